@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(cleave VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CLEAVE_TESTS "Build the tests" OFF)
+option(CLEAVE_PEERS "Build the benchmark against Halide and OpenCV" OFF)
+option(CLEAVE_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# Assertions stay on: the time goes into kernels, not host code.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(third_party/dependencies.cmake)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wno-missing-field-initializers $<$<BOOL:${CLEAVE_WERROR}>:-Werror>)
+add_subdirectory(src)
+
+if(CLEAVE_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

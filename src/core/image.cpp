@@ -1,0 +1,36 @@
+#include "core/image.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cleave {
+
+Size fit_within(Size shape, Size bounds) {
+    const double scale = std::min(static_cast<double>(bounds.width) / shape.width,
+                                  static_cast<double>(bounds.height) / shape.height);
+    const auto scaled = [&](int side) { return std::max(1, static_cast<int>(std::lround(side * scale))); };
+    return {scaled(shape.width), scaled(shape.height)};
+}
+
+Image luminance(const Image& image) {
+    if (image.channels == 1) return image;
+    Image grey{image.size, 1, image.depth, std::vector<float>(image.size.area())};
+    for (std::size_t i = 0; i < grey.values.size(); ++i) {
+        const float* rgb = &image.values[4 * i];
+        grey.values[i] = static_cast<float>(0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2]);
+    }
+    return grey;
+}
+
+Image from_rgba8(const std::uint8_t* bytes, Size size, int pitch) {
+    Image image{size, 4, 8, std::vector<float>(4 * size.area())};
+    const std::size_t row_values = std::size_t{4} * size.width;
+    for (std::size_t y = 0; y < static_cast<std::size_t>(size.height); ++y) {
+        const std::uint8_t* row = bytes + 4 * y * pitch;
+        std::transform(row, row + row_values, &image.values[y * row_values],
+                       [](std::uint8_t byte) { return static_cast<float>(byte) / 255.0f; });
+    }
+    return image;
+}
+
+}  // namespace cleave
