@@ -12,3 +12,4 @@ function(cleave_layer name)
 endfunction()
 
 cleave_layer(core PUBLIC fmt::fmt)
+cleave_layer(platform PUBLIC core)
