@@ -13,3 +13,4 @@ endfunction()
 
 cleave_layer(core PUBLIC fmt::fmt)
 cleave_layer(platform PUBLIC core)
+cleave_layer(media PUBLIC core PRIVATE platform PkgConfig::stb PNG::PNG)

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#include "core/error.hpp"
+#include "core/image.hpp"
+
+// What the decoders share. Their Errors give only the cause; `read_image` adds the file's name.
+namespace cleave {
+
+/// The size that a header claims, once it is known to be safe to allocate.
+inline Size checked_size(std::uint64_t width, std::uint64_t height) {
+    if (width == 0 || height == 0) throw Error("it has no pixels: its size is {}x{}", width, height);
+    if (width > max_side || height > max_side || width * height > max_pixels) {
+        throw Error("its size, {}x{}, is over the limit of {} pixels a side and {} in all", width, height,
+                    max_side, max_pixels);
+    }
+    return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+inline void require_bytes(std::size_t needed, std::size_t present) {
+    if (present < needed) throw Error("it is truncated by at least {} bytes", needed - present);
+}
+
+/// The number stored at `bytes`, which need not be aligned.
+template <typename Number>
+Number load(const char* bytes, std::endian order) {
+    std::array<char, sizeof(Number)> native;
+    std::memcpy(native.data(), bytes, native.size());
+    if (order != std::endian::native) std::reverse(native.begin(), native.end());
+    Number number;
+    std::memcpy(&number, native.data(), native.size());
+    return number;
+}
+
+/// Builds an image from a file's grey, grey and alpha, RGB or RGBA (1 to 4 `stored_channels`).
+/// `sample(i)` gives the i-th stored value, counting row by row with channels interleaved.
+template <typename Sample>
+Image assemble_image(Size size, int stored_channels, int depth, const Sample& sample) {
+    Image image{size, stored_channels == 1 ? 1 : 4, depth};
+    image.values.resize(size.area() * image.channels);
+    if (stored_channels == image.channels) {
+        for (std::size_t i = 0; i < image.values.size(); ++i) image.values[i] = sample(i);
+        return image;
+    }
+    const bool is_rgb = stored_channels == 3;
+    for (std::size_t pixel = 0; pixel < size.area(); ++pixel) {
+        const std::size_t first = pixel * stored_channels;
+        float* rgba = &image.values[4 * pixel];
+        for (int channel = 0; channel < 3; ++channel) rgba[channel] = sample(first + (is_rgb ? channel : 0));
+        rgba[3] = is_rgb ? 1.0f : sample(first + 1);
+    }
+    return image;
+}
+
+}  // namespace cleave

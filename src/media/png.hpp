@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "core/image.hpp"
+
+namespace cleave {
+
+/// A PNG of 8 or 16 bits, clamped and rounded to nearest, and compressed for speed rather than size.
+/// A pixel with any NaN is transparent black. One channel gives grey, with alpha only if it has a NaN.
+std::string encode_png(const Image& image, int depth);
+
+}  // namespace cleave

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/image.hpp"
+
+// Binary PGM and PPM. stb_image reads these too, but swaps 16-bit samples and ignores the stated maximum.
+namespace cleave {
+
+bool is_pnm(std::string_view bytes);
+
+/// Scales the file's stated maximum to 1. The depth is 16 where that maximum is over 255.
+Image decode_pnm(std::string_view bytes);
+
+}  // namespace cleave
