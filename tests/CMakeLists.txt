@@ -11,3 +11,9 @@ function(cleave_tests folder)
     target_link_libraries(${folder}_tests PRIVATE test_main ${ARGN})
     add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
+
+cleave_tests(files media platform PkgConfig::stb)
+target_compile_definitions(files_tests PRIVATE CLEAVE_SAMPLES="${PROJECT_SOURCE_DIR}/../shared/samples")
+# The samples are not part of the project. As a test of their own, ctest can show them as skipped.
+add_test(NAME samples COMMAND files_tests [samples])
+set_tests_properties(samples PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
