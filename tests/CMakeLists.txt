@@ -17,3 +17,5 @@ target_compile_definitions(files_tests PRIVATE CLEAVE_SAMPLES="${PROJECT_SOURCE_
 # The samples are not part of the project. As a test of their own, ctest can show them as skipped.
 add_test(NAME samples COMMAND files_tests [samples])
 set_tests_properties(samples PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
+
+add_subdirectory(layer)

@@ -1,0 +1,11 @@
+pkg_check_modules(gl_egl REQUIRED IMPORTED_TARGET gl egl)
+
+# The layer takes only headers from the OpenCL loader: it calls down through the table it is given.
+file(GLOB layer_sources CONFIGURE_DEPENDS *.cpp)
+add_library(sharing_layer MODULE ${layer_sources})
+target_include_directories(sharing_layer SYSTEM PRIVATE ${icd_loader_INCLUDE_DIRS})
+target_compile_definitions(sharing_layer PRIVATE CL_TARGET_OPENCL_VERSION=300 GL_GLEXT_PROTOTYPES)
+target_link_libraries(sharing_layer PRIVATE fmt::fmt PkgConfig::gl_egl ${CMAKE_DL_LIBS})
+# nodelete: GLAD's pointers lead into the layer even after the loader has closed it.
+target_link_options(sharing_layer PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
+set_target_properties(sharing_layer PROPERTIES CXX_VISIBILITY_PRESET hidden)

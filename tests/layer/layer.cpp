@@ -1,0 +1,60 @@
+// Loading and exit.
+
+#include "layer.hpp"
+
+#pragma GCC visibility push(default)
+#include <CL/cl_layer.h>
+#pragma GCC visibility pop
+
+#include <algorithm>
+
+namespace sharing_layer {
+
+Layer& layer() {
+    // Never destroyed: the application's own static objects may release handles very late.
+    static auto* const instance = new Layer;
+    return *instance;
+}
+
+namespace {
+
+/// Runs after the executable's static destructors, so what they release is no leak.
+[[gnu::destructor]] void report_at_exit() {
+    locked([](Layer& state) {
+        state.shared_images.for_each([](const auto& shared) {
+            violation("leak: the image of texture {}{}", shared->texture(),
+                      shared->acquired() ? ", still acquired" : "");
+        });
+        if (const auto count = state.sharing_contexts.size()) violation("leak: {} sharing context(s)", count);
+        if (const auto count = state.events.size()) violation("leak: {} event(s)", count);
+        fmt::print(stderr, "sharing layer: api={} acquires={} releases={} host_reads={} hooks={}\n",
+                   state.api, state.acquires, state.releases, state.host_bytes.load(),
+                   state.hooked ? "on" : "off");
+    });
+}
+
+}  // namespace
+}  // namespace sharing_layer
+
+cl_int clGetLayerInfo(cl_layer_info name, size_t capacity, void* value, size_t* size) {
+    if (name != CL_LAYER_API_VERSION) return CL_INVALID_VALUE;
+    return sharing_layer::InfoReply{capacity, value, size}.with<cl_layer_api_version>(
+        CL_LAYER_API_VERSION_100);
+}
+
+cl_int clInitLayer(cl_uint driver_entries, const cl_icd_dispatch* driver_table, cl_uint* layer_entries,
+                   const cl_icd_dispatch** layer_table) {
+    using namespace sharing_layer;
+    // The loader may have been built against shorter or longer tables than these headers'.
+    *layer_entries = std::min<cl_uint>(driver_entries, sizeof(cl_icd_dispatch) / sizeof(void*));
+    std::memcpy(&layer().driver, driver_table, *layer_entries * sizeof(void*));
+
+    cl_icd_dispatch& table = layer().overrides;
+    override_devices(table);
+    override_contexts(table);
+    override_memory(table);
+    override_handover(table);
+    override_commands(table);
+    *layer_table = &table;
+    return CL_SUCCESS;
+}

@@ -1,0 +1,104 @@
+#pragma once
+
+// An OpenCL loader layer that gives any driver cl_khr_gl_sharing, by copying, and ends the process at
+// the first use that some real driver would get wrong. It proves call order, not speed or a driver's sync.
+
+#include "gl_context.hpp"
+#include "ledger.hpp"
+#include "modes.hpp"
+#include "shared_image.hpp"
+#include "violation.hpp"
+
+#include <CL/cl_icd.h>
+
+#include <atomic>
+#include <cstring>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+
+namespace sharing_layer {
+
+/// A kernel argument that the layer must look at again when the kernel is launched.
+struct WatchedArgument {
+    cl_mem memory = nullptr;
+    std::optional<std::weak_ptr<SharedImage>> shared;  ///< expires with the image, whose address may recur
+};
+
+struct Layer {
+    // Fixed once the layer is loaded.
+    cl_icd_dispatch driver{};
+    cl_icd_dispatch overrides{};
+    Modes modes = modes_from_environment();
+
+    std::atomic<bool> hooked = false;
+    std::atomic<std::size_t> host_bytes = 0;
+
+    /// Guards all that follows. Never held while waiting for the device.
+    std::mutex mutex;
+    Ledger<cl_context, GlContext> sharing_contexts;
+    Ledger<cl_mem, std::shared_ptr<SharedImage>> shared_images;
+    Ledger<cl_mem> unallocatable_buffers;
+    Ledger<cl_event> events;
+    std::map<cl_kernel, std::map<cl_uint, WatchedArgument>> arguments;
+    std::map<void*, std::set<GLuint>> touched_since_glfinish;  ///< by GL context
+    std::string_view api = "none";                             ///< of the latest sharing context
+    std::size_t acquires = 0;
+    std::size_t releases = 0;
+};
+
+/// The one piece of process-wide state: a layer's entry points carry no pointer of their own.
+Layer& layer();
+
+inline const cl_icd_dispatch& driver() {
+    return layer().driver;
+}
+
+/// Runs `action` on the layer with its mutex held.
+template <typename Action>
+auto locked(Action action) {
+    const std::scoped_lock lock(layer().mutex);
+    return action(layer());
+}
+
+/// The last three arguments of every clGet*Info call.
+struct InfoReply {
+    std::size_t capacity;
+    void* value;
+    std::size_t* size;
+
+    cl_int with_bytes(const void* bytes, std::size_t count) const {
+        if (value && capacity < count) return CL_INVALID_VALUE;
+        if (value) std::memcpy(value, bytes, count);
+        if (size) *size = count;
+        return CL_SUCCESS;
+    }
+
+    template <typename Value>
+    cl_int with(const Value& answer) const {
+        return with_bytes(&answer, sizeof(Value));
+    }
+};
+
+/// The result of a call that creates nothing.
+inline std::nullptr_t null_with(cl_int status, cl_int* status_out) {
+    if (status_out) *status_out = status;
+    return nullptr;
+}
+
+/// The type that the driver knows its device by.
+cl_device_type driver_device_type(cl_device_type requested);
+
+/// Points the executable's GLAD at the layer, if it exports GLAD and this thread has a GL context.
+/// Called again and again, since reloading GLAD undoes it.
+void hook_glad();
+
+void override_devices(cl_icd_dispatch& table);
+void override_contexts(cl_icd_dispatch& table);
+void override_memory(cl_icd_dispatch& table);
+void override_handover(cl_icd_dispatch& table);
+void override_commands(cl_icd_dispatch& table);
+
+}  // namespace sharing_layer

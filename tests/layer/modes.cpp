@@ -1,0 +1,40 @@
+#include "modes.hpp"
+
+#include "violation.hpp"
+
+#include <cstdlib>
+#include <map>
+#include <sstream>
+#include <string>
+
+namespace sharing_layer {
+
+Modes modes_from_environment() {
+    Modes modes;
+    const std::map<std::string, bool*> switches = {
+        {"bgra", &modes.bgra},
+        {"null-device", &modes.null_device},
+        {"context-9999", &modes.context_9999},
+        {"texture-fails", &modes.texture_fails},
+        {"wrong-pixels", &modes.wrong_pixels},
+        {"null-gl-sync", &modes.null_gl_sync},
+        {"late-alloc-failure", &modes.late_alloc_failure},
+        {"no-arg-info", &modes.no_arg_info},
+        {"gpu", &modes.gpu},
+        {"small-groups", &modes.small_groups},
+        {"no-images", &modes.no_images},
+        {"drop-acquire", &modes.drop_acquire},
+        {"drop-release", &modes.drop_release},
+        {"drop-wait", &modes.drop_wait},
+        {"drop-glfinish", &modes.drop_glfinish},
+    };
+    const char* setting = std::getenv("CLEAVE_LAYER_MODE");
+    std::istringstream words(setting ? setting : "");
+    for (std::string word; std::getline(words, word, ',');) {
+        if (!switches.contains(word)) violation("unknown mode '{}' in CLEAVE_LAYER_MODE", word);
+        *switches.at(word) = true;
+    }
+    return modes;
+}
+
+}  // namespace sharing_layer
