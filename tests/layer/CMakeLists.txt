@@ -9,3 +9,9 @@ target_link_libraries(sharing_layer PRIVATE fmt::fmt PkgConfig::gl_egl ${CMAKE_D
 # nodelete: GLAD's pointers lead into the layer even after the loader has closed it.
 target_link_options(sharing_layer PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(sharing_layer PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
+file(GLOB client_sources CONFIGURE_DEPENDS client/*.cpp)
+add_executable(layer_client ${client_sources})
+target_compile_definitions(layer_client PRIVATE CLIENT_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/client")
+target_link_libraries(layer_client PRIVATE opencl glad glfw PkgConfig::gl_egl fmt::fmt Threads::Threads)
+target_link_options(layer_client PRIVATE LINKER:--export-dynamic-symbol=glad_gl*)
