@@ -3,7 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.hpp"
+
 namespace cleave {
+
+void require_within_limits(Size size, std::string_view what) {
+    if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > max_side ||
+        size.area() > max_pixels)
+        throw Error("{} would be {}x{}; a side must be from 1 to {}, and the whole at most {} pixels", what,
+                    size.width, size.height, max_side, max_pixels);
+}
 
 Size fit_within(Size shape, Size bounds) {
     const double scale = std::min(static_cast<double>(bounds.width) / shape.width,

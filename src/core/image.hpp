@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 namespace cleave {
@@ -14,9 +15,19 @@ struct Size {
     bool operator==(const Size&) const = default;
 };
 
+/// In pixels, from the top left.
+struct Rect {
+    int x = 0;
+    int y = 0;
+    Size size;
+};
+
 /// Limits on any picture, read or computed. Within them, kernels can index with 32-bit integers.
 inline constexpr int max_side = 1 << 24;
 inline constexpr std::size_t max_pixels = std::size_t{1} << 28;
+
+/// Throws, naming `what`, for a size that is empty or past those limits.
+void require_within_limits(Size size, std::string_view what);
 
 /// The largest size with the aspect of `shape` that fits in `bounds`; at least 1x1.
 Size fit_within(Size shape, Size bounds);

@@ -1,5 +1,3 @@
-pkg_check_modules(gl_egl REQUIRED IMPORTED_TARGET gl egl)
-
 # The layer takes only headers from the OpenCL loader: it calls down through the table it is given.
 file(GLOB layer_sources CONFIGURE_DEPENDS *.cpp)
 add_library(sharing_layer MODULE ${layer_sources})

@@ -1,0 +1,35 @@
+//@ format = 1
+//@ shape = "cpu"
+//@ replaces = ["average"]
+//@ groups = ["ceil(width / 480)", "ceil(height / (68 + 4 * radius))"]
+//@ group_size = [1, 1]
+#include "box.h"
+
+// Copies pixels from `left` on, repeating the edges. Returns whether all are opaque.
+INLINE bool load_row(global const Rgba8* in, int width, int left, int vectors, uint16* restrict out) {
+    uint16 common = ~0u;
+    for (int v = 0; v < vectors; ++v) {
+        const int x = left + 16 * v;
+        if (x >= 0 && x + 16 <= width) {
+            out[v] = vload16(0, in + x);
+        } else {
+            const int16 edge = clamp(x + LANES, 0, width - 1);
+            out[v] = (uint16)GATHER(in, edge);
+        }
+        common &= out[v];
+    }
+    return !any_lane(common < 0xff000000u);
+}
+
+kernel void average_cpu(global const Rgba8* restrict in, int in_pitch, Rgba8Target out, int out_pitch, int width,
+                        int height, int radius) {
+    const Tile tile = my_tile(width, height);
+    if (is_empty(tile)) return;
+    BoxRows rows;
+    Box box = begin_box(&rows, tile, radius);
+    for (int y = tile.top - radius; y < tile.bottom + radius; ++y) {
+        global const Rgba8* row = in + clamp(y, 0, height - 1) * in_pitch;
+        const bool opaque = load_row(row, width, tile.left - radius, box.vectors, next_row(&box));
+        push_row(&box, opaque, out, out_pitch, tile);
+    }
+}

@@ -1,0 +1,126 @@
+// `average` on 8-bit colour, a row at a time. The caller writes each row, `radius` pixels wider on
+// both sides, into next_row, then calls push_row, which stores a result once it has enough rows.
+#pragma once
+#include "simd.h"
+#include "tile.h"
+
+typedef struct {
+    uint16 ring[2 * MAX_RADIUS + 2][MAX_VECTORS];  // the last 2 * radius + 1 rows, and the one that just left
+    uint16 columns[4][MAX_VECTORS];                // by channel, sums down the window, weighted by alpha
+    uint16 running[4][MAX_VECTORS + 1];            // by channel, the sum of the columns up to each
+} BoxRows;
+
+typedef struct {
+    BoxRows* rows;
+    int radius;
+    int vectors;      // in a row that is pushed
+    int slot;         // where the next row goes
+    int pushed;       // rows so far
+    int opaque_rows;  // how many of the last rows have no transparency
+    bool summed;      // whether `columns` holds the window before this row
+} Box;
+
+INLINE Box begin_box(BoxRows* rows, Tile tile, int radius) {
+    const Box box = {rows, radius, vectors_for(16 * tile.vectors + 2 * radius), 0, 0, 0, false};
+    return box;
+}
+
+INLINE uint16* next_row(const Box* box) {
+    return box->rows->ring[box->slot];
+}
+
+INLINE const uint16* earlier_row(const Box* box, int age) {
+    const int slot = box->slot - age;
+    return box->rows->ring[slot < 0 ? slot + 2 * box->radius + 2 : slot];
+}
+
+// Lanes from `a` and then `b`, starting one or two lanes in.
+#define FROM_1(a, b) ((uint16)(a.s123, a.s4567, a.hi, b.s0))
+#define FROM_2(a, b) ((uint16)(a.s23, a.s4567, a.hi, b.s01))
+
+// The usual case: 3x3 and opaque. Green and alpha are summed in 16-bit halves. Whole pixels are summed
+// too, carries and all, and taking the first sum out of the second leaves red and blue.
+INLINE void mean_of_nine(const Box* box, Rgba8Target out, int pitch, Tile tile, int y) {
+    const uint16 *above = earlier_row(box, 2), *level = earlier_row(box, 1), *below = earlier_row(box, 0);
+    uint16 whole = above[0] + level[0] + below[0];
+    uint16 odd = odd_bytes(above[0]) + odd_bytes(level[0]) + odd_bytes(below[0]);
+    for (int v = 1; v <= tile.vectors; ++v) {
+        const uint16 next_whole = above[v] + level[v] + below[v];
+        const uint16 next_odd = odd_bytes(above[v]) + odd_bytes(level[v]) + odd_bytes(below[v]);
+        const uint16 odd_sum = odd + FROM_1(odd, next_odd) + FROM_2(odd, next_odd);
+        const uint16 even_sum = whole + FROM_1(whole, next_whole) + FROM_2(whole, next_whole) - (odd_sum << 8);
+        put16(out, pitch, tile.left + 16 * (v - 1), y, ninths(even_sum) | ninths(odd_sum) << 8);
+        whole = next_whole;
+        odd = next_odd;
+    }
+}
+
+// Adds a row to the column sums, or takes it away.
+INLINE void add_row(const Box* box, const uint16* row, bool subtract) {
+    for (int v = 0; v < box->vectors; ++v) {
+        const uint16 alpha = row[v] >> 24;
+#pragma unroll
+        for (int c = 0; c < 4; ++c) {
+            const uint16 weighted = c == 3 ? alpha : (row[v] >> 8 * c & 255u) * alpha;
+            box->rows->columns[c][v] += subtract ? -weighted : weighted;
+        }
+    }
+}
+
+INLINE uint16 running_sum(uint16 v) {
+    v += (uint16)(0u, v.lo, v.s89ab, v.scde);
+    v += (uint16)((uint2)0, v.lo, v.s89ab, v.scd);
+    v += (uint16)((uint4)0, v.lo, v.s89ab);
+    return v + (uint16)((uint8)0, v.lo);
+}
+
+// Any radius and any alpha, at a cost that does not grow with the radius. The running sums may wrap;
+// their differences are still right.
+INLINE void mean_of_square(Box* box, Rgba8Target out, int pitch, Tile tile, int y) {
+    const int side = 2 * box->radius + 1;
+    if (box->summed) {
+        add_row(box, earlier_row(box, 0), false);
+        add_row(box, earlier_row(box, side), true);
+    } else {
+        for (int c = 0; c < 4; ++c)
+            for (int v = 0; v < box->vectors; ++v) box->rows->columns[c][v] = 0;
+        for (int age = 0; age < side; ++age) add_row(box, earlier_row(box, age), false);
+    }
+    for (int c = 0; c < 4; ++c) {
+        uint16 sums = box->rows->running[c][0] = 0;
+        for (int v = 0; v < box->vectors; ++v)
+            sums = box->rows->running[c][v + 1] = running_sum(box->rows->columns[c][v]) + sums.sf;
+    }
+    for (int v = 0; v < tile.vectors; ++v) {
+        float16 sums[4];
+#pragma unroll
+        for (int c = 0; c < 4; ++c) {
+            const uint* before = (const uint*)box->rows->running[c] + 15;
+            sums[c] = convert_float16(as_int16(vload16(v, before + side) - vload16(v, before)));
+        }
+        const float16 per_alpha = 1.0f / (sums[3] > 1.0f ? sums[3] : 1.0f);
+        uint16 colours = 0;
+#pragma unroll
+        for (int c = 0; c < 4; ++c) {
+            const float16 scale = c == 3 ? (float16)(1.0f / (side * side)) : per_alpha;
+            colours |= as_uint16(convert_int16(sums[c] * scale + 0.5f)) << 8 * c;
+        }
+        put16(out, pitch, tile.left + 16 * v, y, colours);
+    }
+}
+
+INLINE void push_row(Box* box, bool opaque, Rgba8Target out, int pitch, Tile tile) {
+    box->opaque_rows = opaque ? box->opaque_rows + 1 : 0;
+    const int y = tile.top + box->pushed++ - 2 * box->radius;
+    if (box->radius == 0) {
+        for (int v = 0; v < tile.vectors; ++v) put16(out, pitch, tile.left + 16 * v, y, next_row(box)[v]);
+    } else if (y >= tile.top) {
+        const bool usual = box->radius == 1 && box->opaque_rows >= 3;
+        if (usual)
+            mean_of_nine(box, out, pitch, tile, y);
+        else
+            mean_of_square(box, out, pitch, tile, y);
+        box->summed = !usual;
+    }
+    box->slot = box->slot == 2 * box->radius + 1 ? 0 : box->slot + 1;
+}

@@ -1,0 +1,102 @@
+// Cubic enlarging, a row at a time. The filter is separable: each source row is widened once into a
+// ring of four, and every output row between them is then four multiply-adds a pixel.
+#pragma once
+#include "simd.h"
+#include "tile.h"
+#include <keys.h>
+
+// Where sixteen consecutive outputs fall among the samples.
+typedef struct {
+    int16 index;         // the sample at or before each output
+    int16 spread;        // 1, or 0 right on a sample: then all four taps read it, and no NaN leaks in
+    float16 weights[4];  // of samples index - 1 to index + 2
+} Places;
+
+// Outputs past either end repeat the end, which gives the stages after this one their border.
+INLINE Places places(int first, int samples, int outputs, float a) {
+    const int16 i = clamp(first + LANES, 0, outputs - 1);
+    const int step = 2 * outputs;
+    const long start = (2L * i.s0 + 1) * samples + outputs;  // a step late, to stay positive
+
+    // One true division; the lanes divide in floats, then mend the quotient.
+    int16 rest = (int)(start % step) + (i - i.s0) * (2 * samples);
+    int16 whole = convert_int16(convert_float16(rest) * (1.0f / step));
+    rest -= whole * step;
+    const int16 carry = (rest < 0) - (rest >= step);
+    whole += carry;
+    rest -= carry * step;
+
+    const float16 t = convert_float16(rest) * (1.0f / step);
+    const Places result = {whole + (int)(start / step) - 1,
+                           (rest != 0) & 1,
+                           {KEYS_FAR(1 + t, a), KEYS_NEAR(t, a), KEYS_NEAR(1 - t, a), KEYS_FAR(2 - t, a)}};
+    return result;
+}
+
+typedef struct {
+    float16 ring[4][MAX_VECTORS];     // source row j, widened, is in ring[j & 3]
+    float16 weights[MAX_VECTORS][4];  // across
+    int16 taps[MAX_VECTORS];          // four bytes a lane: each tap's place in the window
+    int window[MAX_VECTORS];          // the first sample that a vector reads
+    Places down;                      // of sixteen output rows from down_first
+    int down_first;
+    int next_row;  // the first source row not yet widened
+} Enlarger;
+
+INLINE void begin_enlarging(Enlarger* e, int in_width, int width, int left, int vectors, float a) {
+    for (int v = 0; v < vectors; ++v) {
+        const Places across = places(left + 16 * v, in_width, width, a);
+        e->window[v] = max(across.index.s0 - 1, 0);
+        int16 taps = 0;
+#pragma unroll
+        for (int k = 0; k < 4; ++k) {
+            taps |= (clamp(across.index + (k - 1) * across.spread, 0, in_width - 1) - e->window[v]) << 8 * k;
+            e->weights[v][k] = across.weights[k];
+        }
+        e->taps[v] = taps;
+    }
+    e->down_first = e->next_row = INT_MIN / 2;
+}
+
+// Sixteen outputs span at most 19 samples, so two loads and a permute stand in for each gather.
+INLINE void widen(const Enlarger* e, global const float* row, int vectors, float16* restrict out) {
+    for (int v = 0; v < vectors; ++v) {
+        global const float* window = row + e->window[v];
+        const int16 taps = e->taps[v];
+        out[v] = e->weights[v][0] * pick(window, taps) + e->weights[v][1] * pick(window, taps >> 8) +
+                 e->weights[v][2] * pick(window, taps >> 16) + e->weights[v][3] * pick(window, taps >> 24);
+    }
+}
+
+// Four rows and their weights: an output row that is not yet added up.
+typedef struct {
+    const float16* rows[4];
+    float weights[4];
+} Blend;
+
+INLINE float16 blend_at(const Blend* b, int v) {
+    return b->weights[0] * b->rows[0][v] + b->weights[1] * b->rows[1][v] + b->weights[2] * b->rows[2][v] +
+           b->weights[3] * b->rows[3][v];
+}
+
+// Output row y, which must not be above the last one asked for.
+INLINE Blend enlarged_row(Enlarger* e, global const float* in, int in_pitch, int in_height, int height,
+                          int vectors, float a, int y) {
+    if (y >= e->down_first + 16) {
+        e->down = places(y, in_height, height, a);
+        e->down_first = y;
+    }
+    const int lane = y - e->down_first;
+    const int index = ((const int*)&e->down.index)[lane], spread = ((const int*)&e->down.spread)[lane];
+    for (int j = max(e->next_row, index - 1); j <= index + 2; ++j)
+        widen(e, in + clamp(j, 0, in_height - 1) * in_pitch, vectors, e->ring[j & 3]);
+    e->next_row = index + 3;
+
+    Blend blend;
+#pragma unroll
+    for (int k = 0; k < 4; ++k) {
+        blend.rows[k] = e->ring[(index + (k - 1) * spread) & 3];
+        blend.weights[k] = ((const float*)&e->down.weights[k])[lane];
+    }
+    return blend;
+}

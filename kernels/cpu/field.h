@@ -1,0 +1,46 @@
+// cubic, colormap and average in one pass over a tile. It is the code of the three separate kernels;
+// only the rows between them have moved, from whole pictures in memory to a few in the cache.
+//
+//   source row --widen--> ring of 4 --blend, look up--> ring of colours --mean--> output row
+#pragma once
+#include "box.h"
+#include "palette.h"
+#include "resample.h"
+
+// Returns whether the row is opaque. NaN is rare, so it is only noted here and mended afterwards.
+INLINE bool colour_row(const Palette* palette, bool from_registers, const Blend* values, int vectors,
+                       uint16* restrict out) {
+    float16 probe = 0.0f;  // adding up the row turns it to NaN if any value is
+    for (int v = 0; v < vectors; v += 2) {
+        const float16 first = blend_at(values, v), second = blend_at(values, v + 1);
+        const Colours colours = colours_of(palette, from_registers, first, second);
+        out[v] = colours.first;
+        out[v + 1] = colours.second;
+        probe += first * second;
+    }
+    if (!any_lane(probe != probe)) return true;
+    for (int v = 0; v < vectors; ++v) out[v] = without_missing(out[v], blend_at(values, v));
+    return false;
+}
+
+INLINE void field_tile(global const float* in, int in_width, int in_height, int in_pitch, Rgba8Target out,
+                       int out_pitch, int width, int height, float a, global const Rgba8* map, int map_size,
+                       float low, float high, int radius) {
+    const Tile tile = my_tile(width, height);
+    if (is_empty(tile)) return;
+    BoxRows rows;
+    Box box = begin_box(&rows, tile, radius);
+    const Resampling job = {in, in_width, in_height, in_pitch, width, height, tile.left - radius, box.vectors, a};
+    Resampler resampler;
+    begin_resampling(&resampler, job);
+    Palette palette;
+    begin_palette(&palette, map, map_size, low, high);
+
+    for (int y = tile.top - radius; y < tile.bottom + radius; ++y) {
+        const Blend values = resampled_row(&resampler, job, y);
+        const bool opaque = fits_registers(map_size)
+                                ? colour_row(&palette, true, &values, box.vectors, next_row(&box))
+                                : colour_row(&palette, false, &values, box.vectors, next_row(&box));
+        push_row(&box, opaque, out, out_pitch, tile);
+    }
+}

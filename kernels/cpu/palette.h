@@ -1,0 +1,97 @@
+// `colormap` for 32 values at a time. With AVX-512, a table of up to 256 colours fits in twelve
+// registers, and six permutes replace 32 loads.
+#pragma once
+#include "simd.h"
+#include <table.h>
+
+typedef struct {
+    global const Rgba8* entries;
+    int size;
+    float low, scale;
+#ifdef AVX512
+    short32 red_green[8];  // of entry i
+    short32 blues[4];      // of entries i and i + 128
+#endif
+} Palette;
+
+typedef struct {
+    uint16 first, second;
+} Colours;
+
+// Whether to call colours_from_registers. Kernels choose once, outside their loops.
+INLINE bool fits_registers(int size) {
+#ifdef AVX512
+    return size == 256;
+#else
+    return false;
+#endif
+}
+
+INLINE void begin_palette(Palette* p, global const Rgba8* entries, int size, float low, float high) {
+    p->entries = entries;
+    p->size = size;
+    p->low = low;
+    p->scale = table_scale(size, low, high);
+#ifdef AVX512
+    if (!fits_registers(size)) return;
+    for (int v = 0; v < 16; ++v) ((ushort16*)p->red_green)[v] = convert_ushort16(vload16(v, entries) & 0xffffu);
+    for (int v = 0; v < 8; ++v)
+        ((ushort16*)p->blues)[v] =
+            convert_ushort16((vload16(v, entries) >> 16 & 0xffu) | (vload16(v + 8, entries) >> 8 & 0xff00u));
+#endif
+}
+
+// Negative below the table; NaN lands on entry 0 once that is clamped.
+INLINE int16 entry_of(const Palette* p, float16 values) {
+    const float16 place = (values - p->low) * p->scale, last = p->size - 1;
+#ifdef AVX512
+    return __builtin_ia32_cvttps2dq512_mask(last < place ? last : place, (int16)0, 0xffff, 4);
+#else
+    const float16 positive = place > 0.0f ? place : 0.0f;
+    return convert_int16(positive < last ? positive : last);
+#endif
+}
+
+INLINE uint16 colours_from_memory(const Palette* p, float16 values) {
+    const int16 entry = max(entry_of(p, values), 0);
+    return (uint16)GATHER(p->entries, entry);
+}
+
+#ifdef AVX512
+#define PERMUTE(table, index) __builtin_ia32_vpermi2varhi512((table)[0], index, (table)[1])
+#define CHOOSE __builtin_ia32_selectw_512
+
+// Pairs the 16-bit lanes of two vectors, from word `from` of each group of eight.
+#define PAIRS(i) (i), (i) + 32, (i) + 1, (i) + 33, (i) + 2, (i) + 34, (i) + 3, (i) + 35
+#define INTERLEAVE(a, b, from) \
+    as_uint16(__builtin_shufflevector(a, b, PAIRS(from), PAIRS(from + 8), PAIRS(from + 16), PAIRS(from + 24)))
+
+INLINE Colours colours_from_registers(const Palette* p, float16 first, float16 second) {
+    // Packing clamps at zero, and shuffles the lanes in just the way that INTERLEAVE undoes.
+    const short32 entry = __builtin_ia32_packusdw512(entry_of(p, first), entry_of(p, second));
+    const uint odd_quarter = __builtin_ia32_cvtw2mask512(entry << 9);
+    const uint upper_half = __builtin_ia32_cvtw2mask512(entry << 8);
+
+    const short32 red_green =
+        CHOOSE(upper_half, CHOOSE(odd_quarter, PERMUTE(p->red_green + 6, entry), PERMUTE(p->red_green + 4, entry)),
+               CHOOSE(odd_quarter, PERMUTE(p->red_green + 2, entry), PERMUTE(p->red_green, entry)));
+    const short32 blues = CHOOSE(odd_quarter, PERMUTE(p->blues + 2, entry), PERMUTE(p->blues, entry));
+    const short32 blue_alpha = CHOOSE(upper_half, blues >> 8, blues) | (short)0xff00;
+
+    const Colours colours = {INTERLEAVE(red_green, blue_alpha, 0), INTERLEAVE(red_green, blue_alpha, 4)};
+    return colours;
+}
+#endif
+
+// Opaque, even for NaN: see without_missing.
+INLINE Colours colours_of(const Palette* p, bool from_registers, float16 first, float16 second) {
+#ifdef AVX512
+    if (from_registers) return colours_from_registers(p, first, second);
+#endif
+    const Colours colours = {colours_from_memory(p, first), colours_from_memory(p, second)};
+    return colours;
+}
+
+INLINE uint16 without_missing(uint16 colours, float16 values) {
+    return colours & as_uint16(values == values);
+}

@@ -1,0 +1,41 @@
+// The rows of `cubic`, by whichever method suits the ratio.
+#pragma once
+#include "enlarge.h"
+#include "shrink.h"
+
+// What to resample, and the run of output columns to make.
+typedef struct {
+    global const float* in;
+    int in_width, in_height, in_pitch;
+    int width, height;
+    int left, vectors;
+    float a;
+} Resampling;
+
+typedef union {
+    Enlarger enlarger;
+    Shrinker shrinker;
+} Resampler;
+
+INLINE bool enlarges(Resampling job) {
+    return job.width >= job.in_width && job.height >= job.in_height;
+}
+
+INLINE void begin_resampling(Resampler* r, Resampling job) {
+    if (enlarges(job))
+        begin_enlarging(&r->enlarger, job.in_width, job.width, job.left, job.vectors, job.a);
+    else
+        begin_shrinking(&r->shrinker, job.in_width, job.width, job.left, job.vectors);
+}
+
+// Rows must be asked for from the top down. Those past an edge repeat it.
+INLINE Blend resampled_row(Resampler* r, Resampling job, int y) {
+    if (enlarges(job))
+        return enlarged_row(&r->enlarger, job.in, job.in_pitch, job.in_height, job.height, job.vectors, job.a, y);
+    shrink_row(&r->shrinker, job.in, job.in_pitch, job.in_width, job.in_height, job.height, job.vectors, job.a,
+               clamp(y, 0, job.height - 1));
+    // Quarters of one row add up to it exactly, even where it is infinite.
+    const float16* row = r->shrinker.row;
+    const Blend whole = {{row, row, row, row}, {0.25f, 0.25f, 0.25f, 0.25f}};
+    return whole;
+}

@@ -1,0 +1,63 @@
+// Operations on sixteen 32-bit lanes that OpenCL C cannot say well. Each has an AVX-512 form and a
+// portable twin; the shape `cpu-portable` forces the twins.
+#pragma once
+#include "../engine/target.h"
+
+#if defined(__AVX512BW__) && !defined(PORTABLE)
+#define AVX512 1
+typedef short short32 __attribute__((vector_size(64)));
+typedef ushort ushort32 __attribute__((vector_size(64)));
+#endif
+
+#define LANES ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+
+#define GATHER(from, i)                                                                                  \
+    (from[i.s0], from[i.s1], from[i.s2], from[i.s3], from[i.s4], from[i.s5], from[i.s6], from[i.s7],     \
+     from[i.s8], from[i.s9], from[i.sa], from[i.sb], from[i.sc], from[i.sd], from[i.se], from[i.sf])
+
+// window[index % 32] in each lane. All 32 must be readable: buffers end in enough slack.
+INLINE float16 pick(global const float* window, int16 index) {
+#ifdef AVX512
+    return __builtin_ia32_vpermi2varps512(vload16(0, window), index, vload16(1, window));
+#else
+    index &= 31;
+    return (float16)GATHER(window, index);
+#endif
+}
+
+// Green and alpha, each in the low byte of a 16-bit half.
+INLINE uint16 odd_bytes(uint16 colours) {
+#ifdef AVX512
+    return as_uint16((ushort32)colours >> 8);
+#else
+    return colours >> 8 & 0x00ff00ffu;
+#endif
+}
+
+// Each 16-bit half over nine, rounded to nearest. Exact up to 9 * 255.
+INLINE uint16 ninths(uint16 sums) {
+#ifdef AVX512
+    return as_uint16(__builtin_ia32_pmulhrsw512((short32)sums, (short32)(uint16)(3641u * 0x10001u)));
+#else
+    sums += 0x00040004u;
+    return (uint16)(as_uint8(mul_hi(as_ushort16(sums.lo), (ushort16)7282)),
+                    as_uint8(mul_hi(as_ushort16(sums.hi), (ushort16)7282)));
+#endif
+}
+
+INLINE bool any_lane(int16 flags) {
+    const int8 eight = flags.lo | flags.hi;
+    const int4 four = eight.lo | eight.hi;
+    return four.x | four.y | four.z | four.w;
+}
+
+// Sixteen pixels from x, which is a multiple of 16. Rows are padded, so none needs a tail.
+INLINE void put16(Rgba8Target out, int pitch, int x, int y, uint16 colours) {
+#ifdef TARGET_IS_IMAGE
+    Rgba8 lanes[16];
+    vstore16(colours, 0, lanes);
+    for (int i = 0; i < min(16, get_image_width(out) - x); ++i) put(out, pitch, x + i, y, lanes[i]);
+#else
+    *(global uint16*)(out + y * pitch + x) = colours;
+#endif
+}

@@ -1,0 +1,25 @@
+//@ format = 1
+//@ shape = "gpu"
+//@ replaces = ["average"]
+//@ groups = ["ceil(width / (128 - 2 * radius))", "ceil(height / 32)"]
+//@ group_size = [128, 1]
+#include "tile.h"
+
+typedef struct {
+    global const Rgba8* column;
+    int pitch, top, height;
+} Source;
+
+INLINE Rgba8 colour_of(Source* s, int row) {
+    return s->column[clamp(s->top + row, 0, s->height - 1) * s->pitch];
+}
+
+#include "box.h"
+
+kernel void average_gpu(global const Rgba8* restrict in, int in_pitch, Rgba8Target out, int out_pitch, int width,
+                        int height, int radius) {
+    local uint4 lines[2 * COLUMNS];
+    const Tile tile = my_tile(height, radius);
+    const Source source = {in + clamp(tile.x, 0, width - 1), in_pitch, tile.top - radius, height};
+    box(source, tile, radius, lines, out, out_pitch, width);
+}

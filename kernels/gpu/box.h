@@ -1,0 +1,93 @@
+// `average` on 8-bit colour, down one column. Work-items pass their part of each row through local
+// memory; two lines are used in turn, so one barrier a row is enough.
+//
+// Before including this, define the type Source and `Rgba8 colour_of(Source*, int row)`, which is asked
+// for the rows of this work-item's column in order, from `radius` above the tile.
+#pragma once
+#include "tile.h"
+
+INLINE uint4 weighted(Rgba8 c) {
+    const uint alpha = c >> 24;
+    return (uint4)((c & 255) * alpha, (c >> 8 & 255) * alpha, (c >> 16 & 255) * alpha, alpha);
+}
+
+INLINE Rgba8 mean_of(uint4 sums, int count) {
+    const float4 divisor = (float4)((float3)(max(sums.w, 1u)), count);
+    const uint4 mean = convert_uint4(convert_float4(sums) / divisor + 0.5f);
+    return mean.x | mean.y << 8 | mean.z << 16 | mean.w << 24;
+}
+
+// Rounded to nearest; exact up to 9 * 255.
+INLINE uint ninth(uint sum) {
+    return mad24(sum, 7282u, 4u * 7282u) >> 16;
+}
+
+// Three neighbours in a row, and their sums in 16-bit halves: red and blue, then green and alpha.
+typedef struct {
+    uint3 colours;
+    uint2 sums;
+} Triple;
+
+INLINE uint4 weighted_triple(Triple t) {
+    return weighted(t.colours.x) + weighted(t.colours.y) + weighted(t.colours.z);
+}
+
+INLINE Rgba8 mean_of_nine(Triple above, Triple level, Triple below) {
+    const uint2 sums = above.sums + level.sums + below.sums;
+    if (sums.y >> 16 != 9 * 255)
+        return mean_of(weighted_triple(above) + weighted_triple(level) + weighted_triple(below), 9);
+    return ninth(sums.x & 0xffff) | ninth(sums.y & 0xffff) << 8 | ninth(sums.x >> 16) << 16 | 0xff000000u;
+}
+
+// The usual radius of 1: only packed colours are exchanged, and the window stays in registers.
+INLINE void narrow_box(Source source, Tile tile, bool stores, local Rgba8* lines, Rgba8Target out, int pitch) {
+    const int me = get_local_id(0);
+    Triple above = {(uint3)(0), (uint2)(0)}, level = above;
+    for (int row = 0; row < tile.rows + 2; ++row) {
+        local Rgba8* line = lines + (row & 1) * COLUMNS;
+        const Rgba8 mine = line[me] = colour_of(&source, row);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        const uint3 colours = (uint3)(line[max(me - 1, 0)], mine, line[min(me + 1, COLUMNS - 1)]);
+        const uint3 even = colours & 0x00ff00ffu, odd = colours >> 8 & 0x00ff00ffu;
+        const Triple below = {colours, (uint2)(even.x + even.y + even.z, odd.x + odd.y + odd.z)};
+        if (stores && row >= 2) put(out, pitch, tile.x, tile.top + row - 2, mean_of_nine(above, level, below));
+        above = level;
+        level = below;
+    }
+}
+
+// Any radius. A second walker trails the first by the window's height and recomputes the row that
+// leaves, which costs less than keeping the rows.
+INLINE void wide_box(Source source, Tile tile, bool stores, int radius, local uint4* lines, Rgba8Target out,
+                     int pitch) {
+    const int me = get_local_id(0), side = 2 * radius + 1;
+    Source trailing = source;
+    uint4 column = 0;
+    for (int row = 0; row < side - 1; ++row) column += weighted(colour_of(&source, row));
+    for (int row = 0; row < tile.rows; ++row) {
+        local uint4* line = lines + (row & 1) * COLUMNS;
+        column += weighted(colour_of(&source, row + side - 1));
+        line[me] = column;
+        column -= weighted(colour_of(&trailing, row));
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (stores) {
+            uint4 sums = 0;
+            for (int i = me - radius; i <= me + radius; ++i) sums += line[i];
+            put(out, pitch, tile.x, tile.top + row, mean_of(sums, side * side));
+        }
+    }
+}
+
+// `lines` holds 2 * COLUMNS.
+INLINE void box(Source source, Tile tile, int radius, local uint4* lines, Rgba8Target out, int pitch, int width) {
+    const int me = get_local_id(0);
+    const bool stores = me >= radius && me < COLUMNS - radius && tile.x < width;
+    if (radius == 0) {
+        for (int row = 0; stores && row < tile.rows; ++row)
+            put(out, pitch, tile.x, tile.top + row, colour_of(&source, row));
+    } else if (radius == 1) {
+        narrow_box(source, tile, stores, (local Rgba8*)lines, out, pitch);
+    } else {
+        wide_box(source, tile, stores, radius, lines, out, pitch);
+    }
+}

@@ -1,0 +1,81 @@
+// `cubic` down one column. When enlarging, a work-item keeps four source rows, filtered across, in
+// registers, so most outputs cost one dot product.
+#pragma once
+#include "tile.h"
+#include <keys.h>
+
+// Four samples from `first` and their weights.
+typedef struct {
+    float4 weights;
+    int first;
+    int spread;  // 1, or 0 right on sample first + 1: then only it is read, and no NaN leaks in
+} Place;
+
+INLINE Place place(int i, int samples, int outputs, float a) {
+    const Taps t = taps(clamp(i, 0, outputs - 1), samples, outputs);
+    const float d = -t.offset * (1.0f / t.unit) - 1;
+    const Place result = {(float4)(KEYS_FAR(1 + d, a), KEYS_NEAR(d, a), KEYS_NEAR(1 - d, a), KEYS_FAR(2 - d, a)),
+                          t.first, tap_counts(t, 0)};
+    return result;
+}
+
+typedef struct {
+    global const float* in;
+    int in_width, in_height, in_pitch;
+    int width, height;
+    float a;
+    int x, top;
+    local const Place* down;  // of each row from `top`
+    int4 columns;
+    float4 across;  // the columns' weights
+    float4 ring;    // the last four source rows
+    int next_row;
+} Resampler;
+
+// All of a group must call this: its work-items share out the rows' places.
+INLINE Resampler begin_resampling(global const float* in, int in_width, int in_height, int in_pitch, int width,
+                                  int height, float a, int x, int top, int rows, local Place* down) {
+    if ((int)get_local_id(0) < rows) down[get_local_id(0)] = place(top + (int)get_local_id(0), in_height, height, a);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const Place across = place(x, in_width, width, a);
+    const int4 columns = clamp(across.first + 1 + (int4)(-1, 0, 1, 2) * across.spread, 0, in_width - 1);
+    const Resampler r = {in, in_width, in_height, in_pitch, width, height, a, clamp(x, 0, width - 1), top, down,
+                         columns, across.weights, (float4)(0.0f), INT_MIN};
+    return r;
+}
+
+INLINE global const float* source_row(const Resampler* r, int j) {
+    return r->in + clamp(j, 0, r->in_height - 1) * r->in_pitch;
+}
+
+INLINE float enlarged(Resampler* r, int row) {
+    const Place down = r->down[row];
+    for (int j = max(r->next_row, down.first); j < down.first + 4; ++j) {
+        global const float* in = source_row(r, j);
+        const float4 samples = (float4)(in[r->columns.x], in[r->columns.y], in[r->columns.z], in[r->columns.w]);
+        r->ring = (float4)(r->ring.yzw, dot(r->across, samples));
+    }
+    r->next_row = down.first + 4;
+    return down.spread ? dot(down.weights, r->ring) : r->ring.y;
+}
+
+INLINE float shrunk(const Resampler* r, int row) {
+    const Taps across = taps(r->x, r->in_width, r->width);
+    const Taps down = taps(clamp(r->top + row, 0, r->height - 1), r->in_height, r->height);
+    float2 sum = 0.0f;  // of weighted values, and of weights
+    for (int j = 0; j < down.count; ++j) {
+        if (!tap_counts(down, j)) continue;
+        global const float* in = source_row(r, down.first + j);
+        float2 row_sum = 0.0f;
+        for (int i = 0; i < across.count; ++i)
+            if (tap_counts(across, i))
+                row_sum += tap_weight(across, i, r->a) * (float2)(in[clamp(across.first + i, 0, r->in_width - 1)], 1.0f);
+        sum += tap_weight(down, j, r->a) * row_sum;
+    }
+    return sum.x / sum.y;
+}
+
+// Row `row` from the top. Rows must be asked for in order.
+INLINE float resampled(Resampler* r, int row) {
+    return r->width >= r->in_width && r->height >= r->in_height ? enlarged(r, row) : shrunk(r, row);
+}

@@ -1,0 +1,9 @@
+//@ format = 1
+//@ about = "The input, unchanged"
+//@ reach = 0
+//@ range = "input"
+//@ depth = "input"
+
+stage Pixel copy(Image in, int x, int y) {
+    return at(in, x, y);
+}

@@ -1,0 +1,36 @@
+// Keys' cubic filter along one axis (R. Keys, "Cubic convolution interpolation", 1981).
+#pragma once
+
+// The weight of a sample at distance d: NEAR for d up to 1, FAR from 1 to 2. Macros, to serve vectors too.
+#define KEYS_NEAR(d, a) ((((a) + 2) * (d) - ((a) + 3)) * (d) * (d) + 1)
+#define KEYS_FAR(d, a) ((a) * ((d) - 1) * ((d) - 2) * ((d) - 2))
+
+// The samples that make one output. Distances are whole numbers of 1/unit of the filter's scale,
+// so they are exact at any size, where a float position would drift.
+typedef struct {
+    int first, count;
+    int offset;  // signed distance of the first sample
+    int step;    // between samples
+    int unit;    // one sample when enlarging; one output when shrinking, which widens the filter
+} Taps;
+
+// For output `i` of `outputs`, from `samples` samples, with the centres of the two rows aligned.
+INLINE Taps taps(int i, int samples, int outputs) {
+    const int step = 2 * outputs, unit = 2 * max(samples, outputs);
+    const long centre = (2L * i + 1) * samples - outputs;
+    const long left = centre - 2 * unit;
+    const int first = (left >= 0 ? left : left - step + 1) / step + 1;
+    const int offset = (long)first * step - centre;
+    const Taps result = {first, (2 * unit - offset + step - 1) / step, offset, step, unit};
+    return result;
+}
+
+// A sample exactly one unit away has no weight. Skipping it keeps a NaN from spreading at 1:1.
+INLINE bool tap_counts(Taps t, int k) {
+    return abs(t.offset + k * t.step) != t.unit;
+}
+
+INLINE float tap_weight(Taps t, int k, float a) {
+    const float d = (int)abs(t.offset + k * t.step) * (1.0f / t.unit);
+    return d < 1 ? KEYS_NEAR(d, a) : KEYS_FAR(d, a);
+}

@@ -1,0 +1,48 @@
+//@ format = 1
+//@ about = "Draws a row of values as a curve over a strip, in a row of colours"
+//@ size = ["width", "height"]
+//@ reach = 3
+
+// Squared distance from the origin to the line from (x, y) to (x + 1, y + rise). NaN at a gap.
+float distance2(float x, float y, float rise) {
+    const float along = saturate(-(x + y * rise) / (1.0f + rise * rise));
+    const float dx = x + along, dy = y + along * rise;
+    return dx * dx + dy * dy;
+}
+
+// The colour is handled a channel at a time, with no float4, so that CPU drivers vectorise across pixels.
+stage Rgba8 plot(Image values, Image colours, int x, int y, int height,
+                 RangeMin bottom,  // The value at the foot of the plot
+                 RangeMax top,     // The value at the head of the plot
+                 float thickness   // = 3 [1, 5] Of the curve, in pixels
+) {
+    const Rgba8 colour = rgba8_at(colours, x, 0);
+    const int strip = height - max(1, height / 10);
+    if (y >= strip) return colour;
+
+    // Heights are in pixels below this one. A constant series runs through the middle.
+    const float span = 0.8f * strip, middle = 0.5f * strip - (y + 0.5f);
+    const float scale = top == bottom ? 0.0f : span / (bottom - top), level = 0.5f * top + 0.5f * bottom;
+    const float here = middle + (value_at(values, x, 0) - level) * scale;
+
+    float nearest = 16.0f;
+#pragma unroll
+    for (int dx = -3; dx < 3; ++dx) {
+        const float from = middle + (value_at(values, x + dx, 0) - level) * scale;
+        const float to = middle + (value_at(values, x + dx + 1, 0) - level) * scale;
+        const float d2 = distance2(dx, from, to - from);
+        nearest = d2 < nearest ? d2 : nearest;
+    }
+    const float curve = saturate(0.5f * thickness + 0.5f - sqrt(nearest));
+    const float under = saturate(0.5f - here) * (0.1f + 0.4f * saturate(1.0f + here / strip));
+
+    const float quarter = middle * (4.0f / span);
+    const bool ruled = fabs(quarter - floor(quarter + 0.5f)) * span < 2.0f && fabs(quarter) < 2.5f;
+    const float paper = ruled ? 0.17f : 0.085f;
+
+    // The curve is lifted towards white, so that a table's dark end still shows.
+    const float alpha = channel(colour, 3), ink = alpha * (under + curve - under * curve);
+    const float base = paper * (1.0f - ink) + 0.2f * curve * alpha, gain = ink - 0.2f * curve * alpha;
+    return rgba8(base + gain * channel(colour, 0), base + gain * channel(colour, 1),
+                 base + gain * channel(colour, 2), 1.0f);
+}

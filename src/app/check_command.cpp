@@ -1,0 +1,137 @@
+#include <algorithm>
+
+#include "app/commands.hpp"
+#include "app/job.hpp"
+#include "app/report.hpp"
+#include "core/error.hpp"
+#include "display/gl_context.hpp"
+#include "engine/comparison.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr Size test_picture_size{333, 187};
+constexpr Moment checked_moment{1.5f, 90};
+
+/// One way of computing the picture.
+struct Way {
+    Request request;
+    std::string shape;  ///< if it is forced
+    bool through_gl = false;
+
+    std::string label() const {
+        return request.variant + (shape.empty() ? "" : ", " + shape) + (through_gl ? ", in a texture" : "");
+    }
+};
+
+/// The first is the one that the others are compared with.
+std::vector<Way> ways_to_run(Request request, const Options& options, const Catalogue& catalogue) {
+    Names variants = variants_to_run(request);
+    const bool through_gl = !options.interop.empty();
+    if (through_gl) request.sink = Sink::Rgba8Buffer;
+
+    // A lone variant is compared with the chain cut at every stage, if that is any different.
+    if (variants.size() == 1) {
+        const Graph graph = up_to(graph_of(request, catalogue), request.stage);
+        const auto& fuse = request.chain.variant(variants[0]).fuse;
+        if (std::ranges::count_if(graph, [](const Node& node) { return node.stage != nullptr; }) > 1 &&
+            (!fuse || !fuse->empty())) {
+            request.chain.variants.push_back({"(fully cut)", "", std::vector<Names>{}});
+            variants.insert(variants.begin(), request.chain.variants.back().name);
+        }
+    }
+
+    std::vector<Way> ways;
+    if (through_gl) ways.push_back({request, options.shape});
+    if (through_gl) ways.back().request.variant = variants[0];
+    for (const std::string& shape : options.all_shapes ? shape_names() : Names{options.shape}) {
+        for (const std::string& variant : variants) {
+            Way& way = ways.emplace_back(Way{request, shape, through_gl});
+            way.request.variant = variant;
+            if (!shape.empty()) way.request.shape = shape_named(shape);
+        }
+    }
+    return ways;
+}
+
+/// The size that was asked for; or the usual one, and two that no vector or tile divides.
+std::vector<std::optional<Size>> sizes_to_run(const Options& options) {
+    if (options.size) return {options.size};
+    return {std::nullopt, Size{517, 301}, Size{33, 7}};
+}
+
+Json verdict(const Way& way, Size size, const Difference& difference) {
+    Json json{{"variant", way.request.variant},
+              {"label", way.label()},
+              {"size", {size.width, size.height}},
+              {"ok", difference.agrees()},
+              {"difference", difference.share}};
+    if (!way.shape.empty()) json["shape"] = way.shape;
+    if (!difference.agrees())
+        json["pixel"] = {{"x", difference.x},
+                         {"y", difference.y},
+                         {"channel", difference.channel},
+                         {"expected", difference.expected},
+                         {"actual", difference.actual}};
+    return json;
+}
+
+std::string in_words(const Difference& d) {
+    if (d.share == 0) return "identical";
+    if (d.agrees()) return fmt::format("agrees within {:.2g}/255", d.share * 255);
+    return fmt::format("DIFFERS at ({}, {}), channel {}: {}, not {}", d.x, d.y, d.channel, d.actual,
+                       d.expected);
+}
+
+}  // namespace
+
+void check_command(const Options& options, const Catalogue& catalogue) {
+    const Request request = load_job(options, catalogue, options.size.value_or(test_picture_size)).request;
+    std::vector<Way> ways = ways_to_run(request, options, catalogue);
+
+    const std::vector<Device> devices = list_devices();
+    const auto gl = options.interop.empty() ? nullptr : make_offscreen_context(options.egl);
+    const Connection connection =
+        gl ? connect_as_asked(options, devices, catalogue)
+           : Connection{std::make_unique<Executor>(choose_device(devices, options.device))};
+    Engine engine(catalogue, *connection.executor);
+    const auto draw = [&](const Request& wanted) {
+        return engine.prepare(wanted)->run.render(checked_moment);
+    };
+    const auto draw_in_texture = [&](Request wanted) {
+        wanted.sink = connection.presenter->sink();
+        return connection.presenter->render(engine.prepare(wanted)->run, checked_moment);
+    };
+
+    Json report = report_header(request.chain.name, connection.executor->device().name,
+                                up_to(graph_of(request, catalogue), request.stage).back().size);
+    if (gl) report["interop"] = connection.shared ? "shared" : "copy";
+    report["reference"] = ways[0].label();
+    report["results"] = Json::array();
+    int failures = 0;
+    for (const std::optional<Size> size : sizes_to_run(options)) {
+        for (Way& way : ways) way.request.sizing.exact = size;
+        if (ways.size() == 1) draw(ways[0].request);
+        for (const Way& way : std::span(ways).subspan(1)) {
+            const Image picture = way.through_gl ? draw_in_texture(way.request) : draw(way.request);
+            const Difference difference = compare_with(ways[0].request, picture, engine, draw);
+            failures += difference.agrees() ? 0 : 1;
+            report["results"].push_back(verdict(way, picture.size, difference));
+            if (!options.json)
+                fmt::print("{:>11}  {} against {}: {}\n",
+                           fmt::format("{}x{}", picture.size.width, picture.size.height), way.label(),
+                           ways[0].label(), in_words(difference));
+        }
+    }
+    report["ok"] = failures == 0;
+    if (options.json) print_json(report);
+    if (failures > 0)
+        throw Error("{} failed its check: {} picture(s) differ by more than 2/255", request.chain.name,
+                    failures);
+    if (!options.json)
+        fmt::print("{}: {}\n", request.chain.name,
+                   ways.size() == 1 ? "builds and runs; there was nothing to compare it with"
+                                    : "all pictures agree");
+}
+
+}  // namespace cleave

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/options.hpp"
+#include "pipeline/catalogue.hpp"
+
+// Each prints its results to standard output, and throws if it fails.
+namespace cleave {
+
+void view_command(const Options& options, const Catalogue& catalogue);
+void render_command(const Options& options, const Catalogue& catalogue);
+void bench_command(const Options& options, const Catalogue& catalogue);
+void check_command(const Options& options, const Catalogue& catalogue);
+void devices_command(const Options& options, const Catalogue& catalogue);
+void list_command(const Options& options, const Catalogue& catalogue);
+
+}  // namespace cleave

@@ -1,0 +1,67 @@
+#include "app/job.hpp"
+
+#include <filesystem>
+
+#include "core/error.hpp"
+
+namespace cleave {
+namespace {
+
+bool looks_like_a_file(const std::string& name) {
+    std::error_code ignored;
+    return name.find_first_of("./") != std::string::npos || std::filesystem::exists(name, ignored);
+}
+
+Chain open_chain(const std::string& pipeline, const Options& options, const Catalogue& catalogue) {
+    // `view` may be left out, so what was taken for its pipeline may be a mistyped command.
+    const bool is_stray = options.command == "view" && !catalogue.knows(pipeline) &&
+                          !nearest_name(catalogue.pipeline_names(), pipeline) &&
+                          !nearest_name(catalogue.stage_names(), pipeline);
+    if (is_stray && nearest_name(command_names(), pipeline))
+        throw UsageError("{}", unknown_name("command", pipeline, command_names()));
+    return catalogue.open(pipeline);
+}
+
+}  // namespace
+
+Job load_job(const Options& options, const Catalogue& catalogue, std::optional<Size> test_size) {
+    Job job{options.pipeline.empty() ? catalogue.defaults().pipeline : options.pipeline};
+    Request& request = job.request;
+    if (!catalogue.knows(job.pipeline) && looks_like_a_file(job.pipeline)) {
+        request.inputs.push_back(read_input(job.pipeline));
+        job.pipeline = pipeline_for(request.inputs[0], catalogue);
+    }
+    const Chain chain = open_chain(job.pipeline, options, catalogue);
+    request.chain = with_inputs(chain, request.inputs.size() + options.inputs.size());
+    for (const std::string& setting : options.settings) apply_setting(request.chain, setting);
+    request.variant = options.variant.empty() ? "" : request.chain.variant(options.variant).name;
+    request.stage = options.stage;
+    request.sizing.exact = options.size;
+    if (!options.shape.empty()) request.shape = shape_named(options.shape);
+
+    for (const std::string& path : options.inputs) request.inputs.push_back(read_input(path));
+    if (test_size && request.inputs.size() < request.chain.inputs_needed()) {
+        if (chain.input_kind == InputKind::Series) test_size->height = 1;
+        require_within_limits(*test_size, "the test picture");
+        fmt::print(stderr, "'{}' lacks an input, so it gets a {}x{} test picture.\n", chain.name,
+                   test_size->width, test_size->height);
+        request.inputs.resize(request.chain.inputs_needed(), test_picture(*test_size));
+    }
+    graph_of(request, catalogue);
+    return job;
+}
+
+Names variants_to_run(const Request& request) {
+    return request.variant.empty() ? names_of(request.chain.variants, &Variant::name)
+                                   : Names{request.variant};
+}
+
+Connection connect_as_asked(const Options& options, const std::vector<Device>& devices,
+                            const Catalogue& catalogue) {
+    const InteropMode mode = options.interop == "shared" ? InteropMode::Shared
+                             : options.interop == "copy" ? InteropMode::Copy
+                                                         : InteropMode::Auto;
+    return connect_to_gl(choose_device(devices, options.device, device_driving_gl(devices)), mode, catalogue);
+}
+
+}  // namespace cleave

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/options.hpp"
+#include "engine/engine.hpp"
+#include "interop/connection.hpp"
+
+namespace cleave {
+
+/// What the command line asks to be computed.
+struct Job {
+    std::string pipeline;  ///< as the catalogue opens it
+    Request request;
+};
+
+/// Opens the chain, reads the inputs and applies the settings; throws for any mistake among them.
+/// Given `test_size`, inputs that are missing become test pictures of that size.
+Job load_job(const Options& options, const Catalogue& catalogue,
+             std::optional<Size> test_size = std::nullopt);
+
+/// The variant that was asked for, or else all of them.
+Names variants_to_run(const Request& request);
+
+/// The device that was asked for, tied to the current GL context in the way that was asked for.
+Connection connect_as_asked(const Options& options, const std::vector<Device>& devices,
+                            const Catalogue& catalogue);
+
+}  // namespace cleave

@@ -1,0 +1,84 @@
+#include "app/commands.hpp"
+#include "app/report.hpp"
+
+namespace cleave {
+namespace {
+
+Json value_json(const Parameter& parameter, const Value& value) {
+    const double* number = std::get_if<double>(&value);
+    if (number == nullptr) return to_text(value);
+    return parameter.type == Parameter::Type::Int ? Json(static_cast<int>(*number)) : Json(*number);
+}
+
+Json parameters_json(const Step& step) {
+    Json list = Json::array();
+    for (std::size_t i = 0; i < step.values.size(); ++i) {
+        const Parameter& parameter = step.stage->parameters[i];
+        Json json{{"name", parameter.name},
+                  {"type", !parameter.choices.empty()               ? "choice"
+                           : parameter.type == Parameter::Type::Int ? "int"
+                                                                    : "float"},
+                  {"default", value_json(parameter, step.values[i])},
+                  {"about", parameter.about}};
+        if (parameter.bounds)
+            json.update({{"min", value_json(parameter, parameter.bounds->low)},
+                         {"max", value_json(parameter, parameter.bounds->high)}});
+        if (!parameter.choices.empty()) json["choices"] = parameter.choices;
+        list.push_back(json);
+    }
+    return list;
+}
+
+Json pipeline_json(const Chain& chain) {
+    Json json{{"name", chain.name},
+              {"about", chain.about},
+              {"variants", names_of(chain.variants, &Variant::name)},
+              {"inputs_needed", with_inputs(chain, 0).inputs_needed()}};
+    for (const Step& step : chain.steps)
+        json["stages"].push_back(
+            {{"name", step.name}, {"use", step.stage->name}, {"parameters", parameters_json(step)}});
+    return json;
+}
+
+void print_pipeline(const Chain& chain) {
+    const Names steps = names_of(chain.steps, [](const Step& step) {
+        const std::string name =
+            step.name == step.stage->name ? step.name : fmt::format("{} ({})", step.name, step.stage->name);
+        return step.stands_in_for.empty() ? name : fmt::format("{} or {}", step.stands_in_for, name);
+    });
+    fmt::print("  {:<14}{}\n{:16}{}\n", chain.name, chain.about, "", fmt::join(steps, " → "));
+    if (chain.variants.size() > 1)
+        fmt::print("{:16}variants: {}\n", "", fmt::join(names_of(chain.variants, &Variant::name), ", "));
+}
+
+void print_stage(const Stage& stage) {
+    fmt::print("  {:<14}{}\n", stage.name, stage.about);
+    for (const Parameter& parameter : stage.parameters)
+        fmt::print("{:16}{} = {}  ({})  {}\n", "", parameter.name, to_text(parameter.fallback),
+                   parameter.allowed(), parameter.about);
+}
+
+}  // namespace
+
+void list_command(const Options& options, const Catalogue& catalogue) {
+    if (!options.json) {
+        fmt::print("Pipelines\n");
+        for (const std::string& name : catalogue.pipeline_names()) print_pipeline(catalogue.open(name));
+        fmt::print("\nStages\n");
+        for (const std::string& name : catalogue.stage_names()) print_stage(*catalogue.stage(name));
+        return;
+    }
+    Json report{{"pipelines", Json::array()}, {"stages", Json::array()}, {"lessons", Json::array()}};
+    for (const std::string& name : catalogue.pipeline_names())
+        report["pipelines"].push_back(pipeline_json(catalogue.open(name)));
+    for (const std::string& name : catalogue.stage_names()) {
+        const Step step = make_step(catalogue.stage(name), "");
+        report["stages"].push_back({{"name", name},
+                                    {"about", step.stage->about},
+                                    {"inputs", step.stage->inputs},
+                                    {"parameters", parameters_json(step)}});
+    }
+    print_json(report);
+}
+
+}  // namespace cleave

@@ -1,0 +1,216 @@
+#include "app/options.hpp"
+
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <climits>
+
+#include "core/error.hpp"
+#include "pipeline/plan.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr int most_frames = 100'000'000;
+
+Size parse_size(const std::string& text) {
+    const auto side = [&](std::string_view digits) {
+        digits = trimmed(digits);
+        int value = 0;
+        const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+        if (error == std::errc::result_out_of_range && digits[0] != '-')
+            throw Error("--size {} is too large; a side may be at most {}", text, max_side);
+        if (value < 1 || end != digits.data() + digits.size())
+            throw UsageError("--size takes WIDTHxHEIGHT in whole pixels, as 1920x1080, not '{}'", text);
+        return value;
+    };
+    const auto cross = text.find_first_of("xX");
+    return {side(text.substr(0, cross)), side(cross == std::string::npos ? "" : text.substr(cross + 1))};
+}
+
+/// Says what is allowed in words that CLI11's own range check does not.
+CLI::Validator number_from(double least, double most, bool whole) {
+    return {[=](const std::string& text) {
+                const auto number = parse_number(text);
+                if (number && *number >= least && *number <= most &&
+                    (!whole || text.find_first_not_of("0123456789") == std::string::npos))
+                    return std::string();
+                return fmt::format("must be a {}number from {} to {}, not '{}'", whole ? "whole " : "", least,
+                                   most, text);
+            },
+            ""};
+}
+
+class Parser {
+public:
+    Parser() {
+        app_.set_version_flag("--version", "cleave " CLEAVE_VERSION);
+        app_.footer(
+            "With no command, cleave runs `view`. PIPELINE is a built-in pipeline or stage (see `cleave "
+            "list`),\n"
+            "a .toml chain, a .cl file, or a picture or grid to open. For a command's options: cleave "
+            "COMMAND --help");
+        add_view();
+        add_render();
+        add_frames(pipeline_command("bench", "Time every variant, kernel by kernel"),
+                   "Frames to time (default 200)");
+        CLI::App& check = pipeline_command("check", "Run every variant and compare their pictures");
+        check.add_flag("--all-shapes", options_.all_shapes, "Compare every shape of kernel too");
+        add_interop(check, "Pass the pictures through an OpenGL texture: auto, shared or copy");
+        command("devices", "List OpenCL devices, their limits, and whether they share with OpenGL")
+            .add_flag("--egl", options_.egl, "Try sharing on EGL instead of GLX");
+        command("list", "List the built-in pipelines, stages and lessons");
+    }
+
+    std::optional<Options> parse(Names arguments) {
+        std::ranges::reverse(arguments);
+        try {
+            app_.parse(arguments);
+        } catch (const CLI::Success& done) {
+            app_.exit(done);
+            return std::nullopt;
+        } catch (const CLI::ParseError& error) {
+            throw UsageError("{}", error.what());
+        }
+        const CLI::App& chosen = *app_.get_subcommands().at(0);
+        options_.command = chosen.get_name();
+        refuse_extras(chosen);
+        if (options_.command == "render" && options_.output.empty())
+            throw UsageError("render needs a file to write: -o FILE");
+        if (options_.pipeline.empty() && options_.command != "view" &&
+            chosen.get_option_no_throw("PIPELINE") != nullptr)
+            throw UsageError("{0} needs a PIPELINE, as in `cleave {0} field`", options_.command);
+        return options_;
+    }
+
+private:
+    CLI::App& command(const std::string& name, const std::string& about) {
+        CLI::App& app = *app_.add_subcommand(name, about);
+        app.footer("");
+        app.allow_extras();
+        app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+        app.add_flag("--json", options_.json, "Print the results as JSON");
+        return app;
+    }
+
+    CLI::App& pipeline_command(const std::string& name, const std::string& about) {
+        CLI::App& app = command(name, about);
+        const auto repeatable = [](CLI::Option* option) {
+            return option->allow_extra_args(false)->take_all();
+        };
+        app.add_option("PIPELINE", options_.pipeline,
+                       "A built-in name, a .toml chain, a .cl file, or a picture or grid")
+            ->type_name("");
+        repeatable(
+            app.add_option("-i,--input", options_.inputs, "An input picture or .npy; repeat for several"))
+            ->type_name("FILE");
+        app.add_option_function<std::string>(
+               "--size", [this](const std::string& text) { options_.size = parse_size(text); },
+               "Exact size of the computed picture")
+            ->type_name("WxH");
+        repeatable(app.add_option("--set", options_.settings, "Set a parameter; repeatable"))
+            ->type_name("[STAGE.]PARAM=VALUE");
+        app.add_option("--variant", options_.variant, "One way of cutting the work into kernels")
+            ->type_name("NAME");
+        app.add_option("--stage", options_.stage, "Use this stage's result in place of the last")
+            ->type_name("NAME");
+        app.add_option("--device", options_.device, "See `cleave devices`")->type_name("INDEX|cpu|gpu|TEXT");
+        app.add_option("--shape", options_.shape,
+                       fmt::format("Force a shape of kernel: {}", fmt::join(shape_names(), ", ")))
+            ->type_name("NAME");
+        return app;
+    }
+
+    void add_frames(CLI::App& app, const std::string& about) {
+        app.add_option("--frames", options_.frames, about)
+            ->check(number_from(1, most_frames, true))
+            ->type_name("N");
+    }
+
+    void add_interop(CLI::App& app, const std::string& about) {
+        app.add_option("--interop", options_.interop, about)
+            ->transform(CLI::IsMember({"auto", "shared", "copy"}, CLI::ignore_case).description(""))
+            ->type_name("MODE");
+        app.add_flag("--egl", options_.egl, "Use EGL instead of GLX");
+    }
+
+    void add_view() {
+        CLI::App& view = pipeline_command("view", "Open the window (the default command)");
+        add_frames(view, "Exit after this many frames");
+        add_interop(view, "How frames reach OpenGL: auto, shared or copy");
+        view.add_option("--screenshot", options_.screenshot, "Save the whole window at exit")
+            ->type_name("FILE");
+        view.add_flag("--no-vsync", options_.no_vsync, "Do not cap the frame rate");
+        view.add_flag("--paused", options_.paused, "Start paused, at time 0");
+    }
+
+    void add_render() {
+        CLI::App& render = pipeline_command("render", "Write the result to a file");
+        render
+            .add_option("-o,--output", options_.output, "A .png or .npy; %04d stands for the frame's number")
+            ->type_name("FILE");
+        add_frames(render, "Frames to run (default 1); writes the last, or all if FILE holds %04d");
+        render.add_option("--fps", options_.fps, "Frame k is at k/R seconds (default 60)")
+            ->check(number_from(0.001, 1e6, false))
+            ->type_name("R");
+        render.add_option("--start", options_.start, "The first frame's number (default 0)")
+            ->check(number_from(0, most_frames, true))
+            ->type_name("K");
+        render
+            .add_option("--depth", options_.depth, "Bits a channel in a PNG (default: the input's, else 8)")
+            ->check(CLI::IsMember({8, 16}).description(""))
+            ->type_name("8|16");
+    }
+
+    void refuse_extras(const CLI::App& app) const {
+        const Names extras = app.remaining();
+        const auto extra = std::ranges::find_if(extras, [](const std::string& word) { return word != "--"; });
+        if (extra == extras.end()) return;
+        if (!extra->starts_with('-'))
+            throw UsageError("unexpected '{}'; inputs are given with -i FILE", *extra);
+        Names known;
+        for (const CLI::Option* option : app.get_options())
+            for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+        throw UsageError(
+            "{}", unknown_name(options_.command + " option", extra->substr(0, extra->find('=')), known));
+    }
+
+    Options options_;
+    CLI::App app_{"cleave runs chains of OpenCL kernels into OpenGL textures, and shows what each one costs.",
+                  "cleave"};
+};
+
+/// Puts the command first: it may be left out, or come after --json.
+void put_command_first(Names& arguments) {
+    const Names commands = command_names();
+    const auto word =
+        std::ranges::find_if(arguments, [](const std::string& argument) { return argument != "--json"; });
+    if (word != arguments.end() && *word == "help") *word = "--help";
+    if (word != arguments.end() && (*word == "--help" || *word == "-h" || *word == "--version")) {
+        arguments = {word + 1 != arguments.end() && find_name(commands, word[1]) ? word[1] : *word, *word};
+    } else if (word != arguments.end() && std::ranges::count(commands, *word) > 0) {
+        std::rotate(arguments.begin(), word, word + 1);
+    } else {
+        const bool has_operand =
+            word != arguments.end() && word + 1 != arguments.end() && !word[1].starts_with('-');
+        if (has_operand && !word->starts_with('-') && word->find_first_of("./") == std::string::npos &&
+            nearest_name(commands, *word))
+            throw UsageError("{}", unknown_name("command", *word, commands));
+        arguments.insert(arguments.begin(), "view");
+    }
+}
+
+}  // namespace
+
+Names command_names() {
+    return {"view", "render", "bench", "check", "devices", "list"};
+}
+
+std::optional<Options> parse_options(Names arguments) {
+    put_command_first(arguments);
+    return Parser().parse(std::move(arguments));
+}
+
+}  // namespace cleave

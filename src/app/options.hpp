@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/image.hpp"
+#include "core/names.hpp"
+
+namespace cleave {
+
+/// The command line, checked for form but not yet for meaning.
+struct Options {
+    std::string command;
+    std::string pipeline;
+    Names inputs;
+    Names settings;
+    std::optional<Size> size;
+    std::string variant, stage, device, shape, interop;
+    std::optional<int> frames;
+    bool json = false;
+    bool egl = false;
+
+    std::string output;
+    double fps = 60;
+    int start = 0;
+    std::optional<int> depth;
+
+    bool all_shapes = false;
+
+    std::string screenshot;
+    bool no_vsync = false;
+    bool paused = false;
+};
+
+Names command_names();
+
+/// Nothing if it has printed the help or the version. Throws UsageError.
+std::optional<Options> parse_options(Names arguments);
+
+}  // namespace cleave

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/stopwatch.hpp"
+#include "engine/session.hpp"
+#include "interop/presenter.hpp"
+
+namespace cleave {
+
+/// Runs a session's frames into a presenter, one at a time, and keeps the animation's clock and the timings.
+class Player {
+public:
+    /// Stops after `frame_limit` frames. Timings cover that many, or else the last 256.
+    Player(Session& session, Presenter& presenter, std::optional<int> frame_limit, bool paused);
+
+    /// Starts a frame, unless one is in flight or nothing has changed while paused.
+    void begin_frame();
+
+    /// Waits up to `patience` for the frame in flight. Returns whether the front texture is new.
+    bool finish_frame(std::chrono::microseconds patience);
+
+    /// Notes how long the window took to draw.
+    void add_draw_time(double ms);
+
+    void toggle_pause();
+
+    /// The time until now was not spent on frames, as when the window was minimised.
+    void skip_gap() { continuous_ = false; }
+
+    bool is_paused() const { return paused_; }
+    bool is_idle() const { return !in_flight_ && !wants_frame(); }
+    bool is_done() const { return frames_ == frame_limit_; }
+    int frames() const { return frames_; }
+    const Timings& timings() const { return timings_; }
+
+    /// The run that made the front texture; null before the first frame.
+    const Prepared* shown() const { return shown_.get(); }
+
+private:
+    bool wants_frame() const;
+    void reset_timings(const Prepared& prepared);
+
+    Session& session_;
+    Presenter& presenter_;
+    std::optional<int> frame_limit_;
+    bool paused_;
+    bool continuous_ = false;  // whether this frame follows straight on from the last
+    int frames_ = 0;
+    double seconds_ = 0;
+    std::uint32_t frame_number_ = 0;
+    Stopwatch since_begin_, since_finish_;
+    std::shared_ptr<Prepared> in_flight_, shown_;
+    Timings timings_;
+};
+
+}  // namespace cleave

@@ -1,0 +1,40 @@
+#include "app/program.hpp"
+
+#include <csignal>
+#include <cstdio>
+#include <map>
+
+#include "app/commands.hpp"
+#include "compute/opencl.hpp"
+#include "core/error.hpp"
+#include "engine/library.hpp"
+
+namespace cleave {
+
+int run_program(std::vector<std::string> arguments) {
+    std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then an error like any other
+    const std::map<std::string, void (*)(const Options&, const Catalogue&)> commands{
+        {"view", view_command},   {"render", render_command},   {"bench", bench_command},
+        {"check", check_command}, {"devices", devices_command}, {"list", list_command}};
+    try {
+        if (const auto options = parse_options(std::move(arguments)))
+            commands.at(options->command)(*options, load_catalogue());
+        if (std::fflush(stdout) != 0) throw Error("cannot write the results to standard output");
+        return 0;
+    } catch (const UsageError& error) {
+        fmt::print(stderr, "cleave: {}\nTry `cleave --help`.\n", error.what());
+        return 2;
+    } catch (const std::exception& error) {
+        std::fflush(stdout);
+        // A message that begins "file:line" stays so, for editors to follow.
+        const std::string message = describe(error);
+        const auto colon =
+            message.find(':', message.starts_with(built_in_prefix) ? built_in_prefix.size() : 0);
+        const bool located =
+            colon < message.find(" '") && message.find_first_of("0123456789", colon) == colon + 1;
+        fmt::print(stderr, "{}{}\n", located ? "" : "cleave: ", message);
+        return 1;
+    }
+}
+
+}  // namespace cleave

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "core/image.hpp"
+#include "core/timings.hpp"
+
+namespace cleave {
+
+using Json = nlohmann::ordered_json;
+
+/// To standard output. Bytes that are not UTF-8, as a file's name may hold, are replaced.
+void print_json(const Json& json);
+
+/// What every result starts with.
+Json report_header(const std::string& pipeline, const std::string& device, Size size);
+
+/// The header and the timings, as JSON or as a table.
+void print_timings(bool as_json, Json header, std::span<const Timings> results);
+
+}  // namespace cleave

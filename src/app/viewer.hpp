@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/job.hpp"
+#include "app/player.hpp"
+#include "display/overlay.hpp"
+#include "display/picture_view.hpp"
+#include "ui/interface.hpp"
+
+namespace cleave {
+
+/// The window and its frame loop. Members are in the order that OpenCL and OpenGL need them made,
+/// and so are destroyed in the order that they need too.
+class Viewer {
+public:
+    Viewer(const Options& options, const Catalogue& catalogue, Job job, const std::vector<Device>& devices);
+
+    /// Until the window is closed or the frames are done. Saves the screenshot, if one was asked for.
+    void run();
+
+    const Connection& connection() const { return connection_; }
+    const Session& session() const { return session_; }
+    const Player& player() const { return player_; }
+
+private:
+    ui::State state() const;
+    void apply(const ui::Action& action);
+    Rect update_interface(const WindowEvents& events);
+    void report_errors();
+    void draw(Rect picture_area);
+    void keep_pace();
+
+    const Options& options_;
+    const Catalogue& catalogue_;
+    Window window_;
+    Overlay overlay_{window_};
+    PictureView picture_view_;
+    Connection connection_;
+    Session session_;
+    Player player_;
+    ui::Interface interface_;
+
+    std::chrono::duration<double> budget_;
+    std::chrono::steady_clock::time_point next_frame_;
+    Names notices_;
+    std::string reported_error_, title_;
+    Timings readable_timings_;
+    Stopwatch since_timings_, since_ready_;
+    bool quit_ = false;
+};
+
+}  // namespace cleave

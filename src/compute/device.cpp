@@ -1,0 +1,112 @@
+#include "compute/device.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/error.hpp"
+#include "platform/gpus.hpp"
+
+namespace cleave {
+namespace {
+
+Device describe_device(const cl::Platform& platform, const cl::Device& handle, std::size_t index) {
+    const cl_device_type type = handle.getInfo<CL_DEVICE_TYPE>();
+    Device device{handle, platform, index};
+    device.name = trimmed(handle.getInfo<CL_DEVICE_NAME>());
+    device.vendor = handle.getInfo<CL_DEVICE_VENDOR>();
+    device.platform_name = platform.getInfo<CL_PLATFORM_NAME>();
+    device.version = trimmed(handle.getInfo<CL_DEVICE_VERSION>());
+    device.driver = handle.getInfo<CL_DRIVER_VERSION>();
+    device.type = (type & CL_DEVICE_TYPE_GPU) != 0   ? "gpu"
+                  : (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu"
+                                                     : "accelerator";
+    device.vendor_id = handle.getInfo<CL_DEVICE_VENDOR_ID>();
+    device.compute_units = handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+    device.memory = handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
+    device.largest_allocation = handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+    device.local_memory = handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+    device.max_group_size = handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+    if (handle.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE)
+        device.largest_image = Size{static_cast<int>(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>()),
+                                    static_cast<int>(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>())};
+    device.offers_gl_sharing =
+        handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_gl_sharing") != std::string::npos;
+    return device;
+}
+
+/// Runs a query that OpenCL fails where it could have answered "none".
+template <typename Item, typename Query>
+std::vector<Item> or_none(Query query) {
+    std::vector<Item> items;
+    try {
+        query(&items);
+    } catch (const cl::Error&) {
+        items.clear();
+    }
+    return items;
+}
+
+bool matches(const Device& device, const std::string& wanted) {
+    if (wanted == "cpu" || wanted == "gpu") return device.type == wanted;
+    if (wanted.find_first_not_of("0123456789") == std::string::npos && wanted.size() <= 2)
+        return std::stoul(wanted) == device.index;
+    const std::string text =
+        fmt::format("{}\n{}\n{}\n{}", device.name, device.vendor, device.platform_name, device.version);
+    return lower_case(text).find(wanted) != std::string::npos;
+}
+
+std::string with_notes(const std::string& message, const std::vector<Device>& devices) {
+    Names lines = unused_gpu_notes(devices);
+    lines.insert(lines.begin(), message);
+    return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+}  // namespace
+
+std::vector<Device> list_devices() {
+    // Mesa's driver shows no GPU unless it is asked to.
+    setenv("RUSTICL_ENABLE", "radeonsi,iris", 0);
+    std::vector<Device> devices;
+    for (const cl::Platform& platform : or_none<cl::Platform>([](auto* all) { cl::Platform::get(all); }))
+        for (const cl::Device& handle :
+             or_none<cl::Device>([&](auto* all) { platform.getDevices(CL_DEVICE_TYPE_ALL, all); }))
+            devices.push_back(describe_device(platform, handle, devices.size()));
+    if (devices.empty())
+        throw Error(
+            "{}",
+            with_notes(
+                "no OpenCL driver was found; install one for your GPU, or pocl-opencl-icd to run on the CPU",
+                devices));
+    return devices;
+}
+
+const Device& choose_device(const std::vector<Device>& devices, const std::string& wanted,
+                            const cl::Device& preferred) {
+    const std::string text = lower_case(wanted);
+    const Device* best = nullptr;
+    const auto rank = [&](const Device& d) {
+        return d.handle() == preferred() ? 2 : d.type == "gpu" ? 1 : 0;
+    };
+    for (const Device& device : devices)
+        if ((text.empty() || matches(device, text)) && (best == nullptr || rank(device) > rank(*best)))
+            best = &device;
+    if (best != nullptr) return *best;
+    const Names all = names_of(
+        devices, [](const Device& d) { return fmt::format("{} ({}, {})", d.index, d.type, d.name); });
+    throw Error(
+        "{}", with_notes(fmt::format("no device matches '{}'; choose from {}", wanted, fmt::join(all, ", ")),
+                         devices));
+}
+
+Names unused_gpu_notes(const std::vector<Device>& devices) {
+    std::vector<std::uint32_t> vendors;
+    for (const Device& device : devices)
+        if (device.type == "gpu") vendors.push_back(device.vendor_id);
+    return names_of(unused_gpus(vendors), [](const UnusedGpu& unused) {
+        return fmt::format("{} is unused: {}. Remedy: {}.", unused.gpu, unused.reason, unused.remedy);
+    });
+}
+
+}  // namespace cleave

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "compute/opencl.hpp"
+#include "core/image.hpp"
+#include "pipeline/plan.hpp"
+
+namespace cleave {
+
+struct Device {
+    cl::Device handle;
+    cl::Platform platform;
+    std::size_t index = 0;  ///< what `--device` calls it
+    std::string name, vendor, platform_name, version, driver;
+    std::string type;  ///< "gpu", "cpu" or "accelerator"
+    std::uint32_t vendor_id = 0, compute_units = 0;
+    std::uint64_t memory = 0, largest_allocation = 0, local_memory = 0;  ///< in bytes
+    std::size_t max_group_size = 0;
+    std::optional<Size> largest_image;  ///< nothing without image support
+    bool offers_gl_sharing = false;     ///< which is no proof that it works
+
+    /// The form of kernel that suits it.
+    Shape shape() const { return {type == "cpu" ? DeviceClass::Cpu : DeviceClass::Gpu}; }
+};
+
+/// Every device of every driver. Throws, with the remedy, if there is none.
+/// Call it before making a GL context: some drivers show no device afterwards.
+std::vector<Device> list_devices();
+
+/// By index, "cpu", "gpu" or part of a name. For an empty text: `preferred`, else a GPU, else the first.
+const Device& choose_device(const std::vector<Device>& devices, const std::string& wanted,
+                            const cl::Device& preferred = {});
+
+/// For each GPU in the machine that OpenCL does not show, a sentence with the reason and the remedy.
+Names unused_gpu_notes(const std::vector<Device>& devices);
+
+}  // namespace cleave

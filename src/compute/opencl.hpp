@@ -1,0 +1,18 @@
+#pragma once
+
+#include <CL/opencl.hpp>
+#include <exception>
+#include <string>
+
+namespace cleave {
+
+/// A message for the user from any exception. For OpenCL's, it names the call and the error.
+std::string describe(const std::exception& error);
+
+/// Whether the command has finished, without waiting. Throws if it failed.
+bool is_complete(const cl::Event& event);
+
+/// How long a finished command ran, by the device's clock.
+double device_ms(const cl::Event& event);
+
+}  // namespace cleave

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+
+#include "compute/executor.hpp"
+#include "core/timings.hpp"
+
+namespace cleave {
+
+/// What differs from one frame to the next.
+struct Moment {
+    float time = 0;  ///< in seconds
+    std::uint32_t frame = 0;
+};
+
+/// The launches of one frame, in flight or finished.
+struct FrameEvents {
+    std::vector<cl::Event> kernels;
+
+    /// Adds each kernel's time on the device. They must all have finished.
+    void record(Timings& timings) const;
+};
+
+/// A plan made ready on a device: kernels built, buffers allocated, arguments set.
+class Run {
+public:
+    /// Takes over the buffers of `previous` that fit, which is safe as both use one in-order queue.
+    Run(Executor& executor, Plan plan, std::span<const DeviceImage> inputs, const Run* previous = nullptr);
+
+    /// Starts one frame and returns at once. It allocates nothing on the device.
+    /// `shared_image` is the acquired texture, for a plan that ends in one.
+    FrameEvents enqueue(Moment moment, const cl::Memory* shared_image = nullptr);
+
+    /// Runs one frame and reads its result, for a plan that ends in a buffer.
+    Image render(Moment moment);
+
+    const Plan& plan() const { return plan_; }
+    const DeviceImage& result() const { return buffers_.at(plan_.result.value()); }
+
+    /// With a row for each launch and no samples yet.
+    Timings blank_timings(const std::string& variant, std::size_t capacity) const;
+
+private:
+    Executor& executor_;
+    Plan plan_;
+    std::vector<DeviceImage> buffers_;
+    std::vector<cl::Kernel> kernels_;
+};
+
+}  // namespace cleave

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cleave {
+
+using Names = std::vector<std::string>;
+
+template <typename Items, typename NameOf>
+Names names_of(const Items& items, NameOf name_of) {
+    Names names;
+    for (const auto& item : items) names.emplace_back(std::invoke(name_of, item));
+    return names;
+}
+
+std::string lower_case(std::string_view text);
+std::string_view trimmed(std::string_view text);
+
+/// The place of `name`: an exact match, else the only one that differs in letter case alone.
+std::optional<std::size_t> find_name(const Names& names, std::string_view name);
+
+/// The likeliest meaning of a mistyped name, if any is close.
+std::optional<std::string> nearest_name(const Names& names, std::string_view name);
+
+/// "unknown `what` 'name'", then the nearest name or else all of them.
+std::string unknown_name(std::string_view what, std::string_view name, const Names& names);
+
+/// As find_name, but throws an Error that reads as unknown_name.
+std::size_t require_name(const Names& names, std::string_view name, std::string_view what);
+
+}  // namespace cleave

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+
+namespace cleave {
+
+struct Summary {
+    double median = 0;
+    double p99 = 0;  ///< by nearest rank, so the maximum of fewer than 100 samples
+};
+
+/// The latest measurements of one thing, oldest first.
+class Samples {
+public:
+    explicit Samples(std::size_t capacity = 256) : capacity_(capacity) {}
+
+    void add(double value);
+    const std::deque<double>& values() const { return values_; }
+
+    /// Nothing until something has been measured.
+    std::optional<Summary> summary() const;
+
+private:
+    std::size_t capacity_;
+    std::deque<double> values_;
+};
+
+/// Three significant figures in µs, ms or s.
+std::string format_duration(double ms);
+
+}  // namespace cleave

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <chrono>
+#include <utility>
+
+namespace cleave {
+
+/// Wall time since it was made, or since the last lap.
+class Stopwatch {
+public:
+    double ms() const { return Milliseconds(Clock::now() - start_).count(); }
+
+    double lap_ms() {
+        const auto now = Clock::now();
+        return Milliseconds(now - std::exchange(start_, now)).count();
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    using Milliseconds = std::chrono::duration<double, std::milli>;
+    Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace cleave

@@ -1,0 +1,56 @@
+#include "display/gl_object.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace cleave {
+
+GlObject make_gl_buffer() {
+    GLuint name = 0;
+    glGenBuffers(1, &name);
+    return {name, [](GLuint buffer) { glDeleteBuffers(1, &buffer); }};
+}
+
+Texture::Texture(Size size) : size_(size) {
+    GLint largest = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
+    if (std::max(size.width, size.height) > largest)
+        throw Error("a {}x{} picture is too large to show: OpenGL allows {} a side here; try --size",
+                    size.width, size.height, largest);
+    GLuint name = 0;
+    glGenTextures(1, &name);
+    object_ = {name, [](GLuint texture) { glDeleteTextures(1, &texture); }};
+    glBindTexture(GL_TEXTURE_2D, name);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    if (glGetError() == GL_OUT_OF_MEMORY)
+        throw Error("OpenGL has no memory for a {}x{} picture; try --size", size.width, size.height);
+}
+
+void Texture::upload(const void* pixels, int pitch) const {
+    glBindTexture(GL_TEXTURE_2D, name());
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, pitch);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
+Image Texture::download() const {
+    std::vector<std::uint8_t> bytes(4 * size_.area());
+    glBindTexture(GL_TEXTURE_2D, name());
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, bytes.data());
+    return from_rgba8(bytes.data(), size_, size_.width);
+}
+
+Image read_back_buffer(Size size) {
+    std::vector<std::uint8_t> bytes(4 * size.area());
+    glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, bytes.data());
+    const std::size_t row = std::size_t{4} * size.width;
+    for (std::size_t top = 0, bottom = size.height - 1; top < bottom; ++top, --bottom)
+        std::swap_ranges(&bytes[top * row], &bytes[top * row] + row, &bytes[bottom * row]);
+    for (std::size_t alpha = 3; alpha < bytes.size(); alpha += 4) bytes[alpha] = 255;
+    return from_rgba8(bytes.data(), size, size.width);
+}
+
+}  // namespace cleave

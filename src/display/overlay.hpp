@@ -1,0 +1,29 @@
+#pragma once
+
+#include "display/window.hpp"
+
+namespace cleave {
+
+/// Dear ImGui's context, tied to a window that outlives it.
+class Overlay {
+public:
+    explicit Overlay(const Window& window);
+    ~Overlay();
+    Overlay(const Overlay&) = delete;
+    Overlay& operator=(const Overlay&) = delete;
+
+    /// Call after changing the fonts, between frames.
+    void reload_fonts();
+
+    /// Widgets are declared between these two; `draw` puts them over what is already drawn.
+    void begin();
+    void draw();
+
+    /// Framebuffer pixels to one of ImGui's units: above 1 only where the window system scales.
+    float pixels_per_unit() const;
+
+private:
+    const Window& window_;
+};
+
+}  // namespace cleave

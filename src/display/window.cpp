@@ -1,0 +1,127 @@
+#include "display/window.hpp"
+
+#include <glad/gl.h>
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "core/error.hpp"
+
+namespace cleave {
+namespace {
+
+std::string last_glfw_error() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description != nullptr ? description : "no reason given";
+}
+
+GLFWwindow* create_window(const WindowOptions& options) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_CONTEXT_CREATION_API,
+                   options.use_egl ? GLFW_EGL_CONTEXT_API : GLFW_NATIVE_CONTEXT_API);
+    glfwWindowHint(GLFW_VISIBLE, options.visible ? GLFW_TRUE : GLFW_FALSE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "cleave");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "cleave");
+    GLFWwindow* window =
+        glfwCreateWindow(options.size.width, options.size.height, "cleave", nullptr, nullptr);
+    if (window == nullptr) throw Error("cannot open a window with OpenGL 3.3 ({})", last_glfw_error());
+    return window;
+}
+
+}  // namespace
+
+Window::Glfw::Glfw() {
+    if (glfwInit() == GLFW_FALSE)
+        throw Error("cannot open a display ({}); only `view` needs one, so try `cleave render`",
+                    last_glfw_error());
+}
+
+Window::Glfw::~Glfw() {
+    glfwTerminate();
+}
+
+Window::Window(const WindowOptions& options) : window_(create_window(options), glfwDestroyWindow) {
+    glfwMakeContextCurrent(handle());
+    if (gladLoadGL(glfwGetProcAddress) == 0) throw Error("cannot load OpenGL's functions");
+    glfwSwapInterval(options.vsync ? 1 : 0);
+    glfwSetWindowSizeLimits(handle(), 320, 240, GLFW_DONT_CARE, GLFW_DONT_CARE);
+    listen();
+}
+
+void Window::listen() {
+    glfwSetWindowUserPointer(handle(), &events_);
+    static constexpr auto events_of = [](GLFWwindow* window) {
+        return static_cast<WindowEvents*>(glfwGetWindowUserPointer(window));
+    };
+    glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned code) {
+        if (code < 128)
+            events_of(window)->keys.emplace_back(1, static_cast<char>(std::tolower(static_cast<int>(code))));
+    });
+    glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+        if (action != GLFW_PRESS) return;
+        if (key == GLFW_KEY_ESCAPE) events_of(window)->keys.emplace_back("Escape");
+        const char* name = glfwGetKeyName(key, scancode);
+        if (name != nullptr && (modifiers & GLFW_MOD_CONTROL) != 0)
+            events_of(window)->keys.push_back(
+                fmt::format("Ctrl+{:c}", std::toupper(static_cast<unsigned char>(name[0]))));
+    });
+    glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
+        events_of(window)->dropped_files.assign(paths, paths + count);
+    });
+}
+
+WindowEvents Window::poll(double seconds) {
+    if (seconds > 0)
+        glfwWaitEventsTimeout(seconds);
+    else
+        glfwPollEvents();
+    return std::exchange(events_, {});
+}
+
+void Window::swap_buffers() {
+    glfwSwapBuffers(handle());
+}
+
+void Window::set_title(const std::string& title) {
+    glfwSetWindowTitle(handle(), title.c_str());
+}
+
+bool Window::should_close() const {
+    return glfwWindowShouldClose(handle()) == GLFW_TRUE;
+}
+
+bool Window::is_minimised() const {
+    return glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == GLFW_TRUE || framebuffer_size().area() == 0;
+}
+
+Size Window::framebuffer_size() const {
+    Size size;
+    glfwGetFramebufferSize(handle(), &size.width, &size.height);
+    return size;
+}
+
+float Window::content_scale() const {
+    float scale = 1;
+    glfwGetWindowContentScale(handle(), &scale, nullptr);
+    return std::clamp(scale, 1.0f, 4.0f);
+}
+
+double Window::refresh_rate() const {
+    int count = 0, fastest = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; ++i)
+        if (const GLFWvidmode* mode = glfwGetVideoMode(monitors[i]))
+            fastest = std::max(fastest, mode->refreshRate);
+    return fastest > 0 ? fastest : 60;
+}
+
+}  // namespace cleave

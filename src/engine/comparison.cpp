@@ -1,0 +1,80 @@
+#include "engine/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cleave {
+namespace {
+
+double span_of(const Image& image) {
+    Range range = image.channels == 1 ? Range{INFINITY, -INFINITY} : Range{0, 1};
+    for (const double value : image.values)
+        if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
+    if (range.low > range.high) return 1;
+    // A flat picture still carries rounding, in proportion to its level.
+    return std::max({range.high - range.low, 1e-3 * std::abs(range.high), 1e-30});
+}
+
+double distance(std::span<const Image> expected, std::size_t i, float actual) {
+    double low = INFINITY, high = -INFINITY;
+    for (const Image& image : expected) {
+        const float value = image.values[i];
+        if (value == actual || (std::isnan(value) && std::isnan(actual))) return 0;
+        if (std::isfinite(value)) {
+            low = std::min<double>(low, value);
+            high = std::max<double>(high, value);
+        }
+    }
+    return std::isfinite(actual) ? std::max({0.0, low - actual, actual - high}) : INFINITY;
+}
+
+/// `graph` is the request's, with its automatic limits as numbers.
+Request nudged(Request request, const Graph& graph, double direction) {
+    for (Step& step : request.chain.steps) {
+        const auto node = std::ranges::find(graph, step.name, &Node::name);
+        if (node == graph.end()) continue;
+        const std::vector<Parameter>& parameters = step.stage->parameters;
+        double limits = 0;  // their size, which sets the rounding of the values between them
+        for (std::size_t i = 0; i < parameters.size(); ++i)
+            if (parameters[i].is_limit()) limits += std::abs(std::get<double>(node->values[i]));
+        for (std::size_t i = 0; i < parameters.size(); ++i) {
+            const bool is_threshold =
+                parameters[i].type == Parameter::Type::Float && step.stage->is_pointwise();
+            if (!parameters[i].is_limit() && !is_threshold) continue;
+            const double value = std::get<double>(node->values[i]);
+            step.values[i] = value + direction * 4e-6 * (is_threshold ? std::abs(value) + 1 : limits);
+        }
+    }
+    return request;
+}
+
+}  // namespace
+
+Difference worst_difference(std::span<const Image> expected, const Image& actual) {
+    const double span = span_of(expected[0]);
+    Difference worst;
+    for (std::size_t i = 0; i < actual.values.size(); ++i) {
+        const double share = distance(expected, i, actual.values[i]) / span;
+        if (share <= worst.share) continue;
+        const auto pixel = static_cast<int>(i / actual.channels);
+        worst = {share,
+                 pixel % actual.size.width,
+                 pixel / actual.size.width,
+                 static_cast<int>(i % actual.channels),
+                 expected[0].values[i],
+                 actual.values[i]};
+    }
+    return worst;
+}
+
+Difference compare_with(const Request& reference, const Image& actual, Engine& engine,
+                        const std::function<Image(const Request&)>& draw) {
+    std::vector<Image> expected{draw(reference)};
+    const Difference plain = worst_difference(expected, actual);
+    if (plain.agrees()) return plain;
+    const Graph graph = engine.prepare(reference)->graph;
+    for (const double direction : {-1, 1}) expected.push_back(draw(nudged(reference, graph, direction)));
+    return worst_difference(expected, actual);
+}
+
+}  // namespace cleave

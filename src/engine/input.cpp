@@ -1,0 +1,45 @@
+#include "engine/input.hpp"
+
+#include <random>
+
+#include "core/error.hpp"
+#include "media/media.hpp"
+
+namespace cleave {
+
+Input read_input(const std::string& path) {
+    return {path, std::make_shared<const Image>(read_image(path))};
+}
+
+const std::string& pipeline_for(const Input& input, const Catalogue& catalogue) {
+    const Catalogue::Defaults& defaults = catalogue.defaults();
+    if (input.image->depth != 0 || input.image->channels != 1) return defaults.for_picture;
+    return input.is_series() ? defaults.for_series : defaults.for_grid;
+}
+
+InputShape shape_as(const Input& input, InputKind kind) {
+    const Size size = input.image->size;
+    if (kind == InputKind::Any) return {size, input.image->channels == 1 ? Format::Float : Format::Float4};
+    if (kind == InputKind::Grid) return {size, Format::Float};
+    if (!input.is_series())
+        throw Error("{}: this pipeline takes a series, which is one row or one column, and this is {}x{}",
+                    input.name, size.width, size.height);
+    return {{size.width * size.height, 1}, Format::Float};
+}
+
+Input test_picture(Size size) {
+    Image image{size, 4, 8};
+    image.values.reserve(4 * size.area());
+    std::minstd_rand random;
+    const auto noisy = [&](double level) {
+        return static_cast<float>(0.8 * level + static_cast<double>(random() % 52) / 255);
+    };
+    for (int y = 0; y < size.height; ++y)
+        for (int x = 0; x < size.width; ++x)
+            image.values.insert(image.values.end(),
+                                {noisy((x + 0.5) / size.width), noisy((y + 0.5) / size.height),
+                                 noisy((x / 24 + y / 24) % 2), 1.0f});
+    return {"test picture", std::make_shared<const Image>(std::move(image))};
+}
+
+}  // namespace cleave

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/image.hpp"
+#include "pipeline/graph.hpp"
+
+namespace cleave {
+
+/// A picture or grid that a chain reads. Copies share the pixels.
+struct Input {
+    std::string name;  ///< for messages
+    std::shared_ptr<const Image> image;
+
+    bool is_series() const { return image->size.width == 1 || image->size.height == 1; }
+};
+
+Input read_input(const std::string& path);
+
+/// The built-in pipeline that shows this input best.
+const std::string& pipeline_for(const Input& input, const Catalogue& catalogue);
+
+/// Its size and format once a chain of that kind has taken it. Throws if such a chain cannot.
+InputShape shape_as(const Input& input, InputKind kind);
+
+/// Colour noise over gradients and edges, the same every time: something to check or time a filter on.
+Input test_picture(Size size);
+
+}  // namespace cleave

@@ -1,0 +1,116 @@
+#include "pipeline/catalogue.hpp"
+
+#include <sstream>
+
+#include "core/error.hpp"
+#include "pipeline/chain_file.hpp"
+#include "pipeline/fields.hpp"
+
+namespace cleave {
+namespace {
+
+std::string built_in_path(std::string_view folder, std::string_view stem, std::string_view extension) {
+    return fmt::format("{}{}/{}{}", built_in_prefix, folder, stem, extension);
+}
+
+/// A line of credit, then rrggbb words.
+ColourTable parse_table(const std::string& text) {
+    std::istringstream words(text.substr(text.find('\n')));
+    ColourTable table;
+    for (std::uint32_t rgb = 0; words >> std::hex >> rgb;)
+        table.push_back(0xff000000 | (rgb & 0xff) << 16 | (rgb & 0xff00) | rgb >> 16);
+    return table;
+}
+
+struct StageFile {
+    std::string path, function;
+};
+
+/// Splits "mine.cl" or "mine.cl:name".
+std::optional<StageFile> as_stage_file(const std::string& use) {
+    const std::string lower = lower_case(use);
+    if (lower.ends_with(".cl")) return StageFile{use, ""};
+    const auto colon = lower.rfind(".cl:");
+    if (colon == std::string::npos) return std::nullopt;
+    return StageFile{use.substr(0, colon + 3), use.substr(colon + 4)};
+}
+
+bool is_chain_file(const std::string& name) {
+    return lower_case(name).ends_with(".toml");
+}
+
+}  // namespace
+
+Catalogue::Catalogue(Files built_in, ReadText read_user_file)
+    : built_in_(std::move(built_in)),
+      read_user_file_(std::move(read_user_file)),
+      pipeline_names_(stems_in("assets/pipelines/", ".toml")),
+      stage_names_(stems_in("kernels/stages/", ".cl")),
+      table_names_(stems_in("assets/tables/", ".txt")) {
+    const ReadText read = reader();
+    for (const std::string& name : table_names_)
+        tables_[name] = parse_table(read(built_in_path("assets/tables", name, ".txt")));
+    for (const std::string folder : {"kernels/cpu", "kernels/gpu"})
+        for (const std::string& name : stems_in(folder + '/', ".cl"))
+            tuned_kernels_.push_back(load_tuned_kernel(built_in_path(folder, name, ".cl"), read));
+
+    const std::string path = built_in_path("assets", "defaults", ".toml");
+    const toml::table defaults = parse_toml(read(path), path);
+    const auto text = [&](std::string_view key) {
+        return defaults.at_path(key).value<std::string>().value();
+    };
+    defaults_ = {text("pipeline"), text("resize"), text("opens.picture"), text("opens.grid"),
+                 text("opens.series")};
+}
+
+Chain Catalogue::open(const std::string& pipeline) const {
+    if (is_chain_file(pipeline)) return open_chain(pipeline);
+    if (const auto place = find_name(pipeline_names_, pipeline))
+        return open_chain(built_in_path("assets/pipelines", pipeline_names_[*place], ".toml"));
+    if (knows(pipeline)) return chain_of_one(stage(pipeline));
+    Names names = pipeline_names_;
+    names.insert(names.end(), stage_names_.begin(), stage_names_.end());
+    throw Error("{}", unknown_name("pipeline", pipeline, names));
+}
+
+bool Catalogue::knows(const std::string& pipeline) const {
+    return is_chain_file(pipeline) || as_stage_file(pipeline) || find_name(pipeline_names_, pipeline) ||
+           find_name(stage_names_, pipeline);
+}
+
+std::shared_ptr<const Stage> Catalogue::stage(const std::string& use, const std::string& from) const {
+    std::optional<StageFile> file = as_stage_file(use);
+    if (file)
+        file->path = path_beside(from, file->path);
+    else
+        file = {
+            built_in_path("kernels/stages", stage_names_[require_name(stage_names_, use, "stage")], ".cl")};
+    return std::make_shared<const Stage>(load_stage(file->path, file->function, reader(), table_names_));
+}
+
+std::string Catalogue::engine_source(std::string_view name) const {
+    return expand_includes(built_in_path("kernels/engine", name, ""), reader());
+}
+
+ReadText Catalogue::reader() const {
+    return [this](const std::string& path) {
+        if (!path.starts_with(built_in_prefix)) return read_user_file_(path);
+        const auto file = built_in_.find(std::string_view(path).substr(built_in_prefix.size()));
+        if (file == built_in_.end()) throw Error("there is no built-in file {}", path);
+        return std::string(file->second);
+    };
+}
+
+Names Catalogue::stems_in(std::string_view folder, std::string_view extension) const {
+    Names stems;
+    for (const auto& [path, text] : built_in_)
+        if (path.starts_with(folder) && path.ends_with(extension))
+            stems.emplace_back(path.substr(folder.size(), path.size() - folder.size() - extension.size()));
+    return stems;
+}
+
+Chain Catalogue::open_chain(const std::string& path) const {
+    return parse_chain(reader()(path), path, [&](const std::string& use) { return stage(use, path); });
+}
+
+}  // namespace cleave

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+
+#include "pipeline/chain.hpp"
+#include "pipeline/tuned_kernel.hpp"
+
+namespace cleave {
+
+/// RGBA8 entries, red in the low byte.
+using ColourTable = std::vector<std::uint32_t>;
+
+/// Everything that can be run: the built-in files, and the way to users' own.
+/// It does not change once made, so any thread may use it.
+class Catalogue {
+public:
+    /// The built-in names that the program needs by itself, from assets/defaults.toml.
+    struct Defaults {
+        std::string pipeline, resize, for_picture, for_grid, for_series;
+    };
+    using Files = std::map<std::string_view, std::string_view>;
+
+    /// `built_in` maps paths such as "kernels/stages/cubic.cl" to text that outlives the catalogue.
+    Catalogue(Files built_in, ReadText read_user_file);
+
+    /// A built-in pipeline or stage by name, a .toml chain, or a .cl file with an optional ":stage".
+    Chain open(const std::string& pipeline) const;
+
+    /// Whether open() would take this for one of those, and not for a picture or a mistake.
+    bool knows(const std::string& pipeline) const;
+
+    /// A built-in stage by name, or a .cl file as seen from the file `from`.
+    std::shared_ptr<const Stage> stage(const std::string& use, const std::string& from = {}) const;
+
+    /// A file of kernels/engine, with its includes expanded.
+    std::string engine_source(std::string_view name) const;
+
+    const Names& pipeline_names() const { return pipeline_names_; }
+    const Names& stage_names() const { return stage_names_; }
+    const std::vector<TunedKernel>& tuned_kernels() const { return tuned_kernels_; }
+    const ColourTable& table(const std::string& name) const { return tables_.at(name); }
+    const Defaults& defaults() const { return defaults_; }
+
+private:
+    ReadText reader() const;
+    Names stems_in(std::string_view folder, std::string_view extension) const;
+    Chain open_chain(const std::string& path) const;
+
+    Files built_in_;
+    ReadText read_user_file_;
+    Names pipeline_names_, stage_names_, table_names_;
+    std::map<std::string, ColourTable> tables_;
+    std::vector<TunedKernel> tuned_kernels_;
+    Defaults defaults_;
+};
+
+}  // namespace cleave

@@ -1,0 +1,115 @@
+#include "pipeline/chain.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr std::size_t max_inputs = 16;
+
+Names parameter_names(const Step& step) {
+    return names_of(step.stage->parameters, &Parameter::name);
+}
+
+Step& only_step_with(Chain& chain, std::string_view parameter) {
+    std::vector<Step*> owners;
+    Names all;
+    for (Step& step : chain.steps) {
+        const Names names = parameter_names(step);
+        if (find_name(names, parameter)) owners.push_back(&step);
+        all.insert(all.end(), names.begin(), names.end());
+    }
+    if (owners.empty()) throw Error("{}", unknown_name("parameter", parameter, all));
+    if (owners.size() > 1)
+        throw Error("'{0}' is a parameter of {1}; say which, as {2}.{0}", parameter,
+                    fmt::join(names_of(owners, &Step::name), " and "), owners[0]->name);
+    return *owners[0];
+}
+
+}  // namespace
+
+const Variant& Chain::variant(std::string_view wanted) const {
+    return variants[wanted.empty() ? 0 : require_name(names_of(variants, &Variant::name), wanted, "variant")];
+}
+
+std::size_t Chain::inputs_needed() const {
+    std::size_t needed = 0;
+    for (const Step& step : steps)
+        for (const std::string& input : step.inputs)
+            if (const auto index = input_index(input)) needed = std::max(needed, *index + 1);
+    return needed;
+}
+
+std::string input_name(std::size_t index) {
+    return index == 0 ? "input" : fmt::format("input{}", index + 1);
+}
+
+std::optional<std::size_t> input_index(std::string_view name) {
+    for (std::size_t index = 0; index < max_inputs; ++index)
+        if (name == input_name(index)) return index;
+    return std::nullopt;
+}
+
+Step make_step(std::shared_ptr<const Stage> stage, const std::string& previous) {
+    Step step{stage->name};
+    for (const Parameter& parameter : stage->parameters) step.values.push_back(parameter.fallback);
+    for (std::size_t i = 0; i < stage->inputs.size(); ++i)
+        step.inputs.push_back(i == 0 ? previous : input_name(i));
+    step.size = stage->size;
+    step.stage = std::move(stage);
+    return step;
+}
+
+Variant automatic_variant() {
+    return {"auto", "The planner fuses stages wherever that repeats no work", std::nullopt};
+}
+
+Chain chain_of_one(std::shared_ptr<const Stage> stage) {
+    Chain chain{stage->name, stage->about};
+    chain.steps.push_back(make_step(std::move(stage), input_name(0)));
+    if (input_index(chain.steps[0].name)) chain.steps[0].name += "_stage";
+    chain.variants.push_back(automatic_variant());
+    return chain;
+}
+
+Chain with_inputs(Chain chain, std::size_t count) {
+    const auto is_replaced = [&](const Step& step) {
+        return input_index(step.stands_in_for).value_or(count) < count;
+    };
+    for (const Step& stand_in : chain.steps) {
+        if (stand_in.stands_in_for.empty()) continue;
+        for (Step& step : chain.steps) {
+            if (is_replaced(stand_in))
+                std::ranges::replace(step.inputs, stand_in.name, stand_in.stands_in_for);
+            else
+                std::ranges::replace(step.inputs, stand_in.stands_in_for, stand_in.name);
+        }
+    }
+    std::erase_if(chain.steps, is_replaced);
+    return chain;
+}
+
+void apply_setting(Chain& chain, std::string_view setting) {
+    const auto equals = setting.find('=');
+    if (equals == std::string_view::npos)
+        throw UsageError("--set takes STAGE.PARAM=VALUE or PARAM=VALUE, not '{}'", setting);
+    const std::string_view target = trimmed(setting.substr(0, equals));
+    const auto dot = target.rfind('.');
+    const std::string_view name = dot == std::string_view::npos ? target : target.substr(dot + 1);
+    Step& step =
+        dot == std::string_view::npos
+            ? only_step_with(chain, name)
+            : chain.steps[require_name(names_of(chain.steps, &Step::name), target.substr(0, dot), "stage")];
+    try {
+        const std::size_t index = require_name(parameter_names(step), name, "parameter");
+        step.values[index] = step.stage->parameters[index].parse(setting.substr(equals + 1));
+    } catch (const Error& error) {
+        throw Error("{}: {}", step.name, error.what());
+    }
+}
+
+}  // namespace cleave

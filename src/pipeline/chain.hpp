@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/stage.hpp"
+
+namespace cleave {
+
+inline constexpr std::size_t max_chain_length = 256;
+
+/// One use of a stage in a chain.
+struct Step {
+    std::string name;
+    std::shared_ptr<const Stage> stage;
+    std::vector<Value> values;  ///< one for each of the stage's parameters
+    Names inputs;               ///< earlier steps, or "input", "input2", …
+    std::optional<ExpressionPair> size;
+    std::string stands_in_for;  ///< an input that replaces this step when it is given
+};
+
+/// One way of cutting a chain into launches.
+struct Variant {
+    std::string name;
+    std::string about;
+    /// Runs of steps that share a launch; the others get one each. Nothing leaves it to the planner.
+    std::optional<std::vector<Names>> fuse;
+};
+
+/// What a chain makes of its first input.
+enum class InputKind { Any, Grid, Series };
+
+/// A pipeline as its file describes it. It is a value: the window edits a copy.
+struct Chain {
+    std::string name;
+    std::string about;
+    InputKind input_kind = InputKind::Any;
+    std::vector<Step> steps;
+    std::vector<Variant> variants;  ///< at least one; the first is the default
+
+    /// The default for an empty name.
+    const Variant& variant(std::string_view wanted) const;
+
+    /// How many inputs it reads, leaving out those that a step stands in for.
+    std::size_t inputs_needed() const;
+};
+
+/// "input" for 0, "input2" for 1, and back.
+std::string input_name(std::size_t index);
+std::optional<std::size_t> input_index(std::string_view name);
+
+/// A step with default values, reading `previous` and then the further inputs.
+Step make_step(std::shared_ptr<const Stage> stage, const std::string& previous);
+
+Variant automatic_variant();
+Chain chain_of_one(std::shared_ptr<const Stage> stage);
+
+/// The chain as it runs with `count` inputs: steps that stand in for them are gone.
+Chain with_inputs(Chain chain, std::size_t count);
+
+/// Applies "STAGE.PARAM=VALUE", or "PARAM=VALUE" where only one stage has that parameter.
+void apply_setting(Chain& chain, std::string_view setting);
+
+}  // namespace cleave

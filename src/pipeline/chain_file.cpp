@@ -1,0 +1,136 @@
+#include "pipeline/chain_file.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "pipeline/fields.hpp"
+
+namespace cleave {
+namespace {
+
+/// Runs `read`, and puts the node's place before any Error.
+template <typename Read>
+auto located(const toml::node& node, Read read) {
+    try {
+        return read();
+    } catch (const Error& error) {
+        fail_at(node, error.what());
+    }
+}
+
+std::string value_text(const toml::node& node) {
+    if (const auto text = node.value_exact<std::string>()) return *text;
+    if (!node.is_number()) throw Error("a parameter takes a number, or a word in quotes");
+    return fmt::format("{}", node.value_or(0.0));
+}
+
+void read_params(Step& step, const toml::node& params) {
+    if (!params.is_table()) fail_at(params, "'params' takes a table, as { radius = 2 }");
+    const std::vector<Parameter>& parameters = step.stage->parameters;
+    for (const auto& entry : *params.as_table()) {
+        located(entry.second, [&] {
+            const auto index =
+                require_name(names_of(parameters, &Parameter::name), entry.first.str(), "parameter");
+            step.values[index] = parameters[index].parse(value_text(entry.second));
+        });
+    }
+}
+
+void read_inputs(Step& step, const toml::node& node, const Chain& chain) {
+    step.inputs = texts_of(node, "inputs");
+    if (step.inputs.size() != step.stage->inputs.size())
+        fail_at(node, fmt::format("'{}' takes {} input(s), not {}", step.name, step.stage->inputs.size(),
+                                  step.inputs.size()));
+    Names earlier = names_of(chain.steps, &Step::name);
+    earlier.push_back(input_name(0));
+    for (std::string& input : step.inputs)
+        if (!input_index(input))
+            input = located(node, [&] { return earlier[require_name(earlier, input, "earlier stage")]; });
+}
+
+Step read_step(const toml::table& table, const Chain& chain, const FindStage& find_stage) {
+    const Fields fields(table, {"name", "use", "params", "inputs", "size", "stands_in_for"});
+    const toml::node& use = fields.require("use");
+    const std::string stage = *fields.text("use");
+    Step step = make_step(located(use, [&] { return find_stage(stage); }),
+                          chain.steps.empty() ? input_name(0) : chain.steps.back().name);
+
+    step.name = fields.text("name").value_or(step.name);
+    const toml::node& name = fields.find("name") != nullptr ? fields.require("name") : use;
+    if (step.name.empty() || step.name.find('=') != std::string::npos || input_index(step.name))
+        fail_at(name, fmt::format("a stage cannot be called '{}'; give it another 'name'", step.name));
+    if (std::ranges::count(chain.steps, step.name, &Step::name) > 0)
+        fail_at(name, fmt::format("two stages are called '{}'; give this one its own 'name'", step.name));
+
+    if (const toml::node* params = fields.find("params")) read_params(step, *params);
+    if (const toml::node* inputs = fields.find("inputs")) read_inputs(step, *inputs, chain);
+    if (auto size = fields.pair("size")) step.size = std::move(size);
+    if (const auto input = fields.text("stands_in_for")) {
+        if (!input_index(*input) || chain.inputs_needed() > 0 || !step.inputs.empty())
+            fail_at(
+                fields.require("stands_in_for"),
+                R"('stands_in_for' takes "input", "input2", …, on a stage that has no inputs and comes before any is read)");
+        step.stands_in_for = *input;
+    }
+    return step;
+}
+
+std::vector<Names> read_runs(const toml::node& node, const Chain& chain) {
+    const toml::array* array = node.as_array();
+    if (array == nullptr || !(array->empty() || array->is_homogeneous(toml::node_type::array)))
+        fail_at(node, R"('fuse' takes lists of stages, as [["a", "b"], ["c", "d"]])");
+    const Names steps = names_of(chain.steps, &Step::name);
+    std::vector<bool> taken(steps.size());
+    std::vector<Names> runs;
+    for (const toml::node& item : *array) {
+        Names& run = runs.emplace_back();
+        for (const std::string& name : texts_of(item, "fuse")) {
+            const std::size_t index = located(item, [&] { return require_name(steps, name, "stage"); });
+            if (taken[index]) fail_at(item, fmt::format("'{}' is fused twice", name));
+            if (!run.empty() && (index == 0 || steps[index - 1] != run.back()))
+                fail_at(item, fmt::format("only neighbours can be fused, and '{}' does not follow '{}'", name,
+                                          run.back()));
+            taken[index] = true;
+            run.push_back(steps[index]);
+        }
+    }
+    return runs;
+}
+
+Variant read_variant(const toml::table& table, const Chain& chain) {
+    const Fields fields(table, {"name", "about", "fuse"});
+    const toml::node& name = fields.require("name");
+    Variant variant{*fields.text("name"), fields.text("about").value_or(""), std::vector<Names>{}};
+    if (variant.name.empty() || std::ranges::count(chain.variants, variant.name, &Variant::name) > 0)
+        fail_at(name, "each variant needs a name of its own");
+    if (const toml::node* fuse = fields.find("fuse")) variant.fuse = read_runs(*fuse, chain);
+    return variant;
+}
+
+}  // namespace
+
+Chain parse_chain(std::string_view text, const std::string& path, const FindStage& find_stage) {
+    const toml::table root = parse_toml(text, path);
+    const Fields fields(root, {"format", "about", "input", "stage", "variant"});
+    fields.check_format(true);
+
+    Chain chain{std::filesystem::path(path).stem().string(), fields.text("about").value_or("")};
+    chain.input_kind = static_cast<InputKind>(fields.choice("input", {"any", "grid", "series"}).value_or(0));
+
+    const auto stages = fields.tables("stage");
+    if (stages.empty()) fail_at(root, "a chain needs at least one [[stage]]");
+    if (stages.size() > max_chain_length)
+        fail_at(*stages[max_chain_length],
+                fmt::format("a chain may have at most {} stages", max_chain_length));
+    for (const toml::table* table : stages) chain.steps.push_back(read_step(*table, chain, find_stage));
+    if (!chain.steps.back().stands_in_for.empty())
+        fail_at(*stages.back(), "the last stage cannot stand in for an input");
+
+    for (const toml::table* table : fields.tables("variant"))
+        chain.variants.push_back(read_variant(*table, chain));
+    if (chain.variants.empty()) chain.variants.push_back(automatic_variant());
+    return chain;
+}
+
+}  // namespace cleave

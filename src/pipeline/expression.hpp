@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace cleave {
+
+using Variables = std::map<std::string, double, std::less<>>;
+
+/// Arithmetic for sizes and reaches: numbers, names, + - * /, brackets, ceil, floor, min and max.
+struct Expression {
+    std::string text;
+    std::string origin;  ///< "file:line", for messages
+
+    /// The value, rounded up. Throws if the text is malformed, or the result is not an int.
+    int evaluate(const Variables& variables) const;
+
+    bool mentions(std::string_view name) const;
+};
+
+/// A width and a height.
+using ExpressionPair = std::array<Expression, 2>;
+
+}  // namespace cleave

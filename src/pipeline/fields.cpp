@@ -1,0 +1,132 @@
+#include "pipeline/fields.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "pipeline/tokens.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr std::int64_t newest_format = 1;
+
+Expression expression_of(const toml::node& node, std::string_view key) {
+    if (const auto text = node.value_exact<std::string>()) return {*text, origin_of(node)};
+    if (!node.is_number()) fail_at(node, fmt::format("'{}' takes numbers, or expressions in quotes", key));
+    return {fmt::format("{}", node.value_or(0.0)), origin_of(node)};
+}
+
+}  // namespace
+
+toml::table parse_toml(std::string_view text, const std::string& file) {
+    try {
+        return toml::parse(text, std::string(file));
+    } catch (const toml::parse_error& error) {
+        throw Error("{}:{}: {}", file, error.source().begin.line, error.description());
+    }
+}
+
+toml::table parse_directives(std::string_view source, const std::string& file) {
+    std::string text;
+    int line = 1;
+    for (const Token& token : tokenize(source)) {
+        if (token.kind != Token::Comment || !token.text.starts_with("//@")) continue;
+        // Blank lines keep the numbering, for messages.
+        text.append(std::max(0, token.line - line), '\n').append(trimmed(token.text.substr(3)));
+        line = token.line;
+    }
+    return parse_toml(text, file);
+}
+
+std::string origin_of(const toml::node& node) {
+    const toml::source_region& source = node.source();
+    return fmt::format("{}:{}", source.path ? *source.path : "", source.begin.line);
+}
+
+void fail_at(const toml::node& node, std::string_view message) {
+    throw Error("{}: {}", origin_of(node), message);
+}
+
+Names texts_of(const toml::node& node, std::string_view key) {
+    if (const auto lone = node.value_exact<std::string>()) return {*lone};
+    const toml::array* array = node.as_array();
+    if (array == nullptr || !(array->empty() || array->is_homogeneous<std::string>()))
+        fail_at(node, fmt::format(R"('{}' takes a list of names, as ["a", "b"])", key));
+    return names_of(*array, [](const toml::node& item) { return item.as_string()->get(); });
+}
+
+Fields::Fields(const toml::table& table, const Names& keys) : table_(table) {
+    for (const auto& [key, node] : table) {
+        const auto known = find_name(keys, key.str());
+        if (!known) fail_at(node, unknown_name("key", key.str(), keys));
+        if (!nodes_.emplace(keys[*known], &node).second)
+            fail_at(node, fmt::format("'{}' is given twice", keys[*known]));
+    }
+}
+
+const toml::node* Fields::find(std::string_view key) const {
+    const auto found = nodes_.find(key);
+    return found == nodes_.end() ? nullptr : found->second;
+}
+
+const toml::node& Fields::require(std::string_view key) const {
+    const toml::node* node = find(key);
+    if (node == nullptr) fail_at(table_, fmt::format("'{}' is missing", key));
+    return *node;
+}
+
+void Fields::check_format(bool required) const {
+    const toml::node* node = find("format");
+    if (node == nullptr) {
+        if (required)
+            fail_at(table_, fmt::format("'format' is missing; begin with format = {}", newest_format));
+        return;
+    }
+    const auto format = node->value_or<std::int64_t>(0);
+    if (format < 1)
+        fail_at(*node, fmt::format("'format' takes a whole number, as format = {}", newest_format));
+    if (format > newest_format)
+        fail_at(*node, fmt::format("format {} needs a newer cleave; this one reads format {}", format,
+                                   newest_format));
+}
+
+std::optional<std::string> Fields::text(std::string_view key) const {
+    const toml::node* node = find(key);
+    if (node == nullptr) return std::nullopt;
+    if (!node->is_string()) fail_at(*node, fmt::format("'{}' takes text in quotes", key));
+    return node->value<std::string>();
+}
+
+std::optional<std::size_t> Fields::choice(std::string_view key, const Names& choices) const {
+    const auto word = text(key);
+    if (!word) return std::nullopt;
+    const auto place = find_name(choices, *word);
+    if (!place) fail_at(require(key), unknown_name(key, *word, choices));
+    return place;
+}
+
+std::optional<Expression> Fields::expression(std::string_view key) const {
+    const toml::node* node = find(key);
+    if (node == nullptr) return std::nullopt;
+    return expression_of(*node, key);
+}
+
+std::optional<ExpressionPair> Fields::pair(std::string_view key) const {
+    const toml::node* node = find(key);
+    if (node == nullptr) return std::nullopt;
+    const toml::array* array = node->as_array();
+    if (array == nullptr || array->size() != 2)
+        fail_at(*node, fmt::format("'{}' takes [width, height]", key));
+    return ExpressionPair{expression_of((*array)[0], key), expression_of((*array)[1], key)};
+}
+
+std::vector<const toml::table*> Fields::tables(std::string_view key) const {
+    const toml::node* node = find(key);
+    if (node == nullptr) return {};
+    if (!node->is_array_of_tables()) fail_at(*node, fmt::format("begin each {0} with [[{0}]]", key));
+    std::vector<const toml::table*> tables;
+    for (const toml::node& item : *node->as_array()) tables.push_back(item.as_table());
+    return tables;
+}
+
+}  // namespace cleave

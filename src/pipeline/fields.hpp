@@ -1,0 +1,50 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+#include <optional>
+#include <string>
+
+#include "core/names.hpp"
+#include "pipeline/expression.hpp"
+
+namespace cleave {
+
+/// Throws an Error that begins "file:line".
+toml::table parse_toml(std::string_view text, const std::string& file);
+
+/// The `//@ key = value` comments of OpenCL C, as TOML.
+toml::table parse_directives(std::string_view source, const std::string& file);
+
+/// "file:line"
+std::string origin_of(const toml::node& node);
+
+/// Throws an Error that begins with the node's "file:line".
+[[noreturn]] void fail_at(const toml::node& node, std::string_view message);
+
+/// The strings of an array; a lone string is a list of one.
+Names texts_of(const toml::node& node, std::string_view key);
+
+/// Reads a TOML table that may hold only the keys given, in any letter case. Borrows the table.
+class Fields {
+public:
+    Fields(const toml::table& table, const Names& keys);
+
+    const toml::node* find(std::string_view key) const;
+    const toml::node& require(std::string_view key) const;
+
+    /// Checks `format` against the newest that this release reads.
+    void check_format(bool required) const;
+
+    std::optional<std::string> text(std::string_view key) const;
+    std::optional<std::size_t> choice(std::string_view key, const Names& choices) const;
+    std::optional<Expression> expression(std::string_view key) const;
+    std::optional<ExpressionPair> pair(std::string_view key) const;
+    std::vector<const toml::table*> tables(std::string_view key) const;
+
+private:
+    const toml::table& table_;
+    std::map<std::string, const toml::node*, std::less<>> nodes_;
+};
+
+}  // namespace cleave

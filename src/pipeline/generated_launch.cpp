@@ -1,0 +1,243 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cassert>
+#include <kainjow/mustache.hpp>
+#include <set>
+#include <sstream>
+
+#include "pipeline/instance.hpp"
+#include "pipeline/launches.hpp"
+#include "pipeline/tokens.hpp"
+
+namespace cleave {
+namespace {
+
+using kainjow::mustache::data;
+using kainjow::mustache::list;
+using kainjow::mustache::object;
+
+constexpr int rows_per_cpu_band = 16;
+constexpr std::size_t gpu_group_width = 32;
+constexpr std::size_t gpu_group_size = 128;
+
+std::size_t groups_covering(int pixels, std::size_t group) {
+    return (pixels + group - 1) / group;
+}
+
+/// Renders a template in which a section's tag may have a line to itself without leaving a blank one.
+std::string render(const std::string& text, const data& values) {
+    std::istringstream lines(text);
+    std::string joined;
+    for (std::string line; std::getline(lines, line);) {
+        const bool is_tag =
+            line.starts_with("{{") && line.find_first_of("#^/") == 2 && line.find("}}") + 2 == line.size();
+        if (!line.starts_with("#line 1 ")) joined += is_tag ? line : line + '\n';
+    }
+    kainjow::mustache::mustache pattern(joined);
+    pattern.set_custom_escape([](const std::string& plain) { return plain; });
+    assert(pattern.is_valid());
+    return pattern.render(values);
+}
+
+/// Gives each `#line @` its true number, so that an error in generated code can be found in it.
+std::string number_generated_lines(const std::string& source) {
+    std::istringstream lines(source);
+    std::string numbered;
+    int next = 2;
+    for (std::string line; std::getline(lines, line); ++next)
+        numbered += line == "#line @" ? line_directive(next, "<generated>") : line + '\n';
+    return numbered;
+}
+
+class Generator {
+public:
+    explicit Generator(const LaunchSite& site) : site_(site), graph_(site.graph) {}
+
+    Launch generate() {
+        const bool cpu = site_.options.shape.device_class == DeviceClass::Cpu;
+        const Size size = graph_[site_.last()].size;
+        launch_.kernel = kernel_name();
+
+        if (site_.nodes.empty()) add_load(site_.last());
+        for (const std::size_t node : site_.nodes) add_stage(node);
+        object values{
+            {"kernel", launch_.kernel}, {"cpu", cpu}, {"target", site_.target ? target() : data(false)}};
+        values.insert({{"loads", loads_}, {"stages", stages_}, {"stores", stores_}, {"fields", fields_}});
+        if (site_.target) launch_.arguments.push_back(*site_.target);
+        launch_.arguments.insert(launch_.arguments.end(), {size.width, size.height, margin(size.width)});
+
+        const Catalogue& catalogue = site_.catalogue;
+        launch_.source =
+            number_generated_lines(site_.switches() + catalogue.engine_source("target.h") +
+                                   render(catalogue.engine_source("launch.cl.mustache"), values));
+        if (cpu) {
+            launch_.groups = {1, groups_covering(size.height, rows_per_cpu_band)};
+        } else {
+            const std::size_t items = std::min(gpu_group_size, site_.options.max_group_size);
+            const std::size_t across = std::min(gpu_group_width, items), down = items / across;
+            launch_.group_size = {across, down};
+            launch_.groups = {groups_covering(size.width, across), groups_covering(size.height, down)};
+        }
+        return std::move(launch_);
+    }
+
+private:
+    std::string kernel_name() const {
+        if (site_.nodes.empty()) return "to_rgba8";
+        const std::string &first = graph_[site_.nodes.front()].stage->name,
+                          &last = graph_[site_.last()].stage->name;
+        return site_.nodes.size() == 1 ? first + "_generated"
+                                       : fmt::format("{}_to_{}_generated", first, last);
+    }
+
+    /// Nodes are numbered as this launch meets them, so equal launches share a program.
+    std::size_t number(std::size_t node) {
+        return numbers_.try_emplace(node, numbers_.size() + 1).first->second;
+    }
+
+    std::string id(std::size_t node) {
+        return fmt::format("{}{}", computes(node) ? "stage" : "in", number(node));
+    }
+
+    bool computes(std::size_t node) const { return std::ranges::count(site_.nodes, node) > 0; }
+
+    /// One argument of the kernel, which stages reach as `k->name`.
+    std::string add_field(const std::string& type, const std::string& name, Argument value) {
+        if (field_names_.insert(name).second) {
+            fields_.emplace_back(object{{"type", type}, {"name", name}, {"pointer", type.ends_with('*')}});
+            launch_.arguments.push_back(std::move(value));
+        }
+        return "k->" + name;
+    }
+
+    object describe(std::size_t node) {
+        add_field("int", id(node) + "_width", graph_[node].size.width);
+        add_field("int", id(node) + "_height", graph_[node].size.height);
+        return {{"id", id(node)}, {"type", type_name(graph_[node].format)}};
+    }
+
+    void add_buffer(std::size_t node) {
+        const auto type =
+            fmt::format("global {}{}*", computes(node) ? "" : "const ", type_name(graph_[node].format));
+        add_field(type, id(node) + "_buffer", argument::Buffer{site_.buffers.at(node)});
+        add_field("int", id(node) + "_pitch", site_.pitch(node));
+    }
+
+    void add_load(std::size_t node) {
+        if (numbers_.contains(node)) return;
+        loads_.emplace_back(describe(node));
+        add_buffer(node);
+    }
+
+    std::string pass_parameter(std::size_t node, std::size_t index, list& tables) {
+        const std::string name =
+            fmt::format("{}_of_{}", graph_[node].stage->parameters[index].name, id(node));
+        const Argument value = site_.value(graph_[node], index);
+        const auto* table = std::get_if<argument::Table>(&value);
+        if (table == nullptr)
+            return add_field(std::holds_alternative<int>(value) ? "int" : "float", name, value);
+        add_field("global const Rgba8*", name, value);
+        add_field("int", name + "_size", static_cast<int>(table->entries->size()));
+        tables.emplace_back(object{{"table", name}});
+        return name;
+    }
+
+    std::string pass(std::size_t node, Stage::Binding binding, list& tables) {
+        switch (binding.role) {
+            case Stage::Binding::Input: return fmt::format("image{}", binding.index);
+            case Stage::Binding::Parameter: return pass_parameter(node, binding.index, tables);
+            case Stage::Binding::X: return "x";
+            case Stage::Binding::Y: return "y";
+            case Stage::Binding::Width: return fmt::format("k->{}_width", id(node));
+            case Stage::Binding::Height: return fmt::format("k->{}_height", id(node));
+            case Stage::Binding::Time: return add_field("float", "time", argument::Time{});
+            case Stage::Binding::Frame: return add_field("uint", "frame", argument::Frame{});
+        }
+        return {};
+    }
+
+    void add_stage(std::size_t index) {
+        const Node& node = graph_[index];
+        const Stage& stage = *node.stage;
+        list inputs, readers, tables;
+        for (const std::size_t input : node.inputs) {
+            add_load(input);
+            inputs.emplace_back(object{{"slot", std::to_string(inputs.size())},
+                                       {"last", inputs.size() + 1 == node.inputs.size()},
+                                       {"input", id(input)},
+                                       {"input_type", type_name(graph_[input].format)}});
+        }
+        object values = describe(index);
+        const std::string suffix = fmt::format("_{}", number(index));
+        for (const auto& [reader, format] : {std::pair{"value_at", Format::Float},
+                                             {"colour_at", Format::Float4},
+                                             {"rgba8_at", Format::Rgba8}})
+            if (!inputs.empty())
+                readers.emplace_back(object{{"reader", reader + suffix}, {"reader_type", type_name(format)}});
+
+        const Names call =
+            names_of(stage.bindings, [&](Stage::Binding binding) { return pass(index, binding, tables); });
+        const bool one_channel = !node.inputs.empty() && graph_[node.inputs[0]].format == Format::Float;
+        const Format pixel = one_channel ? Format::Float : Format::Float4;
+        values.insert({{"inputs", inputs},
+                       {"readers", readers},
+                       {"tables", tables},
+                       {"source", instantiate(stage, suffix, pixel)},
+                       {"entry", stage.name + suffix},
+                       {"call", fmt::format("{}", fmt::join(call, ", "))},
+                       {"returns", type_name(stage.returns.value_or(pixel))},
+                       {"bounded", stage.reach.has_value()}});
+        stages_.emplace_back(values);
+        if (site_.buffers.contains(index)) {
+            add_buffer(index);
+            stores_.emplace_back(describe(index));
+        }
+    }
+
+    data target() {
+        object values = describe(site_.last());
+        add_field("int", "target_pitch", site_.pitch(site_.last()));
+        const bool stretched = graph_[site_.last()].format == Format::Float;
+        if (stretched) {
+            const Range view = site_.options.view.value_or(Range{0, 1});
+            add_field("float", "view_min", static_cast<float>(view.low));
+            add_field("float", "view_scale",
+                      view.high == view.low ? 0.0f : static_cast<float>(1 / (view.high - view.low)));
+        }
+        values.emplace("stretched", stretched);
+        return values;
+    }
+
+    /// How far from the sides a pixel must be for all the reads behind it to stay within their rows.
+    int margin(int width) const {
+        std::map<std::size_t, std::int64_t> margins;
+        std::int64_t widest = 0;
+        for (const std::size_t index : site_.nodes) {
+            const Node& node = graph_[index];
+            if (!node.stage->reach) continue;  // its reads are always clamped
+            const std::int64_t reach = std::max(0, node.stage->reach->evaluate(node.variables()));
+            for (const std::size_t input : node.inputs) {
+                const std::int64_t needed = graph_[input].size.width < width ? width : reach + margins[input];
+                margins[index] = std::max(margins[index], needed);
+            }
+            widest = std::max(widest, margins[index]);
+        }
+        return static_cast<int>(std::min<std::int64_t>(widest, width));
+    }
+
+    const LaunchSite& site_;
+    const Graph& graph_;
+    Launch launch_;
+    list fields_, loads_, stages_, stores_;
+    std::set<std::string> field_names_;
+    std::map<std::size_t, std::size_t> numbers_;
+};
+
+}  // namespace
+
+Launch generated_launch(const LaunchSite& site) {
+    return Generator(site).generate();
+}
+
+}  // namespace cleave

@@ -1,0 +1,73 @@
+#include "pipeline/instance.hpp"
+
+#include <algorithm>
+
+#include "pipeline/tokens.hpp"
+
+namespace cleave {
+namespace {
+
+using Renames = std::map<std::string, std::string, std::less<>>;
+
+Renames renames_for(const Stage& stage, const std::string& suffix, Format pixel) {
+    const std::string type = type_name(pixel);
+    Renames renames{{"Pixel", type},
+                    {"premultiply", "premultiply_" + type},
+                    {"unpremultiply", "unpremultiply_" + type},
+                    {"at", (pixel == Format::Float ? "value_at" : "colour_at") + suffix}};
+    for (const std::string reader : {"value_at", "colour_at", "rgba8_at"}) renames[reader] = reader + suffix;
+    for (const std::string& name : stage.outline.names) renames[name] = name + suffix;
+    return renames;
+}
+
+/// Members have names of their own, which may be the same as a function's.
+bool is_member(const std::vector<Token>& tokens, std::size_t i, bool in_struct) {
+    const bool after_arrow = i >= 2 && tokens[i - 2].text == "-" && tokens[i - 1].text == ">" &&
+                             tokens[i - 2].text.data() + 1 == tokens[i - 1].text.data() &&
+                             (i == 2 || tokens[i - 3].text != "-");
+    if (after_arrow || (i >= 1 && tokens[i - 1].text == ".")) return true;
+    return in_struct && i + 1 < tokens.size() && tokens[i + 1].text.find_first_of(";,[") == 0;
+}
+
+bool opens_struct(const std::vector<Token>& tokens, std::size_t i) {
+    const auto is_keyword = [&](std::size_t back) {
+        return i >= back && (tokens[i - back].text == "struct" || tokens[i - back].text == "union");
+    };
+    return tokens[i].text == "{" && (is_keyword(1) || is_keyword(2));
+}
+
+}  // namespace
+
+std::string instantiate(const Stage& stage, const std::string& suffix, Format pixel) {
+    const Renames renames = renames_for(stage, suffix, pixel);
+    const std::vector<Token> tokens = tokenize(stage.source);
+    const std::vector<Function>& functions = stage.outline.functions;
+    std::string text;
+    std::size_t copied = 0;
+    int struct_depth = 0;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const Token& token = tokens[i];
+        if (opens_struct(tokens, i)) ++struct_depth;
+        if (token.text == "}" && struct_depth > 0) --struct_depth;
+        if (token.kind != Token::Name) continue;
+
+        const auto offset = static_cast<std::size_t>(token.text.data() - stage.source.data());
+        text.append(stage.source, copied, offset - copied);
+        copied = offset + token.text.size();
+
+        // A call that is left standing stops a CPU driver from vectorising the loop around it.
+        const auto function = std::ranges::find(functions, offset, &Function::offset);
+        const bool starts_function = function != functions.end();
+        if (starts_function && !function->has("INLINE") && !function->has("static") &&
+            !function->has("kernel"))
+            text += "INLINE ";
+        if (starts_function && token.text == "stage") continue;
+
+        const auto rename = renames.find(token.text);
+        text +=
+            rename == renames.end() || is_member(tokens, i, struct_depth > 0) ? token.text : rename->second;
+    }
+    return text.append(stage.source, copied);
+}
+
+}  // namespace cleave

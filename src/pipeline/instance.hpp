@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "pipeline/stage.hpp"
+
+namespace cleave {
+
+/// A stage's source, made fit to share a program with others: the names that it declares and the readers
+/// that it calls end in `suffix`, and `Pixel` becomes the type given. Line numbers are kept.
+std::string instantiate(const Stage& stage, const std::string& suffix, Format pixel);
+
+}  // namespace cleave

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/names.hpp"
+
+namespace cleave {
+
+struct FunctionArgument {
+    Names type;  ///< its words and stars, with `__global` as `global`
+    std::string name;
+    std::string comment;  ///< the one that follows on its line, without the comment marks
+    std::string origin;   ///< "file:line"
+
+    bool has(std::string_view word) const;
+};
+
+struct Function {
+    Names words;  ///< all before the name: `kernel`, `stage`, the type it returns
+    std::string name;
+    std::vector<FunctionArgument> arguments;
+    std::string origin;
+    std::size_t offset = 0;  ///< of its first word in the source
+
+    bool has(std::string_view word) const;
+};
+
+/// What OpenCL C declares at its top level. Macros are not expanded.
+struct Outline {
+    std::vector<Function> functions;           ///< those with a body
+    std::set<std::string, std::less<>> names;  ///< of functions, types, constants and macros
+};
+
+Outline outline_of(std::string_view source);
+
+}  // namespace cleave

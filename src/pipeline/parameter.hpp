@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "core/names.hpp"
+#include "pipeline/outline.hpp"
+
+namespace cleave {
+
+struct Range {
+    double low = 0;
+    double high = 0;
+    bool operator==(const Range&) const = default;
+};
+
+/// A limit that follows the range of the stage's first input.
+struct Automatic {
+    bool operator==(const Automatic&) const = default;
+};
+
+/// A number, the name of a choice, or automatic.
+using Value = std::variant<double, std::string, Automatic>;
+
+/// One setting of a stage. From it come the widget, `--set` and the help.
+struct Parameter {
+    enum class Type { Int, Float, Table, RangeMin, RangeMax };
+
+    std::string name;
+    Type type = Type::Float;
+    Value fallback;
+    std::optional<Range> bounds;
+    Names choices;
+    std::string about;
+
+    bool is_limit() const { return type == Type::RangeMin || type == Type::RangeMax; }
+
+    /// A value from text as a user types it. Throws, saying what is allowed.
+    Value parse(std::string_view text) const;
+
+    /// What is allowed, as "0 to 32".
+    std::string allowed() const;
+};
+
+/// From an argument and its comment: `int radius  // = 1 [0, 32] Pixels to each side`.
+Parameter parameter_of(const FunctionArgument& argument, const Names& tables);
+
+std::string to_text(const Value& value);
+
+/// A finite number that is the whole of the text.
+std::optional<double> parse_number(std::string_view text);
+
+}  // namespace cleave

@@ -1,0 +1,44 @@
+#include "pipeline/tuned_kernel.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "pipeline/fields.hpp"
+
+namespace cleave {
+namespace {
+
+Format format_of(const Function& entry, std::string_view name) {
+    const auto argument = std::ranges::find(entry.arguments, name, &FunctionArgument::name);
+    if (argument != entry.arguments.end()) {
+        if (argument->has("Rgba8Target")) return Format::Rgba8;
+        for (const std::string& word : argument->type)
+            if (const auto format = format_named(word)) return *format;
+    }
+    throw Error("{}: a tuned kernel needs a buffer of pixels called '{}'", entry.origin, name);
+}
+
+}  // namespace
+
+TunedKernel load_tuned_kernel(const std::string& path, const ReadText& read) {
+    const toml::table directives = parse_directives(read(path), path);
+    const Names keys{"format", "shape", "replaces", "groups", "group_size"};
+    const Fields fields(directives, keys);
+    for (const std::string& key : keys) fields.require(key);
+    fields.check_format(true);
+
+    TunedKernel tuned;
+    tuned.source = expand_includes(path, read);
+    for (const Function& function : outline_of(tuned.source).functions)
+        if (function.has("kernel")) tuned.entry = function;
+    tuned.device_class = static_cast<DeviceClass>(*fields.choice("shape", {"cpu", "gpu"}));
+    tuned.replaces = texts_of(fields.require("replaces"), "replaces");
+    tuned.groups = *fields.pair("groups");
+    tuned.group_size = *fields.pair("group_size");
+    tuned.input = format_of(tuned.entry, "in");
+    tuned.output = format_of(tuned.entry, "out");
+    tuned.resamples = std::ranges::count(tuned.entry.arguments, "in_width", &FunctionArgument::name) > 0;
+    return tuned;
+}
+
+}  // namespace cleave

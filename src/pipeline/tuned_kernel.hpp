@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "pipeline/stage.hpp"
+
+namespace cleave {
+
+enum class DeviceClass { Cpu, Gpu };
+
+/// A kernel written by hand for one class of device, which stands in for a run of built-in stages.
+/// Its arguments are bound by name: `in` and `out` with their `_pitch`; `in_width` and `in_height`, if it
+/// can resample; `width` and `height`; and the stages' parameters, with `NAME_size` after a table.
+struct TunedKernel {
+    Function entry;
+    std::string source;  ///< with includes expanded
+    DeviceClass device_class = DeviceClass::Cpu;
+    Names replaces;
+    ExpressionPair groups;
+    ExpressionPair group_size;
+    Format input = Format::Float;
+    Format output = Format::Float;
+    bool resamples = false;
+};
+
+TunedKernel load_tuned_kernel(const std::string& path, const ReadText& read);
+
+}  // namespace cleave

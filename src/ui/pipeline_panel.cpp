@@ -1,0 +1,49 @@
+#include <filesystem>
+
+#include "ui/panels.hpp"
+#include "ui/shortcuts.hpp"
+#include "ui/widgets.hpp"
+
+namespace cleave::ui {
+namespace {
+
+void title_row(const State& state, Layout& layout, Actions& actions) {
+    const float top = ImGui::GetCursorPosY(), pause_width = px(64), help_width = px(28);
+    {
+        const UseFace title(Face::Title);
+        text("cleave");
+    }
+    ImGui::SameLine();
+    ImGui::SetCursorPos(
+        {ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - pause_width - help_width - px(4),
+         top + px(2)});
+    if (chip(state.paused ? "Play" : "Pause", state.paused, pause_width)) actions.emplace_back(TogglePause{});
+    tooltip(hint(Command::Pause));
+    ImGui::SameLine(0, px(4));
+    ImGui::SetCursorPosY(top + px(2));
+    if (chip("?", layout.help_shown, help_width)) layout.help_shown = !layout.help_shown;
+    tooltip(hint(Command::Help));
+    ImGui::SetCursorPosY(top + px(32));
+}
+
+}  // namespace
+
+void pipeline_panel(const State& state, Layout& layout, Actions& actions) {
+    title_row(state, layout, actions);
+    {
+        const UseId id("pipeline");
+        row_label("Pipeline", state.chain.about + "\n" + hint(Command::NextPipeline));
+        const Names labels = names_of(state.pipelines, [](const std::string& path) {
+            return std::filesystem::path(path).filename().string();
+        });
+        if (const auto picked = switcher(labels, find_name(state.pipelines, state.pipeline).value_or(0)))
+            actions.emplace_back(OpenPipeline{state.pipelines[*picked]});
+    }
+    const UseId id("variant");
+    row_label("Variant", state.chain.variant(state.variant).about + "\n" + hint(Command::NextVariant));
+    const Names variants = names_of(state.chain.variants, &Variant::name);
+    if (const auto picked = switcher(variants, find_name(variants, state.variant).value_or(0)))
+        actions.emplace_back(ChooseVariant{variants[*picked]});
+}
+
+}  // namespace cleave::ui

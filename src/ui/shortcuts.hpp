@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ui/state.hpp"
+
+// One table feeds the key handlers, the help and the tooltips.
+namespace cleave::ui {
+
+enum class Command { Pause, Stage, NextVariant, NextPipeline, Panels, Help, Close, Quit };
+
+/// `key` is as WindowEvents gives it.
+void handle_key(const std::string& key, const State& state, Layout& layout, Actions& actions);
+
+/// "Space: pause or play"
+std::string hint(Command command);
+
+/// Lists every shortcut in the current ImGui window.
+void help_panel();
+
+}  // namespace cleave::ui

@@ -1,0 +1,131 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace cleave::ui {
+namespace {
+
+constexpr float history_height = 50, bar_height = 8;
+constexpr std::size_t most_rows = 8;  // of kernels; more scroll
+constexpr std::string_view unmeasured = "–";
+
+double median(const Samples& samples) {
+    return samples.summary().value_or(Summary{}).median;
+}
+
+float column_width() {
+    const UseFace mono(Face::Mono);
+    return text_width("00.0 ms") + px(12);
+}
+
+void heading(std::string_view title, std::string_view value, std::string_view help) {
+    {
+        const UseFace bold(Face::Bold);
+        text(title);
+    }
+    tooltip(help);
+    const UseFace mono(Face::Mono);
+    text_at_right(value, 0);
+}
+
+void row(ImU32 colour, const std::string& name, std::string_view help, const Samples& samples) {
+    const float column = column_width();
+    swatch(colour);
+    text(shortened(name, ImGui::GetContentRegionAvail().x - 2 * column + px(8)));
+    tooltip(fmt::format("{}\n{}", name, help));
+    const UseFace mono(Face::Mono);
+    const auto summary = samples.summary();
+    text_at_right(summary ? format_duration(summary->median) : unmeasured, column);
+    text_at_right(summary ? format_duration(summary->p99) : unmeasured, 0, colour::dim);
+}
+
+void stacked_bar(const State& state, double total) {
+    const ImVec2 low = ImGui::GetCursorScreenPos();
+    const ImVec2 size{ImGui::GetContentRegionAvail().x, px(bar_height)};
+    ImGui::Dummy(size);
+    ImDrawList* canvas = ImGui::GetWindowDrawList();
+    if (total <= 0) return canvas->AddRectFilled(low, {low.x + size.x, low.y + size.y}, colour::field, px(2));
+    float x = low.x;
+    for (const KernelTimings& kernel : state.timings.kernels) {
+        const float width = size.x * static_cast<float>(median(kernel.ms) / total);
+        canvas->AddRectFilled({x, low.y}, {x + std::max(1.0f, width - 1), low.y + size.y},
+                              kernel_colour(state, kernel), px(2));
+        x += width;
+    }
+}
+
+/// The newest frame is at the right. The scale is fixed, at two and a half budgets.
+void frame_history(const State& state) {
+    const ImVec2 low = ImGui::GetCursorScreenPos();
+    const ImVec2 size{ImGui::GetContentRegionAvail().x, px(history_height)};
+    const float floor = low.y + size.y, right = low.x + size.x;
+    ImGui::Dummy(size);
+    tooltip(fmt::format("Wall time of each frame. The line is the budget, {}.",
+                        format_duration(state.budget_ms)));
+    ImDrawList* canvas = ImGui::GetWindowDrawList();
+    canvas->AddRectFilled(low, {right, floor}, colour::field);
+
+    const auto height = [&](double ms) {
+        return size.y * static_cast<float>(std::min(1.0, ms / (2.5 * state.budget_ms)));
+    };
+    const std::deque<double>& frames = state.frame_history.values();
+    constexpr std::size_t frames_per_bar = 2;
+    float x = right;
+    for (std::size_t end = frames.size(); end > 0 && x - px(3) >= low.x;
+         end -= std::min(end, frames_per_bar), x -= px(3)) {
+        const double worst = std::max(frames[end - 1], frames[end - std::min(end, frames_per_bar)]);
+        // Frames that are paced to the budget jitter around it, so a tenth over is not yet late.
+        const ImU32 colour = worst > 2 * state.budget_ms     ? colour::error
+                             : worst > 1.1 * state.budget_ms ? colour::warning
+                                                             : colour::good;
+        canvas->AddRectFilled({x - px(2), floor - std::max(1.0f, height(worst))}, {x, floor}, colour);
+    }
+    const float line = floor - height(state.budget_ms);
+    canvas->AddRectFilled({low.x, line - 1}, {right, line}, colour::dim);
+}
+
+float kernel_rows_height(const State& state) {
+    return ImGui::GetTextLineHeightWithSpacing() *
+               static_cast<float>(std::clamp<std::size_t>(state.timings.kernels.size(), 1, most_rows)) -
+           ImGui::GetStyle().ItemSpacing.y;
+}
+
+}  // namespace
+
+float timings_panel_height(const State& state) {
+    const float gap = ImGui::GetStyle().ItemSpacing.y;
+    const auto lines = static_cast<float>(3 + state.timings.steps.size());
+    return lines * ImGui::GetTextLineHeightWithSpacing() + kernel_rows_height(state) + px(bar_height) +
+           px(history_height) + 3 * gap;
+}
+
+void timings_panel(const State& state) {
+    const Timings& timings = state.timings;
+    double total = 0;
+    for (const KernelTimings& kernel : timings.kernels) total += median(kernel.ms);
+    heading("On the device", total > 0 ? format_duration(total) : unmeasured,
+            "The sum of the kernels' medians, from OpenCL's profiling events");
+    stacked_bar(state, total);
+
+    text("kernel", colour::dim);
+    text_at_right("median", column_width(), colour::dim);
+    text_at_right("p99", 0, colour::dim);
+    ImGui::BeginChild("kernels", {0, kernel_rows_height(state)});
+    for (const KernelTimings& kernel : timings.kernels)
+        row(kernel_colour(state, kernel), kernel.label(), "Kernel " + kernel.kernel, kernel.ms);
+    ImGui::EndChild();
+    for (const StepTimings& step : timings.steps)
+        row(colour::host, step.name, "On the host's clock", step.ms);
+
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ImGui::GetStyle().ItemSpacing.y);
+    const double frame = median(timings.frame_ms);
+    heading("Frame",
+            frame > 0 ? fmt::format("{:.0f} fps  {}", 1000 / frame, format_duration(frame)) : unmeasured,
+            "The median wall time from one frame to the next");
+    frame_history(state);
+}
+
+}  // namespace cleave::ui

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "ui/theme.hpp"
+
+// Small parts that the panels share. All take users' text as it is, never as a format or an ImGui label.
+namespace cleave::ui {
+
+/// Pushes an ImGui id until the end of the scope.
+class UseId {
+public:
+    explicit UseId(std::string_view id) { ImGui::PushID(id.data(), id.data() + id.size()); }
+    ~UseId() { ImGui::PopID(); }
+    UseId(const UseId&) = delete;
+    UseId& operator=(const UseId&) = delete;
+};
+
+/// A fixed, bare ImGui window for the scope. A height of 0 fits the content.
+class Pane {
+public:
+    Pane(const char* name, ImVec2 position, ImVec2 size, ImGuiWindowFlags flags = 0);
+    ~Pane() { ImGui::End(); }
+    Pane(const Pane&) = delete;
+    Pane& operator=(const Pane&) = delete;
+};
+
+float text_width(std::string_view text);
+
+/// The text, cut short with an ellipsis if it is wider than `width`.
+std::string shortened(std::string_view text, float width);
+
+void text(std::string_view text, ImU32 colour = colour::text);
+void wrapped_text(std::string_view text, ImU32 colour = colour::text);
+
+/// On the current line, ending `inset` from the right edge.
+void text_at_right(std::string_view text, float inset, ImU32 colour = colour::text);
+
+/// For the last item. Nothing if the text is empty.
+void tooltip(std::string_view text);
+
+/// A square of colour, then stays on the line.
+void swatch(ImU32 colour);
+
+/// A button that shows whether it is chosen. `width` 0 fits the label; `mark` puts a colour under it.
+bool chip(std::string_view label, bool chosen, float width = 0, ImU32 mark = 0);
+
+/// A dim label in the left column; the next item fills the rest of the row. Returns whether it was
+/// double-clicked.
+bool row_label(std::string_view label, std::string_view help);
+
+/// A row of chips, or a drop-down list if they do not fit. Returns the one just picked.
+std::optional<std::size_t> switcher(const Names& labels, std::size_t chosen);
+
+}  // namespace cleave::ui
