@@ -19,3 +19,16 @@ add_test(NAME samples COMMAND files_tests [samples])
 set_tests_properties(samples PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
 
 add_subdirectory(layer)
+# The layer polices GL by replacing GLAD's function pointers, so it must be able to find them.
+target_link_options(cleave PRIVATE LINKER:--export-dynamic-symbol=glad_gl*)
+
+# Folders of pytest cases. They get a display of their own, and find the programs through CLEAVE_BUILD.
+function(cleave_pytest folder)
+    add_test(NAME ${folder}
+             COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 2600x1500x24 -noreset"
+                     /usr/bin/python3 -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+    set_tests_properties(${folder} PROPERTIES ENVIRONMENT "CLEAVE_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
+endfunction()
+
+cleave_pytest(dev)
+cleave_pytest(layer)
