@@ -4,6 +4,14 @@ add_library(test_main STATIC support/main.cpp)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
 
+add_library(reference STATIC support/reference.cpp)
+target_include_directories(reference PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(reference PUBLIC pipeline)
+
+if(CLEAVE_PEERS)
+    add_subdirectory(bench)
+endif()
+
 # One test program a folder, from every source file in it.
 function(cleave_tests folder)
     file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${folder}/*.cpp)

@@ -6,15 +6,16 @@
 #include "box.h"
 
 // Copies pixels from `left` on, repeating the edges. Returns whether all are opaque.
-INLINE bool load_row(global const Rgba8* in, int width, int left, int vectors, uint16* restrict out) {
+INLINE bool load_row(global const Rgba8* in, int pitch, int width, int left, int vectors, uint16* restrict out) {
     uint16 common = ~0u;
     for (int v = 0; v < vectors; ++v) {
         const int x = left + 16 * v;
+        will_need(in + pitch + x);
         if (x >= 0 && x + 16 <= width) {
             out[v] = vload16(0, in + x);
         } else {
-            const int16 edge = clamp(x + LANES, 0, width - 1);
-            out[v] = (uint16)GATHER(in, edge);
+            const int first = clamp(x, 0, width - 1);
+            out[v] = as_uint16(pick((global const float*)in + first, clamp(x + LANES, 0, width - 1) - first));
         }
         common &= out[v];
     }
@@ -29,7 +30,7 @@ kernel void average_cpu(global const Rgba8* restrict in, int in_pitch, Rgba8Targ
     Box box = begin_box(&rows, tile, radius);
     for (int y = tile.top - radius; y < tile.bottom + radius; ++y) {
         global const Rgba8* row = in + clamp(y, 0, height - 1) * in_pitch;
-        const bool opaque = load_row(row, width, tile.left - radius, box.vectors, next_row(&box));
+        const bool opaque = load_row(row, in_pitch, width, tile.left - radius, box.vectors, next_row(&box));
         push_row(&box, opaque, out, out_pitch, tile);
     }
 }

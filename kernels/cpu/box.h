@@ -34,10 +34,6 @@ INLINE const uint16* earlier_row(const Box* box, int age) {
     return box->rows->ring[slot < 0 ? slot + 2 * box->radius + 2 : slot];
 }
 
-// Lanes from `a` and then `b`, starting one or two lanes in.
-#define FROM_1(a, b) ((uint16)(a.s123, a.s4567, a.hi, b.s0))
-#define FROM_2(a, b) ((uint16)(a.s23, a.s4567, a.hi, b.s01))
-
 // The usual case: 3x3 and opaque. Green and alpha are summed in 16-bit halves. Whole pixels are summed
 // too, carries and all, and taking the first sum out of the second leaves red and blue.
 INLINE void mean_of_nine(const Box* box, Rgba8Target out, int pitch, Tile tile, int y) {
@@ -47,8 +43,8 @@ INLINE void mean_of_nine(const Box* box, Rgba8Target out, int pitch, Tile tile, 
     for (int v = 1; v <= tile.vectors; ++v) {
         const uint16 next_whole = above[v] + level[v] + below[v];
         const uint16 next_odd = odd_bytes(above[v]) + odd_bytes(level[v]) + odd_bytes(below[v]);
-        const uint16 odd_sum = odd + FROM_1(odd, next_odd) + FROM_2(odd, next_odd);
-        const uint16 even_sum = whole + FROM_1(whole, next_whole) + FROM_2(whole, next_whole) - (odd_sum << 8);
+        const uint16 odd_sum = odd + SLIDE(odd, next_odd, 1) + SLIDE(odd, next_odd, 2);
+        const uint16 even_sum = whole + SLIDE(whole, next_whole, 1) + SLIDE(whole, next_whole, 2) - (odd_sum << 8);
         put16(out, pitch, tile.left + 16 * (v - 1), y, ninths(even_sum) | ninths(odd_sum) << 8);
         whole = next_whole;
         odd = next_odd;
@@ -68,10 +64,11 @@ INLINE void add_row(const Box* box, const uint16* row, bool subtract) {
 }
 
 INLINE uint16 running_sum(uint16 v) {
-    v += (uint16)(0u, v.lo, v.s89ab, v.scde);
-    v += (uint16)((uint2)0, v.lo, v.s89ab, v.scd);
-    v += (uint16)((uint4)0, v.lo, v.s89ab);
-    return v + (uint16)((uint8)0, v.lo);
+    const uint16 zero = 0;
+    v += SLIDE(zero, v, 15);
+    v += SLIDE(zero, v, 14);
+    v += SLIDE(zero, v, 12);
+    return v + SLIDE(zero, v, 8);
 }
 
 // Any radius and any alpha, at a cost that does not grow with the radius. The running sums may wrap;

@@ -15,6 +15,9 @@ kernel void cubic_cpu(global const float* restrict in, int in_width, int in_heig
     for (int y = tile.top; y < tile.bottom; ++y) {
         const Blend values = resampled_row(&resampler, job, y);
         global float16* row = (global float16*)(out + y * out_pitch + tile.left);
-        for (int v = 0; v < tile.vectors; ++v) row[v] = blend_at(&values, v);
+        for (int v = 0; v < tile.vectors; ++v) {
+            will_need(row + out_pitch / 16 + v);
+            row[v] = blend_at(&values, v);
+        }
     }
 }

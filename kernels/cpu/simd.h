@@ -15,6 +15,15 @@ typedef ushort ushort32 __attribute__((vector_size(64)));
     (from[i.s0], from[i.s1], from[i.s2], from[i.s3], from[i.s4], from[i.s5], from[i.s6], from[i.s7],     \
      from[i.s8], from[i.s9], from[i.sa], from[i.sb], from[i.sc], from[i.sd], from[i.se], from[i.sf])
 
+// Sixteen lanes of `a` followed by `b`, from lane n, a constant.
+#ifdef __clang__
+#define FOUR_FROM(n) n, n + 1, n + 2, n + 3
+#define SLIDE(a, b, n) \
+    __builtin_shufflevector(a, b, FOUR_FROM(n), FOUR_FROM(n + 4), FOUR_FROM(n + 8), FOUR_FROM(n + 12))
+#else
+#define SLIDE(a, b, n) shuffle2(a, b, as_uint16(LANES + n))
+#endif
+
 // window[index % 32] in each lane. All 32 must be readable: buffers end in enough slack.
 INLINE float16 pick(global const float* window, int16 index) {
 #ifdef AVX512
@@ -51,6 +60,14 @@ INLINE bool any_lane(int16 flags) {
     return four.x | four.y | four.z | four.w;
 }
 
+// A tile's rows are too short for the processor to notice that they follow each other, so kernels
+// ask for the next row as they pass along this one. OpenCL's own prefetch() does nothing on PoCL.
+INLINE void will_need(global const void* place) {
+#ifdef __clang__
+    __builtin_prefetch((const void*)(size_t)place);
+#endif
+}
+
 // Sixteen pixels from x, which is a multiple of 16. Rows are padded, so none needs a tail.
 INLINE void put16(Rgba8Target out, int pitch, int x, int y, uint16 colours) {
 #ifdef TARGET_IS_IMAGE
@@ -58,6 +75,8 @@ INLINE void put16(Rgba8Target out, int pitch, int x, int y, uint16 colours) {
     vstore16(colours, 0, lanes);
     for (int i = 0; i < min(16, get_image_width(out) - x); ++i) put(out, pitch, x + i, y, lanes[i]);
 #else
-    *(global uint16*)(out + y * pitch + x) = colours;
+    global Rgba8* place = out + (size_t)y * pitch + x;
+    will_need(place + pitch);
+    *(global uint16*)place = colours;
 #endif
 }

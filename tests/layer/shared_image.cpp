@@ -18,10 +18,8 @@ Format listed_format(GLint internal_format) {
         case GL_RGBA8:
             if (layer().modes.bgra) return {{CL_BGRA, CL_UNORM_INT8}, {GL_BGRA, GL_UNSIGNED_BYTE}};
             return {{CL_RGBA, CL_UNORM_INT8}, {GL_RGBA, GL_UNSIGNED_BYTE}};
-        case GL_RGBA16F:
-            return {{CL_RGBA, CL_HALF_FLOAT}, {GL_RGBA, GL_HALF_FLOAT}};
-        case GL_RGBA32F:
-            return {{CL_RGBA, CL_FLOAT}, {GL_RGBA, GL_FLOAT}};
+        case GL_RGBA16F: return {{CL_RGBA, CL_HALF_FLOAT}, {GL_RGBA, GL_HALF_FLOAT}};
+        case GL_RGBA32F: return {{CL_RGBA, CL_FLOAT}, {GL_RGBA, GL_FLOAT}};
         default:
             violation("unlisted texture format {:#x}: use GL_RGBA8, GL_RGBA16F or GL_RGBA32F",
                       internal_format);

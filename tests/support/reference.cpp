@@ -1,0 +1,169 @@
+#include "support/reference.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <random>
+
+namespace cleave::reference {
+namespace {
+
+double keys(double d, double a) {
+    return d < 1 ? (a + 2) * d * d * d - (a + 3) * d * d + 1
+                 : a * d * d * d - 5 * a * d * d + 8 * a * d - 4 * a;
+}
+
+struct Tap {
+    int index;
+    double weight;
+};
+
+std::vector<Tap> taps(int output, int samples, int outputs, double a) {
+    const double ratio = static_cast<double>(samples) / outputs, scale = std::max(ratio, 1.0);
+    const double centre = (output + 0.5) * ratio - 0.5;
+    std::vector<Tap> all;
+    double total = 0;
+    for (auto i = static_cast<int>(std::floor(centre - 2 * scale)); i <= centre + 2 * scale; ++i) {
+        const double d = std::abs(i - centre) / scale;
+        if (d > 2 - 1e-9 || std::abs(d - 1) < 1e-9) continue;  // no weight, so a NaN there does not count
+        all.push_back({i, keys(d, a)});
+        total += all.back().weight;
+    }
+    for (Tap& tap : all) tap.weight /= total;
+    return all;
+}
+
+/// A weighted sum of pixels in which colour counts by its alpha.
+class Blend {
+public:
+    explicit Blend(const Picture& in) : in_(in) {}
+
+    void add(int x, int y, double weight) {
+        const double alpha = in_.channels == 4 ? in_.at(x, y, 3) : 1;
+        for (int c = 0; c < in_.channels; ++c) sums_.at(c) += weight * in_.at(x, y, c) * (c < 3 ? alpha : 1);
+    }
+
+    void store(Picture& out, int x, int y) const {
+        const double alpha = in_.channels == 4 ? sums_[3] : 1;
+        for (int c = 0; c < in_.channels; ++c)
+            out.put(x, y, c) = alpha < 1e-6 ? 0 : sums_.at(c) / (c < 3 ? alpha : 1);
+    }
+
+private:
+    const Picture& in_;
+    std::array<double, 4> sums_{};
+};
+
+}  // namespace
+
+Picture::Picture(Size picture_size, int channel_count)
+    : size(picture_size), channels(channel_count), values(size.area() * channels) {}
+
+Picture::Picture(const Image& image)
+    : size(image.size), channels(image.channels), values(image.values.begin(), image.values.end()) {}
+
+double Picture::at(int x, int y, int channel) const {
+    const std::size_t row = std::clamp(y, 0, size.height - 1), column = std::clamp(x, 0, size.width - 1);
+    return values[(row * size.width + column) * channels + channel];
+}
+
+double& Picture::put(int x, int y, int channel) {
+    return values[(static_cast<std::size_t>(y) * size.width + x) * channels + channel];
+}
+
+Picture cubic(const Picture& in, Size size, double a) {
+    Picture out(size, in.channels);
+    std::vector<std::vector<Tap>> across(size.width);
+    for (int x = 0; x < size.width; ++x) across[x] = taps(x, in.size.width, size.width, a);
+    for (int y = 0; y < size.height; ++y) {
+        const std::vector<Tap> down = taps(y, in.size.height, size.height, a);
+        for (int x = 0; x < size.width; ++x) {
+            Blend blend(in);
+            for (const Tap& row : down)
+                for (const Tap& column : across[x])
+                    blend.add(column.index, row.index, row.weight * column.weight);
+            blend.store(out, x, y);
+        }
+    }
+    return out;
+}
+
+Bounds colormap(const Picture& in, const ColourTable& table, Range limits) {
+    Bounds out{Picture(in.size, 4), Picture(in.size, 4)};
+    const auto entries = static_cast<double>(table.size());
+    const auto colour_of = [&](double value) {
+        const double t = limits.low == limits.high ? 0 : (value - limits.low) / (limits.high - limits.low);
+        return table[static_cast<std::size_t>(std::clamp(std::floor(t * entries), 0.0, entries - 1))];
+    };
+    // What single precision cannot tell apart: about a two-hundredth of an entry, for limits of 0 and 1.
+    const double doubt = 2e-5 * std::max(std::abs(limits.low), std::abs(limits.high));
+    for (std::size_t i = 0; i < in.values.size(); ++i) {
+        if (std::isnan(in.values[i])) continue;
+        const std::uint32_t below = colour_of(in.values[i] - doubt), above = colour_of(in.values[i] + doubt);
+        for (std::size_t c = 0; c < 4; ++c) {
+            const std::uint32_t one = below >> 8 * c & 255, other = above >> 8 * c & 255;
+            out.low.values[4 * i + c] = std::min(one, other) / 255.0;
+            out.high.values[4 * i + c] = std::max(one, other) / 255.0;
+        }
+    }
+    return out;
+}
+
+Picture mean(const Picture& in, int left, int right, int up, int down) {
+    // A box is a mean along rows and then a mean of those.
+    const auto along = [](const Picture& from, int first, int last, int dx, int dy) {
+        Picture out(from.size, from.channels);
+        for (int y = 0; y < from.size.height; ++y) {
+            for (int x = 0; x < from.size.width; ++x) {
+                Blend blend(from);
+                for (int i = first; i <= last; ++i)
+                    blend.add(x + i * dx, y + i * dy, 1.0 / (last - first + 1));
+                blend.store(out, x, y);
+            }
+        }
+        return out;
+    };
+    return along(along(in, left, right, 1, 0), up, down, 0, 1);
+}
+
+Bounds field(const Image& grid, const Field& settings) {
+    const Bounds colours =
+        colormap(cubic(Picture(grid), settings.size, settings.a), *settings.table, settings.limits);
+    const int r = settings.radius;
+    return {mean(colours.low, -r, r, -r, r), mean(colours.high, -r, r, -r, r)};
+}
+
+std::optional<std::string> first_wrong(const Image& actual, const Bounds& bounds, double tolerance,
+                                       int border) {
+    const Size size = bounds.low.size;
+    if (actual.size != size || actual.channels != bounds.low.channels)
+        return fmt::format("the picture is {}x{}x{}, not {}x{}x{}", actual.size.width, actual.size.height,
+                           actual.channels, size.width, size.height, bounds.low.channels);
+    for (int y = border; y < size.height - border; ++y) {
+        for (int x = border; x < size.width - border; ++x) {
+            for (int c = 0; c < actual.channels; ++c) {
+                const double value = actual.at(x, y, c), low = bounds.low.at(x, y, c),
+                             high = bounds.high.at(x, y, c);
+                const bool right = std::isnan(low) ? std::isnan(value)
+                                                   : value >= low - tolerance && value <= high + tolerance;
+                if (!right)
+                    return fmt::format("({}, {}) channel {} is {}, not {} to {}", x, y, c, value, low, high);
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+Image rough_grid(Size size) {
+    Image grid{size};
+    std::minstd_rand random;
+    for (int y = 0; y < size.height; ++y)
+        for (int x = 0; x < size.width; ++x)
+            grid.values.push_back(static_cast<float>(0.3 + 0.3 * std::sin(x / 23.0 + 2 * std::cos(y / 17.0)) +
+                                                     0.4 * static_cast<double>(random() % 10007) / 10006));
+    return grid;
+}
+
+}  // namespace cleave::reference
