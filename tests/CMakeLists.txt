@@ -17,9 +17,12 @@ function(cleave_tests folder)
     file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${folder}/*.cpp)
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_main ${ARGN})
+    target_compile_definitions(${folder}_tests PRIVATE CLEAVE_FIXTURES="${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fixtures")
     add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 
+cleave_tests(unit compute display embedded platform)
+cleave_tests(device engine interop media platform reference)
 cleave_tests(files media platform PkgConfig::stb)
 target_compile_definitions(files_tests PRIVATE CLEAVE_SAMPLES="${PROJECT_SOURCE_DIR}/../shared/samples")
 # The samples are not part of the project. As a test of their own, ctest can show them as skipped.

@@ -12,7 +12,7 @@ INLINE bool load_row(global const Rgba8* in, int pitch, int width, int left, int
         const int x = left + 16 * v;
         will_need(in + pitch + x);
         if (x >= 0 && x + 16 <= width) {
-            out[v] = vload16(0, in + x);
+            out[v] = *(global const LooseUint16*)(in + x);
         } else {
             const int first = clamp(x, 0, width - 1);
             out[v] = as_uint16(pick((global const float*)in + first, clamp(x + LANES, 0, width - 1) - first));

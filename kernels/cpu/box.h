@@ -84,16 +84,20 @@ INLINE void mean_of_square(Box* box, Rgba8Target out, int pitch, Tile tile, int 
         for (int age = 0; age < side; ++age) add_row(box, earlier_row(box, age), false);
     }
     for (int c = 0; c < 4; ++c) {
-        uint16 sums = box->rows->running[c][0] = 0;
-        for (int v = 0; v < box->vectors; ++v)
-            sums = box->rows->running[c][v + 1] = running_sum(box->rows->columns[c][v]) + sums.sf;
+        uint16 before = box->rows->running[c][0] = 0;
+        for (int v = 0; v < box->vectors; ++v) {
+            const uint16 within = running_sum(box->rows->columns[c][v]);
+            box->rows->running[c][v + 1] = before + within;
+            before += within.sf;
+        }
     }
     for (int v = 0; v < tile.vectors; ++v) {
         float16 sums[4];
 #pragma unroll
         for (int c = 0; c < 4; ++c) {
             const uint* before = (const uint*)box->rows->running[c] + 15;
-            sums[c] = convert_float16(as_int16(vload16(v, before + side) - vload16(v, before)));
+            const uint16 sum = ((const LooseUint16*)(before + side))[v] - ((const LooseUint16*)before)[v];
+            sums[c] = convert_float16(as_int16(sum));
         }
         const float16 per_alpha = 1.0f / (sums[3] > 1.0f ? sums[3] : 1.0f);
         uint16 colours = 0;

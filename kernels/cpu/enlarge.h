@@ -5,6 +5,10 @@
 #include "tile.h"
 #include <keys.h>
 
+// Weights for four taps that all read one value. They add up to it exactly, even if it is infinite,
+// which a weight of zero would turn to NaN.
+#define SHARES_OF_ONE {0.125f, 0.125f, 0.25f, 0.5f}
+
 // Where sixteen consecutive outputs fall among the samples.
 typedef struct {
     int16 index;         // the sample at or before each output
@@ -27,9 +31,12 @@ INLINE Places places(int first, int samples, int outputs, float a) {
     rest -= carry * step;
 
     const float16 t = convert_float16(rest) * (1.0f / step);
-    const Places result = {whole + (int)(start / step) - 1,
-                           (rest != 0) & 1,
-                           {KEYS_FAR(1 + t, a), KEYS_NEAR(t, a), KEYS_NEAR(1 - t, a), KEYS_FAR(2 - t, a)}};
+    Places result = {whole + (int)(start / step) - 1,
+                     (rest != 0) & 1,
+                     {KEYS_FAR(1 + t, a), KEYS_NEAR(t, a), KEYS_NEAR(1 - t, a), KEYS_FAR(2 - t, a)}};
+    const float shares[4] = SHARES_OF_ONE;
+#pragma unroll
+    for (int k = 0; k < 4; ++k) result.weights[k] = rest != 0 ? result.weights[k] : shares[k];
     return result;
 }
 

@@ -34,10 +34,10 @@ INLINE void begin_palette(Palette* p, global const Rgba8* entries, int size, flo
     p->scale = table_scale(size, low, high);
 #ifdef AVX512
     if (!fits_registers(size)) return;
-    for (int v = 0; v < 16; ++v) ((ushort16*)p->red_green)[v] = convert_ushort16(vload16(v, entries) & 0xffffu);
+    global const uint16* table = (global const uint16*)entries;
+    for (int v = 0; v < 16; ++v) ((ushort16*)p->red_green)[v] = convert_ushort16(table[v] & 0xffffu);
     for (int v = 0; v < 8; ++v)
-        ((ushort16*)p->blues)[v] =
-            convert_ushort16((vload16(v, entries) >> 16 & 0xffu) | (vload16(v + 8, entries) >> 8 & 0xff00u));
+        ((ushort16*)p->blues)[v] = convert_ushort16((table[v] >> 16 & 0xffu) | (table[v + 8] >> 8 & 0xff00u));
 #endif
 }
 

@@ -32,10 +32,8 @@ INLINE void begin_resampling(Resampler* r, Resampling job) {
 INLINE Blend resampled_row(Resampler* r, Resampling job, int y) {
     if (enlarges(job))
         return enlarged_row(&r->enlarger, job.in, job.in_pitch, job.in_height, job.height, job.vectors, job.a, y);
-    shrink_row(&r->shrinker, job.in, job.in_pitch, job.in_width, job.in_height, job.height, job.vectors, job.a,
-               clamp(y, 0, job.height - 1));
-    // Quarters of one row add up to it exactly, even where it is infinite.
-    const float16* row = r->shrinker.row;
-    const Blend whole = {{row, row, row, row}, {0.25f, 0.25f, 0.25f, 0.25f}};
+    const float16* row = shrunk_row(&r->shrinker, job.in, job.in_pitch, job.in_width, job.in_height, job.height,
+                                    job.vectors, job.a, clamp(y, 0, job.height - 1));
+    const Blend whole = {{row, row, row, row}, SHARES_OF_ONE};
     return whole;
 }

@@ -1,5 +1,5 @@
-// Operations on sixteen 32-bit lanes that OpenCL C cannot say well. Each has an AVX-512 form and a
-// portable twin; the shape `cpu-portable` forces the twins.
+// Operations on sixteen 32-bit lanes that OpenCL C cannot say well. Each has x86 forms and a portable
+// twin; the shape `cpu-portable` forces the twins.
 #pragma once
 #include "../engine/target.h"
 
@@ -7,9 +7,16 @@
 #define AVX512 1
 typedef short short32 __attribute__((vector_size(64)));
 typedef ushort ushort32 __attribute__((vector_size(64)));
+#elif defined(__AVX2__) && !defined(PORTABLE)
+#define AVX2 1
 #endif
 
 #define LANES ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+
+// Vectors at any address. PoCL's vload16 is sometimes eight small loads.
+typedef float8 LooseFloat8 __attribute__((aligned(4)));
+typedef float16 LooseFloat16 __attribute__((aligned(4)));
+typedef uint16 LooseUint16 __attribute__((aligned(4)));
 
 #define GATHER(from, i)                                                                                  \
     (from[i.s0], from[i.s1], from[i.s2], from[i.s3], from[i.s4], from[i.s5], from[i.s6], from[i.s7],     \
@@ -24,10 +31,25 @@ typedef ushort ushort32 __attribute__((vector_size(64)));
 #define SLIDE(a, b, n) shuffle2(a, b, as_uint16(LANES + n))
 #endif
 
-// window[index % 32] in each lane. All 32 must be readable: buffers end in enough slack.
+#ifdef AVX2
+INLINE float8 pick8(global const float* window, int8 index) {
+    const int first = max((index.s0 & 31) - 1, 0);
+    global const LooseFloat8* halves = (global const LooseFloat8*)(window + first);
+    const int8 near = index - first;
+    return __builtin_ia32_blendvps256(__builtin_ia32_permvarsf256(halves[0], near),
+                                      __builtin_ia32_permvarsf256(halves[1], near),
+                                      as_float8(near << 28));
+}
+#endif
+
+// window[index % 32] in each lane, where no lane is more than one below an earlier lane, or more than 14
+// above the seven before it. It may read 48 floats: buffers end in enough slack.
 INLINE float16 pick(global const float* window, int16 index) {
 #ifdef AVX512
-    return __builtin_ia32_vpermi2varps512(vload16(0, window), index, vload16(1, window));
+    global const LooseFloat16* halves = (global const LooseFloat16*)window;
+    return __builtin_ia32_vpermi2varps512(halves[0], index, halves[1]);
+#elif defined(AVX2)
+    return (float16)(pick8(window, index.lo), pick8(window, index.hi));
 #else
     index &= 31;
     return (float16)GATHER(window, index);
@@ -39,7 +61,7 @@ INLINE uint16 odd_bytes(uint16 colours) {
 #ifdef AVX512
     return as_uint16((ushort32)colours >> 8);
 #else
-    return colours >> 8 & 0x00ff00ffu;
+    return (uint16)(as_uint8(as_ushort16(colours.lo) >> 8), as_uint8(as_ushort16(colours.hi) >> 8));
 #endif
 }
 
@@ -47,6 +69,9 @@ INLINE uint16 odd_bytes(uint16 colours) {
 INLINE uint16 ninths(uint16 sums) {
 #ifdef AVX512
     return as_uint16(__builtin_ia32_pmulhrsw512((short32)sums, (short32)(uint16)(3641u * 0x10001u)));
+#elif defined(AVX2)
+    return (uint16)(as_uint8(__builtin_ia32_pmulhrsw256(as_short16(sums.lo), (short16)3641)),
+                    as_uint8(__builtin_ia32_pmulhrsw256(as_short16(sums.hi), (short16)3641)));
 #else
     sums += 0x00040004u;
     return (uint16)(as_uint8(mul_hi(as_ushort16(sums.lo), (ushort16)7282)),

@@ -8,7 +8,7 @@
 typedef struct {
     float4 weights;
     int first;
-    int spread;  // 1, or 0 right on sample first + 1: then only it is read, and no NaN leaks in
+    int between;  // 0 right on sample first + 1: then only it counts, and no NaN leaks in
 } Place;
 
 INLINE Place place(int i, int samples, int outputs, float a) {
@@ -19,6 +19,10 @@ INLINE Place place(int i, int samples, int outputs, float a) {
     return result;
 }
 
+INLINE float interpolate(Place p, float4 samples) {
+    return p.between ? dot(p.weights, samples) : samples.y;
+}
+
 typedef struct {
     global const float* in;
     int in_width, in_height, in_pitch;
@@ -26,9 +30,9 @@ typedef struct {
     float a;
     int x, top;
     local const Place* down;  // of each row from `top`
+    Place across;
     int4 columns;
-    float4 across;  // the columns' weights
-    float4 ring;    // the last four source rows
+    float4 ring;  // the last four source rows
     int next_row;
 } Resampler;
 
@@ -38,9 +42,9 @@ INLINE Resampler begin_resampling(global const float* in, int in_width, int in_h
     if ((int)get_local_id(0) < rows) down[get_local_id(0)] = place(top + (int)get_local_id(0), in_height, height, a);
     barrier(CLK_LOCAL_MEM_FENCE);
     const Place across = place(x, in_width, width, a);
-    const int4 columns = clamp(across.first + 1 + (int4)(-1, 0, 1, 2) * across.spread, 0, in_width - 1);
+    const int4 columns = clamp(across.first + (int4)(0, 1, 2, 3), 0, in_width - 1);
     const Resampler r = {in, in_width, in_height, in_pitch, width, height, a, clamp(x, 0, width - 1), top, down,
-                         columns, across.weights, (float4)(0.0f), INT_MIN};
+                         across, columns, (float4)(0.0f), INT_MIN};
     return r;
 }
 
@@ -53,10 +57,10 @@ INLINE float enlarged(Resampler* r, int row) {
     for (int j = max(r->next_row, down.first); j < down.first + 4; ++j) {
         global const float* in = source_row(r, j);
         const float4 samples = (float4)(in[r->columns.x], in[r->columns.y], in[r->columns.z], in[r->columns.w]);
-        r->ring = (float4)(r->ring.yzw, dot(r->across, samples));
+        r->ring = (float4)(r->ring.yzw, interpolate(r->across, samples));
     }
     r->next_row = down.first + 4;
-    return down.spread ? dot(down.weights, r->ring) : r->ring.y;
+    return interpolate(down, r->ring);
 }
 
 INLINE float shrunk(const Resampler* r, int row) {

@@ -112,8 +112,8 @@ Variant read_variant(const toml::table& table, const Chain& chain) {
 
 Chain parse_chain(std::string_view text, const std::string& path, const FindStage& find_stage) {
     const toml::table root = parse_toml(text, path);
+    check_format(root, true);
     const Fields fields(root, {"format", "about", "input", "stage", "variant"});
-    fields.check_format(true);
 
     Chain chain{std::filesystem::path(path).stem().string(), fields.text("about").value_or("")};
     chain.input_kind = static_cast<InputKind>(fields.choice("input", {"any", "grid", "series"}).value_or(0));

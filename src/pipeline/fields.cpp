@@ -55,6 +55,23 @@ Names texts_of(const toml::node& node, std::string_view key) {
     return names_of(*array, [](const toml::node& item) { return item.as_string()->get(); });
 }
 
+void check_format(const toml::table& file, bool required) {
+    const auto entry = std::find_if(
+        file.begin(), file.end(), [](const auto& item) { return lower_case(item.first.str()) == "format"; });
+    if (entry == file.end()) {
+        if (required)
+            fail_at(file, fmt::format("'format' is missing; begin with format = {}", newest_format));
+        return;
+    }
+    const toml::node& node = entry->second;
+    const auto format = node.is_number() ? node.value_or<std::int64_t>(0) : 0;
+    if (format < 1)
+        fail_at(node, fmt::format("'format' takes a whole number, as format = {}", newest_format));
+    if (format > newest_format)
+        fail_at(node, fmt::format("format {} needs a newer cleave; this one reads format {}", format,
+                                  newest_format));
+}
+
 Fields::Fields(const toml::table& table, const Names& keys) : table_(table) {
     for (const auto& [key, node] : table) {
         const auto known = find_name(keys, key.str());
@@ -73,21 +90,6 @@ const toml::node& Fields::require(std::string_view key) const {
     const toml::node* node = find(key);
     if (node == nullptr) fail_at(table_, fmt::format("'{}' is missing", key));
     return *node;
-}
-
-void Fields::check_format(bool required) const {
-    const toml::node* node = find("format");
-    if (node == nullptr) {
-        if (required)
-            fail_at(table_, fmt::format("'format' is missing; begin with format = {}", newest_format));
-        return;
-    }
-    const auto format = node->value_or<std::int64_t>(0);
-    if (format < 1)
-        fail_at(*node, fmt::format("'format' takes a whole number, as format = {}", newest_format));
-    if (format > newest_format)
-        fail_at(*node, fmt::format("format {} needs a newer cleave; this one reads format {}", format,
-                                   newest_format));
 }
 
 std::optional<std::string> Fields::text(std::string_view key) const {

@@ -25,6 +25,10 @@ std::string origin_of(const toml::node& node);
 /// The strings of an array; a lone string is a list of one.
 Names texts_of(const toml::node& node, std::string_view key);
 
+/// Checks `format` against the newest that this release reads. Call it before looking at other keys,
+/// which a later format may have added to.
+void check_format(const toml::table& file, bool required);
+
 /// Reads a TOML table that may hold only the keys given, in any letter case. Borrows the table.
 class Fields {
 public:
@@ -32,9 +36,6 @@ public:
 
     const toml::node* find(std::string_view key) const;
     const toml::node& require(std::string_view key) const;
-
-    /// Checks `format` against the newest that this release reads.
-    void check_format(bool required) const;
 
     std::optional<std::string> text(std::string_view key) const;
     std::optional<std::size_t> choice(std::string_view key, const Names& choices) const;

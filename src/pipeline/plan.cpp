@@ -1,5 +1,7 @@
 #include "pipeline/plan.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "pipeline/launches.hpp"
 
@@ -32,6 +34,7 @@ public:
             const bool can_present = group.tuned == nullptr || group.tuned->output == Format::Rgba8;
             const bool presents = !presented && group.nodes.back() == result && can_present;
             add_launch(group, presents);
+            retire_buffers(group.nodes.back());
             presented = presented || presents;
         }
         if (!presented) add_launch({}, true);
@@ -42,9 +45,29 @@ public:
 private:
     void store(std::size_t index) {
         const Node& node = graph_[index];
+        const auto spare =
+            std::ranges::find(spare_, BufferLayout{node.size, node.format},
+                              [&](std::size_t buffer) { return plan_.buffers[buffer].layout; });
+        if (spare != spare_.end()) {
+            buffers_[index] = *spare;
+            spare_.erase(spare);
+            return;
+        }
         buffers_[index] = plan_.buffers.size();
         plan_.buffers.push_back(
             {{node.size, node.format}, node.stage ? std::nullopt : std::optional(node.input)});
+    }
+
+    /// Frees for reuse the buffers that nothing after `done` reads.
+    void retire_buffers(std::size_t done) {
+        std::erase_if(buffers_, [&](const auto& entry) {
+            const std::size_t node = entry.first;
+            const auto reads = [&](const Node& later) { return std::ranges::count(later.inputs, node) > 0; };
+            const bool is_dead = graph_[node].stage && node != graph_.size() - 1 &&
+                                 std::ranges::none_of(std::span(graph_).subspan(done + 1), reads);
+            if (is_dead) spare_.push_back(entry.second);
+            return is_dead;
+        });
     }
 
     Argument add_target() {
@@ -75,7 +98,8 @@ private:
     const PlanOptions& options_;
     const Catalogue& catalogue_;
     Plan plan_;
-    std::map<std::size_t, std::size_t> buffers_;
+    std::map<std::size_t, std::size_t> buffers_;  // by node
+    std::vector<std::size_t> spare_;
 };
 
 }  // namespace

@@ -96,8 +96,8 @@ bool Stage::uses(Binding::Role role) const {
 Stage load_stage(const std::string& path, std::string_view function, const ReadText& read,
                  const Names& tables) {
     const toml::table directives = parse_directives(read(path), path);
+    check_format(directives, false);
     const Fields fields(directives, {"format", "about", "size", "reach", "range", "depth"});
-    fields.check_format(false);
 
     Stage stage;
     stage.path = path;

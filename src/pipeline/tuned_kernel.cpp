@@ -22,10 +22,10 @@ Format format_of(const Function& entry, std::string_view name) {
 
 TunedKernel load_tuned_kernel(const std::string& path, const ReadText& read) {
     const toml::table directives = parse_directives(read(path), path);
+    check_format(directives, true);
     const Names keys{"format", "shape", "replaces", "groups", "group_size"};
     const Fields fields(directives, keys);
     for (const std::string& key : keys) fields.require(key);
-    fields.check_format(true);
 
     TunedKernel tuned;
     tuned.source = expand_includes(path, read);

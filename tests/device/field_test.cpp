@@ -1,0 +1,140 @@
+#include <cmath>
+#include <random>
+
+#include "device/rig.hpp"
+
+namespace cleave {
+namespace {
+
+struct Case {
+    Size from, to;
+    int radius = 1;
+    std::string map = "turbo";  // its neighbouring entries differ most
+    double a = -0.5;
+    Range limits{0.1, 0.9};
+};
+
+void check_field(Rig& rig, const Image& grid, const Case& c, const Names& shapes = shape_names()) {
+    CAPTURE(c.from.width, c.from.height, c.to.width, c.to.height, c.radius, c.map, c.a);
+    const Names settings{fmt::format("radius={}", c.radius), "map=" + c.map, fmt::format("a={}", c.a),
+                         fmt::format("min={}", c.limits.low), fmt::format("max={}", c.limits.high)};
+    rig.check_all_ways(rig.request("field", grid, c.to, settings),
+                       reference::field(grid, {c.to, c.a, &rig.catalogue.table(c.map), c.limits, c.radius}),
+                       rounding, shapes);
+}
+
+void check_field(Rig& rig, const Case& c, const Names& shapes = shape_names()) {
+    check_field(rig, reference::rough_grid(c.from), c, shapes);
+}
+
+Image with_holes(Image grid) {
+    for (std::size_t i = 5; i < grid.values.size(); i += 397) grid.values[i] = NAN;
+    return grid;
+}
+
+TEST_CASE("field is right at every kind of size") {
+    Rig rig;
+    const std::vector<std::pair<Size, Size>> sizes{
+        {{1, 1}, {1, 1}},       {{1, 1}, {37, 5}},       {{37, 23}, {1, 1}},      {{40, 1}, {133, 1}},
+        {{1, 40}, {1, 133}},    {{40, 1}, {17, 9}},      {{1, 40}, {9, 17}},      {{2, 2}, {3, 3}},
+        {{33, 17}, {33, 17}},   {{31, 19}, {93, 57}},    {{120, 91}, {481, 147}}, {{517, 31}, {1877, 75}},
+        {{499, 70}, {500, 71}}, {{500, 71}, {499, 70}},  {{300, 200}, {100, 67}}, {{1500, 9}, {61, 40}},
+        {{9, 700}, {50, 23}},   {{2600, 20}, {977, 11}}, {{3, 2}, {16411, 3}},    {{2, 3}, {3, 4099}}};
+    for (const auto& [from, to] : sizes) check_field(rig, {from, to});
+}
+
+TEST_CASE("field is right at seeded random sizes and settings") {
+    Rig rig;
+    std::mt19937 random(2026);
+    const auto up_to = [&](int most) { return static_cast<int>(random() % most) + 1; };
+    for (int i = 0; i < 25; ++i) {
+        const Case c{{up_to(200), up_to(60)},
+                     {up_to(600), up_to(90)},
+                     up_to(3) - 1,
+                     i % 2 == 0 ? "turbo" : "twilight",
+                     -up_to(8) / 4.0};
+        const Image grid = reference::rough_grid(c.from);
+        check_field(rig, i % 3 == 0 ? with_holes(grid) : grid, c);
+    }
+}
+
+TEST_CASE("field is right at every radius") {
+    Rig rig;
+    const auto most = static_cast<int>(rig.catalogue.stage("average")->parameters[0].bounds->high);
+    for (int radius = 0; radius <= most; ++radius) {
+        // Several tiles for the tuned kernels. Generated ones have none, and cost radius² a pixel.
+        check_field(rig, {{130, 60}, {515, 215}, radius}, {"cpu", "cpu-portable", "gpu"});
+        check_field(rig, {{7, 5}, {19, 9}, radius});
+    }
+}
+
+TEST_CASE("field is right with every map") {
+    Rig rig;
+    const auto stage = rig.catalogue.stage("colormap");
+    for (const std::string& map : stage->parameters[0].choices)
+        for (const int radius : {0, 1}) check_field(rig, {{60, 30}, {171, 53}, radius, map});
+}
+
+TEST_CASE("missing values are transparent, and leave no dark fringe") {
+    Rig rig;
+    for (const int radius : {0, 1, 3})
+        for (const Size to : {Size{150, 90}, Size{450, 270}, Size{503, 101}, Size{50, 30}, Size{67, 41}})
+            check_field(rig, with_holes(reference::rough_grid({150, 90})), {{150, 90}, to, radius});
+    check_field(rig, Image{{4, 3}, 1, 0, std::vector<float>(12, NAN)}, {{4, 3}, {40, 30}});
+}
+
+TEST_CASE("limits may be equal, reversed, far from zero, or far inside the values") {
+    Rig rig;
+    for (const Range limits :
+         {Range{0.5, 0.5}, Range{0.9, 0.1}, Range{0.5, 0.501}, Range{0, 1e-12}, Range{-1e6, 1e6}})
+        check_field(rig, {{30, 20}, {70, 50}, 0, "gray", -0.5, limits});
+    Image heights = reference::rough_grid({30, 20});
+    for (float& value : heights.values) value = 8000 + 100 * value;
+    check_field(rig, heights, {{30, 20}, {70, 50}, 1, "turbo", -0.5, {8000, 8100}});
+}
+
+TEST_CASE("infinities take the ends of the table, and do not widen the range") {
+    Rig rig;
+    const Image grid{{5, 1}, 1, 0, {0, INFINITY, 0.3f, -INFINITY, 1}};
+    const auto bounds = reference::colormap(reference::Picture(grid), rig.catalogue.table("viridis"), {0, 1});
+    rig.check_all_ways(rig.request("field", grid, grid.size, {"radius=0"}), bounds, rounding);
+}
+
+TEST_CASE("the tuned variants give the very same pixels") {
+    Rig rig;
+    for (const Size size : {Size{1877, 301}, Size{200, 77}}) {
+        Request request =
+            rig.request("field", reference::rough_grid({517, 91}), size, {"map=turbo", "radius=0"});
+        request.shape = shape_named("cpu");
+        const Image split = rig.render(request);
+        request.variant = "fused";
+        CHECK((rig.render(request).values == split.values));
+    }
+}
+
+TEST_CASE("each stage of field is right by itself") {
+    Rig rig;
+    const Image grid = with_holes(reference::rough_grid({97, 41}));
+    for (const Size size : {Size{601, 83}, Size{40, 19}}) {
+        const reference::Picture resampled = reference::cubic(reference::Picture(grid), size, -0.5);
+        Request request = rig.request("field", grid, size, {"min=0", "max=1"});
+        request.stage = "cubic";
+        rig.check_all_ways(request, {resampled, resampled}, 5e-6);
+        request.stage = "colormap";
+        rig.check_all_ways(request, reference::colormap(resampled, rig.catalogue.table("viridis"), {0, 1}),
+                           rounding);
+    }
+}
+
+TEST_CASE("the reference notices a picture that is off by one pixel") {
+    Rig rig;
+    const Image grid = reference::rough_grid({30, 20});
+    Image picture = rig.render(rig.request("field", grid, Size{90, 60}, {"min=0", "max=1"}));
+    const auto bounds = reference::field(grid, {{90, 60}, -0.5, &rig.catalogue.table("viridis"), {0, 1}});
+    REQUIRE(!reference::first_wrong(picture, bounds, rounding));
+    std::rotate(picture.values.begin(), picture.values.begin() + 4, picture.values.end());
+    CHECK(reference::first_wrong(picture, bounds, 2.0 / 255));
+}
+
+}  // namespace
+}  // namespace cleave

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdlib>
+
+#include "engine/engine.hpp"
+#include "engine/library.hpp"
+#include "support/catch.hpp"
+#include "support/reference.hpp"
+
+namespace cleave {
+
+/// An engine on the device that CLEAVE_TEST_DEVICE names, or else the default one.
+struct Rig {
+    Catalogue catalogue = load_catalogue();
+    Executor executor{choose_device(list_devices(), std::getenv("CLEAVE_TEST_DEVICE") != nullptr
+                                                        ? std::getenv("CLEAVE_TEST_DEVICE")
+                                                        : "")};
+    Engine engine{catalogue, executor};
+
+    Request request(const std::string& pipeline, const Image& input, std::optional<Size> size,
+                    const Names& settings = {}) const {
+        Request result{with_inputs(catalogue.open(pipeline), 1), {{"input", std::make_shared<Image>(input)}}};
+        result.sizing.exact = size;
+        for (const std::string& setting : settings) apply_setting(result.chain, setting);
+        return result;
+    }
+
+    Image render(const Request& wanted) { return engine.prepare(wanted)->run.render({}); }
+
+    /// Checks the picture of every variant in every shape.
+    void check_all_ways(Request wanted, const reference::Bounds& bounds, double tolerance,
+                        const Names& shapes = shape_names()) {
+        for (const std::string& shape : shapes) {
+            for (const Variant& variant : wanted.chain.variants) {
+                wanted.shape = shape_named(shape);
+                wanted.variant = variant.name;
+                CAPTURE(shape, variant.name);
+                CHECK(reference::first_wrong(render(wanted), bounds, tolerance).value_or("right") == "right");
+            }
+        }
+    }
+};
+
+/// Rounding a mean to 8 bits costs half a level. The contract allows two.
+inline constexpr double rounding = 0.51 / 255;
+
+}  // namespace cleave

@@ -1,0 +1,86 @@
+#include "engine/session.hpp"
+
+#include <thread>
+
+#include "device/rig.hpp"
+#include "media/media.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace cleave {
+namespace {
+
+void settle(Session& session) {
+    do {
+        session.update();
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    } while (session.is_preparing() && !session.lacks_input());
+}
+
+Names running(const Session& session) {
+    return names_of(session.prepared()->graph, &Node::name);
+}
+
+TEST_CASE("a session follows the window, and each pipeline keeps its settings") {
+    Rig rig;
+    Session session(rig.catalogue, rig.executor, "field",
+                    rig.request("field", reference::rough_grid({40, 20}), std::nullopt));
+    session.set_bounds({300, 300});
+    session.set_value(2, 0, 5.0);
+    session.choose_variant("fused");
+    settle(session);
+    CHECK(session.prepared()->run.plan().size == Size{300, 150});
+
+    session.open_pipeline("series");
+    settle(session);
+    CHECK(running(session).front() == "packets");  // a grid is no series
+    session.open_pipeline("image");
+    settle(session);
+    CHECK(session.prepared()->run.plan().size == Size{40, 20});
+
+    session.open_pipeline("field");
+    settle(session);
+    CHECK(session.prepared()->variant == "fused");
+    CHECK(session.prepared()->graph.back().values[0] == Value(5.0));
+}
+
+TEST_CASE("a file that is opened becomes the input, and a bad one leaves the picture up") {
+    Rig rig;
+    const ScratchFolder folder;
+    write_image(folder / "grid.npy", reference::rough_grid({8, 6}), 0);
+    write_image(folder / "row.npy", reference::rough_grid({8, 1}), 0);
+    Session session(rig.catalogue, rig.executor, "field", {with_inputs(rig.catalogue.open("field"), 0)});
+    session.open_pipeline("image");
+    settle(session);
+    CHECK(session.lacks_input());
+
+    session.open_file(folder / "grid.npy");
+    settle(session);
+    CHECK(running(session) == Names{"input", "copy"});
+    session.open_pipeline("field");
+    session.open_file(folder / "row.npy");
+    settle(session);
+    CHECK(session.pipeline() == "series");
+
+    const auto before = session.prepared();
+    session.open_file(folder / "absent.png");
+    settle(session);
+    CHECK_THAT(session.error(), says("absent.png"));
+    CHECK(session.prepared() == before);
+}
+
+TEST_CASE("a new request reuses the last one's buffers, and measures a new input afresh") {
+    Rig rig;
+    Request request = rig.request("field", Image{{2, 1}, 1, 0, {3, 8}}, Size{64, 64});
+    const auto first = rig.engine.prepare(request);
+    apply_setting(request.chain, "radius=2");
+    const auto second = rig.engine.prepare(request, first.get());
+    CHECK(second->run.result().layout == first->run.result().layout);
+    CHECK(second->run.result().buffer() == first->run.result().buffer());
+    CHECK(second->graph[2].values == std::vector<Value>{"viridis", 3.0, 8.0});
+
+    request.inputs[0].image = std::make_shared<Image>(Image{{2, 1}, 1, 0, {-1, 2}});
+    CHECK(rig.engine.prepare(request)->graph[2].values == std::vector<Value>{"viridis", -1.0, 2.0});
+}
+
+}  // namespace
+}  // namespace cleave

@@ -1,0 +1,160 @@
+#include <cmath>
+#include <numbers>
+
+#include "device/rig.hpp"
+#include "engine/comparison.hpp"
+
+namespace cleave {
+namespace {
+
+/// With every level of alpha, and patches of none.
+Image translucent_picture(Size size) {
+    Image picture = *test_picture(size).image;
+    for (std::size_t i = 0; i < size.area(); ++i)
+        picture.values[4 * i + 3] = i % size.width < 9 ? 0 : static_cast<float>(i * 37 % 256) / 255;
+    for (float& value : picture.values) value = std::round(value * 255) / 255;
+    return picture;
+}
+
+TEST_CASE("series blends each colour with the next") {
+    Rig rig;
+    for (const auto& [samples, width] : {std::pair{1, 1}, {1, 50}, {50, 1}, {96, 1001}, {5000, 333}}) {
+        CAPTURE(samples, width);
+        const Image series = reference::rough_grid({samples, 1});
+        const auto colours =
+            reference::colormap(reference::cubic(reference::Picture(series), {width, 1}, -0.5),
+                                rig.catalogue.table("viridis"), {0, 1});
+        Request request = rig.request("series", series, Size{width, 40}, {"min=0", "max=1"});
+        request.stage = "average";
+        rig.check_all_ways(
+            request, {reference::mean(colours.low, 0, 1, 0, 0), reference::mean(colours.high, 0, 1, 0, 0)},
+            rounding);
+    }
+}
+
+TEST_CASE("series draws its curve at the values' heights, over its colours, with gaps for NaN") {
+    Rig rig;
+    constexpr Size size{200, 100};
+    Image ramp{{size.width, 1}};
+    for (int x = 0; x < size.width; ++x) ramp.values.push_back(x / 20 == 7 ? NAN : static_cast<float>(x));
+    Request request = rig.request("series", ramp, size, {"map=gray", "min=-200"});
+    for (const std::string& shape : shape_names()) {
+        for (const std::string variant : {"split", "fused"}) {
+            CAPTURE(shape, variant);
+            request.shape = shape_named(shape);
+            request.variant = variant;
+            const Image plot = rig.render(request);
+            for (const int x : {10, 60, 120, 190}) {
+                const auto curve = static_cast<int>(81 - 72.0 * x / 199);  // the plot spans rows 9 to 81
+                CHECK(plot.at(x, 95) == Approx((x + 200.5) / 399).margin(2.0 / 255));
+                CHECK(plot.at(x, curve) > plot.at(x, 95));
+                CHECK(plot.at(x, curve - 4) < 0.2);
+                CHECK(plot.at(x, curve + 4) < plot.at(x, 95));
+            }
+            for (int y = 0; y < 90; ++y) CHECK(plot.at(150, y) < 0.2);
+            CHECK(plot.at(150, 95, 3) == 0);
+        }
+    }
+}
+
+TEST_CASE("average and cubic weight colour by alpha") {
+    Rig rig;
+    const Image picture = translucent_picture({53, 31});
+    const reference::Picture exact(picture);
+    for (const int r : {1, 4}) {
+        const reference::Picture mean = reference::mean(exact, -r, r, -r, r);
+        rig.check_all_ways(rig.request("average", picture, std::nullopt, {fmt::format("radius={}", r)}),
+                           {mean, mean}, 1e-5);
+        // Rounded first, the tuned kernels take it.
+        rig.check_all_ways(rig.request(CLEAVE_FIXTURES "/rounded_average.toml", picture, std::nullopt,
+                                       {fmt::format("radius={}", r)}),
+                           {mean, mean}, rounding);
+    }
+    const Image opaque = *test_picture({53, 31}).image;
+    for (const Size size : {Size{120, 45}, Size{20, 11}}) {
+        const reference::Picture resized = reference::cubic(reference::Picture(opaque), size, -0.5);
+        rig.check_all_ways(rig.request("cubic", opaque, size), {resized, resized}, 1e-5);
+    }
+    Image edge{{4, 1}, 4, 8, {1, 0, 0, 1, 1, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0}};
+    const Image enlarged = rig.render(rig.request("cubic", edge, Size{16, 1}));
+    for (int x = 0; x < 16; ++x) CHECK(enlarged.at(x, 0, 1) == 0);  // the hidden green stays hidden
+}
+
+TEST_CASE("a chain of users' stages gives one picture however it is cut") {
+    Rig rig;
+    Request request =
+        rig.request(CLEAVE_FIXTURES "/diamond.toml", *test_picture({45, 23}).image, std::nullopt);
+    const reference::Picture in(*request.inputs[0].image);
+    reference::Picture expected(in.size, 1);
+    for (int y = 0; y < in.size.height; ++y) {
+        for (int x = 0; x < in.size.width; ++x) {
+            const auto grey = [&](int at_x, int at_y) {
+                return 0.299 * in.at(at_x, at_y, 0) + 0.587 * in.at(at_x, at_y, 1) +
+                       0.114 * in.at(at_x, at_y, 2);
+            };
+            const int once = std::min(x + 2, in.size.width - 1);
+            expected.put(x, y) = 3 * (grey(once - 1, y + 2) - grey(x - 1, y + 1));
+        }
+    }
+    const Names steps = names_of(request.chain.steps, &Step::name);
+    for (unsigned cuts = 0; cuts < 1U << (steps.size() - 1); ++cuts) {
+        std::vector<Names> runs(1);
+        for (std::size_t i = 0; i < steps.size(); ++i) {
+            runs.back().push_back(steps[i]);
+            if ((cuts >> i & 1) != 0) runs.emplace_back();
+        }
+        request.chain.variants.push_back({fmt::format("cuts {:b}", cuts), "", runs});
+    }
+    rig.check_all_ways(request, {expected, expected}, 1e-5, {"cpu", "gpu"});
+}
+
+TEST_CASE("the sine helper is as close as it says") {
+    Rig rig;
+    Image turns{{2001, 1}};
+    reference::Picture expected(turns.size, 1);
+    for (int x = 0; x < turns.size.width; ++x) {
+        turns.values.push_back(static_cast<float>(x - 1000) / 333);
+        expected.put(x, 0) = std::sin(2 * std::numbers::pi * turns.values.back());
+    }
+    rig.check_all_ways(rig.request(CLEAVE_FIXTURES "/helpers.cl:sine_of", turns, std::nullopt),
+                       {expected, expected}, 2e-5, {"cpu", "gpu"});
+}
+
+TEST_CASE("the animations move, and keep to the range that they declare") {
+    Rig rig;
+    for (const std::string name : {"currents", "packets"}) {
+        Request request{rig.catalogue.open(name)};
+        request.sizing.exact = {240, 135};
+        const auto prepared = rig.engine.prepare(request);
+        const Range declared = *prepared->graph.back().stage->range;
+        std::vector<float> last;
+        for (int second = 0; second < 200; ++second) {
+            const Image frame = prepared->run.render({static_cast<float>(second)});
+            const auto [low, high] = std::ranges::minmax(frame.values);
+            CAPTURE(name, second, low, high);
+            REQUIRE((low >= declared.low - 1e-4 && high <= declared.high + 1e-4 && high - low > 0.5));
+            REQUIRE((std::exchange(last, frame.values) != frame.values));
+        }
+    }
+}
+
+TEST_CASE("comparing pictures allows a table's step, and nothing else") {
+    Rig rig;
+    Request request = rig.request("field", Image{{2, 1}, 1, 0, {32.0f / 256, 0.3f}}, Size{2, 1},
+                                  {"map=turbo", "radius=0", "min=0", "max=1"});
+    const auto draw = [&](const Request& wanted) { return rig.render(wanted); };
+    const auto with_entry = [&](int x, int entry) {
+        Image picture = draw(request);
+        for (int c = 0; c < 3; ++c)
+            picture.values[4 * x + c] =
+                static_cast<float>(rig.catalogue.table("turbo")[entry] >> 8 * c & 255) / 255;
+        return picture;
+    };
+    REQUIRE(!worst_difference(std::vector{draw(request)}, with_entry(0, 31)).agrees());
+    CHECK(compare_with(request, with_entry(0, 31), rig.engine, draw).agrees());
+    CHECK(!compare_with(request, with_entry(0, 30), rig.engine, draw).agrees());
+    CHECK(compare_with(request, with_entry(1, 74), rig.engine, draw).x == 1);
+}
+
+}  // namespace
+}  // namespace cleave

@@ -1,0 +1,44 @@
+#include "core/names.hpp"
+#include "core/statistics.hpp"
+#include "display/picture_view.hpp"
+#include "support/catch.hpp"
+
+namespace cleave {
+namespace {
+
+TEST_CASE("samples give the median and the nearest-rank p99 of the latest") {
+    Samples samples(200);
+    CHECK(!samples.summary());
+    samples.add(1000);
+    CHECK(samples.summary()->p99 == 1000);
+    for (int i = 200; i >= 1; --i) samples.add(i);
+    CHECK(samples.summary()->median == 100.5);
+    CHECK(samples.summary()->p99 == 198);
+}
+
+TEST_CASE("durations keep three figures across units") {
+    CHECK(format_duration(0.00123) == "1.23 µs");
+    CHECK(format_duration(0.9996) == "1.00 ms");
+    CHECK(format_duration(16.66) == "16.7 ms");
+    CHECK(format_duration(99.96) == "100 ms");
+    CHECK(format_duration(2500) == "2.50 s");
+}
+
+TEST_CASE("an unknown name gets the nearest, or else the list") {
+    const Names names{"field", "series", "a"};
+    CHECK(unknown_name("thing", "feild", names) == "unknown thing 'feild'; did you mean 'field'?");
+    CHECK(unknown_name("thing", "b", names) == "unknown thing 'b'; choose from field, series, a");
+    CHECK(find_name({"a", "A"}, "A") == 1U);
+    CHECK(!find_name({"ab", "AB"}, "Ab"));
+}
+
+TEST_CASE("a picture is centred, and enlarged only by whole numbers") {
+    const Rect area{100, 0, {900, 600}};
+    CHECK(place_picture({400, 250}, area).size == Size{800, 500});
+    CHECK(place_picture({400, 250}, area).x == 150);
+    CHECK(place_picture({1800, 600}, area).size == Size{900, 300});
+    CHECK(place_picture({900, 1}, area).size == Size{900, 100});
+}
+
+}  // namespace
+}  // namespace cleave

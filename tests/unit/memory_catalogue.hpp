@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "embedded/embedded.hpp"
+#include "pipeline/catalogue.hpp"
+#include "platform/files.hpp"
+#include "support/catch.hpp"
+
+namespace cleave {
+
+/// The built-in files and the fixtures, and "chain.toml" with the text given.
+inline Catalogue catalogue_with_chain(const std::string& text = {}) {
+    return {embedded_files(), [text](const std::string& path) {
+                return path == "chain.toml"
+                           ? text
+                           : read_file(std::filesystem::path(CLEAVE_FIXTURES) / path, 1 << 20);
+            }};
+}
+
+inline Chain chain_from(const std::string& text) {
+    return catalogue_with_chain(text).open("chain.toml");
+}
+
+}  // namespace cleave

@@ -1,0 +1,76 @@
+#include "compute/build_log.hpp"
+#include "unit/memory_catalogue.hpp"
+
+namespace cleave {
+namespace {
+
+Parameter parameter(const std::string& type, const std::string& comment) {
+    return parameter_of({{type}, "p", comment, "mine.cl:3"}, {"gray", "magma"});
+}
+
+int evaluate(const std::string& text) {
+    return Expression{text, "chain.toml:9"}.evaluate({{"width", 101}, {"sigma", 0.1}});
+}
+
+TEST_CASE("a stage's file gives its inputs, parameters and properties") {
+    const Catalogue catalogue = catalogue_with_chain();
+    const auto plot = catalogue.stage("plot");
+    CHECK(plot->inputs == Names{"values", "colours"});
+    CHECK(names_of(plot->parameters, &Parameter::name) == Names{"bottom", "top", "thickness"});
+    CHECK(plot->parameters[2].about == "Of the curve, in pixels");
+    CHECK(plot->returns == Format::Rgba8);
+    CHECK(plot->reach->text == "3");
+    CHECK(catalogue.stage("cubic")->keeps_range);
+    CHECK(catalogue.stage("currents")->range == Range{-1, 1});
+}
+
+TEST_CASE("the outline finds every name that a file declares") {
+    CHECK(catalogue_with_chain().stage("helpers.cl:grey")->outline.names ==
+          std::set<std::string, std::less<>>{"ONE", "Holder", "weights", "Side", "Near", "Far", "scaled",
+                                             "grey", "sine_of", "rounded", "difference"});
+}
+
+TEST_CASE("a file that cannot be a stage says why") {
+    const Catalogue catalogue = catalogue_with_chain();
+    CHECK_THROWS_WITH(catalogue.stage("helpers.cl"), says("name one, as helpers.cl:grey"));
+    CHECK_THROWS_WITH(catalogue.stage("helpers.cl:gray"), says("did you mean 'grey'?"));
+    CHECK_THROWS_WITH(catalogue.stage("includes_itself.cl"),
+                      says("includes_itself.cl:2: includes go too deep"));
+}
+
+TEST_CASE("a parameter's comment gives its default, range and meaning") {
+    const Parameter full = parameter("float", "= 0.5f [-1, 2] How much");
+    CHECK(full.fallback == Value(0.5));
+    CHECK(full.bounds == Range{-1, 2});
+    CHECK(full.about == "How much");
+    CHECK(parameter("int", "3 taps wide").fallback == Value(0.0));
+    CHECK(parameter("int", "3 taps wide").about == "3 taps wide");
+    CHECK(parameter("Table", "= Magma").fallback == Value("magma"));
+    CHECK(parameter("RangeMin", "").fallback == Value(Automatic{}));
+    CHECK_THROWS_WITH(parameter("int", "= 5 [0, 3]"), says("mine.cl:3: 'p': p = 5 is out of range"));
+    CHECK_THROWS_WITH(parameter("int", "= 1 [3]"), says("[least, most]"));
+    CHECK_THROWS_WITH(parameter("double", ""), says("unknown parameter type 'double'"));
+}
+
+TEST_CASE("expressions follow the usual rules, and round up") {
+    CHECK(evaluate("2 + 3 * (4 - 1) - -1") == 12);
+    CHECK(evaluate("width / 4") == 26);
+    CHECK(evaluate("floor(width / 4)") == 25);
+    CHECK(evaluate("min(max(1, 7), 5)") == 5);
+    CHECK(evaluate("30 * sigma") == 3);
+    CHECK_THROWS_WITH(evaluate("widht"),
+                      says("chain.toml:9: in \"widht\": unknown name 'widht'; did you mean 'width'?"));
+    for (const std::string bad : {"", "1 +", "(1", "1 2", "1 / 0", "sqrt(4)", "1e12"})
+        CHECK_THROWS_WITH(evaluate(bad), says("chain.toml:9"));
+    CHECK_THROWS_WITH(evaluate(std::string(5000, '(')), says("at most 200"));
+}
+
+TEST_CASE("build errors begin with file and line, whichever driver wrote them") {
+    CHECK(tidy_build_log("error: my file.cl:4:9 <Spelling=x.h:1:2>: oops\nDevice failed to build") ==
+          "my file.cl:4:9: error: oops");
+    CHECK(tidy_build_log("mine.cl:4:9: error: oops\n    x = ;\n        ^\n") == "mine.cl:4:9: error: oops");
+    CHECK(tidy_build_log("link failed\n") == "link failed");
+}
+
+}  // namespace
+}  // namespace cleave
