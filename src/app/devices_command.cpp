@@ -95,7 +95,7 @@ void print_device(const Device& device, const Sharing& sharing, bool is_default)
 void devices_command(const Options& options, const Catalogue& catalogue) {
     const std::vector<Device> devices = list_devices();
     const Trial trial = start_trial(devices, options.egl);
-    const Device& chosen =
+    const Device chosen =
         choose_device(devices, "", trial.context ? device_driving_gl(devices) : cl::Device());
     const Names notes = unused_gpu_notes(devices);
 
@@ -103,9 +103,9 @@ void devices_command(const Options& options, const Catalogue& catalogue) {
     for (const Device& device : devices) {
         const Sharing sharing = try_sharing(device, trial, catalogue);
         if (options.json)
-            report["devices"].push_back(device_json(device, sharing, &device == &chosen));
+            report["devices"].push_back(device_json(device, sharing, device.index == chosen.index));
         else
-            print_device(device, sharing, &device == &chosen);
+            print_device(device, sharing, device.index == chosen.index);
     }
     if (options.json) return print_json(report);
     for (const std::string& note : notes) fmt::print("\n{}\n", note);

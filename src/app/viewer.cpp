@@ -131,13 +131,14 @@ ui::State Viewer::state() const {
 
 void Viewer::apply(const ui::Action& action) {
     std::visit(
-        Overloaded{[&](const ui::OpenPipeline& open) { session_.open_pipeline(open.name); },
-                   [&](const ui::ChooseVariant& variant) { session_.choose_variant(variant.name); },
-                   [&](const ui::ChooseStage& stage) { session_.choose_stage(stage.name); },
-                   [&](const ui::SetValue& set) { session_.set_value(set.step, set.parameter, set.value); },
-                   [&](ui::TogglePause) { player_.toggle_pause(); },
-                   [&](ui::DismissError) { session_.dismiss_error(); },
-                   [&](ui::DismissNotices) { notices_.clear(); }, [&](ui::Quit) { quit_ = true; }},
+        Overloaded{
+            [&](const ui::OpenPipeline& open) { session_.open_pipeline(open.name); },
+            [&](const ui::ChooseVariant& variant) { session_.choose_variant(variant.name); },
+            [&](const ui::ChooseStage& stage) { session_.choose_stage(stage.name); },
+            [&](const ui::SetValue& set) { session_.set_value(set.step, set.parameter, set.value); },
+            [&](ui::TogglePause) { player_.toggle_pause(); },
+            [&](ui::CloseBanner) { session_.error().empty() ? notices_.clear() : session_.dismiss_error(); },
+            [&](ui::Quit) { quit_ = true; }},
         action);
 }
 

@@ -82,8 +82,8 @@ std::vector<Device> list_devices() {
     return devices;
 }
 
-const Device& choose_device(const std::vector<Device>& devices, const std::string& wanted,
-                            const cl::Device& preferred) {
+Device choose_device(const std::vector<Device>& devices, const std::string& wanted,
+                     const cl::Device& preferred) {
     const std::string text = lower_case(wanted);
     const Device* best = nullptr;
     const auto rank = [&](const Device& d) {

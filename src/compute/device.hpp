@@ -31,8 +31,8 @@ struct Device {
 std::vector<Device> list_devices();
 
 /// By index, "cpu", "gpu" or part of a name. For an empty text: `preferred`, else a GPU, else the first.
-const Device& choose_device(const std::vector<Device>& devices, const std::string& wanted,
-                            const cl::Device& preferred = {});
+Device choose_device(const std::vector<Device>& devices, const std::string& wanted,
+                     const cl::Device& preferred = {});
 
 /// For each GPU in the machine that OpenCL does not show, a sentence with the reason and the remedy.
 Names unused_gpu_notes(const std::vector<Device>& devices);

@@ -19,7 +19,7 @@ void banner(const State& state, Actions& actions) {
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - 2 * button - px(4));
     if (chip("Copy", false, button)) ImGui::SetClipboardText(message.c_str());
     ImGui::SameLine(0, px(4));
-    if (chip("Close", false, button)) actions.push_back(is_error ? Action(DismissError{}) : DismissNotices{});
+    if (chip("Close", false, button)) actions.emplace_back(CloseBanner{});
     wrapped_text(message);
 }
 

@@ -54,8 +54,7 @@ void handle_key(const std::string& key, const State& state, Layout& layout, Acti
         case Command::Panels: layout.panels_shown = !layout.panels_shown; break;
         case Command::Help: layout.help_shown = !layout.help_shown; break;
         case Command::Close:
-            if (!std::exchange(layout.help_shown, false))
-                actions.push_back(state.error.empty() ? Action(DismissNotices{}) : DismissError{});
+            if (!std::exchange(layout.help_shown, false)) actions.emplace_back(CloseBanner{});
             break;
         case Command::Quit: actions.emplace_back(Quit{}); break;
     }

@@ -45,12 +45,11 @@ struct SetValue {
     Value value;
 };
 struct TogglePause {};
-struct DismissError {};
-struct DismissNotices {};
+struct CloseBanner {};
 struct Quit {};
 
-using Action = std::variant<OpenPipeline, ChooseVariant, ChooseStage, SetValue, TogglePause, DismissError,
-                            DismissNotices, Quit>;
+using Action =
+    std::variant<OpenPipeline, ChooseVariant, ChooseStage, SetValue, TogglePause, CloseBanner, Quit>;
 using Actions = std::vector<Action>;
 
 /// What the interface remembers about itself.
