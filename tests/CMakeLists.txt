@@ -43,3 +43,4 @@ endfunction()
 
 cleave_pytest(dev)
 cleave_pytest(layer)
+cleave_pytest(commands)

@@ -1,0 +1,59 @@
+"""`check` passes variants that agree, and fails those that do not."""
+
+from pathlib import Path
+
+import pytest
+from support.pictures import difference
+
+SMALL = ["--size", "97x200"]
+FLIPPED = """
+format = 1
+[[stage]]
+name = "source"
+use = "{source}"
+[[stage]]
+use = "flip.cl"
+[[variant]]
+name = "apart"
+[[variant]]
+name = "together"
+fuse = [["source", "flip"]]
+"""
+
+
+def flipped(source):
+    Path("flipped.toml").write_text(FLIPPED.format(source=source))
+    return "flipped.toml"
+
+
+@pytest.mark.parametrize("pipeline", ["field", "series"])
+def test_the_built_in_variants_agree(cleave, pipeline):
+    report = cleave.json("check", pipeline)
+    assert (report["pipeline"], report["ok"], report["reference"]) == (pipeline, True, "split")
+    assert {(result["variant"], result["ok"]) for result in report["results"]} == {("fused", True)}
+
+
+def test_a_sound_chain_of_the_users_passes(cleave):
+    assert "agree" in cleave.run("check", flipped("ramp.cl"), *SMALL).stdout
+
+
+def test_variants_that_differ_fail(cleave):
+    chain = flipped("work_item.cl")
+    apart, together = (cleave.render(chain, *SMALL, "--variant", name) for name in ("apart", "together"))
+    assert difference(apart, together) >= 1
+
+    report = cleave.json("check", chain, *SMALL, status=1)
+    [result] = report["results"]
+    assert (report["ok"], result["ok"], result["variant"]) == (False, False, "together")
+    pixel = result["pixel"]
+    place = pixel["y"], pixel["x"]
+    assert (pixel["expected"], pixel["actual"]) == (apart[place], together[place])
+
+    text = cleave.run("check", chain, *SMALL, status=1)
+    assert f"({pixel['x']}, {pixel['y']})" in text.stdout
+    assert "failed" in text.stderr
+
+
+def test_a_lone_stage_is_still_built_and_run(cleave):
+    assert cleave.json("check", "flip.cl", *SMALL)["ok"] is True
+    assert "broken.cl:6:" in cleave.run("check", "broken.cl", *SMALL, status=1).stderr

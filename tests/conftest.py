@@ -1,0 +1,54 @@
+"""Fixtures for the end-to-end tests."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import desktop, program, window  # noqa: E402
+
+
+@pytest.fixture
+def cleave(tmp_path, monkeypatch):
+    """The program, with no display. It and the test work in a scratch folder that holds the test stages."""
+    shutil.copytree(Path(__file__).parent / "support" / "stages", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return program.Cleave(program.plain_environment())
+
+
+@pytest.fixture(scope="session")
+def display(tmp_path_factory):
+    """The variables that lead to the test display, once it has a window manager."""
+    with desktop.window_manager(tmp_path_factory.mktemp("openbox")):
+        yield {"DISPLAY": os.environ["DISPLAY"], "XDG_SESSION_TYPE": "x11"}
+
+
+@pytest.fixture
+def open_window(cleave, display):
+    """Starts `cleave view`, and stops whatever the test leaves running."""
+    windows = []
+
+    def start(*arguments, program=cleave, scale=1):
+        windows.append(window.Window(program.with_env(**display), arguments, scale))
+        windows[-1].wait_until_open()
+        return windows[-1]
+
+    yield start
+    for opened in windows:
+        opened.kill()
+
+
+@pytest.fixture
+def sample():
+    """Finds a file among the samples, which are not part of the project."""
+    folder = Path(os.environ.get("CLEAVE_SAMPLES", program.ROOT.parent / "shared" / "samples")).resolve()
+
+    def find(name):
+        if not (folder / name).exists():
+            pytest.skip(f"there is no {folder / name}; CLEAVE_SAMPLES names another folder")
+        return folder / name
+
+    return find

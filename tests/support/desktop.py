@@ -1,0 +1,62 @@
+"""The test display: its window manager, its tools, and waiting for it."""
+
+import contextlib
+import os
+import shlex
+import struct
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from support.program import DEADLINE_S
+
+
+def wait_for(condition, what):
+    """The first true result of `condition`."""
+    deadline = time.monotonic() + DEADLINE_S / 3
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return result
+
+
+def tool(*words, check=True):
+    command = [str(word) for word in words]
+    return subprocess.run(command, stdout=subprocess.PIPE, timeout=DEADLINE_S, check=check).stdout
+
+
+@contextlib.contextmanager
+def window_manager(folder):
+    # The tests move the pointer and change the root window, so they keep off a desktop that is in use.
+    if "DISPLAY" not in os.environ or b"window id" in tool("xprop", "-root", "_NET_SUPPORTING_WM_CHECK"):
+        pytest.fail("these tests need a bare display: run them with ./dev test", pytrace=False)
+    own_settings = os.environ | {"XDG_CONFIG_HOME": str(folder), "XDG_CACHE_HOME": str(folder)}
+    command = ["openbox", "--sm-disable", "--startup", shlex.join(["touch", str(folder / "ready")])]
+    with subprocess.Popen(command, env=own_settings) as process:
+        try:
+            wait_for((folder / "ready").exists, "openbox")
+            yield
+        finally:
+            process.kill()
+    tool("xprop", "-root", "-remove", "_NET_SUPPORTING_WM_CHECK")
+
+
+@contextlib.contextmanager
+def dots_per_inch(dpi):
+    tool("xprop", "-root", "-format", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", f"Xft.dpi: {dpi}")
+    try:
+        yield
+    finally:
+        tool("xprop", "-root", "-remove", "RESOURCE_MANAGER")
+
+
+def capture(window_id):
+    """A window's RGB pixels as the X server has them, or None while it is changing size or hidden."""
+    dump = tool("xwd", "-silent", "-nobdrs", "-id", window_id, check=False)
+    if not dump:
+        return None
+    header = struct.unpack_from(">25I", dump)
+    (width, height), (bits, pitch) = header[4:6], header[11:13]
+    rows = np.frombuffer(dump, np.uint8, offset=len(dump) - height * pitch).reshape(height, pitch)
+    return rows[:, : width * bits // 8].reshape(height, width, bits // 8)[..., 2::-1]

@@ -1,0 +1,25 @@
+"""Runs the program under the loader layer that gives PoCL strict GL sharing."""
+
+from support.program import BUILD
+
+VIOLATION_STATUS = 70
+
+
+def under_layer(cleave, mode=""):
+    library = BUILD / "tests" / "layer" / "libsharing_layer.so"
+    return cleave.with_env(OPENCL_LAYERS=str(library), CLEAVE_LAYER_MODE=mode)
+
+
+def summary(messages):
+    """The layer's last line. The loader skips a layer that fails to load, so this also proves it active."""
+    lines = [line for line in messages.splitlines() if line.startswith("sharing layer: api=")]
+    assert len(lines) == 1, messages
+    fields = dict(word.split("=") for word in lines[0].split()[2:])
+    return {name: int(value) if value.isdigit() else value for name, value in fields.items()}
+
+
+def assert_shared(messages, api, frames):
+    """Every frame went through a shared texture, under watch, and no byte came back to the host."""
+    counts = summary(messages)
+    assert (counts["api"], counts["hooks"], counts["host_reads"]) == (api, "on", 0)
+    assert counts["acquires"] == counts["releases"] >= frames

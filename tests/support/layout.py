@@ -1,0 +1,30 @@
+"""Where things are in the window as it opens, at a scale of 1."""
+
+WINDOW = (1280, 720)
+SIDEBAR_WIDTH, FOOTER_HEIGHT = 328, 64
+
+# The parameters and stages are those of `field` with no input.
+WIDGETS = {
+    "nothing": (130, 20),
+    "pause": (252, 21),
+    "help": (302, 21),
+    "field": (124, 51),
+    "image": (201, 51),
+    "series": (278, 51),
+    "split": (144, 76),
+    "fused": (260, 76),
+    "zoom slider": (202, 159),
+    "radius slider": (202, 359),
+    "cubic": (522, 675),
+    "colormap": (616, 675),
+    "average": (720, 675),
+}
+TIMINGS_PANEL = (slice(450, 720), slice(0, SIDEBAR_WIDTH))
+
+
+def picture_size(window=WINDOW, scale=1):
+    return window[0] - SIDEBAR_WIDTH * scale, window[1] - FOOTER_HEIGHT * scale
+
+
+def picture_area(pixels, scale=1):
+    return pixels[: -FOOTER_HEIGHT * scale, SIDEBAR_WIDTH * scale :, :3]

@@ -1,0 +1,64 @@
+"""Runs the built program."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from support.pictures import load
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CLEAVE_BUILD", ROOT / "build")).resolve()
+DEADLINE_S = 180  # only a hang reaches it, even with no kernel cached
+
+
+def plain_environment():
+    """PoCL alone, no layer, and no way to the developer's desktop."""
+    unwanted = {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE", "OPENCL_LAYERS"}
+    kept = {name: value for name, value in os.environ.items() if name not in unwanted}
+    return kept | {"OCL_ICD_VENDORS": "pocl.icd"}
+
+
+@dataclass(frozen=True)
+class Cleave:
+    environment: dict = field(repr=False)  # kept out of failure reports
+
+    def with_env(self, **variables):
+        return Cleave(self.environment | variables)
+
+    def command(self, *arguments):
+        return [str(word) for word in (BUILD / "cleave", *arguments)]
+
+    def run(self, *arguments, status=0, **options):
+        """Runs to the end, and requires that exit status."""
+        result = subprocess.run(
+            self.command(*arguments),
+            env=self.environment,
+            text=True,
+            timeout=DEADLINE_S,
+            **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options,
+        )
+        assert result.returncode == status, f"status {result.returncode}: {result.stderr}"
+        return result
+
+    def json(self, *arguments, status=0):
+        return json.loads(self.run(*arguments, "--json", status=status).stdout)
+
+    def render(self, *arguments, to="out.npy"):
+        Path(to).unlink(missing_ok=True)
+        self.run("render", *arguments, "-o", to)
+        return load(to)
+
+    def error(self, *arguments, status=1, **options):
+        """The one message of a run that must fail, and print no results."""
+        result = self.run(*arguments, status=status, **options)
+        assert not result.stdout
+        lines = [line for line in result.stderr.splitlines() if not is_advice(line)]
+        assert len(lines) == 1, result.stderr
+        return lines[0]
+
+
+def is_advice(line):
+    """Lines that may go with a message: a pointer to the help, an idle GPU's remedy, the layer's summary."""
+    return line.startswith(("Try `cleave", "sharing layer: api=")) or " is unused: " in line

@@ -1,0 +1,126 @@
+"""Drives the real window as a user would. Every step waits for what it should bring about."""
+
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from support import layout
+from support.desktop import capture, tool, wait_for
+from support.pictures import difference, save
+from support.program import DEADLINE_S
+
+
+def rendered(cleave, *arguments, size=None):
+    """What `render` makes at that size, by default the picture area's, as RGB bytes."""
+    width, height = size or layout.picture_size()
+    return cleave.render(*arguments, "--size", f"{width}x{height}", to="expected.png")[..., :3]
+
+
+class Window:
+    def __init__(self, cleave, arguments, scale):
+        self.scale = scale
+        self.id = self.last_capture = None
+        self.folder = Path(tempfile.mkdtemp(prefix="window-", dir=".")).resolve()
+        with open(self.folder / "out", "w") as out, open(self.folder / "err", "w") as err:
+            command = cleave.command(*arguments, "--json")
+            self.process = subprocess.Popen(command, env=cleave.environment, stdout=out, stderr=err)
+
+    @property
+    def messages(self):
+        return (self.folder / "err").read_text()
+
+    def wait(self, condition, what):
+        def while_running():
+            assert self.process.poll() is None, f"status {self.process.returncode}: {self.messages}"
+            return condition()
+
+        return wait_for(while_running, f"{what}; the last capture is in {self.folder}")
+
+    def wait_until_open(self):
+        search = ["xdotool", "search", "--all", "--onlyvisible", "--pid", self.process.pid, "--class", "."]
+        self.id = int(self.wait(lambda: tool(*search, check=False), "the window").split()[0])
+        self.point_at("nothing")
+        self.wait(lambda: self.pixels().any(), "the first drawing")
+        tool("xdotool", "windowactivate", "--sync", self.id)
+        # A machine with an unused GPU shows a notice over the picture.
+        self.press("Escape")
+
+    def pixels(self):
+        def captured():
+            self.last_capture = capture(self.id)
+            return self.last_capture is not None
+
+        self.wait(captured, "a capture")
+        return self.last_capture
+
+    def picture(self):
+        return layout.picture_area(self.pixels(), self.scale)
+
+    def title(self):
+        return tool("xdotool", "getwindowname", self.id).decode()
+
+    def expect(self, expected, tolerance=0):
+        """Waits for the picture area to show `expected` in its middle."""
+
+        def shown():
+            area = self.picture()
+            top, left = ((area.shape[axis] - expected.shape[axis]) // 2 for axis in (0, 1))
+            return area[top : top + expected.shape[0], left : left + expected.shape[1]]
+
+        self.wait(lambda: difference(shown(), expected) <= tolerance, "the expected picture")
+
+    def expect_change(self, before):
+        self.wait(lambda: difference(self.picture(), before) > 2, "the picture to change")
+
+    def place_of(self, widget):
+        return [self.scale * coordinate for coordinate in layout.WIDGETS[widget]]
+
+    def point_at(self, widget, dx=0):
+        x, y = self.place_of(widget)
+        tool("xdotool", "mousemove", "--window", self.id, x + dx * self.scale, y)
+
+    def is_lit(self, chip):
+        """A chosen chip is blue, and all else is grey."""
+        x, y = self.place_of(chip)
+        red, _, blue = np.median(self.pixels()[y - 8 : y + 8, x - 10 : x + 10], axis=(0, 1))
+        return blue - red > 60
+
+    def click(self, chip):
+        was_lit = self.is_lit(chip)
+        self.point_at(chip)
+        tool("xdotool", "click", 1)
+        self.wait(lambda: self.is_lit(chip) != was_lit, f"the click on '{chip}'")
+        self.point_at("nothing")  # or a tooltip may cover the picture
+
+    def press(self, key):
+        tool("xdotool", "key", key)
+
+    def resize(self, width, height):
+        tool("xdotool", "windowmove", self.id, 0, 0, "windowsize", self.id, width, height)
+        self.wait(lambda: self.pixels().shape[:2] == (height, width), "the new size")
+
+    def is_minimised(self):
+        return b"Iconic" in tool("xprop", "-id", self.id, "WM_STATE")
+
+    def minimise(self):
+        tool("xdotool", "windowminimize", self.id)
+        self.wait(self.is_minimised, "minimising")
+
+    def restore(self):
+        tool("xdotool", "windowactivate", "--sync", self.id)
+        self.wait(lambda: not self.is_minimised(), "restoring")
+
+    def quit(self):
+        """The report printed at exit."""
+        self.press("ctrl+q")
+        assert self.process.wait(DEADLINE_S) == 0, self.messages
+        return json.loads((self.folder / "out").read_text())
+
+    def kill(self):
+        if self.process.poll() is None and self.last_capture is not None:
+            save(self.folder / "last.png", self.last_capture)
+        self.process.kill()
+        self.process.wait()
+        tool("xdotool", "mouseup", 1)  # a test may end in mid-drag
