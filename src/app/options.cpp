@@ -27,7 +27,10 @@ Size parse_size(const std::string& text) {
         return value;
     };
     const auto cross = text.find_first_of("xX");
-    return {side(text.substr(0, cross)), side(cross == std::string::npos ? "" : text.substr(cross + 1))};
+    const Size size{side(text.substr(0, cross)),
+                    side(cross == std::string::npos ? "" : text.substr(cross + 1))};
+    require_within_limits(size, "with that --size, the picture");
+    return size;
 }
 
 /// Says what is allowed in words that CLI11's own range check does not.
@@ -160,7 +163,9 @@ private:
             ->type_name("K");
         render
             .add_option("--depth", options_.depth, "Bits a channel in a PNG (default: the input's, else 8)")
-            ->check(CLI::IsMember({8, 16}).description(""))
+            ->check([](const std::string& text) {
+                return text == "8" || text == "16" ? "" : fmt::format("must be 8 or 16, not '{}'", text);
+            })
             ->type_name("8|16");
     }
 

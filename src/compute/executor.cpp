@@ -5,6 +5,7 @@
 
 #include "compute/build_log.hpp"
 #include "core/error.hpp"
+#include "platform/quiet.hpp"
 
 namespace cleave {
 namespace {
@@ -37,6 +38,7 @@ Executor::~Executor() {
 Executor::Build Executor::build(const std::string& source) const {
     Build result{cl::Program(context_, source)};
     try {
+        const QuietStandardError quiet;  // Clang prints a count of errors there, apart from the log
         result.program.build({device_.handle}, "-w");
     } catch (const cl::BuildError& error) {
         result.errors = tidy_build_log(result.program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle));

@@ -140,8 +140,12 @@ CopyMethod fastest_copy_method(Executor& executor) {
         }
         return best;
     };
-    return best_ms(CopyMethod::Map) <= best_ms(CopyMethod::PixelBuffer) ? CopyMethod::Map
-                                                                        : CopyMethod::PixelBuffer;
+    try {
+        return best_ms(CopyMethod::Map) <= best_ms(CopyMethod::PixelBuffer) ? CopyMethod::Map
+                                                                            : CopyMethod::PixelBuffer;
+    } catch (const std::exception&) {
+        return CopyMethod::Map;  // a device with no room for the trial may still have it for the picture
+    }
 }
 
 }  // namespace cleave

@@ -35,11 +35,16 @@ void row(ImU32 colour, const std::string& name, std::string_view help, const Sam
     const float column = column_width();
     swatch(colour);
     text(shortened(name, ImGui::GetContentRegionAvail().x - 2 * column + px(8)));
-    tooltip(fmt::format("{}\n{}", name, help));
+    tooltip(help);
     const UseFace mono(Face::Mono);
     const auto summary = samples.summary();
     text_at_right(summary ? format_duration(summary->median) : unmeasured, column);
     text_at_right(summary ? format_duration(summary->p99) : unmeasured, 0, colour::dim);
+}
+
+std::string short_label(const KernelTimings& kernel) {
+    const Names& stages = kernel.stages;
+    return stages.size() > 2 ? fmt::format("{} → {}", stages.front(), stages.back()) : kernel.label();
 }
 
 void stacked_bar(const State& state, double total) {
@@ -115,7 +120,8 @@ void timings_panel(const State& state) {
     text_at_right("p99", 0, colour::dim);
     ImGui::BeginChild("kernels", {0, kernel_rows_height(state)});
     for (const KernelTimings& kernel : timings.kernels)
-        row(kernel_colour(state, kernel), kernel.label(), "Kernel " + kernel.kernel, kernel.ms);
+        row(kernel_colour(state, kernel), short_label(kernel),
+            fmt::format("{}, in the kernel {}", kernel.label(), kernel.kernel), kernel.ms);
     ImGui::EndChild();
     for (const StepTimings& step : timings.steps)
         row(colour::host, step.name, "On the host's clock", step.ms);

@@ -1,0 +1,17 @@
+#pragma once
+
+namespace cleave {
+
+/// Discards all that the process writes to standard error until the end of the scope.
+class QuietStandardError {
+public:
+    QuietStandardError();
+    ~QuietStandardError();
+    QuietStandardError(const QuietStandardError&) = delete;
+    QuietStandardError& operator=(const QuietStandardError&) = delete;
+
+private:
+    int saved_;
+};
+
+}  // namespace cleave
