@@ -17,7 +17,7 @@ cleave_layer(media PUBLIC core PRIVATE platform PkgConfig::stb PNG::PNG)
 cleave_layer(embedded)
 cleave_layer(pipeline PUBLIC core PRIVATE tomlplusplus::tomlplusplus)
 cleave_layer(compute PUBLIC pipeline opencl PRIVATE platform)
-cleave_layer(engine PUBLIC compute PRIVATE embedded media platform Threads::Threads)
+cleave_layer(engine PUBLIC compute platform PRIVATE embedded media nlohmann_json::nlohmann_json Threads::Threads)
 # libGL and libEGL are linked, not left for GLFW to load: OpenCL drivers look their symbols up globally.
 cleave_layer(display PUBLIC core glad PRIVATE embedded glfw PkgConfig::gl_egl PkgConfig::imgui)
 cleave_layer(interop PUBLIC compute display)

@@ -12,6 +12,12 @@ typedef struct {
     int size;
 } Table;
 
+// Rows of numbers that the user types. Both sides are odd.
+typedef struct {
+    global const float* values;
+    int width, height;
+} Weights;
+
 // Parameters that default to the ends of the first input's range.
 typedef float RangeMin;
 typedef float RangeMax;

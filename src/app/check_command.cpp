@@ -60,6 +60,43 @@ std::vector<std::optional<Size>> sizes_to_run(const Options& options) {
     return {std::nullopt, Size{517, 301}, Size{33, 7}};
 }
 
+/// A plain kernel on images is given its inputs as they are, whatever the size, and may expect them to match.
+Request at_size(Request request, std::optional<Size> size) {
+    const bool is_asked_for = size == request.sizing.exact;
+    request.sizing.exact = size;
+    if (size && !is_asked_for && !request.inputs.empty() && request.chain.input_kind == InputKind::Any &&
+        request.chain.steps[0].stage->last().is_plain())
+        std::ranges::fill(request.inputs, test_picture(*size));
+    return request;
+}
+
+/// A stage that reads further than it declares gets wrong pixels at the sides, in the shape that trusts it.
+void check_reaches(const Request& request, const Graph& graph, Engine& engine,
+                   const std::function<Image(const Request&)>& draw) {
+    for (const Node& node : graph) {
+        if (!node.stage || node.stage->is_built_in() || !node.pass->reach || node.pass->is_plain() ||
+            node.inputs.empty())
+            continue;
+        Request trusting = request, clamping = request;
+        trusting.stage = clamping.stage = node.name;
+        trusting.shape = shape_named("cpu-generated");
+        clamping.shape = shape_named("gpu-generated");
+        const Difference difference = compare_with(clamping, draw(trusting), engine, draw);
+        if (!difference.agrees())
+            throw Error(
+                "{}: error: '{}' gives another pixel at ({}, {}) when every read is clamped; it probably "
+                "reads further than its `reach`",
+                node.pass->reach->origin, node.name, difference.x, difference.y);
+    }
+}
+
+void check_extremes(const Request& request, Engine& engine) {
+    constexpr double budget_ms = 2000;
+    const std::vector<Extreme> extremes = extremes_of(request);
+    for (const Extreme& extreme : extremes)
+        engine.try_extreme(extreme, budget_ms / static_cast<double>(extremes.size()));
+}
+
 Json verdict(const Way& way, Size size, const Difference& difference) {
     Json json{{"variant", way.request.variant},
               {"label", way.label()},
@@ -87,14 +124,14 @@ std::string in_words(const Difference& d) {
 
 void check_command(const Options& options, const Catalogue& catalogue) {
     const Request request = load_job(options, catalogue, options.size.value_or(test_picture_size)).request;
-    std::vector<Way> ways = ways_to_run(request, options, catalogue);
+    const std::vector<Way> ways = ways_to_run(request, options, catalogue);
 
     const std::vector<Device> devices = list_devices();
     const auto gl = options.interop.empty() ? nullptr : make_offscreen_context(options.egl);
     const Connection connection =
         gl ? connect_as_asked(options, devices, catalogue)
            : Connection{std::make_unique<Executor>(choose_device(devices, options.device))};
-    Engine engine(catalogue, *connection.executor);
+    Engine engine(catalogue, *connection.executor, trial_for(options, connection.executor->device()));
     const auto draw = [&](const Request& wanted) {
         return engine.prepare(wanted)->run.render(checked_moment);
     };
@@ -103,18 +140,25 @@ void check_command(const Options& options, const Catalogue& catalogue) {
         return connection.presenter->render(engine.prepare(wanted)->run, checked_moment);
     };
 
-    Json report = report_header(request.chain.name, connection.executor->device().name,
-                                up_to(graph_of(request, catalogue), request.stage).back().size);
+    const auto first = engine.prepare(ways[0].request);
+    print_warnings(first->warnings);
+    check_extremes(ways[0].request, engine);
+    check_reaches(request, first->graph, engine, draw);
+
+    Json report =
+        report_header(request.chain.name, connection.executor->device().name, first->graph.back().size);
+    report["warnings"] = first->warnings;
     if (gl) report["interop"] = connection.shared ? "shared" : "copy";
     report["reference"] = ways[0].label();
     report["results"] = Json::array();
     int failures = 0;
     for (const std::optional<Size> size : sizes_to_run(options)) {
-        for (Way& way : ways) way.request.sizing.exact = size;
-        if (ways.size() == 1) draw(ways[0].request);
+        const Request reference = at_size(ways[0].request, size);
+        if (ways.size() == 1) draw(reference);
         for (const Way& way : std::span(ways).subspan(1)) {
-            const Image picture = way.through_gl ? draw_in_texture(way.request) : draw(way.request);
-            const Difference difference = compare_with(ways[0].request, picture, engine, draw);
+            const Request sized = at_size(way.request, size);
+            const Image picture = way.through_gl ? draw_in_texture(sized) : draw(sized);
+            const Difference difference = compare_with(reference, picture, engine, draw);
             failures += difference.agrees() ? 0 : 1;
             report["results"].push_back(verdict(way, picture.size, difference));
             if (!options.json)

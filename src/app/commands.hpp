@@ -12,5 +12,7 @@ void bench_command(const Options& options, const Catalogue& catalogue);
 void check_command(const Options& options, const Catalogue& catalogue);
 void devices_command(const Options& options, const Catalogue& catalogue);
 void list_command(const Options& options, const Catalogue& catalogue);
+void new_command(const Options& options, const Catalogue& catalogue);
+void source_command(const Options& options, const Catalogue& catalogue);
 
 }  // namespace cleave

@@ -51,6 +51,14 @@ Job load_job(const Options& options, const Catalogue& catalogue, std::optional<S
     return job;
 }
 
+std::shared_ptr<Trial> trial_for(const Options& options, const Device& device) {
+    return options.no_trial ? nullptr : std::make_shared<Trial>(device);
+}
+
+void print_warnings(const Names& warnings) {
+    for (const std::string& warning : warnings) fmt::print(stderr, "{}\n", warning);
+}
+
 Names variants_to_run(const Request& request) {
     return request.variant.empty() ? names_of(request.chain.variants, &Variant::name)
                                    : Names{request.variant};

@@ -17,6 +17,12 @@ struct Job {
 Job load_job(const Options& options, const Catalogue& catalogue,
              std::optional<Size> test_size = std::nullopt);
 
+/// Where users' code is tried before it runs on the device; null after --no-trial.
+std::shared_ptr<Trial> trial_for(const Options& options, const Device& device);
+
+/// To standard error.
+void print_warnings(const Names& warnings);
+
 /// The variant that was asked for, or else all of them.
 Names variants_to_run(const Request& request);
 

@@ -7,7 +7,14 @@ namespace {
 Json value_json(const Parameter& parameter, const Value& value) {
     const double* number = std::get_if<double>(&value);
     if (number == nullptr) return to_text(value);
-    return parameter.type == Parameter::Type::Int ? Json(static_cast<int>(*number)) : Json(*number);
+    return parameter.scalar.whole ? Json(static_cast<std::int64_t>(*number)) : Json(*number);
+}
+
+std::string type_of(const Parameter& parameter) {
+    if (!parameter.choices.empty()) return "choice";
+    if (parameter.type == Parameter::Type::Colour) return "colour";
+    if (parameter.type == Parameter::Type::Weights) return "weights";
+    return parameter.components > 1 ? "vector" : parameter.scalar.whole ? "int" : "float";
 }
 
 Json parameters_json(const Step& step) {
@@ -15,9 +22,7 @@ Json parameters_json(const Step& step) {
     for (std::size_t i = 0; i < step.values.size(); ++i) {
         const Parameter& parameter = step.stage->parameters[i];
         Json json{{"name", parameter.name},
-                  {"type", !parameter.choices.empty()               ? "choice"
-                           : parameter.type == Parameter::Type::Int ? "int"
-                                                                    : "float"},
+                  {"type", type_of(parameter)},
                   {"default", value_json(parameter, step.values[i])},
                   {"about", parameter.about}};
         if (parameter.bounds)
@@ -51,21 +56,30 @@ void print_pipeline(const Chain& chain) {
         fmt::print("{:16}variants: {}\n", "", fmt::join(names_of(chain.variants, &Variant::name), ", "));
 }
 
-void print_stage(const Stage& stage) {
-    fmt::print("  {:<14}{}\n", stage.name, stage.about);
-    for (const Parameter& parameter : stage.parameters)
-        fmt::print("{:16}{} = {}  ({})  {}\n", "", parameter.name, to_text(parameter.fallback),
+void print_step(const Step& step) {
+    fmt::print("  {:<13} {}\n", step.name, step.stage->about);
+    for (std::size_t i = 0; i < step.values.size(); ++i) {
+        const Parameter& parameter = step.stage->parameters[i];
+        fmt::print("{:16}{} = {}  ({})  {}\n", "", parameter.name, to_text(step.values[i]),
                    parameter.allowed(), parameter.about);
+    }
 }
 
 }  // namespace
 
 void list_command(const Options& options, const Catalogue& catalogue) {
+    if (!options.pipeline.empty()) {
+        const Chain chain = catalogue.open(options.pipeline);
+        if (options.json) return print_json(pipeline_json(chain));
+        for (const Step& step : chain.steps) print_step(step);
+        return;
+    }
     if (!options.json) {
         fmt::print("Pipelines\n");
         for (const std::string& name : catalogue.pipeline_names()) print_pipeline(catalogue.open(name));
         fmt::print("\nStages\n");
-        for (const std::string& name : catalogue.stage_names()) print_stage(*catalogue.stage(name));
+        for (const std::string& name : catalogue.stage_names())
+            print_step(make_step(catalogue.stage(name), ""));
         return;
     }
     Json report{{"pipelines", Json::array()}, {"stages", Json::array()}, {"lessons", Json::array()}};

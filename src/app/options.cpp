@@ -64,7 +64,21 @@ public:
         add_interop(check, "Pass the pictures through an OpenGL texture: auto, shared or copy");
         command("devices", "List OpenCL devices, their limits, and whether they share with OpenGL")
             .add_flag("--egl", options_.egl, "Try sharing on EGL instead of GLX");
-        command("list", "List the built-in pipelines, stages and lessons");
+        command("list", "List the built-in pipelines, stages and lessons, or one pipeline's parameters")
+            .add_option("NAME", options_.pipeline, "A built-in name, a .toml chain or a .cl file")
+            ->type_name("");
+        add_new();
+        pipeline_command("source", "Print the OpenCL C that the engine writes for a pipeline");
+        // The child in which users' kernels are tried first. With no group, the help leaves it out.
+        command("trial", "").group("")->add_option("--device", options_.device);
+        app_.require_subcommand(1);
+    }
+
+    bool takes_value(const std::string& name) const {
+        return std::ranges::any_of(app_.get_subcommands({}), [&](const CLI::App* app) {
+            const CLI::Option* option = app->get_option_no_throw(name);
+            return option != nullptr && option->get_expected_min() > 0;
+        });
     }
 
     std::optional<Options> parse(Names arguments) {
@@ -123,6 +137,8 @@ private:
         app.add_option("--shape", options_.shape,
                        fmt::format("Force a shape of kernel: {}", fmt::join(shape_names(), ", ")))
             ->type_name("NAME");
+        app.add_flag("--no-trial", options_.no_trial,
+                     "Run your own kernels without trying them in a child process first");
         return app;
     }
 
@@ -147,6 +163,18 @@ private:
             ->type_name("FILE");
         view.add_flag("--no-vsync", options_.no_vsync, "Do not cap the frame rate");
         view.add_flag("--paused", options_.paused, "Start paused, at time 0");
+    }
+
+    void add_new() {
+        CLI::App& app = *app_.add_subcommand("new", "Write a commented starter kernel or chain");
+        app.footer("");
+        app.add_option("FILE", options_.output, "A .cl or .toml that does not exist yet")
+            ->type_name("")
+            ->required();
+        app.add_option(
+               "--from", options_.pipeline,
+               "Copy out a built-in stage or pipeline, or another starter: kernel, buffers or generator")
+            ->type_name("NAME");
     }
 
     void add_render() {
@@ -187,21 +215,30 @@ private:
                   "cleave"};
 };
 
-/// Puts the command first: it may be left out, or come after --json.
-void put_command_first(Names& arguments) {
+/// The first word that is neither an option nor an option's value.
+Names::iterator first_operand(Names& arguments, const Parser& parser) {
+    auto word = arguments.begin();
+    while (word != arguments.end() && word->starts_with('-') && *word != "--")
+        word += parser.takes_value(*word) && word + 1 != arguments.end() ? 2 : 1;
+    return word;
+}
+
+/// Puts the command first: it may be left out, or come after options.
+void put_command_first(Names& arguments, const Parser& parser) {
     const Names commands = command_names();
-    const auto word =
-        std::ranges::find_if(arguments, [](const std::string& argument) { return argument != "--json"; });
-    if (word != arguments.end() && *word == "help") *word = "--help";
-    if (word != arguments.end() && (*word == "--help" || *word == "-h" || *word == "--version")) {
-        arguments = {word + 1 != arguments.end() && find_name(commands, word[1]) ? word[1] : *word, *word};
-    } else if (word != arguments.end() && std::ranges::count(commands, *word) > 0) {
+    const auto word = first_operand(arguments, parser);
+    const bool has_word = word != arguments.end();
+    if (has_word && *word == "help") {
+        arguments = {word + 1 != arguments.end() && find_name(commands, word[1]) ? word[1] : "--help",
+                     "--help"};
+    } else if (has_word && (*word == "trial" || std::ranges::count(commands, *word) > 0)) {
         std::rotate(arguments.begin(), word, word + 1);
+    } else if (const auto query = std::ranges::find_first_of(arguments, Names{"--help", "-h", "--version"});
+               query != arguments.end() && !has_word) {
+        arguments = {*query};
     } else {
-        const bool has_operand =
-            word != arguments.end() && word + 1 != arguments.end() && !word[1].starts_with('-');
-        if (has_operand && !word->starts_with('-') && word->find_first_of("./") == std::string::npos &&
-            nearest_name(commands, *word))
+        const bool has_operand = has_word && word + 1 != arguments.end() && !word[1].starts_with('-');
+        if (has_operand && word->find_first_of("./-") == std::string::npos && nearest_name(commands, *word))
             throw UsageError("{}", unknown_name("command", *word, commands));
         arguments.insert(arguments.begin(), "view");
     }
@@ -210,12 +247,13 @@ void put_command_first(Names& arguments) {
 }  // namespace
 
 Names command_names() {
-    return {"view", "render", "bench", "check", "devices", "list"};
+    return {"view", "render", "bench", "check", "devices", "list", "new", "source"};
 }
 
 std::optional<Options> parse_options(Names arguments) {
-    put_command_first(arguments);
-    return Parser().parse(std::move(arguments));
+    Parser parser;
+    put_command_first(arguments, parser);
+    return parser.parse(std::move(arguments));
 }
 
 }  // namespace cleave

@@ -19,6 +19,7 @@ struct Options {
     std::optional<int> frames;
     bool json = false;
     bool egl = false;
+    bool no_trial = false;
 
     std::string output;
     double fps = 60;

@@ -8,14 +8,24 @@
 #include "compute/opencl.hpp"
 #include "core/error.hpp"
 #include "engine/library.hpp"
+#include "engine/trial.hpp"
 
 namespace cleave {
 
 int run_program(std::vector<std::string> arguments) {
     std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then an error like any other
     const std::map<std::string, void (*)(const Options&, const Catalogue&)> commands{
-        {"view", view_command},   {"render", render_command},   {"bench", bench_command},
-        {"check", check_command}, {"devices", devices_command}, {"list", list_command}};
+        {"view", view_command},
+        {"render", render_command},
+        {"bench", bench_command},
+        {"check", check_command},
+        {"devices", devices_command},
+        {"list", list_command},
+        {"new", new_command},
+        {"source", source_command},
+        {"trial", [](const Options& options, const Catalogue&) {
+             serve_trials(choose_device(list_devices(), options.device));
+         }}};
     try {
         if (const auto options = parse_options(std::move(arguments)))
             commands.at(options->command)(*options, load_catalogue());

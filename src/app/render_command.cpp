@@ -42,7 +42,8 @@ void render_command(const Options& options, const Catalogue& catalogue) {
     const int depth = options.depth.value_or(request.inputs.empty() ? 0 : request.inputs[0].image->depth);
 
     Executor executor(choose_device(list_devices(), options.device));
-    const auto prepared = Engine(catalogue, executor).prepare(request);
+    const auto prepared = Engine(catalogue, executor, trial_for(options, executor.device())).prepare(request);
+    print_warnings(prepared->warnings);
     Names files;
     for (int frame = first; frame <= last; ++frame) {
         const Moment moment{static_cast<float>(frame / options.fps), static_cast<std::uint32_t>(frame)};

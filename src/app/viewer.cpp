@@ -15,7 +15,7 @@ constexpr double idle_wait_s = 1, timings_refresh_ms = 250, noticeable_build_ms 
 
 Request for_window(Request request, const Presenter& presenter) {
     request.sink = presenter.sink();
-    request.stretch_view = true;
+    request.look = Look{};
     return request;
 }
 

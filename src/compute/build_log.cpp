@@ -1,30 +1,43 @@
 #include "compute/build_log.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <regex>
 #include <sstream>
 
-#include "core/names.hpp"
+#include "pipeline/source.hpp"
 
 namespace cleave {
 
-std::string tidy_build_log(const std::string& log) {
+BuildLog read_build_log(const std::string& log, const std::string& origin) {
     constexpr std::size_t longest_line = 1000;  // std::regex recurses for each character
     // PoCL puts "error:" first, and may add where a macro was spelled; other drivers write as Clang does.
-    const std::regex pocl(R"(error: (.+?:\d+:\d+)(?: <Spelling=.*?>)?: (.*))");
-    const std::regex clang(R"((.+?:\d+:\d+): (?:fatal )?error: (.*))");
-    Names errors;
+    const std::regex pocl(R"((error|warning): (.+?:\d+:\d+)(?: <Spelling=.*?>)?: (.*))");
+    const std::regex clang(R"((.+?:\d+:\d+): (?:fatal )?(error|warning): (.*))");
+    const std::regex renaming(R"(__\d+\b)");
+
+    BuildLog result;
+    Names engine_errors;
+    const auto add = [](Names& list, const std::string& line) {
+        if (std::ranges::count(list, line) == 0) list.push_back(line);
+    };
     std::istringstream lines(log);
     for (std::string line; std::getline(lines, line);) {
         line.resize(std::min(line.size(), longest_line));
         std::smatch parts;
-        if (!std::regex_match(line, parts, pocl) && !std::regex_match(line, parts, clang)) continue;
-        const std::string error = fmt::format("{}: error: {}", parts.str(1), parts.str(2));
-        if (std::ranges::count(errors, error) == 0) errors.push_back(error);
+        const bool kind_first = std::regex_match(line, parts, pocl);
+        if (!kind_first && !std::regex_match(line, parts, clang)) continue;
+        const std::string kind = parts.str(kind_first ? 1 : 2), place = parts.str(kind_first ? 2 : 1);
+        const std::string text = std::regex_replace(parts.str(3), renaming, "");
+        if (origin.empty() || !(place.starts_with(built_in_prefix) || place.starts_with("<generated>")))
+            add(kind == "error" ? result.errors : result.warnings,
+                fmt::format("{}: {}: {}", place, kind, text));
+        else if (kind == "error")
+            add(engine_errors, fmt::format("{}: error: {}", origin, text));
     }
-    return errors.empty() ? std::string(trimmed(log)) : fmt::format("{}", fmt::join(errors, "\n"));
+    if (result.errors.empty()) result.errors = engine_errors;
+    return result;
 }
 
 }  // namespace cleave

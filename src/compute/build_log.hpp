@@ -2,10 +2,17 @@
 
 #include <string>
 
+#include "core/names.hpp"
+
 namespace cleave {
 
-/// A compiler's log with each error as "file:line:column: error: text", whichever driver wrote it.
-/// If it has no such lines, the log as it is.
-std::string tidy_build_log(const std::string& log);
+/// Each as "file:line:column: error: text", whichever driver wrote it.
+struct BuildLog {
+    Names errors, warnings;
+};
+
+/// Given `origin`, the "file:line" of a user's code, no message names the engine's code instead:
+/// warnings about that are dropped, and errors in it are put at `origin` if there are no others.
+BuildLog read_build_log(const std::string& log, const std::string& origin);
 
 }  // namespace cleave

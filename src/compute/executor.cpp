@@ -1,11 +1,6 @@
 #include "compute/executor.hpp"
 
-#include <algorithm>
-#include <climits>
-
-#include "compute/build_log.hpp"
 #include "core/error.hpp"
-#include "platform/quiet.hpp"
 
 namespace cleave {
 namespace {
@@ -16,12 +11,20 @@ cl::Context make_context(const Device& device, std::vector<cl_context_properties
     return {device.handle, properties.data()};
 }
 
-constexpr std::array<cl::size_type, 3> corner{0, 0, 0};
+using Triple = std::array<cl::size_type, 3>;
+constexpr Triple corner{0, 0, 0};
 
-/// In bytes, rows and slices, as the rectangle calls take it.
-std::array<cl::size_type, 3> region_of(const BufferLayout& layout) {
-    return {layout.size.width * pixel_bytes(layout.format), static_cast<cl::size_type>(layout.size.height),
-            1};
+/// The rectangle calls count across in bytes for a buffer, and in pixels for an image.
+Triple triple(const BufferLayout& layout, int across, int down, cl::size_type depth) {
+    return {across * (layout.storage == Storage::Image ? 1 : pixel_bytes(layout.format)),
+            static_cast<cl::size_type>(down), depth};
+}
+
+Image in_colour(const Image& grey) {
+    Image colour{grey.size, 4};
+    colour.values.reserve(4 * grey.values.size());
+    for (const float v : grey.values) colour.values.insert(colour.values.end(), {v, v, v, 1});
+    return colour;
 }
 
 }  // namespace
@@ -29,72 +32,64 @@ std::array<cl::size_type, 3> region_of(const BufferLayout& layout) {
 Executor::Executor(Device device, const std::vector<cl_context_properties>& gl_properties)
     : device_(std::move(device)),
       context_(make_context(device_, gl_properties)),
-      queue_(context_, device_.handle, CL_QUEUE_PROFILING_ENABLE) {}
+      queue_(context_, device_.handle, CL_QUEUE_PROFILING_ENABLE),
+      programs_(context_, device_.handle) {}
 
 Executor::~Executor() {
     clFinish(queue_());
 }
 
-Executor::Build Executor::build(const std::string& source) const {
-    Build result{cl::Program(context_, source)};
-    try {
-        const QuietStandardError quiet;  // Clang prints a count of errors there, apart from the log
-        result.program.build({device_.handle}, "-w");
-    } catch (const cl::BuildError& error) {
-        result.errors = tidy_build_log(result.program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_.handle));
-        if (result.errors.empty()) result.errors = describe(error);
-    }
-    return result;
-}
-
-cl::Kernel Executor::kernel(const std::string& source, const std::string& name) {
-    auto found = builds_.find(source);
-    if (found == builds_.end()) found = builds_.emplace(source, build(source)).first;
-    if (!found->second.errors.empty()) throw Error("{}", found->second.errors);
-    return {found->second.program, name.c_str()};
-}
-
-cl::Buffer Executor::table(const argument::Table& table) {
-    cl::Buffer& buffer = tables_[table.name];
-    if (buffer() == nullptr) {
-        ColourTable entries = *table.entries;
-        buffer = cl::Buffer(context_, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                            entries.size() * sizeof entries[0], entries.data());
-    }
-    return buffer;
-}
-
-DeviceImage Executor::allocate(BufferLayout layout) const {
+DeviceImage Executor::allocate(BufferLayout layout, void* host_memory) const {
     const auto [width, height] = layout.size;
     if (layout.bytes() > device_.largest_allocation)
         throw Error("a {}x{} picture needs {} MiB in one piece, and {} allows {} MiB", width, height,
                     (layout.bytes() >> 20) + 1, device_.name, device_.largest_allocation >> 20);
-    return {cl::Buffer(context_, CL_MEM_READ_WRITE, layout.bytes()), layout};
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (host_memory != nullptr ? CL_MEM_USE_HOST_PTR : 0);
+    // Clearing gives a known value to pixels that a kernel skips, and keeps denormals, which would slow
+    // vector loads, out of the padding.
+    if (layout.storage != Storage::Image) {
+        const cl::Buffer buffer(context_, flags, layout.bytes(), host_memory);
+        queue_.enqueueFillBuffer(buffer, 0.0f, 0, layout.bytes());
+        return {buffer, layout};
+    }
+    if (!device_.largest_image)
+        throw Error("{} has no image support; use buffers, or a pixel stage", device_.name);
+    if (width > device_.largest_image->width || height > device_.largest_image->height)
+        throw Error("an image2d_t on {} may be {}x{} at most, not {}x{}", device_.name,
+                    device_.largest_image->width, device_.largest_image->height, width, height);
+    const cl::Image2D image(context_, flags, {CL_RGBA, CL_FLOAT}, width, height, 0, host_memory);
+    queue_.enqueueFillImage(image, cl_float4{}, corner, triple(layout, width, height, 1));
+    return {{}, layout, image};
 }
 
-DeviceImage Executor::upload(const Image& image) const {
-    DeviceImage result = allocate({image.size, image.channels == 1 ? Format::Float : Format::Float4});
-    // Vector loads run into the padding, where stray denormals would slow them.
-    queue_.enqueueFillBuffer(result.buffer, 0.0f, 0, result.layout.bytes());
-    queue_.enqueueWriteBufferRect(result.buffer, CL_TRUE, corner, corner, region_of(result.layout),
-                                  result.layout.pitch() * pixel_bytes(result.layout.format), 0, 0, 0,
-                                  image.values.data());
-    return result;
+void Executor::upload(const Image& image, const DeviceImage& to) const {
+    const BufferLayout& layout = to.layout;
+    if ((image.channels == 1) != (layout.format == Format::Float))
+        return upload(image.channels == 1 ? in_colour(image) : luminance(image), to);
+    const Triple region = triple(layout, layout.size.width, layout.size.height, 1);
+    if (layout.storage == Storage::Image)
+        queue_.enqueueWriteImage(to.image, CL_TRUE, corner, region, 0, 0, image.values.data());
+    else
+        queue_.enqueueWriteBufferRect(to.buffer, CL_TRUE, corner, corner, region,
+                                      layout.pitch() * pixel_bytes(layout.format), 0, 0, 0,
+                                      image.values.data());
 }
 
-Image Executor::download(const DeviceImage& image) const {
+Image Executor::download(const DeviceImage& image, std::optional<Rect> part) const {
     const BufferLayout& layout = image.layout;
+    const Rect area = part.value_or(Rect{0, 0, layout.size});
     const auto read_into = [&](void* packed) {
-        queue_.enqueueReadBufferRect(image.buffer, CL_TRUE, corner, corner, region_of(layout),
+        queue_.enqueueReadBufferRect(image.buffer, CL_TRUE, triple(layout, area.x, area.y, 0), corner,
+                                     triple(layout, area.size.width, area.size.height, 1),
                                      layout.pitch() * pixel_bytes(layout.format), 0, 0, 0, packed);
     };
     if (layout.format == Format::Rgba8) {
-        std::vector<std::uint8_t> bytes(4 * layout.size.area());
+        std::vector<std::uint8_t> bytes(4 * area.size.area());
         read_into(bytes.data());
-        return from_rgba8(bytes.data(), layout.size, layout.size.width);
+        return from_rgba8(bytes.data(), area.size, area.size.width);
     }
     const int channels = layout.format == Format::Float ? 1 : 4;
-    Image result{layout.size, channels, 0, std::vector<float>(channels * layout.size.area())};
+    Image result{area.size, channels, 0, std::vector<float>(channels * area.size.area())};
     read_into(result.values.data());
     return result;
 }

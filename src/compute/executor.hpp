@@ -1,8 +1,6 @@
 #pragma once
 
-#include <unordered_map>
-
-#include "compute/device.hpp"
+#include "compute/programs.hpp"
 
 namespace cleave {
 
@@ -10,10 +8,16 @@ namespace cleave {
 struct DeviceImage {
     cl::Buffer buffer;
     BufferLayout layout;
+    cl::Image2D image;  ///< in place of the buffer, where the layout's storage is an image
+
+    const cl::Memory& memory() const {
+        if (layout.storage == Storage::Image) return image;
+        return buffer;
+    }
 };
 
 /// One device's context, its one in-order queue, and the programs built for it.
-/// The queue may be used from any thread; `kernel` and `table` from one at a time.
+/// The queue may be used from any thread.
 class Executor {
 public:
     /// `gl_properties` are further context properties, for sharing with OpenGL.
@@ -25,32 +29,23 @@ public:
     const Device& device() const { return device_; }
     const cl::Context& context() const { return context_; }
     const cl::CommandQueue& queue() const { return queue_; }
+    Programs& programs() { return programs_; }
 
-    /// A new kernel object. Each source is built once; a failed build throws its log, then and later.
-    cl::Kernel kernel(const std::string& source, const std::string& name);
+    /// Cleared to zero. Throws if the device cannot hold it in one piece.
+    /// Given `host_memory`, which must outlive the result, a CPU device works there directly.
+    DeviceImage allocate(BufferLayout layout, void* host_memory = nullptr) const;
 
-    cl::Buffer table(const argument::Table& table);
+    /// Fills floats of the same size. Colour gives one channel its luminance, and one channel gives grey.
+    void upload(const Image& image, const DeviceImage& to) const;
 
-    /// Throws if the device cannot hold it in one piece.
-    DeviceImage allocate(BufferLayout layout) const;
-    DeviceImage upload(const Image& image) const;
-
-    /// Waits for the queue.
-    Image download(const DeviceImage& image) const;
+    /// A part of a buffer, or all of it. Waits for the queue.
+    Image download(const DeviceImage& image, std::optional<Rect> part = std::nullopt) const;
 
 private:
-    struct Build {
-        cl::Program program;
-        std::string errors;
-    };
-
-    Build build(const std::string& source) const;
-
     Device device_;
     cl::Context context_;
     cl::CommandQueue queue_;
-    std::unordered_map<std::string, Build> builds_;
-    std::unordered_map<std::string, cl::Buffer> tables_;
+    Programs programs_;
 };
 
 }  // namespace cleave

@@ -2,27 +2,96 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace cleave {
+namespace {
 
-Range measure_range(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
-    constexpr std::size_t band_count = 4096, group_size = 16;
-    std::vector<cl_float2> bands(band_count);
-    const cl::Buffer buffer(executor.context(), CL_MEM_WRITE_ONLY, band_count * sizeof(cl_float2));
+template <typename Item>
+class Results {
+public:
+    Results(const Executor& executor, std::size_t count)
+        : queue_(executor.queue()),
+          count_(count),
+          buffer_(executor.context(), CL_MEM_READ_WRITE, count * sizeof(Item)) {}
 
+    const cl::Buffer& buffer() const { return buffer_; }
+    std::vector<Item> read() const {
+        std::vector<Item> items(count_);
+        queue_.enqueueReadBuffer(buffer_, CL_TRUE, 0, count_ * sizeof(Item), items.data());
+        return items;
+    }
+
+private:
+    cl::CommandQueue queue_;
+    std::size_t count_;
+    cl::Buffer buffer_;
+};
+
+template <typename... Further>
+void run_in_bands(Executor& executor, const Catalogue& catalogue, const std::string& name, std::size_t bands,
+                  const DeviceImage& image, Further... further) {
     const BufferLayout& layout = image.layout;
     const int channels = layout.format == Format::Float ? 1 : layout.format == Format::Float4 ? 4 : 0;
     cl::CommandQueue queue = executor.queue();
-    cl::KernelFunctor<cl::Buffer, int, int, int, int, cl::Buffer> range(
-        executor.kernel(catalogue.engine_source("range.cl"), "range"));
-    range(cl::EnqueueArgs(queue, band_count, std::min(group_size, executor.device().max_group_size)),
-          image.buffer, channels, layout.pitch(), layout.size.width, layout.size.height, buffer);
-    queue.enqueueReadBuffer(buffer, CL_TRUE, 0, band_count * sizeof(cl_float2), bands.data());
+    cl::KernelFunctor<cl::Buffer, int, int, int, int, Further...> kernel(
+        executor.programs().kernel(catalogue.engine_source("range.cl"), name));
+    kernel(cl::EnqueueArgs(queue, bands, std::min<std::size_t>(16, executor.device().max_group_size)),
+           image.buffer, channels, layout.pitch(), layout.size.width, layout.size.height, further...);
+}
 
-    Range whole{INFINITY, -INFINITY};
-    for (const cl_float2& band : bands)
-        whole = {std::min<double>(whole.low, band.s[0]), std::max<double>(whole.high, band.s[1])};
-    return whole.low <= whole.high ? whole : Range{};
+Range joined(Range a, Range b) {
+    return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+
+}  // namespace
+
+Extremes Extremes::none() {
+    return {{HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, -HUGE_VAL}};
+}
+
+void Extremes::include(const Extremes& other) {
+    *this = {joined(of_luminance, other.of_luminance), joined(of_channels, other.of_channels)};
+}
+
+Range or_zero(Range range) {
+    return range.low <= range.high ? range : Range{};
+}
+
+Extremes measure_extremes(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
+    constexpr std::size_t bands = 4096;
+    const Results<cl_float4> results(executor, bands);
+    run_in_bands(executor, catalogue, "range", bands, image, results.buffer());
+    Extremes whole = Extremes::none();
+    for (const cl_float4& band : results.read())
+        whole.include({{band.s[0], band.s[1]}, {band.s[2], band.s[3]}});
+    return whole;
+}
+
+Histogram measure_histogram(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
+    constexpr std::size_t bands = 512, bins = 128;
+    const std::size_t channels = image.layout.format == Format::Float ? 1 : 3;
+    Histogram histogram{or_zero(measure_extremes(executor, catalogue, image).of_channels)};
+    const double span = histogram.range.high - histogram.range.low;
+    const Results<cl_uint> counts(executor, bands * channels * bins);
+    const Results<float> sums(executor, bands);
+    run_in_bands(executor, catalogue, "histogram", bands, image, static_cast<float>(histogram.range.low),
+                 static_cast<float>(span > 0 ? 1 / span : 0), static_cast<int>(bins), counts.buffer(),
+                 sums.buffer());
+
+    histogram.counts.assign(channels, std::vector<std::uint64_t>(bins));
+    std::uint64_t total = 0;
+    std::size_t place = 0;
+    for (const cl_uint count : counts.read()) {
+        histogram.counts[place / bins % channels][place % bins] += count;
+        total += count;
+        ++place;
+    }
+    const std::vector<float> places = sums.read();
+    histogram.left_out = channels * image.layout.size.area() - total;
+    histogram.mean = histogram.range.low + span * std::accumulate(places.begin(), places.end(), 0.0) /
+                                               std::max(1.0, static_cast<double>(total));
+    return histogram;
 }
 
 }  // namespace cleave

@@ -1,10 +1,23 @@
 #pragma once
 
 #include "compute/executor.hpp"
+#include "pipeline/inspection.hpp"
 
+// Measures pictures on the device. Each function waits for the queue.
 namespace cleave {
 
-/// The least and greatest finite value, or luminance; 0 to 0 if there is none. Waits for the queue.
-Range measure_range(Executor& executor, const Catalogue& catalogue, const DeviceImage& image);
+/// The least and greatest finite values. Where there is none, `low` is above `high`.
+struct Extremes {
+    Range of_luminance, of_channels;
+
+    static Extremes none();
+    void include(const Extremes& other);
+};
+
+/// The range itself, or 0 to 0 in place of an empty one.
+Range or_zero(Range range);
+
+Extremes measure_extremes(Executor& executor, const Catalogue& catalogue, const DeviceImage& image);
+Histogram measure_histogram(Executor& executor, const Catalogue& catalogue, const DeviceImage& image);
 
 }  // namespace cleave

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "compute/executor.hpp"
 #include "core/timings.hpp"
 
@@ -24,20 +22,24 @@ struct FrameEvents {
 /// A plan made ready on a device: kernels built, buffers allocated, arguments set.
 class Run {
 public:
-    /// Takes over the buffers of `previous` that fit, which is safe as both use one in-order queue.
-    Run(Executor& executor, Plan plan, std::span<const DeviceImage> inputs, const Run* previous = nullptr);
+    /// `buffers` has one for each of the plan's, with the inputs already in theirs.
+    Run(Executor& executor, Plan plan, std::vector<DeviceImage> buffers);
 
     /// Starts one frame and returns at once. It allocates nothing on the device.
     /// `shared_image` is the acquired texture, for a plan that ends in one.
     FrameEvents enqueue(Moment moment, const cl::Memory* shared_image = nullptr);
 
+    /// Enqueues only one of a frame's launches.
+    cl::Event launch(std::size_t index, Moment moment, const cl::Memory* shared_image = nullptr);
+
     /// Runs one frame and reads its result, for a plan that ends in a buffer.
     Image render(Moment moment);
 
     const Plan& plan() const { return plan_; }
+    const std::vector<DeviceImage>& buffers() const { return buffers_; }
     const DeviceImage& result() const { return buffers_.at(plan_.result.value()); }
 
-    /// With a row for each launch and no samples yet.
+    /// With a row for each of the chain's launches and no samples yet.
     Timings blank_timings(const std::string& variant, std::size_t capacity) const;
 
 private:
@@ -45,6 +47,7 @@ private:
     Plan plan_;
     std::vector<DeviceImage> buffers_;
     std::vector<cl::Kernel> kernels_;
+    std::vector<cl::Buffer> constants_;
 };
 
 }  // namespace cleave

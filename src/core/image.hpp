@@ -20,6 +20,8 @@ struct Rect {
     int x = 0;
     int y = 0;
     Size size;
+
+    bool operator==(const Rect&) const = default;
 };
 
 /// Limits on any picture, read or computed. Within them, kernels can index with 32-bit integers.

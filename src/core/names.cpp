@@ -43,6 +43,15 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
 }
 
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> pieces;
+    for (auto start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+        pieces.push_back(text.substr(start, text.find_first_of(separators, start) - start));
+        start = text.find_first_not_of(separators, start + pieces.back().size());
+    }
+    return pieces;
+}
+
 std::optional<std::size_t> find_name(const Names& names, std::string_view name) {
     if (const auto exact = std::ranges::find(names, name); exact != names.end()) return exact - names.begin();
     const auto alike = [&](const std::string& other) { return lower_case(other) == lower_case(name); };

@@ -20,6 +20,9 @@ Names names_of(const Items& items, NameOf name_of) {
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
 
+/// The pieces between any of the separators, without empty ones.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
 /// The place of `name`: an exact match, else the only one that differs in letter case alone.
 std::optional<std::size_t> find_name(const Names& names, std::string_view name);
 

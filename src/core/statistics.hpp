@@ -14,7 +14,8 @@ struct Summary {
 /// The latest measurements of one thing, oldest first.
 class Samples {
 public:
-    explicit Samples(std::size_t capacity = 256) : capacity_(capacity) {}
+    Samples() = default;
+    explicit Samples(std::size_t capacity) : capacity_(capacity) {}
 
     void add(double value);
     const std::deque<double>& values() const { return values_; }
@@ -23,7 +24,7 @@ public:
     std::optional<Summary> summary() const;
 
 private:
-    std::size_t capacity_;
+    std::size_t capacity_ = 256;
     std::deque<double> values_;
 };
 

@@ -7,7 +7,7 @@ namespace cleave {
 namespace {
 
 double span_of(const Image& image) {
-    Range range = image.channels == 1 ? Range{INFINITY, -INFINITY} : Range{0, 1};
+    Range range = image.channels == 1 ? Range{HUGE_VAL, -HUGE_VAL} : Range{0, 1};
     for (const double value : image.values)
         if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
     if (range.low > range.high) return 1;
@@ -16,7 +16,7 @@ double span_of(const Image& image) {
 }
 
 double distance(std::span<const Image> expected, std::size_t i, float actual) {
-    double low = INFINITY, high = -INFINITY;
+    double low = HUGE_VAL, high = -HUGE_VAL;
     for (const Image& image : expected) {
         const float value = image.values[i];
         if (value == actual || (std::isnan(value) && std::isnan(actual))) return 0;
@@ -25,24 +25,27 @@ double distance(std::span<const Image> expected, std::size_t i, float actual) {
             high = std::max<double>(high, value);
         }
     }
-    return std::isfinite(actual) ? std::max({0.0, low - actual, actual - high}) : INFINITY;
+    return std::isfinite(actual) ? std::max({0.0, low - actual, actual - high}) : HUGE_VAL;
 }
 
 /// `graph` is the request's, with its automatic limits as numbers.
 Request nudged(Request request, const Graph& graph, double direction) {
     for (Step& step : request.chain.steps) {
-        const auto node = std::ranges::find(graph, step.name, &Node::name);
-        if (node == graph.end()) continue;
         const std::vector<Parameter>& parameters = step.stage->parameters;
+        const auto running = [&](const Parameter& p) {
+            return std::get_if<double>(find_value(graph, step.name, p.name));
+        };
         double limits = 0;  // their size, which sets the rounding of the values between them
-        for (std::size_t i = 0; i < parameters.size(); ++i)
-            if (parameters[i].is_limit()) limits += std::abs(std::get<double>(node->values[i]));
+        for (const Parameter& parameter : parameters)
+            if (parameter.is_limit() && running(parameter) != nullptr)
+                limits += std::abs(*running(parameter));
         for (std::size_t i = 0; i < parameters.size(); ++i) {
-            const bool is_threshold =
-                parameters[i].type == Parameter::Type::Float && step.stage->is_pointwise();
-            if (!parameters[i].is_limit() && !is_threshold) continue;
-            const double value = std::get<double>(node->values[i]);
-            step.values[i] = value + direction * 4e-6 * (is_threshold ? std::abs(value) + 1 : limits);
+            const double* value = running(parameters[i]);
+            const bool is_limit = parameters[i].is_limit();
+            if (value == nullptr || parameters[i].scalar.whole ||
+                !(is_limit || step.stage->last().is_pointwise()))
+                continue;
+            step.values[i] = *value + direction * 4e-6 * (is_limit ? limits : std::abs(*value) + 1);
         }
     }
     return request;

@@ -4,103 +4,181 @@
 
 #include <algorithm>
 
-#include "compute/range.hpp"
-
 namespace cleave {
 namespace {
 
-constexpr std::size_t max_remembered_ranges = 256;
+constexpr std::size_t most_measurements = 256;
+constexpr Trial::Budget interactive{.new_code_ms = 2000, .new_values_ms = 2};
 
-InputKind kind_of_input(const Request& request, std::size_t index) {
-    return index == 0 ? request.chain.input_kind : InputKind::Any;
-}
+/// An animation holds one range, which is measured over these frames. Few things repeat at their steps.
+constexpr std::array<std::uint32_t, 8> measured_frames{0, 7, 23, 53, 109, 233, 499, 1123};
 
 /// Equal for graphs that compute the same values from the same inputs.
 std::string fingerprint(const Graph& graph) {
     std::string text;
     for (const Node& node : graph)
-        text += fmt::format("{} {} {} {} {}x{} {};", node.stage ? node.stage->name : "",
-                            node.stage ? std::hash<std::string>{}(node.stage->source) : node.input,
+        text += fmt::format("{} {} {} {} {}x{} {};", node.stage ? node.pass->name : "",
+                            node.stage ? std::hash<std::string>{}(node.pass->source) : node.input,
                             node.inputs, names_of(node.values, to_text), node.size.width, node.size.height,
                             type_name(node.format));
     return text;
 }
 
-}  // namespace
-
-Graph graph_of(const Request& request, const Catalogue& catalogue) {
-    std::vector<InputShape> shapes;
-    for (const Input& input : request.inputs)
-        shapes.push_back(shape_as(input, kind_of_input(request, shapes.size())));
-    Graph graph = make_graph(request.chain, shapes, request.sizing, catalogue);
-    request.chain.variant(request.variant);
-    if (!request.stage.empty()) require_name(names_of(graph, &Node::name), request.stage, "stage");
-    return graph;
+bool has_users_code(const Graph& graph) {
+    return std::ranges::any_of(graph,
+                               [](const Node& node) { return node.stage && !node.stage->is_built_in(); });
 }
 
-std::shared_ptr<Prepared> Engine::prepare(const Request& request, const Prepared* previous) {
-    Graph graph = up_to(graph_of(request, catalogue_), request.stage);
-    const std::vector<DeviceImage> inputs = upload_inputs(request);
-    const Device& device = executor_.device();
-    PlanOptions options{request.shape.value_or(device.shape()), request.sink, device.max_group_size};
+bool is_picture(const Input& input) {
+    return input.image->depth != 0;
+}
 
+}  // namespace
+
+std::shared_ptr<Prepared> Engine::prepare(const Request& request, const Prepared* previous) {
+    Graph graph = settled_graph(request, request.stage);
+    const Variant& variant = request.chain.variant(request.variant);
+    const auto contrast = request.look ? contrast_of(request, graph) : std::nullopt;
+    const auto other = request.look ? other_picture(request, contrast) : std::nullopt;
+    const bool is_viewed = contrast || other || (request.look && request.look->marks);
+
+    Plan plan = approved_plan(request, graph, variant, is_viewed ? Sink::Native : request.sink);
+    if (is_viewed)
+        plan = with_view({plan, contrast.value_or(Range{0, 1})}, other, *request.look,
+                         options_for(request, request.sink), catalogue_);
+    Run run = start(std::move(plan), previous);
+
+    Names warnings;
+    for (const Launch& launch : run.plan().launches)
+        for (const std::string& warning : executor_.programs().warnings(launch))
+            if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    return std::make_shared<Prepared>(
+        Prepared{std::move(run), std::move(graph), variant.name, warnings, contrast});
+}
+
+void Engine::try_extreme(const Extreme& extreme, double budget_ms) {
+    const Request& request = extreme.request;
+    try {
+        approve(request, settled_graph(request, request.stage), request.chain.variant(request.variant),
+                {budget_ms, budget_ms});
+    } catch (const Accident& accident) {
+        throw Accident("{} (with {})", accident.what(), extreme.setting);
+    } catch (const Error&) {
+        return;  // such as a size past the limits, which is refused without harm
+    }
+}
+
+PlanOptions Engine::options_for(const Request& request, Sink sink) const {
+    const Device& device = executor_.device();
+    return {request.shape.value_or(device.shape()), sink, device.max_group_size};
+}
+
+Graph Engine::settled_graph(const Request& request, const std::string& stage) {
+    Graph graph = up_to(graph_of(request, catalogue_), stage);
+    if (uploads_.follow(request)) measured_.clear();
     for (Node& node : graph) {
         for (std::size_t i = 0; i < node.values.size(); ++i) {
             if (!std::holds_alternative<Automatic>(node.values[i])) continue;
-            const Range range = range_of(graph, graph[node.inputs[0]], inputs, options);
+            const Range range = or_zero(extremes_at(request, graph, graph[node.inputs[0]]).of_luminance);
             node.values[i] =
-                node.stage->parameters[i].type == Parameter::Type::RangeMin ? range.low : range.high;
+                node.pass->parameters[i].type == Parameter::Type::RangeMin ? range.low : range.high;
         }
     }
-    if (request.stretch_view && graph.back().format == Format::Float) {
-        const Range range = range_of(graph, graph.back(), inputs, options);
-        if (range.low < 0 || range.high > 1) options.view = range;
-    }
-
-    const Variant& variant = request.chain.variant(request.variant);
-    Run run(executor_, make_plan(graph, variant, options, catalogue_), inputs,
-            previous != nullptr ? &previous->run : nullptr);
-    return std::make_shared<Prepared>(Prepared{std::move(run), std::move(graph), variant.name, options.view});
+    return graph;
 }
 
-std::vector<DeviceImage> Engine::upload_inputs(const Request& request) {
-    std::vector<Upload> uploads;
-    std::vector<DeviceImage> images;
-    for (const Input& input : request.inputs) {
-        const std::size_t index = uploads.size();
-        const InputKind kind = kind_of_input(request, index);
-        if (index < uploads_.size() && uploads_[index].source == input.image &&
-            uploads_[index].kind == kind) {
-            uploads.push_back(uploads_[index]);
-        } else if (ranges_.clear(); kind == InputKind::Any) {
-            uploads.push_back({input.image, kind, executor_.upload(*input.image)});
-        } else {
-            Image values = luminance(*input.image);
-            values.size = shape_as(input, kind).size;
-            uploads.push_back({input.image, kind, executor_.upload(values)});
-        }
-        images.push_back(uploads.back().image);
+// The sink is the real one where it can be, so that the child's build fills the driver's cache for ours.
+void Engine::approve(const Request& request, const Graph& graph, const Variant& variant,
+                     Trial::Budget budget) {
+    if (!trial_ || !has_users_code(graph)) return;
+    const PlanOptions options =
+        options_for(request, request.sink == Sink::SharedImage ? Sink::Rgba8Buffer : request.sink);
+    std::optional<Plan> miniature;
+    try {
+        miniature = make_plan(miniature_of(request, graph, catalogue_), variant, options, catalogue_);
+    } catch (const Error&) {
+        miniature.reset();  // some chains' sizes do not shrink
     }
-    uploads_ = std::move(uploads);
-    return images;
+    trial_->approve(make_plan(graph, variant, options, catalogue_), miniature, uploads_.on_host(), budget);
 }
 
-Range Engine::range_of(const Graph& graph, const Node& node, std::span<const DeviceImage> inputs,
-                       PlanOptions options) {
+Plan Engine::approved_plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink) {
+    Request tried = request;
+    tried.sink = sink;
+    approve(tried, graph, variant, interactive);
+    return make_plan(graph, variant, options_for(request, sink), catalogue_);
+}
+
+Run Engine::start(Plan plan, const Prepared* previous) {
+    // A plain kernel may skip pixels, so it gets cleared memory unless it had this memory before.
+    const auto is_reusable = [&](std::size_t i) {
+        const PlannedBuffer& old = previous->run.plan().buffers[i];
+        return !old.input && (old.layout.storage == Storage::Padded ||
+                              std::ranges::equal(plan.launches, previous->run.plan().launches, {},
+                                                 &Launch::source, &Launch::source));
+    };
+    std::vector<DeviceImage> spare, buffers;
+    for (std::size_t i = 0; previous != nullptr && i < previous->run.buffers().size(); ++i)
+        if (is_reusable(i)) spare.push_back(previous->run.buffers()[i]);
+    for (const auto& [layout, input] : plan.buffers) {
+        const auto fit = input ? spare.end() : std::ranges::find(spare, layout, &DeviceImage::layout);
+        buffers.push_back(input                ? uploads_.on_device(*input, layout)
+                          : fit != spare.end() ? *fit
+                                               : executor_.allocate(layout));
+        if (fit != spare.end()) spare.erase(fit);
+    }
+    return {executor_, std::move(plan), std::move(buffers)};
+}
+
+Extremes Engine::extremes_at(const Request& request, const Graph& graph, const Node& node) {
     const Node& origin = range_origin(graph, node);
-    if (origin.stage && origin.stage->range) return *origin.stage->range;
+    if (origin.stage && origin.pass->range) return {*origin.pass->range, *origin.pass->range};
 
     const Graph part = up_to(graph, origin.name);
     const std::string key = fingerprint(part);
-    if (const auto known = ranges_.find(key); known != ranges_.end()) return known->second;
-    if (ranges_.size() == max_remembered_ranges) ranges_.clear();
+    if (const auto known = measured_.find(key); known != measured_.end()) return known->second;
+    if (measured_.size() == most_measurements) measured_.clear();
 
-    // An animation is measured at its start, so that every frame holds the same range.
-    options.sink = Sink::Native;
-    Run run(executor_, make_plan(part, automatic_variant(), options, catalogue_), inputs);
-    run.enqueue({});
-    const Range range = measure_range(executor_, catalogue_, run.result());
-    return ranges_[key] = range;
+    Run run = start(approved_plan(request, part, automatic_variant(), Sink::Native), nullptr);
+    Extremes extremes = Extremes::none();
+    for (const std::uint32_t frame :
+         std::span(measured_frames).first(run.plan().is_animated() ? measured_frames.size() : 1)) {
+        run.enqueue({static_cast<float>(frame) / 60, frame});
+        extremes.include(measure_extremes(executor_, catalogue_, run.result()));
+    }
+    return measured_[key] = extremes;
+}
+
+std::optional<Range> Engine::contrast_of(const Request& request, const Graph& graph) {
+    const Look& look = request.look.value();
+    if (look.contrast == Look::Contrast::Manual) return look.manual;
+    const bool is_grid =
+        graph.back().format == Format::Float && std::ranges::none_of(request.inputs, is_picture);
+    if (look.contrast == Look::Contrast::Usual && !is_grid) return std::nullopt;
+    const Range range = or_zero(extremes_at(request, graph, graph.back()).of_channels);
+    if (look.contrast == Look::Contrast::Usual && range.low >= 0 && range.high <= 1) return std::nullopt;
+    return range;
+}
+
+std::optional<Viewed> Engine::other_picture(const Request& request, std::optional<Range> contrast) {
+    const Look& look = request.look.value();
+    if (look.comparison == Look::Comparison::None) return std::nullopt;
+    if (look.against.empty()) {
+        if (!look.snapshot) return std::nullopt;
+        const Graph snapshot{{.input = request.inputs.size(),
+                              .size = look.snapshot->size,
+                              .format = look.snapshot->channels == 1 ? Format::Float : Format::Float4}};
+        return Viewed{make_plan(snapshot, automatic_variant(), {}, catalogue_),
+                      contrast.value_or(Range{0, 1})};
+    }
+    if (!find_name(names_of(graph_of(request, catalogue_), &Node::name), look.against)) return std::nullopt;
+    const Graph graph = settled_graph(request, look.against);
+    // Like is stretched as like, so that the wipe shows no seam where the values agree.
+    const bool alike =
+        graph.back().format == up_to(graph_of(request, catalogue_), request.stage).back().format;
+    const auto own = alike ? contrast : contrast_of(request, graph);
+    return Viewed{approved_plan(request, graph, automatic_variant(), Sink::Native),
+                  own.value_or(Range{0, 1})};
 }
 
 }  // namespace cleave

@@ -2,58 +2,52 @@
 
 #include <map>
 
+#include "compute/range.hpp"
 #include "compute/run.hpp"
-#include "engine/input.hpp"
+#include "engine/trial.hpp"
+#include "engine/uploads.hpp"
 
 namespace cleave {
-
-/// Everything that decides a picture, but for the moment.
-struct Request {
-    Chain chain;  ///< after with_inputs
-    std::vector<Input> inputs;
-    std::string variant;  ///< empty for the default
-    std::string stage;    ///< whose result is wanted; empty for the last
-    Sizing sizing;
-    std::optional<Shape> shape;  ///< nothing for the device's own
-    Sink sink = Sink::Native;
-    bool stretch_view = false;  ///< show one channel over its range, where that is not within 0..1
-};
-
-/// The whole chain's graph. Throws for any mistake in the request that shows without a device.
-Graph graph_of(const Request& request, const Catalogue& catalogue);
 
 /// A request that is ready to run, frame after frame.
 struct Prepared {
     Run run;
     Graph graph;  ///< up to the stage wanted, with automatic limits as numbers
     std::string variant;
-    std::optional<Range> view;  ///< the stretch, if there is one
+    Names warnings;             ///< the compiler's
+    std::optional<Range> view;  ///< the values that show as black and white, if the look stretches them
 };
 
 /// Turns requests into runs on one device. It keeps inputs, ranges and buffers from one request to the
 /// next, so a change of parameter costs only planning. Use it from one thread at a time.
 class Engine {
 public:
-    Engine(const Catalogue& catalogue, Executor& executor) : catalogue_(catalogue), executor_(executor) {}
+    /// Users' code runs only once `trial` has approved it, if there is one.
+    Engine(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Trial> trial = nullptr)
+        : catalogue_(catalogue), executor_(executor), trial_(std::move(trial)), uploads_(executor) {}
 
-    /// May build kernels and wait for the device. `previous` lends its buffers, and so its result is lost.
+    /// May build kernels and wait for the device. `previous` lends its buffers, which is safe as both use
+    /// one in-order queue, and so its result is lost.
     std::shared_ptr<Prepared> prepare(const Request& request, const Prepared* previous = nullptr);
 
-private:
-    struct Upload {
-        std::shared_ptr<const Image> source;
-        InputKind kind;
-        DeviceImage image;
-    };
+    /// Throws an Accident that names the setting, if the trial has one with it.
+    void try_extreme(const Extreme& extreme, double budget_ms);
 
-    std::vector<DeviceImage> upload_inputs(const Request& request);
-    Range range_of(const Graph& graph, const Node& node, std::span<const DeviceImage> inputs,
-                   PlanOptions options);
+private:
+    PlanOptions options_for(const Request& request, Sink sink) const;
+    Graph settled_graph(const Request& request, const std::string& stage);
+    void approve(const Request& request, const Graph& graph, const Variant& variant, Trial::Budget budget);
+    Plan approved_plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink);
+    Run start(Plan plan, const Prepared* previous);
+    Extremes extremes_at(const Request& request, const Graph& graph, const Node& node);
+    std::optional<Range> contrast_of(const Request& request, const Graph& graph);
+    std::optional<Viewed> other_picture(const Request& request, std::optional<Range> contrast);
 
     const Catalogue& catalogue_;
     Executor& executor_;
-    std::vector<Upload> uploads_;
-    std::map<std::string, Range> ranges_;
+    std::shared_ptr<Trial> trial_;
+    Uploads uploads_;
+    std::map<std::string, Extremes> measured_;
 };
 
 }  // namespace cleave

@@ -37,7 +37,7 @@ bool drives_gl(const Device& device) {
 void self_test(Executor& executor, const Catalogue& catalogue) {
     constexpr Size size{24, 16};
     const SharedTexture shared(executor, size);
-    cl::Kernel kernel = executor.kernel(catalogue.engine_source("self_test.cl"), "self_test");
+    cl::Kernel kernel = executor.programs().kernel(catalogue.engine_source("self_test.cl"), "self_test");
     for (const int seed : {1, 2}) {
         Acquisition acquisition(executor, shared);
         kernel.setArg(0, shared.image());

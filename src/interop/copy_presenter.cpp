@@ -126,7 +126,7 @@ CopyMethod fastest_copy_method(Executor& executor) {
     const GlObject pixel_buffer = make_gl_buffer();
     const DeviceImage image = executor.allocate({texture.size(), Format::Rgba8});
     const auto best_ms = [&](CopyMethod method) {
-        double best = INFINITY;
+        double best = HUGE_VAL;
         for (cl_uint attempt = 0; attempt < 5; ++attempt) {
             // Written afresh, or a driver could keep its copy on the host.
             executor.queue().enqueueFillBuffer(image.buffer, attempt, 0, image.layout.bytes());

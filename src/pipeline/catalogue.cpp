@@ -59,8 +59,8 @@ Catalogue::Catalogue(Files built_in, ReadText read_user_file)
     const auto text = [&](std::string_view key) {
         return defaults.at_path(key).value<std::string>().value();
     };
-    defaults_ = {text("pipeline"), text("resize"), text("opens.picture"), text("opens.grid"),
-                 text("opens.series")};
+    defaults_ = {text("pipeline"),      text("resize"),     text("bypass"),      text("starter"),
+                 text("opens.picture"), text("opens.grid"), text("opens.series")};
 }
 
 Chain Catalogue::open(const std::string& pipeline) const {
@@ -86,6 +86,26 @@ std::shared_ptr<const Stage> Catalogue::stage(const std::string& use, const std:
         file = {
             built_in_path("kernels/stages", stage_names_[require_name(stage_names_, use, "stage")], ".cl")};
     return std::make_shared<const Stage>(load_stage(file->path, file->function, reader(), table_names_));
+}
+
+std::string Catalogue::starter(const std::string& name, const std::string& extension) const {
+    const bool is_chain = extension == ".toml";
+    Names names = stems_in("assets/starters/", extension);
+    const std::size_t starters = names.size();
+    const Names& built_in = is_chain ? pipeline_names_ : stage_names_;
+    names.insert(names.end(), built_in.begin(), built_in.end());
+    const std::size_t place =
+        require_name(names, name.empty() ? defaults_.starter : name, is_chain ? "pipeline" : "stage");
+    return reader()(built_in_path(place < starters ? "assets/starters"
+                                  : is_chain       ? "assets/pipelines"
+                                                   : "kernels/stages",
+                                  names[place], extension));
+}
+
+Catalogue Catalogue::reading_with(ReadText read_user_file) const {
+    Catalogue copy = *this;
+    copy.read_user_file_ = std::move(read_user_file);
+    return copy;
 }
 
 std::string Catalogue::engine_source(std::string_view name) const {

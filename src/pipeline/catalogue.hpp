@@ -18,7 +18,7 @@ class Catalogue {
 public:
     /// The built-in names that the program needs by itself, from assets/defaults.toml.
     struct Defaults {
-        std::string pipeline, resize, for_picture, for_grid, for_series;
+        std::string pipeline, resize, bypass, starter, for_picture, for_grid, for_series;
     };
     using Files = std::map<std::string_view, std::string_view>;
 
@@ -33,6 +33,13 @@ public:
 
     /// A built-in stage by name, or a .cl file as seen from the file `from`.
     std::shared_ptr<const Stage> stage(const std::string& use, const std::string& from = {}) const;
+
+    /// The text of a file to begin from, ".cl" or ".toml": a starter, or a built-in stage or pipeline.
+    /// An empty name gives the usual starter.
+    std::string starter(const std::string& name, const std::string& extension) const;
+
+    /// The same catalogue, with another way to users' files.
+    Catalogue reading_with(ReadText read_user_file) const;
 
     /// A file of kernels/engine, with its includes expanded.
     std::string engine_source(std::string_view name) const;

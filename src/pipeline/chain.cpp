@@ -59,7 +59,7 @@ Step make_step(std::shared_ptr<const Stage> stage, const std::string& previous) 
     for (const Parameter& parameter : stage->parameters) step.values.push_back(parameter.fallback);
     for (std::size_t i = 0; i < stage->inputs.size(); ++i)
         step.inputs.push_back(i == 0 ? previous : input_name(i));
-    step.size = stage->size;
+    step.size = stage->last().size;
     step.stage = std::move(stage);
     return step;
 }

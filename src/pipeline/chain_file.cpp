@@ -1,5 +1,7 @@
 #include "pipeline/chain_file.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -21,7 +23,11 @@ auto located(const toml::node& node, Read read) {
 
 std::string value_text(const toml::node& node) {
     if (const auto text = node.value_exact<std::string>()) return *text;
-    if (!node.is_number()) throw Error("a parameter takes a number, or a word in quotes");
+    if (const auto flag = node.value_exact<bool>()) return *flag ? "true" : "false";
+    if (const toml::array* array = node.as_array())
+        return fmt::format("[{}]", fmt::join(names_of(*array, value_text), ", "));
+    if (!node.is_number())
+        throw Error("a parameter takes a number, a list, true or false, or a word in quotes");
     return fmt::format("{}", node.value_or(0.0));
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
+
 namespace cleave {
 namespace {
 
@@ -10,98 +12,132 @@ constexpr std::size_t max_automatic_run = 8;
 
 using Run = std::vector<std::size_t>;
 
+/// Whether the steps of `run` are the tuned kernel's stages, each reading only the one before.
 bool can_replace(const TunedKernel& tuned, const Graph& graph, const Run& run, const PlanOptions& options) {
-    if (!options.shape.tuned || tuned.device_class != options.shape.device_class) return false;
-    if (run.size() != tuned.replaces.size()) return false;
-    const Node& last = graph[run.back()];
-    for (std::size_t i = 0; i < run.size(); ++i) {
-        const Node& node = graph[run[i]];
-        if (!node.stage->is_built_in() || node.stage->name != tuned.replaces[i]) return false;
-        if (node.sets_size && !(i == 0 && tuned.resamples)) return false;
-        if (i > 0 && (node.inputs != Run{run[i - 1]} || is_read_outside(graph, run, run[i - 1])))
-            return false;
+    if (!options.shape.tuned || tuned.device_class != options.shape.device_class ||
+        graph[run[0]].inputs.empty())
+        return false;
+    const std::size_t input = graph[run[0]].inputs[0];
+    Names stages;
+    std::size_t previous = input;
+    for (const std::size_t index : run) {
+        const Node& node = graph[index];
+        const auto is_own = [&](std::size_t read) {
+            return read == previous || graph[read].step == node.step;
+        };
+        if (!node.stage->is_built_in() || !std::ranges::all_of(node.inputs, is_own)) return false;
+        if (index != run.back() && is_read_outside(graph, run, index)) return false;
+        if (node.name != node.step) continue;
+        if (node.sets_size && !(stages.empty() && tuned.resamples)) return false;
+        stages.push_back(node.stage->name);
+        previous = index;
     }
     const auto group_size =
         static_cast<std::size_t>(tuned.group_size[0].evaluate({})) * tuned.group_size[1].evaluate({});
-    return graph[graph[run[0]].inputs[0]].format == tuned.input && last.format == tuned.output &&
-           group_size <= options.max_group_size;
+    return stages == tuned.replaces && previous == run.back() && graph[input].format == tuned.input &&
+           graph[run.back()].format == tuned.output && group_size <= options.max_group_size;
 }
 
 class Cutter {
 public:
     Cutter(const Graph& graph, const PlanOptions& options, const Catalogue& catalogue)
         : graph_(graph), options_(options), catalogue_(catalogue) {
-        for (std::size_t i = 0; i < graph.size(); ++i)
-            if (graph[i].stage) stages_.push_back(i);
-    }
-
-    std::vector<Group> as_named(const std::vector<Names>& fuse) const {
-        const auto run_of = [&](std::size_t node) {
-            return std::ranges::find_if(
-                fuse, [&](const Names& run) { return std::ranges::count(run, graph_[node].name) > 0; });
-        };
-        std::vector<Group> groups;
-        for (const std::size_t node : stages_) {
-            const bool joins = !groups.empty() && run_of(node) != fuse.end() &&
-                               run_of(node) == run_of(groups.back().nodes.back());
-            if (!joins) groups.emplace_back();
-            groups.back().nodes.push_back(node);
+        for (std::size_t i = 0; i < graph.size(); ++i) {
+            if (!graph[i].stage) continue;
+            if (steps_.empty() || graph[steps_.back()[0]].step != graph[i].step) steps_.emplace_back();
+            steps_.back().push_back(i);
         }
-        return with_tuned_kernels(std::move(groups));
     }
 
-    /// Takes the longest tuned runs, and fuses a stage that reads only its own pixel into the one before.
-    std::vector<Group> automatically() const {
-        std::vector<Group> groups;
-        for (std::size_t i = 0; i < stages_.size();) {
-            const Group tuned = longest_tuned_from(i);
-            const Node& node = graph_[stages_[i]];
-            if (tuned.nodes.size() > 1 || (tuned.tuned != nullptr && !node.stage->is_pointwise())) {
-                groups.push_back(tuned);
-                i += tuned.nodes.size();
+    std::vector<Group> as_named(const std::vector<Names>& fuse) {
+        const auto run_of = [&](std::size_t step) {
+            return std::ranges::find_if(fuse, [&](const Names& run) {
+                return std::ranges::count(run, graph_[steps_[step][0]].step) > 0;
+            });
+        };
+        for (std::size_t first = 0, end = 1; first < steps_.size(); first = end++) {
+            while (end < steps_.size() && run_of(first) != fuse.end() && run_of(end) == run_of(first)) ++end;
+            const Run run = nodes_of(first, end);
+            if (tuned_for(run) != nullptr) {
+                groups_.push_back({run});
                 continue;
             }
-            if (groups.empty() || !joins_freely(groups.back(), node)) groups.emplace_back();
-            groups.back().nodes.push_back(stages_[i++]);
+            for (const std::size_t node : run) {
+                const bool across_steps = node != run[0] && graph_[node].step != graph_[node - 1].step;
+                if (across_steps && (graph_[node].pass->is_plain() || graph_[node - 1].pass->is_plain()))
+                    throw Error("cannot fuse '{}' with '{}': a plain kernel needs a launch of its own",
+                                graph_[node - 1].step, graph_[node].step);
+                add(node, across_steps || (node != run[0] && joins_freely(node)));
+            }
         }
-        return with_tuned_kernels(std::move(groups));
+        return with_tuned_kernels();
+    }
+
+    /// Takes the longest tuned runs, and fuses a pass that reads only its own pixel into the one before.
+    std::vector<Group> automatically() {
+        for (std::size_t first = 0; first < steps_.size();) {
+            std::size_t end = std::min(steps_.size(), first + max_automatic_run);
+            while (end > first && tuned_for(nodes_of(first, end)) == nullptr) --end;
+            const Run run = nodes_of(first, end);
+            if (run.size() > 1 || (run.size() == 1 && !graph_[run[0]].pass->is_pointwise())) {
+                groups_.push_back({run, tuned_for(run)});
+                first = end;
+            } else {
+                for (const std::size_t node : steps_[first++]) add(node, joins_freely(node));
+            }
+        }
+        return with_tuned_kernels();
     }
 
 private:
-    static bool joins_freely(const Group& group, const Node& node) {
+    Run nodes_of(std::size_t first, std::size_t end) const {
+        Run run;
+        for (std::size_t step = first; step < end; ++step)
+            run.insert(run.end(), steps_[step].begin(), steps_[step].end());
+        return run;
+    }
+
+    const TunedKernel* tuned_for(const Run& run) const {
+        for (const TunedKernel& tuned : catalogue_.tuned_kernels())
+            if (can_replace(tuned, graph_, run, options_)) return &tuned;
+        return nullptr;
+    }
+
+    bool joins_freely(std::size_t index) const {
+        if (groups_.empty()) return false;
+        const Group& group = groups_.back();
+        const Node& node = graph_[index];
         return group.tuned == nullptr && group.nodes.size() < max_automatic_run &&
-               node.stage->is_pointwise() && !node.sets_size && node.inputs[0] == group.nodes.back();
+               node.pass->is_pointwise() && !node.sets_size && node.inputs[0] == group.nodes.back() &&
+               !graph_[group.nodes.back()].pass->is_plain();
     }
 
-    Group longest_tuned_from(std::size_t start) const {
-        Group longest;
-        for (const TunedKernel& tuned : catalogue_.tuned_kernels()) {
-            const std::size_t length = tuned.replaces.size();
-            if (length <= longest.nodes.size() || start + length > stages_.size()) continue;
-            const Run run(&stages_[start], &stages_[start] + length);
-            if (can_replace(tuned, graph_, run, options_)) longest = {run, &tuned};
+    void add(std::size_t node, bool to_last_group) {
+        if (!to_last_group) groups_.emplace_back();
+        groups_.back().nodes.push_back(node);
+    }
+
+    std::vector<Group> with_tuned_kernels() {
+        for (Group& group : groups_) {
+            const bool starts_step =
+                std::ranges::count(steps_, group.nodes[0], [](const Run& step) { return step[0]; }) > 0;
+            if (starts_step) group.tuned = tuned_for(group.nodes);
         }
-        return longest;
-    }
-
-    std::vector<Group> with_tuned_kernels(std::vector<Group> groups) const {
-        for (Group& group : groups)
-            for (const TunedKernel& tuned : catalogue_.tuned_kernels())
-                if (can_replace(tuned, graph_, group.nodes, options_)) group.tuned = &tuned;
-        return groups;
+        return std::move(groups_);
     }
 
     const Graph& graph_;
     const PlanOptions& options_;
     const Catalogue& catalogue_;
-    Run stages_;
+    std::vector<Run> steps_;  // the passes of each
+    std::vector<Group> groups_;
 };
 
 }  // namespace
 
 std::vector<Group> cut(const Graph& graph, const Variant& variant, const PlanOptions& options,
                        const Catalogue& catalogue) {
-    const Cutter cutter(graph, options, catalogue);
+    Cutter cutter(graph, options, catalogue);
     return variant.fuse ? cutter.as_named(*variant.fuse) : cutter.automatically();
 }
 

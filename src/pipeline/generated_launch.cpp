@@ -18,12 +18,6 @@ using kainjow::mustache::list;
 using kainjow::mustache::object;
 
 constexpr int rows_per_cpu_band = 16;
-constexpr std::size_t gpu_group_width = 32;
-constexpr std::size_t gpu_group_size = 128;
-
-std::size_t groups_covering(int pixels, std::size_t group) {
-    return (pixels + group - 1) / group;
-}
 
 /// Renders a template in which a section's tag may have a line to itself without leaving a blank one.
 std::string render(const std::string& text, const data& values) {
@@ -68,25 +62,22 @@ public:
         launch_.arguments.insert(launch_.arguments.end(), {size.width, size.height, margin(size.width)});
 
         const Catalogue& catalogue = site_.catalogue;
-        launch_.source =
-            number_generated_lines(site_.switches() + catalogue.engine_source("target.h") +
-                                   render(catalogue.engine_source("launch.cl.mustache"), values));
-        if (cpu) {
-            launch_.groups = {1, groups_covering(size.height, rows_per_cpu_band)};
-        } else {
-            const std::size_t items = std::min(gpu_group_size, site_.options.max_group_size);
-            const std::size_t across = std::min(gpu_group_width, items), down = items / across;
-            launch_.group_size = {across, down};
-            launch_.groups = {groups_covering(size.width, across), groups_covering(size.height, down)};
-        }
+        launch_.source = number_generated_lines(
+            switches(site_.options.shape, site_.target) + catalogue.engine_source("target.h") +
+            render(catalogue.engine_source("launch.cl.mustache"), values));
+        const Extent pixels = extent_of(size);
+        if (cpu)
+            launch_.cover({1, (pixels[1] + rows_per_cpu_band - 1) / rows_per_cpu_band}, {1, 1});
+        else
+            launch_.cover(pixels, pixel_group(site_.options));
         return std::move(launch_);
     }
 
 private:
     std::string kernel_name() const {
         if (site_.nodes.empty()) return "to_rgba8";
-        const std::string &first = graph_[site_.nodes.front()].stage->name,
-                          &last = graph_[site_.last()].stage->name;
+        const std::string &first = graph_[site_.nodes.front()].pass->name,
+                          &last = graph_[site_.last()].pass->name;
         return site_.nodes.size() == 1 ? first + "_generated"
                                        : fmt::format("{}_to_{}_generated", first, last);
     }
@@ -120,8 +111,8 @@ private:
     void add_buffer(std::size_t node) {
         const auto type =
             fmt::format("global {}{}*", computes(node) ? "" : "const ", type_name(graph_[node].format));
-        add_field(type, id(node) + "_buffer", argument::Buffer{site_.buffers.at(node)});
-        add_field("int", id(node) + "_pitch", site_.pitch(node));
+        add_field(type, id(node) + "_buffer", argument::Buffer{site_.slots.at(node).index});
+        add_field("int", id(node) + "_pitch", site_.slots.at(node).layout.pitch());
     }
 
     void add_load(std::size_t node) {
@@ -130,37 +121,38 @@ private:
         add_buffer(node);
     }
 
-    std::string pass_parameter(std::size_t node, std::size_t index, list& tables) {
-        const std::string name =
-            fmt::format("{}_of_{}", graph_[node].stage->parameters[index].name, id(node));
-        const Argument value = site_.value(graph_[node], index);
-        const auto* table = std::get_if<argument::Table>(&value);
-        if (table == nullptr)
-            return add_field(std::holds_alternative<int>(value) ? "int" : "float", name, value);
-        add_field("global const Rgba8*", name, value);
-        add_field("int", name + "_size", static_cast<int>(table->entries->size()));
-        tables.emplace_back(object{{"table", name}});
+    std::string supply_parameter(std::size_t node, std::size_t index, list& structs) {
+        const Parameter& parameter = graph_[node].pass->parameters[index];
+        std::string name = fmt::format("{}_of_{}", parameter.name, id(node));
+        Names fields;
+        for (const auto& [suffix, type, value] : site_.arguments_for(graph_[node], index))
+            fields.push_back(add_field(type, name + suffix, value));
+        if (fields.size() == 1) return fields[0];
+        structs.emplace_back(
+            object{{"struct", parameter.type == Parameter::Type::Table ? "Table" : "Weights"},
+                   {"variable", name},
+                   {"members", fmt::format("{}", fmt::join(fields, ", "))}});
         return name;
     }
 
-    std::string pass(std::size_t node, Stage::Binding binding, list& tables) {
+    std::string supply(std::size_t node, Pass::Binding binding, list& structs) {
         switch (binding.role) {
-            case Stage::Binding::Input: return fmt::format("image{}", binding.index);
-            case Stage::Binding::Parameter: return pass_parameter(node, binding.index, tables);
-            case Stage::Binding::X: return "x";
-            case Stage::Binding::Y: return "y";
-            case Stage::Binding::Width: return fmt::format("k->{}_width", id(node));
-            case Stage::Binding::Height: return fmt::format("k->{}_height", id(node));
-            case Stage::Binding::Time: return add_field("float", "time", argument::Time{});
-            case Stage::Binding::Frame: return add_field("uint", "frame", argument::Frame{});
+            case Pass::Binding::Input: return fmt::format("image{}", binding.index);
+            case Pass::Binding::Parameter: return supply_parameter(node, binding.index, structs);
+            case Pass::Binding::X: return "x";
+            case Pass::Binding::Y: return "y";
+            case Pass::Binding::Width: return fmt::format("k->{}_width", id(node));
+            case Pass::Binding::Height: return fmt::format("k->{}_height", id(node));
+            case Pass::Binding::Time: return add_field("float", "time", argument::Time{});
+            case Pass::Binding::Frame: return add_field("uint", "frame", argument::Frame{});
+            default: throw std::logic_error("a binding that only plain kernels have");
         }
-        return {};
     }
 
     void add_stage(std::size_t index) {
         const Node& node = graph_[index];
-        const Stage& stage = *node.stage;
-        list inputs, readers, tables;
+        const Pass& pass = *node.pass;
+        list inputs, readers, structs;
         for (const std::size_t input : node.inputs) {
             add_load(input);
             inputs.emplace_back(object{{"slot", std::to_string(inputs.size())},
@@ -169,7 +161,7 @@ private:
                                        {"input_type", type_name(graph_[input].format)}});
         }
         object values = describe(index);
-        const std::string suffix = fmt::format("_{}", number(index));
+        const std::string suffix = fmt::format("__{}", number(index));
         for (const auto& [reader, format] : {std::pair{"value_at", Format::Float},
                                              {"colour_at", Format::Float4},
                                              {"rgba8_at", Format::Rgba8}})
@@ -177,19 +169,19 @@ private:
                 readers.emplace_back(object{{"reader", reader + suffix}, {"reader_type", type_name(format)}});
 
         const Names call =
-            names_of(stage.bindings, [&](Stage::Binding binding) { return pass(index, binding, tables); });
+            names_of(pass.bindings, [&](Pass::Binding binding) { return supply(index, binding, structs); });
         const bool one_channel = !node.inputs.empty() && graph_[node.inputs[0]].format == Format::Float;
         const Format pixel = one_channel ? Format::Float : Format::Float4;
         values.insert({{"inputs", inputs},
                        {"readers", readers},
-                       {"tables", tables},
-                       {"source", instantiate(stage, suffix, pixel)},
-                       {"entry", stage.name + suffix},
+                       {"structs", structs},
+                       {"source", instantiate(pass, suffix, pixel)},
+                       {"entry", pass.name + suffix},
                        {"call", fmt::format("{}", fmt::join(call, ", "))},
-                       {"returns", type_name(stage.returns.value_or(pixel))},
-                       {"bounded", stage.reach.has_value()}});
+                       {"returns", type_name(pass.returns.value_or(pixel))},
+                       {"bounded", pass.reach.has_value()}});
         stages_.emplace_back(values);
-        if (site_.buffers.contains(index)) {
+        if (site_.slots.contains(index)) {
             add_buffer(index);
             stores_.emplace_back(describe(index));
         }
@@ -197,15 +189,7 @@ private:
 
     data target() {
         object values = describe(site_.last());
-        add_field("int", "target_pitch", site_.pitch(site_.last()));
-        const bool stretched = graph_[site_.last()].format == Format::Float;
-        if (stretched) {
-            const Range view = site_.options.view.value_or(Range{0, 1});
-            add_field("float", "view_min", static_cast<float>(view.low));
-            add_field("float", "view_scale",
-                      view.high == view.low ? 0.0f : static_cast<float>(1 / (view.high - view.low)));
-        }
-        values.emplace("stretched", stretched);
+        add_field("int", "target_pitch", site_.result_pitch());
         return values;
     }
 
@@ -215,8 +199,8 @@ private:
         std::int64_t widest = 0;
         for (const std::size_t index : site_.nodes) {
             const Node& node = graph_[index];
-            if (!node.stage->reach) continue;  // its reads are always clamped
-            const std::int64_t reach = std::max(0, node.stage->reach->evaluate(node.variables()));
+            if (!node.pass->reach) continue;  // its reads are always clamped
+            const std::int64_t reach = std::max(0, node.pass->reach->evaluate(node.variables()));
             for (const std::size_t input : node.inputs) {
                 const std::int64_t needed = graph_[input].size.width < width ? width : reach + margins[input];
                 margins[index] = std::max(margins[index], needed);

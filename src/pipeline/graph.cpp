@@ -21,11 +21,18 @@ void check_input_count(const Chain& chain, std::size_t given) {
     if (given > needed) throw Error("'{}' takes {} input(s), not {}", chain.name, needed, given);
 }
 
-Format result_format(const Stage& stage, const Node* first) {
-    if (stage.keeps_depth && first->format == Format::Rgba8 && stage.returns != Format::Float)
+Format result_format(const Pass& pass, const Node* first) {
+    if (pass.keeps_depth && first->format == Format::Rgba8 && pass.returns != Format::Float)
         return Format::Rgba8;
-    if (stage.returns) return *stage.returns;
+    if (pass.returns) return *pass.returns;
     return first->format == Format::Float ? Format::Float : Format::Float4;
+}
+
+/// A kernel on images asks them their sizes, so it can write any size from inputs as they are.
+bool takes_any_size(const Step& step) {
+    const Pass& pass = step.stage->last();
+    return pass.is_plain() && !step.size &&
+           std::ranges::count(pass.input_forms, Storage::Packed, &Pass::Form::storage) == 0;
 }
 
 class GraphBuilder {
@@ -34,32 +41,49 @@ public:
 
     void add_input(std::size_t index, InputShape shape) {
         places_[input_name(index)] = graph.size();
-        graph.push_back({input_name(index), nullptr, index, {}, {}, shape.size, shape.format});
+        graph.push_back(
+            {.name = input_name(index), .input = index, .size = shape.size, .format = shape.format});
     }
 
     /// Later steps that ask for `known_as` get this one.
     void add_step(const Step& step, const std::string& known_as) {
-        Node node{step.name, step.stage, 0, {}, step.values};
-        for (const std::string& input : step.inputs) node.inputs.push_back(places_.at(input));
-        const Node* first = node.inputs.empty() ? nullptr : &graph[node.inputs[0]];
-        node.format = result_format(*step.stage, first);
-        node.sets_size = step.size || first == nullptr;
-        node.size = first != nullptr ? first->size : output_;
-        if (step.size) {
-            Variables variables = node.variables();
-            variables.insert({{"width", output_.width}, {"height", output_.height}});
-            if (first != nullptr)
-                variables.insert({{"input_width", first->size.width}, {"input_height", first->size.height}});
-            node.size = {(*step.size)[0].evaluate(variables), (*step.size)[1].evaluate(variables)};
+        const Stage& stage = *step.stage;
+        std::map<std::string, std::size_t> pictures;
+        for (std::size_t i = 0; i < stage.inputs.size(); ++i)
+            pictures[stage.inputs[i]] = places_.at(step.inputs[i]);
+        for (const auto& pass : stage.passes) {
+            const bool is_last = pass == stage.passes.back();
+            Node node{is_last ? step.name : fmt::format("{}/{}", step.name, pass->name), step.name,
+                      step.stage, pass.get()};
+            for (const std::string& input : pass->inputs) node.inputs.push_back(pictures.at(input));
+            for (const Parameter& parameter : pass->parameters)
+                node.values.push_back(
+                    step.values[std::ranges::find(stage.parameters, parameter.name, &Parameter::name) -
+                                stage.parameters.begin()]);
+            settle_shape(node, is_last ? step.size : pass->size);
+            pictures[pass->name] = places_[known_as] = graph.size();
+            graph.push_back(std::move(node));
         }
-        require_within_limits(node.size, fmt::format("the result of '{}'", node.name));
-        places_[known_as] = graph.size();
-        graph.push_back(std::move(node));
     }
 
     Graph graph;
 
 private:
+    void settle_shape(Node& node, const std::optional<ExpressionPair>& size) const {
+        const Node* first = node.inputs.empty() ? nullptr : &graph[node.inputs[0]];
+        node.format = result_format(*node.pass, first);
+        node.sets_size = size || first == nullptr;
+        node.size = first != nullptr ? first->size : output_;
+        if (size) {
+            Variables variables = node.variables();
+            variables.insert({{"width", output_.width}, {"height", output_.height}});
+            if (first != nullptr)
+                variables.insert({{"input_width", first->size.width}, {"input_height", first->size.height}});
+            node.size = {(*size)[0].evaluate(variables), (*size)[1].evaluate(variables)};
+        }
+        require_within_limits(node.size, fmt::format("the result of '{}'", node.name));
+    }
+
     Size output_;
     std::map<std::string, std::size_t> places_;
 };
@@ -68,18 +92,24 @@ private:
 
 Variables Node::variables() const {
     Variables variables;
-    for (std::size_t i = 0; i < values.size(); ++i)
-        if (const double* number = std::get_if<double>(&values[i]))
-            variables[stage->parameters[i].name] = *number;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const std::string& parameter = pass->parameters[i].name;
+        if (const double* number = std::get_if<double>(&values[i])) variables[parameter] = *number;
+        if (const Numbers* rows = std::get_if<Numbers>(&values[i]))
+            variables.insert({{parameter + "_width", rows->columns},
+                              {parameter + "_height", rows->values.size() / rows->columns}});
+    }
     return variables;
 }
 
-Graph make_graph(const Chain& chain, std::span<const InputShape> inputs, const Sizing& sizing,
+Graph make_graph(const Chain& given, std::span<const InputShape> inputs, const Sizing& sizing,
                  const Catalogue& catalogue) {
-    check_input_count(chain, inputs.size());
-    const bool keeps_aspect = !inputs.empty() && chain.input_kind != InputKind::Series;
+    check_input_count(given, inputs.size());
+    const bool keeps_aspect = !inputs.empty() && given.input_kind != InputKind::Series;
     const Size output =
         sizing.exact.value_or(keeps_aspect ? fit_within(inputs[0].size, sizing.bounds) : sizing.bounds);
+    Chain chain = given;
+    if (sizing.exact && takes_any_size(chain.steps[0])) chain.steps[0].size = {{{"width"}, {"height"}}};
     const bool is_filter = std::ranges::none_of(chain.steps, follows_output);
 
     GraphBuilder builder(output);
@@ -122,8 +152,15 @@ Graph up_to(const Graph& graph, std::string_view name) {
     return kept;
 }
 
+const Value* find_value(const Graph& graph, std::string_view step, std::string_view parameter) {
+    for (const Node& node : graph)
+        for (std::size_t i = 0; i < node.values.size(); ++i)
+            if (node.step == step && node.pass->parameters[i].name == parameter) return &node.values[i];
+    return nullptr;
+}
+
 const Node& range_origin(const Graph& graph, const Node& node) {
-    return node.stage && node.stage->keeps_range ? range_origin(graph, graph[node.inputs[0]]) : node;
+    return node.stage && node.pass->keeps_range ? range_origin(graph, graph[node.inputs[0]]) : node;
 }
 
 }  // namespace cleave

@@ -1,6 +1,7 @@
 #include "pipeline/instance.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "pipeline/tokens.hpp"
 
@@ -9,14 +10,14 @@ namespace {
 
 using Renames = std::map<std::string, std::string, std::less<>>;
 
-Renames renames_for(const Stage& stage, const std::string& suffix, Format pixel) {
+Renames renames_for(const Outline& outline, const std::string& suffix, Format pixel) {
     const std::string type = type_name(pixel);
     Renames renames{{"Pixel", type},
                     {"premultiply", "premultiply_" + type},
                     {"unpremultiply", "unpremultiply_" + type},
                     {"at", (pixel == Format::Float ? "value_at" : "colour_at") + suffix}};
     for (const std::string reader : {"value_at", "colour_at", "rgba8_at"}) renames[reader] = reader + suffix;
-    for (const std::string& name : stage.outline.names) renames[name] = name + suffix;
+    for (const std::string& name : outline.names) renames[name] = name + suffix;
     return renames;
 }
 
@@ -38,21 +39,24 @@ bool opens_struct(const std::vector<Token>& tokens, std::size_t i) {
 
 }  // namespace
 
-std::string instantiate(const Stage& stage, const std::string& suffix, Format pixel) {
-    const Renames renames = renames_for(stage, suffix, pixel);
-    const std::vector<Token> tokens = tokenize(stage.source);
-    const std::vector<Function>& functions = stage.outline.functions;
+std::string instantiate(const Pass& pass, const std::string& suffix, Format pixel) {
+    const Outline outline = outline_of(pass.source);
+    const Renames renames = renames_for(outline, suffix, pixel);
+    const std::vector<Token> tokens = tokenize(pass.source);
+    const std::vector<Function>& functions = outline.functions;
     std::string text;
     std::size_t copied = 0;
     int struct_depth = 0;
+    const Function& own = *std::ranges::find(functions, pass.name, &Function::name);
+    bool declared = false;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const Token& token = tokens[i];
         if (opens_struct(tokens, i)) ++struct_depth;
         if (token.text == "}" && struct_depth > 0) --struct_depth;
         if (token.kind != Token::Name) continue;
 
-        const auto offset = static_cast<std::size_t>(token.text.data() - stage.source.data());
-        text.append(stage.source, copied, offset - copied);
+        const auto offset = static_cast<std::size_t>(token.text.data() - pass.source.data());
+        text.append(pass.source, copied, offset - copied);
         copied = offset + token.text.size();
 
         // A call that is left standing stops a CPU driver from vectorising the loop around it.
@@ -63,11 +67,14 @@ std::string instantiate(const Stage& stage, const std::string& suffix, Format pi
             text += "INLINE ";
         if (starts_function && token.text == "stage") continue;
 
-        const auto rename = renames.find(token.text);
+        // OpenCL C has no recursion, so a stage that calls its own name means the built-in function.
+        const bool is_built_in =
+            token.text == pass.name && (offset < own.offset || std::exchange(declared, true));
+        const auto rename = is_built_in ? renames.end() : renames.find(token.text);
         text +=
             rename == renames.end() || is_member(tokens, i, struct_depth > 0) ? token.text : rename->second;
     }
-    return text.append(stage.source, copied);
+    return text.append(pass.source, copied);
 }
 
 }  // namespace cleave

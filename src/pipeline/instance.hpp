@@ -2,12 +2,12 @@
 
 #include <string>
 
-#include "pipeline/stage.hpp"
+#include "pipeline/pass.hpp"
 
 namespace cleave {
 
-/// A stage's source, made fit to share a program with others: the names that it declares and the readers
-/// that it calls end in `suffix`, and `Pixel` becomes the type given. Line numbers are kept.
-std::string instantiate(const Stage& stage, const std::string& suffix, Format pixel);
+/// A pixel function's source, made fit to share a program with others: the names that it declares and the
+/// readers that it calls end in `suffix`, and `Pixel` becomes the type given. Line numbers are kept.
+std::string instantiate(const Pass& pass, const std::string& suffix, Format pixel);
 
 }  // namespace cleave

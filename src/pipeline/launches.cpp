@@ -1,5 +1,8 @@
 #include "pipeline/launches.hpp"
 
+#include <algorithm>
+#include <bit>
+
 #include "core/error.hpp"
 
 namespace cleave {
@@ -7,51 +10,113 @@ namespace {
 
 using Arguments = std::map<std::string, Argument>;
 
-void add_parameters(const LaunchSite& site, const Node& node, Arguments& known) {
-    for (std::size_t i = 0; i < node.values.size(); ++i) {
-        const std::string& name = node.stage->parameters[i].name;
-        const Argument& value = known[name] = site.value(node, i);
-        if (const auto* table = std::get_if<argument::Table>(&value))
-            known[name + "_size"] = static_cast<int>(table->entries->size());
+/// As a kernel takes a scalar or a vector. Three components take the room of four.
+argument::Bytes pack(const Scalar& scalar, std::vector<double> numbers) {
+    static_assert(std::endian::native == std::endian::little);
+    numbers.resize(std::bit_ceil(numbers.size()));
+    argument::Bytes packed;
+    for (const double number : numbers) {
+        const auto bits = scalar.whole        ? static_cast<std::uint64_t>(static_cast<std::int64_t>(number))
+                          : scalar.bytes == 4 ? std::bit_cast<std::uint32_t>(static_cast<float>(number))
+                                              : std::bit_cast<std::uint64_t>(number);
+        for (std::size_t i = 0; i < scalar.bytes; ++i)
+            packed.bytes.push_back(static_cast<std::uint8_t>(bits >> 8 * i));
+    }
+    return packed;
+}
+
+/// A buffer does not carry its size, so a kernel that is not told it takes it to be the output's.
+void check_buffer_sizes(const Node& node, std::span<const Slot> inputs) {
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const auto gives_size = [&](Pass::Binding b) {
+            return b.role == Pass::Binding::InputWidth && b.index == i;
+        };
+        const Size size = inputs[i].layout.size;
+        if (inputs[i].layout.storage == Storage::Image || size == node.size ||
+            std::ranges::any_of(node.pass->bindings, gives_size))
+            continue;
+        throw Error(
+            "{0}: '{1}' is {2}x{3} and the output {4}x{5}; give them one size, or add int {1}_width and int "
+            "{1}_height",
+            node.pass->origin, node.pass->inputs[i], size.width, size.height, node.size.width,
+            node.size.height);
     }
 }
 
 }  // namespace
 
-Argument LaunchSite::value(const Node& node, std::size_t parameter) const {
-    const Value& value = node.values[parameter];
-    if (const auto* table = std::get_if<std::string>(&value))
-        return argument::Table{*table, &catalogue.table(*table)};
-    if (node.stage->parameters[parameter].type == Parameter::Type::Int)
-        return static_cast<int>(std::get<double>(value));
-    return static_cast<float>(std::get<double>(value));
+Extent extent_of(Size size) {
+    return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height)};
 }
 
-std::string LaunchSite::switches() const {
+Argument add_target(Plan& plan, Sink sink) {
+    plan.result.reset();
+    if (sink == Sink::SharedImage) return argument::SharedImage{};
+    plan.result = plan.buffers.size();
+    plan.buffers.push_back({{plan.size, Format::Rgba8}});
+    return argument::Buffer{*plan.result};
+}
+
+Extent pixel_group(const PlanOptions& options) {
+    const std::size_t items = std::min<std::size_t>(128, options.max_group_size),
+                      across = std::min<std::size_t>(32, items);
+    return {across, items / across};
+}
+
+std::vector<LaunchSite::Part> LaunchSite::arguments_for(const Node& node, std::size_t index) const {
+    const Parameter& parameter = node.pass->parameters[index];
+    const Value& value = node.values[index];
+    if (parameter.type == Parameter::Type::Table) {
+        const ColourTable& table = catalogue.table(std::get<std::string>(value));
+        return {{"", "global const Rgba8*", argument::Data{table}},
+                {"_size", "int", static_cast<int>(table.size())}};
+    }
+    const Numbers* rows = std::get_if<Numbers>(&value);
+    if (parameter.type == Parameter::Type::Weights) {
+        argument::Data weights;
+        for (const double weight : rows->values)
+            weights.words.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(weight)));
+        return {{"", "global const float*", weights},
+                {"_width", "int", static_cast<int>(rows->columns)},
+                {"_height", "int", static_cast<int>(rows->values.size() / rows->columns)}};
+    }
+    if (rows != nullptr)
+        return {{"", fmt::format("{}{}", parameter.scalar.name, parameter.components),
+                 pack(parameter.scalar, rows->values)}};
+    const auto* word = std::get_if<std::string>(&value);
+    const double number =
+        word != nullptr ? static_cast<double>(*find_name(parameter.choices, *word)) : std::get<double>(value);
+    return {{"", std::string(parameter.scalar.name), pack(parameter.scalar, {number})}};
+}
+
+std::string switches(Shape shape, const std::optional<Argument>& target) {
     std::string text;
-    if (options.shape.portable) text += "#define PORTABLE\n";
+    if (shape.portable) text += "#define PORTABLE\n";
     if (target && std::holds_alternative<argument::SharedImage>(*target)) text += "#define TARGET_IS_IMAGE\n";
     return text;
 }
 
 Launch tuned_launch(const TunedKernel& tuned, const LaunchSite& site) {
-    const std::size_t input = site.graph[site.nodes[0]].inputs[0];
-    const Size from = site.graph[input].size, size = site.graph[site.last()].size;
-    Arguments known{{"in", argument::Buffer{site.buffers.at(input)}},
-                    {"in_width", from.width},
-                    {"in_height", from.height},
-                    {"in_pitch", site.pitch(input)},
-                    {"out", site.target ? *site.target : argument::Buffer{site.buffers.at(site.last())}},
-                    {"out_pitch", site.pitch(site.last())},
+    const Slot& in = site.slots.at(site.graph[site.nodes[0]].inputs[0]);
+    const Size size = site.graph[site.last()].size;
+    Arguments known{{"in", argument::Buffer{in.index}},
+                    {"in_width", in.layout.size.width},
+                    {"in_height", in.layout.size.height},
+                    {"in_pitch", in.layout.pitch()},
+                    {"out", site.target ? *site.target : argument::Buffer{site.slots.at(site.last()).index}},
+                    {"out_pitch", site.result_pitch()},
                     {"width", size.width},
                     {"height", size.height}};
     Variables variables{{"width", size.width}, {"height", size.height}};
-    for (const std::size_t node : site.nodes) {
-        add_parameters(site, site.graph[node], known);
-        variables.merge(site.graph[node].variables());
+    for (const std::size_t index : site.nodes) {
+        const Node& node = site.graph[index];
+        for (std::size_t i = 0; i < node.values.size(); ++i)
+            for (const auto& part : site.arguments_for(node, i))
+                known.emplace(node.pass->parameters[i].name + part.suffix, part.value);
+        variables.merge(node.variables());
     }
 
-    Launch launch{{}, tuned.entry.name, site.switches() + tuned.source, true};
+    Launch launch{{}, tuned.entry.name, switches(site.options.shape, site.target) + tuned.source};
     for (const FunctionArgument& argument : tuned.entry.arguments) {
         const auto found = known.find(argument.name);
         if (found == known.end())
@@ -60,10 +125,55 @@ Launch tuned_launch(const TunedKernel& tuned, const LaunchSite& site) {
                 unknown_name("argument", argument.name, names_of(known, &Arguments::value_type::first)));
         launch.arguments.push_back(found->second);
     }
-    for (const std::size_t axis : {0, 1}) {
-        launch.groups.at(axis) = tuned.groups.at(axis).evaluate(variables);
-        launch.group_size.at(axis) = tuned.group_size.at(axis).evaluate(variables);
-    }
+    const auto evaluate = [&](const ExpressionPair& pair) {
+        return extent_of({pair[0].evaluate(variables), pair[1].evaluate(variables)});
+    };
+    const Extent groups = evaluate(tuned.groups), group = evaluate(tuned.group_size);
+    launch.cover({groups[0] * group[0], groups[1] * group[1]}, group);
+    return launch;
+}
+
+Launch plain_launch(const LaunchSite& site, const Node& node, std::span<const Slot> inputs,
+                    const Slot& output) {
+    check_buffer_sizes(node, inputs);
+    const auto supply = [&](Pass::Binding binding) -> Argument {
+        switch (binding.role) {
+            case Pass::Binding::Input: return argument::Buffer{inputs[binding.index].index};
+            case Pass::Binding::InputWidth: return inputs[binding.index].layout.size.width;
+            case Pass::Binding::InputHeight: return inputs[binding.index].layout.size.height;
+            case Pass::Binding::Parameter: return site.arguments_for(node, binding.index)[0].value;
+            case Pass::Binding::Output: return argument::Buffer{output.index};
+            case Pass::Binding::Width: return node.size.width;
+            case Pass::Binding::Height: return node.size.height;
+            case Pass::Binding::Time: return argument::Time{};
+            case Pass::Binding::Frame: return argument::Frame{};
+            default: throw std::logic_error("a binding that only pixel functions have");
+        }
+    };
+    Launch launch{.kernel = node.pass->name, .source = node.pass->source, .items = extent_of(node.size)};
+    for (const Pass::Binding binding : node.pass->bindings) launch.arguments.push_back(supply(binding));
+    return launch;
+}
+
+Launch conversion(const LaunchSite& site, const Slot& from, const BufferLayout& to,
+                  const Argument& destination) {
+    const auto describe = [](std::string_view side, const BufferLayout& layout) {
+        return fmt::format("#define {0}_TYPE {1}\n#define {0}_IMAGE {2:d}\n", side, type_name(layout.format),
+                           layout.storage == Storage::Image);
+    };
+    const bool to_shared = std::holds_alternative<argument::SharedImage>(destination);
+    Launch launch{{},
+                  "convert",
+                  describe("FROM", from.layout) +
+                      describe("TO", {to.size, to.format, to_shared ? Storage::Image : to.storage}) +
+                      site.catalogue.engine_source("convert.cl")};
+    launch.arguments = {argument::Buffer{from.index},
+                        from.layout.pitch(),
+                        destination,
+                        to.pitch(),
+                        to.size.width,
+                        to.size.height};
+    launch.cover(extent_of(to.size), pixel_group(site.options));
     return launch;
 }
 

@@ -6,30 +6,57 @@
 
 namespace cleave {
 
+/// One of a plan's buffers.
+struct Slot {
+    std::size_t index = 0;
+    BufferLayout layout;
+};
+
 /// Where one launch finds its inputs and puts its results.
 struct LaunchSite {
+    /// A kernel argument that a parameter turns into. Its name is the parameter's and then `suffix`.
+    struct Part {
+        std::string suffix, type;
+        Argument value;
+    };
+
     const Graph& graph;
     const Catalogue& catalogue;
     const PlanOptions& options;
-    const std::map<std::size_t, std::size_t>& buffers;  ///< of the nodes that are stored
-    std::vector<std::size_t> nodes;                     ///< to compute; none to only fill the target
-    std::optional<Argument> target;                     ///< takes the graph's result, as RGBA8
+    std::vector<std::size_t> nodes;     ///< to compute; none to only fill the target
+    std::map<std::size_t, Slot> slots;  ///< of the nodes that are loaded or stored
+    std::optional<Argument> target;     ///< takes the graph's result, as RGBA8
 
     /// The node whose size the launch has.
     std::size_t last() const { return nodes.empty() ? graph.size() - 1 : nodes.back(); }
-    int pitch(std::size_t node) const { return BufferLayout{graph[node].size}.pitch(); }
+    int result_pitch() const { return BufferLayout{graph[last()].size}.pitch(); }
 
-    /// What a kernel is given for a parameter.
-    Argument value(const Node& node, std::size_t parameter) const;
-
-    /// The macros that tell shared kernel code about the shape and the target.
-    std::string switches() const;
+    std::vector<Part> arguments_for(const Node& node, std::size_t parameter) const;
 };
+
+Extent extent_of(Size size);
+
+/// The work-group for a kernel with a work-item for each pixel.
+Extent pixel_group(const PlanOptions& options);
+
+/// The macros that tell shared kernel code about the shape and the target.
+std::string switches(Shape shape, const std::optional<Argument>& target);
+
+/// Gives the plan somewhere to put its result as RGBA8.
+Argument add_target(Plan& plan, Sink sink);
 
 /// Binds a tuned kernel's arguments by their names.
 Launch tuned_launch(const TunedKernel& tuned, const LaunchSite& site);
 
-/// Writes a kernel around pixel stages, from kernels/engine/launch.cl.mustache.
+/// Writes a kernel around pixel functions, from kernels/engine/launch.cl.mustache.
 Launch generated_launch(const LaunchSite& site);
+
+/// A user's kernel as it stands, with a work-item for each pixel of the output.
+Launch plain_launch(const LaunchSite& site, const Node& node, std::span<const Slot> inputs,
+                    const Slot& output);
+
+/// Copies a picture into another layout.
+Launch conversion(const LaunchSite& site, const Slot& from, const BufferLayout& to,
+                  const Argument& destination);
 
 }  // namespace cleave

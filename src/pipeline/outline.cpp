@@ -1,8 +1,11 @@
 #include "pipeline/outline.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <span>
 
+#include "core/error.hpp"
 #include "pipeline/tokens.hpp"
 
 namespace cleave {
@@ -14,14 +17,21 @@ bool is_one_of(const Token& token, std::string_view symbols) {
     return token.kind == Token::Symbol && symbols.find(token.text) != std::string_view::npos;
 }
 
-/// The bracket that closes the one at `open`, or the last token if none does.
+/// The bracket that closes the one at `open`. Left to the compiler, a missing one would be found in
+/// generated code, far from its cause.
 std::size_t closing(Tokens code, std::size_t open) {
-    int depth = 0;
+    constexpr std::string_view opening = "([{", matching = ")]}";
+    std::vector<const Token*> unclosed;
     for (std::size_t i = open; i < code.size(); ++i) {
-        if (is_one_of(code[i], "([{")) ++depth;
-        if (is_one_of(code[i], ")]}") && --depth == 0) return i;
+        if (is_one_of(code[i], opening)) unclosed.push_back(&code[i]);
+        if (unclosed.empty()) return i;
+        if (!is_one_of(code[i], matching)) continue;
+        if (matching.find(code[i].text) != opening.find(unclosed.back()->text)) break;
+        unclosed.pop_back();
+        if (unclosed.empty()) return i;
     }
-    return code.size() - 1;
+    if (unclosed.empty()) return open;
+    throw Error("{}: error: this '{}' is never closed", unclosed.back()->where(), unclosed.back()->text);
 }
 
 std::vector<Token> without_attributes(Tokens code) {
@@ -65,6 +75,14 @@ std::vector<FunctionArgument> arguments_of(Tokens list, Tokens all) {
     return arguments;
 }
 
+/// How deep within `#if 0` the code after a directive is. No other condition can be told without macros.
+int disabled_depth(int depth, Tokens directive) {
+    const std::string_view name = directive[0].text;
+    if (depth == 0) return name == "if" && directive.size() > 1 && directive[1].text == "0" ? 1 : 0;
+    if (name.starts_with("if")) return depth + 1;
+    return name == "endif" || (depth == 1 && name.starts_with("el")) ? depth - 1 : depth;
+}
+
 void add_enumerators(Tokens body, Outline& outline) {
     for (std::size_t i = 1; i < body.size(); ++i)
         if (body[i].kind == Token::Name && is_one_of(body[i - 1], "{,")) outline.names.emplace(body[i].text);
@@ -76,6 +94,23 @@ bool FunctionArgument::has(std::string_view word) const {
     return std::ranges::find(type, word) != type.end();
 }
 
+bool FunctionArgument::points_to_const() const {
+    const auto star = std::ranges::find(type, "*");
+    return star != type.end() && std::any_of(type.begin(), star, [](const std::string& word) {
+               return word == "const" || word == "constant";
+           });
+}
+
+std::string FunctionArgument::plain_type() const {
+    Names words = type;
+    std::erase_if(words, [](const std::string& word) {
+        return word == "const" || word == "private" || word == "signed" || word == "unsigned";
+    });
+    if (words.size() == 2 && words[1] == "int") words.pop_back();
+    return fmt::format("{}{}", has("unsigned") ? "u" : "",
+                       fmt::join(words.empty() ? Names{"int"} : words, " "));
+}
+
 bool Function::has(std::string_view word) const {
     return std::ranges::find(words, word) != words.end();
 }
@@ -83,11 +118,13 @@ bool Function::has(std::string_view word) const {
 Outline outline_of(std::string_view source) {
     Outline outline;
     const std::vector<Token> all = tokenize(source);
+    int disabled = 0;
     std::vector<Token> kept;
     for (std::size_t i = 0; i < all.size(); ++i) {
         if (i >= 2 && all[i - 2].text == "#" && all[i - 1].text == "define")
             outline.names.emplace(all[i].text);
-        if (!all[i].in_directive && all[i].kind != Token::Comment) kept.push_back(all[i]);
+        if (i >= 1 && all[i - 1].text == "#") disabled = disabled_depth(disabled, Tokens(all).subspan(i));
+        if (!all[i].in_directive && all[i].kind != Token::Comment && disabled == 0) kept.push_back(all[i]);
     }
     kept = without_attributes(kept);
     const Tokens code = kept;
@@ -104,10 +141,14 @@ Outline outline_of(std::string_view source) {
         if (is_name && code[i + 1].text == "(") {
             const std::size_t close = closing(code, i + 1);
             if (close + 1 == code.size() || code[close + 1].text != "{") continue;
+            const std::size_t last = closing(code, close + 1);
+            const auto offset = [&](std::size_t at) {
+                return static_cast<std::size_t>(code[at].text.data() - source.data());
+            };
             outline.functions.push_back({words_of(code.subspan(start, i - start)), std::string(token.text),
                                          arguments_of(code.subspan(i + 2, close - i - 2), all), token.where(),
-                                         static_cast<std::size_t>(code[start].text.data() - source.data())});
-            i = closing(code, close + 1);
+                                         offset(start), offset(last) + 1});
+            i = last;
             start = i + 1;
         } else if (is_one_of(token, "([{")) {
             const std::size_t close = closing(code, i);

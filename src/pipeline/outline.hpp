@@ -16,6 +16,10 @@ struct FunctionArgument {
     std::string origin;   ///< "file:line"
 
     bool has(std::string_view word) const;
+    bool points_to_const() const;
+
+    /// Without qualifiers, and with `unsigned int` as `uint`.
+    std::string plain_type() const;
 };
 
 struct Function {
@@ -24,6 +28,7 @@ struct Function {
     std::vector<FunctionArgument> arguments;
     std::string origin;
     std::size_t offset = 0;  ///< of its first word in the source
+    std::size_t end = 0;     ///< just past its closing brace
 
     bool has(std::string_view word) const;
 };
@@ -34,6 +39,7 @@ struct Outline {
     std::set<std::string, std::less<>> names;  ///< of functions, types, constants and macros
 };
 
+/// Throws, naming the line, if brackets do not pair up.
 Outline outline_of(std::string_view source);
 
 }  // namespace cleave

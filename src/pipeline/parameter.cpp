@@ -3,10 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cfloat>
 #include <charconv>
-#include <climits>
 #include <cmath>
+#include <span>
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
@@ -14,33 +13,73 @@
 namespace cleave {
 namespace {
 
-/// In the order of Parameter::Type.
-Names type_names() {
-    return {"int", "float", "Table", "RangeMin", "RangeMax"};
-}
+constexpr std::size_t widest_weights = 63;
 
-Range parse_bounds(std::string_view text) {
-    const auto comma = text.find(',');
-    const auto low = parse_number(text.substr(0, comma));
-    const auto high = comma == std::string_view::npos ? std::nullopt : parse_number(text.substr(comma + 1));
-    if (!low || !high || *low >= *high) throw Error("write its range as [least, most], not [{}]", text);
-    return {*low, *high};
-}
-
-/// Reads "= DEFAULT [LEAST, MOST] meaning". A comment that starts with no = is all meaning.
-void read_comment(Parameter& parameter, std::string_view comment) {
-    if (comment.starts_with('=')) {
-        comment = trimmed(comment.substr(1));
-        const std::string_view fallback = comment.substr(0, comment.find_first_of(" \t["));
-        comment = trimmed(comment.substr(fallback.size()));
-        if (const auto close = comment.find(']');
-            comment.starts_with('[') && close != std::string_view::npos) {
-            parameter.bounds = parse_bounds(comment.substr(1, close - 1));
-            comment = trimmed(comment.substr(close + 1));
-        }
-        parameter.fallback = parameter.parse(fallback);
+double checked_number(const Parameter& p, std::string_view text) {
+    const auto number = parse_number(text);
+    if (!number || (p.scalar.whole && *number != std::floor(*number))) {
+        const bool comma = !p.scalar.whole && text.find(',') != std::string_view::npos;
+        throw Error("{} must be {} {}, not '{}'{}", p.name, p.scalar.whole ? "a whole number" : "a number",
+                    p.bounds       ? "from " + p.allowed()
+                    : p.is_limit() ? "or auto"
+                                   : "in digits",
+                    text, comma ? "; write decimals with a point" : "");
     }
-    parameter.about = comment;
+    const Range limits = p.bounds.value_or(p.scalar.limits);
+    if (*number < limits.low || *number > limits.high)
+        throw Error("{} = {} is out of range; it must be from {:g} to {:g}", p.name, text, limits.low,
+                    limits.high);
+    return *number;
+}
+
+/// Rows end at a semicolon or a closing bracket.
+Numbers parse_rows(const Parameter& p, std::string_view text) {
+    Numbers numbers;
+    for (const std::string_view row : split(text, ";])")) {
+        const auto words = split(row, " \t\r\n,[(");
+        if (words.empty()) continue;
+        if (numbers.columns != 0 && words.size() != numbers.columns)
+            throw Error("{} has rows of {} and of {} numbers", p.name, numbers.columns, words.size());
+        numbers.columns = words.size();
+        for (const std::string_view word : words) numbers.values.push_back(checked_number(p, word));
+    }
+    return numbers;
+}
+
+Numbers parse_weights(const Parameter& p, std::string_view text) {
+    Numbers weights = parse_rows(p, text);
+    const std::size_t rows = weights.values.size() / std::max<std::size_t>(1, weights.columns);
+    if (rows % 2 == 0 || weights.columns % 2 == 0 || std::max(rows, weights.columns) > widest_weights)
+        throw Error(
+            "{} needs an odd number of rows and of columns, at most {}, as \"1 2 1; 2 4 2; 1 2 1\", and has "
+            "{}x{}",
+            p.name, widest_weights, weights.columns, rows);
+    return weights;
+}
+
+Numbers parse_vector(const Parameter& p, std::string_view text) {
+    std::vector<double> values;
+    const bool is_hex = text.starts_with('#') && (text.size() == 7 || text.size() == 9) &&
+                        text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string_view::npos;
+    if (is_hex && !p.scalar.whole) {
+        for (std::size_t i = 1; i < text.size(); i += 2)
+            values.push_back(std::stoi(std::string(text.substr(i, 2)), nullptr, 16) / 255.0);
+    } else if (!text.starts_with('#')) {
+        values = parse_rows(p, text).values;
+    }
+    if (values.size() == 3 && p.components == 4 && (is_hex || p.type == Parameter::Type::Colour))
+        values.push_back(1);
+    if (values.size() == 1) values.resize(p.components, values[0]);
+    if (values.size() != p.components) throw Error("{} takes {}, not '{}'", p.name, p.allowed(), text);
+    return {values, p.components};
+}
+
+std::string parse_choice(const Parameter& p, std::string_view text) {
+    if (p.type == Parameter::Type::Toggle) {
+        if (const auto word = find_name({"false", "true", "no", "yes", "0", "1"}, text))
+            return p.choices[*word % 2];
+    }
+    return p.choices[require_name(p.choices, text, p.name)];
 }
 
 }  // namespace
@@ -58,53 +97,32 @@ std::optional<double> parse_number(std::string_view text) {
 
 Value Parameter::parse(std::string_view text) const {
     text = trimmed(text);
-    if (!choices.empty()) return choices[require_name(choices, text, name)];
+    if (!choices.empty()) return parse_choice(*this, text);
+    if (type == Type::Weights) return parse_weights(*this, text);
+    if (components > 1) return parse_vector(*this, text);
     if (is_limit() && lower_case(text) == "auto") return Automatic{};
-    const auto number = parse_number(text);
-    if (!number || (type == Type::Int && *number != std::floor(*number))) {
-        const bool comma = type != Type::Int && text.find(',') != std::string_view::npos;
-        throw Error("{} must be {} {}, not '{}'{}", name, type == Type::Int ? "a whole number" : "a number",
-                    bounds       ? "from " + allowed()
-                    : is_limit() ? "or auto"
-                                 : "in digits",
-                    text, comma ? "; write decimals with a point" : "");
-    }
-    const Range limits =
-        bounds.value_or(type == Type::Int ? Range{INT_MIN, INT_MAX} : Range{-FLT_MAX, FLT_MAX});
-    if (*number < limits.low || *number > limits.high)
-        throw Error("{} = {} is out of range; it must be from {:g} to {:g}", name, text, limits.low,
-                    limits.high);
-    return *number;
+    return checked_number(*this, text);
 }
 
 std::string Parameter::allowed() const {
     if (!choices.empty()) return fmt::format("{}", fmt::join(choices, ", "));
-    if (bounds) return fmt::format("{} to {}", bounds->low, bounds->high);
-    return is_limit() ? "any number, or auto" : "any number";
-}
-
-Parameter parameter_of(const FunctionArgument& argument, const Names& tables) {
-    try {
-        Names type = argument.type;
-        std::erase(type, "const");
-        const std::string spelled = fmt::format("{}", fmt::join(type, " "));
-        Parameter parameter{argument.name};
-        parameter.type = static_cast<Parameter::Type>(require_name(type_names(), spelled, "parameter type"));
-        if (parameter.type == Parameter::Type::Table) {
-            parameter.choices = tables;
-            parameter.fallback = tables.front();
-        }
-        if (parameter.is_limit()) parameter.fallback = Automatic{};
-        read_comment(parameter, argument.comment);
-        return parameter;
-    } catch (const Error& error) {
-        throw Error("{}: '{}': {}", argument.origin, argument.name, error.what());
-    }
+    if (type == Type::Weights) return "rows of numbers";
+    if (type == Type::Colour) return fmt::format("#rrggbb, or {} numbers", components);
+    const std::string range = bounds ? fmt::format("{} to {}", bounds->low, bounds->high) : "any number";
+    if (type == Type::Vector) return fmt::format("{} numbers{}", components, bounds ? ", each " + range : "");
+    return is_limit() ? range + ", or auto" : range;
 }
 
 std::string to_text(const Value& value) {
+    const auto rows_text = [](const Numbers& numbers) {
+        Names rows;
+        for (std::size_t i = 0; i < numbers.values.size(); i += numbers.columns)
+            rows.push_back(
+                fmt::format("{}", fmt::join(std::span(numbers.values).subspan(i, numbers.columns), " ")));
+        return fmt::format("{}", fmt::join(rows, "; "));
+    };
     return std::visit(Overloaded{[](double number) { return fmt::format("{}", number); },
-                                 [](const std::string& word) { return word; },
+                                 [](const std::string& word) { return word; }, rows_text,
                                  [](Automatic) { return std::string("auto"); }},
                       value);
 }

@@ -20,18 +20,35 @@ struct Automatic {
     bool operator==(const Automatic&) const = default;
 };
 
-/// A number, the name of a choice, or automatic.
-using Value = std::variant<double, std::string, Automatic>;
+/// A vector, a colour, or rows of weights.
+struct Numbers {
+    std::vector<double> values;
+    std::size_t columns = 0;
+    bool operator==(const Numbers&) const = default;
+};
+
+/// A string is the name of a choice.
+using Value = std::variant<double, std::string, Numbers, Automatic>;
+
+/// One of OpenCL C's scalar types.
+struct Scalar {
+    std::string_view name;
+    std::size_t bytes;
+    bool whole;
+    Range limits;
+};
 
 /// One setting of a stage. From it come the widget, `--set` and the help.
 struct Parameter {
-    enum class Type { Int, Float, Table, RangeMin, RangeMax };
+    enum class Type { Number, Vector, Colour, Toggle, Choice, Table, Weights, RangeMin, RangeMax };
 
     std::string name;
-    Type type = Type::Float;
+    Type type = Type::Number;
+    Scalar scalar{};
+    std::size_t components = 1;
     Value fallback;
     std::optional<Range> bounds;
-    Names choices;
+    Names choices;  ///< a kernel is given the place of a toggle's or a choice's
     std::string about;
 
     bool is_limit() const { return type == Type::RangeMin || type == Type::RangeMax; }
@@ -46,6 +63,7 @@ struct Parameter {
 /// From an argument and its comment: `int radius  // = 1 [0, 32] Pixels to each side`.
 Parameter parameter_of(const FunctionArgument& argument, const Names& tables);
 
+/// As Parameter::parse reads it.
 std::string to_text(const Value& value);
 
 /// A finite number that is the whole of the text.

@@ -11,13 +11,15 @@ namespace cleave {
 struct BufferLayout {
     Size size;
     Format format = Format::Float;
+    Storage storage = Storage::Padded;
 
-    /// Pixels from one row to the next. Rows are padded, so that vector code needs no tails.
-    int pitch() const { return (size.width + 31) / 32 * 32; }
+    /// Pixels from one row to the next.
+    int pitch() const { return storage == Storage::Padded ? (size.width + 31) / 32 * 32 : size.width; }
 
-    /// With slack after the last row, so that a vector load may run past it.
+    /// Padded buffers have slack after the last row too, so that a vector load may run past it.
     std::size_t bytes() const {
-        return (static_cast<std::size_t>(pitch()) * size.height + 64) * pixel_bytes(format);
+        return (static_cast<std::size_t>(pitch()) * size.height + (storage == Storage::Padded ? 64 : 0)) *
+               pixel_bytes(format);
     }
 
     bool operator==(const BufferLayout&) const = default;
@@ -29,29 +31,40 @@ struct PlannedBuffer {
 };
 
 namespace argument {
+/// A scalar or a vector.
+struct Bytes {
+    std::vector<std::uint8_t> bytes;
+};
+/// A small constant buffer: a colour table, or weights.
+struct Data {
+    std::vector<std::uint32_t> words;
+};
 struct Buffer {
     std::size_t index;
-};
-struct Table {
-    std::string name;
-    const ColourTable* entries;  ///< the catalogue's
 };
 struct SharedImage {};
 struct Time {};
 struct Frame {};
 }  // namespace argument
 
-using Argument = std::variant<int, float, argument::Buffer, argument::Table, argument::SharedImage,
-                              argument::Time, argument::Frame>;
+using Argument = std::variant<int, float, argument::Bytes, argument::Data, argument::Buffer,
+                              argument::SharedImage, argument::Time, argument::Frame>;
+
+using Extent = std::array<std::size_t, 2>;
 
 struct Launch {
-    Names stages;  ///< none if it only converts the result for showing
+    Names stages;  ///< none if it only converts a picture from one layout to another
     std::string kernel;
     std::string source;  ///< depends on no parameter or size, so changing those never compiles
-    bool tuned = false;
+    std::string origin;  ///< "file:line" of a user's code in it; empty if all is built in
     std::vector<Argument> arguments;
-    std::array<std::size_t, 2> groups{1, 1};
-    std::array<std::size_t, 2> group_size{1, 1};
+    Extent items{1, 1};
+    std::optional<Extent> group_size;  ///< nothing leaves it to the driver
+
+    bool for_view = false;  ///< no part of the chain, and so not timed; such launches come last
+
+    /// Enough groups of that size to cover `wanted` work-items.
+    void cover(Extent wanted, Extent group);
 };
 
 /// All that one frame does. It is made when something changes, and replayed for every frame.
@@ -60,6 +73,9 @@ struct Plan {
     std::vector<Launch> launches;
     Size size;
     std::optional<std::size_t> result;  ///< a buffer; nothing when the sink is the shared image
+
+    /// Whether one frame can differ from the next.
+    bool is_animated() const;
 };
 
 /// Where a frame ends.
@@ -83,7 +99,6 @@ struct PlanOptions {
     Shape shape;
     Sink sink = Sink::Native;
     std::size_t max_group_size = 256;
-    std::optional<Range> view;  ///< shown from black to white, when one channel goes to an 8-bit sink
 };
 
 /// Cuts a graph into launches and writes their kernels. Limits that were automatic must be numbers by now.

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 
 #include "core/error.hpp"
 #include "pipeline/fields.hpp"
@@ -11,105 +10,122 @@
 namespace cleave {
 namespace {
 
-constexpr std::array<std::string_view, 3> type_names{"float", "float4", "Rgba8"};
+using Functions = std::vector<Function>;
 
-struct Supplied {
-    std::string_view name;
-    Stage::Binding::Role role;
-};
-constexpr std::array<Supplied, 6> supplied{{{"x", Stage::Binding::X},
-                                            {"y", Stage::Binding::Y},
-                                            {"width", Stage::Binding::Width},
-                                            {"height", Stage::Binding::Height},
-                                            {"time", Stage::Binding::Time},
-                                            {"frame", Stage::Binding::Frame}}};
-
-const Function& find_entry(const Stage& stage, std::string_view wanted) {
-    std::vector<const Function*> entries;
-    for (const Function& function : stage.outline.functions)
-        if (function.has("stage")) entries.push_back(&function);
-    if (entries.empty())
-        throw Error("{}:1: no stage here; write one as `stage Pixel name(Image in, int x, int y) {{ … }}`",
-                    stage.path);
-    const Names names = names_of(entries, &Function::name);
-    if (wanted.empty() && entries.size() > 1)
-        throw Error("{0} holds {1}; name one, as {0}:{2}", stage.path, fmt::join(names, ", "), names[0]);
-    if (wanted.empty()) return *entries[0];
-    if (const auto place = find_name(names, wanted)) return *entries[*place];
-    throw Error("{}: {}", stage.path, unknown_name("stage", wanted, names));
+/// A function reads an earlier one by having a picture of its name.
+bool reads(const Function& reader, const Function& earlier) {
+    const auto argument = std::ranges::find(reader.arguments, earlier.name, &FunctionArgument::name);
+    return earlier.offset < reader.offset && argument != reader.arguments.end() &&
+           (argument->has("Image") || argument->points_to_const() ||
+            (argument->has("image2d_t") && !argument->has("write_only")));
 }
 
-void read_signature(Stage& stage, const Function& entry, const Names& tables) {
-    stage.name = entry.name;
-    for (const FunctionArgument& argument : entry.arguments) {
-        const auto* known = std::ranges::find(supplied, argument.name, &Supplied::name);
-        if (argument.has("Image")) {
-            stage.bindings.push_back({Stage::Binding::Input, stage.inputs.size()});
-            stage.inputs.push_back(argument.name);
-        } else if (known != supplied.end()) {
-            stage.bindings.push_back({known->role});
-        } else {
-            stage.bindings.push_back({Stage::Binding::Parameter, stage.parameters.size()});
-            stage.parameters.push_back(parameter_of(argument, tables));
-        }
+std::size_t find_entry(const Functions& functions, std::string_view wanted, const std::string& path) {
+    if (functions.empty())
+        throw Error(
+            "{}:1: there is no `kernel` or `stage` function here; `cleave new` writes one to start from",
+            path);
+    const Names names = names_of(functions, &Function::name);
+    if (!wanted.empty()) {
+        if (const auto place = find_name(names, wanted)) return *place;
+        throw Error("{}: {}", path, unknown_name("stage", wanted, names));
     }
-    stage.returns = format_named(entry.words.back());
-    if (!stage.returns && entry.words.back() != "Pixel")
-        throw Error("{}: a stage returns Pixel, float, float4 or Rgba8, not {}", entry.origin,
-                    entry.words.back());
-    if (stage.inputs.empty() &&
-        (!stage.returns || std::ranges::any_of(stage.parameters, &Parameter::is_limit)))
-        throw Error("{}: Pixel, RangeMin and RangeMax follow an Image, and '{}' takes none", entry.origin,
-                    stage.name);
+    Names unread;
+    for (const Function& function : functions)
+        if (std::ranges::none_of(functions, [&](const Function& other) { return reads(other, function); }))
+            unread.push_back(function.name);
+    if (unread.size() > 1)
+        throw Error("{0} holds {1}; name one, as {0}:{2}", path, fmt::join(unread, ", "), unread[0]);
+    return functions.size() - 1;
 }
 
-void read_range(Stage& stage, const toml::node& node) {
+/// The entry and all that it reads, in the file's order.
+Functions needed_by(const Functions& functions, std::size_t entry) {
+    Functions needed{functions[entry]};
+    for (std::size_t i = entry; i-- > 0;)
+        if (std::ranges::any_of(needed, [&](const Function& reader) { return reads(reader, functions[i]); }))
+            needed.insert(needed.begin(), functions[i]);
+    return needed;
+}
+
+/// Other pixel functions may not build with this one's types, or at all beside a plain kernel.
+std::string source_for(const Function& kept, const Functions& functions, std::string source) {
+    for (const Function& other : functions) {
+        if (other.offset == kept.offset || (other.has("kernel") && kept.has("kernel"))) continue;
+        for (std::size_t i = other.offset; i < other.end; ++i)
+            if (source[i] != '\n') source[i] = ' ';
+    }
+    return source;
+}
+
+void read_range(Pass& pass, const toml::node& node) {
     const toml::array* ends = node.as_array();
-    if (node.value<std::string>() == "input" && !stage.inputs.empty())
-        stage.keeps_range = true;
+    if (node.value<std::string>() == "input" && !pass.inputs.empty())
+        pass.keeps_range = true;
     else if (ends != nullptr && ends->size() == 2 && (*ends)[0].is_number() && (*ends)[1].is_number())
-        stage.range = Range{(*ends)[0].value_or(0.0), (*ends)[1].value_or(0.0)};
+        pass.range = Range{(*ends)[0].value_or(0.0), (*ends)[1].value_or(0.0)};
     else
         fail_at(node, R"('range' takes [least, most], or "input" in a stage that has one)");
 }
 
+Names pass_keys() {
+    return {"size", "reach", "range", "depth"};
+}
+
+void read_directives(Pass& pass, const Fields& fields) {
+    if (auto size = fields.pair("size")) pass.size = std::move(size);
+    if (auto reach = fields.expression("reach")) pass.reach = std::move(reach);
+    if (fields.choice("depth", {"input"})) pass.keeps_depth = !pass.inputs.empty() && !pass.is_plain();
+    if (const toml::node* range = fields.find("range")) read_range(pass, *range);
+}
+
+/// Passes share parameters of one name. The first declaration is the one whose comment counts.
+void share_parameters(Pass& pass, Stage& stage) {
+    for (Parameter& parameter : pass.parameters) {
+        const auto first = std::ranges::find(stage.parameters, parameter.name, &Parameter::name);
+        if (first == stage.parameters.end())
+            stage.parameters.push_back(parameter);
+        else if (first->scalar.name == parameter.scalar.name && first->components == parameter.components)
+            parameter = *first;
+        else
+            throw Error("{}: '{}' has another type in an earlier pass", pass.origin, parameter.name);
+    }
+}
+
+void add_inputs(const Pass& pass, Stage& stage) {
+    for (const std::string& input : pass.inputs)
+        if (std::ranges::count(stage.passes, input, &Pass::name) + std::ranges::count(stage.inputs, input) ==
+            0)
+            stage.inputs.push_back(input);
+}
+
 }  // namespace
-
-std::string type_name(Format format) {
-    return std::string(type_names.at(static_cast<std::size_t>(format)));
-}
-
-std::optional<Format> format_named(std::string_view type) {
-    const auto* found = std::ranges::find(type_names, type);
-    if (found == type_names.end()) return std::nullopt;
-    return static_cast<Format>(found - type_names.begin());
-}
-
-std::size_t pixel_bytes(Format format) {
-    return format == Format::Float4 ? 16 : 4;
-}
-
-bool Stage::uses(Binding::Role role) const {
-    return std::ranges::find(bindings, role, &Binding::role) != bindings.end();
-}
 
 Stage load_stage(const std::string& path, std::string_view function, const ReadText& read,
                  const Names& tables) {
     const toml::table directives = parse_directives(read(path), path);
     check_format(directives, false);
-    const Fields fields(directives, {"format", "about", "size", "reach", "range", "depth"});
+    const std::string source = expand_includes(path, read);
+    Functions functions = outline_of(source).functions;
+    std::erase_if(functions, [](const Function& f) { return !f.has("stage") && !f.has("kernel"); });
+    const Functions needed = needed_by(functions, find_entry(functions, function, path));
 
-    Stage stage;
-    stage.path = path;
-    stage.source = expand_includes(path, read);
-    stage.outline = outline_of(stage.source);
-    read_signature(stage, find_entry(stage, function), tables);
+    Names keys = pass_keys();
+    keys.insert(keys.end(), {"format", "about"});
+    for (const Function& each : functions) keys.push_back(each.name);
+    const Fields fields(directives, keys);
 
-    stage.about = fields.text("about").value_or("");
-    stage.size = fields.pair("size");
-    stage.reach = fields.expression("reach");
-    stage.keeps_depth = fields.choice("depth", {"input"}).has_value() && !stage.inputs.empty();
-    if (const toml::node* range = fields.find("range")) read_range(stage, *range);
+    Stage stage{needed.back().name, path, fields.text("about").value_or("")};
+    for (const Function& each : needed) {
+        Pass pass = pass_of(each, tables);
+        pass.source = source_for(each, functions, source);
+        share_parameters(pass, stage);
+        add_inputs(pass, stage);
+        if (&each == &needed.back()) read_directives(pass, fields);
+        if (const toml::node* own = fields.find(each.name); own != nullptr && own->is_table())
+            read_directives(pass, Fields(*own->as_table(), pass_keys()));
+        stage.passes.push_back(std::make_shared<const Pass>(std::move(pass)));
+    }
     return stage;
 }
 

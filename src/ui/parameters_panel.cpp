@@ -33,7 +33,7 @@ std::optional<Value> slider(const Parameter& parameter, double value) {
     for (const ImGuiCol lit : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
         ImGui::PushStyleColor(lit, IM_COL32(255, 255, 255, 16));
     const int decimals =
-        parameter.type == Parameter::Type::Int
+        parameter.scalar.whole
             ? 0
             : std::clamp(3 - static_cast<int>(std::ceil(std::log10(bounds.high - bounds.low))), 0, 9);
     const bool changed =
@@ -53,7 +53,7 @@ std::optional<Value> drag(double value, double speed, double most, const char* f
 
 std::optional<Value> number(const Parameter& parameter, double value) {
     const UseFace mono(Face::Mono);
-    const bool whole = parameter.type == Parameter::Type::Int;
+    const bool whole = parameter.scalar.whole;
     const auto changed = parameter.bounds ? slider(parameter, value)
                          : whole          ? drag(value, 1, INT_MAX, "%.0f")
                                  : drag(value, std::max(std::abs(value), 1.0) / 200, FLT_MAX, "%.4g");

@@ -126,7 +126,7 @@ TEST_CASE("the animations move, and keep to the range that they declare") {
         Request request{rig.catalogue.open(name)};
         request.sizing.exact = {240, 135};
         const auto prepared = rig.engine.prepare(request);
-        const Range declared = *prepared->graph.back().stage->range;
+        const Range declared = *prepared->graph.back().pass->range;
         std::vector<float> last;
         for (int second = 0; second < 200; ++second) {
             const Image frame = prepared->run.render({static_cast<float>(second)});

@@ -18,14 +18,14 @@ TEST_CASE("a stage's file gives its inputs, parameters and properties") {
     CHECK(plot->inputs == Names{"values", "colours"});
     CHECK(names_of(plot->parameters, &Parameter::name) == Names{"bottom", "top", "thickness"});
     CHECK(plot->parameters[2].about == "Of the curve, in pixels");
-    CHECK(plot->returns == Format::Rgba8);
-    CHECK(plot->reach->text == "3");
-    CHECK(catalogue.stage("cubic")->keeps_range);
-    CHECK(catalogue.stage("currents")->range == Range{-1, 1});
+    CHECK(plot->last().returns == Format::Rgba8);
+    CHECK(plot->last().reach->text == "3");
+    CHECK(catalogue.stage("cubic")->last().keeps_range);
+    CHECK(catalogue.stage("currents")->last().range == Range{-1, 1});
 }
 
 TEST_CASE("the outline finds every name that a file declares") {
-    CHECK(catalogue_with_chain().stage("helpers.cl:grey")->outline.names ==
+    CHECK(outline_of(read_file(CLEAVE_FIXTURES "/helpers.cl", 1 << 20)).names ==
           std::set<std::string, std::less<>>{"ONE", "Holder", "weights", "Side", "Near", "Far", "scaled",
                                              "grey", "sine_of", "rounded", "difference"});
 }
@@ -43,13 +43,13 @@ TEST_CASE("a parameter's comment gives its default, range and meaning") {
     CHECK(full.fallback == Value(0.5));
     CHECK(full.bounds == Range{-1, 2});
     CHECK(full.about == "How much");
-    CHECK(parameter("int", "3 taps wide").fallback == Value(0.0));
+    CHECK(parameter("int", "3 taps wide").fallback == Value(1.0));
     CHECK(parameter("int", "3 taps wide").about == "3 taps wide");
     CHECK(parameter("Table", "= Magma").fallback == Value("magma"));
     CHECK(parameter("RangeMin", "").fallback == Value(Automatic{}));
     CHECK_THROWS_WITH(parameter("int", "= 5 [0, 3]"), says("mine.cl:3: 'p': p = 5 is out of range"));
     CHECK_THROWS_WITH(parameter("int", "= 1 [3]"), says("[least, most]"));
-    CHECK_THROWS_WITH(parameter("double", ""), says("unknown parameter type 'double'"));
+    CHECK_THROWS_WITH(parameter("flaot", ""), says("unknown parameter type 'flaot'"));
 }
 
 TEST_CASE("expressions follow the usual rules, and round up") {
@@ -66,10 +66,21 @@ TEST_CASE("expressions follow the usual rules, and round up") {
 }
 
 TEST_CASE("build errors begin with file and line, whichever driver wrote them") {
-    CHECK(tidy_build_log("error: my file.cl:4:9 <Spelling=x.h:1:2>: oops\nDevice failed to build") ==
-          "my file.cl:4:9: error: oops");
-    CHECK(tidy_build_log("mine.cl:4:9: error: oops\n    x = ;\n        ^\n") == "mine.cl:4:9: error: oops");
-    CHECK(tidy_build_log("link failed\n") == "link failed");
+    CHECK(
+        read_build_log("error: my file.cl:4:9 <Spelling=x.h:1:2>: oops\nDevice failed to build", "").errors ==
+        Names{"my file.cl:4:9: error: oops"});
+    CHECK(read_build_log("mine.cl:4:9: error: oops\n    x = ;\n        ^\n", "").errors ==
+          Names{"mine.cl:4:9: error: oops"});
+}
+
+TEST_CASE("messages about a user's code never name generated code") {
+    const std::string generated =
+        "error: <generated>:90:1: no 'mine__2'\nwarning: cleave:kernels/a.h:1:1: hm\n";
+    CHECK(read_build_log(generated, "mine.cl:3").errors == Names{"mine.cl:3: error: no 'mine'"});
+    const BuildLog both =
+        read_build_log(generated + "error: mine.cl:4:9: oops\nwarning: mine.cl:5:1: hm", "mine.cl:3");
+    CHECK(both.errors == Names{"mine.cl:4:9: error: oops"});
+    CHECK(both.warnings == Names{"mine.cl:5:1: warning: hm"});
 }
 
 }  // namespace

@@ -1,0 +1,12 @@
+// A plain OpenCL kernel on buffers, as textbooks write them: row after row, with no padding.
+// It runs once for each pixel of its output. Use float in place of float4 for one channel.
+
+//@ format = 1
+//@ about = "Mixes the picture with its mirror image"
+
+kernel void STARTER(global const float4* in, global float4* out, int width, int height,
+                    float share  // = 0.5 [0, 1] Of the mirror image
+) {
+    const int x = get_global_id(0), y = get_global_id(1);
+    out[y * width + x] = mix(in[y * width + x], in[y * width + (width - 1 - x)], share);
+}

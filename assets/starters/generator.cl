@@ -1,0 +1,13 @@
+// A pixel stage with no input: it draws its own picture, at the window's size.
+
+//@ format = 1
+//@ about = "Rings that spread from the middle"
+
+stage float4 STARTER(int x, int y, int width, int height, float time,
+                     float rings,   // = 6 [1, 40] From the middle to the top
+                     float3 colour  // = #40a0ff
+) {
+    const float u = (x + 0.5f - 0.5f * width) / height, v = (y + 0.5f - 0.5f * height) / height;
+    const float wave = 0.5f + 0.5f * sine(2 * rings * sqrt(u * u + v * v) - time);
+    return (float4)(wave * colour, 1.0f);
+}

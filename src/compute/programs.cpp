@@ -1,0 +1,47 @@
+#include "compute/programs.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "platform/quiet.hpp"
+
+namespace cleave {
+
+const Programs::Build& Programs::build(const std::string& source, const std::string& origin) {
+    // Every save of a kernel is a new program, and drivers keep megabytes for each.
+    constexpr std::size_t most_builds = 128;
+    if (const auto known = std::ranges::find(builds_, source, &Build::source); known != builds_.end()) {
+        builds_.splice(builds_.begin(), builds_, known);
+        return builds_.front();
+    }
+    const cl::Program program(context_, source);
+    std::string failure;
+    try {
+        const QuietStandardError quiet;  // Clang prints a count of errors there, apart from the log
+        program.build({device_}, origin.empty() ? "-w" : "");
+    } catch (const cl::BuildError& error) {
+        failure = describe(error);
+    }
+    const std::string text = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
+    BuildLog log = read_build_log(text, origin);
+    if (!failure.empty() && log.errors.empty())
+        log.errors.push_back(fmt::format("{}{}{}", origin, origin.empty() ? "" : ": error: ",
+                                         trimmed(text).empty() ? failure : trimmed(text)));
+    if (builds_.size() == most_builds) builds_.pop_back();
+    builds_.push_front({source, program, std::move(log)});
+    return builds_.front();
+}
+
+cl::Kernel Programs::kernel(const std::string& source, const std::string& name, const std::string& origin) {
+    const Build& built = build(source, origin);
+    if (!built.log.errors.empty()) throw Error("{}", fmt::join(built.log.errors, "\n"));
+    return {built.program, name.c_str()};
+}
+
+Names Programs::warnings(const Launch& launch) {
+    return launch.origin.empty() ? Names{} : build(launch.source, launch.origin).log.warnings;
+}
+
+}  // namespace cleave

@@ -1,0 +1,62 @@
+#include "engine/request.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cleave {
+namespace {
+
+std::vector<InputShape> input_shapes(const Request& request) {
+    std::vector<InputShape> shapes;
+    for (const Input& input : request.inputs)
+        shapes.push_back(shape_as(input, request.kind_of_input(shapes.size())));
+    return shapes;
+}
+
+std::vector<Value> ends_of(const Parameter& parameter) {
+    if (parameter.type == Parameter::Type::Toggle || parameter.type == Parameter::Type::Choice)
+        return {parameter.choices.begin(), parameter.choices.end()};
+    if (!parameter.bounds || parameter.type == Parameter::Type::Weights) return {};
+    return {parameter.parse(to_text(parameter.bounds->low)),
+            parameter.parse(to_text(parameter.bounds->high))};
+}
+
+}  // namespace
+
+Graph graph_of(const Request& request, const Catalogue& catalogue) {
+    Graph graph = make_graph(request.chain, input_shapes(request), request.sizing, catalogue);
+    request.chain.variant(request.variant);
+    if (!request.stage.empty()) require_name(names_of(graph, &Node::name), request.stage, "stage");
+    return graph;
+}
+
+Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& catalogue) {
+    const auto shrunk = [](Size size) { return Size{std::min(size.width, 64), std::min(size.height, 36)}; };
+    std::vector<InputShape> shapes = input_shapes(request);
+    for (InputShape& shape : shapes) shape.size = shrunk(shape.size);
+    Sizing sizing{request.sizing.exact, shrunk(request.sizing.bounds)};
+    if (sizing.exact) sizing.exact = shrunk(*sizing.exact);
+
+    Graph miniature = up_to(make_graph(request.chain, shapes, sizing, catalogue), graph.back().name);
+    for (Node& node : miniature)
+        if (const auto real = std::ranges::find(graph, node.name, &Node::name); real != graph.end())
+            node.values = real->values;
+    return miniature;
+}
+
+std::vector<Extreme> extremes_of(const Request& request) {
+    std::vector<Extreme> extremes;
+    for (std::size_t s = 0; s < request.chain.steps.size(); ++s) {
+        const Stage& stage = *request.chain.steps[s].stage;
+        for (std::size_t p = 0; p < stage.parameters.size() && !stage.is_built_in(); ++p) {
+            for (const Value& end : ends_of(stage.parameters[p])) {
+                extremes.push_back({request, fmt::format("{} = {}", stage.parameters[p].name, to_text(end))});
+                extremes.back().request.chain.steps[s].values[p] = end;
+            }
+        }
+    }
+    return extremes;
+}
+
+}  // namespace cleave

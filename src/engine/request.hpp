@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/input.hpp"
+#include "pipeline/view.hpp"
+
+namespace cleave {
+
+/// Everything that decides a picture, but for the moment.
+struct Request {
+    Chain chain;  ///< after with_inputs
+    std::vector<Input> inputs;
+    std::string variant;  ///< empty for the default
+    std::string stage;    ///< whose result is wanted; empty for the last
+    Sizing sizing;
+    std::optional<Shape> shape;  ///< nothing for the device's own
+    Sink sink = Sink::Native;
+    std::optional<Look> look;  ///< in the window
+
+    InputKind kind_of_input(std::size_t index) const {
+        return index == 0 ? chain.input_kind : InputKind::Any;
+    }
+};
+
+/// The whole chain's graph. Throws for any mistake in the request that shows without a device.
+Graph graph_of(const Request& request, const Catalogue& catalogue);
+
+/// The work of `graph`, which is a part of the request's, on a few thousand pixels at most.
+Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& catalogue);
+
+/// A request with one parameter of a user's stage at an end of its range.
+struct Extreme {
+    Request request;
+    std::string setting;  ///< as "radius = 32"
+};
+
+std::vector<Extreme> extremes_of(const Request& request);
+
+}  // namespace cleave

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <cstdlib>
+#include <list>
+#include <thread>
+
+#include "compute/run.hpp"
+#include "core/stopwatch.hpp"
+#include "engine/trial.hpp"
+#include "platform/fenced_memory.hpp"
+
+namespace cleave {
+namespace {
+
+Image top_left(const Image& image, Size size) {
+    Image part{size, image.channels};
+    for (int y = 0; y < size.height; ++y) {
+        const float* row = &image.values[Size{image.size.width, y}.area() * image.channels];
+        part.values.insert(part.values.end(), row,
+                           row + static_cast<std::size_t>(size.width) * image.channels);
+    }
+    return part;
+}
+
+/// Whether it finished in time. A driver may compile before it starts a kernel, which does not count.
+bool finishes(const cl::Event& event, double limit_s) {
+    const Stopwatch waiting;
+    for (Stopwatch running; !is_complete(event);) {
+        const bool has_started = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_RUNNING;
+        if (!has_started && waiting.ms() < 6000 * limit_s) running = {};
+        if (running.ms() > 1000 * limit_s) return false;
+        std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(0.05 + waiting.ms() / 50));
+    }
+    return true;
+}
+
+class Child {
+public:
+    explicit Child(const Device& device) : executor_(device) {}
+
+    void serve() {
+        for (TrialOrder order; receive(parent_, order);) {
+            inputs_.resize(order.inputs.size());
+            for (std::size_t i = 0; i < inputs_.size(); ++i)
+                if (order.inputs[i]) inputs_[i] = order.inputs[i];
+            // Nothing after the last of the user's kernels can go wrong.
+            while (order.plan.launches.back().origin.empty()) order.plan.launches.pop_back();
+            try {
+                const double ms = run(order, FencedMemory::Flush::End, {});
+                run(order, FencedMemory::Flush::Start, {1.5f, 90});
+                send(parent_, {.kind = TrialNews::Passed, .ms = ms});
+            } catch (const std::exception& error) {
+                send(parent_, {.kind = TrialNews::Failed, .error = describe(error)});
+            }
+        }
+    }
+
+private:
+    double run(const TrialOrder& order, FencedMemory::Flush flush, Moment moment) {
+        for (const Launch& launch : order.plan.launches)
+            executor_.programs().kernel(launch.source, launch.kernel, launch.origin);
+        executor_.queue().finish();
+        memory_.clear();
+        std::vector<DeviceImage> buffers;
+        for (const auto& [layout, input] : order.plan.buffers) {
+            buffers.push_back(executor_.allocate(layout, memory_.emplace_back(layout.bytes(), flush).data()));
+            if (!input) continue;
+            const Image& whole = *inputs_.at(*input);
+            if (whole.size == layout.size)
+                executor_.upload(whole, buffers.back());
+            else
+                executor_.upload(top_left(whole, layout.size), buffers.back());
+        }
+        Run run(executor_, order.plan, buffers);
+        double slowest = 0;
+        for (std::size_t i = 0; i < order.plan.launches.size(); ++i) {
+            send(parent_, {TrialNews::Starting, i});
+            const cl::Event event = run.launch(i, moment);
+            executor_.queue().flush();
+            if (order.plan.launches[i].origin.empty()) {
+                event.wait();
+            } else if (finishes(event, order.limit_s)) {
+                slowest = std::max(slowest, device_ms(event));
+            } else {
+                send(parent_, {TrialNews::Hung, i});
+                std::_Exit(0);  // any clean-up would wait for the kernel
+            }
+        }
+        return slowest;
+    }
+
+    Channel parent_{take_over_standard_streams()};
+    std::list<FencedMemory> memory_;
+    Executor executor_;
+    Images inputs_;
+};
+
+}  // namespace
+
+void serve_trials(const Device& device) {
+    Child(device).serve();
+}
+
+}  // namespace cleave

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "pipeline/plan.hpp"
+#include "platform/process.hpp"
+
+// What a Trial and its child say to each other. Each function returns false if the other has gone.
+namespace cleave {
+
+using Images = std::vector<std::shared_ptr<const Image>>;
+
+/// A plan to run. Each of its inputs is the top left of one of `inputs`.
+struct TrialOrder {
+    Plan plan;
+    double limit_s = 0;  ///< for any one of the user's kernels
+    Images inputs;       ///< null for those that the child has already
+};
+
+/// The child sends one before each launch, so that a crash can be laid to it, and one at the end.
+struct TrialNews {
+    enum Kind { Starting, Passed, Hung, Failed };
+
+    Kind kind = Starting;
+    std::size_t launch = 0;
+    double ms = 0;      ///< of the slowest launch that was the user's, once passed
+    std::string error;  ///< if it failed without harm, as a build does
+};
+
+bool send(const Channel& channel, const TrialOrder& order);
+bool send(const Channel& channel, const TrialNews& news);
+bool receive(const Channel& channel, TrialOrder& order);
+bool receive(const Channel& channel, TrialNews& news);
+
+/// Equal for plans that do just the same.
+std::size_t hash_of(const Plan& plan);
+
+}  // namespace cleave

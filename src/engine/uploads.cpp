@@ -1,0 +1,52 @@
+#include "engine/uploads.hpp"
+
+#include <algorithm>
+
+namespace cleave {
+namespace {
+
+std::shared_ptr<const Image> taken_as(const Input& input, InputKind kind) {
+    const InputShape shape = shape_as(input, kind);
+    if (shape.size == input.image->size && (shape.format == Format::Float) == (input.image->channels == 1))
+        return input.image;
+    Image values = luminance(*input.image);
+    values.size = shape.size;
+    return std::make_shared<const Image>(std::move(values));
+}
+
+}  // namespace
+
+bool Uploads::follow(const Request& request) {
+    const std::size_t count = request.inputs.size();
+    const auto snapshot = request.look ? request.look->snapshot : nullptr;
+    entries_.resize(count + (snapshot ? 1 : 0));
+    if (snapshot && entries_.back().given != snapshot) entries_.back() = {snapshot, InputKind::Any, snapshot};
+
+    bool changed = false;
+    for (std::size_t i = 0; i < count; ++i) {
+        const Input& input = request.inputs[i];
+        const InputKind kind = request.kind_of_input(i);
+        if (entries_[i].given == input.image && entries_[i].kind == kind) continue;
+        entries_[i] = {input.image, kind, taken_as(input, kind)};
+        changed = true;
+    }
+    return changed;
+}
+
+std::vector<std::shared_ptr<const Image>> Uploads::on_host() const {
+    std::vector<std::shared_ptr<const Image>> images(entries_.size());
+    std::ranges::transform(entries_, images.begin(), &Entry::taken);
+    return images;
+}
+
+DeviceImage Uploads::on_device(std::size_t index, BufferLayout layout) {
+    Entry& entry = entries_.at(index);
+    if (const auto copy = std::ranges::find(entry.copies, layout, &DeviceImage::layout);
+        copy != entry.copies.end())
+        return *copy;
+    const DeviceImage copy = executor_.allocate(layout);
+    executor_.upload(*entry.taken, copy);
+    return entry.copies.emplace_back(copy);
+}
+
+}  // namespace cleave

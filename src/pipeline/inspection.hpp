@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/image.hpp"
+#include "pipeline/pass.hpp"
+
+namespace cleave {
+
+/// Of a picture's finite values, leaving out alpha.
+struct Histogram {
+    Range range;
+    double mean = 0;
+    std::uint64_t left_out = 0;                      ///< NaN and infinities
+    std::vector<std::vector<std::uint64_t>> counts;  ///< by channel, then by equal parts of the range
+};
+
+/// What the window wants to know about the picture that it shows.
+struct Query {
+    std::optional<Rect> area;
+    bool histogram = false;
+    bool snapshot = false;
+
+    bool asks_anything() const { return area || histogram || snapshot; }
+    bool operator==(const Query&) const = default;
+};
+
+struct Findings {
+    Rect area;
+    Image values;  ///< of that area. Its depth is that of the integers that they are, or would be, stored as
+    std::optional<Histogram> histogram;
+    std::shared_ptr<const Image> snapshot;
+};
+
+}  // namespace cleave

@@ -1,0 +1,137 @@
+#include "pipeline/pass.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.hpp"
+
+namespace cleave {
+namespace {
+
+using Binding = Pass::Binding;
+
+constexpr std::array<std::string_view, 3> type_names{"float", "float4", "Rgba8"};
+
+struct Supplied {
+    std::string_view name;
+    Binding::Role role;
+};
+constexpr std::array<Supplied, 6> supplied{{{"x", Binding::X},
+                                            {"y", Binding::Y},
+                                            {"width", Binding::Width},
+                                            {"height", Binding::Height},
+                                            {"time", Binding::Time},
+                                            {"frame", Binding::Frame}}};
+
+bool is_int(const FunctionArgument& argument) {
+    return argument.plain_type() == "int" || argument.plain_type() == "uint";
+}
+
+/// The engine's own value for an argument, if its name and type ask for one.
+std::optional<Binding> supplied_binding(const FunctionArgument& argument, bool plain) {
+    const auto* known = std::ranges::find(supplied, argument.name, &Supplied::name);
+    if (known == supplied.end()) return std::nullopt;
+    const bool is_position = known->role == Binding::X || known->role == Binding::Y;
+    if (is_position && !plain && !is_int(argument))
+        throw Error("{}: '{}' must be an int", argument.origin, argument.name);
+    const bool fits = known->role == Binding::Time ? argument.plain_type() == "float" : is_int(argument);
+    return fits && !(plain && is_position) ? std::optional(Binding{known->role}) : std::nullopt;
+}
+
+Binding add_input(Pass& pass, const FunctionArgument& argument) {
+    pass.inputs.push_back(argument.name);
+    return {Binding::Input, pass.inputs.size() - 1};
+}
+
+Binding add_parameter(Pass& pass, const FunctionArgument& argument, const Names& tables) {
+    pass.parameters.push_back(parameter_of(argument, tables));
+    return {Binding::Parameter, pass.parameters.size() - 1};
+}
+
+void read_pixel_function(Pass& pass, const Function& function, const Names& tables) {
+    for (const FunctionArgument& argument : function.arguments) {
+        const auto binding =
+            argument.has("Image") ? add_input(pass, argument) : supplied_binding(argument, false);
+        pass.bindings.push_back(binding ? *binding : add_parameter(pass, argument, tables));
+    }
+    pass.returns = format_named(function.words.back());
+    if (!pass.returns && function.words.back() != "Pixel")
+        throw Error("{}: a stage returns Pixel, float, float4 or Rgba8, not {}", function.origin,
+                    function.words.back());
+    if (pass.inputs.empty() && (!pass.returns || std::ranges::any_of(pass.parameters, &Parameter::is_limit)))
+        throw Error("{}: Pixel, RangeMin and RangeMax follow an Image, and '{}' takes none", function.origin,
+                    pass.name);
+}
+
+/// An image or a buffer of pixels.
+Binding add_picture(Pass& pass, const FunctionArgument& argument) {
+    const bool is_image = argument.has("image2d_t");
+    const bool writes = is_image ? argument.has("write_only") : !argument.points_to_const();
+    const Pass::Form form{argument.has("float") ? Format::Float : Format::Float4,
+                          is_image ? Storage::Image : Storage::Packed};
+    if (argument.has("local") || argument.has("read_write") ||
+        !(is_image || argument.has("float") || argument.has("float4")))
+        throw Error("{}: cannot supply '{}'; pictures are image2d_t, global float* or global float4*",
+                    argument.origin, argument.name);
+    if (writes && pass.output)
+        throw Error("{}: '{}' would be a second output; if it is an input, make it {}", argument.origin,
+                    argument.name, is_image ? "read_only" : "const");
+    if (writes) {
+        pass.output = form;
+        pass.returns = form.format;
+        return {Binding::Output};
+    }
+    pass.input_forms.push_back(form);
+    return add_input(pass, argument);
+}
+
+/// `NAME_width` or `NAME_height`, after the input NAME.
+std::optional<Binding> input_size_binding(const Pass& pass, const FunctionArgument& argument) {
+    for (std::size_t i = 0; i < pass.inputs.size() && is_int(argument); ++i) {
+        if (argument.name == pass.inputs[i] + "_width") return Binding{Binding::InputWidth, i};
+        if (argument.name == pass.inputs[i] + "_height") return Binding{Binding::InputHeight, i};
+    }
+    return std::nullopt;
+}
+
+void read_kernel(Pass& pass, const Function& function, const Names& tables) {
+    for (const FunctionArgument& argument : function.arguments) {
+        const bool follows_output = !pass.bindings.empty() && pass.bindings.back().role == Binding::Output;
+        auto binding = argument.has("image2d_t") || argument.has("*") ? add_picture(pass, argument)
+                                                                      : supplied_binding(argument, true);
+        if (!binding) binding = input_size_binding(pass, argument);
+        if (!binding && follows_output && argument.plain_type() == "uint") binding = Binding{Binding::Frame};
+        pass.bindings.push_back(binding ? *binding : add_parameter(pass, argument, tables));
+    }
+    if (!pass.output)
+        throw Error(
+            "{}: '{}' has no output; give it a write_only image2d_t, a global float* or a global float4*",
+            function.origin, pass.name);
+}
+
+}  // namespace
+
+std::string type_name(Format format) {
+    return std::string(type_names.at(static_cast<std::size_t>(format)));
+}
+
+std::optional<Format> format_named(std::string_view type) {
+    const auto* found = std::ranges::find(type_names, type);
+    if (found == type_names.end()) return std::nullopt;
+    return static_cast<Format>(found - type_names.begin());
+}
+
+std::size_t pixel_bytes(Format format) {
+    return format == Format::Float4 ? 16 : 4;
+}
+
+Pass pass_of(const Function& function, const Names& tables) {
+    Pass pass{function.name, function.origin};
+    if (function.has("kernel"))
+        read_kernel(pass, function, tables);
+    else
+        read_pixel_function(pass, function, tables);
+    return pass;
+}
+
+}  // namespace cleave

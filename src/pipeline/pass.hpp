@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/expression.hpp"
+#include "pipeline/parameter.hpp"
+
+namespace cleave {
+
+/// How a pixel is held: one float, four, or four bytes.
+enum class Format { Float, Float4, Rgba8 };
+
+/// Its type in OpenCL C.
+std::string type_name(Format format);
+std::optional<Format> format_named(std::string_view type);
+std::size_t pixel_bytes(Format format);
+
+/// How pixels are laid out on the device.
+enum class Storage {
+    Padded,  ///< a buffer whose rows are padded, so that vector code needs no tails
+    Packed,  ///< a buffer with no padding, as plain kernels take it
+    Image,
+};
+
+/// One function of a stage: a pixel function that the engine writes a kernel around, or a plain kernel.
+struct Pass {
+    /// What the engine gives for one of its arguments.
+    struct Binding {
+        enum Role { Input, InputWidth, InputHeight, Parameter, Output, X, Y, Width, Height, Time, Frame };
+        Role role;
+        std::size_t index = 0;  ///< among the inputs or the parameters
+    };
+
+    /// How a plain kernel takes a picture.
+    struct Form {
+        Format format;
+        Storage storage;
+    };
+
+    std::string name;
+    std::string origin;  ///< "file:line"
+    std::string source;  ///< with includes expanded, and the file's other pixel functions blanked
+
+    Names inputs;
+    std::vector<Parameter> parameters;
+    std::vector<Binding> bindings;
+
+    std::optional<Form> output;  ///< only a plain kernel has one
+    std::vector<Form> input_forms;
+
+    std::optional<Format> returns;       ///< nothing for `Pixel`, which follows the first input
+    std::optional<ExpressionPair> size;  ///< nothing to keep the first input's
+    std::optional<Expression> reach;     ///< how far from x it reads; nothing for anywhere
+    std::optional<Range> range;          ///< of its values, if it declares one
+    bool keeps_range = false;            ///< passes on the first input's range
+    bool keeps_depth = false;            ///< rounds to 8 bits if the first input was
+
+    bool is_plain() const { return output.has_value(); }
+    bool is_pointwise() const { return !is_plain() && reach && reach->text == "0"; }
+};
+
+/// The inputs, parameters and bindings of a `stage` function or a `kernel`, from its arguments.
+Pass pass_of(const Function& function, const Names& tables);
+
+}  // namespace cleave

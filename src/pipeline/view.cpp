@@ -1,0 +1,57 @@
+#include "pipeline/view.hpp"
+
+#include <fmt/format.h>
+
+#include "pipeline/launches.hpp"
+
+namespace cleave {
+namespace {
+
+/// Adds the buffers and launches of `other`, and returns where its result now is.
+std::size_t append(Plan& plan, const Plan& other) {
+    const std::size_t first = plan.buffers.size();
+    plan.buffers.insert(plan.buffers.end(), other.buffers.begin(), other.buffers.end());
+    for (Launch launch : other.launches) {
+        for (Argument& argument : launch.arguments)
+            if (auto* buffer = std::get_if<argument::Buffer>(&argument)) buffer->index += first;
+        launch.for_view = true;
+        plan.launches.push_back(std::move(launch));
+    }
+    return first + other.result.value();
+}
+
+void add_picture(Launch& launch, std::string_view side, const Slot& slot, Range contrast) {
+    const double span = contrast.high - contrast.low;
+    launch.source += fmt::format("#define {}_TYPE {}\n", side, type_name(slot.layout.format));
+    launch.arguments.insert(
+        launch.arguments.end(),
+        {argument::Buffer{slot.index}, slot.layout.pitch(), slot.layout.size.width, slot.layout.size.height,
+         static_cast<float>(contrast.low), static_cast<float>(span == 0 ? 0 : 1 / span)});
+}
+
+}  // namespace
+
+Plan with_view(Viewed shown, const std::optional<Viewed>& other, const Look& look, const PlanOptions& options,
+               const Catalogue& catalogue) {
+    Plan plan = std::move(shown.plan);
+    const std::size_t result = plan.result.value(), second = other ? append(plan, other->plan) : result;
+    const Argument target = add_target(plan, options.sink);
+
+    Launch launch{.kernel = "view", .source = switches(options.shape, target), .for_view = true};
+    add_picture(launch, "SHOWN", {result, plan.buffers[result].layout}, shown.contrast);
+    add_picture(launch, "OTHER", {second, plan.buffers[second].layout},
+                other ? other->contrast : shown.contrast);
+    launch.source += catalogue.engine_source("view.cl");
+    const auto comparison = other ? look.comparison : Look::Comparison::None;
+    const float wipe =
+        comparison == Look::Comparison::Wipe ? look.wipe * static_cast<float>(plan.size.width) : 0;
+    launch.arguments.insert(
+        launch.arguments.end(),
+        {target, BufferLayout{plan.size}.pitch(), wipe,
+         comparison == Look::Comparison::Difference ? look.gain : 0.0f, look.marks ? 1 : 0});
+    launch.cover(extent_of(plan.size), pixel_group(options));
+    plan.launches.push_back(std::move(launch));
+    return plan;
+}
+
+}  // namespace cleave

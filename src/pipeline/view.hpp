@@ -1,0 +1,34 @@
+#pragma once
+
+#include "pipeline/plan.hpp"
+
+namespace cleave {
+
+/// How the user wants a result shown. None of it changes the result, or counts in the chain's times.
+struct Look {
+    enum class Contrast { Usual, Automatic, Manual };
+    enum class Comparison { None, Wipe, Difference };
+
+    Contrast contrast = Contrast::Usual;  ///< which stretches only a grid that is not within 0..1
+    Range manual{0, 1};
+    Comparison comparison = Comparison::None;
+    std::string against = "input";  ///< a stage or an input; empty for the snapshot
+    std::shared_ptr<const Image> snapshot;
+    float wipe = 0.5f;  ///< the share of the width, from the left, that shows the other picture
+    float gain = 8;     ///< of the difference
+    bool marks = false;
+
+    bool operator==(const Look&) const = default;
+};
+
+/// A plan that ends in its own format, and the values of its result that show as black and white.
+struct Viewed {
+    Plan plan;
+    Range contrast{0, 1};
+};
+
+/// One plan that runs `shown`, and then, for the view alone, `other` and a kernel that fills the sink.
+Plan with_view(Viewed shown, const std::optional<Viewed>& other, const Look& look, const PlanOptions& options,
+               const Catalogue& catalogue);
+
+}  // namespace cleave

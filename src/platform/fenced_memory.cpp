@@ -1,0 +1,39 @@
+#include "platform/fenced_memory.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <new>
+
+namespace cleave {
+namespace {
+
+constexpr std::size_t fence_bytes = std::size_t{256} << 20;
+
+std::size_t whole_pages(std::size_t bytes) {
+    const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+    return (bytes + page - 1) / page * page;
+}
+
+}  // namespace
+
+FencedMemory::FencedMemory(std::size_t bytes, Flush flush)
+    : mapped_bytes_(whole_pages(bytes) + 2 * fence_bytes),
+      mapping_(static_cast<std::byte*>(
+          ::mmap(nullptr, mapped_bytes_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))),
+      data_(mapping_ + fence_bytes + (flush == Flush::End ? whole_pages(bytes) - bytes : 0)) {
+    if (mapping_ != MAP_FAILED &&
+        ::mprotect(mapping_ + fence_bytes, whole_pages(bytes), PROT_READ | PROT_WRITE) == 0) {
+        ::madvise(mapping_, mapped_bytes_,
+                  MADV_HUGEPAGE);  // small pages take longer to touch than most kernels run
+        return;
+    }
+    ::munmap(mapping_, mapped_bytes_);
+    throw std::bad_alloc();
+}
+
+FencedMemory::~FencedMemory() {
+    ::munmap(mapping_, mapped_bytes_);
+}
+
+}  // namespace cleave
