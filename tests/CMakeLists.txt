@@ -21,7 +21,7 @@ function(cleave_tests folder)
     add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 
-cleave_tests(unit compute display embedded platform)
+cleave_tests(unit compute embedded platform)
 cleave_tests(device engine interop media platform reference)
 cleave_tests(files media platform PkgConfig::stb)
 target_compile_definitions(files_tests PRIVATE CLEAVE_SAMPLES="${PROJECT_SOURCE_DIR}/../shared/samples")

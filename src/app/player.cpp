@@ -10,7 +10,7 @@ constexpr int usual_samples = 256, most_samples = 16384;
 /// Whether times measured for one still describe the other, as they do while a slider moves.
 bool same_launches(const Prepared& a, const Prepared& b) {
     const auto same = [](const Launch& x, const Launch& y) {
-        return x.kernel == y.kernel && x.stages == y.stages;
+        return x.source == y.source && x.stages == y.stages;
     };
     return a.variant == b.variant && a.run.plan().size == b.run.plan().size &&
            std::ranges::equal(a.run.plan().launches, b.run.plan().launches, same);
@@ -22,11 +22,12 @@ Player::Player(Session& session, Presenter& presenter, std::optional<int> frame_
     : session_(session), presenter_(presenter), frame_limit_(frame_limit), paused_(paused) {}
 
 bool Player::wants_frame() const {
-    return session_.prepared() && !is_done() && (!paused_ || session_.prepared() != shown_);
+    return session_.prepared() && !is_done() && (!paused_ || frame_limit_ || session_.prepared() != shown_);
 }
 
 void Player::begin_frame() {
     if (in_flight_) return;
+    if (session_.lacks_input() && std::exchange(shown_, nullptr)) timings_ = {};
     if (!wants_frame()) return skip_gap();
     const double elapsed_ms = since_begin_.lap_ms();
     if (!continuous_) {
@@ -36,7 +37,7 @@ void Player::begin_frame() {
         ++frame_number_;
     }
     try {
-        presenter_.begin(session_.prepared()->run, {static_cast<float>(seconds_), frame_number_});
+        presenter_.begin(session_.prepared()->run, moment());
         in_flight_ = session_.prepared();
     } catch (const std::exception& error) {
         session_.fail(describe(error));

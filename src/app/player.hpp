@@ -29,6 +29,7 @@ public:
     bool is_paused() const { return paused_; }
     bool is_idle() const { return !in_flight_ && !wants_frame(); }
     bool is_done() const { return frames_ == frame_limit_; }
+    Moment moment() const { return {static_cast<float>(seconds_), frame_number_}; }
     int frames() const { return frames_; }
     const Timings& timings() const { return timings_; }
 

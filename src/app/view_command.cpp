@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "app/commands.hpp"
 #include "app/report.hpp"
 #include "app/viewer.hpp"
@@ -5,8 +7,24 @@
 
 namespace cleave {
 
+namespace {
+
+/// A mistake in the user's own kernel or chain is for mending with the window open, unless a script waits.
+Job job_to_view(const Options& options, const Catalogue& catalogue) {
+    std::error_code ignored;
+    const bool is_own_file =
+        catalogue.knows(options.pipeline) && std::filesystem::is_regular_file(options.pipeline, ignored);
+    if (options.frames || !is_own_file || Document(catalogue, options.pipeline).has_opened())
+        return load_job(options, catalogue);
+    Job job{options.pipeline, {.variant = options.variant, .stage = options.stage, .sizing = {options.size}}};
+    for (const std::string& path : options.inputs) job.request.inputs.push_back(read_input(path));
+    return job;
+}
+
+}  // namespace
+
 void view_command(const Options& options, const Catalogue& catalogue) {
-    Job job = load_job(options, catalogue);
+    Job job = job_to_view(options, catalogue);
     if (!options.screenshot.empty()) require_writable_image(options.screenshot);
     Viewer viewer(options, catalogue, std::move(job), list_devices());
     viewer.run();

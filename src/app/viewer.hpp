@@ -1,10 +1,9 @@
 #pragma once
 
 #include "app/job.hpp"
-#include "app/player.hpp"
+#include "app/workbench.hpp"
 #include "display/overlay.hpp"
 #include "display/picture_view.hpp"
-#include "ui/interface.hpp"
 
 namespace cleave {
 
@@ -22,30 +21,25 @@ public:
     const Player& player() const { return player_; }
 
 private:
-    ui::State state() const;
-    void apply(const ui::Action& action);
+    std::optional<WindowEvents> doze();
     Rect update_interface(const WindowEvents& events);
-    void report_errors();
     void draw(Rect picture_area);
     void keep_pace();
 
     const Options& options_;
-    const Catalogue& catalogue_;
     Window window_;
     Overlay overlay_{window_};
     PictureView picture_view_;
     Connection connection_;
     Session session_;
     Player player_;
+    Workbench workbench_;
     ui::Interface interface_;
 
     std::chrono::duration<double> budget_;
     std::chrono::steady_clock::time_point next_frame_;
-    Names notices_;
-    std::string reported_error_, title_;
-    Timings readable_timings_;
-    Stopwatch since_timings_, since_ready_;
-    bool quit_ = false;
+    std::string title_;
+    Stopwatch since_drawn_;
 };
 
 }  // namespace cleave

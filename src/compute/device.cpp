@@ -87,7 +87,7 @@ Device choose_device(const std::vector<Device>& devices, const std::string& want
     const std::string text = lower_case(wanted);
     const Device* best = nullptr;
     const auto rank = [&](const Device& d) {
-        return d.handle() == preferred() ? 2 : d.type == "gpu" ? 1 : 0;
+        return std::tuple(d.is_recent(), preferred() != nullptr && d.handle() == preferred(), d.type == "gpu");
     };
     for (const Device& device : devices)
         if ((text.empty() || matches(device, text)) && (best == nullptr || rank(device) > rank(*best)))
@@ -103,7 +103,7 @@ Device choose_device(const std::vector<Device>& devices, const std::string& want
 Names unused_gpu_notes(const std::vector<Device>& devices) {
     std::vector<std::uint32_t> vendors;
     for (const Device& device : devices)
-        if (device.type == "gpu") vendors.push_back(device.vendor_id);
+        if (device.type == "gpu" && device.is_recent()) vendors.push_back(device.vendor_id);
     return names_of(unused_gpus(vendors), [](const UnusedGpu& unused) {
         return fmt::format("{} is unused: {}. Remedy: {}.", unused.gpu, unused.reason, unused.remedy);
     });

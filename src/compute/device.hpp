@@ -22,6 +22,9 @@ struct Device {
     std::optional<Size> largest_image;  ///< nothing without image support
     bool offers_gl_sharing = false;     ///< which is no proof that it works
 
+    /// Whether it has OpenCL 1.2, which the kernels need. Mesa's old driver, Clover, stops at 1.1.
+    bool is_recent() const { return !version.starts_with("OpenCL 1.0") && !version.starts_with("OpenCL 1.1"); }
+
     /// The form of kernel that suits it.
     Shape shape() const { return {type == "cpu" ? DeviceClass::Cpu : DeviceClass::Gpu}; }
 };
@@ -30,7 +33,8 @@ struct Device {
 /// Call it before making a GL context: some drivers show no device afterwards.
 std::vector<Device> list_devices();
 
-/// By index, "cpu", "gpu" or part of a name. For an empty text: `preferred`, else a GPU, else the first.
+/// By index, "cpu", "gpu" or part of a name. For an empty text: `preferred`, else a GPU, else the first;
+/// but one that is too old only if there is no other.
 Device choose_device(const std::vector<Device>& devices, const std::string& wanted,
                      const cl::Device& preferred = {});
 

@@ -6,6 +6,8 @@
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
+#include <utility>
+
 namespace cleave {
 
 Overlay::Overlay(const Window& window) : window_(window) {
@@ -25,7 +27,15 @@ void Overlay::reload_fonts() {
     ImGui_ImplOpenGL3_DestroyDeviceObjects();  // the next frame makes them again
 }
 
-void Overlay::begin() {
+void Overlay::begin([[maybe_unused]] const WindowEvents& events) {
+#if IMGUI_VERSION_NUM < 18700
+    // This version sees only which keys are down now, and would miss one that went up within the frame.
+    ImGuiIO& io = ImGui::GetIO();
+    for (const int key : std::exchange(held_keys_, events.pressed))
+        io.KeysDown[key] = glfwGetKey(window_.handle(), key) == GLFW_PRESS;
+    for (const int key : held_keys_) io.KeysDown[key] = true;
+    io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
+#endif
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();

@@ -16,7 +16,7 @@ public:
     void reload_fonts();
 
     /// Widgets are declared between these two; `draw` puts them over what is already drawn.
-    void begin();
+    void begin(const WindowEvents& events);
     void draw();
 
     /// Framebuffer pixels to one of ImGui's units: above 1 only where the window system scales.
@@ -24,6 +24,7 @@ public:
 
 private:
     const Window& window_;
+    std::vector<int> held_keys_;
 };
 
 }  // namespace cleave

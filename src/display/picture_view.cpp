@@ -4,6 +4,7 @@
 #include <array>
 #include <initializer_list>
 
+#include "core/camera.hpp"
 #include "core/error.hpp"
 #include "embedded/embedded.hpp"
 
@@ -47,32 +48,31 @@ GlObject make_vertex_array() {
 
 }  // namespace
 
-Rect place_picture(Size picture, Rect area) {
-    const int zoom = std::min(area.size.width / picture.width, area.size.height / picture.height);
-    Size size =
-        zoom >= 1 ? Size{picture.width * zoom, picture.height * zoom} : fit_within(picture, area.size);
-    if (picture.height == 1) size.height = std::max(size.height, area.size.height / 6);
-    if (picture.width == 1) size.width = std::max(size.width, area.size.width / 6);
-    return {area.x + (area.size.width - size.width) / 2, area.y + (area.size.height - size.height) / 2, size};
-}
-
 PictureView::PictureView()
     : direct_(picture_program("shaders/direct.frag")),
       shrinking_(picture_program("shaders/shrinking.frag")),
       vertices_(make_vertex_array()) {}
 
-void PictureView::draw(const Texture* texture, Rect area, Size framebuffer, float content_scale) const {
+void PictureView::draw(const Texture* texture, Rect place, Rect area, Size framebuffer,
+                       float content_scale) const {
     glClearColor(0.055f, 0.055f, 0.06f, 1);
     glClear(GL_COLOR_BUFFER_BIT);
-    if (texture == nullptr) return;
+    const auto seen = overlap(place, area);
+    if (texture == nullptr || !seen) return;
 
     const Size picture = texture->size();
-    const Rect place = place_picture(picture, area);
+
     const bool shrinks = place.size.width < picture.width || place.size.height < picture.height;
     const GLuint program = (shrinks ? shrinking_ : direct_).name();
-    glViewport(place.x, framebuffer.height - place.y - place.size.height, place.size.width,
-               place.size.height);
+    glViewport(seen->x, framebuffer.height - seen->y - seen->size.height, seen->size.width,
+               seen->size.height);
     glUseProgram(program);
+    const auto share = [](int part, int whole) {
+        return static_cast<float>(static_cast<double>(part) / whole);
+    };
+    glUniform4f(glGetUniformLocation(program, "seen"), share(seen->x - place.x, place.size.width),
+                share(seen->y - place.y, place.size.height), share(seen->size.width, place.size.width),
+                share(seen->size.height, place.size.height));
     glUniform1f(glGetUniformLocation(program, "squares_per_pixel"), 1 / (12 * content_scale));
     glUniform2f(glGetUniformLocation(program, "footprint"), 1 / static_cast<float>(place.size.width),
                 1 / static_cast<float>(place.size.height));

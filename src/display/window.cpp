@@ -6,8 +6,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <span>
 #include <utility>
 
+#include "core/camera.hpp"
 #include "core/error.hpp"
 
 namespace cleave {
@@ -68,12 +70,16 @@ void Window::listen() {
     });
     glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
         if (action != GLFW_PRESS) return;
+        if (key != GLFW_KEY_UNKNOWN) events_of(window)->pressed.push_back(key);
+        if (key == GLFW_KEY_F5) events_of(window)->keys.emplace_back("F5");
         if (key == GLFW_KEY_ESCAPE) events_of(window)->keys.emplace_back("Escape");
         const char* name = glfwGetKeyName(key, scancode);
         if (name != nullptr && (modifiers & GLFW_MOD_CONTROL) != 0)
-            events_of(window)->keys.push_back(
-                fmt::format("Ctrl+{:c}", std::toupper(static_cast<unsigned char>(name[0]))));
+            events_of(window)->keys.push_back(fmt::format("Ctrl+{}{:c}",
+                                                          (modifiers & GLFW_MOD_SHIFT) != 0 ? "Shift+" : "",
+                                                          std::toupper(static_cast<unsigned char>(name[0]))));
     });
+    glfwSetWindowPosCallback(handle(), [](GLFWwindow* window, int, int) { events_of(window)->moved = true; });
     glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
         events_of(window)->dropped_files.assign(paths, paths + count);
     });
@@ -87,11 +93,11 @@ WindowEvents Window::poll(double seconds) {
     return std::exchange(events_, {});
 }
 
-void Window::swap_buffers() {
+void Window::swap_buffers() const {
     glfwSwapBuffers(handle());
 }
 
-void Window::set_title(const std::string& title) {
+void Window::set_title(const std::string& title) const {
     glfwSetWindowTitle(handle(), title.c_str());
 }
 
@@ -116,11 +122,22 @@ float Window::content_scale() const {
 }
 
 double Window::refresh_rate() const {
+    glfwGetError(nullptr);  // Wayland tells no position, and says so by an error
+    int x = 0, y = 0, width = 0, height = 0;
+    glfwGetWindowPos(handle(), &x, &y);
+    glfwGetWindowSize(handle(), &width, &height);
+    const bool is_placed = glfwGetError(nullptr) == GLFW_NO_ERROR;
+    const Rect middle{x + width / 2, y + height / 2, {1, 1}};
+
     int count = 0, fastest = 0;
     GLFWmonitor** monitors = glfwGetMonitors(&count);
-    for (int i = 0; i < count; ++i)
-        if (const GLFWvidmode* mode = glfwGetVideoMode(monitors[i]))
-            fastest = std::max(fastest, mode->refreshRate);
+    for (GLFWmonitor* monitor : std::span(monitors, count)) {
+        const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+        if (mode == nullptr || mode->refreshRate <= 0) continue;
+        glfwGetMonitorPos(monitor, &x, &y);
+        if (is_placed && overlap(middle, {x, y, {mode->width, mode->height}})) return mode->refreshRate;
+        fastest = std::max(fastest, mode->refreshRate);
+    }
     return fastest > 0 ? fastest : 60;
 }
 

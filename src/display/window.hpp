@@ -20,8 +20,10 @@ struct WindowOptions {
 
 /// What the user did that Dear ImGui does not handle.
 struct WindowEvents {
-    Names keys;  ///< as typed ("v", "?", " "), or as "Ctrl+B" and "Escape"
+    Names keys;  ///< as typed ("v", "?", " "), or as "Ctrl+B", "Ctrl+Shift+S", "Escape" and "F5"
+    std::vector<int> pressed;  ///< GLFW's codes
     Names dropped_files;
+    bool moved = false;
 };
 
 /// The one window, and its GL context. Throws if there is no display.
@@ -31,8 +33,8 @@ public:
 
     /// Handles events, waiting up to `seconds` for the first.
     WindowEvents poll(double seconds);
-    void swap_buffers();
-    void set_title(const std::string& title);
+    void swap_buffers() const;
+    void set_title(const std::string& title) const;
 
     bool should_close() const;
     bool is_minimised() const;
@@ -41,7 +43,7 @@ public:
     /// Framebuffer pixels to a pixel of the design: 2 on a HiDPI screen.
     float content_scale() const;
 
-    /// In hertz, of the fastest monitor; 60 where none says.
+    /// In hertz, of the monitor that it is on; where that cannot be told, the fastest; 60 where none says.
     double refresh_rate() const;
 
     GLFWwindow* handle() const { return window_.get(); }

@@ -38,9 +38,10 @@ bool is_picture(const Input& input) {
 std::shared_ptr<Prepared> Engine::prepare(const Request& request, const Prepared* previous) {
     Graph graph = settled_graph(request, request.stage);
     const Variant& variant = request.chain.variant(request.variant);
-    const auto contrast = request.look ? contrast_of(request, graph) : std::nullopt;
-    const auto other = request.look ? other_picture(request, contrast) : std::nullopt;
-    const bool is_viewed = contrast || other || (request.look && request.look->marks);
+    const bool has_look = request.look && request.sink != Sink::Native;
+    const auto contrast = has_look ? contrast_of(request, graph) : std::nullopt;
+    const auto other = has_look ? other_picture(request, contrast) : std::nullopt;
+    const bool is_viewed = contrast || other || (has_look && request.look->marks);
 
     Plan plan = approved_plan(request, graph, variant, is_viewed ? Sink::Native : request.sink);
     if (is_viewed)

@@ -5,9 +5,13 @@
 
 namespace cleave {
 
-Catalogue load_catalogue() {
+std::string read_user_text(const std::string& path) {
     constexpr std::size_t max_text_bytes = std::size_t{1} << 20;
-    return {embedded_files(), [](const std::string& path) { return read_file(path, max_text_bytes); }};
+    return read_file(path, max_text_bytes);
+}
+
+Catalogue load_catalogue() {
+    return {embedded_files(), read_user_text};
 }
 
 }  // namespace cleave

@@ -1,43 +1,130 @@
 #include "engine/preparer.hpp"
 
 namespace cleave {
+namespace {
 
-Preparer::Preparer(const Catalogue& catalogue, Executor& executor)
-    : engine_(catalogue, executor), thread_([this](const std::stop_token& stop) { work(stop); }) {}
+Names users_code_in(const Graph& graph) {
+    Names sources;
+    for (const Node& node : graph)
+        if (node.stage && !node.stage->is_built_in()) sources.push_back(node.pass->source);
+    return sources;
+}
+
+}  // namespace
+
+Preparer::Preparer(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Trial> trial)
+    : trial_(std::move(trial)),
+      engine_(catalogue, executor, trial_),
+      inspector_(catalogue, executor, engine_),
+      thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
 void Preparer::submit(Request request) {
-    const std::scoped_lock lock(mutex_);
+    const Lock lock(mutex_);
     request_ = std::move(request);
     wake_.notify_one();
 }
 
-std::optional<Preparer::Outcome> Preparer::take() {
-    const std::scoped_lock lock(mutex_);
-    return std::exchange(outcome_, std::nullopt);
+void Preparer::ask(const Query& query, Moment moment) {
+    const Lock lock(mutex_);
+    const bool snapshot = query.snapshot || (query_ && query_->first.snapshot);
+    query_ = {query, moment};
+    query_->first.snapshot = snapshot;
+    wake_.notify_one();
+}
+
+Preparer::News Preparer::take() {
+    const Lock lock(mutex_);
+    return std::exchange(news_, {});
+}
+
+bool Preparer::is_preparing() const {
+    const Lock lock(mutex_);
+    return preparing_ || request_ || news_.outcome;
 }
 
 bool Preparer::is_busy() const {
-    const std::scoped_lock lock(mutex_);
-    return working_ || request_ || outcome_;
+    const Lock lock(mutex_);
+    return working_ || request_ || query_ || !extremes_.empty() || news_.outcome || news_.findings ||
+           news_.hazard;
 }
 
 void Preparer::work(const std::stop_token& stop) {
-    std::shared_ptr<Prepared> last;
-    std::unique_lock lock(mutex_);
-    while (wake_.wait(lock, stop, [&] { return request_.has_value(); }) && !stop.stop_requested()) {
-        const Request request = *std::exchange(request_, std::nullopt);
+    if (trial_)
+        trial_->give_up_when([this, stop] {
+            const Lock lock(mutex_);
+            return stop.stop_requested() || request_;
+        });
+    Lock lock(mutex_);
+    while (wake_.wait(lock, stop, [&] { return request_ || query_ || !extremes_.empty(); }) &&
+           !stop.stop_requested()) {
         working_ = true;
-        lock.unlock();
-        Outcome outcome;
         try {
-            outcome.prepared = last = engine_.prepare(request, last.get());
-        } catch (const std::exception& error) {
-            outcome.error = describe(error);
+            if (request_)
+                prepare(lock);
+            else if (query_)
+                answer(lock);
+            else
+                try_extreme(lock);
+        } catch (const Trial::Abandoned&) {
+            lock.lock();
         }
-        lock.lock();
-        outcome_ = std::move(outcome);
-        working_ = false;
+        preparing_ = working_ = false;
     }
+}
+
+void Preparer::prepare(Lock& lock) {
+    const Request request = *std::exchange(request_, std::nullopt);
+    preparing_ = true;
+    lock.unlock();
+    Outcome outcome;
+    try {
+        outcome.prepared = last_ = engine_.prepare(request, last_.get());
+        inspector_.turn_to(request);
+    } catch (const std::exception& error) {
+        outcome.error = describe(error);
+    }
+    lock.lock();
+    if (outcome.prepared && trial_) {
+        const Names code = users_code_in(last_->graph);
+        if (std::exchange(users_code_, code) != code) {
+            extremes_ = extremes_of(request);
+            news_.hazard = "";
+        }
+    }
+    // A run that the window has not taken yet is still the last good one.
+    if (!outcome.prepared && news_.outcome) outcome.prepared = news_.outcome->prepared;
+    news_.outcome = std::move(outcome);
+}
+
+void Preparer::answer(Lock& lock) {
+    const auto [query, moment] = *std::exchange(query_, std::nullopt);
+    lock.unlock();
+    Findings findings;
+    try {
+        findings = inspector_.answer(query, moment);
+    } catch (const std::exception&) {
+        findings = {};  // the picture itself is up, so the panel only shows dashes
+    }
+    lock.lock();
+    if (!findings.snapshot && news_.findings) findings.snapshot = news_.findings->snapshot;
+    news_.findings = std::move(findings);
+}
+
+void Preparer::try_extreme(Lock& lock) {
+    constexpr double budget_ms = 30;  // a slider's move may have to wait for it
+    const Extreme extreme = extremes_.back();
+    extremes_.pop_back();
+    lock.unlock();
+    std::string hazard;
+    try {
+        engine_.try_extreme(extreme, budget_ms);
+    } catch (const std::exception& error) {
+        hazard = describe(error);
+    }
+    lock.lock();
+    if (hazard.empty()) return;
+    news_.hazard = hazard;
+    extremes_.clear();
 }
 
 }  // namespace cleave

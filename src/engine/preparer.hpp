@@ -4,12 +4,13 @@
 #include <mutex>
 #include <thread>
 
-#include "engine/engine.hpp"
+#include "engine/inspector.hpp"
 
 namespace cleave {
 
-/// Prepares requests on a thread of its own, so that the window never waits for a build.
-/// A request that has not been started gives way to a newer one.
+/// Does all that may take long on a thread of its own, so that the window never waits for a build.
+/// Requests come first, then queries, and then trials of new code at its parameters' extremes.
+/// Work that has not been started gives way to newer work of its kind.
 class Preparer {
 public:
     struct Outcome {
@@ -17,25 +18,49 @@ public:
         std::string error;
     };
 
-    Preparer(const Catalogue& catalogue, Executor& executor);
+    /// What has been done since the last look.
+    struct News {
+        std::optional<Outcome> outcome;
+        std::optional<Findings> findings;
+        std::optional<std::string> hazard;  ///< what the newest code does at an extreme; empty for nothing
+    };
+
+    Preparer(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Trial> trial);
 
     void submit(Request request);
 
-    /// The newest outcome that has not been taken.
-    std::optional<Outcome> take();
+    /// About the last request that was prepared.
+    void ask(const Query& query, Moment moment);
+
+    News take();
 
     /// Whether an outcome is on its way or waiting.
+    bool is_preparing() const;
+
+    /// Whether any news is.
     bool is_busy() const;
 
 private:
-    void work(const std::stop_token& stop);
+    using Lock = std::unique_lock<std::mutex>;
 
+    void work(const std::stop_token& stop);
+    void prepare(Lock& lock);
+    void answer(Lock& lock);
+    void try_extreme(Lock& lock);
+
+    std::shared_ptr<Trial> trial_;
     Engine engine_;
-    mutable std::mutex mutex_;
+    Inspector inspector_;
+    std::shared_ptr<Prepared> last_;
+    Names users_code_;  // in the last run
+
+    mutable std::mutex mutex_;  // for all below
     std::condition_variable_any wake_;
     std::optional<Request> request_;
-    std::optional<Outcome> outcome_;
-    bool working_ = false;
+    std::optional<std::pair<Query, Moment>> query_;
+    std::vector<Extreme> extremes_;
+    News news_;
+    bool preparing_ = false, working_ = false;
     std::jthread thread_;  // last, so that it ends first
 };
 

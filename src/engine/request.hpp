@@ -14,7 +14,7 @@ struct Request {
     Sizing sizing;
     std::optional<Shape> shape;  ///< nothing for the device's own
     Sink sink = Sink::Native;
-    std::optional<Look> look;  ///< in the window
+    std::optional<Look> look;  ///< in the window; it has no part in a native result
 
     InputKind kind_of_input(std::size_t index) const {
         return index == 0 ? chain.input_kind : InputKind::Any;

@@ -1,91 +1,120 @@
 #include "engine/session.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "core/error.hpp"
 
 namespace cleave {
 namespace {
 
+constexpr double watch_period_ms = 50, moment_period_ms = 200;
+
 bool suits(const Input& input, InputKind kind) {
     return kind == InputKind::Any || input.is_series() == (kind == InputKind::Series);
 }
 
+/// Cameras and microscopes store 10 to 14 bits in 16, which is nearly black as it stands.
+bool is_dim(const Image& image) {
+    if (image.depth != 16) return false;
+    for (std::size_t i = 0; i < image.values.size(); ++i)
+        if (image.values[i] > 0.25f && (image.channels == 1 || i % 4 != 3)) return false;
+    return true;
+}
+
+void adapt(std::optional<Look>& look, const Input& input) {
+    if (look && look->contrast == Look::Contrast::Usual && is_dim(*input.image))
+        look->contrast = Look::Contrast::Automatic;
+}
+
+bool is_same_pipeline(const std::string& a, const std::string& b) {
+    std::error_code ignored;
+    return a == b || std::filesystem::equivalent(a, b, ignored);
+}
+
 }  // namespace
 
-Session::Session(const Catalogue& catalogue, Executor& executor, const std::string& pipeline, Request request)
+Session::Session(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Trial> trial,
+                 Document document, Request start)
     : catalogue_(catalogue),
-      inputs_(request.inputs),
+      inputs_(start.inputs),
       pipelines_(catalogue.pipeline_names()),
-      preparer_(catalogue, executor) {
-    switch_to(pipeline, std::move(request));
+      request_(std::move(start)),
+      error_(document.fault()),
+      preparer_(catalogue, executor, std::move(trial)) {
+    open_.push_back({std::move(document), request_.variant, request_.stage});
+    if (!inputs_.empty()) adapt(request_.look, inputs_[0]);
+    follow_document();
 }
 
-Request Session::fresh_request(const std::string& pipeline) const {
-    Request request = request_;
-    const Chain chain = catalogue_.open(pipeline);
-    request.inputs = inputs_;
-    if (!inputs_.empty() && !suits(inputs_[0], chain.input_kind)) request.inputs.clear();
-    request.inputs.resize(
-        std::min(request.inputs.size(), with_inputs(chain, request.inputs.size()).inputs_needed()));
-    request.chain = with_inputs(chain, request.inputs.size());
-    request.variant.clear();
-    request.stage.clear();
-    return request;
-}
-
-void Session::switch_to(const std::string& pipeline, Request request) {
-    if (!find_name(pipelines_, pipeline)) pipelines_.push_back(pipeline);
-    pipeline_ = pipelines_[*find_name(pipelines_, pipeline)];
-    request_ = std::move(request);
+void Session::follow_document() {
+    const Open& open = open_.back();
+    const Chain& chain = open.document.chain();
+    if (!find_name(pipelines_, open.document.pipeline())) pipelines_.push_back(open.document.pipeline());
+    request_.inputs = open.takes_inputs ? inputs_ : std::vector<Input>{};
+    request_.inputs.resize(
+        std::min(request_.inputs.size(), with_inputs(chain, request_.inputs.size()).inputs_needed()));
+    request_.chain = with_inputs(chain, request_.inputs.size());
+    request_.variant = find_name(names_of(chain.variants, &Variant::name), open.variant) ? open.variant : "";
     changed_ = true;
 }
 
 void Session::open_pipeline(const std::string& pipeline) {
-    if (pipeline == pipeline_) return;
-    try {
-        const auto known = others_.find(pipeline);
-        Request request = known != others_.end() ? known->second : fresh_request(pipeline);
-        request.sizing = request_.sizing;
-        others_[pipeline_] = request_;
-        switch_to(pipeline, std::move(request));
-    } catch (const Error& error) {
-        error_ = error.what();
+    const auto known = std::ranges::find_if(
+        open_, [&](const Open& open) { return is_same_pipeline(open.document.pipeline(), pipeline); });
+    if (known != open_.end()) {
+        open_.splice(open_.end(), open_, known);
+    } else {
+        open_.push_back({Document(catalogue_, pipeline)});
+        open_.back().takes_inputs = inputs_.empty() || suits(inputs_[0], document().chain().input_kind);
     }
+    error_ = document().fault();
+    follow_document();
 }
 
 void Session::open_file(const std::string& path) {
     if (catalogue_.knows(path)) return open_pipeline(path);
+    loading_.push_back(std::async(std::launch::async, [path] { return read_input(path); }));
+}
+
+void Session::take_input(const Input& input) {
+    // A chain that waits for a second input gets this one there.
+    const std::size_t slot = lacks_input() && open_.back().takes_inputs ? inputs_.size() : 0;
+    inputs_.resize(std::max(slot + 1, inputs_.size()));
+    inputs_[slot] = input;
+    adapt(request_.look, input);
+    for (Open& open : open_) open.takes_inputs = suits(inputs_[0], open.document.chain().input_kind);
+    const bool was_waiting = lacks_input();
+    follow_document();
+    if (request_.inputs.empty() && !was_waiting) open_pipeline(pipeline_for(input, catalogue_));
+}
+
+void Session::with_document(const std::function<void(Document&)>& change) {
     try {
-        const Input input = read_input(path);
-        inputs_.resize(std::max<std::size_t>(1, inputs_.size()));
-        inputs_[0] = input;
-        others_.clear();
-        if (!request_.inputs.empty() && suits(input, request_.chain.input_kind)) {
-            request_.inputs[0] = input;
-            changed_ = true;
-        } else {
-            const std::string pipeline = lacks_input() ? pipeline_ : pipeline_for(input, catalogue_);
-            switch_to(pipeline, fresh_request(pipeline));
-        }
+        const std::size_t steps = document().chain().steps.size();
+        change(open_.back().document);
+        error_ = document().fault().empty() ? error_ : document().fault();
+        if (document().chain().steps.size() > steps) open_.back().stage.clear();  // to show what was added
+        follow_document();
     } catch (const std::exception& error) {
         error_ = describe(error);
     }
 }
 
 void Session::choose_variant(const std::string& variant) {
-    request_.variant = variant;
-    changed_ = true;
+    open_.back().variant = variant;
+    follow_document();
 }
 
+// The last stage is remembered as "the last", so that it follows the chain's end.
 void Session::choose_stage(const std::string& stage) {
-    request_.stage = stage;
+    open_.back().stage = !stages_.empty() && stage == stages_.back() ? "" : stage;
     changed_ = true;
 }
 
-void Session::set_value(std::size_t step, std::size_t parameter, Value value) {
-    request_.chain.steps.at(step).values.at(parameter) = std::move(value);
-    changed_ = true;
+void Session::set_look(Look look) {
+    changed_ = changed_ || look != request_.look;
+    request_.look = std::move(look);
 }
 
 void Session::set_bounds(Size bounds) {
@@ -93,35 +122,93 @@ void Session::set_bounds(Size bounds) {
     request_.sizing.bounds = bounds;
 }
 
-bool Session::update() {
-    const bool changed = std::exchange(changed_, false), resized = std::exchange(resized_, false);
-    if (lacks_input()) {
-        preparer_.take();
-        prepared_.reset();
-        stages_.clear();
-        return false;
+void Session::inspect(Query query, Moment moment, bool is_playing) {
+    query.snapshot = std::exchange(wants_snapshot_, false);
+    if (!prepared_ || !query.asks_anything()) return;
+    const bool moves_on = prepared_->run.plan().is_animated() && moment.frame != asked_moment_.frame &&
+                          (!is_playing || query.snapshot || since_moment_.ms() > moment_period_ms);
+    if (moves_on) {
+        asked_moment_ = moment;
+        since_moment_ = {};
     }
-    if (changed || resized) {
-        try {
-            const Graph graph = graph_of(request_, catalogue_);
-            stages_ = names_of(graph, &Node::name);
-            std::vector<Size> sizes;
-            for (const Node& node : graph) sizes.push_back(node.size);
-            if (std::exchange(sizes_, sizes) != sizes || changed) preparer_.submit(request_);
-        } catch (const Error& error) {
-            error_ = error.what();
+    if (std::exchange(asked_, query) != query || moves_on || query.snapshot)
+        preparer_.ask(query, asked_moment_);
+}
+
+bool Session::update() {
+    bool is_new = false;
+    if (since_watch_.ms() > watch_period_ms) {
+        since_watch_ = {};
+        is_new = open_.back().document.files_have_changed();
+        if (is_new) with_document(&Document::reload);
+    }
+    try {
+        if (is_loading() && loading_.front().wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+            std::future<Input> loaded = std::move(loading_.front());
+            loading_.pop_front();
+            is_new = true;
+            take_input(loaded.get());
+        }
+        if (changed_ || resized_) submit();
+    } catch (const std::exception& error) {
+        error_ = describe(error);
+    }
+    return take_news() || is_new;
+}
+
+void Session::submit() {
+    const bool changed = std::exchange(changed_, false);
+    resized_ = false;
+    if (lacks_input()) return stages_.clear();
+    request_.stage.clear();
+    const Graph graph = graph_of(request_, catalogue_);
+    stages_ = names_of(graph, &Node::name);
+    if (find_name(stages_, open_.back().stage)) request_.stage = open_.back().stage;
+    std::vector<Size> sizes;
+    for (const Node& node : graph) sizes.push_back(node.size);
+    if (std::exchange(sizes_, sizes) != sizes || changed) preparer_.submit(request_);
+}
+
+bool Session::take_news() {
+    Preparer::News news = preparer_.take();
+    if (news.outcome) {
+        error_ = news.outcome->error.empty() ? document().fault() : news.outcome->error;
+        if (news.outcome->prepared) prepared_ = news.outcome->prepared;
+        asked_.reset();
+    }
+    if (lacks_input()) prepared_.reset();
+    if (news.hazard) hazard_ = *news.hazard;
+    if (news.findings) {
+        findings_ = std::move(*news.findings);
+
+        if (findings_.snapshot && request_.look) {
+            request_.look->snapshot = findings_.snapshot;
+            request_.look->against.clear();
+            changed_ = true;
         }
     }
-    const auto outcome = preparer_.take();
-    if (!outcome) return false;
-    error_ = outcome->error;
-    if (outcome->prepared) prepared_ = outcome->prepared;
-    return outcome->prepared != nullptr;
+    return news.outcome || news.findings || news.hazard;
 }
 
 void Session::fail(const std::string& error) {
     error_ = error;
     prepared_.reset();
+}
+
+std::vector<const Document*> Session::documents() const {
+    std::vector<const Document*> documents;
+    for (const Open& open : open_) documents.push_back(&open.document);
+    return documents;
+}
+
+Names Session::all_warnings() const {
+    Names warnings = prepared_ ? prepared_->warnings : Names{};
+    if (!hazard_.empty()) warnings.insert(warnings.begin(), hazard_);
+    return warnings;
+}
+
+Names Session::warnings() const {
+    return all_warnings() == dismissed_ ? Names{} : all_warnings();
 }
 
 }  // namespace cleave

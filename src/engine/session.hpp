@@ -1,61 +1,99 @@
 #pragma once
 
+#include <future>
+#include <list>
+
+#include "core/stopwatch.hpp"
+#include "engine/document.hpp"
 #include "engine/preparer.hpp"
 
 namespace cleave {
 
 /// The running chain as a user changes it, with no window. Changes return at once; the last good run
-/// stays current until the new one is ready. Use it from one thread.
+/// stays current until the new one is ready. A change that cannot be made becomes the error.
+/// Use it from one thread.
 class Session {
 public:
-    /// `pipeline` is what the request's chain was opened by.
-    Session(const Catalogue& catalogue, Executor& executor, const std::string& pipeline, Request request);
+    /// `start` gives all but the chain, which is the document's.
+    Session(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Trial> trial, Document document,
+            Request start);
 
     /// Each pipeline keeps its settings while another is open. An input that does not suit it is left out.
     void open_pipeline(const std::string& pipeline);
 
-    /// A chain or kernel opens as a pipeline; anything else becomes the input.
+    /// A chain or kernel opens as a pipeline; anything else is read in the background and becomes the input.
     void open_file(const std::string& path);
+
+    /// Lets `change` at the document.
+    void with_document(const std::function<void(Document&)>& change);
+    void end_gesture() { open_.back().document.end_gesture(); }
 
     void choose_variant(const std::string& variant);
     void choose_stage(const std::string& stage);
-    void set_value(std::size_t step, std::size_t parameter, Value value);
+    void set_look(Look look);
 
     /// The room that the window has for the picture.
     void set_bounds(Size bounds);
 
-    /// Sends on the changes so far, and takes up what has become ready. Returns whether that is a new run.
+    /// Keeps the findings up with the picture of that moment.
+    void inspect(Query query, Moment moment, bool is_playing);
+
+    /// Makes the picture the look's snapshot, soon.
+    void take_snapshot() { wants_snapshot_ = true; }
+
+    /// Reloads files that have changed, sends on the changes so far, and takes up what has become ready.
+    /// Returns whether there is anything new to show.
     bool update();
 
     /// Notes that the current run failed, and stops it.
     void fail(const std::string& error);
     void dismiss_error() { error_.clear(); }
+    void dismiss_warnings() { dismissed_ = all_warnings(); }
 
-    const std::string& pipeline() const { return pipeline_; }
+    const Document& document() const { return open_.back().document; }
+    std::vector<const Document*> documents() const;  ///< the current one last
     const Names& pipelines() const { return pipelines_; }
+    const std::vector<Input>& inputs() const { return inputs_; }  ///< even those that the chain leaves out
     const Request& request() const { return request_; }
     const Names& stages() const { return stages_; }  ///< inputs too: all that can be shown
     const std::shared_ptr<Prepared>& prepared() const { return prepared_; }
+    const Findings& findings() const { return findings_; }
     const std::string& error() const { return error_; }
+    Names warnings() const;
     bool lacks_input() const { return request_.inputs.size() < request_.chain.inputs_needed(); }
-    bool is_preparing() const { return changed_ || preparer_.is_busy(); }
+    bool is_loading() const { return !loading_.empty(); }
+    bool is_preparing() const { return changed_ || is_loading() || preparer_.is_preparing(); }
+    bool is_busy() const { return is_preparing() || preparer_.is_busy(); }
 
 private:
-    Request fresh_request(const std::string& pipeline) const;
-    void switch_to(const std::string& pipeline, Request request);
+    struct Open {
+        Document document;
+        std::string variant, stage;
+        bool takes_inputs = true;
+    };
+
+    void follow_document();
+    void take_input(const Input& input);
+    void submit();
+    bool take_news();
+    Names all_warnings() const;
 
     const Catalogue& catalogue_;
     std::vector<Input> inputs_;
-    std::string pipeline_;
+    std::list<std::future<Input>> loading_;
     Names pipelines_;
+    std::list<Open> open_;  // the current one last
     Request request_;
-    std::map<std::string, Request> others_;
     Names stages_;
     std::vector<Size> sizes_;  // of the graph last sent
-    bool changed_ = true;
-    bool resized_ = false;
-    std::string error_;
+    bool changed_ = true, resized_ = false, wants_snapshot_ = false;
+    Stopwatch since_watch_, since_moment_;
+    std::string error_, hazard_;
+    Names dismissed_;
     std::shared_ptr<Prepared> prepared_;
+    std::optional<Query> asked_;
+    Moment asked_moment_;
+    Findings findings_;
     Preparer preparer_;
 };
 

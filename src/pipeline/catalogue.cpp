@@ -35,11 +35,11 @@ std::optional<StageFile> as_stage_file(const std::string& use) {
     return StageFile{use.substr(0, colon + 3), use.substr(colon + 4)};
 }
 
+}  // namespace
+
 bool is_chain_file(const std::string& name) {
     return lower_case(name).ends_with(".toml");
 }
-
-}  // namespace
 
 Catalogue::Catalogue(Files built_in, ReadText read_user_file)
     : built_in_(std::move(built_in)),
@@ -64,9 +64,7 @@ Catalogue::Catalogue(Files built_in, ReadText read_user_file)
 }
 
 Chain Catalogue::open(const std::string& pipeline) const {
-    if (is_chain_file(pipeline)) return open_chain(pipeline);
-    if (const auto place = find_name(pipeline_names_, pipeline))
-        return open_chain(built_in_path("assets/pipelines", pipeline_names_[*place], ".toml"));
+    if (const auto path = chain_path(pipeline)) return parse(reader()(*path), *path);
     if (knows(pipeline)) return chain_of_one(stage(pipeline));
     Names names = pipeline_names_;
     names.insert(names.end(), stage_names_.begin(), stage_names_.end());
@@ -129,8 +127,20 @@ Names Catalogue::stems_in(std::string_view folder, std::string_view extension) c
     return stems;
 }
 
-Chain Catalogue::open_chain(const std::string& path) const {
-    return parse_chain(reader()(path), path, [&](const std::string& use) { return stage(use, path); });
+std::optional<std::string> Catalogue::chain_path(const std::string& pipeline) const {
+    if (is_chain_file(pipeline)) return pipeline;
+    const auto place = find_name(pipeline_names_, pipeline);
+    return place ? std::optional(built_in_path("assets/pipelines", pipeline_names_[*place], ".toml"))
+                 : std::nullopt;
+}
+
+std::string Catalogue::text_of(const std::string& pipeline) const {
+    const auto path = chain_path(pipeline);
+    return path ? reader()(*path) : "";
+}
+
+Chain Catalogue::parse(std::string_view text, const std::string& path) const {
+    return parse_chain(text, path, [&](const std::string& use) { return stage(use, path); });
 }
 
 }  // namespace cleave

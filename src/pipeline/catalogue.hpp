@@ -12,6 +12,8 @@ namespace cleave {
 /// RGBA8 entries, red in the low byte.
 using ColourTable = std::vector<std::uint32_t>;
 
+bool is_chain_file(const std::string& name);
+
 /// Everything that can be run: the built-in files, and the way to users' own.
 /// It does not change once made, so any thread may use it.
 class Catalogue {
@@ -27,6 +29,12 @@ public:
 
     /// A built-in pipeline or stage by name, a .toml chain, or a .cl file with an optional ":stage".
     Chain open(const std::string& pipeline) const;
+
+    /// The TOML that open() reads for it; empty for a chain of one stage.
+    std::string text_of(const std::string& pipeline) const;
+
+    /// The chain that `text` would be in the file `path`.
+    Chain parse(std::string_view text, const std::string& path) const;
 
     /// Whether open() would take this for one of those, and not for a picture or a mistake.
     bool knows(const std::string& pipeline) const;
@@ -53,7 +61,7 @@ public:
 private:
     ReadText reader() const;
     Names stems_in(std::string_view folder, std::string_view extension) const;
-    Chain open_chain(const std::string& path) const;
+    std::optional<std::string> chain_path(const std::string& pipeline) const;
 
     Files built_in_;
     ReadText read_user_file_;

@@ -93,6 +93,17 @@ Chain with_inputs(Chain chain, std::size_t count) {
     return chain;
 }
 
+Chain without_bypassed(Chain chain, std::shared_ptr<const Stage> identity) {
+    for (const Step& skipped : chain.steps)
+        for (Step& step : chain.steps)
+            if (skipped.bypassed) std::ranges::replace(step.inputs, skipped.name, skipped.inputs.at(0));
+    const Step last = chain.steps.back();
+    std::erase_if(chain.steps, [](const Step& step) { return step.bypassed; });
+    if (last.bypassed && (chain.steps.empty() || chain.steps.back().name != last.inputs[0]))
+        chain.steps.emplace_back(make_step(std::move(identity), last.inputs[0])).name = last.name;
+    return chain;
+}
+
 void apply_setting(Chain& chain, std::string_view setting) {
     const auto equals = setting.find('=');
     if (equals == std::string_view::npos)

@@ -19,6 +19,7 @@ struct Step {
     Names inputs;               ///< earlier steps, or "input", "input2", …
     std::optional<ExpressionPair> size;
     std::string stands_in_for;  ///< an input that replaces this step when it is given
+    bool bypassed = false;      ///< its readers get its first input instead
 };
 
 /// One way of cutting a chain into launches.
@@ -59,6 +60,9 @@ Chain chain_of_one(std::shared_ptr<const Stage> stage);
 
 /// The chain as it runs with `count` inputs: steps that stand in for them are gone.
 Chain with_inputs(Chain chain, std::size_t count);
+
+/// The chain as it runs, with no bypassed steps. `identity` stands for a last one that cannot just go.
+Chain without_bypassed(Chain chain, std::shared_ptr<const Stage> identity);
 
 /// Applies "STAGE.PARAM=VALUE", or "PARAM=VALUE" where only one stage has that parameter.
 void apply_setting(Chain& chain, std::string_view setting);

@@ -21,16 +21,6 @@ auto located(const toml::node& node, Read read) {
     }
 }
 
-std::string value_text(const toml::node& node) {
-    if (const auto text = node.value_exact<std::string>()) return *text;
-    if (const auto flag = node.value_exact<bool>()) return *flag ? "true" : "false";
-    if (const toml::array* array = node.as_array())
-        return fmt::format("[{}]", fmt::join(names_of(*array, value_text), ", "));
-    if (!node.is_number())
-        throw Error("a parameter takes a number, a list, true or false, or a word in quotes");
-    return fmt::format("{}", node.value_or(0.0));
-}
-
 void read_params(Step& step, const toml::node& params) {
     if (!params.is_table()) fail_at(params, "'params' takes a table, as { radius = 2 }");
     const std::vector<Parameter>& parameters = step.stage->parameters;
@@ -56,7 +46,7 @@ void read_inputs(Step& step, const toml::node& node, const Chain& chain) {
 }
 
 Step read_step(const toml::table& table, const Chain& chain, const FindStage& find_stage) {
-    const Fields fields(table, {"name", "use", "params", "inputs", "size", "stands_in_for"});
+    const Fields fields(table, {"name", "use", "params", "inputs", "size", "stands_in_for", "bypass"});
     const toml::node& use = fields.require("use");
     const std::string stage = *fields.text("use");
     Step step = make_step(located(use, [&] { return find_stage(stage); }),
@@ -72,6 +62,11 @@ Step read_step(const toml::table& table, const Chain& chain, const FindStage& fi
     if (const toml::node* params = fields.find("params")) read_params(step, *params);
     if (const toml::node* inputs = fields.find("inputs")) read_inputs(step, *inputs, chain);
     if (auto size = fields.pair("size")) step.size = std::move(size);
+    if (const toml::node* bypass = fields.find("bypass")) {
+        step.bypassed = bypass->value_or(false);
+        if (!bypass->is_boolean() || (step.bypassed && step.inputs.empty()))
+            fail_at(*bypass, "'bypass' takes true or false, on a stage that has an input");
+    }
     if (const auto input = fields.text("stands_in_for")) {
         if (!input_index(*input) || chain.inputs_needed() > 0 || !step.inputs.empty())
             fail_at(

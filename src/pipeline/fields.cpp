@@ -1,5 +1,7 @@
 #include "pipeline/fields.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/error.hpp"
@@ -53,6 +55,16 @@ Names texts_of(const toml::node& node, std::string_view key) {
     if (array == nullptr || !(array->empty() || array->is_homogeneous<std::string>()))
         fail_at(node, fmt::format(R"('{}' takes a list of names, as ["a", "b"])", key));
     return names_of(*array, [](const toml::node& item) { return item.as_string()->get(); });
+}
+
+std::string value_text(const toml::node& node) {
+    if (const auto text = node.value_exact<std::string>()) return *text;
+    if (const auto flag = node.value_exact<bool>()) return *flag ? "true" : "false";
+    if (const toml::array* array = node.as_array())
+        return fmt::format("[{}]", fmt::join(names_of(*array, value_text), ", "));
+    if (!node.is_number())
+        throw Error("a parameter takes a number, a list, true or false, or a word in quotes");
+    return fmt::format("{}", node.value_or(0.0));
 }
 
 void check_format(const toml::table& file, bool required) {

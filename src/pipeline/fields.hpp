@@ -25,6 +25,9 @@ std::string origin_of(const toml::node& node);
 /// The strings of an array; a lone string is a list of one.
 Names texts_of(const toml::node& node, std::string_view key);
 
+/// A parameter's value, as Parameter::parse reads it.
+std::string value_text(const toml::node& node);
+
 /// Checks `format` against the newest that this release reads. Call it before looking at other keys,
 /// which a later format may have added to.
 void check_format(const toml::table& file, bool required);

@@ -108,7 +108,9 @@ Graph make_graph(const Chain& given, std::span<const InputShape> inputs, const S
     const bool keeps_aspect = !inputs.empty() && given.input_kind != InputKind::Series;
     const Size output =
         sizing.exact.value_or(keeps_aspect ? fit_within(inputs[0].size, sizing.bounds) : sizing.bounds);
-    Chain chain = given;
+    Chain chain = std::ranges::any_of(given.steps, &Step::bypassed)
+                      ? without_bypassed(given, catalogue.stage(catalogue.defaults().bypass))
+                      : given;
     if (sizing.exact && takes_any_size(chain.steps[0])) chain.steps[0].size = {{{"width"}, {"height"}}};
     const bool is_filter = std::ranges::none_of(chain.steps, follows_output);
 

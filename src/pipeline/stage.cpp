@@ -116,6 +116,7 @@ Stage load_stage(const std::string& path, std::string_view function, const ReadT
     const Fields fields(directives, keys);
 
     Stage stage{needed.back().name, path, fields.text("about").value_or("")};
+    stage.function = function;
     for (const Function& each : needed) {
         Pass pass = pass_of(each, tables);
         pass.source = source_for(each, functions, source);

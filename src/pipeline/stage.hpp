@@ -17,7 +17,13 @@ struct Stage {
     Names inputs;                       ///< of all the passes, but for each other's results
     std::vector<Parameter> parameters;  ///< of all the passes, which share those of one name
 
+    std::string function;  ///< what was asked for after the colon, if anything
+
     bool is_built_in() const { return path.starts_with(built_in_prefix); }
+    /// As a chain's `use` gives it, with `file` for its path.
+    std::string use(const std::string& file) const {
+        return is_built_in() ? name : function.empty() ? file : file + ':' + function;
+    }
     const Pass& last() const { return *passes.back(); }
 };
 

@@ -1,26 +1,31 @@
-#include <fmt/ranges.h>
-
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
 namespace cleave::ui {
 
-void banner(const State& state, Actions& actions) {
-    const bool is_error = !state.error.empty();
-    const std::string message = is_error ? state.error : fmt::format("{}", fmt::join(state.notices, "\n"));
-    const float button = px(64);
+void banner(const Message& message, Actions& actions) {
+    constexpr std::array titles{"That did not work", "It runs, but look at this",
+                                "There is unsaved work from last time", "A GPU is not being used"};
+    const bool is_offer = message.kind == Message::Offer;
+    const float button = px(72);
     {
         const UseFace bold(Face::Bold);
         ImGui::AlignTextToFramePadding();
-        text(is_error ? "That did not work" : "A GPU is not being used",
-             is_error ? colour::error : colour::warning);
+        text(titles.at(message.kind), message.kind == Message::Error ? colour::error
+                                      : is_offer                     ? colour::text
+                                                                     : colour::warning);
     }
-    ImGui::SameLine();
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - 2 * button - px(4));
-    if (chip("Copy", false, button)) ImGui::SetClipboardText(message.c_str());
+    go_right(2 * button + px(4));
+    if (chip(is_offer ? "Restore" : "Copy", is_offer, button)) {
+        if (is_offer)
+            actions.emplace_back(Order::RestoreWork);
+        else
+            ImGui::SetClipboardText(message.text.c_str());
+    }
     ImGui::SameLine(0, px(4));
-    if (chip("Close", false, button)) actions.emplace_back(CloseBanner{});
-    wrapped_text(message);
+    if (chip(is_offer ? "Discard" : "Close", false, button))
+        actions.emplace_back(is_offer ? Order::DiscardWork : Order::CloseMessage);
+    wrapped_text(message.text);
 }
 
 }  // namespace cleave::ui

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "ui/panels.hpp"
 #include "ui/shortcuts.hpp"
@@ -10,7 +11,7 @@
 namespace cleave::ui {
 namespace {
 
-constexpr float narrowest_sidebar = 260, widest_sidebar = 720, footer_height = 64;
+constexpr float narrowest_sidebar = 260, widest_sidebar = 720, footer_height = 64, inspector_width = 256;
 constexpr ImGuiWindowFlags unscrolled = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 void rule() {
@@ -24,10 +25,12 @@ void sidebar(const State& state, Layout& layout, ImVec2 size, Actions& actions) 
     pipeline_panel(state, layout, actions);
     rule();
     // The timings stay in view, and the parameters scroll. In a very low window, all of it does.
-    const float below = timings_panel_height(state) + 3 * ImGui::GetStyle().ItemSpacing.y + px(2);
+    const float below = timings_panel_height(state) + ImGui::GetFrameHeightWithSpacing() +
+                        3 * ImGui::GetStyle().ItemSpacing.y + px(2);
     ImGui::BeginChild("parameters", {0, std::max(px(120), ImGui::GetContentRegionAvail().y - below)});
-    parameters_panel(state, actions);
+    chain_panel(state, layout, actions);
     ImGui::EndChild();
+    edit_bar(state, layout, actions);
     ImGui::Separator();
     ImGui::Spacing();
     timings_panel(state);
@@ -58,21 +61,45 @@ void empty_state(const std::string& message, ImVec2 centre) {
                     message.c_str());
 }
 
-void overlays(const State& state, const Layout& layout, ImVec2 low, ImVec2 size, Actions& actions) {
-    const ImVec2 centre{low.x + size.x / 2, low.y + size.y / 2};
+void overlays(const State& state, Layout& layout, ImVec2 low, ImVec2 size, Actions& actions) {
+    const ImVec2 centre{low.x + size.x / 2, low.y + size.y / 2}, inner{low.x + px(12), low.y + px(12)};
+    const float width = std::max(px(40), size.x - px(24)), dialog = std::min(width, px(420));
     if (!state.empty.empty()) empty_state(state.empty, centre);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, ImGui::GetStyle().PopupRounding);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
-    if (!state.error.empty() || !state.notices.empty()) {
+    float top = inner.y;
+    if (state.message) {
         ImGui::SetNextWindowSizeConstraints({0, 0}, {size.x, size.y / 2});
-        const Pane pane("banner", {low.x + px(12), low.y + px(12)}, {std::max(px(40), size.x - px(24)), 0});
-        banner(state, actions);
+        const Pane pane("banner", inner, {width, 0});
+        banner(*state.message, actions);
+        top += ImGui::GetWindowHeight() + px(8);
     }
-    if (layout.help_shown) {
-        const Pane pane("help", {centre.x - px(160), centre.y - px(100)}, {px(320), 0});
+    if (layout.save_path) {
+        const Pane pane("save", {centre.x - dialog / 2, std::max(top, centre.y - px(60))}, {dialog, 0});
+        save_panel(layout, actions);
+    } else if (layout.help_shown) {
+        ImGui::SetNextWindowSizeConstraints({0, 0},
+                                            {size.x, std::max(px(40), low.y + size.y - top - px(12))});
+        const Pane pane("help", {centre.x - dialog / 2, std::max(top, centre.y - px(270))}, {dialog, 0});
         help_panel();
+    } else if (layout.source_shown) {
+        const Pane pane("source", {inner.x, top}, {width, std::max(px(40), low.y + size.y - top - px(12))});
+        source_panel(state, layout);
     }
     ImGui::PopStyleVar(2);
+}
+
+Rect in_pixels(ImVec2 low, ImVec2 size) {
+    const auto pixels = [&](float units) {
+        return static_cast<int>(std::lround(units * ImGui::GetIO().DisplayFramebufferScale.x));
+    };
+    return {pixels(low.x), pixels(low.y), {std::max(1, pixels(size.x)), std::max(1, pixels(size.y))}};
+}
+
+Pointing picture_pane(const State& state, Layout& layout, Look& look, ImVec2 low, ImVec2 size) {
+    const Pane pane("picture", low, {std::max(1.0f, size.x), std::max(1.0f, size.y)},
+                    unscrolled | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus);
+    return picture_panel(state, layout, look, in_pixels(low, size));
 }
 
 }  // namespace
@@ -87,9 +114,16 @@ bool Interface::set_scale(float content_scale, float pixels_per_unit) {
 }
 
 Interface::Outcome Interface::frame(const State& state, const Names& keys) {
-    Outcome outcome;
-    if (!ImGui::GetIO().WantTextInput)
-        for (const std::string& key : keys) handle_key(key, state, layout_, outcome.actions);
+    Outcome outcome{.look = state.look};
+    Look& look = outcome.look;
+    if (const auto before = std::exchange(before_peek_, std::nullopt)) {
+        look.comparison = before->comparison;
+        look.wipe = before->wipe;
+    }
+    const bool has_other =
+        look.against.empty() ? look.snapshot != nullptr : find_name(state.stages, look.against).has_value();
+    if (!has_other && !state.stages.empty()) look.against = state.stages[0];
+    for (const std::string& key : keys) handle_key(key, state, layout_, look, outcome.actions);
 
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ImVec2 low{0, 0}, size = window;
@@ -98,23 +132,39 @@ Interface::Outcome Interface::frame(const State& state, const Names& keys) {
             std::min(px(layout_.sidebar_width), std::max(px(narrowest_sidebar), std::round(window.x / 2)));
         size = {window.x - low.x, window.y - px(footer_height)};
         sidebar(state, layout_, {low.x, window.y}, outcome.actions);
-        {
-            const Pane pane("footer", {low.x, size.y}, {std::max(1.0f, size.x), px(footer_height)},
-                            unscrolled);
-            stage_strip(state, outcome.actions);
-            ImGui::SetCursorPos({ImGui::GetStyle().WindowPadding.x, px(40)});
-            status_line(state);
-        }
         sidebar_edge(layout_, low.x, std::max(1.0f, window.y));
+    }
+    outcome.query.histogram = layout_.panels_shown && layout_.inspector_shown;
+    if (outcome.query.histogram) {
+        size.x = std::max(1.0f, size.x - px(inspector_width));
+        const Pane pane("inspector", {low.x + size.x, 0}, {px(inspector_width), size.y});
+        inspector_panel(state, layout_, look, outcome.actions);
+    }
+    const Pointing pointing = picture_pane(state, layout_, look, low, size);
+    if (layout_.panels_shown) {
+        const Pane pane("footer", {low.x, size.y}, {std::max(1.0f, window.x - low.x), px(footer_height)},
+                        unscrolled);
+        stage_strip(state, layout_, outcome.actions);
+        ImGui::SetCursorPos({ImGui::GetStyle().WindowPadding.x, px(40)});
+        status_line(state, layout_, pointing.pixel);
     }
     overlays(state, layout_, low, size, outcome.actions);
 
-    const auto pixels = [&](float units) {
-        return static_cast<int>(std::lround(units * ImGui::GetIO().DisplayFramebufferScale.x));
-    };
-    outcome.picture_area = {
-        pixels(low.x), pixels(low.y), {std::max(1, pixels(size.x)), std::max(1, pixels(size.y))}};
+    if (const ImGuiIO& io = ImGui::GetIO();
+        pointing.pixel && io.KeyShift && !io.KeyCtrl && !io.WantTextInput) {
+        before_peek_ = look;
+        look.comparison = Look::Comparison::Wipe;
+        look.wipe = 1;
+    }
+    outcome.picture_area = in_pixels(low, size);
+    outcome.query.area = pointing.wanted;
+    outcome.in_gesture = ImGui::IsAnyItemActive();
     return outcome;
+}
+
+Rect Interface::place(Size picture, Rect area) {
+    layout_.camera.aim_at(picture, area);
+    return layout_.camera.place();
 }
 
 }  // namespace cleave::ui

@@ -10,6 +10,9 @@ public:
     struct Outcome {
         Actions actions;
         Rect picture_area;  ///< in framebuffer pixels; never empty
+        Look look;
+        Query query;
+        bool in_gesture = false;  ///< a widget is held, so more edits of the same kind may follow
     };
 
     /// Restyles for a new scale, between frames. Returns whether the fonts have changed.
@@ -18,8 +21,12 @@ public:
     /// Declares one frame's widgets.
     Outcome frame(const State& state, const Names& keys);
 
+    /// Where a picture of that size goes, in framebuffer pixels.
+    Rect place(Size picture, Rect area);
+
 private:
     Layout layout_;
+    std::optional<Look> before_peek_;  // while Shift shows the other picture
     float content_scale_ = 0;
     float pixels_per_unit_ = 1;
 };

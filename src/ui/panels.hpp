@@ -8,20 +8,46 @@ namespace cleave::ui {
 /// The title, pause, and the switches for pipeline and variant.
 void pipeline_panel(const State& state, Layout& layout, Actions& actions);
 
-/// A widget for each parameter of each stage.
-void parameters_panel(const State& state, Actions& actions);
+/// Each stage, with the means to move, bypass, rewire and remove it, and its parameters.
+void chain_panel(const State& state, Layout& layout, Actions& actions);
+
+/// A widget for each of a step's parameters.
+void parameter_rows(const State& state, const Step& step, Actions& actions);
+
+/// Add, undo, redo and save.
+void edit_bar(const State& state, Layout& layout, Actions& actions);
+
+/// Saves to the chain's own file, or else asks for a name.
+void save_chain(const State& state, Layout& layout, Actions& actions, bool under_new_name);
+void save_panel(Layout& layout, Actions& actions);
 
 /// Each kernel's time, the host's steps, and the frame history.
 void timings_panel(const State& state);
 float timings_panel_height(const State& state);
 
-/// The numbered stages, of which one is shown.
-void stage_strip(const State& state, Actions& actions);
+/// The numbered stages, of which one is shown, and the switches for the inspector and the source.
+void stage_strip(const State& state, Layout& layout, Actions& actions);
 
-/// The device, and whether frames are shared or copied.
-void status_line(const State& state);
+/// The device and whether frames are shared or copied, or the values of the pixel that is pointed at.
+void status_line(const State& state, const Layout& layout, std::optional<Rect> pixel);
 
-/// The error if there is one, else the notices.
-void banner(const State& state, Actions& actions);
+/// Zoom, contrast, histogram, comparison and marks.
+void inspector_panel(const State& state, Layout& layout, Look& look, Actions& actions);
+
+/// The code of each launch.
+void source_panel(const State& state, Layout& layout);
+
+/// What lies over the picture and takes the mouse there. `area` is in framebuffer pixels.
+struct Pointing {
+    std::optional<Rect> pixel;   ///< under the pointer
+    std::optional<Rect> wanted;  ///< whose values are to be shown
+};
+Pointing picture_panel(const State& state, Layout& layout, Look& look, Rect area);
+
+/// Over the foot of the picture, if a colour table made it.
+void colour_bar(const State& state);
+bool has_colour_bar(const State& state);
+
+void banner(const Message& message, Actions& actions);
 
 }  // namespace cleave::ui

@@ -5,10 +5,36 @@
 // One table feeds the key handlers, the help and the tooltips.
 namespace cleave::ui {
 
-enum class Command { Pause, Stage, NextVariant, NextPipeline, Panels, Help, Close, Quit };
+enum class Command {
+    Pause,
+    Stage,
+    NextVariant,
+    NextPipeline,
+    Undo,
+    Redo,
+    Save,
+    SaveAs,
+    Reload,
+    ZoomIn,
+    ZoomOut,
+    Fit,
+    ActualSize,
+    Inspect,
+    Wipe,
+    Difference,
+    Snapshot,
+    Contrast,
+    Marks,
+    ColourBar,
+    Source,
+    Panels,
+    Help,
+    Close,
+    Quit
+};
 
 /// `key` is as WindowEvents gives it.
-void handle_key(const std::string& key, const State& state, Layout& layout, Actions& actions);
+void handle_key(const std::string& key, const State& state, Layout& layout, Look& look, Actions& actions);
 
 /// "Space: pause or play"
 std::string hint(Command command);

@@ -6,32 +6,41 @@
 
 namespace cleave::ui {
 
-void stage_strip(const State& state, Actions& actions) {
+void stage_strip(const State& state, Layout& layout, Actions& actions) {
     const Names& stages = state.stages;
     const auto label = [&](std::size_t i) { return fmt::format("{}  {}", i + 1, stages[i]); };
-    const float gap = px(4);
+    const float gap = px(4), button = px(68), left = ImGui::GetCursorPosX();
     float needed = 0;
     for (std::size_t i = 0; i < stages.size(); ++i) needed += text_width(label(i)) + px(24) + gap;
 
-    ImGui::AlignTextToFramePadding();
-    text("Show", colour::dim);
-    tooltip(hint(Command::Stage));
-    ImGui::SameLine();
-    const float room = ImGui::GetContentRegionAvail().x;
+    // In a very narrow window the picker has the row to itself, and the keys do the rest.
+    const bool is_roomy = ImGui::GetContentRegionAvail().x > px(320);
+    if (is_roomy) {
+        ImGui::AlignTextToFramePadding();
+        text("Show", colour::dim);
+        tooltip(hint(Command::Stage));
+        ImGui::SameLine();
+    }
+    const float room = ImGui::GetContentRegionAvail().x - (is_roomy ? 2 * (button + gap) + gap : 0);
     if (needed > room) {
         ImGui::SetNextItemWidth(room);
-        if (const auto picked = switcher(stages, find_name(stages, state.stage).value_or(0)))
+        if (const auto picked = drop_down(stages, find_name(stages, state.stage).value_or(0)))
             actions.emplace_back(ChooseStage{stages[*picked]});
-        return;
     }
-    for (std::size_t i = 0; i < stages.size(); ++i) {
+    for (std::size_t i = 0; i < stages.size() && needed <= room; ++i) {
+        if (i > 0) ImGui::SameLine(0, gap);
         if (chip(label(i), stages[i] == state.stage, text_width(label(i)) + px(24),
                  stage_colour(state, stages[i])))
             actions.emplace_back(ChooseStage{stages[i]});
-        ImGui::SameLine(0, gap);
     }
-    const std::string picture = state.building ? "Building kernels…" : state.picture;
-    if (text_width(picture) + px(12) < room - needed) text_at_right(picture, 0, colour::dim);
+    if (!is_roomy) return;
+    ImGui::SetCursorPos(
+        {ImGui::GetWindowWidth() - left - 2 * button - gap, ImGui::GetStyle().WindowPadding.y});
+    if (chip("Source", layout.source_shown, button)) layout.source_shown = !layout.source_shown;
+    tooltip(hint(Command::Source));
+    ImGui::SameLine(0, gap);
+    if (chip("Inspect", layout.inspector_shown, button)) layout.inspector_shown = !layout.inspector_shown;
+    tooltip(hint(Command::Inspect));
 }
 
 }  // namespace cleave::ui

@@ -1,11 +1,22 @@
 #pragma once
 
+#include <set>
 #include <variant>
 
+#include "core/camera.hpp"
 #include "core/timings.hpp"
-#include "pipeline/graph.hpp"
+#include "pipeline/edits.hpp"
+#include "pipeline/inspection.hpp"
+#include "pipeline/view.hpp"
 
 namespace cleave::ui {
+
+struct Message {
+    enum Kind { Error, Warning, Offer, Notice };
+
+    Kind kind;
+    std::string text;
+};
 
 /// All that the panels show. They change nothing themselves, and return actions instead.
 struct State {
@@ -13,22 +24,29 @@ struct State {
     const Names& pipelines;
     const std::string& pipeline;
     const Chain& chain;
+    std::size_t input_count = 0;
     std::string variant;
     const Names& stages;
-    std::string stage;             ///< the one shown
-    const Graph* graph = nullptr;  ///< what is running, for the values of automatic limits
+    std::string stage;  ///< the one shown
+    bool modified = false, can_undo = false, can_redo = false;
+
+    // What made the picture, and so null without one.
+    const Graph* graph = nullptr;
+    const Plan* plan = nullptr;
+    std::optional<Range> contrast;  ///< the values that show as black and white, if they are stretched
+    const Look& look;
+    const Findings& findings;
+
     const Timings& timings;        ///< refreshed a few times a second, so that it can be read
     const Samples& frame_history;  ///< up to the last frame
     double budget_ms = 1000.0 / 60;
 
     std::string device;
-    std::string interop;  ///< "shared" or "copied", and why
-    std::string picture;  ///< its size, and any stretch
-    const Names& notices;
-    std::string error;
+    std::string interop;   ///< "shared" or "copied", and why
+    std::string activity;  ///< what is taking a while, or has just been done
+    std::optional<Message> message;
     std::string empty;  ///< what to say in place of a picture
     bool paused = false;
-    bool building = false;
 };
 
 struct OpenPipeline {
@@ -40,23 +58,39 @@ struct ChooseVariant {
 struct ChooseStage {
     std::string name;
 };
-struct SetValue {
-    std::size_t step, parameter;
-    Value value;
+struct Save {
+    std::string path;
 };
-struct TogglePause {};
-struct CloseBanner {};
-struct Quit {};
+enum class Order {
+    TogglePause,
+    Undo,
+    Redo,
+    Reload,
+    TakeSnapshot,
+    CloseMessage,
+    RestoreWork,
+    DiscardWork,
+    Quit
+};
 
-using Action =
-    std::variant<OpenPipeline, ChooseVariant, ChooseStage, SetValue, TogglePause, CloseBanner, Quit>;
+using Action = std::variant<OpenPipeline, ChooseVariant, ChooseStage, Edit, Save, Order>;
 using Actions = std::vector<Action>;
 
 /// What the interface remembers about itself.
 struct Layout {
     bool panels_shown = true;
     bool help_shown = false;
+    bool inspector_shown = false;
+    bool source_shown = false;
+    bool colour_bar_shown = false;
     float sidebar_width = 328;  ///< in pixels of the design
+    Camera camera;
+    float wheel = 0;  ///< turned too little yet for a step of zoom
+    std::size_t source_launch = 0;
+    std::size_t step_count = 0;            ///< last frame, to scroll to one that is added
+    std::set<std::string> wiring_shown;    ///< steps
+    Names own_kernels;                     ///< for the list of stages to add, while that is open
+    std::optional<std::string> save_path;  ///< as typed, while a name is being asked for
 };
 
 }  // namespace cleave::ui

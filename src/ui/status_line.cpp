@@ -1,15 +1,61 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "ui/numbers.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
 namespace cleave::ui {
+namespace {
 
-void status_line(const State& state) {
-    const float room = ImGui::GetContentRegionAvail().x;
-    text(shortened(state.device, room / 2));
-    tooltip(state.device);
-    ImGui::SameLine(0, px(16));
-    text(shortened(state.interop, ImGui::GetContentRegionAvail().x), colour::dim);
-    tooltip(state.interop);
+void pixel_values(const Findings& findings, Rect pixel) {
+    const UseFace mono(Face::Mono);
+    text(fmt::format("{:>4},{:<5}", pixel.x, pixel.y), colour::dim);
+    if (!overlap(pixel, findings.area)) return;
+    const Image& values = findings.values;
+    for (int channel = 0; channel < values.channels; ++channel) {
+        const float value = values.at(pixel.x - findings.area.x, pixel.y - findings.area.y, channel);
+        const bool has_integer = values.depth != 0 && value >= 0 && value <= 1;
+        ImGui::SameLine(0, px(12));
+        text(
+            has_integer ? fmt::format("{:.{}f}", value, values.depth == 8 ? 4 : 6) : fmt::format("{}", value),
+            values.channels == 1 ? colour::text : colour::channels.at(channel));
+        if (!has_integer) continue;
+        ImGui::SameLine(0, px(4));
+        text(fmt::format("({:{}})", std::lround(static_cast<double>(value) * ((1 << values.depth) - 1)),
+                         values.depth == 8 ? 3 : 5),
+             colour::dim);
+    }
+}
+
+std::string picture_text(const State& state, const Camera& camera) {
+    if (!state.activity.empty() || state.plan == nullptr) return state.activity;
+    std::string words = fmt::format("{} × {}", state.plan->size.width, state.plan->size.height);
+    if (!camera.fits()) words += fmt::format(" at {:.0f}%", 100 * camera.zoom());
+    if (!state.contrast) return words;
+    const auto [low, high] = *state.contrast;
+    return fmt::format("{} to {}  ·  {}", number_text(low, high - low), number_text(high, high - low), words);
+}
+
+}  // namespace
+
+void status_line(const State& state, const Layout& layout, std::optional<Rect> pixel) {
+    const std::string picture =
+        shortened(picture_text(state, layout.camera), ImGui::GetContentRegionAvail().x / 2);
+    const float room = ImGui::GetContentRegionAvail().x - text_width(picture) - px(16);
+    if (pixel) {
+        pixel_values(state.findings, *pixel);
+        if (ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x > room) return;
+    } else {
+        const std::string device = shortened(state.device, room / 2);
+        text(device);
+        tooltip(state.device);
+        ImGui::SameLine(0, px(16));
+        text(shortened(state.interop, room - text_width(device) - px(16)), colour::dim);
+        tooltip(state.interop);
+    }
+    text_at_right(picture, 0, state.activity.empty() ? colour::dim : colour::text);
 }
 
 }  // namespace cleave::ui

@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <array>
 #include <string>
 
 #include "ui/state.hpp"
@@ -22,6 +23,9 @@ inline constexpr ImU32 host = IM_COL32(122, 127, 138, 255);
 inline constexpr ImU32 good = IM_COL32(98, 160, 128, 255);
 inline constexpr ImU32 warning = IM_COL32(232, 190, 84, 255);
 inline constexpr ImU32 error = IM_COL32(244, 118, 108, 255);
+inline constexpr ImU32 reference = IM_COL32(255, 170, 60, 255);
+inline constexpr std::array<ImU32, 4> channels{IM_COL32(255, 140, 130, 255), IM_COL32(130, 225, 140, 255),
+                                               IM_COL32(140, 180, 255, 255), text};
 }  // namespace colour
 
 /// The colour of the kernel that computes a stage. Stages that are fused share one.

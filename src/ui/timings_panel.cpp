@@ -124,7 +124,7 @@ void timings_panel(const State& state) {
             fmt::format("{}, in the kernel {}", kernel.label(), kernel.kernel), kernel.ms);
     ImGui::EndChild();
     for (const StepTimings& step : timings.steps)
-        row(colour::host, step.name, "On the host's clock", step.ms);
+        row(colour::host, "host " + step.name, "On the host's clock", step.ms);
 
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ImGui::GetStyle().ItemSpacing.y);
     const double frame = median(timings.frame_ms);

@@ -11,23 +11,12 @@ void draw_text(ImVec2 at, std::string_view text, ImU32 colour) {
                                         text.data() + text.size());
 }
 
-std::optional<std::size_t> drop_down(const Names& labels, std::size_t chosen) {
-    std::optional<std::size_t> picked;
-    const ImVec2 corner = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
-    const float room = ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight() - padding.x;
-    if (ImGui::BeginCombo("##choices", nullptr)) {
-        for (std::size_t i = 0; i < labels.size(); ++i) {
-            const UseId id(std::to_string(i));
-            if (ImGui::Selectable("##choice", i == chosen)) picked = i;
-            ImGui::SameLine(padding.x);
-            text(labels[i]);
-        }
-        ImGui::EndCombo();
-    }
-    if (chosen < labels.size())
-        draw_text({corner.x + padding.x, corner.y + padding.y}, shortened(labels[chosen], room),
-                  colour::text);
-    return picked;
+bool enter_was_pressed() {
+#if IMGUI_VERSION_NUM < 18700
+    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
+#else
+    return ImGui::IsKeyPressed(ImGuiKey_Enter);
+#endif
 }
 
 }  // namespace
@@ -65,11 +54,44 @@ void wrapped_text(std::string_view words, ImU32 colour) {
     ImGui::PopTextWrapPos();
 }
 
-void text_at_right(std::string_view words, float inset, ImU32 colour) {
+void go_right(float width) {
     ImGui::SameLine();
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - inset -
-                         text_width(words));
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - width);
+}
+
+void text_at_right(std::string_view words, float inset, ImU32 colour) {
+    go_right(inset + text_width(words));
     text(words, colour);
+}
+
+void bold(std::string_view words, ImU32 colour) {
+    const UseFace face(Face::Bold);
+    text(words, colour);
+}
+
+bool quiet_button(std::string_view label, float width, std::string_view help, bool enabled, bool lit) {
+    const UseId id(help);
+    const bool pressed = ImGui::InvisibleButton("quiet", {width, ImGui::GetTextLineHeight()});
+    const ImVec2 low = ImGui::GetItemRectMin();
+    const bool hovered = enabled && ImGui::IsItemHovered();
+    if (hovered || lit)
+        ImGui::GetWindowDrawList()->AddRectFilled(low, ImGui::GetItemRectMax(),
+                                                  lit ? colour::accent_faint : colour::hovered, px(4));
+    draw_text({low.x + (width - text_width(label)) / 2, low.y}, label,
+              !enabled         ? colour::hovered
+              : hovered || lit ? colour::text
+                               : colour::dim);
+    tooltip(help);
+    return pressed && enabled;
+}
+
+bool text_field(std::string& words) {
+    constexpr std::size_t room_to_type = 4096;
+    std::string buffer = words;
+    buffer.resize(words.size() + room_to_type);
+    ImGui::InputText("##text", buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll);
+    words = buffer.substr(0, buffer.find('\0'));
+    return ImGui::IsItemDeactivated() && enter_was_pressed();
 }
 
 void tooltip(std::string_view words) {
@@ -120,12 +142,32 @@ bool row_label(std::string_view label, std::string_view help) {
     return double_clicked;
 }
 
+std::optional<std::size_t> drop_down(const Names& labels, std::size_t chosen) {
+    std::optional<std::size_t> picked;
+    const ImVec2 corner = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
+    const float room = ImGui::CalcItemWidth() - ImGui::GetFrameHeight() - padding.x;
+    if (ImGui::BeginCombo("##choices", nullptr, ImGuiComboFlags_HeightLarge)) {
+        for (std::size_t i = 0; i < labels.size(); ++i) {
+            const UseId id(std::to_string(i));
+            if (ImGui::Selectable("##choice", i == chosen)) picked = i;
+            ImGui::SameLine(padding.x);
+            text(labels[i]);
+        }
+        ImGui::EndCombo();
+    }
+    if (chosen < labels.size())
+        draw_text({corner.x + padding.x, corner.y + padding.y}, shortened(labels[chosen], room),
+                  colour::text);
+    return picked;
+}
+
 std::optional<std::size_t> switcher(const Names& labels, std::size_t chosen) {
     const auto count = static_cast<float>(labels.size());
     const float gap = px(4),
                 width = std::floor((ImGui::GetContentRegionAvail().x - gap * (count - 1)) / count);
-    if (std::ranges::any_of(labels,
-                            [&](const std::string& label) { return text_width(label) + gap > width; }))
+    if (labels.size() > 4 || std::ranges::any_of(labels, [&](const std::string& label) {
+            return text_width(label) + gap > width;
+        }))
         return drop_down(labels, chosen);
     std::optional<std::size_t> picked;
     for (std::size_t i = 0; i < labels.size(); ++i) {

@@ -34,6 +34,9 @@ std::string shortened(std::string_view text, float width);
 void text(std::string_view text, ImU32 colour = colour::text);
 void wrapped_text(std::string_view text, ImU32 colour = colour::text);
 
+/// Stays on the line, and moves to `width` from its right edge.
+void go_right(float width);
+
 /// On the current line, ending `inset` from the right edge.
 void text_at_right(std::string_view text, float inset, ImU32 colour = colour::text);
 
@@ -46,11 +49,23 @@ void swatch(ImU32 colour);
 /// A button that shows whether it is chosen. `width` 0 fits the label; `mark` puts a colour under it.
 bool chip(std::string_view label, bool chosen, float width = 0, ImU32 mark = 0);
 
+/// A button that is only a dim label until it is pointed at, or that is faint and dead.
+bool quiet_button(std::string_view label, float width, std::string_view help, bool enabled = true,
+                  bool lit = false);
+
+/// A line of text. Returns whether Enter was pressed in it.
+bool text_field(std::string& text);
+
+void bold(std::string_view text, ImU32 colour = colour::text);
+
 /// A dim label in the left column; the next item fills the rest of the row. Returns whether it was
 /// double-clicked.
 bool row_label(std::string_view label, std::string_view help);
 
-/// A row of chips, or a drop-down list if they do not fit. Returns the one just picked.
+/// Returns the one just picked.
+std::optional<std::size_t> drop_down(const Names& labels, std::size_t chosen);
+
+/// A row of chips, or a drop-down list if they do not fit.
 std::optional<std::size_t> switcher(const Names& labels, std::size_t chosen);
 
 }  // namespace cleave::ui

@@ -53,9 +53,9 @@ def test_it_is_measured_after_average(cleave):
     assert_coloured(picture, means, means.min(), means.max())
 
 
-def test_an_animation_holds_one_range(cleave):
-    command = [chain("ramp.cl", "colormap"), "--size", "300x2", "--fps", 4]
+def test_an_animation_holds_one_range_even_if_it_starts_flat(cleave):
+    command = [chain("swell.cl", "colormap"), "--size", "300x2", "--fps", 4]
     cleave.run("render", *command, "--frames", 3, "-o", "%04d.npy")
     for frame in range(3):
-        assert_coloured(load(f"{frame:04}.npy"), RAMP + frame / 4, 0, 1)
-    assert_coloured(cleave.render(*command, "--start", 2), RAMP + 0.5, 0, 1)
+        assert_coloured(load(f"{frame:04}.npy"), RAMP * frame / 4, 0, 1)
+    assert_coloured(cleave.render(*command, "--start", 2), RAMP / 2, 0, 1)

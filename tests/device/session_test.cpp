@@ -13,7 +13,7 @@ void settle(Session& session) {
     do {
         session.update();
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    } while (session.is_preparing() && !session.lacks_input());
+    } while (session.is_busy());
 }
 
 Names running(const Session& session) {
@@ -22,10 +22,10 @@ Names running(const Session& session) {
 
 TEST_CASE("a session follows the window, and each pipeline keeps its settings") {
     Rig rig;
-    Session session(rig.catalogue, rig.executor, "field",
+    Session session(rig.catalogue, rig.executor, nullptr, Document(rig.catalogue, "field"),
                     rig.request("field", reference::rough_grid({40, 20}), std::nullopt));
     session.set_bounds({300, 300});
-    session.set_value(2, 0, 5.0);
+    session.with_document([](Document& document) { document.edit(edit::Set{"average", "radius", 5.0}); });
     session.choose_variant("fused");
     settle(session);
     CHECK(session.prepared()->run.plan().size == Size{300, 150});
@@ -48,7 +48,7 @@ TEST_CASE("a file that is opened becomes the input, and a bad one leaves the pic
     const ScratchFolder folder;
     write_image(folder / "grid.npy", reference::rough_grid({8, 6}), 0);
     write_image(folder / "row.npy", reference::rough_grid({8, 1}), 0);
-    Session session(rig.catalogue, rig.executor, "field", {with_inputs(rig.catalogue.open("field"), 0)});
+    Session session(rig.catalogue, rig.executor, nullptr, Document(rig.catalogue, "field"), {});
     session.open_pipeline("image");
     settle(session);
     CHECK(session.lacks_input());
@@ -59,7 +59,7 @@ TEST_CASE("a file that is opened becomes the input, and a bad one leaves the pic
     session.open_pipeline("field");
     session.open_file(folder / "row.npy");
     settle(session);
-    CHECK(session.pipeline() == "series");
+    CHECK(session.document().pipeline() == "series");
 
     const auto before = session.prepared();
     session.open_file(folder / "absent.png");

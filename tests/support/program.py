@@ -14,10 +14,10 @@ DEADLINE_S = 180  # only a hang reaches it, even with no kernel cached
 
 
 def plain_environment():
-    """PoCL alone, no layer, and no way to the developer's desktop."""
+    """PoCL alone, no layer, and no way to the developer's desktop or unsaved work."""
     unwanted = {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE", "OPENCL_LAYERS"}
     kept = {name: value for name, value in os.environ.items() if name not in unwanted}
-    return kept | {"OCL_ICD_VENDORS": "pocl.icd"}
+    return kept | {"OCL_ICD_VENDORS": "pocl.icd", "XDG_STATE_HOME": str(Path.cwd() / "state")}
 
 
 @dataclass(frozen=True)

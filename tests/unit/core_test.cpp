@@ -1,6 +1,6 @@
+#include "core/camera.hpp"
 #include "core/names.hpp"
 #include "core/statistics.hpp"
-#include "display/picture_view.hpp"
 #include "support/catch.hpp"
 
 namespace cleave {

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "app/options.hpp"
+#include "app/player.hpp"
+#include "engine/recovery.hpp"
+#include "interop/connection.hpp"
+#include "ui/interface.hpp"
+
+namespace cleave {
+
+/// Stands between the panels and the session: it tells them what to show, and does what they ask.
+class Workbench {
+public:
+    /// `notices` are about unused GPUs.
+    Workbench(const Options& options, const Catalogue& catalogue, const Connection& connection,
+              Session& session, Player& player, Names notices);
+
+    /// Call it once a frame, before `state`.
+    void refresh();
+    ui::State state(double budget_ms) const;
+    std::string title() const;
+
+    void apply(const ui::Interface::Outcome& outcome);
+
+    /// Prints errors and warnings once each. Throws where a script would wait in vain for its frames.
+    void report();
+
+    /// Keeps what is unsaved, for the next start.
+    void close();
+
+    bool wants_to_quit() const { return quit_; }
+
+private:
+    std::optional<ui::Message> message() const;
+    std::string activity() const;
+    void obey(ui::Order order);
+    void save(const std::string& path);
+    void close_message();
+
+    const Options& options_;
+    const Catalogue& catalogue_;
+    const Connection& connection_;
+    Session& session_;
+    Player& player_;
+    std::optional<Recovery> recovery_;  // not for a run of so many frames, which is a script's
+    Names notices_, offer_;
+    Names reported_;
+    std::string saved_;
+    Timings readable_timings_;
+    Stopwatch since_timings_, since_ready_, since_saved_;
+    bool has_unkept_work_ = false, quit_ = false;
+};
+
+}  // namespace cleave

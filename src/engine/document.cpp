@@ -1,0 +1,146 @@
+#include "engine/document.hpp"
+
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "engine/library.hpp"
+#include "pipeline/chain_text.hpp"
+#include "platform/files.hpp"
+
+namespace cleave {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_undos = 200;
+
+void step_between(Chain& chain, std::vector<Chain>& from, std::vector<Chain>& to) {
+    if (from.empty()) return;
+    to.push_back(std::exchange(chain, from.back()));
+    from.pop_back();
+}
+
+}  // namespace
+
+Document::Document(const Catalogue& catalogue, std::string pipeline, Names settings)
+    : catalogue_(catalogue.reading_with([watch = watch_](const std::string& path) {
+          watch->add(path);
+          return read_user_text(path);
+      })),
+      pipeline_(std::move(pipeline)),
+      settings_(std::move(settings)),
+      chain_(chain_of_one(catalogue.stage(catalogue.defaults().bypass))) {
+    chain_.name = fs::path(pipeline_).stem().string();
+    saved_ = filed_ = chain_;
+    reload();
+}
+
+void Document::change_to(Chain chain) {
+    if (same_chain(chain, chain_)) return;
+    if (!std::exchange(in_gesture_, true)) undone_to_.push_back(chain_);
+    if (undone_to_.size() > most_undos) undone_to_.erase(undone_to_.begin());
+    redone_to_.clear();
+    chain_ = std::move(chain);
+}
+
+void Document::edit(const Edit& edit) {
+    if (!has_opened_) throw Error("mend {} first", pipeline_);
+    change_to(edited(chain_, edit, catalogue_));
+}
+
+void Document::undo() {
+    step_between(chain_, undone_to_, redone_to_);
+    end_gesture();
+}
+
+void Document::redo() {
+    step_between(chain_, redone_to_, undone_to_);
+    end_gesture();
+}
+
+void Document::restore(const std::string& text) {
+    Chain restored = catalogue_.parse(text, chain_.name + ".toml");
+    if (!has_opened_) throw Error("{}", fault_);
+    end_gesture();
+    change_to(std::move(restored));
+    end_gesture();
+}
+
+void Document::reload() {
+    try {
+        if (has_opened_)
+            merge(catalogue_.open(pipeline_), catalogue_.text_of(pipeline_));
+        else
+            open();
+        fault_.clear();
+    } catch (const Error& error) {
+        fault_ = error.what();
+    }
+}
+
+void Document::open() {
+    Chain chain = catalogue_.open(pipeline_);
+    text_ = catalogue_.text_of(pipeline_);
+    chain_ = saved_ = filed_ = std::move(chain);
+    has_opened_ = true;
+    for (const std::string& setting : settings_) apply_setting(chain_, setting);
+    saved_ = chain_;
+}
+
+void Document::merge(const Chain& now, const std::string& text) {
+    std::map<std::string, std::shared_ptr<const Stage>> stages;
+    const auto reload_stage = [&](const Stage& stage) {
+        const std::string use = stage.use(stage.path);
+        if (!stages.contains(use)) stages[use] = catalogue_.stage(use);
+        return stages[use];
+    };
+    const auto as_arranged = [&](const Chain& mine) {
+        return with_merged_values(same_arrangement(mine, filed_) ? now : with_stages(mine, reload_stage),
+                                  filed_, mine, now);
+    };
+    const bool gives_way = text != text_ && is_rearranged();
+    const Chain merged = gives_way ? with_merged_values(now, filed_, chain_, now) : as_arranged(chain_);
+
+    if (gives_way) undone_to_.push_back(chain_);
+    for (std::vector<Chain>* history : {&undone_to_, &redone_to_}) {
+        for (Chain& chain : *history) {
+            try {
+                chain = as_arranged(chain);
+            } catch (const Error&) {
+                continue;  // a kernel that has left the chain may be broken or gone; its last good form will
+                           // do
+            }
+        }
+    }
+    saved_ = with_merged_values(now, filed_, saved_, now);
+    chain_ = merged;
+    filed_ = now;
+    text_ = text;
+}
+
+std::string Document::text() const {
+    return chain_text(chain_, filed_, text_,
+                      [](const std::string& kernel) { return fs::absolute(kernel).string(); });
+}
+
+void Document::save(const std::string& path) {
+    if (!is_chain_file(path)) throw Error("cannot save {}: a chain's file ends in .toml", path);
+    if (files_have_changed()) reload();
+    if (!fault_.empty()) throw Error("cannot save {} until this is mended: {}", path, fault_);
+    const fs::path folder = fs::absolute(path).parent_path().lexically_normal();
+    const std::string text = chain_text(chain_, filed_, text_, [&](const std::string& kernel) {
+        return fs::absolute(kernel).lexically_normal().lexically_proximate(folder).string();
+    });
+    Chain reopened = catalogue_.parse(text, path);
+    if (!same_chain(reopened, chain_))
+        throw Error("cannot save {}: it would not open as the same chain", path);
+    write_file(path, text);
+    watch_->add(path);
+    pipeline_ = path;
+    text_ = text;
+    for (std::vector<Chain>* history : {&undone_to_, &redone_to_})
+        for (Chain& chain : *history) chain.name = reopened.name;
+    chain_ = saved_ = filed_ = std::move(reopened);
+}
+
+}  // namespace cleave

@@ -1,0 +1,41 @@
+#include "engine/inspector.hpp"
+
+#include "core/camera.hpp"
+
+namespace cleave {
+namespace {
+
+int depth_of(const Node& node, const Request& request) {
+    if (node.format == Format::Rgba8) return 8;
+    return request.inputs.empty() ? 0 : request.inputs[node.stage ? 0 : node.input].image->depth;
+}
+
+}  // namespace
+
+void Inspector::turn_to(Request request) {
+    request.sink = Sink::Native;
+    request_ = std::move(request);
+    is_stale_ = true;
+}
+
+Findings Inspector::answer(const Query& query, Moment moment) {
+    if (!request_) return {};
+    if (is_stale_) native_ = engine_.prepare(*request_, native_.get());
+    Run& run = native_->run;
+    if (std::exchange(is_stale_, false) || (run.plan().is_animated() && moment.frame != frame_)) {
+        run.enqueue(moment);
+        frame_ = moment.frame;
+        histogram_.reset();
+    }
+    Findings findings;
+    if (const auto area = query.area ? overlap(*query.area, {0, 0, run.plan().size}) : std::nullopt) {
+        findings = {*area, executor_.download(run.result(), area)};
+        findings.values.depth = depth_of(native_->graph.back(), *request_);
+    }
+    if (query.histogram && !histogram_) histogram_ = measure_histogram(executor_, catalogue_, run.result());
+    findings.histogram = histogram_;
+    if (query.snapshot) findings.snapshot = std::make_shared<const Image>(executor_.download(run.result()));
+    return findings;
+}
+
+}  // namespace cleave

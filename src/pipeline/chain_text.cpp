@@ -1,0 +1,116 @@
+#include "pipeline/chain_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <regex>
+
+#include "pipeline/fields.hpp"
+#include "pipeline/toml_text.hpp"
+
+namespace cleave {
+namespace {
+
+std::string string_list(const Names& names) {
+    return toml_list(names_of(names, toml_string));
+}
+
+std::string toml_value(const Parameter& parameter, const Value& value) {
+    if (parameter.type == Parameter::Type::Toggle)
+        return value == Value(parameter.choices[1]) ? "true" : "false";
+    if (std::holds_alternative<double>(value)) return to_text(value);
+    if (!std::holds_alternative<Numbers>(value)) return toml_string(to_text(value));
+    const std::string text = to_text(value);
+    const Names rows = names_of(split(text, ";"), [](std::string_view row) {
+        return toml_list(names_of(split(row, " "), std::identity{}));
+    });
+    return parameter.type == Parameter::Type::Weights ? toml_list(rows) : rows[0];
+}
+
+void write_use(TableText& table, const Stage& stage, const PathInChain& path_in_chain) {
+    const std::string use = stage.use(stage.is_built_in() ? "" : path_in_chain(stage.path));
+    const std::string old = table.find("use") != nullptr ? table.find("use")->value_or("") : "";
+    const std::string normal = std::filesystem::path(old).lexically_normal().string();
+    const bool is_same = stage.is_built_in()
+                             ? lower_case(old) == use
+                             : normal == use || (old.starts_with('/') && normal == stage.use(stage.path));
+    if (!is_same) table.set("use", toml_string(use));
+}
+
+void write_values(TableText& table, const Step& step) {
+    for (std::size_t i = 0; i < step.values.size(); ++i) {
+        const Parameter& parameter = step.stage->parameters[i];
+        const toml::node* old = table.find("params", parameter.name);
+        if ((old != nullptr ? parameter.parse(value_text(*old)) : parameter.fallback) != step.values[i])
+            table.set("params", parameter.name, toml_value(parameter, step.values[i]));
+    }
+}
+
+std::string step_text(const Step& step, const std::string& previous, std::string original,
+                      const PathInChain& path_in_chain) {
+    TableText table(std::move(original));
+    if (step.name != step.stage->name && table.find("name") == nullptr)
+        table.set("name", toml_string(step.name));
+    write_use(table, *step.stage, path_in_chain);
+    write_values(table, step);
+    const toml::node* inputs = table.find("inputs");
+    if ((inputs != nullptr ? texts_of(*inputs, "inputs") : make_step(step.stage, previous).inputs) !=
+        step.inputs)
+        table.set("inputs", string_list(step.inputs));
+    if (step.bypassed)
+        table.set("bypass", "true");
+    else if (table.find("bypass") != nullptr && table.find("bypass")->value_or(false))
+        table.erase("bypass");
+    return table.text();
+}
+
+std::string variant_text(const Variant& variant, const Variant& was, const std::string& original) {
+    TableText table(original);
+    if (variant.fuse != was.fuse) table.set("fuse", toml_list(names_of(variant.fuse.value(), string_list)));
+    return table.text();
+}
+
+}  // namespace
+
+std::string chain_text(const Chain& chain, const Chain& was, std::string original,
+                       const PathInChain& path_in_chain) {
+    const bool has_returns = original.find("\r\n") != std::string::npos;
+    std::erase(original, '\r');
+    if (original.empty()) original = "format = 1\n";
+    if (!original.ends_with('\n')) original += '\n';
+    const TomlText file = cut_at_tables(original);
+    std::vector<TomlText::Part> stages, variants;
+    std::ranges::partition_copy(file.parts, std::back_inserter(stages), std::back_inserter(variants),
+                                [](const auto& part) { return part.array == "stage"; });
+
+    std::string text = file.head, previous = input_name(0);
+    for (std::size_t i = 0; i < std::max(chain.steps.size(), stages.size()); ++i) {
+        // What stands after the last stage stays after the last.
+        const bool is_last = i + 1 == std::max(chain.steps.size(), stages.size());
+        const std::string after = stages.empty()          ? ""
+                                  : is_last               ? stages.back().after
+                                  : i + 1 < stages.size() ? stages[i].after
+                                                          : "\n";
+        if (i >= chain.steps.size()) {
+            if (!trimmed(after).empty()) text += after.substr(text.ends_with("\n\n") ? 1 : 0);
+            continue;
+        }
+        const Step& step = chain.steps[i];
+        const auto old = std::ranges::find_if(was.steps, [&](const Step& s) {
+            return s.name == step.name && s.stage->name == step.stage->name;
+        });
+        const auto place = static_cast<std::size_t>(old - was.steps.begin());
+        text += (stages.empty() ? "\n" : "") +
+                step_text(step, previous, place < stages.size() ? stages[place].text : "[[stage]]\n",
+                          path_in_chain) +
+                after;
+        previous = step.name;
+    }
+    for (std::size_t i = 0; i < variants.size(); ++i)
+        text += variant_text(chain.variants.at(i), was.variants.at(i), variants[i].text) + variants[i].after;
+    while (text.ends_with("\n\n") && !original.ends_with("\n\n")) text.pop_back();
+    return has_returns ? std::regex_replace(text, std::regex("\n"), "\r\n") : text;
+}
+
+}  // namespace cleave

@@ -1,0 +1,178 @@
+#include "pipeline/edits.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "core/error.hpp"
+#include "core/overloaded.hpp"
+
+namespace cleave {
+namespace {
+
+std::size_t place_of(const Chain& chain, const std::string& step) {
+    return require_name(names_of(chain.steps, &Step::name), step, "stage");
+}
+
+void redirect(std::span<Step> readers, const std::string& from, const std::string& to) {
+    for (Step& reader : readers) std::ranges::replace(reader.inputs, from, to);
+}
+
+void add(Chain& chain, std::shared_ptr<const Stage> stage) {
+    if (chain.steps.size() == max_chain_length)
+        throw Error("a chain may have at most {} stages", max_chain_length);
+    Step step = make_step(std::move(stage), chain.steps.back().name);
+    // Further inputs start as the picture that the chain began with, which is sure to be there.
+    const Step& first = chain.steps[0];
+    for (std::size_t i = 1; i < step.inputs.size(); ++i)
+        step.inputs[i] = first.inputs.empty() ? first.name : first.inputs[0];
+    for (int number = 2;
+         std::ranges::count(chain.steps, step.name, &Step::name) > 0 || input_index(step.name); ++number)
+        step.name = fmt::format("{}_{}", step.stage->name, number);
+    chain.steps.push_back(std::move(step));
+}
+
+void remove(Chain& chain, std::size_t index) {
+    const Step gone = chain.steps[index];
+    chain.steps.erase(chain.steps.begin() + static_cast<std::ptrdiff_t>(index));
+    if (chain.steps.empty() || !chain.steps.back().stands_in_for.empty())
+        throw Error("a chain needs a stage; add another before you remove '{}'", gone.name);
+    const std::string before = index > 0 ? chain.steps[index - 1].name : input_name(0);
+    redirect(chain.steps, gone.name, gone.inputs.empty() ? before : gone.inputs[0]);
+}
+
+void move_up(Chain& chain, std::size_t index) {
+    if (!can_move_up(chain, index))
+        throw Error("'{}' cannot go before a stage that it needs", chain.steps[index].name);
+    Step &upper = chain.steps[index - 1], &lower = chain.steps[index];
+    if (!lower.inputs.empty() && lower.inputs[0] == upper.name) {
+        std::ranges::replace(lower.inputs, upper.name, upper.inputs[0]);
+        upper.inputs[0] = lower.name;
+        redirect(std::span(chain.steps).subspan(index + 1), lower.name, upper.name);
+    }
+    std::swap(upper, lower);
+}
+
+void rewire(Chain& chain, const edit::Rewire& wire) {
+    const std::size_t index = place_of(chain, wire.step);
+    if (!input_index(wire.source) && place_of(chain, wire.source) >= index)
+        throw Error("'{}' can only read earlier stages", wire.step);
+    chain.steps[index].inputs.at(wire.slot) = wire.source;
+}
+
+/// What is left of the fused runs, among steps that are still neighbours.
+std::vector<Names> runs_within(const Chain& chain, const std::vector<Names>& runs) {
+    std::vector<Names> kept;
+    for (const Names& run : runs) {
+        kept.emplace_back();
+        for (const Step& step : chain.steps) {
+            if (std::ranges::count(run, step.name) > 0)
+                kept.back().push_back(step.name);
+            else
+                kept.emplace_back();
+        }
+    }
+    std::erase_if(kept, [](const Names& run) { return run.size() < 2; });
+    return kept;
+}
+
+const Value* value_in(const Chain& chain, const std::string& step_name, const std::string& parameter) {
+    const auto step = std::ranges::find(chain.steps, step_name, &Step::name);
+    if (step == chain.steps.end()) return nullptr;
+    const auto& parameters = step->stage->parameters;
+    const auto found = std::ranges::find(parameters, parameter, &Parameter::name);
+    return found == parameters.end() ? nullptr : &step->values[found - parameters.begin()];
+}
+
+/// The nearest that the parameter, which may have changed, allows; nothing if it is of another kind now.
+std::optional<Value> fitted(Value value, const Parameter& parameter) {
+    if (double* number = std::get_if<double>(&value); number != nullptr && parameter.bounds)
+        *number = std::clamp(*number, parameter.bounds->low, parameter.bounds->high);
+    try {
+        return parameter.parse(to_text(value));
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+}  // namespace
+
+Chain edited(Chain chain, const Edit& edit, const Catalogue& catalogue) {
+    std::visit(Overloaded{[&](const edit::Set& set) {
+                              Step& step = chain.steps[place_of(chain, set.step)];
+                              step.values[require_name(names_of(step.stage->parameters, &Parameter::name),
+                                                       set.parameter, "parameter")] = set.value;
+                          },
+                          [&](const edit::Add& added) { add(chain, catalogue.stage(added.use)); },
+                          [&](const edit::Remove& removed) { remove(chain, place_of(chain, removed.step)); },
+                          [&](const edit::MoveUp& moved) { move_up(chain, place_of(chain, moved.step)); },
+                          [&](const edit::Bypass& bypass) {
+                              Step& step = chain.steps[place_of(chain, bypass.step)];
+                              if (step.inputs.empty()) throw Error("'{}' has no input to pass on", step.name);
+                              step.bypassed = bypass.bypassed;
+                          },
+                          [&](const edit::Rewire& wire) { rewire(chain, wire); }},
+               edit);
+    if (std::holds_alternative<edit::Remove>(edit) || std::holds_alternative<edit::MoveUp>(edit))
+        for (Variant& variant : chain.variants)
+            if (variant.fuse) variant.fuse = runs_within(chain, *variant.fuse);
+    return chain;
+}
+
+bool can_move_up(const Chain& chain, std::size_t index) {
+    if (index == 0 || index >= chain.steps.size()) return false;
+    const Step &upper = chain.steps[index - 1], &lower = chain.steps[index];
+    if (!upper.stands_in_for.empty()) return false;
+    return std::ranges::count(lower.inputs, upper.name) == 0 ||
+           (lower.inputs[0] == upper.name && !upper.inputs.empty());
+}
+
+bool same_arrangement(const Chain& a, const Chain& b) {
+    const auto same_step = [](const Step& x, const Step& y) {
+        return x.name == y.name && x.stage->name == y.stage->name && x.inputs == y.inputs &&
+               x.bypassed == y.bypassed;
+    };
+    return std::ranges::equal(a.steps, b.steps, same_step) &&
+           std::ranges::equal(a.variants, b.variants, {}, &Variant::fuse, &Variant::fuse);
+}
+
+bool same_chain(const Chain& a, const Chain& b) {
+    return same_arrangement(a, b) && std::ranges::equal(a.steps, b.steps, {}, &Step::values, &Step::values);
+}
+
+Chain with_stages(Chain arranged, const std::function<std::shared_ptr<const Stage>(const Stage&)>& reload) {
+    std::string previous = input_name(0);
+    for (Step& step : arranged.steps) {
+        Step fresh = make_step(reload(*step.stage), previous);
+        std::copy_n(step.inputs.begin(), std::min(step.inputs.size(), fresh.inputs.size()),
+                    fresh.inputs.begin());
+        const auto& old_rule = step.stage->last().size;
+        if (step.size && (!old_rule || (*step.size)[0].origin != (*old_rule)[0].origin))
+            fresh.size = step.size;
+        fresh.name = previous = step.name;
+        fresh.stands_in_for = step.stands_in_for;
+        fresh.bypassed = step.bypassed && !fresh.inputs.empty();
+        step = std::move(fresh);
+    }
+    return arranged;
+}
+
+Chain with_merged_values(Chain arranged, const Chain& was, const Chain& mine, const Chain& now) {
+    for (Step& step : arranged.steps) {
+        const auto own = std::ranges::find(mine.steps, step.name, &Step::name);
+        for (std::size_t i = 0; i < step.values.size(); ++i) {
+            const Parameter& parameter = step.stage->parameters[i];
+            if (const Value* filed = value_in(now, step.name, parameter.name))
+                step.values[i] = fitted(*filed, parameter).value_or(step.values[i]);
+            const Value* chosen = value_in(mine, step.name, parameter.name);
+            if (chosen == nullptr) continue;
+            const Value* before = value_in(was, step.name, parameter.name);
+            if (before == nullptr) before = &own->stage->parameters[chosen - own->values.data()].fallback;
+            // A number that only moved to stay within a new range was not chosen anew.
+            if (*chosen != *before && fitted(*before, parameter).value_or(step.values[i]) == step.values[i])
+                step.values[i] = fitted(*chosen, parameter).value_or(step.values[i]);
+        }
+    }
+    return arranged;
+}
+
+}  // namespace cleave

@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "ui/panels.hpp"
+#include "ui/shortcuts.hpp"
+#include "ui/widgets.hpp"
+
+namespace cleave::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+Names kernels_beside(const std::string& pipeline) {
+    const fs::path folder = fs::path(pipeline).parent_path();
+    Names kernels;
+    std::error_code failure;
+    for (fs::directory_iterator entry(folder.empty() ? "." : folder, failure), end; entry != end;
+         entry.increment(failure))
+        if (lower_case(entry->path().extension().string()) == ".cl")
+            kernels.push_back((folder / entry->path().filename()).string());
+    std::ranges::sort(kernels);
+    return kernels;
+}
+
+bool menu_entry(const std::string& label) {
+    const UseId id(label);
+    const float left = ImGui::GetCursorPosX();
+    const bool picked = ImGui::Selectable("##entry");
+    ImGui::SameLine(left);
+    text(label);
+    return picked;
+}
+
+void stage_menu(const State& state, const Layout& layout, Actions& actions) {
+    constexpr std::size_t rows = 12;
+    ImGui::SetNextWindowPos(ImGui::GetItemRectMin(), ImGuiCond_Appearing, {0, 1});
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, ImGui::GetItemRectMin().y});
+    if (!ImGui::BeginPopup("stages")) return;
+    for (const std::string& path : layout.own_kernels)
+        if (menu_entry(fs::path(path).filename().string())) actions.emplace_back(edit::Add{path});
+    if (!layout.own_kernels.empty()) ImGui::Separator();
+
+    const Names& names = state.catalogue.stage_names();
+    const std::size_t columns = (names.size() + rows - 1) / rows;
+    if (ImGui::BeginTable("built in", static_cast<int>(columns), ImGuiTableFlags_SizingFixedSame)) {
+        for (std::size_t cell = 0; cell < columns * rows; ++cell) {
+            ImGui::TableNextColumn();
+            const std::size_t index = cell % columns * rows + cell / columns;
+            if (index >= names.size()) continue;
+            ImGui::BeginGroup();
+            if (menu_entry(names[index])) actions.emplace_back(edit::Add{names[index]});
+            ImGui::EndGroup();
+            if (ImGui::IsItemHovered()) tooltip(state.catalogue.stage(names[index])->about);
+        }
+        ImGui::EndTable();
+    }
+    ImGui::EndPopup();
+}
+
+std::string with_extension(const std::string& typed) {
+    return is_chain_file(typed) ? typed : typed + ".toml";
+}
+
+}  // namespace
+
+void edit_bar(const State& state, Layout& layout, Actions& actions) {
+    const float button = px(52);
+    if (chip("+ Add stage", false, px(100))) {
+        layout.own_kernels = kernels_beside(state.pipeline);
+        ImGui::OpenPopup("stages");
+    }
+    stage_menu(state, layout, actions);
+    go_right(3 * button - px(16));
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ImGui::GetStyle().FramePadding.y);
+    if (quiet_button("Undo", px(44), hint(Command::Undo), state.can_undo)) actions.emplace_back(Order::Undo);
+    ImGui::SameLine(0, 0);
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ImGui::GetStyle().FramePadding.y);
+    if (quiet_button("Redo", px(44), hint(Command::Redo), state.can_redo)) actions.emplace_back(Order::Redo);
+    ImGui::SameLine(0, 0);
+    if (chip("Save", state.modified, button)) save_chain(state, layout, actions, false);
+    tooltip(hint(Command::Save) + "\n" + hint(Command::SaveAs));
+}
+
+void save_chain(const State& state, Layout& layout, Actions& actions, bool under_new_name) {
+    if (is_chain_file(state.pipeline) && !under_new_name)
+        actions.emplace_back(Save{state.pipeline});
+    else
+        layout.save_path = fs::path(state.pipeline).replace_extension(".toml").string();
+}
+
+void save_panel(Layout& layout, Actions& actions) {
+    std::string& typed = *layout.save_path;
+    bold("Save the chain as");
+    if (ImGui::IsWindowAppearing()) {
+        ImGui::SetWindowFocus();
+        ImGui::SetKeyboardFocusHere();
+    }
+    ImGui::SetNextItemWidth(-1);
+    const bool entered = text_field(typed);
+
+    std::error_code ignored;
+    const bool exists = fs::exists(with_extension(typed), ignored);
+    const float button = px(72);
+    ImGui::AlignTextToFramePadding();
+    text(exists ? "That file exists"
+                : shortened("In " + fs::absolute(with_extension(typed), ignored).parent_path().string(),
+                            ImGui::GetContentRegionAvail().x - 2 * button - px(12)),
+         exists ? colour::warning : colour::dim);
+    go_right(2 * button + px(4));
+    const bool saves =
+        (chip(exists ? "Replace" : "Save", true, button) || (entered && !exists)) && !typed.empty();
+    if (saves) actions.emplace_back(Save{with_extension(typed)});
+    ImGui::SameLine(0, px(4));
+    if (chip("Cancel", false, button) || saves) layout.save_path.reset();
+}
+
+}  // namespace cleave::ui

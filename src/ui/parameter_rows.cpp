@@ -1,0 +1,178 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "ui/numbers.hpp"
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace cleave::ui {
+namespace {
+
+using Type = Parameter::Type;
+
+std::string help_for(const Parameter& parameter) {
+    return fmt::format(
+        "{}: {}\nDouble-click here for the default, {}.{}", parameter.name,
+        parameter.about.empty() ? parameter.allowed() : parameter.about, to_text(parameter.fallback),
+        parameter.type == Type::Number || parameter.type == Type::Vector ? " Ctrl+click a value to type one."
+                                                                         : "");
+}
+
+std::optional<double> number(const Parameter& parameter, double value) {
+    if (parameter.bounds) return slider(value, *parameter.bounds, parameter.scalar.whole);
+    return drag(value, std::max(std::abs(value), parameter.scalar.whole ? 60.0 : 1.0),
+                parameter.scalar.limits, parameter.scalar.whole);
+}
+
+std::optional<Value> vector(const Parameter& parameter, Numbers numbers) {
+    const std::size_t across = std::min<std::size_t>(4, numbers.values.size());
+    const float left = ImGui::GetCursorPosX(),
+                width = (ImGui::GetContentRegionAvail().x + px(4)) / static_cast<float>(across) - px(4);
+    bool changed = false;
+    for (std::size_t i = 0; i < numbers.values.size(); ++i) {
+        const UseId id(std::to_string(i));
+        if (i % across > 0)
+            ImGui::SameLine(0, px(4));
+        else
+            ImGui::SetCursorPosX(left);
+        ImGui::SetNextItemWidth(width);
+        const auto value = number(parameter, numbers.values[i]);
+        numbers.values[i] = value.value_or(numbers.values[i]);
+        changed = changed || value;
+    }
+    return changed ? std::optional<Value>(numbers) : std::nullopt;
+}
+
+std::optional<Value> colour_picker(Numbers numbers) {
+    std::array<float, 4> rgba{0, 0, 0, 1};
+    std::ranges::transform(numbers.values, rgba.begin(), [](double v) { return static_cast<float>(v); });
+    const UseFace mono(Face::Mono);
+    const ImGuiColorEditFlags alpha =
+        numbers.values.size() == 4 ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha;
+    if (!ImGui::ColorEdit4("##colour", rgba.data(),
+                           alpha | ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_NoOptions))
+        return std::nullopt;
+    for (std::size_t i = 0; i < numbers.values.size(); ++i)
+        numbers.values[i] = std::round(rgba.at(i) * 1e4) / 1e4;
+    return numbers;
+}
+
+/// Text that is not yet whole changes nothing, and says why.
+std::optional<Value> typed_value(const Parameter& parameter, const Value& value) {
+    std::string words = to_text(value);
+    const UseFace mono(Face::Mono);
+    text_field(words);
+    if (!ImGui::IsItemActive()) return std::nullopt;
+    try {
+        const Value typed = parameter.parse(words);
+        return typed != value ? std::optional(typed) : std::nullopt;
+    } catch (const Error& error) {
+        const UseFace sans(Face::Sans);
+        wrapped_text(error.what(), colour::warning);
+        return std::nullopt;
+    }
+}
+
+void table_row(const State& state, const std::string& name, ImVec2 corner, float width) {
+    ImGui::GetWindowDrawList()->AddText(corner, colour::text, name.c_str());
+    draw_gradient(state.catalogue.table(name), {corner.x + px(76), corner.y + px(3)},
+                  {corner.x + width, corner.y + px(14)});
+}
+
+std::optional<Value> table_picker(const State& state, const Parameter& parameter, const std::string& chosen) {
+    std::optional<Value> picked;
+    const ImVec2 corner = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
+    const float width = ImGui::GetContentRegionAvail().x - 2 * padding.x;
+    if (ImGui::BeginCombo("##table", nullptr, ImGuiComboFlags_HeightLarge | ImGuiComboFlags_NoArrowButton)) {
+        for (const std::string& name : parameter.choices) {
+            const UseId id(name);
+            const ImVec2 row = ImGui::GetCursorScreenPos();
+            if (ImGui::Selectable("##table", name == chosen)) picked = name;
+            table_row(state, name, row, width);
+        }
+        ImGui::EndCombo();
+    }
+    table_row(state, chosen, {corner.x + padding.x, corner.y + padding.y}, width);
+    return picked;
+}
+
+std::optional<Value> widget(const State& state, const Parameter& parameter, const Value& value) {
+    switch (parameter.type) {
+        case Type::Number: return number(parameter, std::get<double>(value));
+        case Type::Vector: return vector(parameter, std::get<Numbers>(value));
+        case Type::Colour: return colour_picker(std::get<Numbers>(value));
+        case Type::Table: return table_picker(state, parameter, std::get<std::string>(value));
+        case Type::Toggle: {
+            bool on = value == Value(parameter.choices[1]);
+            return ImGui::Checkbox("##toggle", &on) ? std::optional<Value>(parameter.choices[on ? 1 : 0])
+                                                    : std::nullopt;
+        }
+        case Type::Choice: {
+            const auto picked =
+                switcher(parameter.choices, *find_name(parameter.choices, std::get<std::string>(value)));
+            return picked ? std::optional<Value>(parameter.choices[*picked]) : std::nullopt;
+        }
+        default: return typed_value(parameter, value);
+    }
+}
+
+/// `count` limits on one row, with one switch that makes them automatic or holds them where they are.
+void limits_row(const State& state, const Step& step, std::size_t first, std::size_t count,
+                Actions& actions) {
+    const std::span parameters = std::span(step.stage->parameters).subspan(first, count);
+    std::vector<std::optional<double>> values;
+    bool automatic = true;
+    for (const Parameter& parameter : parameters) {
+        const double* value = std::get_if<double>(&step.values[first + values.size()]);
+        automatic = automatic && value == nullptr;
+        if (value == nullptr && state.graph != nullptr)
+            value = std::get_if<double>(find_value(*state.graph, step.name, parameter.name));
+        values.push_back(value != nullptr ? std::optional(*value) : std::nullopt);
+    }
+    const double span = std::abs(values.back().value_or(1) - values.front().value_or(0));
+
+    row_label(count == 1 ? parameters[0].name : "range", "Drag a limit, or Ctrl+click to type it");
+    const float switch_width = px(44);
+    const float width = (ImGui::GetContentRegionAvail().x - switch_width) / static_cast<float>(count) - px(4);
+    for (std::size_t i = 0; i < count; ++i) {
+        const UseId id(parameters[i].name);
+        ImGui::SetNextItemWidth(width);
+        if (!values[i])
+            chip("–", false, width);
+        else if (const auto value = drag(*values[i], span > 0 ? span : 1, parameters[i].scalar.limits, false))
+            actions.emplace_back(edit::Set{step.name, parameters[i].name, *value});
+        tooltip(parameters[i].name + ": " + parameters[i].about);
+        ImGui::SameLine(0, px(4));
+    }
+    if (chip("auto", automatic, switch_width))
+        for (std::size_t i = 0; i < count; ++i)
+            actions.emplace_back(edit::Set{step.name, parameters[i].name,
+                                           automatic && values[i] ? Value(*values[i]) : Automatic{}});
+    tooltip(
+        "Follow the range of the values. Turn it off to hold these limits, and save them with the chain.");
+}
+
+}  // namespace
+
+void parameter_rows(const State& state, const Step& step, Actions& actions) {
+    const std::vector<Parameter>& parameters = step.stage->parameters;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+        const Parameter& parameter = parameters[i];
+        const UseId id(parameter.name);
+        if (parameter.is_limit()) {
+            const bool paired = i + 1 < parameters.size() && parameters[i + 1].type == Type::RangeMax;
+            limits_row(state, step, i, paired ? 2 : 1, actions);
+            i += paired ? 1 : 0;
+            continue;
+        }
+        if (row_label(parameter.name, help_for(parameter)))
+            actions.emplace_back(edit::Set{step.name, parameter.name, parameter.fallback});
+        if (const auto changed = widget(state, parameter, step.values[i]))
+            actions.emplace_back(edit::Set{step.name, parameter.name, *changed});
+    }
+}
+
+}  // namespace cleave::ui
