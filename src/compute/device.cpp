@@ -87,7 +87,8 @@ Device choose_device(const std::vector<Device>& devices, const std::string& want
     const std::string text = lower_case(wanted);
     const Device* best = nullptr;
     const auto rank = [&](const Device& d) {
-        return std::tuple(d.is_recent(), preferred() != nullptr && d.handle() == preferred(), d.type == "gpu");
+        return std::tuple(d.is_recent(), preferred() != nullptr && d.handle() == preferred(),
+                          d.type == "gpu");
     };
     for (const Device& device : devices)
         if ((text.empty() || matches(device, text)) && (best == nullptr || rank(device) > rank(*best)))

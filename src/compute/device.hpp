@@ -23,7 +23,9 @@ struct Device {
     bool offers_gl_sharing = false;     ///< which is no proof that it works
 
     /// Whether it has OpenCL 1.2, which the kernels need. Mesa's old driver, Clover, stops at 1.1.
-    bool is_recent() const { return !version.starts_with("OpenCL 1.0") && !version.starts_with("OpenCL 1.1"); }
+    bool is_recent() const {
+        return !version.starts_with("OpenCL 1.0") && !version.starts_with("OpenCL 1.1");
+    }
 
     /// The form of kernel that suits it.
     Shape shape() const { return {type == "cpu" ? DeviceClass::Cpu : DeviceClass::Gpu}; }

@@ -158,14 +158,21 @@ Chain with_stages(Chain arranged, const std::function<std::shared_ptr<const Stag
 
 Chain with_merged_values(Chain arranged, const Chain& was, const Chain& mine, const Chain& now) {
     for (Step& step : arranged.steps) {
-        const auto own = std::ranges::find(mine.steps, step.name, &Step::name);
+        // A step takes its function's name, and so changes its own when that is renamed.
+        auto own = std::ranges::find(mine.steps, step.name, &Step::name);
+        if (own == mine.steps.end() && !step.stage->is_built_in())
+            own = std::ranges::find(mine.steps, step.stage->use(step.stage->path),
+                                    [](const Step& old) { return old.stage->use(old.stage->path); });
+        const bool is_renamed =
+            own != mine.steps.end() && std::ranges::count(arranged.steps, own->name, &Step::name) == 0;
+        const std::string& old_name = is_renamed ? own->name : step.name;
         for (std::size_t i = 0; i < step.values.size(); ++i) {
             const Parameter& parameter = step.stage->parameters[i];
             if (const Value* filed = value_in(now, step.name, parameter.name))
                 step.values[i] = fitted(*filed, parameter).value_or(step.values[i]);
-            const Value* chosen = value_in(mine, step.name, parameter.name);
+            const Value* chosen = value_in(mine, old_name, parameter.name);
             if (chosen == nullptr) continue;
-            const Value* before = value_in(was, step.name, parameter.name);
+            const Value* before = value_in(was, old_name, parameter.name);
             if (before == nullptr) before = &own->stage->parameters[chosen - own->values.data()].fallback;
             // A number that only moved to stay within a new range was not chosen anew.
             if (*chosen != *before && fitted(*before, parameter).value_or(step.values[i]) == step.values[i])

@@ -36,7 +36,8 @@ constexpr std::array vendors{
     Vendor{
         amd, "AMD", "@(amdocl*|mesa|rusticl).icd",
         "install the package firmware-amd-graphics (on Ubuntu, linux-firmware), and boot without nomodeset",
-        "install the package mesa-opencl-icd (on Debian 12, from bookworm-backports)", "try a newer mesa-opencl-icd (on Debian 12, from bookworm-backports), or AMD's ROCm"},
+        "install the package mesa-opencl-icd (on Debian 12, from bookworm-backports)",
+        "try a newer mesa-opencl-icd (on Debian 12, from bookworm-backports), or AMD's ROCm"},
     Vendor{nvidia, "NVIDIA", "nvidia*.icd",
            "install the packages nvidia-driver and nvidia-opencl-icd from non-free (on Ubuntu, run "
            "ubuntu-drivers install), and reboot",
@@ -101,7 +102,8 @@ UnusedGpu diagnose(const Gpu& gpu, const Vendor& vendor, const fs::path& root) {
                                       gpu.vendor_id == nvidia ? "video" : "render"));
         }
     }
-    return unused("the installed OpenCL driver does not support this model, or not with OpenCL 1.2", vendor.get_other_opencl_driver);
+    return unused("the installed OpenCL driver does not support this model, or not with OpenCL 1.2",
+                  vendor.get_other_opencl_driver);
 }
 
 }  // namespace

@@ -24,10 +24,9 @@ Names kernels_beside(const std::string& pipeline) {
 
 bool menu_entry(const std::string& label) {
     const UseId id(label);
-    const float left = ImGui::GetCursorPosX();
-    const bool picked = ImGui::Selectable("##entry");
-    ImGui::SameLine(left);
-    text(label);
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const bool picked = ImGui::Selectable("##entry", false, 0, {std::max(px(96), text_width(label)), 0});
+    ImGui::GetWindowDrawList()->AddText(corner, colour::text, label.c_str());
     return picked;
 }
 
@@ -43,13 +42,13 @@ void stage_menu(const State& state, const Layout& layout, Actions& actions) {
     const Names& names = state.catalogue.stage_names();
     const std::size_t columns = (names.size() + rows - 1) / rows;
     if (ImGui::BeginTable("built in", static_cast<int>(columns), ImGuiTableFlags_SizingFixedSame)) {
-        for (std::size_t cell = 0; cell < columns * rows; ++cell) {
+        for (std::size_t cell = 0; cell < columns * std::min(rows, names.size()); ++cell) {
             ImGui::TableNextColumn();
             const std::size_t index = cell % columns * rows + cell / columns;
             if (index >= names.size()) continue;
-            ImGui::BeginGroup();
+
             if (menu_entry(names[index])) actions.emplace_back(edit::Add{names[index]});
-            ImGui::EndGroup();
+
             if (ImGui::IsItemHovered()) tooltip(state.catalogue.stage(names[index])->about);
         }
         ImGui::EndTable();
@@ -64,19 +63,19 @@ std::string with_extension(const std::string& typed) {
 }  // namespace
 
 void edit_bar(const State& state, Layout& layout, Actions& actions) {
-    const float button = px(52);
+    const float button = px(52), quiet = px(44), top = ImGui::GetCursorPosY(),
+                lower = top + ImGui::GetStyle().FramePadding.y;
     if (chip("+ Add stage", false, px(100))) {
         layout.own_kernels = kernels_beside(state.pipeline);
         ImGui::OpenPopup("stages");
     }
     stage_menu(state, layout, actions);
-    go_right(3 * button - px(16));
-    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ImGui::GetStyle().FramePadding.y);
-    if (quiet_button("Undo", px(44), hint(Command::Undo), state.can_undo)) actions.emplace_back(Order::Undo);
-    ImGui::SameLine(0, 0);
-    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ImGui::GetStyle().FramePadding.y);
-    if (quiet_button("Redo", px(44), hint(Command::Redo), state.can_redo)) actions.emplace_back(Order::Redo);
-    ImGui::SameLine(0, 0);
+    const float right = ImGui::GetWindowContentRegionMax().x;
+    ImGui::SetCursorPos({right - button - 2 * quiet - px(4), lower});
+    if (quiet_button("Undo", quiet, hint(Command::Undo), state.can_undo)) actions.emplace_back(Order::Undo);
+    ImGui::SetCursorPos({right - button - quiet - px(4), lower});
+    if (quiet_button("Redo", quiet, hint(Command::Redo), state.can_redo)) actions.emplace_back(Order::Redo);
+    ImGui::SetCursorPos({right - button, top});
     if (chip("Save", state.modified, button)) save_chain(state, layout, actions, false);
     tooltip(hint(Command::Save) + "\n" + hint(Command::SaveAs));
 }

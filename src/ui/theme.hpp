@@ -17,6 +17,7 @@ inline constexpr ImU32 hovered = IM_COL32(56, 59, 66, 255);
 inline constexpr ImU32 border = IM_COL32(52, 54, 60, 255);
 inline constexpr ImU32 text = IM_COL32(234, 236, 240, 255);
 inline constexpr ImU32 dim = IM_COL32(160, 165, 175, 255);
+inline constexpr ImU32 faint = IM_COL32(78, 82, 90, 255);  // for what cannot be used
 inline constexpr ImU32 accent = IM_COL32(47, 104, 205, 255);
 inline constexpr ImU32 accent_faint = IM_COL32(46, 72, 120, 255);
 inline constexpr ImU32 host = IM_COL32(122, 127, 138, 255);

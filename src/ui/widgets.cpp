@@ -78,7 +78,7 @@ bool quiet_button(std::string_view label, float width, std::string_view help, bo
         ImGui::GetWindowDrawList()->AddRectFilled(low, ImGui::GetItemRectMax(),
                                                   lit ? colour::accent_faint : colour::hovered, px(4));
     draw_text({low.x + (width - text_width(label)) / 2, low.y}, label,
-              !enabled         ? colour::hovered
+              !enabled         ? colour::faint
               : hovered || lit ? colour::text
                                : colour::dim);
     tooltip(help);

@@ -217,6 +217,14 @@ def test_a_driver_is_installed_only_after_a_yes(ready, vendor, release, package)
     assert package in ready.installed()
 
 
+def test_debian_12s_amd_driver_is_not_offered(ready):
+    ready.add_card(AMD)
+    ready.set("etc/os-release", "VERSION_CODENAME=bookworm")
+    said = ready.run_on_terminal("y\n")
+    assert "-t bookworm-backports mesa-opencl-icd" in said
+    assert "mesa-opencl-icd" not in ready.installed()
+
+
 def test_a_no_is_remembered(ready):
     ready.add_card(AMD)
     assert "[Y/n]" in ready.run_on_terminal("n\n")

@@ -2,6 +2,7 @@
 
 WINDOW = (1280, 720)
 SIDEBAR_WIDTH, FOOTER_HEIGHT = 328, 64
+PANEL_COLOUR, BORDER_COLOUR = (27, 28, 31), (52, 54, 60)
 
 # The parameters and stages are those of `field` with no input.
 WIDGETS = {
@@ -18,6 +19,13 @@ WIDGETS = {
     "cubic": (522, 675),
     "colormap": (616, 675),
     "average": (720, 675),
+    "add stage": (60, 497),
+    "restore": (1144, 30),
+    # With gain.cl as the first stage, and one more.
+    "amount slider": (202, 134),
+    "first bypass": (222, 111),
+    "first remove": (306, 111),
+    "second up": (266, 161),
 }
 TIMINGS_PANEL = (slice(450, 720), slice(0, SIDEBAR_WIDTH))
 

@@ -38,14 +38,14 @@ class Window:
 
         return wait_for(while_running, f"{what}; the last capture is in {self.folder}")
 
-    def wait_until_open(self):
+    def wait_until_open(self, closes_banner):
         search = ["xdotool", "search", "--all", "--onlyvisible", "--pid", self.process.pid, "--class", "."]
         self.id = int(self.wait(lambda: tool(*search, check=False), "the window").split()[0])
         self.point_at("nothing")
         self.wait(lambda: self.pixels().any(), "the first drawing")
         tool("xdotool", "windowactivate", "--sync", self.id)
-        # A machine with an unused GPU shows a notice over the picture.
-        self.press("Escape")
+        if closes_banner:  # a machine with an unused GPU shows a notice over the picture
+            self.press("Escape")
 
     def pixels(self):
         def captured():
@@ -93,6 +93,43 @@ class Window:
         tool("xdotool", "click", 1)
         self.wait(lambda: self.is_lit(chip) != was_lit, f"the click on '{chip}'")
         self.point_at("nothing")  # or a tooltip may cover the picture
+
+    def tap(self, widget):
+        """Clicks what does not light up. The pauses give a slow window a frame to see each step."""
+        self.point_at(widget)
+        tool("xdotool", "sleep", 0.2, "click", 1, "sleep", 0.2)
+        self.point_at("nothing")
+
+    def type_into(self, widget, text):
+        self.point_at(widget)
+        tool(
+            "xdotool",
+            "keydown",
+            "ctrl",
+            "sleep",
+            0.2,
+            "click",
+            1,
+            "sleep",
+            0.2,
+            "keyup",
+            "ctrl",
+            "sleep",
+            0.2,
+        )
+        tool("xdotool", "type", "--delay", 1, text + "\n")
+        self.point_at("nothing")
+
+    def has_banner(self):
+        return (self.picture()[16, 100:600] == layout.PANEL_COLOUR).all()
+
+    def menu_top(self):
+        """The upper border of the list of stages to add, if that is open."""
+        is_line = (self.pixels()[: layout.WIDGETS["add stage"][1] - 20, 20:100] == layout.BORDER_COLOUR).all(
+            axis=(1, 2)
+        )
+        rows = [y for y in np.flatnonzero(is_line) if y > 100]
+        return rows[0] if rows else None
 
     def press(self, key):
         tool("xdotool", "key", key)

@@ -40,5 +40,22 @@ TEST_CASE("a picture is centred, and enlarged only by whole numbers") {
     CHECK(place_picture({900, 1}, area).size == Size{900, 100});
 }
 
+TEST_CASE("zooming keeps what is under the pointer there, and ends back at the fit") {
+    Camera camera;
+    camera.aim_at({400, 300}, {100, 0, {800, 600}});
+    const Rect pointer{333, 444, {1, 1}};
+    const auto before = camera.pixels_in(pointer);
+    CHECK(before == Rect{116, 222, {1, 1}});
+    camera.zoom_by(6, pointer.x + 0.5, pointer.y + 0.5);
+    CHECK(camera.zoom() == 16);
+    CHECK(camera.pixels_in(pointer) == before);
+    camera.pan(-32, 16);
+    CHECK(camera.pixels_in(pointer) == Rect{118, 221, {1, 1}});
+    camera.pan(1e6, 1e6);
+    CHECK(camera.pixels_in(camera.area()) == Rect{0, 0, {50, 38}});
+    camera.zoom_by(-20, 0, 0);
+    CHECK(camera.fits());
+}
+
 }  // namespace
 }  // namespace cleave

@@ -1,0 +1,97 @@
+"""Mistakes in users' kernels: each is a message that names their own file, and never a crash or a hang."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support.pictures import assert_close, noise, save
+
+STAGE = "//@ format = 1\n{directive}\nstage float {name}(Image in, int x, int y) {{\n    {body}\n}}\n"
+
+
+@pytest.fixture
+def grid(cleave):
+    return ["-i", save("grid.npy", noise(250, 300))]
+
+
+def write_stage(body, directive="", name="mine"):
+    Path("mine.cl").write_text(STAGE.format(body=body, directive=directive, name=name))
+    return "mine.cl"
+
+
+@pytest.mark.parametrize("kernel", ["one_past_the_end", "one_before_the_start", "only_when_large"])
+@pytest.mark.parametrize("command", [["check"], ["render", "-o", "out.npy"], ["bench"]], ids=lambda c: c[0])
+def test_a_stray_access(cleave, grid, kernel, command):
+    message = cleave.error(*command, f"accidents.cl:{kernel}", *grid)
+    assert re.match(rf"accidents.cl:\d+: error: '{kernel}' crashed .* outside a buffer", message)
+    assert not Path("out.npy").exists()
+
+
+def test_an_endless_loop(cleave, grid):
+    assert re.match(
+        "accidents.cl:13: error: 'endless' was still running",
+        cleave.error("check", "accidents.cl:endless", *grid),
+    )
+
+
+def test_check_tries_the_extremes_and_render_the_values_given(cleave, grid):
+    kernel = "accidents.cl:only_at_an_extreme"
+    assert re.search("crashed.*skip = 9", cleave.error("check", kernel, *grid))
+    assert_close(cleave.render(kernel, *grid, "--set", "skip=8"), noise(250, 300))
+    assert "crashed" in cleave.error("render", kernel, *grid, "--set", "skip=9", "-o", "out.npy")
+
+
+def test_a_kernel_for_one_size_runs_at_that_size(cleave):
+    values = noise(80, 100)
+    assert_close(cleave.render("accidents.cl:one_size", "-i", save("grid.npy", values)), 1 - values)
+
+
+def test_a_kernel_is_tried_before_its_range_is_measured(cleave, grid):
+    Path("chain.toml").write_text(
+        'format = 1\n[[stage]]\nuse = "accidents.cl:one_past_the_end"\n[[stage]]\nuse = "colormap"\n'
+    )
+    assert "'one_past_the_end' crashed" in cleave.error("render", "chain.toml", *grid, "-o", "out.npy")
+
+
+@pytest.mark.parametrize("row", ["y", "clamp(y, 1, 5)"])
+def test_reading_beyond_the_declared_reach(cleave, grid, row):
+    stage = write_stage(f"return value_at(in, x - 4, {row});", "//@ reach = 1")
+    assert re.match(r"mine.cl:\d: error: 'mine' .*`reach`", cleave.error("check", stage, *grid))
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "words"),
+    [
+        ("return value_at(in, x, y)", 4, "expected ';'"),
+        ("if (x > 3) return 1.0f;", 5, "return"),
+        ("return value_at(in, x);", 4, "too few arguments"),
+        ("if (x) { return 1.0f;", 3, "never closed"),
+        ("return helper(x);", 4, "helper"),
+    ],
+)
+def test_a_build_error(cleave, grid, body, line, words):
+    message = cleave.run("check", write_stage(body), *grid, status=1).stderr
+    assert message.startswith(f"mine.cl:{line}:") and words in message
+    assert not re.search(r"generated|cleave:kernels|__\d", message)
+
+
+def test_an_error_in_an_included_file(cleave, grid):
+    Path("parts/offset.h").write_text("\n#define OFFSET 0\nint broken = ;\n")
+    assert cleave.run("check", "gain.cl", *grid, status=1).stderr.startswith("parts/offset.h:3:")
+
+
+def test_warnings_show_on_every_run(cleave, grid):
+    stage = write_stage("if (x = 3) return 1.0f; return 0.0f;")
+    for command in (
+        ["render", "-o", "out.npy"],
+        ["render", "-o", "out.npy"],
+        ["check"],
+        ["bench", "--frames", 1],
+    ):
+        [line] = cleave.run(*command, stage, *grid).stderr.splitlines()
+        assert re.match(r"mine.cl:4:\d+: warning: .*assignment", line)
+
+
+def test_a_stage_may_have_the_name_of_a_function_that_it_calls(cleave, grid):
+    stage = write_stage("return mix(value_at(in, x, y), 1.0f, 0.5f);", name="mix")
+    assert_close(cleave.render(stage, *grid), noise(250, 300) / 2 + 0.5, 1e-6)

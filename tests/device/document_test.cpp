@@ -1,0 +1,104 @@
+#include "engine/document.hpp"
+
+#include "engine/library.hpp"
+#include "platform/files.hpp"
+#include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace cleave {
+namespace {
+
+struct Desk {
+    Desk() { write_kernel("= 1 [0, 10]", "= 2"); }
+
+    void write_kernel(const std::string& a, const std::string& b) const {
+        std::string text = read_user_text(CLEAVE_FIXTURES "/two_numbers.cl");
+        text.replace(text.find("FIRST"), 5, a);
+        folder.write("mine.cl", text.replace(text.find("SECOND"), 6, b));
+    }
+    std::string write_chain(const std::string& rest) const {
+        return folder.write("chain.toml", "format = 1\n[[stage]]\nuse = 'mine.cl'\n" + rest);
+    }
+
+    ScratchFolder folder;
+    Catalogue catalogue = load_catalogue();
+};
+
+Names steps_of(const Document& document) {
+    return names_of(document.chain().steps, &Step::name);
+}
+
+TEST_CASE("a value that was set survives a reload, and one that was not follows its default") {
+    const Desk desk;
+    Document document(desk.catalogue, desk.folder / "mine.cl");
+    document.edit(edit::Set{"mine", "a", 7.0});
+    const auto values_after = [&](const std::string& a, const std::string& b) {
+        desk.write_kernel(a, b);
+        document.reload();
+        return document.chain().steps[0].values;
+    };
+    CHECK(values_after("= 1 [0, 10]", "= 3") == std::vector<Value>{7.0, 3.0});
+    CHECK(values_after("= 1 [0, ", "= 4") == std::vector<Value>{7.0, 3.0});
+    CHECK_THAT(document.fault(), says("mine.cl:4"));
+    CHECK(values_after("= 1 [0, 5]", "= 4") == std::vector<Value>{5.0, 4.0});
+    CHECK(document.fault().empty());
+    CHECK(values_after("= 2 [0, 5]", "= 4") == std::vector<Value>{2.0, 4.0});
+}
+
+TEST_CASE("a renamed function keeps its values") {
+    const Desk desk;
+    Document document(desk.catalogue, desk.folder / "mine.cl");
+    document.edit(edit::Set{"mine", "a", 7.0});
+    std::string text = read_user_text(desk.folder / "mine.cl");
+    desk.folder.write("mine.cl", text.replace(text.find("mine("), 4, "other"));
+    document.reload();
+    CHECK(steps_of(document) == Names{"other"});
+    CHECK(document.chain().steps[0].values[0] == Value(7.0));
+}
+
+TEST_CASE("a drag is undone at once, and undo never brings back an old kernel") {
+    const Desk desk;
+    Document document(desk.catalogue, desk.folder / "mine.cl");
+    for (const double value : {2, 3, 4}) document.edit(edit::Set{"mine", "a", value});
+    document.end_gesture();
+    document.edit(edit::Add{"average"});
+    desk.write_kernel("= 1 [0, 10]", "= 9");
+    document.reload();
+    CHECK(steps_of(document) == Names{"mine", "average"});
+    document.undo();
+    CHECK(document.chain().steps[0].values == std::vector<Value>{4.0, 9.0});
+    document.undo();
+    CHECK(!document.is_modified());
+    CHECK(!document.can_undo());
+    document.redo();
+    document.redo();
+    CHECK(steps_of(document) == Names{"mine", "average"});
+}
+
+TEST_CASE("a chain's file outranks stages added in the panel, which undo brings back") {
+    const Desk desk;
+    Document document(desk.catalogue, desk.write_chain(""), {"b=5"});
+    document.edit(edit::Add{"average"});
+    desk.write_chain("[[stage]]\nuse = 'colormap'\n");
+    CHECK(!document.files_have_changed());  // it may still be being written
+    CHECK(document.files_have_changed());
+    document.reload();
+    CHECK(steps_of(document) == Names{"mine", "colormap"});
+    CHECK(document.chain().steps[0].values[1] == Value(5.0));
+    document.undo();
+    CHECK(steps_of(document) == Names{"mine", "average"});
+}
+
+TEST_CASE("a chain saved in another folder finds its kernels, and a failed save changes nothing") {
+    const Desk desk;
+    Document document(desk.catalogue, desk.write_chain("# mine\n"), {"b=5"});
+    CHECK_THROWS_WITH(document.save(desk.folder / "deep/chain.toml"), says("cannot write"));
+    std::filesystem::create_directory(desk.folder / "deep");
+    document.save(desk.folder / "deep/chain.toml");
+    CHECK(read_user_text(document.pipeline()) ==
+          "format = 1\n[[stage]]\nuse = \"../mine.cl\"\nparams = { b = 5 }\n# mine\n");
+    CHECK(!document.is_modified());
+}
+
+}  // namespace
+}  // namespace cleave

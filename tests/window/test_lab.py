@@ -1,0 +1,193 @@
+"""Editing kernels and chains with the window open."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import layout
+from support.desktop import tool
+from support.pictures import assert_close, noise_bytes, save
+
+WIDTH, HEIGHT = layout.picture_size()
+PHOTO = noise_bytes(HEIGHT, WIDTH, 3) // 3
+CHAIN = """format = 1
+
+# Brighter first
+[[stage]]
+use = "gain.cl"
+params = { amount = 2 }  # as far as it goes
+
+[[stage]]
+use = "invert.cl"
+"""
+
+
+@pytest.fixture
+def lab(open_window):
+    Path("chain.toml").write_text(CHAIN)
+    save("photo.png", PHOTO)
+    return lambda pipeline, *options: open_window(pipeline, "-i", "photo.png", "--paused", *options)
+
+
+def edit(path, old, new):
+    text = Path(path).read_text()
+    assert old in text
+    Path(path).write_text(text.replace(old, new))
+
+
+def test_each_save_shows_and_keeps_the_slider_and_the_zoom(lab):
+    window = lab("gain.cl")
+    window.expect(PHOTO)
+    window.type_into("amount slider", "2,0")
+    window.expect(2 * PHOTO)
+    window.press("plus")
+
+    def zoomed(picture):
+        return picture.repeat(2, 0).repeat(2, 1)[HEIGHT // 2 :, WIDTH // 2 :][:HEIGHT, :WIDTH]
+
+    window.expect(zoomed(2 * PHOTO))
+    edit("parts/offset.h", "0.0f", "0.2f")
+    window.expect(zoomed(2 * PHOTO + 51))
+    shutil.copy("gain.cl", "gain.cl.new")
+    edit("gain.cl.new", ".xyz *", ".zyx *")
+    Path("gain.cl.new").rename("gain.cl")
+    window.expect(zoomed(2 * PHOTO[..., ::-1] + 51))
+
+
+def test_time_goes_on_through_a_reload(open_window):
+    window = open_window("counter.cl")
+    window.wait(lambda: 20 < window.picture()[-1, -1, 0] < 200, "the first frames")
+    window.click("pause")
+    red, green, _ = window.picture()[-1, -1].tolist()
+    edit("counter.cl", "0xff000000", "0xffff0000")
+    window.wait(lambda: window.picture()[-1, -1, 2] == 255, "the new kernel")
+    assert window.picture()[-1, -1, :2].tolist() in ([red, green], [(red + 1) % 256, green + (red == 255)])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("1.0f);", "1.0f)", "gain.cl:8:"),
+        ("\n}", "\n", "never closed"),
+        ("    return", "    if (x == 5) *(global volatile int*)(size_t)y = 1;\n    return", "'gain' crashed"),
+        ("    return", "    for (volatile int i = 0; i < 9;) {}\n    return", "'gain' was still running"),
+    ],
+    ids=["semicolon", "brace", "crash", "hang"],
+)
+def test_a_bad_save_leaves_the_last_good_picture_up(lab, old, new, message):
+    good = Path("gain.cl").read_text()
+    window = lab("gain.cl", "--set", "amount=2")
+    window.expect(2 * PHOTO)
+    edit("gain.cl", old, new)
+    window.wait(lambda: message in window.messages, "the message")
+    window.wait(window.has_banner, "the banner")
+    assert_close(window.picture()[200:], 2 * PHOTO[200:])
+    Path("gain.cl").write_text(good.replace("+ OFFSET", "+ 0.2f"))
+    window.expect(2 * PHOTO + 51)
+
+
+def test_a_file_that_is_broken_from_the_start_opens_and_can_be_mended(lab):
+    edit("gain.cl", "\n}", "\n// end")
+    window = lab("gain.cl", "--set", "amount=2")
+    assert "never closed" in window.messages
+    edit("gain.cl", "// end", "}")
+    window.expect(2 * PHOTO)
+
+
+def test_a_crash_at_a_sliders_end_is_a_warning_until_the_slider_gets_there(lab):
+    edit("gain.cl", "    return", "    if (amount > 1.5f) *(global volatile int*)(size_t)y = 1;\n    return")
+    window = lab("gain.cl")
+    window.wait(lambda: "(with amount = 2)" in window.messages, "the warning")
+    window.type_into("amount slider", "1.75")
+    window.wait(lambda: window.messages.count("crashed") == 2, "the refusal")
+    assert_close(window.picture()[200:], PHOTO[200:])
+
+
+def test_a_saved_chain_reloads(lab):
+    window = lab("chain.toml")
+    window.expect(255 - 2 * PHOTO)
+    edit("chain.toml", "amount = 2", "amount = 1")
+    window.expect(255 - PHOTO)
+
+
+def test_edits_undo_and_what_is_saved_reopens(cleave, lab):
+    window = lab("chain.toml")
+    pictures = [255 - 2 * PHOTO, np.clip(2 * (255 - PHOTO.astype(int)), 0, 255), 2 * PHOTO, 2 * PHOTO]
+    window.expect(pictures[0])
+    for widget, picture in zip(["second up", "first bypass"], pictures[1:]):
+        window.tap(widget)
+        window.expect(picture)
+    for key, step in [("ctrl+z", 1), ("ctrl+z", 0), ("ctrl+y", 1), ("ctrl+shift+z", 2)]:
+        window.press(key)
+        window.expect(pictures[step])
+    assert window.title().startswith("*")
+    window.press("ctrl+s")
+    window.wait(lambda: not window.title().startswith("*"), "the save")
+    window.quit()
+
+    saved = Path("chain.toml").read_text()
+    assert (
+        '# Brighter first\n[[stage]]\nuse = "gain.cl"\nparams = { amount = 2 }  # as far as it goes\n'
+        in saved
+    )
+    assert_close(cleave.render("chain.toml", "-i", "photo.png", to="out.png")[..., :3], 2 * PHOTO)
+    lab("chain.toml").expect(2 * PHOTO)
+
+
+def test_a_stage_is_added_and_the_chain_saved_under_a_name(cleave, lab):
+    Path("own").mkdir()
+    shutil.copy("invert.cl", "own")
+    window = lab("own/invert.cl")
+    window.expect(255 - PHOTO)
+    window.tap("add stage")
+    window.wait(lambda: window.menu_top() is not None, "the menu")
+    tool("xdotool", "mousemove", "--window", window.id, 60, window.menu_top() + 16, "sleep", 0.2, "click", 1)
+    window.expect(PHOTO)
+    window.press("ctrl+s")
+    window.wait(lambda: (window.picture() != PHOTO).any(), "the question")
+    tool("xdotool", "sleep", 0.3, "type", "--delay", 40, "twice\n")
+    window.wait(Path("twice.toml").exists, "the file")
+    assert_close(cleave.render("twice.toml", "-i", "photo.png", to="out.png")[..., :3], PHOTO)
+    assert Path("twice.toml").read_text().count('use = "own/invert.cl"') == 2
+
+
+def test_unsaved_work_is_offered_back_after_a_crash(lab, open_window):
+    window = lab("chain.toml")
+    window.expect(255 - 2 * PHOTO)
+    window.tap("first remove")
+    window.expect(255 - PHOTO)
+    window.wait(lambda: list(Path("state").rglob("*.json")), "the record")
+    window.kill()
+
+    window = open_window("--paused", closes_banner=False)
+    window.wait(window.has_banner, "the offer")
+    window.tap("restore")
+    window.expect(255 - PHOTO)
+    assert Path("chain.toml").read_text() == CHAIN
+    window.press("ctrl+s")
+    window.wait(lambda: "gain" not in Path("chain.toml").read_text(), "the save")
+    window.quit()
+    assert not list(Path("state").rglob("*.json"))
+
+
+def test_the_view_changes_no_timing_rows(lab):
+    window = lab("invert.cl")
+    window.expect(255 - PHOTO)
+    window.press("w")
+    sides = np.hstack([PHOTO[:, : WIDTH // 2], 255 - PHOTO[:, WIDTH // 2 :]])
+    window.wait(lambda: (window.picture() == sides).all(axis=2).mean() > 0.98, "the wipe")
+    window.press("n")
+    window.press("d")
+    window.wait(lambda: np.median(window.picture()) == 0, "no difference from the snapshot")
+    assert [kernel["stages"] for kernel in window.quit()["results"][0]["kernels"]] == [["invert"]]
+
+
+def test_twelve_bit_data_is_not_black(open_window):
+    levels = np.linspace(0, 4095, WIDTH).round().astype(np.uint16)
+    window = open_window(save("dim.png", np.tile(levels, (HEIGHT, 1))))
+    window.expect(np.tile(levels[:, None] / 4095 * 255, (HEIGHT, 1, 3)), tolerance=0.51)
+
+
+def test_a_paused_window_still_runs_the_frames_asked_for(cleave, display):
+    assert cleave.with_env(**display).json("--paused", "--frames", 3)["frames"] == 3
