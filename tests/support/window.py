@@ -117,8 +117,12 @@ class Window:
             "sleep",
             0.2,
         )
-        tool("xdotool", "type", "--delay", 1, text + "\n")
+        self.enter(text)
         self.point_at("nothing")
+
+    def enter(self, text):
+        tool("xdotool", "type", "--delay", 1, text)
+        self.press("Return")
 
     def has_banner(self):
         return (self.picture()[16, 100:600] == layout.PANEL_COLOUR).all()

@@ -146,7 +146,8 @@ def test_a_stage_is_added_and_the_chain_saved_under_a_name(cleave, lab):
     window.expect(PHOTO)
     window.press("ctrl+s")
     window.wait(lambda: (window.picture() != PHOTO).any(), "the question")
-    tool("xdotool", "sleep", 0.3, "type", "--delay", 40, "twice\n")
+    tool("xdotool", "sleep", 0.3)  # the field takes the keys a frame after it shows
+    window.enter("twice")
     window.wait(Path("twice.toml").exists, "the file")
     assert_close(cleave.render("twice.toml", "-i", "photo.png", to="out.png")[..., :3], PHOTO)
     assert Path("twice.toml").read_text().count('use = "own/invert.cl"') == 2
