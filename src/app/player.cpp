@@ -26,6 +26,8 @@ bool Player::wants_frame() const {
 }
 
 void Player::begin_frame() {
+    if (shown_ && session_.request().serial > shown_->serial)
+        unshown_.try_emplace(session_.request().serial, frames_);
     if (in_flight_) return;
     if (session_.lacks_input() && std::exchange(shown_, nullptr)) timings_ = {};
     if (!wants_frame()) return skip_gap();
@@ -59,6 +61,8 @@ bool Player::finish_frame(std::chrono::microseconds patience) {
     shown_ = std::exchange(in_flight_, nullptr);
     continuous_ = !paused_;
     ++frames_;
+    for (; !unshown_.empty() && unshown_.begin()->first <= shown_->serial; unshown_.erase(unshown_.begin()))
+        frames_to_show_.add(frames_ - unshown_.begin()->second);
     return true;
 }
 

@@ -33,6 +33,9 @@ public:
     int frames() const { return frames_; }
     const Timings& timings() const { return timings_; }
 
+    /// For each of the latest changes, the frames up to and with the first that showed it.
+    const Samples& frames_to_show() const { return frames_to_show_; }
+
     /// The run that made the front texture; null before the first frame.
     const Prepared* shown() const { return shown_.get(); }
 
@@ -51,6 +54,8 @@ private:
     Stopwatch since_begin_, since_finish_;
     std::shared_ptr<Prepared> in_flight_, shown_;
     Timings timings_;
+    std::map<std::uint64_t, int> unshown_;  // the frames done before each request
+    Samples frames_to_show_;
 };
 
 }  // namespace cleave

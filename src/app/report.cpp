@@ -5,12 +5,6 @@
 namespace cleave {
 namespace {
 
-Json summary_json(const Samples& samples) {
-    const auto summary = samples.summary();
-    if (!summary) return {{"median", nullptr}, {"p99", nullptr}};
-    return {{"median", summary->median}, {"p99", summary->p99}};
-}
-
 Json timings_json(const Timings& timings) {
     Json json{{"variant", timings.variant},
               {"frame_ms", summary_json(timings.frame_ms)},
@@ -37,6 +31,12 @@ void print_table(const Timings& timings, std::size_t width) {
 }
 
 }  // namespace
+
+Json summary_json(const Samples& samples) {
+    const auto summary = samples.summary();
+    if (!summary) return {{"median", nullptr}, {"p99", nullptr}};
+    return {{"median", summary->median}, {"p99", summary->p99}};
+}
 
 void print_json(const Json& json) {
     fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));

@@ -13,6 +13,9 @@ using Json = nlohmann::ordered_json;
 /// To standard output. Bytes that are not UTF-8, as a file's name may hold, are replaced.
 void print_json(const Json& json);
 
+/// The median and p99; nulls if there are no samples.
+Json summary_json(const Samples& samples);
+
 /// What every result starts with.
 Json report_header(const std::string& pipeline, const std::string& device, Size size);
 

@@ -37,6 +37,8 @@ void view_command(const Options& options, const Catalogue& catalogue) {
     header["interop"] = connection.shared ? "shared" : "copy";
     header["interop_reason"] = connection.reason;
     header["frames"] = player.frames();
+    header["redraw_ms"] = summary_json(viewer.redraw_ms());
+    header["frames_to_show"] = summary_json(player.frames_to_show());
     print_timings(options.json, header, {&player.timings(), 1});
 }
 

@@ -20,6 +20,9 @@ public:
     const Session& session() const { return session_; }
     const Player& player() const { return player_; }
 
+    /// From one drawing of the window to the next, with a new frame or not.
+    const Samples& redraw_ms() const { return redraw_ms_; }
+
 private:
     std::optional<WindowEvents> doze();
     Rect update_interface(const WindowEvents& events);
@@ -40,6 +43,7 @@ private:
     std::chrono::steady_clock::time_point next_frame_;
     std::string title_;
     Stopwatch since_drawn_;
+    Samples redraw_ms_;
 };
 
 }  // namespace cleave

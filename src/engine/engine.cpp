@@ -54,7 +54,7 @@ std::shared_ptr<Prepared> Engine::prepare(const Request& request, const Prepared
         for (const std::string& warning : executor_.programs().warnings(launch))
             if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
     return std::make_shared<Prepared>(
-        Prepared{std::move(run), std::move(graph), variant.name, warnings, contrast});
+        Prepared{std::move(run), std::move(graph), variant.name, warnings, contrast, request.serial});
 }
 
 void Engine::try_extreme(const Extreme& extreme, double budget_ms) {

@@ -16,6 +16,7 @@ struct Prepared {
     std::string variant;
     Names warnings;             ///< the compiler's
     std::optional<Range> view;  ///< the values that show as black and white, if the look stretches them
+    std::uint64_t serial = 0;   ///< the request's
 };
 
 /// Turns requests into runs on one device. It keeps inputs, ranges and buffers from one request to the

@@ -16,6 +16,8 @@ struct Request {
     Sink sink = Sink::Native;
     std::optional<Look> look;  ///< in the window; it has no part in a native result
 
+    std::uint64_t serial = 0;  ///< tells the window which of its changes a run has
+
     InputKind kind_of_input(std::size_t index) const {
         return index == 0 ? chain.input_kind : InputKind::Any;
     }

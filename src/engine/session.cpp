@@ -166,7 +166,9 @@ void Session::submit() {
     if (find_name(stages_, open_.back().stage)) request_.stage = open_.back().stage;
     std::vector<Size> sizes;
     for (const Node& node : graph) sizes.push_back(node.size);
-    if (std::exchange(sizes_, sizes) != sizes || changed) preparer_.submit(request_);
+    if (std::exchange(sizes_, sizes) == sizes && !changed) return;
+    ++request_.serial;
+    preparer_.submit(request_);
 }
 
 bool Session::take_news() {

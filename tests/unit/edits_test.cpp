@@ -95,8 +95,7 @@ TEST_CASE("a stage's comments move with it") {
 }
 
 TEST_CASE("whatever is done to a chain, and however its file is written, what is saved reopens") {
-    const std::string windows =
-        "\xEF\xBB\xBF" + std::regex_replace(commented(), std::regex("\n"), "\r\n");
+    const std::string windows = "\xEF\xBB\xBF" + std::regex_replace(commented(), std::regex("\n"), "\r\n");
     const std::string one_array =
         "format = 1\nstage = [\n  {use = 'average'},  # First, soften\n  {use = 'colormap', params = {}},\n]";
     std::minstd_rand random;

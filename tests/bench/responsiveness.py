@@ -1,0 +1,96 @@
+"""Times how quickly the window follows a slider and a saved file. It needs a display of its own."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+DEADLINE_S = 60
+# A pipeline, and the height of one of its sliders in the sidebar.
+SLIDERS = [("field", 359), ("mine.cl", 134), ("gaussian", 134), ("median", 134), ("bilateral", 134)]
+Process = subprocess.Popen[bytes]
+
+
+def xdotool(*words: object) -> None:
+    subprocess.run(["xdotool", *map(str, words)], check=True, timeout=DEADLINE_S, stdout=subprocess.DEVNULL)
+
+
+def probed_pixel() -> bytes:
+    """One near the right edge of the picture."""
+    dump = subprocess.run(["xwd", "-silent", "-root"], check=True, stdout=subprocess.PIPE).stdout
+    return dump[-4 * 1280 * 500 - 400 :][:3]
+
+
+def seconds_until(condition: Callable[[], bool]) -> float:
+    start = time.monotonic()
+    while not condition():
+        if time.monotonic() - start > DEADLINE_S:
+            sys.exit("the window did not answer")
+        time.sleep(0.02)
+    return time.monotonic() - start
+
+
+@contextmanager
+def window(cleave: str, pipeline: str) -> Iterator[Process]:
+    source = [] if pipeline == "field" else ["-i", "photo.png"]
+    with subprocess.Popen([cleave, pipeline, *source, "--json"], stdout=subprocess.PIPE) as process:
+        try:
+            xdotool("search", "--sync", "--onlyvisible", "--class", "cleave", "windowfocus")
+            seconds_until(lambda: max(probed_pixel()) > 40)
+            time.sleep(2)  # for the trials at the extremes
+            yield process
+        finally:
+            process.kill()
+
+
+def time_slider(cleave: str, pipeline: str, y: int) -> None:
+    with window(cleave, pipeline) as process:
+        sweep = [*range(92, 314, 2), *range(314, 92, -2)]
+        moves = [word for x in 2 * sweep for word in ("mousemove", x, y, "sleep", 0.02)]
+        xdotool("mousemove", 92, y, "sleep", 0.2, "mousedown", 1, *moves, "mouseup", 1, "key", "ctrl+q")
+        report = json.loads(process.communicate(timeout=DEADLINE_S)[0])
+    redraw, frames = report["redraw_ms"], report["frames_to_show"]
+    print(
+        f"{pipeline:<10} redraws in {redraw['median']:5.1f} ms (p99 {redraw['p99']:5.1f});"
+        f" a change shows in {frames['median']:.0f} frames (p99 {frames['p99']:.0f})"
+    )
+
+
+def time_reload(cleave: str, path: Path, old: str, new: str) -> None:
+    """`new` takes a number, which makes each save code that no cache holds."""
+    text = path.read_text()
+    times = []
+    with window(cleave, path.name):
+        for save in range(7):
+            before = probed_pixel()
+            path.write_text(text.replace(old, new.format(0.3 + 0.4 * (save % 2) + time.time() % 1e5 / 1e7)))
+            times.append(seconds_until(lambda before=before: probed_pixel() != before))  # type: ignore[misc]
+            time.sleep(1)
+    print(f"{path.name:<10} reloads in {statistics.median(times):.2f} s (at most {max(times):.2f})")
+
+
+def main() -> None:
+    cleave = str(Path(sys.argv[1]).resolve())
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["XDG_STATE_HOME"] = folder
+        for command in (
+            "render field --set map=coolwarm -o photo.png",
+            "new mine.cl",
+            "new plain.cl --from buffers",
+        ):
+            subprocess.run([cleave, *command.split()], check=True, stderr=subprocess.DEVNULL)
+        for pipeline, y in SLIDERS:
+            time_slider(cleave, pipeline, y)
+        time_reload(cleave, Path("mine.cl"), "* tint", "* tint * {}f")
+        time_reload(cleave, Path("plain.cl"), "share);", "share) * {}f;")
+
+
+if __name__ == "__main__":
+    main()
