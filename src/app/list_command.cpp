@@ -12,6 +12,7 @@ Json value_json(const Parameter& parameter, const Value& value) {
 
 std::string type_of(const Parameter& parameter) {
     if (!parameter.choices.empty()) return "choice";
+    if (parameter.type == Parameter::Type::List) return "list";
     if (parameter.type == Parameter::Type::Colour) return "colour";
     if (parameter.type == Parameter::Type::Weights) return "weights";
     return parameter.components > 1 ? "vector" : parameter.scalar.whole ? "int" : "float";

@@ -26,6 +26,9 @@ public:
     /// The time until now was not spent on frames, as when the window was minimised.
     void skip_gap() { continuous_ = false; }
 
+    /// How long the frame in flight has taken so far; 0 if there is none.
+    double running_ms() const { return in_flight_ ? since_begin_.ms() : 0; }
+
     bool is_paused() const { return paused_; }
     bool is_idle() const { return !in_flight_ && !wants_frame(); }
     bool is_done() const { return frames_ == frame_limit_; }

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "engine/library.hpp"
 #include "engine/trial.hpp"
+#include "platform/quiet.hpp"
 
 namespace cleave {
 
@@ -27,8 +28,10 @@ int run_program(std::vector<std::string> arguments) {
              serve_trials(choose_device(list_devices(), options.device));
          }}};
     try {
-        if (const auto options = parse_options(std::move(arguments)))
+        if (const auto options = parse_options(std::move(arguments))) {
+            if (options->json) reserve_standard_output();
             commands.at(options->command)(*options, load_catalogue());
+        }
         if (std::fflush(stdout) != 0) throw Error("cannot write the results to standard output");
         return 0;
     } catch (const UsageError& error) {

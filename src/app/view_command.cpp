@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <filesystem>
 
 #include "app/commands.hpp"
@@ -21,15 +22,7 @@ Job job_to_view(const Options& options, const Catalogue& catalogue) {
     return job;
 }
 
-}  // namespace
-
-void view_command(const Options& options, const Catalogue& catalogue) {
-    Job job = job_to_view(options, catalogue);
-    if (!options.screenshot.empty()) require_writable_image(options.screenshot);
-    Viewer viewer(options, catalogue, std::move(job), list_devices());
-    viewer.run();
-    if (!options.json && !options.frames) return;
-
+void print_report(const Options& options, const Viewer& viewer) {
     const Player& player = viewer.player();
     const Connection& connection = viewer.connection();
     Json header = report_header(viewer.session().request().chain.name, connection.executor->device().name,
@@ -40,6 +33,21 @@ void view_command(const Options& options, const Catalogue& catalogue) {
     header["redraw_ms"] = summary_json(viewer.redraw_ms());
     header["frames_to_show"] = summary_json(player.frames_to_show());
     print_timings(options.json, header, {&player.timings(), 1});
+}
+
+}  // namespace
+
+void view_command(const Options& options, const Catalogue& catalogue) {
+    Job job = job_to_view(options, catalogue);
+    if (!options.screenshot.empty()) require_writable_image(options.screenshot);
+    Viewer viewer(options, catalogue, std::move(job), list_devices());
+    viewer.run();
+    if (options.json || options.frames) print_report(options, viewer);
+    // OpenCL cannot stop a kernel, and every clean-up would wait for one that never ends.
+    if (viewer.is_stuck()) {
+        std::fflush(stdout);
+        std::_Exit(0);
+    }
 }
 
 }  // namespace cleave

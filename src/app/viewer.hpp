@@ -16,6 +16,11 @@ public:
     /// Until the window is closed or the frames are done. Saves the screenshot, if one was asked for.
     void run();
 
+    /// Whether the frame in flight fails to end within a second.
+    bool is_stuck() {
+        return player_.running_ms() > 0 && !connection_.presenter->wait_for(std::chrono::seconds(1));
+    }
+
     const Connection& connection() const { return connection_; }
     const Session& session() const { return session_; }
     const Player& player() const { return player_; }

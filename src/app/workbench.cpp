@@ -10,6 +10,12 @@ namespace {
 
 constexpr double timings_refresh_ms = 250, noticeable_ms = 150, news_lasts_ms = 3000;
 
+bool is_transparent(const Image& picture) {
+    for (std::size_t alpha = 3; alpha < picture.values.size(); alpha += 4)
+        if (picture.values[alpha] > 0) return false;
+    return true;
+}
+
 std::string lines(const Names& names) {
     return fmt::format("{}", fmt::join(names, "\n"));
 }
@@ -35,6 +41,16 @@ void Workbench::refresh() {
         since_timings_ = {};
     }
     if (!session_.is_preparing()) since_ready_ = {};
+
+    // New code of the user's is looked at once, since an empty checkerboard explains nothing.
+    if (player_.shown() == nullptr) return;
+    std::string code;
+    for (const Launch& launch : player_.shown()->run.plan().launches)
+        code += launch.origin.empty() ? "" : launch.source;
+    if (std::exchange(users_code_, code) == code && !(is_blank_ && since_blank_.ms() > timings_refresh_ms))
+        return;
+    is_blank_ = !code.empty() && is_transparent(connection_.presenter->front()->download());
+    since_blank_ = {};
 }
 
 ui::State Workbench::state(double budget_ms) const {
@@ -85,6 +101,10 @@ std::optional<ui::Message> Workbench::message() const {
     if (!session_.error().empty()) return {{ui::Message::Error, session_.error()}};
     if (!offer_.empty()) return {{ui::Message::Offer, fmt::format("Changes to {}", fmt::join(offer_, ", "))}};
     if (!session_.warnings().empty()) return {{ui::Message::Warning, lines(session_.warnings())}};
+    if (is_blank_)
+        return {{ui::Message::Warning,
+                 "Every pixel is transparent or NaN. Arithmetic on a colour changes its alpha too; "
+                 "keep_alpha() puts that back."}};
     if (!notices_.empty()) return {{ui::Message::Notice, lines(notices_)}};
     return std::nullopt;
 }
@@ -95,12 +115,14 @@ void Workbench::close_message() {
     switch (shown->kind) {
         case ui::Message::Error: return session_.dismiss_error();
         case ui::Message::Offer: return offer_.clear();
-        case ui::Message::Warning: return session_.dismiss_warnings();
+        case ui::Message::Warning: is_blank_ = false; return session_.dismiss_warnings();
         case ui::Message::Notice: return notices_.clear();
     }
 }
 
 std::string Workbench::activity() const {
+    if (const double ms = player_.running_ms(); ms > 2000)
+        return fmt::format("This frame has run for {:.0f} s", ms / 1000);
     if (since_ready_.ms() > noticeable_ms) return session_.is_loading() ? "Reading…" : "Building kernels…";
     return !saved_.empty() && since_saved_.ms() < news_lasts_ms ? "Saved " + saved_ : "";
 }

@@ -45,10 +45,10 @@ private:
     std::optional<Recovery> recovery_;  // not for a run of so many frames, which is a script's
     Names notices_, offer_;
     Names reported_;
-    std::string saved_;
+    std::string saved_, users_code_;
     Timings readable_timings_;
-    Stopwatch since_timings_, since_ready_, since_saved_;
-    bool has_unkept_work_ = false, quit_ = false;
+    Stopwatch since_timings_, since_ready_, since_saved_, since_blank_;
+    bool has_unkept_work_ = false, is_blank_ = false, quit_ = false;
 };
 
 }  // namespace cleave

@@ -15,6 +15,9 @@ Run::Run(Executor& executor, Plan plan, std::vector<DeviceImage> buffers)
     for (Launch& launch : plan_.launches) {
         cl::Kernel& kernel =
             kernels_.emplace_back(executor.programs().kernel(launch.source, launch.kernel, launch.origin));
+        if (kernel.getInfo<CL_KERNEL_NUM_ARGS>() != launch.arguments.size())
+            throw Error("{}: error: cannot tell which arguments '{}' has; take them out of macros and #if",
+                        launch.origin, launch.kernel);
         for (cl_uint i = 0; i < launch.arguments.size(); ++i)
             std::visit(
                 Overloaded{
@@ -22,6 +25,11 @@ Run::Run(Executor& executor, Plan plan, std::vector<DeviceImage> buffers)
                     [&](float value) { kernel.setArg(i, value); },
                     [&](argument::Bytes& value) { kernel.setArg(i, value.bytes.size(), value.bytes.data()); },
                     [&](argument::Buffer buffer) { kernel.setArg(i, buffers_[buffer.index].memory()); },
+                    [&](argument::Local local) { kernel.setArg(i, cl::Local(local.bytes)); },
+                    [&](argument::Sampler) {
+                        kernel.setArg(i, samplers_.emplace_back(executor.context(), CL_FALSE,
+                                                                CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST));
+                    },
                     [&](argument::Data& data) {
                         kernel.setArg(i, constants_.emplace_back(
                                              executor.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
@@ -49,7 +57,8 @@ cl::Event Run::launch(std::size_t index, Moment moment, const cl::Memory* shared
                                                nullptr, &event);
         return event;
     } catch (const cl::Error& error) {
-        throw Error("kernel {}: {}", launch.kernel, describe(error));
+        throw Error("{}kernel {}: {}", launch.origin.empty() ? "" : launch.origin + ": ", launch.kernel,
+                    describe(error));
     }
 }
 

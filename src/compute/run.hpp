@@ -48,6 +48,7 @@ private:
     std::vector<DeviceImage> buffers_;
     std::vector<cl::Kernel> kernels_;
     std::vector<cl::Buffer> constants_;
+    std::vector<cl::Sampler> samplers_;
 };
 
 }  // namespace cleave

@@ -59,17 +59,26 @@ void Document::redo() {
 }
 
 void Document::restore(const std::string& text) {
-    Chain restored = catalogue_.parse(text, chain_.name + ".toml");
     if (!has_opened_) throw Error("{}", fault_);
+    Names stale;
+    Chain restored = with_texts(catalogue_.parse(text, "the unsaved chain", &stale), text);
+    restored.name = chain_.name;
+    warn_of(stale);
     end_gesture();
     change_to(std::move(restored));
     end_gesture();
 }
 
+void Document::warn_of(const Names& stale) {
+    warnings_ = names_of(stale, [](const std::string& setting) {
+        return fmt::format("The kernel no longer takes {}, so saving the chain leaves it out.", setting);
+    });
+}
+
 void Document::reload() {
     try {
         if (has_opened_)
-            merge(catalogue_.open(pipeline_), catalogue_.text_of(pipeline_));
+            merge();
         else
             open();
         fault_.clear();
@@ -79,15 +88,22 @@ void Document::reload() {
 }
 
 void Document::open() {
-    Chain chain = catalogue_.open(pipeline_);
+    const Chain chain = catalogue_.open(pipeline_);
     text_ = catalogue_.text_of(pipeline_);
-    chain_ = saved_ = filed_ = std::move(chain);
+    chain_ = saved_ = filed_ = with_texts(chain, text_);
     has_opened_ = true;
     for (const std::string& setting : settings_) apply_setting(chain_, setting);
     saved_ = chain_;
 }
 
-void Document::merge(const Chain& now, const std::string& text) {
+void Document::merge() {
+    // A value that was good until a kernel changed is no mistake of the user's.
+    const std::string text = catalogue_.text_of(pipeline_);
+    Names stale;
+    const bool is_forgiven = is_chain_file(pipeline_) && (text == text_ || !stale_.empty());
+    const Chain now = with_texts(
+        is_forgiven ? catalogue_.parse(text, pipeline_, &stale) : catalogue_.open(pipeline_), text);
+
     std::map<std::string, std::shared_ptr<const Stage>> stages;
     const auto reload_stage = [&](const Stage& stage) {
         const std::string use = stage.use(stage.path);
@@ -98,10 +114,16 @@ void Document::merge(const Chain& now, const std::string& text) {
         return with_merged_values(same_arrangement(mine, filed_) ? now : with_stages(mine, reload_stage),
                                   filed_, mine, now);
     };
-    const bool gives_way = text != text_ && is_rearranged();
+    const bool gives_way = text != text_ && is_rearranged() && !same_arrangement(now, filed_);
     const Chain merged = gives_way ? with_merged_values(now, filed_, chain_, now) : as_arranged(chain_);
 
-    if (gives_way) undone_to_.push_back(chain_);
+    warn_of(stale_ = stale);
+    if (gives_way) {
+        undone_to_.push_back(chain_);
+        warnings_.push_back(fmt::format(
+            "{} has new stages or wiring, which replace those in the panel. Undo brings yours back.",
+            pipeline_));
+    }
     for (std::vector<Chain>* history : {&undone_to_, &redone_to_}) {
         for (Chain& chain : *history) {
             try {
@@ -119,24 +141,30 @@ void Document::merge(const Chain& now, const std::string& text) {
 }
 
 std::string Document::text() const {
-    return chain_text(chain_, filed_, text_,
-                      [](const std::string& kernel) { return fs::absolute(kernel).string(); });
+    return chain_text(chain_, text_, [](const std::string& kernel) { return fs::absolute(kernel).string(); });
 }
 
 void Document::save(const std::string& path) {
     if (!is_chain_file(path)) throw Error("cannot save {}: a chain's file ends in .toml", path);
     if (files_have_changed()) reload();
     if (!fault_.empty()) throw Error("cannot save {} until this is mended: {}", path, fault_);
-    const fs::path folder = fs::absolute(path).parent_path().lexically_normal();
-    const std::string text = chain_text(chain_, filed_, text_, [&](const std::string& kernel) {
-        return fs::absolute(kernel).lexically_normal().lexically_proximate(folder).string();
+    const auto real_folder = [](const std::string& file) {
+        std::error_code ignored;
+        return fs::weakly_canonical(fs::absolute(file).parent_path(), ignored);
+    };
+    const std::string text = chain_text(chain_, text_, [&](const std::string& kernel) {
+        return (real_folder(kernel) / fs::path(kernel).filename())
+            .lexically_proximate(real_folder(path))
+            .string();
     });
-    Chain reopened = catalogue_.parse(text, path);
+    require_writable(path);
+    Chain reopened = with_texts(catalogue_.parse(text, path), text);
     if (!same_chain(reopened, chain_))
         throw Error("cannot save {}: it would not open as the same chain", path);
     write_file(path, text);
     watch_->add(path);
     pipeline_ = path;
+    warn_of(stale_ = {});
     text_ = text;
     for (std::vector<Chain>* history : {&undone_to_, &redone_to_})
         for (Chain& chain : *history) chain.name = reopened.name;

@@ -17,6 +17,8 @@ public:
 
     /// Why its files could not be read, the last time they changed.
     const std::string& fault() const { return fault_; }
+    /// What the user should know about the last reload.
+    const Names& warnings() const { return warnings_; }
     bool has_opened() const { return has_opened_; }
 
     /// Edits are undone together until `end_gesture`, so that a slider's drag is one.
@@ -33,10 +35,10 @@ public:
     bool files_have_changed() { return watch_->has_changed(); }
 
     /// Values that the user set stay, unless the files now give new ones. So do added and moved stages,
-    /// unless the chain's own file has changed; then undo brings them back.
+    /// unless the chain's own file is arranged anew; then undo brings them back.
     void reload();
 
-    bool is_modified() const { return !same_chain(chain_, saved_); }
+    bool is_modified() const { return !stale_.empty() || !same_chain(chain_, saved_); }
     bool is_rearranged() const { return !same_arrangement(chain_, filed_); }
 
     /// As TOML that can be kept anywhere, as it names kernels by their whole paths.
@@ -48,12 +50,14 @@ public:
 private:
     void change_to(Chain chain);
     void open();
-    void merge(const Chain& now, const std::string& text);
+    void merge();
+    void warn_of(const Names& stale);
 
     std::shared_ptr<FileWatch> watch_ = std::make_shared<FileWatch>();
     Catalogue catalogue_;  // which adds to the watch each file that it reads
     std::string pipeline_, text_, fault_;
-    Names settings_;
+    Names settings_, warnings_;
+    Names stale_;  // values in the file that its kernels no longer take
     Chain chain_;
     Chain filed_;  // as the files have it
     Chain saved_;  // that, with the settings

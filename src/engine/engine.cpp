@@ -50,9 +50,13 @@ std::shared_ptr<Prepared> Engine::prepare(const Request& request, const Prepared
     Run run = start(std::move(plan), previous);
 
     Names warnings;
-    for (const Launch& launch : run.plan().launches)
-        for (const std::string& warning : executor_.programs().warnings(launch))
+    const auto add = [&](const Names& more) {
+        for (const std::string& warning : more)
             if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    };
+    for (const Launch& launch : run.plan().launches) add(executor_.programs().warnings(launch));
+    for (const Node& node : graph)
+        if (node.stage && !node.stage->is_built_in()) add(likely_mistakes(*node.pass, node.launching));
     return std::make_shared<Prepared>(
         Prepared{std::move(run), std::move(graph), variant.name, warnings, contrast, request.serial});
 }

@@ -14,7 +14,7 @@ struct Prepared {
     Run run;
     Graph graph;  ///< up to the stage wanted, with automatic limits as numbers
     std::string variant;
-    Names warnings;             ///< the compiler's
+    Names warnings;             ///< about users' code
     std::optional<Range> view;  ///< the values that show as black and white, if the look stretches them
     std::uint64_t serial = 0;   ///< the request's
 };

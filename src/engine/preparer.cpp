@@ -1,5 +1,7 @@
 #include "engine/preparer.hpp"
 
+#include "pipeline/edits.hpp"
+
 namespace cleave {
 namespace {
 
@@ -80,11 +82,12 @@ void Preparer::prepare(Lock& lock) {
     try {
         outcome.prepared = last_ = engine_.prepare(request, last_.get());
         inspector_.turn_to(request);
+        last_good_ = request.chain;
     } catch (const std::exception& error) {
-        outcome.error = describe(error);
+        outcome = {with_last_good_code(request), describe(error)};
     }
     lock.lock();
-    if (outcome.prepared && trial_) {
+    if (outcome.error.empty() && trial_) {
         const Names code = users_code_in(last_->graph);
         if (std::exchange(users_code_, code) != code) {
             extremes_ = extremes_of(request);
@@ -94,6 +97,21 @@ void Preparer::prepare(Lock& lock) {
     // A run that the window has not taken yet is still the last good one.
     if (!outcome.prepared && news_.outcome) outcome.prepared = news_.outcome->prepared;
     news_.outcome = std::move(outcome);
+}
+
+/// So that sliders and the view go on working while a kernel is broken. Null if that cannot be.
+std::shared_ptr<Prepared> Preparer::with_last_good_code(Request request) {
+    if (!last_good_ || !same_arrangement(*last_good_, request.chain)) return nullptr;
+    const auto code_of = [](const Step& step) { return step.stage->last().source; };
+    if (std::ranges::equal(last_good_->steps, request.chain.steps, {}, code_of, code_of)) return nullptr;
+    try {
+        request.chain = with_merged_values(*last_good_, *last_good_, request.chain, *last_good_);
+        last_ = engine_.prepare(request, last_.get());
+        inspector_.turn_to(request);
+        return last_;
+    } catch (const std::exception&) {
+        return nullptr;
+    }
 }
 
 void Preparer::answer(Lock& lock) {
@@ -111,7 +129,7 @@ void Preparer::answer(Lock& lock) {
 }
 
 void Preparer::try_extreme(Lock& lock) {
-    constexpr double budget_ms = 30;  // a slider's move may have to wait for it
+    constexpr double budget_ms = 300;  // a slider's move may have to wait for it
     const Extreme extreme = extremes_.back();
     extremes_.pop_back();
     lock.unlock();

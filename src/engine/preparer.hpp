@@ -14,7 +14,7 @@ namespace cleave {
 class Preparer {
 public:
     struct Outcome {
-        std::shared_ptr<Prepared> prepared;  ///< null on failure
+        std::shared_ptr<Prepared> prepared;  ///< on failure, null or the last good code
         std::string error;
     };
 
@@ -45,6 +45,7 @@ private:
 
     void work(const std::stop_token& stop);
     void prepare(Lock& lock);
+    std::shared_ptr<Prepared> with_last_good_code(Request request);
     void answer(Lock& lock);
     void try_extreme(Lock& lock);
 
@@ -52,6 +53,7 @@ private:
     Engine engine_;
     Inspector inspector_;
     std::shared_ptr<Prepared> last_;
+    std::optional<Chain> last_good_;
     Names users_code_;  // in the last run
 
     mutable std::mutex mutex_;  // for all below

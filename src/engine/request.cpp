@@ -17,7 +17,9 @@ std::vector<InputShape> input_shapes(const Request& request) {
 std::vector<Value> ends_of(const Parameter& parameter) {
     if (parameter.type == Parameter::Type::Toggle || parameter.type == Parameter::Type::Choice)
         return {parameter.choices.begin(), parameter.choices.end()};
-    if (!parameter.bounds || parameter.type == Parameter::Type::Weights) return {};
+    if (!parameter.bounds || parameter.type == Parameter::Type::Weights ||
+        parameter.type == Parameter::Type::List)
+        return {};
     return {parameter.parse(to_text(parameter.bounds->low)),
             parameter.parse(to_text(parameter.bounds->high))};
 }

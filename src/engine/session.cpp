@@ -205,6 +205,7 @@ std::vector<const Document*> Session::documents() const {
 
 Names Session::all_warnings() const {
     Names warnings = prepared_ ? prepared_->warnings : Names{};
+    warnings.insert(warnings.end(), document().warnings().begin(), document().warnings().end());
     if (!hazard_.empty()) warnings.insert(warnings.begin(), hazard_);
     return warnings;
 }

@@ -10,13 +10,19 @@
 namespace cleave {
 namespace {
 
-constexpr double miniature_limit_s = 4, real_limit_s = 10;
+constexpr double miniature_limit_s = 2, real_limit_s = 10, second_chance_s = 5;
 constexpr double long_ms = 2000;
 constexpr std::size_t most_verdicts = 4096;
 
 Plan without_arguments(Plan plan) {
     for (Launch& launch : plan.launches) launch.arguments.clear();
     return plan;
+}
+
+std::size_t hash_of_users_code(const Plan& plan) {
+    std::string sources;
+    for (const Launch& launch : plan.launches) sources += launch.origin.empty() ? "" : launch.source;
+    return std::hash<std::string>{}(sources);
 }
 
 /// A wrong result upstream can bring down a built-in kernel, so the last of the user's answers for it.
@@ -31,10 +37,12 @@ std::string accuse(const Launch& launch, std::string_view what) {
 
 std::string crash_of(const Launch& launch, Size size, int signal) {
     const bool strayed = signal == SIGSEGV || signal == SIGBUS;
-    const std::string_view cause = !strayed ? "look for an index outside an array, or a loop that cannot end"
-                                   : launch.group_size
-                                       ? "it read further than its `reach`, or went outside an array"
-                                       : "it read or wrote outside a buffer or an array";
+    const bool trusts_reach = launch.kernel.ends_with("_generated");
+    const std::string_view cause =
+        !strayed ? "look for an index outside an array, or a loop that cannot end"
+        : trusts_reach
+            ? "it went outside an array, called itself, or read further than a `reach` that it declares"
+            : "it read or wrote outside a buffer or an array";
     return accuse(launch,
                   fmt::format("crashed when it was tried at {}x{}: {}", size.width, size.height, cause));
 }
@@ -56,20 +64,26 @@ void Trial::approve(const Plan& plan, const std::optional<Plan>& miniature, cons
         passed_.clear();
     }
     const std::size_t code = hash_of(without_arguments(plan));
-    if (miniature) {
+    const std::size_t suspect = hash_of_users_code(plan);
+    double limit_s = real_limit_s;
+    if (miniature && !suspects_.contains(suspect)) {
         const Verdict& small = verdict_on(*miniature, miniature_limit_s);
-        if (small.hung) throw Accident("{}", small.accident);
         // Setting up the buffers takes about this long a pixel, however quick the kernel.
         constexpr double setup_ms = 2e-5;
         const double expected_ms = (small.ms / static_cast<double>(miniature->size.area()) + setup_ms) *
                                    static_cast<double>(plan.size.area());
-        // A kernel may be written for one size, so only the real one can convict it of a crash.
         if (small.accident.empty() &&
             expected_ms > (passed_.contains(code) ? budget.new_values_ms : budget.new_code_ms))
             return;
+        // A kernel may be written for large pictures, or for one size, so only the real one can convict it.
+        if (!small.accident.empty()) suspects_.insert(suspect);
+        if (small.hung) limit_s = second_chance_s;
     }
-    const Verdict& real = verdict_on(plan, real_limit_s);
-    if (!real.accident.empty()) throw Accident("{}", real.accident);
+    const Verdict& real = verdict_on(plan, limit_s);
+    if (!real.accident.empty()) {
+        suspects_.insert(suspect);
+        throw Accident("{}", real.accident);
+    }
     passed_.insert(code);
 }
 

@@ -11,14 +11,18 @@
 namespace cleave {
 namespace {
 
-Image top_left(const Image& image, Size size) {
-    Image part{size, image.channels};
-    for (int y = 0; y < size.height; ++y) {
-        const float* row = &image.values[Size{image.size.width, y}.area() * image.channels];
-        part.values.insert(part.values.end(), row,
-                           row + static_cast<std::size_t>(size.width) * image.channels);
-    }
-    return part;
+/// Pixels from all over the picture, so that the miniature meets most of its values.
+Image sampled(const Image& image, Size size) {
+    const auto spread = [](int i, int count, int whole) {
+        return static_cast<int>((2L * i + 1) * whole / (2L * count));
+    };
+    Image sample{size, image.channels};
+    for (int y = 0; y < size.height; ++y)
+        for (int x = 0; x < size.width; ++x)
+            for (int channel = 0; channel < image.channels; ++channel)
+                sample.values.push_back(image.at(spread(x, size.width, image.size.width),
+                                                 spread(y, size.height, image.size.height), channel));
+    return sample;
 }
 
 /// Whether it finished in time. A driver may compile before it starts a kernel, which does not count.
@@ -68,7 +72,7 @@ private:
             if (whole.size == layout.size)
                 executor_.upload(whole, buffers.back());
             else
-                executor_.upload(top_left(whole, layout.size), buffers.back());
+                executor_.upload(sampled(whole, layout.size), buffers.back());
         }
         Run run(executor_, order.plan, buffers);
         double slowest = 0;

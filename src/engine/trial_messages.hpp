@@ -8,7 +8,7 @@ namespace cleave {
 
 using Images = std::vector<std::shared_ptr<const Image>>;
 
-/// A plan to run. Each of its inputs is the top left of one of `inputs`.
+/// A plan to run. Each of its inputs is sampled from one of `inputs`.
 struct TrialOrder {
     Plan plan;
     double limit_s = 0;  ///< for any one of the user's kernels

@@ -139,8 +139,9 @@ std::string Catalogue::text_of(const std::string& pipeline) const {
     return path ? reader()(*path) : "";
 }
 
-Chain Catalogue::parse(std::string_view text, const std::string& path) const {
-    return parse_chain(text, path, [&](const std::string& use) { return stage(use, path); });
+Chain Catalogue::parse(std::string_view text, const std::string& path, Names* stale) const {
+    return parse_chain(
+        text, path, [&](const std::string& use) { return stage(use, path); }, stale);
 }
 
 }  // namespace cleave

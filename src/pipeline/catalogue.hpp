@@ -33,8 +33,8 @@ public:
     /// The TOML that open() reads for it; empty for a chain of one stage.
     std::string text_of(const std::string& pipeline) const;
 
-    /// The chain that `text` would be in the file `path`.
-    Chain parse(std::string_view text, const std::string& path) const;
+    /// The chain that `text` would be in the file `path`. `stale` is as for parse_chain.
+    Chain parse(std::string_view text, const std::string& path, Names* stale = nullptr) const;
 
     /// Whether open() would take this for one of those, and not for a picture or a mistake.
     bool knows(const std::string& pipeline) const;

@@ -20,6 +20,8 @@ struct Step {
     std::optional<ExpressionPair> size;
     std::string stands_in_for;  ///< an input that replaces this step when it is given
     bool bypassed = false;      ///< its readers get its first input instead
+    Launching launching;        ///< what the chain adds to its last pass's own
+    std::string text;           ///< its table in the chain's file, where that is to be saved again
 };
 
 /// One way of cutting a chain into launches.

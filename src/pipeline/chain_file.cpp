@@ -21,15 +21,21 @@ auto located(const toml::node& node, Read read) {
     }
 }
 
-void read_params(Step& step, const toml::node& params) {
-    if (!params.is_table()) fail_at(params, "'params' takes a table, as { radius = 2 }");
+void read_param(Step& step, const toml::key& key, const toml::node& node) {
     const std::vector<Parameter>& parameters = step.stage->parameters;
-    for (const auto& entry : *params.as_table()) {
-        located(entry.second, [&] {
-            const auto index =
-                require_name(names_of(parameters, &Parameter::name), entry.first.str(), "parameter");
-            step.values[index] = parameters[index].parse(value_text(entry.second));
-        });
+    const auto index = require_name(names_of(parameters, &Parameter::name), key.str(), "parameter");
+    step.values[index] = parameters[index].parse(value_text(node));
+}
+
+void read_params(Step& step, const toml::node& params, Names* stale) {
+    if (!params.is_table()) fail_at(params, "'params' takes a table, as { radius = 2 }");
+    for (const auto& [key, node] : *params.as_table()) {
+        try {
+            read_param(step, key, node);
+        } catch (const Error& error) {
+            if (stale == nullptr || step.stage->is_built_in()) fail_at(node, error.what());
+            stale->push_back(fmt::format("{}.{} = {}", step.name, key.str(), value_text(node)));
+        }
     }
 }
 
@@ -45,8 +51,9 @@ void read_inputs(Step& step, const toml::node& node, const Chain& chain) {
             input = located(node, [&] { return earlier[require_name(earlier, input, "earlier stage")]; });
 }
 
-Step read_step(const toml::table& table, const Chain& chain, const FindStage& find_stage) {
-    const Fields fields(table, {"name", "use", "params", "inputs", "size", "stands_in_for", "bypass"});
+Step read_step(const toml::table& table, const Chain& chain, const FindStage& find_stage, Names* stale) {
+    const Fields fields(table, {"name", "use", "params", "inputs", "size", "stands_in_for", "bypass",
+                                "work_size", "group_size", "buffers"});
     const toml::node& use = fields.require("use");
     const std::string stage = *fields.text("use");
     Step step = make_step(located(use, [&] { return find_stage(stage); }),
@@ -59,9 +66,10 @@ Step read_step(const toml::table& table, const Chain& chain, const FindStage& fi
     if (std::ranges::count(chain.steps, step.name, &Step::name) > 0)
         fail_at(name, fmt::format("two stages are called '{}'; give this one its own 'name'", step.name));
 
-    if (const toml::node* params = fields.find("params")) read_params(step, *params);
+    if (const toml::node* params = fields.find("params")) read_params(step, *params, stale);
     if (const toml::node* inputs = fields.find("inputs")) read_inputs(step, *inputs, chain);
     if (auto size = fields.pair("size")) step.size = std::move(size);
+    fields.read_launching(step.stage->last(), step.launching);
     if (const toml::node* bypass = fields.find("bypass")) {
         step.bypassed = bypass->value_or(false);
         if (!bypass->is_boolean() || (step.bypassed && step.inputs.empty()))
@@ -111,7 +119,7 @@ Variant read_variant(const toml::table& table, const Chain& chain) {
 
 }  // namespace
 
-Chain parse_chain(std::string_view text, const std::string& path, const FindStage& find_stage) {
+Chain parse_chain(std::string_view text, const std::string& path, const FindStage& find_stage, Names* stale) {
     const toml::table root = parse_toml(text, path);
     check_format(root, true);
     const Fields fields(root, {"format", "about", "input", "stage", "variant"});
@@ -124,7 +132,8 @@ Chain parse_chain(std::string_view text, const std::string& path, const FindStag
     if (stages.size() > max_chain_length)
         fail_at(*stages[max_chain_length],
                 fmt::format("a chain may have at most {} stages", max_chain_length));
-    for (const toml::table* table : stages) chain.steps.push_back(read_step(*table, chain, find_stage));
+    for (const toml::table* table : stages)
+        chain.steps.push_back(read_step(*table, chain, find_stage, stale));
     if (!chain.steps.back().stands_in_for.empty())
         fail_at(*stages.back(), "the last stage cannot stand in for an input");
 

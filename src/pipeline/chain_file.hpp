@@ -9,7 +9,9 @@ namespace cleave {
 /// The stage that a chain's `use` names.
 using FindStage = std::function<std::shared_ptr<const Stage>(const std::string& use)>;
 
-/// Reads a chain's TOML. Every Error begins "file:line".
-Chain parse_chain(std::string_view text, const std::string& path, const FindStage& find_stage);
+/// Reads a chain's TOML. Every Error begins "file:line". Given `stale`, a value that a user's kernel does not
+/// take is no error: it is left out, and noted there.
+Chain parse_chain(std::string_view text, const std::string& path, const FindStage& find_stage,
+                  Names* stale = nullptr);
 
 }  // namespace cleave

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <regex>
 
+#include "core/error.hpp"
 #include "pipeline/fields.hpp"
 #include "pipeline/toml_text.hpp"
 
@@ -25,7 +26,7 @@ std::string toml_value(const Parameter& parameter, const Value& value) {
     const Names rows = names_of(split(text, ";"), [](std::string_view row) {
         return toml_list(names_of(split(row, " "), std::identity{}));
     });
-    return parameter.type == Parameter::Type::Weights ? toml_list(rows) : rows[0];
+    return parameter.type == Parameter::Type::Weights || rows.size() > 1 ? toml_list(rows) : rows[0];
 }
 
 void write_use(TableText& table, const Stage& stage, const PathInChain& path_in_chain) {
@@ -47,11 +48,28 @@ void write_values(TableText& table, const Step& step) {
     }
 }
 
-std::string step_text(const Step& step, const std::string& previous, std::string original,
-                      const PathInChain& path_in_chain) {
-    TableText table(std::move(original));
+/// A kernel may have lost a parameter, or narrowed its range, since the table was written.
+void drop_stale_values(TableText& table, const Stage& stage) {
+    const toml::node* params = table.find("params");
+    if (params == nullptr) return;
+    for (const auto& [key, node] : *params->as_table()) {
+        try {
+            stage
+                .parameters[require_name(names_of(stage.parameters, &Parameter::name), key.str(),
+                                         "parameter")]
+                .parse(value_text(node));
+        } catch (const Error&) {
+            table.erase("params", std::string(key.str()));
+            return drop_stale_values(table, stage);
+        }
+    }
+}
+
+std::string step_text(const Step& step, const std::string& previous, const PathInChain& path_in_chain) {
+    TableText table(step.text.empty() ? "[[stage]]\n" : step.text);
     if (step.name != step.stage->name && table.find("name") == nullptr)
         table.set("name", toml_string(step.name));
+    drop_stale_values(table, *step.stage);
     write_use(table, *step.stage, path_in_chain);
     write_values(table, step);
     const toml::node* inputs = table.find("inputs");
@@ -65,26 +83,44 @@ std::string step_text(const Step& step, const std::string& previous, std::string
     return table.text();
 }
 
-std::string variant_text(const Variant& variant, const Variant& was, const std::string& original) {
+std::string variant_text(const Variant& variant, const std::string& original) {
     TableText table(original);
-    if (variant.fuse != was.fuse) table.set("fuse", toml_list(names_of(variant.fuse.value(), string_list)));
+    std::vector<Names> runs;
+    if (const toml::node* fuse = table.find("fuse"))
+        for (const toml::node& run : *fuse->as_array()) runs.push_back(texts_of(run, "fuse"));
+    if (runs != variant.fuse) table.set("fuse", toml_list(names_of(variant.fuse.value(), string_list)));
     return table.text();
+}
+
+struct Parts {
+    std::string head;
+    std::vector<TomlText::Part> stages, variants;
+};
+
+Parts parts_of(std::string text) {
+    std::erase(text, '\r');
+    if (text.empty()) text = "format = 1\n";
+    if (!text.ends_with('\n')) text += '\n';
+    const TomlText file = cut_at_tables(text);
+    Parts parts{file.head};
+    for (const TomlText::Part& part : file.parts)
+        (part.array == "stage" ? parts.stages : parts.variants).push_back(part);
+    return parts;
 }
 
 }  // namespace
 
-std::string chain_text(const Chain& chain, const Chain& was, std::string original,
-                       const PathInChain& path_in_chain) {
-    const bool has_returns = original.find("\r\n") != std::string::npos;
-    std::erase(original, '\r');
-    if (original.empty()) original = "format = 1\n";
-    if (!original.ends_with('\n')) original += '\n';
-    const TomlText file = cut_at_tables(original);
-    std::vector<TomlText::Part> stages, variants;
-    std::ranges::partition_copy(file.parts, std::back_inserter(stages), std::back_inserter(variants),
-                                [](const auto& part) { return part.array == "stage"; });
+Chain with_texts(Chain chain, const std::string& original) {
+    const Parts parts = parts_of(original);
+    for (std::size_t i = 0; i < parts.stages.size(); ++i) chain.steps.at(i).text = parts.stages[i].text;
+    return chain;
+}
 
-    std::string text = file.head, previous = input_name(0);
+std::string chain_text(const Chain& chain, const std::string& original, const PathInChain& path_in_chain) {
+    const bool has_returns = original.find("\r\n") != std::string::npos;
+    const auto [head, stages, variants] = parts_of(original);
+
+    std::string text = head, previous = input_name(0);
     for (std::size_t i = 0; i < std::max(chain.steps.size(), stages.size()); ++i) {
         // What stands after the last stage stays after the last.
         const bool is_last = i + 1 == std::max(chain.steps.size(), stages.size());
@@ -97,18 +133,20 @@ std::string chain_text(const Chain& chain, const Chain& was, std::string origina
             continue;
         }
         const Step& step = chain.steps[i];
-        const auto old = std::ranges::find_if(was.steps, [&](const Step& s) {
-            return s.name == step.name && s.stage->name == step.stage->name;
-        });
-        const auto place = static_cast<std::size_t>(old - was.steps.begin());
-        text += (stages.empty() ? "\n" : "") +
-                step_text(step, previous, place < stages.size() ? stages[place].text : "[[stage]]\n",
-                          path_in_chain) +
-                after;
+        text += (stages.empty() ? "\n" : "") + step_text(step, previous, path_in_chain) + after;
         previous = step.name;
     }
-    for (std::size_t i = 0; i < variants.size(); ++i)
-        text += variant_text(chain.variants.at(i), was.variants.at(i), variants[i].text) + variants[i].after;
+    for (const Variant& variant : chain.variants) {
+        const auto is_its = [&](const TomlText::Part& part) {
+            return TableText(part.text).find("name")->value_or(std::string()) == variant.name;
+        };
+        const auto part = std::ranges::find_if(variants, is_its);
+        if (part != variants.end())
+            text += variant_text(variant, part->text) + part->after;
+        else if (variant.fuse)
+            text +=
+                variant_text(variant, fmt::format("\n[[variant]]\nname = {}\n", toml_string(variant.name)));
+    }
     while (text.ends_with("\n\n") && !original.ends_with("\n\n")) text.pop_back();
     return has_returns ? std::regex_replace(text, std::regex("\n"), "\r\n") : text;
 }

@@ -75,12 +75,29 @@ std::vector<Names> runs_within(const Chain& chain, const std::vector<Names>& run
     return kept;
 }
 
-const Value* value_in(const Chain& chain, const std::string& step_name, const std::string& parameter) {
-    const auto step = std::ranges::find(chain.steps, step_name, &Step::name);
-    if (step == chain.steps.end()) return nullptr;
+const Value* value_in(const Step* step, const std::string& parameter) {
+    if (step == nullptr) return nullptr;
     const auto& parameters = step->stage->parameters;
     const auto found = std::ranges::find(parameters, parameter, &Parameter::name);
     return found == parameters.end() ? nullptr : &step->values[found - parameters.begin()];
+}
+
+/// The step of `other` that is `step` of `chain`. One that takes its function's name changes its own when
+/// that is renamed.
+const Step* counterpart(const Step& step, const Chain& chain, const Chain& other) {
+    const auto is_renamed = [&](const Step& old) {
+        return old.stage->path == step.stage->path && !old.stage->is_built_in() &&
+               std::ranges::count(chain.steps, old.name, &Step::name) == 0;
+    };
+    auto found = std::ranges::find_if(other.steps, [&](const Step& old) {
+        return old.name == step.name && old.stage->is_built_in() == step.stage->is_built_in();
+    });
+    if (found == other.steps.end()) found = std::ranges::find_if(other.steps, is_renamed);
+    return found == other.steps.end() ? nullptr : &*found;
+}
+
+std::string size_text(const Step& step) {
+    return step.size ? (*step.size)[0].text + ',' + (*step.size)[1].text : "";
 }
 
 /// The nearest that the parameter, which may have changed, allows; nothing if it is of another kind now.
@@ -129,7 +146,7 @@ bool can_move_up(const Chain& chain, std::size_t index) {
 bool same_arrangement(const Chain& a, const Chain& b) {
     const auto same_step = [](const Step& x, const Step& y) {
         return x.name == y.name && x.stage->name == y.stage->name && x.inputs == y.inputs &&
-               x.bypassed == y.bypassed;
+               x.bypassed == y.bypassed && size_text(x) == size_text(y);
     };
     return std::ranges::equal(a.steps, b.steps, same_step) &&
            std::ranges::equal(a.variants, b.variants, {}, &Variant::fuse, &Variant::fuse);
@@ -150,6 +167,8 @@ Chain with_stages(Chain arranged, const std::function<std::shared_ptr<const Stag
             fresh.size = step.size;
         fresh.name = previous = step.name;
         fresh.stands_in_for = step.stands_in_for;
+        fresh.launching = step.launching;
+        fresh.text = step.text;
         fresh.bypassed = step.bypassed && !fresh.inputs.empty();
         step = std::move(fresh);
     }
@@ -158,21 +177,20 @@ Chain with_stages(Chain arranged, const std::function<std::shared_ptr<const Stag
 
 Chain with_merged_values(Chain arranged, const Chain& was, const Chain& mine, const Chain& now) {
     for (Step& step : arranged.steps) {
-        // A step takes its function's name, and so changes its own when that is renamed.
-        auto own = std::ranges::find(mine.steps, step.name, &Step::name);
-        if (own == mine.steps.end() && !step.stage->is_built_in())
-            own = std::ranges::find(mine.steps, step.stage->use(step.stage->path),
-                                    [](const Step& old) { return old.stage->use(old.stage->path); });
-        const bool is_renamed =
-            own != mine.steps.end() && std::ranges::count(arranged.steps, own->name, &Step::name) == 0;
-        const std::string& old_name = is_renamed ? own->name : step.name;
+        const Step *own = counterpart(step, arranged, mine), *old = counterpart(step, arranged, was),
+                   *filed = counterpart(step, arranged, now);
+        if (filed != nullptr && filed->stage->path == step.stage->path) {
+            step.text = filed->text;
+            step.size = filed->size;
+            step.launching = filed->launching;
+        }
         for (std::size_t i = 0; i < step.values.size(); ++i) {
             const Parameter& parameter = step.stage->parameters[i];
-            if (const Value* filed = value_in(now, step.name, parameter.name))
-                step.values[i] = fitted(*filed, parameter).value_or(step.values[i]);
-            const Value* chosen = value_in(mine, old_name, parameter.name);
+            if (const Value* value = value_in(filed, parameter.name))
+                step.values[i] = fitted(*value, parameter).value_or(step.values[i]);
+            const Value* chosen = value_in(own, parameter.name);
             if (chosen == nullptr) continue;
-            const Value* before = value_in(was, old_name, parameter.name);
+            const Value* before = filed != nullptr ? value_in(old, parameter.name) : nullptr;
             if (before == nullptr) before = &own->stage->parameters[chosen - own->values.data()].fallback;
             // A number that only moved to stay within a new range was not chosen anew.
             if (*chosen != *before && fitted(*before, parameter).value_or(step.values[i]) == step.values[i])

@@ -33,6 +33,8 @@ toml::table parse_directives(std::string_view source, const std::string& file) {
     int line = 1;
     for (const Token& token : tokenize(source)) {
         if (token.kind != Token::Comment || !token.text.starts_with("//@")) continue;
+        if (!token.text.starts_with("//@ ") && token.text.find('=') == std::string_view::npos)
+            continue;  // as //@author
         // Blank lines keep the numbering, for messages.
         text.append(std::max(0, token.line - line), '\n').append(trimmed(token.text.substr(3)));
         line = token.line;
@@ -132,6 +134,25 @@ std::optional<ExpressionPair> Fields::pair(std::string_view key) const {
     if (array == nullptr || array->size() != 2)
         fail_at(*node, fmt::format("'{}' takes [width, height]", key));
     return ExpressionPair{expression_of((*array)[0], key), expression_of((*array)[1], key)};
+}
+
+void Fields::read_launching(const Pass& pass, Launching& launching) const {
+    for (const std::string_view key : {"work_size", "group_size", "buffers"})
+        if (find(key) != nullptr && !pass.is_plain())
+            fail_at(require(key),
+                    fmt::format("'{}' is for plain kernels; the engine launches a pixel stage", key));
+    if (auto size = pair("work_size")) launching.work_size = std::move(size);
+    if (auto size = pair("group_size")) launching.group_size = std::move(size);
+    const toml::node* buffers = find("buffers");
+    if (buffers == nullptr) return;
+    if (!buffers->is_table())
+        fail_at(*buffers, R"('buffers' takes each one's number of elements, as { tile = "18 * 18" })");
+    const Names names = names_of(pass.scratch, &Pass::Scratch::name);
+    for (const auto& [key, count] : *buffers->as_table()) {
+        const auto known = find_name(names, key.str());
+        if (!known) fail_at(count, unknown_name("buffer", key.str(), names));
+        launching.buffers[names[*known]] = expression_of(count, key.str());
+    }
 }
 
 std::vector<const toml::table*> Fields::tables(std::string_view key) const {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/names.hpp"
-#include "pipeline/expression.hpp"
+#include "pipeline/pass.hpp"
 
 namespace cleave {
 
@@ -45,6 +45,9 @@ public:
     std::optional<Expression> expression(std::string_view key) const;
     std::optional<ExpressionPair> pair(std::string_view key) const;
     std::vector<const toml::table*> tables(std::string_view key) const;
+
+    /// Adds what the keys work_size, group_size and buffers say about the pass.
+    void read_launching(const Pass& pass, Launching& launching) const;
 
 private:
     const toml::table& table_;

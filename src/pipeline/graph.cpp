@@ -35,6 +35,13 @@ bool takes_any_size(const Step& step) {
            std::ranges::count(pass.input_forms, Storage::Packed, &Pass::Form::storage) == 0;
 }
 
+Launching overlaid(Launching upper, Launching lower) {
+    if (!upper.work_size) upper.work_size = lower.work_size;
+    if (!upper.group_size) upper.group_size = lower.group_size;
+    upper.buffers.merge(lower.buffers);
+    return upper;
+}
+
 class GraphBuilder {
 public:
     explicit GraphBuilder(Size output) : output_(output) {}
@@ -60,6 +67,7 @@ public:
                 node.values.push_back(
                     step.values[std::ranges::find(stage.parameters, parameter.name, &Parameter::name) -
                                 stage.parameters.begin()]);
+            node.launching = is_last ? overlaid(step.launching, pass->launching) : pass->launching;
             settle_shape(node, is_last ? step.size : pass->size);
             pictures[pass->name] = places_[known_as] = graph.size();
             graph.push_back(std::move(node));

@@ -20,6 +20,8 @@ struct Node {
     Format format = Format::Float;
     bool sets_size = false;  ///< otherwise it has its first input's
 
+    Launching launching;
+
     /// Its numbers by name, for expressions. Weights give NAME_width and NAME_height.
     Variables variables() const;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "core/error.hpp"
 
@@ -23,24 +24,6 @@ argument::Bytes pack(const Scalar& scalar, std::vector<double> numbers) {
             packed.bytes.push_back(static_cast<std::uint8_t>(bits >> 8 * i));
     }
     return packed;
-}
-
-/// A buffer does not carry its size, so a kernel that is not told it takes it to be the output's.
-void check_buffer_sizes(const Node& node, std::span<const Slot> inputs) {
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-        const auto gives_size = [&](Pass::Binding b) {
-            return b.role == Pass::Binding::InputWidth && b.index == i;
-        };
-        const Size size = inputs[i].layout.size;
-        if (inputs[i].layout.storage == Storage::Image || size == node.size ||
-            std::ranges::any_of(node.pass->bindings, gives_size))
-            continue;
-        throw Error(
-            "{0}: '{1}' is {2}x{3} and the output {4}x{5}; give them one size, or add int {1}_width and int "
-            "{1}_height",
-            node.pass->origin, node.pass->inputs[i], size.width, size.height, node.size.width,
-            node.size.height);
-    }
 }
 
 }  // namespace
@@ -79,6 +62,15 @@ std::vector<LaunchSite::Part> LaunchSite::arguments_for(const Node& node, std::s
         return {{"", "global const float*", weights},
                 {"_width", "int", static_cast<int>(rows->columns)},
                 {"_height", "int", static_cast<int>(rows->values.size() / rows->columns)}};
+    }
+    if (parameter.type == Parameter::Type::List) {
+        // Nothing tells a kernel how long the list is, so zeros follow it.
+        std::vector<double> numbers = rows->values;
+        numbers.resize(longest_list);
+        const argument::Bytes packed = pack(parameter.scalar, numbers);
+        argument::Data list{std::vector<std::uint32_t>(packed.bytes.size() / sizeof(std::uint32_t))};
+        std::memcpy(list.words.data(), packed.bytes.data(), packed.bytes.size());
+        return {{"", "", list}};
     }
     if (rows != nullptr)
         return {{"", fmt::format("{}{}", parameter.scalar.name, parameter.components),
@@ -130,28 +122,6 @@ Launch tuned_launch(const TunedKernel& tuned, const LaunchSite& site) {
     };
     const Extent groups = evaluate(tuned.groups), group = evaluate(tuned.group_size);
     launch.cover({groups[0] * group[0], groups[1] * group[1]}, group);
-    return launch;
-}
-
-Launch plain_launch(const LaunchSite& site, const Node& node, std::span<const Slot> inputs,
-                    const Slot& output) {
-    check_buffer_sizes(node, inputs);
-    const auto supply = [&](Pass::Binding binding) -> Argument {
-        switch (binding.role) {
-            case Pass::Binding::Input: return argument::Buffer{inputs[binding.index].index};
-            case Pass::Binding::InputWidth: return inputs[binding.index].layout.size.width;
-            case Pass::Binding::InputHeight: return inputs[binding.index].layout.size.height;
-            case Pass::Binding::Parameter: return site.arguments_for(node, binding.index)[0].value;
-            case Pass::Binding::Output: return argument::Buffer{output.index};
-            case Pass::Binding::Width: return node.size.width;
-            case Pass::Binding::Height: return node.size.height;
-            case Pass::Binding::Time: return argument::Time{};
-            case Pass::Binding::Frame: return argument::Frame{};
-            default: throw std::logic_error("a binding that only pixel functions have");
-        }
-    };
-    Launch launch{.kernel = node.pass->name, .source = node.pass->source, .items = extent_of(node.size)};
-    for (const Pass::Binding binding : node.pass->bindings) launch.arguments.push_back(supply(binding));
     return launch;
 }
 

@@ -51,9 +51,9 @@ Launch tuned_launch(const TunedKernel& tuned, const LaunchSite& site);
 /// Writes a kernel around pixel functions, from kernels/engine/launch.cl.mustache.
 Launch generated_launch(const LaunchSite& site);
 
-/// A user's kernel as it stands, with a work-item for each pixel of the output.
+/// A user's kernel as it stands, and any scratch buffers of its own in the plan.
 Launch plain_launch(const LaunchSite& site, const Node& node, std::span<const Slot> inputs,
-                    const Slot& output);
+                    const Slot& output, Plan& plan);
 
 /// Copies a picture into another layout.
 Launch conversion(const LaunchSite& site, const Slot& from, const BufferLayout& to,

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "core/error.hpp"
-#include "pipeline/tokens.hpp"
+#include "pipeline/preprocessor.hpp"
 
 namespace cleave {
 namespace {
@@ -26,7 +26,10 @@ std::size_t closing(Tokens code, std::size_t open) {
         if (is_one_of(code[i], opening)) unclosed.push_back(&code[i]);
         if (unclosed.empty()) return i;
         if (!is_one_of(code[i], matching)) continue;
-        if (matching.find(code[i].text) != opening.find(unclosed.back()->text)) break;
+        if (matching.find(code[i].text) != opening.find(unclosed.back()->text)) {
+            if (unclosed.back()->text != "{") break;
+            throw Error("{}: error: this '{}' closes nothing", code[i].where(), code[i].text);
+        }
         unclosed.pop_back();
         if (unclosed.empty()) return i;
     }
@@ -50,37 +53,57 @@ Names words_of(Tokens tokens) {
         tokens, [](const Token& token) { return token.text.substr(token.text.starts_with("__") ? 2 : 0); });
 }
 
-/// The comment after `name` on its line, unless another argument comes between.
-std::string comment_beside(const Token& name, Tokens all) {
-    const auto place = std::ranges::find(all, name.text.data(), [](const Token& t) { return t.text.data(); });
-    for (auto token = place + 1; token != all.end() && token->line == name.line; ++token) {
-        if (token->kind == Token::Name) break;
-        if (token->kind != Token::Comment) continue;
-        std::string_view text = token->text.substr(2);
-        if (token->text.starts_with("/*") && text.ends_with("*/")) text.remove_suffix(2);
-        return std::string(trimmed(text));
-    }
-    return {};
+std::string without_marks(const Token& comment) {
+    std::string_view text = comment.text.substr(2);
+    if (comment.text.starts_with("/*") && text.ends_with("*/")) text.remove_suffix(2);
+    return std::string(trimmed(text.substr(std::min(text.size(), text.find_first_not_of("/*!<")))));
 }
 
-std::vector<FunctionArgument> arguments_of(Tokens list, Tokens all) {
+/// The comment after an argument on its line; or else one just before it that is no other argument's.
+std::string comment_of(Tokens argument, Tokens all) {
+    const auto place_of = [&](const Token& token) {
+        return std::ranges::find(all, token.text.data(), [](const Token& t) { return t.text.data(); });
+    };
+    bool past_comma = false;
+    for (auto token = place_of(argument.back()) + 1;
+         token != all.end() && token->line == argument.back().line && token->kind != Token::Name; ++token) {
+        past_comma = past_comma || token->text == ",";
+        const bool leads_next = past_comma && token + 1 != all.end() && token[1].line == token->line &&
+                                token[1].kind == Token::Name;
+        if (token->kind == Token::Comment && !leads_next) return without_marks(*token);
+    }
+    const auto first = place_of(argument.front());
+    if (first - all.begin() < 2 || first[-1].kind != Token::Comment) return {};
+    return first[-1].line == first->line || first[-1].line != first[-2].line ? without_marks(first[-1]) : "";
+}
+
+std::vector<FunctionArgument> arguments_of(Tokens list, Tokens all, const Preprocessor& preprocessor) {
     std::vector<FunctionArgument> arguments;
     while (!list.empty()) {
-        const Tokens one(list.begin(), std::ranges::find(list, ",", &Token::text));
-        list = list.subspan(std::min(list.size(), one.size() + 1));
-        if (one.empty() || one.back().text == "void") continue;
-        arguments.push_back({words_of(one.first(one.size() - 1)), std::string(one.back().text),
-                             comment_beside(one.back(), all), one.back().where()});
+        const Tokens written(list.begin(), std::ranges::find(list, ",", &Token::text));
+        list = list.subspan(std::min(list.size(), written.size() + 1));
+        const std::vector<Token> one = preprocessor.expanded(written);
+        const auto bracket = std::ranges::find(one, "[", &Token::text);
+        if (bracket == one.begin() || one.back().text == "void") continue;
+        Names type = words_of(Tokens(one.begin(), bracket - 1));
+        if (bracket != one.end()) type.emplace_back("*");
+        arguments.push_back({std::move(type), std::string(bracket[-1].text), comment_of(written, all),
+                             written.back().where()});
     }
     return arguments;
 }
 
-/// How deep within `#if 0` the code after a directive is. No other condition can be told without macros.
-int disabled_depth(int depth, Tokens directive) {
-    const std::string_view name = directive[0].text;
-    if (depth == 0) return name == "if" && directive.size() > 1 && directive[1].text == "0" ? 1 : 0;
-    if (name.starts_with("if")) return depth + 1;
-    return name == "endif" || (depth == 1 && name.starts_with("el")) ? depth - 1 : depth;
+/// The first two numbers of its reqd_work_group_size, if it has one.
+Names required_group(Tokens declaration, const Preprocessor& preprocessor) {
+    const auto attribute = std::ranges::find(declaration, "reqd_work_group_size", &Token::text);
+    if (attribute == declaration.end()) return {};
+    const auto open = static_cast<std::size_t>(attribute - declaration.begin()) + 1;
+    const Names words =
+        words_of(preprocessor.expanded(declaration.subspan(open + 1, closing(declaration, open) - open - 1)));
+    const std::string list = fmt::format("{}", fmt::join(words, ""));
+    Names sides = names_of(split(list, ","), std::identity{});
+    sides.resize(2, "1");
+    return sides;
 }
 
 void add_enumerators(Tokens body, Outline& outline) {
@@ -104,11 +127,13 @@ bool FunctionArgument::points_to_const() const {
 std::string FunctionArgument::plain_type() const {
     Names words = type;
     std::erase_if(words, [](const std::string& word) {
-        return word == "const" || word == "private" || word == "signed" || word == "unsigned";
+        return word == "const" || word == "private" || word == "global" || word == "local" ||
+               word == "constant" || word == "restrict" || word == "volatile" || word == "signed" ||
+               word == "unsigned";
     });
     if (words.size() == 2 && words[1] == "int") words.pop_back();
-    return fmt::format("{}{}", has("unsigned") ? "u" : "",
-                       fmt::join(words.empty() ? Names{"int"} : words, " "));
+    if (words.empty() || words[0] == "*") words.insert(words.begin(), "int");
+    return fmt::format("{}{}", has("unsigned") ? "u" : "", fmt::join(words, " "));
 }
 
 bool Function::has(std::string_view word) const {
@@ -118,16 +143,20 @@ bool Function::has(std::string_view word) const {
 Outline outline_of(std::string_view source) {
     Outline outline;
     const std::vector<Token> all = tokenize(source);
-    int disabled = 0;
-    std::vector<Token> kept;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-        if (i >= 2 && all[i - 2].text == "#" && all[i - 1].text == "define")
-            outline.names.emplace(all[i].text);
-        if (i >= 1 && all[i - 1].text == "#") disabled = disabled_depth(disabled, Tokens(all).subspan(i));
-        if (!all[i].in_directive && all[i].kind != Token::Comment && disabled == 0) kept.push_back(all[i]);
-    }
-    kept = without_attributes(kept);
+    for (std::size_t i = 2; i < all.size(); ++i)
+        if (all[i - 2].text == "#" && all[i - 1].text == "define") outline.names.emplace(all[i].text);
+    const Preprocessor preprocessor(all);
+    const std::vector<Token> kept = without_attributes(preprocessor.code());
     const Tokens code = kept;
+
+    // With attributes: from the end of the declaration before, to the token at `end`.
+    const auto declaration = [&](std::size_t start, std::size_t end) {
+        const auto place = [&](std::size_t at) {
+            return std::ranges::find(preprocessor.code(), code[at].text.data(),
+                                     [](const Token& t) { return t.text.data(); });
+        };
+        return Tokens(start == 0 ? preprocessor.code().begin() : place(start - 1), place(end));
+    };
 
     std::size_t start = 0;  // of the declaration in hand
     bool in_initializer = false;
@@ -145,9 +174,11 @@ Outline outline_of(std::string_view source) {
             const auto offset = [&](std::size_t at) {
                 return static_cast<std::size_t>(code[at].text.data() - source.data());
             };
-            outline.functions.push_back({words_of(code.subspan(start, i - start)), std::string(token.text),
-                                         arguments_of(code.subspan(i + 2, close - i - 2), all), token.where(),
-                                         offset(start), offset(last) + 1});
+            outline.functions.push_back({words_of(preprocessor.expanded(code.subspan(start, i - start))),
+                                         std::string(token.text),
+                                         arguments_of(code.subspan(i + 2, close - i - 2), all, preprocessor),
+                                         token.where(), offset(start), offset(last) + 1,
+                                         required_group(declaration(start, close + 1), preprocessor)});
             i = last;
             start = i + 1;
         } else if (is_one_of(token, "([{")) {

@@ -12,7 +12,7 @@ namespace cleave {
 struct FunctionArgument {
     Names type;  ///< its words and stars, with `__global` as `global`
     std::string name;
-    std::string comment;  ///< the one that follows on its line, without the comment marks
+    std::string comment;  ///< the one beside it or right above it, without the comment marks
     std::string origin;   ///< "file:line"
 
     bool has(std::string_view word) const;
@@ -29,11 +29,12 @@ struct Function {
     std::string origin;
     std::size_t offset = 0;  ///< of its first word in the source
     std::size_t end = 0;     ///< just past its closing brace
+    Names group_size;        ///< across and down, if an attribute requires one
 
     bool has(std::string_view word) const;
 };
 
-/// What OpenCL C declares at its top level. Macros are not expanded.
+/// What OpenCL C declares at its top level.
 struct Outline {
     std::vector<Function> functions;           ///< those with a body
     std::set<std::string, std::less<>> names;  ///< of functions, types, constants and macros

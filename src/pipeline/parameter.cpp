@@ -99,6 +99,12 @@ Value Parameter::parse(std::string_view text) const {
     text = trimmed(text);
     if (!choices.empty()) return parse_choice(*this, text);
     if (type == Type::Weights) return parse_weights(*this, text);
+    if (type == Type::List) {
+        const Numbers list = parse_rows(*this, text);
+        if (list.values.empty() || list.values.size() > longest_list)
+            throw Error("{} takes 1 to {} numbers", name, longest_list);
+        return list;
+    }
     if (components > 1) return parse_vector(*this, text);
     if (is_limit() && lower_case(text) == "auto") return Automatic{};
     return checked_number(*this, text);
@@ -107,6 +113,7 @@ Value Parameter::parse(std::string_view text) const {
 std::string Parameter::allowed() const {
     if (!choices.empty()) return fmt::format("{}", fmt::join(choices, ", "));
     if (type == Type::Weights) return "rows of numbers";
+    if (type == Type::List) return "a list of numbers";
     if (type == Type::Colour) return fmt::format("#rrggbb, or {} numbers", components);
     const std::string range = bounds ? fmt::format("{} to {}", bounds->low, bounds->high) : "any number";
     if (type == Type::Vector) return fmt::format("{} numbers{}", components, bounds ? ", each " + range : "");

@@ -38,9 +38,22 @@ struct Scalar {
     Range limits;
 };
 
+inline constexpr std::size_t longest_list = 4096;
+
 /// One setting of a stage. From it come the widget, `--set` and the help.
 struct Parameter {
-    enum class Type { Number, Vector, Colour, Toggle, Choice, Table, Weights, RangeMin, RangeMax };
+    enum class Type {
+        List,  ///< the numbers behind a plain kernel's pointer
+        Number,
+        Vector,
+        Colour,
+        Toggle,
+        Choice,
+        Table,
+        Weights,
+        RangeMin,
+        RangeMax
+    };
 
     std::string name;
     Type type = Type::Number;

@@ -36,6 +36,13 @@ constexpr std::array<SpecialType, 5> special_types{{{"bool", Type::Toggle, scala
                                                     {"RangeMax", Type::RangeMax, scalars[0]}}};
 
 void read_type(Parameter& parameter, const std::string& type) {
+    if (type.ends_with(" *")) {
+        read_type(parameter, type.substr(0, type.size() - 2));
+        if (parameter.type != Type::Number)
+            throw Error("a list of numbers takes a scalar type, not {}", type);
+        parameter.type = Type::List;
+        return;
+    }
     if (const auto* special = std::ranges::find(special_types, type, &SpecialType::name);
         special != special_types.end()) {
         parameter.type = special->type;
@@ -54,6 +61,8 @@ void read_type(Parameter& parameter, const std::string& type) {
     }
     Names known = names_of(scalars, &Scalar::name);
     for (const SpecialType& special : special_types) known.emplace_back(special.name);
+    if (const auto words = split(type, " "); words.size() == 3)
+        throw Error("expected ',' after '{}'", words[1]);
     throw Error("{}", unknown_name("parameter type", type, known));
 }
 
@@ -69,7 +78,9 @@ std::string_view take_word(std::string_view& text) {
 
 /// "[0, 32]" or "[mix, add, multiply]"
 void read_list(Parameter& parameter, std::string_view list) {
-    const auto words = split(list, "[], \t");
+    std::string apart(list);
+    if (const auto dots = apart.find(".."); dots != std::string::npos) apart.replace(dots, 2, ",");
+    const auto words = split(apart, "[], \t");
     const auto is_number = [](std::string_view word) { return parse_number(word).has_value(); };
     if (words.size() >= 2 && std::ranges::none_of(words, is_number) && parameter.type == Type::Number &&
         parameter.scalar.whole) {
@@ -110,9 +121,10 @@ Parameter parameter_of(const FunctionArgument& argument, const Names& tables) {
         if (comment.starts_with('=')) {
             comment = trimmed(comment.substr(1));
             fallback = take_word(comment);
-            if (fallback.ends_with(',') || fallback.ends_with(':')) fallback.remove_suffix(1);
+            fallback = fallback.substr(0, fallback.find_last_not_of(",:;") + 1);
         }
-        if (comment.starts_with('[') && (!fallback.empty() || comment.find(',') < comment.find(']')))
+        if (comment.starts_with('[') &&
+            (!fallback.empty() || comment.find_first_of("0123456789") < comment.find(']')))
             read_list(parameter, take_word(comment));
         parameter.about = comment;
 

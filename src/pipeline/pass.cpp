@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "core/error.hpp"
 
@@ -44,7 +45,17 @@ Binding add_input(Pass& pass, const FunctionArgument& argument) {
 }
 
 Binding add_parameter(Pass& pass, const FunctionArgument& argument, const Names& tables) {
-    pass.parameters.push_back(parameter_of(argument, tables));
+    FunctionArgument uncommented = argument;
+    uncommented.comment.clear();
+    pass.parameters.push_back(parameter_of(uncommented, tables));
+    // A comment may have been written for people alone, so none can stop a kernel from running.
+    try {
+        pass.parameters.back() = parameter_of(argument, tables);
+    } catch (const Error& error) {
+        pass.warnings.push_back(
+            fmt::format("{}: warning: ignoring the comment on{}", argument.origin,
+                        std::string_view(error.what()).substr(argument.origin.size() + 1)));
+    }
     return {Binding::Parameter, pass.parameters.size() - 1};
 }
 
@@ -63,19 +74,35 @@ void read_pixel_function(Pass& pass, const Function& function, const Names& tabl
                     pass.name);
 }
 
-/// An image or a buffer of pixels.
-Binding add_picture(Pass& pass, const FunctionArgument& argument) {
-    const bool is_image = argument.has("image2d_t");
+Binding add_scratch(Pass& pass, const FunctionArgument& argument) {
+    const std::string type = argument.plain_type();
+    const Parameter element =
+        parameter_of({{type.substr(0, type.find(' '))}, argument.name, "", argument.origin}, {});
+    pass.scratch.push_back(
+        {argument.name, element.scalar.bytes * std::bit_ceil(element.components), argument.has("local")});
+    return {Binding::Scratch, pass.scratch.size() - 1};
+}
+
+/// An image or a pointer: a picture, a list of numbers, or scratch memory.
+Binding add_memory(Pass& pass, const FunctionArgument& argument, const Names& tables) {
+    const bool is_image = argument.has("image2d_t"),
+               holds_pixels = is_image || argument.has("float") || argument.has("float4");
     const bool writes = is_image ? argument.has("write_only") : !argument.points_to_const();
     const Pass::Form form{argument.has("float") ? Format::Float : Format::Float4,
                           is_image ? Storage::Image : Storage::Packed};
-    if (argument.has("local") || argument.has("read_write") ||
-        !(is_image || argument.has("float") || argument.has("float4")))
-        throw Error("{}: cannot supply '{}'; pictures are image2d_t, global float* or global float4*",
-                    argument.origin, argument.name);
+    if (!is_image && !writes &&
+        ((argument.has("constant") && !argument.has("float4")) || argument.comment.starts_with('=')))
+        return add_parameter(pass, argument, tables);
+    if (!is_image && writes && (argument.has("local") || pass.output || !holds_pixels))
+        return add_scratch(pass, argument);
+    if (argument.has("read_write") || !holds_pixels)
+        throw Error(
+            "{}: cannot supply '{}'; pictures are read_only or write_only image2d_t, global float* or global "
+            "float4*",
+            argument.origin, argument.name);
     if (writes && pass.output)
-        throw Error("{}: '{}' would be a second output; if it is an input, make it {}", argument.origin,
-                    argument.name, is_image ? "read_only" : "const");
+        throw Error("{}: '{}' would be a second output; if it is an input, make it read_only",
+                    argument.origin, argument.name);
     if (writes) {
         pass.output = form;
         pass.returns = form.format;
@@ -97,12 +124,21 @@ std::optional<Binding> input_size_binding(const Pass& pass, const FunctionArgume
 void read_kernel(Pass& pass, const Function& function, const Names& tables) {
     for (const FunctionArgument& argument : function.arguments) {
         const bool follows_output = !pass.bindings.empty() && pass.bindings.back().role == Binding::Output;
-        auto binding = argument.has("image2d_t") || argument.has("*") ? add_picture(pass, argument)
+        auto binding = argument.has("image2d_t") || argument.has("*") ? add_memory(pass, argument, tables)
                                                                       : supplied_binding(argument, true);
         if (!binding) binding = input_size_binding(pass, argument);
-        if (!binding && follows_output && argument.plain_type() == "uint") binding = Binding{Binding::Frame};
+        // FFmpeg's examples call the frame's number `index`, and it fills a signed one too.
+        const bool is_frame = argument.plain_type() == "uint" ||
+                              (is_int(argument) && argument.name == "index" && argument.comment.empty());
+        if (!binding && follows_output && is_frame) binding = Binding{Binding::Frame};
+        if (argument.has("sampler_t")) binding = Binding{Binding::Sampler};
+        if (argument.has("bool"))
+            throw Error("{}: a kernel cannot take a bool; `int {}  // = off` gives a tick box",
+                        argument.origin, argument.name);
         pass.bindings.push_back(binding ? *binding : add_parameter(pass, argument, tables));
     }
+    if (const Names& group = function.group_size; !group.empty())
+        pass.launching.group_size = {{{group[0], function.origin}, {group[1], function.origin}}};
     if (!pass.output)
         throw Error(
             "{}: '{}' has no output; give it a write_only image2d_t, a global float* or a global float4*",

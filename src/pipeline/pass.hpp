@@ -24,19 +24,46 @@ enum class Storage {
     Image,
 };
 
+/// How a plain kernel is launched, where that is not one work-item for each pixel and nothing but pictures.
+struct Launching {
+    std::optional<ExpressionPair> work_size, group_size;
+    std::map<std::string, Expression> buffers;  ///< elements, by argument
+};
+
 /// One function of a stage: a pixel function that the engine writes a kernel around, or a plain kernel.
 struct Pass {
     /// What the engine gives for one of its arguments.
     struct Binding {
-        enum Role { Input, InputWidth, InputHeight, Parameter, Output, X, Y, Width, Height, Time, Frame };
+        enum Role {
+            Input,
+            InputWidth,
+            InputHeight,
+            Parameter,
+            Output,
+            X,
+            Y,
+            Width,
+            Height,
+            Time,
+            Frame,
+            Scratch,
+            Sampler
+        };
         Role role;
-        std::size_t index = 0;  ///< among the inputs or the parameters
+        std::size_t index = 0;  ///< among the inputs, the parameters or the scratch buffers
     };
 
     /// How a plain kernel takes a picture.
     struct Form {
         Format format;
         Storage storage;
+    };
+
+    /// Memory that only the kernel uses.
+    struct Scratch {
+        std::string name;
+        std::size_t element_bytes;
+        bool is_local;
     };
 
     std::string name;
@@ -49,6 +76,9 @@ struct Pass {
 
     std::optional<Form> output;  ///< only a plain kernel has one
     std::vector<Form> input_forms;
+    std::vector<Scratch> scratch;
+    Launching launching;
+    Names warnings;  ///< each begins "file:line"
 
     std::optional<Format> returns;       ///< nothing for `Pixel`, which follows the first input
     std::optional<ExpressionPair> size;  ///< nothing to keep the first input's
@@ -63,5 +93,8 @@ struct Pass {
 
 /// The inputs, parameters and bindings of a `stage` function or a `kernel`, from its arguments.
 Pass pass_of(const Function& function, const Names& tables);
+
+/// Warnings for code that builds and runs, but probably not as its author meant.
+Names likely_mistakes(const Pass& pass, const Launching& launching);
 
 }  // namespace cleave

@@ -112,7 +112,7 @@ private:
             inputs.push_back(in_layout(input, {graph_[input].size, format, storage}));
         }
         return plain_launch(site(), node, inputs,
-                            store(index, {node.size, node.format, node.pass->output->storage}));
+                            store(index, {node.size, node.format, node.pass->output->storage}), plan_);
     }
 
     Launch add_pixel_passes(const Group& group, bool presents) {

@@ -42,13 +42,19 @@ struct Data {
 struct Buffer {
     std::size_t index;
 };
+struct Local {
+    std::size_t bytes;
+};
+/// The nearest pixel, by whole coordinates, with the edge repeated.
+struct Sampler {};
 struct SharedImage {};
 struct Time {};
 struct Frame {};
 }  // namespace argument
 
-using Argument = std::variant<int, float, argument::Bytes, argument::Data, argument::Buffer,
-                              argument::SharedImage, argument::Time, argument::Frame>;
+using Argument =
+    std::variant<int, float, argument::Bytes, argument::Data, argument::Buffer, argument::SharedImage,
+                 argument::Time, argument::Frame, argument::Local, argument::Sampler>;
 
 using Extent = std::array<std::size_t, 2>;
 

@@ -69,13 +69,14 @@ void read_range(Pass& pass, const toml::node& node) {
 }
 
 Names pass_keys() {
-    return {"size", "reach", "range", "depth"};
+    return {"size", "reach", "range", "depth", "work_size", "group_size", "buffers"};
 }
 
 void read_directives(Pass& pass, const Fields& fields) {
     if (auto size = fields.pair("size")) pass.size = std::move(size);
     if (auto reach = fields.expression("reach")) pass.reach = std::move(reach);
     if (fields.choice("depth", {"input"})) pass.keeps_depth = !pass.inputs.empty() && !pass.is_plain();
+    fields.read_launching(pass, pass.launching);
     if (const toml::node* range = fields.find("range")) read_range(pass, *range);
 }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <map>
-#include <regex>
+
 #include <span>
 #include <sstream>
 
@@ -32,13 +32,17 @@ bool is_comment(const std::string& line) {
 
 std::string with_table_headers(const std::string& text, toml::table root) {
     std::ostringstream rewritten;
-    const std::regex comment(R"((?:^|\s)(#[^"'\n]*\n))");
-    for (const std::string& line : lines_of(text)) {
-        std::smatch match;
-        if (is_comment(line))
-            rewritten << trimmed(line) << '\n';
-        else if (std::regex_search(line, match, comment))
-            rewritten << match[1];
+    char quote = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (quote == 0 && text[i] == '#') {
+            const std::size_t end = text.find('\n', i);
+            rewritten << text.substr(i, end + 1 - i);
+            i = end;
+        } else if (quote == '"' && text[i] == '\\') {
+            ++i;
+        } else if (text[i] == quote || (quote == 0 && (text[i] == '"' || text[i] == '\''))) {
+            quote = quote == 0 ? text[i] : '\0';
+        }
     }
     for (auto&& [key, node] : root)
         if (node.is_array_of_tables())
@@ -100,10 +104,30 @@ void TableText::set(const std::string& table, const std::string& key, const std:
 }
 
 void TableText::erase(const std::string& key) {
-    const toml::node* node = find(key);
-    if (node == nullptr) return;
-    const std::size_t end = end_of_line(*node), comment = text_.find('#', offset_of(node->source().end));
-    splice(offset_of({node->source().begin.line, 1}), std::min(end, comment), "");
+    if (const toml::node* node = find(key)) erase_line(*node);
+}
+
+void TableText::erase(const std::string& table, const std::string& key) {
+    const toml::table& inner = *find(table)->as_table();
+    if (!inner.is_inline()) return erase_line(*find(table, key));
+    std::map<std::size_t, std::string> kept;
+    for (const auto& [name, node] : inner) {
+        const std::size_t from = offset_of(node.source().begin);
+        if (name != key)
+            kept[from] =
+                fmt::format("{} = {}", name.str(), text_.substr(from, offset_of(node.source().end) - from));
+    }
+    replace(inner,
+            kept.empty()
+                ? "{}"
+                : fmt::format("{{ {} }}",
+                              fmt::join(names_of(kept, [](const auto& pair) { return pair.second; }), ", ")));
+}
+
+/// But for its comment.
+void TableText::erase_line(const toml::node& node) {
+    const std::size_t comment = text_.find('#', offset_of(node.source().end));
+    splice(offset_of({node.source().begin.line, 1}), std::min(end_of_line(node), comment), "");
 }
 
 // Columns count characters, not bytes.

@@ -25,6 +25,7 @@ public:
     void set(const std::string& key, const std::string& value);
     void set(const std::string& table, const std::string& key, const std::string& value);
     void erase(const std::string& key);
+    void erase(const std::string& table, const std::string& key);
 
     const std::string& text() const { return text_; }
 
@@ -33,6 +34,7 @@ private:
     std::size_t offset_of(toml::source_position position) const;
     std::size_t end_of_line(const toml::node& node) const;
     void splice(std::size_t from, std::size_t to, const std::string& text);
+    void erase_line(const toml::node& node);
     void replace(const toml::node& node, const std::string& value);
 
     std::string text_;

@@ -39,7 +39,7 @@ void draw_values(const Findings& findings, Rect place, Size picture, ImDrawList*
                     std::round(centre.y +
                                (static_cast<float>(channel) - static_cast<float>(lines) / 2) * line)};
                 canvas->AddRectFilled({at.x - px(2), at.y}, {at.x + text_width(label) + px(2), at.y + line},
-                                      IM_COL32(0, 0, 0, 150));
+                                      IM_COL32(0, 0, 0, 215));
                 canvas->AddText(at, values.channels == 1 ? colour::text : colour::channels.at(channel),
                                 label.c_str());
             }

@@ -129,7 +129,8 @@ void timings_panel(const State& state) {
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ImGui::GetStyle().ItemSpacing.y);
     const double frame = median(timings.frame_ms);
     heading("Frame",
-            frame > 0 ? fmt::format("{:.0f} fps  {}", 1000 / frame, format_duration(frame)) : unmeasured,
+            frame > 0 && !state.paused ? fmt::format("{:.0f} fps  {}", 1000 / frame, format_duration(frame))
+                                       : unmeasured,
             "The median wall time from one frame to the next");
     frame_history(state);
 }

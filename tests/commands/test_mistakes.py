@@ -1,5 +1,6 @@
 """Mistakes in users' kernels: each is a message that names their own file, and never a crash or a hang."""
 
+import json
 import re
 from pathlib import Path
 
@@ -46,6 +47,13 @@ def test_a_kernel_for_one_size_runs_at_that_size(cleave):
     assert_close(cleave.render("accidents.cl:one_size", "-i", save("grid.npy", values)), 1 - values)
 
 
+def test_a_loop_that_ends_only_on_wide_pictures(cleave, grid):
+    stage = write_stage(
+        "volatile int n = 0; for (int i = 0; i < in.width; i += in.width / 100) ++n; return n;"
+    )
+    assert (cleave.render(stage, *grid) == 100).all()
+
+
 def test_a_kernel_is_tried_before_its_range_is_measured(cleave, grid):
     Path("chain.toml").write_text(
         'format = 1\n[[stage]]\nuse = "accidents.cl:one_past_the_end"\n[[stage]]\nuse = "colormap"\n'
@@ -67,6 +75,7 @@ def test_reading_beyond_the_declared_reach(cleave, grid, row):
         ("return value_at(in, x);", 4, "too few arguments"),
         ("if (x) { return 1.0f;", 3, "never closed"),
         ("return helper(x);", 4, "helper"),
+        ("return (1.0f));", 4, "closes nothing"),
     ],
 )
 def test_a_build_error(cleave, grid, body, line, words):
@@ -95,3 +104,30 @@ def test_warnings_show_on_every_run(cleave, grid):
 def test_a_stage_may_have_the_name_of_a_function_that_it_calls(cleave, grid):
     stage = write_stage("return mix(value_at(in, x, y), 1.0f, 0.5f);", name="mix")
     assert_close(cleave.render(stage, *grid), noise(250, 300) / 2 + 0.5, 1e-6)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "body", "advice"),
+    [
+        ("int w", "out[get_global_id(1) * w] = 1;", "`int width`"),
+        ("uint w", "out[get_global_id(1) * w] = 1;", "the frame's number"),
+        ("int width", "out[get_global_id(0)] = 1;", "work_size"),
+        ("int width", "barrier(CLK_LOCAL_MEM_FENCE);", "group_size"),
+        ("float k /* = 1/sigma */", "out[0] = k;", "ignoring the comment on 'k'"),
+    ],
+)
+def test_code_that_runs_but_not_as_meant(cleave, arguments, body, advice):
+    Path("mine.cl").write_text(f"kernel void mine(global float* out, {arguments}) {{ {body} }}")
+    said = cleave.run("render", "mine.cl", "--size", "9x9", "-o", "out.npy").stderr
+    assert said.startswith("mine.cl:1: warning: ") and advice in said
+
+
+def test_a_missing_comma_between_parameters(cleave):
+    Path("gain.cl").write_text(Path("gain.cl").read_text().replace("\n) {", "\n float more) {"))
+    assert "expected ',' after 'amount'" in cleave.error("check", "gain.cl")
+
+
+def test_printing_leaves_the_json_whole(cleave, grid):
+    stage = write_stage('if (x + y == 0) printf("hello\\n"); return 0;')
+    result = cleave.run("render", stage, *grid, "-o", "out.npy", "--json")
+    assert json.loads(result.stdout)["files"] == ["out.npy"] and "hello" in result.stderr

@@ -88,3 +88,35 @@ def test_plain_kernels_and_pixel_stages_share_a_chain(cleave):
 
 def test_a_file_with_several_kernels_needs_a_name(cleave):
     assert "textbook.cl:scale" in cleave.error("check", "textbook.cl")
+
+
+def test_local_memory_and_work_groups(cleave):
+    grid = noise(9, 16)
+    mirrored = grid.reshape(9, 2, 8)[..., ::-1].reshape(9, 16)
+    assert_close(cleave.render("tiled.cl:mirror", "-i", save("grid.npy", grid)), mirrored)
+    assert_close(cleave.render("tiled.cl:required", "--size", "13x5"), np.full((5, 13), 802))
+    assert cleave.json("check", "tiled.cl:mirror")["warnings"] == []
+
+
+def test_a_chain_declares_other_pointers(cleave):
+    grid = noise(4, 6)
+    save("grid.npy", grid)
+    assert "buffers = { spare" in cleave.error("check", "tiled.cl:flat", "-i", "grid.npy")
+    keys = 'params = { steps = [10, 20] }\nbuffers = { spare = "width * height" }\n'
+    Path("chain.toml").write_text('format = 1\n[[stage]]\nuse = "tiled.cl:flat"\n' + keys)
+    assert_close(cleave.render("chain.toml", "-i", "grid.npy"), grid + [10, 20, 0] * 2, 1e-5)
+
+
+def test_macros_conditions_and_comments_of_any_style(cleave):
+    grid = noise(3, 4)
+    shifted = np.pad(grid, [(1, 0), (1, 0)], mode="edge")[:3, :4]
+    assert_close(
+        cleave.render("disguised.cl", "-i", save("grid.npy", grid))[..., 0], 2 * shifted + 1543, 1e-3
+    )
+
+
+def test_an_include_is_found_through_a_linked_folder(cleave):
+    Path("parts/deep").mkdir()
+    Path("parts/deep/gain.cl").write_text(Path("gain.cl").read_text().replace("parts/", "../"))
+    Path("link").symlink_to("parts/deep")
+    assert "amount" in cleave.run("list", "link/gain.cl").stdout

@@ -38,8 +38,8 @@ TEST_CASE("a value that was set survives a reload, and one that was not follows 
         return document.chain().steps[0].values;
     };
     CHECK(values_after("= 1 [0, 10]", "= 3") == std::vector<Value>{7.0, 3.0});
-    CHECK(values_after("= 1 [0, ", "= 4") == std::vector<Value>{7.0, 3.0});
-    CHECK_THAT(document.fault(), says("mine.cl:4"));
+    CHECK(values_after("\n{", "= 4") == std::vector<Value>{7.0, 3.0});
+    CHECK_THAT(document.fault(), says("mine.cl:"));
     CHECK(values_after("= 1 [0, 5]", "= 4") == std::vector<Value>{5.0, 4.0});
     CHECK(document.fault().empty());
     CHECK(values_after("= 2 [0, 5]", "= 4") == std::vector<Value>{2.0, 4.0});
@@ -79,14 +79,54 @@ TEST_CASE("a chain's file outranks stages added in the panel, which undo brings 
     const Desk desk;
     Document document(desk.catalogue, desk.write_chain(""), {"b=5"});
     document.edit(edit::Add{"average"});
+    desk.write_chain("# only a comment\n");
+    document.reload();
+    CHECK(steps_of(document) == Names{"mine", "average"});
     desk.write_chain("[[stage]]\nuse = 'colormap'\n");
     CHECK(!document.files_have_changed());  // it may still be being written
     CHECK(document.files_have_changed());
     document.reload();
     CHECK(steps_of(document) == Names{"mine", "colormap"});
     CHECK(document.chain().steps[0].values[1] == Value(5.0));
+    CHECK_THAT(document.warnings().at(0), says("Undo"));
     document.undo();
     CHECK(steps_of(document) == Names{"mine", "average"});
+}
+
+TEST_CASE("a stage that is removed, saved without, and brought back is whole") {
+    const Desk desk;
+    Document document(
+        desk.catalogue,
+        desk.write_chain("\n# Half\n[[stage]]\nuse = 'cubic'\nsize = ['input_width / 2', 9]  # keep\n"));
+    const std::string before = read_user_text(document.pipeline());
+    document.edit(edit::Remove{"cubic"});
+    document.save(document.pipeline());
+    document.undo();
+    document.save(document.pipeline());
+    CHECK(read_user_text(document.pipeline()) == before);
+}
+
+TEST_CASE("renaming a function or a parameter loses nothing else of a rearranged chain") {
+    const Desk desk;
+    Document document(desk.catalogue,
+                      desk.write_chain("params = { a = 3, b = 4 }  # mine\nsize = [20, 10]\n"));
+    document.edit(edit::Add{"average"});
+    const std::string unsaved = document.text();
+    const auto rename = [&](const std::string& from, const std::string& to) {
+        std::string text = read_user_text(desk.folder / "mine.cl");
+        desk.folder.write("mine.cl", text.replace(text.find(from), from.size(), to));
+        document.reload();
+    };
+    rename("mine(", "other(");
+    rename("float b", "float c");
+    CHECK_THAT(document.warnings().at(0), says("b = 4"));
+    document.save(document.pipeline());
+    CHECK_THAT(read_user_text(document.pipeline()), says("params = { a = 3 }  # mine\nsize = [20, 10]\n"));
+
+    Document later(desk.catalogue, desk.folder / "mine.cl");
+    later.restore(unsaved);
+    CHECK(later.chain().steps.size() == 2);
+    CHECK(later.chain().steps[0].values[0] == Value(3.0));
 }
 
 TEST_CASE("a chain saved in another folder finds its kernels, and a failed save changes nothing") {

@@ -13,14 +13,13 @@ struct Editing {
     explicit Editing(std::string file)
         : text(std::move(file)),
           catalogue(catalogue_with_chain(text)),
-          was(catalogue.open("chain.toml")),
-          chain(was) {}
+          chain(with_texts(catalogue.open("chain.toml"), text)) {}
 
     Editing& operator<<(const Edit& edit) {
         chain = edited(chain, edit, catalogue);
         return *this;
     }
-    std::string saved() const { return chain_text(chain, was, text, std::identity{}); }
+    std::string saved() const { return chain_text(chain, text, std::identity{}); }
     bool reopens() const { return same_chain(catalogue.parse(saved(), "chain.toml"), chain); }
     std::string wiring() const {
         return fmt::format("{}", fmt::join(names_of(chain.steps,
@@ -33,7 +32,7 @@ struct Editing {
 
     std::string text;
     Catalogue catalogue;
-    Chain was, chain;
+    Chain chain;
 };
 
 std::string commented() {
@@ -97,7 +96,8 @@ TEST_CASE("a stage's comments move with it") {
 TEST_CASE("whatever is done to a chain, and however its file is written, what is saved reopens") {
     const std::string windows = "\xEF\xBB\xBF" + std::regex_replace(commented(), std::regex("\n"), "\r\n");
     const std::string one_array =
-        "format = 1\nstage = [\n  {use = 'average'},  # First, soften\n  {use = 'colormap', params = {}},\n]";
+        "format = 1\nstage = [\n  {use = 'average'},  # Don't \"soften\"\n  {use = 'colormap', params = "
+        "{}},\n]";
     std::minstd_rand random;
     for (int round = 0; round < 45; ++round) {
         Editing e(std::array{commented(), windows, one_array}.at(round % 3));

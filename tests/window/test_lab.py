@@ -87,6 +87,30 @@ def test_a_bad_save_leaves_the_last_good_picture_up(lab, old, new, message):
     window.expect(2 * PHOTO + 51)
 
 
+def test_sliders_work_while_the_kernel_is_broken(lab):
+    window = lab("gain.cl")
+    window.expect(PHOTO)
+    edit("gain.cl", "1.0f);", "1.0f)")
+    window.wait(window.has_banner, "the banner")
+    window.type_into("amount slider", "2")
+    window.wait(lambda: (window.picture()[200:] == 2 * PHOTO[200:]).all(), "the last good kernel, doubled")
+    assert window.has_banner()
+
+
+def test_a_picture_that_is_all_transparent_is_explained(lab):
+    window = lab("invert.cl")
+    window.expect(255 - PHOTO)
+    edit("invert.cl", "1.0f)", "0.0f)")
+    window.wait(window.has_banner, "the banner")
+
+
+def test_the_window_closes_during_a_kernel_that_never_ends(lab):
+    edit("gain.cl", "    return", "    for (volatile int i = 0; i < 9;) {}\n    return")
+    window = lab("gain.cl", "--no-trial")
+    tool("xdotool", "sleep", 3)  # for the build, so that the kernel is under way
+    assert window.quit()["frames"] == 0
+
+
 def test_a_file_that_is_broken_from_the_start_opens_and_can_be_mended(lab):
     edit("gain.cl", "\n}", "\n// end")
     window = lab("gain.cl", "--set", "amount=2")

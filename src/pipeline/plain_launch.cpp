@@ -1,0 +1,89 @@
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "pipeline/launches.hpp"
+
+namespace cleave {
+namespace {
+
+/// A buffer does not carry its size, so a kernel that is not told it takes it to be the output's.
+void check_buffer_sizes(const Node& node, std::span<const Slot> inputs) {
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const auto gives_size = [&](Pass::Binding b) {
+            return b.role == Pass::Binding::InputWidth && b.index == i;
+        };
+        const Size size = inputs[i].layout.size;
+        if (inputs[i].layout.storage == Storage::Image || size == node.size ||
+            std::ranges::any_of(node.pass->bindings, gives_size))
+            continue;
+        throw Error(
+            "{0}: '{1}' is {2}x{3} and the output {4}x{5}; give them one size, or add int {1}_width and int "
+            "{1}_height",
+            node.pass->origin, node.pass->inputs[i], size.width, size.height, node.size.width,
+            node.size.height);
+    }
+}
+
+std::size_t positive(const Expression& expression, const Variables& variables) {
+    const int value = expression.evaluate(variables);
+    if (value < 1)
+        throw Error("{}: \"{}\" is {}, and must be at least 1", expression.origin, expression.text, value);
+    return value;
+}
+
+Extent positive(const ExpressionPair& pair, const Variables& variables) {
+    return {positive(pair[0], variables), positive(pair[1], variables)};
+}
+
+Argument scratch(const Node& node, const Pass::Scratch& wanted, const Variables& variables, Plan& plan) {
+    const auto count = node.launching.buffers.find(wanted.name);
+    if (count == node.launching.buffers.end())
+        throw Error("{0}: '{1}' needs a number of elements, as //@ buffers = {{ {1} = 256 }}{2}",
+                    node.pass->origin, wanted.name,
+                    wanted.is_local ? "" : "; if it is an input, make it const");
+    const std::size_t bytes = positive(count->second, variables) * wanted.element_bytes;
+    if (wanted.is_local) return argument::Local{bytes};
+    if (bytes > max_pixels * sizeof(float))
+        throw Error("{}: '{}' may have 1 GiB at most", count->second.origin, wanted.name);
+    plan.buffers.push_back({{{static_cast<int>((bytes + 3) / 4), 1}, Format::Float, Storage::Packed}});
+    return argument::Buffer{plan.buffers.size() - 1};
+}
+
+}  // namespace
+
+Launch plain_launch(const LaunchSite& site, const Node& node, std::span<const Slot> inputs,
+                    const Slot& output, Plan& plan) {
+    check_buffer_sizes(node, inputs);
+    Variables variables = node.variables();
+    variables.insert({{"width", node.size.width}, {"height", node.size.height}});
+    const auto supply = [&](Pass::Binding binding) -> Argument {
+        switch (binding.role) {
+            case Pass::Binding::Input: return argument::Buffer{inputs[binding.index].index};
+            case Pass::Binding::InputWidth: return inputs[binding.index].layout.size.width;
+            case Pass::Binding::InputHeight: return inputs[binding.index].layout.size.height;
+            case Pass::Binding::Parameter: return site.arguments_for(node, binding.index)[0].value;
+            case Pass::Binding::Output: return argument::Buffer{output.index};
+            case Pass::Binding::Width: return node.size.width;
+            case Pass::Binding::Height: return node.size.height;
+            case Pass::Binding::Time: return argument::Time{};
+            case Pass::Binding::Frame: return argument::Frame{};
+            case Pass::Binding::Scratch:
+                return scratch(node, node.pass->scratch[binding.index], variables, plan);
+            case Pass::Binding::Sampler: return argument::Sampler{};
+            default: throw std::logic_error("a binding that only pixel functions have");
+        }
+    };
+    Launch launch{.kernel = node.pass->name, .source = node.pass->source, .items = extent_of(node.size)};
+    for (const Pass::Binding binding : node.pass->bindings) launch.arguments.push_back(supply(binding));
+    if (const auto& work = node.launching.work_size) launch.items = positive(*work, variables);
+    if (const auto& group = node.launching.group_size) {
+        const Extent sides = positive(*group, variables);
+        if (sides[0] * sides[1] > site.options.max_group_size)
+            throw Error("{}: a work-group on this device may have {} work-items at most, not {}x{}",
+                        (*group)[0].origin, site.options.max_group_size, sides[0], sides[1]);
+        launch.cover(launch.items, sides);
+    }
+    return launch;
+}
+
+}  // namespace cleave

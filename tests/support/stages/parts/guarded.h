@@ -1,0 +1,4 @@
+#ifndef GUARDED
+#define GUARDED 2
+#include "../parts/guarded.h"
+#endif
