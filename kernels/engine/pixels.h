@@ -18,6 +18,13 @@ typedef struct {
     int width, height;
 } Weights;
 
+// A .cube file. `values` holds the least and the greatest input colour of the curves, then those of the
+// lattice, then the entries of each, as RGB. A part that the file lacks has a size of 0.
+typedef struct {
+    global const float* values;
+    int curve_size, lattice_size;
+} Cube;
+
 // Parameters that default to the ends of the first input's range.
 typedef float RangeMin;
 typedef float RangeMax;

@@ -27,11 +27,20 @@ Chain open_chain(const std::string& pipeline, const Options& options, const Cata
 Job load_job(const Options& options, const Catalogue& catalogue, std::optional<Size> test_size) {
     Job job{options.pipeline.empty() ? catalogue.defaults().pipeline : options.pipeline};
     Request& request = job.request;
-    if (!catalogue.knows(job.pipeline) && looks_like_a_file(job.pipeline)) {
-        request.inputs.push_back(read_input(job.pipeline));
+    if (!options.each.empty()) request.inputs.emplace_back();
+    if (!options.camera.empty()) {
+        request.inputs.push_back(camera_input(options.camera));
+        if (options.pipeline.empty()) job.pipeline = catalogue.defaults().for_picture;
+    }
+    if (request.inputs.empty() && !catalogue.knows(job.pipeline) && looks_like_a_file(job.pipeline)) {
+        request.inputs.push_back(read_input(job.pipeline, options.reading));
         job.pipeline = pipeline_for(request.inputs[0], catalogue);
     }
     const Chain chain = open_chain(job.pipeline, options, catalogue);
+    // Until each file takes its place, a size with no pixels lets the rest be checked.
+    if (!options.each.empty())
+        request.inputs[0].image =
+            std::make_shared<Image>(Image{{4096, chain.input_kind == InputKind::Series ? 1 : 4096}});
     request.chain = with_inputs(chain, request.inputs.size() + options.inputs.size());
     for (const std::string& setting : options.settings) apply_setting(request.chain, setting);
     request.variant = options.variant.empty() ? "" : request.chain.variant(options.variant).name;
@@ -39,7 +48,8 @@ Job load_job(const Options& options, const Catalogue& catalogue, std::optional<S
     request.sizing.exact = options.size;
     if (!options.shape.empty()) request.shape = shape_named(options.shape);
 
-    for (const std::string& path : options.inputs) request.inputs.push_back(read_input(path));
+    for (const std::string& path : options.inputs)
+        request.inputs.push_back(read_input(path, options.reading));
     if (test_size && request.inputs.size() < request.chain.inputs_needed()) {
         if (chain.input_kind == InputKind::Series) test_size->height = 1;
         require_within_limits(*test_size, "the test picture");
@@ -48,7 +58,13 @@ Job load_job(const Options& options, const Catalogue& catalogue, std::optional<S
         request.inputs.resize(request.chain.inputs_needed(), test_picture(*test_size));
     }
     graph_of(request, catalogue);
+    for (const Input& input : request.inputs) print_remarks(input);
     return job;
+}
+
+void print_remarks(const Input& input) {
+    for (const auto& [kind, text] : input.remarks)
+        fmt::print(stderr, "{}: {}{}\n", input.name, kind == Remark::Kind::Warning ? "warning: " : "", text);
 }
 
 std::shared_ptr<Trial> trial_for(const Options& options, const Device& device) {

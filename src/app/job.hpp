@@ -14,6 +14,7 @@ struct Job {
 
 /// Opens the chain, reads the inputs and applies the settings; throws for any mistake among them.
 /// Given `test_size`, inputs that are missing become test pictures of that size.
+/// With --each, the caller is to replace the first input.
 Job load_job(const Options& options, const Catalogue& catalogue,
              std::optional<Size> test_size = std::nullopt);
 
@@ -21,6 +22,7 @@ Job load_job(const Options& options, const Catalogue& catalogue,
 std::shared_ptr<Trial> trial_for(const Options& options, const Device& device);
 
 /// To standard error.
+void print_remarks(const Input& input);
 void print_warnings(const Names& warnings);
 
 /// The variant that was asked for, or else all of them.

@@ -15,6 +15,7 @@ std::string type_of(const Parameter& parameter) {
     if (parameter.type == Parameter::Type::List) return "list";
     if (parameter.type == Parameter::Type::Colour) return "colour";
     if (parameter.type == Parameter::Type::Weights) return "weights";
+    if (parameter.type == Parameter::Type::Cube) return "file";
     return parameter.components > 1 ? "vector" : parameter.scalar.whole ? "int" : "float";
 }
 

@@ -120,8 +120,8 @@ private:
         app.add_option("PIPELINE", options_.pipeline,
                        "A built-in name, a .toml chain, a .cl file, or a picture or grid")
             ->type_name("");
-        repeatable(
-            app.add_option("-i,--input", options_.inputs, "An input picture or .npy; repeat for several"))
+        repeatable(app.add_option("-i,--input", options_.inputs,
+                                  "An input picture, grid, table or video; repeat for several"))
             ->type_name("FILE");
         app.add_option_function<std::string>(
                "--size", [this](const std::string& text) { options_.size = parse_size(text); },
@@ -139,7 +139,34 @@ private:
             ->type_name("NAME");
         app.add_flag("--no-trial", options_.no_trial,
                      "Run your own kernels without trying them in a child process first");
+        add_reading(app);
         return app;
+    }
+
+    void add_reading(CLI::App& app) {
+        ReadOptions& reading = options_.reading;
+        app.add_option("--camera", options_.camera, "A live first input: a device's number or path")
+            ->type_name("N|DEVICE|test");
+        app.add_option("--header", reading.header, "The line of a table that names its columns")
+            ->transform([](const std::string& text) { return text == "none" ? "0" : text; })
+            ->check(number_from(0, max_side, true))
+            ->type_name("LINE|none");
+        app.add_option("--index", reading.index, "The column of a table that is not values")
+            ->type_name("NAME|N|none");
+        app.add_option("--column", reading.column, "Take only this column of a table")->type_name("NAME|N");
+        app.add_option_function<std::string>(
+               "--decimal",
+               [&reading](const std::string& mark) { reading.decimal = mark == "comma" ? ',' : '.'; },
+               "A table's decimal mark")
+            ->check(CLI::IsMember({"point", "comma"}).description(""))
+            ->type_name("point|comma");
+        app.add_option("--channel", reading.channel, "Take only this channel of a TIFF or a picture")
+            ->type_name("NAME|N");
+        app.add_option("--page", reading.page, "Take only this page of a TIFF, from 1")
+            ->check(number_from(1, most_frames, true))
+            ->type_name("N");
+        app.add_option("--missing", reading.missing, "A stored value that stands for no data")
+            ->type_name("VALUE");
     }
 
     void add_frames(CLI::App& app, const std::string& about) {
@@ -180,21 +207,36 @@ private:
     void add_render() {
         CLI::App& render = pipeline_command("render", "Write the result to a file");
         render
-            .add_option("-o,--output", options_.output, "A .png or .npy; %04d stands for the frame's number")
+            .add_option("-o,--output", options_.output,
+                        "A .png, .tif, .jpg, .hdr, .npy, .mp4, .mov, .webm, .mkv or .gif; %04d stands for "
+                        "the frame's number")
             ->type_name("FILE");
-        add_frames(render, "Frames to run (default 1); writes the last, or all if FILE holds %04d");
-        render.add_option("--fps", options_.fps, "Frame k is at k/R seconds (default 60)")
+        render
+            .add_option("--each", options_.each,
+                        "Run once for each file, as the first input; {name} in -o stands for its name")
+            ->take_all()
+            ->excludes("--camera")
+            ->type_name("FILE_OR_FOLDER");
+        render.add_flag("--skip-existing", options_.skip_existing,
+                        "Leave files that exist, and write only the rest");
+        add_frames(
+            render,
+            "Frames to run (default 1, or all of a video); writes the last, or all to a video or %04d");
+        render.add_option("--fps", options_.fps, "Frame k is at k/R seconds (default 60, or a video's rate)")
             ->check(number_from(0.001, 1e6, false))
             ->type_name("R");
         render.add_option("--start", options_.start, "The first frame's number (default 0)")
             ->check(number_from(0, most_frames, true))
             ->type_name("K");
         render
-            .add_option("--depth", options_.depth, "Bits a channel in a PNG (default: the input's, else 8)")
+            .add_option("--depth", options_.depth,
+                        "Bits a channel in a PNG or TIFF (default: the input's, else 8)")
             ->check([](const std::string& text) {
-                return text == "8" || text == "16" ? "" : fmt::format("must be 8 or 16, not '{}'", text);
+                return text == "8" || text == "16" || text == "32"
+                           ? ""
+                           : fmt::format("must be 8 or 16, or 32 for a TIFF of floats, not '{}'", text);
             })
-            ->type_name("8|16");
+            ->type_name("8|16|32");
     }
 
     void refuse_extras(const CLI::App& app) const {

@@ -5,6 +5,7 @@
 
 #include "core/image.hpp"
 #include "core/names.hpp"
+#include "media/reading.hpp"
 
 namespace cleave {
 
@@ -13,6 +14,8 @@ struct Options {
     std::string command;
     std::string pipeline;
     Names inputs;
+    std::string camera;
+    ReadOptions reading;
     Names settings;
     std::optional<Size> size;
     std::string variant, stage, device, shape, interop;
@@ -22,7 +25,9 @@ struct Options {
     bool no_trial = false;
 
     std::string output;
-    double fps = 60;
+    Names each;
+    bool skip_existing = false;
+    std::optional<double> fps;
     int start = 0;
     std::optional<int> depth;
 

@@ -1,59 +1,137 @@
-#include <regex>
+#include <future>
 
+#include "app/batch.hpp"
 #include "app/commands.hpp"
 #include "app/job.hpp"
+#include "app/progress.hpp"
 #include "app/report.hpp"
-#include "media/media.hpp"
 
 namespace cleave {
 namespace {
 
-/// The output's name, in which %04d, or another width, stands for the frame's number.
-class OutputName {
+/// Renders one request after another on one device, so that kernels are built once.
+class Renderer {
 public:
-    explicit OutputName(const std::string& pattern) : before_(pattern) {
-        std::smatch match;
-        if (!std::regex_search(pattern, match, std::regex("%0([1-9])d"))) return;
-        before_ = match.prefix();
-        after_ = match.suffix();
-        digits_ = std::stoi(match[1]);
+    Renderer(const Options& options, const Catalogue& catalogue)
+        : options_(options),
+          catalogue_(catalogue),
+          executor_(choose_device(list_devices(), options.device)),
+          engine_(catalogue, executor_, trial_for(options, executor_.device())) {}
+
+    void render(const Request& request, const Order& order, const OnProgress& on_progress) {
+        const bool is_first = !prepared_;
+        // Without the last run's buffers, so that a kernel that skips pixels cannot show another file's.
+        prepared_ = engine_.prepare(request);
+        if (is_first) print_warnings(prepared_->warnings);
+        const Rendered rendered =
+            render_frames(catalogue_, executor_, request, *prepared_, order, on_progress);
+        if (!rendered.warnings.empty()) progress.clear();
+        for (const std::string& warning : rendered.warnings)
+            fmt::print(stderr, "{}: warning: {}\n", order.output.with(order.start), warning);
+        files_.insert(files_.end(), rendered.files.begin(), rendered.files.end());
+        frames_ += rendered.frames;
+        if (!request.inputs.empty() && request.inputs[0].footage)
+            input_frames_ += request.inputs[0].footage->frames;
+        ranges.add(request.chain, prepared_->graph);
     }
 
-    bool is_numbered() const { return digits_ > 0; }
-    std::string of_frame(int frame) const {
-        return is_numbered() ? fmt::format("{}{:0{}}{}", before_, frame, digits_, after_) : before_;
+    void report(const std::string& pipeline, const Names& failed) {
+        progress.clear();
+        if (!options_.json) return;
+        Json report =
+            report_header(pipeline, executor_.device().name, prepared_ ? prepared_->run.plan().size : Size{});
+        report["variant"] = prepared_ ? prepared_->variant : options_.variant;
+        report["frames"] = frames_;
+        report["input_frames"] = input_frames_;
+        report["files"] = files_;
+        if (!options_.each.empty()) report["failed"] = failed;
+        print_json(report);
     }
+
+    Progress progress;
+    AutomaticRanges ranges;
 
 private:
-    std::string before_, after_;
-    int digits_ = 0;
+    const Options& options_;
+    const Catalogue& catalogue_;
+    Executor executor_;
+    Engine engine_;
+    std::shared_ptr<Prepared> prepared_;
+    Names files_;
+    int frames_ = 0, input_frames_ = 0;
 };
+
+Order order_for(const Options& options, NumberedName output) {
+    return {std::move(output), options.start, options.frames,
+            options.fps,       options.depth, options.skip_existing};
+}
+
+void render_one(const Options& options, const Catalogue& catalogue) {
+    const Order order = order_for(options, NumberedName(options.output));
+    const Request request = load_job(options, catalogue).request;
+    require_writable(order);
+    for (const Input& input : request.inputs)
+        if (input.footage && order.output.is_numbered() && input.name == options.output)
+            throw Error("the frames of {} would replace those still to be read; give them another name",
+                        input.name);
+    Renderer renderer(options, catalogue);
+    renderer.render(request, order, [&](int done, int total) {
+        renderer.progress.show(static_cast<double>(done) / total, fmt::format("frame {} of {}", done, total));
+    });
+    renderer.report(request.chain.name, {});
+}
+
+void render_each(const Options& options, const Catalogue& catalogue) {
+    std::vector<BatchItem> items = plan_batch(options.each, NumberedName(options.output), options.inputs);
+    if (options.skip_existing) {
+        const auto is_done = [](const BatchItem& item) {
+            std::error_code ignored;
+            return !item.output.is_numbered() && std::filesystem::exists(item.output.before, ignored);
+        };
+        if (const auto done = std::erase_if(items, is_done); done > 0)
+            fmt::print(stderr, "Skipped {} file(s) whose results exist.\n", done);
+    }
+    Request request = load_job(options, catalogue).request;
+    for (const BatchItem& item : items) require_writable(order_for(options, item.output));
+
+    Renderer renderer(options, catalogue);
+    const auto read_ahead = [&](std::size_t i) {
+        return std::async(std::launch::async, [&, i] {
+            return i < items.size() ? read_input(items[i].input, options.reading) : Input{};
+        });
+    };
+    Names failed;
+    std::future<Input> next = read_ahead(0);
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        next.wait();
+        std::future<Input> input = std::exchange(next, read_ahead(i + 1));
+        try {
+            request.inputs[0] = input.get();
+            if (!request.inputs[0].remarks.empty()) renderer.progress.clear();
+            print_remarks(request.inputs[0]);
+            renderer.render(request, order_for(options, items[i].output), [&](int done, int total) {
+                const double files_done = static_cast<double>(i) + static_cast<double>(done) / total;
+                renderer.progress.show(files_done / static_cast<double>(items.size()),
+                                       fmt::format("file {} of {}", i + 1, items.size()));
+            });
+        } catch (const std::exception& error) {
+            renderer.progress.clear();
+            const std::string message = describe(error), &name = failed.emplace_back(items[i].input);
+            fmt::print(stderr, "cleave: {}{}\n", message.find(name) == std::string::npos ? name + ": " : "",
+                       message);
+        }
+    }
+    renderer.report(request.chain.name, failed);
+    if (const std::string warning = renderer.ranges.warning(); !warning.empty())
+        fmt::print(stderr, "warning: {}\n", warning);
+    if (!failed.empty()) throw Error("{} of {} files failed", failed.size(), items.size());
+}
 
 }  // namespace
 
 void render_command(const Options& options, const Catalogue& catalogue) {
-    const OutputName name(options.output);
-    const int last = options.start + options.frames.value_or(1) - 1;
-    // No frame depends on an earlier one, so those that are not written need not be run.
-    const int first = name.is_numbered() ? options.start : last;
-
-    const Request request = load_job(options, catalogue).request;
-    require_writable_image(name.of_frame(first));
-    const int depth = options.depth.value_or(request.inputs.empty() ? 0 : request.inputs[0].image->depth);
-
-    Executor executor(choose_device(list_devices(), options.device));
-    const auto prepared = Engine(catalogue, executor, trial_for(options, executor.device())).prepare(request);
-    print_warnings(prepared->warnings);
-    Names files;
-    for (int frame = first; frame <= last; ++frame) {
-        const Moment moment{static_cast<float>(frame / options.fps), static_cast<std::uint32_t>(frame)};
-        write_image(files.emplace_back(name.of_frame(frame)), prepared->run.render(moment), depth);
-    }
-    if (!options.json) return;
-    Json report = report_header(request.chain.name, executor.device().name, prepared->run.plan().size);
-    report["variant"] = prepared->variant;
-    report["files"] = files;
-    print_json(report);
+    if (options.each.empty()) return render_one(options, catalogue);
+    render_each(options, catalogue);
 }
 
 }  // namespace cleave

@@ -20,13 +20,6 @@ Triple triple(const BufferLayout& layout, int across, int down, cl::size_type de
             static_cast<cl::size_type>(down), depth};
 }
 
-Image in_colour(const Image& grey) {
-    Image colour{grey.size, 4};
-    colour.values.reserve(4 * grey.values.size());
-    for (const float v : grey.values) colour.values.insert(colour.values.end(), {v, v, v, 1});
-    return colour;
-}
-
 }  // namespace
 
 Executor::Executor(Device device, const std::vector<cl_context_properties>& gl_properties)

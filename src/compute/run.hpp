@@ -43,6 +43,9 @@ public:
     Timings blank_timings(const std::string& variant, std::size_t capacity) const;
 
 private:
+    /// Enqueues a plain copy, if the launch only moves floats to or from an image.
+    std::optional<cl::Event> copy_instead(const Launch& launch) const;
+
     Executor& executor_;
     Plan plan_;
     std::vector<DeviceImage> buffers_;

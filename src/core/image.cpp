@@ -31,6 +31,13 @@ Image luminance(const Image& image) {
     return grey;
 }
 
+Image in_colour(const Image& grey) {
+    Image colour{grey.size, 4, grey.depth};
+    colour.values.reserve(4 * grey.values.size());
+    for (const float v : grey.values) colour.values.insert(colour.values.end(), {v, v, v, 1});
+    return colour;
+}
+
 Image from_rgba8(const std::uint8_t* bytes, Size size, int pitch) {
     Image image{size, 4, 8, std::vector<float>(4 * size.area())};
     const std::size_t row_values = std::size_t{4} * size.width;

@@ -49,6 +49,9 @@ struct Image {
 /// One channel: 0.299 R + 0.587 G + 0.114 B, or the image itself if it has only one.
 Image luminance(const Image& image);
 
+/// One channel as opaque grey RGBA.
+Image in_colour(const Image& grey);
+
 /// Floats in 0..1 from RGBA8 rows that start `pitch` pixels apart.
 Image from_rgba8(const std::uint8_t* bytes, Size size, int pitch);
 

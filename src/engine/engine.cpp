@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/footage_range.hpp"
+
 namespace cleave {
 namespace {
 
@@ -145,6 +147,8 @@ Extremes Engine::extremes_at(const Request& request, const Graph& graph, const N
     if (measured_.size() == most_measurements) measured_.clear();
 
     Run run = start(approved_plan(request, part, automatic_variant(), Sink::Native), nullptr);
+    if (const auto sampled = extremes_over_footage(executor_, catalogue_, run, request.inputs))
+        return measured_[key] = *sampled;
     Extremes extremes = Extremes::none();
     for (const std::uint32_t frame :
          std::span(measured_frames).first(run.plan().is_animated() ? measured_frames.size() : 1)) {

@@ -3,12 +3,25 @@
 #include <random>
 
 #include "core/error.hpp"
-#include "media/media.hpp"
 
 namespace cleave {
+namespace {
 
-Input read_input(const std::string& path) {
-    return {path, std::make_shared<const Image>(read_image(path))};
+Input input_of(const std::string& name, Opened opened) {
+    Reading& first = opened.first;
+    return {name,           std::make_shared<const Image>(std::move(first.image)),
+            opened.footage, first.remarks,
+            first.is_deep,  first.calibration};
+}
+
+}  // namespace
+
+Input read_input(const std::string& path, const ReadOptions& options) {
+    return input_of(path, open_media(path, options));
+}
+
+Input camera_input(const std::string& name) {
+    return input_of("camera " + name, open_camera(name));
 }
 
 const std::string& pipeline_for(const Input& input, const Catalogue& catalogue) {

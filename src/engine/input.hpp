@@ -3,20 +3,26 @@
 #include <memory>
 #include <string>
 
-#include "core/image.hpp"
+#include "media/footage.hpp"
 #include "pipeline/graph.hpp"
 
 namespace cleave {
 
-/// A picture or grid that a chain reads. Copies share the pixels.
+/// A picture, grid or video that a chain reads. Copies share the pixels.
 struct Input {
-    std::string name;  ///< for messages
-    std::shared_ptr<const Image> image;
+    std::string name;                        ///< for messages
+    std::shared_ptr<const Image> image;      ///< the first frame, if there are more
+    std::shared_ptr<const Footage> footage;  ///< null for a still
+    std::vector<Remark> remarks;
+    bool is_deep = false;  ///< as in a Reading
+    Calibration calibration;
 
     bool is_series() const { return image->size.width == 1 || image->size.height == 1; }
 };
 
-Input read_input(const std::string& path);
+/// Either may take seconds, and is safe to call from any thread.
+Input read_input(const std::string& path, const ReadOptions& options = {});
+Input camera_input(const std::string& name);
 
 /// The built-in pipeline that shows this input best.
 const std::string& pipeline_for(const Input& input, const Catalogue& catalogue);

@@ -5,12 +5,29 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <filesystem>
+#include <new>
 
 #include "core/error.hpp"
 #include "core/image.hpp"
 
-// What the decoders share. Their Errors give only the cause; `read_image` adds the file's name.
+// What the decoders share. Their Errors give only the cause; `naming_file` adds the file's name.
 namespace cleave {
+
+/// For a file that is read whole: room for the largest .npy that cleave writes, with its header.
+inline constexpr std::size_t max_file_bytes = max_pixels * 4 * sizeof(float) + 4096;
+
+/// Does `work`, and completes any Error from it as "cannot `verb` `file`: cause".
+template <typename Work>
+auto naming_file(std::string_view verb, const std::filesystem::path& file, const Work& work) {
+    try {
+        return work();
+    } catch (const Error& cause) {
+        throw Error("cannot {} {}: {}", verb, file.string(), cause.what());
+    } catch (const std::bad_alloc&) {
+        throw Error("cannot {} {}: there is not enough memory", verb, file.string());
+    }
+}
 
 /// The size that a header claims, once it is known to be safe to allocate.
 inline Size checked_size(std::uint64_t width, std::uint64_t height) {

@@ -2,24 +2,29 @@
 
 #include <filesystem>
 
-#include "core/image.hpp"
+#include "media/reading.hpp"
 
 // Pictures and grids in files. Failures throw an Error that names the file and the cause.
 // Safe to call from any thread.
 namespace cleave {
 
-/// Reads a picture or a NumPy array, whatever the file's name: its content decides the format.
+/// Reads a picture, an array or a table, whatever the file's name: its content decides the format.
 ///
-/// Pictures load as 0..1, as stored, and Radiance HDR as its floats. Grey without alpha has one channel;
-/// all else has four. Arrays keep their values and are N (one row), HxW, or HxWx1, 3 or 4; those of
-/// uint8 or uint16 with three or four channels are pictures.
-Image read_image(const std::filesystem::path& path);
+/// Pictures of up to 16 bits load as 0..1, as stored and upright; all else keeps its values. Grey without
+/// alpha has one channel, and colour four. Of a TIFF's pages it reads the first, or the one asked for.
+Reading read_still(const std::filesystem::path& path, const ReadOptions& options = {});
+
+inline Image read_image(const std::filesystem::path& path) {
+    return read_still(path).image;
+}
 
 /// Replaces the file in one step, in the format that its extension names, in any letter case.
 ///
-/// `.png` is clamped and rounded to `depth` bits (8 or 16; 0 stands for 8), and NaN is transparent.
-/// `.npy` is unclamped float32, HxW or HxWx4, whatever the depth.
-void write_image(const std::filesystem::path& path, const Image& image, int depth);
+/// `.png` and `.tif` are clamped and rounded to `depth` bits (8 or 16; 0 stands for 8), and NaN is
+/// transparent. A `.tif` of depth 32, and `.npy`, are unclamped float32. `.jpg` and `.hdr` have their own
+/// depths.
+void write_image(const std::filesystem::path& path, const Image& image, int depth,
+                 const Calibration& calibration = {});
 
 /// Throws if `write_image` would not know the extension or could not write there. Call before long work.
 void require_writable_image(const std::filesystem::path& path);

@@ -3,65 +3,26 @@
 #include <fmt/ranges.h>
 
 #include <charconv>
-#include <cmath>
 
 #include "media/decoding.hpp"
+#include "media/elements.hpp"
 
 namespace cleave {
 namespace {
 
 constexpr std::string_view signature = "\x93NUMPY";
 
-// ---- Element types
-
-template <typename Number>
-float load_number(const char* bytes, std::endian order) {
-    return static_cast<float>(load<Number>(bytes, order));
-}
-
-float load_bool(const char* bytes, std::endian /*order*/) {
-    return *bytes != 0 ? 1.0f : 0.0f;
-}
-
-float load_half(const char* bytes, std::endian order) {
-    const int bits = load<std::uint16_t>(bytes, order);
-    const int exponent = (bits >> 10) & 31;
-    const auto fraction = static_cast<float>(bits & 1023);
-    float magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-    if (exponent == 31) magnitude = fraction == 0 ? INFINITY : NAN;
-    return (bits >> 15) != 0 ? -magnitude : magnitude;
-}
-
-struct ElementType {
-    char kind;
-    std::size_t bytes;
-    float (*load)(const char*, std::endian);
-};
-
-template <typename Number>
-constexpr ElementType number_type(char kind) {
-    return {kind, sizeof(Number), load_number<Number>};
-}
-
-constexpr std::array element_types{
-    ElementType{'b', 1, load_bool},  ElementType{'f', 2, load_half},  number_type<float>('f'),
-    number_type<double>('f'),        number_type<long double>('f'),   number_type<std::int8_t>('i'),
-    number_type<std::int16_t>('i'),  number_type<std::int32_t>('i'),  number_type<std::int64_t>('i'),
-    number_type<std::uint8_t>('u'),  number_type<std::uint16_t>('u'), number_type<std::uint32_t>('u'),
-    number_type<std::uint64_t>('u'),
-};
-
 /// `code` is NumPy's, without the byte order: "f4", "u1".
 ElementType element_type(std::string_view code) {
-    for (const ElementType& type : element_types) {
-        if (code == fmt::format("{}{}", type.kind, type.bytes)) return type;
+    if (std::size_t bytes = 0;
+        !code.empty() &&
+        std::from_chars(code.data() + 1, code.data() + code.size(), bytes).ec == std::errc{}) {
+        if (const auto type = find_element_type(code[0], bytes)) return *type;
     }
     if (code.starts_with('c')) throw Error("it holds complex numbers; save their .real or abs() instead");
     if (code.starts_with('O')) throw Error("it holds Python objects; save it with .astype('float32')");
     throw Error("its dtype, {}, is not a real number or bool", code.substr(0, 16));
 }
-
-// ---- The header
 
 [[noreturn]] void damaged_header() {
     throw Error("its .npy header is damaged");
@@ -130,21 +91,33 @@ Array parse_array(std::string_view bytes) {
             .data = bytes.substr(start + length)};
 }
 
+std::size_t channels_of(const std::vector<std::uint64_t>& shape) {
+    return shape.size() == 3 ? shape[2] : 1;
+}
+
+Size size_of(const std::vector<std::uint64_t>& shape) {
+    const std::size_t channels = channels_of(shape);
+    if (shape.empty() || shape.size() > 3 || (channels != 1 && channels != 3 && channels != 4)) {
+        throw Error("its shape is ({}); cleave reads (N), (H, W), and (H, W, C) where C is 1, 3 or 4",
+                    fmt::join(shape, ", "));
+    }
+    return shape.size() == 1 ? checked_size(shape[0], 1) : checked_size(shape[1], shape[0]);
+}
+
 }  // namespace
 
 bool is_npy(std::string_view bytes) {
     return bytes.starts_with(signature);
 }
 
-Image decode_npy(std::string_view bytes) {
+void check_npy_header(std::string_view head) {
+    size_of(parse_array(head).shape);
+}
+
+Reading decode_npy(std::string_view bytes, const ReadOptions& options) {
     const Array array = parse_array(bytes);
-    const auto& shape = array.shape;
-    const std::size_t channels = shape.size() == 3 ? shape[2] : 1;
-    if (shape.empty() || shape.size() > 3 || (channels != 1 && channels != 3 && channels != 4)) {
-        throw Error("its shape is ({}); cleave reads (N), (H, W), and (H, W, C) where C is 1, 3 or 4",
-                    fmt::join(shape, ", "));
-    }
-    const Size size = shape.size() == 1 ? checked_size(shape[0], 1) : checked_size(shape[1], shape[0]);
+    const Size size = size_of(array.shape);
+    const std::size_t channels = channels_of(array.shape);
     const ElementType& type = array.type;
     require_bytes(size.area() * channels * type.bytes, array.data.size());
 
@@ -155,10 +128,13 @@ Image decode_npy(std::string_view bytes) {
         const std::size_t pixel = i / channels;
         return (i % channels * size.width + pixel % size.width) * size.height + pixel / size.width;
     };
-    return assemble_image(size, static_cast<int>(channels), depth, [&](std::size_t i) {
+    Narrowing narrow(options.missing);
+    Reading reading{assemble_image(size, static_cast<int>(channels), depth, [&](std::size_t i) {
         const std::size_t stored_at = array.fortran_order ? fortran_index(i) : i;
-        return type.load(&array.data[stored_at * type.bytes], array.byte_order) / white;
-    });
+        return type.load(&array.data[stored_at * type.bytes], array.byte_order, narrow) / white;
+    })};
+    narrow.report(reading);
+    return reading;
 }
 
 std::string encode_npy(const Image& image) {

@@ -113,12 +113,17 @@ Image decode_with(Loader<Sample> loader, std::string_view bytes, int depth) {
 }  // namespace
 
 bool is_picture(std::string_view bytes) {
+    if (bytes.starts_with('P')) return false;  // stb_image would take the header "P5,P6" for a PGM
     return announced_format(bytes) != nullptr || claimed_size(bytes).has_value();
 }
 
-Image decode_picture(std::string_view bytes) {
+void check_picture_header(std::string_view head) {
     // Where the header gives no size, decoding stops at the same place, and says why.
-    if (const auto size = claimed_size(bytes)) checked_size(size->width, size->height);
+    if (const auto size = claimed_size(head)) checked_size(size->width, size->height);
+}
+
+Image decode_picture(std::string_view bytes) {
+    check_picture_header(bytes);
     if (ask(stbi_is_hdr_from_memory, bytes)) return decode_with(stbi_loadf_from_callbacks, bytes, 0);
     if (ask(stbi_is_16_bit_from_memory, bytes)) return decode_with(stbi_load_16_from_callbacks, bytes, 16);
     return decode_with(stbi_load_from_callbacks, bytes, 8);

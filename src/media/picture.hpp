@@ -4,10 +4,13 @@
 
 #include "core/image.hpp"
 
-// The formats that stb_image decodes: PNG, JPEG, BMP, GIF (its first frame), TGA, PSD and Radiance HDR.
+// What stb_image decodes: PNG, JPEG, BMP, GIF (its first frame), TGA, PSD, PIC and Radiance HDR.
 namespace cleave {
 
 bool is_picture(std::string_view bytes);
+
+/// Throws if the start of a file shows it to be too large.
+void check_picture_header(std::string_view head);
 
 /// Refuses a truncated file, which stb_image alone would pad with zeros.
 Image decode_picture(std::string_view bytes);

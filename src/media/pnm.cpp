@@ -33,7 +33,13 @@ std::uint64_t take_number(std::string_view& rest) {
 }  // namespace
 
 bool is_pnm(std::string_view bytes) {
-    return bytes.starts_with("P5") || bytes.starts_with("P6");
+    return (bytes.starts_with("P5") || bytes.starts_with("P6")) && bytes.find_first_of(" \t\r\n#") == 2;
+}
+
+void check_pnm_header(std::string_view head) {
+    head.remove_prefix(2);
+    const std::uint64_t width = take_number(head);
+    checked_size(width, take_number(head));
 }
 
 Image decode_pnm(std::string_view bytes) {

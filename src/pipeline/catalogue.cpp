@@ -140,8 +140,25 @@ std::string Catalogue::text_of(const std::string& pipeline) const {
 }
 
 Chain Catalogue::parse(std::string_view text, const std::string& path, Names* stale) const {
-    return parse_chain(
+    Chain chain = parse_chain(
         text, path, [&](const std::string& use) { return stage(use, path); }, stale);
+    // Read now, so that they are among the chain's files for whoever watches those.
+    for (const Step& step : chain.steps)
+        for (std::size_t i = 0; i < step.values.size(); ++i)
+            if (step.stage->parameters[i].type == Parameter::Type::Cube)
+                cube(std::get<std::string>(step.values[i]));
+    return chain;
+}
+
+std::shared_ptr<const Cube> Catalogue::cube(const std::string& path) const {
+    constexpr std::size_t most_kept = 8;
+    if (path == "none") return std::make_shared<Cube>();
+    const std::string text = read_user_file_(path);
+    const std::scoped_lock lock(cubes_->mutex);
+    if (cubes_->by_hash.size() > most_kept) cubes_->by_hash.clear();
+    auto& parsed = cubes_->by_hash[std::hash<std::string>{}(text)];
+    if (!parsed) parsed = std::make_shared<Cube>(parse_cube(text, path));
+    return parsed;
 }
 
 }  // namespace cleave

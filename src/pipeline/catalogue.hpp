@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <mutex>
 
 #include "pipeline/chain.hpp"
+#include "pipeline/cube.hpp"
 #include "pipeline/tuned_kernel.hpp"
 
 namespace cleave {
@@ -52,6 +54,9 @@ public:
     /// A file of kernels/engine, with its includes expanded.
     std::string engine_source(std::string_view name) const;
 
+    /// The file as it is now; "none" has neither part. It is parsed again only when it has changed.
+    std::shared_ptr<const Cube> cube(const std::string& path) const;
+
     const Names& pipeline_names() const { return pipeline_names_; }
     const Names& stage_names() const { return stage_names_; }
     const std::vector<TunedKernel>& tuned_kernels() const { return tuned_kernels_; }
@@ -69,6 +74,12 @@ private:
     std::map<std::string, ColourTable> tables_;
     std::vector<TunedKernel> tuned_kernels_;
     Defaults defaults_;
+
+    struct ParsedCubes {
+        std::mutex mutex;
+        std::map<std::size_t, std::shared_ptr<const Cube>> by_hash;
+    };
+    std::shared_ptr<ParsedCubes> cubes_ = std::make_shared<ParsedCubes>();
 };
 
 }  // namespace cleave

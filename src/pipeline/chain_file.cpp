@@ -24,7 +24,7 @@ auto located(const toml::node& node, Read read) {
 void read_param(Step& step, const toml::key& key, const toml::node& node) {
     const std::vector<Parameter>& parameters = step.stage->parameters;
     const auto index = require_name(names_of(parameters, &Parameter::name), key.str(), "parameter");
-    step.values[index] = parameters[index].parse(value_text(node));
+    step.values[index] = parameters[index].parse(value_text(node), *node.source().path);
 }
 
 void read_params(Step& step, const toml::node& params, Names* stale) {

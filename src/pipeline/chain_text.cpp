@@ -39,11 +39,17 @@ void write_use(TableText& table, const Stage& stage, const PathInChain& path_in_
     if (!is_same) table.set("use", toml_string(use));
 }
 
-void write_values(TableText& table, const Step& step) {
+void write_values(TableText& table, const Step& step, const PathInChain& path_in_chain) {
     for (std::size_t i = 0; i < step.values.size(); ++i) {
         const Parameter& parameter = step.stage->parameters[i];
         const toml::node* old = table.find("params", parameter.name);
-        if ((old != nullptr ? parameter.parse(value_text(*old)) : parameter.fallback) != step.values[i])
+        if (parameter.type == Parameter::Type::Cube && step.values[i] != parameter.fallback) {
+            const std::string path = to_text(step.values[i]), named = path_in_chain(path);
+            const std::string was =
+                old != nullptr ? std::filesystem::path(value_text(*old)).lexically_normal() : "";
+            if (was != path && was != named) table.set("params", parameter.name, toml_string(named));
+        } else if ((old != nullptr ? parameter.parse(value_text(*old)) : parameter.fallback) !=
+                   step.values[i])
             table.set("params", parameter.name, toml_value(parameter, step.values[i]));
     }
 }
@@ -71,7 +77,7 @@ std::string step_text(const Step& step, const std::string& previous, const PathI
         table.set("name", toml_string(step.name));
     drop_stale_values(table, *step.stage);
     write_use(table, *step.stage, path_in_chain);
-    write_values(table, step);
+    write_values(table, step, path_in_chain);
     const toml::node* inputs = table.find("inputs");
     if ((inputs != nullptr ? texts_of(*inputs, "inputs") : make_step(step.stage, previous).inputs) !=
         step.inputs)

@@ -128,10 +128,11 @@ private:
         for (const auto& [suffix, type, value] : site_.arguments_for(graph_[node], index))
             fields.push_back(add_field(type, name + suffix, value));
         if (fields.size() == 1) return fields[0];
-        structs.emplace_back(
-            object{{"struct", parameter.type == Parameter::Type::Table ? "Table" : "Weights"},
-                   {"variable", name},
-                   {"members", fmt::format("{}", fmt::join(fields, ", "))}});
+        structs.emplace_back(object{{"struct", parameter.type == Parameter::Type::Table  ? "Table"
+                                               : parameter.type == Parameter::Type::Cube ? "Cube"
+                                                                                         : "Weights"},
+                                    {"variable", name},
+                                    {"members", fmt::format("{}", fmt::join(fields, ", "))}});
         return name;
     }
 

@@ -54,6 +54,16 @@ std::vector<LaunchSite::Part> LaunchSite::arguments_for(const Node& node, std::s
         return {{"", "global const Rgba8*", argument::Data{table}},
                 {"_size", "int", static_cast<int>(table.size())}};
     }
+    if (parameter.type == Parameter::Type::Cube) {
+        const auto cube = catalogue.cube(std::get<std::string>(value));
+        argument::Data data;
+        for (const auto& numbers : std::initializer_list<std::span<const float>>{
+                 cube->curves.low, cube->curves.high, cube->lattice.low, cube->lattice.high, cube->entries})
+            for (const float number : numbers) data.words.push_back(std::bit_cast<std::uint32_t>(number));
+        return {{"", "global const float*", std::move(data)},
+                {"_curve_size", "int", cube->curves.size},
+                {"_lattice_size", "int", cube->lattice.size}};
+    }
     const Numbers* rows = std::get_if<Numbers>(&value);
     if (parameter.type == Parameter::Type::Weights) {
         argument::Data weights;

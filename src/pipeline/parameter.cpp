@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 #include <span>
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
+#include "pipeline/source.hpp"
 
 namespace cleave {
 namespace {
@@ -82,6 +84,12 @@ std::string parse_choice(const Parameter& p, std::string_view text) {
     return p.choices[require_name(p.choices, text, p.name)];
 }
 
+std::string parse_cube_path(const Parameter& p, std::string_view text, const std::string& from) {
+    if (text.empty() || text == "none") return "none";
+    if (!lower_case(text).ends_with(".cube")) throw Error("{} takes {}, not '{}'", p.name, p.allowed(), text);
+    return std::filesystem::absolute(path_beside(from, text)).lexically_normal();
+}
+
 }  // namespace
 
 std::optional<double> parse_number(std::string_view text) {
@@ -95,8 +103,9 @@ std::optional<double> parse_number(std::string_view text) {
     return number;
 }
 
-Value Parameter::parse(std::string_view text) const {
+Value Parameter::parse(std::string_view text, const std::string& from) const {
     text = trimmed(text);
+    if (type == Type::Cube) return parse_cube_path(*this, text, from);
     if (!choices.empty()) return parse_choice(*this, text);
     if (type == Type::Weights) return parse_weights(*this, text);
     if (type == Type::List) {
@@ -114,6 +123,7 @@ std::string Parameter::allowed() const {
     if (!choices.empty()) return fmt::format("{}", fmt::join(choices, ", "));
     if (type == Type::Weights) return "rows of numbers";
     if (type == Type::List) return "a list of numbers";
+    if (type == Type::Cube) return "a file whose name ends in .cube, or none";
     if (type == Type::Colour) return fmt::format("#rrggbb, or {} numbers", components);
     const std::string range = bounds ? fmt::format("{} to {}", bounds->low, bounds->high) : "any number";
     if (type == Type::Vector) return fmt::format("{} numbers{}", components, bounds ? ", each " + range : "");

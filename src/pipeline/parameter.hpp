@@ -27,7 +27,7 @@ struct Numbers {
     bool operator==(const Numbers&) const = default;
 };
 
-/// A string is the name of a choice.
+/// A string is the name of a choice, or a file's whole path, or "none".
 using Value = std::variant<double, std::string, Numbers, Automatic>;
 
 /// One of OpenCL C's scalar types.
@@ -51,6 +51,7 @@ struct Parameter {
         Choice,
         Table,
         Weights,
+        Cube,
         RangeMin,
         RangeMax
     };
@@ -67,7 +68,8 @@ struct Parameter {
     bool is_limit() const { return type == Type::RangeMin || type == Type::RangeMax; }
 
     /// A value from text as a user types it. Throws, saying what is allowed.
-    Value parse(std::string_view text) const;
+    /// A file's name is as seen from the file `from`, or else from the working folder.
+    Value parse(std::string_view text, const std::string& from = {}) const;
 
     /// What is allowed, as "0 to 32".
     std::string allowed() const;

@@ -29,9 +29,10 @@ struct SpecialType {
     Type type;
     const Scalar& scalar;
 };
-constexpr std::array<SpecialType, 5> special_types{{{"bool", Type::Toggle, scalars[1]},
+constexpr std::array<SpecialType, 6> special_types{{{"bool", Type::Toggle, scalars[1]},
                                                     {"Table", Type::Table, scalars[1]},
                                                     {"Weights", Type::Weights, scalars[0]},
+                                                    {"Cube", Type::Cube, scalars[0]},
                                                     {"RangeMin", Type::RangeMin, scalars[0]},
                                                     {"RangeMax", Type::RangeMax, scalars[0]}}};
 
@@ -105,6 +106,7 @@ bool is_colour(const Parameter& parameter, std::string_view fallback) {
 /// What a parameter starts at when its comment does not say.
 std::string usual_default(const Parameter& parameter) {
     if (parameter.is_limit()) return "auto";
+    if (parameter.type == Type::Cube) return "none";
     if (!parameter.choices.empty()) return parameter.choices.front();
     return to_text(parameter.bounds ? std::clamp(1.0, parameter.bounds->low, parameter.bounds->high) : 1.0);
 }

@@ -1,13 +1,14 @@
 #include "platform/files.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <optional>
-#include <random>
 #include <system_error>
 #include <tuple>
 
@@ -24,49 +25,6 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void cannot_write(const fs::path& path, std::string_view cause) {
     throw Error("cannot write {}: {}", path.string(), cause);
-}
-
-std::string last_system_error() {
-    return std::generic_category().message(errno);
-}
-
-/// Owns a file descriptor, which is negative if opening failed.
-class Descriptor {
-public:
-    Descriptor(const fs::path& path, int flags, mode_t mode = 0)
-        : number_(::open(path.c_str(), flags | O_CLOEXEC, mode)) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor() {
-        if (number_ >= 0) ::close(number_);
-    }
-
-    int get() const { return number_; }
-
-private:
-    int number_;
-};
-
-/// Removes a file at the end of the scope, if it is still there.
-class ScopedRemoval {
-public:
-    explicit ScopedRemoval(fs::path path) : path_(std::move(path)) {}
-    ScopedRemoval(const ScopedRemoval&) = delete;
-    ScopedRemoval& operator=(const ScopedRemoval&) = delete;
-    ~ScopedRemoval() { ::unlink(path_.c_str()); }
-
-private:
-    fs::path path_;
-};
-
-/// False, with errno set, on failure.
-bool write_all(const Descriptor& file, std::string_view bytes) {
-    while (!bytes.empty()) {
-        const ssize_t count = TEMP_FAILURE_RETRY(::write(file.get(), bytes.data(), bytes.size()));
-        if (count < 0) return false;
-        bytes.remove_prefix(count);
-    }
-    return true;
 }
 
 bool may(int rights, const fs::path& path) {
@@ -111,63 +69,106 @@ Destination writable_destination(const fs::path& path) {
     return destination;
 }
 
-void write_stream(const fs::path& path, std::string_view bytes) {
-    const Descriptor stream(path, O_WRONLY | O_NOCTTY);
-    if (stream.get() < 0 || !write_all(stream, bytes)) cannot_write(path, last_system_error());
+Descriptor open_to_read(const fs::path& path, struct stat& status) {
+    Descriptor file(::open(path.c_str(), O_RDONLY | O_NOCTTY | O_CLOEXEC));
+    if (file.get() < 0 || ::fstat(file.get(), &status) != 0) cannot_read(path, last_system_error());
+    if (S_ISDIR(status.st_mode)) cannot_read(path, "it is a folder");
+    return file;
 }
 
-void replace_file(const fs::path& path, const Destination& destination, std::string_view bytes) {
-    // Not mkstemp, whose files ignore the umask; nor the target's name, which may be as long as names go.
-    std::random_device random;
-    const fs::path draft = destination.folder() / fmt::format(".cleave-{:08x}{:08x}", random(), random());
-    const Descriptor file(draft, O_WRONLY | O_CREAT | O_EXCL, destination.existing ? 0600 : 0666);
-    if (file.get() < 0) cannot_write(path, last_system_error());
-    const ScopedRemoval unless_renamed(draft);
+void require_within_limit(const fs::path& path, std::size_t size, std::size_t max_bytes) {
+    if (size > max_bytes) cannot_read(path, fmt::format("it is over the limit of {} bytes", max_bytes));
+}
 
-    if (const auto& old = destination.existing) {
-        // Best effort: only root may give a file away, and FAT has neither owners nor modes.
-        std::ignore = ::fchown(file.get(), -1, old->st_gid);
-        std::ignore = ::fchown(file.get(), old->st_uid, -1);
-        std::ignore = ::fchmod(file.get(), old->st_mode & ACCESSPERMS);
-    }
-    if (!write_all(file, bytes) || ::fsync(file.get()) != 0 ||
-        ::rename(draft.c_str(), destination.file.c_str()) != 0) {
-        cannot_write(path, last_system_error());
+template <typename Take>
+void for_each_chunk(const Descriptor& file, const fs::path& path, const Take& take) {
+    std::array<char, 65536> chunk;
+    while (const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), chunk.data(), chunk.size()))) {
+        if (count < 0) cannot_read(path, last_system_error());
+        take(std::string_view(chunk.data(), count));
     }
 }
 
 }  // namespace
 
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
-    const Descriptor file(path, O_RDONLY | O_NOCTTY);
     struct stat status {};
-    if (file.get() < 0 || ::fstat(file.get(), &status) != 0) cannot_read(path, last_system_error());
-    if (S_ISDIR(status.st_mode)) cannot_read(path, "it is a folder");
-
-    const auto require_within_limit = [&](std::size_t size) {
-        if (size > max_bytes) cannot_read(path, fmt::format("it is over the limit of {} bytes", max_bytes));
-    };
-    require_within_limit(status.st_size);
+    const Descriptor file = open_to_read(path, status);
+    require_within_limit(path, status.st_size, max_bytes);
 
     // The stated size is only a hint: pipes state none, and sysfs states a page.
     std::string bytes;
     bytes.reserve(status.st_size);
-    std::array<char, 65536> chunk;
-    while (const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), chunk.data(), chunk.size()))) {
-        if (count < 0) cannot_read(path, last_system_error());
-        require_within_limit(bytes.size() + count);
-        bytes.append(chunk.data(), count);
+    for_each_chunk(file, path, [&](std::string_view chunk) {
+        require_within_limit(path, bytes.size() + chunk.size(), max_bytes);
+        bytes.append(chunk);
+    });
+    return bytes;
+}
+
+InputFile::InputFile(fs::path path, std::size_t max_pipe_bytes) : path_(std::move(path)) {
+    struct stat status {};
+    descriptor_ = open_to_read(path_, status);
+    size_ = status.st_size;
+    if (S_ISREG(status.st_mode)) return;
+
+    const Descriptor pipe = std::exchange(descriptor_, Descriptor(::memfd_create("input", MFD_CLOEXEC)));
+    size_ = 0;
+    for_each_chunk(pipe, path_, [&](std::string_view chunk) {
+        require_within_limit(path_, size_ += chunk.size(), max_pipe_bytes);
+        if (!descriptor_.write(chunk)) cannot_read(path_, last_system_error());
+    });
+}
+
+std::string InputFile::read(std::size_t offset, std::size_t count) const {
+    std::string bytes(std::min(count, size_ - std::min(offset, size_)), '\0');
+    for (std::size_t done = 0; done < bytes.size();) {
+        const ssize_t got = TEMP_FAILURE_RETRY(
+            ::pread(descriptor_.get(), &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done)));
+        if (got < 0) throw Error("{}", last_system_error());
+        if (got == 0) bytes.resize(done);
+        done += got;
     }
     return bytes;
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-    const Destination destination = writable_destination(path);
+Draft::Draft(fs::path path) : path_(std::move(path)) {
+    const Destination destination = writable_destination(path_);
     if (destination.is_stream()) {
-        write_stream(path, bytes);
+        memory_ = Descriptor(::memfd_create("output", MFD_CLOEXEC));
     } else {
-        replace_file(path, destination, bytes);
+        target_ = destination.file;
+        file_.emplace(destination.folder(), destination.existing ? 0600 : 0666);
     }
+    const int number = descriptor().get();
+    if (number < 0) cannot_write(path_, last_system_error());
+
+    if (const auto& old = destination.existing; old && file_) {
+        // Best effort: only root may give a file away, and FAT has neither owners nor modes.
+        std::ignore = ::fchown(number, -1, old->st_gid);
+        std::ignore = ::fchown(number, old->st_uid, -1);
+        std::ignore = ::fchmod(number, old->st_mode & ACCESSPERMS);
+    }
+}
+
+void Draft::commit() {
+    if (file_) {
+        if (::fsync(descriptor().get()) != 0 || ::rename(file_->path().c_str(), target_.c_str()) != 0)
+            cannot_write(path_, last_system_error());
+        return;
+    }
+    const Descriptor stream(::open(path_.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC));
+    if (stream.get() < 0) cannot_write(path_, last_system_error());
+    ::lseek(memory_.get(), 0, SEEK_SET);
+    for_each_chunk(memory_, path_, [&](std::string_view chunk) {
+        if (!stream.write(chunk)) cannot_write(path_, last_system_error());
+    });
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+    Draft draft(path);
+    if (!draft.descriptor().write(bytes)) cannot_write(path, last_system_error());
+    draft.commit();
 }
 
 void require_writable(const fs::path& path) {

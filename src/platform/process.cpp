@@ -3,11 +3,13 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <system_error>
@@ -38,12 +40,24 @@ bool Channel::read(std::span<std::byte> bytes) const {
     return true;
 }
 
+std::size_t Channel::read_some(std::span<std::byte> bytes) const {
+    return std::max<ssize_t>(0, TEMP_FAILURE_RETRY(::read(socket_, bytes.data(), bytes.size())));
+}
+
+void Channel::end_writing() const {
+    ::shutdown(socket_, SHUT_WR);
+}
+
+void Channel::shut() const {
+    ::shutdown(socket_, SHUT_RDWR);
+}
+
 bool Channel::is_readable(std::chrono::milliseconds patience) const {
     pollfd wanted{socket_, POLLIN};
     return ::poll(&wanted, 1, static_cast<int>(patience.count())) > 0;
 }
 
-Process::Process(const Names& arguments) {
+Process::Process(const Names& arguments, const ProcessOptions& options) {
     const auto fail = [&](int code) {
         throw Error("cannot start {}: {}", arguments.at(0), std::generic_category().message(code));
     };
@@ -51,6 +65,11 @@ Process::Process(const Names& arguments) {
     if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail(errno);
     channel_.emplace(ends[0]);
     const Channel childs_end(ends[1]);
+    constexpr int room_for_a_frame = 1 << 22;  // or as much of it as the system allows
+    for (const int end : ends)
+        ::setsockopt(end, SOL_SOCKET, SO_SNDBUF, &room_for_a_frame, sizeof room_for_a_frame);
+    errors_ = Descriptor(options.is_helper ? ::memfd_create("errors", MFD_CLOEXEC)
+                                           : ::open("/dev/null", O_WRONLY | O_CLOEXEC));
 
     std::vector<char*> words;
     for (const std::string& argument : arguments) words.push_back(const_cast<char*>(argument.c_str()));
@@ -59,8 +78,15 @@ Process::Process(const Names& arguments) {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    const int failure = ::posix_spawnp(&id_, words[0], &actions, nullptr, words.data(), environ);
+    posix_spawn_file_actions_adddup2(&actions, errors_.get(), STDERR_FILENO);
+    for (const int file : options.files) posix_spawn_file_actions_adddup2(&actions, file, file);
+    // The child would otherwise inherit the signals that this process blocks to clean up after itself.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSIGMASK | (options.is_helper ? POSIX_SPAWN_SETPGROUP : 0));
+    const int failure = ::posix_spawnp(&id_, words[0], &actions, &attributes, words.data(), environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (failure != 0) fail(failure);
 }
@@ -71,11 +97,33 @@ Process::~Process() {
     wait_for_signal();
 }
 
-int Process::wait_for_signal() {
-    int status = 0;
-    TEMP_FAILURE_RETRY(::waitpid(id_, &status, 0));
+int Process::wait() {
+    if (id_ != 0) TEMP_FAILURE_RETRY(::waitpid(id_, &status_, 0));
     id_ = 0;
+    return status_;
+}
+
+int Process::wait_for_signal() {
+    const int status = wait();
     return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+}
+
+bool Process::wait_for_success() {
+    return wait() == 0;
+}
+
+std::string Process::errors() const {
+    std::string text(1024, '\0');
+    text.resize(std::max<ssize_t>(0, ::pread(errors_.get(), text.data(), text.size(), 0)));
+    return text;
+}
+
+bool is_on_path(const std::string& program) {
+    const char* path = std::getenv("PATH");
+    return std::ranges::any_of(split(path != nullptr ? path : "/bin:/usr/bin", ":"),
+                               [&](std::string_view folder) {
+                                   return ::access(fmt::format("{}/{}", folder, program).c_str(), X_OK) == 0;
+                               });
 }
 
 std::string this_program() {

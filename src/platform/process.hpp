@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/names.hpp"
+#include "platform/descriptor.hpp"
 
 namespace cleave {
 
@@ -22,6 +23,14 @@ public:
     bool write(std::span<const std::byte> bytes) const;
     bool read(std::span<std::byte> bytes) const;
 
+    /// Some of the bytes, and how many; 0 only at the end.
+    std::size_t read_some(std::span<std::byte> bytes) const;
+
+    /// The other end then reads an end.
+    void end_writing() const;
+    /// Ends both directions, and with them any wait in another thread.
+    void shut() const;
+
     /// Whether `read` has bytes or an end to find, waiting up to `patience` for that.
     bool is_readable(std::chrono::milliseconds patience) const;
 
@@ -29,12 +38,18 @@ private:
     int socket_;
 };
 
+struct ProcessOptions {
+    std::vector<int> files;  ///< descriptors that it gets too, under the same numbers
+    /// It ends with its channel, so Ctrl+C is kept from it; and its standard error is kept, for `errors`.
+    bool is_helper = false;
+};
+
 /// A child whose standard input and output are the channel, and whose standard error is discarded.
 /// It is killed at the end of the scope.
 class Process {
 public:
     /// The first argument is the program, found on the PATH. No shell is involved.
-    explicit Process(const Names& arguments);
+    explicit Process(const Names& arguments, const ProcessOptions& options = {});
     ~Process();
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
@@ -44,10 +59,22 @@ public:
     /// Waits for it to end. Returns the signal that ended it, or 0 if it exited.
     int wait_for_signal();
 
+    /// Waits for it to end. Returns whether it exited with 0.
+    bool wait_for_success();
+
+    /// The start of what a helper has written to standard error.
+    std::string errors() const;
+
 private:
+    int wait();
+
     std::optional<Channel> channel_;
+    Descriptor errors_;
+    int status_ = 0;
     pid_t id_ = 0;
 };
+
+bool is_on_path(const std::string& program);
 
 /// A name by which a Process can be another of this program.
 std::string this_program();

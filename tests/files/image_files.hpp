@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <string_view>
 #include <vector>
 
@@ -10,9 +12,31 @@
 using Values = std::vector<float>;
 
 /// Reads `bytes` from a file whose name, "input", says nothing of its format.
-inline cleave::Image read_bytes(std::string_view bytes) {
+inline cleave::Reading reading_of(std::string_view bytes, const cleave::ReadOptions& options = {}) {
     const ScratchFolder folder;
-    return cleave::read_image(folder.write("input", bytes));
+    return cleave::read_still(folder.write("input", bytes), options);
+}
+
+inline cleave::Image read_bytes(std::string_view bytes) {
+    return reading_of(bytes).image;
+}
+
+/// A line for each remark, beginning "note: " or "warning: ".
+inline std::string remarks_of(const cleave::Reading& reading) {
+    std::string lines;
+    for (const auto& [kind, text] : reading.remarks)
+        lines += (kind == cleave::Remark::Kind::Note ? "note: " : "warning: ") + text + '\n';
+    return lines;
+}
+
+/// Values as text, in which NaN equals NaN. Rows end in a slash: "1 2/3 nan".
+inline std::string spelt(const cleave::Image& image) {
+    std::string text;
+    for (std::size_t i = 0; i < image.values.size(); ++i) {
+        if (i > 0) text += i % (static_cast<std::size_t>(image.size.width) * image.channels) == 0 ? '/' : ' ';
+        text += fmt::format("{}", image.values[i]);
+    }
+    return text;
 }
 
 /// Stored levels as the floats they should load as.

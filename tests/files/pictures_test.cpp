@@ -86,7 +86,7 @@ TEST_CASE("PGM and PPM are big-endian, and scaled by their stated maximum") {
 TEST_CASE("an unusable picture is refused with the cause") {
     const auto [bytes, cause] = GENERATE(table<std::string, std::string>({
         {"", "it is empty"},
-        {"x,y\n1,2\n", "its format is unknown; cleave reads PNG, JPEG"},
+        {"\1\7\7\7", "its format is unknown; cleave reads PNG, JPEG"},
         {"P5 0 1 255\n", "it has no pixels"},
         {"P5 1 1 0\nx", "its maximum value, 0, is not in 1..65535"},
         {"P5 one 1 255\nx", "its PNM header is damaged"},
@@ -132,13 +132,13 @@ TEST_CASE("a PNG may be wider than libpng's default limit") {
 TEST_CASE("a refused write leaves the old file") {
     const ScratchFolder folder;
     const Image image{{1, 1}, 1, 0, {0}};
-    CHECK_THROWS_WITH(write_image(folder.write("a.jpg", "old"), image, 8),
-                      says("a.jpg: the name must end in"));
+    CHECK_THROWS_WITH(write_image(folder.write("a.bmp", "old"), image, 8),
+                      says("a.bmp: the name must end in"));
     CHECK_THROWS_WITH(write_image(folder.write("a.png", "old"), image, 12), says("8 or 16 bits, not 12"));
-    CHECK(read_file(folder / "a.jpg", 3) == "old");
+    CHECK(read_file(folder / "a.bmp", 3) == "old");
     CHECK(read_file(folder / "a.png", 3) == "old");
 
     CHECK_NOTHROW(require_writable_image(folder / "b.PNG"));
-    CHECK_THROWS_WITH(require_writable_image(folder / "png"), says("must end in .png or .npy"));
+    CHECK_THROWS_WITH(require_writable_image(folder / "png"), says("must end in .png, .tif"));
     CHECK_THROWS_WITH(require_writable_image(folder / "absent/b.npy"), says("does not exist"));
 }

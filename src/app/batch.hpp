@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+
+#include "engine/rendering.hpp"
+
+// What `render --each` needs beyond rendering one file.
+namespace cleave {
+
+struct BatchItem {
+    std::string input;
+    NumberedName output;
+};
+
+/// A folder stands for the files directly in it, but for hidden ones, in order of name. Throws if an output
+/// would replace another, one of the files, or one of `other_inputs`.
+std::vector<BatchItem> plan_batch(const Names& files_or_folders, const NumberedName& output,
+                                  const Names& other_inputs);
+
+/// Watches the limits that each file's values decide.
+class AutomaticRanges {
+public:
+    void add(const Chain& chain, const Graph& settled);
+
+    /// Empty unless they differed between files.
+    std::string warning() const;
+
+private:
+    struct Limit {
+        bool is_upper;
+        Range seen;
+    };
+    std::map<std::string, Limit> limits_;  // by "stage.parameter"
+};
+
+}  // namespace cleave

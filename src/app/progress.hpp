@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/stopwatch.hpp"
+
+namespace cleave {
+
+/// One line on standard error, if that is a terminal, that tells how far long work has come.
+class Progress {
+public:
+    Progress();
+    ~Progress() { clear(); }
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+
+    /// `share` of the work is done, from 0 to 1, and `what` says so in words.
+    void show(double share, std::string_view what);
+
+    /// Before printing anything else.
+    void clear();
+
+private:
+    bool is_terminal_, is_shown_ = false;
+    Stopwatch since_start_, since_shown_;
+};
+
+}  // namespace cleave

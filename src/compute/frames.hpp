@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+
+#include "compute/run.hpp"
+#include "core/frame.hpp"
+
+// Moves video frames to and from a run. They travel packed, and the device converts them.
+namespace cleave {
+
+/// Puts frames in place of one of a run's inputs.
+class FrameFeed {
+public:
+    /// For frames packed like `example`. It may build a kernel, so make it where the run was made.
+    FrameFeed(Executor& executor, const Catalogue& catalogue, const Run& run, std::size_t input,
+              const Frame& example);
+    ~FrameFeed();
+    FrameFeed(const FrameFeed&) = delete;
+    FrameFeed& operator=(const FrameFeed&) = delete;
+
+    /// Enqueues the work and returns at once. Whatever is enqueued later sees this frame.
+    void put(const Frame& frame);
+
+private:
+    /// A plan may hold one input in several layouts.
+    struct Target {
+        DeviceImage image;
+        cl::Buffer unpacked;  ///< the image's own buffer, or else one to copy from
+        cl::Kernel kernel;
+    };
+
+    const Executor& executor_;
+    cl::Buffer packed_;
+    std::vector<Target> targets_;
+    std::deque<std::pair<cl::Event, Frame>> in_flight_;
+};
+
+/// Takes a run's results as frames for an encoder: bytes of RGBA, or of BT.709 YUV.
+class FrameTap {
+public:
+    /// Its pixels are there once the event has completed. It waits for that before it lets go of them.
+    struct Coming {
+        Frame frame;
+        cl::Event event;
+        ~Coming() { clWaitForEvents(1, &event()); }
+    };
+
+    /// `size` is the result's, or a pixel more.
+    FrameTap(Executor& executor, const Catalogue& catalogue, const DeviceImage& result, Size size,
+             Packing packing);
+
+    /// Enqueues the work and returns at once.
+    std::shared_ptr<Coming> take();
+
+private:
+    const Executor& executor_;
+    Size size_;
+    Packing packing_;
+    cl::Buffer packed_;
+    cl::Kernel kernel_;
+};
+
+}  // namespace cleave

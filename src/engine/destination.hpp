@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/rendering.hpp"
+
+namespace cleave {
+
+/// Takes a run's results and writes them, on another thread. Whatever is unfinished at the end of the scope
+/// leaves no trace.
+class Destination {
+public:
+    virtual ~Destination() = default;
+
+    /// Takes the result of all that has been enqueued, as that frame.
+    virtual void take(int frame) = 0;
+
+    /// Returns the files' names.
+    virtual Names finish() = 0;
+};
+
+/// The frames that a destination will be given, and what it needs to know of them.
+struct Delivery {
+    const Catalogue& catalogue;
+    Executor& executor;
+    const Request& request;
+    const Prepared& prepared;
+    const Order& order;
+    const Footage* footage;  ///< of the first input that has any
+    int first, count;
+};
+
+/// Whether the output holds all frames, and not just the last.
+bool takes_every_frame(const Order& order, const Footage* footage);
+
+std::unique_ptr<Destination> open_destination(const Delivery& delivery, Names& warnings);
+
+}  // namespace cleave

@@ -1,0 +1,20 @@
+#include "engine/export.hpp"
+
+namespace cleave {
+
+Export::Export(const Catalogue& catalogue, const Device& device, Request request, Order order) {
+    request.sink = Sink::Native;
+    request.look.reset();
+    result_ = std::async(std::launch::async, [this, &catalogue, device, request = std::move(request),
+                                              order = std::move(order)] {
+        require_writable(order);
+        Executor executor(device);
+        const auto prepared = Engine(catalogue, executor).prepare(request);
+        return render_frames(catalogue, executor, request, *prepared, order, [this](int done, int total) {
+            if (is_cancelled_) throw Error("cancelled");
+            progress_ = static_cast<double>(done) / total;
+        });
+    });
+}
+
+}  // namespace cleave

@@ -1,0 +1,109 @@
+#include "engine/rendering.hpp"
+
+#include <algorithm>
+#include <list>
+
+#include "compute/frames.hpp"
+#include "engine/destination.hpp"
+#include "media/clip_writer.hpp"
+#include "media/frame_reader.hpp"
+#include "media/media.hpp"
+
+namespace cleave {
+namespace {
+
+/// One input's way from its decoder to the run.
+struct Reel {
+    Reel(const Delivery& delivery, std::size_t index)
+        : input(delivery.request.inputs[index]),
+          reader(input.footage, delivery.first, false),
+          feed(delivery.executor, delivery.catalogue, delivery.prepared.run, index,
+               input.footage->example()) {}
+
+    /// False once there are no more frames.
+    bool advance() {
+        const auto placed = reader.take();
+        if (placed) feed.put(placed->frame);
+        return placed.has_value();
+    }
+
+    const Input& input;
+    FrameReader reader;
+    FrameFeed feed;
+};
+
+/// How many frames the order covers. The shortest footage ends it.
+int count_frames(const Order& order, std::span<const Input> inputs, bool takes_all) {
+    std::optional<int> count = order.frames;
+    for (const Input& input : inputs) {
+        if (!input.footage || input.footage->is_live()) continue;
+        const int left = input.footage->frames - order.start;
+        if (left <= 0)
+            throw Error("--start {} is past the end of {}, whose last frame is {}", order.start, input.name,
+                        input.footage->frames - 1);
+        count = std::min(count.value_or(left), left);
+    }
+    const auto is_live = [](const Input& input) { return input.footage && input.footage->is_live(); };
+    if (!count && takes_all && std::ranges::any_of(inputs, is_live))
+        throw Error("a camera never ends; say how many frames to record with --frames N");
+    return count.value_or(1);
+}
+
+}  // namespace
+
+void require_writable(const Order& order) {
+    const std::string first = order.output.with(order.start);
+    if (is_video(output_format(first))) return require_writable_clip(first);
+    if (order.depth == 32 && output_format(first) == OutputFormat::Png)
+        throw Error("cannot write {}: a PNG has a depth of 8 or 16 bits; .tif and .npy hold floats", first);
+    require_writable_image(first);
+}
+
+Rendered render_frames(const Catalogue& catalogue, Executor& executor, const Request& request,
+                       Prepared& prepared, const Order& order, const OnProgress& on_progress) {
+    const auto moving =
+        std::ranges::find_if(request.inputs, [](const Input& input) { return input.footage != nullptr; });
+    const Footage* footage = moving != request.inputs.end() ? moving->footage.get() : nullptr;
+    const bool takes_all = takes_every_frame(order, footage),
+               is_live = footage != nullptr && footage->is_live();
+    const bool is_clip = is_video(output_format(order.output.with(0)));
+    const int end = order.start + count_frames(order, request.inputs, takes_all);
+    const auto is_wanted = [&](int frame) {
+        std::error_code ignored;
+        if (!takes_all && frame != end - 1) return false;
+        return !order.skips_existing ||
+               !std::filesystem::exists(order.output.with(is_clip ? order.start : frame), ignored);
+    };
+    // No frame depends on an earlier one, so those that are not written need not be run.
+    int first = takes_all || is_live ? order.start : end - 1;
+    while (first < end && !is_wanted(first) && (takes_all || !is_live)) ++first;
+    Rendered rendered;
+    if (first == end) return rendered;
+
+    const Delivery delivery{catalogue, executor, request, prepared, order, footage, first, end - first};
+    std::list<Reel> reels;
+    for (std::size_t i = 0; i < request.inputs.size(); ++i)
+        if (request.inputs[i].footage) reels.emplace_back(delivery, i);
+    const auto destination = open_destination(delivery, rendered.warnings);
+    const double rate = order.fps.value_or(footage != nullptr ? footage->timing.rate.value() : 60);
+    for (int frame = first; frame < end && std::ranges::all_of(reels, &Reel::advance); ++frame) {
+        if (is_wanted(frame)) {
+            prepared.run.enqueue({static_cast<float>(frame / rate), static_cast<std::uint32_t>(frame)});
+            destination->take(frame);
+            ++rendered.frames;
+        }
+        on_progress(frame + 1 - first, end - first);
+    }
+    if (rendered.frames == 0 && !order.skips_existing)
+        throw Error("cannot read {}: it has no frame {}", moving->name, first);
+    for (Reel& reel : reels) {
+        if (end == reel.input.footage->frames) reel.reader.take();  // its decoder's last word
+        if (const std::string damage = reel.reader.damage(); !damage.empty())
+            rendered.warnings.push_back(
+                fmt::format("{} has damaged frames; ffmpeg says: {}", reel.input.name, damage));
+    }
+    rendered.files = destination->finish();
+    return rendered;
+}
+
+}  // namespace cleave

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/engine.hpp"
+#include "media/numbered_name.hpp"
+
+// Runs a request's frames into files. Decoding, kernels and encoding overlap, each on a thread of its own.
+namespace cleave {
+
+/// Which frames to write, and where.
+struct Order {
+    /// A video, a numbered name, or a TIFF for a TIFF's pages takes every frame, and any other file the last.
+    NumberedName output;
+    int start = 0;
+    std::optional<int> frames;  ///< by default 1, or the rest of the inputs' footage
+    std::optional<double> fps;  ///< by default the footage's, or 60
+    std::optional<int> depth;   ///< by default the first input's
+    bool skips_existing = false;
+};
+
+struct Rendered {
+    Names files;
+    int frames = 0;  ///< that were written
+    Names warnings;
+};
+
+/// Told after each frame. If it throws, the work ends and leaves no half file.
+using OnProgress = std::function<void(int done, int total)>;
+
+/// Throws if the order's files could not be written. Call before long work.
+void require_writable(const Order& order);
+
+/// `prepared` is for that request, whose sink is Native. It is left holding some frame of any footage.
+Rendered render_frames(const Catalogue& catalogue, Executor& executor, const Request& request,
+                       Prepared& prepared, const Order& order, const OnProgress& on_progress);
+
+}  // namespace cleave

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "media/ffmpeg.hpp"
+#include "media/footage.hpp"
+#include "media/formats.hpp"
+
+namespace cleave {
+
+/// What a video file is to hold.
+struct Clip {
+    Size size;
+    Timing timing;
+    int first = 0;  ///< the frame of that timing, and of the sound, at which it begins
+    Ratio pixel_aspect;
+    std::optional<Sound> sound;
+    std::optional<int> sound_frames;  ///< how long the sound goes on; nothing for all the rest of it
+};
+
+/// Encodes frames with ffmpeg, in the format that the extension names. Until `finish` has returned, any old
+/// file is whole and no new one shows. Failures throw an Error that names the file and the cause.
+class ClipWriter {
+public:
+    ClipWriter(const std::filesystem::path& path, const Clip& clip);
+
+    /// What frames must be. H.264 needs even sides, so the size may be a pixel more than the clip's.
+    Size size() const { return size_; }
+    Packing packing() const;
+
+    /// Waits while the encoder is behind, so no frame is dropped.
+    void add(const Frame& frame);
+    void finish();
+
+private:
+    void send(std::span<const std::byte> bytes);
+
+    OutputFormat format_;
+    Size size_;
+    std::vector<std::int64_t> stamps_;
+    int first_, count_ = 0;
+    Draft draft_;
+    std::optional<Ffmpeg> ffmpeg_;
+};
+
+/// Throws what a ClipWriter would at once. Call before long work.
+void require_writable_clip(const std::filesystem::path& path);
+
+}  // namespace cleave

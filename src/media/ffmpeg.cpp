@@ -1,0 +1,56 @@
+#include "media/ffmpeg.hpp"
+
+#include <array>
+#include <cstring>
+#include <regex>
+
+#include "core/error.hpp"
+
+namespace cleave {
+namespace {
+
+Names command_for(const std::string& program, std::initializer_list<Names> arguments) {
+    if (!has_ffmpeg()) throw Error("{}", ffmpeg_is_missing);
+    Names command{program, "-v", "error"};
+    if (program == "ffmpeg") command.emplace_back("-nostdin");
+    for (const Names& group : arguments) command.insert(command.end(), group.begin(), group.end());
+    return command;
+}
+
+}  // namespace
+
+bool has_ffmpeg() {
+    return is_on_path("ffmpeg") && is_on_path("ffprobe");
+}
+
+Names ffmpeg_input(const Descriptor& file) {
+    return {"-protocol_whitelist", "file", "-i", "file:" + file.alias()};
+}
+
+Ffmpeg::Ffmpeg(const std::string& program, std::initializer_list<Names> arguments,
+               const std::vector<int>& files)
+    : Process(command_for(program, arguments), {.files = files, .is_helper = true}) {}
+
+std::string Ffmpeg::output() const {
+    std::string text;
+    std::array<char, 65536> chunk;
+    while (const std::size_t count = channel().read_some(std::as_writable_bytes(std::span(chunk))))
+        text.append(chunk.data(), count);
+    return text;
+}
+
+void Ffmpeg::require_success() {
+    if (wait_for_success()) return;
+    if (const int signal = wait_for_signal()) throw Error("ffmpeg stopped: {}", ::strsignal(signal));
+    const std::string words = complaint();
+    throw Error("{}", words.empty() ? "ffmpeg stopped without saying why" : "ffmpeg says: " + words);
+}
+
+std::string Ffmpeg::complaint() const {
+    const std::string all = errors();
+    // Neither an address in its memory nor a file's alias means anything to the user.
+    return std::regex_replace(all.substr(0, all.find('\n')),
+                              std::regex(R"(\[[^\]]* @ [^\]]*\] | ?file:/dev/fd/\d+:? ?)"), "");
+}
+
+}  // namespace cleave

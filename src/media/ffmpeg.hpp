@@ -1,0 +1,33 @@
+#pragma once
+
+#include "platform/descriptor.hpp"
+#include "platform/process.hpp"
+
+// Starts FFmpeg's programs. They are handed open files and never a user's names, so no colon, dash or percent
+// sign can mean anything to them. Errors give only the cause.
+namespace cleave {
+
+inline constexpr std::string_view ffmpeg_is_missing =
+    "video needs the ffmpeg and ffprobe programs; on Debian or Ubuntu, run: sudo apt-get install ffmpeg";
+
+bool has_ffmpeg();
+
+/// The arguments that name a file as an input. Playlists in it cannot lead beyond this machine.
+Names ffmpeg_input(const Descriptor& file);
+
+/// `ffmpeg` or `ffprobe`, which may use `files`.
+class Ffmpeg : public Process {
+public:
+    Ffmpeg(const std::string& program, std::initializer_list<Names> arguments, const std::vector<int>& files);
+
+    /// All that it prints, until it ends.
+    std::string output() const;
+
+    /// Waits for it to end, and throws with its own words unless it succeeded.
+    void require_success();
+
+    /// Its first error message; empty if it had none.
+    std::string complaint() const;
+};
+
+}  // namespace cleave

@@ -1,0 +1,87 @@
+#include "media/footage.hpp"
+
+#include <algorithm>
+
+#include "media/decoding.hpp"
+#include "media/ffmpeg.hpp"
+#include "media/numbered_name.hpp"
+#include "media/sequence.hpp"
+#include "media/still.hpp"
+#include "media/video.hpp"
+
+namespace cleave {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Each picture of an animation has a graphic control block. Chance may add some; ffmpeg has the last word.
+bool may_be_animated_gif(const InputFile& file) {
+    if (file.read(0, 4) != "GIF8") return false;
+    constexpr std::string_view control_block = "\x21\xf9\x04";
+    const std::string bytes = file.read(0, 1 << 26);
+    return bytes.find(control_block) != bytes.rfind(control_block);
+}
+
+Opened open_file(const std::shared_ptr<const InputFile>& file, const ReadOptions& options) {
+    const auto format = still_format(*file);
+    if (format == StillFormat::Tiff) return open_pages(file, options);
+    const bool is_animation = format && may_be_animated_gif(*file);
+    if (!format || (is_animation && has_ffmpeg())) {
+        Opened video = open_video(file);
+        finish_reading(std::nullopt, options, video.first);
+        return video;
+    }
+    Reading still = decode_still(*file, options);
+    if (is_animation) still.warn(fmt::format("took only the first frame, as {}", ffmpeg_is_missing));
+    return {std::move(still)};
+}
+
+}  // namespace
+
+double Timing::seconds_at(int frame) const {
+    if (stamps.empty()) return frame / rate.value();
+    const int listed = std::min(frame, static_cast<int>(stamps.size()) - 1);
+    return static_cast<double>(stamps[listed]) * tick.value() + (frame - listed) / rate.value();
+}
+
+int Timing::frame_at(double seconds) const {
+    constexpr double hair = 1e-6;  // so that a frame's own time gives that frame
+    if (stamps.empty()) return static_cast<int>((seconds + hair) * rate.value());
+    const auto ticks = static_cast<std::int64_t>((seconds + hair) / tick.value());
+    return static_cast<int>(std::ranges::upper_bound(stamps, ticks) - stamps.begin()) - 1;
+}
+
+void Footage::for_each_sample(const std::function<void(int, const Frame&)>& take) const {
+    constexpr int most_samples = 9;
+    constexpr std::size_t largest_kept = 1 << 25;
+    const std::scoped_lock lock(mutex_);
+    const int count = std::min(frames, most_samples);
+    std::unique_ptr<FrameStream> stream;
+    int position = 0;
+    for (int i = 0; i < count; ++i) {
+        const auto number = static_cast<int>(std::int64_t{frames - 1} * i / std::max(1, count - 1));
+        std::optional<Frame> frame;
+        if (const auto kept = samples_.find(number); kept != samples_.end()) {
+            frame = kept->second;
+        } else {
+            if (!stream || number - position > frames_per_seek_) stream = frames_from(position = number);
+            for (; position <= number; ++position) frame = stream->next();
+            if (!frame) return;
+            if (frame->bytes().size() <= largest_kept) samples_.emplace(number, *frame);
+        }
+        take(number, *frame);
+    }
+}
+
+Opened open_media(const std::string& name, const ReadOptions& options) {
+    std::error_code ignored;
+    if (const NumberedName pattern(name); pattern.is_numbered() && !fs::exists(name, ignored))
+        return open_numbered(name, options);
+    if (fs::is_character_file(name, ignored) &&
+        fs::canonical(name, ignored).string().starts_with("/dev/video"))
+        return open_camera(name);
+    const auto file = std::make_shared<const InputFile>(name, max_file_bytes);
+    return naming_file("read", name, [&] { return open_file(file, options); });
+}
+
+}  // namespace cleave

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <mutex>
+
+#include "core/frame.hpp"
+#include "media/reading.hpp"
+#include "platform/files.hpp"
+
+// Inputs of many frames: videos, cameras, numbered pictures and a TIFF's pages.
+// Failures throw an Error that names the file and the cause.
+namespace cleave {
+
+struct Ratio {
+    std::int64_t over = 1, under = 1;
+
+    double value() const { return static_cast<double>(over) / static_cast<double>(under); }
+};
+
+/// When frames are shown.
+struct Timing {
+    Ratio rate{60, 1};  ///< frames a second; their mean where it varies
+    /// Only where it varies: each frame's time, in ticks from the first.
+    std::vector<std::int64_t> stamps;
+    Ratio tick;  ///< in seconds
+
+    /// Frames past the last go on at the mean rate.
+    double seconds_at(int frame) const;
+    int frame_at(double seconds) const;
+};
+
+/// The sound that goes with a video.
+struct Sound {
+    std::shared_ptr<const InputFile> file;
+    std::string codec;  ///< as ffmpeg names it
+    double lead_s = 0;  ///< from the start of the file to the first frame
+};
+
+/// Frames in order. Use it from one thread.
+class FrameStream {
+public:
+    virtual ~FrameStream() = default;
+
+    /// Waits for the next frame; nothing after the last.
+    virtual std::optional<Frame> next() = 0;
+
+    /// Ends a wait in `next` soon, in any way. Any thread may call this.
+    virtual void cancel() {}
+
+    /// After the last frame: what was wrong with those given, if anything.
+    virtual std::string damage() const { return {}; }
+};
+
+/// It does not change, so any thread may use it.
+class Footage {
+public:
+    virtual ~Footage() = default;
+
+    /// They are the same frames wherever a stream begins. It borrows the footage.
+    virtual std::unique_ptr<FrameStream> frames_from(int first) const = 0;
+
+    bool is_live() const { return frames == 0; }
+
+    /// Packed like the frames, but with no pixels.
+    Frame example() const { return {size, packing}; }
+
+    /// Hands `take` a few frames from the first to the last, always the same, by which to judge a range.
+    void for_each_sample(const std::function<void(int number, const Frame&)>& take) const;
+
+    Size size;
+    Packing packing;
+    int frames = 0;  ///< 0 if it is live
+    Timing timing;
+    bool is_stack = false;  ///< a TIFF's pages
+    Ratio pixel_aspect;
+    std::optional<Sound> sound;
+
+protected:
+    int frames_per_seek_ = 0;  // how many can be read in the time it takes to begin elsewhere
+
+private:
+    mutable std::mutex mutex_;
+    mutable std::map<int, Frame> samples_;
+};
+
+struct Opened {
+    Reading first;
+    std::shared_ptr<const Footage> footage;  ///< null if there is only the one frame
+};
+
+/// Anything that cleave reads. A name with %04d in it stands for numbered files, unless it is a file's own.
+Opened open_media(const std::string& name, const ReadOptions& options = {});
+
+/// A Video4Linux device by its number or path, or "test" for FFmpeg's synthetic live source.
+Opened open_camera(const std::string& name);
+
+}  // namespace cleave

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+namespace cleave {
+
+enum class OutputFormat : std::uint8_t { Png, Tiff, Jpeg, Hdr, Npy, Gif, Mp4, Mov, Webm, Mkv };
+
+/// What the extension names, in any letter case. Throws if it names nothing.
+OutputFormat output_format(const std::filesystem::path& path);
+
+inline bool is_video(OutputFormat format) {
+    return format >= OutputFormat::Gif;
+}
+
+}  // namespace cleave

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "media/footage.hpp"
+
+// Stills in a row, as footage. cleave's own readers decode them, so they keep their depth and their values.
+namespace cleave {
+
+/// Its Errors give only the cause.
+Opened open_pages(std::shared_ptr<const InputFile> file, const ReadOptions& options);
+
+/// The files that a name with %04d stands for. The lowest number is frame 0.
+Opened open_numbered(const std::string& pattern, const ReadOptions& options);
+
+}  // namespace cleave

@@ -1,0 +1,55 @@
+#include "media/survey.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cleave {
+namespace {
+
+struct Span {
+    double low = INFINITY, high = -INFINITY;
+};
+
+/// Without the lowest and the highest hundredth, and at least one value at each end.
+std::optional<Span> bulk_of(const std::vector<float>& values) {
+    constexpr std::size_t fewest = 8, most = 100'000;
+    std::vector<float> sample;
+    const std::size_t stride = values.size() / most | 1;
+    for (std::size_t i = 0; i < values.size(); i += stride)
+        if (std::isfinite(values[i])) sample.push_back(values[i]);
+    if (sample.size() < fewest) return std::nullopt;
+    std::ranges::sort(sample);
+    const std::size_t tail = std::max<std::size_t>(1, sample.size() / 100);
+    return Span{sample[tail], sample[sample.size() - 1 - tail]};
+}
+
+}  // namespace
+
+void survey_grid(Reading& reading) {
+    const std::vector<float>& values = reading.image.values;
+    Span whole;
+    std::size_t missing = 0;
+    for (const float value : values) {
+        missing += std::isnan(value) ? 1 : 0;
+        if (std::isfinite(value))
+            whole = {std::min<double>(whole.low, value), std::max<double>(whole.high, value)};
+    }
+    if (missing == values.size()) return reading.warn("every value is missing, so there is nothing to draw");
+    if (missing > 0) reading.note(fmt::format("{} of {} values are missing", missing, values.size()));
+    if (whole.low == whole.high && values.size() > 1)
+        return reading.note(fmt::format("every value is {:g}", whole.low));
+
+    // Past this ratio, the bulk of the values share two or three entries of a colour table.
+    constexpr double wild = 100;
+    const auto bulk = bulk_of(values);
+    if (!bulk || bulk->low == bulk->high || whole.high - whole.low < wild * (bulk->high - bulk->low)) return;
+    const double outlier = bulk->low - whole.low > whole.high - bulk->high ? whole.low : whole.high;
+    reading.warn(
+        fmt::format("{0} lies far from most values, and will set an automatic range; set min={1:g} and "
+                    "max={2:g}, or use --missing={0} if it stands for no data",
+                    static_cast<float>(outlier), bulk->low, bulk->high));
+}
+
+}  // namespace cleave

@@ -1,0 +1,75 @@
+#include "media/table.hpp"
+
+#include <iconv.h>
+
+#include <algorithm>
+
+#include "media/decoding.hpp"
+#include "media/narrowing.hpp"
+#include "media/table_columns.hpp"
+
+namespace cleave {
+namespace {
+
+/// Excel's "Unicode Text", and what PowerShell redirects.
+bool is_utf16(std::string_view bytes) {
+    return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+}
+
+std::string from_utf16(std::string_view bytes) {
+    std::string text(bytes.size() / 2 * 3, '\0');
+    char *in = const_cast<char*>(bytes.data()), *out = text.data();
+    std::size_t in_left = bytes.size(), out_left = text.size();
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    iconv(converter, &in, &in_left, &out, &out_left);
+    iconv_close(converter);
+    if (in_left > 0) throw Error("it begins as UTF-16 text, but does not go on so");
+    text.resize(text.size() - out_left);
+    return text;
+}
+
+void note_heading(const Heading& heading, Reading& reading) {
+    reading.note(heading.header_line > 0 ? fmt::format("took line {} as the header", heading.header_line)
+                                         : "took no line as a header");
+    if (heading.skipped > 0)
+        reading.note(fmt::format("skipped {} other line(s) above the values, which begin at line {}",
+                                 heading.skipped, heading.first_line));
+}
+
+}  // namespace
+
+bool is_table(std::string_view head) {
+    const auto is_binary = [](unsigned char c) { return c < '\t' || (c > '\r' && c < ' ' && c != '\x1a'); };
+    return is_utf16(head) || (std::ranges::none_of(head, is_binary) && !head.starts_with("YUV4MPEG2"));
+}
+
+Reading decode_table(std::string_view bytes, const ReadOptions& options) {
+    const std::string converted = is_utf16(bytes) ? from_utf16(bytes) : "";
+    std::string_view text = is_utf16(bytes) ? converted : bytes;
+    if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+    if (text.ends_with('\x1a')) text.remove_suffix(1);  // DOS's end of file
+    if (text.starts_with("sep="))
+        text.remove_prefix(std::min<std::size_t>(5, text.size()));  // a hint for Excel
+
+    const Dialect dialect = find_dialect(text, options.decimal);
+    const Heading heading = find_heading(text, dialect, options.header);
+    const Columns columns = read_columns(text, dialect, heading);
+    Reading reading;
+    if (!options.header) note_heading(heading, reading);
+    if (dialect.decimal == ',' && !options.decimal) reading.note("took commas as decimal marks");
+    if (columns.gaps > 0) reading.note(fmt::format("skipped empty rows in {} place(s)", columns.gaps));
+    const std::vector<std::size_t> chosen = choose_columns(columns, options, reading);
+    if (chosen.size() > 1)
+        reading.note(fmt::format("took {} columns as a grid; --column picks one", chosen.size()));
+
+    Narrowing narrow(options.missing);
+    reading.image.size = checked_size(chosen.size(), columns.rows);
+    reading.image.values.reserve(reading.image.size.area());
+    for (std::size_t row = 0; row < columns.rows; ++row)
+        for (const std::size_t column : chosen)
+            reading.image.values.push_back(narrow(columns.at(row, column)));
+    narrow.report(reading);
+    return reading;
+}
+
+}  // namespace cleave

@@ -1,0 +1,169 @@
+#include "media/tiff_page.hpp"
+
+#include <memory>
+
+#include "media/decoding.hpp"
+#include "media/elements.hpp"
+
+namespace cleave {
+namespace {
+
+/// What a pixel's samples mean.
+struct Samples {
+    explicit Samples(const TiffHandle& tiff)
+        : count(tiff.tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
+          bits(tiff.tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)),
+          photometric(tiff.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)),
+          colours(photometric == PHOTOMETRIC_RGB && count >= 3 ? 3 : 1) {
+        const auto format = tiff.tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
+        if (format == SAMPLEFORMAT_COMPLEXINT || format == SAMPLEFORMAT_COMPLEXIEEEFP)
+            throw Error("it holds complex numbers; save their real part or magnitude instead");
+        kind = format == SAMPLEFORMAT_IEEEFP ? 'f' : format == SAMPLEFORMAT_INT ? 'i' : 'u';
+        std::uint16_t extra_count = 0;
+        const std::uint16_t* extras = nullptr;
+        TIFFGetField(tiff.get(), TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
+        if (extra_count > 0 && count > colours) first_extra = extras[0];
+    }
+
+    bool is_grey_or_rgb() const { return photometric <= PHOTOMETRIC_RGB; }
+    bool has_alpha() const { return first_extra != EXTRASAMPLE_UNSPECIFIED; }
+    bool is_picture() const { return kind == 'u' && bits <= 16; }
+
+    std::size_t count, bits;
+    int photometric;
+    std::size_t colours;
+    char kind = 'u';
+    int first_extra = EXTRASAMPLE_UNSPECIFIED;
+};
+
+/// Strips are tiles as wide as the page.
+struct Tiling {
+    Tiling(const TiffHandle& tiff, Size page) : is_tiled(TIFFIsTiled(tiff.get()) != 0) {
+        size = is_tiled ? checked_size(tiff.tag<std::uint32_t>(TIFFTAG_TILEWIDTH),
+                                       tiff.tag<std::uint32_t>(TIFFTAG_TILELENGTH))
+                        : checked_size(page.width,
+                                       std::min<std::uint32_t>(
+                                           page.height, tiff.tag<std::uint32_t>(TIFFTAG_ROWSPERSTRIP)));
+        row_bytes = is_tiled ? TIFFTileRowSize64(tiff.get()) : TIFFScanlineSize64(tiff.get());
+        tiff.require(row_bytes > 0);
+        if (row_bytes > max_file_bytes / size.height)
+            throw Error("one of its strips or tiles is over the limit of {} bytes", max_file_bytes);
+    }
+
+    bool is_tiled;
+    Size size;
+    std::size_t row_bytes;
+};
+
+/// Samples that are no whole number of bytes are packed from the top bit down.
+std::uint16_t packed_sample(const char* row, std::size_t index, std::size_t bits) {
+    unsigned value = 0;
+    for (std::size_t bit = index * bits; bit < (index + 1) * bits; ++bit)
+        value = value << 1 | (static_cast<std::uint8_t>(row[bit / 8]) >> (7 - bit % 8) & 1);
+    return static_cast<std::uint16_t>(value);
+}
+
+/// Hands `take` each row of each tile of one plane, with the place of its first pixel and its length.
+template <typename Take>
+void for_each_run(const TiffHandle& tiff, Size size, std::uint16_t plane, const Take& take) {
+    const Tiling tiling(tiff, size);
+    const auto bytes = static_cast<tmsize_t>(tiling.row_bytes * tiling.size.height);
+    const auto tile = std::make_unique_for_overwrite<char[]>(bytes);
+    TIFF* file = tiff.get();
+    for (int y = 0; y < size.height; y += tiling.size.height) {
+        const std::size_t rows = std::min(tiling.size.height, size.height - y);
+        for (int x = 0; x < size.width; x += tiling.size.width) {
+            const tmsize_t got =
+                tiling.is_tiled
+                    ? TIFFReadEncodedTile(file, TIFFComputeTile(file, x, y, 0, plane), tile.get(), bytes)
+                    : TIFFReadEncodedStrip(file, TIFFComputeStrip(file, y, plane), tile.get(), bytes);
+            tiff.require(got >= static_cast<tmsize_t>(rows * tiling.row_bytes));
+            for (std::size_t row = 0; row < rows; ++row)
+                take(&tile[row * tiling.row_bytes], (y + row) * size.width + x,
+                     std::min(tiling.size.width, size.width - x));
+        }
+    }
+}
+
+/// Makes stored values into what they mean: 0..1 for a picture, with grey in all three colours and straight
+/// alpha.
+void interpret(Image& image, const Samples& samples) {
+    const float white = samples.is_picture() ? static_cast<float>((1 << samples.bits) - 1) : 1.0f;
+    const bool is_inverted = samples.is_picture() && samples.photometric == PHOTOMETRIC_MINISWHITE;
+    for (std::size_t i = 0; i < image.size.area(); ++i) {
+        float* pixel = &image.values[i * image.channels];
+        for (std::size_t c = 0; c < samples.colours; ++c)
+            pixel[c] = (is_inverted ? white - pixel[c] : pixel[c]) / white;
+        if (image.channels == 1) continue;
+        pixel[3] = samples.has_alpha() ? pixel[samples.colours] / white : 1.0f;
+        if (samples.colours == 1) pixel[1] = pixel[2] = pixel[0];
+        if (samples.first_extra == EXTRASAMPLE_ASSOCALPHA && pixel[3] > 0)
+            for (int c = 0; c < 3; ++c) pixel[c] /= pixel[3];
+    }
+}
+
+/// Palettes, CMYK, YCbCr and Lab, which libtiff turns into 8-bit colour.
+Image decode_as_rgba8(const TiffHandle& tiff, Size size) {
+    const auto pixels = std::make_unique_for_overwrite<std::uint32_t[]>(size.area());
+    const int as_stored = tiff.tag<std::uint16_t>(TIFFTAG_ORIENTATION);
+    Tiling(tiff, size);  // checks its limits
+    tiff.require(TIFFReadRGBAImageOriented(tiff.get(), size.width, size.height, pixels.get(), as_stored, 1) !=
+                 0);
+    return assemble_image(size, 4, 8, [&](std::size_t i) {
+        return static_cast<float>(pixels[i / 4] >> i % 4 * 8 & 255) / 255.0f;
+    });
+}
+
+}  // namespace
+
+std::size_t bands_in_page(const TiffHandle& tiff) {
+    const Samples samples(tiff);
+    return samples.is_grey_or_rgb() && samples.colours == 1 && !samples.has_alpha() ? samples.count : 1;
+}
+
+Image decode_page(const TiffHandle& tiff, std::size_t band, Narrowing& narrow, std::string_view stored) {
+    const Size size = checked_size(tiff.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+                                   tiff.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH));
+    const Samples samples(tiff);
+    if (!samples.is_grey_or_rgb()) return decode_as_rgba8(tiff, size);
+    if (band >= bands_in_page(tiff)) throw Error("its pages differ in their channels");
+    const auto type =
+        samples.bits % 8 == 0 ? find_element_type(samples.kind, samples.bits / 8) : std::nullopt;
+    if (samples.bits == 0 || samples.bits > 64 || (!type && !samples.is_picture()))
+        throw Error("its samples of {} bits are of an unsupported kind", samples.bits);
+
+    const std::size_t wanted = samples.colours + (samples.has_alpha() ? 1 : 0);
+    Image image{size, wanted == 1 ? 1 : 4, !samples.is_picture() ? 0 : samples.bits <= 8 ? 8 : 16};
+    const bool is_planar =
+        tiff.tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE && stored.empty();
+    const std::endian order = stored.empty()                     ? std::endian::native
+                              : TIFFIsBigEndian(tiff.get()) != 0 ? std::endian::big
+                                                                 : std::endian::little;
+    const std::size_t stride = is_planar ? 1 : samples.count;
+    for (std::size_t plane = 0; plane < (is_planar ? wanted : 1); ++plane) {
+        const auto take = [&](const char* row, std::size_t first, std::size_t length) {
+            // Memory grows only as pixels arrive, so a header alone cannot claim it.
+            const std::size_t needed = (first + length) * image.channels;
+            if (image.values.empty()) image.values.reserve(size.area() * image.channels);
+            if (image.values.size() < needed) image.values.resize(needed);
+            for (std::size_t x = 0; x < length; ++x) {
+                for (std::size_t c = 0; c < (is_planar ? 1 : wanted); ++c) {
+                    const std::size_t index = x * stride + (is_planar ? 0 : band + c);
+                    image.values[(first + x) * image.channels + plane + c] =
+                        type ? type->load(row + index * type->bytes, order, narrow)
+                             : narrow(packed_sample(row, index, samples.bits));
+                }
+            }
+        };
+        if (stored.empty()) {
+            for_each_run(tiff, size, static_cast<std::uint16_t>(band + plane), take);
+        } else {
+            require_bytes((size.area() * samples.count * samples.bits + 7) / 8, stored.size());
+            take(stored.data(), 0, size.area());
+        }
+    }
+    interpret(image, samples);
+    return image;
+}
+
+}  // namespace cleave

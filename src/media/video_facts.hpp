@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/names.hpp"
+#include "media/footage.hpp"
+
+// Reads what ffprobe prints. Errors give only the cause.
+namespace cleave {
+
+/// From lines of key=value.
+class Facts {
+public:
+    explicit Facts(std::string_view lines);
+
+    /// Empty if there is no such key.
+    std::string text(const std::string& key) const;
+    double number(const std::string& key) const;
+    /// "30000/1001" or "4:3"; nothing unless both are positive.
+    std::optional<Ratio> ratio(const std::string& key) const;
+
+private:
+    std::map<std::string, std::string> values_;
+};
+
+/// Where a video's frames are, from its packets, which can be listed without decoding any.
+struct VideoIndex {
+    /// From lines of "pts,flags".
+    explicit VideoIndex(std::string_view lines);
+
+    /// `stated` is the rate that the file claims, which wins if the stamps bear it out.
+    Timing timing(Ratio tick, std::optional<Ratio> stated) const;
+
+    int frames = 0;
+    /// In the order shown. Both are empty unless every frame has a time of its own.
+    std::vector<std::int64_t> stamps, keyframes;
+};
+
+}  // namespace cleave

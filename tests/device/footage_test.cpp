@@ -1,0 +1,63 @@
+#include "compute/frames.hpp"
+#include "device/rig.hpp"
+#include "engine/export.hpp"
+#include "media/media.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace cleave {
+namespace {
+
+/// Three frames of two pixels: 0 and 1, 0 and 2, 0 and 4.
+Request growing(const Rig& rig, const ScratchFolder& folder) {
+    for (int i = 0; i < 3; ++i)
+        write_image(folder / fmt::format("{}.npy", i), {{2, 1}, 1, 0, {0, static_cast<float>(1 << i)}}, 0);
+    Request request = rig.request("colormap", {}, std::nullopt, {"map=gray"});
+    request.inputs = {read_input(folder / "%d.npy")};
+    return request;
+}
+
+TEST_CASE("footage holds one range, and measuring it leaves the first frame in place") {
+    Rig rig;
+    const ScratchFolder folder;
+    const Request request = growing(rig, folder);
+    const auto prepared = rig.engine.prepare(request);
+    CHECK(prepared->run.render({}).at(1, 0) == Approx(0.25).margin(0.005));
+
+    const Footage& footage = *request.inputs[0].footage;
+    FrameFeed feed(rig.executor, rig.catalogue, prepared->run, 0, footage.example());
+    feed.put(footage.frames_from(1)->next().value());
+    CHECK(prepared->run.render({}).at(1, 0) == Approx(0.5).margin(0.005));
+}
+
+TEST_CASE("an export writes every frame at the size asked for") {
+    Rig rig;
+    const ScratchFolder folder;
+    Request request = growing(rig, folder);
+    request.sizing.exact = Size{8, 4};
+    request.sink = Sink::SharedImage;
+    const Export frames(rig.catalogue, rig.executor.device(), request, {NumberedName(folder / "out%d.png")});
+    CHECK(frames.result().files.size() == 3);
+    CHECK(frames.is_done());
+    CHECK(frames.progress() == 1);
+    CHECK(read_image(folder / "out2.png").size == Size{8, 4});
+
+    const Export refused(rig.catalogue, rig.executor.device(), request,
+                         {NumberedName(folder / "no/out.png")});
+    CHECK_THROWS_WITH(refused.result(), says("does not exist"));
+}
+
+TEST_CASE("a cancelled export leaves nothing") {
+    Rig rig;
+    const ScratchFolder folder;
+    {
+        const Export endless(rig.catalogue, rig.executor.device(),
+                             rig.request("image", *test_picture({16, 16}).image, std::nullopt),
+                             {.output = NumberedName(folder / "clip.mp4"), .frames = 100'000'000});
+        while (endless.progress() == 0 && !endless.is_done()) std::this_thread::yield();
+        CHECK(folder.names().size() == 1);
+    }
+    CHECK(folder.names().empty());
+}
+
+}  // namespace
+}  // namespace cleave
