@@ -3,6 +3,7 @@ project(cleave VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CLEAVE_TESTS "Build the tests" OFF)
 option(CLEAVE_PEERS "Build the benchmark against Halide and OpenCV" OFF)
+option(CLEAVE_FUZZ "Build the fuzzers, with Clang and sanitizers" OFF)
 option(CLEAVE_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -20,6 +21,10 @@ include(third_party/dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers $<$<BOOL:${CLEAVE_WERROR}>:-Werror>)
+if(CLEAVE_FUZZ)
+    add_compile_options(-O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+    add_link_options(-fsanitize=address,undefined)
+endif()
 add_subdirectory(src)
 
 if(CLEAVE_TESTS)

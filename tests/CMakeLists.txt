@@ -29,6 +29,7 @@ target_compile_definitions(files_tests PRIVATE CLEAVE_SAMPLES="${PROJECT_SOURCE_
 add_test(NAME samples COMMAND files_tests [samples])
 set_tests_properties(samples PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED)
 
+add_subdirectory(fuzz)
 add_subdirectory(layer)
 # The layer polices GL by replacing GLAD's function pointers, so it must be able to find them.
 target_link_options(cleave PRIVATE LINKER:--export-dynamic-symbol=glad_gl*)

@@ -1,0 +1,18 @@
+# A program for each family of the parsers that the project wrote. `./dev fuzz` builds and runs them.
+# Other builds only compile them, so that they keep up with the code and the linter sees them.
+file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
+add_library(fuzz_entry OBJECT entry.cpp)
+target_include_directories(fuzz_entry PUBLIC ..)
+target_link_libraries(fuzz_entry PUBLIC media pipeline embedded PkgConfig::codecs)
+foreach(source ${sources})
+    cmake_path(GET source STEM name)
+    if(CLEAVE_FUZZ)
+        add_executable(${name} ${source})
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+        list(APPEND fuzzers ${name})
+    else()
+        add_library(${name} OBJECT ${source})
+    endif()
+    target_link_libraries(${name} PRIVATE fuzz_entry)
+endforeach()
+add_custom_target(fuzzers DEPENDS ${fuzzers})

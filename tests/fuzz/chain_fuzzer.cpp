@@ -1,0 +1,16 @@
+#include "embedded/embedded.hpp"
+#include "fuzz/fuzzing.hpp"
+#include "pipeline/graph.hpp"
+
+// Chains and kernel files: their declarations, parameters, includes and expressions.
+void fuzz(std::string_view bytes) {
+    static const cleave::Catalogue built_in(cleave::embedded_files(), {});
+    const std::string name = bytes.starts_with("format") ? "a.toml" : "a.cl";
+    const cleave::Catalogue catalogue = built_in.reading_with([&](const std::string& path) {
+        if (path != name) throw cleave::Error("there is no {}", path);
+        return std::string(bytes);
+    });
+    const cleave::Chain chain = cleave::with_inputs(catalogue.open(name), 1);
+    const std::vector<cleave::InputShape> inputs(chain.inputs_needed(), {{64, 36}});
+    cleave::make_graph(chain, inputs, {}, catalogue);
+}

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
+#include "core/error.hpp"
+#include "platform/descriptor.hpp"
+
+/// Each fuzzer defines this. It may throw an Error, as any bad input would; anything else is a finding.
+void fuzz(std::string_view bytes);
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
+
+inline void require(bool truth) {
+    if (!truth) std::abort();
+}
+
+inline cleave::Descriptor file_holding(std::string_view bytes) {
+    cleave::Descriptor file(::memfd_create("fuzz", 0));
+    require(file.write(bytes));
+    return file;
+}

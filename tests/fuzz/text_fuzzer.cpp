@@ -1,0 +1,18 @@
+#include "fuzz/fuzzing.hpp"
+#include "media/numbered_name.hpp"
+#include "media/tiff_stack.hpp"
+#include "media/video_facts.hpp"
+
+// The small texts: a TIFF's description, what ffprobe prints, and a numbered name.
+void fuzz(std::string_view bytes) {
+    const cleave::TiffStack stack = cleave::describe_stack(bytes, bytes.size() % 2 == 0 ? 1 : 12, 100);
+    for (const std::size_t plane : stack.planes_of(stack.channels.size() - 1)) require(plane < 100);
+
+    const cleave::Facts facts(bytes);
+    const cleave::Timing timing = cleave::VideoIndex(bytes).timing(
+        facts.ratio("time_base").value_or(cleave::Ratio{1, 1000}), facts.ratio("r_frame_rate"));
+    require(timing.rate.value() > 0 && timing.seconds_at(3) > 0);
+
+    const cleave::NumberedName name{std::string(bytes.substr(0, 100))};
+    require(!name.is_numbered() || name.number_in(name.with(7)) == 7);
+}

@@ -1,0 +1,18 @@
+#include "fuzz/fuzzing.hpp"
+#include "media/tiff.hpp"
+#include "media/tiff_handle.hpp"
+
+void fuzz(std::string_view bytes) {
+    const cleave::Descriptor held = file_holding(bytes);
+    // Sizes within the limits may rightly take gigabytes, and they find nothing that small ones do not.
+    const cleave::TiffHandle first_page(held, "rm");
+    for (const std::uint32_t tag : {TIFFTAG_IMAGEWIDTH, TIFFTAG_IMAGELENGTH})
+        if (first_page.tag<std::uint32_t>(tag) > 512) return;
+
+    const cleave::InputFile file(held.alias(), bytes.size());
+    cleave::TiffReader reader(file, {.channel = bytes.size() % 2 == 0 ? "" : "2"});
+    for (const int frame : {0, reader.frames() - 1}) {
+        const cleave::Image image = reader.read(frame).image;
+        require(image.values.size() == image.size.area() * image.channels);
+    }
+}
