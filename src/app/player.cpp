@@ -22,7 +22,39 @@ Player::Player(Session& session, Presenter& presenter, std::optional<int> frame_
     : session_(session), presenter_(presenter), frame_limit_(frame_limit), paused_(paused) {}
 
 bool Player::wants_frame() const {
-    return session_.prepared() && !is_done() && (!paused_ || frame_limit_ || session_.prepared() != shown_);
+    return session_.prepared() && !is_done() &&
+           (!paused_ || frame_limit_ || session_.prepared() != shown_ || deck_.is_ahead_of(*shown_));
+}
+
+void Player::follow_inputs() {
+    if (deck_.load(holds_camera_ ? std::span(session_.request().inputs) : std::span<const Input>()))
+        seconds_ = 0;
+}
+
+void Player::advance_deck() {
+    try {
+        deck_.advance(seconds_, paused_);
+    } catch (const std::exception& error) {
+        session_.report(describe(error));
+    }
+}
+
+// A video's frames have the numbers and times that `render` gives them.
+Moment Player::moment() const {
+    const Playback* video = deck_.lead();
+    if (video == nullptr || video->footage().is_live()) return {static_cast<float>(seconds_), frame_number_};
+    const int frame = std::max(0, video->frame());
+    return {static_cast<float>(frame / video->footage().timing.rate.value()),
+            static_cast<std::uint32_t>(frame)};
+}
+
+void Player::seek(int frame) {
+    const Playback* video = deck_.lead();
+    if (video == nullptr || video->footage().is_live()) return;
+    const Footage& footage = video->footage();
+    frame = (frame % footage.frames + footage.frames) % footage.frames;
+    seconds_ = (footage.timing.seconds_at(frame) + footage.timing.seconds_at(frame + 1)) / 2;
+    skip_gap();
 }
 
 void Player::begin_frame() {
@@ -30,6 +62,8 @@ void Player::begin_frame() {
         unshown_.try_emplace(session_.request().serial, frames_);
     if (in_flight_) return;
     if (session_.lacks_input() && std::exchange(shown_, nullptr)) timings_ = {};
+    follow_inputs();
+    if (paused_) advance_deck();
     if (!wants_frame()) return skip_gap();
     const double elapsed_ms = since_begin_.lap_ms();
     if (!continuous_) {
@@ -38,7 +72,9 @@ void Player::begin_frame() {
         seconds_ += elapsed_ms / 1000;
         ++frame_number_;
     }
+    if (!paused_) advance_deck();
     try {
+        deck_.feed(session_.prepared());
         presenter_.begin(session_.prepared()->run, moment());
         in_flight_ = session_.prepared();
     } catch (const std::exception& error) {
@@ -80,6 +116,7 @@ void Player::add_draw_time(double ms) {
 
 void Player::toggle_pause() {
     paused_ = !paused_;
+    if (paused_) seek(static_cast<int>(moment().frame));  // the clock may be ahead of the decoder
     skip_gap();
 }
 

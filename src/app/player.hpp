@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/stopwatch.hpp"
+#include "engine/deck.hpp"
 #include "engine/session.hpp"
 #include "interop/presenter.hpp"
 
@@ -23,6 +24,18 @@ public:
 
     void toggle_pause();
 
+    /// To a frame of the footage.
+    void seek(int frame);
+
+    /// A camera can be open only once, so it must be let go while something else records from it.
+    void hold_camera(bool holds) {
+        holds_camera_ = holds;
+        follow_inputs();
+    }
+
+    /// What the clock is playing; null if no input has footage.
+    const Playback* playback() const { return deck_.lead(); }
+
     /// The time until now was not spent on frames, as when the window was minimised.
     void skip_gap() { continuous_ = false; }
 
@@ -30,9 +43,9 @@ public:
     double running_ms() const { return in_flight_ ? since_begin_.ms() : 0; }
 
     bool is_paused() const { return paused_; }
-    bool is_idle() const { return !in_flight_ && !wants_frame(); }
+    bool is_idle() const { return !in_flight_ && !wants_frame() && !deck_.is_behind(); }
     bool is_done() const { return frames_ == frame_limit_; }
-    Moment moment() const { return {static_cast<float>(seconds_), frame_number_}; }
+    Moment moment() const;
     int frames() const { return frames_; }
     const Timings& timings() const { return timings_; }
 
@@ -44,12 +57,16 @@ public:
 
 private:
     bool wants_frame() const;
+    void follow_inputs();
+    void advance_deck();
     void reset_timings(const Prepared& prepared);
 
     Session& session_;
     Presenter& presenter_;
     std::optional<int> frame_limit_;
+    Deck deck_;
     bool paused_;
+    bool holds_camera_ = true;
     bool continuous_ = false;  // whether this frame follows straight on from the last
     int frames_ = 0;
     double seconds_ = 0;

@@ -18,7 +18,9 @@ Job job_to_view(const Options& options, const Catalogue& catalogue) {
     if (options.frames || !is_own_file || Document(catalogue, options.pipeline).has_opened())
         return load_job(options, catalogue);
     Job job{options.pipeline, {.variant = options.variant, .stage = options.stage, .sizing = {options.size}}};
-    for (const std::string& path : options.inputs) job.request.inputs.push_back(read_input(path));
+    if (!options.camera.empty()) job.request.inputs.push_back(camera_input(options.camera));
+    for (const std::string& path : options.inputs)
+        job.request.inputs.push_back(read_input(path, options.reading));
     return job;
 }
 

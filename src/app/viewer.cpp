@@ -64,7 +64,7 @@ void Viewer::run() {
         const bool has_news = session_.update();
         player_.begin_frame();
         quiet_frames =
-            player_.is_idle() && !session_.is_preparing() && !asleep && !has_news ? quiet_frames + 1 : 0;
+            player_.is_idle() && !workbench_.is_working() && !asleep && !has_news ? quiet_frames + 1 : 0;
         if (!options_.no_vsync || player_.is_idle()) keep_pace();
     }
 }
@@ -76,7 +76,7 @@ std::optional<WindowEvents> Viewer::doze() {
     const bool was_woken = waiting.ms() < doze_ms || !events.keys.empty() || !events.dropped_files.empty();
     player_.skip_gap();
     const bool has_cause =
-        session_.update() || was_woken || session_.is_preparing() || since_drawn_.ms() > idle_redraw_ms;
+        session_.update() || was_woken || workbench_.is_working() || since_drawn_.ms() > idle_redraw_ms;
     return window_.should_close() || (has_cause && !window_.is_minimised()) ? std::optional(events)
                                                                             : std::nullopt;
 }

@@ -29,11 +29,13 @@ Workbench::Workbench(const Options& options, const Catalogue& catalogue, const C
       connection_(connection),
       session_(session),
       player_(player),
+      exporter_(catalogue, connection.executor->device(), session, player, !options.no_trial),
       notices_(std::move(notices)) {
     if (!options.frames) offer_ = recovery_.emplace(Recovery::usual_folder()).offer();
 }
 
 void Workbench::refresh() {
+    if (const auto written = exporter_.take_finished()) announce(*written);
     const Timings& timings = player_.timings();
     if (since_timings_.ms() > timings_refresh_ms || timings.frame_ms.values().size() < 4 ||
         player_.is_done() || player_.is_paused()) {
@@ -88,7 +90,21 @@ ui::State Workbench::state(double budget_ms) const {
                                                       request.inputs.empty() ? "a" : "another")
                  : shown == nullptr && session_.error().empty() ? "Building kernels…"
                                                                 : "",
-        .paused = player_.is_paused()};
+        .paused = player_.is_paused(),
+        .reel = reel()};
+}
+
+std::optional<ui::Reel> Workbench::reel() const {
+    const Playback* video = player_.playback();
+    if (video == nullptr || video->footage().is_live()) return std::nullopt;
+    const int frame = static_cast<int>(player_.moment().frame);
+    return ui::Reel{frame, video->footage().frames, video->footage().timing.seconds_at(frame),
+                    video->seconds()};
+}
+
+void Workbench::announce(const std::string& saved) {
+    saved_ = saved;
+    since_saved_ = {};
 }
 
 std::string Workbench::title() const {
@@ -105,22 +121,25 @@ std::optional<ui::Message> Workbench::message() const {
         return {{ui::Message::Warning,
                  "Every pixel is transparent or NaN. Arithmetic on a colour changes its alpha too; "
                  "keep_alpha() puts that back."}};
+    if (!session_.notes().empty()) return {{ui::Message::Note, lines(session_.notes())}};
     if (!notices_.empty()) return {{ui::Message::Notice, lines(notices_)}};
     return std::nullopt;
 }
 
 void Workbench::close_message() {
     const auto shown = message();
-    if (!shown) return;
+    if (!shown) return exporter_.cancel();
     switch (shown->kind) {
         case ui::Message::Error: return session_.dismiss_error();
         case ui::Message::Offer: return offer_.clear();
         case ui::Message::Warning: is_blank_ = false; return session_.dismiss_warnings();
+        case ui::Message::Note: return session_.dismiss_notes();
         case ui::Message::Notice: return notices_.clear();
     }
 }
 
 std::string Workbench::activity() const {
+    if (!exporter_.progress().empty()) return exporter_.progress();
     if (const double ms = player_.running_ms(); ms > 2000)
         return fmt::format("This frame has run for {:.0f} s", ms / 1000);
     if (since_ready_.ms() > noticeable_ms) return session_.is_loading() ? "Reading…" : "Building kernels…";
@@ -137,8 +156,10 @@ void Workbench::apply(const ui::Interface::Outcome& outcome) {
                        [&](const Edit& edit) {
                            session_.with_document([&](Document& document) { document.edit(edit); });
                        },
+                       [&](const ui::Seek& seek) { player_.seek(seek.frame); },
+                       [&](const ui::Export& wanted) { exporter_.begin(wanted); },
                        [&](const ui::Save& wanted) { save(wanted.path); },
-                       [&](ui::Order order) { obey(order); }},
+                       [&](ui::Signal signal) { obey(signal); }},
             action);
     session_.set_bounds(outcome.picture_area.size);
     // While a slider moves, the device's time goes to the picture.
@@ -151,25 +172,24 @@ void Workbench::apply(const ui::Interface::Outcome& outcome) {
     if (std::exchange(has_unkept_work_, false) && recovery_) recovery_->keep(session_);
 }
 
-void Workbench::obey(ui::Order order) {
-    switch (order) {
-        case ui::Order::TogglePause: return player_.toggle_pause();
-        case ui::Order::Undo: return session_.with_document(&Document::undo);
-        case ui::Order::Redo: return session_.with_document(&Document::redo);
-        case ui::Order::Reload: return session_.with_document(&Document::reload);
-        case ui::Order::TakeSnapshot: return session_.take_snapshot();
-        case ui::Order::CloseMessage: return close_message();
-        case ui::Order::RestoreWork: recovery_.value().restore(session_); return offer_.clear();
-        case ui::Order::DiscardWork: recovery_.value().discard(); return offer_.clear();
-        case ui::Order::Quit: quit_ = true;
+void Workbench::obey(ui::Signal signal) {
+    switch (signal) {
+        case ui::Signal::TogglePause: return player_.toggle_pause();
+        case ui::Signal::Undo: return session_.with_document(&Document::undo);
+        case ui::Signal::Redo: return session_.with_document(&Document::redo);
+        case ui::Signal::Reload: return session_.with_document(&Document::reload);
+        case ui::Signal::TakeSnapshot: return session_.take_snapshot();
+        case ui::Signal::CloseMessage: return close_message();
+        case ui::Signal::RestoreWork: recovery_.value().restore(session_); return offer_.clear();
+        case ui::Signal::DiscardWork: recovery_.value().discard(); return offer_.clear();
+        case ui::Signal::Quit: quit_ = true;
     }
 }
 
 void Workbench::save(const std::string& path) {
     session_.with_document([&](Document& document) {
         document.save(path);
-        saved_ = path;
-        since_saved_ = {};
+        announce(path);
     });
 }
 

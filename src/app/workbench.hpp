@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/exporter.hpp"
 #include "app/options.hpp"
-#include "app/player.hpp"
 #include "engine/recovery.hpp"
 #include "interop/connection.hpp"
 #include "ui/interface.hpp"
@@ -28,20 +28,25 @@ public:
     /// Keeps what is unsaved, for the next start.
     void close();
 
+    /// Whether there is progress to show, even while paused.
+    bool is_working() const { return session_.is_preparing() || !exporter_.progress().empty(); }
     bool wants_to_quit() const { return quit_; }
 
 private:
     std::optional<ui::Message> message() const;
     std::string activity() const;
-    void obey(ui::Order order);
+    void obey(ui::Signal signal);
     void save(const std::string& path);
     void close_message();
+    void announce(const std::string& saved);
+    std::optional<ui::Reel> reel() const;
 
     const Options& options_;
     const Catalogue& catalogue_;
     const Connection& connection_;
     Session& session_;
     Player& player_;
+    Exporter exporter_;
     std::optional<Recovery> recovery_;  // not for a run of so many frames, which is a script's
     Names notices_, offer_;
     Names reported_;

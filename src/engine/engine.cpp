@@ -59,8 +59,13 @@ std::shared_ptr<Prepared> Engine::prepare(const Request& request, const Prepared
     for (const Launch& launch : run.plan().launches) add(executor_.programs().warnings(launch));
     for (const Node& node : graph)
         if (node.stage && !node.stage->is_built_in()) add(likely_mistakes(*node.pass, node.launching));
-    return std::make_shared<Prepared>(
+    auto prepared = std::make_shared<Prepared>(
         Prepared{std::move(run), std::move(graph), variant.name, warnings, contrast, request.serial});
+    for (std::size_t i = 0; i < request.inputs.size() && request.look; ++i)
+        if (const auto& footage = request.inputs[i].footage)
+            prepared->feeds[i] = {footage, std::make_unique<FrameFeed>(executor_, catalogue_, prepared->run,
+                                                                       i, footage->example())};
+    return prepared;
 }
 
 void Engine::try_extreme(const Extreme& extreme, double budget_ms) {

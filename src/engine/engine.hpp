@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "compute/frames.hpp"
 #include "compute/range.hpp"
 #include "compute/run.hpp"
 #include "engine/trial.hpp"
@@ -17,6 +18,13 @@ struct Prepared {
     Names warnings;             ///< about users' code
     std::optional<Range> view;  ///< the values that show as black and white, if the look stretches them
     std::uint64_t serial = 0;   ///< the request's
+    struct Inlet {
+        std::shared_ptr<const Footage> footage;
+        std::unique_ptr<FrameFeed> feed;
+    };
+    std::map<std::size_t, Inlet> feeds;  ///< in the window, for each input that has footage
+
+    bool is_animated() const { return run.plan().is_animated() || !feeds.empty(); }
 };
 
 /// Turns requests into runs on one device. It keeps inputs, ranges and buffers from one request to the

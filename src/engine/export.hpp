@@ -11,9 +11,10 @@ namespace cleave {
 /// Every frame is computed, however long that takes. Ending the scope cancels it and leaves no half file.
 class Export {
 public:
-    /// The request's sink and look are ignored. Its kernels are not tried first: pass one that has run.
+    /// The request's sink and look are ignored. Users' kernels are tried first if `with_trial`.
     /// A camera can be open only once, so end its Playback before this.
-    Export(const Catalogue& catalogue, const Device& device, Request request, Order order);
+    Export(const Catalogue& catalogue, const Device& device, Request request, Order order,
+           bool with_trial = false);
     ~Export() { is_cancelled_ = true; }
 
     /// From 0 to 1.

@@ -22,7 +22,7 @@ Findings Inspector::answer(const Query& query, Moment moment) {
     if (!request_) return {};
     if (is_stale_) native_ = engine_.prepare(*request_, native_.get());
     Run& run = native_->run;
-    if (std::exchange(is_stale_, false) || (run.plan().is_animated() && moment.frame != frame_)) {
+    if (std::exchange(is_stale_, false) || (native_->is_animated() && moment.frame != frame_)) {
         run.enqueue(moment);
         frame_ = moment.frame;
         histogram_.reset();

@@ -22,11 +22,6 @@ bool is_dim(const Image& image) {
     return true;
 }
 
-void adapt(std::optional<Look>& look, const Input& input) {
-    if (look && look->contrast == Look::Contrast::Usual && is_dim(*input.image))
-        look->contrast = Look::Contrast::Automatic;
-}
-
 bool is_same_pipeline(const std::string& a, const std::string& b) {
     std::error_code ignored;
     return a == b || std::filesystem::equivalent(a, b, ignored);
@@ -43,7 +38,7 @@ Session::Session(const Catalogue& catalogue, Executor& executor, std::shared_ptr
       error_(document.fault()),
       preparer_(catalogue, executor, std::move(trial)) {
     open_.push_back({std::move(document), request_.variant, request_.stage});
-    if (!inputs_.empty()) adapt(request_.look, inputs_[0]);
+    for (const Input& input : inputs_) take_note_of(input);
     follow_document();
 }
 
@@ -74,7 +69,29 @@ void Session::open_pipeline(const std::string& pipeline) {
 
 void Session::open_file(const std::string& path) {
     if (catalogue_.knows(path)) return open_pipeline(path);
+    if (lower_case(path).ends_with(".cube")) return take_cube(path);
     loading_.push_back(std::async(std::launch::async, [path] { return read_input(path); }));
+}
+
+void Session::take_note_of(const Input& input) {
+    auto& look = request_.look;
+    if (look && look->contrast == Look::Contrast::Usual && is_dim(*input.image))
+        look->contrast = Look::Contrast::Automatic;
+    const std::string name = std::filesystem::path(input.name).filename().string();
+    for (const Remark& remark : input.remarks) notes_.push_back(fmt::format("{}: {}", name, remark.text));
+}
+
+void Session::take_cube(const std::string& path) {
+    const auto cube_of = [](const Step& step) {
+        const auto found = std::ranges::find(step.stage->parameters, Parameter::Type::Cube, &Parameter::type);
+        return found != step.stage->parameters.end() ? &*found : nullptr;
+    };
+    with_document([&](Document& document) {
+        if (std::ranges::none_of(document.chain().steps, cube_of))
+            document.edit(edit::Add{catalogue_.defaults().for_cube});
+        const Step& step = *std::ranges::find_if(document.chain().steps, cube_of);
+        document.edit(edit::Set{step.name, cube_of(step)->name, cube_of(step)->parse(path)});
+    });
 }
 
 void Session::take_input(const Input& input) {
@@ -82,7 +99,8 @@ void Session::take_input(const Input& input) {
     const std::size_t slot = lacks_input() && open_.back().takes_inputs ? inputs_.size() : 0;
     inputs_.resize(std::max(slot + 1, inputs_.size()));
     inputs_[slot] = input;
-    adapt(request_.look, input);
+    notes_.clear();
+    take_note_of(input);
     for (Open& open : open_) open.takes_inputs = suits(inputs_[0], open.document.chain().input_kind);
     const bool was_waiting = lacks_input();
     follow_document();
@@ -125,7 +143,7 @@ void Session::set_bounds(Size bounds) {
 void Session::inspect(Query query, Moment moment, bool is_playing) {
     query.snapshot = std::exchange(wants_snapshot_, false);
     if (!prepared_ || !query.asks_anything()) return;
-    const bool moves_on = prepared_->run.plan().is_animated() && moment.frame != asked_moment_.frame &&
+    const bool moves_on = prepared_->is_animated() && moment.frame != asked_moment_.frame &&
                           (!is_playing || query.snapshot || since_moment_.ms() > moment_period_ms);
     if (moves_on) {
         asked_moment_ = moment;

@@ -21,7 +21,8 @@ public:
     /// Each pipeline keeps its settings while another is open. An input that does not suit it is left out.
     void open_pipeline(const std::string& pipeline);
 
-    /// A chain or kernel opens as a pipeline; anything else is read in the background and becomes the input.
+    /// A chain or kernel opens as a pipeline, and a .cube joins the chain; anything else is read in the
+    /// background and becomes the input.
     void open_file(const std::string& path);
 
     /// Lets `change` at the document.
@@ -47,7 +48,9 @@ public:
 
     /// Notes that the current run failed, and stops it.
     void fail(const std::string& error);
+    void report(const std::string& error) { error_ = error; }
     void dismiss_error() { error_.clear(); }
+    void dismiss_notes() { notes_.clear(); }
     void dismiss_warnings() { dismissed_ = all_warnings(); }
 
     const Document& document() const { return open_.back().document; }
@@ -60,6 +63,9 @@ public:
     const Findings& findings() const { return findings_; }
     const std::string& error() const { return error_; }
     Names warnings() const;
+
+    /// What the readers of the newest inputs chose, until `dismiss_notes`.
+    const Names& notes() const { return notes_; }
     bool lacks_input() const { return request_.inputs.size() < request_.chain.inputs_needed(); }
     bool is_loading() const { return !loading_.empty(); }
     bool is_preparing() const { return changed_ || is_loading() || preparer_.is_preparing(); }
@@ -74,6 +80,8 @@ private:
 
     void follow_document();
     void take_input(const Input& input);
+    void take_note_of(const Input& input);
+    void take_cube(const std::string& path);
     void submit();
     bool take_news();
     Names all_warnings() const;
@@ -89,7 +97,7 @@ private:
     bool changed_ = true, resized_ = false, wants_snapshot_ = false;
     Stopwatch since_watch_, since_moment_;
     std::string error_, hazard_;
-    Names dismissed_;
+    Names dismissed_, notes_;
     std::shared_ptr<Prepared> prepared_;
     std::optional<Query> asked_;
     Moment asked_moment_;

@@ -59,8 +59,8 @@ Catalogue::Catalogue(Files built_in, ReadText read_user_file)
     const auto text = [&](std::string_view key) {
         return defaults.at_path(key).value<std::string>().value();
     };
-    defaults_ = {text("pipeline"),      text("resize"),     text("bypass"),      text("starter"),
-                 text("opens.picture"), text("opens.grid"), text("opens.series")};
+    defaults_ = {text("pipeline"),      text("resize"),     text("bypass"),       text("starter"),
+                 text("opens.picture"), text("opens.grid"), text("opens.series"), text("opens.cube")};
 }
 
 Chain Catalogue::open(const std::string& pipeline) const {

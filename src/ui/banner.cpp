@@ -5,26 +5,27 @@ namespace cleave::ui {
 
 void banner(const Message& message, Actions& actions) {
     constexpr std::array titles{"That did not work", "It runs, but look at this",
-                                "There is unsaved work from last time", "A GPU is not being used"};
+                                "There is unsaved work from last time", "About the file",
+                                "A GPU is not being used"};
     const bool is_offer = message.kind == Message::Offer;
     const float button = px(72);
     {
         const UseFace bold(Face::Bold);
         ImGui::AlignTextToFramePadding();
-        text(titles.at(message.kind), message.kind == Message::Error ? colour::error
-                                      : is_offer                     ? colour::text
-                                                                     : colour::warning);
+        text(titles.at(message.kind), message.kind == Message::Error              ? colour::error
+                                      : is_offer || message.kind == Message::Note ? colour::text
+                                                                                  : colour::warning);
     }
     go_right(2 * button + px(4));
     if (chip(is_offer ? "Restore" : "Copy", is_offer, button)) {
         if (is_offer)
-            actions.emplace_back(Order::RestoreWork);
+            actions.emplace_back(Signal::RestoreWork);
         else
             ImGui::SetClipboardText(message.text.c_str());
     }
     ImGui::SameLine(0, px(4));
     if (chip(is_offer ? "Discard" : "Close", false, button))
-        actions.emplace_back(is_offer ? Order::DiscardWork : Order::CloseMessage);
+        actions.emplace_back(is_offer ? Signal::DiscardWork : Signal::CloseMessage);
     wrapped_text(message.text);
 }
 

@@ -56,10 +56,6 @@ void stage_menu(const State& state, const Layout& layout, Actions& actions) {
     ImGui::EndPopup();
 }
 
-std::string with_extension(const std::string& typed) {
-    return is_chain_file(typed) ? typed : typed + ".toml";
-}
-
 }  // namespace
 
 void edit_bar(const State& state, Layout& layout, Actions& actions) {
@@ -72,45 +68,12 @@ void edit_bar(const State& state, Layout& layout, Actions& actions) {
     stage_menu(state, layout, actions);
     const float right = ImGui::GetWindowContentRegionMax().x;
     ImGui::SetCursorPos({right - button - 2 * quiet - px(4), lower});
-    if (quiet_button("Undo", quiet, hint(Command::Undo), state.can_undo)) actions.emplace_back(Order::Undo);
+    if (quiet_button("Undo", quiet, hint(Command::Undo), state.can_undo)) actions.emplace_back(Signal::Undo);
     ImGui::SetCursorPos({right - button - quiet - px(4), lower});
-    if (quiet_button("Redo", quiet, hint(Command::Redo), state.can_redo)) actions.emplace_back(Order::Redo);
+    if (quiet_button("Redo", quiet, hint(Command::Redo), state.can_redo)) actions.emplace_back(Signal::Redo);
     ImGui::SetCursorPos({right - button, top});
     if (chip("Save", state.modified, button)) save_chain(state, layout, actions, false);
     tooltip(hint(Command::Save) + "\n" + hint(Command::SaveAs));
-}
-
-void save_chain(const State& state, Layout& layout, Actions& actions, bool under_new_name) {
-    if (is_chain_file(state.pipeline) && !under_new_name)
-        actions.emplace_back(Save{state.pipeline});
-    else
-        layout.save_path = fs::path(state.pipeline).replace_extension(".toml").string();
-}
-
-void save_panel(Layout& layout, Actions& actions) {
-    std::string& typed = *layout.save_path;
-    bold("Save the chain as");
-    if (ImGui::IsWindowAppearing()) {
-        ImGui::SetWindowFocus();
-        ImGui::SetKeyboardFocusHere();
-    }
-    ImGui::SetNextItemWidth(-1);
-    const bool entered = text_field(typed);
-
-    std::error_code ignored;
-    const bool exists = fs::exists(with_extension(typed), ignored);
-    const float button = px(72);
-    ImGui::AlignTextToFramePadding();
-    text(exists ? "That file exists"
-                : shortened("In " + fs::absolute(with_extension(typed), ignored).parent_path().string(),
-                            ImGui::GetContentRegionAvail().x - 2 * button - px(12)),
-         exists ? colour::warning : colour::dim);
-    go_right(2 * button + px(4));
-    const bool saves =
-        (chip(exists ? "Replace" : "Save", true, button) || (entered && !exists)) && !typed.empty();
-    if (saves) actions.emplace_back(Save{with_extension(typed)});
-    ImGui::SameLine(0, px(4));
-    if (chip("Cancel", false, button) || saves) layout.save_path.reset();
 }
 
 }  // namespace cleave::ui

@@ -122,7 +122,7 @@ void comparison_section(const State& state, Look& look, Actions& actions) {
     row_label("gain", "How much the difference is amplified");
     if (const auto gain = slider(look.gain, {1, 1000}, true)) look.gain = static_cast<float>(*gain);
     if (chip("Pin a snapshot", false, ImGui::GetContentRegionAvail().x))
-        actions.emplace_back(Order::TakeSnapshot);
+        actions.emplace_back(Signal::TakeSnapshot);
     tooltip(hint(Command::Snapshot));
 }
 

@@ -11,7 +11,8 @@
 namespace cleave::ui {
 namespace {
 
-constexpr float narrowest_sidebar = 260, widest_sidebar = 720, footer_height = 64, inspector_width = 256;
+constexpr float narrowest_sidebar = 260, widest_sidebar = 720, footer_height = 64, inspector_width = 256,
+                timeline_height = 32;
 constexpr ImGuiWindowFlags unscrolled = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 void rule() {
@@ -74,13 +75,14 @@ void overlays(const State& state, Layout& layout, ImVec2 low, ImVec2 size, Actio
         banner(*state.message, actions);
         top += ImGui::GetWindowHeight() + px(8);
     }
-    if (layout.save_path) {
-        const Pane pane("save", {centre.x - dialog / 2, std::max(top, centre.y - px(60))}, {dialog, 0});
-        save_panel(layout, actions);
+    if (layout.save_path || layout.export_form) {
+        const Pane pane(layout.save_path ? "save" : "export",
+                        {centre.x - dialog / 2, std::max(top, centre.y - px(60))}, {dialog, 0});
+        layout.save_path ? save_panel(layout, actions) : export_panel(state, layout, actions);
     } else if (layout.help_shown) {
         ImGui::SetNextWindowSizeConstraints({0, 0},
                                             {size.x, std::max(px(40), low.y + size.y - top - px(12))});
-        const Pane pane("help", {centre.x - dialog / 2, std::max(top, centre.y - px(270))}, {dialog, 0});
+        const Pane pane("help", {centre.x - dialog / 2, std::max(top, centre.y - px(300))}, {dialog, 0});
         help_panel();
     } else if (layout.source_shown) {
         const Pane pane("source", {inner.x, top}, {width, std::max(px(40), low.y + size.y - top - px(12))});
@@ -140,9 +142,16 @@ Interface::Outcome Interface::frame(const State& state, const Names& keys) {
         const Pane pane("inspector", {low.x + size.x, 0}, {px(inspector_width), size.y});
         inspector_panel(state, layout_, look, outcome.actions);
     }
+    const float footer_top = size.y;
+    if (layout_.panels_shown && state.reel) {
+        size.y -= px(timeline_height);
+        const Pane pane("timeline", {low.x, size.y}, {std::max(1.0f, size.x), px(timeline_height)},
+                        unscrolled);
+        timeline(*state.reel, outcome.actions);
+    }
     const Pointing pointing = picture_pane(state, layout_, look, low, size);
     if (layout_.panels_shown) {
-        const Pane pane("footer", {low.x, size.y}, {std::max(1.0f, window.x - low.x), px(footer_height)},
+        const Pane pane("footer", {low.x, footer_top}, {std::max(1.0f, window.x - low.x), px(footer_height)},
                         unscrolled);
         stage_strip(state, layout_, outcome.actions);
         ImGui::SetCursorPos({ImGui::GetStyle().WindowPadding.x, px(40)});

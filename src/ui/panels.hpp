@@ -21,11 +21,18 @@ void edit_bar(const State& state, Layout& layout, Actions& actions);
 void save_chain(const State& state, Layout& layout, Actions& actions, bool under_new_name);
 void save_panel(Layout& layout, Actions& actions);
 
+/// Asks for a still's or a clip's name and size.
+void begin_export(const State& state, Layout& layout);
+void export_panel(const State& state, Layout& layout, Actions& actions);
+
+/// A video's place, to read and to drag.
+void timeline(const Reel& reel, Actions& actions);
+
 /// Each kernel's time, the host's steps, and the frame history.
 void timings_panel(const State& state);
 float timings_panel_height(const State& state);
 
-/// The numbered stages, of which one is shown, and the switches for the inspector and the source.
+/// The numbered stages, of which one is shown, and the switches for export, source and inspector.
 void stage_strip(const State& state, Layout& layout, Actions& actions);
 
 /// The device and whether frames are shared or copied, or the values of the pixel that is pointed at.

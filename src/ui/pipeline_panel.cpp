@@ -18,7 +18,7 @@ void title_row(const State& state, Layout& layout, Actions& actions) {
         {ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - pause_width - help_width - px(4),
          top + px(2)});
     if (chip(state.paused ? "Play" : "Pause", state.paused, pause_width))
-        actions.emplace_back(Order::TogglePause);
+        actions.emplace_back(Signal::TogglePause);
     tooltip(hint(Command::Pause));
     ImGui::SameLine(0, px(4));
     ImGui::SetCursorPosY(top + px(2));

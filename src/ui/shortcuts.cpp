@@ -21,6 +21,7 @@ struct Shortcut {
 
 constexpr auto shortcuts = std::to_array<Shortcut>({
     {Command::Pause, " ", "Space", "pause or play"},
+    {Command::Step, ",|.", ", .", "a video's previous or next frame"},
     {Command::Stage, "1|2|3|4|5|6|7|8|9", "1–9", "show that stage's result"},
     {Command::NextVariant, "v", "V", "next variant"},
     {Command::NextPipeline, "p", "P", "next pipeline"},
@@ -28,6 +29,7 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {Command::Redo, "Ctrl+Y|Ctrl+Shift+Z", "Ctrl+Y", "redo"},
     {Command::Save, "Ctrl+S", "Ctrl+S", "save the chain"},
     {Command::SaveAs, "Ctrl+Shift+S", "Ctrl+Shift+S", "save it under another name"},
+    {Command::Export, "Ctrl+E", "Ctrl+E", "export a still or a clip"},
     {Command::Reload, "F5", "F5", "read its files again"},
     {Command::ZoomIn, "+|=", "+", "zoom in, as the wheel does"},
     {Command::ZoomOut, "-", "-", "zoom out"},
@@ -55,10 +57,10 @@ void toggle(Choice& choice, Choice on) {
 /// The uppermost of what is open.
 void close(Layout& layout, Actions& actions) {
     if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return ImGui::ClosePopupToLevel(0, true);
-    if (std::exchange(layout.save_path, std::nullopt) || std::exchange(layout.help_shown, false) ||
-        std::exchange(layout.source_shown, false))
+    if (std::exchange(layout.save_path, std::nullopt) || std::exchange(layout.export_form, std::nullopt) ||
+        std::exchange(layout.help_shown, false) || std::exchange(layout.source_shown, false))
         return;
-    actions.emplace_back(Order::CloseMessage);
+    actions.emplace_back(Signal::CloseMessage);
 }
 
 void zoom(Camera& camera, int steps) {
@@ -80,10 +82,10 @@ void handle_key(const std::string& key, const State& state, Layout& layout, Look
     const bool is_typing = ImGui::GetIO().WantTextInput;
     const Command command = shortcut->command;
     if (is_typing && command != Command::Quit && command != Command::Save &&
-        !(command == Command::Close && layout.save_path))
+        !(command == Command::Close && (layout.save_path || layout.export_form)))
         return;
     switch (command) {
-        case Command::Pause: actions.emplace_back(Order::TogglePause); break;
+        case Command::Pause: actions.emplace_back(Signal::TogglePause); break;
         case Command::Stage:
             if (const std::size_t index = key[0] - '1'; index < state.stages.size())
                 actions.emplace_back(ChooseStage{state.stages[index]});
@@ -95,11 +97,16 @@ void handle_key(const std::string& key, const State& state, Layout& layout, Look
         case Command::NextPipeline:
             actions.emplace_back(OpenPipeline{after(state.pipelines, state.pipeline)});
             break;
-        case Command::Undo: actions.emplace_back(Order::Undo); break;
-        case Command::Redo: actions.emplace_back(Order::Redo); break;
+        case Command::Undo: actions.emplace_back(Signal::Undo); break;
+        case Command::Redo: actions.emplace_back(Signal::Redo); break;
         case Command::Save:
         case Command::SaveAs: save_chain(state, layout, actions, command == Command::SaveAs); break;
-        case Command::Reload: actions.emplace_back(Order::Reload); break;
+        case Command::Export: begin_export(state, layout); break;
+        case Command::Step:
+            if (state.reel && !state.paused) actions.emplace_back(Signal::TogglePause);
+            if (state.reel) actions.emplace_back(Seek{state.reel->frame + (key == "." ? 1 : -1)});
+            break;
+        case Command::Reload: actions.emplace_back(Signal::Reload); break;
         case Command::ZoomIn: zoom(layout.camera, 1); break;
         case Command::ZoomOut: zoom(layout.camera, -1); break;
         case Command::Fit: layout.camera.fit(); break;
@@ -107,7 +114,7 @@ void handle_key(const std::string& key, const State& state, Layout& layout, Look
         case Command::Inspect: toggle(layout.inspector_shown, true); break;
         case Command::Wipe: toggle(look.comparison, Look::Comparison::Wipe); break;
         case Command::Difference: toggle(look.comparison, Look::Comparison::Difference); break;
-        case Command::Snapshot: actions.emplace_back(Order::TakeSnapshot); break;
+        case Command::Snapshot: actions.emplace_back(Signal::TakeSnapshot); break;
         case Command::Contrast: toggle(look.contrast, Look::Contrast::Automatic); break;
         case Command::Marks: toggle(look.marks, true); break;
         case Command::ColourBar: toggle(layout.colour_bar_shown, true); break;
@@ -115,7 +122,7 @@ void handle_key(const std::string& key, const State& state, Layout& layout, Look
         case Command::Panels: toggle(layout.panels_shown, true); break;
         case Command::Help: toggle(layout.help_shown, true); break;
         case Command::Close: close(layout, actions); break;
-        case Command::Quit: actions.emplace_back(Order::Quit); break;
+        case Command::Quit: actions.emplace_back(Signal::Quit); break;
     }
 }
 

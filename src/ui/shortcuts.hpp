@@ -7,6 +7,7 @@ namespace cleave::ui {
 
 enum class Command {
     Pause,
+    Step,
     Stage,
     NextVariant,
     NextPipeline,
@@ -14,6 +15,7 @@ enum class Command {
     Redo,
     Save,
     SaveAs,
+    Export,
     Reload,
     ZoomIn,
     ZoomOut,

@@ -14,14 +14,14 @@ void stage_strip(const State& state, Layout& layout, Actions& actions) {
     for (std::size_t i = 0; i < stages.size(); ++i) needed += text_width(label(i)) + px(24) + gap;
 
     // In a very narrow window the picker has the row to itself, and the keys do the rest.
-    const bool is_roomy = ImGui::GetContentRegionAvail().x > px(320);
+    const bool is_roomy = ImGui::GetContentRegionAvail().x > px(400);
     if (is_roomy) {
         ImGui::AlignTextToFramePadding();
         text("Show", colour::dim);
         tooltip(hint(Command::Stage));
         ImGui::SameLine();
     }
-    const float room = ImGui::GetContentRegionAvail().x - (is_roomy ? 2 * (button + gap) + gap : 0);
+    const float room = ImGui::GetContentRegionAvail().x - (is_roomy ? 3 * (button + gap) + gap : 0);
     if (needed > room) {
         ImGui::SetNextItemWidth(room);
         if (const auto picked = drop_down(stages, find_name(stages, state.stage).value_or(0)))
@@ -35,7 +35,10 @@ void stage_strip(const State& state, Layout& layout, Actions& actions) {
     }
     if (!is_roomy) return;
     ImGui::SetCursorPos(
-        {ImGui::GetWindowWidth() - left - 2 * button - gap, ImGui::GetStyle().WindowPadding.y});
+        {ImGui::GetWindowWidth() - left - 3 * button - 2 * gap, ImGui::GetStyle().WindowPadding.y});
+    if (chip("Export", layout.export_form.has_value(), button)) begin_export(state, layout);
+    tooltip(hint(Command::Export));
+    ImGui::SameLine(0, gap);
     if (chip("Source", layout.source_shown, button)) layout.source_shown = !layout.source_shown;
     tooltip(hint(Command::Source));
     ImGui::SameLine(0, gap);

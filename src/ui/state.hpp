@@ -12,10 +12,16 @@
 namespace cleave::ui {
 
 struct Message {
-    enum Kind { Error, Warning, Offer, Notice };
+    enum Kind { Error, Warning, Offer, Note, Notice };
 
     Kind kind;
     std::string text;
+};
+
+/// Where an input video is.
+struct Reel {
+    int frame, frames;
+    double second, seconds;
 };
 
 /// All that the panels show. They change nothing themselves, and return actions instead.
@@ -47,6 +53,7 @@ struct State {
     std::optional<Message> message;
     std::string empty;  ///< what to say in place of a picture
     bool paused = false;
+    std::optional<Reel> reel;
 };
 
 struct OpenPipeline {
@@ -61,7 +68,15 @@ struct ChooseStage {
 struct Save {
     std::string path;
 };
-enum class Order {
+struct Seek {
+    int frame;
+};
+struct Export {
+    std::string path;
+    Size size;
+    double seconds = 10;  ///< of a clip, unless an input video decides
+};
+enum class Signal {
     TogglePause,
     Undo,
     Redo,
@@ -73,7 +88,7 @@ enum class Order {
     Quit
 };
 
-using Action = std::variant<OpenPipeline, ChooseVariant, ChooseStage, Edit, Save, Order>;
+using Action = std::variant<OpenPipeline, ChooseVariant, ChooseStage, Edit, Save, Seek, Export, Signal>;
 using Actions = std::vector<Action>;
 
 /// What the interface remembers about itself.
@@ -91,6 +106,7 @@ struct Layout {
     std::set<std::string> wiring_shown;    ///< steps
     Names own_kernels;                     ///< for the list of stages to add, while that is open
     std::optional<std::string> save_path;  ///< as typed, while a name is being asked for
+    std::optional<Export> export_form;     ///< likewise
 };
 
 }  // namespace cleave::ui

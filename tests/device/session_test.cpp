@@ -68,6 +68,19 @@ TEST_CASE("a file that is opened becomes the input, and a bad one leaves the pic
     CHECK(session.prepared() == before);
 }
 
+TEST_CASE("a colour table that is opened joins the chain") {
+    Rig rig;
+    const ScratchFolder folder;
+    Session session(rig.catalogue, rig.executor, nullptr, Document(rig.catalogue, "image"),
+                    rig.request("image", Image{{1, 1}, 1, 0, {0.25f}}, std::nullopt));
+    for (const auto& [name, white] : {std::pair{"a.cube", 2.0f}, {"b.cube", 4.0f}}) {
+        session.open_file(folder.write(name, fmt::format("LUT_1D_SIZE 2\n0 0 0\n{0} {0} {0}\n", white)));
+        settle(session);
+        CHECK(running(session) == Names{"input", "copy", "lut"});
+        CHECK(session.prepared()->run.render({}).at(0, 0) == white / 4);
+    }
+}
+
 TEST_CASE("a new request reuses the last one's buffers, and measures a new input afresh") {
     Rig rig;
     Request request = rig.request("field", Image{{2, 1}, 1, 0, {3, 8}}, Size{64, 64});

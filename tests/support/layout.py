@@ -20,6 +20,7 @@ WIDGETS = {
     "colormap": (616, 675),
     "average": (720, 675),
     "add stage": (60, 497),
+    "timeline": (900, 642),
     "restore": (1144, 30),
     # With gain.cl as the first stage, and one more.
     "amount slider": (202, 134),

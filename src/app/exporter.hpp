@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/player.hpp"
+#include "engine/export.hpp"
+#include "ui/state.hpp"
+
+namespace cleave {
+
+/// Writes what the window shows to a still or a clip, one at a time, while the window goes on.
+class Exporter {
+public:
+    Exporter(const Catalogue& catalogue, const Device& device, Session& session, Player& player,
+             bool with_trial)
+        : catalogue_(catalogue),
+          device_(device),
+          session_(session),
+          player_(player),
+          with_trial_(with_trial) {}
+
+    /// A still is the frame that is shown. A clip is all of an input video, or else goes on from that frame.
+    void begin(const ui::Export& wanted);
+    void cancel();
+
+    /// The file's name, once, when it is written. A failure becomes the session's error.
+    std::optional<std::string> take_finished();
+
+    /// Empty if it is idle.
+    std::string progress() const;
+
+private:
+    const Catalogue& catalogue_;
+    const Device& device_;
+    Session& session_;
+    Player& player_;
+    bool with_trial_;
+    std::string path_;
+    std::optional<Export> export_;
+};
+
+}  // namespace cleave

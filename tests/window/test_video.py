@@ -1,0 +1,72 @@
+"""Video in the window, and exporting from it."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.desktop import tool
+from support.pictures import assert_close, load, noise_bytes, save
+
+FRAMES = 20
+
+
+@pytest.fixture
+def clip(cleave):
+    """Lossless, at 10 frames a second. Frame k is grey at level 10 k."""
+    frames = np.repeat(10 * np.arange(FRAMES, dtype=np.uint8), 48 * 64 * 3).tobytes()
+    raw = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "64x48", "-r", "10", "-i", "-"]
+    subprocess.run(["ffmpeg", "-v", "error", *raw, "-c:v", "ffv1", "clip.mkv"], input=frames, check=True)
+    return "clip.mkv"
+
+
+def level(window):
+    return int(window.picture()[300, 476, 1])
+
+
+def export(window, name):
+    before = window.pixels()[270:290, 600:1000]
+    window.press("ctrl+e")
+    window.wait(lambda: (window.pixels()[270:290, 600:1000] != before).any(), "the question")
+    tool("xdotool", "sleep", 0.3)  # the field takes the keys a frame after it shows
+    window.enter(name)
+
+
+def test_a_video_plays_and_loops(open_window, clip):
+    window = open_window(clip)
+    window.wait(lambda: level(window) >= 120, "the second half")
+    window.wait(lambda: level(window) <= 60, "the start again")
+
+
+def test_seeking_while_paused_and_exporting_that_frame(open_window, clip):
+    window = open_window("invert.cl", "-i", clip, "--paused")
+    window.wait(lambda: level(window) == 255, "frame 0")
+    for key, frame in [("period", 1), ("period", 2), ("comma", 1), ("comma", 0), ("comma", FRAMES - 1)]:
+        window.press(key)
+        window.wait(lambda frame=frame: level(window) == 255 - 10 * frame, f"frame {frame}")
+    window.type_into("timeline", "7")
+    window.wait(lambda: level(window) == 185, "frame 7")
+    export(window, "still.png")
+    window.wait(Path("still.png").exists, "the still")
+    assert_close(load("still.png")[..., :3], np.full((48, 64, 3), 185))
+
+
+def test_a_clip_has_every_frame(open_window, clip):
+    window = open_window("invert.cl", "-i", clip, "--paused")
+    window.wait(lambda: level(window) == 255, "frame 0")
+    export(window, "%02d.png")
+    window.wait(Path(f"{FRAMES - 1}.png").exists, "the last frame")
+    assert [load(f"{k:02}.png")[0, 0, 0] for k in range(FRAMES)] == [255 - 10 * k for k in range(FRAMES)]
+
+
+def test_a_failed_export_is_a_message(open_window):
+    window = open_window(save("photo.png", noise_bytes(48, 64, 3)), "--paused")
+    window.wait(lambda: window.picture()[300, 400:500].std() > 20, "the picture")
+    export(window, "nowhere/x.png")
+    window.wait(lambda: "cannot write nowhere/x.png" in window.messages, "the message")
+
+
+def test_a_camera_is_live(open_window):
+    window = open_window("--camera", "test")
+    window.wait(lambda: window.picture()[200:400].std() > 40, "the picture")
+    window.expect_change(window.picture())
