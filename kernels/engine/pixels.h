@@ -2,6 +2,7 @@
 #pragma once
 
 #define INLINE static inline __attribute__((always_inline))
+#define OVERLOADED static inline __attribute__((always_inline, overloadable))
 
 // An 8-bit colour, with red in the low byte and straight alpha in the high one.
 typedef uint Rgba8;
@@ -29,18 +30,30 @@ typedef struct {
 typedef float RangeMin;
 typedef float RangeMax;
 
-// 0..1, with NaN as 0.
-INLINE float saturate(float v) {
-    v = v > 0.0f ? v : 0.0f;
-    return v < 1.0f ? v : 1.0f;
-}
+// Adding this rounds a small float to a whole number, which its low bits then hold.
+#define ROUNDER 0x1.8p23f
 
-// sin(2 pi turns) to within 2e-5. Unlike sin(), it vectorises on CPU drivers.
-INLINE float sine(float turns) {
-    const float t = turns - floor(turns + 0.5f);
-    const float u = t * t;
-    return t * (0.25f - u) * (25.132286f + u * (-64.799154f + u * (66.319292f + u * -32.879438f)));
-}
+#define Real float
+#define AS_BITS as_int
+#define AS_REAL as_float
+#include "maths.h"
+
+#define Real float3
+#define AS_BITS as_int3
+#define AS_REAL as_float3
+#include "maths.h"
+
+#define Real float4
+#define AS_BITS as_int4
+#define AS_REAL as_float4
+#include "maths.h"
+
+// PoCL's convert_ functions take vectors apart.
+#ifdef __clang__
+#define CONVERTED(vector, type) __builtin_convertvector(vector, type)
+#else
+#define CONVERTED(vector, type) convert_##type(vector)
+#endif
 
 INLINE Rgba8 rgba8(float r, float g, float b, float a) {
     return (int)(saturate(r) * 255.0f + 0.5f) | (int)(saturate(g) * 255.0f + 0.5f) << 8 |
@@ -62,14 +75,27 @@ INLINE float float_from_Rgba8(Rgba8 c) {
     return 0.299f * channel(c, 0) + 0.587f * channel(c, 1) + 0.114f * channel(c, 2);
 }
 INLINE float4 float4_from_Rgba8(Rgba8 c) {
-    return convert_float4((int4)(c) >> (int4)(0, 8, 16, 24) & 255) * (1.0f / 255);
+    return CONVERTED((int4)(c) >> (int4)(0, 8, 16, 24) & 255, float4) * (1.0f / 255);
 }
 INLINE Rgba8 Rgba8_from_float(float v) { return v == v ? rgba8(v, v, v, 1.0f) : 0; }
 INLINE Rgba8 Rgba8_from_float4(float4 c) {
-    const int4 missing = c != c;
-    const int4 bytes = convert_int4(clamp(c, 0.0f, 1.0f) * 255.0f + 0.5f);
-    return as_uint(convert_uchar4(missing)) ? 0 : as_uint(convert_uchar4(bytes));
+    const uchar4 bytes = CONVERTED(CONVERTED(saturate(c) * 255.0f + 0.5f, int4), uchar4);
+    return as_uint(CONVERTED(c != c, uchar4)) ? 0 : as_uint(bytes);
 }
+
+// Arithmetic on a colour changes its alpha too. This puts the original's back.
+OVERLOADED float keep_alpha(float result, float original) { return result; }
+OVERLOADED float4 keep_alpha(float4 result, float4 original) { return (float4)(result.xyz, original.w); }
+
+// These take a Pixel and give one, so that a stage serves one channel and colour alike.
+OVERLOADED float alpha_of(float v) { return 1.0f; }
+OVERLOADED float4 alpha_of(float4 c) { return c.wwww; }
+OVERLOADED float grey_of(float v) { return v; }
+OVERLOADED float4 grey_of(float4 c) { return keep_alpha(0.299f * c.xxxx + 0.587f * c.yyyy + 0.114f * c.zzzz, c); }
+OVERLOADED float channel_mean(float v) { return v; }
+OVERLOADED float4 channel_mean(float4 c) { return (c.xxxx + c.yyyy + c.zzzz) * (1.0f / 3); }
+OVERLOADED float next_channel(float v) { return v; }
+OVERLOADED float4 next_channel(float4 c) { return c.yzxw; }
 
 // Averages weight colour by alpha: premultiply each pixel, add them up, unpremultiply the mean.
 INLINE float premultiply_float(float v) { return v; }

@@ -110,6 +110,10 @@ std::string Catalogue::engine_source(std::string_view name) const {
     return expand_includes(built_in_path("kernels/engine", name, ""), reader());
 }
 
+std::string Catalogue::source_of(const TunedKernel& tuned) const {
+    return expand_includes(tuned.path, reader());
+}
+
 ReadText Catalogue::reader() const {
     return [this](const std::string& path) {
         if (!path.starts_with(built_in_prefix)) return read_user_file_(path);

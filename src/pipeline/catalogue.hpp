@@ -53,6 +53,7 @@ public:
 
     /// A file of kernels/engine, with its includes expanded.
     std::string engine_source(std::string_view name) const;
+    std::string source_of(const TunedKernel& tuned) const;
 
     /// The file as it is now; "none" has neither part. It is parsed again only when it has changed.
     std::shared_ptr<const Cube> cube(const std::string& path) const;

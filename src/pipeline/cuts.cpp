@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "pipeline/lanes.hpp"
+#include "pipeline/tokens.hpp"
 
 namespace cleave {
 namespace {
@@ -109,7 +111,19 @@ private:
         const Node& node = graph_[index];
         return group.tuned == nullptr && group.nodes.size() < max_automatic_run &&
                node.pass->is_pointwise() && !node.sets_size && node.inputs[0] == group.nodes.back() &&
-               !graph_[group.nodes.back()].pass->is_plain();
+               !graph_[group.nodes.back()].pass->is_plain() && !would_slow(group.nodes, index);
+    }
+
+    /// A loop over a neighbourhood is vectorised only in lanes, and losing that costs more than a launch.
+    bool would_slow(Run run, std::size_t joining) const {
+        const auto loops = [&](std::size_t node) {
+            const Pass& pass = *graph_[node].pass;
+            return !(pass.reach && parse_number(pass.reach->text)) &&
+                   std::ranges::count(tokenize(pass.source), "for", &Token::text) > 0;
+        };
+        if (std::ranges::none_of(run, loops) || !runs_in_lanes(graph_, run, options_.shape)) return false;
+        run.push_back(joining);
+        return !runs_in_lanes(graph_, run, options_.shape);
     }
 
     void add(std::size_t node, bool to_last_group) {

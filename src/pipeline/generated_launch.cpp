@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "pipeline/instance.hpp"
+#include "pipeline/lanes.hpp"
 #include "pipeline/launches.hpp"
 #include "pipeline/tokens.hpp"
 
@@ -46,7 +47,8 @@ std::string number_generated_lines(const std::string& source) {
 
 class Generator {
 public:
-    explicit Generator(const LaunchSite& site) : site_(site), graph_(site.graph) {}
+    explicit Generator(const LaunchSite& site)
+        : site_(site), graph_(site.graph), lanes_(runs_in_lanes(graph_, site.nodes, site.options.shape)) {}
 
     Launch generate() {
         const bool cpu = site_.options.shape.device_class == DeviceClass::Cpu;
@@ -58,13 +60,22 @@ public:
         object values{
             {"kernel", launch_.kernel}, {"cpu", cpu}, {"target", site_.target ? target() : data(false)}};
         values.insert({{"loads", loads_}, {"stages", stages_}, {"stores", stores_}, {"fields", fields_}});
+        const bool of_colour = graph_[site_.last()].format == Format::Float4;
+        const bool runs = cpu && !lanes_ && of_colour && site_.target;
+        values.insert({{"lanes", lanes_},
+                       {"runs", runs},
+                       {"singly", !lanes_ && !runs},
+                       {"receiver", runs ? "float4*" : "Rgba8Target"}});
         if (site_.target) launch_.arguments.push_back(*site_.target);
         launch_.arguments.insert(launch_.arguments.end(), {size.width, size.height, margin(size.width)});
 
         const Catalogue& catalogue = site_.catalogue;
-        launch_.source = number_generated_lines(
-            switches(site_.options.shape, site_.target) + catalogue.engine_source("target.h") +
-            render(catalogue.engine_source("launch.cl.mustache"), values));
+        const std::string helpers = lanes_ || runs ? (of_colour ? "#define LANES_OF_COLOUR\n" : "") +
+                                                         catalogue.engine_source("lanes.h")
+                                                   : catalogue.engine_source("target.h");
+        launch_.source =
+            number_generated_lines(switches(site_.options.shape, site_.target) + helpers +
+                                   render(catalogue.engine_source("launch.cl.mustache"), values));
         const Extent pixels = extent_of(size);
         if (cpu)
             launch_.cover({1, (pixels[1] + rows_per_cpu_band - 1) / rows_per_cpu_band}, {1, 1});
@@ -93,6 +104,9 @@ private:
 
     bool computes(std::size_t node) const { return std::ranges::count(site_.nodes, node) > 0; }
 
+    /// The type in which the launch handles pixels of a format.
+    std::string held_as(Format format) const { return lanes_ ? "float16" : type_name(format); }
+
     /// One argument of the kernel, which stages reach as `k->name`.
     std::string add_field(const std::string& type, const std::string& name, Argument value) {
         if (field_names_.insert(name).second) {
@@ -105,7 +119,9 @@ private:
     object describe(std::size_t node) {
         add_field("int", id(node) + "_width", graph_[node].size.width);
         add_field("int", id(node) + "_height", graph_[node].size.height);
-        return {{"id", id(node)}, {"type", type_name(graph_[node].format)}};
+        return {{"id", id(node)},
+                {"type", held_as(graph_[node].format)},
+                {"stored", type_name(graph_[node].format)}};
     }
 
     void add_buffer(std::size_t node) {
@@ -159,7 +175,7 @@ private:
             inputs.emplace_back(object{{"slot", std::to_string(inputs.size())},
                                        {"last", inputs.size() + 1 == node.inputs.size()},
                                        {"input", id(input)},
-                                       {"input_type", type_name(graph_[input].format)}});
+                                       {"input_type", held_as(graph_[input].format)}});
         }
         object values = describe(index);
         const std::string suffix = fmt::format("__{}", number(index));
@@ -167,7 +183,7 @@ private:
                                              {"colour_at", Format::Float4},
                                              {"rgba8_at", Format::Rgba8}})
             if (!inputs.empty())
-                readers.emplace_back(object{{"reader", reader + suffix}, {"reader_type", type_name(format)}});
+                readers.emplace_back(object{{"reader", reader + suffix}, {"reader_type", held_as(format)}});
 
         const Names call =
             names_of(pass.bindings, [&](Pass::Binding binding) { return supply(index, binding, structs); });
@@ -176,10 +192,10 @@ private:
         values.insert({{"inputs", inputs},
                        {"readers", readers},
                        {"structs", structs},
-                       {"source", instantiate(pass, suffix, pixel)},
+                       {"source", instantiate(pass, suffix, pixel, lanes_)},
                        {"entry", pass.name + suffix},
                        {"call", fmt::format("{}", fmt::join(call, ", "))},
-                       {"returns", type_name(pass.returns.value_or(pixel))},
+                       {"returns", held_as(pass.returns.value_or(pixel))},
                        {"bounded", pass.reach.has_value()}});
         stages_.emplace_back(values);
         if (site_.slots.contains(index)) {
@@ -201,7 +217,9 @@ private:
         for (const std::size_t index : site_.nodes) {
             const Node& node = graph_[index];
             if (!node.pass->reach) continue;  // its reads are always clamped
-            const std::int64_t reach = std::max(0, node.pass->reach->evaluate(node.variables()));
+            Variables variables = node.variables();
+            variables.insert({{"width", node.size.width}, {"height", node.size.height}});
+            const std::int64_t reach = std::max(0, node.pass->reach->evaluate(variables));
             for (const std::size_t input : node.inputs) {
                 const std::int64_t needed = graph_[input].size.width < width ? width : reach + margins[input];
                 margins[index] = std::max(margins[index], needed);
@@ -213,6 +231,7 @@ private:
 
     const LaunchSite& site_;
     const Graph& graph_;
+    bool lanes_;
     Launch launch_;
     list fields_, loads_, stages_, stores_;
     std::set<std::string> field_names_;

@@ -1,6 +1,7 @@
 #include "pipeline/instance.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "pipeline/tokens.hpp"
@@ -10,12 +11,13 @@ namespace {
 
 using Renames = std::map<std::string, std::string, std::less<>>;
 
-Renames renames_for(const Outline& outline, const std::string& suffix, Format pixel) {
-    const std::string type = type_name(pixel);
+Renames renames_for(const Outline& outline, const std::string& suffix, Format pixel, bool in_lanes) {
+    const std::string type = in_lanes ? "float16" : type_name(pixel);
     Renames renames{{"Pixel", type},
                     {"premultiply", "premultiply_" + type},
                     {"unpremultiply", "unpremultiply_" + type},
                     {"at", (pixel == Format::Float ? "value_at" : "colour_at") + suffix}};
+    if (in_lanes) renames["float4"] = type;
     for (const std::string reader : {"value_at", "colour_at", "rgba8_at"}) renames[reader] = reader + suffix;
     for (const std::string& name : outline.names) renames[name] = name + suffix;
     return renames;
@@ -37,11 +39,46 @@ bool opens_struct(const std::vector<Token>& tokens, std::size_t i) {
     return tokens[i].text == "{" && (is_keyword(1) || is_keyword(2));
 }
 
+/// A number, or the name of one from `#define NAME 3` or `const int NAME = 3`, with or without a minus.
+std::optional<double> constant_at(std::span<const Token> tokens, std::size_t& i) {
+    const double sign = i < tokens.size() && tokens[i].text == "-" ? (++i, -1) : 1;
+    if (i >= tokens.size()) return std::nullopt;
+    std::string_view text = tokens[i++].text;
+    for (std::size_t j = i - 1; j-- > 2 && !parse_number(text);) {
+        if (tokens[j].text != text) continue;
+        if (tokens[j - 1].text == "define")
+            text = tokens[j + 1].text;
+        else if (tokens[j - 2].text.starts_with("const") && j + 3 < i && tokens[j + 3].text == ";")
+            text = tokens[j + 2].text;
+    }
+    const auto number = parse_number(text);
+    return number ? std::optional(sign * *number) : std::nullopt;
+}
+
+/// Whether token `i` starts `for (int n = A; n < B; ...)`, with constants close together and no pragma.
+bool starts_short_loop(std::span<const Token> tokens, std::size_t i) {
+    constexpr double most_turns = 9;
+    const auto take = [&](std::string_view text) {
+        return i < tokens.size() && (text.empty() || tokens[i].text == text) && ++i > 0;
+    };
+    if (tokens[i].text != "for") return false;
+    for (std::size_t j = i;
+         j-- > 0 && tokens[j].text != ";" && tokens[j].text != "{" && tokens[j].text != "for";)
+        if (tokens[j].in_directive || tokens[j].text == "_Pragma" || tokens[j].text == "__attribute__")
+            return false;
+    if (!(take("for") && take("(") && take("int") && take("") && take("="))) return false;
+    const auto first = constant_at(tokens, i);
+    if (!(take(";") && take("") && take("<"))) return false;
+    const bool inclusive = take("=");
+    const auto last = constant_at(tokens, i);
+    return first && last && take(";") && *last - *first + (inclusive ? 1 : 0) <= most_turns;
+}
+
 }  // namespace
 
-std::string instantiate(const Pass& pass, const std::string& suffix, Format pixel) {
+std::string instantiate(const Pass& pass, const std::string& suffix, Format pixel, bool in_lanes) {
     const Outline outline = outline_of(pass.source);
-    const Renames renames = renames_for(outline, suffix, pixel);
+    const Renames renames = renames_for(outline, suffix, pixel, in_lanes);
     const std::vector<Token> tokens = tokenize(pass.source);
     const std::vector<Function>& functions = outline.functions;
     std::string text;
@@ -66,6 +103,9 @@ std::string instantiate(const Pass& pass, const std::string& suffix, Format pixe
             !function->has("kernel"))
             text += "INLINE ";
         if (starts_function && token.text == "stage") continue;
+
+        // So does a loop, and PoCL unrolls none unless it is asked to.
+        if (!token.in_directive && starts_short_loop(tokens, i)) text += "_Pragma(\"unroll\") ";
 
         // OpenCL C has no recursion, so a stage that calls its own name means the built-in function.
         const bool is_built_in =

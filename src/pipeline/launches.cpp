@@ -118,7 +118,8 @@ Launch tuned_launch(const TunedKernel& tuned, const LaunchSite& site) {
         variables.merge(node.variables());
     }
 
-    Launch launch{{}, tuned.entry.name, switches(site.options.shape, site.target) + tuned.source};
+    Launch launch{
+        {}, tuned.entry.name, switches(site.options.shape, site.target) + site.catalogue.source_of(tuned)};
     for (const FunctionArgument& argument : tuned.entry.arguments) {
         const auto found = known.find(argument.name);
         if (found == known.end())

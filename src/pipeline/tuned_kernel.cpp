@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "pipeline/fields.hpp"
+#include "pipeline/tokens.hpp"
 
 namespace cleave {
 namespace {
@@ -21,15 +22,16 @@ Format format_of(const Function& entry, std::string_view name) {
 }  // namespace
 
 TunedKernel load_tuned_kernel(const std::string& path, const ReadText& read) {
-    const toml::table directives = parse_directives(read(path), path);
+    const std::string text = read(path);
+    const toml::table directives = parse_directives(text, path);
     check_format(directives, true);
     const Names keys{"format", "shape", "replaces", "groups", "group_size"};
     const Fields fields(directives, keys);
     for (const std::string& key : keys) fields.require(key);
 
     TunedKernel tuned;
-    tuned.source = expand_includes(path, read);
-    for (const Function& function : outline_of(tuned.source).functions)
+    tuned.path = path;
+    for (const Function& function : outline_of(line_directive(1, path) + text).functions)
         if (function.has("kernel")) tuned.entry = function;
     tuned.device_class = static_cast<DeviceClass>(*fields.choice("shape", {"cpu", "gpu"}));
     tuned.replaces = texts_of(fields.require("replaces"), "replaces");

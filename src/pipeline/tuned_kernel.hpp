@@ -13,7 +13,7 @@ enum class DeviceClass { Cpu, Gpu };
 /// can resample; `width` and `height`; and the stages' parameters, with `NAME_size` after a table.
 struct TunedKernel {
     Function entry;
-    std::string source;  ///< with includes expanded
+    std::string path;  ///< its includes are expanded only when it is used, which keeps starting quick
     DeviceClass device_class = DeviceClass::Cpu;
     Names replaces;
     ExpressionPair groups;

@@ -36,6 +36,14 @@ std::string chain_of(const Names& stages) {
     return text;
 }
 
+TEST_CASE("a stage is not fused where that would keep a loop from running in lanes") {
+    CHECK(Planning("chain.toml", chain_of({"median", "hue"})).kernels() == Names{"median_to_hue_generated"});
+    CHECK(Planning("chain.toml", chain_of({"median", "dither"})).kernels() ==
+          Names{"median_generated", "dither_generated"});
+    CHECK(Planning("chain.toml", chain_of({"sobel", "dither"})).kernels() ==
+          Names{"sobel_to_dither_generated"});
+}
+
 TEST_CASE("field is three launches or one, in the shape asked for") {
     Planning p("field");
     CHECK(p.kernels() == Names{"cubic_cpu", "colormap_cpu", "average_cpu"});

@@ -1,0 +1,21 @@
+//@ format = 1
+//@ about = "Grows dark parts: the least value in a square, channel by channel"
+//@ across.reach = "radius"
+//@ reach = "radius"
+
+// The least in a square is the least of its rows' least, so two passes cost 2n reads in place of n * n.
+// Colour is multiplied by alpha, which keeps what is hidden from showing.
+stage Pixel across(Image in, int x, int y,
+                   int radius  // = 1 [0, 64] Pixels to each side
+) {
+    Pixel least = premultiply(at(in, x, y));
+    for (int d = 1; d <= radius; ++d)
+        least = lesser(least, lesser(premultiply(at(in, x - d, y)), premultiply(at(in, x + d, y))));
+    return least;
+}
+
+stage Pixel erode(Image across, int x, int y, int radius) {
+    Pixel least = at(across, x, y);
+    for (int d = 1; d <= radius; ++d) least = lesser(least, lesser(at(across, x, y - d), at(across, x, y + d)));
+    return unpremultiply(least);
+}
