@@ -1,5 +1,6 @@
 // Cubic enlarging, a row at a time. The filter is separable: each source row is widened once into a
-// ring of four, and every output row between them is then four multiply-adds a pixel.
+// ring of four, and every output row between them is then four multiply-adds a pixel. Values are kept
+// as a level and the rest until the end, so a result is rounded once, however large the values are.
 #pragma once
 #include "simd.h"
 #include "tile.h"
@@ -41,7 +42,8 @@ INLINE Places places(int first, int samples, int outputs, float a) {
 }
 
 typedef struct {
-    float16 ring[4][MAX_VECTORS];     // source row j, widened, is in ring[j & 3]
+    float16 levels[4][MAX_VECTORS];   // source row j, widened, is levels[j & 3] + rests[j & 3]
+    float16 rests[4][MAX_VECTORS];
     float16 weights[MAX_VECTORS][4];  // across
     int16 taps[MAX_VECTORS];          // four bytes a lane: each tap's place in the window
     int window[MAX_VECTORS];          // the first sample that a vector reads
@@ -66,24 +68,31 @@ INLINE void begin_enlarging(Enlarger* e, int in_width, int width, int left, int 
 }
 
 // Sixteen outputs span at most 19 samples, so two loads and a permute stand in for each gather.
-INLINE void widen(const Enlarger* e, global const float* row, int vectors, float16* restrict out) {
+INLINE void widen(Enlarger* e, global const float* row, int vectors, int slot) {
     for (int v = 0; v < vectors; ++v) {
         global const float* window = row + e->window[v];
         const int16 taps = e->taps[v];
-        out[v] = e->weights[v][0] * pick(window, taps) + e->weights[v][1] * pick(window, taps >> 8) +
-                 e->weights[v][2] * pick(window, taps >> 16) + e->weights[v][3] * pick(window, taps >> 24);
+        const float16 second = pick(window, taps >> 8), level = LEVEL_OF(second);
+        e->levels[slot][v] = level;
+        e->rests[slot][v] = e->weights[v][0] * (pick(window, taps) - level) + e->weights[v][1] * (second - level) +
+                            e->weights[v][2] * (pick(window, taps >> 16) - level) +
+                            e->weights[v][3] * (pick(window, taps >> 24) - level);
     }
 }
 
 // Four rows and their weights: an output row that is not yet added up.
 typedef struct {
-    const float16* rows[4];
+    const float16 *levels[4], *rests[4];
     float weights[4];
 } Blend;
 
 INLINE float16 blend_at(const Blend* b, int v) {
-    return b->weights[0] * b->rows[0][v] + b->weights[1] * b->rows[1][v] + b->weights[2] * b->rows[2][v] +
-           b->weights[3] * b->rows[3][v];
+    const float16 level = b->levels[1][v];
+    float16 sum = b->weights[1] * b->rests[1][v];
+#pragma unroll
+    for (int k = 0; k < 4; ++k)
+        if (k != 1) sum += b->weights[k] * (b->levels[k][v] - level + b->rests[k][v]);
+    return level + sum;
 }
 
 // Output row y, which must not be above the last one asked for.
@@ -96,13 +105,14 @@ INLINE Blend enlarged_row(Enlarger* e, global const float* in, int in_pitch, int
     const int lane = y - e->down_first;
     const int index = ((const int*)&e->down.index)[lane], spread = ((const int*)&e->down.spread)[lane];
     for (int j = max(e->next_row, index - 1); j <= index + 2; ++j)
-        widen(e, in + clamp(j, 0, in_height - 1) * in_pitch, vectors, e->ring[j & 3]);
+        widen(e, in + clamp(j, 0, in_height - 1) * in_pitch, vectors, j & 3);
     e->next_row = index + 3;
 
     Blend blend;
 #pragma unroll
     for (int k = 0; k < 4; ++k) {
-        blend.rows[k] = e->ring[(index + (k - 1) * spread) & 3];
+        blend.levels[k] = e->levels[(index + (k - 1) * spread) & 3];
+        blend.rests[k] = e->rests[(index + (k - 1) * spread) & 3];
         blend.weights[k] = ((const float*)&e->down.weights[k])[lane];
     }
     return blend;

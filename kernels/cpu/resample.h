@@ -32,8 +32,9 @@ INLINE void begin_resampling(Resampler* r, Resampling job) {
 INLINE Blend resampled_row(Resampler* r, Resampling job, int y) {
     if (enlarges(job))
         return enlarged_row(&r->enlarger, job.in, job.in_pitch, job.in_height, job.height, job.vectors, job.a, y);
-    const float16* row = shrunk_row(&r->shrinker, job.in, job.in_pitch, job.in_width, job.in_height, job.height,
-                                    job.vectors, job.a, clamp(y, 0, job.height - 1));
-    const Blend whole = {{row, row, row, row}, SHARES_OF_ONE};
+    const int row = shrink_to(&r->shrinker, job.in, job.in_pitch, job.in_width, job.in_height, job.height,
+                              job.vectors, job.a, clamp(y, 0, job.height - 1));
+    const float16 *level = r->shrinker.levels[row], *rest = r->shrinker.rests[row];
+    const Blend whole = {{level, level, level, level}, {rest, rest, rest, rest}, SHARES_OF_ONE};
     return whole;
 }

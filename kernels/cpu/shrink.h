@@ -11,8 +11,10 @@
 #define BATCH 8
 
 typedef struct {
-    float16 rows[BATCH][MAX_VECTORS];  // the results, from row `top`
-    int16 offset[MAX_VECTORS];         // from each output to its vector's first column
+    float16 levels[BATCH][MAX_VECTORS];  // the results from row `top`, as a level and the rest
+    float16 rests[BATCH][MAX_VECTORS];
+    int16 nearest[MAX_VECTORS];          // the column that each output takes its level from
+    int16 offset[MAX_VECTORS];           // from each output to its vector's first column
     int first[MAX_VECTORS], end[MAX_VECTORS];
     int step, unit, top;
 } Shrinker;
@@ -22,6 +24,8 @@ INLINE void begin_shrinking(Shrinker* s, int in_width, int width, int left, int 
         const int16 x = clamp(left + 16 * v + LANES, 0, width - 1);
         const Taps head = taps(x.s0, in_width, width), tail = taps(x.sf, in_width, width);
         s->offset[v] = head.offset - (x - x.s0) * (2 * in_width);
+        for (int i = 0; i < 16; ++i)
+            ((int*)&s->nearest[v])[i] = (2L * clamp(left + 16 * v + i, 0, width - 1) + 1) * in_width / (2 * width);
         s->first[v] = head.first;
         s->end[v] = tail.first + tail.count;
         s->step = head.step;
@@ -30,26 +34,39 @@ INLINE void begin_shrinking(Shrinker* s, int in_width, int width, int left, int 
     s->top = -BATCH;
 }
 
-INLINE void filter_columns(global const float* in, int in_pitch, int in_height, Taps down, float a, int columns,
-                           float16* restrict out) {
-    const int vectors = (columns + 15) / 16;
-    float total = 0.0f;
-    for (int v = 0; v < vectors; ++v) out[v] = 0.0f;
+// Columns filtered down, as a level and the rest.
+typedef struct {
+    float16 levels[CHUNK / 16], rests[CHUNK / 16];
+} Columns;
+
+INLINE void filter_columns(global const float* in, int in_pitch, int in_height, Taps down, float a, int count,
+                           Columns* restrict out) {
+    const int vectors = (count + 15) / 16;
+    float16 parts[CHUNK / 16];
+    float total = 0.0f, part_total = 0.0f;
+    for (int v = 0; v < vectors; ++v) {
+        const float16 nearest = ((global const LooseFloat16*)(in + nearest_sample(down) * in_pitch))[v];
+        out->levels[v] = LEVEL_OF(nearest);
+        out->rests[v] = parts[v] = 0.0f;
+    }
     for (int j = 0; j < down.count; ++j) {
         if (!tap_counts(down, j)) continue;
         const float weight = tap_weight(down, j, a);
         global const float* row = in + clamp(down.first + j, 0, in_height - 1) * in_pitch;
         for (int v = 0; v < vectors; ++v) {
             will_need(row + 2 * in_pitch + 16 * v);
-            out[v] += weight * ((global const LooseFloat16*)row)[v];
+            parts[v] += weight * (((global const LooseFloat16*)row)[v] - out->levels[v]);
         }
-        total += weight;
+        part_total += weight;
+        if ((j + 1) % CARRY_TERMS != 0) continue;
+        for (int v = 0; v < vectors; ++v) CARRY(float16, out->rests[v], parts[v]);
+        CARRY(float, total, part_total);
     }
-    for (int v = 0; v < vectors; ++v) out[v] *= 1.0f / total;
+    for (int v = 0; v < vectors; ++v) out->rests[v] = (out->rests[v] + parts[v]) * (1.0f / (total + part_total));
 }
 
 // Adds what source columns `first` to `end` give to vector v of each row. Returns their weights' sum.
-INLINE float16 filter_across(Shrinker* s, const float* columns, int start, int count, int v, int first, int end,
+INLINE float16 filter_across(Shrinker* s, const Columns* columns, int start, int count, int v, int first, int end,
                              float a) {
     const int unit = s->unit;
     float16 sums[BATCH] = {0.0f}, total = 0.0f;
@@ -58,47 +75,55 @@ INLINE float16 filter_across(Shrinker* s, const float* columns, int start, int c
         const int16 counts = distance < 2 * unit & distance != unit;
         const float16 d = convert_float16(distance) * (1.0f / unit);
         const float16 weight = distance < unit ? KEYS_NEAR(d, a) : KEYS_FAR(d, a);
-        const float* values = columns + clamp(c - start, 0, count - 1);
+        const int i = clamp(c - start, 0, count - 1);
 #pragma unroll
-        for (int r = 0; r < BATCH; ++r) sums[r] = counts ? sums[r] + weight * values[r * CHUNK] : sums[r];
+        for (int r = 0; r < BATCH; ++r) {
+            const float16 value =
+                ((const float*)columns[r].levels)[i] - s->levels[r][v] + ((const float*)columns[r].rests)[i];
+            sums[r] = counts ? sums[r] + weight * value : sums[r];
+        }
         total = counts ? total + weight : total;
     }
 #pragma unroll
-    for (int r = 0; r < BATCH; ++r) s->rows[r][v] += sums[r];
+    for (int r = 0; r < BATCH; ++r) s->rests[r][v] += sums[r];
     return total;
 }
 
 INLINE void shrink_batch(Shrinker* s, global const float* in, int in_pitch, int in_width, int in_height, int height,
                          int vectors, float a) {
-    float16 columns[BATCH][CHUNK / 16], totals[MAX_VECTORS];
-    for (int v = 0; v < vectors; ++v) {
-        totals[v] = 0.0f;
-        for (int r = 0; r < BATCH; ++r) s->rows[r][v] = 0.0f;
+    Columns columns[BATCH];
+    Taps down[BATCH];
+    float16 totals[MAX_VECTORS];
+    for (int r = 0; r < BATCH; ++r) {
+        down[r] = taps(min(s->top + r, height - 1), in_height, height);
+        global const float* row = in + nearest_sample(down[r]) * in_pitch;
+        for (int v = 0; v < vectors; ++v) {
+            const float16 nearest = (float16)GATHER(row, s->nearest[v]);
+            s->levels[r][v] = LEVEL_OF(nearest);
+            s->rests[r][v] = totals[v] = 0.0f;
+        }
     }
     const int stop = min(s->end[vectors - 1], in_width);
     for (int start = max(s->first[0], 0); start < stop; start += CHUNK) {
         const int count = min(CHUNK, stop - start);
-        for (int r = 0; r < BATCH; ++r) {
-            const Taps down = taps(min(s->top + r, height - 1), in_height, height);
-            filter_columns(in + start, in_pitch, in_height, down, a, count, columns[r]);
-        }
+        for (int r = 0; r < BATCH; ++r) filter_columns(in + start, in_pitch, in_height, down[r], a, count, &columns[r]);
         for (int v = 0; v < vectors; ++v) {
-            // Taps past an edge belong to the chunk that holds the edge.
-            const int first = start == 0 ? s->first[v] : max(s->first[v], start);
+            // Taps past an edge belong to the chunk that holds the edge. They may be too many for one sum.
             const int end = start + count == in_width ? s->end[v] : min(s->end[v], start + count);
-            if (first < end) totals[v] += filter_across(s, (const float*)columns, start, count, v, first, end, a);
+            for (int c = start == 0 ? s->first[v] : max(s->first[v], start); c < end; c += 8 * CHUNK)
+                totals[v] += filter_across(s, columns, start, count, v, c, min(c + 8 * CHUNK, end), a);
         }
     }
     for (int v = 0; v < vectors; ++v)
-        for (int r = 0; r < BATCH; ++r) s->rows[r][v] *= 1.0f / totals[v];
+        for (int r = 0; r < BATCH; ++r) s->rests[r][v] *= 1.0f / totals[v];
 }
 
-// Output row y, which must not be above the last one asked for.
-INLINE const float16* shrunk_row(Shrinker* s, global const float* in, int in_pitch, int in_width, int in_height,
-                                 int height, int vectors, float a, int y) {
+// Makes output row y, which must not be above the last one asked for. Returns its place in the batch.
+INLINE int shrink_to(Shrinker* s, global const float* in, int in_pitch, int in_width, int in_height, int height,
+                     int vectors, float a, int y) {
     if (y >= s->top + BATCH) {
         s->top = y;
         shrink_batch(s, in, in_pitch, in_width, in_height, height, vectors, a);
     }
-    return s->rows[y - s->top];
+    return y - s->top;
 }

@@ -32,7 +32,7 @@ typedef struct {
     local const Place* down;  // of each row from `top`
     Place across;
     int4 columns;
-    float4 ring;  // the last four source rows
+    float4 levels, rests;  // the last four source rows, in two parts so that a result is rounded once
     int next_row;
 } Resampler;
 
@@ -44,7 +44,7 @@ INLINE Resampler begin_resampling(global const float* in, int in_width, int in_h
     const Place across = place(x, in_width, width, a);
     const int4 columns = clamp(across.first + (int4)(0, 1, 2, 3), 0, in_width - 1);
     const Resampler r = {in, in_width, in_height, in_pitch, width, height, a, clamp(x, 0, width - 1), top, down,
-                         across, columns, (float4)(0.0f), INT_MIN};
+                         across, columns, (float4)(0.0f), (float4)(0.0f), INT_MIN};
     return r;
 }
 
@@ -57,26 +57,32 @@ INLINE float enlarged(Resampler* r, int row) {
     for (int j = max(r->next_row, down.first); j < down.first + 4; ++j) {
         global const float* in = source_row(r, j);
         const float4 samples = (float4)(in[r->columns.x], in[r->columns.y], in[r->columns.z], in[r->columns.w]);
-        r->ring = (float4)(r->ring.yzw, interpolate(r->across, samples));
+        const float level = LEVEL_OF(samples.y);
+        r->levels = (float4)(r->levels.yzw, level);
+        r->rests = (float4)(r->rests.yzw, interpolate(r->across, samples - level));
     }
     r->next_row = down.first + 4;
-    return interpolate(down, r->ring);
+    return r->levels.y + interpolate(down, r->rests + (r->levels - r->levels.y));
 }
 
 INLINE float shrunk(const Resampler* r, int row) {
     const Taps across = taps(r->x, r->in_width, r->width);
     const Taps down = taps(clamp(r->top + row, 0, r->height - 1), r->in_height, r->height);
-    float2 sum = 0.0f;  // of weighted values, and of weights
+    const float nearest = source_row(r, nearest_sample(down))[nearest_sample(across)], level = LEVEL_OF(nearest);
+    float2 sum = 0.0f, part = 0.0f;  // of weighted values, and of weights
+    uint terms = 0;
     for (int j = 0; j < down.count; ++j) {
         if (!tap_counts(down, j)) continue;
         global const float* in = source_row(r, down.first + j);
-        float2 row_sum = 0.0f;
-        for (int i = 0; i < across.count; ++i)
-            if (tap_counts(across, i))
-                row_sum += tap_weight(across, i, r->a) * (float2)(in[clamp(across.first + i, 0, r->in_width - 1)], 1.0f);
-        sum += tap_weight(down, j, r->a) * row_sum;
+        const float row_weight = tap_weight(down, j, r->a);
+        for (int i = 0; i < across.count; ++i) {
+            if (!tap_counts(across, i)) continue;
+            const float sample = in[clamp(across.first + i, 0, r->in_width - 1)];
+            part += row_weight * tap_weight(across, i, r->a) * (float2)(sample - level, 1.0f);
+            if (++terms % CARRY_TERMS == 0) CARRY(float2, sum, part);
+        }
     }
-    return sum.x / sum.y;
+    return level + (sum.x + part.x) / (sum.y + part.y);
 }
 
 // Row `row` from the top. Rows must be asked for in order.

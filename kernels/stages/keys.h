@@ -5,6 +5,20 @@
 #define KEYS_NEAR(d, a) ((((a) + 2) * (d) - ((a) + 3)) * (d) * (d) + 1)
 #define KEYS_FAR(d, a) ((a) * ((d) - 1) * ((d) - 2) * ((d) - 2))
 
+// Sums are of differences from a sample nearby, so that the weights' rounding does not drown small changes
+// in large values. One that is missing or infinite will not do for that.
+#define LEVEL_OF(sample) (fabs(sample) < 1e30f ? (sample) : 0.0f)
+
+// A long sum stops growing once its terms are under its last bit. So terms gather in `part`, and after each
+// CARRY_TERMS of them, this moves into `sum` as much as fits.
+#define CARRY_TERMS 256
+#define CARRY(type, sum, part)                                               \
+    do {                                                                     \
+        const type grown = (sum) + (part), left = (part) - (grown - (sum));  \
+        (sum) = grown;                                                       \
+        (part) = LEVEL_OF(left);                                             \
+    } while (0)
+
 // The samples that make one output. Distances are whole numbers of 1/unit of the filter's scale,
 // so they are exact at any size, where a float position would drift.
 typedef struct {
@@ -23,6 +37,10 @@ INLINE Taps taps(int i, int samples, int outputs) {
     const int offset = (long)first * step - centre;
     const Taps result = {first, (2 * unit - offset + step - 1) / step, offset, step, unit};
     return result;
+}
+
+INLINE int nearest_sample(Taps t) {
+    return t.first + (t.step / 2 - t.offset) / t.step;
 }
 
 // A sample exactly one unit away has no weight. Skipping it keeps a NaN from spreading at 1:1.

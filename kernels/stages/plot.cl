@@ -1,12 +1,12 @@
 //@ format = 1
 //@ about = "Draws a row of values as a curve over a strip, in a row of colours"
 //@ size = ["width", "height"]
-//@ reach = 3
+//@ reach = "3 * ceil(height / 720)"
 
-// Squared distance from the origin to the line from (x, y) to (x + 1, y + rise). NaN at a gap.
-float distance2(float x, float y, float rise) {
-    const float along = saturate(-(x + y * rise) / (1.0f + rise * rise));
-    const float dx = x + along, dy = y + along * rise;
+// Squared distance from the origin to the line from (x, y) to (x + run, y + rise). NaN at a gap.
+float distance2(float x, float y, float run, float rise) {
+    const float along = saturate(-(x * run + y * rise) / (run * run + rise * rise));
+    const float dx = x + along * run, dy = y + along * rise;
     return dx * dx + dy * dy;
 }
 
@@ -14,7 +14,7 @@ float distance2(float x, float y, float rise) {
 stage Rgba8 plot(Image values, Image colours, int x, int y, int height,
                  RangeMin bottom,  // The value at the foot of the plot
                  RangeMax top,     // The value at the head of the plot
-                 float thickness   // = 3 [1, 5] Of the curve, in pixels
+                 float thickness   // = 3 [1, 5] Of the curve, in pixels; it grows with plots over 720 high
 ) {
     const Rgba8 colour = rgba8_at(colours, x, 0);
     const int strip = height - max(1, height / 10);
@@ -25,15 +25,18 @@ stage Rgba8 plot(Image values, Image colours, int x, int y, int height,
     const float scale = top == bottom ? 0.0f : span / (bottom - top), level = 0.5f * top + 0.5f * bottom;
     const float here = middle + (value_at(values, x, 0) - level) * scale;
 
-    float nearest = 16.0f;
+    // A thicker curve is found from further away, by longer steps along it.
+    const float zoom = height > 720 ? height / 720.0f : 1.0f;
+    const int run = (height + 719) / 720 & 0xffff;  // the mask shows the compiler that no index wraps
+    float nearest = INFINITY;
 #pragma unroll
-    for (int dx = -3; dx < 3; ++dx) {
-        const float from = middle + (value_at(values, x + dx, 0) - level) * scale;
-        const float to = middle + (value_at(values, x + dx + 1, 0) - level) * scale;
-        const float d2 = distance2(dx, from, to - from);
+    for (int i = -3; i < 3; ++i) {
+        const float from = middle + (value_at(values, x + i * run, 0) - level) * scale;
+        const float to = middle + (value_at(values, x + (i + 1) * run, 0) - level) * scale;
+        const float d2 = distance2(i * run, from, run, to - from);
         nearest = d2 < nearest ? d2 : nearest;
     }
-    const float curve = saturate(0.5f * thickness + 0.5f - sqrt(nearest));
+    const float curve = saturate(0.5f * thickness * zoom + 0.5f - sqrt(nearest));
     const float under = saturate(0.5f - here) * (0.1f + 0.4f * saturate(1.0f + here / strip));
 
     const float quarter = middle * (4.0f / span);

@@ -93,6 +93,50 @@ TEST_CASE("limits may be equal, reversed, far from zero, or far inside the value
     check_field(rig, heights, {{30, 20}, {70, 50}, 1, "turbo", -0.5, {8000, 8100}});
 }
 
+TEST_CASE("small changes in large values are resampled to the nearest float") {
+    Rig rig;
+    Image pressures = with_holes(reference::rough_grid({97, 41}));
+    for (float& value : pressures.values) value += 101325;
+    constexpr double half_a_step = 0.501 / 128;  // between floats of that size
+    for (const Size size : {Size{601, 83}, Size{40, 19}, Size{200, 19}}) {
+        const reference::Picture resampled = reference::cubic(reference::Picture(pressures), size, -0.5);
+        rig.check_all_ways(rig.request("cubic", pressures, size), {resampled, resampled}, half_a_step);
+    }
+}
+
+TEST_CASE("an infinite or huge value changes only the pixels that it has weight in") {
+    Rig rig;
+    for (const Size size : {Size{90, 60}, Size{12, 8}}) {
+        Image grid = reference::rough_grid({30, 20});
+        grid.values[7 * 30 + 7] = 3e29f;
+        grid.values[13 * 30 + 22] = INFINITY;
+        const reference::Picture resampled = reference::cubic(reference::Picture(grid), size, -0.5);
+        Request request = rig.request("cubic", grid, size);
+        for (const std::string& shape : shape_names()) {
+            request.shape = shape_named(shape);
+            const Image picture = rig.render(request);
+            for (std::size_t i = 0; i < picture.values.size(); ++i) {
+                CAPTURE(shape, size.width, i);
+                REQUIRE(picture.values[i] == Approx(resampled.values[i]).epsilon(1e-3).margin(1e-5));
+            }
+        }
+    }
+}
+
+TEST_CASE("shrinking the longest row or column to a few samples stays accurate") {
+    Rig rig;
+    constexpr int samples = 1 << 24;
+    for (const auto& [from, to] :
+         {std::pair<Size, Size>{{samples, 1}, {3, 1}}, {{1, samples / 16}, {1, 1}}}) {
+        Image ramp{from};
+        for (std::size_t i = 0; i < from.area(); ++i)
+            ramp.values.push_back(std::sqrt(static_cast<float>(i) / static_cast<float>(from.area())));
+        const reference::Picture resampled = reference::cubic(reference::Picture(ramp), to, -0.5);
+        rig.check_all_ways(rig.request("cubic", ramp, to), {resampled, resampled}, 2e-5,
+                           {"cpu", "cpu-generated", "gpu"});
+    }
+}
+
 TEST_CASE("infinities take the ends of the table, and do not widen the range") {
     Rig rig;
     const Image grid{{5, 1}, 1, 0, {0, INFINITY, 0.3f, -INFINITY, 1}};

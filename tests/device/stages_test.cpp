@@ -57,6 +57,38 @@ TEST_CASE("series draws its curve at the values' heights, over its colours, with
     }
 }
 
+TEST_CASE("the curve is thicker in a larger plot") {
+    Rig rig;
+    const auto thickness = [&](int height) {
+        const Image level{{2, 1}, 1, 0, {1, 1}};
+        const Image plot =
+            rig.render(rig.request("series", level, Size{64, height}, {"map=gray", "min=0", "max=1"}));
+        int rows = 0;
+        for (int y = 0; y < height * 8 / 10; ++y) rows += static_cast<int>(plot.at(32, y) > 0.7);
+        return rows;
+    };
+    CHECK(thickness(400) == Approx(3).margin(1));
+    CHECK(thickness(1440) == Approx(6).margin(1));
+    CHECK(thickness(2880) == Approx(12).margin(1));
+}
+
+TEST_CASE("cubic on colour is right at every kind of ratio, with missing values") {
+    Rig rig;
+    const std::vector<std::pair<Size, Size>> sizes{
+        {{1, 1}, {1, 1}},        {{1, 1}, {37, 5}},      {{33, 17}, {33, 17}},   {{31, 19}, {93, 57}},
+        {{517, 31}, {1001, 75}}, {{1500, 9}, {500, 40}}, {{2600, 20}, {977, 7}}, {{5000, 2}, {3, 2}},
+        {{2, 3000}, {3, 2}},     {{2047, 2}, {8, 1}}};
+    for (const auto& [from, to] : sizes) {
+        CAPTURE(from.width, from.height, to.width, to.height);
+        Image picture = *test_picture(from).image;
+        for (std::size_t i = 0; i < from.area(); ++i)
+            picture.values[4 * i + 3] = 1 - static_cast<float>(i * 37 % 256) / 512;
+        if (from.height > 10 && from.width > 10) picture.values[4 * (from.area() / 2)] = NAN;
+        const reference::Picture resized = reference::cubic(reference::Picture(picture), to, -0.5);
+        rig.check_all_ways(rig.request("cubic", picture, to), {resized, resized}, 1e-5, {"cpu", "gpu"});
+    }
+}
+
 TEST_CASE("average and cubic weight colour by alpha") {
     Rig rig;
     const Image picture = translucent_picture({53, 31});
@@ -118,6 +150,34 @@ TEST_CASE("the sine helper is as close as it says") {
     }
     rig.check_all_ways(rig.request(CLEAVE_FIXTURES "/helpers.cl:sine_of", turns, std::nullopt),
                        {expected, expected}, 2e-5, {"cpu", "gpu"});
+}
+
+TEST_CASE("exponential and power are as close as they say") {
+    Rig rig;
+    Image values{{2001, 1}};
+    for (int x = 0; x < values.size.width; ++x) values.values.push_back(static_cast<float>(x - 1000) / 12.5f);
+    for (const std::string shape : {"cpu", "gpu"}) {
+        const auto results = [&](const std::string& function) {
+            Request request = rig.request(CLEAVE_FIXTURES "/maths.cl:" + function, values, std::nullopt);
+            request.shape = shape_named(shape);
+            return rig.render(request).values;
+        };
+        const std::vector<float> exponentials = results("exponential_of"), powers = results("power_of");
+        for (std::size_t i = 0; i < values.values.size(); ++i) {
+            const double v = values.values[i];
+            CAPTURE(shape, v);
+            REQUIRE(exponentials[i] == Approx(std::exp(v)).epsilon(1e-6).scale(0));
+            REQUIRE(powers[i] == Approx(v > 0 ? std::pow(v, 2.25) : 0).epsilon(3e-6).scale(0));
+        }
+    }
+}
+
+TEST_CASE("saturate takes a Pixel, and keep_alpha undoes what arithmetic does to alpha") {
+    Rig rig;
+    const Image picture{{2, 1}, 4, 0, {0.1f, 0.3f, 0.9f, 0.25f, -1, NAN, 0.5f, 0.75f}};
+    const reference::Picture expected(Image{{2, 1}, 4, 0, {0.2f, 0.6f, 1, 0.25f, 0, 0, 1, 0.75f}});
+    rig.check_all_ways(rig.request(CLEAVE_FIXTURES "/maths.cl:doubled", picture, std::nullopt),
+                       {expected, expected}, 0, {"cpu", "gpu"});
 }
 
 TEST_CASE("the animations move, and keep to the range that they declare") {

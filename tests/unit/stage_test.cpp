@@ -17,9 +17,9 @@ TEST_CASE("a stage's file gives its inputs, parameters and properties") {
     const auto plot = catalogue.stage("plot");
     CHECK(plot->inputs == Names{"values", "colours"});
     CHECK(names_of(plot->parameters, &Parameter::name) == Names{"bottom", "top", "thickness"});
-    CHECK(plot->parameters[2].about == "Of the curve, in pixels");
+    CHECK(plot->parameters[2].about == "Of the curve, in pixels; it grows with plots over 720 high");
     CHECK(plot->last().returns == Format::Rgba8);
-    CHECK(plot->last().reach->text == "3");
+    CHECK(plot->last().reach->text == "3 * ceil(height / 720)");
     CHECK(catalogue.stage("cubic")->last().keeps_range);
     CHECK(catalogue.stage("currents")->last().range == Range{-1, 1});
 }

@@ -1,0 +1,101 @@
+//@ format = 1
+//@ shape = "cpu"
+//@ replaces = ["cubic"]
+//@ groups = ["ceil(width / 480)", "ceil(height / 72)"]
+//@ group_size = [1, 1]
+// `cubic` on colour, at any ratio. For each row it filters down the source's columns, four pixels to a vector,
+// and then along that line with weights from a table.
+#define LANES_OF_COLOUR
+#include "../engine/lanes.h"
+#include "simd.h"
+#include "tile.h"
+#include <keys.h>
+
+#define MAX_WEIGHTS 4096
+#define MAX_TAPS 1024  // at a time, each way. It also keeps long sums accurate
+
+// The taps of a run of outputs. Only an extreme ratio needs several tables for one.
+typedef struct {
+    float weights[MAX_WEIGHTS];  // `taps` for each output; NaN for one that does not count
+    int first[MAX_TILE_WIDTH];   // the column of each output's first tap
+    float totals[MAX_TILE_WIDTH];
+} Across;
+
+INLINE void tabulate(Across* table, int left, int outputs, int from, int count, int in_width, int width, float a) {
+    for (int i = 0; i < outputs; ++i) {
+        const Taps t = taps(left + i, in_width, width);
+        float total = 0.0f;
+        for (int k = 0; k < count; ++k) {
+            const bool counts = from + k < t.count && tap_counts(t, from + k);
+            table->weights[i * count + k] = counts ? tap_weight(t, from + k, a) : NAN;
+            if (counts) total += table->weights[i * count + k];
+        }
+        table->first[i] = t.first + from;
+        table->totals[i] = (from == 0 ? 0.0f : table->totals[i]) + total;
+    }
+}
+
+// Fills `line` for columns `first` to `end`, from some of the taps down. Returns the sum of their weights.
+INLINE float filter_down(global const float4* in, int in_pitch, int in_width, int in_height, Taps down, int from,
+                         float a, int first, int end, float4* line) {
+    const int start = clamp(first, 0, in_width - 1), stop = clamp(end, start + 1, in_width);
+    const int vectors = (stop - start + 3) / 4;
+    float4* within = line + clamp(start - first, 0, end - first);
+    float total = 0.0f;
+    for (int v = 0; v < vectors; ++v) ((LooseLanes*)within)[v] = 0.0f;
+    for (int j = from; j < min(from + MAX_TAPS, down.count); ++j) {
+        if (!tap_counts(down, j)) continue;
+        const float weight = tap_weight(down, j, a);
+        global const float4* row = in + (long)clamp(down.first + j, 0, in_height - 1) * in_pitch + start;
+        for (int v = 0; v < vectors; ++v)
+            ((LooseLanes*)within)[v] += weight * premultiply_float16(lanes_from_float4(row + 4 * v));
+        total += weight;
+    }
+    for (float4* place = line; place < within; ++place) *place = within[0];
+    for (float4* place = within + (stop - start); place < line + (end - first); ++place) *place = place[-1];
+    return total;
+}
+
+INLINE void filter_across(const Across* table, int outputs, int count, const float4* line, float4* sums) {
+    for (int i = 0; i < outputs; ++i) {
+        const float4* samples = line + (table->first[i] - table->first[0]);
+        const float* weights = table->weights + i * count;
+        float4 sum = 0.0f;
+        for (int four = 0; four < count; four += 4) {
+#pragma unroll
+            for (int k = 0; k < 4; ++k)
+                if (weights[four + k] == weights[four + k]) sum += weights[four + k] * samples[four + k];
+        }
+        sums[i] += sum;
+    }
+}
+
+kernel void cubic_colour_cpu(global const float4* restrict in, int in_width, int in_height, int in_pitch,
+                             global float4* restrict out, int out_pitch, int width, int height, float a) {
+    const Tile tile = my_tile(width, height);
+    if (is_empty(tile)) return;
+    const int all_taps = (in_width + width - 1) / width * 4, count = min(all_taps, MAX_TAPS);
+    const int run = all_taps > count ? 1 : min(MAX_WEIGHTS / count, MAX_TILE_WIDTH);
+    const int right = min(tile.left + 16 * tile.vectors, width);
+    Across table;
+    float4 line[MAX_WEIGHTS / 4 + MAX_TAPS + 8], sums[MAX_TILE_WIDTH];
+    for (int left = tile.left; left < right; left += run) {
+        const int outputs = min(run, right - left);
+        for (int y = tile.top; y < tile.bottom; ++y) {
+            const Taps down = taps(y, in_height, height);
+            float total_down = 0.0f;
+            for (int i = 0; i < outputs; ++i) sums[i] = 0.0f;
+            for (int from = 0; from < all_taps; from += count) {
+                if (y == tile.top || all_taps > count) tabulate(&table, left, outputs, from, count, in_width, width, a);
+                total_down = 0.0f;
+                for (int j = 0; j < down.count; j += MAX_TAPS) {
+                    total_down += filter_down(in, in_pitch, in_width, in_height, down, j, a, table.first[0],
+                                              table.first[outputs - 1] + count, line);
+                    filter_across(&table, outputs, count, line, sums);
+                }
+            }
+            for (int i = 0; i < outputs; ++i)
+                out[(long)y * out_pitch + left + i] = unpremultiply_float4(sums[i] / (total_down * table.totals[i]));
+        }
+    }
+}
