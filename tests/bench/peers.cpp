@@ -1,10 +1,12 @@
 // Times the field chain beside Halide and OpenCV, in turns, on the same cores, and checks every picture.
+// Then filters.cpp does the same for the library.
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
 #include "bench/contender.hpp"
+#include "bench/filters.hpp"
+#include "bench/turns.hpp"
 #include "core/error.hpp"
-#include "core/stopwatch.hpp"
 #include "engine/engine.hpp"
 #include "engine/library.hpp"
 #include "support/reference.hpp"
@@ -20,14 +22,8 @@ constexpr std::array<Task, 3> other_tasks{
 struct Entry {
     Contender contender;
     Task task;
-    std::vector<double> rounds;  ///< each round's median, in ms
+    Rounds rounds;  ///< each round's median, in ms
 };
-
-double median(const std::vector<double>& values) {
-    Samples samples(values.size());
-    for (const double value : values) samples.add(value);
-    return samples.summary()->median;
-}
 
 class Race {
 public:
@@ -45,18 +41,9 @@ public:
     }
 
     void run(int rounds) {
-        for (int round = 0; round < rounds; ++round) {
-            for (Entry& entry : entries_) {
-                entry.contender.frame();  // untimed: it may compile, and another has had the caches
-                std::vector<double> times;
-                for (int frame = 0; frame < frames_per_round; ++frame) {
-                    const Stopwatch stopwatch;
-                    entry.contender.frame();
-                    times.push_back(stopwatch.ms());
-                }
-                entry.rounds.push_back(median(times));
-            }
-        }
+        for (int round = 0; round < rounds; ++round)
+            for (Entry& entry : entries_)
+                entry.rounds.push_back(take_turn(entry.contender.frame, frames_per_round));
     }
 
     void check_pictures() const {
@@ -78,14 +65,14 @@ public:
             fmt::print("| {} | {}×{} | {}×{} | {:.3f} |\n", contender.name, task.grid.width, task.grid.height,
                        task.size.width, task.size.height, median(rounds));
 
-        fmt::print("\n| measure | ratio | middle half of the rounds | target | |\n|---|---|---|---|---|\n");
+        print_ratio_heading();
         const Entry& fused = fastest("cleave fused", headline);
-        print_ratio("fused / Halide", fused, fastest("Halide", headline), 0.5);
-        print_ratio("split / OpenCV", fastest("cleave split", headline), fastest("OpenCV", headline), 0.25);
+        compare("fused / Halide", fused, fastest("Halide", headline), 0.5);
+        compare("split / OpenCV", fastest("cleave split", headline), fastest("OpenCV", headline), 0.25);
         for (const Task& task : other_tasks)
-            print_ratio(fmt::format("fused per pixel, {}×{} to {}×{} / headline", task.grid.width,
-                                    task.grid.height, task.size.width, task.size.height),
-                        fastest("cleave fused", task), fused, 1.3);
+            compare(fmt::format("fused per pixel, {}×{} to {}×{} / headline", task.grid.width,
+                                task.grid.height, task.size.width, task.size.height),
+                    fastest("cleave fused", task), fused, 1.3);
     }
 
 private:
@@ -118,17 +105,11 @@ private:
         });
     }
 
-    /// Per pixel, round by round, so that a slow spell of the machine cancels out.
-    static void print_ratio(std::string_view measure, const Entry& ours, const Entry& theirs, double target) {
+    /// Per pixel.
+    static void compare(std::string_view measure, const Entry& ours, const Entry& theirs, double target) {
         const double pixels =
             static_cast<double>(ours.task.size.area()) / static_cast<double>(theirs.task.size.area());
-        std::vector<double> ratios;
-        for (std::size_t i = 0; i < ours.rounds.size(); ++i)
-            ratios.push_back(ours.rounds[i] / theirs.rounds[i] / pixels);
-        std::ranges::sort(ratios);
-        fmt::print("| {} | {:.2f} | {:.2f} to {:.2f} | {} | {} |\n", measure, median(ratios),
-                   ratios[ratios.size() / 4], ratios[ratios.size() * 3 / 4], target,
-                   median(ratios) <= target ? "met" : "MISSED");
+        print_ratio(measure, ratios(ours.rounds, theirs.rounds, 1 / pixels), target);
     }
 
     Catalogue catalogue_ = load_catalogue();
@@ -143,15 +124,20 @@ private:
 int main(int argc, char** argv) {
     try {
         int rounds = 40;
-        std::string shape = "cpu";
-        CLI::App app("Times the field chain beside Halide and OpenCV");
+        std::string shape = "cpu", only;
+        CLI::App app("Times the field chain and the library beside Halide and OpenCV");
         app.add_option("--rounds", rounds, "Turns that each contender takes")->check(CLI::PositiveNumber);
         app.add_option("--shape", shape, "The shape of cleave's kernels");
+        app.add_option("--only", only, "Run one part")->check(CLI::IsMember({"field", "filters"}));
         CLI11_PARSE(app, argc, argv);
-        cleave::bench::Race race(shape);
-        race.run(rounds);
-        race.check_pictures();
-        race.report();
+        if (only != "filters") {
+            cleave::bench::Race race(shape);
+            race.run(rounds);
+            race.check_pictures();
+            race.report();
+        }
+        // Their frames are up to a hundred times longer.
+        if (only != "field") cleave::bench::race_filters(cleave::shape_named(shape), (rounds + 3) / 4);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "peers: %s\n", cleave::describe(error).c_str());
         return 1;
