@@ -91,8 +91,9 @@ def unsharp(picture, sigma=2, amount=1, threshold=0):
     return keep_alpha(picture + amount * detail * (np.abs(detail) >= threshold), picture)
 
 
-def bloom(picture, threshold=0.6, sigma=8, amount=1.5):
-    excess = alpha_of(picture) * np.maximum(picture - threshold, 0)
+def bloom(picture, threshold=0.6, sigma=8, amount=2):
+    grey = grey_of(picture)
+    excess = alpha_of(picture) * picture * np.maximum(grey - threshold, 0) / np.maximum(grey, 1e-300)
     return keep_alpha(
         picture + amount * by_channel(ndimage.gaussian_filter, excess, sigma, truncate=4), picture
     )
