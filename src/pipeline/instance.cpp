@@ -40,8 +40,10 @@ bool opens_struct(const std::vector<Token>& tokens, std::size_t i) {
 }
 
 /// A number, or the name of one from `#define NAME 3` or `const int NAME = 3`, with or without a minus.
+/// Moves `i` past it.
 std::optional<double> constant_at(std::span<const Token> tokens, std::size_t& i) {
-    const double sign = i < tokens.size() && tokens[i].text == "-" ? (++i, -1) : 1;
+    const bool negative = i < tokens.size() && tokens[i].text == "-";
+    if (negative) ++i;
     if (i >= tokens.size()) return std::nullopt;
     std::string_view text = tokens[i++].text;
     for (std::size_t j = i - 1; j-- > 2 && !parse_number(text);) {
@@ -52,14 +54,16 @@ std::optional<double> constant_at(std::span<const Token> tokens, std::size_t& i)
             text = tokens[j + 2].text;
     }
     const auto number = parse_number(text);
-    return number ? std::optional(sign * *number) : std::nullopt;
+    return number && negative ? -*number : number;
 }
 
 /// Whether token `i` starts `for (int n = A; n < B; ...)`, with constants close together and no pragma.
 bool starts_short_loop(std::span<const Token> tokens, std::size_t i) {
     constexpr double most_turns = 9;
     const auto take = [&](std::string_view text) {
-        return i < tokens.size() && (text.empty() || tokens[i].text == text) && ++i > 0;
+        const bool is_next = i < tokens.size() && (text.empty() || tokens[i].text == text);
+        if (is_next) ++i;
+        return is_next;
     };
     if (tokens[i].text != "for") return false;
     for (std::size_t j = i;
