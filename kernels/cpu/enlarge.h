@@ -44,6 +44,7 @@ INLINE Places places(int first, int samples, int outputs, float a) {
 typedef struct {
     float16 levels[4][MAX_VECTORS];   // source row j, widened, is levels[j & 3] + rests[j & 3]
     float16 rests[4][MAX_VECTORS];
+    float16 others[3][MAX_VECTORS];   // the other three rows in use, less the second's levels
     float16 weights[MAX_VECTORS][4];  // across
     int16 taps[MAX_VECTORS];          // four bytes a lane: each tap's place in the window
     int window[MAX_VECTORS];          // the first sample that a vector reads
@@ -80,19 +81,28 @@ INLINE void widen(Enlarger* e, global const float* row, int vectors, int slot) {
     }
 }
 
-// Four rows and their weights: an output row that is not yet added up.
+// Measures the rows around `index` from its levels, once for all the output rows between it and the next.
+INLINE void share_levels(Enlarger* e, int index, int vectors) {
+    for (int v = 0; v < vectors; ++v) {
+        const float16 level = e->levels[index & 3][v];
+#pragma unroll
+        for (int k = 0; k < 3; ++k) {
+            const int slot = (index + k + 1) & 3;
+            e->others[k][v] = e->levels[slot][v] - level + e->rests[slot][v];
+        }
+    }
+}
+
+// Four rows over one level, and their weights: an output row that is not yet added up.
 typedef struct {
-    const float16 *levels[4], *rests[4];
+    const float16* level;
+    const float16* rows[4];
     float weights[4];
 } Blend;
 
 INLINE float16 blend_at(const Blend* b, int v) {
-    const float16 level = b->levels[1][v];
-    float16 sum = b->weights[1] * b->rests[1][v];
-#pragma unroll
-    for (int k = 0; k < 4; ++k)
-        if (k != 1) sum += b->weights[k] * (b->levels[k][v] - level + b->rests[k][v]);
-    return level + sum;
+    return b->level[v] + (b->weights[0] * b->rows[0][v] + b->weights[1] * b->rows[1][v] +
+                          b->weights[2] * b->rows[2][v] + b->weights[3] * b->rows[3][v]);
 }
 
 // Output row y, which must not be above the last one asked for.
@@ -106,13 +116,14 @@ INLINE Blend enlarged_row(Enlarger* e, global const float* in, int in_pitch, int
     const int index = ((const int*)&e->down.index)[lane], spread = ((const int*)&e->down.spread)[lane];
     for (int j = max(e->next_row, index - 1); j <= index + 2; ++j)
         widen(e, in + clamp(j, 0, in_height - 1) * in_pitch, vectors, j & 3);
+    if (e->next_row != index + 3) share_levels(e, index, vectors);
     e->next_row = index + 3;
 
     Blend blend;
+    blend.level = e->levels[index & 3];
 #pragma unroll
     for (int k = 0; k < 4; ++k) {
-        blend.levels[k] = e->levels[(index + (k - 1) * spread) & 3];
-        blend.rests[k] = e->rests[(index + (k - 1) * spread) & 3];
+        blend.rows[k] = k == 1 || !spread ? e->rests[index & 3] : e->others[(k + 2) & 3];
         blend.weights[k] = ((const float*)&e->down.weights[k])[lane];
     }
     return blend;

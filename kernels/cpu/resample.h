@@ -35,6 +35,6 @@ INLINE Blend resampled_row(Resampler* r, Resampling job, int y) {
     const int row = shrink_to(&r->shrinker, job.in, job.in_pitch, job.in_width, job.in_height, job.height,
                               job.vectors, job.a, clamp(y, 0, job.height - 1));
     const float16 *level = r->shrinker.levels[row], *rest = r->shrinker.rests[row];
-    const Blend whole = {{level, level, level, level}, {rest, rest, rest, rest}, SHARES_OF_ONE};
+    const Blend whole = {level, {rest, rest, rest, rest}, SHARES_OF_ONE};
     return whole;
 }

@@ -103,6 +103,21 @@ def test_a_stage_works_when_copied_out(cleave, stage):
     check(cleave, stage, (45, 23), 4, "cpu", use="mine.cl")
 
 
+@pytest.mark.parametrize(("size", "channels"), [((1999, 71), 1), ((997, 139), 4)])
+def test_tuned_filters_have_no_seams_between_tiles(cleave, size, channels):
+    for sigma in (1, 64):
+        check(cleave, "gaussian", size, channels, "cpu", {"sigma": sigma})
+    for stage in ("erode", "dilate"):
+        check(cleave, stage, size, channels, "cpu", {"radius": 3})
+
+
+@pytest.mark.parametrize("stage", ["erode", "dilate"])
+def test_extremes_of_negative_and_infinite_values(cleave, stage):
+    values = picture_of((45, 23), 1) - 0.9
+    values[3, 5], values[11, 30] = np.inf, -np.inf
+    assert_close(render(cleave, stage, values), getattr(definitions, stage)(values))
+
+
 def test_a_wide_gaussian_keeps_its_shape(cleave):
     step = np.repeat(np.float32([[0, 1]]), 600, axis=1)
     assert_close(
