@@ -7,7 +7,7 @@ namespace cleave {
 namespace {
 
 Pass pass_with(const std::string& body, const std::string& before = {}) {
-    const std::string text =
+    std::string text =
         before + "\nstage Pixel mine(Image in, int x, int y, int n, float f) {\n" + body + "\n}\n";
     return load_stage("mine.cl", "", [&](const std::string& /*path*/) { return text; }, {}).last();
 }
