@@ -37,7 +37,24 @@ bool is_picture(const Input& input) {
 
 }  // namespace
 
+// In lanes a Pixel has another type than its author wrote for. So a failed build is tried again without
+// them, which either works or gives errors in the author's own terms.
 std::shared_ptr<Prepared> Engine::prepare(const Request& request, const Prepared* previous) {
+    Request plain = request;
+    plain.shape = options_for(request, request.sink).shape;
+    try {
+        return prepare_as_is(request, previous);
+    } catch (const Accident&) {
+        throw;
+    } catch (const Error&) {
+        if (plain.shape->device_class != DeviceClass::Cpu || !has_users_code(graph_of(request, catalogue_)))
+            throw;
+    }
+    plain.shape->lanes = false;
+    return prepare_as_is(plain, previous);
+}
+
+std::shared_ptr<Prepared> Engine::prepare_as_is(const Request& request, const Prepared* previous) {
     Graph graph = settled_graph(request, request.stage);
     const Variant& variant = request.chain.variant(request.variant);
     const bool has_look = request.look && request.sink != Sink::Native;

@@ -43,6 +43,7 @@ public:
     void try_extreme(const Extreme& extreme, double budget_ms);
 
 private:
+    std::shared_ptr<Prepared> prepare_as_is(const Request& request, const Prepared* previous);
     PlanOptions options_for(const Request& request, Sink sink) const;
     Graph settled_graph(const Request& request, const std::string& stage);
     void approve(const Request& request, const Graph& graph, const Variant& variant, Trial::Budget budget);

@@ -114,7 +114,9 @@ std::string instantiate(const Pass& pass, const std::string& suffix, Format pixe
         // OpenCL C has no recursion, so a stage that calls its own name means the built-in function.
         const bool is_built_in =
             token.text == pass.name && (offset < own.offset || std::exchange(declared, true));
-        const auto rename = is_built_in ? renames.end() : renames.find(token.text);
+        const bool is_variable = token.text == "at" && i + 1 < tokens.size() && tokens[i + 1].text != "(" &&
+                                 !outline.names.contains("at");
+        const auto rename = is_built_in || is_variable ? renames.end() : renames.find(token.text);
         text +=
             rename == renames.end() || is_member(tokens, i, struct_depth > 0) ? token.text : rename->second;
     }

@@ -316,7 +316,7 @@ bool treats_pixels_alike(const Pass& pass, Format pixel) {
 
 bool runs_in_lanes(const Graph& graph, const std::vector<std::size_t>& nodes, Shape shape) {
     const Format format = graph[nodes.empty() ? graph.size() - 1 : nodes.back()].format;
-    if (shape.device_class != DeviceClass::Cpu || format == Format::Rgba8) return false;
+    if (shape.device_class != DeviceClass::Cpu || !shape.lanes || format == Format::Rgba8) return false;
     return std::ranges::all_of(nodes, [&](std::size_t index) {
         const Node& node = graph[index];
         const auto is_one_channel = [&](std::size_t input) { return graph[input].format == Format::Float; };

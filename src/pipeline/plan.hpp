@@ -96,6 +96,7 @@ struct Shape {
     DeviceClass device_class = DeviceClass::Cpu;
     bool tuned = true;      ///< use hand-tuned kernels where there are any
     bool portable = false;  ///< keep those from using AVX-512 directly
+    bool lanes = true;      ///< on a CPU, let a Pixel hold several neighbours where a stage allows it
 };
 
 Names shape_names();

@@ -131,3 +131,13 @@ def test_printing_leaves_the_json_whole(cleave, grid):
     stage = write_stage('if (x + y == 0) printf("hello\\n"); return 0;')
     result = cleave.run("render", stage, *grid, "-o", "out.npy", "--json")
     assert json.loads(result.stdout)["files"] == ["out.npy"] and "hello" in result.stderr
+
+
+def test_a_variable_may_be_called_at(cleave, grid):
+    stage = write_stage("const int at = x; return value_at(in, at, y);")
+    assert_close(cleave.render(stage, *grid), noise(250, 300))
+
+
+def test_errors_name_the_types_that_were_written(cleave, grid):
+    Path("mine.cl").write_text("stage Pixel mine(Image in, int x, int y) { Pixel p = in; return p; }")
+    assert "float16" not in cleave.run("check", "mine.cl", *grid, status=1).stderr
