@@ -7,37 +7,63 @@
 
 #ifdef YUV
 
-// Clamped, and over black, as video has no alpha.
-INLINE float4 visible(FROM_TYPE pixel) {
-    float4 c = CONVERT(float4, FROM_TYPE)(pixel);
-    const int4 missing = c != c;
-    c = c > 0.0f ? c : (float4)(0.0f);
-    c = c < 1.0f ? c : (float4)(1.0f);
-    return c * (missing.x | missing.y | missing.z ? 0.0f : c.w);
-}
+typedef struct {
+    float16 r, g, b;
+} Colours;
 
-INLINE float luma(float4 c) { return 0.2126f * c.x + 0.7152f * c.y + 0.0722f * c.z; }
 INLINE int at_most(int value, int limit) { return value < limit ? value : limit; }
 
-// A work-item takes the four pixels of one chroma sample, which lies between the two on the left.
+INLINE float16 saturated(float16 v) {
+    v = v > 0.0f ? v : (float16)(0.0f);
+    return v < 1.0f ? v : (float16)(1.0f);
+}
+
+#define PIXEL(i) CONVERT(float4, FROM_TYPE)(row[at_most(x + i, last)])
+#define FOUR(i) (float16)(PIXEL(i), PIXEL(i + 1), PIXEL(i + 2), PIXEL(i + 3))
+#define CHANNEL(lanes) (float16)(p0.lanes, p1.lanes, p2.lanes, p3.lanes)
+
+// 16 pixels, clamped, and over black, as video has no alpha.
+INLINE Colours visible(global const FROM_TYPE* row, int x, int last) {
+    const float16 p0 = FOUR(0), p1 = FOUR(4), p2 = FOUR(8), p3 = FOUR(12);
+    const float16 r = CHANNEL(s048c), g = CHANNEL(s159d), b = CHANNEL(s26ae);
+    const float16 alpha = r == r & g == g & b == b ? saturated(CHANNEL(s37bf)) : (float16)(0.0f);
+    return (Colours){saturated(r) * alpha, saturated(g) * alpha, saturated(b) * alpha};
+}
+
+INLINE float16 luma(Colours c) { return 0.2126f * c.r + 0.7152f * c.g + 0.0722f * c.b; }
+
+// A sample for each pair, centred on its left pixel. `before` is the value left of them all.
+INLINE float8 halved(float16 v, float before) {
+    return 0.5f * v.even + 0.25f * (v.odd + (float8)(before, v.s1357, v.s9bd));
+}
+
+// The first `count` of the levels, which are rounded down.
+#define STORE(n, levels, to, count) \
+    do { \
+        const union { uchar##n all; uchar at[n]; } bytes = {convert_uchar##n(convert_int##n(levels))}; \
+        if ((count) >= n) vstore##n(bytes.all, 0, to); \
+        else for (int i = 0; i < (count); ++i) (to)[i] = bytes.at[i]; \
+    } while (0)
+
+// A work-item takes 16 pixels of two rows, as vectors.
 kernel void pack(global const FROM_TYPE* restrict in, int pitch, int in_width, int in_height,
                  global uchar* restrict out, int width, int height) {
-    const int x = get_global_id(0), y = get_global_id(1), across = (width + 1) / 2, down = (height + 1) / 2;
-    if (x >= across || y >= down) return;
-    float4 mean = 0.0f;
+    const int x = 16 * get_global_id(0), y = get_global_id(1), across = (width + 1) / 2, down = (height + 1) / 2;
+    if (x >= width || y >= down) return;
+    float8 blue = 0.0f, red = 0.0f;
 #pragma unroll
-    for (int row = 0; row < 2; ++row) {
-        global const FROM_TYPE* line = in + at_most(2 * y + row, in_height - 1) * pitch;
-        const float4 left = visible(line[x > 0 ? 2 * x - 1 : 0]), own = visible(line[2 * x]);
-        const float4 right = visible(line[at_most(2 * x + 1, in_width - 1)]);
-        mean += 0.25f * own + 0.125f * (left + right);
-        global uchar* lumas = out + at_most(2 * y + row, height - 1) * width;
-        lumas[at_most(2 * x + 1, width - 1)] = (int)(16.5f + 219 * luma(right));
-        lumas[2 * x] = (int)(16.5f + 219 * luma(own));
+    for (int line = 0; line < 2; ++line) {
+        global const FROM_TYPE* row = in + at_most(2 * y + line, in_height - 1) * pitch;
+        const int left = x > 0 ? x - 1 : 0;
+        const Colours own = visible(row, x, in_width - 1), before = visible(row + left, 0, 0);
+        const float16 grey = luma(own), grey_before = luma(before);
+        blue += halved(own.b - grey, before.b.s0 - grey_before.s0);
+        red += halved(own.r - grey, before.r.s0 - grey_before.s0);
+        STORE(16, 16.5f + 219 * grey, out + at_most(2 * y + line, height - 1) * width + x, width - x);
     }
-    global uchar* chroma = out + width * height + y * across + x;
-    chroma[0] = (int)(128.5f + 224 / 1.8556f * (mean.z - luma(mean)));
-    chroma[across * down] = (int)(128.5f + 224 / 1.5748f * (mean.x - luma(mean)));
+    global uchar* blues = out + width * height + y * across + x / 2;
+    STORE(8, 128.5f + 112 / 1.8556f * blue, blues, across - x / 2);
+    STORE(8, 128.5f + 112 / 1.5748f * red, blues + across * down, across - x / 2);
 }
 
 #else

@@ -7,37 +7,42 @@
 
 #ifdef YUV
 
-INLINE float2 chroma_at(global const uchar* blue, int plane, int at) {
-    return (float2)(blue[at], blue[plane + at]);
+typedef union {
+    float16 all;
+    float at[16];
+} Lanes;
+
+// Chroma, about zero, for 16 pixels. Each sample lies between two rows, at the left pixel of a pair.
+// Only the first `pairs` samples are in the row; past them, the last repeats.
+INLINE float16 chroma(global const uchar* near, global const uchar* far, int pairs) {
+    const float8 own = 0.75f * convert_float8(vload8(0, near)) + 0.25f * convert_float8(vload8(0, far));
+    const float8 next = (float8)(own.s1234, own.s567, 0.75f * near[8] + 0.25f * far[8]);
+    const float8 between = (int8)(1, 2, 3, 4, 5, 6, 7, 8) < pairs ? 0.5f * (own + next) : own;
+    return ((float16)(own, between)).s08192a3b4c5d6e7f - 128;
 }
 
+INLINE Lanes saturated(float16 v) {
+    v = v > 0.0f ? v : (float16)(0.0f);
+    return (Lanes){v < 1.0f ? v : (float16)(1.0f)};
+}
+
+// A work-item takes 16 pixels of a row, as vectors, and may read past the row's end. Both sides are even.
 // `luma` scales and offsets Y. `blue` and `red` are what one step of each chroma adds to the colour.
-INLINE TO_TYPE decode(float y, float2 chroma, float2 luma, float4 blue, float4 red) {
-    const float grey = y * luma.x + luma.y;
-    float4 c = (float4)(grey, grey, grey, 1.0f) + (chroma.x - 128) * blue + (chroma.y - 128) * red;
-    c = c > 0.0f ? c : (float4)(0.0f);
-    return CONVERT(TO_TYPE, float4)(c < 1.0f ? c : (float4)(1.0f));
-}
-
-// A work-item takes the four pixels of one chroma sample, which lies between the two on the left.
-// Both sides are even.
 kernel void unpack(global const uchar* restrict in, global TO_TYPE* restrict out, int pitch, int width,
                    int height, float2 luma, float4 blue, float4 red) {
-    const int x = get_global_id(0), y = get_global_id(1), across = width / 2, down = height / 2;
-    if (x >= across || y >= down) return;
-    global const uchar* chroma = in + width * height;
-    const int plane = across * down, right = x + 1 < across ? x + 1 : x;
-    const float2 own = chroma_at(chroma, plane, y * across + x);
-    const float2 own_right = chroma_at(chroma, plane, y * across + right);
+    const int x = 16 * get_global_id(0), y = get_global_id(1), across = width / 2, down = height / 2;
+    if (x >= width || y >= height) return;
+    const int near = y / 2, far = y % 2 == 0 ? (near > 0 ? near - 1 : near) : (near + 1 < down ? near + 1 : near);
+    global const uchar* blues = in + width * height + x / 2;
+    global const uchar* reds = blues + across * down;
+    const float16 u = chroma(blues + near * across, blues + far * across, across - x / 2);
+    const float16 v = chroma(reds + near * across, reds + far * across, across - x / 2);
+    const float16 grey = convert_float16(vload16(0, in + y * width + x)) * luma.x + luma.y;
+    const Lanes r = saturated(grey + v * red.x), g = saturated(grey + u * blue.y + v * red.y);
+    const Lanes b = saturated(grey + u * blue.z);
 #pragma unroll
-    for (int row = 0; row < 2; ++row) {
-        const int other = (row == 0 ? (y > 0 ? y - 1 : y) : (y + 1 < down ? y + 1 : y)) * across;
-        const float2 here = 0.75f * own + 0.25f * chroma_at(chroma, plane, other + x);
-        const float2 next = 0.75f * own_right + 0.25f * chroma_at(chroma, plane, other + right);
-        const int from = (2 * y + row) * width + 2 * x, to = (2 * y + row) * pitch + 2 * x;
-        out[to] = decode(in[from], here, luma, blue, red);
-        out[to + 1] = decode(in[from + 1], 0.5f * (here + next), luma, blue, red);
-    }
+    for (int i = 0; i < 16; ++i)
+        if (x + i < width) out[y * pitch + x + i] = CONVERT(TO_TYPE, float4)((float4)(r.at[i], g.at[i], b.at[i], 1.0f));
 }
 
 #else

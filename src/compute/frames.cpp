@@ -33,22 +33,26 @@ void set_yuv_matrix(cl::Kernel& kernel, cl_uint first, Packing packing) {
                   cl_float4{{step * (1 - red), -step * (1 - red) * red / green, 0, 0}});
 }
 
-/// A work-item for each pixel, or in YUV for each four.
-void launch(const Executor& executor, const cl::Kernel& kernel, Size size, Packing packing) {
-    const std::size_t side = packing.samples == Yuv420 ? 2 : 1;
-    Launch shape;
+/// A work-item for each pixel, or in YUV for each 16 across and `yuv_rows` down.
+void launch(const Executor& executor, const cl::Kernel& kernel, Size size, Packing packing,
+            std::size_t yuv_rows) {
+    const Extent share = packing.samples == Yuv420 ? Extent{16, yuv_rows} : Extent{1, 1};
     const Extent group{std::min<std::size_t>(64, executor.device().max_group_size), 1};
-    shape.cover({(size.width + side - 1) / side, (size.height + side - 1) / side}, group);
+    Launch shape;
+    shape.cover({(size.width + share[0] - 1) / share[0], (size.height + share[1] - 1) / share[1]}, group);
     executor.queue().enqueueNDRangeKernel(kernel, cl::NullRange, {shape.items[0], shape.items[1]},
                                           {group[0], group[1]});
 }
+
+constexpr std::size_t room_for_vector_loads = 32;
 
 }  // namespace
 
 FrameFeed::FrameFeed(Executor& executor, const Catalogue& catalogue, const Run& run, std::size_t input,
                      const Frame& example)
     : executor_(executor),
-      packed_(executor.context(), CL_MEM_READ_ONLY, example.packing.bytes(example.size)) {
+      packed_(executor.context(), CL_MEM_READ_ONLY,
+              example.packing.bytes(example.size) + room_for_vector_loads) {
     for (std::size_t i = 0; i < run.buffers().size(); ++i) {
         if (run.plan().buffers[i].input != input) continue;
         const DeviceImage& image = run.buffers()[i];
@@ -83,7 +87,7 @@ void FrameFeed::put(const Frame& frame) {
     in_flight_.emplace_back(sent, frame);
     for (const auto& [image, unpacked, kernel] : targets_) {
         const Size size = image.layout.size;
-        launch(executor_, kernel, size, frame.packing);
+        launch(executor_, kernel, size, frame.packing, 1);
         if (image.layout.storage == Storage::Image)
             queue.enqueueCopyBufferToImage(
                 unpacked, image.image, 0, {0, 0, 0},
@@ -107,7 +111,7 @@ FrameTap::FrameTap(Executor& executor, const Catalogue& catalogue, const DeviceI
 }
 
 std::shared_ptr<FrameTap::Coming> FrameTap::take() {
-    launch(executor_, kernel_, size_, packing_);
+    launch(executor_, kernel_, size_, packing_, 2);
     auto coming = std::make_shared<Coming>();
     coming->frame = Frame::blank(size_, packing_);
     executor_.queue().enqueueReadBuffer(packed_, CL_FALSE, 0, packing_.bytes(size_),

@@ -83,11 +83,12 @@ void refuse_text(const Columns& columns, std::size_t column) {
 template <typename Test>
 void leave_out(std::vector<std::size_t>& kept, const Columns& columns, std::string_view what,
                Reading& reading, const Test& test) {
-    const auto gone = std::ranges::stable_partition(kept, std::not_fn(test));
-    if (gone.empty()) return;
-    const std::string others = gone.size() > 1 ? fmt::format(" and {} more", gone.size() - 1) : "";
-    reading.note(fmt::format("took column {}{} as {}", numbered_name(columns.names, gone[0]), others, what));
-    kept.erase(gone.begin(), gone.end());
+    const auto first = std::ranges::find_if(kept, test);
+    if (first == kept.end()) return;
+    const std::string name = numbered_name(columns.names, *first);
+    const std::size_t more = std::erase_if(kept, test) - 1;
+    reading.note(
+        fmt::format("took column {}{} as {}", name, more > 0 ? fmt::format(" and {} more", more) : "", what));
 }
 
 }  // namespace
