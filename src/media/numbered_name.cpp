@@ -20,9 +20,10 @@ std::string NumberedName::with(int number) const {
 }
 
 std::optional<int> NumberedName::number_in(std::string_view name) const {
-    if (!is_numbered() || !name.starts_with(before)) return std::nullopt;
+    if (!is_numbered() || !name.starts_with(before) || name.size() <= before.size() + after.size())
+        return std::nullopt;
     int number = -1;
-    std::from_chars(name.data() + before.size(), name.data() + name.size(), number);
+    std::from_chars(name.data() + before.size(), name.data() + name.size() - after.size(), number);
     if (number < 0 || with(number) != name) return std::nullopt;
     return number;
 }

@@ -58,6 +58,7 @@ Reading decode_table(std::string_view bytes, const ReadOptions& options) {
     if (!options.header) note_heading(heading, reading);
     if (dialect.decimal == ',' && !options.decimal) reading.note("took commas as decimal marks");
     if (columns.gaps > 0) reading.note(fmt::format("skipped empty rows in {} place(s)", columns.gaps));
+    if (columns.total_line > 0) reading.note(fmt::format("skipped line {} as a total", columns.total_line));
     const std::vector<std::size_t> chosen = choose_columns(columns, options, reading);
     if (chosen.size() > 1)
         reading.note(fmt::format("took {} columns as a grid; --column picks one", chosen.size()));

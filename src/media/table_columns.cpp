@@ -18,6 +18,8 @@ constexpr std::array<std::string_view, 14> date_words{"date",  "datetime", "time
                                                       "epoch", "dates",    "years",     "yr"};
 constexpr std::array<std::string_view, 9> index_words{"index", "idx", "id", "row", "unnamed",
                                                       "no",    "nr",  "n",  "t"};
+constexpr std::array<std::string_view, 6> total_words{"total", "totals", "grand total",
+                                                      "sum",   "mean",   "average"};
 
 /// Whether the name is one of those words, perhaps with a unit or a number after it: "Time (s)".
 template <typename Words>
@@ -99,6 +101,10 @@ Columns read_columns(std::string_view text, Dialect dialect, const Heading& head
     TableRows rows(text, dialect.separator);
     while (const TableRow* row = rows.next()) {
         if (row->line < heading.first_line) continue;
+        if (columns.rows > 0 && rows.is_at_end() && is_called(row->cells[0], total_words)) {
+            columns.total_line = row->line;
+            break;
+        }
         if (row->cells.size() < heading.least_cells || row->filled() > count)
             throw Error("line {} has {} cell(s), but the table has {} column(s)", row->line,
                         row->cells.size(), heading.least_cells);

@@ -17,7 +17,8 @@ struct Columns {
     std::vector<Tally> tallies;
     std::vector<double> cells;  ///< row by row; NaN where there is no number
     std::size_t rows = 0;
-    std::size_t gaps = 0;  ///< places between rows where empty ones were left out
+    std::size_t gaps = 0;        ///< places between rows where empty ones were left out
+    std::size_t total_line = 0;  ///< a last row that sums up the others, and is left out
 
     double at(std::size_t row, std::size_t column) const { return cells[row * names.size() + column]; }
 };

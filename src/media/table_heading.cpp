@@ -48,11 +48,12 @@ public:
     }
 
     /// Values with a typing mistake among them, which must be refused rather than skipped as a header.
-    bool is_flawed_values(const TableRow& row, const TableRow& next) const {
+    bool is_flawed_values(const TableRow& row, const TableRow& next, bool follows_header) const {
         std::size_t numbers = 0;
         for (std::size_t i = 0; i < row.cells.size(); ++i) numbers += cell(row, i).is_number() ? 1 : 0;
-        return cell(row, 0).is_number() && 2 * numbers >= row.filled() &&
-               row.cells.size() == next.cells.size();
+        if (row.cells.size() != next.cells.size()) return false;
+        if (!holds_labels_[0]) return cell(row, 0).is_number() && 2 * numbers >= row.filled();
+        return row.cells[0].find_first_of("0123456789") == 0 || (follows_header && numbers > 0);
     }
 
     /// Numbers that head columns: pandas' 0, 1, 2, years, coordinates beside an empty corner, or quoted ones.
@@ -117,7 +118,8 @@ std::size_t count_preamble(Rows rows, const Judge& judge) {
         if (rows[i].follows_gap && !judge.is_values(rows[i])) count = i;
     const auto is_flawed = [&](std::size_t i) {
         return i + 1 < rows.size() && judge.is_values(rows[i + 1]) &&
-               judge.is_flawed_values(rows[i], rows[i + 1]);
+               judge.is_flawed_values(rows[i], rows[i + 1],
+                                      i > 0 && rows[i - 1].filled() == rows[i].filled());
     };
     while (count < rows.size() && !judge.is_values(rows[count]) && !is_flawed(count)) ++count;
     return count;

@@ -30,6 +30,8 @@ public:
     /// Valid until the next call; null at the end.
     const TableRow* next();
 
+    bool is_at_end() const { return trimmed(rest_).empty(); }
+
     /// The last comment so far, without its mark. NumPy writes its header as one.
     const TableRow& last_comment() const { return comment_; }
 

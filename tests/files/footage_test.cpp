@@ -4,6 +4,7 @@
 #include "core/error.hpp"
 #include "files/image_files.hpp"
 #include "media/clip_writer.hpp"
+#include "media/numbered_name.hpp"
 #include "media/playback.hpp"
 #include "media/video_facts.hpp"
 
@@ -113,6 +114,13 @@ TEST_CASE("a failure comes once, after the frames before it, and a seek mends it
     CHECK(!playback.is_behind());
     while (!playback.frame_at(0)) std::this_thread::yield();
     CHECK(playback.frame() == 0);
+}
+
+TEST_CASE("a numbered name knows its own files, even with a digit after the number") {
+    CHECK(NumberedName("f%d6.png").number_in("f76.png") == 7);
+    CHECK(NumberedName("f%04d.png").number_in("f0012.png") == 12);
+    CHECK(!NumberedName("f%04d.png").number_in("f12.png"));
+    CHECK(!NumberedName("f%d.png").number_in("f"));
 }
 
 TEST_CASE("an index tells a steady rate from a varying one") {

@@ -31,14 +31,15 @@ TEST_CASE("one grid reads the same however it was saved") {
 }
 
 TEST_CASE("dates and counters are never the values of a series") {
-    const std::string text = GENERATE(
-        as<std::string>{}, "7\n\"\"\n5\n", "value\n7\n#N/A\n5\n", ",0\n0,7\n1,\n2,5\n",
-        "1700 7\n1701 NA\n1702 5\n", "0.1,7\n0.25,\n0.9,5\n", "19580329,7\n19580329,\n19570101,5\n",
-        "7,202401311200\n,202401311300\n5,202401311400\n", "v,Year\n7,1999\n,1980\n5,2001\n",
-        "year,month,v\n1999,12,7\n2000,1,\n2000,2,5\n", "01.02.2024;7\n02.02.2024;\n03.02.2024;5\n",
-        "1/2/24,7\n1/3/24,\n1/4/24,5\n", "Jan 2024,7\nFeb 2024,\nMar 2024,5\n",
-        "2024-01-01 00:00:00,7\n2024-01-01 01:00:00,\n2024-01-01 02:00:00,5\n",
-        "Samples,3\n\ndate,v\n2024-01,7\n2024-02,\n2024-03,5\n", "#,v\n1,7\n2,\n3,5\n", "time\n7\nNA\n5\n");
+    const std::string text =
+        GENERATE(as<std::string>{}, "7\n\"\"\n5\n", "value\n7\n#N/A\n5\n", ",0\n0,7\n1,\n2,5\n",
+                 "1700 7\n1701 NA\n1702 5\n", "0.1,7\n0.25,\n0.9,5\n", "19580329,7\n19580329,\n19570101,5\n",
+                 "7,202401311200\n,202401311300\n5,202401311400\n", "v,Year\n7,1999\n,1980\n5,2001\n",
+                 "year,month,v\n1999,12,7\n2000,1,\n2000,2,5\n", "01.02.2024;7\n02.02.2024;\n03.02.2024;5\n",
+                 "1/2/24,7\n1/3/24,\n1/4/24,5\n", "Jan 2024,7\nFeb 2024,\nMar 2024,5\n",
+                 "2024-01-01 00:00:00,7\n2024-01-01 01:00:00,\n2024-01-01 02:00:00,5\n",
+                 "Samples,3\n\ndate,v\n2024-01,7\n2024-02,\n2024-03,5\n", "#,v\n1,7\n2,\n3,5\n",
+                 "town,v\nOslo,7\nLima,\nRome,5\nTotal,12\n", "time\n7\nNA\n5\n");
     INFO(text);
     CHECK(spelt(read_bytes(text)) == "7/nan/5");
 }
@@ -103,6 +104,8 @@ TEST_CASE("an unusable table is refused with the line and the cause") {
         {"a,b\n1,2\n\n3,4\n5,6,7\n", "line 5 has 3 cell(s), but the table has 2"},
         {"a,b,c\n1,2\n3,4\n", "line 2 has 2 cell(s), but the table has 3"},
         {"a,b\n1,2\n3,1O\n5,6\n7,8\n", "line 3, column 2 (b): '1O' is not a number"},
+        {"d,v\n2024-01,(2)\n2024-02,3\n2024-03,4\n", "line 2, column 2 (v): '(2)' is not a number"},
+        {"town,a,b\nOslo,about 1,2\nLima,3,4\nRome,5,6\n", "line 2, column 2 (a): 'about 1' is not"},
         {"1\n2\nabc\n4\n5\n", "line 3, column 1: 'abc' is not a number"},
         {"1,2\n3,\"4\n5,6\n", "line 2: a quotation mark is never closed"},
         {"v\n1,5\n2,25\n", "line 2: '1,5' may be one number or two"},
