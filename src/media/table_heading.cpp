@@ -37,6 +37,9 @@ public:
 
     /// Whether it has values, and text only where the rows below have it.
     bool is_values(const TableRow& row) const {
+        const auto is_unit = [](const std::string& text) { return text.empty() || text == "-"; };
+        if (row.cells.size() > 1 && row.cells[0].empty() && std::ranges::all_of(row.cells, is_unit))
+            return false;
         bool has_value = false;
         for (std::size_t i = 0; i < row.cells.size(); ++i) {
             if (i < holds_labels_.size() && holds_labels_[i]) continue;
