@@ -38,7 +38,7 @@ public:
 
 private:
     double missing_;
-    long double low_ = INFINITY, high_ = -INFINITY;
+    long double low_ = std::numeric_limits<long double>::infinity(), high_ = -low_;
     bool has_rounded_ = false;
     std::size_t overflows_ = 0;
 };

@@ -9,7 +9,7 @@ namespace cleave {
 namespace {
 
 struct Span {
-    double low = INFINITY, high = -INFINITY;
+    double low = HUGE_VAL, high = -HUGE_VAL;
 };
 
 /// Without the lowest and the highest hundredth, and at least one value at each end.
