@@ -70,23 +70,23 @@ Request at_size(Request request, std::optional<Size> size) {
     return request;
 }
 
-/// A stage that reads further than it declares gets wrong pixels at the sides, in the shape that trusts it.
-void check_reaches(const Request& request, const Graph& graph, Engine& engine,
-                   const std::function<Image(const Request&)>& draw) {
+/// A CPU's shape trusts a stage's reach, and may compute several pixels at once. A GPU's does neither.
+void check_own_stages(const Request& request, const Graph& graph, Engine& engine,
+                      const std::function<Image(const Request&)>& draw) {
     for (const Node& node : graph) {
-        if (!node.stage || node.stage->is_built_in() || !node.pass->reach || node.pass->is_plain() ||
-            node.inputs.empty())
+        if (!node.stage || node.stage->is_built_in() || node.pass->is_plain() || node.inputs.empty())
             continue;
         Request trusting = request, clamping = request;
         trusting.stage = clamping.stage = node.name;
         trusting.shape = shape_named("cpu-generated");
         clamping.shape = shape_named("gpu-generated");
         const Difference difference = compare_with(clamping, draw(trusting), engine, draw);
-        if (!difference.agrees())
-            throw Error(
-                "{}: error: '{}' gives another pixel at ({}, {}) when every read is clamped; it probably "
-                "reads further than its `reach`",
-                node.pass->reach->origin, node.name, difference.x, difference.y);
+        if (difference.agrees()) continue;
+        throw Error(
+            "{}: error: '{}' gives another pixel at ({}, {}) in a GPU's shape; look for a variable that is "
+            "not set{}",
+            node.pass->origin, node.name, difference.x, difference.y,
+            node.pass->reach ? ", or a read further than its `reach`" : "");
     }
 }
 
@@ -143,7 +143,7 @@ void check_command(const Options& options, const Catalogue& catalogue) {
     const auto first = engine.prepare(ways[0].request);
     print_warnings(first->warnings);
     check_extremes(ways[0].request, engine);
-    check_reaches(request, first->graph, engine, draw);
+    check_own_stages(request, first->graph, engine, draw);
 
     Json report =
         report_header(request.chain.name, connection.executor->device().name, first->graph.back().size);

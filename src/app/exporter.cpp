@@ -43,7 +43,7 @@ std::optional<std::string> Exporter::take_finished() {
     if (!export_ || !export_->is_done()) return std::nullopt;
     std::optional<std::string> written;
     try {
-        export_->result();
+        for (const std::string& warning : export_->result().warnings) session_.note(warning);
         written = path_;
     } catch (const std::exception& error) {
         session_.report(describe(error));

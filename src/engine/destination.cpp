@@ -42,16 +42,32 @@ Calibration calibration_of(const Delivery& delivery) {
                : delivery.request.inputs[0].calibration;
 }
 
+bool is_mostly_clamped(const Image& image) {
+    return image.channels == 1 && 2 * std::ranges::count_if(image.values, [](float v) {
+                                      return v < 0 || v > 1;
+                                  }) > std::ssize(image.values);
+}
+
 class Stills : public Destination {
 public:
-    explicit Stills(const Delivery& delivery)
-        : delivery_(delivery), depth_(depth_of(delivery)), calibration_(calibration_of(delivery)) {}
+    Stills(const Delivery& delivery, Names& warnings)
+        : delivery_(delivery),
+          depth_(depth_of(delivery)),
+          calibration_(calibration_of(delivery)),
+          warnings_(warnings) {}
 
     void take(int frame) override {
-        backlog_.add([this, name = files_.emplace_back(delivery_.order.output.with(frame)),
-                      image = delivery_.executor.download(delivery_.prepared.run.result())] {
-            write_image(name, image, depth_, calibration_);
-        });
+        const std::string name = files_.emplace_back(delivery_.order.output.with(frame));
+        Image image = delivery_.executor.download(delivery_.prepared.run.result());
+        const OutputFormat format = format_of(delivery_.order);
+        const bool clamps = format != OutputFormat::Npy && format != OutputFormat::Hdr && depth_ != 32;
+        if (files_.size() == 1 && clamps && is_mostly_clamped(image))
+            warnings_.push_back(
+                fmt::format("most values in {} are outside 0..1, and so clamped; end the chain with levels "
+                            "or colormap, or write .npy",
+                            name));
+        backlog_.add(
+            [this, name, image = std::move(image)] { write_image(name, image, depth_, calibration_); });
     }
 
     Names finish() override {
@@ -63,6 +79,7 @@ private:
     Delivery delivery_;
     int depth_;
     Calibration calibration_;
+    Names& warnings_;
     Names files_;
     Backlog backlog_;
 };
@@ -170,7 +187,7 @@ bool takes_every_frame(const Order& order, const Footage* footage) {
 std::unique_ptr<Destination> open_destination(const Delivery& delivery, Names& warnings) {
     if (is_video(format_of(delivery.order))) return std::make_unique<Video>(delivery, warnings);
     if (writes_stack(delivery.order, delivery.footage)) return std::make_unique<Stack>(delivery);
-    return std::make_unique<Stills>(delivery);
+    return std::make_unique<Stills>(delivery, warnings);
 }
 
 }  // namespace cleave

@@ -50,6 +50,7 @@ public:
     void fail(const std::string& error);
     void report(const std::string& error) { error_ = error; }
     void dismiss_error() { error_.clear(); }
+    void note(const std::string& text) { notes_.push_back(text); }
     void dismiss_notes() { notes_.clear(); }
     void dismiss_warnings() { dismissed_ = all_warnings(); }
 
@@ -64,7 +65,7 @@ public:
     const std::string& error() const { return error_; }
     Names warnings() const;
 
-    /// What the readers of the newest inputs chose, until `dismiss_notes`.
+    /// What the readers and writers of files had to say, until `dismiss_notes`.
     const Names& notes() const { return notes_; }
     bool lacks_input() const { return request_.inputs.size() < request_.chain.inputs_needed(); }
     bool is_loading() const { return !loading_.empty(); }

@@ -144,9 +144,12 @@ void ClipWriter::finish() {
     ffmpeg_->channel().end_writing();
     naming_file("write", draft_.path(), [&] {
         ffmpeg_->require_success();
-        // It can exit with 0 though the disk filled as it closed the file.
-        if (const std::string complaint = ffmpeg_->complaint(); !complaint.empty())
-            throw Error("ffmpeg says: {}", complaint);
+        // It can exit with 0 though the disk filled as it closed the file. That the sound's file is cut
+        // short is no fault of this one's, and its decoder has said so.
+        const std::string complaint = ffmpeg_->complaint();
+        const bool is_about_input =
+            complaint == "File ended prematurely" && split(ffmpeg_->errors(), "\n").size() == 1;
+        if (!complaint.empty() && !is_about_input) throw Error("ffmpeg says: {}", complaint);
     });
     draft_.commit();
 }

@@ -9,7 +9,8 @@ namespace cleave {
 
 NumberedName::NumberedName(const std::string& pattern) : before(pattern) {
     std::smatch match;
-    if (!std::regex_search(pattern, match, std::regex("%(0([1-9]))?d"))) return;
+    // A bare %d that runs on into a word, as in "100%done", is only text.
+    if (!std::regex_search(pattern, match, std::regex("%(0([1-9])d|d(?![A-Za-z]))"))) return;
     before = match.prefix();
     after = match.suffix();
     digits = match[2].matched ? std::stoi(match[2]) : 1;

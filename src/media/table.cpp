@@ -51,6 +51,13 @@ Reading decode_table(std::string_view bytes, const ReadOptions& options) {
     if (text.starts_with("sep="))
         text.remove_prefix(std::min<std::size_t>(5, text.size()));  // a hint for Excel
 
+    // These are text too, and would pass for a table with a title.
+    if (lower_case(text.substr(0, 6)).starts_with("ncols ") &&
+        lower_case(text.substr(0, 200)).find("cellsize") != std::string::npos)
+        throw Error("it is an ESRI ASCII grid; make a TIFF of it with gdal_translate");
+    if (text.starts_with("P2\n") || text.starts_with("P3\n"))
+        throw Error("it is a PGM or PPM in ASCII, and only binary ones are read");
+
     const Dialect dialect = find_dialect(text, options.decimal);
     const Heading heading = find_heading(text, dialect, options.header);
     const Columns columns = read_columns(text, dialect, heading);

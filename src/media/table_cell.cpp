@@ -1,5 +1,7 @@
 #include "media/table_cell.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -29,7 +31,7 @@ std::optional<double> plain_number(std::string_view text) {
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
     for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-        text.replace(at, from.size(), to);
+        text = fmt::format("{}{}{}", text.substr(0, at), to, text.substr(at + from.size()));
 }
 
 /// Takes the marks out of a whole part such as 1,234,567. False if they are not three digits apart.

@@ -29,8 +29,9 @@ bool is_called(const std::string& name, const Words& words) {
                               trimmed(std::string_view(lower).substr(0, lower.find_first_of("([:.")))) > 0;
 }
 
-/// YYYYMMDD, perhaps with hours, minutes and seconds after it.
+/// YYYYMM, or YYYYMMDD, perhaps with hours, minutes and seconds after it.
 bool is_compact_date(double value) {
+    if (value >= 1900'00 && value < 2100'00 && value == std::floor(value)) value = 100 * value + 1;
     if (!(value >= 1e7 && value < 1e14) || value != std::floor(value)) return false;
     auto all_digits = static_cast<std::int64_t>(value);
     while (all_digits >= 100'000'000) all_digits /= 100;

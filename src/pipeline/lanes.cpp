@@ -1,6 +1,7 @@
 #include "pipeline/lanes.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <span>
 
@@ -78,6 +79,7 @@ public:
             if (holds_pixels(argument.type)) pixels_.insert(argument.name);
             if (argument.has("*")) arrays_.insert(argument.name);
             if (argument.plain_type() == "int") ints_.insert(argument.name);
+            kinds_.emplace(argument.name, argument.plain_type());
         }
     }
 
@@ -97,7 +99,7 @@ public:
                 i = end;
             }
         }
-        return true;
+        return !is_confused_;
     }
 
 private:
@@ -132,9 +134,14 @@ private:
         if (!is_pixel_type(type) && !is_among(type, scalar_types)) return statement;
         for (const Tokens part : parts_of(typed.subspan(1), ",")) {
             const std::string_view name = text_at(part, text_at(part, 0) == "*" ? 1 : 0);
+            // Scopes are not followed, so a name must mean one kind of thing throughout.
+            const std::string kind =
+                std::string(type) + (text_at(part, 1) == "[" || text_at(part, 0) == "*" ? " *" : "");
+            is_confused_ = is_confused_ || kinds_.emplace(name, kind).first->second != kind ||
+                           is_among(name, "const volatile restrict private __private x");
             if (is_pixel_type(type)) pixels_.insert(name);
             if (text_at(part, 1) == "[") arrays_.insert(name);
-            (type == "int" ? ints_ : not_ints_).insert(name);
+            if (type == "int") ints_.insert(name);
         }
         return typed.subspan(1);
     }
@@ -249,7 +256,7 @@ private:
         if (code.size() == 1) return true;
         const auto is_whole = [&](const Token& token) {
             return is_int_literal(token) || is_among(token.text, "+ - * / % ( )") ||
-                   (ints_.contains(token.text) && !not_ints_.contains(token.text));
+                   ints_.contains(token.text);
         };
         return is_among(code[1].text, "+ -") && !varies(code.subspan(1)) &&
                std::ranges::all_of(code.subspan(1), is_whole);
@@ -258,7 +265,9 @@ private:
     const Function& function_;
     std::span<const Function> helpers_;
     bool colour_;
-    Words pixels_, arrays_, ints_, not_ints_;
+    Words pixels_, arrays_, ints_;
+    std::map<std::string_view, std::string> kinds_;
+    bool is_confused_ = false;
 };
 
 /// Words whose effect the checker does not follow: macros, other vectors, and readers of other types.

@@ -141,3 +141,22 @@ def test_a_variable_may_be_called_at(cleave, grid):
 def test_errors_name_the_types_that_were_written(cleave, grid):
     Path("mine.cl").write_text("stage Pixel mine(Image in, int x, int y) { Pixel p = in; return p; }")
     assert "float16" not in cleave.run("check", "mine.cl", *grid, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("channels", "body"),
+    [
+        (4, "float4 const c = colour_at(in, x, y); return c * c.w;"),
+        (4, "{ float c[2] = {1, 2}; k = c[0]; } float4 c = colour_at(in, x, y); return c * c[3];"),
+        (
+            1,
+            "Pixel s = 0.0f; for (int k = 0; k < 1; k++) s += at(in, x + k, y); return s + at(in, x - k, y);",
+        ),
+        (1, "return sin(at(in, x, y) * M_PI);"),
+        (1, "return power(2.0f, at(in, x, y));"),
+    ],
+)
+def test_code_that_cannot_run_in_lanes_runs_without_them(cleave, channels, body):
+    Path("mine.cl").write_text(f"stage Pixel mine(Image in, int x, int y, float k /* = 0.5 */) {{ {body} }}")
+    command = ["mine.cl", "-i", save("in.npy", noise(5, 70, channels))]
+    assert_close(cleave.render(*command), cleave.render(*command, "--shape", "gpu-generated"), 1e-5)

@@ -121,6 +121,7 @@ TEST_CASE("a numbered name knows its own files, even with a digit after the numb
     CHECK(NumberedName("f%04d.png").number_in("f0012.png") == 12);
     CHECK(!NumberedName("f%04d.png").number_in("f12.png"));
     CHECK(!NumberedName("f%d.png").number_in("f"));
+    CHECK(!NumberedName("100%done.mp4").is_numbered());
 }
 
 TEST_CASE("an index tells a steady rate from a varying one") {

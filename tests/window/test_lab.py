@@ -137,9 +137,9 @@ def test_a_saved_chain_reloads(lab):
 
 def test_edits_undo_and_what_is_saved_reopens(cleave, lab):
     window = lab("chain.toml")
-    pictures = [255 - 2 * PHOTO, np.clip(2 * (255 - PHOTO.astype(int)), 0, 255), 2 * PHOTO, 2 * PHOTO]
+    pictures = [255 - 2 * PHOTO, np.clip(2 * (255 - PHOTO.astype(int)), 0, 255), 2 * PHOTO]
     window.expect(pictures[0])
-    for widget, picture in zip(["second up", "first bypass"], pictures[1:]):
+    for widget, picture in zip(["second up", "first bypass"], pictures[1:], strict=True):
         window.tap(widget)
         window.expect(picture)
     for key, step in [("ctrl+z", 1), ("ctrl+z", 0), ("ctrl+y", 1), ("ctrl+shift+z", 2)]:
