@@ -142,8 +142,6 @@ void check_command(const Options& options, const Catalogue& catalogue) {
 
     const auto first = engine.prepare(ways[0].request);
     print_warnings(first->warnings);
-    check_extremes(ways[0].request, engine);
-    check_own_stages(request, first->graph, engine, draw);
 
     Json report =
         report_header(request.chain.name, connection.executor->device().name, first->graph.back().size);
@@ -167,11 +165,19 @@ void check_command(const Options& options, const Catalogue& catalogue) {
                            ways[0].label(), in_words(difference));
         }
     }
-    report["ok"] = failures == 0;
+    try {
+        if (failures > 0)
+            throw Error("{} failed its check: {} picture(s) differ by more than 2/255", request.chain.name,
+                        failures);
+        check_extremes(ways[0].request, engine);
+        check_own_stages(request, first->graph, engine, draw);
+    } catch (const Error& error) {
+        report.update({{"ok", false}, {"error", error.what()}});
+        if (options.json) print_json(report);
+        throw;
+    }
+    report["ok"] = true;
     if (options.json) print_json(report);
-    if (failures > 0)
-        throw Error("{} failed its check: {} picture(s) differ by more than 2/255", request.chain.name,
-                    failures);
     if (!options.json)
         fmt::print("{}: {}\n", request.chain.name,
                    ways.size() == 1 ? "builds and runs; there was nothing to compare it with"

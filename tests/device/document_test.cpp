@@ -129,6 +129,17 @@ TEST_CASE("renaming a function or a parameter loses nothing else of a rearranged
     CHECK(later.chain().steps[0].values[0] == Value(3.0));
 }
 
+TEST_CASE("a colour table is saved relative to its chain, and watched") {
+    const Desk desk;
+    const std::string cube = desk.folder.write("look.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n");
+    Document document(desk.catalogue, "lut", {"file=" + cube});
+    document.save(desk.folder / "chain.toml");
+    CHECK_THAT(read_user_text(document.pipeline()), says("file = \"look.cube\""));
+    desk.folder.write("look.cube", "LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n");
+    document.files_have_changed();
+    CHECK(document.files_have_changed());
+}
+
 TEST_CASE("a chain saved in another folder finds its kernels, and a failed save changes nothing") {
     const Desk desk;
     Document document(desk.catalogue, desk.write_chain("# mine\n"), {"b=5"});
