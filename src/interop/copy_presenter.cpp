@@ -124,8 +124,8 @@ std::unique_ptr<Presenter> make_copy_presenter(Executor& executor, CopyMethod me
 CopyMethod fastest_copy_method(Executor& executor) {
     const Texture texture({960, 540});
     const GlObject pixel_buffer = make_gl_buffer();
-    const DeviceImage image = executor.allocate({texture.size(), Format::Rgba8});
     const auto best_ms = [&](CopyMethod method) {
+        const DeviceImage image = executor.allocate({texture.size(), Format::Rgba8});
         double best = HUGE_VAL;
         for (cl_uint attempt = 0; attempt < 5; ++attempt) {
             // Written afresh, or a driver could keep its copy on the host.

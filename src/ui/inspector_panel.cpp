@@ -116,8 +116,9 @@ void comparison_section(const State& state, Look& look, Actions& actions) {
     Names others = state.stages;
     if (look.snapshot) others.emplace_back("the snapshot");
     row_label("with", "The input, a stage, or a pinned snapshot");
-    if (const auto picked =
-            drop_down(others, find_name(state.stages, look.against).value_or(state.stages.size())))
+    if (const auto picked = drop_down(
+            others,
+            find_name(state.stages, look.against).value_or(look.against.empty() ? state.stages.size() : 0)))
         look.against = *picked < state.stages.size() ? others[*picked] : "";
     row_label("gain", "How much the difference is amplified");
     if (const auto gain = slider(look.gain, {1, 1000}, true)) look.gain = static_cast<float>(*gain);

@@ -122,9 +122,6 @@ Interface::Outcome Interface::frame(const State& state, const Names& keys) {
         look.comparison = before->comparison;
         look.wipe = before->wipe;
     }
-    const bool has_other =
-        look.against.empty() ? look.snapshot != nullptr : find_name(state.stages, look.against).has_value();
-    if (!has_other && !state.stages.empty()) look.against = state.stages[0];
     for (const std::string& key : keys) handle_key(key, state, layout_, look, outcome.actions);
 
     const ImVec2 window = ImGui::GetIO().DisplaySize;
@@ -165,6 +162,10 @@ Interface::Outcome Interface::frame(const State& state, const Names& keys) {
         look.comparison = Look::Comparison::Wipe;
         look.wipe = 1;
     }
+    const bool has_other =
+        look.against.empty() ? look.snapshot != nullptr : find_name(state.stages, look.against).has_value();
+    if (look.comparison != Look::Comparison::None && !has_other && !state.stages.empty())
+        look.against = state.stages[0];
     outcome.picture_area = in_pixels(low, size);
     outcome.query.area = pointing.wanted;
     outcome.in_gesture = ImGui::IsAnyItemActive();

@@ -26,6 +26,11 @@ def tool(*words, check=True):
     return subprocess.run(command, stdout=subprocess.PIPE, timeout=DEADLINE_S, check=check).stdout
 
 
+def park_pointer():
+    """Far from any window, as over a picture it has that pixel read back."""
+    tool("xdotool", "mousemove", 9999, 9999)
+
+
 @contextlib.contextmanager
 def window_manager(folder):
     # The tests move the pointer and change the root window, so they keep off a desktop that is in use.
@@ -36,6 +41,7 @@ def window_manager(folder):
     with subprocess.Popen(command, env=own_settings) as process:
         try:
             wait_for((folder / "ready").exists, "openbox")
+            park_pointer()
             yield
         finally:
             process.kill()

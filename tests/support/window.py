@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from support import layout
-from support.desktop import capture, tool, wait_for
+from support.desktop import capture, park_pointer, tool, wait_for
 from support.pictures import difference, save
 from support.program import DEADLINE_S
 
@@ -139,6 +139,7 @@ class Window:
         tool("xdotool", "key", key)
 
     def resize(self, width, height):
+        park_pointer()
         tool("xdotool", "windowmove", self.id, 0, 0, "windowsize", self.id, width, height)
         self.wait(lambda: self.pixels().shape[:2] == (height, width), "the new size")
 
@@ -165,3 +166,4 @@ class Window:
         self.process.kill()
         self.process.wait()
         tool("xdotool", "mouseup", 1)  # a test may end in mid-drag
+        park_pointer()
