@@ -41,7 +41,7 @@ fs::path Recovery::usual_folder() {
 }
 
 // Files are named for their time first, so the greatest name is the latest.
-Recovery::Recovery(fs::path folder) {
+Recovery::Recovery(const fs::path& folder) {
     std::error_code failure;
     for (fs::directory_iterator entry(folder, failure), end; entry != end; entry.increment(failure)) {
         const Json record = entry->path().extension() == ".json" ? read_record(entry->path()) : Json();
@@ -53,7 +53,7 @@ Recovery::Recovery(fs::path folder) {
         });
     }
     const auto now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
-    own_file_ = std::move(folder) / fmt::format("{}-{}.json", now, own_process_id());
+    own_file_ = folder / fmt::format("{}-{}.json", now, own_process_id());
 }
 
 void Recovery::restore(Session& session) {

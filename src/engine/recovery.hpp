@@ -10,7 +10,7 @@ namespace cleave {
 /// Trouble with its folder costs only this service, and is never an error.
 class Recovery {
 public:
-    explicit Recovery(std::filesystem::path folder);
+    explicit Recovery(const std::filesystem::path& folder);
 
     /// Under $XDG_STATE_HOME.
     static std::filesystem::path usual_folder();

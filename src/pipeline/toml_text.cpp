@@ -30,7 +30,8 @@ bool is_comment(const std::string& line) {
     return trimmed(line).starts_with('#');
 }
 
-std::string with_table_headers(const std::string& text, toml::table root) {
+std::string with_table_headers(const std::string& text) {
+    toml::table root = toml::parse(text);
     std::ostringstream rewritten;
     char quote = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {
@@ -160,7 +161,7 @@ TomlText cut_at_tables(const std::string& text) {
     for (const auto& [key, node] : root) {
         if (!node.is_array_of_tables()) continue;
         for (const toml::node& item : *node.as_array()) {
-            if (item.as_table()->is_inline()) return cut_at_tables(with_table_headers(text, root));
+            if (item.as_table()->is_inline()) return cut_at_tables(with_table_headers(text));
             std::size_t start = item.source().begin.line - 1;
             while (start > 0 && is_comment(lines[start - 1])) --start;
             starts[start] = lower_case(key.str());

@@ -10,7 +10,7 @@ namespace {
 using Bytes = std::vector<long>;
 
 struct Viewing : Rig {
-    explicit Viewing(std::vector<float> row, const std::string& pipeline = "copy")
+    explicit Viewing(const std::vector<float>& row, const std::string& pipeline = "copy")
         : wanted(request(pipeline, Image{{static_cast<int>(row.size()), 1}, 1, 0, row}, std::nullopt)) {
         wanted.sink = Sink::Rgba8Buffer;
     }
@@ -85,7 +85,8 @@ TEST_CASE("the inspector reads true values, and counts them") {
     const auto& counts = histogram.counts.at(0);
     const auto in_lower_half =
         std::ranges::count_if(grid.values, [middle = (least + most) / 2](float v) { return v < middle; });
-    CHECK(std::accumulate(counts.begin(), counts.begin() + 64, 0L) == in_lower_half);
+    CHECK(std::accumulate(counts.begin(), counts.begin() + 64, std::uint64_t{0}) ==
+          static_cast<std::uint64_t>(in_lower_half));
 }
 
 }  // namespace
