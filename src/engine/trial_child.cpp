@@ -52,6 +52,7 @@ public:
                 const double ms = run(order, FencedMemory::Flush::End, {});
                 run(order, FencedMemory::Flush::Start, {1.5f, 90});
                 send(parent_, {.kind = TrialNews::Passed, .ms = ms});
+                warm_up_if_idle(order.plan.launches.back());
             } catch (const std::exception& error) {
                 send(parent_, {.kind = TrialNews::Failed, .error = describe(error)});
             }
@@ -59,6 +60,21 @@ public:
     }
 
 private:
+    /// A driver's first true build takes most of a second longer, and so far all may have come from its
+    /// cache. The first save should not have to pay for that.
+    void warm_up_if_idle(const Launch& launch) {
+        if (is_warm_ || parent_.is_readable(std::chrono::milliseconds(200))) return;
+        is_warm_ = true;
+        const std::string unheard_of =
+            fmt::format("{}_{}", launch.kernel, std::chrono::system_clock::now().time_since_epoch().count());
+        try {
+            executor_.programs().kernel(
+                fmt::format("#define {} {}\n{}", launch.kernel, unheard_of, launch.source), unheard_of);
+        } catch (const std::exception&) {
+            return;  // the compiler has run, which is all that was wanted
+        }
+    }
+
     double run(const TrialOrder& order, FencedMemory::Flush flush, Moment moment) {
         for (const Launch& launch : order.plan.launches)
             executor_.programs().kernel(launch.source, launch.kernel, launch.origin);
@@ -96,6 +112,7 @@ private:
     std::list<FencedMemory> memory_;
     Executor executor_;
     Images inputs_;
+    bool is_warm_ = false;
 };
 
 }  // namespace

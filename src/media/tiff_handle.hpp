@@ -2,6 +2,7 @@
 
 #include <tiffio.h>
 
+#include <cstdint>
 #include <string>
 
 #include "platform/descriptor.hpp"

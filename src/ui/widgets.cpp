@@ -132,7 +132,8 @@ bool chip(std::string_view label, bool chosen, float width, ImU32 mark) {
 }
 
 bool row_label(std::string_view label, std::string_view help) {
-    const float start = ImGui::GetCursorPosX(), width = px(76);
+    const float start = ImGui::GetCursorPosX(),
+                width = std::clamp(text_width(label) + px(8), px(76), px(124));
     ImGui::AlignTextToFramePadding();
     text(shortened(label, width - px(4)), colour::dim);
     const bool double_clicked = ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
