@@ -165,6 +165,9 @@ private:
         app.add_option("--page", reading.page, "Take only this page of a TIFF, from 1")
             ->check(number_from(1, most_frames, true))
             ->type_name("N");
+        app.add_option("--matrix", reading.matrix, "A video's colour matrix, whatever its tags say")
+            ->check(CLI::IsMember({"bt601", "bt709"}).description(""))
+            ->type_name("bt601|bt709");
         app.add_option("--missing", reading.missing, "A stored value that stands for no data")
             ->type_name("VALUE");
     }

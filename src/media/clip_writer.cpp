@@ -56,11 +56,21 @@ Names sound_input(const Clip& clip) {
 /// Sound is copied untouched where it is whole and the container takes it.
 Names sound_output(const Clip& clip, OutputFormat format) {
     if (!clip.sound) return {};
-    const std::string& codec = clip.sound->codec;
-    const bool fits = format == Webm ? codec == "opus" || codec == "vorbis"
-                                     : codec == "aac" || codec == "mp3" || codec == "ac3";
     const bool is_whole = clip.first == 0 && !clip.sound_frames;
-    return {"-map", "1:a:0", "-c:a", fits && is_whole ? "copy" : format == Webm ? "libopus" : "aac"};
+    std::string text;
+    for (int track = 0; const auto& [stream, codec] : clip.sound->tracks) {
+        const bool fits = format == Webm ? codec == "opus" || codec == "vorbis"
+                                         : codec == "aac" || codec == "mp3" || codec == "ac3";
+        const std::string_view encoder = fits && is_whole ? "copy" : format == Webm ? "libopus" : "aac";
+        text += fmt::format("-map 1:{} -c:a:{} {} ", stream, track, encoder);
+        // Opus refuses the layout that AC-3 calls 5.1.
+        if (encoder == "libopus")
+            text += fmt::format("-filter:a:{} aformat=channel_layouts=7.1|5.1|stereo|mono ", track);
+        ++track;
+    }
+    // Undoes the move in `sound_input`, so that sound before the first frame is still heard.
+    if (is_whole) text += fmt::format("-output_ts_offset {:.6f}", clip.sound->lead_s);
+    return words(text);
 }
 
 Names video_output(const Clip& clip, OutputFormat format) {

@@ -10,8 +10,9 @@ namespace {
 constexpr std::string_view carefully = "flags=bilinear+accurate_rnd+full_chroma_int";
 
 /// The usual kind of video travels as it is: under half the bytes, and the device converts it.
-std::optional<Packing> plain_yuv(const Facts& facts, Size size) {
-    const std::string format = facts.text("pix_fmt"), space = facts.text("color_space");
+std::optional<Packing> plain_yuv(const Source& source, const Facts& facts, Size size) {
+    const std::string format = facts.text("pix_fmt");
+    const std::string space = source.colour_space.empty() ? facts.text("color_space") : source.colour_space;
     if ((format != "yuv420p" && format != "yuvj420p") || size.width % 2 != 0 || size.height % 2 != 0)
         return std::nullopt;
     if (facts.text("chroma_location") == "center") return std::nullopt;
@@ -22,6 +23,12 @@ std::optional<Packing> plain_yuv(const Facts& facts, Size size) {
     packing.red_share = 0.299f;
     packing.blue_share = 0.114f;
     return packing;
+}
+
+/// What comes before any conversion, with its comma.
+std::string first_filters(const Source& source) {
+    if (source.colour_space.empty()) return source.trim;
+    return fmt::format("{}setparams=colorspace={},", source.trim, source.colour_space);
 }
 
 std::string conversion_to(const Footage& footage) {
@@ -55,7 +62,7 @@ Facts probe(const Source& source) {
 Reading read_first_frame(const Source& source, const Facts& facts, Footage& footage) {
     // As a PNG, it tells its own size after rotation, and the nearest of these forms to the video's.
     const std::string filters =
-        fmt::format("{}scale={},format=rgba|rgba64be|gray|gray16be", source.trim, carefully);
+        fmt::format("{}scale={},format=rgba|rgba64be|gray|gray16be", first_filters(source), carefully);
     Ffmpeg ffmpeg("ffmpeg",
                   {source.input,
                    {"-map", "0:V:0", "-vf", filters, "-fps_mode", "passthrough", "-frames:v", "1"},
@@ -69,7 +76,7 @@ Reading read_first_frame(const Source& source, const Facts& facts, Footage& foot
     const Image& image = first.image;
     footage.size = image.size;
     footage.packing =
-        plain_yuv(facts, image.size)
+        plain_yuv(source, facts, image.size)
             .value_or(
                 Packing{image.depth == 16 ? Packing::Samples::Word : Packing::Samples::Byte, image.channels});
     footage.pixel_aspect = facts.ratio("sample_aspect_ratio").value_or(Ratio{});
@@ -87,7 +94,8 @@ Decoder::Decoder(const Source& source, const Footage& footage, int first)
       position_(first),
       ffmpeg_("ffmpeg",
               {source.input,
-               {"-map", "0:V:0", "-vf", source.trim + conversion_to(footage), "-fps_mode", "passthrough"},
+               {"-map", "0:V:0", "-vf", first_filters(source) + conversion_to(footage), "-fps_mode",
+                "passthrough"},
                {"-enc_time_base", "1:1000000", "-threads", "1", "-f", "rawvideo", "pipe:1"}},
               source.files) {}
 

@@ -12,7 +12,8 @@ struct Source {
     std::string name;  ///< for messages
     Names input;       ///< the arguments up to and with -i
     std::vector<int> files;
-    std::string trim;  ///< a filter, with its comma, that drops the frames before the first
+    std::string trim;          ///< a filter, with its comma, that drops the frames before the first
+    std::string colour_space;  ///< as ffmpeg names it, where the user overrules the tags
 };
 
 /// What ffprobe says of the first video stream and of the file. Its Errors give only the cause.

@@ -22,12 +22,19 @@ bool may_be_animated_gif(const InputFile& file) {
     return bytes.find(control_block) != bytes.rfind(control_block);
 }
 
+/// An animated PNG has a chunk of eight bytes that says so, before its pixels.
+bool is_animated_png(const InputFile& file) {
+    if (file.read(0, 4) != "\x89PNG") return false;
+    const std::string head = file.read(0, 1 << 20);
+    return head.find(std::string_view("\0\0\0\bacTL", 8)) < head.find("IDAT");
+}
+
 Opened open_file(const std::shared_ptr<const InputFile>& file, const ReadOptions& options) {
     const auto format = still_format(*file);
     if (format == StillFormat::Tiff) return open_pages(file, options);
-    const bool is_animation = format && may_be_animated_gif(*file);
+    const bool is_animation = format && (may_be_animated_gif(*file) || is_animated_png(*file));
     if (!format || (is_animation && has_ffmpeg())) {
-        Opened video = open_video(file);
+        Opened video = open_video(file, options);
         finish_reading(std::nullopt, options, video.first);
         return video;
     }

@@ -33,8 +33,8 @@ struct Timing {
 /// The sound that goes with a video.
 struct Sound {
     std::shared_ptr<const InputFile> file;
-    std::string codec;  ///< as ffmpeg names it
-    double lead_s = 0;  ///< from the start of the file to the first frame
+    std::map<int, std::string> tracks;  ///< each one's stream in the file, and its codec as ffmpeg names it
+    double lead_s = 0;                  ///< from the start of the file to the first frame
 };
 
 /// Frames in order. Use it from one thread.

@@ -32,11 +32,24 @@ std::string_view exif_of_png(std::string_view file) {
     return {};
 }
 
+std::string_view exif_of_webp(std::string_view file) {
+    for (std::size_t at = 12; at + 8 <= file.size();) {
+        const std::size_t length = load<std::uint32_t>(&file[at + 4], std::endian::little);
+        if (file.substr(at, 4) == "EXIF") {
+            const std::string_view chunk = file.substr(at + 8, length);
+            return chunk.substr(chunk.starts_with(exif_signature) ? exif_signature.size() : 0);
+        }
+        at += 8 + length + length % 2;
+    }
+    return {};
+}
+
 }  // namespace
 
 int exif_orientation(std::string_view file) {
     const std::string_view found = file.starts_with("\xff\xd8")  ? exif_of_jpeg(file)
                                    : file.starts_with("\x89PNG") ? exif_of_png(file)
+                                   : file.starts_with("RIFF")    ? exif_of_webp(file)
                                                                  : "";
     if (found.empty()) return 1;
     const std::string block = std::string(exif_signature).append(found.substr(0, 65535));

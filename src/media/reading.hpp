@@ -20,6 +20,7 @@ struct ReadOptions {
     std::string channel;            ///< the one channel to take, by name or number
     std::optional<int> page;        ///< the one page of a TIFF to take
     std::optional<double> missing;  ///< a stored value that stands for no data
+    std::string matrix;             ///< a video's YUV coefficients, "bt601" or "bt709", whatever its tags say
 };
 
 /// What a reader has to tell the user. The text does not name the file.

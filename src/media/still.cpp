@@ -92,6 +92,7 @@ void finish_reading(std::optional<StillFormat> format, const ReadOptions& option
     warn_if(!options.channel.empty() && (is_table || !format), "--channel");
     warn_if(options.page && format != StillFormat::Tiff, "--page");
     warn_if(options.missing && !format, "--missing");
+    warn_if(!options.matrix.empty() && format, "--matrix");
 }
 
 }  // namespace cleave

@@ -52,11 +52,23 @@ bool ungroup(std::string& number, char decimal) {
     return number.find_first_of(marks) == std::string::npos;
 }
 
+/// Takes the sign out of $5, -$5 or 5 €. Excel's CSV has the euro, pound and yen as single bytes.
+void drop_currency(std::string& number) {
+    const std::size_t start = number.starts_with('-') ? 1 : 0;
+    for (const std::string_view sign : {"$", "\u20ac", "\u00a3", "\u00a5", "\x80", "\xa3", "\xa5"}) {
+        if (number.ends_with(sign)) return number.resize(number.size() - sign.size());
+        if (number.compare(start, sign.size(), sign) != 0) continue;
+        number.erase(start, number.find_first_not_of(' ', start + sign.size()) - start);
+        return;
+    }
+}
+
 /// A number as a spreadsheet shows it, or as Fortran prints it.
 std::optional<double> dressed_number(std::string text, char decimal) {
     replace_all(text, "\u2212", "-");
     for (const char* space : {"\u00a0", "\u202f"}) replace_all(text, space, " ");
     if (text.ends_with('%')) text.pop_back();
+    drop_currency(text);
     text = std::string(trimmed(text));
     if (!ungroup(text, decimal)) return std::nullopt;
     std::ranges::replace(text, decimal, '.');

@@ -162,7 +162,13 @@ std::vector<std::size_t> choose_columns(const Columns& columns, const ReadOption
     }
     if (guesses && starts_with_index(columns, kept))
         leave_out(kept, columns, "the index", reading, [](std::size_t i) { return i == 0; });
-    if (kept.empty()) throw Error("it has no column of numbers, only labels, dates or an index");
+    if (kept.empty()) {
+        const Columns::Tally& last = columns.tallies[end - 1];
+        throw Error("it has no column of numbers, only labels, dates or an index{}",
+                    last.texts > 0
+                        ? fmt::format("; line {} ends in '{}'", last.first_text_line, last.first_text)
+                        : "");
+    }
     for (const std::size_t column : kept) refuse_text(columns, column);
     return kept;
 }

@@ -193,7 +193,10 @@ Heading find_heading(std::string_view text, Dialect dialect, std::optional<int> 
     const std::vector<TableRow> sample = first_rows(text, dialect.separator, given);
     const Judge judge(sample, dialect.decimal);
     std::size_t above = header_line == 0 ? 0 : count_preamble(sample, judge);
-    if (above == sample.size()) throw Error("it is text, but holds no table of numbers");
+    if (sample.empty()) throw Error("it is text, but holds no table of numbers");
+    if (above == sample.size())
+        throw Error("it is text, but holds no table of numbers; line {} is '{}'", sample.back().line,
+                    sample.back().text.substr(0, 40));
     Rows values = Rows(sample).subspan(above);
     const auto widest = [&] { return std::ranges::max_element(values, {}, &TableRow::filled)->filled(); };
     const auto columns = [&] { return std::min(usual_length(values), std::max<std::size_t>(1, widest())); };

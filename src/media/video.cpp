@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "media/decoder.hpp"
+#include "media/orientation.hpp"
 #include "media/still.hpp"
 
 namespace cleave {
@@ -11,8 +12,9 @@ namespace {
 
 class Video : public Footage {
 public:
-    Video(std::shared_ptr<const InputFile> file, const Facts& facts, VideoIndex index)
+    Video(std::shared_ptr<const InputFile> file, Source whole, const Facts& facts, VideoIndex index)
         : file_(std::move(file)),
+          whole_(std::move(whole)),
           index_(std::move(index)),
           tick_(facts.ratio("time_base").value_or(Ratio{})) {
         frames = index_.frames;
@@ -30,10 +32,8 @@ public:
 
     /// Seeks to a keyframe, and from there drops frames by their exact stamps. Without stamps it counts them.
     Source source_from(int first) const {
-        Source source{file_->path(),
-                      ffmpeg_input(file_->descriptor()),
-                      {file_->descriptor().get()},
-                      fmt::format("trim=start_frame={},", first)};
+        Source source = whole_;
+        source.trim = fmt::format("trim=start_frame={},", first);
         if (first == 0 || first >= std::ssize(index_.stamps) || !spare_keyframes_) return source;
         const std::int64_t stamp = index_.stamps[first];
         const auto keyframe = std::ranges::upper_bound(index_.keyframes, stamp) - index_.keyframes.begin() -
@@ -47,7 +47,8 @@ public:
     }
 
 private:
-    std::shared_ptr<const InputFile> file_;
+    std::shared_ptr<const InputFile> file_;  // keeps the source's descriptor open
+    Source whole_;
     VideoIndex index_;
     Ratio tick_;
     std::optional<int> spare_keyframes_;  // to go back by; nothing where seeking is unsafe
@@ -62,10 +63,30 @@ Facts probe_or_refuse(const Source& source) {
     }
 }
 
+bool is_yuv(const Facts& facts) {
+    return facts.text("pix_fmt").starts_with("yuv");
+}
+
+/// Players take untagged video for BT.709 if it is larger than standard television, and FFmpeg never does.
+bool has_doubtful_colours(const Facts& facts) {
+    return is_yuv(facts) && facts.text("color_space") == "unknown" &&
+           (facts.number("width") >= 1280 || facts.number("height") > 576);
+}
+
+std::optional<Sound> sound_of(const std::shared_ptr<const InputFile>& file, const Facts& picture,
+                              std::string_view listing, Reading& reading) {
+    // A stream's start_time is not asked for, so this is the file's.
+    const double lead_s = picture.number("start_time") - Facts(listing).number("start_time");
+    Sound sound{file, sound_tracks(listing), std::max(0.0, lead_s)};
+    if (const auto lost = std::erase_if(sound.tracks, [](const auto& track) { return track.second.empty(); }))
+        reading.note(fmt::format("left out {} sound track(s) that ffmpeg cannot decode", lost));
+    return sound.tracks.empty() ? std::nullopt : std::optional(sound);
+}
+
 }  // namespace
 
-Opened open_video(const std::shared_ptr<const InputFile>& file) {
-    const Source whole{file->path(), ffmpeg_input(file->descriptor()), {file->descriptor().get()}};
+Opened open_video(const std::shared_ptr<const InputFile>& file, const ReadOptions& options) {
+    Source whole{file->path(), ffmpeg_input(file->descriptor()), {file->descriptor().get()}};
     if (!has_ffmpeg())
         throw Error("it is no picture or table that cleave reads itself, and {}", ffmpeg_is_missing);
     // Each takes a tenth of a second just to start, so they run side by side.
@@ -75,21 +96,30 @@ Opened open_video(const std::shared_ptr<const InputFile>& file) {
         whole.files);
     const Ffmpeg audio("ffprobe",
                        {whole.input,
-                        {"-select_streams", "a:0", "-show_entries", "stream=codec_name:format=start_time",
-                         "-of", "default=nw=1"}},
+                        {"-select_streams", "a", "-show_entries",
+                         "stream=index,codec_name,channels:format=start_time", "-of", "default=nw=1"}},
                        whole.files);
     const Facts facts = probe_or_refuse(whole);
-    const auto video = std::make_shared<Video>(file, facts, VideoIndex(packets.output()));
+    if (!options.matrix.empty() && is_yuv(facts))
+        whole.colour_space = options.matrix == "bt601" ? "smpte170m" : "bt709";
+    // Only some versions of ffmpeg turn a WebP upright, so none is let to.
+    const bool is_webp = facts.text("format_name") == "webp_pipe";
+    if (is_webp) whole.input.insert(whole.input.begin(), "-noautorotate");
+    const auto video = std::make_shared<Video>(file, whole, facts, VideoIndex(packets.output()));
     packets.require_success();
     Opened opened{read_first_frame(whole, facts, *video)};
     Reading& first = opened.first;
     if (const std::string damage = packets.complaint(); !damage.empty())
         first.warn("it is truncated or damaged; ffmpeg says: " + damage);
+    if (!options.matrix.empty() && !is_yuv(facts))
+        first.warn("--matrix is ignored, as it is not stored as YUV");
+    if (is_webp) first.image = upright(std::move(first.image), exif_orientation(file->read(0, file->size())));
     if (video->frames <= 1) return opened;
 
-    if (const Facts heard(audio.output()); !heard.text("codec_name").empty())
-        video->sound = {file, heard.text("codec_name"),
-                        std::max(0.0, facts.number("start_time") - heard.number("start_time"))};
+    if (options.matrix.empty() && has_doubtful_colours(facts))
+        first.note(
+            "it names no colour matrix, so took BT.601 as FFmpeg does; most players take --matrix bt709");
+    video->sound = sound_of(file, facts, audio.output(), first);
     first.note(fmt::format("{} frames at {}{:.5g} a second", video->frames,
                            video->timing.stamps.empty() ? "" : "a varying rate of about ",
                            video->timing.rate.value()));

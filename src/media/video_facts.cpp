@@ -41,6 +41,20 @@ std::optional<Ratio> Facts::ratio(const std::string& key) const {
     return ratio;
 }
 
+std::map<int, std::string> sound_tracks(std::string_view lines) {
+    std::map<int, std::string> tracks;
+    for (std::size_t at = lines.find("index="); at != std::string_view::npos;) {
+        const std::size_t next = lines.find("index=", at + 1);
+        const Facts track(lines.substr(at, next - at));
+        const std::string codec = track.text("codec_name");
+        // An iPhone puts its spatial sound, APAC, beside an ordinary track.
+        const bool is_usable = track.number("channels") > 0 && codec != "unknown" && codec != "apple_apac";
+        if (const auto index = leading<int>(track.text("index"))) tracks[*index] = is_usable ? codec : "";
+        at = next;
+    }
+    return tracks;
+}
+
 VideoIndex::VideoIndex(std::string_view lines) {
     constexpr std::int64_t latest = std::int64_t{1} << 61;
     bool is_timed = true;

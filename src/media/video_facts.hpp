@@ -21,6 +21,10 @@ private:
     std::map<std::string, std::string> values_;
 };
 
+/// Each sound track's codec, from lines of "index=", "codec_name=" and "channels=". It is empty for a track
+/// that ffmpeg cannot decode.
+std::map<int, std::string> sound_tracks(std::string_view lines);
+
 /// Where a video's frames are, from its packets, which can be listed without decoding any.
 struct VideoIndex {
     /// From lines of "pts,flags".

@@ -58,6 +58,8 @@ TEST_CASE("numbers may be dressed as a spreadsheet shows them") {
     CHECK(spelt(read_bytes("\"1,234\",\"1,234,567.5\",12%,\u22123,TRUE,-inf\n")) ==
           "1234 1234567.5 12 -3 1 -inf");
     CHECK(spelt(read_bytes("1.234;1.234,5;1\u00a0234,5\n")) == "1234 1234.5 1234.5");
+    CHECK(spelt(read_bytes("item,price\npen,$2\ndesk,\"$1,200.50\"\nrefund,-$ 3\n")) == "2/1200.5/-3");
+    CHECK(spelt(read_bytes("1.200,5 \u20ac;\u00a32;3 \x80\n")) == "1200.5 2 3");
     CHECK(spelt(read_bytes("1,234;5\n")) == "1.234 5");
 }
 
@@ -112,6 +114,10 @@ TEST_CASE("an unusable table is refused with the line and the cause") {
         {"v\n1,5\n2,25\n", "line 2: '1,5' may be one number or two"},
         {"1,234\t5\n", "line 1: in '1,234' the comma may mark decimals or thousands"},
         {"20240101\n20240102\n", "it has no column of numbers"},
+        {"item,mass\npen,12 g\nink,40 g\n",
+         "it is text, but holds no table of numbers; line 3 is 'ink,40 g'"},
+        {"id,mass\n20240101,12 g\n20240102,40 g\n",
+         "it has no column of numbers, only labels, dates or an index; line 2 ends in '12 g'"},
         {"just\nsome words\n", "it is text, but holds no table of numbers"},
         {"a,b\n", "it is text, but holds no table of numbers"},
         {"\n\n", "it is text, but holds no table of numbers"},

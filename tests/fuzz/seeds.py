@@ -21,6 +21,7 @@ TEXTS = {
         '<Channel Name="a" SamplesPerPixel="1"/><TiffData IFD="0" FirstC="1"/><TiffData IFD="1"/>'
         "</Pixels></Image></OME>",
         "time_base=1/90000\nr_frame_rate=30000/1001\n0,K_\n6006,__\n3003,__\nN/A,_D\n",
+        "index=1\ncodec_name=aac\nchannels=2\nindex=2\ncodec_name=unknown\nchannels=0\n",
         "frames/%04d.png",
     ],
     "cube": [
@@ -35,7 +36,7 @@ def write_arrays(folder):
     np.save(folder / "colour.npy", np.ones((2, 2, 3), np.uint8))
     exif = Image.Exif()
     exif[0x112] = 6
-    for name in ("a.ppm", "a.jpg", "a.png"):
+    for name in ("a.ppm", "a.jpg", "a.png", "a.webp"):
         Image.new("RGB", (2, 2)).save(folder / name, exif=exif)
 
 

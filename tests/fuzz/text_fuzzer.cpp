@@ -8,6 +8,7 @@ void fuzz(std::string_view bytes) {
     const cleave::TiffStack stack = cleave::describe_stack(bytes, bytes.size() % 2 == 0 ? 1 : 12, 100);
     for (const std::size_t plane : stack.planes_of(stack.channels.size() - 1)) require(plane < 100);
 
+    cleave::sound_tracks(bytes);
     const cleave::Facts facts(bytes);
     const cleave::Timing timing = cleave::VideoIndex(bytes).timing(
         facts.ratio("time_base").value_or(cleave::Ratio{1, 1000}), facts.ratio("r_frame_rate"));

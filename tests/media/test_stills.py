@@ -37,6 +37,14 @@ def test_every_orientation_in_both_byte_orders(cleave):
         assert_close(load(f"out/{path.stem}.png"), expected, 3)
 
 
+@pytest.mark.parametrize("orientation, order", [(6, "<"), (7, ">")])
+def test_a_webp_is_upright(cleave, orientation, order):
+    Image.fromarray(noise_bytes(6, 9, 3)).save("in.webp", exif=exif(orientation, order), lossless=True)
+    expected = as_rgba(ImageOps.exif_transpose(Image.open("in.webp")))
+    assert expected.shape[:2] == (9, 6)
+    assert_close(cleave.render("in.webp") * 255, expected, 0.01)
+
+
 def test_every_kind_of_picture_reads_as_pillow_reads_it(cleave):
     Path("in").mkdir()
     colour = Image.fromarray(noise_bytes(10, 7, 4))

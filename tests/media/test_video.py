@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from support import video
-from support.pictures import assert_close, load, noise, save
+from support.pictures import assert_close, load, noise, noise_bytes, save
 
 BT709 = ["-vf", "scale=out_color_matrix=bt709", "-colorspace", "bt709"]
 VARYING = ["-vf", "settb=1/1000,setpts=N*40+N*N*3", "-fps_mode", "passthrough", "-enc_time_base:v", "1:1000"]
@@ -71,10 +72,61 @@ def test_a_filtered_video_keeps_its_frames_rate_colours_and_sound(cleave, output
     expected = rendered_frames(cleave, "flip.cl", "-i", "in.mp4")[..., :3] * 255
     assert mean_error(video.frames(output), expected) < 2.5
     if output == "out.mp4":
-        assert video.ffmpeg("-i", output, "-f", "s16le", "-") == video.ffmpeg(
-            "-i", "in.mp4", "-f", "s16le", "-"
-        )
+        assert video.sound(output) == video.sound("in.mp4")
     assert sound["codec_name"] == ("opus" if output == "out.webm" else "aac")
+
+
+@pytest.mark.parametrize("output, codecs", [("out.mp4", ["aac", "ac3"]), ("out.webm", ["opus", "opus"])])
+@pytest.mark.parametrize("name", ["in.mkv", "in.ts"])
+def test_every_sound_track_is_kept(cleave, name, output, codecs):
+    surround = ["-f", "lavfi", "-i", "sine=d=0.5,aformat=channel_layouts=5.1(side)"]
+    tracks = ["-map", 0, "-map", 1, "-c", "copy", "-c:a:1", "ac3"]
+    video.ffmpeg("-i", video.make("one.mp4", sound=0.5), *surround, *tracks, name)
+    cleave.run("render", "image", "-i", name, "-o", output)
+    picture, *sounds = video.probe(output)["streams"]
+    assert picture["nb_read_frames"] == "12"
+    assert [(s["codec_name"], s["channels"]) for s in sounds] == list(zip(codecs, [1, 6], strict=True))
+
+
+def test_sound_before_the_first_frame_is_kept(cleave):
+    video.make("in.mp4", "-vf", "setpts=PTS+13", "-fps_mode", "passthrough", sound=1)
+    cleave.run("render", "image", "-i", "in.mp4", "-o", "out.mp4")
+    assert_close(video.times("out.mp4"), (13 + np.arange(12)) / 25, 1e-3)
+    assert video.sound("out.mp4") == video.sound("in.mp4")
+
+
+def test_a_recording_cut_short_gives_the_frames_and_sound_that_it_has(cleave):
+    whole = Path(video.make("in.mkv", "-c:a", "aac", "-bf", 0, frames=50, sound=2)).read_bytes()
+    Path("cut.mkv").write_bytes(whole[: len(whole) * 3 // 4])
+    assert "it is truncated or damaged" in cleave.run("render", "cut.mkv", "-o", "out.mp4").stderr
+    assert 25 < len(video.times("out.mp4")) == len(video.times("cut.mkv")) < 50
+    assert len(video.sound("out.mp4")) == pytest.approx(len(video.sound("cut.mkv")), rel=0.05)
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuv444p"])
+def test_the_matrix_overrules_a_videos_tags(cleave, pixels):
+    video.make("tagged.mkv", *BT709, "-pix_fmt", pixels, frames=3)
+    video.ffmpeg("-i", "tagged.mkv", "untagged.y4m")
+    tagged, untagged = (rendered_frames(cleave, name) for name in ("tagged.mkv", "untagged.y4m"))
+    assert mean_error(tagged, untagged) > 0.005
+    assert_close(rendered_frames(cleave, "untagged.y4m", "--matrix", "bt709"), tagged)
+    assert_close(rendered_frames(cleave, "tagged.mkv", "--matrix", "bt601"), untagged)
+
+
+def test_large_untagged_video_says_which_matrix_it_got(cleave):
+    def remarks(name, *options):
+        return cleave.run("render", name, *options, "-o", "o.png").stderr
+
+    assert "--matrix bt709" in remarks(video.make("hd.mp4", size="1280x16", frames=2))
+    assert "matrix" not in remarks("hd.mp4", "--matrix", "bt601")
+    assert "matrix" not in remarks(video.make("small.mp4", frames=2))
+
+
+def test_an_animated_png_is_a_video(cleave):
+    frames = [np.roll(noise_bytes(6, 9, 3), k) for k in range(3)]
+    first, *rest = map(Image.fromarray, frames)
+    first.save("moving.png", save_all=True, append_images=rest, duration=100)
+    assert_close(rendered_frames(cleave, "moving.png")[..., :3] * 255, np.array(frames), 0.01)
 
 
 def test_a_plain_kernel_on_images_sees_every_frame(cleave):

@@ -30,6 +30,10 @@ def times(path):
     return np.array([float(f["best_effort_timestamp_time"]) for f in frames if f["media_type"] == "video"])
 
 
+def sound(path):
+    return ffmpeg("-i", path, "-f", "s16le", "-")
+
+
 def frames(path, width=64, height=48):
     """As a player that heeds the file's tags shows them: N x H x W x 3 bytes."""
     stream = probe(path)["streams"][0]
