@@ -1,4 +1,6 @@
+#include <cstdlib>
 #include <filesystem>
+#include <utility>
 
 #include "ui/numbers.hpp"
 #include "ui/panels.hpp"
@@ -11,6 +13,12 @@ namespace {
 namespace fs = std::filesystem;
 
 enum class Answer { None, Write, Cancel };
+
+/// As a shell would take a leading ~.
+std::string path_typed_as(const std::string& typed) {
+    const char* home = std::getenv("HOME");
+    return typed.starts_with("~/") && home != nullptr ? home + typed.substr(1) : typed;
+}
 
 /// Returns whether Enter was pressed.
 bool name_field(std::string_view title, std::string& typed) {
@@ -62,15 +70,18 @@ void save_chain(const State& state, Layout& layout, Actions& actions, bool under
 void save_panel(Layout& layout, Actions& actions) {
     std::string& typed = *layout.save_path;
     const bool entered = name_field("Save the chain as", typed);
-    const std::string path = is_chain_file(typed) ? typed : typed + ".toml";
+    const std::string path = path_typed_as(is_chain_file(typed) ? typed : typed + ".toml");
     const Answer answer = buttons(path, entered && !typed.empty());
     if (answer == Answer::Write) actions.emplace_back(Save{path});
     if (answer != Answer::None) layout.save_path.reset();
 }
 
 void begin_export(const State& state, Layout& layout) {
-    if (state.plan != nullptr)
-        layout.export_form = {state.chain.name + (state.reel ? ".mp4" : ".png"), state.plan->size};
+    if (state.plan == nullptr) return;
+    const Export offer{state.chain.name + (state.reel ? ".mp4" : ".png"), state.plan->size};
+    // For the same picture, the last answer is a better start: it may only need a slip mending.
+    if (std::exchange(layout.export_offer, offer) != offer) layout.export_answer = offer;
+    layout.export_form = layout.export_answer;
 }
 
 void export_panel(const State& state, Layout& layout, Actions& actions) {
@@ -83,8 +94,11 @@ void export_panel(const State& state, Layout& layout, Actions& actions) {
         row_label("seconds", "Of a clip. Every frame is computed, however long that takes.");
         form.seconds = slider(form.seconds, {0.1, 600}, false).value_or(form.seconds);
     }
-    const Answer answer = buttons(form.path, entered);
-    if (answer == Answer::Write) actions.emplace_back(form);
+    const Answer answer = buttons(path_typed_as(form.path), entered);
+    if (answer == Answer::Write) {
+        layout.export_answer = form;
+        actions.emplace_back(Export{path_typed_as(form.path), form.size, form.seconds});
+    }
     if (answer != Answer::None) layout.export_form.reset();
 }
 

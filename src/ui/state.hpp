@@ -75,6 +75,8 @@ struct Export {
     std::string path;
     Size size;
     double seconds = 10;  ///< of a clip, unless an input video decides
+
+    bool operator==(const Export&) const = default;
 };
 enum class Signal {
     TogglePause,
@@ -107,6 +109,7 @@ struct Layout {
     Names own_kernels;                     ///< for the list of stages to add, while that is open
     std::optional<std::string> save_path;  ///< as typed, while a name is being asked for
     std::optional<Export> export_form;     ///< likewise
+    Export export_offer, export_answer;    ///< what was last suggested, and what the user made of it
 };
 
 }  // namespace cleave::ui
