@@ -33,6 +33,7 @@ void print_report(const Options& options, const Viewer& viewer) {
     header["interop_reason"] = connection.reason;
     header["frames"] = player.frames();
     header["redraw_ms"] = summary_json(viewer.redraw_ms());
+    header["slowest_redraw_ms"] = viewer.slowest_redraw_ms();
     header["frames_to_show"] = summary_json(player.frames_to_show());
     print_timings(options.json, header, {&player.timings(), 1});
 }

@@ -49,7 +49,10 @@ void Viewer::run() {
         workbench_.report();
         if (overlaps) player_.begin_frame();
 
-        if (const double ms = since_drawn_.lap_ms(); !asleep) redraw_ms_.add(ms);
+        if (const double ms = since_drawn_.lap_ms(); !asleep) {
+            redraw_ms_.add(ms);
+            slowest_redraw_ms_ = std::max(slowest_redraw_ms_, ms);
+        }
         draw(picture_area);
         const bool is_last = workbench_.wants_to_quit() || window_.should_close() || player_.is_done();
         if (is_last && !options_.screenshot.empty())

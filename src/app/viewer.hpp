@@ -27,6 +27,7 @@ public:
 
     /// From one drawing of the window to the next, with a new frame or not.
     const Samples& redraw_ms() const { return redraw_ms_; }
+    double slowest_redraw_ms() const { return slowest_redraw_ms_; }  ///< of the whole run
 
 private:
     std::optional<WindowEvents> doze();
@@ -49,6 +50,7 @@ private:
     std::string title_;
     Stopwatch since_drawn_;
     Samples redraw_ms_;
+    double slowest_redraw_ms_ = 0;
 };
 
 }  // namespace cleave

@@ -1,4 +1,4 @@
-"""Times how quickly the window follows a slider and a saved file. It needs a display of its own."""
+"""Times how quickly the window follows a slider, a save and a large input. It needs a display of its own."""
 
 import json
 import os
@@ -11,7 +11,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import scaling
+
 DEADLINE_S = 60
+DROP = Path(__file__).resolve().parents[1] / "support" / "drop.py"
 # A pipeline, and the height of one of its sliders in the sidebar.
 SLIDERS = [("field", 359), ("mine.cl", 134), ("gaussian", 134), ("median", 134), ("bilateral", 134)]
 Process = subprocess.Popen[bytes]
@@ -75,6 +78,18 @@ def time_reload(cleave: str, path: Path, old: str, new: str) -> None:
     print(f"{path.name:<10} reloads in {statistics.median(times):.2f} s (at most {max(times):.2f})")
 
 
+def time_loading(cleave: str, pipeline: str, path: str) -> None:
+    with window(cleave, pipeline) as process:
+        target = subprocess.check_output(["xdotool", "getwindowfocus"], text=True).strip()
+        subprocess.run([sys.executable, DROP, target, path], check=True, timeout=DEADLINE_S)
+        title = ["xdotool", "getwindowname", target]
+        seconds = seconds_until(lambda: path in subprocess.check_output(title, text=True))
+        time.sleep(4)  # for the upload and the first frames
+        xdotool("key", "ctrl+q")
+        slowest = json.loads(process.communicate(timeout=DEADLINE_S)[0])["slowest_redraw_ms"]
+    print(f"{path:<10} is read in {seconds:.1f} s; the slowest redraw takes {slowest:.0f} ms")
+
+
 def main() -> None:
     cleave = str(Path(sys.argv[1]).resolve())
     with tempfile.TemporaryDirectory() as folder:
@@ -90,6 +105,10 @@ def main() -> None:
             time_slider(cleave, pipeline, y)
         time_reload(cleave, Path("mine.cl"), "* tint", "* tint * {}f")
         time_reload(cleave, Path("plain.cl"), "share);", "share) * {}f;")
+        scaling.picture("jpg", 10)
+        scaling.table(1000, 10)
+        time_loading(cleave, "mine.cl", "in10.jpg")
+        time_loading(cleave, "field", "in10.csv")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -123,6 +124,9 @@ class Window:
     def enter(self, text):
         tool("xdotool", "type", "--delay", 1, text)
         self.press("Return")
+
+    def drop(self, path):
+        tool(sys.executable, Path(__file__).with_name("drop.py"), self.id, path)
 
     def has_banner(self):
         return (self.picture()[16, 100:600] == layout.PANEL_COLOUR).all()

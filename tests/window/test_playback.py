@@ -59,11 +59,14 @@ def test_a_clip_has_every_frame(open_window, clip):
     assert [load(f"{k:02}.png")[0, 0, 0] for k in range(FRAMES)] == [255 - 10 * k for k in range(FRAMES)]
 
 
-def test_a_failed_export_is_a_message(open_window):
+def test_a_failed_export_is_a_message_and_can_be_tried_again(open_window):
     window = open_window(save("photo.png", noise_bytes(48, 64, 3)), "--paused")
     window.wait(lambda: window.picture()[300, 400:500].std() > 20, "the picture")
     export(window, "nowhere/x.png")
     window.wait(lambda: "cannot write nowhere/x.png" in window.messages, "the message")
+    Path("nowhere").mkdir()
+    export(window, "")  # the name is still there
+    window.wait(Path("nowhere/x.png").exists, "the second try")
 
 
 def test_a_camera_is_live(open_window):
