@@ -68,7 +68,7 @@ void print_remarks(const Input& input) {
 }
 
 std::shared_ptr<Trial> trial_for(const Options& options, const Device& device) {
-    return options.no_trial ? nullptr : std::make_shared<Trial>(device);
+    return options.no_trial ? nullptr : std::make_shared<Trial>(device, options.command == "view");
 }
 
 void print_warnings(const Names& warnings) {

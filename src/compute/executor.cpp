@@ -20,6 +20,10 @@ Triple triple(const BufferLayout& layout, int across, int down, cl::size_type de
             static_cast<cl::size_type>(down), depth};
 }
 
+Triple pixels_of(Size size) {
+    return {static_cast<cl::size_type>(size.width), static_cast<cl::size_type>(size.height), 1};
+}
+
 }  // namespace
 
 Executor::Executor(Device device, const std::vector<cl_context_properties>& gl_properties)
@@ -85,6 +89,35 @@ Image Executor::download(const DeviceImage& image, std::optional<Rect> part) con
     Image result{area.size, channels, 0, std::vector<float>(channels * area.size.area())};
     read_into(result.values.data());
     return result;
+}
+
+cl::Event Executor::copy(const DeviceImage& from, const DeviceImage& to) const {
+    const Triple region = pixels_of(to.layout.size);
+    cl::Event event;
+    if (from.layout.storage == Storage::Image)
+        queue_.enqueueCopyImageToBuffer(from.image, to.buffer, corner, region, 0, nullptr, &event);
+    else
+        queue_.enqueueCopyBufferToImage(from.buffer, to.image, 0, corner, region, nullptr, &event);
+    return event;
+}
+
+void Executor::lend(const DeviceImage& image, Access access,
+                    const std::function<void(const cl::Buffer&, int)>& use) const {
+    const bool reads = access == Access::Read;
+    const Size size = image.layout.size;
+    cl::size_type row_bytes = 0;
+    void* mapped = queue_.enqueueMapImage(image.image, reads ? CL_TRUE : CL_FALSE,
+                                          reads ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION, corner,
+                                          pixels_of(size), &row_bytes, nullptr);
+    const cl::size_type bytes = row_bytes * size.height;
+    const cl::Buffer pixels(context_, CL_MEM_USE_HOST_PTR | (reads ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY),
+                            bytes, mapped);
+    use(pixels, static_cast<int>(row_bytes / sizeof(cl_float4)));
+    // Only a mapping promises that what kernels wrote has reached the host's memory.
+    if (!reads)
+        queue_.enqueueUnmapMemObject(pixels,
+                                     queue_.enqueueMapBuffer(pixels, CL_FALSE, CL_MAP_READ, 0, bytes));
+    queue_.enqueueUnmapMemObject(image.image, mapped);
 }
 
 }  // namespace cleave

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "compute/programs.hpp"
 
 namespace cleave {
@@ -40,6 +42,15 @@ public:
 
     /// A part of a buffer, or all of it. Waits for the queue.
     Image download(const DeviceImage& image, std::optional<Rect> part = std::nullopt) const;
+
+    /// Enqueues a copy between an image and a buffer of the same floats with no padding, either way.
+    cl::Event copy(const DeviceImage& from, const DeviceImage& to) const;
+
+    /// Lets `use` enqueue kernels that only read, or only write, an image's pixels as a buffer. On a CPU
+    /// nothing is copied. To read, it waits for the queue.
+    enum class Access : std::uint8_t { Read, Write };
+    void lend(const DeviceImage& image, Access access,
+              const std::function<void(const cl::Buffer& pixels, int pitch)>& use) const;
 
 private:
     Device device_;

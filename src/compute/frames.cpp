@@ -44,6 +44,11 @@ void launch(const Executor& executor, const cl::Kernel& kernel, Size size, Packi
                                           {group[0], group[1]});
 }
 
+/// Elsewhere a mapped image is in the host's memory, and a copy on the device costs less.
+bool lends_images(const Executor& executor) {
+    return executor.device().type == "cpu";
+}
+
 constexpr std::size_t room_for_vector_loads = 32;
 
 }  // namespace
@@ -57,16 +62,13 @@ FrameFeed::FrameFeed(Executor& executor, const Catalogue& catalogue, const Run& 
         if (run.plan().buffers[i].input != input) continue;
         const DeviceImage& image = run.buffers()[i];
         const BufferLayout& layout = image.layout;
-        // On a CPU, filling a buffer and copying it takes a third of the time of write_imagef.
-        const cl::Buffer unpacked =
-            layout.storage == Storage::Image
-                ? executor.allocate({layout.size, layout.format, Storage::Packed}).buffer
-                : image.buffer;
+        const DeviceImage unpacked = layout.storage == Storage::Image && !lends_images(executor)
+                                         ? executor.allocate({layout.size, layout.format, Storage::Packed})
+                                         : image;
         cl::Kernel kernel = executor.programs().kernel(
             fmt::format("{}#define TO_TYPE {}\n{}", defines_for(example.packing), type_name(layout.format),
                         catalogue.engine_source("unpack.cl")),
             "unpack");
-        set_arguments(kernel, 0, packed_, unpacked, layout.pitch(), layout.size.width, layout.size.height);
         if (example.packing.samples == Yuv420) set_yuv_matrix(kernel, 5, example.packing);
         targets_.push_back({image, unpacked, kernel});
     }
@@ -85,33 +87,45 @@ void FrameFeed::put(const Frame& frame) {
     cl::Event sent;
     queue.enqueueWriteBuffer(packed_, CL_FALSE, 0, frame.bytes().size(), frame.pixels.get(), nullptr, &sent);
     in_flight_.emplace_back(sent, frame);
-    for (const auto& [image, unpacked, kernel] : targets_) {
-        const Size size = image.layout.size;
-        launch(executor_, kernel, size, frame.packing, 1);
-        if (image.layout.storage == Storage::Image)
-            queue.enqueueCopyBufferToImage(
-                unpacked, image.image, 0, {0, 0, 0},
-                {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height), 1});
+    for (Target& target : targets_) {
+        const BufferLayout& layout = target.unpacked.layout;
+        const auto unpack = [&](const cl::Buffer& pixels, int pitch) {
+            set_arguments(target.kernel, 0, packed_, pixels, pitch, layout.size.width, layout.size.height);
+            launch(executor_, target.kernel, layout.size, frame.packing, 1);
+        };
+        if (layout.storage == Storage::Image)
+            executor_.lend(target.unpacked, Executor::Access::Write, unpack);
+        else
+            unpack(target.unpacked.buffer, layout.pitch());
+        if (layout != target.image.layout) executor_.copy(target.unpacked, target.image);
     }
 }
 
-FrameTap::FrameTap(Executor& executor, const Catalogue& catalogue, const DeviceImage& result, Size size,
-                   Packing packing)
+FrameTap::FrameTap(Executor& executor, const Catalogue& catalogue, Run& run, Size size, Packing packing)
     : executor_(executor),
+      run_(run),
       size_(size),
       packing_(packing),
       packed_(executor.context(), CL_MEM_WRITE_ONLY, packing.bytes(size)),
       kernel_(executor.programs().kernel(
-          fmt::format("{}#define FROM_TYPE {}\n{}", defines_for(packing), type_name(result.layout.format),
-                      catalogue.engine_source("pack.cl")),
-          "pack")) {
-    const BufferLayout& layout = result.layout;
-    set_arguments(kernel_, 0, result.buffer, layout.pitch(), layout.size.width, layout.size.height, packed_,
-                  size.width, size.height);
-}
+          fmt::format("{}#define FROM_TYPE {}\n{}", defines_for(packing),
+                      type_name(run.result().layout.format), catalogue.engine_source("pack.cl")),
+          "pack")) {}
 
-std::shared_ptr<FrameTap::Coming> FrameTap::take() {
-    launch(executor_, kernel_, size_, packing_, 2);
+std::shared_ptr<FrameTap::Coming> FrameTap::take(Moment moment) {
+    const BufferLayout& layout = run_.result().layout;
+    const auto pack = [&](const cl::Buffer& pixels, int pitch) {
+        set_arguments(kernel_, 0, pixels, pitch, layout.size.width, layout.size.height, packed_, size_.width,
+                      size_.height);
+        launch(executor_, kernel_, size_, packing_, 2);
+    };
+    if (const DeviceImage* image = run_.image_behind_result(); image != nullptr && lends_images(executor_)) {
+        for (std::size_t i = 0; i + 1 < run_.plan().launches.size(); ++i) run_.launch(i, moment);
+        executor_.lend(*image, Executor::Access::Read, pack);
+    } else {
+        run_.enqueue(moment);
+        pack(run_.result().buffer, layout.pitch());
+    }
     auto coming = std::make_shared<Coming>();
     coming->frame = Frame::blank(size_, packing_);
     executor_.queue().enqueueReadBuffer(packed_, CL_FALSE, 0, packing_.bytes(size_),

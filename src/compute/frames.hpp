@@ -25,7 +25,7 @@ private:
     /// A plan may hold one input in several layouts.
     struct Target {
         DeviceImage image;
-        cl::Buffer unpacked;  ///< the image's own buffer, or else one to copy from
+        DeviceImage unpacked;  ///< the same, or else a buffer to copy from
         cl::Kernel kernel;
     };
 
@@ -46,14 +46,14 @@ public:
     };
 
     /// `size` is the result's, or a pixel more.
-    FrameTap(Executor& executor, const Catalogue& catalogue, const DeviceImage& result, Size size,
-             Packing packing);
+    FrameTap(Executor& executor, const Catalogue& catalogue, Run& run, Size size, Packing packing);
 
-    /// Enqueues the work and returns at once.
-    std::shared_ptr<Coming> take();
+    /// Enqueues the run's frame of that moment, and its packing.
+    std::shared_ptr<Coming> take(Moment moment);
 
 private:
     const Executor& executor_;
+    Run& run_;
     Size size_;
     Packing packing_;
     cl::Buffer packed_;

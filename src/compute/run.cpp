@@ -40,8 +40,7 @@ Run::Run(Executor& executor, Plan plan, std::vector<DeviceImage> buffers)
     }
 }
 
-// On a CPU, this takes an eighth of the time of a kernel that calls read_imagef or write_imagef.
-std::optional<cl::Event> Run::copy_instead(const Launch& launch) const {
+std::optional<Run::Copy> Run::as_copy(const Launch& launch) const {
     if (!launch.stages.empty() || launch.kernel != "convert") return std::nullopt;
     const auto* target = std::get_if<argument::Buffer>(&launch.arguments[2]);
     if (target == nullptr) return std::nullopt;
@@ -53,22 +52,20 @@ std::optional<cl::Event> Run::copy_instead(const Launch& launch) const {
     const bool from_image = from.layout.storage == Storage::Image,
                to_image = to.layout.storage == Storage::Image;
     if (from_image == to_image || !is_bare(from.layout) || !is_bare(to.layout)) return std::nullopt;
-    const Size size = to.layout.size;
-    const std::array<cl::size_type, 3> corner{},
-        region{static_cast<cl::size_type>(size.width), static_cast<cl::size_type>(size.height), 1};
-    cl::Event event;
-    if (from_image)
-        executor_.queue().enqueueCopyImageToBuffer(from.image, to.buffer, corner, region, 0, nullptr, &event);
-    else
-        executor_.queue().enqueueCopyBufferToImage(from.buffer, to.image, 0, corner, region, nullptr, &event);
-    return event;
+    return Copy{from, to};
+}
+
+const DeviceImage* Run::image_behind_result() const {
+    const auto copy = plan_.launches.empty() ? std::nullopt : as_copy(plan_.launches.back());
+    return copy && &copy->to == &result() ? &copy->from : nullptr;
 }
 
 cl::Event Run::launch(std::size_t index, Moment moment, const cl::Memory* shared_image) {
     const Launch& launch = plan_.launches[index];
     cl::Kernel& kernel = kernels_[index];
     try {
-        if (const auto copied = copy_instead(launch)) return *copied;
+        // On a CPU, this takes an eighth of the time of a kernel that calls read_imagef or write_imagef.
+        if (const auto copy = as_copy(launch)) return executor_.copy(copy->from, copy->to);
         for (cl_uint i = 0; i < launch.arguments.size(); ++i)
             std::visit(Overloaded{[&](argument::Time) { kernel.setArg(i, moment.time); },
                                   [&](argument::Frame) { kernel.setArg(i, moment.frame); },

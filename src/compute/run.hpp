@@ -39,12 +39,19 @@ public:
     const std::vector<DeviceImage>& buffers() const { return buffers_; }
     const DeviceImage& result() const { return buffers_.at(plan_.result.value()); }
 
+    /// The image that the last launch only copies to the result, or null if it does more.
+    const DeviceImage* image_behind_result() const;
+
     /// With a row for each of the chain's launches and no samples yet.
     Timings blank_timings(const std::string& variant, std::size_t capacity) const;
 
 private:
-    /// Enqueues a plain copy, if the launch only moves floats to or from an image.
-    std::optional<cl::Event> copy_instead(const Launch& launch) const;
+    struct Copy {
+        const DeviceImage &from, &to;
+    };
+
+    /// Nothing unless the launch only moves floats to or from an image.
+    std::optional<Copy> as_copy(const Launch& launch) const;
 
     Executor& executor_;
     Plan plan_;

@@ -56,9 +56,10 @@ public:
           calibration_(calibration_of(delivery)),
           warnings_(warnings) {}
 
-    void take(int frame) override {
-        const std::string name = files_.emplace_back(delivery_.order.output.with(frame));
-        Image image = delivery_.executor.download(delivery_.prepared.run.result());
+    void take(Moment moment) override {
+        const std::string name =
+            files_.emplace_back(delivery_.order.output.with(static_cast<int>(moment.frame)));
+        Image image = delivery_.prepared.run.render(moment);
         const OutputFormat format = format_of(delivery_.order);
         const bool clamps = format != OutputFormat::Npy && format != OutputFormat::Hdr && depth_ != 32;
         if (files_.size() == 1 && clamps && is_mostly_clamped(image))
@@ -96,8 +97,8 @@ public:
         });
     }
 
-    void take(int /*frame*/) override {
-        backlog_.add([this, image = delivery_.executor.download(delivery_.prepared.run.result())] {
+    void take(Moment moment) override {
+        backlog_.add([this, image = delivery_.prepared.run.render(moment)] {
             naming_file("write", draft_.path(), [&] { writer_->add_page(image); });
         });
     }
@@ -150,7 +151,7 @@ public:
     Video(const Delivery& delivery, Names& warnings)
         : name_(delivery.order.output.with(delivery.first)),
           writer_(name_, clip_of(delivery, warnings)),
-          tap_(delivery.executor, delivery.catalogue, delivery.prepared.run.result(), writer_.size(),
+          tap_(delivery.executor, delivery.catalogue, delivery.prepared.run, writer_.size(),
                writer_.packing()) {
         if (const Size size = writer_.size(); size != delivery.prepared.run.plan().size)
             warnings.push_back(fmt::format(
@@ -158,8 +159,8 @@ public:
                 size.width, size.height));
     }
 
-    void take(int /*frame*/) override {
-        backlog_.add([this, coming = tap_.take()] {
+    void take(Moment moment) override {
+        backlog_.add([this, coming = tap_.take(moment)] {
             coming->event.wait();
             writer_.add(coming->frame);
         });

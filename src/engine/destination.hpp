@@ -10,8 +10,8 @@ class Destination {
 public:
     virtual ~Destination() = default;
 
-    /// Takes the result of all that has been enqueued, as that frame.
-    virtual void take(int frame) = 0;
+    /// Runs that frame, on the inputs as they have been fed, and takes its result.
+    virtual void take(Moment moment) = 0;
 
     /// Returns the files' names.
     virtual Names finish() = 0;
@@ -22,7 +22,7 @@ struct Delivery {
     const Catalogue& catalogue;
     Executor& executor;
     const Request& request;
-    const Prepared& prepared;
+    Prepared& prepared;
     const Order& order;
     const Footage* footage;  ///< of the first input that has any
     int first, count;

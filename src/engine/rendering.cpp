@@ -88,8 +88,7 @@ Rendered render_frames(const Catalogue& catalogue, Executor& executor, const Req
     const double rate = order.fps.value_or(footage != nullptr ? footage->timing.rate.value() : 60);
     for (int frame = first; frame < end && std::ranges::all_of(reels, &Reel::advance); ++frame) {
         if (is_wanted(frame)) {
-            prepared.run.enqueue({static_cast<float>(frame / rate), static_cast<std::uint32_t>(frame)});
-            destination->take(frame);
+            destination->take({static_cast<float>(frame / rate), static_cast<std::uint32_t>(frame)});
             ++rendered.frames;
         }
         on_progress(frame + 1 - first, end - first);

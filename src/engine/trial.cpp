@@ -49,7 +49,7 @@ std::string crash_of(const Launch& launch, Size size, int signal) {
 
 }  // namespace
 
-Trial::Trial(const Device& device) {
+Trial::Trial(const Device& device, bool expects_edits) : expects_edits_(expects_edits) {
     const std::vector<Device> devices = list_devices();
     const auto cpu = std::ranges::find(devices, "cpu", &Device::type);
     const std::size_t index = device.type == "cpu" || cpu == devices.end() ? device.index : cpu->index;
@@ -98,7 +98,7 @@ Trial::Verdict Trial::run(const Plan& plan, double limit_s) {
         child_.emplace(command_);
         sent_.clear();
     }
-    TrialOrder order{plan, limit_s, inputs_};
+    TrialOrder order{plan, limit_s, expects_edits_, inputs_};
     for (std::size_t i = 0; i < std::min(sent_.size(), inputs_.size()); ++i)
         if (sent_[i] == inputs_[i]) order.inputs[i] = nullptr;
     sent_ = inputs_;

@@ -30,7 +30,8 @@ public:
     };
 
     /// `device` is where the code is bound for. It is tried on a CPU device if there is one.
-    explicit Trial(const Device& device);
+    /// Where it `expects_edits`, the child spends its first idle moment on making later builds quick.
+    explicit Trial(const Device& device, bool expects_edits = false);
 
     /// Asked while a trial is taking long.
     void give_up_when(std::function<bool()> give_up) { give_up_ = std::move(give_up); }
@@ -51,6 +52,7 @@ private:
     Verdict run(const Plan& plan, double limit_s);
 
     Names command_;
+    bool expects_edits_;
     std::function<bool()> give_up_;
     std::optional<Process> child_;
     Images inputs_, sent_;

@@ -52,7 +52,7 @@ public:
                 const double ms = run(order, FencedMemory::Flush::End, {});
                 run(order, FencedMemory::Flush::Start, {1.5f, 90});
                 send(parent_, {.kind = TrialNews::Passed, .ms = ms});
-                warm_up_if_idle(order.plan.launches.back());
+                if (order.expects_edits) warm_up_if_idle(order.plan.launches.back());
             } catch (const std::exception& error) {
                 send(parent_, {.kind = TrialNews::Failed, .error = describe(error)});
             }

@@ -81,7 +81,10 @@ bool receive_json(const Channel& channel, Json& json) {
 }  // namespace
 
 bool send(const Channel& channel, const TrialOrder& order) {
-    Json json{{"plan", order.plan}, {"limit_s", order.limit_s}, {"inputs", Json::array()}};
+    Json json{{"plan", order.plan},
+              {"limit_s", order.limit_s},
+              {"expects_edits", order.expects_edits},
+              {"inputs", Json::array()}};
     for (const auto& input : order.inputs) json["inputs"].push_back(input ? Json(*input) : Json());
     const auto send_pixels = [&](const auto& input) {
         return !input || channel.write(std::as_bytes(std::span(input->values)));
@@ -92,7 +95,8 @@ bool send(const Channel& channel, const TrialOrder& order) {
 bool receive(const Channel& channel, TrialOrder& order) {
     Json json;
     if (!receive_json(channel, json)) return false;
-    order = {json.at("plan").get<Plan>(), json.at("limit_s").get<double>()};
+    order = {json.at("plan").get<Plan>(), json.at("limit_s").get<double>(),
+             json.at("expects_edits").get<bool>()};
     for (const Json& header : json.at("inputs")) {
         const auto input = header.is_null() ? nullptr : std::make_shared<Image>(header.get<Image>());
         order.inputs.push_back(input);

@@ -12,7 +12,8 @@ using Images = std::vector<std::shared_ptr<const Image>>;
 struct TrialOrder {
     Plan plan;
     double limit_s = 0;  ///< for any one of the user's kernels
-    Images inputs;       ///< null for those that the child has already
+    bool expects_edits = false;
+    Images inputs;  ///< null for those that the child has already
 };
 
 /// The child sends one before each launch, so that a crash can be laid to it, and one at the end.
