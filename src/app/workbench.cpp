@@ -10,12 +10,6 @@ namespace {
 
 constexpr double timings_refresh_ms = 250, noticeable_ms = 150, news_lasts_ms = 3000;
 
-bool is_transparent(const Image& picture) {
-    for (std::size_t alpha = 3; alpha < picture.values.size(); alpha += 4)
-        if (picture.values[alpha] > 0) return false;
-    return true;
-}
-
 std::string lines(const Names& names) {
     return fmt::format("{}", fmt::join(names, "\n"));
 }
@@ -51,7 +45,7 @@ void Workbench::refresh() {
         code += launch.origin.empty() ? "" : launch.source;
     if (std::exchange(users_code_, code) == code && !(is_blank_ && since_blank_.ms() > timings_refresh_ms))
         return;
-    is_blank_ = !code.empty() && is_transparent(connection_.presenter->front()->download());
+    is_blank_ = !code.empty() && connection_.presenter->front()->is_transparent();
     since_blank_ = {};
 }
 

@@ -43,6 +43,23 @@ Image Texture::download() const {
     return from_rgba8(bytes.data(), size_, size_.width);
 }
 
+bool Texture::is_transparent() const {
+    GLuint reader = 0;
+    glGenFramebuffers(1, &reader);
+    const GlObject owner(reader, [](GLuint framebuffer) { glDeleteFramebuffers(1, &framebuffer); });
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, reader);
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, name(), 0);
+    constexpr int band_height = 64;
+    std::vector<std::uint32_t> band;
+    for (int top = 0; top < size_.height; top += band_height) {
+        const int rows = std::min(band_height, size_.height - top);
+        band.resize(Size{size_.width, rows}.area());
+        glReadPixels(0, top, size_.width, rows, GL_RGBA, GL_UNSIGNED_INT_8_8_8_8_REV, band.data());
+        if (std::ranges::any_of(band, [](std::uint32_t pixel) { return pixel >> 24 != 0; })) return false;
+    }
+    return true;
+}
+
 Image read_back_buffer(Size size) {
     std::vector<std::uint8_t> bytes(4 * size.area());
     glReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, bytes.data());

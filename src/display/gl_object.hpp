@@ -47,6 +47,9 @@ public:
     void upload(const void* pixels, int pitch) const;
     Image download() const;
 
+    /// Whether every pixel is. It reads only as far as the first that is not.
+    bool is_transparent() const;
+
 private:
     GlObject object_;
     Size size_;

@@ -104,6 +104,15 @@ def test_a_picture_that_is_all_transparent_is_explained(lab):
     window.wait(window.has_banner, "the banner")
 
 
+def test_a_picture_that_shows_only_in_its_last_row_is_not_called_transparent(lab):
+    window = lab("invert.cl")
+    window.expect(255 - PHOTO)
+    edit("invert.cl", "1.0f)", "0.0f)")
+    window.wait(window.has_banner, "the banner")
+    edit("invert.cl", "0.0f)", f"y == {len(PHOTO) - 1})")
+    window.wait(lambda: not window.has_banner(), "the banner to go")
+
+
 def test_the_window_closes_during_a_kernel_that_never_ends(lab):
     edit("gain.cl", "    return", "    for (volatile int i = 0; i < 9;) {}\n    return")
     window = lab("gain.cl", "--no-trial")

@@ -69,6 +69,16 @@ def test_a_failed_export_is_a_message_and_can_be_tried_again(open_window):
     window.wait(Path("nowhere/x.png").exists, "the second try")
 
 
+def test_a_tilde_in_an_exports_name_is_the_home_folder(cleave, open_window):
+    home = Path("home").resolve()
+    home.mkdir()
+    photo = save("photo.png", noise_bytes(48, 64, 3))
+    window = open_window(photo, "--paused", program=cleave.with_env(HOME=str(home)))
+    window.wait(lambda: window.picture()[300, 400:500].std() > 20, "the picture")
+    export(window, "~/x.png")
+    window.wait((home / "x.png").exists, "the still")
+
+
 def test_a_camera_is_live(open_window):
     window = open_window("--camera", "test")
     window.wait(lambda: window.picture()[200:400].std() > 40, "the picture")
