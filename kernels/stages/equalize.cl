@@ -23,7 +23,6 @@ kernel void strips(global const float* bin, int bin_width, int bin_height, globa
     if (get_global_id(0) != 0) return;
     const long strip = get_global_id(1), pixels = (long)bin_width * bin_height;
     global float* counts = out + strip * bins;
-    for (int i = 0; i < bins; ++i) counts[i] = 0.0f;
     for (long i = pixels * strip / height, end = pixels * (strip + 1) / height; i < end; ++i)
         if (bin[i] >= 0.0f) counts[(int)bin[i]] += 1.0f;
 }

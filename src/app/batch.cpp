@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "platform/files.hpp"
 
 namespace cleave {
 namespace {
@@ -30,12 +31,6 @@ NumberedName named_for(const std::string& input, NumberedName output) {
         for (std::size_t at = 0; (at = part->find(mark, at)) != std::string::npos; at += stem.size())
             part->replace(at, mark.size(), stem);
     return output;
-}
-
-/// The same for every way of naming one file.
-std::string identity(const std::string& path) {
-    std::error_code ignored;
-    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
 }
 
 /// Names that have been spoken for, each with the words for what it is.

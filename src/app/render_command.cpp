@@ -20,7 +20,6 @@ public:
 
     void render(const Request& request, const Order& order, const OnProgress& on_progress) {
         const bool is_first = !prepared_;
-        // Without the last run's buffers, so that a kernel that skips pixels cannot show another file's.
         prepared_ = engine_.prepare(request);
         if (is_first) print_warnings(prepared_->warnings);
         const Rendered rendered =
@@ -70,10 +69,6 @@ void render_one(const Options& options, const Catalogue& catalogue) {
     const Order order = order_for(options, NumberedName(options.output));
     const Request request = load_job(options, catalogue).request;
     require_writable(order);
-    for (const Input& input : request.inputs)
-        if (input.footage && order.output.is_numbered() && input.name == options.output)
-            throw Error("the frames of {} would replace those still to be read; give them another name",
-                        input.name);
     Renderer renderer(options, catalogue);
     renderer.render(request, order, [&](int done, int total) {
         renderer.progress.show(static_cast<double>(done) / total, fmt::format("frame {} of {}", done, total));

@@ -42,21 +42,29 @@ DeviceImage Executor::allocate(BufferLayout layout, void* host_memory) const {
         throw Error("a {}x{} picture needs {} MiB in one piece, and {} allows {} MiB", width, height,
                     (layout.bytes() >> 20) + 1, device_.name, device_.largest_allocation >> 20);
     const cl_mem_flags flags = CL_MEM_READ_WRITE | (host_memory != nullptr ? CL_MEM_USE_HOST_PTR : 0);
-    // Clearing gives a known value to pixels that a kernel skips, and keeps denormals, which would slow
-    // vector loads, out of the padding.
     if (layout.storage != Storage::Image) {
-        const cl::Buffer buffer(context_, flags, layout.bytes(), host_memory);
-        queue_.enqueueFillBuffer(buffer, 0.0f, 0, layout.bytes());
-        return {buffer, layout};
+        DeviceImage buffer{{context_, flags, layout.bytes(), host_memory}, layout};
+        clear(buffer);  // denormals in the padding would slow vector loads
+        return buffer;
     }
     if (!device_.largest_image)
         throw Error("{} has no image support; use buffers, or a pixel stage", device_.name);
     if (width > device_.largest_image->width || height > device_.largest_image->height)
         throw Error("an image2d_t on {} may be {}x{} at most, not {}x{}", device_.name,
                     device_.largest_image->width, device_.largest_image->height, width, height);
-    const cl::Image2D image(context_, flags, {CL_RGBA, CL_FLOAT}, width, height, 0, host_memory);
-    queue_.enqueueFillImage(image, cl_float4{}, corner, triple(layout, width, height, 1));
-    return {{}, layout, image};
+    DeviceImage image{
+        {}, layout, cl::Image2D(context_, flags, {CL_RGBA, CL_FLOAT}, width, height, 0, host_memory)};
+    clear(image);
+    return image;
+}
+
+void Executor::clear(const DeviceImage& image) const {
+    const auto fill = [this](const cl::Buffer& buffer, int /*pitch*/ = 0) {
+        queue_.enqueueFillBuffer(buffer, 0.0f, 0, buffer.getInfo<CL_MEM_SIZE>());
+    };
+    if (image.layout.storage != Storage::Image) return fill(image.buffer);
+    if (lends_freely()) return lend(image, Access::Write, fill);  // PoCL fills an image a pixel at a time
+    queue_.enqueueFillImage(image.image, cl_float4{}, corner, pixels_of(image.layout.size));
 }
 
 void Executor::upload(const Image& image, const DeviceImage& to) const {

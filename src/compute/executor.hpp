@@ -37,6 +37,9 @@ public:
     /// Given `host_memory`, which must outlive the result, a CPU device works there directly.
     DeviceImage allocate(BufferLayout layout, void* host_memory = nullptr) const;
 
+    /// Enqueues a fill with zeros.
+    void clear(const DeviceImage& image) const;
+
     /// Fills floats of the same size. Colour gives one channel its luminance, and one channel gives grey.
     void upload(const Image& image, const DeviceImage& to) const;
 
@@ -45,6 +48,9 @@ public:
 
     /// Enqueues a copy between an image and a buffer of the same floats with no padding, either way.
     cl::Event copy(const DeviceImage& from, const DeviceImage& to) const;
+
+    /// Elsewhere a lent image is in the host's memory, and a copy on the device costs less.
+    bool lends_freely() const { return device_.type == "cpu"; }
 
     /// Lets `use` enqueue kernels that only read, or only write, an image's pixels as a buffer. On a CPU
     /// nothing is copied. To read, it waits for the queue.

@@ -44,11 +44,6 @@ void launch(const Executor& executor, const cl::Kernel& kernel, Size size, Packi
                                           {group[0], group[1]});
 }
 
-/// Elsewhere a mapped image is in the host's memory, and a copy on the device costs less.
-bool lends_images(const Executor& executor) {
-    return executor.device().type == "cpu";
-}
-
 constexpr std::size_t room_for_vector_loads = 32;
 
 }  // namespace
@@ -62,7 +57,7 @@ FrameFeed::FrameFeed(Executor& executor, const Catalogue& catalogue, const Run& 
         if (run.plan().buffers[i].input != input) continue;
         const DeviceImage& image = run.buffers()[i];
         const BufferLayout& layout = image.layout;
-        const DeviceImage unpacked = layout.storage == Storage::Image && !lends_images(executor)
+        const DeviceImage unpacked = layout.storage == Storage::Image && !executor.lends_freely()
                                          ? executor.allocate({layout.size, layout.format, Storage::Packed})
                                          : image;
         cl::Kernel kernel = executor.programs().kernel(
@@ -119,7 +114,7 @@ std::shared_ptr<FrameTap::Coming> FrameTap::take(Moment moment) {
                       size_.height);
         launch(executor_, kernel_, size_, packing_, 2);
     };
-    if (const DeviceImage* image = run_.image_behind_result(); image != nullptr && lends_images(executor_)) {
+    if (const DeviceImage* image = run_.image_behind_result(); image != nullptr && executor_.lends_freely()) {
         for (std::size_t i = 0; i + 1 < run_.plan().launches.size(); ++i) run_.launch(i, moment);
         executor_.lend(*image, Executor::Access::Read, pack);
     } else {

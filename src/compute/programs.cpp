@@ -19,7 +19,9 @@ const Programs::Build& Programs::build(const std::string& source, const std::str
     const cl::Program program(context_, source);
     std::string failure;
     try {
-        const QuietStandardError quiet;  // Clang prints a count of errors there, apart from the log
+        // Clang counts a user's errors there, apart from the log. LLVM's last words at a full disk go there
+        // too.
+        const auto quiet = origin.empty() ? std::nullopt : std::make_optional<QuietStandardError>();
         program.build({device_}, origin.empty() ? "-w" : "");
     } catch (const cl::BuildError& error) {
         failure = describe(error);

@@ -66,6 +66,7 @@ cl::Event Run::launch(std::size_t index, Moment moment, const cl::Memory* shared
     try {
         // On a CPU, this takes an eighth of the time of a kernel that calls read_imagef or write_imagef.
         if (const auto copy = as_copy(launch)) return executor_.copy(copy->from, copy->to);
+        for (const std::size_t buffer : launch.cleared) executor_.clear(buffers_[buffer]);
         for (cl_uint i = 0; i < launch.arguments.size(); ++i)
             std::visit(Overloaded{[&](argument::Time) { kernel.setArg(i, moment.time); },
                                   [&](argument::Frame) { kernel.setArg(i, moment.frame); },

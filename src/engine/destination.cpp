@@ -43,9 +43,22 @@ Calibration calibration_of(const Delivery& delivery) {
 }
 
 bool is_mostly_clamped(const Image& image) {
-    return image.channels == 1 && 2 * std::ranges::count_if(image.values, [](float v) {
-                                      return v < 0 || v > 1;
-                                  }) > std::ssize(image.values);
+    const auto outside = std::ranges::count_if(image.values, [](float v) { return v < 0 || v > 1; });
+    return 2 * static_cast<std::size_t>(outside) > image.size.area() * std::min(image.channels, 3);
+}
+
+/// Runs a frame, and warns if the file cannot hold most of the first.
+Image render_checking_range(const Delivery& delivery, Moment moment, Names& warnings) {
+    Image image = delivery.prepared.run.render(moment);
+    const OutputFormat format = format_of(delivery.order);
+    const bool clamps = format != OutputFormat::Npy && format != OutputFormat::Hdr &&
+                        (format != OutputFormat::Tiff || depth_of(delivery) != 32);
+    if (std::cmp_equal(moment.frame, delivery.first) && clamps && is_mostly_clamped(image))
+        warnings.push_back(fmt::format(
+            "most values in {} are outside 0..1, and so clamped; end the chain with levels or colormap, or "
+            "write .npy",
+            delivery.order.output.with(delivery.first)));
+    return image;
 }
 
 class Stills : public Destination {
@@ -59,16 +72,9 @@ public:
     void take(Moment moment) override {
         const std::string name =
             files_.emplace_back(delivery_.order.output.with(static_cast<int>(moment.frame)));
-        Image image = delivery_.prepared.run.render(moment);
-        const OutputFormat format = format_of(delivery_.order);
-        const bool clamps = format != OutputFormat::Npy && format != OutputFormat::Hdr && depth_ != 32;
-        if (files_.size() == 1 && clamps && is_mostly_clamped(image))
-            warnings_.push_back(
-                fmt::format("most values in {} are outside 0..1, and so clamped; end the chain with levels "
-                            "or colormap, or write .npy",
-                            name));
-        backlog_.add(
-            [this, name, image = std::move(image)] { write_image(name, image, depth_, calibration_); });
+        backlog_.add([this, name, image = render_checking_range(delivery_, moment, warnings_)] {
+            write_image(name, image, depth_, calibration_);
+        });
     }
 
     Names finish() override {
@@ -87,7 +93,8 @@ private:
 
 class Stack : public Destination {
 public:
-    explicit Stack(const Delivery& delivery) : delivery_(delivery), draft_(delivery.order.output.with(0)) {
+    Stack(const Delivery& delivery, Names& warnings)
+        : delivery_(delivery), warnings_(warnings), draft_(delivery.order.output.with(0)) {
         const BufferLayout& layout = delivery.prepared.run.result().layout;
         const int depth = depth_of(delivery),
                   channels = layout.format == Format::Float ? (depth == 32 ? 1 : 2) : 4;
@@ -98,7 +105,7 @@ public:
     }
 
     void take(Moment moment) override {
-        backlog_.add([this, image = delivery_.prepared.run.render(moment)] {
+        backlog_.add([this, image = render_checking_range(delivery_, moment, warnings_)] {
             naming_file("write", draft_.path(), [&] { writer_->add_page(image); });
         });
     }
@@ -112,6 +119,7 @@ public:
 
 private:
     Delivery delivery_;
+    Names& warnings_;
     Draft draft_;
     std::unique_ptr<TiffWriter> writer_;
     Backlog backlog_;
@@ -130,16 +138,24 @@ Clip clip_of(const Delivery& delivery, Names& warnings) {
     if (const Footage* footage = delivery.footage) {
         clip.timing = footage->timing;
         clip.sound = footage->sound;
-        if (delivery.first + delivery.count < footage->frames) clip.sound_frames = delivery.count;
+        if (delivery.first + delivery.count < footage->frames)
+            clip.sound_frames = delivery.count;
+        else
+            clip.last_frame_s = footage->last_frame_s;
         const auto aspect = [](Size size) { return static_cast<double>(size.width) / size.height; };
         if (std::abs(aspect(clip.size) / aspect(footage->size) - 1) < 0.01)
             clip.pixel_aspect = footage->pixel_aspect;
     }
     if (const auto fps = delivery.order.fps; fps && std::abs(*fps / clip.timing.rate.value() - 1) > 1e-4) {
         clip.timing = {rate_of(*fps)};
+        clip.last_frame_s = 0;
         if (std::exchange(clip.sound, std::nullopt))
             warnings.emplace_back("the sound is left out, as --fps changes the video's speed");
     }
+    if (format_of(delivery.order) != OutputFormat::Gif &&
+        clip.last_frame_s > 0.5 + 1 / clip.timing.rate.value())
+        warnings.push_back(
+            fmt::format("the last frame's pause of {:.3g} s is kept only in a GIF", clip.last_frame_s));
     if (format_of(delivery.order) == OutputFormat::Gif && clip.timing.rate.value() > 50 && delivery.count > 1)
         warnings.emplace_back(
             "players slow down a GIF of more than 50 frames a second; use --fps 50 or less");
@@ -149,7 +165,9 @@ Clip clip_of(const Delivery& delivery, Names& warnings) {
 class Video : public Destination {
 public:
     Video(const Delivery& delivery, Names& warnings)
-        : name_(delivery.order.output.with(delivery.first)),
+        : delivery_(delivery),
+          warnings_(warnings),
+          name_(delivery.order.output.with(delivery.first)),
           writer_(name_, clip_of(delivery, warnings)),
           tap_(delivery.executor, delivery.catalogue, delivery.prepared.run, writer_.size(),
                writer_.packing()) {
@@ -160,6 +178,8 @@ public:
     }
 
     void take(Moment moment) override {
+        if (std::cmp_equal(moment.frame, delivery_.first))
+            render_checking_range(delivery_, moment, warnings_);
         backlog_.add([this, coming = tap_.take(moment)] {
             coming->event.wait();
             writer_.add(coming->frame);
@@ -173,6 +193,8 @@ public:
     }
 
 private:
+    Delivery delivery_;
+    Names& warnings_;
     std::string name_;
     ClipWriter writer_;
     FrameTap tap_;
@@ -187,7 +209,7 @@ bool takes_every_frame(const Order& order, const Footage* footage) {
 
 std::unique_ptr<Destination> open_destination(const Delivery& delivery, Names& warnings) {
     if (is_video(format_of(delivery.order))) return std::make_unique<Video>(delivery, warnings);
-    if (writes_stack(delivery.order, delivery.footage)) return std::make_unique<Stack>(delivery);
+    if (writes_stack(delivery.order, delivery.footage)) return std::make_unique<Stack>(delivery, warnings);
     return std::make_unique<Stills>(delivery, warnings);
 }
 

@@ -139,16 +139,9 @@ Plan Engine::approved_plan(const Request& request, const Graph& graph, const Var
 }
 
 Run Engine::start(Plan plan, const Prepared* previous) {
-    // A plain kernel may skip pixels, so it gets cleared memory unless it had this memory before.
-    const auto is_reusable = [&](std::size_t i) {
-        const PlannedBuffer& old = previous->run.plan().buffers[i];
-        return !old.input && (old.layout.storage == Storage::Padded ||
-                              std::ranges::equal(plan.launches, previous->run.plan().launches, {},
-                                                 &Launch::source, &Launch::source));
-    };
     std::vector<DeviceImage> spare, buffers;
     for (std::size_t i = 0; previous != nullptr && i < previous->run.buffers().size(); ++i)
-        if (is_reusable(i)) spare.push_back(previous->run.buffers()[i]);
+        if (!previous->run.plan().buffers[i].input) spare.push_back(previous->run.buffers()[i]);
     for (const auto& [layout, input] : plan.buffers) {
         const auto fit = input ? spare.end() : std::ranges::find(spare, layout, &DeviceImage::layout);
         buffers.push_back(input                ? uploads_.on_device(*input, layout)

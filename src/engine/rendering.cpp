@@ -1,7 +1,9 @@
 #include "engine/rendering.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <list>
+#include <set>
 
 #include "compute/frames.hpp"
 #include "engine/destination.hpp"
@@ -49,6 +51,26 @@ int count_frames(const Order& order, std::span<const Input> inputs, bool takes_a
     return count.value_or(1);
 }
 
+/// Frames would be lost: those outside the range, and those replaced before they are read.
+void refuse_to_replace_footage(const Order& order, std::span<const Input> inputs) {
+    std::set<std::string> outputs{identity(order.output.with(order.start))};
+    for (const auto& [number, file] : order.output.files()) outputs.insert(identity(file));
+    for (const Input& input : inputs)
+        for (const std::string& file : input.footage ? input.footage->files : Names{})
+            if (outputs.contains(identity(file)))
+                throw Error("the result would replace the input {}; give it another name", file);
+}
+
+void warn_of_other_rates(const Input& lead, std::span<const Input> inputs, Names& warnings) {
+    const auto rate_of = [](const Input& input) { return input.footage->timing.rate.value(); };
+    const auto is_timed = [](const Input& input) { return input.footage && input.footage->last_frame_s > 0; };
+    for (const Input& input : inputs)
+        if (is_timed(lead) && is_timed(input) && std::abs(rate_of(input) / rate_of(lead) - 1) > 1e-4)
+            warnings.push_back(
+                fmt::format("frames are paired by number, though {} has {:.5g} a second and {} {:.5g}",
+                            lead.name, rate_of(lead), input.name, rate_of(input)));
+}
+
 }  // namespace
 
 void require_writable(const Order& order) {
@@ -64,6 +86,7 @@ Rendered render_frames(const Catalogue& catalogue, Executor& executor, const Req
     const auto moving =
         std::ranges::find_if(request.inputs, [](const Input& input) { return input.footage != nullptr; });
     const Footage* footage = moving != request.inputs.end() ? moving->footage.get() : nullptr;
+    if (footage != nullptr) refuse_to_replace_footage(order, request.inputs);
     const bool takes_all = takes_every_frame(order, footage),
                is_live = footage != nullptr && footage->is_live();
     const bool is_clip = is_video(output_format(order.output.with(0)));
@@ -80,6 +103,7 @@ Rendered render_frames(const Catalogue& catalogue, Executor& executor, const Req
     Rendered rendered;
     if (first == end) return rendered;
 
+    if (footage != nullptr) warn_of_other_rates(*moving, request.inputs, rendered.warnings);
     const Delivery delivery{catalogue, executor, request, prepared, order, footage, first, end - first};
     std::list<Reel> reels;
     for (std::size_t i = 0; i < request.inputs.size(); ++i)

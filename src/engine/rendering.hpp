@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "core/numbered_name.hpp"
 #include "engine/engine.hpp"
-#include "media/numbered_name.hpp"
 
 // Runs a request's frames into files. Decoding, kernels and encoding overlap, each on a thread of its own.
 namespace cleave {

@@ -49,7 +49,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image, size, channels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, size, format, storage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedBuffer, layout, input)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, source, origin, arguments, items, group_size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, source, origin, arguments, items, group_size, cleared)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, buffers, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialNews, kind, launch, ms, error)
 

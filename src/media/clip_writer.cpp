@@ -1,5 +1,7 @@
 #include "media/clip_writer.hpp"
 
+#include <algorithm>
+
 #include "media/decoding.hpp"
 
 namespace cleave {
@@ -77,6 +79,8 @@ Names video_output(const Clip& clip, OutputFormat format) {
     const Timing& timing = clip.timing;
     std::string text = "-map 0:v -fps_mode passthrough ";
     if (!timing.stamps.empty()) text += fmt::format("-enc_time_base:v {} ", spelt(timing.tick));
+    if (format == Gif && clip.last_frame_s > 0)
+        text += fmt::format("-final_delay {:.0f} ", std::clamp(100 * clip.last_frame_s, 1.0, 65535.0));
     // A palette for each frame, as one for all would keep the whole clip in memory.
     if (format == Gif)
         return words(text +

@@ -10,7 +10,8 @@ namespace cleave {
 struct Clip {
     Size size;
     Timing timing;
-    int first = 0;  ///< the frame of that timing, and of the sound, at which it begins
+    int first = 0;            ///< the frame of that timing, and of the sound, at which it begins
+    double last_frame_s = 0;  ///< how long a GIF shows it; 0 for as long as the one before
     Ratio pixel_aspect;
     std::optional<Sound> sound;
     std::optional<int> sound_frames;  ///< how long the sound goes on; nothing for all the rest of it

@@ -15,7 +15,7 @@ std::optional<Packing> plain_yuv(const Source& source, const Facts& facts, Size 
     const std::string space = source.colour_space.empty() ? facts.text("color_space") : source.colour_space;
     if ((format != "yuv420p" && format != "yuvj420p") || size.width % 2 != 0 || size.height % 2 != 0)
         return std::nullopt;
-    if (facts.text("chroma_location") == "center") return std::nullopt;
+    if (facts.text("chroma_location") == "center" || has_separate_alpha(facts)) return std::nullopt;
     Packing packing{.samples = Packing::Samples::Yuv420,
                     .is_full_range = format == "yuvj420p" || facts.text("color_range") == "pc"};
     if (space == "bt709") return packing;
@@ -59,6 +59,12 @@ Facts probe(const Source& source) {
     return facts;
 }
 
+bool has_separate_alpha(const Facts& facts) {
+    const std::string codec = facts.text("codec_name");
+    return (codec == "vp8" || codec == "vp9") &&
+           (facts.text("TAG:alpha_mode") == "1" || facts.text("TAG:ALPHA_MODE") == "1");
+}
+
 Reading read_first_frame(const Source& source, const Facts& facts, Footage& footage) {
     // As a PNG, it tells its own size after rotation, and the nearest of these forms to the video's.
     const std::string filters =
@@ -85,6 +91,9 @@ Reading read_first_frame(const Source& source, const Facts& facts, Footage& foot
     if (const std::string curve = facts.text("color_transfer");
         curve == "smpte2084" || curve == "arib-std-b67")
         first.warn("it is HDR video, whose values are taken as stored and so look flat");
+    else if (const std::string primaries = facts.text("color_primaries");
+             primaries == "bt2020" || primaries == "smpte431" || primaries == "smpte432")
+        first.warn("its wide colours (BT.2020 or P3) are taken as stored, and so look dull");
     return first;
 }
 

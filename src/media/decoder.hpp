@@ -19,6 +19,9 @@ struct Source {
 /// What ffprobe says of the first video stream and of the file. Its Errors give only the cause.
 Facts probe(const Source& source);
 
+/// WebM keeps alpha beside the frames, where only libvpx's decoders look for it.
+bool has_separate_alpha(const Facts& facts);
+
 /// Decodes the first frame, and from it and the facts sets the footage's size, packing and pixel aspect.
 /// Its Errors give only the cause.
 Reading read_first_frame(const Source& source, const Facts& facts, Footage& footage);

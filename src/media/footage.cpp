@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "core/numbered_name.hpp"
 #include "media/decoding.hpp"
 #include "media/ffmpeg.hpp"
-#include "media/numbered_name.hpp"
 #include "media/sequence.hpp"
 #include "media/still.hpp"
 #include "media/video.hpp"
@@ -56,6 +56,10 @@ int Timing::frame_at(double seconds) const {
     if (stamps.empty()) return static_cast<int>((seconds + hair) * rate.value());
     const auto ticks = static_cast<std::int64_t>((seconds + hair) / tick.value());
     return static_cast<int>(std::ranges::upper_bound(stamps, ticks) - stamps.begin()) - 1;
+}
+
+double Footage::seconds() const {
+    return std::max(timing.seconds_at(frames), timing.seconds_at(std::max(frames - 1, 0)) + last_frame_s);
 }
 
 void Footage::for_each_sample(const std::function<void(int, const Frame&)>& take) const {

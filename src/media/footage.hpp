@@ -68,11 +68,16 @@ public:
     /// Hands `take` a few frames from the first to the last, always the same, by which to judge a range.
     void for_each_sample(const std::function<void(int number, const Frame&)>& take) const;
 
+    /// How long it plays.
+    double seconds() const;
+
+    std::vector<std::string> files;  ///< that the frames are read from
     Size size;
     Packing packing;
     int frames = 0;  ///< 0 if it is live
     Timing timing;
-    bool is_stack = false;  ///< a TIFF's pages
+    double last_frame_s = 0;  ///< how long it is shown; 0 if the file does not say
+    bool is_stack = false;    ///< a TIFF's pages
     Ratio pixel_aspect;
     std::optional<Sound> sound;
 
@@ -86,7 +91,7 @@ private:
 
 struct Opened {
     Reading first;
-    std::shared_ptr<const Footage> footage;  ///< null if there is only the one frame
+    std::shared_ptr<const Footage> footage;  ///< null for a still
 };
 
 /// Anything that cleave reads. A name with %04d in it stands for numbered files, unless it is a file's own.

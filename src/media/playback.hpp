@@ -21,7 +21,7 @@ public:
     bool is_behind() const { return footage_->is_live() || (!has_failed_ && given_ != wanted_); }
 
     /// Of one loop; 0 if it is live.
-    double seconds() const { return footage_->timing.seconds_at(footage_->frames); }
+    double seconds() const { return footage_->seconds(); }
 
     const Footage& footage() const { return *footage_; }
 

@@ -3,16 +3,14 @@
 #include <cmath>
 
 #include "core/names.hpp"
+#include "core/numbered_name.hpp"
 #include "media/decoding.hpp"
 #include "media/media.hpp"
-#include "media/numbered_name.hpp"
 #include "media/still.hpp"
 #include "media/tiff.hpp"
 
 namespace cleave {
 namespace {
-
-namespace fs = std::filesystem;
 
 class Sequence : public Footage {
 public:
@@ -62,19 +60,6 @@ Image like_first(Image image, Size size, int channels) {
     return luminance(image);
 }
 
-std::map<int, std::string> numbered_files(const NumberedName& name) {
-    // The number may be in a folder's name, so look in the last folder before it.
-    const std::string folder = name.before.substr(0, name.before.rfind('/') + 1);
-    const std::string below = name.after.substr(std::min(name.after.find('/'), name.after.size()));
-    std::map<int, std::string> files;
-    std::error_code ignored;
-    for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
-        const std::string path = fmt::format("{}{}{}", folder, entry.path().filename().string(), below);
-        if (const auto number = name.number_in(path)) files[*number] = path;
-    }
-    return files;
-}
-
 }  // namespace
 
 Opened open_pages(std::shared_ptr<const InputFile> file, const ReadOptions& options) {
@@ -84,6 +69,7 @@ Opened open_pages(std::shared_ptr<const InputFile> file, const ReadOptions& opti
     if (reader->frames() == 1) return opened;
 
     const Image& first = opened.first.image;
+    const std::string path = file->path();
     const auto read = [file = std::move(file), reader, mutex = std::make_shared<std::mutex>(),
                        size = first.size, channels = first.channels](int frame) {
         const std::scoped_lock lock(*mutex);
@@ -92,12 +78,13 @@ Opened open_pages(std::shared_ptr<const InputFile> file, const ReadOptions& opti
     };
     const auto pages = std::make_shared<Sequence>(first, reader->frames(), read);
     pages->is_stack = true;
+    pages->files = {path};
     opened.footage = pages;
     return opened;
 }
 
 Opened open_numbered(const std::string& pattern, const ReadOptions& options) {
-    const auto files = numbered_files(NumberedName(pattern));
+    const auto files = NumberedName(pattern).files();
     if (files.empty())
         throw Error("cannot read {}: there is no such file, nor any with a number in that place", pattern);
     const auto paths = names_of(files, [](const auto& entry) { return entry.second; });
@@ -115,7 +102,9 @@ Opened open_numbered(const std::string& pattern, const ReadOptions& options) {
         return naming_file("read", paths[frame],
                            [&] { return like_first(std::move(image), size, channels); });
     };
-    opened.footage = std::make_shared<Sequence>(first, count, read);
+    const auto sequence = std::make_shared<Sequence>(first, count, read);
+    sequence->files = paths;
+    opened.footage = sequence;
     return opened;
 }
 

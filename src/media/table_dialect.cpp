@@ -1,6 +1,7 @@
 #include "media/table_dialect.hpp"
 
 #include <algorithm>
+#include <map>
 #include <span>
 
 #include "core/error.hpp"
@@ -61,23 +62,50 @@ void refuse_ambiguous_commas(std::string_view text) {
                 pair->line, pair->text.substr(0, 40));
 }
 
-/// The first number that can be read only one way decides.
+/// A number that can be read only one way.
+struct Witness {
+    char decimal;
+    std::size_t line;
+    std::string cell;
+};
+
+/// Dates and times such as 01.2020 and 10.30 lead the rows of a table with semicolons and decimal commas.
+char agreed_decimal(const std::map<std::size_t, Witness>& columns, char separator) {
+    const auto decimal_of = [](const auto& column) { return column.second.decimal; };
+    const auto point = std::ranges::find(columns, '.', decimal_of),
+               comma = std::ranges::find(columns, ',', decimal_of);
+    if (point == columns.end() || comma == columns.end()) return columns.begin()->second.decimal;
+    if (separator == ';' && std::ranges::find(comma, columns.end(), '.', decimal_of) == columns.end())
+        return ',';
+    throw Error(
+        "'{}' in line {} has a decimal point, and '{}' in line {} a comma; say which marks the values with "
+        "--decimal point or --decimal comma",
+        point->second.cell, point->second.line, comma->second.cell, comma->second.line);
+}
+
+/// In each column, the first number that can be read only one way has a say.
 char find_decimal(std::string_view text, char separator) {
+    constexpr int rows_to_hear = 200;  // from the first that has such a number
     if (text.find(',') == std::string_view::npos ||
         (separator == ',' && text.find('"') == std::string_view::npos))
         return '.';
     std::string doubt;
+    std::map<std::size_t, Witness> columns;
     TableRows rows(text, separator);
-    while (const TableRow* row = rows.next()) {
-        for (const std::string& cell : row->cells) {
-            if (cell.find_first_of(".,") == std::string::npos) continue;
+    for (int heard = 0; heard < rows_to_hear; heard += columns.empty() ? 0 : 1) {
+        const TableRow* row = rows.next();
+        if (row == nullptr) break;
+        for (std::size_t i = 0; i < row->cells.size(); ++i) {
+            const std::string& cell = row->cells[i];
+            if (cell.find_first_of(".,") == std::string::npos || columns.contains(i)) continue;
             const bool by_point = read_cell(cell, '.').is_number(),
                        by_comma = read_cell(cell, ',').is_number();
-            if (by_point != by_comma) return by_point ? '.' : ',';
+            if (by_point != by_comma) columns.emplace(i, Witness{by_point ? '.' : ',', row->line, cell});
             if (by_point && doubt.empty() && cell.find(',') != std::string::npos)
                 doubt = fmt::format("line {}: in '{}'", row->line, cell);
         }
     }
+    if (!columns.empty()) return agreed_decimal(columns, separator);
     if (doubt.empty()) return '.';
     if (separator == ';') return ',';  // which is why it has semicolons
     throw Error(

@@ -25,30 +25,40 @@ public:
 
 private:
     void find_pages();
-    void choose_channel(const std::vector<std::string>& names, const std::string& choice);
+    std::optional<std::size_t> choose_channel(const std::vector<std::string>& names,
+                                              const std::string& choice);
 
     const InputFile& file_;
     std::unique_ptr<TiffHandle> tiff_;
     std::optional<double> missing_;
     std::vector<std::uint64_t> pages_;  // where each begins
     std::vector<std::size_t> planes_;   // of each frame
-    std::size_t channel_ = 0, band_ = 0;
+    std::size_t channel_ = 0;
+    std::optional<std::size_t> band_;
     std::string colour_;  // a channel to take from a colour picture
     Reading common_;      // all but the image
 };
 
-/// Writes pages to a draft, compressed with Deflate.
+/// Writes pages to a borrowed draft, compressed with Deflate.
 class TiffWriter {
 public:
     /// `depth` is 8, 16, or 32 for floats. Past 4 GiB, as `expected_bytes` tells, the file is a BigTIFF.
     TiffWriter(const Draft& draft, int depth, Calibration calibration, std::size_t expected_bytes);
     ~TiffWriter();
 
+    /// Readers take only pages of one layout for a stack. So all have alpha if the first needs it, and where
+    /// a later one does, those before it are written again.
     void add_page(const Image& image);
 
 private:
+    void write_page(const Image& image);
+    void add_alpha();
+
+    const Draft& draft_;
+    const char* mode_;
     std::unique_ptr<TiffHandle> tiff_;
-    int depth_;
+    int depth_, pages_ = 0;
+    bool has_alpha_ = false;
     Calibration calibration_;
 };
 

@@ -26,8 +26,16 @@ struct Samples {
     }
 
     bool is_grey_or_rgb() const { return photometric <= PHOTOMETRIC_RGB; }
+    bool is_palette_or_cmyk() const {
+        return photometric == PHOTOMETRIC_PALETTE || photometric == PHOTOMETRIC_SEPARATED;
+    }
     bool has_alpha() const { return first_extra != EXTRASAMPLE_UNSPECIFIED; }
     bool is_picture() const { return kind == 'u' && bits <= 16; }
+
+    void take_as_grey() {
+        colours = 1;
+        first_extra = EXTRASAMPLE_UNSPECIFIED;
+    }
 
     std::size_t count, bits;
     int photometric;
@@ -116,17 +124,27 @@ Image decode_as_rgba8(const TiffHandle& tiff, Size size) {
 
 }  // namespace
 
-std::size_t bands_in_page(const TiffHandle& tiff) {
+Names bands_in_page(const TiffHandle& tiff) {
     const Samples samples(tiff);
-    return samples.is_grey_or_rgb() && samples.colours == 1 && !samples.has_alpha() ? samples.count : 1;
+    Names names =
+        samples.colours == 3 ? Names{"red", "green", "blue"} : Names{samples.has_alpha() ? "grey" : ""};
+    if (samples.has_alpha()) names.emplace_back("alpha");
+    if (!samples.is_grey_or_rgb() || samples.count <= names.size()) return {};
+    names.resize(samples.count);
+    return names;
 }
 
-Image decode_page(const TiffHandle& tiff, std::size_t band, Narrowing& narrow, std::string_view stored) {
+Image decode_page(const TiffHandle& tiff, std::optional<std::size_t> band, Narrowing& narrow,
+                  std::string_view stored) {
     const Size size = checked_size(tiff.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                    tiff.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH));
-    const Samples samples(tiff);
+    Samples samples(tiff);
+    if (samples.bits > 8 && samples.is_palette_or_cmyk())
+        throw Error("a palette or CMYK may have 8 bits at most, and it has {}; save it as RGB", samples.bits);
     if (!samples.is_grey_or_rgb()) return decode_as_rgba8(tiff, size);
-    if (band >= bands_in_page(tiff)) throw Error("its pages differ in their channels");
+    const std::size_t first_band = band.value_or(0);
+    if (first_band >= samples.count) throw Error("its pages differ in their channels");
+    if (band) samples.take_as_grey();
     const auto type =
         samples.bits % 8 == 0 ? find_element_type(samples.kind, samples.bits / 8) : std::nullopt;
     if (samples.bits == 0 || samples.bits > 64 || (!type && !samples.is_picture()))
@@ -148,7 +166,7 @@ Image decode_page(const TiffHandle& tiff, std::size_t band, Narrowing& narrow, s
             if (image.values.size() < needed) image.values.resize(needed);
             for (std::size_t x = 0; x < length; ++x) {
                 for (std::size_t c = 0; c < (is_planar ? 1 : wanted); ++c) {
-                    const std::size_t index = x * stride + (is_planar ? 0 : band + c);
+                    const std::size_t index = x * stride + (is_planar ? 0 : first_band + c);
                     image.values[(first + x) * image.channels + plane + c] =
                         type ? type->load(row + index * type->bytes, order, narrow)
                              : narrow(packed_sample(row, index, samples.bits));
@@ -156,7 +174,7 @@ Image decode_page(const TiffHandle& tiff, std::size_t band, Narrowing& narrow, s
             }
         };
         if (stored.empty()) {
-            for_each_run(tiff, size, static_cast<std::uint16_t>(band + plane), take);
+            for_each_run(tiff, size, static_cast<std::uint16_t>(first_band + plane), take);
         } else {
             require_bytes((size.area() * samples.count * samples.bits + 7) / 8, stored.size());
             take(stored.data(), 0, size.area());

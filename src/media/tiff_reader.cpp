@@ -35,7 +35,8 @@ TiffReader::TiffReader(const InputFile& file, const ReadOptions& options)
     const TiffHandle& tiff = *tiff_;
     checked_size(tiff.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), tiff.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH));
     const std::string description = tiff.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-    const std::size_t bands = bands_in_page(tiff), raw_bytes = raw_page_bytes(tiff);
+    const Names bands = bands_in_page(tiff);
+    const std::size_t raw_bytes = raw_page_bytes(tiff);
     missing_ = options.missing ? options.missing : read_no_data(tiff);
     Calibration& calibration = common_.calibration = read_calibration(tiff);
     find_pages();
@@ -49,9 +50,12 @@ TiffReader::TiffReader(const InputFile& file, const ReadOptions& options)
         calibration.pixel_height = stack.pixel_height;
     }
 
-    const bool has_bands = stack.channels.size() == 1 && bands > 1;
-    choose_channel(has_bands ? Names(bands) : stack.channels, options.channel);
-    if (has_bands) std::swap(channel_, band_);
+    if (stack.channels.size() == 1 && !bands.empty())
+        band_ = choose_channel(bands, options.channel);
+    else if (stack.channels == Names{""})
+        colour_ = options.channel;
+    else
+        channel_ = choose_channel(stack.channels, options.channel).value_or(0);
     planes_ = stack.planes_of(channel_);
     if (planes_.empty()) throw Error("its description gives channel {} no pages", channel_ + 1);
     if (options.page) {
@@ -87,15 +91,13 @@ void TiffReader::find_pages() {
     if (others > 0) common_.warn(fmt::format("left out {} page(s) of another size than the first", others));
 }
 
-void TiffReader::choose_channel(const Names& names, const std::string& choice) {
-    if (names.size() == 1 && names[0].empty()) {
-        colour_ = choice;
-    } else if (!choice.empty()) {
-        channel_ = choose(names, choice, "channel");
-    } else if (names.size() > 1) {
-        common_.note(fmt::format("took channel {} of {}; --channel picks another", numbered_name(names, 0),
-                                 names.size()));
-    }
+std::optional<std::size_t> TiffReader::choose_channel(const Names& names, const std::string& choice) {
+    if (!choice.empty()) return choose(names, choice, "channel");
+    if (names.size() > 1)
+        common_.note(fmt::format(
+            "took {} of {}; --channel picks another",
+            names[0] == "red" ? "the colour channels" : "channel " + numbered_name(names, 0), names.size()));
+    return std::nullopt;
 }
 
 Reading TiffReader::read(int frame) {

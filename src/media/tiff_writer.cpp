@@ -5,17 +5,37 @@
 namespace cleave {
 
 TiffWriter::TiffWriter(const Draft& draft, int depth, Calibration calibration, std::size_t expected_bytes)
-    : tiff_(std::make_unique<TiffHandle>(draft.descriptor(), expected_bytes > 4'000'000'000 ? "w8" : "w")),
+    : draft_(draft),
+      mode_(expected_bytes > 4'000'000'000 ? "w8" : "w"),
+      tiff_(std::make_unique<TiffHandle>(draft.descriptor(), mode_)),
       depth_(depth),
       calibration_(std::move(calibration)) {}
 
 TiffWriter::~TiffWriter() = default;
 
 void TiffWriter::add_page(const Image& image) {
+    const bool holds_nan_itself = image.channels == 1 && depth_ == 32;
+    if (!has_alpha_ && !holds_nan_itself && !is_opaque(image)) add_alpha();
+    write_page(image);
+    ++pages_;
+}
+
+void TiffWriter::add_alpha() {
+    has_alpha_ = true;
+    if (pages_ == 0) return;
+    tiff_.reset();
+    const Draft spare(draft_.path());
+    std::filesystem::copy_file(draft_.descriptor().alias(), spare.descriptor().alias(),
+                               std::filesystem::copy_options::overwrite_existing);
+    const InputFile file(spare.descriptor().alias(), 0);
+    TiffReader earlier(file, {});
+    tiff_ = std::make_unique<TiffHandle>(draft_.descriptor(), mode_);
+    for (int page = 0; page < pages_; ++page) write_page(earlier.read(page).image);
+}
+
+void TiffWriter::write_page(const Image& image) {
     const bool is_grey = image.channels == 1;
-    // Floats hold NaN themselves.
-    const bool has_alpha = !(is_grey && depth_ == 32) && !is_opaque(image);
-    Rows rows(image, depth_, (is_grey ? 1 : 3) + (has_alpha ? 1 : 0));
+    Rows rows(image, depth_, (is_grey ? 1 : 3) + (has_alpha_ ? 1 : 0));
 
     TIFF* tiff = tiff_->get();
     TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, image.size.width);
@@ -29,7 +49,7 @@ void TiffWriter::add_page(const Image& image) {
     TIFFSetField(tiff, TIFFTAG_ZIPQUALITY, 1);
     TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, std::max(16U, TIFFDefaultStripSize(tiff, 0)));
     const std::uint16_t straight_alpha = EXTRASAMPLE_UNASSALPHA;
-    if (has_alpha) TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &straight_alpha);
+    if (has_alpha_) TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &straight_alpha);
     write_calibration(*tiff_, calibration_, image.size);
 
     errno = 0;

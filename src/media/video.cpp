@@ -19,6 +19,8 @@ public:
           tick_(facts.ratio("time_base").value_or(Ratio{})) {
         frames = index_.frames;
         timing = index_.timing(tick_, facts.ratio("r_frame_rate"));
+        last_frame_s = static_cast<double>(index_.last_duration) * tick_.value();
+        files = {file_->path()};
         frames_per_seek_ = 100;
         // These seek by an index. MPEG streams only land near the place, and others cannot be trusted at all.
         const std::string container = facts.text("format_name");
@@ -92,7 +94,8 @@ Opened open_video(const std::shared_ptr<const InputFile>& file, const ReadOption
     // Each takes a tenth of a second just to start, so they run side by side.
     Ffmpeg packets(
         "ffprobe",
-        {whole.input, {"-select_streams", "V:0", "-show_entries", "packet=pts,flags", "-of", "csv=p=0"}},
+        {whole.input,
+         {"-select_streams", "V:0", "-show_entries", "packet=pts,duration,flags", "-of", "csv=p=0"}},
         whole.files);
     const Ffmpeg audio("ffprobe",
                        {whole.input,
@@ -105,6 +108,9 @@ Opened open_video(const std::shared_ptr<const InputFile>& file, const ReadOption
     // Only some versions of ffmpeg turn a WebP upright, so none is let to.
     const bool is_webp = facts.text("format_name") == "webp_pipe";
     if (is_webp) whole.input.insert(whole.input.begin(), "-noautorotate");
+    if (has_separate_alpha(facts))
+        whole.input.insert(whole.input.begin(),
+                           {"-c:v", facts.text("codec_name") == "vp8" ? "libvpx" : "libvpx-vp9"});
     const auto video = std::make_shared<Video>(file, whole, facts, VideoIndex(packets.output()));
     packets.require_success();
     Opened opened{read_first_frame(whole, facts, *video)};
@@ -114,12 +120,12 @@ Opened open_video(const std::shared_ptr<const InputFile>& file, const ReadOption
     if (!options.matrix.empty() && !is_yuv(facts))
         first.warn("--matrix is ignored, as it is not stored as YUV");
     if (is_webp) first.image = upright(std::move(first.image), exif_orientation(file->read(0, file->size())));
-    if (video->frames <= 1) return opened;
+    video->sound = sound_of(file, facts, audio.output(), first);
+    if (video->frames < (video->sound ? 1 : 2)) return opened;
 
     if (options.matrix.empty() && has_doubtful_colours(facts))
         first.note(
             "it names no colour matrix, so took BT.601 as FFmpeg does; most players take --matrix bt709");
-    video->sound = sound_of(file, facts, audio.output(), first);
     first.note(fmt::format("{} frames at {}{:.5g} a second", video->frames,
                            video->timing.stamps.empty() ? "" : "a varying rate of about ",
                            video->timing.rate.value()));

@@ -58,17 +58,20 @@ std::map<int, std::string> sound_tracks(std::string_view lines) {
 VideoIndex::VideoIndex(std::string_view lines) {
     constexpr std::int64_t latest = std::int64_t{1} << 61;
     bool is_timed = true;
+    std::int64_t last_stamp = -latest;
     for (const std::string_view line : split(lines, "\n")) {
         const auto fields = split(line, ",");
-        if (fields.size() < 2) continue;
+        if (fields.size() < 3) continue;
         const auto stamp = leading<std::int64_t>(fields[0]);
         is_timed = is_timed && stamp && *stamp > -latest && *stamp < latest;
-        if (fields[1].starts_with('K')) keyframes.push_back(stamp.value_or(0));
+        if (fields[2].starts_with('K')) keyframes.push_back(stamp.value_or(0));
         // What comes before the first keyframe cannot be decoded, and D marks what an edit has cut away.
         if (keyframes.empty() || (stamp && *stamp < keyframes[0]) ||
-            fields[1].find('D') != std::string_view::npos)
+            fields[2].find('D') != std::string_view::npos)
             continue;
         stamps.push_back(stamp.value_or(0));
+        last_stamp = std::max(last_stamp, stamps.back());
+        if (stamps.back() == last_stamp) last_duration = leading<std::int64_t>(fields[1]).value_or(0);
     }
     frames = static_cast<int>(stamps.size());
     std::ranges::sort(stamps);

@@ -27,13 +27,14 @@ std::map<int, std::string> sound_tracks(std::string_view lines);
 
 /// Where a video's frames are, from its packets, which can be listed without decoding any.
 struct VideoIndex {
-    /// From lines of "pts,flags".
+    /// From lines of "pts,duration,flags".
     explicit VideoIndex(std::string_view lines);
 
     /// `stated` is the rate that the file claims, which wins if the stamps bear it out.
     Timing timing(Ratio tick, std::optional<Ratio> stated) const;
 
     int frames = 0;
+    std::int64_t last_duration = 0;  ///< in ticks; 0 if it is unknown
     /// In the order shown. Both are empty unless every frame has a time of its own.
     std::vector<std::int64_t> stamps, keyframes;
 };

@@ -74,7 +74,11 @@ Launch plain_launch(const LaunchSite& site, const Node& node, std::span<const Sl
         }
     };
     Launch launch{.kernel = node.pass->name, .source = node.pass->source, .items = extent_of(node.size)};
-    for (const Pass::Binding binding : node.pass->bindings) launch.arguments.push_back(supply(binding));
+    for (const Pass::Binding binding : node.pass->bindings) {
+        const auto* buffer = std::get_if<argument::Buffer>(&launch.arguments.emplace_back(supply(binding)));
+        if (buffer != nullptr && binding.role != Pass::Binding::Input)
+            launch.cleared.push_back(buffer->index);
+    }
     if (const auto& work = node.launching.work_size) launch.items = positive(*work, variables);
     if (const auto& group = node.launching.group_size) {
         const Extent sides = positive(*group, variables);

@@ -66,6 +66,7 @@ struct Launch {
     std::vector<Argument> arguments;
     Extent items{1, 1};
     std::optional<Extent> group_size;  ///< nothing leaves it to the driver
+    std::vector<std::size_t> cleared;  ///< buffers to fill with zeros first, as the kernel may skip parts
 
     bool for_view = false;  ///< no part of the chain, and so not timed; such launches come last
 

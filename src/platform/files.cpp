@@ -132,6 +132,11 @@ std::string InputFile::read(std::size_t offset, std::size_t count) const {
     return bytes;
 }
 
+std::string identity(const fs::path& path) {
+    std::error_code ignored;
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+}
+
 Draft::Draft(fs::path path) : path_(std::move(path)) {
     const Destination destination = writable_destination(path_);
     if (destination.is_stream()) {

@@ -16,6 +16,9 @@ namespace cleave {
 /// a pipe, once it has given more than that.
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 
+/// The same for every way of naming one file, which need not exist.
+std::string identity(const std::filesystem::path& path);
+
 /// An open file to read any part of, any number of times. A pipe is first copied to memory.
 class InputFile {
 public:

@@ -2,9 +2,9 @@
 #include <semaphore>
 
 #include "core/error.hpp"
+#include "core/numbered_name.hpp"
 #include "files/image_files.hpp"
 #include "media/clip_writer.hpp"
-#include "media/numbered_name.hpp"
 #include "media/playback.hpp"
 #include "media/video_facts.hpp"
 
@@ -126,17 +126,18 @@ TEST_CASE("a numbered name knows its own files, even with a digit after the numb
 
 TEST_CASE("an index tells a steady rate from a varying one") {
     const Ratio millisecond{1, 1000}, television{30000, 1001};
-    const VideoIndex steady("-33,__\n0,K_\n100,__\n33,__,\n\n67,__\n133,_D\n");
+    const VideoIndex steady("-33,1,__\n0,1,K_\n100,500,__\n33,1,__,\n\n67,1,__\n133,1,_D\n");
+    CHECK(steady.last_duration == 500);
     CHECK(steady.stamps == std::vector<std::int64_t>{0, 33, 67, 100});
     CHECK(steady.timing(millisecond, television).rate.under == 1001);
     CHECK(steady.timing(millisecond, Ratio{60, 1}).rate.value() == 30);
 
-    const Timing varying = VideoIndex("500,K_\n510,__\n900,__\n").timing(millisecond, television);
+    const Timing varying = VideoIndex("500,10,K_\n510,390,__\n900,N/A,__\n").timing(millisecond, television);
     CHECK(varying.seconds_at(2) == Approx(0.4));
     CHECK(varying.frame_at(0.39) == 1);
     CHECK(varying.frame_at(0.4) == 2);
 
-    const VideoIndex untimed("N/A,K_\nN/A,__\n");
+    const VideoIndex untimed("N/A,N/A,K_\nN/A,N/A,__\n");
     CHECK(untimed.frames == 2);
     CHECK(untimed.stamps.empty());
 }

@@ -45,6 +45,13 @@ TEST_CASE("dates and counters are never the values of a series") {
     CHECK(spelt(read_bytes(text)) == "7/nan/5");
 }
 
+TEST_CASE("dates with points do not hide values with decimal commas") {
+    CHECK(spelt(read_bytes("Monat;Wert\n01.2020;3\n02.2020;4,5\n03.2020;1,5\n")) == "3/4.5/1.5");
+    CHECK(spelt(read_bytes("10.30;3,5\n10.45;4,5\n")) == "3.5/4.5");
+    CHECK_THROWS_WITH(read_bytes("10.30\t3,5\n10.45\t4,5\n"),
+                      says("'10.30' in line 1 has a decimal point, and '3,5' in line 1 a comma"));
+}
+
 TEST_CASE("numbers that only look like a header or an index are kept") {
     CHECK(spelt(read_bytes("0,1,2\n3,4,5\n6,7,8\n")) == "0 1 2/3 4 5/6 7 8");
     CHECK(spelt(read_bytes("V1,V2,V3\n1,5,2\n2,4,2\n3,9,2\n")) == "1 5 2/2 4 2/3 9 2");

@@ -20,7 +20,7 @@ TEXTS = {
         '<OME><Image><Pixels DimensionOrder="XYZCT" SizeC="2" SizeZ="1" SizeT="1" PhysicalSizeX="2">'
         '<Channel Name="a" SamplesPerPixel="1"/><TiffData IFD="0" FirstC="1"/><TiffData IFD="1"/>'
         "</Pixels></Image></OME>",
-        "time_base=1/90000\nr_frame_rate=30000/1001\n0,K_\n6006,__\n3003,__\nN/A,_D\n",
+        "time_base=1/90000\nr_frame_rate=30000/1001\n0,3003,K_\n6006,3003,__\n3003,N/A,__\nN/A,N/A,_D\n",
         "index=1\ncodec_name=aac\nchannels=2\nindex=2\ncodec_name=unknown\nchannels=0\n",
         "frames/%04d.png",
     ],

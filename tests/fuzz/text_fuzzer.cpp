@@ -1,5 +1,5 @@
+#include "core/numbered_name.hpp"
 #include "fuzz/fuzzing.hpp"
-#include "media/numbered_name.hpp"
 #include "media/tiff_stack.hpp"
 #include "media/video_facts.hpp"
 

@@ -24,7 +24,9 @@ def test_years_with_months_are_dates(cleave):
     assert_close(cleave.render("image", "-i", "table.csv"), np.array([[5, 2], [3, 8], [1, 6], [7, 4]]))
 
 
-def test_a_grid_that_a_picture_cannot_hold(cleave):
-    command = ["render", "image", "-i", save("grid.npy", np.arange(1000.0, 1012).reshape(3, 4)), "-o"]
-    assert "clamped" in cleave.run(*command, "out.png").stderr
+@pytest.mark.parametrize("shape", [(6, 4), (2, 4, 3)])
+def test_a_grid_that_a_picture_cannot_hold(cleave, shape):
+    command = ["render", "image", "-i", save("grid.npy", np.arange(1000.0, 1024).reshape(shape)), "-o"]
+    for output in ("out.png", "out.mp4"):
+        assert "clamped" in cleave.run(*command, output).stderr
     assert not cleave.run(*command, "out.npy").stderr

@@ -98,6 +98,32 @@ def test_channels_go_by_name_and_bands_by_number(cleave):
         assert_close(cleave.render("image", "-i", "b.tif", "--channel", 4), bands[3])
 
 
+@pytest.mark.parametrize("extras", [["unspecified"], ["unassalpha", "unspecified"]])
+def test_bands_beyond_the_colours(cleave, extras):
+    bands = noise_bytes(6, 7, 3 + len(extras))
+    for planar, stored in (("contig", bands), ("separate", bands.transpose(2, 0, 1))):
+        tifffile.imwrite("b.tif", stored, photometric="rgb", extrasamples=extras, planarconfig=planar)
+        for channel, index in (("green", 1), (bands.shape[2], -1)):
+            actual = cleave.render("image", "-i", "b.tif", "--channel", channel)
+            assert_close(actual, as_loaded(bands[..., index]), 1e-7)
+        assert f"colour channels of {bands.shape[2]}" in cleave.run("render", "b.tif", "-o", "o.npy").stderr
+        assert_close(load("o.npy")[..., :3], as_loaded(bands[..., :3]), 1e-7)
+
+
+def test_a_gap_in_a_late_page_gives_every_page_alpha(cleave):
+    planes = stack(4) | 1
+    planes[2, 3, 3] = 0
+    tifffile.imwrite("s.tif", planes, photometric="minisblack")
+    cleave.run("render", "image", "-i", "s.tif", "--missing=0", "-o", "o.tif")
+    assert_close(tifffile.imread("o.tif"), np.stack([planes, 65535 * (planes > 0)], axis=-1))
+    assert not list(Path().glob(".cleave*"))
+
+
+def test_deep_cmyk_is_refused_with_the_cause(cleave):
+    tifffile.imwrite("k.tif", stack(4).transpose(1, 2, 0), photometric="separated")
+    assert "8 bits at most, and it has 16" in cleave.error("render", "k.tif", "-o", "o.png")
+
+
 def test_output_keeps_depth(cleave):
     Path("in").mkdir()
     arrays = {"bytes": noise_bytes(5, 6, 3), "alpha": noise_bytes(5, 6, 4), "words": stack()}

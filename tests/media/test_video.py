@@ -129,6 +129,64 @@ def test_an_animated_png_is_a_video(cleave):
     assert_close(rendered_frames(cleave, "moving.png")[..., :3] * 255, np.array(frames), 0.01)
 
 
+@pytest.mark.parametrize("codec", ["libvpx", "libvpx-vp9"])
+def test_a_transparent_webm(cleave, codec):
+    source = ["-f", "lavfi", "-i", "color=red@0.5:s=32x32:r=5:d=0.6,format=rgba"]
+    video.ffmpeg(*source, "-c:v", codec, "-auto-alt-ref", 0, "-pix_fmt", "yuva420p", "clear.webm")
+    assert_close(rendered_frames(cleave, "clear.webm")[..., 3] * 255, np.full((3, 32, 32), 127), 1.5)
+
+
+def test_a_gif_keeps_its_closing_pause(cleave):
+    video.make("in.gif", "-pix_fmt", "rgb8", "-final_delay", 300, rate=5, frames=3)
+    cleave.run("render", "in.gif", "-o", "out.gif")
+    assert [packet["duration"] for packet in video.probe("out.gif", "packet")["packets"]] == [20, 20, 300]
+    assert "pause of 3 s" in cleave.run("render", "in.gif", "-o", "out.mp4").stderr
+
+
+def test_one_frame_with_sound_is_a_video(cleave):
+    video.make("in.mp4", rate="30000/1001", frames=1, sound=0.5)
+    cleave.run("render", "in.mp4", "-o", "out.mp4")
+    assert video.probe("out.mp4")["streams"][0]["r_frame_rate"] == "30000/1001"
+    assert video.sound("out.mp4") == video.sound("in.mp4")
+
+
+def test_wide_colours_and_unequal_rates_are_warnings(cleave):
+    video.make("a.mp4", "-color_primaries", "bt2020")
+    video.make("b.mp4", rate=30)
+    said = cleave.run("render", "blend", "-i", "a.mp4", "-i", "b.mp4", "-o", "out.png").stderr
+    assert "a.mp4: warning: its wide colours" in said
+    assert "a.mp4 has 25 a second and b.mp4 30" in said
+
+
+@pytest.mark.parametrize(
+    "given, output", [("%d.npy", "./%01d.npy"), ("%d.npy", "2.npy"), ("in.mp4", "./in.mp4")]
+)
+def test_a_result_never_replaces_the_frames_it_is_made_from(cleave, given, output):
+    names = [video.make("in.mp4"), *(save(f"{i}.npy", noise(4, 4) + i) for i in (1, 2, 3))]
+    before = [Path(name).read_bytes() for name in names]
+    said = cleave.run("render", "image", "-i", given, "--frames", 2, "-o", output, status=1).stderr
+    assert "would replace the input" in said
+    assert [Path(name).read_bytes() for name in names] == before
+
+
+@pytest.mark.parametrize(
+    "output, mark",
+    [
+        ("global float* out", "out[x] += 1"),
+        ("write_only image2d_t out", "write_imagef(out, (int2)(x, 0), (float4)(1))"),
+        ("global float* out, global int* seen", "out[x] = ++seen[0]"),
+    ],
+)
+def test_no_frame_shows_what_a_kernel_wrote_in_an_earlier_one(cleave, output, mark):
+    scratch = "//@ buffers = { seen = 1 }" if "seen" in output else ""
+    Path("mark.cl").write_text(
+        f"{scratch}\nkernel void mark({output}, uint frame) {{\n"
+        f"    const int x = get_global_id(0);\n    if (x == frame) {mark};\n}}\n"
+    )
+    frames = rendered_frames(cleave, "mark.cl", "--size", "4x1", "--frames", 4)
+    assert_close(frames.reshape(4, 4, -1)[..., 0], np.eye(4))
+
+
 def test_a_plain_kernel_on_images_sees_every_frame(cleave):
     Path("invert.cl").write_text(
         "kernel void invert(write_only image2d_t out, unsigned int n, read_only image2d_t in) {\n"

@@ -59,6 +59,17 @@ def test_a_clip_has_every_frame(open_window, clip):
     assert [load(f"{k:02}.png")[0, 0, 0] for k in range(FRAMES)] == [255 - 10 * k for k in range(FRAMES)]
 
 
+def test_enter_does_not_replace_numbered_files(open_window, clip):
+    save("07.png", noise_bytes(4, 4, 3))
+    window = open_window(clip, "--paused")
+    window.wait(lambda: window.picture()[300, 476].max() == 0, "frame 0")
+    export(window, "%02d.png")
+    window.press("Escape")
+    export(window, "after.png")
+    window.wait(Path("after.png").exists, "a later export")
+    assert not Path("00.png").exists()
+
+
 def test_a_failed_export_is_a_message_and_can_be_tried_again(open_window):
     window = open_window(save("photo.png", noise_bytes(48, 64, 3)), "--paused")
     window.wait(lambda: window.picture()[300, 400:500].std() > 20, "the picture")

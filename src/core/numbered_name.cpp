@@ -1,8 +1,9 @@
-#include "media/numbered_name.hpp"
+#include "core/numbered_name.hpp"
 
 #include <fmt/format.h>
 
 #include <charconv>
+#include <filesystem>
 #include <regex>
 
 namespace cleave {
@@ -27,6 +28,20 @@ std::optional<int> NumberedName::number_in(std::string_view name) const {
     std::from_chars(name.data() + before.size(), name.data() + name.size() - after.size(), number);
     if (number < 0 || with(number) != name) return std::nullopt;
     return number;
+}
+
+std::map<int, std::string> NumberedName::files() const {
+    if (!is_numbered()) return {};
+    // The number may be in a folder's name, so look in the last folder before it.
+    const std::string folder = before.substr(0, before.rfind('/') + 1);
+    const std::string below = after.substr(std::min(after.find('/'), after.size()));
+    std::map<int, std::string> files;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+        const std::string path = fmt::format("{}{}{}", folder, entry.path().filename().string(), below);
+        if (const auto number = number_in(path)) files[*number] = path;
+    }
+    return files;
 }
 
 }  // namespace cleave

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,9 @@ struct NumberedName {
 
     /// The number for which `with` gives that name, if any.
     std::optional<int> number_in(std::string_view name) const;
+
+    /// The files that have such a name, by their numbers.
+    std::map<int, std::string> files() const;
 
     std::string before, after;
     int digits = 0;
