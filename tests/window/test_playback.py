@@ -20,8 +20,13 @@ def clip(cleave):
     return "clip.mkv"
 
 
+def probe(window):
+    """Part of a row of the picture, clear of the icon that shows while kernels build."""
+    return window.picture()[150, 400:500]
+
+
 def level(window):
-    return int(window.picture()[300, 476, 1])
+    return int(probe(window)[0, 1])
 
 
 def export(window, name):
@@ -62,7 +67,7 @@ def test_a_clip_has_every_frame(open_window, clip):
 def test_enter_does_not_replace_numbered_files(open_window, clip):
     save("07.png", noise_bytes(4, 4, 3))
     window = open_window(clip, "--paused")
-    window.wait(lambda: window.picture()[300, 476].max() == 0, "frame 0")
+    window.wait(lambda: level(window) == 0, "frame 0")
     export(window, "%02d.png")
     window.press("Escape")
     export(window, "after.png")
@@ -72,7 +77,7 @@ def test_enter_does_not_replace_numbered_files(open_window, clip):
 
 def test_a_failed_export_is_a_message_and_can_be_tried_again(open_window):
     window = open_window(save("photo.png", noise_bytes(48, 64, 3)), "--paused")
-    window.wait(lambda: window.picture()[300, 400:500].std() > 20, "the picture")
+    window.wait(lambda: probe(window).std() > 20, "the picture")
     export(window, "nowhere/x.png")
     window.wait(lambda: "cannot write nowhere/x.png" in window.messages, "the message")
     Path("nowhere").mkdir()
@@ -85,7 +90,7 @@ def test_a_tilde_in_an_exports_name_is_the_home_folder(cleave, open_window):
     home.mkdir()
     photo = save("photo.png", noise_bytes(48, 64, 3))
     window = open_window(photo, "--paused", program=cleave.with_env(HOME=str(home)))
-    window.wait(lambda: window.picture()[300, 400:500].std() > 20, "the picture")
+    window.wait(lambda: probe(window).std() > 20, "the picture")
     export(window, "~/x.png")
     window.wait((home / "x.png").exists, "the still")
 
