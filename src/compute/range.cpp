@@ -30,7 +30,7 @@ private:
 
 template <typename... Further>
 void run_in_bands(Executor& executor, const Catalogue& catalogue, const std::string& name, std::size_t bands,
-                  const DeviceImage& image, Further... further) {
+                  const DeviceImage& image, const Further&... further) {
     const BufferLayout& layout = image.layout;
     const int channels = layout.format == Format::Float ? 1 : layout.format == Format::Float4 ? 4 : 0;
     cl::CommandQueue queue = executor.queue();

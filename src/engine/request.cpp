@@ -9,6 +9,7 @@ namespace {
 
 std::vector<InputShape> input_shapes(const Request& request) {
     std::vector<InputShape> shapes;
+    shapes.reserve(request.inputs.size());
     for (const Input& input : request.inputs)
         shapes.push_back(shape_as(input, request.kind_of_input(shapes.size())));
     return shapes;

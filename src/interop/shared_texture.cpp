@@ -18,7 +18,7 @@ Acquisition::Acquisition(const Executor& executor, const SharedTexture& texture)
 Acquisition::~Acquisition() {
     try {
         release();
-    } catch (const cl::Error&) {
+    } catch (const cl::Error&) {  // NOLINT(bugprone-empty-catch)
         // Only reached on the way out from another failure, which is the one to report.
     }
 }

@@ -109,7 +109,7 @@ Value Parameter::parse(std::string_view text, const std::string& from) const {
     if (!choices.empty()) return parse_choice(*this, text);
     if (type == Type::Weights) return parse_weights(*this, text);
     if (type == Type::List) {
-        const Numbers list = parse_rows(*this, text);
+        Numbers list = parse_rows(*this, text);
         if (list.values.empty() || list.values.size() > longest_list)
             throw Error("{} takes 1 to {} numbers", name, longest_list);
         return list;

@@ -80,13 +80,14 @@ void frame_history(const State& state) {
     constexpr std::size_t frames_per_bar = 2;
     float x = right;
     for (std::size_t end = frames.size(); end > 0 && x - px(3) >= low.x;
-         end -= std::min(end, frames_per_bar), x -= px(3)) {
+         end -= std::min(end, frames_per_bar)) {
         const double worst = std::max(frames[end - 1], frames[end - std::min(end, frames_per_bar)]);
         // Frames that are paced to the budget jitter around it, so a tenth over is not yet late.
         const ImU32 colour = worst > 2 * state.budget_ms     ? colour::error
                              : worst > 1.1 * state.budget_ms ? colour::warning
                                                              : colour::good;
         canvas->AddRectFilled({x - px(2), floor - std::max(1.0f, height(worst))}, {x, floor}, colour);
+        x -= px(3);
     }
     const float line = floor - height(state.budget_ms);
     canvas->AddRectFilled({low.x, line - 1}, {right, line}, colour::dim);

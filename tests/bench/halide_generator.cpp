@@ -3,6 +3,7 @@
 #include <Halide.h>
 
 #include <filesystem>
+#include <string>
 
 #include "bench/contender.hpp"
 
@@ -98,5 +99,5 @@ void compile(const std::string& prefix, Schedule schedule) {
 
 int main(int argc, char** argv) {
     if (argc != 4) return 2;
-    cleave::bench::compile(argv[1], {std::atoi(argv[2]), std::atoi(argv[3])});
+    cleave::bench::compile(argv[1], {std::stoi(argv[2]), std::stoi(argv[3])});
 }

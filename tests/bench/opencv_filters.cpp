@@ -23,7 +23,7 @@ Image opaque_image(const cv::Mat& values) {
 }
 
 template <class Filter>
-Contender contender(const cv::Mat& in, Filter filter) {
+Contender contender(const cv::Mat& in, const Filter& filter) {
     const auto m = std::make_shared<Mats>(Mats{in});
     return {"OpenCV", [=] { filter(*m); }, [=] { return opaque_image(m->out); }};
 }
@@ -40,7 +40,7 @@ std::vector<FilterPeer> opencv_filters(const Image& picture, int threads) {
     cv::setNumThreads(threads);
     const cv::Mat in = cv::Mat(picture.values, true).reshape(picture.channels, picture.size.height);
     std::vector<FilterPeer> peers;
-    const auto add = [&](const char* stage, const char* name, int value, auto filter) {
+    const auto add = [&](const char* stage, const char* name, int value, const auto& filter) {
         peers.push_back({stage, {fmt::format("{}={}", name, value)}, contender(in, filter)});
     };
     for (const int sigma : {2, 8})

@@ -156,7 +156,7 @@ TEST_CASE("exponential and power are as close as they say") {
     Rig rig;
     Image values{{2001, 1}};
     for (int x = 0; x < values.size.width; ++x) values.values.push_back(static_cast<float>(x - 1000) / 12.5f);
-    for (const std::string shape : {"cpu", "gpu"}) {
+    for (const std::string& shape : Names{"cpu", "gpu"}) {
         const auto results = [&](const std::string& function) {
             Request request = rig.request(CLEAVE_FIXTURES "/maths.cl:" + function, values, std::nullopt);
             request.shape = shape_named(shape);
@@ -182,7 +182,7 @@ TEST_CASE("saturate takes a Pixel, and keep_alpha undoes what arithmetic does to
 
 TEST_CASE("the animations move, and keep to the range that they declare") {
     Rig rig;
-    for (const std::string name : {"currents", "packets"}) {
+    for (const std::string& name : Names{"currents", "packets"}) {
         Request request{rig.catalogue.open(name)};
         request.sizing.exact = {240, 135};
         const auto prepared = rig.engine.prepare(request);
