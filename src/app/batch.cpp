@@ -86,6 +86,31 @@ std::vector<BatchItem> plan_batch(const Names& files_or_folders, const NumberedN
     return items;
 }
 
+Names chains_among(const Names& files_or_folders) {
+    std::set<std::string> chains;
+    for (const std::string& given : files_or_folders) {
+        const std::size_t before = chains.size();
+        std::error_code failure;
+        if (!fs::is_directory(given, failure)) {
+            chains.insert(given);
+            continue;
+        }
+        for (fs::recursive_directory_iterator
+                 entry(given, fs::directory_options::skip_permission_denied, failure),
+             end;
+             entry != end; entry.increment(failure)) {
+            if (entry->path().filename().string().starts_with('.'))
+                entry.disable_recursion_pending();
+            else if (is_chain_file(entry->path()))
+                chains.insert(entry->path());
+        }
+        if (failure || chains.size() == before)
+            throw Error("cannot mark the folder {}: {}", given,
+                        failure ? failure.message() : "it holds no .toml chain");
+    }
+    return {chains.begin(), chains.end()};
+}
+
 void AutomaticRanges::add(const Chain& chain, const Graph& settled) {
     for (const Step& step : chain.steps) {
         for (std::size_t i = 0; i < step.values.size(); ++i) {

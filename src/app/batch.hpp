@@ -4,7 +4,7 @@
 
 #include "engine/rendering.hpp"
 
-// What `render --each` needs beyond rendering one file.
+// What --each needs beyond the work on one file.
 namespace cleave {
 
 struct BatchItem {
@@ -16,6 +16,9 @@ struct BatchItem {
 /// would replace another, one of the files, or one of `other_inputs`.
 std::vector<BatchItem> plan_batch(const Names& files_or_folders, const NumberedName& output,
                                   const Names& other_inputs);
+
+/// A folder stands for the chains in it and in its own folders, but for hidden ones, in order of name.
+Names chains_among(const Names& files_or_folders);
 
 /// Watches the limits that each file's values decide.
 class AutomaticRanges {

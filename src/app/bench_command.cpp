@@ -3,6 +3,9 @@
 #include "app/report.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/benchmark.hpp"
+#include "platform/files.hpp"
+#include "study/diagnosis.hpp"
+#include "study/timeline.hpp"
 
 namespace cleave {
 namespace {
@@ -45,6 +48,8 @@ void bench_command(const Options& options, const Catalogue& catalogue) {
     request.sink = Sink::Rgba8Buffer;
     const std::vector<Device> devices = list_devices();
     Executor executor(choose_device(devices, options.device));
+    if (!options.trace.empty()) require_writable(options.trace);
+    include_tuning(request, options, catalogue, executor.device());
     Engine engine(catalogue, executor, trial_for(options, executor.device()));
     print_warnings(engine.prepare(request)->warnings);
     const int frames = options.frames.value_or(200);
@@ -59,7 +64,15 @@ void bench_command(const Options& options, const Catalogue& catalogue) {
                                 up_to(graph_of(request, catalogue), request.stage).back().size);
     header["frames"] = frames;
     if (!options.race.empty()) header["race"] = race_report;
-    print_timings(options.json, header, results);
+    std::vector<std::vector<Diagnosis>> diagnoses;
+    std::vector<NamedTimeline> timelines;
+    for (const Timings& result : results) {
+        request.variant = result.variant;
+        if (options.why) diagnoses.push_back(diagnose(engine, request));
+        if (!options.trace.empty()) timelines.push_back({result.variant, record_timeline(engine, request)});
+    }
+    print_timings(options.json, header, results, diagnoses);
+    if (!options.trace.empty()) write_file(options.trace, chrome_trace(timelines, executor.device().name));
 }
 
 }  // namespace cleave

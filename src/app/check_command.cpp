@@ -2,6 +2,7 @@
 
 #include "app/commands.hpp"
 #include "app/job.hpp"
+#include "app/marks.hpp"
 #include "app/report.hpp"
 #include "core/error.hpp"
 #include "display/gl_context.hpp"
@@ -11,8 +12,6 @@ namespace cleave {
 namespace {
 
 constexpr Size test_picture_size{333, 187};
-/// A simulation takes only a few steps, as chaos would part any two ways of rounding.
-constexpr Moment checked_moment{.time = 1.5, .frame = 90, .steps = 4};
 
 /// One way of computing the picture.
 struct Way {
@@ -37,7 +36,8 @@ std::vector<Way> ways_to_run(Request request, const Options& options, const Cata
         const auto& fuse = request.chain.variant(variants[0]).fuse;
         if (std::ranges::count_if(graph, [](const Node& node) { return node.stage != nullptr; }) > 1 &&
             (!fuse || !fuse->empty())) {
-            request.chain.variants.push_back({"(fully cut)", "", std::vector<Names>{}});
+            request.chain.variants.push_back(
+                {"(fully cut)", "", std::vector<Names>{}, request.chain.variant(variants[0]).result});
             variants.insert(variants.begin(), request.chain.variants.back().name);
         }
     }
@@ -99,43 +99,30 @@ void check_extremes(const Request& request, Engine& engine) {
 }
 
 Json verdict(const Way& way, Size size, const Difference& difference) {
-    Json json{{"variant", way.request.variant},
-              {"label", way.label()},
-              {"size", {size.width, size.height}},
-              {"ok", difference.agrees()},
-              {"difference", difference.share}};
+    Json json{{"variant", way.request.variant}, {"label", way.label()}, {"size", {size.width, size.height}}};
+    json.update(difference_json(difference));
     if (!way.shape.empty()) json["shape"] = way.shape;
-    if (!difference.agrees())
-        json["pixel"] = {{"x", difference.x},
-                         {"y", difference.y},
-                         {"channel", difference.channel},
-                         {"expected", difference.expected},
-                         {"actual", difference.actual}};
     return json;
-}
-
-std::string in_words(const Difference& d) {
-    if (d.share == 0) return "identical";
-    if (d.agrees()) return fmt::format("agrees within {:.2g}/255", d.share * 255);
-    return fmt::format("DIFFERS at ({}, {}), channel {}: {}, not {}", d.x, d.y, d.channel, d.actual,
-                       d.expected);
 }
 
 }  // namespace
 
 void check_command(const Options& options, const Catalogue& catalogue) {
-    const Request request = load_job(options, catalogue, options.size.value_or(test_picture_size)).request;
-    const std::vector<Way> ways = ways_to_run(request, options, catalogue);
+    if (!options.each.empty()) return mark_each(options, catalogue);
+    Request request = load_job(options, catalogue, options.size.value_or(test_picture_size)).request;
+    if (!request.chain.answers.empty()) return mark_one(options, catalogue, request);
+    if (request.chain.lesson && !request.chain.lesson->fault.empty())
+        throw Error("{}", request.chain.lesson->fault);
 
     const std::vector<Device> devices = list_devices();
     const auto gl = options.interop.empty() ? nullptr : make_offscreen_context(options.egl);
     const Connection connection =
         gl ? connect_as_asked(options, devices, catalogue)
            : Connection{std::make_unique<Executor>(choose_device(devices, options.device))};
+    include_tuning(request, options, catalogue, connection.executor->device());
+    const std::vector<Way> ways = ways_to_run(request, options, catalogue);
     Engine engine(catalogue, *connection.executor, trial_for(options, connection.executor->device()));
-    const auto draw = [&](const Request& wanted) {
-        return engine.prepare(wanted)->run.render(checked_moment);
-    };
+    const auto draw = [&](const Request& wanted) { return checked_picture(wanted, engine); };
     const auto draw_in_texture = [&](Request wanted) {
         wanted.sink = connection.presenter->sink();
         return connection.presenter->render(engine.prepare(wanted)->run, checked_moment);

@@ -18,6 +18,13 @@ struct Job {
 Job load_job(const Options& options, const Catalogue& catalogue,
              std::optional<Size> test_size = std::nullopt);
 
+/// Adds what `cleave tune` has found, if anything, as a variant that runs unless another was asked for.
+void use_tuning(Request& request, const Options& options, const Catalogue& catalogue, const Device& device);
+
+/// Adds it as one more of those that variants_to_run gives.
+void include_tuning(Request& request, const Options& options, const Catalogue& catalogue,
+                    const Device& device);
+
 /// Where users' code is tried before it runs on the device; null after --no-trial.
 std::shared_ptr<Trial> trial_for(const Options& options, const Device& device);
 

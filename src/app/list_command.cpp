@@ -86,6 +86,9 @@ void list_command(const Options& options, const Catalogue& catalogue) {
     if (!options.json) {
         fmt::print("Pipelines\n");
         for (const std::string& name : catalogue.pipeline_names()) print_pipeline(catalogue.open(name));
+        fmt::print("\nLessons\n");
+        for (int number = 1; const std::string& name : catalogue.lesson_names())
+            fmt::print("  {:<14}{}. {}\n", name, number++, catalogue.open(name).about);
         fmt::print("\nStages\n");
         for (const std::string& name : catalogue.stage_names())
             print_step(make_step(catalogue.stage(name), ""));
@@ -94,6 +97,8 @@ void list_command(const Options& options, const Catalogue& catalogue) {
     Json report{{"pipelines", Json::array()}, {"stages", Json::array()}, {"lessons", Json::array()}};
     for (const std::string& name : catalogue.pipeline_names())
         report["pipelines"].push_back(pipeline_json(catalogue.open(name)));
+    for (const std::string& name : catalogue.lesson_names())
+        report["lessons"].push_back(pipeline_json(catalogue.open(name)));
     for (const std::string& name : catalogue.stage_names()) {
         const Step step = make_step(catalogue.stage(name), "");
         report["stages"].push_back({{"name", name},

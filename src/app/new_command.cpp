@@ -6,10 +6,13 @@
 #include "app/commands.hpp"
 #include "core/error.hpp"
 #include "engine/library.hpp"
+#include "pipeline/toml_text.hpp"
 #include "platform/files.hpp"
 
 namespace cleave {
 namespace {
+
+namespace fs = std::filesystem;
 
 /// A file's stem as a name in OpenCL C, if it can safely be one.
 std::string function_name(const std::string& stem) {
@@ -23,16 +26,91 @@ std::string function_name(const std::string& stem) {
     return std::regex_match(name, usable) && !std::regex_match(name, taken) ? name : "my_filter";
 }
 
+void require_new(const fs::path& path) {
+    if (std::error_code ignored; fs::exists(fs::symlink_status(path, ignored)))
+        throw Error("{} exists already, and is left as it is", path.string());
+}
+
+void require_chain(const fs::path& path) {
+    if (!is_chain_file(path.string()))
+        throw Error("that is a chain with its kernels, so name it {}",
+                    fs::path(path).replace_extension(".toml").string());
+}
+
+/// In every string of the TOML that is a file's name, or that and then ":function".
+std::string with_file_renamed(std::string toml, const fs::path& from, const fs::path& to) {
+    const std::string old = from.filename().string(), quoted = toml_string(to.filename().string());
+    const std::string fresh = quoted.substr(0, quoted.size() - 1);
+    for (std::size_t at = 0; (at = toml.find('"' + old, at)) != std::string::npos; at += fresh.size())
+        toml.replace(at, old.size() + 1, fresh);
+    return toml;
+}
+
+/// A chain's text, as an answer to that lesson.
+std::string with_answers(const std::string& chain, const std::string& lesson) {
+    const std::string line = fmt::format("answers = {}\n", toml_string(lesson));
+    std::smatch old;
+    if (!std::regex_search(chain, old, std::regex(R"((^|\n)[ \t]*answers[ \t]*=.*\r?\n)", std::regex::icase)))
+        return line + chain;
+    return old.prefix().str() + old.str(1) + line + old.suffix().str();
+}
+
+/// The starter's kernels take the chain's name, so that a class's answers can share a folder.
+void copy_exercise(const std::string& lesson, const fs::path& path, const Catalogue& catalogue) {
+    const auto exercise = catalogue.open(lesson).exercise;
+    if (!exercise) throw Error("{} has no [exercise] to copy out", lesson);
+    require_chain(path);
+    std::map<std::string, fs::path> copies;
+    for (const Step& step : catalogue.open(exercise->starter).steps)
+        if (const std::string suffix = copies.empty() ? "" : fmt::format("-{}", copies.size() + 1);
+            !step.stage->is_in_library())
+            copies.try_emplace(step.stage->path,
+                               path.parent_path() / (path.stem().string() + suffix + ".cl"));
+    std::string text = catalogue.read(exercise->starter);
+    for (const auto& [original, copy] : copies) {
+        require_new(copy);
+        text = with_file_renamed(text, original, copy);
+    }
+    if (is_chain_file(lesson)) {
+        const std::string from_here = fs::proximate(lesson, fs::absolute(path).parent_path()).string();
+        text = with_answers(text, from_here);
+    }
+    Names written{path.string()};
+    for (const auto& [original, copy] : copies)
+        write_file(written.emplace_back(copy.string()), catalogue.read(original));
+    write_file(path, text);
+    fmt::print(stderr, "Wrote {}. The comments in {} say what to do, and `cleave check {}` marks it.\n",
+               fmt::join(written, ", "), path.string(), path.string());
+}
+
+void copy_lesson(const std::string& wanted, const fs::path& path, const Catalogue& catalogue) {
+    const std::string& name =
+        catalogue.lesson_names()[require_name(catalogue.lesson_names(), wanted, "lesson")];
+    require_chain(path);
+    Names written = copy_companions(catalogue, name, path.string());
+    // Its exercise is the copy's from now on.
+    for (const std::string& file : written)
+        if (is_chain_file(file))
+            write_file(file, with_answers(read_user_text(file), path.filename().string()));
+    write_file(path, catalogue.text_of(name));
+    written.insert(written.begin(), path.string());
+    fmt::print(stderr, "Wrote {}. Open it with `cleave {}`; each save shows in the window.\n",
+               fmt::join(written, ", "), path.string());
+}
+
 }  // namespace
 
 void new_command(const Options& options, const Catalogue& catalogue) {
-    const std::filesystem::path path = options.output;
+    const fs::path path = options.output;
     const std::string extension = lower_case(path.extension().string());
     if (extension != ".cl" && extension != ".toml")
         throw Error("cannot tell what to write in {}: name it .cl for a kernel, or .toml for a chain",
                     path.string());
-    if (std::error_code ignored; std::filesystem::exists(std::filesystem::symlink_status(path, ignored)))
-        throw Error("{} exists already, and is left as it is", path.string());
+    require_new(path);
+
+    if (!options.lesson.empty()) return copy_lesson(options.lesson, path, catalogue);
+    if (is_chain_file(options.pipeline) || find_name(catalogue.lesson_names(), options.pipeline))
+        return copy_exercise(options.pipeline, path, catalogue);
 
     const std::string text = catalogue.starter(options.pipeline, extension);
     Names written = copy_companions(catalogue, extension == ".toml" ? options.pipeline : "", path.string());

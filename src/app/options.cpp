@@ -57,12 +57,12 @@ public:
             "COMMAND --help");
         add_view();
         add_render();
-        CLI::App& bench = pipeline_command("bench", "Time every variant, kernel by kernel");
-        add_frames(bench, "Frames to time (default 200)");
-        add_race(bench);
-        CLI::App& check = pipeline_command("check", "Run every variant and compare their pictures");
-        check.add_flag("--all-shapes", options_.all_shapes, "Compare every shape of kernel too");
-        add_interop(check, "Pass the pictures through an OpenGL texture: auto, shared or copy");
+        add_bench();
+        pipeline_command("race", "Time the variants in turn, and say which wins")
+            .add_option("--csv", options_.csv, "Write the results there too")
+            ->type_name("FILE");
+        add_tune();
+        add_check();
         command("devices", "List OpenCL devices, their limits, and whether they share with OpenGL")
             .add_flag("--egl", options_.egl, "Try sharing on EGL instead of GLX");
         command("list", "List the built-in pipelines, stages and lessons, or one pipeline's parameters")
@@ -114,11 +114,32 @@ private:
         return app;
     }
 
+    static CLI::Option* repeatable(CLI::Option* option) {
+        return option->allow_extra_args(false)->take_all();
+    }
+
+    /// One that is told what to compute, and how.
     CLI::App& pipeline_command(const std::string& name, const std::string& about) {
+        CLI::App& app = work_command(name, about);
+        app.add_option("--variant", options_.variant, "One way of cutting the work into kernels")
+            ->type_name("NAME");
+        app.add_option("--fuse", options_.fuse, "Your own cuts: + joins stages, and a comma parts the runs")
+            ->type_name("A+B,C+D|none|auto");
+        repeatable(app.add_option("--group-size", options_.group_sizes,
+                                  "The work-group of the launch that holds a stage; repeatable"))
+            ->type_name("STAGE=WxH");
+        app.add_option("--shape", options_.shape,
+                       fmt::format("Force a shape of kernel: {}", fmt::join(shape_names(), ", ")))
+            ->type_name("NAME");
+        app.add_flag("--untuned", options_.untuned, "Leave out what `cleave tune` has found");
+        app.add_option("--stage", options_.stage, "Use this stage's result in place of the last")
+            ->type_name("NAME");
+        return app;
+    }
+
+    /// One that is told only what to compute.
+    CLI::App& work_command(const std::string& name, const std::string& about) {
         CLI::App& app = command(name, about);
-        const auto repeatable = [](CLI::Option* option) {
-            return option->allow_extra_args(false)->take_all();
-        };
         app.add_option("PIPELINE", options_.pipeline,
                        "A built-in name, a .toml chain, a .cl file, or a picture or grid")
             ->type_name("");
@@ -133,14 +154,7 @@ private:
             ->type_name("[STAGE.]PARAM=VALUE");
         app.add_option("--preset", options_.preset, "One of the pipeline's sets of values; --set goes on top")
             ->type_name("NAME");
-        app.add_option("--variant", options_.variant, "One way of cutting the work into kernels")
-            ->type_name("NAME");
-        app.add_option("--stage", options_.stage, "Use this stage's result in place of the last")
-            ->type_name("NAME");
         app.add_option("--device", options_.device, "See `cleave devices`")->type_name("INDEX|cpu|gpu|TEXT");
-        app.add_option("--shape", options_.shape,
-                       fmt::format("Force a shape of kernel: {}", fmt::join(shape_names(), ", ")))
-            ->type_name("NAME");
         app.add_flag("--no-trial", options_.no_trial,
                      "Run your own kernels without trying them in a child process first");
         add_reading(app);
@@ -198,7 +212,8 @@ private:
         view.add_flag("--show", options_.show, "Start in show mode: full screen, with no panel");
         view.add_option("--playlist", options_.playlist, "Show this list of pipelines, in a loop")
             ->type_name("FILE")
-            ->excludes("PIPELINE", "--set", "--preset", "--input", "--camera", "--variant", "--stage");
+            ->excludes("PIPELINE", "--set", "--preset", "--input", "--camera", "--variant", "--stage",
+                       "--fuse", "--group-size");
         view.add_option("--monitor", options_.monitor, "The monitor for a show, from 1 (default: the last)")
             ->check(number_from(1, 64, true))
             ->type_name("N");
@@ -213,6 +228,9 @@ private:
             ->type_name("FILE");
         view.add_flag("--no-vsync", options_.no_vsync, "Do not cap the frame rate");
         view.add_flag("--paused", options_.paused, "Start paused, at time 0");
+        view.add_option("--text-size", options_.text_size, "The size of the panels' text (default 100)")
+            ->check(number_from(75, 200, false))
+            ->type_name("PERCENT");
         view.add_option("--target-fps", options_.target_fps,
                         "The governor's frame rate (default: the monitor's, or 30 on a CPU)")
             ->transform([](const std::string& text) { return lower_case(text) == "off" ? "0" : text; })
@@ -220,6 +238,37 @@ private:
             ->type_name("R|off");
         add_show(view);
         add_race(view)->excludes("--playlist");
+    }
+
+    void add_bench() {
+        CLI::App& bench = pipeline_command("bench", "Time every variant, kernel by kernel");
+        add_frames(bench, "Frames to time (default 200)");
+        add_race(bench);
+        bench.add_flag("--why", options_.why, "Say what limits each kernel: memory, arithmetic or launches");
+        bench.add_option("--trace", options_.trace, "Write a frame of each variant as a Chrome trace")
+            ->type_name("FILE");
+    }
+
+    void add_tune() {
+        CLI::App& tune =
+            work_command("tune", "Find the fastest cuts, shape and work-groups, and remember them");
+        CLI::Option* seconds =
+            tune.add_option("--seconds", options_.seconds, "Try nothing new after this long (default 45)")
+                ->check(number_from(0, 1e6, false))
+                ->type_name("S");
+        tune.add_flag("--exhaustive", options_.exhaustive, "Try every way, however long that takes")
+            ->excludes(seconds);
+        tune.add_flag("--forget", options_.forget, "Forget what was found for this pipeline and device");
+    }
+
+    void add_check() {
+        CLI::App& check = pipeline_command("check", "Compare the variants' pictures, or mark an exercise");
+        check.add_flag("--all-shapes", options_.all_shapes, "Compare every shape of kernel too");
+        add_interop(check, "Pass the pictures through an OpenGL texture: auto, shared or copy");
+        check
+            .add_option("--each", options_.each, "Mark these answers to the exercise of the lesson PIPELINE")
+            ->take_all()
+            ->type_name("FILE_OR_FOLDER");
     }
 
     void add_new() {
@@ -230,7 +279,11 @@ private:
             ->required();
         app.add_option(
                "--from", options_.pipeline,
-               "Copy out a built-in stage or pipeline, or another starter: kernel, buffers or generator")
+               "Copy out a lesson's exercise, a built-in stage or pipeline, or another starter: kernel, "
+               "buffers or generator")
+            ->type_name("NAME");
+        app.add_option("--lesson", options_.lesson, "Copy out a whole lesson, to make your own from")
+            ->excludes("--from")
             ->type_name("NAME");
     }
 
@@ -319,7 +372,7 @@ void put_command_first(Names& arguments, const Parser& parser) {
 }  // namespace
 
 Names command_names() {
-    return {"view", "render", "bench", "check", "devices", "list", "new", "source"};
+    return {"view", "render", "bench", "race", "tune", "check", "devices", "list", "new", "source"};
 }
 
 std::optional<Options> parse_options(Names arguments) {

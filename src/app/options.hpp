@@ -20,7 +20,10 @@ struct Options {
     Names settings;
     std::optional<Size> size;
     std::string variant, stage, device, shape, interop;
+    std::string fuse;
+    Names group_sizes;
     std::optional<int> frames;
+    bool untuned = false;
     bool json = false;
     bool egl = false;
     bool no_trial = false;
@@ -34,9 +37,16 @@ struct Options {
 
     bool all_shapes = false;
 
+    bool why = false;
+    std::string trace, csv;
+    bool exhaustive = false, forget = false;
+    double seconds = 45;  ///< after which `tune` starts nothing new
+    std::string lesson;
+
     std::string screenshot;
     bool no_vsync = false;
     bool paused = false;
+    double text_size = 100;            ///< per cent
     std::optional<double> target_fps;  ///< 0 turns the governor off
     std::string race;                  ///< the other device
 

@@ -21,6 +21,8 @@ int run_program(std::vector<std::string> arguments) {
         {"view", view_command},
         {"render", render_command},
         {"bench", bench_command},
+        {"race", race_command},
+        {"tune", tune_command},
         {"check", check_command},
         {"devices", devices_command},
         {"list", list_command},

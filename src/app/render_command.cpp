@@ -47,6 +47,8 @@ public:
         print_json(report);
     }
 
+    const Device& device() const { return executor_.device(); }
+
     Progress progress;
     AutomaticRanges ranges;
 
@@ -67,9 +69,10 @@ Order order_for(const Options& options, NumberedName output) {
 
 void render_one(const Options& options, const Catalogue& catalogue) {
     const Order order = order_for(options, NumberedName(options.output));
-    const Request request = load_job(options, catalogue).request;
+    Request request = load_job(options, catalogue).request;
     require_writable(order);
     Renderer renderer(options, catalogue);
+    use_tuning(request, options, catalogue, renderer.device());
     renderer.render(request, order, [&](int done, int total) {
         renderer.progress.show(static_cast<double>(done) / total, fmt::format("frame {} of {}", done, total));
     });
@@ -90,6 +93,7 @@ void render_each(const Options& options, const Catalogue& catalogue) {
     for (const BatchItem& item : items) require_writable(order_for(options, item.output));
 
     Renderer renderer(options, catalogue);
+    use_tuning(request, options, catalogue, renderer.device());
     const auto read_ahead = [&](std::size_t i) {
         return std::async(std::launch::async, [&, i] {
             return i < items.size() ? read_input(items[i].input, options.reading) : Input{};

@@ -23,6 +23,7 @@ Json timings_json(const Timings& timings) {
     for (const KernelTimings& kernel : timings.kernels)
         json["kernels"].push_back({{"stages", kernel.stages},
                                    {"kernel", kernel.kernel},
+                                   {"kind", kernel.kind},
                                    {"ms", summary_json(kernel.ms)},
                                    {"launches", kernel.launches},
                                    {"slices", kernel.slices}});
@@ -49,7 +50,10 @@ void print_table(const Timings& timings, std::size_t width) {
     fmt::print("\n{:<{}} {:>9} {:>9}\n", timings.variant, width + 2, "median", "p99");
     for (const KernelTimings& kernel : timings.kernels)
         row(kernel.label(), kernel.ms,
-            kernel.launches > 1 ? fmt::format("{} × {}", kernel.kernel, kernel.launches) : kernel.kernel);
+            kernel.kind == "host"       ? fmt::format("{}, in C++ on the host", kernel.kernel)
+            : kernel.kind == "transfer" ? "a transfer"
+            : kernel.launches > 1       ? fmt::format("{} × {}", kernel.kernel, kernel.launches)
+                                        : kernel.kernel);
     for (const StepTimings& step : timings.steps) row(step.name, step.ms, "on the host");
     row("whole frame", timings.frame_ms, "");
     for (const Work& work : timings.work) {
@@ -57,6 +61,28 @@ void print_table(const Timings& timings, std::size_t width) {
         fmt::print("  {:.4g} million {} a second, or {:.4g} by the time of '{}' alone\n", overall / 1e6,
                    work.unit, own / 1e6, work.stage);
     }
+}
+
+Json diagnosis_json(const Diagnosis& d) {
+    return {{"bound", d.bound},
+            {"reason", d.reason},
+            {"launch_ms", d.ms},
+            {"estimated_bytes", d.bytes},
+            {"estimated_gb_per_s", d.gigabytes_per_second()},
+            {"copy_gb_per_s", d.copy_gigabytes_per_second()},
+            {"overhead_ms", d.overhead_ms},
+            {"private_bytes", d.private_bytes},
+            {"local_bytes", d.local_bytes}};
+}
+
+void print_diagnosis(const Diagnosis& d) {
+    fmt::print("\n  {}: {}\n    {}\n", d.label, d.headline(), d.reason);
+    fmt::print("    {} moved (an estimate), so {:.3g} GB/s; this device copies at {:.3g} GB/s\n",
+               format_bytes(d.bytes), d.gigabytes_per_second(), d.copy_gigabytes_per_second());
+    if (d.kind != "kernel") return;
+    fmt::print("    {} a launch, and {} of overhead; {} private and {} local memory\n", format_duration(d.ms),
+               format_duration(d.overhead_ms), format_bytes(static_cast<double>(d.private_bytes)),
+               format_bytes(static_cast<double>(d.local_bytes)));
 }
 
 void print_race(const Json& race) {
@@ -91,21 +117,43 @@ Json race_json(const std::array<RaceTimes, 2>& sides) {
     return race;
 }
 
+Json difference_json(const Difference& d) {
+    Json json{{"ok", d.agrees()}, {"difference", d.share}};
+    if (!d.agrees())
+        json["pixel"] = {
+            {"x", d.x}, {"y", d.y}, {"channel", d.channel}, {"expected", d.expected}, {"actual", d.actual}};
+    return json;
+}
+
 Json report_header(const std::string& pipeline, const std::string& device, Size size) {
     return {{"pipeline", pipeline}, {"device", device}, {"size", {size.width, size.height}}};
 }
 
-void print_timings(bool as_json, Json header, std::span<const Timings> results) {
-    if (as_json) {
-        for (const Timings& timings : results) header["results"].push_back(timings_json(timings));
-        return print_json(header);
-    }
+void print_header(const Json& header) {
     fmt::print("{}, {}x{}, on {}\n", header["pipeline"].get<std::string>(), header["size"][0].get<int>(),
                header["size"][1].get<int>(), header["device"].get<std::string>());
+}
+
+void print_timings(bool as_json, Json header, std::span<const Timings> results,
+                   std::span<const std::vector<Diagnosis>> diagnoses) {
+    const auto diagnoses_of = [&](std::size_t i) {
+        return diagnoses.empty() ? std::vector<Diagnosis>{} : diagnoses[i];
+    };
+    if (as_json) {
+        for (std::size_t i = 0; i < results.size(); ++i) {
+            auto kernel = header["results"].emplace_back(timings_json(results[i]))["kernels"].begin();
+            for (const Diagnosis& diagnosis : diagnoses_of(i)) (*kernel++)["why"] = diagnosis_json(diagnosis);
+        }
+        return print_json(header);
+    }
+    print_header(header);
     std::size_t width = 12;
     for (const Timings& timings : results)
         for (const KernelTimings& kernel : timings.kernels) width = std::max(width, kernel.label().size());
-    for (const Timings& timings : results) print_table(timings, width);
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        print_table(results[i], width);
+        for (const Diagnosis& diagnosis : diagnoses_of(i)) print_diagnosis(diagnosis);
+    }
     if (header.contains("race")) print_race(header["race"]);
 }
 

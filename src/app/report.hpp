@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
-#include "core/image.hpp"
+#include "core/measurements.hpp"
 #include "core/timings.hpp"
 
 namespace cleave {
@@ -17,7 +17,6 @@ void print_json(const Json& json);
 /// The median and p99; nulls if there are no samples.
 Json summary_json(const Samples& samples);
 
-/// What every result starts with.
 /// A frame's median times on one of two devices.
 struct RaceTimes {
     std::string device;
@@ -27,9 +26,15 @@ struct RaceTimes {
 /// The ratios are the first's frame rate over the second's.
 Json race_json(const std::array<RaceTimes, 2>& sides);
 
-Json report_header(const std::string& pipeline, const std::string& device, Size size);
+/// Whether it is small enough, and if not, where it is.
+Json difference_json(const Difference& difference);
 
-/// The header and the timings, as JSON or as a table.
-void print_timings(bool as_json, Json header, std::span<const Timings> results);
+/// What every result starts with.
+Json report_header(const std::string& pipeline, const std::string& device, Size size);
+void print_header(const Json& header);
+
+/// The header and the timings, as JSON or as a table. `diagnoses` is empty, or has a list for each result.
+void print_timings(bool as_json, Json header, std::span<const Timings> results,
+                   std::span<const std::vector<Diagnosis>> diagnoses = {});
 
 }  // namespace cleave

@@ -6,23 +6,24 @@ namespace cleave {
 
 void source_command(const Options& options, const Catalogue& catalogue) {
     Request request = load_job(options, catalogue, options.size.value_or(Size{64, 36})).request;
+    const Device device = choose_device(list_devices(), options.device);
+    use_tuning(request, options, catalogue, device);
     Graph graph = up_to(graph_of(request, catalogue), request.stage);
     // No value changes the source, so limits need not be measured, and nothing is built or run.
     for (Node& node : graph) std::ranges::replace(node.values, Value(Automatic{}), Value(0.0));
-    const Device device = choose_device(list_devices(), options.device);
     const Variant& variant = request.chain.variant(request.variant);
-    const Plan plan = make_plan(
-        graph, variant, {request.shape.value_or(device.shape()), Sink::Rgba8Buffer, device.max_group_size},
-        catalogue);
+    const Plan plan = make_plan(graph, variant, plan_options(request, device, Sink::Rgba8Buffer), catalogue);
 
     Json report = report_header(request.chain.name, device.name, plan.size);
     report["variant"] = variant.name;
+    report["kernels"] = Json::array();
     for (const Launch& launch : plan.launches) {
+        if (launch.kind != Launch::Kind::Kernel) continue;
         report["kernels"].push_back(
             {{"stages", launch.stages}, {"kernel", launch.kernel}, {"source", launch.source}});
         if (!options.json)
-            fmt::print("// ==== {}: kernel {}\n{}\n", KernelTimings{launch.stages}.label(), launch.kernel,
-                       launch.source);
+            fmt::print("// ==== {}: kernel {}\n{}\n", KernelTimings{launch.stages, launch.kernel}.label(),
+                       launch.kernel, launch.source);
     }
     if (options.json) print_json(report);
 }

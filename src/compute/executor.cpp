@@ -121,6 +121,18 @@ cl::Event Executor::copy(const DeviceImage& from, const DeviceImage& to) const {
     return event;
 }
 
+void Executor::copy_part(const DeviceImage& from, const DeviceImage& to, Rect part) const {
+    const BufferLayout& layout = to.layout;
+    const Triple origin = triple(layout, part.x, part.y, 0),
+                 region = triple(layout, part.size.width, part.size.height, 1);
+    const std::size_t row_bytes = layout.pitch() * pixel_bytes(layout.format);
+    if (layout.storage == Storage::Image)
+        queue_.enqueueCopyImage(from.image, to.image, origin, origin, region);
+    else
+        queue_.enqueueCopyBufferRect(from.buffer, to.buffer, origin, origin, region, row_bytes, 0, row_bytes,
+                                     0);
+}
+
 void Executor::lend(const DeviceImage& image, Access access,
                     const std::function<void(const cl::Buffer&, int)>& use) const {
     const bool reads = access == Access::Read;

@@ -52,6 +52,9 @@ public:
     /// Enqueues a copy between an image and a buffer of the same floats with no padding, either way.
     cl::Event copy(const DeviceImage& from, const DeviceImage& to) const;
 
+    /// Enqueues a copy of a part, to the same place in a picture of the same layout.
+    void copy_part(const DeviceImage& from, const DeviceImage& to, Rect part) const;
+
     /// Elsewhere a lent image is in the host's memory, and a copy on the device costs less.
     bool lends_freely() const { return device_.type == "cpu"; }
 

@@ -39,6 +39,13 @@ void Pacer::launch(std::size_t index, const Launch& launch, const Enqueue& enque
     pending_ms_ += pending_.back().expected_ms;
 }
 
+void Pacer::add_host_time(std::size_t index, double ms) {
+    Cost& cost = records_[index].cost;
+    ++cost.launches;
+    cost.frame_ms += ms;
+    if (stop_.stop_requested()) throw Cancelled{};
+}
+
 // Slices are whole rows of work-groups, unless there are more of those across than down.
 void Pacer::slice(std::size_t index, const Launch& launch, const Enqueue& enqueue) {
     Record& record = records_[index];

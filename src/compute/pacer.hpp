@@ -37,6 +37,9 @@ public:
     /// Enqueues all of one launch, sleeping whenever the device has enough to do.
     void launch(std::size_t index, const Launch& launch, const Enqueue& enqueue);
 
+    /// Counts a launch that ran on the host.
+    void add_host_time(std::size_t index, double ms);
+
     /// Sleeps until all that it has enqueued is done.
     void finish();
 

@@ -6,6 +6,17 @@
 #include "core/overloaded.hpp"
 
 namespace cleave {
+namespace {
+
+cl::NDRange range_of(Extent extent) {
+    return {extent[0], extent[1]};
+}
+
+Instant lone_instant(const Moment& moment) {
+    return {.time = moment.time, .frame = moment.frame, .step = moment.frame, .pointer = moment.pointer};
+}
+
+}  // namespace
 
 Run::Run(Executor& executor, Plan plan, std::vector<DeviceImage> buffers,
          std::shared_ptr<Simulation> simulation)
@@ -13,8 +24,13 @@ Run::Run(Executor& executor, Plan plan, std::vector<DeviceImage> buffers,
       plan_(std::move(plan)),
       buffers_(std::move(buffers)),
       simulation_(std::move(simulation)),
-      pacer_(executor, plan_.launches.size()) {
+      pacer_(executor, plan_.launches.size()),
+      host_(executor, plan_, buffers_) {
     for (Launch& launch : plan_.launches) {
+        if (launch.kind != Launch::Kind::Kernel) {
+            kernels_.emplace_back();
+            continue;
+        }
         cl::Kernel& kernel =
             kernels_.emplace_back(executor.programs().kernel(launch.source, launch.kernel, launch.origin));
         if (kernel.getInfo<CL_KERNEL_NUM_ARGS>() != launch.arguments.size())
@@ -58,6 +74,11 @@ void Run::enqueue_all_but_last(const Moment& moment) {
     run_frame(moment, plan_.launches.size() - 1, {});
 }
 
+void Run::enqueue_timed(const Moment& moment, std::stop_token stop) {
+    run_frame(moment, std::ranges::find_if(plan_.launches, &Launch::for_view) - plan_.launches.begin(),
+              std::move(stop));
+}
+
 void Run::run_frame(const Moment& moment, std::size_t end, std::stop_token stop) {
     pacer_.begin_frame(std::move(stop));
     Instant instant{.time = moment.time, .frame = moment.frame, .pointer = moment.pointer};
@@ -95,21 +116,47 @@ void Run::run_launches(std::size_t first, std::size_t end, Instant instant) {
         const Loop* loop = loop_around(next);
         const std::size_t begin = std::exchange(next, loop != nullptr ? loop->end : next + 1);
         for (instant.turn = 0; instant.turn < (loop != nullptr ? loop->turns : 1); ++instant.turn)
-            for (std::size_t i = begin; i < next; ++i)
-                pacer_.launch(i, plan_.launches[i],
-                              [&](const Pacer::Piece& piece) { return enqueue_piece(i, instant, piece); });
+            for (std::size_t i = begin; i < next; ++i) run_launch(i, instant);
     }
 }
 
+void Run::run_launch(std::size_t index, const Instant& instant) {
+    const Launch& launch = plan_.launches[index];
+    if (launch.kind == Launch::Kind::Host) {
+        const double ms = host_.call(launch);
+        if (observer_) observer_(index, {}, ms);
+        return pacer_.add_host_time(index, ms);
+    }
+    pacer_.launch(index, launch, [&](const Pacer::Piece& piece) {
+        cl::Event event = enqueue_piece(index, instant, piece);
+        if (observer_) observer_(index, event, 0);
+        return event;
+    });
+}
+
 cl::Event Run::launch(std::size_t index, const Moment& moment) {
-    return enqueue_piece(
-        index, {.time = moment.time, .frame = moment.frame, .step = moment.frame, .pointer = moment.pointer},
-        {{0, 0}, plan_.launches[index].items});
+    return enqueue_piece(index, lone_instant(moment), {{0, 0}, plan_.launches[index].items});
+}
+
+cl::Event Run::launch_part(std::size_t index, const Moment& moment, const Pacer::Piece& part) {
+    bind(index, lone_instant(moment), {{0, 0}, part.items});
+    return enqueue_kernel(index, range_of(part.offset), part.items);
+}
+
+cl::Event Run::enqueue_kernel(std::size_t index, const cl::NDRange& offset, Extent items) {
+    const auto& group = plan_.launches[index].group_size;
+    cl::Event event;
+    executor_.queue().enqueueNDRangeKernel(kernels_[index], offset, range_of(items),
+                                           group ? range_of(*group) : cl::NullRange, nullptr, &event);
+    return event;
 }
 
 cl::Event Run::enqueue_piece(std::size_t index, const Instant& instant, const Pacer::Piece& piece) {
     const Launch& launch = plan_.launches[index];
     try {
+        if (launch.kind != Launch::Kind::Kernel)
+            return host_.transfer(
+                launch, buffer(std::get<argument::Buffer>(launch.arguments[0]).index, index, instant.turn));
         // On a CPU, this takes an eighth of the time of a kernel that calls read_imagef or write_imagef.
         if (const auto copy = as_copy(index, instant.turn)) return executor_.copy(copy->from, copy->to);
         const bool is_first = piece.offset == Extent{0, 0};
@@ -117,14 +164,9 @@ cl::Event Run::enqueue_piece(std::size_t index, const Instant& instant, const Pa
             for (const std::size_t cleared : launch.cleared)
                 executor_.clear(buffer(cleared, index, instant.turn));
         bind(index, instant, piece);
-        const auto range = [](Extent extent) { return cl::NDRange(extent[0], extent[1]); };
-        cl::Event event;
-        executor_.queue().enqueueNDRangeKernel(
-            kernels_[index],
-            launch.slicing == Launch::Slicing::ByOffset ? range(piece.offset) : cl::NullRange,
-            range(piece.items), launch.group_size ? range(*launch.group_size) : cl::NullRange, nullptr,
-            &event);
-        return event;
+        return enqueue_kernel(
+            index, launch.slicing == Launch::Slicing::ByOffset ? range_of(piece.offset) : cl::NullRange,
+            piece.items);
     } catch (const cl::Error& error) {
         throw Error("{}kernel {}: {}", launch.origin.empty() ? "" : launch.origin + ": ", launch.kernel,
                     describe(error));
@@ -191,8 +233,8 @@ const DeviceImage* Run::image_behind_result() const {
     return copy && &copy->to == &result() ? &copy->from : nullptr;
 }
 
-Image Run::render(const Moment& moment) {
-    enqueue(moment);
+Image Run::render(const Moment& moment, std::stop_token stop) {
+    enqueue(moment, nullptr, std::move(stop));
     finish();
     return executor_.download(result());
 }
@@ -214,15 +256,20 @@ void Run::record(Timings& timings) const {
         kernel.ms.add(cost.frame_ms);
         kernel.launches = cost.launches;
         kernel.slices = cost.slices;
-        kernel.is_too_long =
-            plan_.launches[i].slicing == Launch::Slicing::None && cost.launch_ms > 5 * Pacer::slice_ms;
+        kernel.is_too_long = plan_.launches[i].kind == Launch::Kind::Kernel &&
+                             plan_.launches[i].slicing == Launch::Slicing::None &&
+                             cost.launch_ms > 5 * Pacer::slice_ms;
     }
 }
 
 Timings Run::blank_timings(const std::string& variant, std::size_t capacity) const {
     Timings timings{variant, Samples(capacity)};
     for (const Launch& launch : plan_.launches)
-        if (launch.is_timed()) timings.kernels.push_back({launch.stages, launch.kernel, Samples(capacity)});
+        if (launch.is_timed())
+            timings.kernels.push_back({.stages = launch.stages,
+                                       .kernel = launch.kernel,
+                                       .ms = Samples(capacity),
+                                       .kind = launch.kind_name()});
     return timings;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/host_side.hpp"
 #include "compute/pacer.hpp"
 #include "compute/simulation.hpp"
 #include "core/timings.hpp"
@@ -25,8 +26,21 @@ public:
     void step(const Moment& moment);
     void enqueue_all_but_last(const Moment& moment);
 
-    /// Enqueues only one launch, once and whole.
+    /// As `enqueue`, but without the launches that are only for the view.
+    void enqueue_timed(const Moment& moment, std::stop_token stop = {});
+
+    /// Enqueues only one kernel or transfer, once and whole.
     cl::Event launch(std::size_t index, const Moment& moment);
+
+    /// Enqueues some of the work-items of a kernel that has one for each pixel.
+    cl::Event launch_part(std::size_t index, const Moment& moment, const Pacer::Piece& part);
+
+    /// Is told of each command as it is enqueued, and of each C++ function, with no event, as it ends.
+    using Observer = std::function<void(std::size_t launch, const cl::Event& event, double host_ms)>;
+    void observe(Observer observer) { observer_ = std::move(observer); }
+
+    /// Null for a launch that is no kernel.
+    const cl::Kernel& kernel(std::size_t launch) const { return kernels_[launch]; }
 
     /// Sleeps until the frame's launches are done.
     void finish() { pacer_.finish(); }
@@ -36,7 +50,7 @@ public:
     void record(Timings& timings) const;
 
     /// Runs one frame and reads its result, for a plan that ends in a buffer.
-    Image render(const Moment& moment);
+    Image render(const Moment& moment, std::stop_token stop = {});
 
     const Plan& plan() const { return plan_; }
     const std::shared_ptr<Simulation>& simulation() const { return simulation_; }
@@ -61,6 +75,8 @@ private:
     void run_frame(const Moment& moment, std::size_t end, std::stop_token stop);
     void take_steps(const Moment& moment, const Instant& drawn);
     void run_launches(std::size_t first, std::size_t end, Instant instant);
+    void run_launch(std::size_t index, const Instant& instant);
+    cl::Event enqueue_kernel(std::size_t index, const cl::NDRange& offset, Extent items);
     void bind(std::size_t index, const Instant& instant, const Pacer::Piece& piece);
     cl::Event enqueue_piece(std::size_t index, const Instant& instant, const Pacer::Piece& piece);
     const DeviceImage& buffer(std::size_t index, std::size_t launch, int turn) const;
@@ -75,6 +91,8 @@ private:
     std::vector<cl::Sampler> samplers_;
     std::shared_ptr<Simulation> simulation_;
     Pacer pacer_;
+    HostSide host_;
+    Observer observer_;
     const cl::Memory* shared_image_ = nullptr;  // during a frame
 };
 

@@ -38,6 +38,15 @@ Image in_colour(const Image& grey) {
     return colour;
 }
 
+Image cropped(const Image& image, Rect part) {
+    Image crop{part.size, image.channels, image.depth};
+    for (std::ptrdiff_t y = part.y; y < part.y + part.size.height; ++y) {
+        const auto row = image.values.begin() + (y * image.size.width + part.x) * image.channels;
+        crop.values.insert(crop.values.end(), row, row + std::ptrdiff_t{part.size.width} * image.channels);
+    }
+    return crop;
+}
+
 Image from_rgba8(const std::uint8_t* bytes, Size size, int pitch) {
     Image image{size, 4, 8, std::vector<float>(4 * size.area())};
     const std::size_t row_values = std::size_t{4} * size.width;

@@ -52,6 +52,9 @@ Image luminance(const Image& image);
 /// One channel as opaque grey RGBA.
 Image in_colour(const Image& grey);
 
+/// `part` lies within the image.
+Image cropped(const Image& image, Rect part);
+
 /// Floats in 0..1 from RGBA8 rows that start `pitch` pixels apart.
 Image from_rgba8(const std::uint8_t* bytes, Size size, int pitch);
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <vector>
 
 namespace cleave {
@@ -22,6 +24,33 @@ std::optional<Summary> Samples::summary() const {
     };
     const std::size_t count = values.size();
     return Summary{(ranked((count - 1) / 2) + ranked(count / 2)) / 2, ranked((99 * count + 99) / 100 - 1)};
+}
+
+double quantile(std::vector<double> values, double share) {
+    std::ranges::sort(values);
+    const double place = share * static_cast<double>(values.size() - 1);
+    return std::lerp(values[static_cast<std::size_t>(place)],
+                     values[static_cast<std::size_t>(std::ceil(place))], place - std::floor(place));
+}
+
+// A sign test, which chance passes about once in 200 times; and a gap that is steady must still be worth
+// naming.
+bool is_tie(std::span<const double> faster, std::span<const double> slower) {
+    constexpr double least_gap = 1.03, deviations = 2.6;
+    std::vector<double> ratios(faster.size());
+    std::ranges::transform(slower, faster, ratios.begin(), std::divides{});
+    const auto rounds = static_cast<double>(ratios.size()),
+               losses =
+                   static_cast<double>(std::ranges::count_if(ratios, [](double ratio) { return ratio > 1; }));
+    return losses < (rounds + deviations * std::sqrt(rounds)) / 2 || quantile(ratios, 0.5) < least_gap;
+}
+
+std::string format_bytes(double bytes) {
+    for (const char* unit : {"B", "kB", "MB"}) {
+        if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
+        bytes /= 1000;
+    }
+    return fmt::format("{:.3g} GB", bytes);
 }
 
 std::string format_duration(double ms) {

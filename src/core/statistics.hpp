@@ -2,7 +2,9 @@
 
 #include <deque>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace cleave {
 
@@ -27,6 +29,15 @@ private:
     std::size_t capacity_ = 256;
     std::deque<double> values_;
 };
+
+/// The value with that share of the others below it. There must be at least one.
+double quantile(std::vector<double> values, double share);
+
+/// Whether `slower` is so only within the noise. Both have a time for each round of taking turns.
+bool is_tie(std::span<const double> faster, std::span<const double> slower);
+
+/// Three significant figures in B, kB, MB or GB.
+std::string format_bytes(double bytes);
 
 /// Three significant figures in µs, ms or s.
 std::string format_duration(double ms);

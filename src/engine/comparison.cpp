@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.hpp"
+
 namespace cleave {
 namespace {
 
@@ -51,9 +53,12 @@ Request nudged(Request request, const Graph& graph, double direction) {
     return request;
 }
 
-}  // namespace
-
-Difference worst_difference(std::span<const Image> expected, const Image& actual) {
+/// Stops at the first difference that is `enough`.
+Difference search(std::span<const Image> expected, const Image& actual, bool (*enough)(const Difference&)) {
+    if (actual.size != expected[0].size || actual.channels != expected[0].channels)
+        throw Error("a {}x{} picture of {} channel(s) cannot be compared with a {}x{} one of {}",
+                    actual.size.width, actual.size.height, actual.channels, expected[0].size.width,
+                    expected[0].size.height, expected[0].channels);
     const double span = span_of(expected[0]);
     Difference worst;
     for (std::size_t i = 0; i < actual.values.size(); ++i) {
@@ -66,18 +71,55 @@ Difference worst_difference(std::span<const Image> expected, const Image& actual
                  static_cast<int>(i % actual.channels),
                  expected[0].values[i],
                  actual.values[i]};
+        if (enough(worst)) break;
     }
     return worst;
 }
 
-Difference compare_with(const Request& reference, const Image& actual, Engine& engine,
-                        const std::function<Image(const Request&)>& draw) {
+}  // namespace
+
+Difference worst_difference(std::span<const Image> expected, const Image& actual) {
+    return search(expected, actual, [](const Difference&) { return false; });
+}
+
+Difference first_difference(std::span<const Image> expected, const Image& actual) {
+    return search(expected, actual, [](const Difference& difference) { return !difference.agrees(); });
+}
+
+Image differences(const Image& expected, const Image& actual) {
+    const double span = span_of(expected);
+    Image shares{actual.size, 1, 0, std::vector<float>(actual.size.area())};
+    for (std::size_t i = 0; i < actual.values.size(); ++i) {
+        float& share = shares.values[i / actual.channels];
+        share = std::max(
+            share, static_cast<float>(std::min(1.0, distance({&expected, 1}, i, actual.values[i]) / span)));
+    }
+    return shares;
+}
+
+std::vector<Image> pictures_to_allow(const Request& reference, const Image& actual, Engine& engine,
+                                     const std::function<Image(const Request&)>& draw) {
     std::vector<Image> expected{draw(reference)};
-    const Difference plain = worst_difference(expected, actual);
-    if (plain.agrees()) return plain;
+    if (first_difference(expected, actual).agrees()) return expected;
     const Graph graph = engine.prepare(reference)->graph;
     for (const double direction : {-1, 1}) expected.push_back(draw(nudged(reference, graph, direction)));
-    return worst_difference(expected, actual);
+    return expected;
+}
+
+Difference compare_with(const Request& reference, const Image& actual, Engine& engine,
+                        const std::function<Image(const Request&)>& draw) {
+    return worst_difference(pictures_to_allow(reference, actual, engine, draw), actual);
+}
+
+Difference compare_with(const Request& reference, const Image& expected, const Image& actual,
+                        Engine& engine) {
+    if (const Difference plain = worst_difference({&expected, 1}, actual); plain.agrees()) return plain;
+    return compare_with(reference, actual, engine,
+                        [&](const Request& request) { return checked_picture(request, engine); });
+}
+
+Image checked_picture(const Request& request, Engine& engine) {
+    return engine.prepare(request)->run.render(checked_moment, request.stop);
 }
 
 }  // namespace cleave

@@ -15,7 +15,9 @@ Cue load_cue(const PlaylistEntry& entry, const Catalogue& catalogue) {
             entry.fade_s};
     if (!cue.document.fault().empty()) throw Error("{}", cue.document.fault());
     for (const std::string& path : entry.inputs) cue.inputs.push_back(read_input(path));
-    graph_of({with_inputs(cue.document.chain(), cue.inputs.size()), cue.inputs, cue.variant}, catalogue);
+    Request request{with_inputs(cue.document.chain(), cue.inputs.size()), cue.inputs, cue.variant};
+    add_samples(request);
+    graph_of(request, catalogue);
     return cue;
 }
 

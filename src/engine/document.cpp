@@ -64,6 +64,7 @@ void Document::restore(const std::string& text) {
     Names stale;
     Chain restored = with_texts(catalogue_.parse(text, "the unsaved chain", &stale), text);
     restored.name = chain_.name;
+    restored.lesson = chain_.lesson;
     warn_of(stale);
     end_gesture();
     change_to(std::move(restored));
@@ -156,11 +157,13 @@ void Document::save(const std::string& path) {
         std::error_code ignored;
         return fs::weakly_canonical(fs::absolute(file).parent_path(), ignored);
     };
-    // A demo's kernels are copied out beside it, so that the saved chain never depends on a release.
-    std::string demo;
+    // A demo's or a lesson's files are copied out beside it, so that the saved chain never depends on a
+    // release.
+    std::string demo = catalogue_.companions_of(pipeline_).empty() ? "" : pipeline_;
     const std::string text = chain_text(chain_, text_, [&](const std::string& kernel) {
         if (kernel.starts_with(built_in_prefix)) {
-            demo = fs::path(kernel).parent_path().filename().string();
+            const std::string home = fs::path(kernel).parent_path().filename().string();
+            if (demo.empty()) demo = home.substr(home.find('-') + 1);
             return fs::path(kernel).filename().string();
         }
         return (real_folder(kernel) / fs::path(kernel).filename())

@@ -39,6 +39,7 @@ public:
     void reload();
 
     bool is_modified() const { return !stale_.empty() || !same_chain(chain_, saved_); }
+    bool has_other_steps() const { return !same_steps(chain_, filed_); }
     bool is_rearranged() const { return !same_arrangement(chain_, filed_); }
 
     /// As TOML that can be kept anywhere, as it names kernels by their whole paths.

@@ -23,7 +23,7 @@ std::string fingerprint(const Graph& graph) {
     std::string text;
     for (const Node& node : graph)
         text +=
-            fmt::format("{} {} {} {} {}x{} {} {} {};", node.stage ? node.pass->name : "",
+            fmt::format("{} {} {} {} {} {}x{} {} {} {};", node.host, node.stage ? node.pass->name : "",
                         node.stage ? std::hash<std::string>{}(node.pass->source) : node.input, node.inputs,
                         names_of(node.values, to_text), node.size.width, node.size.height,
                         type_name(node.format), node.next.value_or(graph.size()), node.repeats.value_or(0));
@@ -31,8 +31,9 @@ std::string fingerprint(const Graph& graph) {
 }
 
 bool has_users_code(const Graph& graph) {
-    return std::ranges::any_of(graph,
-                               [](const Node& node) { return node.stage && !node.stage->is_built_in(); });
+    return std::ranges::any_of(graph, [](const Node& node) {
+        return node.stage && !node.stage->is_built_in() && node.host.empty();
+    });
 }
 
 bool has_automatic_limit(const Node& node) {
@@ -82,7 +83,7 @@ std::shared_ptr<Prepared> Engine::prepare_as_is(const Request& request, const Pr
                                                : nullptr;
     Run run = start(std::move(plan), previous, earlier);
 
-    Names warnings;
+    Names warnings = run.plan().warnings;
     const auto add = [&](const Names& more) {
         for (const std::string& warning : more)
             if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
@@ -112,8 +113,7 @@ void Engine::try_extreme(const Extreme& extreme, double budget_ms) {
 }
 
 PlanOptions Engine::options_for(const Request& request, Sink sink) const {
-    const Device& device = executor_.device();
-    return {request.shape.value_or(device.shape()), sink, device.max_group_size, request.step_rate()};
+    return plan_options(request, executor_.device(), sink);
 }
 
 Graph Engine::settled_graph(const Request& request, const std::string& stage) {

@@ -42,6 +42,9 @@ public:
     /// Throws an Accident that names the setting, if the trial has one with it.
     void try_extreme(const Extreme& extreme, double budget_ms);
 
+    const Catalogue& catalogue() const { return catalogue_; }
+    Executor& executor() const { return executor_; }
+
 private:
     std::shared_ptr<Prepared> prepare_as_is(const Request& request, const Prepared* previous);
     PlanOptions options_for(const Request& request, Sink sink) const;

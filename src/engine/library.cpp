@@ -22,7 +22,7 @@ Names copy_companions(const Catalogue& catalogue, const std::string& demo, const
     for (const auto& [name, text] : files) {
         const std::string path = path_beside(chain, name);
         if (std::error_code ignored; std::filesystem::exists(path, ignored) && read_user_text(path) != text)
-            throw Error("{} needs the demo's {}, and another file has that name; use another folder", chain,
+            throw Error("{} needs its own {}, and another file has that name; use another folder", chain,
                         path);
     }
     return names_of(files, [&](const auto& file) {

@@ -1,10 +1,10 @@
 #include "engine/recovery.hpp"
 
 #include <chrono>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "platform/files.hpp"
+#include "platform/folders.hpp"
 
 namespace cleave {
 namespace {
@@ -35,9 +35,7 @@ std::string from_anywhere(const std::string& pipeline) {
 }  // namespace
 
 fs::path Recovery::usual_folder() {
-    const char *state = std::getenv("XDG_STATE_HOME"), *home = std::getenv("HOME");
-    if (state != nullptr && state[0] == '/') return fs::path(state) / "cleave/unsaved";
-    return fs::path(home != nullptr ? home : "/nonexistent") / ".local/state/cleave/unsaved";
+    return state_folder() / "unsaved";
 }
 
 // Files are named for their time first, so the greatest name is the latest.
@@ -92,7 +90,7 @@ void Recovery::keep_at_exit(const Session& session) {
     auto documents = session.documents();
     std::erase_if(documents, [](const Document* document) {
         return !document->is_modified() ||
-               !(document->is_rearranged() || is_chain_file(document->pipeline()));
+               !(document->has_other_steps() || is_chain_file(document->pipeline()));
     });
     write(session, documents);
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/test_card.hpp"
+
 namespace cleave {
 namespace {
 
@@ -27,15 +29,30 @@ std::vector<Value> ends_of(const Parameter& parameter) {
 
 }  // namespace
 
+bool Request::has_footage() const {
+    return std::ranges::any_of(inputs, [](const Input& input) { return input.footage != nullptr; });
+}
+
 double Request::step_rate() const {
-    const bool has_footage =
-        std::ranges::any_of(inputs, [](const Input& input) { return input.footage != nullptr; });
-    return chain.step_rate.value_or(has_footage ? 0 : 60);
+    return chain.step_rate.value_or(has_footage() ? 0 : 60);
+}
+
+void add_samples(Request& request) {
+    if (!request.chain.sample || request.inputs.size() >= request.chain.inputs_needed()) return;
+    Size size = request.sizing.exact.value_or(*request.chain.sample);
+    if (request.chain.input_kind == InputKind::Series) size.height = 1;
+    request.inputs.resize(request.chain.inputs_needed(), test_card(size));
+}
+
+PlanOptions plan_options(const Request& request, const Device& device, Sink sink) {
+    const std::string& shape = request.chain.variant(request.variant).shape;
+    return {request.shape.value_or(shape.empty() ? device.shape() : shape_named(shape)), sink,
+            device.max_group_size, request.step_rate(), request.has_footage()};
 }
 
 Graph graph_of(const Request& request, const Catalogue& catalogue) {
-    Graph graph = make_graph(request.chain, input_shapes(request), request.sizing, catalogue);
-    request.chain.variant(request.variant);
+    Graph graph = make_graph(request.chain, input_shapes(request), request.sizing, catalogue,
+                             request.chain.variant(request.variant).result);
     if (!request.stage.empty()) require_name(names_of(graph, &Node::name), request.stage, "stage");
     return graph;
 }
@@ -47,7 +64,9 @@ Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& 
     Sizing sizing{request.sizing.exact, shrunk(request.sizing.bounds)};
     if (sizing.exact) sizing.exact = shrunk(*sizing.exact);
 
-    Graph miniature = up_to(make_graph(request.chain, shapes, sizing, catalogue), graph.back().name);
+    Graph miniature = up_to(
+        make_graph(request.chain, shapes, sizing, catalogue, request.chain.variant(request.variant).result),
+        graph.back().name);
     for (Node& node : miniature)
         if (const auto real = std::ranges::find(graph, node.name, &Node::name); real != graph.end())
             node.values = real->values;

@@ -27,6 +27,8 @@ struct Request {
 
     std::stop_token stop;  ///< makes the measuring of a range throw Cancelled
 
+    bool has_footage() const;
+
     /// Steps a second; 0 for one a frame.
     double step_rate() const;
 
@@ -35,7 +37,13 @@ struct Request {
     }
 };
 
-/// The whole chain's graph. Throws for any mistake in the request that shows without a device.
+/// Gives a chain that has a `sample` a test card for each input that it lacks.
+void add_samples(Request& request);
+
+/// How the request is planned for that device.
+PlanOptions plan_options(const Request& request, const Device& device, Sink sink);
+
+/// The graph of the whole of the variant. Throws for any mistake in the request that shows without a device.
 Graph graph_of(const Request& request, const Catalogue& catalogue);
 
 /// The work of `graph`, which is a part of the request's, on a few thousand pixels at most.

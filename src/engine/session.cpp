@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/error.hpp"
+#include "pipeline/variants.hpp"
 
 namespace cleave {
 namespace {
@@ -37,7 +38,13 @@ Session::Session(const Catalogue& catalogue, Executor& executor, std::shared_ptr
       request_(std::move(start)),
       error_(document.fault()),
       preparer_(catalogue, executor, std::move(trial)) {
-    pipelines_.resize(pipelines_.size() - catalogue.demo_names().size());
+    std::erase_if(pipelines_, [&](const std::string& name) {
+        return find_name(catalogue.demo_names(), name).has_value();
+    });
+    if (request_.variant == as_custom({}).name && !request_.chain.variants.empty()) {
+        document.edit(edit::Recut{request_.chain.variant(request_.variant)});
+        document.end_gesture();
+    }
     open_.push_back({std::move(document), request_.variant, request_.stage});
     for (const Input& input : inputs_) take_note_of(input);
     follow_document();
@@ -51,8 +58,35 @@ void Session::follow_document() {
     request_.inputs.resize(
         std::min(request_.inputs.size(), with_inputs(chain, request_.inputs.size()).inputs_needed()));
     request_.chain = with_inputs(chain, request_.inputs.size());
-    request_.variant = find_name(names_of(chain.variants, &Variant::name), open.variant) ? open.variant : "";
+    take_samples();
+    const std::string tuned = tunings_.offer_to(request_, catalogue_);
+    request_.variant =
+        find_name(names_of(request_.chain.variants, &Variant::name), open.variant) ? open.variant : tuned;
     changed_ = true;
+}
+
+// The same card is given again, so that it is made and uploaded only once.
+void Session::take_samples() {
+    const auto& size = request_.chain.sample;
+    if (!size || !lacks_input()) return;
+    if (sample_ && sample_->image->size == request_.sizing.exact.value_or(*size) &&
+        suits(*sample_, request_.chain.input_kind))
+        request_.inputs.resize(request_.chain.inputs_needed(), *sample_);
+    add_samples(request_);
+    sample_ = request_.inputs.back();
+}
+
+void Session::use(Tunings tunings) {
+    tunings_ = std::move(tunings);
+    follow_document();
+}
+
+void Session::recut(const Variant& variant) {
+    for (const Variant& known : request_.chain.variants)
+        if (known.runs_like(variant)) return choose_variant(std::string(known.name));
+    const Variant custom = as_custom(variant);
+    open_.back().variant = custom.name;
+    with_document([&](Document& document) { document.edit(edit::Recut{custom}); });
 }
 
 void Session::open_pipeline(const std::string& pipeline) {

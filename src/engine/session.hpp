@@ -7,6 +7,7 @@
 #include "engine/cue.hpp"
 #include "engine/governor.hpp"
 #include "engine/preparer.hpp"
+#include "engine/tunings.hpp"
 
 namespace cleave {
 
@@ -15,7 +16,7 @@ namespace cleave {
 /// Use it from one thread.
 class Session {
 public:
-    /// `start` gives all but the chain, which is the document's.
+    /// `start` gives all but the chain, which is the document's. It may bring a variant of its own.
     Session(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Trial> trial, Document document,
             Request start);
 
@@ -40,6 +41,13 @@ public:
     void end_gesture() { open_.back().document.end_gesture(); }
 
     void choose_variant(const std::string& variant);
+
+    /// Runs the chain that way: as one of its variants, if any is alike, and else as its custom one.
+    void recut(const Variant& variant);
+
+    /// What `cleave tune` has found becomes the default, for the chains that it fits.
+    void use(Tunings tunings);
+
     void choose_stage(const std::string& stage);
     void set_look(Look look);
 
@@ -101,6 +109,7 @@ private:
     };
 
     void follow_document();
+    void take_samples();
     void take_input(const Input& input);
     void take_note_of(const Input& input);
     void take_cube(const std::string& path);
@@ -109,7 +118,9 @@ private:
     Names all_warnings() const;
 
     const Catalogue& catalogue_;
+    Tunings tunings_;
     std::vector<Input> inputs_;
+    std::optional<Input> sample_;
     std::list<std::future<Input>> loading_;
     Names pipelines_;
     std::list<Open> open_;  // the current one last

@@ -77,7 +77,8 @@ private:
 
     double run(const TrialOrder& order, FencedMemory::Flush flush, const Moment& moment) {
         for (const Launch& launch : order.plan.launches)
-            executor_.programs().kernel(launch.source, launch.kernel, launch.origin);
+            if (launch.kind == Launch::Kind::Kernel)
+                executor_.programs().kernel(launch.source, launch.kernel, launch.origin);
         executor_.queue().finish();
         memory_.clear();
         std::vector<DeviceImage> buffers;
@@ -93,6 +94,7 @@ private:
         Run run(executor_, order.plan, buffers);
         double slowest = 0;
         for (std::size_t i = 0; i < order.plan.launches.size(); ++i) {
+            if (order.plan.launches[i].kind != Launch::Kind::Kernel) continue;  // none of it is a user's code
             send(parent_, {TrialNews::Starting, i});
             const cl::Event event = run.launch(i, moment);
             executor_.queue().flush();

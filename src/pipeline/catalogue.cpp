@@ -44,18 +44,17 @@ bool is_chain_file(const std::string& name) {
 Catalogue::Catalogue(Files built_in, ReadText read_user_file)
     : built_in_(std::move(built_in)),
       read_user_file_(std::move(read_user_file)),
-      pipeline_names_(stems_in("assets/pipelines/", ".toml")),
       stage_names_(stems_in("kernels/stages/", ".cl")),
       table_names_(stems_in("assets/tables/", ".txt")) {
-    for (const std::string& path : stems_in("assets/demos/", ".toml"))
-        demo_names_.push_back(path.substr(0, path.find('/')));
+    pipeline_names_ = add_chains_in("assets/pipelines");
+    demo_names_ = add_chains_in("assets/demos");
+    lesson_names_ = add_chains_in("assets/lessons");
     pipeline_names_.insert(pipeline_names_.end(), demo_names_.begin(), demo_names_.end());
-    const ReadText read = reader();
     for (const std::string& name : table_names_)
         tables_[name] = parse_table(read(built_in_path("assets/tables", name, ".txt")));
     for (const std::string folder : {"kernels/cpu", "kernels/gpu"})
         for (const std::string& name : stems_in(folder + '/', ".cl"))
-            tuned_kernels_.push_back(load_tuned_kernel(built_in_path(folder, name, ".cl"), read));
+            tuned_kernels_.push_back(load_tuned_kernel(built_in_path(folder, name, ".cl"), reader()));
 
     const std::string path = built_in_path("assets", "defaults", ".toml");
     const toml::table defaults = parse_toml(read(path), path);
@@ -66,17 +65,30 @@ Catalogue::Catalogue(Files built_in, ReadText read_user_file)
                  text("opens.picture"), text("opens.grid"), text("opens.series"), text("opens.cube")};
 }
 
+// In a folder of its own, a pipeline is the chain with the folder's name, less any number before a dash.
+Names Catalogue::add_chains_in(const std::string& folder) {
+    Names names;
+    for (const std::string& stem : stems_in(folder + '/', ".toml")) {
+        const std::string name = stem.substr(stem.find('/') + 1);
+        const std::string home = stem.substr(0, stem.find('/'));
+        if (home != name && !home.ends_with('-' + name)) continue;
+        chain_paths_[name] = built_in_path(folder, stem, ".toml");
+        names.push_back(name);
+    }
+    return names;
+}
+
 Chain Catalogue::open(const std::string& pipeline) const {
     if (const auto path = chain_path(pipeline)) return parse(reader()(*path), *path);
     if (knows(pipeline)) return chain_of_one(stage(pipeline));
     Names names = pipeline_names_;
+    names.insert(names.end(), lesson_names_.begin(), lesson_names_.end());
     names.insert(names.end(), stage_names_.begin(), stage_names_.end());
     throw Error("{}", unknown_name("pipeline", pipeline, names));
 }
 
 bool Catalogue::knows(const std::string& pipeline) const {
-    return is_chain_file(pipeline) || as_stage_file(pipeline) || find_name(pipeline_names_, pipeline) ||
-           find_name(stage_names_, pipeline);
+    return chain_path(pipeline) || as_stage_file(pipeline) || find_name(stage_names_, pipeline);
 }
 
 std::shared_ptr<const Stage> Catalogue::stage(const std::string& use, const std::string& from) const {
@@ -103,10 +115,14 @@ std::string Catalogue::starter(const std::string& name, const std::string& exten
 }
 
 Catalogue::Files Catalogue::companions_of(const std::string& pipeline) const {
-    const std::string folder = fmt::format("assets/demos/{}/", lower_case(pipeline));
+    const auto chain = chain_paths_.find(lower_case(pipeline));
+    if (chain == chain_paths_.end()) return {};
+    const std::string own = chain->second.substr(built_in_prefix.size()),
+                      folder = own.substr(0, own.rfind('/') + 1);
     Files files;
     for (const auto& [path, text] : built_in_)
-        if (path.starts_with(folder) && !path.ends_with(".toml")) files[path.substr(folder.size())] = text;
+        if (folder.ends_with(chain->first + '/') && path.starts_with(folder) && path != own)
+            files[path.substr(folder.size())] = text;
     return files;
 }
 
@@ -143,11 +159,8 @@ Names Catalogue::stems_in(std::string_view folder, std::string_view extension) c
 
 std::optional<std::string> Catalogue::chain_path(const std::string& pipeline) const {
     if (is_chain_file(pipeline)) return pipeline;
-    const auto place = find_name(pipeline_names_, pipeline);
-    if (!place) return std::nullopt;
-    const std::string& name = pipeline_names_[*place];
-    return built_in_path(find_name(demo_names_, name) ? "assets/demos/" + name : "assets/pipelines", name,
-                         ".toml");
+    const auto path = chain_paths_.find(lower_case(pipeline));
+    return path == chain_paths_.end() ? std::nullopt : std::optional(path->second);
 }
 
 std::string Catalogue::text_of(const std::string& pipeline) const {
@@ -163,6 +176,15 @@ Chain Catalogue::parse(std::string_view text, const std::string& path, Names* st
         for (std::size_t i = 0; i < step.values.size(); ++i)
             if (step.stage->parameters[i].type == Parameter::Type::Cube)
                 cube(std::get<std::string>(step.values[i]));
+    if (chain.lesson) {
+        Lesson lesson = *chain.lesson;
+        try {
+            lesson.blocks = parse_markdown(read(lesson.path));
+        } catch (const Error& error) {
+            lesson.fault = error.what();  // the chain still runs
+        }
+        chain.lesson = std::make_shared<const Lesson>(std::move(lesson));
+    }
     return chain;
 }
 

@@ -48,7 +48,10 @@ public:
     /// An empty name gives the usual starter.
     std::string starter(const std::string& name, const std::string& extension) const;
 
-    /// The kernel files that go with a demo, by their names. Nothing for any other pipeline.
+    /// A built-in file, or a user's.
+    std::string read(const std::string& path) const { return reader()(path); }
+
+    /// The files that go with a demo or a lesson, by their names. Nothing for any other pipeline.
     Files companions_of(const std::string& pipeline) const;
 
     /// The same catalogue, with another way to users' files.
@@ -61,8 +64,11 @@ public:
     /// The file as it is now; "none" has neither part. It is parsed again only when it has changed.
     std::shared_ptr<const Cube> cube(const std::string& path) const;
 
-    const Names& pipeline_names() const { return pipeline_names_; }
-    const Names& demo_names() const { return demo_names_; }  ///< the last of the pipelines
+    const Names& pipeline_names() const {
+        return pipeline_names_;
+    }  ///< with the demos, and without the lessons
+    const Names& demo_names() const { return demo_names_; }
+    const Names& lesson_names() const { return lesson_names_; }  ///< in the order that they are taught
     const Names& stage_names() const { return stage_names_; }
     const std::vector<TunedKernel>& tuned_kernels() const { return tuned_kernels_; }
     const ColourTable& table(const std::string& name) const { return tables_.at(name); }
@@ -70,12 +76,14 @@ public:
 
 private:
     ReadText reader() const;
+    Names add_chains_in(const std::string& folder);
     Names stems_in(std::string_view folder, std::string_view extension) const;
     std::optional<std::string> chain_path(const std::string& pipeline) const;
 
     Files built_in_;
     ReadText read_user_file_;
-    Names pipeline_names_, demo_names_, stage_names_, table_names_;
+    Names pipeline_names_, demo_names_, lesson_names_, stage_names_, table_names_;
+    std::map<std::string, std::string> chain_paths_;  // by name
     std::map<std::string, ColourTable> tables_;
     std::vector<TunedKernel> tuned_kernels_;
     Defaults defaults_;

@@ -39,6 +39,11 @@ const Value* Step::value_of(std::string_view parameter) const {
     return found == stage->parameters.end() ? nullptr : &values[found - stage->parameters.begin()];
 }
 
+bool Variant::runs_like(const Variant& other) const {
+    return fuse == other.fuse && result == other.result && shape == other.shape &&
+           group_sizes == other.group_sizes && transfers == other.transfers;
+}
+
 const Value* Chain::value_at(const Address& address) const {
     const auto step = std::ranges::find(steps, address.step, &Step::name);
     return step == steps.end() ? nullptr : step->value_of(address.parameter);
@@ -133,6 +138,28 @@ Chain with_inputs(Chain chain, std::size_t count) {
         }
     }
     std::erase_if(chain.steps, is_replaced);
+    return chain;
+}
+
+Chain ending_at(Chain chain, const std::string& result) {
+    if (result.empty()) return chain;
+    const Names names = names_of(chain.steps, &Step::name);
+    const std::size_t last = require_name(names, result, "stage");
+    std::vector<bool> needed(names.size());
+    for (Names due{result}; !due.empty();) {
+        const auto place = find_name(names, due.back());
+        due.pop_back();
+        if (!place || needed[*place]) continue;
+        if (*place > last)
+            throw Error("'{}' cannot be a result, as it needs the later '{}'", result, names[*place]);
+        needed[*place] = true;
+        const Step& step = chain.steps[*place];
+        due.insert(due.end(), step.inputs.begin(), step.inputs.end());
+        due.push_back(step.recurrence.next);
+        for (const Step& stand_in : chain.steps)
+            if (std::ranges::count(step.inputs, stand_in.stands_in_for) > 0) due.push_back(stand_in.name);
+    }
+    std::erase_if(chain.steps, [&](const Step& step) { return !needed[*find_name(names, step.name)]; });
     return chain;
 }
 

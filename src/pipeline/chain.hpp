@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/image.hpp"
+#include "pipeline/lesson.hpp"
 #include "pipeline/stage.hpp"
 
 namespace cleave {
@@ -34,6 +36,7 @@ struct Step {
     Launching launching;        ///< what the chain adds to its last pass's own
     std::string text;           ///< its table in the chain's file, where that is to be saved again
     Recurrence recurrence;
+    std::string host;  ///< a C++ function that runs in its kernel's place
 
     /// Null if the stage has no such parameter.
     const Value* value_of(std::string_view parameter) const;
@@ -67,6 +70,13 @@ struct Variant {
     std::string about;
     /// Runs of steps that share a launch; the others get one each. Nothing leaves it to the planner.
     std::optional<std::vector<Names>> fuse;
+    std::string result;                         ///< the step that it computes; empty for the last
+    std::string shape;                          ///< of its kernels; empty for the device's own
+    std::map<std::string, Extent> group_sizes;  ///< each for the launch that holds the stage of that name
+    bool transfers = false;  ///< each frame's inputs come from the host, and its result goes there
+
+    /// Whatever their names.
+    bool runs_like(const Variant& other) const;
 };
 
 /// What a chain makes of its first input.
@@ -82,6 +92,10 @@ struct Chain {
     std::optional<double> step_rate;  ///< steps a second, or 0 for one a frame
     std::vector<Preset> presets;
     std::optional<Latitude> latitude;
+    std::optional<Size> sample;  ///< of the test card that stands for any input that is missing
+    std::shared_ptr<const Lesson> lesson;
+    std::optional<Exercise> exercise;
+    std::string answers;  ///< the pipeline whose exercise this is a learner's answer to
 
     /// Null if there is no such parameter.
     const Value* value_at(const Address& address) const;
@@ -113,6 +127,9 @@ Chain chain_of_one(std::shared_ptr<const Stage> stage);
 
 /// The chain as it runs with `count` inputs: steps that stand in for them are gone.
 Chain with_inputs(Chain chain, std::size_t count);
+
+/// Only the step called `result`, and those that it is made from. An empty name leaves the chain whole.
+Chain ending_at(Chain chain, const std::string& result);
 
 /// The chain as it runs, with no bypassed steps. `identity` stands for a last one that cannot just go.
 Chain without_bypassed(Chain chain, std::shared_ptr<const Stage> identity);

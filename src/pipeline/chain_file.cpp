@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "pipeline/fields.hpp"
 #include "pipeline/presets.hpp"
+#include "pipeline/variants.hpp"
 
 namespace cleave {
 namespace {
@@ -59,6 +60,21 @@ Recurrence read_recurrence(const Fields& fields, const Step& step) {
     return recurrence;
 }
 
+std::string read_host(const Fields& fields, const Step& step) {
+    const auto host = fields.text("host");
+    if (!host) return {};
+    const Pass& pass = step.stage->last();
+    const auto is_floats = [](Pass::Form form) {
+        return form.storage == Storage::Packed && !is_count(form.format);
+    };
+    if (step.stage->passes.size() > 1 || !pass.is_plain() || !is_floats(*pass.output) ||
+        !std::ranges::all_of(pass.input_forms, is_floats))
+        fail_at(fields.require("host"), "'host' is for a single plain kernel on buffers of float or float4");
+    if (step.recurrence.repeat || step.launching.in_place.value_or(pass.launching.in_place.value_or(false)))
+        fail_at(fields.require("host"), "a stage on the host can neither repeat nor work in place");
+    return *host;
+}
+
 /// Once all the steps are known, since it names a later one.
 void settle_next(Chain& chain, std::size_t index, const toml::table& table) {
     std::string& next = chain.steps[index].recurrence.next;
@@ -75,9 +91,9 @@ std::optional<double> read_step_rate(const Fields& fields) {
 }
 
 Step read_step(const toml::table& table, const Chain& chain, const FindStage& find_stage, Names* stale) {
-    const Fields fields(table,
-                        {"name", "use", "params", "inputs", "size", "stands_in_for", "bypass", "work_size",
-                         "group_size", "buffers", "clear", "slices", "next", "restart", "repeat", "work"});
+    const Fields fields(table, {"name", "use", "params", "inputs", "size", "stands_in_for", "bypass",
+                                "work_size", "group_size", "buffers", "clear", "slices", "next", "restart",
+                                "repeat", "work", "in_place", "host"});
     const toml::node& use = fields.require("use");
     const std::string stage = *fields.text("use");
     Step step = make_step(located(use, [&] { return find_stage(stage); }),
@@ -95,6 +111,7 @@ Step read_step(const toml::table& table, const Chain& chain, const FindStage& fi
     if (auto size = fields.pair("size")) step.size = std::move(size);
     fields.read_launching(step.stage->last(), step.launching);
     step.recurrence = read_recurrence(fields, step);
+    step.host = read_host(fields, step);
     if (const toml::node* bypass = fields.find("bypass")) {
         step.bypassed = bypass->value_or(false);
         if (!bypass->is_boolean() || (step.bypassed && step.inputs.empty()))
@@ -110,36 +127,61 @@ Step read_step(const toml::table& table, const Chain& chain, const FindStage& fi
     return step;
 }
 
-std::vector<Names> read_runs(const toml::node& node, const Chain& chain) {
-    const toml::array* array = node.as_array();
-    if (array == nullptr || !(array->empty() || array->is_homogeneous(toml::node_type::array)))
-        fail_at(node, R"('fuse' takes lists of stages, as [["a", "b"], ["c", "d"]])");
-    const Names steps = names_of(chain.steps, &Step::name);
-    std::vector<bool> taken(steps.size());
-    std::vector<Names> runs;
-    for (const toml::node& item : *array) {
-        Names& run = runs.emplace_back();
-        for (const std::string& name : texts_of(item, "fuse")) {
-            const std::size_t index = located(item, [&] { return require_name(steps, name, "stage"); });
-            if (taken[index]) fail_at(item, fmt::format("'{}' is fused twice", name));
-            if (!run.empty() && (index == 0 || steps[index - 1] != run.back()))
-                fail_at(item, fmt::format("only neighbours can be fused, and '{}' does not follow '{}'", name,
-                                          run.back()));
-            taken[index] = true;
-            run.push_back(steps[index]);
-        }
-    }
-    return runs;
+std::optional<Size> read_sample(const Fields& fields) {
+    const auto sides = fields.pair("sample");
+    if (!sides) return std::nullopt;
+    const Size size{(*sides)[0].evaluate({}), (*sides)[1].evaluate({})};
+    located(fields.require("sample"), [&] { require_within_limits(size, "the sample"); });
+    return size;
 }
 
-Variant read_variant(const toml::table& table, const Chain& chain) {
-    const Fields fields(table, {"name", "about", "fuse"});
-    const toml::node& name = fields.require("name");
-    Variant variant{*fields.text("name"), fields.text("about").value_or(""), std::vector<Names>{}};
-    if (variant.name.empty() || std::ranges::count(chain.variants, variant.name, &Variant::name) > 0)
-        fail_at(name, "each variant needs a name of its own");
-    if (const toml::node* fuse = fields.find("fuse")) variant.fuse = read_runs(*fuse, chain);
-    return variant;
+const toml::table& table_at(const toml::node& node, std::string_view key) {
+    if (!node.is_table()) fail_at(node, fmt::format("begin it with [{}]", key));
+    return *node.as_table();
+}
+
+Lesson read_lesson(const toml::node& node, const std::string& path) {
+    const Fields fields(table_at(node, "lesson"), {"text", "on_cpu"});
+    fields.require("text");
+    return {path_beside(path, *fields.text("text")), fields.text("on_cpu").value_or("")};
+}
+
+std::pair<int, int> read_launches(const toml::node& node) {
+    const toml::node_view ends(node);
+    const int least = node.value_or(ends[0].value_or(0)), most = node.value_or(ends[1].value_or(0));
+    if (least < 1 || most < least || ends[2])
+        fail_at(node, "'launches' takes a whole number from 1, or [least, most]");
+    return {least, most};
+}
+
+Exercise read_exercise(const toml::node& node, const std::string& path) {
+    const Fields fields(table_at(node, "exercise"),
+                        {"starter", "answer", "launches", "checkpoints", "sets", "needs", "avoids"});
+    const auto chain_file = [&](std::string_view key) {
+        const toml::node& name = fields.require(key);
+        if (!lower_case(*fields.text(key)).ends_with(".toml"))
+            fail_at(name, fmt::format("'{}' takes a .toml chain", key));
+        return path_beside(path, *fields.text(key));
+    };
+    const auto list = [&](std::string_view key) {
+        return fields.find(key) != nullptr ? texts_of(fields.require(key), key) : Names{};
+    };
+    const toml::node* launches = fields.find("launches");
+    return {chain_file("starter"),
+            chain_file("answer"),
+            launches != nullptr ? std::optional(read_launches(*launches)) : std::nullopt,
+            list("checkpoints"),
+            list("sets"),
+            list("needs"),
+            list("avoids")};
+}
+
+void read_teaching(const Fields& fields, const std::string& path, Chain& chain) {
+    if (const toml::node* lesson = fields.find("lesson"))
+        chain.lesson = std::make_shared<const Lesson>(read_lesson(*lesson, path));
+    if (const toml::node* exercise = fields.find("exercise")) chain.exercise = read_exercise(*exercise, path);
+    chain.answers = fields.text("answers").value_or("");
+    if (lower_case(chain.answers).ends_with(".toml")) chain.answers = path_beside(path, chain.answers);
 }
 
 }  // namespace
@@ -149,7 +191,8 @@ Chain parse_chain(std::string_view text, const std::string& path, const FindStag
     check_format(root, true);
     if (const toml::node* play = root.get("play"))
         fail_at(*play, "this is a playlist; show it with --playlist");
-    const Fields fields(root, {"format", "about", "input", "stage", "variant", "rate", "preset", "governor"});
+    const Fields fields(root, {"format", "about", "input", "stage", "variant", "rate", "preset", "governor",
+                               "sample", "lesson", "exercise", "answers"});
 
     Chain chain{std::filesystem::path(path).stem().string(), fields.text("about").value_or("")};
     chain.input_kind = static_cast<InputKind>(fields.choice("input", {"any", "grid", "series"}).value_or(0));
@@ -168,6 +211,8 @@ Chain parse_chain(std::string_view text, const std::string& path, const FindStag
     chain.presets = read_presets(fields.tables("preset"), chain, stale != nullptr);
     if (const toml::node* governor = fields.find("governor"))
         chain.latitude = read_latitude(*governor, chain);
+    chain.sample = read_sample(fields);
+    read_teaching(fields, path, chain);
 
     for (const toml::table* table : fields.tables("variant"))
         chain.variants.push_back(read_variant(*table, chain));

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "pipeline/fields.hpp"
 #include "pipeline/toml_text.hpp"
+#include "pipeline/variants.hpp"
 
 namespace cleave {
 namespace {
@@ -89,15 +90,6 @@ std::string step_text(const Step& step, const std::string& previous, const PathI
     return table.text();
 }
 
-std::string variant_text(const Variant& variant, const std::string& original) {
-    TableText table(original);
-    std::vector<Names> runs;
-    if (const toml::node* fuse = table.find("fuse"))
-        for (const toml::node& run : *fuse->as_array()) runs.push_back(texts_of(run, "fuse"));
-    if (runs != variant.fuse) table.set("fuse", toml_list(names_of(variant.fuse.value(), string_list)));
-    return table.text();
-}
-
 /// A preset takes what it does not name from the chain's own values. Where those change, it must name the
 /// old.
 std::string preset_text(const Chain& chain, const std::string& original) {
@@ -172,7 +164,7 @@ std::string chain_text(const Chain& chain, const std::string& original, const Pa
         const auto part = std::ranges::find_if(variants, is_its);
         if (part != variants.end())
             text += variant_text(variant, part->text) + part->after;
-        else if (variant.fuse)
+        else if (chain.variants.size() > 1 || !variant.runs_like(automatic_variant()))
             text +=
                 variant_text(variant, fmt::format("\n[[variant]]\nname = {}\n", toml_string(variant.name)));
     }

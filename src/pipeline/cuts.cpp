@@ -74,6 +74,9 @@ public:
                 const Node &here = graph_[node],
                            &before = node == run[0] ? here : graph_[groups_.back().nodes.back()];
                 const bool across_steps = here.step != before.step;
+                if (across_steps && !(here.host.empty() && before.host.empty()))
+                    throw Error("cannot fuse '{}' with '{}': C++ on the host cannot be part of a kernel",
+                                before.step, here.step);
                 if (across_steps && (here.pass->is_plain() || before.pass->is_plain()))
                     throw Error("cannot fuse '{}' with '{}': a plain kernel needs a launch of its own",
                                 before.step, here.step);
@@ -83,6 +86,7 @@ public:
                 add(node, across_steps || (node != run[0] && joins_freely(node)));
             }
         }
+        for (const Group& group : groups_) require_one_size(group.nodes);
         return with_tuned_kernels();
     }
 
@@ -108,6 +112,15 @@ private:
         for (std::size_t step = first; step < end; ++step)
             run.insert(run.end(), steps_[step].begin(), steps_[step].end());
         return run;
+    }
+
+    /// A launch can store only pictures of its own size.
+    void require_one_size(const Run& run) const {
+        const Node& last = graph_[run.back()];
+        for (const std::size_t node : run)
+            if (graph_[node].size != last.size && is_read_outside(graph_, run, node))
+                throw Error("cannot fuse '{}' with '{}': a later stage reads it, and their sizes differ",
+                            graph_[node].name, last.name);
     }
 
     const TunedKernel* tuned_for(const Run& run) const {

@@ -28,6 +28,11 @@ void add(Chain& chain, std::shared_ptr<const Stage> stage) {
     for (int number = 2;
          std::ranges::count(chain.steps, step.name, &Step::name) > 0 || input_index(step.name); ++number)
         step.name = fmt::format("{}_{}", step.stage->name, number);
+    // A variant with a result of its own would never come to the new stage.
+    for (const Variant& variant : chain.variants)
+        if (!variant.result.empty())
+            throw Error("the variant '{}' ends at '{}', so add stages in the chain's file", variant.name,
+                        variant.result);
     chain.steps.push_back(std::move(step));
 }
 
@@ -43,6 +48,8 @@ std::string holder_of(const Chain& chain, const std::string& name) {
     for (const Preset& preset : chain.presets)
         for (const auto& setting : preset.values)
             if (setting.first.step == name) return "a preset";
+    for (const Variant& variant : chain.variants)
+        if (variant.result == name) return fmt::format("the variant '{}'", variant.name);
     const Latitude latitude = chain.latitude.value_or(Latitude{});
     for (const Latitude::Knob& knob : latitude.knobs)
         if (knob.address.step == name) return "the governor";
@@ -95,6 +102,28 @@ std::vector<Names> runs_within(const Chain& chain, const std::vector<Names>& run
     return kept;
 }
 
+/// After stages have moved or gone.
+void mend(Variant& variant, const Chain& chain) {
+    const Chain own = ending_at(chain, variant.result);
+    if (variant.fuse) variant.fuse = runs_within(own, *variant.fuse);
+    std::erase_if(variant.group_sizes, [&](const auto& entry) {
+        return std::ranges::none_of(own.steps, [&](const Step& step) {
+            return entry.first == step.name || entry.first.starts_with(step.name + '/');
+        });
+    });
+}
+
+/// Where the planner had all the say, the new cuts become the default.
+void recut(Chain& chain, const Variant& variant) {
+    auto& variants = chain.variants;
+    if (const auto old = std::ranges::find(variants, variant.name, &Variant::name); old != variants.end())
+        *old = variant;
+    else
+        variants.insert(variants.size() == 1 && variants[0].runs_like(automatic_variant()) ? variants.begin()
+                                                                                           : variants.end(),
+                        variant);
+}
+
 const Value* value_in(const Step* step, const std::string& parameter) {
     return step != nullptr ? step->value_of(parameter) : nullptr;
 }
@@ -145,11 +174,12 @@ Chain edited(Chain chain, const Edit& edit, const Catalogue& catalogue) {
                               step.bypassed = bypass.bypassed;
                           },
                           [&](const edit::UsePreset& preset) { apply_preset(chain, preset.name); },
+                          [&](const edit::Recut& cuts) { recut(chain, cuts.variant); },
                           [&](const edit::Rewire& wire) { rewire(chain, wire); }},
                edit);
-    if (std::holds_alternative<edit::Remove>(edit) || std::holds_alternative<edit::MoveUp>(edit))
-        for (Variant& variant : chain.variants)
-            if (variant.fuse) variant.fuse = runs_within(chain, *variant.fuse);
+    if (std::holds_alternative<edit::Remove>(edit) || std::holds_alternative<edit::MoveUp>(edit) ||
+        std::holds_alternative<edit::Rewire>(edit))
+        for (Variant& variant : chain.variants) mend(variant, chain);
     return chain;
 }
 
@@ -162,13 +192,16 @@ bool can_move_up(const Chain& chain, std::size_t index) {
            (lower.inputs[0] == upper.name && !upper.inputs.empty());
 }
 
-bool same_arrangement(const Chain& a, const Chain& b) {
+bool same_steps(const Chain& a, const Chain& b) {
     const auto same_step = [](const Step& x, const Step& y) {
         return x.name == y.name && x.stage->name == y.stage->name && x.inputs == y.inputs &&
-               x.bypassed == y.bypassed && size_text(x) == size_text(y);
+               x.bypassed == y.bypassed && size_text(x) == size_text(y) && x.host == y.host;
     };
-    return std::ranges::equal(a.steps, b.steps, same_step) &&
-           std::ranges::equal(a.variants, b.variants, {}, &Variant::fuse, &Variant::fuse);
+    return std::ranges::equal(a.steps, b.steps, same_step);
+}
+
+bool same_arrangement(const Chain& a, const Chain& b) {
+    return same_steps(a, b) && std::ranges::equal(a.variants, b.variants, &Variant::runs_like);
 }
 
 bool same_chain(const Chain& a, const Chain& b) {
@@ -189,6 +222,7 @@ Chain with_stages(Chain arranged, const std::function<std::shared_ptr<const Stag
         fresh.launching = step.launching;
         fresh.recurrence = step.recurrence;
         fresh.text = step.text;
+        fresh.host = step.host;
         fresh.bypassed = step.bypassed && !fresh.inputs.empty();
         step = std::move(fresh);
     }
@@ -199,6 +233,8 @@ Chain with_merged_values(Chain arranged, const Chain& was, const Chain& mine, co
     arranged.step_rate = now.step_rate;
     arranged.presets = now.presets;
     arranged.latitude = now.latitude;
+    arranged.sample = now.sample;
+    arranged.lesson = now.lesson;
     for (Step& step : arranged.steps) {
         const Step *own = counterpart(step, arranged, mine), *old = counterpart(step, arranged, was),
                    *filed = counterpart(step, arranged, now);

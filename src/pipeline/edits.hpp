@@ -34,10 +34,14 @@ struct Rewire {
 struct UsePreset {
     std::string name;
 };
+/// Adds the variant, or replaces the one of its name.
+struct Recut {
+    Variant variant;
+};
 }  // namespace edit
 
 using Edit = std::variant<edit::Set, edit::Add, edit::Remove, edit::MoveUp, edit::Bypass, edit::Rewire,
-                          edit::UsePreset>;
+                          edit::UsePreset, edit::Recut>;
 
 /// Throws, saying why, if the edit cannot be made. Variants keep what they can of their fused runs.
 Chain edited(Chain chain, const Edit& edit, const Catalogue& catalogue);
@@ -45,7 +49,8 @@ Chain edited(Chain chain, const Edit& edit, const Catalogue& catalogue);
 /// Whether MoveUp can be made for the step at `index`.
 bool can_move_up(const Chain& chain, std::size_t index);
 
-/// Whether two chains have the same steps, wired and fused alike, whatever their values.
+/// Whether two chains have the same steps, wired alike, whatever their values; and the same variants too.
+bool same_steps(const Chain& a, const Chain& b);
 bool same_arrangement(const Chain& a, const Chain& b);
 bool same_chain(const Chain& a, const Chain& b);
 

@@ -168,7 +168,7 @@ std::optional<ExpressionPair> Fields::pair(std::string_view key) const {
 }
 
 void Fields::read_launching(const Pass& pass, Launching& launching) const {
-    for (const std::string_view key : {"work_size", "group_size", "buffers", "clear", "slices"})
+    for (const std::string_view key : {"work_size", "group_size", "buffers", "clear", "slices", "in_place"})
         if (find(key) != nullptr && !pass.is_plain())
             fail_at(require(key),
                     fmt::format("'{}' is for plain kernels; the engine launches a pixel stage", key));
@@ -176,6 +176,7 @@ void Fields::read_launching(const Pass& pass, Launching& launching) const {
     if (auto size = pair("group_size")) launching.group_size = std::move(size);
     if (const auto clear = flag("clear")) launching.clear = clear;
     if (const auto slices = flag("slices")) launching.slices = slices;
+    if (const auto in_place = flag("in_place")) launching.in_place = in_place;
     const toml::node* buffers = find("buffers");
     if (buffers == nullptr) return;
     if (!buffers->is_table())

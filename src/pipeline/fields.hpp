@@ -65,7 +65,7 @@ public:
     std::optional<ExpressionPair> pair(std::string_view key) const;
     std::vector<const toml::table*> tables(std::string_view key) const;
 
-    /// Adds what the keys work_size, group_size, buffers, clear and slices say about the pass.
+    /// Adds what the keys work_size, group_size, buffers, clear, slices and in_place say about the pass.
     void read_launching(const Pass& pass, Launching& launching) const;
 
 private:

@@ -57,8 +57,10 @@ public:
 
         if (site_.nodes.empty()) add_load(site_.last());
         for (const std::size_t node : site_.nodes) add_stage(node);
-        object values{
-            {"kernel", launch_.kernel}, {"cpu", cpu}, {"target", site_.target ? target() : data(false)}};
+        object values{{"kernel", launch_.kernel},
+                      {"cpu", cpu},
+                      {"target", site_.target ? target() : data(false)},
+                      {"traces", site_.tracing ? tracing() : data(false)}};
         values.insert({{"loads", loads_}, {"stages", stages_}, {"stores", stores_}, {"fields", fields_}});
         const bool of_colour = graph_[site_.last()].format == Format::Float4;
         const bool runs = cpu && !lanes_ && of_colour && site_.target;
@@ -80,10 +82,18 @@ public:
             number_generated_lines(switches(site_.options.shape, site_.target) + helpers +
                                    render(catalogue.engine_source("launch.cl.mustache"), values));
         const Extent pixels = extent_of(size);
-        if (cpu)
+        if (site_.tracing) {
+            launch_.slicing = Launch::Slicing::None;
+            launch_.cover({site_.tracing->pixels.words.size() / 2, 1}, {pixel_group(site_.options)[0], 1});
+        } else if (cpu) {
+            launch_.grouping = {
+                .tile = Size{size.width, rows_per_cpu_band},
+                .fixed_because = "in a CPU's shape, one work-item takes a whole band of rows"};
             launch_.cover({1, (pixels[1] + rows_per_cpu_band - 1) / rows_per_cpu_band}, {1, 1});
-        else
+        } else {
+            launch_.grouping.is_per_pixel = true;
             launch_.cover(pixels, pixel_group(site_.options));
+        }
         return std::move(launch_);
     }
 
@@ -210,6 +220,14 @@ private:
         object values = describe(site_.last());
         add_field("int", "target_pitch", site_.result_pitch());
         return values;
+    }
+
+    data tracing() {
+        for (const auto& [node, marks] : site_.tracing->marks)
+            add_field("global uchar*", id(node) + "_marks", argument::Buffer{marks});
+        add_field("global const int*", "traced", site_.tracing->pixels);
+        add_field("int", "traced_count", static_cast<int>(site_.tracing->pixels.words.size() / 2));
+        return object{{"traced_id", id(site_.last())}};
     }
 
     /// How far from the sides a pixel must be for all the reads behind it to stay within their rows.

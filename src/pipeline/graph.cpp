@@ -41,6 +41,7 @@ Launching overlaid(Launching upper, Launching lower) {
     if (!upper.group_size) upper.group_size = lower.group_size;
     if (!upper.clear) upper.clear = lower.clear;
     if (!upper.slices) upper.slices = lower.slices;
+    if (!upper.in_place) upper.in_place = lower.in_place;
     upper.buffers.merge(lower.buffers);
     return upper;
 }
@@ -72,6 +73,7 @@ public:
             for (const std::string& input : pass->inputs) node.inputs.push_back(pictures.at(input));
             take_values(node, step);
             node.launching = is_last ? overlaid(step.launching, pass->launching) : pass->launching;
+            node.host = step.host;
             settle_shape(node, is_last ? step.size : pass->size, step);
             pictures[pass->name] = graph.size();
             graph.push_back(std::move(node));
@@ -153,12 +155,12 @@ Variables Node::variables(bool at_lesser_ends) const {
 }
 
 Graph make_graph(const Chain& given, std::span<const InputShape> inputs, const Sizing& sizing,
-                 const Catalogue& catalogue) {
+                 const Catalogue& catalogue, const std::string& result) {
     check_input_count(given, inputs.size());
     const bool keeps_aspect = !inputs.empty() && given.input_kind != InputKind::Series;
     const Size output =
         sizing.exact.value_or(keeps_aspect ? fit_within(inputs[0].size, sizing.bounds) : sizing.bounds);
-    Chain chain = with_links_followed(given);
+    Chain chain = ending_at(with_links_followed(given), result);
     require_steady_shapes(chain);
     if (std::ranges::any_of(chain.steps, &Step::bypassed))
         chain = without_bypassed(chain, catalogue.stage(catalogue.defaults().bypass));

@@ -22,6 +22,7 @@ struct Node {
     bool sets_size = false;  ///< otherwise it has its first input's
 
     Launching launching;
+    std::string host;
 
     std::optional<std::size_t> next;  ///< in a state, the node whose result it takes on
     Restart restart = Restart::Never;
@@ -53,9 +54,9 @@ struct Sizing {
     Size bounds{1920, 1080};  ///< to fit, for a chain that is not a filter, when there is no exact size
 };
 
-/// Throws if an input is missing or spare, or a size is past the limits.
+/// `result` is as a variant's. Throws if an input is missing or spare, or a size is past the limits.
 Graph make_graph(const Chain& chain, std::span<const InputShape> inputs, const Sizing& sizing,
-                 const Catalogue& catalogue);
+                 const Catalogue& catalogue, const std::string& result = {});
 
 /// Only the node called `name` (the last, if that is empty) and those it is made from, in this frame or
 /// before. `keeps_state` keeps the simulation even where that node has no use for it.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "core/error.hpp"
@@ -28,6 +29,16 @@ std::optional<argument::Live> live_argument(const Parameter& parameter, const Va
     else
         return std::nullopt;
     return live;
+}
+
+/// A CPU's kernels share the picture evenly among their groups. A GPU's take tiles of one size, which a
+/// very large picture shows.
+int tile_side(const TunedKernel& tuned, std::size_t axis, Variables variables) {
+    double& side = variables[axis == 0 ? "width" : "height"];
+    const int whole = static_cast<int>(side), groups = std::max(1, tuned.groups.at(axis).evaluate(variables));
+    if (tuned.device_class == DeviceClass::Cpu) return (whole + groups - 1) / groups;
+    side = max_side;
+    return std::min(whole, static_cast<int>(std::lround(side / tuned.groups.at(axis).amount(variables))));
 }
 
 }  // namespace
@@ -137,8 +148,30 @@ Launch tuned_launch(const TunedKernel& tuned, const LaunchSite& site) {
         return extent_of({pair[0].evaluate(variables), pair[1].evaluate(variables)});
     };
     const Extent groups = evaluate(tuned.groups), group = evaluate(tuned.group_size);
+    launch.grouping = {.tile = Size{tile_side(tuned, 0, variables), tile_side(tuned, 1, variables)},
+                       .fixed_because = "its tuned kernel is written for one size of work-group"};
     launch.cover({groups[0] * group[0], groups[1] * group[1]}, group);
     return launch;
+}
+
+Launch host_launch(const Node& node, std::span<const Slot> inputs, const Slot& output) {
+    if (std::ranges::any_of(node.values, [](const Value& value) {
+            return is_wired(value) || std::holds_alternative<Swing>(value);
+        }))
+        throw Error("'{}' runs on the host, so its values cannot move", node.name);
+    Launch launch{.kernel = node.host,
+                  .kind = Launch::Kind::Host,
+                  .numbers = node.variables(),
+                  .grouping = {.fixed_because = "it runs on the host"}};
+    for (const Slot& input : inputs) launch.arguments.emplace_back(argument::Buffer{input.index});
+    launch.arguments.emplace_back(argument::Buffer{output.index});
+    return launch;
+}
+
+Launch transfer(Launch::Kind direction, std::size_t buffer) {
+    return {.kernel = direction == Launch::Kind::ToHost ? "to the host" : "to the device",
+            .arguments = {argument::Buffer{buffer}},
+            .kind = direction};
 }
 
 Launch conversion(const LaunchSite& site, const Slot& from, const BufferLayout& to,
@@ -159,6 +192,7 @@ Launch conversion(const LaunchSite& site, const Slot& from, const BufferLayout& 
                         to.pitch(),
                         to.size.width,
                         to.size.height};
+    if (const auto* buffer = std::get_if<argument::Buffer>(&destination)) launch.written = {buffer->index};
     launch.cover(extent_of(to.size), pixel_group(site.options));
     return launch;
 }

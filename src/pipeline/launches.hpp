@@ -27,6 +27,13 @@ struct LaunchSite {
     std::map<std::size_t, Slot> slots;  ///< of the nodes that are loaded or stored
     std::optional<Argument> target;     ///< takes the graph's result, as RGBA8
 
+    /// Makes a generated kernel store nothing, but work out these pixels and mark each one that it reads.
+    struct Tracing {
+        argument::Data pixels;                     ///< x, y, x, y, …
+        std::map<std::size_t, std::size_t> marks;  ///< by loaded node: a packed buffer of its size, as bytes
+    };
+    std::optional<Tracing> tracing;
+
     /// The node whose size the launch has.
     std::size_t last() const { return nodes.empty() ? graph.size() - 1 : nodes.back(); }
     int result_pitch() const { return BufferLayout{graph[last()].size}.pitch(); }
@@ -54,6 +61,12 @@ Launch generated_launch(const LaunchSite& site);
 /// A user's kernel as it stands, and any scratch buffers of its own in the plan.
 Launch plain_launch(const LaunchSite& site, const Node& node, std::span<const Slot> inputs,
                     const Slot& output, Plan& plan);
+
+/// The C++ function that the node names.
+Launch host_launch(const Node& node, std::span<const Slot> inputs, const Slot& output);
+
+/// `direction` is ToHost or ToDevice.
+Launch transfer(Launch::Kind direction, std::size_t buffer);
 
 /// Copies a picture into another layout.
 Launch conversion(const LaunchSite& site, const Slot& from, const BufferLayout& to,

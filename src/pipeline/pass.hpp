@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,11 +31,14 @@ enum class Storage {
     Image,
 };
 
+/// Work-items, across and down.
+using Extent = std::array<std::size_t, 2>;
+
 /// How a plain kernel is launched, where that is not one work-item for each pixel and nothing but pictures.
 struct Launching {
     std::optional<ExpressionPair> work_size, group_size;
     std::map<std::string, Expression> buffers;  ///< elements, by argument
-    std::optional<bool> clear, slices;
+    std::optional<bool> clear, slices, in_place;
 };
 
 /// One function of a stage: a pixel function that the engine writes a kernel around, or a plain kernel.
@@ -93,6 +97,7 @@ struct Pass {
     std::shared_ptr<const Pass> on_cpu;  ///< a plain kernel to launch in its place there
     Names warnings;                      ///< each begins "file:line"
 
+    bool knows_its_groups = false;       ///< a plain kernel that may depend on how its work-items are grouped
     std::optional<Format> returns;       ///< nothing for `Pixel`, which follows the first input
     std::optional<ExpressionPair> size;  ///< nothing to keep the first input's
     std::optional<Expression> reach;     ///< how far from x it reads; nothing for anywhere

@@ -85,18 +85,27 @@ Launch plain_launch(const LaunchSite& site, const Node& node, std::span<const Sl
     };
     Launch launch{.kernel = pass.name, .source = node.pass->source, .items = extent_of(node.size)};
     if (launching.slices.value_or(false)) launch.slicing = Launch::Slicing::ByOffset;
+    launch.is_in_place = node.launching.in_place.value_or(false);
     const bool clears = launching.clear.value_or(node.launching.clear.value_or(true));
     for (const Pass::Binding binding : node.pass->bindings) {
         const auto* buffer = std::get_if<argument::Buffer>(&launch.arguments.emplace_back(supply(binding)));
-        if (clears && buffer != nullptr && binding.role != Pass::Binding::Input)
+        if (clears && buffer != nullptr && binding.role != Pass::Binding::Input &&
+            !(launch.is_in_place && binding.role == Pass::Binding::Output))
             launch.cleared.push_back(buffer->index);
     }
     if (const auto& work = launching.work_size) launch.items = positive(*work, variables);
+    launch.grouping = {
+        .wanted = launch.items,
+        .is_per_pixel = launch.items == extent_of(node.size) && !pass.knows_its_groups,
+        .tests_bounds = launching.group_size.has_value(),
+        .fixed_because = pass.knows_its_groups ? "its code depends on how its work-items are grouped" : ""};
     if (const auto& group = launching.group_size) {
         const Extent sides = positive(*group, variables);
         if (sides[0] * sides[1] > site.options.max_group_size)
             throw Error("{}: a work-group on this device may have {} work-items at most, not {}x{}",
                         (*group)[0].origin, site.options.max_group_size, sides[0], sides[1]);
+        if (launch.items == extent_of(node.size))
+            launch.grouping.tile = Size{static_cast<int>(sides[0]), static_cast<int>(sides[1])};
         launch.cover(launch.items, sides);
     }
     return launch;

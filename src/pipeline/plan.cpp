@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/error.hpp"
 
@@ -28,8 +29,44 @@ bool has_argument(const Plan& plan, Test test) {
 
 void Launch::cover(Extent wanted, Extent group) {
     group_size = group;
+    grouping.wanted = wanted;
+    if (grouping.is_per_pixel) grouping.tile = Size{static_cast<int>(group[0]), static_cast<int>(group[1])};
     for (const std::size_t axis : {0, 1})
         items.at(axis) = (wanted.at(axis) + group.at(axis) - 1) / group.at(axis) * group.at(axis);
+}
+
+std::string Launch::kind_name() const {
+    return kind == Kind::Kernel ? "kernel" : kind == Kind::Host ? "host" : "transfer";
+}
+
+int Plan::turns_of(std::size_t launch) const {
+    for (const Loop& loop : loops)
+        if (loop.first <= launch && launch < loop.end) return loop.turns;
+    return 1;
+}
+
+int Plan::kernel_launches(std::int64_t steps) const {
+    std::int64_t count = 0;
+    for (std::size_t i = 0; i < launches.size(); ++i)
+        if (launches[i].is_timed() && launches[i].kind == Launch::Kind::Kernel)
+            count += turns_of(i) * (launches[i].phase == Phase::Step ? steps : 1);
+    return static_cast<int>(count);
+}
+
+std::size_t Plan::bytes_moved_by(const Launch& launch) const {
+    std::set<std::size_t> seen;
+    std::size_t bytes = 0;
+    for (const Argument& argument : launch.arguments) {
+        if (std::holds_alternative<argument::SharedImage>(argument))
+            bytes += size.area() * pixel_bytes(Format::Rgba8);
+        const auto* buffer = std::get_if<argument::Buffer>(&argument);
+        if (buffer == nullptr || !seen.insert(buffer->index).second) continue;
+        const BufferLayout& layout = buffers[buffer->index].layout;
+        // A kernel works in place so as to touch only a part.
+        const std::size_t most = launch.is_in_place ? launch.items[0] * launch.items[1] : layout.size.area();
+        bytes += std::min(most, layout.size.area()) * pixel_bytes(layout.format);
+    }
+    return bytes;
 }
 
 std::size_t Loop::buffer_at(int turn, std::size_t buffer) const {

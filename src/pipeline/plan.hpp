@@ -84,9 +84,21 @@ using Argument = std::variant<int, float, argument::Bytes, argument::Data, argum
                               argument::SharedImage, argument::Time, argument::Frame, argument::Local,
                               argument::Sampler, argument::Origin, argument::Live>;
 
-using Extent = std::array<std::size_t, 2>;
+/// How a kernel's work-items lie on its picture, and how else they may be grouped.
+struct Grouping {
+    Size picture;
+    Extent wanted{1, 1};        ///< work-items, before they are rounded up to whole groups
+    std::optional<Size> tile;   ///< the pixels of one group, where that is known
+    bool is_per_pixel = false;  ///< a work-item finds its pixel by get_global_id alone
+    bool tests_bounds = true;   ///< otherwise its groups must divide its work-items
+    std::string fixed_because;  ///< empty if it may take another size of group
+};
 
 struct Launch {
+    /// Besides kernels, there are transfers of one buffer, and C++ functions. Such a function's arguments are
+    /// its inputs and then its output, all in the host's memory.
+    enum class Kind { Kernel, ToHost, ToDevice, Host };
+
     Names stages;  ///< none if it only converts a picture from one layout to another
     std::string kernel;
     std::string source;  ///< depends on no parameter or size, so changing those never compiles
@@ -103,6 +115,14 @@ struct Launch {
     enum class Slicing { None, ByOffset, ByOrigin };
     Slicing slicing = Slicing::None;
 
+    Kind kind = Kind::Kernel;
+    Variables numbers;                 ///< for a C++ function
+    std::vector<std::size_t> written;  ///< the buffers of its stages' results
+    bool is_in_place = false;
+    Grouping grouping;
+
+    /// "kernel", "transfer" or "host".
+    std::string kind_name() const;
     bool is_timed() const { return !for_view && phase != Phase::Start; }
 
     /// Enough groups of that size to cover `wanted` work-items.
@@ -120,6 +140,16 @@ struct Plan {
     std::vector<PlannedState> states;
     std::size_t identity = 0;  ///< of the simulation
     double step_rate = 60;     ///< a second; 0 for one a frame
+    Names warnings;
+
+    /// How many times a launch runs in one pass of its phase.
+    int turns_of(std::size_t launch) const;
+
+    /// How many kernels a frame of that many steps launches.
+    int kernel_launches(std::int64_t steps = 1) const;
+
+    /// An estimate for one run of a launch: that it reads or writes each of its pictures once.
+    std::size_t bytes_moved_by(const Launch& launch) const;
 
     /// How many steps the simulation has taken in that frame.
     std::int64_t steps_by(double seconds, std::int64_t frame) const;
@@ -154,6 +184,7 @@ struct PlanOptions {
     Sink sink = Sink::Native;
     std::size_t max_group_size = 256;
     double step_rate = 60;
+    bool inputs_move = false;  ///< they are video, which is unpacked on the device, so the host has no copy
 };
 
 /// Cuts a graph into launches and writes their kernels. Limits that were automatic must be numbers by now.

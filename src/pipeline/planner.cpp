@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "pipeline/groups.hpp"
 #include "pipeline/launches.hpp"
+#include "pipeline/transfers.hpp"
 
 namespace cleave {
 namespace {
@@ -37,7 +39,8 @@ public:
             const Node& last = graph_[group.nodes.back()];
             const bool can_present =
                 group.tuned != nullptr ? group.tuned->output == Format::Rgba8 : !last.pass->is_plain();
-            const bool presents = !presented && is_result(group.nodes.back()) && can_present && !last.repeats;
+            const bool presents = !presented && is_result(group.nodes.back()) && can_present &&
+                                  !last.repeats && !variant.transfers;
             if (last.repeats && !loop_) begin_loop(group.nodes[0] - 1);
             add_launch(group, presents);
             if (loop_ && last.name == last.step) end_loop(group.nodes.back());
@@ -45,9 +48,14 @@ public:
             presented = presented || presents;
         }
         hand_to_states();
+        const std::size_t presenting = plan_.launches.size();
         if (!presented) present();
         if (phase_ == Phase::Draw && options_.sink == Sink::Native) plan_.result = native_result().index;
         for (Launch& launch : std::span(plan_.launches).subspan(first_launch)) launch.phase = phase_;
+        if (phase_ != Phase::Draw) return;
+        const std::vector<Slot>& result = stored_[graph_.size() - 1];
+        add_transfers(plan_, variant, options_,
+                      result.empty() ? std::nullopt : std::optional(result[0].index), presenting);
     }
 
 private:
@@ -107,16 +115,17 @@ private:
         return in_layout(node, usual_layout(graph_[node]));
     }
 
+    bool is_needed_after(std::size_t index, std::size_t done) const {
+        const Node& node = graph_[index];
+        const auto reads = [&](const Node& later) { return std::ranges::count(later.inputs, index) > 0; };
+        return node.is_input() || node.state || !node.becomes.empty() || is_result(index) ||
+               std::ranges::any_of(std::span(graph_).subspan(done + 1), reads);
+    }
+
     /// Frees for reuse the buffers that nothing after `done` reads.
     void retire_buffers(std::size_t done) {
         for (auto& entry : stored_) {
-            const Node& node = graph_[entry.first];
-            const auto reads = [&](const Node& later) {
-                return std::ranges::count(later.inputs, entry.first) > 0;
-            };
-            if (node.is_input() || node.state || !node.becomes.empty() || is_result(entry.first) ||
-                std::ranges::any_of(std::span(graph_).subspan(done + 1), reads))
-                continue;
+            if (is_needed_after(entry.first, done)) continue;
             spare_.insert(spare_.end(), entry.second.begin(), entry.second.end());
             entry.second.clear();
         }
@@ -182,7 +191,27 @@ private:
         const Node& node = graph_[index];
         std::vector<Slot> inputs;
         while (inputs.size() < node.inputs.size()) inputs.push_back(plain_input(node, inputs.size()));
-        return plain_launch(site(), node, inputs, store(index, own_layout(node)), plan_);
+        if (!node.host.empty()) return host_launch(node, inputs, store(index, own_layout(node)));
+        if (!node.launching.in_place.value_or(false))
+            return plain_launch(site(), node, inputs, store(index, own_layout(node)), plan_);
+        if (inputs.empty() || inputs[0].layout != own_layout(node) ||
+            inputs[0].layout.storage != Storage::Packed)
+            throw Error(
+                "{}: to work in place, its first input must be a buffer of its output's type and size",
+                node.pass->origin);
+        inputs[0] = taken_over(index, inputs[0]);
+        return plain_launch(site(), node, inputs, inputs[0], plan_);
+    }
+
+    /// The memory of a node's first input, as the node's own; or a copy, if anything else has a use for it.
+    Slot taken_over(std::size_t index, Slot input) {
+        const Node& node = graph_[index];
+        const std::size_t source = node.inputs[0];
+        if (loop_ || !node.becomes.empty() || is_needed_after(source, index) ||
+            std::ranges::count(node.inputs, source) > 1)
+            return convert(input, store(index, input.layout));
+        std::erase_if(stored_[source], [&](const Slot& slot) { return slot.index == input.index; });
+        return stored_[index].emplace_back(input);
     }
 
     Launch add_pixel_passes(const Group& group, bool presents) {
@@ -193,14 +222,9 @@ private:
                 if (std::ranges::count(group.nodes, input) == 0)
                     here.slots[input] = group.tuned != nullptr ? in_layout(input, usual_layout(graph_[input]))
                                                                : readable(input);
-        const Node& last = graph_[group.nodes.back()];
-        for (const std::size_t node : group.nodes) {
-            if (!(is_result(node) ? !presents : is_read_outside(graph_, group.nodes, node))) continue;
-            if (graph_[node].size != last.size)
-                throw Error("cannot fuse '{}' with '{}': a later stage reads it, and their sizes differ",
-                            graph_[node].name, last.name);
-            here.slots[node] = store(node, usual_layout(graph_[node]));
-        }
+        for (const std::size_t node : group.nodes)
+            if (is_result(node) ? !presents : is_read_outside(graph_, group.nodes, node))
+                here.slots[node] = store(node, usual_layout(graph_[node]));
         if (presents) here.target = add_target(plan_, options_.sink);
         return group.tuned != nullptr ? tuned_launch(*group.tuned, here) : generated_launch(here);
     }
@@ -211,8 +235,11 @@ private:
         for (const std::size_t index : group.nodes) {
             const Node& node = graph_[index];
             if (node.name == node.step || index == group.nodes.back()) launch.stages.push_back(node.name);
-            if (!node.stage->is_built_in() && launch.origin.empty()) launch.origin = node.pass->origin;
+            if (!node.stage->is_built_in() && node.host.empty() && launch.origin.empty())
+                launch.origin = node.pass->origin;
+            if (!stored_[index].empty()) launch.written.push_back(stored_[index][0].index);
         }
+        launch.grouping.picture = graph_[group.nodes.back()].size;
         plan_.launches.push_back(std::move(launch));
     }
 
@@ -244,6 +271,7 @@ Plan make_plan(const Graph& graph, const Variant& variant, const PlanOptions& op
     for (const std::size_t state : states_of(graph)) add_state(graph, state, plan);
     for (const Phase phase : {Phase::Start, Phase::Step, Phase::Draw})
         Planner(graph, phase, options, catalogue, plan).plan(variant);
+    regroup(plan, variant, options.max_group_size);
     return plan;
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "pipeline/fields.hpp"
+#include "pipeline/tokens.hpp"
 
 namespace cleave {
 namespace {
@@ -70,6 +71,26 @@ std::string source_for(const Function& kept, const Functions& functions, std::st
     return source;
 }
 
+/// Any helper or macro in the file may be the kernel's, but no other kernel is.
+bool knows_its_groups(const Function& kernel, const Functions& functions, std::string_view source) {
+    if (!kernel.has("kernel")) return false;
+    const auto is_in_other = [&](const Token& token) {
+        const auto offset = static_cast<std::size_t>(token.text.data() - source.data());
+        return std::ranges::any_of(functions, [&](const Function& other) {
+            return other.offset != kernel.offset && other.offset <= offset && offset < other.end;
+        });
+    };
+    const auto tells = [&](const Token& token) {
+        constexpr std::array words{"get_local_",        "get_group_id", "get_num_groups", "get_global_size",
+                                   "get_global_offset", "sub_group_",   "work_group_"};
+        return token.kind == Token::Name &&
+               std::ranges::any_of(
+                   words, [&](const char* word) { return token.text.find(word) != std::string::npos; }) &&
+               !is_in_other(token);
+    };
+    return !kernel.group_size.empty() || std::ranges::any_of(tokenize(source), tells);
+}
+
 void read_range(Pass& pass, const toml::node& node) {
     const toml::array* ends = node.as_array();
     if (node.value<std::string>() == "input" && !pass.inputs.empty())
@@ -81,8 +102,8 @@ void read_range(Pass& pass, const toml::node& node) {
 }
 
 Names pass_keys() {
-    return {"size",       "reach",   "range", "depth",  "work_size",
-            "group_size", "buffers", "clear", "slices", "on_cpu"};
+    return {"size",    "reach", "range",  "depth",  "work_size", "group_size",
+            "buffers", "clear", "slices", "on_cpu", "in_place"};
 }
 
 void read_directives(Pass& pass, const Fields& fields) {
@@ -106,6 +127,7 @@ void read_twin(Pass& pass, const Fields& own, const Fields& file, const Function
         fail_at(
             own.require("on_cpu"),
             fmt::format("'{}' and '{}' must be plain kernels with the same arguments", pass.name, twin.name));
+    twin.knows_its_groups = true;  // it is written for one way of running
     if (const toml::node* keys = file.find(twin.name); keys != nullptr && keys->is_table())
         read_directives(twin, Fields(*keys->as_table(), pass_keys()));
     pass.on_cpu = std::make_shared<const Pass>(std::move(twin));
@@ -154,6 +176,7 @@ Stage load_stage(const std::string& path, std::string_view function, const ReadT
         Pass pass = pass_of(each, tables);
         pass.source = source_for(each, functions, source);
         pass.own_text_hash = std::hash<std::string>{}(source.substr(each.offset, each.end - each.offset));
+        pass.knows_its_groups = knows_its_groups(each, functions, source);
         share_parameters(pass, stage);
         add_inputs(pass, stage);
         const auto read_keys = [&](const Fields& own) {

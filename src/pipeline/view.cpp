@@ -30,6 +30,7 @@ std::size_t append(Plan& plan, const Plan& other) {
         for (Argument& argument : launch.arguments)
             if (auto* buffer = std::get_if<argument::Buffer>(&argument)) move(buffer->index);
         std::ranges::for_each(launch.cleared, move);
+        std::ranges::for_each(launch.written, move);
         launch.for_view = true;
         plan.launches.push_back(std::move(launch));
     }

@@ -1,0 +1,137 @@
+#include "app/marks.hpp"
+
+#include <algorithm>
+
+#include "app/batch.hpp"
+#include "app/job.hpp"
+#include "app/report.hpp"
+#include "study/marking.hpp"
+
+namespace cleave {
+namespace {
+
+void refuse_changes(const Options& options) {
+    if (!options.inputs.empty() || !options.settings.empty() || !options.stage.empty() ||
+        !options.shape.empty() || !options.interop.empty() || options.all_shapes)
+        throw UsageError(
+            "an exercise is marked on its own pictures and settings, so it takes no -i, --set, --stage, "
+            "--shape, --all-shapes or --interop");
+}
+
+std::string size_of(const Mark::Result& result) {
+    return fmt::format("{}x{}", result.size.width, result.size.height);
+}
+
+std::string subject_of(const Mark::Result& result) {
+    return !result.stage.empty()     ? fmt::format("the stage '{}'", result.stage)
+           : !result.setting.empty() ? "the picture with " + result.setting
+                                     : "the picture";
+}
+
+std::string wrong_pixel(const Mark::Result& result) {
+    const Difference& d = result.difference;
+    return fmt::format("the first wrong pixel is ({}, {}) of {}, at {}: channel {} is {}, and should be {}",
+                       d.x, d.y, subject_of(result), size_of(result), d.channel, d.actual, d.expected);
+}
+
+std::string times_of(const Mark& mark) {
+    return fmt::format("{} a frame, and the model answer {}{}", format_duration(*mark.ms),
+                       format_duration(*mark.answer_ms), mark.is_tie ? ": a tie" : "");
+}
+
+std::string first_reason(const Mark& mark) {
+    return !mark.error.empty()             ? mark.error
+           : mark.first_wrong() != nullptr ? wrong_pixel(*mark.first_wrong())
+                                           : mark.faults.at(0);
+}
+
+Json mark_json(const std::string& file, const Mark& mark) {
+    const auto or_null = [](std::optional<double> ms) { return ms ? Json(*ms) : Json(); };
+    Json json{{"file", file},
+              {"ok", mark.passes()},
+              {"faults", mark.faults},
+              {"warnings", mark.warnings},
+              {"launches", mark.launches},
+              {"answer_launches", mark.answer_launches},
+              {"ms", or_null(mark.ms)},
+              {"answer_ms", or_null(mark.answer_ms)},
+              {"results", Json::array()}};
+    if (!mark.passes()) json["error"] = first_reason(mark);
+    for (const Mark::Result& result : mark.results) {
+        Json& entry = json["results"].emplace_back(Json{{"size", {result.size.width, result.size.height}},
+                                                        {"set", result.setting},
+                                                        {"stage", result.stage}});
+        entry.update(difference_json(result.difference));
+    }
+    return json;
+}
+
+void print_mark(const Mark& mark) {
+    for (const Mark::Result& result : mark.results)
+        fmt::print("{:>9}  {}: {}\n", size_of(result), subject_of(result),
+                   result.difference.agrees() ? "right" : "WRONG");
+    if (mark.first_wrong() != nullptr) fmt::print("{:>9}  {}\n", "pixels", wrong_pixel(*mark.first_wrong()));
+    if (mark.launches > 0)
+        fmt::print("{:>9}  {}, and the model answer {}\n", "launches", mark.launches, mark.answer_launches);
+    if (mark.ms) fmt::print("{:>9}  {}\n", "time", times_of(mark));
+    for (const std::string& fault : mark.faults) fmt::print("{:>9}  {}\n", "to do", fault);
+}
+
+/// A learner's mistake is that learner's alone.
+Mark mark_file(const std::string& file, const Chain& lesson, const Options& options, Engine& engine) {
+    Chain chain;
+    try {
+        chain = engine.catalogue().open(file);
+    } catch (const Error& error) {
+        return {.error = error.what()};
+    }
+    return mark_exercise(engine, lesson, chain, {}, options.size);
+}
+
+}  // namespace
+
+void mark_one(const Options& options, const Catalogue& catalogue, const Request& request) {
+    refuse_changes(options);
+    const Chain lesson = catalogue.open(request.chain.answers);
+    Executor executor(choose_device(list_devices(), options.device));
+    Engine engine(catalogue, executor, trial_for(options, executor.device()));
+    const Mark mark = mark_exercise(engine, lesson, request.chain, request.variant, options.size);
+    print_warnings(mark.warnings);
+    Json report{
+        {"pipeline", request.chain.name}, {"lesson", lesson.name}, {"device", executor.device().name}};
+    report.update(mark_json(options.pipeline, mark));
+    options.json ? print_json(report) : print_mark(mark);
+    if (!mark.error.empty()) throw Error("{}", mark.error);
+    if (!mark.passes())
+        throw Error("{} does not pass the exercise of '{}' yet", options.pipeline, lesson.name);
+    if (!options.json) fmt::print("{} passes the exercise of '{}'.\n", options.pipeline, lesson.name);
+}
+
+void mark_each(const Options& options, const Catalogue& catalogue) {
+    refuse_changes(options);
+    const Chain lesson = catalogue.open(options.pipeline);
+    if (!lesson.exercise)
+        throw Error(
+            "'{}' has no [exercise] to mark; name the lesson, as in `cleave check cuts --each FOLDER`",
+            lesson.name);
+    const Names files = chains_among(options.each);
+    Executor executor(choose_device(list_devices(), options.device));
+    Engine engine(catalogue, executor, trial_for(options, executor.device()));
+    Json report{{"lesson", lesson.name}, {"device", executor.device().name}};
+    std::size_t passed = 0;
+    for (const std::string& file : files) {
+        const Mark mark = mark_file(file, lesson, options, engine);
+        passed += mark.passes() ? 1 : 0;
+        report["submissions"].push_back(mark_json(file, mark));
+        if (options.json) continue;
+        const std::string remark = mark.passes() ? times_of(mark) : first_reason(mark);
+        fmt::print("{}  {}: {}\n", mark.passes() ? "pass" : "FAIL", file,
+                   remark.substr(0, remark.find('\n')));
+        std::fflush(stdout);
+    }
+    report.update({{"passed", passed}, {"ok", passed == files.size()}});
+    options.json ? print_json(report) : fmt::print("{} of {} pass.\n", passed, files.size());
+    if (passed < files.size()) throw Error("{} of {} did not pass", files.size() - passed, files.size());
+}
+
+}  // namespace cleave

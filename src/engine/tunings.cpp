@@ -1,0 +1,150 @@
+#include "engine/tunings.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <regex>
+
+#include "core/error.hpp"
+#include "pipeline/boundaries.hpp"
+#include "pipeline/tokens.hpp"
+#include "pipeline/values.hpp"
+#include "pipeline/variants.hpp"
+#include "platform/files.hpp"
+#include "platform/folders.hpp"
+
+namespace cleave {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr int format = 1;
+constexpr std::size_t most_bytes = std::size_t{16} << 20;
+
+fs::path folder() {
+    return state_folder() / "tuning";
+}
+
+/// FNV-1a, which unlike std::hash is the same in every release.
+std::uint64_t lasting_hash(std::string_view text, std::uint64_t hash = 0xcbf29ce484222325) {
+    for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+    return hash;
+}
+
+/// Comments, spacing and the file's place do not count.
+std::uint64_t hash_of_code(const Stage& stage) {
+    std::uint64_t hash = lasting_hash("");
+    for (const auto& pass : stage.passes) {
+        const std::string code = std::regex_replace(pass->source, std::regex("#line .*"), "");
+        for (const Token& token : tokenize(code))
+            if (token.kind != Token::Comment) hash = lasting_hash(" ", lasting_hash(token.text, hash));
+    }
+    return hash;
+}
+
+/// What a result holds good for: these stages, a user's code as it is, and the values that decide how far
+/// each reads. A stage that an input may replace is left out, so that one result serves with the input and
+/// without.
+Names work_of(const Chain& chain) {
+    Names work;
+    for (const Step& step : ending_at(with_links_followed(chain), chain.variants[0].result).steps) {
+        if (!step.stands_in_for.empty() || step.bypassed) continue;
+        std::string line = fmt::format("{}: {}", step.name, step.stage->name);
+        if (!step.stage->is_built_in()) line += fmt::format(" {:016x}", hash_of_code(*step.stage));
+        for (const Parameter& parameter : step.stage->parameters)
+            if (std::ranges::any_of(step.stage->passes, [&](const auto& pass) {
+                    return pass->reach && pass->reach->mentions(parameter.name);
+                }))
+                line += fmt::format(" {}={}", parameter.name, to_text(*step.value_of(parameter.name)));
+        work.push_back(line);
+    }
+    return work;
+}
+
+/// It may have been found with a stage that an input now replaces.
+Variant fitted_to(const Chain& chain, Variant variant) {
+    const Names steps = names_of(chain.steps, &Step::name);
+    if (variant.fuse) {
+        for (Names& run : *variant.fuse)
+            std::erase_if(run, [&](const std::string& step) { return !find_name(steps, step); });
+        std::erase_if(*variant.fuse, [](const Names& run) { return run.size() < 2; });
+    }
+    variant.about = fmt::format("What `cleave tune` found for this device: {}", in_words(variant));
+    variant.result = chain.variants[0].result;
+    variant.transfers = chain.variants[0].transfers;
+    for (variant.name = "tuned"; find_name(names_of(chain.variants, &Variant::name), variant.name);)
+        variant.name += '+';
+    return variant;
+}
+
+}  // namespace
+
+Tunings::Tunings(const Device& device) : device_(device) {
+    std::error_code failure;
+    for (fs::directory_iterator entry(folder(), failure), end; entry != end; entry.increment(failure)) {
+        try {
+            if (entry->path().extension() != ".json") continue;
+            const Json record = Json::parse(read_file(entry->path(), most_bytes));
+            if (record.at("format") != format || record.at("device") != device.name ||
+                record.at("driver") != device.driver)
+                continue;
+            Variant variant{.shape = record.at("shape"), .group_sizes = record.at("group_sizes")};
+            if (!record.at("fuse").is_null()) variant.fuse = record["fuse"].get<std::vector<Names>>();
+            if (std::ranges::all_of(variant.group_sizes, [](const auto& size) {
+                    return std::ranges::min(size.second) > 0 && std::ranges::max(size.second) <= max_side;
+                }))
+                entries_.push_back({entry->path(), record.at("work"), variant});
+        } catch (const std::exception&) {
+            continue;  // it costs only the time that it would have saved
+        }
+    }
+}
+
+std::string Tunings::offer_to(Request& request, const Catalogue& catalogue) const {
+    if (entries_.empty() || request.shape) return {};
+    try {
+        const auto entry = std::ranges::find(entries_, work_of(request.chain), &Entry::work);
+        if (entry == entries_.end()) return {};
+        Request tuned = request;
+        const Variant& variant = tuned.chain.variants.emplace_back(fitted_to(request.chain, entry->variant));
+        tuned.variant = variant.name;
+        tuned.stage.clear();
+        boundaries_of(tuned.chain, graph_of(tuned, catalogue), variant,
+                      plan_options(tuned, device_, tuned.sink), catalogue);
+        request.chain = tuned.chain;
+        return tuned.variant;
+    } catch (const Error&) {
+        return {};
+    }
+}
+
+fs::path Tunings::remember(const Chain& chain, const Variant& variant, Size size, double ms) const {
+    const Names work = work_of(chain);
+    const Json record{{"format", format},
+                      {"device", device_.name},
+                      {"driver", device_.driver},
+                      {"pipeline", chain.name},
+                      {"work", work},
+                      {"size", {size.width, size.height}},
+                      {"ms", ms},
+                      {"fuse", variant.fuse ? Json(*variant.fuse) : Json()},
+                      {"shape", variant.shape},
+                      {"group_sizes", variant.group_sizes}};
+    const fs::path file =
+        folder() /
+        fmt::format("{:016x}.json", lasting_hash(fmt::format("{} {} {}", device_.name, device_.driver,
+                                                             fmt::join(work, "\n"))));
+    std::error_code told_by_the_write;
+    fs::create_directories(folder(), told_by_the_write);
+    write_file(file, record.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+    return file;
+}
+
+bool Tunings::forget(const Chain& chain) const {
+    const auto entry = std::ranges::find(entries_, work_of(chain), &Entry::work);
+    return entry != entries_.end() && fs::remove(entry->file);
+}
+
+}  // namespace cleave

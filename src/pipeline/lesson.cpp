@@ -1,0 +1,101 @@
+#include "pipeline/lesson.hpp"
+
+#include <fmt/format.h>
+#include <md4c.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace cleave {
+namespace {
+
+class Collector {
+public:
+    void enter(MD_BLOCKTYPE type, const void* detail) {
+        is_open_ = false;
+        if (type == MD_BLOCK_UL) lists_.emplace_back();
+        if (type == MD_BLOCK_OL) lists_.emplace_back(static_cast<const MD_BLOCK_OL_DETAIL*>(detail)->start);
+        if (type == MD_BLOCK_LI) marker_ = lists_.back() ? fmt::format("{}.", (*lists_.back())++) : "•";
+        if (type == MD_BLOCK_QUOTE) ++quotes_;
+        if (type == MD_BLOCK_H)
+            open(Block::Kind::Heading).level =
+                static_cast<int>(static_cast<const MD_BLOCK_H_DETAIL*>(detail)->level);
+        if (type == MD_BLOCK_CODE) {
+            const MD_ATTRIBUTE& language = static_cast<const MD_BLOCK_CODE_DETAIL*>(detail)->lang;
+            open(lower_case({language.text, language.size}) == "model" ? Block::Kind::Model
+                                                                       : Block::Kind::Code);
+        }
+    }
+
+    void leave(MD_BLOCKTYPE type) {
+        is_open_ = false;
+        if (type == MD_BLOCK_UL || type == MD_BLOCK_OL) lists_.pop_back();
+        if (type == MD_BLOCK_QUOTE) --quotes_;
+    }
+
+    void count(MD_SPANTYPE type, int change) {
+        if (type == MD_SPAN_STRONG || type == MD_SPAN_EM) emphases_ += change;
+    }
+
+    void add(MD_TEXTTYPE type, std::string_view text) {
+        // The items of a tight list have no paragraphs.
+        if (!is_open_) open(quotes_ > 0 ? Block::Kind::Quote : Block::Kind::Paragraph);
+        const Block::Style style = type == MD_TEXT_CODE ? Block::Style::Code
+                                   : emphases_ > 0      ? Block::Style::Bold
+                                                        : Block::Style::Plain;
+        auto& words = blocks.back().words;
+        if (words.empty() || words.back().style != style) words.push_back({"", style});
+        words.back().text += type == MD_TEXT_SOFTBR || type == MD_TEXT_BR ? " " : text;
+    }
+
+    std::vector<Block> blocks;
+
+private:
+    Block& open(Block::Kind kind) {
+        is_open_ = true;
+        return blocks.emplace_back(Block{kind, static_cast<int>(lists_.size()), std::exchange(marker_, {})});
+    }
+
+    std::vector<std::optional<unsigned>> lists_;  // the next number of each
+    std::string marker_;
+    int quotes_ = 0, emphases_ = 0;
+    bool is_open_ = false;
+};
+
+Collector& collector(void* data) {
+    return *static_cast<Collector*>(data);
+}
+
+}  // namespace
+
+std::string Block::text() const {
+    std::string all;
+    for (const Words& some : words) all += some.text;
+    return all;
+}
+
+std::vector<Block> parse_markdown(std::string_view markdown) {
+    if (markdown.starts_with("\xEF\xBB\xBF")) markdown.remove_prefix(3);
+    MD_PARSER parser{.flags = MD_FLAG_NOHTML | MD_FLAG_PERMISSIVEATXHEADERS};
+    parser.enter_block = [](MD_BLOCKTYPE type, void* detail, void* data) {
+        return collector(data).enter(type, detail), 0;
+    };
+    parser.leave_block = [](MD_BLOCKTYPE type, void*, void* data) { return collector(data).leave(type), 0; };
+    parser.enter_span = [](MD_SPANTYPE type, void*, void* data) { return collector(data).count(type, 1), 0; };
+    parser.leave_span = [](MD_SPANTYPE type, void*, void* data) {
+        return collector(data).count(type, -1), 0;
+    };
+    parser.text = [](MD_TEXTTYPE type, const MD_CHAR* text, MD_SIZE size, void* data) {
+        return collector(data).add(type, {text, size}), 0;
+    };
+    Collector collected;
+    md_parse(markdown.data(), static_cast<MD_SIZE>(markdown.size()), &parser, &collected);
+    return std::move(collected.blocks);
+}
+
+std::string Lesson::title() const {
+    const auto heading = std::ranges::find(blocks, Block::Kind::Heading, &Block::kind);
+    return heading == blocks.end() ? "" : heading->text();
+}
+
+}  // namespace cleave

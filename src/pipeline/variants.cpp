@@ -1,0 +1,173 @@
+#include "pipeline/variants.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "pipeline/fields.hpp"
+#include "pipeline/plan.hpp"
+#include "pipeline/toml_text.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr double longest_group_side = 4096;
+
+Names steps_of(const Chain& chain, const Variant& variant) {
+    return names_of(ending_at(chain, variant.result).steps, &Step::name);
+}
+
+void add_run(std::vector<Names>& runs, const Names& typed, const Names& steps) {
+    Names& run = runs.emplace_back();
+    for (const std::string& name : typed) {
+        const std::size_t index = require_name(steps, name, "stage");
+        if (std::ranges::any_of(
+                runs, [&](const Names& each) { return std::ranges::count(each, steps[index]) > 0; }))
+            throw Error("'{}' is fused twice", name);
+        if (!run.empty() && (index == 0 || steps[index - 1] != run.back()))
+            throw Error("only neighbours can be fused, and '{}' does not follow '{}'", name, run.back());
+        run.push_back(steps[index]);
+    }
+}
+
+std::optional<std::vector<Names>> read_runs(const toml::node& node, const Names& steps) {
+    if (lower_case(node.value_or(std::string())) == "auto") return std::nullopt;
+    const toml::array* array = node.as_array();
+    if (array == nullptr || !(array->empty() || array->is_homogeneous(toml::node_type::array)))
+        fail_at(node, R"('fuse' takes lists of stages, as [["a", "b"], ["c", "d"]], or "auto")");
+    std::vector<Names> runs;
+    for (const toml::node& item : *array) {
+        const Names typed = texts_of(item, "fuse");
+        located(item, [&] { add_run(runs, typed, steps); });
+    }
+    return runs;
+}
+
+/// A stage, or one of its passes.
+void add_group_size(Variant& variant, const Chain& chain, std::string_view stage, std::string_view size) {
+    Names launched;
+    for (const Step& step : ending_at(chain, variant.result).steps)
+        for (const auto& pass : step.stage->passes)
+            launched.push_back(pass == step.stage->passes.back() ? step.name : step.name + '/' + pass->name);
+    Extent& sides = variant.group_sizes[launched[require_name(launched, trimmed(stage), "stage")]];
+    const auto numbers = split(size, "xX, []");
+    for (const std::size_t axis : {0, 1}) {
+        const double side = numbers.size() == 2 ? parse_number(numbers[axis]).value_or(0) : 0;
+        if (side < 1 || side > longest_group_side || side != static_cast<int>(side))
+            throw Error("a work-group has two whole sides, from 1 to {}, not '{}'", longest_group_side, size);
+        sides.at(axis) = static_cast<std::size_t>(side);
+    }
+}
+
+std::string string_list(const Names& names) {
+    return toml_list(names_of(names, toml_string));
+}
+
+std::string group_sizes_text(const Variant& variant) {
+    return fmt::format("{{ {} }}", fmt::join(names_of(variant.group_sizes,
+                                                      [](const auto& entry) {
+                                                          return fmt::format("{} = {}",
+                                                                             toml_string(entry.first),
+                                                                             entry.second);
+                                                      }),
+                                             ", "));
+}
+
+}  // namespace
+
+Variant read_variant(const toml::table& table, const Chain& chain) {
+    const Fields fields(table, {"name", "about", "fuse", "result", "shape", "group_sizes", "transfers"});
+    const toml::node& name = fields.require("name");
+    Variant variant{*fields.text("name"), fields.text("about").value_or(""), std::vector<Names>{}};
+    if (variant.name.empty() || std::ranges::count(chain.variants, variant.name, &Variant::name) > 0)
+        fail_at(name, "each variant needs a name of its own");
+    if (const auto result = fields.text("result"))
+        variant.result =
+            located(fields.require("result"), [&] { return ending_at(chain, *result).steps.back().name; });
+    if (const toml::node* fuse = fields.find("fuse"))
+        variant.fuse = read_runs(*fuse, steps_of(chain, variant));
+    if (const auto shape = fields.choice("shape", shape_names())) variant.shape = shape_names()[*shape];
+    if (const toml::node* sizes = fields.find("group_sizes")) {
+        for (const auto& entry : entries_of(*sizes, "group_sizes")) {
+            const std::string size = value_text(*entry.second);
+            located(*entry.second, [&] { add_group_size(variant, chain, entry.first, size); });
+        }
+    }
+    variant.transfers = fields.flag("transfers").value_or(false);
+    return variant;
+}
+
+std::string variant_text(const Variant& variant, const std::string& original) {
+    TableText table(original);
+    const auto write = [&](const std::string& key, const std::string& word) {
+        const toml::node* old = table.find(key);
+        if (lower_case(old != nullptr ? old->value_or("") : "") == lower_case(word)) return;
+        word.empty() ? table.erase(key) : table.set(key, toml_string(word));
+    };
+    write("result", variant.result);
+    std::optional<std::vector<Names>> runs = std::vector<Names>{};
+    if (const toml::node* fuse = table.find("fuse"); fuse != nullptr && fuse->is_array())
+        for (const toml::node& run : *fuse->as_array()) runs->push_back(texts_of(run, "fuse"));
+    else if (fuse != nullptr)
+        runs.reset();
+    if (runs != variant.fuse)
+        table.set("fuse",
+                  variant.fuse ? toml_list(names_of(*variant.fuse, string_list)) : toml_string("auto"));
+    write("shape", variant.shape);
+
+    std::map<std::string, Extent> sizes;
+    if (const toml::node* old = table.find("group_sizes"))
+        for (const auto& [stage, size] : entries_of(*old, "group_sizes"))
+            sizes[stage] = {toml::node_view(size)[0].value_or(0U), toml::node_view(size)[1].value_or(0U)};
+    if (sizes != variant.group_sizes)
+        variant.group_sizes.empty() ? table.erase("group_sizes")
+                                    : table.set("group_sizes", group_sizes_text(variant));
+    if (const toml::node* old = table.find("transfers");
+        (old != nullptr && old->value_or(false)) != variant.transfers)
+        table.set("transfers", variant.transfers ? "true" : "false");
+    return table.text();
+}
+
+Variant as_custom(Variant variant) {
+    variant.name = "custom";
+    variant.about = "Your own cuts";
+    return variant;
+}
+
+Variant custom_variant(const Chain& chain, Variant base, const std::string& fuse, const Names& group_sizes) {
+    if (lower_case(fuse) == "auto") {
+        base.fuse.reset();
+    } else if (!fuse.empty()) {
+        base.fuse.emplace();
+        for (const std::string_view run :
+             split(lower_case(fuse) == "none" ? "" : std::string_view(fuse), ",;")) {
+            const Names typed = names_of(split(run, "+"), trimmed);
+            if (typed.size() < 2)
+                throw Error(
+                    "--fuse joins stages with + and parts runs with commas, as a+b,c+d; '{}' is alone",
+                    trimmed(run));
+            add_run(*base.fuse, typed, steps_of(chain, base));
+        }
+    }
+    for (const std::string_view setting : group_sizes) {
+        const auto equals = setting.find('=');
+        if (equals == std::string_view::npos)
+            throw UsageError("--group-size takes STAGE=WxH, not '{}'", setting);
+        add_group_size(base, chain, setting.substr(0, equals), setting.substr(equals + 1));
+    }
+    return as_custom(std::move(base));
+}
+
+std::string in_words(const Variant& variant) {
+    const auto joined = [](const Names& run) { return fmt::format("{}", fmt::join(run, "+")); };
+    std::string words = !variant.fuse ? "the planner's cuts"
+                        : variant.fuse->empty()
+                            ? "nothing fused"
+                            : fmt::format("fuse {}", fmt::join(names_of(*variant.fuse, joined), ","));
+    if (!variant.shape.empty()) words += fmt::format("; {} shape", variant.shape);
+    for (const auto& [stage, size] : variant.group_sizes)
+        words += fmt::format("; {} in groups of {}x{}", stage, size[0], size[1]);
+    return words;
+}
+
+}  // namespace cleave

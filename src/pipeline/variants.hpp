@@ -1,0 +1,25 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+#include "pipeline/chain.hpp"
+
+// A variant as a chain's file has it, and as the command line does.
+namespace cleave {
+
+/// A [[variant]] of a chain whose steps are all known.
+Variant read_variant(const toml::table& table, const Chain& chain);
+
+/// `original`, which is a [[variant]], with whatever the variant has otherwise.
+std::string variant_text(const Variant& variant, const std::string& original);
+
+/// What a variant is called once its cuts have been moved by hand.
+Variant as_custom(Variant variant);
+
+/// `fuse` is "a+b,c+d", "none", "auto" or empty, and each of `group_sizes` "STAGE=WxH".
+Variant custom_variant(const Chain& chain, Variant base, const std::string& fuse, const Names& group_sizes);
+
+/// As "fuse a+b, c+d; gpu shape; b in groups of 32x4".
+std::string in_words(const Variant& variant);
+
+}  // namespace cleave

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "study/tuner.hpp"
+#include "study/turns.hpp"
+
+namespace cleave {
+
+/// Holds the best way of running a chain so far, which others may challenge. The first is the default
+/// variant.
+class Contest {
+public:
+    Contest(Engine& engine, Request request, std::function<void(const Attempt&)> tell);
+
+    /// It becomes the best if it gives the same picture, and wins by more than the noise. Returns its frame's
+    /// time, or infinity if it is out. A variant whose kernels have been tried is not run again.
+    double challenge(const Variant& variant);
+
+    const Variant& best() const { return best_; }
+
+    /// The request, with that variant in force.
+    Request with(const Variant& variant) const;
+
+    /// After a last race between the best and the default.
+    Tuning result();
+
+private:
+    Attempt judge(const Variant& variant, const std::shared_ptr<Prepared>& prepared);
+    std::optional<Image> picture_in_time(Run& run) const;
+
+    Engine& engine_;
+    Request request_;
+    std::function<void(const Attempt&)> tell_;
+    Variant best_;
+    Image expected_;
+    Timer default_timer_, best_timer_;
+    double best_ms_ = 0;
+    std::map<std::size_t, double> known_;
+    std::vector<Attempt> attempts_;
+};
+
+}  // namespace cleave

@@ -1,0 +1,126 @@
+#include "study/timeline.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/stopwatch.hpp"
+#include "study/turns.hpp"
+
+namespace cleave {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Sighting {
+    std::size_t launch;
+    cl::Event event;  ///< null for C++
+    double host_ms, seen_ms;
+};
+
+/// When it was queued, submitted, started and ended, in nanoseconds.
+std::array<cl_ulong, 4> stamps_of(const cl::Event& event) {
+    return {event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>(),
+            event.getProfilingInfo<CL_PROFILING_COMMAND_SUBMIT>(),
+            event.getProfilingInfo<CL_PROFILING_COMMAND_START>(),
+            event.getProfilingInfo<CL_PROFILING_COMMAND_END>()};
+}
+
+// OpenCL 1.2 does not relate the device's clock to the host's. But each command was queued before the host
+// saw it, and the promptest sighting ties the two together.
+Timeline timeline_of(const Plan& plan, const std::vector<Sighting>& sightings) {
+    std::optional<cl_ulong> epoch;
+    const auto ms_of = [&](cl_ulong stamp) {
+        return static_cast<double>(static_cast<std::int64_t>(stamp - *epoch)) / 1e6;
+    };
+    double device_ahead = -HUGE_VAL;
+    for (const Sighting& seen : sightings) {
+        if (seen.event() == nullptr) continue;
+        if (!epoch) epoch = stamps_of(seen.event)[0];
+        device_ahead = std::max(device_ahead, ms_of(stamps_of(seen.event)[0]) - seen.seen_ms);
+    }
+    Timeline timeline;
+    for (const Sighting& seen : sightings) {
+        const Launch& launch = plan.launches[seen.launch];
+        const double called = seen.seen_ms - seen.host_ms;
+        std::array times{called, called, called, seen.seen_ms};
+        if (seen.event() != nullptr)
+            std::ranges::transform(stamps_of(seen.event), times.begin(),
+                                   [&](cl_ulong stamp) { return ms_of(stamp) - device_ahead; });
+        // Some drivers stamp the waits by another clock than the running.
+        times[1] = std::min(times[1], times[2]);
+        times[0] = std::min(times[0], times[1]);
+        timeline.push_back({KernelTimings{launch.stages, launch.kernel}.label(), launch.kind_name(),
+                            launch.stages, times[0], times[1], times[2], times[3]});
+    }
+    const double first = timeline.empty() ? 0 : std::ranges::min(timeline, {}, &Passage::queued).queued;
+    for (Passage& passage : timeline)
+        for (double* time : {&passage.queued, &passage.submitted, &passage.started, &passage.ended})
+            *time -= first;
+    return timeline;
+}
+
+/// Waits overlap each other, which only asynchronous events may.
+void add_wait(Json& events, Json common, const char* state, double from, double to) {
+    common.update({{"cat", state},
+                   {"name", fmt::format("{}: {}", state, common["name"].get<std::string>())},
+                   {"id", events.size()}});
+    for (const auto& [phase, ms] : {std::pair{"b", from}, {"e", to}}) {
+        common.update({{"ph", phase}, {"ts", 1000 * ms}});
+        events.push_back(common);
+    }
+}
+
+}  // namespace
+
+Timeline record_timeline(Engine& engine, Request request) {
+    constexpr int frames = 7;
+    request.sink = Sink::Rgba8Buffer;
+    const auto prepared = engine.prepare(request);
+    const Timer frame = frame_timer(prepared, engine.executor(), request.stop);
+    frame();
+    std::vector<Sighting> sightings;
+    const Stopwatch clock;
+    prepared->run.observe([&](std::size_t launch, const cl::Event& event, double host_ms) {
+        sightings.push_back({launch, event, host_ms, clock.ms()});
+    });
+    std::multimap<double, Timeline> by_length;
+    for (int i = 0; i < frames; ++i) {
+        sightings.clear();
+        const double ms = frame();
+        by_length.emplace(ms, timeline_of(prepared->run.plan(), sightings));
+    }
+    return std::next(by_length.begin(), frames / 2)->second;
+}
+
+std::string chrome_trace(std::span<const NamedTimeline> timelines, const std::string& device) {
+    Json events = Json::array();
+    int process = 0;
+    for (const auto& [name, timeline] : timelines) {
+        const int on_device = 10 * ++process + 1, on_host = on_device + 1;
+        const auto give_name = [&](const char* what, int thread, const std::string& text) {
+            events.push_back(
+                {{"ph", "M"}, {"name", what}, {"pid", process}, {"tid", thread}, {"args", {{"name", text}}}});
+        };
+        give_name("process_name", on_device, name);
+        give_name("thread_name", on_device, device);
+        give_name("thread_name", on_host, "host");
+        for (const Passage& passage : timeline) {
+            const bool is_host = passage.kind == "host";
+            Json event{{"name", passage.label}, {"pid", process}, {"tid", is_host ? on_host : on_device}};
+            if (!is_host) add_wait(events, event, "queued", passage.queued, passage.submitted);
+            if (!is_host) add_wait(events, event, "submitted", passage.submitted, passage.started);
+            event.update({{"cat", passage.kind},
+                          {"ph", "X"},
+                          {"ts", 1000 * passage.started},
+                          {"dur", 1000 * (passage.ended - passage.started)},
+                          {"args", {{"stages", passage.stages}}}});
+            events.push_back(event);
+        }
+    }
+    return Json{{"displayTimeUnit", "ms"}, {"traceEvents", events}}.dump(1, ' ', false,
+                                                                         Json::error_handler_t::replace) +
+           '\n';
+}
+
+}  // namespace cleave

@@ -1,0 +1,59 @@
+#include "pipeline/launches.hpp"
+#include "study/excerpt.hpp"
+
+namespace cleave {
+namespace {
+
+Pixels marked_in(const DeviceImage& marks, Size picture, const Executor& executor) {
+    std::vector<std::uint8_t> bytes(picture.area());
+    executor.queue().enqueueReadBuffer(marks.buffer, CL_TRUE, 0, bytes.size(), bytes.data());
+    Pixels pixels;
+    for (std::uint32_t i = 0; i < bytes.size(); ++i)
+        if (bytes[i] != 0) pixels.push_back(i);
+    return pixels;
+}
+
+}  // namespace
+
+// The plan's buffers are the inputs, and then a byte of marks for each pixel of each.
+FindSources by_tracing(Engine& engine, Excerpt excerpt, const Moment& moment) {
+    const std::size_t inputs = excerpt.sources.size();
+    Plan blank{.size = excerpt.graph.back().size};
+    for (const Node& input : std::span(excerpt.graph).first(inputs))
+        blank.buffers.push_back({{input.size, input.format}, input.input});
+    for (const Node& input : std::span(excerpt.graph).first(inputs))
+        blank.buffers.push_back(
+            {{{static_cast<int>(input.size.area() / sizeof(float)) + 1, 1}, Format::Float, Storage::Packed}});
+    return [&engine, moment, inputs, blank, buffers = buffers_for(blank, excerpt, engine.executor()),
+            graph = std::move(excerpt.graph)](const Pixels& wanted, const std::stop_token& stop) {
+        Executor& executor = engine.executor();
+        const PlanOptions options{.shape = shape_named("gpu-generated"),
+                                  .max_group_size = executor.device().max_group_size};
+        LaunchSite site{.graph = graph,
+                        .catalogue = engine.catalogue(),
+                        .options = options,
+                        .nodes = {inputs},
+                        .tracing = LaunchSite::Tracing{}};
+        for (const std::uint32_t pixel : wanted) {
+            const auto width = static_cast<std::uint32_t>(blank.size.width);
+            site.tracing->pixels.words.insert(site.tracing->pixels.words.end(),
+                                              {pixel % width, pixel / width});
+        }
+        for (std::size_t i = 0; i < inputs; ++i) {
+            site.slots[i] = {i, blank.buffers[i].layout};
+            site.tracing->marks[i] = inputs + i;
+            executor.clear(buffers[inputs + i]);
+        }
+        Plan plan = blank;
+        plan.launches.push_back(generated_launch(site));
+        Run run(executor, std::move(plan), buffers);
+        run.enqueue(moment, nullptr, stop);
+        run.finish();
+        Sources sources;
+        for (std::size_t i = 0; i < inputs; ++i)
+            sources.pixels.push_back(marked_in(buffers[inputs + i], graph[i].size, executor));
+        return sources;
+    };
+}
+
+}  // namespace cleave

@@ -1,0 +1,139 @@
+#include "study/tuner.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/stopwatch.hpp"
+#include "pipeline/boundaries.hpp"
+#include "pipeline/groups.hpp"
+#include "study/contest.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr std::size_t most_free_boundaries = 10;
+
+/// Chooses the challengers.
+class Search {
+public:
+    Search(Engine& engine, const Request& request, std::optional<double> seconds,
+           const std::function<void(const Attempt&)>& tell)
+        : engine_(engine), chain_(request.chain), seconds_(seconds), contest_(engine, request, tell) {}
+
+    /// From the cuts that the chain's author and the planner chose, one change at a time.
+    void climb() {
+        const Variant& usual = chain_.variants[0];
+        for (const Variant& named : chain_.variants)
+            if (named.result == usual.result && named.transfers == usual.transfers) challenge(named);
+        Variant planned = bare(usual.shape);
+        planned.fuse.reset();
+        challenge(planned);
+        move_cuts();
+        const Variant cuts = contest_.best();
+        for (const std::string& shape : shapes()) {
+            Variant reshaped = bare(shape);
+            reshaped.fuse = cuts.fuse;
+            challenge(reshaped);
+        }
+        move_cuts();
+        regroup(contest_.best());
+    }
+
+    void try_all() {
+        const std::vector<Boundary> all_cut = boundaries(bare(""));
+        std::vector<std::size_t> free;
+        for (std::size_t i = 0; i < all_cut.size(); ++i)
+            if (all_cut[i].obstacle.empty()) free.push_back(i);
+        if (free.size() > most_free_boundaries)
+            throw Error("'{}' has {} places to cut, and --exhaustive takes {} at most", chain_.name,
+                        free.size(), most_free_boundaries);
+        for (const std::string& shape : shapes()) {
+            for (std::size_t fused = 0; fused < std::size_t{1} << free.size(); ++fused) {
+                std::vector<Boundary> chosen = all_cut;
+                for (std::size_t i = 0; i < free.size(); ++i)
+                    chosen[free[i]].is_fused = (fused >> i & 1) != 0;
+                regroup(cut_at(chosen, chain_, bare(shape)));
+            }
+        }
+    }
+
+    Tuning result() {
+        Tuning tuning = contest_.result();
+        tuning.is_finished = !ran_out_;
+        return tuning;
+    }
+
+private:
+    double challenge(const Variant& variant) {
+        ran_out_ = ran_out_ || (seconds_ && spent_.ms() > 1000 * *seconds_);
+        return ran_out_ ? HUGE_VAL : contest_.challenge(variant);
+    }
+
+    /// The default's work, with nothing fused.
+    Variant bare(const std::string& shape) const {
+        const Variant& usual = chain_.variants[0];
+        return {.name = "tuned",
+                .fuse = std::vector<Names>{},
+                .result = usual.result,
+                .shape = shape,
+                .transfers = usual.transfers};
+    }
+
+    /// The device's own first. A CPU's, with their few long work-items, could hold a GPU past its watchdog.
+    Names shapes() const {
+        const bool is_cpu = engine_.executor().device().type == "cpu";
+        Names shapes{""};
+        for (const std::string& name : shape_names())
+            if (is_cpu || shape_named(name).device_class == DeviceClass::Gpu) shapes.push_back(name);
+        return shapes;
+    }
+
+    std::vector<Boundary> boundaries(const Variant& variant) const {
+        const Request request = contest_.with(variant);
+        return boundaries_of(chain_, graph_of(request, engine_.catalogue()), variant,
+                             plan_options(request, engine_.executor().device(), request.sink),
+                             engine_.catalogue());
+    }
+
+    void move_cuts() {
+        for (std::optional<Variant> start; !start || !start->runs_like(contest_.best());) {
+            start = contest_.best();
+            for (std::size_t i = 0; i < boundaries(*start).size(); ++i)
+                if (const auto now = boundaries(contest_.best()); now[i].obstacle.empty())
+                    challenge(flipped(now, i, chain_, contest_.best()));
+        }
+    }
+
+    /// A launch's work-groups do not affect another's time, so each is settled by itself.
+    void regroup(Variant variant) {
+        double ms = challenge(variant);
+        if (!std::isfinite(ms)) return;
+        const Plan plan = engine_.prepare(contest_.with(variant))->run.plan();
+        for (const Launch& launch : plan.launches) {
+            if (launch.stages.empty() || !launch.is_timed()) continue;
+            for (const Extent size : group_sizes_for(launch, engine_.executor().device().max_group_size)) {
+                const Variant other = with_group_size(seconds_ ? contest_.best() : variant, launch, size);
+                if (const double other_ms = challenge(other); other_ms < ms)
+                    std::tie(variant, ms) = std::pair{other, other_ms};
+            }
+        }
+    }
+
+    Engine& engine_;
+    const Chain& chain_;
+    std::optional<double> seconds_;
+    Stopwatch spent_;
+    bool ran_out_ = false;
+    Contest contest_;
+};
+
+}  // namespace
+
+Tuning tune(Engine& engine, const Request& request, std::optional<double> seconds,
+            const std::function<void(const Attempt&)>& tell) {
+    Search search(engine, request, seconds, tell);
+    seconds ? search.climb() : search.try_all();
+    return search.result();
+}
+
+}  // namespace cleave
