@@ -18,7 +18,9 @@ Act::Act(Connection tie, const Options& options, const Catalogue& catalogue, Doc
     : connection(std::move(tie)),
       session(catalogue, *connection.executor, trial_for(options, device()), std::move(document),
               for_window(std::move(request), *connection.presenter)),
-      player(session, *connection.presenter, paused) {}
+      player(session, *connection.presenter, paused) {
+    if (!options.untuned) session.use(Tunings(device()));
+}
 
 const Texture* Act::picture() const {
     return session.lacks_input() || player.shown() == nullptr ? nullptr : connection.presenter->front();
@@ -30,7 +32,9 @@ Ensemble::Ensemble(const Options& options, const Catalogue& catalogue, Job job, 
       devices_(std::move(devices)),
       front_(std::make_unique<Act>(connect_as_asked(options, devices_, catalogue), options, catalogue,
                                    Document(catalogue, job.pipeline, options.settings, options.preset),
-                                   std::move(job.request), options.paused)) {
+                                   job.request, options.paused)) {
+    use_tuning(job.request, options, catalogue,
+               front_->device());  // only to say so, as the session has it already
     front_->player.count_down(options.frames);
 }
 

@@ -8,6 +8,7 @@
 #include <climits>
 
 #include "core/error.hpp"
+#include "core/instrument.hpp"
 #include "pipeline/plan.hpp"
 
 namespace cleave {
@@ -231,6 +232,10 @@ private:
         view.add_option("--text-size", options_.text_size, "The size of the panels' text (default 100)")
             ->check(number_from(75, 200, false))
             ->type_name("PERCENT");
+        view.add_option("--instrument", options_.instrument,
+                        fmt::format("Start with that open: {}", fmt::join(instrument_names(), ", ")))
+            ->transform(CLI::IsMember(instrument_names(), CLI::ignore_case).description(""))
+            ->type_name("NAME");
         view.add_option("--target-fps", options_.target_fps,
                         "The governor's frame rate (default: the monitor's, or 30 on a CPU)")
             ->transform([](const std::string& text) { return lower_case(text) == "off" ? "0" : text; })

@@ -46,6 +46,7 @@ struct Options {
     std::string screenshot;
     bool no_vsync = false;
     bool paused = false;
+    std::string instrument;
     double text_size = 100;            ///< per cent
     std::optional<double> target_fps;  ///< 0 turns the governor off
     std::string race;                  ///< the other device

@@ -24,6 +24,7 @@ Viewer::Viewer(const Options& options, const Catalogue& catalogue, Job job, std:
       governance_(options),
       stagehand_(options, catalogue, window_, ensemble_, std::move(playlist)),
       workbench_(options, catalogue, ensemble_, governance_, stagehand_),
+      interface_(static_cast<int>(options.text_size), instrument_named(options.instrument)),
       budget_(1 / window_.refresh_rate()) {
     if (!options.race.empty()) ensemble_.race(choose_device(devices, options.race).index);
     if (options.show) stagehand_.start();
@@ -45,7 +46,7 @@ void Viewer::run() {
         ensemble_.update();
         workbench_.report();
         // The next frame computes while this one is drawn, unless they would only fight for cores.
-        if (!shares_cores() || options_.no_vsync) ensemble_.begin_frames();
+        if (!shares_cores() || options_.no_vsync) begin_frames();
 
         if (const double ms = since_drawn_.lap_ms(); !asleep) {
             redraw_ms_.add(ms);
@@ -58,16 +59,21 @@ void Viewer::run() {
 
         // What became ready while the panels were drawn need not wait another frame.
         const bool has_news = !is_last && ensemble_.update();
-        if (!is_last) ensemble_.begin_frames();
+        if (!is_last) begin_frames();
         swap_buffers();
         if (is_last) return workbench_.close();
 
         const bool is_still =
-            ensemble_.is_idle() && !workbench_.is_working() &&
+            (ensemble_.is_idle() || workbench_.holds_frames()) && !workbench_.is_working() &&
             (show == nullptr || (show->is_at_rest() && !stagehand_.projector()->is_changing()));
         quiet_frames = is_still && !asleep && !has_news && !events->is_stirred ? quiet_frames + 1 : 0;
         if (!options_.no_vsync || is_still) keep_pace();
     }
+}
+
+void Viewer::begin_frames() {
+    if (!workbench_.holds_frames()) return ensemble_.begin_frames();
+    for (Act* act : ensemble_.acts()) act->player.skip_gap();
 }
 
 bool Viewer::is_panel_seen() {
@@ -109,7 +115,7 @@ Viewer::Panel Viewer::panel_for(const WindowEvents& events) {
     const Act& act = ensemble_.front();
     if (!is_software_gl_ || !act.session.request().chain.latitude || act.player.is_paused())
         return Panel::Fresh;
-    if (events.is_stirred || outcome_.in_gesture) since_input_ = {};
+    if (events.is_stirred || outcome_.in_gesture || workbench_.holds_frames()) since_input_ = {};
     return since_input_.ms() > untouched_ms && since_panel_.ms() < refresh_ms &&
                    kept_panel_.fits(window_.framebuffer_size())
                ? Panel::Kept

@@ -33,6 +33,7 @@ private:
     Panel panel_for(const WindowEvents& events);
     void update_interface(const WindowEvents& events);
     void update_show();
+    void begin_frames();
     void draw(bool keeps_screenshot);
     void draw_panel_window();
     void swap_buffers();

@@ -25,12 +25,14 @@ Workbench::Workbench(const Options& options, const Catalogue& catalogue, Ensembl
       governance_(governance),
       stagehand_(stagehand),
       exporter_(catalogue, ensemble, !options.no_trial),
+      instruments_(options, catalogue, ensemble),
       notices_(unused_gpu_notes(ensemble.devices())) {
     if (!options.frames) offer_ = recovery_.emplace(Recovery::usual_folder()).offer();
 }
 
 void Workbench::refresh() {
     if (const auto written = exporter_.take_finished()) announce(*written);
+    instruments_.refresh();
     const Timings& timings = player().timings();
     if (since_timings_.ms() > timings_refresh_ms || timings.frame_ms.values().size() < 4 ||
         player().is_done() || player().is_paused()) {
@@ -80,6 +82,7 @@ ui::State Workbench::state(double budget_ms) const {
         .contrast = shown != nullptr ? shown->view : std::nullopt,
         .look = request.look.value(),
         .findings = session().findings(),
+        .studies = instruments_.studies(),
         .timings = readable_timings_,
         .frame_history = player().timings().frame_ms,
         .budget_ms = budget_ms,
@@ -155,7 +158,7 @@ bool Workbench::cancel_slow_frame() {
 void Workbench::close_message() {
     const auto shown = message();
     if (!shown && since_ready_.ms() > slow_frame_ms) session().cancel_measuring();
-    if (!shown && cancel_slow_frame()) return;
+    if (!shown && (instruments_.cancel() || cancel_slow_frame())) return;
     if (!shown && exporter_.progress().empty() && stagehand_.show() != nullptr) return stagehand_.end();
     if (!shown) return exporter_.cancel();
     switch (shown->kind) {
@@ -176,6 +179,7 @@ std::string Workbench::activity() const {
             ms / 1000);
     if (const Show* show = stagehand_.show(); show != nullptr && !show->awaited().empty())
         return fmt::format("Preparing {}…", show->awaited());
+    if (holds_frames()) return "Measuring, with the picture held. Esc cancels";
     if (ensemble_.is_switching()) return "Moving to the other device…";
     if (since_ready_.ms() > noticeable_ms) return session().is_loading() ? "Reading…" : "Building kernels…";
     return !saved_.empty() && since_saved_.ms() < news_lasts_ms ? "Saved " + saved_ : "";
@@ -195,6 +199,12 @@ void Workbench::perform(const ui::Action& action) {
     std::visit(Overloaded{[&](const ui::OpenPipeline& open) { session().open_pipeline(open.name); },
                           [&](const ui::ChooseVariant& variant) { session().choose_variant(variant.name); },
                           [&](const ui::ChooseStage& stage) { session().choose_stage(stage.name); },
+                          [&](const ui::RunAs& wanted) { session().recut(wanted.variant); },
+                          [&](const ui::Measure& wanted) { instruments_.measure(wanted); },
+                          [&](const ui::SaveFigures& wanted) {
+                              instruments_.save(wanted);
+                              announce(wanted.path);
+                          },
                           [&](ui::ChooseDevice device) { ensemble_.switch_to(device.index); },
                           [&](ui::RaceWith race) { ensemble_.race(race.device); },
                           [&](ui::SetTarget target) { governance_.set_target(target.fps); },
@@ -214,6 +224,7 @@ void Workbench::apply(const ui::Interface::Outcome& outcome) {
     // While a slider moves, the device's time goes to the picture.
     if (!outcome.in_gesture || !session().is_preparing())
         session().inspect(outcome.query, player().moment(), !player().is_paused());
+    instruments_.follow(outcome.enquiry, !outcome.in_gesture && stagehand_.show() == nullptr);
 
     has_unkept_work_ = has_unkept_work_ || !outcome.actions.empty();
     if (outcome.in_gesture) return;

@@ -2,6 +2,7 @@
 
 #include "app/exporter.hpp"
 #include "app/governance.hpp"
+#include "app/instruments.hpp"
 #include "app/stagehand.hpp"
 #include "engine/recovery.hpp"
 #include "ui/interface.hpp"
@@ -31,8 +32,12 @@ public:
 
     /// Whether there is progress to show, even while paused.
     bool is_working() const {
-        return session().is_preparing() || ensemble_.is_switching() || !exporter_.progress().empty();
+        return session().is_preparing() || ensemble_.is_switching() || !exporter_.progress().empty() ||
+               instruments_.has_news_due();
     }
+
+    /// Whether an instrument needs the device to itself.
+    bool holds_frames() const { return instruments_.is_timing(); }
     bool wants_to_quit() const { return quit_; }
 
 private:
@@ -54,6 +59,7 @@ private:
     Governance& governance_;
     Stagehand& stagehand_;
     Exporter exporter_;
+    Instruments instruments_;
     std::optional<Recovery> recovery_;  // not for a run of so many frames, which is a script's
     Names notices_, offer_;
     Names reported_;

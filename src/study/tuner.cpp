@@ -30,7 +30,7 @@ public:
         challenge(planned);
         move_cuts();
         const Variant cuts = contest_.best();
-        for (const std::string& shape : shapes()) {
+        for (const std::string& shape : shapes_for(engine_.executor().device())) {
             Variant reshaped = bare(shape);
             reshaped.fuse = cuts.fuse;
             challenge(reshaped);
@@ -47,7 +47,7 @@ public:
         if (free.size() > most_free_boundaries)
             throw Error("'{}' has {} places to cut, and --exhaustive takes {} at most", chain_.name,
                         free.size(), most_free_boundaries);
-        for (const std::string& shape : shapes()) {
+        for (const std::string& shape : shapes_for(engine_.executor().device())) {
             for (std::size_t fused = 0; fused < std::size_t{1} << free.size(); ++fused) {
                 std::vector<Boundary> chosen = all_cut;
                 for (std::size_t i = 0; i < free.size(); ++i)
@@ -77,15 +77,6 @@ private:
                 .result = usual.result,
                 .shape = shape,
                 .transfers = usual.transfers};
-    }
-
-    /// The device's own first. A CPU's, with their few long work-items, could hold a GPU past its watchdog.
-    Names shapes() const {
-        const bool is_cpu = engine_.executor().device().type == "cpu";
-        Names shapes{""};
-        for (const std::string& name : shape_names())
-            if (is_cpu || shape_named(name).device_class == DeviceClass::Gpu) shapes.push_back(name);
-        return shapes;
     }
 
     std::vector<Boundary> boundaries(const Variant& variant) const {
@@ -128,6 +119,15 @@ private:
 };
 
 }  // namespace
+
+// A CPU's, with their few long work-items, could hold a GPU past its watchdog.
+Names shapes_for(const Device& device) {
+    Names shapes{""};
+    for (const std::string& name : shape_names())
+        if (device.type == "cpu" || shape_named(name).device_class == DeviceClass::Gpu)
+            shapes.push_back(name);
+    return shapes;
+}
 
 Tuning tune(Engine& engine, const Request& request, std::optional<double> seconds,
             const std::function<void(const Attempt&)>& tell) {

@@ -64,14 +64,26 @@ void wiring_rows(const State& state, std::size_t index, Actions& actions) {
     }
 }
 
+/// Where variants end in different stages, each has a use for only some.
+Names steps_in_use(const State& state) {
+    const Chain& chain = state.chain;
+    const auto has_result = [](const Variant& variant) { return !variant.result.empty(); };
+    if (std::ranges::none_of(chain.variants, has_result)) return names_of(chain.steps, &Step::name);
+    const Variant& variant = chain.variant(state.variant);
+    return names_of(ending_at(chain, has_result(variant) ? variant.result : chain.steps.back().name).steps,
+                    &Step::name);
+}
+
 }  // namespace
 
 void chain_panel(const State& state, Layout& layout, Actions& actions) {
     const bool can_fold = (state.simulation || state.chain.latitude) && state.chain.steps.size() > 3;
     const bool is_folded = can_fold && !layout.all_stages_shown;
+    const Names in_use = steps_in_use(state);
     for (std::size_t i = 0; i < state.chain.steps.size(); ++i) {
         const Step& step = state.chain.steps[i];
-        if (is_folded && std::ranges::all_of(step.values, is_wired)) continue;
+        if (!find_name(in_use, step.name) || (is_folded && std::ranges::all_of(step.values, is_wired)))
+            continue;
         const UseId id(step.name);
         heading(state, i, layout, actions);
         if ((has_own_wiring(state.chain, i) && !is_folded) || layout.wiring_shown.contains(step.name))

@@ -7,7 +7,7 @@
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
-// The two questions about a file to write.
+// The questions about a file to write.
 namespace cleave::ui {
 namespace {
 
@@ -101,6 +101,16 @@ void export_panel(const State& state, Layout& layout, Actions& actions) {
         actions.emplace_back(Export{path_typed_as(form.path), form.size, form.seconds});
     }
     if (answer != Answer::None) layout.export_form.reset();
+}
+
+void figures_panel(Layout& layout, Actions& actions) {
+    SaveFigures& form = *layout.figures_form;
+    const bool entered =
+        name_field(form.instrument == Instrument::Race ? "Save the race as CSV" : "Save a trace for Perfetto",
+                   form.path);
+    const Answer answer = buttons(path_typed_as(form.path), entered && !form.path.empty());
+    if (answer == Answer::Write) actions.emplace_back(SaveFigures{form.instrument, path_typed_as(form.path)});
+    if (answer != Answer::None) layout.figures_form.reset();
 }
 
 }  // namespace cleave::ui

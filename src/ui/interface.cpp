@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "ui/instruments.hpp"
 #include "ui/panels.hpp"
 #include "ui/race_captions.hpp"
 #include "ui/shortcuts.hpp"
@@ -13,7 +14,7 @@ namespace cleave::ui {
 namespace {
 
 constexpr float narrowest_sidebar = 260, widest_sidebar = 720, footer_height = 64, inspector_width = 256,
-                timeline_height = 32;
+                timeline_height = 32, drawer_height = 252;
 constexpr ImGuiWindowFlags unscrolled = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 void rule() {
@@ -38,7 +39,7 @@ void sidebar(const State& state, Layout& layout, ImVec2 size, Actions& actions) 
     timings_panel(state);
 }
 
-void sidebar_edge(Layout& layout, float x, float height) {
+void sidebar_edge(float& width, float x, float height) {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
     const Pane pane("edge", {x, 0}, {px(6), height}, unscrolled | ImGuiWindowFlags_NoBackground);
     ImGui::PopStyleVar();
@@ -46,10 +47,24 @@ void sidebar_edge(Layout& layout, float x, float height) {
     const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
     if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left))
-        layout.sidebar_width =
-            std::clamp(ImGui::GetMousePos().x * 100 / px(100), narrowest_sidebar, widest_sidebar);
+        width = std::clamp(ImGui::GetMousePos().x * 100 / px(100), narrowest_sidebar, widest_sidebar);
     ImGui::GetForegroundDrawList()->AddRectFilled({x - px(1), 0}, {x, height},
                                                   lit ? colour::accent : colour::border);
+}
+
+/// The controls, or a lesson's text. Returns the width that it takes.
+float left_side(const State& state, Layout& layout, ImVec2 window, Actions& actions) {
+    const bool is_reading = layout.lesson_shown && state.chain.lesson;
+    float& wanted = is_reading ? layout.lesson_width : layout.sidebar_width;
+    const float width = std::min(px(wanted), std::max(px(narrowest_sidebar), std::round(window.x / 2)));
+    if (is_reading) {
+        const Pane pane("lesson", {0, 0}, {width, window.y}, unscrolled | ImGuiWindowFlags_NoBackground);
+        lesson_panel(state, layout, actions);
+    } else {
+        sidebar(state, layout, {width, window.y}, actions);
+    }
+    sidebar_edge(wanted, width, std::max(1.0f, window.y));
+    return width;
 }
 
 /// A frame with a hill in it, and one line that names the next action.
@@ -76,15 +91,23 @@ void overlays(const State& state, Layout& layout, ImVec2 low, ImVec2 size, Actio
         banner(*state.message, actions);
         top += ImGui::GetWindowHeight() + px(8);
     }
-    if (layout.save_path || layout.export_form) {
-        const Pane pane(layout.save_path ? "save" : "export",
+    if (layout.is_asking()) {
+        const Pane pane(layout.save_path     ? "save"
+                        : layout.export_form ? "export"
+                                             : "figures",
                         {centre.x - dialog / 2, std::max(top, centre.y - px(60))}, {dialog, 0});
-        layout.save_path ? save_panel(layout, actions) : export_panel(state, layout, actions);
+        if (layout.save_path)
+            save_panel(layout, actions);
+        else
+            layout.export_form ? export_panel(state, layout, actions) : figures_panel(layout, actions);
     } else if (layout.help_shown) {
         ImGui::SetNextWindowSizeConstraints({0, 0},
                                             {size.x, std::max(px(40), low.y + size.y - top - px(12))});
-        const Pane pane("help", {centre.x - dialog / 2, std::max(top, centre.y - px(390))}, {dialog, 0});
-        help_panel();
+        const int columns = width >= 2 * dialog ? 2 : 1;
+        const float all = dialog * static_cast<float>(columns);
+        const Pane pane("help", {centre.x - all / 2, std::max(top, centre.y - px(420) * dialog / all)},
+                        {all, 0});
+        help_panel(columns);
     } else if (layout.source_shown) {
         const Pane pane("source", {inner.x, top}, {width, std::max(px(40), low.y + size.y - top - px(12))});
         source_panel(state, layout);
@@ -111,7 +134,13 @@ Pointing picture_pane(const State& state, Layout& layout, Look& look, ImVec2 low
 
 }  // namespace
 
+Interface::Interface(int text_size, std::optional<Instrument> instrument)
+    : layout_{
+          .text_size = text_size,
+          .drawer = {.shown = instrument.has_value(), .instrument = instrument.value_or(Instrument::Cuts)}} {}
+
 bool Interface::set_scale(float content_scale, float pixels_per_unit) {
+    content_scale *= static_cast<float>(layout_.text_size) / 100;
     // The ratio of two whole sizes wavers as a window is resized at a fractional scale.
     if (content_scale == content_scale_ && std::abs(pixels_per_unit - pixels_per_unit_) < 0.02f) return false;
     content_scale_ = content_scale;
@@ -132,11 +161,17 @@ Interface::Outcome Interface::frame(const State& state, const Names& keys) {
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ImVec2 low{0, 0}, size = window;
     if (layout_.panels_shown) {
-        low.x =
-            std::min(px(layout_.sidebar_width), std::max(px(narrowest_sidebar), std::round(window.x / 2)));
+        low.x = left_side(state, layout_, window, outcome.actions);
         size = {window.x - low.x, window.y - px(footer_height)};
-        sidebar(state, layout_, {low.x, window.y}, outcome.actions);
-        sidebar_edge(layout_, low.x, std::max(1.0f, window.y));
+    }
+    const float footer_top = size.y;
+    if (layout_.panels_shown && layout_.drawer.shown) {
+        size.y -= std::min(px(drawer_height), std::round(0.6f * size.y));
+        const Pane pane("drawer", {low.x, size.y},
+                        {std::max(1.0f, size.x), std::max(1.0f, footer_top - size.y)},
+                        unscrolled | ImGuiWindowFlags_NoBackground);
+        instruments_drawer(state, layout_, outcome.actions);
+        outcome.enquiry = {layout_.drawer.instrument, layout_.drawer.pixel};
     }
     outcome.query.histogram = layout_.panels_shown && layout_.inspector_shown;
     if (outcome.query.histogram) {
@@ -145,7 +180,6 @@ Interface::Outcome Interface::frame(const State& state, const Names& keys) {
                         ImGuiWindowFlags_NoBackground);
         inspector_panel(state, layout_, look, outcome.actions);
     }
-    const float footer_top = size.y;
     if (layout_.panels_shown && state.reel) {
         size.y -= px(timeline_height);
         const Pane pane("timeline", {low.x, size.y}, {std::max(1.0f, size.x), px(timeline_height)},

@@ -14,8 +14,12 @@ public:
         std::optional<Pointer> pointer;  ///< for a chain that follows it, while it is over the picture
         Look look;
         Query query;
+        Enquiry enquiry;
         bool in_gesture = false;  ///< a widget is held, so more edits of the same kind may follow
     };
+
+    /// `text_size` is in percent. The drawer starts open at any `instrument`.
+    Interface(int text_size, std::optional<Instrument> instrument);
 
     /// Restyles for a new scale, between frames. Returns whether the fonts have changed.
     bool set_scale(float content_scale, float pixels_per_unit);

@@ -8,6 +8,14 @@ namespace cleave::ui {
 /// The title, pause, and the switches for pipeline and variant.
 void pipeline_panel(const State& state, Layout& layout, Actions& actions);
 
+/// A lesson's text, with its prediction and its race.
+void lesson_panel(const State& state, Layout& layout, Actions& actions);
+
+/// A button that opens the list of lessons.
+void lesson_menu(const State& state, Layout& layout, float width, Actions& actions);
+
+void variant_row(const State& state, Actions& actions);
+
 /// Presets, stepping and the governor, for a chain that has them.
 void simulation_panel(const State& state, Actions& actions);
 
@@ -31,6 +39,8 @@ void save_panel(Layout& layout, Actions& actions);
 void begin_export(const State& state, Layout& layout);
 void export_panel(const State& state, Layout& layout, Actions& actions);
 
+void figures_panel(Layout& layout, Actions& actions);
+
 /// A video's place, to read and to drag.
 void timeline(const Reel& reel, Actions& actions);
 
@@ -38,7 +48,8 @@ void timeline(const Reel& reel, Actions& actions);
 void timings_panel(const State& state);
 float timings_panel_height(const State& state);
 
-/// The numbered stages, of which one is shown, and the switches for export, source and inspector.
+/// The numbered stages, of which one is shown, and the switches for instruments, export, source and
+/// inspector.
 void stage_strip(const State& state, Layout& layout, Actions& actions);
 
 /// The device and whether frames are shared or copied, or the values of the pixel that is pointed at.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/instruments.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
@@ -11,15 +12,6 @@ namespace {
 
 /// Values show inside pixels from this width, in pixels of the design.
 constexpr float lettered_pixel = 60;
-
-/// Framebuffer pixels to one of ImGui's units.
-float density() {
-    return ImGui::GetIO().DisplayFramebufferScale.x;
-}
-
-ImVec2 in_units(double x, double y) {
-    return {static_cast<float>(x) / density(), static_cast<float>(y) / density()};
-}
 
 void draw_values(const Findings& findings, Rect place, Size picture, ImDrawList* canvas) {
     const UseFace mono(Face::Mono);
@@ -47,12 +39,6 @@ void draw_values(const Findings& findings, Rect place, Size picture, ImDrawList*
     }
 }
 
-void tag(std::string_view label, ImVec2 at, ImDrawList* canvas) {
-    canvas->AddRectFilled(at, {at.x + text_width(label) + px(12), at.y + ImGui::GetFrameHeight()},
-                          colour::panel, px(5));
-    canvas->AddText({at.x + px(6), at.y + px(2)}, colour::text, label.data(), label.data() + label.size());
-}
-
 void wipe_handle(const State& state, Look& look, Rect place, Rect seen) {
     const ImVec2 low = in_units(seen.x, seen.y),
                  high = in_units(seen.x + seen.size.width, seen.y + seen.size.height);
@@ -71,8 +57,8 @@ void wipe_handle(const State& state, Look& look, Rect place, Rect seen) {
     canvas->AddRectFilled({x - px(1), low.y}, {x + px(1), high.y}, colour::reference);
     canvas->AddCircleFilled({x, (low.y + high.y) / 2}, px(7), colour::reference);
     const std::string other = look.against.empty() ? "snapshot" : look.against;
-    tag(other, {x - text_width(other) - px(20), low.y + px(8)}, canvas);
-    tag(state.stage, {x + px(8), low.y + px(8)}, canvas);
+    tag(other, {x - text_width(other) - px(20), low.y + px(8)});
+    tag(state.stage, {x + px(8), low.y + px(8)});
 }
 
 /// A chain that follows the pointer has the left and right buttons, so then only the middle one pans.
@@ -108,7 +94,7 @@ Pointing picture_panel(const State& state, Layout& layout, Look& look, Rect area
     if (look.comparison == Look::Comparison::Difference && seen)
         tag(fmt::format("{} × |{} – {}|", look.gain, state.stage,
                         look.against.empty() ? "snapshot" : look.against),
-            {in_units(seen->x, 0).x + px(8), in_units(0, seen->y).y + px(8)}, ImGui::GetWindowDrawList());
+            {in_units(seen->x, 0).x + px(8), in_units(0, seen->y).y + px(8)});
     if (layout.colour_bar_shown) colour_bar(state);
 
     ImGui::SetCursorScreenPos(ImGui::GetWindowPos());
@@ -124,10 +110,13 @@ Pointing picture_panel(const State& state, Layout& layout, Look& look, Rect area
                                                                                 : 0},
                                   camera.place());
     steer(layout, pointer, hovered, is_played_with);
+    const auto pixel =
+        hovered ? camera.pixels_in({static_cast<int>(pointer.x), static_cast<int>(pointer.y), {1, 1}})
+                : std::nullopt;
+    if (layout.panels_shown && layout.drawer.shown) draw_on_picture(state, layout, pixel);
     // To read its values, a demo would have to be drawn twice.
     if (!state.paused && (is_played_with || state.chain.latitude)) return pointing;
-    if (hovered)
-        pointing.pixel = camera.pixels_in({static_cast<int>(pointer.x), static_cast<int>(pointer.y), {1, 1}});
+    pointing.pixel = pixel;
     if (!pointing.wanted) pointing.wanted = pointing.pixel;
     return pointing;
 }

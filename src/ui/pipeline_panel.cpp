@@ -9,13 +9,7 @@ namespace {
 
 void demo_menu(const State& state, Actions& actions) {
     if (!ImGui::BeginPopup("demos")) return;
-    const auto item = [](const std::string& label, bool chosen) {
-        const UseId id(label);
-        const bool picked = ImGui::Selectable("##item", chosen, 0, {px(168), 0});
-        ImGui::SameLine(ImGui::GetStyle().WindowPadding.x);
-        text(label);
-        return picked;
-    };
+    const auto item = [](const std::string& label, bool chosen) { return menu_item(label, chosen, px(168)); };
     for (const std::string& demo : state.catalogue.demo_names())
         if (item(demo, demo == state.pipeline)) actions.emplace_back(OpenPipeline{demo});
     ImGui::Separator();
@@ -27,14 +21,16 @@ void demo_menu(const State& state, Actions& actions) {
 
 void title_row(const State& state, Layout& layout, Actions& actions) {
     const float top = ImGui::GetCursorPosY(), pause_width = px(64), help_width = px(28);
+    const float buttons = 3 * pause_width + help_width + px(12);
     {
         const UseFace title(Face::Title);
-        text("cleave");
+        text(text_width("cleave") + buttons < ImGui::GetContentRegionAvail().x ? "cleave" : "");
     }
-    ImGui::SameLine();
-    ImGui::SetCursorPos(
-        {ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - 2 * pause_width - help_width - px(8),
-         top + px(2)});
+    go_right(buttons);
+    ImGui::SetCursorPosY(top + px(2));
+    lesson_menu(state, layout, pause_width, actions);
+    ImGui::SameLine(0, px(4));
+    ImGui::SetCursorPosY(top + px(2));
     if (chip(state.is_black ? "Black" : "Demos", state.is_showing, pause_width)) ImGui::OpenPopup("demos");
     tooltip(hint(Command::NextDemo) + "\n" + hint(Command::Show));
     demo_menu(state, actions);
@@ -66,6 +62,10 @@ void pipeline_panel(const State& state, Layout& layout, Actions& actions) {
     simulation_panel(state, actions);
     // A demo needs the room.
     if (state.chain.variants.size() == 1 && (state.simulation || state.chain.latitude)) return;
+    variant_row(state, actions);
+}
+
+void variant_row(const State& state, Actions& actions) {
     const UseId id("variant");
     row_label("Variant", state.chain.variant(state.variant).about + "\n" + hint(Command::NextVariant));
     const Names variants = names_of(state.chain.variants, &Variant::name);

@@ -45,6 +45,10 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {Command::Marks, "m", "M", "mark NaN, infinite and clipped pixels"},
     {Command::ColourBar, "c", "C", "show the colour map's scale"},
     {Command::Source, "s", "S", "the source that the engine wrote"},
+    {Command::Instruments, "t", "T", "instruments: cuts, race and more"},
+    {Command::Lesson, "l", "L", "a lesson's text, or the controls"},
+    {Command::LargerText, "Ctrl+=|Ctrl+Shift+=|Ctrl++", "Ctrl+Plus", "larger text"},
+    {Command::SmallerText, "Ctrl+-", "Ctrl+Minus", "smaller text"},
     {Command::Panels, "Ctrl+B", "Ctrl+B", "hide or show the panels"},
     {Command::Show, "F11", "F11", "start or end a full-screen show"},
     {Command::NextDemo, "Right|PageDown", "→", "next demo"},
@@ -67,7 +71,8 @@ void toggle(Choice& choice, Choice on) {
 void close(Layout& layout, Actions& actions) {
     if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return ImGui::ClosePopupToLevel(0, true);
     if (std::exchange(layout.save_path, std::nullopt) || std::exchange(layout.export_form, std::nullopt) ||
-        std::exchange(layout.help_shown, false) || std::exchange(layout.source_shown, false))
+        std::exchange(layout.figures_form, std::nullopt) || std::exchange(layout.help_shown, false) ||
+        std::exchange(layout.source_shown, false))
         return;
     actions.emplace_back(Signal::CloseMessage);
 }
@@ -139,7 +144,7 @@ void handle_key(const std::string& key, const State& state, Layout& layout, Look
     const bool is_typing = ImGui::GetIO().WantTextInput;
     const Command command = *command_for(key);
     if (is_typing && command != Command::Quit && command != Command::Save &&
-        !(command == Command::Close && (layout.save_path || layout.export_form)))
+        !(command == Command::Close && layout.is_asking()))
         return;
     switch (command) {
         case Command::NextPipeline:
@@ -163,6 +168,13 @@ void handle_key(const std::string& key, const State& state, Layout& layout, Look
         case Command::Marks: toggle(look.marks, true); break;
         case Command::ColourBar: toggle(layout.colour_bar_shown, true); break;
         case Command::Source: toggle(layout.source_shown, true); break;
+        case Command::Instruments: toggle(layout.drawer.shown, true); break;
+        case Command::Lesson:
+            layout.lesson_shown = !layout.lesson_shown || !state.chain.lesson;
+            if (!state.chain.lesson) actions.emplace_back(OpenPipeline{state.catalogue.lesson_names().at(0)});
+            break;
+        case Command::LargerText: layout.text_size = std::min(layout.text_size + 25, 200); break;
+        case Command::SmallerText: layout.text_size = std::max(layout.text_size - 25, 75); break;
         case Command::Panels: toggle(layout.panels_shown, true); break;
         case Command::Help: toggle(layout.help_shown, true); break;
         case Command::Close: close(layout, actions); break;
@@ -175,13 +187,20 @@ std::string hint(Command command) {
     return fmt::format("{}: {}", shortcut.shown, shortcut.meaning);
 }
 
-void help_panel() {
-    for (const Shortcut& shortcut : shortcuts) {
+void help_panel(int columns) {
+    const std::size_t rows = (shortcuts.size() + columns - 1) / columns;
+    const ImVec2 corner = ImGui::GetCursorPos();
+    const float width = ImGui::GetContentRegionAvail().x / static_cast<float>(columns);
+    for (std::size_t i = 0; i < shortcuts.size(); ++i) {
+        const Shortcut& shortcut = shortcuts.at(i);
+        const float left = corner.x + (i < rows ? 0 : width);
+        ImGui::SetCursorPos(
+            {left, corner.y + static_cast<float>(i % rows) * ImGui::GetTextLineHeightWithSpacing()});
         {
             const UseFace mono(Face::Mono);
             text(shortcut.shown);
         }
-        ImGui::SameLine(px(124));
+        ImGui::SameLine(left + px(112));
         text(shortcut.meaning, colour::dim);
     }
 }

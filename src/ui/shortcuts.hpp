@@ -31,6 +31,10 @@ enum class Command {
     Marks,
     ColourBar,
     Source,
+    Instruments,
+    Lesson,
+    LargerText,
+    SmallerText,
     Panels,
     Show,
     NextDemo,
@@ -54,6 +58,6 @@ void handle_show_key(const std::string& key, const State& state, Actions& action
 std::string hint(Command command);
 
 /// Lists every shortcut in the current ImGui window.
-void help_panel();
+void help_panel(int columns);
 
 }  // namespace cleave::ui

@@ -9,19 +9,20 @@ namespace cleave::ui {
 void stage_strip(const State& state, Layout& layout, Actions& actions) {
     const Names& stages = state.stages;
     const auto label = [&](std::size_t i) { return fmt::format("{}  {}", i + 1, stages[i]); };
-    const float gap = px(4), button = px(68), left = ImGui::GetCursorPosX();
+    const float gap = px(4), button = px(68), wide_button = px(96), left = ImGui::GetCursorPosX();
     float needed = 0;
     for (std::size_t i = 0; i < stages.size(); ++i) needed += text_width(label(i)) + px(24) + gap;
 
     // In a very narrow window the picker has the row to itself, and the keys do the rest.
-    const bool is_roomy = ImGui::GetContentRegionAvail().x > px(400);
+    const bool is_roomy = ImGui::GetContentRegionAvail().x > px(500);
     if (is_roomy) {
         ImGui::AlignTextToFramePadding();
         text("Show", colour::dim);
         tooltip(hint(Command::Stage));
         ImGui::SameLine();
     }
-    const float room = ImGui::GetContentRegionAvail().x - (is_roomy ? 3 * (button + gap) + gap : 0);
+    const float room =
+        ImGui::GetContentRegionAvail().x - (is_roomy ? 3 * (button + gap) + wide_button + 2 * gap : 0);
     if (needed > room) {
         ImGui::SetNextItemWidth(room);
         if (const auto picked = drop_down(stages, find_name(stages, state.stage).value_or(0)))
@@ -34,8 +35,11 @@ void stage_strip(const State& state, Layout& layout, Actions& actions) {
             actions.emplace_back(ChooseStage{stages[i]});
     }
     if (!is_roomy) return;
-    ImGui::SetCursorPos(
-        {ImGui::GetWindowWidth() - left - 3 * button - 2 * gap, ImGui::GetStyle().WindowPadding.y});
+    ImGui::SetCursorPos({ImGui::GetWindowWidth() - left - 3 * (button + gap) - wide_button,
+                         ImGui::GetStyle().WindowPadding.y});
+    if (chip("Instruments", layout.drawer.shown, wide_button)) layout.drawer.shown = !layout.drawer.shown;
+    tooltip(hint(Command::Instruments));
+    ImGui::SameLine(0, gap);
     if (chip("Export", layout.export_form.has_value(), button)) begin_export(state, layout);
     tooltip(hint(Command::Export));
     ImGui::SameLine(0, gap);

@@ -10,6 +10,7 @@
 #include "pipeline/edits.hpp"
 #include "pipeline/inspection.hpp"
 #include "pipeline/view.hpp"
+#include "ui/studies.hpp"
 
 namespace cleave::ui {
 
@@ -71,6 +72,7 @@ struct State {
     std::optional<Range> contrast;  ///< the values that show as black and white, if they are stretched
     const Look& look;
     const Findings& findings;
+    const Studies& studies;
 
     const Timings& timings;        ///< refreshed a few times a second, so that it can be read
     const Samples& frame_history;  ///< up to the last frame
@@ -99,6 +101,19 @@ struct OpenPipeline {
 };
 struct ChooseVariant {
     std::string name;
+};
+/// Other cuts, work-groups or shape than the variant's.
+struct RunAs {
+    Variant variant;
+};
+struct Measure {
+    Instrument instrument;
+    std::string stage;  ///< for a heat map
+};
+/// The timeline as a trace, or the race as CSV.
+struct SaveFigures {
+    Instrument instrument;
+    std::string path;
 };
 struct ChooseStage {
     std::string name;
@@ -147,7 +162,7 @@ enum class Signal {
 };
 
 using Action = std::variant<OpenPipeline, ChooseVariant, ChooseStage, ChooseDevice, RaceWith, SetTarget, Edit,
-                            Save, Seek, Export, Signal>;
+                            RunAs, Measure, SaveFigures, Save, Seek, Export, Signal>;
 using Actions = std::vector<Action>;
 
 /// What the interface remembers about itself.
@@ -157,8 +172,14 @@ struct Layout {
     bool inspector_shown = false;
     bool source_shown = false;
     bool colour_bar_shown = false;
+    bool lesson_shown = true;       ///< in the sidebar's place, if the chain has one
     bool all_stages_shown = false;  ///< of a simulation, even those with nothing to set
     float sidebar_width = 328;      ///< in pixels of the design
+    float lesson_width = 520;
+    int text_size = 100;  ///< percent
+    Drawer drawer;
+    std::map<std::string, std::string> predictions;  ///< a variant for each lesson
+    Names lesson_labels;                             ///< made when their list is first opened
     Camera camera;
     float wheel = 0;  ///< turned too little yet for a step of zoom
     std::size_t source_launch = 0;
@@ -167,7 +188,10 @@ struct Layout {
     Names own_kernels;                     ///< for the list of stages to add, while that is open
     std::optional<std::string> save_path;  ///< as typed, while a name is being asked for
     std::optional<Export> export_form;     ///< likewise
-    Export export_offer, export_answer;    ///< what was last suggested, and what the user made of it
+    std::optional<SaveFigures> figures_form;
+    Export export_offer, export_answer;  ///< what was last suggested, and what the user made of it
+
+    bool is_asking() const { return save_path || export_form || figures_form; }
 };
 
 }  // namespace cleave::ui

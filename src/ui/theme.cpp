@@ -51,15 +51,23 @@ void set_colours(ImGuiStyle& style) {
 
 }  // namespace
 
-ImU32 kernel_colour(const State& state, const KernelTimings& kernel) {
-    if (kernel.stages.empty()) return colour::host;
-    const auto place = std::ranges::find(state.stages, kernel.stages[0]) - state.stages.begin();
-    return kernel_colours.at(place % kernel_colours.size());
+ImU32 distinct_colour(std::size_t index) {
+    return kernel_colours.at(index % kernel_colours.size());
+}
+
+ImU32 with_alpha(ImU32 colour, float alpha) {
+    return (colour & ~IM_COL32_A_MASK) | static_cast<ImU32>(255 * std::clamp(alpha, 0.0f, 1.0f))
+                                             << IM_COL32_A_SHIFT;
+}
+
+ImU32 kernel_colour(const State& state, const Names& stages) {
+    if (stages.empty()) return colour::host;
+    return distinct_colour(std::ranges::find(state.stages, stages[0]) - state.stages.begin());
 }
 
 ImU32 stage_colour(const State& state, const std::string& stage) {
     for (const KernelTimings& kernel : state.timings.kernels)
-        if (std::ranges::count(kernel.stages, stage) > 0) return kernel_colour(state, kernel);
+        if (std::ranges::count(kernel.stages, stage) > 0) return kernel_colour(state, kernel.stages);
     return colour::hovered;  // it is not running
 }
 
@@ -92,6 +100,14 @@ void apply_theme(float content_scale, float pixels_per_unit) {
 
 float px(float design_pixels) {
     return std::round(design_pixels * ImGui::GetStyle().MouseCursorScale);
+}
+
+float density() {
+    return ImGui::GetIO().DisplayFramebufferScale.x;
+}
+
+ImVec2 in_units(double x, double y) {
+    return {static_cast<float>(x) / density(), static_cast<float>(y) / density()};
 }
 
 }  // namespace cleave::ui

@@ -12,6 +12,7 @@ namespace cleave::ui {
 /// Neutral greys and one accent. Every text colour has a contrast of at least 4.5:1 on the panel.
 namespace colour {
 inline constexpr ImU32 panel = IM_COL32(27, 28, 31, 255);
+inline constexpr ImU32 well = IM_COL32(17, 18, 20, 255);
 inline constexpr ImU32 field = IM_COL32(42, 44, 49, 255);
 inline constexpr ImU32 hovered = IM_COL32(56, 59, 66, 255);
 inline constexpr ImU32 border = IM_COL32(52, 54, 60, 255);
@@ -31,7 +32,12 @@ inline constexpr std::array<ImU32, 4> channels{IM_COL32(255, 140, 130, 255), IM_
 
 /// The colour of the kernel that computes a stage. Stages that are fused share one.
 ImU32 stage_colour(const State& state, const std::string& stage);
-ImU32 kernel_colour(const State& state, const KernelTimings& kernel);
+ImU32 kernel_colour(const State& state, const Names& stages);
+
+/// A few colours that are easy to tell apart, over and over.
+ImU32 distinct_colour(std::size_t index);
+
+ImU32 with_alpha(ImU32 colour, float alpha);
 
 /// Sets the style and loads the fonts. `content_scale` is framebuffer pixels to a pixel of the design,
 /// and `pixels_per_unit` those to one of ImGui's units.
@@ -39,6 +45,12 @@ void apply_theme(float content_scale, float pixels_per_unit);
 
 /// Pixels of the design, in ImGui's units.
 float px(float design_pixels);
+
+/// Framebuffer pixels to one of ImGui's units.
+float density();
+
+/// A place in the framebuffer, in ImGui's units.
+ImVec2 in_units(double x, double y);
 
 enum class Face { Sans, Bold, Title, Mono, Poster };
 

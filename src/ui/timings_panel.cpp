@@ -60,7 +60,7 @@ void stacked_bar(const State& state, double total) {
     for (const KernelTimings& kernel : state.timings.kernels) {
         const float width = size.x * static_cast<float>(median(kernel.ms) / total);
         canvas->AddRectFilled({x, low.y}, {x + std::max(1.0f, width - 1), low.y + size.y},
-                              kernel_colour(state, kernel), px(2));
+                              kernel_colour(state, kernel.stages), px(2));
         x += width;
     }
 }
@@ -97,6 +97,8 @@ void frame_history(const State& state) {
 }
 
 std::string kernel_help(const KernelTimings& kernel) {
+    if (kernel.kind == "host") return fmt::format("{}, in C++ on the host", kernel.label());
+    if (kernel.kind == "transfer") return "A copy between the host's memory and the device's";
     std::string help = fmt::format("{}, in the kernel {}", kernel.label(), kernel.kernel);
     if (kernel.launches > 1)
         help += fmt::format("\nThe time is for all {} of its launches in a frame.", kernel.launches);
@@ -152,8 +154,12 @@ void timings_panel(const State& state) {
     const Timings& timings = state.timings;
     double total = 0;
     for (const KernelTimings& kernel : timings.kernels) total += median(kernel.ms);
-    heading("On the device", total > 0 ? format_duration(total) : unmeasured,
-            "The sum of the kernels' medians, from OpenCL's profiling events");
+    const bool has_host = std::ranges::count(timings.kernels, "host", &KernelTimings::kind) > 0;
+    heading(
+        has_host ? "Host and device" : "On the device", total > 0 ? format_duration(total) : unmeasured,
+        has_host
+            ? "The sum of the medians: C++ on the host's clock, and the rest from OpenCL's profiling events"
+            : "The sum of the kernels' medians, from OpenCL's profiling events");
     stacked_bar(state, total);
     load_line(state);
 
@@ -162,7 +168,7 @@ void timings_panel(const State& state) {
     text_at_right("p99", 0, colour::dim);
     ImGui::BeginChild("kernels", {0, kernel_rows_height(state)});
     for (const KernelTimings* kernel : in_order_shown(timings.kernels))
-        row(kernel_colour(state, *kernel), short_label(*kernel), kernel_help(*kernel), kernel->ms);
+        row(kernel_colour(state, kernel->stages), short_label(*kernel), kernel_help(*kernel), kernel->ms);
     ImGui::EndChild();
     for (const StepTimings& step : timings.steps)
         row(colour::host, "host " + step.name, "On the host's clock", step.ms);

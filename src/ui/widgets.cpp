@@ -6,11 +6,6 @@
 namespace cleave::ui {
 namespace {
 
-void draw_text(ImVec2 at, std::string_view text, ImU32 colour) {
-    ImGui::GetWindowDrawList()->AddText({std::round(at.x), std::round(at.y)}, colour, text.data(),
-                                        text.data() + text.size());
-}
-
 bool enter_was_pressed() {
 #if IMGUI_VERSION_NUM < 18700
     return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
@@ -141,6 +136,38 @@ bool row_label(std::string_view label, std::string_view help) {
     ImGui::SameLine(start + width);
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
     return double_clicked;
+}
+
+bool menu_item(std::string_view label, bool chosen, float width) {
+    const UseId id(label);
+    const bool picked = ImGui::Selectable("##item", chosen, 0, {width, 0});
+    ImGui::SameLine(ImGui::GetStyle().WindowPadding.x);
+    text(label);
+    return picked;
+}
+
+void flow_on(float width, float gap) {
+    const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+    if (ImGui::GetItemRectMax().x + gap + width <= right) ImGui::SameLine(0, gap);
+}
+
+void draw_text(ImVec2 at, std::string_view text, ImU32 colour) {
+    ImGui::GetWindowDrawList()->AddText({std::round(at.x), std::round(at.y)}, colour, text.data(),
+                                        text.data() + text.size());
+}
+
+void code_line(std::string_view line) {
+    const std::size_t comment = line.starts_with("#line") ? 0 : std::min(line.find("//"), line.size());
+    text(line.substr(0, comment),
+         line.starts_with("kernel ") || line.starts_with("stage ") ? colour::warning : colour::text);
+    ImGui::SameLine(0, 0);
+    text(line.substr(comment), colour::dim);
+}
+
+void tag(std::string_view label, ImVec2 at) {
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        at, {at.x + text_width(label) + px(12), at.y + ImGui::GetFrameHeight()}, colour::panel, px(5));
+    draw_text({at.x + px(6), at.y + px(2)}, label);
 }
 
 std::optional<std::size_t> drop_down(const Names& labels, std::size_t chosen) {

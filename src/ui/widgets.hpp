@@ -62,6 +62,21 @@ void bold(std::string_view text, ImU32 colour = colour::text);
 /// double-clicked.
 bool row_label(std::string_view label, std::string_view help);
 
+/// A row of a pop-up list. Returns whether it was just picked.
+bool menu_item(std::string_view label, bool chosen, float width);
+
+/// Stays on the line if an item of that width still fits there.
+void flow_on(float width, float gap);
+
+/// Straight onto the window, on whole pixels.
+void draw_text(ImVec2 at, std::string_view text, ImU32 colour = colour::text);
+
+/// A line of OpenCL C, with its comment dim and a kernel's or stage's heading lit.
+void code_line(std::string_view line);
+
+/// A label on a ground of its own, to read over a picture.
+void tag(std::string_view label, ImVec2 at);
+
 /// Returns the one just picked.
 std::optional<std::size_t> drop_down(const Names& labels, std::size_t chosen);
 

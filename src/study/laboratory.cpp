@@ -1,0 +1,83 @@
+#include "study/laboratory.hpp"
+
+#include <algorithm>
+
+#include "study/diagnosis.hpp"
+#include "study/heat.hpp"
+#include "study/race.hpp"
+#include "study/timeline.hpp"
+
+namespace cleave {
+namespace {
+
+/// Each pixel is the greatest of those that it stands for, so that one wrong pixel still shows.
+Image thumbnail_of(const Image& differences) {
+    constexpr Size most{96, 64};
+    if (differences.values.empty()) return differences;
+    const Size size = differences.size;
+    const Size small = size.width <= most.width && size.height <= most.height ? size : fit_within(size, most);
+    Image thumbnail{small, 1, 0, std::vector<float>(small.area())};
+    for (std::int64_t y = 0; y < size.height; ++y) {
+        for (std::int64_t x = 0; x < size.width; ++x) {
+            float& cell =
+                thumbnail.values[y * small.height / size.height * small.width + x * small.width / size.width];
+            cell = std::max(cell, differences.at(static_cast<int>(x), static_cast<int>(y)));
+        }
+    }
+    return thumbnail;
+}
+
+Standings race_all(Engine& engine, Request request) {
+    request.stage.clear();
+    Standings standings = race_variants(engine, request, names_of(request.chain.variants, &Variant::name));
+    for (Standings::Runner& runner : standings.runners) runner.differences = thumbnail_of(runner.differences);
+    return standings;
+}
+
+}  // namespace
+
+Laboratory::Laboratory(const Catalogue& catalogue, Device device, std::shared_ptr<Trial> trial)
+    : catalogue_(catalogue), device_(std::move(device)), trial_(std::move(trial)) {}
+
+void Laboratory::begin(Experiment experiment) {
+    Request& request = experiment.request;
+    request.look.reset();
+    request.simulation.reset();
+    request.stop = (stop_ = {}).get_token();
+    if (trial_) trial_->give_up_when([stop = request.stop] { return stop.stop_requested(); });
+    running_ = std::async(std::launch::async, &Laboratory::carry_out, this, std::move(experiment));
+}
+
+bool Laboratory::has_ended() const {
+    return running_.valid() && running_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+std::optional<Laboratory::Result> Laboratory::take() {
+    try {
+        Result result = running_.get();
+        if (!stop_.stop_requested()) return result;
+    } catch (const Cancelled&) {
+        return std::nullopt;
+    } catch (const Trial::Abandoned&) {
+        return std::nullopt;
+    }
+    return std::nullopt;
+}
+
+Laboratory::Result Laboratory::carry_out(const Experiment& experiment) {
+    const auto& [instrument, request, moment, stage, pixel] = experiment;
+    Engine& engine = engine_ ? *engine_ : engine_.emplace(catalogue_, executor_.emplace(device_), trial_);
+    const decltype(traced_) wanted{request.serial, moment.frame};
+    if (instrument != Instrument::Footprint || std::exchange(traced_, wanted) != wanted) tracer_.reset();
+    switch (instrument) {
+        case Instrument::Timeline: return record_timeline(engine, request);
+        case Instrument::Groups: return measure_heat(engine, request, stage, moment);
+        case Instrument::Race: return race_all(engine, request);
+        case Instrument::Footprint:
+            return (tracer_ ? *tracer_ : tracer_.emplace(engine, request, moment))
+                .trace(pixel.x, pixel.y, request.stop);
+        default: return diagnose(engine, request);
+    }
+}
+
+}  // namespace cleave

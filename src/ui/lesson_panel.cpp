@@ -1,0 +1,116 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "ui/instruments.hpp"
+#include "ui/panels.hpp"
+#include "ui/prose.hpp"
+#include "ui/shortcuts.hpp"
+#include "ui/widgets.hpp"
+
+namespace cleave::ui {
+namespace {
+
+constexpr std::string_view no_winner = "a tie";
+
+void prediction_row(const State& state, std::string& prediction) {
+    Names choices = names_of(state.chain.variants, &Variant::name);
+    choices.emplace_back(no_winner);
+    ImGui::AlignTextToFramePadding();
+    text("I expect", colour::dim);
+    tooltip("The variant that you expect to be fastest");
+    for (const std::string& choice : choices) {
+        flow_on(text_width(choice) + px(16), &choice == choices.data() ? px(8) : px(4));
+        if (chip(choice, choice == prediction)) prediction = choice;
+    }
+}
+
+std::string verdict_on(const std::string& prediction, const Standings& standings) {
+    const auto& runners = standings.runners;
+    const auto chosen = std::ranges::find(runners, prediction, &Standings::Runner::variant);
+    if (chosen == runners.end())
+        return fmt::format("You expected {}. The result: {}.", prediction, standings.outcome());
+    if (chosen->verdict == "slower")
+        return fmt::format("You expected {}, which took {} as long as the fastest.", prediction,
+                           standings.placing(*chosen));
+    return fmt::format("You expected {}, and it {}.", prediction,
+                       chosen->verdict == "tie" ? "shares the lead" : "is the fastest");
+}
+
+/// What follows the text under that heading.
+void end_section(const std::string& title, const State& state, Layout& layout, Actions& actions) {
+    std::string& prediction = layout.predictions[state.pipeline];
+    if (title != "predict" && title != "race") return;
+    ImGui::Spacing();
+    if (title == "predict") prediction_row(state, prediction);
+    if (title == "race") race_tab(state, layout, actions);
+    if (title == "race" && state.studies.standings && !prediction.empty())
+        wrapped_text(verdict_on(prediction, *state.studies.standings), colour::warning);
+    ImGui::Spacing();
+}
+
+void lesson_text(const State& state, Layout& layout, Actions& actions) {
+    const Lesson& lesson = *state.chain.lesson;
+    if (!lesson.fault.empty()) return wrapped_text(lesson.fault, colour::error);
+    std::string section;
+    for (std::size_t i = 0; i < lesson.blocks.size(); ++i) {
+        const Block& block = lesson.blocks[i];
+        const UseId id(std::to_string(i));
+        if (block.kind == Block::Kind::Heading)
+            end_section(std::exchange(section, lower_case(block.text())), state, layout, actions);
+        draw_block(block);
+    }
+    end_section(section, state, layout, actions);
+}
+
+void top_row(const State& state, Layout& layout, Actions& actions) {
+    const Names& lessons = state.catalogue.lesson_names();
+    lesson_menu(state, layout, px(72), actions);
+    if (const auto place = find_name(lessons, state.pipeline)) {
+        ImGui::SameLine(0, px(4));
+        if (chip("←", false, px(28)) && *place > 0) actions.emplace_back(OpenPipeline{lessons[*place - 1]});
+        ImGui::SameLine(0, px(4));
+        if (chip("→", false, px(28)) && *place + 1 < lessons.size())
+            actions.emplace_back(OpenPipeline{lessons[*place + 1]});
+        const std::string count = fmt::format("{} of {}", *place + 1, lessons.size());
+        ImGui::SameLine();
+        ImGui::AlignTextToFramePadding();
+        text(ImGui::GetContentRegionAvail().x > px(140) ? count : "", colour::dim);
+    }
+    go_right(px(76));
+    if (chip("Controls", false, px(76))) layout.lesson_shown = false;
+    tooltip(hint(Command::Lesson));
+}
+
+}  // namespace
+
+void lesson_menu(const State& state, Layout& layout, float width, Actions& actions) {
+    if (chip("Lessons", false, width)) ImGui::OpenPopup("lessons");
+    tooltip(hint(Command::Lesson));
+    if (!ImGui::BeginPopup("lessons")) return;
+    const Names& lessons = state.catalogue.lesson_names();
+    for (std::size_t i = layout.lesson_labels.size(); i < lessons.size(); ++i)
+        layout.lesson_labels.push_back(
+            fmt::format("{}. {}", i + 1, state.catalogue.open(lessons[i]).lesson->title()));
+    for (std::size_t i = 0; i < lessons.size(); ++i) {
+        if (!menu_item(layout.lesson_labels[i], lessons[i] == state.pipeline, px(280))) continue;
+        actions.emplace_back(OpenPipeline{lessons[i]});
+        layout.lesson_shown = true;
+    }
+    ImGui::EndPopup();
+}
+
+void lesson_panel(const State& state, Layout& layout, Actions& actions) {
+    top_row(state, layout, actions);
+    variant_row(state, actions);
+    ImGui::Spacing();
+    ImGui::Separator();
+    const UseId id(state.pipeline);
+    ImGui::BeginChild("text", {0, 0}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    ImGui::Spacing();
+    lesson_text(state, layout, actions);
+    ImGui::EndChild();
+}
+
+}  // namespace cleave::ui

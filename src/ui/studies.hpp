@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+
+#include "core/instrument.hpp"
+#include "core/measurements.hpp"
+#include "pipeline/boundaries.hpp"
+
+namespace cleave::ui {
+
+/// What the instruments have found about the chain that is open.
+struct Studies {
+    std::vector<Boundary> boundaries;
+    std::vector<Diagnosis> diagnoses;
+    Timeline timeline;
+    std::optional<HeatMap> heat;
+    std::vector<Footprint> footprints;
+    std::optional<Standings> standings;  ///< with thumbnails for difference pictures
+    bool is_race_outdated = false;
+
+    std::optional<Instrument> busy;
+    std::map<Instrument, std::string> faults;  ///< why there is no result
+
+    // Of the device.
+    std::size_t max_group_size = 256;
+    Names shapes;
+};
+
+/// What the panels have open, for the instruments that measure unasked.
+struct Enquiry {
+    std::optional<Instrument> instrument;
+    std::optional<Rect> pixel;  ///< whose footprint is wanted
+};
+
+/// What a frame costs when it is cut one way.
+struct Tally {
+    int launches = 0, buffers = 0;
+    double stored_bytes = 0, moved_bytes = 0, ms = 0;
+};
+
+/// What the instruments' drawer remembers about itself.
+struct Drawer {
+    bool shown = false;
+    Instrument instrument = Instrument::Cuts;
+    std::string chain;  ///< the pipeline that all below is about
+
+    Tally tally;
+    std::optional<Tally> earlier;
+    std::string cuts;  ///< that `tally` is for
+
+    std::optional<std::size_t> launch;  ///< whose groups are drawn; nothing for the last
+    std::optional<Rect> pixel;
+    bool is_pinned = false;
+};
+
+}  // namespace cleave::ui
