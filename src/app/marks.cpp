@@ -1,6 +1,7 @@
 #include "app/marks.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "app/batch.hpp"
 #include "app/job.hpp"
@@ -30,8 +31,9 @@ std::string subject_of(const Mark::Result& result) {
 
 std::string wrong_pixel(const Mark::Result& result) {
     const Difference& d = result.difference;
-    return fmt::format("the first wrong pixel is ({}, {}) of {}, at {}: channel {} is {}, and should be {}",
-                       d.x, d.y, subject_of(result), size_of(result), d.channel, d.actual, d.expected);
+    return fmt::format(
+        "the first wrong pixel is ({}, {}) of {}, at {}: channel {} is {:.4g}, and should be {:.4g}", d.x,
+        d.y, subject_of(result), size_of(result), d.channel, d.actual, d.expected);
 }
 
 std::string times_of(const Mark& mark) {
@@ -85,7 +87,11 @@ Mark mark_file(const std::string& file, const Chain& lesson, const Options& opti
     } catch (const Error& error) {
         return {.error = error.what()};
     }
-    return mark_exercise(engine, lesson, chain, {}, options.size);
+    Mark mark = mark_exercise(engine, lesson, chain, {}, options.size);
+    if (const std::string meant = std::filesystem::path(chain.answers).stem().string();
+        !mark.passes() && !meant.empty() && lower_case(meant) != lower_case(lesson.name))
+        mark.error = fmt::format("it answers '{}', and not '{}'", meant, lesson.name);
+    return mark;
 }
 
 }  // namespace

@@ -37,13 +37,18 @@ void require_chain(const fs::path& path) {
                     fs::path(path).replace_extension(".toml").string());
 }
 
-/// In every string of the TOML that is a file's name, or that and then ":function".
-std::string with_file_renamed(std::string toml, const fs::path& from, const fs::path& to) {
-    const std::string old = from.filename().string(), quoted = toml_string(to.filename().string());
-    const std::string fresh = quoted.substr(0, quoted.size() - 1);
-    for (std::size_t at = 0; (at = toml.find('"' + old, at)) != std::string::npos; at += fresh.size())
-        toml.replace(at, old.size() + 1, fresh);
-    return toml;
+/// The text of the chain at `path`, with each "FILE.cl" or "FILE.cl:function" naming that file's copy.
+std::string with_copies(std::string chain, const std::string& path,
+                        const std::map<std::string, fs::path>& copies) {
+    const std::regex use(R"((["'])([^"'\n]{1,255}\.cl)(:\w{1,255})?\1)", std::regex::icase);
+    std::string done;
+    for (std::smatch found; std::regex_search(chain, found, use); chain = found.suffix()) {
+        const auto copy = copies.find(path_beside(path, found.str(2)));
+        done += found.prefix();
+        done +=
+            copy == copies.end() ? found.str() : toml_string(copy->second.filename().string() + found.str(3));
+    }
+    return done + chain;
 }
 
 /// A chain's text, as an answer to that lesson.
@@ -66,11 +71,8 @@ void copy_exercise(const std::string& lesson, const fs::path& path, const Catalo
             !step.stage->is_in_library())
             copies.try_emplace(step.stage->path,
                                path.parent_path() / (path.stem().string() + suffix + ".cl"));
-    std::string text = catalogue.read(exercise->starter);
-    for (const auto& [original, copy] : copies) {
-        require_new(copy);
-        text = with_file_renamed(text, original, copy);
-    }
+    for (const auto& [original, copy] : copies) require_new(copy);
+    std::string text = with_copies(catalogue.read(exercise->starter), exercise->starter, copies);
     if (is_chain_file(lesson)) {
         const std::string from_here = fs::proximate(lesson, fs::absolute(path).parent_path()).string();
         text = with_answers(text, from_here);
@@ -87,11 +89,20 @@ void copy_lesson(const std::string& wanted, const fs::path& path, const Catalogu
     const std::string& name =
         catalogue.lesson_names()[require_name(catalogue.lesson_names(), wanted, "lesson")];
     require_chain(path);
+    const std::string own = path.filename().string();
+    if (catalogue.companions_of(name).contains(own))
+        throw Error("the lesson has a file called {} of its own; choose another name", own);
     Names written = copy_companions(catalogue, name, path.string());
     // Its exercise is the copy's from now on.
-    for (const std::string& file : written)
+    for (const std::string& file : written) {
+        std::string text = read_user_text(file);
+        const std::string from = "--from ";
         if (is_chain_file(file))
-            write_file(file, with_answers(read_user_text(file), path.filename().string()));
+            text = with_answers(text, own);
+        else if (const auto at = text.find(from + name); at != std::string::npos)
+            text.replace(at + from.size(), name.size(), own);
+        write_file(file, text);
+    }
     write_file(path, catalogue.text_of(name));
     written.insert(written.begin(), path.string());
     fmt::print(stderr, "Wrote {}. Open it with `cleave {}`; each save shows in the window.\n",

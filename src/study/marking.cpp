@@ -1,7 +1,7 @@
 #include "study/marking.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "engine/comparison.hpp"
 #include "engine/test_card.hpp"
@@ -17,6 +17,7 @@ constexpr Size timed_size{960, 540};
 
 /// Gives the value to every stage that has the parameter, as learners name their stages as they like.
 void apply_to_all(Chain& chain, const std::string& setting) {
+    if (setting.find('=') == std::string::npos) throw Error("'sets' takes PARAM=VALUE, not '{}'", setting);
     const std::string parameter(trimmed(std::string_view(setting).substr(0, setting.find('='))));
     Names owners;
     for (const Step& step : chain.steps)
@@ -26,16 +27,18 @@ void apply_to_all(Chain& chain, const std::string& setting) {
     for (const std::string& owner : owners) apply_setting(chain, fmt::format("{}.{}", owner, setting));
 }
 
-/// The words and signs of a chain's own code.
-std::set<std::string> tokens_of(const Chain& chain) {
+/// The words and signs of a chain's own code, and where each first is. `__local` counts as `local`.
+std::map<std::string, std::string> tokens_of(const Chain& chain) {
     const std::string library = std::string(built_in_prefix) + "kernels/";
-    std::set<std::string> tokens;
+    std::map<std::string, std::string> tokens;
     for (const Step& step : chain.steps) {
         for (const auto& pass : step.stage->passes) {
             std::string_view before;
-            for (const Token& token : tokenize(pass->source))
-                if (std::exchange(before, token.text) != "#" && !token.file.starts_with(library))
-                    tokens.emplace(token.text);
+            for (const Token& token : tokenize(pass->source)) {
+                if (std::exchange(before, token.text) == "#" || token.file.starts_with(library)) continue;
+                tokens.emplace(token.text, token.where());
+                if (token.text.starts_with("__")) tokens.emplace(token.text.substr(2), token.where());
+            }
         }
     }
     return tokens;
@@ -49,10 +52,41 @@ int own_launches(const Plan& plan) {
     return count;
 }
 
+bool has_stage(const Plan& plan, const std::string& stage) {
+    return std::ranges::any_of(
+        plan.launches, [&](const Launch& launch) { return std::ranges::count(launch.stages, stage) > 0; });
+}
+
 bool ends_a_launch(const Plan& plan, const std::string& stage) {
     return std::ranges::any_of(plan.launches, [&](const Launch& launch) {
         return !launch.stages.empty() && launch.stages.back() == stage;
     });
+}
+
+/// What is wrong with how a chain is built, whatever its pictures.
+Names faults_of(const Chain& chain, const Plan& plan, const Exercise& exercise, const Plan& model) {
+    Names faults;
+    if (std::ranges::count(plan.launches, Launch::Kind::Host, &Launch::kind) > 0)
+        faults.emplace_back("it uses a host function, and the exercise is to write kernels");
+    const int launches = own_launches(plan);
+    if (const auto [least, most] = exercise.launches.value_or(std::pair{launches, launches});
+        launches < least || launches > most)
+        faults.push_back(
+            fmt::format("it takes {} launch{}, and should take {}", launches, launches == 1 ? "" : "es",
+                        least == most ? std::to_string(least) : fmt::format("{} to {}", least, most)));
+    for (const std::string& stage : exercise.checkpoints) {
+        if (!has_stage(plan, stage))
+            faults.push_back(fmt::format("its picture should come by way of a stage named '{}'", stage));
+        else if (ends_a_launch(model, stage) && !ends_a_launch(plan, stage))
+            faults.push_back(fmt::format("there should be a cut after '{}'", stage));
+    }
+    const auto tokens = tokens_of(chain);
+    for (const std::string& word : exercise.needs)
+        if (!tokens.contains(word)) faults.push_back(fmt::format("it should use `{}`", word));
+    for (const std::string& word : exercise.avoids)
+        if (const auto use = tokens.find(word); use != tokens.end())
+            faults.push_back(fmt::format("it should do without the `{}` at {}", word, use->second));
+    return faults;
 }
 
 std::string shape_of(const Image& image) {
@@ -70,16 +104,17 @@ public:
           variant_(variant) {}
 
     Mark mark(std::span<const Size> sizes) {
-        const Plan model = engine_.prepare(requests(sizes[0]).first)->run.plan();
+        const Plan model = model_plan(sizes[0]);
         mark_.answer_launches = own_launches(model);
         try {
             const auto prepared = engine_.prepare(requests(sizes[0]).second);
+            const Plan& plan = prepared->run.plan();
             mark_.warnings = prepared->warnings;
-            mark_launches(prepared->run.plan());
-            mark_words();
+            mark_.launches = own_launches(plan);
+            mark_.faults = faults_of(submission_, plan, exercise_, model);
             const auto odd_sizes = sizes.size() == 1 ? sizes : sizes.subspan(1, 2);
             for (const std::string& stage : exercise_.checkpoints)
-                mark_checkpoint(stage, prepared->run.plan(), model, odd_sizes[0]);
+                if (has_stage(plan, stage)) compare(odd_sizes[0], "", stage);
             for (const Size size : sizes) compare(size, "", "");
             for (const std::string& setting : exercise_.sets)
                 for (const Size size : odd_sizes) compare(size, setting, "");
@@ -104,34 +139,19 @@ private:
         return {model, own};
     }
 
-    void mark_launches(const Plan& plan) {
-        mark_.launches = own_launches(plan);
-        if (std::ranges::count(plan.launches, Launch::Kind::Host, &Launch::kind) > 0)
-            mark_.faults.emplace_back("it uses a host function, and the exercise is to write kernels");
-        const auto [least, most] = exercise_.launches.value_or(std::pair{mark_.launches, mark_.launches});
-        if (mark_.launches >= least && mark_.launches <= most) return;
-        mark_.faults.push_back(fmt::format(
-            "it takes {} launch{}, and should take {}", mark_.launches, mark_.launches == 1 ? "" : "es",
-            least == most ? std::to_string(least) : fmt::format("{} to {}", least, most)));
-    }
-
-    void mark_words() {
-        const std::set<std::string> tokens = tokens_of(submission_);
-        for (const std::string& word : exercise_.needs)
-            if (!tokens.contains(word)) mark_.faults.push_back(fmt::format("it should use `{}`", word));
-        for (const std::string& word : exercise_.avoids)
-            if (tokens.contains(word)) mark_.faults.push_back(fmt::format("it should do without `{}`", word));
-    }
-
-    void mark_checkpoint(const std::string& stage, const Plan& plan, const Plan& model, Size size) {
-        const auto has_it = [&](const Launch& launch) {
-            return std::ranges::count(launch.stages, stage) > 0;
-        };
-        if (std::ranges::none_of(plan.launches, has_it))
-            return mark_.faults.push_back(fmt::format("it should have a stage named '{}'", stage));
-        if (ends_a_launch(model, stage) && !ends_a_launch(plan, stage))
-            mark_.faults.push_back(fmt::format("there should be a cut after '{}'", stage));
-        compare(size, "", stage);
+    /// A model answer that breaks the exercise's own rules is the teacher's mistake, and no learner's.
+    Plan model_plan(Size size) const {
+        Plan plan = engine_.prepare(requests(size).first)->run.plan();
+        try {
+            if (const Names faults = faults_of(answer_, plan, exercise_, plan); !faults.empty())
+                throw Error("{}", faults[0]);
+            Chain scratch = answer_;
+            for (const std::string& setting : exercise_.sets) apply_to_all(scratch, setting);
+        } catch (const Error& error) {
+            throw Error("{}: the model answer does not fit its [exercise]: {}", exercise_.answer,
+                        error.what());
+        }
+        return plan;
     }
 
     void compare(Size size, const std::string& setting, const std::string& stage) {

@@ -1,7 +1,9 @@
 """What the lessons' tests share."""
 
 import re
+import shutil
 import tomllib
+from pathlib import Path
 
 from support.program import ROOT
 
@@ -25,3 +27,23 @@ def blocks_of(text, *languages):
     """The bodies of the fenced blocks in those languages."""
     blocks = re.findall(r"^```(\w*)\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
     return [body for language, body in blocks if language in languages]
+
+
+def edit(path, *changes):
+    """Makes each (old, new) change, wherever `old` is."""
+    text = Path(path).read_text()
+    for old, new in changes:
+        assert old in text, f"{path} has no {old!r}"
+        text = text.replace(old, new)
+    Path(path).write_text(text)
+
+
+def hand_in(name, stem="mine", kernel=(), chain=()):
+    """A lesson's model answer as a learner's two files, with changes to each."""
+    toml, cl = Path(f"{stem}.toml"), Path(f"{stem}.cl")
+    toml.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(FOLDERS[name] / "answer.toml", toml)
+    shutil.copy(FOLDERS[name] / "answer.cl", cl)
+    edit(toml, ("answer.cl", cl.name), *chain)
+    edit(cl, *kernel)
+    return str(toml)

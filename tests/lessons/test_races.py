@@ -1,0 +1,120 @@
+"""Each lesson's variants draw one picture, and race as its text says. Who wins is never asserted."""
+
+import numpy as np
+import pytest
+from lessons.rig import NAMES, chain_of, variants_of
+
+SMALL = ["--size", "33x7"]  # the last of check's sizes, so the driver has built its kernels
+
+# Each variant's launches, as the text counts them. 0 is C++ alone.
+LAUNCHES = {
+    "loop": [0, 1, 1, 1],
+    "three": [5, 3],
+    "cuts": [3, 2, 2, 1],
+    "borders": [1, 1, 2, 2, 2],
+    "divergence": [1, 1, 3, 1],
+    "unrolling": [1, 1, 1, 1, 1],
+    "order": [4, 4, 6],
+    "transpose": [1, 1, 1],
+    "separable": [3, 4, 4, 5],
+    "transfers": [0, 1, 1, 4],
+    "speedup": [0, 0, 1, 1],
+}
+
+
+def agreeing(race):
+    return [result["variant"] for result in race["results"] if result["agrees"]]
+
+
+def test_there_are_eleven_in_order(cleave):
+    assert [lesson["name"] for lesson in cleave.json("list")["lessons"]] == NAMES == list(LAUNCHES)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_its_variants_agree(cleave, name):
+    report = cleave.json("check", name)
+    assert report["ok"] and not report["warnings"]
+    assert [result["variant"] for result in report["results"]] == 3 * variants_of(name)[1:]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_it_races(cleave, name):
+    race = cleave.json("race", name, *SMALL)
+    assert agreeing(race) == variants_of(name)
+    assert [result["launches"] for result in race["results"]] == LAUNCHES[name]
+    assert [result["runs_on"] == "host" for result in race["results"]] == [n == 0 for n in LAUNCHES[name]]
+    assert race.get("note") == chain_of(name)["lesson"].get("on_cpu")
+
+
+@pytest.mark.parametrize(
+    ("name", "setting"),
+    [
+        ("cuts", "terms=1"),
+        ("cuts", "terms=32"),
+        ("borders", "radius=12"),
+        ("divergence", "rounds=256"),
+        ("order", "passes=1"),
+        ("order", "passes=16"),
+        ("separable", "radius=16"),
+        ("transfers", "steps=256"),
+        ("speedup", "radius=12"),
+    ],
+)
+def test_they_still_agree_at_the_settings_that_the_text_suggests(cleave, name, setting):
+    assert cleave.json("check", name, "--set", setting, *SMALL)["ok"]
+
+
+def test_a_constant_does_not_follow_the_slider(cleave):
+    assert agreeing(cleave.json("race", "unrolling", "--set", "terms=7", *SMALL)) == ["argument", "by-fours"]
+
+
+def test_the_hasty_kernel_loses_its_data_race(cleave):
+    assert agreeing(cleave.json("race", "three", "--set", "hasty=on")) == ["three"]
+
+
+def shifted_mean(picture, offsets):
+    """The mean of the picture's pixels at those offsets, with the edge repeated."""
+    height, width, _ = picture.shape
+    rows, columns = np.indices((height, width))
+    reads = [picture[(rows + dy).clip(0, height - 1), (columns + dx).clip(0, width - 1)] for dx, dy in offsets]
+    return np.mean(reads, axis=0)
+
+
+def square(radius):
+    return [(dx, dy) for dx in range(-radius, radius + 1) for dy in range(-radius, radius + 1)]
+
+
+def vignette(picture):
+    height, width, _ = picture.shape
+    v, u = (np.indices((height, width)) + 0.5) / [[[height]], [[width]]] - 0.5
+    return picture / (1 + 3 * (u * u + v * v))[..., None] ** 2
+
+
+def contrast(picture):
+    for _ in range(4):
+        picture = picture + 0.5 * picture * (1 - picture) * (2 * picture - 1)
+    return picture
+
+
+def disc(picture):
+    offsets = [(dx, dy) for dx, dy in square(3) if dx * dx + dy * dy <= 9]
+    assert len(offsets) == 29  # as the text says
+    return shifted_mean(picture, offsets)
+
+
+@pytest.mark.parametrize(
+    ("name", "variant", "definition"),
+    [
+        ("loop", "host", vignette),
+        ("borders", "host-border", lambda picture: shifted_mean(picture, square(2))),
+        ("transfers", "host", contrast),
+        ("speedup", "naive-host", disc),
+        ("speedup", "tuned-host", disc),
+    ],
+)
+def test_the_host_computes_what_the_text_describes(cleave, name, variant, definition):
+    picture = np.random.default_rng(1).random((37, 53, 4), dtype=np.float32)
+    picture[..., 3] = 1
+    np.save("in.npy", picture)
+    actual = cleave.render(name, "--variant", variant, "-i", "in.npy")
+    np.testing.assert_allclose(actual[..., :3], definition(picture[..., :3]), atol=1e-5)
