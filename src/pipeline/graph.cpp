@@ -176,16 +176,19 @@ Graph make_graph(const Chain& given, std::span<const InputShape> inputs, const S
         builder.add_step(step, name);
     };
     // A filter has no say in its size, so an exact size is met by resampling what it is given.
-    const bool sets_own_size =
-        std::ranges::any_of(chain.steps, [](const Step& step) { return step.size.has_value(); });
+    // A lesson's variants must all start from one picture, whichever of them size their own stages.
+    const bool sizes_inputs = chain.sample || std::ranges::none_of(chain.steps, [](const Step& step) {
+                                  return step.size.has_value();
+                              });
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         builder.add_input(i, inputs[i]);
-        if (is_filter && !sets_own_size && sizing.exact && inputs[i].size != output) resize(input_name(i));
+        if (is_filter && sizes_inputs && sizing.exact && inputs[i].size != output) resize(input_name(i));
     }
     for (const Step& step : chain.steps) builder.add_step(step, step.name);
     for (const Step& step : chain.steps)
         if (!step.recurrence.next.empty()) builder.close_loop(step);
-    if (is_filter && sizing.exact && builder.graph.back().size != output) resize(chain.steps.back().name);
+    if (is_filter && (!chain.sample || inputs.empty()) && sizing.exact && builder.graph.back().size != output)
+        resize(chain.steps.back().name);
     return std::move(builder.graph);
 }
 
