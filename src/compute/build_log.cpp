@@ -30,6 +30,8 @@ BuildLog read_build_log(const std::string& log, const std::string& origin) {
         if (!kind_first && !std::regex_match(line, parts, clang)) continue;
         const std::string kind = parts.str(kind_first ? 1 : 2), place = parts.str(kind_first ? 2 : 1);
         const std::string text = std::regex_replace(parts.str(3), renaming, "");
+        if (text.ends_with("changes the ABI"))
+            continue;  // of the engine's lanes, on a CPU with narrower vectors
         if (origin.empty() || !(place.starts_with(built_in_prefix) || place.starts_with("<generated>")))
             add(kind == "error" ? result.errors : result.warnings,
                 fmt::format("{}: {}: {}", place, kind, text));
