@@ -38,7 +38,7 @@ std::string wrong_pixel(const Mark::Result& result) {
 
 std::string times_of(const Mark& mark) {
     return fmt::format("{} a frame, and the model answer {}{}", format_duration(*mark.ms),
-                       format_duration(*mark.answer_ms), mark.is_tie ? ": a tie" : "");
+                       format_duration(*mark.answer_ms), mark.is_tie ? ": a tie, within the noise" : "");
 }
 
 std::string first_reason(const Mark& mark) {

@@ -1,6 +1,7 @@
 #include "study/marking.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "engine/comparison.hpp"
@@ -14,6 +15,7 @@ namespace {
 /// Round, odd, smaller than most work-groups, and the least.
 constexpr std::array<Size, 4> marked_sizes{{{640, 360}, {517, 301}, {33, 7}, {1, 1}}};
 constexpr Size timed_size{960, 540};
+constexpr double slow_ms = 200;  // a frame this long, and far behind, needs no second opinion
 
 /// Gives the value to every stage that has the parameter, as learners name their stages as they like.
 void apply_to_all(Chain& chain, const std::string& setting) {
@@ -52,6 +54,16 @@ int own_launches(const Plan& plan) {
     return count;
 }
 
+/// A stage with two pictures and no `inputs` takes "input2" for its second.
+void require_no_more_inputs(const Chain& chain, std::size_t count) {
+    for (const Step& step : with_inputs(chain, count).steps)
+        for (const std::string& input : step.inputs)
+            if (const auto index = input_index(input); index && *index >= count)
+                throw Error(
+                    "'{}' reads \"{}\", which the exercise does not have; list its pictures in `inputs`",
+                    step.name, input);
+}
+
 bool has_stage(const Plan& plan, const std::string& stage) {
     return std::ranges::any_of(
         plan.launches, [&](const Launch& launch) { return std::ranges::count(launch.stages, stage) > 0; });
@@ -63,9 +75,7 @@ bool ends_a_launch(const Plan& plan, const std::string& stage) {
     });
 }
 
-/// What is wrong with how a chain is built, whatever its pictures.
-Names faults_of(const Chain& chain, const Plan& plan, const Exercise& exercise, const Plan& model) {
-    Names faults;
+void add_launch_faults(Names& faults, const Plan& plan, const Exercise& exercise, const Plan& model) {
     if (std::ranges::count(plan.launches, Launch::Kind::Host, &Launch::kind) > 0)
         faults.emplace_back("it uses a host function, and the exercise is to write kernels");
     const int launches = own_launches(plan);
@@ -76,10 +86,14 @@ Names faults_of(const Chain& chain, const Plan& plan, const Exercise& exercise, 
                         least == most ? std::to_string(least) : fmt::format("{} to {}", least, most)));
     for (const std::string& stage : exercise.checkpoints) {
         if (!has_stage(plan, stage))
-            faults.push_back(fmt::format("its picture should come by way of a stage named '{}'", stage));
+            faults.push_back(fmt::format("it should use a stage named '{}'", stage));
         else if (ends_a_launch(model, stage) && !ends_a_launch(plan, stage))
             faults.push_back(fmt::format("there should be a cut after '{}'", stage));
     }
+}
+
+Names word_faults(const Chain& chain, const Exercise& exercise) {
+    Names faults;
     const auto tokens = tokens_of(chain);
     for (const std::string& word : exercise.needs)
         if (!tokens.contains(word)) faults.push_back(fmt::format("it should use `{}`", word));
@@ -106,12 +120,14 @@ public:
     Mark mark(std::span<const Size> sizes) {
         const Plan model = model_plan(sizes[0]);
         mark_.answer_launches = own_launches(model);
+        mark_.faults = word_faults(submission_, exercise_);
         try {
+            require_no_more_inputs(submission_, answer_.inputs_needed());
             const auto prepared = engine_.prepare(requests(sizes[0]).second);
             const Plan& plan = prepared->run.plan();
             mark_.warnings = prepared->warnings;
             mark_.launches = own_launches(plan);
-            mark_.faults = faults_of(submission_, plan, exercise_, model);
+            add_launch_faults(mark_.faults, plan, exercise_, model);
             const auto odd_sizes = sizes.size() == 1 ? sizes : sizes.subspan(1, 2);
             for (const std::string& stage : exercise_.checkpoints)
                 if (has_stage(plan, stage)) compare(odd_sizes[0], "", stage);
@@ -143,8 +159,9 @@ private:
     Plan model_plan(Size size) const {
         Plan plan = engine_.prepare(requests(size).first)->run.plan();
         try {
-            if (const Names faults = faults_of(answer_, plan, exercise_, plan); !faults.empty())
-                throw Error("{}", faults[0]);
+            Names faults = word_faults(answer_, exercise_);
+            add_launch_faults(faults, plan, exercise_, plan);
+            if (!faults.empty()) throw Error("{}", faults[0]);
             Chain scratch = answer_;
             for (const std::string& setting : exercise_.sets) apply_to_all(scratch, setting);
         } catch (const Error& error) {
@@ -154,12 +171,18 @@ private:
         return plan;
     }
 
+    /// The usual trial spares what looks slow, and one such answer could hold up a whole class's marks.
+    void try_in_full(const Request& own, const std::string& setting) {
+        engine_.try_extreme({own, setting.empty() ? "its usual values" : setting}, HUGE_VAL);
+    }
+
     void compare(Size size, const std::string& setting, const std::string& stage) {
         auto [model, own] = requests(size);
         for (Request* request : {&model, &own}) {
             request->stage = stage;
             if (!setting.empty()) apply_to_all(request->chain, setting);
         }
+        try_in_full(own, setting);
         const auto draw = [&](const Request& request) { return checked_picture(request, engine_); };
         const Image expected = draw(model), actual = draw(own);
         if (shape_of(actual) != shape_of(expected))
@@ -174,10 +197,16 @@ private:
 
     void time(Size size) {
         const auto [model, own] = requests(size);
+        try_in_full(own, "");
         const auto timer = [&](const Request& request) {
             return frame_timer(engine_.prepare(request), engine_.executor());
         };
-        const auto rounds = take_turns(std::array{timer(own), timer(model)}, 0);
+        const std::array timers{timer(own), timer(model)};
+        for (const Timer& each : timers) each();  // the driver may compile at a first launch
+        mark_.ms = timers[0]();
+        mark_.answer_ms = timers[1]();
+        if (*mark_.ms > slow_ms && *mark_.ms > 3 * *mark_.answer_ms) return;
+        const auto rounds = take_turns(timers, 0);
         mark_.ms = quantile(rounds[0], 0.5);
         mark_.answer_ms = quantile(rounds[1], 0.5);
         mark_.is_tie = is_tie(rounds[0], rounds[1]) && is_tie(rounds[1], rounds[0]);

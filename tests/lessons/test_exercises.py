@@ -7,21 +7,21 @@ import pytest
 from lessons.rig import NAMES, chain_of, edit, hand_in
 
 SMALL = ["--size", "33x7"]  # one of the marked sizes, so the driver has built the model's kernels
-BY_WAY_OF = "its picture should come by way of a stage named '{}'"
+LACKS = "it should use a stage named '{}'"
 
 # What each starter has still to do. A first wrong pixel is "pixels of" its stage or setting.
 STARTERS = {
     "loop": ["it should do without the `for` at mine.cl:7"],
-    "three": ["it takes 1 launch, and should take 3", *map(BY_WAY_OF.format, ["interpolate", "colour"])],
-    "cuts": ["it takes 1 launch, and should take 2", BY_WAY_OF.format("ripple")],
-    "borders": ["it takes 1 launch, and should take 2", BY_WAY_OF.format("pad")],
+    "three": ["it takes 1 launch, and should take 3", *map(LACKS.format, ["interpolate", "colour"])],
+    "cuts": ["it takes 1 launch, and should take 2", LACKS.format("ripple")],
+    "borders": ["it takes 1 launch, and should take 2", LACKS.format("pad")],
     "divergence": ["it should use `select`", "it should do without the `if` at mine.cl:10"],
     "unrolling": ["pixels of taps=1"],
     "order": ["pixels of planes"],
     "transpose": ["it should use `local`", "it should use `barrier`"],
-    "separable": ["it takes 1 launch, and should take 2", BY_WAY_OF.format("across")],
+    "separable": ["it takes 1 launch, and should take 2", LACKS.format("across")],
     "transfers": ["it takes 16 launches, and should take 1"],
-    "speedup": ["it takes 1 launch, and should take 3 to 4", *map(BY_WAY_OF.format, ["bright", "across"])],
+    "speedup": ["it takes 1 launch, and should take 3 to 4", *map(LACKS.format, ["bright", "across"])],
 }
 
 # Changes to the model answer's kernels and to its chain, and what they earn.
@@ -33,7 +33,7 @@ MISTAKES = {
     "divergence": ([("f, 4.0f * v, v", "4.0f * v, f, v")], [], ["pixels of the picture"]),
     "unrolling": ([("for (; i < taps; ++i)", "if (i < taps)")], [], ["pixels of taps=6"]),
     "order": ([("in[2 * plane + p]", "in[3 * p + 2]")], [], ["pixels of the picture"]),
-    "transpose": ([("y + i < h && x + j < w", "x + i < w && y + j < h")], [], ["pixels of the picture"]),
+    "transpose": ([("= tile[i][j]", "= tile[j][i]")], [], ["pixels of the picture"]),
     "separable": ([("tent(dx, radius)", "tent(dx, 4)")], [], ["pixels of radius=0"]),
     "transfers": ([("i < steps", "i < 16")], [], ["pixels of steps=1"]),
     "speedup": ([], [('"across", "input"', '"across", "bright"')], ["pixels of the picture"]),
@@ -78,7 +78,11 @@ def test_a_typical_wrong_answer_fails(cleave, name):
     [
         ("cuts", ('fuse = [["relief", "copper"]]', ""), "it takes 3 launches, and should take 2"),
         ("cuts", ('["relief"', '["ripple", "relief"'), "it takes 1 launch, and should take 2"),
-        ("three", (':average"', ':average"\n[[stage]]\nuse = "copy"'), "it takes 4 launches, and should take 3"),
+        (
+            "three",
+            (':average"', ':average"\n[[stage]]\nuse = "copy"'),
+            "it takes 4 launches, and should take 3",
+        ),
         ("separable", ('radius" }', 'radius" }\n[[stage]]\nuse = "copy"'), "it takes 3 launches, and should"),
     ],
 )
@@ -96,15 +100,25 @@ def test_the_first_wrong_pixel_comes_with_both_values(cleave):
     pixel = cleave.json("check", answer, *SMALL, status=1)["results"][0]["pixel"]
     assert pixel == {"x": 5, "y": 3, "channel": 1, "actual": 8, "expected": pytest.approx(right)}
     said = cleave.run("check", answer, *SMALL, status=1).stdout
-    values = re.search(r"first wrong pixel is \(5, 3\) .* 33x7: channel 1 is (\S+), and should be (\S+)", said)
+    values = re.search(
+        r"first wrong pixel is \(5, 3\) .* 33x7: channel 1 is (\S+), and should be (\S+)", said
+    )
     assert [float(value) for value in values.groups()] == pytest.approx([8, right], rel=1e-3)
     assert "a frame" not in said
 
 
 def test_an_answer_that_is_right_only_at_round_sizes_fails(cleave):
-    answer = hand_in("transpose", kernel=MISTAKES["transpose"][0])
-    results = cleave.json("check", answer, status=1)["results"]
-    assert [result["ok"] for result in results[:2]] == [True, False]
+    answer = hand_in("transpose", kernel=[("y + i < h && x + j < w", "x + i < w && y + j < h")])
+    mark = cleave.json("check", answer, status=1)
+    assert [(result["size"], result["ok"]) for result in mark["results"]] == [([640, 360], True)]
+    assert "'turn' crashed when it was tried at 301x517" in mark["error"]
+
+
+def test_an_answer_that_takes_hours_is_stopped_and_told_why(cleave):
+    cleave.run("new", "mine.toml", "--from", "loop")
+    edit("mine.toml", ("work_size = [1, 1]", ""))  # so every work-item runs both loops
+    mark = cleave.json("check", "mine.toml", "--size", "1920x1080", status=1)
+    assert "was still running" in mark["error"] and mark["faults"] == STARTERS["loop"]
 
 
 def test_words_count_in_code_alone_and_in_either_spelling(cleave):
@@ -118,6 +132,11 @@ def test_a_buffer_of_the_wrong_size_is_named(cleave):
     answer = hand_in("order", chain=[("3 * input_height", "4 * input_height"), ("/ 3", "/ 4")])
     error = cleave.json("check", answer, *SMALL, status=1)["error"]
     assert error == "the picture of 'planes' is 33x28 in one channel, and should be 33x21 in one channel"
+
+
+def test_a_stage_with_two_pictures_is_told_to_name_them(cleave):
+    answer = hand_in("speedup", chain=[('inputs = ["across", "input"]', "")])
+    assert "list its pictures in `inputs`" in cleave.error("check", answer, *SMALL)
 
 
 def test_an_answer_cannot_choose_its_own_test(cleave):

@@ -68,7 +68,8 @@ def test_a_copied_lesson_is_its_own(cleave):
     Path("course").mkdir()
     cleave.run("new", "course/ours.toml", "--lesson", "cuts")
     assert "cleave new mine.toml --from ours.toml\n" in Path("course/cuts.md").read_text()
-    assert cleave.json("check", "course/ours.toml", *SMALL)["ok"]
+    report = cleave.json("check", "course/ours.toml", *SMALL)
+    assert report["ok"] and not report["warnings"]
     assert cleave.json("check", "course/answer.toml", *SMALL)["lesson"] == "ours"
 
     edit("course/ours.toml", ("launches = 2", "launches = [2, 5]"))

@@ -49,8 +49,8 @@ def test_it_races(cleave, name):
 @pytest.mark.parametrize(
     ("name", "setting"),
     [
-        ("cuts", "terms=1"),
-        ("cuts", "terms=32"),
+        ("cuts", "terms=0"),
+        ("cuts", "terms=16"),
         ("borders", "radius=12"),
         ("divergence", "rounds=256"),
         ("order", "passes=1"),
@@ -62,6 +62,13 @@ def test_it_races(cleave, name):
 )
 def test_they_still_agree_at_the_settings_that_the_text_suggests(cleave, name, setting):
     assert cleave.json("check", name, "--set", setting, *SMALL)["ok"]
+
+
+def test_a_size_is_the_inputs_so_that_all_variants_start_alike(cleave):
+    picture = np.random.default_rng(1).random((37, 53, 4), dtype=np.float32)
+    np.save("in.npy", picture)
+    assert cleave.json("check", "borders", "-i", "in.npy", *SMALL)["ok"]
+    assert cleave.json("race", "transpose", *SMALL)["size"] == [7, 33]
 
 
 def test_a_constant_does_not_follow_the_slider(cleave):
@@ -76,7 +83,9 @@ def shifted_mean(picture, offsets):
     """The mean of the picture's pixels at those offsets, with the edge repeated."""
     height, width, _ = picture.shape
     rows, columns = np.indices((height, width))
-    reads = [picture[(rows + dy).clip(0, height - 1), (columns + dx).clip(0, width - 1)] for dx, dy in offsets]
+    reads = [
+        picture[(rows + dy).clip(0, height - 1), (columns + dx).clip(0, width - 1)] for dx, dy in offsets
+    ]
     return np.mean(reads, axis=0)
 
 

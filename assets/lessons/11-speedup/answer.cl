@@ -4,7 +4,7 @@ kernel void bright(global const float4* in,
     global float4* out, int width
 ) {
     const int x = get_global_id(0), y = get_global_id(1);
-    const float4 c = fmax(in[y * width + x], 0.0f);
+    const float4 c = in[y * width + x];
     const float4 light = (c * c) * (c * c);
     out[y * width + x] = (float4)(light.xyz, 0.0f);
 }

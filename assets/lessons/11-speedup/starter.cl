@@ -2,7 +2,7 @@
 
 // What glows: the light parts, and more so the lightest.
 float4 bright_of(float4 c) {
-    const float4 light = pow(fmax(c, 0.0f), 4.0f);
+    const float4 light = (c * c) * (c * c);
     return (float4)(light.xyz, 0.0f);
 }
 
