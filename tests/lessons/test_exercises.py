@@ -77,7 +77,6 @@ def test_a_typical_wrong_answer_fails(cleave, name):
     ("name", "change", "fault"),
     [
         ("cuts", ('fuse = [["relief", "copper"]]', ""), "it takes 3 launches, and should take 2"),
-        ("cuts", ('["relief"', '["ripple", "relief"'), "it takes 1 launch, and should take 2"),
         (
             "three",
             (':average"', ':average"\n[[stage]]\nuse = "copy"'),

@@ -40,9 +40,9 @@ kernel void tiled(global const float* in,
     through_tile(in, in_width, in_height, out, tile, 32);
 }
 
-//@ skewed.clear = false
-//@ skewed.group_size = [32, 8]
-kernel void skewed(global const float* in,
+//@ padded.clear = false
+//@ padded.group_size = [32, 8]
+kernel void padded(global const float* in,
     int in_width, int in_height, global float* out
 ) {
     local float tile[32 * 33];
