@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from lessons.rig import edit
 
@@ -128,3 +129,40 @@ def test_a_host_function_refuses_what_it_cannot_do(cleave, old, new, message):
     cleave.run("new", "ours.toml", "--lesson", "loop")
     edit("ours.toml", (old, new))
     assert message in cleave.error("render", "ours.toml", "-o", "out.png")
+
+
+HOST_IN_THE_MIDDLE = """format = 1
+sample = [33, 7]
+[[stage]]
+use = "transfers.cl:one_step"
+repeat = "steps"
+[[stage]]
+name = "first"
+use = "transfers.cl:all_steps"
+host = "contrast"
+[[stage]]
+name = "second"
+use = "transfers.cl:all_steps"
+host = "contrast"
+[[stage]]
+name = "again"
+use = "transfers.cl:one_step"
+repeat = "steps"
+[[stage]]
+use = "blend"
+inputs = ["again", "first"]
+[[variant]]
+name = "resident"
+[[variant]]
+name = "round-trip"
+transfers = true
+"""
+
+
+def test_host_functions_work_between_kernels_and_loops(cleave):
+    cleave.run("new", "ours.toml", "--lesson", "transfers")
+    Path("mixed.toml").write_text(HOST_IN_THE_MIDDLE)
+    Path("kernels.toml").write_text(HOST_IN_THE_MIDDLE.replace('host = "contrast"', ""))
+    expected = cleave.render("kernels.toml")
+    for variant in ["resident", "round-trip"]:
+        np.testing.assert_allclose(cleave.render("mixed.toml", "--variant", variant), expected, atol=1e-4)
