@@ -132,7 +132,7 @@ void Instruments::begin(Experiment experiment) {
 
 void Instruments::take(Laboratory::Result result) {
     std::visit(Overloaded{[&](std::vector<Diagnosis>& found) { studies_.diagnoses = std::move(found); },
-                          [&](Timeline& found) { studies_.timeline = std::move(found); },
+                          [&](Passages& found) { studies_.timeline = std::move(found); },
                           [&](HeatMap& found) { studies_.heat = std::move(found); },
                           [&](std::vector<Footprint>& found) { studies_.footprints = std::move(found); },
                           [&](Standings& found) { studies_.standings = std::move(found); }},

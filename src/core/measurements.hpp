@@ -36,7 +36,7 @@ struct Passage {
     Names stages;
     double queued = 0, submitted = 0, started = 0, ended = 0;
 };
-using Timeline = std::vector<Passage>;
+using Passages = std::vector<Passage>;
 
 /// One launch, timed a tile at a time.
 struct HeatMap {

@@ -25,7 +25,14 @@ Overlay::~Overlay() {
 }
 
 void Overlay::reload_fonts() {
+#if IMGUI_VERSION_NUM < 18900
+    // This version goes on assuming its buffers' old sizes if they are made again, and so draws nothing.
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+#else
     ImGui_ImplOpenGL3_DestroyDeviceObjects();  // the next frame makes them again
+#endif
 }
 
 void Overlay::begin([[maybe_unused]] const WindowEvents& events) {

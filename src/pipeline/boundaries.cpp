@@ -46,16 +46,20 @@ std::vector<Boundary> boundaries_of(const Chain& chain, const Graph& graph, cons
     for (std::size_t i = 0; i < boundaries.size(); ++i) {
         Boundary& boundary = boundaries[i];
         if (boundary.is_fused) continue;
+        const std::string refusal =
+            fmt::format("cannot fuse '{}' with '{}': ", boundary.before, boundary.after);
         if (!has_step(chain, boundary.before) || !has_step(chain, boundary.after)) {
-            boundary.obstacle = "the resizing comes from --size, and is no part of the chain";
+            boundary.obstacle = refusal + "the resizing comes from --size, and is no part of the chain";
             continue;
         }
         try {
             if (!joints_of(phases, flipped(boundaries, i, chain, variant), options, catalogue)
                      .contains({boundary.before, boundary.after}))
-                boundary.obstacle = "they run at different times: at the start, in a step, or to draw";
+                boundary.obstacle =
+                    refusal + "they run at different times: at the start, in a step, or to draw";
         } catch (const Error& error) {
-            boundary.obstacle = error.what();
+            const std::string reason = error.what();
+            boundary.obstacle = reason.starts_with("cannot fuse") ? reason : refusal + reason;
         }
     }
     return boundaries;

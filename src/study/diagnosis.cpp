@@ -87,9 +87,9 @@ void give_verdict(Diagnosis& d) {
                         fmt::format("Each pixel is {:.1f}× cheaper when the picture fits the cache, so it "
                                     "waits for memory. Look at the order of its reads and writes.",
                                     *d.cached_speedup));
-    conclude("arithmetic", fmt::format("It takes {:.3g}× as long as copying its bytes. The rest is "
+    conclude("arithmetic", fmt::format("It takes {:.{}f}× as long as copying its bytes. The rest is "
                                        "arithmetic, or repeated or scattered reads.",
-                                       d.ms / d.copy_ms));
+                                       d.ms / d.copy_ms, d.ms < 10 * d.copy_ms ? 1 : 0));
 }
 
 std::vector<Diagnosis> diagnose(Engine& engine, Request request) {

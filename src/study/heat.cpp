@@ -62,7 +62,7 @@ HeatMap measure_heat(Engine& engine, Request request, const std::string& stage, 
     run.finish();
 
     const std::size_t index = launch_of(run.plan(), stage);
-    const Extent tile = tile_for(launch()), items = launch().items;
+    const Extent tile = tile_for(launch()), wanted = launch().grouping.wanted;
     heat.picture = launch().grouping.picture;
     heat.tile = {static_cast<int>(tile[0]), static_cast<int>(tile[1])};
     heat.tiles = {(heat.picture.width - 1) / heat.tile.width + 1,
@@ -73,8 +73,11 @@ HeatMap measure_heat(Engine& engine, Request request, const std::string& stage, 
         for (std::size_t i = 0; i < heat.ms.size(); ++i) {
             if (request.stop.stop_requested()) throw Cancelled{};
             // Those at the edges move inwards, so that all have as many work-items.
-            const Extent offset{std::min(i % heat.tiles.width * tile[0], items[0] - tile[0]),
-                                std::min(i / heat.tiles.width * tile[1], items[1] - tile[1])};
+            const Extent offset{
+                std::min(i % heat.tiles.width * tile[0], wanted[0] - std::min(wanted[0], tile[0])),
+                std::min(i / heat.tiles.width * tile[1], wanted[1] - std::min(wanted[1], tile[1]))};
+            run.launch_part(index, moment,
+                            {offset, tile});  // or the first of a row would pay to fill the cache
             const cl::Event event = run.launch_part(index, moment, {offset, tile});
             event.wait();
             heat.ms[i] = std::min(heat.ms[i], device_ms(event));  // noise only ever adds

@@ -20,7 +20,7 @@ struct Experiment {
 /// waits for it nor has its buffers touched.
 class Laboratory {
 public:
-    using Result = std::variant<std::vector<Diagnosis>, Timeline, HeatMap, std::vector<Footprint>, Standings>;
+    using Result = std::variant<std::vector<Diagnosis>, Passages, HeatMap, std::vector<Footprint>, Standings>;
 
     Laboratory(const Catalogue& catalogue, Device device, std::shared_ptr<Trial> trial);
     ~Laboratory() { cancel(); }

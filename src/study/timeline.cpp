@@ -28,7 +28,7 @@ std::array<cl_ulong, 4> stamps_of(const cl::Event& event) {
 
 // OpenCL 1.2 does not relate the device's clock to the host's. But each command was queued before the host
 // saw it, and the promptest sighting ties the two together.
-Timeline timeline_of(const Plan& plan, const std::vector<Sighting>& sightings) {
+Passages timeline_of(const Plan& plan, const std::vector<Sighting>& sightings) {
     std::optional<cl_ulong> epoch;
     const auto ms_of = [&](cl_ulong stamp) {
         return static_cast<double>(static_cast<std::int64_t>(stamp - *epoch)) / 1e6;
@@ -39,7 +39,9 @@ Timeline timeline_of(const Plan& plan, const std::vector<Sighting>& sightings) {
         if (!epoch) epoch = stamps_of(seen.event)[0];
         device_ahead = std::max(device_ahead, ms_of(stamps_of(seen.event)[0]) - seen.seen_ms);
     }
-    Timeline timeline;
+    Passages timeline;
+    std::map<std::size_t, int> parts, begun;
+    for (const Sighting& seen : sightings) ++parts[seen.launch];
     for (const Sighting& seen : sightings) {
         const Launch& launch = plan.launches[seen.launch];
         const double called = seen.seen_ms - seen.host_ms;
@@ -50,8 +52,10 @@ Timeline timeline_of(const Plan& plan, const std::vector<Sighting>& sightings) {
         // Some drivers stamp the waits by another clock than the running.
         times[1] = std::min(times[1], times[2]);
         times[0] = std::min(times[0], times[1]);
-        timeline.push_back({KernelTimings{launch.stages, launch.kernel}.label(), launch.kind_name(),
-                            launch.stages, times[0], times[1], times[2], times[3]});
+        std::string label = KernelTimings{launch.stages, launch.kernel}.label();
+        if (parts[seen.launch] > 1) label += fmt::format(" {}/{}", ++begun[seen.launch], parts[seen.launch]);
+        timeline.push_back(
+            {label, launch.kind_name(), launch.stages, times[0], times[1], times[2], times[3]});
     }
     const double first = timeline.empty() ? 0 : std::ranges::min(timeline, {}, &Passage::queued).queued;
     for (Passage& passage : timeline)
@@ -73,7 +77,7 @@ void add_wait(Json& events, Json common, const char* state, double from, double 
 
 }  // namespace
 
-Timeline record_timeline(Engine& engine, Request request) {
+Passages record_timeline(Engine& engine, Request request) {
     constexpr int frames = 7;
     request.sink = Sink::Rgba8Buffer;
     const auto prepared = engine.prepare(request);
@@ -84,7 +88,7 @@ Timeline record_timeline(Engine& engine, Request request) {
     prepared->run.observe([&](std::size_t launch, const cl::Event& event, double host_ms) {
         sightings.push_back({launch, event, host_ms, clock.ms()});
     });
-    std::multimap<double, Timeline> by_length;
+    std::multimap<double, Passages> by_length;
     for (int i = 0; i < frames; ++i) {
         sightings.clear();
         const double ms = frame();

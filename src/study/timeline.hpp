@@ -8,11 +8,11 @@
 namespace cleave {
 
 /// The commands of one frame, as `bench` runs it: of several, the one of median length.
-Timeline record_timeline(Engine& engine, Request request);
+Passages record_timeline(Engine& engine, Request request);
 
 struct NamedTimeline {
     std::string name;
-    Timeline timeline;
+    Passages timeline;
 };
 
 /// JSON in Chrome's trace event format, with a process for each timeline.

@@ -9,7 +9,7 @@
 namespace cleave::ui {
 namespace {
 
-constexpr float padding = 8, cut_width = 36, least_link_width = 88;
+constexpr float padding = 8, cut_width = 36, link_width = 88;
 
 std::string counted(int count, std::string_view one, std::string_view many) {
     return fmt::format("{} {}", count, count == 1 ? one : many);
@@ -45,12 +45,14 @@ void tally_row(std::string_view label, const Tally& tally, ImU32 colour) {
         std::pair{48, std::string(label)}, std::pair{88, counted(tally.launches, "launch", "launches")},
         std::pair{72, tally.ms > 0 ? format_duration(tally.ms) : "–"},
         std::pair{152, fmt::format("about {} moved", format_bytes(tally.moved_bytes))},
-        std::pair{0, tally.buffers == 0
-                         ? "no buffer between"
-                         : fmt::format("{} between, {}", counted(tally.buffers, "buffer", "buffers"),
-                                       format_bytes(tally.stored_bytes))}};
+        std::pair{190, tally.buffers == 0
+                           ? "no buffer between"
+                           : fmt::format("{} between, {}", counted(tally.buffers, "buffer", "buffers"),
+                                         format_bytes(tally.stored_bytes))}};
+    const float room = ImGui::GetContentRegionAvail().x;
     float x = 0;
     for (const auto& [width, words] : cells) {
+        if (x + px(static_cast<float>(width)) > room) return;
         if (x > 0) ImGui::SameLine(x);
         text(words, x > 0 ? colour : colour::dim);
         x += px(static_cast<float>(width) + 8);
@@ -65,11 +67,13 @@ public:
 
     void draw(std::span<const Launch> launches) {
         for (std::size_t i = 0; i < launches.size(); ++i) {
-            const UseId id(std::to_string(i));
-            if (i > 0) flow_on(width_of(launches[i]), 0);
-            box(launches[i], i);
-            if (i + 1 == launches.size()) break;
-            flow_on(px(least_link_width), 0);
+            const auto index = static_cast<std::size_t>(&launches[i] - state_.plan->launches.data());
+            const bool is_last = i + 1 == launches.size();
+            const UseId id(std::to_string(index));
+            if (i > 0) flow_on(width_of(launches[i]) + (is_last ? 0 : px(link_width)), 0);
+            box(launches[i], index);
+            if (is_last) break;
+            flow_on(px(link_width), 0);
             link(launches[i]);
         }
     }
@@ -91,8 +95,7 @@ public:
 
 private:
     static std::string explanation(const Boundary& b) {
-        if (!b.obstacle.empty())
-            return fmt::format("{} and {} cannot be fused: {}", b.before, b.after, b.obstacle);
+        if (!b.obstacle.empty()) return "C" + b.obstacle.substr(1);
         return b.is_fused ? fmt::format("Cut: {} gets a launch of its own, and a buffer for {} to read.",
                                         b.before, b.after)
                           : fmt::format("Fuse: {} and {} share a launch, with no buffer between them.",
@@ -106,7 +109,7 @@ private:
         float width =
             launch.stages.empty() ? stage_width(KernelTimings{{}, launch.kernel}.label()) : -px(cut_width);
         for (const std::string& stage : launch.stages) width += stage_width(stage) + px(cut_width);
-        return std::max(width, px(120)) + px(2 * padding);
+        return std::max(width, px(128)) + px(2 * padding);
     }
 
     /// Null within a stage of several passes, and after the last.
@@ -153,7 +156,8 @@ private:
         stage_row(launch);
         const float last_line = low.y + px(padding + 8) + 2 * line;
         const double ms = median_ms(state_, launch);
-        const std::string moved = format_bytes(static_cast<double>(state_.plan->bytes_moved_by(launch)));
+        const std::string moved =
+            "~" + format_bytes(static_cast<double>(state_.plan->bytes_moved_by(launch)));
         draw_text({left, last_line}, ms > 0 ? format_duration(ms) : "–");
         draw_text({right - text_width(moved), last_line}, moved, colour::dim);
         ImGui::SetCursorScreenPos(low);
@@ -179,7 +183,7 @@ private:
     }
 
     void link(const Launch& launch) {
-        const ImVec2 low = ImGui::GetCursorScreenPos(), size{px(least_link_width), height()};
+        const ImVec2 low = ImGui::GetCursorScreenPos(), size{px(link_width), height()};
         const float middle = low.y + px(padding + 2) + 1.5f * ImGui::GetFrameHeight(),
                     tip = low.x + size.x - px(2);
         ImDrawList* canvas = ImGui::GetWindowDrawList();
@@ -236,8 +240,12 @@ void cuts_tab(const State& state, Layout& layout, Actions& actions) {
 
     Diagram diagram(state, layout, actions);
     ImGui::BeginChild("diagram", {0, std::max(px(92), ImGui::GetContentRegionAvail().y -
-                                                          2 * ImGui::GetTextLineHeightWithSpacing())});
-    diagram.draw(launches);
+                                                          ImGui::GetTextLineHeightWithSpacing())});
+    ImGui::Spacing();
+    const auto starting =
+        static_cast<std::size_t>(std::ranges::count(launches, Phase::Start, &Launch::phase));
+    diagram.draw(launches.subspan(starting));
+    diagram.draw(launches.first(starting));
     ImGui::EndChild();
     if (!show_fault(state, Instrument::Cuts)) diagram.explain();
 }

@@ -12,6 +12,7 @@ namespace cleave::ui {
 namespace {
 
 constexpr float finest_grid = 5;  // in pixels of the design
+constexpr const char* per_pixel = "gpu-generated";
 
 std::vector<const Launch*> kernels_in(const Plan& plan) {
     std::vector<const Launch*> kernels;
@@ -52,11 +53,24 @@ std::string description(const Launch& launch) {
                             : "Only the kernel knows which pixels each makes.");
 }
 
+RunAs in_shape(Variant variant, const std::string& shape) {
+    variant.shape = shape;
+    variant.group_sizes.clear();  // they were for other kernels
+    return {variant};
+}
+
 void size_row(const State& state, const Launch& launch, Actions& actions) {
     const Variant& variant = state.chain.variant(state.variant);
     row_label("Size", "Work-items across and down a group");
-    if (!launch.grouping.fixed_because.empty())
-        return wrapped_text("Fixed: " + launch.grouping.fixed_because, colour::dim);
+    if (!launch.grouping.fixed_because.empty()) {
+        ImGui::BeginGroup();
+        wrapped_text("Fixed: " + launch.grouping.fixed_because, colour::dim);
+        const Node& node = *std::ranges::find(*state.graph, launch.stages.back(), &Node::name);
+        const bool is_the_engines = !node.pass->is_plain() && variant.shape != per_pixel;
+        if (is_the_engines && chip("Give each pixel a work-item", false))
+            actions.emplace_back(in_shape(variant, per_pixel));
+        return ImGui::EndGroup();
+    }
     const bool is_own = with_group_size(variant, launch, std::nullopt).group_sizes == variant.group_sizes;
     ImGui::BeginGroup();
     if (chip("its own", is_own)) actions.emplace_back(RunAs{with_group_size(variant, launch, std::nullopt)});
@@ -70,17 +84,14 @@ void size_row(const State& state, const Launch& launch, Actions& actions) {
 }
 
 void shape_row(const State& state, Actions& actions) {
-    Variant variant = state.chain.variant(state.variant);
+    const Variant& variant = state.chain.variant(state.variant);
     const Names& shapes = state.studies.shapes;
     row_label("Shape", "The form of the kernels. In gpu-generated, each work-item makes one pixel.");
     ImGui::SetNextItemWidth(std::min(px(220), ImGui::GetContentRegionAvail().x));
     Names labels = shapes;
     labels[0] = "the device's own";
-    const auto picked = drop_down(labels, find_name(shapes, variant.shape).value_or(0));
-    if (!picked) return;
-    variant.shape = shapes[*picked];
-    variant.group_sizes.clear();
-    actions.emplace_back(RunAs{variant});
+    if (const auto picked = drop_down(labels, find_name(shapes, variant.shape).value_or(0)))
+        actions.emplace_back(in_shape(variant, shapes[*picked]));
 }
 
 void heat_row(const State& state, const Launch& launch, Actions& actions) {
@@ -118,7 +129,7 @@ void draw_heat(const State& state, const HeatMap& heat, Rect place) {
             at(x, y),
             at(std::min(x + heat.tile.width, heat.picture.width),
                std::min(y + heat.tile.height, heat.picture.height)),
-            with_alpha(table.at(std::lround(share * static_cast<double>(table.size() - 1))), 0.8f));
+            with_alpha(table.at(std::lround(share * static_cast<double>(table.size() - 1))), 0.92f));
     }
 }
 

@@ -24,10 +24,12 @@ constexpr auto tabs = std::to_array<Tab>({
 
 void tab_row(const State& state, Layout& layout, Actions& actions) {
     Drawer& drawer = layout.drawer;
+    const float margins = px(ImGui::GetContentRegionAvail().x < px(420) ? 10 : 16);
     for (const Tab& tab : tabs) {
-        if (&tab != tabs.data()) flow_on(text_width(tab.label) + px(16), px(4));
-        if (chip(tab.label, drawer.instrument == tab.instrument)) drawer.instrument = tab.instrument;
-        tooltip(tab.help);
+        const float width = text_width(tab.label) + margins;
+        if (&tab != tabs.data()) flow_on(width, px(4));
+        if (chip(tab.label, drawer.instrument == tab.instrument, width)) drawer.instrument = tab.instrument;
+        if (drawer.instrument != tab.instrument) tooltip(tab.help);
     }
     const bool is_timeline = drawer.instrument == Instrument::Timeline;
     if (drawer.instrument != Instrument::Why && !is_timeline) return;
@@ -45,7 +47,8 @@ void tab_row(const State& state, Layout& layout, Actions& actions) {
 
 void instruments_drawer(const State& state, Layout& layout, Actions& actions) {
     Drawer& drawer = layout.drawer;
-    if (drawer.chain != state.pipeline) drawer = {drawer.shown, drawer.instrument, state.pipeline};
+    if (drawer.chain != state.pipeline)
+        drawer = {drawer.shown, drawer.instrument, drawer.height, state.pipeline};
     const ImVec2 corner = ImGui::GetWindowPos();
     const float floor = corner.y + ImGui::GetWindowHeight();
     ImGui::GetWindowDrawList()->AddRectFilled({corner.x, floor - px(1)},

@@ -14,7 +14,7 @@ namespace cleave::ui {
 namespace {
 
 constexpr float narrowest_sidebar = 260, widest_sidebar = 720, footer_height = 64, inspector_width = 256,
-                timeline_height = 32, drawer_height = 252;
+                timeline_height = 32, lowest_drawer = 120;
 constexpr ImGuiWindowFlags unscrolled = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 void rule() {
@@ -39,17 +39,35 @@ void sidebar(const State& state, Layout& layout, ImVec2 size, Actions& actions) 
     timings_panel(state);
 }
 
-void sidebar_edge(float& width, float x, float height) {
+/// A strip to drag, right of a pane or above it, and the line between them. Returns the mouse's place while
+/// it is dragged.
+std::optional<ImVec2> edge(const char* name, ImVec2 low, ImVec2 size) {
+    const bool is_upright = size.y > size.x;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-    const Pane pane("edge", {x, 0}, {px(6), height}, unscrolled | ImGuiWindowFlags_NoBackground);
+    const Pane pane(name, low, size, unscrolled | ImGuiWindowFlags_NoBackground);
     ImGui::PopStyleVar();
-    ImGui::InvisibleButton("drag", {px(6), height});
+    ImGui::InvisibleButton("drag", size);
     const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
-    if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-    if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left))
-        width = std::clamp(ImGui::GetMousePos().x * 100 / px(100), narrowest_sidebar, widest_sidebar);
-    ImGui::GetForegroundDrawList()->AddRectFilled({x - px(1), 0}, {x, height},
-                                                  lit ? colour::accent : colour::border);
+    if (lit) ImGui::SetMouseCursor(is_upright ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+    const ImVec2 from = is_upright ? ImVec2{low.x - px(1), low.y} : ImVec2{low.x, low.y + size.y},
+                 to = is_upright ? ImVec2{low.x, low.y + size.y} : ImVec2{low.x + size.x, from.y + px(1)};
+    ImGui::GetBackgroundDrawList()->AddRectFilled(from, to, lit ? colour::accent : colour::border);
+    const bool is_dragged = ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left);
+    return is_dragged ? std::optional(ImGui::GetMousePos()) : std::nullopt;
+}
+
+/// Takes the foot of the area, and returns how much.
+float drawer(const State& state, Layout& layout, ImVec2 low, ImVec2 size, Actions& actions) {
+    const float floor = low.y + size.y, width = std::max(px(8), size.x),
+                height = std::max(1.0f, std::min(px(layout.drawer.height), size.y - px(96)));
+    {
+        const Pane pane("drawer", {low.x, floor - height}, {width, height},
+                        unscrolled | ImGuiWindowFlags_NoBackground);
+        instruments_drawer(state, layout, actions);
+    }
+    if (const auto mouse = edge("drawer's edge", {low.x, floor - height - px(6)}, {width, px(6)}))
+        layout.drawer.height = std::max(lowest_drawer, (floor - mouse->y) * 100 / px(100));
+    return height;
 }
 
 /// The controls, or a lesson's text. Returns the width that it takes.
@@ -63,7 +81,8 @@ float left_side(const State& state, Layout& layout, ImVec2 window, Actions& acti
     } else {
         sidebar(state, layout, {width, window.y}, actions);
     }
-    sidebar_edge(wanted, width, std::max(1.0f, window.y));
+    if (const auto mouse = edge("edge", {width, 0}, {px(6), std::max(px(8), window.y)}))
+        wanted = std::clamp(mouse->x * 100 / px(100), narrowest_sidebar, widest_sidebar);
     return width;
 }
 
@@ -101,12 +120,13 @@ void overlays(const State& state, Layout& layout, ImVec2 low, ImVec2 size, Actio
         else
             layout.export_form ? export_panel(state, layout, actions) : figures_panel(layout, actions);
     } else if (layout.help_shown) {
-        ImGui::SetNextWindowSizeConstraints({0, 0},
-                                            {size.x, std::max(px(40), low.y + size.y - top - px(12))});
-        const int columns = width >= 2 * dialog ? 2 : 1;
-        const float all = dialog * static_cast<float>(columns);
-        const Pane pane("help", {centre.x - all / 2, std::max(top, centre.y - px(420) * dialog / all)},
+        const ImVec2 window = ImGui::GetIO().DisplaySize;
+        const int columns = window.x >= px(2 * 420) ? 2 : 1;
+        const float all = std::min(window.x, px(420) * static_cast<float>(columns));
+        ImGui::SetNextWindowSizeConstraints({0, 0}, {window.x, std::max(px(40), window.y - top - px(12))});
+        const Pane pane("help", {std::max(0.0f, std::min(centre.x - all / 2, window.x - all - px(12))), top},
                         {all, 0});
+        if (ImGui::IsWindowAppearing()) ImGui::SetWindowFocus();
         help_panel(columns);
     } else if (layout.source_shown) {
         const Pane pane("source", {inner.x, top}, {width, std::max(px(40), low.y + size.y - top - px(12))});
@@ -166,11 +186,7 @@ Interface::Outcome Interface::frame(const State& state, const Names& keys) {
     }
     const float footer_top = size.y;
     if (layout_.panels_shown && layout_.drawer.shown) {
-        size.y -= std::min(px(drawer_height), std::round(0.6f * size.y));
-        const Pane pane("drawer", {low.x, size.y},
-                        {std::max(1.0f, size.x), std::max(1.0f, footer_top - size.y)},
-                        unscrolled | ImGuiWindowFlags_NoBackground);
-        instruments_drawer(state, layout_, outcome.actions);
+        size.y -= drawer(state, layout_, low, size, outcome.actions);
         outcome.enquiry = {layout_.drawer.instrument, layout_.drawer.pixel};
     }
     outcome.query.histogram = layout_.panels_shown && layout_.inspector_shown;

@@ -113,7 +113,12 @@ Pointing picture_panel(const State& state, Layout& layout, Look& look, Rect area
     const auto pixel =
         hovered ? camera.pixels_in({static_cast<int>(pointer.x), static_cast<int>(pointer.y), {1, 1}})
                 : std::nullopt;
-    if (layout.panels_shown && layout.drawer.shown) draw_on_picture(state, layout, pixel);
+    if (layout.panels_shown && layout.drawer.shown) {
+        ImGui::PushClipRect(in_units(area.x, area.y),
+                            in_units(area.x + area.size.width, area.y + area.size.height), false);
+        draw_on_picture(state, layout, pixel);
+        ImGui::PopClipRect();
+    }
     // To read its values, a demo would have to be drawn twice.
     if (!state.paused && (is_played_with || state.chain.latitude)) return pointing;
     pointing.pixel = pixel;

@@ -124,7 +124,7 @@ void button_row(const State& state, Layout& layout, Actions& actions) {
     ImGui::SameLine(0, px(4));
     if (studies.standings && chip("Save CSV", false))
         layout.figures_form = {Instrument::Race, state.chain.name + "-race.csv"};
-    if (studies.standings) ImGui::SameLine();
+    if (studies.standings) flow_on(std::max(px(260), text_width(studies.standings->outcome())), px(8));
     ImGui::AlignTextToFramePadding();
     if (!studies.standings)
         return wrapped_text(is_racing ? "Esc cancels." : "Times each variant in turn, on your device.",

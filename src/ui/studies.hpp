@@ -12,7 +12,7 @@ namespace cleave::ui {
 struct Studies {
     std::vector<Boundary> boundaries;
     std::vector<Diagnosis> diagnoses;
-    Timeline timeline;
+    Passages timeline;
     std::optional<HeatMap> heat;
     std::vector<Footprint> footprints;
     std::optional<Standings> standings;  ///< with thumbnails for difference pictures
@@ -42,7 +42,8 @@ struct Tally {
 struct Drawer {
     bool shown = false;
     Instrument instrument = Instrument::Cuts;
-    std::string chain;  ///< the pipeline that all below is about
+    float height = 240;  ///< in pixels of the design
+    std::string chain;   ///< the pipeline that all below is about
 
     Tally tally;
     std::optional<Tally> earlier;

@@ -37,7 +37,7 @@ void passage_row(const Passage& passage, double whole_ms, ImU32 own) {
 }  // namespace
 
 void timeline_tab(const State& state) {
-    const Timeline& timeline = state.studies.timeline;
+    const Passages& timeline = state.studies.timeline;
     if (show_fault(state, Instrument::Timeline)) return;
     if (timeline.empty())
         return text(state.studies.busy ? "Measuring…" : "No frame has been recorded.", colour::dim);

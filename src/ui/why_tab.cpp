@@ -13,10 +13,10 @@ void speed_bars(const Diagnosis& d, ImU32 own) {
     const double speed = d.gigabytes_per_second(), copy = d.copy_gigabytes_per_second();
     const auto bar = [&](double value, ImU32 colour, std::string_view label) {
         const ImVec2 low = ImGui::GetCursorScreenPos();
-        const float width = px(96) * static_cast<float>(value / std::max(speed, copy));
+        const float width = px(64) * static_cast<float>(value / std::max(speed, copy));
         ImGui::GetWindowDrawList()->AddRectFilled(
             {low.x, low.y + px(4)}, {low.x + std::max(px(1), width), low.y + px(14)}, colour, px(2));
-        ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(104));
+        ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(72));
         text(fmt::format("{:.{}f} GB/s {}", value, value < 10 ? 2 : value < 100 ? 1 : 0, label), colour::dim);
     };
     ImGui::BeginGroup();
@@ -34,13 +34,19 @@ void verdict(const Diagnosis& d, ImU32 own) {
     bold(d.label);
     flow_on(text_width(d.headline()), px(8));
     bold(d.headline(), colour::warning);
+    const std::string cost = fmt::format("{} for ~{}", format_duration(d.ms), format_bytes(d.bytes));
+    flow_on(text_width(cost), px(8));
+    text(cost, colour::dim);
     wrapped_text(d.reason);
-    std::string facts = fmt::format("{} for about {}", format_duration(d.ms), format_bytes(d.bytes));
-    if (d.kind == "kernel")
-        facts += fmt::format("  ·  overhead {}  ·  private {}  ·  local {}", format_duration(d.overhead_ms),
-                             format_bytes(static_cast<double>(d.private_bytes)),
-                             format_bytes(static_cast<double>(d.local_bytes)));
-    wrapped_text(facts, colour::dim);
+}
+
+void facts(const Diagnosis& d) {
+    if (d.kind != "kernel") return;
+    wrapped_text(
+        fmt::format("Launch overhead {}  ·  private memory {}  ·  local memory {}",
+                    format_duration(d.overhead_ms), format_bytes(static_cast<double>(d.private_bytes)),
+                    format_bytes(static_cast<double>(d.local_bytes))),
+        colour::dim);
 }
 
 }  // namespace
@@ -54,10 +60,15 @@ void why_tab(const State& state) {
         return;
     ImGui::TableSetupColumn("verdict", ImGuiTableColumnFlags_WidthStretch);
     if (ImGui::TableGetColumnCount() > 1)
-        ImGui::TableSetupColumn("speed", ImGuiTableColumnFlags_WidthFixed, px(248));
-    for (const Diagnosis& diagnosis : state.studies.diagnoses) {
+        ImGui::TableSetupColumn("speed", ImGuiTableColumnFlags_WidthFixed, px(216));
+    // Where they must scroll, the costliest come first.
+    std::vector<Diagnosis> diagnoses = state.studies.diagnoses;
+    if (diagnoses.size() > 4)
+        std::ranges::sort(diagnoses, std::greater{}, [](const Diagnosis& d) { return d.ms * d.launches; });
+    for (const Diagnosis& diagnosis : diagnoses) {
         ImGui::TableNextColumn();
         verdict(diagnosis, kernel_colour(state, diagnosis.stages));
+        facts(diagnosis);
         if (ImGui::TableGetColumnCount() > 1) ImGui::TableNextColumn();
         speed_bars(diagnosis, kernel_colour(state, diagnosis.stages));
     }

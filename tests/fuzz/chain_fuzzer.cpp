@@ -3,11 +3,15 @@
 #include "pipeline/phases.hpp"
 #include "pipeline/playlist.hpp"
 
-// Playlists, chains and kernel files: their declarations, parameters, includes and expressions.
+// Lessons, playlists, chains and kernel files: their declarations, parameters, includes and expressions.
 void fuzz(std::string_view bytes) {
     static const cleave::Catalogue built_in(cleave::embedded_files(), {});
     if (bytes.find("[[play]]") != std::string_view::npos)
         return require(!cleave::parse_playlist(bytes, "a.toml").empty());
+    if (bytes.starts_with("# ")) {
+        for (const cleave::Block& block : cleave::parse_markdown(bytes)) require(block.level >= 0);
+        return;
+    }
     const std::string name = bytes.starts_with("format") ? "a.toml" : "a.cl";
     const cleave::Catalogue catalogue = built_in.reading_with([&](const std::string& path) {
         if (path != name) throw cleave::Error("there is no {}", path);

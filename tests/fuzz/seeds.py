@@ -60,7 +60,11 @@ def main(corpus):
             (corpus / name / f"seed{number}").write_text(text)
     write_arrays(corpus / "array")
     write_tiffs(corpus / "tiff")
-    for path in (*ROOT.glob("kernels/stages/*.cl"), *ROOT.glob("assets/*/*.cl")):
+    for path in (
+        *ROOT.glob("kernels/stages/*.cl"),
+        *ROOT.glob("assets/**/*.cl"),
+        *ROOT.glob("assets/**/*.md"),
+    ):
         shutil.copy(path, corpus / "chain")
     for path in (*ROOT.glob("assets/pipelines/*.toml"), *ROOT.glob("tests/fuzz/*.toml")):
         (corpus / "chain" / path.name).write_text("format" + path.read_text().partition("format")[2])

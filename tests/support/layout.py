@@ -1,12 +1,12 @@
 """Where things are in the window as it opens, at a scale of 1."""
 
 WINDOW = (1280, 720)
-SIDEBAR_WIDTH, FOOTER_HEIGHT = 328, 64
+SIDEBAR_WIDTH, FOOTER_HEIGHT, DRAWER_HEIGHT, LESSON_WIDTH = 328, 64, 240, 520
 PANEL_COLOUR, BORDER_COLOUR = (27, 28, 31), (52, 54, 60)
 
 # The parameters and stages are those of `field` with no input.
 WIDGETS = {
-    "nothing": (130, 20),
+    "nothing": (40, 20),
     "pause": (252, 21),
     "demos": (184, 21),
     "help": (302, 21),
@@ -23,6 +23,16 @@ WIDGETS = {
     "add stage": (60, 476),
     "timeline": (900, 642),
     "restore": (1144, 30),
+    # With the instruments open.
+    "timeline tab": (510, 435),
+    "groups tab": (583, 435),
+    "save trace": (935, 435),
+    "second boundary": (758, 541),
+    "race": (388, 464),
+    "save CSV": (478, 464),
+    "per pixel": (516, 537),
+    "heat": (464, 562),
+    "in the picture": (700, 200),
     # With gain.cl as the first stage, and one more.
     "amount slider": (202, 134),
     "first bypass": (222, 111),

@@ -1,0 +1,110 @@
+#include <algorithm>
+
+#include "device/rig.hpp"
+#include "study/diagnosis.hpp"
+#include "study/heat.hpp"
+#include "study/laboratory.hpp"
+
+namespace cleave {
+namespace {
+
+std::string known(const std::string& kernel) {
+    return fmt::format("{}/known.cl:{}", CLEAVE_FIXTURES, kernel);
+}
+
+Image halves(Size size) {
+    return {size, 1, 0, std::vector(size.area(), 0.5f)};
+}
+
+/// Places are from the corner of the picture.
+std::vector<std::pair<int, int>> used_in(const Footprint& footprint) {
+    std::vector<std::pair<int, int>> used;
+    const Rect window = footprint.window;
+    for (int i = 0; i < static_cast<int>(footprint.used.size()); ++i)
+        if (footprint.used[i])
+            used.emplace_back(window.x + i % window.size.width, window.y + i / window.size.width);
+    return used;
+}
+
+TEST_CASE("kernels whose limit is known get that verdict") {
+    struct Case {
+        std::string kernel;
+        Size size;
+        std::string bound;
+    };
+    const auto [kernel, size, bound] =
+        GENERATE(Case{"churn", {256, 256}, "arithmetic"}, Case{"move", {4096, 4096}, "memory"},
+                 Case{"move", {1, 1}, "launches"});
+    Rig rig;
+    Request request = rig.request(known(kernel), halves(size), std::nullopt);
+    // A verdict rests on times, so it is the usual one that must be right.
+    Names verdicts;
+    while (verdicts.size() < 5 && std::ranges::count(verdicts, bound) < 3) {
+        const auto diagnoses = diagnose(rig.engine, request);
+        const Diagnosis& own = *std::ranges::find(diagnoses, Names{kernel}, &Diagnosis::stages);
+        CHECK(own.bytes == 2.0 * sizeof(float) * static_cast<double>(size.area()));
+        verdicts.push_back(own.bound);
+    }
+    CAPTURE(verdicts);
+    CHECK(std::ranges::count(verdicts, bound) == 3);
+}
+
+TEST_CASE("a heat map shows where the work is") {
+    Rig rig;
+    const std::string stage = "costly_on_the_right";
+    const HeatMap heat =
+        measure_heat(rig.engine, rig.request(known(stage), halves({128, 64}), std::nullopt), stage, {});
+    REQUIRE(heat.tiles.width >= 2);
+    REQUIRE(heat.ms.size() == heat.tiles.area());
+    for (std::size_t row = 0; row < heat.ms.size(); row += heat.tiles.width)
+        CHECK(heat.ms[row + heat.tiles.width - 1] > heat.ms[row]);
+}
+
+TEST_CASE("a footprint is the pixels that were read") {
+    Rig rig;
+    const Image grid = reference::rough_grid({40, 20});
+    using Places = std::vector<std::pair<int, int>>;
+    SECTION("by a pixel stage, whose reads stop at the edge") {
+        Tracer tracer(rig.engine, rig.request(known("knight"), grid, std::nullopt), {});
+        CHECK(used_in(tracer.trace(10, 5).front()) == Places{{12, 4}, {10, 5}});
+        CHECK(used_in(tracer.trace(39, 0).front()) == Places{{39, 0}});
+        CHECK(tracer.trace(40, 0).empty());
+    }
+    SECTION("by a plain kernel") {
+        const auto footprints =
+            Tracer(rig.engine, rig.request(known("mirror"), grid, std::nullopt), {}).trace(15, 7);
+        CHECK(used_in(footprints.front()) == Places{{15, 0}, {24, 7}});
+        CHECK(footprints.front().method == Footprint::Method::Probed);
+    }
+    SECTION("through every stage, fused or not") {
+        Request request = rig.request("field", grid, Size{400, 200}, {"radius=2"});
+        request.variant = GENERATE("split", "fused");
+        const auto footprints = Tracer(rig.engine, request, {}).trace(200, 100);
+        REQUIRE(names_of(footprints, &Footprint::stage) == Names{"input", "cubic", "colormap", "average"});
+        CHECK(footprints[0].bounds == Rect{18, 8, {4, 4}});
+        CHECK(footprints[1].bounds == Rect{198, 98, {5, 5}});
+        CHECK(footprints[2].count == 25);
+        CHECK(footprints[3].bounds == Rect{200, 100, {1, 1}});
+    }
+}
+
+TEST_CASE("a laboratory reports, fails and is cancelled, and goes on afterwards") {
+    Rig rig;
+    Laboratory laboratory(rig.catalogue, rig.executor.device(), nullptr);
+    const Request request = rig.request("field", reference::rough_grid({40, 20}), Size{400, 200});
+
+    laboratory.begin({Instrument::Race, request});
+    laboratory.cancel();
+    CHECK_FALSE(laboratory.take().has_value());
+
+    laboratory.begin({.instrument = Instrument::Groups, .request = request, .stage = "nowhere"});
+    CHECK_THROWS_AS(laboratory.take(), Error);
+
+    laboratory.begin({Instrument::Race, request});
+    const auto standings = std::get<Standings>(laboratory.take().value());
+    CHECK(names_of(standings.runners, &Standings::Runner::variant) == Names{"split", "fused"});
+    CHECK(standings.runners[1].differences.size == Size{96, 48});
+}
+
+}  // namespace
+}  // namespace cleave
