@@ -88,7 +88,7 @@ INLINE bool any_lane(int16 flags) {
 // A tile's rows are too short for the processor to notice that they follow each other, so kernels
 // ask for the next row as they pass along this one. OpenCL's own prefetch() does nothing on PoCL.
 INLINE void will_need(global const void* place) {
-#ifdef __clang__
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))  // NVIDIA's Clang refuses it
     __builtin_prefetch((const void*)(size_t)place);
 #endif
 }

@@ -72,7 +72,7 @@ INLINE uint16 colours_of_lanes(float16 p) {
 
 // Long arithmetic keeps the processor from looking far enough ahead by itself. Any address is safe.
 INLINE void read_ahead(global const void* place) {
-#ifdef __clang__
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))  // NVIDIA's Clang refuses it
     __builtin_prefetch((const void*)((size_t)place + 2048));
 #endif
 }
