@@ -37,7 +37,7 @@ std::string wrong_pixel(const Mark::Result& result) {
 }
 
 std::string times_of(const Mark& mark) {
-    return fmt::format("{} a frame, and the model answer {}{}", format_duration(*mark.ms),
+    return fmt::format("{} a frame (model answer: {}){}", format_duration(*mark.ms),
                        format_duration(*mark.answer_ms), mark.is_tie ? ": a tie, within the noise" : "");
 }
 
@@ -49,12 +49,13 @@ std::string first_reason(const Mark& mark) {
 
 Json mark_json(const std::string& file, const Mark& mark) {
     const auto or_null = [](std::optional<double> ms) { return ms ? Json(*ms) : Json(); };
+    const auto count_or_null = [](int count) { return count > 0 ? Json(count) : Json(); };
     Json json{{"file", file},
               {"ok", mark.passes()},
               {"faults", mark.faults},
               {"warnings", mark.warnings},
-              {"launches", mark.launches},
-              {"answer_launches", mark.answer_launches},
+              {"launches", count_or_null(mark.launches)},
+              {"answer_launches", count_or_null(mark.answer_launches)},
               {"ms", or_null(mark.ms)},
               {"answer_ms", or_null(mark.answer_ms)},
               {"results", Json::array()}};
@@ -74,7 +75,7 @@ void print_mark(const Mark& mark) {
                    result.difference.agrees() ? "right" : "WRONG");
     if (mark.first_wrong() != nullptr) fmt::print("{:>9}  {}\n", "pixels", wrong_pixel(*mark.first_wrong()));
     if (mark.launches > 0)
-        fmt::print("{:>9}  {}, and the model answer {}\n", "launches", mark.launches, mark.answer_launches);
+        fmt::print("{:>9}  {} (model answer: {})\n", "launches", mark.launches, mark.answer_launches);
     if (mark.ms) fmt::print("{:>9}  {}\n", "time", times_of(mark));
     for (const std::string& fault : mark.faults) fmt::print("{:>9}  {}\n", "to do", fault);
 }

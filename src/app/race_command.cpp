@@ -67,7 +67,8 @@ void race_command(const Options& options, const Catalogue& catalogue) {
     Engine engine(catalogue, executor, trial_for(options, executor.device()));
     print_warnings(engine.prepare(request)->warnings);
 
-    // A race takes two, so a variant that is asked for runs against the default.
+    // A race takes two, so a variant that is asked for runs against the default, and that against all.
+    if (lower_case(request.variant) == lower_case(request.chain.variants[0].name)) request.variant.clear();
     Names variants = variants_to_run(request);
     if (const std::string& usual = request.chain.variants[0].name; variants[0] != usual)
         variants.insert(variants.begin(), usual);

@@ -3,11 +3,15 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace cleave {
 
 double Standings::best_ms() const {
-    return std::ranges::min_element(runners, {}, &Runner::median)->median;
+    double ms = HUGE_VAL;
+    for (const Runner& runner : runners)
+        if (runner.difference.agrees()) ms = std::min(ms, runner.median);
+    return ms;
 }
 
 std::string Standings::placing(const Runner& runner) const {
@@ -23,15 +27,16 @@ std::string Standings::outcome() const {
     if (runners.size() == 1) return "There is only one variant, so nothing to race it against.";
     Names leaders;
     for (const Runner& runner : runners)
-        if (runner.verdict != "slower") leaders.push_back(runner.variant);
+        if (runner.verdict == "fastest" || runner.verdict == "tie") leaders.push_back(runner.variant);
     if (leaders.size() == 1) return fmt::format("The fastest here is {}.", leaders[0]);
-    return fmt::format("A tie between {}: the gap is within the noise.", fmt::join(leaders, " and "));
+    return fmt::format("A tie between {} and {}: the gap is within the noise.",
+                       fmt::join(leaders.begin(), leaders.end() - 1, ", "), leaders.back());
 }
 
 std::string in_words(const Difference& d) {
     if (d.share == 0) return "identical";
-    if (d.agrees()) return fmt::format("agrees within {:.2g}/255", d.share * 255);
-    return fmt::format("DIFFERS at ({}, {}), channel {}: {}, not {}", d.x, d.y, d.channel, d.actual,
+    if (d.agrees()) return fmt::format("agrees within {:.2g}/255", std::max(0.01, d.share * 255));
+    return fmt::format("DIFFERS at ({}, {}), channel {}: {:.4g}, not {:.4g}", d.x, d.y, d.channel, d.actual,
                        d.expected);
 }
 

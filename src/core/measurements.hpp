@@ -80,7 +80,7 @@ struct Standings {
         double median = 0, low = 0, high = 0, least = 0, most = 0;  ///< `low` to `high` is the middle half
         int launches = 0;
         bool is_on_host = false;  ///< it has no kernels
-        std::string verdict;      ///< "fastest", "tie" (for the lead) or "slower"
+        std::string verdict;      ///< "fastest", "tie" (for the lead), "slower" or "wrong"
         Difference difference;    ///< from the first variant
         Image differences;        ///< of each pixel, as a share of the range
     };
@@ -90,6 +90,7 @@ struct Standings {
     std::vector<Runner> runners;
     std::string note;  ///< what this device cannot show
 
+    /// Of those whose pictures agree.
     double best_ms() const;
 
     /// "fastest", "tie", or as "2.5×".

@@ -38,11 +38,13 @@ std::string accuse(const Launch& launch, std::string_view what) {
 std::string crash_of(const Launch& launch, Size size, int signal) {
     const bool strayed = signal == SIGSEGV || signal == SIGBUS;
     const bool trusts_reach = launch.kernel.ends_with("_generated");
+    const bool has_barrier = !trusts_reach && launch.source.find("barrier") != std::string::npos;
     const std::string_view cause =
         !strayed ? "look for an index outside an array, or a loop that cannot end"
         : trusts_reach
             ? "it went outside an array, called itself, or read further than a `reach` that it declares"
-            : "it read or wrote outside a buffer or an array";
+        : has_barrier ? "it read or wrote outside a buffer or an array, or some work-items missed a barrier"
+                      : "it read or wrote outside a buffer or an array";
     return accuse(launch,
                   fmt::format("crashed when it was tried at {}x{}: {}", size.width, size.height, cause));
 }

@@ -41,7 +41,9 @@ Argument scratch(const Node& node, const Launching& launching, const Pass::Scrat
     if (count == launching.buffers.end())
         throw Error("{0}: '{1}' needs a number of elements, as //@ buffers = {{ {1} = 256 }}{2}",
                     node.pass->origin, wanted.name,
-                    wanted.is_local ? "" : "; if it is an input, make it const");
+                    wanted.is_local
+                        ? ""
+                        : "; or make every input's pointer const, as the first that is not is the output");
     const std::size_t bytes = positive(count->second, variables) * wanted.element_bytes;
     if (wanted.is_local) return argument::Local{bytes};
     if (bytes > max_pixels * sizeof(float))

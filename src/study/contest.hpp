@@ -1,9 +1,26 @@
 #pragma once
 
-#include "study/tuner.hpp"
+#include "core/measurements.hpp"
 #include "study/turns.hpp"
 
 namespace cleave {
+
+/// One way of running a chain, as the tuner found it.
+struct Attempt {
+    Variant variant;
+    std::string outcome;       ///< "best so far", "tie", "slower", "rejected" or "failed"
+    std::optional<double> ms;  ///< a frame, by its ratio to the best so far
+    std::string remark;
+};
+
+struct Tuning {
+    Variant winner;
+    Size size;
+    double ms = 0, default_ms = 0;  ///< from a last race between the two
+    bool beats_default = false;
+    bool is_finished = true;  ///< otherwise the time ran out
+    std::vector<Attempt> attempts;
+};
 
 /// Holds the best way of running a chain so far, which others may challenge. The first is the default
 /// variant.

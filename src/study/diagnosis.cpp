@@ -116,6 +116,9 @@ std::vector<Diagnosis> diagnose(Engine& engine, Request request) {
         diagnosis.copy_ms = quantile(rounds[copy_of.at(diagnosis.bytes)], 0.5);
         diagnosis.cached_speedup = speedup_of(diagnosis, small);
         give_verdict(diagnosis);
+        if (diagnosis.kind == "kernel" && diagnosis.stages.empty())
+            diagnosis.reason =
+                "The engine adds it, to convert a picture for the screen or for another kernel.";
     }
     return diagnoses;
 }

@@ -99,7 +99,7 @@ Names word_faults(const Chain& chain, const Exercise& exercise) {
         if (!tokens.contains(word)) faults.push_back(fmt::format("it should use `{}`", word));
     for (const std::string& word : exercise.avoids)
         if (const auto use = tokens.find(word); use != tokens.end())
-            faults.push_back(fmt::format("it should do without the `{}` at {}", word, use->second));
+            faults.push_back(fmt::format("remove the `{}` at {}", word, use->second));
     return faults;
 }
 

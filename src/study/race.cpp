@@ -20,11 +20,17 @@ void take_times(Standings::Runner& runner, std::vector<double> rounds) {
     runner.rounds = std::move(rounds);
 }
 
+/// A wrong picture cannot win, and none shares the lead from behind one that is slower.
 void judge(std::vector<Standings::Runner>& runners) {
-    Standings::Runner& best = *std::ranges::min_element(runners, {}, &Standings::Runner::median);
-    for (Standings::Runner& runner : runners)
-        runner.verdict = is_tie(best.rounds, runner.rounds) ? "tie" : "slower";
-    if (std::ranges::count(runners, "tie", &Standings::Runner::verdict) == 1) best.verdict = "fastest";
+    std::vector<Standings::Runner*> order;
+    for (Standings::Runner& runner : runners) {
+        runner.verdict = runner.difference.agrees() ? "slower" : "wrong";
+        if (runner.difference.agrees()) order.push_back(&runner);
+    }
+    std::ranges::sort(order, {}, &Standings::Runner::median);
+    order.at(0)->verdict = "fastest";
+    for (std::size_t i = 1; i < order.size() && is_tie(order[0]->rounds, order[i]->rounds); ++i)
+        order[0]->verdict = order[i]->verdict = "tie";
 }
 
 /// Quoted, and never a formula to a spreadsheet.

@@ -6,7 +6,6 @@
 #include "core/stopwatch.hpp"
 #include "pipeline/boundaries.hpp"
 #include "pipeline/groups.hpp"
-#include "study/contest.hpp"
 
 namespace cleave {
 namespace {

@@ -112,8 +112,11 @@ void heat_row(const State& state, const Launch& launch, Actions& actions) {
     draw_gradient(heat_colours(state), ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     ImGui::SameLine();
     text(format_duration(scale.high));
-    const std::string note = fmt::format("for {}×{} pixels{}", heat->tile.width, heat->tile.height,
-                                         heat->is_reshaped ? ", measured with a work-item for each" : "");
+    const auto [least, most] = std::ranges::minmax(heat->ms);
+    const std::string note =
+        fmt::format("for {}×{} pixels{}{}", heat->tile.width, heat->tile.height,
+                    most < 1.5 * least ? fmt::format(": even, within {:.0f}%", 100 * (most / least - 1)) : "",
+                    heat->is_reshaped ? ", measured with a work-item for each" : "");
     flow_on(text_width(note), px(8));
     text(note, colour::dim);
 }
@@ -129,7 +132,8 @@ void draw_heat(const State& state, const HeatMap& heat, Rect place) {
             at(x, y),
             at(std::min(x + heat.tile.width, heat.picture.width),
                std::min(y + heat.tile.height, heat.picture.height)),
-            with_alpha(table.at(std::lround(share * static_cast<double>(table.size() - 1))), 0.92f));
+            with_alpha(table.at(std::lround(share * static_cast<double>(table.size() - 1))),
+                       static_cast<float>(0.55 + 0.37 * share)));
     }
 }
 

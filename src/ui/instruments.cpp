@@ -64,7 +64,7 @@ void instruments_drawer(const State& state, Layout& layout, Actions& actions) {
         switch (drawer.instrument) {
             case Instrument::Cuts: cuts_tab(state, layout, actions); break;
             case Instrument::Why: why_tab(state); break;
-            case Instrument::Timeline: timeline_tab(state); break;
+            case Instrument::Timeline: timeline_tab(state, drawer); break;
             case Instrument::Groups: groups_tab(state, drawer, actions); break;
             case Instrument::Footprint: footprint_tab(state, drawer); break;
             case Instrument::Race: race_tab(state, layout, actions); break;

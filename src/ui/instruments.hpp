@@ -15,7 +15,7 @@ void draw_on_picture(const State& state, Layout& layout, std::optional<Rect> poi
 // These need a plan.
 void cuts_tab(const State& state, Layout& layout, Actions& actions);
 void why_tab(const State& state);
-void timeline_tab(const State& state);
+void timeline_tab(const State& state, Drawer& drawer);
 void groups_tab(const State& state, Drawer& drawer, Actions& actions);
 void footprint_tab(const State& state, const Drawer& drawer);
 

@@ -31,6 +31,8 @@ std::string verdict_on(const std::string& prediction, const Standings& standings
     const auto chosen = std::ranges::find(runners, prediction, &Standings::Runner::variant);
     if (chosen == runners.end())
         return fmt::format("You expected {}. The result: {}.", prediction, standings.outcome());
+    if (chosen->verdict == "wrong")
+        return fmt::format("You expected {}, but its picture is wrong.", prediction);
     if (chosen->verdict == "slower")
         return fmt::format("You expected {}, which took {} as long as the fastest.", prediction,
                            standings.placing(*chosen));
@@ -44,9 +46,9 @@ void end_section(const std::string& title, const State& state, Layout& layout, A
     if (title != "predict" && title != "race") return;
     ImGui::Spacing();
     if (title == "predict") prediction_row(state, prediction);
-    if (title == "race") race_tab(state, layout, actions);
     if (title == "race" && state.studies.standings && !prediction.empty())
         wrapped_text(verdict_on(prediction, *state.studies.standings), colour::warning);
+    if (title == "race") race_tab(state, layout, actions);
     ImGui::Spacing();
 }
 
@@ -57,8 +59,9 @@ void lesson_text(const State& state, Layout& layout, Actions& actions) {
     for (std::size_t i = 0; i < lesson.blocks.size(); ++i) {
         const Block& block = lesson.blocks[i];
         const UseId id(std::to_string(i));
-        if (block.kind == Block::Kind::Heading)
+        if (block.kind == Block::Kind::Heading && block.level <= 2)
             end_section(std::exchange(section, lower_case(block.text())), state, layout, actions);
+        if (i > 0 && !lesson.blocks[i - 1].marker.empty() && block.marker.empty()) ImGui::Spacing();
         draw_block(block);
     }
     end_section(section, state, layout, actions);
@@ -69,10 +72,9 @@ void top_row(const State& state, Layout& layout, Actions& actions) {
     lesson_menu(state, layout, px(72), actions);
     if (const auto place = find_name(lessons, state.pipeline)) {
         ImGui::SameLine(0, px(4));
-        if (chip("←", false, px(28)) && *place > 0) actions.emplace_back(OpenPipeline{lessons[*place - 1]});
+        if (chip("←", false, px(28))) turn_to_lesson(state, -1, actions);
         ImGui::SameLine(0, px(4));
-        if (chip("→", false, px(28)) && *place + 1 < lessons.size())
-            actions.emplace_back(OpenPipeline{lessons[*place + 1]});
+        if (chip("→", false, px(28))) turn_to_lesson(state, 1, actions);
         const std::string count = fmt::format("{} of {}", *place + 1, lessons.size());
         ImGui::SameLine();
         ImGui::AlignTextToFramePadding();
@@ -84,6 +86,12 @@ void top_row(const State& state, Layout& layout, Actions& actions) {
 }
 
 }  // namespace
+
+void turn_to_lesson(const State& state, int places, Actions& actions) {
+    const Names& lessons = state.catalogue.lesson_names();
+    if (const auto place = find_name(lessons, state.pipeline); place && *place + places < lessons.size())
+        actions.emplace_back(OpenPipeline{lessons[*place + places]});
+}
 
 void lesson_menu(const State& state, Layout& layout, float width, Actions& actions) {
     if (chip("Lessons", false, width)) ImGui::OpenPopup("lessons");
@@ -108,6 +116,8 @@ void lesson_panel(const State& state, Layout& layout, Actions& actions) {
     ImGui::Separator();
     const UseId id(state.pipeline);
     ImGui::BeginChild("text", {0, 0}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    if (const int pages = std::exchange(layout.pages_to_turn, 0))
+        ImGui::SetScrollY(ImGui::GetScrollY() + 0.85f * static_cast<float>(pages) * ImGui::GetWindowHeight());
     ImGui::Spacing();
     lesson_text(state, layout, actions);
     ImGui::EndChild();

@@ -9,6 +9,7 @@ namespace cleave::ui {
 void pipeline_panel(const State& state, Layout& layout, Actions& actions);
 
 /// A lesson's text, with its prediction and its race.
+void turn_to_lesson(const State& state, int places, Actions& actions);
 void lesson_panel(const State& state, Layout& layout, Actions& actions);
 
 /// A button that opens the list of lessons.

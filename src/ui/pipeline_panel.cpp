@@ -24,7 +24,7 @@ void title_row(const State& state, Layout& layout, Actions& actions) {
     const float buttons = 3 * pause_width + help_width + px(12);
     {
         const UseFace title(Face::Title);
-        text(text_width("cleave") + buttons < ImGui::GetContentRegionAvail().x ? "cleave" : "");
+        text(text_width("cleave") + px(6) + buttons < ImGui::GetContentRegionAvail().x ? "cleave" : "");
     }
     go_right(buttons);
     ImGui::SetCursorPosY(top + px(2));

@@ -70,15 +70,20 @@ void code(const std::string& source) {
     for (std::string_view rest = source; !rest.empty();
          rest.remove_prefix(std::min(rest.size(), lines.back().size() + 1)))
         widest = std::max(widest, text_width(lines.emplace_back(rest.substr(0, rest.find('\n')))));
-    const bool scrolls = widest + px(16) > ImGui::GetContentRegionAvail().x;
-    const float height = static_cast<float>(lines.size()) * (ImGui::GetTextLineHeight() + px(1)) + px(12) +
-                         (scrolls ? ImGui::GetStyle().ScrollbarSize : 0);
+    // Enlarged text gives way a little, rather than lose the ends of its lines.
+    constexpr float least_scale = 0.65f;
+    const float fitting = (ImGui::GetContentRegionAvail().x - px(18)) / std::max(1.0f, widest),
+                scale = std::clamp(fitting, least_scale, 1.0f);
+    const bool scrolls = fitting < least_scale;
+    const float height = static_cast<float>(lines.size()) * (scale * ImGui::GetTextLineHeight() + px(1)) +
+                         px(12) + (scrolls ? ImGui::GetStyle().ScrollbarSize : 0);
     ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::well);
     ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, px(5));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(8), px(6)});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(1)});
     ImGui::BeginChild("code", {0, height}, false,
                       ImGuiWindowFlags_AlwaysUseWindowPadding | ImGuiWindowFlags_HorizontalScrollbar);
+    ImGui::SetWindowFontScale(scale);
     for (const std::string& line : lines) code_line(line);
     ImGui::PopStyleVar(3);
     ImGui::PopStyleColor();
@@ -86,15 +91,19 @@ void code(const std::string& source) {
     if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) ImGui::SetClipboardText(source.c_str());
 }
 
-/// Cells with the same letter have the same colour, and a dot is idle. `letters` are those met so far.
+/// Cells with the same letter have the same colour, a dot is idle, and an x is wasted. `letters` are those
+/// met so far.
 void model_row(std::string_view cells, ImVec2 corner, float side, std::string& letters) {
     const UseFace mono(Face::Mono);
     for (const char& letter : cells) {
         const bool is_idle = letter == '.' || letter == ' ';
-        if (!is_idle && letters.find(letter) == std::string::npos) letters += letter;
+        if (!is_idle && letter != 'x' && letters.find(letter) == std::string::npos) letters += letter;
         ImGui::GetWindowDrawList()->AddRectFilled(
             corner, {corner.x + side - 1, corner.y + ImGui::GetTextLineHeight()},
-            is_idle ? colour::field : distinct_colour(letters.find(letter)), px(2));
+            is_idle         ? colour::field
+            : letter == 'x' ? colour::host
+                            : distinct_colour(letters.find(letter)),
+            px(2));
         if (const float width = text_width({&letter, 1}); !is_idle && width < side)
             draw_text({corner.x + (side - 1 - width) / 2, corner.y}, {&letter, 1}, IM_COL32_BLACK);
         corner.x += side;

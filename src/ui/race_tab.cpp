@@ -13,6 +13,12 @@ using Runner = Standings::Runner;
 
 constexpr float time_width = 68, placing_width = 60, agreement_width = 76, picture_width = 176;
 
+std::string beside_the_shown(const Runner& runner, const Standings& standings, const std::string& variant) {
+    const auto shown = std::ranges::find(standings.runners, variant, &Runner::variant);
+    if (shown == standings.runners.end() || &*shown == &runner) return "";
+    return fmt::format("\nIts time over that of {}: {:.3g}", variant, runner.median / shown->median);
+}
+
 std::string help_for(const Runner& r, bool is_first) {
     return fmt::format(
         "{}, {}\nThe middle half of {} rounds: {} to {}\nAll of them: {} to {}\nIts picture: {}", r.variant,
@@ -31,9 +37,10 @@ void draw_bar(const Runner& runner, ImVec2 low, ImVec2 size, double longest_ms) 
     };
     const float middle = low.y + std::round(size.y / 2);
     canvas->AddRectFilled({low.x, low.y + px(2)}, {at(runner.median), low.y + size.y - px(2)},
-                          runner.verdict != "slower" ? colour::good
-                          : runner.is_on_host        ? colour::host
-                                                     : colour::accent,
+                          runner.verdict == "wrong"    ? colour::faint
+                          : runner.verdict != "slower" ? colour::good
+                          : runner.is_on_host          ? colour::host
+                                                       : colour::accent,
                           px(2));
     canvas->AddRectFilled({at(runner.low), middle}, {at(runner.high), middle + px(1)}, colour::text);
     for (const double ms : {runner.low, runner.high})
@@ -51,7 +58,7 @@ void bars(const State& state, const Standings& standings, float width, Actions& 
         const ImVec2 low = ImGui::GetCursorScreenPos();
         if (ImGui::Selectable("##runner", runner.variant == state.variant, 0, {width, 0}))
             actions.emplace_back(ChooseVariant{runner.variant});
-        tooltip(help_for(runner, is_first));
+        tooltip(help_for(runner, is_first) + beside_the_shown(runner, standings, state.variant));
         const float figures = low.x + width - px(time_width + placing_width + agreement_width);
         draw_text(low, shortened(runner.variant, names - px(4)));
         draw_bar(runner, {low.x + names, low.y},

@@ -51,8 +51,8 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {Command::SmallerText, "Ctrl+-", "Ctrl+Minus", "smaller text"},
     {Command::Panels, "Ctrl+B", "Ctrl+B", "hide or show the panels"},
     {Command::Show, "F11", "F11", "start or end a full-screen show"},
-    {Command::NextDemo, "Right|PageDown", "→", "next demo"},
-    {Command::PreviousDemo, "Left|PageUp", "←", "previous demo"},
+    {Command::NextDemo, "Right|PageDown", "→", "next demo or lesson"},
+    {Command::PreviousDemo, "Left|PageUp", "←", "previous demo or lesson"},
     {Command::Blackout, "b", "B", "black out the show"},
     {Command::PanelWindow, "Tab", "Tab", "this window, during a show"},
     {Command::NextDevice, "g", "G", "next device"},
@@ -130,6 +130,13 @@ void perform(Command command, const std::string& key, const State& state, Action
     }
 }
 
+/// A presenter's clicker sends the page keys, and must not take the class out of its lesson.
+void move_in_lessons(const std::string& key, int places, const State& state, Layout& layout,
+                     Actions& actions) {
+    if (!key.starts_with("Page")) return turn_to_lesson(state, places, actions);
+    if (std::exchange(layout.lesson_shown, true)) layout.pages_to_turn += places;
+}
+
 }  // namespace
 
 void handle_show_key(const std::string& key, const State& state, Actions& actions) {
@@ -146,6 +153,12 @@ void handle_key(const std::string& key, const State& state, Layout& layout, Look
     if (is_typing && command != Command::Quit && command != Command::Save &&
         !(command == Command::Close && layout.is_asking()))
         return;
+    if (state.chain.lesson && !state.is_showing &&
+        (command == Command::NextDemo || command == Command::PreviousDemo))
+        return move_in_lessons(key, command == Command::NextDemo ? 1 : -1, state, layout, actions);
+    const bool is_zoom =
+        command == Command::ZoomIn || command == Command::ZoomOut || command == Command::ActualSize;
+    if (is_zoom && state.plan == nullptr) return;
     switch (command) {
         case Command::NextPipeline:
             actions.emplace_back(OpenPipeline{after(state.pipelines, state.pipeline)});

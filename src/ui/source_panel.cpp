@@ -4,6 +4,15 @@
 #include "ui/widgets.hpp"
 
 namespace cleave::ui {
+namespace {
+
+/// What first occurs where the interesting code begins: a generated kernel's first stage, or else the kernel.
+std::string landmark(const State& state, const Launch& launch) {
+    if (!launch.kernel.ends_with("_generated")) return "void " + launch.kernel + "(";
+    return std::ranges::find(*state.graph, launch.stages.at(0), &Node::name)->pass->name + "__";
+}
+
+}  // namespace
 
 void source_panel(const State& state, Layout& layout) {
     if (state.plan == nullptr) return text("Nothing is running.", colour::dim);
@@ -32,13 +41,15 @@ void source_panel(const State& state, Layout& layout) {
     const UseId id(launches[layout.source_launch].kernel);
     ImGui::BeginChild("code", {0, 0}, false, ImGuiWindowFlags_HorizontalScrollbar);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(1)});
+    std::string sought = ImGui::IsWindowAppearing() ? landmark(state, launches[layout.source_launch]) : "";
     for (std::string_view rest = source; !rest.empty();) {
         const std::string_view line = rest.substr(0, rest.find('\n'));
         rest.remove_prefix(std::min(rest.size(), line.size() + 1));
         code_line(line);
+        if (sought.empty() || line.find(sought) == std::string_view::npos) continue;
+        ImGui::SetScrollHereY(0.1f);
+        sought.clear();
     }
-    // Helpers come first, and the kernel itself last.
-    if (ImGui::IsWindowAppearing()) ImGui::SetScrollHereY(1);
     ImGui::PopStyleVar();
     ImGui::EndChild();
     if (picked) layout.source_launch = kernels[*picked];

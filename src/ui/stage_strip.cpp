@@ -14,15 +14,16 @@ void stage_strip(const State& state, Layout& layout, Actions& actions) {
     for (std::size_t i = 0; i < stages.size(); ++i) needed += text_width(label(i)) + px(24) + gap;
 
     // In a very narrow window the picker has the row to itself, and the keys do the rest.
-    const bool is_roomy = ImGui::GetContentRegionAvail().x > px(500);
+    const bool is_roomy = ImGui::GetContentRegionAvail().x > px(500),
+               has_instruments = ImGui::GetContentRegionAvail().x > px(220);
+    const float buttons = (has_instruments ? wide_button : 0) + (is_roomy ? 3 * (button + gap) : 0);
     if (is_roomy) {
         ImGui::AlignTextToFramePadding();
         text("Show", colour::dim);
         tooltip(hint(Command::Stage));
         ImGui::SameLine();
     }
-    const float room =
-        ImGui::GetContentRegionAvail().x - (is_roomy ? 3 * (button + gap) + wide_button + 2 * gap : 0);
+    const float room = ImGui::GetContentRegionAvail().x - (has_instruments ? buttons + 2 * gap : 0);
     if (needed > room) {
         ImGui::SetNextItemWidth(room);
         if (const auto picked = drop_down(stages, find_name(stages, state.stage).value_or(0)))
@@ -34,11 +35,11 @@ void stage_strip(const State& state, Layout& layout, Actions& actions) {
                  stage_colour(state, stages[i])))
             actions.emplace_back(ChooseStage{stages[i]});
     }
-    if (!is_roomy) return;
-    ImGui::SetCursorPos({ImGui::GetWindowWidth() - left - 3 * (button + gap) - wide_button,
-                         ImGui::GetStyle().WindowPadding.y});
+    if (!has_instruments) return;
+    ImGui::SetCursorPos({ImGui::GetWindowWidth() - left - buttons, ImGui::GetStyle().WindowPadding.y});
     if (chip("Instruments", layout.drawer.shown, wide_button)) layout.drawer.shown = !layout.drawer.shown;
     tooltip(hint(Command::Instruments));
+    if (!is_roomy) return;
     ImGui::SameLine(0, gap);
     if (chip("Export", layout.export_form.has_value(), button)) begin_export(state, layout);
     tooltip(hint(Command::Export));

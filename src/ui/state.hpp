@@ -176,7 +176,8 @@ struct Layout {
     bool all_stages_shown = false;  ///< of a simulation, even those with nothing to set
     float sidebar_width = 328;      ///< in pixels of the design
     float lesson_width = 520;
-    int text_size = 100;  ///< percent
+    int pages_to_turn = 0;  ///< of the lesson, when it is next drawn
+    int text_size = 100;    ///< percent
     Drawer drawer;
     std::map<std::string, std::string> predictions;  ///< a variant for each lesson
     Names lesson_labels;                             ///< made when their list is first opened

@@ -47,7 +47,9 @@ struct Drawer {
 
     Tally tally;
     std::optional<Tally> earlier;
-    std::string cuts;  ///< that `tally` is for
+    std::string cuts, work;  ///< that `tally` is for
+
+    std::optional<std::size_t> last_passage;  ///< at whose end the timeline is cut off
 
     std::optional<std::size_t> launch;  ///< whose groups are drawn; nothing for the last
     std::optional<Rect> pixel;

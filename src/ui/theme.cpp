@@ -17,8 +17,9 @@ constexpr std::array<ImU32, 7> kernel_colours{IM_COL32(204, 121, 167, 255), IM_C
                                               IM_COL32(240, 228, 66, 255),  IM_COL32(230, 110, 50, 255),
                                               IM_COL32(150, 140, 240, 255)};
 
-/// Latin, Greek, Cyrillic, punctuation and arrows.
-constexpr std::array<ImWchar, 9> glyphs{0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2026, 0x2190, 0x2193, 0};
+/// Latin, Greek, Cyrillic, punctuation, arrows and comparisons.
+constexpr std::array<ImWchar, 13> glyphs{0x20,   0x17f,  0x370,  0x45f,  0x2010, 0x2026, 0x2190,
+                                         0x2193, 0x2248, 0x2248, 0x2260, 0x2265, 0};
 
 /// Latin and the ellipsis, as large letters fill the atlas quickly.
 constexpr std::array<ImWchar, 7> poster_glyphs{0x20, 0x7e, 0xd7, 0xd7, 0x2026, 0x2026, 0};

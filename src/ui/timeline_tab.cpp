@@ -10,18 +10,20 @@ namespace {
 
 constexpr float label_width = 150, time_width = 72;
 
-void passage_row(const Passage& passage, double whole_ms, ImU32 own) {
+/// Returns whether it was clicked.
+bool passage_row(const Passage& passage, double whole_ms, ImU32 own) {
     const ImVec2 low = ImGui::GetCursorScreenPos();
     const float room = ImGui::GetContentRegionAvail().x, line = ImGui::GetTextLineHeight();
     ImGui::Dummy({room, line});
-    if (!ImGui::IsItemVisible()) return;
+    if (!ImGui::IsItemVisible()) return false;
+    const bool is_clicked = ImGui::IsItemClicked();
     tooltip(fmt::format("{}\nqueued at {}\nsubmitted at {}\nrunning from {} to {}", passage.label,
                         format_duration(passage.queued), format_duration(passage.submitted),
                         format_duration(passage.started), format_duration(passage.ended)));
     const float span = std::max(px(20), room - px(label_width + time_width));
     const auto bar = [&](double from, double to, float inset, ImU32 colour) {
         const auto at = [&](double ms) {
-            return low.x + px(label_width) + span * static_cast<float>(ms / whole_ms);
+            return low.x + px(label_width) + span * static_cast<float>(std::min(1.0, ms / whole_ms));
         };
         ImGui::GetWindowDrawList()->AddRectFilled(
             {at(from), low.y + inset}, {std::max(at(to), at(from) + px(1)), low.y + line - inset}, colour);
@@ -32,30 +34,42 @@ void passage_row(const Passage& passage, double whole_ms, ImU32 own) {
     draw_text(low, shortened(passage.label, px(label_width - 8)));
     const std::string time = format_duration(passage.ended - passage.started);
     draw_text({low.x + room - text_width(time), low.y}, time, colour::dim);
+    return is_clicked;
 }
 
 }  // namespace
 
-void timeline_tab(const State& state) {
+void timeline_tab(const State& state, Drawer& drawer) {
     const Passages& timeline = state.studies.timeline;
     if (show_fault(state, Instrument::Timeline)) return;
     if (timeline.empty())
         return text(state.studies.busy ? "Measuring…" : "No frame has been recorded.", colour::dim);
     const double whole_ms = std::max(1e-6, std::ranges::max(timeline, {}, &Passage::ended).ended);
 
-    text(fmt::format("One frame, {}", format_duration(whole_ms)));
+    if (drawer.last_passage >= timeline.size()) drawer.last_passage.reset();
+    const double shown_ms =
+        drawer.last_passage ? std::max(1e-6, timeline[*drawer.last_passage].ended) : whole_ms;
+
+    text(drawer.last_passage
+             ? fmt::format("The first {} of {}", format_duration(shown_ms), format_duration(whole_ms))
+             : fmt::format("One frame, {}", format_duration(whole_ms)));
     for (const auto& [colour, meaning] :
-         {std::pair{colour::faint, "queued"}, {colour::host, "submitted"}, {distinct_colour(1), "running"}}) {
+         {std::pair{colour::faint, "queued"}, {colour::host, "submitted"}, {colour::text, "running"}}) {
         flow_on(px(96), px(20));
         ImGui::BeginGroup();
         swatch(colour);
         text(meaning, colour::dim);
         ImGui::EndGroup();
     }
+    const std::string_view hint = "Click a row to zoom";
+    flow_on(text_width(hint), px(20));
+    text(hint, colour::dim);
     ImGui::Spacing();
-    for (const Passage& passage : timeline)
-        passage_row(passage, whole_ms,
-                    passage.stages.empty() ? colour::dim : kernel_colour(state, passage.stages));
+    for (std::size_t i = 0; i < timeline.size(); ++i) {
+        const Names& stages = timeline[i].stages;
+        if (passage_row(timeline[i], shown_ms, stages.empty() ? colour::text : kernel_colour(state, stages)))
+            drawer.last_passage = drawer.last_passage == i ? std::nullopt : std::optional(i);
+    }
 }
 
 }  // namespace cleave::ui

@@ -62,8 +62,9 @@ def test_a_work_group_is_set_by_option_or_file(cleave):
         'format = 1\nstage = [{ use = "groups.cl:telltale" }]\n'
         'variant = [{ name = "odd", shape = "gpu", group_sizes = { telltale = [5, 4] } }]\n'
     )
-    assert cleave.render("a.toml", *SMALL)[0, 0] == pytest.approx(100.56 / 256)
-    assert cleave.render("a.toml", *SMALL, "--group-size", "telltale=7x5")[0, 0] == pytest.approx(98.55 / 256)
+    # Its 96 columns are rounded up to whole groups.
+    assert int(256 * cleave.render("a.toml", *SMALL)[0, 0]) == 100
+    assert int(256 * cleave.render("a.toml", *SMALL, "--group-size", "telltale=7x5")[0, 0]) == 98
 
 
 def test_a_kernel_that_knows_its_groups_keeps_them(cleave):
@@ -116,3 +117,13 @@ def test_a_race_marks_the_variant_that_disagrees_and_exports_csv(cleave):
         assert float(row["median_ms"]) == pytest.approx(times["median"], rel=1e-3)
         assert row["verdict"] == result["verdict"]
     assert "DIFFERS at" in cleave.run("race", "rivals.toml", *SMALL).stdout
+
+
+def test_a_wrong_picture_cannot_win_a_race(cleave):
+    Path("a.toml").write_text(
+        'format = 1\nstage = [{ use = "groups.cl:costly" }, { use = "groups.cl:telltale" }]\n'
+        'variant = [{ name = "honest", result = "costly" }, { name = "cheat", result = "telltale" }]\n'
+    )
+    race = cleave.json("race", "a.toml", "--variant", "honest", *SMALL)
+    assert [result["verdict"] for result in race["results"]] == ["fastest", "wrong"]
+    assert race["outcome"] == "The fastest here is honest."

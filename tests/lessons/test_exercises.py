@@ -11,11 +11,11 @@ LACKS = "it should use a stage named '{}'"
 
 # What each starter has still to do. A first wrong pixel is "pixels of" its stage or setting.
 STARTERS = {
-    "loop": ["it should do without the `for` at mine.cl:7"],
+    "loop": ["remove the `for` at mine.cl:7"],
     "three": ["it takes 1 launch, and should take 3", *map(LACKS.format, ["interpolate", "colour"])],
     "cuts": ["it takes 1 launch, and should take 2", LACKS.format("ripple")],
     "borders": ["it takes 1 launch, and should take 2", LACKS.format("pad")],
-    "divergence": ["it should use `select`", "it should do without the `if` at mine.cl:10"],
+    "divergence": ["it should use `select`", "remove the `if` at mine.cl:10"],
     "unrolling": ["pixels of taps=1"],
     "order": ["pixels of planes"],
     "transpose": ["it should use `local`", "it should use `barrier`"],

@@ -88,7 +88,7 @@ def test_it_asks_races_and_sets_an_exercise(name):
     assert opening.startswith("# ") and "?" in opening
     assert headings[:2] + headings[-2:] == ["Predict", "Race", "Read the result", "Exercise"]
     assert re.findall(r"^- `(.*?)`", sections[1], re.MULTILINE) == variants_of(name)
-    assert f"cleave new mine.toml --from {name}\n" in sections[-1]
+    assert f"cleave new my-{name}.toml --from {name}\n" in sections[-1]
 
 
 @every_lesson

@@ -12,10 +12,11 @@ from support.pictures import assert_close, load
 TWO_DEVICES = {"POCL_DEVICES": "basic pthread"}
 
 
-def stepped_to_three(open_window, *arguments, **options):
+def stepped_to_three(open_window, *arguments, places=(0.3,), **options):
     window = open_window(*arguments, "--paused", **options)
     for count in (1, 2):
-        expect_count(window, count)
+        for x in places:
+            expect_count(window, count, at=(x, 0.7))
         window.press("period")
     expect_count(window, 3)
     return window
@@ -138,7 +139,14 @@ def test_another_device_takes_over_the_state(cleave, open_window):
 
 def test_a_race_shows_the_same_picture_twice(cleave, open_window):
     window = stepped_to_three(
-        open_window, gauged_counter(), "--device", 1, "--race", 0, program=cleave.with_env(**TWO_DEVICES)
+        open_window,
+        gauged_counter(),
+        "--device",
+        1,
+        "--race",
+        0,
+        places=(0.3, 0.8),
+        program=cleave.with_env(**TWO_DEVICES),
     )
     expect_count(window, 3, at=(0.8, 0.7))
     write_gauge(90)

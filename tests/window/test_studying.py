@@ -97,15 +97,15 @@ def test_the_grid_follows_the_groups_and_heat_covers_the_picture(study):
     def changed():
         return np.abs(above(window).astype(int) - expected).max(axis=2) > 8
 
-    def lines_across():
-        return (changed().mean(axis=1) > 0.9).sum()
+    def lines_down():
+        return (changed().mean(axis=0) > 0.9).sum()
 
     window.click("groups tab")
-    in_tiles = window.wait(lines_across, "the grid")
+    in_tiles = window.wait(lines_down, "the grid")
     window.tap("heat")
     window.wait(lambda: changed().mean() > 0.8, "the heat map")
     window.tap("per pixel")
-    window.wait(lambda: in_tiles < lines_across() < ABOVE * 0.8, "a finer grid")
+    window.wait(lambda: in_tiles < lines_down() < WIDTH * 0.5, "a finer grid")
 
 
 def test_a_footprint_is_marked_around_the_pointer(study):
@@ -138,6 +138,20 @@ def test_a_lesson_takes_the_sidebars_place_and_its_text_grows(open_window):
     window.press("l")
     window.wait(lambda: edge_of_sidebar(window) == layout.SIDEBAR_WIDTH, "the controls")
     assert window.quit()["pipeline"] == "loop"
+
+
+def test_a_clicker_scrolls_a_lesson_and_the_arrows_change_it(open_window):
+    window = open_window("loop", "--paused")
+
+    def has_title():
+        return count(window.pixels()[70:100, :500], YELLOW) > 0
+
+    window.wait(has_title, "the title")
+    window.press("Next")
+    window.wait(lambda: not has_title(), "the next page")
+    window.press("Right")
+    window.wait(has_title, "the next lesson")
+    assert window.quit()["pipeline"] == "three"
 
 
 def test_the_window_runs_what_tune_found_and_says_so(cleave, open_window):
