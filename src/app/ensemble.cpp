@@ -5,6 +5,10 @@
 namespace cleave {
 namespace {
 
+/// A kernel that resets the device each time it runs is not tried for ever.
+constexpr std::size_t most_losses = 3;
+constexpr double losses_count_for_ms = 60'000;
+
 Request for_window(Request request, const Presenter& presenter) {
     request.sink = presenter.sink();
     request.look = Look{};
@@ -33,16 +37,21 @@ Ensemble::Ensemble(const Options& options, const Catalogue& catalogue, Job job, 
       front_(std::make_unique<Act>(connect_as_asked(options, devices_, catalogue), options, catalogue,
                                    Document(catalogue, job.pipeline, options.settings, options.preset),
                                    job.request, options.paused)) {
-    use_tuning(job.request, options, catalogue,
-               front_->device());  // only to say so, as the session has it already
+    // Only to say so, as the session has it already.
+    if (!job.request.chain.lesson) use_tuning(job.request, options, catalogue, front_->device());
     front_->player.count_down(options.frames);
 }
 
 /// With all that the act in front has, but a device of its own. Only the first device has to share.
 std::unique_ptr<Act> Ensemble::understudy(const Device& device) const {
     const InteropMode mode = options_.interop == "copy" ? InteropMode::Copy : InteropMode::Auto;
-    auto act = std::make_unique<Act>(connect_to_gl(device, mode, catalogue_), options_, catalogue_,
-                                     front_->session.document(),
+    const auto fault = sharing_faults_.find(device.index);
+    return understudy(fault != sharing_faults_.end() ? connect_by_copying(device, fault->second)
+                                                     : connect_to_gl(device, mode, catalogue_));
+}
+
+std::unique_ptr<Act> Ensemble::understudy(Connection connection) const {
+    auto act = std::make_unique<Act>(std::move(connection), options_, catalogue_, front_->session.document(),
                                      Request{.shape = front_->session.request().shape}, true);
     act->session.take_over(front_->session);
     return act;
@@ -79,13 +88,49 @@ void Ensemble::finish_switch() {
         return backstage_->session.resume(front_->player.save_simulation());
     } else if (backstage_->picture() != nullptr || backstage_->session.lacks_input()) {
         backstage_->session.take_over(front_->session);
-        backstage_->player.take_clock_of(front_->player);
-        backstage_->player.take_count_of(front_->player);
-        backstage_->player.set_paused(front_->player.is_paused());
-        std::swap(front_, backstage_);
+        return replace_front(std::move(backstage_));
     } else {
         return;
     }
+    clear_backstage();
+}
+
+void Ensemble::recover() {
+    const std::string error = front_->session.error();
+    if (std::exchange(examined_error_, error) == error || error.empty()) return;
+    const Device device = front_->device();
+    const std::string sharing_fault = front_->connection.presenter->sharing_fault();
+    std::erase_if(since_losses_, [](const Stopwatch& since) { return since.ms() > losses_count_for_ms; });
+    try {
+        if (front_->connection.executor->is_lost()) {
+            if (since_losses_.size() == most_losses) return;
+            since_losses_.emplace_back();
+            replace_front(options_.interop == "shared"
+                              ? understudy(connect_to_gl(device, InteropMode::Shared, catalogue_))
+                              : understudy(device));
+            front_->session.announce(
+                fmt::format("{} was lost, and has been opened again: {}", device.name, error));
+        } else if (!sharing_fault.empty() && options_.interop != "shared") {
+            sharing_faults_[device.index] = "sharing failed: " + sharing_fault;
+            std::unique_ptr<Act> copying = understudy(device);
+            copying->session.resume(front_->player.save_simulation());
+            replace_front(std::move(copying));
+            front_->session.announce(
+                fmt::format("Sharing failed, so frames are now copied: {}", sharing_fault));
+        }
+    } catch (const std::exception& failure) {
+        examined_error_ =
+            fmt::format("{}; and {} could not be opened again: {}", error, device.name, describe(failure));
+        front_->session.fail(examined_error_);
+    }
+}
+
+void Ensemble::replace_front(std::unique_ptr<Act> act) {
+    act->player.take_clock_of(front_->player);
+    act->player.take_count_of(front_->player);
+    act->player.set_paused(front_->player.is_paused());
+    front_ = std::move(act);
+    examined_error_.clear();
     clear_backstage();
 }
 
@@ -173,6 +218,7 @@ bool Ensemble::update() {
         rival_.reset();
     }
     if (is_switching_) finish_switch();
+    recover();
     return has_news;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "app/job.hpp"
 #include "app/player.hpp"
 
@@ -61,7 +63,8 @@ public:
     void step();
     void restart();
 
-    /// As the session's and the player's, for all the acts. Only the one in front is waited for.
+    /// As the session's and the player's, for all the acts. Only the one in front is waited for. If its
+    /// device is lost, or its sharing fails, a new act takes its place.
     bool update();
     void begin_frames() const;
     bool finish_frames(std::chrono::microseconds patience);
@@ -72,7 +75,10 @@ public:
 
 private:
     std::unique_ptr<Act> understudy(const Device& device) const;
+    std::unique_ptr<Act> understudy(Connection connection) const;
     void finish_switch();
+    void recover();
+    void replace_front(std::unique_ptr<Act> act);
 
     const Options& options_;
     const Catalogue& catalogue_;
@@ -81,6 +87,9 @@ private:
     bool has_cue_ = false, is_switching_ = false, has_sent_state_ = false;
     std::optional<std::uint64_t> serial_in_race_;  // of the request that the rival has
     std::optional<Size> bounds_;
+    std::string examined_error_;
+    std::map<std::size_t, std::string> sharing_faults_;  // by device
+    std::vector<Stopwatch> since_losses_;
 };
 
 }  // namespace cleave

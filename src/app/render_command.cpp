@@ -18,10 +18,13 @@ public:
           executor_(choose_device(list_devices(), options.device)),
           engine_(catalogue, executor_, trial_for(options, executor_.device())) {}
 
-    void render(const Request& request, const Order& order, const OnProgress& on_progress) {
+    void render(Request request, const Order& order, const OnProgress& on_progress) {
         const bool is_first = !prepared_;
+        request.may_tile = true;
         prepared_ = engine_.prepare(request);
         if (is_first) print_warnings(prepared_->warnings);
+        if (prepared_->run.plan().is_tiled() && !std::exchange(has_tiled_, true))
+            fmt::print(stderr, "{} cannot hold these pictures whole, so it works in tiles.\n", device().name);
         const Rendered rendered =
             render_frames(catalogue_, executor_, request, *prepared_, order, on_progress);
         if (!rendered.warnings.empty()) progress.clear();
@@ -40,6 +43,7 @@ public:
         Json report =
             report_header(pipeline, executor_.device().name, prepared_ ? prepared_->run.plan().size : Size{});
         report["variant"] = prepared_ ? prepared_->variant : options_.variant;
+        report["tiled"] = has_tiled_;
         report["frames"] = frames_;
         report["input_frames"] = input_frames_;
         report["files"] = files_;
@@ -60,6 +64,7 @@ private:
     std::shared_ptr<Prepared> prepared_;
     Names files_;
     int frames_ = 0, input_frames_ = 0;
+    bool has_tiled_ = false;
 };
 
 Order order_for(const Options& options, NumberedName output) {

@@ -6,7 +6,7 @@
 
 #include "compute/opencl.hpp"
 #include "core/image.hpp"
-#include "pipeline/plan.hpp"
+#include "pipeline/tiles.hpp"
 
 namespace cleave {
 
@@ -26,6 +26,8 @@ struct Device {
     bool is_recent() const {
         return !version.starts_with("OpenCL 1.0") && !version.starts_with("OpenCL 1.1");
     }
+
+    Room room() const { return {name, memory, largest_allocation}; }
 
     /// The form of kernel that suits it.
     Shape shape() const { return {type == "cpu" ? DeviceClass::Cpu : DeviceClass::Gpu}; }

@@ -1,5 +1,6 @@
 #include "compute/executor.hpp"
 
+#include <cstring>
 #include <thread>
 
 #include "core/error.hpp"
@@ -29,6 +30,14 @@ Triple pixels_of(Size size) {
 
 }  // namespace
 
+DeviceImage DeviceImage::on_host(BufferLayout layout) {
+    return {.layout = layout, .spilled = std::make_shared<std::vector<std::uint8_t>>(layout.bytes())};
+}
+
+std::uint8_t* DeviceImage::spilled_at(int x, int y) const {
+    return spilled->data() + (static_cast<std::size_t>(y) * layout.pitch() + x) * pixel_bytes(layout.format);
+}
+
 Executor::Executor(Device device, const std::vector<cl_context_properties>& gl_properties)
     : device_(std::move(device)),
       context_(make_context(device_, gl_properties)),
@@ -42,8 +51,8 @@ Executor::~Executor() {
 DeviceImage Executor::allocate(BufferLayout layout, void* host_memory) const {
     const auto [width, height] = layout.size;
     if (layout.bytes() > device_.largest_allocation)
-        throw Error("a {}x{} picture needs {} MiB in one piece, and {} allows {} MiB", width, height,
-                    (layout.bytes() >> 20) + 1, device_.name, device_.largest_allocation >> 20);
+        throw Error("a {}x{} picture needs {}; only `cleave render` works in tiles", width, height,
+                    device_.room().shortfall({&layout, 1}));
     const cl_mem_flags flags = CL_MEM_READ_WRITE | (host_memory != nullptr ? CL_MEM_USE_HOST_PTR : 0);
     if (layout.storage != Storage::Image) {
         DeviceImage buffer{{context_, flags, layout.bytes(), host_memory}, layout};
@@ -59,6 +68,34 @@ DeviceImage Executor::allocate(BufferLayout layout, void* host_memory) const {
         {}, layout, cl::Image2D(context_, flags, {CL_RGBA, CL_FLOAT}, width, height, 0, host_memory)};
     clear(image);
     return image;
+}
+
+DeviceImage Executor::fetch_rows(const DeviceImage& spilled, int top, int count) const {
+    BufferLayout layout = spilled.layout;
+    layout.size.height = count;
+    return {{context_, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, layout.bytes(), spilled.spilled_at(0, top)},
+            layout};
+}
+
+void Executor::store_rows(const DeviceImage& rows, const DeviceImage& spilled, int top) const {
+    std::uint8_t *first = spilled.spilled_at(0, top),
+                 *end = spilled.spilled_at(0, top + rows.layout.size.height);
+    queue_.enqueueReadBuffer(rows.buffer, CL_TRUE, 0, end - first, first);
+}
+
+// A marker that is only kept waiting by a long kernel is no sign of loss.
+bool Executor::is_lost() const {
+    constexpr double patience_ms = 20;
+    try {
+        cl::Event marker;
+        queue_.enqueueMarkerWithWaitList(nullptr, &marker);
+        queue_.flush();
+        for (const Stopwatch waited; !is_complete(marker) && waited.ms() < patience_ms;)
+            std::this_thread::sleep_for(std::chrono::microseconds(200));
+        return false;
+    } catch (const cl::Error&) {
+        return true;
+    }
 }
 
 // NVIDIA's own wait spins a core, so only a CPU driver is left to do the waiting.
@@ -84,7 +121,10 @@ void Executor::upload(const Image& image, const DeviceImage& to) const {
     if ((image.channels == 1) != (layout.format == Format::Float))
         return upload(image.channels == 1 ? in_colour(image) : luminance(image), to);
     const Triple region = triple(layout, layout.size.width, layout.size.height, 1);
-    if (layout.storage == Storage::Image)
+    if (to.spilled)
+        for (int y = 0; y < layout.size.height; ++y)
+            std::memcpy(to.spilled_at(0, y), &image.values[y * region[0] / sizeof(float)], region[0]);
+    else if (layout.storage == Storage::Image)
         queue_.enqueueWriteImage(to.image, CL_TRUE, corner, region, 0, 0, image.values.data());
     else
         queue_.enqueueWriteBufferRect(to.buffer, CL_TRUE, corner, corner, region,
@@ -95,12 +135,19 @@ void Executor::upload(const Image& image, const DeviceImage& to) const {
 Image Executor::download(const DeviceImage& image, std::optional<Rect> part) const {
     const BufferLayout& layout = image.layout;
     const Rect area = part.value_or(Rect{0, 0, layout.size});
+    const Triple region = triple(layout, area.size.width, area.size.height, 1);
     const auto read_into = [&](void* packed) {
-        queue_.enqueueReadBufferRect(image.buffer, CL_TRUE, triple(layout, area.x, area.y, 0), corner,
-                                     triple(layout, area.size.width, area.size.height, 1),
-                                     layout.pitch() * pixel_bytes(layout.format), 0, 0, 0, packed);
+        if (image.spilled)
+            for (int y = 0; y < area.size.height; ++y)
+                std::memcpy(static_cast<std::byte*>(packed) + y * region[0],
+                            image.spilled_at(area.x, area.y + y), region[0]);
+        else
+            queue_.enqueueReadBufferRect(image.buffer, CL_TRUE, triple(layout, area.x, area.y, 0), corner,
+                                         region, layout.pitch() * pixel_bytes(layout.format), 0, 0, 0,
+                                         packed);
     };
     if (layout.format == Format::Rgba8) {
+        if (image.spilled) return from_rgba8(image.spilled_at(area.x, area.y), area.size, layout.pitch());
         std::vector<std::uint8_t> bytes(4 * area.size.area());
         read_into(bytes.data());
         return from_rgba8(bytes.data(), area.size, area.size.width);

@@ -11,6 +11,12 @@ struct DeviceImage {
     cl::Buffer buffer;
     BufferLayout layout;
     cl::Image2D image;  ///< in place of the buffer, where the layout's storage is an image
+    std::shared_ptr<std::vector<std::uint8_t>> spilled;  ///< in place of either, in the host's memory
+
+    /// Cleared to zero.
+    static DeviceImage on_host(BufferLayout layout);
+
+    std::uint8_t* spilled_at(int x, int y) const;
 
     const cl::Memory& memory() const {
         if (layout.storage == Storage::Image) return image;
@@ -36,6 +42,15 @@ public:
     /// Cleared to zero. Throws if the device cannot hold it in one piece.
     /// Given `host_memory`, which must outlive the result, a CPU device works there directly.
     DeviceImage allocate(BufferLayout layout, void* host_memory = nullptr) const;
+
+    /// A copy on the device of some rows of a spilled picture.
+    DeviceImage fetch_rows(const DeviceImage& spilled, int top, int count) const;
+
+    /// The way back. Waits for the queue.
+    void store_rows(const DeviceImage& rows, const DeviceImage& spilled, int top) const;
+
+    /// Whether the driver has stopped taking commands, as it does after a reset of the GPU.
+    bool is_lost() const;
 
     /// Sleeps until the command has finished. Throws if it failed.
     void wait(const cl::Event& event) const;

@@ -24,6 +24,7 @@ const Programs::Build& Programs::build(const std::string& source, const std::str
         const auto quiet = origin.empty() ? std::nullopt : std::make_optional<QuietStandardError>();
         program.build({device_}, origin.empty() ? "-w" : "");
     } catch (const cl::BuildError& error) {
+        if (error.err() != CL_BUILD_PROGRAM_FAILURE) throw;  // no fault of the source, so not remembered
         failure = describe(error);
     }
     const std::string text = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);

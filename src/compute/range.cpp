@@ -44,6 +44,18 @@ Range joined(Range a, Range b) {
     return {std::min(a.low, b.low), std::max(a.high, b.high)};
 }
 
+Extremes extremes_in_tiles(Executor& executor, const Catalogue& catalogue, const DeviceImage& spilled) {
+    const int height = spilled.layout.size.height;
+    const auto tiles =
+        static_cast<int>(2 * spilled.layout.bytes() / executor.device().largest_allocation + 1);
+    const int rows = std::max(1, height / tiles);
+    Extremes whole = Extremes::none();
+    for (int top = 0; top < height; top += rows)
+        whole.include(measure_extremes(executor, catalogue,
+                                       executor.fetch_rows(spilled, top, std::min(rows, height - top))));
+    return whole;
+}
+
 }  // namespace
 
 Extremes Extremes::none() {
@@ -59,6 +71,7 @@ Range or_zero(Range range) {
 }
 
 Extremes measure_extremes(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
+    if (image.spilled) return extremes_in_tiles(executor, catalogue, image);
     constexpr std::size_t bands = 4096;
     const Results<cl_float4> results(executor, bands);
     run_in_bands(executor, catalogue, "range", bands, image, results.buffer());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compute/tiler.hpp"
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
 
@@ -127,10 +128,28 @@ void Run::run_launch(std::size_t index, const Instant& instant) {
         if (observer_) observer_(index, {}, ms);
         return pacer_.add_host_time(index, ms);
     }
+    if (launch.in_tiles) return run_in_tiles(index, instant);
     pacer_.launch(index, launch, [&](const Pacer::Piece& piece) {
         cl::Event event = enqueue_piece(index, instant, piece);
         if (observer_) observer_(index, event, 0);
         return event;
+    });
+}
+
+void Run::run_in_tiles(std::size_t index, const Instant& instant) {
+    Tiler tiler(executor_, plan_, plan_.launches[index], [&](std::size_t wanted) -> const DeviceImage& {
+        return buffer(wanted, index, instant.turn);
+    });
+    Launch tile = plan_.launches[index];
+    tiler.run([&](std::size_t first, std::size_t count) {
+        tile.items[1] = count;
+        pacer_.launch(index, tile, [&](Pacer::Piece piece) {
+            piece.offset[1] += first;
+            bind(index, instant, piece);
+            tiler.bind(kernels_[index]);
+            return enqueue_kernel(index, cl::NullRange, piece.items);
+        });
+        pacer_.finish();
     });
 }
 

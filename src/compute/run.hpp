@@ -76,6 +76,7 @@ private:
     void take_steps(const Moment& moment, const Instant& drawn);
     void run_launches(std::size_t first, std::size_t end, Instant instant);
     void run_launch(std::size_t index, const Instant& instant);
+    void run_in_tiles(std::size_t index, const Instant& instant);
     cl::Event enqueue_kernel(std::size_t index, const cl::NDRange& offset, Extent items);
     void bind(std::size_t index, const Instant& instant, const Pacer::Piece& piece);
     cl::Event enqueue_piece(std::size_t index, const Instant& instant, const Pacer::Piece& piece);

@@ -22,6 +22,36 @@ bool is_opaque(const std::uint32_t* pixels, Size size, int pitch) {
     return std::ranges::all_of(common, [](std::uint32_t bits) { return bits >> 24 == 255; });
 }
 
+GlObject make_texture(Size size, bool for_software_gl) {
+    GLuint name = 0;
+    glGenTextures(1, &name);
+    GlObject object(name, [](GLuint texture) { glDeleteTextures(1, &texture); });
+    glBindTexture(GL_TEXTURE_2D, name);
+    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
+    for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+        glTexParameteri(GL_TEXTURE_2D, wrap, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, for_software_gl ? GL_RGBA : GL_RGBA8, size.width, size.height, 0,
+                 for_software_gl ? GL_BGRA : GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    return object;
+}
+
+bool is_transparent(const Texture::Piece& piece) {
+    const GlObject reader = make_gl_framebuffer();
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, reader.name());
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, piece.object.name(), 0);
+    constexpr int band_height = 64;
+    const auto [width, height] = piece.part.size;
+    std::vector<std::uint32_t> band;
+    for (int top = 0; top < height; top += band_height) {
+        const int rows = std::min(band_height, height - top);
+        band.resize(Size{width, rows}.area());
+        glReadPixels(0, top, width, rows, GL_RGBA, GL_UNSIGNED_INT_8_8_8_8_REV, band.data());
+        if (std::ranges::any_of(band, [](std::uint32_t pixel) { return pixel >> 24 != 0; })) return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 GlObject make_gl_buffer() {
@@ -39,17 +69,12 @@ GlObject make_gl_framebuffer() {
 Texture::Texture(Size size, bool for_software_gl) : size_(size), for_software_gl_(for_software_gl) {
     GLint largest = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
-    if (std::max(size.width, size.height) > largest)
-        throw Error("a {}x{} picture is too large to show: OpenGL allows {} a side here; try --size",
-                    size.width, size.height, largest);
-    GLuint name = 0;
-    glGenTextures(1, &name);
-    object_ = {name, [](GLuint texture) { glDeleteTextures(1, &texture); }};
-    glBindTexture(GL_TEXTURE_2D, name);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, for_software_gl ? GL_RGBA : GL_RGBA8, size.width, size.height, 0,
-                 for_software_gl ? GL_BGRA : GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    for (int y = 0; y < size.height; y += largest) {
+        for (int x = 0; x < size.width; x += largest) {
+            const Size part{std::min(largest, size.width - x), std::min(largest, size.height - y)};
+            pieces_.push_back({make_texture(part, for_software_gl), {x, y, part}});
+        }
+    }
     if (glGetError() == GL_OUT_OF_MEMORY)
         throw Error("OpenGL has no memory for a {}x{} picture; try --size", size.width, size.height);
 }
@@ -57,32 +82,32 @@ Texture::Texture(Size size, bool for_software_gl) : size_(size), for_software_gl
 void Texture::upload(const void* pixels, int pitch) {
     is_known_opaque_ = for_software_gl_ && pixels != nullptr &&
                        is_opaque(static_cast<const std::uint32_t*>(pixels), size_, pitch);
-    glBindTexture(GL_TEXTURE_2D, name());
     glPixelStorei(GL_UNPACK_ROW_LENGTH, pitch);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    for (const auto& [object, part] : pieces_) {
+        glBindTexture(GL_TEXTURE_2D, object.name());
+        glPixelStorei(GL_UNPACK_SKIP_PIXELS, part.x);
+        glPixelStorei(GL_UNPACK_SKIP_ROWS, part.y);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, part.size.width, part.size.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                        pixels);
+    }
+    for (const GLenum setting : {GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS})
+        glPixelStorei(setting, 0);
 }
 
 Image Texture::download() const {
     std::vector<std::uint8_t> bytes(4 * size_.area());
-    glBindTexture(GL_TEXTURE_2D, name());
-    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, bytes.data());
+    glPixelStorei(GL_PACK_ROW_LENGTH, size_.width);
+    for (const auto& [object, part] : pieces_) {
+        glBindTexture(GL_TEXTURE_2D, object.name());
+        glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                      &bytes[4 * (Size{size_.width, part.y}.area() + part.x)]);
+    }
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
     return from_rgba8(bytes.data(), size_, size_.width);
 }
 
 bool Texture::is_transparent() const {
-    const GlObject reader = make_gl_framebuffer();
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, reader.name());
-    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, name(), 0);
-    constexpr int band_height = 64;
-    std::vector<std::uint32_t> band;
-    for (int top = 0; top < size_.height; top += band_height) {
-        const int rows = std::min(band_height, size_.height - top);
-        band.resize(Size{size_.width, rows}.area());
-        glReadPixels(0, top, size_.width, rows, GL_RGBA, GL_UNSIGNED_INT_8_8_8_8_REV, band.data());
-        if (std::ranges::any_of(band, [](std::uint32_t pixel) { return pixel >> 24 != 0; })) return false;
-    }
-    return true;
+    return std::ranges::all_of(pieces_, cleave::is_transparent);
 }
 
 Image read_back_buffer(Size size) {

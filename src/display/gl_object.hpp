@@ -3,6 +3,7 @@
 #include <glad/gl.h>
 
 #include <utility>
+#include <vector>
 
 #include "core/image.hpp"
 
@@ -35,14 +36,20 @@ private:
 GlObject make_gl_buffer();
 GlObject make_gl_framebuffer();
 
-/// A complete RGBA8 texture of one level, as sharing requires. Its first row is the picture's top.
+/// A picture as a complete RGBA8 texture of one level, as sharing requires; or as several, if it is larger
+/// than GL allows. Its first row is the picture's top.
 class Texture {
 public:
-    /// Throws if GL cannot make one that large. One for software GL has the window's own order of channels,
+    struct Piece {
+        GlObject object;
+        Rect part;
+    };
+
+    /// Throws if GL has no memory for it. One for software GL has the window's own order of channels,
     /// and looks at what it is given, since an opaque picture can then be shown twenty times faster.
     explicit Texture(Size size, bool for_software_gl = false);
 
-    GLuint name() const { return object_.name(); }
+    const std::vector<Piece>& pieces() const { return pieces_; }
     Size size() const { return size_; }
     bool is_known_opaque() const { return is_known_opaque_; }
 
@@ -54,7 +61,7 @@ public:
     bool is_transparent() const;
 
 private:
-    GlObject object_;
+    std::vector<Piece> pieces_;
     Size size_;
     bool for_software_gl_, is_known_opaque_ = false;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <initializer_list>
 
 #include "core/camera.hpp"
@@ -61,6 +62,19 @@ int bottom_of(Rect rect, Size framebuffer) {
     return framebuffer.height - rect.y - rect.size.height;
 }
 
+/// The pixels of the framebuffer whose centres fall in that part of the picture.
+Rect place_of(Rect part, const Shown& shown) {
+    const Size picture = shown.texture->size(), room = shown.place.size;
+    const auto edge = [](int pixel, int pixels, int length) {
+        return static_cast<int>(std::ceil(static_cast<double>(pixel) * length / pixels - 0.5));
+    };
+    const int left = edge(part.x, picture.width, room.width), top = edge(part.y, picture.height, room.height);
+    return {shown.place.x + left,
+            shown.place.y + top,
+            {edge(part.x + part.size.width, picture.width, room.width) - left,
+             edge(part.y + part.size.height, picture.height, room.height) - top}};
+}
+
 void clear_to(std::uint32_t colour) {
     const auto channel = [&](int index) { return static_cast<float>(colour >> 8 * index & 255) / 255; };
     glClearColor(channel(0), channel(1), channel(2), 1);
@@ -96,29 +110,33 @@ void PictureView::draw(std::span<const Shown> pictures, Rect area, Size framebuf
 
 void PictureView::draw_over(std::span<const Shown> pictures, Size framebuffer, float square) const {
     for (const Shown& shown : pictures) {
-        const auto seen = overlap(shown.place, shown.area);
-        if (shown.texture == nullptr || !seen || shown.strength <= 0) continue;
-        if (shown.texture->is_known_opaque() && shown.place.size == shown.texture->size() &&
-            shown.strength == 1)
-            blit(shown, *seen, framebuffer);
-        else
-            shade(shown, *seen, framebuffer, square);
+        if (shown.texture == nullptr || shown.strength <= 0) continue;
+        const bool is_plain_copy = shown.texture->is_known_opaque() &&
+                                   shown.place.size == shown.texture->size() && shown.strength == 1;
+        for (const Texture::Piece& piece : shown.texture->pieces()) {
+            const auto seen = overlap(place_of(piece.part, shown), shown.area);
+            if (!seen) continue;
+            if (is_plain_copy)
+                blit(shown, piece, *seen, framebuffer);
+            else
+                shade(shown, piece, *seen, framebuffer, square);
+        }
     }
 }
 
-void PictureView::blit(const Shown& shown, Rect seen, Size framebuffer) const {
+void PictureView::blit(const Shown& shown, const Texture::Piece& piece, Rect seen, Size framebuffer) const {
     const auto [width, height] = seen.size;
-    const int left = seen.x - shown.place.x, top = seen.y - shown.place.y,
+    const int left = seen.x - shown.place.x - piece.part.x, top = seen.y - shown.place.y - piece.part.y,
               bottom = bottom_of(seen, framebuffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, reader_.name());
-    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, shown.texture->name(),
-                           0);
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, piece.object.name(), 0);
     glBlitFramebuffer(left, top, left + width, top + height, seen.x, bottom + height, seen.x + width, bottom,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 
-void PictureView::shade(const Shown& shown, Rect seen, Size framebuffer, float square) const {
+void PictureView::shade(const Shown& shown, const Texture::Piece& piece, Rect seen, Size framebuffer,
+                        float square) const {
     const Size picture = shown.texture->size();
     const Rect place = shown.place;
     const int reach = shown.is_smooth ? 2 : 1;  // one interpolated read covers two pixels
@@ -130,16 +148,19 @@ void PictureView::shade(const Shown& shown, Rect seen, Size framebuffer, float s
                                .name();
     glViewport(seen.x, bottom_of(seen, framebuffer), seen.size.width, seen.size.height);
     glUseProgram(program);
-    const auto share = [](int part, int whole) {
-        return static_cast<float>(static_cast<double>(part) / whole);
-    };
-    glUniform4f(glGetUniformLocation(program, "seen"), share(seen.x - place.x, place.size.width),
-                share(seen.y - place.y, place.size.height), share(seen.size.width, place.size.width),
-                share(seen.size.height, place.size.height));
+    // One pixel of the framebuffer, as a share of the piece.
+    const Rect part = piece.part;
+    const double across = static_cast<double>(picture.width) / place.size.width / part.size.width,
+                 down = static_cast<double>(picture.height) / place.size.height / part.size.height;
+    glUniform4f(
+        glGetUniformLocation(program, "seen"),
+        static_cast<float>((seen.x - place.x) * across - static_cast<double>(part.x) / part.size.width),
+        static_cast<float>((seen.y - place.y) * down - static_cast<double>(part.y) / part.size.height),
+        static_cast<float>(seen.size.width * across), static_cast<float>(seen.size.height * down));
     glUniform1f(glGetUniformLocation(program, "squares_per_pixel"), square > 0 ? 1 / square : 0);
-    glUniform2f(glGetUniformLocation(program, "footprint"), share(1, place.size.width),
-                share(1, place.size.height));
-    glBindTexture(GL_TEXTURE_2D, shown.texture->name());
+    glUniform2f(glGetUniformLocation(program, "footprint"), static_cast<float>(across),
+                static_cast<float>(down));
+    glBindTexture(GL_TEXTURE_2D, piece.object.name());
     glBindSampler(0, shown.is_smooth && place.size != picture ? smooth_.name() : 0);
     glBindVertexArray(vertices_.name());
     if (shown.strength < 1) glEnable(GL_BLEND);

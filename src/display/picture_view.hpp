@@ -33,8 +33,9 @@ public:
     void draw_over(std::span<const Shown> pictures, Size framebuffer, float square) const;
 
 private:
-    void blit(const Shown& shown, Rect seen, Size framebuffer) const;
-    void shade(const Shown& shown, Rect seen, Size framebuffer, float square) const;
+    void blit(const Shown& shown, const Texture::Piece& piece, Rect seen, Size framebuffer) const;
+    void shade(const Shown& shown, const Texture::Piece& piece, Rect seen, Size framebuffer,
+               float square) const;
 
     GlObject direct_, shrinking_, opaque_, vertices_, smooth_, reader_;
 };

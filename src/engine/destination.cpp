@@ -210,7 +210,14 @@ bool takes_every_frame(const Order& order, const Footage* footage) {
 }
 
 std::unique_ptr<Destination> open_destination(const Delivery& delivery, Names& warnings) {
-    if (is_video(format_of(delivery.order))) return std::make_unique<Video>(delivery, warnings);
+    if (is_video(format_of(delivery.order))) {
+        if (delivery.prepared.run.result().spilled)
+            throw Error(
+                "{} can make frames this large only in tiles, which a video cannot take; write numbered "
+                "pictures, as -o frame%04d.png",
+                delivery.executor.device().name);
+        return std::make_unique<Video>(delivery, warnings);
+    }
     if (writes_stack(delivery.order, delivery.footage)) return std::make_unique<Stack>(delivery, warnings);
     return std::make_unique<Stills>(delivery, warnings);
 }

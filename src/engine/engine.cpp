@@ -130,26 +130,38 @@ Graph Engine::settled_graph(const Request& request, const std::string& stage) {
     return graph;
 }
 
+std::optional<Plan> Engine::miniature_plan(const Request& request, const Graph& graph, const Variant& variant,
+                                           const PlanOptions& options) const {
+    try {
+        return make_plan(miniature_of(request, graph, catalogue_), variant, options, catalogue_);
+    } catch (const Error&) {
+        return std::nullopt;  // some chains' sizes do not shrink
+    }
+}
+
 // The sink is the real one where it can be, so that the child's build fills the driver's cache for ours.
 void Engine::approve(const Request& request, const Graph& graph, const Variant& variant,
                      Trial::Budget budget) {
     if (!trial_ || !has_users_code(graph)) return;
     const PlanOptions options =
         options_for(request, request.sink == Sink::SharedImage ? Sink::Rgba8Buffer : request.sink);
-    std::optional<Plan> miniature;
-    try {
-        miniature = make_plan(miniature_of(request, graph, catalogue_), variant, options, catalogue_);
-    } catch (const Error&) {
-        miniature.reset();  // some chains' sizes do not shrink
-    }
-    trial_->approve(make_plan(graph, variant, options, catalogue_), miniature, uploads_.on_host(), budget);
+    const Plan plan = make_plan(graph, variant, options, catalogue_);
+    const std::optional<Plan> miniature = miniature_plan(request, graph, variant, options);
+    if (executor_.device().room().holds(resident_layouts(plan)))
+        trial_->approve(plan, miniature, uploads_.on_host(), budget);
+    else if (miniature)
+        trial_->approve(*miniature, std::nullopt, uploads_.on_host(), budget);
 }
 
 Plan Engine::approved_plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink) {
     Request tried = request;
     tried.sink = sink;
     approve(tried, graph, variant, interactive);
-    return make_plan(graph, variant, options_for(request, sink), catalogue_);
+    const PlanOptions options = options_for(request, sink);
+    const Room room = executor_.device().room();
+    Plan plan = make_plan(graph, variant, options, catalogue_);
+    if (!request.may_tile || room.holds(resident_layouts(plan))) return plan;
+    return make_tiled_plan(graph, options, catalogue_, room);
 }
 
 std::shared_ptr<Simulation> Engine::simulation_for(const Plan& plan, std::shared_ptr<Simulation> earlier) {
@@ -162,12 +174,15 @@ std::shared_ptr<Simulation> Engine::simulation_for(const Plan& plan, std::shared
 Run Engine::start(Plan plan, const Prepared* previous, std::shared_ptr<Simulation> earlier) {
     std::vector<DeviceImage> spare, buffers;
     for (std::size_t i = 0; previous != nullptr && i < previous->run.buffers().size(); ++i)
-        if (const PlannedBuffer& old = previous->run.plan().buffers[i]; !old.input && !old.is_lasting)
+        if (const PlannedBuffer& old = previous->run.plan().buffers[i];
+            !old.input && !old.is_lasting && !old.is_spilled)
             spare.push_back(previous->run.buffers()[i]);
-    for (const auto& [layout, input, is_lasting] : plan.buffers) {
-        const auto fit =
-            input || is_lasting ? spare.end() : std::ranges::find(spare, layout, &DeviceImage::layout);
-        buffers.push_back(input                ? uploads_.on_device(*input, layout)
+    for (const auto& [layout, input, is_lasting, is_spilled] : plan.buffers) {
+        const auto fit = input || is_lasting || is_spilled
+                             ? spare.end()
+                             : std::ranges::find(spare, layout, &DeviceImage::layout);
+        buffers.push_back(input                ? uploads_.on_device(*input, layout, is_spilled)
+                          : is_spilled         ? DeviceImage::on_host(layout)
                           : is_lasting         ? DeviceImage{}
                           : fit != spare.end() ? *fit
                                                : executor_.allocate(layout));

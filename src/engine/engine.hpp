@@ -49,6 +49,8 @@ private:
     std::shared_ptr<Prepared> prepare_as_is(const Request& request, const Prepared* previous);
     PlanOptions options_for(const Request& request, Sink sink) const;
     Graph settled_graph(const Request& request, const std::string& stage);
+    std::optional<Plan> miniature_plan(const Request& request, const Graph& graph, const Variant& variant,
+                                       const PlanOptions& options) const;
     void approve(const Request& request, const Graph& graph, const Variant& variant, Trial::Budget budget);
     Plan approved_plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink);
     std::shared_ptr<Simulation> simulation_for(const Plan& plan, std::shared_ptr<Simulation> earlier);

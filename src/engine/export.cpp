@@ -5,6 +5,7 @@ namespace cleave {
 Export::Export(const Catalogue& catalogue, const Device& device, Request request, Order order,
                bool with_trial) {
     request.sink = Sink::Native;
+    request.may_tile = true;
     request.look.reset();
     result_ = std::async(std::launch::async, [this, &catalogue, device, with_trial,
                                               request = std::move(request), order = std::move(order)] {

@@ -17,6 +17,7 @@ struct Request {
     Sizing sizing;
     std::optional<Shape> shape;  ///< nothing for the device's own
     Sink sink = Sink::Native;
+    bool may_tile = false;     ///< a native result that the device cannot hold is made in tiles
     std::optional<Look> look;  ///< in the window; it has no part in a native result
 
     std::uint64_t serial = 0;  ///< tells the window which of its changes a run has

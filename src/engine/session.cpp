@@ -59,7 +59,8 @@ void Session::follow_document() {
         std::min(request_.inputs.size(), with_inputs(chain, request_.inputs.size()).inputs_needed()));
     request_.chain = with_inputs(chain, request_.inputs.size());
     take_samples();
-    const std::string tuned = tunings_.offer_to(request_, catalogue_);
+    std::string tuned = tunings_.offer_to(request_, catalogue_);
+    if (chain.lesson) tuned.clear();  // it would give the answer away
     request_.variant =
         find_name(names_of(request_.chain.variants, &Variant::name), open.variant) ? open.variant : tuned;
     changed_ = true;
@@ -295,6 +296,7 @@ Names Session::all_warnings() const {
     Names warnings = prepared_ ? prepared_->warnings : Names{};
     warnings.insert(warnings.end(), document().warnings().begin(), document().warnings().end());
     if (!hazard_.empty()) warnings.insert(warnings.begin(), hazard_);
+    if (!announcement_.empty()) warnings.insert(warnings.begin(), announcement_);
     return warnings;
 }
 

@@ -77,6 +77,9 @@ public:
     void dismiss_error() { error_.clear(); }
     void note(const std::string& text) { notes_.push_back(text); }
     void dismiss_notes() { notes_.clear(); }
+
+    /// A warning about the session itself, which stays until it is dismissed.
+    void announce(const std::string& text) { announcement_ = text; }
     void dismiss_warnings() { dismissed_ = all_warnings(); }
 
     const Document& document() const { return open_.back().document; }
@@ -130,7 +133,7 @@ private:
     std::vector<Size> sizes_;  // of the graph last sent
     bool changed_ = true, resized_ = false, wants_snapshot_ = false;
     Stopwatch since_watch_, since_moment_;
-    std::string error_, hazard_;
+    std::string error_, hazard_, announcement_;
     Names dismissed_, notes_;
     std::shared_ptr<Prepared> prepared_;
     std::optional<Query> asked_;

@@ -82,7 +82,7 @@ private:
         executor_.queue().finish();
         memory_.clear();
         std::vector<DeviceImage> buffers;
-        for (const auto& [layout, input, is_lasting] : order.plan.buffers) {
+        for (const auto& [layout, input, is_lasting, is_spilled] : order.plan.buffers) {
             buffers.push_back(executor_.allocate(layout, memory_.emplace_back(layout.bytes(), flush).data()));
             if (!input) continue;
             const Image& whole = *inputs_.at(*input);

@@ -39,12 +39,11 @@ std::vector<std::shared_ptr<const Image>> Uploads::on_host() const {
     return images;
 }
 
-DeviceImage Uploads::on_device(std::size_t index, BufferLayout layout) {
+DeviceImage Uploads::on_device(std::size_t index, BufferLayout layout, bool is_spilled) {
     Entry& entry = entries_.at(index);
-    if (const auto copy = std::ranges::find(entry.copies, layout, &DeviceImage::layout);
-        copy != entry.copies.end())
-        return *copy;
-    const DeviceImage copy = executor_.allocate(layout);
+    for (const DeviceImage& copy : entry.copies)
+        if (copy.layout == layout && (copy.spilled != nullptr) == is_spilled) return copy;
+    const DeviceImage copy = is_spilled ? DeviceImage::on_host(layout) : executor_.allocate(layout);
     executor_.upload(*entry.taken, copy);
     return entry.copies.emplace_back(copy);
 }

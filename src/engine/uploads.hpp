@@ -16,7 +16,7 @@ public:
     /// The inputs, and then the look's snapshot if it has one.
     std::vector<std::shared_ptr<const Image>> on_host() const;
 
-    DeviceImage on_device(std::size_t index, BufferLayout layout);
+    DeviceImage on_device(std::size_t index, BufferLayout layout, bool is_spilled);
 
 private:
     struct Entry {

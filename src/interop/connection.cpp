@@ -78,9 +78,13 @@ Connection connect_to_gl(const Device& device, InteropMode mode, const Catalogue
     }
     if (mode == InteropMode::Shared)
         throw Error("{} cannot share textures with OpenGL: {}", device.name, reason);
+    return connect_by_copying(device, reason);
+}
+
+Connection connect_by_copying(const Device& device, std::string reason) {
     auto executor = std::make_unique<Executor>(device);
     auto presenter = make_copy_presenter(*executor, fastest_copy_method(*executor));
-    return {std::move(executor), std::move(presenter), false, reason};
+    return {std::move(executor), std::move(presenter), false, std::move(reason)};
 }
 
 cl::Device device_driving_gl(const std::vector<Device>& devices) {

@@ -17,6 +17,9 @@ struct Connection {
 /// Shares if a self-test shows that it works, and otherwise copies; `Shared` throws the reason instead.
 Connection connect_to_gl(const Device& device, InteropMode mode, const Catalogue& catalogue);
 
+/// Copies, for that reason.
+Connection connect_by_copying(const Device& device, std::string reason);
+
 /// The device that drives the current GL context; null if no driver claims it.
 cl::Device device_driving_gl(const std::vector<Device>& devices);
 

@@ -23,6 +23,15 @@ void Presenter::compute(Run& run, const Moment& moment, const cl::Memory* shared
                             });
 }
 
+void Presenter::handing_over(const std::function<void()>& step) {
+    try {
+        step();
+    } catch (const std::exception& error) {
+        sharing_fault_ = describe(error);
+        throw;
+    }
+}
+
 bool Presenter::wait_for(std::chrono::microseconds patience) const {
     return !computing_.valid() || computing_.wait_for(patience) == std::future_status::ready;
 }

@@ -44,6 +44,9 @@ public:
     /// Cancels any frame, and waits for that.
     void abandon();
 
+    /// Why a texture could not be shared or handed over, if that has happened.
+    const std::string& sharing_fault() const { return sharing_fault_; }
+
     /// The last finished frame, which may be drawn at any time; null before the first.
     virtual const Texture* front() const = 0;
 
@@ -56,10 +59,14 @@ protected:
     void compute(Run& run, const Moment& moment, const cl::Memory* shared_image, std::function<void()> then);
     void collect() { computing_ms_ = computing_.get(); }
 
+    /// Keeps any failure of `step` as the sharing fault, and passes it on.
+    void handing_over(const std::function<void()>& step);
+
 private:
     std::stop_source stop_;
     std::future<double> computing_;
     double computing_ms_ = 0;
+    std::string sharing_fault_;
 };
 
 /// The last kernel writes into the texture. The executor's context must share with the current GL context.

@@ -19,10 +19,10 @@ public:
         acquisition_.reset();  // left by a frame that failed
         if (!back_ || back_->texture().size() != run.plan().size) {
             back_.reset();
-            back_ = std::make_unique<SharedTexture>(executor_, run.plan().size);
+            handing_over([&] { back_ = std::make_unique<SharedTexture>(executor_, run.plan().size); });
         }
         const Stopwatch stopwatch;
-        acquisition_.emplace(executor_, *back_);
+        handing_over([&] { acquisition_.emplace(executor_, *back_); });
         acquire_ms_ = stopwatch.ms();
         compute(run, moment, &back_->image(), nullptr);
     }
@@ -31,7 +31,7 @@ public:
     std::vector<double> finish() override {
         collect();
         const Stopwatch stopwatch;
-        acquisition_->release();
+        handing_over([&] { acquisition_->release(); });
         acquisition_.reset();
         std::swap(front_, back_);
         return {acquire_ms_, stopwatch.ms()};

@@ -1,12 +1,15 @@
 #include "interop/shared_texture.hpp"
 
-#include <utility>
+#include "core/error.hpp"
 
 namespace cleave {
 
 SharedTexture::SharedTexture(const Executor& executor, Size size) : texture_(size) {
+    if (texture_.pieces().size() > 1)
+        throw Error("a {}x{} picture is larger than one texture", size.width, size.height);
     glFinish();  // the texture must have its storage before OpenCL looks at it
-    image_ = cl::ImageGL(executor.context(), CL_MEM_WRITE_ONLY, GL_TEXTURE_2D, 0, texture_.name());
+    image_ = cl::ImageGL(executor.context(), CL_MEM_WRITE_ONLY, GL_TEXTURE_2D, 0,
+                         texture_.pieces()[0].object.name());
 }
 
 Acquisition::Acquisition(const Executor& executor, const SharedTexture& texture)
@@ -24,11 +27,10 @@ Acquisition::~Acquisition() {
 }
 
 void Acquisition::release() {
-    const std::vector<cl::Memory> held = std::exchange(held_, {});
-    if (held.empty()) return;
-    cl::Event released;
-    queue_.enqueueReleaseGLObjects(&held, nullptr, &released);
-    released.wait();
+    if (!held_.empty()) queue_.enqueueReleaseGLObjects(&held_, nullptr, &releasing_);
+    held_.clear();
+    if (releasing_() != nullptr) releasing_.wait();
+    releasing_ = {};
 }
 
 }  // namespace cleave

@@ -26,12 +26,13 @@ public:
     Acquisition(const Acquisition&) = delete;
     Acquisition& operator=(const Acquisition&) = delete;
 
-    /// Hands the texture back to GL. The destructor does so too, but cannot report a failure.
+    /// Hands the texture back to GL. The destructor does what is left of that, but cannot report a failure.
     void release();
 
 private:
     cl::CommandQueue queue_;
     std::vector<cl::Memory> held_;
+    cl::Event releasing_;
 };
 
 }  // namespace cleave

@@ -59,6 +59,7 @@ public:
         for (const std::size_t node : site_.nodes) add_stage(node);
         object values{{"kernel", launch_.kernel},
                       {"cpu", cpu},
+                      {"tiled", site_.options.in_tiles},
                       {"target", site_.target ? target() : data(false)},
                       {"traces", site_.tracing ? tracing() : data(false)}};
         values.insert({{"loads", loads_}, {"stages", stages_}, {"stores", stores_}, {"fields", fields_}});
@@ -73,6 +74,7 @@ public:
         launch_.arguments.insert(launch_.arguments.end(),
                                  {size.width, size.height, margin(size.width), argument::Origin{}});
         launch_.slicing = Launch::Slicing::ByOrigin;
+        launch_.in_tiles = site_.options.in_tiles;
 
         const Catalogue& catalogue = site_.catalogue;
         const std::string helpers = lanes_ || runs ? (of_colour ? "#define LANES_OF_COLOUR\n" : "") +
@@ -140,8 +142,13 @@ private:
     void add_buffer(std::size_t node) {
         const auto type =
             fmt::format("global {}{}*", computes(node) ? "" : "const ", type_name(graph_[node].format));
-        add_field(type, id(node) + "_buffer", argument::Buffer{site_.slots.at(node).index});
-        add_field("int", id(node) + "_pitch", site_.slots.at(node).layout.pitch());
+        const Slot& slot = site_.slots.at(node);
+        add_field(type, id(node) + "_buffer", argument::Buffer{slot.index});
+        add_field("int", id(node) + "_pitch", slot.layout.pitch());
+        if (!site_.options.in_tiles) return;
+        add_field("int2", id(node) + "_held", argument::RowsHeld{slot.index});
+        if (!computes(node))
+            add_field("global int*", id(node) + "_rows_read", argument::RowsRead{slot.index});
     }
 
     void add_load(std::size_t node) {

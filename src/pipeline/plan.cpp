@@ -87,6 +87,10 @@ bool Plan::follows_pointer() const {
     });
 }
 
+bool Plan::is_tiled() const {
+    return std::ranges::any_of(buffers, &PlannedBuffer::is_spilled);
+}
+
 bool Plan::is_animated() const {
     return !states.empty() || has_argument(*this, [](const Argument& argument) {
         return std::holds_alternative<argument::Time>(argument) ||

@@ -29,6 +29,7 @@ struct PlannedBuffer {
     BufferLayout layout;
     std::optional<std::size_t> input;  ///< the input that fills it; otherwise a launch does, each frame
     bool is_lasting = false;           ///< it belongs to a state
+    bool is_spilled = false;           ///< it stays on the host, and visits the device a tile at a time
 };
 
 /// The two buffers of a state. A step reads one and fills the other, and then they change places.
@@ -70,6 +71,14 @@ struct Time {};
 struct Frame {};
 /// How many work-items down a slice begins.
 struct Origin {};
+/// In tiles: the first row of a buffer that is on the device, and the row after the last.
+struct RowsHeld {
+    std::size_t buffer;
+};
+/// In tiles: where the kernel notes the first and the last row of a buffer that it tried to read.
+struct RowsRead {
+    std::size_t buffer;
+};
 /// A parameter that is worked out at each launch.
 struct Live {
     std::optional<Supplied> supplied;  ///< nothing for a swing
@@ -80,9 +89,10 @@ struct Live {
 };
 }  // namespace argument
 
-using Argument = std::variant<int, float, argument::Bytes, argument::Data, argument::Buffer,
-                              argument::SharedImage, argument::Time, argument::Frame, argument::Local,
-                              argument::Sampler, argument::Origin, argument::Live>;
+using Argument =
+    std::variant<int, float, argument::Bytes, argument::Data, argument::Buffer, argument::SharedImage,
+                 argument::Time, argument::Frame, argument::Local, argument::Sampler, argument::Origin,
+                 argument::Live, argument::RowsHeld, argument::RowsRead>;
 
 /// How a kernel's work-items lie on its picture, and how else they may be grouped.
 struct Grouping {
@@ -119,6 +129,7 @@ struct Launch {
     Variables numbers;                 ///< for a C++ function
     std::vector<std::size_t> written;  ///< the buffers of its stages' results
     bool is_in_place = false;
+    bool in_tiles = false;  ///< its kernel can work on buffers that hold only some of their rows
     Grouping grouping;
 
     /// "kernel", "transfer" or "host".
@@ -159,6 +170,8 @@ struct Plan {
 
     /// Whether one frame can differ from the next.
     bool is_animated() const;
+
+    bool is_tiled() const;
 };
 
 /// Where a frame ends.
@@ -185,6 +198,7 @@ struct PlanOptions {
     std::size_t max_group_size = 256;
     double step_rate = 60;
     bool inputs_move = false;  ///< they are video, which is unpacked on the device, so the host has no copy
+    bool in_tiles = false;     ///< for a native sink, and no tuned kernels
 };
 
 /// Cuts a graph into launches and writes their kernels. Limits that were automatic must be numbers by now.
