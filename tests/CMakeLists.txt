@@ -35,6 +35,9 @@ foreach(reference plain_nbody plain_mandelbrot)
     set_target_properties(${reference} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 
+add_library(save_killer MODULE faults/save_killer.cpp)
+target_link_libraries(save_killer PRIVATE ${CMAKE_DL_LIBS})
+
 add_subdirectory(fuzz)
 add_subdirectory(layer)
 # The layer polices GL by replacing GLAD's function pointers, so it must be able to find them.
@@ -57,3 +60,7 @@ cleave_pytest(lessons)
 cleave_pytest(media)
 cleave_pytest(window)
 cleave_pytest(sharing)
+cleave_pytest(limits)
+cleave_pytest(faults)
+cleave_pytest(oclgrind)
+cleave_pytest(package)

@@ -9,6 +9,7 @@ typedef struct {
     float4 weights;
     int first;
     int between;  // 0 right on sample first + 1: then only it counts, and no NaN leaks in
+    int spare[2];  // in place of padding, which would be copied uninitialised
 } Place;
 
 INLINE Place place(int i, int samples, int outputs, float a) {

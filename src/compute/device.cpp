@@ -36,13 +36,16 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle, s
     return device;
 }
 
-/// Runs a query that OpenCL fails where it could have answered "none".
+/// Runs a query that OpenCL fails where it could have answered "none". One driver's fault must not hide the
+/// others, so it is only noted.
 template <typename Item, typename Query>
-std::vector<Item> or_none(Query query) {
+std::vector<Item> or_none(std::string& fault, Query query) {
     std::vector<Item> items;
     try {
         query(&items);
-    } catch (const cl::Error&) {
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_PLATFORM_NOT_FOUND_KHR && error.err() != CL_DEVICE_NOT_FOUND)
+            fault = describe(error);
         items.clear();
     }
     return items;
@@ -69,10 +72,14 @@ std::vector<Device> list_devices() {
     // Mesa's driver shows no GPU unless it is asked to.
     setenv("RUSTICL_ENABLE", "radeonsi,iris", 0);
     std::vector<Device> devices;
-    for (const cl::Platform& platform : or_none<cl::Platform>([](auto* all) { cl::Platform::get(all); }))
+    std::string fault;
+    for (const cl::Platform& platform :
+         or_none<cl::Platform>(fault, [](auto* all) { cl::Platform::get(all); }))
         for (const cl::Device& handle :
-             or_none<cl::Device>([&](auto* all) { platform.getDevices(CL_DEVICE_TYPE_ALL, all); }))
+             or_none<cl::Device>(fault, [&](auto* all) { platform.getDevices(CL_DEVICE_TYPE_ALL, all); }))
             devices.push_back(describe_device(platform, handle, devices.size()));
+    if (devices.empty() && !fault.empty())
+        throw Error("{}", with_notes("the OpenCL driver lists no device: " + fault, devices));
     if (devices.empty())
         throw Error(
             "{}",

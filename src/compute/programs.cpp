@@ -8,6 +8,15 @@
 #include "platform/quiet.hpp"
 
 namespace cleave {
+namespace {
+
+cl_int compile(const cl::Program& program, const cl::Device& device, bool is_a_users) {
+    // Clang counts a user's errors there, apart from the log. LLVM's last words at a full disk go there too.
+    const auto quiet = is_a_users ? std::make_optional<QuietStandardError>() : std::nullopt;
+    return clBuildProgram(program(), 1, &device(), is_a_users ? "" : "-w", nullptr, nullptr);
+}
+
+}  // namespace
 
 const Programs::Build& Programs::build(const std::string& source, const std::string& origin) {
     // Every save of a kernel is a new program, and drivers keep megabytes for each.
@@ -17,21 +26,16 @@ const Programs::Build& Programs::build(const std::string& source, const std::str
         return builds_.front();
     }
     const cl::Program program(context_, source);
-    std::string failure;
-    try {
-        // Clang counts a user's errors there, apart from the log. LLVM's last words at a full disk go there
-        // too.
-        const auto quiet = origin.empty() ? std::nullopt : std::make_optional<QuietStandardError>();
-        program.build({device_}, origin.empty() ? "-w" : "");
-    } catch (const cl::BuildError& error) {
-        if (error.err() != CL_BUILD_PROGRAM_FAILURE) throw;  // no fault of the source, so not remembered
-        failure = describe(error);
-    }
+    const cl_int status = compile(program, device_, !origin.empty());
+    // Any other failure is no fault of the source, so it is not remembered.
+    if (status != CL_SUCCESS && status != CL_BUILD_PROGRAM_FAILURE) throw cl::Error(status, "clBuildProgram");
     const std::string text = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
     BuildLog log = read_build_log(text, origin);
-    if (!failure.empty() && log.errors.empty())
+    if (status != CL_SUCCESS && log.errors.empty())
         log.errors.push_back(fmt::format("{}{}{}", origin, origin.empty() ? "" : ": error: ",
-                                         trimmed(text).empty() ? failure : trimmed(text)));
+                                         trimmed(text).empty()
+                                             ? "the kernel did not build, and the driver gives no reason"
+                                             : trimmed(text)));
     if (builds_.size() == most_builds) builds_.pop_back();
     builds_.push_front({source, program, std::move(log)});
     return builds_.front();

@@ -151,7 +151,7 @@ private:
                                         b.before, b.after);
     }
 
-    float link_width() const { return px(is_brief_ ? 60 : 88); }
+    float link_width() const { return px(is_brief_ ? 66 : 88); }
     static float stage_width(const std::string& stage) { return text_width(stage) + px(16); }
 
     float width_of(const Launch& launch) const {

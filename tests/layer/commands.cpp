@@ -126,6 +126,13 @@ void forget_arguments(std::span<const cl_kernel> kernels) {
     });
 }
 
+cl_ulong local_bytes(cl_kernel kernel) {
+    cl_ulong bytes = 0;
+    driver().clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes,
+                                      nullptr);
+    return bytes;
+}
+
 void override_kernels(cl_icd_dispatch& table) {
     table.clSetKernelArg = set_kernel_argument;
     table.clCreateKernel = [](auto... args) {
@@ -147,6 +154,7 @@ void override_kernels(cl_icd_dispatch& table) {
         if (layer().modes.small_groups && local && product(local, dimensions) > small_group) {
             return CL_INVALID_WORK_GROUP_SIZE;
         }
+        if (layer().modes.small_local && local_bytes(kernel) > small_local_bytes) return CL_OUT_OF_RESOURCES;
         return enqueue<&cl_icd_dispatch::clEnqueueNDRangeKernel>(queue, kernel, dimensions, offset, global,
                                                                  local, rest...);
     };

@@ -14,6 +14,9 @@ cl_int extensions_with_sharing(Query query, Handle handle, cl_uint name, InfoRep
     if (const cl_int status = query(handle, name, 0, nullptr, &size)) return status;
     std::string extensions(size, '\0');
     if (const cl_int status = query(handle, name, size, extensions.data(), nullptr)) return status;
+    constexpr std::string_view doubles = "cl_khr_fp64";
+    if (const auto at = extensions.find(doubles); layer().modes.no_doubles && at != std::string::npos)
+        extensions.erase(at, doubles.size());
     extensions.insert(
         0, layer().modes.null_gl_sync ? "cl_khr_gl_sharing cl_khr_gl_event " : "cl_khr_gl_sharing ");
     return reply.with_bytes(extensions.data(), extensions.size());
@@ -39,6 +42,12 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, std::size_t cap
         if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES)
             return reply.with(std::array{small_group, small_group, small_group});
     }
+    if (modes.no_doubles && name == CL_DEVICE_DOUBLE_FP_CONFIG) return reply.with<cl_device_fp_config>(0);
+    if (modes.small_local && name == CL_DEVICE_LOCAL_MEM_SIZE) return reply.with<cl_ulong>(small_local_bytes);
+    if (modes.small_memory) {
+        if (name == CL_DEVICE_GLOBAL_MEM_SIZE) return reply.with<cl_ulong>(small_memory_bytes);
+        if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE) return reply.with<cl_ulong>(small_memory_bytes / 4);
+    }
     if (modes.no_images) {
         if (name == CL_DEVICE_IMAGE_SUPPORT) return reply.with<cl_bool>(CL_FALSE);
         if (name == CL_DEVICE_IMAGE2D_MAX_WIDTH || name == CL_DEVICE_IMAGE2D_MAX_HEIGHT)
@@ -53,6 +62,25 @@ cl_int get_work_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work
         return InfoReply{capacity, value, size}.with(small_group);
     }
     return driver().clGetKernelWorkGroupInfo(kernel, device, name, capacity, value, size);
+}
+
+/// The compiler then refuses the types, as such a device's does, and makes every literal a float.
+void take_doubles_away(cl_icd_dispatch& table) {
+    table.clCreateProgramWithSource = [](cl_context context, cl_uint count, const char** texts,
+                                         const std::size_t* lengths, cl_int* status) {
+        std::string source =
+            "#undef cl_khr_fp64\n#pragma GCC poison double double2 double3 double4 double8 double16\n#line "
+            "1\n";
+        for (cl_uint i = 0; i < count; ++i)
+            source.append(texts[i], lengths && lengths[i] > 0 ? lengths[i] : std::strlen(texts[i]));
+        const char* whole = source.c_str();
+        return driver().clCreateProgramWithSource(context, 1, &whole, nullptr, status);
+    };
+    table.clBuildProgram = [](cl_program program, cl_uint count, const cl_device_id* devices,
+                              const char* options, auto... rest) {
+        const std::string all = fmt::format("{} -cl-single-precision-constant", options ? options : "");
+        return driver().clBuildProgram(program, count, devices, all.c_str(), rest...);
+    };
 }
 
 }  // namespace
@@ -71,6 +99,7 @@ void override_devices(cl_icd_dispatch& table) {
     table.clGetDeviceIDs = [](cl_platform_id platform, cl_device_type type, auto... rest) {
         return driver().clGetDeviceIDs(platform, driver_device_type(type), rest...);
     };
+    if (layer().modes.no_doubles) take_doubles_away(table);
     if (layer().modes.no_arg_info) {
         table.clGetKernelArgInfo = [](auto...) { return CL_KERNEL_ARG_INFO_NOT_AVAILABLE; };
     }

@@ -92,7 +92,16 @@ constexpr auto sets_parameter = [](const char* call, GLenum target, GLenum name,
     (moves_levels ? change : touch)(call, bound_to(target));
 };
 
+constexpr auto makes = [](const char*, GLsizei count, const GLuint*) {
+    locked([&](Layer& state) { state.gl_objects += count; });
+};
+
+constexpr auto unmakes = [](const char* call, GLsizei count, const GLuint* names) {
+    makes(call, -count, names);
+};
+
 constexpr auto deletes = [](const char* call, GLsizei count, const GLuint* textures) {
+    unmakes(call, count, textures);
     change(call, Textures(textures, textures + count));
 };
 
@@ -132,6 +141,15 @@ void hook_glad() {
     HOOK(glGenerateMipmap, respecifies);
     HOOK(glTexParameteri, sets_parameter);
     HOOK(glDeleteTextures, deletes);
+    HOOK(glGenTextures, makes);
+    HOOK(glGenBuffers, makes);
+    HOOK(glGenFramebuffers, makes);
+    HOOK(glGenVertexArrays, makes);
+    HOOK(glGenSamplers, makes);
+    HOOK(glDeleteBuffers, unmakes);
+    HOOK(glDeleteFramebuffers, unmakes);
+    HOOK(glDeleteVertexArrays, unmakes);
+    HOOK(glDeleteSamplers, unmakes);
 }
 
 }  // namespace sharing_layer

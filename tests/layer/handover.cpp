@@ -19,7 +19,7 @@ void acquire(Layer& state, SharedImage& shared, cl_command_queue queue) {
         violation("texture {} is acquired with no glFinish since GL last touched it", shared.texture());
     }
     shared.acquire(queue);
-    ++state.acquires;
+    if (++state.acquires % 50 == 0) record_census(state);
 }
 
 void release(Layer& state, SharedImage& shared, cl_command_queue queue) {

@@ -27,9 +27,15 @@ namespace {
         });
         if (const auto count = state.sharing_contexts.size()) violation("leak: {} sharing context(s)", count);
         if (const auto count = state.events.size()) violation("leak: {} event(s)", count);
-        fmt::print(stderr, "sharing layer: api={} acquires={} releases={} host_reads={} hooks={}\n",
+        state.objects.for_each([](std::string_view maker) { violation("leak: an object from {}", maker); });
+        std::string calls;
+        if (!state.failing_call.empty()) {
+            calls = fmt::format(" failed={:d}", state.has_failed);
+            for (const auto& [name, count] : state.calls) calls += fmt::format(" {}={}", name, count);
+        }
+        fmt::print(stderr, "sharing layer: api={} acquires={} releases={} host_reads={} hooks={}{}\n",
                    state.api, state.acquires, state.releases, state.host_bytes.load(),
-                   state.hooked ? "on" : "off");
+                   state.hooked ? "on" : "off", calls);
     });
 }
 
@@ -49,12 +55,15 @@ cl_int clInitLayer(cl_uint driver_entries, const cl_icd_dispatch* driver_table, 
     *layer_entries = std::min<cl_uint>(driver_entries, sizeof(cl_icd_dispatch) / sizeof(void*));
     std::memcpy(&layer().driver, driver_table, *layer_entries * sizeof(void*));
 
-    cl_icd_dispatch& table = layer().overrides;
+    cl_icd_dispatch& table = layer().overrides = layer().driver;
     override_devices(table);
     override_contexts(table);
     override_memory(table);
     override_handover(table);
     override_commands(table);
-    *layer_table = &table;
+    if (layer().modes.whole_writes) write_only_whole_buffers(table);
+    add_census(layer().counted = table);
+    add_failures(layer().faulty = layer().counted);
+    *layer_table = &layer().faulty;
     return CL_SUCCESS;
 }

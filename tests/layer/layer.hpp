@@ -30,8 +30,12 @@ struct WatchedArgument {
 struct Layer {
     // Fixed once the layer is loaded.
     cl_icd_dispatch driver{};
-    cl_icd_dispatch overrides{};
+    cl_icd_dispatch overrides{};  ///< the imitated driver
+    cl_icd_dispatch counted{};    ///< the same, with the census on top
+    cl_icd_dispatch faulty{};     ///< and with the failures on top of that
     Modes modes = modes_from_environment();
+
+    std::string failing_call = failing_call_from_environment();
 
     std::atomic<bool> hooked = false;
     std::atomic<std::size_t> host_bytes = 0;
@@ -41,7 +45,13 @@ struct Layer {
     Ledger<cl_context, GlContext> sharing_contexts;
     Ledger<cl_mem, std::shared_ptr<SharedImage>> shared_images;
     Ledger<cl_mem> unallocatable_buffers;
+    Ledger<cl_mem, std::size_t> buffer_bytes;
     Ledger<cl_event> events;
+    Ledger<void*, std::string_view> objects;  ///< all other OpenCL objects, with the calls that made them
+    std::ptrdiff_t gl_objects = 0;
+    std::map<std::string_view, std::size_t> calls;
+    std::set<cl_command_queue> queues, lost_queues;
+    bool has_failed = false;
     std::map<cl_kernel, std::map<cl_uint, WatchedArgument>> arguments;
     std::map<void*, std::set<GLuint>> touched_since_glfinish;  ///< by GL context
     std::string_view api = "none";                             ///< of the latest sharing context
@@ -100,5 +110,13 @@ void override_contexts(cl_icd_dispatch& table);
 void override_memory(cl_icd_dispatch& table);
 void override_handover(cl_icd_dispatch& table);
 void override_commands(cl_icd_dispatch& table);
+void write_only_whole_buffers(cl_icd_dispatch& table);
+
+/// Each of these is given a whole table, and wraps some of its calls.
+void add_census(cl_icd_dispatch& table);
+void add_failures(cl_icd_dispatch& table);
+
+/// Appends the counts of live objects to the file in CLEAVE_LAYER_CENSUS, if there is one.
+void record_census(const Layer& state);
 
 }  // namespace sharing_layer

@@ -29,7 +29,14 @@ cl_mem create_from_gl_texture(cl_context context, cl_mem_flags flags, cl_GLenum 
 }
 
 cl_mem create_buffer(cl_context context, cl_mem_flags flags, std::size_t size, void* host, cl_int* status) {
+    if (layer().modes.small_memory) {
+        if (size > small_memory_bytes / 4) return null_with(CL_INVALID_BUFFER_SIZE, status);
+        std::size_t used = size;
+        locked([&](Layer& state) { state.buffer_bytes.for_each([&](std::size_t bytes) { used += bytes; }); });
+        if (used > small_memory_bytes) return null_with(CL_MEM_OBJECT_ALLOCATION_FAILURE, status);
+    }
     cl_mem buffer = driver().clCreateBuffer(context, flags, size, host, status);
+    if (buffer) locked([&](Layer& state) { state.buffer_bytes.add(buffer, size); });
     if (buffer && layer().modes.late_alloc_failure && size >= large_buffer) {
         locked([&](Layer& state) { state.unallocatable_buffers.add(buffer); });
     }
@@ -40,6 +47,7 @@ cl_int retain_memory(cl_mem memory) {
     locked([&](Layer& state) {
         state.shared_images.retain(memory);
         state.unallocatable_buffers.retain(memory);
+        state.buffer_bytes.retain(memory);
     });
     return driver().clRetainMemObject(memory);
 }
@@ -47,6 +55,7 @@ cl_int retain_memory(cl_mem memory) {
 cl_int release_memory(cl_mem memory) {
     locked([&](Layer& state) {
         state.unallocatable_buffers.release(memory);
+        state.buffer_bytes.release(memory);
         if (const auto shared = state.shared_images.release(memory).value_or(nullptr)) {
             shared->gl().require_alive("clReleaseMemObject");
             shared->require_with_gl("clReleaseMemObject");

@@ -23,6 +23,11 @@ Modes modes_from_environment() {
         {"gpu", &modes.gpu},
         {"small-groups", &modes.small_groups},
         {"no-images", &modes.no_images},
+        {"no-doubles", &modes.no_doubles},
+        {"small-local", &modes.small_local},
+        {"small-memory", &modes.small_memory},
+        {"lose-device", &modes.lose_device},
+        {"whole-writes", &modes.whole_writes},
         {"drop-acquire", &modes.drop_acquire},
         {"drop-release", &modes.drop_release},
         {"drop-wait", &modes.drop_wait},
@@ -35,6 +40,11 @@ Modes modes_from_environment() {
         *switches.at(word) = true;
     }
     return modes;
+}
+
+std::string failing_call_from_environment() {
+    const char* setting = std::getenv("CLEAVE_LAYER_FAIL");
+    return setting ? setting : "";
 }
 
 }  // namespace sharing_layer

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 namespace sharing_layer {
 
@@ -9,6 +10,11 @@ inline constexpr std::size_t small_group = 64;
 
 /// The fewest bytes that cannot be allocated under `late_alloc_failure`.
 inline constexpr std::size_t large_buffer = std::size_t{1} << 20;
+
+/// The device's memory under `small_memory`, of which one allocation may take a quarter.
+inline constexpr std::size_t small_memory_bytes = std::size_t{4} << 20;
+
+inline constexpr std::size_t small_local_bytes = std::size_t{16} << 10;
 
 struct Modes {
     // Quirks of real drivers.
@@ -23,6 +29,12 @@ struct Modes {
     bool gpu = false;
     bool small_groups = false;
     bool no_images = false;
+    bool no_doubles = false;
+    bool small_local = false;
+    bool small_memory = false;
+    bool lose_device = false;  ///< once the call in CLEAVE_LAYER_FAIL has failed, no existing queue works
+
+    bool whole_writes = false;  ///< for Oclgrind
 
     // Mutations: the call succeeds but does not count, as though the application had left it out.
     bool drop_acquire = false;
@@ -33,5 +45,8 @@ struct Modes {
 
 /// The modes named, with commas between, in CLEAVE_LAYER_MODE.
 Modes modes_from_environment();
+
+/// CLEAVE_LAYER_FAIL, such as "clCreateBuffer:3" for the third such call. Any value has the calls counted.
+std::string failing_call_from_environment();
 
 }  // namespace sharing_layer

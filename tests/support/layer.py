@@ -10,6 +10,11 @@ def under_layer(cleave, mode=""):
     return cleave.with_env(OPENCL_LAYERS=str(library), CLEAVE_LAYER_MODE=mode)
 
 
+def failing(cleave, call, mode=""):
+    """`call` is such as "clCreateBuffer:3", for the third."""
+    return under_layer(cleave, mode).with_env(CLEAVE_LAYER_FAIL=call)
+
+
 def summary(messages):
     """The layer's last line. The loader skips a layer that fails to load, so this also proves it active."""
     lines = [line for line in messages.splitlines() if line.startswith("sharing layer: api=")]

@@ -1,0 +1,50 @@
+"""The window goes on when its device is lost, or its sharing fails."""
+
+import pytest
+from support.desktop import tool
+from support.layer import failing, summary
+from support.live import expect_count, gauged_counter
+from support.window import rendered
+
+
+@pytest.mark.parametrize("interop", ["auto", "shared", "copy"])
+@pytest.mark.parametrize("call", ["clEnqueueNDRangeKernel:30", "clWaitForEvents:9", "clCreateKernel:3"])
+def test_a_lost_device_is_opened_again(cleave, display, interop, call):
+    program = failing(cleave, call, "lose-device").with_env(**display)
+    result = program.run("view", "--size", "64x36", "--frames", 20, "--interop", interop, "--json")
+    assert "was lost, and has been opened again" in result.stderr
+    assert '"frames": 20' in result.stdout
+    assert ('"interop": "copy"' in result.stdout) == (interop == "copy")
+
+
+def test_the_users_work_outlives_the_device(cleave, open_window):
+    # Two acquires test the sharing, and the third is for the first picture.
+    window = open_window("--paused", program=failing(cleave, "clEnqueueAcquireGLObjects:4", "lose-device"))
+    window.expect(rendered(cleave, "field"))
+    window.type_into("radius slider", "7")
+    window.wait(lambda: "was lost" in window.messages, "the loss")
+    window.press("Escape")
+    window.expect(rendered(cleave, "field", "--set", "radius=7"))
+    assert window.quit()["interop"] == "shared"
+
+
+@pytest.mark.parametrize("call", ["clEnqueueAcquireGLObjects:5", "clEnqueueReleaseGLObjects:5"])
+def test_failed_sharing_turns_to_copying_and_a_simulation_goes_on(cleave, open_window, call):
+    window = open_window(gauged_counter(), "--paused", "--no-trial", program=failing(cleave, call))
+    expect_count(window, 1)
+    window.press("period")
+    expect_count(window, 2)
+    window.press("period")
+    window.wait(lambda: "frames are now copied" in window.messages, "the change")
+    tool("xdotool", "sleep", 1, "key", "period")
+    # The step was taken if it was only the release that failed.
+    expect_count(window, 4 if "Release" in call else 3)
+    report = window.quit()
+    assert report["interop"] == "copy"
+    assert call.split(":")[0] in report["interop_reason"]
+    assert summary(window.messages)["failed"]
+
+
+def test_demanded_sharing_fails_instead(cleave, display):
+    program = failing(cleave, "clEnqueueAcquireGLObjects:5").with_env(**display)
+    assert "clEnqueueAcquireGLObjects" in program.error("view", "--frames", 9, "--interop", "shared")

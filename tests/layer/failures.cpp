@@ -1,0 +1,122 @@
+// Makes one call fail, and perhaps takes the device with it.
+
+#include "layer.hpp"
+
+#include <span>
+#include <tuple>
+
+namespace sharing_layer {
+namespace {
+
+using Table = cl_icd_dispatch;
+
+/// Counts the call.
+bool must_fail(std::string_view name, const void* first_argument) {
+    return locked([&](Layer& state) {
+        if (fmt::format("{}:{}", name, ++state.calls[name]) != state.failing_call)
+            return state.lost_queues.contains(
+                static_cast<cl_command_queue>(const_cast<void*>(first_argument)));
+        if (state.modes.lose_device) state.lost_queues = state.queues;
+        return state.has_failed = true;
+    });
+}
+
+/// A real driver has stopped using the host's memory by the time it says that a wait failed.
+void drain_queues() {
+    for (cl_command_queue queue : locked([](Layer& state) { return state.queues; })) driver().clFinish(queue);
+}
+
+template <auto slot, typename First, typename... Args>
+auto call_or_fail(std::string_view name, First first, Args... args) {
+    using Result = decltype((driver().*slot)(first, args...));
+    const void* handle = nullptr;
+    if constexpr (std::is_same_v<First, cl_command_queue>) handle = first;
+    if (!must_fail(name, handle)) return (layer().counted.*slot)(first, args...);
+    if (name == "clWaitForEvents" || name == "clFinish" || layer().modes.lose_device) drain_queues();
+    if constexpr (std::is_pointer_v<Result>)
+        return Result{null_with(CL_OUT_OF_RESOURCES, std::get<sizeof...(Args) - 1>(std::tuple(args...)))};
+    else
+        return Result{CL_OUT_OF_RESOURCES};
+}
+
+/// A device that is lost holds no textures.
+cl_int release_gl_objects(cl_command_queue queue, cl_uint count, const cl_mem* memories, cl_uint wait_count,
+                          const cl_event* wait_list, cl_event* event) {
+    const cl_int status = call_or_fail<&Table::clEnqueueReleaseGLObjects>(
+        "clEnqueueReleaseGLObjects", queue, count, memories, wait_count, wait_list, event);
+    const bool is_stranded = locked([&](Layer& state) {
+        const auto* shared = state.shared_images.find(memories[0]);
+        return state.lost_queues.contains(queue) && shared && (*shared)->acquired();
+    });
+    if (is_stranded) {
+        layer().counted.clEnqueueReleaseGLObjects(queue, count, memories, 0, nullptr, nullptr);
+        layer().counted.clFinish(queue);
+    }
+    return status;
+}
+
+/// The layer keeps every queue, so that none is drained after its end, and no address comes twice.
+cl_command_queue create_queue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
+                              cl_int* status) {
+    cl_command_queue queue = call_or_fail<&Table::clCreateCommandQueue>("clCreateCommandQueue", context,
+                                                                        device, properties, status);
+    if (!queue) return nullptr;
+    driver().clRetainCommandQueue(queue);
+    locked([&](Layer& state) { state.queues.insert(queue); });
+    return queue;
+}
+
+}  // namespace
+
+#define MAY_FAIL(call) table.call = [](auto... args) { return call_or_fail<&Table::call>(#call, args...); }
+
+// Retaining and releasing are left out: they take no resources, and nothing could be done about a failure.
+void add_failures(cl_icd_dispatch& table) {
+    if (layer().failing_call.empty()) return;
+    table.clCreateCommandQueue = create_queue;
+    table.clEnqueueReleaseGLObjects = release_gl_objects;
+    MAY_FAIL(clGetPlatformIDs);
+    MAY_FAIL(clGetPlatformInfo);
+    MAY_FAIL(clGetDeviceIDs);
+    MAY_FAIL(clGetDeviceInfo);
+    MAY_FAIL(clCreateContext);
+    MAY_FAIL(clCreateBuffer);
+    MAY_FAIL(clCreateImage);
+    MAY_FAIL(clCreateFromGLTexture);
+    MAY_FAIL(clCreateSampler);
+    MAY_FAIL(clGetMemObjectInfo);
+    MAY_FAIL(clCreateProgramWithSource);
+    MAY_FAIL(clBuildProgram);
+    MAY_FAIL(clGetProgramInfo);
+    MAY_FAIL(clGetProgramBuildInfo);
+    MAY_FAIL(clCreateKernel);
+    MAY_FAIL(clGetKernelInfo);
+    MAY_FAIL(clGetKernelWorkGroupInfo);
+    MAY_FAIL(clSetKernelArg);
+    MAY_FAIL(clEnqueueNDRangeKernel);
+    MAY_FAIL(clEnqueueFillBuffer);
+    MAY_FAIL(clEnqueueFillImage);
+    MAY_FAIL(clEnqueueReadBuffer);
+    MAY_FAIL(clEnqueueReadBufferRect);
+    MAY_FAIL(clEnqueueReadImage);
+    MAY_FAIL(clEnqueueWriteBuffer);
+    MAY_FAIL(clEnqueueWriteBufferRect);
+    MAY_FAIL(clEnqueueWriteImage);
+    MAY_FAIL(clEnqueueCopyBuffer);
+    MAY_FAIL(clEnqueueCopyBufferRect);
+    MAY_FAIL(clEnqueueCopyImage);
+    MAY_FAIL(clEnqueueCopyBufferToImage);
+    MAY_FAIL(clEnqueueCopyImageToBuffer);
+    MAY_FAIL(clEnqueueMapBuffer);
+    MAY_FAIL(clEnqueueMapImage);
+    MAY_FAIL(clEnqueueUnmapMemObject);
+    MAY_FAIL(clEnqueueMarkerWithWaitList);
+    MAY_FAIL(clEnqueueAcquireGLObjects);
+    MAY_FAIL(clGetEventInfo);
+    MAY_FAIL(clGetEventProfilingInfo);
+    MAY_FAIL(clWaitForEvents);
+    MAY_FAIL(clFlush);
+    MAY_FAIL(clFinish);
+}
+
+}  // namespace sharing_layer

@@ -1,0 +1,54 @@
+"""Every built-in pipeline, on a device that has the least of everything."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from demos.rig import NAMES
+from support.layer import under_layer
+from support.oracles import LEVEL
+from support.pictures import noise, save
+from support.program import ROOT
+
+LEAST = "gpu,no-images,no-doubles,small-local,small-groups"
+LESSONS = sorted(folder.name.split("-")[1] for folder in (ROOT / "assets" / "lessons").iterdir())
+PROBE = "kernel void probe(global float* out, int width) {{ {} }}"
+
+
+@pytest.mark.parametrize(
+    ("mode", "body", "cause"),
+    [
+        ("no-doubles", "double d = width; out[0] = d;", "poisoned"),
+        (
+            "small-local",
+            "local float t[5000]; t[width] = 1; barrier(CLK_LOCAL_MEM_FENCE); out[0] = t[width];",
+            "CL_OUT_OF_RESOURCES",
+        ),
+    ],
+)
+def test_the_imitation_refuses_what_such_a_device_would(cleave, mode, body, cause):
+    Path("probe.cl").write_text(PROBE.format(body))
+    command = ["render", "probe.cl", "--size", "1x1", "--no-trial", "-o", "out.npy"]
+    cleave.run(*command)
+    assert cause in under_layer(cleave, mode).run(*command, status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["field", "series", "image", *NAMES])
+def test_a_pipeline_makes_the_usual_picture(cleave, name):
+    inputs = ["-i", save("in.npy", noise(19, 31, 4))] if name == "image" else []
+    arguments = [name, *inputs, "--size", "67x41", "--frames", 2]
+    usual, limited = (
+        cleave.render(*arguments, "--shape", "gpu"),
+        under_layer(cleave, LEAST).render(*arguments),
+    )
+    # A pixel on a table's step, or a particle on a cell's edge, may fall either way.
+    assert np.mean(np.abs(limited - usual) > 2 * LEVEL) < 0.01
+
+
+@pytest.mark.parametrize("name", sorted(set(LESSONS) - {"transpose"}))
+def test_a_lessons_variants_agree(cleave, name):
+    assert under_layer(cleave, LEAST).json("check", name, "--size", "67x41")["ok"]
+
+
+def test_the_lesson_on_local_memory_says_what_it_needs(cleave):
+    assert "64 work-items at most, not 32x8" in under_layer(cleave, LEAST).error("check", "transpose")

@@ -1,0 +1,121 @@
+"""Pictures that the device cannot hold. Under `small-memory` it has 4 MiB, and 1 MiB in one piece."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from support.chains import chain, counter, stage
+from support.layer import under_layer
+from support.oracles import LEVEL
+from support.pictures import assert_close, load, noise, save
+
+WIDTH, HEIGHT = 301, 1003
+SIZE = ("--size", f"{WIDTH}x{HEIGHT}")
+SHAPES = pytest.mark.parametrize("shape", ["cpu-generated", "gpu-generated"])
+
+
+@pytest.fixture
+def small(cleave):
+    return under_layer(cleave, "small-memory")
+
+
+def in_tiles(small, *arguments):
+    assert small.json("render", *arguments, "-o", "tiled.npy")["tiled"]
+    return load("tiled.npy")
+
+
+def assert_same_in_tiles(cleave, small, *arguments):
+    assert_close(in_tiles(small, *arguments), cleave.render(*arguments, "--fuse", "auto"), 1e-6)
+
+
+@SHAPES
+def test_field(cleave, small, shape):
+    assert_same_in_tiles(cleave, small, "field", *SIZE, "--shape", shape, "--set", "radius=5", "--start", 40)
+
+
+def test_tiles_agree_with_the_tuned_kernels(cleave, small):
+    arguments = ["field", *SIZE, "--variant", "fused", "--set", "map=gray"]
+    assert_close(in_tiles(small, *arguments), cleave.render(*arguments), 2 * LEVEL)
+    assert not cleave.json("render", *arguments, "-o", "whole.npy")["tiled"]
+
+
+@SHAPES
+@pytest.mark.parametrize(
+    "line",
+    [
+        "gaussian --set sigma=9",
+        "bloom",
+        "warp --set swirl=20",
+        "cubic --size 97x2500",
+        "flip.cl",
+    ],
+)
+def test_overlaps_are_found(cleave, small, shape, line):
+    assert_same_in_tiles(
+        cleave, small, *line.split(), "-i", save("in.npy", noise(HEIGHT, 131, 4)), "--shape", shape
+    )
+
+
+@SHAPES
+def test_a_reduction(cleave, small, shape):
+    assert_same_in_tiles(cleave, small, "reduce", "-i", save("in.npy", noise(4000, 31, 4)), "--shape", shape)
+
+
+def test_rows_that_depend_on_the_pixels(cleave, small):
+    assert_same_in_tiles(cleave, small, "far.cl:displaced", "-i", save("in.npy", noise(4000, WIDTH)))
+
+
+def test_one_range_holds_for_all_tiles(cleave, small):
+    grid = noise(HEIGHT, WIDTH) + np.linspace(-3, 7, HEIGHT, dtype=np.float32)[:, None]
+    arguments = ["colormap", "-i", save("in.npy", grid), "--shape", "cpu-generated"]
+    assert_same_in_tiles(cleave, small, *arguments)
+
+
+def test_repeats(cleave, small):
+    path = chain(stage("=average", repeat=3))
+    assert_same_in_tiles(
+        cleave, small, path, "-i", save("in.npy", noise(HEIGHT, WIDTH)), "--shape", "cpu-generated"
+    )
+
+
+def test_a_small_simulation_may_draw_a_large_picture(cleave, small):
+    assert (in_tiles(small, counter(stage("=cubic")), *SIZE, "--frames", 3) == 3).all()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["textbook.cl:scale", "-i", "in.npy"], "'scale' is no pixel stage"),
+        (["far.cl:whole_column", "-i", "in.npy"], "for only 16 rows"),
+        (["chain.toml", *SIZE], "'count' is a simulation's state"),
+    ],
+)
+def test_what_cannot_be_tiled_is_refused_with_the_figures(small, arguments, cause):
+    save("in.npy", noise(HEIGHT, WIDTH))
+    counter(size=None)
+    message = small.run("render", *arguments, "-o", "out.npy", status=1).stderr
+    assert cause in message
+    assert "MiB in one piece" in message and "allows 1 MiB" in message
+    assert not Path("out.npy").exists()
+
+
+def test_a_video_and_a_benchmark_say_what_to_do(small):
+    assert "frame%04d.png" in small.run("render", "field", *SIZE, "-o", "out.webm", status=1).stderr
+    assert "only `cleave render` works in tiles" in small.error("bench", "field", *SIZE)
+
+
+def test_field_at_the_largest_size_in_a_gigabyte(cleave, monkeypatch):
+    """Bilinear heights, so that every pixel's colour is known without a second rendering."""
+    side = 16384
+    ramp = np.add.outer(np.arange(64), np.arange(64)).astype(np.float32)
+    arguments = ["field", "-i", save("ramp.npy", ramp), "--size", f"{side}x{side}", "--set", "map=gray"]
+    assert cleave.with_env(POCL_MEMORY_LIMIT="1").json("render", *arguments, "-o", "large.png")["tiled"]
+
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", None)
+    inner = np.arange(512, side - 512)
+    with Image.open("large.png") as picture:
+        assert picture.size == (side, side)
+        for x in (600, 9001, 15800):
+            column = np.asarray(picture.crop((x, 0, x + 1, side)).convert("L"))[inner, 0]
+            assert_close(column, ((inner + x + 1) / 256 - 1) / 126 * 256 - 0.5, 1)

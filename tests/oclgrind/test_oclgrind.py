@@ -1,0 +1,93 @@
+"""Every shipped kernel under Oclgrind, which sees races, stray addresses and uninitialised values.
+
+The last check is left out for a CPU's shape. Its vectors have spare lanes by design, and Oclgrind takes any
+vector for uninitialised that is assigned in parts.
+"""
+
+from pathlib import Path
+
+import pytest
+from demos.rig import NAMES
+from support.layer import under_layer
+from support.pictures import noise, save
+from support.program import ROOT
+
+STAGES = sorted(path.stem for path in (ROOT / "kernels" / "stages").glob("*.cl"))
+LESSONS = sorted(folder.name.split("-")[1] for folder in (ROOT / "assets" / "lessons").iterdir())
+SHAPES = pytest.mark.parametrize("shape", ["cpu-portable", "gpu"])
+INPUT_COUNTS = {"blend": 2, "plot": 2, "fill": 0, "currents": 0, "packets": 0}
+LEAST_WORK = {
+    "attractor": ["gather.count=1024"],
+    "fluid": ["pressure.rows=64"],
+    "mandelbrot": ["escape.iterations=20"],
+    "nbody": ["bodies.count=40"],
+    "reaction": ["dish.rows=90", "pace=1"],
+    "waves": ["water.rows=96"],
+}
+
+# Even their least grids take minutes, so only the first and the last work-group of each launch run.
+LARGE_GRIDS = {"fluid", "nbody", "reaction", "waves"}
+
+
+@pytest.fixture
+def findings(cleave):
+    """Renders, and returns what Oclgrind has to say."""
+    program = under_layer(cleave, "whole-writes").with_env(
+        OCL_ICD_VENDORS="/usr/lib/oclgrind/liboclgrind-rt-icd.so",
+        OCLGRIND_BUILD_OPTIONS=f"-cl-opt-disable -w -include {Path(__file__).with_name('prelude.h')}",
+        OCLGRIND_DATA_RACES="1",
+        OCLGRIND_MAX_ERRORS="1",
+        OCLGRIND_NUM_THREADS="1",
+        OCLGRIND_LOG="oclgrind.log",
+    )
+
+    def run(shape, *arguments, is_quick=False):
+        checking = program.with_env(
+            OCLGRIND_UNINITIALIZED=str(int(shape == "gpu")), OCLGRIND_QUICK=str(int(is_quick))
+        )
+        report = checking.json("render", *arguments, "--shape", shape, "--no-trial", "-o", "out.npy")
+        assert "Oclgrind" in report["device"]
+        return Path("oclgrind.log").read_text()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("body", "finding"),
+    [
+        ("out[0] = get_global_id(0);", "data race"),
+        ("out[width + get_global_id(0)] = 1;", "Invalid write"),
+        ("float unset[2]; out[get_global_id(0)] = unset[width & 1];", "Uninitialized value"),
+    ],
+)
+def test_it_finds_each_kind_of_fault(findings, body, finding):
+    Path("faulty.cl").write_text(f"kernel void faulty(global float* out, int width) {{ {body} }}")
+    assert finding in findings("gpu", "faulty.cl", "--size", "2x1")
+
+
+@SHAPES
+@pytest.mark.parametrize("channels", [(), (4,)], ids=["grey", "colour"])
+@pytest.mark.parametrize("name", STAGES)
+def test_a_stage(findings, name, channels, shape):
+    inputs = ["-i", save("in.npy", noise(3, 18, *channels))] * INPUT_COUNTS.get(name, 1)
+    size = ["--size", "21x5"] if name in {"cubic", *INPUT_COUNTS} - {"blend"} else []
+    assert findings(shape, name, *inputs, *size) == ""
+
+
+@SHAPES
+@pytest.mark.parametrize("cuts", ["none", "cubic+colormap", "cubic+colormap+average"])
+def test_field(findings, cuts, shape):
+    assert findings(shape, "field", "--fuse", cuts, "--size", "19x5") == ""
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson(cleave, findings, name):
+    for variant in cleave.json("list", name)["variants"]:
+        assert findings("gpu", name, "--variant", variant, "--size", "19x5") == "", variant
+
+
+@SHAPES
+@pytest.mark.parametrize("name", NAMES)
+def test_a_demo(findings, name, shape):
+    settings = [word for setting in LEAST_WORK.get(name, []) for word in ("--set", setting)]
+    assert findings(shape, name, "--size", "1x80", *settings, is_quick=name in LARGE_GRIDS) == ""
