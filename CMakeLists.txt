@@ -26,6 +26,7 @@ if(CLEAVE_FUZZ)
     add_link_options(-fsanitize=address,undefined)
 endif()
 add_subdirectory(src)
+include(packaging/install.cmake)
 
 if(CLEAVE_TESTS)
     enable_testing()
