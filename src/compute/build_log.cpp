@@ -3,12 +3,39 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <regex>
 #include <sstream>
 
 #include "pipeline/source.hpp"
 
 namespace cleave {
+
+std::string follow_line_directives(const std::string& log, const std::string& source) {
+    constexpr std::string_view whole_source = "<kernel>:";
+    if (log.find(whole_source) == std::string::npos) return log;
+    const std::regex directive(R"re(#line (\d{1,9}) "(.{0,1000})")re");
+    std::map<std::string, std::string> places;
+    std::string file = "<generated>";
+    std::istringstream source_lines(source);
+    int number = 1;
+    for (std::string line; std::getline(source_lines, line);) {
+        places.emplace(fmt::format("{}{}", whole_source, places.size() + 1),
+                       fmt::format("{}:{}", file, number++));
+        if (std::smatch parts; std::regex_match(line, parts, directive)) {
+            number = std::stoi(parts.str(1));
+            file = parts.str(2);
+        }
+    }
+    std::string followed;
+    std::istringstream log_lines(log);
+    for (std::string line; std::getline(log_lines, line);) {
+        const auto place = places.find(line.substr(0, line.find(':', whole_source.size())));
+        if (place != places.end()) line.replace(0, place->first.size(), place->second);
+        followed += line + '\n';
+    }
+    return followed;
+}
 
 BuildLog read_build_log(const std::string& log, const std::string& origin) {
     constexpr std::size_t longest_line = 1000;  // std::regex recurses for each character

@@ -30,7 +30,7 @@ const Programs::Build& Programs::build(const std::string& source, const std::str
     // Any other failure is no fault of the source, so it is not remembered.
     if (status != CL_SUCCESS && status != CL_BUILD_PROGRAM_FAILURE) throw cl::Error(status, "clBuildProgram");
     const std::string text = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
-    BuildLog log = read_build_log(text, origin);
+    BuildLog log = read_build_log(follow_line_directives(text, source), origin);
     if (status != CL_SUCCESS && log.errors.empty())
         log.errors.push_back(fmt::format("{}{}{}", origin, origin.empty() ? "" : ": error: ",
                                          trimmed(text).empty()

@@ -73,6 +73,13 @@ TEST_CASE("build errors begin with file and line, whichever driver wrote them") 
           Names{"mine.cl:4:9: error: oops"});
 }
 
+TEST_CASE("a log that ignores #line is given the files' own lines") {
+    const std::string source = "a\n#line 7 \"my file.cl\"\nb\nc\n#line 2 \"x.h\"\nd\n";
+    const std::string log = "<kernel>:4:9: error: oops\n  c\n<kernel>:6:1: warning: hm\n<kernel>:99:1: far\n";
+    CHECK(follow_line_directives(log, source) ==
+          "my file.cl:8:9: error: oops\n  c\nx.h:2:1: warning: hm\n<kernel>:99:1: far\n");
+}
+
 TEST_CASE("messages about a user's code never name generated code") {
     const std::string generated =
         "error: <generated>:90:1: no 'mine__2'\nwarning: cleave:kernels/a.h:1:1: hm\n";
