@@ -137,10 +137,11 @@ private:
         }
         const Image part = executor_.download(run_.result(), bounds_);
         std::vector<std::uint32_t> bits;
-        for (const int pixel : wanted_)
+        for (const std::uint32_t pixel : wanted_)
             for (int channel = 0; channel < part.channels; ++channel)
-                bits.push_back(std::bit_cast<std::uint32_t>(part.at(
-                    pixel % plan.size.width - bounds_.x, pixel / plan.size.width - bounds_.y, channel)));
+                bits.push_back(std::bit_cast<std::uint32_t>(
+                    part.at(static_cast<int>(pixel) % plan.size.width - bounds_.x,
+                            static_cast<int>(pixel) / plan.size.width - bounds_.y, channel)));
         return bits;
     }
 

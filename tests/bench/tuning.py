@@ -23,7 +23,8 @@ def report_of(*command: str) -> Any:
 def variant_text(name: str, winner: Any) -> str:
     sizes = ", ".join(f'"{stage}" = {size}' for stage, size in winner["group_sizes"].items())
     shape = f'shape = "{winner["shape"]}"\n' if winner["shape"] else ""
-    return f'[[variant]]\nname = "{name}"\nfuse = {json.dumps(winner["fuse"])}\n{shape}group_sizes = {{{sizes}}}\n'
+    fuse = json.dumps(winner["fuse"])
+    return f'[[variant]]\nname = "{name}"\nfuse = {fuse}\n{shape}group_sizes = {{{sizes}}}\n'
 
 
 def main(cleave: str, options: list[str]) -> int:
@@ -48,9 +49,8 @@ def main(cleave: str, options: list[str]) -> int:
     )
     print(quick["device"])
     for name, search in (("tune", quick), ("exhaustive", full)):
-        print(
-            f"{name}: {len(search['tried'])} tried in {search['seconds']:.0f} s; {search['winner']['description']}"
-        )
+        winner = search["winner"]["description"]
+        print(f"{name}: {len(search['tried'])} tried in {search['seconds']:.0f} s; {winner}")
     print(f"The first takes {ratio:.2f} of the time of the second.")
     return int(ratio > GREATEST_RATIO or quick["seconds"] > MOST_SECONDS)
 
