@@ -123,7 +123,7 @@ def test_an_answer_that_takes_hours_is_stopped_and_told_why(cleave):
 def test_words_count_in_code_alone_and_in_either_spelling(cleave):
     commented = hand_in("loop", kernel=[("kernel void", "// No for, no while.\nkernel void")])
     said = cleave.run("check", commented, *SMALL).stdout
-    assert "a frame, and the model answer" in said and said.endswith("passes the exercise of 'loop'.\n")
+    assert "a frame (model answer:" in said and said.endswith("passes the exercise of 'loop'.\n")
     cleave.run("check", hand_in("transpose", kernel=[("local float", "__local float")]), *SMALL)
 
 
@@ -167,7 +167,7 @@ def test_a_folder_is_marked_whatever_is_in_it(cleave):
         "class/lost.toml": "class/lost.cl",
         "class/other.toml": "it answers 'divergence', and not 'loop'",
         "class/pixels.toml": "the first wrong pixel is (0, 0)",
-        "class/starter.toml": "without the `for` at class/starter.cl:7",
+        "class/starter.toml": "remove the `for` at class/starter.cl:7",
         "class/toml.toml": "class/toml.toml:5",
         "class/zoe/mine.toml": None,
     }

@@ -68,7 +68,7 @@ def test_a_lesson_from_nothing_races_and_is_marked(cleave, lesson):
 def test_a_copied_lesson_is_its_own(cleave):
     Path("course").mkdir()
     cleave.run("new", "course/ours.toml", "--lesson", "cuts")
-    assert "cleave new mine.toml --from ours.toml\n" in Path("course/cuts.md").read_text()
+    assert "cleave new my-cuts.toml --from ours.toml\n" in Path("course/cuts.md").read_text()
     report = cleave.json("check", "course/ours.toml", "--variant", "split", *SMALL)
     assert report["ok"] and not report["warnings"]
     assert cleave.json("check", "course/answer.toml", *SMALL)["lesson"] == "ours"
