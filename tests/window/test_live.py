@@ -65,13 +65,14 @@ def test_the_pointer_paints_where_it_is_pressed(open_window):
     path = chain(stage("level", size=[4, 2], next="paint"), stage("paint"), stage("gauge.cl", "gauge"))
     window = open_window(path)
     expect_count(window, 0, at=(0.5, 0.5))
-    for button, number, (x, y) in [(1, 1, (0.6, 0.3)), (3, 2, (0.1, 0.7))]:
+    # Each place is clear of the values that are lettered in a pixel's middle.
+    for button, number, (x, y) in [(1, 1, (0.55, 0.3)), (3, 2, (0.05, 0.7))]:
         width, height = layout.picture_size()
         place = layout.SIDEBAR_WIDTH + int(x * width), int(y * height)
         tool("xdotool", "mousemove", "--window", window.id, *place, "sleep", 0.3, "mousedown", button)
         expect_count(window, number, at=(x, y))
         tool("xdotool", "mouseup", button, "sleep", 0.3)
-    cells = [[reading(window, at=(x, y)) for x in (0.1, 0.4, 0.6, 0.9)] for y in (0.3, 0.7)]
+    cells = [[reading(window, at=(x, y)) for x in (0.05, 0.3, 0.55, 0.8)] for y in (0.3, 0.7)]
     assert cells == [[0, 0, 1, 0], [2, 0, 0, 0]]
 
 
