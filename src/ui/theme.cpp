@@ -91,10 +91,10 @@ void apply_theme(float content_scale, float pixels_per_unit) {
     style.ItemInnerSpacing = {4, 4};
     style.ScrollbarSize = 8;
     style.GrabMinSize = 2;
-    style.WindowMinSize = {1, 1};
     style.WindowBorderSize = 0;
     style.FrameRounding = style.PopupRounding = style.ScrollbarRounding = design_rounding;
     style.ScaleAllSizes(scale);
+    style.WindowMinSize = {1, 1};    // scaled down it would round to 0, at which ImGui aborts
     style.MouseCursorScale = scale;  // unrounded, for px()
     set_colours(style);
 }

@@ -17,7 +17,8 @@ def plain_environment():
     """PoCL alone, no layer, and no way to the developer's desktop or unsaved work."""
     unwanted = {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE", "OPENCL_LAYERS"}
     kept = {name: value for name, value in os.environ.items() if name not in unwanted}
-    return kept | {"OCL_ICD_VENDORS": "pocl.icd", "XDG_STATE_HOME": str(Path.cwd() / "state")}
+    driver = os.environ.get("CLEAVE_TEST_DRIVER", "pocl.icd")
+    return kept | {"OCL_ICD_VENDORS": driver, "XDG_STATE_HOME": str(Path.cwd() / "state")}
 
 
 @dataclass(frozen=True)

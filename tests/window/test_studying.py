@@ -140,6 +140,13 @@ def test_a_lesson_takes_the_sidebars_place_and_its_text_grows(open_window):
     assert window.quit()["pipeline"] == "loop"
 
 
+@pytest.mark.parametrize("percent", [75, 200])
+@pytest.mark.parametrize("instrument", ["cuts", "groups", "race"])
+def test_the_least_and_the_largest_text_can_be_drawn(cleave, display, percent, instrument):
+    view = ["view", "cuts", "--frames", 3, "--instrument", instrument, "--text-size", percent]
+    assert cleave.with_env(**display).json(*view)["frames"] == 3
+
+
 def test_a_clicker_scrolls_a_lesson_and_the_arrows_change_it(open_window):
     window = open_window("loop", "--paused")
 
