@@ -82,17 +82,15 @@ void Ensemble::finish_switch() {
     if (const std::string error = backstage_->session.error();
         !error.empty() && !backstage_->session.prepared()) {
         front_->session.report(fmt::format("{} cannot run this: {}", backstage_->device().name, error));
+        clear_backstage();
     } else if (backstage_->picture() != nullptr && !std::exchange(has_sent_state_, true)) {
         // Only now that its kernels are built, or the picture would jump back by the time that took.
         backstage_->player.clear();
-        return backstage_->session.resume(front_->player.save_simulation());
+        backstage_->session.resume(front_->player.save_simulation());
     } else if (backstage_->picture() != nullptr || backstage_->session.lacks_input()) {
         backstage_->session.take_over(front_->session);
-        return replace_front(std::move(backstage_));
-    } else {
-        return;
+        replace_front(std::move(backstage_));
     }
-    clear_backstage();
 }
 
 void Ensemble::recover() {

@@ -47,6 +47,13 @@ Extent extent_of(Size size) {
     return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height)};
 }
 
+std::vector<std::size_t> buffers_of(const Launch& launch) {
+    std::vector<std::size_t> buffers;
+    for (const Argument& argument : launch.arguments)
+        if (const auto* buffer = std::get_if<argument::Buffer>(&argument)) buffers.push_back(buffer->index);
+    return buffers;
+}
+
 Argument add_target(Plan& plan, Sink sink) {
     plan.result.reset();
     if (sink == Sink::SharedImage) return argument::SharedImage{};

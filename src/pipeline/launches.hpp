@@ -43,6 +43,9 @@ struct LaunchSite {
 
 Extent extent_of(Size size);
 
+/// Those among its arguments, in their order.
+std::vector<std::size_t> buffers_of(const Launch& launch);
+
 /// The work-group for a kernel with a work-item for each pixel.
 Extent pixel_group(const PlanOptions& options);
 

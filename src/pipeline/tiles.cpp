@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "pipeline/launches.hpp"
 
 namespace cleave {
 namespace {
@@ -27,9 +28,7 @@ std::uint64_t most_bytes(std::span<const BufferLayout> layouts) {
 std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_move) {
     std::map<std::size_t, std::string> reasons;
     const auto claim = [&](const Launch& launch, const std::string& reason) {
-        for (const Argument& argument : launch.arguments)
-            if (const auto* buffer = std::get_if<argument::Buffer>(&argument))
-                reasons.emplace(buffer->index, reason);
+        for (const std::size_t buffer : buffers_of(launch)) reasons.emplace(buffer, reason);
     };
     for (const PlannedState& state : plan.states)
         for (const std::size_t buffer : {state.now, state.next})

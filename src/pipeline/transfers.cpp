@@ -11,13 +11,6 @@ namespace {
 
 using Kind = Launch::Kind;
 
-std::vector<std::size_t> buffers_of(const Launch& launch) {
-    std::vector<std::size_t> buffers;
-    for (const Argument& argument : launch.arguments)
-        if (const auto* buffer = std::get_if<argument::Buffer>(&argument)) buffers.push_back(buffer->index);
-    return buffers;
-}
-
 /// Rewrites a plan's launches, keeping track of where each buffer's latest pixels are.
 class Courier {
 public:

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "pipeline/launches.hpp"
 #include "ui/instruments.hpp"
 #include "ui/widgets.hpp"
 
@@ -37,17 +38,10 @@ std::span<const Launch> chains_own(const Plan& plan) {
     return launches;
 }
 
-std::set<std::size_t> buffers_of(const Launch& launch) {
-    std::set<std::size_t> buffers;
-    for (const Argument& argument : launch.arguments)
-        if (const auto* buffer = std::get_if<argument::Buffer>(&argument)) buffers.insert(buffer->index);
-    return buffers;
-}
-
 bool feeds(const Plan& plan, const Launch& earlier, const Launch& later) {
     // A transfer writes nothing new, and hands on its one buffer.
-    auto results = earlier.written.empty() ? buffers_of(earlier)
-                                           : std::set(earlier.written.begin(), earlier.written.end());
+    const auto handed_on = earlier.written.empty() ? buffers_of(earlier) : earlier.written;
+    std::set<std::size_t> results(handed_on.begin(), handed_on.end());
     for (const Loop& loop : plan.loops)
         if (results.contains(loop.source)) results.insert(loop.carried);
     for (const PlannedState& state : plan.states)

@@ -5,13 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from demos.rig import NAMES
+from lessons.rig import NAMES as LESSONS
 from support.layer import under_layer
 from support.oracles import LEVEL
 from support.pictures import noise, save
-from support.program import ROOT
 
 LEAST = "gpu,no-images,no-doubles,small-local,small-groups"
-LESSONS = sorted(folder.name.split("-")[1] for folder in (ROOT / "assets" / "lessons").iterdir())
 PROBE = "kernel void probe(global float* out, int width) {{ {} }}"
 
 

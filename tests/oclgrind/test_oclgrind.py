@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 from demos.rig import NAMES
+from lessons.rig import NAMES as LESSONS
 from support.layer import under_layer
 from support.pictures import noise, save
 from support.program import ROOT
 
 STAGES = sorted(path.stem for path in (ROOT / "kernels" / "stages").glob("*.cl"))
-LESSONS = sorted(folder.name.split("-")[1] for folder in (ROOT / "assets" / "lessons").iterdir())
 SHAPES = pytest.mark.parametrize("shape", ["cpu-portable", "gpu"])
 INPUT_COUNTS = {"blend": 2, "plot": 2, "fill": 0, "currents": 0, "packets": 0}
 LEAST_WORK = {
