@@ -17,7 +17,7 @@ Names files_in(const std::string& folder) {
     std::error_code failure, ignored;
     for (const auto& entry : fs::directory_iterator(folder, failure))
         if (!entry.path().filename().string().starts_with('.') && entry.is_regular_file(ignored))
-            files.insert(entry.path());
+            files.insert(entry.path().string());
     if (files.empty())
         throw Error("cannot read the folder {}: {}", folder,
                     failure ? failure.message() : "it holds no files");
@@ -26,7 +26,7 @@ Names files_in(const std::string& folder) {
 
 NumberedName named_for(const std::string& input, NumberedName output) {
     constexpr std::string_view mark = "{name}";
-    const std::string stem = fs::path(input).stem();
+    const std::string stem = fs::path(input).stem().string();
     for (std::string* part : {&output.before, &output.after})
         for (std::size_t at = 0; (at = part->find(mark, at)) != std::string::npos; at += stem.size())
             part->replace(at, mark.size(), stem);
@@ -68,7 +68,7 @@ std::vector<BatchItem> plan_batch(const Names& files_or_folders, const NumberedN
     for (const std::string& given : files_or_folders) {
         std::error_code ignored;
         for (const std::string& file : fs::is_directory(given, ignored) ? files_in(given) : Names{given})
-            if (seen.insert(fs::path(file).lexically_normal()).second)
+            if (seen.insert(fs::path(file).lexically_normal().string()).second)
                 items.push_back({file, named_for(file, output)});
     }
     Claims claims;
@@ -101,8 +101,8 @@ Names chains_among(const Names& files_or_folders) {
              entry != end; entry.increment(failure)) {
             if (entry->path().filename().string().starts_with('.'))
                 entry.disable_recursion_pending();
-            else if (is_chain_file(entry->path()))
-                chains.insert(entry->path());
+            else if (is_chain_file(entry->path().string()))
+                chains.insert(entry->path().string());
         }
         if (failure || chains.size() == before)
             throw Error("cannot mark the folder {}: {}", given,
@@ -119,8 +119,8 @@ void AutomaticRanges::add(const Chain& chain, const Graph& settled) {
             if (!std::holds_alternative<Automatic>(step.values[i]) || value == nullptr) continue;
             const double number = std::get<double>(*value);
             const Limit first{parameter.type == Parameter::Type::RangeMax, {number, number}};
-            Range& seen = limits_.try_emplace(step.name + "." + parameter.name, first).first->second.seen;
-            seen = {std::min(seen.low, number), std::max(seen.high, number)};
+            limits_.try_emplace(step.name + "." + parameter.name, first)
+                .first->second.seen.include(first.seen);
         }
     }
 }

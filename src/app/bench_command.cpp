@@ -13,8 +13,7 @@ namespace {
 /// The devices take turns, frame by frame. The transfer is that of the finished picture to the host.
 std::array<RaceTimes, 2> race(const Options& options, const Catalogue& catalogue, const Request& request,
                               const std::array<Device, 2>& devices, int frames) {
-    if (devices[0].index == devices[1].index)
-        throw Error("a race needs a second device; `cleave devices` lists them");
+    require_rivals(devices[0], devices[1]);
     std::array<Executor, 2> executors{Executor(devices[0]), Executor(devices[1])};
     std::array<std::shared_ptr<Prepared>, 2> prepared;
     std::array<Samples, 2> kernels{Samples(frames), Samples(frames)}, transfers = kernels;

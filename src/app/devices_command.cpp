@@ -50,7 +50,7 @@ Json device_json(const Device& device, const Sharing& sharing, bool is_default) 
     const auto& image = device.largest_image;
     return {{"index", device.index},
             {"name", device.name},
-            {"type", device.type},
+            {"type", device.type_name()},
             {"default", is_default},
             {"vendor", device.vendor},
             {"platform", device.platform_name},
@@ -74,7 +74,7 @@ void print_device(const Device& device, const Sharing& sharing, bool is_default)
     const auto& image = device.largest_image;
     fmt::print("{}{}  {}{}\n", device.index > 0 ? "\n" : "", device.index, device.name,
                is_default ? "  (default)" : "");
-    row("type", device.type);
+    row("type", device.type_name());
     row("version", device.version);
     row("driver", device.platform_name + " " + device.driver);
     row("compute units", device.compute_units);

@@ -134,8 +134,7 @@ void Ensemble::replace_front(std::unique_ptr<Act> act) {
 
 void Ensemble::race(std::optional<std::size_t> device) {
     if (is_switching_) clear_backstage();
-    if (device == front_->device().index)
-        throw Error("a race needs a second device; `cleave devices` lists them");
+    if (device) require_rivals(front_->device(), devices_.at(*device));
     rival_ = device ? understudy(devices_.at(*device)) : nullptr;
     if (!rival_) return;
     rival_->player.set_paused(front_->player.is_paused());
@@ -169,7 +168,7 @@ void Ensemble::bring_on(const Cue& cue) {
     backstage_->player.set_paused(front_->player.is_paused());
     backstage_->player.take_count_of(front_->player);
     std::swap(front_, backstage_);
-    if (front_->device().type == "cpu") backstage_->player.set_paused(true);
+    if (front_->device().is_cpu()) backstage_->player.set_paused(true);
 }
 
 void Ensemble::clear_backstage() {
@@ -218,17 +217,6 @@ bool Ensemble::update() {
     if (is_switching_) finish_switch();
     recover();
     return has_news;
-}
-
-void Ensemble::begin_frames() const {
-    for (Act* act : acts()) act->player.begin_frame();
-}
-
-bool Ensemble::finish_frames(std::chrono::microseconds patience) {
-    const bool is_new = front_->player.finish_frame(patience);
-    for (Act* other : {rival_.get(), backstage_.get()})
-        if (other != nullptr) other->player.finish_frame({});
-    return is_new;
 }
 
 bool Ensemble::is_idle() const {

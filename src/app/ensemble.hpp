@@ -63,11 +63,9 @@ public:
     void step();
     void restart();
 
-    /// As the session's and the player's, for all the acts. Only the one in front is waited for. If its
-    /// device is lost, or its sharing fails, a new act takes its place.
+    /// As the session's, for all the acts. If the device of the one in front is lost, or its sharing fails, a
+    /// new act takes its place.
     bool update();
-    void begin_frames() const;
-    bool finish_frames(std::chrono::microseconds patience);
     bool is_idle() const;
 
     /// Whether a frame in flight, once cancelled, fails to end within a second.

@@ -31,12 +31,12 @@ std::string choice_in(const Request& governed, const Request& asked) {
 }  // namespace
 
 double Governance::target_for(const Ensemble& ensemble) const {
-    return target_fps_.value_or(ensemble.front().device().type == "cpu" ? target_on_cpu : monitor_fps_);
+    return target_fps_.value_or(ensemble.front().device().is_cpu() ? target_on_cpu : monitor_fps_);
 }
 
 Governance::Post* Governance::post_of(const Act& act) {
     const Request& request = act.session.request();
-    if (!request.chain.latitude || request.sizing.exact) return nullptr;
+    if (!request.is_governed()) return nullptr;
     std::string key = fmt::format("{} {} {}", act.session.document().pipeline(), act.device().index,
                                   request.chain.latitude->least_resolution);
     for (const Latitude::Knob& knob : request.chain.latitude->knobs)

@@ -6,7 +6,6 @@
 #include "platform/files.hpp"
 #include "study/race.hpp"
 #include "study/timeline.hpp"
-#include "study/tuner.hpp"
 
 namespace cleave {
 namespace {
@@ -46,7 +45,7 @@ void Instruments::start_afresh() {
     const Device& device = ensemble_.front().device();
     const bool is_same_device = laboratory_ && laboratory_->device().index == device.index;
     cancel();
-    studies_ = {.busy = is_same_device ? studies_.busy : std::nullopt, .shapes = shapes_for(device)};
+    studies_ = {.busy = is_same_device ? studies_.busy : std::nullopt, .shapes = device.shapes()};
     if (!is_same_device)
         laboratory_.emplace(catalogue_, device,
                             options_.no_trial ? nullptr : std::make_shared<Trial>(device));

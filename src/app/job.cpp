@@ -132,6 +132,10 @@ Names variants_to_run(const Request& request) {
                                    : Names{request.variant};
 }
 
+void require_rivals(const Device& one, const Device& other) {
+    if (one.index == other.index) throw Error("a race needs a second device; `cleave devices` lists them");
+}
+
 Connection connect_as_asked(const Options& options, const std::vector<Device>& devices,
                             const Catalogue& catalogue) {
     const InteropMode mode = options.interop == "shared" ? InteropMode::Shared

@@ -35,6 +35,9 @@ void print_warnings(const Names& warnings);
 /// The variant that was asked for, or else all of them.
 Names variants_to_run(const Request& request);
 
+/// Throws if they are the same device.
+void require_rivals(const Device& one, const Device& other);
+
 /// The device that was asked for, tied to the current GL context in the way that was asked for.
 Connection connect_as_asked(const Options& options, const std::vector<Device>& devices,
                             const Catalogue& catalogue);

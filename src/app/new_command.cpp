@@ -74,7 +74,8 @@ void copy_exercise(const std::string& lesson, const fs::path& path, const Catalo
     for (const auto& [original, copy] : copies) require_new(copy);
     std::string text = with_copies(catalogue.read(exercise->starter), exercise->starter, copies);
     if (is_chain_file(lesson)) {
-        const std::string from_here = fs::proximate(lesson, fs::absolute(path).parent_path()).string();
+        const std::string from_here =
+            fs::proximate(lesson, fs::absolute(path).parent_path()).generic_string();
         text = with_answers(text, from_here);
     }
     Names written{path.string()};

@@ -15,8 +15,8 @@ struct FrameCosts {
     Samples kernels{kept};    ///< on the device's clock
     Samples computing{kept};  ///< the same on the host's, with the gaps between launches
     Samples transfer{kept}, drawing{kept}, interval{kept};
-    double step = 0,
-           picture = 0;  ///< of the last frame's computing: one step of a simulation, and the drawing
+    /// Of the last frame's computing: one step of a simulation, and the drawing.
+    double step = 0, picture = 0;
 };
 
 /// Runs a session's frames into a presenter, one at a time, and keeps the animation's clock and the timings.

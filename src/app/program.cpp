@@ -1,6 +1,5 @@
 #include "app/program.hpp"
 
-#include <csignal>
 #include <cstdio>
 #include <map>
 
@@ -9,14 +8,12 @@
 #include "core/error.hpp"
 #include "engine/library.hpp"
 #include "engine/trial.hpp"
-#include "platform/interruption.hpp"
-#include "platform/quiet.hpp"
+#include "platform/environment.hpp"
 
 namespace cleave {
 
 int run_program(std::vector<std::string> arguments) {
-    std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then an error like any other
-    clean_up_on_interruption();
+    handle_signals();
     const std::map<std::string, void (*)(const Options&, const Catalogue&)> commands{
         {"view", view_command},
         {"render", render_command},

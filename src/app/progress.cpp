@@ -1,9 +1,10 @@
 #include "app/progress.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cmath>
+
+#include "platform/environment.hpp"
 
 namespace cleave {
 namespace {
@@ -12,7 +13,7 @@ constexpr const char* erase_line = "\r\x1b[K";
 
 }  // namespace
 
-Progress::Progress() : is_terminal_(::isatty(STDERR_FILENO) != 0) {}
+Progress::Progress() : is_terminal_(is_standard_error_a_terminal()) {}
 
 void Progress::show(double share, std::string_view what) {
     constexpr double pause_ms = 200;

@@ -22,7 +22,7 @@ Json standings_json(const Standings& standings) {
              {"frame_ms",
               {{"median", r.median}, {"q1", r.low}, {"q3", r.high}, {"min", r.least}, {"max", r.most}}},
              {"rounds", r.rounds},
-             {"verdict", r.verdict},
+             {"verdict", name_of(r.verdict)},
              {"agrees", r.difference.agrees()},
              {"difference", r.difference.share}});
     json["outcome"] = standings.outcome();

@@ -22,7 +22,7 @@ ui::Race::Side side_of(const Act& act) {
 }  // namespace
 
 std::string label_of(const Device& device) {
-    return fmt::format("{}  {}", device.type == "cpu" ? "CPU" : "GPU", device.name);
+    return fmt::format("{}  {}", device.is_cpu() ? "CPU" : "GPU", device.name);
 }
 
 ui::Load load_of(const Player& player) {
@@ -53,8 +53,7 @@ std::optional<ui::Progress> progress_of(const Player& player) {
 std::optional<ui::Race> race_in(const Ensemble& ensemble) {
     const Act *front = &ensemble.front(), *rival = ensemble.rival();
     if (rival == nullptr) return std::nullopt;
-    return {
-        {{side_of(*front), side_of(*rival)}, front->device().type == "cpu" && rival->device().type == "cpu"}};
+    return {{{side_of(*front), side_of(*rival)}, front->device().is_cpu() && rival->device().is_cpu()}};
 }
 
 }  // namespace cleave

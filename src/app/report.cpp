@@ -23,7 +23,7 @@ Json timings_json(const Timings& timings) {
     for (const KernelTimings& kernel : timings.kernels)
         json["kernels"].push_back({{"stages", kernel.stages},
                                    {"kernel", kernel.kernel},
-                                   {"kind", kernel.kind},
+                                   {"kind", name_of(kernel.kind)},
                                    {"ms", summary_json(kernel.ms)},
                                    {"launches", kernel.launches},
                                    {"slices", kernel.slices}});
@@ -50,10 +50,10 @@ void print_table(const Timings& timings, std::size_t width) {
     fmt::print("\n{:<{}} {:>9} {:>9}\n", timings.variant, width + 2, "median", "p99");
     for (const KernelTimings& kernel : timings.kernels)
         row(kernel.label(), kernel.ms,
-            kernel.kind == "host"       ? fmt::format("{}, in C++ on the host", kernel.kernel)
-            : kernel.kind == "transfer" ? "a transfer"
-            : kernel.launches > 1       ? fmt::format("{} × {}", kernel.kernel, kernel.launches)
-                                        : kernel.kernel);
+            kernel.kind == CommandKind::Host       ? fmt::format("{}, in C++ on the host", kernel.kernel)
+            : kernel.kind == CommandKind::Transfer ? "a transfer"
+            : kernel.launches > 1                  ? fmt::format("{} × {}", kernel.kernel, kernel.launches)
+                                                   : kernel.kernel);
     for (const StepTimings& step : timings.steps) row(step.name, step.ms, "on the host");
     row("whole frame", timings.frame_ms, "");
     for (const Work& work : timings.work) {
@@ -79,7 +79,7 @@ void print_diagnosis(const Diagnosis& d) {
     fmt::print("\n  {}: {}\n    {}\n", d.label, d.headline(), d.reason);
     fmt::print("    {} moved (an estimate), so {:.3g} GB/s; this device copies at {:.3g} GB/s\n",
                format_bytes(d.bytes), d.gigabytes_per_second(), d.copy_gigabytes_per_second());
-    if (d.kind != "kernel") return;
+    if (d.kind != CommandKind::Kernel) return;
     fmt::print("    {} a launch, and {} of overhead; {} private and {} local memory\n", format_duration(d.ms),
                format_duration(d.overhead_ms), format_bytes(static_cast<double>(d.private_bytes)),
                format_bytes(static_cast<double>(d.local_bytes)));

@@ -33,7 +33,7 @@ bool Show::is_rehearsed(std::size_t place) {
     const Act& front = ensemble_.front();
     // Someone who has pressed a key would rather not wait for it, as the cache is usually full already.
     if (is_hurried_) rehearsal_.reset();
-    if (is_hurried_ || front.device().type != "cpu" || rehearsed_.contains(place)) return true;
+    if (is_hurried_ || !front.device().is_cpu() || rehearsed_.contains(place)) return true;
     if (!rehearsal_) rehearsal_.emplace(cues_[place], front.device(), front.session.request().sizing.bounds);
     if (!rehearsal_->is_over()) return false;
     rehearsal_.reset();

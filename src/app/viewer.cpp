@@ -37,7 +37,7 @@ void Viewer::run() {
         const auto events = asleep ? doze() : window_.poll(0);
         if (!events) continue;
 
-        const bool is_new_frame = ensemble_.finish_frames(patience());
+        const bool is_new_frame = finish_frames();
         update_interface(*events);
         update_show();
         const Show* show = stagehand_.show();
@@ -72,8 +72,16 @@ void Viewer::run() {
 }
 
 void Viewer::begin_frames() {
-    if (!workbench_.holds_frames()) return ensemble_.begin_frames();
-    for (Act* act : ensemble_.acts()) act->player.skip_gap();
+    for (Act* act : ensemble_.acts())
+        workbench_.holds_frames() ? act->player.skip_gap() : act->player.begin_frame();
+}
+
+/// Only the act in front is waited for. Returns whether it has a new frame.
+bool Viewer::finish_frames() {
+    const bool is_new = ensemble_.front().player.finish_frame(patience());
+    for (Act* act : ensemble_.acts())
+        if (act != &ensemble_.front()) act->player.finish_frame({});
+    return is_new;
 }
 
 bool Viewer::is_panel_seen() {
@@ -81,7 +89,7 @@ bool Viewer::is_panel_seen() {
 }
 
 bool Viewer::shares_cores() const {
-    return is_software_gl_ && ensemble_.front().device().type == "cpu";
+    return is_software_gl_ && ensemble_.front().device().is_cpu();
 }
 
 // A kernel that overruns the frame leaves the rest of it to the panel. But where drawing the old picture
@@ -182,9 +190,8 @@ void Viewer::draw_panel_window() {
     const Rect area = outcome_.picture_area, other_half = half_of(outcome_.ground, true);
     const auto shown = [&](const Act* act, Rect room) {
         const Texture* picture = act != nullptr ? act->picture() : nullptr;
-        Rect place = picture != nullptr
-                         ? interface_.place(picture->size(), area, is_demo && !request.sizing.exact)
-                         : Rect{};
+        Rect place =
+            picture != nullptr ? interface_.place(picture->size(), area, request.is_governed()) : Rect{};
         place.x += room.x - area.x;
         return Shown{picture, place, room,
                      is_demo && picture != nullptr && place.size.width < 4 * picture->size().width};

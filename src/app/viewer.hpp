@@ -34,6 +34,7 @@ private:
     void update_interface(const WindowEvents& events);
     void update_show();
     void begin_frames();
+    bool finish_frames();
     void draw(bool keeps_screenshot);
     void draw_panel_window();
     void swap_buffers();

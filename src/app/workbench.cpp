@@ -101,7 +101,7 @@ ui::State Workbench::state(double budget_ms) const {
         .load = readable_load_,
         .simulation = progress_of(player()),
         .governing = governing,
-        .fills = request.chain.latitude && !request.sizing.exact,
+        .fills = request.is_governed(),
         .devices = names_of(ensemble_.devices(), label_of),
         .device_index = device.index,
         .race = readable_race_,

@@ -3,9 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/error.hpp"
+#include "platform/environment.hpp"
 #include "platform/gpus.hpp"
 
 namespace cleave {
@@ -19,9 +19,9 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle, s
     device.platform_name = platform.getInfo<CL_PLATFORM_NAME>();
     device.version = trimmed(handle.getInfo<CL_DEVICE_VERSION>());
     device.driver = handle.getInfo<CL_DRIVER_VERSION>();
-    device.type = (type & CL_DEVICE_TYPE_GPU) != 0   ? "gpu"
-                  : (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu"
-                                                     : "accelerator";
+    device.type = (type & CL_DEVICE_TYPE_GPU) != 0   ? Device::Type::Gpu
+                  : (type & CL_DEVICE_TYPE_CPU) != 0 ? Device::Type::Cpu
+                                                     : Device::Type::Accelerator;
     device.vendor_id = handle.getInfo<CL_DEVICE_VENDOR_ID>();
     device.compute_units = handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
     device.memory = handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
@@ -31,8 +31,9 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle, s
     if (handle.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE)
         device.largest_image = Size{static_cast<int>(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>()),
                                     static_cast<int>(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>())};
+    const std::string extensions = handle.getInfo<CL_DEVICE_EXTENSIONS>();
     device.offers_gl_sharing =
-        handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_gl_sharing") != std::string::npos;
+        is_among("cl_khr_gl_sharing", extensions) || is_among("cl_APPLE_gl_sharing", extensions);
     return device;
 }
 
@@ -52,7 +53,7 @@ std::vector<Item> or_none(std::string& fault, Query query) {
 }
 
 bool matches(const Device& device, const std::string& wanted) {
-    if (wanted == "cpu" || wanted == "gpu") return device.type == wanted;
+    if (wanted == "cpu" || wanted == "gpu") return device.type_name() == wanted;
     if (wanted.find_first_not_of("0123456789") == std::string::npos && wanted.size() <= 2)
         return std::stoul(wanted) == device.index;
     const std::string text =
@@ -68,9 +69,17 @@ std::string with_notes(const std::string& message, const std::vector<Device>& de
 
 }  // namespace
 
+// A CPU's, with their few long work-items, could hold a GPU past its watchdog.
+Names Device::shapes() const {
+    Names shapes{""};
+    for (const std::string& name : shape_names())
+        if (is_cpu() || shape_named(name).device_class == DeviceClass::Gpu) shapes.push_back(name);
+    return shapes;
+}
+
 std::vector<Device> list_devices() {
     // Mesa's driver shows no GPU unless it is asked to.
-    setenv("RUSTICL_ENABLE", "radeonsi,iris", 0);
+    suggest_variable("RUSTICL_ENABLE", "radeonsi,iris");
     std::vector<Device> devices;
     std::string fault;
     for (const cl::Platform& platform :
@@ -95,26 +104,30 @@ Device choose_device(const std::vector<Device>& devices, const std::string& want
     const Device* best = nullptr;
     const auto rank = [&](const Device& d) {
         return std::tuple(d.is_recent(), preferred() != nullptr && d.handle() == preferred(),
-                          d.type == "gpu");
+                          d.type == Device::Type::Gpu);
     };
     for (const Device& device : devices)
         if ((text.empty() || matches(device, text)) && (best == nullptr || rank(device) > rank(*best)))
             best = &device;
     if (best != nullptr) return *best;
     const Names all = names_of(
-        devices, [](const Device& d) { return fmt::format("{} ({}, {})", d.index, d.type, d.name); });
+        devices, [](const Device& d) { return fmt::format("{} ({}, {})", d.index, d.type_name(), d.name); });
     throw Error(
         "{}", with_notes(fmt::format("no device matches '{}'; choose from {}", wanted, fmt::join(all, ", ")),
                          devices));
 }
 
-Names unused_gpu_notes(const std::vector<Device>& devices) {
+Names unused_gpu_notes([[maybe_unused]] const std::vector<Device>& devices) {
+#ifdef __linux__
     std::vector<std::uint32_t> vendors;
     for (const Device& device : devices)
-        if (device.type == "gpu" && device.is_recent()) vendors.push_back(device.vendor_id);
+        if (device.type == Device::Type::Gpu && device.is_recent()) vendors.push_back(device.vendor_id);
     return names_of(unused_gpus(vendors), [](const UnusedGpu& unused) {
         return fmt::format("{} is unused: {}. Remedy: {}.", unused.gpu, unused.reason, unused.remedy);
     });
+#else
+    return {};  // OpenCL comes with the graphics driver
+#endif
 }
 
 }  // namespace cleave

@@ -11,16 +11,21 @@
 namespace cleave {
 
 struct Device {
+    enum class Type { Cpu, Gpu, Accelerator };
+
     cl::Device handle;
     cl::Platform platform;
     std::size_t index = 0;  ///< what `--device` calls it
     std::string name, vendor, platform_name, version, driver;
-    std::string type;  ///< "gpu", "cpu" or "accelerator"
+    Type type = Type::Cpu;
     std::uint32_t vendor_id = 0, compute_units = 0;
     std::uint64_t memory = 0, largest_allocation = 0, local_memory = 0;  ///< in bytes
     std::size_t max_group_size = 0;
     std::optional<Size> largest_image;  ///< nothing without image support
     bool offers_gl_sharing = false;     ///< which is no proof that it works
+
+    bool is_cpu() const { return type == Type::Cpu; }
+    const char* type_name() const { return is_cpu() ? "cpu" : type == Type::Gpu ? "gpu" : "accelerator"; }
 
     /// Whether it has OpenCL 1.2, which the kernels need. Mesa's old driver, Clover, stops at 1.1.
     bool is_recent() const {
@@ -30,7 +35,10 @@ struct Device {
     Room room() const { return {name, memory, largest_allocation}; }
 
     /// The form of kernel that suits it.
-    Shape shape() const { return {type == "cpu" ? DeviceClass::Cpu : DeviceClass::Gpu}; }
+    Shape shape() const { return {is_cpu() ? DeviceClass::Cpu : DeviceClass::Gpu}; }
+
+    /// The names of the forms that are worth trying on it. The first is empty, for its own.
+    Names shapes() const;
 };
 
 /// Every device of every driver. Throws, with the remedy, if there is none.

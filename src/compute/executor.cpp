@@ -101,10 +101,17 @@ bool Executor::is_lost() const {
 // NVIDIA's own wait spins a core, so only a CPU driver is left to do the waiting.
 void Executor::wait(const cl::Event& event) const {
     queue_.flush();
-    if (device_.type == "cpu") event.wait();
+    if (device_.is_cpu()) event.wait();
     for (const Stopwatch waited; !is_complete(event);)
         std::this_thread::sleep_for(
             std::chrono::duration<double, std::milli>(std::min(1.0, 0.05 + waited.ms() / 8)));
+}
+
+void Executor::launch(const cl::Kernel& kernel, Extent items, Extent group) const {
+    Launch shape;
+    shape.cover(items, group);
+    queue_.enqueueNDRangeKernel(kernel, cl::NullRange, {shape.items[0], shape.items[1]},
+                                {group[0], group[1]});
 }
 
 void Executor::clear(const DeviceImage& image) const {

@@ -55,6 +55,9 @@ public:
     /// Sleeps until the command has finished. Throws if it failed.
     void wait(const cl::Event& event) const;
 
+    /// Enqueues one of the engine's own kernels, in enough groups to cover `items`.
+    void launch(const cl::Kernel& kernel, Extent items, Extent group) const;
+
     /// Enqueues a fill with zeros.
     void clear(const DeviceImage& image) const;
 
@@ -71,7 +74,7 @@ public:
     void copy_part(const DeviceImage& from, const DeviceImage& to, Rect part) const;
 
     /// Elsewhere a lent image is in the host's memory, and a copy on the device costs less.
-    bool lends_freely() const { return device_.type == "cpu"; }
+    bool lends_freely() const { return device_.is_cpu(); }
 
     /// Lets `use` enqueue kernels that only read, or only write, an image's pixels as a buffer. On a CPU
     /// nothing is copied. To read, it waits for the queue.

@@ -18,11 +18,6 @@ std::string defines_for(Packing packing) {
                        packing.channels);
 }
 
-template <typename... Arguments>
-void set_arguments(cl::Kernel& kernel, cl_uint first, const Arguments&... arguments) {
-    (kernel.setArg(first++, arguments), ...);
-}
-
 void set_yuv_matrix(cl::Kernel& kernel, cl_uint first, Packing packing) {
     const float red = packing.red_share, blue = packing.blue_share, green = 1 - red - blue;
     const float step = packing.is_full_range ? 2.0f / 255 : 2.0f / 224;
@@ -37,11 +32,8 @@ void set_yuv_matrix(cl::Kernel& kernel, cl_uint first, Packing packing) {
 void launch(const Executor& executor, const cl::Kernel& kernel, Size size, Packing packing,
             std::size_t yuv_rows) {
     const Extent share = packing.samples == Yuv420 ? Extent{16, yuv_rows} : Extent{1, 1};
-    const Extent group{std::min<std::size_t>(64, executor.device().max_group_size), 1};
-    Launch shape;
-    shape.cover({(size.width + share[0] - 1) / share[0], (size.height + share[1] - 1) / share[1]}, group);
-    executor.queue().enqueueNDRangeKernel(kernel, cl::NullRange, {shape.items[0], shape.items[1]},
-                                          {group[0], group[1]});
+    executor.launch(kernel, {(size.width + share[0] - 1) / share[0], (size.height + share[1] - 1) / share[1]},
+                    {std::min<std::size_t>(64, executor.device().max_group_size), 1});
 }
 
 constexpr std::size_t room_for_vector_loads = 32;

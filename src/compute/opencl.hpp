@@ -15,4 +15,10 @@ bool is_complete(const cl::Event& event);
 /// How long a finished command ran, by the device's clock.
 double device_ms(const cl::Event& event);
 
+/// Sets a kernel's arguments in order, from the one at `first`.
+template <typename... Arguments>
+void set_arguments(cl::Kernel& kernel, cl_uint first, const Arguments&... arguments) {
+    (kernel.setArg(first++, arguments), ...);
+}
+
 }  // namespace cleave

@@ -13,7 +13,7 @@ constexpr std::size_t most_pending = 512;
 
 /// A GPU needs several work-groups on each unit to hide its waits for memory.
 std::size_t groups_to_fill(const Device& device) {
-    return std::size_t{device.compute_units} * (device.type == "cpu" ? 1 : 4);
+    return std::size_t{device.compute_units} * (device.is_cpu() ? 1 : 4);
 }
 
 }  // namespace

@@ -40,16 +40,12 @@ void run_in_bands(Executor& executor, const Catalogue& catalogue, const std::str
            image.buffer, channels, layout.pitch(), layout.size.width, layout.size.height, further...);
 }
 
-Range joined(Range a, Range b) {
-    return {std::min(a.low, b.low), std::max(a.high, b.high)};
-}
-
 Extremes extremes_in_tiles(Executor& executor, const Catalogue& catalogue, const DeviceImage& spilled) {
     const int height = spilled.layout.size.height;
     const auto tiles =
         static_cast<int>(2 * spilled.layout.bytes() / executor.device().largest_allocation + 1);
     const int rows = std::max(1, height / tiles);
-    Extremes whole = Extremes::none();
+    Extremes whole;
     for (int top = 0; top < height; top += rows)
         whole.include(measure_extremes(executor, catalogue,
                                        executor.fetch_rows(spilled, top, std::min(rows, height - top))));
@@ -58,16 +54,13 @@ Extremes extremes_in_tiles(Executor& executor, const Catalogue& catalogue, const
 
 }  // namespace
 
-Extremes Extremes::none() {
-    return {{HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, -HUGE_VAL}};
-}
-
 void Extremes::include(const Extremes& other) {
-    *this = {joined(of_luminance, other.of_luminance), joined(of_channels, other.of_channels)};
+    of_luminance.include(other.of_luminance);
+    of_channels.include(other.of_channels);
 }
 
 Range or_zero(Range range) {
-    return range.low <= range.high ? range : Range{};
+    return range.is_empty() ? Range{} : range;
 }
 
 Extremes measure_extremes(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
@@ -75,7 +68,7 @@ Extremes measure_extremes(Executor& executor, const Catalogue& catalogue, const 
     constexpr std::size_t bands = 4096;
     const Results<cl_float4> results(executor, bands);
     run_in_bands(executor, catalogue, "range", bands, image, results.buffer());
-    Extremes whole = Extremes::none();
+    Extremes whole;
     for (const cl_float4& band : results.read())
         whole.include({{band.s[0], band.s[1]}, {band.s[2], band.s[3]}});
     return whole;

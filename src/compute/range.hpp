@@ -6,11 +6,10 @@
 // Measures pictures on the device. Each function waits for the queue.
 namespace cleave {
 
-/// The least and greatest finite values. Where there is none, `low` is above `high`.
+/// The least and greatest finite values.
 struct Extremes {
-    Range of_luminance, of_channels;
+    Range of_luminance = Range::none(), of_channels = Range::none();
 
-    static Extremes none();
     void include(const Extremes& other);
 };
 

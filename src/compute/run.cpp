@@ -5,6 +5,7 @@
 #include "compute/tiler.hpp"
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
+#include "core/stopwatch.hpp"
 
 namespace cleave {
 namespace {
@@ -65,6 +66,18 @@ void Run::set_steady_arguments(Launch& launch, cl::Kernel& kernel) {
 void Run::enqueue(const Moment& moment, const cl::Memory* shared_image, std::stop_token stop) {
     shared_image_ = shared_image;
     run_frame(moment, plan_.launches.size(), std::move(stop));
+}
+
+double Run::complete(const Moment& moment, const cl::Memory* shared_image, std::stop_token stop) {
+    const Stopwatch stopwatch;
+    try {
+        enqueue(moment, shared_image, std::move(stop));
+    } catch (const Cancelled&) {
+        finish();
+        throw;
+    }
+    finish();
+    return stopwatch.ms();
 }
 
 void Run::step(const Moment& moment) {
@@ -253,8 +266,7 @@ const DeviceImage* Run::image_behind_result() const {
 }
 
 Image Run::render(const Moment& moment, std::stop_token stop) {
-    enqueue(moment, nullptr, std::move(stop));
-    finish();
+    complete(moment, nullptr, std::move(stop));
     return executor_.download(result());
 }
 
@@ -288,7 +300,7 @@ Timings Run::blank_timings(const std::string& variant, std::size_t capacity) con
             timings.kernels.push_back({.stages = launch.stages,
                                        .kernel = launch.kernel,
                                        .ms = Samples(capacity),
-                                       .kind = launch.kind_name()});
+                                       .kind = launch.command_kind()});
     return timings;
 }
 

@@ -22,6 +22,10 @@ public:
     /// Throws Cancelled at `stop`, which leaves the simulation at a whole step.
     void enqueue(const Moment& moment, const cl::Memory* shared_image = nullptr, std::stop_token stop = {});
 
+    /// As `enqueue`, but it returns, or throws Cancelled, only once the device has done. Returns the wall
+    /// time.
+    double complete(const Moment& moment, const cl::Memory* shared_image, std::stop_token stop);
+
     /// As `enqueue`, but with none of the drawing, or all but its last launch.
     void step(const Moment& moment);
     void enqueue_all_but_last(const Moment& moment);

@@ -16,17 +16,11 @@ std::vector<BufferLayout> layouts_of(const Plan& plan) {
 }
 
 void resample(const Executor& executor, cl::Kernel& kernel, const DeviceImage& from, const DeviceImage& to) {
-    cl_uint next = 0;
-    for (const DeviceImage* image : {&from, &to}) {
-        kernel.setArg(next++, image->buffer);
-        for (const int number : {image->layout.pitch(), image->layout.size.width, image->layout.size.height})
-            kernel.setArg(next++, number);
-    }
-    const Extent group = pixel_group({.max_group_size = executor.device().max_group_size});
-    Launch shape;
-    shape.cover(extent_of(to.layout.size), group);
-    executor.queue().enqueueNDRangeKernel(kernel, cl::NullRange, {shape.items[0], shape.items[1]},
-                                          {group[0], group[1]});
+    const Size old = from.layout.size, size = to.layout.size;
+    set_arguments(kernel, 0, from.buffer, from.layout.pitch(), old.width, old.height, to.buffer,
+                  to.layout.pitch(), size.width, size.height);
+    executor.launch(kernel, extent_of(size),
+                    pixel_group({.max_group_size = executor.device().max_group_size}));
 }
 
 }  // namespace

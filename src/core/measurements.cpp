@@ -7,6 +7,10 @@
 
 namespace cleave {
 
+const char* name_of(Verdict verdict) {
+    return std::array{"fastest", "tie", "slower", "wrong"}.at(static_cast<std::size_t>(verdict));
+}
+
 double Standings::best_ms() const {
     double ms = HUGE_VAL;
     for (const Runner& runner : runners)
@@ -16,18 +20,19 @@ double Standings::best_ms() const {
 
 std::string Standings::placing(const Runner& runner) const {
     const double ratio = runner.median / best_ms();
-    return runner.verdict != "slower" ? runner.verdict
-                                      : fmt::format("{:.{}f}×", ratio,
-                                                    ratio < 2    ? 2
-                                                    : ratio < 20 ? 1
-                                                                 : 0);
+    return runner.verdict != Verdict::Slower ? name_of(runner.verdict)
+                                             : fmt::format("{:.{}f}×", ratio,
+                                                           ratio < 2    ? 2
+                                                           : ratio < 20 ? 1
+                                                                        : 0);
 }
 
 std::string Standings::outcome() const {
     if (runners.size() == 1) return "There is only one variant, so nothing to race it against.";
     Names leaders;
     for (const Runner& runner : runners)
-        if (runner.verdict == "fastest" || runner.verdict == "tie") leaders.push_back(runner.variant);
+        if (runner.verdict == Verdict::Fastest || runner.verdict == Verdict::Tie)
+            leaders.push_back(runner.variant);
     if (leaders.size() == 1) return fmt::format("The fastest here is {}.", leaders[0]);
     return fmt::format("A tie between {} and {}: the gap is within the noise.",
                        fmt::join(leaders.begin(), leaders.end() - 1, ", "), leaders.back());

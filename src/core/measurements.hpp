@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/command_kind.hpp"
 #include "core/image.hpp"
 #include "core/names.hpp"
 
@@ -10,7 +11,8 @@ namespace cleave {
 
 /// What one launch of a plan costs, and why.
 struct Diagnosis {
-    std::string label, kernel, kind;  ///< as in KernelTimings
+    std::string label, kernel;  ///< as in KernelTimings
+    CommandKind kind = CommandKind::Kernel;
     Names stages;
     int launches = 1;  ///< in a frame; all else is for one of them
     double ms = 0;
@@ -24,7 +26,9 @@ struct Diagnosis {
     std::string reason;
 
     std::string headline() const {
-        return kind == "kernel" ? "bound by " + bound : kind == "host" ? "on the host" : "a transfer";
+        return kind == CommandKind::Kernel ? "bound by " + bound
+               : kind == CommandKind::Host ? "on the host"
+                                           : "a transfer";
     }
     double gigabytes_per_second() const { return bytes / ms / 1e6; }
     double copy_gigabytes_per_second() const { return bytes / copy_ms / 1e6; }
@@ -32,7 +36,8 @@ struct Diagnosis {
 
 /// One command's way through the queue, from the frame's beginning.
 struct Passage {
-    std::string label, kind;
+    std::string label;
+    CommandKind kind = CommandKind::Kernel;
     Names stages;
     double queued = 0, submitted = 0, started = 0, ended = 0;
 };
@@ -72,6 +77,11 @@ struct Difference {
     bool agrees() const { return share <= agreement + 1e-6; }
 };
 
+/// A tie is for the lead.
+enum class Verdict { Fastest, Tie, Slower, Wrong };
+
+const char* name_of(Verdict verdict);
+
 /// Variants, timed in turn.
 struct Standings {
     struct Runner {
@@ -80,9 +90,9 @@ struct Standings {
         double median = 0, low = 0, high = 0, least = 0, most = 0;  ///< `low` to `high` is the middle half
         int launches = 0;
         bool is_on_host = false;  ///< it has no kernels
-        std::string verdict;      ///< "fastest", "tie" (for the lead), "slower" or "wrong"
-        Difference difference;    ///< from the first variant
-        Image differences;        ///< of each pixel, as a share of the range
+        Verdict verdict = Verdict::Slower;
+        Difference difference;  ///< from the first variant
+        Image differences;      ///< of each pixel, as a share of the range
     };
 
     std::string pipeline, device;

@@ -52,6 +52,14 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     return pieces;
 }
 
+bool is_among(std::string_view word, std::string_view words) {
+    for (auto at = words.find(word); at < words.size() && !word.empty(); at = words.find(word, at + 1))
+        if ((at == 0 || words[at - 1] == ' ') &&
+            (at + word.size() == words.size() || words[at + word.size()] == ' '))
+            return true;
+    return false;
+}
+
 std::optional<std::size_t> find_name(const Names& names, std::string_view name) {
     if (const auto exact = std::ranges::find(names, name); exact != names.end()) return exact - names.begin();
     const auto alike = [&](const std::string& other) { return lower_case(other) == lower_case(name); };

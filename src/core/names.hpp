@@ -23,6 +23,9 @@ std::string_view trimmed(std::string_view text);
 /// The pieces between any of the separators, without empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
+/// Whether it is one of `words`, which have spaces between them.
+bool is_among(std::string_view word, std::string_view words);
+
 /// The place of `name`: an exact match, else the only one that differs in letter case alone.
 std::optional<std::size_t> find_name(const Names& names, std::string_view name);
 

@@ -32,9 +32,10 @@ std::optional<int> NumberedName::number_in(std::string_view name) const {
 
 std::map<int, std::string> NumberedName::files() const {
     if (!is_numbered()) return {};
+    const std::string separators{'/', std::filesystem::path::preferred_separator};
     // The number may be in a folder's name, so look in the last folder before it.
-    const std::string folder = before.substr(0, before.rfind('/') + 1);
-    const std::string below = after.substr(std::min(after.find('/'), after.size()));
+    const std::string folder = before.substr(0, before.find_last_of(separators) + 1);
+    const std::string below = after.substr(std::min(after.find_first_of(separators), after.size()));
     std::map<int, std::string> files;
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, ignored)) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/command_kind.hpp"
 #include "core/names.hpp"
 #include "core/statistics.hpp"
 
@@ -13,11 +14,11 @@ namespace cleave {
 struct KernelTimings {
     Names stages;  ///< all that the kernel computes; none if it only converts a picture
     std::string kernel;
-    Samples ms;                   ///< on the device's clock, for all its launches in a frame
-    int launches = 1;             ///< in the latest frame that had any, however they were sliced
-    int slices = 1;               ///< of the latest launch
-    bool is_too_long = false;     ///< it should be sliced, and cannot be
-    std::string kind = "kernel";  ///< or "transfer", or "host" for C++, which is timed on the host's clock
+    Samples ms;                ///< on the device's clock, for all its launches in a frame
+    int launches = 1;          ///< in the latest frame that had any, however they were sliced
+    int slices = 1;            ///< of the latest launch
+    bool is_too_long = false;  ///< it should be sliced, and cannot be
+    CommandKind kind = CommandKind::Kernel;
 
     std::string label() const {
         if (stages.empty()) return kernel == "to_rgba8" ? "to RGBA8" : kernel;

@@ -14,17 +14,8 @@ public:
     virtual ~GlContext() = default;
 };
 
-/// For work with nothing to show: a hidden window where there is a display, else EGL with no window.
+/// For work with nothing to show: a hidden window where there is a display, else on Linux EGL with no window.
 std::unique_ptr<GlContext> make_offscreen_context(bool prefer_egl);
-
-/// The current context as the window system knows it, which is what OpenCL needs in order to share.
-struct NativeGl {
-    bool is_egl = false;  ///< otherwise GLX
-    void* display = nullptr;
-    void* context = nullptr;
-};
-
-NativeGl current_native_gl();
 
 /// The name of what draws for the current context.
 std::string gl_renderer();

@@ -9,10 +9,9 @@ namespace cleave {
 namespace {
 
 double span_of(const Image& image) {
-    Range range = image.channels == 1 ? Range{HUGE_VAL, -HUGE_VAL} : Range{0, 1};
-    for (const double value : image.values)
-        if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
-    if (range.low > range.high) return 1;
+    Range range = finite_range(image.values);
+    if (image.channels != 1) range.include({0, 1});
+    if (range.is_empty()) return 1;
     // A flat picture still carries rounding, in proportion to its level.
     return std::max({range.high - range.low, 1e-3 * std::abs(range.high), 1e-30});
 }

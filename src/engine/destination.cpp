@@ -114,7 +114,7 @@ public:
         backlog_.finish();
         writer_.reset();
         draft_.commit();
-        return {draft_.path()};
+        return {draft_.path().string()};
     }
 
 private:

@@ -132,8 +132,7 @@ void Document::merge() {
             try {
                 chain = as_arranged(chain);
             } catch (const Error&) {
-                continue;  // a kernel that has left the chain may be broken or gone; its last good form will
-                           // do
+                continue;  // a kernel that has left the chain may be gone; its last good form will do
             }
         }
     }
@@ -145,7 +144,7 @@ void Document::merge() {
 
 std::string Document::text() const {
     return chain_text(chain_, text_, [](const std::string& kernel) {
-        return kernel.starts_with(built_in_prefix) ? kernel : fs::absolute(kernel).string();
+        return kernel.starts_with(built_in_prefix) ? kernel : fs::absolute(kernel).generic_string();
     });
 }
 
@@ -168,7 +167,7 @@ void Document::save(const std::string& path) {
         }
         return (real_folder(kernel) / fs::path(kernel).filename())
             .lexically_proximate(real_folder(path))
-            .string();
+            .generic_string();
     });
     require_writable(path);
     copy_companions(catalogue_, demo, path);

@@ -207,7 +207,7 @@ Extremes Engine::extremes_at(const Request& request, const Graph& graph, const N
     Run run = start(approved_plan(request, part, automatic_variant(), Sink::Native), nullptr);
     if (const auto sampled = extremes_over_footage(executor_, catalogue_, run, request.inputs))
         return measured_[key] = *sampled;
-    Extremes extremes = Extremes::none();
+    Extremes extremes;
     const auto& simulation = run.simulation();
     for (const std::uint32_t frame : std::span(measured_frames)
                                          .first(simulation                 ? measured_frames_of_simulation

@@ -24,7 +24,7 @@ std::optional<Extremes> extremes_over_footage(Executor& executor, const Catalogu
     const auto [leader, leading] = *recorded.begin();
     recorded.erase(recorded.begin());
     FrameFeed feed(executor, catalogue, sampler, leader, leading->example());
-    Extremes extremes = Extremes::none();
+    Extremes extremes;
     leading->for_each_sample([&, rate = leading->timing.rate.value()](int number, const Frame& frame) {
         feed.put(frame);
         for (const auto& [input, footage] : recorded)

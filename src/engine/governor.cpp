@@ -39,7 +39,7 @@ void turn(Chain& chain, const Latitude::Knob& knob, double share) {
 }  // namespace
 
 Request at_effort(Request request, Effort effort, const Catalogue& catalogue) {
-    if (!request.chain.latitude || request.sizing.exact || effort == Effort{}) return request;
+    if (!request.is_governed() || effort == Effort{}) return request;
     const Latitude& latitude = *request.chain.latitude;
     const double share = std::pow(latitude.least_resolution, std::max(0.0, -effort.now));
     for (int* side : {&request.sizing.bounds.width, &request.sizing.bounds.height})

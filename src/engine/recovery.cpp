@@ -3,8 +3,8 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "platform/environment.hpp"
 #include "platform/files.hpp"
-#include "platform/folders.hpp"
 
 namespace cleave {
 namespace {

@@ -30,6 +30,9 @@ struct Request {
 
     bool has_footage() const;
 
+    /// Whether the governor chooses its size, so that it is stretched over the window.
+    bool is_governed() const { return chain.latitude && !sizing.exact; }
+
     /// Steps a second; 0 for one a frame.
     double step_rate() const;
 

@@ -87,9 +87,10 @@ public:
     const Names& pipelines() const { return pipelines_; }
     const std::vector<Input>& inputs() const { return inputs_; }  ///< even those that the chain leaves out
     const Request& request() const { return request_; }
-    const Request& governed() const {
-        return governed_;
-    }                                                ///< the last request, at the effort that it ran with
+
+    /// The last request, at the effort that it ran with.
+    const Request& governed() const { return governed_; }
+
     const Names& stages() const { return stages_; }  ///< inputs too: all that can be shown
     const std::shared_ptr<Prepared>& prepared() const { return prepared_; }
     const Findings& findings() const { return findings_; }

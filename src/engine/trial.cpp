@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "core/stopwatch.hpp"
 
@@ -35,8 +34,7 @@ std::string accuse(const Launch& launch, std::string_view what) {
     return fmt::format("{}: error: '{}' {}", launch.origin, fmt::join(launch.stages, "+"), what);
 }
 
-std::string crash_of(const Launch& launch, Size size, int signal) {
-    const bool strayed = signal == SIGSEGV || signal == SIGBUS;
+std::string crash_of(const Launch& launch, Size size, bool strayed) {
     const bool trusts_reach = launch.kernel.ends_with("_generated");
     const bool has_barrier = !trusts_reach && launch.source.find("barrier") != std::string::npos;
     const std::string_view cause =
@@ -53,8 +51,8 @@ std::string crash_of(const Launch& launch, Size size, int signal) {
 
 Trial::Trial(const Device& device, bool expects_edits) : expects_edits_(expects_edits) {
     const std::vector<Device> devices = list_devices();
-    const auto cpu = std::ranges::find(devices, "cpu", &Device::type);
-    const std::size_t index = device.type == "cpu" || cpu == devices.end() ? device.index : cpu->index;
+    const auto cpu = std::ranges::find_if(devices, &Device::is_cpu);
+    const std::size_t index = device.is_cpu() || cpu == devices.end() ? device.index : cpu->index;
     command_ = {this_program(), "trial", "--device", std::to_string(index)};
 }
 
@@ -126,14 +124,14 @@ Trial::Verdict Trial::run(const Plan& plan, double limit_s) {
             limit_s, plan.size.width, plan.size.height);
         return {0, accuse(culprit(plan, *running), what), true};
     }
-    const int signal = child_->wait_for_signal();
+    const Ending::Kind ending = child_->wait().kind;
     child_.reset();
-    if (signal == 0 || signal == SIGKILL)
+    if (ending != Ending::Kind::Strayed && ending != Ending::Kind::Crashed)
         throw Error(
             "the process that tries new kernels ended early, perhaps for lack of memory; --no-trial does "
             "without it");
     if (!running) return {0, accuse(culprit(plan, plan.launches.size() - 1), "crashed the OpenCL compiler")};
-    return {0, crash_of(culprit(plan, *running), plan.size, signal)};
+    return {0, crash_of(culprit(plan, *running), plan.size, ending == Ending::Kind::Strayed)};
 }
 
 }  // namespace cleave

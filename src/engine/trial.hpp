@@ -57,8 +57,7 @@ private:
     std::optional<Process> child_;
     Images inputs_, sent_;
     std::map<std::size_t, Verdict> verdicts_;  // by the plan's hash
-    std::set<std::size_t>
-        suspects_;                  // code that has had an accident, and is now always tried at the real size
+    std::set<std::size_t> suspects_;           // has had an accident, so is always tried at the real size
     std::set<std::size_t> passed_;  // at the real size, by the hash of the plan without its arguments
 };
 

@@ -14,7 +14,7 @@ namespace {
 /// Pixels from all over the picture, so that the miniature meets most of its values.
 Image sampled(const Image& image, Size size) {
     const auto spread = [](int i, int count, int whole) {
-        return static_cast<int>((2L * i + 1) * whole / (2L * count));
+        return static_cast<int>((2LL * i + 1) * whole / (2LL * count));
     };
     Image sample{size, image.channels};
     for (int y = 0; y < size.height; ++y)
@@ -110,7 +110,7 @@ private:
         return slowest;
     }
 
-    Channel parent_{take_over_standard_streams()};
+    Channel parent_ = take_over_standard_streams();
     std::list<FencedMemory> memory_;
     Executor executor_;
     Images inputs_;

@@ -11,8 +11,8 @@
 #include "pipeline/tokens.hpp"
 #include "pipeline/values.hpp"
 #include "pipeline/variants.hpp"
+#include "platform/environment.hpp"
 #include "platform/files.hpp"
-#include "platform/folders.hpp"
 
 namespace cleave {
 namespace {

@@ -4,33 +4,11 @@
 
 #include "core/error.hpp"
 #include "display/gl_context.hpp"
+#include "interop/gl_binding.hpp"
 #include "interop/shared_texture.hpp"
 
 namespace cleave {
 namespace {
-
-std::vector<cl_context_properties> gl_properties() {
-    const NativeGl gl = current_native_gl();
-    return {CL_GL_CONTEXT_KHR, reinterpret_cast<cl_context_properties>(gl.context),
-            gl.is_egl ? CL_EGL_DISPLAY_KHR : CL_GLX_DISPLAY_KHR,
-            reinterpret_cast<cl_context_properties>(gl.display)};
-}
-
-/// Drivers say "none" in three ways: an error, a size of zero, or a null device.
-bool drives_gl(const Device& device) {
-    using Query =
-        cl_int(CL_API_CALL*)(const cl_context_properties*, cl_uint, std::size_t, void*, std::size_t*);
-    const auto query = reinterpret_cast<Query>(
-        clGetExtensionFunctionAddressForPlatform(device.platform(), "clGetGLContextInfoKHR"));
-    std::vector<cl_context_properties> properties = gl_properties();
-    properties.insert(properties.end(),
-                      {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(device.platform()), 0});
-    cl_device_id driver = nullptr;
-    return query != nullptr &&
-           query(properties.data(), CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof(cl_device_id), &driver,
-                 nullptr) == CL_SUCCESS &&
-           driver == device.handle();
-}
 
 /// Drivers make contexts that cannot share, so the only proof is a picture that arrives. It is sent
 /// twice, to catch a texture that is shared once and then goes stale.
@@ -40,8 +18,7 @@ void self_test(Executor& executor, const Catalogue& catalogue) {
     cl::Kernel kernel = executor.programs().kernel(catalogue.engine_source("self_test.cl"), "self_test");
     for (const int seed : {1, 2}) {
         Acquisition acquisition(executor, shared);
-        kernel.setArg(0, shared.image());
-        kernel.setArg(1, seed);
+        set_arguments(kernel, 0, shared.image(), seed);
         executor.queue().enqueueNDRangeKernel(kernel, cl::NullRange, {size.width, size.height});
         acquisition.release();
 
@@ -60,11 +37,12 @@ void self_test(Executor& executor, const Catalogue& catalogue) {
 Connection share(const Device& device, const Catalogue& catalogue) {
     if (const auto obstacle = obstacle_to_sharing(device)) throw Error("{}", *obstacle);
     if (!drives_gl(device)) throw Error("OpenGL draws with another device, {}", gl_renderer());
-    auto executor = std::make_unique<Executor>(device, gl_properties());
+    const GlBinding binding = current_gl_binding();
+    auto executor = std::make_unique<Executor>(device, binding.properties);
     self_test(*executor, catalogue);
     auto presenter = make_shared_presenter(*executor);
     return {std::move(executor), std::move(presenter), true,
-            fmt::format("the self-test passed on {}", current_native_gl().is_egl ? "EGL" : "GLX")};
+            fmt::format("the self-test passed on {}", binding.api)};
 }
 
 }  // namespace

@@ -106,9 +106,11 @@ public:
         transfer_.reset();  // left by a frame that failed
         size_ = run.plan().size;
         transfer_ = make_transfer(method_, executor_, run.result(), pixel_buffer_);
-        compute(run, moment, nullptr, [this] {
+        in_background([this, &run, moment](std::stop_token stop) {
+            const double ms = run.complete(moment, nullptr, std::move(stop));
             transfer_->enqueue();
             executor_.wait(transfer_->arrival);
+            return ms;
         });
     }
 

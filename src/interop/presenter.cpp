@@ -1,26 +1,10 @@
 #include "interop/presenter.hpp"
 
-#include "core/stopwatch.hpp"
-
 namespace cleave {
 
-void Presenter::compute(Run& run, const Moment& moment, const cl::Memory* shared_image,
-                        std::function<void()> then) {
+void Presenter::in_background(std::function<double(std::stop_token)> compute) {
     stop_ = {};
-    computing_ = std::async(std::launch::async,
-                            [&run, moment, shared_image, then = std::move(then), stop = stop_.get_token()] {
-                                const Stopwatch stopwatch;
-                                try {
-                                    run.enqueue(moment, shared_image, stop);
-                                } catch (const Cancelled&) {
-                                    run.finish();
-                                    throw;
-                                }
-                                run.finish();
-                                const double ms = stopwatch.ms();
-                                if (then) then();
-                                return ms;
-                            });
+    computing_ = std::async(std::launch::async, std::move(compute), stop_.get_token());
 }
 
 void Presenter::handing_over(const std::function<void()>& step) {

@@ -54,9 +54,9 @@ public:
     Image render(Run& run, const Moment& moment);
 
 protected:
-    /// Runs the launches in the background, and `then` once they are done. Those of a derived
-    /// class's members that they use must not go before `abandon`.
-    void compute(Run& run, const Moment& moment, const cl::Memory* shared_image, std::function<void()> then);
+    /// `compute` returns the frame's `computing_ms`. Those of a derived class's members that it uses must not
+    /// go before `abandon`.
+    void in_background(std::function<double(std::stop_token)> compute);
     void collect() { computing_ms_ = computing_.get(); }
 
     /// Keeps any failure of `step` as the sharing fault, and passes it on.

@@ -24,7 +24,9 @@ public:
         const Stopwatch stopwatch;
         handing_over([&] { acquisition_.emplace(executor_, *back_); });
         acquire_ms_ = stopwatch.ms();
-        compute(run, moment, &back_->image(), nullptr);
+        in_background([this, &run, moment](std::stop_token stop) {
+            return run.complete(moment, &back_->image(), std::move(stop));
+        });
     }
 
     // Releasing blocks on some drivers until the kernels are done, so it is not enqueued with them.

@@ -24,7 +24,7 @@ Source source_named(const std::string& name) {
     if (std::error_code ignored; !std::filesystem::is_character_file(device, ignored))
         throw Error("there is no camera at {}; `ls /dev/video*` lists them, and `--camera test` needs none",
                     device.string());
-    return {device, {"-f", "v4l2", "-i", std::filesystem::canonical(device)}};
+    return {device.string(), {"-f", "v4l2", "-i", std::filesystem::canonical(device).string()}};
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "media/ffmpeg.hpp"
 
 #include <array>
-#include <cstring>
 #include <regex>
 
 #include "core/error.hpp"
@@ -40,8 +39,9 @@ std::string Ffmpeg::output() const {
 }
 
 void Ffmpeg::require_success() {
-    if (wait_for_success()) return;
-    if (const int signal = wait_for_signal()) throw Error("ffmpeg stopped: {}", ::strsignal(signal));
+    const auto& [kind, cause] = wait();
+    if (kind == Ending::Kind::Succeeded) return;
+    if (kind != Ending::Kind::Failed) throw Error("ffmpeg stopped: {}", cause);
     const std::string words = complaint();
     throw Error("{}", words.empty() ? "ffmpeg stopped without saying why" : "ffmpeg says: " + words);
 }

@@ -69,7 +69,7 @@ Opened open_pages(std::shared_ptr<const InputFile> file, const ReadOptions& opti
     if (reader->frames() == 1) return opened;
 
     const Image& first = opened.first.image;
-    const std::string path = file->path();
+    const std::string path = file->path().string();
     const auto read = [file = std::move(file), reader, mutex = std::make_shared<std::mutex>(),
                        size = first.size, channels = first.channels](int frame) {
         const std::scoped_lock lock(*mutex);

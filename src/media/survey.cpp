@@ -5,15 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/range.hpp"
+
 namespace cleave {
 namespace {
 
-struct Span {
-    double low = HUGE_VAL, high = -HUGE_VAL;
-};
-
 /// Without the lowest and the highest hundredth, and at least one value at each end.
-std::optional<Span> bulk_of(const std::vector<float>& values) {
+std::optional<Range> bulk_of(const std::vector<float>& values) {
     constexpr std::size_t fewest = 8, most = 100'000;
     std::vector<float> sample;
     const std::size_t stride = values.size() / most | 1;
@@ -22,20 +20,15 @@ std::optional<Span> bulk_of(const std::vector<float>& values) {
     if (sample.size() < fewest) return std::nullopt;
     std::ranges::sort(sample);
     const std::size_t tail = std::max<std::size_t>(1, sample.size() / 100);
-    return Span{sample[tail], sample[sample.size() - 1 - tail]};
+    return Range{sample[tail], sample[sample.size() - 1 - tail]};
 }
 
 }  // namespace
 
 void survey_grid(Reading& reading) {
     const std::vector<float>& values = reading.image.values;
-    Span whole;
-    std::size_t missing = 0;
-    for (const float value : values) {
-        missing += std::isnan(value) ? 1 : 0;
-        if (std::isfinite(value))
-            whole = {std::min<double>(whole.low, value), std::max<double>(whole.high, value)};
-    }
+    const Range whole = finite_range(values);
+    const std::size_t missing = std::ranges::count_if(values, [](float value) { return std::isnan(value); });
     if (missing == values.size()) return reading.warn("every value is missing, so there is nothing to draw");
     if (missing > 0) reading.note(fmt::format("{} of {} values are missing", missing, values.size()));
     if (whole.low == whole.high && values.size() > 1)

@@ -1,8 +1,7 @@
 #include "media/table.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
+#include <locale>
 
 #include "media/decoding.hpp"
 #include "media/narrowing.hpp"
@@ -17,15 +16,17 @@ bool is_utf16(std::string_view bytes) {
 }
 
 std::string from_utf16(std::string_view bytes) {
-    std::string text(bytes.size() / 2 * 3, '\0');
-    char *in = const_cast<char*>(bytes.data()), *out = text.data();
-    std::size_t in_left = bytes.size(), out_left = text.size();
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    iconv(converter, &in, &in_left, &out, &out_left);
-    iconv_close(converter);
-    if (in_left > 0) throw Error("it begins as UTF-16 text, but does not go on so");
-    text.resize(text.size() - out_left);
-    return text;
+    const std::endian order = bytes[0] == '\xff' ? std::endian::little : std::endian::big;
+    std::u16string units(bytes.size() / 2, 0);
+    for (std::size_t i = 0; i < units.size(); ++i) units[i] = load<char16_t>(&bytes[2 * i], order);
+    std::u8string text(3 * units.size(), 0);
+    std::mbstate_t state{};
+    const char16_t *last = units.data() + units.size(), *read = nullptr;
+    char8_t* written = nullptr;
+    std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic())
+        .out(state, units.data(), last, read, text.data(), text.data() + text.size(), written);
+    if (read != last || bytes.size() % 2 != 0) throw Error("it begins as UTF-16 text, but does not go on so");
+    return {text.data(), written};
 }
 
 void note_heading(const Heading& heading, Reading& reading) {

@@ -1,6 +1,7 @@
 #include "media/tiff_handle.hpp"
 
 #include <array>
+#include <cerrno>
 #include <cstdio>
 
 #include "core/error.hpp"

@@ -20,7 +20,7 @@ public:
         frames = index_.frames;
         timing = index_.timing(tick_, facts.ratio("r_frame_rate"));
         last_frame_s = static_cast<double>(index_.last_duration) * tick_.value();
-        files = {file_->path()};
+        files = {file_->path().string()};
         frames_per_seek_ = 100;
         // These seek by an index. MPEG streams only land near the place, and others cannot be trusted at all.
         const std::string container = facts.text("format_name");
@@ -88,7 +88,7 @@ std::optional<Sound> sound_of(const std::shared_ptr<const InputFile>& file, cons
 }  // namespace
 
 Opened open_video(const std::shared_ptr<const InputFile>& file, const ReadOptions& options) {
-    Source whole{file->path(), ffmpeg_input(file->descriptor()), {file->descriptor().get()}};
+    Source whole{file->path().string(), ffmpeg_input(file->descriptor()), {file->descriptor().get()}};
     if (!has_ffmpeg())
         throw Error("it is no picture or table that cleave reads itself, and {}", ffmpeg_is_missing);
     // Each takes a tenth of a second just to start, so they run side by side.

@@ -22,7 +22,7 @@ class Catalogue {
 public:
     /// The built-in names that the program needs by itself, from assets/defaults.toml.
     struct Defaults {
-        std::string pipeline, resize, bypass, starter, for_picture, for_grid, for_series, for_cube;
+        std::string pipeline, resize, bypass, starter, heat, for_picture, for_grid, for_series, for_cube;
     };
     using Files = std::map<std::string_view, std::string_view>;
 
@@ -64,9 +64,8 @@ public:
     /// The file as it is now; "none" has neither part. It is parsed again only when it has changed.
     std::shared_ptr<const Cube> cube(const std::string& path) const;
 
-    const Names& pipeline_names() const {
-        return pipeline_names_;
-    }  ///< with the demos, and without the lessons
+    /// With the demos, and without the lessons.
+    const Names& pipeline_names() const { return pipeline_names_; }
     const Names& demo_names() const { return demo_names_; }
     const Names& lesson_names() const { return lesson_names_; }  ///< in the order that they are taught
     const Names& stage_names() const { return stage_names_; }

@@ -33,10 +33,10 @@ std::string toml_value(const Parameter& parameter, const Value& value) {
 void write_use(TableText& table, const Stage& stage, const PathInChain& path_in_chain) {
     const std::string use = stage.use(stage.is_in_library() ? "" : path_in_chain(stage.path));
     const std::string old = table.find("use") != nullptr ? table.find("use")->value_or("") : "";
-    const std::string normal = std::filesystem::path(old).lexically_normal().string();
-    const bool is_same = stage.is_in_library()
-                             ? lower_case(old) == use
-                             : normal == use || (old.starts_with('/') && normal == stage.use(stage.path));
+    const std::string normal = std::filesystem::path(old).lexically_normal().generic_string();
+    const bool is_same = stage.is_in_library() ? lower_case(old) == use
+                                               : normal == use || (std::filesystem::path(old).is_absolute() &&
+                                                                   normal == stage.use(stage.path));
     if (!is_same) table.set("use", toml_string(use));
 }
 
@@ -47,7 +47,8 @@ void write_values(TableText& table, const Step& step, const PathInChain& path_in
         if (parameter.type == Parameter::Type::Cube && step.values[i] != parameter.fallback) {
             const std::string path = to_text(step.values[i]), named = path_in_chain(path);
             const std::string was =
-                old != nullptr ? std::filesystem::path(value_text(*old)).lexically_normal() : "";
+                old != nullptr ? std::filesystem::path(value_text(*old)).lexically_normal().generic_string()
+                               : "";
             if (was != path && was != named) table.set("params", parameter.name, toml_string(named));
         } else if ((old != nullptr ? parameter.parse(value_text(*old)) : parameter.fallback) !=
                    step.values[i])

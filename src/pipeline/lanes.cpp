@@ -13,15 +13,6 @@ namespace {
 using Tokens = std::span<const Token>;
 using Words = std::set<std::string_view>;
 
-/// `words` has one space between each two.
-bool is_among(std::string_view word, std::string_view words) {
-    for (auto at = words.find(word); at < words.size() && !word.empty(); at = words.find(word, at + 1))
-        if ((at == 0 || words[at - 1] == ' ') &&
-            (at + word.size() == words.size() || words[at + word.size()] == ' '))
-            return true;
-    return false;
-}
-
 /// Functions that take a vector wherever they take a float, and treat its components alike.
 constexpr std::string_view componentwise =
     "premultiply unpremultiply keep_alpha alpha_of grey_of channel_mean next_channel saturate sine "

@@ -8,21 +8,17 @@
 namespace cleave {
 namespace {
 
-bool is_among(std::string_view name, std::string_view names) {
-    return std::ranges::count(split(names, " "), lower_case(name)) > 0;
-}
-
 /// What an argument with no comment was probably meant to be given, if not a slider.
 std::string_view meant_by(const FunctionArgument& argument, Pass::Binding binding, bool plain) {
     if ((binding.role != Pass::Binding::Parameter && binding.role != Pass::Binding::Frame) ||
         argument.comment.starts_with('='))
         return {};
-    if (is_among(argument.name, "w nx cols columns width imagewidth image_width imgwidth img_width"))
+    const std::string name = lower_case(argument.name);
+    if (is_among(name, "w nx cols columns width imagewidth image_width imgwidth img_width"))
         return "int width";
-    if (is_among(argument.name, "h ny rows height imageheight image_height imgheight img_height"))
-        return "int height";
-    if (is_among(argument.name, "time itime u_time")) return "float time";
-    return !plain && is_among(argument.name, "i j col row px py") ? "int x, int y" : "";
+    if (is_among(name, "h ny rows height imageheight image_height imgheight img_height")) return "int height";
+    if (is_among(name, "time itime u_time")) return "float time";
+    return !plain && is_among(name, "i j col row px py") ? "int x, int y" : "";
 }
 
 }  // namespace

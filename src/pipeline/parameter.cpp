@@ -87,7 +87,7 @@ std::string parse_choice(const Parameter& p, std::string_view text) {
 std::string parse_cube_path(const Parameter& p, std::string_view text, const std::string& from) {
     if (text.empty() || text == "none") return "none";
     if (!lower_case(text).ends_with(".cube")) throw Error("{} takes {}, not '{}'", p.name, p.allowed(), text);
-    return std::filesystem::absolute(path_beside(from, text)).lexically_normal();
+    return std::filesystem::absolute(path_beside(from, text)).lexically_normal().generic_string();
 }
 
 Names supplied_names() {

@@ -5,15 +5,10 @@
 #include <variant>
 
 #include "core/names.hpp"
+#include "core/range.hpp"
 #include "pipeline/outline.hpp"
 
 namespace cleave {
-
-struct Range {
-    double low = 0;
-    double high = 0;
-    bool operator==(const Range&) const = default;
-};
 
 /// A limit that follows the range of the stage's first input.
 struct Automatic {

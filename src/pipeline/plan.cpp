@@ -35,8 +35,10 @@ void Launch::cover(Extent wanted, Extent group) {
         items.at(axis) = (wanted.at(axis) + group.at(axis) - 1) / group.at(axis) * group.at(axis);
 }
 
-std::string Launch::kind_name() const {
-    return kind == Kind::Kernel ? "kernel" : kind == Kind::Host ? "host" : "transfer";
+CommandKind Launch::command_kind() const {
+    return kind == Kind::Kernel ? CommandKind::Kernel
+           : kind == Kind::Host ? CommandKind::Host
+                                : CommandKind::Transfer;
 }
 
 int Plan::turns_of(std::size_t launch) const {

@@ -3,6 +3,7 @@
 #include <array>
 #include <variant>
 
+#include "core/command_kind.hpp"
 #include "pipeline/phases.hpp"
 
 namespace cleave {
@@ -132,8 +133,7 @@ struct Launch {
     bool in_tiles = false;  ///< its kernel can work on buffers that hold only some of their rows
     Grouping grouping;
 
-    /// "kernel", "transfer" or "host".
-    std::string kind_name() const;
+    CommandKind command_kind() const;
     bool is_timed() const { return !for_view && phase != Phase::Start; }
 
     /// Enough groups of that size to cover `wanted` work-items.

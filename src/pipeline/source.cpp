@@ -16,7 +16,7 @@ constexpr std::size_t max_expanded_bytes = std::size_t{4} << 20;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 std::string identity_of(const std::string& path) {
-    return std::filesystem::path(path).lexically_normal().string();
+    return std::filesystem::path(path).lexically_normal().generic_string();
 }
 
 class Expander {
@@ -94,7 +94,7 @@ std::string path_beside(const std::string& file, std::string_view name) {
     const std::filesystem::path joined = std::filesystem::path(file).parent_path() / name;
     // On disk, ".." after a link to a folder does not lead back to where the link is.
     const bool may_simplify = file.starts_with(built_in_prefix) || std::ranges::count(joined, "..") == 0;
-    return (may_simplify ? joined.lexically_normal() : joined).string();
+    return (may_simplify ? joined.lexically_normal() : joined).generic_string();
 }
 
 std::string expand_includes(const std::string& path, const ReadText& read) {

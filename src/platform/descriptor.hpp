@@ -1,16 +1,17 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <cerrno>
+#include <cstddef>
+#include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
 
 namespace cleave {
 
-/// Owns a file descriptor, which is negative if opening failed.
+/// Owns a file descriptor, which is negative if opening failed. Every failure sets errno.
+/// No child inherits one unless it is told to.
 class Descriptor {
 public:
     explicit Descriptor(int number = -1) : number_(number) {}
@@ -19,31 +20,45 @@ public:
         std::swap(number_, other.number_);
         return *this;
     }
-    ~Descriptor() {
-        if (number_ >= 0) ::close(number_);
-    }
+    ~Descriptor();
+
+    enum class Opening {
+        Read,
+        Write,          ///< a device or a pipe
+        Create,         ///< a file that does not exist yet, to read and write
+        CreatePrivate,  ///< the same, for its owner alone
+    };
+    static Descriptor open(const std::filesystem::path& path, Opening opening);
+
+    /// An empty file that is gone once it is closed.
+    static Descriptor nameless();
 
     int get() const { return number_; }
+    explicit operator bool() const { return number_ >= 0; }
 
     /// A name for the open file, for a library that wants one. Opening it gives a position of its own.
-    std::string alias() const { return "/dev/fd/" + std::to_string(number_); }
+    /// A nameless file has one only on Linux.
+    std::string alias() const;
 
-    /// False, with errno set, on failure.
-    bool write(std::string_view bytes) const {
-        while (!bytes.empty()) {
-            const ssize_t count = TEMP_FAILURE_RETRY(::write(number_, bytes.data(), bytes.size()));
-            if (count < 0) return false;
-            bytes.remove_prefix(count);
-        }
-        return true;
-    }
+    /// Each reads some of the bytes, and returns how many: 0 at the end, and negative on failure.
+    std::ptrdiff_t read(std::span<std::byte> bytes) const;
+    std::ptrdiff_t read_at(std::size_t offset, std::span<std::byte> bytes) const;
+
+    /// All of them, or false.
+    bool write(std::string_view bytes) const;
 
 private:
     int number_;
 };
 
-inline std::string last_system_error() {
-    return std::generic_category().message(errno);
+std::string last_system_error();
+
+/// Makes a system call again for as long as a signal interrupts it.
+template <typename Call>
+auto uninterrupted(const Call& call) {
+    auto result = call();
+    while (result < 0 && errno == EINTR) result = call();
+    return result;
 }
 
 }  // namespace cleave

@@ -18,6 +18,8 @@ public:
     void* data() const { return data_; }
 
 private:
+    static constexpr std::size_t fence_bytes = std::size_t{256} << 20;
+
     std::size_t mapped_bytes_;
     std::byte* mapping_;
     std::byte* data_;

@@ -1,23 +1,21 @@
 #include "platform/files.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <optional>
 #include <system_error>
-#include <tuple>
 
 #include "core/error.hpp"
+#include "platform/file_system.hpp"
 
 namespace cleave {
 namespace {
 
 namespace fs = std::filesystem;
+using Opening = Descriptor::Opening;
 
 [[noreturn]] void cannot_read(const fs::path& path, std::string_view cause) {
     throw Error("cannot read {}: {}", path.string(), cause);
@@ -25,10 +23,6 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void cannot_write(const fs::path& path, std::string_view cause) {
     throw Error("cannot write {}: {}", path.string(), cause);
-}
-
-bool may(int rights, const fs::path& path) {
-    return ::faccessat(AT_FDCWD, path.c_str(), rights, AT_EACCESS) == 0;
 }
 
 /// Unlike `fs::canonical`, this also follows a link to a file that does not exist yet.
@@ -41,28 +35,30 @@ fs::path follow_links(fs::path path) {
 /// Where a write lands.
 struct Destination {
     fs::path file;
-    std::optional<struct stat> existing;
+    fs::file_status status;
 
-    bool is_stream() const { return existing && !S_ISREG(existing->st_mode); }
+    bool is_stream() const { return fs::exists(status) && !fs::is_regular_file(status); }
     fs::path folder() const { return file.has_parent_path() ? file.parent_path() : "."; }
 };
 
 Destination writable_destination(const fs::path& path) {
     if (path.empty()) throw Error("cannot write a file with an empty name");
-    Destination destination{path};
-    if (struct stat status{}; ::stat(path.c_str(), &status) == 0) {
-        if (S_ISDIR(status.st_mode)) cannot_write(path, "it is a folder");
-        if ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0) cannot_write(path, "it is read-only");
-        if (!may(W_OK, path)) cannot_write(path, last_system_error());
-        destination.existing = status;
-    } else if (errno != ENOENT) {  // a loop of links ends here, so follow_links cannot spin
-        cannot_write(path, last_system_error());
+    std::error_code failure;
+    Destination destination{path, fs::status(path, failure)};
+    if (fs::exists(destination.status)) {
+        using enum fs::perms;
+        if (fs::is_directory(destination.status)) cannot_write(path, "it is a folder");
+        if ((destination.status.permissions() & (owner_write | group_write | others_write)) == none)
+            cannot_write(path, "it is read-only");
+        if (!may_write(path)) cannot_write(path, last_system_error());
+    } else if (failure && failure != std::errc::no_such_file_or_directory) {
+        cannot_write(path, failure.message());  // a loop of links ends here, so follow_links cannot spin
     }
     if (destination.is_stream()) return destination;
 
     destination.file = follow_links(path);
     const std::string folder = destination.folder().string();
-    if (!may(W_OK | X_OK, folder)) {
+    if (!may_write(folder)) {
         cannot_write(path, errno == ENOENT ? fmt::format("the folder {} does not exist", folder)
                                            : fmt::format("{} in the folder {}", last_system_error(), folder));
     }
@@ -70,9 +66,9 @@ Destination writable_destination(const fs::path& path) {
 }
 
 Descriptor open_to_read(const fs::path& path, struct stat& status) {
-    Descriptor file(::open(path.c_str(), O_RDONLY | O_NOCTTY | O_CLOEXEC));
-    if (file.get() < 0 || ::fstat(file.get(), &status) != 0) cannot_read(path, last_system_error());
-    if (S_ISDIR(status.st_mode)) cannot_read(path, "it is a folder");
+    if (std::error_code ignored; fs::is_directory(path, ignored)) cannot_read(path, "it is a folder");
+    Descriptor file = Descriptor::open(path, Opening::Read);
+    if (!file || ::fstat(file.get(), &status) != 0) cannot_read(path, last_system_error());
     return file;
 }
 
@@ -83,7 +79,7 @@ void require_within_limit(const fs::path& path, std::size_t size, std::size_t ma
 template <typename Take>
 void for_each_chunk(const Descriptor& file, const fs::path& path, const Take& take) {
     std::array<char, 65536> chunk;
-    while (const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), chunk.data(), chunk.size()))) {
+    while (const auto count = file.read(std::as_writable_bytes(std::span(chunk)))) {
         if (count < 0) cannot_read(path, last_system_error());
         take(std::string_view(chunk.data(), count));
     }
@@ -112,7 +108,7 @@ InputFile::InputFile(fs::path path, std::size_t max_pipe_bytes) : path_(std::mov
     size_ = status.st_size;
     if (S_ISREG(status.st_mode)) return;
 
-    const Descriptor pipe = std::exchange(descriptor_, Descriptor(::memfd_create("input", MFD_CLOEXEC)));
+    const Descriptor pipe = std::exchange(descriptor_, Descriptor::nameless());
     size_ = 0;
     for_each_chunk(pipe, path_, [&](std::string_view chunk) {
         require_within_limit(path_, size_ += chunk.size(), max_pipe_bytes);
@@ -123,8 +119,8 @@ InputFile::InputFile(fs::path path, std::size_t max_pipe_bytes) : path_(std::mov
 std::string InputFile::read(std::size_t offset, std::size_t count) const {
     std::string bytes(std::min(count, size_ - std::min(offset, size_)), '\0');
     for (std::size_t done = 0; done < bytes.size();) {
-        const ssize_t got = TEMP_FAILURE_RETRY(
-            ::pread(descriptor_.get(), &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done)));
+        const auto got =
+            descriptor_.read_at(offset + done, std::as_writable_bytes(std::span(bytes).subspan(done)));
         if (got < 0) throw Error("{}", last_system_error());
         if (got == 0) bytes.resize(done);
         done += got;
@@ -134,36 +130,29 @@ std::string InputFile::read(std::size_t offset, std::size_t count) const {
 
 std::string identity(const fs::path& path) {
     std::error_code ignored;
-    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored).generic_string();
 }
 
 Draft::Draft(fs::path path) : path_(std::move(path)) {
     const Destination destination = writable_destination(path_);
+    const bool replaces = fs::is_regular_file(destination.status);
     if (destination.is_stream()) {
-        memory_ = Descriptor(::memfd_create("output", MFD_CLOEXEC));
+        memory_ = Descriptor::nameless();
     } else {
         target_ = destination.file;
-        file_.emplace(destination.folder(), destination.existing ? 0600 : 0666);
+        file_.emplace(destination.folder(), replaces ? Opening::CreatePrivate : Opening::Create);
     }
-    const int number = descriptor().get();
-    if (number < 0) cannot_write(path_, last_system_error());
-
-    if (const auto& old = destination.existing; old && file_) {
-        // Best effort: only root may give a file away, and FAT has neither owners nor modes.
-        std::ignore = ::fchown(number, -1, old->st_gid);
-        std::ignore = ::fchown(number, old->st_uid, -1);
-        std::ignore = ::fchmod(number, old->st_mode & ACCESSPERMS);
-    }
+    if (!descriptor()) cannot_write(path_, last_system_error());
+    if (replaces) imitate_rights(descriptor(), target_);
 }
 
 void Draft::commit() {
     if (file_) {
-        if (::fsync(descriptor().get()) != 0 || ::rename(file_->path().c_str(), target_.c_str()) != 0)
-            cannot_write(path_, last_system_error());
+        if (!put_in_place(descriptor(), file_->path(), target_)) cannot_write(path_, last_system_error());
         return;
     }
-    const Descriptor stream(::open(path_.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC));
-    if (stream.get() < 0) cannot_write(path_, last_system_error());
+    const Descriptor stream = Descriptor::open(path_, Opening::Write);
+    if (!stream) cannot_write(path_, last_system_error());
     ::lseek(memory_.get(), 0, SEEK_SET);
     for_each_chunk(memory_, path_, [&](std::string_view chunk) {
         if (!stream.write(chunk)) cannot_write(path_, last_system_error());

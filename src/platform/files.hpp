@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "platform/interruption.hpp"
+#include "platform/temporary_file.hpp"
 
 // Files in and out. Failures throw an Error that names the file and the cause.
 // Safe to call from any thread.
@@ -55,8 +55,7 @@ private:
 
 /// Replaces the file in one step: after a failure the old one is whole and nothing else is left behind.
 /// Follows symbolic links, keeps an existing file's permissions, and refuses a read-only file, even for
-/// root. A device or a pipe is written to, never replaced. The process must ignore SIGXFSZ for a file
-/// size limit to be an Error.
+/// root. A device or a pipe is written to, never replaced.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Throws what `write_file` would, as far as can be told without touching the disk. Call before long work.

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-// The GPUs that the hardware holds, whether or not OpenCL shows them. `root` is the folder that holds
-// sys, dev and etc. What cannot be read there counts as absent; nothing throws.
+// Only on Linux: the GPUs that the hardware holds, whether or not OpenCL shows them. `root` is the folder
+// that holds sys, dev and etc. What cannot be read there counts as absent; nothing throws.
 namespace cleave {
 
 struct Gpu {

@@ -1,9 +1,8 @@
 #pragma once
 
-namespace cleave {
+#include "platform/descriptor.hpp"
 
-/// From now on only `stdout` leads to standard output. What a kernel prints goes to standard error.
-void reserve_standard_output();
+namespace cleave {
 
 /// Discards all that the process writes to standard error until the end of the scope.
 class QuietStandardError {
@@ -14,7 +13,7 @@ public:
     QuietStandardError& operator=(const QuietStandardError&) = delete;
 
 private:
-    int saved_;
+    Descriptor saved_;
 };
 
 }  // namespace cleave

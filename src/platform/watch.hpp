@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <map>
 #include <string>
+
+#include "platform/file_system.hpp"
 
 namespace cleave {
 
@@ -19,12 +19,9 @@ public:
     bool has_changed();
 
 private:
-    using Stamp = std::array<std::int64_t, 4>;
     struct Entry {
-        Stamp read, seen;
+        FileStamp read, seen;
     };
-
-    static Stamp stamp_of(const std::string& path);
 
     std::map<std::string, Entry> files_;
 };

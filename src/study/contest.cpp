@@ -75,7 +75,7 @@ std::optional<Image> Contest::picture_in_time(Run& run) const {
     try {
         picture = run.render(checked_moment, patience.get_token());
     } catch (const Cancelled&) {
-        run.finish();
+        picture.reset();
     }
     run.observe({});
     return picture;

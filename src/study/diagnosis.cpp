@@ -70,8 +70,8 @@ void give_verdict(Diagnosis& d) {
         d.bound = bound;
         d.reason = std::move(reason);
     };
-    if (d.kind == "host") return conclude("host", "This is C++ on the host, and no kernel.");
-    if (d.kind == "transfer")
+    if (d.kind == CommandKind::Host) return conclude("host", "This is C++ on the host, and no kernel.");
+    if (d.kind == CommandKind::Transfer)
         return conclude(
             "transfer",
             "It crosses between the host's memory and the device's. Keep pictures on the device.");
@@ -97,8 +97,7 @@ std::vector<Diagnosis> diagnose(Engine& engine, Request request) {
     request.sink = Sink::Rgba8Buffer;
     Subject full{engine.prepare(request)};
     // A small picture leaves most of a GPU idle, and so tells nothing there.
-    std::optional<Subject> cached =
-        executor.device().type == "cpu" ? in_cache(engine, request) : std::nullopt;
+    std::optional<Subject> cached = executor.device().is_cpu() ? in_cache(engine, request) : std::nullopt;
 
     std::vector<Timer> timers{launch_timer(engine),
                               frame_timer(full.prepared, executor, request.stop, &full.timings)};
@@ -116,7 +115,7 @@ std::vector<Diagnosis> diagnose(Engine& engine, Request request) {
         diagnosis.copy_ms = quantile(rounds[copy_of.at(diagnosis.bytes)], 0.5);
         diagnosis.cached_speedup = speedup_of(diagnosis, small);
         give_verdict(diagnosis);
-        if (diagnosis.kind == "kernel" && diagnosis.stages.empty())
+        if (diagnosis.kind == CommandKind::Kernel && diagnosis.stages.empty())
             diagnosis.reason =
                 "The engine adds it, to convert a picture for the screen or for another kernel.";
     }

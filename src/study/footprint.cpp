@@ -25,9 +25,7 @@ Rect window_for(const Pixels& pixels, Rect bounds, Size picture) {
 /// One channel is stretched, so that neighbours can be told apart.
 Image colours_of(Image part) {
     if (part.channels != 1) return part;
-    Range range{HUGE_VAL, -HUGE_VAL};
-    for (const double value : part.values)
-        if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
+    const Range range = finite_range(part.values);
     for (float& value : part.values)
         value = static_cast<float>(
             range.low < range.high ? 0.25 + 0.7 * (value - range.low) / (range.high - range.low) : 0.6);

@@ -15,9 +15,7 @@ constexpr double budget_ms = 3000;
 /// Noise near one end of the picture's range. A least or a greatest value answers to only one end, and a
 /// kernel may use values as places, so none lies outside.
 Image disturbed(Image picture, bool is_high) {
-    Range range{HUGE_VAL, -HUGE_VAL};
-    for (const double value : picture.values)
-        if (std::isfinite(value)) range = {std::min(range.low, value), std::max(range.high, value)};
+    Range range = finite_range(picture.values);
     if (!(range.low < range.high)) range = {0, 1};
     std::minstd_rand random(std::random_device{}());
     std::uniform_real_distribution share(0.0, 0.1);

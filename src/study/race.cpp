@@ -24,13 +24,13 @@ void take_times(Standings::Runner& runner, std::vector<double> rounds) {
 void judge(std::vector<Standings::Runner>& runners) {
     std::vector<Standings::Runner*> order;
     for (Standings::Runner& runner : runners) {
-        runner.verdict = runner.difference.agrees() ? "slower" : "wrong";
+        runner.verdict = runner.difference.agrees() ? Verdict::Slower : Verdict::Wrong;
         if (runner.difference.agrees()) order.push_back(&runner);
     }
     std::ranges::sort(order, {}, &Standings::Runner::median);
-    order.at(0)->verdict = "fastest";
+    order.at(0)->verdict = Verdict::Fastest;
     for (std::size_t i = 1; i < order.size() && is_tie(order[0]->rounds, order[i]->rounds); ++i)
-        order[0]->verdict = order[i]->verdict = "tie";
+        order[0]->verdict = order[i]->verdict = Verdict::Tie;
 }
 
 /// Quoted, and never a formula to a spreadsheet.
@@ -46,8 +46,7 @@ Standings race_variants(Engine& engine, Request request, const Names& variants) 
     const Executor& executor = engine.executor();
     request.sink = Sink::Native;
     Standings standings{request.chain.name, executor.device().name};
-    if (request.chain.lesson && executor.device().type == "cpu")
-        standings.note = request.chain.lesson->on_cpu;
+    if (request.chain.lesson && executor.device().is_cpu()) standings.note = request.chain.lesson->on_cpu;
 
     Request first = request;
     first.variant = variants.at(0);
@@ -79,12 +78,12 @@ std::string standings_csv(const Standings& standings) {
         "pipeline,device,width,height,variant,runs_on,launches,median_ms,q1_ms,q3_ms,min_ms,max_ms,rounds,"
         "times_fastest,verdict,agrees,difference\n";
     for (const Standings::Runner& r : standings.runners)
-        csv +=
-            fmt::format("{},{},{},{},{},{},{},{:.5g},{:.5g},{:.5g},{:.5g},{:.5g},{},{:.4g},{},{},{:.3g}\n",
-                        csv_text(standings.pipeline), csv_text(standings.device), standings.size.width,
-                        standings.size.height, csv_text(r.variant), r.is_on_host ? "host" : "device",
-                        r.launches, r.median, r.low, r.high, r.least, r.most, r.rounds.size(),
-                        r.median / standings.best_ms(), r.verdict, r.difference.agrees(), r.difference.share);
+        csv += fmt::format("{},{},{},{},{},{},{},{:.5g},{:.5g},{:.5g},{:.5g},{:.5g},{},{:.4g},{},{},{:.3g}\n",
+                           csv_text(standings.pipeline), csv_text(standings.device), standings.size.width,
+                           standings.size.height, csv_text(r.variant), r.is_on_host ? "host" : "device",
+                           r.launches, r.median, r.low, r.high, r.least, r.most, r.rounds.size(),
+                           r.median / standings.best_ms(), name_of(r.verdict), r.difference.agrees(),
+                           r.difference.share);
     return csv;
 }
 

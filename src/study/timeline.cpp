@@ -55,7 +55,7 @@ Passages timeline_of(const Plan& plan, const std::vector<Sighting>& sightings) {
         std::string label = KernelTimings{launch.stages, launch.kernel}.label();
         if (parts[seen.launch] > 1) label += fmt::format(" {}/{}", ++begun[seen.launch], parts[seen.launch]);
         timeline.push_back(
-            {label, launch.kind_name(), launch.stages, times[0], times[1], times[2], times[3]});
+            {label, launch.command_kind(), launch.stages, times[0], times[1], times[2], times[3]});
     }
     const double first = timeline.empty() ? 0 : std::ranges::min(timeline, {}, &Passage::queued).queued;
     for (Passage& passage : timeline)
@@ -110,11 +110,11 @@ std::string chrome_trace(std::span<const NamedTimeline> timelines, const std::st
         give_name("thread_name", on_device, device);
         give_name("thread_name", on_host, "host");
         for (const Passage& passage : timeline) {
-            const bool is_host = passage.kind == "host";
+            const bool is_host = passage.kind == CommandKind::Host;
             Json event{{"name", passage.label}, {"pid", process}, {"tid", is_host ? on_host : on_device}};
             if (!is_host) add_wait(events, event, "queued", passage.queued, passage.submitted);
             if (!is_host) add_wait(events, event, "submitted", passage.submitted, passage.started);
-            event.update({{"cat", passage.kind},
+            event.update({{"cat", name_of(passage.kind)},
                           {"ph", "X"},
                           {"ts", 1000 * passage.started},
                           {"dur", 1000 * (passage.ended - passage.started)},

@@ -29,7 +29,7 @@ public:
         challenge(planned);
         move_cuts();
         const Variant cuts = contest_.best();
-        for (const std::string& shape : shapes_for(engine_.executor().device())) {
+        for (const std::string& shape : engine_.executor().device().shapes()) {
             Variant reshaped = bare(shape);
             reshaped.fuse = cuts.fuse;
             challenge(reshaped);
@@ -46,7 +46,7 @@ public:
         if (free.size() > most_free_boundaries)
             throw Error("'{}' has {} places to cut, and --exhaustive takes {} at most", chain_.name,
                         free.size(), most_free_boundaries);
-        for (const std::string& shape : shapes_for(engine_.executor().device())) {
+        for (const std::string& shape : engine_.executor().device().shapes()) {
             for (std::size_t fused = 0; fused < std::size_t{1} << free.size(); ++fused) {
                 std::vector<Boundary> chosen = all_cut;
                 for (std::size_t i = 0; i < free.size(); ++i)
@@ -118,15 +118,6 @@ private:
 };
 
 }  // namespace
-
-// A CPU's, with their few long work-items, could hold a GPU past its watchdog.
-Names shapes_for(const Device& device) {
-    Names shapes{""};
-    for (const std::string& name : shape_names())
-        if (device.type == "cpu" || shape_named(name).device_class == DeviceClass::Gpu)
-            shapes.push_back(name);
-    return shapes;
-}
 
 Tuning tune(Engine& engine, const Request& request, std::optional<double> seconds,
             const std::function<void(const Attempt&)>& tell) {

@@ -9,7 +9,4 @@ namespace cleave {
 Tuning tune(Engine& engine, const Request& request, std::optional<double> seconds,
             const std::function<void(const Attempt&)>& tell);
 
-/// The shapes of kernel that are worth trying on that device. The first is empty, for its own.
-Names shapes_for(const Device& device);
-
 }  // namespace cleave

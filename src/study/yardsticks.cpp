@@ -39,16 +39,13 @@ Timer copy_timer(Engine& engine, std::size_t bytes) {
     const std::size_t wanted = std::max<std::size_t>(1, bytes / 2 / sizeof(cl_float4)),
                       count = std::min<std::size_t>(
                           {wanted, std::size_t{1} << 24, device.largest_allocation / sizeof(cl_float4)});
-    const bool is_cpu = device.type == "cpu";
+    const bool is_cpu = device.is_cpu();
     const std::size_t run = is_cpu ? count / (std::size_t{4} * device.compute_units) + 1 : 1,
                       group = is_cpu ? 1 : std::min<std::size_t>(256, device.max_group_size),
                       items = (count / run / group + 1) * group;
     const cl::Buffer in = vectors(executor, count), out = vectors(executor, count);
     return [=, &executor, kernel = yardstick(engine, "copy")]() mutable {
-        kernel.setArg(0, in);
-        kernel.setArg(1, out);
-        kernel.setArg(2, static_cast<cl_uint>(count));
-        kernel.setArg(3, static_cast<cl_uint>(run));
+        set_arguments(kernel, 0, in, out, static_cast<cl_uint>(count), static_cast<cl_uint>(run));
         cl::Event event;
         executor.queue().enqueueNDRangeKernel(kernel, cl::NullRange, items, group, nullptr, &event);
         event.wait();

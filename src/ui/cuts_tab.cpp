@@ -171,7 +171,7 @@ private:
     }
 
     std::string title_of(const Launch& launch, std::size_t index) {
-        if (launch.kind != Launch::Kind::Kernel) return launch.kind_name();
+        if (launch.kind != Launch::Kind::Kernel) return launch.command_kind();
         if (launch.phase == Phase::Start) return is_brief_ ? "0" : "at the start";
         const int turns = state_.plan->turns_of(index);
         return fmt::format("{}{}{}", is_brief_ ? "" : "launch ", ++kernels_,

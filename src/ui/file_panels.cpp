@@ -35,7 +35,7 @@ bool name_field(std::string_view title, std::string& typed) {
 /// It takes a click to replace a file.
 Answer buttons(const fs::path& path, bool entered) {
     std::error_code ignored;
-    const bool exists = fs::exists(path, ignored) || !NumberedName(path).files().empty();
+    const bool exists = fs::exists(path, ignored) || !NumberedName(path.string()).files().empty();
     const float button = px(72), room = ImGui::GetContentRegionAvail().x - 2 * button - px(12);
     ImGui::AlignTextToFramePadding();
     if (exists)

@@ -32,7 +32,7 @@ const HeatMap* heat_of(const State& state, const Launch& launch) {
 }
 
 const ColourTable& heat_colours(const State& state) {
-    return state.catalogue.table("inferno");
+    return state.catalogue.table(state.catalogue.defaults().heat);
 }
 
 /// From the cheapest tile to the costliest, but so wide that noise does not look like a pattern.

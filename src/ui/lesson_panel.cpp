@@ -31,13 +31,13 @@ std::string verdict_on(const std::string& prediction, const Standings& standings
     const auto chosen = std::ranges::find(runners, prediction, &Standings::Runner::variant);
     if (chosen == runners.end())
         return fmt::format("You expected {}. The result: {}.", prediction, standings.outcome());
-    if (chosen->verdict == "wrong")
+    if (chosen->verdict == Verdict::Wrong)
         return fmt::format("You expected {}, but its picture is wrong.", prediction);
-    if (chosen->verdict == "slower")
+    if (chosen->verdict == Verdict::Slower)
         return fmt::format("You expected {}, which took {} as long as the fastest.", prediction,
                            standings.placing(*chosen));
     return fmt::format("You expected {}, and it {}.", prediction,
-                       chosen->verdict == "tie" ? "shares the lead" : "is the fastest");
+                       chosen->verdict == Verdict::Tie ? "shares the lead" : "is the fastest");
 }
 
 /// What follows the text under that heading.

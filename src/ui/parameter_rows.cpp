@@ -62,20 +62,23 @@ std::optional<Value> colour_picker(Numbers numbers) {
     return numbers;
 }
 
-/// Text that is not yet whole changes nothing, and says why.
-std::optional<Value> typed_value(const Parameter& parameter, const Value& value) {
-    std::string words = to_text(value);
-    const UseFace mono(Face::Mono);
-    text_field(words);
-    if (!ImGui::IsItemActive()) return std::nullopt;
+/// Text that is not yet whole gives nothing, and says why.
+std::optional<Value> value_in(const std::string& words, const Parameter& parameter) {
     try {
-        const Value typed = parameter.parse(words);
-        return typed != value ? std::optional(typed) : std::nullopt;
+        return parameter.parse(words);
     } catch (const Error& error) {
         const UseFace sans(Face::Sans);
         wrapped_text(error.what(), colour::warning);
         return std::nullopt;
     }
+}
+
+std::optional<Value> typed_value(const Parameter& parameter, const Value& value) {
+    std::string words = to_text(value);
+    const UseFace mono(Face::Mono);
+    text_field(words);
+    const auto typed = ImGui::IsItemActive() ? value_in(words, parameter) : std::nullopt;
+    return typed != value ? typed : std::nullopt;
 }
 
 bool moves(const Value& value) {
@@ -88,14 +91,8 @@ std::optional<Value> entered_value(const Parameter& parameter, const Value& valu
     const UseFace mono(Face::Mono);
     const bool is_entered = text_field(words), is_typing = ImGui::IsItemActive();
     tooltip("FROM..TO/SECONDS swings for ever. Type another, or one value, and press Enter.");
-    try {
-        const Value typed = is_entered || is_typing ? parameter.parse(words) : value;
-        return is_entered ? std::optional(typed) : std::nullopt;
-    } catch (const Error& error) {
-        const UseFace sans(Face::Sans);
-        wrapped_text(error.what(), colour::warning);
-        return std::nullopt;
-    }
+    const auto typed = is_entered || is_typing ? value_in(words, parameter) : std::nullopt;
+    return is_entered ? typed : std::nullopt;
 }
 
 /// A new swing goes halfway to the further end of the range. An old one stops where it began.

@@ -37,10 +37,10 @@ void draw_bar(const Runner& runner, ImVec2 low, ImVec2 size, double longest_ms) 
     };
     const float middle = low.y + std::round(size.y / 2);
     canvas->AddRectFilled({low.x, low.y + px(2)}, {at(runner.median), low.y + size.y - px(2)},
-                          runner.verdict == "wrong"    ? colour::faint
-                          : runner.verdict != "slower" ? colour::good
-                          : runner.is_on_host          ? colour::host
-                                                       : colour::accent,
+                          runner.verdict == Verdict::Wrong    ? colour::faint
+                          : runner.verdict != Verdict::Slower ? colour::good
+                          : runner.is_on_host                 ? colour::host
+                                                              : colour::accent,
                           px(2));
     canvas->AddRectFilled({at(runner.low), middle}, {at(runner.high), middle + px(1)}, colour::text);
     for (const double ms : {runner.low, runner.high})
@@ -66,7 +66,7 @@ void bars(const State& state, const Standings& standings, float width, Actions& 
         const std::string time = format_duration(runner.median);
         draw_text({figures + px(time_width - 8) - text_width(time), low.y}, time);
         draw_text({figures + px(time_width), low.y}, standings.placing(runner),
-                  runner.verdict == "slower" ? colour::dim : colour::text);
+                  runner.verdict == Verdict::Slower ? colour::dim : colour::text);
         draw_text({figures + px(time_width + placing_width), low.y},
                   is_first ? "reference"
                   : agrees ? "agrees"

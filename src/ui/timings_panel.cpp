@@ -97,8 +97,8 @@ void frame_history(const State& state) {
 }
 
 std::string kernel_help(const KernelTimings& kernel) {
-    if (kernel.kind == "host") return fmt::format("{}, in C++ on the host", kernel.label());
-    if (kernel.kind == "transfer") return "A copy between the host's memory and the device's";
+    if (kernel.kind == CommandKind::Host) return fmt::format("{}, in C++ on the host", kernel.label());
+    if (kernel.kind == CommandKind::Transfer) return "A copy between the host's memory and the device's";
     std::string help = fmt::format("{}, in the kernel {}", kernel.label(), kernel.kernel);
     if (kernel.launches > 1)
         help += fmt::format("\nThe time is for all {} of its launches in a frame.", kernel.launches);
@@ -154,7 +154,7 @@ void timings_panel(const State& state) {
     const Timings& timings = state.timings;
     double total = 0;
     for (const KernelTimings& kernel : timings.kernels) total += median(kernel.ms);
-    const bool has_host = std::ranges::count(timings.kernels, "host", &KernelTimings::kind) > 0;
+    const bool has_host = std::ranges::count(timings.kernels, CommandKind::Host, &KernelTimings::kind) > 0;
     heading(
         has_host ? "Host and device" : "On the device", total > 0 ? format_duration(total) : unmeasured,
         has_host

@@ -41,7 +41,7 @@ void verdict(const Diagnosis& d, ImU32 own) {
 }
 
 void facts(const Diagnosis& d) {
-    if (d.kind != "kernel") return;
+    if (d.kind != CommandKind::Kernel) return;
     wrapped_text(
         fmt::format("Launch overhead {}  ·  private memory {}  ·  local memory {}",
                     format_duration(d.overhead_ms), format_bytes(static_cast<double>(d.private_bytes)),

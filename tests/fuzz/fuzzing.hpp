@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstdint>
 #include <cstdlib>
 #include <string_view>
@@ -20,7 +18,7 @@ inline void require(bool truth) {
 }
 
 inline cleave::Descriptor file_holding(std::string_view bytes) {
-    cleave::Descriptor file(::memfd_create("fuzz", 0));
+    cleave::Descriptor file = cleave::Descriptor::nameless();
     require(file.write(bytes));
     return file;
 }

@@ -2,7 +2,6 @@
 
 #include "layer.hpp"
 
-#include <span>
 #include <tuple>
 
 namespace sharing_layer {

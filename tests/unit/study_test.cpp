@@ -84,8 +84,11 @@ TEST_CASE("every size of work-group on offer covers the picture") {
 
 TEST_CASE("a verdict follows from the figures") {
     const auto bound = [](double ms, std::optional<double> cached_speedup = {}) {
-        Diagnosis diagnosis{
-            .kind = "kernel", .ms = ms, .copy_ms = 1, .overhead_ms = 0.01, .cached_speedup = cached_speedup};
+        Diagnosis diagnosis{.kind = CommandKind::Kernel,
+                            .ms = ms,
+                            .copy_ms = 1,
+                            .overhead_ms = 0.01,
+                            .cached_speedup = cached_speedup};
         give_verdict(diagnosis);
         return diagnosis.bound;
     };
@@ -105,7 +108,7 @@ TEST_CASE("a gap within the noise is a tie") {
 
 TEST_CASE("a variant's name stays text in CSV") {
     const Standings standings{
-        "a,b", "device", {4, 3}, {{.variant = "=1+\"x\"", .median = 2, .verdict = "fastest"}}};
+        "a,b", "device", {4, 3}, {{.variant = "=1+\"x\"", .median = 2, .verdict = Verdict::Fastest}}};
     CHECK(
         split(standings_csv(standings), "\n").at(1).starts_with(R"("a,b","device",4,3,"'=1+""x""",device,)"));
 }

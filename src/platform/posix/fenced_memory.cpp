@@ -8,8 +8,6 @@
 namespace cleave {
 namespace {
 
-constexpr std::size_t fence_bytes = std::size_t{256} << 20;
-
 std::size_t whole_pages(std::size_t bytes) {
     const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
     return (bytes + page - 1) / page * page;
@@ -24,8 +22,10 @@ FencedMemory::FencedMemory(std::size_t bytes, Flush flush)
       data_(mapping_ + fence_bytes + (flush == Flush::End ? whole_pages(bytes) - bytes : 0)) {
     if (mapping_ != MAP_FAILED &&
         ::mprotect(mapping_ + fence_bytes, whole_pages(bytes), PROT_READ | PROT_WRITE) == 0) {
-        ::madvise(mapping_, mapped_bytes_,
-                  MADV_HUGEPAGE);  // small pages take longer to touch than most kernels run
+#ifdef MADV_HUGEPAGE
+        // Small pages take longer to touch than most kernels run.
+        ::madvise(mapping_, mapped_bytes_, MADV_HUGEPAGE);
+#endif
         return;
     }
     ::munmap(mapping_, mapped_bytes_);

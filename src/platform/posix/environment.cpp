@@ -1,0 +1,62 @@
+#include "platform/environment.hpp"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+
+#include "platform/temporary_file.hpp"
+
+namespace cleave {
+namespace {
+
+void wait_and_clean_up(sigset_t signals) {
+    int signal = 0;
+    sigwait(&signals, &signal);
+    const auto no_more_files = TemporaryFile::remove_all();
+    std::signal(signal, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+    std::raise(signal);
+}
+
+}  // namespace
+
+void handle_signals() {
+    std::signal(SIGXFSZ, SIG_IGN);
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction action {};
+        sigaction(signal, nullptr, &action);
+        if (action.sa_handler != SIG_IGN) sigaddset(&signals, signal);  // nohup ignores one on purpose
+    }
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    std::thread(wait_and_clean_up, signals).detach();
+}
+
+std::filesystem::path state_folder() {
+    const char *state = std::getenv("XDG_STATE_HOME"), *home = std::getenv("HOME");
+    if (state != nullptr && state[0] == '/') return std::filesystem::path(state) / "cleave";
+    return std::filesystem::path(home != nullptr ? home : "/nonexistent") / ".local/state/cleave";
+}
+
+void suggest_variable(const char* name, const char* value) {
+    ::setenv(name, value, 0);
+}
+
+bool is_standard_error_a_terminal() {
+    return ::isatty(STDERR_FILENO) != 0;
+}
+
+void reserve_standard_output() {
+    std::FILE* own = ::fdopen(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
+    if (own == nullptr) return;
+    stdout = own;
+    ::dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+}  // namespace cleave

@@ -1,0 +1,104 @@
+#include "platform/process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+#include "core/error.hpp"
+#include "platform/posix/spawning.hpp"
+
+extern "C" char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header
+
+namespace cleave {
+namespace {
+
+Ending ending_of(int status) {
+    using enum Ending::Kind;
+    if (!WIFSIGNALED(status)) return {status == 0 ? Succeeded : Failed};
+    const int signal = WTERMSIG(status);
+    return {signal == SIGKILL                       ? Killed
+            : signal == SIGSEGV || signal == SIGBUS ? Strayed
+                                                    : Crashed,
+            ::strsignal(signal)};
+}
+
+}  // namespace
+
+Process::Process(const Names& arguments, const ProcessOptions& options) {
+    const auto fail = [&](int code) {
+        throw Error("cannot start {}: {}", arguments.at(0), std::generic_category().message(code));
+    };
+    auto [own_end, childs_end] = socket_pair();
+    if (!own_end) fail(errno);
+    constexpr int room_for_a_frame = 1 << 22;  // or as much of it as the system allows
+    for (const int end : {own_end.get(), childs_end.get()})
+        ::setsockopt(end, SOL_SOCKET, SO_SNDBUF, &room_for_a_frame, sizeof room_for_a_frame);
+    Descriptor writing_end(::fcntl(own_end.get(), F_DUPFD_CLOEXEC, 0));
+    if (!writing_end) fail(errno);
+    channel_.emplace(std::move(own_end), std::move(writing_end));
+    errors_ = options.is_helper ? Descriptor::nameless()
+                                : Descriptor::open("/dev/null", Descriptor::Opening::Write);
+
+    std::vector<char*> words;
+    for (const std::string& argument : arguments) words.push_back(const_cast<char*>(argument.c_str()));
+    words.push_back(nullptr);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, childs_end.get(), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, childs_end.get(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors_.get(), STDERR_FILENO);
+    for (const int file : options.files) posix_spawn_file_actions_adddup2(&actions, file, file);
+    // The child would otherwise inherit the signals that this process blocks to clean up after itself.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes,
+                             static_cast<short>(spawn_flags() | POSIX_SPAWN_SETSIGMASK |
+                                                (options.is_helper ? POSIX_SPAWN_SETPGROUP : 0)));
+    pid_t id = 0;
+    const int failure = ::posix_spawnp(&id, words[0], &actions, &attributes, words.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure != 0) fail(failure);
+    id_ = id;
+    constexpr int niceness = 15;
+    if (options.is_background) ::setpriority(PRIO_PROCESS, id, niceness);
+}
+
+Process::~Process() {
+    if (ending_) return;
+    ::kill(static_cast<pid_t>(id_), SIGKILL);
+    wait();
+}
+
+const Ending& Process::wait() {
+    if (ending_) return *ending_;
+    int status = 0;
+    uninterrupted([&] { return ::waitpid(static_cast<pid_t>(id_), &status, 0); });
+    return ending_.emplace(ending_of(status));
+}
+
+bool is_on_path(const std::string& program) {
+    const char* path = std::getenv("PATH");
+    return std::ranges::any_of(split(path != nullptr ? path : "/bin:/usr/bin", ":"),
+                               [&](std::string_view folder) {
+                                   return ::access(fmt::format("{}/{}", folder, program).c_str(), X_OK) == 0;
+                               });
+}
+
+int own_process_id() {
+    return ::getpid();
+}
+
+bool is_running(int process_id) {
+    return ::kill(process_id, 0) == 0;
+}
+
+}  // namespace cleave

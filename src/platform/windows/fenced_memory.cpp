@@ -1,0 +1,32 @@
+#include "platform/fenced_memory.hpp"
+
+#include <windows.h>
+
+#include <new>
+
+namespace cleave {
+namespace {
+
+std::size_t whole_pages(std::size_t bytes) {
+    constexpr std::size_t page = 4096;
+    return (bytes + page - 1) / page * page;
+}
+
+}  // namespace
+
+FencedMemory::FencedMemory(std::size_t bytes, Flush flush)
+    : mapped_bytes_(whole_pages(bytes) + 2 * fence_bytes),
+      mapping_(static_cast<std::byte*>(::VirtualAlloc(nullptr, mapped_bytes_, MEM_RESERVE, PAGE_NOACCESS))),
+      data_(mapping_ + fence_bytes + (flush == Flush::End ? whole_pages(bytes) - bytes : 0)) {
+    if (mapping_ != nullptr &&
+        ::VirtualAlloc(mapping_ + fence_bytes, whole_pages(bytes), MEM_COMMIT, PAGE_READWRITE) != nullptr)
+        return;
+    ::VirtualFree(mapping_, 0, MEM_RELEASE);
+    throw std::bad_alloc();
+}
+
+FencedMemory::~FencedMemory() {
+    ::VirtualFree(mapping_, 0, MEM_RELEASE);
+}
+
+}  // namespace cleave
