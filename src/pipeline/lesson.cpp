@@ -9,6 +9,16 @@
 namespace cleave {
 namespace {
 
+/// md4c leaves entities to its caller. One that is not known here stays as it was written.
+std::string_view decoded(std::string_view entity) {
+    if (entity == "&amp;") return "&";
+    if (entity == "&lt;") return "<";
+    if (entity == "&gt;") return ">";
+    if (entity == "&quot;") return "\"";
+    if (entity == "&nbsp;") return "\xC2\xA0";
+    return entity;
+}
+
 class Collector {
 public:
     void enter(MD_BLOCKTYPE type, const void* detail) {
@@ -45,6 +55,7 @@ public:
                                                         : Block::Style::Plain;
         auto& words = blocks.back().words;
         if (words.empty() || words.back().style != style) words.push_back({"", style});
+        if (type == MD_TEXT_ENTITY) text = decoded(text);
         words.back().text += type == MD_TEXT_SOFTBR || type == MD_TEXT_BR ? " " : text;
     }
 
