@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "pipeline/fields.hpp"
+#include "pipeline/launching.hpp"
 #include "pipeline/presets.hpp"
 #include "pipeline/variants.hpp"
 
@@ -109,7 +110,7 @@ Step read_step(const toml::table& table, const Chain& chain, const FindStage& fi
     if (const toml::node* params = fields.find("params")) read_params(step, *params, stale);
     if (const toml::node* inputs = fields.find("inputs")) read_inputs(step, *inputs, chain);
     if (auto size = fields.pair("size")) step.size = std::move(size);
-    fields.read_launching(step.stage->last(), step.launching);
+    read_launching(fields, step.stage->last(), step.launching);
     step.recurrence = read_recurrence(fields, step);
     step.host = read_host(fields, step);
     if (const toml::node* bypass = fields.find("bypass")) {

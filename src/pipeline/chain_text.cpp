@@ -14,10 +14,6 @@
 namespace cleave {
 namespace {
 
-std::string string_list(const Names& names) {
-    return toml_list(names_of(names, toml_string));
-}
-
 std::string toml_value(const Parameter& parameter, const Value& value) {
     if (parameter.type == Parameter::Type::Toggle && !is_wired(value))
         return value == Value(parameter.choices[1]) ? "true" : "false";
@@ -60,12 +56,10 @@ void write_values(TableText& table, const Step& step, const PathInChain& path_in
 void drop_stale_values(TableText& table, const Stage& stage) {
     const toml::node* params = table.find("params");
     if (params == nullptr) return;
+    const Names names = names_of(stage.parameters, &Parameter::name);
     for (const auto& [key, node] : *params->as_table()) {
         try {
-            stage
-                .parameters[require_name(names_of(stage.parameters, &Parameter::name), key.str(),
-                                         "parameter")]
-                .parse(value_text(node));
+            stage.parameters[require_name(names, key.str(), "parameter")].parse(value_text(node));
         } catch (const Error&) {
             table.erase("params", std::string(key.str()));
             return drop_stale_values(table, stage);
@@ -83,7 +77,7 @@ std::string step_text(const Step& step, const std::string& previous, const PathI
     const toml::node* inputs = table.find("inputs");
     if ((inputs != nullptr ? texts_of(*inputs, "inputs") : make_step(step.stage, previous).inputs) !=
         step.inputs)
-        table.set("inputs", string_list(step.inputs));
+        table.set("inputs", toml_strings(step.inputs));
     if (step.bypassed)
         table.set("bypass", "true");
     else if (table.find("bypass") != nullptr && table.find("bypass")->value_or(false))
@@ -91,8 +85,7 @@ std::string step_text(const Step& step, const std::string& previous, const PathI
     return table.text();
 }
 
-/// A preset takes what it does not name from the chain's own values. Where those change, it must name the
-/// old.
+/// A preset takes what it does not name from the chain's values. Where those change, it must name the old.
 std::string preset_text(const Chain& chain, const std::string& original) {
     TableText table(original);
     const auto preset =

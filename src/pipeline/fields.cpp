@@ -167,28 +167,6 @@ std::optional<ExpressionPair> Fields::pair(std::string_view key) const {
     return ExpressionPair{expression_of((*array)[0], key), expression_of((*array)[1], key)};
 }
 
-void Fields::read_launching(const Pass& pass, Launching& launching) const {
-    for (const std::string_view key : {"work_size", "group_size", "buffers", "clear", "slices", "in_place"})
-        if (find(key) != nullptr && !pass.is_plain())
-            fail_at(require(key),
-                    fmt::format("'{}' is for plain kernels; the engine launches a pixel stage", key));
-    if (auto size = pair("work_size")) launching.work_size = std::move(size);
-    if (auto size = pair("group_size")) launching.group_size = std::move(size);
-    if (const auto clear = flag("clear")) launching.clear = clear;
-    if (const auto slices = flag("slices")) launching.slices = slices;
-    if (const auto in_place = flag("in_place")) launching.in_place = in_place;
-    const toml::node* buffers = find("buffers");
-    if (buffers == nullptr) return;
-    if (!buffers->is_table())
-        fail_at(*buffers, R"('buffers' takes each one's number of elements, as { tile = "18 * 18" })");
-    const Names names = names_of(pass.scratch, &Pass::Scratch::name);
-    for (const auto& [key, count] : *buffers->as_table()) {
-        const auto known = find_name(names, key.str());
-        if (!known) fail_at(count, unknown_name("buffer", key.str(), names));
-        launching.buffers[names[*known]] = expression_of(count, key.str());
-    }
-}
-
 std::vector<const toml::table*> Fields::tables(std::string_view key) const {
     const toml::node* node = find(key);
     if (node == nullptr) return {};

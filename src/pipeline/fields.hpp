@@ -7,7 +7,8 @@
 
 #include "core/error.hpp"
 #include "core/names.hpp"
-#include "pipeline/pass.hpp"
+#include "core/range.hpp"
+#include "pipeline/expression.hpp"
 
 namespace cleave {
 
@@ -64,9 +65,6 @@ public:
     std::optional<Expression> expression(std::string_view key) const;
     std::optional<ExpressionPair> pair(std::string_view key) const;
     std::vector<const toml::table*> tables(std::string_view key) const;
-
-    /// Adds what the keys work_size, group_size, buffers, clear, slices and in_place say about the pass.
-    void read_launching(const Pass& pass, Launching& launching) const;
 
 private:
     const toml::table& table_;

@@ -162,9 +162,7 @@ Launch tuned_launch(const TunedKernel& tuned, const LaunchSite& site) {
 }
 
 Launch host_launch(const Node& node, std::span<const Slot> inputs, const Slot& output) {
-    if (std::ranges::any_of(node.values, [](const Value& value) {
-            return is_wired(value) || std::holds_alternative<Swing>(value);
-        }))
+    if (std::ranges::any_of(node.values, can_move))
         throw Error("'{}' runs on the host, so its values cannot move", node.name);
     Launch launch{.kernel = node.host,
                   .kind = Launch::Kind::Host,

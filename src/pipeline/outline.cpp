@@ -127,9 +127,7 @@ bool FunctionArgument::points_to_const() const {
 std::string FunctionArgument::plain_type() const {
     Names words = type;
     std::erase_if(words, [](const std::string& word) {
-        return word == "const" || word == "private" || word == "global" || word == "local" ||
-               word == "constant" || word == "restrict" || word == "volatile" || word == "signed" ||
-               word == "unsigned";
+        return is_among(word, "const private global local constant restrict volatile signed unsigned");
     });
     if (words.size() == 2 && words[1] == "int") words.pop_back();
     if (words.empty() || words[0] == "*") words.insert(words.begin(), "int");

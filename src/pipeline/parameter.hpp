@@ -46,6 +46,11 @@ inline bool is_wired(const Value& value) {
     return std::holds_alternative<Supplied>(value) || std::holds_alternative<Link>(value);
 }
 
+/// Whether it may change without being set: it is wired, or it swings.
+inline bool can_move(const Value& value) {
+    return is_wired(value) || std::holds_alternative<Swing>(value);
+}
+
 /// One of OpenCL C's scalar types.
 struct Scalar {
     std::string_view name;

@@ -114,8 +114,7 @@ Binding add_memory(Pass& pass, const FunctionArgument& argument, bool writes_flo
     if (argument.has("read_write") || !holds_pixels)
         throw Error(
             "{}: cannot supply '{}'; pictures are read_only or write_only image2d_t, or global pointers to "
-            "float, "
-            "float4, int or uint",
+            "float, float4, int or uint",
             argument.origin, argument.name);
     if (writes && pass.output)
         throw Error("{}: '{}' would be a second output; if it is an input, make it read_only",

@@ -71,6 +71,15 @@ std::size_t Plan::bytes_moved_by(const Launch& launch) const {
     return bytes;
 }
 
+std::size_t Plan::bytes_written_by(const Launch& launch) const {
+    std::size_t bytes = 0;
+    for (const std::size_t buffer : launch.written) {
+        const BufferLayout& layout = buffers[buffer].layout;
+        bytes += layout.size.area() * pixel_bytes(layout.format);
+    }
+    return bytes;
+}
+
 std::size_t Loop::buffer_at(int turn, std::size_t buffer) const {
     const bool is_as_written = (turns - 1 - turn) % 2 == 0;
     if (buffer == carried) return turn == 0 ? source : is_as_written ? carried : result;

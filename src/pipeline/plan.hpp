@@ -162,6 +162,9 @@ struct Plan {
     /// An estimate for one run of a launch: that it reads or writes each of its pictures once.
     std::size_t bytes_moved_by(const Launch& launch) const;
 
+    /// The size of its stages' results that are stored.
+    std::size_t bytes_written_by(const Launch& launch) const;
+
     /// How many steps the simulation has taken in that frame.
     std::int64_t steps_by(double seconds, std::int64_t frame) const;
 

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "pipeline/fields.hpp"
+#include "pipeline/launching.hpp"
 #include "pipeline/tokens.hpp"
 
 namespace cleave {
@@ -110,7 +111,7 @@ void read_directives(Pass& pass, const Fields& fields) {
     if (auto size = fields.pair("size")) pass.size = std::move(size);
     if (auto reach = fields.expression("reach")) pass.reach = std::move(reach);
     if (fields.choice("depth", {"input"})) pass.keeps_depth = !pass.inputs.empty() && !pass.is_plain();
-    fields.read_launching(pass, pass.launching);
+    read_launching(fields, pass, pass.launching);
     if (const toml::node* range = fields.find("range")) read_range(pass, *range);
 }
 

@@ -64,6 +64,10 @@ std::string toml_list(const Names& items) {
     return fmt::format("[{}]", fmt::join(items, ", "));
 }
 
+std::string toml_strings(const Names& texts) {
+    return toml_list(names_of(texts, toml_string));
+}
+
 TableText::TableText(std::string text) : text_(std::move(text)), parsed_(toml::parse(text_)) {}
 
 const toml::table& TableText::table() const {

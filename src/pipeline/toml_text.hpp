@@ -11,6 +11,7 @@ namespace cleave {
 
 std::string toml_string(const std::string& text);
 std::string toml_list(const Names& items);
+std::string toml_strings(const Names& texts);
 
 /// One [[table]] of a file: the comments right above it, its header, and its keys.
 class TableText {

@@ -59,10 +59,6 @@ void add_group_size(Variant& variant, const Chain& chain, std::string_view stage
     }
 }
 
-std::string string_list(const Names& names) {
-    return toml_list(names_of(names, toml_string));
-}
-
 std::string group_sizes_text(const Variant& variant) {
     return fmt::format("{{ {} }}", fmt::join(names_of(variant.group_sizes,
                                                       [](const auto& entry) {
@@ -112,7 +108,7 @@ std::string variant_text(const Variant& variant, const std::string& original) {
         runs.reset();
     if (runs != variant.fuse)
         table.set("fuse",
-                  variant.fuse ? toml_list(names_of(*variant.fuse, string_list)) : toml_string("auto"));
+                  variant.fuse ? toml_list(names_of(*variant.fuse, toml_strings)) : toml_string("auto"));
     write("shape", variant.shape);
 
     std::map<std::string, Extent> sizes;

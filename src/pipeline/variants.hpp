@@ -19,7 +19,7 @@ Variant as_custom(Variant variant);
 /// `fuse` is "a+b,c+d", "none", "auto" or empty, and each of `group_sizes` "STAGE=WxH".
 Variant custom_variant(const Chain& chain, Variant base, const std::string& fuse, const Names& group_sizes);
 
-/// As "fuse a+b, c+d; gpu shape; b in groups of 32x4".
+/// As "fuse a+b,c+d; gpu shape; b in groups of 32x4".
 std::string in_words(const Variant& variant);
 
 }  // namespace cleave

@@ -2,6 +2,8 @@
 
 #include <imgui.h>
 
+#include <span>
+
 #include "ui/state.hpp"
 
 // The drawer under the picture, and its tabs. Each draws into the current ImGui window.
@@ -18,6 +20,9 @@ void why_tab(const State& state);
 void timeline_tab(const State& state, Drawer& drawer);
 void groups_tab(const State& state, Drawer& drawer, Actions& actions);
 void footprint_tab(const State& state, const Drawer& drawer);
+
+/// Some of the plan's launches, with their boundaries to cut or fuse. It fills the rest of the window.
+void launch_diagram(const State& state, std::span<const Launch> launches, Layout& layout, Actions& actions);
 
 /// The button, the bars and a difference picture. A lesson has them too.
 void race_tab(const State& state, Layout& layout, Actions& actions);

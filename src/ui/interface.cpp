@@ -136,9 +136,7 @@ void overlays(const State& state, Layout& layout, ImVec2 low, ImVec2 size, Actio
 }
 
 Rect in_pixels(ImVec2 low, ImVec2 size) {
-    const auto pixels = [&](float units) {
-        return static_cast<int>(std::lround(units * ImGui::GetIO().DisplayFramebufferScale.x));
-    };
+    const auto pixels = [&](float units) { return static_cast<int>(std::lround(units * density())); };
     return {pixels(low.x), pixels(low.y), {std::max(1, pixels(size.x)), std::max(1, pixels(size.y))}};
 }
 

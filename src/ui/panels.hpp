@@ -9,8 +9,10 @@ namespace cleave::ui {
 void pipeline_panel(const State& state, Layout& layout, Actions& actions);
 
 /// A lesson's text, with its prediction and its race.
-void turn_to_lesson(const State& state, int places, Actions& actions);
 void lesson_panel(const State& state, Layout& layout, Actions& actions);
+
+/// Opens the lesson that many places on, if there is one.
+void turn_to_lesson(const State& state, int places, Actions& actions);
 
 /// A button that opens the list of lessons.
 void lesson_menu(const State& state, Layout& layout, float width, Actions& actions);

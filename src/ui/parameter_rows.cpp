@@ -81,10 +81,6 @@ std::optional<Value> typed_value(const Parameter& parameter, const Value& value)
     return typed != value ? typed : std::nullopt;
 }
 
-bool moves(const Value& value) {
-    return is_wired(value) || std::holds_alternative<Swing>(value);
-}
-
 /// Half of a swing is a value too, which would change the widget, so this waits for Enter.
 std::optional<Value> entered_value(const Parameter& parameter, const Value& value) {
     std::string words = to_text(value);
@@ -200,9 +196,9 @@ void parameter_rows(const State& state, const Step& step, Actions& actions) {
         const UseId id(parameter.name);
         const Value& value = step.values[i];
         if (std::holds_alternative<Link>(value) || (is_wired(value) && value == parameter.fallback)) continue;
-        if (parameter.is_limit() && !moves(value)) {
+        if (parameter.is_limit() && !can_move(value)) {
             const bool paired = i + 1 < parameters.size() && parameters[i + 1].type == Type::RangeMax &&
-                                !moves(step.values[i + 1]);
+                                !can_move(step.values[i + 1]);
             limits_row(state, step, i, paired ? 2 : 1, actions);
             i += paired ? 1 : 0;
             continue;
@@ -213,7 +209,7 @@ void parameter_rows(const State& state, const Step& step, Actions& actions) {
             !shapes_the_work(step, parameter.name))
             actions.emplace_back(edit::Set{step.name, parameter.name, swing_toggled(parameter, value)});
         if (const auto changed =
-                moves(value) ? entered_value(parameter, value) : widget(state, parameter, value))
+                can_move(value) ? entered_value(parameter, value) : widget(state, parameter, value))
             actions.emplace_back(edit::Set{step.name, parameter.name, *changed});
     }
 }

@@ -39,10 +39,9 @@ std::vector<Line> lines_of(const Race::Side& side, const Race::Side& other) {
 }
 
 void caption(const std::vector<Line>& lines, Rect half) {
-    const float density = ImGui::GetIO().DisplayFramebufferScale.x,
-                width = static_cast<float>(half.size.width) / density;
+    const float width = static_cast<float>(half.size.width) / density();
     const float line = std::round(std::max(12.0f, width / 28)), margin = std::round(line / 2);
-    const ImVec2 low{static_cast<float>(half.x) / density, static_cast<float>(half.y) / density};
+    const ImVec2 low = in_units(half.x, half.y);
     float height = 2 * margin;
     for (const Line& each : lines) height += each.size * line;
 
@@ -51,7 +50,7 @@ void caption(const std::vector<Line>& lines, Rect half) {
     canvas->PushClipRect(low, {low.x + width - margin, low.y + height});
     ImVec2 at{low.x + margin, low.y + margin};
     for (const auto& [words, size, colour] : lines) {
-        const Face face = size * line * density > 20 ? Face::Poster : Face::Sans;
+        const Face face = size * line * density() > 20 ? Face::Poster : Face::Sans;
         canvas->AddText(ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)], size * line, at, colour,
                         words.c_str());
         at.y += size * line;

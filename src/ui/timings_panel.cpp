@@ -126,8 +126,7 @@ void load_line(const State& state) {
         text(shortened(fmt::format("Cannot be sliced: {}", whole->label()), room), colour::warning);
         return tooltip(
             "It runs as one long launch, which may freeze the desktop and cannot be cancelled. A plain "
-            "kernel that finds "
-            "its place by get_global_id alone can allow slices with //@ slices = true.");
+            "kernel that finds its place by get_global_id alone can allow slices with //@ slices = true.");
     }
     text(shortened(fmt::format("{:.0f}% busy, waiting for {}", 100 * state.load.busy, state.load.waits_for),
                    room),

@@ -25,8 +25,7 @@ void speed_bars(const Diagnosis& d, ImU32 own) {
     ImGui::EndGroup();
     tooltip(
         "Above, its bytes over its time, if it reads and writes each picture once. Below, what this device "
-        "was "
-        "measured to reach by copying as many.");
+        "was measured to reach by copying as many.");
 }
 
 void verdict(const Diagnosis& d, ImU32 own) {
