@@ -72,8 +72,8 @@ std::string with_notes(const std::string& message, const std::vector<Device>& de
 // A CPU's, with their few long work-items, could hold a GPU past its watchdog.
 Names Device::shapes() const {
     Names shapes{""};
-    for (const std::string& name : shape_names())
-        if (is_cpu() || shape_named(name).device_class == DeviceClass::Gpu) shapes.push_back(name);
+    for (const std::string& form : shape_names())
+        if (is_cpu() || shape_named(form).device_class == DeviceClass::Gpu) shapes.push_back(form);
     return shapes;
 }
 

@@ -230,6 +230,10 @@ Chain with_stages(Chain arranged, const std::function<std::shared_ptr<const Stag
 }
 
 Chain with_merged_values(Chain arranged, const Chain& was, const Chain& mine, const Chain& now) {
+    arranged.about = now.about;
+    arranged.input_kind = now.input_kind;
+    arranged.exercise = now.exercise;
+    arranged.answers = now.answers;
     arranged.step_rate = now.step_rate;
     arranged.presets = now.presets;
     arranged.latitude = now.latitude;

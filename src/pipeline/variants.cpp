@@ -84,10 +84,9 @@ Variant read_variant(const toml::table& table, const Chain& chain) {
         variant.fuse = read_runs(*fuse, steps_of(chain, variant));
     if (const auto shape = fields.choice("shape", shape_names())) variant.shape = shape_names()[*shape];
     if (const toml::node* sizes = fields.find("group_sizes")) {
-        for (const auto& entry : entries_of(*sizes, "group_sizes")) {
-            const std::string size = value_text(*entry.second);
-            located(*entry.second, [&] { add_group_size(variant, chain, entry.first, size); });
-        }
+        for (const auto& entry : entries_of(*sizes, "group_sizes"))
+            located(*entry.second,
+                    [&] { add_group_size(variant, chain, entry.first, value_text(*entry.second)); });
     }
     variant.transfers = fields.flag("transfers").value_or(false);
     return variant;

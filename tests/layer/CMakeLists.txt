@@ -2,7 +2,8 @@
 file(GLOB layer_sources CONFIGURE_DEPENDS *.cpp)
 add_library(sharing_layer MODULE ${layer_sources})
 target_include_directories(sharing_layer SYSTEM PRIVATE ${OPENCL_HEADERS})
-target_compile_definitions(sharing_layer PRIVATE CL_TARGET_OPENCL_VERSION=300 GL_GLEXT_PROTOTYPES)
+target_compile_definitions(sharing_layer PRIVATE CL_TARGET_OPENCL_VERSION=300 GL_GLEXT_PROTOTYPES
+                                                 LAYER_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(sharing_layer PRIVATE fmt::fmt opengl ${CMAKE_DL_LIBS})
 # nodelete: GLAD's pointers lead into the layer even after the loader has closed it.
 target_link_options(sharing_layer PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)

@@ -68,9 +68,7 @@ cl_int get_work_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work
 void take_doubles_away(cl_icd_dispatch& table) {
     table.clCreateProgramWithSource = [](cl_context context, cl_uint count, const char** texts,
                                          const std::size_t* lengths, cl_int* status) {
-        std::string source =
-            "#undef cl_khr_fp64\n#pragma GCC poison double double2 double3 double4 double8 double16\n#line "
-            "1\n";
+        std::string source = fmt::format("#include \"{}/no_doubles.h\"\n#line 1\n", LAYER_FOLDER);
         for (cl_uint i = 0; i < count; ++i)
             source.append(texts[i], lengths && lengths[i] > 0 ? lengths[i] : std::strlen(texts[i]));
         const char* whole = source.c_str();

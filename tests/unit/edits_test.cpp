@@ -130,5 +130,23 @@ TEST_CASE("whatever is done to a chain, and however its file is written, what is
     }
 }
 
+TEST_CASE("a chain that the user has rearranged still takes its file's other keys at a reload") {
+    const std::string stages = "\n[[stage]]\nuse = \"average\"\n";
+    const Editing was("format = 1" + stages),
+        now("format = 1\nabout = \"new\"\ninput = \"grid\"\nanswers = \"cuts\"" + stages);
+    const Chain mine = edited(was.chain, edit::Add{"sobel"}, was.catalogue);
+    const Chain merged = with_merged_values(mine, was.chain, mine, now.chain);
+    CHECK(merged.steps.size() == 2);
+    CHECK(merged.about == "new");
+    CHECK(merged.input_kind == InputKind::Grid);
+    CHECK(merged.answers == "cuts");
+}
+
+TEST_CASE("a work-group of the wrong kind is refused with its line") {
+    CHECK_THROWS_WITH(Editing("format = 1\n[[stage]]\nuse = \"sobel\"\n[[variant]]\nname = "
+                              "\"a\"\ngroup_sizes = { sobel = 2020-01-01 }"),
+                      says("chain.toml:6: "));
+}
+
 }  // namespace
 }  // namespace cleave
