@@ -27,6 +27,7 @@ FAKE_TOOLS = {
             printf '%s\\n' "${@:4}" >>"$STATE/installed"
         fi""",
     "cmake": 'echo "[cmake $*]"',
+    "nproc": "echo 2",
     "ctest": 'echo "[ctest $*]"',
 }
 
