@@ -15,12 +15,12 @@ struct Sharing {
 };
 
 /// A GL context to try sharing with, or why there is none.
-struct Trial {
+struct TestContext {
     std::unique_ptr<GlContext> context;
     std::string failure;
 };
 
-Trial start_trial(const std::vector<Device>& devices, bool egl) {
+TestContext open_test_context(const std::vector<Device>& devices, bool egl) {
     if (std::ranges::none_of(devices, &Device::offers_gl_sharing)) return {};
     try {
         return {make_offscreen_context(egl), ""};
@@ -29,9 +29,9 @@ Trial start_trial(const std::vector<Device>& devices, bool egl) {
     }
 }
 
-Sharing try_sharing(const Device& device, const Trial& trial, const Catalogue& catalogue) {
+Sharing try_sharing(const Device& device, const TestContext& gl, const Catalogue& catalogue) {
     if (const auto obstacle = obstacle_to_sharing(device)) return {false, *obstacle};
-    if (!trial.context) return {std::nullopt, trial.failure};
+    if (!gl.context) return {std::nullopt, gl.failure};
     try {
         const Connection connection = connect_to_gl(device, InteropMode::Auto, catalogue);
         return {connection.shared, connection.reason};
@@ -94,14 +94,13 @@ void print_device(const Device& device, const Sharing& sharing, bool is_default)
 
 void devices_command(const Options& options, const Catalogue& catalogue) {
     const std::vector<Device> devices = list_devices();
-    const Trial trial = start_trial(devices, options.egl);
-    const Device chosen =
-        choose_device(devices, "", trial.context ? device_driving_gl(devices) : cl::Device());
+    const TestContext gl = open_test_context(devices, options.egl);
+    const Device chosen = choose_device(devices, "", gl.context ? device_driving_gl(devices) : cl::Device());
     const Names notes = unused_gpu_notes(devices);
 
     Json report{{"devices", Json::array()}, {"unused_gpus", notes}};
     for (const Device& device : devices) {
-        const Sharing sharing = try_sharing(device, trial, catalogue);
+        const Sharing sharing = try_sharing(device, gl, catalogue);
         if (options.json)
             report["devices"].push_back(device_json(device, sharing, device.index == chosen.index));
         else

@@ -12,17 +12,18 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
-constexpr int format = 1;
-constexpr std::size_t most_bytes = std::size_t{16} << 20;
+constexpr int recovery_format = 1;
+constexpr std::size_t most_recovery_bytes = std::size_t{16} << 20;
 
 /// Null unless it is whole, and of a format that this release knows.
 Json read_record(const fs::path& file) {
     try {
-        const Json record = Json::parse(read_file(file, most_bytes));
+        const Json record = Json::parse(read_file(file, most_recovery_bytes));
         record.at("inputs").get<Names>();
         for (const Json& chain : record.at("chains"))
             for (const char* key : {"pipeline", "text"}) chain.at(key).get<std::string>();
-        return record.at("format") == format && record.at("process").is_number_integer() ? record : Json();
+        return record.at("format") == recovery_format && record.at("process").is_number_integer() ? record
+                                                                                                  : Json();
     } catch (const std::exception&) {
         return {};
     }
@@ -97,7 +98,7 @@ void Recovery::keep_at_exit(const Session& session) {
 
 void Recovery::write(const Session& session, const std::vector<const Document*>& documents) {
     try {
-        Json record{{"format", format},
+        Json record{{"format", recovery_format},
                     {"process", own_process_id()},
                     {"inputs", names_of(session.inputs(), [](const Input& input) {
                          return fs::absolute(input.name).string();

@@ -11,10 +11,10 @@ namespace {
 
 using Colour = std::array<float, 3>;
 
-constexpr float turn = 2 * std::numbers::pi_v<float>;
+constexpr float full_turn = 2 * std::numbers::pi_v<float>;
 
 Colour hue(float turns, float strength) {
-    const auto wave = [&](float phase) { return 0.55f + strength * std::cos(turn * (turns - phase)); };
+    const auto wave = [&](float phase) { return 0.55f + strength * std::cos(full_turn * (turns - phase)); };
     return {wave(0), wave(1.0f / 3), wave(2.0f / 3)};
 }
 
@@ -26,7 +26,8 @@ Colour grey(float level) {
 Colour colour_at(float u, float v, float aspect) {
     const float x = (u - 0.5f) * aspect, y = v - 0.44f, radius = std::hypot(x, y), side = std::abs(x) - 0.6f;
     if (radius < 0.2f) return grey(0.5f + 0.45f * std::cos(1900 * radius * radius));
-    if (radius > 0.215f && radius < 0.34f) return hue(std::floor(12 * std::atan2(y, x) / turn) / 12, 0.42f);
+    if (radius > 0.215f && radius < 0.34f)
+        return hue(std::floor(12 * std::atan2(y, x) / full_turn) / 12, 0.42f);
     if (x < 0 && std::max(std::abs(side), std::abs(y)) < 0.18f)
         return static_cast<int>(std::floor(side / 0.045f) + std::floor(y / 0.045f)) % 2 == 0
                    ? Colour{0.96f, 0.92f, 0.82f}

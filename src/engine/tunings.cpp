@@ -18,10 +18,10 @@ namespace cleave {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-constexpr int format = 1;
-constexpr std::size_t most_bytes = std::size_t{16} << 20;
+constexpr int tuning_format = 1;
+constexpr std::size_t most_tuning_bytes = std::size_t{16} << 20;
 
 fs::path folder() {
     return state_folder() / "tuning";
@@ -86,8 +86,8 @@ Tunings::Tunings(const Device& device) : device_(device) {
     for (fs::directory_iterator entry(folder(), failure), end; entry != end; entry.increment(failure)) {
         try {
             if (entry->path().extension() != ".json") continue;
-            const Json record = Json::parse(read_file(entry->path(), most_bytes));
-            if (record.at("format") != format || record.at("device") != device.name ||
+            const OrderedJson record = OrderedJson::parse(read_file(entry->path(), most_tuning_bytes));
+            if (record.at("format") != tuning_format || record.at("device") != device.name ||
                 record.at("driver") != device.driver)
                 continue;
             Variant variant{.shape = record.at("shape"), .group_sizes = record.at("group_sizes")};
@@ -122,23 +122,23 @@ std::string Tunings::offer_to(Request& request, const Catalogue& catalogue) cons
 
 fs::path Tunings::remember(const Chain& chain, const Variant& variant, Size size, double ms) const {
     const Names work = work_of(chain);
-    const Json record{{"format", format},
-                      {"device", device_.name},
-                      {"driver", device_.driver},
-                      {"pipeline", chain.name},
-                      {"work", work},
-                      {"size", {size.width, size.height}},
-                      {"ms", ms},
-                      {"fuse", variant.fuse ? Json(*variant.fuse) : Json()},
-                      {"shape", variant.shape},
-                      {"group_sizes", variant.group_sizes}};
+    const OrderedJson record{{"format", tuning_format},
+                             {"device", device_.name},
+                             {"driver", device_.driver},
+                             {"pipeline", chain.name},
+                             {"work", work},
+                             {"size", {size.width, size.height}},
+                             {"ms", ms},
+                             {"fuse", variant.fuse ? OrderedJson(*variant.fuse) : OrderedJson()},
+                             {"shape", variant.shape},
+                             {"group_sizes", variant.group_sizes}};
     const fs::path file =
         folder() /
         fmt::format("{:016x}.json", lasting_hash(fmt::format("{} {} {}", device_.name, device_.driver,
                                                              fmt::join(work, "\n"))));
     std::error_code told_by_the_write;
     fs::create_directories(folder(), told_by_the_write);
-    write_file(file, record.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+    write_file(file, record.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + '\n');
     return file;
 }
 

@@ -10,7 +10,7 @@
 namespace cleave {
 namespace {
 
-constexpr std::string_view signature = "\x93NUMPY";
+constexpr std::string_view npy_signature = "\x93NUMPY";
 
 /// `code` is NumPy's, without the byte order: "f4", "u1".
 ElementType element_type(std::string_view code) {
@@ -68,9 +68,9 @@ struct Array {
 };
 
 Array parse_array(std::string_view bytes) {
-    constexpr std::size_t length_at = signature.size() + 2;
+    constexpr std::size_t length_at = npy_signature.size() + 2;
     require_bytes(length_at + 4, bytes.size());
-    const int version = static_cast<std::uint8_t>(bytes[signature.size()]);
+    const int version = static_cast<std::uint8_t>(bytes[npy_signature.size()]);
     if (version < 1 || version > 3) throw Error("it is .npy version {}; cleave reads 1 to 3", version);
     const std::size_t start = length_at + (version == 1 ? 2 : 4);
     const std::size_t length = version == 1 ? load<std::uint16_t>(&bytes[length_at], std::endian::little)
@@ -107,7 +107,7 @@ Size size_of(const std::vector<std::uint64_t>& shape) {
 }  // namespace
 
 bool is_npy(std::string_view bytes) {
-    return bytes.starts_with(signature);
+    return bytes.starts_with(npy_signature);
 }
 
 void check_npy_header(std::string_view head) {
@@ -140,12 +140,12 @@ Reading decode_npy(std::string_view bytes, const ReadOptions& options) {
 std::string encode_npy(const Image& image) {
     // NumPy aligns the values to 64 bytes, and the longest dictionary needs two such blocks.
     constexpr std::size_t values_at = 128;
-    constexpr std::size_t length = values_at - signature.size() - 4;
+    constexpr std::size_t length = values_at - npy_signature.size() - 4;
     const std::string dictionary =
         fmt::format("{{'descr': '{}f4', 'fortran_order': False, 'shape': ({}, {}{}), }}",
                     std::endian::native == std::endian::little ? '<' : '>', image.size.height,
                     image.size.width, image.channels == 1 ? "" : ", 4");
-    std::string bytes(signature);
+    std::string bytes(npy_signature);
     bytes += {1, 0, static_cast<char>(length), 0};  // version 1.0, and the length in two bytes
     bytes += fmt::format("{:{}}\n", dictionary, length - 1);
     bytes.append(reinterpret_cast<const char*>(image.values.data()), image.values.size() * sizeof(float));

@@ -18,8 +18,8 @@ struct Signature {
     const char* format;
 };
 
-constexpr Signature png{"\x89PNG", "PNG"};
-constexpr std::array signatures{png,
+constexpr Signature png_signature{"\x89PNG", "PNG"};
+constexpr std::array signatures{png_signature,
                                 Signature{"\xff\xd8\xff", "JPEG"},
                                 Signature{"GIF8", "GIF"},
                                 Signature{"8BPS", "PSD"},
@@ -49,7 +49,7 @@ struct ClaimedSize {
 
 std::optional<ClaimedSize> claimed_size(std::string_view bytes) {
     // stb_image will not tell the size of a PNG that is too large for it.
-    if (bytes.starts_with(png.start) && bytes.size() >= 24 && bytes.substr(12, 4) == "IHDR") {
+    if (bytes.starts_with(png_signature.start) && bytes.size() >= 24 && bytes.substr(12, 4) == "IHDR") {
         return ClaimedSize{load<std::uint32_t>(&bytes[16], std::endian::big),
                            load<std::uint32_t>(&bytes[20], std::endian::big)};
     }

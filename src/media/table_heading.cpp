@@ -10,13 +10,13 @@
 namespace cleave {
 namespace {
 
-using Rows = std::span<const TableRow>;
+using RowSpan = std::span<const TableRow>;
 
 /// Judges rows by the later half of those given, which is surely values.
 class Judge {
 public:
-    Judge(Rows rows, char decimal) : decimal_(decimal) {
-        const Rows body = rows.subspan(rows.size() / 2);
+    Judge(RowSpan rows, char decimal) : decimal_(decimal) {
+        const RowSpan body = rows.subspan(rows.size() / 2);
         std::vector<int> excess_text;
         for (const TableRow& row : body) {
             excess_text.resize(std::max(excess_text.size(), row.cells.size()));
@@ -60,7 +60,7 @@ public:
     }
 
     /// Numbers that head columns: pandas' 0, 1, 2, years, coordinates beside an empty corner, or quoted ones.
-    bool is_numeric_header(Rows rows) const {
+    bool is_numeric_header(RowSpan rows) const {
         if (rows.size() < 2) return false;
         const TableRow &first = rows[0], &second = rows[1];
         const auto ends_in_quote = [](const TableRow& row) { return trimmed(row.text).ends_with('"'); };
@@ -103,7 +103,7 @@ private:
         return is_monotonic(values);
     }
 
-    bool has_row_names(Rows rows) const {
+    bool has_row_names(RowSpan rows) const {
         std::vector<double> values;
         for (const TableRow& row : rows) values.push_back(cell(row, 0).value);
         return holds_labels_[0] || (cell(rows[0], 0).is_number() && is_monotonic(values));
@@ -114,7 +114,7 @@ private:
 };
 
 /// How many rows come before the values.
-std::size_t count_preamble(Rows rows, const Judge& judge) {
+std::size_t count_preamble(RowSpan rows, const Judge& judge) {
     std::size_t count = 0;
     // Lines such as "Samples,100" can pass for values, but a gap and a header then follow them.
     for (std::size_t i = 0; i <= rows.size() / 2 && i < rows.size() && judge.has_text(rows[i]); ++i)
@@ -129,7 +129,7 @@ std::size_t count_preamble(Rows rows, const Judge& judge) {
 }
 
 /// The commonest length of row, and the earliest of those that tie.
-std::size_t usual_length(Rows rows) {
+std::size_t usual_length(RowSpan rows) {
     std::map<std::size_t, std::size_t> counts;
     for (const TableRow& row : rows) ++counts[row.cells.size()];
     return std::ranges::max_element(rows, {}, [&](const TableRow& row) { return counts[row.cells.size()]; })
@@ -163,7 +163,7 @@ std::optional<TableRow> comment_above(std::string_view text, char separator, std
 
 /// Of the rows above the values, the first that is as wide as they are, give or take R's unnamed first
 /// column.
-std::optional<TableRow> likeliest_header(Rows above, std::size_t columns) {
+std::optional<TableRow> likeliest_header(RowSpan above, std::size_t columns) {
     for (std::size_t i = above.size(); i-- > 1;)
         if (above[i].follows_gap && above[i].filled() + 1 >= columns) {
             above = above.subspan(i);
@@ -197,12 +197,12 @@ Heading find_heading(std::string_view text, Dialect dialect, std::optional<int> 
     if (above == sample.size())
         throw Error("it is text, but holds no table of numbers; line {} is '{}'", sample.back().line,
                     sample.back().text.substr(0, 40));
-    Rows values = Rows(sample).subspan(above);
+    RowSpan values = RowSpan(sample).subspan(above);
     const auto widest = [&] { return std::ranges::max_element(values, {}, &TableRow::filled)->filled(); };
     const auto columns = [&] { return std::min(usual_length(values), std::max<std::size_t>(1, widest())); };
 
     if (!header_line) {
-        header = likeliest_header(Rows(sample).first(above), columns());
+        header = likeliest_header(RowSpan(sample).first(above), columns());
         if (!header && judge.is_numeric_header(values)) {
             header = values[0];
             values = values.subspan(1);

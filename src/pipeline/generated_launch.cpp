@@ -14,14 +14,14 @@
 namespace cleave {
 namespace {
 
-using kainjow::mustache::data;
-using kainjow::mustache::list;
+using TemplateData = kainjow::mustache::data;
+using TemplateList = kainjow::mustache::list;
 using kainjow::mustache::object;
 
 constexpr int rows_per_cpu_band = 16;
 
 /// Renders a template in which a section's tag may have a line to itself without leaving a blank one.
-std::string render(const std::string& text, const data& values) {
+std::string render(const std::string& text, const TemplateData& values) {
     std::istringstream lines(text);
     std::string joined;
     for (std::string line; std::getline(lines, line);) {
@@ -60,8 +60,8 @@ public:
         object values{{"kernel", launch_.kernel},
                       {"cpu", cpu},
                       {"tiled", site_.options.in_tiles},
-                      {"target", site_.target ? target() : data(false)},
-                      {"traces", site_.tracing ? tracing() : data(false)}};
+                      {"target", site_.target ? target() : TemplateData(false)},
+                      {"traces", site_.tracing ? tracing() : TemplateData(false)}};
         values.insert({{"loads", loads_}, {"stages", stages_}, {"stores", stores_}, {"fields", fields_}});
         const bool of_colour = graph_[site_.last()].format == Format::Float4;
         const bool runs = cpu && !lanes_ && of_colour && site_.target;
@@ -157,7 +157,7 @@ private:
         add_buffer(node);
     }
 
-    std::string supply_parameter(std::size_t node, std::size_t index, list& structs) {
+    std::string supply_parameter(std::size_t node, std::size_t index, TemplateList& structs) {
         const Parameter& parameter = graph_[node].pass->parameters[index];
         std::string name = fmt::format("{}_of_{}", parameter.name, id(node));
         Names fields;
@@ -172,7 +172,7 @@ private:
         return name;
     }
 
-    std::string supply(std::size_t node, Pass::Binding binding, list& structs) {
+    std::string supply(std::size_t node, Pass::Binding binding, TemplateList& structs) {
         switch (binding.role) {
             case Pass::Binding::Input: return fmt::format("image{}", binding.index);
             case Pass::Binding::Parameter: return supply_parameter(node, binding.index, structs);
@@ -189,7 +189,7 @@ private:
     void add_stage(std::size_t index) {
         const Node& node = graph_[index];
         const Pass& pass = *node.pass;
-        list inputs, readers, structs;
+        TemplateList inputs, readers, structs;
         for (const std::size_t input : node.inputs) {
             add_load(input);
             inputs.emplace_back(object{{"slot", std::to_string(inputs.size())},
@@ -223,13 +223,13 @@ private:
         }
     }
 
-    data target() {
+    TemplateData target() {
         object values = describe(site_.last());
         add_field("int", "target_pitch", site_.result_pitch());
         return values;
     }
 
-    data tracing() {
+    TemplateData tracing() {
         for (const auto& [node, marks] : site_.tracing->marks)
             add_field("global uchar*", id(node) + "_marks", argument::Buffer{marks});
         add_field("global const int*", "traced", site_.tracing->pixels);
@@ -263,7 +263,7 @@ private:
     const Graph& graph_;
     bool lanes_;
     Launch launch_;
-    list fields_, loads_, stages_, stores_;
+    TemplateList fields_, loads_, stages_, stores_;
     std::set<std::string> field_names_;
     std::map<std::size_t, std::size_t> numbers_;
 };

@@ -11,7 +11,7 @@ namespace cleave {
 namespace {
 
 using Tokens = std::span<const Token>;
-using Words = std::set<std::string_view>;
+using NameSet = std::set<std::string_view>;
 
 /// Functions that take a vector wherever they take a float, and treat its components alike.
 constexpr std::string_view componentwise =
@@ -64,7 +64,7 @@ bool is_int_literal(const Token& token) {
 /// Checks one function. A value "varies" if it differs between the neighbours that share a Pixel.
 class Checker {
 public:
-    Checker(const Function& function, std::span<const Function> helpers, Words int_macros, bool colour)
+    Checker(const Function& function, std::span<const Function> helpers, NameSet int_macros, bool colour)
         : function_(function), helpers_(helpers), colour_(colour), ints_(std::move(int_macros)) {
         for (const FunctionArgument& argument : function.arguments) {
             if (holds_pixels(argument.type)) pixels_.insert(argument.name);
@@ -256,7 +256,7 @@ private:
     const Function& function_;
     std::span<const Function> helpers_;
     bool colour_;
-    Words pixels_, arrays_, ints_;
+    NameSet pixels_, arrays_, ints_;
     std::map<std::string_view, std::string> kinds_;
     bool is_confused_ = false;
 };
@@ -284,7 +284,7 @@ bool treats_pixels_alike(const Pass& pass, Format pixel) {
     if (pass.returns == Format::Float || std::ranges::any_of(pass.parameters, is_vector)) return false;
     std::vector<Token> code = tokenize(pass.source);
     std::erase_if(code, [](const Token& token) { return token.kind == Token::Comment; });
-    Words int_macros;
+    NameSet int_macros;
     for (std::size_t i = 0; i < code.size(); ++i) {
         if (is_beyond_checking(code, i, colour)) return false;
         if (code[i].text == "#" && text_at(code, i + 1) == "define" && is_int_literal(code[i + 3]))

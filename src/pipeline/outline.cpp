@@ -19,7 +19,7 @@ bool is_one_of(const Token& token, std::string_view symbols) {
 
 /// The bracket that closes the one at `open`. Left to the compiler, a missing one would be found in
 /// generated code, far from its cause.
-std::size_t closing(Tokens code, std::size_t open) {
+std::size_t checked_closing(Tokens code, std::size_t open) {
     constexpr std::string_view opening = "([{", matching = ")]}";
     std::vector<const Token*> unclosed;
     for (std::size_t i = open; i < code.size(); ++i) {
@@ -41,7 +41,7 @@ std::vector<Token> without_attributes(Tokens code) {
     std::vector<Token> kept;
     for (std::size_t i = 0; i < code.size(); ++i) {
         if (code[i].text == "__attribute__")
-            i = closing(code, i + 1);
+            i = checked_closing(code, i + 1);
         else
             kept.push_back(code[i]);
     }
@@ -98,8 +98,8 @@ Names required_group(Tokens declaration, const Preprocessor& preprocessor) {
     const auto attribute = std::ranges::find(declaration, "reqd_work_group_size", &Token::text);
     if (attribute == declaration.end()) return {};
     const auto open = static_cast<std::size_t>(attribute - declaration.begin()) + 1;
-    const Names words =
-        words_of(preprocessor.expanded(declaration.subspan(open + 1, closing(declaration, open) - open - 1)));
+    const Names words = words_of(
+        preprocessor.expanded(declaration.subspan(open + 1, checked_closing(declaration, open) - open - 1)));
     const std::string list = fmt::format("{}", fmt::join(words, ""));
     Names sides = names_of(split(list, ","), std::identity{});
     sides.resize(2, "1");
@@ -166,9 +166,9 @@ Outline outline_of(std::string_view source) {
         if (is_name && (is_tag || is_one_of(code[i + 1], "(=;[,"))) outline.names.emplace(token.text);
 
         if (is_name && code[i + 1].text == "(") {
-            const std::size_t close = closing(code, i + 1);
+            const std::size_t close = checked_closing(code, i + 1);
             if (close + 1 == code.size() || code[close + 1].text != "{") continue;
-            const std::size_t last = closing(code, close + 1);
+            const std::size_t last = checked_closing(code, close + 1);
             const auto offset = [&](std::size_t at) {
                 return static_cast<std::size_t>(code[at].text.data() - source.data());
             };
@@ -180,7 +180,7 @@ Outline outline_of(std::string_view source) {
             i = last;
             start = i + 1;
         } else if (is_one_of(token, "([{")) {
-            const std::size_t close = closing(code, i);
+            const std::size_t close = checked_closing(code, i);
             const Tokens before = code.subspan(start, i - start);
             if (token.text == "{" && std::ranges::find(before, "enum", &Token::text) != before.end())
                 add_enumerators(code.subspan(i, close - i), outline);

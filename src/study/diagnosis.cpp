@@ -7,7 +7,7 @@
 namespace cleave {
 namespace {
 
-constexpr double budget_ms = 800;
+constexpr double diagnosis_budget_ms = 800;
 constexpr std::size_t most_samples = 4096;
 
 /// Within this factor of a yardstick, a kernel is limited by what limits that.
@@ -106,7 +106,7 @@ std::vector<Diagnosis> diagnose(Engine& engine, Request request) {
     for (const Diagnosis& launch : full.figures(executor.device()))
         if (copy_of.try_emplace(launch.bytes, timers.size()).second)
             timers.push_back(copy_timer(engine, static_cast<std::size_t>(launch.bytes)));
-    const auto rounds = take_turns(timers, budget_ms, request.stop);
+    const auto rounds = take_turns(timers, diagnosis_budget_ms, request.stop);
 
     std::vector<Diagnosis> diagnoses = full.figures(executor.device());
     const auto small = cached ? cached->figures(executor.device()) : std::vector<Diagnosis>{};

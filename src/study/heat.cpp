@@ -8,7 +8,7 @@
 namespace cleave {
 namespace {
 
-constexpr double tiles_wanted = 400, budget_ms = 600;
+constexpr double tiles_wanted = 400, heat_budget_ms = 600;
 constexpr int least_passes = 3, most_passes = 9;
 
 std::size_t launch_of(const Plan& plan, const std::string& stage) {
@@ -69,7 +69,7 @@ HeatMap measure_heat(Engine& engine, Request request, const std::string& stage, 
                   (heat.picture.height - 1) / heat.tile.height + 1};
     heat.ms.assign(heat.tiles.area(), HUGE_VAL);
     const Stopwatch all;
-    for (int pass = 0; pass < least_passes || (pass < most_passes && all.ms() < budget_ms); ++pass) {
+    for (int pass = 0; pass < least_passes || (pass < most_passes && all.ms() < heat_budget_ms); ++pass) {
         for (std::size_t i = 0; i < heat.ms.size(); ++i) {
             if (request.stop.stop_requested()) throw Cancelled{};
             // Those at the edges move inwards, so that all have as many work-items.

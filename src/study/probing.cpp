@@ -10,7 +10,7 @@
 namespace cleave {
 namespace {
 
-constexpr double budget_ms = 3000;
+constexpr double probing_budget_ms = 3000;
 
 /// Noise near one end of the picture's range. A least or a greatest value answers to only one end, and a
 /// kernel may use values as places, so none lies outside.
@@ -73,7 +73,7 @@ public:
             const Size size = input.at(0).live.layout.size;
             Pixels& found = sources.pixels.emplace_back();
             std::deque<Rect> due{{0, 0, size}};
-            for (const Stopwatch spent; !due.empty() && spent.ms() < budget_ms; due.pop_front()) {
+            for (const Stopwatch spent; !due.empty() && spent.ms() < probing_budget_ms; due.pop_front()) {
                 const Rect part = due.front();
                 if (!matters(input, part, 0) && !matters(input, part, 1)) continue;
                 if (part.size.area() == 1) found.push_back(part.y * size.width + part.x);

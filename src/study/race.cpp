@@ -9,7 +9,7 @@
 namespace cleave {
 namespace {
 
-constexpr double budget_ms = 1500;
+constexpr double race_budget_ms = 1500;
 
 void take_times(Standings::Runner& runner, std::vector<double> rounds) {
     runner.median = quantile(rounds, 0.5);
@@ -67,7 +67,7 @@ Standings race_variants(Engine& engine, Request request, const Names& variants) 
         runner.differences = differences(*expected, picture);
         timers.push_back(frame_timer(prepared, executor, request.stop));
     }
-    auto rounds = take_turns(timers, budget_ms, request.stop);
+    auto rounds = take_turns(timers, race_budget_ms, request.stop);
     for (std::size_t i = 0; i < rounds.size(); ++i) take_times(standings.runners[i], std::move(rounds[i]));
     judge(standings.runners);
     return standings;

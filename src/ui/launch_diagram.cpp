@@ -11,7 +11,7 @@
 namespace cleave::ui {
 namespace {
 
-constexpr float padding = 8, cut_width = 42;
+constexpr float box_padding = 8, cut_width = 42;
 
 bool feeds(const Plan& plan, const Launch& earlier, const Launch& later) {
     // A transfer writes nothing new, and hands on its one buffer.
@@ -51,7 +51,7 @@ public:
         }
     }
 
-    static float height() { return 3 * ImGui::GetFrameHeight() + px(2 * padding + 4); }
+    static float height() { return 3 * ImGui::GetFrameHeight() + px(2 * box_padding + 4); }
 
     /// About the boundary that is pointed at, or else the first that cannot be fused.
     void explain() const {
@@ -84,7 +84,7 @@ private:
         float width =
             launch.stages.empty() ? stage_width(KernelTimings{{}, launch.kernel}.label()) : -px(cut_width);
         for (const std::string& stage : launch.stages) width += stage_width(stage) + px(cut_width);
-        return std::max(width, px(is_brief_ ? 64 : 128)) + px(2 * padding);
+        return std::max(width, px(is_brief_ ? 64 : 128)) + px(2 * box_padding);
     }
 
     /// Null within a stage of several passes, and after the last.
@@ -112,7 +112,7 @@ private:
 
     void box(const Launch& launch, std::size_t index) {
         const ImVec2 low = ImGui::GetCursorScreenPos(), size{width_of(launch), height()};
-        const float left = low.x + px(padding), right = low.x + size.x - px(padding),
+        const float left = low.x + px(box_padding), right = low.x + size.x - px(box_padding),
                     line = ImGui::GetFrameHeight();
         const ImU32 own = kernel_colour(state_, launch.stages);
         ImDrawList* canvas = ImGui::GetWindowDrawList();
@@ -120,17 +120,17 @@ private:
         canvas->AddRect(low, {low.x + size.x, low.y + size.y}, own, px(6), 0, px(1.5f));
 
         ImGui::BeginGroup();
-        draw_text({left, low.y + px(padding)}, title_of(launch, index), colour::dim);
-        ImGui::SetCursorScreenPos({right - px(40), low.y + px(padding)});
+        draw_text({left, low.y + px(box_padding)}, title_of(launch, index), colour::dim);
+        ImGui::SetCursorScreenPos({right - px(40), low.y + px(box_padding)});
         if (launch.kind == Launch::Kind::Kernel &&
             quiet_button("code", px(40), "The source of this kernel", true,
                          layout_.source_shown && layout_.source_launch == index)) {
             layout_.source_shown = !layout_.source_shown || layout_.source_launch != index;
             layout_.source_launch = index;
         }
-        ImGui::SetCursorScreenPos({left, low.y + px(padding + 2) + line});
+        ImGui::SetCursorScreenPos({left, low.y + px(box_padding + 2) + line});
         stage_row(launch);
-        const float last_line = low.y + px(padding + 8) + 2 * line;
+        const float last_line = low.y + px(box_padding + 8) + 2 * line;
         const double ms = median_ms(state_, launch);
         const std::string moved = "~" + format_bytes(static_cast<double>(state_.plan->bytes_moved_by(launch) *
                                                                          state_.plan->turns_of(index)));
@@ -162,7 +162,7 @@ private:
     /// There is an arrow only if the next launch reads what this one writes.
     void link(const Launch& launch, std::span<const Launch> later) {
         const ImVec2 low = ImGui::GetCursorScreenPos(), size{link_width(), height()};
-        const float middle = low.y + px(padding + 2) + 1.5f * ImGui::GetFrameHeight(),
+        const float middle = low.y + px(box_padding + 2) + 1.5f * ImGui::GetFrameHeight(),
                     tip = low.x + size.x - px(2);
         const auto reader = std::ranges::find_if(
             later, [&](const Launch& other) { return feeds(*state_.plan, launch, other); });
@@ -179,7 +179,7 @@ private:
         ImGui::BeginGroup();
         if (!launch.written.empty()) {
             const BufferLayout& buffer = state_.plan->buffers[launch.written.back()].layout;
-            centred(low.y + px(padding),
+            centred(low.y + px(box_padding),
                     format_bytes(static_cast<double>(state_.plan->bytes_written_by(launch))), colour::text);
             const bool skips = reader != later.begin() && reader != later.end() && !reader->stages.empty();
             centred(middle + px(16),

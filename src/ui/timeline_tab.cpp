@@ -8,7 +8,7 @@
 namespace cleave::ui {
 namespace {
 
-constexpr float label_width = 150, time_width = 72;
+constexpr float label_width = 150, duration_width = 72;
 
 /// Returns whether it was clicked.
 bool passage_row(const Passage& passage, double whole_ms, ImU32 own) {
@@ -20,7 +20,7 @@ bool passage_row(const Passage& passage, double whole_ms, ImU32 own) {
     tooltip(fmt::format("{}\nqueued at {}\nsubmitted at {}\nrunning from {} to {}", passage.label,
                         format_duration(passage.queued), format_duration(passage.submitted),
                         format_duration(passage.started), format_duration(passage.ended)));
-    const float span = std::max(px(20), room - px(label_width + time_width));
+    const float span = std::max(px(20), room - px(label_width + duration_width));
     const auto bar = [&](double from, double to, float inset, ImU32 colour) {
         const auto at = [&](double ms) {
             return low.x + px(label_width) + span * static_cast<float>(std::min(1.0, ms / whole_ms));

@@ -27,14 +27,14 @@ std::vector<std::pair<int, int>> used_in(const Footprint& footprint) {
 }
 
 TEST_CASE("kernels whose limit is known get that verdict") {
-    struct Case {
+    struct KnownKernel {
         std::string kernel;
         Size size;
         std::string bound;
     };
     const auto [kernel, size, bound] =
-        GENERATE(Case{"churn", {256, 256}, "arithmetic"}, Case{"move", {4096, 4096}, "memory"},
-                 Case{"move", {1, 1}, "launches"});
+        GENERATE(KnownKernel{"churn", {256, 256}, "arithmetic"}, KnownKernel{"move", {4096, 4096}, "memory"},
+                 KnownKernel{"move", {1, 1}, "launches"});
     Rig rig;
     Request request = rig.request(known(kernel), halves(size), std::nullopt);
     // A verdict rests on times, so it is the usual one that must be right.

@@ -7,8 +7,6 @@
 namespace sharing_layer {
 namespace {
 
-using Table = cl_icd_dispatch;
-
 template <auto slot, typename... Args>
 auto create(std::string_view name, Args... args) {
     const auto object = (layer().overrides.*slot)(args...);
@@ -32,7 +30,7 @@ void count_references(Table& table) {
 
 #define COUNT(call) table.call = [](auto... args) { return create<&Table::call>(#call, args...); }
 
-void add_census(cl_icd_dispatch& table) {
+void add_census(Table& table) {
     COUNT(clCreateContext);
     COUNT(clCreateCommandQueue);
     COUNT(clCreateBuffer);

@@ -58,7 +58,7 @@ auto enqueue(cl_command_queue queue, Args... args) {
 }
 
 template <auto... slots>
-void override_plainly(cl_icd_dispatch& table) {
+void override_plainly(Table& table) {
     ((table.*slots = enqueue<slots>), ...);
 }
 
@@ -77,8 +77,7 @@ void count_host_read(std::size_t bytes) {
     layer().host_bytes += bytes;
 }
 
-void override_host_reads(cl_icd_dispatch& table) {
-    using Table = cl_icd_dispatch;
+void override_host_reads(Table& table) {
     using Sizes = const std::size_t*;
     table.clEnqueueReadBuffer = [](auto queue, cl_mem buffer, cl_bool block, std::size_t offset,
                                    std::size_t size, auto... rest) {
@@ -133,7 +132,7 @@ cl_ulong local_bytes(cl_kernel kernel) {
     return bytes;
 }
 
-void override_kernels(cl_icd_dispatch& table) {
+void override_kernels(Table& table) {
     table.clSetKernelArg = set_kernel_argument;
     table.clCreateKernel = [](auto... args) {
         cl_kernel kernel = driver().clCreateKernel(args...);
@@ -155,12 +154,12 @@ void override_kernels(cl_icd_dispatch& table) {
             return CL_INVALID_WORK_GROUP_SIZE;
         }
         if (layer().modes.small_local && local_bytes(kernel) > small_local_bytes) return CL_OUT_OF_RESOURCES;
-        return enqueue<&cl_icd_dispatch::clEnqueueNDRangeKernel>(queue, kernel, dimensions, offset, global,
-                                                                 local, rest...);
+        return enqueue<&Table::clEnqueueNDRangeKernel>(queue, kernel, dimensions, offset, global, local,
+                                                       rest...);
     };
 }
 
-void override_events(cl_icd_dispatch& table) {
+void override_events(Table& table) {
     table.clCreateUserEvent = [](cl_context context, cl_int* status) {
         cl_event event = driver().clCreateUserEvent(context, status);
         if (event) locked([&](Layer& state) { state.events.add(event); });
@@ -178,8 +177,7 @@ void override_events(cl_icd_dispatch& table) {
 
 }  // namespace
 
-void override_commands(cl_icd_dispatch& table) {
-    using Table = cl_icd_dispatch;
+void override_commands(Table& table) {
     override_plainly<
         &Table::clEnqueueWriteBuffer, &Table::clEnqueueWriteBufferRect, &Table::clEnqueueWriteImage,
         &Table::clEnqueueCopyBuffer, &Table::clEnqueueCopyBufferRect, &Table::clEnqueueCopyImage,

@@ -80,7 +80,7 @@ cl_context create_context(const cl_context_properties* list, cl_int* status, Cre
 
 }  // namespace
 
-void override_contexts(cl_icd_dispatch& table) {
+void override_contexts(Table& table) {
     table.clGetGLContextInfoKHR = get_gl_context_info;
     table.clCreateContext = [](const cl_context_properties* list, cl_uint count, const cl_device_id* devices,
                                auto notify, void* user_data, cl_int* status) {

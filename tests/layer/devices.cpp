@@ -65,7 +65,7 @@ cl_int get_work_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work
 }
 
 /// The compiler then refuses the types, as such a device's does, and makes every literal a float.
-void take_doubles_away(cl_icd_dispatch& table) {
+void take_doubles_away(Table& table) {
     table.clCreateProgramWithSource = [](cl_context context, cl_uint count, const char** texts,
                                          const std::size_t* lengths, cl_int* status) {
         std::string source = fmt::format("#include \"{}/no_doubles.h\"\n#line 1\n", LAYER_FOLDER);
@@ -90,7 +90,7 @@ cl_device_type driver_device_type(cl_device_type requested) {
     return layer().modes.gpu && names_just_one ? requested ^ cpu_and_gpu : requested;
 }
 
-void override_devices(cl_icd_dispatch& table) {
+void override_devices(Table& table) {
     table.clGetPlatformInfo = get_platform_info;
     table.clGetDeviceInfo = get_device_info;
     table.clGetKernelWorkGroupInfo = get_work_group_info;

@@ -7,8 +7,6 @@
 namespace sharing_layer {
 namespace {
 
-using Table = cl_icd_dispatch;
-
 /// Counts the call.
 bool must_fail(std::string_view name, const void* first_argument) {
     return locked([&](Layer& state) {
@@ -70,7 +68,7 @@ cl_command_queue create_queue(cl_context context, cl_device_id device, cl_comman
 #define MAY_FAIL(call) table.call = [](auto... args) { return call_or_fail<&Table::call>(#call, args...); }
 
 // Retaining and releasing are left out: they take no resources, and nothing could be done about a failure.
-void add_failures(cl_icd_dispatch& table) {
+void add_failures(Table& table) {
     if (layer().failing_call.empty()) return;
     table.clCreateCommandQueue = create_queue;
     table.clEnqueueReleaseGLObjects = release_gl_objects;

@@ -77,7 +77,7 @@ cl_event create_event_from_gl_sync(cl_context, cl_GLsync, cl_int* status) {
 
 }  // namespace
 
-void override_handover(cl_icd_dispatch& table) {
+void override_handover(Table& table) {
     table.clEnqueueAcquireGLObjects = enqueue_handover<acquire>;
     table.clEnqueueReleaseGLObjects = enqueue_handover<release>;
     table.clWaitForEvents = wait_for_events;

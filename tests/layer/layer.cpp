@@ -52,10 +52,10 @@ cl_int clInitLayer(cl_uint driver_entries, const cl_icd_dispatch* driver_table, 
                    const cl_icd_dispatch** layer_table) {
     using namespace sharing_layer;
     // The loader may have been built against shorter or longer tables than these headers'.
-    *layer_entries = std::min<cl_uint>(driver_entries, sizeof(cl_icd_dispatch) / sizeof(void*));
+    *layer_entries = std::min<cl_uint>(driver_entries, sizeof(Table) / sizeof(void*));
     std::memcpy(&layer().driver, driver_table, *layer_entries * sizeof(void*));
 
-    cl_icd_dispatch& table = layer().overrides = layer().driver;
+    Table& table = layer().overrides = layer().driver;
     override_devices(table);
     override_contexts(table);
     override_memory(table);

@@ -21,6 +21,8 @@
 
 namespace sharing_layer {
 
+using Table = cl_icd_dispatch;
+
 /// A kernel argument that the layer must look at again when the kernel is launched.
 struct WatchedArgument {
     cl_mem memory = nullptr;
@@ -29,10 +31,10 @@ struct WatchedArgument {
 
 struct Layer {
     // Fixed once the layer is loaded.
-    cl_icd_dispatch driver{};
-    cl_icd_dispatch overrides{};  ///< the imitated driver
-    cl_icd_dispatch counted{};    ///< the same, with the census on top
-    cl_icd_dispatch faulty{};     ///< and with the failures on top of that
+    Table driver{};
+    Table overrides{};  ///< the imitated driver
+    Table counted{};    ///< the same, with the census on top
+    Table faulty{};     ///< and with the failures on top of that
     Modes modes = modes_from_environment();
 
     std::string failing_call = failing_call_from_environment();
@@ -62,7 +64,7 @@ struct Layer {
 /// The one piece of process-wide state: a layer's entry points carry no pointer of their own.
 Layer& layer();
 
-inline const cl_icd_dispatch& driver() {
+inline const Table& driver() {
     return layer().driver;
 }
 
@@ -105,16 +107,16 @@ cl_device_type driver_device_type(cl_device_type requested);
 /// Called again and again, since reloading GLAD undoes it.
 void hook_glad();
 
-void override_devices(cl_icd_dispatch& table);
-void override_contexts(cl_icd_dispatch& table);
-void override_memory(cl_icd_dispatch& table);
-void override_handover(cl_icd_dispatch& table);
-void override_commands(cl_icd_dispatch& table);
-void write_only_whole_buffers(cl_icd_dispatch& table);
+void override_devices(Table& table);
+void override_contexts(Table& table);
+void override_memory(Table& table);
+void override_handover(Table& table);
+void override_commands(Table& table);
+void write_only_whole_buffers(Table& table);
 
 /// Each of these is given a whole table, and wraps some of its calls.
-void add_census(cl_icd_dispatch& table);
-void add_failures(cl_icd_dispatch& table);
+void add_census(Table& table);
+void add_failures(Table& table);
 
 /// Appends the counts of live objects to the file in CLEAVE_LAYER_CENSUS, if there is one.
 void record_census(const Layer& state);

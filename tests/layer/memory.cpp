@@ -75,7 +75,7 @@ void forbid(Result (*&slot)(Args...)) {
 
 }  // namespace
 
-void override_memory(cl_icd_dispatch& table) {
+void override_memory(Table& table) {
     table.clCreateFromGLTexture = create_from_gl_texture;
     table.clCreateBuffer = create_buffer;
     table.clRetainMemObject = retain_memory;
