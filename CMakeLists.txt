@@ -31,7 +31,9 @@ if(CLEAVE_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 if(CLEAVE_SANITIZE)
-    add_compile_options(-O1 -g1 -fsanitize=${CLEAVE_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+    # Optimising instrumented code takes longer than it saves the tests.
+    add_compile_options($<IF:$<BOOL:${CLEAVE_FUZZ}>,-O1,-O0> -g1 -fsanitize=${CLEAVE_SANITIZE}
+                        -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=${CLEAVE_SANITIZE})
 endif()
 add_subdirectory(src)
