@@ -43,6 +43,15 @@ add_subdirectory(layer)
 # The layer polices GL by replacing GLAD's function pointers, so it must be able to find them.
 target_link_options(cleave PRIVATE LINKER:--export-dynamic-symbol=glad_gl*)
 
+add_library(keep_loaded OBJECT support/keep_loaded.cpp)
+if(CLEAVE_SANITIZE)
+    foreach(program cleave layer_client device_tests)
+        target_link_libraries(${program} PRIVATE keep_loaded)
+    endforeach()
+    # It is only the judge, and unoptimised it would take most of the time.
+    target_compile_options(reference PRIVATE -O2 -fno-sanitize=all)
+endif()
+
 # Folders of pytest cases. They get a display of their own, and find the programs through CLEAVE_BUILD.
 function(cleave_pytest folder)
     add_test(NAME ${folder}

@@ -9,6 +9,7 @@ from support.chains import chain, counter, stage
 from support.layer import under_layer
 from support.oracles import LEVEL
 from support.pictures import assert_close, load, noise, save
+from support.program import not_under_sanitizers
 
 WIDTH, HEIGHT = 301, 1003
 SIZE = ("--size", f"{WIDTH}x{HEIGHT}")
@@ -105,6 +106,7 @@ def test_a_video_and_a_benchmark_say_what_to_do(small):
     assert "only `cleave render` works in tiles" in small.error("bench", "field", *SIZE)
 
 
+@not_under_sanitizers("this takes many minutes")
 def test_field_at_the_largest_size_in_a_gigabyte(cleave, monkeypatch):
     """Bilinear heights, so that every pixel's colour is known without a second rendering."""
     side = 16384

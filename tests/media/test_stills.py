@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 from support.pictures import assert_close, load, noise, noise_bytes, save, to_bytes
+from support.program import not_under_sanitizers
 
 
 def as_rgba(picture):
@@ -149,6 +150,7 @@ def test_degenerate_grids_draw_sensibly(cleave, background, centre, said):
     assert picture[4, 4, 0] == (255 if centre > background else 0)
 
 
+@not_under_sanitizers("no program starts within this limit")
 def test_a_huge_file_is_refused_by_its_header(cleave):
     header = {"descr": "|u1", "fortran_order": False, "shape": (50_000, 50_000)}
     with open("huge.npy", "wb") as file:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from demos.rig import NAMES
 from support.layer import under_layer
-from support.program import BUILD, DEADLINE_S, ROOT
+from support.program import BUILD, DEADLINE_S, ROOT, not_under_sanitizers
 
 BRIEF = ["--rounds", "1", "--frames", "1"]
 REFERENCE = "kernels against the reference"
@@ -57,6 +57,7 @@ def fake_demos(ms, ratio):
     fake_cleave(answers)
 
 
+@not_under_sanitizers("this takes many minutes")
 def test_a_whole_report(cleave, display):
     fake_demos(10, 40)
     result = report(under_layer(cleave, "gpu").with_env(**display), *BRIEF)

@@ -6,11 +6,16 @@ import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import pytest
 from support.pictures import load
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLEAVE_BUILD", ROOT / "build")).resolve()
 DEADLINE_S = 180  # only a hang reaches it, even with no kernel cached
+
+
+def not_under_sanitizers(reason):
+    return pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason=f"under a sanitizer, {reason}")
 
 
 def plain_environment():
