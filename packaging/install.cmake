@@ -14,7 +14,10 @@ install(DIRECTORY assets/lessons DESTINATION ${CMAKE_INSTALL_DOCDIR}/assets)
 # What is compiled into the program brings its licence along, in its packager's words.
 foreach(package libimgui-dev libcli11-dev nlohmann-json3-dev libkainjow-mustache-dev libtomlplusplus-dev libfmt-dev
                 libstb-dev opencl-clhpp-headers python3-glad fonts-inter fonts-jetbrains-mono python-matplotlib-data)
-    file(REAL_PATH /usr/share/doc/${package}/copyright licence)
+    set(licence /usr/share/doc/${package}/copyright)
+    if(IS_SYMLINK ${licence})
+        file(REAL_PATH ${licence} licence)
+    endif()
     install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package} OPTIONAL)
 endforeach()
 

@@ -13,7 +13,7 @@ namespace {
 /// Each pixel is the greatest of those that it stands for, so that one wrong pixel still shows.
 Image thumbnail_of(const Image& differences) {
     constexpr Size most{96, 64};
-    if (differences.values.empty()) return differences;
+    if (differences.values.empty()) return {};
     const Size size = differences.size;
     const Size small = size.width <= most.width && size.height <= most.height ? size : fit_within(size, most);
     Image thumbnail{small, 1, 0, std::vector<float>(small.area())};

@@ -186,6 +186,14 @@ def test_testing_needs_no_peers_and_shows_skips(bare):
     assert not [name for name in bare.installed() if "halide" in name or "opencv" in name]
 
 
+@pytest.mark.parametrize("release", [["oclgrind"], []], ids=str)
+def test_oclgrind_is_asked_for_only_where_there_is_one(bare, release):
+    bare.set("available")
+    bare.set("online", "catch2", *release)
+    bare.dev("test")
+    assert [name for name in bare.installed() if name == "oclgrind"] == release
+
+
 def test_failed_tests_fail_the_command(bare):
     write_program(bare.folder / "bin/ctest", "echo 1 failed; exit 8")
     assert bare.dev("test", status=8).stdout == "1 failed\n"

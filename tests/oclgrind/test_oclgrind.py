@@ -13,6 +13,9 @@ from support.layer import under_layer
 from support.pictures import noise, save
 from support.program import ROOT
 
+DRIVER = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Oclgrind is not installed; Debian 13 lacks it")
+
 STAGES = sorted(path.stem for path in (ROOT / "kernels" / "stages").glob("*.cl"))
 SHAPES = pytest.mark.parametrize("shape", ["cpu-portable", "gpu"])
 INPUT_COUNTS = {"blend": 2, "plot": 2, "fill": 0, "currents": 0, "packets": 0}
@@ -33,7 +36,7 @@ LARGE_GRIDS = {"fluid", "nbody", "reaction", "waves"}
 def findings(cleave):
     """Renders, and returns what Oclgrind has to say."""
     program = under_layer(cleave, "whole-writes").with_env(
-        OCL_ICD_VENDORS="/usr/lib/oclgrind/liboclgrind-rt-icd.so",
+        OCL_ICD_VENDORS=str(DRIVER),
         OCLGRIND_BUILD_OPTIONS=f"-cl-opt-disable -w -include {Path(__file__).with_name('prelude.h')}",
         OCLGRIND_DATA_RACES="1",
         OCLGRIND_MAX_ERRORS="1",
