@@ -18,7 +18,10 @@ def by_ffmpeg(picture, filters):
     planes = np.ascontiguousarray(picture[..., [1, 2, 0]].transpose(2, 0, 1))
     raw = ["-f", "rawvideo", "-pix_fmt", "gbrpf32le"]
     size = f"{picture.shape[1]}x{picture.shape[0]}"
-    out = video.ffmpeg(*raw, "-s", size, "-i", "-", "-vf", filters, *raw, "-", input=planes.tobytes())
+    plain_c = ["-cpuflags", 0]  # FFmpeg 7.1's vector code for tetrahedra disagrees with its own C
+    out = video.ffmpeg(
+        *plain_c, *raw, "-s", size, "-i", "-", "-vf", filters, *raw, "-", input=planes.tobytes()
+    )
     return np.frombuffer(out, "<f4").reshape(planes.shape).transpose(1, 2, 0)[..., [2, 0, 1]]
 
 

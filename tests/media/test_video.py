@@ -91,7 +91,8 @@ def test_every_sound_track_is_kept(cleave, name, output, codecs):
 def test_sound_before_the_first_frame_is_kept(cleave):
     video.make("in.mp4", "-vf", "setpts=PTS+13", "-fps_mode", "passthrough", sound=1)
     cleave.run("render", "image", "-i", "in.mp4", "-o", "out.mp4")
-    assert_close(video.times("out.mp4"), (13 + np.arange(12)) / 25, 1e-3)
+    assert video.times("in.mp4")[0] == pytest.approx(13 / 25)
+    assert_close(video.times("out.mp4"), video.times("in.mp4"), 1e-3)
     assert video.sound("out.mp4") == video.sound("in.mp4")
 
 
@@ -151,7 +152,7 @@ def test_one_frame_with_sound_is_a_video(cleave):
 
 
 def test_wide_colours_and_unequal_rates_are_warnings(cleave):
-    video.make("a.mp4", "-color_primaries", "bt2020")
+    video.make("a.mp4", "-vf", "setparams=color_primaries=bt2020")
     video.make("b.mp4", rate=30)
     said = cleave.run("render", "blend", "-i", "a.mp4", "-i", "b.mp4", "-o", "out.png").stderr
     assert "a.mp4: warning: its wide colours" in said

@@ -20,10 +20,12 @@ def not_under_sanitizers(reason):
 
 def plain_environment():
     """PoCL alone, no layer, and no way to the developer's desktop or unsaved work."""
-    unwanted = {"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE", "OPENCL_LAYERS"}
+    unwanted = {"DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "OPENCL_LAYERS"}
     kept = {name: value for name, value in os.environ.items() if name not in unwanted}
     driver = os.environ.get("CLEAVE_TEST_DRIVER", "pocl.icd")
-    return kept | {"OCL_ICD_VENDORS": driver, "XDG_STATE_HOME": str(Path.cwd() / "state")}
+    # GLFW 3.4 tries Wayland first, whose library complains if this folder is not named.
+    folders = {"XDG_STATE_HOME": str(Path.cwd() / "state"), "XDG_RUNTIME_DIR": "/nonexistent"}
+    return kept | folders | {"OCL_ICD_VENDORS": driver}
 
 
 @dataclass(frozen=True)
