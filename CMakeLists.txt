@@ -6,6 +6,7 @@ option(CLEAVE_PEERS "Build the benchmark against Halide and OpenCV" OFF)
 option(CLEAVE_FUZZ "Build the fuzzers, with Clang and sanitizers" OFF)
 set(CLEAVE_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 option(CLEAVE_WERROR "Treat warnings as errors" OFF)
+option(CMAKE_UNITY_BUILD "Compile each layer as one unit: quicker from scratch, slower after a small edit" ${LINUX})
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -16,7 +17,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 0) # where there is a unity build, a layer is one unit
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(third_party/dependencies.cmake)

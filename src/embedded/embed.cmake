@@ -20,5 +20,5 @@ embed(fonts/mono ${MONO_FONT})
 
 file(CONFIGURE OUTPUT generated/embedded_files.inc CONTENT "${embedded_list}")
 target_include_directories(embedded PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-# A compiler cache cannot see what the assembler reads.
-set_target_properties(embedded PROPERTIES CXX_COMPILER_LAUNCHER "")
+# A compiler cache cannot see what the assembler reads, and a unity build would drop OBJECT_DEPENDS.
+set_target_properties(embedded PROPERTIES CXX_COMPILER_LAUNCHER "" UNITY_BUILD OFF)
