@@ -5,7 +5,7 @@
 
 #include "app/commands.hpp"
 #include "core/error.hpp"
-#include "engine/library.hpp"
+#include "engine/catalogue_files.hpp"
 #include "pipeline/toml_text.hpp"
 #include "platform/files.hpp"
 

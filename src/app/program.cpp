@@ -6,7 +6,7 @@
 #include "app/commands.hpp"
 #include "compute/opencl.hpp"
 #include "core/error.hpp"
-#include "engine/library.hpp"
+#include "engine/catalogue_files.hpp"
 #include "engine/trial.hpp"
 #include "platform/environment.hpp"
 

@@ -44,7 +44,7 @@ void Viewer::run() {
         governance_.govern(ensemble_, 1 / budget_.count(),
                            is_new_frame && (show == nullptr || !show->is_changing()));
         ensemble_.update();
-        workbench_.report();
+        workbench_.print_messages();
         // The next frame computes while this one is drawn, unless they would only fight for cores.
         if (!shares_cores() || options_.no_vsync) begin_frames();
 

@@ -31,7 +31,7 @@ Workbench::Workbench(const Options& options, const Catalogue& catalogue, Ensembl
 }
 
 void Workbench::refresh() {
-    if (const auto written = exporter_.take_finished()) announce(*written);
+    if (const auto written = exporter_.take_finished()) show_saved(*written);
     instruments_.refresh();
     const Timings& timings = player().timings();
     if (since_timings_.ms() > timings_refresh_ms || timings.frame_ms.values().size() < 4 ||
@@ -79,7 +79,7 @@ ui::State Workbench::state(double budget_ms) const {
         .can_redo = document.can_redo(),
         .graph = shown != nullptr ? &shown->graph : nullptr,
         .plan = shown != nullptr ? &shown->run.plan() : nullptr,
-        .contrast = shown != nullptr ? shown->view : std::nullopt,
+        .contrast = shown != nullptr ? shown->contrast : std::nullopt,
         .look = request.look.value(),
         .findings = session().findings(),
         .studies = instruments_.studies(),
@@ -117,7 +117,7 @@ std::optional<ui::Reel> Workbench::reel() const {
                     video->seconds()};
 }
 
-void Workbench::announce(const std::string& saved) {
+void Workbench::show_saved(const std::string& saved) {
     saved_ = saved;
     since_saved_ = {};
 }
@@ -203,7 +203,7 @@ void Workbench::perform(const ui::Action& action) {
                           [&](const ui::Measure& wanted) { instruments_.measure(wanted); },
                           [&](const ui::SaveFigures& wanted) {
                               instruments_.save(wanted);
-                              announce(wanted.path);
+                              show_saved(wanted.path);
                           },
                           [&](ui::ChooseDevice device) { ensemble_.switch_to(device.index); },
                           [&](ui::RaceWith race) { ensemble_.race(race.device); },
@@ -260,11 +260,11 @@ void Workbench::obey(ui::Signal signal) {
 void Workbench::save(const std::string& path) {
     session().with_document([&](Document& document) {
         document.save(path);
-        announce(path);
+        show_saved(path);
     });
 }
 
-void Workbench::report() {
+void Workbench::print_messages() {
     const std::string& error = session().error();
     if (!error.empty() && options_.frames && !session().prepared() && options_.playlist.empty())
         throw Error("{}", error);

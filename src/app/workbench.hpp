@@ -25,7 +25,7 @@ public:
     void perform(const ui::Actions& actions);
 
     /// Prints errors and warnings once each. Throws where a script would wait in vain for its frames.
-    void report();
+    void print_messages();
 
     /// Keeps what is unsaved, for the next start.
     void close();
@@ -50,7 +50,7 @@ private:
     void save(const std::string& path);
     void close_message();
     bool cancel_slow_frame();
-    void announce(const std::string& saved);
+    void show_saved(const std::string& saved);
     std::optional<ui::Reel> reel() const;
 
     const Options& options_;

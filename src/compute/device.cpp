@@ -90,11 +90,10 @@ std::vector<Device> list_devices() {
     if (devices.empty() && !fault.empty())
         throw Error("{}", with_notes("the OpenCL driver lists no device: " + fault, devices));
     if (devices.empty())
-        throw Error(
-            "{}",
-            with_notes(
-                "no OpenCL driver was found; install one for your GPU, or pocl-opencl-icd to run on the CPU",
-                devices));
+        throw Error("{}", with_notes("no OpenCL driver was found; install one for your GPU, or "
+                                     "pocl-opencl-icd to run on the CPU. If "
+                                     "that is installed, set POCL_CACHE_DIR to a folder that it can write to",
+                                     devices));
     return devices;
 }
 

@@ -51,7 +51,7 @@ Executor::~Executor() {
 DeviceImage Executor::allocate(BufferLayout layout, void* host_memory) const {
     const auto [width, height] = layout.size;
     if (layout.bytes() > device_.largest_allocation)
-        throw Error("a {}x{} picture needs {}; only `cleave render` works in tiles", width, height,
+        throw Error("a {}x{} picture needs {}; only `cleave render` and Export work in tiles", width, height,
                     device_.room().shortfall({&layout, 1}));
     const cl_mem_flags flags = CL_MEM_READ_WRITE | (host_memory != nullptr ? CL_MEM_USE_HOST_PTR : 0);
     if (layout.storage != Storage::Image) {

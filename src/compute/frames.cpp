@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/rounding.hpp"
+
 namespace cleave {
 namespace {
 
@@ -32,7 +34,7 @@ void set_yuv_matrix(cl::Kernel& kernel, cl_uint first, Packing packing) {
 void launch(const Executor& executor, const cl::Kernel& kernel, Size size, Packing packing,
             std::size_t yuv_rows) {
     const Extent share = packing.samples == Yuv420 ? Extent{16, yuv_rows} : Extent{1, 1};
-    executor.launch(kernel, {(size.width + share[0] - 1) / share[0], (size.height + share[1] - 1) / share[1]},
+    executor.launch(kernel, {parts_to_cover(size.width, share[0]), parts_to_cover(size.height, share[1])},
                     {std::min<std::size_t>(64, executor.device().max_group_size), 1});
 }
 

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "core/rounding.hpp"
+
 namespace cleave {
 namespace {
 
@@ -54,7 +56,7 @@ void Pacer::slice(std::size_t index, const Launch& launch, const Enqueue& enqueu
     const std::size_t axis =
         launch.slicing == Launch::Slicing::ByOffset && groups[0] > 16 * groups[1] ? 0 : 1;
     const std::size_t rows = groups.at(axis), across = groups.at(1 - axis),
-                      least = (groups_to_fill(executor_.device()) + across - 1) / across;
+                      least = parts_to_cover(groups_to_fill(executor_.device()), across);
     record.cost.slices = 0;
     double share = record.cost.launch_ms ? 1 : 0;  // one that has never been timed begins with the least
     for (std::size_t done = 0; done < rows;) {

@@ -18,6 +18,11 @@ Instant lone_instant(const Moment& moment) {
     return {.time = moment.time, .frame = moment.frame, .step = moment.frame, .pointer = moment.pointer};
 }
 
+Error failure_in(const Launch& launch, const cl::Error& error) {
+    return Error("{}kernel {}: {}", launch.origin.empty() ? "" : launch.origin + ": ", launch.kernel,
+                 describe(error));
+}
+
 }  // namespace
 
 Run::Run(Executor& executor, Plan plan, std::vector<DeviceImage> buffers,
@@ -149,7 +154,7 @@ void Run::run_launch(std::size_t index, const Instant& instant) {
     });
 }
 
-void Run::run_in_tiles(std::size_t index, const Instant& instant) {
+void Run::run_in_tiles(std::size_t index, const Instant& instant) try {
     Tiler tiler(executor_, plan_, plan_.launches[index], [&](std::size_t wanted) -> const DeviceImage& {
         return buffer(wanted, index, instant.turn);
     });
@@ -164,6 +169,8 @@ void Run::run_in_tiles(std::size_t index, const Instant& instant) {
         });
         pacer_.finish();
     });
+} catch (const cl::Error& error) {
+    throw failure_in(plan_.launches[index], error);
 }
 
 cl::Event Run::launch(std::size_t index, const Moment& moment) {
@@ -200,8 +207,7 @@ cl::Event Run::enqueue_piece(std::size_t index, const Instant& instant, const Pa
             index, launch.slicing == Launch::Slicing::ByOffset ? range_of(piece.offset) : cl::NullRange,
             piece.items);
     } catch (const cl::Error& error) {
-        throw Error("{}kernel {}: {}", launch.origin.empty() ? "" : launch.origin + ": ", launch.kernel,
-                    describe(error));
+        throw failure_in(launch, error);
     }
 }
 

@@ -7,15 +7,9 @@
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
+#include "core/rounding.hpp"
 
 namespace cleave {
-namespace {
-
-int rounded_up(int count, int step) {
-    return (count + step - 1) / step * step;
-}
-
-}  // namespace
 
 Tiler::Tiler(const Executor& executor, const Plan& plan, const Launch& launch, const Pictures& pictures)
     : executor_(executor),
@@ -33,22 +27,24 @@ Tiler::Tiler(const Executor& executor, const Plan& plan, const Launch& launch, c
 
 void Tiler::run(const RunItems& run_items) {
     const int least = rows_per_item_ * static_cast<int>(launch_.group_size.value()[1]);
-    int rows = rounded_up(height_, least);
+    int rows = up_to_multiple(height_, least);
     for (int top = 0; top < height_;) {
         if (run_tile({top, std::min(top + rows, height_)}, rows == least, run_items))
             top += rows;
         else if (rows > least)
-            rows = rounded_up(rows / 2, least);
+            rows = up_to_multiple(rows / 2, least);
         else
-            throw Error("'{}' cannot be made in tiles: for only {} rows it needs {}; try a smaller --size",
-                        fmt::join(launch_.stages, "+"), rows, executor_.device().room().shortfall(layouts()));
+            throw Error(
+                "'{}' cannot be made in tiles: for only {} of its rows it needs {}; try a smaller input",
+                fmt::join(launch_.stages, "+"), std::min(rows, height_ - top),
+                executor_.device().room().shortfall(layouts()));
     }
 }
 
 /// False if the tile is too large.
 bool Tiler::run_tile(Rows tile, bool is_least, const RunItems& run_items) {
-    const int items = rounded_up(rounded_up(tile.count(), rows_per_item_) / rows_per_item_,
-                                 static_cast<int>(launch_.group_size.value()[1]));
+    const int items = up_to_multiple(parts_to_cover(tile.count(), rows_per_item_),
+                                     static_cast<int>(launch_.group_size.value()[1]));
     guess_rows(tile);
     // Only the rows that are really read can rule a tile out.
     if (is_least && !executor_.device().room().holds(layouts()))

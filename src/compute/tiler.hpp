@@ -8,7 +8,7 @@ namespace cleave {
 
 /// Runs one launch over pictures that the device cannot hold, a band of whole rows at a time.
 /// Overlaps are not declared but found: the kernel reports the rows that it tried to read, and a tile that
-/// lacked any is run again with them. So any pixel stage gives the same pixels as it does whole.
+/// lacked any is run again with them. So a pixel stage gives the same pixels as it does whole.
 class Tiler {
 public:
     using Pictures = std::function<const DeviceImage&(std::size_t buffer)>;

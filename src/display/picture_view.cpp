@@ -5,8 +5,8 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "core/camera.hpp"
 #include "core/error.hpp"
+#include "core/viewport.hpp"
 #include "embedded/embedded.hpp"
 
 namespace cleave {

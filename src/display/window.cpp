@@ -9,8 +9,8 @@
 #include <span>
 #include <utility>
 
-#include "core/camera.hpp"
 #include "core/error.hpp"
+#include "core/viewport.hpp"
 
 namespace cleave {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/cue.hpp"
 
 #include "core/error.hpp"
-#include "engine/library.hpp"
+#include "engine/catalogue_files.hpp"
 #include "engine/request.hpp"
 
 namespace cleave {

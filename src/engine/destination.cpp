@@ -49,7 +49,7 @@ bool is_mostly_clamped(const Image& image) {
 
 /// Runs a frame, and warns if the file cannot hold most of the first.
 Image render_checking_range(const Delivery& delivery, Moment moment, Names& warnings) {
-    Image image = delivery.prepared.run.render(moment);
+    Image image = delivery.prepared.run.render(moment, delivery.request.stop);
     const OutputFormat format = format_of(delivery.order);
     const bool clamps = format != OutputFormat::Npy && format != OutputFormat::Hdr &&
                         (format != OutputFormat::Tiff || depth_of(delivery) != 32);

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "core/error.hpp"
-#include "engine/library.hpp"
+#include "engine/catalogue_files.hpp"
 #include "pipeline/chain_text.hpp"
 #include "platform/files.hpp"
 

@@ -15,9 +15,9 @@ struct Prepared {
     Run run;
     Graph graph;  ///< up to the stage wanted, with automatic limits as numbers
     std::string variant;
-    Names warnings;             ///< about users' code
-    std::optional<Range> view;  ///< the values that show as black and white, if the look stretches them
-    std::uint64_t serial = 0;   ///< the request's
+    Names warnings;                 ///< about users' code
+    std::optional<Range> contrast;  ///< the values that show as black and white, if the look stretches them
+    std::uint64_t serial = 0;       ///< the request's
     struct Inlet {
         std::shared_ptr<const Footage> footage;
         std::unique_ptr<FrameFeed> feed;

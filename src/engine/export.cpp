@@ -7,15 +7,16 @@ Export::Export(const Catalogue& catalogue, const Device& device, Request request
     request.sink = Sink::Native;
     request.may_tile = true;
     request.look.reset();
+    request.stop = stop_.get_token();
     result_ = std::async(std::launch::async, [this, &catalogue, device, with_trial,
                                               request = std::move(request), order = std::move(order)] {
         require_writable(order);
         Executor executor(device);
-        const auto prepared =
-            Engine(catalogue, executor, with_trial ? std::make_shared<Trial>(device) : nullptr)
-                .prepare(request);
+        const auto trial = with_trial ? std::make_shared<Trial>(device) : nullptr;
+        if (trial) trial->give_up_when([this] { return stop_.stop_requested(); });
+        const auto prepared = Engine(catalogue, executor, trial).prepare(request);
         return render_frames(catalogue, executor, request, *prepared, order, [this](int done, int total) {
-            if (is_cancelled_) throw Error("cancelled");
+            if (stop_.stop_requested()) throw Cancelled{};
             progress_ = static_cast<double>(done) / total;
         });
     });

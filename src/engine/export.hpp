@@ -15,7 +15,7 @@ public:
     /// A camera can be open only once, so end its Playback before this.
     Export(const Catalogue& catalogue, const Device& device, Request request, Order order,
            bool with_trial = false);
-    ~Export() { is_cancelled_ = true; }
+    ~Export() { stop_.request_stop(); }
 
     /// From 0 to 1.
     double progress() const { return progress_; }
@@ -26,7 +26,7 @@ public:
 
 private:
     std::atomic<double> progress_ = 0;
-    std::atomic<bool> is_cancelled_ = false;
+    std::stop_source stop_;
     std::shared_future<Rendered> result_;  // last, as its end waits for the thread
 };
 

@@ -1,6 +1,6 @@
 #include "engine/inspector.hpp"
 
-#include "core/camera.hpp"
+#include "core/viewport.hpp"
 
 namespace cleave {
 namespace {

@@ -18,6 +18,7 @@ constexpr std::size_t most_recovery_bytes = std::size_t{16} << 20;
 /// Null unless it is whole, and of a format that this release knows.
 Json read_record(const fs::path& file) {
     try {
+        if (!fs::is_regular_file(file)) return {};
         const Json record = Json::parse(read_file(file, most_recovery_bytes));
         record.at("inputs").get<Names>();
         for (const Json& chain : record.at("chains"))

@@ -26,7 +26,7 @@ struct Request {
     std::shared_ptr<Simulation> simulation;
     std::shared_ptr<const SavedSimulation> saved;
 
-    std::stop_token stop;  ///< makes the measuring of a range throw Cancelled
+    std::stop_token stop;  ///< makes the measuring of a range, or the rendering of a still, throw Cancelled
 
     bool has_footage() const;
 

@@ -119,6 +119,7 @@ void Session::take_over(const Session& other) {
     open_ = std::list(other.open_);
     request_.look = other.request_.look;
     request_.sizing = other.request_.sizing;
+    announcement_ = other.announcement_;
     error_.clear();
     follow_document();
 }

@@ -80,7 +80,10 @@ public:
 
     /// A warning about the session itself, which stays until it is dismissed.
     void announce(const std::string& text) { announcement_ = text; }
-    void dismiss_warnings() { dismissed_ = all_warnings(); }
+    void dismiss_warnings() {
+        announcement_.clear();
+        dismissed_ = all_warnings();
+    }
 
     const Document& document() const { return open_.back().document; }
     std::vector<const Document*> documents() const;  ///< the current one last

@@ -85,7 +85,7 @@ Tunings::Tunings(const Device& device) : device_(device) {
     std::error_code failure;
     for (fs::directory_iterator entry(folder(), failure), end; entry != end; entry.increment(failure)) {
         try {
-            if (entry->path().extension() != ".json") continue;
+            if (entry->path().extension() != ".json" || !entry->is_regular_file()) continue;
             const OrderedJson record = OrderedJson::parse(read_file(entry->path(), most_tuning_bytes));
             if (record.at("format") != tuning_format || record.at("device") != device.name ||
                 record.at("driver") != device.driver)

@@ -14,10 +14,6 @@ namespace cleave {
 /// alpha has one channel, and colour four. Of a TIFF's pages it reads the first, or the one asked for.
 Reading read_still(const std::filesystem::path& path, const ReadOptions& options = {});
 
-inline Image read_image(const std::filesystem::path& path) {
-    return read_still(path).image;
-}
-
 /// Replaces the file in one step, in the format that its extension names, in any letter case.
 ///
 /// `.png` and `.tif` are clamped and rounded to `depth` bits (8 or 16; 0 stands for 8), and NaN is

@@ -6,9 +6,11 @@
 #include <set>
 #include <sstream>
 
+#include "core/rounding.hpp"
 #include "pipeline/instance.hpp"
 #include "pipeline/lanes.hpp"
 #include "pipeline/launches.hpp"
+#include "pipeline/loops.hpp"
 #include "pipeline/tokens.hpp"
 
 namespace cleave {
@@ -91,7 +93,7 @@ public:
             launch_.grouping = {
                 .tile = Size{size.width, rows_per_cpu_band},
                 .fixed_because = "in a CPU's shape, one work-item takes a whole band of rows"};
-            launch_.cover({1, (pixels[1] + rows_per_cpu_band - 1) / rows_per_cpu_band}, {1, 1});
+            launch_.cover({1, parts_to_cover(pixels[1], rows_per_cpu_band)}, {1, 1});
         } else {
             launch_.grouping.is_per_pixel = true;
             launch_.cover(pixels, pixel_group(site_.options));
@@ -208,6 +210,10 @@ private:
             names_of(pass.bindings, [&](Pass::Binding binding) { return supply(index, binding, structs); });
         const bool one_channel = !node.inputs.empty() && graph_[node.inputs[0]].format == Format::Float;
         const Format pixel = one_channel ? Format::Float : Format::Float4;
+        // In tiles a user's code has no trial at the real size, so its `reach` is not taken on trust.
+        const bool is_untried = site_.options.in_tiles && !node.stage->is_built_in();
+        if (is_untried && !launch_.open_loop && !inputs.empty())
+            launch_.open_loop = first_open_loop(pass.source);
         values.insert({{"inputs", inputs},
                        {"readers", readers},
                        {"structs", structs},
@@ -215,7 +221,7 @@ private:
                        {"entry", pass.name + suffix},
                        {"call", fmt::format("{}", fmt::join(call, ", "))},
                        {"returns", held_as(pass.returns.value_or(pixel))},
-                       {"bounded", pass.reach.has_value()}});
+                       {"bounded", pass.reach && !is_untried}});
         stages_.emplace_back(values);
         if (site_.slots.contains(index)) {
             add_buffer(index);

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "core/error.hpp"
+#include "core/rounding.hpp"
 #include "pipeline/live.hpp"
 
 namespace cleave {
@@ -36,7 +37,7 @@ std::optional<argument::Live> live_argument(const Parameter& parameter, const Va
 int tile_side(const TunedKernel& tuned, std::size_t axis, Variables variables) {
     double& side = variables[axis == 0 ? "width" : "height"];
     const int whole = static_cast<int>(side), groups = std::max(1, tuned.groups.at(axis).evaluate(variables));
-    if (tuned.device_class == DeviceClass::Cpu) return (whole + groups - 1) / groups;
+    if (tuned.device_class == DeviceClass::Cpu) return parts_to_cover(whole, groups);
     side = max_side;
     return std::min(whole, static_cast<int>(std::lround(side / tuned.groups.at(axis).amount(variables))));
 }

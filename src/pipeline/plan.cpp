@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "core/rounding.hpp"
 
 namespace cleave {
 namespace {
@@ -31,8 +32,7 @@ void Launch::cover(Extent wanted, Extent group) {
     group_size = group;
     grouping.wanted = wanted;
     if (grouping.is_per_pixel) grouping.tile = Size{static_cast<int>(group[0]), static_cast<int>(group[1])};
-    for (const std::size_t axis : {0, 1})
-        items.at(axis) = (wanted.at(axis) + group.at(axis) - 1) / group.at(axis) * group.at(axis);
+    for (const std::size_t axis : {0, 1}) items.at(axis) = up_to_multiple(wanted.at(axis), group.at(axis));
 }
 
 CommandKind Launch::command_kind() const {

@@ -131,6 +131,7 @@ struct Launch {
     std::vector<std::size_t> written;  ///< the buffers of its stages' results
     bool is_in_place = false;
     bool in_tiles = false;  ///< its kernel can work on buffers that hold only some of their rows
+    std::optional<std::string> open_loop;  ///< in tiles: where a user's loop may wait on what it reads
     Grouping grouping;
 
     CommandKind command_kind() const;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "core/rounding.hpp"
 #include "pipeline/launches.hpp"
 
 namespace cleave {
@@ -36,8 +37,19 @@ std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_mo
     for (const Launch& launch : plan.launches)
         if (!launch.in_tiles && !launch.stages.empty())
             claim(launch, fmt::format("'{}' is no pixel stage", fmt::join(launch.stages, "+")));
-    for (const Launch& launch : plan.launches)
-        if (!launch.in_tiles) claim(launch, "a picture is converted for a plain kernel or a state");
+    for (const Launch& launch : plan.launches) {
+        for (const Argument& argument : launch.arguments)
+            if (const auto* read = std::get_if<argument::RowsRead>(&argument); read && launch.open_loop)
+                reasons.emplace(read->buffer,
+                                fmt::format("the loop at {} might not end without all of its input; a `for` "
+                                            "that counts to a bound would",
+                                            *launch.open_loop));
+        if (launch.in_tiles || !launch.stages.empty()) continue;
+        // It converts a picture for something, or from something, that has its reason already.
+        const auto buffers = buffers_of(launch);
+        const auto cause = std::ranges::find_if(buffers, [&](std::size_t b) { return reasons.contains(b); });
+        claim(launch, cause != buffers.end() ? reasons.at(*cause) : "a picture has to be converted whole");
+    }
     for (std::size_t i = 0; i < plan.buffers.size() && inputs_move; ++i)
         if (plan.buffers[i].input) reasons.emplace(i, "video is unpacked on the device");
 
@@ -56,11 +68,11 @@ bool Room::holds(std::span<const BufferLayout> layouts) const {
 }
 
 std::string Room::shortfall(std::span<const BufferLayout> layouts) const {
-    const auto rounded_up = [](std::uint64_t bytes) { return ((bytes - 1) >> 20) + 1; };
+    const auto in_mib = [](std::uint64_t bytes) { return parts_to_cover(bytes, 1U << 20); };
     if (most_bytes(layouts) > largest_allocation)
-        return fmt::format("{} MiB in one piece, and {} allows {} MiB", rounded_up(most_bytes(layouts)),
-                           device, largest_allocation >> 20);
-    return fmt::format("{} MiB in all, and {} has {} MiB", rounded_up(total_bytes(layouts)), device,
+        return fmt::format("{} MiB in one piece, and {} allows {} MiB", in_mib(most_bytes(layouts)), device,
+                           largest_allocation >> 20);
+    return fmt::format("{} MiB in all, and {} has {} MiB", in_mib(total_bytes(layouts)), device,
                        memory >> 20);
 }
 
@@ -83,9 +95,10 @@ Plan make_tiled_plan(const Graph& graph, PlanOptions options, const Catalogue& c
 
     const auto largest = std::ranges::max_element(
         reasons, {}, [&](const auto& reason) { return plan.buffers[reason.first].layout.bytes(); });
-    throw Error("at {}x{} this chain needs {}. It cannot be made in tiles, as {}; try a smaller --size",
-                plan.size.width, plan.size.height, room.shortfall(resident_layouts(plan)),
-                largest != reasons.end() ? largest->second : "it has too many pictures");
+    throw Error(
+        "at {}x{} this chain needs {}. It cannot be made in tiles, as {}. Try a smaller input or --size",
+        plan.size.width, plan.size.height, room.shortfall(resident_layouts(plan)),
+        largest != reasons.end() ? largest->second : "it has too many pictures");
 }
 
 }  // namespace cleave

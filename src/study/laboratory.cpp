@@ -66,6 +66,10 @@ std::optional<Laboratory::Result> Laboratory::take() {
 
 Laboratory::Result Laboratory::carry_out(const Experiment& experiment) {
     const auto& [instrument, request, moment, stage, pixel] = experiment;
+    if (engine_ && executor_->is_lost()) {
+        tracer_.reset();
+        engine_.reset();
+    }
     Engine& engine = engine_ ? *engine_ : engine_.emplace(catalogue_, executor_.emplace(device_), trial_);
     const decltype(traced_) wanted{request.serial, moment.frame};
     if (instrument != Instrument::Footprint || std::exchange(traced_, wanted) != wanted) tracer_.reset();

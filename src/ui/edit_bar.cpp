@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/rounding.hpp"
 #include "ui/panels.hpp"
 #include "ui/shortcuts.hpp"
 #include "ui/widgets.hpp"
@@ -40,7 +41,7 @@ void stage_menu(const State& state, const Layout& layout, Actions& actions) {
     if (!layout.own_kernels.empty()) ImGui::Separator();
 
     const Names& names = state.catalogue.stage_names();
-    const std::size_t columns = (names.size() + rows - 1) / rows;
+    const std::size_t columns = parts_to_cover(names.size(), rows);
     if (ImGui::BeginTable("built in", static_cast<int>(columns), ImGuiTableFlags_SizingFixedSame)) {
         for (std::size_t cell = 0; cell < columns * std::min(rows, names.size()); ++cell) {
             ImGui::TableNextColumn();

@@ -107,7 +107,7 @@ void footprint_tab(const State& state, const Drawer& drawer) {
 void draw_footprints(const State& state, const Layout& layout) {
     if (!layout.drawer.pixel) return;
     for (const Footprint& footprint : state.studies.footprints) {
-        const Projection at{layout.camera.place(), footprint.picture};
+        const Projection at{layout.viewport.place(), footprint.picture};
         const Rect bounds = footprint.bounds;
         const ImVec2 low = at(bounds.x, bounds.y),
                      high = at(bounds.x + bounds.size.width, bounds.y + bounds.size.height);

@@ -194,13 +194,13 @@ void draw_groups(const State& state, const Layout& layout, std::optional<Rect> p
     const auto kernels = kernels_in(*state.plan);
     if (kernels.empty()) return;
     const Launch& launch = *kernels[chosen_of(kernels, layout.drawer)];
-    const Camera& camera = layout.camera;
-    if (const HeatMap* heat = heat_of(state, launch)) return draw_heat(state, *heat, camera.place());
+    const Viewport& viewport = layout.viewport;
+    if (const HeatMap* heat = heat_of(state, launch)) return draw_heat(state, *heat, viewport.place());
     if (!launch.grouping.tile) return;
     const Size tile = *launch.grouping.tile, picture = launch.grouping.picture, shown = state.plan->size;
-    const Projection at{camera.place(), picture};
-    const ImVec2 corner = in_units(camera.area().x, camera.area().y);
-    std::string words = draw_grid(at, tile, camera.area()) ? "" : "Zoom in to see the whole grid";
+    const Projection at{viewport.place(), picture};
+    const ImVec2 corner = in_units(viewport.area().x, viewport.area().y);
+    std::string words = draw_grid(at, tile, viewport.area()) ? "" : "Zoom in to see the whole grid";
     if (pointed_at) {
         const auto x = static_cast<int>((pointed_at->x + 0.5) * picture.width / shown.width) / tile.width,
                    y = static_cast<int>((pointed_at->y + 0.5) * picture.height / shown.height) / tile.height;

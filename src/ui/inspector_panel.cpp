@@ -23,18 +23,18 @@ float half_width() {
     return std::floor((ImGui::GetContentRegionAvail().x - px(4)) / 2);
 }
 
-void zoom_section(Camera& camera) {
+void zoom_section(Viewport& viewport) {
     bold("Zoom");
     tooltip("The wheel zooms, and a drag pans");
     {
         const UseFace mono(Face::Mono);
-        text_at_right(fmt::format("{:.0f}%", 100 * camera.zoom()), 0);
+        text_at_right(fmt::format("{:.0f}%", 100 * viewport.zoom()), 0);
     }
     const float width = half_width();
-    if (chip("Fit", camera.fits(), width)) camera.fit();
+    if (chip("Fit", viewport.fits(), width)) viewport.fit();
     tooltip(hint(Command::Fit));
     ImGui::SameLine(0, px(4));
-    if (chip("1:1", !camera.fits() && camera.zoom() == 1, width)) camera.actual_size();
+    if (chip("1:1", !viewport.fits() && viewport.zoom() == 1, width)) viewport.actual_size();
     tooltip(hint(Command::ActualSize));
 }
 
@@ -153,7 +153,7 @@ void marks_section(const State& state, Layout& layout, Look& look) {
 }  // namespace
 
 void inspector_panel(const State& state, Layout& layout, Look& look, Actions& actions) {
-    zoom_section(layout.camera);
+    zoom_section(layout.viewport);
     contrast_section(state, look);
     histogram_section(state.findings.histogram);
     comparison_section(state, look, actions);

@@ -234,8 +234,8 @@ std::uint32_t Interface::panel_colour() {
 }
 
 Rect Interface::place(Size picture, Rect area, bool fills) {
-    layout_.camera.aim_at(picture, area, fills);
-    return layout_.camera.place();
+    layout_.viewport.aim_at(picture, area, fills);
+    return layout_.viewport.place();
 }
 
 }  // namespace cleave::ui

@@ -65,32 +65,32 @@ void wipe_handle(const State& state, Look& look, Rect place, Rect seen) {
 void steer(Layout& layout, ImVec2 pointer, bool hovered, bool is_played_with) {
     const ImGuiIO& io = ImGui::GetIO();
     const bool pans = !is_played_with || ImGui::IsMouseDown(ImGuiMouseButton_Middle);
-    if (pans && ImGui::IsItemActive() && !ImGui::IsItemActivated() && !layout.camera.fits())
-        layout.camera.pan(io.MouseDelta.x * density(), io.MouseDelta.y * density());
+    if (pans && ImGui::IsItemActive() && !ImGui::IsItemActivated() && !layout.viewport.fits())
+        layout.viewport.pan(io.MouseDelta.x * density(), io.MouseDelta.y * density());
     if (!hovered) return;
     layout.wheel += io.MouseWheel;
     const auto steps = static_cast<int>(layout.wheel);
     layout.wheel -= static_cast<float>(steps);
-    if (steps != 0) layout.camera.zoom_by(steps, pointer.x, pointer.y);
+    if (steps != 0) layout.viewport.zoom_by(steps, pointer.x, pointer.y);
 }
 
 }  // namespace
 
 Pointing picture_panel(const State& state, Layout& layout, Look& look, Rect area) {
     if (state.plan == nullptr) return {};
-    Camera& camera = layout.camera;
-    camera.aim_at(state.plan->size, area, state.fills);
+    Viewport& viewport = layout.viewport;
+    viewport.aim_at(state.plan->size, area, state.fills);
     const bool hovered = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem);
     const ImVec2 pointer{ImGui::GetMousePos().x * density(), ImGui::GetMousePos().y * density()};
 
     Pointing pointing;
-    if (camera.zoom() / density() >= px(lettered_pixel)) {
-        pointing.wanted = camera.pixels_in(area);
+    if (viewport.zoom() / density() >= px(lettered_pixel)) {
+        pointing.wanted = viewport.pixels_in(area);
         if (look.comparison == Look::Comparison::None)
-            draw_values(state.findings, camera.place(), state.plan->size, ImGui::GetWindowDrawList());
+            draw_values(state.findings, viewport.place(), state.plan->size, ImGui::GetWindowDrawList());
     }
-    const auto seen = overlap(camera.place(), area);
-    if (look.comparison == Look::Comparison::Wipe && seen) wipe_handle(state, look, camera.place(), *seen);
+    const auto seen = overlap(viewport.place(), area);
+    if (look.comparison == Look::Comparison::Wipe && seen) wipe_handle(state, look, viewport.place(), *seen);
     if (look.comparison == Look::Comparison::Difference && seen)
         tag(fmt::format("{} × |{} – {}|", look.gain, state.stage,
                         look.against.empty() ? "snapshot" : look.against),
@@ -108,10 +108,10 @@ Pointing picture_panel(const State& state, Layout& layout, Look& look, Rect area
                                    : ImGui::IsMouseDown(ImGuiMouseButton_Left)  ? 1
                                    : ImGui::IsMouseDown(ImGuiMouseButton_Right) ? 2
                                                                                 : 0},
-                                  camera.place());
+                                  viewport.place());
     steer(layout, pointer, hovered, is_played_with);
     const auto pixel =
-        hovered ? camera.pixels_in({static_cast<int>(pointer.x), static_cast<int>(pointer.y), {1, 1}})
+        hovered ? viewport.pixels_in({static_cast<int>(pointer.x), static_cast<int>(pointer.y), {1, 1}})
                 : std::nullopt;
     if (layout.panels_shown && layout.drawer.shown) {
         ImGui::PushClipRect(in_units(area.x, area.y),

@@ -7,6 +7,7 @@
 #include <array>
 #include <utility>
 
+#include "core/rounding.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
@@ -77,9 +78,9 @@ void close(Layout& layout, Actions& actions) {
     actions.emplace_back(Signal::CloseMessage);
 }
 
-void zoom(Camera& camera, int steps) {
-    const Rect area = camera.area();
-    camera.zoom_by(steps, area.x + area.size.width / 2.0, area.y + area.size.height / 2.0);
+void zoom(Viewport& viewport, int steps) {
+    const Rect area = viewport.area();
+    viewport.zoom_by(steps, area.x + area.size.width / 2.0, area.y + area.size.height / 2.0);
 }
 
 const std::string& after(const Names& names, const std::string& name) {
@@ -169,10 +170,10 @@ void handle_key(const std::string& key, const State& state, Layout& layout, Look
         case Command::SaveAs: save_chain(state, layout, actions, command == Command::SaveAs); break;
         case Command::Export: begin_export(state, layout); break;
         case Command::Reload: actions.emplace_back(Signal::Reload); break;
-        case Command::ZoomIn: zoom(layout.camera, 1); break;
-        case Command::ZoomOut: zoom(layout.camera, -1); break;
-        case Command::Fit: layout.camera.fit(); break;
-        case Command::ActualSize: layout.camera.actual_size(); break;
+        case Command::ZoomIn: zoom(layout.viewport, 1); break;
+        case Command::ZoomOut: zoom(layout.viewport, -1); break;
+        case Command::Fit: layout.viewport.fit(); break;
+        case Command::ActualSize: layout.viewport.actual_size(); break;
         case Command::Inspect: toggle(layout.inspector_shown, true); break;
         case Command::Wipe: toggle(look.comparison, Look::Comparison::Wipe); break;
         case Command::Difference: toggle(look.comparison, Look::Comparison::Difference); break;
@@ -201,7 +202,7 @@ std::string hint(Command command) {
 }
 
 void help_panel(int columns) {
-    const std::size_t rows = (shortcuts.size() + columns - 1) / columns;
+    const std::size_t rows = parts_to_cover(shortcuts.size(), columns);
     const ImVec2 corner = ImGui::GetCursorPos();
     const float width = ImGui::GetContentRegionAvail().x / static_cast<float>(columns);
     for (std::size_t i = 0; i < shortcuts.size(); ++i) {

@@ -4,9 +4,9 @@
 #include <set>
 #include <variant>
 
-#include "core/camera.hpp"
 #include "core/moment.hpp"
 #include "core/timings.hpp"
+#include "core/viewport.hpp"
 #include "pipeline/edits.hpp"
 #include "pipeline/inspection.hpp"
 #include "pipeline/view.hpp"
@@ -181,7 +181,7 @@ struct Layout {
     Drawer drawer;
     std::map<std::string, std::string> predictions;  ///< a variant for each lesson
     Names lesson_labels;                             ///< made when their list is first opened
-    Camera camera;
+    Viewport viewport;
     float wheel = 0;  ///< turned too little yet for a step of zoom
     std::size_t source_launch = 0;
     std::size_t step_count = 0;            ///< last frame, to scroll to one that is added

@@ -29,10 +29,10 @@ void pixel_values(const Findings& findings, Rect pixel) {
     }
 }
 
-std::string picture_text(const State& state, const Camera& camera) {
+std::string picture_text(const State& state, const Viewport& viewport) {
     if (!state.activity.empty() || state.plan == nullptr) return state.activity;
     std::string words = fmt::format("{} × {}", state.plan->size.width, state.plan->size.height);
-    if (!camera.fits()) words += fmt::format(" at {:.0f}%", 100 * camera.zoom());
+    if (!viewport.fits()) words += fmt::format(" at {:.0f}%", 100 * viewport.zoom());
     if (!state.contrast) return words;
     const auto [low, high] = *state.contrast;
     return fmt::format("{} to {}  ·  {}", number_text(low, high - low), number_text(high, high - low), words);
@@ -42,7 +42,7 @@ std::string picture_text(const State& state, const Camera& camera) {
 
 void status_line(const State& state, const Layout& layout, std::optional<Rect> pixel, Actions& actions) {
     const std::string picture =
-        shortened(picture_text(state, layout.camera), ImGui::GetContentRegionAvail().x / 2);
+        shortened(picture_text(state, layout.viewport), ImGui::GetContentRegionAvail().x / 2);
     const float room = ImGui::GetContentRegionAvail().x - text_width(picture) - px(16);
     if (pixel) {
         pixel_values(state.findings, *pixel);

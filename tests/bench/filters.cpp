@@ -7,8 +7,8 @@
 
 #include "bench/turns.hpp"
 #include "core/error.hpp"
+#include "engine/catalogue_files.hpp"
 #include "engine/engine.hpp"
-#include "engine/library.hpp"
 #include "support/reference.hpp"
 
 namespace cleave::bench {

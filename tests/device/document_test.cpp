@@ -1,6 +1,6 @@
 #include "engine/document.hpp"
 
-#include "engine/library.hpp"
+#include "engine/catalogue_files.hpp"
 #include "platform/files.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"

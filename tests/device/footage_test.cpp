@@ -2,6 +2,7 @@
 #include "device/rig.hpp"
 #include "engine/export.hpp"
 #include "media/media.hpp"
+#include "support/image_in.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace cleave {
@@ -39,7 +40,7 @@ TEST_CASE("an export writes every frame at the size asked for") {
     CHECK(frames.result().files.size() == 3);
     CHECK(frames.is_done());
     CHECK(frames.progress() == 1);
-    CHECK(read_image(folder / "out2.png").size == Size{8, 4});
+    CHECK(image_in(folder / "out2.png").size == Size{8, 4});
 
     const Export refused(rig.catalogue, rig.executor.device(), request,
                          {NumberedName(folder / "no/out.png")});
@@ -55,6 +56,18 @@ TEST_CASE("a cancelled export leaves nothing") {
                              {.output = NumberedName(folder / "clip.mp4"), .frames = 100'000'000});
         while (endless.progress() == 0 && !endless.is_done()) std::this_thread::yield();
         CHECK(folder.names().size() == 1);
+    }
+    CHECK(folder.names().empty());
+}
+
+TEST_CASE("a still that would take hours is cancelled within its one frame") {
+    Rig rig;
+    const ScratchFolder folder;
+    Request request{rig.catalogue.open(CLEAVE_FIXTURES "/hours.cl")};
+    request.sizing.exact = Size{16, 16384};
+    {
+        const Export still(rig.catalogue, rig.executor.device(), request,
+                           {NumberedName(folder / "slow.png")});
     }
     CHECK(folder.names().empty());
 }

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
+#include "engine/catalogue_files.hpp"
 #include "engine/engine.hpp"
-#include "engine/library.hpp"
 #include "support/catch.hpp"
 #include "support/reference.hpp"
 

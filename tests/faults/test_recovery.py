@@ -1,6 +1,9 @@
 """The window goes on when its device is lost, or its sharing fails."""
 
+from pathlib import Path
+
 import pytest
+from support import layout
 from support.desktop import tool
 from support.layer import failing, summary
 from support.live import expect_count, gauged_counter
@@ -15,6 +18,37 @@ def test_a_lost_device_is_opened_again(cleave, display, interop, call):
     assert "was lost, and has been opened again" in result.stderr
     assert '"frames": 20' in result.stdout
     assert ('"interop": "copy"' in result.stdout) == (interop == "copy")
+
+
+@pytest.mark.parametrize(("losses", "status"), [(3, 0), (4, 1)])
+def test_a_fourth_loss_stays_an_error(cleave, display, losses, status):
+    calls = ",".join(f"clEnqueueAcquireGLObjects:{5 * (n + 1)}" for n in range(losses))
+    program = failing(cleave, calls, "lose-device").with_env(**display)
+    assert "was lost" in program.run("view", "--size", "64x36", "--frames", 40, status=status).stderr
+
+
+def test_the_instruments_outlive_the_device(cleave, open_window):
+    program = failing(cleave, "clEnqueueAcquireGLObjects:6", "lose-device")
+    window = open_window("--size", "320x180", "--paused", "--instrument", "why", program=program)
+
+    def drawer_has(colour):
+        return (window.picture()[-layout.DRAWER_HEIGHT :] == colour).all(axis=-1).any()
+
+    def step_to_the_loss():
+        tool("xdotool", "key", "period", "sleep", 0.2)
+        return "was lost" in window.messages
+
+    window.wait(lambda: drawer_has((232, 190, 84)), "a verdict")
+    window.wait(step_to_the_loss, "the loss")
+    window.click("timeline tab")
+    window.wait(lambda: drawer_has((38, 190, 145)) and not drawer_has((232, 190, 84)), "average's bar")
+
+
+def test_a_show_tells_of_a_loss_once(cleave, display):
+    Path("list.toml").write_text("format = 1\nfade = 0\n" + '[[play]]\npipeline = "field"\nseconds = 1\n' * 2)
+    program = failing(cleave, "clEnqueueAcquireGLObjects:9", "lose-device").with_env(**display)
+    result = program.run("view", "--playlist", "list.toml", "--size", "64x36", "--frames", 300)
+    assert result.stderr.count("was lost") == 1
 
 
 def test_the_users_work_outlives_the_device(cleave, open_window):

@@ -1,6 +1,7 @@
 """What cleave stores may be damaged, unwritable or written twice at once, and any save may be killed."""
 
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -20,6 +21,7 @@ def test_damaged_files_cost_nothing(cleave, open_window):
         folder = Path("state/cleave", name)
         (folder / "folder.json").mkdir(parents=True)
         (folder / "loop.json").symlink_to("loop.json")
+        os.mkfifo(folder / "pipe.json")
         for number, content in enumerate(DAMAGE):
             (folder / f"{number}.json").write_bytes(content)
     assert_close(rendered(cleave, "field"), expected)
@@ -35,6 +37,13 @@ def test_with_nowhere_to_store_only_tuning_fails(cleave, open_window):
     window.expect(rendered(cleave, "field", "--set", "radius=7"))
     window.quit()
     assert "cannot write" in cleave.run(*TUNE, status=1).stderr
+
+
+def test_a_driver_with_nowhere_for_its_cache_has_a_remedy(cleave):
+    Path("file").touch()
+    homeless = cleave.with_env(XDG_CACHE_HOME=str(Path("file/cache").resolve()))
+    assert "set POCL_CACHE_DIR" in homeless.run("devices", status=1).stderr
+    assert homeless.with_env(POCL_CACHE_DIR=str(Path("cache").resolve())).json("devices")
 
 
 def test_tunings_at_once_leave_one_whole_result(cleave):

@@ -4,6 +4,7 @@
 
 #include "files/image_files.hpp"
 #include "platform/files.hpp"
+#include "support/image_in.hpp"
 
 using namespace cleave;
 using namespace std::string_literals;
@@ -130,7 +131,7 @@ TEST_CASE("an array is written as NumPy writes it") {
 TEST_CASE("colour survives .npy unclamped") {
     const ScratchFolder folder;
     write_image(folder / "out.npy", {{1, 2}, 4, 0, {-3, 1e30f, INFINITY, 0.25f, NAN, 0, 0, 1}}, 16);
-    const Image image = read_image(folder / "out.npy");
+    const Image image = image_in(folder / "out.npy");
     REQUIRE(image.size == Size{1, 2});
     REQUIRE(image.channels == 4);
     CHECK(Values(image.values.begin(), image.values.begin() + 4) == Values{-3, 1e30f, INFINITY, 0.25f});

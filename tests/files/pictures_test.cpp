@@ -4,6 +4,7 @@
 
 #include "files/image_files.hpp"
 #include "platform/files.hpp"
+#include "support/image_in.hpp"
 
 using namespace cleave;
 using namespace std::string_literals;
@@ -39,7 +40,7 @@ std::string encoded_ramp(const std::string& format) {
 Image through_png(const Image& image, int depth) {
     const ScratchFolder folder;
     write_image(folder / "out.PnG", image, depth);
-    return read_image(folder / "out.PnG");
+    return image_in(folder / "out.PnG");
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "files/image_files.hpp"
+#include "support/image_in.hpp"
 
 using namespace cleave;
 
@@ -33,7 +34,7 @@ private:
 Image through(const std::string& name, const Image& image, int depth) {
     const ScratchFolder folder;
     write_image(folder / name, image, depth);
-    return read_image(folder / name);
+    return image_in(folder / name);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "files/image_files.hpp"
+#include "support/image_in.hpp"
 
 using namespace cleave;
 namespace fs = std::filesystem;
@@ -16,11 +17,11 @@ TEST_CASE("published samples load", "[.][samples]") {
     }
 
     SECTION("a grid keeps its values") {
-        const Image topography = read_image(samples / "grids/topobathy.topo.npy");
+        const Image topography = image_in(samples / "grids/topobathy.topo.npy");
         CHECK(topography.size == Size{120, 91});
         CHECK(std::ranges::min(topography.values) == -1437);
         CHECK(std::ranges::max(topography.values) == 2205);
-        CHECK(read_image(samples / "grids/topobathy.latitude.npy").size == Size{91, 1});
+        CHECK(image_in(samples / "grids/topobathy.latitude.npy").size == Size{91, 1});
     }
 
     SECTION("photographs have their size, channels and depth") {
@@ -33,7 +34,7 @@ TEST_CASE("published samples load", "[.][samples]") {
             {"exif/pil_sample_cmyk.jpg", 100, 100, 4, 8},
             {"exif/progressive_cat.jpg", 320, 240, 4, 8},
         }));
-        const Image image = read_image(samples / name);
+        const Image image = image_in(samples / name);
         CHECK(image.size == Size{width, height});
         CHECK(image.channels == channels);
         CHECK(image.depth == depth);
@@ -45,10 +46,10 @@ TEST_CASE("published samples load", "[.][samples]") {
         for (const auto& entry : fs::directory_iterator(samples / "pngsuite")) {
             if (entry.path().extension() != ".png") continue;
             INFO(entry.path());
-            const Image image = read_image(entry.path());
+            const Image image = image_in(entry.path());
             CHECK(image.depth == (entry.path().stem().string().ends_with("16") ? 16 : 8));
             write_image(folder / "copy.png", image, image.depth);
-            CHECK(read_image(folder / "copy.png").values == image.values);
+            CHECK(image_in(folder / "copy.png").values == image.values);
             ++count;
         }
         CHECK(count > 100);

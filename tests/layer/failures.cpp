@@ -1,4 +1,4 @@
-// Makes one call fail, and perhaps takes the device with it.
+// Makes chosen calls fail, and perhaps takes the device with them.
 
 #include "layer.hpp"
 
@@ -10,7 +10,8 @@ namespace {
 /// Counts the call.
 bool must_fail(std::string_view name, const void* first_argument) {
     return locked([&](Layer& state) {
-        if (fmt::format("{}:{}", name, ++state.calls[name]) != state.failing_call)
+        if (("," + state.failing_call + ",").find(fmt::format(",{}:{},", name, ++state.calls[name])) ==
+            std::string::npos)
             return state.lost_queues.contains(
                 static_cast<cl_command_queue>(const_cast<void*>(first_argument)));
         if (state.modes.lose_device) state.lost_queues = state.queues;

@@ -46,7 +46,8 @@ struct Modes {
 /// The modes named, with commas between, in CLEAVE_LAYER_MODE.
 Modes modes_from_environment();
 
-/// CLEAVE_LAYER_FAIL, such as "clCreateBuffer:3" for the third such call. Any value has the calls counted.
+/// CLEAVE_LAYER_FAIL, such as "clCreateBuffer:3" for the third such call, or several with commas between.
+/// Any value has the calls counted.
 std::string failing_call_from_environment();
 
 }  // namespace sharing_layer

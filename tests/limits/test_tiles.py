@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.chains import chain, counter, stage
-from support.layer import under_layer
+from support.layer import failing, under_layer
 from support.oracles import LEVEL
 from support.pictures import assert_close, load, noise, save
 from support.program import not_under_sanitizers
@@ -67,6 +67,20 @@ def test_rows_that_depend_on_the_pixels(cleave, small):
     assert_same_in_tiles(cleave, small, "far.cl:displaced", "-i", save("in.npy", noise(4000, WIDTH)))
 
 
+def test_a_false_reach_does_no_harm(small):
+    grid = noise(HEIGHT, WIDTH)
+    assert (in_tiles(small, "boast.cl", "-i", save("in.npy", grid)) == grid[:, -1:]).all()
+
+
+def test_a_failed_launch_names_its_kernel(cleave):
+    program = failing(cleave, "clEnqueueNDRangeKernel:1", "small-memory")
+    grid = save("in.npy", noise(HEIGHT, WIDTH))
+    assert (
+        "kernel average_generated"
+        in program.run("render", "average", "-i", grid, "-o", "o.npy", status=1).stderr
+    )
+
+
 def test_one_range_holds_for_all_tiles(cleave, small):
     grid = noise(HEIGHT, WIDTH) + np.linspace(-3, 7, HEIGHT, dtype=np.float32)[:, None]
     arguments = ["colormap", "-i", save("in.npy", grid), "--shape", "cpu-generated"]
@@ -88,12 +102,14 @@ def test_a_small_simulation_may_draw_a_large_picture(cleave, small):
     ("arguments", "cause"),
     [
         (["textbook.cl:scale", "-i", "in.npy"], "'scale' is no pixel stage"),
-        (["far.cl:whole_column", "-i", "in.npy"], "for only 16 rows"),
+        (["far.cl:whole_column", "-i", "in.npy"], "for only 16 of its rows"),
+        (["depth.cl", "-i", "in.npy"], "the loop at depth.cl:4"),
+        (["equalize", "-i", "in.npy"], "' is no pixel stage"),
         (["chain.toml", *SIZE], "'count' is a simulation's state"),
     ],
 )
 def test_what_cannot_be_tiled_is_refused_with_the_figures(small, arguments, cause):
-    save("in.npy", noise(HEIGHT, WIDTH))
+    save("in.npy", np.vstack([noise(HEIGHT - 99, WIDTH), np.ones((99, WIDTH), np.float32)]))
     counter(size=None)
     message = small.run("render", *arguments, "-o", "out.npy", status=1).stderr
     assert cause in message
@@ -103,7 +119,7 @@ def test_what_cannot_be_tiled_is_refused_with_the_figures(small, arguments, caus
 
 def test_a_video_and_a_benchmark_say_what_to_do(small):
     assert "frame%04d.png" in small.run("render", "field", *SIZE, "-o", "out.webm", status=1).stderr
-    assert "only `cleave render` works in tiles" in small.error("bench", "field", *SIZE)
+    assert "only `cleave render` and Export work in tiles" in small.error("bench", "field", *SIZE)
 
 
 @not_under_sanitizers("this takes many minutes")

@@ -1,6 +1,6 @@
-#include "core/camera.hpp"
 #include "core/names.hpp"
 #include "core/statistics.hpp"
+#include "core/viewport.hpp"
 #include "support/catch.hpp"
 
 namespace cleave {
@@ -41,20 +41,20 @@ TEST_CASE("a picture is centred, and enlarged only by whole numbers") {
 }
 
 TEST_CASE("zooming keeps what is under the pointer there, and ends back at the fit") {
-    Camera camera;
-    camera.aim_at({400, 300}, {100, 0, {800, 600}});
+    Viewport viewport;
+    viewport.aim_at({400, 300}, {100, 0, {800, 600}});
     const Rect pointer{333, 444, {1, 1}};
-    const auto before = camera.pixels_in(pointer);
+    const auto before = viewport.pixels_in(pointer);
     CHECK(before == Rect{116, 222, {1, 1}});
-    camera.zoom_by(6, pointer.x + 0.5, pointer.y + 0.5);
-    CHECK(camera.zoom() == 16);
-    CHECK(camera.pixels_in(pointer) == before);
-    camera.pan(-32, 16);
-    CHECK(camera.pixels_in(pointer) == Rect{118, 221, {1, 1}});
-    camera.pan(1e6, 1e6);
-    CHECK(camera.pixels_in(camera.area()) == Rect{0, 0, {50, 38}});
-    camera.zoom_by(-20, 0, 0);
-    CHECK(camera.fits());
+    viewport.zoom_by(6, pointer.x + 0.5, pointer.y + 0.5);
+    CHECK(viewport.zoom() == 16);
+    CHECK(viewport.pixels_in(pointer) == before);
+    viewport.pan(-32, 16);
+    CHECK(viewport.pixels_in(pointer) == Rect{118, 221, {1, 1}});
+    viewport.pan(1e6, 1e6);
+    CHECK(viewport.pixels_in(viewport.area()) == Rect{0, 0, {50, 38}});
+    viewport.zoom_by(-20, 0, 0);
+    CHECK(viewport.fits());
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 #include <functional>
 #include <random>
 
+#include "engine/catalogue_files.hpp"
 #include "engine/governor.hpp"
-#include "engine/library.hpp"
 #include "engine/step_clock.hpp"
 #include "support/catch.hpp"
 

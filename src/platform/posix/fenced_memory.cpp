@@ -5,12 +5,14 @@
 
 #include <new>
 
+#include "core/rounding.hpp"
+
 namespace cleave {
 namespace {
 
 std::size_t whole_pages(std::size_t bytes) {
     const auto page = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
-    return (bytes + page - 1) / page * page;
+    return up_to_multiple(bytes, page);
 }
 
 }  // namespace

@@ -4,12 +4,14 @@
 
 #include <new>
 
+#include "core/rounding.hpp"
+
 namespace cleave {
 namespace {
 
 std::size_t whole_pages(std::size_t bytes) {
     constexpr std::size_t page = 4096;
-    return (bytes + page - 1) / page * page;
+    return up_to_multiple(bytes, page);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "core/camera.hpp"
+#include "core/viewport.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -69,17 +69,17 @@ Rect half_of(Rect area, bool right) {
     return {right ? area.x + area.size.width - width : area.x, area.y, {width, area.size.height}};
 }
 
-Rect Camera::fitted() const {
+Rect Viewport::fitted() const {
     return fills_ ? fill_with_picture(picture_, area_) : place_picture(picture_, area_);
 }
 
-void Camera::aim_at(Size picture, Rect area, bool fills) {
+void Viewport::aim_at(Size picture, Rect area, bool fills) {
     fills_ = fills;
     picture_ = picture;
     area_ = area;
 }
 
-Rect Camera::place() const {
+Rect Viewport::place() const {
     if (!width_) return fitted();
     const double zoom =
         std::min(*width_ / picture_.width, widest / std::max(picture_.width, picture_.height));
@@ -89,12 +89,12 @@ Rect Camera::place() const {
             start_of(size.height, centre_y_, area_.y, area_.size.height), size};
 }
 
-void Camera::fit() {
+void Viewport::fit() {
     width_.reset();
     centre_x_ = centre_y_ = 0.5;
 }
 
-void Camera::zoom_by(int steps, double x, double y) {
+void Viewport::zoom_by(int steps, double x, double y) {
     const Rect before = place();
     double wanted = zoom();
     for (int i = 0; i < std::abs(steps); ++i) wanted = std::min(most_zoom, next_zoom(wanted, steps > 0));
@@ -105,13 +105,13 @@ void Camera::zoom_by(int steps, double x, double y) {
     centre_y_ = (y - before.y) / before.size.height + (area_.y + area_.size.height / 2.0 - y) / size.height;
 }
 
-void Camera::pan(double dx, double dy) {
+void Viewport::pan(double dx, double dy) {
     const Rect now = place();
     centre_x_ = (area_.x + area_.size.width / 2.0 - now.x - dx) / now.size.width;
     centre_y_ = (area_.y + area_.size.height / 2.0 - now.y - dy) / now.size.height;
 }
 
-std::optional<Rect> Camera::pixels_in(Rect part) const {
+std::optional<Rect> Viewport::pixels_in(Rect part) const {
     const Rect now = place();
     const auto seen = overlap(part, now);
     if (!seen) return std::nullopt;

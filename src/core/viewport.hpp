@@ -24,7 +24,7 @@ Rect half_of(Rect area, bool right);
 
 /// Zoom and pan. It stays on the same part of the scene when the picture's size changes, as it may from
 /// one stage to the next. Places are in the area's pixels.
-class Camera {
+class Viewport {
 public:
     /// The picture and the area that the other functions are about. One that `fills` is enlarged by any
     /// ratio.

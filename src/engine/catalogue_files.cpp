@@ -1,4 +1,4 @@
-#include "engine/library.hpp"
+#include "engine/catalogue_files.hpp"
 
 #include <filesystem>
 

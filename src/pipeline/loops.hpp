@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace cleave {
+
+/// "file:line" of the first loop whose end may wait on what it reads: any but a `for` that counts towards a
+/// bound, and a macro's `while (0)`.
+std::optional<std::string> first_open_loop(std::string_view source);
+
+}  // namespace cleave

@@ -1,0 +1,28 @@
+#include "pipeline/loops.hpp"
+
+#include "support/catch.hpp"
+
+namespace cleave {
+namespace {
+
+TEST_CASE("loops that count are not open") {
+    const std::string source =
+        GENERATE("for (int i = -r; i <= r; ++i) sum += at(in, x, y + i);",
+                 "for (int i = 0; i < min(n, 9) && value_at(in, x, i) < 1; i++, j += k) {}",
+                 "for (float t = 1; t > 0; t -= 0.25f) {} // while (true)", "do { swap(a, b); } while (0)");
+    CAPTURE(source);
+    CHECK(!first_open_loop(source));
+}
+
+TEST_CASE("a loop that may wait on a pixel is open, and its line is named") {
+    const std::string loop =
+        GENERATE("while (value_at(in, x, y) < 1) ++y;", "do ++y; while (value_at(in, x, y) < 1);",
+                 "for (;;) {}", "for (n = 0; value_at(in, x, n) < 1; ++n) {}",
+                 "for (n = 0; n < 9 || !found; ++n) {}", "for (v = 0; v < 1; ++y) v = value_at(in, x, y);",
+                 "for (t = 0; t < 9; t += distance) {}", "goto again;");
+    CAPTURE(loop);
+    CHECK(first_open_loop("#line 7 \"mine.cl\"\nint n;\n" + loop) == "mine.cl:8");
+}
+
+}  // namespace
+}  // namespace cleave
