@@ -10,7 +10,6 @@
 namespace cleave {
 namespace {
 
-using Tokens = std::span<const Token>;
 using NameSet = std::set<std::string_view>;
 
 /// Functions that take a vector wherever they take a float, and treat its components alike.
@@ -20,25 +19,6 @@ constexpr std::string_view componentwise =
     "trunc fmod sqrt rsqrt cbrt hypot exp exp2 log log2 log10 pow powr sin cos tan tanh atan atan2 fma mad";
 constexpr std::string_view scalar_types =
     "float int uint short ushort char uchar long ulong bool unsigned Rgba8";
-
-/// The place of the bracket that closes the one at `open`, or the end.
-std::size_t closing(Tokens code, std::size_t open) {
-    for (int depth = 0; open < code.size(); ++open) {
-        depth += static_cast<int>(code[open].text == "(" || code[open].text == "[");
-        depth -= static_cast<int>(code[open].text == ")" || code[open].text == "]");
-        if (depth == 0) break;
-    }
-    return open;
-}
-
-/// What is between the bracket at `open` and its partner.
-Tokens within(Tokens code, std::size_t open) {
-    return code.subspan(open + 1, closing(code, open) - open - 1);
-}
-
-std::string_view text_at(Tokens code, std::size_t i) {
-    return i < code.size() ? code[i].text : "";
-}
 
 /// Cuts at each of the symbols that is outside all brackets.
 std::vector<Tokens> parts_of(Tokens code, std::string_view symbols) {

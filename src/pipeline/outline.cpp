@@ -11,8 +11,6 @@
 namespace cleave {
 namespace {
 
-using Tokens = std::span<const Token>;
-
 bool is_one_of(const Token& token, std::string_view symbols) {
     return token.kind == Token::Symbol && symbols.find(token.text) != std::string_view::npos;
 }

@@ -37,13 +37,14 @@ std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_mo
     for (const Launch& launch : plan.launches)
         if (!launch.in_tiles && !launch.stages.empty())
             claim(launch, fmt::format("'{}' is no pixel stage", fmt::join(launch.stages, "+")));
-    for (const Launch& launch : plan.launches) {
+    for (const Launch& launch : plan.launches)
         for (const Argument& argument : launch.arguments)
             if (const auto* read = std::get_if<argument::RowsRead>(&argument); read && launch.open_loop)
                 reasons.emplace(read->buffer,
                                 fmt::format("the loop at {} might not end without all of its input; a `for` "
                                             "that counts to a bound would",
                                             *launch.open_loop));
+    for (const Launch& launch : plan.launches) {
         if (launch.in_tiles || !launch.stages.empty()) continue;
         // It converts a picture for something, or from something, that has its reason already.
         const auto buffers = buffers_of(launch);

@@ -87,6 +87,23 @@ std::vector<Token> tokenize(std::string_view source) {
     return tokens;
 }
 
+std::size_t closing(Tokens code, std::size_t open) {
+    for (int depth = 0; open < code.size(); ++open) {
+        depth += static_cast<int>(code[open].text == "(" || code[open].text == "[");
+        depth -= static_cast<int>(code[open].text == ")" || code[open].text == "]");
+        if (depth == 0) break;
+    }
+    return open;
+}
+
+Tokens within(Tokens code, std::size_t open) {
+    return code.subspan(open + 1, closing(code, open) - open - 1);
+}
+
+std::string_view text_at(Tokens code, std::size_t i) {
+    return i < code.size() ? code[i].text : "";
+}
+
 std::string line_directive(int line, std::string_view file) {
     std::string plain(file);
     std::ranges::replace_if(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,17 @@ struct Token {
 
 /// Never fails: what is malformed is left for the compiler to report. Symbols are single characters.
 std::vector<Token> tokenize(std::string_view source);
+
+using Tokens = std::span<const Token>;
+
+/// The place of the round or square bracket that closes the one at `open`, or the end.
+std::size_t closing(Tokens code, std::size_t open);
+
+/// What is between the bracket at `open` and its partner.
+Tokens within(Tokens code, std::size_t open);
+
+/// Empty past the end.
+std::string_view text_at(Tokens code, std::size_t i);
 
 /// A `#line` directive, and its newline.
 std::string line_directive(int line, std::string_view file);

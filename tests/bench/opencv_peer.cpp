@@ -7,11 +7,11 @@ namespace cleave::bench {
 namespace {
 
 /// Kept between frames, so that none allocates. OpenCV writes three channels, which is less work than four.
-struct FieldMats {
+struct Mats {
     cv::Mat grid, table, resized, entries, spread, coloured, result;
 };
 
-void frame(FieldMats& m, Size size, bool use_colormap) {
+void frame(Mats& m, Size size, bool use_colormap) {
     cv::resize(m.grid, m.resized, {size.width, size.height}, 0, 0, cv::INTER_CUBIC);
     m.resized.convertTo(m.entries, CV_8U, 256, -0.5);
     if (use_colormap) {
@@ -30,7 +30,7 @@ std::vector<Contender> opencv_contenders(const Image& grid, const ColourTable& t
     cv::setNumThreads(threads);
     std::vector<Contender> contenders;
     for (const bool use_colormap : {true, false}) {
-        const auto m = std::make_shared<FieldMats>();
+        const auto m = std::make_shared<Mats>();
         m->grid = cv::Mat(grid.values, true).reshape(1, grid.size.height);
         ColourTable entries = table;
         cv::cvtColor(cv::Mat(static_cast<int>(entries.size()), 1, CV_8UC4, entries.data()), m->table,

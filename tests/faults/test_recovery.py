@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import pytest
-from support import layout
 from support.desktop import tool
 from support.layer import failing, summary
+from support.layout import AVERAGE_COLOUR, YELLOW
 from support.live import expect_count, gauged_counter
 from support.window import rendered
 
@@ -31,17 +31,14 @@ def test_the_instruments_outlive_the_device(cleave, open_window):
     program = failing(cleave, "clEnqueueAcquireGLObjects:6", "lose-device")
     window = open_window("--size", "320x180", "--paused", "--instrument", "why", program=program)
 
-    def drawer_has(colour):
-        return (window.picture()[-layout.DRAWER_HEIGHT :] == colour).all(axis=-1).any()
-
     def step_to_the_loss():
         tool("xdotool", "key", "period", "sleep", 0.2)
         return "was lost" in window.messages
 
-    window.wait(lambda: drawer_has((232, 190, 84)), "a verdict")
+    window.wait(lambda: window.drawer_has(YELLOW), "a verdict")
     window.wait(step_to_the_loss, "the loss")
     window.click("timeline tab")
-    window.wait(lambda: drawer_has((38, 190, 145)) and not drawer_has((232, 190, 84)), "average's bar")
+    window.wait(lambda: window.drawer_has(AVERAGE_COLOUR) and not window.drawer_has(YELLOW), "average's bar")
 
 
 def test_a_show_tells_of_a_loss_once(cleave, display):

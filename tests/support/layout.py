@@ -3,6 +3,7 @@
 WINDOW = (1280, 720)
 SIDEBAR_WIDTH, FOOTER_HEIGHT, DRAWER_HEIGHT, LESSON_WIDTH = 328, 64, 240, 520
 PANEL_COLOUR, BORDER_COLOUR = (27, 28, 31), (52, 54, 60)
+YELLOW, AVERAGE_COLOUR = (232, 190, 84), (38, 190, 145)
 
 # The parameters and stages are those of `field` with no input.
 WIDGETS = {

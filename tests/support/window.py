@@ -65,6 +65,9 @@ class Window:
     def picture(self):
         return layout.picture_area(self.pixels(), self.scale)
 
+    def drawer_has(self, colour):
+        return (self.picture()[-layout.DRAWER_HEIGHT :] == colour).all(axis=-1).any()
+
     def title(self):
         return tool("xdotool", "getwindowname", self.id).decode()
 

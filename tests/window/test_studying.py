@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support import layout
+from support.layout import AVERAGE_COLOUR, YELLOW
 from support.pictures import difference
 from support.window import rendered
 
 WIDTH, HEIGHT = layout.picture_size()
 ABOVE = HEIGHT - layout.DRAWER_HEIGHT
-YELLOW = (232, 190, 84)
 
 
 @pytest.fixture
@@ -37,10 +37,6 @@ def count(pixels, colour):
     return (pixels == colour).all(axis=-1).sum()
 
 
-def in_drawer(window, colour):
-    return count(window.picture()[ABOVE:], colour)
-
-
 def save_as(window, button, name):
     before = above(window)
     window.tap(button)
@@ -53,9 +49,9 @@ def save_as(window, button, name):
 def test_a_click_fuses_two_stages_and_the_picture_stays(study):
     window, expected = study("cuts")
     colormap = (230, 159, 0)
-    window.wait(lambda: in_drawer(window, colormap), "a box for colormap's own launch")
+    window.wait(lambda: window.drawer_has(colormap), "a box for colormap's own launch")
     window.tap("second boundary")
-    window.wait(lambda: not in_drawer(window, colormap), "that box to go")
+    window.wait(lambda: not window.drawer_has(colormap), "that box to go")
     assert difference(above(window), expected) <= 2
     window.press("ctrl+s")
     window.wait(lambda: difference(above(window), expected) > 2, "the question")
@@ -68,9 +64,9 @@ def test_a_click_fuses_two_stages_and_the_picture_stays(study):
 
 def test_verdicts_come_unasked_and_the_timeline_is_saved(study):
     window, _ = study("why")
-    window.wait(lambda: in_drawer(window, YELLOW), "a verdict")
+    window.wait(lambda: window.drawer_has(YELLOW), "a verdict")
     window.click("timeline tab")
-    window.wait(lambda: in_drawer(window, (38, 190, 145)) and not in_drawer(window, YELLOW), "average's bar")
+    window.wait(lambda: window.drawer_has(AVERAGE_COLOUR) and not window.drawer_has(YELLOW), "average's bar")
     events = json.loads(save_as(window, "save trace", "trace.json"))["traceEvents"]
     assert {e["name"].split()[0] for e in events if e["ph"] == "X"} == {
         "currents",
@@ -83,7 +79,7 @@ def test_verdicts_come_unasked_and_the_timeline_is_saved(study):
 def test_a_race_is_run_and_saved(study):
     window, _ = study("race")
     window.tap("race")
-    window.wait(lambda: in_drawer(window, (98, 160, 128)), "the leader's bar")
+    window.wait(lambda: window.drawer_has((98, 160, 128)), "the leader's bar")
     rows = list(csv.DictReader(save_as(window, "save CSV", "race.csv").splitlines()))
     assert [(row["variant"], row["agrees"], row["height"]) for row in rows] == [
         ("split", "true", str(ABOVE)),
@@ -112,7 +108,7 @@ def test_a_footprint_is_marked_around_the_pointer(study):
     window, expected = study("footprint")
     window.point_at("in the picture")
     x, y = layout.WIDGETS["in the picture"]
-    window.wait(lambda: in_drawer(window, (204, 121, 167)), "the first stage's pixels")
+    window.wait(lambda: window.drawer_has((204, 121, 167)), "the first stage's pixels")
     window.wait(lambda: difference(above(window), expected) > 8, "the marks")
     marked = np.argwhere(np.abs(above(window).astype(int) - expected).max(axis=2) > 8)
     assert np.abs(marked - (y, x - layout.SIDEBAR_WIDTH)).max() < 20
