@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "engine/catalogue_files.hpp"
 #include "engine/trial.hpp"
+#include "platform/driver_cache.hpp"
 #include "platform/environment.hpp"
 
 namespace cleave {
@@ -31,6 +32,7 @@ int run_program(std::vector<std::string> arguments) {
     try {
         if (const auto options = parse_options(std::move(arguments))) {
             if (options->json) reserve_standard_output();
+            const DriverCache cache;
             commands.at(options->command)(*options, load_catalogue());
         }
         if (std::fflush(stdout) != 0) throw Error("cannot write the results to standard output");

@@ -13,6 +13,9 @@ void handle_signals();
 /// Where the program keeps what it remembers for this user. It may not exist yet.
 std::filesystem::path state_folder();
 
+/// The same for what may be deleted at any time. Not on Windows.
+std::filesystem::path cache_folder();
+
 /// Sets a variable of the environment, unless the user has.
 void suggest_variable(const char* name, const char* value);
 

@@ -107,7 +107,7 @@ def idle(demos: Sequence[str], _rounds: int) -> None:
         before = processor_seconds(process.pid)
         time.sleep(watched_s)
         share = (processor_seconds(process.pid) - before) / watched_s
-        process.kill()
+        process.terminate()
     print_table(
         ["paused", "of a core", f"target {TARGET_IDLE:.0%}"],
         [[f"`{demos[0]}`", f"{share:.1%}", verdict(share < TARGET_IDLE)]],

@@ -49,7 +49,7 @@ def window(cleave: str, pipeline: str) -> Iterator[Process]:
             time.sleep(2)  # for the trials at the extremes
             yield process
         finally:
-            process.kill()
+            process.terminate()
 
 
 def time_slider(cleave: str, pipeline: str, y: int) -> None:

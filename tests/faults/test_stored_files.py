@@ -39,13 +39,6 @@ def test_with_nowhere_to_store_only_tuning_fails(cleave, open_window):
     assert "cannot write" in cleave.run(*TUNE, status=1).stderr
 
 
-def test_a_driver_with_nowhere_for_its_cache_has_a_remedy(cleave):
-    Path("file").touch()
-    homeless = cleave.with_env(XDG_CACHE_HOME=str(Path("file/cache").resolve()))
-    assert "set POCL_CACHE_DIR" in homeless.run("devices", status=1).stderr
-    assert homeless.with_env(POCL_CACHE_DIR=str(Path("cache").resolve())).json("devices")
-
-
 def test_tunings_at_once_leave_one_whole_result(cleave):
     runs = [subprocess.Popen(cleave.command(*TUNE), env=cleave.environment) for _ in range(4)]
     assert [run.wait() for run in runs] == [0] * 4

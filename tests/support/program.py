@@ -25,7 +25,9 @@ def plain_environment():
     driver = os.environ.get("CLEAVE_TEST_DRIVER", "pocl.icd")
     # GLFW 3.4 tries Wayland first, whose library complains if this folder is not named.
     folders = {"XDG_STATE_HOME": str(Path.cwd() / "state"), "XDG_RUNTIME_DIR": "/nonexistent"}
-    return kept | folders | {"OCL_ICD_VENDORS": driver}
+    # Tests kill the program, after which it would distrust a cache of its own.
+    cache = {"POCL_CACHE_DIR": str(ROOT / "build" / "kernel-cache")}
+    return cache | kept | folders | {"OCL_ICD_VENDORS": driver}
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,12 @@ void wait_and_clean_up(sigset_t signals) {
     std::raise(signal);
 }
 
+std::filesystem::path xdg_folder(const char* variable, const char* under_home) {
+    const char *named = std::getenv(variable), *home = std::getenv("HOME");
+    if (named != nullptr && named[0] == '/') return std::filesystem::path(named) / "cleave";
+    return std::filesystem::path(home != nullptr ? home : "/dev/null") / under_home / "cleave";
+}
+
 }  // namespace
 
 void handle_signals() {
@@ -39,9 +45,11 @@ void handle_signals() {
 }
 
 std::filesystem::path state_folder() {
-    const char *state = std::getenv("XDG_STATE_HOME"), *home = std::getenv("HOME");
-    if (state != nullptr && state[0] == '/') return std::filesystem::path(state) / "cleave";
-    return std::filesystem::path(home != nullptr ? home : "/nonexistent") / ".local/state/cleave";
+    return xdg_folder("XDG_STATE_HOME", ".local/state");
+}
+
+std::filesystem::path cache_folder() {
+    return xdg_folder("XDG_CACHE_HOME", ".cache");
 }
 
 void suggest_variable(const char* name, const char* value) {

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "platform/driver_cache.hpp"
 #include "platform/quiet.hpp"
 #include "platform/temporary_file.hpp"
 #include "platform/windows/handle.hpp"
@@ -25,6 +26,9 @@ std::filesystem::path state_folder() {
     const wchar_t* data = ::_wgetenv(L"LOCALAPPDATA");
     return (data != nullptr ? data : std::filesystem::temp_directory_path()) / "cleave";
 }
+
+// Here OpenCL comes with the graphics driver, which looks after its own cache.
+DriverCache::DriverCache() = default;
 
 void suggest_variable(const char* name, const char* value) {
     if (std::getenv(name) == nullptr) ::_putenv_s(name, value);
