@@ -60,6 +60,11 @@ void Document::redo() {
 }
 
 void Document::restore(const std::string& text) {
+    if (!has_opened_ && is_file_gone()) {
+        has_opened_ = true;
+        text_ = text;
+        reload();
+    }
     if (!has_opened_) throw Error("{}", fault_);
     Names stale;
     Chain restored = with_texts(catalogue_.parse(text, "the unsaved chain", &stale), text);
@@ -75,6 +80,12 @@ void Document::warn_of(const Names& stale) {
     warnings_ = names_of(stale, [](const std::string& setting) {
         return fmt::format("The kernel no longer takes {}, so saving the chain leaves it out.", setting);
     });
+    if (is_gone_) warnings_.push_back(fmt::format("{} is gone. Saving writes it again.", pipeline_));
+}
+
+bool Document::is_file_gone() const {
+    std::error_code ignored;
+    return is_chain_file(pipeline_) && !fs::exists(pipeline_, ignored);
 }
 
 void Document::reload() {
@@ -101,7 +112,9 @@ void Document::open() {
 
 void Document::merge() {
     // A value that was good until a kernel changed is no mistake of the user's.
-    const std::string text = catalogue_.text_of(pipeline_);
+    is_gone_ = is_file_gone();
+    if (is_gone_) watch_->add(pipeline_);
+    const std::string text = is_gone_ ? text_ : catalogue_.text_of(pipeline_);
     Names stale;
     const bool is_forgiven = is_chain_file(pipeline_) && (text == text_ || !stale_.empty());
     const Chain now = with_texts(
@@ -177,6 +190,7 @@ void Document::save(const std::string& path) {
     write_file(path, text);
     watch_->add(path);
     pipeline_ = path;
+    is_gone_ = false;
     warn_of(stale_ = {});
     text_ = text;
     for (std::vector<Chain>* history : {&undone_to_, &redone_to_})

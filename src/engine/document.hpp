@@ -38,7 +38,7 @@ public:
     /// unless the chain's own file is arranged anew; then undo brings them back.
     void reload();
 
-    bool is_modified() const { return !stale_.empty() || !same_chain(chain_, saved_); }
+    bool is_modified() const { return is_gone_ || !stale_.empty() || !same_chain(chain_, saved_); }
     bool has_other_steps() const { return !same_steps(chain_, filed_); }
     bool is_rearranged() const { return !same_arrangement(chain_, filed_); }
 
@@ -53,6 +53,7 @@ private:
     void open();
     void merge();
     void warn_of(const Names& stale);
+    bool is_file_gone() const;
 
     std::shared_ptr<FileWatch> watch_ = std::make_shared<FileWatch>();
     Catalogue catalogue_;  // which adds to the watch each file that it reads
@@ -64,6 +65,7 @@ private:
     Chain saved_;  // that, with the settings
     std::vector<Chain> undone_to_, redone_to_;
     bool has_opened_ = false;
+    bool is_gone_ = false;  // the chain's own file, whose last text stands in for it
     bool in_gesture_ = false;
 };
 

@@ -45,6 +45,24 @@ TEST_CASE("a value that was set survives a reload, and one that was not follows 
     CHECK(values_after("= 2 [0, 5]", "= 4") == std::vector<Value>{2.0, 4.0});
 }
 
+TEST_CASE("a chain outlives its file, in the window and as unsaved work") {
+    const Desk desk;
+    const std::string path = desk.write_chain("params = { a = 7 }\n");
+    Document open(desk.catalogue, path);
+    std::filesystem::remove(path);
+    open.reload();
+    Document restored(desk.catalogue, path);
+    restored.restore(open.text());
+    for (Document* document : {&open, &restored}) {
+        CHECK(document->is_modified());
+        CHECK_THAT(document->warnings().at(0), says("is gone"));
+        document->save(path);
+        CHECK(!document->is_modified());
+        CHECK(document->warnings().empty());
+        CHECK(Document(desk.catalogue, path).chain().steps[0].values == std::vector<Value>{7.0, 2.0});
+    }
+}
+
 TEST_CASE("a renamed function keeps its values") {
     const Desk desk;
     Document document(desk.catalogue, desk.folder / "mine.cl");
