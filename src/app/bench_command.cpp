@@ -1,6 +1,8 @@
 #include "app/commands.hpp"
+#include "app/device_choice.hpp"
 #include "app/job.hpp"
 #include "app/report.hpp"
+#include "app/variant_choice.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/benchmark.hpp"
 #include "platform/files.hpp"

@@ -1,9 +1,11 @@
 #include <algorithm>
 
 #include "app/commands.hpp"
+#include "app/device_choice.hpp"
 #include "app/job.hpp"
 #include "app/marks.hpp"
 #include "app/report.hpp"
+#include "app/variant_choice.hpp"
 #include "core/error.hpp"
 #include "display/gl_context.hpp"
 #include "engine/comparison.hpp"

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "app/device_choice.hpp"
+#include "app/variant_choice.hpp"
+
 namespace cleave {
 namespace {
 

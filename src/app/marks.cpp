@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "app/batch.hpp"
+#include "app/device_choice.hpp"
 #include "app/job.hpp"
 #include "app/report.hpp"
 #include "study/marking.hpp"

@@ -228,6 +228,8 @@ private:
         view.add_option("--screenshot", options_.screenshot, "Save the whole window at exit")
             ->type_name("FILE");
         view.add_flag("--no-vsync", options_.no_vsync, "Do not cap the frame rate");
+        view.add_flag("--always-open", options_.always_open,
+                      "If a file cannot be opened, say so in the window instead of exiting");
         view.add_flag("--paused", options_.paused, "Start paused, at time 0");
         view.add_option("--text-size", options_.text_size, "The size of the panels' text (default 100)")
             ->check(number_from(75, 200, false))

@@ -45,6 +45,7 @@ struct Options {
 
     std::string screenshot;
     bool no_vsync = false;
+    bool always_open = false;
     bool paused = false;
     std::string instrument;
     double text_size = 100;            ///< per cent

@@ -2,8 +2,10 @@
 #include <cmath>
 
 #include "app/commands.hpp"
+#include "app/device_choice.hpp"
 #include "app/job.hpp"
 #include "app/report.hpp"
+#include "app/variant_choice.hpp"
 #include "platform/files.hpp"
 #include "study/race.hpp"
 

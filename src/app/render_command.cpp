@@ -2,9 +2,11 @@
 
 #include "app/batch.hpp"
 #include "app/commands.hpp"
+#include "app/device_choice.hpp"
 #include "app/job.hpp"
 #include "app/progress.hpp"
 #include "app/report.hpp"
+#include "app/variant_choice.hpp"
 
 namespace cleave {
 namespace {

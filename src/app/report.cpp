@@ -157,4 +157,13 @@ void print_timings(bool as_json, Json header, std::span<const Timings> results,
     if (header.contains("race")) print_race(header["race"]);
 }
 
+void print_remarks(const Input& input) {
+    for (const auto& [kind, text] : input.remarks)
+        fmt::print(stderr, "{}: {}{}\n", input.name, kind == Remark::Kind::Warning ? "warning: " : "", text);
+}
+
+void print_warnings(const Names& warnings) {
+    for (const std::string& warning : warnings) fmt::print(stderr, "{}\n", warning);
+}
+
 }  // namespace cleave

@@ -6,6 +6,7 @@
 
 #include "core/measurements.hpp"
 #include "core/timings.hpp"
+#include "engine/input.hpp"
 
 namespace cleave {
 
@@ -13,6 +14,10 @@ using Json = nlohmann::ordered_json;
 
 /// To standard output. Bytes that are not UTF-8, as a file's name may hold, are replaced.
 void print_json(const Json& json);
+
+/// To standard error.
+void print_remarks(const Input& input);
+void print_warnings(const Names& warnings);
 
 /// The median and p99; nulls if there are no samples.
 Json summary_json(const Samples& samples);

@@ -1,6 +1,7 @@
 #include "app/commands.hpp"
 #include "app/job.hpp"
 #include "app/report.hpp"
+#include "app/variant_choice.hpp"
 
 namespace cleave {
 

@@ -1,4 +1,5 @@
 #include "app/commands.hpp"
+#include "app/device_choice.hpp"
 #include "app/job.hpp"
 #include "app/report.hpp"
 #include "core/stopwatch.hpp"

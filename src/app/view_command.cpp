@@ -64,9 +64,18 @@ void print_report(const Options& options, Viewer& viewer) {
 void view_command(const Options& options, const Catalogue& catalogue) {
     std::vector<Cue> playlist;
     if (!options.playlist.empty()) playlist = load_playlist(options.playlist, catalogue);
-    Job job = job_to_view(options, catalogue);
+    Job job;
+    std::string refusal;
+    try {
+        job = job_to_view(options, catalogue);
+    } catch (const Error& error) {
+        if (!options.always_open) throw;
+        refusal = error.what();
+        job = load_job({}, catalogue);
+    }
     if (!options.screenshot.empty()) require_writable_image(options.screenshot);
     Viewer viewer(options, catalogue, std::move(job), std::move(playlist), list_devices());
+    if (!refusal.empty()) viewer.ensemble().front().session.note(refusal);
     viewer.run();
     if (options.json || options.frames) print_report(options, viewer);
     // OpenCL cannot stop a kernel, and every clean-up would wait for one that never ends.

@@ -129,7 +129,7 @@ std::string Workbench::title() const {
 }
 
 std::optional<ui::Message> Workbench::message() const {
-    if (!session().error().empty()) return {{ui::Message::Error, session().error()}};
+    if (!session().error().empty()) return {{ui::Message::Error, session().error(), !session().prepared()}};
     if (!offer_.empty()) return {{ui::Message::Offer, fmt::format("Changes to {}", fmt::join(offer_, ", "))}};
     if (!session().warnings().empty()) return {{ui::Message::Warning, lines(session().warnings())}};
     if (is_blank_)

@@ -252,18 +252,9 @@ std::size_t Run::first_of(Phase phase) const {
 
 std::optional<Run::Copy> Run::as_copy(std::size_t index, int turn) const {
     const Launch& launch = plan_.launches[index];
-    if (!launch.stages.empty() || launch.kernel != "convert") return std::nullopt;
-    const auto* target = std::get_if<argument::Buffer>(&launch.arguments[2]);
-    if (target == nullptr) return std::nullopt;
-    const DeviceImage &from = buffer(std::get<argument::Buffer>(launch.arguments[0]).index, index, turn),
-                      &to = buffer(target->index, index, turn);
-    const auto is_bare = [](const BufferLayout& layout) {
-        return layout.format == Format::Float4 && layout.pitch() == layout.size.width;
-    };
-    const bool from_image = from.layout.storage == Storage::Image,
-               to_image = to.layout.storage == Storage::Image;
-    if (from_image == to_image || !is_bare(from.layout) || !is_bare(to.layout)) return std::nullopt;
-    return Copy{from, to};
+    if (!launch.is_copy) return std::nullopt;
+    return Copy{buffer(std::get<argument::Buffer>(launch.arguments[0]).index, index, turn),
+                buffer(std::get<argument::Buffer>(launch.arguments[2]).index, index, turn)};
 }
 
 const DeviceImage* Run::image_behind_result() const {

@@ -75,8 +75,6 @@ void Preparer::work(const std::stop_token& stop) {
                 answer(lock);
             else
                 try_extreme(lock);
-        } catch (const Trial::Abandoned&) {
-            lock.lock();
         } catch (const Cancelled&) {
             lock.lock();
             if (!request_)

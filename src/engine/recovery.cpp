@@ -1,32 +1,25 @@
 #include "engine/recovery.hpp"
 
 #include <chrono>
-#include <nlohmann/json.hpp>
 
+#include "engine/records.hpp"
 #include "platform/environment.hpp"
-#include "platform/files.hpp"
 
 namespace cleave {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::json;
 
 constexpr int recovery_format = 1;
-constexpr std::size_t most_recovery_bytes = std::size_t{16} << 20;
 
-/// Null unless it is whole, and of a format that this release knows.
-Json read_record(const fs::path& file) {
+bool is_whole(const Record& record) {
     try {
-        if (!fs::is_regular_file(file)) return {};
-        const Json record = Json::parse(read_file(file, most_recovery_bytes));
         record.at("inputs").get<Names>();
-        for (const Json& chain : record.at("chains"))
+        for (const Record& chain : record.at("chains"))
             for (const char* key : {"pipeline", "text"}) chain.at(key).get<std::string>();
-        return record.at("format") == recovery_format && record.at("process").is_number_integer() ? record
-                                                                                                  : Json();
-    } catch (const std::exception&) {
-        return {};
+        return record.at("process").is_number_integer();
+    } catch (const Record::exception&) {
+        return false;
     }
 }
 
@@ -42,44 +35,41 @@ fs::path Recovery::usual_folder() {
 
 // Files are named for their time first, so the greatest name is the latest.
 Recovery::Recovery(const fs::path& folder) {
-    std::error_code failure;
-    for (fs::directory_iterator entry(folder, failure), end; entry != end; entry.increment(failure)) {
-        const Json record = entry->path().extension() == ".json" ? read_record(entry->path()) : Json();
-        if (record.is_null() || entry->path() < offered_file_) continue;
+    for (const auto& [file, record] : read_records(folder, recovery_format)) {
+        if (!is_whole(record)) continue;
         if (const int writer = record["process"]; writer != own_process_id() && is_running(writer)) continue;
-        offered_file_ = entry->path();
-        offer_ = names_of(record["chains"], [](const Json& chain) {
-            return fs::path(chain["pipeline"].get<std::string>()).filename().string();
-        });
+        offered_ = {file, record["inputs"]};
+        for (const Record& chain : record["chains"])
+            offered_.chains.emplace_back(chain["pipeline"], chain["text"]);
     }
     const auto now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
     own_file_ = folder / fmt::format("{}-{}.json", now, own_process_id());
 }
 
+Names Recovery::offer() const {
+    return names_of(offered_.chains,
+                    [](const auto& chain) { return fs::path(chain.first).filename().string(); });
+}
+
 void Recovery::restore(Session& session) {
-    const Json record = read_record(offered_file_);
-    offer_.clear();
-    if (record.is_null()) return;
-    bool whole = true;
-    for (const Json& chain : record["chains"]) {
-        session.open_pipeline(chain["pipeline"]);
-        bool restored = false;
+    std::size_t restored = 0;
+    for (const auto& chain : offered_.chains) {
+        session.open_pipeline(chain.first);
         session.with_document([&](Document& document) {
-            document.restore(chain["text"]);
-            restored = true;
+            document.restore(chain.second);
+            ++restored;
         });
-        whole = whole && restored;
     }
     if (session.inputs().empty())
-        for (const Json& input : record["inputs"]) session.open_file(input);
+        for (const std::string& input : offered_.inputs) session.open_file(input);
     keep(session);
-    if (whole) discard();
+    if (restored == offered_.chains.size()) discard();
+    offered_ = {};
 }
 
 void Recovery::discard() {
     std::error_code ignored;
-    fs::remove(offered_file_, ignored);
-    offer_.clear();
+    fs::remove(std::exchange(offered_, {}).file, ignored);
 }
 
 void Recovery::keep(const Session& session) {
@@ -99,23 +89,21 @@ void Recovery::keep_at_exit(const Session& session) {
 
 void Recovery::write(const Session& session, const std::vector<const Document*>& documents) {
     try {
-        Json record{{"format", recovery_format},
-                    {"process", own_process_id()},
-                    {"inputs", names_of(session.inputs(), [](const Input& input) {
-                         return fs::absolute(input.name).string();
-                     })}};
+        Record record{{"format", recovery_format},
+                      {"process", own_process_id()},
+                      {"inputs", names_of(session.inputs(), [](const Input& input) {
+                           return fs::absolute(input.name).string();
+                       })}};
         for (const Document* document : documents)
             record["chains"].push_back(
                 {{"pipeline", from_anywhere(document->pipeline())}, {"text", document->text()}});
         const std::string text =
-            documents.empty() ? "" : record.dump(2, ' ', false, Json::error_handler_t::replace);
+            documents.empty() ? "" : record.dump(-1, ' ', false, Record::error_handler_t::replace);
         if (std::exchange(written_, text) == text) return;
-        if (text.empty()) {
+        if (text.empty())
             fs::remove(own_file_);
-        } else {
-            fs::create_directories(own_file_.parent_path());
-            write_file(own_file_, text);
-        }
+        else
+            write_record(own_file_, record);
     } catch (const std::exception&) {
         return;
     }

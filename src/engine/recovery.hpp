@@ -16,7 +16,7 @@ public:
     static std::filesystem::path usual_folder();
 
     /// The names of the chains that the latest such run left; empty if there is none.
-    const Names& offer() const { return offer_; }
+    Names offer() const;
 
     void restore(Session& session);
     void discard();
@@ -30,8 +30,14 @@ public:
 private:
     void write(const Session& session, const std::vector<const Document*>& documents);
 
-    std::filesystem::path own_file_, offered_file_;
-    Names offer_;
+    struct Work {
+        std::filesystem::path file;
+        Names inputs;
+        std::vector<std::pair<std::string, std::string>> chains;  // each pipeline, and its text
+    };
+
+    std::filesystem::path own_file_;
+    Work offered_;
     std::string written_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compute/pacer.hpp"
 #include "core/stopwatch.hpp"
 
 namespace cleave {
@@ -110,7 +111,7 @@ Trial::Verdict Trial::run(const Plan& plan, double limit_s) {
         while (!child_->channel().is_readable(std::chrono::milliseconds(50))) {
             if (stopwatch.ms() < long_ms || !give_up_ || !give_up_()) continue;
             child_.reset();
-            throw Abandoned{};
+            throw Cancelled{};
         }
         if (!receive(child_->channel(), news)) break;
         if (news.kind == TrialNews::Failed) throw Error("{}", news.error);

@@ -21,9 +21,6 @@ public:
 /// Use it from one thread at a time.
 class Trial {
 public:
-    /// Thrown when `give_up` has said to.
-    struct Abandoned {};
-
     struct Budget {
         double new_code_ms;    ///< or new sizes
         double new_values_ms;  ///< where only those differ from a plan that has passed
@@ -33,7 +30,7 @@ public:
     /// Where it `expects_edits`, the child spends its first idle moment on making later builds quick.
     explicit Trial(const Device& device, bool expects_edits = false);
 
-    /// Asked while a trial is taking long.
+    /// Asked while a trial is taking long. At a yes, `approve` throws Cancelled.
     void give_up_when(std::function<bool()> give_up) { give_up_ = std::move(give_up); }
 
     /// Returns if the plan is safe, and otherwise throws an Accident or its build errors.

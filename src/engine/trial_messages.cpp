@@ -55,7 +55,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image, size, channels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, size, format, storage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedBuffer, layout, input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, source, origin, arguments, items, group_size, cleared,
-                                   kind)
+                                   kind, is_copy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loop, first, end, turns, source, carried, result)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, buffers, launches, loops)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialNews, kind, launch, ms, error)

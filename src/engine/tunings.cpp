@@ -3,25 +3,22 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <regex>
 
 #include "core/error.hpp"
+#include "engine/records.hpp"
 #include "pipeline/boundaries.hpp"
 #include "pipeline/tokens.hpp"
 #include "pipeline/values.hpp"
 #include "pipeline/variants.hpp"
 #include "platform/environment.hpp"
-#include "platform/files.hpp"
 
 namespace cleave {
 namespace {
 
 namespace fs = std::filesystem;
-using OrderedJson = nlohmann::ordered_json;
 
 constexpr int tuning_format = 1;
-constexpr std::size_t most_tuning_bytes = std::size_t{16} << 20;
 
 fs::path folder() {
     return state_folder() / "tuning";
@@ -82,20 +79,15 @@ Variant fitted_to(const Chain& chain, Variant variant) {
 }  // namespace
 
 Tunings::Tunings(const Device& device) : device_(device) {
-    std::error_code failure;
-    for (fs::directory_iterator entry(folder(), failure), end; entry != end; entry.increment(failure)) {
+    for (const auto& [file, record] : read_records(folder(), tuning_format)) {
         try {
-            if (entry->path().extension() != ".json" || !entry->is_regular_file()) continue;
-            const OrderedJson record = OrderedJson::parse(read_file(entry->path(), most_tuning_bytes));
-            if (record.at("format") != tuning_format || record.at("device") != device.name ||
-                record.at("driver") != device.driver)
-                continue;
+            if (record.at("device") != device.name || record.at("driver") != device.driver) continue;
             Variant variant{.shape = record.at("shape"), .group_sizes = record.at("group_sizes")};
             if (!record.at("fuse").is_null()) variant.fuse = record["fuse"].get<std::vector<Names>>();
             if (std::ranges::all_of(variant.group_sizes, [](const auto& size) {
                     return std::ranges::min(size.second) > 0 && std::ranges::max(size.second) <= max_side;
                 }))
-                entries_.push_back({entry->path(), record.at("work"), variant});
+                entries_.push_back({file, record.at("work"), variant});
         } catch (const std::exception&) {
             continue;  // it costs only the time that it would have saved
         }
@@ -122,23 +114,21 @@ std::string Tunings::offer_to(Request& request, const Catalogue& catalogue) cons
 
 fs::path Tunings::remember(const Chain& chain, const Variant& variant, Size size, double ms) const {
     const Names work = work_of(chain);
-    const OrderedJson record{{"format", tuning_format},
-                             {"device", device_.name},
-                             {"driver", device_.driver},
-                             {"pipeline", chain.name},
-                             {"work", work},
-                             {"size", {size.width, size.height}},
-                             {"ms", ms},
-                             {"fuse", variant.fuse ? OrderedJson(*variant.fuse) : OrderedJson()},
-                             {"shape", variant.shape},
-                             {"group_sizes", variant.group_sizes}};
+    const Record record{{"format", tuning_format},
+                        {"device", device_.name},
+                        {"driver", device_.driver},
+                        {"pipeline", chain.name},
+                        {"work", work},
+                        {"size", {size.width, size.height}},
+                        {"ms", ms},
+                        {"fuse", variant.fuse ? Record(*variant.fuse) : Record()},
+                        {"shape", variant.shape},
+                        {"group_sizes", variant.group_sizes}};
     const fs::path file =
         folder() /
         fmt::format("{:016x}.json", lasting_hash(fmt::format("{} {} {}", device_.name, device_.driver,
                                                              fmt::join(work, "\n"))));
-    std::error_code told_by_the_write;
-    fs::create_directories(folder(), told_by_the_write);
-    write_file(file, record.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + '\n');
+    write_record(file, record);
     return file;
 }
 

@@ -199,6 +199,11 @@ Launch conversion(const LaunchSite& site, const Slot& from, const BufferLayout& 
                         to.size.width,
                         to.size.height};
     if (const auto* buffer = std::get_if<argument::Buffer>(&destination)) launch.written = {buffer->index};
+    const auto is_bare = [](const BufferLayout& layout) {
+        return layout.format == Format::Float4 && layout.pitch() == layout.size.width;
+    };
+    launch.is_copy = !to_shared && is_bare(from.layout) && is_bare(to) &&
+                     (from.layout.storage == Storage::Image) != (to.storage == Storage::Image);
     launch.cover(extent_of(to.size), pixel_group(site.options));
     return launch;
 }

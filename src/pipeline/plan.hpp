@@ -130,6 +130,7 @@ struct Launch {
     Variables numbers;                 ///< for a C++ function
     std::vector<std::size_t> written;  ///< the buffers of its stages' results
     bool is_in_place = false;
+    bool is_copy = false;   ///< it only moves floats between a buffer and an image, as the driver can too
     bool in_tiles = false;  ///< its kernel can work on buffers that hold only some of their rows
     std::optional<std::string> open_loop;  ///< in tiles: where a user's loop may wait on what it reads
     Grouping grouping;

@@ -21,7 +21,6 @@ public:
     std::vector<Token> expanded(std::span<const Token> tokens, int depth = 0) const;
 
 private:
-    using Tokens = std::span<const Token>;
     enum class Branch { Taken, Waiting, Done };
 
     bool is_live() const { return std::ranges::count(branches_, Branch::Taken) == std::ssize(branches_); }

@@ -55,13 +55,10 @@ bool Laboratory::has_ended() const {
 std::optional<Laboratory::Result> Laboratory::take() {
     try {
         Result result = running_.get();
-        if (!stop_.stop_requested()) return result;
+        return stop_.stop_requested() ? std::nullopt : std::optional(std::move(result));
     } catch (const Cancelled&) {
         return std::nullopt;
-    } catch (const Trial::Abandoned&) {
-        return std::nullopt;
     }
-    return std::nullopt;
 }
 
 Laboratory::Result Laboratory::carry_out(const Experiment& experiment) {

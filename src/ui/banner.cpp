@@ -16,6 +16,10 @@ void banner(const Message& message, Actions& actions) {
                                       : is_offer || message.kind == Message::Note ? colour::text
                                                                                   : colour::warning);
     }
+    if (message.has_stopped) {
+        ImGui::SameLine(0, px(12));
+        text("F5 tries again", colour::dim);
+    }
     go_right(2 * button + px(4));
     if (chip(is_offer ? "Restore" : "Copy", is_offer, button)) {
         if (is_offer)

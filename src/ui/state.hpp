@@ -19,6 +19,7 @@ struct Message {
 
     Kind kind;
     std::string text;
+    bool has_stopped = false;  ///< nothing is running
 };
 
 /// Where an input video is.

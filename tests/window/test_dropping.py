@@ -1,12 +1,14 @@
 """Files dropped on the window."""
 
 import os
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import layout
 from support.pictures import noise_bytes, save
+from support.program import ROOT
 
 WIDTH, HEIGHT = layout.picture_size()
 PHOTO = noise_bytes(HEIGHT, WIDTH, 3)
@@ -48,3 +50,13 @@ def test_a_bad_file_is_a_message_and_the_picture_stays(window):
     window.wait(lambda: "cut.png: it is truncated" in window.messages, "the message")
     window.press("Escape")
     window.expect(PHOTO)
+
+
+def test_the_desktop_entry_shows_why_a_file_does_not_open(open_window):
+    Path("empty.png").touch()
+    [command] = re.findall(
+        r"^Exec=cleave (.*)", (ROOT / "packaging/cleave.desktop").read_text(), re.MULTILINE
+    )
+    window = open_window(*command.replace("%f", "empty.png").split(), closes_banner=False)
+    window.wait(window.has_banner, "the message")
+    assert window.quit()["pipeline"] == "field"

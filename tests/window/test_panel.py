@@ -1,6 +1,7 @@
 """The panel's controls, by mouse and key, judged by the live window's pixels."""
 
 import numpy as np
+from matplotlib import colormaps
 from support import layout
 from support.desktop import tool
 from support.pictures import assert_close, difference, load, noise_bytes, save, to_bytes
@@ -115,6 +116,18 @@ def test_picking_a_stage(cleave, open_window):
     window.click("colormap")
     window.expect(colours)
     assert cuts(window.quit()["results"][0]) == FIELD_SPLIT[:-1]
+
+
+def test_the_colour_bar_shows_the_map_from_end_to_end(open_window):
+    window = open_window("--paused", "--set", "map=magma")
+    window.press("c")
+    width, height = layout.picture_size()
+    expected = colormaps["magma"]((np.arange(480) + 0.5) / 480, bytes=True)[:, :3]
+
+    def bar():
+        return window.picture()[height - 53, width // 2 - 240 : width // 2 + 240]
+
+    window.wait(lambda: difference(bar(), expected) <= 4, "the bar")
 
 
 def test_pause_holds_the_frame_and_play_goes_on_from_it(open_window):

@@ -1,0 +1,23 @@
+#include "app/device_choice.hpp"
+
+#include "core/error.hpp"
+
+namespace cleave {
+
+std::shared_ptr<Trial> trial_for(const Options& options, const Device& device) {
+    return options.no_trial ? nullptr : std::make_shared<Trial>(device, options.command == "view");
+}
+
+void require_rivals(const Device& one, const Device& other) {
+    if (one.index == other.index) throw Error("a race needs a second device; `cleave devices` lists them");
+}
+
+Connection connect_as_asked(const Options& options, const std::vector<Device>& devices,
+                            const Catalogue& catalogue) {
+    const InteropMode mode = options.interop == "shared" ? InteropMode::Shared
+                             : options.interop == "copy" ? InteropMode::Copy
+                                                         : InteropMode::Auto;
+    return connect_to_gl(choose_device(devices, options.device, device_driving_gl(devices)), mode, catalogue);
+}
+
+}  // namespace cleave

@@ -1,0 +1,30 @@
+#include "engine/records.hpp"
+
+#include "platform/files.hpp"
+
+namespace cleave {
+
+std::map<std::filesystem::path, Record> read_records(const std::filesystem::path& folder, int format) {
+    constexpr std::size_t most_bytes = std::size_t{16} << 20;
+    std::map<std::filesystem::path, Record> records;
+    std::error_code failure;
+    for (std::filesystem::directory_iterator entry(folder, failure), end; entry != end;
+         entry.increment(failure)) {
+        try {
+            if (entry->path().extension() != ".json" || !entry->is_regular_file()) continue;
+            Record record = Record::parse(read_file(entry->path(), most_bytes));
+            if (record.at("format") == format) records.emplace(entry->path(), std::move(record));
+        } catch (const std::exception&) {
+            continue;
+        }
+    }
+    return records;
+}
+
+void write_record(const std::filesystem::path& file, const Record& record) {
+    std::error_code told_by_the_write;
+    std::filesystem::create_directories(file.parent_path(), told_by_the_write);
+    write_file(file, record.dump(2, ' ', false, Record::error_handler_t::replace) + '\n');
+}
+
+}  // namespace cleave
