@@ -4,6 +4,7 @@
 
 #include "app/job.hpp"
 #include "app/player.hpp"
+#include "interop/connection.hpp"
 
 namespace cleave {
 
