@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "platform/driver_cache.hpp"
 #include "platform/quiet.hpp"
 
 namespace cleave {
@@ -42,6 +43,7 @@ const Programs::Build& Programs::build(const std::string& source, const std::str
 }
 
 cl::Kernel Programs::kernel(const std::string& source, const std::string& name, const std::string& origin) {
+    DriverCache::remake_if_deleted();
     const Build& built = build(source, origin);
     if (!built.log.errors.empty()) throw Error("{}", fmt::join(built.log.errors, "\n"));
     return {built.program, name.c_str()};

@@ -12,6 +12,9 @@ class DriverCache {
 public:
     DriverCache();
 
+    /// Call it before a build, since a user may clear their caches at any time.
+    static void remake_if_deleted();
+
 private:
     bool adopt(const std::filesystem::path& folder);
 

@@ -5,9 +5,9 @@
 // What the program finds around it.
 namespace cleave {
 
-/// From now on, Ctrl+C, a hang-up or a request to end removes every TemporaryFile and then ends the process,
-/// whatever its threads are waiting for; and a limit on files' sizes is an error like any other.
-/// Call it before any other thread starts.
+/// From now on, Ctrl+C, a hang-up, a broken pipe or a request to end removes every TemporaryFile and then
+/// ends the process, whatever its threads are waiting for; and a limit on files' sizes is an error like any
+/// other. Call it before any other thread starts.
 void handle_signals();
 
 /// Where the program keeps what it remembers for this user. It may not exist yet.

@@ -60,6 +60,46 @@ def test_a_damaged_cache_is_built_again(own, damage):
     assert_close(own.render(*JOB), PICTURE)
 
 
+def test_so_it_is_while_another_process_has_it_open(own):
+    own.run("list")
+    with held_open(own) as process:
+        try:
+            test_a_damaged_cache_is_built_again(own, "emptied")
+        finally:
+            process.terminate()
+
+
+def test_a_reader_that_stops_early_costs_no_kernels(own):
+    own.render(*JOB)
+    built = kernels()
+    reading, writing = os.pipe()
+    os.close(reading)
+    ended = subprocess.run(own.command("source", "field"), env=own.environment, stdout=writing, check=False)
+    os.close(writing)
+    assert ended.returncode == -signal.SIGPIPE
+    own.run("list")
+    assert kernels() == built != {}
+
+
+def test_a_link_in_its_place_is_not_swept(own):
+    Path("cache/cleave").mkdir(parents=True)
+    Path("papers").mkdir()
+    Path("cache/cleave/pocl").symlink_to("../../papers")
+    own.run("list")
+    time.sleep(0.02)
+    Path("papers/thesis.txt").touch()
+    assert_close(own.render(*JOB), PICTURE)
+    assert os.listdir("papers") == ["thesis.txt"]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder away")
+def test_root_leaves_a_users_cache_alone(own):
+    own.run("list")
+    os.chown("cache/cleave/pocl", 65534, -1)
+    assert_close(own.render(*JOB), PICTURE)
+    assert kernels("tmp") and not kernels()
+
+
 @pytest.mark.parametrize(("ending", "is_kept"), [(signal.SIGINT, True), (signal.SIGKILL, False)])
 def test_a_whole_cache_is_kept_unless_a_run_ends_badly(own, ending, is_kept):
     own.render(*JOB)

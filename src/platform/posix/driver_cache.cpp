@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 constexpr std::chrono::days shelf_life{60};
 constexpr std::uintmax_t least_free_bytes = 16 << 20;
 
-/// The driver runs code from there, so nobody else may have made it.
+/// The driver runs code from there, so nobody else may have made it. Nor may it lead to other files.
 bool make_private_folder(const fs::path& folder) {
     struct stat status {};
     ::mkdir(folder.c_str(), S_IRWXU);
@@ -41,7 +41,30 @@ void sweep(const fs::path& folder, std::optional<fs::file_time_type> latest) {
     }
 }
 
+/// PoCL moves a file into place when it is whole, so one that is newer than its folder was written over.
+/// Unlike a sweep, this is safe while others use the cache.
+void drop_overwritten(const fs::path& kernels) {
+    std::error_code failure, ignored;
+    for (fs::recursive_directory_iterator entry(kernels, failure), end; entry != end;
+         entry.increment(failure)) {
+        const fs::path& file = entry->path();
+        const bool is_in_place =
+            entry.depth() > 0 && (file.extension() == ".so" || file.filename() == "program.bc");
+        if (is_in_place && entry->last_write_time(ignored) > fs::last_write_time(file.parent_path(), ignored))
+            fs::remove(file, ignored);
+    }
+}
+
 }  // namespace
+
+void DriverCache::remake_if_deleted() {
+    std::error_code ignored;
+    if (const char* folder = std::getenv("POCL_CACHE_DIR");
+        folder != nullptr && !fs::exists(folder, ignored)) {
+        fs::create_directories(fs::path(folder).parent_path(), ignored);
+        make_private_folder(folder);
+    }
+}
 
 DriverCache::DriverCache() {
     if (std::getenv("POCL_CACHE_DIR") != nullptr) return;
@@ -56,8 +79,9 @@ DriverCache::DriverCache() {
 bool DriverCache::adopt(const fs::path& folder) {
     const fs::path kernels = folder / "pocl", running = folder / "running";
     std::error_code failure;
+    fs::create_directories(folder, failure);
     for (const fs::path& part : {kernels, running})
-        if (fs::create_directories(part, failure); failure || !may_write(part)) return false;
+        if (!make_private_folder(part) || !may_write(part)) return false;
     if (fs::space(kernels, failure).available < least_free_bytes) return false;
 
     lock_ = Descriptor::open(running, Descriptor::Opening::Read);
@@ -67,6 +91,7 @@ bool DriverCache::adopt(const fs::path& folder) {
         sweep(running, std::nullopt);
     }
     uninterrupted([&] { return ::flock(lock_.get(), LOCK_SH); });
+    drop_overwritten(kernels);
     token_.emplace(running, Descriptor::Opening::CreatePrivate);
     suggest_variable("POCL_CACHE_DIR", kernels.c_str());
     return true;

@@ -14,9 +14,24 @@
 namespace cleave {
 namespace {
 
+/// SIGPIPE comes only to the thread that wrote, which passes it on as this.
+constexpr int pipe_is_broken = SIGUSR2;
+
+void pass_on_broken_pipe(int) {
+    ::kill(::getpid(), pipe_is_broken);
+    while (true) ::pause();
+}
+
+bool is_ignored(int signal) {
+    struct sigaction action {};
+    sigaction(signal, nullptr, &action);
+    return action.sa_handler == SIG_IGN;
+}
+
 void wait_and_clean_up(sigset_t signals) {
     int signal = 0;
     sigwait(&signals, &signal);
+    if (signal == pipe_is_broken) signal = SIGPIPE;
     const auto no_more_files = TemporaryFile::remove_all();
     std::signal(signal, SIG_DFL);
     pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
@@ -35,11 +50,10 @@ void handle_signals() {
     std::signal(SIGXFSZ, SIG_IGN);
     sigset_t signals;
     sigemptyset(&signals);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        struct sigaction action {};
-        sigaction(signal, nullptr, &action);
-        if (action.sa_handler != SIG_IGN) sigaddset(&signals, signal);  // nohup ignores one on purpose
-    }
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP})
+        if (!is_ignored(signal)) sigaddset(&signals, signal);  // nohup ignores one on purpose
+    sigaddset(&signals, pipe_is_broken);
+    if (!is_ignored(SIGPIPE)) std::signal(SIGPIPE, pass_on_broken_pipe);
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     std::thread(wait_and_clean_up, signals).detach();
 }

@@ -29,6 +29,7 @@ std::filesystem::path state_folder() {
 
 // Here OpenCL comes with the graphics driver, which looks after its own cache.
 DriverCache::DriverCache() = default;
+void DriverCache::remake_if_deleted() {}
 
 void suggest_variable(const char* name, const char* value) {
     if (std::getenv(name) == nullptr) ::_putenv_s(name, value);
