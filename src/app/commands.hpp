@@ -6,7 +6,7 @@
 // Each prints its results to standard output, and throws if it fails.
 namespace cleave {
 
-void view_command(const Options& options, const Catalogue& catalogue);
+void view_command(const Options& given, const Catalogue& catalogue);
 void render_command(const Options& options, const Catalogue& catalogue);
 void bench_command(const Options& options, const Catalogue& catalogue);
 void race_command(const Options& options, const Catalogue& catalogue);

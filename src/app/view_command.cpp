@@ -6,6 +6,7 @@
 #include "app/report.hpp"
 #include "app/viewer.hpp"
 #include "media/media.hpp"
+#include "platform/temporary_file.hpp"
 
 namespace cleave {
 
@@ -61,26 +62,29 @@ void print_report(const Options& options, Viewer& viewer) {
 
 }  // namespace
 
-void view_command(const Options& options, const Catalogue& catalogue) {
+void view_command(const Options& given, const Catalogue& catalogue) {
+    Options options = given;
     std::vector<Cue> playlist;
-    if (!options.playlist.empty()) playlist = load_playlist(options.playlist, catalogue);
     Job job;
     std::string refusal;
     try {
+        if (!options.playlist.empty()) playlist = load_playlist(options.playlist, catalogue);
         job = job_to_view(options, catalogue);
     } catch (const Error& error) {
         if (!options.always_open) throw;
         refusal = error.what();
+        options.show = false;  // which would hide the message
         job = load_job({}, catalogue);
     }
     if (!options.screenshot.empty()) require_writable_image(options.screenshot);
     Viewer viewer(options, catalogue, std::move(job), std::move(playlist), list_devices());
-    if (!refusal.empty()) viewer.ensemble().front().session.note(refusal);
+    if (!refusal.empty()) viewer.ensemble().front().session.announce(refusal);
     viewer.run();
     if (options.json || options.frames) print_report(options, viewer);
     // OpenCL cannot stop a kernel, and every clean-up would wait for one that never ends.
     if (viewer.ensemble().is_stuck()) {
         std::fflush(stdout);
+        const auto no_more_files = TemporaryFile::remove_all();
         std::_Exit(0);
     }
 }

@@ -226,7 +226,10 @@ void Workbench::apply(const ui::Interface::Outcome& outcome) {
         session().inspect(outcome.query, player().moment(), !player().is_paused());
     instruments_.follow(outcome.enquiry, !outcome.in_gesture && stagehand_.show() == nullptr);
 
-    has_unkept_work_ = has_unkept_work_ || !outcome.actions.empty();
+    // Files change a chain too: one that is dropped, or its own when it is deleted.
+    const bool is_modified = session().document().is_modified();
+    has_unkept_work_ = std::exchange(was_modified_, is_modified) != is_modified || has_unkept_work_ ||
+                       !outcome.actions.empty();
     if (outcome.in_gesture) return;
     session().end_gesture();
     if (std::exchange(has_unkept_work_, false) && recovery_) recovery_->keep(session());

@@ -68,7 +68,7 @@ private:
     ui::Load readable_load_;
     std::optional<ui::Race> readable_race_;
     Stopwatch since_timings_, since_ready_, since_saved_, since_blank_;
-    bool has_unkept_work_ = false, is_blank_ = false, quit_ = false;
+    bool has_unkept_work_ = false, was_modified_ = false, is_blank_ = false, quit_ = false;
 };
 
 }  // namespace cleave

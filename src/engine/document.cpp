@@ -20,6 +20,25 @@ void step_between(Chain& chain, std::vector<Chain>& from, std::vector<Chain>& to
     from.pop_back();
 }
 
+/// How a chain at `chain_path` names that file.
+std::string path_from(const std::string& chain_path, const std::string& file) {
+    const auto real_folder = [](const std::string& path) {
+        std::error_code ignored;
+        return fs::weakly_canonical(fs::absolute(path).parent_path(), ignored);
+    };
+    return (real_folder(file) / fs::path(file).filename())
+        .lexically_proximate(real_folder(chain_path))
+        .generic_string();
+}
+
+Chain with_texts_of(Chain chain, const Chain& other) {
+    for (Step& step : chain.steps)
+        if (const auto same = std::ranges::find(other.steps, step.name, &Step::name);
+            same != other.steps.end())
+            step.text = same->text;
+    return chain;
+}
+
 }  // namespace
 
 Document::Document(const Catalogue& catalogue, std::string pipeline, Names settings, std::string preset)
@@ -67,7 +86,10 @@ void Document::restore(const std::string& text) {
     }
     if (!has_opened_) throw Error("{}", fault_);
     Names stale;
-    Chain restored = with_texts(catalogue_.parse(text, "the unsaved chain", &stale), text);
+    // Where the text has whole paths that the user never typed, they must not reach a saved file.
+    Chain restored = is_chain_file(pipeline_)
+                         ? with_texts(catalogue_.parse(text, pipeline_, &stale), text)
+                         : with_texts_of(catalogue_.parse(text, "the unsaved chain", &stale), filed_);
     restored.name = chain_.name;
     restored.lesson = chain_.lesson;
     warn_of(stale);
@@ -156,8 +178,10 @@ void Document::merge() {
 }
 
 std::string Document::text() const {
-    return chain_text(chain_, text_, [](const std::string& kernel) {
-        return kernel.starts_with(built_in_prefix) ? kernel : fs::absolute(kernel).generic_string();
+    return chain_text(chain_, text_, [&](const std::string& kernel) {
+        if (kernel.starts_with(built_in_prefix)) return kernel;
+        return is_chain_file(pipeline_) ? path_from(pipeline_, kernel)
+                                        : fs::absolute(kernel).generic_string();
     });
 }
 
@@ -165,10 +189,6 @@ void Document::save(const std::string& path) {
     if (!is_chain_file(path)) throw Error("cannot save {}: a chain's file ends in .toml", path);
     if (files_have_changed()) reload();
     if (!fault_.empty()) throw Error("cannot save {} until this is mended: {}", path, fault_);
-    const auto real_folder = [](const std::string& file) {
-        std::error_code ignored;
-        return fs::weakly_canonical(fs::absolute(file).parent_path(), ignored);
-    };
     // A demo's or a lesson's files are copied out beside it, so that the saved chain never depends on a
     // release.
     std::string demo = catalogue_.companions_of(pipeline_).empty() ? "" : pipeline_;
@@ -178,10 +198,10 @@ void Document::save(const std::string& path) {
             if (demo.empty()) demo = home.substr(home.find('-') + 1);
             return fs::path(kernel).filename().string();
         }
-        return (real_folder(kernel) / fs::path(kernel).filename())
-            .lexically_proximate(real_folder(path))
-            .generic_string();
+        return path_from(path, kernel);
     });
+    if (std::error_code ignored; is_gone_ && path == pipeline_)
+        fs::create_directories(fs::path(path).parent_path(), ignored);
     require_writable(path);
     copy_companions(catalogue_, demo, path);
     Chain reopened = with_texts(catalogue_.parse(text, path), text);

@@ -42,7 +42,7 @@ public:
     bool has_other_steps() const { return !same_steps(chain_, filed_); }
     bool is_rearranged() const { return !same_arrangement(chain_, filed_); }
 
-    /// As TOML that can be kept anywhere, as it names kernels by their whole paths.
+    /// As TOML for `restore`. It names kernels from the chain's own file, or by whole paths if it has none.
     std::string text() const;
 
     /// From then on it is that file's chain.

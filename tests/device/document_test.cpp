@@ -63,6 +63,41 @@ TEST_CASE("a chain outlives its file, in the window and as unsaved work") {
     }
 }
 
+TEST_CASE("restored work is saved with the paths that it would have had") {
+    const Desk desk;
+    const std::string chain = desk.write_chain(""), lone = desk.folder / "mine.cl";
+    const std::string pipeline = GENERATE(true, false) ? chain : lone;
+    Document lost(desk.catalogue, pipeline);
+    lost.edit(edit::Add{lone});
+    if (GENERATE(false, true)) std::filesystem::remove(chain);
+    Document restored(desk.catalogue, pipeline);
+    restored.restore(lost.text());
+    restored.save(chain);
+    CHECK(Document(desk.catalogue, chain).chain().steps.size() == 2);
+    CHECK_THAT(read_user_text(chain), !says("/mine.cl"));
+}
+
+TEST_CASE("unsaved work may name its kernels by whole paths") {
+    const Desk desk;
+    Document document(desk.catalogue, desk.write_chain(""));
+    const std::string kernel = desk.folder / "mine.cl";
+    document.restore(fmt::format("format = 1\n[[stage]]\nuse = '{}'\nparams = {{ a = 7 }}\n", kernel));
+    CHECK(document.chain().steps.at(0).values == std::vector<Value>{7.0, 2.0});
+}
+
+TEST_CASE("a chain is saved again though its folder went with it") {
+    const Desk desk;
+    const std::filesystem::path folder = std::filesystem::path(desk.folder / "inner");
+    const std::string path = (folder / "chain.toml").string();
+    std::filesystem::create_directory(folder);
+    Document document(desk.catalogue, "gaussian");
+    document.save(path);
+    std::filesystem::remove_all(folder);
+    document.reload();
+    document.save(path);
+    CHECK(steps_of(Document(desk.catalogue, path)) == Names{"gaussian"});
+}
+
 TEST_CASE("a renamed function keeps its values") {
     const Desk desk;
     Document document(desk.catalogue, desk.folder / "mine.cl");
@@ -141,7 +176,7 @@ TEST_CASE("renaming a function or a parameter loses nothing else of a rearranged
     document.save(document.pipeline());
     CHECK_THAT(read_user_text(document.pipeline()), says("params = { a = 3 }  # mine\nsize = [20, 10]\n"));
 
-    Document later(desk.catalogue, desk.folder / "mine.cl");
+    Document later(desk.catalogue, desk.write_chain(""));
     later.restore(unsaved);
     CHECK(later.chain().steps.size() == 2);
     CHECK(later.chain().steps[0].values[0] == Value(3.0));

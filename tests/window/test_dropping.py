@@ -58,5 +58,5 @@ def test_the_desktop_entry_shows_why_a_file_does_not_open(open_window):
         r"^Exec=cleave (.*)", (ROOT / "packaging/cleave.desktop").read_text(), re.MULTILINE
     )
     window = open_window(*command.replace("%f", "empty.png").split(), closes_banner=False)
-    window.wait(window.has_banner, "the message")
+    window.wait(lambda: window.has_banner() and "empty.png" in window.messages, "the message")
     assert window.quit()["pipeline"] == "field"

@@ -27,7 +27,9 @@ use = "invert.cl"
 def lab(open_window):
     Path("chain.toml").write_text(CHAIN)
     save("photo.png", PHOTO)
-    return lambda pipeline, *options: open_window(pipeline, "-i", "photo.png", "--paused", *options)
+    return lambda pipeline, *options, **how: open_window(
+        pipeline, "-i", "photo.png", "--paused", *options, **how
+    )
 
 
 def edit(path, old, new):
@@ -184,6 +186,22 @@ def test_a_stage_is_added_and_the_chain_saved_under_a_name(cleave, lab):
     window.wait(Path("twice.toml").exists, "the file")
     assert_close(cleave.render("twice.toml", "-i", "photo.png", to="out.png")[..., :3], PHOTO)
     assert Path("twice.toml").read_text().count('use = "own/invert.cl"') == 2
+
+
+def test_the_drivers_cache_may_be_deleted_under_the_window(cleave, lab):
+    window = lab("invert.cl", program=cleave.with_env(POCL_CACHE_DIR=str(Path("cache/pocl").resolve())))
+    window.expect(255 - PHOTO)
+    shutil.rmtree("cache")
+    shutil.copy("gain.cl", "invert.cl")
+    window.expect(PHOTO)
+
+
+def test_a_deleted_chain_is_kept_at_once(lab):
+    window = lab("chain.toml")
+    window.expect(255 - 2 * PHOTO)
+    Path("chain.toml").unlink()
+    window.wait(lambda: list(Path("state").rglob("*.json")), "the record")
+    assert "Brighter first" in next(Path("state").rglob("*.json")).read_text()
 
 
 def test_unsaved_work_is_offered_back_after_a_crash(lab, open_window):
