@@ -34,8 +34,9 @@ void Viewer::run() {
     for (int quiet_frames = 0;;) {
         const bool is_unseen = !is_panel_seen() && stagehand_.projector() == nullptr;
         const bool asleep = is_unseen || quiet_frames >= settling_frames;
-        const auto events = asleep ? doze() : window_.poll(0);
+        auto events = asleep ? doze() : window_.poll(0);
         if (!events) continue;
+        events->is_stirred = events->is_stirred || overlay_.has_input_waiting();
 
         const bool is_new_frame = finish_frames();
         update_interface(*events);

@@ -21,6 +21,9 @@ public:
     void begin(const WindowEvents& events);
     void draw();
 
+    /// From version 1.87, ImGui spreads quick keys and clicks over the frames that follow.
+    bool has_input_waiting() const;
+
     /// Whether the last `draw` put anything inside that area of the framebuffer.
     bool has_drawn_in(Rect area) const;
 

@@ -20,7 +20,7 @@ PROBE = "kernel void probe(global float* out, int width) {{ {} }}"
         ("no-doubles", "double d = width; out[0] = d;", "poisoned"),
         (
             "small-local",
-            "local float t[5000]; t[width] = 1; barrier(CLK_LOCAL_MEM_FENCE); out[0] = t[width];",
+            "local float t[5000]; t[width] = 1; barrier(CLK_LOCAL_MEM_FENCE); out[0] = t[width % 7];",
             "CL_OUT_OF_RESOURCES",
         ),
     ],

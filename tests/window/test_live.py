@@ -135,7 +135,7 @@ def test_another_device_takes_over_the_state(cleave, open_window):
     window.wait(lambda: (window.pixels()[status] != before).any(), "the other device's name")
     window.press("period")
     expect_count(window, 4)
-    assert window.quit()["device"] == two.json("devices")["devices"][0]["name"]
+    assert window.quit()["device"] == cleave.with_env(**TWO_DEVICES).json("devices")["devices"][0]["name"]
 
 
 def test_a_race_shows_the_same_picture_twice(cleave, open_window):
@@ -156,7 +156,8 @@ def test_a_race_shows_the_same_picture_twice(cleave, open_window):
     caption = window.picture()[:80]
     assert np.ptp(caption[:, :400], axis=(0, 1)).min() > 150 < np.ptp(caption[:, 500:], axis=(0, 1)).min()
     race = window.quit()["race"]
-    assert [side["device"].split("-")[0] for side in race["devices"]] == ["pthread", "basic"]
+    names = [device["name"] for device in cleave.with_env(**TWO_DEVICES).json("devices")["devices"]]
+    assert [side["device"] for side in race["devices"]] == names[::-1]
     assert race["ratio"] > 0 < race["ratio_without_transfers"]
 
 
