@@ -34,9 +34,8 @@ void Viewer::run() {
     for (int quiet_frames = 0;;) {
         const bool is_unseen = !is_panel_seen() && stagehand_.projector() == nullptr;
         const bool asleep = is_unseen || quiet_frames >= settling_frames;
-        auto events = asleep ? doze() : window_.poll(0);
+        const auto events = asleep ? doze() : window_.poll(0);
         if (!events) continue;
-        events->is_stirred = events->is_stirred || overlay_.has_input_waiting();
 
         const bool is_new_frame = finish_frames();
         update_interface(*events);
@@ -138,11 +137,12 @@ void Viewer::update_interface(const WindowEvents& events) {
     if (panel_ == Panel::Unseen) outcome_ = {};
     if (panel_ != Panel::Fresh) return;
     since_panel_ = {};
-    overlay_.begin(events);
-    const ui::State state = workbench_.state(budget_.count() * 1000);
-    has_passing_words_ = !state.activity.empty();
-    outcome_ = interface_.frame(state, events.keys);
-    workbench_.apply(outcome_);
+    overlay_.declare(events, [&](const Names& keys) {
+        const ui::State state = workbench_.state(budget_.count() * 1000);
+        has_passing_words_ = !state.activity.empty();
+        outcome_ = interface_.frame(state, keys);
+        workbench_.apply(outcome_);
+    });
     for (const std::string& path : events.dropped_files) ensemble_.front().session.open_file(path);
     if (const std::string title = workbench_.title(); std::exchange(title_, title) != title)
         window_.set_title(title);

@@ -36,7 +36,7 @@ void Overlay::reload_fonts() {
 #endif
 }
 
-void Overlay::begin([[maybe_unused]] const WindowEvents& events) {
+void Overlay::declare(const WindowEvents& events, const std::function<void(const Names& keys)>& widgets) {
 #if IMGUI_VERSION_NUM < 18700
     // This version sees only which keys are down now, and would miss one that went up within the frame.
     ImGuiIO& io = ImGui::GetIO();
@@ -48,19 +48,21 @@ void Overlay::begin([[maybe_unused]] const WindowEvents& events) {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
+    widgets(events.keys);
+#if IMGUI_VERSION_NUM >= 18700
+    // This version takes a key or a click a frame, and a window that is slow or paused draws too few.
+    while (!ImGui::GetCurrentContext()->InputEventsQueue.empty()) {
+        ImGui::EndFrame();
+        ImGui_ImplGlfw_NewFrame();
+        ImGui::NewFrame();
+        widgets({});
+    }
+#endif
 }
 
 void Overlay::draw() {
     ImGui::Render();
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-}
-
-bool Overlay::has_input_waiting() const {
-#if IMGUI_VERSION_NUM < 18700
-    return false;
-#else
-    return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
-#endif
 }
 
 bool Overlay::has_drawn_in(Rect area) const {

@@ -17,12 +17,11 @@ public:
     /// Call after changing the fonts, between frames.
     void reload_fonts();
 
-    /// Widgets are declared between these two; `draw` puts them over what is already drawn.
-    void begin(const WindowEvents& events);
-    void draw();
+    /// Calls `widgets` until they have taken all the input. Only the first call has the keys.
+    void declare(const WindowEvents& events, const std::function<void(const Names& keys)>& widgets);
 
-    /// From version 1.87, ImGui spreads quick keys and clicks over the frames that follow.
-    bool has_input_waiting() const;
+    /// Puts them over what is already drawn.
+    void draw();
 
     /// Whether the last `draw` put anything inside that area of the framebuffer.
     bool has_drawn_in(Rect area) const;

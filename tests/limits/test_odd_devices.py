@@ -20,7 +20,7 @@ PROBE = "kernel void probe(global float* out, int width) {{ {} }}"
         ("no-doubles", "double d = width; out[0] = d;", "poisoned"),
         (
             "small-local",
-            "local float t[5000]; t[width] = 1; barrier(CLK_LOCAL_MEM_FENCE); out[0] = t[width % 7];",
+            "local float t[5000]; t[width] = 1; barrier(CLK_LOCAL_MEM_FENCE); out[0] = t[width];",
             "CL_OUT_OF_RESOURCES",
         ),
     ],
@@ -29,6 +29,11 @@ def test_the_imitation_refuses_what_such_a_device_would(cleave, mode, body, caus
     Path("probe.cl").write_text(PROBE.format(body))
     command = ["render", "probe.cl", "--size", "1x1", "--no-trial", "-o", "out.npy"]
     cleave.run(*command)
+    probed = cleave.json("bench", "probe.cl", "--size", "1x1", "--frames", 1, "--why")["results"][0][
+        "kernels"
+    ][0]
+    if mode == "small-local" and probed["why"]["local_bytes"] == 0:
+        pytest.skip("this driver, like PoCL 6, does not count a kernel's local arrays")
     assert cause in under_layer(cleave, mode).run(*command, status=1).stderr
 
 
