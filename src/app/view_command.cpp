@@ -1,11 +1,13 @@
 #include <cstdlib>
 #include <filesystem>
+#include <future>
 
 #include "app/commands.hpp"
 #include "app/readings.hpp"
 #include "app/report.hpp"
 #include "app/viewer.hpp"
 #include "media/media.hpp"
+#include "platform/environment.hpp"
 #include "platform/temporary_file.hpp"
 
 namespace cleave {
@@ -24,6 +26,16 @@ Job job_to_view(const Options& options, const Catalogue& catalogue) {
     for (const std::string& path : options.inputs)
         job.request.inputs.push_back(read_input(path, options.reading));
     return job;
+}
+
+/// A CPU driver starts its workers when it is first asked for devices. They must not hold up the panel.
+std::vector<Device> devices_that_give_way() {
+    return std::async(std::launch::async,
+                      [] {
+                          lower_thread_priority();
+                          return list_devices();
+                      })
+        .get();
 }
 
 void add_running_state(Json& header, Viewer& viewer) {
@@ -77,7 +89,7 @@ void view_command(const Options& given, const Catalogue& catalogue) {
         job = load_job({}, catalogue);
     }
     if (!options.screenshot.empty()) require_writable_image(options.screenshot);
-    Viewer viewer(options, catalogue, std::move(job), std::move(playlist), list_devices());
+    Viewer viewer(options, catalogue, std::move(job), std::move(playlist), devices_that_give_way());
     if (!refusal.empty()) viewer.ensemble().front().session.announce(refusal);
     viewer.run();
     if (options.json || options.frames) print_report(options, viewer);

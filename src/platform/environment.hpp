@@ -19,6 +19,10 @@ std::filesystem::path cache_folder();
 /// Sets a variable of the environment, unless the user has.
 void suggest_variable(const char* name, const char* value);
 
+/// On Linux, this thread and those that it starts give way to the others, for good. Elsewhere it does
+/// nothing.
+void lower_thread_priority();
+
 bool is_standard_error_a_terminal();
 
 /// From now on only `stdout` leads to standard output. What a kernel prints goes to standard error.

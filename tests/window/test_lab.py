@@ -1,5 +1,6 @@
 """Editing kernels and chains with the window open."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -194,6 +195,14 @@ def test_the_drivers_cache_may_be_deleted_under_the_window(cleave, lab):
     shutil.rmtree("cache")
     shutil.copy("gain.cl", "invert.cl")
     window.expect(PHOTO)
+
+
+def test_the_drivers_workers_give_way_to_the_panel(lab):
+    process = lab("gain.cl").process.pid
+    workers = [int(task.name) for task in Path(f"/proc/{process}/task").iterdir()]
+    own = os.getpriority(os.PRIO_PROCESS, 0)
+    assert os.getpriority(os.PRIO_PROCESS, process) == own
+    assert min(own + 5, 19) in {os.getpriority(os.PRIO_PROCESS, worker) for worker in workers}
 
 
 def test_a_deleted_chain_is_kept_at_once(lab):

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -68,6 +69,13 @@ std::filesystem::path cache_folder() {
 
 void suggest_variable(const char* name, const char* value) {
     ::setenv(name, value, 0);
+}
+
+void lower_thread_priority() {
+#ifdef __linux__
+    constexpr int steps = 5;
+    ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, 0) + steps);
+#endif
 }
 
 bool is_standard_error_a_terminal() {

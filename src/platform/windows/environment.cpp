@@ -35,6 +35,8 @@ void suggest_variable(const char* name, const char* value) {
     if (std::getenv(name) == nullptr) ::_putenv_s(name, value);
 }
 
+void lower_thread_priority() {}
+
 // A console counts only if it can be made to obey a terminal's codes.
 bool is_standard_error_a_terminal() {
     HANDLE console = ::GetStdHandle(STD_ERROR_HANDLE);
