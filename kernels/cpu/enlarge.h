@@ -47,20 +47,32 @@ typedef struct {
     float16 others[3][MAX_VECTORS];   // the other three rows in use, less the second's levels
     float16 weights[MAX_VECTORS][4];  // across
     int16 taps[MAX_VECTORS];          // four bytes a lane: each tap's place in the window
-    int window[MAX_VECTORS];          // the first sample that a vector reads
+    int2 windows[MAX_VECTORS];        // the first sample that each half of a vector reads
+    bool near;                        // see pick_from
     Places down;                      // of sixteen output rows from down_first
     int down_first;
     int next_row;  // the first source row not yet widened
 } Enlarger;
 
+// From 7/4 up, the taps of eight outputs lie within eight samples.
+INLINE bool taps_are_near(int in_width, int width) {
+#ifdef AVX2
+    return 7 * in_width <= 4 * width;
+#else
+    return false;
+#endif
+}
+
 INLINE void begin_enlarging(Enlarger* e, int in_width, int width, int left, int vectors, float a) {
+    e->near = taps_are_near(in_width, width);
     for (int v = 0; v < vectors; ++v) {
         const Places across = places(left + 16 * v, in_width, width, a);
-        e->window[v] = max(across.index.s0 - 1, 0);
+        e->windows[v] = max((e->near ? across.index.s08 : across.index.s00) - 1, 0);
+        const int16 first = e->windows[v].s0000000011111111;
         int16 taps = 0;
 #pragma unroll
         for (int k = 0; k < 4; ++k) {
-            taps |= (clamp(across.index + (k - 1) * across.spread, 0, in_width - 1) - e->window[v]) << 8 * k;
+            taps |= (clamp(across.index + (k - 1) * across.spread, 0, in_width - 1) - first) << 8 * k;
             e->weights[v][k] = across.weights[k];
         }
         e->taps[v] = taps;
@@ -69,15 +81,15 @@ INLINE void begin_enlarging(Enlarger* e, int in_width, int width, int left, int 
 }
 
 // Sixteen outputs span at most 19 samples, so two loads and a permute stand in for each gather.
-INLINE void widen(Enlarger* e, global const float* row, int vectors, int slot) {
+INLINE void widen(Enlarger* e, global const float* row, bool near, int vectors, int slot) {
     for (int v = 0; v < vectors; ++v) {
-        global const float* window = row + e->window[v];
-        const int16 taps = e->taps[v];
-        const float16 second = pick(window, taps >> 8), level = LEVEL_OF(second);
+        float16 samples[4];
+#pragma unroll
+        for (int k = 0; k < 4; ++k) samples[k] = pick_from(row, e->windows[v], near, e->taps[v] >> 8 * k);
+        const float16 level = LEVEL_OF(samples[1]);
         e->levels[slot][v] = level;
-        e->rests[slot][v] = e->weights[v][0] * (pick(window, taps) - level) + e->weights[v][1] * (second - level) +
-                            e->weights[v][2] * (pick(window, taps >> 16) - level) +
-                            e->weights[v][3] * (pick(window, taps >> 24) - level);
+        e->rests[slot][v] = e->weights[v][0] * (samples[0] - level) + e->weights[v][1] * (samples[1] - level) +
+                            e->weights[v][2] * (samples[2] - level) + e->weights[v][3] * (samples[3] - level);
     }
 }
 
@@ -114,8 +126,13 @@ INLINE Blend enlarged_row(Enlarger* e, global const float* in, int in_pitch, int
     }
     const int lane = y - e->down_first;
     const int index = ((const int*)&e->down.index)[lane], spread = ((const int*)&e->down.spread)[lane];
-    for (int j = max(e->next_row, index - 1); j <= index + 2; ++j)
-        widen(e, in + clamp(j, 0, in_height - 1) * in_pitch, vectors, j & 3);
+    for (int j = max(e->next_row, index - 1); j <= index + 2; ++j) {
+        global const float* row = in + clamp(j, 0, in_height - 1) * in_pitch;
+        if (e->near)
+            widen(e, row, true, vectors, j & 3);
+        else
+            widen(e, row, false, vectors, j & 3);
+    }
     if (e->next_row != index + 3) share_levels(e, index, vectors);
     e->next_row = index + 3;
 

@@ -18,6 +18,7 @@ INLINE bool colour_row(const Palette* palette, bool from_registers, const Blend*
         out[v + 1] = colours.second;
         probe += first * second;
     }
+    if (!from_registers) look_up(palette, out, vectors);
     if (!any_lane(probe != probe)) return true;
     for (int v = 0; v < vectors; ++v) out[v] = without_missing(out[v], blend_at(values, v));
     return false;

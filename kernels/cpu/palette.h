@@ -41,23 +41,34 @@ INLINE void begin_palette(Palette* p, global const Rgba8* entries, int size, flo
 #endif
 }
 
-// Negative below the table; NaN lands on entry 0 once that is clamped.
-INLINE int16 entry_of(const Palette* p, float16 values) {
+// NaN lands on entry 0.
+INLINE uint16 entry_of(const Palette* p, float16 values) {
     const float16 place = (values - p->low) * p->scale, last = p->size - 1;
-#ifdef AVX512
-    return __builtin_ia32_cvttps2dq512_mask(last < place ? last : place, (int16)0, 0xffff, 4);
-#else
     const float16 positive = place > 0.0f ? place : 0.0f;
-    return convert_int16(positive < last ? positive : last);
-#endif
+    return as_uint16(convert_int16(positive < last ? positive : last));
 }
 
-INLINE uint16 colours_from_memory(const Palette* p, float16 values) {
-    const int16 entry = max(entry_of(p, values), 0);
-    return (uint16)GATHER(p->entries, entry);
+// Turns a row of entries into their colours. Reading them back two at a time is twice as fast as taking
+// vectors apart, and `volatile` keeps the compiler from doing that.
+INLINE void look_up(const Palette* p, uint16* row, int vectors) {
+    for (int v = 0; v < vectors; ++v) {
+        volatile uint* colours = (volatile uint*)(row + v);
+#pragma unroll
+        for (int i = 0; i < 16; i += 2) {
+            const ulong pair = *(volatile ulong*)(colours + i);
+            colours[i] = p->entries[(uint)pair];
+            colours[i + 1] = p->entries[pair >> 32];
+        }
+    }
 }
 
 #ifdef AVX512
+// Negative below the table, and for NaN.
+INLINE int16 signed_entry_of(const Palette* p, float16 values) {
+    const float16 place = (values - p->low) * p->scale, last = p->size - 1;
+    return __builtin_ia32_cvttps2dq512_mask(last < place ? last : place, (int16)0, 0xffff, 4);
+}
+
 #define PERMUTE(table, index) __builtin_ia32_vpermi2varhi512((table)[0], index, (table)[1])
 #define CHOOSE __builtin_ia32_selectw_512
 
@@ -68,7 +79,7 @@ INLINE uint16 colours_from_memory(const Palette* p, float16 values) {
 
 INLINE Colours colours_from_registers(const Palette* p, float16 first, float16 second) {
     // Packing clamps at zero, and shuffles the lanes in just the way that INTERLEAVE undoes.
-    const short32 entry = __builtin_ia32_packusdw512(entry_of(p, first), entry_of(p, second));
+    const short32 entry = __builtin_ia32_packusdw512(signed_entry_of(p, first), signed_entry_of(p, second));
     const uint odd_quarter = __builtin_ia32_cvtw2mask512(entry << 9);
     const uint upper_half = __builtin_ia32_cvtw2mask512(entry << 8);
 
@@ -83,12 +94,12 @@ INLINE Colours colours_from_registers(const Palette* p, float16 first, float16 s
 }
 #endif
 
-// Opaque, even for NaN: see without_missing.
+// Opaque, even for NaN: see without_missing. Unless `from_registers`, these are only entries, for look_up.
 INLINE Colours colours_of(const Palette* p, bool from_registers, float16 first, float16 second) {
 #ifdef AVX512
     if (from_registers) return colours_from_registers(p, first, second);
 #endif
-    const Colours colours = {colours_from_memory(p, first), colours_from_memory(p, second)};
+    const Colours colours = {entry_of(p, first), entry_of(p, second)};
     return colours;
 }
 

@@ -56,6 +56,17 @@ INLINE float16 pick(global const float* window, int16 index) {
 #endif
 }
 
+// As `pick`. If `near`, which is for AVX2 alone, each half of the lanes has a window of eight floats: one
+// permute then does the work of two and a blend.
+INLINE float16 pick_from(global const float* row, int2 windows, bool near, int16 index) {
+#ifdef AVX2
+    if (near)
+        return (float16)(__builtin_ia32_permvarsf256(*(global const LooseFloat8*)(row + windows.x), index.lo),
+                         __builtin_ia32_permvarsf256(*(global const LooseFloat8*)(row + windows.y), index.hi));
+#endif
+    return pick(row + windows.x, index);
+}
+
 // Green and alpha, each in the low byte of a 16-bit half.
 INLINE uint16 odd_bytes(uint16 colours) {
 #ifdef AVX512
