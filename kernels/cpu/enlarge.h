@@ -48,13 +48,12 @@ typedef struct {
     float16 weights[MAX_VECTORS][4];  // across
     int16 taps[MAX_VECTORS];          // four bytes a lane: each tap's place in the window
     int2 windows[MAX_VECTORS];        // the first sample that each half of a vector reads
-    bool near;                        // see pick_from
     Places down;                      // of sixteen output rows from down_first
     int down_first;
     int next_row;  // the first source row not yet widened
 } Enlarger;
 
-// From 7/4 up, the taps of eight outputs lie within eight samples.
+// From 7/4 up, the taps of eight outputs lie within eight samples: see pick_from.
 INLINE bool taps_are_near(int in_width, int width) {
 #ifdef AVX2
     return 7 * in_width <= 4 * width;
@@ -64,10 +63,9 @@ INLINE bool taps_are_near(int in_width, int width) {
 }
 
 INLINE void begin_enlarging(Enlarger* e, int in_width, int width, int left, int vectors, float a) {
-    e->near = taps_are_near(in_width, width);
     for (int v = 0; v < vectors; ++v) {
         const Places across = places(left + 16 * v, in_width, width, a);
-        e->windows[v] = max((e->near ? across.index.s08 : across.index.s00) - 1, 0);
+        e->windows[v] = max((taps_are_near(in_width, width) ? across.index.s08 : across.index.s00) - 1, 0);
         const int16 first = e->windows[v].s0000000011111111;
         int16 taps = 0;
 #pragma unroll
@@ -119,7 +117,7 @@ INLINE float16 blend_at(const Blend* b, int v) {
 
 // Output row y, which must not be above the last one asked for.
 INLINE Blend enlarged_row(Enlarger* e, global const float* in, int in_pitch, int in_height, int height,
-                          int vectors, float a, int y) {
+                          bool near, int vectors, float a, int y) {
     if (y >= e->down_first + 16) {
         e->down = places(y, in_height, height, a);
         e->down_first = y;
@@ -128,7 +126,7 @@ INLINE Blend enlarged_row(Enlarger* e, global const float* in, int in_pitch, int
     const int index = ((const int*)&e->down.index)[lane], spread = ((const int*)&e->down.spread)[lane];
     for (int j = max(e->next_row, index - 1); j <= index + 2; ++j) {
         global const float* row = in + clamp(j, 0, in_height - 1) * in_pitch;
-        if (e->near)
+        if (near)
             widen(e, row, true, vectors, j & 3);
         else
             widen(e, row, false, vectors, j & 3);

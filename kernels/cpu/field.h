@@ -13,9 +13,14 @@ INLINE bool colour_row(const Palette* palette, bool from_registers, const Blend*
     float16 probe = 0.0f;  // adding up the row turns it to NaN if any value is
     for (int v = 0; v < vectors; v += 2) {
         const float16 first = blend_at(values, v), second = blend_at(values, v + 1);
-        const Colours colours = colours_of(palette, from_registers, first, second);
-        out[v] = colours.first;
-        out[v + 1] = colours.second;
+        if (from_registers) {
+            const Colours colours = colours_of(palette, true, first, second);
+            out[v] = colours.first;
+            out[v + 1] = colours.second;
+        } else {
+            out[v] = entry_of(palette, first);
+            out[v + 1] = entry_of(palette, second);
+        }
         probe += first * second;
     }
     if (!from_registers) look_up(palette, out, vectors);

@@ -48,8 +48,13 @@ INLINE uint16 entry_of(const Palette* p, float16 values) {
     return as_uint16(convert_int16(positive < last ? positive : last));
 }
 
-// Turns a row of entries into their colours. Reading them back two at a time is twice as fast as taking
-// vectors apart, and `volatile` keeps the compiler from doing that.
+INLINE uint16 colours_from_memory(const Palette* p, float16 values) {
+    const uint16 entry = entry_of(p, values);
+    return (uint16)GATHER(p->entries, entry);
+}
+
+// Turns a row of entries into their colours. For a row that stays in the cache, reading them back in pairs is
+// faster than taking vectors apart, and `volatile` keeps the compiler from doing that.
 INLINE void look_up(const Palette* p, uint16* row, int vectors) {
     for (int v = 0; v < vectors; ++v) {
         volatile uint* colours = (volatile uint*)(row + v);
@@ -94,12 +99,12 @@ INLINE Colours colours_from_registers(const Palette* p, float16 first, float16 s
 }
 #endif
 
-// Opaque, even for NaN: see without_missing. Unless `from_registers`, these are only entries, for look_up.
+// Opaque, even for NaN: see without_missing.
 INLINE Colours colours_of(const Palette* p, bool from_registers, float16 first, float16 second) {
 #ifdef AVX512
     if (from_registers) return colours_from_registers(p, first, second);
 #endif
-    const Colours colours = {entry_of(p, first), entry_of(p, second)};
+    const Colours colours = {colours_from_memory(p, first), colours_from_memory(p, second)};
     return colours;
 }
 

@@ -31,7 +31,8 @@ INLINE void begin_resampling(Resampler* r, Resampling job) {
 // Rows must be asked for from the top down. Those past an edge repeat it.
 INLINE Blend resampled_row(Resampler* r, Resampling job, int y) {
     if (enlarges(job))
-        return enlarged_row(&r->enlarger, job.in, job.in_pitch, job.in_height, job.height, job.vectors, job.a, y);
+        return enlarged_row(&r->enlarger, job.in, job.in_pitch, job.in_height, job.height,
+                            taps_are_near(job.in_width, job.width), job.vectors, job.a, y);
     const int row = shrink_to(&r->shrinker, job.in, job.in_pitch, job.in_width, job.in_height, job.height,
                               job.vectors, job.a, clamp(y, 0, job.height - 1));
     const float16 *level = r->shrinker.levels[row], *rest = r->shrinker.rests[row];

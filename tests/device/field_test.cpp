@@ -43,6 +43,11 @@ TEST_CASE("field is right at every kind of size") {
     for (const auto& [from, to] : sizes) check_field(rig, {from, to});
 }
 
+TEST_CASE("field is right on both sides of 7/4, where AVX2 changes its way of reading") {
+    Rig rig;
+    for (const int width : {330, 349, 350, 351}) check_field(rig, {{200, 9}, {width, 20}}, {"cpu"});
+}
+
 TEST_CASE("field is right at seeded random sizes and settings") {
     Rig rig;
     std::mt19937 random(2026);
