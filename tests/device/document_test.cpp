@@ -1,5 +1,7 @@
 #include "engine/document.hpp"
 
+#include <fmt/format.h>
+
 #include "engine/catalogue_files.hpp"
 #include "platform/files.hpp"
 #include "support/catch.hpp"
