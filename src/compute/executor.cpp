@@ -116,7 +116,8 @@ void Executor::launch(const cl::Kernel& kernel, Extent items, Extent group) cons
 
 void Executor::clear(const DeviceImage& image) const {
     const auto fill = [this](const cl::Buffer& buffer, int /*pitch*/ = 0) {
-        queue_.enqueueFillBuffer(buffer, 0.0f, 0, buffer.getInfo<CL_MEM_SIZE>());
+        // A pattern of one byte gets memset from PoCL, which is a third faster than its loop.
+        queue_.enqueueFillBuffer(buffer, cl_uchar{0}, 0, buffer.getInfo<CL_MEM_SIZE>());
     };
     if (image.layout.storage != Storage::Image) return fill(image.buffer);
     if (lends_freely()) return lend(image, Access::Write, fill);  // PoCL fills an image a pixel at a time
