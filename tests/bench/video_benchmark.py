@@ -46,6 +46,11 @@ def seconds(command: list[str]) -> float:
     return time.perf_counter() - start
 
 
+def kernel_ms(bench: list[str]) -> float:
+    kernels = json.loads(run(bench).stdout)["results"][0]["kernels"]
+    return float(next(kernel["ms"]["median"] for kernel in kernels if kernel["stages"]))
+
+
 def measure(cleave: str, frames: int, rounds: int) -> bool:
     Path("sharpen.cl").write_text(KERNEL)
     source = f"-f lavfi -i testsrc2=s=1920x1080:r=30 -frames:v {frames} -pix_fmt yuv420p"
@@ -61,31 +66,39 @@ def measure(cleave: str, frames: int, rounds: int) -> bool:
     run(commands["cleave"])
     run([*commands["program_opencl"][:-1], "-frames:v", "1", "theirs.mp4"])
     run(f"{FFMPEG} -i ours.mp4 ours.y4m".split())
-    samples = [{name: seconds(command) for name, command in commands.items()} for _ in range(rounds)]
-    ms = {name: 1000 * statistics.median(sample[name] for sample in samples) / frames for name in commands}
-    bench = json.loads(run([cleave, "bench", *job, "--frames", "20", "--json"]).stdout)
-    ms["kernel alone"] = next(k["ms"]["median"] for k in bench["results"][0]["kernels"] if k["stages"])
+    bench = [cleave, "bench", *job, "--frames", str(frames), "--json"]
+    samples = [
+        {name: 1000 * seconds(command) / frames for name, command in commands.items()}
+        | {"kernel alone": kernel_ms(bench)}
+        for _ in range(rounds)
+    ]
 
-    parts = [value for name, value in ms.items() if name.endswith("alone")]
-    shares_cores = json.loads(run([cleave, "devices", "--json"]).stdout)["devices"][0]["type"] == "cpu"
-    overlap = ms["cleave"] / (sum(parts) if shares_cores else max(parts))
+    device = json.loads(run([cleave, "devices", "--json"]).stdout)["devices"][0]
+    shares_cores = device["type"] == "cpu"
+
+    def of_parts(ms: dict[str, float]) -> float:
+        parts = [value for name, value in ms.items() if name.endswith("alone")]
+        return ms["cleave"] / (sum(parts) if shares_cores else max(parts))
+
+    overlap = statistics.median(map(of_parts, samples))
+    of_peer = statistics.median(ms["cleave"] / ms["program_opencl"] for ms in samples)
     report = run(f"{FFMPEG} -v info -i ours.mp4 -i theirs.mp4 -lavfi psnr -f null -".split()).stderr
     likeness = float(re.findall(r"PSNR y:(\S+)", report)[0])
 
-    print(f"{bench['device']}; {frames} frames of 1920x1080; median of {rounds}, with start-up")
-    for name, value in ms.items():
-        print(f"{name:>16} {value:6.1f} ms a frame")
-    print(f"cleave takes {ms['cleave'] / ms['program_opencl']:.2f}x of program_opencl's time,", end=" ")
+    print(f"{device['name']}; {frames} frames of 1920x1080; median of {rounds}, with start-up")
+    for name in samples[0]:
+        print(f"{name:>16} {statistics.median(ms[name] for ms in samples):6.1f} ms a frame")
+    print(f"cleave takes {of_peer:.2f}x of program_opencl's time,", end=" ")
     print(f"and {overlap:.2f}x of {'the sum' if shares_cores else 'the slowest'} of its parts.")
     print(f"Their luma agrees to {likeness:.1f} dB.")
-    return ms["cleave"] < ms["program_opencl"] and overlap <= 1.25 and likeness > 35
+    return of_peer < 1 and overlap <= 1.25 and likeness > 35
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cleave", type=Path, help="the program")
     parser.add_argument("--frames", type=int, default=300)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     cleave = str(arguments.cleave.resolve())
     with tempfile.TemporaryDirectory() as folder:
