@@ -6,24 +6,25 @@ import pytest
 from support.pictures import difference
 
 SMALL = ["--size", "97x200"]
-FLIPPED = """
+PAIR = """
 format = 1
 [[stage]]
-name = "source"
-use = "{source}"
+name = "first"
+use = "{first}"
 [[stage]]
-use = "flip.cl"
+name = "second"
+use = "{second}"
 [[variant]]
 name = "apart"
 [[variant]]
 name = "together"
-fuse = [["source", "flip"]]
+fuse = [["first", "second"]]
 """
 
 
-def flipped(source):
-    Path("flipped.toml").write_text(FLIPPED.format(source=source))
-    return "flipped.toml"
+def pair(first, second):
+    Path("pair.toml").write_text(PAIR.format(first=first, second=second))
+    return "pair.toml"
 
 
 @pytest.mark.parametrize("pipeline", ["field", "series"])
@@ -34,11 +35,11 @@ def test_the_built_in_variants_agree(cleave, pipeline):
 
 
 def test_a_sound_chain_of_the_users_passes(cleave):
-    assert "agree" in cleave.run("check", flipped("ramp.cl"), *SMALL).stdout
+    assert "agree" in cleave.run("check", pair("ramp.cl", "flip.cl"), *SMALL).stdout
 
 
 def test_variants_that_differ_fail(cleave):
-    chain = flipped("work_item.cl")
+    chain = pair("counted_first.cl", "counted_second.cl")
     apart, together = (cleave.render(chain, *SMALL, "--variant", name) for name in ("apart", "together"))
     assert difference(apart, together) >= 1
 
@@ -46,11 +47,11 @@ def test_variants_that_differ_fail(cleave):
     [result] = report["results"]
     assert (report["ok"], result["ok"], result["variant"]) == (False, False, "together")
     pixel = result["pixel"]
-    place = pixel["y"], pixel["x"]
-    assert (pixel["expected"], pixel["actual"]) == (apart[place], together[place])
+    assert (pixel["x"], pixel["y"]) == (5, 170)
+    assert (pixel["expected"], pixel["actual"]) == (apart[170, 5], together[170, 5]) == (0, 1)
 
     text = cleave.run("check", chain, *SMALL, status=1)
-    assert f"({pixel['x']}, {pixel['y']})" in text.stdout
+    assert "(5, 170)" in text.stdout
     assert "failed" in text.stderr
 
 
