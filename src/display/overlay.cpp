@@ -11,6 +11,18 @@
 #include <utility>
 
 namespace cleave {
+namespace {
+
+/// Takes keys from the front, as far as the first that would close a field.
+Names take_until_closing(Names& keys) {
+    auto end = std::ranges::find_if(keys, [](const auto& key) { return key == "Enter" || key == "Escape"; });
+    if (end != keys.end()) ++end;
+    Names taken(keys.begin(), end);
+    keys.erase(keys.begin(), end);
+    return taken;
+}
+
+}  // namespace
 
 Overlay::Overlay(const Window& window) : window_(window) {
     ImGui::CreateContext();
@@ -37,6 +49,9 @@ void Overlay::reload_fonts() {
 }
 
 void Overlay::declare(const WindowEvents& events, const std::function<void(const Names& keys)>& widgets) {
+    // A field closes only as it is declared, so the keys after that are for a later call.
+    Names later_keys = events.keys;
+    const Names first_keys = take_until_closing(later_keys);
 #if IMGUI_VERSION_NUM < 18700
     // This version sees only which keys are down now, and would miss one that went up within the frame.
     ImGuiIO& io = ImGui::GetIO();
@@ -44,20 +59,25 @@ void Overlay::declare(const WindowEvents& events, const std::function<void(const
         io.KeysDown[key] = glfwGetKey(window_.handle(), key) == GLFW_PRESS;
     for (const int key : held_keys_) io.KeysDown[key] = true;
     io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
+    // It would also give the field what was typed after it had closed.
+    for (const std::string& key : later_keys)
+        if (key.size() == 1 && !io.InputQueueCharacters.empty()) io.InputQueueCharacters.pop_back();
 #endif
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
-    widgets(events.keys);
-#if IMGUI_VERSION_NUM >= 18700
-    // This version takes a key or a click a frame, and a window that is slow or paused draws too few.
-    while (!ImGui::GetCurrentContext()->InputEventsQueue.empty()) {
+    widgets(first_keys);
+    const auto declare_again = [&](const Names& keys) {
         ImGui::EndFrame();
         ImGui_ImplGlfw_NewFrame();
         ImGui::NewFrame();
-        widgets({});
-    }
+        widgets(keys);
+    };
+#if IMGUI_VERSION_NUM >= 18700
+    // This version takes a key or a click a frame, and a window that is slow or paused draws too few.
+    while (!ImGui::GetCurrentContext()->InputEventsQueue.empty()) declare_again({});
 #endif
+    while (!later_keys.empty()) declare_again(take_until_closing(later_keys));
 }
 
 void Overlay::draw() {

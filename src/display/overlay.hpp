@@ -17,7 +17,7 @@ public:
     /// Call after changing the fonts, between frames.
     void reload_fonts();
 
-    /// Calls `widgets` until they have taken all the input. Only the first call has the keys.
+    /// Calls `widgets` until they have taken all the input. Each key is given to one of the calls, in order.
     void declare(const WindowEvents& events, const std::function<void(const Names& keys)>& widgets);
 
     /// Puts them over what is already drawn.

@@ -60,6 +60,8 @@ const char* name_of_key(int key) {
     switch (key) {
         case GLFW_KEY_F5: return "F5";
         case GLFW_KEY_F11: return "F11";
+        case GLFW_KEY_ENTER:
+        case GLFW_KEY_KP_ENTER: return "Enter";
         case GLFW_KEY_ESCAPE: return "Escape";
         case GLFW_KEY_TAB: return "Tab";
         case GLFW_KEY_LEFT: return "Left";

@@ -22,7 +22,7 @@ struct WindowOptions {
 
 /// What the user did that Dear ImGui does not handle.
 struct WindowEvents {
-    Names keys;  ///< as typed ("v", "?", " "), or as "Ctrl+B", "Ctrl+Shift+S", "Escape", "Right" and "F5"
+    Names keys;  ///< as typed ("v", "?", " "), or as "Ctrl+B", "Ctrl+Shift+S", "Enter", "Right" and "F5"
     std::vector<int> pressed;  ///< GLFW's codes
     Names dropped_files;
     bool moved = false;

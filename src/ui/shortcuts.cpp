@@ -148,8 +148,10 @@ void handle_show_key(const std::string& key, const State& state, Actions& action
 
 void handle_key(const std::string& key, const State& state, Layout& layout, Look& look, Actions& actions) {
     if (!command_for(key)) return;
-    // A field that is being typed in has the keys, and its own use for Escape.
-    const bool is_typing = ImGui::GetIO().WantTextInput;
+    // A field that is being typed in has the keys, and its own use for Escape. WantTextInput lags by a frame
+    // or two, both as a field closes and as a question opens.
+    const bool is_typing =
+        (ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive()) || (layout.is_asking() && key.size() == 1);
     const Command command = *command_for(key);
     if (is_typing && command != Command::Quit && command != Command::Save &&
         !(command == Command::Close && layout.is_asking()))

@@ -10,6 +10,9 @@ import time
 import numpy as np
 import pytest
 from support.program import DEADLINE_S
+from Xlib import X
+from Xlib.display import Display
+from Xlib.protocol.event import ClientMessage
 
 
 def wait_for(condition, what):
@@ -26,6 +29,24 @@ def tool(*words, check=True):
     return subprocess.run(command, stdout=subprocess.PIPE, timeout=DEADLINE_S, check=check).stdout
 
 
+def ping(window_id):
+    """Returns once the window's program has read every event that was sent before."""
+    with contextlib.closing(Display()) as display:
+        display.screen().root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        protocols, question = (display.intern_atom(name) for name in ("WM_PROTOCOLS", "_NET_WM_PING"))
+        window = display.create_resource_object("window", window_id)
+        window.send_event(
+            ClientMessage(window=window, client_type=protocols, data=(32, [question, 0, window_id, 0, 0]))
+        )
+        display.sync()
+
+        def is_answered():
+            events = [display.next_event() for _ in range(display.pending_events())]
+            return any(event.type == X.ClientMessage and event.client_type == protocols for event in events)
+
+        wait_for(is_answered, "the window to answer")
+
+
 def park_pointer():
     """Far from any window, as over a picture it has that pixel read back."""
     tool("xdotool", "mousemove", 9999, 9999)
@@ -37,7 +58,12 @@ def window_manager(folder):
     if "DISPLAY" not in os.environ or b"window id" in tool("xprop", "-root", "_NET_SUPPORTING_WM_CHECK"):
         pytest.fail("these tests need a bare display: run them with ./dev test", pytrace=False)
     own_settings = os.environ | {"XDG_CONFIG_HOME": str(folder), "XDG_CACHE_HOME": str(folder)}
-    command = ["openbox", "--sm-disable", "--startup", shlex.join(["touch", str(folder / "ready")])]
+    # With its usual mouse bindings it holds each click back for a while.
+    (folder / "rc.xml").write_text(
+        '<openbox_config xmlns="http://openbox.org/3.4/rc"><mouse/></openbox_config>'
+    )
+    ready = shlex.join(["touch", str(folder / "ready")])
+    command = ["openbox", "--sm-disable", "--config-file", folder / "rc.xml", "--startup", ready]
     with subprocess.Popen(command, env=own_settings) as process:
         try:
             wait_for((folder / "ready").exists, "openbox")

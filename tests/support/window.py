@@ -1,6 +1,9 @@
 """Drives the real window as a user would. Every step waits for what it should bring about."""
 
+import contextlib
 import json
+import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -8,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from support import layout
-from support.desktop import capture, park_pointer, tool, wait_for
+from support.desktop import capture, park_pointer, ping, tool, wait_for
 from support.pictures import difference, save
 from support.program import DEADLINE_S
 
@@ -104,33 +107,43 @@ class Window:
         self.wait(lambda: self.is_lit(chip) != was_lit, f"the click on '{chip}'")
         self.point_at("nothing")  # or a tooltip may cover the picture
 
+    def let_draw(self, frames=1):
+        """Waits until the window has read all the input so far, and then drawn that many frames."""
+        for _ in range(frames + 1):
+            ping(self.id)
+
+    @contextlib.contextmanager
+    def stalled(self):
+        """What is done inside reaches the window all at once, as it does after a slow frame."""
+        self.process.send_signal(signal.SIGSTOP)
+        os.waitpid(self.process.pid, os.WUNTRACED)
+        yield
+        self.process.send_signal(signal.SIGCONT)
+
+    def click_here(self):
+        """The panel asks where the pointer is once a frame, so it must stay for one before and one after."""
+        self.let_draw()
+        tool("xdotool", "click", 1)
+        self.let_draw()
+
     def tap(self, widget):
-        """Clicks what does not light up. The pauses give a slow window a frame to see each step."""
+        """Clicks what does not light up."""
         self.point_at(widget)
-        tool("xdotool", "sleep", 0.2, "click", 1, "sleep", 0.2)
+        self.click_here()
         self.point_at("nothing")
+
+    def open_field(self, widget):
+        tool("xdotool", "keydown", "ctrl")
+        self.tap(widget)
+        tool("xdotool", "keyup", "ctrl")
+        self.let_draw()
 
     def type_into(self, widget, text):
-        self.point_at(widget)
-        tool(
-            "xdotool",
-            "keydown",
-            "ctrl",
-            "sleep",
-            0.2,
-            "click",
-            1,
-            "sleep",
-            0.2,
-            "keyup",
-            "ctrl",
-            "sleep",
-            0.2,
-        )
+        self.open_field(widget)
         self.enter(text)
-        self.point_at("nothing")
 
     def enter(self, text):
+        self.let_draw(3)  # a question's field takes the keys two frames after it is asked
         tool("xdotool", "type", "--delay", 1, text)
         self.press("Return")
 
