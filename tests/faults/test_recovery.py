@@ -67,9 +67,12 @@ def test_failed_sharing_turns_to_copying_and_a_simulation_goes_on(cleave, open_w
     expect_count(window, 2)
     window.press("period")
     window.wait(lambda: "frames are now copied" in window.messages, "the change")
-    tool("xdotool", "sleep", 1, "key", "period")
+    window.let_draw()
     # The step was taken if it was only the release that failed.
-    expect_count(window, 4 if "Release" in call else 3)
+    count = 3 if "Release" in call else 2
+    expect_count(window, count)
+    window.press("period")
+    expect_count(window, count + 1)
     report = window.quit()
     assert report["interop"] == "copy"
     assert call.split(":")[0] in report["interop_reason"]

@@ -31,7 +31,9 @@ def test_a_zoomed_seam_has_no_gap(open_window):
     picture[:, LONG // 2 :, 0] = 90
     window = open_window(save("long.png", picture))
     wait_for_its_middle(window)
-    tool("xdotool", "key", "ctrl+0", "sleep", 0.3, "key", "plus", "plus", "plus")
+    window.press("ctrl+0")
+    window.let_draw()
+    tool("xdotool", "key", "plus", "plus", "plus")
     width, height = layout.picture_size()
     row = picture[0, LONG // 2 - width // 2 : LONG // 2 + width // 2]
     window.wait(lambda: difference(window.picture()[height // 8], row) == 0, "two colours, side by side")

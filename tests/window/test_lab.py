@@ -178,11 +178,11 @@ def test_a_stage_is_added_and_the_chain_saved_under_a_name(cleave, lab):
     window.expect(255 - PHOTO)
     window.tap("add stage")
     window.wait(lambda: window.menu_top() is not None, "the menu")
-    tool("xdotool", "mousemove", "--window", window.id, 60, window.menu_top() + 16, "sleep", 0.2, "click", 1)
+    tool("xdotool", "mousemove", "--window", window.id, 60, window.menu_top() + 16)
+    window.click_here()
     window.expect(PHOTO)
     window.press("ctrl+s")
     window.wait(lambda: (window.picture() != PHOTO).any(), "the question")
-    tool("xdotool", "sleep", 0.3)  # the field takes the keys a frame after it shows
     window.enter("twice")
     window.wait(Path("twice.toml").exists, "the file")
     assert_close(cleave.render("twice.toml", "-i", "photo.png", to="out.png")[..., :3], PHOTO)

@@ -54,7 +54,6 @@ def test_a_state_that_cannot_be_resampled_starts_again(open_window):
 def test_an_export_goes_on_from_the_state_in_view(open_window):
     window = stepped_to_three(open_window, gauged_counter())
     window.press("ctrl+e")
-    tool("xdotool", "sleep", 0.5)
     window.enter("still.png")
     window.wait(Path("still.png").exists, "the export")
     assert load("still.png")[5, 5, :3].tolist() == [3, 0, 200]
@@ -69,9 +68,12 @@ def test_the_pointer_paints_where_it_is_pressed(open_window):
     for button, number, (x, y) in [(1, 1, (0.55, 0.3)), (3, 2, (0.05, 0.7))]:
         width, height = layout.picture_size()
         place = layout.SIDEBAR_WIDTH + int(x * width), int(y * height)
-        tool("xdotool", "mousemove", "--window", window.id, *place, "sleep", 0.3, "mousedown", button)
+        tool("xdotool", "mousemove", "--window", window.id, *place)
+        window.let_draw()
+        tool("xdotool", "mousedown", button)
         expect_count(window, number, at=(x, y))
-        tool("xdotool", "mouseup", button, "sleep", 0.3)
+        tool("xdotool", "mouseup", button)
+        window.let_draw()
     cells = [[reading(window, at=(x, y)) for x in (0.05, 0.3, 0.55, 0.8)] for y in (0.3, 0.7)]
     assert cells == [[0, 0, 1, 0], [2, 0, 0, 0]]
 
@@ -165,7 +167,6 @@ def test_a_saved_demo_takes_its_kernels_along(cleave, open_window):
     preset = cleave.json("list", "reaction")["presets"][1]
     window = open_window("reaction", "--paused", "--size", "64x36", "--preset", preset)
     window.press("ctrl+s")
-    tool("xdotool", "sleep", 0.5)
     window.enter("mine.toml")
     window.wait(Path("mine.toml").exists, "the saved chain")
     assert "cleave:" not in Path("mine.toml").read_text()

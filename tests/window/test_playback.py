@@ -33,7 +33,6 @@ def export(window, name):
     before = window.pixels()[270:290, 600:1000]
     window.press("ctrl+e")
     window.wait(lambda: (window.pixels()[270:290, 600:1000] != before).any(), "the question")
-    tool("xdotool", "sleep", 0.3)  # the field takes the keys a frame after it shows
     window.enter(name)
 
 
