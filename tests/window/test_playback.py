@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.desktop import tool
 from support.pictures import assert_close, load, noise_bytes, save
 
 FRAMES = 20

@@ -1,4 +1,4 @@
-"""Keys that reach the window together, after a slow frame, go to a field or to the shortcuts in their order."""
+"""Keys that arrive together, after a slow frame, go to a field or to the shortcuts in their order."""
 
 from pathlib import Path
 
