@@ -27,7 +27,8 @@ struct Way {
 };
 
 /// The first is the one that the others are compared with.
-std::vector<Way> ways_to_run(Request request, const Options& options, const Catalogue& catalogue) {
+std::vector<Way> ways_to_run(Request request, const Options& options, const Catalogue& catalogue,
+                             const Device& device) {
     Names variants = variants_to_run(request);
     const bool through_gl = !options.interop.empty();
     if (through_gl) request.sink = Sink::Rgba8Buffer;
@@ -47,7 +48,8 @@ std::vector<Way> ways_to_run(Request request, const Options& options, const Cata
     std::vector<Way> ways;
     if (through_gl) ways.push_back({request, options.shape});
     if (through_gl) ways.back().request.variant = variants[0];
-    for (const std::string& shape : options.all_shapes ? shape_names() : Names{options.shape}) {
+    for (const std::string& shape : options.all_shapes ? device.shapes() : Names{options.shape}) {
+        if (options.all_shapes && shape.empty()) continue;  // the device's own is among the named ones
         for (const std::string& variant : variants) {
             Way& way = ways.emplace_back(Way{request, shape, through_gl});
             way.request.variant = variant;
@@ -76,6 +78,7 @@ Request at_size(Request request, std::optional<Size> size) {
 /// A CPU's shape trusts a stage's reach, and may compute several pixels at once. A GPU's does neither.
 void check_own_stages(const Request& request, const Graph& graph, Engine& engine,
                       const std::function<Image(const Request&)>& draw) {
+    if (!engine.executor().device().is_cpu()) return;
     for (const Node& node : graph) {
         if (!node.stage || node.stage->is_built_in() || node.pass->is_plain() || node.inputs.empty())
             continue;
@@ -122,7 +125,7 @@ void check_command(const Options& options, const Catalogue& catalogue) {
         gl ? connect_as_asked(options, devices, catalogue)
            : Connection{std::make_unique<Executor>(choose_device(devices, options.device))};
     include_tuning(request, options, catalogue, connection.executor->device());
-    const std::vector<Way> ways = ways_to_run(request, options, catalogue);
+    const std::vector<Way> ways = ways_to_run(request, options, catalogue, connection.executor->device());
     Engine engine(catalogue, *connection.executor, trial_for(options, connection.executor->device()));
     const auto draw = [&](const Request& wanted) { return checked_picture(wanted, engine); };
     const auto draw_in_texture = [&](Request wanted) {

@@ -13,6 +13,7 @@ void race_command(const Options& options, const Catalogue& catalogue);
 void tune_command(const Options& options, const Catalogue& catalogue);
 void check_command(const Options& options, const Catalogue& catalogue);
 void devices_command(const Options& options, const Catalogue& catalogue);
+void doctor_command(const Options& options, const Catalogue& catalogue);
 void list_command(const Options& options, const Catalogue& catalogue);
 void new_command(const Options& options, const Catalogue& catalogue);
 void source_command(const Options& options, const Catalogue& catalogue);

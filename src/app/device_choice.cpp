@@ -4,8 +4,8 @@
 
 namespace cleave {
 
-std::shared_ptr<Trial> trial_for(const Options& options, const Device& device) {
-    return options.no_trial ? nullptr : std::make_shared<Trial>(device, options.command == "view");
+std::shared_ptr<Trial> trial_for(const Options& options, const Device& device, Trial::Purpose purpose) {
+    return options.no_trial ? nullptr : std::make_shared<Trial>(device, purpose);
 }
 
 void require_rivals(const Device& one, const Device& other) {
@@ -17,7 +17,9 @@ Connection connect_as_asked(const Options& options, const std::vector<Device>& d
     const InteropMode mode = options.interop == "shared" ? InteropMode::Shared
                              : options.interop == "copy" ? InteropMode::Copy
                                                          : InteropMode::Auto;
-    return connect_to_gl(choose_device(devices, options.device, device_driving_gl(devices)), mode, catalogue);
+    // Copying is the way round a driver that crashes when it is asked about OpenGL.
+    const cl::Device preferred = mode == InteropMode::Copy ? cl::Device() : device_driving_gl(devices);
+    return connect_to_gl(choose_device(devices, options.device, preferred), mode, catalogue);
 }
 
 }  // namespace cleave

@@ -8,7 +8,8 @@
 namespace cleave {
 
 /// Where users' code is tried before it runs on the device; null after --no-trial.
-std::shared_ptr<Trial> trial_for(const Options& options, const Device& device);
+std::shared_ptr<Trial> trial_for(const Options& options, const Device& device,
+                                 Trial::Purpose purpose = Trial::Purpose::Command);
 
 /// Throws if they are the same device.
 void require_rivals(const Device& one, const Device& other);

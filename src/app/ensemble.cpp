@@ -23,8 +23,8 @@ Request for_window(Request request, const Presenter& presenter) {
 Act::Act(Connection tie, const Options& options, const Catalogue& catalogue, Document document,
          Request request, bool paused)
     : connection(std::move(tie)),
-      session(catalogue, *connection.executor, trial_for(options, device()), std::move(document),
-              for_window(std::move(request), *connection.presenter)),
+      session(catalogue, *connection.executor, trial_for(options, device(), Trial::Purpose::Editing),
+              std::move(document), for_window(std::move(request), *connection.presenter)),
       player(session, *connection.presenter, paused) {
     if (!options.untuned) session.use(Tunings(device()));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/device_choice.hpp"
 #include "core/overloaded.hpp"
 #include "platform/files.hpp"
 #include "study/race.hpp"
@@ -47,8 +48,7 @@ void Instruments::start_afresh() {
     cancel();
     studies_ = {.busy = is_same_device ? studies_.busy : std::nullopt, .shapes = device.shapes()};
     if (!is_same_device)
-        laboratory_.emplace(catalogue_, device,
-                            options_.no_trial ? nullptr : std::make_shared<Trial>(device));
+        laboratory_.emplace(catalogue_, device, trial_for(options_, device, Trial::Purpose::Background));
     pipeline_ = ensemble_.front().session.document().pipeline();
     raced_.reset();
     forget_request();

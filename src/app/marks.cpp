@@ -102,7 +102,7 @@ void mark_one(const Options& options, const Catalogue& catalogue, const Request&
     refuse_changes(options);
     const Chain lesson = catalogue.open(request.chain.answers);
     Executor executor(choose_device(list_devices(), options.device));
-    Engine engine(catalogue, executor, trial_for(options, executor.device()));
+    Engine engine(catalogue, executor, trial_for(options, executor.device(), Trial::Purpose::Marking));
     const Mark mark = mark_exercise(engine, lesson, request.chain, request.variant, options.size);
     print_warnings(mark.warnings);
     Json report{
@@ -124,7 +124,7 @@ void mark_each(const Options& options, const Catalogue& catalogue) {
             lesson.name);
     const Names files = chains_among(options.each);
     Executor executor(choose_device(list_devices(), options.device));
-    Engine engine(catalogue, executor, trial_for(options, executor.device()));
+    Engine engine(catalogue, executor, trial_for(options, executor.device(), Trial::Purpose::Marking));
     Json report{{"lesson", lesson.name}, {"device", executor.device().name}};
     std::size_t passed = 0;
     for (const std::string& file : files) {

@@ -66,6 +66,7 @@ public:
         add_check();
         command("devices", "List OpenCL devices, their limits, and whether they share with OpenGL")
             .add_flag("--egl", options_.egl, "Try sharing on EGL instead of GLX");
+        add_doctor();
         command("list", "List the built-in pipelines, stages and lessons, or one pipeline's parameters")
             .add_option("NAME", options_.pipeline, "A built-in name, a .toml chain or a .cl file")
             ->type_name("");
@@ -155,11 +156,15 @@ private:
             ->type_name("[STAGE.]PARAM=VALUE");
         app.add_option("--preset", options_.preset, "One of the pipeline's sets of values; --set goes on top")
             ->type_name("NAME");
-        app.add_option("--device", options_.device, "See `cleave devices`")->type_name("INDEX|cpu|gpu|TEXT");
+        add_device(app);
         app.add_flag("--no-trial", options_.no_trial,
                      "Run your own kernels without trying them in a child process first");
         add_reading(app);
         return app;
+    }
+
+    void add_device(CLI::App& app) {
+        app.add_option("--device", options_.device, "See `cleave devices`")->type_name("INDEX|cpu|gpu|TEXT");
     }
 
     void add_reading(CLI::App& app) {
@@ -278,6 +283,14 @@ private:
             ->type_name("FILE_OR_FOLDER");
     }
 
+    void add_doctor() {
+        CLI::App& doctor =
+            command("doctor", "Check pixels, sharing and speed on a device, and print a report");
+        add_device(doctor);
+        doctor.add_flag("--quick", options_.quick, "Run only the main checks, within 30 seconds");
+        doctor.add_option("--check", options_.check)->group("");
+    }
+
     void add_new() {
         CLI::App& app = *app_.add_subcommand("new", "Write a commented starter kernel or chain");
         app.footer("");
@@ -337,7 +350,8 @@ private:
             throw UsageError("unexpected '{}'; inputs are given with -i FILE", *extra);
         Names known;
         for (const CLI::Option* option : app.get_options())
-            for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+            for (const std::string& name : option->get_lnames())
+                if (!option->get_group().empty()) known.push_back("--" + name);
         throw UsageError(
             "{}", unknown_name(options_.command + " option", extra->substr(0, extra->find('=')), known));
     }
@@ -379,7 +393,7 @@ void put_command_first(Names& arguments, const Parser& parser) {
 }  // namespace
 
 Names command_names() {
-    return {"view", "render", "bench", "race", "tune", "check", "devices", "list", "new", "source"};
+    return {"view", "render", "bench", "race", "tune", "check", "devices", "doctor", "list", "new", "source"};
 }
 
 std::optional<Options> parse_options(Names arguments) {

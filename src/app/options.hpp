@@ -37,6 +37,9 @@ struct Options {
 
     bool all_shapes = false;
 
+    bool quick = false;
+    std::string check;  ///< the one of the doctor's checks that this process is to run
+
     bool why = false;
     std::string trace, csv;
     bool exhaustive = false, forget = false;

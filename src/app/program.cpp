@@ -23,11 +23,12 @@ int run_program(std::vector<std::string> arguments) {
         {"tune", tune_command},
         {"check", check_command},
         {"devices", devices_command},
+        {"doctor", doctor_command},
         {"list", list_command},
         {"new", new_command},
         {"source", source_command},
-        {"trial", [](const Options& options, const Catalogue&) {
-             serve_trials(choose_device(list_devices(), options.device));
+        {"trial", [](const Options& options, const Catalogue& catalogue) {
+             serve_trials(choose_device(list_devices(), options.device), catalogue);
          }}};
     try {
         if (const auto options = parse_options(std::move(arguments))) {

@@ -80,6 +80,7 @@ std::optional<Image> Projector::draw(const Ensemble& ensemble, float fade,
 void Projector::swap_buffers() {
     window_.make_current();
     window_.swap_buffers();
+    window_.wait_for_monitor();
     main_.make_current();
 }
 

@@ -45,8 +45,9 @@ void Viewer::run() {
                            is_new_frame && (show == nullptr || !show->is_changing()));
         ensemble_.update();
         workbench_.print_messages();
-        // The next frame computes while this one is drawn, unless they would only fight for cores.
-        if (!shares_cores() || options_.no_vsync) begin_frames();
+        // The next frame computes while this one is drawn, unless one processor would have to do both.
+        // Then the drawing would wait behind the kernels, and their time would be counted twice.
+        if (!shares_processor() || options_.no_vsync) begin_frames();
 
         if (const double ms = since_drawn_.lap_ms(); !asleep) {
             redraw_ms_.add(ms);
@@ -90,6 +91,10 @@ bool Viewer::is_panel_seen() {
 
 bool Viewer::shares_cores() const {
     return is_software_gl_ && ensemble_.front().device().is_cpu();
+}
+
+bool Viewer::shares_processor() const {
+    return is_software_gl_ == ensemble_.front().device().is_cpu();
 }
 
 // A kernel that overruns the frame leaves the rest of it to the panel. But where drawing the old picture
@@ -213,7 +218,10 @@ void Viewer::draw_panel_window() {
 
 void Viewer::swap_buffers() {
     if (panel_ != Panel::Unseen) window_.swap_buffers();
-    if (Projector* projector = stagehand_.projector()) projector->swap_buffers();
+    if (Projector* projector = stagehand_.projector())
+        projector->swap_buffers();
+    else if (!options_.no_vsync)
+        window_.wait_for_monitor();
 }
 
 // Not every driver honours vsync. The cap is a hair faster than the monitor, so as never to fight one that

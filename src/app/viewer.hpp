@@ -28,6 +28,7 @@ private:
 
     bool is_panel_seen();
     bool shares_cores() const;
+    bool shares_processor() const;
     std::chrono::microseconds patience() const;
     std::optional<WindowEvents> doze();
     Panel panel_for(const WindowEvents& events);

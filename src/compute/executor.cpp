@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/stopwatch.hpp"
+#include "embedded/embedded.hpp"
 
 namespace cleave {
 namespace {
@@ -42,7 +43,13 @@ Executor::Executor(Device device, const std::vector<cl_context_properties>& gl_p
     : device_(std::move(device)),
       context_(make_context(device_, gl_properties)),
       queue_(context_, device_.handle, CL_QUEUE_PROFILING_ENABLE),
-      programs_(context_, device_.handle) {}
+      clock_(device_, context_, queue_),
+      programs_(context_, device_.handle) {
+    if (device_.is_cpu() || device_.platform_name != "rusticl") return;
+    untimed_queue_.emplace(context_, device_.handle);
+    // For Intel's GPUs, Mesa fills a buffer on the host, with a memcpy for each repeat of the pattern.
+    clear_kernel_ = programs_.kernel(std::string(embedded_files().at("kernels/engine/clear.cl")), "clear");
+}
 
 Executor::~Executor() {
     clFinish(queue_());
@@ -107,21 +114,59 @@ void Executor::wait(const cl::Event& event) const {
             std::chrono::duration<double, std::milli>(std::min(1.0, 0.05 + waited.ms() / 8)));
 }
 
-void Executor::launch(const cl::Kernel& kernel, Extent items, Extent group) const {
-    Launch shape;
-    shape.cover(items, group);
-    queue_.enqueueNDRangeKernel(kernel, cl::NullRange, {shape.items[0], shape.items[1]},
-                                {group[0], group[1]});
+double Executor::time_of(const std::function<cl::Event()>& enqueue) const {
+    if (!clock_.is_running()) queue_.finish();
+    const Stopwatch stopwatch;
+    const cl::Event event = enqueue();
+    event.wait();
+    return clock_.is_running() ? clock_.ms_of(event) : stopwatch.ms();
 }
 
-void Executor::clear(const DeviceImage& image) const {
-    const auto fill = [this](const cl::Buffer& buffer, int /*pitch*/ = 0) {
+std::size_t Executor::group_limit(const cl::Kernel& kernel) const {
+    return std::max<std::size_t>(1, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.handle));
+}
+
+// Rows go first, since neighbours in a row share their reads of memory.
+Extent Executor::allowed_group(const cl::Kernel& kernel, Extent group) const {
+    for (const std::size_t limit = group_limit(kernel); group[0] * group[1] > limit;) {
+        std::size_t &side = group[1] > 1 ? group[1] : group[0], factor = 2;
+        while (side % factor != 0) ++factor;
+        side /= factor;
+    }
+    return group;
+}
+
+void Executor::launch(const cl::Kernel& kernel, Extent items, Extent group) const {
+    launch(kernel, items, group, queue_);
+}
+
+void Executor::launch(const cl::Kernel& kernel, Extent items, Extent group,
+                      const cl::CommandQueue& queue) const {
+    group = allowed_group(kernel, group);
+    Launch shape;
+    shape.cover(items, group);
+    queue.enqueueNDRangeKernel(kernel, cl::NullRange, {shape.items[0], shape.items[1]}, {group[0], group[1]});
+}
+
+void Executor::clear(const DeviceImage& image, const cl::CommandQueue& queue) const {
+    if (image.layout.storage != Storage::Image) return clear(image.buffer, queue);
+    if (lends_freely())  // PoCL fills an image a pixel at a time
+        return lend(image, Access::Write, [&](const cl::Buffer& pixels, int) { clear(pixels, queue); });
+    queue.enqueueFillImage(image.image, cl_float4{}, corner, pixels_of(image.layout.size));
+}
+
+void Executor::clear(const cl::Buffer& buffer, const cl::CommandQueue& queue) const {
+    const std::size_t bytes = buffer.getInfo<CL_MEM_SIZE>(), words = bytes / sizeof(cl_uint);
+    if (clear_kernel_) {
+        const std::scoped_lock lock(clear_mutex_);
+        set_arguments(*clear_kernel_, 0, buffer, static_cast<cl_uint>(words));
+        launch(*clear_kernel_, {words, 1}, {256, 1}, queue);
+    } else if (device_.is_cpu()) {
         // A pattern of one byte gets memset from PoCL, which is a third faster than its loop.
-        queue_.enqueueFillBuffer(buffer, cl_uchar{0}, 0, buffer.getInfo<CL_MEM_SIZE>());
-    };
-    if (image.layout.storage != Storage::Image) return fill(image.buffer);
-    if (lends_freely()) return lend(image, Access::Write, fill);  // PoCL fills an image a pixel at a time
-    queue_.enqueueFillImage(image.image, cl_float4{}, corner, pixels_of(image.layout.size));
+        queue.enqueueFillBuffer(buffer, cl_uchar{0}, 0, bytes);
+    } else {
+        queue.enqueueFillBuffer(buffer, cl_uint{0}, 0, bytes);
+    }
 }
 
 void Executor::upload(const Image& image, const DeviceImage& to) const {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 
+#include "compute/device_clock.hpp"
 #include "compute/programs.hpp"
 
 namespace cleave {
@@ -24,7 +26,7 @@ struct DeviceImage {
     }
 };
 
-/// One device's context, its one in-order queue, and the programs built for it.
+/// One device's context, its in-order queue, and the programs built for it.
 /// The queue may be used from any thread.
 class Executor {
 public:
@@ -37,7 +39,12 @@ public:
     const Device& device() const { return device_; }
     const cl::Context& context() const { return context_; }
     const cl::CommandQueue& queue() const { return queue_; }
+    const DeviceClock& clock() const { return clock_; }
     Programs& programs() { return programs_; }
+
+    /// Mesa waits after each command that it times, so there short launches may use this second queue, which
+    /// times nothing. Finish either queue before using the other. Null with other drivers.
+    const cl::CommandQueue* untimed_queue() const { return untimed_queue_ ? &*untimed_queue_ : nullptr; }
 
     /// Cleared to zero. Throws if the device cannot hold it in one piece.
     /// Given `host_memory`, which must outlive the result, a CPU device works there directly.
@@ -55,11 +62,22 @@ public:
     /// Sleeps until the command has finished. Throws if it failed.
     void wait(const cl::Event& event) const;
 
-    /// Enqueues one of the engine's own kernels, in enough groups to cover `items`.
+    /// Waits for the command that `enqueue` makes, and returns how many milliseconds it ran.
+    double time_of(const std::function<cl::Event()>& enqueue) const;
+
+    /// The most work-items that the driver allows this kernel in a group, which may be fewer than others.
+    std::size_t group_limit(const cl::Kernel& kernel) const;
+
+    /// That work-group if the kernel may have it, and otherwise a smaller one that divides it.
+    Extent allowed_group(const cl::Kernel& kernel, Extent group) const;
+
+    /// Enqueues one of the engine's own kernels, in enough groups to cover `items`. The groups may be smaller
+    /// than `group`.
     void launch(const cl::Kernel& kernel, Extent items, Extent group) const;
 
     /// Enqueues a fill with zeros.
-    void clear(const DeviceImage& image) const;
+    void clear(const DeviceImage& image) const { clear(image, queue_); }
+    void clear(const DeviceImage& image, const cl::CommandQueue& queue) const;
 
     /// Fills floats of the same size. Colour gives one channel its luminance, and one channel gives grey.
     void upload(const Image& image, const DeviceImage& to) const;
@@ -83,10 +101,17 @@ public:
               const std::function<void(const cl::Buffer& pixels, int pitch)>& use) const;
 
 private:
+    void launch(const cl::Kernel& kernel, Extent items, Extent group, const cl::CommandQueue& queue) const;
+    void clear(const cl::Buffer& buffer, const cl::CommandQueue& queue) const;
+
     Device device_;
     cl::Context context_;
     cl::CommandQueue queue_;
+    std::optional<cl::CommandQueue> untimed_queue_;
+    DeviceClock clock_;
     Programs programs_;
+    mutable std::optional<cl::Kernel> clear_kernel_;
+    mutable std::mutex clear_mutex_;  // any thread may set that kernel's arguments
 };
 
 }  // namespace cleave

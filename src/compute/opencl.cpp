@@ -56,10 +56,4 @@ bool is_complete(const cl::Event& event) {
     return status == CL_COMPLETE;
 }
 
-double device_ms(const cl::Event& event) {
-    const cl_ulong ns = event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                        event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-    return static_cast<double>(ns) / 1e6;
-}
-
 }  // namespace cleave

@@ -12,9 +12,6 @@ std::string describe(const std::exception& error);
 /// Whether the command has finished, without waiting. Throws if it failed.
 bool is_complete(const cl::Event& event);
 
-/// How long a finished command ran, by the device's clock.
-double device_ms(const cl::Event& event);
-
 /// Sets a kernel's arguments in order, from the one at `first`.
 template <typename... Arguments>
 void set_arguments(cl::Kernel& kernel, cl_uint first, const Arguments&... arguments) {

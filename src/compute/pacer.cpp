@@ -13,15 +13,21 @@ namespace {
 constexpr double queued_ms = 2 * Pacer::slice_ms;
 constexpr std::size_t most_pending = 512;
 
-/// A GPU needs several work-groups on each unit to hide its waits for memory.
+/// Where timing is costly, launches that are shorter than this are timed in one frame of so many.
+constexpr double short_launch_ms = 1;
+constexpr int frames_per_timing = 8;
+
+}  // namespace
+
+// A GPU needs several work-groups on each unit to hide its waits for memory.
 std::size_t groups_to_fill(const Device& device) {
     return std::size_t{device.compute_units} * (device.is_cpu() ? 1 : 4);
 }
 
-}  // namespace
-
-void Pacer::begin_frame(std::stop_token stop) {
+void Pacer::begin_frame(std::stop_token stop, bool times_all) {
     stop_ = std::move(stop);
+    times_all_ = times_all || frames_ == 0;
+    frames_ = (frames_ + 1) % frames_per_timing;
     for (Pending& pending : pending_) pending.is_in_frame = false;
     while (!pending_.empty() && is_complete(pending_.front().event)) await_oldest();
     for (Record& record : records_) {
@@ -30,15 +36,55 @@ void Pacer::begin_frame(std::stop_token stop) {
     }
 }
 
+void Pacer::end_frame() {
+    finish_untimed();
+    executor_.queue().flush();
+}
+
 void Pacer::launch(std::size_t index, const Launch& launch, const Enqueue& enqueue) {
-    Cost& cost = records_[index].cost;
-    ++cost.launches;
-    if (launch.slicing != Launch::Slicing::None && cost.launch_ms.value_or(HUGE_VAL) > 2 * slice_ms)
+    Record& record = records_[index];
+    ++record.cost.launches;
+    if (may_go_untimed(index, launch)) return launch_untimed(index, launch, enqueue);
+    finish_untimed();
+    const double whole_ms = record.whole_ms;
+    if (launch.slicing != Launch::Slicing::None && (whole_ms == 0 || whole_ms > 2 * slice_ms))
         return slice(index, launch, enqueue);
     make_room();
+    record.cost.slices = 1;
+    launch_timed({index, 1, whole_ms, true, true}, {{0, 0}, launch.items}, enqueue);
+}
+
+// The last launch is waited for anyway. It is also the one that writes a shared texture, which belongs to the
+// queue that acquired it.
+bool Pacer::may_go_untimed(std::size_t index, const Launch& launch) const {
+    return !times_all_ && executor_.untimed_queue() != nullptr && launch.kind == Launch::Kind::Kernel &&
+           !launch.in_tiles && index + 1 < records_.size() &&
+           records_[index].cost.launch_ms.value_or(HUGE_VAL) < short_launch_ms;
+}
+
+void Pacer::launch_untimed(std::size_t index, const Launch& launch, const Enqueue& enqueue) {
+    if (untimed_ms_ > queued_ms) finish_untimed();
+    if (stop_.stop_requested()) throw Cancelled{};
+    if (!untimed_ms_) executor_.queue().finish();
+    Cost& cost = records_[index].cost;
+    untimed_ms_ = untimed_ms_.value_or(0) + *cost.launch_ms;
+    cost.frame_ms += *cost.launch_ms;
     cost.slices = 1;
-    pending_.push_back({index, enqueue({{0, 0}, launch.items}), 1, cost.launch_ms.value_or(0), true, true});
-    pending_ms_ += pending_.back().expected_ms;
+    enqueue({{0, 0}, launch.items}, *executor_.untimed_queue());
+}
+
+void Pacer::finish_untimed() {
+    if (std::exchange(untimed_ms_, std::nullopt)) executor_.untimed_queue()->finish();
+}
+
+void Pacer::launch_timed(Pending pending, const Piece& piece, const Enqueue& enqueue) {
+    const auto submit = [&] { return pending.event = enqueue(piece, executor_.queue()); };
+    if (executor_.clock().is_running())
+        submit();
+    else
+        pending.host_ms = executor_.time_of(submit);
+    pending_ms_ += pending.expected_ms;
+    pending_.push_back(std::move(pending));
 }
 
 void Pacer::add_host_time(std::size_t index, double ms) {
@@ -58,7 +104,8 @@ void Pacer::slice(std::size_t index, const Launch& launch, const Enqueue& enqueu
     const std::size_t rows = groups.at(axis), across = groups.at(1 - axis),
                       least = parts_to_cover(groups_to_fill(executor_.device()), across);
     record.cost.slices = 0;
-    double share = record.cost.launch_ms ? 1 : 0;  // one that has never been timed begins with the least
+    if (record.share_ms == 0) record.share_ms = record.whole_ms;
+    double share = record.whole_ms > 0 ? 1 : 0;  // one that has never been timed begins with the least
     for (std::size_t done = 0; done < rows;) {
         make_room();
         // The rows ahead may cost far more than those behind, so a slice grows only fourfold.
@@ -73,9 +120,8 @@ void Pacer::slice(std::size_t index, const Launch& launch, const Enqueue& enqueu
         Piece piece{{0, 0}, launch.items};
         piece.offset.at(axis) = done * group.at(axis);
         piece.items.at(axis) = count * group.at(axis);
-        pending_.push_back(
-            {index, enqueue(piece), share, share * record.share_ms, done == 0, done + count == rows});
-        pending_ms_ += pending_.back().expected_ms;
+        launch_timed({index, share, share * record.share_ms, done == 0, done + count == rows}, piece,
+                     enqueue);
         done += count;
         ++record.cost.slices;
         if (record.share_ms == 0) finish();
@@ -98,11 +144,12 @@ void Pacer::await_oldest() {
     pending_.pop_front();
     pending_ms_ -= oldest.expected_ms;
     if (!is_complete(oldest.event)) executor_.wait(oldest.event);
-    const double ms = std::max(1e-6, device_ms(oldest.event));
+    const double ms =
+        std::max(1e-6, oldest.host_ms ? *oldest.host_ms : executor_.clock().ms_of(oldest.event));
     Record& record = records_[oldest.index];
     record.share_ms = ms / oldest.share;
     record.partial_ms = ms + (oldest.is_first ? 0 : record.partial_ms);
-    if (oldest.is_last) record.cost.launch_ms = record.partial_ms;
+    if (oldest.is_last) record.cost.launch_ms = record.whole_ms = record.partial_ms;
     if (oldest.is_in_frame) record.cost.frame_ms += ms;
 }
 

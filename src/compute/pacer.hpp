@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <stop_token>
 
@@ -9,6 +10,9 @@ namespace cleave {
 
 /// A frame was given up.
 struct Cancelled {};
+
+/// How many work-groups keep the whole device busy.
+std::size_t groups_to_fill(const Device& device);
 
 /// Times a plan's launches, and by those times cuts long ones into slices and keeps the queue short. So no
 /// watchdog fires, the desktop gets its turn, and a frame can be given up at any slice.
@@ -20,7 +24,7 @@ public:
     struct Piece {
         Extent offset, items;
     };
-    using Enqueue = std::function<cl::Event(const Piece&)>;
+    using Enqueue = std::function<cl::Event(const Piece&, const cl::CommandQueue&)>;
 
     struct Cost {
         double frame_ms = 0;              ///< in this frame so far
@@ -31,8 +35,18 @@ public:
 
     Pacer(const Executor& executor, std::size_t launches) : executor_(executor), records_(launches) {}
 
-    /// From now on, `stop` makes `launch` throw Cancelled.
-    void begin_frame(std::stop_token stop);
+    /// Before the first frame: what a whole launch may take at worst. Otherwise it begins in small slices.
+    void expect(std::size_t index, double ms) { records_[index].whole_ms = ms; }
+
+    /// The same as it stands now, or 0 if that is not known. Any thread may ask.
+    double expected_ms(std::size_t index) const { return records_[index].whole_ms; }
+
+    /// From now on, `stop` makes `launch` throw Cancelled. Where timing is costly, short launches are timed
+    /// only in some frames, unless this one `times_all`.
+    void begin_frame(std::stop_token stop, bool times_all);
+
+    /// After this, whatever is put in the executor's queue follows all of the frame's launches.
+    void end_frame();
 
     /// Enqueues all of one launch, sleeping whenever the device has enough to do.
     void launch(std::size_t index, const Launch& launch, const Enqueue& enqueue);
@@ -48,16 +62,22 @@ public:
 private:
     struct Record {
         Cost cost;
-        double share_ms = 0;    ///< what a whole launch would take at the pace of the latest piece
-        double partial_ms = 0;  ///< of the launch whose pieces are finishing
+        std::atomic<double> whole_ms = 0;  ///< the latest whole launch's time, or what was expected
+        double share_ms = 0;               ///< what a whole launch would take at the pace of the latest piece
+        double partial_ms = 0;             ///< of the launch whose pieces are finishing
     };
     struct Pending {
         std::size_t index;
-        cl::Event event;
         double share, expected_ms;
         bool is_first, is_last, is_in_frame = true;
+        cl::Event event;
+        std::optional<double> host_ms;  ///< where the device has no clock
     };
 
+    bool may_go_untimed(std::size_t index, const Launch& launch) const;
+    void launch_untimed(std::size_t index, const Launch& launch, const Enqueue& enqueue);
+    void finish_untimed();
+    void launch_timed(Pending pending, const Piece& piece, const Enqueue& enqueue);
     void slice(std::size_t index, const Launch& launch, const Enqueue& enqueue);
     void make_room();
     void await_oldest();
@@ -66,6 +86,9 @@ private:
     std::vector<Record> records_;
     std::deque<Pending> pending_;
     double pending_ms_ = 0;
+    std::optional<double> untimed_ms_;  // the work in the untimed queue, while that one is in use
+    int frames_ = 0;
+    bool times_all_ = true;
     std::stop_token stop_;
 };
 

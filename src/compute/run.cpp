@@ -18,9 +18,12 @@ Instant lone_instant(const Moment& moment) {
     return {.time = moment.time, .frame = moment.frame, .step = moment.frame, .pointer = moment.pointer};
 }
 
+Error failure_in(const Launch& launch, const std::string& cause) {
+    return Error("{}kernel {}: {}", launch.origin.empty() ? "" : launch.origin + ": ", launch.kernel, cause);
+}
+
 Error failure_in(const Launch& launch, const cl::Error& error) {
-    return Error("{}kernel {}: {}", launch.origin.empty() ? "" : launch.origin + ": ", launch.kernel,
-                 describe(error));
+    return failure_in(launch, describe(error));
 }
 
 }  // namespace
@@ -44,7 +47,33 @@ Run::Run(Executor& executor, Plan plan, std::vector<DeviceImage> buffers,
             throw Error("{}: error: cannot tell which arguments '{}' has; take them out of macros and #if",
                         launch.origin, launch.kernel);
         set_steady_arguments(launch, kernel);
+        limit_group(launch, kernel);
     }
+}
+
+// A kernel that needs its size of group is launched with it regardless, as NVIDIA allows more than it
+// reports.
+void Run::limit_group(Launch& launch, const cl::Kernel& kernel) {
+    if (!launch.group_size || !launch.grouping.fixed_because.empty()) return;
+    const Extent wanted = *launch.group_size, items = launch.items;
+    launch.cover(launch.grouping.wanted, executor_.allowed_group(kernel, wanted));
+    launch.items = items;
+    if (launch.group_size != wanted && !launch.origin.empty())
+        plan_.warnings.push_back(fmt::format(
+            "{}: warning: {} allows '{}' only {} work-items in a group, so it is not run in groups of {}x{}",
+            launch.origin, executor_.device().name, launch.stages.back(), executor_.group_limit(kernel),
+            wanted[0], wanted[1]));
+}
+
+void Run::expect_times_of(const Run& earlier, double growth) {
+    const auto is_same = [](const Launch& a, const Launch& b) {
+        return a.kernel == b.kernel && a.stages == b.stages && a.source == b.source;
+    };
+    // Past this, the bound says too little to size a slice by.
+    constexpr double most_growth = 1000;
+    if (growth > most_growth || !std::ranges::equal(plan_.launches, earlier.plan_.launches, is_same)) return;
+    for (std::size_t i = 0; i < plan_.launches.size(); ++i)
+        pacer_.expect(i, growth * earlier.pacer_.expected_ms(i));
 }
 
 void Run::set_steady_arguments(Launch& launch, cl::Kernel& kernel) {
@@ -99,17 +128,22 @@ void Run::enqueue_timed(const Moment& moment, std::stop_token stop) {
 }
 
 void Run::run_frame(const Moment& moment, std::size_t end, std::stop_token stop) {
-    pacer_.begin_frame(std::move(stop));
+    pacer_.begin_frame(std::move(stop), observer_ != nullptr);
     Instant instant{.time = moment.time, .frame = moment.frame, .pointer = moment.pointer};
     if (plan_.step_rate > 0) instant.dt = 1 / plan_.step_rate;
     instant.aspect = static_cast<double>(plan_.size.width) / plan_.size.height;
     const auto lock = simulation_ ? simulation_->lock() : std::unique_lock<std::mutex>();
-    if (simulation_) {
-        take_steps(moment, instant);
-        instant.step = static_cast<std::uint32_t>(simulation_->steps());
+    try {
+        if (simulation_) {
+            take_steps(moment, instant);
+            instant.step = static_cast<std::uint32_t>(simulation_->steps());
+        }
+        run_launches(first_of(Phase::Draw), end, instant);
+    } catch (...) {
+        pacer_.end_frame();
+        throw;
     }
-    run_launches(first_of(Phase::Draw), end, instant);
-    executor_.queue().flush();
+    pacer_.end_frame();
 }
 
 void Run::take_steps(const Moment& moment, const Instant& drawn) {
@@ -147,8 +181,8 @@ void Run::run_launch(std::size_t index, const Instant& instant) {
         return pacer_.add_host_time(index, ms);
     }
     if (launch.in_tiles) return run_in_tiles(index, instant);
-    pacer_.launch(index, launch, [&](const Pacer::Piece& piece) {
-        cl::Event event = enqueue_piece(index, instant, piece);
+    pacer_.launch(index, launch, [&](const Pacer::Piece& piece, const cl::CommandQueue& queue) {
+        cl::Event event = enqueue_piece(index, instant, piece, queue);
         if (observer_) observer_(index, event, 0);
         return event;
     });
@@ -161,11 +195,11 @@ void Run::run_in_tiles(std::size_t index, const Instant& instant) try {
     Launch tile = plan_.launches[index];
     tiler.run([&](std::size_t first, std::size_t count) {
         tile.items[1] = count;
-        pacer_.launch(index, tile, [&](Pacer::Piece piece) {
+        pacer_.launch(index, tile, [&](Pacer::Piece piece, const cl::CommandQueue& queue) {
             piece.offset[1] += first;
             bind(index, instant, piece);
             tiler.bind(kernels_[index]);
-            return enqueue_kernel(index, cl::NullRange, piece.items);
+            return enqueue_kernel(index, cl::NullRange, piece.items, queue);
         });
         pacer_.finish();
     });
@@ -174,38 +208,58 @@ void Run::run_in_tiles(std::size_t index, const Instant& instant) try {
 }
 
 cl::Event Run::launch(std::size_t index, const Moment& moment) {
-    return enqueue_piece(index, lone_instant(moment), {{0, 0}, plan_.launches[index].items});
+    return enqueue_piece(index, lone_instant(moment), {{0, 0}, plan_.launches[index].items},
+                         executor_.queue());
 }
 
-cl::Event Run::launch_part(std::size_t index, const Moment& moment, const Pacer::Piece& part) {
+void Run::run_alone(std::size_t index, const Moment& moment) {
+    run_launch(index, lone_instant(moment));
+    finish();
+}
+
+cl::Event Run::launch_part(std::size_t index, const Moment& moment, const Pacer::Piece& part) try {
     bind(index, lone_instant(moment), {{0, 0}, part.items});
-    return enqueue_kernel(index, range_of(part.offset), part.items);
+    return enqueue_kernel(index, range_of(part.offset), part.items, executor_.queue());
+} catch (const cl::Error& error) {
+    throw failure_in(plan_.launches[index], error);
 }
 
-cl::Event Run::enqueue_kernel(std::size_t index, const cl::NDRange& offset, Extent items) {
-    const auto& group = plan_.launches[index].group_size;
+void Run::clear_for(std::size_t index, int turn, const cl::CommandQueue& queue) {
+    for (const std::size_t cleared : plan_.launches[index].cleared)
+        executor_.clear(buffer(cleared, index, turn), queue);
+}
+
+cl::Event Run::enqueue_kernel(std::size_t index, const cl::NDRange& offset, Extent items,
+                              const cl::CommandQueue& queue) {
+    const Launch& launch = plan_.launches[index];
+    const auto& group = launch.group_size;
     cl::Event event;
-    executor_.queue().enqueueNDRangeKernel(kernels_[index], offset, range_of(items),
-                                           group ? range_of(*group) : cl::NullRange, nullptr, &event);
+    try {
+        queue.enqueueNDRangeKernel(kernels_[index], offset, range_of(items),
+                                   group ? range_of(*group) : cl::NullRange, nullptr, &event);
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_INVALID_WORK_GROUP_SIZE || !group) throw;
+        const std::size_t limit = executor_.group_limit(kernels_[index]);
+        if ((*group)[0] * (*group)[1] <= limit) throw;
+        throw failure_in(launch, fmt::format("{} allows it {} work-items in a group at most, not {}x{}",
+                                             executor_.device().name, limit, (*group)[0], (*group)[1]));
+    }
     return event;
 }
 
-cl::Event Run::enqueue_piece(std::size_t index, const Instant& instant, const Pacer::Piece& piece) {
+cl::Event Run::enqueue_piece(std::size_t index, const Instant& instant, const Pacer::Piece& piece,
+                             const cl::CommandQueue& queue) {
     const Launch& launch = plan_.launches[index];
     try {
         if (launch.kind != Launch::Kind::Kernel)
             return host_.transfer(
                 launch, buffer(std::get<argument::Buffer>(launch.arguments[0]).index, index, instant.turn));
-        // On a CPU, this takes an eighth of the time of a kernel that calls read_imagef or write_imagef.
         if (const auto copy = as_copy(index, instant.turn)) return executor_.copy(copy->from, copy->to);
-        const bool is_first = piece.offset == Extent{0, 0};
-        if (is_first)
-            for (const std::size_t cleared : launch.cleared)
-                executor_.clear(buffer(cleared, index, instant.turn));
+        if (piece.offset == Extent{0, 0}) clear_for(index, instant.turn, queue);
         bind(index, instant, piece);
         return enqueue_kernel(
             index, launch.slicing == Launch::Slicing::ByOffset ? range_of(piece.offset) : cl::NullRange,
-            piece.items);
+            piece.items, queue);
     } catch (const cl::Error& error) {
         throw failure_in(launch, error);
     }
@@ -250,9 +304,11 @@ std::size_t Run::first_of(Phase phase) const {
     return std::ranges::lower_bound(plan_.launches, phase, {}, &Launch::phase) - plan_.launches.begin();
 }
 
+// On a CPU the driver's copy takes an eighth of the time of a kernel that calls read_imagef or write_imagef.
+// On a GPU the kernel is as quick, and Mesa's copy stalls and goes through the host.
 std::optional<Run::Copy> Run::as_copy(std::size_t index, int turn) const {
     const Launch& launch = plan_.launches[index];
-    if (!launch.is_copy) return std::nullopt;
+    if (!launch.is_copy || !executor_.device().is_cpu()) return std::nullopt;
     return Copy{buffer(std::get<argument::Buffer>(launch.arguments[0]).index, index, turn),
                 buffer(std::get<argument::Buffer>(launch.arguments[2]).index, index, turn)};
 }

@@ -17,6 +17,10 @@ public:
     Run(Executor& executor, Plan plan, std::vector<DeviceImage> buffers,
         std::shared_ptr<Simulation> simulation = nullptr);
 
+    /// Before the first frame: takes each launch to cost at most `growth` times what it did in `earlier`,
+    /// which may be running. Without this, each begins in small slices.
+    void expect_times_of(const Run& earlier, double growth);
+
     /// Takes the moment's steps, and draws. It allocates nothing on the device, and returns when the last two
     /// slices' worth is in the queue. `shared_image` is the acquired texture, for a plan that ends in one.
     /// Throws Cancelled at `stop`, which leaves the simulation at a whole step.
@@ -36,7 +40,13 @@ public:
     /// Enqueues only one kernel or transfer, once and whole.
     cl::Event launch(std::size_t index, const Moment& moment);
 
-    /// Enqueues some of the work-items of a kernel that has one for each pixel.
+    /// Runs only one kernel, in slices if it is long, and waits for it.
+    void run_alone(std::size_t index, const Moment& moment);
+
+    /// Enqueues the zeros that a launch expects in its buffers, which `launch_part` leaves out.
+    void clear_for(std::size_t index) { clear_for(index, 0, executor_.queue()); }
+
+    /// Enqueues some of the work-items of a kernel that finds its work by get_global_id alone.
     cl::Event launch_part(std::size_t index, const Moment& moment, const Pacer::Piece& part);
 
     /// Is told of each command as it is enqueued, and of each C++ function, with no event, as it ends.
@@ -72,18 +82,22 @@ private:
         const DeviceImage &from, &to;
     };
 
-    /// Nothing unless the launch only moves floats to or from an image.
+    /// Nothing unless the launch only moves floats to or from an image, and the driver does that faster.
     std::optional<Copy> as_copy(std::size_t index, int turn) const;
 
     void set_steady_arguments(Launch& launch, cl::Kernel& kernel);
+    void limit_group(Launch& launch, const cl::Kernel& kernel);
     void run_frame(const Moment& moment, std::size_t end, std::stop_token stop);
     void take_steps(const Moment& moment, const Instant& drawn);
     void run_launches(std::size_t first, std::size_t end, Instant instant);
     void run_launch(std::size_t index, const Instant& instant);
     void run_in_tiles(std::size_t index, const Instant& instant);
-    cl::Event enqueue_kernel(std::size_t index, const cl::NDRange& offset, Extent items);
+    void clear_for(std::size_t index, int turn, const cl::CommandQueue& queue);
+    cl::Event enqueue_kernel(std::size_t index, const cl::NDRange& offset, Extent items,
+                             const cl::CommandQueue& queue);
     void bind(std::size_t index, const Instant& instant, const Pacer::Piece& piece);
-    cl::Event enqueue_piece(std::size_t index, const Instant& instant, const Pacer::Piece& piece);
+    cl::Event enqueue_piece(std::size_t index, const Instant& instant, const Pacer::Piece& piece,
+                            const cl::CommandQueue& queue);
     const DeviceImage& buffer(std::size_t index, std::size_t launch, int turn) const;
     const Loop* loop_around(std::size_t launch) const;
     std::size_t first_of(Phase phase) const;

@@ -179,6 +179,16 @@ void Window::swap_buffers() const {
     glfwSwapBuffers(handle());
 }
 
+// Most drivers return from a swap at once, and wait in the next call that touches the back buffer, or in
+// glFinish. Clearing one pixel brings that wait here, where it cannot be taken for the next frame's work.
+void Window::wait_for_monitor() const {
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDisable(GL_SCISSOR_TEST);
+    glFinish();
+}
+
 void Window::set_title(const std::string& title) const {
     glfwSetWindowTitle(handle(), title.c_str());
 }

@@ -50,6 +50,10 @@ public:
     Pointer pointer() const;
 
     void swap_buffers() const;
+
+    /// After a swap, while it is current: returns once the monitor has taken the picture.
+    void wait_for_monitor() const;
+
     void set_title(const std::string& title) const;
 
     bool should_close() const;

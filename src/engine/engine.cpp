@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/cost_growth.hpp"
 #include "engine/footage_range.hpp"
 
 namespace cleave {
@@ -82,6 +83,7 @@ std::shared_ptr<Prepared> Engine::prepare_as_is(const Request& request, const Pr
                          : previous != nullptr ? previous->run.simulation()
                                                : nullptr;
     Run run = start(std::move(plan), previous, earlier);
+    if (previous != nullptr) run.expect_times_of(previous->run, cost_growth(previous->graph, graph));
 
     Names warnings = run.plan().warnings;
     const auto add = [&](const Names& more) {
@@ -104,9 +106,9 @@ void Engine::try_extreme(const Extreme& extreme, double budget_ms) {
     const Request& request = extreme.request;
     try {
         approve(request, settled_graph(request, request.stage), request.chain.variant(request.variant),
-                {budget_ms, budget_ms});
-    } catch (const Accident& accident) {
-        throw Accident("{} (with {})", accident.what(), extreme.setting);
+                {budget_ms, budget_ms}, extreme.setting);
+    } catch (const Accident&) {
+        throw;
     } catch (const Error&) {
         return;  // such as a size past the limits, which is refused without harm
     }
@@ -114,6 +116,23 @@ void Engine::try_extreme(const Extreme& extreme, double budget_ms) {
 
 PlanOptions Engine::options_for(const Request& request, Sink sink) const {
     return plan_options(request, executor_.device(), sink);
+}
+
+bool Engine::allows_tuned_groups(const Plan& plan) {
+    return std::ranges::all_of(plan.launches, [&](const Launch& launch) {
+        if (!launch.origin.empty() || !launch.group_size || launch.grouping.fixed_because.empty())
+            return true;
+        const cl::Kernel kernel = executor_.programs().kernel(launch.source, launch.kernel);
+        return executor_.allowed_group(kernel, *launch.group_size) == launch.group_size;
+    });
+}
+
+// A GPU's limit on a kernel's work-group depends on its registers, and so is known only once it is built.
+Shape Engine::shape_that_fits(const Request& request, const Graph& graph, const Variant& variant, Sink sink) {
+    PlanOptions options = options_for(request, sink);
+    if (!executor_.device().is_cpu() && options.shape.tuned)
+        options.shape.tuned = allows_tuned_groups(make_plan(graph, variant, options, catalogue_));
+    return options.shape;
 }
 
 Graph Engine::settled_graph(const Request& request, const std::string& stage) {
@@ -140,24 +159,31 @@ std::optional<Plan> Engine::miniature_plan(const Request& request, const Graph& 
 }
 
 // The sink is the real one where it can be, so that the child's build fills the driver's cache for ours.
-void Engine::approve(const Request& request, const Graph& graph, const Variant& variant,
-                     Trial::Budget budget) {
+void Engine::approve(const Request& request, const Graph& graph, const Variant& variant, Trial::Budget budget,
+                     const std::string& setting) {
     if (!trial_ || !has_users_code(graph)) return;
-    const PlanOptions options =
+    PlanOptions options =
         options_for(request, request.sink == Sink::SharedImage ? Sink::Rgba8Buffer : request.sink);
-    const Plan plan = make_plan(graph, variant, options, catalogue_);
-    const std::optional<Plan> miniature = miniature_plan(request, graph, variant, options);
-    if (executor_.device().room().holds(resident_layouts(plan)))
-        trial_->approve(plan, miniature, uploads_.on_host(), budget);
-    else if (miniature)
-        trial_->approve(*miniature, std::nullopt, uploads_.on_host(), budget);
+    const auto plans_as = [&](const PlanOptions& chosen) -> std::optional<Trial::Plans> {
+        Trial::Plans plans{make_plan(graph, variant, chosen, catalogue_),
+                           miniature_plan(request, graph, variant, chosen)};
+        if (executor_.device().room().holds(resident_layouts(plans.real))) return plans;
+        if (plans.miniature) return Trial::Plans{*plans.miniature};
+        return std::nullopt;
+    };
+    const auto plans = plans_as(options);
+    if (!plans) return;
+    options.shape = shape_named("gpu-generated");
+    trial_->approve({*plans, uploads_.on_host(), budget, setting},
+                    [&] { return plans_as(options).value_or(*plans); });
 }
 
 Plan Engine::approved_plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink) {
     Request tried = request;
     tried.sink = sink;
+    tried.shape = shape_that_fits(request, graph, variant, sink);
     approve(tried, graph, variant, interactive);
-    const PlanOptions options = options_for(request, sink);
+    const PlanOptions options = options_for(tried, sink);
     const Room room = executor_.device().room();
     Plan plan = make_plan(graph, variant, options, catalogue_);
     if (!request.may_tile || room.holds(resident_layouts(plan))) return plan;

@@ -48,10 +48,13 @@ public:
 private:
     std::shared_ptr<Prepared> prepare_as_is(const Request& request, const Prepared* previous);
     PlanOptions options_for(const Request& request, Sink sink) const;
+    bool allows_tuned_groups(const Plan& plan);
+    Shape shape_that_fits(const Request& request, const Graph& graph, const Variant& variant, Sink sink);
     Graph settled_graph(const Request& request, const std::string& stage);
     std::optional<Plan> miniature_plan(const Request& request, const Graph& graph, const Variant& variant,
                                        const PlanOptions& options) const;
-    void approve(const Request& request, const Graph& graph, const Variant& variant, Trial::Budget budget);
+    void approve(const Request& request, const Graph& graph, const Variant& variant, Trial::Budget budget,
+                 const std::string& setting = {});
     Plan approved_plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink);
     std::shared_ptr<Simulation> simulation_for(const Plan& plan, std::shared_ptr<Simulation> earlier);
     Run start(Plan plan, const Prepared* previous, std::shared_ptr<Simulation> earlier = nullptr);

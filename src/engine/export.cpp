@@ -12,7 +12,7 @@ Export::Export(const Catalogue& catalogue, const Device& device, Request request
                                               request = std::move(request), order = std::move(order)] {
         require_writable(order);
         Executor executor(device);
-        const auto trial = with_trial ? std::make_shared<Trial>(device) : nullptr;
+        const auto trial = with_trial ? std::make_shared<Trial>(device, Trial::Purpose::Background) : nullptr;
         if (trial) trial->give_up_when([this] { return stop_.stop_requested(); });
         const auto prepared = Engine(catalogue, executor, trial).prepare(request);
         return render_frames(catalogue, executor, request, *prepared, order, [this](int done, int total) {

@@ -43,6 +43,9 @@ void Preparer::ask(const Query& query, Moment moment) {
 
 Preparer::News Preparer::take() {
     const Lock lock(mutex_);
+    // What the CPU finds may be about code that is still being prepared, which would then clear it.
+    if (trial_ && !preparing_ && !request_)
+        if (auto finding = trial_->take_late_finding()) news_.hazard = std::move(finding);
     return std::exchange(news_, {});
 }
 

@@ -45,9 +45,13 @@ void add_samples(Request& request) {
 }
 
 PlanOptions plan_options(const Request& request, const Device& device, Sink sink) {
-    const std::string& shape = request.chain.variant(request.variant).shape;
-    return {request.shape.value_or(shape.empty() ? device.shape() : shape_named(shape)), sink,
-            device.max_group_size, request.step_rate(), request.has_footage()};
+    const std::string& named = request.chain.variant(request.variant).shape;
+    Shape shape = named.empty() ? device.shape() : shape_named(named);
+    // A chain may have been saved on a machine with no GPU. A CPU's kernels need more private memory than a
+    // GPU has, so only --shape sends them there.
+    if (!device.is_cpu() && shape.device_class == DeviceClass::Cpu) shape = {DeviceClass::Gpu, shape.tuned};
+    return {request.shape.value_or(shape), sink, device.max_group_size, request.step_rate(),
+            request.has_footage()};
 }
 
 Graph graph_of(const Request& request, const Catalogue& catalogue) {

@@ -1,23 +1,31 @@
 #include "engine/trial.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
-#include "compute/pacer.hpp"
-#include "core/stopwatch.hpp"
+#include "core/statistics.hpp"
+#include "engine/address_check.hpp"
 
 namespace cleave {
 namespace {
 
-constexpr double miniature_limit_s = 2, real_limit_s = 10, second_chance_s = 5;
-constexpr double long_ms = 2000;
+/// An endless loop meets all three, and must be reported within 20 s on a CPU.
+constexpr double miniature_limit_s = 1, single_group_limit_s = 4, real_limit_s = 5;
+constexpr double long_trial_ms = 2000;
 constexpr std::size_t most_verdicts = 4096;
+
+/// Windows gives up on a GPU, and stops the machine, at the sixth reset in a minute.
+constexpr double rest_after_reset_s = 20;
 
 Plan without_arguments(Plan plan) {
     for (Launch& launch : plan.launches) launch.arguments.clear();
     return plan;
 }
+
+double times_larger(const Plan& real, const Plan& miniature) {
+    return static_cast<double>(real.size.area()) / static_cast<double>(miniature.size.area());
+}
+
+}  // namespace
 
 std::size_t hash_of_users_code(const Plan& plan) {
     std::string sources;
@@ -25,114 +33,133 @@ std::size_t hash_of_users_code(const Plan& plan) {
     return std::hash<std::string>{}(sources);
 }
 
-/// A wrong result upstream can bring down a built-in kernel, so the last of the user's answers for it.
-const Launch& culprit(const Plan& plan, std::size_t running) {
-    while (running > 0 && plan.launches[running].origin.empty()) --running;
-    return plan.launches[running];
-}
-
-std::string accuse(const Launch& launch, std::string_view what) {
-    return fmt::format("{}: error: '{}' {}", launch.origin, fmt::join(launch.stages, "+"), what);
-}
-
-std::string crash_of(const Launch& launch, Size size, bool strayed) {
-    const bool trusts_reach = launch.kernel.ends_with("_generated");
-    const bool has_barrier = !trusts_reach && launch.source.find("barrier") != std::string::npos;
-    const std::string_view cause =
-        !strayed ? "look for an index outside an array, or a loop that cannot end"
-        : trusts_reach
-            ? "it went outside an array, called itself, or read further than a `reach` that it declares"
-        : has_barrier ? "it read or wrote outside a buffer or an array, or some work-items missed a barrier"
-                      : "it read or wrote outside a buffer or an array";
-    return accuse(launch,
-                  fmt::format("crashed when it was tried at {}x{}: {}", size.width, size.height, cause));
-}
-
-}  // namespace
-
-Trial::Trial(const Device& device, bool expects_edits) : expects_edits_(expects_edits) {
+Trial::Trial(const Device& device, Purpose purpose)
+    : purpose_(purpose),
+      is_on_cpu_(device.is_cpu()),
+      process_(device, {.is_background = purpose == Purpose::Addresses}) {
+    if (is_on_cpu_ || purpose == Purpose::Background) return;
     const std::vector<Device> devices = list_devices();
-    const auto cpu = std::ranges::find_if(devices, &Device::is_cpu);
-    const std::size_t index = device.is_cpu() || cpu == devices.end() ? device.index : cpu->index;
-    command_ = {this_program(), "trial", "--device", std::to_string(index)};
+    const auto cpu =
+        std::ranges::find_if(devices, [](const Device& d) { return d.is_cpu() && d.is_recent(); });
+    if (cpu != devices.end()) address_check_ = std::make_unique<AddressCheck>(*cpu);
 }
 
-void Trial::approve(const Plan& plan, const std::optional<Plan>& miniature, const Images& inputs,
-                    Budget budget) {
-    if (inputs != inputs_ || verdicts_.size() >= most_verdicts) {
-        inputs_ = inputs;
+Trial::~Trial() = default;
+
+void Trial::give_up_when(std::function<bool()> give_up) {
+    const double least_ms = purpose_ == Purpose::Addresses ? 0 : long_trial_ms;
+    give_up_ = [least_ms, give_up = std::move(give_up)](double ms) { return ms >= least_ms && give_up(); };
+}
+
+void Trial::approve(const Task& task, const std::function<Plans()>& per_pixel) {
+    // A batch has one plan and many inputs, and would crawl if each waited for the CPU.
+    const bool awaits_cpu = address_check_ && purpose_ != Purpose::Editing &&
+                            !passed_on_cpu_.contains(hash_of(task.plans.miniature.value_or(task.plans.real)));
+    if (awaits_cpu || (address_check_ && purpose_ == Purpose::Editing)) address_check_->submit(task);
+    try {
+        try_on_device(task, per_pixel);
+    } catch (const Accident& accident) {
+        if (task.setting.empty()) throw;
+        throw Accident("{} (with {})", accident.what(), task.setting);
+    }
+    if (!awaits_cpu) return;
+    if (const auto finding = address_check_->wait()) throw Accident("{}", *finding);
+    passed_on_cpu_.insert(hash_of(task.plans.miniature.value_or(task.plans.real)));
+}
+
+std::optional<std::string> Trial::take_late_finding() {
+    return address_check_ ? address_check_->take() : std::nullopt;
+}
+
+void Trial::try_on_device(const Task& task, const std::function<Plans()>& per_pixel) {
+    if (task.inputs != inputs_ || verdicts_.size() >= most_verdicts) {
+        inputs_ = task.inputs;
         verdicts_.clear();
         passed_.clear();
     }
-    const std::size_t code = hash_of(without_arguments(plan));
-    const std::size_t suspect = hash_of_users_code(plan);
-    double limit_s = real_limit_s;
-    if (miniature && !suspects_.contains(suspect)) {
-        const Verdict& small = verdict_on(*miniature, miniature_limit_s);
+    const Plan& plan = task.plans.real;
+    const std::size_t code = hash_of(without_arguments(plan)), suspect = hash_of_users_code(plan);
+    bool has_hung = false;
+    if (const auto& miniature = task.plans.miniature; miniature && !suspects_.contains(suspect)) {
+        TrialResult small = verdict_on(*miniature, miniature_limit_s);
+        const bool was_slow = small.kind == TrialResult::Kind::Hung || small.kind == TrialResult::Kind::Slow;
+        if (was_slow && purpose_ == Purpose::Addresses) return;
+        if (small.kind == TrialResult::Kind::Hung)
+            small =
+                closer_look(small, *miniature, [&] { return per_pixel().miniature.value_or(*miniature); });
+        if (small.kind == TrialResult::Kind::Reset) throw Accident("{}", small.message);
+
         // Setting up the buffers takes about this long a pixel, however quick the kernel.
         constexpr double setup_ms = 2e-5;
-        const double expected_ms = (small.ms / static_cast<double>(miniature->size.area()) + setup_ms) *
-                                   static_cast<double>(plan.size.area());
-        if (small.accident.empty() &&
-            expected_ms > (passed_.contains(code) ? budget.new_values_ms : budget.new_code_ms))
+        const double running_ms = small.ms * times_larger(plan, *miniature),
+                     expected_ms = running_ms + setup_ms * static_cast<double>(plan.size.area());
+        if (small.is_safe() && was_slow) return refuse_if_too_slow(small, running_ms);
+        if (small.is_safe() &&
+            expected_ms > (passed_.contains(code) ? task.budget.new_values_ms : task.budget.new_code_ms))
             return;
         // A kernel may be written for large pictures, or for one size, so only the real one can convict it.
-        if (!small.accident.empty()) suspects_.insert(suspect);
-        if (small.hung) limit_s = second_chance_s;
+        if (!small.is_safe()) suspects_.insert(suspect);
+        has_hung = small.kind == TrialResult::Kind::Hung;
     }
-    const Verdict& real = verdict_on(plan, limit_s);
-    if (!real.accident.empty()) {
+
+    TrialResult real = verdict_on(plan, real_limit_s);
+    if (purpose_ == Purpose::Addresses && real.kind != TrialResult::Kind::Strayed) real = {};
+    // A slice that hangs where those before it were quick needs no closer look.
+    if (real.kind == TrialResult::Kind::Hung && !real.made_progress && !has_hung)
+        real = closer_look(real, plan, [&] { return per_pixel().real; });
+    if (!real.is_safe()) {
         suspects_.insert(suspect);
-        throw Accident("{}", real.accident);
+        throw Accident("{}{}", real.message,
+                       real.kind == TrialResult::Kind::Hung
+                           ? ": look for a loop that cannot end. If it is only slow, give --no-trial"
+                           : "");
     }
+    if (!real.message.empty()) refuse_if_too_slow(real, real.ms);
     passed_.insert(code);
 }
 
-const Trial::Verdict& Trial::verdict_on(const Plan& plan, double limit_s) {
-    const std::size_t hash = hash_of(plan);
-    if (!verdicts_.contains(hash)) verdicts_.emplace(hash, run(plan, limit_s));
-    return verdicts_.at(hash);
+// Slow code finishes one work-group after another, and an endless loop does not.
+TrialResult Trial::closer_look(const TrialResult& hung, const Plan& plan,
+                               const std::function<Plan()>& per_pixel) {
+    const bool takes_bands = is_on_cpu_ && hung.slicing == Launch::Slicing::ByOrigin;
+    TrialResult verdict = verdict_on(takes_bands ? per_pixel() : plan, single_group_limit_s, true);
+    if (verdict.kind == TrialResult::Kind::Hung) return hung;
+    if (verdict.is_safe()) {
+        verdict.message = hung.message;
+        verdict.slicing = hung.slicing;
+    }
+    return verdict;
 }
 
-Trial::Verdict Trial::run(const Plan& plan, double limit_s) {
-    if (!child_) {
-        child_.emplace(command_);
-        sent_.clear();
-    }
-    TrialOrder order{plan, limit_s, expects_edits_, inputs_};
-    for (std::size_t i = 0; i < std::min(sent_.size(), inputs_.size()); ++i)
-        if (sent_[i] == inputs_[i]) order.inputs[i] = nullptr;
-    sent_ = inputs_;
-    send(child_->channel(), order);
+void Trial::refuse_if_too_slow(const TrialResult& verdict, double expected_ms) const {
+    constexpr double longest_answer_ms = 10'000, longest_whole_launch_ms = 30'000;
+    const std::string is_slow = fmt::format("{}. It is not stuck, but would take about {}", verdict.message,
+                                            format_duration(expected_ms));
+    if (purpose_ == Purpose::Marking && expected_ms > longest_answer_ms)
+        throw Accident("{}, which is too long to mark", is_slow);
+    if (purpose_ == Purpose::Editing && verdict.slicing == Launch::Slicing::None &&
+        expected_ms > longest_whole_launch_ms)
+        throw Accident(
+            "{} in one launch, which nothing could interrupt. Let it be sliced, with //@ slices = true, or "
+            "use "
+            "`cleave render`",
+            is_slow);
+}
 
-    const Stopwatch stopwatch;
-    std::optional<std::size_t> running;
-    for (TrialNews news;;) {
-        while (!child_->channel().is_readable(std::chrono::milliseconds(50))) {
-            if (stopwatch.ms() < long_ms || !give_up_ || !give_up_()) continue;
-            child_.reset();
-            throw Cancelled{};
-        }
-        if (!receive(child_->channel(), news)) break;
-        if (news.kind == TrialNews::Failed) throw Error("{}", news.error);
-        if (news.kind == TrialNews::Passed) return {news.ms};
-        running = news.launch;
-        if (news.kind != TrialNews::Hung) continue;
-        child_.reset();
-        const auto what = fmt::format(
-            "was still running after {} s at {}x{}: look for a loop that cannot end. If it is only slow, "
-            "give --no-trial",
-            limit_s, plan.size.width, plan.size.height);
-        return {0, accuse(culprit(plan, *running), what), true};
+TrialResult Trial::verdict_on(const Plan& plan, double limit_s, bool by_single_groups) {
+    const std::pair key{hash_of(plan), by_single_groups};
+    if (const auto known = verdicts_.find(key); known != verdicts_.end()) return known->second;
+    const std::size_t code = hash_of_users_code(plan);
+    if (last_reset_ && last_reset_->code == code && last_reset_->since.ms() < 1000 * rest_after_reset_s) {
+        TrialResult refusal = last_reset_->verdict;
+        refusal.message +=
+            fmt::format(". Until it is changed, it is not run again for {} s", rest_after_reset_s);
+        return refusal;
     }
-    const Ending::Kind ending = child_->wait().kind;
-    child_.reset();
-    if (ending != Ending::Kind::Strayed && ending != Ending::Kind::Crashed)
-        throw Error(
-            "the process that tries new kernels ended early, perhaps for lack of memory; --no-trial does "
-            "without it");
-    if (!running) return {0, accuse(culprit(plan, plan.launches.size() - 1), "crashed the OpenCL compiler")};
-    return {0, crash_of(culprit(plan, *running), plan.size, ending == Ending::Kind::Strayed)};
+    TrialResult verdict =
+        process_.run({plan, limit_s, by_single_groups, purpose_ == Purpose::Editing, inputs_}, give_up_);
+    if (verdict.kind == TrialResult::Kind::Reset) last_reset_ = {code, verdict};
+    return verdicts_[key] = std::move(verdict);
 }
 
 }  // namespace cleave

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <set>
 
-#include "compute/device.hpp"
 #include "core/error.hpp"
-#include "engine/trial_messages.hpp"
+#include "core/stopwatch.hpp"
+#include "engine/trial_process.hpp"
 
 namespace cleave {
+
+class AddressCheck;
 
 /// A user's kernel crashed, or did not finish.
 class Accident : public Error {
@@ -16,49 +17,80 @@ public:
     using Error::Error;
 };
 
-/// Runs users' code in a child process before this one does, with each buffer between fences. On a CPU
-/// driver, a stray write or an endless loop would otherwise take the whole program down.
-/// Use it from one thread at a time.
+/// Runs users' code in a child process before this one does, on the device that it is bound for. A stray
+/// write or an endless loop would otherwise take the whole program down. Use it from one thread at a time.
 class Trial {
 public:
+    enum class Purpose {
+        Command,     ///< slow code may take as long as it needs
+        Editing,     ///< in the window, where nothing may wait for a second device or hold this one for long
+        Background,  ///< of code that the window has tried already
+        Marking,     ///< slow code fails, so that one answer cannot hold up the rest
+        Addresses,   ///< on a CPU, for a GPU's code: only a stray access counts
+    };
+
+    struct Plans {
+        Plan real;
+        /// The same work on a few pixels, which finds most faults at no cost.
+        std::optional<Plan> miniature;
+    };
+
+    /// The real size is tried too if it should take less than this.
     struct Budget {
         double new_code_ms;    ///< or new sizes
         double new_values_ms;  ///< where only those differ from a plan that has passed
     };
 
-    /// `device` is where the code is bound for. It is tried on a CPU device if there is one.
-    /// Where it `expects_edits`, the child spends its first idle moment on making later builds quick.
-    explicit Trial(const Device& device, bool expects_edits = false);
-
-    /// Asked while a trial is taking long. At a yes, `approve` throws Cancelled.
-    void give_up_when(std::function<bool()> give_up) { give_up_ = std::move(give_up); }
-
-    /// Returns if the plan is safe, and otherwise throws an Accident or its build errors.
-    /// `miniature` is the same work on a few pixels. It finds most faults at no cost, and tells a slow
-    /// kernel from an endless one. The real size follows if it should take less than the budget.
-    void approve(const Plan& plan, const std::optional<Plan>& miniature, const Images& inputs, Budget budget);
-
-private:
-    struct Verdict {
-        double ms = 0;
-        std::string accident;
-        bool hung = false;
+    struct Task {
+        Plans plans;
+        Images inputs;
+        Budget budget;
+        std::string setting;  ///< as "radius = 32", if it is not the user's own choice of values
     };
 
-    const Verdict& verdict_on(const Plan& plan, double limit_s);
-    Verdict run(const Plan& plan, double limit_s);
+    Trial(const Device& device, Purpose purpose);
+    ~Trial();
+    Trial(const Trial&) = delete;
+    Trial& operator=(const Trial&) = delete;
 
-    Names command_;
-    bool expects_edits_;
-    std::function<bool()> give_up_;
-    std::optional<Process> child_;
-    Images inputs_, sent_;
-    std::map<std::size_t, Verdict> verdicts_;  // by the plan's hash
-    std::set<std::size_t> suspects_;           // has had an accident, so is always tried at the real size
-    std::set<std::size_t> passed_;  // at the real size, by the hash of the plan without its arguments
+    /// Asked while a trial is taking long. At a yes, `approve` throws Cancelled.
+    void give_up_when(std::function<bool()> give_up);
+
+    /// Returns if the task is safe, and otherwise throws its build errors, or an Accident that names any
+    /// setting. `per_pixel` gives the same work with a work-item for each pixel, which tells slow code from
+    /// an endless loop.
+    void approve(const Task& task, const std::function<Plans()>& per_pixel);
+
+    /// While editing for a GPU: a stray access that the CPU has found since. Any thread may ask.
+    std::optional<std::string> take_late_finding();
+
+private:
+    struct LastReset {
+        std::size_t code;
+        TrialResult verdict;
+        Stopwatch since;
+    };
+
+    void try_on_device(const Task& task, const std::function<Plans()>& per_pixel);
+    TrialResult verdict_on(const Plan& plan, double limit_s, bool by_single_groups = false);
+    TrialResult closer_look(const TrialResult& hung, const Plan& plan,
+                            const std::function<Plan()>& per_pixel);
+    void refuse_if_too_slow(const TrialResult& verdict, double expected_ms) const;
+
+    Purpose purpose_;
+    bool is_on_cpu_;
+    TrialProcess process_;
+    TrialProcess::GiveUp give_up_;
+    std::unique_ptr<AddressCheck> address_check_;  // for a GPU, where there is a CPU device too
+    Images inputs_;
+    std::map<std::pair<std::size_t, bool>, TrialResult> verdicts_;  // by the plan's hash, and how it was run
+    std::set<std::size_t> suspects_;       // has had an accident, so is always tried at the real size
+    std::set<std::size_t> passed_;         // at the real size, by the hash of the plan without its arguments
+    std::set<std::size_t> passed_on_cpu_;  // by the miniature's hash
+    std::optional<LastReset> last_reset_;
 };
 
-/// The child's side. Returns when the parent has gone.
-void serve_trials(const Device& device);
+/// Equal for plans that hold the same code of the user's.
+std::size_t hash_of_users_code(const Plan& plan);
 
 }  // namespace cleave

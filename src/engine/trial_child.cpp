@@ -1,12 +1,9 @@
 #include <algorithm>
 #include <cstdlib>
-#include <list>
-#include <thread>
 
-#include "compute/run.hpp"
-#include "core/stopwatch.hpp"
-#include "engine/trial.hpp"
-#include "platform/fenced_memory.hpp"
+#include "engine/guarded_buffers.hpp"
+#include "engine/trial_process.hpp"
+#include "engine/watched_launch.hpp"
 
 namespace cleave {
 namespace {
@@ -25,21 +22,9 @@ Image sampled(const Image& image, Size size) {
     return sample;
 }
 
-/// Whether it finished in time. A driver may compile before it starts a kernel, which does not count.
-bool finishes(const cl::Event& event, double limit_s) {
-    const Stopwatch waiting;
-    for (Stopwatch running; !is_complete(event);) {
-        const bool has_started = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_RUNNING;
-        if (!has_started && waiting.ms() < 6000 * limit_s) running = {};
-        if (running.ms() > 1000 * limit_s) return false;
-        std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(0.05 + waiting.ms() / 50));
-    }
-    return true;
-}
-
 class Child {
 public:
-    explicit Child(const Device& device) : executor_(device) {}
+    Child(const Device& device, const Catalogue& catalogue) : catalogue_(catalogue), executor_(device) {}
 
     void serve() {
         for (TrialOrder order; receive(parent_, order);) {
@@ -48,12 +33,22 @@ public:
                 if (order.inputs[i]) inputs_[i] = order.inputs[i];
             // Nothing after the last of the user's kernels can go wrong.
             while (order.plan.launches.back().origin.empty()) order.plan.launches.pop_back();
+            for (Launch& launch : order.plan.launches)
+                if (order.by_single_groups && !launch.origin.empty())
+                    allow_single_groups(launch, executor_.device(), catalogue_);
             try {
-                const double ms = run(order, FencedMemory::Flush::End, {});
-                run(order, FencedMemory::Flush::Start, {1.5f, 90});
-                send(parent_, {.kind = TrialNews::Passed, .ms = ms});
+                TrialNews news = run(order, FencedMemory::Flush::End, {});
+                if (news.kind == TrialNews::Passed) {
+                    // The first run may have waited for a compiler too.
+                    const double first_ms = news.ms;
+                    news = run(order, FencedMemory::Flush::Start, {1.5f, 90});
+                    if (news.kind == TrialNews::Passed) news.ms = std::min(news.ms, first_ms);
+                }
+                send(parent_, news);
                 if (order.expects_edits) warm_up_if_idle(order.plan.launches.back());
             } catch (const std::exception& error) {
+                if (executor_.is_lost())
+                    end_with({.kind = TrialNews::Lost, .launch = running_, .error = describe(error)});
                 send(parent_, {.kind = TrialNews::Failed, .error = describe(error)});
             }
         }
@@ -75,15 +70,16 @@ private:
         }
     }
 
-    double run(const TrialOrder& order, FencedMemory::Flush flush, const Moment& moment) {
-        for (const Launch& launch : order.plan.launches)
-            if (launch.kind == Launch::Kind::Kernel)
-                executor_.programs().kernel(launch.source, launch.kernel, launch.origin);
-        executor_.queue().finish();
-        memory_.clear();
+    /// Any clean-up would wait for a kernel that never ends, or use a context that is dead.
+    [[noreturn]] void end_with(const TrialNews& news) const {
+        send(parent_, news);
+        std::_Exit(0);
+    }
+
+    std::vector<DeviceImage> buffers_for(const Plan& plan, GuardedBuffers& guarded) {
         std::vector<DeviceImage> buffers;
-        for (const auto& [layout, input, is_lasting, is_spilled] : order.plan.buffers) {
-            buffers.push_back(executor_.allocate(layout, memory_.emplace_back(layout.bytes(), flush).data()));
+        for (const auto& [layout, input, is_lasting, is_spilled] : plan.buffers) {
+            buffers.push_back(guarded.allocate(layout));
             if (!input) continue;
             const Image& whole = *inputs_.at(*input);
             if (whole.size == layout.size)
@@ -91,36 +87,45 @@ private:
             else
                 executor_.upload(sampled(whole, layout.size), buffers.back());
         }
-        Run run(executor_, order.plan, buffers);
-        double slowest = 0;
-        for (std::size_t i = 0; i < order.plan.launches.size(); ++i) {
+        return buffers;
+    }
+
+    /// The news is Passed or Slow, as anything else ends the process.
+    TrialNews run(const TrialOrder& order, FencedMemory::Flush flush, const Moment& moment) {
+        running_ = order.plan.launches.size() - 1;
+        for (const Launch& launch : order.plan.launches)
+            if (launch.kind == Launch::Kind::Kernel)
+                executor_.programs().kernel(launch.source, launch.kernel, launch.origin);
+        GuardedBuffers guarded(executor_, flush);
+        Run run(executor_, order.plan, buffers_for(order.plan, guarded));
+        TrialNews slowest{TrialNews::Passed};
+        for (std::size_t i = 0; i < order.plan.launches.size() && slowest.kind == TrialNews::Passed; ++i) {
             if (order.plan.launches[i].kind != Launch::Kind::Kernel) continue;  // none of it is a user's code
-            send(parent_, {TrialNews::Starting, i});
-            const cl::Event event = run.launch(i, moment);
-            executor_.queue().flush();
+            send(parent_, {TrialNews::Starting, running_ = i});
             if (order.plan.launches[i].origin.empty()) {
-                event.wait();
-            } else if (finishes(event, order.limit_s)) {
-                slowest = std::max(slowest, device_ms(event));
-            } else {
-                send(parent_, {TrialNews::Hung, i});
-                std::_Exit(0);  // any clean-up would wait for the kernel
+                run.run_alone(i, moment);
+                continue;
             }
+            const TrialNews news = watch_launch(executor_, run, i, moment, order);
+            if (news.kind == TrialNews::Hung || news.kind == TrialNews::Lost) end_with(news);
+            if (!guarded.are_margins_intact()) end_with({TrialNews::Strayed, i});
+            if (news.kind == TrialNews::Slow || news.ms > slowest.ms) slowest = news;
         }
         return slowest;
     }
 
     Channel parent_ = take_over_standard_streams();
-    std::list<FencedMemory> memory_;
+    const Catalogue& catalogue_;
     Executor executor_;
+    std::size_t running_ = 0;
     Images inputs_;
     bool is_warm_ = false;
 };
 
 }  // namespace
 
-void serve_trials(const Device& device) {
-    Child(device).serve();
+void serve_trials(const Device& device, const Catalogue& catalogue) {
+    Child(device, catalogue).serve();
 }
 
 }  // namespace cleave

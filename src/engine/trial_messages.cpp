@@ -54,11 +54,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image, size, channels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, size, format, storage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedBuffer, layout, input)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, source, origin, arguments, items, group_size, cleared,
-                                   kind, is_copy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Grouping, wanted, fixed_because)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, stages, kernel, source, origin, arguments, items, group_size,
+                                   cleared, kind, is_copy, slicing, grouping)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loop, first, end, turns, source, carried, result)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, buffers, launches, loops)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialNews, kind, launch, ms, error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialNews, kind, launch, ms, error, made_progress)
 
 namespace {
 
@@ -90,6 +91,7 @@ bool receive_json(const Channel& channel, Json& json) {
 bool send(const Channel& channel, const TrialOrder& order) {
     Json json{{"plan", order.plan},
               {"limit_s", order.limit_s},
+              {"by_single_groups", order.by_single_groups},
               {"expects_edits", order.expects_edits},
               {"inputs", Json::array()}};
     for (const auto& input : order.inputs) json["inputs"].push_back(input ? Json(*input) : Json());
@@ -103,7 +105,7 @@ bool receive(const Channel& channel, TrialOrder& order) {
     Json json;
     if (!receive_json(channel, json)) return false;
     order = {json.at("plan").get<Plan>(), json.at("limit_s").get<double>(),
-             json.at("expects_edits").get<bool>()};
+             json.at("by_single_groups").get<bool>(), json.at("expects_edits").get<bool>()};
     for (const Json& header : json.at("inputs")) {
         const auto input = header.is_null() ? nullptr : std::make_shared<Image>(header.get<Image>());
         order.inputs.push_back(input);

@@ -11,19 +11,29 @@ using Images = std::vector<std::shared_ptr<const Image>>;
 /// A plan to run. Each of its inputs is sampled from one of `inputs`.
 struct TrialOrder {
     Plan plan;
-    double limit_s = 0;  ///< for any one of the user's kernels
+    double limit_s = 0;             ///< for any one of the user's launches
+    bool by_single_groups = false;  ///< begin each of those with one work-group, even if it cannot be sliced
     bool expects_edits = false;
     Images inputs;  ///< null for those that the child has already
 };
 
 /// The child sends one before each launch, so that a crash can be laid to it, and one at the end.
 struct TrialNews {
-    enum Kind { Starting, Passed, Hung, Failed };
+    enum Kind {
+        Starting,
+        Passed,
+        Slow,
+        Hung,
+        Strayed,  ///< as a GPU does, without crashing
+        Lost,     ///< the device failed under it
+        Failed,   ///< without harm, as a build does
+    };
 
     Kind kind = Starting;
     std::size_t launch = 0;
-    double ms = 0;      ///< of the slowest launch that was the user's, once passed
-    std::string error;  ///< if it failed without harm, as a build does
+    double ms = 0;  ///< that the user's slowest launch took, or would take; or until the device failed
+    std::string error;
+    bool made_progress = false;
 };
 
 bool send(const Channel& channel, const TrialOrder& order);

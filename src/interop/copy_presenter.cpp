@@ -108,8 +108,10 @@ public:
         transfer_ = make_transfer(method_, executor_, run.result(), pixel_buffer_);
         in_background([this, &run, moment](std::stop_token stop) {
             const double ms = run.complete(moment, nullptr, std::move(stop));
+            const Stopwatch reading;
             transfer_->enqueue();
             executor_.wait(transfer_->arrival);
+            reading_ms_ = reading.ms();
             return ms;
         });
     }
@@ -117,11 +119,10 @@ public:
     std::vector<double> finish() override {
         collect();
         const Stopwatch stopwatch;
-        const double reading_ms = device_ms(transfer_->arrival);
         if (!texture_ || texture_->size() != size_) texture_.emplace(size_, is_software_gl());
         transfer_->upload_to(*texture_);
         transfer_.reset();
-        return {reading_ms + stopwatch.ms()};
+        return {reading_ms_ + stopwatch.ms()};
     }
 
 private:
@@ -131,6 +132,7 @@ private:
     std::optional<Texture> texture_;
     std::unique_ptr<Transfer> transfer_;
     Size size_;
+    double reading_ms_ = 0;
 };
 
 }  // namespace

@@ -78,9 +78,10 @@ HeatMap measure_heat(Engine& engine, Request request, const std::string& stage, 
                 std::min(i / heat.tiles.width * tile[1], wanted[1] - std::min(wanted[1], tile[1]))};
             run.launch_part(index, moment,
                             {offset, tile});  // or the first of a row would pay to fill the cache
-            const cl::Event event = run.launch_part(index, moment, {offset, tile});
-            event.wait();
-            heat.ms[i] = std::min(heat.ms[i], device_ms(event));  // noise only ever adds
+            const double ms = engine.executor().time_of([&] {
+                return run.launch_part(index, moment, {offset, tile});
+            });
+            heat.ms[i] = std::min(heat.ms[i], ms);  // noise only ever adds
         }
     }
     return heat;

@@ -14,11 +14,11 @@ using Json = nlohmann::ordered_json;
 
 struct Sighting {
     std::size_t launch;
-    cl::Event event;  ///< null for C++
+    cl::Event event;  ///< null for C++, and for whatever else is timed on the host
     double host_ms, seen_ms;
 };
 
-/// When it was queued, submitted, started and ended, in nanoseconds.
+/// When it was queued, submitted, started and ended, by the device's clock.
 std::array<cl_ulong, 4> stamps_of(const cl::Event& event) {
     return {event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>(),
             event.getProfilingInfo<CL_PROFILING_COMMAND_SUBMIT>(),
@@ -28,11 +28,9 @@ std::array<cl_ulong, 4> stamps_of(const cl::Event& event) {
 
 // OpenCL 1.2 does not relate the device's clock to the host's. But each command was queued before the host
 // saw it, and the promptest sighting ties the two together.
-Passages timeline_of(const Plan& plan, const std::vector<Sighting>& sightings) {
+Passages timeline_of(const Plan& plan, const std::vector<Sighting>& sightings, const DeviceClock& clock) {
     std::optional<cl_ulong> epoch;
-    const auto ms_of = [&](cl_ulong stamp) {
-        return static_cast<double>(static_cast<std::int64_t>(stamp - *epoch)) / 1e6;
-    };
+    const auto ms_of = [&](cl_ulong stamp) { return clock.ms_between(*epoch, stamp); };
     double device_ahead = -HUGE_VAL;
     for (const Sighting& seen : sightings) {
         if (seen.event() == nullptr) continue;
@@ -84,15 +82,21 @@ Passages record_timeline(Engine& engine, Request request) {
     const Timer frame = frame_timer(prepared, engine.executor(), request.stop);
     frame();
     std::vector<Sighting> sightings;
+    const DeviceClock& device_clock = engine.executor().clock();
     const Stopwatch clock;
-    prepared->run.observe([&](std::size_t launch, const cl::Event& event, double host_ms) {
-        sightings.push_back({launch, event, host_ms, clock.ms()});
+    prepared->run.observe([&](std::size_t launch, cl::Event event, double host_ms) {
+        if (event() != nullptr && !device_clock.is_running()) {
+            const Stopwatch running;
+            std::exchange(event, {}).wait();
+            host_ms = running.ms();
+        }
+        sightings.push_back({launch, std::move(event), host_ms, clock.ms()});
     });
     std::multimap<double, Passages> by_length;
     for (int i = 0; i < frames; ++i) {
         sightings.clear();
         const double ms = frame();
-        by_length.emplace(ms, timeline_of(prepared->run.plan(), sightings));
+        by_length.emplace(ms, timeline_of(prepared->run.plan(), sightings, device_clock));
     }
     return std::next(by_length.begin(), frames / 2)->second;
 }

@@ -40,16 +40,19 @@ Timer copy_timer(Engine& engine, std::size_t bytes) {
                       count = std::min<std::size_t>(
                           {wanted, std::size_t{1} << 24, device.largest_allocation / sizeof(cl_float4)});
     const bool is_cpu = device.is_cpu();
+    cl::Kernel kernel = yardstick(engine, "copy");
     const std::size_t run = is_cpu ? count / (std::size_t{4} * device.compute_units) + 1 : 1,
-                      group = is_cpu ? 1 : std::min<std::size_t>(256, device.max_group_size),
+                      group = is_cpu ? 1 : executor.allowed_group(kernel, {256, 1})[0],
                       items = (count / run / group + 1) * group;
     const cl::Buffer in = vectors(executor, count), out = vectors(executor, count);
-    return [=, &executor, kernel = yardstick(engine, "copy")]() mutable {
+    return [=, &executor]() mutable {
         set_arguments(kernel, 0, in, out, static_cast<cl_uint>(count), static_cast<cl_uint>(run));
-        cl::Event event;
-        executor.queue().enqueueNDRangeKernel(kernel, cl::NullRange, items, group, nullptr, &event);
-        event.wait();
-        return std::max(1e-6, device_ms(event)) * static_cast<double>(wanted) / static_cast<double>(count);
+        const double ms = executor.time_of([&] {
+            cl::Event event;
+            executor.queue().enqueueNDRangeKernel(kernel, cl::NullRange, items, group, nullptr, &event);
+            return event;
+        });
+        return std::max(1e-6, ms) * static_cast<double>(wanted) / static_cast<double>(count);
     };
 }
 

@@ -9,7 +9,7 @@
 #include "core/error.hpp"
 #include "engine/catalogue_files.hpp"
 #include "engine/engine.hpp"
-#include "support/reference.hpp"
+#include "reference/reference.hpp"
 
 namespace cleave::bench {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "engine/catalogue_files.hpp"
 #include "engine/engine.hpp"
+#include "reference/reference.hpp"
 #include "support/catch.hpp"
-#include "support/reference.hpp"
 
 namespace cleave {
 
@@ -27,10 +27,17 @@ struct Rig {
 
     Image render(const Request& wanted) { return engine.prepare(wanted)->run.render({}); }
 
-    /// Checks the picture of every variant in every shape.
+    /// Those of the shapes that the device can run: a CPU's need more private memory than a GPU has.
+    Names suitable(Names shapes = shape_names()) const {
+        const Names allowed = executor.device().shapes();
+        std::erase_if(shapes, [&](const std::string& shape) { return !find_name(allowed, shape); });
+        return shapes;
+    }
+
+    /// Checks the picture of every variant in each of the shapes that suit the device.
     void check_all_ways(Request wanted, const reference::Bounds& bounds, double tolerance,
                         const Names& shapes = shape_names()) {
-        for (const std::string& shape : shapes) {
+        for (const std::string& shape : suitable(shapes)) {
             for (const Variant& variant : wanted.chain.variants) {
                 wanted.shape = shape_named(shape);
                 wanted.variant = variant.name;

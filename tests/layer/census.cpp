@@ -34,6 +34,7 @@ void add_census(Table& table) {
     COUNT(clCreateContext);
     COUNT(clCreateCommandQueue);
     COUNT(clCreateBuffer);
+    COUNT(clCreateSubBuffer);
     COUNT(clCreateImage);
     COUNT(clCreateFromGLTexture);
     COUNT(clCreateSampler);

@@ -2,8 +2,6 @@
 
 #include "layer.hpp"
 
-#include <functional>
-#include <numeric>
 #include <span>
 #include <tuple>
 #include <type_traits>
@@ -60,10 +58,6 @@ auto enqueue(cl_command_queue queue, Args... args) {
 template <auto... slots>
 void override_plainly(Table& table) {
     ((table.*slots = enqueue<slots>), ...);
-}
-
-std::size_t product(const std::size_t* sizes, std::size_t count) {
-    return std::accumulate(sizes, sizes + count, std::size_t{1}, std::multiplies{});
 }
 
 std::size_t image_bytes(cl_mem image, const std::size_t* region) {

@@ -36,7 +36,8 @@ cl_int get_device_info(cl_device_id device, cl_device_info name, std::size_t cap
     const Modes& modes = layer().modes;
     const InfoReply reply{capacity, value, size};
     if (name == CL_DEVICE_EXTENSIONS) return extensions_with_sharing(query, device, name, reply);
-    if (modes.gpu && name == CL_DEVICE_TYPE) return reply.with<cl_device_type>(CL_DEVICE_TYPE_GPU);
+    if (name == CL_DEVICE_TYPE && is_imitated_gpu(device))
+        return reply.with<cl_device_type>(CL_DEVICE_TYPE_GPU);
     if (modes.small_groups) {
         if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE) return reply.with(small_group);
         if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES)
@@ -61,6 +62,9 @@ cl_int get_work_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work
     if (layer().modes.small_groups && name == CL_KERNEL_WORK_GROUP_SIZE) {
         return InfoReply{capacity, value, size}.with(small_group);
     }
+    if (layer().modes.kernel_group > 0 && name == CL_KERNEL_WORK_GROUP_SIZE) {
+        return InfoReply{capacity, value, size}.with(layer().modes.kernel_group);
+    }
     return driver().clGetKernelWorkGroupInfo(kernel, device, name, capacity, value, size);
 }
 
@@ -82,6 +86,15 @@ void take_doubles_away(Table& table) {
 }
 
 }  // namespace
+
+bool is_imitated_gpu(cl_device_id device) {
+    if (!layer().modes.gpu_beside_cpu) return layer().modes.gpu;
+    cl_platform_id platform = nullptr;
+    cl_device_id first = nullptr;
+    driver().clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
+    driver().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &first, nullptr);
+    return device == first;
+}
 
 cl_device_type driver_device_type(cl_device_type requested) {
     constexpr cl_device_type cpu_and_gpu = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU;

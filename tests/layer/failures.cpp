@@ -2,6 +2,8 @@
 
 #include "layer.hpp"
 
+#include <csignal>
+#include <thread>
 #include <tuple>
 
 namespace sharing_layer {
@@ -30,6 +32,8 @@ auto call_or_fail(std::string_view name, First first, Args... args) {
     const void* handle = nullptr;
     if constexpr (std::is_same_v<First, cl_command_queue>) handle = first;
     if (!must_fail(name, handle)) return (layer().counted.*slot)(first, args...);
+    if (layer().modes.crash) std::raise(SIGSEGV);
+    if (layer().modes.hang) std::this_thread::sleep_for(std::chrono::hours(1));
     if (name == "clWaitForEvents" || name == "clFinish" || layer().modes.lose_device) drain_queues();
     if constexpr (std::is_pointer_v<Result>)
         return Result{null_with(CL_OUT_OF_RESOURCES, std::get<sizeof...(Args) - 1>(std::tuple(args...)))};

@@ -48,11 +48,13 @@ Textures bound_to(GLenum target) {
 // Each check is given the call's name and arguments.
 
 constexpr auto finishes = [](const char*) {
+    wait_for_monitor(false);
     if (layer().modes.drop_glfinish) return;
     locked([](Layer& state) { state.touched_since_glfinish.erase(GlContext::current().handle); });
 };
 
 constexpr auto writes_framebuffer = [](const char* call, auto...) {
+    wait_for_monitor(true);
     touch(call, attached_textures(GL_DRAW_FRAMEBUFFER));
 };
 

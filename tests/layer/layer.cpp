@@ -28,9 +28,11 @@ namespace {
         if (const auto count = state.sharing_contexts.size()) violation("leak: {} sharing context(s)", count);
         if (const auto count = state.events.size()) violation("leak: {} event(s)", count);
         state.objects.for_each([](std::string_view maker) { violation("leak: an object from {}", maker); });
-        std::string calls;
+        std::string calls =
+            fmt::format(" launches={} timed_launches={} resets={} vsyncs={}", state.launches.load(),
+                        state.timed_launches.load(), state.resets.load(), state.vsyncs);
         if (!state.failing_call.empty()) {
-            calls = fmt::format(" failed={:d}", state.has_failed);
+            calls += fmt::format(" failed={:d}", state.has_failed);
             for (const auto& [name, count] : state.calls) calls += fmt::format(" {}={}", name, count);
         }
         fmt::print(stderr, "sharing layer: api={} acquires={} releases={} host_reads={} hooks={}{}\n",
@@ -62,6 +64,8 @@ cl_int clInitLayer(cl_uint driver_entries, const cl_icd_dispatch* driver_table, 
     override_handover(table);
     override_commands(table);
     if (layer().modes.whole_writes) write_only_whole_buffers(table);
+    add_gpu_behaviour(table);
+    add_spoiling(table);
     add_census(layer().counted = table);
     add_failures(layer().faulty = layer().counted);
     *layer_table = &layer().faulty;

@@ -12,10 +12,13 @@
 #include <CL/cl_icd.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstring>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <numeric>
 #include <optional>
 #include <set>
 
@@ -29,9 +32,24 @@ struct WatchedArgument {
     std::optional<std::weak_ptr<SharedImage>> shared;  ///< expires with the image, whose address may recur
 };
 
+/// One GL context's way to the monitor.
+struct Swaps {
+    int interval = 0;
+    std::chrono::steady_clock::time_point shown_at;  ///< the latest swap's picture
+};
+
+/// It has its own mutex, since the driver's threads use it.
+struct Watchdog {
+    std::mutex mutex;
+    std::set<cl_command_queue> reset_queues;
+    std::map<cl_event, std::chrono::steady_clock::time_point> running_since;
+};
+
 struct Layer {
     // Fixed once the layer is loaded.
     Table driver{};
+    Table below_gpu{};  ///< the imitated driver, without what gpu.cpp adds
+    Table unspoilt{};   ///< the same, without what spoiling.cpp adds
     Table overrides{};  ///< the imitated driver
     Table counted{};    ///< the same, with the census on top
     Table faulty{};     ///< and with the failures on top of that
@@ -41,6 +59,8 @@ struct Layer {
 
     std::atomic<bool> hooked = false;
     std::atomic<std::size_t> host_bytes = 0;
+    std::atomic<std::size_t> launches = 0, timed_launches = 0, resets = 0;
+    Watchdog watchdog;
 
     /// Guards all that follows. Never held while waiting for the device.
     std::mutex mutex;
@@ -57,6 +77,8 @@ struct Layer {
     std::map<cl_kernel, std::map<cl_uint, WatchedArgument>> arguments;
     std::map<void*, std::set<GLuint>> touched_since_glfinish;  ///< by GL context
     std::string_view api = "none";                             ///< of the latest sharing context
+    std::map<void*, Swaps> swaps;                              ///< by GL context
+    std::size_t vsyncs = 0;
     std::size_t acquires = 0;
     std::size_t releases = 0;
 };
@@ -100,6 +122,15 @@ inline std::nullptr_t null_with(cl_int status, cl_int* status_out) {
     return nullptr;
 }
 
+inline std::size_t product(const std::size_t* sizes, std::size_t count) {
+    return std::accumulate(sizes, sizes + count, std::size_t{1}, std::multiplies{});
+}
+
+bool is_imitated_gpu(cl_device_id device);
+
+/// Sleeps until the current GL context's last swap has reached the imitated monitor, if there is one.
+void wait_for_monitor(bool touches_back_buffer);
+
 /// The type that the driver knows its device by.
 cl_device_type driver_device_type(cl_device_type requested);
 
@@ -115,6 +146,8 @@ void override_commands(Table& table);
 void write_only_whole_buffers(Table& table);
 
 /// Each of these is given a whole table, and wraps some of its calls.
+void add_gpu_behaviour(Table& table);
+void add_spoiling(Table& table);
 void add_census(Table& table);
 void add_failures(Table& table);
 

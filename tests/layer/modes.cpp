@@ -27,17 +27,40 @@ Modes modes_from_environment() {
         {"small-local", &modes.small_local},
         {"small-memory", &modes.small_memory},
         {"lose-device", &modes.lose_device},
+        {"gl-query-crashes", &modes.gl_query_crashes},
+        {"crash", &modes.crash},
+        {"hang", &modes.hang},
+        {"gpu-beside-cpu", &modes.gpu_beside_cpu},
+        {"waits-at-draw", &modes.waits_at_draw},
+        {"slow-clock", &modes.slow_clock},
+        {"no-clock", &modes.no_clock},
+        {"mesa", &modes.mesa},
+        {"spoil-reads", &modes.spoil_reads},
+        {"spoil-rectangles", &modes.spoil_rectangles},
+        {"spoil-maps", &modes.spoil_maps},
+        {"spoil-images", &modes.spoil_images},
+        {"spoil-launches", &modes.spoil_launches},
         {"whole-writes", &modes.whole_writes},
         {"drop-acquire", &modes.drop_acquire},
         {"drop-release", &modes.drop_release},
         {"drop-wait", &modes.drop_wait},
         {"drop-glfinish", &modes.drop_glfinish},
     };
+    const std::map<std::string, std::size_t*> numbers = {
+        {"slow-cpu-ms", &modes.slow_cpu_ms},     {"kernel-group", &modes.kernel_group},
+        {"private-bytes", &modes.private_bytes}, {"watchdog-ms", &modes.watchdog_ms},
+        {"monitor-hz", &modes.monitor_hz},
+    };
     const char* setting = std::getenv("CLEAVE_LAYER_MODE");
     std::istringstream words(setting ? setting : "");
     for (std::string word; std::getline(words, word, ',');) {
-        if (!switches.contains(word)) violation("unknown mode '{}' in CLEAVE_LAYER_MODE", word);
-        *switches.at(word) = true;
+        const std::string name = word.substr(0, word.find('='));
+        if (switches.contains(word))
+            *switches.at(word) = true;
+        else if (numbers.contains(name) && name != word)
+            *numbers.at(name) = std::stoul(word.substr(name.size() + 1));
+        else
+            violation("unknown mode '{}' in CLEAVE_LAYER_MODE", word);
     }
     return modes;
 }

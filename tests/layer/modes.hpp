@@ -33,6 +33,28 @@ struct Modes {
     bool small_local = false;
     bool small_memory = false;
     bool lose_device = false;  ///< once the call in CLEAVE_LAYER_FAIL has failed, no existing queue works
+    bool gl_query_crashes = false;
+    bool crash = false;  ///< the call in CLEAVE_LAYER_FAIL crashes, in place of failing
+    bool hang = false;   ///< or never returns
+
+    // What a real GPU has. Those with a number are given as "name=number", and are off at 0.
+    bool gpu_beside_cpu = false;   ///< only the first device is a GPU; POCL_DEVICES gives a second
+    std::size_t slow_cpu_ms = 0;   ///< each build and launch on that second device takes this much longer
+    std::size_t kernel_group = 0;  ///< the most work-items in any kernel's group, though the device says more
+    std::size_t private_bytes = 0;  ///< the most for a work-item. Mesa counts them, and PoCL does not
+    std::size_t watchdog_ms = 0;    ///< a longer launch kills its queue
+    std::size_t monitor_hz = 0;     ///< see monitor.cpp
+    bool waits_at_draw = false;     ///< glFinish does not wait for the monitor, as with Mesa
+    bool slow_clock = false;        ///< time stamps are 42 times too small, as Apple's are
+    bool no_clock = false;          ///< they are all 0
+    bool mesa = false;              ///< it has that name, and calls that Mesa does on the host are misuses
+
+    // Wrong results from calls that succeed.
+    bool spoil_reads = false;
+    bool spoil_rectangles = false;
+    bool spoil_maps = false;
+    bool spoil_images = false;
+    bool spoil_launches = false;
 
     bool whole_writes = false;  ///< for Oclgrind
 

@@ -10,6 +10,18 @@ def under_layer(cleave, mode=""):
     return cleave.with_env(OPENCL_LAYERS=str(library), CLEAVE_LAYER_MODE=mode)
 
 
+def with_monitor(cleave, hertz, mode=""):
+    """A swap then has to wait for a monitor of that rate."""
+    program = under_layer(cleave, ",".join(filter(None, [f"monitor-hz={hertz}", mode])))
+    return program.with_env(LD_PRELOAD=program.environment["OPENCL_LAYERS"])
+
+
+def gpu_beside_cpu(cleave, mode=""):
+    """Two devices, of which the first says that it is a GPU."""
+    modes = ",".join(filter(None, ["gpu-beside-cpu", mode]))
+    return under_layer(cleave, modes).with_env(POCL_DEVICES="pthread pthread")
+
+
 def failing(cleave, call, mode=""):
     """`call` is such as "clCreateBuffer:3", for the third."""
     return under_layer(cleave, mode).with_env(CLEAVE_LAYER_FAIL=call)

@@ -1,4 +1,4 @@
-#include "support/reference.hpp"
+#include "reference/reference.hpp"
 
 #include <fmt/format.h>
 

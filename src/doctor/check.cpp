@@ -1,0 +1,68 @@
+#include "doctor/check.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace cleave::doctor {
+namespace {
+
+Result describe_device(const Subject& subject) {
+    const Device& device = subject.device;
+    Names lines{fmt::format("{} ({})", device.name, device.type_name()),
+                fmt::format("{}, driver {}, {}", device.platform_name, device.driver, device.version),
+                fmt::format("{} compute units, {} of memory, {} of local memory, work-groups of up to {}",
+                            device.compute_units, format_bytes(static_cast<double>(device.memory)),
+                            format_bytes(static_cast<double>(device.local_memory)), device.max_group_size)};
+    if (device.type != Device::Type::Gpu || device.name.starts_with("llvmpipe"))
+        lines.emplace_back("This is not a real GPU, so the times below are not a GPU's.");
+    for (const Device& other : subject.devices)
+        if (other.index != device.index)
+            lines.push_back(
+                fmt::format("--device {} is {} ({})", other.index, other.name, other.type_name()));
+    for (const std::string& note : unused_gpu_notes(subject.devices)) lines.push_back(note);
+    return passed(fmt::format("{}", fmt::join(lines, "\n")));
+}
+
+}  // namespace
+
+const Device* Subject::cpu_beside() const {
+    const auto cpu =
+        std::ranges::find_if(devices, [](const Device& d) { return d.is_cpu() && d.is_recent(); });
+    return device.is_cpu() || cpu == devices.end() ? nullptr : &*cpu;
+}
+
+Request Subject::request(const std::string& pipeline, const Image* input, std::optional<Size> size,
+                         const Names& settings) const {
+    Request wanted{with_inputs(catalogue.open(pipeline), input != nullptr ? 1 : 0)};
+    if (input != nullptr) wanted.inputs.push_back({"input", std::make_shared<Image>(*input)});
+    wanted.sizing.exact = size;
+    for (const std::string& setting : settings) apply_setting(wanted.chain, setting);
+    return wanted;
+}
+
+void Subject::require_right(const std::string& what, const Image& actual, const reference::Bounds& bounds,
+                            double tolerance) const {
+    if (const auto wrong = reference::first_wrong(actual, bounds, tolerance))
+        throw Error("{}: {}", what, *wrong);
+    note_progress();
+}
+
+std::vector<Check> all_checks(const Catalogue& catalogue) {
+    std::vector<Check> checks{{"device", true, describe_device}};
+    for (const auto& more : {transfer_checks(), kernel_checks(), sharing_checks(), speed_checks(catalogue)})
+        checks.insert(checks.end(), more.begin(), more.end());
+    return checks;
+}
+
+// Of the colour tables, turbo's neighbouring entries differ most.
+FieldCase field_case(const Subject& subject, const Image& grid, Size size, int radius) {
+    return {subject.request("field", &grid, size,
+                            {"map=turbo", "min=0.1", "max=0.9", fmt::format("radius={}", radius)}),
+            reference::field(grid, {.size = size,
+                                    .table = &subject.catalogue.table("turbo"),
+                                    .limits = {0.1, 0.9},
+                                    .radius = radius})};
+}
+
+}  // namespace cleave::doctor

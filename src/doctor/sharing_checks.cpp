@@ -1,0 +1,81 @@
+// Whether frames reach OpenGL, shared and copied.
+
+#include "display/gl_context.hpp"
+#include "doctor/check.hpp"
+#include "interop/connection.hpp"
+#include "interop/gl_binding.hpp"
+
+namespace cleave::doctor {
+namespace {
+
+#if defined(__linux__)
+constexpr std::array gl_apis{"GLX", "EGL"};
+#elif defined(_WIN32)
+constexpr std::array gl_apis{"WGL"};
+#else
+constexpr std::array gl_apis{"CGL"};
+#endif
+
+/// Null if this machine has none of that kind. The reason is not kept, as it may name the display's host.
+std::unique_ptr<GlContext> open_gl(const std::string& api) {
+    try {
+        auto context = make_offscreen_context(api == "EGL");
+        return current_gl_binding().api == api ? std::move(context) : nullptr;
+    } catch (const Error&) {
+        return nullptr;
+    }
+}
+
+Result no_gl(const std::string& api) {
+    return skipped(api == "GLX" ? "there is no X display with OpenGL 3.3" : "there is no OpenGL 3.3");
+}
+
+/// Each frame differs from the last, so a texture that goes stale shows.
+void require_right_frames(const Subject& subject, Executor& executor, Presenter& presenter,
+                          const std::string& way) {
+    Engine engine(subject.catalogue, executor);
+    const Image grid = reference::rough_grid({40, 23});
+    for (const auto& [size, radius] :
+         {std::pair{Size{256, 67}, 1}, {{256, 67}, 0}, {{256, 67}, 2}, {{131, 90}, 1}}) {
+        FieldCase frame = field_case(subject, grid, size, radius);
+        frame.request.sink = presenter.sink();
+        frame.request.variant = "fused";
+        subject.require_right(way, presenter.render(engine.prepare(frame.request)->run, {}), frame.bounds,
+                              FieldCase::tolerance);
+    }
+}
+
+Result check_sharing(const Subject& subject, const std::string& api) {
+    if (const auto obstacle = obstacle_to_sharing(subject.device)) return skipped(*obstacle);
+    const auto gl = open_gl(api);
+    if (!gl) return no_gl(api);
+    if (!drives_gl(subject.device)) return skipped("OpenGL draws with another device, " + gl_renderer());
+    const Connection connection = connect_to_gl(subject.device, InteropMode::Shared, subject.catalogue);
+    require_right_frames(subject, *connection.executor, *connection.presenter, "a shared texture");
+    return passed("kernels write the right pixels into textures of " + gl_renderer());
+}
+
+Result check_copying(const Subject& subject, const std::string& api) {
+    const auto gl = open_gl(api);
+    if (!gl) return no_gl(api);
+    Executor executor(subject.device);
+    require_right_frames(subject, executor, *make_copy_presenter(executor, CopyMethod::Map), "a mapped copy");
+    require_right_frames(subject, executor, *make_copy_presenter(executor, CopyMethod::PixelBuffer),
+                         "a copy through a pixel buffer");
+    return passed("both ways of copying bring the right pixels to " + gl_renderer());
+}
+
+}  // namespace
+
+std::vector<Check> sharing_checks() {
+    std::vector<Check> checks;
+    for (const std::string api : gl_apis) {
+        checks.push_back({"sharing on " + api, true,
+                          [api](const Subject& subject) { return check_sharing(subject, api); }});
+        checks.push_back({"copying on " + api, true,
+                          [api](const Subject& subject) { return check_copying(subject, api); }});
+    }
+    return checks;
+}
+
+}  // namespace cleave::doctor

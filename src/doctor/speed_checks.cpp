@@ -1,0 +1,194 @@
+// How fast the device is. These report a missed target, but fail only if something cannot run.
+
+#include <fmt/ranges.h>
+
+#include "core/stopwatch.hpp"
+#include "doctor/check.hpp"
+#include "engine/benchmark.hpp"
+#include "study/yardsticks.hpp"
+
+namespace cleave::doctor {
+namespace {
+
+constexpr Size size_4k{3840, 2160};
+
+/// Times work on the device and on the CPU device beside it. All take turns, so that a clock that speeds up
+/// or a busy machine treats them alike.
+class Timing {
+public:
+    using Maker = std::function<Timer(Engine&)>;
+
+    explicit Timing(const Subject& subject) : subject_(subject), own_(subject, subject.device) {
+        if (const Device* cpu = subject.cpu_beside()) cpu_.emplace(subject, *cpu);
+    }
+
+    /// The first is run on the CPU too. Returns the median of each, in milliseconds.
+    std::vector<double> run(const std::vector<Maker>& makers) {
+        std::vector<Timer> timers;
+        timers.reserve(makers.size() + 1);
+        for (const Maker& make : makers) timers.push_back(warmed_up(make, own_.engine));
+        try {
+            if (cpu_) timers.push_back(warmed_up(makers[0], cpu_->engine));
+        } catch (const std::exception& error) {
+            beside_ = "\nThe CPU device cannot run it: " + describe(error);
+        }
+        std::vector<double> medians = take_turns(timers);
+        if (medians.size() > makers.size())
+            beside_ = fmt::format("\nThe CPU device takes {}, which is {:.3g} times as long",
+                                  format_duration(medians.back()), medians.back() / medians[0]);
+        medians.resize(makers.size());
+        return medians;
+    }
+
+    /// A further line about the CPU device, or nothing.
+    const std::string& beside() const { return beside_; }
+
+private:
+    struct Side {
+        Side(const Subject& subject, const Device& device)
+            : executor(device), engine(subject.catalogue, executor) {}
+        Executor executor;
+        Engine engine;
+    };
+
+    Timer warmed_up(const Maker& make, Engine& engine) const {
+        Timer timer = make(engine);
+        subject_.note_progress();
+        timer();
+        subject_.note_progress();
+        return timer;
+    }
+
+    // A GPU takes a while to raise its clock, so each turn repeats short work, and keeps the last time.
+    std::vector<double> take_turns(const std::vector<Timer>& timers) const {
+        constexpr double turn_ms = 20;
+        const double budget_ms = subject_.is_quick ? 300 : 1500;
+        const int least_rounds = subject_.is_quick ? 1 : 3;
+        std::vector<std::vector<double>> times(timers.size());
+        const Stopwatch all;
+        for (int round = 0; round < least_rounds || all.ms() < budget_ms; ++round) {
+            for (std::size_t i = 0; i < timers.size(); ++i) {
+                const Stopwatch turn;
+                double ms = timers[i]();
+                while (turn.ms() < turn_ms) ms = timers[i]();
+                times[i].push_back(ms);
+                subject_.note_progress();
+            }
+        }
+        std::vector<double> medians(times.size());
+        for (std::size_t i = 0; i < times.size(); ++i) medians[i] = quantile(times[i], 0.5);
+        return medians;
+    }
+
+    const Subject& subject_;
+    Side own_;
+    std::optional<Side> cpu_;
+    std::string beside_;
+};
+
+enum class Span { Kernels, Frame };
+
+Timing::Maker frames_of(Request request, Span span) {
+    request.sink = Sink::Rgba8Buffer;
+    return [request, span](Engine& engine) -> Timer {
+        return
+            [prepared = engine.prepare(request), span, &executor = engine.executor(), frame = 0]() mutable {
+                Run& run = prepared->run;
+                const Stopwatch stopwatch;
+                run.enqueue(timed_moment(run.plan(), frame++));
+                executor.queue().finish();
+                const double frame_ms = stopwatch.ms();
+                run.finish();
+                return span == Span::Frame ? frame_ms : run.device_ms(Phase::Draw);
+            };
+    };
+}
+
+std::string against_target(const Subject& subject, std::string_view target, bool is_met) {
+    return subject.device.is_cpu() ? "" : fmt::format(" (target {}: {})", target, is_met ? "met" : "missed");
+}
+
+Result check_clock(const Subject& subject) {
+    Executor executor(subject.device);
+    if (!executor.clock().is_running())
+        return skipped("the driver stamps no times, so kernels are timed on the host");
+    Engine engine(subject.catalogue, executor);
+    const Timer fill = frames_of(subject.request("fill", nullptr, size_4k), Span::Kernels)(engine);
+    const Stopwatch host;
+    const double ms = fill(), host_ms = host.ms();
+    if (!(ms > 1e-3 && ms < 1.1 * host_ms + 1))
+        throw Error("the driver says that a kernel took {}, and the host waited {}", format_duration(ms),
+                    format_duration(host_ms));
+    const double rate = executor.clock().rate();
+    return passed(rate == 1 ? "the driver's times are plausible"
+                            : fmt::format("the driver's times are {:.3g} times too small, and are corrected",
+                                          1 / rate));
+}
+
+Result time_bandwidth(const Subject& subject, const Timing::Maker& maker, std::size_t bytes) {
+    Timing timing(subject);
+    const double ms = timing.run({maker})[0];
+    return passed(fmt::format("{} at 4K, which is {} a second{}", format_duration(ms),
+                              format_bytes(static_cast<double>(bytes) / ms * 1000), timing.beside()));
+}
+
+Result time_fill(const Subject& subject) {
+    return time_bandwidth(subject, frames_of(subject.request("fill", nullptr, size_4k), Span::Kernels),
+                          size_4k.area() * pixel_bytes(Format::Rgba8));
+}
+
+Result time_copy(const Subject& subject) {
+    const std::size_t bytes = 2 * size_4k.area() * pixel_bytes(Format::Rgba8);
+    return time_bandwidth(
+        subject, [bytes](Engine& engine) { return copy_timer(engine, bytes); }, bytes);
+}
+
+Result time_field(const Subject& subject) {
+    const Image grid = reference::rough_grid({size_4k.width / 4, size_4k.height / 4});
+    Request request = subject.request("field", &grid, size_4k, {"min=0", "max=1"});
+    Names labels;
+    std::vector<Timing::Maker> makers;
+    const auto add = [&](const std::string& variant, const std::string& shape) {
+        request.variant = variant;
+        if (!shape.empty()) request.shape = shape_named(shape);
+        labels.push_back(shape.empty() ? variant : fmt::format("{} in the shape {}", variant, shape));
+        makers.push_back(frames_of(request, Span::Kernels));
+    };
+    add("fused", "");
+    add("split", "");
+    // Which of a GPU's tuned shapes is best cannot be known beforehand.
+    for (const std::string& shape : subject.device.shapes())
+        if (!subject.is_quick && !subject.device.is_cpu() && !shape.empty() && shape != "gpu" &&
+            shape_named(shape).tuned)
+            add("fused", shape);
+    makers.push_back(frames_of(subject.request("fill", nullptr, size_4k), Span::Kernels));
+
+    Timing timing(subject);
+    const std::vector<double> ms = timing.run(makers);
+    for (std::size_t i = 0; i < labels.size(); ++i)
+        labels[i] += fmt::format(": {} at 4K, {:.3g} times fill", format_duration(ms[i]), ms[i] / ms.back());
+    labels[0] += against_target(subject, "2", ms[0] <= 2 * ms.back()) + timing.beside();
+    return passed(fmt::format("{}", fmt::join(labels, "\n")));
+}
+
+Result time_demo(const Subject& subject, const std::string& demo) {
+    Timing timing(subject);
+    const double ms = timing.run({frames_of(subject.request(demo, nullptr, size_4k), Span::Frame)})[0];
+    return passed(fmt::format("{} a frame at 4K, or {:.3g} a second{}{}", format_duration(ms), 1000 / ms,
+                              against_target(subject, "60", 1000 / ms >= 60), timing.beside()));
+}
+
+}  // namespace
+
+std::vector<Check> speed_checks(const Catalogue& catalogue) {
+    std::vector<Check> checks{{"clock", true, check_clock},
+                              {"speed of fill", true, time_fill},
+                              {"speed of a copy", true, time_copy},
+                              {"speed of field", true, time_field}};
+    for (const std::string& demo : catalogue.demo_names())
+        checks.push_back(
+            {"speed of " + demo, false, [demo](const Subject& subject) { return time_demo(subject, demo); }});
+    return checks;
+}
+
+}  // namespace cleave::doctor
