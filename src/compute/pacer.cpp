@@ -54,12 +54,13 @@ void Pacer::launch(std::size_t index, const Launch& launch, const Enqueue& enque
     launch_timed({index, 1, whole_ms, true, true}, {{0, 0}, launch.items}, enqueue);
 }
 
-// The last launch is waited for anyway. It is also the one that writes a shared texture, which belongs to the
-// queue that acquired it.
+// The last launch is waited for anyway, unless it is repeated. It is also the one that writes a shared
+// texture, which belongs to the queue that acquired it.
 bool Pacer::may_go_untimed(std::size_t index, const Launch& launch) const {
+    const Cost& cost = records_[index].cost;
+    const bool is_last = index + 1 == records_.size() && cost.launches == 1;
     return !times_all_ && executor_.untimed_queue() != nullptr && launch.kind == Launch::Kind::Kernel &&
-           !launch.in_tiles && index + 1 < records_.size() &&
-           records_[index].cost.launch_ms.value_or(HUGE_VAL) < short_launch_ms;
+           !launch.in_tiles && !is_last && cost.launch_ms.value_or(HUGE_VAL) < short_launch_ms;
 }
 
 void Pacer::launch_untimed(std::size_t index, const Launch& launch, const Enqueue& enqueue) {

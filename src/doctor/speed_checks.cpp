@@ -88,19 +88,21 @@ private:
 
 enum class Span { Kernels, Frame };
 
-Timing::Maker frames_of(Request request, Span span) {
+Timing::Maker frames_of(const Subject& subject, Request request, Span span) {
     request.sink = Sink::Rgba8Buffer;
-    return [request, span](Engine& engine) -> Timer {
-        return
-            [prepared = engine.prepare(request), span, &executor = engine.executor(), frame = 0]() mutable {
-                Run& run = prepared->run;
-                const Stopwatch stopwatch;
-                run.enqueue(timed_moment(run.plan(), frame++));
-                executor.queue().finish();
-                const double frame_ms = stopwatch.ms();
-                run.finish();
-                return span == Span::Frame ? frame_ms : run.device_ms(Phase::Draw);
-            };
+    return [&subject, request, span](Engine& engine) -> Timer {
+        const auto prepared = engine.prepare(request);
+        // So that a slow device is not taken to have hung. It would add to the time of a whole frame.
+        if (span == Span::Kernels) prepared->run.observe([&subject](auto&&...) { subject.note_progress(); });
+        return [prepared, span, &executor = engine.executor(), frame = 0]() mutable {
+            Run& run = prepared->run;
+            const Stopwatch stopwatch;
+            run.enqueue(timed_moment(run.plan(), frame++));
+            executor.queue().finish();
+            const double frame_ms = stopwatch.ms();
+            run.finish();
+            return span == Span::Frame ? frame_ms : run.device_ms(Phase::Draw);
+        };
     };
 }
 
@@ -113,7 +115,7 @@ Result check_clock(const Subject& subject) {
     if (!executor.clock().is_running())
         return skipped("the driver stamps no times, so kernels are timed on the host");
     Engine engine(subject.catalogue, executor);
-    const Timer fill = frames_of(subject.request("fill", nullptr, size_4k), Span::Kernels)(engine);
+    const Timer fill = frames_of(subject, subject.request("fill", nullptr, size_4k), Span::Kernels)(engine);
     const Stopwatch host;
     const double ms = fill(), host_ms = host.ms();
     if (!(ms > 1e-3 && ms < 1.1 * host_ms + 1))
@@ -133,7 +135,8 @@ Result time_bandwidth(const Subject& subject, const Timing::Maker& maker, std::s
 }
 
 Result time_fill(const Subject& subject) {
-    return time_bandwidth(subject, frames_of(subject.request("fill", nullptr, size_4k), Span::Kernels),
+    return time_bandwidth(subject,
+                          frames_of(subject, subject.request("fill", nullptr, size_4k), Span::Kernels),
                           size_4k.area() * pixel_bytes(Format::Rgba8));
 }
 
@@ -152,7 +155,7 @@ Result time_field(const Subject& subject) {
         request.variant = variant;
         if (!shape.empty()) request.shape = shape_named(shape);
         labels.push_back(shape.empty() ? variant : fmt::format("{} in the shape {}", variant, shape));
-        makers.push_back(frames_of(request, Span::Kernels));
+        makers.push_back(frames_of(subject, request, Span::Kernels));
     };
     add("fused", "");
     add("split", "");
@@ -161,7 +164,7 @@ Result time_field(const Subject& subject) {
         if (!subject.is_quick && !subject.device.is_cpu() && !shape.empty() && shape != "gpu" &&
             shape_named(shape).tuned)
             add("fused", shape);
-    makers.push_back(frames_of(subject.request("fill", nullptr, size_4k), Span::Kernels));
+    makers.push_back(frames_of(subject, subject.request("fill", nullptr, size_4k), Span::Kernels));
 
     Timing timing(subject);
     const std::vector<double> ms = timing.run(makers);
@@ -173,7 +176,8 @@ Result time_field(const Subject& subject) {
 
 Result time_demo(const Subject& subject, const std::string& demo) {
     Timing timing(subject);
-    const double ms = timing.run({frames_of(subject.request(demo, nullptr, size_4k), Span::Frame)})[0];
+    const double ms =
+        timing.run({frames_of(subject, subject.request(demo, nullptr, size_4k), Span::Frame)})[0];
     return passed(fmt::format("{} a frame at 4K, or {:.3g} a second{}{}", format_duration(ms), 1000 / ms,
                               against_target(subject, "60", 1000 / ms >= 60), timing.beside()));
 }

@@ -160,3 +160,21 @@ def test_code_that_cannot_run_in_lanes_runs_without_them(cleave, channels, body)
     Path("mine.cl").write_text(f"stage Pixel mine(Image in, int x, int y, float k /* = 0.5 */) {{ {body} }}")
     command = ["mine.cl", "-i", save("in.npy", noise(5, 70, channels))]
     assert_close(cleave.render(*command), cleave.render(*command, "--shape", "gpu-generated"), 1e-5)
+
+
+def test_an_endless_loop_at_the_last_pixel_of_the_real_size(cleave):
+    message = cleave.error("render", "heavy.cl:endless_in_a_corner", "--size", "300x200", "-o", "out.npy")
+    assert re.search("still running after 5 s at 300x200: look for a loop that cannot end", message)
+
+
+@pytest.mark.parametrize(("kernel", "value"), [("slow_when_narrow", 0.5), ("in_groups", 10)])
+def test_slow_code_is_not_called_endless(cleave, kernel, value):
+    assert (cleave.render(f"heavy.cl:{kernel}", "--size", "80x40") == value).all()
+
+
+def test_code_that_is_slow_at_the_real_size_runs_to_its_end(cleave):
+    """It must outlast the trial's limit on any processor, so its rounds come from a measurement."""
+    work = ["slow.cl:whole", "--size", "60x30"]
+    [result] = cleave.json("bench", *work, "--set", "rounds=30000", "--frames", 1, "--no-trial")["results"]
+    rounds = min(10_000_000, round(30000 * 7000 / result["kernels"][0]["ms"]["median"]))
+    assert cleave.render(*work, "--set", f"rounds={rounds}").std() > 0.2

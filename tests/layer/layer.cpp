@@ -20,6 +20,7 @@ namespace {
 
 /// Runs after the executable's static destructors, so what they release is no leak.
 [[gnu::destructor]] void report_at_exit() {
+    if (!driver().clGetPlatformIDs) return;  // it was only preloaded, into a child such as PoCL's linker
     locked([](Layer& state) {
         state.shared_images.for_each([](const auto& shared) {
             violation("leak: the image of texture {}{}", shared->texture(),

@@ -28,7 +28,7 @@ def test_check_with_a_display(cleave, display, api, options):
 
 
 def test_every_shape_of_kernel_writes_the_texture(cleave):
-    result = under_layer(cleave, "gpu,bgra").run(*CHECK, "field", "--all-shapes")
+    result = under_layer(cleave, "bgra").run(*CHECK, "field", "--all-shapes")
     assert_checked_through("egl", result)
     assert {entry["shape"] for entry in json.loads(result.stdout)["results"]} >= {"cpu", "gpu"}
 

@@ -40,15 +40,18 @@ class Cleave:
     def command(self, *arguments):
         return [str(word) for word in (BUILD / "cleave", *arguments)]
 
-    def run(self, *arguments, status=0, **options):
-        """Runs to the end, and requires that exit status."""
-        result = subprocess.run(
+    def run_to_any_end(self, *arguments, **options):
+        return subprocess.run(
             self.command(*arguments),
             env=self.environment,
             text=True,
             timeout=DEADLINE_S,
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options,
         )
+
+    def run(self, *arguments, status=0, **options):
+        """Runs to the end, and requires that exit status."""
+        result = self.run_to_any_end(*arguments, **options)
         assert result.returncode == status, f"status {result.returncode}: {result.stderr}"
         return result
 

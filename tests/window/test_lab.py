@@ -252,3 +252,9 @@ def test_twelve_bit_data_is_not_black(open_window):
 
 def test_a_paused_window_still_runs_the_frames_asked_for(cleave, display):
     assert cleave.with_env(**display).json("--paused", "--frames", 3)["frames"] == 3
+
+
+def test_a_launch_that_would_hold_the_device_for_hours_is_refused_as_slow(open_window):
+    window = open_window("heavy.cl:slow_when_wide", "--size", "400x300")
+    window.wait(lambda: "It is not stuck, but would take about" in window.messages, "the message")
+    assert "slices = true" in window.messages and "cannot end" not in window.messages
