@@ -16,6 +16,10 @@ cl::Context make_context(const Device& device, std::vector<cl_context_properties
     return {device.handle, properties.data()};
 }
 
+bool is_mesa(const Device& device) {
+    return device.platform_name == "rusticl";
+}
+
 using Triple = std::array<cl::size_type, 3>;
 constexpr Triple corner{0, 0, 0};
 
@@ -45,7 +49,7 @@ Executor::Executor(Device device, const std::vector<cl_context_properties>& gl_p
       queue_(context_, device_.handle, CL_QUEUE_PROFILING_ENABLE),
       clock_(device_, context_, queue_),
       programs_(context_, device_.handle) {
-    if (device_.is_cpu() || device_.platform_name != "rusticl") return;
+    if (device_.is_cpu() || !is_mesa(device_)) return;
     untimed_queue_.emplace(context_, device_.handle);
     // For Intel's GPUs, Mesa fills a buffer on the host, with a memcpy for each repeat of the pattern.
     clear_kernel_ = programs_.kernel(std::string(embedded_files().at("kernels/engine/clear.cl")), "clear");
@@ -123,6 +127,8 @@ double Executor::time_of(const std::function<cl::Event()>& enqueue) const {
 }
 
 std::size_t Executor::group_limit(const cl::Kernel& kernel) const {
+    // Mesa 22 answers 32 for every kernel, and runs them all in larger groups.
+    if (is_mesa(device_) && device_.driver.starts_with("22.")) return device_.max_group_size;
     return std::max<std::size_t>(1, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.handle));
 }
 

@@ -16,7 +16,7 @@ def test_code_that_only_the_gpu_builds_runs(cleave, gpu):
 
 
 def test_a_build_error_names_the_users_line(gpu):
-    assert re.match(r"broken.cl:\d+:", gpu.run("check", "broken.cl", status=1).stderr)
+    assert re.search(r"\nbroken.cl:6:", gpu.run("check", "broken.cl", status=1).stderr)
 
 
 @pytest.mark.parametrize("kernel", ["one_past_the_end", "one_before_the_start"])
