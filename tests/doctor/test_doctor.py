@@ -57,7 +57,7 @@ def test_spoilt_launches_fail_every_check_of_kernels(cleave):
     assert failed >= {"reading buffers", "mapping buffers", "pixels of field", "sharing on EGL", "copying on EGL"}
 
 
-@pytest.mark.parametrize(("mode", "words"), [("crash", "it crashed: Segmentation fault"), ("hang", "it hung")])
+@pytest.mark.parametrize(("mode", "words"), [("crash", "it crashed: Aborted"), ("hang", "it hung")])
 def test_a_driver_that_dies_fails_one_check_and_the_rest_go_on(cleave, mode, words):
     checks = checks_of(failing(cleave, "clEnqueueReadImage:1", f"gpu,{mode}"), "--quick", status=1)
     assert named(checks, "failed") == {"reading images"} and words in checks["reading images"]["detail"]

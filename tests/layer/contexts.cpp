@@ -2,7 +2,6 @@
 
 #include "layer.hpp"
 
-#include <csignal>
 #include <vector>
 
 namespace sharing_layer {
@@ -44,7 +43,7 @@ GlContext named_gl_context(const Properties& properties, std::string_view call) 
 
 cl_int get_gl_context_info(const cl_context_properties* list, cl_gl_context_info name, std::size_t capacity,
                            void* value, std::size_t* size) {
-    if (layer().modes.gl_query_crashes) std::raise(SIGSEGV);
+    if (layer().modes.gl_query_crashes) std::abort();
     const Properties properties = parse(list);
     named_gl_context(properties, "clGetGLContextInfoKHR");
     if (name != CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR && name != CL_DEVICES_FOR_GL_CONTEXT_KHR) {

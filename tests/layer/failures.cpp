@@ -2,7 +2,6 @@
 
 #include "layer.hpp"
 
-#include <csignal>
 #include <thread>
 #include <tuple>
 
@@ -32,7 +31,7 @@ auto call_or_fail(std::string_view name, First first, Args... args) {
     const void* handle = nullptr;
     if constexpr (std::is_same_v<First, cl_command_queue>) handle = first;
     if (!must_fail(name, handle)) return (layer().counted.*slot)(first, args...);
-    if (layer().modes.crash) std::raise(SIGSEGV);
+    if (layer().modes.crash) std::abort();
     if (layer().modes.hang) std::this_thread::sleep_for(std::chrono::hours(1));
     if (name == "clWaitForEvents" || name == "clFinish" || layer().modes.lose_device) drain_queues();
     if constexpr (std::is_pointer_v<Result>)
