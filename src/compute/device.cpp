@@ -3,17 +3,28 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "core/error.hpp"
+#include "platform/cpu_workers.hpp"
+#include "platform/driver_search.hpp"
 #include "platform/environment.hpp"
 #include "platform/gpus.hpp"
 
 namespace cleave {
 namespace {
 
-Device describe_device(const cl::Platform& platform, const cl::Device& handle, std::size_t index) {
+/// OpenCL 2.0 deprecated the question, so a driver may refuse it.
+bool has_own_memory(const cl::Device& handle) {
+    cl_bool is_unified = CL_TRUE;
+    return clGetDeviceInfo(handle(), CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof is_unified, &is_unified,
+                           nullptr) == CL_SUCCESS &&
+           is_unified == CL_FALSE;
+}
+
+Device describe_device(const cl::Platform& platform, const cl::Device& handle) {
     const cl_device_type type = handle.getInfo<CL_DEVICE_TYPE>();
-    Device device{handle, platform, index};
+    Device device{handle, platform};
     device.name = trimmed(handle.getInfo<CL_DEVICE_NAME>());
     device.vendor = handle.getInfo<CL_DEVICE_VENDOR>();
     device.platform_name = platform.getInfo<CL_PLATFORM_NAME>();
@@ -22,6 +33,7 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle, s
     device.type = (type & CL_DEVICE_TYPE_GPU) != 0   ? Device::Type::Gpu
                   : (type & CL_DEVICE_TYPE_CPU) != 0 ? Device::Type::Cpu
                                                      : Device::Type::Accelerator;
+    device.is_discrete = device.type == Device::Type::Gpu && has_own_memory(handle);
     device.vendor_id = handle.getInfo<CL_DEVICE_VENDOR_ID>();
     device.compute_units = handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
     device.memory = handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
@@ -52,6 +64,49 @@ std::vector<Item> or_none(std::string& fault, Query query) {
     return items;
 }
 
+std::vector<cl::Platform> load_platforms(std::string& fault, [[maybe_unused]] bool is_first_time) {
+#ifdef __linux__
+    std::optional<DriverSearch> search;
+    if (is_first_time) {
+        limit_cpu_workers();
+        search.emplace();
+    }
+#endif
+    return or_none<cl::Platform>(fault, [](auto* all) { cl::Platform::get(all); });
+}
+
+/// PoCL starts a worker for each compute unit when it is first asked for its devices.
+void get_devices(const cl::Platform& platform, std::vector<cl::Device>* devices) {
+#ifdef __linux__
+    if (platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language") {
+        const std::vector<int> threads =
+            threads_started_by([&] { platform.getDevices(CL_DEVICE_TYPE_ALL, devices); });
+        // With any other count, some of the threads are not its workers.
+        if (std::ranges::any_of(*devices, [&](const cl::Device& device) {
+                return device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() == threads.size();
+            }))
+            spread_cpu_workers(threads);
+        return;
+    }
+#endif
+    platform.getDevices(CL_DEVICE_TYPE_ALL, devices);
+}
+
+/// Drivers with more GPUs come first, and then those with more CPUs.
+std::vector<Device> numbered(std::vector<std::vector<Device>> drivers) {
+    std::ranges::stable_sort(drivers, std::greater{}, [](const std::vector<Device>& devices) {
+        return std::tuple(std::ranges::count(devices, Device::Type::Gpu, &Device::type),
+                          std::ranges::count(devices, Device::Type::Cpu, &Device::type), devices.size());
+    });
+    std::vector<Device> all;
+    for (std::vector<Device>& devices : drivers)
+        for (Device& device : devices) {
+            device.index = all.size();
+            all.push_back(std::move(device));
+        }
+    return all;
+}
+
 bool matches(const Device& device, const std::string& wanted) {
     if (wanted == "cpu" || wanted == "gpu") return device.type_name() == wanted;
     if (wanted.find_first_not_of("0123456789") == std::string::npos && wanted.size() <= 2)
@@ -80,13 +135,17 @@ Names Device::shapes() const {
 std::vector<Device> list_devices() {
     // Mesa's driver shows no GPU unless it is asked to.
     suggest_variable("RUSTICL_ENABLE", "radeonsi,iris");
-    std::vector<Device> devices;
+    // The loader reads its settings once in a process.
+    static std::atomic_flag has_loaded;
+    std::vector<std::vector<Device>> drivers;
     std::string fault;
-    for (const cl::Platform& platform :
-         or_none<cl::Platform>(fault, [](auto* all) { cl::Platform::get(all); }))
+    for (const cl::Platform& platform : load_platforms(fault, !has_loaded.test_and_set())) {
+        drivers.emplace_back();
         for (const cl::Device& handle :
-             or_none<cl::Device>(fault, [&](auto* all) { platform.getDevices(CL_DEVICE_TYPE_ALL, all); }))
-            devices.push_back(describe_device(platform, handle, devices.size()));
+             or_none<cl::Device>(fault, [&](auto* all) { get_devices(platform, all); }))
+            drivers.back().push_back(describe_device(platform, handle));
+    }
+    std::vector<Device> devices = numbered(std::move(drivers));
     if (devices.empty() && !fault.empty())
         throw Error("{}", with_notes("the OpenCL driver lists no device: " + fault, devices));
     if (devices.empty())
@@ -102,8 +161,13 @@ Device choose_device(const std::vector<Device>& devices, const std::string& want
     const std::string text = lower_case(wanted);
     const Device* best = nullptr;
     const auto rank = [&](const Device& d) {
-        return std::tuple(d.is_recent(), preferred() != nullptr && d.handle() == preferred(),
-                          d.type == Device::Type::Gpu);
+        const bool is_gpu = d.type == Device::Type::Gpu;
+        const bool is_preferred = preferred() != nullptr && d.handle() == preferred();
+        // A laptop draws with its integrated GPU, but the other one is worth a copy of each frame.
+        const bool is_integrated = is_gpu && !d.is_discrete;
+        // Some of AMD's integrated GPUs claim memory of their own. They have fewer compute units.
+        return std::tuple(d.is_recent(), is_preferred && !is_integrated, d.is_discrete, is_preferred, is_gpu,
+                          d.is_discrete ? d.compute_units : 0);
     };
     for (const Device& device : devices)
         if ((text.empty() || matches(device, text)) && (best == nullptr || rank(device) > rank(*best)))

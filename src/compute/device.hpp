@@ -23,6 +23,7 @@ struct Device {
     std::size_t max_group_size = 0;
     std::optional<Size> largest_image;  ///< nothing without image support
     bool offers_gl_sharing = false;     ///< which is no proof that it works
+    bool is_discrete = false;           ///< a GPU with memory of its own
 
     bool is_cpu() const { return type == Type::Cpu; }
     const char* type_name() const { return is_cpu() ? "cpu" : type == Type::Gpu ? "gpu" : "accelerator"; }
@@ -46,7 +47,7 @@ struct Device {
 std::vector<Device> list_devices();
 
 /// By index, "cpu", "gpu" or part of a name. For an empty text: `preferred`, else a GPU, else the first;
-/// but one that is too old only if there is no other.
+/// but a discrete GPU before an integrated one, and one that is too old only if there is no other.
 Device choose_device(const std::vector<Device>& devices, const std::string& wanted,
                      const cl::Device& preferred = {});
 
