@@ -10,11 +10,13 @@
 #include "engine/trial.hpp"
 #include "platform/driver_cache.hpp"
 #include "platform/environment.hpp"
+#include "platform/precise_sleep.hpp"
 
 namespace cleave {
 
 int run_program(std::vector<std::string> arguments) {
     handle_signals();
+    const PreciseSleep precise_sleep;
     const std::map<std::string, void (*)(const Options&, const Catalogue&)> commands{
         {"view", view_command},
         {"render", render_command},
