@@ -183,6 +183,7 @@ def test_testing_needs_no_peers_and_shows_skips(bare):
     result = bare.dev("test", "-R", "files")
     assert "-DCLEAVE_TESTS=ON -DCLEAVE_WERROR=ON" in result.stderr
     assert result.stdout.endswith("-R files]\nSKIPPED: no GPU\n")
+    assert "mesa-opencl-icd" in bare.installed()
     assert not [name for name in bare.installed() if "halide" in name or "opencv" in name]
 
 
@@ -202,6 +203,29 @@ def test_failed_tests_fail_the_command(bare):
 def test_run_hands_over_folder_arguments_output_and_status(bare):
     result = bare.dev("run", "-i", "my photo.png", status=3, STATUS="3")
     assert result.stdout.splitlines() == [str(bare.folder), "-i", "my photo.png"]
+
+
+def test_gpu_offers_a_driver_and_hands_over_to_doctor(bare):
+    bare.add_card(AMD)
+    result = bare.dev("gpu", "--device", "my card", status=1, STATUS="1")
+    assert result.stdout.splitlines()[1:] == ["doctor", "--device", "my card"]
+    assert "AMD GPU" in result.stderr and "--target cleave]" in result.stderr
+    assert "xvfb" not in bare.installed()
+
+
+def test_kernels_gets_its_compilers_and_is_given_the_program(bare):
+    write(bare.project / "tests/bench/gpu_kernels.py", "import sys; print(*sys.argv[1:], sep='\\n')")
+    result = bare.dev("kernels", "--json")
+    assert result.stdout.splitlines() == [str(bare.project / "build/cleave"), "--json"]
+    assert {"clang", "python3-venv"} <= set(bare.installed())
+    assert "--target cleave]" in result.stderr
+
+
+def test_bundle_packs_the_usual_build(bare):
+    write_program(bare.project / "packaging/bundle/build", 'echo "[bundle $*]"')
+    result = bare.dev("bundle")
+    assert result.stdout == ""
+    assert result.stderr.endswith(f"--target cleave]\n[bundle {bare.project}/build]\n")
 
 
 def test_a_failed_build_does_not_run_the_old_program(ready):
