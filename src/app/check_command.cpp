@@ -76,9 +76,8 @@ Request at_size(Request request, std::optional<Size> size) {
 }
 
 /// A CPU's shape trusts a stage's reach, and may compute several pixels at once. A GPU's does neither.
-void check_own_stages(const Request& request, const Graph& graph, Engine& engine,
-                      const std::function<Image(const Request&)>& draw) {
-    if (!engine.executor().device().is_cpu()) return;
+void check_own_stages(const Request& request, const Graph& graph, Engine& engine) {
+    const auto draw = [&](const Request& wanted) { return checked_picture(wanted, engine); };
     for (const Node& node : graph) {
         if (!node.stage || node.stage->is_built_in() || node.pass->is_plain() || node.inputs.empty())
             continue;
@@ -94,6 +93,22 @@ void check_own_stages(const Request& request, const Graph& graph, Engine& engine
             node.pass->origin, node.name, difference.x, difference.y,
             node.pass->reach ? ", or a read further than its `reach`" : "");
     }
+}
+
+/// A CPU's shape is not for a GPU, so the CPU device runs those. Code that only the GPU builds is let
+/// through.
+void check_own_stages_on(const Device& cpu, Request request, const Graph& graph, const Options& options,
+                         const Catalogue& catalogue) {
+    if (!has_users_code(graph)) return;
+    Executor executor(cpu);
+    Engine engine(catalogue, executor, trial_for(options, cpu));
+    request.shape = shape_named("gpu-generated");
+    try {
+        engine.prepare(request);
+    } catch (const Error&) {
+        return;
+    }
+    check_own_stages(request, graph, engine);
 }
 
 void check_extremes(const Request& request, Engine& engine) {
@@ -163,7 +178,10 @@ void check_command(const Options& options, const Catalogue& catalogue) {
             throw Error("{} failed its check: {} picture(s) differ by more than 2/255", request.chain.name,
                         failures);
         check_extremes(ways[0].request, engine);
-        check_own_stages(request, first->graph, engine, draw);
+        if (const Device* cpu = cpu_beside(connection.executor->device(), devices))
+            check_own_stages_on(*cpu, request, first->graph, options, catalogue);
+        else if (connection.executor->device().is_cpu())
+            check_own_stages(request, first->graph, engine);
     } catch (const Error& error) {
         report.update({{"ok", false}, {"error", error.what()}});
         if (options.json) print_json(report);

@@ -180,6 +180,12 @@ Device choose_device(const std::vector<Device>& devices, const std::string& want
                          devices));
 }
 
+const Device* cpu_beside(const Device& device, const std::vector<Device>& devices) {
+    const auto cpu =
+        std::ranges::find_if(devices, [](const Device& d) { return d.is_cpu() && d.is_recent(); });
+    return device.is_cpu() || cpu == devices.end() ? nullptr : &*cpu;
+}
+
 Names unused_gpu_notes([[maybe_unused]] const std::vector<Device>& devices) {
 #ifdef __linux__
     std::vector<std::uint32_t> vendors;

@@ -51,6 +51,9 @@ std::vector<Device> list_devices();
 Device choose_device(const std::vector<Device>& devices, const std::string& wanted,
                      const cl::Device& preferred = {});
 
+/// A CPU device to work beside that one; null if it is a CPU itself, or if there is none.
+const Device* cpu_beside(const Device& device, const std::vector<Device>& devices);
+
 /// For each GPU in the machine that OpenCL does not show, a sentence with the reason and the remedy.
 Names unused_gpu_notes(const std::vector<Device>& devices);
 

@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 namespace cleave::doctor {
 namespace {
 
@@ -25,12 +23,6 @@ Result describe_device(const Subject& subject) {
 }
 
 }  // namespace
-
-const Device* Subject::cpu_beside() const {
-    const auto cpu =
-        std::ranges::find_if(devices, [](const Device& d) { return d.is_cpu() && d.is_recent(); });
-    return device.is_cpu() || cpu == devices.end() ? nullptr : &*cpu;
-}
 
 Request Subject::request(const std::string& pipeline, const Image* input, std::optional<Size> size,
                          const Names& settings) const {

@@ -30,10 +30,9 @@ struct Subject {
     bool is_quick = false;
     std::function<void()> note_progress;  ///< a check that is long silent is taken to have hung
 
-    /// The CPU device to compare with; null if there is none besides `device`.
-    const Device* cpu_beside() const;
+    const Device* cpu() const { return cpu_beside(device, devices); }
 
-    /// The variant with those settings. `input` may be null for a pipeline that needs none.
+    /// The pipeline with those settings. `input` may be null for a pipeline that needs none.
     Request request(const std::string& pipeline, const Image* input, std::optional<Size> size = std::nullopt,
                     const Names& settings = {}) const;
 

@@ -99,10 +99,10 @@ Result check_own_kernels(const Subject& subject) {
 /// No host code computes the demos, so the CPU device stands in. Single pixels of a simulation or a path
 /// tracer may part by rounding, so blocks are compared.
 Result check_demos(const Subject& subject) {
-    if (subject.cpu_beside() == nullptr) return skipped("there is no second, CPU device to compare with");
+    if (subject.cpu() == nullptr) return skipped("there is no second, CPU device to compare with");
     constexpr Size size{192, 108}, blocks{16, 9};
     constexpr double tolerance = 0.03;
-    Executor executor(subject.device), cpu(*subject.cpu_beside());
+    Executor executor(subject.device), cpu(*subject.cpu());
     for (const std::string& demo : subject.catalogue.demo_names()) {
         const auto blocks_on = [&](Executor& device) {
             Request request = subject.request(demo, nullptr, size);

@@ -19,7 +19,7 @@ public:
     using Maker = std::function<Timer(Engine&)>;
 
     explicit Timing(const Subject& subject) : subject_(subject), own_(subject, subject.device) {
-        if (const Device* cpu = subject.cpu_beside()) cpu_.emplace(subject, *cpu);
+        if (const Device* cpu = subject.cpu()) cpu_.emplace(subject, *cpu);
     }
 
     /// The first is run on the CPU too. Returns the median of each, in milliseconds.

@@ -31,12 +31,6 @@ std::string fingerprint(const Graph& graph) {
     return text;
 }
 
-bool has_users_code(const Graph& graph) {
-    return std::ranges::any_of(graph, [](const Node& node) {
-        return node.stage && !node.stage->is_built_in() && node.host.empty();
-    });
-}
-
 bool has_automatic_limit(const Node& node) {
     return std::ranges::count(node.values, Value(Automatic{})) > 0;
 }

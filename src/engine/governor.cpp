@@ -66,8 +66,13 @@ double Governor::share_at(int rung) const {
     return rung == 0 ? 0 : static_cast<double>(rung) / (rung < 0 ? -lowest_ : highest_);
 }
 
+void Governor::forget_loads() {
+    lasting_loads_ = Samples(remembered_verdicts);
+    last_kernels_load_.reset();
+}
+
 void Governor::reconsider() {
-    verdicts_ = Samples(remembered_verdicts);
+    forget_loads();
     failed_rung_ = INT_MAX;
     patience_s_ = first_patience_s / 2;
 }
@@ -81,16 +86,21 @@ void Governor::observe(const Sample& sample, double target_fps) {
     const double budget_ms = 1000 / target_fps, cost_ms = sample.kernels_ms + sample.others_ms;
     // A late frame counts as over, whatever its measured parts add up to.
     loads_.add(std::max(cost_ms / budget_ms, sample.interval_ms > 1.08 * budget_ms ? 1.0 : 0.0));
+    kernels_loads_.add(sample.kernels_ms / budget_ms);
     shares_.add(sample.kernels_ms / cost_ms);
     watched_ms_ += sample.interval_ms;
     if (watched_ms_ < verdict_ms || loads_.values().size() < 3) return;
-    judge(std::exchange(loads_, {}).summary()->median, std::exchange(shares_, {}).summary()->median);
+    const auto take_median = [](Samples& samples) { return std::exchange(samples, {}).summary()->median; };
+    judge(take_median(loads_), take_median(kernels_loads_), take_median(shares_));
     watched_ms_ = 0;
     if (sample.age_s < settling_s) rung_at_start_ = rung_;
 }
 
-void Governor::judge(double load, double kernels_share) {
-    verdicts_.add(load);
+void Governor::judge(double load, double kernels_load, double kernels_share) {
+    // Only the kernels' own load is remembered, and only if it lasts. Otherwise one slow moment, such as the
+    // window's opening, would keep the governor down for as long as it remembers.
+    if (last_kernels_load_) lasting_loads_.add(std::min(kernels_load, *last_kernels_load_));
+    last_kernels_load_ = kernels_load;
     const bool is_over = load > too_high, was_over = std::exchange(was_over_, is_over);
     if (is_over) {
         if (!(was_over || load > far_too_high) || kernels_share < least_kernels_share || rung_ == lowest_)
@@ -103,8 +113,9 @@ void Governor::judge(double load, double kernels_share) {
         return move_to(rung_ - drop);
     }
     // A load that comes and goes is judged by its peak.
-    const double peak = std::ranges::max(verdicts_.values());
-    const double room = 1 + (comfortable - peak) / (peak * kernels_share);
+    double peak = kernels_load;
+    for (const double earlier : lasting_loads_.values()) peak = std::max(peak, earlier);
+    const double room = (comfortable - (load - kernels_load)) / peak;
     const int ceiling = since_failure_s_ > patience_s_ ? highest_ : failed_rung_ - 1;
     if (room > worst_growth && rung_ < ceiling)
         move_to(std::min(ceiling,
@@ -115,7 +126,7 @@ void Governor::move_to(int rung) {
     rung = std::clamp(rung, lowest_, highest_);
     if (std::exchange(rung_, rung) == rung) return;
     ++changes_;
-    verdicts_ = Samples(remembered_verdicts);
+    forget_loads();
     to_skip_ = unsettled_frames;
     was_over_ = false;
 }

@@ -45,7 +45,8 @@ private:
     static constexpr std::size_t remembered_verdicts = 100;
 
     double share_at(int rung) const;
-    void judge(double load, double kernels_share);
+    void forget_loads();
+    void judge(double load, double kernels_load, double kernels_share);
     void move_to(int rung);
 
     int lowest_, highest_;
@@ -55,8 +56,9 @@ private:
     bool was_over_ = false;
     int to_skip_ = 0;
     double watched_ms_ = 0;
-    Samples loads_, shares_;                 // of the frames since the last verdict
-    Samples verdicts_{remembered_verdicts};  // the loads of the latest on this rung
+    Samples loads_, kernels_loads_, shares_;      // of the frames since the last verdict
+    Samples lasting_loads_{remembered_verdicts};  // of the kernels, in the latest verdicts on this rung
+    std::optional<double> last_kernels_load_;
 };
 
 }  // namespace cleave

@@ -29,9 +29,7 @@ DeviceImage GuardedBuffers::allocate(BufferLayout layout) {
         return executor_.allocate(layout);
 
     // A card with memory of its own would work in the host's too slowly to tell how long a kernel takes.
-    void* host_memory = device.handle.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != CL_FALSE
-                            ? memory_.emplace_back(bytes, flush_).data()
-                            : nullptr;
+    void* host_memory = !device.is_discrete ? memory_.emplace_back(bytes, flush_).data() : nullptr;
     const bool margin_leads = flush_ == FencedMemory::Flush::End;
     Margin& margin = margins_.emplace_back(
         Margin{{executor_.context(),

@@ -61,6 +61,12 @@ Graph graph_of(const Request& request, const Catalogue& catalogue) {
     return graph;
 }
 
+bool has_users_code(const Graph& graph) {
+    return std::ranges::any_of(graph, [](const Node& node) {
+        return node.stage && !node.stage->is_built_in() && node.host.empty();
+    });
+}
+
 Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& catalogue) {
     const auto shrunk = [](Size size) { return Size{std::min(size.width, 64), std::min(size.height, 36)}; };
     std::vector<InputShape> shapes = input_shapes(request);

@@ -50,6 +50,8 @@ PlanOptions plan_options(const Request& request, const Device& device, Sink sink
 /// The graph of the whole of the variant. Throws for any mistake in the request that shows without a device.
 Graph graph_of(const Request& request, const Catalogue& catalogue);
 
+bool has_users_code(const Graph& graph);
+
 /// The work of `graph`, which is a part of the request's, on a few thousand pixels at most.
 Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& catalogue);
 

@@ -39,9 +39,8 @@ Trial::Trial(const Device& device, Purpose purpose)
       process_(device, {.is_background = purpose == Purpose::Addresses}) {
     if (is_on_cpu_ || purpose == Purpose::Background) return;
     const std::vector<Device> devices = list_devices();
-    const auto cpu =
-        std::ranges::find_if(devices, [](const Device& d) { return d.is_cpu() && d.is_recent(); });
-    if (cpu != devices.end()) address_check_ = std::make_unique<AddressCheck>(*cpu);
+    if (const Device* cpu = cpu_beside(device, devices))
+        address_check_ = std::make_unique<AddressCheck>(*cpu);
 }
 
 Trial::~Trial() = default;

@@ -58,3 +58,11 @@ def test_a_stray_access_is_a_message_with_no_cpu_device(cleave, kernel):
 def test_slow_code_is_not_called_endless(cleave):
     program = gpu_beside_cpu(cleave)
     assert (program.render("heavy.cl:slow_when_narrow", "--size", "80x40") == 0.5).all()
+
+
+def test_check_on_a_gpu_still_finds_a_reach_that_would_fail_on_a_cpu(cleave):
+    Path("mine.cl").write_text(
+        "//@ format = 1\n//@ reach = 1\n"
+        "stage float mine(Image in, int x, int y) { return value_at(in, x - 4, clamp(y, 1, 5)); }"
+    )
+    assert "`reach`" in gpu_beside_cpu(cleave).run("check", "mine.cl", status=1).stderr

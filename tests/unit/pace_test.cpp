@@ -78,6 +78,17 @@ TEST_CASE("the governor ignores a hiccup, and recovers from a long disturbance")
     CHECK(model.kernels_ms(3) > 7);
 }
 
+TEST_CASE("a slow start does not keep the governor from climbing") {
+    Model slow_drawing{.others_ms = 40}, slow_kernels;
+    slow_drawing.run(2, 0.5);
+    slow_drawing.others_ms = 2;
+    slow_kernels.run(0.4, 14);
+    for (Model* model : {&slow_drawing, &slow_kernels}) {
+        model->run(4, 0.5);
+        CHECK(model->kernels_ms(0.5) > 7);
+    }
+}
+
 TEST_CASE("the governor does not spoil the picture where drawing is what is slow") {
     Model model{.others_ms = 30};
     CHECK(model.run(30, 2) == 0);
