@@ -1,7 +1,8 @@
 //@ format = 1
 //@ shape = "gpu"
 //@ replaces = ["average"]
-//@ groups = ["ceil(width / (128 - 2 * radius))", "ceil(height / 32)"]
+//@ rows = "max(rows, 2 * radius)"
+//@ groups = ["ceil(width / (128 - 2 * radius))", "ceil(height / rows)"]
 //@ group_size = [128, 1]
 #include "tile.h"
 
@@ -17,9 +18,9 @@ INLINE Rgba8 colour_of(Source* s, int row) {
 #include "box.h"
 
 kernel void average_gpu(global const Rgba8* restrict in, int in_pitch, Rgba8Target out, int out_pitch, int width,
-                        int height, int radius) {
+                        int height, int radius, int rows, int origin) {
     local uint4 lines[2 * COLUMNS];
-    const Tile tile = my_tile(height, radius);
+    const Tile tile = my_tile(height, rows, origin, radius);
     const Source source = {in + clamp(tile.x, 0, width - 1), in_pitch, tile.top - radius, height};
     box(source, tile, radius, lines, out, out_pitch, width);
 }

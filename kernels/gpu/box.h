@@ -43,7 +43,7 @@ INLINE Rgba8 mean_of_nine(Triple above, Triple level, Triple below) {
 INLINE void narrow_box(Source source, Tile tile, bool stores, local Rgba8* lines, Rgba8Target out, int pitch) {
     const int me = get_local_id(0);
     Triple above = {(uint3)(0), (uint2)(0)}, level = above;
-    for (int row = 0; row < tile.rows + 2; ++row) {
+    ROLLED for (int row = 0; row < tile.rows + 2; ++row) {
         local Rgba8* line = lines + (row & 1) * COLUMNS;
         const Rgba8 mine = line[me] = colour_of(&source, row);
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -63,8 +63,8 @@ INLINE void wide_box(Source source, Tile tile, bool stores, int radius, local ui
     const int me = get_local_id(0), side = 2 * radius + 1;
     Source trailing = source;
     uint4 column = 0;
-    for (int row = 0; row < side - 1; ++row) column += weighted(colour_of(&source, row));
-    for (int row = 0; row < tile.rows; ++row) {
+    ROLLED for (int row = 0; row < side - 1; ++row) column += weighted(colour_of(&source, row));
+    ROLLED for (int row = 0; row < tile.rows; ++row) {
         local uint4* line = lines + (row & 1) * COLUMNS;
         column += weighted(colour_of(&source, row + side - 1));
         line[me] = column;
@@ -72,7 +72,7 @@ INLINE void wide_box(Source source, Tile tile, bool stores, int radius, local ui
         barrier(CLK_LOCAL_MEM_FENCE);
         if (stores) {
             uint4 sums = 0;
-            for (int i = me - radius; i <= me + radius; ++i) sums += line[i];
+            ROLLED for (int i = me - radius; i <= me + radius; ++i) sums += line[i];
             put(out, pitch, tile.x, tile.top + row, mean_of(sums, side * side));
         }
     }
@@ -83,7 +83,7 @@ INLINE void box(Source source, Tile tile, int radius, local uint4* lines, Rgba8T
     const int me = get_local_id(0);
     const bool stores = me >= radius && me < COLUMNS - radius && tile.x < width;
     if (radius == 0) {
-        for (int row = 0; stores && row < tile.rows; ++row)
+        ROLLED for (int row = 0; stores && row < tile.rows; ++row)
             put(out, pitch, tile.x, tile.top + row, colour_of(&source, row));
     } else if (radius == 1) {
         narrow_box(source, tile, stores, (local Rgba8*)lines, out, pitch);

@@ -3,10 +3,11 @@
 #pragma once
 #include "../engine/target.h"
 
-// Kernels repeat these in their `groups` and `group_size`.
+// Kernels repeat this in their `groups` and `group_size`.
 #define COLUMNS 128
-#define ROWS 32
-#define MAX_RADIUS 32
+
+// Left to itself, NVIDIA's compiler unrolls these loops, which costs `field` a dozen registers or more.
+#define ROLLED _Pragma("unroll 1")
 
 typedef struct {
     int x;     // this work-item's column; a tile has `radius` extra on each side
@@ -14,9 +15,10 @@ typedef struct {
     int rows;  // to store
 } Tile;
 
-INLINE Tile my_tile(int height, int radius) {
-    const int top = get_group_id(1) * ROWS;
+// A slice of a launch numbers its groups from 0, so `origin` says how many rows of them came before.
+INLINE Tile my_tile(int height, int rows, int origin, int radius) {
+    const int top = (origin + (int)get_group_id(1)) * rows;
     const Tile tile = {(int)get_group_id(0) * (COLUMNS - 2 * radius) - radius + (int)get_local_id(0), top,
-                       min(ROWS, height - top)};
+                       min(rows, height - top)};
     return tile;
 }

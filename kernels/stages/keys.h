@@ -31,11 +31,14 @@ typedef struct {
 // For output `i` of `outputs`, from `samples` samples, with the centres of the two rows aligned.
 INLINE Taps taps(int i, int samples, int outputs) {
     const int step = 2 * outputs, unit = 2 * max(samples, outputs);
-    const long centre = (2L * i + 1) * samples - outputs;
-    const long left = centre - 2 * unit;
-    const int first = (left >= 0 ? left : left - step + 1) / step + 1;
-    const int offset = (long)first * step - centre;
-    const Taps result = {first, (2 * unit - offset + step - 1) / step, offset, step, unit};
+    // The exact centre needs 64 bits, which a GPU divides slowly. A float finds a sample near it, and the
+    // distance from there is small enough to come out right in arithmetic that wraps.
+    const int near = (i + 0.5f) * ((float)samples / outputs);
+    const int centre = as_int((2u * i + 1) * samples - outputs - (uint)near * step);
+    const int left = centre - 2 * unit;
+    const int further = (left >= 0 ? left : left - step + 1) / step + 1;
+    const int offset = further * step - centre;
+    const Taps result = {near + further, (2 * unit - offset + step - 1) / step, offset, step, unit};
     return result;
 }
 

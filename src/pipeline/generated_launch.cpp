@@ -106,6 +106,7 @@ private:
         if (site_.nodes.empty()) return "to_rgba8";
         const std::string &first = graph_[site_.nodes.front()].pass->name,
                           &last = graph_[site_.last()].pass->name;
+        if (!graph_[site_.last()].added_for.empty()) return "shrink_" + last;
         return site_.nodes.size() == 1 ? first + "_generated"
                                        : fmt::format("{}_to_{}_generated", first, last);
     }

@@ -33,6 +33,7 @@ struct Node {
     // Only in the graph of one phase. States are counted in the whole graph's order.
     std::optional<std::size_t> state;  ///< the one that it stands for
     std::vector<std::size_t> becomes;  ///< those that take its result
+    std::string added_for;             ///< in a pass that the planner adds, the step that it serves
 
     bool is_input() const { return !stage && inputs.empty() && !state; }
 

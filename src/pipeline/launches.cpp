@@ -132,14 +132,20 @@ Launch tuned_launch(const TunedKernel& tuned, const LaunchSite& site) {
                     {"out", site.target ? *site.target : argument::Buffer{site.slots.at(site.last()).index}},
                     {"out_pitch", site.result_pitch()},
                     {"width", size.width},
-                    {"height", size.height}};
-    Variables variables{{"width", size.width}, {"height", size.height}};
+                    {"height", size.height},
+                    {"origin", argument::Origin{}}};
+    Variables variables{{"width", size.width}, {"height", size.height}, {"rows", site.options.shape.rows}};
     for (const std::size_t index : site.nodes) {
         const Node& node = site.graph[index];
         for (std::size_t i = 0; i < node.values.size(); ++i)
             for (const auto& part : site.arguments_for(node, i))
                 known.emplace(node.pass->parameters[i].name + part.suffix, part.value);
         variables.merge(node.variables());
+    }
+    if (tuned.rows) {
+        const int rows = tuned.rows->evaluate(variables);
+        known["rows"] = rows;
+        variables["rows"] = rows;
     }
 
     Launch launch{
@@ -151,6 +157,7 @@ Launch tuned_launch(const TunedKernel& tuned, const LaunchSite& site) {
                 "{}: {}", argument.origin,
                 unknown_name("argument", argument.name, names_of(known, &Arguments::value_type::first)));
         launch.arguments.push_back(found->second);
+        if (argument.name == "origin") launch.slicing = Launch::Slicing::ByOrigin;
     }
     const auto evaluate = [&](const ExpressionPair& pair) {
         return extent_of({pair[0].evaluate(variables), pair[1].evaluate(variables)});

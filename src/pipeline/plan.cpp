@@ -14,10 +14,11 @@ struct NamedShape {
     std::string_view name;
     Shape shape;
 };
-constexpr std::array<NamedShape, 5> shapes{{{"cpu", {DeviceClass::Cpu, true, false}},
+constexpr std::array<NamedShape, 6> shapes{{{"cpu", {DeviceClass::Cpu, true, false}},
                                             {"cpu-portable", {DeviceClass::Cpu, true, true}},
                                             {"cpu-generated", {DeviceClass::Cpu, false, false}},
                                             {"gpu", {DeviceClass::Gpu, true, false}},
+                                            {"gpu-tall", {.device_class = DeviceClass::Gpu, .rows = 32}},
                                             {"gpu-generated", {DeviceClass::Gpu, false, false}}}};
 
 template <typename Test>

@@ -110,7 +110,7 @@ struct Launch {
     /// its inputs and then its output, all in the host's memory.
     enum class Kind { Kernel, ToHost, ToDevice, Host };
 
-    Names stages;  ///< none if it only converts a picture from one layout to another
+    Names stages;  ///< none if the engine adds it, to convert a picture or to shrink one
     std::string kernel;
     std::string source;  ///< depends on no parameter or size, so changing those never compiles
     std::string origin;  ///< "file:line" of a user's code in it; empty if all is built in
@@ -192,6 +192,7 @@ struct Shape {
     bool tuned = true;      ///< use hand-tuned kernels where there are any
     bool portable = false;  ///< keep those from using AVX-512 directly
     bool lanes = true;      ///< on a CPU, let a Pixel hold several neighbours where a stage allows it
+    int rows = 8;           ///< on a GPU, how far down its column a tuned kernel's work-item walks
 };
 
 Names shape_names();

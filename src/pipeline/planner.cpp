@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "pipeline/groups.hpp"
 #include "pipeline/launches.hpp"
+#include "pipeline/shrinking.hpp"
 #include "pipeline/transfers.hpp"
 
 namespace cleave {
@@ -18,12 +19,17 @@ BufferLayout own_layout(const Node& node) {
     return {node.size, node.pass->output->format, node.pass->output->storage};
 }
 
+Graph graph_to_plan(const Graph& whole, Phase phase, Shape shape, const Catalogue& catalogue) {
+    const Graph part = phase_of(whole, phase);
+    return shape.device_class == DeviceClass::Gpu ? with_shrinking_in_passes(part, catalogue) : part;
+}
+
 /// Adds the buffers and launches of one phase to a plan.
 class Planner {
 public:
     Planner(const Graph& whole, Phase phase, const PlanOptions& options, const Catalogue& catalogue,
             Plan& plan)
-        : graph_(phase_of(whole, phase)),
+        : graph_(graph_to_plan(whole, phase, options.shape, catalogue)),
           phase_(phase),
           options_(options),
           catalogue_(catalogue),
@@ -234,7 +240,10 @@ private:
         Launch launch = is_plain ? add_plain(group.nodes[0]) : add_pixel_passes(group, presents);
         for (const std::size_t index : group.nodes) {
             const Node& node = graph_[index];
-            if (node.name == node.step || index == group.nodes.back()) launch.stages.push_back(node.name);
+            // An added pass is no stage of the chain. Only the messages about tiles need a name for it.
+            if (node.added_for.empty() && (node.name == node.step || index == group.nodes.back()))
+                launch.stages.push_back(node.name);
+            if (!node.added_for.empty() && options_.in_tiles) launch.stages.push_back(node.added_for);
             if (!node.stage->is_built_in() && node.host.empty() && launch.origin.empty())
                 launch.origin = node.pass->origin;
             if (!stored_[index].empty()) launch.written.push_back(stored_[index][0].index);

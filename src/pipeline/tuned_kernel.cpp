@@ -25,9 +25,10 @@ TunedKernel load_tuned_kernel(const std::string& path, const ReadText& read) {
     const std::string text = read(path);
     const toml::table directives = parse_directives(text, path);
     check_format(directives, true);
-    const Names keys{"format", "shape", "replaces", "groups", "group_size"};
+    const Names keys{"format", "shape", "replaces", "rows", "groups", "group_size"};
     const Fields fields(directives, keys);
-    for (const std::string& key : keys) fields.require(key);
+    for (const std::string& key : keys)
+        if (key != "rows") fields.require(key);
 
     TunedKernel tuned;
     tuned.path = path;
@@ -35,6 +36,7 @@ TunedKernel load_tuned_kernel(const std::string& path, const ReadText& read) {
         if (function.has("kernel")) tuned.entry = function;
     tuned.device_class = static_cast<DeviceClass>(*fields.choice("shape", {"cpu", "gpu"}));
     tuned.replaces = texts_of(fields.require("replaces"), "replaces");
+    tuned.rows = fields.expression("rows");
     tuned.groups = *fields.pair("groups");
     tuned.group_size = *fields.pair("group_size");
     tuned.input = format_of(tuned.entry, "in");

@@ -68,7 +68,7 @@ TEST_CASE("field is right at every radius") {
     const auto most = static_cast<int>(rig.catalogue.stage("average")->parameters[0].bounds->high);
     for (int radius = 0; radius <= most; ++radius) {
         // Several tiles for the tuned kernels. Generated ones have none, and cost radius² a pixel.
-        check_field(rig, {{130, 60}, {515, 215}, radius}, {"cpu", "cpu-portable", "gpu"});
+        check_field(rig, {{130, 60}, {515, 215}, radius}, {"cpu", "cpu-portable", "gpu", "gpu-tall"});
         check_field(rig, {{7, 5}, {19, 9}, radius});
     }
 }
@@ -103,7 +103,7 @@ TEST_CASE("small changes in large values are resampled to the nearest float") {
     Image pressures = with_holes(reference::rough_grid({97, 41}));
     for (float& value : pressures.values) value += 101325;
     constexpr double half_a_step = 0.501 / 128;  // between floats of that size
-    for (const Size size : {Size{601, 83}, Size{40, 19}, Size{200, 19}}) {
+    for (const Size size : {Size{601, 83}, Size{40, 19}, Size{200, 19}, Size{5, 3}}) {
         const reference::Picture resampled = reference::cubic(reference::Picture(pressures), size, -0.5);
         rig.check_all_ways(rig.request("cubic", pressures, size), {resampled, resampled}, half_a_step);
     }
@@ -138,7 +138,7 @@ TEST_CASE("shrinking the longest row or column to a few samples stays accurate")
             ramp.values.push_back(std::sqrt(static_cast<float>(i) / static_cast<float>(from.area())));
         const reference::Picture resampled = reference::cubic(reference::Picture(ramp), to, -0.5);
         rig.check_all_ways(rig.request("cubic", ramp, to), {resampled, resampled}, 2e-5,
-                           {"cpu", "cpu-generated", "gpu"});
+                           {"cpu", "cpu-generated", "gpu", "gpu-generated"});
     }
 }
 

@@ -83,6 +83,16 @@ def test_field(findings, cuts, shape):
     assert findings(shape, "field", "--fuse", cuts, "--size", "19x5") == ""
 
 
+@pytest.mark.parametrize("channels", [(), (4,)], ids=["grey", "colour"])
+def test_shrinking_in_passes(findings, channels):
+    assert findings("gpu", "cubic", "-i", save("in.npy", noise(20, 35, *channels)), "--size", "3x2") == ""
+
+
+@pytest.mark.parametrize("radius", [2, 7])
+def test_a_wider_median(findings, radius):
+    assert findings("gpu", "median", "-i", save("in.npy", noise(2, 3)), "--set", f"radius={radius}") == ""
+
+
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson(cleave, findings, name):
     for variant in cleave.json("list", name)["variants"]:

@@ -1,5 +1,6 @@
 #include "pipeline/plan.hpp"
 
+#include "pipeline/shrinking.hpp"
 #include "unit/memory_catalogue.hpp"
 
 namespace cleave {
@@ -57,6 +58,57 @@ TEST_CASE("field is three launches or one, in the shape asked for") {
     CHECK(p.plan("fused").launches[0].group_size == std::array<std::size_t, 2>{32, 2});
 }
 
+TEST_CASE("a GPU's tuned kernels can be sliced, and its shapes differ only in their tiles") {
+    Planning p("field");
+    const auto launch_in = [&](std::string_view shape) {
+        p.options.shape = shape_named(shape);
+        return p.plan("fused").launches.at(0);
+    };
+    CHECK(launch_in("gpu").grouping.tile == Size{126, 8});
+    CHECK(launch_in("gpu-tall").grouping.tile == Size{126, 32});
+    CHECK((launch_in("gpu").source == launch_in("gpu-tall").source));
+    apply_setting(p.chain, "radius=32");
+    CHECK(launch_in("gpu").grouping.tile == Size{64, 64});
+    for (const std::string variant : {"split", "fused"})
+        for (const Launch& launch : p.plan(variant).launches)
+            CHECK(launch.slicing == Launch::Slicing::ByOrigin);
+}
+
+TEST_CASE("however much a GPU shrinks, no work-item adds up more than a few samples") {
+    const std::vector<std::pair<Size, Size>> sizes{{{16384, 16384}, {4, 4}},   {{16384, 16384}, {1, 1}},
+                                                   {{max_side, 16}, {1, 1}},   {{16, max_side}, {1, 1}},
+                                                   {{max_side, 1}, {3, 1000}}, {{500, 71}, {499, 71}}};
+    for (const auto& [from, to] : sizes) {
+        Planning p("cubic");
+        p.input = {from, Format::Float4};
+        p.sizing.exact = to;
+        const Graph graph = with_shrinking_in_passes(p.graph(), p.catalogue);
+        for (const Node& node : std::span(graph).subspan(1)) {
+            CAPTURE(from.width, from.height, node.pass->name);
+            const Size read = graph[node.inputs[0]].size;
+            const std::size_t uses = node.pass->name.ends_with("axis") ? 4 : 1;  // of each sample
+            CHECK(uses * read.area() <= most_shrinking_terms * node.size.area());
+            CHECK(node.size.area() <= std::max(from.area(), to.area()));
+        }
+        CHECK(graph[graph.back().inputs[0]].size == to);
+    }
+}
+
+TEST_CASE("shrinking adds launches before a GPU's kernels, and leaves the variants as they are") {
+    Planning p("field");
+    p.sizing.exact = {240, 135};
+    CHECK(p.kernels("fused") == Names{"field_cpu"});
+    for (const auto& [shape, last] :
+         {std::pair{"gpu", "field_gpu"}, {"gpu-generated", "cubic_to_average_generated"}}) {
+        p.options.shape = shape_named(shape);
+        CHECK(p.kernels("fused") ==
+              Names{"shrink_first_axis", "shrink_second_axis", "shrink_restore_level", last});
+        // The panels look each launch's stages up in the chain's own graph.
+        CHECK(p.plan("fused").launches[0].stages.empty());
+        CHECK(p.plan("fused").launches[3].stages == Names{"cubic", "colormap", "average"});
+    }
+}
+
 TEST_CASE("with sharing, the last kernel takes the image and no buffer holds the result") {
     Planning p("field");
     p.options.sink = Sink::SharedImage;
@@ -73,7 +125,7 @@ TEST_CASE("no size or parameter changes a kernel's source") {
             Planning p(pipeline);
             p.options.shape = shape_named(shape);
             const Names before = names_of(p.plan("fused").launches, &Launch::source);
-            p.sizing.exact = {7, 3};
+            p.sizing.exact = {481, 300};  // shrinking adds launches on a GPU
             for (const std::string setting : {"radius=9", "map=twilight", "a=-1", "min=4"})
                 apply_setting(p.chain, setting);
             CHECK((names_of(p.plan("fused").launches, &Launch::source) == before));
