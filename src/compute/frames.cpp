@@ -11,8 +11,8 @@ namespace {
 
 using enum Packing::Samples;
 
-std::string defines_for(Packing packing) {
-    if (packing.samples == Yuv420) return "#define YUV\n";
+std::string defines_for(const Device& device, Packing packing) {
+    if (packing.samples == Yuv420) return device.is_cpu() ? "#define YUV_VECTORS\n" : "#define YUV\n";
     const auto [type, white] = packing.samples == Byte   ? std::pair{"uchar", 255}
                                : packing.samples == Word ? std::pair{"ushort", 65535}
                                                          : std::pair{"float", 1};
@@ -30,10 +30,12 @@ void set_yuv_matrix(cl::Kernel& kernel, cl_uint first, Packing packing) {
                   cl_float4{{step * (1 - red), -step * (1 - red) * red / green, 0, 0}});
 }
 
-/// A work-item for each pixel, or in YUV for each 16 across and `yuv_rows` down.
+/// A work-item for each pixel, or in YUV for each square of `yuv_side`, which a CPU widens to 16.
 void launch(const Executor& executor, const cl::Kernel& kernel, Size size, Packing packing,
-            std::size_t yuv_rows) {
-    const Extent share = packing.samples == Yuv420 ? Extent{16, yuv_rows} : Extent{1, 1};
+            std::size_t yuv_side) {
+    const Extent share = packing.samples == Yuv420
+                             ? Extent{executor.device().is_cpu() ? 16 : yuv_side, yuv_side}
+                             : Extent{1, 1};
     executor.launch(kernel, {parts_to_cover(size.width, share[0]), parts_to_cover(size.height, share[1])},
                     {std::min<std::size_t>(64, executor.device().max_group_size), 1});
 }
@@ -51,15 +53,14 @@ FrameFeed::FrameFeed(Executor& executor, const Catalogue& catalogue, const Run& 
         if (run.plan().buffers[i].input != input) continue;
         const DeviceImage& image = run.buffers()[i];
         const BufferLayout& layout = image.layout;
-        const DeviceImage unpacked = layout.storage == Storage::Image && !executor.lends_freely()
-                                         ? executor.allocate({layout.size, layout.format, Storage::Packed})
-                                         : image;
+        const bool writes_image = layout.storage == Storage::Image && !executor.lends_freely();
         cl::Kernel kernel = executor.programs().kernel(
-            fmt::format("{}#define TO_TYPE {}\n{}", defines_for(example.packing), type_name(layout.format),
-                        catalogue.engine_source("unpack.cl")),
+            fmt::format("{}#define TO_TYPE {}\n#define TO_IMAGE {:d}\n{}",
+                        defines_for(executor.device(), example.packing), type_name(layout.format),
+                        writes_image, catalogue.engine_source("unpack.cl")),
             "unpack");
         if (example.packing.samples == Yuv420) set_yuv_matrix(kernel, 5, example.packing);
-        targets_.push_back({image, unpacked, kernel});
+        targets_.push_back({image, kernel});
     }
 }
 
@@ -77,16 +78,15 @@ void FrameFeed::put(const Frame& frame) {
     queue.enqueueWriteBuffer(packed_, CL_FALSE, 0, frame.bytes().size(), frame.pixels.get(), nullptr, &sent);
     in_flight_.emplace_back(sent, frame);
     for (Target& target : targets_) {
-        const BufferLayout& layout = target.unpacked.layout;
-        const auto unpack = [&](const cl::Buffer& pixels, int pitch) {
+        const BufferLayout& layout = target.image.layout;
+        const auto unpack = [&](const cl::Memory& pixels, int pitch) {
             set_arguments(target.kernel, 0, packed_, pixels, pitch, layout.size.width, layout.size.height);
             launch(executor_, target.kernel, layout.size, frame.packing, 1);
         };
-        if (layout.storage == Storage::Image)
-            executor_.lend(target.unpacked, Executor::Access::Write, unpack);
+        if (layout.storage == Storage::Image && executor_.lends_freely())
+            executor_.lend(target.image, Executor::Access::Write, unpack);
         else
-            unpack(target.unpacked.buffer, layout.pitch());
-        if (layout != target.image.layout) executor_.copy(target.unpacked, target.image);
+            unpack(target.image.memory(), layout.pitch());
     }
 }
 
@@ -97,7 +97,7 @@ FrameTap::FrameTap(Executor& executor, const Catalogue& catalogue, Run& run, Siz
       packing_(packing),
       packed_(executor.context(), CL_MEM_WRITE_ONLY, packing.bytes(size)),
       kernel_(executor.programs().kernel(
-          fmt::format("{}#define FROM_TYPE {}\n{}", defines_for(packing),
+          fmt::format("{}#define FROM_TYPE {}\n{}", defines_for(executor.device(), packing),
                       type_name(run.result().layout.format), catalogue.engine_source("pack.cl")),
           "pack")) {}
 

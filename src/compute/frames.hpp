@@ -25,7 +25,6 @@ private:
     /// A plan may hold one input in several layouts.
     struct Target {
         DeviceImage image;
-        DeviceImage unpacked;  ///< the same, or else a buffer to copy from
         cl::Kernel kernel;
     };
 

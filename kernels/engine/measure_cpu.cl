@@ -1,0 +1,31 @@
+// Measures a buffer in bands, one for each work-item; the host joins the bands.
+#include "measure.h"
+
+INLINE Share my_band(int width, int height) {
+    const int count = get_global_size(0), pixels = width * height, each = (pixels + count - 1) / count;
+    const int first = get_global_id(0) * each;
+    return share_of(first, min(each, pixels - first), 1, width);
+}
+
+kernel void range(global const float* in, int channels, int pitch, int width, int height, global float4* bands) {
+    bands[get_global_id(0)] = extremes_of(my_band(width, height), in, channels, pitch, width);
+}
+
+#define INCREMENT(count) ++*(count)
+
+// Counts the finite values of each colour channel in `bins` bins from `low`, and adds up their places.
+// Each band has counts of its own, which start at zero.
+kernel void histogram(global const float* in, int channels, int pitch, int width, int height, float low, float scale,
+                      int bins, global uint* counts, global float* sums) {
+    const int shown = channels == 1 ? 1 : 3;
+    counts += get_global_id(0) * shown * bins;
+    float2 sum = 0.0f;
+    for (Share band = my_band(width, height); band.left > 0;) {
+        const float4 pixel = next_pixel(&band, in, channels, pitch, width);
+        COUNT(pixel.x, INCREMENT, counts, sum)
+        if (channels == 1) continue;
+        COUNT(pixel.y, INCREMENT, counts + bins, sum)
+        COUNT(pixel.z, INCREMENT, counts + 2 * bins, sum)
+    }
+    sums[get_global_id(0)] = sum.x;
+}

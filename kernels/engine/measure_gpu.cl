@@ -1,0 +1,54 @@
+// Measures a buffer with neighbouring work-items on neighbouring pixels. Each group joins its work-items'
+// results in local memory, and the host joins the groups'.
+#include "measure.h"
+
+// The engine keeps within these, and a group's size is a power of two.
+#define MOST_ITEMS 128
+#define MOST_BINS 128
+
+INLINE Share my_pixels(int width, int height) {
+    const int count = get_global_size(0), first = get_global_id(0);
+    return share_of(first, (width * height - first + count - 1) / count, count, width);
+}
+
+kernel void range(global const float* in, int channels, int pitch, int width, int height, global float4* groups) {
+    local float4 found[MOST_ITEMS];
+    const int me = get_local_id(0);
+    found[me] = extremes_of(my_pixels(width, height), in, channels, pitch, width);
+    for (int left = get_local_size(0) / 2; left > 0; left /= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (me < left) {
+            const float4 a = found[me], b = found[me + left];
+            found[me] = (float4)(fmin(a.x, b.x), fmax(a.y, b.y), fmin(a.z, b.z), fmax(a.w, b.w));
+        }
+    }
+    if (me == 0) groups[get_group_id(0)] = found[0];
+}
+
+// Counts the finite values of each colour channel in `bins` bins from `low`, and adds up their places.
+// All the groups add to one set of counts, which starts at zero.
+kernel void histogram(global const float* in, int channels, int pitch, int width, int height, float low, float scale,
+                      int bins, global uint* counts, global float* sums) {
+    local uint tally[3 * MOST_BINS];
+    local float places[MOST_ITEMS];
+    const int me = get_local_id(0), items = get_local_size(0), tallies = (channels == 1 ? 1 : 3) * bins;
+    for (int i = me; i < tallies; i += items) tally[i] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    float2 sum = 0.0f;
+    for (Share share = my_pixels(width, height); share.left > 0;) {
+        const float4 pixel = next_pixel(&share, in, channels, pitch, width);
+        COUNT(pixel.x, atomic_inc, tally, sum)
+        if (channels == 1) continue;
+        COUNT(pixel.y, atomic_inc, tally + bins, sum)
+        COUNT(pixel.z, atomic_inc, tally + 2 * bins, sum)
+    }
+    places[me] = sum.x;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = me; i < tallies; i += items)
+        if (tally[i] != 0) atomic_add(counts + i, tally[i]);
+    for (int left = items / 2; left > 0; left /= 2) {
+        if (me < left) places[me] += places[me + left];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (me == 0) sums[get_group_id(0)] = places[0];
+}
