@@ -2,6 +2,13 @@
 //@ about = "Spreads the luminance evenly from 0 to 1, by its histogram"
 //@ bin.reach = 0
 //@ strips.size = ["bins", "min(input_height, 256)"]
+//@ strips.work_size = ["input_width", "ceil(input_height / 8)"]
+//@ strips.group_size = [64, 1]
+//@ strips.buffers = { tally = "bins" }
+//@ strips.slices = true
+//@ strips.on_cpu = "strips_cpu"
+//@ strips_cpu.work_size = [1, "height"]
+//@ strips_cpu.group_size = [1, 1]
 //@ histogram.size = ["input_width", 1]
 
 //   in -> bin -> strips -> histogram -> running -> equalize
@@ -17,14 +24,30 @@ stage float bin(Image in, int x, int y,
     return value != value || colour_at(in, x, y).w <= 0.0f ? -1.0f : place < bins ? place : bins - 1;
 }
 
-// Row y is the histogram of a strip of the picture. Counting scatters, which only a plain kernel can do.
-// One work-item has each row to itself, so no count needs an atomic.
-kernel void strips(global const float* bin, int bin_width, int bin_height, global float* out, int height, int bins) {
-    if (get_global_id(0) != 0) return;
+// Each row is the histogram of a part of the picture. Counting scatters, which only a plain kernel can do.
+// A work-group counts a block of 64 by 8 pixels in local memory, and adds that to one of the rows.
+kernel void strips(global const float* bin, int bin_width, int bin_height, global uint* out, int height, int bins,
+                   local uint* tally) {
+    const int x = get_global_id(0), block = get_global_id(1), me = get_local_id(0);
+    for (int i = me; i < bins; i += 64) tally[i] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int y = 8 * block; y < min(8 * block + 8, bin_height); ++y) {
+        const float place = x < bin_width ? bin[y * bin_width + x] : -1.0f;
+        if (place >= 0.0f) atomic_inc(tally + (int)place);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    global uint* counts = out + (block + x / 64) % height * bins;
+    for (int i = me; i < bins; i += 64)
+        if (tally[i] != 0) atomic_add(counts + i, tally[i]);
+}
+
+// On a CPU one work-item has each row to itself, so no count needs an atomic.
+kernel void strips_cpu(global const float* bin, int bin_width, int bin_height, global uint* out, int height,
+                       int bins, local uint* tally) {
     const long strip = get_global_id(1), pixels = (long)bin_width * bin_height;
-    global float* counts = out + strip * bins;
+    global uint* counts = out + strip * bins;
     for (long i = pixels * strip / height, end = pixels * (strip + 1) / height; i < end; ++i)
-        if (bin[i] >= 0.0f) counts[(int)bin[i]] += 1.0f;
+        if (bin[i] >= 0.0f) ++counts[(int)bin[i]];
 }
 
 stage float histogram(Image strips, int x) {

@@ -118,6 +118,31 @@ def test_extremes_of_negative_and_infinite_values(cleave, stage):
     assert_close(render(cleave, stage, values), getattr(definitions, stage)(values))
 
 
+@pytest.mark.parametrize("radius", [1, 2, 3])
+def test_a_gpus_median_orders_negative_and_infinite_values_and_keeps_gaps(cleave, radius):
+    values = picture_of((45, 23), 1) - 0.5
+    values[3, 5], values[11, 30] = np.inf, -np.inf
+    expected = definitions.median(values, radius)
+    values[15, 12] = np.nan
+    expected[15 - radius : 16 + radius, 12 - radius : 13 + radius] = np.nan
+    assert_close(render(cleave, "median", values, shape="gpu", radius=radius), expected)
+
+
+@pytest.mark.parametrize("size", [(301, 270), (20000, 1), (1, 3000)])
+def test_equalize_counts_alike_on_a_cpu_and_a_gpu(cleave, size):
+    values = picture_of(size, 1) ** 2
+    values[::3, 1::2] = np.nan
+    on_cpu = render(cleave, "equalize", values, bins=4096)
+    assert_close(render(cleave, "equalize", values, shape="gpu", bins=4096), on_cpu, 1e-6)
+
+
+@pytest.mark.parametrize("size", [(131, 1100), (300_000, 1), (1, 70_000)])
+def test_reduce_takes_each_pixel_once(cleave, size):
+    counts = np.floor(picture_of(size, 1) * 3) + 1  # small whole numbers, so the sum is exact
+    for shape in ("cpu", "gpu"):
+        assert render(cleave, "reduce", counts, shape=shape).item() == counts.sum(dtype=float)
+
+
 def test_a_wide_gaussian_keeps_its_shape(cleave):
     step = np.repeat(np.float32([[0, 1]]), 600, axis=1)
     assert_close(
