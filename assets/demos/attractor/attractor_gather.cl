@@ -8,6 +8,7 @@
 //@ expose.work_size = ["width * height / 2", 1]
 //@ expose.group_size = [64, 1]
 //@ expose.clear = false
+//@ expose.slices = true
 //@ expose.on_cpu = "expose_cpu"
 //@ expose_cpu.work_size = ["ceil(width * height / 2 / 2048)", 1]
 //@ expose_cpu.group_size = [1, 1]

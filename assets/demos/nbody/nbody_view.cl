@@ -1,8 +1,10 @@
 //@ format = 1
 //@ points.work_size = ["count", 1]
 //@ points.group_size = [64, 1]
+//@ points.slices = true
 //@ mist.work_size = ["count", 1]
 //@ mist.group_size = [64, 1]
+//@ mist.slices = true
 //@ haze.reach = 0
 //@ sky.reach = 1
 

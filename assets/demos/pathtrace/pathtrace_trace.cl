@@ -71,27 +71,40 @@ OVERLOADED void add_to_block(global float4* out, int left, int top, int width, i
     EACH_PIXEL out[(top + y) * width + left + x] += light;
 }
 
+// A work-group keeps its blocks in local memory. It reads and writes them a square of SIDE pixels at a time,
+// so that neighbouring work-items touch neighbouring pixels, where their own blocks lie three apart.
+#define SIDE 8  // as in `group_size`
+#define EACH_SQUARE                                        \
+    for (int y = row; y < BLOCK * SIDE; y += SIDE)         \
+        for (int x = column; x < BLOCK * SIDE; x += SIDE)  \
+            if (corner_x + x < width && corner_y + y < height)
+
 kernel void trace(global const float4* sum, global const float* scene, int scene_width, int scene_height,
                   global float4* out, int width, int height, uint frame,
                   int paths,  // = 2 [1, 2048] In a step, for each block of nine pixels
                   int even,   // = on Spreads a pixel's paths evenly. Off makes them independent
                   int seed    // = 0 [0, 1000000] Another seed gives other noise
 ) {
+    local float4 tile[BLOCK * SIDE][BLOCK * SIDE];
     const int left = BLOCK * get_global_id(0), top = BLOCK * get_global_id(1);
-    if (left >= width || top >= height) return;
-    EACH_PIXEL out[(top + y) * width + left + x] = scene[KEEP] * sum[(top + y) * width + left + x];
+    const int column = get_local_id(0), row = get_local_id(1);
+    const int corner_x = left - BLOCK * column, corner_y = top - BLOCK * row;
+    EACH_SQUARE tile[y][x] = scene[KEEP] * sum[(corner_y + y) * width + corner_x + x];
+    barrier(CLK_LOCAL_MEM_FENCE);
 
     const float share = block_share(scene, paths);
     float4 all = 0.0f;
-    for (uint turn = frame * paths, end = turn + paths; turn != end; ++turn) {
+    for (uint turn = frame * paths, end = turn + paths; turn != end && left < width && top < height; ++turn) {
         const int x = left + pixel_of(turn).x, y = top + pixel_of(turn).y;
         const uint pixel = random_bits(seed, y, 0) + x * 0x2c1b3c6du;
         const Vec1 light = path(scene, (float)x, y, width, height, pixel, turn / (BLOCK * BLOCK), even);
         const float4 one = (float4)(light.x, light.y, light.z, 1.0f);
-        if (x < width && y < height) out[y * width + x] += (1.0f - share) * one;
+        if (x < width && y < height) tile[y - corner_y][x - corner_x] += (1.0f - share) * one;
         all += share * one;
     }
-    if (share > 0.0f) add_to_block(out, left, top, width, height, all);
+    if (share > 0.0f) EACH_PIXEL tile[BLOCK * row + y][BLOCK * column + x] += all;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    EACH_SQUARE out[(corner_y + y) * width + corner_x + x] = tile[y][x];
 }
 
 // The same for a row of sixteen blocks.
