@@ -11,7 +11,6 @@
 // same in every run, and rounding grows far more slowly than in one long sum. Channels are combined apart,
 // alpha too. The first pass takes only a few rows, so that a large GPU has enough work-items.
 
-#define STRIP 8
 #define SIDE 64
 
 Pixel combined(int operation, Pixel a, Pixel b) {
@@ -23,6 +22,8 @@ Pixel column(Image in, int x, int top, int rows, int operation) {
     for (int row = top + 1; row < min(top + rows, in.height); ++row) result = combined(operation, result, at(in, x, row));
     return result;
 }
+
+#define STRIP 8
 
 stage Pixel strips(Image in, int x, int y,
                    int operation  // = sum [sum, mean, least, greatest] What to find. NaN anywhere gives NaN
