@@ -1,7 +1,6 @@
 #include "compute/range.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -32,34 +31,41 @@ private:
     cl::Buffer buffer_;
 };
 
-/// How a picture is shared out among work-items.
-struct Sharing {
-    std::string_view file;
-    std::size_t items, group;
-    std::size_t results;  ///< one for each work-item on a CPU, and for each group on a GPU
+/// One of the measuring kernels, and how it shares a picture out among its work-items.
+class Measuring {
+public:
+    Measuring(Executor& executor, const Catalogue& catalogue, const std::string& name,
+              const DeviceImage& image, std::size_t bands_on_cpu)
+        : executor_(executor), image_(image) {
+        constexpr std::size_t pixels_each = 8, most_groups = 16384;
+        const bool is_cpu = executor.device().is_cpu();
+        kernel_ = executor.programs().kernel(
+            catalogue.engine_source(is_cpu ? "measure_cpu.cl" : "measure_gpu.cl"), name);
+        group_ = executor.allowed_group(kernel_, is_cpu ? Extent{16, 1} : Extent{128, 1})[0];
+        results_ =
+            is_cpu ? bands_on_cpu
+                   : std::min(most_groups, parts_to_cover(image.layout.size.area(), pixels_each * group_));
+        items_ = is_cpu ? results_ : results_ * group_;
+    }
+
+    /// One for each work-item on a CPU, and for each group on a GPU.
+    std::size_t results() const { return results_; }
+
+    template <typename... Further>
+    void run(const Further&... further) {
+        const BufferLayout& layout = image_.layout;
+        const int channels = layout.format == Format::Float ? 1 : layout.format == Format::Float4 ? 4 : 0;
+        set_arguments(kernel_, 0, image_.buffer, channels, layout.pitch(), layout.size.width,
+                      layout.size.height, further...);
+        executor_.queue().enqueueNDRangeKernel(kernel_, cl::NullRange, items_, group_);
+    }
+
+private:
+    const Executor& executor_;
+    const DeviceImage& image_;
+    cl::Kernel kernel_;
+    std::size_t group_ = 0, items_ = 0, results_ = 0;
 };
-
-Sharing sharing_for(const Device& device, Size size, std::size_t bands_on_cpu) {
-    if (device.is_cpu())
-        return {"measure_cpu.cl", bands_on_cpu, std::min<std::size_t>(16, device.max_group_size),
-                bands_on_cpu};
-    constexpr std::size_t pixels_each = 8, most_groups = 16384;
-    const std::size_t group = std::bit_floor(std::min<std::size_t>(128, device.max_group_size)),
-                      groups = std::min(most_groups, parts_to_cover(size.area(), pixels_each * group));
-    return {"measure_gpu.cl", groups * group, group, groups};
-}
-
-template <typename... Further>
-void run_measuring(Executor& executor, const Catalogue& catalogue, const std::string& name,
-                   const Sharing& sharing, const DeviceImage& image, const Further&... further) {
-    const BufferLayout& layout = image.layout;
-    const int channels = layout.format == Format::Float ? 1 : layout.format == Format::Float4 ? 4 : 0;
-    cl::CommandQueue queue = executor.queue();
-    cl::KernelFunctor<cl::Buffer, int, int, int, int, Further...> kernel(
-        executor.programs().kernel(catalogue.engine_source(sharing.file), name));
-    kernel(cl::EnqueueArgs(queue, sharing.items, sharing.group), image.buffer, channels, layout.pitch(),
-           layout.size.width, layout.size.height, further...);
-}
 
 Extremes extremes_in_tiles(Executor& executor, const Catalogue& catalogue, const DeviceImage& spilled) {
     const int height = spilled.layout.size.height;
@@ -86,9 +92,9 @@ Range or_zero(Range range) {
 
 Extremes measure_extremes(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
     if (image.spilled) return extremes_in_tiles(executor, catalogue, image);
-    const Sharing sharing = sharing_for(executor.device(), image.layout.size, 4096);
-    Results<cl_float4> results(executor, sharing.results);
-    run_measuring(executor, catalogue, "range", sharing, image, results.buffer());
+    Measuring measuring(executor, catalogue, "range", image, 4096);
+    Results<cl_float4> results(executor, measuring.results());
+    measuring.run(results.buffer());
     Extremes whole;
     for (const cl_float4& band : results.read())
         whole.include({{band.s[0], band.s[1]}, {band.s[2], band.s[3]}});
@@ -97,15 +103,15 @@ Extremes measure_extremes(Executor& executor, const Catalogue& catalogue, const 
 
 Histogram measure_histogram(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
     constexpr std::size_t bins = 128;
-    const Sharing sharing = sharing_for(executor.device(), image.layout.size, 512);
+    Measuring measuring(executor, catalogue, "histogram", image, 512);
     const std::size_t channels = image.layout.format == Format::Float ? 1 : 3;
     Histogram histogram{or_zero(measure_extremes(executor, catalogue, image).of_channels)};
     const double span = histogram.range.high - histogram.range.low;
-    Results<cl_uint> counts(executor, (executor.device().is_cpu() ? sharing.results : 1) * channels * bins);
-    Results<float> sums(executor, sharing.results);
-    run_measuring(executor, catalogue, "histogram", sharing, image, static_cast<float>(histogram.range.low),
-                  static_cast<float>(span > 0 ? 1 / span : 0), static_cast<int>(bins), counts.buffer(),
-                  sums.buffer());
+    Results<cl_uint> counts(executor,
+                            (executor.device().is_cpu() ? measuring.results() : 1) * channels * bins);
+    Results<float> sums(executor, measuring.results());
+    measuring.run(static_cast<float>(histogram.range.low), static_cast<float>(span > 0 ? 1 / span : 0),
+                  static_cast<int>(bins), counts.buffer(), sums.buffer());
 
     histogram.counts.assign(channels, std::vector<std::uint64_t>(bins));
     std::uint64_t total = 0;

@@ -117,7 +117,7 @@ TEST_CASE("an infinite or huge value changes only the pixels that it has weight 
         grid.values[13 * 30 + 22] = INFINITY;
         const reference::Picture resampled = reference::cubic(reference::Picture(grid), size, -0.5);
         Request request = rig.request("cubic", grid, size);
-        for (const std::string& shape : shape_names()) {
+        for (const std::string& shape : rig.suitable()) {
             request.shape = shape_named(shape);
             const Image picture = rig.render(request);
             for (std::size_t i = 0; i < picture.values.size(); ++i) {
