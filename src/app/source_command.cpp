@@ -20,8 +20,13 @@ void source_command(const Options& options, const Catalogue& catalogue) {
     report["kernels"] = Json::array();
     for (const Launch& launch : plan.launches) {
         if (launch.kind != Launch::Kind::Kernel) continue;
-        report["kernels"].push_back(
-            {{"stages", launch.stages}, {"kernel", launch.kernel}, {"source", launch.source}});
+        const Size picture = launch.grouping.picture;
+        report["kernels"].push_back({{"stages", launch.stages},
+                                     {"kernel", launch.kernel},
+                                     {"size", {picture.width, picture.height}},
+                                     {"work_size", launch.items},
+                                     {"group_size", launch.group_size ? Json(*launch.group_size) : Json()},
+                                     {"source", launch.source}});
         if (!options.json)
             fmt::print("// ==== {}: kernel {}\n{}\n", KernelTimings{launch.stages, launch.kernel}.label(),
                        launch.kernel, launch.source);
