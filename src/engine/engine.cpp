@@ -6,6 +6,7 @@
 
 #include "engine/cost_growth.hpp"
 #include "engine/footage_range.hpp"
+#include "pipeline/launches.hpp"
 
 namespace cleave {
 namespace {
@@ -33,6 +34,24 @@ std::string fingerprint(const Graph& graph) {
 
 bool has_automatic_limit(const Node& node) {
     return std::ranges::count(node.values, Value(Automatic{})) > 0;
+}
+
+/// Two lessons give a whole picture to one work-item, which no slice can shorten. A GPU takes up to a
+/// microsecond for each pixel of that.
+void require_short_work_items(const Plan& plan, const Device& device) {
+    constexpr std::size_t most_pixels = 1'000'000;
+    for (const Launch& launch : plan.launches) {
+        if (device.is_cpu() || launch.kind != Launch::Kind::Kernel || !launch.origin.empty() ||
+            launch.stages.empty() || launch.items != Extent{1, 1})
+            continue;
+        for (const std::size_t buffer : buffers_of(launch))
+            if (const Size size = plan.buffers[buffer].layout.size; size.area() > most_pixels)
+                throw Error(
+                    "'{}' gives all {}x{} pixels to one work-item, which could freeze {} until its driver "
+                    "resets it; "
+                    "use a --size of a million pixels at most, or --device cpu",
+                    launch.stages.back(), size.width, size.height, device.name);
+    }
 }
 
 bool is_picture(const Input& input) {
@@ -180,6 +199,7 @@ Plan Engine::approved_plan(const Request& request, const Graph& graph, const Var
     const PlanOptions options = options_for(tried, sink);
     const Room room = executor_.device().room();
     Plan plan = make_plan(graph, variant, options, catalogue_);
+    require_short_work_items(plan, executor_.device());
     if (!request.may_tile || room.holds(resident_layouts(plan))) return plan;
     return make_tiled_plan(graph, options, catalogue_, room);
 }

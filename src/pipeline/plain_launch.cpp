@@ -86,7 +86,10 @@ Launch plain_launch(const LaunchSite& site, const Node& node, std::span<const Sl
         }
     };
     Launch launch{.kernel = pass.name, .source = node.pass->source, .items = extent_of(node.size)};
-    if (launching.slices.value_or(false)) launch.slicing = Launch::Slicing::ByOffset;
+    // The lessons' kernels say nothing of slices, to stay short, but must not hold a GPU past its watchdog.
+    const bool slices_by_default =
+        node.stage->is_built_in() && shape.device_class == DeviceClass::Gpu && !pass.knows_its_groups;
+    if (launching.slices.value_or(slices_by_default)) launch.slicing = Launch::Slicing::ByOffset;
     launch.is_in_place = node.launching.in_place.value_or(false);
     const bool clears = launching.clear.value_or(node.launching.clear.value_or(true));
     for (const Pass::Binding binding : node.pass->bindings) {

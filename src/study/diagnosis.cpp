@@ -117,7 +117,7 @@ std::vector<Diagnosis> diagnose(Engine& engine, Request request) {
         give_verdict(diagnosis);
         if (diagnosis.kind == CommandKind::Kernel && diagnosis.stages.empty())
             diagnosis.reason =
-                "The engine adds it, to convert a picture for the screen or for another kernel.";
+                "The engine adds it, to convert or shrink a picture for the screen or for another kernel.";
     }
     return diagnoses;
 }

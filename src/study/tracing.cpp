@@ -19,6 +19,13 @@ Pixels marked_in(const DeviceImage& marks, Size picture, const Executor& executo
 FindSources by_tracing(Engine& engine, Excerpt excerpt, const Moment& moment) {
     const std::size_t inputs = excerpt.sources.size();
     Plan blank{.size = excerpt.graph.back().size};
+    // One work-item makes all of a pixel's reads, and `cubic` reads 16 times its share of a picture.
+    constexpr std::size_t most_share = 16384;
+    if (!engine.executor().device().is_cpu() && inputs > 0 &&
+        excerpt.graph[0].size.area() / blank.size.area() > most_share)
+        throw Error(
+            "'{}' shrinks its picture too far to be traced on a GPU, which could freeze; use a CPU device",
+            excerpt.graph.back().name);
     for (const Node& input : std::span(excerpt.graph).first(inputs))
         blank.buffers.push_back({{input.size, input.format}, input.input});
     for (const Node& input : std::span(excerpt.graph).first(inputs))

@@ -217,7 +217,7 @@ def test_kernels_gets_its_compilers_and_is_given_the_program(bare):
     write(bare.project / "tests/bench/gpu_kernels.py", "import sys; print(*sys.argv[1:], sep='\\n')")
     result = bare.dev("kernels", "--json")
     assert result.stdout.splitlines() == [str(bare.project / "build/cleave"), "--json"]
-    assert {"clang", "python3-venv"} <= set(bare.installed())
+    assert {"clang-19", "rocm-device-libs"} <= set(bare.installed())
     assert "--target cleave]" in result.stderr
 
 

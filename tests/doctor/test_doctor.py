@@ -25,7 +25,9 @@ def test_every_check_passes_on_a_gpu_that_shares(cleave, display):
     assert named(checks, "passed") == set(checks) > {f"speed of {demo}" for demo in DEMOS}
     assert {"sharing on GLX", "sharing on EGL", "pixels of the demos"} < set(checks)
     assert "times fill (target 2:" in checks["speed of field"]["detail"]
-    assert all("The CPU device takes" in checks[name]["detail"] for name in checks if name.startswith("speed"))
+    assert all(
+        "The CPU device takes" in checks[name]["detail"] for name in checks if name.startswith("speed")
+    )
 
 
 def test_what_is_not_offered_is_skipped_and_the_report_names_nobody(cleave):
@@ -54,7 +56,13 @@ def test_a_spoilt_way_back_fails_its_own_checks(cleave, mode, failures):
 
 def test_spoilt_launches_fail_every_check_of_kernels(cleave):
     failed = named(checks_of(under_layer(cleave, "gpu,spoil-launches"), "--quick", status=1), "failed")
-    assert failed >= {"reading buffers", "mapping buffers", "pixels of field", "sharing on EGL", "copying on EGL"}
+    assert failed >= {
+        "reading buffers",
+        "mapping buffers",
+        "pixels of field",
+        "sharing on EGL",
+        "copying on EGL",
+    }
 
 
 @pytest.mark.parametrize(("mode", "words"), [("crash", "it crashed: Aborted"), ("hang", "it hung")])

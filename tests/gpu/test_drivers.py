@@ -34,7 +34,9 @@ def test_no_shape_for_a_cpu_goes_to_a_gpu_unasked(cleave):
 @pytest.mark.parametrize("variant", ["split", "fused"])
 def test_a_kernels_own_limit_on_its_groups_is_obeyed(cleave, variant):
     arguments = [*FIELD, "-i", save("grid.npy", noise(19, 31)), "--variant", variant]
-    assert_close(under_layer(cleave, "gpu,kernel-group=24").render(*arguments), cleave.render(*arguments), 2 * LEVEL)
+    assert_close(
+        under_layer(cleave, "gpu,kernel-group=24").render(*arguments), cleave.render(*arguments), 2 * LEVEL
+    )
 
 
 def test_a_users_group_is_made_smaller_if_it_can_be_and_else_refused(cleave):
@@ -98,3 +100,10 @@ def test_copying_asks_no_driver_about_opengl(cleave, display):
     view = ["view", "fill", "--frames", 2, "--interop"]
     assert crashing.json(*view, "copy")["frames"] == 2
     assert crashing.run_to_any_end(*view, "auto").returncode != 0
+
+
+def test_the_lessons_kernels_are_sliced_and_a_lone_work_item_gets_no_large_picture(cleave):
+    gpu, lesson = under_layer(cleave, "gpu"), ["loop", "--size", "1200x900", "-o", "out.npy", "--variant"]
+    assert summary(gpu.run("render", *lesson, "per-pixel").stderr)["launches"] > 3
+    assert "all 1200x900 pixels to one work-item" in gpu.error("render", *lesson, "one-item")
+    cleave.run("render", *lesson, "one-item")

@@ -51,7 +51,9 @@ def test_after_a_reset_the_mended_kernel_runs(cleave, edit_on):
 @pytest.mark.parametrize("kernel", ["one_past_the_end", "one_before_the_start", "only_when_large"])
 def test_a_stray_access_is_a_message_with_no_cpu_device(cleave, kernel):
     grid = save("grid.png", noise_bytes(250, 300, 3))
-    message = under_layer(cleave, "gpu").error("render", f"accidents.cl:{kernel}", "-i", grid, "-o", "out.npy")
+    message = under_layer(cleave, "gpu").error(
+        "render", f"accidents.cl:{kernel}", "-i", grid, "-o", "out.npy"
+    )
     assert re.match(rf"accidents.cl:\d+: error: '{kernel}' crashed .* outside a buffer", message)
 
 

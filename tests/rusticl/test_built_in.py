@@ -46,7 +46,17 @@ def test_kernels_for_a_cpu_need_more_private_memory_than_a_gpu_has(gpu):
     limited = under_layer(gpu, "private-bytes=4096")
     assert limited.json("check", "field", "--all-shapes", *SMALL)["ok"]
     assert limited.json("check", "gain.cl", *SMALL)["ok"]
-    asked = ["render", "cubic", "-i", save("in.npy", noise(9, 9)), *SMALL, "--shape", "cpu-portable", "-o", "out.npy"]
+    asked = [
+        "render",
+        "cubic",
+        "-i",
+        save("in.npy", noise(9, 9)),
+        *SMALL,
+        "--shape",
+        "cpu-portable",
+        "-o",
+        "out.npy",
+    ]
     assert "CL_OUT_OF_RESOURCES" in limited.error(*asked)
 
 
@@ -62,7 +72,10 @@ def test_a_filter_agrees_with_pocl(cleave, gpu, name, channels):
 @pytest.mark.parametrize("name", DEMOS)
 def test_a_demo_agrees_with_pocl_and_shares_the_same_picture(cleave, gpu, name):
     arguments = [name, *SMALL, "--frames", 2]
-    assert share_that_differs(gpu.render(*arguments), cleave.render(*arguments, "--shape", "gpu"), 2 * LEVEL) < 0.02
+    assert (
+        share_that_differs(gpu.render(*arguments), cleave.render(*arguments, "--shape", "gpu"), 2 * LEVEL)
+        < 0.02
+    )
     assert under_layer(gpu).json("check", name, *SMALL, "--interop", "shared")["ok"]
 
 

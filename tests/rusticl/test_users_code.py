@@ -21,17 +21,23 @@ def test_a_build_error_names_the_users_line(gpu):
 
 @pytest.mark.parametrize("kernel", ["one_past_the_end", "one_before_the_start"])
 def test_a_stray_access_is_a_message(gpu, kernel):
-    message = gpu.error("render", f"accidents.cl:{kernel}", "-i", save("grid.npy", noise(50, 70)), "-o", "out.npy")
+    message = gpu.error(
+        "render", f"accidents.cl:{kernel}", "-i", save("grid.npy", noise(50, 70)), "-o", "out.npy"
+    )
     assert re.match(rf"accidents.cl:\d+: error: '{kernel}' crashed .* outside a buffer", message)
 
 
 def test_a_stray_write_is_found_with_no_cpu_device(gpu):
     alone = gpu.with_env(OCL_ICD_VENDORS="rusticl.icd")
     grid = save("grid.npy", noise(50, 70))
-    assert "outside a buffer" in alone.error("render", "accidents.cl:one_past_the_end", "-i", grid, "-o", "out.npy")
+    assert "outside a buffer" in alone.error(
+        "render", "accidents.cl:one_past_the_end", "-i", grid, "-o", "out.npy"
+    )
     assert_close(alone.render("accidents.cl:only_at_an_extreme", "-i", grid), noise(50, 70))
 
 
 def test_the_window_tells_of_a_stray_read(gpu, open_window):
-    window = open_window("accidents.cl:one_before_the_start", "-i", save("grid.npy", noise(50, 70)), program=gpu)
+    window = open_window(
+        "accidents.cl:one_before_the_start", "-i", save("grid.npy", noise(50, 70)), program=gpu
+    )
     window.wait(lambda: "'one_before_the_start' crashed" in window.messages, "the message")
