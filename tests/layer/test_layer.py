@@ -31,18 +31,25 @@ def summary(result, status=0):
     return line.removeprefix("sharing layer: ")
 
 
+def summary_of_frames(api, count, hooks):
+    return (
+        f"api={api} acquires={count} releases={count} host_reads=0 hooks={hooks} "
+        f"launches={count} timed_launches={count} resets=0 vsyncs=0"
+    )
+
+
 @pytest.mark.parametrize(("kind", "api"), [("glx", "glx"), ("glfw-egl", "egl"), ("egl", "egl")])
 def test_frames_reach_the_texture(kind, api):
-    assert summary(run("frames", kind)) == f"api={api} acquires=20 releases=20 host_reads=0 hooks=on"
+    assert summary(run("frames", kind)) == summary_of_frames(api, 20, "on")
 
 
 def test_gl_contexts_may_follow_one_another():
-    assert summary(run("frames", "egl", "glx")) == "api=glx acquires=40 releases=40 host_reads=0 hooks=on"
+    assert summary(run("frames", "egl", "glx")) == summary_of_frames("glx", 40, "on")
 
 
 def test_a_process_without_gl():
     result = run()
-    assert summary(result) == "api=none acquires=0 releases=0 host_reads=0 hooks=off"
+    assert summary(result) == summary_of_frames("none", 0, "off")
     assert result.stdout == "images=1\n"
 
 
