@@ -37,19 +37,22 @@ bool has_automatic_limit(const Node& node) {
 }
 
 /// Two lessons give a whole picture to one work-item, which no slice can shorten. A GPU takes up to a
-/// microsecond for each pixel of that.
-void require_short_work_items(const Plan& plan, const Device& device) {
+/// microsecond for each pixel of that. Elsewhere a lone work-item has a small job, whatever buffers it is
+/// given.
+void require_short_work_items(const Graph& graph, const Plan& plan, const Device& device) {
     constexpr std::size_t most_pixels = 1'000'000;
     for (const Launch& launch : plan.launches) {
-        if (device.is_cpu() || launch.kind != Launch::Kind::Kernel || !launch.origin.empty() ||
-            launch.stages.empty() || launch.items != Extent{1, 1})
+        const auto is_a_lessons = [&](const Node& node) {
+            return node.stage && node.stage->is_from_a_lesson() && node.pass->name == launch.kernel;
+        };
+        if (device.is_cpu() || launch.kind != Launch::Kind::Kernel || launch.items != Extent{1, 1} ||
+            std::ranges::none_of(graph, is_a_lessons))
             continue;
         for (const std::size_t buffer : buffers_of(launch))
             if (const Size size = plan.buffers[buffer].layout.size; size.area() > most_pixels)
                 throw Error(
                     "'{}' gives all {}x{} pixels to one work-item, which could freeze {} until its driver "
-                    "resets it; "
-                    "use a --size of a million pixels at most, or --device cpu",
+                    "resets it; use a --size of a million pixels at most, or --device cpu",
                     launch.stages.back(), size.width, size.height, device.name);
     }
 }
@@ -199,7 +202,7 @@ Plan Engine::approved_plan(const Request& request, const Graph& graph, const Var
     const PlanOptions options = options_for(tried, sink);
     const Room room = executor_.device().room();
     Plan plan = make_plan(graph, variant, options, catalogue_);
-    require_short_work_items(plan, executor_.device());
+    require_short_work_items(graph, plan, executor_.device());
     if (!request.may_tile || room.holds(resident_layouts(plan))) return plan;
     return make_tiled_plan(graph, options, catalogue_, room);
 }

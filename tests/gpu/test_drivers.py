@@ -107,3 +107,7 @@ def test_the_lessons_kernels_are_sliced_and_a_lone_work_item_gets_no_large_pictu
     assert summary(gpu.run("render", *lesson, "per-pixel").stderr)["launches"] > 3
     assert "all 1200x900 pixels to one work-item" in gpu.error("render", *lesson, "one-item")
     cleave.run("render", *lesson, "one-item")
+
+
+def test_a_lone_work_item_with_a_small_job_may_be_given_a_large_picture(cleave):
+    assert under_layer(cleave, "gpu").render("pathtrace", "--size", "1920x1080").std() > 0.01
