@@ -107,6 +107,13 @@ std::vector<Device> numbered(std::vector<std::vector<Device>> drivers) {
     return all;
 }
 
+/// Some of AMD's integrated GPUs claim memory of their own, and only their size tells them from a card.
+bool may_be_integrated(const Device& device) {
+    constexpr std::uint32_t amd = 0x1002, most_compute_units = 16;
+    return device.type == Device::Type::Gpu &&
+           (!device.is_discrete || (device.vendor_id == amd && device.compute_units <= most_compute_units));
+}
+
 bool matches(const Device& device, const std::string& wanted) {
     if (wanted == "cpu" || wanted == "gpu") return device.type_name() == wanted;
     if (wanted.find_first_not_of("0123456789") == std::string::npos && wanted.size() <= 2)
@@ -161,13 +168,10 @@ Device choose_device(const std::vector<Device>& devices, const std::string& want
     const std::string text = lower_case(wanted);
     const Device* best = nullptr;
     const auto rank = [&](const Device& d) {
-        const bool is_gpu = d.type == Device::Type::Gpu;
         const bool is_preferred = preferred() != nullptr && d.handle() == preferred();
         // A laptop draws with its integrated GPU, but the other one is worth a copy of each frame.
-        const bool is_integrated = is_gpu && !d.is_discrete;
-        // Some of AMD's integrated GPUs claim memory of their own. They have fewer compute units.
-        return std::tuple(d.is_recent(), is_preferred && !is_integrated, d.is_discrete, is_preferred, is_gpu,
-                          d.is_discrete ? d.compute_units : 0);
+        return std::tuple(d.is_recent(), is_preferred && !may_be_integrated(d), d.is_discrete,
+                          d.is_discrete ? d.compute_units : 0, is_preferred, d.type == Device::Type::Gpu);
     };
     for (const Device& device : devices)
         if ((text.empty() || matches(device, text)) && (best == nullptr || rank(device) > rank(*best)))

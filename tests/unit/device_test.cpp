@@ -37,6 +37,12 @@ TEST_CASE("of a laptop's two GPUs the discrete one is chosen, even if the other 
     CHECK(choose_device(devices, "gpu").index == 1);
     CHECK(choose_device(devices, "", devices[0].handle).index == 1);
     CHECK(choose_device(devices, "iris").index == 0);
+
+    // As AMD's 780M may describe itself.
+    devices[0].is_discrete = true;
+    devices[0].vendor_id = 0x1002;
+    devices[0].compute_units = 12;
+    CHECK(choose_device(devices, "", devices[0].handle).index == 1);
 }
 
 TEST_CASE("of two GPUs of one kind the one that draws is chosen, else the larger discrete one") {
