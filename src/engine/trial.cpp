@@ -9,12 +9,9 @@ namespace cleave {
 namespace {
 
 /// An endless loop meets all three, and must be reported within 20 s on a CPU.
-constexpr double miniature_limit_s = 1, single_group_limit_s = 4, real_limit_s = 5;
+constexpr double miniature_limit_s = 1, small_part_limit_s = 4, real_limit_s = 5;
 constexpr double long_trial_ms = 2000;
 constexpr std::size_t most_verdicts = 4096;
-
-/// Windows gives up on a GPU, and stops the machine, at the sixth reset in a minute.
-constexpr double rest_after_reset_s = 20;
 
 Plan without_arguments(Plan plan) {
     for (Launch& launch : plan.launches) launch.arguments.clear();
@@ -23,6 +20,10 @@ Plan without_arguments(Plan plan) {
 
 double times_larger(const Plan& real, const Plan& miniature) {
     return static_cast<double>(real.size.area()) / static_cast<double>(miniature.size.area());
+}
+
+TrialOrder in_small_parts(Plan plan, TrialProgress stop_after = {}) {
+    return {std::move(plan), small_part_limit_s, true, std::move(stop_after)};
 }
 
 }  // namespace
@@ -76,58 +77,78 @@ void Trial::try_on_device(const Task& task, const std::function<Plans()>& per_pi
         verdicts_.clear();
         passed_.clear();
     }
-    const Plan& plan = task.plans.real;
-    const std::size_t code = hash_of(without_arguments(plan)), suspect = hash_of_users_code(plan);
-    bool has_hung = false;
-    if (const auto& miniature = task.plans.miniature; miniature && !suspects_.contains(suspect)) {
-        TrialResult small = verdict_on(*miniature, miniature_limit_s);
-        const bool was_slow = small.kind == TrialResult::Kind::Hung || small.kind == TrialResult::Kind::Slow;
-        if (was_slow && purpose_ == Purpose::Addresses) return;
-        if (small.kind == TrialResult::Kind::Hung)
-            small =
-                closer_look(small, *miniature, [&] { return per_pixel().miniature.value_or(*miniature); });
-        if (small.kind == TrialResult::Kind::Reset) throw Accident("{}", small.message);
+    const auto& [plan, miniature] = task.plans;
+    const std::size_t code = hash_of_users_code(plan);
+    // Values that are only being tried out will not run afterwards, so slow code need not finish with them.
+    const bool will_run = task.setting.empty() && purpose_ != Purpose::Background;
 
-        // Setting up the buffers takes about this long a pixel, however quick the kernel.
-        constexpr double setup_ms = 2e-5;
-        const double running_ms = small.ms * times_larger(plan, *miniature),
-                     expected_ms = running_ms + setup_ms * static_cast<double>(plan.size.area());
-        if (small.is_safe() && was_slow) return refuse_if_too_slow(small, running_ms);
-        if (small.is_safe() &&
-            expected_ms > (passed_.contains(code) ? task.budget.new_values_ms : task.budget.new_code_ms))
-            return;
+    std::optional<TrialResult> small;
+    if (miniature && !suspects_.contains(code)) {
+        const double scale = times_larger(plan, *miniature);
+        small = judge({*miniature, [&] { return per_pixel().miniature.value_or(*task.plans.miniature); },
+                       miniature_limit_s, scale, will_run});
+        if (small->is_safe() && !is_quick_enough_to_try(task, small->ms * scale)) return;
+        if (has_held_a_gpu(*small)) convict(*small, code);
         // A kernel may be written for large pictures, or for one size, so only the real one can convict it.
-        if (!small.is_safe()) suspects_.insert(suspect);
-        has_hung = small.kind == TrialResult::Kind::Hung;
+        if (!small->is_safe()) suspects_.insert(code);
     }
-
-    TrialResult real = verdict_on(plan, real_limit_s);
-    if (purpose_ == Purpose::Addresses && real.kind != TrialResult::Kind::Strayed) real = {};
-    // A slice that hangs where those before it were quick needs no closer look.
-    if (real.kind == TrialResult::Kind::Hung && !real.made_progress && !has_hung)
-        real = closer_look(real, plan, [&] { return per_pixel().real; });
-    if (!real.is_safe()) {
-        suspects_.insert(suspect);
-        throw Accident("{}{}", real.message,
-                       real.kind == TrialResult::Kind::Hung
-                           ? ": look for a loop that cannot end. If it is only slow, give --no-trial"
-                           : "");
+    if (small && small->kind == TrialResult::Kind::Hung) {
+        // There is no time to look closely at a second hang.
+        const TrialResult real = verdict_on({plan, real_limit_s});
+        if (real.kind == TrialResult::Kind::Hung)
+            convict(real.progress.stages == small->progress.stages ? real : *small, code);
     }
-    if (!real.message.empty()) refuse_if_too_slow(real, real.ms);
-    passed_.insert(code);
+    const bool has_finished = small && small->is_safe();
+    const TrialResult real =
+        judge({plan, [&] { return per_pixel().real; }, real_limit_s, 1, will_run && !has_finished});
+    if (!real.is_safe()) convict(real, code);
+    passed_.insert(hash_of(without_arguments(plan)));
 }
 
-// Slow code finishes one work-group after another, and an endless loop does not.
-TrialResult Trial::closer_look(const TrialResult& hung, const Plan& plan,
-                               const std::function<Plan()>& per_pixel) {
-    const bool takes_bands = is_on_cpu_ && hung.slicing == Launch::Slicing::ByOrigin;
-    TrialResult verdict = verdict_on(takes_bands ? per_pixel() : plan, single_group_limit_s, true);
-    if (verdict.kind == TrialResult::Kind::Hung) return hung;
-    if (verdict.is_safe()) {
-        verdict.message = hung.message;
-        verdict.slicing = hung.slicing;
-    }
-    return verdict;
+bool Trial::is_quick_enough_to_try(const Task& task, double running_ms) const {
+    // Setting up the buffers takes about this long a pixel, however quick the kernel.
+    constexpr double setup_ms = 2e-5;
+    const Plan& plan = task.plans.real;
+    const bool is_new = !passed_.contains(hash_of(without_arguments(plan)));
+    return running_ms + setup_ms * static_cast<double>(plan.size.area()) <=
+           (is_new ? task.budget.new_code_ms : task.budget.new_values_ms);
+}
+
+bool Trial::has_held_a_gpu(const TrialResult& verdict) const {
+    return verdict.kind == TrialResult::Kind::Reset ||
+           (verdict.kind == TrialResult::Kind::Hung && !is_on_cpu_);
+}
+
+void Trial::convict(const TrialResult& verdict, std::size_t code) {
+    suspects_.insert(code);
+    throw Accident("{}{}", verdict.message,
+                   verdict.kind == TrialResult::Kind::Hung
+                       ? ": look for a loop that cannot end. If it is only slow, give --no-trial"
+                       : "");
+}
+
+// Slow code finishes one small part after another, and an endless loop does not.
+TrialResult Trial::judge(const Attempt& attempt) {
+    if (purpose_ == Purpose::Addresses) return judge_addresses(attempt);
+    const TrialResult whole = verdict_on({attempt.plan, attempt.limit_s});
+    if (whole.kind != TrialResult::Kind::Hung && whole.kind != TrialResult::Kind::Slow) return whole;
+
+    const bool takes_bands = is_on_cpu_ && whole.slicing == Launch::Slicing::ByOrigin;
+    const Plan plan = takes_bands ? attempt.per_pixel() : attempt.plan;
+    const TrialResult closer =
+        whole.kind == TrialResult::Kind::Hung ? verdict_on(in_small_parts(plan, whole.progress)) : whole;
+    if (!closer.is_safe()) return closer;
+    refuse_if_too_slow(whole, closer.ms * attempt.scale);
+    return closer.kind == TrialResult::Kind::Slow && attempt.must_finish ? verdict_on(in_small_parts(plan))
+                                                                         : closer;
+}
+
+// A CPU keeps a whole group's private arrays on one stack, and may overflow it with code that is right.
+TrialResult Trial::judge_addresses(const Attempt& attempt) {
+    TrialResult verdict = verdict_on({attempt.plan, attempt.limit_s});
+    if (verdict.kind == TrialResult::Kind::Strayed)
+        verdict = verdict_on(in_small_parts(attempt.plan, verdict.progress));
+    return verdict.kind == TrialResult::Kind::Strayed ? verdict : TrialResult{.ms = verdict.ms};
 }
 
 void Trial::refuse_if_too_slow(const TrialResult& verdict, double expected_ms) const {
@@ -139,25 +160,22 @@ void Trial::refuse_if_too_slow(const TrialResult& verdict, double expected_ms) c
     if (purpose_ == Purpose::Editing && verdict.slicing == Launch::Slicing::None &&
         expected_ms > longest_whole_launch_ms)
         throw Accident(
-            "{} in one launch, which nothing could interrupt. Let it be sliced, with //@ slices = true, or "
-            "use "
-            "`cleave render`",
+            "{} in one launch, which nothing could interrupt. "
+            "Let it be sliced, with //@ slices = true, or use `cleave render`",
             is_slow);
 }
 
-TrialResult Trial::verdict_on(const Plan& plan, double limit_s, bool by_single_groups) {
-    const std::pair key{hash_of(plan), by_single_groups};
+TrialResult Trial::verdict_on(TrialOrder order) {
+    const std::tuple key{hash_of(order.plan), order.in_small_parts, order.stop_after.stages};
     if (const auto known = verdicts_.find(key); known != verdicts_.end()) return known->second;
-    const std::size_t code = hash_of_users_code(plan);
-    if (last_reset_ && last_reset_->code == code && last_reset_->since.ms() < 1000 * rest_after_reset_s) {
-        TrialResult refusal = last_reset_->verdict;
-        refusal.message +=
-            fmt::format(". Until it is changed, it is not run again for {} s", rest_after_reset_s);
-        return refusal;
-    }
-    TrialResult verdict =
-        process_.run({plan, limit_s, by_single_groups, purpose_ == Purpose::Editing, inputs_}, give_up_);
-    if (verdict.kind == TrialResult::Kind::Reset) last_reset_ = {code, verdict};
+    const std::size_t code = hash_of_users_code(order.plan);
+    if (const auto objection = resets_.objection_to(code)) throw Accident("{}", *objection);
+    order.expects_edits = purpose_ == Purpose::Editing;
+    order.inputs = inputs_;
+    TrialResult verdict = process_.run(order, give_up_);
+    // A whole launch that hangs where no watchdog stops it may be only slow, so its small parts decide.
+    if (verdict.kind == TrialResult::Kind::Reset || (order.in_small_parts && has_held_a_gpu(verdict)))
+        resets_.add(code, verdict.message);
     return verdicts_[key] = std::move(verdict);
 }
 

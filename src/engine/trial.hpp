@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "core/stopwatch.hpp"
+#include "engine/recent_resets.hpp"
 #include "engine/trial_process.hpp"
 
 namespace cleave {
@@ -65,17 +65,23 @@ public:
     std::optional<std::string> take_late_finding();
 
 private:
-    struct LastReset {
-        std::size_t code;
-        TrialResult verdict;
-        Stopwatch since;
+    /// A task at one of its two sizes.
+    struct Attempt {
+        const Plan& plan;
+        std::function<Plan()> per_pixel;
+        double limit_s;
+        double scale = 1;          ///< the real size has this many times its pixels
+        bool must_finish = false;  ///< however slow it is, or the rest of the code would go untried
     };
 
     void try_on_device(const Task& task, const std::function<Plans()>& per_pixel);
-    TrialResult verdict_on(const Plan& plan, double limit_s, bool by_single_groups = false);
-    TrialResult closer_look(const TrialResult& hung, const Plan& plan,
-                            const std::function<Plan()>& per_pixel);
+    bool is_quick_enough_to_try(const Task& task, double running_ms) const;
+    bool has_held_a_gpu(const TrialResult& verdict) const;
+    [[noreturn]] void convict(const TrialResult& verdict, std::size_t code);
+    TrialResult judge(const Attempt& attempt);
+    TrialResult judge_addresses(const Attempt& attempt);
     void refuse_if_too_slow(const TrialResult& verdict, double expected_ms) const;
+    TrialResult verdict_on(TrialOrder order);
 
     Purpose purpose_;
     bool is_on_cpu_;
@@ -83,11 +89,12 @@ private:
     TrialProcess::GiveUp give_up_;
     std::unique_ptr<AddressCheck> address_check_;  // for a GPU, where there is a CPU device too
     Images inputs_;
-    std::map<std::pair<std::size_t, bool>, TrialResult> verdicts_;  // by the plan's hash, and how it was run
+    // By the plan's hash, whether it ran in small parts, and the stages at which it could stop.
+    std::map<std::tuple<std::size_t, bool, Names>, TrialResult> verdicts_;
     std::set<std::size_t> suspects_;       // has had an accident, so is always tried at the real size
     std::set<std::size_t> passed_;         // at the real size, by the hash of the plan without its arguments
     std::set<std::size_t> passed_on_cpu_;  // by the miniature's hash
-    std::optional<LastReset> last_reset_;
+    RecentResets resets_;
 };
 
 /// Equal for plans that hold the same code of the user's.

@@ -34,8 +34,8 @@ public:
             // Nothing after the last of the user's kernels can go wrong.
             while (order.plan.launches.back().origin.empty()) order.plan.launches.pop_back();
             for (Launch& launch : order.plan.launches)
-                if (order.by_single_groups && !launch.origin.empty())
-                    allow_single_groups(launch, executor_.device(), catalogue_);
+                if (order.in_small_parts && !launch.origin.empty())
+                    allow_small_parts(launch, executor_.device(), catalogue_);
             try {
                 TrialNews news = run(order, FencedMemory::Flush::End, {});
                 if (news.kind == TrialNews::Passed) {

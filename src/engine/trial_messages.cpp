@@ -59,7 +59,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, stages, kernel, source, origin, argum
                                    cleared, kind, is_copy, slicing, grouping)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loop, first, end, turns, source, carried, result)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, buffers, launches, loops)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialNews, kind, launch, ms, error, made_progress)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialProgress, stages, share)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialNews, kind, launch, ms, error, share_done)
 
 namespace {
 
@@ -91,7 +92,8 @@ bool receive_json(const Channel& channel, Json& json) {
 bool send(const Channel& channel, const TrialOrder& order) {
     Json json{{"plan", order.plan},
               {"limit_s", order.limit_s},
-              {"by_single_groups", order.by_single_groups},
+              {"in_small_parts", order.in_small_parts},
+              {"stop_after", order.stop_after},
               {"expects_edits", order.expects_edits},
               {"inputs", Json::array()}};
     for (const auto& input : order.inputs) json["inputs"].push_back(input ? Json(*input) : Json());
@@ -105,7 +107,8 @@ bool receive(const Channel& channel, TrialOrder& order) {
     Json json;
     if (!receive_json(channel, json)) return false;
     order = {json.at("plan").get<Plan>(), json.at("limit_s").get<double>(),
-             json.at("by_single_groups").get<bool>(), json.at("expects_edits").get<bool>()};
+             json.at("in_small_parts").get<bool>(), json.at("stop_after").get<TrialProgress>(),
+             json.at("expects_edits").get<bool>()};
     for (const Json& header : json.at("inputs")) {
         const auto input = header.is_null() ? nullptr : std::make_shared<Image>(header.get<Image>());
         order.inputs.push_back(input);

@@ -8,11 +8,21 @@ namespace cleave {
 
 using Images = std::vector<std::shared_ptr<const Image>>;
 
+/// A point in a run: that share of the way through the launch of those stages.
+struct TrialProgress {
+    Names stages;
+    double share = 0;
+};
+
 /// A plan to run. Each of its inputs is sampled from one of `inputs`.
 struct TrialOrder {
     Plan plan;
-    double limit_s = 0;             ///< for any one of the user's launches
-    bool by_single_groups = false;  ///< begin each of those with one work-group, even if it cannot be sliced
+    double limit_s = 0;  ///< for any one of the user's launches
+    /// Run those a few work-groups at a time, even if they cannot be sliced. The limit is then for each part.
+    bool in_small_parts = false;
+    /// In small parts, slow code is stopped only once it has come this far. With no stages it runs to its
+    /// end.
+    TrialProgress stop_after;
     bool expects_edits = false;
     Images inputs;  ///< null for those that the child has already
 };
@@ -31,9 +41,9 @@ struct TrialNews {
 
     Kind kind = Starting;
     std::size_t launch = 0;
-    double ms = 0;  ///< that the user's slowest launch took, or would take; or until the device failed
+    double ms = 0;  ///< that the user's slowest launch took, or would take; or that it was waited for
     std::string error;
-    bool made_progress = false;
+    double share_done = 0;  ///< of a launch that hung
 };
 
 bool send(const Channel& channel, const TrialOrder& order);

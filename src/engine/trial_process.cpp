@@ -19,6 +19,7 @@ const Launch& culprit(const Plan& plan, std::size_t running) {
 TrialResult against(const Launch& launch, TrialResult::Kind kind, std::string_view what) {
     return {.kind = kind,
             .slicing = launch.slicing,
+            .progress = {launch.stages},
             .message = fmt::format("{}: error: '{}' {}", launch.origin, fmt::join(launch.stages, "+"), what)};
 }
 
@@ -54,11 +55,13 @@ TrialResult verdict_from(const TrialNews& news, const TrialOrder& order) {
     const Size size = order.plan.size;
     if (news.kind == TrialNews::Strayed) return stray_access_by(launch, size);
     if (news.kind == TrialNews::Lost) return loss_of_device(launch, size, news);
+    const bool is_slow = news.kind == TrialNews::Slow;
     TrialResult verdict =
-        against(launch, news.kind == TrialNews::Slow ? TrialResult::Kind::Slow : TrialResult::Kind::Hung,
-                fmt::format("was still running after {} s at {}x{}", order.limit_s, size.width, size.height));
+        against(launch, is_slow ? TrialResult::Kind::Slow : TrialResult::Kind::Hung,
+                fmt::format("was still running after {} s at {}x{}", is_slow ? order.limit_s : news.ms / 1000,
+                            size.width, size.height));
     verdict.ms = news.ms;
-    verdict.made_progress = news.made_progress;
+    verdict.progress.share = news.share_done;
     return verdict;
 }
 

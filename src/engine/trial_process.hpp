@@ -20,7 +20,7 @@ struct TrialResult {
     Kind kind = Kind::Passed;
     double ms = 0;  ///< of the user's slowest launch; for a slow one, an estimate
     Launch::Slicing slicing = Launch::Slicing::None;  ///< of the launch that did not pass
-    bool made_progress = false;                       ///< some parts of that launch had finished
+    TrialProgress progress;                           ///< how far that launch had come
     std::string message;                              ///< which names it, unless it passed
 
     bool is_safe() const { return kind == Kind::Passed || kind == Kind::Slow; }

@@ -1,12 +1,20 @@
 #include "engine/watched_launch.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <thread>
 
 #include "core/stopwatch.hpp"
 
 namespace cleave {
 namespace {
+
+/// Ending the child may leave its kernel running on a GPU, so each launch that is given up on would cost a
+/// reset of its own. The wait there outlasts drivers' watchdogs instead.
+double longest_wait_s(const TrialOrder& order, const Device& device) {
+    constexpr double past_watchdogs_s = 12;
+    return device.is_cpu() ? order.limit_s : std::max(order.limit_s, past_watchdogs_s);
+}
 
 /// Whether it finished in time. A driver may compile before it starts a kernel, which does not count. But
 /// some GPUs' drivers never say that one has started, so they get less time for that.
@@ -31,7 +39,8 @@ public:
           total_(across_ * (launch.items[1] / group_[1])) {}
 
     std::size_t total() const { return total_; }
-    std::size_t done() const { return done_; }
+    bool are_done() const { return done_ == total_; }
+    double share_done() const { return static_cast<double>(done_) / static_cast<double>(total_); }
 
     /// At most that many groups.
     Pacer::Piece next(std::size_t most) {
@@ -49,14 +58,23 @@ private:
 
 /// The least and the most work-groups in a part.
 std::pair<std::size_t, std::size_t> part_sizes(const Launch& launch, std::size_t total, const Device& device,
-                                               bool by_single_groups) {
-    // A large part could meet a costly region after a cheap one, and be taken for a hang.
-    if (by_single_groups) return {1, total / 64 + 1};
+                                               bool in_small_parts) {
     // Left to choose the groups, PoCL compiles again for each size of part.
-    if (launch.slicing == Launch::Slicing::None || (device.is_cpu() && !launch.group_size))
+    if (!in_small_parts &&
+        (launch.slicing == Launch::Slicing::None || (device.is_cpu() && !launch.group_size)))
         return {total, total};
     const std::size_t least = groups_to_fill(device) * (launch.group_size ? 1 : 64);
-    return {least, std::max(least, total / 8)};
+    // A large part may meet a costly region after a cheap one, and be taken for a hang. Small parts are as
+    // many as can be launched in about a second.
+    return {least, std::max(least, total / (in_small_parts ? 8192 : 8))};
+}
+
+/// The share of the launch from which its time counts against the limit. Infinite if it must finish.
+double counted_from(const Launch& launch, const TrialOrder& order) {
+    if (!order.in_small_parts) return 0;
+    const Names& stages = order.stop_after.stages;
+    return std::ranges::find_first_of(launch.stages, stages) != launch.stages.end() ? order.stop_after.share
+                                                                                    : INFINITY;
 }
 
 }  // namespace
@@ -66,41 +84,39 @@ TrialNews watch_launch(const Executor& executor, Run& run, std::size_t index, co
     constexpr double part_ms = 50;
     const Launch& launch = run.plan().launches[index];
     Parts parts(launch);
-    const auto [least, most] = part_sizes(launch, parts.total(), executor.device(), order.by_single_groups);
-    TrialNews news{TrialNews::Passed, index};
+    const auto [least, most] = part_sizes(launch, parts.total(), executor.device(), order.in_small_parts);
+    const double wait_s = longest_wait_s(order, executor.device()), start = counted_from(launch, order);
+    double total_ms = 0, counted_ms = 0;
     run.clear_for(index);
-    for (std::size_t wanted = least; parts.done() < parts.total(); news.made_progress = true) {
-        if (news.ms > 1000 * order.limit_s) {
-            news.kind = TrialNews::Slow;
-            news.ms *= static_cast<double>(parts.total()) / static_cast<double>(parts.done());
-            break;
-        }
+    for (std::size_t wanted = least; !parts.are_done();) {
+        const double done = parts.share_done();
+        if (counted_ms > 1000 * order.limit_s)
+            return {TrialNews::Slow, index, total_ms + counted_ms * (1 - done) / (done - start)};
         const cl::Event event = run.launch_part(index, moment, parts.next(wanted));
         const Stopwatch waited;
         try {
             executor.queue().flush();
-            if (!finishes(event, order.limit_s, executor.device())) {
-                news.kind = TrialNews::Hung;
-                break;
-            }
+            if (!finishes(event, wait_s, executor.device()))
+                return {.kind = TrialNews::Hung, .launch = index, .ms = 1000 * wait_s, .share_done = done};
         } catch (const cl::Error& error) {
             return {.kind = TrialNews::Lost, .launch = index, .ms = waited.ms(), .error = describe(error)};
         }
         const double ms = executor.clock().is_running() ? executor.clock().ms_of(event) : waited.ms();
-        news.ms += ms;
+        total_ms += ms;
+        if (done >= start) counted_ms += ms;
         const double growth = std::min(4.0, part_ms / std::max(ms, 1e-3));
         wanted = std::clamp(static_cast<std::size_t>(growth * static_cast<double>(wanted)), least, most);
     }
-    return news;
+    return {TrialNews::Passed, index, total_ms};
 }
 
-void allow_single_groups(Launch& launch, const Device& device, const Catalogue& catalogue) {
+void allow_small_parts(Launch& launch, const Device& device, const Catalogue& catalogue) {
     if (launch.slicing == Launch::Slicing::None)
         launch.source =
             fmt::format("#define CLEAVE_ITEMS_X {}\n#define CLEAVE_ITEMS_Y {}\n{}\n{}", launch.items[0],
                         launch.items[1], catalogue.engine_source("in_parts.h"), launch.source);
     // A CPU runs a group's work-items one after another.
-    if (!launch.group_size || (device.is_cpu() && launch.grouping.fixed_because.empty()))
+    if (device.is_cpu() && (!launch.group_size || launch.grouping.fixed_because.empty()))
         launch.group_size = Extent{1, 1};
 }
 

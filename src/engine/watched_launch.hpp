@@ -10,7 +10,7 @@ namespace cleave {
 TrialNews watch_launch(const Executor& executor, Run& run, std::size_t index, const Moment& moment,
                        const TrialOrder& order);
 
-/// Rewrites a user's kernel so that it can run one small work-group at a time.
-void allow_single_groups(Launch& launch, const Device& device, const Catalogue& catalogue);
+/// Rewrites a user's kernel so that it can run a few small work-groups at a time.
+void allow_small_parts(Launch& launch, const Device& device, const Catalogue& catalogue);
 
 }  // namespace cleave

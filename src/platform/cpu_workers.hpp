@@ -18,7 +18,8 @@ std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
 /// Call it before the driver starts.
 void limit_cpu_workers();
 
-/// Calls `start`, and returns the ids of the threads that it started. They are named "cpu-driver".
+/// Calls `start`, and returns the ids of the threads that it started. They are named "cpu-driver", and have
+/// large stacks.
 std::vector<int> threads_started_by(const std::function<void()>& start);
 
 /// Deals all the cores out to the workers in turn, beginning with the core at index `first`. It is empty if

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support.pictures import assert_close, noise, save
 
@@ -164,7 +165,7 @@ def test_code_that_cannot_run_in_lanes_runs_without_them(cleave, channels, body)
 
 def test_an_endless_loop_at_the_last_pixel_of_the_real_size(cleave):
     message = cleave.error("render", "heavy.cl:endless_in_a_corner", "--size", "300x200", "-o", "out.npy")
-    assert re.search("still running after 5 s at 300x200: look for a loop that cannot end", message)
+    assert re.search("still running after 4 s at 300x200: look for a loop that cannot end", message)
 
 
 @pytest.mark.parametrize(("kernel", "value"), [("slow_when_narrow", 0.5), ("in_groups", 10)])
@@ -178,3 +179,21 @@ def test_code_that_is_slow_at_the_real_size_runs_to_its_end(cleave):
     [result] = cleave.json("bench", *work, "--set", "rounds=30000", "--frames", 1, "--no-trial")["results"]
     rounds = min(10_000_000, round(30000 * 7000 / result["kernels"][0]["ms"]["median"]))
     assert cleave.render(*work, "--set", f"rounds={rounds}").std() > 0.2
+
+
+def test_code_that_is_slow_only_in_its_last_rows_runs_to_its_end(cleave):
+    work = ["heavy.cl:slow_at_the_bottom", "--size", "256x256"]
+    [result] = cleave.json("bench", *work, "--set", "rounds=30000", "--frames", 1, "--no-trial")["results"]
+    rounds = min(10_000_000, round(30000 * 7000 / result["kernels"][0]["ms"]["median"]))
+    picture = cleave.render(*work, "--set", f"rounds={rounds}")
+    assert (picture[:-8] == 0.5).all() and picture[-8:].std() > 0.2
+
+
+def test_slow_code_is_tried_to_its_end(cleave):
+    message = cleave.error("render", "heavy.cl:slow_then_astray", "--size", "80x40", "-o", "out.npy")
+    assert re.search("'slow_then_astray' crashed .* outside a buffer", message)
+
+
+def test_a_large_private_array_is_no_stray_access(cleave):
+    y, x = np.mgrid[:256, :256]
+    assert (cleave.render("large_array.cl", "--size", "256x256") == (31 * x + 17 * y) % 1024 + x).all()

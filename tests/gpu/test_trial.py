@@ -68,3 +68,11 @@ def test_check_on_a_gpu_still_finds_a_reach_that_would_fail_on_a_cpu(cleave):
         "stage float mine(Image in, int x, int y) { return value_at(in, x - 4, clamp(y, 1, 5)); }"
     )
     assert "`reach`" in gpu_beside_cpu(cleave).run("check", "mine.cl", status=1).stderr
+
+
+def test_an_endless_loop_is_left_to_a_late_watchdog_and_not_launched_again(cleave):
+    """Had the trial given up first, it would tell of its own limit."""
+    program = under_layer(cleave, "gpu,watchdog-ms=7000")
+    grid = save("grid.png", noise_bytes(100, 200, 3))
+    message = program.error("render", "accidents.cl:endless", "-i", grid, "-o", "out.npy")
+    assert re.search(r"'endless' was stopped by the driver after .* at 64x36", message)

@@ -3,7 +3,9 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
+from lessons.rig import edit
 from support.pictures import assert_close, noise, save
 
 
@@ -41,3 +43,9 @@ def test_the_window_tells_of_a_stray_read(gpu, open_window):
         "accidents.cl:one_before_the_start", "-i", save("grid.npy", noise(50, 70)), program=gpu
     )
     window.wait(lambda: "'one_before_the_start' crashed" in window.messages, "the message")
+
+
+def test_an_array_that_overflows_only_the_cpus_stack_is_no_stray_access(gpu):
+    edit("large_array.cl", ("1024", "8192"))
+    y, x = np.mgrid[:64, :64]
+    assert (gpu.render("large_array.cl", "--size", "64x64") == (31 * x + 17 * y) % 8192 + x).all()

@@ -1,5 +1,6 @@
 #include "platform/cpu_workers.hpp"
 
+#include <pthread.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -29,6 +30,31 @@ public:
 
 private:
     std::array<char, 16> previous_{};
+};
+
+/// Threads that start meanwhile get a stack of at least that size. Only the pages that are used cost memory.
+class ScopedStackSize {
+public:
+    explicit ScopedStackSize(std::size_t bytes) {
+        ::pthread_getattr_default_np(&defaults_);
+        ::pthread_attr_getstacksize(&defaults_, &previous_);
+        set(std::max(bytes, previous_));
+    }
+    ~ScopedStackSize() {
+        set(previous_);
+        ::pthread_attr_destroy(&defaults_);
+    }
+    ScopedStackSize(const ScopedStackSize&) = delete;
+    ScopedStackSize& operator=(const ScopedStackSize&) = delete;
+
+private:
+    void set(std::size_t bytes) {
+        ::pthread_attr_setstacksize(&defaults_, bytes);
+        ::pthread_setattr_default_np(&defaults_);
+    }
+
+    pthread_attr_t defaults_{};
+    std::size_t previous_ = 0;
 };
 
 std::vector<int> threads_named(const std::string& wanted) {
@@ -70,6 +96,8 @@ std::vector<int> threads_started_by(const std::function<void()>& start) {
     const std::vector<int> earlier = threads_named(name);
     {
         const ScopedThreadName inherited(name);
+        // PoCL keeps the private arrays of a whole group, of up to 4,096 work-items, on a worker's stack.
+        const ScopedStackSize stacks(std::size_t{4096} * (16 << 10));
         start();
     }
     std::vector<int> threads = threads_named(name);
