@@ -3,6 +3,7 @@
 #include "app/commands.hpp"
 #include "app/report.hpp"
 #include "core/error.hpp"
+#include "core/statistics.hpp"
 #include "display/gl_context.hpp"
 #include "interop/connection.hpp"
 
@@ -38,12 +39,6 @@ Sharing try_sharing(const Device& device, const TestContext& gl, const Catalogue
     } catch (const std::exception& error) {
         return {false, describe(error)};
     }
-}
-
-std::string in_binary_units(std::uint64_t bytes) {
-    const int shift = bytes >= 1U << 30 ? 30 : bytes >= 1U << 20 ? 20 : 10;
-    return fmt::format("{:.4g} {}iB", static_cast<double>(bytes) / static_cast<double>(1U << shift),
-                       "KMG"[shift / 10 - 1]);
 }
 
 Json device_json(const Device& device, const Sharing& sharing, bool is_default) {

@@ -21,7 +21,7 @@ void print_check(const std::string& name, const doctor::Result& result) {
 }  // namespace
 
 void doctor_command(const Options& options, const Catalogue& catalogue) {
-    const doctor::Choices choices{options.device, options.quick};
+    const doctor::Choices choices{options.device, options.quick, options.without_cpu};
     if (!options.check.empty()) return doctor::serve_check(catalogue, choices, options.check);
 
     if (!options.json) fmt::print("cleave {} doctor{}\n\n", CLEAVE_VERSION, options.quick ? " --quick" : "");

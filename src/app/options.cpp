@@ -289,6 +289,7 @@ private:
         add_device(doctor);
         doctor.add_flag("--quick", options_.quick, "Run only the main checks, within 30 seconds");
         doctor.add_option("--check", options_.check)->group("");
+        doctor.add_flag("--without-cpu", options_.without_cpu)->group("");
     }
 
     void add_new() {

@@ -38,7 +38,8 @@ struct Options {
     bool all_shapes = false;
 
     bool quick = false;
-    std::string check;  ///< the one of the doctor's checks that this process is to run
+    std::string check;         ///< the one of the doctor's checks that this process is to run
+    bool without_cpu = false;  ///< in that check
 
     bool why = false;
     std::string trace, csv;

@@ -53,6 +53,12 @@ std::string format_bytes(double bytes) {
     return fmt::format("{:.3g} GB", bytes);
 }
 
+std::string in_binary_units(std::uint64_t bytes) {
+    const int shift = bytes >= 1U << 30 ? 30 : bytes >= 1U << 20 ? 20 : 10;
+    return fmt::format("{:.4g} {}iB", static_cast<double>(bytes) / static_cast<double>(1U << shift),
+                       "KMG"[shift / 10 - 1]);
+}
+
 std::string format_duration(double ms) {
     const auto [value, unit] = ms < 0.9995  ? std::pair{ms * 1000, "µs"}
                                : ms < 999.5 ? std::pair{ms, "ms"}

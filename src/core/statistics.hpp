@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <optional>
 #include <span>
@@ -38,6 +39,9 @@ bool is_tie(std::span<const double> faster, std::span<const double> slower);
 
 /// Three significant figures in B, kB, MB or GB.
 std::string format_bytes(double bytes);
+
+/// Four significant figures in KiB, MiB or GiB, as a device's memory is given.
+std::string in_binary_units(std::uint64_t bytes);
 
 /// Three significant figures in µs, ms or s.
 std::string format_duration(double ms);

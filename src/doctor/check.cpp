@@ -10,8 +10,8 @@ Result describe_device(const Subject& subject) {
     Names lines{fmt::format("{} ({})", device.name, device.type_name()),
                 fmt::format("{}, driver {}, {}", device.platform_name, device.driver, device.version),
                 fmt::format("{} compute units, {} of memory, {} of local memory, work-groups of up to {}",
-                            device.compute_units, format_bytes(static_cast<double>(device.memory)),
-                            format_bytes(static_cast<double>(device.local_memory)), device.max_group_size)};
+                            device.compute_units, in_binary_units(device.memory),
+                            in_binary_units(device.local_memory), device.max_group_size)};
     if (device.type != Device::Type::Gpu || device.name.starts_with("llvmpipe"))
         lines.emplace_back("This is not a real GPU, so the times below are not a GPU's.");
     for (const Device& other : subject.devices)
@@ -20,6 +20,16 @@ Result describe_device(const Subject& subject) {
                 fmt::format("--device {} is {} ({})", other.index, other.name, other.type_name()));
     for (const std::string& note : unused_gpu_notes(subject.devices)) lines.push_back(note);
     return passed(fmt::format("{}", fmt::join(lines, "\n")));
+}
+
+Result check_cpu(const Subject& subject) {
+    if (subject.cpu() == nullptr) return skipped("there is no second, CPU device to compare with");
+    Executor executor(*subject.cpu());
+    const Image grid = reference::rough_grid({203, 77});
+    subject.require_right(
+        "a copy", Engine(subject.catalogue, executor).prepare(subject.request("copy", &grid))->run.render({}),
+        reference::Picture(grid), 0);
+    return passed("it builds and runs a kernel, so it is timed too");
 }
 
 }  // namespace
@@ -41,7 +51,7 @@ void Subject::require_right(const std::string& what, const Image& actual, const 
 }
 
 std::vector<Check> all_checks(const Catalogue& catalogue) {
-    std::vector<Check> checks{{"device", true, describe_device}};
+    std::vector<Check> checks{{"device", true, describe_device}, {cpu_check, true, check_cpu}};
     for (const auto& more : {transfer_checks(), kernel_checks(), sharing_checks(), speed_checks(catalogue)})
         checks.insert(checks.end(), more.begin(), more.end());
     return checks;

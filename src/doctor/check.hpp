@@ -28,9 +28,10 @@ struct Subject {
     std::vector<Device> devices;
     Device device;
     bool is_quick = false;
+    bool without_cpu = false;
     std::function<void()> note_progress;  ///< a check that is long silent is taken to have hung
 
-    const Device* cpu() const { return cpu_beside(device, devices); }
+    const Device* cpu() const { return without_cpu ? nullptr : cpu_beside(device, devices); }
 
     /// The pipeline with those settings. `input` may be null for a pipeline that needs none.
     Request request(const std::string& pipeline, const Image* input, std::optional<Size> size = std::nullopt,
@@ -51,6 +52,10 @@ struct Check {
     bool is_quick;  ///< it is among those that --quick runs
     std::function<Result(const Subject&)> run;
 };
+
+/// If this one does not pass, the later ones leave the CPU device out, so that its faults are not laid to a
+/// GPU.
+inline constexpr const char* cpu_check = "the CPU device beside it";
 
 /// In the order that they run. The first only finds the device. Listing them calls no driver.
 std::vector<Check> all_checks(const Catalogue& catalogue);

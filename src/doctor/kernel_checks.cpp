@@ -60,17 +60,23 @@ Result check_filters(const Subject& subject) {
     Engine engine(subject.catalogue, executor);
     const Image grid = reference::rough_grid({203, 77}), photo = *test_picture(grid.size).image;
     const reference::Picture values(grid), colours(photo);
-    constexpr Size larger{333, 187};
+    constexpr Size larger{333, 187}, smaller{3, 2};
     const std::vector<std::pair<Request, reference::Picture>> cases{
         {subject.request("gaussian", &grid, {}, {"sigma=2"}), reference::gaussian(values, 2)},
         {subject.request("median", &grid, {}, {"radius=2"}), reference::median(values, 2)},
+        {subject.request("median", &grid, {}, {"radius=4"}), reference::median(values, 4)},
+        {subject.request("median", &photo, {}, {"radius=1"}), reference::median(colours, 1)},
+        {subject.request("equalize", &grid, {}, {"min=0", "max=1", "bins=256"}),
+         reference::equalize(values, 256)},
+        {subject.request("reduce", &photo, {}, {"operation=mean"}), reference::mean_of_all(colours)},
         {subject.request("dilate", &grid, {}, {"radius=3"}), reference::dilate(values, 3)},
         {subject.request("average", &photo, {}, {"radius=2"}), reference::mean(colours, -2, 2, -2, 2)},
-        {subject.request("cubic", &photo, larger), reference::cubic(colours, larger, -0.5)}};
+        {subject.request("cubic", &photo, larger), reference::cubic(colours, larger, -0.5)},
+        {subject.request("cubic", &photo, smaller), reference::cubic(colours, smaller, -0.5)}};
     Names names;
     for (const auto& [request, expected] : cases) {
         require_right_in_all_ways(subject, engine, request, {expected, expected}, 1e-4);
-        names.push_back(request.chain.name);
+        if (std::ranges::count(names, request.chain.name) == 0) names.push_back(request.chain.name);
     }
     return passed(fmt::format("{} are within 0.0001 of the reference", fmt::join(names, ", ")));
 }
@@ -79,7 +85,7 @@ Result check_own_kernels(const Subject& subject) {
     const Catalogue catalogue = subject.catalogue.reading_with([&](const std::string& path) {
         return subject.catalogue.read(fmt::format("{}kernels/doctor/{}", built_in_prefix, path));
     });
-    const Subject user{catalogue, subject.devices, subject.device, subject.is_quick, subject.note_progress};
+    const Subject user{catalogue, subject.devices, subject.device};
     Executor executor(subject.device);
     Engine engine(catalogue, executor, std::make_shared<Trial>(subject.device, Trial::Purpose::Background));
     const auto require_inverse = [&](const std::string& kernel, const Image& input) {
@@ -96,10 +102,24 @@ Result check_own_kernels(const Subject& subject) {
     return passed("a pixel stage and plain kernels pass their trial, and are right");
 }
 
+/// A first frame is timed launch by launch. Later ones may run without that, on a second queue.
+Result check_later_frames(const Subject& subject) {
+    Executor executor(subject.device);
+    Engine engine(subject.catalogue, executor);
+    const Request request = subject.request("reaction", nullptr, Size{192, 108});
+    constexpr int frames = 12;
+    const Image at_once = engine.prepare(request)->run.render({.steps = frames});
+    subject.note_progress();
+    const auto prepared = engine.prepare(request);
+    for (int frame = 1; frame < frames; ++frame) prepared->run.render({});
+    subject.require_right("the last frame", prepared->run.render({}), reference::Picture(at_once), 0);
+    return passed(fmt::format("a simulation's {0} steps give the same in {0} frames as in one", frames));
+}
+
 /// No host code computes the demos, so the CPU device stands in. Single pixels of a simulation or a path
 /// tracer may part by rounding, so blocks are compared.
 Result check_demos(const Subject& subject) {
-    if (subject.cpu() == nullptr) return skipped("there is no second, CPU device to compare with");
+    if (subject.cpu() == nullptr) return skipped("there is no working CPU device to compare with");
     constexpr Size size{192, 108}, blocks{16, 9};
     constexpr double tolerance = 0.03;
     Executor executor(subject.device), cpu(*subject.cpu());
@@ -125,6 +145,7 @@ std::vector<Check> kernel_checks() {
     return {{"pixels of field", true, check_field},
             {"pixels of filters", false, check_filters},
             {"pixels of your own kernels", false, check_own_kernels},
+            {"pixels of later frames", false, check_later_frames},
             {"pixels of the demos", false, check_demos}};
 }
 

@@ -22,11 +22,17 @@ Result run_in_child(const std::string& name, const Choices& choices,
     Names command{this_program(), "doctor", "--check", name};
     if (!choices.device.empty()) command.push_back("--device=" + choices.device);
     if (choices.is_quick) command.emplace_back("--quick");
-    Process child(command);
+    if (choices.without_cpu) command.emplace_back("--without-cpu");
+    Process child(command, {.keeps_errors = true});
+    // What a driver prints as it dies is often the only clue.
+    const auto death = [&](const std::string& how) {
+        const std::string errors(trimmed(child.errors()));
+        return Result{Outcome::Failed, errors.empty() ? how : fmt::format("{}\n{}", how, errors)};
+    };
     const double silence_s = choices.is_quick ? quick_silence_s : full_silence_s;
     for (Stopwatch silent; !is_out_of_time();) {
         if (silent.ms() > 1000 * silence_s)
-            return {Outcome::Failed, fmt::format("it hung: nothing happened for {} s", silence_s)};
+            return death(fmt::format("it hung: nothing happened for {} s", silence_s));
         if (!child.channel().is_readable(std::chrono::milliseconds(50))) continue;
         silent = {};
         std::uint8_t word = 0;
@@ -37,9 +43,9 @@ Result run_in_child(const std::string& name, const Choices& choices,
             if (child.channel().read(std::as_writable_bytes(std::span(result.detail)))) return result;
         }
         const std::string& cause = child.wait().cause;
-        return {Outcome::Failed, cause.empty() ? "its process ended with no result" : "it crashed: " + cause};
+        return death(cause.empty() ? "its process ended with no result" : "it crashed: " + cause);
     }
-    return skipped("--quick ran out of time; a second run finds the kernels built");
+    return skipped("--quick ran out of time. Try again, now that more kernels are built, or without it");
 }
 
 Result result_of(const Check& check, const Catalogue& catalogue, const Choices& choices,
@@ -47,6 +53,7 @@ Result result_of(const Check& check, const Catalogue& catalogue, const Choices& 
     try {
         const std::vector<Device> devices = list_devices();
         return check.run({catalogue, devices, choose_device(devices, choices.device), choices.is_quick,
+                          choices.without_cpu,
                           [&] { parent.write(std::as_bytes(std::span(&still_working, 1))); }});
     } catch (const std::exception& error) {
         return {Outcome::Failed, describe(error)};
@@ -55,7 +62,7 @@ Result result_of(const Check& check, const Catalogue& catalogue, const Choices& 
 
 }  // namespace
 
-void run_checks(const Catalogue& catalogue, const Choices& choices,
+void run_checks(const Catalogue& catalogue, Choices choices,
                 const std::function<void(const std::string&, const Result&)>& tell) {
     const Stopwatch all;
     const auto is_out_of_time = [&] { return choices.is_quick && all.ms() > 1000 * quick_total_s; };
@@ -67,6 +74,7 @@ void run_checks(const Catalogue& catalogue, const Choices& choices,
         Result result = has_device ? run_in_child(check.name, choices, is_out_of_time)
                                    : skipped("there is no device to run it on");
         if (&check == checks.data()) has_device = result.outcome == Outcome::Passed;
+        if (check.name == cpu_check) choices.without_cpu = result.outcome != Outcome::Passed;
         // Only a failure quotes a driver or the system. Elsewhere a host called "gpu" would blank our own
         // words.
         result.detail = result.outcome == Outcome::Failed ? without_identity(result.detail, identity)

@@ -34,7 +34,7 @@ public:
         }
         std::vector<double> medians = take_turns(timers);
         if (medians.size() > makers.size())
-            beside_ = fmt::format("\nThe CPU device takes {}, which is {:.3g} times as long",
+            beside_ = fmt::format("\nThe CPU device takes {}, so this device is {:.3g} times as fast",
                                   format_duration(medians.back()), medians.back() / medians[0]);
         medians.resize(makers.size());
         return medians;

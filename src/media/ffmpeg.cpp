@@ -28,7 +28,7 @@ Names ffmpeg_input(const Descriptor& file) {
 
 Ffmpeg::Ffmpeg(const std::string& program, std::initializer_list<Names> arguments,
                const std::vector<int>& files)
-    : Process(command_for(program, arguments), {.files = files, .is_helper = true}) {}
+    : Process(command_for(program, arguments), {.files = files, .is_helper = true, .keeps_errors = true}) {}
 
 std::string Ffmpeg::output() const {
     std::string text;

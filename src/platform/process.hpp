@@ -9,9 +9,9 @@
 namespace cleave {
 
 struct ProcessOptions {
-    std::vector<int> files;  ///< descriptors whose aliases it may open
-    /// It ends with its channel, so Ctrl+C is kept from it; and its standard error is kept, for `errors`.
-    bool is_helper = false;
+    std::vector<int> files;      ///< descriptors whose aliases it may open
+    bool is_helper = false;      ///< it ends with its channel, so Ctrl+C is kept from it
+    bool keeps_errors = false;   ///< its standard error is not discarded
     bool is_background = false;  ///< it gets only what time other processes leave
 };
 
@@ -28,8 +28,7 @@ struct Ending {
     std::string cause;  ///< in the system's words, unless it ended by itself
 };
 
-/// A child whose standard input and output are the channel, and whose standard error is discarded.
-/// It is killed at the end of the scope.
+/// A child whose standard input and output are the channel. It is killed at the end of the scope.
 class Process {
 public:
     /// The first argument is the program, found on the PATH. No shell is involved.
@@ -43,7 +42,7 @@ public:
 
     const Ending& wait();
 
-    /// The start of what a helper has written to standard error.
+    /// The start of what it has written to standard error, if that is kept.
     std::string errors() const {
         std::string text(1024, '\0');
         text.resize(std::max<std::ptrdiff_t>(0, errors_.read_at(0, std::as_writable_bytes(std::span(text)))));

@@ -10,14 +10,17 @@ namespace {
 /// `combine` is given the square around each pixel, in reading order.
 template <typename Combine>
 Picture over_squares(const Picture& in, int radius, Combine combine) {
-    Picture out(in.size, 1);
+    Picture out(in.size, in.channels);
     std::vector<double> square;
     for (int y = 0; y < in.size.height; ++y) {
         for (int x = 0; x < in.size.width; ++x) {
-            square.clear();
-            for (int dy = -radius; dy <= radius; ++dy)
-                for (int dx = -radius; dx <= radius; ++dx) square.push_back(in.at(x + dx, y + dy));
-            out.put(x, y) = combine(square);
+            for (int channel = 0; channel < in.channels; ++channel) {
+                square.clear();
+                for (int dy = -radius; dy <= radius; ++dy)
+                    for (int dx = -radius; dx <= radius; ++dx)
+                        square.push_back(in.at(x + dx, y + dy, channel));
+                out.put(x, y, channel) = combine(square);
+            }
         }
     }
     return out;
@@ -47,6 +50,24 @@ Picture median(const Picture& in, int radius) {
 Picture dilate(const Picture& in, int radius) {
     return over_squares(in, radius,
                         [](const std::vector<double>& square) { return std::ranges::max(square); });
+}
+
+Picture mean_of_all(const Picture& in) {
+    Picture out({1, 1}, in.channels);
+    for (std::size_t i = 0; i < in.values.size(); ++i)
+        out.values[i % in.channels] += in.values[i] / static_cast<double>(in.size.area());
+    return out;
+}
+
+Picture equalize(const Picture& in, int bins) {
+    const auto bin_of = [&](double value) { return std::clamp(static_cast<int>(value * bins), 0, bins - 1); };
+    std::vector<double> up_to(bins);
+    for (const double value : in.values) ++up_to[bin_of(value)];
+    std::partial_sum(up_to.begin(), up_to.end(), up_to.begin());
+    const double lowest = *std::ranges::upper_bound(up_to, 0.0);
+    Picture out = in;
+    for (double& value : out.values) value = (up_to[bin_of(value)] - lowest) / (up_to.back() - lowest);
+    return out;
 }
 
 }  // namespace cleave::reference

@@ -149,7 +149,8 @@ std::optional<std::string> first_wrong(const Image& actual, const Bounds& bounds
                 const bool right = std::isnan(low) ? std::isnan(value)
                                                    : value >= low - tolerance && value <= high + tolerance;
                 if (!right)
-                    return fmt::format("({}, {}) channel {} is {}, not {} to {}", x, y, c, value, low, high);
+                    return fmt::format("({}, {}) channel {} is {:.9g}, not {:.9g}{}", x, y, c, value, low,
+                                       low < high ? fmt::format(" to {:.9g}", high) : "");
             }
         }
     }

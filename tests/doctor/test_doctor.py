@@ -11,8 +11,10 @@ from support.layer import failing, gpu_beside_cpu, under_layer
 
 
 def checks_of(program, *arguments, status=0):
-    report = program.json("doctor", *arguments, status=status)
-    assert report["ok"] == (status == 0)
+    result = program.run_to_any_end("doctor", *arguments, "--json")
+    report = json.loads(result.stdout)
+    failures = [check for check in report["checks"] if check["outcome"] == "failed"]
+    assert (result.returncode, report["ok"]) == (status, status == 0), failures
     return {check["name"]: check for check in report["checks"]}
 
 
@@ -65,11 +67,19 @@ def test_spoilt_launches_fail_every_check_of_kernels(cleave):
     }
 
 
-@pytest.mark.parametrize(("mode", "words"), [("crash", "it crashed: Aborted"), ("hang", "it hung")])
+@pytest.mark.parametrize(
+    ("mode", "words"), [("crash", "it crashed: Aborted\ndriver: cannot open <path>"), ("hang", "it hung")]
+)
 def test_a_driver_that_dies_fails_one_check_and_the_rest_go_on(cleave, mode, words):
     checks = checks_of(failing(cleave, "clEnqueueReadImage:1", f"gpu,{mode}"), "--quick", status=1)
     assert named(checks, "failed") == {"reading images"} and words in checks["reading images"]["detail"]
     assert checks["ranges and histograms"]["outcome"] == "passed"
+
+
+def test_a_cpu_device_that_hangs_costs_the_gpu_no_check(cleave):
+    checks = checks_of(gpu_beside_cpu(cleave, "slow-cpu-ms=86400000"), "--quick", status=1)
+    assert named(checks, "failed") == {"the CPU device beside it"}
+    assert checks["speed of fill"]["outcome"] == "passed" and "CPU" not in checks["speed of fill"]["detail"]
 
 
 def test_without_a_device_the_rest_are_skipped_and_no_path_is_told(cleave):

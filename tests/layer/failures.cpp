@@ -31,7 +31,10 @@ auto call_or_fail(std::string_view name, First first, Args... args) {
     const void* handle = nullptr;
     if constexpr (std::is_same_v<First, cl_command_queue>) handle = first;
     if (!must_fail(name, handle)) return (layer().counted.*slot)(first, args...);
-    if (layer().modes.crash) std::abort();
+    if (layer().modes.crash) {
+        fmt::print(stderr, "driver: cannot open /opt/driver/table\n");
+        std::abort();
+    }
     if (layer().modes.hang) std::this_thread::sleep_for(std::chrono::hours(1));
     if (name == "clWaitForEvents" || name == "clFinish" || layer().modes.lose_device) drain_queues();
     if constexpr (std::is_pointer_v<Result>)

@@ -44,8 +44,8 @@ Process::Process(const Names& arguments, const ProcessOptions& options) {
     Descriptor writing_end(::fcntl(own_end.get(), F_DUPFD_CLOEXEC, 0));
     if (!writing_end) fail(errno);
     channel_.emplace(std::move(own_end), std::move(writing_end));
-    errors_ = options.is_helper ? Descriptor::nameless()
-                                : Descriptor::open("/dev/null", Descriptor::Opening::Write);
+    errors_ = options.keeps_errors ? Descriptor::nameless()
+                                   : Descriptor::open("/dev/null", Descriptor::Opening::Write);
 
     std::vector<char*> words;
     for (const std::string& argument : arguments) words.push_back(const_cast<char*>(argument.c_str()));

@@ -85,8 +85,8 @@ Ending ending_of(DWORD status) {
 
 // Aliases here are real names, so no files are handed on.
 Process::Process(const Names& arguments, const ProcessOptions& options)
-    : errors_(options.is_helper ? Descriptor::nameless()
-                                : Descriptor::open("NUL", Descriptor::Opening::Write)) {
+    : errors_(options.keeps_errors ? Descriptor::nameless()
+                                   : Descriptor::open("NUL", Descriptor::Opening::Write)) {
     Pipe down = make_pipe(), up = make_pipe();
     if (down.reading && up.writing && errors_)
         id_ = reinterpret_cast<std::intptr_t>(
