@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 
 #include "core/error.hpp"
 #include "platform/cpu_workers.hpp"
@@ -94,12 +95,15 @@ void get_devices(const cl::Platform& platform, std::vector<cl::Device>* devices)
 
 /// Drivers with more GPUs come first, and then those with more CPUs.
 std::vector<Device> numbered(std::vector<std::vector<Device>> drivers) {
-    std::ranges::stable_sort(drivers, std::greater{}, [](const std::vector<Device>& devices) {
-        return std::tuple(std::ranges::count(devices, Device::Type::Gpu, &Device::type),
-                          std::ranges::count(devices, Device::Type::Cpu, &Device::type), devices.size());
-    });
+    using Counts = std::tuple<std::ptrdiff_t, std::ptrdiff_t, std::size_t>;
+    std::multimap<Counts, std::vector<Device>, std::greater<>> in_order;  // ties keep the loader's order
+    for (std::vector<Device>& devices : drivers) {
+        const Counts counts{std::ranges::count(devices, Device::Type::Gpu, &Device::type),
+                            std::ranges::count(devices, Device::Type::Cpu, &Device::type), devices.size()};
+        in_order.emplace(counts, std::move(devices));
+    }
     std::vector<Device> all;
-    for (std::vector<Device>& devices : drivers)
+    for (auto& [counts, devices] : in_order)
         for (Device& device : devices) {
             device.index = all.size();
             all.push_back(std::move(device));

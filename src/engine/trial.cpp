@@ -130,12 +130,12 @@ void Trial::convict(const TrialResult& verdict, std::size_t code) {
 // Slow code finishes one small part after another, and an endless loop does not.
 TrialResult Trial::judge(const Attempt& attempt) {
     if (purpose_ == Purpose::Addresses) return judge_addresses(attempt);
-    const TrialResult whole = verdict_on({attempt.plan, attempt.limit_s});
+    TrialResult whole = verdict_on({attempt.plan, attempt.limit_s});
     if (whole.kind != TrialResult::Kind::Hung && whole.kind != TrialResult::Kind::Slow) return whole;
 
     const bool takes_bands = is_on_cpu_ && whole.slicing == Launch::Slicing::ByOrigin;
     const Plan plan = takes_bands ? attempt.per_pixel() : attempt.plan;
-    const TrialResult closer =
+    TrialResult closer =
         whole.kind == TrialResult::Kind::Hung ? verdict_on(in_small_parts(plan, whole.progress)) : whole;
     if (!closer.is_safe()) return closer;
     refuse_if_too_slow(whole, closer.ms * attempt.scale);

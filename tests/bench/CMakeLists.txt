@@ -1,5 +1,6 @@
 # CI only lints these, so it would miss a clash of private names.
 set(CMAKE_UNITY_BUILD OFF)
+include_directories(..)
 
 # Debian keeps each Halide under its own version, and its CMake package asks for much that is not needed.
 file(GLOB halide_folders /usr/include/halide[0-9]* /usr/include/Halide[0-9]*)

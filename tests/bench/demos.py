@@ -11,9 +11,12 @@ import subprocess
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from gpu_report import BUILD, DEMOS, Json, print_table
+Json = dict[str, Any]
 
+BUILD = Path(os.environ.get("CLEAVE_BUILD", Path(__file__).resolve().parents[2] / "build"))
+DEMOS = ["fluid", "waves", "reaction", "nbody", "attractor", "mandelbrot", "pathtrace"]
 PARTS = ["kernels", "window", "references", "idle"]
 SIZE = ["--size", "1280x720"]
 TARGET_FPS, TARGET_SPEEDUP, TARGET_IDLE = 30, 4, 0.02
@@ -26,6 +29,12 @@ REFERENCES: dict[str, tuple[list[str], list[str]]] = {
         ["1280", "720", "-0.7778", "0.1341", "0.01", "300"],
     ),
 }
+
+
+def print_table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    for cells in [heads, ["---"] * len(heads), *rows]:
+        print("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
+    print(flush=True)
 
 
 def output(program: str, *arguments: str) -> str:
