@@ -91,11 +91,7 @@ ui::State Workbench::state(double budget_ms) const {
                                connection.reason),
         .activity = activity(),
         .message = message(),
-        .empty = session().lacks_input() ? fmt::format("Drop {} picture here, or start cleave with -i FILE",
-                                                       request.inputs.empty() ? "a" : "another")
-                 : shown == nullptr && session().error().empty()
-                     ? (session().prepared() ? "No frame has finished yet" : "Building kernels…")
-                     : "",
+        .empty = shown == nullptr ? why_no_picture() : "",
         .paused = player().is_paused(),
         .reel = reel(),
         .load = readable_load_,
@@ -107,6 +103,15 @@ ui::State Workbench::state(double budget_ms) const {
         .race = readable_race_,
         .is_showing = projector != nullptr,
         .is_black = projector != nullptr && projector->is_black()};
+}
+
+std::string Workbench::why_no_picture() const {
+    if (session().lacks_input())
+        return fmt::format("Drop {} picture here, or start cleave with -i FILE",
+                           session().request().inputs.empty() ? "a" : "another");
+    if (!session().error().empty()) return "";  // the banner says why
+    if (session().prepared()) return "No frame has finished yet";
+    return session().is_preparing() ? "Building kernels…" : "Nothing is running. F5 tries again";
 }
 
 std::optional<ui::Reel> Workbench::reel() const {
@@ -161,6 +166,7 @@ void Workbench::close_message() {
     if (!shown && (instruments_.cancel() || cancel_slow_frame())) return;
     if (!shown && exporter_.progress().empty() && stagehand_.show() != nullptr) return stagehand_.end();
     if (!shown) return exporter_.cancel();
+    print_new_messages();  // it may have come since the last frame, and would then leave no trace
     switch (shown->kind) {
         case ui::Message::Error: return session().dismiss_error();
         case ui::Message::Offer: return offer_.clear();
@@ -271,8 +277,12 @@ void Workbench::print_messages() {
     const std::string& error = session().error();
     if (!error.empty() && options_.frames && !session().prepared() && options_.playlist.empty())
         throw Error("{}", error);
+    print_new_messages();
+}
+
+void Workbench::print_new_messages() {
     Names current = session().warnings();
-    if (!error.empty()) current.push_back(error);
+    if (!session().error().empty()) current.push_back(session().error());
     for (const std::string& line : current)
         if (std::ranges::count(reported_, line) == 0) fmt::print(stderr, "{}\n", line);
     reported_ = current;

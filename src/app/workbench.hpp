@@ -46,6 +46,8 @@ private:
     void perform(const ui::Action& action);
     std::optional<ui::Message> message() const;
     std::string activity() const;
+    std::string why_no_picture() const;
+    void print_new_messages();
     void obey(ui::Signal signal);
     void save(const std::string& path);
     void close_message();
