@@ -46,9 +46,7 @@ void Workbench::refresh() {
 
     // New code of the user's is looked at once, since an empty checkerboard explains nothing.
     if (player().shown() == nullptr) return;
-    std::string code;
-    for (const Launch& launch : player().shown()->run.plan().launches)
-        code += launch.origin.empty() ? "" : launch.source;
+    const std::string code = player().shown()->run.plan().users_code();
     if (std::exchange(users_code_, code) == code && !(is_blank_ && since_blank_.ms() > timings_refresh_ms))
         return;
     is_blank_ = !code.empty() && ensemble_.front().connection.presenter->front()->is_transparent();

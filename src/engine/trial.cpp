@@ -29,9 +29,7 @@ TrialOrder in_small_parts(Plan plan, TrialProgress stop_after = {}) {
 }  // namespace
 
 std::size_t hash_of_users_code(const Plan& plan) {
-    std::string sources;
-    for (const Launch& launch : plan.launches) sources += launch.origin.empty() ? "" : launch.source;
-    return std::hash<std::string>{}(sources);
+    return std::hash<std::string>{}(plan.users_code());
 }
 
 Trial::Trial(const Device& device, Purpose purpose)

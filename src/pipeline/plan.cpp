@@ -111,6 +111,13 @@ bool Plan::is_animated() const {
     });
 }
 
+std::string Plan::users_code() const {
+    std::string sources;
+    for (const Launch& launch : launches)
+        if (!launch.origin.empty()) sources += launch.source;
+    return sources;
+}
+
 Names shape_names() {
     return names_of(shapes, &NamedShape::name);
 }

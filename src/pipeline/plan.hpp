@@ -177,6 +177,9 @@ struct Plan {
     bool is_animated() const;
 
     bool is_tiled() const;
+
+    /// The sources of the launches that hold code of the user's, one after another.
+    std::string users_code() const;
 };
 
 /// Where a frame ends.
