@@ -48,7 +48,7 @@ if(LINUX)
     include(packaging/bundle/bundle.cmake)
 elseif(WIN32)
     target_sources(cleave PRIVATE packaging/windows/discrete_gpu.c)
-    target_link_libraries(platform PRIVATE winmm)
+    target_link_libraries(startup PRIVATE winmm)
 endif()
 
 if(CLEAVE_TESTS)

@@ -1,49 +1,78 @@
-# What an operating system does its own way is in a subfolder named for it.
+# Code that differs between operating systems is in subfolders that are named for them.
 if(WIN32)
-    set(systems windows)
+    set(other_systems "posix|linux|macos")
 elseif(APPLE)
-    set(systems posix macos)
+    set(other_systems "linux|windows")
 else()
-    set(systems posix linux)
+    set(other_systems "macos|windows")
 endif()
 
-# One library a folder. Each sees only the headers of the layers it links, so an include that
-# points the wrong way fails to build.
-function(cleave_layer name)
-    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "PUBLIC;PRIVATE")
-    list(TRANSFORM systems REPLACE "(.+)" "${name}/\\1/*.cpp" OUTPUT_VARIABLE own_systems)
-    file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp ${own_systems})
+# Makes a library of one top folder. A library sees only the headers of the libraries that it links, so an
+# include that points the wrong way fails to build.
+function(cleave_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 library "" "" "PUBLIC;PRIVATE")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/(${other_systems})/")
+    add_library(${name} STATIC ${sources})
+
+    # A unity build compiles each subfolder as one unit, so that an edit rebuilds only that subfolder.
+    set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        string(REGEX REPLACE "/(posix|linux|macos|windows)$" "" folder ${folder})
+        string(MAKE_C_IDENTIFIER ${folder} group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+
     set(headers ${CMAKE_CURRENT_BINARY_DIR}/include/${name}/src)
     file(MAKE_DIRECTORY ${headers})
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${headers}/${name} SYMBOLIC)
-    add_library(${name} STATIC ${sources})
     target_include_directories(${name} PUBLIC ${headers})
-    target_link_libraries(${name} PUBLIC ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
+    target_link_libraries(${name} PUBLIC ${library_PUBLIC} PRIVATE ${library_PRIVATE})
 endfunction()
 
-cleave_layer(core PUBLIC fmt::fmt)
-cleave_layer(platform PUBLIC core Threads::Threads)
-cleave_layer(media PUBLIC platform PRIVATE codecs nlohmann_json::nlohmann_json)
-cleave_layer(embedded)
-cleave_layer(pipeline PUBLIC core PRIVATE PkgConfig::toml PkgConfig::md4c stb)
-target_include_directories(pipeline SYSTEM PRIVATE ${MUSTACHE_HEADERS})
-# Its functions are baselines, so they get all that the compiler can do.
-cleave_layer(host PUBLIC core PRIVATE Threads::Threads)
-target_compile_options(host PRIVATE -O3)
-cleave_layer(compute PUBLIC pipeline opencl host PRIVATE embedded platform)
-cleave_layer(engine PUBLIC compute media PRIVATE embedded nlohmann_json::nlohmann_json Threads::Threads)
-cleave_layer(study PUBLIC engine PRIVATE nlohmann_json::nlohmann_json)
-cleave_layer(display PUBLIC core glad PRIVATE embedded glfw opengl imgui)
-cleave_layer(interop PUBLIC compute display PRIVATE opengl)
-cleave_layer(reference PUBLIC pipeline)
-cleave_layer(doctor PUBLIC engine reference PRIVATE study interop)
-cleave_layer(ui PUBLIC pipeline PRIVATE embedded imgui)
-cleave_layer(app PRIVATE doctor study interop media ui CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_compile_definitions(app PRIVATE CLEAVE_VERSION="${PROJECT_VERSION}")
+# What all the rest stands on.
+cleave_library(core PUBLIC fmt::fmt Threads::Threads)
+cleave_library(platform PUBLIC core)
+cleave_library(embedded)
 include(embedded/embed.cmake)
 
+# The engine. These libraries leave the process alone, so any program may link them.
+cleave_library(media PUBLIC platform PRIVATE codecs nlohmann_json::nlohmann_json)
+cleave_library(language PUBLIC core PkgConfig::toml)
+cleave_library(chain PUBLIC language)
+cleave_library(catalogue PUBLIC chain PRIVATE embedded platform)
+cleave_library(plan PUBLIC language)
+cleave_library(compiler PUBLIC catalogue plan PRIVATE stb)
+target_include_directories(compiler SYSTEM PRIVATE ${MUSTACHE_HEADERS})
+cleave_library(runtime PUBLIC catalogue plan platform opencl PRIVATE embedded nlohmann_json::nlohmann_json)
+cleave_library(engine PUBLIC compiler runtime media PRIVATE nlohmann_json::nlohmann_json)
+add_library(cleave::engine ALIAS engine)
+
+# The features, each built on the engine.
+cleave_library(render PUBLIC engine)
+cleave_library(session PUBLIC engine PRIVATE nlohmann_json::nlohmann_json)
+cleave_library(profiler PUBLIC engine PRIVATE nlohmann_json::nlohmann_json)
+cleave_library(lessons PUBLIC profiler PRIVATE PkgConfig::md4c)
+cleave_library(display PUBLIC core glad PRIVATE embedded glfw opengl imgui)
+cleave_library(interop PUBLIC runtime display PRIVATE opengl)
+cleave_library(player PUBLIC session interop)
+cleave_library(show PUBLIC player)
+cleave_library(reference PUBLIC catalogue)
+cleave_library(doctor PUBLIC engine reference PRIVATE profiler interop)
+
+# The lessons race kernels against these functions, so they get all that the compiler can do.
+file(GLOB baselines lessons/baselines/*.cpp)
+set_source_files_properties(${baselines} PROPERTIES COMPILE_OPTIONS -O3)
+
+# The program. Only these libraries print, exit, or change the process.
+cleave_library(startup PUBLIC runtime)
+cleave_library(gui PUBLIC show lessons render PRIVATE embedded imgui)
+cleave_library(cli PRIVATE gui doctor startup CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(cli PRIVATE CLEAVE_VERSION="${PROJECT_VERSION}")
+
 add_executable(cleave main.cpp)
-target_link_libraries(cleave PRIVATE app)
+target_link_libraries(cleave PRIVATE cli)
 if(WIN32)
     target_sources(cleave PRIVATE ${PROJECT_SOURCE_DIR}/packaging/windows/cleave.rc)
 endif()

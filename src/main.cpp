@@ -1,4 +1,4 @@
-#include "app/program.hpp"
+#include "cli/program.hpp"
 
 int main(int argc, char** argv) {
     return cleave::run_program({argv + 1, argv + argc});

@@ -3,7 +3,7 @@ add_executable(bundle_launcher EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/launch
 target_link_libraries(bundle_launcher PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(bundle_program MODULE EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/src/main.cpp)
-target_link_libraries(bundle_program PRIVATE app)
+target_link_libraries(bundle_program PRIVATE cli)
 target_link_options(bundle_program PRIVATE LINKER:--no-undefined
                                            LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
 

@@ -24,10 +24,10 @@ inline Range or_zero(Range range) {
 }
 
 /// The least and greatest finite values of a picture.
-struct Extremes {
+struct ValueRanges {
     Range of_luminance = Range::none(), of_channels = Range::none();
 
-    void include(const Extremes& other) {
+    void include(const ValueRanges& other) {
         of_luminance.include(other.of_luminance);
         of_channels.include(other.of_channels);
     }

@@ -10,9 +10,9 @@ constexpr auto parts_to_cover(Count count, Part part) {
     return (count + part - 1) / part;
 }
 
-template <std::integral Count, std::integral Step>
-constexpr auto up_to_multiple(Count count, Step step) {
-    return parts_to_cover(count, step) * step;
+template <std::integral Count, std::integral StageUse>
+constexpr auto up_to_multiple(Count count, StageUse use) {
+    return parts_to_cover(count, use) * use;
 }
 
 }  // namespace cleave

@@ -9,12 +9,12 @@
 
 namespace cleave {
 
-void Samples::add(double value) {
+void RecentSamples::add(double value) {
     if (values_.size() == capacity_) values_.pop_front();
     values_.push_back(value);
 }
 
-std::optional<Summary> Samples::summary() const {
+std::optional<SampleSummary> RecentSamples::summary() const {
     if (values_.empty()) return std::nullopt;
     std::vector<double> values(values_.begin(), values_.end());
     const auto ranked = [&](std::size_t rank) {
@@ -23,7 +23,8 @@ std::optional<Summary> Samples::summary() const {
         return *place;
     };
     const std::size_t count = values.size();
-    return Summary{(ranked((count - 1) / 2) + ranked(count / 2)) / 2, ranked((99 * count + 99) / 100 - 1)};
+    return SampleSummary{(ranked((count - 1) / 2) + ranked(count / 2)) / 2,
+                         ranked((99 * count + 99) / 100 - 1)};
 }
 
 double quantile(std::vector<double> values, double share) {

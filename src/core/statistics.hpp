@@ -9,22 +9,22 @@
 
 namespace cleave {
 
-struct Summary {
+struct SampleSummary {
     double median = 0;
     double p99 = 0;  ///< by nearest rank, so the maximum of fewer than 100 samples
 };
 
 /// The latest measurements of one thing, oldest first.
-class Samples {
+class RecentSamples {
 public:
-    Samples() = default;
-    explicit Samples(std::size_t capacity) : capacity_(capacity) {}
+    RecentSamples() = default;
+    explicit RecentSamples(std::size_t capacity) : capacity_(capacity) {}
 
     void add(double value);
     const std::deque<double>& values() const { return values_; }
 
     /// Nothing until something has been measured.
-    std::optional<Summary> summary() const;
+    std::optional<SampleSummary> summary() const;
 
 private:
     std::size_t capacity_ = 256;

@@ -6,15 +6,15 @@
 #include <vector>
 
 #include "core/command_kind.hpp"
-#include "core/names.hpp"
 #include "core/statistics.hpp"
+#include "core/strings.hpp"
 
 namespace cleave {
 
 struct KernelTimings {
-    Names stages;  ///< all that the kernel computes; none if it only converts a picture
+    Strings stages;  ///< all that the kernel computes; none if it only converts a picture
     std::string kernel;
-    Samples ms;                ///< on the device's clock, for all its launches in a frame
+    RecentSamples ms;          ///< on the device's clock, for all its launches in a frame
     int launches = 1;          ///< in the latest frame that had any, however they were sliced
     int slices = 1;            ///< of the latest launch
     bool is_too_long = false;  ///< it should be sliced, and cannot be
@@ -27,13 +27,13 @@ struct KernelTimings {
 };
 
 /// Work on the host that belongs to a frame: acquiring, releasing, copying, drawing.
-struct StepTimings {
+struct HostTimings {
     std::string name;
-    Samples ms;
+    RecentSamples ms;
 };
 
 /// What a stage does in a frame, in a unit of its own.
-struct Work {
+struct StageWork {
     std::string stage, unit;
     double amount = 0;
 };
@@ -41,10 +41,10 @@ struct Work {
 /// What one variant has cost, frame by frame.
 struct Timings {
     std::string variant;
-    Samples frame_ms;  ///< wall time
+    RecentSamples frame_ms;  ///< wall time
     std::vector<KernelTimings> kernels;
-    std::vector<StepTimings> steps;
-    std::vector<Work> work;  ///< where every frame does the same
+    std::vector<HostTimings> steps;
+    std::vector<StageWork> work;  ///< where every frame does the same
 };
 
 }  // namespace cleave

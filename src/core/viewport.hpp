@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "core/frame_inputs.hpp"
 #include "core/image.hpp"
-#include "core/moment.hpp"
 
 namespace cleave {
 

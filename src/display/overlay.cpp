@@ -14,10 +14,10 @@ namespace cleave {
 namespace {
 
 /// Takes keys from the front, as far as the first that would close a field.
-Names take_until_closing(Names& keys) {
+Strings take_until_closing(Strings& keys) {
     auto end = std::ranges::find_if(keys, [](const auto& key) { return key == "Enter" || key == "Escape"; });
     if (end != keys.end()) ++end;
-    Names taken(keys.begin(), end);
+    Strings taken(keys.begin(), end);
     keys.erase(keys.begin(), end);
     return taken;
 }
@@ -48,10 +48,10 @@ void Overlay::reload_fonts() {
 #endif
 }
 
-void Overlay::declare(const WindowEvents& events, const std::function<void(const Names& keys)>& widgets) {
+void Overlay::declare(const WindowEvents& events, const std::function<void(const Strings& keys)>& widgets) {
     // A field closes only as it is declared, so the keys after that are for a later call.
-    Names later_keys = events.keys;
-    const Names first_keys = take_until_closing(later_keys);
+    Strings later_keys = events.keys;
+    const Strings first_keys = take_until_closing(later_keys);
 #if IMGUI_VERSION_NUM < 18700
     // This version sees only which keys are down now, and would miss one that went up within the frame.
     ImGuiIO& io = ImGui::GetIO();
@@ -67,7 +67,7 @@ void Overlay::declare(const WindowEvents& events, const std::function<void(const
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
     widgets(first_keys);
-    const auto declare_again = [&](const Names& keys) {
+    const auto declare_again = [&](const Strings& keys) {
         ImGui::EndFrame();
         ImGui_ImplGlfw_NewFrame();
         ImGui::NewFrame();

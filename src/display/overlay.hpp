@@ -18,7 +18,7 @@ public:
     void reload_fonts();
 
     /// Calls `widgets` until they have taken all the input. Each key is given to one of the calls, in order.
-    void declare(const WindowEvents& events, const std::function<void(const Names& keys)>& widgets);
+    void declare(const WindowEvents& events, const std::function<void(const Strings& keys)>& widgets);
 
     /// Puts them over what is already drawn.
     void draw();

@@ -63,7 +63,7 @@ int bottom_of(Rect rect, Size framebuffer) {
 }
 
 /// The pixels of the framebuffer whose centres fall in that part of the picture.
-Rect place_of(Rect part, const Shown& shown) {
+Rect place_of(Rect part, const PlacedPicture& shown) {
     const Size picture = shown.texture->size(), room = shown.place.size;
     const auto edge = [](int pixel, int pixels, int length) {
         return static_cast<int>(std::ceil(static_cast<double>(pixel) * length / pixels - 0.5));
@@ -93,10 +93,10 @@ PictureView::PictureView()
       reader_(make_gl_framebuffer()) {}
 
 // On software GL a clear costs a tenth of what a filled rectangle does, so it paints the panels' ground too.
-void PictureView::draw(std::span<const Shown> pictures, Rect area, Size framebuffer,
+void PictureView::draw(std::span<const PlacedPicture> pictures, Rect area, Size framebuffer,
                        const Backdrop& backdrop) const {
     if (area.size != framebuffer) clear_to(backdrop.around);
-    const auto covers_it = [&](const Shown& shown) {
+    const auto covers_it = [&](const PlacedPicture& shown) {
         return shown.texture != nullptr && shown.strength == 1 && overlap(shown.place, shown.area) == area;
     };
     if (std::ranges::none_of(pictures, covers_it)) {
@@ -108,8 +108,8 @@ void PictureView::draw(std::span<const Shown> pictures, Rect area, Size framebuf
     draw_over(pictures, framebuffer, backdrop.square);
 }
 
-void PictureView::draw_over(std::span<const Shown> pictures, Size framebuffer, float square) const {
-    for (const Shown& shown : pictures) {
+void PictureView::draw_over(std::span<const PlacedPicture> pictures, Size framebuffer, float square) const {
+    for (const PlacedPicture& shown : pictures) {
         if (shown.texture == nullptr || shown.strength <= 0) continue;
         const bool is_plain_copy = shown.texture->is_known_opaque() &&
                                    shown.place.size == shown.texture->size() && shown.strength == 1;
@@ -124,7 +124,8 @@ void PictureView::draw_over(std::span<const Shown> pictures, Size framebuffer, f
     }
 }
 
-void PictureView::blit(const Shown& shown, const Texture::Piece& piece, Rect seen, Size framebuffer) const {
+void PictureView::blit(const PlacedPicture& shown, const Texture::Piece& piece, Rect seen,
+                       Size framebuffer) const {
     const auto [width, height] = seen.size;
     const int left = seen.x - shown.place.x - piece.part.x, top = seen.y - shown.place.y - piece.part.y,
               bottom = bottom_of(seen, framebuffer);
@@ -135,7 +136,7 @@ void PictureView::blit(const Shown& shown, const Texture::Piece& piece, Rect see
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 
-void PictureView::shade(const Shown& shown, const Texture::Piece& piece, Rect seen, Size framebuffer,
+void PictureView::shade(const PlacedPicture& shown, const Texture::Piece& piece, Rect seen, Size framebuffer,
                         float square) const {
     const Size picture = shown.texture->size();
     const Rect place = shown.place;

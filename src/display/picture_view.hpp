@@ -7,7 +7,7 @@
 namespace cleave {
 
 /// A texture, and where it goes in the framebuffer.
-struct Shown {
+struct PlacedPicture {
     const Texture* texture = nullptr;  ///< null draws nothing
     Rect place;
     Rect area;               ///< outside which none of it is drawn
@@ -27,14 +27,15 @@ public:
     PictureView();
 
     /// Fills the whole framebuffer.
-    void draw(std::span<const Shown> pictures, Rect area, Size framebuffer, const Backdrop& backdrop) const;
+    void draw(std::span<const PlacedPicture> pictures, Rect area, Size framebuffer,
+              const Backdrop& backdrop) const;
 
     /// Only the pictures, over what is there.
-    void draw_over(std::span<const Shown> pictures, Size framebuffer, float square) const;
+    void draw_over(std::span<const PlacedPicture> pictures, Size framebuffer, float square) const;
 
 private:
-    void blit(const Shown& shown, const Texture::Piece& piece, Rect seen, Size framebuffer) const;
-    void shade(const Shown& shown, const Texture::Piece& piece, Rect seen, Size framebuffer,
+    void blit(const PlacedPicture& shown, const Texture::Piece& piece, Rect seen, Size framebuffer) const;
+    void shade(const PlacedPicture& shown, const Texture::Piece& piece, Rect seen, Size framebuffer,
                float square) const;
 
     GlObject direct_, shrinking_, opaque_, vertices_, smooth_, reader_;

@@ -112,7 +112,7 @@ void Window::listen() {
             events_of(window)->keys.emplace_back(1, static_cast<char>(std::tolower(static_cast<int>(code))));
     });
     glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-        events_of(window)->is_stirred = true;
+        events_of(window)->had_input = true;
         if (action != GLFW_PRESS) return;
         if (key != GLFW_KEY_UNKNOWN) events_of(window)->pressed.push_back(key);
         if (const char* name = name_of_key(key)) events_of(window)->keys.emplace_back(name);
@@ -123,19 +123,19 @@ void Window::listen() {
                                                           std::toupper(static_cast<unsigned char>(name[0]))));
     });
     glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) {
-        events_of(window)->is_stirred = true;
+        events_of(window)->had_input = true;
         Pointer& mouse = owner_of(window)->mouse_;
         mouse = {x, y, mouse.button};
     });
     glfwSetMouseButtonCallback(handle(), [](GLFWwindow* window, int, int action, int) {
-        events_of(window)->is_stirred = true;
+        events_of(window)->had_input = true;
         Pointer& mouse = owner_of(window)->mouse_;
         const auto is_down = [&](int button) { return glfwGetMouseButton(window, button) == GLFW_PRESS; };
         const int button = is_down(GLFW_MOUSE_BUTTON_LEFT) ? 1 : is_down(GLFW_MOUSE_BUTTON_RIGHT) ? 2 : 0;
         if (std::exchange(mouse.button, button) != button && action == GLFW_PRESS)
             events_of(window)->presses.push_back(mouse);
     });
-    const auto stir = [](GLFWwindow* window, auto...) { events_of(window)->is_stirred = true; };
+    const auto stir = [](GLFWwindow* window, auto...) { events_of(window)->had_input = true; };
     glfwSetCursorEnterCallback(handle(), stir);
     glfwSetScrollCallback(handle(), stir);
     glfwSetWindowFocusCallback(handle(), stir);
@@ -154,8 +154,8 @@ WindowEvents Window::poll(double seconds) {
     else
         glfwPollEvents();
     WindowEvents events = std::exchange(events_, {});
-    events.is_stirred =
-        events.is_stirred || events.moved || !events.keys.empty() || !events.dropped_files.empty();
+    events.had_input =
+        events.had_input || events.moved || !events.keys.empty() || !events.dropped_files.empty();
     if (mouse_.button != 0) events.held = in_pixels(mouse_);
     for (Pointer& press : events.presses) press = in_pixels(press);
     return events;

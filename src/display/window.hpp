@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
+#include "core/frame_inputs.hpp"
 #include "core/image.hpp"
-#include "core/moment.hpp"
-#include "core/names.hpp"
+#include "core/strings.hpp"
 #include "display/gl_context.hpp"
 
 struct GLFWwindow;
@@ -22,13 +22,13 @@ struct WindowOptions {
 
 /// What the user did that Dear ImGui does not handle.
 struct WindowEvents {
-    Names keys;  ///< as typed ("v", "?", " "), or as "Ctrl+B", "Ctrl+Shift+S", "Enter", "Right" and "F5"
+    Strings keys;  ///< as typed ("v", "?", " "), or as "Ctrl+B", "Ctrl+Shift+S", "Enter", "Right" and "F5"
     std::vector<int> pressed;  ///< GLFW's codes
-    Names dropped_files;
+    Strings dropped_files;
     std::vector<Pointer> presses;  ///< where a mouse button went down, in framebuffer pixels
     std::optional<Pointer> held;   ///< where the mouse is after them all, if a button is still down
     bool moved = false;
-    bool is_stirred = false;  ///< by anything at all, even what Dear ImGui handles
+    bool had_input = false;  ///< by anything at all, even what Dear ImGui handles
 };
 
 /// A window, and its GL context. Throws if there is no display.

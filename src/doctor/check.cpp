@@ -5,37 +5,37 @@
 namespace cleave::doctor {
 namespace {
 
-Result describe_device(const Subject& subject) {
-    const Device& device = subject.device;
-    Names lines{fmt::format("{} ({})", device.name, device.type_name()),
-                fmt::format("{}, driver {}, {}", device.platform_name, device.driver, device.version),
-                fmt::format("{} compute units, {} of memory, {} of local memory, work-groups of up to {}",
-                            device.compute_units, in_binary_units(device.memory),
-                            in_binary_units(device.local_memory), device.max_group_size)};
+Result describe_device(const CheckContext& context) {
+    const Device& device = context.device;
+    Strings lines{fmt::format("{} ({})", device.name, device.type_name()),
+                  fmt::format("{}, driver {}, {}", device.platform_name, device.driver, device.version),
+                  fmt::format("{} compute units, {} of memory, {} of local memory, work-groups of up to {}",
+                              device.compute_units, in_binary_units(device.memory),
+                              in_binary_units(device.local_memory), device.max_group_size)};
     if (device.type != Device::Type::Gpu || device.name.starts_with("llvmpipe"))
         lines.emplace_back("This is not a real GPU, so the times below are not a GPU's.");
-    for (const Device& other : subject.devices)
+    for (const Device& other : context.devices)
         if (other.index != device.index)
             lines.push_back(
                 fmt::format("--device {} is {} ({})", other.index, other.name, other.type_name()));
-    for (const std::string& note : unused_gpu_notes(subject.devices)) lines.push_back(note);
+    for (const std::string& note : unused_gpu_notes(context.devices)) lines.push_back(note);
     return passed(fmt::format("{}", fmt::join(lines, "\n")));
 }
 
-Result check_cpu(const Subject& subject) {
-    if (subject.cpu() == nullptr) return skipped("there is no second, CPU device to compare with");
-    Executor executor(*subject.cpu());
+Result check_cpu(const CheckContext& context) {
+    if (context.cpu() == nullptr) return skipped("there is no second, CPU device to compare with");
+    Executor executor(*context.cpu());
     const Image grid = reference::rough_grid({203, 77});
-    subject.require_right(
-        "a copy", Engine(subject.catalogue, executor).prepare(subject.request("copy", &grid))->run.render({}),
+    context.require_right(
+        "a copy", Engine(context.catalogue, executor).prepare(context.request("copy", &grid))->run.render({}),
         reference::Picture(grid), 0);
     return passed("it builds and runs a kernel, so it is timed too");
 }
 
 }  // namespace
 
-Request Subject::request(const std::string& pipeline, const Image* input, std::optional<Size> size,
-                         const Names& settings) const {
+Request CheckContext::request(const std::string& pipeline, const Image* input, std::optional<Size> size,
+                              const Strings& settings) const {
     Request wanted{with_inputs(catalogue.open(pipeline), input != nullptr ? 1 : 0)};
     if (input != nullptr) wanted.inputs.push_back({"input", std::make_shared<Image>(*input)});
     wanted.sizing.exact = size;
@@ -43,8 +43,8 @@ Request Subject::request(const std::string& pipeline, const Image* input, std::o
     return wanted;
 }
 
-void Subject::require_right(const std::string& what, const Image& actual, const reference::Bounds& bounds,
-                            double tolerance) const {
+void CheckContext::require_right(const std::string& what, const Image& actual,
+                                 const reference::Bounds& bounds, double tolerance) const {
     if (const auto wrong = reference::first_wrong(actual, bounds, tolerance))
         throw Error("{}: {}", what, *wrong);
     note_progress();
@@ -58,11 +58,11 @@ std::vector<Check> all_checks(const Catalogue& catalogue) {
 }
 
 // Of the colour tables, turbo's neighbouring entries differ most.
-FieldCase field_case(const Subject& subject, const Image& grid, Size size, int radius) {
-    return {subject.request("field", &grid, size,
+FieldCase field_case(const CheckContext& context, const Image& grid, Size size, int radius) {
+    return {context.request("field", &grid, size,
                             {"map=turbo", "min=0.1", "max=0.9", fmt::format("radius={}", radius)}),
             reference::field(grid, {.size = size,
-                                    .table = &subject.catalogue.table("turbo"),
+                                    .table = &context.catalogue.table("turbo"),
                                     .limits = {0.1, 0.9},
                                     .radius = radius})};
 }

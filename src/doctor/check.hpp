@@ -23,7 +23,7 @@ inline Result skipped(std::string reason) {
 }
 
 /// What a check works on.
-struct Subject {
+struct CheckContext {
     const Catalogue& catalogue;
     std::vector<Device> devices;
     Device device;
@@ -35,7 +35,7 @@ struct Subject {
 
     /// The pipeline with those settings. `input` may be null for a pipeline that needs none.
     Request request(const std::string& pipeline, const Image* input, std::optional<Size> size = std::nullopt,
-                    const Names& settings = {}) const;
+                    const Strings& settings = {}) const;
 
     /// Throws, naming `what` and the first wrong pixel, unless all are within `tolerance` of the bounds.
     void require_right(const std::string& what, const Image& actual, const reference::Bounds& bounds,
@@ -50,7 +50,7 @@ struct Subject {
 struct Check {
     std::string name;
     bool is_quick;  ///< it is among those that --quick runs
-    std::function<Result(const Subject&)> run;
+    std::function<Result(const CheckContext&)> run;
 };
 
 /// If this one does not pass, the later ones leave the CPU device out, so that its faults are not laid to a
@@ -73,6 +73,6 @@ struct FieldCase {
     /// Rounding a mean to 8 bits costs half a level.
     static constexpr double tolerance = 0.51 / 255;
 };
-FieldCase field_case(const Subject& subject, const Image& grid, Size size, int radius);
+FieldCase field_case(const CheckContext& context, const Image& grid, Size size, int radius);
 
 }  // namespace cleave::doctor

@@ -11,26 +11,26 @@ namespace cleave::doctor {
 namespace {
 
 /// Those that suit the device, by name; only its own when quick.
-std::vector<std::pair<std::string, Shape>> shapes_for(const Subject& subject) {
-    if (subject.is_quick) return {{"its usual shape", subject.device.shape()}};
+std::vector<std::pair<std::string, Shape>> shapes_for(const CheckContext& context) {
+    if (context.is_quick) return {{"its usual shape", context.device.shape()}};
     std::vector<std::pair<std::string, Shape>> shapes;
-    for (const std::string& name : subject.device.shapes())
+    for (const std::string& name : context.device.shapes())
         if (!name.empty()) shapes.emplace_back("the shape " + name, shape_named(name));
     return shapes;
 }
 
 /// Returns how many pictures that was.
-int require_right_in_all_ways(const Subject& subject, Engine& engine, Request request,
+int require_right_in_all_ways(const CheckContext& context, Engine& engine, Request request,
                               const reference::Bounds& bounds, double tolerance) {
     int pictures = 0;
-    for (const auto& [name, shape] : shapes_for(subject)) {
+    for (const auto& [name, shape] : shapes_for(context)) {
         for (const Variant& variant : request.chain.variants) {
             request.shape = shape;
             request.variant = variant.name;
             const auto prepared = engine.prepare(request);
-            subject.note_progress();
+            context.note_progress();
             const Size size = prepared->run.plan().size;
-            subject.require_right(fmt::format("{} ({}) at {}x{} in {}", request.chain.name, variant.name,
+            context.require_right(fmt::format("{} ({}) at {}x{} in {}", request.chain.name, variant.name,
                                               size.width, size.height, name),
                                   prepared->run.render({}), bounds, tolerance);
             ++pictures;
@@ -39,101 +39,102 @@ int require_right_in_all_ways(const Subject& subject, Engine& engine, Request re
     return pictures;
 }
 
-Result check_field(const Subject& subject) {
-    Executor executor(subject.device);
-    Engine engine(subject.catalogue, executor);
+Result check_field(const CheckContext& context) {
+    Executor executor(context.device);
+    Engine engine(context.catalogue, executor);
     Image holed = reference::rough_grid({120, 91});
     for (std::size_t i = 5; i < holed.values.size(); i += 397) holed.values[i] = NAN;
-    std::vector<FieldCase> cases{field_case(subject, holed, {481, 147}, 1)};
-    if (!subject.is_quick) {
-        cases.push_back(field_case(subject, reference::rough_grid({64, 36}), {259, 130}, 5));
-        cases.push_back(field_case(subject, reference::rough_grid({700, 400}), {131, 67}, 0));
+    std::vector<FieldCase> cases{field_case(context, holed, {481, 147}, 1)};
+    if (!context.is_quick) {
+        cases.push_back(field_case(context, reference::rough_grid({64, 36}), {259, 130}, 5));
+        cases.push_back(field_case(context, reference::rough_grid({700, 400}), {131, 67}, 0));
     }
     int pictures = 0;
     for (const FieldCase& one : cases)
-        pictures += require_right_in_all_ways(subject, engine, one.request, one.bounds, FieldCase::tolerance);
+        pictures += require_right_in_all_ways(context, engine, one.request, one.bounds, FieldCase::tolerance);
     return passed(fmt::format("{} pictures are within half a level of the reference", pictures));
 }
 
-Result check_filters(const Subject& subject) {
-    Executor executor(subject.device);
-    Engine engine(subject.catalogue, executor);
+Result check_filters(const CheckContext& context) {
+    Executor executor(context.device);
+    Engine engine(context.catalogue, executor);
     const Image grid = reference::rough_grid({203, 77}), photo = *test_picture(grid.size).image;
     const reference::Picture values(grid), colours(photo);
     constexpr Size larger{333, 187}, smaller{3, 2};
     const std::vector<std::pair<Request, reference::Picture>> cases{
-        {subject.request("gaussian", &grid, {}, {"sigma=2"}), reference::gaussian(values, 2)},
-        {subject.request("median", &grid, {}, {"radius=2"}), reference::median(values, 2)},
-        {subject.request("median", &grid, {}, {"radius=4"}), reference::median(values, 4)},
-        {subject.request("median", &photo, {}, {"radius=1"}), reference::median(colours, 1)},
-        {subject.request("equalize", &grid, {}, {"min=0", "max=1", "bins=256"}),
+        {context.request("gaussian", &grid, {}, {"sigma=2"}), reference::gaussian(values, 2)},
+        {context.request("median", &grid, {}, {"radius=2"}), reference::median(values, 2)},
+        {context.request("median", &grid, {}, {"radius=4"}), reference::median(values, 4)},
+        {context.request("median", &photo, {}, {"radius=1"}), reference::median(colours, 1)},
+        {context.request("equalize", &grid, {}, {"min=0", "max=1", "bins=256"}),
          reference::equalize(values, 256)},
-        {subject.request("reduce", &photo, {}, {"operation=mean"}), reference::mean_of_all(colours)},
-        {subject.request("dilate", &grid, {}, {"radius=3"}), reference::dilate(values, 3)},
-        {subject.request("average", &photo, {}, {"radius=2"}), reference::mean(colours, -2, 2, -2, 2)},
-        {subject.request("cubic", &photo, larger), reference::cubic(colours, larger, -0.5)},
-        {subject.request("cubic", &photo, smaller), reference::cubic(colours, smaller, -0.5)}};
-    Names names;
+        {context.request("reduce", &photo, {}, {"operation=mean"}), reference::mean_of_all(colours)},
+        {context.request("dilate", &grid, {}, {"radius=3"}), reference::dilate(values, 3)},
+        {context.request("average", &photo, {}, {"radius=2"}), reference::mean(colours, -2, 2, -2, 2)},
+        {context.request("cubic", &photo, larger), reference::cubic(colours, larger, -0.5)},
+        {context.request("cubic", &photo, smaller), reference::cubic(colours, smaller, -0.5)}};
+    Strings names;
     for (const auto& [request, expected] : cases) {
-        require_right_in_all_ways(subject, engine, request, {expected, expected}, 1e-4);
+        require_right_in_all_ways(context, engine, request, {expected, expected}, 1e-4);
         if (std::ranges::count(names, request.chain.name) == 0) names.push_back(request.chain.name);
     }
     return passed(fmt::format("{} are within 0.0001 of the reference", fmt::join(names, ", ")));
 }
 
-Result check_own_kernels(const Subject& subject) {
-    const Catalogue catalogue = subject.catalogue.reading_with([&](const std::string& path) {
-        return subject.catalogue.read(fmt::format("{}kernels/doctor/{}", built_in_prefix, path));
+Result check_own_kernels(const CheckContext& context) {
+    const Catalogue catalogue = context.catalogue.reading_with([&](const std::string& path) {
+        return context.catalogue.read(fmt::format("{}kernels/doctor/{}", built_in_prefix, path));
     });
-    const Subject user{catalogue, subject.devices, subject.device};
-    Executor executor(subject.device);
-    Engine engine(catalogue, executor, std::make_shared<Trial>(subject.device, Trial::Purpose::Background));
+    const CheckContext user{catalogue, context.devices, context.device};
+    Executor executor(context.device);
+    Engine engine(catalogue, executor,
+                  std::make_shared<Preflight>(context.device, Preflight::Purpose::Background));
     const auto require_inverse = [&](const std::string& kernel, const Image& input) {
         reference::Picture expected(input);
         for (double& value : expected.values) value = 1 - value;
-        subject.require_right(kernel,
+        context.require_right(kernel,
                               engine.prepare(user.request("inverse.cl:" + kernel, &input))->run.render({}),
                               expected, 1e-6);
     };
     const Image grid = reference::rough_grid({203, 77});
     require_inverse("as_stage", grid);
     require_inverse("on_buffers", grid);
-    if (subject.device.largest_image) require_inverse("on_images", *test_picture(grid.size).image);
+    if (context.device.largest_image) require_inverse("on_images", *test_picture(grid.size).image);
     return passed("a pixel stage and plain kernels pass their trial, and are right");
 }
 
 /// A first frame is timed launch by launch. Later ones may run without that, on a second queue.
-Result check_later_frames(const Subject& subject) {
-    Executor executor(subject.device);
-    Engine engine(subject.catalogue, executor);
-    const Request request = subject.request("reaction", nullptr, Size{192, 108});
+Result check_later_frames(const CheckContext& context) {
+    Executor executor(context.device);
+    Engine engine(context.catalogue, executor);
+    const Request request = context.request("reaction", nullptr, Size{192, 108});
     constexpr int frames = 12;
     const Image at_once = engine.prepare(request)->run.render({.steps = frames});
-    subject.note_progress();
+    context.note_progress();
     const auto prepared = engine.prepare(request);
     for (int frame = 1; frame < frames; ++frame) prepared->run.render({});
-    subject.require_right("the last frame", prepared->run.render({}), reference::Picture(at_once), 0);
+    context.require_right("the last frame", prepared->run.render({}), reference::Picture(at_once), 0);
     return passed(fmt::format("a simulation's {0} steps give the same in {0} frames as in one", frames));
 }
 
 /// No host code computes the demos, so the CPU device stands in. Single pixels of a simulation or a path
 /// tracer may part by rounding, so blocks are compared.
-Result check_demos(const Subject& subject) {
-    if (subject.cpu() == nullptr) return skipped("there is no working CPU device to compare with");
+Result check_demos(const CheckContext& context) {
+    if (context.cpu() == nullptr) return skipped("there is no working CPU device to compare with");
     constexpr Size size{192, 108}, blocks{16, 9};
     constexpr double tolerance = 0.03;
-    Executor executor(subject.device), cpu(*subject.cpu());
-    for (const std::string& demo : subject.catalogue.demo_names()) {
+    Executor executor(context.device), cpu(*context.cpu());
+    for (const std::string& demo : context.catalogue.demo_names()) {
         const auto blocks_on = [&](Executor& device) {
-            Request request = subject.request(demo, nullptr, size);
+            Request request = context.request(demo, nullptr, size);
             request.sink = Sink::Rgba8Buffer;
             const Image picture =
-                Engine(subject.catalogue, device).prepare(request)->run.render({.steps = 2});
-            subject.note_progress();
+                Engine(context.catalogue, device).prepare(request)->run.render({.steps = 2});
+            context.note_progress();
             return reference::cubic(reference::Picture(picture), blocks, -0.5);
         };
         const reference::Picture seen = blocks_on(executor);
-        subject.require_right(demo + ", shrunk", {blocks, 4, 0, {seen.values.begin(), seen.values.end()}},
+        context.require_right(demo + ", shrunk", {blocks, 4, 0, {seen.values.begin(), seen.values.end()}},
                               blocks_on(cpu), tolerance);
     }
     return passed("each looks as it does on the CPU device");

@@ -22,7 +22,7 @@ std::string without_paths(const std::string& text) {
     return std::regex_replace(text, path, "$1<path>");
 }
 
-std::string without_identity(std::string text, const Identity& identity) {
+std::string without_identity(std::string text, const UserIdentity& identity) {
     // The home folder's name may hold any number of spaces, so it goes first, and leaves the start of a path.
     if (identity.home.size() > 1) text = without_word(text, identity.home, "/home");
     text = without_word(without_paths(text), identity.host, "<host>");

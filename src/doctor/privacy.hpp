@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platform/identity.hpp"
+#include "platform/user_identity.hpp"
 
 // A report is pasted in public, and drivers' messages name files of their own.
 namespace cleave::doctor {
@@ -9,6 +9,6 @@ namespace cleave::doctor {
 std::string without_paths(const std::string& text);
 
 /// The same, and with "<user>" and "<host>" for those names.
-std::string without_identity(std::string text, const Identity& identity);
+std::string without_identity(std::string text, const UserIdentity& identity);
 
 }  // namespace cleave::doctor

@@ -19,7 +19,7 @@ std::span<std::byte> memory_of(Value& value) {
 
 Result run_in_child(const std::string& name, const Choices& choices,
                     const std::function<bool()>& is_out_of_time) {
-    Names command{this_program(), "doctor", "--check", name};
+    Strings command{this_program(), "doctor", "--check", name};
     if (!choices.device.empty()) command.push_back("--device=" + choices.device);
     if (choices.is_quick) command.emplace_back("--quick");
     if (choices.without_cpu) command.emplace_back("--without-cpu");
@@ -49,7 +49,7 @@ Result run_in_child(const std::string& name, const Choices& choices,
 }
 
 Result result_of(const Check& check, const Catalogue& catalogue, const Choices& choices,
-                 const Channel& parent) {
+                 const ProcessChannel& parent) {
     try {
         const std::vector<Device> devices = list_devices();
         return check.run({catalogue, devices, choose_device(devices, choices.device), choices.is_quick,
@@ -66,7 +66,7 @@ void run_checks(const Catalogue& catalogue, Choices choices,
                 const std::function<void(const std::string&, const Result&)>& tell) {
     const Stopwatch all;
     const auto is_out_of_time = [&] { return choices.is_quick && all.ms() > 1000 * quick_total_s; };
-    const Identity identity = own_identity();
+    const UserIdentity identity = own_identity();
     const std::vector<Check> checks = all_checks(catalogue);
     bool has_device = true;
     for (const Check& check : checks) {
@@ -84,7 +84,7 @@ void run_checks(const Catalogue& catalogue, Choices choices,
 }
 
 void serve_check(const Catalogue& catalogue, const Choices& choices, const std::string& name) {
-    const Channel parent = take_over_standard_streams();
+    const ProcessChannel parent = take_over_standard_streams();
     const std::vector<Check> checks = all_checks(catalogue);
     Result result = result_of(checks[require_name(names_of(checks, &Check::name), name, "check")], catalogue,
                               choices, parent);

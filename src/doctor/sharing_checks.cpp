@@ -2,8 +2,8 @@
 
 #include "display/gl_context.hpp"
 #include "doctor/check.hpp"
-#include "interop/connection.hpp"
 #include "interop/gl_binding.hpp"
+#include "interop/gl_connection.hpp"
 
 namespace cleave::doctor {
 namespace {
@@ -31,36 +31,36 @@ Result no_gl(const std::string& api) {
 }
 
 /// Each frame differs from the last, so a texture that goes stale shows.
-void require_right_frames(const Subject& subject, Executor& executor, Presenter& presenter,
+void require_right_frames(const CheckContext& context, Executor& executor, Presenter& presenter,
                           const std::string& way) {
-    Engine engine(subject.catalogue, executor);
+    Engine engine(context.catalogue, executor);
     const Image grid = reference::rough_grid({40, 23});
     for (const auto& [size, radius] :
          {std::pair{Size{256, 67}, 1}, {{256, 67}, 0}, {{256, 67}, 2}, {{131, 90}, 1}}) {
-        FieldCase frame = field_case(subject, grid, size, radius);
+        FieldCase frame = field_case(context, grid, size, radius);
         frame.request.sink = presenter.sink();
         frame.request.variant = "fused";
-        subject.require_right(way, presenter.render(engine.prepare(frame.request)->run, {}), frame.bounds,
+        context.require_right(way, presenter.render(engine.prepare(frame.request)->run, {}), frame.bounds,
                               FieldCase::tolerance);
     }
 }
 
-Result check_sharing(const Subject& subject, const std::string& api) {
-    if (const auto obstacle = obstacle_to_sharing(subject.device)) return skipped(*obstacle);
+Result check_sharing(const CheckContext& context, const std::string& api) {
+    if (const auto obstacle = obstacle_to_sharing(context.device)) return skipped(*obstacle);
     const auto gl = open_gl(api);
     if (!gl) return no_gl(api);
-    if (!drives_gl(subject.device)) return skipped("OpenGL draws with another device, " + gl_renderer());
-    const Connection connection = connect_to_gl(subject.device, InteropMode::Shared, subject.catalogue);
-    require_right_frames(subject, *connection.executor, *connection.presenter, "a shared texture");
+    if (!drives_gl(context.device)) return skipped("OpenGL draws with another device, " + gl_renderer());
+    const GlConnection connection = connect_to_gl(context.device, InteropMode::Shared, context.catalogue);
+    require_right_frames(context, *connection.executor, *connection.presenter, "a shared texture");
     return passed("kernels write the right pixels into textures of " + gl_renderer());
 }
 
-Result check_copying(const Subject& subject, const std::string& api) {
+Result check_copying(const CheckContext& context, const std::string& api) {
     const auto gl = open_gl(api);
     if (!gl) return no_gl(api);
-    Executor executor(subject.device);
-    require_right_frames(subject, executor, *make_copy_presenter(executor, CopyMethod::Map), "a mapped copy");
-    require_right_frames(subject, executor, *make_copy_presenter(executor, CopyMethod::PixelBuffer),
+    Executor executor(context.device);
+    require_right_frames(context, executor, *make_copy_presenter(executor, CopyMethod::Map), "a mapped copy");
+    require_right_frames(context, executor, *make_copy_presenter(executor, CopyMethod::PixelBuffer),
                          "a copy through a pixel buffer");
     return passed("both ways of copying bring the right pixels to " + gl_renderer());
 }
@@ -71,9 +71,9 @@ std::vector<Check> sharing_checks() {
     std::vector<Check> checks;
     for (const std::string api : gl_apis) {
         checks.push_back({"sharing on " + api, true,
-                          [api](const Subject& subject) { return check_sharing(subject, api); }});
+                          [api](const CheckContext& context) { return check_sharing(context, api); }});
         checks.push_back({"copying on " + api, true,
-                          [api](const Subject& subject) { return check_copying(subject, api); }});
+                          [api](const CheckContext& context) { return check_copying(context, api); }});
     }
     return checks;
 }

@@ -4,8 +4,8 @@
 
 #include "core/stopwatch.hpp"
 #include "doctor/check.hpp"
-#include "engine/benchmark.hpp"
-#include "study/yardsticks.hpp"
+#include "profiler/baseline_timers.hpp"
+#include "profiler/benchmark.hpp"
 
 namespace cleave::doctor {
 namespace {
@@ -18,8 +18,8 @@ class Timing {
 public:
     using Maker = std::function<Timer(Engine&)>;
 
-    explicit Timing(const Subject& subject) : subject_(subject), own_(subject, subject.device) {
-        if (const Device* cpu = subject.cpu()) cpu_.emplace(subject, *cpu);
+    explicit Timing(const CheckContext& context) : subject_(context), own_(context, context.device) {
+        if (const Device* cpu = context.cpu()) cpu_.emplace(context, *cpu);
     }
 
     /// The first is run on the CPU too. Returns the median of each, in milliseconds.
@@ -32,7 +32,7 @@ public:
         } catch (const std::exception& error) {
             beside_ = "\nThe CPU device cannot run it: " + describe(error);
         }
-        std::vector<double> medians = take_turns(timers);
+        std::vector<double> medians = time_interleaved(timers);
         if (medians.size() > makers.size())
             beside_ = fmt::format("\nThe CPU device takes {}, so this device is {:.3g} times as fast",
                                   format_duration(medians.back()), medians.back() / medians[0]);
@@ -45,8 +45,8 @@ public:
 
 private:
     struct Side {
-        Side(const Subject& subject, const Device& device)
-            : executor(device), engine(subject.catalogue, executor) {}
+        Side(const CheckContext& context, const Device& device)
+            : executor(device), engine(context.catalogue, executor) {}
         Executor executor;
         Engine engine;
     };
@@ -60,7 +60,7 @@ private:
     }
 
     // A GPU takes a while to raise its clock, so each turn repeats short work, and keeps the last time.
-    std::vector<double> take_turns(const std::vector<Timer>& timers) const {
+    std::vector<double> time_interleaved(const std::vector<Timer>& timers) const {
         constexpr double turn_ms = 20;
         const double budget_ms = subject_.is_quick ? 300 : 1500;
         const int least_rounds = subject_.is_quick ? 1 : 3;
@@ -80,7 +80,7 @@ private:
         return medians;
     }
 
-    const Subject& subject_;
+    const CheckContext& subject_;
     Side own_;
     std::optional<Side> cpu_;
     std::string beside_;
@@ -88,16 +88,16 @@ private:
 
 enum class Span { Kernels, Frame };
 
-Timing::Maker frames_of(const Subject& subject, Request request, Span span) {
+Timing::Maker frames_of(const CheckContext& context, Request request, Span span) {
     request.sink = Sink::Rgba8Buffer;
-    return [&subject, request, span](Engine& engine) -> Timer {
+    return [&context, request, span](Engine& engine) -> Timer {
         const auto prepared = engine.prepare(request);
         // So that a slow device is not taken to have hung. It would add to the time of a whole frame.
-        if (span == Span::Kernels) prepared->run.observe([&subject](auto&&...) { subject.note_progress(); });
+        if (span == Span::Kernels) prepared->run.observe([&context](auto&&...) { context.note_progress(); });
         return [prepared, span, &executor = engine.executor(), frame = 0]() mutable {
-            Run& run = prepared->run;
+            PlanRunner& run = prepared->run;
             const Stopwatch stopwatch;
-            run.enqueue(timed_moment(run.plan(), frame++));
+            run.enqueue(timed_frame(run.plan(), frame++));
             executor.queue().finish();
             const double frame_ms = stopwatch.ms();
             run.finish();
@@ -106,16 +106,16 @@ Timing::Maker frames_of(const Subject& subject, Request request, Span span) {
     };
 }
 
-std::string against_target(const Subject& subject, std::string_view target, bool is_met) {
-    return subject.device.is_cpu() ? "" : fmt::format(" (target {}: {})", target, is_met ? "met" : "missed");
+std::string against_target(const CheckContext& context, std::string_view target, bool is_met) {
+    return context.device.is_cpu() ? "" : fmt::format(" (target {}: {})", target, is_met ? "met" : "missed");
 }
 
-Result check_clock(const Subject& subject) {
-    Executor executor(subject.device);
+Result check_clock(const CheckContext& context) {
+    Executor executor(context.device);
     if (!executor.clock().is_running())
         return skipped("the driver stamps no times, so kernels are timed on the host");
-    Engine engine(subject.catalogue, executor);
-    const Timer fill = frames_of(subject, subject.request("fill", nullptr, size_4k), Span::Kernels)(engine);
+    Engine engine(context.catalogue, executor);
+    const Timer fill = frames_of(context, context.request("fill", nullptr, size_4k), Span::Kernels)(engine);
     const Stopwatch host;
     const double ms = fill(), host_ms = host.ms();
     if (!(ms > 1e-3 && ms < 1.1 * host_ms + 1))
@@ -127,59 +127,59 @@ Result check_clock(const Subject& subject) {
                                           1 / rate));
 }
 
-Result time_bandwidth(const Subject& subject, const Timing::Maker& maker, std::size_t bytes) {
-    Timing timing(subject);
+Result time_bandwidth(const CheckContext& context, const Timing::Maker& maker, std::size_t bytes) {
+    Timing timing(context);
     const double ms = timing.run({maker})[0];
     return passed(fmt::format("{} at 4K, which is {} a second{}", format_duration(ms),
                               format_bytes(static_cast<double>(bytes) / ms * 1000), timing.beside()));
 }
 
-Result time_fill(const Subject& subject) {
-    return time_bandwidth(subject,
-                          frames_of(subject, subject.request("fill", nullptr, size_4k), Span::Kernels),
+Result time_fill(const CheckContext& context) {
+    return time_bandwidth(context,
+                          frames_of(context, context.request("fill", nullptr, size_4k), Span::Kernels),
                           size_4k.area() * pixel_bytes(Format::Rgba8));
 }
 
-Result time_copy(const Subject& subject) {
+Result time_copy(const CheckContext& context) {
     const std::size_t bytes = 2 * size_4k.area() * pixel_bytes(Format::Rgba8);
     return time_bandwidth(
-        subject, [bytes](Engine& engine) { return copy_timer(engine, bytes); }, bytes);
+        context, [bytes](Engine& engine) { return copy_timer(engine, bytes); }, bytes);
 }
 
-Result time_field(const Subject& subject) {
+Result time_field(const CheckContext& context) {
     const Image grid = reference::rough_grid({size_4k.width / 4, size_4k.height / 4});
-    Request request = subject.request("field", &grid, size_4k, {"min=0", "max=1"});
-    Names labels;
+    Request request = context.request("field", &grid, size_4k, {"min=0", "max=1"});
+    Strings labels;
     std::vector<Timing::Maker> makers;
     const auto add = [&](const std::string& variant, const std::string& shape) {
         request.variant = variant;
         if (!shape.empty()) request.shape = shape_named(shape);
         labels.push_back(shape.empty() ? variant : fmt::format("{} in the shape {}", variant, shape));
-        makers.push_back(frames_of(subject, request, Span::Kernels));
+        makers.push_back(frames_of(context, request, Span::Kernels));
     };
     add("fused", "");
     add("split", "");
     // Which of a GPU's tuned shapes is best cannot be known beforehand.
-    for (const std::string& shape : subject.device.shapes())
-        if (!subject.is_quick && !subject.device.is_cpu() && !shape.empty() && shape != "gpu" &&
+    for (const std::string& shape : context.device.shapes())
+        if (!context.is_quick && !context.device.is_cpu() && !shape.empty() && shape != "gpu" &&
             shape_named(shape).tuned)
             add("fused", shape);
-    makers.push_back(frames_of(subject, subject.request("fill", nullptr, size_4k), Span::Kernels));
+    makers.push_back(frames_of(context, context.request("fill", nullptr, size_4k), Span::Kernels));
 
-    Timing timing(subject);
+    Timing timing(context);
     const std::vector<double> ms = timing.run(makers);
     for (std::size_t i = 0; i < labels.size(); ++i)
         labels[i] += fmt::format(": {} at 4K, {:.3g} times fill", format_duration(ms[i]), ms[i] / ms.back());
-    labels[0] += against_target(subject, "2", ms[0] <= 2 * ms.back()) + timing.beside();
+    labels[0] += against_target(context, "2", ms[0] <= 2 * ms.back()) + timing.beside();
     return passed(fmt::format("{}", fmt::join(labels, "\n")));
 }
 
-Result time_demo(const Subject& subject, const std::string& demo) {
-    Timing timing(subject);
+Result time_demo(const CheckContext& context, const std::string& demo) {
+    Timing timing(context);
     const double ms =
-        timing.run({frames_of(subject, subject.request(demo, nullptr, size_4k), Span::Frame)})[0];
+        timing.run({frames_of(context, context.request(demo, nullptr, size_4k), Span::Frame)})[0];
     return passed(fmt::format("{} a frame at 4K, or {:.3g} a second{}{}", format_duration(ms), 1000 / ms,
-                              against_target(subject, "60", 1000 / ms >= 60), timing.beside()));
+                              against_target(context, "60", 1000 / ms >= 60), timing.beside()));
 }
 
 }  // namespace
@@ -190,8 +190,8 @@ std::vector<Check> speed_checks(const Catalogue& catalogue) {
                               {"speed of a copy", true, time_copy},
                               {"speed of field", true, time_field}};
     for (const std::string& demo : catalogue.demo_names())
-        checks.push_back(
-            {"speed of " + demo, false, [demo](const Subject& subject) { return time_demo(subject, demo); }});
+        checks.push_back({"speed of " + demo, false,
+                          [demo](const CheckContext& context) { return time_demo(context, demo); }});
     return checks;
 }
 

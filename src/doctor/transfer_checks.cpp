@@ -16,27 +16,27 @@ using reference::Picture;
 /// No vector, tile or padded row fits it evenly.
 constexpr Size odd_size{203, 77};
 
-Result check_reading(const Subject& subject) {
-    Executor executor(subject.device);
+Result check_reading(const CheckContext& context) {
+    Executor executor(context.device);
     const Image grid = reference::rough_grid(odd_size);
-    const auto prepared = Engine(subject.catalogue, executor).prepare(subject.request("copy", &grid));
-    subject.require_right("a whole picture", prepared->run.render({}), Picture(grid), 0);
+    const auto prepared = Engine(context.catalogue, executor).prepare(context.request("copy", &grid));
+    context.require_right("a whole picture", prepared->run.render({}), Picture(grid), 0);
     constexpr Rect part{31, 9, {57, 13}};
-    subject.require_right("a part", executor.download(prepared->run.result(), part),
+    context.require_right("a part", executor.download(prepared->run.result(), part),
                           Picture(cropped(grid, part)), 0);
 
     const BufferLayout packed{odd_size, Format::Float, Storage::Packed};
     const DeviceImage from = DeviceImage::on_host(packed), to = DeviceImage::on_host(packed);
     executor.upload(grid, from);
     executor.store_rows(executor.fetch_rows(from, 0, odd_size.height), to, 0);
-    subject.require_right("a tile", executor.download(to), Picture(grid), 0);
+    context.require_right("a tile", executor.download(to), Picture(grid), 0);
     return passed("a whole picture, a part and a tile come back bit for bit");
 }
 
-Result check_mapping(const Subject& subject) {
-    Executor executor(subject.device);
+Result check_mapping(const CheckContext& context) {
+    Executor executor(context.device);
     const Image grid = reference::rough_grid({256, 77});  // so that its rows have no padding
-    const auto prepared = Engine(subject.catalogue, executor).prepare(subject.request("copy", &grid));
+    const auto prepared = Engine(context.catalogue, executor).prepare(context.request("copy", &grid));
     prepared->run.enqueue({});
     Image seen{grid.size, 1, 0, std::vector<float>(grid.values.size())};
     const std::size_t bytes = seen.values.size() * sizeof(float);
@@ -44,29 +44,29 @@ Result check_mapping(const Subject& subject) {
     void* mapped = executor.queue().enqueueMapBuffer(result, CL_TRUE, CL_MAP_READ, 0, bytes);
     std::memcpy(seen.values.data(), mapped, bytes);
     executor.queue().enqueueUnmapMemObject(result, mapped);
-    subject.require_right("a mapped picture", seen, Picture(grid), 0);
+    context.require_right("a mapped picture", seen, Picture(grid), 0);
     return passed("a mapped picture comes back bit for bit");
 }
 
-Result check_images(const Subject& subject) {
-    if (!subject.device.largest_image) return skipped("the device has no image support");
-    const Executor executor(subject.device);
+Result check_images(const CheckContext& context) {
+    if (!context.device.largest_image) return skipped("the device has no image support");
+    const Executor executor(context.device);
     const Image picture = *test_picture(odd_size).image;
     const DeviceImage image = executor.allocate({odd_size, Format::Float4, Storage::Image});
     executor.upload(picture, image);
     Image seen{odd_size, 4, 0, std::vector<float>(picture.values.size())};
     executor.queue().enqueueReadImage(image.image, CL_TRUE, {0, 0, 0}, {odd_size.width, odd_size.height, 1},
                                       0, 0, seen.values.data());
-    subject.require_right("an image", seen, Picture(picture), 0);
+    context.require_right("an image", seen, Picture(picture), 0);
     return passed("an image2d_t comes back bit for bit");
 }
 
-Result check_statistics(const Subject& subject) {
-    Executor executor(subject.device);
+Result check_statistics(const CheckContext& context) {
+    Executor executor(context.device);
     const Image grid = reference::rough_grid({517, 301});
     const DeviceImage on_device = executor.allocate({grid.size});
     executor.upload(grid, on_device);
-    const Histogram found = measure_histogram(executor, subject.catalogue, on_device);
+    const Histogram found = measure_histogram(executor, context.catalogue, on_device);
     const auto [low, high] = std::ranges::minmax(grid.values);
     if (found.range.low != low || found.range.high != high)
         throw Error("the range is {} to {}, not {} to {}", found.range.low, found.range.high, low, high);
@@ -112,23 +112,23 @@ std::pair<Frame, Image> noisy_frame(Size size, Packing packing) {
     return {frame, colours};
 }
 
-Result check_video(const Subject& subject) {
+Result check_video(const CheckContext& context) {
     constexpr Size size{202, 78};
-    Executor executor(subject.device);
+    Executor executor(context.device);
     const auto prepared =
-        Engine(subject.catalogue, executor).prepare(subject.request("copy", test_picture(size).image.get()));
+        Engine(context.catalogue, executor).prepare(context.request("copy", test_picture(size).image.get()));
     for (const auto& [name, samples] :
          {std::pair{"RGBA", Packing::Samples::Byte}, {"YUV", Packing::Samples::Planar}}) {
         const auto [frame, colours] = noisy_frame(size, {samples});
-        FrameFeed feed(executor, subject.catalogue, prepared->run, 0, frame);
+        FrameFeed feed(executor, context.catalogue, prepared->run, 0, frame);
         feed.put(frame);
-        subject.require_right(fmt::format("an unpacked {} frame", name), prepared->run.render({}),
+        context.require_right(fmt::format("an unpacked {} frame", name), prepared->run.render({}),
                               Picture(colours), 1e-3);
-        FramePacker packer(executor, subject.catalogue, prepared->run.result().layout.format, size,
+        FramePacker packer(executor, context.catalogue, prepared->run.result().layout.format, size,
                            frame.packing);
-        const auto coming = packer.take(prepared->run, {});
-        executor.wait(coming->event);
-        const auto [sent, returned] = std::ranges::mismatch(bytes_of(frame), bytes_of(coming->frame));
+        const auto pending = packer.take(prepared->run, {});
+        executor.wait(pending->event);
+        const auto [sent, returned] = std::ranges::mismatch(bytes_of(frame), bytes_of(pending->frame));
         if (sent != bytes_of(frame).end())
             throw Error("byte {} of a packed {} frame is {}, not {}", sent - bytes_of(frame).begin(), name,
                         *returned, *sent);

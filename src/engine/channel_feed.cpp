@@ -1,16 +1,16 @@
 #include "engine/channel_feed.hpp"
 
-#include "media/stack.hpp"
+#include "media/stack/stack.hpp"
 
 namespace cleave {
 
-ChannelFeed::Source::Source(Executor& executor, const Catalogue& catalogue, const Run& run, std::size_t index,
-                            const Input& given)
+ChannelFeed::Source::Source(Executor& executor, const Catalogue& catalogue, const PlanRunner& run,
+                            std::size_t index, const Input& given)
     : input(given),
       feed(executor, catalogue, run, index,
            {given.image->size, {Packing::Samples::Float, given.image->channels}}) {}
 
-ChannelFeed::ChannelFeed(Executor& executor, const Catalogue& catalogue, const Run& run,
+ChannelFeed::ChannelFeed(Executor& executor, const Catalogue& catalogue, const PlanRunner& run,
                          std::span<const Input> inputs) {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         if (inputs[i].channels() == 1) continue;
@@ -21,7 +21,7 @@ ChannelFeed::ChannelFeed(Executor& executor, const Catalogue& catalogue, const R
 
 void ChannelFeed::put(std::size_t frame, std::size_t channel) {
     for (auto& [input, feed] : sources_) {
-        if (channel == 0 && input.footage) continue;
+        if (channel == 0 && input.frame_source) continue;
         const StackLayout& layout = input.stack->layout;
         feed.put(Frame::of(input.stack->read(std::min(frame, layout.frames() - 1),
                                              std::min(channel, layout.channels() - 1))));

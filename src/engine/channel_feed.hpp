@@ -2,8 +2,8 @@
 
 #include <list>
 
-#include "compute/frames.hpp"
 #include "engine/input.hpp"
+#include "runtime/frame_packing.hpp"
 
 namespace cleave {
 
@@ -11,7 +11,7 @@ namespace cleave {
 /// channel is left as it is, and so serves for all. It borrows the inputs.
 class ChannelFeed {
 public:
-    ChannelFeed(Executor& executor, const Catalogue& catalogue, const Run& run,
+    ChannelFeed(Executor& executor, const Catalogue& catalogue, const PlanRunner& run,
                 std::span<const Input> inputs);
 
     /// The most that any input has.
@@ -22,7 +22,7 @@ public:
 
 private:
     struct Source {
-        Source(Executor& executor, const Catalogue& catalogue, const Run& run, std::size_t index,
+        Source(Executor& executor, const Catalogue& catalogue, const PlanRunner& run, std::size_t index,
                const Input& given);
 
         const Input& input;

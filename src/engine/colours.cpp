@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "media/colour.hpp"
-#include "media/profile.hpp"
-#include "pipeline/lineage.hpp"
+#include "compiler/analysis/lineage.hpp"
+#include "media/colour/conversion.hpp"
+#include "media/colour/profile.hpp"
 
 namespace cleave {
 namespace {
@@ -45,7 +45,7 @@ std::vector<std::optional<ColourSpace>> input_conversions(const Request& request
         const Input& input = request.inputs[index];
         const ColourSpace& space = input.description.colour;
         return std::tuple(!is_hdr(space), !is_linear_light(space), input.image->channels == 1,
-                          input.footage == nullptr);
+                          input.frame_source == nullptr);
     };
     const ColourSpace common = has_mapped_colours(whole)
                                    ? ColourSpace{}
@@ -57,7 +57,7 @@ std::vector<std::optional<ColourSpace>> input_conversions(const Request& request
 
 }  // namespace
 
-Request CommonColours::converted(Request request, const Graph& whole) {
+Request InputColourConverter::converted(Request request, const Graph& whole) {
     frame_conversions_.clear();
     const auto spaces = input_conversions(request, whole);
     for (std::size_t i = 0; i < spaces.size(); ++i) {

@@ -8,7 +8,7 @@ namespace cleave {
 /// Brings the pictures whose colours meet in a result into one space: sRGB beside a colour map's, else HDR or
 /// linear light, else a video's, else the first colour picture's. It remembers them, so that a change of
 /// parameter converts nothing.
-class CommonColours {
+class InputColourConverter {
 public:
     /// The request with those inputs' pictures, or first frames, converted. `whole` is its graph.
     Request converted(Request request, const Graph& whole);

@@ -31,10 +31,10 @@ double distance(std::span<const Image> expected, std::size_t i, float actual) {
 
 /// `graph` is the request's, with its automatic limits as numbers.
 Request nudged(Request request, const Graph& graph, double direction) {
-    for (Step& step : request.chain.steps) {
-        const std::vector<Parameter>& parameters = step.stage->parameters;
+    for (StageUse& use : request.chain.stages) {
+        const std::vector<Parameter>& parameters = use.stage->parameters;
         const auto running = [&](const Parameter& p) {
-            return std::get_if<double>(find_value(graph, step.name, p.name));
+            return std::get_if<double>(find_value(graph, use.name, p.name));
         };
         double limits = 0;  // their size, which sets the rounding of the values between them
         for (const Parameter& parameter : parameters)
@@ -44,9 +44,9 @@ Request nudged(Request request, const Graph& graph, double direction) {
             const double* value = running(parameters[i]);
             const bool is_limit = parameters[i].is_limit();
             if (value == nullptr || parameters[i].scalar.whole ||
-                !(is_limit || step.stage->last().is_pointwise()))
+                !(is_limit || use.stage->last().is_pointwise()))
                 continue;
-            step.values[i] = *value + direction * 4e-6 * (is_limit ? limits : std::abs(*value) + 1);
+            use.values[i] = *value + direction * 4e-6 * (is_limit ? limits : std::abs(*value) + 1);
         }
     }
     return request;
@@ -118,7 +118,7 @@ Difference compare_with(const Request& reference, const Image& expected, const I
 }
 
 Image checked_picture(const Request& request, Engine& engine) {
-    return engine.prepare(request)->run.render(checked_moment, request.stop);
+    return engine.prepare(request)->run.render(checked_frame, request.stop);
 }
 
 }  // namespace cleave

@@ -2,14 +2,14 @@
 
 #include <functional>
 
-#include "core/measurements.hpp"
 #include "engine/engine.hpp"
+#include "profiler/measurements.hpp"
 
 namespace cleave {
 
 /// When pictures are compared. A simulation takes only a few steps, as chaos would part any two ways of
 /// rounding.
-inline constexpr Moment checked_moment{.time = 1.5, .frame = 90, .steps = 4};
+inline constexpr FrameInputs checked_frame{.time = 1.5, .frame = 90, .steps = 4};
 
 /// The worst difference of `actual` from the first picture. A value that lies between those of the
 /// pictures counts as equal. Colour has the range 0..1 at least; one channel has its finite range.
@@ -31,10 +31,10 @@ std::vector<Image> pictures_to_allow(const Request& reference, const Image& actu
 Difference compare_with(const Request& reference, const Image& actual, Engine& engine,
                         const std::function<Image(const Request&)>& draw);
 
-/// The same at checked_moment, where `expected` is the picture of `reference`.
+/// The same at checked_frame, where `expected` is the picture of `reference`.
 Difference compare_with(const Request& reference, const Image& expected, const Image& actual, Engine& engine);
 
-/// The picture at checked_moment.
+/// The picture at checked_frame.
 Image checked_picture(const Request& request, Engine& engine);
 
 }  // namespace cleave

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "engine/cost_growth.hpp"
-#include "pipeline/launches.hpp"
+#include "compiler/analysis/cost_growth.hpp"
+#include "compiler/codegen/launches.hpp"
 
 namespace cleave {
 namespace {
 
-constexpr Trial::Budget interactive{.new_code_ms = 2000, .new_values_ms = 2};
+constexpr Preflight::Budget interactive{.new_code_ms = 2000, .new_values_ms = 2};
 
 /// Two lessons give a whole picture to one work-item, which no slice can shorten. A GPU takes up to a
 /// microsecond for each pixel of that. Elsewhere a lone work-item has a small job, whatever buffers it is
@@ -33,7 +33,7 @@ void require_short_work_items(const Graph& graph, const Plan& plan, const Device
 
 }  // namespace
 
-Graph Prepared::present_graph() const {
+Graph PreparedRun::present_graph() const {
     const SimulationHistory history = run.simulation() ? run.simulation()->history() : SimulationHistory{};
     Graph present = graph;
     for (Node& node : present) {
@@ -48,7 +48,7 @@ Graph Prepared::present_graph() const {
     return present;
 }
 
-std::optional<Range> Prepared::present_contrast() const {
+std::optional<Range> PreparedRun::present_contrast() const {
     if (!contrast) return std::nullopt;
     Range range = *contrast;
     if (contrast_widening && run.simulation()) {
@@ -59,21 +59,21 @@ std::optional<Range> Prepared::present_contrast() const {
     return graph.back().units.true_range(range);
 }
 
-Engine::Engine(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Trial> trial)
+Engine::Engine(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight)
     : catalogue_(catalogue),
       executor_(executor),
-      trial_(std::move(trial)),
+      preflight_(std::move(preflight)),
       uploads_(executor),
       ranges_(catalogue, executor, std::bind_front(&Engine::start_part, this)) {}
 
 // In lanes a Pixel has another type than its author wrote for. So a failed build is tried again without
 // them, which either works or gives errors in the author's own terms.
-std::shared_ptr<Prepared> Engine::prepare(const Request& request, const Prepared* previous) {
+std::shared_ptr<PreparedRun> Engine::prepare(const Request& request, const PreparedRun* previous) {
     Request plain = request;
     plain.shape = options_for(request, request.sink).shape;
     try {
         return prepare_as_is(request, previous);
-    } catch (const Accident&) {
+    } catch (const KernelCrash&) {
         throw;
     } catch (const Error&) {
         if (plain.shape->device_class != DeviceClass::Cpu || !has_users_code(graph_of(request, catalogue_)))
@@ -83,14 +83,14 @@ std::shared_ptr<Prepared> Engine::prepare(const Request& request, const Prepared
     return prepare_as_is(plain, previous);
 }
 
-std::shared_ptr<Prepared> Engine::prepare_as_is(const Request& request, const Prepared* previous) {
+std::shared_ptr<PreparedRun> Engine::prepare_as_is(const Request& request, const PreparedRun* previous) {
     Graph graph = settled_graph(request, request.stage);
     const auto colour = colour_of(request, graph_of(request, catalogue_), graph);
     if (request.file == FileKind::Picture) add_stretch(graph, request);
     const Variant& variant = request.chain.variant(request.variant);
     const bool has_look = request.look && request.sink != Sink::Native;
     const auto contrast = has_look ? contrast_of(request, graph) : std::nullopt;
-    Viewed shown{{}, contrast.value_or(Contrast{}), has_look ? on_screen(colour) : ScreenColours{}};
+    ViewedPlan shown{{}, contrast.value_or(Contrast{}), has_look ? on_screen(colour) : ScreenColours{}};
     const auto other = has_look ? other_picture(request, shown) : std::nullopt;
     const bool is_viewed = contrast || other || shown.colours.side > 0 || (has_look && request.look->marks);
 
@@ -103,38 +103,39 @@ std::shared_ptr<Prepared> Engine::prepare_as_is(const Request& request, const Pr
                          : request.saved       ? std::make_shared<Simulation>(executor_, *request.saved)
                          : previous != nullptr ? previous->run.simulation()
                                                : nullptr;
-    Run run = start(std::move(plan), previous, earlier);
+    PlanRunner run = start(std::move(plan), previous, earlier);
     if (previous != nullptr) run.expect_times_of(previous->run, cost_growth(previous->graph, graph));
     const auto widening = contrast ? contrast->widening : std::nullopt;
     if (run.simulation())
-        run.set_watch(std::make_shared<SimulationWatch>(
+        run.set_monitor(std::make_shared<SimulationMonitor>(
             executor_, catalogue_, run.plan(),
-            ranges_.gauges(request, graph, widening.has_value(), run.simulation())));
+            ranges_.probes(request, graph, widening.has_value(), run.simulation())));
 
-    Names warnings = run.plan().warnings;
-    const auto add = [&](const Names& more) {
+    Strings warnings = run.plan().warnings;
+    const auto add = [&](const Strings& more) {
         for (const std::string& warning : more)
             if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
     };
     for (const Launch& launch : run.plan().launches) add(executor_.programs().warnings(launch));
     for (const Node& node : graph)
-        if (node.stage && !node.stage->is_built_in()) add(likely_mistakes(*node.pass, node.launching));
-    auto prepared = std::make_shared<Prepared>(
-        Prepared{std::move(run), std::move(graph), variant.name, warnings,
-                 contrast ? std::optional(contrast->range) : std::nullopt, request.serial, colour, widening});
+        if (node.stage && !node.stage->is_built_in()) add(likely_mistakes(*node.pass, node.launch_settings));
+    auto prepared = std::make_shared<PreparedRun>(PreparedRun{
+        std::move(run), std::move(graph), variant.name, warnings,
+        contrast ? std::optional(contrast->range) : std::nullopt, request.serial, colour, widening});
     for (std::size_t i = 0; i < request.inputs.size() && request.look; ++i)
-        if (const auto& footage = request.inputs[i].footage)
-            prepared->feeds[i] = {footage, std::make_unique<FrameFeed>(executor_, catalogue_, prepared->run,
-                                                                       i, footage->example())};
+        if (const auto& frame_source = request.inputs[i].frame_source)
+            prepared->feeds[i] = {frame_source,
+                                  std::make_unique<FrameFeed>(executor_, catalogue_, prepared->run, i,
+                                                              frame_source->example())};
     return prepared;
 }
 
-void Engine::try_extreme(const Extreme& extreme, double budget_ms) {
+void Engine::try_extreme(const ExtremeSetting& extreme, double budget_ms) {
     const Request& request = extreme.request;
     try {
         approve(request, settled_graph(request, request.stage), request.chain.variant(request.variant),
                 {budget_ms, budget_ms}, extreme.setting);
-    } catch (const Accident&) {
+    } catch (const KernelCrash&) {
         throw;
     } catch (const Error&) {
         return;  // such as a size past the limits, which is refused without harm
@@ -164,7 +165,7 @@ Shape Engine::shape_that_fits(const Request& request, const Graph& graph, const 
 
 Graph Engine::settled_graph(const Request& request, const std::string& stage) {
     const Graph whole = graph_of(request, catalogue_);
-    if (uploads_.follow(common_colours_.converted(request, whole))) ranges_.forget();
+    if (uploads_.follow(colour_converter_.converted(request, whole))) ranges_.forget();
     Graph graph = up_to(whole, stage);
     ranges_.settle(graph, request);
     return graph;
@@ -180,23 +181,23 @@ std::optional<Plan> Engine::miniature_plan(const Request& request, const Graph& 
 }
 
 // The sink is the real one where it can be, so that the child's build fills the driver's cache for ours.
-void Engine::approve(const Request& request, const Graph& graph, const Variant& variant, Trial::Budget budget,
-                     const std::string& setting) {
-    if (!trial_ || !has_users_code(graph)) return;
+void Engine::approve(const Request& request, const Graph& graph, const Variant& variant,
+                     Preflight::Budget budget, const std::string& setting) {
+    if (!preflight_ || !has_users_code(graph)) return;
     PlanOptions options =
         options_for(request, request.sink == Sink::SharedImage ? Sink::Rgba8Buffer : request.sink);
-    const auto plans_as = [&](const PlanOptions& chosen) -> std::optional<Trial::Plans> {
-        Trial::Plans plans{make_plan(graph, variant, chosen, catalogue_),
-                           miniature_plan(request, graph, variant, chosen)};
-        if (executor_.device().room().holds(resident_layouts(plans.real))) return plans;
-        if (plans.miniature) return Trial::Plans{*plans.miniature};
+    const auto plans_as = [&](const PlanOptions& chosen) -> std::optional<Preflight::Plans> {
+        Preflight::Plans plans{make_plan(graph, variant, chosen, catalogue_),
+                               miniature_plan(request, graph, variant, chosen)};
+        if (executor_.device().memory_limits().holds(resident_layouts(plans.real))) return plans;
+        if (plans.miniature) return Preflight::Plans{*plans.miniature};
         return std::nullopt;
     };
     const auto plans = plans_as(options);
     if (!plans) return;
     options.shape = shape_named("gpu-generated");
-    trial_->approve({*plans, uploads_.on_host(), budget, setting},
-                    [&] { return plans_as(options).value_or(*plans); });
+    preflight_->approve({*plans, uploads_.on_host(), budget, setting},
+                        [&] { return plans_as(options).value_or(*plans); });
 }
 
 Plan Engine::approved_plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink) {
@@ -205,11 +206,11 @@ Plan Engine::approved_plan(const Request& request, const Graph& graph, const Var
     tried.shape = shape_that_fits(request, graph, variant, sink);
     approve(tried, graph, variant, interactive);
     const PlanOptions options = options_for(tried, sink);
-    const Room room = executor_.device().room();
+    const MemoryLimits limits = executor_.device().memory_limits();
     Plan plan = make_plan(graph, variant, options, catalogue_);
     require_short_work_items(graph, plan, executor_.device());
-    if (!request.may_tile || room.holds(resident_layouts(plan))) return plan;
-    return make_tiled_plan(graph, options, catalogue_, room);
+    if (!request.may_tile || limits.holds(resident_layouts(plan))) return plan;
+    return make_tiled_plan(graph, options, catalogue_, limits);
 }
 
 std::shared_ptr<Simulation> Engine::simulation_for(const Plan& plan, std::shared_ptr<Simulation> earlier) {
@@ -219,7 +220,7 @@ std::shared_ptr<Simulation> Engine::simulation_for(const Plan& plan, std::shared
                                         earlier && earlier->is_continued_by(plan) ? earlier : nullptr);
 }
 
-Run Engine::start(Plan plan, const Prepared* previous, std::shared_ptr<Simulation> earlier) {
+PlanRunner Engine::start(Plan plan, const PreparedRun* previous, std::shared_ptr<Simulation> earlier) {
     std::vector<DeviceImage> spare, buffers;
     for (std::size_t i = 0; previous != nullptr && i < previous->run.buffers().size(); ++i)
         if (const PlannedBuffer& old = previous->run.plan().buffers[i];
@@ -243,10 +244,11 @@ Run Engine::start(Plan plan, const Prepared* previous, std::shared_ptr<Simulatio
 void Engine::tie_to_inputs(Plan& plan, const Request& request) const {
     for (const Input& input : request.inputs)
         plan.identity = 31 * plan.identity + std::hash<const Image*>{}(input.image.get());
-    plan.frame_conversions = common_colours_.frame_conversions();
+    plan.frame_conversions = colour_converter_.frame_conversions();
 }
 
-Run Engine::start_part(const Request& request, const Graph& part, std::shared_ptr<Simulation> simulation) {
+PlanRunner Engine::start_part(const Request& request, const Graph& part,
+                              std::shared_ptr<Simulation> simulation) {
     Plan plan = approved_plan(request, part, automatic_variant(), Sink::Native);
     tie_to_inputs(plan, request);
     return start(std::move(plan), nullptr, std::move(simulation));
@@ -265,7 +267,7 @@ void Engine::add_stretch(Graph& graph, const Request& request) {
               &stage->last(),
               0,
               {result.stage || result.is_input() ? graph.size() - 1 : result.inputs[0]},
-              make_step(stage, {}).values,
+              make_stage_use(stage, {}).values,
               result.size,
               result.format};
     for (std::size_t i = 0; i < node.values.size(); ++i) {
@@ -279,12 +281,13 @@ void Engine::add_stretch(Graph& graph, const Request& request) {
 }
 
 std::optional<Contrast> Engine::contrast_of(const Request& request, const Graph& graph) {
-    const Look& look = request.look.value();
+    const ViewSettings& look = request.look.value();
     const Node& result = graph.back();
-    if (look.contrast == Look::Contrast::Manual)
+    if (look.contrast == ViewSettings::Contrast::Manual)
         return Contrast{
             {result.units.held_value(look.manual.low), result.units.held_value(look.manual.high)}};
-    if (look.contrast == Look::Contrast::Automatic) return ranges_.contrast_at(request, graph, result);
+    if (look.contrast == ViewSettings::Contrast::Automatic)
+        return ranges_.contrast_at(request, graph, result);
     if (result.format != Format::Float || result.units.is_shifted() ||
         std::ranges::any_of(request.inputs, &Input::is_picture))
         return ranges_.stretch_at(request, graph, result);
@@ -302,25 +305,25 @@ ScreenColours Engine::on_screen(const std::optional<ColourSpace>& space) {
     return screen_colours_.emplace_back(*space, screen_colours(*space)).second;
 }
 
-std::optional<Viewed> Engine::other_picture(const Request& request, const Viewed& shown) {
-    const Look& look = request.look.value();
-    if (look.comparison == Look::Comparison::None) return std::nullopt;
+std::optional<ViewedPlan> Engine::other_picture(const Request& request, const ViewedPlan& shown) {
+    const ViewSettings& look = request.look.value();
+    if (look.comparison == ViewSettings::Comparison::None) return std::nullopt;
     if (look.against.empty()) {
         if (!look.snapshot) return std::nullopt;
         const Graph snapshot{{.input = request.inputs.size(),
                               .size = look.snapshot->size,
                               .format = look.snapshot->channels == 1 ? Format::Float : Format::Float4}};
-        return Viewed{make_plan(snapshot, automatic_variant(), {}, catalogue_), shown.contrast,
-                      shown.colours};
+        return ViewedPlan{make_plan(snapshot, automatic_variant(), {}, catalogue_), shown.contrast,
+                          shown.colours};
     }
     const Graph whole = graph_of(request, catalogue_);
     if (!find_name(names_of(whole, &Node::name), look.against)) return std::nullopt;
     const Graph graph = settled_graph(request, look.against);
     // Like is stretched as like, so that the wipe shows no seam where the values agree.
     const bool alike = graph.back().format == up_to(whole, request.stage).back().format;
-    return Viewed{approved_plan(request, graph, automatic_variant(), Sink::Native),
-                  alike ? shown.contrast : contrast_of(request, graph).value_or(Contrast{}),
-                  on_screen(colour_of(request, whole, graph))};
+    return ViewedPlan{approved_plan(request, graph, automatic_variant(), Sink::Native),
+                      alike ? shown.contrast : contrast_of(request, graph).value_or(Contrast{}),
+                      on_screen(colour_of(request, whole, graph))};
 }
 
 }  // namespace cleave

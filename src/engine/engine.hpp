@@ -2,31 +2,31 @@
 
 #include <map>
 
-#include "compute/frames.hpp"
-#include "compute/range.hpp"
-#include "compute/run.hpp"
 #include "engine/colours.hpp"
-#include "engine/ranges.hpp"
-#include "engine/trial.hpp"
-#include "engine/uploads.hpp"
+#include "engine/input_uploads.hpp"
+#include "engine/range_cache.hpp"
+#include "runtime/frame_packing.hpp"
+#include "runtime/pixel_statistics.hpp"
+#include "runtime/plan_runner.hpp"
+#include "runtime/preflight/preflight.hpp"
 
 namespace cleave {
 
 /// A request that is ready to run, frame after frame.
-struct Prepared {
-    Run run;
+struct PreparedRun {
+    PlanRunner run;
     Graph graph;  ///< up to the stage wanted, with automatic limits as numbers
     std::string variant;
-    Names warnings;                 ///< about users' code
+    Strings warnings;               ///< about users' code
     std::optional<Range> contrast;  ///< the values that show as black and white, if the look stretches them
     std::uint64_t serial = 0;       ///< the request's
     std::optional<ColourSpace> colour;             ///< of the result; nothing if its numbers are not colours
     std::optional<std::size_t> contrast_widening;  ///< as in a Contrast
-    struct Inlet {
-        std::shared_ptr<const Footage> footage;
+    struct VideoFeed {
+        std::shared_ptr<const FrameSource> frame_source;
         std::unique_ptr<FrameFeed> feed;
     };
-    std::map<std::size_t, Inlet> feeds;  ///< in the window, for each input that has footage
+    std::map<std::size_t, VideoFeed> feeds;  ///< in the window, for each input that has footage
 
     bool is_animated() const { return run.plan().is_animated() || !feeds.empty(); }
 
@@ -39,48 +39,48 @@ struct Prepared {
 /// next, so a change of parameter costs only planning. Use it from one thread at a time.
 class Engine {
 public:
-    /// Users' code runs only once `trial` has approved it, if there is one.
-    Engine(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Trial> trial = nullptr);
+    /// Users' code runs only once `preflight` has approved it, if there is one.
+    Engine(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight = nullptr);
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
 
     /// May build kernels and wait for the device. `previous` lends its buffers, which is safe as both use
     /// one in-order queue, and so its result is lost. Its simulation goes on, if the request allows.
-    std::shared_ptr<Prepared> prepare(const Request& request, const Prepared* previous = nullptr);
+    std::shared_ptr<PreparedRun> prepare(const Request& request, const PreparedRun* previous = nullptr);
 
-    /// Throws an Accident that names the setting, if the trial has one with it.
-    void try_extreme(const Extreme& extreme, double budget_ms);
+    /// Throws an KernelCrash that names the setting, if the trial has one with it.
+    void try_extreme(const ExtremeSetting& extreme, double budget_ms);
 
-    Ranges& ranges() { return ranges_; }
+    RangeCache& ranges() { return ranges_; }
     const Catalogue& catalogue() const { return catalogue_; }
     Executor& executor() const { return executor_; }
 
 private:
-    std::shared_ptr<Prepared> prepare_as_is(const Request& request, const Prepared* previous);
+    std::shared_ptr<PreparedRun> prepare_as_is(const Request& request, const PreparedRun* previous);
     PlanOptions options_for(const Request& request, Sink sink) const;
     bool allows_tuned_groups(const Plan& plan);
     Shape shape_that_fits(const Request& request, const Graph& graph, const Variant& variant, Sink sink);
     Graph settled_graph(const Request& request, const std::string& stage);
     std::optional<Plan> miniature_plan(const Request& request, const Graph& graph, const Variant& variant,
                                        const PlanOptions& options) const;
-    void approve(const Request& request, const Graph& graph, const Variant& variant, Trial::Budget budget,
+    void approve(const Request& request, const Graph& graph, const Variant& variant, Preflight::Budget budget,
                  const std::string& setting = {});
     Plan approved_plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink);
     std::shared_ptr<Simulation> simulation_for(const Plan& plan, std::shared_ptr<Simulation> earlier);
-    Run start(Plan plan, const Prepared* previous, std::shared_ptr<Simulation> earlier = nullptr);
+    PlanRunner start(Plan plan, const PreparedRun* previous, std::shared_ptr<Simulation> earlier = nullptr);
     void tie_to_inputs(Plan& plan, const Request& request) const;
-    Run start_part(const Request& request, const Graph& part, std::shared_ptr<Simulation> simulation);
+    PlanRunner start_part(const Request& request, const Graph& part, std::shared_ptr<Simulation> simulation);
     void add_stretch(Graph& graph, const Request& request);
     std::optional<Contrast> contrast_of(const Request& request, const Graph& graph);
     ScreenColours on_screen(const std::optional<ColourSpace>& space);
-    std::optional<Viewed> other_picture(const Request& request, const Viewed& shown);
+    std::optional<ViewedPlan> other_picture(const Request& request, const ViewedPlan& shown);
 
     const Catalogue& catalogue_;
     Executor& executor_;
-    std::shared_ptr<Trial> trial_;
-    CommonColours common_colours_;
-    Uploads uploads_;
-    Ranges ranges_;
+    std::shared_ptr<Preflight> preflight_;
+    InputColourConverter colour_converter_;
+    InputUploads uploads_;
+    RangeCache ranges_;
     std::vector<std::pair<ColourSpace, ScreenColours>> screen_colours_;
 };
 

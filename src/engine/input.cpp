@@ -4,12 +4,12 @@
 #include <random>
 
 #include "core/error.hpp"
-#include "media/stack.hpp"
+#include "media/stack/stack.hpp"
 
 namespace cleave {
 namespace {
 
-Units units_of(const Reading& reading) {
+Units units_of(const DecodedImage& reading) {
     const StoredNumbers& numbers = reading.description.numbers;
     Units units{numbers.offset, numbers.scale};
     if (!units.is_shifted()) return units;
@@ -27,13 +27,13 @@ bool is_translucent(const Image& image) {
     return false;
 }
 
-Input input_of(const std::string& name, Opened opened) {
-    Reading& first = opened.first;
+Input input_of(const std::string& name, OpenedMedia opened) {
+    DecodedImage& first = opened.first;
     const Units units = units_of(first);
     const bool has_partial_alpha = is_translucent(first.image);
     return {name,
             std::make_shared<const Image>(std::move(first.image)),
-            opened.footage,
+            opened.frame_source,
             first.remarks,
             first.description,
             units,
@@ -77,7 +77,7 @@ InputShape shape_as(const Input& input, InputKind kind) {
         return {{series ? size.height : size.width * size.height, 1}, Format::Float, input.units, series};
     const auto length = static_cast<int>(series->rows.size());
     // Later frames go to the device as they are.
-    if (input.footage && (size != Size{1, length} || !std::ranges::is_sorted(series->rows)))
+    if (input.frame_source && (size != Size{1, length} || !std::ranges::is_sorted(series->rows)))
         throw Error("{}: numbered tables can be plotted only if their rows are in the order of their x",
                     input.name);
     return {{length, 1}, Format::Float, input.units, series};

@@ -3,18 +3,18 @@
 #include <memory>
 #include <string>
 
-#include "media/footage.hpp"
-#include "pipeline/graph.hpp"
+#include "compiler/graph/graph.hpp"
+#include "media/frame_source.hpp"
 
 namespace cleave {
 
 /// A picture, grid or video that a chain reads. Copies share the pixels.
 struct Input {
-    std::string name;                        ///< for messages
-    std::shared_ptr<const Image> image;      ///< the first frame, if there are more
-    std::shared_ptr<const Footage> footage;  ///< null for a still
-    std::vector<Remark> remarks;
-    Description description;
+    std::string name;                                 ///< for messages
+    std::shared_ptr<const Image> image;               ///< the first frame, if there are more
+    std::shared_ptr<const FrameSource> frame_source;  ///< null for a still
+    std::vector<ReadNote> remarks;
+    ImageDescription description;
     Units units;
     std::shared_ptr<const Stack> stack;  ///< null for a video, and for a still of one plane
     bool is_translucent =

@@ -18,11 +18,11 @@ std::vector<InputShape> input_shapes(const Request& request) {
 }
 
 bool only_resamples_before_colour_map(const Chain& chain) {
-    for (const Step& step : chain.steps) {
-        if (!step.stage->is_built_in()) return false;
-        if (std::ranges::count(step.stage->parameters, Parameter::Type::Table, &Parameter::type) > 0)
+    for (const StageUse& use : chain.stages) {
+        if (!use.stage->is_built_in()) return false;
+        if (std::ranges::count(use.stage->parameters, Parameter::Type::Table, &Parameter::type) > 0)
             return true;
-        if (!step.stage->last().keeps_range) return false;
+        if (!use.stage->last().keeps_range) return false;
     }
     return false;
 }
@@ -39,8 +39,8 @@ std::vector<Value> ends_of(const Parameter& parameter) {
 
 }  // namespace
 
-bool Request::has_footage() const {
-    return std::ranges::any_of(inputs, [](const Input& input) { return input.footage != nullptr; });
+bool Request::has_video() const {
+    return std::ranges::any_of(inputs, [](const Input& input) { return input.frame_source != nullptr; });
 }
 
 InputKind Request::kind_of_input(std::size_t index) const {
@@ -55,7 +55,7 @@ InputKind Request::kind_of_input(std::size_t index) const {
 }
 
 double Request::step_rate() const {
-    return chain.step_rate.value_or(has_footage() ? 0 : 60);
+    return chain.step_rate.value_or(has_video() ? 0 : 60);
 }
 
 void add_samples(Request& request) {
@@ -74,7 +74,7 @@ PlanOptions plan_options(const Request& request, const Device& device, Sink sink
     const bool has_channels =
         std::ranges::any_of(request.inputs, [](const Input& input) { return input.channels() > 1; });
     return {request.shape.value_or(shape), sink, device.max_group_size, request.step_rate(),
-            request.has_footage() || has_channels};
+            request.has_video() || has_channels};
 }
 
 Graph graph_of(const Request& request, const Catalogue& catalogue) {
@@ -94,7 +94,7 @@ Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& 
     const auto shrunk = [](Size size) { return Size{std::min(size.width, 64), std::min(size.height, 36)}; };
     std::vector<InputShape> shapes = input_shapes(request);
     for (InputShape& shape : shapes) shape.size = shrunk(shape.size);
-    Sizing sizing{request.sizing.exact, shrunk(request.sizing.bounds)};
+    OutputSizing sizing{request.sizing.exact, shrunk(request.sizing.bounds)};
     if (sizing.exact) sizing.exact = shrunk(*sizing.exact);
 
     Graph miniature = up_to(
@@ -106,15 +106,15 @@ Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& 
     return miniature;
 }
 
-std::vector<Extreme> extremes_of(const Request& request) {
-    std::vector<Extreme> extremes;
-    for (std::size_t s = 0; s < request.chain.steps.size(); ++s) {
-        const Stage& stage = *request.chain.steps[s].stage;
+std::vector<ExtremeSetting> extremes_of(const Request& request) {
+    std::vector<ExtremeSetting> extremes;
+    for (std::size_t s = 0; s < request.chain.stages.size(); ++s) {
+        const Stage& stage = *request.chain.stages[s].stage;
         for (std::size_t p = 0; p < stage.parameters.size() && !stage.is_built_in(); ++p) {
-            if (is_wired(request.chain.steps[s].values[p])) continue;
+            if (is_wired(request.chain.stages[s].values[p])) continue;
             for (const Value& end : ends_of(stage.parameters[p])) {
                 extremes.push_back({request, fmt::format("{} = {}", stage.parameters[p].name, to_text(end))});
-                extremes.back().request.chain.steps[s].values[p] = end;
+                extremes.back().request.chain.stages[s].values[p] = end;
             }
         }
     }

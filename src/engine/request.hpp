@@ -2,9 +2,9 @@
 
 #include <stop_token>
 
-#include "compute/simulation.hpp"
+#include "compiler/schedule/view_plan.hpp"
 #include "engine/input.hpp"
-#include "pipeline/view.hpp"
+#include "runtime/simulation/simulation.hpp"
 
 namespace cleave {
 
@@ -20,11 +20,11 @@ struct Request {
     std::vector<Input> inputs;
     std::string variant;  ///< empty for the default
     std::string stage;    ///< whose result is wanted; empty for the last
-    Sizing sizing;
+    OutputSizing sizing;
     std::optional<Shape> shape;  ///< nothing for the device's own
     Sink sink = Sink::Native;
-    bool may_tile = false;     ///< a native result that the device cannot hold is made in tiles
-    std::optional<Look> look;  ///< in the window; it has no part in a native result
+    bool may_tile = false;             ///< a native result that the device cannot hold is made in tiles
+    std::optional<ViewSettings> look;  ///< in the window; it has no part in a native result
 
     std::uint64_t serial = 0;  ///< tells the window which of its changes a run has
 
@@ -38,10 +38,10 @@ struct Request {
     std::optional<FileKind> file;
     OnProgress on_measuring;
 
-    bool has_footage() const;
+    bool has_video() const;
 
     /// Whether the governor chooses its size, so that it is stretched over the window.
-    bool is_governed() const { return chain.latitude && !sizing.exact; }
+    bool is_governed() const { return chain.quality_bounds && !sizing.exact; }
 
     /// Steps a second; 0 for one a frame.
     double step_rate() const;
@@ -65,11 +65,11 @@ bool has_users_code(const Graph& graph);
 Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& catalogue);
 
 /// A request with one parameter of a user's stage at an end of its range.
-struct Extreme {
+struct ExtremeSetting {
     Request request;
     std::string setting;  ///< as "radius = 32"
 };
 
-std::vector<Extreme> extremes_of(const Request& request);
+std::vector<ExtremeSetting> extremes_of(const Request& request);
 
 }  // namespace cleave

@@ -99,15 +99,15 @@ public:
     ~CopyPresenter() override { abandon(); }
 
     Sink sink() const override { return Sink::Rgba8Buffer; }
-    Names step_names() const override { return {"copy"}; }
+    Strings step_names() const override { return {"copy"}; }
     const Texture* front() const override { return texture_ ? &*texture_ : nullptr; }
 
-    void begin(Run& run, const Moment& moment) override {
+    void begin(PlanRunner& run, const FrameInputs& frame_inputs) override {
         transfer_.reset();  // left by a frame that failed
         size_ = run.plan().size;
         transfer_ = make_transfer(method_, executor_, run.result(), pixel_buffer_);
-        in_background([this, &run, moment](std::stop_token stop) {
-            const double ms = run.complete(moment, nullptr, std::move(stop));
+        in_background([this, &run, frame_inputs](std::stop_token stop) {
+            const double ms = run.complete(frame_inputs, nullptr, std::move(stop));
             const Stopwatch reading;
             transfer_->enqueue();
             executor_.wait(transfer_->arrival);

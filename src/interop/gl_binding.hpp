@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/device.hpp"
+#include "runtime/device/device.hpp"
 
 // How OpenCL is told of the current GL context. Each window system has its own way, in a file of its own.
 namespace cleave {

@@ -16,8 +16,8 @@ void Presenter::handing_over(const std::function<void()>& step) {
     }
 }
 
-bool Presenter::wait_for(std::chrono::microseconds patience) const {
-    return !computing_.valid() || computing_.wait_for(patience) == std::future_status::ready;
+bool Presenter::wait_for(std::chrono::microseconds timeout) const {
+    return !computing_.valid() || computing_.wait_for(timeout) == std::future_status::ready;
 }
 
 void Presenter::abandon() {
@@ -25,8 +25,8 @@ void Presenter::abandon() {
     computing_ = {};
 }
 
-Image Presenter::render(Run& run, const Moment& moment) {
-    begin(run, moment);
+Image Presenter::render(PlanRunner& run, const FrameInputs& frame_inputs) {
+    begin(run, frame_inputs);
     finish();
     return front()->download();
 }

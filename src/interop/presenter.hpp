@@ -4,8 +4,8 @@
 #include <future>
 #include <memory>
 
-#include "compute/run.hpp"
 #include "display/gl_object.hpp"
+#include "runtime/plan_runner.hpp"
 
 namespace cleave {
 
@@ -23,13 +23,13 @@ public:
     virtual Sink sink() const = 0;
 
     /// The host's part of a frame, as rows of the timings.
-    virtual Names step_names() const = 0;
+    virtual Strings step_names() const = 0;
 
     /// Starts a frame. The run must live, and be left alone, until `finish` or `abandon`.
-    virtual void begin(Run& run, const Moment& moment) = 0;
+    virtual void begin(PlanRunner& run, const FrameInputs& frame_inputs) = 0;
 
-    /// Whether the frame is computed, or has failed, sleeping up to `patience` for it.
-    bool wait_for(std::chrono::microseconds patience) const;
+    /// Whether the frame is computed, or has failed, sleeping up to `timeout` for it.
+    bool wait_for(std::chrono::microseconds timeout) const;
 
     /// Makes the frame the front texture, and returns the milliseconds of each of its steps on the host.
     /// Throws what went wrong with the frame, or Cancelled.
@@ -51,7 +51,7 @@ public:
     virtual const Texture* front() const = 0;
 
     /// Runs one frame, and reads it back from the texture.
-    Image render(Run& run, const Moment& moment);
+    Image render(PlanRunner& run, const FrameInputs& frame_inputs);
 
 protected:
     /// `compute` returns the frame's `computing_ms`. Those of a derived class's members that it uses must not

@@ -12,10 +12,10 @@ public:
     ~SharedPresenter() override { abandon(); }
 
     Sink sink() const override { return Sink::SharedImage; }
-    Names step_names() const override { return {"acquire", "release"}; }
+    Strings step_names() const override { return {"acquire", "release"}; }
     const Texture* front() const override { return front_ ? &front_->texture() : nullptr; }
 
-    void begin(Run& run, const Moment& moment) override {
+    void begin(PlanRunner& run, const FrameInputs& frame_inputs) override {
         acquisition_.reset();  // left by a frame that failed
         if (!back_ || back_->texture().size() != run.plan().size) {
             back_.reset();
@@ -24,8 +24,8 @@ public:
         const Stopwatch stopwatch;
         handing_over([&] { acquisition_.emplace(executor_, *back_); });
         acquire_ms_ = stopwatch.ms();
-        in_background([this, &run, moment](std::stop_token stop) {
-            return run.complete(moment, &back_->image(), std::move(stop));
+        in_background([this, &run, frame_inputs](std::stop_token stop) {
+            return run.complete(frame_inputs, &back_->image(), std::move(stop));
         });
     }
 
@@ -42,7 +42,7 @@ public:
 private:
     Executor& executor_;
     std::unique_ptr<SharedTexture> front_, back_;
-    std::optional<Acquisition> acquisition_;
+    std::optional<TextureAcquisition> acquisition_;
     double acquire_ms_ = 0;
 };
 

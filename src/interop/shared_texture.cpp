@@ -12,13 +12,13 @@ SharedTexture::SharedTexture(const Executor& executor, Size size) : texture_(siz
                          texture_.pieces()[0].object.name());
 }
 
-Acquisition::Acquisition(const Executor& executor, const SharedTexture& texture)
+TextureAcquisition::TextureAcquisition(const Executor& executor, const SharedTexture& texture)
     : queue_(executor.queue()), held_{texture.image()} {
     glFinish();  // glFlush is too weak: GL may still be drawing from the texture
     queue_.enqueueAcquireGLObjects(&held_);
 }
 
-Acquisition::~Acquisition() {
+TextureAcquisition::~TextureAcquisition() {
     try {
         release();
     } catch (const cl::Error&) {  // NOLINT(bugprone-empty-catch)
@@ -26,7 +26,7 @@ Acquisition::~Acquisition() {
     }
 }
 
-void Acquisition::release() {
+void TextureAcquisition::release() {
     if (!held_.empty()) queue_.enqueueReleaseGLObjects(&held_, nullptr, &releasing_);
     held_.clear();
     if (releasing_() != nullptr) releasing_.wait();

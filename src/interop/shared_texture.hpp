@@ -1,11 +1,11 @@
 #pragma once
 
-#include "compute/executor.hpp"
 #include "display/gl_object.hpp"
+#include "runtime/device/executor.hpp"
 
 namespace cleave {
 
-/// A GL texture that OpenCL also knows. It belongs to GL except while an Acquisition lives.
+/// A GL texture that OpenCL also knows. It belongs to GL except while an TextureAcquisition lives.
 class SharedTexture {
 public:
     SharedTexture(const Executor& executor, Size size);
@@ -19,12 +19,12 @@ private:
 };
 
 /// OpenCL's hold on a shared texture. Both ends wait, which is the only handover that all drivers honour.
-class Acquisition {
+class TextureAcquisition {
 public:
-    Acquisition(const Executor& executor, const SharedTexture& texture);
-    ~Acquisition();
-    Acquisition(const Acquisition&) = delete;
-    Acquisition& operator=(const Acquisition&) = delete;
+    TextureAcquisition(const Executor& executor, const SharedTexture& texture);
+    ~TextureAcquisition();
+    TextureAcquisition(const TextureAcquisition&) = delete;
+    TextureAcquisition& operator=(const TextureAcquisition&) = delete;
 
     /// Hands the texture back to GL. The destructor does what is left of that, but cannot report a failure.
     void release();

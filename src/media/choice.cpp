@@ -8,7 +8,7 @@
 
 namespace cleave {
 
-std::size_t choose(const Names& names, std::string_view choice, std::string_view what) {
+std::size_t choose(const Strings& names, std::string_view choice, std::string_view what) {
     if (const auto place = find_name(names, choice)) return *place;
     std::size_t number = 0;
     const char* end = choice.data() + choice.size();
@@ -23,13 +23,13 @@ std::size_t choose(const Names& names, std::string_view choice, std::string_view
     throw Error("it has no {} '{}'; choose from {}", what, choice, list);
 }
 
-std::string numbered_name(const Names& names, std::size_t place) {
+std::string numbered_name(const Strings& names, std::size_t place) {
     if (names[place].empty()) return std::to_string(place + 1);
     return fmt::format("{} ({})", place + 1, names[place].substr(0, 40));
 }
 
 Image channel_of(const Image& image, std::string_view choice) {
-    const Names names = image.channels == 1 ? Names{"grey"} : Names{"red", "green", "blue", "alpha"};
+    const Strings names = image.channels == 1 ? Strings{"grey"} : Strings{"red", "green", "blue", "alpha"};
     const std::size_t channel = choose(names, choice, "channel");
     Image one = stored_channel(image, channel);
     if (image.channels == 4 && channel != 3)

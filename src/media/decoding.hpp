@@ -18,8 +18,8 @@ namespace cleave {
 inline constexpr std::size_t max_file_bytes = max_pixels * 4 * sizeof(float) + 4096;
 
 /// Does `work`, and completes any Error from it as "cannot `verb` `file`: cause".
-template <typename Work>
-auto naming_file(std::string_view verb, const std::filesystem::path& file, const Work& work) {
+template <typename StageWork>
+auto naming_file(std::string_view verb, const std::filesystem::path& file, const StageWork& work) {
     try {
         return work();
     } catch (const Error& cause) {

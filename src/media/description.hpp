@@ -4,14 +4,14 @@
 
 #include "core/colour_space.hpp"
 #include "core/series.hpp"
-#include "media/calibration.hpp"
-#include "media/metadata.hpp"
-#include "media/stored_numbers.hpp"
+#include "media/metadata/calibration.hpp"
+#include "media/metadata/metadata.hpp"
+#include "media/pixels/stored_numbers.hpp"
 
 namespace cleave {
 
 /// What a file says of its pixels, and so what a file that is made from them can say too.
-struct Description {
+struct ImageDescription {
     ColourSpace colour;
     Metadata metadata;
     Calibration calibration;

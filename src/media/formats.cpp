@@ -3,7 +3,7 @@
 #include <array>
 
 #include "core/error.hpp"
-#include "core/names.hpp"
+#include "core/strings.hpp"
 
 namespace cleave {
 

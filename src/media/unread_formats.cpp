@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "core/names.hpp"
+#include "core/strings.hpp"
 #include "media/decoding.hpp"
-#include "media/table.hpp"
+#include "media/table/table.hpp"
 
 namespace cleave {
 namespace {

@@ -133,7 +133,7 @@ std::string identity(const fs::path& path) {
     return fs::weakly_canonical(fs::absolute(path, ignored), ignored).generic_string();
 }
 
-Draft::Draft(fs::path path) : path_(std::move(path)) {
+AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
     const Destination destination = writable_destination(path_);
     const bool replaces = fs::is_regular_file(destination.status);
     if (destination.is_stream()) {
@@ -146,7 +146,7 @@ Draft::Draft(fs::path path) : path_(std::move(path)) {
     if (replaces) imitate_rights(descriptor(), target_);
 }
 
-void Draft::commit() {
+void AtomicFile::commit() {
     if (file_) {
         if (!put_in_place(descriptor(), file_->path(), target_)) cannot_write(path_, last_system_error());
         return;
@@ -160,7 +160,7 @@ void Draft::commit() {
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
-    Draft draft(path);
+    AtomicFile draft(path);
     if (!draft.descriptor().write(bytes)) cannot_write(path, last_system_error());
     draft.commit();
 }

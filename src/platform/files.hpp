@@ -38,9 +38,9 @@ private:
 };
 
 /// `write_file` for what is written bit by bit, or by another process. Nothing shows until `commit`.
-class Draft {
+class AtomicFile {
 public:
-    explicit Draft(std::filesystem::path path);
+    explicit AtomicFile(std::filesystem::path path);
 
     const std::filesystem::path& path() const { return path_; }
     /// An empty file that can be read, written and sought in.

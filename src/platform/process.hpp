@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/names.hpp"
-#include "platform/channel.hpp"
+#include "core/strings.hpp"
+#include "platform/process_channel.hpp"
 
 namespace cleave {
 
@@ -16,13 +16,13 @@ struct ProcessOptions {
 };
 
 /// How a process came to its end.
-struct Ending {
+struct ExitStatus {
     enum class Kind {
         Succeeded,
-        Failed,   ///< by its own account
-        Killed,   ///< as for lack of memory
-        Strayed,  ///< it touched memory that is not its own
-        Crashed,  ///< in any other way
+        Failed,       ///< by its own account
+        Killed,       ///< as for lack of memory
+        OutOfBounds,  ///< it touched memory that is not its own
+        Crashed,      ///< in any other way
     };
     Kind kind = Kind::Succeeded;
     std::string cause;  ///< in the system's words, unless it ended by itself
@@ -32,15 +32,15 @@ struct Ending {
 class Process {
 public:
     /// The first argument is the program, found on the PATH. No shell is involved.
-    explicit Process(const Names& arguments, const ProcessOptions& options = {});
+    explicit Process(const Strings& arguments, const ProcessOptions& options = {});
     ~Process();
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
 
-    Channel& channel() { return *channel_; }
-    const Channel& channel() const { return *channel_; }
+    ProcessChannel& channel() { return *channel_; }
+    const ProcessChannel& channel() const { return *channel_; }
 
-    const Ending& wait();
+    const ExitStatus& wait();
 
     /// The start of what it has written to standard error, if that is kept.
     std::string errors() const {
@@ -50,10 +50,10 @@ public:
     }
 
 private:
-    std::optional<Channel> channel_;
+    std::optional<ProcessChannel> channel_;
     Descriptor errors_;
     std::intptr_t id_ = 0;  // a process id, or on Windows a handle
-    std::optional<Ending> ending_;
+    std::optional<ExitStatus> ending_;
 };
 
 bool is_on_path(const std::string& program);

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "catalogue/catalogue.hpp"
 #include "core/image.hpp"
-#include "pipeline/catalogue.hpp"
 
 // The field chain in plain double precision, written from its definition and sharing nothing with the
 // kernels.

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
+#include "catalogue/catalogue.hpp"
 #include "core/image.hpp"
-#include "pipeline/catalogue.hpp"
 
 namespace cleave::bench {
 

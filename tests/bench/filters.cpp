@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "bench/turns.hpp"
+#include "catalogue/catalogue_files.hpp"
 #include "core/error.hpp"
-#include "engine/catalogue_files.hpp"
 #include "engine/engine.hpp"
 #include "reference/reference.hpp"
 
@@ -84,7 +84,7 @@ public:
     }
 
 private:
-    Contender cleave(const std::string& pipeline, Sink sink, const Names& settings = {}) {
+    Contender cleave(const std::string& pipeline, Sink sink, const Strings& settings = {}) {
         Request request{with_inputs(catalogue_.open(pipeline), 1), {{"picture", picture_}}};
         request.shape = shape_;
         request.sink = sink;

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "bench/contender.hpp"
-#include "pipeline/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace cleave::bench {
 
 /// A stage of the library with its settings, and OpenCV's way to the same picture.
 struct FilterPeer {
     std::string stage;
-    Names settings;
+    Strings settings;
     Contender opencv;
 };
 

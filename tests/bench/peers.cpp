@@ -6,8 +6,8 @@
 #include "bench/contender.hpp"
 #include "bench/filters.hpp"
 #include "bench/turns.hpp"
+#include "catalogue/catalogue_files.hpp"
 #include "core/error.hpp"
-#include "engine/catalogue_files.hpp"
 #include "engine/engine.hpp"
 #include "reference/reference.hpp"
 

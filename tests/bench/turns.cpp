@@ -10,7 +10,7 @@
 namespace cleave::bench {
 
 double median(const Rounds& values) {
-    Samples samples(values.size());
+    RecentSamples samples(values.size());
     for (const double value : values) samples.add(value);
     return samples.summary()->median;
 }

@@ -1,8 +1,8 @@
 #include <random>
 
+#include "chain/edits.hpp"
 #include "device/rig.hpp"
 #include "engine/comparison.hpp"
-#include "pipeline/edits.hpp"
 
 namespace cleave {
 namespace {
@@ -23,8 +23,8 @@ private:
     std::mt19937 random_;
 };
 
-Names filters_of(const Catalogue& catalogue) {
-    Names filters = catalogue.stage_names();
+Strings filters_of(const Catalogue& catalogue) {
+    Strings filters = catalogue.stage_names();
     std::erase_if(filters, [&](const std::string& name) {
         const auto stage = catalogue.stage(name);
         return stage->inputs.empty() || stage->last().size;
@@ -34,43 +34,43 @@ Names filters_of(const Catalogue& catalogue) {
     return filters;
 }
 
-Chain random_chain(Dice& dice, const Catalogue& catalogue, const Names& filters) {
+Chain random_chain(Dice& dice, const Catalogue& catalogue, const Strings& filters) {
     Chain chain = catalogue.open(dice.among(filters));
     for (std::size_t more = 2 + dice.below(3); more > 0; --more)
         chain = edited(chain, edit::Add{dice.among(filters)}, catalogue);
-    Names earlier{"input"};
-    for (Step& step : chain.steps) {
-        for (std::size_t i = 0; i < step.inputs.size(); ++i)
-            if (i > 0 || dice.below(6) == 0) step.inputs[i] = dice.among(earlier);
-        earlier.push_back(step.name);
+    Strings earlier{"input"};
+    for (StageUse& use : chain.stages) {
+        for (std::size_t i = 0; i < use.inputs.size(); ++i)
+            if (i > 0 || dice.below(6) == 0) use.inputs[i] = dice.among(earlier);
+        earlier.push_back(use.name);
     }
     return chain;
 }
 
 /// Plain kernels cannot be fused, and a few reads of reads are enough to compile.
 Variant random_cuts(Dice& dice, const Chain& chain) {
-    const auto is_plain = [](const Step& step) {
-        return std::ranges::any_of(step.stage->passes,
+    const auto is_plain = [](const StageUse& use) {
+        return std::ranges::any_of(use.stage->passes,
                                    [](const auto& pass) { return pass->is_plain() || pass->size; });
     };
-    std::vector<Names> runs;
+    std::vector<Strings> runs;
     int gathers = 0;
-    for (std::size_t i = 0; i < chain.steps.size(); ++i) {
-        const Step& step = chain.steps[i];
-        const int own = step.stage->last().is_pointwise() && step.stage->passes.size() == 1 ? 0 : 1;
+    for (std::size_t i = 0; i < chain.stages.size(); ++i) {
+        const StageUse& use = chain.stages[i];
+        const int own = use.stage->last().is_pointwise() && use.stage->passes.size() == 1 ? 0 : 1;
         gathers += own;
-        if (i == 0 || is_plain(step) || is_plain(chain.steps[i - 1]) || gathers > 2 || dice.below(4) == 0) {
+        if (i == 0 || is_plain(use) || is_plain(chain.stages[i - 1]) || gathers > 2 || dice.below(4) == 0) {
             runs.emplace_back();
             gathers = own;
         }
-        runs.back().push_back(step.name);
+        runs.back().push_back(use.name);
     }
     return {"random", "", runs};
 }
 
 TEST_CASE("a random chain gives the same picture however it is cut") {
     Rig rig;
-    const Names filters = filters_of(rig.catalogue);
+    const Strings filters = filters_of(rig.catalogue);
     const auto draw = [&](const Request& request) { return rig.render(request); };
     for (unsigned seed = 1; seed <= 12; ++seed) {
         Dice dice(seed);
@@ -78,12 +78,12 @@ TEST_CASE("a random chain gives the same picture however it is cut") {
         Request cut{random_chain(dice, rig.catalogue, filters), {test_picture(size)}};
         if (seed % 2 == 0) cut.inputs[0].image = std::make_shared<Image>(luminance(*cut.inputs[0].image));
         cut.chain.variants = {
-            {"cut", "", std::vector<Names>{}}, automatic_variant(), random_cuts(dice, cut.chain)};
+            {"cut", "", std::vector<Strings>{}}, automatic_variant(), random_cuts(dice, cut.chain)};
         for (const std::string variant : {"auto", "random"}) {
             Request other = cut;
             other.variant = variant;
             const Difference difference = compare_with(cut, draw(other), rig.engine, draw);
-            CAPTURE(seed, variant, names_of(cut.chain.steps, &Step::name), difference.x, difference.y,
+            CAPTURE(seed, variant, names_of(cut.chain.stages, &StageUse::name), difference.x, difference.y,
                     difference.actual, difference.expected);
             CHECK(difference.agrees());
         }

@@ -1,8 +1,8 @@
-#include "engine/document.hpp"
+#include "session/document.hpp"
 
 #include <fmt/format.h>
 
-#include "engine/catalogue_files.hpp"
+#include "catalogue/catalogue_files.hpp"
 #include "platform/files.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
@@ -26,8 +26,8 @@ struct Desk {
     Catalogue catalogue = load_catalogue();
 };
 
-Names steps_of(const Document& document) {
-    return names_of(document.chain().steps, &Step::name);
+Strings steps_of(const Document& document) {
+    return names_of(document.chain().stages, &StageUse::name);
 }
 
 TEST_CASE("a value that was set survives a reload, and one that was not follows its default") {
@@ -37,7 +37,7 @@ TEST_CASE("a value that was set survives a reload, and one that was not follows 
     const auto values_after = [&](const std::string& a, const std::string& b) {
         desk.write_kernel(a, b);
         document.reload();
-        return document.chain().steps[0].values;
+        return document.chain().stages[0].values;
     };
     CHECK(values_after("= 1 [0, 10]", "= 3") == std::vector<Value>{7.0, 3.0});
     CHECK(values_after("\n{", "= 4") == std::vector<Value>{7.0, 3.0});
@@ -45,7 +45,7 @@ TEST_CASE("a value that was set survives a reload, and one that was not follows 
     CHECK(values_after("= 1 [0, 5]", "= 4") == std::vector<Value>{5.0, 4.0});
     CHECK(document.fault().empty());
     CHECK(values_after("= 2 [0, 5]", "= 4") == std::vector<Value>{2.0, 4.0});
-    CHECK(document.clashes() == Names{"mine.a was 5 in your edits, and is now 2"});
+    CHECK(document.clashes() == Strings{"mine.a was 5 in your edits, and is now 2"});
 }
 
 TEST_CASE("a chain outlives its file, in the window and as unsaved work") {
@@ -62,7 +62,7 @@ TEST_CASE("a chain outlives its file, in the window and as unsaved work") {
         document->save(path);
         CHECK(!document->is_modified());
         CHECK(document->warnings().empty());
-        CHECK(Document(desk.catalogue, path).chain().steps[0].values == std::vector<Value>{7.0, 2.0});
+        CHECK(Document(desk.catalogue, path).chain().stages[0].values == std::vector<Value>{7.0, 2.0});
     }
 }
 
@@ -76,7 +76,7 @@ TEST_CASE("restored work is saved with the paths that it would have had") {
     Document restored(desk.catalogue, pipeline);
     restored.restore(lost.unsaved_work());
     restored.save(chain);
-    CHECK(Document(desk.catalogue, chain).chain().steps.size() == 2);
+    CHECK(Document(desk.catalogue, chain).chain().stages.size() == 2);
     CHECK_THAT(read_user_text(chain), !says("/mine.cl"));
 }
 
@@ -87,7 +87,7 @@ TEST_CASE("unsaved work may name its kernels by whole paths") {
     document.restore({document.pipeline(),
                       fmt::format("format = 1\n[[stage]]\nuse = '{}'\nparams = {{ a = 7 }}\n", kernel),
                       read_user_text(document.pipeline())});
-    CHECK(document.chain().steps.at(0).values == std::vector<Value>{7.0, 2.0});
+    CHECK(document.chain().stages.at(0).values == std::vector<Value>{7.0, 2.0});
 }
 
 TEST_CASE("a chain is saved again though its folder went with it") {
@@ -100,7 +100,7 @@ TEST_CASE("a chain is saved again though its folder went with it") {
     std::filesystem::remove_all(folder);
     document.reload();
     document.save(path);
-    CHECK(steps_of(Document(desk.catalogue, path)) == Names{"gaussian"});
+    CHECK(steps_of(Document(desk.catalogue, path)) == Strings{"gaussian"});
 }
 
 TEST_CASE("a renamed function keeps its values") {
@@ -110,8 +110,8 @@ TEST_CASE("a renamed function keeps its values") {
     std::string text = read_user_text(desk.folder / "mine.cl");
     desk.folder.write("mine.cl", text.replace(text.find("mine("), 4, "other"));
     document.reload();
-    CHECK(steps_of(document) == Names{"other"});
-    CHECK(document.chain().steps[0].values[0] == Value(7.0));
+    CHECK(steps_of(document) == Strings{"other"});
+    CHECK(document.chain().stages[0].values[0] == Value(7.0));
 }
 
 TEST_CASE("a drag is undone at once, and undo never brings back an old kernel") {
@@ -122,15 +122,15 @@ TEST_CASE("a drag is undone at once, and undo never brings back an old kernel") 
     document.edit(edit::Add{"average"});
     desk.write_kernel("= 1 [0, 10]", "= 9");
     document.reload();
-    CHECK(steps_of(document) == Names{"mine", "average"});
+    CHECK(steps_of(document) == Strings{"mine", "average"});
     document.undo();
-    CHECK(document.chain().steps[0].values == std::vector<Value>{4.0, 9.0});
+    CHECK(document.chain().stages[0].values == std::vector<Value>{4.0, 9.0});
     document.undo();
     CHECK(!document.is_modified());
     CHECK(!document.can_undo());
     document.redo();
     document.redo();
-    CHECK(steps_of(document) == Names{"mine", "average"});
+    CHECK(steps_of(document) == Strings{"mine", "average"});
 }
 
 TEST_CASE("stages added in the file and in the panel are all kept") {
@@ -139,15 +139,15 @@ TEST_CASE("stages added in the file and in the panel are all kept") {
     document.edit(edit::Add{"average"});
     desk.write_chain("# only a comment\n");
     document.reload();
-    CHECK(steps_of(document) == Names{"mine", "average"});
+    CHECK(steps_of(document) == Strings{"mine", "average"});
     desk.write_chain("[[stage]]\nuse = 'colormap'\n");
     CHECK(!document.files_have_changed());  // it may still be being written
     CHECK(document.files_have_changed());
     document.reload();
-    CHECK(steps_of(document) == Names{"mine", "colormap", "average"});
-    CHECK(document.chain().steps[0].values[1] == Value(5.0));
+    CHECK(steps_of(document) == Strings{"mine", "colormap", "average"});
+    CHECK(document.chain().stages[0].values[1] == Value(5.0));
     document.undo();
-    CHECK(steps_of(document) == Names{"mine", "colormap"});
+    CHECK(steps_of(document) == Strings{"mine", "colormap"});
 }
 
 TEST_CASE("a kernel that the file has swapped for another stays swapped") {
@@ -188,11 +188,11 @@ TEST_CASE("a clash holds up saving until it is settled, which can be undone") {
     const std::string path = desk.write_chain("params = { a = 3, b = 4 }\n"), text = read_user_text(path);
     CHECK(!document.save(path));
     CHECK(read_user_text(path) == text);
-    CHECK(document.clashes() == Names{"mine.a was 7 in your edits, and is now 3"});
-    document.settle(Side::Theirs);
+    CHECK(document.clashes() == Strings{"mine.a was 7 in your edits, and is now 3"});
+    document.settle(MergeSide::Theirs);
     CHECK(!document.is_modified());
     document.undo();
-    document.settle(Side::Mine);
+    document.settle(MergeSide::Mine);
     CHECK(document.save(path));
     CHECK_THAT(read_user_text(path), says("{ a = 7, b = 4 }"));
 }
@@ -200,7 +200,7 @@ TEST_CASE("a clash holds up saving until it is settled, which can be undone") {
 TEST_CASE("cuts from the command line are no unsaved work, and outlast a reload") {
     const Desk desk;
     Document document(desk.catalogue, desk.write_chain(""));
-    document.add_setting(edit::Recut{{"custom", "", std::vector<Names>{}}});
+    document.add_setting(edit::Recut{{"custom", "", std::vector<Strings>{}}});
     desk.write_chain("[[stage]]\nuse = 'sobel'\n");
     document.reload();
     CHECK(document.chain().variants.at(0).name == "custom");
@@ -248,8 +248,8 @@ TEST_CASE("renaming a function or a parameter loses nothing else of a rearranged
 
     Document later(desk.catalogue, desk.write_chain("params = { a = 3 }\n"));
     later.restore(unsaved);
-    CHECK(later.chain().steps.size() == 2);
-    CHECK(later.chain().steps[0].values[0] == Value(3.0));
+    CHECK(later.chain().stages.size() == 2);
+    CHECK(later.chain().stages[0].values[0] == Value(3.0));
 }
 
 TEST_CASE("a colour table is saved relative to its chain, and watched") {

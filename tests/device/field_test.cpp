@@ -14,16 +14,16 @@ struct Case {
     Range limits{0.1, 0.9};
 };
 
-void check_field(Rig& rig, const Image& grid, const Case& c, const Names& shapes = shape_names()) {
+void check_field(Rig& rig, const Image& grid, const Case& c, const Strings& shapes = shape_names()) {
     CAPTURE(c.from.width, c.from.height, c.to.width, c.to.height, c.radius, c.map, c.a);
-    const Names settings{fmt::format("radius={}", c.radius), "map=" + c.map, fmt::format("a={}", c.a),
-                         fmt::format("min={}", c.limits.low), fmt::format("max={}", c.limits.high)};
+    const Strings settings{fmt::format("radius={}", c.radius), "map=" + c.map, fmt::format("a={}", c.a),
+                           fmt::format("min={}", c.limits.low), fmt::format("max={}", c.limits.high)};
     rig.check_all_ways(rig.request("field", grid, c.to, settings),
                        reference::field(grid, {c.to, c.a, &rig.catalogue.table(c.map), c.limits, c.radius}),
                        rounding, shapes);
 }
 
-void check_field(Rig& rig, const Case& c, const Names& shapes = shape_names()) {
+void check_field(Rig& rig, const Case& c, const Strings& shapes = shape_names()) {
     check_field(rig, reference::rough_grid(c.from), c, shapes);
 }
 

@@ -1,7 +1,7 @@
-#include "compute/frames.hpp"
 #include "device/rig.hpp"
-#include "engine/export.hpp"
-#include "media/media.hpp"
+#include "media/image_files.hpp"
+#include "render/background_export.hpp"
+#include "runtime/frame_packing.hpp"
 #include "support/image_in.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -24,9 +24,9 @@ TEST_CASE("footage holds one range, and measuring it leaves the first frame in p
     const auto prepared = rig.engine.prepare(request);
     CHECK(prepared->run.render({}).at(1, 0) == Approx(0.25).margin(0.005));
 
-    const Footage& footage = *request.inputs[0].footage;
-    FrameFeed feed(rig.executor, rig.catalogue, prepared->run, 0, footage.example());
-    feed.put(footage.frames_from(1)->next().value());
+    const FrameSource& frame_source = *request.inputs[0].frame_source;
+    FrameFeed feed(rig.executor, rig.catalogue, prepared->run, 0, frame_source.example());
+    feed.put(frame_source.frames_from(1)->next().value());
     CHECK(prepared->run.render({}).at(1, 0) == Approx(0.5).margin(0.005));
 }
 
@@ -36,14 +36,15 @@ TEST_CASE("an export writes every frame at the size asked for") {
     Request request = growing(rig, folder);
     request.sizing.exact = Size{8, 4};
     request.sink = Sink::SharedImage;
-    const Export frames(rig.catalogue, rig.executor.device(), request, {NumberedName(folder / "out%d.png")});
+    const BackgroundExport frames(rig.catalogue, rig.executor.device(), request,
+                                  {NumberedName(folder / "out%d.png")});
     CHECK(frames.result().files.size() == 3);
     CHECK(frames.is_done());
     CHECK(frames.progress() == 1);
     CHECK(image_in(folder / "out2.png").size == Size{8, 4});
 
-    const Export refused(rig.catalogue, rig.executor.device(), request,
-                         {NumberedName(folder / "no/out.png")});
+    const BackgroundExport refused(rig.catalogue, rig.executor.device(), request,
+                                   {NumberedName(folder / "no/out.png")});
     CHECK_THROWS_WITH(refused.result(), says("does not exist"));
 }
 
@@ -51,9 +52,9 @@ TEST_CASE("a cancelled export leaves nothing") {
     Rig rig;
     const ScratchFolder folder;
     {
-        const Export endless(rig.catalogue, rig.executor.device(),
-                             rig.request("image", *test_picture({16, 16}).image, std::nullopt),
-                             {.output = NumberedName(folder / "clip.mp4"), .frames = 100'000'000});
+        const BackgroundExport endless(rig.catalogue, rig.executor.device(),
+                                       rig.request("image", *test_picture({16, 16}).image, std::nullopt),
+                                       {.output = NumberedName(folder / "clip.mp4"), .frames = 100'000'000});
         while (endless.progress() == 0 && !endless.is_done()) std::this_thread::yield();
         CHECK(folder.names().size() == 1);
     }
@@ -66,8 +67,8 @@ TEST_CASE("a still that would take hours is cancelled within its one frame") {
     Request request{rig.catalogue.open(CLEAVE_FIXTURES "/hours.cl")};
     request.sizing.exact = Size{16, 16384};
     {
-        const Export still(rig.catalogue, rig.executor.device(), request,
-                           {NumberedName(folder / "slow.png")});
+        const BackgroundExport still(rig.catalogue, rig.executor.device(), request,
+                                     {NumberedName(folder / "slow.png")});
     }
     CHECK(folder.names().empty());
 }

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <random>
 
-#include "compute/range.hpp"
 #include "device/rig.hpp"
+#include "runtime/pixel_statistics.hpp"
 
 namespace cleave {
 namespace {
@@ -47,7 +47,7 @@ Image cutout(Size size, float hidden) {
 }
 
 /// The request's picture in every variant and shape.
-std::vector<Image> in_all_ways(Rig& rig, Request request, const Names& shapes = shape_names()) {
+std::vector<Image> in_all_ways(Rig& rig, Request request, const Strings& shapes = shape_names()) {
     std::vector<Image> pictures;
     for (const std::string& shape : rig.suitable(shapes)) {
         for (const Variant& variant : request.chain.variants) {
@@ -138,7 +138,7 @@ TEST_CASE("gaps: hidden colour is left out of a range and a histogram") {
     const Image picture = cutout({32, 32}, 9);
     const DeviceImage image = rig.executor.allocate({picture.size, Format::Float4});
     rig.executor.upload(picture, image);
-    const Extremes extremes = measure_extremes(rig.executor, rig.catalogue, image);
+    const ValueRanges extremes = measure_extremes(rig.executor, rig.catalogue, image);
     CHECK(extremes.of_luminance.high <= 0.75);
     CHECK(extremes.of_channels.high == Approx(0.75).margin(0.01));
     CHECK(measure_histogram(rig.executor, rig.catalogue, image).left_out ==

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/range.hpp"
 #include "device/rig.hpp"
+#include "runtime/pixel_statistics.hpp"
 
 namespace cleave {
 namespace {

@@ -8,7 +8,7 @@ TEST_CASE("a slider's move keeps what is known of a launch's time, and a leap do
     const Image grid = reference::rough_grid({32, 512});
     Request request = rig.request("levels", grid, std::nullopt, {"min=0", "max=1"});
     request.shape = shape_named("gpu-generated");
-    std::shared_ptr<Prepared> prepared;
+    std::shared_ptr<PreparedRun> prepared;
     const auto slices_with = [&](const std::string& setting) {
         apply_setting(request.chain, setting);
         prepared = rig.engine.prepare(request, prepared.get());

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "engine/catalogue_files.hpp"
+#include "catalogue/catalogue_files.hpp"
 #include "engine/engine.hpp"
 #include "reference/reference.hpp"
 #include "support/catch.hpp"
@@ -18,7 +18,7 @@ struct Rig {
     Engine engine{catalogue, executor};
 
     Request request(const std::string& pipeline, const Image& input, std::optional<Size> size,
-                    const Names& settings = {}) const {
+                    const Strings& settings = {}) const {
         Request result{with_inputs(catalogue.open(pipeline), 1), {{"input", std::make_shared<Image>(input)}}};
         result.sizing.exact = size;
         for (const std::string& setting : settings) apply_setting(result.chain, setting);
@@ -28,15 +28,15 @@ struct Rig {
     Image render(const Request& wanted) { return engine.prepare(wanted)->run.render({}); }
 
     /// Those of the shapes that the device can run: a CPU's need more private memory than a GPU has.
-    Names suitable(Names shapes = shape_names()) const {
-        const Names allowed = executor.device().shapes();
+    Strings suitable(Strings shapes = shape_names()) const {
+        const Strings allowed = executor.device().shapes();
         std::erase_if(shapes, [&](const std::string& shape) { return !find_name(allowed, shape); });
         return shapes;
     }
 
     /// Checks the picture of every variant in each of the shapes that suit the device.
     void check_all_ways(Request wanted, const reference::Bounds& bounds, double tolerance,
-                        const Names& shapes = shape_names()) {
+                        const Strings& shapes = shape_names()) {
         for (const std::string& shape : suitable(shapes)) {
             for (const Variant& variant : wanted.chain.variants) {
                 wanted.shape = shape_named(shape);

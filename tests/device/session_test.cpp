@@ -1,9 +1,9 @@
-#include "engine/session.hpp"
+#include "session/session.hpp"
 
 #include <thread>
 
 #include "device/rig.hpp"
-#include "media/media.hpp"
+#include "media/image_files.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace cleave {
@@ -17,7 +17,7 @@ void settle(Session& session) {
     } while (session.is_busy());
 }
 
-Names running(const Session& session) {
+Strings running(const Session& session) {
     return names_of(session.prepared()->graph, &Node::name);
 }
 
@@ -56,7 +56,7 @@ TEST_CASE("a file that is opened becomes the input, and a bad one leaves the pic
 
     session.open_file(folder / "grid.npy");
     settle(session);
-    CHECK(running(session) == Names{"input", "copy"});
+    CHECK(running(session) == Strings{"input", "copy"});
     session.open_pipeline("field");
     session.open_file(folder / "row.npy");
     settle(session);
@@ -77,7 +77,7 @@ TEST_CASE("a colour table that is opened joins the chain") {
     for (const auto& [name, white] : {std::pair{"a.cube", 2.0f}, {"b.cube", 4.0f}}) {
         session.open_file(folder.write(name, fmt::format("LUT_1D_SIZE 2\n0 0 0\n{0} {0} {0}\n", white)));
         settle(session);
-        CHECK(running(session) == Names{"input", "copy", "lut"});
+        CHECK(running(session) == Strings{"input", "copy", "lut"});
         CHECK(session.prepared()->run.render({}).at(0, 0) == white / 4);
     }
 }

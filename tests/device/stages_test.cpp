@@ -129,9 +129,9 @@ TEST_CASE("a chain of users' stages gives one picture however it is cut") {
             expected.put(x, y) = 3 * (grey(once - 1, y + 2) - grey(x - 1, y + 1));
         }
     }
-    const Names steps = names_of(request.chain.steps, &Step::name);
+    const Strings steps = names_of(request.chain.stages, &StageUse::name);
     for (unsigned cuts = 0; cuts < 1U << (steps.size() - 1); ++cuts) {
-        std::vector<Names> runs(1);
+        std::vector<Strings> runs(1);
         for (std::size_t i = 0; i < steps.size(); ++i) {
             runs.back().push_back(steps[i]);
             if ((cuts >> i & 1) != 0) runs.emplace_back();
@@ -157,7 +157,7 @@ TEST_CASE("exponential and power are as close as they say") {
     Rig rig;
     Image values{{2001, 1}};
     for (int x = 0; x < values.size.width; ++x) values.values.push_back(static_cast<float>(x - 1000) / 12.5f);
-    for (const std::string& shape : Names{"cpu", "gpu"}) {
+    for (const std::string& shape : Strings{"cpu", "gpu"}) {
         const auto results = [&](const std::string& function) {
             Request request = rig.request(CLEAVE_FIXTURES "/maths.cl:" + function, values, std::nullopt);
             request.shape = shape_named(shape);
@@ -183,7 +183,7 @@ TEST_CASE("saturate takes a Pixel, and keep_alpha undoes what arithmetic does to
 
 TEST_CASE("the animations move, and keep to the range that they declare") {
     Rig rig;
-    for (const std::string& name : Names{"currents", "packets"}) {
+    for (const std::string& name : Strings{"currents", "packets"}) {
         Request request{rig.catalogue.open(name)};
         request.sizing.exact = {240, 135};
         const auto prepared = rig.engine.prepare(request);

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "device/rig.hpp"
-#include "study/diagnosis.hpp"
-#include "study/heat.hpp"
-#include "study/laboratory.hpp"
+#include "profiler/diagnosis.hpp"
+#include "profiler/heat_map.hpp"
+#include "profiler/measurement_worker.hpp"
 
 namespace cleave {
 namespace {
@@ -38,10 +38,10 @@ TEST_CASE("kernels whose limit is known get that verdict") {
     Rig rig;
     Request request = rig.request(known(kernel), halves(size), std::nullopt);
     // A verdict rests on times, so it is the usual one that must be right.
-    Names verdicts;
+    Strings verdicts;
     while (verdicts.size() < 5 && std::ranges::count(verdicts, bound) < 3) {
         const auto diagnoses = diagnose(rig.engine, request);
-        const Diagnosis& own = *std::ranges::find(diagnoses, Names{kernel}, &Diagnosis::stages);
+        const Diagnosis& own = *std::ranges::find(diagnoses, Strings{kernel}, &Diagnosis::stages);
         CHECK(own.bytes == 2.0 * sizeof(float) * static_cast<double>(size.area()));
         verdicts.push_back(own.bound);
     }
@@ -65,22 +65,22 @@ TEST_CASE("a footprint is the pixels that were read") {
     const Image grid = reference::rough_grid({40, 20});
     using Places = std::vector<std::pair<int, int>>;
     SECTION("by a pixel stage, whose reads stop at the edge") {
-        Tracer tracer(rig.engine, rig.request(known("knight"), grid, std::nullopt), {});
+        FootprintTracer tracer(rig.engine, rig.request(known("knight"), grid, std::nullopt), {});
         CHECK(used_in(tracer.trace(10, 5).front()) == Places{{12, 4}, {10, 5}});
         CHECK(used_in(tracer.trace(39, 0).front()) == Places{{39, 0}});
         CHECK(tracer.trace(40, 0).empty());
     }
     SECTION("by a plain kernel") {
         const auto footprints =
-            Tracer(rig.engine, rig.request(known("mirror"), grid, std::nullopt), {}).trace(15, 7);
+            FootprintTracer(rig.engine, rig.request(known("mirror"), grid, std::nullopt), {}).trace(15, 7);
         CHECK(used_in(footprints.front()) == Places{{15, 0}, {24, 7}});
         CHECK(footprints.front().method == Footprint::Method::Probed);
     }
     SECTION("through every stage, fused or not") {
         Request request = rig.request("field", grid, Size{400, 200}, {"radius=2"});
         request.variant = GENERATE("split", "fused");
-        const auto footprints = Tracer(rig.engine, request, {}).trace(200, 100);
-        REQUIRE(names_of(footprints, &Footprint::stage) == Names{"input", "cubic", "colormap", "average"});
+        const auto footprints = FootprintTracer(rig.engine, request, {}).trace(200, 100);
+        REQUIRE(names_of(footprints, &Footprint::stage) == Strings{"input", "cubic", "colormap", "average"});
         CHECK(footprints[0].bounds == Rect{18, 8, {4, 4}});
         CHECK(footprints[1].bounds == Rect{198, 98, {5, 5}});
         CHECK(footprints[2].count == 25);
@@ -90,7 +90,7 @@ TEST_CASE("a footprint is the pixels that were read") {
 
 TEST_CASE("a laboratory reports, fails and is cancelled, and goes on afterwards") {
     Rig rig;
-    Laboratory laboratory(rig.catalogue, rig.executor.device(), nullptr);
+    MeasurementWorker laboratory(rig.catalogue, rig.executor.device(), nullptr);
     const Request request = rig.request("field", reference::rough_grid({40, 20}), Size{400, 200});
 
     laboratory.begin({Instrument::Race, request});
@@ -101,9 +101,9 @@ TEST_CASE("a laboratory reports, fails and is cancelled, and goes on afterwards"
     CHECK_THROWS_AS(laboratory.take(), Error);
 
     laboratory.begin({Instrument::Race, request});
-    const auto standings = std::get<Standings>(laboratory.take().value());
-    CHECK(names_of(standings.runners, &Standings::Runner::variant) == Names{"split", "fused"});
-    CHECK(standings.runners[1].differences.size == Size{96, 48});
+    const auto race_results = std::get<RaceResults>(laboratory.take().value());
+    CHECK(names_of(race_results.entries, &RaceResults::Entry::variant) == Strings{"split", "fused"});
+    CHECK(race_results.entries[1].differences.size == Size{96, 48});
 }
 
 }  // namespace

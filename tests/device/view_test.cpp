@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "device/rig.hpp"
-#include "engine/inspector.hpp"
+#include "session/pixel_inspector.hpp"
 
 namespace cleave {
 namespace {
@@ -16,7 +16,7 @@ struct Viewing : Rig {
     }
 
     /// Each pixel as 0xRRGGBB.
-    Bytes shown(const Look& look) {
+    Bytes shown(const ViewSettings& look) {
         wanted.look = look;
         const Image picture = render(wanted);
         Bytes pixels(picture.size.area());
@@ -36,8 +36,8 @@ Bytes greys(Bytes levels) {
 TEST_CASE("contrast stretches the view, and no more") {
     Viewing v({0.2f, 0.24f, 0.4f});
     CHECK(v.shown({}) == greys({51, 61, 102}));
-    CHECK(v.shown({Look::Contrast::Automatic}) == greys({0, 51, 255}));
-    CHECK(v.shown({Look::Contrast::Manual, {0.4, 0.2}}) == greys({255, 204, 0}));
+    CHECK(v.shown({ViewSettings::Contrast::Automatic}) == greys({0, 51, 255}));
+    CHECK(v.shown({ViewSettings::Contrast::Manual, {0.4, 0.2}}) == greys({255, 204, 0}));
     CHECK(v.engine.prepare(v.wanted)->run.blank_timings("", 1).kernels.size() == 1);
     v.wanted.sink = Sink::Native;
     CHECK(v.render(v.wanted).values == v.wanted.inputs[0].image->values);
@@ -47,17 +47,19 @@ TEST_CASE("contrast stretches the view, and no more") {
 TEST_CASE("the wipe and the difference, against the input or a snapshot") {
     Viewing v({0, 0.6f, 0.6f, 0}, "average");
     CHECK(v.shown({}) == greys({51, 102, 102, 51}));
-    CHECK(v.shown({.comparison = Look::Comparison::Wipe}) == greys({0, 153, 102, 51}));
-    CHECK(v.shown({.comparison = Look::Comparison::Difference, .gain = 4}) == greys({204, 204, 204, 204}));
+    CHECK(v.shown({.comparison = ViewSettings::Comparison::Wipe}) == greys({0, 153, 102, 51}));
+    CHECK(v.shown({.comparison = ViewSettings::Comparison::Difference, .gain = 4}) ==
+          greys({204, 204, 204, 204}));
     const auto snapshot = std::make_shared<Image>(Image{{2, 1}, 1, 0, {0.2f, 0.4f}});
-    CHECK(v.shown(
-              {.comparison = Look::Comparison::Difference, .against = "", .snapshot = snapshot, .gain = 1}) ==
-          greys({0, 51, 0, 51}));
+    CHECK(v.shown({.comparison = ViewSettings::Comparison::Difference,
+                   .against = "",
+                   .snapshot = snapshot,
+                   .gain = 1}) == greys({0, 51, 0, 51}));
 }
 
 TEST_CASE("odd values are marked on request") {
     Viewing v({NAN, -INFINITY, -0.1f, 0, 1, 1.1f});
-    CHECK(v.shown({.contrast = Look::Contrast::Manual, .marks = true}) ==
+    CHECK(v.shown({.contrast = ViewSettings::Contrast::Manual, .marks = true}) ==
           Bytes{0xff00ff, 0xffff00, 0x0060ff, 0, 0xffffff, 0xff0000});
 }
 
@@ -69,10 +71,10 @@ TEST_CASE("the inspector reads true values, and counts them") {
     grid.values[std::ranges::find_if(
                     grid.values, [&, low = least, high = most](float v) { return v != low && v != high; }) -
                 grid.values.begin()] = NAN;
-    Inspector inspector(rig.catalogue, rig.executor, rig.engine);
+    PixelInspector inspector(rig.catalogue, rig.executor, rig.engine);
     const Request request = rig.request("copy", grid, std::nullopt);
     inspector.turn_to(request, *rig.engine.prepare(request));
-    const Findings findings = inspector.answer({Rect{68, 49, {9, 9}}, true, true}, {});
+    const InspectionResult findings = inspector.answer({Rect{68, 49, {9, 9}}, true, true}, {});
     CHECK(findings.area == Rect{68, 49, {2, 1}});
     CHECK(findings.values.values == std::vector{grid.at(68, 49), grid.at(69, 49)});
     CHECK(findings.snapshot->size == grid.size);

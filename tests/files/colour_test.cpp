@@ -1,9 +1,9 @@
-#include "media/colour.hpp"
+#include "media/colour/conversion.hpp"
 
 #include <cmath>
 
 #include "files/image_files.hpp"
-#include "media/profile.hpp"
+#include "media/colour/profile.hpp"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "platform/cpu_workers.hpp"
+#include "startup/cpu_workers.hpp"
 
 #include <numeric>
 

@@ -1,4 +1,4 @@
-#include "platform/driver_search.hpp"
+#include "startup/driver_search.hpp"
 
 #include <dlfcn.h>
 

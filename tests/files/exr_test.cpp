@@ -11,8 +11,8 @@
 #include <map>
 
 #include "files/image_files.hpp"
-#include "media/colour.hpp"
-#include "media/exr.hpp"
+#include "media/colour/conversion.hpp"
+#include "media/exr/exr.hpp"
 
 using namespace cleave;
 
@@ -50,9 +50,9 @@ std::string exr_choice(const std::string& file, const std::string& channel) {
 }
 
 /// Hands `look` the file that a copy of `bytes` becomes, as OpenEXR itself reads it.
-template <typename Look>
-void look_at_exr_copy(const std::string& bytes, int depth, const Look& look) {
-    const Reading reading = reading_of(bytes);
+template <typename ViewSettings>
+void look_at_exr_copy(const std::string& bytes, int depth, const ViewSettings& look) {
+    const DecodedImage reading = reading_of(bytes);
     Imf::StdISStream stream;
     stream.str(encode_exr(reading.image, {.depth = depth, .description = reading.description}));
     Imf::RgbaInputFile file(stream);
@@ -75,7 +75,7 @@ TEST_CASE("an EXR's channels make a picture by their names") {
          "1 2 0 1",
          true},
     }));
-    const Reading reading = reading_of(exr_with(channels));
+    const DecodedImage reading = reading_of(exr_with(channels));
     CHECK(spelt(reading.image) == expected);
     CHECK(reading.description.numbers.is_deep);
     CHECK((reading.description.colour.transfer == ColourSpace::Transfer::Linear) == is_light);
@@ -158,7 +158,7 @@ TEST_CASE("an EXR's chromaticities say what its colours are, and are kept") {
     Imf::Header header(1, 1);
     Imf::addChromaticities(header, stated);
     const std::string bytes = exr_with({{"R", {8}}, {"G", {0}}, {"B", {0}}}, header);
-    Reading reading = reading_of(bytes);
+    DecodedImage reading = reading_of(bytes);
     CHECK(spelt(reading.image) == "8 0 0 1");
     convert_colour(reading.image, reading.description.colour, {ColourSpace::Transfer::Linear});
     CHECK(reading.image.values[0] / 8 == Approx(red).margin(0.002));

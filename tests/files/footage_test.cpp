@@ -4,16 +4,16 @@
 #include "core/error.hpp"
 #include "core/numbered_name.hpp"
 #include "files/image_files.hpp"
-#include "media/clip_writer.hpp"
-#include "media/playback.hpp"
-#include "media/video_facts.hpp"
+#include "media/video/clip_writer.hpp"
+#include "media/video/playback.hpp"
+#include "media/video/video_facts.hpp"
 
 using namespace cleave;
 
 namespace {
 
 /// Frames of one pixel that hold their own number, decoded only as the test allows.
-class Counting : public Footage {
+class Counting : public FrameSource {
 public:
     Counting(int count, int allowed) : gate(allowed) {
         size = {1, 1};
@@ -32,22 +32,22 @@ public:
 
 private:
     struct Stream : FrameStream {
-        Stream(const Counting& of, int first) : footage(of), position(first) {}
+        Stream(const Counting& of, int first) : frame_source(of), position(first) {}
 
         std::optional<Frame> next() override {
-            ++footage.asked;
-            while (!footage.gate.try_acquire()) {
+            ++frame_source.asked;
+            while (!frame_source.gate.try_acquire()) {
                 if (is_cancelled) throw Error("cancelled");
                 std::this_thread::yield();
             }
-            if (position == footage.broken_at) throw Error("broken");
-            if (!footage.is_live() && position == footage.frames) return std::nullopt;
+            if (position == frame_source.broken_at) throw Error("broken");
+            if (!frame_source.is_live() && position == frame_source.frames) return std::nullopt;
             return Frame::of({{1, 1}, 1, 0, {static_cast<float>(position++)}});
         }
 
         void cancel() override { is_cancelled = true; }
 
-        const Counting& footage;
+        const Counting& frame_source;
         int position;
         std::atomic<bool> is_cancelled = false;
     };
@@ -65,7 +65,7 @@ Frame settled(Playback& playback, double seconds) {
     do {
         if (const auto frame = playback.frame_at(seconds)) shown = frame;
         std::this_thread::yield();
-    } while (playback.footage().is_live() ? !shown : playback.is_behind());
+    } while (playback.frame_source().is_live() ? !shown : playback.is_behind());
     REQUIRE(shown);
     return *shown;
 }
@@ -105,9 +105,9 @@ TEST_CASE("a live source gives its newest frame and drops the rest") {
 }
 
 TEST_CASE("a failure comes once, after the frames before it, and a seek mends it") {
-    const auto footage = std::make_shared<Counting>(10, freely);
-    footage->broken_at = 3;
-    Playback playback(footage);
+    const auto frame_source = std::make_shared<Counting>(10, freely);
+    frame_source->broken_at = 3;
+    Playback playback(frame_source);
     CHECK_THROWS_WITH(settled(playback, 0.5), "broken");
     CHECK(playback.frame() == 2);
     CHECK(!playback.frame_at(0.5));
@@ -132,7 +132,8 @@ TEST_CASE("an index tells a steady rate from a varying one") {
     CHECK(steady.timing(millisecond, television).rate.under == 1001);
     CHECK(steady.timing(millisecond, Ratio{60, 1}).rate.value() == 30);
 
-    const Timing varying = VideoIndex("500,10,K_\n510,390,__\n900,N/A,__\n").timing(millisecond, television);
+    const FrameTiming varying =
+        VideoIndex("500,10,K_\n510,390,__\n900,N/A,__\n").timing(millisecond, television);
     CHECK(varying.seconds_at(2) == Approx(0.4));
     CHECK(varying.frame_at(0.39) == 1);
     CHECK(varying.frame_at(0.4) == 2);
@@ -160,7 +161,7 @@ TEST_CASE("a clip that is written plays back, and one that is abandoned leaves n
     }
     CHECK(folder.names() == std::set<std::string>{"kept.mp4"});
 
-    Playback playback(open_media(folder / "kept.mp4").footage);
+    Playback playback(open_media(folder / "kept.mp4").frame_source);
     CHECK(playback.seconds() == 4);
     for (const int frame : {90, 10, 110})
         CHECK(std::abs(static_cast<int>(settled(playback, frame / 25.0).bytes()[0]) -
@@ -168,9 +169,9 @@ TEST_CASE("a clip that is written plays back, and one that is abandoned leaves n
 }
 
 TEST_CASE("the synthetic camera is live") {
-    const Opened camera = open_camera("test");
-    CHECK(camera.footage->is_live());
-    Playback playback(camera.footage);
+    const OpenedMedia camera = open_camera("test");
+    CHECK(camera.frame_source->is_live());
+    Playback playback(camera.frame_source);
     CHECK(settled(playback, 0).size == camera.first.image.size);
     const int first = playback.frame();
     settled(playback, 0);

@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "files/image_files.hpp"
-#include "media/colour.hpp"
-#include "media/pfm.hpp"
+#include "media/colour/conversion.hpp"
+#include "media/image/pfm.hpp"
 
 using namespace cleave;
 using namespace std::string_literals;
@@ -11,7 +11,7 @@ TEST_CASE("a PFM is linear light, bottom row first, in either byte order") {
     const std::string little = "\0\0\x40\x3f\0\0\0\x41"s, big = "\x3f\x40\0\0\x41\0\0\0"s;  // 0.75 and 8
     for (const std::string& bytes :
          {"Pf\n1 2\n-1.0\n" + little, "Pf\n1\n2\n1\n" + big, "Pf\r\n1 2\r\n-1\r\n" + little}) {
-        const Reading reading = reading_of(bytes);
+        const DecodedImage reading = reading_of(bytes);
         CHECK(spelt(reading.image) == "8/0.75");
         CHECK(reading.description.colour.transfer == ColourSpace::Transfer::Linear);
         CHECK(reading.description.numbers.is_deep);
@@ -52,7 +52,7 @@ TEST_CASE("a Radiance file may have old runs, other primaries, or XYZ") {
     CHECK(reading_of("#?RADIANCE\nPRIMARIES= .708 .292 .17 .797 .131 .046 .3127 .329" + pixel)
               .description.colour ==
           ColourSpace{ColourSpace::Transfer::Linear, ColourSpace::Primaries::Bt2020});
-    Reading white = reading_of("#?RADIANCE\nFORMAT=32-bit_rle_xyze" + pixel);
+    DecodedImage white = reading_of("#?RADIANCE\nFORMAT=32-bit_rle_xyze" + pixel);
     convert_colour(white.image, white.description.colour, {ColourSpace::Transfer::Linear});
     for (int c = 0; c < 3; ++c) CHECK(white.image.values[c] == Approx(2).margin(0.01));
 }

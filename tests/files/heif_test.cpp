@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "files/image_files.hpp"
-#include "media/profile.hpp"
+#include "media/colour/profile.hpp"
 
 using namespace cleave;
 using namespace std::string_literals;
@@ -25,7 +25,7 @@ auto owned(Object* object, Release release) {
 
 /// 96x64 pixels with an alpha of 200, as libheif itself writes them. They are black, but for 100 at the top
 /// left.
-Reading avif_with(const HeifExtras& extras) {
+DecodedImage avif_with(const HeifExtras& extras) {
     heif_image* image = nullptr;
     heif_image_create(96, 64, heif_colorspace_RGB, heif_chroma_interleaved_RGBA, &image);
     const auto image_owner = owned(image, heif_image_release);
@@ -70,7 +70,7 @@ Reading avif_with(const HeifExtras& extras) {
 
 TEST_CASE("an AVIF is turned upright once, though its EXIF data repeats the turn") {
     const std::string exif = "II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0\6\0\0\0\0\0\0\0"s;
-    const Reading reading =
+    const DecodedImage reading =
         avif_with({.orientation = heif_orientation_rotate_90_cw, .exif = "Exif\0\0"s + exif});
     REQUIRE(reading.image.size == Size{64, 96});
     CHECK(reading.image.at(56, 8) * 255 == Approx(100).margin(3));

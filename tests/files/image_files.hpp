@@ -5,14 +5,14 @@
 #include <string_view>
 #include <vector>
 
-#include "media/media.hpp"
+#include "media/image_files.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 
 using Values = std::vector<float>;
 
 /// Reads `bytes` from a file whose name, "input", says nothing of its format.
-inline cleave::Reading reading_of(std::string_view bytes, const cleave::ReadOptions& options = {}) {
+inline cleave::DecodedImage reading_of(std::string_view bytes, const cleave::ReadOptions& options = {}) {
     const ScratchFolder folder;
     return cleave::read_still(folder.write("input", bytes), options);
 }
@@ -22,12 +22,12 @@ inline cleave::Image read_bytes(std::string_view bytes) {
 }
 
 /// A line for each remark, beginning "note: ", "warning: " or "idle: ".
-inline std::string remarks_of(const cleave::Reading& reading) {
+inline std::string remarks_of(const cleave::DecodedImage& reading) {
     std::string lines;
     for (const auto& [kind, text] : reading.remarks)
-        lines += (kind == cleave::Remark::Kind::Note      ? "note: "
-                  : kind == cleave::Remark::Kind::Warning ? "warning: "
-                                                          : "idle: ") +
+        lines += (kind == cleave::ReadNote::Kind::Note      ? "note: "
+                  : kind == cleave::ReadNote::Kind::Warning ? "warning: "
+                                                            : "idle: ") +
                  text + '\n';
     return lines;
 }

@@ -1,18 +1,18 @@
 #include <cmath>
 
 #include "files/image_files.hpp"
-#include "media/colour.hpp"
-#include "media/kept_metadata.hpp"
-#include "media/profile.hpp"
-#include "media/xmp.hpp"
+#include "media/colour/conversion.hpp"
+#include "media/colour/profile.hpp"
+#include "media/metadata/kept_metadata.hpp"
+#include "media/metadata/xmp.hpp"
 #include "platform/files.hpp"
 
 namespace {
 
 using cleave::ExifField;
 
-cleave::Reading written_and_read(const char* name, const cleave::Image& image,
-                                 const cleave::Encoding& encoding) {
+cleave::DecodedImage written_and_read(const char* name, const cleave::Image& image,
+                                      const cleave::Encoding& encoding) {
     const ScratchFolder folder;
     cleave::write_image(folder / name, image, encoding);
     return cleave::read_still(folder / name);
@@ -36,13 +36,13 @@ TEST_CASE("metadata: linear light is sRGB in whole numbers, and stays itself in 
     cleave::Encoding encoding;
     encoding.description.colour.transfer = cleave::ColourSpace::Transfer::Linear;
     for (const char* name : {"a.png", "a.tif"}) {
-        const cleave::Reading reading = written_and_read(name, light, encoding);
+        const cleave::DecodedImage reading = written_and_read(name, light, encoding);
         CHECK(reading.description.colour.is_srgb());
         CHECK(reading.image.values[0] == 128 / 255.0f);
     }
     CHECK(written_and_read("a.npy", light, encoding).image.values == light.values);
     encoding.depth = 32;
-    const cleave::Reading floats = written_and_read("a.tif", light, encoding);
+    const cleave::DecodedImage floats = written_and_read("a.tif", light, encoding);
     CHECK(floats.image.values == light.values);
     CHECK(floats.description.colour == encoding.description.colour);
 }
@@ -60,7 +60,8 @@ TEST_CASE("metadata: a file gets a profile that suits its channels") {
     encoding.description.colour.profile =
         cleave::profile_for(cleave::space_of(cleave::srgb_chromaticities, 2.0), !is_grey_file);
     const cleave::Image grey{{1, 1}, 1, 8, {0.6f}};
-    cleave::Reading reading = written_and_read(name, is_grey_file ? grey : cleave::in_colour(grey), encoding);
+    cleave::DecodedImage reading =
+        written_and_read(name, is_grey_file ? grey : cleave::in_colour(grey), encoding);
     CHECK(remarks_of(reading).empty());
     cleave::convert_colour(reading.image, reading.description.colour,
                            {cleave::ColourSpace::Transfer::Linear});

@@ -2,10 +2,10 @@
 #include <cmath>
 
 #include "files/image_files.hpp"
-#include "media/footage.hpp"
-#include "media/narrowing.hpp"
-#include "media/stack.hpp"
-#include "media/widening.hpp"
+#include "media/frame_source.hpp"
+#include "media/pixels/narrowing.hpp"
+#include "media/pixels/widening.hpp"
+#include "media/stack/stack.hpp"
 
 using namespace cleave;
 
@@ -13,10 +13,10 @@ namespace {
 
 /// Each of `planes` is one row.
 template <typename Number>
-Reading first_of(const std::vector<std::vector<Number>>& planes) {
+DecodedImage first_of(const std::vector<std::vector<Number>>& planes) {
     return read_first_of(planes.size(), [&](std::size_t plane, const StoredNumbers& numbers) {
         Narrowing narrow({}, numbers);
-        Reading reading{{{static_cast<int>(planes[plane].size()), 1}}};
+        DecodedImage reading{{{static_cast<int>(planes[plane].size()), 1}}};
         for (const Number number : planes[plane]) reading.image.values.push_back(narrow(number));
         narrow.report(reading);
         return reading;
@@ -41,7 +41,7 @@ TEST_CASE("numbers that suit float32 are not shifted") {
 }
 
 TEST_CASE("an offset keeps the variation that float32 would round away") {
-    const Reading reading = first_of<double>({{-1e9 - 0.25, NAN, -1e9 - 0.75}});
+    const DecodedImage reading = first_of<double>({{-1e9 - 0.25, NAN, -1e9 - 0.75}});
     CHECK(spelt(reading.image) == "0.5 nan 0");
     CHECK(reading.description.numbers.offset == -1e9 - 0.75);
     CHECK(remarks_of(reading) == "note: to suit float32, kernels get its values less -1000000000.75\n");
@@ -59,7 +59,7 @@ TEST_CASE("a scale keeps sums finite and differences normal") {
     const auto values = GENERATE(std::vector{-3e38, 3e38}, std::vector{1e300, 3e300},
                                  std::vector{1e-40, 3e-40}, std::vector{-DBL_MAX, DBL_MAX},
                                  std::vector{1e-320, 3e-320}, std::vector<double>{-FLT_MAX, 0.001});
-    const Reading reading = first_of<double>({values});
+    const DecodedImage reading = first_of<double>({values});
     const Values& floats = reading.image.values;
     CHECK(std::isnormal((floats[1] - floats[0]) * (floats[1] - floats[0])));
     for (const int i : {0, 1})
@@ -84,7 +84,7 @@ TEST_CASE("numbered tables share an offset") {
     const ScratchFolder folder;
     folder.write("1.csv", "1000000000.5\n1000000001\n");
     folder.write("2.csv", "1000000000.25\n1000000002\n");
-    const Opened opened = open_media(folder / "%d.csv", {.header = 0});
+    const OpenedMedia opened = open_media(folder / "%d.csv", {.header = 0});
     CHECK(spelt(opened.first.image) == "0.25/0.75");
     CHECK(spelt(opened.stack->read(1, 0)) == "0/1.75");
 }

@@ -1,6 +1,6 @@
 #include <fmt/ranges.h>
 
-#include "core/names.hpp"
+#include "core/strings.hpp"
 #include "files/image_files.hpp"
 
 using namespace cleave;
@@ -124,7 +124,7 @@ TEST_CASE("a flawed date is named, and a row with none is left out") {
                says("line 3, column 1 (when): '2024-02-30' is not a date"));
     CHECK_THAT(series_in(table_of_dates("2024-02-28|soon|2024-03-01")).fault, says("'soon' is not a date"));
     CHECK_THAT(series_in(table_of_dates("13/01/2024|14/01/2024|01/15/2024")).fault, says("line 4"));
-    const Reading reading = reading_of("d,v\n2024-01-02,1\n,2\n2024-01-01,3\n");
+    const DecodedImage reading = reading_of("d,v\n2024-01-02,1\n,2\n2024-01-01,3\n");
     CHECK(reading.description.series->rows == std::vector<std::uint32_t>{2, 0});
     CHECK_THAT(remarks_of(reading), says("1 row(s) have no date"));
 }

@@ -1,5 +1,5 @@
-#include "media/timecode.hpp"
-#include "media/video_codec.hpp"
+#include "media/video/timecode.hpp"
+#include "media/video/video_codec.hpp"
 #include "support/catch.hpp"
 
 namespace cleave {

@@ -1,8 +1,8 @@
 #include "fuzz/fuzzing.hpp"
-#include "media/jpeg_segments.hpp"
-#include "media/npy.hpp"
-#include "media/png_chunks.hpp"
-#include "media/pnm.hpp"
+#include "media/image/jpeg_segments.hpp"
+#include "media/image/png_chunks.hpp"
+#include "media/image/pnm.hpp"
+#include "media/stack/npy.hpp"
 
 // The binary headers that cleave reads itself: .npy, PGM and PPM, and a picture's metadata.
 void fuzz(std::string_view bytes) {

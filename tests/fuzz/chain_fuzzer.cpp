@@ -1,7 +1,7 @@
+#include "compiler/graph/phases.hpp"
 #include "embedded/embedded.hpp"
 #include "fuzz/fuzzing.hpp"
-#include "pipeline/phases.hpp"
-#include "pipeline/playlist.hpp"
+#include "show/playlist.hpp"
 
 // Lessons, playlists, chains and kernel files: their declarations, parameters, includes and expressions.
 void fuzz(std::string_view bytes) {
@@ -9,7 +9,7 @@ void fuzz(std::string_view bytes) {
     if (bytes.find("[[play]]") != std::string_view::npos)
         return require(!cleave::parse_playlist(bytes, "a.toml").empty());
     if (bytes.starts_with("# ")) {
-        for (const cleave::Block& block : cleave::parse_markdown(bytes)) require(block.level >= 0);
+        for (const cleave::MarkdownBlock& block : cleave::parse_markdown(bytes)) require(block.level >= 0);
         return;
     }
     const std::string name = bytes.starts_with("format") ? "a.toml" : "a.cl";

@@ -1,9 +1,9 @@
 #include "fuzz/fuzzing.hpp"
-#include "media/exr_layers.hpp"
-#include "media/heif.hpp"
-#include "media/pfm.hpp"
-#include "media/radiance.hpp"
-#include "media/still.hpp"
+#include "media/exr/exr_layers.hpp"
+#include "media/image/heif.hpp"
+#include "media/image/pfm.hpp"
+#include "media/image/radiance.hpp"
+#include "media/still_reader.hpp"
 
 // Telling formats apart, the two formats of linear light that cleave reads itself, and EXR's channel names.
 void fuzz(std::string_view bytes) {

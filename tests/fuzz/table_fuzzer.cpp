@@ -1,13 +1,13 @@
 #include <array>
 
 #include "fuzz/fuzzing.hpp"
-#include "media/survey.hpp"
-#include "media/table.hpp"
+#include "media/pixels/survey.hpp"
+#include "media/table/table.hpp"
 
 void fuzz(std::string_view bytes) {
     const std::array<cleave::ReadOptions, 5> options{
         {{}, {.header = 0}, {.header = 2, .index = "1"}, {.column = "2"}, {.index = "none", .decimal = ','}}};
-    cleave::Reading reading = cleave::decode_table(bytes, options.at(bytes.size() % options.size()));
+    cleave::DecodedImage reading = cleave::decode_table(bytes, options.at(bytes.size() % options.size()));
     require(reading.image.values.size() == reading.image.size.area());
     cleave::survey_grid(reading);
 }

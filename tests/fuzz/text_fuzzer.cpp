@@ -1,9 +1,9 @@
 #include "core/numbered_name.hpp"
 #include "fuzz/fuzzing.hpp"
-#include "media/tiff_stack.hpp"
-#include "media/timecode.hpp"
-#include "media/video_extras.hpp"
-#include "media/video_facts.hpp"
+#include "media/tiff/tiff_stack.hpp"
+#include "media/video/timecode.hpp"
+#include "media/video/video_extras.hpp"
+#include "media/video/video_facts.hpp"
 
 // The small texts: a TIFF's description, what ffprobe prints, and a numbered name.
 void fuzz(std::string_view bytes) {

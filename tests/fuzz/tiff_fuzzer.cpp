@@ -1,6 +1,6 @@
 #include "fuzz/fuzzing.hpp"
-#include "media/stack_reader.hpp"
-#include "media/tiff_handle.hpp"
+#include "media/stack/stack_reader.hpp"
+#include "media/tiff/tiff_handle.hpp"
 
 void fuzz(std::string_view bytes) {
     const cleave::Descriptor held = file_holding(bytes);

@@ -93,7 +93,7 @@ def test_it_asks_races_and_sets_an_exercise(name):
 
 @every_lesson
 def test_its_code_is_the_real_source_and_fits_the_pane(name):
-    host = list((ROOT / "src" / "host").glob("*.cpp"))
+    host = list((ROOT / "src" / "lessons" / "baselines").glob("*.cpp"))
     assert blocks_of(text_of(name), "c")
     for language, files in [("c", [FOLDERS[name] / f"{name}.cl"]), ("cpp", host)]:
         for block in blocks_of(text_of(name), language):

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "media/media.hpp"
+#include "media/image_files.hpp"
 
 namespace cleave {
 

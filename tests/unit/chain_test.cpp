@@ -13,11 +13,11 @@ TEST_CASE("a chain's steps get names, inputs and values by default") {
     const Chain chain = with_lines(
         "[[stage]]\nname = 'soft'\nuse = 'average'\nparams = { radius = 2 }\n[[stage]]\nuse = "
         "'helpers.cl:difference'");
-    CHECK(names_of(chain.steps, &Step::name) == Names{"average", "soft", "difference"});
-    CHECK(chain.steps[0].inputs == Names{"input"});
-    CHECK(chain.steps[2].inputs == Names{"soft", "input2"});
-    CHECK(chain.steps[0].values == std::vector<Value>{1.0});
-    CHECK(chain.steps[1].values == std::vector<Value>{2.0});
+    CHECK(names_of(chain.stages, &StageUse::name) == Strings{"average", "soft", "difference"});
+    CHECK(chain.stages[0].inputs == Strings{"input"});
+    CHECK(chain.stages[2].inputs == Strings{"soft", "input2"});
+    CHECK(chain.stages[0].values == std::vector<Value>{1.0});
+    CHECK(chain.stages[1].values == std::vector<Value>{2.0});
     CHECK(chain.inputs_needed() == 2);
     CHECK(chain.variant("").name == "auto");
 }
@@ -27,8 +27,8 @@ TEST_CASE("a chain may be typed in any letter case and saved on Windows") {
         "\xEF\xBB\xBF"
         "Format = 1\r\n\r\n[[STAGE]]\r\nUse = 'ColorMap'\r\nparams = { Map = 'Magma', min = '2', MAX = "
         "'Auto' }\r\n");
-    CHECK(chain.steps[0].name == "colormap");
-    CHECK(chain.steps[0].values == std::vector<Value>{"magma", 2.0, Automatic{}});
+    CHECK(chain.stages[0].name == "colormap");
+    CHECK(chain.stages[0].values == std::vector<Value>{"magma", 2.0, AutomaticLimit{}});
 }
 
 TEST_CASE("each mistake in a chain is named, with its line") {
@@ -78,16 +78,16 @@ TEST_CASE("a chain past the limit is refused") {
 TEST_CASE("an input takes the place of its stand-in") {
     const Chain field = catalogue_with_chain().open("field");
     CHECK(with_inputs(field, 0).inputs_needed() == 0);
-    CHECK(names_of(with_inputs(field, 1).steps, &Step::name) == Names{"cubic", "colormap", "average"});
-    CHECK(with_inputs(field, 1).steps[0].inputs == Names{"input"});
+    CHECK(names_of(with_inputs(field, 1).stages, &StageUse::name) == Strings{"cubic", "colormap", "average"});
+    CHECK(with_inputs(field, 1).stages[0].inputs == Strings{"input"});
 }
 
 TEST_CASE("a setting finds its stage, or says why it cannot") {
     Chain chain = with_lines("[[stage]]\nname = 'v1.5'\nuse = 'average'\n[[stage]]\nuse = 'cubic'");
     apply_setting(chain, "v1.5.radius = 4");
     apply_setting(chain, "a=-.75");
-    CHECK(chain.steps[1].values[0] == Value(4.0));
-    CHECK(chain.steps[2].values[0] == Value(-0.75));
+    CHECK(chain.stages[1].values[0] == Value(4.0));
+    CHECK(chain.stages[2].values[0] == Value(-0.75));
     CHECK_THROWS_WITH(apply_setting(chain, "radius=2"), says("a parameter of average and v1.5"));
     CHECK_THROWS_WITH(apply_setting(chain, "a=-0,75"), says("write decimals with a point"));
     CHECK_THROWS_WITH(apply_setting(chain, "a=nan"), says("must be a number"));

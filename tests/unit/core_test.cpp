@@ -1,5 +1,5 @@
-#include "core/names.hpp"
 #include "core/statistics.hpp"
+#include "core/strings.hpp"
 #include "core/viewport.hpp"
 #include "support/catch.hpp"
 
@@ -7,7 +7,7 @@ namespace cleave {
 namespace {
 
 TEST_CASE("samples give the median and the nearest-rank p99 of the latest") {
-    Samples samples(200);
+    RecentSamples samples(200);
     CHECK(!samples.summary());
     samples.add(1000);
     CHECK(samples.summary()->p99 == 1000);
@@ -25,7 +25,7 @@ TEST_CASE("durations keep three figures across units") {
 }
 
 TEST_CASE("an unknown name gets the nearest, or else the list") {
-    const Names names{"field", "series", "a"};
+    const Strings names{"field", "series", "a"};
     CHECK(unknown_name("thing", "feild", names) == "unknown thing 'feild'; did you mean 'field'?");
     CHECK(unknown_name("thing", "b", names) == "unknown thing 'b'; choose from field, series, a");
     CHECK(find_name({"a", "A"}, "A") == 1U);

@@ -1,4 +1,4 @@
-#include "pipeline/cube.hpp"
+#include "catalogue/cube_lut.hpp"
 
 #include "support/catch.hpp"
 
@@ -9,7 +9,7 @@ TEST_CASE("a .cube may have a shaper, a lattice, and a domain for each") {
         "\xef\xbb\xbfTITLE \"a # b\"\r\nLUT_1D_SIZE 2\r\nLUT_3D_SIZE 2 # sides\r\n\r\n"
         "DOMAIN_MAX 1 2 3\r\nLUT_3D_INPUT_RANGE -1 4\r\n";
     for (int i = 0; i < 10; ++i) text += std::to_string(i) + "\t.5  1e1\r\n# between\r\n";
-    const Cube cube = parse_cube(text, "a.cube");
+    const CubeLut cube = parse_cube(text, "a.cube");
     CHECK(cube.curves.size == 2);
     CHECK(cube.curves.high == std::array<float, 3>{1, 2, 3});
     CHECK(cube.lattice.size == 2);

@@ -1,4 +1,4 @@
-#include "pipeline/declarations.hpp"
+#include "compiler/analysis/tuning_limits.hpp"
 
 #include "embedded/embedded.hpp"
 #include "support/catch.hpp"
@@ -12,7 +12,7 @@ Variant tuning_left_for(const std::string& kernel, const std::string& rest_of_ch
         return path == "k.cl" ? kernel : "format = 1\n[[stage]]\nuse = 'k.cl:k'\n" + rest_of_chain;
     });
     const Chain chain = catalogue.open("chain.toml");
-    const Variant tuned{.fuse = std::vector<Names>{}, .shape = "gpu", .group_sizes = {{"k", {32, 8}}}};
+    const Variant tuned{.fuse = std::vector<Strings>{}, .shape = "gpu", .group_sizes = {{"k", {32, 8}}}};
     return keeping_declarations(tuned, chain.variants[0], make_graph(chain, {}, {}, catalogue), true);
 }
 

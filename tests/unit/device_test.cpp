@@ -1,4 +1,4 @@
-#include "compute/device.hpp"
+#include "runtime/device/device.hpp"
 
 #include <CL/cl_icd.h>
 

@@ -5,7 +5,7 @@ namespace cleave {
 namespace {
 
 TEST_CASE("a doctor's report loses paths, the user and the host, and keeps the names of devices") {
-    const Identity identity{"jo", "lab-7.example.org", "/home/Jo van Dam"};
+    const UserIdentity identity{"jo", "lab-7.example.org", "/home/Jo van Dam"};
     const auto told = [&](const std::string& text) { return doctor::without_identity(text, identity); };
     CHECK(told("/tmp/a.cl:3:1: error") == "<path>:3:1: error");
     CHECK(told("cannot write '/home/Jo van Dam/.cache/x'") == "cannot write '<path>'");

@@ -1,11 +1,11 @@
-#include "pipeline/edits.hpp"
+#include "chain/edits.hpp"
 
 #include <random>
 #include <regex>
 
-#include "pipeline/chain_text.hpp"
-#include "pipeline/differences.hpp"
-#include "pipeline/merge.hpp"
+#include "chain/differences.hpp"
+#include "chain/file/chain_writer.hpp"
+#include "chain/merge.hpp"
 #include "unit/memory_catalogue.hpp"
 
 namespace cleave {
@@ -26,10 +26,10 @@ struct Editing {
     }
     bool reopens() const { return same_chain(catalogue.parse(saved(), "chain.toml"), chain); }
     std::string wiring() const {
-        return fmt::format("{}", fmt::join(names_of(chain.steps,
-                                                    [](const Step& step) {
-                                                        return fmt::format("{}({})", step.name,
-                                                                           fmt::join(step.inputs, ","));
+        return fmt::format("{}", fmt::join(names_of(chain.stages,
+                                                    [](const StageUse& use) {
+                                                        return fmt::format("{}({})", use.name,
+                                                                           fmt::join(use.inputs, ","));
                                                     }),
                                            " "));
     }
@@ -67,7 +67,8 @@ TEST_CASE("edits keep the flow through the chain") {
     CHECK((e << edit::MoveUp{"shift"}).wiring() == "shift(input) average(shift) average_2(average)");
     CHECK((e << edit::Add{"helpers.cl:difference"} << edit::Remove{"average_2"}).wiring() ==
           "shift(input) average(shift) difference(average,input)");
-    CHECK((e << edit::Rewire{"difference", 1, "shift"}).chain.steps[2].inputs == Names{"average", "shift"});
+    CHECK((e << edit::Rewire{"difference", 1, "shift"}).chain.stages[2].inputs ==
+          Strings{"average", "shift"});
     CHECK_THROWS_WITH((e << edit::Rewire{"shift", 0, "average"}), says("earlier"));
     CHECK_THROWS_WITH(e << edit::MoveUp{"shift"}, says("cannot go before"));
     CHECK_THROWS_WITH(e << edit::Remove{"shift"} << edit::Remove{"average"} << edit::Remove{"difference"},
@@ -77,15 +78,15 @@ TEST_CASE("edits keep the flow through the chain") {
 TEST_CASE("a bypassed stage passes its first input on") {
     Editing e("format = 1\n[[stage]]\nuse = 'average'\n[[stage]]\nuse = 'shift.cl'\n");
     const auto running = [&] {
-        return names_of(without_bypassed(e.chain, e.catalogue.stage("copy")).steps,
-                        [](const Step& step) { return step.stage->name + ":" + step.inputs[0]; });
+        return names_of(without_bypassed(e.chain, e.catalogue.stage("copy")).stages,
+                        [](const StageUse& use) { return use.stage->name + ":" + use.inputs[0]; });
     };
     e << edit::Bypass{"average", true};
-    CHECK(running() == Names{"shift:input"});
+    CHECK(running() == Strings{"shift:input"});
     e << edit::Bypass{"shift", true};
-    CHECK(running() == Names{"copy:input"});
+    CHECK(running() == Strings{"copy:input"});
     e << edit::Bypass{"average", false};
-    CHECK(running() == Names{"average:input"});
+    CHECK(running() == Strings{"average:input"});
 }
 
 TEST_CASE("saving changes only what was edited") {
@@ -140,14 +141,15 @@ TEST_CASE("stages in one array move with their comments") {
 }
 
 TEST_CASE("a stage from a file in another spelling keeps its keys and comments") {
-    const Names spellings{"format = 1\n[[stage]]\nuse = 'sobel'\n", "format = 1\nstage = [{use = 'sobel'}]\n",
-                          "format = 1\nSTAGE = [\r\n  {use = 'sobel'},\r\n]\r\n"};
+    const Strings spellings{"format = 1\n[[stage]]\nuse = 'sobel'\n",
+                            "format = 1\nstage = [{use = 'sobel'}]\n",
+                            "format = 1\nSTAGE = [\r\n  {use = 'sobel'},\r\n]\r\n"};
     const Editing from(GENERATE(
         std::string("format = 1\n# half\n[[Stage]]\nuse = 'cubic'\nsize = [9, 9]\n[Stage.params]\na = -1\n"),
         std::string("format = 1\nstage = [\n{use = 'cubic', size = [9, 9], params.a = -1}  # half\n]")));
     for (const std::string& spelling : spellings) {
         Editing to(spelling);
-        to.chain.steps.push_back(from.chain.steps[0]);
+        to.chain.stages.push_back(from.chain.stages[0]);
         CAPTURE(to.saved());
         CHECK(to.reopens());
         CHECK_THAT(to.saved(), says("# half"));
@@ -184,20 +186,20 @@ TEST_CASE("whatever is done to a chain, and however its file is written, what is
             std::array{commented(), windows, one_array, one_line, std::string(scattered)}.at(round % 5));
         const bool removes = round % 2 == 0;
         for (int count = 0; count < 8; ++count) {
-            const std::size_t index = random() % e.chain.steps.size();
-            const Step step = e.chain.steps[index];
+            const std::size_t index = random() % e.chain.stages.size();
+            const StageUse use = e.chain.stages[index];
             const auto kind = random() % 6;
             if (kind == 0)
                 e << edit::Add{std::array{"average", "shift.cl", "helpers.cl:difference", "parameters.cl"}.at(
                     random() % 4)};
-            if (kind == 1 && removes && e.chain.steps.size() > 1) e << edit::Remove{step.name};
-            if (kind == 2 && can_move_up(e.chain, index)) e << edit::MoveUp{step.name};
-            if (kind == 3) e << edit::Bypass{step.name, !step.bypassed};
+            if (kind == 1 && removes && e.chain.stages.size() > 1) e << edit::Remove{use.name};
+            if (kind == 2 && can_move_up(e.chain, index)) e << edit::MoveUp{use.name};
+            if (kind == 3) e << edit::Bypass{use.name, !use.bypassed};
             if (kind == 4)
-                e << edit::Rewire{step.name, 0, index == 0 ? "input" : e.chain.steps[random() % index].name};
-            for (const Parameter& p : step.stage->parameters)
+                e << edit::Rewire{use.name, 0, index == 0 ? "input" : e.chain.stages[random() % index].name};
+            for (const Parameter& p : use.stage->parameters)
                 if (kind == 5)
-                    e << edit::Set{step.name, p.name,
+                    e << edit::Set{use.name, p.name,
                                    p.parse(!p.choices.empty() ? p.choices.back()
                                            : p.bounds         ? to_text(p.bounds->high)
                                                               : "0.125")};
@@ -216,8 +218,8 @@ TEST_CASE("a chain that the user has rearranged still takes its file's other key
     const Editing was("format = 1" + stages),
         now("format = 1\nabout = \"new\"\ninput = \"grid\"\nanswers = \"cuts\"" + stages);
     const Chain mine = edited(was.chain, edit::Add{"sobel"}, was.catalogue);
-    const Chain both = merged(was.chain, mine, now.chain, Side::Mine, std::identity{});
-    CHECK(both.steps.size() == 2);
+    const Chain both = merged(was.chain, mine, now.chain, MergeSide::Mine, std::identity{});
+    CHECK(both.stages.size() == 2);
     CHECK(both.about == "new");
     CHECK(both.input_kind == InputKind::Grid);
     CHECK(both.answers == "cuts");
@@ -255,11 +257,11 @@ TEST_CASE("two arrangements are joined, or else each side has its way") {
     CAPTURE(c.file);
     const Editing base(chain_of_averages("a b c"));
     const Chain mine = edited(base.chain, c.edit, base.catalogue);
-    for (const Side winner : {Side::Theirs, Side::Mine}) {
+    for (const MergeSide winner : {MergeSide::Theirs, MergeSide::Mine}) {
         Editing file(chain_of_averages(c.file));
         file.chain = merged(base.chain, mine, file.chain, winner, std::identity{});
         CHECK(file.wiring() ==
-              (winner == Side::Mine && !c.if_panel_wins.empty() ? c.if_panel_wins : c.if_file_wins));
+              (winner == MergeSide::Mine && !c.if_panel_wins.empty() ? c.if_panel_wins : c.if_file_wins));
         CHECK(file.reopens());
     }
 }
@@ -267,12 +269,13 @@ TEST_CASE("two arrangements are joined, or else each side has its way") {
 TEST_CASE("cuts made in the panel are joined with a file's new variant and stages") {
     const std::string stages = chain_of_averages("a b c");
     const Editing base(stages);
-    const Chain mine = edited(
-        base.chain, edit::Recut{{"custom", "", std::vector<Names>{Names{"a", "b", "c"}}}}, base.catalogue);
+    const Chain mine =
+        edited(base.chain, edit::Recut{{"custom", "", std::vector<Strings>{Strings{"a", "b", "c"}}}},
+               base.catalogue);
     Editing file(chain_of_averages("a b x c") + "[[variant]]\nname = 'theirs'\n");
-    file.chain = merged(base.chain, mine, file.chain, Side::Theirs, std::identity{});
-    CHECK(names_of(file.chain.variants, &Variant::name) == Names{"theirs", "custom"});
-    CHECK(file.chain.variant("custom").fuse == std::vector<Names>{Names{"a", "b"}});
+    file.chain = merged(base.chain, mine, file.chain, MergeSide::Theirs, std::identity{});
+    CHECK(names_of(file.chain.variants, &Variant::name) == Strings{"theirs", "custom"});
+    CHECK(file.chain.variant("custom").fuse == std::vector<Strings>{Strings{"a", "b"}});
     CHECK(file.reopens());
 }
 

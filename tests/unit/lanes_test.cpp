@@ -1,6 +1,6 @@
-#include "pipeline/lanes.hpp"
+#include "compiler/analysis/lanes.hpp"
 
-#include "pipeline/instance.hpp"
+#include "compiler/codegen/instantiation.hpp"
 #include "unit/memory_catalogue.hpp"
 
 namespace cleave {

@@ -1,4 +1,4 @@
-#include "pipeline/lesson.hpp"
+#include "lessons/markdown.hpp"
 
 #include "support/catch.hpp"
 

@@ -1,5 +1,5 @@
-#include "engine/records.hpp"
-#include "pipeline/playlist.hpp"
+#include "engine/json_records.hpp"
+#include "show/playlist.hpp"
 #include "support/scratch_folder.hpp"
 #include "unit/memory_catalogue.hpp"
 

@@ -1,4 +1,4 @@
-#include "pipeline/loops.hpp"
+#include "compiler/analysis/loops.hpp"
 
 #include "support/catch.hpp"
 

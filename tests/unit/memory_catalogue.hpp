@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
+#include "catalogue/catalogue.hpp"
 #include "core/error.hpp"
 #include "embedded/embedded.hpp"
-#include "pipeline/catalogue.hpp"
 #include "platform/files.hpp"
 #include "support/catch.hpp"
 

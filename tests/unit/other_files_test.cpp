@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "engine/catalogue_files.hpp"
-#include "engine/cue.hpp"
-#include "study/answer.hpp"
+#include "catalogue/catalogue_files.hpp"
+#include "lessons/answer.hpp"
+#include "session/playlist_item.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -32,7 +32,7 @@ struct Disk {
     }
 
     std::string including(const std::string& name) const {
-        return open("k.cl", "#include \"" + name + '"' + a_stage).steps[0].stage->last().source;
+        return open("k.cl", "#include \"" + name + '"' + a_stage).stages[0].stage->last().source;
     }
 
     ScratchFolder folder;
@@ -45,7 +45,7 @@ TEST_CASE("other files: a kernel includes the headers of its project") {
     for (const char* name : {"x.h", "parts/x.inc", "../common/x.h", "linked.h"})
         CHECK_THAT(disk.including(name), says("FOUND"));
     CHECK_THAT(disk.open("k.cl", std::string("# /* a */ include \"x.h\" /* b\n c */") + a_stage)
-                   .steps[0]
+                   .stages[0]
                    .stage->last()
                    .source,
                says("FOUND") && says("/* b\n c */"));
@@ -58,14 +58,14 @@ TEST_CASE("other files: a kernel includes nothing else") {
     disk.link("disguised.h", "project/kernels/key.txt");
     disk.folder.write("project/common/further.h", "#include \"../../private/key.h\"\n");
     for (const std::string& name :
-         Names{"../../private/key.h", (disk.folder / "private/key.h").string(), "far.h", "away/key.h",
-               "away/../private/key.h", "../common/further.h"})
+         Strings{"../../private/key.h", (disk.folder / "private/key.h").string(), "far.h", "away/key.h",
+                 "away/../private/key.h", "../common/further.h"})
         CHECK_THROWS_WITH(disk.including(name), says("outside the project"));
     CHECK_THROWS_WITH(disk.including("key.txt"), says("its name must end in one of .h"));
     CHECK_THROWS_WITH(disk.including("disguised.h"), says("a link to a file of another kind"));
     CHECK_THROWS(disk.including(std::string("key.txt") + '\0' + ".h"));
     CHECK_THAT(disk.open("k.cl", std::string("#if 1\n#include \"far.h\"\n#endif") + a_stage)
-                   .steps[0]
+                   .stages[0]
                    .stage->last()
                    .source,
                says("#error cannot read") && !says("swordfish"));

@@ -2,9 +2,9 @@
 #include <functional>
 #include <random>
 
-#include "engine/catalogue_files.hpp"
-#include "engine/governor.hpp"
-#include "engine/step_clock.hpp"
+#include "catalogue/catalogue_files.hpp"
+#include "player/governor.hpp"
+#include "player/step_clock.hpp"
 #include "support/catch.hpp"
 
 namespace cleave {
@@ -12,13 +12,13 @@ namespace {
 
 /// A device on which the work is the square of a knob that goes from a quarter to sixteen times its usual.
 struct Model {
-    Governor governor{Latitude{1, {{{}, 64, 256, 4096}}}};
+    Governor governor{QualityBounds{1, {{{}, 64, 256, 4096}}}};
     std::mt19937 random{1};
     double seconds = 0, others_ms = 2;
 
     double kernels_ms(double usual_ms) const {
-        const double effort = governor.effort().now;
-        return usual_ms * std::pow(effort < 0 ? 16.0 : 256.0, effort);
+        const double quality = governor.quality().now;
+        return usual_ms * std::pow(quality < 0 ? 16.0 : 256.0, quality);
     }
 
     /// At 60 frames a second, with a tenth of noise. Returns how often the governor moved.
@@ -54,8 +54,8 @@ TEST_CASE("the governor keeps within its bounds") {
     Model strong, weak;
     strong.run(20, 0.001);
     weak.run(60, 1000);
-    CHECK(strong.governor.effort().now == 1);
-    CHECK(weak.governor.effort().now == -1);
+    CHECK(strong.governor.quality().now == 1);
+    CHECK(weak.governor.quality().now == -1);
 }
 
 TEST_CASE("a load that comes and goes does not make the governor hunt") {
@@ -68,12 +68,12 @@ TEST_CASE("a load that comes and goes does not make the governor hunt") {
 TEST_CASE("the governor ignores a hiccup, and recovers from a long disturbance") {
     Model model;
     model.run(10, 3);
-    const Effort settled = model.governor.effort();
+    const QualityLevel settled = model.governor.quality();
     model.run(0.1, 30);
     CHECK(model.run(10, 3) == 0);
     model.run(10, 12);
-    CHECK(model.governor.effort().now < settled.now);
-    CHECK(model.governor.effort().at_start == settled.at_start);
+    CHECK(model.governor.quality().now < settled.now);
+    CHECK(model.governor.quality().at_start == settled.at_start);
     model.run(200, 3);
     CHECK(model.kernels_ms(3) > 7);
 }
@@ -98,8 +98,8 @@ TEST_CASE("effort moves only what the user has left alone, and restarts nothing 
     const Catalogue catalogue = load_catalogue().reading_with(
         [](const std::string& path) { return read_user_text(CLEAVE_FIXTURES "/" + path); });
     Request request{catalogue.open("governed.toml")};
-    const auto values = [&](Effort effort) {
-        const Request governed = at_effort(request, effort, catalogue);
+    const auto values = [&](QualityLevel quality) {
+        const Request governed = at_quality(request, quality, catalogue);
         return std::array{std::get<double>(*governed.chain.value_at({"start", "count"})),
                           std::get<double>(*governed.chain.value_at({"soften", "radius"})),
                           static_cast<double>(governed.sizing.bounds.width)};

@@ -1,6 +1,6 @@
-#include "pipeline/plan.hpp"
+#include "plan/plan.hpp"
 
-#include "pipeline/shrinking.hpp"
+#include "compiler/graph/shrinking.hpp"
 #include "unit/memory_catalogue.hpp"
 
 namespace cleave {
@@ -18,19 +18,19 @@ struct Planning {
     Plan plan(const std::string& variant = {}) const {
         return make_plan(graph(), chain.variant(variant), options, catalogue);
     }
-    Names kernels(const std::string& variant = {}) const {
+    Strings kernels(const std::string& variant = {}) const {
         return names_of(plan(variant).launches, &Launch::kernel);
     }
 
     Catalogue catalogue;
     Chain chain;
     InputShape input{{480, 270}};
-    Sizing sizing;
+    OutputSizing sizing;
     std::string stage;
     PlanOptions options{.sink = Sink::Rgba8Buffer};
 };
 
-std::string chain_of(const Names& stages) {
+std::string chain_of(const Strings& stages) {
     std::string text = "format = 1\n";
     for (const std::string& stage : stages)
         text += fmt::format("[[stage]]\nname = 's{}'\nuse = '{}'\n", text.size(), stage);
@@ -38,23 +38,24 @@ std::string chain_of(const Names& stages) {
 }
 
 TEST_CASE("a stage is not fused where that would keep a loop from running in lanes") {
-    CHECK(Planning("chain.toml", chain_of({"median", "hue"})).kernels() == Names{"median_to_hue_generated"});
+    CHECK(Planning("chain.toml", chain_of({"median", "hue"})).kernels() ==
+          Strings{"median_to_hue_generated"});
     CHECK(Planning("chain.toml", chain_of({"median", "dither"})).kernels() ==
-          Names{"median_generated", "dither_generated"});
+          Strings{"median_generated", "dither_generated"});
     CHECK(Planning("chain.toml", chain_of({"sobel", "dither"})).kernels() ==
-          Names{"sobel_to_dither_generated"});
+          Strings{"sobel_to_dither_generated"});
 }
 
 TEST_CASE("field is three launches or one, in the shape asked for") {
     Planning p("field");
-    CHECK(p.kernels() == Names{"cubic_cpu", "colormap_cpu", "average_cpu"});
-    CHECK(p.kernels("fused") == Names{"field_cpu"});
-    CHECK(p.plan("fused").launches[0].stages == Names{"cubic", "colormap", "average"});
+    CHECK(p.kernels() == Strings{"cubic_cpu", "colormap_cpu", "average_cpu"});
+    CHECK(p.kernels("fused") == Strings{"field_cpu"});
+    CHECK(p.plan("fused").launches[0].stages == Strings{"cubic", "colormap", "average"});
     CHECK(p.plan("fused").buffers.size() == 2);
     p.options.shape = shape_named("gpu");
-    CHECK(p.kernels("fused") == Names{"field_gpu"});
+    CHECK(p.kernels("fused") == Strings{"field_gpu"});
     p.options.max_group_size = 64;
-    CHECK(p.kernels("fused") == Names{"cubic_to_average_generated"});
+    CHECK(p.kernels("fused") == Strings{"cubic_to_average_generated"});
     CHECK(p.plan("fused").launches[0].group_size == std::array<std::size_t, 2>{32, 2});
 }
 
@@ -97,15 +98,15 @@ TEST_CASE("however much a GPU shrinks, no work-item adds up more than a few samp
 TEST_CASE("shrinking adds launches before a GPU's kernels, and leaves the variants as they are") {
     Planning p("field");
     p.sizing.exact = {240, 135};
-    CHECK(p.kernels("fused") == Names{"field_cpu"});
+    CHECK(p.kernels("fused") == Strings{"field_cpu"});
     for (const auto& [shape, last] :
          {std::pair{"gpu", "field_gpu"}, {"gpu-generated", "cubic_to_average_generated"}}) {
         p.options.shape = shape_named(shape);
         CHECK(p.kernels("fused") ==
-              Names{"shrink_first_axis", "shrink_second_axis", "shrink_restore_level", last});
+              Strings{"shrink_first_axis", "shrink_second_axis", "shrink_restore_level", last});
         // The panels look each launch's stages up in the chain's own graph.
         CHECK(p.plan("fused").launches[0].stages.empty());
-        CHECK(p.plan("fused").launches[3].stages == Names{"cubic", "colormap", "average"});
+        CHECK(p.plan("fused").launches[3].stages == Strings{"cubic", "colormap", "average"});
     }
 }
 
@@ -124,7 +125,7 @@ TEST_CASE("no size or parameter changes a kernel's source") {
         for (const std::string& shape : shape_names()) {
             Planning p(pipeline);
             p.options.shape = shape_named(shape);
-            const Names before = names_of(p.plan("fused").launches, &Launch::source);
+            const Strings before = names_of(p.plan("fused").launches, &Launch::source);
             p.sizing.exact = {481, 300};  // shrinking adds launches on a GPU
             for (const std::string setting : {"radius=9", "map=twilight", "a=-1", "min=4"})
                 apply_setting(p.chain, setting);
@@ -134,21 +135,22 @@ TEST_CASE("no size or parameter changes a kernel's source") {
 }
 
 TEST_CASE("the planner takes tuned runs, and fuses only what repeats no work") {
-    CHECK(Planning("chain.toml", chain_of({"cubic", "colormap", "average"})).kernels() == Names{"field_cpu"});
+    CHECK(Planning("chain.toml", chain_of({"cubic", "colormap", "average"})).kernels() ==
+          Strings{"field_cpu"});
     CHECK(Planning("chain.toml", chain_of({"shift.cl", "copy", "colormap", "shift.cl", "shift.cl"}))
-              .kernels() == Names{"shift_to_colormap_generated", "shift_generated", "shift_generated"});
+              .kernels() == Strings{"shift_to_colormap_generated", "shift_generated", "shift_generated"});
 }
 
 TEST_CASE("a long chain needs only the buffers that are in use at once") {
-    CHECK(Planning("chain.toml", chain_of(Names(40, "shift.cl"))).plan().buffers.size() == 4);
+    CHECK(Planning("chain.toml", chain_of(Strings(40, "shift.cl"))).plan().buffers.size() == 4);
 }
 
 TEST_CASE("asking for an earlier stage runs only what it needs") {
     Planning p("field");
     p.stage = "colormap";
-    CHECK(p.kernels("fused") == Names{"cubic_colormap_cpu"});
+    CHECK(p.kernels("fused") == Strings{"cubic_colormap_cpu"});
     p.stage = "cubic";
-    CHECK(p.kernels("fused") == Names{"cubic_cpu", "to_rgba8"});
+    CHECK(p.kernels("fused") == Strings{"cubic_cpu", "to_rgba8"});
     p.stage = "input";
     p.options.sink = Sink::Native;
     CHECK(p.plan().launches.empty());
@@ -164,7 +166,7 @@ TEST_CASE("filters keep their input's size, and other chains fit the bounds") {
     image.sizing.exact = {120, 91};
     CHECK(image.graph().size() == 2);
     image.sizing.exact = {60, 60};
-    CHECK(names_of(image.graph(), &Node::name) == Names{"input", "resize", "copy"});
+    CHECK(names_of(image.graph(), &Node::name) == Strings{"input", "resize", "copy"});
     CHECK(image.plan().size == Size{60, 60});
     image.sizing.exact = {20000, 20000};
     CHECK_THROWS_WITH(image.graph(), says("20000x20000"));

@@ -1,4 +1,4 @@
-#include "engine/pointer_track.hpp"
+#include "player/pointer_track.hpp"
 #include "support/catch.hpp"
 
 namespace cleave {

@@ -1,8 +1,8 @@
-#include "engine/recovery.hpp"
+#include "session/unsaved_work_store.hpp"
 
 #include <fmt/format.h>
 
-#include "engine/catalogue_files.hpp"
+#include "catalogue/catalogue_files.hpp"
 #include "platform/file_system.hpp"
 #include "platform/files.hpp"
 #include "support/catch.hpp"
@@ -20,9 +20,9 @@ struct Workplace {
         return document;
     }
 
-    Names offered() const {
-        const Recovery recovery(records);
-        return names_of(recovery.offers(), [](const Recovery::Offer& offer) {
+    Strings offered() const {
+        const UnsavedWorkStore recovery(records);
+        return names_of(recovery.offers(), [](const UnsavedWorkStore::Offer& offer) {
             return std::filesystem::path(offer.work.pipeline).filename().string();
         });
     }
@@ -43,17 +43,17 @@ TEST_CASE("every chain of every window that has ended is offered, until it is di
     const Workplace place;
     const Document a = place.edited("a.toml", 2), b = place.edited("b.toml", 3),
                    c = place.edited("c.toml", 4);
-    Recovery(place.records).keep({&a, &b}, {});
+    UnsavedWorkStore(place.records).keep({&a, &b}, {});
     {
-        Recovery alive(place.records);
+        UnsavedWorkStore alive(place.records);
         alive.keep({&c}, {});
-        CHECK(place.offered() == Names{"b.toml", "a.toml"});
+        CHECK(place.offered() == Strings{"b.toml", "a.toml"});
     }
     // The process that wrote them has an id that is in use, as it is this one.
-    CHECK(place.offered() == Names{"c.toml", "b.toml", "a.toml"});
-    Recovery(place.records).discard(1);
-    CHECK(place.offered() == Names{"c.toml", "a.toml"});
-    Recovery(place.records).discard(std::nullopt);
+    CHECK(place.offered() == Strings{"c.toml", "b.toml", "a.toml"});
+    UnsavedWorkStore(place.records).discard(1);
+    CHECK(place.offered() == Strings{"c.toml", "a.toml"});
+    UnsavedWorkStore(place.records).discard(std::nullopt);
     CHECK(std::filesystem::is_empty(place.records));
 }
 
@@ -61,8 +61,8 @@ TEST_CASE("a slider on a built-in pipeline is work too") {
     const Workplace place;
     Document lost(place.catalogue, "field"), found(place.catalogue, "field");
     lost.edit(edit::Set{"average", "radius", 7.0});
-    Recovery(place.records).keep({&lost}, {});
-    found.restore(Recovery(place.records).offers().at(0).work);
+    UnsavedWorkStore(place.records).keep({&lost}, {});
+    found.restore(UnsavedWorkStore(place.records).offers().at(0).work);
     CHECK(same_chain(found.chain(), lost.chain()));
 }
 
@@ -81,10 +81,10 @@ TEST_CASE("work with no base opens, and is a clash if the file has changed since
         Workplace::write_after(path, fmt::format("{}[[stage]]\nuse = 'sobel'\n", one_average), record);
 
     Document document(place.catalogue, path);
-    document.restore(Recovery(place.records).offers().at(0).work);
-    CHECK(document.chain().steps.size() == (is_changed ? 2 : 1));
+    document.restore(UnsavedWorkStore(place.records).offers().at(0).work);
+    CHECK(document.chain().stages.size() == (is_changed ? 2 : 1));
     CHECK(document.clashes().size() == (is_changed ? 2 : 0));
-    document.settle(Side::Mine);
+    document.settle(MergeSide::Mine);
     CHECK(document.save(path));
     CHECK(read_user_text(path) == fmt::format("{}params = {{ radius = 7 }}\n", one_average));
 }

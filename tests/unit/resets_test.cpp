@@ -1,4 +1,4 @@
-#include "engine/recent_resets.hpp"
+#include "runtime/preflight/recent_resets.hpp"
 #include "support/catch.hpp"
 
 namespace cleave {

@@ -1,4 +1,4 @@
-#include "compute/build_log.hpp"
+#include "runtime/device/build_log.hpp"
 #include "unit/memory_catalogue.hpp"
 
 namespace cleave {
@@ -15,8 +15,8 @@ int evaluate(const std::string& text) {
 TEST_CASE("a stage's file gives its inputs, parameters and properties") {
     const Catalogue catalogue = catalogue_with_chain();
     const auto plot = catalogue.stage("plot");
-    CHECK(plot->inputs == Names{"values", "colours"});
-    CHECK(names_of(plot->parameters, &Parameter::name) == Names{"axes", "bottom", "top", "thickness"});
+    CHECK(plot->inputs == Strings{"values", "colours"});
+    CHECK(names_of(plot->parameters, &Parameter::name) == Strings{"axes", "bottom", "top", "thickness"});
     CHECK(plot->parameters[3].about == "Of the curve, in pixels; it grows with plots over 720 high");
     CHECK(plot->last().returns == Format::Rgba8);
     CHECK(plot->last().reach->text == "1");
@@ -26,7 +26,7 @@ TEST_CASE("a stage's file gives its inputs, parameters and properties") {
 
 TEST_CASE("the outline finds every name that a file declares") {
     CHECK(outline_of(read_file(CLEAVE_FIXTURES "/helpers.cl", 1 << 20)).names ==
-          std::set<std::string, std::less<>>{"ONE", "Holder", "weights", "Side", "Near", "Far", "scaled",
+          std::set<std::string, std::less<>>{"ONE", "Holder", "weights", "MergeSide", "Near", "Far", "scaled",
                                              "grey", "sine_of", "rounded", "difference"});
 }
 
@@ -46,7 +46,7 @@ TEST_CASE("a parameter's comment gives its default, range and meaning") {
     CHECK(parameter("int", "3 taps wide").fallback == Value(1.0));
     CHECK(parameter("int", "3 taps wide").about == "3 taps wide");
     CHECK(parameter("Table", "= Magma").fallback == Value("magma"));
-    CHECK(parameter("RangeMin", "").fallback == Value(Automatic{}));
+    CHECK(parameter("RangeMin", "").fallback == Value(AutomaticLimit{}));
     CHECK_THROWS_WITH(parameter("int", "= 5 [0, 3]"), says("mine.cl:3: 'p': p = 5 is out of range"));
     CHECK_THROWS_WITH(parameter("int", "= 1 [3]"), says("[least, most]"));
     CHECK_THROWS_WITH(parameter("flaot", ""), says("unknown parameter type 'flaot'"));
@@ -68,9 +68,9 @@ TEST_CASE("expressions follow the usual rules, and round up") {
 TEST_CASE("build errors begin with file and line, whichever driver wrote them") {
     CHECK(
         read_build_log("error: my file.cl:4:9 <Spelling=x.h:1:2>: oops\nDevice failed to build", "").errors ==
-        Names{"my file.cl:4:9: error: oops"});
+        Strings{"my file.cl:4:9: error: oops"});
     CHECK(read_build_log("mine.cl:4:9: error: oops\n    x = ;\n        ^\n", "").errors ==
-          Names{"mine.cl:4:9: error: oops"});
+          Strings{"mine.cl:4:9: error: oops"});
 }
 
 TEST_CASE("a log that ignores #line is given the files' own lines") {
@@ -83,11 +83,11 @@ TEST_CASE("a log that ignores #line is given the files' own lines") {
 TEST_CASE("messages about a user's code never name generated code") {
     const std::string generated =
         "error: <generated>:90:1: no 'mine__2'\nwarning: cleave:kernels/a.h:1:1: hm\n";
-    CHECK(read_build_log(generated, "mine.cl:3").errors == Names{"mine.cl:3: error: no 'mine'"});
+    CHECK(read_build_log(generated, "mine.cl:3").errors == Strings{"mine.cl:3: error: no 'mine'"});
     const BuildLog both =
         read_build_log(generated + "error: mine.cl:4:9: oops\nwarning: mine.cl:5:1: hm", "mine.cl:3");
-    CHECK(both.errors == Names{"mine.cl:4:9: error: oops"});
-    CHECK(both.warnings == Names{"mine.cl:5:1: warning: hm"});
+    CHECK(both.errors == Strings{"mine.cl:4:9: error: oops"});
+    CHECK(both.warnings == Strings{"mine.cl:5:1: warning: hm"});
 }
 
 }  // namespace

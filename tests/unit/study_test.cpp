@@ -1,8 +1,8 @@
-#include "pipeline/boundaries.hpp"
-#include "pipeline/groups.hpp"
-#include "pipeline/variants.hpp"
-#include "study/diagnosis.hpp"
-#include "study/race.hpp"
+#include "chain/variants.hpp"
+#include "compiler/schedule/boundaries.hpp"
+#include "compiler/schedule/work_groups.hpp"
+#include "profiler/diagnosis.hpp"
+#include "profiler/race.hpp"
 #include "unit/memory_catalogue.hpp"
 
 namespace cleave {
@@ -17,11 +17,11 @@ struct Cutting {
         for (Node& node : result) std::ranges::replace_if(node.values, follows_range, Value(0.0));
         return result;
     }
-    std::vector<Boundary> boundaries(const Variant& variant) const {
+    std::vector<StageBoundary> boundaries(const Variant& variant) const {
         return boundaries_of(chain, graph(), variant, options, catalogue);
     }
     Plan plan(const Variant& variant) const { return make_plan(graph(), variant, options, catalogue); }
-    Names launches(const Variant& variant) const {
+    Strings launches(const Variant& variant) const {
         return names_of(plan(variant).launches, [](const Launch& launch) {
             return KernelTimings{launch.stages, launch.kernel}.label();
         });
@@ -32,16 +32,16 @@ struct Cutting {
     PlanOptions options{.shape = shape_named("gpu-generated")};
 };
 
-const Variant all_cut{.fuse = std::vector<Names>{}};
+const Variant all_cut{.fuse = std::vector<Strings>{}};
 constexpr const char* three_stages = "stage = [{use = 'sobel'}, {use = 'average'}, {use = 'threshold'}]";
 
 TEST_CASE("flipping a boundary moves that cut and no other") {
     const Cutting c(three_stages);
     const Variant second = flipped(c.boundaries(all_cut), 1, c.chain, all_cut);
-    CHECK(c.launches(second) == Names{"sobel", "average+threshold"});
+    CHECK(c.launches(second) == Strings{"sobel", "average+threshold"});
     const Variant both = flipped(c.boundaries(second), 0, c.chain, second);
-    CHECK(c.launches(both) == Names{"sobel+average+threshold"});
-    CHECK(c.launches(flipped(c.boundaries(both), 1, c.chain, both)) == Names{"sobel+average", "threshold"});
+    CHECK(c.launches(both) == Strings{"sobel+average+threshold"});
+    CHECK(c.launches(flipped(c.boundaries(both), 1, c.chain, both)) == Strings{"sobel+average", "threshold"});
 }
 
 TEST_CASE("the planner's own cuts can be moved too") {
@@ -111,10 +111,9 @@ TEST_CASE("a gap within the noise is a tie") {
 }
 
 TEST_CASE("a variant's name stays text in CSV") {
-    const Standings standings{
+    const RaceResults race_results{
         "a,b", "device", {4, 3}, {{.variant = "=1+\"x\"", .median = 2, .verdict = Verdict::Fastest}}};
-    CHECK(
-        split(standings_csv(standings), "\n").at(1).starts_with(R"("a,b","device",4,3,"'=1+""x""",device,)"));
+    CHECK(split(race_csv(race_results), "\n").at(1).starts_with(R"("a,b","device",4,3,"'=1+""x""",device,)"));
 }
 
 }  // namespace

@@ -7,9 +7,9 @@
 #include <regex>
 #include <set>
 
-#include "engine/catalogue_files.hpp"
-#include "engine/recovery.hpp"
+#include "catalogue/catalogue_files.hpp"
 #include "platform/files.hpp"
+#include "session/unsaved_work_store.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -22,7 +22,7 @@ using Stages = std::map<std::string, Facts>;
 /// What the window must show, and what the user must get by answering "mine". It must ask if they differ.
 struct Expected {
     Stages shown, mine;
-    Names order;
+    Strings order;
 
     /// The file, which had `before`, has `after`.
     void follow_file(const Stages& before, const Stages& after) {
@@ -55,14 +55,14 @@ struct Expected {
 Stages facts_of(const Chain& chain) {
     static const std::regex note("note [0-9]+");
     Stages stages;
-    for (const Step& step : chain.steps) {
+    for (const StageUse& use : chain.stages) {
         std::smatch found;
-        std::regex_search(step.text, found, note);
-        stages[step.name] = {{"a", to_text(step.values[0])},
-                             {"b", to_text(step.values[1])},
-                             {"off", step.bypassed ? "true" : "false"},
-                             {"kernel", std::filesystem::path(step.stage->path).filename().string()},
-                             {"note", found.empty() ? "" : found.str()}};
+        std::regex_search(use.text, found, note);
+        stages[use.name] = {{"a", to_text(use.values[0])},
+                            {"b", to_text(use.values[1])},
+                            {"off", use.bypassed ? "true" : "false"},
+                            {"kernel", std::filesystem::path(use.stage->path).filename().string()},
+                            {"note", found.empty() ? "" : found.str()}};
     }
     return stages;
 }
@@ -82,8 +82,8 @@ struct ChainFile {
 
     std::string stage_text(const Facts& facts) const {
         const std::string& note = facts.at("note");
-        const Names pairs{fmt::format("use = '{}'", facts.at("kernel")), "bypass = " + facts.at("off"),
-                          "params.a = " + facts.at("a"), "params.b = " + facts.at("b")};
+        const Strings pairs{fmt::format("use = '{}'", facts.at("kernel")), "bypass = " + facts.at("off"),
+                            "params.a = " + facts.at("a"), "params.b = " + facts.at("b")};
         return (note.empty() ? "" : "# " + note + '\n') +
                (is_array ? fmt::format("{{{}}},\n", fmt::join(pairs, ", "))
                          : fmt::format("[[stage]]\n{}\n", fmt::join(pairs, "\n")));
@@ -95,7 +95,7 @@ struct ChainFile {
     }
 
     bool is_array;
-    Names stages;
+    Strings stages;
 };
 
 class Sequence {
@@ -128,7 +128,7 @@ public:
             kill_and_restore();
         else
             answer();
-        recovery_->keep({document_.get()}, {});
+        unsaved_work_->keep({document_.get()}, {});
         check();
     }
 
@@ -192,8 +192,8 @@ private:
     }
 
     void edit_in_panel() {
-        const std::size_t index = below(chain().steps.size()), kind = below(6);
-        std::string name = chain().steps[index].name;
+        const std::size_t index = below(chain().stages.size()), kind = below(6);
+        std::string name = chain().stages[index].name;
         log_.push_back(fmt::format("panel {} {}", kind, name));
         remember();
         if (kind == 0) {
@@ -218,7 +218,7 @@ private:
             document_->edit(edit::Set{name, key, std::stod(value)});
         }
         document_->end_gesture();
-        now_.order = names_of(chain().steps, &Step::name);
+        now_.order = names_of(chain().stages, &StageUse::name);
     }
 
     void answer() {
@@ -229,8 +229,8 @@ private:
         for (const auto& [name, facts] : now_.mine)
             if (!now_.shown.contains(name)) placed_by_panel_.insert(name);
         now_.shown = now_.mine = Stages(is_mine ? now_.mine : now_.shown);
-        document_->settle(is_mine ? Side::Mine : Side::Theirs);
-        now_.order = names_of(chain().steps, &Step::name);
+        document_->settle(is_mine ? MergeSide::Mine : MergeSide::Theirs);
+        now_.order = names_of(chain().stages, &StageUse::name);
         ++clashes;
     }
 
@@ -270,16 +270,17 @@ private:
         }
         const Document reopened(catalogue_, path_);
         REQUIRE(facts_of(reopened.chain()) == now_.shown);
-        REQUIRE(names_of(reopened.chain().steps, &Step::name) == names_of(chain().steps, &Step::name));
+        REQUIRE(names_of(reopened.chain().stages, &StageUse::name) ==
+                names_of(chain().stages, &StageUse::name));
         check();
         seen_ = file_ = now_.shown;
-        seen_order_ = file_order_ = names_of(chain().steps, &Step::name);
+        seen_order_ = file_order_ = names_of(chain().stages, &StageUse::name);
         ++saves;
     }
 
     void open() {
-        recovery_.reset();
-        recovery_ = std::make_unique<Recovery>(folder_ / "unsaved");
+        unsaved_work_.reset();
+        unsaved_work_ = std::make_unique<UnsavedWorkStore>(folder_ / "unsaved");
         document_ = std::make_unique<Document>(catalogue_, path_);
         now_ = {file_, file_, file_order_};
         seen_ = file_;
@@ -292,15 +293,15 @@ private:
         log_.emplace_back("kill");
         Expected lost = now_;
         const Stages base = seen_;
-        const bool has_work =
-            lost.shown != base || lost.mine != base || names_of(chain().steps, &Step::name) != seen_order_;
+        const bool has_work = lost.shown != base || lost.mine != base ||
+                              names_of(chain().stages, &StageUse::name) != seen_order_;
         if (below(2) == 0) edit_in_file();
         open();
         CAPTURE(log_);
-        REQUIRE(recovery_->offers().size() == (has_work ? 1 : 0));
+        REQUIRE(unsaved_work_->offers().size() == (has_work ? 1 : 0));
         if (!has_work) return;
-        document_->restore(recovery_->offers()[0].work);
-        recovery_->discard(0);
+        document_->restore(unsaved_work_->offers()[0].work);
+        unsaved_work_->discard(0);
         lost.follow_file(base, file_);
         if (document_->can_undo()) remember();
         now_ = lost;
@@ -308,7 +309,7 @@ private:
     }
 
     /// Those of `names` that are in `others`, but for any whose place the model cannot know.
-    Names comparable(Names names, const Names& others) const {
+    Strings comparable(Strings names, const Strings& others) const {
         std::erase_if(names, [&](const std::string& name) {
             return std::ranges::count(others, name) == 0 ||
                    (!panel_moves_ && placed_by_panel_.contains(name));
@@ -322,11 +323,11 @@ private:
         REQUIRE(facts_of(chain()) == now_.shown);
         REQUIRE(document_->has_clash() == (now_.shown != now_.mine));
         REQUIRE(document_->has_clash() == !document_->clashes().empty());
-        const Names order = names_of(chain().steps, &Step::name),
-                    &right = panel_moves_ ? now_.order : seen_order_;
+        const Strings order = names_of(chain().stages, &StageUse::name),
+                      &right = panel_moves_ ? now_.order : seen_order_;
         REQUIRE(comparable(order, right) == comparable(right, order));
         for (std::size_t i = 0; i < order.size(); ++i)
-            REQUIRE(chain().steps[i].inputs == Names{i == 0 ? "input" : order[i - 1]});
+            REQUIRE(chain().stages[i].inputs == Strings{i == 0 ? "input" : order[i - 1]});
     }
 
     const Catalogue& catalogue_;
@@ -335,12 +336,12 @@ private:
     ScratchFolder folder_;
     std::string path_ = folder_ / "chain.toml", anchor_;  // nobody removes that stage
     int count_ = 0;
-    Names log_;
+    Strings log_;
     std::unique_ptr<Document> document_;
-    std::unique_ptr<Recovery> recovery_;
+    std::unique_ptr<UnsavedWorkStore> unsaved_work_;
 
     Stages file_, seen_;  // as the file is, and as the window last read it
-    Names file_order_, seen_order_;
+    Strings file_order_, seen_order_;
     std::set<std::string> placed_by_panel_;
     Expected now_;
     std::vector<Expected> undos_, redos_;

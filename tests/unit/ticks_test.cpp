@@ -1,8 +1,8 @@
-#include "pipeline/ticks.hpp"
+#include "compiler/plot/ticks.hpp"
 
 #include <fmt/ranges.h>
 
-#include "core/names.hpp"
+#include "core/strings.hpp"
 #include "support/catch.hpp"
 
 using namespace cleave;

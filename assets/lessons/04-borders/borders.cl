@@ -119,7 +119,7 @@ kernel void edge(global const float4* inner,
         clamped_mean(in, w, h, p.x, p.y, r);
 }
 
-// What border_strips in src/host/borders.cpp computes.
+// What border_strips in src/lessons/baselines/borders.cpp computes.
 //@ strips.clear = false
 kernel void strips(global const float4* in,
     int in_width, int in_height,

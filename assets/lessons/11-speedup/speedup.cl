@@ -1,7 +1,7 @@
 //@ format = 1
 
 // A lens out of focus: the mean of a disc, with the edge
-// repeated. src/host/disc.cpp has the same in C++, twice.
+// repeated. src/lessons/baselines/disc.cpp has the same in C++, twice.
 
 //@ lens.clear = false
 kernel void lens(global const float4* in,

@@ -20,19 +20,19 @@ extern "C" char** environ;  // NOLINT(readability-redundant-declaration): macOS 
 namespace cleave {
 namespace {
 
-Ending ending_of(int status) {
-    using enum Ending::Kind;
+ExitStatus ending_of(int status) {
+    using enum ExitStatus::Kind;
     if (!WIFSIGNALED(status)) return {status == 0 ? Succeeded : Failed};
     const int signal = WTERMSIG(status);
     return {signal == SIGKILL                       ? Killed
-            : signal == SIGSEGV || signal == SIGBUS ? Strayed
+            : signal == SIGSEGV || signal == SIGBUS ? OutOfBounds
                                                     : Crashed,
             ::strsignal(signal)};
 }
 
 }  // namespace
 
-Process::Process(const Names& arguments, const ProcessOptions& options) {
+Process::Process(const Strings& arguments, const ProcessOptions& options) {
     const auto fail = [&](int code) {
         throw Error("cannot start {}: {}", arguments.at(0), std::generic_category().message(code));
     };
@@ -78,7 +78,7 @@ Process::~Process() {
     wait();
 }
 
-const Ending& Process::wait() {
+const ExitStatus& Process::wait() {
     if (ending_) return *ending_;
     int status = 0;
     uninterrupted([&] { return ::waitpid(static_cast<pid_t>(id_), &status, 0); });

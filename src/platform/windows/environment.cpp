@@ -3,10 +3,10 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "platform/driver_cache.hpp"
-#include "platform/quiet.hpp"
 #include "platform/temporary_file.hpp"
 #include "platform/windows/handle.hpp"
+#include "startup/driver_cache.hpp"
+#include "startup/quiet_standard_error.hpp"
 
 namespace cleave {
 namespace {

@@ -40,7 +40,7 @@ Pipe make_pipe() {
 }
 
 /// Null on failure. The child inherits its three streams, and none that another thread is giving to another.
-HANDLE start(const Names& arguments, std::array<HANDLE, 3> streams, DWORD flags) {
+HANDLE start(const Strings& arguments, std::array<HANDLE, 3> streams, DWORD flags) {
     for (HANDLE stream : streams) ::SetHandleInformation(stream, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     SIZE_T bytes = 0;
     ::InitializeProcThreadAttributeList(nullptr, 1, 0, &bytes);
@@ -70,12 +70,12 @@ HANDLE start(const Names& arguments, std::array<HANDLE, 3> streams, DWORD flags)
     return child.hProcess;
 }
 
-Ending ending_of(DWORD status) {
-    using enum Ending::Kind;
+ExitStatus ending_of(DWORD status) {
+    using enum ExitStatus::Kind;
     const bool is_exception = status >> 28 == 0xc;
     if (!is_exception) return {status == 0 ? Succeeded : Failed};
     const bool strayed = status == STATUS_ACCESS_VIOLATION || status == STATUS_STACK_OVERFLOW;
-    return {strayed                      ? Strayed
+    return {strayed                      ? OutOfBounds
             : status == STATUS_NO_MEMORY ? Killed
                                          : Crashed,
             fmt::format("exception {:#x}", status)};
@@ -84,7 +84,7 @@ Ending ending_of(DWORD status) {
 }  // namespace
 
 // Aliases here are real names, so no files are handed on.
-Process::Process(const Names& arguments, const ProcessOptions& options)
+Process::Process(const Strings& arguments, const ProcessOptions& options)
     : errors_(options.keeps_errors ? Descriptor::nameless()
                                    : Descriptor::open("NUL", Descriptor::Opening::Write)) {
     Pipe down = make_pipe(), up = make_pipe();
@@ -103,7 +103,7 @@ Process::~Process() {
     wait();
 }
 
-const Ending& Process::wait() {
+const ExitStatus& Process::wait() {
     DWORD status = 0;
     ::WaitForSingleObject(reinterpret_cast<HANDLE>(id_), INFINITE);
     ::GetExitCodeProcess(reinterpret_cast<HANDLE>(id_), &status);

@@ -1,0 +1,215 @@
+#include "catalogue/catalogue.hpp"
+
+#include <sstream>
+
+#include "chain/file/chain_reader.hpp"
+#include "core/error.hpp"
+#include "language/toml/toml_fields.hpp"
+
+namespace cleave {
+namespace {
+
+std::string built_in_path(std::string_view folder, std::string_view stem, std::string_view extension) {
+    return fmt::format("{}{}/{}{}", built_in_prefix, folder, stem, extension);
+}
+
+/// A line of credit, then rrggbb words.
+ColourTable parse_table(const std::string& text) {
+    std::istringstream words(text.substr(text.find('\n')));
+    ColourTable table;
+    for (std::uint32_t rgb = 0; words >> std::hex >> rgb;)
+        table.push_back(0xff000000 | (rgb & 0xff) << 16 | (rgb & 0xff00) | rgb >> 16);
+    return table;
+}
+
+struct StageFile {
+    std::string path, function;
+};
+
+/// Splits "mine.cl" or "mine.cl:name".
+std::optional<StageFile> as_stage_file(const std::string& reference) {
+    const std::string lower = lower_case(reference);
+    if (lower.ends_with(".cl")) return StageFile{reference, ""};
+    const auto colon = lower.rfind(".cl:");
+    if (colon == std::string::npos) return std::nullopt;
+    return StageFile{reference.substr(0, colon + 3), reference.substr(colon + 4)};
+}
+
+}  // namespace
+
+bool is_chain_file(const std::string& name) {
+    return lower_case(name).ends_with(".toml");
+}
+
+Catalogue::Catalogue(Files built_in, ReadText read_user_file, RequireRelated require_related)
+    : built_in_(std::move(built_in)),
+      read_user_file_(std::move(read_user_file)),
+      require_related_(std::move(require_related)),
+      stage_names_(stems_in("kernels/stages/", ".cl")),
+      table_names_(stems_in("assets/tables/", ".txt")) {
+    pipeline_names_ = add_chains_in("assets/pipelines");
+    demo_names_ = add_chains_in("assets/demos");
+    lesson_names_ = add_chains_in("assets/lessons");
+    pipeline_names_.insert(pipeline_names_.end(), demo_names_.begin(), demo_names_.end());
+    for (const std::string& name : table_names_)
+        tables_[name] = parse_table(read(built_in_path("assets/tables", name, ".txt")));
+    for (const std::string folder : {"kernels/cpu", "kernels/gpu"})
+        for (const std::string& name : stems_in(folder + '/', ".cl"))
+            tuned_kernels_.push_back(load_tuned_kernel(built_in_path(folder, name, ".cl"), reader()));
+
+    const std::string path = built_in_path("assets", "defaults", ".toml");
+    const toml::table defaults = parse_toml(read(path), path);
+    const auto text = [&](std::string_view key) {
+        return defaults.at_path(key).value<std::string>().value();
+    };
+    defaults_ = {text("pipeline"),   text("resize"),       text("bypass"),    text("stretch"),
+                 text("restore"),    text("starter"),      text("heat"),      text("opens.picture"),
+                 text("opens.grid"), text("opens.series"), text("opens.cube")};
+}
+
+// In a folder of its own, a pipeline is the chain with the folder's name, less any number before a dash.
+Strings Catalogue::add_chains_in(const std::string& folder) {
+    Strings names;
+    for (const std::string& stem : stems_in(folder + '/', ".toml")) {
+        const std::string name = stem.substr(stem.find('/') + 1);
+        const std::string home = stem.substr(0, stem.find('/'));
+        if (home != name && !home.ends_with('-' + name)) continue;
+        chain_paths_[name] = built_in_path(folder, stem, ".toml");
+        names.push_back(name);
+    }
+    return names;
+}
+
+Chain Catalogue::open(const std::string& pipeline) const {
+    if (const auto path = chain_path(pipeline)) return parse(reader()(*path), *path);
+    if (knows(pipeline)) return chain_of_one(stage(pipeline));
+    Strings names = pipeline_names_;
+    names.insert(names.end(), lesson_names_.begin(), lesson_names_.end());
+    names.insert(names.end(), stage_names_.begin(), stage_names_.end());
+    throw Error("{}", unknown_name("pipeline", pipeline, names));
+}
+
+bool Catalogue::knows(const std::string& pipeline) const {
+    return chain_path(pipeline) || as_stage_file(pipeline) || find_name(stage_names_, pipeline);
+}
+
+std::shared_ptr<const Stage> Catalogue::stage(const std::string& reference, const std::string& from) const {
+    std::optional<StageFile> file = as_stage_file(reference);
+    if (file)
+        file->path = path_beside(from, file->path);
+    else
+        file = {built_in_path("kernels/stages", stage_names_[require_name(stage_names_, reference, "stage")],
+                              ".cl")};
+    return std::make_shared<const Stage>(
+        load_stage(file->path, file->function, reader_for(file->path), table_names_));
+}
+
+std::string Catalogue::starter(const std::string& name, const std::string& extension) const {
+    const bool is_chain = extension == ".toml";
+    Strings names = stems_in("assets/starters/", extension);
+    const std::size_t starters = names.size();
+    const Strings& built_in = is_chain ? pipeline_names_ : stage_names_;
+    names.insert(names.end(), built_in.begin(), built_in.end());
+    const std::size_t place =
+        require_name(names, name.empty() ? defaults_.starter : name, is_chain ? "pipeline" : "stage");
+    if (is_chain && place >= starters) return text_of(names[place]);
+    return reader()(
+        built_in_path(place < starters ? "assets/starters" : "kernels/stages", names[place], extension));
+}
+
+Catalogue::Files Catalogue::companions_of(const std::string& pipeline) const {
+    const auto chain = chain_paths_.find(lower_case(pipeline));
+    if (chain == chain_paths_.end()) return {};
+    const std::string own = chain->second.substr(built_in_prefix.size()),
+                      folder = own.substr(0, own.rfind('/') + 1);
+    Files files;
+    for (const auto& [path, text] : built_in_)
+        if (folder.ends_with(chain->first + '/') && path.starts_with(folder) && path != own)
+            files[path.substr(folder.size())] = text;
+    return files;
+}
+
+Catalogue Catalogue::reading_with(ReadText read_user_file) const {
+    Catalogue copy = *this;
+    copy.read_user_file_ = std::move(read_user_file);
+    return copy;
+}
+
+std::string Catalogue::engine_source(std::string_view name) const {
+    return expand_includes(built_in_path("kernels/engine", name, ""), reader());
+}
+
+std::string Catalogue::source_of(const TunedKernel& tuned) const {
+    return expand_includes(tuned.path, reader());
+}
+
+ReadText Catalogue::reader() const {
+    return [this](const std::string& path) {
+        if (!path.starts_with(built_in_prefix)) return read_user_file_(path);
+        const auto file = built_in_.find(std::string_view(path).substr(built_in_prefix.size()));
+        if (file == built_in_.end()) throw Error("there is no built-in file {}", path);
+        return std::string(file->second);
+    };
+}
+
+ReadText Catalogue::reader_for(const std::string& owner) const {
+    return [this, owner](const std::string& path) {
+        if (require_related_ && path != owner && !path.starts_with(built_in_prefix))
+            require_related_(path, owner);
+        return read(path);
+    };
+}
+
+Strings Catalogue::stems_in(std::string_view folder, std::string_view extension) const {
+    Strings stems;
+    for (const auto& [path, text] : built_in_)
+        if (path.starts_with(folder) && path.ends_with(extension))
+            stems.emplace_back(path.substr(folder.size(), path.size() - folder.size() - extension.size()));
+    return stems;
+}
+
+std::optional<std::string> Catalogue::chain_path(const std::string& pipeline) const {
+    if (is_chain_file(pipeline)) return pipeline;
+    const auto path = chain_paths_.find(lower_case(pipeline));
+    return path == chain_paths_.end() ? std::nullopt : std::optional(path->second);
+}
+
+std::string Catalogue::text_of(const std::string& pipeline) const {
+    const auto path = chain_path(pipeline);
+    return path ? reader()(*path) : "";
+}
+
+Chain Catalogue::parse(std::string_view text, const std::string& path, Strings* stale) const {
+    Chain chain = parse_chain(
+        text, path, [&](const std::string& reference) { return stage(reference, path); }, stale);
+    // Read now, so that they are among the chain's files for whoever watches those.
+    for (const StageUse& use : chain.stages)
+        for (std::size_t i = 0; i < use.values.size(); ++i)
+            if (use.stage->parameters[i].type == Parameter::Type::Cube)
+                cube(std::get<std::string>(use.values[i]));
+    if (chain.lesson) {
+        Lesson lesson = *chain.lesson;
+        try {
+            if (!is_among(suffix_of(lesson.path), ".md .markdown"))
+                throw Error("cannot read {}: a lesson's text must end in .md", lesson.path);
+            lesson.blocks = parse_markdown(reader_for(path)(lesson.path));
+        } catch (const Error& error) {
+            lesson.fault = error.what();  // the chain still runs
+        }
+        chain.lesson = std::make_shared<const Lesson>(std::move(lesson));
+    }
+    return chain;
+}
+
+std::shared_ptr<const CubeLut> Catalogue::cube(const std::string& path) const {
+    constexpr std::size_t most_kept = 8;
+    if (path == "none") return std::make_shared<CubeLut>();
+    const std::string text = read_user_file_(path);
+    const std::scoped_lock lock(cubes_->mutex);
+    if (cubes_->by_hash.size() > most_kept) cubes_->by_hash.clear();
+    auto& parsed = cubes_->by_hash[std::hash<std::string>{}(text)];
+    if (!parsed) parsed = std::make_shared<CubeLut>(parse_cube(text, path));
+    return parsed;
+}
+
+}  // namespace cleave

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "catalogue/cube_lut.hpp"
+#include "chain/chain.hpp"
+#include "language/tuned_kernel.hpp"
+
+namespace cleave {
+
+/// RGBA8 entries, red in the low byte.
+using ColourTable = std::vector<std::uint32_t>;
+
+bool is_chain_file(const std::string& name);
+
+/// Everything that can be run: the built-in files, and the way to users' own.
+/// It does not change once made, so any thread may use it.
+class Catalogue {
+public:
+    /// The built-in names that the program needs by itself, from assets/defaults.toml.
+    struct Defaults {
+        std::string pipeline, resize, bypass, stretch, restore, starter, heat, for_picture, for_grid,
+            for_series, for_cube;
+    };
+    using Files = std::map<std::string_view, std::string_view>;
+
+    /// Throws an Error if `path` is too far from the kernel or chain `owner` to be taken into its text.
+    using RequireRelated = std::function<void(const std::string& path, const std::string& owner)>;
+
+    /// `built_in` maps paths such as "kernels/stages/cubic.cl" to text that outlives the catalogue.
+    Catalogue(Files built_in, ReadText read_user_file, RequireRelated require_related = {});
+
+    /// A built-in pipeline or stage by name, a .toml chain, or a .cl file with an optional ":stage".
+    Chain open(const std::string& pipeline) const;
+
+    /// The TOML that open() reads for it; empty for a chain of one stage.
+    std::string text_of(const std::string& pipeline) const;
+
+    /// The chain that `text` would be in the file `path`. `stale` is as for parse_chain.
+    Chain parse(std::string_view text, const std::string& path, Strings* stale = nullptr) const;
+
+    /// Whether open() would take this for one of those, and not for a picture or a mistake.
+    bool knows(const std::string& pipeline) const;
+
+    /// A built-in stage by name, or a .cl file as seen from the file `from`.
+    std::shared_ptr<const Stage> stage(const std::string& reference, const std::string& from = {}) const;
+
+    /// The text of a file to begin from, ".cl" or ".toml": a starter, or a built-in stage or pipeline.
+    /// An empty name gives the usual starter.
+    std::string starter(const std::string& name, const std::string& extension) const;
+
+    /// A built-in file, or a user's.
+    std::string read(const std::string& path) const { return reader()(path); }
+
+    /// The files that go with a demo or a lesson, by their names. Nothing for any other pipeline.
+    Files companions_of(const std::string& pipeline) const;
+
+    /// The same catalogue, with another way to users' files.
+    Catalogue reading_with(ReadText read_user_file) const;
+
+    /// A file of kernels/engine, with its includes expanded.
+    std::string engine_source(std::string_view name) const;
+    std::string source_of(const TunedKernel& tuned) const;
+
+    /// The file as it is now; "none" has neither part. It is parsed again only when it has changed.
+    std::shared_ptr<const CubeLut> cube(const std::string& path) const;
+
+    /// With the demos, and without the lessons.
+    const Strings& pipeline_names() const { return pipeline_names_; }
+    const Strings& demo_names() const { return demo_names_; }
+    const Strings& lesson_names() const { return lesson_names_; }  ///< in the order that they are taught
+    const Strings& stage_names() const { return stage_names_; }
+    const std::vector<TunedKernel>& tuned_kernels() const { return tuned_kernels_; }
+    const ColourTable& table(const std::string& name) const { return tables_.at(name); }
+    const Defaults& defaults() const { return defaults_; }
+
+private:
+    ReadText reader() const;
+    ReadText reader_for(const std::string& owner) const;
+    Strings add_chains_in(const std::string& folder);
+    Strings stems_in(std::string_view folder, std::string_view extension) const;
+    std::optional<std::string> chain_path(const std::string& pipeline) const;
+
+    Files built_in_;
+    ReadText read_user_file_;
+    RequireRelated require_related_;
+    Strings pipeline_names_, demo_names_, lesson_names_, stage_names_, table_names_;
+    std::map<std::string, std::string> chain_paths_;  // by name
+    std::map<std::string, ColourTable> tables_;
+    std::vector<TunedKernel> tuned_kernels_;
+    Defaults defaults_;
+
+    struct ParsedCubes {
+        std::mutex mutex;
+        std::map<std::size_t, std::shared_ptr<const CubeLut>> by_hash;
+    };
+    std::shared_ptr<ParsedCubes> cubes_ = std::make_shared<ParsedCubes>();
+};
+
+}  // namespace cleave

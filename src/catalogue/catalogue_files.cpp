@@ -1,0 +1,76 @@
+#include "catalogue/catalogue_files.hpp"
+
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "embedded/embedded.hpp"
+#include "platform/files.hpp"
+
+namespace cleave {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path real_folder_of(const std::string& file) {
+    return identity(fs::absolute(file).parent_path());
+}
+
+/// `folder` has no links in it.
+bool is_within(const fs::path& path, const fs::path& folder) {
+    const fs::path inner = fs::path(identity(path)).lexically_relative(folder);
+    return !inner.empty() && *inner.begin() != "..";
+}
+
+/// A file's project is the folder above its own, or the working folder if that holds it. It is never the
+/// whole disk.
+void require_in_project(const std::string& path, const std::string& owner) {
+    const fs::path own = real_folder_of(owner);
+    for (const fs::path& project : {own, own.parent_path(), fs::path(identity("."))})
+        if ((project == own || project.has_relative_path()) && is_within(own, project) &&
+            is_within(path, project))
+            return;
+    throw Error(
+        "cannot read {}: it is outside the project of {}; move it, or run cleave in a folder that holds both",
+        path, owner);
+}
+
+void require_true_name(const std::string& path) {
+    if (path.find('\0') != std::string::npos) throw Error("a file's name cannot hold a null character");
+    if (std::error_code ignored; suffix_of(path).empty() || !fs::exists(path, ignored)) return;
+    const std::string target = identity(path);
+    if (is_source_file(path) ? !is_source_file(target) : suffix_of(path) != suffix_of(target))
+        throw Error("cannot read {}: it is a link to a file of another kind", path);
+}
+
+}  // namespace
+
+std::string read_user_text(const std::string& path) {
+    constexpr std::size_t max_text_bytes = std::size_t{1} << 20, max_cube_bytes = std::size_t{1} << 29;
+    require_true_name(path);
+    return read_file(path, lower_case(path).ends_with(".cube") ? max_cube_bytes : max_text_bytes);
+}
+
+bool is_beside_or_below(const std::string& file, const std::string& neighbour) {
+    return is_within(file, real_folder_of(neighbour));
+}
+
+Catalogue load_catalogue() {
+    return {embedded_files(), read_user_text, require_in_project};
+}
+
+Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain) {
+    const Catalogue::Files files = catalogue.companions_of(demo);
+    for (const auto& [name, text] : files) {
+        const std::string path = path_beside(chain, name);
+        if (std::error_code ignored; std::filesystem::exists(path, ignored) && read_user_text(path) != text)
+            throw Error("{} needs its own {}, and another file has that name; use another folder", chain,
+                        path);
+    }
+    return names_of(files, [&](const auto& file) {
+        std::string path = path_beside(chain, file.first);
+        write_file(path, std::string(file.second));
+        return path;
+    });
+}
+
+}  // namespace cleave

@@ -1,0 +1,160 @@
+#include "chain/edits.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "core/error.hpp"
+#include "core/overloaded.hpp"
+
+namespace cleave {
+namespace {
+
+std::size_t place_of(const Chain& chain, const std::string& step) {
+    return require_name(names_of(chain.stages, &StageUse::name), step, "stage");
+}
+
+void redirect(std::span<StageUse> readers, const std::string& from, const std::string& to) {
+    for (StageUse& reader : readers) std::ranges::replace(reader.inputs, from, to);
+}
+
+void add(Chain& chain, std::shared_ptr<const Stage> stage) {
+    if (chain.stages.size() == max_chain_length)
+        throw Error("a chain may have at most {} stages", max_chain_length);
+    StageUse use = make_stage_use(std::move(stage), chain.stages.back().name);
+    // Further inputs start as the picture that the chain began with, which is sure to be there.
+    const StageUse& first = chain.stages[0];
+    for (std::size_t i = 1; i < use.inputs.size(); ++i)
+        use.inputs[i] = first.inputs.empty() ? first.name : first.inputs[0];
+    for (int number = 2;
+         std::ranges::count(chain.stages, use.name, &StageUse::name) > 0 || input_index(use.name); ++number)
+        use.name = fmt::format("{}_{}", use.stage->name, number);
+    // A variant with a result of its own would never come to the new stage.
+    for (const Variant& variant : chain.variants)
+        if (!variant.result.empty())
+            throw Error("the variant '{}' ends at '{}', so add stages in the chain's file", variant.name,
+                        variant.result);
+    chain.stages.push_back(std::move(use));
+}
+
+void remove(Chain& chain, std::size_t index) {
+    const StageUse gone = chain.stages[index];
+    if (const std::string holder = holder_of(chain, gone.name); !holder.empty())
+        throw Error("{} needs '{}'; bypass it, or change the chain's file", holder, gone.name);
+    chain.stages.erase(chain.stages.begin() + static_cast<std::ptrdiff_t>(index));
+    if (chain.stages.empty() || !chain.stages.back().stands_in_for.empty())
+        throw Error("a chain needs a stage; add another before you remove '{}'", gone.name);
+    const std::string before = index > 0 ? chain.stages[index - 1].name : input_name(0);
+    redirect(chain.stages, gone.name, gone.inputs.empty() ? before : gone.inputs[0]);
+}
+
+void move_up(Chain& chain, std::size_t index) {
+    if (!can_move_up(chain, index))
+        throw Error("'{}' cannot go before a stage that it needs", chain.stages[index].name);
+    StageUse &upper = chain.stages[index - 1], &lower = chain.stages[index];
+    if (!lower.inputs.empty() && lower.inputs[0] == upper.name) {
+        std::ranges::replace(lower.inputs, upper.name, upper.inputs[0]);
+        upper.inputs[0] = lower.name;
+        redirect(std::span(chain.stages).subspan(index + 1), lower.name, upper.name);
+    }
+    std::swap(upper, lower);
+}
+
+void rewire(Chain& chain, const edit::Rewire& wire) {
+    const std::size_t index = place_of(chain, wire.stage_name);
+    if (!input_index(wire.source) && place_of(chain, wire.source) >= index)
+        throw Error("'{}' can only read earlier stages", wire.stage_name);
+    chain.stages[index].inputs.at(wire.slot) = wire.source;
+}
+
+/// What is left of the fused runs, among steps that are still neighbours.
+std::vector<Strings> runs_within(const Chain& chain, const std::vector<Strings>& runs) {
+    std::vector<Strings> kept;
+    for (const Strings& run : runs) {
+        kept.emplace_back();
+        for (const StageUse& use : chain.stages) {
+            if (std::ranges::count(run, use.name) > 0)
+                kept.back().push_back(use.name);
+            else
+                kept.emplace_back();
+        }
+    }
+    std::erase_if(kept, [](const Strings& run) { return run.size() < 2; });
+    return kept;
+}
+
+/// Where the planner had all the say, the new cuts become the default.
+void recut(Chain& chain, const Variant& variant) {
+    auto& variants = chain.variants;
+    if (const auto old = std::ranges::find(variants, variant.name, &Variant::name); old != variants.end())
+        *old = variant;
+    else
+        variants.insert(variants.size() == 1 && variants[0].runs_like(automatic_variant()) ? variants.begin()
+                                                                                           : variants.end(),
+                        variant);
+}
+
+}  // namespace
+
+Chain edited(Chain chain, const Edit& edit, const Catalogue& catalogue) {
+    std::visit(
+        Overloaded{[&](const edit::Set& set) {
+                       StageUse& use = chain.stages[place_of(chain, set.stage_name)];
+                       use.values[require_name(names_of(use.stage->parameters, &Parameter::name),
+                                               set.parameter, "parameter")] = set.value;
+                   },
+                   [&](const edit::Add& added) { add(chain, catalogue.stage(added.reference)); },
+                   [&](const edit::Remove& removed) { remove(chain, place_of(chain, removed.stage_name)); },
+                   [&](const edit::MoveUp& moved) { move_up(chain, place_of(chain, moved.stage_name)); },
+                   [&](const edit::Bypass& bypass) {
+                       StageUse& use = chain.stages[place_of(chain, bypass.stage_name)];
+                       if (use.inputs.empty()) throw Error("'{}' has no input to pass on", use.name);
+                       use.bypassed = bypass.bypassed;
+                   },
+                   [&](const edit::UsePreset& preset) { apply_preset(chain, preset.name); },
+                   [&](const edit::Recut& cuts) { recut(chain, cuts.variant); },
+                   [&](const edit::Rewire& wire) { rewire(chain, wire); }},
+        edit);
+    if (std::holds_alternative<edit::Remove>(edit) || std::holds_alternative<edit::MoveUp>(edit) ||
+        std::holds_alternative<edit::Rewire>(edit))
+        for (Variant& variant : chain.variants) mend_variant(variant, chain);
+    return chain;
+}
+
+bool can_move_up(const Chain& chain, std::size_t index) {
+    if (index == 0 || index >= chain.stages.size()) return false;
+    const StageUse &upper = chain.stages[index - 1], &lower = chain.stages[index];
+    if (!upper.stands_in_for.empty() || !upper.role.next.empty() || !lower.role.next.empty()) return false;
+    return std::ranges::count(lower.inputs, upper.name) == 0 ||
+           (lower.inputs[0] == upper.name && !upper.inputs.empty());
+}
+
+std::string holder_of(const Chain& chain, const std::string& name) {
+    const auto links_to_it = [&](const Value& value) {
+        return std::holds_alternative<ParameterLink>(value) &&
+               std::get<ParameterLink>(value).stage_name == name;
+    };
+    for (const StageUse& use : chain.stages)
+        if (use.name != name && (use.role.next == name || std::ranges::any_of(use.values, links_to_it)))
+            return fmt::format("'{}'", use.name);
+    for (const Preset& preset : chain.presets)
+        for (const auto& setting : preset.values)
+            if (setting.first.stage_name == name) return "a preset";
+    for (const Variant& variant : chain.variants)
+        if (variant.result == name) return fmt::format("the variant '{}'", variant.name);
+    const QualityBounds quality_bounds = chain.quality_bounds.value_or(QualityBounds{});
+    for (const QualityBounds::GovernedParameter& bound : quality_bounds.parameters)
+        if (bound.address.stage_name == name) return "the governor";
+    return {};
+}
+
+void mend_variant(Variant& variant, const Chain& chain) {
+    const Chain own = ending_at(chain, variant.result);
+    if (variant.fuse) variant.fuse = runs_within(own, *variant.fuse);
+    std::erase_if(variant.group_sizes, [&](const auto& entry) {
+        return std::ranges::none_of(own.stages, [&](const StageUse& use) {
+            return entry.first == use.name || entry.first.starts_with(use.name + '/');
+        });
+    });
+}
+
+}  // namespace cleave

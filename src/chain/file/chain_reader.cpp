@@ -1,0 +1,227 @@
+#include "chain/file/chain_reader.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <span>
+
+#include "chain/file/presets.hpp"
+#include "chain/variants.hpp"
+#include "core/error.hpp"
+#include "language/launch_settings.hpp"
+#include "language/toml/toml_fields.hpp"
+
+namespace cleave {
+namespace {
+
+void read_param(StageUse& use, const toml::key& key, const toml::node& node) {
+    const std::vector<Parameter>& parameters = use.stage->parameters;
+    const auto index = require_name(names_of(parameters, &Parameter::name), key.str(), "parameter");
+    use.values[index] = parameters[index].parse(value_text(node), *node.source().path);
+}
+
+void read_params(StageUse& use, const toml::node& params, Strings* stale) {
+    if (!params.is_table()) fail_at(params, "'params' takes a table, as { radius = 2 }");
+    for (const auto& [key, node] : *params.as_table()) {
+        try {
+            read_param(use, key, node);
+        } catch (const Error& error) {
+            if (stale == nullptr || use.stage->is_built_in()) fail_at(node, error.what());
+            stale->push_back(fmt::format("{}.{} = {}", use.name, key.str(), value_text(node)));
+        }
+    }
+}
+
+void read_inputs(StageUse& use, const toml::node& node, const Chain& chain) {
+    use.inputs = texts_of(node, "inputs");
+    if (use.inputs.size() != use.stage->inputs.size())
+        fail_at(node, fmt::format("'{}' takes {} input(s), not {}", use.name, use.stage->inputs.size(),
+                                  use.inputs.size()));
+    Strings earlier = names_of(chain.stages, &StageUse::name);
+    earlier.push_back(input_name(0));
+    for (std::string& input : use.inputs)
+        if (!input_index(input))
+            input = located(node, [&] { return earlier[require_name(earlier, input, "earlier stage")]; });
+}
+
+SimulationRole read_simulation_role(const TomlFields& fields, const StageUse& use) {
+    SimulationRole role{fields.text("next").value_or("")};
+    if (const auto restart = fields.choice("restart", {"resize", "change"})) {
+        if (role.next.empty()) fail_at(fields.require("restart"), "'restart' is for a stage with 'next'");
+        role.restart = *restart == 0 ? Restart::OnResize : Restart::OnChange;
+    }
+    role.repeat = fields.expression("repeat");
+    if (role.repeat && use.inputs.empty())
+        fail_at(fields.require("repeat"), "'repeat' is for a stage that has an input");
+    if (const toml::node* work = fields.find("work"))
+        for (const auto& [unit, amount] : entries_of(*work, "work"))
+            role.work[unit] = expression_of(*amount, unit);
+    return role;
+}
+
+std::string read_host(const TomlFields& fields, const StageUse& use) {
+    const auto host = fields.text("host");
+    if (!host) return {};
+    const Pass& pass = use.stage->last();
+    const auto is_floats = [](Pass::Form form) {
+        return form.storage == Storage::Packed && !is_count(form.format);
+    };
+    if (use.stage->passes.size() > 1 || !pass.is_plain() || !is_floats(*pass.output) ||
+        !std::ranges::all_of(pass.input_forms, is_floats))
+        fail_at(fields.require("host"), "'host' is for a single plain kernel on buffers of float or float4");
+    if (use.role.repeat ||
+        use.launch_settings.in_place.value_or(pass.launch_settings.in_place.value_or(false)))
+        fail_at(fields.require("host"), "a stage on the host can neither repeat nor work in place");
+    return *host;
+}
+
+/// Once all the steps are known, since it names a later one.
+void settle_next(Chain& chain, std::size_t index, const toml::table& table) {
+    std::string& next = chain.stages[index].role.next;
+    if (next.empty()) return;
+    const Strings later = names_of(std::span(chain.stages).subspan(index), &StageUse::name);
+    next = located(table, [&] { return later[require_name(later, next, "later stage")]; });
+}
+
+std::optional<double> read_step_rate(const TomlFields& fields) {
+    const toml::node* rate = fields.find("rate");
+    if (rate == nullptr || !rate->is_string()) return fields.number("rate", {0.01, 1000});
+    fields.choice("rate", {"frame"});
+    return 0;
+}
+
+StageUse read_stage_use(const toml::table& table, const Chain& chain, const FindStage& find_stage,
+                        Strings* stale) {
+    const TomlFields fields(table, {"name", "use", "params", "inputs", "size", "stands_in_for", "bypass",
+                                    "work_size", "group_size", "buffers", "clear", "slices", "next",
+                                    "restart", "repeat", "work", "in_place", "host"});
+    const toml::node& reference = fields.require("use");
+    const std::string stage = *fields.text("use");
+    StageUse use = make_stage_use(located(reference, [&] { return find_stage(stage); }),
+                                  chain.stages.empty() ? input_name(0) : chain.stages.back().name);
+
+    use.name = fields.text("name").value_or(use.name);
+    const toml::node& name = fields.find("name") != nullptr ? fields.require("name") : reference;
+    if (use.name.empty() || use.name.find('=') != std::string::npos || input_index(use.name))
+        fail_at(name, fmt::format("a stage cannot be called '{}'; give it another 'name'", use.name));
+    if (std::ranges::count(chain.stages, use.name, &StageUse::name) > 0)
+        fail_at(name, fmt::format("two stages are called '{}'; give this one its own 'name'", use.name));
+
+    if (const toml::node* params = fields.find("params")) read_params(use, *params, stale);
+    if (const toml::node* inputs = fields.find("inputs")) read_inputs(use, *inputs, chain);
+    if (auto size = fields.pair("size")) use.size = std::move(size);
+    read_launch_settings(fields, use.stage->last(), use.launch_settings);
+    use.role = read_simulation_role(fields, use);
+    use.host = read_host(fields, use);
+    if (const toml::node* bypass = fields.find("bypass")) {
+        use.bypassed = bypass->value_or(false);
+        if (!bypass->is_boolean() || (use.bypassed && use.inputs.empty()))
+            fail_at(*bypass, "'bypass' takes true or false, on a stage that has an input");
+    }
+    if (const auto input = fields.text("stands_in_for")) {
+        if (!input_index(*input) || chain.inputs_needed() > 0 || !use.inputs.empty())
+            fail_at(
+                fields.require("stands_in_for"),
+                R"('stands_in_for' takes "input", "input2", …, on a stage that has no inputs and comes before any is read)");
+        use.stands_in_for = *input;
+    }
+    return use;
+}
+
+std::optional<Size> read_sample(const TomlFields& fields) {
+    const auto sides = fields.pair("sample");
+    if (!sides) return std::nullopt;
+    const Size size{(*sides)[0].evaluate({}), (*sides)[1].evaluate({})};
+    located(fields.require("sample"), [&] { require_within_limits(size, "the sample"); });
+    return size;
+}
+
+const toml::table& table_at(const toml::node& node, std::string_view key) {
+    if (!node.is_table()) fail_at(node, fmt::format("begin it with [{}]", key));
+    return *node.as_table();
+}
+
+Lesson read_lesson(const toml::node& node, const std::string& path) {
+    const TomlFields fields(table_at(node, "lesson"), {"text", "on_cpu"});
+    fields.require("text");
+    return {path_beside(path, *fields.text("text")), fields.text("on_cpu").value_or("")};
+}
+
+std::pair<int, int> read_launches(const toml::node& node) {
+    const toml::node_view ends(node);
+    const int least = node.value_or(ends[0].value_or(0)), most = node.value_or(ends[1].value_or(0));
+    if (least < 1 || most < least || ends[2])
+        fail_at(node, "'launches' takes a whole number from 1, or [least, most]");
+    return {least, most};
+}
+
+Exercise read_exercise(const toml::node& node, const std::string& path) {
+    const TomlFields fields(table_at(node, "exercise"),
+                            {"starter", "answer", "launches", "checkpoints", "sets", "needs", "avoids"});
+    const auto chain_file = [&](std::string_view key) {
+        const toml::node& name = fields.require(key);
+        if (!lower_case(*fields.text(key)).ends_with(".toml"))
+            fail_at(name, fmt::format("'{}' takes a .toml chain", key));
+        return path_beside(path, *fields.text(key));
+    };
+    const auto list = [&](std::string_view key) {
+        return fields.find(key) != nullptr ? texts_of(fields.require(key), key) : Strings{};
+    };
+    const toml::node* launches = fields.find("launches");
+    return {chain_file("starter"),
+            chain_file("answer"),
+            launches != nullptr ? std::optional(read_launches(*launches)) : std::nullopt,
+            list("checkpoints"),
+            list("sets"),
+            list("needs"),
+            list("avoids")};
+}
+
+void read_teaching(const TomlFields& fields, const std::string& path, Chain& chain) {
+    if (const toml::node* lesson = fields.find("lesson"))
+        chain.lesson = std::make_shared<const Lesson>(read_lesson(*lesson, path));
+    if (const toml::node* exercise = fields.find("exercise")) chain.exercise = read_exercise(*exercise, path);
+    chain.answers = fields.text("answers").value_or("");
+    if (lower_case(chain.answers).ends_with(".toml")) chain.answers = path_beside(path, chain.answers);
+}
+
+}  // namespace
+
+Chain parse_chain(std::string_view text, const std::string& path, const FindStage& find_stage,
+                  Strings* stale) {
+    const toml::table root = parse_toml(text, path);
+    check_format(root, true);
+    if (const toml::node* play = root.get("play"))
+        fail_at(*play, "this is a playlist; show it with --playlist");
+    const TomlFields fields(root, {"format", "about", "input", "stage", "variant", "rate", "preset",
+                                   "governor", "sample", "lesson", "exercise", "answers"});
+
+    Chain chain{std::filesystem::path(path).stem().string(), fields.text("about").value_or("")};
+    chain.input_kind = static_cast<InputKind>(fields.choice("input", {"any", "grid", "series"}).value_or(0));
+
+    for (const std::string_view key : {"stage", "variant", "preset"})
+        if (const auto tables = fields.tables(key); tables.size() > max_chain_length)
+            fail_at(*tables[max_chain_length],
+                    fmt::format("a chain may have at most {} {}s", max_chain_length, key));
+    const auto stages = fields.tables("stage");
+    if (stages.empty()) fail_at(root, "a chain needs at least one [[stage]]");
+    for (const toml::table* table : stages)
+        chain.stages.push_back(read_stage_use(*table, chain, find_stage, stale));
+    if (!chain.stages.back().stands_in_for.empty())
+        fail_at(*stages.back(), "the last stage cannot stand in for an input");
+    for (std::size_t i = 0; i < stages.size(); ++i) settle_next(chain, i, *stages[i]);
+    chain.step_rate = read_step_rate(fields);
+    chain.presets = read_presets(fields.tables("preset"), chain, stale != nullptr);
+    if (const toml::node* governor = fields.find("governor"))
+        chain.quality_bounds = read_quality_bounds(*governor, chain);
+    chain.sample = read_sample(fields);
+    read_teaching(fields, path, chain);
+
+    for (const toml::table* table : fields.tables("variant"))
+        chain.variants.push_back(read_variant(*table, chain));
+    if (chain.variants.empty()) chain.variants.push_back(automatic_variant());
+    return chain;
+}
+
+}  // namespace cleave

@@ -1,0 +1,160 @@
+#include "chain/file/chain_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "chain/file/toml_array.hpp"
+#include "chain/variants.hpp"
+#include "core/error.hpp"
+#include "language/toml/toml_fields.hpp"
+
+namespace cleave {
+namespace {
+
+std::string toml_value(const Parameter& parameter, const Value& value) {
+    if (parameter.type == Parameter::Type::Toggle && !is_wired(value))
+        return value == Value(parameter.choices[1]) ? "true" : "false";
+    if (std::holds_alternative<double>(value)) return to_text(value);
+    if (!std::holds_alternative<NumberList>(value)) return toml_string(to_text(value));
+    const std::string text = to_text(value);
+    const Strings rows = names_of(split(text, ";"), [](std::string_view row) {
+        return toml_list(names_of(split(row, " "), std::identity{}));
+    });
+    return parameter.type == Parameter::Type::Weights || rows.size() > 1 ? toml_list(rows) : rows[0];
+}
+
+std::string text_under(const TableText& table, const std::string& key) {
+    return table.find(key) != nullptr ? table.find(key)->value_or("") : "";
+}
+
+void write_use(TableText& table, const Stage& stage, const PathInChain& path_in_chain) {
+    const std::string old = text_under(table, "use");
+    const std::string file = stage.function.empty() ? old : old.substr(0, old.rfind(':'));
+    const std::string reference =
+        stage.reference(stage.is_in_library() ? "" : path_in_chain(stage.path, file));
+    if (reference != (stage.is_in_library() ? lower_case(old) : old))
+        table.set("use", toml_string(reference));
+}
+
+/// Null if the table does not set that parameter.
+const toml::node* written_value(const TableText& table, const Stage& stage, std::size_t index) {
+    const toml::node* params = table.find("params");
+    if (params == nullptr) return nullptr;
+    const Strings names = names_of(stage.parameters, &Parameter::name);
+    for (const auto& [key, node] : *params->as_table())
+        if (find_name(names, key.str()) == index) return &node;
+    return nullptr;
+}
+
+void write_values(TableText& table, const StageUse& use, const PathInChain& path_in_chain) {
+    for (std::size_t i = 0; i < use.values.size(); ++i) {
+        const Parameter& parameter = use.stage->parameters[i];
+        const toml::node* old = written_value(table, *use.stage, i);
+        if (old == nullptr && use.values[i] == parameter.fallback) continue;
+        const std::string written = old != nullptr ? value_text(*old) : "";
+        Value value = use.values[i];
+        if (parameter.type == Parameter::Type::Cube && to_text(value) != "none") {
+            value = path_in_chain(to_text(value), written);
+            if (to_text(value) == written) continue;
+        } else if (old != nullptr && parameter.parse(written) == value) {
+            continue;
+        }
+        if (old != nullptr)
+            table.file().replace(*old, toml_value(parameter, value));
+        else
+            table.add("params", parameter.name, toml_value(parameter, value));
+    }
+}
+
+/// A kernel may have lost a parameter, or narrowed its range, since the table was written.
+void drop_stale_values(TableText& table, const Stage& stage) {
+    const toml::node* params = table.find("params");
+    if (params == nullptr) return;
+    const Strings names = names_of(stage.parameters, &Parameter::name);
+    for (const auto& [key, node] : *params->as_table()) {
+        try {
+            stage.parameters[require_name(names, key.str(), "parameter")].parse(value_text(node));
+        } catch (const Error&) {
+            table.file().erase(node);
+            return drop_stale_values(table, stage);
+        }
+    }
+}
+
+/// What the table makes the step read, given the steps before it.
+Strings written_inputs(const TableText& table, const StageUse& use, Strings earlier) {
+    const toml::node* inputs = table.find("inputs");
+    if (inputs == nullptr)
+        return make_stage_use(use.stage, earlier.empty() ? input_name(0) : earlier.back()).inputs;
+    earlier.push_back(input_name(0));
+    return names_of(texts_of(*inputs, "inputs"), [&](const std::string& typed) {
+        const auto place = find_name(earlier, typed);
+        return place ? earlier[*place] : typed;
+    });
+}
+
+void write_step(TableText table, const StageUse& use, const Strings& earlier,
+                const PathInChain& path_in_chain) {
+    if (use.name != (table.find("name") != nullptr ? text_under(table, "name") : use.stage->name))
+        table.set("name", toml_string(use.name));
+    drop_stale_values(table, *use.stage);
+    write_use(table, *use.stage, path_in_chain);
+    write_values(table, use, path_in_chain);
+    if (written_inputs(table, use, earlier) != use.inputs) table.set("inputs", toml_strings(use.inputs));
+    if (use.bypassed != (table.find("bypass") != nullptr && table.find("bypass")->value_or(false)))
+        use.bypassed ? table.set("bypass", "true") : table.erase("bypass");
+}
+
+void write_variants(TomlText& file, const std::vector<Variant>& variants) {
+    const Strings old = table_texts(file, "variant");
+    Strings names, texts;
+    for (std::size_t i = 0; i < old.size(); ++i) names.push_back(text_under({file, "variant", i}, "name"));
+    for (const Variant& variant : variants) {
+        const auto found = std::ranges::find(names, variant.name);
+        texts.push_back(found != names.end() ? old[found - names.begin()] : "");
+    }
+    if (texts == Strings{""} && variants[0].runs_like(automatic_variant())) texts.clear();
+    arrange_tables(file, "variant", texts);
+    for (std::size_t i = 0; i < texts.size(); ++i) write_variant({file, "variant", i}, variants[i]);
+}
+
+/// A preset takes what it does not name from the chain's values. Where those change, it must name the old.
+void write_preset(TableText table, const Chain& chain) {
+    const auto preset = std::ranges::find(chain.presets, text_under(table, "name"), &Preset::name);
+    if (preset == chain.presets.end()) return;
+    Strings named;
+    if (const toml::node* params = table.find("params"))
+        for (const auto& entry : entries_of(*params, "params")) named.push_back(entry.first);
+    for (const auto& [address, value] : preset->values) {
+        const std::string name = address.stage_name + '.' + address.parameter;
+        const Value* own = chain.value_at(address);
+        if (own != nullptr && *own != value && !find_name(named, name) &&
+            !find_name(named, address.parameter))
+            table.add("params", name, toml_value(chain.parameter_at(address), value));
+    }
+}
+
+}  // namespace
+
+Chain with_texts(Chain chain, const std::string& original) {
+    const Strings texts = table_texts(TomlText(original), "stage");
+    for (std::size_t i = 0; i < texts.size(); ++i) chain.stages.at(i).text = texts[i];
+    return chain;
+}
+
+std::string chain_text(const Chain& chain, const std::string& original, const PathInChain& path_in_chain) {
+    TomlText file(original.empty() ? "format = 1\n" : original);
+    arrange_tables(file, "stage", names_of(chain.stages, &StageUse::text));
+    Strings earlier;
+    for (const StageUse& use : chain.stages) {
+        write_step({file, "stage", earlier.size()}, use, earlier, path_in_chain);
+        earlier.push_back(use.name);
+    }
+    write_variants(file, chain.variants);
+    const std::size_t presets = table_texts(file, "preset").size();
+    for (std::size_t i = 0; i < presets; ++i) write_preset({file, "preset", i}, chain);
+    return file.text();
+}
+
+}  // namespace cleave

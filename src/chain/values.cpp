@@ -1,0 +1,104 @@
+#include "chain/values.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace cleave {
+namespace {
+
+bool mentions(const std::optional<ExpressionPair>& pair, const std::string& name) {
+    return pair && ((*pair)[0].mentions(name) || (*pair)[1].mentions(name));
+}
+
+bool sets_a_size(const StageUse& use, const std::string& parameter) {
+    return mentions(use.size, parameter) || std::ranges::any_of(use.stage->passes, [&](const auto& pass) {
+               return mentions(pass->size, parameter);
+           });
+}
+
+}  // namespace
+
+Variables variables_of(std::span<const Parameter> parameters, std::span<const Value> values,
+                       bool at_lesser_ends) {
+    Variables variables;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const std::string& name = parameters[i].name;
+        if (const double* number = std::get_if<double>(&values[i])) variables[name] = *number;
+        if (const Swing* swing = std::get_if<Swing>(&values[i]); swing != nullptr && swing->to.size() == 1)
+            variables[name] =
+                at_lesser_ends == (swing->from[0] < swing->to[0]) ? swing->from[0] : swing->to[0];
+        if (const NumberList* rows = std::get_if<NumberList>(&values[i]))
+            variables.insert(
+                {{name + "_width", rows->columns}, {name + "_height", rows->values.size() / rows->columns}});
+    }
+    return variables;
+}
+
+Chain with_links_followed(Chain chain) {
+    for (StageUse& use : chain.stages) {
+        for (std::size_t i = 0; i < use.values.size(); ++i) {
+            if (!std::holds_alternative<ParameterLink>(use.values[i])) continue;
+            const std::string link = to_text(use.values[i]);
+            try {
+                const Value& value = *chain.value_at(chain.address_of(std::string_view(link).substr(1)));
+                if (std::holds_alternative<ParameterLink>(value))
+                    throw Error("that is a link too, and comes no earlier");
+                const Parameter& parameter = use.stage->parameters[i];
+                const auto* percentage = std::get_if<Percentage>(&value);
+                const bool takes_share =
+                    percentage != nullptr && !std::holds_alternative<Percentage>(parameter.fallback);
+                use.values[i] =
+                    parameter.parse(to_text(takes_share ? Value(percentage->number / 100) : value));
+            } catch (const Error& error) {
+                throw Error("{}.{} = {}: {}", use.name, use.stage->parameters[i].name, link, error.what());
+            }
+        }
+    }
+    return chain;
+}
+
+std::vector<ParameterAddress> parameters_that_size(const Chain& chain) {
+    std::vector<ParameterAddress> sizing;
+    std::vector<std::pair<ParameterAddress, ParameterAddress>> links;
+    for (const StageUse& use : chain.stages) {
+        for (std::size_t i = 0; i < use.values.size(); ++i) {
+            const ParameterAddress address{use.name, use.stage->parameters[i].name};
+            if (sets_a_size(use, address.parameter)) sizing.push_back(address);
+            if (const ParameterLink* link = std::get_if<ParameterLink>(&use.values[i]))
+                links.emplace_back(address, chain.address_of(link->stage_name + '.' + link->parameter));
+        }
+    }
+    for (std::size_t i = 0; i < sizing.size(); ++i) {
+        for (const auto& [from, to] : links) {
+            const ParameterAddress& other = sizing[i] == from ? to : from;
+            if ((sizing[i] == from || sizing[i] == to) && std::ranges::count(sizing, other) == 0)
+                sizing.push_back(other);
+        }
+    }
+    return sizing;
+}
+
+bool shapes_the_work(const StageUse& use, const std::string& parameter) {
+    const auto launches_by_it = [&](const LaunchSettings& launch_settings) {
+        return mentions(launch_settings.work_size, parameter) ||
+               mentions(launch_settings.group_size, parameter);
+    };
+    return sets_a_size(use, parameter) || launches_by_it(use.launch_settings) ||
+           (use.role.repeat && use.role.repeat->mentions(parameter)) ||
+           std::ranges::any_of(use.stage->passes, [&](const auto& pass) {
+               return launches_by_it(pass->launch_settings) ||
+                      (pass->on_cpu && launches_by_it(pass->on_cpu->launch_settings));
+           });
+}
+
+void require_steady_shapes(const Chain& chain) {
+    for (const StageUse& use : chain.stages)
+        for (const Parameter& parameter : use.stage->parameters)
+            if (std::holds_alternative<Swing>(*use.value_of(parameter.name)) &&
+                shapes_the_work(use, parameter.name))
+                throw Error("{}.{} cannot swing, as it sets a size, a launch or a repeat", use.name,
+                            parameter.name);
+}
+
+}  // namespace cleave

@@ -1,0 +1,81 @@
+#include "cli/commands/commands.hpp"
+#include "cli/device_choice.hpp"
+#include "cli/report.hpp"
+#include "cli/variant_choice.hpp"
+#include "core/stopwatch.hpp"
+#include "engine/job.hpp"
+#include "platform/files.hpp"
+#include "profiler/benchmark.hpp"
+#include "profiler/diagnosis.hpp"
+#include "profiler/timeline.hpp"
+
+namespace cleave {
+namespace {
+
+/// The devices take turns, frame by frame. The transfer is that of the finished picture to the host.
+std::array<RaceTimes, 2> race(const Options& options, const Catalogue& catalogue, const Request& request,
+                              const std::array<Device, 2>& devices, int frames) {
+    require_two_devices(devices[0], devices[1]);
+    std::array<Executor, 2> executors{Executor(devices[0]), Executor(devices[1])};
+    std::array<std::shared_ptr<PreparedRun>, 2> prepared;
+    std::array<RecentSamples, 2> kernels{RecentSamples(frames), RecentSamples(frames)}, transfers = kernels;
+    for (const std::size_t side : {0, 1})
+        prepared.at(side) =
+            Engine(catalogue, executors.at(side), preflight_for(options, devices.at(side))).prepare(request);
+    std::vector<std::byte> picture(prepared[0]->run.result().layout.bytes());
+    for (int frame = 0; frame <= frames; ++frame) {
+        for (const std::size_t side : {0, 1}) {
+            PlanRunner& run = prepared.at(side)->run;
+            const cl::CommandQueue& queue = executors.at(side).queue();
+            Stopwatch stopwatch;
+            run.enqueue(timed_frame(run.plan(), frame));
+            queue.finish();
+            kernels.at(side).add(stopwatch.lap_ms());  // the first frame builds, and falls out at the end
+            queue.enqueueReadBuffer(run.result().buffer, CL_TRUE, 0, picture.size(), picture.data());
+            transfers.at(side).add(stopwatch.ms());
+        }
+    }
+    const auto times = [&](std::size_t side) {
+        return RaceTimes{devices.at(side).name, kernels.at(side).summary()->median,
+                         transfers.at(side).summary()->median};
+    };
+    return {times(0), times(1)};
+}
+
+}  // namespace
+
+void bench_command(const Options& options, const Catalogue& catalogue) {
+    Job job = load_job(options, catalogue, options.size.value_or(OutputSizing{}.bounds));
+    refuse_to_replace(options.trace, job, options);
+    Request& request = job.request;
+    request.sink = Sink::Rgba8Buffer;
+    const std::vector<Device> devices = list_devices();
+    Executor executor(choose_device(devices, options.device));
+    if (!options.trace.empty()) require_writable(options.trace);
+    include_tuning(request, options, catalogue, executor.device());
+    Engine engine(catalogue, executor, preflight_for(options, executor.device()));
+    print_warnings(engine.prepare(request)->warnings);
+    const int frames = options.frames.value_or(200);
+    Json race_report;
+    if (!options.race.empty())
+        race_report = race_json(race(options, catalogue, request,
+                                     {executor.device(), choose_device(devices, options.race)}, frames));
+    const std::vector<Timings> results =
+        time_variants(engine, executor, request, variants_to_run(request), frames);
+
+    Json header = report_header(request.chain.name, executor.device().name,
+                                up_to(graph_of(request, catalogue), request.stage).back().size);
+    header["frames"] = frames;
+    if (!options.race.empty()) header["race"] = race_report;
+    std::vector<std::vector<Diagnosis>> diagnoses;
+    std::vector<NamedTimeline> timelines;
+    for (const Timings& result : results) {
+        request.variant = result.variant;
+        if (options.why) diagnoses.push_back(diagnose(engine, request));
+        if (!options.trace.empty()) timelines.push_back({result.variant, record_timeline(engine, request)});
+    }
+    print_timings(options.json, header, results, diagnoses);
+    if (!options.trace.empty()) write_file(options.trace, chrome_trace(timelines, executor.device().name));
+}
+
+}  // namespace cleave

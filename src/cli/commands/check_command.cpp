@@ -1,0 +1,200 @@
+#include <algorithm>
+
+#include "cli/commands/commands.hpp"
+#include "cli/commands/exercise_report.hpp"
+#include "cli/device_choice.hpp"
+#include "cli/report.hpp"
+#include "cli/variant_choice.hpp"
+#include "core/error.hpp"
+#include "display/gl_context.hpp"
+#include "engine/comparison.hpp"
+#include "engine/job.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr Size test_picture_size{333, 187};
+
+/// One way of computing the picture.
+struct CheckCase {
+    Request request;
+    std::string shape;  ///< if it is forced
+    bool through_gl = false;
+
+    std::string label() const {
+        return request.variant + (shape.empty() ? "" : ", " + shape) + (through_gl ? ", in a texture" : "");
+    }
+};
+
+/// The first is the one that the others are compared with.
+std::vector<CheckCase> cases_to_run(Request request, const Options& options, const Catalogue& catalogue,
+                                    const Device& device) {
+    Strings variants = variants_to_run(request);
+    const bool through_gl = !options.interop.empty();
+    if (through_gl) request.sink = Sink::Rgba8Buffer;
+
+    // A lone variant is compared with the chain cut at every stage, if that is any different.
+    if (variants.size() == 1) {
+        const Graph graph = up_to(graph_of(request, catalogue), request.stage);
+        const auto& fuse = request.chain.variant(variants[0]).fuse;
+        if (std::ranges::count_if(graph, [](const Node& node) { return node.stage != nullptr; }) > 1 &&
+            (!fuse || !fuse->empty())) {
+            request.chain.variants.push_back(
+                {"(fully cut)", "", std::vector<Strings>{}, request.chain.variant(variants[0]).result});
+            variants.insert(variants.begin(), request.chain.variants.back().name);
+        }
+    }
+
+    std::vector<CheckCase> cases;
+    if (through_gl) cases.push_back({request, options.shape});
+    if (through_gl) cases.back().request.variant = variants[0];
+    for (const std::string& shape : options.all_shapes ? device.shapes() : Strings{options.shape}) {
+        if (options.all_shapes && shape.empty()) continue;  // the device's own is among the named ones
+        for (const std::string& variant : variants) {
+            CheckCase& tested = cases.emplace_back(CheckCase{request, shape, through_gl});
+            tested.request.variant = variant;
+            if (!shape.empty()) tested.request.shape = shape_named(shape);
+        }
+    }
+    return cases;
+}
+
+/// The size that was asked for; or the usual one, and two that no vector or tile divides.
+std::vector<std::optional<Size>> sizes_to_run(const Options& options) {
+    if (options.size) return {options.size};
+    return {std::nullopt, Size{517, 301}, Size{33, 7}};
+}
+
+/// A plain kernel on images is given its inputs as they are, whatever the size, and may expect them to match.
+Request at_size(Request request, std::optional<Size> size) {
+    const bool is_asked_for = size == request.sizing.exact;
+    request.sizing.exact = size;
+    if (size && !is_asked_for && !request.inputs.empty() && request.chain.input_kind == InputKind::Any &&
+        request.chain.stages[0].stage->last().is_plain())
+        std::ranges::fill(request.inputs, test_picture(*size));
+    return request;
+}
+
+/// A CPU's shape trusts a stage's reach, and may compute several pixels at once. A GPU's does neither.
+void check_own_stages(const Request& request, const Graph& graph, Engine& engine) {
+    const auto draw = [&](const Request& wanted) { return checked_picture(wanted, engine); };
+    for (const Node& node : graph) {
+        if (!node.stage || node.stage->is_built_in() || node.pass->is_plain() || node.inputs.empty())
+            continue;
+        Request trusting = request, clamping = request;
+        trusting.stage = clamping.stage = node.name;
+        trusting.shape = shape_named("cpu-generated");
+        clamping.shape = shape_named("gpu-generated");
+        const Difference difference = compare_with(clamping, draw(trusting), engine, draw);
+        if (difference.agrees()) continue;
+        throw Error(
+            "{}: error: '{}' gives another pixel at ({}, {}) in a GPU's shape; look for a variable that is "
+            "not set{}",
+            node.pass->origin, node.name, difference.x, difference.y,
+            node.pass->reach ? ", or a read further than its `reach`" : "");
+    }
+}
+
+/// A CPU's shape is not for a GPU, so the CPU device runs those. Code that only the GPU builds is let
+/// through.
+void check_own_stages_on(const Device& cpu, Request request, const Graph& graph, const Options& options,
+                         const Catalogue& catalogue) {
+    if (!has_users_code(graph)) return;
+    Executor executor(cpu);
+    Engine engine(catalogue, executor, preflight_for(options, cpu));
+    request.shape = shape_named("gpu-generated");
+    try {
+        engine.prepare(request);
+    } catch (const Error&) {
+        return;
+    }
+    check_own_stages(request, graph, engine);
+}
+
+void check_extremes(const Request& request, Engine& engine) {
+    constexpr double budget_ms = 2000;
+    const std::vector<ExtremeSetting> extremes = extremes_of(request);
+    for (const ExtremeSetting& extreme : extremes)
+        engine.try_extreme(extreme, budget_ms / static_cast<double>(extremes.size()));
+}
+
+Json verdict(const CheckCase& tested, Size size, const Difference& difference) {
+    Json json{
+        {"variant", tested.request.variant}, {"label", tested.label()}, {"size", {size.width, size.height}}};
+    json.update(difference_json(difference));
+    if (!tested.shape.empty()) json["shape"] = tested.shape;
+    return json;
+}
+
+}  // namespace
+
+void check_command(const Options& options, const Catalogue& catalogue) {
+    if (!options.each.empty()) return mark_each(options, catalogue);
+    Request request = load_job(options, catalogue, options.size.value_or(test_picture_size)).request;
+    if (!request.chain.answers.empty()) return mark_one(options, catalogue, request);
+    if (request.chain.lesson && !request.chain.lesson->fault.empty())
+        throw Error("{}", request.chain.lesson->fault);
+
+    const std::vector<Device> devices = list_devices();
+    const auto gl = options.interop.empty() ? nullptr : make_offscreen_context(options.egl);
+    const GlConnection connection =
+        gl ? connect_as_asked(options, devices, catalogue)
+           : GlConnection{std::make_unique<Executor>(choose_device(devices, options.device))};
+    include_tuning(request, options, catalogue, connection.executor->device());
+    const std::vector<CheckCase> cases =
+        cases_to_run(request, options, catalogue, connection.executor->device());
+    Engine engine(catalogue, *connection.executor, preflight_for(options, connection.executor->device()));
+    const auto draw = [&](const Request& wanted) { return checked_picture(wanted, engine); };
+    const auto draw_in_texture = [&](Request wanted) {
+        wanted.sink = connection.presenter->sink();
+        return connection.presenter->render(engine.prepare(wanted)->run, checked_frame);
+    };
+
+    const auto first = engine.prepare(cases[0].request);
+    print_warnings(first->warnings);
+
+    Json report =
+        report_header(request.chain.name, connection.executor->device().name, first->graph.back().size);
+    report["warnings"] = first->warnings;
+    if (gl) report["interop"] = connection.shared ? "shared" : "copy";
+    report["reference"] = cases[0].label();
+    report["results"] = Json::array();
+    int failures = 0;
+    for (const std::optional<Size> size : sizes_to_run(options)) {
+        const Request reference = at_size(cases[0].request, size);
+        if (cases.size() == 1) draw(reference);
+        for (const CheckCase& tested : std::span(cases).subspan(1)) {
+            const Request sized = at_size(tested.request, size);
+            const Image picture = tested.through_gl ? draw_in_texture(sized) : draw(sized);
+            const Difference difference = compare_with(reference, picture, engine, draw);
+            failures += difference.agrees() ? 0 : 1;
+            report["results"].push_back(verdict(tested, picture.size, difference));
+            if (!options.json)
+                fmt::print("{:>11}  {} against {}: {}\n",
+                           fmt::format("{}x{}", picture.size.width, picture.size.height), tested.label(),
+                           cases[0].label(), in_words(difference));
+        }
+    }
+    try {
+        if (failures > 0)
+            throw Error("{} failed its check: {} picture(s) differ by more than 2/255", request.chain.name,
+                        failures);
+        check_extremes(cases[0].request, engine);
+        if (const Device* cpu = cpu_beside(connection.executor->device(), devices))
+            check_own_stages_on(*cpu, request, first->graph, options, catalogue);
+        else if (connection.executor->device().is_cpu())
+            check_own_stages(request, first->graph, engine);
+    } catch (const Error& error) {
+        report.update({{"ok", false}, {"error", error.what()}});
+        if (options.json) print_json(report);
+        throw;
+    }
+    report["ok"] = true;
+    if (options.json) print_json(report);
+    if (!options.json)
+        fmt::print("{}: {}\n", request.chain.name,
+                   cases.size() == 1 ? "builds and runs; there was nothing to compare it with"
+                                     : "all pictures agree");
+}
+
+}  // namespace cleave

@@ -1,0 +1,150 @@
+#include "cli/commands/exercise_report.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/device_choice.hpp"
+#include "cli/report.hpp"
+#include "engine/job.hpp"
+#include "lessons/answer.hpp"
+#include "lessons/marking.hpp"
+#include "render/batch.hpp"
+
+namespace cleave {
+namespace {
+
+void refuse_changes(const Options& options) {
+    if (!options.inputs.empty() || !options.settings.empty() || !options.stage.empty() ||
+        !options.shape.empty() || !options.interop.empty() || options.all_shapes)
+        throw UsageError(
+            "an exercise is marked on its own pictures and settings, so it takes no -i, --set, --stage, "
+            "--shape, --all-shapes or --interop");
+}
+
+std::string size_of(const ExerciseResult::Result& result) {
+    return fmt::format("{}x{}", result.size.width, result.size.height);
+}
+
+std::string subject_of(const ExerciseResult::Result& result) {
+    return !result.stage.empty()     ? fmt::format("the stage '{}'", result.stage)
+           : !result.setting.empty() ? "the picture with " + result.setting
+                                     : "the picture";
+}
+
+std::string wrong_pixel(const ExerciseResult::Result& result) {
+    const Difference& d = result.difference;
+    return fmt::format(
+        "the first wrong pixel is ({}, {}) of {}, at {}: channel {} is {:.4g}, and should be {:.4g}", d.x,
+        d.y, subject_of(result), size_of(result), d.channel, d.actual, d.expected);
+}
+
+std::string times_of(const ExerciseResult& mark) {
+    return fmt::format("{} a frame (model answer: {}){}", format_duration(*mark.ms),
+                       format_duration(*mark.answer_ms), mark.is_tie ? ": a tie, within the noise" : "");
+}
+
+std::string first_reason(const ExerciseResult& mark) {
+    return !mark.error.empty()             ? mark.error
+           : mark.first_wrong() != nullptr ? wrong_pixel(*mark.first_wrong())
+                                           : mark.faults.at(0);
+}
+
+Json mark_json(const std::string& file, const ExerciseResult& mark) {
+    const auto or_null = [](std::optional<double> ms) { return ms ? Json(*ms) : Json(); };
+    const auto count_or_null = [](int count) { return count > 0 ? Json(count) : Json(); };
+    Json json{{"file", file},
+              {"ok", mark.passes()},
+              {"faults", mark.faults},
+              {"warnings", mark.warnings},
+              {"launches", count_or_null(mark.launches)},
+              {"answer_launches", count_or_null(mark.answer_launches)},
+              {"ms", or_null(mark.ms)},
+              {"answer_ms", or_null(mark.answer_ms)},
+              {"results", Json::array()}};
+    if (!mark.passes()) json["error"] = first_reason(mark);
+    for (const ExerciseResult::Result& result : mark.results) {
+        Json& entry = json["results"].emplace_back(Json{{"size", {result.size.width, result.size.height}},
+                                                        {"set", result.setting},
+                                                        {"stage", result.stage}});
+        entry.update(difference_json(result.difference));
+    }
+    return json;
+}
+
+void print_mark(const ExerciseResult& mark) {
+    for (const ExerciseResult::Result& result : mark.results)
+        fmt::print("{:>9}  {}: {}\n", size_of(result), subject_of(result),
+                   result.difference.agrees() ? "right" : "WRONG");
+    if (mark.first_wrong() != nullptr) fmt::print("{:>9}  {}\n", "pixels", wrong_pixel(*mark.first_wrong()));
+    if (mark.launches > 0)
+        fmt::print("{:>9}  {} (model answer: {})\n", "launches", mark.launches, mark.answer_launches);
+    if (mark.ms) fmt::print("{:>9}  {}\n", "time", times_of(mark));
+    for (const std::string& fault : mark.faults) fmt::print("{:>9}  {}\n", "to do", fault);
+}
+
+/// A learner's mistake is that learner's alone.
+ExerciseResult mark_file(const std::string& file, const Chain& lesson, const Options& options,
+                         Engine& engine) {
+    Chain chain;
+    try {
+        chain = open_answer(file, lesson, engine.catalogue());
+    } catch (const Error& error) {
+        return {.error = error.what()};
+    }
+    ExerciseResult mark = mark_exercise(engine, lesson, chain, {}, options.size);
+    if (const std::string meant = std::filesystem::path(chain.answers).stem().string();
+        !mark.passes() && !meant.empty() && lower_case(meant) != lower_case(lesson.name))
+        mark.error = fmt::format("it answers '{}', and not '{}'", meant, lesson.name);
+    return mark;
+}
+
+}  // namespace
+
+void mark_one(const Options& options, const Catalogue& catalogue, const Request& request) {
+    refuse_changes(options);
+    const Chain lesson = catalogue.open(request.chain.answers);
+    open_answer(options.pipeline, lesson, catalogue);  // which refuses what marking a folder would
+    Executor executor(choose_device(list_devices(), options.device));
+    Engine engine(catalogue, executor,
+                  preflight_for(options, executor.device(), Preflight::Purpose::Marking));
+    const ExerciseResult mark = mark_exercise(engine, lesson, request.chain, request.variant, options.size);
+    print_warnings(mark.warnings);
+    Json report{
+        {"pipeline", request.chain.name}, {"lesson", lesson.name}, {"device", executor.device().name}};
+    report.update(mark_json(options.pipeline, mark));
+    options.json ? print_json(report) : print_mark(mark);
+    if (!mark.error.empty()) throw Error("{}", mark.error);
+    if (!mark.passes())
+        throw Error("{} does not pass the exercise of '{}' yet", options.pipeline, lesson.name);
+    if (!options.json) fmt::print("{} passes the exercise of '{}'.\n", options.pipeline, lesson.name);
+}
+
+void mark_each(const Options& options, const Catalogue& catalogue) {
+    refuse_changes(options);
+    const Chain lesson = catalogue.open(options.pipeline);
+    if (!lesson.exercise)
+        throw Error(
+            "'{}' has no [exercise] to mark; name the lesson, as in `cleave check cuts --each FOLDER`",
+            lesson.name);
+    const Strings files = chains_among(options.each);
+    Executor executor(choose_device(list_devices(), options.device));
+    Engine engine(catalogue, executor,
+                  preflight_for(options, executor.device(), Preflight::Purpose::Marking));
+    Json report{{"lesson", lesson.name}, {"device", executor.device().name}};
+    std::size_t passed = 0;
+    for (const std::string& file : files) {
+        const ExerciseResult mark = mark_file(file, lesson, options, engine);
+        passed += mark.passes() ? 1 : 0;
+        report["submissions"].push_back(mark_json(file, mark));
+        if (options.json) continue;
+        const std::string remark = mark.passes() ? times_of(mark) : first_reason(mark);
+        fmt::print("{}  {}: {}\n", mark.passes() ? "pass" : "FAIL", file,
+                   remark.substr(0, remark.find('\n')));
+        std::fflush(stdout);
+    }
+    report.update({{"passed", passed}, {"ok", passed == files.size()}});
+    options.json ? print_json(report) : fmt::print("{} of {} pass.\n", passed, files.size());
+    if (passed < files.size()) throw Error("{} of {} did not pass", files.size() - passed, files.size());
+}
+
+}  // namespace cleave

@@ -1,0 +1,112 @@
+#include "cli/commands/commands.hpp"
+#include "cli/report.hpp"
+
+namespace cleave {
+namespace {
+
+Json value_json(const Parameter& parameter, const Value& value) {
+    const double* number = std::get_if<double>(&value);
+    if (number == nullptr) return to_text(value);
+    return parameter.scalar.whole ? Json(static_cast<std::int64_t>(*number)) : Json(*number);
+}
+
+std::string type_of(const Parameter& parameter) {
+    if (!parameter.choices.empty()) return "choice";
+    if (parameter.type == Parameter::Type::List) return "list";
+    if (parameter.type == Parameter::Type::Colour) return "colour";
+    if (parameter.type == Parameter::Type::Weights) return "weights";
+    if (parameter.type == Parameter::Type::Cube) return "file";
+    return parameter.components > 1 ? "vector" : parameter.scalar.whole ? "int" : "float";
+}
+
+Json parameters_json(const StageUse& use) {
+    Json list = Json::array();
+    for (std::size_t i = 0; i < use.values.size(); ++i) {
+        const Parameter& parameter = use.stage->parameters[i];
+        Json json{{"name", parameter.name},
+                  {"type", type_of(parameter)},
+                  {"default", value_json(parameter, use.values[i])},
+                  {"about", parameter.about}};
+        if (parameter.bounds)
+            json.update({{"min", value_json(parameter, parameter.bounds->low)},
+                         {"max", value_json(parameter, parameter.bounds->high)}});
+        if (!parameter.choices.empty()) json["choices"] = parameter.choices;
+        list.push_back(json);
+    }
+    return list;
+}
+
+Json pipeline_json(const Chain& chain) {
+    Json json{{"name", chain.name},
+              {"about", chain.about},
+              {"variants", names_of(chain.variants, &Variant::name)},
+              {"presets", names_of(chain.presets, &Preset::name)},
+              {"inputs_needed", with_inputs(chain, 0).inputs_needed()}};
+    for (const StageUse& use : chain.stages)
+        json["stages"].push_back(
+            {{"name", use.name}, {"use", use.stage->name}, {"parameters", parameters_json(use)}});
+    return json;
+}
+
+void print_presets(const Chain& chain) {
+    if (!chain.presets.empty())
+        fmt::print("{:16}presets: {}\n", "", fmt::join(names_of(chain.presets, &Preset::name), ", "));
+}
+
+void print_pipeline(const Chain& chain) {
+    const Strings stages = names_of(chain.stages, [](const StageUse& use) {
+        const std::string name =
+            use.name == use.stage->name ? use.name : fmt::format("{} ({})", use.name, use.stage->name);
+        return use.stands_in_for.empty() ? name : fmt::format("{} or {}", use.stands_in_for, name);
+    });
+    fmt::print("  {:<14}{}\n{:16}{}\n", chain.name, chain.about, "", fmt::join(stages, " → "));
+    if (chain.variants.size() > 1)
+        fmt::print("{:16}variants: {}\n", "", fmt::join(names_of(chain.variants, &Variant::name), ", "));
+    print_presets(chain);
+}
+
+void print_stage(const StageUse& use) {
+    fmt::print("  {:<13} {}\n", use.name, use.stage->about);
+    for (std::size_t i = 0; i < use.values.size(); ++i) {
+        const Parameter& parameter = use.stage->parameters[i];
+        fmt::print("{:16}{} = {}  ({})  {}\n", "", parameter.name, to_text(use.values[i]),
+                   parameter.allowed(), parameter.about);
+    }
+}
+
+}  // namespace
+
+void list_command(const Options& options, const Catalogue& catalogue) {
+    if (!options.pipeline.empty()) {
+        const Chain chain = catalogue.open(options.pipeline);
+        if (options.json) return print_json(pipeline_json(chain));
+        for (const StageUse& use : chain.stages) print_stage(use);
+        return print_presets(chain);
+    }
+    if (!options.json) {
+        fmt::print("Pipelines\n");
+        for (const std::string& name : catalogue.pipeline_names()) print_pipeline(catalogue.open(name));
+        fmt::print("\nLessons\n");
+        for (int number = 1; const std::string& name : catalogue.lesson_names())
+            fmt::print("  {:<14}{}. {}\n", name, number++, catalogue.open(name).about);
+        fmt::print("\nStages\n");
+        for (const std::string& name : catalogue.stage_names())
+            print_stage(make_stage_use(catalogue.stage(name), ""));
+        return;
+    }
+    Json report{{"pipelines", Json::array()}, {"stages", Json::array()}, {"lessons", Json::array()}};
+    for (const std::string& name : catalogue.pipeline_names())
+        report["pipelines"].push_back(pipeline_json(catalogue.open(name)));
+    for (const std::string& name : catalogue.lesson_names())
+        report["lessons"].push_back(pipeline_json(catalogue.open(name)));
+    for (const std::string& name : catalogue.stage_names()) {
+        const StageUse use = make_stage_use(catalogue.stage(name), "");
+        report["stages"].push_back({{"name", name},
+                                    {"about", use.stage->about},
+                                    {"inputs", use.stage->inputs},
+                                    {"parameters", parameters_json(use)}});
+    }
+    print_json(report);
+}
+
+}  // namespace cleave

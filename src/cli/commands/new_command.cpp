@@ -1,0 +1,136 @@
+#include <fmt/ranges.h>
+
+#include <filesystem>
+#include <regex>
+
+#include "catalogue/catalogue_files.hpp"
+#include "chain/file/toml_text.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/messages.hpp"
+#include "core/error.hpp"
+#include "platform/files.hpp"
+
+namespace cleave {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A file's stem as a name in OpenCL C, if it can safely be one.
+std::string function_name(const std::string& stem) {
+    const std::regex usable("[A-Za-z][A-Za-z0-9_]*"),
+        taken(
+            "kernel|stage|global|local|constant|private|const|static|inline|struct|union|enum|if|else|for|do|"
+            "while|switch|case|default|"
+            "break|continue|return|goto|void|main|(u?(char|short|int|long)|float|double|half|bool)[0-9]*|in|"
+            "out|x|y|at|input[0-9]*");
+    const std::string name = std::regex_replace(stem, std::regex("[^A-Za-z0-9]+"), "_");
+    return std::regex_match(name, usable) && !std::regex_match(name, taken) ? name : "my_filter";
+}
+
+void require_new(const fs::path& path) {
+    if (std::error_code ignored; fs::exists(fs::symlink_status(path, ignored)))
+        throw Error("{} exists already, and is left as it is", path.string());
+}
+
+void require_chain(const fs::path& path) {
+    if (!is_chain_file(path.string()))
+        throw Error("that is a chain with its kernels, so name it {}",
+                    fs::path(path).replace_extension(".toml").string());
+}
+
+/// The text of the chain at `path`, with each "FILE.cl" or "FILE.cl:function" naming that file's copy.
+std::string with_copies(std::string chain, const std::string& path,
+                        const std::map<std::string, fs::path>& copies) {
+    const std::regex reference(R"((["'])([^"'\n]{1,255}\.cl)(:\w{1,255})?\1)", std::regex::icase);
+    std::string done;
+    for (std::smatch found; std::regex_search(chain, found, reference); chain = found.suffix()) {
+        const auto copy = copies.find(path_beside(path, found.str(2)));
+        done += found.prefix();
+        done +=
+            copy == copies.end() ? found.str() : toml_string(copy->second.filename().string() + found.str(3));
+    }
+    return done + chain;
+}
+
+/// A chain's text, as an answer to that lesson.
+std::string with_answers(const std::string& chain, const std::string& lesson) {
+    const std::string line = fmt::format("answers = {}\n", toml_string(lesson));
+    std::smatch old;
+    if (!std::regex_search(chain, old, std::regex(R"((^|\n)[ \t]*answers[ \t]*=.*\r?\n)", std::regex::icase)))
+        return line + chain;
+    return old.prefix().str() + old.str(1) + line + old.suffix().str();
+}
+
+/// The starter's kernels take the chain's name, so that a class's answers can share a folder.
+void copy_exercise(const std::string& lesson, const fs::path& path, const Catalogue& catalogue) {
+    const auto exercise = catalogue.open(lesson).exercise;
+    if (!exercise) throw Error("{} has no [exercise] to copy out", lesson);
+    require_chain(path);
+    std::map<std::string, fs::path> copies;
+    for (const StageUse& use : catalogue.open(exercise->starter).stages)
+        if (const std::string suffix = copies.empty() ? "" : fmt::format("-{}", copies.size() + 1);
+            !use.stage->is_in_library())
+            copies.try_emplace(use.stage->path, path.parent_path() / (path.stem().string() + suffix + ".cl"));
+    for (const auto& [original, copy] : copies) require_new(copy);
+    std::string text = with_copies(catalogue.read(exercise->starter), exercise->starter, copies);
+    if (is_chain_file(lesson)) {
+        const std::string from_here =
+            fs::proximate(lesson, fs::absolute(path).parent_path()).generic_string();
+        text = with_answers(text, from_here);
+    }
+    Strings written{path.string()};
+    for (const auto& [original, copy] : copies)
+        write_file(written.emplace_back(copy.string()), catalogue.read(original));
+    write_file(path, text);
+    print_message("Wrote {}. The comments in {} say what to do, and `cleave check {}` marks it.\n",
+                  fmt::join(written, ", "), path.string(), path.string());
+}
+
+void copy_lesson(const std::string& wanted, const fs::path& path, const Catalogue& catalogue) {
+    const std::string& name =
+        catalogue.lesson_names()[require_name(catalogue.lesson_names(), wanted, "lesson")];
+    require_chain(path);
+    const std::string own = path.filename().string();
+    if (catalogue.companions_of(name).contains(own))
+        throw Error("the lesson has a file called {} of its own; choose another name", own);
+    Strings written = copy_companions(catalogue, name, path.string());
+    // Its exercise is the copy's from now on.
+    for (const std::string& file : written) {
+        std::string text = read_user_text(file);
+        const std::string from = "--from ";
+        if (is_chain_file(file))
+            text = with_answers(text, own);
+        else if (const auto at = text.find(from + name); at != std::string::npos)
+            text.replace(at + from.size(), name.size(), own);
+        write_file(file, text);
+    }
+    write_file(path, catalogue.text_of(name));
+    written.insert(written.begin(), path.string());
+    print_message("Wrote {}. Open it with `cleave {}`; each save shows in the window.\n",
+                  fmt::join(written, ", "), path.string());
+}
+
+}  // namespace
+
+void new_command(const Options& options, const Catalogue& catalogue) {
+    const fs::path path = options.output;
+    const std::string extension = lower_case(path.extension().string());
+    if (extension != ".cl" && extension != ".toml")
+        throw Error("cannot tell what to write in {}: name it .cl for a kernel, or .toml for a chain",
+                    path.string());
+    require_new(path);
+
+    if (!options.lesson.empty()) return copy_lesson(options.lesson, path, catalogue);
+    if (is_chain_file(options.pipeline) || find_name(catalogue.lesson_names(), options.pipeline))
+        return copy_exercise(options.pipeline, path, catalogue);
+
+    const std::string text = catalogue.starter(options.pipeline, extension);
+    Strings written = copy_companions(catalogue, extension == ".toml" ? options.pipeline : "", path.string());
+    write_file(path, std::regex_replace(text, std::regex("STARTER"), function_name(path.stem().string())));
+    const bool is_demo = !written.empty();
+    written.insert(written.begin(), path.string());
+    print_message("Wrote {}. Open it with `cleave {}{}`; each save shows in the window.\n",
+                  fmt::join(written, ", "), path.string(), is_demo ? "" : " -i PICTURE");
+}
+
+}  // namespace cleave

@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <cmath>
+
+#include "cli/commands/commands.hpp"
+#include "cli/device_choice.hpp"
+#include "cli/report.hpp"
+#include "cli/variant_choice.hpp"
+#include "engine/job.hpp"
+#include "platform/files.hpp"
+#include "profiler/race.hpp"
+
+namespace cleave {
+namespace {
+
+using Entry = RaceResults::Entry;
+
+Json race_results_json(const RaceResults& race_results) {
+    Json json = report_header(race_results.pipeline, race_results.device, race_results.size);
+    for (const Entry& r : race_results.entries)
+        json["results"].push_back(
+            {{"variant", r.variant},
+             {"runs_on", r.is_on_host ? "host" : "device"},
+             {"launches", r.launches},
+             {"frame_ms",
+              {{"median", r.median}, {"q1", r.low}, {"q3", r.high}, {"min", r.least}, {"max", r.most}}},
+             {"rounds", r.rounds},
+             {"verdict", name_of(r.verdict)},
+             {"agrees", r.difference.agrees()},
+             {"difference", r.difference.share}});
+    json["outcome"] = race_results.outcome();
+    if (!race_results.note.empty()) json["note"] = race_results.note;
+    return json;
+}
+
+/// Solid to the first quartile, and shaded on to the third.
+std::string bar_of(const Entry& entry, double longest_ms) {
+    constexpr int cells = 20;
+    std::string bar;
+    for (int cell = 0; cell < cells; ++cell) {
+        const double ms = cell * longest_ms / cells;
+        bar += ms < entry.low ? "█" : ms < entry.high ? "░" : " ";
+    }
+    return bar;
+}
+
+void print_race_results(const RaceResults& race_results) {
+    print_header(report_header(race_results.pipeline, race_results.device, race_results.size));
+    std::size_t width = 8;
+    for (const Entry& entry : race_results.entries) width = std::max(width, entry.variant.size());
+    const double longest_ms = std::ranges::max(race_results.entries, {}, &Entry::high).high;
+    fmt::print("\n{:<{}} {:>9} {:>6} {:20} {:>8} {:>8}  {}\n", "variant", width, "median", "spread", "", "",
+               "launches", "picture");
+    for (const Entry& r : race_results.entries)
+        fmt::print("{:<{}} {:>9} {:>6} {} {:>8} {:>8}  {}\n", r.variant, width, format_duration(r.median),
+                   fmt::format("±{:.0f}%", 50 * (r.high - r.low) / r.median), bar_of(r, longest_ms),
+                   race_results.placing(r), r.is_on_host ? "host" : std::to_string(r.launches),
+                   &r == race_results.entries.data() ? "the reference" : in_words(r.difference));
+    fmt::print("\n{}\n", race_results.outcome());
+    if (!race_results.note.empty()) fmt::print("{}\n", race_results.note);
+}
+
+}  // namespace
+
+void race_command(const Options& options, const Catalogue& catalogue) {
+    Job job = load_job(options, catalogue, options.size.value_or(OutputSizing{}.bounds));
+    refuse_to_replace(options.csv, job, options);
+    Request& request = job.request;
+    if (!options.csv.empty()) require_writable(options.csv);
+    Executor executor(choose_device(list_devices(), options.device));
+    include_tuning(request, options, catalogue, executor.device());
+    Engine engine(catalogue, executor, preflight_for(options, executor.device()));
+    print_warnings(engine.prepare(request)->warnings);
+
+    // A race takes two, so a variant that is asked for runs against the default, and that against all.
+    if (lower_case(request.variant) == lower_case(request.chain.variants[0].name)) request.variant.clear();
+    Strings variants = variants_to_run(request);
+    if (const std::string& usual = request.chain.variants[0].name; variants[0] != usual)
+        variants.insert(variants.begin(), usual);
+    const RaceResults race_results = race_variants(engine, request, variants);
+    options.json ? print_json(race_results_json(race_results)) : print_race_results(race_results);
+    if (!options.csv.empty()) write_file(options.csv, race_csv(race_results));
+}
+
+}  // namespace cleave

@@ -1,0 +1,316 @@
+#include "compiler/analysis/lanes.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+
+#include "language/opencl_c/tokens.hpp"
+
+namespace cleave {
+namespace {
+
+using NameSet = std::set<std::string_view>;
+
+/// Functions that take a vector wherever they take a float, and treat its components alike.
+constexpr std::string_view componentwise =
+    "premultiply unpremultiply keep_alpha alpha_of grey_of channel_mean next_channel saturate sine "
+    "visible_or exponential power lesser greater min max fmin fmax clamp mix step smoothstep sign fabs floor "
+    "ceil round "
+    "trunc fmod sqrt rsqrt cbrt hypot exp exp2 log log2 log10 pow powr sin cos tan tanh atan atan2 fma mad";
+constexpr std::string_view scalar_types =
+    "float int uint short ushort char uchar long ulong bool unsigned Rgba8";
+
+/// Cuts at each of the symbols that is outside all brackets.
+std::vector<Tokens> parts_of(Tokens code, std::string_view symbols) {
+    std::vector<Tokens> parts;
+    std::size_t start = 0;
+    for (std::size_t i = 0; i < code.size(); i = closing(code, i) + 1) {
+        if (code[i].kind != Token::Symbol || symbols.find(code[i].text) == std::string_view::npos) continue;
+        parts.push_back(code.subspan(start, i - start));
+        start = i + 1;
+    }
+    parts.push_back(code.subspan(start));
+    return parts;
+}
+
+bool is_float_literal(const Token& token) {
+    return token.kind == Token::Number && !token.text.starts_with("0x") && token.text.ends_with('f');
+}
+
+bool is_int_literal(const Token& token) {
+    return token.text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// Checks one function. A value "varies" if it differs between the neighbours that share a Pixel.
+class Checker {
+public:
+    Checker(const Function& function, std::span<const Function> helpers, NameSet int_macros, bool colour)
+        : function_(function), helpers_(helpers), colour_(colour), ints_(std::move(int_macros)) {
+        for (const FunctionArgument& argument : function.arguments) {
+            if (holds_pixels(argument.type)) pixels_.insert(argument.name);
+            if (argument.has("*")) arrays_.insert(argument.name);
+            if (argument.plain_type() == "int") ints_.insert(argument.name);
+            kinds_.emplace(argument.name, argument.plain_type());
+        }
+    }
+
+    bool accepts(Tokens body) {
+        constexpr std::size_t longest_body =
+            8192;  // some checks read a statement again for each of its parts
+        if (body.size() > longest_body) return false;
+        for (std::size_t i = 0; i < body.size();) {
+            if (is_among(body[i].text, "{ } ; else do")) {
+                ++i;
+            } else if (is_among(body[i].text, "if for while switch") && text_at(body, i + 1) == "(") {
+                const Tokens head = within(body, i + 1);
+                if (varies(head)) return false;
+                declare(parts_of(head, ";")[0]);
+                i += head.size() + 3;
+            } else {
+                std::size_t end = i;
+                while (end < body.size() && !is_among(body[end].text, "{ } ;")) ++end;
+                if (!is_statement(body.subspan(i, end - i))) return false;
+                i = end;
+            }
+        }
+        return !is_confused_;
+    }
+
+private:
+    bool is_pixel_type(std::string_view word) const { return word == "Pixel" || word == "float4"; }
+    bool holds_pixels(const Strings& type) const {
+        return std::ranges::any_of(type, [&](const std::string& word) { return is_pixel_type(word); });
+    }
+    bool is_reader(std::string_view name) const {
+        return name == "at" || name == "alpha_at" || (colour_ && name == "colour_at");
+    }
+
+    const Function* helper(std::string_view name) const {
+        const auto found = std::ranges::find(helpers_, name, &Function::name);
+        return found == helpers_.end() ? nullptr : &*found;
+    }
+
+    bool varies(Tokens code) const {
+        return std::ranges::any_of(code, [&](const Token& token) {
+            const Function* called = helper(token.text);
+            return pixels_.contains(token.text) || is_pixel_type(token.text) || is_reader(token.text) ||
+                   token.text == "x" || token.text.ends_with("premultiply") ||
+                   (called != nullptr && (holds_pixels(called->words) || takes_x(*called)));
+        });
+    }
+
+    static bool takes_x(const Function& function) {
+        return std::ranges::count(function.arguments, "x", &FunctionArgument::name) > 0;
+    }
+
+    /// Notes the names that a statement declares, and returns it without its type.
+    Tokens declare(Tokens statement) {
+        const Tokens typed = statement.subspan(text_at(statement, 0) == "const" ? 1 : 0);
+        const std::string_view type = text_at(typed, 0);
+        if (!is_pixel_type(type) && !is_among(type, scalar_types)) return statement;
+        for (const Tokens part : parts_of(typed.subspan(1), ",")) {
+            const std::string_view name = text_at(part, text_at(part, 0) == "*" ? 1 : 0);
+            // Scopes are not followed, so a name must mean one kind of thing throughout.
+            const std::string kind =
+                std::string(type) + (text_at(part, 1) == "[" || text_at(part, 0) == "*" ? " *" : "");
+            is_confused_ = is_confused_ || kinds_.emplace(name, kind).first->second != kind ||
+                           is_among(name, "const volatile restrict private __private x");
+            if (is_pixel_type(type)) pixels_.insert(name);
+            if (text_at(part, 1) == "[") arrays_.insert(name);
+            if (type == "int") ints_.insert(name);
+        }
+        return typed.subspan(1);
+    }
+
+    bool is_statement(Tokens statement) {
+        const Tokens rest = declare(statement);
+        if (!varies(statement)) return true;
+        if (statement[0].text == "return") return holds_pixels(function_.words) && is_value(rest.subspan(1));
+        const bool declares = rest.size() < statement.size();
+        if (declares && !is_pixel_type(statement[statement.size() - rest.size() - 1].text)) return false;
+        return std::ranges::all_of(parts_of(rest, ","), [&](Tokens part) {
+            const std::string_view head = text_at(part, text_at(part, 0) == "*" ? 1 : 0);
+            if (!pixels_.contains(head)) return helper(head) != nullptr && is_value(part);
+            const Tokens left = parts_of(part, "=")[0];
+            const Tokens right = part.subspan(std::min(left.size() + 1, part.size()));
+            return is_value(left) && (left.size() == part.size() || (!right.empty() && is_value(right)));
+        });
+    }
+
+    /// Comparisons of vectors give -1 and not 1, so they may only choose between floats.
+    bool is_value(Tokens code) const {
+        const std::vector<Tokens> parts = parts_of(code, "?:");
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            const bool chooses = i + 1 < parts.size() && (parts[i + 1].data() - 1)->text == "?";
+            if (!chooses && !is_arithmetic(parts[i])) return false;
+            if (!chooses || !varies(parts[i])) continue;
+            const Tokens first = parts[i + 1];
+            const bool gives_floats = varies(first) || (first.size() == 1 && is_float_literal(first[0]));
+            if (!is_comparison(parts[i]) || !gives_floats || may_have_effects(code)) return false;
+        }
+        return true;
+    }
+
+    /// A choice between vectors works out both sides, whichever it takes.
+    bool may_have_effects(Tokens code) const {
+        for (std::size_t i = 0; i + 1 < code.size(); ++i) {
+            const std::string_view text = code[i].text, next = code[i + 1].text;
+            const bool assigns = next == "=" && !is_among(text, "< > = !") && text_at(code, i + 2) != "=";
+            if (assigns || (is_among(text, "+ -") && next == text) || helper(text) != nullptr) return true;
+        }
+        return false;
+    }
+
+    bool is_comparison(Tokens code) const {
+        while (text_at(code, 0) == "(" && closing(code, 0) + 1 == code.size()) code = within(code, 0);
+        std::vector<Tokens> sides = parts_of(code, "<>=!");
+        std::erase_if(sides, [](Tokens side) { return side.empty(); });
+        return sides.size() == 2 && code[0].text != "!" && is_arithmetic(sides[0]) && is_arithmetic(sides[1]);
+    }
+
+    bool is_arithmetic(Tokens code) const {
+        for (std::size_t i = 0, start = 0; i < code.size(); ++i) {
+            const Token& token = code[i];
+            const std::string_view next = text_at(code, i + 1);
+            if (token.text != "[") start = i;  // of the operand in hand
+            if (token.kind == Token::Number) {
+                if (!is_float_literal(token) && !is_int_literal(token)) return false;  // a double is too wide
+            } else if (token.kind == Token::Name && (next == "(" || next == "[")) {
+                const Tokens inner = within(code, i + 1);
+                const bool is_element = arrays_.contains(token.text) || !pixels_.contains(token.text);
+                if (next == "(" ? !is_call(code.subspan(i, 1), inner) : !is_element || varies(inner))
+                    return false;
+                i += inner.size() + 2;
+            } else if (token.text == "(") {
+                const Tokens inner = within(code, i);
+                i += inner.size() + 1;
+                if (!is_group(inner, code.subspan(std::min(i + 1, code.size())))) return false;
+            } else if (token.text == "[") {  // a further index, into a table that is no Pixel
+                if (varies(code.first(closing(code, i)).subspan(start))) return false;
+                i = closing(code, i);
+            } else if (token.text == ".") {
+                if (i == 0 || code[i - 1].kind != Token::Name || varies(code.subspan(i - 1, 1))) return false;
+            } else if (token.kind == Token::Name ? token.text == "x" : !is_among(token.text, "+ - * /")) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /// Brackets, which may be a cast of what follows them.
+    bool is_group(Tokens inner, Tokens after) const {
+        if (is_among(text_at(inner, 0), scalar_types)) {
+            if (after.empty() || (after[0].kind == Token::Symbol && after[0].text != "(")) return false;
+            const std::size_t end = closing(after, after[0].text != "(" && text_at(after, 1) == "(" ? 1 : 0);
+            return !varies(after.first(std::min(end + 1, after.size())));
+        }
+        const bool is_plain = !varies(inner) && std::ranges::count(inner, ",", &Token::text) == 0 &&
+                              std::ranges::count(inner, Token::Number, &Token::kind) == 0;
+        return is_plain || is_value(inner);
+    }
+
+    bool is_call(Tokens name, Tokens list) const {
+        const std::vector<Tokens> arguments = parts_of(list, ",");
+        if (const Function* called = helper(name[0].text)) {
+            if (arguments.size() != called->arguments.size()) return list.empty();
+            return std::ranges::equal(arguments, called->arguments, [&](Tokens given, const auto& wanted) {
+                if (wanted.name == "x") return is_column(given);
+                if (!holds_pixels(wanted.type)) return !varies(given);
+                return is_value(given.subspan(text_at(given, 0) == "&" ? 1 : 0));
+            });
+        }
+        if (is_reader(name[0].text))
+            return arguments.size() == 3 && !varies(arguments[0]) && is_column(arguments[1]) &&
+                   !varies(arguments[2]);
+        return (!varies(list) || is_among(name[0].text, componentwise)) &&
+               std::ranges::all_of(arguments, [&](Tokens argument) { return is_value(argument); });
+    }
+
+    /// x, give or take a whole number that is the same for all the neighbours.
+    bool is_column(Tokens code) const {
+        if (text_at(code, 0) != "x" || !takes_x(function_)) return false;
+        if (code.size() == 1) return true;
+        const auto is_whole = [&](const Token& token) {
+            return is_int_literal(token) || is_among(token.text, "+ - * / % ( )") ||
+                   ints_.contains(token.text);
+        };
+        return is_among(code[1].text, "+ -") && !varies(code.subspan(1)) &&
+               std::ranges::all_of(code.subspan(1), is_whole);
+    }
+
+    const Function& function_;
+    std::span<const Function> helpers_;
+    bool colour_;
+    NameSet pixels_, arrays_, ints_;
+    std::map<std::string_view, std::string> kinds_;
+    bool is_confused_ = false;
+};
+
+/// Words whose effect the checker does not follow: macros, other vectors, and readers of other types.
+bool is_beyond_checking(Tokens all, std::size_t i, bool colour) {
+    const std::string_view word = all[i].text, next = text_at(all, i + 1);
+    if (word == "#") {
+        const bool names_number = next == "define" && i + 4 < all.size() && !all[i + 4].in_directive &&
+                                  (is_int_literal(all[i + 3]) || is_float_literal(all[i + 3]));
+        return !names_number && next != "line" && next != "pragma";
+    }
+    if (all[i].kind != Token::Name) return false;
+    if (word == "float4" || word == "colour_at") return !colour;
+    const std::string_view stem = word.substr(0, word.find_last_not_of("0123456789") + 1);
+    return (stem != word && is_among(stem, scalar_types)) || stem == "double" || word.starts_with("get_") ||
+           is_among(word, "value_at rgba8_at printf sizeof union") || (word == "typedef" && next != "struct");
+}
+
+}  // namespace
+
+bool treats_pixels_alike(const Pass& pass, Format pixel) {
+    const bool colour = pixel == Format::Float4;
+    const auto is_vector = [](const Parameter& parameter) { return parameter.components > 1; };
+    if (pass.returns == Format::Float || std::ranges::any_of(pass.parameters, is_vector)) return false;
+    std::vector<Token> code = tokenize(pass.source);
+    std::erase_if(code, [](const Token& token) { return token.kind == Token::Comment; });
+    NameSet int_macros;
+    for (std::size_t i = 0; i < code.size(); ++i) {
+        if (is_beyond_checking(code, i, colour)) return false;
+        if (code[i].text == "#" && text_at(code, i + 1) == "define" && is_int_literal(code[i + 3]))
+            int_macros.insert(code[i + 2].text);
+    }
+    std::erase_if(code, [](const Token& token) { return token.in_directive; });
+
+    const std::vector<Function> functions = outline_of(pass.source).functions;
+    std::vector<Function> helpers = functions;
+    std::erase_if(helpers, [&](const Function& function) { return function.name == pass.name; });
+    const auto place = [&](std::size_t offset) {
+        return std::ranges::lower_bound(code, pass.source.data() + offset, {},
+                                        [](const Token& token) { return token.text.data(); });
+    };
+    const auto has_pixels = [](auto first, auto last) {
+        return std::any_of(first, last,
+                           [](const Token& token) { return is_among(token.text, "Pixel float4"); });
+    };
+    auto checked = code.begin();
+    for (const Function& function : functions) {
+        const auto start = place(function.offset), end = place(function.end);
+        const Tokens body(std::ranges::find(start, end, "{", &Token::text), end);
+        if (has_pixels(checked, start) || !Checker(function, helpers, int_macros, colour).accepts(body))
+            return false;
+        checked = end;
+    }
+    return !has_pixels(checked, code.end());
+}
+
+bool runs_in_lanes(const Graph& graph, const std::vector<std::size_t>& nodes, Shape shape) {
+    const Format format = graph[nodes.empty() ? graph.size() - 1 : nodes.back()].format;
+    if (shape.device_class != DeviceClass::Cpu || !shape.lanes || format == Format::Rgba8) return false;
+    return std::ranges::all_of(nodes, [&](std::size_t index) {
+        const Node& node = graph[index];
+        const auto is_one_channel = [&](std::size_t input) { return graph[input].format == Format::Float; };
+        if (node.format != format || node.inputs.empty()) return false;
+        const bool inputs_fit = format == Format::Float ? std::ranges::all_of(node.inputs, is_one_channel)
+                                                        : !is_one_channel(node.inputs[0]);
+        return inputs_fit && treats_pixels_alike(*node.pass, format);
+    });
+}
+
+}  // namespace cleave

@@ -1,0 +1,34 @@
+#include "compiler/analysis/lineage.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace cleave {
+
+bool makes_tones(const Node& node) {
+    if (node.format == Format::Rgba8) return true;
+    const auto range = node.stage ? node.pass->range : std::nullopt;
+    return range && range->low >= 0 && range->high <= 1;
+}
+
+bool maps_colours(const Node& node) {
+    return node.stage &&
+           std::ranges::count(node.pass->parameters, Parameter::Type::Table, &Parameter::type) > 0;
+}
+
+std::vector<const Node*> inputs_behind(const Graph& graph, const Node& node, bool (*stops)(const Node&)) {
+    std::vector<const Node*> inputs;
+    std::set<const Node*> seen;
+    for (std::vector<const Node*> due{&node}; !due.empty();) {
+        const Node* next = due.back();
+        due.pop_back();
+        if (!seen.insert(next).second || stops(*next)) continue;
+        if (next->is_input()) inputs.push_back(next);
+        for (const std::size_t input : next->inputs) due.push_back(&graph[input]);
+        if (next->next) due.push_back(&graph[*next->next]);
+    }
+    std::ranges::sort(inputs, {}, &Node::input);
+    return inputs;
+}
+
+}  // namespace cleave

@@ -1,0 +1,226 @@
+#include "compiler/codegen/launches.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "compiler/codegen/axes_arguments.hpp"
+#include "core/error.hpp"
+#include "core/rounding.hpp"
+#include "plan/live_arguments.hpp"
+
+namespace cleave {
+namespace {
+
+using Arguments = std::map<std::string, Argument>;
+
+argument::Bytes pack(const Scalar& scalar, std::vector<double> numbers) {
+    return cleave::pack(std::move(numbers), scalar.bytes, scalar.whole);
+}
+
+/// Nothing for a value that stays as it is.
+std::optional<argument::Live> live_argument(const Parameter& parameter, const Value& value) {
+    argument::Live live{.limits = parameter.bounds.value_or(parameter.scalar.limits),
+                        .scalar_bytes = parameter.scalar.bytes,
+                        .whole = parameter.scalar.whole};
+    if (const Swing* swing = std::get_if<Swing>(&value))
+        live.swing = *swing;
+    else if (const LiveValue* supplied = std::get_if<LiveValue>(&value))
+        live.supplied = *supplied;
+    else
+        return std::nullopt;
+    return live;
+}
+
+/// A CPU's kernels share the picture evenly among their groups. A GPU's take tiles of one size, which a
+/// very large picture shows.
+int tile_side(const TunedKernel& tuned, std::size_t axis, Variables variables) {
+    double& side = variables[axis == 0 ? "width" : "height"];
+    const int whole = static_cast<int>(side), groups = std::max(1, tuned.groups.at(axis).evaluate(variables));
+    if (tuned.device_class == DeviceClass::Cpu) return parts_to_cover(whole, groups);
+    side = max_side;
+    return std::min(whole, static_cast<int>(std::lround(side / tuned.groups.at(axis).amount(variables))));
+}
+
+}  // namespace
+
+argument::Live range_limit_argument(double first, RangeLimit widening) {
+    return {.swing = {{first}, {first}}, .limits = {-HUGE_VAL, HUGE_VAL}, .widening = widening};
+}
+
+Extent extent_of(Size size) {
+    return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height)};
+}
+
+std::vector<std::size_t> buffers_of(const Launch& launch) {
+    std::vector<std::size_t> buffers;
+    for (const Argument& argument : launch.arguments)
+        if (const auto* buffer = std::get_if<argument::Buffer>(&argument)) buffers.push_back(buffer->index);
+    return buffers;
+}
+
+Argument add_target(Plan& plan, Sink sink) {
+    plan.result.reset();
+    if (sink == Sink::SharedImage) return argument::SharedImage{};
+    plan.result = plan.buffers.size();
+    plan.buffers.push_back({{plan.size, Format::Rgba8}});
+    return argument::Buffer{*plan.result};
+}
+
+Extent pixel_group(const PlanOptions& options) {
+    const std::size_t items = std::min<std::size_t>(128, options.max_group_size),
+                      across = std::min<std::size_t>(32, items);
+    return {across, items / across};
+}
+
+std::vector<LaunchContext::Part> LaunchContext::arguments_for(const Node& node, std::size_t index) const {
+    const Parameter& parameter = node.pass->parameters[index];
+    const Value& value = node.values[index];
+    if (parameter.is_axes) return axes_arguments(*this, node, value == Value("on"));
+    if (parameter.type == Parameter::Type::Table) {
+        const ColourTable& table = catalogue.table(std::get<std::string>(value));
+        return {{"", "global const Rgba8*", argument::Data{table}},
+                {"_size", "int", static_cast<int>(table.size())}};
+    }
+    if (parameter.type == Parameter::Type::Cube) {
+        const auto cube = catalogue.cube(std::get<std::string>(value));
+        argument::Data data;
+        for (const auto& numbers : std::initializer_list<std::span<const float>>{
+                 cube->curves.low, cube->curves.high, cube->lattice.low, cube->lattice.high, cube->entries})
+            for (const float number : numbers) data.words.push_back(std::bit_cast<std::uint32_t>(number));
+        return {{"", "global const float*", std::move(data)},
+                {"_curve_size", "int", cube->curves.size},
+                {"_lattice_size", "int", cube->lattice.size}};
+    }
+    const NumberList* rows = std::get_if<NumberList>(&value);
+    if (parameter.type == Parameter::Type::Weights) {
+        argument::Data weights;
+        for (const double weight : rows->values)
+            weights.words.push_back(std::bit_cast<std::uint32_t>(static_cast<float>(weight)));
+        return {{"", "global const float*", weights},
+                {"_width", "int", static_cast<int>(rows->columns)},
+                {"_height", "int", static_cast<int>(rows->values.size() / rows->columns)}};
+    }
+    if (parameter.type == Parameter::Type::List) {
+        // Nothing tells a kernel how long the list is, so zeros follow it.
+        std::vector<double> numbers = rows->values;
+        numbers.resize(longest_list);
+        const argument::Bytes packed = pack(parameter.scalar, numbers);
+        argument::Data list{std::vector<std::uint32_t>(packed.bytes.size() / sizeof(std::uint32_t))};
+        std::memcpy(list.words.data(), packed.bytes.data(), packed.bytes.size());
+        return {{"", "", list}};
+    }
+    std::string type(parameter.scalar.name);
+    if (parameter.components > 1) type += std::to_string(parameter.components);
+    if (const auto widening = node.widening.find(index); widening != node.widening.end())
+        return {{"", type, range_limit_argument(std::get<double>(value), widening->second)}};
+    if (const auto live = live_argument(parameter, value)) return {{"", type, *live}};
+    if (rows != nullptr) return {{"", type, pack(parameter.scalar, rows->values)}};
+    const auto* word = std::get_if<std::string>(&value);
+    const double number =
+        word != nullptr ? static_cast<double>(*find_name(parameter.choices, *word)) : std::get<double>(value);
+    return {{"", type, pack(parameter.scalar, {number})}};
+}
+
+std::string switches(Shape shape, const std::optional<Argument>& target) {
+    std::string text;
+    if (shape.portable) text += "#define PORTABLE\n";
+    if (target && std::holds_alternative<argument::SharedImage>(*target)) text += "#define TARGET_IS_IMAGE\n";
+    return text;
+}
+
+Launch tuned_launch(const TunedKernel& tuned, const LaunchContext& site) {
+    const BufferSlot& in = site.slots.at(site.graph[site.nodes[0]].inputs[0]);
+    const Size size = site.graph[site.last()].size;
+    Arguments known{{"in", argument::Buffer{in.index}},
+                    {"in_width", in.layout.size.width},
+                    {"in_height", in.layout.size.height},
+                    {"in_pitch", in.layout.pitch()},
+                    {"out", site.target ? *site.target : argument::Buffer{site.slots.at(site.last()).index}},
+                    {"out_pitch", site.result_pitch()},
+                    {"width", size.width},
+                    {"height", size.height},
+                    {"origin", argument::Origin{}}};
+    Variables variables{{"width", size.width}, {"height", size.height}, {"rows", site.options.shape.rows}};
+    for (const std::size_t index : site.nodes) {
+        const Node& node = site.graph[index];
+        for (std::size_t i = 0; i < node.values.size(); ++i)
+            for (const auto& part : site.arguments_for(node, i))
+                known.emplace(node.pass->parameters[i].name + part.suffix, part.value);
+        variables.merge(node.variables());
+    }
+    if (tuned.rows) {
+        const int rows = tuned.rows->evaluate(variables);
+        known["rows"] = rows;
+        variables["rows"] = rows;
+    }
+
+    Launch launch{
+        {}, tuned.entry.name, switches(site.options.shape, site.target) + site.catalogue.source_of(tuned)};
+    for (const FunctionArgument& argument : tuned.entry.arguments) {
+        const auto found = known.find(argument.name);
+        if (found == known.end())
+            throw Error(
+                "{}: {}", argument.origin,
+                unknown_name("argument", argument.name, names_of(known, &Arguments::value_type::first)));
+        launch.arguments.push_back(found->second);
+        if (argument.name == "origin") launch.slicing = Launch::Slicing::ByOrigin;
+    }
+    const auto evaluate = [&](const ExpressionPair& pair) {
+        return extent_of({pair[0].evaluate(variables), pair[1].evaluate(variables)});
+    };
+    const Extent groups = evaluate(tuned.groups), group = evaluate(tuned.group_size);
+    launch.grouping = {.tile = Size{tile_side(tuned, 0, variables), tile_side(tuned, 1, variables)},
+                       .fixed_because = "its tuned kernel is written for one size of work-group"};
+    launch.cover({groups[0] * group[0], groups[1] * group[1]}, group);
+    return launch;
+}
+
+Launch host_launch(const Node& node, std::span<const BufferSlot> inputs, const BufferSlot& output) {
+    if (std::ranges::any_of(node.values, can_move))
+        throw Error("'{}' runs on the host, so its values cannot move", node.name);
+    Launch launch{.kernel = node.host,
+                  .kind = Launch::Kind::Host,
+                  .numbers = node.variables(),
+                  .grouping = {.fixed_because = "it runs on the host"}};
+    for (const BufferSlot& input : inputs) launch.arguments.emplace_back(argument::Buffer{input.index});
+    launch.arguments.emplace_back(argument::Buffer{output.index});
+    return launch;
+}
+
+Launch transfer(Launch::Kind direction, std::size_t buffer) {
+    return {.kernel = direction == Launch::Kind::ToHost ? "to the host" : "to the device",
+            .arguments = {argument::Buffer{buffer}},
+            .kind = direction};
+}
+
+Launch conversion(const LaunchContext& site, const BufferSlot& from, const BufferLayout& to,
+                  const Argument& destination) {
+    const auto describe = [](std::string_view side, const BufferLayout& layout) {
+        return fmt::format("#define {0}_TYPE {1}\n#define {0}_IMAGE {2:d}\n", side, type_name(layout.format),
+                           layout.storage == Storage::Image);
+    };
+    const bool to_shared = std::holds_alternative<argument::SharedImage>(destination);
+    Launch launch{{},
+                  "convert",
+                  describe("FROM", from.layout) +
+                      describe("TO", {to.size, to.format, to_shared ? Storage::Image : to.storage}) +
+                      site.catalogue.engine_source("convert.cl")};
+    launch.arguments = {argument::Buffer{from.index},
+                        from.layout.pitch(),
+                        destination,
+                        to.pitch(),
+                        to.size.width,
+                        to.size.height};
+    if (const auto* buffer = std::get_if<argument::Buffer>(&destination)) launch.written = {buffer->index};
+    const auto is_bare = [](const BufferLayout& layout) {
+        return layout.format == Format::Float4 && layout.pitch() == layout.size.width;
+    };
+    launch.is_copy = !to_shared && is_bare(from.layout) && is_bare(to) &&
+                     (from.layout.storage == Storage::Image) != (to.storage == Storage::Image);
+    launch.cover(extent_of(to.size), pixel_group(site.options));
+    return launch;
+}
+
+}  // namespace cleave

@@ -1,0 +1,126 @@
+#include "compiler/graph/phases.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace cleave {
+namespace {
+
+class PhaseBuilder {
+public:
+    PhaseBuilder(const Graph& graph, Phase phase)
+        : graph_(graph),
+          phase_(phase),
+          states_(states_of(graph)),
+          meant_(graph.size()),
+          places_(graph.size()) {
+        std::iota(meant_.begin(), meant_.end(), 0);
+        // After a step, a state already holds what its next stage made.
+        for (const std::size_t state : states_)
+            if (const std::size_t next = *graph[state].next;
+                phase == Phase::Draw && next > state && !graph[next].next)
+                meant_[next] = state;
+    }
+
+    Graph build() {
+        std::vector<bool> needed(graph_.size());
+        if (const Node& last = graph_.back(); phase_ == Phase::Draw)
+            needed[meant_[last.stage || last.is_input() ? graph_.size() - 1 : last.inputs[0]]] = true;
+        for (const std::size_t state : states_)
+            if (const auto source = source_of(state)) needed[*source] = true;
+        for (std::size_t i = graph_.size(); i-- > 0;)
+            if (needed[i] && !is_held(i))
+                for (const std::size_t input : graph_[i].inputs) needed[meant_[input]] = true;
+
+        for (std::size_t i = 0; i < graph_.size(); ++i) {
+            if (!needed[i]) continue;
+            const std::size_t last = last_pass_of(i);
+            add(i, graph_[i].repeats && needed[last] && !is_held(last));
+        }
+        for (std::size_t k = 0; k < states_.size(); ++k)
+            if (const auto source = source_of(states_[k])) part_[places_[*source]].becomes.push_back(k);
+        return std::move(part_);
+    }
+
+private:
+    bool is_held(std::size_t i) const { return phase_ != Phase::Start && graph_[i].next; }
+
+    /// The node that gives a state its value in this phase.
+    std::optional<std::size_t> source_of(std::size_t state) const {
+        if (phase_ == Phase::Start) return state;
+        return phase_ == Phase::Step && graph_[state].next != state ? graph_[state].next : std::nullopt;
+    }
+
+    std::size_t last_pass_of(std::size_t i) const {
+        while (i + 1 < graph_.size() && graph_[i].stage && graph_[i + 1].stage_name == graph_[i].stage_name)
+            ++i;
+        return i;
+    }
+
+    void add(std::size_t i, bool is_repeated) {
+        Node node = graph_[i];
+        if (is_held(i)) {
+            node = {.name = node.name, .size = node.size, .format = node.format};
+            node.state = std::ranges::find(states_, i) - states_.begin();
+        }
+        for (std::size_t& input : node.inputs) input = places_[meant_[input]];
+        if (is_repeated) {
+            if (part_.empty() || part_.back().stage_name != node.stage_name) add_carried(i);
+            for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
+                if (is_carried(node, slot)) node.inputs[slot] = carried_;
+        } else {
+            node.repeats.reset();
+        }
+        places_[i] = part_.size();
+        part_.push_back(std::move(node));
+    }
+
+    static bool is_carried(const Node& node, std::size_t slot) {
+        return node.pass->inputs[slot] == node.stage->inputs[0];
+    }
+
+    void add_carried(std::size_t first_pass) {
+        for (std::size_t i = first_pass;; ++i) {
+            const Node& pass = graph_[i];
+            for (std::size_t slot = 0; slot < pass.inputs.size(); ++slot) {
+                if (!is_carried(pass, slot)) continue;
+                const Node& source = graph_[pass.inputs[slot]];
+                carried_ = part_.size();
+                part_.push_back({.name = source.name,
+                                 .stage_name = pass.stage_name,
+                                 .inputs = {places_[meant_[pass.inputs[slot]]]},
+                                 .size = source.size,
+                                 .format = source.format});
+                return;
+            }
+        }
+    }
+
+    const Graph& graph_;
+    Phase phase_;
+    std::vector<std::size_t> states_, meant_, places_;
+    std::size_t carried_ = 0;
+    Graph part_;
+};
+
+}  // namespace
+
+Graph phase_of(const Graph& graph, Phase phase) {
+    return PhaseBuilder(graph, phase).build();
+}
+
+std::size_t simulation_identity(const Graph& graph) {
+    std::string text;
+    for (const Node& node : phase_of(graph, Phase::Start)) {
+        text += node.signature + (node.next && graph[*node.next].name == node.name ? " stays;" : ";");
+        if (node.restart != Restart::Never) text += fmt::format("{}x{};", node.size.width, node.size.height);
+    }
+    if (std::ranges::count(graph, Restart::OnChange, &Node::restart) > 0)
+        for (const Node& node : phase_of(graph, Phase::Step))
+            if (node.stage) text += node.signature + node.pass->source;
+    return std::hash<std::string>{}(text);
+}
+
+}  // namespace cleave

@@ -1,0 +1,90 @@
+#include "compiler/schedule/boundaries.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/schedule/fusion.hpp"
+#include "core/error.hpp"
+
+namespace cleave {
+namespace {
+
+using FusedPairs = std::set<std::pair<std::string, std::string>>;
+
+/// The steps that follow on within a launch.
+FusedPairs fused_pairs_of(std::span<const Graph> phases, const Variant& variant, const PlanOptions& options,
+                          const Catalogue& catalogue) {
+    FusedPairs fused_pairs;
+    for (const Graph& phase : phases)
+        for (const FusedRun& group : cut(phase, variant, options, catalogue))
+            for (std::size_t i = 1; i < group.nodes.size(); ++i)
+                fused_pairs.emplace(phase[group.nodes[i - 1]].stage_name, phase[group.nodes[i]].stage_name);
+    return fused_pairs;
+}
+
+bool has_stage(const Chain& chain, const std::string& name) {
+    return std::ranges::count(chain.stages, name, &StageUse::name) > 0;
+}
+
+}  // namespace
+
+std::vector<StageBoundary> boundaries_of(const Chain& chain, const Graph& graph, const Variant& variant,
+                                         const PlanOptions& options, const Catalogue& catalogue) {
+    const std::array phases{phase_of(graph, Phase::Start), phase_of(graph, Phase::Step),
+                            phase_of(graph, Phase::Draw)};
+    const FusedPairs fused_pairs = fused_pairs_of(phases, variant, options, catalogue);
+    std::vector<StageBoundary> boundaries;
+    const Node* before = nullptr;
+    for (const Node& node : graph) {
+        if (!node.stage) continue;
+        if (before != nullptr && before->stage_name != node.stage_name)
+            boundaries.push_back({before->stage_name, node.stage_name,
+                                  fused_pairs.contains({before->stage_name, node.stage_name})});
+        before = &node;
+    }
+
+    // The planner is the judge: each cut is closed in turn, to hear what it says.
+    for (std::size_t i = 0; i < boundaries.size(); ++i) {
+        StageBoundary& boundary = boundaries[i];
+        if (boundary.is_fused) continue;
+        const std::string refusal =
+            fmt::format("cannot fuse '{}' with '{}': ", boundary.before, boundary.after);
+        if (!has_stage(chain, boundary.before) || !has_stage(chain, boundary.after)) {
+            boundary.obstacle = refusal + "the resizing comes from --size, and is no part of the chain";
+            continue;
+        }
+        try {
+            if (!fused_pairs_of(phases, flipped(boundaries, i, chain, variant), options, catalogue)
+                     .contains({boundary.before, boundary.after}))
+                boundary.obstacle =
+                    refusal + "they run at different times: at the start, in a step, or to draw";
+        } catch (const Error& error) {
+            const std::string reason = error.what();
+            boundary.obstacle = reason.starts_with("cannot fuse") ? reason : refusal + reason;
+        }
+    }
+    return boundaries;
+}
+
+// A run also holds the steps between its ends that are not running, such as bypassed ones.
+Variant cut_at(std::span<const StageBoundary> boundaries, const Chain& chain, Variant variant) {
+    const Strings stages = names_of(ending_at(chain, variant.result).stages, &StageUse::name);
+    std::vector<Strings>& runs = variant.fuse.emplace();
+    for (const StageBoundary& boundary : boundaries) {
+        const auto before = std::ranges::find(stages, boundary.before),
+                   after = std::ranges::find(stages, boundary.after);
+        if (!boundary.is_fused || before == stages.end() || after == stages.end()) continue;
+        if (runs.empty() || runs.back().back() != *before) runs.push_back({*before});
+        runs.back().insert(runs.back().end(), before + 1, after + 1);
+    }
+    return variant;
+}
+
+Variant flipped(std::vector<StageBoundary> boundaries, std::size_t index, const Chain& chain,
+                Variant variant) {
+    boundaries[index].is_fused = !boundaries[index].is_fused;
+    variant.group_sizes.clear();  // they were for other kernels
+    return cut_at(boundaries, chain, std::move(variant));
+}
+
+}  // namespace cleave

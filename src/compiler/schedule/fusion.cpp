@@ -1,0 +1,192 @@
+#include "compiler/schedule/fusion.hpp"
+
+#include <algorithm>
+
+#include "compiler/analysis/lanes.hpp"
+#include "core/error.hpp"
+#include "language/opencl_c/tokens.hpp"
+
+namespace cleave {
+namespace {
+
+/// Inlining repeats a stage's code for each read of it, so the planner keeps its own runs short.
+constexpr std::size_t max_automatic_run = 8;
+
+using NodeList = std::vector<std::size_t>;
+
+/// A repeated step shares no launch with another.
+bool straddles_loop(const Node& a, const Node& b) {
+    return a.stage_name != b.stage_name && (a.repeats || b.repeats);
+}
+
+/// Whether the steps of `run` are the tuned kernel's stages, each reading only the one before.
+bool can_replace(const TunedKernel& tuned, const Graph& graph, const NodeList& run,
+                 const PlanOptions& options) {
+    if (!options.shape.tuned || tuned.device_class != options.shape.device_class ||
+        graph[run[0]].inputs.empty())
+        return false;
+    const std::size_t input = graph[run[0]].inputs[0];
+    Strings stages;
+    std::size_t previous = input;
+    for (const std::size_t index : run) {
+        const Node& node = graph[index];
+        const auto is_own = [&](std::size_t read) {
+            return read == previous || graph[read].stage_name == node.stage_name;
+        };
+        if (straddles_loop(node, graph[run[0]])) return false;
+        if (!node.stage->is_in_library() || !std::ranges::all_of(node.inputs, is_own)) return false;
+        if (index != run.back() && is_read_outside(graph, run, index)) return false;
+        if (node.name != node.stage_name) continue;
+        if (node.sets_size && !(stages.empty() && tuned.resamples)) return false;
+        stages.push_back(node.stage->name);
+        previous = index;
+    }
+    const auto group_size =
+        static_cast<std::size_t>(tuned.group_size[0].evaluate({})) * tuned.group_size[1].evaluate({});
+    return stages == tuned.replaces && previous == run.back() && graph[input].format == tuned.input &&
+           graph[run.back()].format == tuned.output && group_size <= options.max_group_size;
+}
+
+class FusionPlanner {
+public:
+    FusionPlanner(const Graph& graph, const PlanOptions& options, const Catalogue& catalogue)
+        : graph_(graph), options_(options), catalogue_(catalogue) {
+        for (std::size_t i = 0; i < graph.size(); ++i) {
+            if (!graph[i].stage) continue;
+            if (steps_.empty() || graph[steps_.back()[0]].stage_name != graph[i].stage_name)
+                steps_.emplace_back();
+            steps_.back().push_back(i);
+        }
+    }
+
+    std::vector<FusedRun> as_named(const std::vector<Strings>& fuse) {
+        const auto run_of = [&](std::size_t step) {
+            return std::ranges::find_if(fuse, [&](const Strings& run) {
+                return std::ranges::count(run, graph_[steps_[step][0]].stage_name) > 0;
+            });
+        };
+        for (std::size_t first = 0, end = 1; first < steps_.size(); first = end++) {
+            while (end < steps_.size() && run_of(first) != fuse.end() && run_of(end) == run_of(first)) ++end;
+            const NodeList run = nodes_of(first, end);
+            if (tuned_for(run) != nullptr) {
+                groups_.push_back({run});
+                continue;
+            }
+            for (const std::size_t node : run) {
+                const Node &here = graph_[node],
+                           &before = node == run[0] ? here : graph_[groups_.back().nodes.back()];
+                const bool across_stages = here.stage_name != before.stage_name;
+                if (across_stages && !(here.host.empty() && before.host.empty()))
+                    throw Error("cannot fuse '{}' with '{}': C++ on the host cannot be part of a kernel",
+                                before.stage_name, here.stage_name);
+                if (across_stages && (here.pass->is_plain() || before.pass->is_plain()))
+                    throw Error("cannot fuse '{}' with '{}': a plain kernel needs a launch of its own",
+                                before.stage_name, here.stage_name);
+                if (straddles_loop(before, here))
+                    throw Error("cannot fuse '{}' with '{}': a repeated stage needs launches of its own",
+                                before.stage_name, here.stage_name);
+                add(node, across_stages || (node != run[0] && joins_freely(node)));
+            }
+        }
+        for (const FusedRun& group : groups_) require_one_size(group.nodes);
+        return with_tuned_kernels();
+    }
+
+    /// Takes the longest tuned runs, and fuses a pass that reads only its own pixel into the one before.
+    std::vector<FusedRun> automatically() {
+        for (std::size_t first = 0; first < steps_.size();) {
+            std::size_t end = std::min(steps_.size(), first + max_automatic_run);
+            while (end > first && tuned_for(nodes_of(first, end)) == nullptr) --end;
+            const NodeList run = nodes_of(first, end);
+            if (run.size() > 1 || (run.size() == 1 && !graph_[run[0]].pass->is_pointwise())) {
+                groups_.push_back({run, tuned_for(run)});
+                first = end;
+            } else {
+                for (const std::size_t node : steps_[first++]) add(node, joins_freely(node));
+            }
+        }
+        return with_tuned_kernels();
+    }
+
+private:
+    NodeList nodes_of(std::size_t first, std::size_t end) const {
+        NodeList run;
+        for (std::size_t step = first; step < end; ++step)
+            run.insert(run.end(), steps_[step].begin(), steps_[step].end());
+        return run;
+    }
+
+    /// A launch can store only pictures of its own size.
+    void require_one_size(const NodeList& run) const {
+        const Node& last = graph_[run.back()];
+        for (const std::size_t node : run)
+            if (graph_[node].size != last.size && is_read_outside(graph_, run, node))
+                throw Error("cannot fuse '{}' with '{}': a later stage reads it, and their sizes differ",
+                            graph_[node].name, last.name);
+    }
+
+    const TunedKernel* tuned_for(const NodeList& run) const {
+        for (const TunedKernel& tuned : catalogue_.tuned_kernels())
+            if (can_replace(tuned, graph_, run, options_)) return &tuned;
+        return nullptr;
+    }
+
+    bool joins_freely(std::size_t index) const {
+        if (groups_.empty()) return false;
+        const FusedRun& group = groups_.back();
+        const Node& node = graph_[index];
+        return group.tuned == nullptr && group.nodes.size() < max_automatic_run &&
+               node.pass->is_pointwise() && !node.sets_size && node.inputs[0] == group.nodes.back() &&
+               !graph_[group.nodes.back()].pass->is_plain() &&
+               !straddles_loop(graph_[group.nodes.back()], node) && !would_slow(group.nodes, index);
+    }
+
+    /// A loop over a neighbourhood is vectorised only in lanes, and losing that costs more than a launch.
+    bool would_slow(NodeList run, std::size_t joining) const {
+        const auto loops = [&](std::size_t node) {
+            const Pass& pass = *graph_[node].pass;
+            return !(pass.reach && parse_number(pass.reach->text)) &&
+                   std::ranges::count(tokenize(pass.source), "for", &Token::text) > 0;
+        };
+        if (std::ranges::none_of(run, loops) || !runs_in_lanes(graph_, run, options_.shape)) return false;
+        run.push_back(joining);
+        return !runs_in_lanes(graph_, run, options_.shape);
+    }
+
+    void add(std::size_t node, bool to_last_group) {
+        if (!to_last_group) groups_.emplace_back();
+        groups_.back().nodes.push_back(node);
+    }
+
+    std::vector<FusedRun> with_tuned_kernels() {
+        for (FusedRun& group : groups_) {
+            const bool starts_stage =
+                std::ranges::count(steps_, group.nodes[0], [](const NodeList& step) { return step[0]; }) > 0;
+            if (starts_stage) group.tuned = tuned_for(group.nodes);
+        }
+        return std::move(groups_);
+    }
+
+    const Graph& graph_;
+    const PlanOptions& options_;
+    const Catalogue& catalogue_;
+    std::vector<NodeList> steps_;  // the passes of each
+    std::vector<FusedRun> groups_;
+};
+
+}  // namespace
+
+std::vector<FusedRun> cut(const Graph& graph, const Variant& variant, const PlanOptions& options,
+                          const Catalogue& catalogue) {
+    FusionPlanner planner(graph, options, catalogue);
+    return variant.fuse ? planner.as_named(*variant.fuse) : planner.automatically();
+}
+
+bool is_read_outside(const Graph& graph, const std::vector<std::size_t>& group, std::size_t node) {
+    for (std::size_t reader = node + 1; reader < graph.size(); ++reader)
+        if (std::ranges::count(graph[reader].inputs, node) > 0 && std::ranges::count(group, reader) == 0)
+            return true;
+    return !graph[node].becomes.empty();
+}
+
+}  // namespace cleave

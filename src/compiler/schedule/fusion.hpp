@@ -1,0 +1,20 @@
+#pragma once
+
+#include "plan/plan.hpp"
+
+namespace cleave {
+
+/// Nodes that share a launch.
+struct FusedRun {
+    std::vector<std::size_t> nodes;      ///< in running order
+    const TunedKernel* tuned = nullptr;  ///< null if the engine writes the kernel
+};
+
+/// Every node but the inputs, in groups, in running order.
+std::vector<FusedRun> cut(const Graph& graph, const Variant& variant, const PlanOptions& options,
+                          const Catalogue& catalogue);
+
+/// Whether a state, or a node outside the group, reads `node`, which must then be stored.
+bool is_read_outside(const Graph& graph, const std::vector<std::size_t>& group, std::size_t node);
+
+}  // namespace cleave

@@ -1,0 +1,288 @@
+#include <algorithm>
+
+#include "compiler/codegen/launches.hpp"
+#include "compiler/graph/shrinking.hpp"
+#include "compiler/schedule/transfers.hpp"
+#include "compiler/schedule/work_groups.hpp"
+#include "core/error.hpp"
+
+namespace cleave {
+namespace {
+
+BufferLayout usual_layout(const Node& node) {
+    return {node.size, node.format};
+}
+
+/// As its own launch writes it.
+BufferLayout own_layout(const Node& node) {
+    if (!node.stage || !node.pass->is_plain()) return usual_layout(node);
+    return {node.size, node.pass->output->format, node.pass->output->storage};
+}
+
+Graph graph_to_plan(const Graph& whole, Phase phase, Shape shape, const Catalogue& catalogue) {
+    const Graph part = phase_of(whole, phase);
+    return shape.device_class == DeviceClass::Gpu ? with_shrinking_in_passes(part, catalogue) : part;
+}
+
+/// Adds the buffers and launches of one phase to a plan.
+class Planner {
+public:
+    Planner(const Graph& whole, Phase phase, const PlanOptions& options, const Catalogue& catalogue,
+            Plan& plan)
+        : graph_(graph_to_plan(whole, phase, options.shape, catalogue)),
+          phase_(phase),
+          options_(options),
+          catalogue_(catalogue),
+          plan_(plan) {
+        for (std::size_t i = 0; i < graph_.size(); ++i)
+            if (const auto state = graph_[i].state) stored_[i].push_back(slot_of(plan.states[*state].now));
+    }
+
+    void plan(const Variant& variant) {
+        const std::size_t first_launch = plan_.launches.size();
+        bool presented = phase_ != Phase::Draw || options_.sink == Sink::Native;
+        for (const FusedRun& group : cut(graph_, variant, options_, catalogue_)) {
+            const Node& last = graph_[group.nodes.back()];
+            const bool can_present =
+                group.tuned != nullptr ? group.tuned->output == Format::Rgba8 : !last.pass->is_plain();
+            const bool presents = !presented && is_result(group.nodes.back()) && can_present &&
+                                  !last.repeats && !variant.transfers;
+            if (last.repeats && !loop_) begin_loop(group.nodes[0] - 1);
+            add_launch(group, presents);
+            if (loop_ && last.name == last.stage_name) end_loop(group.nodes.back());
+            if (!loop_) retire_buffers(group.nodes.back());
+            presented = presented || presents;
+        }
+        hand_to_states();
+        const std::size_t presenting = plan_.launches.size();
+        if (!presented) present();
+        if (phase_ == Phase::Draw && options_.sink == Sink::Native) plan_.result = native_result().index;
+        for (Launch& launch : std::span(plan_.launches).subspan(first_launch)) launch.phase = phase_;
+        if (phase_ != Phase::Draw) return;
+        const std::vector<BufferSlot>& result = stored_[graph_.size() - 1];
+        add_transfers(plan_, variant, options_,
+                      result.empty() ? std::nullopt : std::optional(result[0].index), presenting);
+    }
+
+private:
+    bool is_result(std::size_t node) const { return phase_ == Phase::Draw && node + 1 == graph_.size(); }
+    BufferSlot slot_of(std::size_t buffer) const { return {buffer, plan_.buffers[buffer].layout}; }
+    LaunchContext site() const { return {graph_, catalogue_, options_}; }
+
+    BufferSlot new_buffer(BufferLayout layout) {
+        if (const auto spare = std::ranges::find(spare_, layout, &BufferSlot::layout);
+            spare != spare_.end()) {
+            const BufferSlot slot = *spare;
+            spare_.erase(spare);
+            return slot;
+        }
+        plan_.buffers.push_back({layout});
+        return slot_of(plan_.buffers.size() - 1);
+    }
+
+    BufferSlot input_buffer(std::size_t input, BufferLayout layout) {
+        for (std::size_t i = 0; i < plan_.buffers.size(); ++i)
+            if (plan_.buffers[i].input == input && plan_.buffers[i].layout == layout) return slot_of(i);
+        plan_.buffers.push_back({layout, input});
+        return slot_of(plan_.buffers.size() - 1);
+    }
+
+    BufferSlot place_for(std::size_t state) const {
+        return slot_of(phase_ == Phase::Start ? plan_.states[state].now : plan_.states[state].next);
+    }
+
+    /// Where a launch is to put a node's result: straight into a state, if it can.
+    BufferSlot store(std::size_t node, BufferLayout layout) {
+        const auto& states = graph_[node].becomes;
+        const bool is_direct = !states.empty() && place_for(states[0]).layout == layout;
+        return stored_[node].emplace_back(is_direct ? place_for(states[0]) : new_buffer(layout));
+    }
+
+    BufferSlot convert(BufferSlot from, BufferSlot to) {
+        plan_.launches.push_back(conversion(site(), from, to.layout, argument::Buffer{to.index}));
+        return to;
+    }
+
+    /// A node's pixels in just that layout. An input is uploaded so; anything else is converted.
+    BufferSlot in_layout(std::size_t node, BufferLayout layout) {
+        std::vector<BufferSlot>& slots = stored_[node];
+        if (const auto slot = std::ranges::find(slots, layout, &BufferSlot::layout); slot != slots.end())
+            return *slot;
+        if (graph_[node].is_input() && !is_count(layout.format))
+            return slots.emplace_back(input_buffer(graph_[node].input, layout));
+        const BufferSlot from = slots.empty() ? readable(node) : slots[0];
+        return slots.emplace_back(convert(from, new_buffer(layout)));
+    }
+
+    /// A node's pixels in any buffer of its own format.
+    BufferSlot readable(std::size_t node) {
+        for (const BufferSlot& slot : stored_[node])
+            if (slot.layout.storage != Storage::Image && slot.layout.format == graph_[node].format)
+                return slot;
+        return in_layout(node, usual_layout(graph_[node]));
+    }
+
+    bool is_needed_after(std::size_t index, std::size_t done) const {
+        const Node& node = graph_[index];
+        const auto reads = [&](const Node& later) { return std::ranges::count(later.inputs, index) > 0; };
+        return node.is_input() || node.state || !node.becomes.empty() || is_result(index) ||
+               std::ranges::any_of(std::span(graph_).subspan(done + 1), reads);
+    }
+
+    /// Frees for reuse the buffers that nothing after `done` reads.
+    void retire_buffers(std::size_t done) {
+        for (auto& entry : stored_) {
+            if (is_needed_after(entry.first, done)) continue;
+            spare_.insert(spare_.end(), entry.second.begin(), entry.second.end());
+            entry.second.clear();
+        }
+    }
+
+    void begin_loop(std::size_t carried) {
+        std::size_t last = carried + 1;
+        while (graph_[last].name != graph_[last].stage_name) ++last;
+        // What is the same in every turn is converted once, beforehand.
+        for (const Node& node : std::span(graph_).subspan(carried + 1, last - carried))
+            for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
+                if (node.inputs[slot] < carried)
+                    node.pass->is_plain() ? plain_input(node, slot) : readable(node.inputs[slot]);
+        const BufferLayout layout = own_layout(graph_[last]);
+        const BufferSlot source = in_layout(graph_[carried].inputs[0], layout);
+        loop_ = {.first = plan_.launches.size(),
+                 .turns = *graph_[last].repeats,
+                 .source = source.index,
+                 .carried = store(carried, layout).index};
+    }
+
+    void end_loop(std::size_t last) {
+        loop_->end = plan_.launches.size();
+        loop_->result = stored_[last][0].index;
+        plan_.loops.push_back(*std::exchange(loop_, std::nullopt));
+    }
+
+    void hand_to_states() {
+        for (std::size_t node = 0; node < graph_.size(); ++node) {
+            for (const std::size_t state : graph_[node].becomes) {
+                const BufferSlot from = stored_[node].empty() ? readable(node) : stored_[node][0];
+                if (from.index != place_for(state).index) convert(from, place_for(state));
+            }
+        }
+    }
+
+    /// A state's own buffers change places, so it is copied.
+    BufferSlot native_result() {
+        const BufferSlot slot = readable(graph_.size() - 1);
+        return plan_.buffers[slot.index].is_lasting ? convert(slot, new_buffer(slot.layout)) : slot;
+    }
+
+    /// For a result that its own launch could not write as RGBA8.
+    void present() {
+        const std::size_t result = graph_.size() - 1;
+        LaunchContext presenting = site();
+        presenting.target = add_target(plan_, options_.sink);
+        if (!graph_[result].stage || stored_[result][0].layout.storage != Storage::Image) {
+            presenting.slots[result] = readable(result);
+            plan_.launches.push_back(generated_launch(presenting));
+        } else {
+            plan_.launches.push_back(
+                conversion(presenting, stored_[result][0], {plan_.size, Format::Rgba8}, *presenting.target));
+        }
+    }
+
+    BufferSlot plain_input(const Node& node, std::size_t slot) {
+        const auto [format, storage] = node.pass->input_forms[slot];
+        return in_layout(node.inputs[slot], {graph_[node.inputs[slot]].size, format, storage});
+    }
+
+    Launch add_plain(std::size_t index) {
+        const Node& node = graph_[index];
+        std::vector<BufferSlot> inputs;
+        while (inputs.size() < node.inputs.size()) inputs.push_back(plain_input(node, inputs.size()));
+        if (!node.host.empty()) return host_launch(node, inputs, store(index, own_layout(node)));
+        if (!node.launch_settings.in_place.value_or(false))
+            return plain_launch(site(), node, inputs, store(index, own_layout(node)), plan_);
+        if (inputs.empty() || inputs[0].layout != own_layout(node) ||
+            inputs[0].layout.storage != Storage::Packed)
+            throw Error(
+                "{}: to work in place, its first input must be a buffer of its output's type and size",
+                node.pass->origin);
+        inputs[0] = taken_over(index, inputs[0]);
+        return plain_launch(site(), node, inputs, inputs[0], plan_);
+    }
+
+    /// The memory of a node's first input, as the node's own; or a copy, if anything else has a use for it.
+    BufferSlot taken_over(std::size_t index, BufferSlot input) {
+        const Node& node = graph_[index];
+        const std::size_t source = node.inputs[0];
+        if (loop_ || !node.becomes.empty() || is_needed_after(source, index) ||
+            std::ranges::count(node.inputs, source) > 1)
+            return convert(input, store(index, input.layout));
+        std::erase_if(stored_[source], [&](const BufferSlot& slot) { return slot.index == input.index; });
+        return stored_[index].emplace_back(input);
+    }
+
+    Launch add_pixel_passes(const FusedRun& group, bool presents) {
+        LaunchContext here = site();
+        here.nodes = group.nodes;
+        for (const std::size_t node : group.nodes)
+            for (const std::size_t input : graph_[node].inputs)
+                if (std::ranges::count(group.nodes, input) == 0)
+                    here.slots[input] = group.tuned != nullptr ? in_layout(input, usual_layout(graph_[input]))
+                                                               : readable(input);
+        for (const std::size_t node : group.nodes)
+            if (is_result(node) ? !presents : is_read_outside(graph_, group.nodes, node))
+                here.slots[node] = store(node, usual_layout(graph_[node]));
+        if (presents) here.target = add_target(plan_, options_.sink);
+        return group.tuned != nullptr ? tuned_launch(*group.tuned, here) : generated_launch(here);
+    }
+
+    void add_launch(const FusedRun& group, bool presents) {
+        const bool is_plain = group.tuned == nullptr && graph_[group.nodes[0]].pass->is_plain();
+        Launch launch = is_plain ? add_plain(group.nodes[0]) : add_pixel_passes(group, presents);
+        for (const std::size_t index : group.nodes) {
+            const Node& node = graph_[index];
+            // An added pass is no stage of the chain. Only the messages about tiles need a name for it.
+            if (node.added_for.empty() && (node.name == node.stage_name || index == group.nodes.back()))
+                launch.stages.push_back(node.name);
+            if (!node.added_for.empty() && options_.in_tiles) launch.stages.push_back(node.added_for);
+            if (!node.stage->is_built_in() && node.host.empty() && launch.origin.empty())
+                launch.origin = node.pass->origin;
+            if (!stored_[index].empty()) launch.written.push_back(stored_[index][0].index);
+        }
+        launch.grouping.picture = graph_[group.nodes.back()].size;
+        plan_.launches.push_back(std::move(launch));
+    }
+
+    const Graph graph_;
+    Phase phase_;
+    const PlanOptions& options_;
+    const Catalogue& catalogue_;
+    Plan& plan_;
+    std::map<std::size_t, std::vector<BufferSlot>> stored_;  // by node; the first is as it was computed
+    std::vector<BufferSlot> spare_;
+    std::optional<Loop> loop_;
+};
+
+/// A state is kept as its next stage writes it, so that a step copies nothing.
+void add_state(const Graph& graph, std::size_t state, Plan& plan) {
+    const std::size_t next = *graph[state].next, now = plan.buffers.size();
+    BufferLayout layout = own_layout(graph[next]);
+    if (layout.storage == Storage::Image) layout.storage = Storage::Packed;
+    plan.buffers.insert(plan.buffers.end(), next == state ? 1 : 2, {.layout = layout, .is_lasting = true});
+    plan.states.push_back({graph[state].name, now, plan.buffers.size() - 1});
+}
+
+}  // namespace
+
+Plan make_plan(const Graph& graph, const Variant& variant, const PlanOptions& options,
+               const Catalogue& catalogue) {
+    Plan plan{
+        .size = graph.back().size, .identity = simulation_identity(graph), .step_rate = options.step_rate};
+    for (const std::size_t state : states_of(graph)) add_state(graph, state, plan);
+    for (const Phase phase : {Phase::Start, Phase::Step, Phase::Draw})
+        Planner(graph, phase, options, catalogue, plan).plan(variant);
+    regroup(plan, variant, options.max_group_size);
+    return plan;
+}
+
+}  // namespace cleave

@@ -1,0 +1,106 @@
+#include "compiler/schedule/tiles.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "compiler/codegen/launches.hpp"
+#include "core/error.hpp"
+#include "core/rounding.hpp"
+
+namespace cleave {
+namespace {
+
+/// A picture of up to this share of the largest allocation is not worth moving.
+constexpr std::uint64_t small_share = 16;
+
+std::uint64_t total_bytes(std::span<const BufferLayout> layouts) {
+    std::uint64_t total = 0;
+    for (const BufferLayout& layout : layouts) total += layout.bytes();
+    return total;
+}
+
+std::uint64_t most_bytes(std::span<const BufferLayout> layouts) {
+    return layouts.empty() ? 0 : std::ranges::max(layouts, {}, &BufferLayout::bytes).bytes();
+}
+
+/// By buffer: what needs it in one piece.
+std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_move) {
+    std::map<std::size_t, std::string> reasons;
+    const auto claim = [&](const Launch& launch, const std::string& reason) {
+        for (const std::size_t buffer : buffers_of(launch)) reasons.emplace(buffer, reason);
+    };
+    for (const PlannedState& state : plan.states)
+        for (const std::size_t buffer : {state.now, state.next})
+            reasons.emplace(buffer, fmt::format("'{}' is a simulation's state", state.name));
+    for (const Launch& launch : plan.launches)
+        if (!launch.in_tiles && !launch.stages.empty())
+            claim(launch, fmt::format("'{}' is no pixel stage", fmt::join(launch.stages, "+")));
+    for (const Launch& launch : plan.launches)
+        for (const Argument& argument : launch.arguments)
+            if (const auto* read = std::get_if<argument::RowsRead>(&argument); read && launch.open_loop)
+                reasons.emplace(read->buffer,
+                                fmt::format("the loop at {} might not end without all of its input; a `for` "
+                                            "that counts to a bound would",
+                                            *launch.open_loop));
+    for (const Launch& launch : plan.launches) {
+        if (launch.in_tiles || !launch.stages.empty()) continue;
+        // It converts a picture for something, or from something, that has its reason already.
+        const auto buffers = buffers_of(launch);
+        const auto cause = std::ranges::find_if(buffers, [&](std::size_t b) { return reasons.contains(b); });
+        claim(launch, cause != buffers.end() ? reasons.at(*cause) : "a picture has to be converted whole");
+    }
+    for (std::size_t i = 0; i < plan.buffers.size() && inputs_move; ++i)
+        if (plan.buffers[i].input) reasons.emplace(i, "video is unpacked on the device");
+
+    // A loop's buffers take one another's places.
+    for (const Loop& loop : plan.loops)
+        for (const std::size_t claimed : {loop.source, loop.carried, loop.result})
+            for (const std::size_t other : {loop.source, loop.carried, loop.result})
+                if (reasons.contains(claimed)) reasons.emplace(other, reasons.at(claimed));
+    return reasons;
+}
+
+}  // namespace
+
+bool MemoryLimits::holds(std::span<const BufferLayout> layouts) const {
+    return most_bytes(layouts) <= largest_allocation && total_bytes(layouts) <= memory;
+}
+
+std::string MemoryLimits::shortfall(std::span<const BufferLayout> layouts) const {
+    const auto in_mib = [](std::uint64_t bytes) { return parts_to_cover(bytes, 1U << 20); };
+    if (most_bytes(layouts) > largest_allocation)
+        return fmt::format("{} MiB in one piece, and {} allows {} MiB", in_mib(most_bytes(layouts)), device,
+                           largest_allocation >> 20);
+    return fmt::format("{} MiB in all, and {} has {} MiB", in_mib(total_bytes(layouts)), device,
+                       memory >> 20);
+}
+
+std::vector<BufferLayout> resident_layouts(const Plan& plan) {
+    std::vector<BufferLayout> layouts;
+    for (const PlannedBuffer& buffer : plan.buffers)
+        if (!buffer.is_spilled) layouts.push_back(buffer.layout);
+    return layouts;
+}
+
+Plan make_tiled_plan(const Graph& graph, PlanOptions options, const Catalogue& catalogue,
+                     const MemoryLimits& limits) {
+    options.in_tiles = true;
+    options.shape.tuned = false;
+    Plan plan = make_plan(graph, automatic_variant(), options, catalogue);
+    const auto reasons = needed_whole(plan, options.inputs_move);
+    for (std::size_t i = 0; i < plan.buffers.size(); ++i)
+        plan.buffers[i].is_spilled =
+            !reasons.contains(i) && plan.buffers[i].layout.bytes() > limits.largest_allocation / small_share;
+    if (limits.holds(resident_layouts(plan))) return plan;
+
+    const auto largest = std::ranges::max_element(
+        reasons, {}, [&](const auto& reason) { return plan.buffers[reason.first].layout.bytes(); });
+    throw Error(
+        "at {}x{} this chain needs {}. It cannot be made in tiles, as {}. Try a smaller input or --size",
+        plan.size.width, plan.size.height, limits.shortfall(resident_layouts(plan)),
+        largest != reasons.end() ? largest->second : "it has too many pictures");
+}
+
+}  // namespace cleave

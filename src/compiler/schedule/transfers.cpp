@@ -1,0 +1,133 @@
+#include "compiler/schedule/transfers.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "compiler/codegen/launches.hpp"
+
+namespace cleave {
+namespace {
+
+using Kind = Launch::Kind;
+
+/// Rewrites a plan's launches, keeping track of where each buffer's latest pixels are.
+class TransferPlanner {
+public:
+    TransferPlanner(Plan& plan, const Variant& variant, const PlanOptions& options)
+        : plan_(plan),
+          launches_(std::exchange(plan.launches, {})),
+          sends_inputs_(variant.transfers),
+          inputs_move_(options.inputs_move) {}
+
+    void add_up_to(std::size_t end) {
+        while (next_ < end) {
+            const auto loop = std::ranges::find_if(plan_.loops, [&](const Loop& each) {
+                return each.first == next_ && !is_moved_.contains(&each);
+            });
+            loop != plan_.loops.end() ? add_loop(*loop) : add_one();
+        }
+    }
+
+    void add_the_rest() { add_up_to(launches_.size()); }
+
+    void to_host(std::size_t buffer, Phase phase) {
+        enter(phase);
+        if (on_host_.insert(buffer).second) add(transfer(Kind::ToHost, buffer));
+    }
+
+    /// Returns whether it took a transfer.
+    bool to_device(std::size_t buffer, Phase phase) {
+        enter(phase);
+        if (!only_on_host_.contains(buffer)) return false;
+        to_host(buffer, phase);
+        only_on_host_.erase(buffer);
+        add(transfer(Kind::ToDevice, buffer));
+        return true;
+    }
+
+private:
+    /// Phases run apart, so none can count on another's transfers.
+    void enter(Phase phase) {
+        if (std::exchange(phase_, phase) == phase) return;
+        on_host_.clear();
+        only_on_host_.clear();
+        for (std::size_t i = 0; i < plan_.buffers.size(); ++i) {
+            if (plan_.buffers[i].input && !inputs_move_) on_host_.insert(i);
+            if (plan_.buffers[i].input && sends_inputs_) only_on_host_.insert(i);
+        }
+    }
+
+    void add(Launch launch) {
+        launch.phase = *phase_;
+        plan_.launches.push_back(std::move(launch));
+    }
+
+    /// What it writes is the device's from now on.
+    void prepare_kernel(const Launch& launch) {
+        enter(launch.phase);
+        for (const std::size_t buffer : buffers_of(launch)) {
+            const bool is_written = std::ranges::count(launch.written, buffer) > 0;
+            if (!is_written || launch.is_in_place) to_device(buffer, launch.phase);
+            if (is_written) overwrite(buffer);
+        }
+    }
+
+    void overwrite(std::size_t buffer) {
+        on_host_.erase(buffer);
+        only_on_host_.erase(buffer);
+    }
+
+    void add_one() {
+        const Launch& launch = launches_[next_++];
+        if (launch.kind != Kind::Host) {
+            prepare_kernel(launch);
+            return add(launch);
+        }
+        enter(launch.phase);
+        std::vector<std::size_t> inputs = buffers_of(launch);
+        const std::size_t output = inputs.back();
+        inputs.pop_back();
+        for (const std::size_t input : inputs) to_host(input, launch.phase);
+        add(launch);
+        on_host_.insert(output);
+        only_on_host_.insert(output);
+        if (plan_.buffers[output].is_lasting) to_device(output, launch.phase);
+    }
+
+    /// Nothing is transferred inside a loop.
+    void add_loop(Loop& loop) {
+        const auto body = std::span(launches_).subspan(loop.first, loop.end - loop.first);
+        to_device(loop.source, body[0].phase);
+        overwrite(loop.carried);
+        for (const Launch& launch : body) prepare_kernel(launch);
+        next_ = loop.end;
+        loop.first = plan_.launches.size();
+        for (const Launch& launch : body) add(launch);
+        loop.end = plan_.launches.size();
+        is_moved_.insert(&loop);
+    }
+
+    Plan& plan_;
+    const std::vector<Launch> launches_;
+    bool sends_inputs_, inputs_move_;
+    std::size_t next_ = 0;
+    std::optional<Phase> phase_;
+    std::set<std::size_t> on_host_, only_on_host_;
+    std::set<const Loop*> is_moved_;
+};
+
+}  // namespace
+
+void add_transfers(Plan& plan, const Variant& variant, const PlanOptions& options,
+                   std::optional<std::size_t> result, std::size_t presenting) {
+    if (!variant.transfers && std::ranges::count(plan.launches, Kind::Host, &Launch::kind) == 0) return;
+    TransferPlanner planner(plan, variant, options);
+    planner.add_up_to(presenting);
+    if (variant.transfers && result) planner.to_host(*result, Phase::Draw);
+    planner.add_the_rest();
+    // The work is done once the host has its result. It goes back only for those who look at it.
+    if (plan.result && planner.to_device(*plan.result, Phase::Draw)) plan.launches.back().for_view = true;
+}
+
+}  // namespace cleave

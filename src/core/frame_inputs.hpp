@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+namespace cleave {
+
+/// The mouse, in shares of the picture from its top left.
+struct Pointer {
+    double x = 0.5, y = 0.5;
+    int button = 0;                     ///< 1 for the left, 2 for the right
+    double motion_x = 0, motion_y = 0;  ///< a second
+
+    bool operator==(const Pointer&) const = default;
+};
+
+/// What differs from one frame to the next.
+struct FrameInputs {
+    double time = 0;  ///< in seconds
+    std::uint32_t frame = 0;
+    std::int64_t steps = 1;  ///< that a simulation takes before it is drawn
+    Pointer pointer;
+    bool restarts = false;  ///< the simulation, before those steps
+};
+
+}  // namespace cleave

@@ -1,0 +1,60 @@
+#include "engine/input_uploads.hpp"
+
+#include <algorithm>
+
+namespace cleave {
+namespace {
+
+std::shared_ptr<const Image> taken_as(const Input& input, InputKind kind) {
+    const InputShape shape = shape_as(input, kind);
+    if (shape.series) {
+        const Image& table = *input.image;
+        const std::vector<std::uint32_t>& rows = shape.series->rows;
+        Image row{shape.size};
+        for (int i = 0; i < shape.size.width; ++i)
+            row.values.push_back(
+                table.at(table.size.width - 1, rows.empty() ? i : static_cast<int>(rows[i])));
+        return std::make_shared<const Image>(std::move(row));
+    }
+    if (shape.size == input.image->size && (shape.format == Format::Float) == (input.image->channels == 1))
+        return input.image;
+    Image values = luminance(*input.image);
+    values.size = shape.size;
+    return std::make_shared<const Image>(std::move(values));
+}
+
+}  // namespace
+
+bool InputUploads::follow(const Request& request) {
+    const std::size_t count = request.inputs.size();
+    const auto snapshot = request.look ? request.look->snapshot : nullptr;
+    entries_.resize(count + (snapshot ? 1 : 0));
+    if (snapshot && entries_.back().given != snapshot) entries_.back() = {snapshot, InputKind::Any, snapshot};
+
+    bool changed = false;
+    for (std::size_t i = 0; i < count; ++i) {
+        const Input& input = request.inputs[i];
+        const InputKind kind = request.kind_of_input(i);
+        if (entries_[i].given == input.image && entries_[i].kind == kind) continue;
+        entries_[i] = {input.image, kind, taken_as(input, kind)};
+        changed = true;
+    }
+    return changed;
+}
+
+std::vector<std::shared_ptr<const Image>> InputUploads::on_host() const {
+    std::vector<std::shared_ptr<const Image>> images(entries_.size());
+    std::ranges::transform(entries_, images.begin(), &Entry::taken);
+    return images;
+}
+
+DeviceImage InputUploads::on_device(std::size_t index, BufferLayout layout, bool is_spilled) {
+    Entry& entry = entries_.at(index);
+    for (const DeviceImage& copy : entry.copies)
+        if (copy.layout == layout && (copy.spilled != nullptr) == is_spilled) return copy;
+    const DeviceImage copy = is_spilled ? DeviceImage::on_host(layout) : executor_.allocate(layout);
+    executor_.upload(*entry.taken, copy);
+    return entry.copies.emplace_back(copy);
+}
+
+}  // namespace cleave

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/request.hpp"
+#include "runtime/device/executor.hpp"
+
+namespace cleave {
+
+/// A request's inputs, as its chain takes them, on the host and in each layout that a plan has asked for.
+class InputUploads {
+public:
+    explicit InputUploads(const Executor& executor) : executor_(executor) {}
+
+    /// Forgets what the request does not have. Returns whether any of its inputs is new.
+    bool follow(const Request& request);
+
+    /// The inputs, and then the look's snapshot if it has one.
+    std::vector<std::shared_ptr<const Image>> on_host() const;
+
+    DeviceImage on_device(std::size_t index, BufferLayout layout, bool is_spilled);
+
+private:
+    struct Entry {
+        std::shared_ptr<const Image> given;
+        InputKind kind = InputKind::Any;
+        std::shared_ptr<const Image> taken;
+        std::vector<DeviceImage> copies;
+    };
+
+    const Executor& executor_;
+    std::vector<Entry> entries_;
+};
+
+}  // namespace cleave

@@ -1,0 +1,63 @@
+#include "gui/export_controller.hpp"
+
+#include <cmath>
+
+#include "core/error.hpp"
+#include "render/output_writer.hpp"
+
+namespace cleave {
+
+void ExportController::begin(const ui::Export& wanted) {
+    constexpr double usual_rate = 60;
+    auto& [connection, session, player] = sessions_.active();
+    try {
+        if (export_) throw Error("{} is still being written", path_);
+        Request request = player.shown() != nullptr ? session.governed() : session.request();
+        if (player.shown() == nullptr || wanted.size != player.shown()->run.plan().size)
+            request.sizing.exact = wanted.size;
+        require_within_limits(wanted.size, "the picture to export");
+
+        RenderOptions order{NumberedName(wanted.path)};
+        const bool is_clip = takes_every_frame(order, request);
+        const FrameSource* frame_source =
+            player.playback() != nullptr ? &player.playback()->frame_source() : nullptr;
+        const bool is_live = frame_source != nullptr && frame_source->is_live();
+        const double rate = frame_source != nullptr ? frame_source->timing.rate.value() : usual_rate;
+        if (frame_source == nullptr || (!is_clip && !is_live))
+            order.start = static_cast<int>(std::lround(player.frame_inputs().time * rate));
+        if (!is_clip || frame_source == nullptr || is_live)
+            order.frames = is_clip ? std::max(1, static_cast<int>(std::lround(wanted.seconds * rate))) : 1;
+
+        if (frame_source == nullptr || !is_clip || is_live) request.saved = player.save_simulation();
+        if (is_live) player.hold_camera(false);
+        path_ = wanted.path;
+        export_.emplace(catalogue_, sessions_.active().device(), std::move(request), std::move(order),
+                        with_preflight_);
+    } catch (const std::exception& error) {
+        session.report(describe(error));
+    }
+}
+
+void ExportController::cancel() {
+    export_.reset();
+    sessions_.active().player.hold_camera(true);
+}
+
+std::optional<std::string> ExportController::take_finished() {
+    if (!export_ || !export_->is_done()) return std::nullopt;
+    try {
+        for (const std::string& warning : export_->result().warnings)
+            sessions_.active().session.note(warning);
+    } catch (...) {
+        cancel();
+        throw;
+    }
+    cancel();
+    return path_;
+}
+
+std::string ExportController::progress() const {
+    return export_ ? fmt::format("Writing {}: {:.0f}%", path_, 100 * export_->progress()) : "";
+}
+
+}  // namespace cleave

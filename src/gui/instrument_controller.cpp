@@ -1,0 +1,164 @@
+#include "gui/instrument_controller.hpp"
+
+#include <algorithm>
+
+#include "cli/device_choice.hpp"
+#include "core/overloaded.hpp"
+#include "platform/files.hpp"
+#include "profiler/race.hpp"
+#include "profiler/timeline.hpp"
+
+namespace cleave {
+namespace {
+
+/// A window that is being resized makes request after request.
+constexpr double settling_ms = 300;
+
+/// Whichever variant or stage is shown.
+bool would_race_alike(const Request& a, const Request& b) {
+    const auto same_stage = [](const StageUse& s, const StageUse& t) {
+        return s.values == t.values && s.inputs == t.inputs && s.bypassed == t.bypassed &&
+               s.stage->last().source == t.stage->last().source;
+    };
+    return std::ranges::equal(a.chain.stages, b.chain.stages, same_stage) &&
+           std::ranges::equal(a.chain.variants, b.chain.variants, &Variant::runs_like) &&
+           std::ranges::equal(a.inputs, b.inputs, {}, &Input::image, &Input::image);
+}
+
+}  // namespace
+
+void InstrumentController::refresh() {
+    const Session& session = sessions_.active().session;
+    if (!worker_ || worker_->device().index != sessions_.active().device().index ||
+        pipeline_ != session.document().pipeline())
+        start_afresh();
+    if (std::exchange(serial_, session.governed().serial) != serial_) forget_request();
+    if (!results_.busy || !worker_->has_ended()) return;
+    const Instrument instrument = *std::exchange(results_.busy, std::nullopt);
+    try {
+        if (auto result = worker_->take()) take(std::move(*result));
+    } catch (const std::exception& error) {
+        results_.faults[instrument] = describe(error);
+    }
+}
+
+void InstrumentController::start_afresh() {
+    const Device& device = sessions_.active().device();
+    const bool is_same_device = worker_ && worker_->device().index == device.index;
+    cancel();
+    results_ = {.busy = is_same_device ? results_.busy : std::nullopt, .shapes = device.shapes()};
+    if (!is_same_device)
+        worker_.emplace(catalogue_, device, preflight_for(options_, device, Preflight::Purpose::Background));
+    pipeline_ = sessions_.active().session.document().pipeline();
+    raced_.reset();
+    forget_request();
+}
+
+// A race outlives the request, so that its runners can be looked at one by one.
+void InstrumentController::forget_request() {
+    if (results_.busy != Instrument::Race) worker_->cancel();
+    results_.diagnoses.clear();
+    results_.timeline.clear();
+    results_.heat.reset();
+    results_.faults.clear();
+    results_.is_race_outdated = raced_ && !would_race_alike(*raced_, sessions_.active().session.request());
+    tried_.clear();
+    since_change_ = {};
+}
+
+void InstrumentController::follow(const ui::OpenInstrument& open_instrument, bool may_time) {
+    auto& [connection, session, player] = sessions_.active();
+    is_settling_ = false;
+    if (!session.prepared() || session.is_preparing()) return;
+    const bool is_drawn =
+        open_instrument.instrument == Instrument::Cuts || open_instrument.instrument == Instrument::Groups;
+    if (is_drawn && tried_.insert(Instrument::Cuts).second) find_boundaries();
+    if (results_.busy) return;
+    if (const auto wanted = std::exchange(waiting_, std::nullopt))
+        return begin({wanted->instrument, session.governed(), player.frame_inputs(), wanted->stage});
+
+    if (open_instrument.instrument == Instrument::Footprint && open_instrument.pixel) {
+        const bool is_new = !tried_.contains(Instrument::Footprint) ||
+                            (player.is_paused() && player.frame_inputs().frame != traced_.frame_inputs.frame);
+        if (is_new) {
+            traced_ = {Instrument::Footprint, session.governed(), player.frame_inputs()};
+            traced_.request.saved = player.save_simulation();
+        }
+        if (std::exchange(traced_.pixel, *open_instrument.pixel) != *open_instrument.pixel || is_new)
+            begin(traced_);
+    }
+    const auto timed = open_instrument.instrument.value_or(Instrument::Cuts);
+    if ((timed != Instrument::Why && timed != Instrument::Timeline) || tried_.contains(timed) || !may_time)
+        return;
+    is_settling_ = since_change_.ms() < settling_ms;
+    if (!is_settling_) begin({timed, session.governed()});
+}
+
+void InstrumentController::find_boundaries() {
+    Request request = sessions_.active().session.governed();
+    try {
+        const PlanOptions options = plan_options(request, worker_->device(), request.sink);
+        results_.max_group_size = options.max_group_size;
+        request.stage.clear();
+        results_.boundaries = boundaries_of(request.chain, graph_of(request, catalogue_),
+                                            request.chain.variant(request.variant), options, catalogue_);
+    } catch (const std::exception& error) {
+        results_.boundaries.clear();
+        results_.faults[Instrument::Cuts] = describe(error);
+    }
+}
+
+void InstrumentController::measure(const ui::Measure& wanted) {
+    if (wanted.instrument == Instrument::Groups && wanted.stage.empty()) return results_.heat.reset();
+    if (results_.busy == wanted.instrument) return;
+    worker_->cancel();
+    if (results_.busy) tried_.erase(*results_.busy);
+    waiting_ = wanted;
+}
+
+void InstrumentController::begin(MeasurementRequest measurement) {
+    const Instrument instrument = measurement.instrument;
+    if (instrument == Instrument::Groups)
+        measurement.request.saved = sessions_.active().player.save_simulation();
+    if (instrument == Instrument::Race) {
+        raced_ = sessions_.active().session.request();
+        results_.race_results.reset();
+        results_.is_race_outdated = false;
+    }
+    tried_.insert(instrument);
+    results_.faults.erase(instrument);
+    results_.busy = instrument;
+    worker_->begin(std::move(measurement));
+}
+
+void InstrumentController::take(MeasurementWorker::Result result) {
+    std::visit(Overloaded{[&](std::vector<Diagnosis>& found) { results_.diagnoses = std::move(found); },
+                          [&](CommandTimeline& found) { results_.timeline = std::move(found); },
+                          [&](HeatMap& found) { results_.heat = std::move(found); },
+                          [&](std::vector<Footprint>& found) { results_.footprints = std::move(found); },
+                          [&](RaceResults& found) { results_.race_results = std::move(found); }},
+               result);
+}
+
+bool InstrumentController::cancel() {
+    waiting_.reset();
+    if (results_.busy) worker_->cancel();
+    return results_.busy.has_value();
+}
+
+bool InstrumentController::has_news_due() const {
+    return is_timing() ? worker_->has_ended() : results_.busy || waiting_ || is_settling_;
+}
+
+void InstrumentController::save(const ui::SaveFigures& wanted) const {
+    const bool is_race = wanted.instrument == Instrument::Race;
+    if (is_race ? !results_.race_results : results_.timeline.empty())
+        throw Error("{} was not written: the chain changed, and there is nothing measured to save",
+                    wanted.path);
+    const Request& request = sessions_.active().session.request();
+    const std::array timelines{NamedTimeline{request.chain.variant(request.variant).name, results_.timeline}};
+    write_file(wanted.path,
+               is_race ? race_csv(*results_.race_results) : chrome_trace(timelines, worker_->device().name));
+}
+
+}  // namespace cleave

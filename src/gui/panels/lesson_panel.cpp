@@ -1,0 +1,126 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "gui/instruments/instruments.hpp"
+#include "gui/panels/panels.hpp"
+#include "gui/shortcuts.hpp"
+#include "gui/widgets/markdown_view.hpp"
+#include "gui/widgets/widgets.hpp"
+
+namespace cleave::ui {
+namespace {
+
+constexpr std::string_view no_winner = "a tie";
+
+void prediction_row(const State& state, std::string& prediction) {
+    Strings choices = names_of(state.chain.variants, &Variant::name);
+    choices.emplace_back(no_winner);
+    ImGui::AlignTextToFramePadding();
+    text("I expect", colour::dim);
+    tooltip("The variant that you expect to be fastest");
+    for (const std::string& choice : choices) {
+        flow_on(text_width(choice) + px(16), &choice == choices.data() ? px(8) : px(4));
+        if (chip(choice, choice == prediction)) prediction = choice;
+    }
+}
+
+std::string result_of(const std::string& prediction, const RaceResults& race_results) {
+    const auto& entries = race_results.entries;
+    const auto chosen = std::ranges::find(entries, prediction, &RaceResults::Entry::variant);
+    if (chosen == entries.end())
+        return fmt::format("You expected {}. The result: {}.", prediction, race_results.outcome());
+    if (chosen->verdict == Verdict::Wrong)
+        return fmt::format("You expected {}, but its picture is wrong.", prediction);
+    if (chosen->verdict == Verdict::Slower)
+        return fmt::format("You expected {}, which took {} as long as the fastest.", prediction,
+                           race_results.placing(*chosen));
+    return fmt::format("You expected {}, and it {}.", prediction,
+                       chosen->verdict == Verdict::Tie ? "shares the lead" : "is the fastest");
+}
+
+/// What follows the text under that heading.
+void end_section(const std::string& title, const State& state, Layout& layout, Actions& actions) {
+    std::string& prediction = layout.predictions[state.pipeline];
+    if (title != "predict" && title != "race") return;
+    ImGui::Spacing();
+    if (title == "predict") prediction_row(state, prediction);
+    if (title == "race" && state.instrument_results.race_results && !prediction.empty())
+        wrapped_text(result_of(prediction, *state.instrument_results.race_results), colour::warning);
+    if (title == "race") race_tab(state, layout, actions);
+    ImGui::Spacing();
+}
+
+void lesson_text(const State& state, Layout& layout, Actions& actions) {
+    const Lesson& lesson = *state.chain.lesson;
+    if (!lesson.fault.empty()) return wrapped_text(lesson.fault, colour::error);
+    std::string section;
+    for (std::size_t i = 0; i < lesson.blocks.size(); ++i) {
+        const MarkdownBlock& block = lesson.blocks[i];
+        const UseId id(std::to_string(i));
+        if (block.kind == MarkdownBlock::Kind::Heading && block.level <= 2)
+            end_section(std::exchange(section, lower_case(block.text())), state, layout, actions);
+        if (i > 0 && !lesson.blocks[i - 1].marker.empty() && block.marker.empty()) ImGui::Spacing();
+        draw_block(block);
+    }
+    end_section(section, state, layout, actions);
+}
+
+void top_row(const State& state, Layout& layout, Actions& actions) {
+    const Strings& lessons = state.catalogue.lesson_names();
+    lesson_menu(state, layout, px(72), actions);
+    if (const auto place = find_name(lessons, state.pipeline)) {
+        ImGui::SameLine(0, px(4));
+        if (chip("←", false, px(28))) turn_to_lesson(state, -1, actions);
+        ImGui::SameLine(0, px(4));
+        if (chip("→", false, px(28))) turn_to_lesson(state, 1, actions);
+        const std::string count = fmt::format("{} of {}", *place + 1, lessons.size());
+        ImGui::SameLine();
+        ImGui::AlignTextToFramePadding();
+        text(ImGui::GetContentRegionAvail().x > px(140) ? count : "", colour::dim);
+    }
+    go_right(px(76));
+    if (chip("Controls", false, px(76))) layout.lesson_shown = false;
+    tooltip(hint(Command::Lesson));
+}
+
+}  // namespace
+
+void turn_to_lesson(const State& state, int places, Actions& actions) {
+    const Strings& lessons = state.catalogue.lesson_names();
+    if (const auto place = find_name(lessons, state.pipeline); place && *place + places < lessons.size())
+        actions.emplace_back(OpenPipeline{lessons[*place + places]});
+}
+
+void lesson_menu(const State& state, Layout& layout, float width, Actions& actions) {
+    if (chip("Lessons", false, width)) ImGui::OpenPopup("lessons");
+    tooltip(hint(Command::Lesson));
+    if (!ImGui::BeginPopup("lessons")) return;
+    const Strings& lessons = state.catalogue.lesson_names();
+    for (std::size_t i = layout.lesson_labels.size(); i < lessons.size(); ++i)
+        layout.lesson_labels.push_back(
+            fmt::format("{}. {}", i + 1, state.catalogue.open(lessons[i]).lesson->title()));
+    for (std::size_t i = 0; i < lessons.size(); ++i) {
+        if (!menu_item(layout.lesson_labels[i], lessons[i] == state.pipeline, px(280))) continue;
+        actions.emplace_back(OpenPipeline{lessons[i]});
+        layout.lesson_shown = true;
+    }
+    ImGui::EndPopup();
+}
+
+void lesson_panel(const State& state, Layout& layout, Actions& actions) {
+    top_row(state, layout, actions);
+    variant_row(state, actions);
+    ImGui::Spacing();
+    ImGui::Separator();
+    const UseId id(state.pipeline);
+    ImGui::BeginChild("text", {0, 0}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    if (const int pages = std::exchange(layout.pages_to_turn, 0))
+        ImGui::SetScrollY(ImGui::GetScrollY() + 0.85f * static_cast<float>(pages) * ImGui::GetWindowHeight());
+    ImGui::Spacing();
+    lesson_text(state, layout, actions);
+    ImGui::EndChild();
+}
+
+}  // namespace cleave::ui

@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "gui/panels/panels.hpp"
+#include "gui/shortcuts.hpp"
+#include "gui/widgets/widgets.hpp"
+
+namespace cleave::ui {
+namespace {
+
+void preset_row(const Chain& chain, Actions& actions) {
+    const UseId id("preset");
+    const Strings names = names_of(chain.presets, &Preset::name);
+    const std::size_t current = find_name(names, chain.current_preset()).value_or(names.size());
+    row_label("Preset", (current < names.size() ? chain.presets[current].about + "\n" : "") +
+                            hint(Command::NextPreset));
+    if (const auto picked = switcher(names, current)) actions.emplace_back(edit::UsePreset{names[*picked]});
+}
+
+void step_row(SimulationProgress progress, Actions& actions) {
+    row_label("Steps", "Those taken so far, and the simulation's speed if the device cannot keep up");
+    const float button = px(56);
+    {
+        const UseFace mono(Face::Mono);
+        text(std::to_string(progress.steps));
+        if (progress.speed < 0.95) {
+            ImGui::SameLine(0, px(4));
+            text(fmt::format("{:.0f}%", 100 * progress.speed), colour::warning);
+        }
+    }
+    go_right(2 * button + px(4));
+    if (chip("Step", false, button)) actions.emplace_back(SimpleAction::Step);
+    tooltip(hint(Command::Step));
+    ImGui::SameLine(0, px(4));
+    if (chip("Reset", false, button)) actions.emplace_back(SimpleAction::Restart);
+    tooltip(hint(Command::Restart));
+}
+
+void governor_rows(const GovernorStatus& governor_status, Actions& actions) {
+    const UseId id("governor");
+    row_label("Governor",
+              "The frame rate to hold, by computing more or less. It leaves alone a value that you set.");
+    std::vector<double> targets{0, 30, 60, 120};
+    if (std::ranges::count(targets, governor_status.target_fps) == 0)
+        targets.back() = governor_status.target_fps;
+    const Strings labels =
+        names_of(targets, [](double fps) { return fps > 0 ? fmt::format("{:.0f} fps", fps) : "off"; });
+    if (const auto picked =
+            switcher(labels, std::ranges::find(targets, governor_status.target_fps) - targets.begin()))
+        actions.emplace_back(SetTarget{targets[*picked]});
+    text(shortened(governor_status.choice, ImGui::GetContentRegionAvail().x), colour::dim);
+    tooltip(governor_status.choice);
+}
+
+}  // namespace
+
+void simulation_panel(const State& state, Actions& actions) {
+    if (!state.chain.presets.empty()) preset_row(state.chain, actions);
+    if (state.simulation) step_row(*state.simulation, actions);
+    if (state.governor_status) governor_rows(*state.governor_status, actions);
+}
+
+}  // namespace cleave::ui

@@ -1,0 +1,58 @@
+#include <algorithm>
+
+#include "gui/panels/panels.hpp"
+#include "gui/widgets/widgets.hpp"
+
+namespace cleave::ui {
+namespace {
+
+/// What first occurs where the interesting code begins: a generated kernel's first stage, or else the kernel.
+std::string landmark(const State& state, const Launch& launch) {
+    if (!launch.kernel.ends_with("_generated")) return "void " + launch.kernel + "(";
+    return std::ranges::find(*state.graph, launch.stages.at(0), &Node::name)->pass->name + "__";
+}
+
+}  // namespace
+
+void source_panel(const State& state, Layout& layout) {
+    if (state.plan == nullptr) return text("Nothing is running.", colour::dim);
+    std::vector<std::size_t> kernels;
+    const std::vector<Launch>& launches = state.plan->launches;
+    for (std::size_t i = 0; i < launches.size(); ++i)
+        if (launches[i].kind == Launch::Kind::Kernel && !launches[i].for_view) kernels.push_back(i);
+    if (kernels.empty()) return text("No kernel runs: this is the input itself.", colour::dim);
+
+    const float button = px(64);
+    const auto shown = std::min(std::ranges::lower_bound(kernels, layout.source_launch), kernels.end() - 1);
+    layout.source_launch = *shown;
+    const std::string& source = launches[layout.source_launch].source;
+    ImGui::BeginChild("kernels", {-2 * button - px(12), ImGui::GetFrameHeight()}, false,
+                      ImGuiWindowFlags_NoScrollbar);
+    ImGui::SetNextItemWidth(-1);
+    const auto picked = switcher(names_of(kernels, [&](std::size_t i) { return launches[i].kernel; }),
+                                 shown - kernels.begin());
+    ImGui::EndChild();
+    go_right(2 * button + px(4));
+    if (chip("Copy", false, button)) ImGui::SetClipboardText(source.c_str());
+    ImGui::SameLine(0, px(4));
+    if (chip("Close", false, button)) layout.source_shown = false;
+
+    const UseFace mono(Face::Mono);
+    const UseId id(launches[layout.source_launch].kernel);
+    ImGui::BeginChild("code", {0, 0}, false, ImGuiWindowFlags_HorizontalScrollbar);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(1)});
+    std::string sought = ImGui::IsWindowAppearing() ? landmark(state, launches[layout.source_launch]) : "";
+    for (std::string_view rest = source; !rest.empty();) {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+        code_line(line);
+        if (sought.empty() || line.find(sought) == std::string_view::npos) continue;
+        ImGui::SetScrollHereY(0.1f);
+        sought.clear();
+    }
+    ImGui::PopStyleVar();
+    ImGui::EndChild();
+    if (picked) layout.source_launch = kernels[*picked];
+}
+
+}  // namespace cleave::ui

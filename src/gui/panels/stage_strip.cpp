@@ -1,0 +1,54 @@
+#include <fmt/format.h>
+
+#include "gui/panels/panels.hpp"
+#include "gui/shortcuts.hpp"
+#include "gui/widgets/widgets.hpp"
+
+namespace cleave::ui {
+
+void stage_strip(const State& state, Layout& layout, Actions& actions) {
+    const Strings& stages = state.stages;
+    const auto label = [&](std::size_t i) { return fmt::format("{}  {}", i + 1, stages[i]); };
+    const float gap = px(4), button = px(68), wide_button = px(96), left = ImGui::GetCursorPosX();
+    float needed = 0;
+    for (std::size_t i = 0; i < stages.size(); ++i) needed += text_width(label(i)) + px(24) + gap;
+
+    // In a very narrow window the picker has the row to itself, and the keys do the rest.
+    const bool is_roomy = ImGui::GetContentRegionAvail().x > px(500),
+               has_instruments = ImGui::GetContentRegionAvail().x > px(220);
+    const float buttons = (has_instruments ? wide_button : 0) + (is_roomy ? 3 * (button + gap) : 0);
+    if (is_roomy) {
+        ImGui::AlignTextToFramePadding();
+        text("Show", colour::dim);
+        tooltip(hint(Command::Stage));
+        ImGui::SameLine();
+    }
+    const float room = ImGui::GetContentRegionAvail().x - (has_instruments ? buttons + 2 * gap : 0);
+    if (needed > room) {
+        ImGui::SetNextItemWidth(room);
+        if (const auto picked = drop_down(stages, find_name(stages, state.stage).value_or(0)))
+            actions.emplace_back(ChooseStage{stages[*picked]});
+    }
+    for (std::size_t i = 0; i < stages.size() && needed <= room; ++i) {
+        if (i > 0) ImGui::SameLine(0, gap);
+        if (chip(label(i), stages[i] == state.stage, text_width(label(i)) + px(24),
+                 stage_colour(state, stages[i])))
+            actions.emplace_back(ChooseStage{stages[i]});
+    }
+    if (!has_instruments) return;
+    ImGui::SetCursorPos({ImGui::GetWindowWidth() - left - buttons, ImGui::GetStyle().WindowPadding.y});
+    if (chip("Instruments", layout.drawer.shown, wide_button)) layout.drawer.shown = !layout.drawer.shown;
+    tooltip(hint(Command::Instruments));
+    if (!is_roomy) return;
+    ImGui::SameLine(0, gap);
+    if (chip("Export", layout.export_form.has_value(), button)) begin_export(state, layout);
+    tooltip(hint(Command::Export));
+    ImGui::SameLine(0, gap);
+    if (chip("Source", layout.source_shown, button)) layout.source_shown = !layout.source_shown;
+    tooltip(hint(Command::Source));
+    ImGui::SameLine(0, gap);
+    if (chip("Inspect", layout.inspector_shown, button)) layout.inspector_shown = !layout.inspector_shown;
+    tooltip(hint(Command::Inspect));
+}
+
+}  // namespace cleave::ui

@@ -1,0 +1,62 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "gui/panels/panels.hpp"
+#include "gui/widgets/numbers.hpp"
+#include "gui/widgets/widgets.hpp"
+
+namespace cleave::ui {
+namespace {
+
+void pixel_values(const InspectionResult& findings, Rect pixel) {
+    const UseFace mono(Face::Mono);
+    text(fmt::format("{:>4},{:<5}", pixel.x, pixel.y), colour::dim);
+    if (!overlap(pixel, findings.area)) return;
+    const Image& values = findings.values;
+    for (int channel = 0; channel < values.channels; ++channel) {
+        const int x = pixel.x - findings.area.x, y = pixel.y - findings.area.y;
+        const float value = values.at(x, y, channel);
+        const bool has_integer = values.depth != 0 && value >= 0 && value <= 1;
+        ImGui::SameLine(0, px(12));
+        text(has_integer                   ? fmt::format("{:.{}f}", value, values.depth == 8 ? 4 : 6)
+             : findings.units.is_shifted() ? fmt::format("{:.15g}", findings.true_value(x, y, channel))
+                                           : fmt::format("{}", value),
+             values.channels == 1 ? colour::text : colour::channels.at(channel));
+        if (!has_integer) continue;
+        ImGui::SameLine(0, px(4));
+        text(fmt::format("({:{}})", std::lround(static_cast<double>(value) * ((1 << values.depth) - 1)),
+                         values.depth == 8 ? 3 : 5),
+             colour::dim);
+    }
+}
+
+std::string picture_text(const State& state, const Viewport& viewport) {
+    if (!state.activity.empty() || state.plan == nullptr) return state.activity;
+    std::string words = fmt::format("{} × {}", state.plan->size.width, state.plan->size.height);
+    if (!viewport.fits()) words += fmt::format(" at {:.0f}%", 100 * viewport.zoom());
+    if (!state.contrast) return words;
+    const auto [low, high] = *state.contrast;
+    return fmt::format("{} to {}  ·  {}", number_text(low, high - low), number_text(high, high - low), words);
+}
+
+}  // namespace
+
+void status_line(const State& state, const Layout& layout, std::optional<Rect> pixel, Actions& actions) {
+    const std::string picture =
+        shortened(picture_text(state, layout.viewport), ImGui::GetContentRegionAvail().x / 2);
+    const float room = ImGui::GetContentRegionAvail().x - text_width(picture) - px(16);
+    if (pixel) {
+        pixel_values(state.findings, *pixel);
+        if (ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x > room) return;
+    } else {
+        device_menu(state, room / 2, actions);
+        const float left = room - ImGui::GetItemRectSize().x - px(16);
+        ImGui::SameLine(0, px(16));
+        text(shortened(state.interop, left), colour::dim);
+        tooltip(state.interop);
+    }
+    text_at_right(picture, 0, state.activity.empty() ? colour::dim : colour::text);
+}
+
+}  // namespace cleave::ui

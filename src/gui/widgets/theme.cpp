@@ -1,0 +1,114 @@
+#include "gui/widgets/theme.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "embedded/embedded.hpp"
+
+namespace cleave::ui {
+namespace {
+
+constexpr float design_rounding = 5;
+
+/// After Okabe and Ito's palette, which stays distinct with any colour vision.
+constexpr std::array<ImU32, 7> kernel_colours{IM_COL32(204, 121, 167, 255), IM_COL32(86, 180, 233, 255),
+                                              IM_COL32(230, 159, 0, 255),   IM_COL32(38, 190, 145, 255),
+                                              IM_COL32(240, 228, 66, 255),  IM_COL32(230, 110, 50, 255),
+                                              IM_COL32(150, 140, 240, 255)};
+
+/// Latin, Greek, Cyrillic, punctuation, arrows and comparisons.
+constexpr std::array<ImWchar, 13> glyphs{0x20,   0x17f,  0x370,  0x45f,  0x2010, 0x2026, 0x2190,
+                                         0x2193, 0x2248, 0x2248, 0x2260, 0x2265, 0};
+
+/// Latin and the ellipsis, as large letters fill the atlas quickly.
+constexpr std::array<ImWchar, 7> poster_glyphs{0x20, 0x7e, 0xd7, 0xd7, 0x2026, 0x2026, 0};
+
+void add_font(std::string_view name, float pixels, const ImWchar* ranges = glyphs.data()) {
+    const std::string_view bytes = embedded_files().at(name);
+    ImFontConfig config;
+    config.FontDataOwnedByAtlas = false;
+    config.OversampleH = 2;
+    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
+        const_cast<char*>(bytes.data()), static_cast<int>(bytes.size()), std::round(pixels), &config, ranges);
+}
+
+void set_colours(ImGuiStyle& style) {
+    ImGui::StyleColorsDark(&style);
+    const auto set = [&](ImU32 value, std::initializer_list<ImGuiCol> uses) {
+        for (const ImGuiCol use : uses) style.Colors[use] = ImGui::ColorConvertU32ToFloat4(value);
+    };
+    set(colour::text, {ImGuiCol_Text, ImGuiCol_CheckMark});
+    set(colour::dim, {ImGuiCol_TextDisabled});
+    set(colour::panel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
+    set(colour::border, {ImGuiCol_Border, ImGuiCol_Separator});
+    set(colour::field, {ImGuiCol_FrameBg, ImGuiCol_Button});
+    set(colour::hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+                          ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
+    set(colour::accent_faint, {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive});
+    set(colour::accent, {ImGuiCol_TextSelectedBg});
+    set(0, {ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+}
+
+}  // namespace
+
+ImU32 distinct_colour(std::size_t index) {
+    return kernel_colours.at(index % kernel_colours.size());
+}
+
+ImU32 with_alpha(ImU32 colour, float alpha) {
+    return (colour & ~IM_COL32_A_MASK) | static_cast<ImU32>(255 * std::clamp(alpha, 0.0f, 1.0f))
+                                             << IM_COL32_A_SHIFT;
+}
+
+ImU32 kernel_colour(const State& state, const Strings& stages) {
+    if (stages.empty()) return colour::host;
+    return distinct_colour(std::ranges::find(state.stages, stages[0]) - state.stages.begin());
+}
+
+ImU32 stage_colour(const State& state, const std::string& stage) {
+    for (const KernelTimings& kernel : state.timings.kernels)
+        if (std::ranges::count(kernel.stages, stage) > 0) return kernel_colour(state, kernel.stages);
+    return colour::hovered;  // it is not running
+}
+
+void apply_theme(float content_scale, float pixels_per_unit) {
+    ImGuiIO& io = ImGui::GetIO();
+    io.Fonts->Clear();
+    // In the order of Face. ImGui's size is a line's height, and Inter's letters take 0.83 of it.
+    add_font("fonts/sans", 17 * content_scale);
+    add_font("fonts/bold", 17 * content_scale);
+    add_font("fonts/bold", 24 * content_scale);
+    add_font("fonts/mono", 17 * content_scale);
+    add_font("fonts/bold", 48, poster_glyphs.data());
+    io.FontGlobalScale = 1 / pixels_per_unit;
+
+    const float scale = content_scale / pixels_per_unit;
+    ImGuiStyle& style = ImGui::GetStyle() = ImGuiStyle();
+    style.WindowPadding = {12, 8};
+    style.FramePadding = {8, 2};
+    style.ItemSpacing = {8, 4};
+    style.ItemInnerSpacing = {4, 4};
+    style.ScrollbarSize = 8;
+    style.GrabMinSize = 2;
+    style.WindowBorderSize = 0;
+    style.FrameRounding = style.PopupRounding = style.ScrollbarRounding = design_rounding;
+    style.ScaleAllSizes(scale);
+    style.WindowMinSize = {1, 1};    // scaled down it would round to 0, at which ImGui aborts
+    style.MouseCursorScale = scale;  // unrounded, for px()
+    set_colours(style);
+}
+
+float px(float design_pixels) {
+    return std::round(design_pixels * ImGui::GetStyle().MouseCursorScale);
+}
+
+float density() {
+    return ImGui::GetIO().DisplayFramebufferScale.x;
+}
+
+ImVec2 in_units(double x, double y) {
+    return {static_cast<float>(x) / density(), static_cast<float>(y) / density()};
+}
+
+}  // namespace cleave::ui

@@ -1,0 +1,117 @@
+#include "language/expression.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/strings.hpp"
+#include "language/opencl_c/tokens.hpp"
+#include "language/parameter.hpp"
+
+namespace cleave {
+namespace {
+
+/// Bounds the depth of the descent.
+constexpr std::size_t max_length = 200;
+
+class Evaluator {
+public:
+    Evaluator(std::string_view text, const Variables& variables)
+        : tokens_(tokenize(text)), variables_(variables) {}
+
+    double whole() {
+        const double value = sum();
+        if (next_ < tokens_.size()) throw Error("unexpected '{}'", tokens_[next_].text);
+        return value;
+    }
+
+private:
+    bool take(std::string_view text) {
+        if (next_ == tokens_.size() || tokens_[next_].text != text) return false;
+        ++next_;
+        return true;
+    }
+
+    double sum_until(std::string_view end) {
+        const double value = sum();
+        if (!take(end)) throw Error("expected '{}'", end);
+        return value;
+    }
+
+    double sum() {
+        for (double value = product();;) {
+            if (take("+"))
+                value += product();
+            else if (take("-"))
+                value -= product();
+            else
+                return value;
+        }
+    }
+
+    double product() {
+        for (double value = factor();;) {
+            if (take("*"))
+                value *= factor();
+            else if (take("/"))
+                value /= factor();
+            else
+                return value;
+        }
+    }
+
+    double factor() {
+        if (take("-")) return -factor();
+        if (take("(")) return sum_until(")");
+        if (next_ == tokens_.size()) throw Error("it ends too soon");
+        const Token& token = tokens_[next_++];
+        if (token.kind != Token::Name) {
+            if (const auto number = parse_number(token.text)) return *number;
+            throw Error("unexpected '{}'", token.text);
+        }
+        if (take("(")) return call(token.text);
+        if (const auto found = variables_.find(token.text); found != variables_.end()) return found->second;
+        throw Error("{}",
+                    unknown_name("name", token.text, names_of(variables_, &Variables::value_type::first)));
+    }
+
+    double call(std::string_view name) {
+        if (name == "ceil") return std::ceil(sum_until(")"));
+        if (name == "floor") return std::floor(sum_until(")"));
+        if (name != "min" && name != "max")
+            throw Error("{}", unknown_name("function", name, {"ceil", "floor", "min", "max"}));
+        const double first = sum_until(","), second = sum_until(")");
+        return name == "min" ? std::min(first, second) : std::max(first, second);
+    }
+
+    std::vector<Token> tokens_;
+    const Variables& variables_;
+    std::size_t next_ = 0;
+};
+
+}  // namespace
+
+double Expression::amount(const Variables& variables) const {
+    if (text.size() > max_length)
+        throw Error("{}: an expression may have at most {} characters", origin, max_length);
+    try {
+        return Evaluator(text, variables).whole();
+    } catch (const Error& error) {
+        throw Error("{}: in \"{}\": {}", origin, text, error.what());
+    }
+}
+
+int Expression::evaluate(const Variables& variables) const {
+    // The nudge keeps 0.1 * 30 from rounding up to 4.
+    const double value = std::ceil(amount(variables) - 1e-9);
+    if (!(std::abs(value) <= INT_MAX)) throw Error("{}: in \"{}\": it comes to {}", origin, text, value);
+    return static_cast<int>(value);
+}
+
+bool Expression::mentions(std::string_view name) const {
+    return text.size() <= max_length &&
+           std::ranges::any_of(tokenize(text), [&](const Token& token) { return token.text == name; });
+}
+
+}  // namespace cleave

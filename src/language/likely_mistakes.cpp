@@ -1,0 +1,73 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "language/opencl_c/tokens.hpp"
+#include "language/pass.hpp"
+
+namespace cleave {
+namespace {
+
+/// What an argument with no comment was probably meant to be given, if not a slider.
+std::string_view meant_by(const FunctionArgument& argument, Pass::Binding binding, bool plain) {
+    if ((binding.role != Pass::Binding::Parameter && binding.role != Pass::Binding::Frame) ||
+        argument.comment.starts_with('='))
+        return {};
+    const std::string name = lower_case(argument.name);
+    if (is_among(name, "w nx cols columns width imagewidth image_width imgwidth img_width"))
+        return "int width";
+    if (is_among(name, "h ny rows height imageheight image_height imgheight img_height")) return "int height";
+    if (is_among(name, "time itime u_time")) return "float time";
+    return !plain && is_among(name, "i j col row px py") ? "int x, int y" : "";
+}
+
+}  // namespace
+
+Strings likely_mistakes(const Pass& pass, const LaunchSettings& launch_settings) {
+    Strings warnings = pass.warnings;
+    const auto warn = [&](const std::string& origin, const std::string& text) {
+        warnings.push_back(fmt::format("{}: warning: {}", origin, text));
+    };
+    const Outline outline = outline_of(pass.source);
+    const Function& function = *std::ranges::find(outline.functions, pass.name, &Function::name);
+    for (std::size_t i = 0; i < function.arguments.size(); ++i) {
+        const FunctionArgument& argument = function.arguments[i];
+        const Pass::Binding binding = pass.bindings[i];
+        if (const std::string_view meant = meant_by(argument, binding, pass.is_plain()); !meant.empty())
+            warn(argument.origin,
+                 fmt::format("'{}' is {}; the picture's own goes only to `{}`", argument.name,
+                             binding.role == Pass::Binding::Frame ? "the frame's number" : "a parameter",
+                             meant));
+    }
+    if (!pass.is_plain()) return warnings;
+
+    // The whole file, since helpers may ask for the work-item's place.
+    std::string calls;
+    for (const Token& token : tokenize(pass.source))
+        if (token.kind != Token::Comment) calls += token.text;
+    const auto mentions = [&](std::string_view text) { return calls.find(text) != std::string::npos; };
+    if (!launch_settings.work_size && mentions("get_global_id(0)") && !mentions("get_global_id(1)") &&
+        !mentions("get_group_id("))
+        warn(
+            pass.origin,
+            R"(the launch is 2-D, and this reads only get_global_id(0); for a 1-D one add //@ work_size = ["width * height", 1])");
+    const std::string_view body =
+        std::string_view(pass.source).substr(function.offset, function.end - function.offset);
+    const auto tokens = tokenize(body);
+    if (!launch_settings.group_size && std::ranges::count(tokens, "barrier", &Token::text) > 0)
+        warn(
+            pass.origin,
+            "the driver picks the size of the work-groups; if this needs one, add //@ group_size = [16, 16]");
+    if (launch_settings.slices.value_or(false) && std::ranges::any_of(tokens, [](const Token& token) {
+            return is_among(token.text, "get_group_id get_global_size get_num_groups");
+        }))
+        warn(pass.origin,
+             "a slice has its own group numbers and size; with `slices`, go by get_global_id alone");
+    if (std::ranges::any_of(tokens, [](const Token& token) {
+            return is_among(token.text, "read_imageui read_imagei write_imageui write_imagei");
+        }))
+        warn(pass.origin, "images hold floats from 0 to 1, so use read_imagef and write_imagef");
+    return warnings;
+}
+
+}  // namespace cleave

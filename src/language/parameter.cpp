@@ -1,0 +1,192 @@
+#include "language/parameter.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <filesystem>
+#include <span>
+
+#include "core/error.hpp"
+#include "core/overloaded.hpp"
+#include "language/opencl_c/includes.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr std::size_t widest_weights = 63;
+
+double checked_number(const Parameter& p, std::string_view text) {
+    const auto number = parse_number(text);
+    if (!number || (p.scalar.whole && *number != std::floor(*number))) {
+        const bool comma = !p.scalar.whole && text.find(',') != std::string_view::npos;
+        throw Error("{} must be {} {}, not '{}'{}", p.name, p.scalar.whole ? "a whole number" : "a number",
+                    p.bounds       ? "from " + p.allowed()
+                    : p.is_limit() ? "or auto"
+                                   : "in digits",
+                    text, comma ? "; write decimals with a point" : "");
+    }
+    const Range limits = p.bounds.value_or(p.scalar.limits);
+    if (*number < limits.low || *number > limits.high)
+        throw Error("{} = {} is out of range; it must be from {:g} to {:g}", p.name, text, limits.low,
+                    limits.high);
+    return *number;
+}
+
+/// Rows end at a semicolon or a closing bracket.
+NumberList parse_rows(const Parameter& p, std::string_view text) {
+    NumberList numbers;
+    for (const std::string_view row : split(text, ";])")) {
+        const auto words = split(row, " \t\r\n,[(");
+        if (words.empty()) continue;
+        if (numbers.columns != 0 && words.size() != numbers.columns)
+            throw Error("{} has rows of {} and of {} numbers", p.name, numbers.columns, words.size());
+        numbers.columns = words.size();
+        for (const std::string_view word : words) numbers.values.push_back(checked_number(p, word));
+    }
+    return numbers;
+}
+
+NumberList parse_weights(const Parameter& p, std::string_view text) {
+    NumberList weights = parse_rows(p, text);
+    const std::size_t rows = weights.values.size() / std::max<std::size_t>(1, weights.columns);
+    if (rows % 2 == 0 || weights.columns % 2 == 0 || std::max(rows, weights.columns) > widest_weights)
+        throw Error(
+            "{} needs an odd number of rows and of columns, at most {}, as \"1 2 1; 2 4 2; 1 2 1\", and has "
+            "{}x{}",
+            p.name, widest_weights, weights.columns, rows);
+    return weights;
+}
+
+NumberList parse_vector(const Parameter& p, std::string_view text) {
+    std::vector<double> values;
+    const bool is_hex = text.starts_with('#') && (text.size() == 7 || text.size() == 9) &&
+                        text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string_view::npos;
+    if (is_hex && !p.scalar.whole) {
+        for (std::size_t i = 1; i < text.size(); i += 2)
+            values.push_back(std::stoi(std::string(text.substr(i, 2)), nullptr, 16) / 255.0);
+    } else if (!text.starts_with('#')) {
+        values = parse_rows(p, text).values;
+    }
+    if (values.size() == 3 && p.components == 4 && (is_hex || p.type == Parameter::Type::Colour))
+        values.push_back(1);
+    if (values.size() == 1) values.resize(p.components, values[0]);
+    if (values.size() != p.components) throw Error("{} takes {}, not '{}'", p.name, p.allowed(), text);
+    return {values, p.components};
+}
+
+std::string parse_choice(const Parameter& p, std::string_view text) {
+    if (p.type == Parameter::Type::Toggle) {
+        if (const auto word = find_name({"false", "true", "no", "yes", "0", "1"}, text))
+            return p.choices[*word % 2];
+    }
+    return p.choices[require_name(p.choices, text, p.name)];
+}
+
+std::string parse_cube_path(const Parameter& p, std::string_view text, const std::string& from) {
+    if (text.empty() || text == "none") return "none";
+    if (!lower_case(text).ends_with(".cube")) throw Error("{} takes {}, not '{}'", p.name, p.allowed(), text);
+    return std::filesystem::absolute(path_beside(from, text)).lexically_normal().generic_string();
+}
+
+Strings supplied_names() {
+    return {"@pointer", "@motion", "@button", "@dt", "@aspect", "@step", "@turn"};
+}
+
+Value parse_wire(const Parameter& p, std::string_view text) {
+    if (const auto dot = text.rfind('.'); dot != std::string_view::npos)
+        return ParameterLink{std::string(text.substr(1, dot - 1)), std::string(text.substr(dot + 1))};
+    const auto supplied = static_cast<LiveValue>(require_name(supplied_names(), text, "value"));
+    const bool is_pair = supplied == LiveValue::Pointer || supplied == LiveValue::Motion,
+               has_fractions = is_pair || supplied == LiveValue::Dt || supplied == LiveValue::Aspect;
+    if (!p.can_swing() || p.components != (is_pair ? 2 : 1) || (has_fractions && p.scalar.whole))
+        throw Error("{} cannot take {}, which is for {}", p.name, text,
+                    is_pair         ? "a float2"
+                    : has_fractions ? "a float"
+                                    : "a number");
+    return supplied;
+}
+
+Swing parse_swing(const Parameter& p, std::string_view text) {
+    const auto dots = text.find(".."), slash = text.find('/', dots);
+    const auto end = [&](std::string_view words) {
+        return p.components > 1 ? parse_vector(p, trimmed(words)).values
+                                : std::vector{checked_number(p, trimmed(words))};
+    };
+    Swing swing{end(text.substr(0, dots)), end(text.substr(dots + 2, slash - (dots + 2)))};
+    if (slash == std::string_view::npos) return swing;
+    std::string_view period = trimmed(text.substr(slash + 1));
+    if (period.ends_with('s') || period.ends_with('S')) period.remove_suffix(1);
+    swing.seconds = parse_number(period).value_or(0);
+    if (swing.seconds <= 0)
+        throw Error("{} swings as FROM..TO/SECONDS, with more than 0 seconds, not '{}'", p.name, text);
+    return swing;
+}
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view text) {
+    text = trimmed(text);
+    if (text.starts_with('+')) text.remove_prefix(1);
+    if (text.ends_with('f')) text.remove_suffix(1);
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number))
+        return std::nullopt;
+    return number;
+}
+
+Value Parameter::parse(std::string_view text, const std::string& from) const {
+    text = trimmed(text);
+    if (type == Type::Cube) return parse_cube_path(*this, text, from);
+    if (text.starts_with('@')) return parse_wire(*this, text);
+    if (can_swing() && text.find("..") != std::string_view::npos) return parse_swing(*this, text);
+    if (!choices.empty()) return parse_choice(*this, text);
+    if (type == Type::Weights) return parse_weights(*this, text);
+    if (type == Type::List) {
+        NumberList list = parse_rows(*this, text);
+        if (list.values.empty() || list.values.size() > longest_list)
+            throw Error("{} takes 1 to {} numbers", name, longest_list);
+        return list;
+    }
+    if (components > 1) return parse_vector(*this, text);
+    if (is_limit() && lower_case(text) == "auto") return AutomaticLimit{};
+    if (std::holds_alternative<Percentage>(fallback) && text.ends_with('%'))
+        return Percentage{checked_number(*this, trimmed(text.substr(0, text.size() - 1)))};
+    return checked_number(*this, text);
+}
+
+std::string Parameter::allowed() const {
+    if (!choices.empty()) return fmt::format("{}", fmt::join(choices, ", "));
+    if (type == Type::Weights) return "rows of numbers";
+    if (type == Type::List) return "a list of numbers";
+    if (type == Type::Cube) return "a file whose name ends in .cube, or none";
+    if (type == Type::Colour) return fmt::format("#rrggbb, or {} numbers", components);
+    const std::string range = bounds ? fmt::format("{} to {}", bounds->low, bounds->high) : "any number";
+    if (type == Type::Vector) return fmt::format("{} numbers{}", components, bounds ? ", each " + range : "");
+    return is_limit() ? range + ", or auto" : is_level() ? range + ", or a percentage" : range;
+}
+
+std::string to_text(const Value& value) {
+    const auto rows_text = [](const NumberList& numbers) {
+        Strings rows;
+        for (std::size_t i = 0; i < numbers.values.size(); i += numbers.columns)
+            rows.push_back(
+                fmt::format("{}", fmt::join(std::span(numbers.values).subspan(i, numbers.columns), " ")));
+        return fmt::format("{}", fmt::join(rows, "; "));
+    };
+    const auto swing_text = [](const Swing& swing) {
+        return fmt::format("{}..{}/{}s", fmt::join(swing.from, ","), fmt::join(swing.to, ","), swing.seconds);
+    };
+    return std::visit(
+        Overloaded{[](double number) { return fmt::format("{}", number); },
+                   [](const std::string& word) { return word; }, rows_text, swing_text,
+                   [](LiveValue what) { return supplied_names()[static_cast<std::size_t>(what)]; },
+                   [](const ParameterLink& link) { return '@' + link.stage_name + '.' + link.parameter; },
+                   [](Percentage percentage) { return fmt::format("{}%", percentage.number); },
+                   [](AutomaticLimit) { return std::string("auto"); }},
+        value);
+}
+
+}  // namespace cleave

@@ -1,0 +1,155 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cfloat>
+
+#include "core/error.hpp"
+#include "language/parameter.hpp"
+
+namespace cleave {
+namespace {
+
+using Type = Parameter::Type;
+
+// The 64-bit types stop where a double stops counting exactly.
+constexpr std::array<Scalar, 10> scalars{{{"float", 4, false, {-FLT_MAX, FLT_MAX}},
+                                          {"int", 4, true, {-0x1p31, 0x1p31 - 1}},
+                                          {"uint", 4, true, {0, 0x1p32 - 1}},
+                                          {"short", 2, true, {-32768, 32767}},
+                                          {"ushort", 2, true, {0, 65535}},
+                                          {"char", 1, true, {-128, 127}},
+                                          {"uchar", 1, true, {0, 255}},
+                                          {"long", 8, true, {-0x1p53, 0x1p53}},
+                                          {"ulong", 8, true, {0, 0x1p53}},
+                                          {"double", 8, false, {-DBL_MAX, DBL_MAX}}}};
+
+struct SpecialType {
+    std::string_view name;
+    Type type;
+    const Scalar& scalar;
+};
+constexpr std::array<SpecialType, 7> special_types{{{"bool", Type::Toggle, scalars[1]},
+                                                    {"Axes", Type::Toggle, scalars[1]},
+                                                    {"Table", Type::Table, scalars[1]},
+                                                    {"Weights", Type::Weights, scalars[0]},
+                                                    {"Cube", Type::Cube, scalars[0]},
+                                                    {"RangeMin", Type::RangeMin, scalars[0]},
+                                                    {"RangeMax", Type::RangeMax, scalars[0]}}};
+
+void read_type(Parameter& parameter, const std::string& type) {
+    if (type.ends_with(" *")) {
+        read_type(parameter, type.substr(0, type.size() - 2));
+        if (parameter.type != Type::Number)
+            throw Error("a list of numbers takes a scalar type, not {}", type);
+        parameter.type = Type::List;
+        return;
+    }
+    if (const auto* special = std::ranges::find(special_types, type, &SpecialType::name);
+        special != special_types.end()) {
+        parameter.type = special->type;
+        parameter.scalar = special->scalar;
+        parameter.is_axes = type == "Axes";
+        return;
+    }
+    for (const Scalar& scalar : scalars) {
+        for (const std::size_t components : {1, 2, 3, 4, 8, 16}) {
+            if (type != fmt::format("{}{}", scalar.name, components == 1 ? "" : std::to_string(components)))
+                continue;
+            parameter.type = components == 1 ? Type::Number : Type::Vector;
+            parameter.scalar = scalar;
+            parameter.components = components;
+            return;
+        }
+    }
+    Strings known = names_of(scalars, &Scalar::name);
+    for (const SpecialType& special : special_types) known.emplace_back(special.name);
+    if (const auto words = split(type, " "); words.size() == 3)
+        throw Error("expected ',' after '{}'", words[1]);
+    throw Error("{}", unknown_name("parameter type", type, known));
+}
+
+/// Takes from the front of `text` one word, or all up to the closing bracket.
+std::string_view take_word(std::string_view& text) {
+    const char close = text.starts_with('(') ? ')' : text.starts_with('[') ? ']' : '\0';
+    const auto end = close != '\0' ? text.find(close) : text.find_first_of(" \t[");
+    if (close != '\0' && end == std::string_view::npos) throw Error("its comment lacks a '{}'", close);
+    const std::string_view word = text.substr(0, close != '\0' ? end + 1 : end);
+    text = trimmed(text.substr(word.size()));
+    return word;
+}
+
+/// "[0, 32]" or "[mix, add, multiply]"
+void read_list(Parameter& parameter, std::string_view list) {
+    std::string apart(list);
+    if (const auto dots = apart.find(".."); dots != std::string::npos) apart.replace(dots, 2, ",");
+    const auto words = split(apart, "[], \t");
+    const auto is_number = [](std::string_view word) { return parse_number(word).has_value(); };
+    if (words.size() >= 2 && std::ranges::none_of(words, is_number) && parameter.type == Type::Number &&
+        parameter.scalar.whole) {
+        parameter.type = Type::Choice;
+        parameter.choices.assign(words.begin(), words.end());
+    } else if (words.size() == 2 && std::ranges::all_of(words, is_number) &&
+               parse_number(words[0]) < parse_number(words[1])) {
+        parameter.bounds = {std::max(*parse_number(words[0]), parameter.scalar.limits.low),
+                            std::min(*parse_number(words[1]), parameter.scalar.limits.high)};
+    } else {
+        throw Error("write its range as [least, most], or an int's choices as [one, other], not {}", list);
+    }
+}
+
+bool is_colour(const Parameter& parameter, std::string_view fallback) {
+    const std::string name = lower_case(parameter.name);
+    const bool named_so = name.ends_with("colour") || name.ends_with("color") || name.ends_with("tint");
+    return !parameter.scalar.whole && (parameter.components == 3 || parameter.components == 4) &&
+           (fallback.starts_with('#') || (named_so && !parameter.bounds));
+}
+
+/// What a parameter starts at when its comment does not say.
+std::string usual_default(const Parameter& parameter) {
+    if (parameter.is_limit()) return "auto";
+    if (parameter.type == Type::Cube) return "none";
+    if (parameter.is_axes) return "on";
+    if (!parameter.choices.empty()) return parameter.choices.front();
+    return to_text(parameter.bounds ? std::clamp(1.0, parameter.bounds->low, parameter.bounds->high) : 1.0);
+}
+
+}  // namespace
+
+// The comment is "= DEFAULT [LIST] meaning", and any of the three may be left out.
+Parameter parameter_of(const FunctionArgument& argument, const Strings& tables) {
+    try {
+        Parameter parameter{argument.name};
+        read_type(parameter, argument.plain_type());
+
+        std::string_view comment = argument.comment, fallback;
+        if (comment.starts_with('=')) {
+            comment = trimmed(comment.substr(1));
+            fallback = take_word(comment);
+            fallback = fallback.substr(0, fallback.find_last_not_of(",:;") + 1);
+        }
+        if (comment.starts_with('[') &&
+            (!fallback.empty() || comment.find_first_of("0123456789") < comment.find(']')))
+            read_list(parameter, take_word(comment));
+        parameter.about = comment;
+
+        if (parameter.type == Type::Number && parameter.scalar.whole &&
+            find_name({"on", "off", "true", "false"}, fallback))
+            parameter.type = Type::Toggle;
+        if (parameter.type == Type::Toggle) parameter.choices = {"off", "on"};
+        if (parameter.type == Type::Table) parameter.choices = tables;
+        if (is_colour(parameter, fallback)) parameter.type = Type::Colour;
+        if (fallback.ends_with('%') && argument.plain_type() == "float" && !parameter.bounds)
+            parameter.fallback = Percentage{};
+        parameter.fallback =
+            parameter.parse(fallback.empty() ? usual_default(parameter) : std::string(fallback));
+        // In a comment, people write 0..1 for a range.
+        if (std::holds_alternative<Swing>(parameter.fallback))
+            throw Error("a default cannot swing; write a range as [least, most]");
+        return parameter;
+    } catch (const Error& error) {
+        throw Error("{}: '{}': {}", argument.origin, argument.name, error.what());
+    }
+}
+
+}  // namespace cleave

@@ -1,0 +1,215 @@
+#include "language/stage.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "language/launch_settings.hpp"
+#include "language/opencl_c/tokens.hpp"
+#include "language/toml/toml_fields.hpp"
+
+namespace cleave {
+namespace {
+
+using Functions = std::vector<Function>;
+
+/// A function reads an earlier one by having a picture of its name.
+bool reads(const Function& reader, const Function& earlier) {
+    const auto argument = std::ranges::find(reader.arguments, earlier.name, &FunctionArgument::name);
+    return earlier.offset < reader.offset && argument != reader.arguments.end() &&
+           (argument->has("Image") || argument->points_to_const() ||
+            (argument->has("image2d_t") && !argument->has("write_only")));
+}
+
+/// The kernels that `on_cpu` names, which are no stages of their own.
+Strings twins_in(const toml::table& directives) {
+    Strings twins;
+    for (const auto& [key, node] : directives) {
+        if (node.is_table()) std::ranges::copy(twins_in(*node.as_table()), std::back_inserter(twins));
+        if (lower_case(key.str()) == "on_cpu") twins.push_back(node.value_or(std::string()));
+    }
+    return twins;
+}
+
+std::size_t find_entry(const Functions& functions, std::string_view wanted, const Strings& twins,
+                       const std::string& path) {
+    if (functions.empty())
+        throw Error(
+            "{}:1: there is no `kernel` or `stage` function here; `cleave new` writes one to start from",
+            path);
+    const Strings names = names_of(functions, &Function::name);
+    if (!wanted.empty()) {
+        if (const auto place = find_name(names, wanted)) return *place;
+        throw Error("{}: {}", path, unknown_name("stage", wanted, names));
+    }
+    Strings unread;
+    for (const Function& function : functions)
+        if (!find_name(twins, function.name) &&
+            std::ranges::none_of(functions, [&](const Function& other) { return reads(other, function); }))
+            unread.push_back(function.name);
+    if (unread.size() > 1)
+        throw Error("{0} holds {1}; name one, as {0}:{2}", path, fmt::join(unread, ", "), unread[0]);
+    return unread.empty() ? functions.size() - 1 : *find_name(names, unread[0]);
+}
+
+/// The entry and all that it reads, in the file's order.
+Functions needed_by(const Functions& functions, std::size_t entry) {
+    constexpr std::size_t most_passes = 64;
+    Functions needed{functions[entry]};
+    for (std::size_t i = entry; i-- > 0 && needed.size() <= most_passes;)
+        if (std::ranges::any_of(needed, [&](const Function& reader) { return reads(reader, functions[i]); }))
+            needed.insert(needed.begin(), functions[i]);
+    if (needed.size() > most_passes)
+        throw Error("{}: a stage may have at most {} passes", functions[entry].origin, most_passes);
+    return needed;
+}
+
+/// Other pixel functions may not build with this one's types, or at all beside a plain kernel.
+std::string source_for(const Function& kept, const Functions& functions, std::string source) {
+    for (const Function& other : functions) {
+        if (other.offset == kept.offset || (other.has("kernel") && kept.has("kernel"))) continue;
+        for (std::size_t i = other.offset; i < other.end; ++i)
+            if (source[i] != '\n') source[i] = ' ';
+    }
+    return source;
+}
+
+/// Any helper or macro in the file may be the kernel's, but no other kernel is.
+bool knows_its_groups(const Function& kernel, const Functions& functions, std::string_view source) {
+    if (!kernel.has("kernel")) return false;
+    const auto is_in_other = [&](const Token& token) {
+        const auto offset = static_cast<std::size_t>(token.text.data() - source.data());
+        return std::ranges::any_of(functions, [&](const Function& other) {
+            return other.offset != kernel.offset && other.offset <= offset && offset < other.end;
+        });
+    };
+    const auto tells = [&](const Token& token) {
+        constexpr std::array words{"get_local_",        "get_group_id", "get_num_groups", "get_global_size",
+                                   "get_global_offset", "sub_group_",   "work_group_"};
+        return token.kind == Token::Name &&
+               std::ranges::any_of(
+                   words, [&](const char* word) { return token.text.find(word) != std::string::npos; }) &&
+               !is_in_other(token);
+    };
+    return !kernel.group_size.empty() || std::ranges::any_of(tokenize(source), tells);
+}
+
+void read_range(Pass& pass, const toml::node& node) {
+    const toml::array* ends = node.as_array();
+    if (node.value<std::string>() == "input" && !pass.inputs.empty())
+        pass.keeps_range = true;
+    else if (ends != nullptr && ends->size() == 2 && (*ends)[0].is_number() && (*ends)[1].is_number())
+        pass.range = Range{(*ends)[0].value_or(0.0), (*ends)[1].value_or(0.0)};
+    else
+        fail_at(node, R"('range' takes [least, most], or "input" in a stage that has one)");
+}
+
+Strings pass_keys() {
+    return {"size",    "reach", "range",  "depth",  "work_size", "group_size",
+            "buffers", "clear", "slices", "on_cpu", "in_place"};
+}
+
+void read_directives(Pass& pass, const TomlFields& fields) {
+    if (auto size = fields.pair("size")) pass.size = std::move(size);
+    if (auto reach = fields.expression("reach")) pass.reach = std::move(reach);
+    if (fields.choice("depth", {"input"})) pass.keeps_depth = !pass.inputs.empty() && !pass.is_plain();
+    read_launch_settings(fields, pass, pass.launch_settings);
+    if (const toml::node* range = fields.find("range")) read_range(pass, *range);
+}
+
+/// The twin has the keys under its own name, and only takes `clear` from the kernel that it stands for.
+void read_twin(Pass& pass, const TomlFields& own, const TomlFields& file, const Functions& functions,
+               const Strings& tables) {
+    const auto place = own.choice("on_cpu", names_of(functions, &Function::name));
+    if (!place) return;
+    Pass twin = pass_of(functions[*place], tables);
+    const auto type_of = [](const Parameter& p) { return std::pair(p.scalar.name, p.components); };
+    if (!pass.is_plain() || twin.output != pass.output || twin.input_forms != pass.input_forms ||
+        twin.bindings != pass.bindings ||
+        !std::ranges::equal(twin.parameters, pass.parameters, {}, type_of, type_of))
+        fail_at(
+            own.require("on_cpu"),
+            fmt::format("'{}' and '{}' must be plain kernels with the same arguments", pass.name, twin.name));
+    twin.knows_its_groups = true;  // it is written for one way of running
+    if (const toml::node* keys = file.find(twin.name); keys != nullptr && keys->is_table())
+        read_directives(twin, TomlFields(*keys->as_table(), pass_keys()));
+    pass.on_cpu = std::make_shared<const Pass>(std::move(twin));
+}
+
+/// Passes share parameters of one name. The first declaration is the one whose comment counts.
+void share_parameters(Pass& pass, Stage& stage) {
+    for (Parameter& parameter : pass.parameters) {
+        const auto first = std::ranges::find(stage.parameters, parameter.name, &Parameter::name);
+        if (first == stage.parameters.end())
+            stage.parameters.push_back(parameter);
+        else if (first->scalar.name == parameter.scalar.name && first->components == parameter.components)
+            parameter = *first;
+        else
+            throw Error("{}: '{}' has another type in an earlier pass", pass.origin, parameter.name);
+    }
+}
+
+void add_inputs(const Pass& pass, Stage& stage) {
+    for (const std::string& input : pass.inputs)
+        if (std::ranges::count(stage.passes, input, &Pass::name) + std::ranges::count(stage.inputs, input) ==
+            0)
+            stage.inputs.push_back(input);
+}
+
+void read_units(Stage& stage, const TomlFields& fields) {
+    // A table under either key is a function's own keys, in a file that has a function of that name.
+    const auto has = [&](std::string_view key) {
+        return fields.find(key) != nullptr && !fields.find(key)->is_table();
+    };
+    if (const auto place =
+            has("units") ? fields.choice("units", {"input", "difference", "none"}) : std::nullopt)
+        stage.result_units = static_cast<Stage::ResultUnits>(*place + 1);
+    if (!has("needs_true_values")) return;
+    const Strings known = names_of(stage.parameters, &Parameter::name);
+    if (const auto place = fields.choice("needs_true_values", known)) stage.needs_true_values = known[*place];
+}
+
+}  // namespace
+
+Stage load_stage(const std::string& path, std::string_view function, const ReadText& read,
+                 const Strings& tables) {
+    const toml::table directives = parse_directives(read(path), path);
+    check_format(directives, false);
+    const std::string source = expand_includes(path, read);
+    Functions functions = outline_of(source).functions;
+    std::erase_if(functions, [](const Function& f) { return !f.has("stage") && !f.has("kernel"); });
+    const Functions needed =
+        needed_by(functions, find_entry(functions, function, twins_in(directives), path));
+
+    Strings keys = pass_keys();
+    keys.insert(keys.end(), {"format", "about", "units", "needs_true_values"});
+    for (const Function& each : functions) keys.push_back(each.name);
+    const TomlFields fields(directives, keys);
+
+    Stage stage{needed.back().name, path, fields.text("about").value_or("")};
+    stage.function = function;
+    for (const Function& each : needed) {
+        Pass pass = pass_of(each, tables);
+        pass.source = source_for(each, functions, source);
+        pass.own_text_hash = std::hash<std::string>{}(source.substr(each.offset, each.end - each.offset));
+        pass.knows_its_groups = knows_its_groups(each, functions, source);
+        share_parameters(pass, stage);
+        add_inputs(pass, stage);
+        const auto read_keys = [&](const TomlFields& own) {
+            read_directives(pass, own);
+            read_twin(pass, own, fields, functions, tables);
+        };
+        if (&each == &needed.back()) read_keys(fields);
+        if (const toml::node* own = fields.find(each.name); own != nullptr && own->is_table())
+            read_keys(TomlFields(*own->as_table(), pass_keys()));
+        if (std::ranges::any_of(pass.parameters, &Parameter::is_axes) &&
+            (pass.is_plain() || stage.inputs.empty()))
+            throw Error("{}: Axes is for a pixel stage that takes an Image to plot", pass.origin);
+        stage.passes.push_back(std::make_shared<const Pass>(std::move(pass)));
+    }
+    read_units(stage, fields);
+    return stage;
+}
+
+}  // namespace cleave

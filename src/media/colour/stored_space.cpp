@@ -1,0 +1,30 @@
+#include "media/colour/stored_space.hpp"
+
+#include "media/colour/conversion.hpp"
+#include "media/colour/profile.hpp"
+
+namespace cleave {
+
+ColourSpace stored_space(OutputFormat format, const Encoding& encoding) {
+    using Transfer = ColourSpace::Transfer;
+    const ColourSpace& space = encoding.description.colour;
+    if (format == OutputFormat::Npy) return space;
+    // Of the formats for light, only EXR names its primaries.
+    if (format == OutputFormat::Exr && is_linear_light(space)) return space;
+    if (is_linear_light(format)) return {Transfer::Linear};
+
+    // Integers that came with a linear profile have the default transfer, and so are copied.
+    if (space.transfer == Transfer::Srgb) return space;
+    if (format != OutputFormat::Tiff || encoding.depth != 32) return {};
+    return is_linear_light(space) ? space : ColourSpace{Transfer::Linear, space.primaries};
+}
+
+std::optional<Image> converted_for(OutputFormat format, const Image& image, const Encoding& encoding) {
+    const ColourSpace &from = encoding.description.colour, to = stored_space(format, encoding);
+    if (from == to || (image.depth == 0 && from.is_srgb())) return std::nullopt;
+    std::optional converted = image;
+    convert_colour(*converted, from, to);
+    return converted;
+}
+
+}  // namespace cleave

@@ -1,0 +1,116 @@
+#include "media/exr/exr_layers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+
+#include "core/error.hpp"
+#include "media/choice.hpp"
+
+namespace cleave {
+namespace {
+
+/// The channels of one part whose names differ only after the last dot.
+struct ChannelGroup {
+    std::string name;
+    int part = 0;
+    std::map<std::string, std::string> channels;  // by that ending, in lower case
+
+    /// The first channel with one of the endings, or an empty name.
+    std::string channel(std::string_view endings) const {
+        for (const auto& [ending, whole] : channels)
+            if (is_among(ending, endings)) return whole;
+        return {};
+    }
+
+    bool is_vector() const { return channels.contains("x") && channels.contains("y"); }
+
+    ExrLayer alone(const std::string& ending) const {
+        const std::string& whole = channels.at(ending);
+        const bool takes_part_name = !name.empty() && whole.find('.') == std::string::npos;
+        return {takes_part_name ? name + '.' + whole : whole,
+                part,
+                {whole},
+                is_among(ending, "r g b red green blue y l") && !is_vector()};
+    }
+
+    std::optional<ExrLayer> picture() const {
+        const std::string red = channel("r red"), green = channel("g green"), alpha = channel("a alpha");
+        if (!red.empty() && !green.empty())
+            return ExrLayer{name, part, {red, green, channel("b blue"), alpha}};
+        if (is_vector()) return ExrLayer{name, part, {channel("x"), channel("y"), channel("z"), ""}, false};
+        if (channels.contains("y"))
+            return ExrLayer{name, part, alpha.empty() ? Strings{channel("y")} : Strings{channel("y"), alpha}};
+        if (channels.size() != 1) return std::nullopt;
+        return ExrLayer{name, part, {channels.begin()->second}, alone(channels.begin()->first).is_light};
+    }
+};
+
+std::vector<ChannelGroup> channel_groups(const std::vector<ExrPart>& parts) {
+    std::vector<ChannelGroup> groups;
+    for (int part = 0; part < std::ssize(parts); ++part) {
+        std::map<std::string, ChannelGroup> by_name;
+        for (const std::string& channel : parts[part].channels) {
+            const std::size_t dot = channel.rfind('.');
+            const std::string name = dot == std::string::npos ? parts[part].name : channel.substr(0, dot);
+            ChannelGroup& group = by_name.try_emplace(name, ChannelGroup{name, part}).first->second;
+            group.channels.emplace(lower_case(channel.substr(dot + 1)), channel);
+        }
+        for (auto& entry : by_name) groups.push_back(std::move(entry.second));
+    }
+    return groups;
+}
+
+/// Renderers leave the finished picture's channels without a layer, or give it one of a few names.
+std::optional<ExrLayer> main_layer(const std::vector<ExrLayer>& layers, std::size_t parts) {
+    const auto is_finished = [](const ExrLayer& layer) {
+        const std::string ending = lower_case(layer.name.substr(layer.name.rfind('.') + 1));
+        return layer.is_light && (ending.empty() || is_among(ending, "combined beauty rgba rgb"));
+    };
+    if (const auto found = std::ranges::find_if(layers, is_finished); found != layers.end()) return *found;
+    if (std::ranges::count_if(layers, &ExrLayer::is_light) == 1)
+        return *std::ranges::find_if(layers, &ExrLayer::is_light);
+    if (layers.size() == 1 || (!layers.empty() && parts > 1)) return layers.front();
+    return std::nullopt;
+}
+
+}  // namespace
+
+ExrLayer choose_exr_layer(const std::vector<ExrPart>& parts, std::string_view choice) {
+    std::vector<ExrLayer> layers, channels;
+    for (const ChannelGroup& group : channel_groups(parts)) {
+        if (auto picture = group.picture()) layers.push_back(std::move(*picture));
+        for (const auto& entry : group.channels) channels.push_back(group.alone(entry.first));
+    }
+    const std::optional<ExrLayer> usual = main_layer(layers, parts.size());
+    if (choice.empty() && usual) return *usual;
+
+    // As in other pictures, the main one's channels are numbered first, and have the names of the colours.
+    std::vector<ExrLayer> choices;
+    constexpr std::array colour_names{"red", "green", "blue", "alpha"};
+    for (std::size_t i = 0; usual && i < usual->channels.size(); ++i) {
+        const auto found = std::ranges::find_if(channels, [&](const ExrLayer& channel) {
+            return channel.part == usual->part && channel.channels[0] == usual->channels[i];
+        });
+        if (found == channels.end()) continue;
+        if (lower_case(choice) == (usual->channels.size() == 4 ? colour_names.at(i)
+                                   : i == 0                    ? "grey"
+                                                               : "alpha"))
+            return *found;
+        choices.push_back(*found);
+        channels.erase(found);
+    }
+    std::erase_if(layers, [](const ExrLayer& layer) { return layer.name.empty(); });
+    choices.insert(choices.end(), layers.begin(), layers.end());
+    choices.insert(choices.end(), channels.begin(), channels.end());
+    if (choices.empty()) throw Error("it has no channels");
+
+    const Strings names = names_of(choices, &ExrLayer::name);
+    if (!choice.empty()) return choices[choose(names, choice, "layer or channel")];
+    std::string list = names[0];
+    for (std::size_t i = 1; i < std::min<std::size_t>(names.size(), 12); ++i) list += ", " + names[i];
+    throw Error("it has no main picture; pick a layer or channel with --channel, such as {}", list);
+}
+
+}  // namespace cleave

@@ -1,0 +1,61 @@
+#include "media/pixels/rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace cleave {
+
+std::array<float, 4> visible_pixel(const Image& image, std::size_t index) {
+    const float* v = &image.values[index * image.channels];
+    if (image.channels == 1) return std::isnan(*v) ? std::array<float, 4>{} : std::array{*v, *v, *v, 1.0f};
+    if (std::isunordered(v[0], v[1]) || std::isunordered(v[2], v[3])) return {};
+    return {v[0], v[1], v[2], v[3]};
+}
+
+bool is_opaque(const Image& image) {
+    for (std::size_t i = 0; i < image.size.area(); ++i)
+        if (visible_pixel(image, i)[3] < 0.999999f) return false;  // sums of weights fall just short of 1
+    return true;
+}
+
+Rows::Rows(const Image& image, int depth, int channels)
+    : image_(image),
+      depth_(depth),
+      channels_(channels),
+      row_(static_cast<std::size_t>(image.size.width) * channels * depth / 8) {}
+
+template <typename Level>
+void Rows::fill_levels(std::size_t first) {
+    const bool has_alpha = channels_ % 2 == 0;
+    const int colours = channels_ < 3 ? 1 : 3;
+    std::uint8_t* out = row_.data();
+    const auto put = [&](double value) {
+        // In double the product is exact, so no value rounds the wrong way.
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is far slower
+        const auto level = static_cast<Level>(value * std::numeric_limits<Level>::max() + 0.5);
+        std::memcpy(out, &level, sizeof level);
+        out += sizeof level;
+    };
+    for (int x = 0; x < image_.size.width; ++x) {
+        const auto pixel = visible_pixel(image_, first + x);
+        const double alpha = std::clamp(pixel[3], 0.0f, 1.0f);
+        for (int c = 0; c < colours; ++c) put(std::clamp(pixel[c], 0.0f, 1.0f) * (has_alpha ? 1 : alpha));
+        if (has_alpha) put(alpha);
+    }
+}
+
+std::uint8_t* Rows::row(int y) {
+    const std::size_t width = image_.size.width, first = y * width;
+    if (depth_ == 8) fill_levels<std::uint8_t>(first);
+    if (depth_ == 16) fill_levels<std::uint16_t>(first);
+    if (depth_ == 32) {
+        const std::size_t pixel_bytes = channels_ * sizeof(float);
+        for (std::size_t x = 0; x < width; ++x)
+            std::memcpy(&row_[x * pixel_bytes], &image_.values[(first + x) * image_.channels], pixel_bytes);
+    }
+    return row_.data();
+}
+
+}  // namespace cleave

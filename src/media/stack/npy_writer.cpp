@@ -1,0 +1,73 @@
+#include <fmt/ranges.h>
+
+#include "core/error.hpp"
+#include "media/stack/npy.hpp"
+
+namespace cleave {
+namespace {
+
+std::string npy_header(const std::vector<Axis>& axes, const Widening& type) {
+    constexpr std::size_t alignment = 64, dictionary_at = npy_signature.size() + 4;
+    const Strings lengths = names_of(axes, [](const Axis& axis) { return std::to_string(axis.length); });
+    const std::string dictionary =
+        fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
+                    std::endian::native == std::endian::little ? '<' : '>', type.kind(), type.bytes(),
+                    fmt::join(lengths, ", "));
+    const std::size_t length =
+        ((dictionary_at + dictionary.size()) / alignment + 1) * alignment - dictionary_at;
+    std::string header(npy_signature);
+    header += {1, 0, static_cast<char>(length % 256), static_cast<char>(length / 256)};  // version 1.0
+    return header + fmt::format("{:{}}\n", dictionary, length - 1);
+}
+
+}  // namespace
+
+NpyWriter::NpyWriter(const AtomicFile& draft, StackLayout layout, bool is_colour,
+                     const StoredNumbers& numbers)
+    : draft_(draft), layout_(std::move(layout)), widening_(numbers) {
+    std::vector<Axis> axes = layout_.axes;
+    if (is_colour) {
+        if (axes.back().letter == 'C' && axes.back().length == 1) axes.pop_back();
+        axes.push_back({'S', 4});
+    }
+    strides_ = ArrayStrides(axes, false, widening_.bytes());
+    const std::string header = npy_header(axes, widening_);
+    values_at_ = header.size();
+    write_at(0, header);
+}
+
+void NpyWriter::add_frame(std::span<const Image> channels) {
+    for (std::size_t c = 0; c < channels.size(); ++c) add_plane(layout_.plane_of(frame_, c), channels[c]);
+    ++frame_;
+}
+
+void NpyWriter::add_plane(std::size_t plane, const Image& image) {
+    const std::size_t start = strides_.start_of(plane), bytes = widening_.bytes(),
+                      number = start / strides_.slab, slab_bytes = strides_.slab * bytes;
+    const bool is_as_stored = bytes == sizeof(float) && strides_.slab == image.values.size() &&
+                              std::cmp_equal(strides_.x, image.channels);
+    if (is_as_stored)
+        return write_at(values_at_ + start * bytes,
+                        {reinterpret_cast<const char*>(image.values.data()), slab_bytes});
+
+    Slab& slab = unfinished_[number];
+    slab.bytes.resize(slab_bytes);
+    const float* value = image.values.data();
+    for (int y = 0; y < image.size.height; ++y) {
+        for (int x = 0; x < image.size.width; ++x) {
+            const std::size_t pixel = start % strides_.slab + y * strides_.y + x * strides_.x;
+            for (int c = 0; c < image.channels; ++c)
+                widening_.store(*value++, c == 3, &slab.bytes[(pixel + c) * bytes]);
+        }
+    }
+    slab.filled += image.values.size();
+    if (slab.filled < strides_.slab) return;
+    write_at(values_at_ + number * slab_bytes, slab.bytes);
+    unfinished_.erase(number);
+}
+
+void NpyWriter::write_at(std::size_t offset, std::string_view bytes) const {
+    if (!draft_.descriptor().write_at(offset, bytes)) throw Error("{}", last_system_error());
+}
+
+}  // namespace cleave

@@ -1,0 +1,67 @@
+#include "media/stack/stack_writer.hpp"
+
+#include "media/choice.hpp"
+#include "media/colour/stored_space.hpp"
+#include "media/decoding.hpp"
+#include "media/stack/npy.hpp"
+#include "media/tiff/tiff.hpp"
+
+namespace cleave {
+namespace {
+
+/// The first channel's picture goes back into the bands that it came from. The other bands were filtered as
+/// grey pictures.
+std::vector<Image> as_bands(std::span<const Image> channels, const Strings& picture_bands) {
+    std::vector<Image> bands;
+    bands.reserve(picture_bands.size() + channels.size() - 1);
+    const bool has_alpha = picture_bands.back() == "alpha";
+    for (std::size_t band = 0; band < picture_bands.size(); ++band)
+        bands.push_back(has_alpha ? stored_channel(channels[0], picture_bands[band] == "alpha" ? 3 : band)
+                                  : channel_of(channels[0], picture_bands[band]));
+    for (const Image& other : channels.subspan(1)) bands.push_back(luminance(other));
+    return bands;
+}
+
+}  // namespace
+
+StackWriter::StackWriter(const std::filesystem::path& path, StackLayout layout, Encoding encoding)
+    : draft_(path), layout_(std::move(layout)), encoding_(std::move(encoding)) {}
+
+void StackWriter::open(const Image& first) {
+    if (first.channels == 1) layout_.picture_bands.clear();
+    for (Axis& axis : layout_.axes) {
+        if (axis.letter == 'Y') axis.length = first.size.height;
+        if (axis.letter == 'X') axis.length = first.size.width;
+        if (axis.letter == 'C' && !layout_.picture_bands.empty())
+            axis.length += layout_.picture_bands.size() - 1;
+    }
+    const bool is_colour = first.channels > 1 && layout_.picture_bands.empty();
+    if (output_format(draft_.path()) == OutputFormat::Tiff) {
+        planes_ = std::make_unique<TiffWriter>(draft_, layout_, is_colour, encoding_);
+    } else {
+        planes_ = std::make_unique<NpyWriter>(draft_, layout_, is_colour, encoding_.description.numbers);
+    }
+}
+
+void StackWriter::add_frame(std::span<const Image> channels) {
+    naming_file("write", draft_.path(), [&] {
+        if (frames_++ == 0) open(channels[0]);
+        std::vector<Image> converted;
+        for (const Image& channel : channels)
+            if (auto image = converted_for(output_format(draft_.path()), channel, encoding_))
+                converted.push_back(std::move(*image));
+        if (converted.size() == channels.size()) channels = converted;
+        if (layout_.picture_bands.empty()) return planes_->add_frame(channels);
+        planes_->add_frame(as_bands(channels, layout_.picture_bands));
+    });
+}
+
+void StackWriter::finish() {
+    if (frames_ != layout_.frames())
+        throw Error("cannot write {}: an input ended after {} of its {} frames", draft_.path().string(),
+                    frames_, layout_.frames());
+    planes_.reset();
+    draft_.commit();
+}
+
+}  // namespace cleave

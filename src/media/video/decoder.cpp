@@ -1,0 +1,130 @@
+#include "media/video/decoder.hpp"
+
+#include "media/decoding.hpp"
+#include "media/image/stb_formats.hpp"
+
+namespace cleave {
+namespace {
+
+/// Left to itself, ffmpeg's conversion to RGB is several levels out.
+constexpr std::string_view carefully = "flags=bilinear+accurate_rnd+full_chroma_int";
+
+/// YUV travels as it is, in far fewer bytes, and the device converts it. Chroma that lies elsewhere than the
+/// kernel expects is left to ffmpeg.
+bool travels_as_planes(const VideoFormat& format, Size size) {
+    const Planes& planes = format.planes;
+    if (!planes.is_yuv() || format.has_unusual_matrix) return false;
+    if (planes.has_half_width() && (size.width % 2 != 0 || format.chroma_location == "center")) return false;
+    return !planes.has_half_height() || (size.height % 2 == 0 && size.height > 2);
+}
+
+/// Where ffmpeg converts interlaced frames, it must keep their fields apart.
+std::string scaling(const Planes& planes) {
+    return fmt::format("{}:interl={:d}", carefully, planes.is_interlaced);
+}
+
+/// What comes before any conversion, with its comma.
+std::string first_filters(const Source& source) {
+    if (source.colour_space.empty()) return source.trim;
+    return fmt::format("{}setparams=colorspace={},", source.trim, source.colour_space);
+}
+
+std::string conversion_to(const FrameSource& frame_source) {
+    const Packing& packing = frame_source.packing;
+    const Planes& planes = packing.planes;
+    const auto scale =
+        fmt::format("scale={}:{}:{}", frame_source.size.width, frame_source.size.height, scaling(planes));
+    if (packing.samples == Packing::Samples::Planar) {
+        // Left as yuvj, full range needs no conversion.
+        std::string format = pixel_format(planes);
+        if (planes.is_full_range && planes.bits == 8 && !planes.has_alpha) format.insert(3, "j");
+        return fmt::format("{}:out_range={},format={}", scale, planes.is_full_range ? "pc" : "tv", format);
+    }
+    const bool is_deep = packing.samples == Packing::Samples::Word;
+    return scale + ",format=" +
+           (packing.channels == 1 ? (is_deep ? "gray16" : "gray") : (is_deep ? "rgba64" : "rgba"));
+}
+
+}  // namespace
+
+Facts probe(const Source& source) {
+    constexpr const char* entries =
+        "stream:format=format_name,start_time:frame=interlaced_frame,top_field_first:frame_side_data:"
+        "pixel_format=name,nb_components,log2_chroma_w,log2_chroma_h:pixel_format_flags:component";
+    Ffmpeg ffprobe("ffprobe",
+                   {source.input,
+                    {"-select_streams", source.stream, "-read_intervals", "%+#1", "-of", "default=nw=1",
+                     "-show_entries", entries}},
+                   source.files);
+    const std::string lines = "\n" + ffprobe.output();
+    ffprobe.require_success();
+    // It begins by describing every pixel format, so the facts are read from the stream's own onwards.
+    const std::size_t own = lines.find(fmt::format("\nname={}\n", Facts(lines).text("pix_fmt")));
+    Facts facts(std::string_view(lines).substr(own == std::string::npos ? 0 : own));
+    if (facts.text("width").empty()) throw Error("it holds no pictures");
+    checked_size(static_cast<std::uint64_t>(facts.number("width")),
+                 static_cast<std::uint64_t>(facts.number("height")));
+    return facts;
+}
+
+DecodedImage read_first_frame(const Source& source, const Facts& facts, const VideoFormat& format,
+                              FrameSource& frame_source) {
+    // As a PNG, it tells its own size after rotation, and the nearest of these forms to the video's.
+    const std::string filters = fmt::format("{}scale={},format=rgba|rgba64be|gray|gray16be",
+                                            first_filters(source), scaling(format.planes));
+    Ffmpeg ffmpeg(
+        "ffmpeg",
+        {source.input,
+         {"-map", "0:" + source.stream, "-vf", filters, "-fps_mode", "passthrough", "-frames:v", "1"},
+         {"-c:v", "png", "-compression_level", "0", "-f", "image2pipe", "pipe:1"}},
+        source.files);
+    const std::string png = ffmpeg.output();
+    ffmpeg.require_success();
+    if (png.empty()) throw Error("it has no frame that ffmpeg can decode");
+
+    DecodedImage first{decode_picture(png)};
+    const Image& image = first.image;
+    frame_source.size = image.size;
+    frame_source.packing = {travels_as_planes(format, image.size) ? Packing::Samples::Planar
+                            : image.depth == 16                   ? Packing::Samples::Word
+                                                                  : Packing::Samples::Byte,
+                            image.channels, format.planes};
+    frame_source.pixel_aspect = facts.ratio("sample_aspect_ratio").value_or(Ratio{});
+    if (image.size.width != facts.number("width"))
+        std::swap(frame_source.pixel_aspect.over, frame_source.pixel_aspect.under);
+    first.description.colour = format.colour();
+    return first;
+}
+
+Decoder::Decoder(const Source& source, const FrameSource& frame_source, int first)
+    : name_(source.name),
+      frame_source_(frame_source),
+      position_(first),
+      ffmpeg_("ffmpeg",
+              {source.input,
+               {"-map", "0:" + source.stream, "-vf", first_filters(source) + conversion_to(frame_source),
+                "-fps_mode", "passthrough"},
+               {"-enc_time_base", "1:1000000", "-threads", "1", "-f", "rawvideo", "pipe:1"}},
+              source.files) {}
+
+std::optional<Frame> Decoder::next() {
+    if (has_ended_) return std::nullopt;
+    Frame frame = Frame::blank(frame_source_.size, frame_source_.packing);
+    if (ffmpeg_.channel().read(frame.bytes())) {
+        ++position_;
+        return frame;
+    }
+    has_ended_ = true;
+    naming_file("read", name_, [this] { check_ending(); });
+    return std::nullopt;
+}
+
+void Decoder::check_ending() {
+    ffmpeg_.require_success();
+    if (frame_source_.is_live()) throw Error("it has stopped giving frames");
+    if (position_ < frame_source_.frames && !damage().empty())
+        throw Error("it is damaged, and gives only {} of its {} frames; ffmpeg says: {}", position_,
+                    frame_source_.frames, damage());
+}
+
+}  // namespace cleave

@@ -1,8 +1,0 @@
-#include "platform/precise_sleep.hpp"
-
-namespace cleave {
-
-PreciseSleep::PreciseSleep() = default;
-PreciseSleep::~PreciseSleep() = default;
-
-}  // namespace cleave

@@ -1,0 +1,47 @@
+#include "platform/process_channel.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "platform/posix/spawning.hpp"
+
+// Both directions are one socket.
+namespace cleave {
+
+bool ProcessChannel::write(std::span<const std::byte> bytes) const {
+    while (!bytes.empty()) {
+        const std::size_t portion = std::min<std::size_t>(bytes.size(), 1 << 30);
+        const ssize_t count =
+            uninterrupted([&] { return ::send(out_.get(), bytes.data(), portion, MSG_NOSIGNAL); });
+        if (count <= 0) return false;
+        bytes = bytes.subspan(count);
+    }
+    return true;
+}
+
+void ProcessChannel::end_writing() {
+    ::shutdown(out_.get(), SHUT_WR);
+}
+
+void ProcessChannel::shut() {
+    is_shut_ = true;
+    ::shutdown(in_.get(), SHUT_RDWR);
+}
+
+bool ProcessChannel::is_readable(std::chrono::milliseconds timeout) const {
+    pollfd wanted{in_.get(), POLLIN};
+    return ::poll(&wanted, 1, static_cast<int>(timeout.count())) > 0;
+}
+
+ProcessChannel take_over_standard_streams() {
+    Descriptor out(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+    ::dup2(STDERR_FILENO, STDOUT_FILENO);
+    forbid_core_dumps();
+    return {Descriptor(STDIN_FILENO), std::move(out)};
+}
+
+}  // namespace cleave

@@ -1,0 +1,44 @@
+#include "platform/process_channel.hpp"
+
+#include <fcntl.h>
+
+#include <thread>
+
+#include "platform/windows/handle.hpp"
+
+// Each direction is a pipe.
+namespace cleave {
+
+bool ProcessChannel::write(std::span<const std::byte> bytes) const {
+    return out_ && out_.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+void ProcessChannel::end_writing() {
+    out_ = Descriptor();
+}
+
+void ProcessChannel::shut() {
+    is_shut_ = true;
+    ::CancelIoEx(handle_of(in_), nullptr);
+}
+
+// An anonymous pipe cannot be waited for.
+bool ProcessChannel::is_readable(std::chrono::milliseconds timeout) const {
+    const auto deadline = std::chrono::steady_clock::now() + timeout;
+    for (DWORD count = 0;
+         ::PeekNamedPipe(handle_of(in_), nullptr, 0, nullptr, &count, nullptr) && count == 0;) {
+        if (std::chrono::steady_clock::now() >= deadline) return false;
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return true;
+}
+
+ProcessChannel take_over_standard_streams() {
+    Descriptor in(::_dup(0)), out(::_dup(1));
+    for (const Descriptor* stream : {&in, &out}) ::_setmode(stream->get(), _O_BINARY);
+    ::_dup2(2, 1);
+    ::SetErrorMode(SEM_NOGPFAULTERRORBOX);
+    return {std::move(in), std::move(out)};
+}
+
+}  // namespace cleave

@@ -1,0 +1,82 @@
+#include "player/governor_set.hpp"
+
+#include <cmath>
+
+namespace cleave {
+namespace {
+
+constexpr double target_on_cpu = 30;
+
+Governor::Sample sample_of(const Player& player, double target_fps) {
+    const FrameCosts& costs = player.costs();
+    const double rate = player.shown()->run.plan().step_rate;
+    return {costs.picture + costs.step * (rate > 0 ? rate / target_fps : 1),
+            costs.transfer.values().back() + costs.drawing.summary().value_or(SampleSummary{}).median,
+            costs.interval.values().back(), player.frame_inputs().time};
+}
+
+/// What the request runs with, of all that its chain lets the governor change.
+std::string choice_in(const Request& governed, const Request& asked) {
+    const QualityBounds& quality_bounds = *asked.chain.quality_bounds;
+    Strings parts;
+    if (quality_bounds.least_resolution < 1)
+        parts.push_back(
+            fmt::format("{:.0f}% size", 100.0 * governed.sizing.bounds.width / asked.sizing.bounds.width));
+    for (const QualityBounds::GovernedParameter& bound : quality_bounds.parameters)
+        if (const double* value = std::get_if<double>(governed.chain.value_at(bound.address)))
+            parts.push_back(fmt::format("{} {:.{}g}", bound.address.parameter, *value, *value < 100 ? 3 : 9));
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+double GovernorSet::target_for(const SessionSet& sessions) const {
+    return target_fps_.value_or(sessions.active().device().is_cpu() ? target_on_cpu : monitor_fps_);
+}
+
+GovernorSet::GovernorState* GovernorSet::state_of(const DeviceSession& device_session) {
+    const Request& request = device_session.session.request();
+    if (!request.is_governed()) return nullptr;
+    std::string key =
+        fmt::format("{} {} {}", device_session.session.document().pipeline(), device_session.device().index,
+                    request.chain.quality_bounds->least_resolution);
+    for (const QualityBounds::GovernedParameter& bound : request.chain.quality_bounds->parameters)
+        key += fmt::format(" {} {} {}", bound.least, bound.usual, bound.most);
+    return &states_.try_emplace(key, GovernorState{Governor(*request.chain.quality_bounds)}).first->second;
+}
+
+void GovernorSet::govern(SessionSet& sessions, double monitor_fps, bool is_fair) {
+    monitor_fps_ = monitor_fps;
+    const double target = sessions.second_device() != nullptr
+                              ? 0
+                              : std::min(target_for(sessions), is_capped_ ? monitor_fps : HUGE_VAL);
+    for (DeviceSession* device_session : sessions.all()) {
+        const GovernorState* state = state_of(*device_session);
+        device_session->session.set_quality(state != nullptr && target > 0 ? state->governor.quality()
+                                                                           : QualityLevel{});
+    }
+    const DeviceSession& device_session = sessions.active();
+    GovernorState* state = state_of(device_session);
+    if (state == nullptr || target == 0 || !is_fair || device_session.player.is_paused() ||
+        device_session.session.is_preparing() ||
+        device_session.player.shown() != device_session.session.prepared().get())
+        return;
+    const Size bounds = device_session.session.request().sizing.bounds;
+    if (state->bounds != bounds || state->target_fps != target) state->governor.reconsider();
+    state->bounds = bounds;
+    state->target_fps = target;
+    const int before = state->governor.changes();
+    state->governor.observe(sample_of(device_session.player, target), target);
+    changes_ += state->governor.changes() - before;
+}
+
+std::optional<ui::GovernorStatus> GovernorSet::describe(const SessionSet& sessions) const {
+    const Session& session = sessions.active().session;
+    const Request& request = session.request();
+    if (!request.chain.quality_bounds) return std::nullopt;
+    if (request.sizing.exact) return {{0, "Off, as --size was given"}};
+    if (sessions.second_device() != nullptr) return {{0, "Off, so that both devices do the same work"}};
+    return {{target_for(sessions), choice_in(session.governed(), request)}};
+}
+
+}  // namespace cleave

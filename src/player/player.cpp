@@ -1,0 +1,222 @@
+#include "player/player.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "profiler/benchmark.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr int usual_samples = 256, most_samples = 16384;
+constexpr double outdated_after_ms = 500;
+
+/// Whether times measured for one still describe the other, as they do while a slider moves.
+bool same_launches(const PreparedRun& a, const PreparedRun& b) {
+    const auto same = [](const Launch& x, const Launch& y) {
+        return x.source == y.source && x.stages == y.stages;
+    };
+    return a.variant == b.variant && a.run.plan().size == b.run.plan().size &&
+           std::ranges::equal(a.run.plan().launches, b.run.plan().launches, same);
+}
+
+}  // namespace
+
+Player::Player(Session& session, Presenter& presenter, bool paused)
+    : session_(session), presenter_(presenter), paused_(paused) {}
+
+bool Player::wants_frame() const {
+    const auto& prepared = session_.prepared();
+    if (!prepared || is_done() || prepared->serial < first_serial_) return false;
+    return !paused_ || frame_limit_ || steps_once_ || restarts_ ||
+           (prepared != given_up_.lock() && (prepared != shown_ || videos_.is_ahead_of(*shown_)));
+}
+
+void Player::follow_inputs() {
+    if (videos_.load(holds_camera_ ? std::span(session_.request().inputs) : std::span<const Input>()))
+        seconds_ = 0;
+}
+
+void Player::advance_videos() {
+    try {
+        videos_.advance(seconds_, paused_);
+    } catch (const std::exception& error) {
+        session_.report(describe(error));
+    }
+}
+
+// A video's frames have the numbers and times that `render` gives them.
+FrameInputs Player::frame_inputs() const {
+    const Playback* video = videos_.lead();
+    if (video == nullptr || video->frame_source().is_live()) return {seconds_, frame_number_};
+    const int frame = std::max(0, video->frame());
+    return {frame / video->frame_source().timing.rate.value(), static_cast<std::uint32_t>(frame)};
+}
+
+void Player::seek(int frame) {
+    const Playback* video = videos_.lead();
+    if (video == nullptr || video->frame_source().is_live()) return;
+    const FrameSource& frame_source = video->frame_source();
+    frame = (frame % frame_source.frames + frame_source.frames) % frame_source.frames;
+    seconds_ = (frame_source.timing.seconds_at(frame) + frame_source.timing.seconds_at(frame + 1)) / 2;
+    skip_gap();
+}
+
+void Player::begin_frame() {
+    if (shown_ && session_.request().serial > shown_->serial)
+        unshown_.try_emplace(session_.request().serial, frames_);
+    // A slow frame of what has since been changed is not worth waiting for.
+    if (running_ms() > outdated_after_ms && session_.prepared() != in_flight_) presenter_.cancel();
+    if (in_flight_) return;
+    if (session_.lacks_input() && std::exchange(shown_, nullptr)) timings_ = {};
+    follow_inputs();
+    if (paused_) advance_videos();
+    if (!wants_frame()) return skip_gap();
+    const double elapsed_s = since_begin_.lap_ms() / 1000;
+    if (!continuous_) since_finish_ = {};
+    try {
+        PlanRunner& run = session_.prepared()->run;
+        begun_ = next_frame_inputs(run, elapsed_s);
+        videos_.feed(session_.prepared());
+        presenter_.begin(run, begun_);
+        in_flight_ = session_.prepared();
+        given_up_.reset();
+    } catch (const std::exception& error) {
+        session_.fail(describe(error));
+    }
+}
+
+FrameInputs Player::next_frame_inputs(const PlanRunner& run, double elapsed_s) {
+    const double rate = run.simulation() ? run.plan().step_rate : 0;
+    const bool restarts = std::exchange(restarts_, false), steps_once = std::exchange(steps_once_, false);
+    const bool starts = restarts || (run.simulation() && run.simulation()->steps() == 0);
+    if (is_racing_) elapsed_s = 1.0 / 60;
+    if (steps_once || paused_ || !continuous_) elapsed_s = !steps_once ? 0 : 1 / (rate > 0 ? rate : 60);
+    if (restarts || (starts && videos_.lead() == nullptr)) {
+        seconds_ = frame_number_ = 0;
+    } else if (elapsed_s > 0) {
+        seconds_ += elapsed_s;
+        ++frame_number_;
+    }
+    if (!paused_ || restarts) advance_videos();
+
+    FrameInputs next = frame_inputs();
+    next.restarts = restarts;
+    next.steps = starts || steps_once ? 1 : steps_due(run, elapsed_s, next.frame != begun_.frame);
+    const bool is_stepped = run.simulation() && rate > 0;
+    next.pointer = is_stepped && next.steps == 0
+                       ? begun_.pointer
+                       : pointer_.after(is_stepped ? static_cast<double>(next.steps) / rate : elapsed_s);
+    return next;
+}
+
+std::int64_t Player::steps_due(const PlanRunner& run, double elapsed_s, bool is_new_frame) {
+    if (!run.simulation()) return 0;
+    if (run.plan().step_rate == 0) return is_new_frame ? 1 : 0;
+    if (elapsed_s == 0) return 0;
+    return is_racing_ ? timed_frame(run.plan(), 0).steps
+                      : step_clock_.steps_after(elapsed_s, run.plan().step_rate);
+}
+
+bool Player::finish_frame(std::chrono::microseconds timeout) {
+    if (!in_flight_ || !presenter_.wait_for(timeout)) return false;
+    const std::shared_ptr<PreparedRun> finished = std::exchange(in_flight_, nullptr);
+    try {
+        const std::vector<double> host_ms = presenter_.finish();
+        if (!shown_ || !same_launches(*shown_, *finished)) reset_timings(*finished);
+        record(finished->run, host_ms);
+    } catch (const Cancelled&) {
+        skip_gap();
+        return false;
+    } catch (const std::exception& error) {
+        session_.fail(describe(error));
+        return false;
+    }
+    if (shown_ != finished || finished->run.simulation()) shown_graph_ = finished->present_graph();
+    shown_ = finished;
+    continuous_ = !paused_;
+    ++frames_;
+    for (; !unshown_.empty() && unshown_.begin()->first <= shown_->serial; unshown_.erase(unshown_.begin()))
+        frames_to_show_.add(frames_ - unshown_.begin()->second);
+    return true;
+}
+
+void Player::record(const PlanRunner& run, const std::vector<double>& host_ms) {
+    run.record(timings_);
+    for (std::size_t i = 0; i < host_ms.size(); ++i) timings_.steps.at(i).ms.add(host_ms[i]);
+    timings_.frame_ms.add(since_finish_.lap_ms());
+
+    const double steps_ms = run.device_ms(Phase::Step), kernels_ms = steps_ms + run.device_ms(Phase::Draw);
+    const double computing_ms = presenter_.computing_ms(),
+                 stepping_ms = steps_ms > 0 ? computing_ms * steps_ms / kernels_ms : 0;
+    if (begun_.steps > 0) costs_.step = stepping_ms / static_cast<double>(begun_.steps);
+    costs_.picture = computing_ms - stepping_ms;
+    costs_.kernels.add(kernels_ms);
+    costs_.computing.add(computing_ms);
+    costs_.transfer.add(std::reduce(host_ms.begin(), host_ms.end()));
+    costs_.interval.add(timings_.frame_ms.values().back());
+}
+
+void Player::reset_timings(const PreparedRun& prepared) {
+    const std::size_t capacity = std::clamp(frame_limit_.value_or(0), usual_samples, most_samples);
+    costs_ = {};
+    timings_ = prepared.run.blank_timings(prepared.variant, capacity);
+    for (const std::string& name : presenter_.step_names())
+        timings_.steps.push_back({name, RecentSamples(capacity)});
+    timings_.steps.push_back({"draw", RecentSamples(capacity)});
+}
+
+void Player::add_draw_time(double ms) {
+    if (!timings_.steps.empty()) timings_.steps.back().ms.add(ms);
+    costs_.drawing.add(ms);
+}
+
+void Player::set_paused(bool paused) {
+    paused_ = paused;
+    if (paused_) seek(static_cast<int>(frame_inputs().frame));  // the clock may be ahead of the decoder
+    skip_gap();
+}
+
+void Player::step() {
+    set_paused(true);
+    steps_once_ = true;
+}
+
+void Player::restart() {
+    restarts_ = true;
+    if (running_ms() > outdated_after_ms) presenter_.cancel();
+}
+
+void Player::cancel() {
+    presenter_.cancel();
+    given_up_ = in_flight_;
+    set_paused(true);
+}
+
+void Player::clear() {
+    presenter_.abandon();
+    in_flight_ = shown_ = nullptr;
+    first_serial_ = session_.request().serial + 1;
+    unshown_.clear();
+    pointer_ = {};
+}
+
+std::shared_ptr<const SavedSimulation> Player::save_simulation() {
+    if (!shown_ || !shown_->run.simulation()) return nullptr;
+    if (!presenter_.wait_for(std::chrono::milliseconds(100))) presenter_.cancel();
+    Simulation& simulation = *shown_->run.simulation();
+    const auto lock = simulation.lock();
+    return simulation.save();
+}
+
+void Player::take_count_of(Player& other) {
+    frames_ = other.frames_;
+    frame_limit_ = std::exchange(other.frame_limit_, std::nullopt);
+}
+
+void Player::take_clock_of(const Player& other) {
+    seconds_ = other.seconds_;
+    frame_number_ = other.frame_number_;
+}
+
+}  // namespace cleave

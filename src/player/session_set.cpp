@@ -1,0 +1,241 @@
+#include "player/session_set.hpp"
+
+#include <algorithm>
+
+#include "cli/device_choice.hpp"
+#include "cli/variant_choice.hpp"
+
+namespace cleave {
+namespace {
+
+/// A kernel that resets the device each time it runs is not tried for ever.
+constexpr std::size_t most_losses = 3;
+constexpr double losses_count_for_ms = 60'000;
+
+Request for_window(Request request, const Presenter& presenter) {
+    request.sink = presenter.sink();
+    request.look = ViewSettings{};
+    return request;
+}
+
+}  // namespace
+
+DeviceSession::DeviceSession(GlConnection tie, const Options& options, const Catalogue& catalogue,
+                             Document document, Request request, bool paused)
+    : connection(std::move(tie)),
+      session(catalogue, *connection.executor, preflight_for(options, device(), Preflight::Purpose::Editing),
+              std::move(document), for_window(std::move(request), *connection.presenter)),
+      player(session, *connection.presenter, paused) {
+    if (!options.untuned) session.use(TuningStore(device()));
+}
+
+const Texture* DeviceSession::picture() const {
+    return session.lacks_input() || player.shown() == nullptr ? nullptr : connection.presenter->front();
+}
+
+SessionSet::SessionSet(const Options& options, const Catalogue& catalogue, Job job,
+                       std::vector<Device> devices)
+    : options_(options),
+      catalogue_(catalogue),
+      devices_(std::move(devices)),
+      active_(std::make_unique<DeviceSession>(
+          connect_as_asked(options, devices_, catalogue), options, catalogue,
+          Document(catalogue, job.pipeline, options.settings, options.preset), job.request, options.paused)) {
+    // Only to say so, as the session has it already.
+    if (!job.request.chain.lesson) use_tuning(job.request, options, catalogue, active_->device());
+    active_->player.count_down(options.frames);
+}
+
+/// With all that the act in front has, but a device of its own. Only the first device has to share.
+std::unique_ptr<DeviceSession> SessionSet::copy_of_active(const Device& device) const {
+    const InteropMode mode = options_.interop == "copy" ? InteropMode::Copy : InteropMode::Auto;
+    const auto fault = sharing_faults_.find(device.index);
+    return copy_of_active(fault != sharing_faults_.end() ? connect_by_copying(device, fault->second)
+                                                         : connect_to_gl(device, mode, catalogue_));
+}
+
+std::unique_ptr<DeviceSession> SessionSet::copy_of_active(GlConnection connection) const {
+    auto device_session = std::make_unique<DeviceSession>(
+        std::move(connection), options_, catalogue_, active_->session.document(),
+        Request{.shape = active_->session.request().shape}, true);
+    device_session->session.take_over(active_->session);
+    return device_session;
+}
+
+std::vector<DeviceSession*> SessionSet::all() const {
+    std::vector<DeviceSession*> all{active_.get(), second_device_.get(), preloading_.get()};
+    std::erase(all, nullptr);
+    return all;
+}
+
+void SessionSet::switch_to(std::size_t device) {
+    if (device == active_->device().index) return;
+    const bool was_second_device = second_device_ && second_device_->device().index == device;
+    if (was_second_device) {
+        second_device_->session.take_over(active_->session);
+        second_device_->player.take_count_of(active_->player);
+        std::swap(active_, second_device_);
+        return stop_preloading();
+    }
+    stop_preloading();
+    preloading_ = copy_of_active(devices_.at(device));
+    is_switching_ = true;
+    has_sent_state_ = false;
+}
+
+void SessionSet::finish_switch() {
+    if (const std::string error = preloading_->session.error();
+        !error.empty() && !preloading_->session.prepared()) {
+        active_->session.report(fmt::format("{} cannot run this: {}", preloading_->device().name, error));
+        stop_preloading();
+    } else if (preloading_->picture() != nullptr && !std::exchange(has_sent_state_, true)) {
+        // Only now that its kernels are built, or the picture would jump back by the time that took.
+        preloading_->player.clear();
+        preloading_->session.resume(active_->player.save_simulation());
+    } else if (preloading_->picture() != nullptr || preloading_->session.lacks_input()) {
+        preloading_->session.take_over(active_->session);
+        replace_active(std::move(preloading_));
+    }
+}
+
+void SessionSet::recover() {
+    const std::string error = active_->session.error();
+    if (std::exchange(examined_error_, error) == error || error.empty()) return;
+    const Device device = active_->device();
+    const std::string sharing_fault = active_->connection.presenter->sharing_fault();
+    std::erase_if(since_losses_, [](const Stopwatch& since) { return since.ms() > losses_count_for_ms; });
+    try {
+        if (active_->connection.executor->is_lost()) {
+            if (since_losses_.size() == most_losses) return;
+            since_losses_.emplace_back();
+            replace_active(options_.interop == "shared"
+                               ? copy_of_active(connect_to_gl(device, InteropMode::Shared, catalogue_))
+                               : copy_of_active(device));
+            active_->session.announce(
+                fmt::format("{} was lost, and has been opened again: {}", device.name, error));
+        } else if (!sharing_fault.empty() && options_.interop != "shared") {
+            sharing_faults_[device.index] = "sharing failed: " + sharing_fault;
+            std::unique_ptr<DeviceSession> copying = copy_of_active(device);
+            copying->session.resume(active_->player.save_simulation());
+            replace_active(std::move(copying));
+            active_->session.announce(
+                fmt::format("Sharing failed, so frames are now copied: {}", sharing_fault));
+        }
+    } catch (const std::exception& failure) {
+        examined_error_ =
+            fmt::format("{}; and {} could not be opened again: {}", error, device.name, describe(failure));
+        active_->session.fail(examined_error_);
+    }
+}
+
+void SessionSet::replace_active(std::unique_ptr<DeviceSession> device_session) {
+    device_session->player.take_clock_of(active_->player);
+    device_session->player.take_count_of(active_->player);
+    device_session->player.set_paused(active_->player.is_paused());
+    active_ = std::move(device_session);
+    examined_error_.clear();
+    stop_preloading();
+}
+
+void SessionSet::race(std::optional<std::size_t> device) {
+    if (is_switching_) stop_preloading();
+    if (device) require_two_devices(active_->device(), devices_.at(*device));
+    second_device_ = device ? copy_of_active(devices_.at(*device)) : nullptr;
+    if (!second_device_) return;
+    second_device_->player.set_paused(active_->player.is_paused());
+    active_->player.restart();
+}
+
+void SessionSet::preload(const PlaylistItem& item) {
+    if (!preloading_) preloading_ = copy_of_active(active_->device());
+    preloading_->player.clear();
+    preloading_->player.set_paused(true);
+    preloading_->session.take_over(active_->session);
+    preloading_->session.play(item);
+    preloading_->player.restart();
+    has_next_item_ = true;
+}
+
+bool SessionSet::is_next_item_ready() const {
+    return has_next_item_ && preloading_->picture() != nullptr;
+}
+
+std::string SessionSet::next_item_error() const {
+    return has_next_item_ && !is_next_item_ready() ? preloading_->session.error() : "";
+}
+
+void SessionSet::switch_to_next_item(const PlaylistItem& item) {
+    // The user may have changed other pipelines since it was cued.
+    preloading_->session.take_over(active_->session);
+    preloading_->session.play(item);
+    has_next_item_ = false;
+    serial_in_race_.reset();
+    preloading_->player.set_paused(active_->player.is_paused());
+    preloading_->player.take_count_of(active_->player);
+    std::swap(active_, preloading_);
+    preloading_->player.let_go();
+    if (active_->device().is_cpu()) preloading_->player.set_paused(true);
+}
+
+void SessionSet::stop_preloading() {
+    preloading_.reset();
+    has_next_item_ = is_switching_ = false;
+    serial_in_race_.reset();
+}
+
+void SessionSet::point(const MouseInput& mouse) {
+    active_->player.point(mouse);
+    if (second_device_) second_device_->player.point(mouse);
+}
+
+void SessionSet::set_paused(bool paused) {
+    active_->player.set_paused(paused);
+    if (second_device_) second_device_->player.set_paused(paused);
+}
+
+void SessionSet::step() {
+    active_->player.step();
+    if (second_device_) second_device_->player.step();
+}
+
+void SessionSet::restart() {
+    active_->player.restart();
+    if (second_device_) second_device_->player.restart();
+}
+
+bool SessionSet::update() {
+    bool has_news = active_->session.watch_files();
+    for (DeviceSession* device_session : all()) {
+        if (device_session == second_device_.get() && serial_in_race_ != active_->session.request().serial) {
+            serial_in_race_ = active_->session.request().serial;
+            second_device_->session.take_over(active_->session);
+        }
+        if (bounds_) device_session->session.set_bounds(*bounds_);
+        has_news = device_session->session.update() || has_news;
+        device_session->player.set_racing(second_device_ && device_session != preloading_.get());
+    }
+    if (second_device_ && !second_device_->session.prepared() && !second_device_->session.error().empty() &&
+        active_->session.error().empty()) {
+        active_->session.report(fmt::format("{} cannot race: {}", second_device_->device().name,
+                                            second_device_->session.error()));
+        second_device_.reset();
+    }
+    if (is_switching_) finish_switch();
+    recover();
+    return has_news;
+}
+
+bool SessionSet::is_idle() const {
+    return std::ranges::all_of(all(), [](const DeviceSession* device_session) {
+        return device_session->player.is_idle() && !device_session->session.is_preparing();
+    });
+}
+
+bool SessionSet::is_stuck() const {
+    return std::ranges::any_of(all(), [](DeviceSession* device_session) {
+        device_session->connection.presenter->cancel();
+        return !device_session->connection.presenter->wait_for(std::chrono::seconds(1));
+    });
+}
+
+}  // namespace cleave

@@ -1,0 +1,60 @@
+#include "profiler/benchmark.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/stopwatch.hpp"
+
+namespace cleave {
+namespace {
+
+std::vector<StageWork> work_of(const Graph& graph, std::int64_t steps) {
+    std::vector<StageWork> work;
+    for (const Phase phase : {Phase::Step, Phase::Draw})
+        for (const Node& node : phase_of(graph, phase))
+            for (const auto& [unit, amount] : node.work)
+                work.push_back(
+                    {node.name, unit, amount * static_cast<double>(phase == Phase::Step ? steps : 1)});
+    return work;
+}
+
+}  // namespace
+
+FrameInputs timed_frame(const Plan& plan, int frame) {
+    return {frame / 60.0, static_cast<std::uint32_t>(frame),
+            std::max<std::int64_t>(1, std::llround(plan.step_rate / 60))};
+}
+
+std::vector<Timings> time_variants(Engine& engine, const Executor& executor, Request request,
+                                   const Strings& variants, int frames) {
+    constexpr int frames_per_round = 25;
+    request.sink = Sink::Rgba8Buffer;
+    std::vector<std::shared_ptr<PreparedRun>> prepared;
+    std::vector<Timings> timings;
+    for (const std::string& variant : variants) {
+        request.variant = variant;
+        prepared.push_back(engine.prepare(request));
+        timings.push_back(prepared.back()->run.blank_timings(prepared.back()->variant, frames));
+        timings.back().work =
+            work_of(prepared.back()->graph, timed_frame(prepared.back()->run.plan(), 0).steps);
+    }
+    for (int first = 0; first < frames; first += frames_per_round) {
+        for (std::size_t v = 0; v < prepared.size(); ++v) {
+            // Untimed: the driver may compile at a first launch, and another variant has had the caches.
+            PlanRunner& run = prepared[v]->run;
+            run.enqueue(timed_frame(run.plan(), first));
+            executor.queue().finish();
+            for (int frame = first; frame < std::min(frames, first + frames_per_round); ++frame) {
+                const Stopwatch stopwatch;
+                run.enqueue(timed_frame(run.plan(), frame));
+                executor.queue().finish();
+                timings[v].frame_ms.add(stopwatch.ms());
+                run.finish();
+                run.record(timings[v]);
+            }
+        }
+    }
+    return timings;
+}
+
+}  // namespace cleave

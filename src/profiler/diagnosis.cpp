@@ -1,0 +1,125 @@
+#include "profiler/diagnosis.hpp"
+
+#include <algorithm>
+
+#include "profiler/baseline_timers.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr double diagnosis_budget_ms = 800;
+constexpr std::size_t most_samples = 4096;
+
+/// Within this factor of a yardstick, a kernel is limited by what limits that.
+constexpr double near = 2;
+
+/// Two such pictures of float4 fit a CPU core's own cache.
+constexpr Size cached_size{168, 96};
+
+/// A plan, and the times of its launches.
+struct TimedRun {
+    std::shared_ptr<PreparedRun> prepared;
+    Timings timings = prepared->run.blank_timings({}, most_samples);
+
+    std::vector<Diagnosis> figures(const Device& device) const {
+        const PlanRunner& run = prepared->run;
+        std::vector<Diagnosis> all;
+        for (std::size_t i = 0; i < run.plan().launches.size(); ++i) {
+            const Launch& launch = run.plan().launches[i];
+            if (!launch.is_timed()) continue;
+            const KernelTimings& row = timings.kernels[all.size()];
+            Diagnosis& d =
+                all.emplace_back(Diagnosis{row.label(), row.kernel, row.kind, row.stages, row.launches});
+            d.ms = row.ms.summary().value_or(SampleSummary{}).median / row.launches;
+            d.bytes = static_cast<double>(run.plan().bytes_moved_by(launch));
+            if (launch.kind != Launch::Kind::Kernel) continue;
+            d.private_bytes = run.kernel(i).getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle);
+            d.local_bytes = run.kernel(i).getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle);
+        }
+        return all;
+    }
+};
+
+/// The same work on a corner of the picture. Nothing if the chain's sizes do not shrink.
+std::optional<TimedRun> in_cache(Engine& engine, Request request) {
+    const auto shrunk = [](Size size) {
+        return Size{std::min(size.width, cached_size.width), std::min(size.height, cached_size.height)};
+    };
+    for (Input& input : request.inputs)
+        input = {input.name,
+                 std::make_shared<Image>(cropped(*input.image, {0, 0, shrunk(input.image->size)}))};
+    request.sizing.bounds = shrunk(request.sizing.bounds);
+    if (request.sizing.exact) request.sizing.exact = shrunk(*request.sizing.exact);
+    try {
+        return TimedRun{engine.prepare(request)};
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+std::optional<double> speedup_of(const Diagnosis& full, const std::vector<Diagnosis>& cached) {
+    const auto small = std::ranges::find(cached, full.label, &Diagnosis::label);
+    if (full.stages.empty() || small == cached.end() || small->bytes * 8 > full.bytes) return std::nullopt;
+    return small->gigabytes_per_second() / full.gigabytes_per_second();
+}
+
+}  // namespace
+
+void give_verdict(Diagnosis& d) {
+    const auto conclude = [&](const char* bound, std::string reason) {
+        d.bound = bound;
+        d.reason = std::move(reason);
+    };
+    if (d.kind == CommandKind::Host) return conclude("host", "This is C++ on the host, and no kernel.");
+    if (d.kind == CommandKind::Transfer)
+        return conclude(
+            "transfer",
+            "It crosses between the host's memory and the device's. Keep pictures on the device.");
+    if (d.ms < near * d.overhead_ms)
+        return conclude("launches", fmt::format("An empty launch costs {}, so most of its cost is in being "
+                                                "launched. Fuse it, or give it more work.",
+                                                format_duration(d.overhead_ms)));
+    if (d.ms <= near * d.copy_ms)
+        return conclude("memory", fmt::format("Only copying its bytes takes {}. Fuse it, or store less.",
+                                              format_duration(d.copy_ms)));
+    if (d.cached_speedup.value_or(0) >= near)
+        return conclude("memory",
+                        fmt::format("Each pixel is {:.1f}× cheaper when the picture fits the cache, so it "
+                                    "waits for memory. Look at the order of its reads and writes.",
+                                    *d.cached_speedup));
+    conclude("arithmetic", fmt::format("It takes {:.{}f}× as long as copying its bytes. The rest is "
+                                       "arithmetic, or repeated or scattered reads.",
+                                       d.ms / d.copy_ms, d.ms < 10 * d.copy_ms ? 1 : 0));
+}
+
+std::vector<Diagnosis> diagnose(Engine& engine, Request request) {
+    const Executor& executor = engine.executor();
+    request.sink = Sink::Rgba8Buffer;
+    TimedRun full{engine.prepare(request)};
+    // A small picture leaves most of a GPU idle, and so tells nothing there.
+    std::optional<TimedRun> cached = executor.device().is_cpu() ? in_cache(engine, request) : std::nullopt;
+
+    std::vector<Timer> timers{launch_timer(engine),
+                              frame_timer(full.prepared, executor, request.stop, &full.timings)};
+    if (cached) timers.push_back(frame_timer(cached->prepared, executor, request.stop, &cached->timings));
+    std::map<double, std::size_t> copy_of;
+    for (const Diagnosis& launch : full.figures(executor.device()))
+        if (copy_of.try_emplace(launch.bytes, timers.size()).second)
+            timers.push_back(copy_timer(engine, static_cast<std::size_t>(launch.bytes)));
+    const auto rounds = time_interleaved(timers, diagnosis_budget_ms, request.stop);
+
+    std::vector<Diagnosis> diagnoses = full.figures(executor.device());
+    const auto small = cached ? cached->figures(executor.device()) : std::vector<Diagnosis>{};
+    for (Diagnosis& diagnosis : diagnoses) {
+        diagnosis.overhead_ms = quantile(rounds[0], 0.5);
+        diagnosis.copy_ms = quantile(rounds[copy_of.at(diagnosis.bytes)], 0.5);
+        diagnosis.cached_speedup = speedup_of(diagnosis, small);
+        give_verdict(diagnosis);
+        if (diagnosis.kind == CommandKind::Kernel && diagnosis.stages.empty())
+            diagnosis.reason =
+                "The engine adds it, to convert or shrink a picture for the screen or for another kernel.";
+    }
+    return diagnoses;
+}
+
+}  // namespace cleave

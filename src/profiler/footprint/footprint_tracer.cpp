@@ -1,0 +1,104 @@
+#include "profiler/footprint/footprint_tracer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cleave {
+namespace {
+
+constexpr int margin = 2, widest_window = 41;
+
+/// Around the bounds, or else around a pixel in their midst.
+Rect window_for(const Pixels& pixels, Rect bounds, Size picture) {
+    const auto span = [](int first, int length, int middle, int whole) {
+        const int side = std::min({length + 2 * margin, widest_window, whole});
+        return std::pair{
+            std::clamp(length > side ? middle - side / 2 : first - (side - length) / 2, 0, whole - side),
+            side};
+    };
+    const auto middle = static_cast<int>(pixels[pixels.size() / 2]);
+    const auto [x, width] = span(bounds.x, bounds.size.width, middle % picture.width, picture.width);
+    const auto [y, height] = span(bounds.y, bounds.size.height, middle / picture.width, picture.height);
+    return {x, y, {width, height}};
+}
+
+/// One channel is stretched, so that neighbours can be told apart.
+Image colours_of(Image part) {
+    if (part.channels != 1) return part;
+    const Range range = finite_range(part.values);
+    for (float& value : part.values)
+        value = static_cast<float>(
+            range.low < range.high ? 0.25 + 0.7 * (value - range.low) / (range.high - range.low) : 0.6);
+    return in_colour(part);
+}
+
+Footprint footprint_of(const std::string& stage, const Image& picture, const Pixels& pixels,
+                       Footprint::Method method) {
+    Footprint footprint{stage, picture.size, bounds_of(pixels, picture.size), pixels.size(), method};
+    const Rect window = footprint.window = window_for(pixels, footprint.bounds, picture.size);
+    footprint.colours = colours_of(cropped(picture, window));
+    for (int y = window.y; y < window.y + window.size.height; ++y)
+        for (int x = window.x; x < window.x + window.size.width; ++x)
+            footprint.used.push_back(
+                std::ranges::binary_search(pixels, static_cast<std::uint32_t>(y * picture.size.width + x)));
+    return footprint;
+}
+
+}  // namespace
+
+FootprintTracer::FootprintTracer(Engine& engine, Request request, const FrameInputs& frame_inputs)
+    : engine_(engine), request_(std::move(request)), frame_inputs_(frame_inputs) {
+    request_.sink = Sink::Native;
+    graph_ = engine.prepare(request_)->graph;
+}
+
+std::vector<Footprint> FootprintTracer::trace(int x, int y, const std::stop_token& stop) {
+    struct Reached {
+        Pixels pixels;
+        Footprint::Method method = Footprint::Method::Traced;
+    };
+    request_.stop = stop;
+    const Node& last = graph_.back();
+    if (x < 0 || y < 0 || x >= last.size.width || y >= last.size.height) return {};
+    std::vector<Reached> reached(graph_.size());
+    reached[last.stage || last.is_input() ? graph_.size() - 1 : last.inputs[0]].pixels = {
+        static_cast<std::uint32_t>(y * last.size.width + x)};
+
+    std::vector<Footprint> footprints;
+    for (std::size_t i = graph_.size(); i-- > 0;) {
+        const auto& [pixels, method] = reached[i];
+        if (pixels.empty()) continue;
+        footprints.insert(footprints.begin(), footprint_of(graph_[i].name, *picture_of(i), pixels, method));
+        if (graph_[i].inputs.empty() || graph_[i].next) continue;
+        const Link& link = link_behind(i);
+        const SourcePixels found = link.find(pixels, stop);
+        for (std::size_t k = 0; k < link.sources.size(); ++k) {
+            Reached& source = reached[link.sources[k]];
+            Pixels both;
+            std::ranges::set_union(source.pixels, found.pixels[k], std::back_inserter(both));
+            source = {std::move(both), std::max({source.method, method, found.method})};
+        }
+    }
+    return footprints;
+}
+
+std::shared_ptr<const Image> FootprintTracer::picture_of(std::size_t node) {
+    auto& picture = pictures_[node];
+    request_.stage = graph_[node].name;
+    if (!picture)
+        picture =
+            std::make_shared<Image>(engine_.prepare(request_)->run.render(frame_inputs_, request_.stop));
+    return picture;
+}
+
+const FootprintTracer::Link& FootprintTracer::link_behind(std::size_t index) {
+    if (const auto known = links_.find(index); known != links_.end()) return known->second;
+    const Node& node = graph_[index];
+    const Subgraph subgraph =
+        subgraph_of(graph_, index, [&](std::size_t source) { return picture_of(source); });
+    const bool is_opaque = node.pass->is_plain() || node.repeats;
+    return links_[index] = {subgraph.sources, is_opaque ? by_probing(engine_, subgraph, frame_inputs_)
+                                                        : by_tracing(engine_, subgraph, frame_inputs_)};
+}
+
+}  // namespace cleave

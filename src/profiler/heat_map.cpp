@@ -1,0 +1,91 @@
+#include "profiler/heat_map.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/stopwatch.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr double tiles_wanted = 400, heat_budget_ms = 600;
+constexpr int least_passes = 3, most_passes = 9;
+
+std::size_t launch_of(const Plan& plan, const std::string& stage) {
+    for (std::size_t i = plan.launches.size(); i-- > 0;)
+        if (std::ranges::count(plan.launches[i].stages, stage) > 0) return i;
+    throw Error("'{}' has no launch to measure", stage);
+}
+
+/// Whether its work-items lie on its picture, and do not mind which others run.
+bool runs_in_parts(const Launch& launch) {
+    const WorkGroupLayout& grouping = launch.grouping;
+    const auto spans = [](std::size_t items, int pixels) {
+        return std::abs(static_cast<double>(items) / pixels - 1) < 0.1;
+    };
+    return grouping.fixed_because.empty() && spans(grouping.wanted[0], grouping.picture.width) &&
+           spans(grouping.wanted[1], grouping.picture.height);
+}
+
+/// Whole work-groups, and nearly square.
+Extent tile_for(const Launch& launch) {
+    const Extent group = launch.group_size.value_or(Extent{1, 1});
+    const double area = static_cast<double>(launch.grouping.picture.area()) / tiles_wanted;
+    const auto side = [&](std::size_t axis, double wanted) {
+        const auto groups = std::llround(wanted / static_cast<double>(group.at(axis)));
+        return std::min<std::size_t>(launch.items.at(axis), std::max(1LL, groups) * group.at(axis));
+    };
+    const std::size_t down = side(1, std::sqrt(area));
+    return {side(0, area / static_cast<double>(down)), down};
+}
+
+}  // namespace
+
+HeatMap measure_heat(Engine& engine, Request request, const std::string& stage,
+                     const FrameInputs& frame_inputs) {
+    request.sink = Sink::Native;
+    request.stage = stage;
+    auto prepared = engine.prepare(request);
+    const auto launch = [&]() -> const Launch& {
+        return prepared->run.plan().launches[launch_of(prepared->run.plan(), stage)];
+    };
+    HeatMap heat{.stage = stage, .is_reshaped = !runs_in_parts(launch())};
+    if (heat.is_reshaped) {
+        request.shape = shape_named("gpu-generated");
+        prepared = engine.prepare(request);
+    }
+    if (!runs_in_parts(launch()))
+        throw Error("'{}' cannot be timed a tile at a time: {}", stage,
+                    launch().grouping.fixed_because.empty() ? "its work-items are not its pixels"
+                                                            : launch().grouping.fixed_because);
+    PlanRunner& run = prepared->run;
+    run.enqueue(frame_inputs, nullptr, request.stop);
+    run.finish();
+
+    const std::size_t index = launch_of(run.plan(), stage);
+    const Extent tile = tile_for(launch()), wanted = launch().grouping.wanted;
+    heat.picture = launch().grouping.picture;
+    heat.tile = {static_cast<int>(tile[0]), static_cast<int>(tile[1])};
+    heat.tiles = {(heat.picture.width - 1) / heat.tile.width + 1,
+                  (heat.picture.height - 1) / heat.tile.height + 1};
+    heat.ms.assign(heat.tiles.area(), HUGE_VAL);
+    const Stopwatch all;
+    for (int pass = 0; pass < least_passes || (pass < most_passes && all.ms() < heat_budget_ms); ++pass) {
+        for (std::size_t i = 0; i < heat.ms.size(); ++i) {
+            if (request.stop.stop_requested()) throw Cancelled{};
+            // Those at the edges move inwards, so that all have as many work-items.
+            const Extent offset{
+                std::min(i % heat.tiles.width * tile[0], wanted[0] - std::min(wanted[0], tile[0])),
+                std::min(i / heat.tiles.width * tile[1], wanted[1] - std::min(wanted[1], tile[1]))};
+            run.launch_part(index, frame_inputs,
+                            {offset, tile});  // or the first of a row would pay to fill the cache
+            const double ms = engine.executor().time_of([&] {
+                return run.launch_part(index, frame_inputs, {offset, tile});
+            });
+            heat.ms[i] = std::min(heat.ms[i], ms);  // noise only ever adds
+        }
+    }
+    return heat;
+}
+
+}  // namespace cleave

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/engine.hpp"
+#include "profiler/measurements.hpp"
+
+namespace cleave {
+
+/// Times the launch that ends in `stage`, a tile at a time. Throws if a part of it cannot be run alone.
+HeatMap measure_heat(Engine& engine, Request request, const std::string& stage,
+                     const FrameInputs& frame_inputs);
+
+}  // namespace cleave

@@ -1,0 +1,124 @@
+#include "render/output_encoding.hpp"
+
+#include <algorithm>
+
+namespace cleave {
+namespace {
+
+bool holds_only_floats(OutputFormat format) {
+    return format == OutputFormat::Npy || is_linear_light(format);
+}
+
+/// With no input to go by, colours are taken for a picture, unless they are a simulation's state.
+bool is_made_of_numbers(const Graph& graph) {
+    const Node& result = graph.back();
+    return result.format == Format::Float || !result.stage || result.next ||
+           std::ranges::count(graph, graph.size() - 1, &Node::next) > 0;
+}
+
+int depth_of(const OutputContext& context) {
+    const RenderOptions& options = context.options;
+    const auto& inputs = context.request.inputs;
+    if (options.depth || holds_only_floats(options.format())) return options.depth.value_or(32);
+    const Graph& graph = context.prepared.graph;
+    if (file_kind(options, context.request) == FileKind::Values && graph.back().format != Format::Rgba8 &&
+        (is_made_of_numbers(graph) || (!inputs.empty() && inputs[0].image->depth == 0)))
+        return 32;
+    int depth = 8;
+    for (const Input& input : inputs) depth = std::max(depth, input.image->depth);
+    return depth;
+}
+
+StoredNumbers numbers_of(const OutputContext& context) {
+    const Units& units = context.prepared.graph.back().units;
+    const RenderOptions& options = context.options;
+    const auto refuse = [&](std::string_view why) {
+        throw Error("cannot write {}: {}", options.output.with(options.start), why);
+    };
+    if (context.request.file != FileKind::Values) return {};
+    StoredNumbers numbers{.offset = units.offset, .scale = units.scale};
+    if (units.input) numbers = context.request.inputs[*units.input].description.numbers;
+    if (units.input && numbers.has_rounded_integers && options.depth != 32)
+        refuse(fmt::format(
+            "{} has whole numbers that span more than 2^24, which the 32-bit floats that kernels use "
+            "cannot all tell apart; --depth 32 writes them rounded",
+            context.request.inputs[*units.input].name));
+    if (units.input && numbers.has_flattened && options.depth != 32)
+        refuse(fmt::format(
+            "{} runs from {} to {}, and most of its values differ by less than 32-bit floats can then tell; "
+            "name a value that stands for no data with --missing, or write them rounded with --depth 32",
+            context.request.inputs[*units.input].name, numbers.seen.low, numbers.seen.high));
+    if (!is_linear_light(options.format())) return numbers;
+    if (units.is_shifted() && !units.fits_float)
+        refuse("32-bit floats cannot hold these values; .npy and .tif can");
+    return {};
+}
+
+/// The first input's, unless a stage has changed the size by other means than resampling the whole.
+Calibration calibration_of(const OutputContext& context) {
+    const Graph& graph = context.prepared.graph;
+    const auto reframes = [&](const Node& node) {
+        return !node.inputs.empty() && node.size != graph[node.inputs[0]].size &&
+               node.stage->name != context.catalogue.defaults().resize;
+    };
+    if (context.request.inputs.empty()) return {};
+    const Calibration& given = context.request.inputs[0].description.calibration;
+    if (std::ranges::none_of(graph, reframes)) return given;
+    // Dots per inch are a wish for the print and not a measurement, so they hold at any size.
+    return given.unit == "inch"
+               ? Calibration{graph.back().size, given.pixel_width, given.pixel_height, given.unit}
+               : Calibration{};
+}
+
+bool is_mostly_clamped(const Image& image) {
+    const auto outside = std::ranges::count_if(image.values, [](float v) { return v < 0 || v > 1; });
+    return 2 * static_cast<std::size_t>(outside) > image.size.area() * std::min(image.channels, 3);
+}
+
+}  // namespace
+
+FileKind file_kind(const RenderOptions& options, const Request& request) {
+    if (options.format() != OutputFormat::Tiff)
+        return holds_only_floats(options.format()) ? FileKind::Values : FileKind::Picture;
+    const auto has_floats = [](const Input& input) { return input.image->depth == 0; };
+    const bool holds_floats = options.depth
+                                  ? options.depth == 32
+                                  : request.inputs.empty() || std::ranges::any_of(request.inputs, has_floats);
+    return holds_floats ? FileKind::Values : FileKind::Picture;
+}
+
+Encoding encoding_of(const OutputContext& context) {
+    Encoding encoding{depth_of(context), context.options.quality};
+    ImageDescription& description = encoding.description;
+    if (!context.request.inputs.empty()) description = context.request.inputs[0].description;
+    description.colour = context.prepared.colour.value_or(ColourSpace{});
+    description.calibration = calibration_of(context);
+    const bool glows = description.numbers.glows_where_clear;
+    description.numbers = numbers_of(context);
+    description.numbers.glows_where_clear = glows;
+    encoding.keeps_location = context.options.keeps_location;
+    return encoding;
+}
+
+Image render_checking_range(const OutputContext& context, FrameInputs frame_inputs, Strings& warnings) {
+    Image image = context.prepared.run.render(frame_inputs, context.request.stop);
+    image.depth = context.prepared.colour ? 8 : 0;
+    const OutputFormat format = context.options.format();
+    if (const Units& units = context.prepared.graph.back().units;
+        units.is_shifted() && is_linear_light(format))
+        for (std::size_t i = 0; i < image.values.size(); ++i)
+            if (image.channels == 1 || i % 4 != 3)
+                image.values[i] = static_cast<float>(units.true_value(image.values[i]));
+    if (format == OutputFormat::Hdr && !context.prepared.colour && finite_range(image.values).low < 0)
+        throw Error("cannot write {}: a Radiance file holds no negative values; .exr, .tif and .npy do",
+                    context.options.output.with(static_cast<int>(frame_inputs.frame)));
+    const bool clamps = !holds_only_floats(format) && depth_of(context) != 32;
+    if (std::cmp_equal(frame_inputs.frame, context.first) && clamps && is_mostly_clamped(image))
+        warnings.push_back(fmt::format(
+            "most values in {} are outside 0..1, and so clamped; end the chain with levels or colormap, or "
+            "write .npy",
+            context.options.output.with(context.first)));
+    return image;
+}
+
+}  // namespace cleave

@@ -1,0 +1,227 @@
+#include "render/rendering.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <list>
+
+#include "media/image_files.hpp"
+#include "media/video/clip_writer.hpp"
+#include "media/video/frame_reader.hpp"
+#include "render/output_encoding.hpp"
+#include "render/replaced_input.hpp"
+#include "runtime/frame_packing.hpp"
+
+namespace cleave {
+namespace {
+
+/// One input's way from its decoder to the run.
+struct DecodedInput {
+    DecodedInput(const OutputContext& context, std::size_t index, int first)
+        : input(context.request.inputs[index]),
+          reader(input.frame_source, first, false),
+          feed(context.executor, context.catalogue, context.prepared.run, index,
+               example_for(context, *input.frame_source)) {}
+
+    static Frame example_for(const OutputContext& context, const FrameSource& frame_source) {
+        Frame example = frame_source.example();
+        example.packing.planes.keeps_excess = is_lossless_copy(context);
+        return example;
+    }
+
+    /// False once there are no more frames.
+    bool advance() {
+        const auto placed = reader.take();
+        if (placed) feed.put(placed->frame);
+        return placed.has_value();
+    }
+
+    const Input& input;
+    FrameReader reader;
+    FrameFeed feed;
+};
+
+/// How many frames the order covers. The shortest footage ends it.
+int count_frames(const RenderOptions& options, std::span<const Input> inputs, bool takes_all) {
+    std::optional<int> count = options.frames;
+    for (const Input& input : inputs) {
+        if (!input.frame_source || input.frame_source->is_live()) continue;
+        const int left = input.frame_source->frames - options.start;
+        if (left <= 0)
+            throw Error("--start {} is past the end of {}, whose last frame is {}", options.start, input.name,
+                        input.frame_source->frames - 1);
+        count = std::min(count.value_or(left), left);
+    }
+    const auto is_live = [](const Input& input) {
+        return input.frame_source && input.frame_source->is_live();
+    };
+    if (!count && takes_all && std::ranges::any_of(inputs, is_live))
+        throw Error("a camera never ends; say how many frames to record with --frames N");
+    return count.value_or(1);
+}
+
+/// Otherwise an input that gave way would lose frames or channels, or be replaced before it is read.
+bool writes_inputs_whole(const RenderOptions& options, const Request& request) {
+    if (std::ranges::any_of(request.inputs, &Input::is_part)) return false;
+    if (!request.has_video()) return true;
+    if (options.output.is_numbered() || options.frames || options.start > 0 ||
+        !takes_every_frame(options, request))
+        return false;
+    const int count = count_frames(options, request.inputs, true);
+    return std::ranges::all_of(request.inputs, [&](const Input& input) {
+        return !input.frame_source || input.frame_source->frames == count;
+    });
+}
+
+void refuse_to_replace_inputs(const RenderOptions& options, const Request& request) {
+    Strings outputs = names_of(options.output.files(), [](const auto& entry) { return entry.second; });
+    outputs.push_back(options.output.with(options.start));
+    const auto replaced = replaced_input(outputs, request);
+    if (!replaced) return;
+    const bool is_whole = writes_inputs_whole(options, request);
+    if (options.overwrites_input && is_whole) return;
+    throw Error("the result would replace the input {}; give it another name{}", *replaced,
+                is_whole ? ", or add --overwrite-input" : "");
+}
+
+void require_fitting_options(const RenderOptions& options) {
+    using enum OutputFormat;
+    const OutputFormat format = options.format();
+    const auto refuse = [&](std::string_view why) {
+        throw Error("cannot write {}: {}", options.output.with(options.start), why);
+    };
+    const bool holds_location =
+        format == Png || format == Tiff || format == Jpeg || (is_video(format) && format != Gif);
+    if (options.keeps_location && !holds_location) refuse("--keep-location is for JPEG, PNG, TIFF and video");
+    if (is_video(format)) return;
+    if (!options.codec.empty()) refuse("--codec is for video");
+    if (!options.chroma.empty()) refuse("--chroma is for video");
+    if (options.quality && format != Jpeg) refuse("--quality is for JPEG and video");
+    if (!options.depth) return;
+    const int depth = *options.depth;
+    if (depth == 10 || depth == 12) refuse("a --depth of 10 or 12 is for video");
+    if (format == Png && depth == 32) refuse("a PNG has a depth of 8 or 16 bits; .tif and .npy hold floats");
+    if (format == Jpeg && depth != 8) refuse("a JPEG has a depth of 8 bits; .png and .tif hold more");
+    if (format == Exr && depth == 8) refuse("an EXR has a depth of 16 or 32 bits");
+    if ((format == Npy || format == Pfm) && depth != 32)
+        refuse("it holds floats, so its depth is 32 bits; .png and .tif hold 8 or 16");
+    if (format == Hdr) refuse("a Radiance file has no choice of depth");
+}
+
+/// Nothing while all is well. A state is checked every few steps, and always before the last frame.
+std::string blow_up_after(PlanRunner& run, const FrameInputs& frame_inputs, bool is_last,
+                          const std::stop_token& stop) {
+    run.step(frame_inputs, stop);
+    if (is_last) run.check_states();
+    return run.simulation()->history().blow_up;
+}
+
+void warn_of_longer_inputs(std::span<const Input> inputs, int end, Strings& warnings) {
+    for (const Input& input : inputs)
+        if (input.frame_source && input.frame_source->frames > end)
+            warnings.push_back(fmt::format("it ends with the shortest input, after {} of the {} frames of {}",
+                                           end, input.frame_source->frames, input.name));
+}
+
+void warn_of_other_rates(const Input& lead, std::span<const Input> inputs, Strings& warnings) {
+    const auto rate_of = [](const Input& input) { return input.frame_source->timing.rate.value(); };
+    const auto is_timed = [](const Input& input) {
+        return input.frame_source && input.frame_source->last_frame_s > 0;
+    };
+    for (const Input& input : inputs)
+        if (is_timed(lead) && is_timed(input) && std::abs(rate_of(input) / rate_of(lead) - 1) > 1e-4)
+            warnings.push_back(
+                fmt::format("frames are paired by number, though {} has {:.5g} a second and {} {:.5g}",
+                            lead.name, rate_of(lead), input.name, rate_of(input)));
+}
+
+}  // namespace
+
+void require_writable(const RenderOptions& options) {
+    const std::string first = options.output.with(options.start);
+    require_fitting_options(options);
+    if (is_video(output_format(first)))
+        return require_writable_clip(first, {options.codec, options.chroma, options.depth, options.quality});
+    require_writable_image(first);
+}
+
+Request request_for(const RenderOptions& options, Request request) {
+    refuse_to_replace_inputs(options, request);
+    require_room_for_stacks(options, request);
+    request.sink = Sink::Native;
+    request.may_tile = true;
+    request.look.reset();
+    request.file = file_kind(options, request);
+    return request;
+}
+
+RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const Request& request,
+                           PreparedRun& prepared, const RenderOptions& options,
+                           const OnProgress& on_progress) {
+    const auto moving = std::ranges::find_if(
+        request.inputs, [](const Input& input) { return input.frame_source != nullptr; });
+    const FrameSource* frame_source = moving != request.inputs.end() ? moving->frame_source.get() : nullptr;
+    const bool takes_all = takes_every_frame(options, request),
+               is_live = frame_source != nullptr && frame_source->is_live();
+    const bool is_clip = is_video(output_format(options.output.with(0)));
+    const int end = options.start + count_frames(options, request.inputs, takes_all);
+    const auto is_wanted = [&](int frame) {
+        std::error_code ignored;
+        if (!takes_all && frame != end - 1) return false;
+        return !options.skips_existing ||
+               !std::filesystem::exists(options.output.with(is_clip ? options.start : frame), ignored);
+    };
+    int first = takes_all || is_live ? options.start : end - 1;
+    while (first < end && !is_wanted(first) && (takes_all || !is_live)) ++first;
+    RenderResult rendered;
+    if (first == end) return rendered;
+
+    if (frame_source != nullptr) warn_of_other_rates(*moving, request.inputs, rendered.warnings);
+    if (!options.frames) warn_of_longer_inputs(request.inputs, end, rendered.warnings);
+    const OutputContext context{catalogue, executor,     request, prepared,
+                                options,   frame_source, first,   end - first};
+    // Frames that are not written need not be run, unless they lead a simulation to those that are.
+    const Plan& plan = prepared.run.plan();
+    const bool is_resumed = prepared.run.simulation() && prepared.run.simulation()->steps() > 0;
+    const int from = prepared.run.simulation() && !is_resumed && !is_live ? 0 : first;
+    std::list<DecodedInput> decoded_inputs;
+    for (std::size_t i = 0; i < request.inputs.size(); ++i)
+        if (request.inputs[i].frame_source) decoded_inputs.emplace_back(context, i, from);
+    const auto writer = open_output(context, rendered.warnings);
+    const double rate =
+        options.fps.value_or(frame_source != nullptr ? frame_source->timing.rate.value() : 60);
+    std::int64_t steps = plan.steps_by(from / rate, from) - (is_resumed ? 0 : 1);
+    std::string blow_up;
+    for (int frame = from; frame < end && std::ranges::all_of(decoded_inputs, &DecodedInput::advance);
+         ++frame) {
+        const std::int64_t before = std::exchange(steps, plan.steps_by(frame / rate, frame));
+        FrameInputs frame_inputs{frame / rate, static_cast<std::uint32_t>(frame), steps - before};
+        if (prepared.run.simulation()) {
+            blow_up = blow_up_after(prepared.run, frame_inputs, frame + 1 == end, request.stop);
+            if (!blow_up.empty()) break;
+            frame_inputs.steps = 0;
+        }
+        if (frame >= first && is_wanted(frame)) {
+            writer->take(frame_inputs);
+            ++rendered.frames;
+        }
+        on_progress(frame + 1 - from, end - from);
+    }
+    if (!blow_up.empty()) {
+        const bool is_one_stack = !is_clip && !options.output.is_numbered();
+        if (rendered.frames == 0 || is_one_stack || options.overwrites_input) throw Error("{}", blow_up);
+        writer->finish();
+        throw Error("{}. The first {} frame(s) are written", blow_up, rendered.frames);
+    }
+    if (rendered.frames == 0 && !options.skips_existing)
+        throw Error("cannot read {}: it has no frame {}", moving->name, first);
+    for (DecodedInput& decoded : decoded_inputs) {
+        if (end == decoded.input.frame_source->frames) decoded.reader.take();  // its decoder's last word
+        if (const std::string damage = decoded.reader.damage(); !damage.empty())
+            rendered.warnings.push_back(
+                fmt::format("{} has damaged frames; ffmpeg says: {}", decoded.input.name, damage));
+    }
+    rendered.files = writer->finish();
+    return rendered;
+}
+
+}  // namespace cleave

@@ -1,0 +1,210 @@
+#include "runtime/device/device.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+
+#include "core/error.hpp"
+#include "platform/environment.hpp"
+#include "platform/gpus.hpp"
+#include "startup/cpu_workers.hpp"
+#include "startup/driver_search.hpp"
+
+namespace cleave {
+namespace {
+
+/// OpenCL 2.0 deprecated the question, so a driver may refuse it.
+bool has_own_memory(const cl::Device& handle) {
+    cl_bool is_unified = CL_TRUE;
+    return clGetDeviceInfo(handle(), CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof is_unified, &is_unified,
+                           nullptr) == CL_SUCCESS &&
+           is_unified == CL_FALSE;
+}
+
+Device describe_device(const cl::Platform& platform, const cl::Device& handle) {
+    const cl_device_type type = handle.getInfo<CL_DEVICE_TYPE>();
+    Device device{handle, platform};
+    device.name = trimmed(handle.getInfo<CL_DEVICE_NAME>());
+    device.vendor = handle.getInfo<CL_DEVICE_VENDOR>();
+    device.platform_name = platform.getInfo<CL_PLATFORM_NAME>();
+    device.version = trimmed(handle.getInfo<CL_DEVICE_VERSION>());
+    device.driver = handle.getInfo<CL_DRIVER_VERSION>();
+    device.type = (type & CL_DEVICE_TYPE_GPU) != 0   ? Device::Type::Gpu
+                  : (type & CL_DEVICE_TYPE_CPU) != 0 ? Device::Type::Cpu
+                                                     : Device::Type::Accelerator;
+    device.is_discrete = device.type == Device::Type::Gpu && has_own_memory(handle);
+    device.vendor_id = handle.getInfo<CL_DEVICE_VENDOR_ID>();
+    device.compute_units = handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+    device.memory = handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
+    device.largest_allocation = handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+    device.local_memory = handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+    device.max_group_size = handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+    if (handle.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE)
+        device.largest_image = Size{static_cast<int>(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>()),
+                                    static_cast<int>(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>())};
+    const std::string extensions = handle.getInfo<CL_DEVICE_EXTENSIONS>();
+    device.offers_gl_sharing =
+        is_among("cl_khr_gl_sharing", extensions) || is_among("cl_APPLE_gl_sharing", extensions);
+    return device;
+}
+
+/// Runs a query that OpenCL fails where it could have answered "none". One driver's fault must not hide the
+/// others, so it is only noted.
+template <typename Item, typename Query>
+std::vector<Item> or_none(std::string& fault, Query query) {
+    std::vector<Item> items;
+    try {
+        query(&items);
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_PLATFORM_NOT_FOUND_KHR && error.err() != CL_DEVICE_NOT_FOUND)
+            fault = describe(error);
+        items.clear();
+    }
+    return items;
+}
+
+std::vector<cl::Platform> load_platforms(std::string& fault, [[maybe_unused]] bool is_first_time) {
+#ifdef __linux__
+    std::optional<DriverSearch> search;
+    if (is_first_time) {
+        limit_cpu_workers();
+        search.emplace();
+    }
+#endif
+    return or_none<cl::Platform>(fault, [](auto* all) { cl::Platform::get(all); });
+}
+
+/// PoCL starts a worker for each compute unit when it is first asked for its devices.
+void get_devices(const cl::Platform& platform, std::vector<cl::Device>* devices) {
+#ifdef __linux__
+    if (platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language") {
+        const std::vector<int> threads =
+            threads_started_by([&] { platform.getDevices(CL_DEVICE_TYPE_ALL, devices); });
+        // With any other count, some of the threads are not its workers.
+        if (std::ranges::any_of(*devices, [&](const cl::Device& device) {
+                return device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() == threads.size();
+            }))
+            spread_cpu_workers(threads);
+        return;
+    }
+#endif
+    platform.getDevices(CL_DEVICE_TYPE_ALL, devices);
+}
+
+/// Drivers with more GPUs come first, and then those with more CPUs.
+std::vector<Device> numbered(std::vector<std::vector<Device>> drivers) {
+    using Counts = std::tuple<std::ptrdiff_t, std::ptrdiff_t, std::size_t>;
+    std::multimap<Counts, std::vector<Device>, std::greater<>> in_order;  // ties keep the loader's order
+    for (std::vector<Device>& devices : drivers) {
+        const Counts counts{std::ranges::count(devices, Device::Type::Gpu, &Device::type),
+                            std::ranges::count(devices, Device::Type::Cpu, &Device::type), devices.size()};
+        in_order.emplace(counts, std::move(devices));
+    }
+    std::vector<Device> all;
+    for (auto& [counts, devices] : in_order)
+        for (Device& device : devices) {
+            device.index = all.size();
+            all.push_back(std::move(device));
+        }
+    return all;
+}
+
+/// Some of AMD's integrated GPUs claim memory of their own, and only their size tells them from a card.
+bool may_be_integrated(const Device& device) {
+    constexpr std::uint32_t amd = 0x1002, most_compute_units = 16;
+    return device.type == Device::Type::Gpu &&
+           (!device.is_discrete || (device.vendor_id == amd && device.compute_units <= most_compute_units));
+}
+
+bool matches(const Device& device, const std::string& wanted) {
+    if (wanted == "cpu" || wanted == "gpu") return device.type_name() == wanted;
+    if (wanted.find_first_not_of("0123456789") == std::string::npos && wanted.size() <= 2)
+        return std::stoul(wanted) == device.index;
+    const std::string text =
+        fmt::format("{}\n{}\n{}\n{}", device.name, device.vendor, device.platform_name, device.version);
+    return lower_case(text).find(wanted) != std::string::npos;
+}
+
+std::string with_notes(const std::string& message, const std::vector<Device>& devices) {
+    Strings lines = unused_gpu_notes(devices);
+    lines.insert(lines.begin(), message);
+    return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+}  // namespace
+
+// A CPU's, with their few long work-items, could hold a GPU past its watchdog.
+Strings Device::shapes() const {
+    Strings shapes{""};
+    for (const std::string& form : shape_names())
+        if (is_cpu() || shape_named(form).device_class == DeviceClass::Gpu) shapes.push_back(form);
+    return shapes;
+}
+
+std::vector<Device> list_devices() {
+    // Mesa's driver shows no GPU unless it is asked to.
+    suggest_variable("RUSTICL_ENABLE", "radeonsi,iris");
+    // The loader reads its settings once in a process.
+    static std::atomic_flag has_loaded;
+    std::vector<std::vector<Device>> drivers;
+    std::string fault;
+    for (const cl::Platform& platform : load_platforms(fault, !has_loaded.test_and_set())) {
+        drivers.emplace_back();
+        for (const cl::Device& handle :
+             or_none<cl::Device>(fault, [&](auto* all) { get_devices(platform, all); }))
+            drivers.back().push_back(describe_device(platform, handle));
+    }
+    std::vector<Device> devices = numbered(std::move(drivers));
+    if (devices.empty() && !fault.empty())
+        throw Error("{}", with_notes("the OpenCL driver lists no device: " + fault, devices));
+    if (devices.empty())
+        throw Error("{}", with_notes("no OpenCL driver was found; install one for your GPU, or "
+                                     "pocl-opencl-icd to run on the CPU. If "
+                                     "that is installed, set POCL_CACHE_DIR to a folder that it can write to",
+                                     devices));
+    return devices;
+}
+
+Device choose_device(const std::vector<Device>& devices, const std::string& wanted,
+                     const cl::Device& preferred) {
+    const std::string text = lower_case(wanted);
+    const Device* best = nullptr;
+    const auto rank = [&](const Device& d) {
+        const bool is_preferred = preferred() != nullptr && d.handle() == preferred();
+        // A laptop draws with its integrated GPU, but the other one is worth a copy of each frame.
+        return std::tuple(d.is_recent(), is_preferred && !may_be_integrated(d), d.is_discrete,
+                          d.is_discrete ? d.compute_units : 0, is_preferred, d.type == Device::Type::Gpu);
+    };
+    for (const Device& device : devices)
+        if ((text.empty() || matches(device, text)) && (best == nullptr || rank(device) > rank(*best)))
+            best = &device;
+    if (best != nullptr) return *best;
+    const Strings all = names_of(
+        devices, [](const Device& d) { return fmt::format("{} ({}, {})", d.index, d.type_name(), d.name); });
+    throw Error(
+        "{}", with_notes(fmt::format("no device matches '{}'; choose from {}", wanted, fmt::join(all, ", ")),
+                         devices));
+}
+
+const Device* cpu_beside(const Device& device, const std::vector<Device>& devices) {
+    const auto cpu =
+        std::ranges::find_if(devices, [](const Device& d) { return d.is_cpu() && d.is_recent(); });
+    return device.is_cpu() || cpu == devices.end() ? nullptr : &*cpu;
+}
+
+Strings unused_gpu_notes([[maybe_unused]] const std::vector<Device>& devices) {
+#ifdef __linux__
+    std::vector<std::uint32_t> vendors;
+    for (const Device& device : devices)
+        if (device.type == Device::Type::Gpu && device.is_recent()) vendors.push_back(device.vendor_id);
+    return names_of(unused_gpus(vendors), [](const UnusedGpu& unused) {
+        return fmt::format("{} is unused: {}. Remedy: {}.", unused.gpu, unused.reason, unused.remedy);
+    });
+#else
+    return {};  // OpenCL comes with the graphics driver
+#endif
+}
+
+}  // namespace cleave

@@ -1,0 +1,261 @@
+#include "runtime/device/executor.hpp"
+
+#include <cstring>
+#include <thread>
+
+#include "core/error.hpp"
+#include "core/stopwatch.hpp"
+#include "embedded/embedded.hpp"
+
+namespace cleave {
+namespace {
+
+cl::Context make_context(const Device& device, std::vector<cl_context_properties> properties) {
+    properties.insert(properties.end(),
+                      {CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(device.platform()), 0});
+    return {device.handle, properties.data()};
+}
+
+bool is_mesa(const Device& device) {
+    return device.platform_name == "rusticl";
+}
+
+using Triple = std::array<cl::size_type, 3>;
+constexpr Triple corner{0, 0, 0};
+
+/// The rectangle calls count across in bytes for a buffer, and in pixels for an image.
+Triple triple(const BufferLayout& layout, int across, int down, cl::size_type depth) {
+    return {across * (layout.storage == Storage::Image ? 1 : pixel_bytes(layout.format)),
+            static_cast<cl::size_type>(down), depth};
+}
+
+Triple pixels_of(Size size) {
+    return {static_cast<cl::size_type>(size.width), static_cast<cl::size_type>(size.height), 1};
+}
+
+}  // namespace
+
+DeviceImage DeviceImage::on_host(BufferLayout layout) {
+    return {.layout = layout, .spilled = std::make_shared<std::vector<std::uint8_t>>(layout.bytes())};
+}
+
+std::uint8_t* DeviceImage::spilled_at(int x, int y) const {
+    return spilled->data() + (static_cast<std::size_t>(y) * layout.pitch() + x) * pixel_bytes(layout.format);
+}
+
+Executor::Executor(Device device, const std::vector<cl_context_properties>& gl_properties)
+    : device_(std::move(device)),
+      context_(make_context(device_, gl_properties)),
+      queue_(context_, device_.handle, CL_QUEUE_PROFILING_ENABLE),
+      clock_(device_, context_, queue_),
+      programs_(context_, device_.handle) {
+    if (device_.is_cpu() || !is_mesa(device_)) return;
+    untimed_queue_.emplace(context_, device_.handle);
+    // For Intel's GPUs, Mesa fills a buffer on the host, with a memcpy for each repeat of the pattern.
+    clear_kernel_ = programs_.kernel(std::string(embedded_files().at("kernels/engine/clear.cl")), "clear");
+}
+
+Executor::~Executor() {
+    clFinish(queue_());
+}
+
+DeviceImage Executor::allocate(BufferLayout layout, void* host_memory) const {
+    const auto [width, height] = layout.size;
+    if (layout.bytes() > device_.largest_allocation)
+        throw Error("a {}x{} picture needs {}; only `cleave render` and Export work in tiles", width, height,
+                    device_.memory_limits().shortfall({&layout, 1}));
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | (host_memory != nullptr ? CL_MEM_USE_HOST_PTR : 0);
+    if (layout.storage != Storage::Image) {
+        DeviceImage buffer{{context_, flags, layout.bytes(), host_memory}, layout};
+        clear(buffer);  // denormals in the padding would slow vector loads
+        return buffer;
+    }
+    if (!device_.largest_image)
+        throw Error("{} has no image support; use buffers, or a pixel stage", device_.name);
+    if (width > device_.largest_image->width || height > device_.largest_image->height)
+        throw Error("an image2d_t on {} may be {}x{} at most, not {}x{}", device_.name,
+                    device_.largest_image->width, device_.largest_image->height, width, height);
+    DeviceImage image{
+        {}, layout, cl::Image2D(context_, flags, {CL_RGBA, CL_FLOAT}, width, height, 0, host_memory)};
+    clear(image);
+    return image;
+}
+
+DeviceImage Executor::fetch_rows(const DeviceImage& spilled, int top, int count) const {
+    BufferLayout layout = spilled.layout;
+    layout.size.height = count;
+    return {{context_, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, layout.bytes(), spilled.spilled_at(0, top)},
+            layout};
+}
+
+void Executor::store_rows(const DeviceImage& rows, const DeviceImage& spilled, int top) const {
+    std::uint8_t *first = spilled.spilled_at(0, top),
+                 *end = spilled.spilled_at(0, top + rows.layout.size.height);
+    queue_.enqueueReadBuffer(rows.buffer, CL_TRUE, 0, end - first, first);
+}
+
+// A marker that is only kept waiting by a long kernel is no sign of loss.
+bool Executor::is_lost() const {
+    constexpr double timeout_ms = 20;
+    try {
+        cl::Event marker;
+        queue_.enqueueMarkerWithWaitList(nullptr, &marker);
+        queue_.flush();
+        for (const Stopwatch waited; !is_complete(marker) && waited.ms() < timeout_ms;)
+            std::this_thread::sleep_for(std::chrono::microseconds(200));
+        return false;
+    } catch (const cl::Error&) {
+        return true;
+    }
+}
+
+// NVIDIA's own wait spins a core, so only a CPU driver is left to do the waiting.
+void Executor::wait(const cl::Event& event) const {
+    queue_.flush();
+    if (device_.is_cpu()) event.wait();
+    for (const Stopwatch waited; !is_complete(event);)
+        std::this_thread::sleep_for(
+            std::chrono::duration<double, std::milli>(std::min(1.0, 0.05 + waited.ms() / 8)));
+}
+
+double Executor::time_of(const std::function<cl::Event()>& enqueue) const {
+    if (!clock_.is_running()) queue_.finish();
+    const Stopwatch stopwatch;
+    const cl::Event event = enqueue();
+    event.wait();
+    return clock_.is_running() ? clock_.ms_of(event) : stopwatch.ms();
+}
+
+std::size_t Executor::group_limit(const cl::Kernel& kernel) const {
+    // Mesa 22 answers 32 for every kernel, and runs them all in larger groups.
+    if (is_mesa(device_) && device_.driver.starts_with("22.")) return device_.max_group_size;
+    return std::max<std::size_t>(1, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.handle));
+}
+
+// Rows go first, since neighbours in a row share their reads of memory.
+Extent Executor::allowed_group(const cl::Kernel& kernel, Extent group) const {
+    for (const std::size_t limit = group_limit(kernel); group[0] * group[1] > limit;) {
+        std::size_t &side = group[1] > 1 ? group[1] : group[0], factor = 2;
+        while (side % factor != 0) ++factor;
+        side /= factor;
+    }
+    return group;
+}
+
+void Executor::launch(const cl::Kernel& kernel, Extent items, Extent group) const {
+    launch(kernel, items, group, queue_);
+}
+
+void Executor::launch(const cl::Kernel& kernel, Extent items, Extent group,
+                      const cl::CommandQueue& queue) const {
+    group = allowed_group(kernel, group);
+    Launch shape;
+    shape.cover(items, group);
+    queue.enqueueNDRangeKernel(kernel, cl::NullRange, {shape.items[0], shape.items[1]}, {group[0], group[1]});
+}
+
+void Executor::clear(const DeviceImage& image, const cl::CommandQueue& queue) const {
+    if (image.layout.storage != Storage::Image) return clear(image.buffer, queue);
+    if (lends_freely())  // PoCL fills an image a pixel at a time
+        return lend(image, Access::Write, [&](const cl::Buffer& pixels, int) { clear(pixels, queue); });
+    queue.enqueueFillImage(image.image, cl_float4{}, corner, pixels_of(image.layout.size));
+}
+
+void Executor::clear(const cl::Buffer& buffer, const cl::CommandQueue& queue) const {
+    const std::size_t bytes = buffer.getInfo<CL_MEM_SIZE>(), words = bytes / sizeof(cl_uint);
+    if (clear_kernel_) {
+        const std::scoped_lock lock(clear_mutex_);
+        set_arguments(*clear_kernel_, 0, buffer, static_cast<cl_uint>(words));
+        launch(*clear_kernel_, {words, 1}, {256, 1}, queue);
+    } else if (device_.is_cpu()) {
+        // A pattern of one byte gets memset from PoCL, which is a third faster than its loop.
+        queue.enqueueFillBuffer(buffer, cl_uchar{0}, 0, bytes);
+    } else {
+        queue.enqueueFillBuffer(buffer, cl_uint{0}, 0, bytes);
+    }
+}
+
+void Executor::upload(const Image& image, const DeviceImage& to) const {
+    const BufferLayout& layout = to.layout;
+    if ((image.channels == 1) != (layout.format == Format::Float))
+        return upload(image.channels == 1 ? in_colour(image) : luminance(image), to);
+    const Triple region = triple(layout, layout.size.width, layout.size.height, 1);
+    if (to.spilled)
+        for (int y = 0; y < layout.size.height; ++y)
+            std::memcpy(to.spilled_at(0, y), &image.values[y * region[0] / sizeof(float)], region[0]);
+    else if (layout.storage == Storage::Image)
+        queue_.enqueueWriteImage(to.image, CL_TRUE, corner, region, 0, 0, image.values.data());
+    else
+        queue_.enqueueWriteBufferRect(to.buffer, CL_TRUE, corner, corner, region,
+                                      layout.pitch() * pixel_bytes(layout.format), 0, 0, 0,
+                                      image.values.data());
+}
+
+Image Executor::download(const DeviceImage& image, std::optional<Rect> part) const {
+    const BufferLayout& layout = image.layout;
+    const Rect area = part.value_or(Rect{0, 0, layout.size});
+    const Triple region = triple(layout, area.size.width, area.size.height, 1);
+    const auto read_into = [&](void* packed) {
+        if (image.spilled)
+            for (int y = 0; y < area.size.height; ++y)
+                std::memcpy(static_cast<std::byte*>(packed) + y * region[0],
+                            image.spilled_at(area.x, area.y + y), region[0]);
+        else
+            queue_.enqueueReadBufferRect(image.buffer, CL_TRUE, triple(layout, area.x, area.y, 0), corner,
+                                         region, layout.pitch() * pixel_bytes(layout.format), 0, 0, 0,
+                                         packed);
+    };
+    if (layout.format == Format::Rgba8) {
+        if (image.spilled) return from_rgba8(image.spilled_at(area.x, area.y), area.size, layout.pitch());
+        std::vector<std::uint8_t> bytes(4 * area.size.area());
+        read_into(bytes.data());
+        return from_rgba8(bytes.data(), area.size, area.size.width);
+    }
+    const int channels = layout.format == Format::Float ? 1 : 4;
+    Image result{area.size, channels, 0, std::vector<float>(channels * area.size.area())};
+    read_into(result.values.data());
+    return result;
+}
+
+cl::Event Executor::copy(const DeviceImage& from, const DeviceImage& to) const {
+    const Triple region = pixels_of(to.layout.size);
+    cl::Event event;
+    if (from.layout.storage == Storage::Image)
+        queue_.enqueueCopyImageToBuffer(from.image, to.buffer, corner, region, 0, nullptr, &event);
+    else
+        queue_.enqueueCopyBufferToImage(from.buffer, to.image, 0, corner, region, nullptr, &event);
+    return event;
+}
+
+void Executor::copy_part(const DeviceImage& from, const DeviceImage& to, Rect part) const {
+    const BufferLayout& layout = to.layout;
+    const Triple origin = triple(layout, part.x, part.y, 0),
+                 region = triple(layout, part.size.width, part.size.height, 1);
+    const std::size_t row_bytes = layout.pitch() * pixel_bytes(layout.format);
+    if (layout.storage == Storage::Image)
+        queue_.enqueueCopyImage(from.image, to.image, origin, origin, region);
+    else
+        queue_.enqueueCopyBufferRect(from.buffer, to.buffer, origin, origin, region, row_bytes, 0, row_bytes,
+                                     0);
+}
+
+void Executor::lend(const DeviceImage& image, Access access,
+                    const std::function<void(const cl::Buffer&, int)>& use) const {
+    const bool reads = access == Access::Read;
+    const Size size = image.layout.size;
+    cl::size_type row_bytes = 0;
+    void* mapped = queue_.enqueueMapImage(image.image, reads ? CL_TRUE : CL_FALSE,
+                                          reads ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION, corner,
+                                          pixels_of(size), &row_bytes, nullptr);
+    const cl::size_type bytes = row_bytes * size.height;
+    const cl::Buffer pixels(context_, CL_MEM_USE_HOST_PTR | (reads ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY),
+                            bytes, mapped);
+    use(pixels, static_cast<int>(row_bytes / sizeof(cl_float4)));
+    // Only a mapping promises that what kernels wrote has reached the host's memory.
+    if (!reads)
+        queue_.enqueueUnmapMemObject(pixels,
+                                     queue_.enqueueMapBuffer(pixels, CL_FALSE, CL_MAP_READ, 0, bytes));
+    queue_.enqueueUnmapMemObject(image.image, mapped);
+}
+
+}  // namespace cleave

@@ -1,0 +1,198 @@
+#include "runtime/frame_packing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/rounding.hpp"
+
+namespace cleave {
+namespace {
+
+using enum Packing::Samples;
+
+/// A CPU takes the usual kinds of YUV 16 pixels at a time.
+bool uses_vectors(const Device& device, const Packing& packing) {
+    const Planes& planes = packing.planes;
+    return packing.samples == Planar && device.is_cpu() && planes.has_half_width() && !planes.has_alpha &&
+           !planes.is_reversible && !planes.keeps_excess;
+}
+
+std::string defines_for(const Device& device, const Packing& packing) {
+    if (const Planes& planes = packing.planes; packing.samples == Planar)
+        return fmt::format(
+            "#define {}\n#define SAMPLE {}\n#define BITS {}\n#define HALF_WIDTH {:d}\n#define HALF_HEIGHT "
+            "{:d}\n"
+            "#define FIELDS {}\n#define CHROMA {:d}\n#define ALPHA {:d}\n#define REVERSIBLE {:d}\n#define "
+            "CLAMPS {:d}\n",
+            uses_vectors(device, packing) ? "PLANES_BY_VECTORS" : "PLANES",
+            planes.bits > 8 ? "ushort" : "uchar", planes.bits, planes.has_half_width(),
+            planes.has_half_height(), planes.is_interlaced && planes.has_half_height() ? 2 : 1,
+            planes.model != Planes::Model::Grey, planes.has_alpha, planes.is_reversible,
+            !planes.keeps_excess);
+    const auto [type, white] = packing.samples == Byte   ? std::pair{"uchar", 255}
+                               : packing.samples == Word ? std::pair{"ushort", 65535}
+                                                         : std::pair{"float", 1};
+    return fmt::format("#define SAMPLE {}\n#define WHITE {}.0f\n#define CHANNELS {}\n", type, white,
+                       packing.channels);
+}
+
+/// The stored levels that stand for black and for no chroma, and how many levels each range spans.
+struct StoredLevels {
+    float black, neutral, luma_span, chroma_span;
+
+    explicit StoredLevels(const Planes& planes) {
+        const auto scale = static_cast<float>(1 << (planes.bits - 8)), top = 256 * scale - 1;
+        black = planes.is_full_range ? 0 : 16 * scale;
+        neutral = 128 * scale;
+        luma_span = planes.is_full_range ? top : 219 * scale;
+        chroma_span = planes.is_full_range ? top : 224 * scale;
+    }
+};
+
+void set_matrix_from_yuv(cl::Kernel& kernel, cl_uint first, const Planes& planes) {
+    const float red = planes.red_share, blue = planes.blue_share, green = 1 - red - blue;
+    const StoredLevels levels(planes);
+    const float step = 2 / levels.chroma_span;
+    set_arguments(kernel, first, cl_float2{{1 / levels.luma_span, -levels.black / levels.luma_span}},
+                  cl_float4{{0, -step * (1 - blue) * blue / green, step * (1 - blue), 0}},
+                  cl_float4{{step * (1 - red), -step * (1 - red) * red / green, 0, 0}});
+}
+
+/// For each plane, the weights of red, green and blue, and an offset. Its extra half makes the kernel round.
+void set_matrix_to_planes(cl::Kernel& kernel, cl_uint first, const Planes& planes) {
+    const float red = planes.red_share, blue = planes.blue_share, green = 1 - red - blue;
+    const StoredLevels levels(planes);
+    const float span = levels.luma_span, black = levels.black + 0.5f, neutral = levels.neutral + 0.5f;
+    const float u = levels.chroma_span / (2 - 2 * blue), v = levels.chroma_span / (2 - 2 * red);
+    if (planes.model == Planes::Model::Rgb)
+        set_arguments(kernel, first, cl_float4{{0, span, 0, black}}, cl_float4{{0, 0, span, black}},
+                      cl_float4{{span, 0, 0, black}});
+    else
+        set_arguments(kernel, first, cl_float4{{span * red, span * green, span * blue, black}},
+                      cl_float4{{-u * red, -u * green, u * (1 - blue), neutral}},
+                      cl_float4{{v * (1 - red), -v * green, -v * blue, neutral}});
+}
+
+/// A work-item for each `share` of the pixels, which vectors widen to 16.
+void launch(const Executor& executor, const cl::Kernel& kernel, Size size, const Packing& packing,
+            Extent share) {
+    if (uses_vectors(executor.device(), packing)) share[0] = 16;
+    executor.launch(kernel, {parts_to_cover(size.width, share[0]), parts_to_cover(size.height, share[1])},
+                    {std::min<std::size_t>(64, executor.device().max_group_size), 1});
+}
+
+constexpr std::size_t room_for_vector_loads = 64;
+
+}  // namespace
+
+FrameFeed::FrameFeed(Executor& executor, const Catalogue& catalogue, const PlanRunner& run, std::size_t input,
+                     const Frame& example)
+    : executor_(executor),
+      packing_(example.packing),
+      packed_(executor.context(), CL_MEM_READ_ONLY,
+              example.packing.bytes(example.size) + room_for_vector_loads) {
+    std::vector<DeviceImage> images;
+    for (std::size_t i = 0; i < run.buffers().size(); ++i)
+        if (run.plan().buffers[i].input == input) images.push_back(run.buffers()[i]);
+    if (const auto& conversions = run.plan().frame_conversions;
+        conversions.contains(input) && !images.empty()) {
+        convert_ = conversions.at(input);
+        const Format format = example.packing.channels == 1 ? Format::Float : Format::Float4;
+        converted_ = std::exchange(images, {executor.allocate({example.size, format})});
+    }
+    for (const DeviceImage& image : images) {
+        const BufferLayout& layout = image.layout;
+        const bool writes_image = layout.storage == Storage::Image && !executor.lends_freely();
+        cl::Kernel kernel = executor.programs().kernel(
+            fmt::format("{}#define TO_TYPE {}\n#define TO_IMAGE {:d}\n{}",
+                        defines_for(executor.device(), example.packing), type_name(layout.format),
+                        writes_image, catalogue.engine_source("unpack.cl")),
+            "unpack");
+        if (example.packing.samples == Planar) set_matrix_from_yuv(kernel, 5, example.packing.planes);
+        targets_.push_back({image, kernel});
+    }
+}
+
+FrameFeed::~FrameFeed() {
+    if (!in_flight_.empty()) clWaitForEvents(1, &in_flight_.back().first());
+}
+
+void FrameFeed::put(const Frame& frame) {
+    if (targets_.empty()) return;
+    while (!in_flight_.empty() &&
+           in_flight_.front().first.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_COMPLETE)
+        in_flight_.pop_front();
+    const cl::CommandQueue& queue = executor_.queue();
+    cl::Event sent;
+    queue.enqueueWriteBuffer(packed_, CL_FALSE, 0, frame.bytes().size(), frame.pixels.get(), nullptr, &sent);
+    in_flight_.emplace_back(sent, frame);
+    for (Target& target : targets_) {
+        const BufferLayout& layout = target.image.layout;
+        const auto unpack = [&](const cl::Memory& pixels, int pitch) {
+            set_arguments(target.kernel, 0, packed_, pixels, pitch, layout.size.width, layout.size.height);
+            launch(executor_, target.kernel, layout.size, packing_, {1, 1});
+        };
+        if (layout.storage == Storage::Image && executor_.lends_freely())
+            executor_.lend(target.image, Executor::Access::Write, unpack);
+        else
+            unpack(target.image.memory(), layout.pitch());
+    }
+    if (!convert_) return;
+    Image image = executor_.download(targets_[0].image);
+    convert_(image);
+    for (const DeviceImage& own : converted_) executor_.upload(image, own);
+}
+
+FramePacker::FramePacker(Executor& executor, const Catalogue& catalogue, Format from, Size size,
+                         Packing packing)
+    : executor_(executor),
+      size_(size),
+      packing_(packing),
+      packed_(executor.context(), CL_MEM_WRITE_ONLY, packing.bytes(size)),
+      kernel_(executor.programs().kernel(
+          fmt::format("{}#define FROM_TYPE {}\n{}", defines_for(executor.device(), packing), type_name(from),
+                      catalogue.engine_source("pack.cl")),
+          "pack")) {
+    if (packing.samples == Planar) set_matrix_to_planes(kernel_, 7, packing.planes);
+}
+
+std::shared_ptr<FramePacker::PendingFrame> FramePacker::take(PlanRunner& run, FrameInputs frame_inputs) {
+    const BufferLayout& layout = run.result().layout;
+    if (const DeviceImage* image = run.image_behind_result(); image != nullptr && executor_.lends_freely()) {
+        run.enqueue_all_but_last(frame_inputs);
+        executor_.lend(*image, Executor::Access::Read,
+                       [&](const cl::Buffer& pixels, int pitch) { pack(pixels, pitch, layout.size); });
+    } else {
+        run.enqueue(frame_inputs);
+        pack(run.result().buffer, layout.pitch(), layout.size);
+    }
+    return read();
+}
+
+std::shared_ptr<FramePacker::PendingFrame> FramePacker::take(const Image& image) {
+    const std::size_t bytes = image.values.size() * sizeof(float);
+    if (uploaded_() == nullptr) uploaded_ = cl::Buffer(executor_.context(), CL_MEM_READ_ONLY, bytes);
+    executor_.queue().enqueueWriteBuffer(uploaded_, CL_TRUE, 0, bytes, image.values.data());
+    pack(uploaded_, image.size.width, image.size);
+    return read();
+}
+
+void FramePacker::pack(const cl::Buffer& pixels, int pitch, Size size) {
+    set_arguments(kernel_, 0, pixels, pitch, size.width, size.height, packed_, size_.width, size_.height);
+    const bool is_planar = packing_.samples == Planar;
+    launch(executor_, kernel_, size_, packing_,
+           {is_planar && packing_.planes.has_half_width() ? 2u : 1u,
+            is_planar && packing_.planes.has_half_height() ? 2u : 1u});
+}
+
+std::shared_ptr<FramePacker::PendingFrame> FramePacker::read() {
+    auto pending = std::make_shared<PendingFrame>();
+    pending->frame = Frame::blank(size_, packing_);
+    executor_.queue().enqueueReadBuffer(packed_, CL_FALSE, 0, packing_.bytes(size_),
+                                        pending->frame.pixels.get(), nullptr, &pending->event);
+    executor_.queue().flush();
+    return pending;
+}
+
+}  // namespace cleave

@@ -1,0 +1,401 @@
+#include "runtime/plan_runner.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/overloaded.hpp"
+#include "core/stopwatch.hpp"
+#include "runtime/simulation/simulation_monitor.hpp"
+#include "runtime/tiler.hpp"
+
+namespace cleave {
+namespace {
+
+cl::NDRange range_of(Extent extent) {
+    return {extent[0], extent[1]};
+}
+
+LaunchInputs inputs_of_lone_launch(const FrameInputs& frame_inputs) {
+    return {.time = frame_inputs.time,
+            .frame = frame_inputs.frame,
+            .step = frame_inputs.frame,
+            .pointer = frame_inputs.pointer};
+}
+
+Error failure_in(const Launch& launch, const std::string& cause) {
+    return Error("{}kernel {}: {}", launch.origin.empty() ? "" : launch.origin + ": ", launch.kernel, cause);
+}
+
+Error failure_in(const Launch& launch, const cl::Error& error) {
+    return failure_in(launch, describe(error));
+}
+
+}  // namespace
+
+PlanRunner::PlanRunner(Executor& executor, Plan plan, std::vector<DeviceImage> buffers,
+                       std::shared_ptr<Simulation> simulation)
+    : executor_(executor),
+      plan_(std::move(plan)),
+      buffers_(std::move(buffers)),
+      simulation_(std::move(simulation)),
+      pacer_(executor, plan_.launches.size()),
+      host_(executor, plan_, buffers_) {
+    for (Launch& launch : plan_.launches) {
+        if (launch.kind != Launch::Kind::Kernel) {
+            kernels_.emplace_back();
+            continue;
+        }
+        cl::Kernel& kernel =
+            kernels_.emplace_back(executor.programs().kernel(launch.source, launch.kernel, launch.origin));
+        if (kernel.getInfo<CL_KERNEL_NUM_ARGS>() != launch.arguments.size())
+            throw Error("{}: error: cannot tell which arguments '{}' has; take them out of macros and #if",
+                        launch.origin, launch.kernel);
+        set_steady_arguments(launch, kernel);
+        limit_group(launch, kernel);
+    }
+}
+
+// A kernel that needs its size of group is launched with it regardless, as NVIDIA allows more than it
+// reports.
+void PlanRunner::limit_group(Launch& launch, const cl::Kernel& kernel) {
+    if (!launch.group_size || !launch.grouping.fixed_because.empty()) return;
+    const Extent wanted = *launch.group_size, items = launch.items;
+    launch.cover(launch.grouping.wanted, executor_.allowed_group(kernel, wanted));
+    launch.items = items;
+    if (launch.group_size != wanted && !launch.origin.empty())
+        plan_.warnings.push_back(fmt::format(
+            "{}: warning: {} allows '{}' only {} work-items in a group, so it is not run in groups of {}x{}",
+            launch.origin, executor_.device().name, launch.stages.back(), executor_.group_limit(kernel),
+            wanted[0], wanted[1]));
+}
+
+void PlanRunner::expect_times_of(const PlanRunner& earlier, double growth) {
+    const auto is_same = [](const Launch& a, const Launch& b) {
+        return a.kernel == b.kernel && a.stages == b.stages && a.source == b.source;
+    };
+    // Past this, the bound says too little to size a slice by.
+    constexpr double most_growth = 1000;
+    if (growth > most_growth || !std::ranges::equal(plan_.launches, earlier.plan_.launches, is_same)) return;
+    for (std::size_t i = 0; i < plan_.launches.size(); ++i)
+        pacer_.expect(i, growth * earlier.pacer_.expected_ms(i));
+}
+
+void PlanRunner::set_steady_arguments(Launch& launch, cl::Kernel& kernel) {
+    const cl::Context& context = executor_.context();
+    for (cl_uint i = 0; i < launch.arguments.size(); ++i)
+        std::visit(
+            Overloaded{
+                [&](int value) { kernel.setArg(i, value); }, [&](float value) { kernel.setArg(i, value); },
+                [&](argument::Bytes& value) { kernel.setArg(i, value.bytes.size(), value.bytes.data()); },
+                [&](argument::Local local) { kernel.setArg(i, cl::Local(local.bytes)); },
+                [&](argument::Sampler) {
+                    kernel.setArg(i, samplers_.emplace_back(context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE,
+                                                            CL_FILTER_NEAREST));
+                },
+                [&](argument::Data& data) {
+                    kernel.setArg(i, constants_.emplace_back(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                                             data.words.size() * sizeof data.words[0],
+                                                             data.words.data()));
+                },
+                [](auto& /*set for each launch*/) {}},
+            launch.arguments[i]);
+}
+
+void PlanRunner::enqueue(const FrameInputs& frame_inputs, const cl::Memory* shared_image,
+                         std::stop_token stop) {
+    shared_image_ = shared_image;
+    run_frame(frame_inputs, plan_.launches.size(), std::move(stop));
+}
+
+double PlanRunner::complete(const FrameInputs& frame_inputs, const cl::Memory* shared_image,
+                            std::stop_token stop) {
+    const Stopwatch stopwatch;
+    try {
+        enqueue(frame_inputs, shared_image, std::move(stop));
+    } catch (const Cancelled&) {
+        finish();
+        throw;
+    }
+    finish();
+    return stopwatch.ms();
+}
+
+void PlanRunner::step(const FrameInputs& frame_inputs, std::stop_token stop) {
+    run_frame(frame_inputs, first_of(Phase::Draw), std::move(stop));
+}
+
+void PlanRunner::enqueue_all_but_last(const FrameInputs& frame_inputs) {
+    run_frame(frame_inputs, plan_.launches.size() - 1, {});
+}
+
+void PlanRunner::enqueue_timed(const FrameInputs& frame_inputs, std::stop_token stop) {
+    run_frame(frame_inputs, std::ranges::find_if(plan_.launches, &Launch::for_view) - plan_.launches.begin(),
+              std::move(stop));
+}
+
+void PlanRunner::run_frame(const FrameInputs& frame_inputs, std::size_t end, std::stop_token stop) {
+    pacer_.begin_frame(std::move(stop), observer_ != nullptr);
+    LaunchInputs launch_inputs{
+        .time = frame_inputs.time, .frame = frame_inputs.frame, .pointer = frame_inputs.pointer};
+    if (plan_.step_rate > 0) launch_inputs.dt = 1 / plan_.step_rate;
+    launch_inputs.aspect = static_cast<double>(plan_.size.width) / plan_.size.height;
+    const auto lock = simulation_ ? simulation_->lock() : std::unique_lock<std::mutex>();
+    try {
+        if (simulation_) {
+            take_steps(frame_inputs, launch_inputs);
+            launch_inputs.step = static_cast<std::uint32_t>(simulation_->steps());
+        }
+        run_launches(first_of(Phase::Draw), end, launch_inputs);
+    } catch (...) {
+        pacer_.end_frame();
+        throw;
+    }
+    pacer_.end_frame();
+}
+
+void PlanRunner::take_steps(const FrameInputs& frame_inputs, const LaunchInputs& drawn) {
+    if (frame_inputs.restarts) simulation_->forget();
+    if (!simulation_->take_up()) {
+        run_launches(0, first_of(Phase::Step), {.dt = drawn.dt, .aspect = drawn.aspect});
+        simulation_->start();
+    }
+    run_monitor(drawn);
+    for (std::int64_t left = frame_inputs.steps; left-- > 0;) {
+        LaunchInputs launch_inputs = drawn;
+        launch_inputs.frame = launch_inputs.step = static_cast<std::uint32_t>(simulation_->steps());
+        if (plan_.step_rate > 0)
+            launch_inputs.time = static_cast<double>(simulation_->steps()) / plan_.step_rate;
+        // The pointer is seen once a frame, so earlier steps get places along its way.
+        launch_inputs.pointer.x -=
+            static_cast<double>(left) * launch_inputs.dt * launch_inputs.pointer.motion_x;
+        launch_inputs.pointer.y -=
+            static_cast<double>(left) * launch_inputs.dt * launch_inputs.pointer.motion_y;
+        run_launches(first_of(Phase::Step), first_of(Phase::Draw), launch_inputs);
+        simulation_->finish_step();
+        run_monitor(drawn);
+    }
+}
+
+// The watch sees the first frame that would be drawn after this step.
+void PlanRunner::run_monitor(LaunchInputs launch_inputs) {
+    if (!watch_ || !watch_->is_due(*simulation_)) return;
+    launch_inputs.step = static_cast<std::uint32_t>(simulation_->steps());
+    const double step = std::max(0.0, launch_inputs.step - 1.0);
+    if (plan_.step_rate > 0) launch_inputs.time = step / plan_.step_rate;
+    launch_inputs.frame =
+        static_cast<std::uint32_t>(plan_.step_rate > 0 ? 60 * launch_inputs.time + 1e-6 : step);
+    pacer_.end_frame();
+    watch_->look(*simulation_, launch_inputs);
+}
+
+void PlanRunner::draw_while_locked(const LaunchInputs& launch_inputs) {
+    pacer_.begin_frame({}, false);
+    run_launches(first_of(Phase::Draw), plan_.launches.size(), launch_inputs);
+    pacer_.end_frame();
+}
+
+void PlanRunner::check_states() {
+    if (!watch_) return;
+    const auto lock = simulation_->lock();
+    watch_->check_states(*simulation_);
+}
+
+void PlanRunner::run_launches(std::size_t first, std::size_t end, LaunchInputs launch_inputs) {
+    for (std::size_t next = first; next < end;) {
+        const Loop* loop = loop_around(next);
+        const std::size_t begin = std::exchange(next, loop != nullptr ? loop->end : next + 1);
+        for (launch_inputs.turn = 0; launch_inputs.turn < (loop != nullptr ? loop->turns : 1);
+             ++launch_inputs.turn)
+            for (std::size_t i = begin; i < next; ++i) run_launch(i, launch_inputs);
+    }
+}
+
+void PlanRunner::run_launch(std::size_t index, const LaunchInputs& launch_inputs) {
+    const Launch& launch = plan_.launches[index];
+    if (launch.kind == Launch::Kind::Host) {
+        const double ms = host_.call(launch);
+        if (observer_) observer_(index, {}, ms);
+        return pacer_.add_host_time(index, ms);
+    }
+    if (launch.in_tiles) return run_in_tiles(index, launch_inputs);
+    pacer_.launch(index, launch, [&](const LaunchPacer::Piece& piece, const cl::CommandQueue& queue) {
+        cl::Event event = enqueue_piece(index, launch_inputs, piece, queue);
+        if (observer_) observer_(index, event, 0);
+        return event;
+    });
+}
+
+void PlanRunner::run_in_tiles(std::size_t index, const LaunchInputs& launch_inputs) try {
+    Tiler tiler(executor_, plan_, plan_.launches[index], [&](std::size_t wanted) -> const DeviceImage& {
+        return buffer(wanted, index, launch_inputs.turn);
+    });
+    Launch tile = plan_.launches[index];
+    tiler.run([&](std::size_t first, std::size_t count) {
+        tile.items[1] = count;
+        pacer_.launch(index, tile, [&](LaunchPacer::Piece piece, const cl::CommandQueue& queue) {
+            piece.offset[1] += first;
+            bind(index, launch_inputs, piece);
+            tiler.bind(kernels_[index]);
+            return enqueue_kernel(index, cl::NullRange, piece.items, queue);
+        });
+        pacer_.finish();
+    });
+} catch (const cl::Error& error) {
+    throw failure_in(plan_.launches[index], error);
+}
+
+cl::Event PlanRunner::launch(std::size_t index, const FrameInputs& frame_inputs) {
+    return enqueue_piece(index, inputs_of_lone_launch(frame_inputs), {{0, 0}, plan_.launches[index].items},
+                         executor_.queue());
+}
+
+void PlanRunner::run_alone(std::size_t index, const FrameInputs& frame_inputs) {
+    run_launch(index, inputs_of_lone_launch(frame_inputs));
+    finish();
+}
+
+cl::Event PlanRunner::launch_part(std::size_t index, const FrameInputs& frame_inputs,
+                                  const LaunchPacer::Piece& part) try {
+    bind(index, inputs_of_lone_launch(frame_inputs), {{0, 0}, part.items});
+    return enqueue_kernel(index, range_of(part.offset), part.items, executor_.queue());
+} catch (const cl::Error& error) {
+    throw failure_in(plan_.launches[index], error);
+}
+
+void PlanRunner::clear_for(std::size_t index, int turn, const cl::CommandQueue& queue) {
+    for (const std::size_t cleared : plan_.launches[index].cleared)
+        executor_.clear(buffer(cleared, index, turn), queue);
+}
+
+cl::Event PlanRunner::enqueue_kernel(std::size_t index, const cl::NDRange& offset, Extent items,
+                                     const cl::CommandQueue& queue) {
+    const Launch& launch = plan_.launches[index];
+    const auto& group = launch.group_size;
+    cl::Event event;
+    try {
+        queue.enqueueNDRangeKernel(kernels_[index], offset, range_of(items),
+                                   group ? range_of(*group) : cl::NullRange, nullptr, &event);
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_INVALID_WORK_GROUP_SIZE || !group) throw;
+        const std::size_t limit = executor_.group_limit(kernels_[index]);
+        if ((*group)[0] * (*group)[1] <= limit) throw;
+        throw failure_in(launch, fmt::format("{} allows it {} work-items in a group at most, not {}x{}",
+                                             executor_.device().name, limit, (*group)[0], (*group)[1]));
+    }
+    return event;
+}
+
+cl::Event PlanRunner::enqueue_piece(std::size_t index, const LaunchInputs& launch_inputs,
+                                    const LaunchPacer::Piece& piece, const cl::CommandQueue& queue) {
+    const Launch& launch = plan_.launches[index];
+    try {
+        if (launch.kind != Launch::Kind::Kernel)
+            return host_.transfer(launch, buffer(std::get<argument::Buffer>(launch.arguments[0]).index, index,
+                                                 launch_inputs.turn));
+        if (const auto copy = as_copy(index, launch_inputs.turn)) return executor_.copy(copy->from, copy->to);
+        if (piece.offset == Extent{0, 0}) clear_for(index, launch_inputs.turn, queue);
+        bind(index, launch_inputs, piece);
+        return enqueue_kernel(
+            index, launch.slicing == Launch::Slicing::ByOffset ? range_of(piece.offset) : cl::NullRange,
+            piece.items, queue);
+    } catch (const cl::Error& error) {
+        throw failure_in(launch, error);
+    }
+}
+
+void PlanRunner::bind(std::size_t index, const LaunchInputs& launch_inputs, const LaunchPacer::Piece& piece) {
+    const std::vector<Argument>& arguments = plan_.launches[index].arguments;
+    cl::Kernel& kernel = kernels_[index];
+    for (cl_uint i = 0; i < arguments.size(); ++i)
+        std::visit(
+            Overloaded{[&](argument::Buffer wanted) {
+                           kernel.setArg(i, buffer(wanted.index, index, launch_inputs.turn).memory());
+                       },
+                       [&](argument::Time) { kernel.setArg(i, static_cast<float>(launch_inputs.time)); },
+                       [&](argument::Frame) { kernel.setArg(i, launch_inputs.frame); },
+                       [&](argument::Origin) { kernel.setArg(i, static_cast<int>(piece.offset[1])); },
+                       [&](argument::SharedImage) { kernel.setArg(i, *shared_image_); },
+                       [&](const argument::Live& live) {
+                           std::vector<double> numbers = numbers_at(live, launch_inputs);
+                           if (live.widening && simulation_)
+                               numbers[0] = simulation_->history().value_of(*live.widening, numbers[0]);
+                           auto [bytes] = pack(std::move(numbers), live.scalar_bytes, live.whole);
+                           kernel.setArg(i, bytes.size(), bytes.data());
+                       },
+                       [](const auto& /*set already*/) {}},
+            arguments[i]);
+}
+
+const DeviceImage& PlanRunner::buffer(std::size_t index, std::size_t launch, int turn) const {
+    if (const Loop* loop = loop_around(launch)) index = loop->buffer_at(turn, index);
+    for (std::size_t i = 0; i < plan_.states.size() && simulation_; ++i) {
+        if (index == plan_.states[i].now) return simulation_->now(i);
+        if (index == plan_.states[i].next) return simulation_->next(i);
+    }
+    return buffers_[index];
+}
+
+const Loop* PlanRunner::loop_around(std::size_t launch) const {
+    const auto loop =
+        std::ranges::find_if(plan_.loops, [&](const Loop& l) { return l.first <= launch && launch < l.end; });
+    return loop != plan_.loops.end() ? &*loop : nullptr;
+}
+
+std::size_t PlanRunner::first_of(Phase phase) const {
+    return std::ranges::lower_bound(plan_.launches, phase, {}, &Launch::phase) - plan_.launches.begin();
+}
+
+// On a CPU the driver's copy takes an eighth of the time of a kernel that calls read_imagef or write_imagef.
+// On a GPU the kernel is as quick, and Mesa's copy stalls and goes through the host.
+std::optional<PlanRunner::Copy> PlanRunner::as_copy(std::size_t index, int turn) const {
+    const Launch& launch = plan_.launches[index];
+    if (!launch.is_copy || !executor_.device().is_cpu()) return std::nullopt;
+    return Copy{buffer(std::get<argument::Buffer>(launch.arguments[0]).index, index, turn),
+                buffer(std::get<argument::Buffer>(launch.arguments[2]).index, index, turn)};
+}
+
+const DeviceImage* PlanRunner::image_behind_result() const {
+    const auto copy = plan_.launches.empty() ? std::nullopt : as_copy(plan_.launches.size() - 1, 0);
+    return copy && &copy->to == &result() ? &copy->from : nullptr;
+}
+
+Image PlanRunner::render(const FrameInputs& frame_inputs, std::stop_token stop) {
+    complete(frame_inputs, nullptr, std::move(stop));
+    return executor_.download(result());
+}
+
+double PlanRunner::device_ms(Phase phase) const {
+    double ms = 0;
+    for (std::size_t i = 0; i < plan_.launches.size(); ++i)
+        if (plan_.launches[i].phase == phase) ms += pacer_.cost(i).frame_ms;
+    return ms;
+}
+
+void PlanRunner::record(Timings& timings) const {
+    auto row = timings.kernels.begin();
+    for (std::size_t i = 0; i < plan_.launches.size(); ++i) {
+        if (!plan_.launches[i].is_timed()) continue;
+        KernelTimings& kernel = *row++;
+        const LaunchPacer::Cost& cost = pacer_.cost(i);
+        if (cost.launches == 0) continue;
+        kernel.ms.add(cost.frame_ms);
+        kernel.launches = cost.launches;
+        kernel.slices = cost.slices;
+        kernel.is_too_long = plan_.launches[i].kind == Launch::Kind::Kernel &&
+                             plan_.launches[i].slicing == Launch::Slicing::None &&
+                             cost.launch_ms > 5 * LaunchPacer::slice_ms;
+    }
+}
+
+Timings PlanRunner::blank_timings(const std::string& variant, std::size_t capacity) const {
+    Timings timings{variant, RecentSamples(capacity)};
+    for (const Launch& launch : plan_.launches)
+        if (launch.is_timed())
+            timings.kernels.push_back({.stages = launch.stages,
+                                       .kernel = launch.kernel,
+                                       .ms = RecentSamples(capacity),
+                                       .kind = launch.command_kind()});
+    return timings;
+}
+
+}  // namespace cleave

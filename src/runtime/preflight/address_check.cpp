@@ -1,0 +1,72 @@
+#include "runtime/preflight/address_check.hpp"
+
+#include "runtime/launch_pacer.hpp"
+
+namespace cleave {
+
+AddressCheck::AddressCheck(const Device& cpu)
+    : preflight_(cpu, Preflight::Purpose::Addresses),
+      thread_([this](const std::stop_token& stop) { work(stop); }) {}
+
+void AddressCheck::submit(Preflight::Task task) {
+    const std::size_t code = hash_of_users_code(task.plans.real);
+    const std::scoped_lock lock(mutex_);
+    if (std::exchange(code_, code) != code) {
+        waiting_.clear();
+        finding_.reset();
+        is_outdated_ = true;
+    }
+    std::erase_if(waiting_, [&](const Preflight::Task& other) { return other.setting == task.setting; });
+    waiting_.push_back(std::move(task));
+    changed_.notify_all();
+}
+
+std::optional<std::string> AddressCheck::take() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(finding_, std::nullopt);
+}
+
+std::optional<std::string> AddressCheck::wait() {
+    constexpr std::chrono::seconds longest_wait{10};
+    std::unique_lock lock(mutex_);
+    const auto is_done = [&] {
+        return thread_.get_stop_token().stop_requested() || (waiting_.empty() && !is_working_);
+    };
+    if (!changed_.wait_for(lock, longest_wait, is_done)) thread_.request_stop();
+    return std::exchange(finding_, std::nullopt);
+}
+
+void AddressCheck::work(const std::stop_token& stop) {
+    preflight_.give_up_when([this, stop] {
+        const std::scoped_lock lock(mutex_);
+        return stop.stop_requested() || is_outdated_;
+    });
+    std::unique_lock lock(mutex_);
+    while (changed_.wait(lock, stop, [&] { return !waiting_.empty(); }) && !stop.stop_requested()) {
+        const Preflight::Task task = std::move(waiting_.front());
+        waiting_.pop_front();
+        is_working_ = true;
+        is_outdated_ = false;
+        lock.unlock();
+        const auto finding = finding_in(task);
+        lock.lock();
+        if (finding && !is_outdated_ && !finding_) finding_ = finding;
+        is_working_ = false;
+        changed_.notify_all();
+    }
+}
+
+std::optional<std::string> AddressCheck::finding_in(const Preflight::Task& task) {
+    try {
+        preflight_.approve(task, {});
+    } catch (const KernelCrash& crash) {
+        return fmt::format("{}. The CPU found this, which a GPU may hide", crash.what());
+    } catch (const Cancelled&) {
+        return std::nullopt;
+    } catch (const std::exception&) {
+        return std::nullopt;  // such as code that only the GPU's compiler accepts
+    }
+    return std::nullopt;
+}
+
+}  // namespace cleave

@@ -1,0 +1,180 @@
+#include "runtime/preflight/preflight.hpp"
+
+#include <algorithm>
+
+#include "core/statistics.hpp"
+#include "runtime/preflight/address_check.hpp"
+
+namespace cleave {
+namespace {
+
+/// An endless loop meets all three, and must be reported within 20 s on a CPU.
+constexpr double miniature_limit_s = 1, small_part_limit_s = 4, real_limit_s = 5;
+constexpr double long_trial_ms = 2000;
+constexpr std::size_t most_results = 4096;
+
+Plan without_arguments(Plan plan) {
+    for (Launch& launch : plan.launches) launch.arguments.clear();
+    return plan;
+}
+
+double times_larger(const Plan& real, const Plan& miniature) {
+    return static_cast<double>(real.size.area()) / static_cast<double>(miniature.size.area());
+}
+
+PreflightRequest in_small_parts(Plan plan, PreflightProgress stop_after = {}) {
+    return {std::move(plan), small_part_limit_s, true, std::move(stop_after)};
+}
+
+}  // namespace
+
+std::size_t hash_of_users_code(const Plan& plan) {
+    return std::hash<std::string>{}(plan.users_code());
+}
+
+Preflight::Preflight(const Device& device, Purpose purpose)
+    : purpose_(purpose),
+      is_on_cpu_(device.is_cpu()),
+      process_(device, {.is_background = purpose == Purpose::Addresses}) {
+    if (is_on_cpu_ || purpose == Purpose::Background) return;
+    const std::vector<Device> devices = list_devices();
+    if (const Device* cpu = cpu_beside(device, devices))
+        address_check_ = std::make_unique<AddressCheck>(*cpu);
+}
+
+Preflight::~Preflight() = default;
+
+void Preflight::give_up_when(std::function<bool()> give_up) {
+    const double least_ms = purpose_ == Purpose::Addresses ? 0 : long_trial_ms;
+    give_up_ = [least_ms, give_up = std::move(give_up)](double ms) { return ms >= least_ms && give_up(); };
+}
+
+void Preflight::approve(const Task& task, const std::function<Plans()>& per_pixel) {
+    // A batch has one plan and many inputs, and would crawl if each waited for the CPU.
+    const bool awaits_cpu = address_check_ && purpose_ != Purpose::Editing &&
+                            !passed_on_cpu_.contains(hash_of(task.plans.miniature.value_or(task.plans.real)));
+    if (awaits_cpu || (address_check_ && purpose_ == Purpose::Editing)) address_check_->submit(task);
+    try {
+        try_on_device(task, per_pixel);
+    } catch (const KernelCrash& crash) {
+        if (task.setting.empty()) throw;
+        throw KernelCrash("{} (with {})", crash.what(), task.setting);
+    }
+    if (!awaits_cpu) return;
+    if (const auto finding = address_check_->wait()) throw KernelCrash("{}", *finding);
+    passed_on_cpu_.insert(hash_of(task.plans.miniature.value_or(task.plans.real)));
+}
+
+std::optional<std::string> Preflight::take_late_finding() {
+    return address_check_ ? address_check_->take() : std::nullopt;
+}
+
+void Preflight::try_on_device(const Task& task, const std::function<Plans()>& per_pixel) {
+    if (task.inputs != inputs_ || results_.size() >= most_results) {
+        inputs_ = task.inputs;
+        results_.clear();
+        passed_.clear();
+    }
+    const auto& [plan, miniature] = task.plans;
+    const std::size_t code = hash_of_users_code(plan);
+    // Values that are only being tried out will not run afterwards, so slow code need not finish with them.
+    const bool will_run = task.setting.empty() && purpose_ != Purpose::Background;
+
+    std::optional<PreflightResult> small;
+    if (miniature && !crashed_code_.contains(code)) {
+        const double scale = times_larger(plan, *miniature);
+        small = judge({*miniature, [&] { return per_pixel().miniature.value_or(*task.plans.miniature); },
+                       miniature_limit_s, scale, will_run});
+        if (small->is_safe() && !is_quick_enough_to_try(task, small->ms * scale)) return;
+        if (has_held_a_gpu(*small)) report_crash(*small, code);
+        // A kernel may be written for large pictures, or for one size, so only the real one can convict it.
+        if (!small->is_safe()) crashed_code_.insert(code);
+    }
+    if (small && small->kind == PreflightResult::Kind::Hung) {
+        // There is no time to look closely at a second hang.
+        const PreflightResult real = result_of({plan, real_limit_s});
+        if (real.kind == PreflightResult::Kind::Hung)
+            report_crash(real.progress.stages == small->progress.stages ? real : *small, code);
+    }
+    const bool has_finished = small && small->is_safe();
+    const PreflightResult real =
+        judge({plan, [&] { return per_pixel().real; }, real_limit_s, 1, will_run && !has_finished});
+    if (!real.is_safe()) report_crash(real, code);
+    passed_.insert(hash_of(without_arguments(plan)));
+}
+
+bool Preflight::is_quick_enough_to_try(const Task& task, double running_ms) const {
+    // Setting up the buffers takes about this long a pixel, however quick the kernel.
+    constexpr double setup_ms = 2e-5;
+    const Plan& plan = task.plans.real;
+    const bool is_new = !passed_.contains(hash_of(without_arguments(plan)));
+    return running_ms + setup_ms * static_cast<double>(plan.size.area()) <=
+           (is_new ? task.budget.new_code_ms : task.budget.new_values_ms);
+}
+
+bool Preflight::has_held_a_gpu(const PreflightResult& result) const {
+    return result.kind == PreflightResult::Kind::Reset ||
+           (result.kind == PreflightResult::Kind::Hung && !is_on_cpu_);
+}
+
+void Preflight::report_crash(const PreflightResult& result, std::size_t code) {
+    crashed_code_.insert(code);
+    throw KernelCrash("{}{}", result.message,
+                      result.kind == PreflightResult::Kind::Hung
+                          ? ": look for a loop that cannot end. If it is only slow, give --no-trial"
+                          : "");
+}
+
+// Slow code finishes one small part after another, and an endless loop does not.
+PreflightResult Preflight::judge(const Attempt& attempt) {
+    if (purpose_ == Purpose::Addresses) return judge_addresses(attempt);
+    PreflightResult whole = result_of({attempt.plan, attempt.limit_s});
+    if (whole.kind != PreflightResult::Kind::Hung && whole.kind != PreflightResult::Kind::Slow) return whole;
+
+    const bool takes_bands = is_on_cpu_ && whole.slicing == Launch::Slicing::ByOrigin;
+    const Plan plan = takes_bands ? attempt.per_pixel() : attempt.plan;
+    PreflightResult closer =
+        whole.kind == PreflightResult::Kind::Hung ? result_of(in_small_parts(plan, whole.progress)) : whole;
+    if (!closer.is_safe()) return closer;
+    refuse_if_too_slow(whole, closer.ms * attempt.scale);
+    return closer.kind == PreflightResult::Kind::Slow && attempt.must_finish ? result_of(in_small_parts(plan))
+                                                                             : closer;
+}
+
+// A CPU keeps a whole group's private arrays on one stack, and may overflow it with code that is right.
+PreflightResult Preflight::judge_addresses(const Attempt& attempt) {
+    PreflightResult result = result_of({attempt.plan, attempt.limit_s});
+    if (result.kind == PreflightResult::Kind::OutOfBounds)
+        result = result_of(in_small_parts(attempt.plan, result.progress));
+    return result.kind == PreflightResult::Kind::OutOfBounds ? result : PreflightResult{.ms = result.ms};
+}
+
+void Preflight::refuse_if_too_slow(const PreflightResult& result, double expected_ms) const {
+    constexpr double longest_answer_ms = 10'000, longest_whole_launch_ms = 30'000;
+    const std::string is_slow = fmt::format("{}. It is not stuck, but would take about {}", result.message,
+                                            format_duration(expected_ms));
+    if (purpose_ == Purpose::Marking && expected_ms > longest_answer_ms)
+        throw KernelCrash("{}, which is too long to mark", is_slow);
+    if (purpose_ == Purpose::Editing && result.slicing == Launch::Slicing::None &&
+        expected_ms > longest_whole_launch_ms)
+        throw KernelCrash(
+            "{} in one launch, which nothing could interrupt. "
+            "Let it be sliced, with //@ slices = true, or use `cleave render`",
+            is_slow);
+}
+
+PreflightResult Preflight::result_of(PreflightRequest request) {
+    const std::tuple key{hash_of(request.plan), request.in_small_parts, request.stop_after.stages};
+    if (const auto known = results_.find(key); known != results_.end()) return known->second;
+    const std::size_t code = hash_of_users_code(request.plan);
+    if (const auto objection = resets_.objection_to(code)) throw KernelCrash("{}", *objection);
+    request.expects_edits = purpose_ == Purpose::Editing;
+    request.inputs = inputs_;
+    PreflightResult result = process_.run(request, give_up_);
+    // A whole launch that hangs where no watchdog stops it may be only slow, so its small parts decide.
+    if (result.kind == PreflightResult::Kind::Reset || (request.in_small_parts && has_held_a_gpu(result)))
+        resets_.add(code, result.message);
+    return results_[key] = std::move(result);
+}
+
+}  // namespace cleave

@@ -1,0 +1,136 @@
+#include <algorithm>
+#include <cstdlib>
+
+#include "runtime/preflight/guarded_buffers.hpp"
+#include "runtime/preflight/preflight_process.hpp"
+#include "runtime/preflight/watched_launch.hpp"
+
+namespace cleave {
+namespace {
+
+/// Pixels from all over the picture, so that the miniature meets most of its values.
+Image sampled(const Image& image, Size size) {
+    const auto spread = [](int i, int count, int whole) {
+        return static_cast<int>((2LL * i + 1) * whole / (2LL * count));
+    };
+    Image sample{size, image.channels};
+    for (int y = 0; y < size.height; ++y)
+        for (int x = 0; x < size.width; ++x)
+            for (int channel = 0; channel < image.channels; ++channel)
+                sample.values.push_back(image.at(spread(x, size.width, image.size.width),
+                                                 spread(y, size.height, image.size.height), channel));
+    return sample;
+}
+
+class PreflightServer {
+public:
+    PreflightServer(const Device& device, const Catalogue& catalogue)
+        : catalogue_(catalogue), executor_(device) {}
+
+    void serve() {
+        for (PreflightRequest request; receive(parent_, request);) {
+            inputs_.resize(request.inputs.size());
+            for (std::size_t i = 0; i < inputs_.size(); ++i)
+                if (request.inputs[i]) inputs_[i] = request.inputs[i];
+            // Nothing after the last of the user's kernels can go wrong.
+            while (request.plan.launches.back().origin.empty()) request.plan.launches.pop_back();
+            for (Launch& launch : request.plan.launches)
+                if (request.in_small_parts && !launch.origin.empty())
+                    allow_small_parts(launch, executor_.device(), catalogue_);
+            try {
+                PreflightReport report = run(request, FencedMemory::Flush::End, {});
+                if (report.kind == PreflightReport::Passed) {
+                    // The first run may have waited for a compiler too.
+                    const double first_ms = report.ms;
+                    report = run(request, FencedMemory::Flush::Start, {1.5f, 90});
+                    if (report.kind == PreflightReport::Passed) report.ms = std::min(report.ms, first_ms);
+                }
+                send(parent_, report);
+                if (request.expects_edits) warm_up_if_idle(request.plan.launches.back());
+            } catch (const std::exception& error) {
+                if (executor_.is_lost())
+                    end_with({.kind = PreflightReport::Lost, .launch = running_, .error = describe(error)});
+                send(parent_, {.kind = PreflightReport::Failed, .error = describe(error)});
+            }
+        }
+    }
+
+private:
+    /// A driver's first true build takes most of a second longer, and so far all may have come from its
+    /// cache. The first save should not have to pay for that.
+    void warm_up_if_idle(const Launch& launch) {
+        if (is_warm_ || parent_.is_readable(std::chrono::milliseconds(200))) return;
+        is_warm_ = true;
+        const std::string unheard_of =
+            fmt::format("{}_{}", launch.kernel, std::chrono::system_clock::now().time_since_epoch().count());
+        try {
+            executor_.programs().kernel(
+                fmt::format("#define {} {}\n{}", launch.kernel, unheard_of, launch.source), unheard_of);
+        } catch (const std::exception&) {
+            return;  // the compiler has run, which is all that was wanted
+        }
+    }
+
+    /// Any clean-up would wait for a kernel that never ends, or use a context that is dead.
+    [[noreturn]] void end_with(const PreflightReport& report) const {
+        send(parent_, report);
+        std::_Exit(0);
+    }
+
+    std::vector<DeviceImage> buffers_for(const Plan& plan, GuardedBuffers& guarded) {
+        std::vector<DeviceImage> buffers;
+        for (const auto& [layout, input, is_lasting, is_spilled] : plan.buffers) {
+            buffers.push_back(guarded.allocate(layout));
+            if (!input) continue;
+            const Image& whole = *inputs_.at(*input);
+            if (whole.size == layout.size)
+                executor_.upload(whole, buffers.back());
+            else
+                executor_.upload(sampled(whole, layout.size), buffers.back());
+        }
+        return buffers;
+    }
+
+    /// The news is Passed or Slow, as anything else ends the process.
+    PreflightReport run(const PreflightRequest& request, FencedMemory::Flush flush,
+                        const FrameInputs& frame_inputs) {
+        running_ = request.plan.launches.size() - 1;
+        for (const Launch& launch : request.plan.launches)
+            if (launch.kind == Launch::Kind::Kernel)
+                executor_.programs().kernel(launch.source, launch.kernel, launch.origin);
+        GuardedBuffers guarded(executor_, flush);
+        PlanRunner run(executor_, request.plan, buffers_for(request.plan, guarded));
+        PreflightReport slowest{PreflightReport::Passed};
+        for (std::size_t i = 0; i < request.plan.launches.size() && slowest.kind == PreflightReport::Passed;
+             ++i) {
+            if (request.plan.launches[i].kind != Launch::Kind::Kernel)
+                continue;  // none of it is a user's code
+            send(parent_, {PreflightReport::Starting, running_ = i});
+            if (request.plan.launches[i].origin.empty()) {
+                run.run_alone(i, frame_inputs);
+                continue;
+            }
+            const PreflightReport report = watch_launch(executor_, run, i, frame_inputs, request);
+            if (report.kind == PreflightReport::Hung || report.kind == PreflightReport::Lost)
+                end_with(report);
+            if (!guarded.are_margins_intact()) end_with({PreflightReport::OutOfBounds, i});
+            if (report.kind == PreflightReport::Slow || report.ms > slowest.ms) slowest = report;
+        }
+        return slowest;
+    }
+
+    ProcessChannel parent_ = take_over_standard_streams();
+    const Catalogue& catalogue_;
+    Executor executor_;
+    std::size_t running_ = 0;
+    Images inputs_;
+    bool is_warm_ = false;
+};
+
+}  // namespace
+
+void serve_preflights(const Device& device, const Catalogue& catalogue) {
+    PreflightServer(device, catalogue).serve();
+}
+
+}  // namespace cleave

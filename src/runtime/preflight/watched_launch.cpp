@@ -1,0 +1,125 @@
+#include "runtime/preflight/watched_launch.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <thread>
+
+#include "core/stopwatch.hpp"
+
+namespace cleave {
+namespace {
+
+/// Ending the child may leave its kernel running on a GPU, so each launch that is given up on would cost a
+/// reset of its own. The wait there outlasts drivers' watchdogs instead.
+double longest_wait_s(const PreflightRequest& request, const Device& device) {
+    constexpr double past_watchdogs_s = 12;
+    return device.is_cpu() ? request.limit_s : std::max(request.limit_s, past_watchdogs_s);
+}
+
+/// Whether it finished in time. A driver may compile before it starts a kernel, which does not count. But
+/// some GPUs' drivers never say that one has started, so they get less time for that.
+bool finishes(const cl::Event& event, double limit_s, const Device& device) {
+    const double compiling_ms = device.is_cpu() ? 30'000 : 5000;
+    const Stopwatch waiting;
+    for (Stopwatch running; !is_complete(event);) {
+        const bool has_started = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_RUNNING;
+        if (!has_started && waiting.ms() < compiling_ms) running = {};
+        if (running.ms() > 1000 * limit_s) return false;
+        std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(0.05 + waiting.ms() / 50));
+    }
+    return true;
+}
+
+/// Hands out a launch's work-groups in reading order, as rectangles.
+class Parts {
+public:
+    explicit Parts(const Launch& launch)
+        : group_(launch.group_size.value_or(Extent{1, 1})),
+          across_(launch.items[0] / group_[0]),
+          total_(across_ * (launch.items[1] / group_[1])) {}
+
+    std::size_t total() const { return total_; }
+    bool are_done() const { return done_ == total_; }
+    double share_done() const { return static_cast<double>(done_) / static_cast<double>(total_); }
+
+    /// At most that many groups.
+    LaunchPacer::Piece next(std::size_t most) {
+        const std::size_t x = done_ % across_, y = done_ / across_;
+        const std::size_t width = std::min(most, across_ - x),
+                          height = width < across_ ? 1 : std::min(most, total_ - done_) / across_;
+        done_ += width * height;
+        return {{x * group_[0], y * group_[1]}, {width * group_[0], height * group_[1]}};
+    }
+
+private:
+    Extent group_;
+    std::size_t across_, total_, done_ = 0;
+};
+
+/// The least and the most work-groups in a part.
+std::pair<std::size_t, std::size_t> part_sizes(const Launch& launch, std::size_t total, const Device& device,
+                                               bool in_small_parts) {
+    // Left to choose the groups, PoCL compiles again for each size of part.
+    if (!in_small_parts &&
+        (launch.slicing == Launch::Slicing::None || (device.is_cpu() && !launch.group_size)))
+        return {total, total};
+    const std::size_t least = groups_to_fill(device) * (launch.group_size ? 1 : 64);
+    // A large part may meet a costly region after a cheap one, and be taken for a hang. Small parts are as
+    // many as can be launched in about a second.
+    return {least, std::max(least, total / (in_small_parts ? 8192 : 8))};
+}
+
+/// The share of the launch from which its time counts against the limit. Infinite if it must finish.
+double counted_from(const Launch& launch, const PreflightRequest& request) {
+    if (!request.in_small_parts) return 0;
+    const Strings& stages = request.stop_after.stages;
+    return std::ranges::find_first_of(launch.stages, stages) != launch.stages.end() ? request.stop_after.share
+                                                                                    : INFINITY;
+}
+
+}  // namespace
+
+PreflightReport watch_launch(const Executor& executor, PlanRunner& run, std::size_t index,
+                             const FrameInputs& frame_inputs, const PreflightRequest& request) {
+    constexpr double part_ms = 50;
+    const Launch& launch = run.plan().launches[index];
+    Parts parts(launch);
+    const auto [least, most] = part_sizes(launch, parts.total(), executor.device(), request.in_small_parts);
+    const double wait_s = longest_wait_s(request, executor.device()), start = counted_from(launch, request);
+    double total_ms = 0, counted_ms = 0;
+    run.clear_for(index);
+    for (std::size_t wanted = least; !parts.are_done();) {
+        const double done = parts.share_done();
+        if (counted_ms > 1000 * request.limit_s)
+            return {PreflightReport::Slow, index, total_ms + counted_ms * (1 - done) / (done - start)};
+        const cl::Event event = run.launch_part(index, frame_inputs, parts.next(wanted));
+        const Stopwatch waited;
+        try {
+            executor.queue().flush();
+            if (!finishes(event, wait_s, executor.device()))
+                return {
+                    .kind = PreflightReport::Hung, .launch = index, .ms = 1000 * wait_s, .share_done = done};
+        } catch (const cl::Error& error) {
+            return {
+                .kind = PreflightReport::Lost, .launch = index, .ms = waited.ms(), .error = describe(error)};
+        }
+        const double ms = executor.clock().is_running() ? executor.clock().ms_of(event) : waited.ms();
+        total_ms += ms;
+        if (done >= start) counted_ms += ms;
+        const double growth = std::min(4.0, part_ms / std::max(ms, 1e-3));
+        wanted = std::clamp(static_cast<std::size_t>(growth * static_cast<double>(wanted)), least, most);
+    }
+    return {PreflightReport::Passed, index, total_ms};
+}
+
+void allow_small_parts(Launch& launch, const Device& device, const Catalogue& catalogue) {
+    if (launch.slicing == Launch::Slicing::None)
+        launch.source =
+            fmt::format("#define CLEAVE_ITEMS_X {}\n#define CLEAVE_ITEMS_Y {}\n{}\n{}", launch.items[0],
+                        launch.items[1], catalogue.engine_source("in_parts.h"), launch.source);
+    // A CPU runs a group's work-items one after another.
+    if (device.is_cpu() && (!launch.group_size || launch.grouping.fixed_because.empty()))
+        launch.group_size = Extent{1, 1};
+}
+
+}  // namespace cleave

@@ -1,0 +1,115 @@
+#include "runtime/simulation/simulation_monitor.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cleave {
+namespace {
+
+/// A larger state is judged by this many of its pixels, which takes microseconds.
+constexpr std::size_t counting_items = 256, samples_per_item = 64;
+
+/// So few finite samples in a large state say nothing of the rest.
+constexpr double fewest_samples = 16;
+
+std::int64_t steps_in(double seconds, double step_rate) {
+    return std::max<std::int64_t>(1, std::llround(seconds * (step_rate > 0 ? step_rate : 60)));
+}
+
+int float_channels(Format format) {
+    return format == Format::Float ? 1 : format == Format::Float4 ? 4 : 0;
+}
+
+std::string blow_up_text(const std::string& state, std::int64_t last_good, std::int64_t step) {
+    return fmt::format(
+        "the state '{}' blew up {} step {}: most of its values that were finite are now infinite or NaN. A "
+        "smaller time step often keeps a simulation stable",
+        state, last_good + 1 == step ? "at" : "at about", (last_good + 1 + step) / 2);
+}
+
+}  // namespace
+
+SimulationMonitor::SimulationMonitor(Executor& executor, const Catalogue& catalogue, const Plan& plan,
+                                     std::vector<RangeProbe> probes)
+    : executor_(executor),
+      states_(names_of(plan.states, &PlannedState::name)),
+      probes_(std::move(probes)),
+      steps_per_range_(steps_in(1.0 / 60, plan.step_rate)),
+      steps_per_check_(steps_in(1.0 / 8, plan.step_rate)),
+      count_finite_(executor.programs().kernel(
+          fmt::format("#define SAMPLES {}\n{}", samples_per_item, catalogue.engine_source("count_finite.cl")),
+          "count_finite")),
+      counts_(executor.context(), CL_MEM_WRITE_ONLY, states_.size() * counting_items * sizeof(cl_uint4)) {}
+
+bool SimulationMonitor::is_range_due(const Simulation& simulation, const RangeProbe& probe) const {
+    if (!simulation.history().ranges.contains(probe.range)) return true;
+    const auto last = measured_at_.find(probe.range);
+    return simulation.steps() % steps_per_range_ == 0 &&
+           (last == measured_at_.end() || last->second != simulation.steps());
+}
+
+bool SimulationMonitor::is_check_due(const Simulation& simulation) const {
+    return simulation.steps() % steps_per_check_ == 0 &&
+           simulation.history().checked_step != simulation.steps();
+}
+
+bool SimulationMonitor::is_due(const Simulation& simulation) const {
+    return is_check_due(simulation) || std::ranges::any_of(probes_, [&](const RangeProbe& probe) {
+               return is_range_due(simulation, probe);
+           });
+}
+
+void SimulationMonitor::look(Simulation& simulation, const LaunchInputs& launch_inputs) {
+    // Each value of a slider in the window may add a range.
+    constexpr std::size_t most_ranges = 64;
+    for (const RangeProbe& probe : probes_) {
+        if (!is_range_due(simulation, probe)) continue;
+        SimulationHistory history = simulation.history();
+        if (history.ranges.size() > most_ranges + probes_.size()) history.ranges.clear();
+        ValueRanges& range = history.ranges.try_emplace(probe.range, probe.first).first->second;
+        // The start is never shown, as frame 0 has had a step.
+        if (simulation.steps() > 0) {
+            probe.run->draw_while_locked(launch_inputs);
+            range.include(probe.measure());
+        }
+        measured_at_[probe.range] = simulation.steps();
+        simulation.set_history(std::move(history));
+    }
+    if (is_check_due(simulation)) check_states(simulation);
+}
+
+void SimulationMonitor::check_states(Simulation& simulation) {
+    SimulationHistory history = simulation.history();
+    const std::int64_t last_good = std::exchange(history.checked_step, simulation.steps());
+    if (last_good == history.checked_step) return;
+    for (std::size_t i = 0; i < states_.size(); ++i) {
+        const BufferLayout& layout = simulation.now(i).layout;
+        set_arguments(count_finite_, 0, simulation.now(i).buffer, float_channels(layout.format),
+                      layout.pitch(), layout.size.width, layout.size.height, counts_,
+                      static_cast<int>(i * counting_items));
+        executor_.launch(count_finite_, {counting_items, 1}, {32, 1});
+    }
+    std::vector<cl_uint4> counts(states_.size() * counting_items);
+    executor_.queue().enqueueReadBuffer(counts_, CL_TRUE, 0, counts.size() * sizeof(cl_uint4), counts.data());
+
+    history.most_finite.resize(states_.size());
+    for (std::size_t i = 0; i < states_.size(); ++i) {
+        const std::size_t area = simulation.now(i).layout.size.area(),
+                          samples = std::min(area, counting_items * samples_per_item);
+        for (std::size_t channel = 0; channel < 4; ++channel) {
+            double share = 0;
+            for (const cl_uint4& count : std::span(counts).subspan(i * counting_items, counting_items))
+                share += count.s[channel] / static_cast<double>(samples);
+            double& most = history.most_finite[i][channel];
+            most = std::max(most, share);
+            const bool is_sure = samples == area || most * static_cast<double>(samples) >= fewest_samples;
+            if (is_sure && share < most / 2 && history.blow_up.empty())
+                history.blow_up = blow_up_text(states_[i], last_good, history.checked_step);
+        }
+    }
+    simulation.set_history(std::move(history));
+}
+
+}  // namespace cleave

@@ -1,0 +1,127 @@
+#include "runtime/tiler.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <climits>
+
+#include "core/error.hpp"
+#include "core/overloaded.hpp"
+#include "core/rounding.hpp"
+
+namespace cleave {
+
+Tiler::Tiler(const Executor& executor, const Plan& plan, const Launch& launch, const Pictures& pictures)
+    : executor_(executor),
+      launch_(launch),
+      resident_(resident_layouts(plan)),
+      height_(launch.grouping.picture.height),
+      rows_per_item_(launch.grouping.is_per_pixel ? 1 : launch.grouping.tile.value().height) {
+    for (const Argument& argument : launch.arguments) {
+        if (const auto* held = std::get_if<argument::RowsHeld>(&argument))
+            parts_[held->buffer].whole = &pictures(held->buffer);
+        if (const auto* read = std::get_if<argument::RowsRead>(&argument))
+            parts_[read->buffer].rows_read = {executor.context(), CL_MEM_READ_WRITE, sizeof(cl_int2)};
+    }
+}
+
+void Tiler::run(const RunItems& run_items) {
+    const int least = rows_per_item_ * static_cast<int>(launch_.group_size.value()[1]);
+    int rows = up_to_multiple(height_, least);
+    for (int top = 0; top < height_;) {
+        if (run_tile({top, std::min(top + rows, height_)}, rows == least, run_items))
+            top += rows;
+        else if (rows > least)
+            rows = up_to_multiple(rows / 2, least);
+        else
+            throw Error(
+                "'{}' cannot be made in tiles: for only {} of its rows it needs {}; try a smaller input",
+                fmt::join(launch_.stages, "+"), std::min(rows, height_ - top),
+                executor_.device().memory_limits().shortfall(layouts()));
+    }
+}
+
+/// False if the tile is too large.
+bool Tiler::run_tile(Rows tile, bool is_least, const RunItems& run_items) {
+    const int items = up_to_multiple(parts_to_cover(tile.count(), rows_per_item_),
+                                     static_cast<int>(launch_.group_size.value()[1]));
+    guess_rows(tile);
+    // Only the rows that are really read can rule a tile out.
+    if (is_least && !executor_.device().memory_limits().holds(layouts()))
+        for (auto& [buffer, part] : parts_)
+            if (part.whole->spilled && !part.is_result()) part.held.bottom = part.held.top + 1;
+    for (bool is_guess = true;; is_guess = false) {
+        if (!executor_.device().memory_limits().holds(layouts())) return false;
+        fetch();
+        run_items(tile.top / rows_per_item_, items);
+        if (!widen_to_rows_read(!is_guess)) break;
+    }
+    for (const auto& [buffer, part] : parts_)
+        if (part.is_result() && part.whole->spilled)
+            executor_.store_rows(part.on_device, *part.whole, tile.top);
+    return true;
+}
+
+/// Most stages read about the same share of an input as they write, and a little to each side.
+void Tiler::guess_rows(Rows tile) {
+    for (auto& [buffer, part] : parts_) {
+        const int whole = part.whole->layout.size.height;
+        const auto scaled = [&](int row) { return static_cast<int>(std::int64_t{row} * whole / height_); };
+        const int spare = scaled(tile.count()) / 8 + 2;
+        part.held = !part.whole->spilled ? Rows{0, whole}
+                    : part.is_result()   ? tile
+                                         : Rows{std::max(0, scaled(tile.top) - spare),
+                                              std::min(whole, scaled(tile.bottom) + spare)};
+    }
+}
+
+/// All that is on the device during the tile.
+std::vector<BufferLayout> Tiler::layouts() const {
+    std::vector<BufferLayout> layouts = resident_;
+    for (const auto& [buffer, part] : parts_)
+        if (part.whole->spilled) layouts.emplace_back(part.whole->layout).size.height = part.held.count();
+    return layouts;
+}
+
+void Tiler::fetch() {
+    for (auto& [buffer, part] : parts_) part.on_device = {};  // to make room first
+    for (auto& [buffer, part] : parts_) {
+        part.on_device = part.whole->spilled
+                             ? executor_.fetch_rows(*part.whole, part.held.top, part.held.count())
+                             : *part.whole;
+        if (!part.is_result())
+            executor_.queue().enqueueFillBuffer(part.rows_read, cl_int2{{INT_MAX, -1}}, 0, sizeof(cl_int2));
+    }
+}
+
+/// Returns whether any rows were missing. Where they depend on the pixels, `keeps_held` ensures an end.
+bool Tiler::widen_to_rows_read(bool keeps_held) {
+    bool lacked_any = false;
+    for (auto& [buffer, part] : parts_) {
+        if (part.is_result()) continue;
+        cl_int2 ends{};
+        executor_.queue().enqueueReadBuffer(part.rows_read, CL_TRUE, 0, sizeof ends, &ends);
+        const Rows read{ends.s[0], ends.s[1] + 1}, held = part.held;
+        if (read.top >= held.top && read.bottom <= held.bottom) continue;
+        lacked_any = true;
+        part.held =
+            keeps_held ? Rows{std::min(read.top, held.top), std::max(read.bottom, held.bottom)} : read;
+    }
+    return lacked_any;
+}
+
+void Tiler::bind(cl::Kernel& kernel) const {
+    for (cl_uint i = 0; i < launch_.arguments.size(); ++i)
+        std::visit(
+            Overloaded{
+                [&](argument::Buffer wanted) { kernel.setArg(i, parts_.at(wanted.index).on_device.buffer); },
+                [&](argument::RowsRead read) { kernel.setArg(i, parts_.at(read.buffer).rows_read); },
+                [&](argument::RowsHeld held) {
+                    const auto [top, bottom] = parts_.at(held.buffer).held;
+                    kernel.setArg(i, cl_int2{{top, bottom}});
+                },
+                [](const auto& /*the same in every tile*/) {}},
+            launch_.arguments[i]);
+}
+
+}  // namespace cleave

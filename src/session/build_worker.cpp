@@ -1,0 +1,193 @@
+#include "session/build_worker.hpp"
+
+#include "chain/differences.hpp"
+#include "chain/merge.hpp"
+
+namespace cleave {
+namespace {
+
+Strings users_code_in(const Graph& graph) {
+    Strings sources;
+    for (const Node& node : graph)
+        if (node.stage && !node.stage->is_built_in()) sources.push_back(node.pass->source);
+    return sources;
+}
+
+}  // namespace
+
+BuildWorker::BuildWorker(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight)
+    : preflight_(std::move(preflight)),
+      engine_(catalogue, executor, preflight_),
+      inspector_(catalogue, executor, engine_),
+      thread_([this](const std::stop_token& stop) { work(stop); }) {}
+
+void BuildWorker::submit(Request request) {
+    constexpr double outdated_after_ms = 2000;
+    const Lock lock(mutex_);
+    if (preparing_ && since_request_.ms() > outdated_after_ms) measuring_.request_stop();
+    request_ = std::move(request);
+    wake_.notify_one();
+}
+
+void BuildWorker::cancel() {
+    const Lock lock(mutex_);
+    measuring_.request_stop();
+}
+
+void BuildWorker::ask(const InspectionQuery& query, FrameInputs frame_inputs) {
+    const Lock lock(mutex_);
+    const bool snapshot = query.snapshot || (query_ && query_->first.snapshot);
+    query_ = {query, frame_inputs};
+    query_->first.snapshot = snapshot;
+    wake_.notify_one();
+}
+
+BuildWorker::BuildResults BuildWorker::take() {
+    const Lock lock(mutex_);
+    // What the CPU finds may be about code that is still being prepared, which would then clear it.
+    if (preflight_ && !preparing_ && !request_)
+        if (auto finding = preflight_->take_late_finding()) results_.hazard = std::move(finding);
+    return std::exchange(results_, {});
+}
+
+bool BuildWorker::is_preparing() const {
+    const Lock lock(mutex_);
+    return preparing_ || request_ || results_.outcome;
+}
+
+std::optional<double> BuildWorker::share_measured() const {
+    const Lock lock(mutex_);
+    return share_measured_;
+}
+
+bool BuildWorker::is_busy() const {
+    const Lock lock(mutex_);
+    return working_ || request_ || query_ || !extremes_.empty() || results_.outcome || results_.findings ||
+           results_.hazard || share_measured_;
+}
+
+void BuildWorker::work(const std::stop_token& stop) {
+    if (preflight_)
+        preflight_->give_up_when([this, stop] {
+            const Lock lock(mutex_);
+            return stop.stop_requested() || request_;
+        });
+    const std::stop_callback on_stop(stop, [this] { cancel(); });
+    Lock lock(mutex_);
+    while (wake_.wait(lock, stop, [&] {
+        return request_ || query_ || !extremes_.empty() || share_measured_;
+    }) && !stop.stop_requested()) {
+        working_ = true;
+        try {
+            if (request_)
+                prepare(lock);
+            else if (query_)
+                answer(lock);
+            else if (!extremes_.empty())
+                try_extreme(lock);
+            else
+                measure_more(lock);
+        } catch (const Cancelled&) {
+            lock.lock();
+            if (!request_)
+                results_.outcome = {results_.outcome ? results_.outcome->prepared : nullptr,
+                                    "Measuring the range was cancelled. F5 tries again, and a stage that "
+                                    "declares its `range` needs none."};
+        }
+        share_measured_ = estimated_ ? engine_.ranges().share_measured() : std::nullopt;
+        preparing_ = working_ = false;
+    }
+}
+
+void BuildWorker::prepare(Lock& lock) {
+    Request request = *std::exchange(request_, std::nullopt);
+    request.stop = (measuring_ = {}).get_token();
+    since_request_ = {};
+    preparing_ = true;
+    lock.unlock();
+    BuildOutcome outcome;
+    estimated_.reset();
+    try {
+        engine_.ranges().begin_request();
+        outcome.prepared = last_ = engine_.prepare(request, last_.get());
+        if (engine_.ranges().end_request()) estimated_ = request;
+        inspector_.turn_to(request, *last_);
+        last_good_ = request.chain;
+    } catch (const std::exception& error) {
+        outcome = {with_last_good_code(request), describe(error)};
+    }
+    lock.lock();
+    if (outcome.error.empty() && preflight_) {
+        const Strings code = users_code_in(last_->graph);
+        if (std::exchange(users_code_, code) != code) {
+            extremes_ = extremes_of(request);
+            results_.hazard = "";
+        }
+    }
+    // A run that the window has not taken yet is still the last good one.
+    if (!outcome.prepared && results_.outcome) outcome.prepared = results_.outcome->prepared;
+    results_.outcome = std::move(outcome);
+}
+
+/// So that sliders and the view go on working while a kernel is broken. Null if that cannot be.
+std::shared_ptr<PreparedRun> BuildWorker::with_last_good_code(Request request) {
+    if (!last_good_ || !same_arrangement(*last_good_, request.chain)) return nullptr;
+    const auto code_of = [](const StageUse& use) { return use.stage->last().source; };
+    if (std::ranges::equal(last_good_->stages, request.chain.stages, {}, code_of, code_of)) return nullptr;
+    try {
+        request.chain = with_values_of(*last_good_, request.chain);
+        last_ = engine_.prepare(request, last_.get());
+        inspector_.turn_to(request, *last_);
+        return last_;
+    } catch (const std::exception&) {
+        return nullptr;
+    }
+}
+
+void BuildWorker::answer(Lock& lock) {
+    const auto [query, frame_inputs] = *std::exchange(query_, std::nullopt);
+    lock.unlock();
+    InspectionResult findings;
+    try {
+        findings = inspector_.answer(query, frame_inputs);
+    } catch (const std::exception&) {
+        findings = {};  // the picture itself is up, so the panel only shows dashes
+    }
+    lock.lock();
+    if (!findings.snapshot && results_.findings) findings.snapshot = results_.findings->snapshot;
+    results_.findings = std::move(findings);
+}
+
+void BuildWorker::measure_more(Lock& lock) {
+    constexpr double slice_ms = 20;  // a slider's move may have to wait for it
+    lock.unlock();
+    bool is_whole = false;
+    try {
+        is_whole = engine_.ranges().measure_more(slice_ms);
+    } catch (const std::exception&) {
+        estimated_.reset();  // a frame that cannot be read is reported when it is played
+    }
+    lock.lock();
+    if (!is_whole || request_) return;
+    request_ = std::exchange(estimated_, std::nullopt);
+    if (request_) request_->saved = nullptr;
+}
+
+void BuildWorker::try_extreme(Lock& lock) {
+    constexpr double budget_ms = 300;  // a slider's move may have to wait for it
+    const ExtremeSetting extreme = extremes_.back();
+    extremes_.pop_back();
+    lock.unlock();
+    std::string hazard;
+    try {
+        engine_.try_extreme(extreme, budget_ms);
+    } catch (const std::exception& error) {
+        hazard = describe(error);
+    }
+    lock.lock();
+    if (hazard.empty()) return;
+    results_.hazard = hazard;
+    extremes_.clear();
+}
+
+}  // namespace cleave

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+
+#include "compiler/graph/units.hpp"
+#include "core/image.hpp"
+
+namespace cleave {
+
+/// Of a picture's finite values, leaving out alpha.
+struct Histogram {
+    Range range;
+    double mean = 0;
+    std::uint64_t left_out = 0;                      ///< NaN, infinities and hidden colour
+    std::vector<std::vector<std::uint64_t>> counts;  ///< by channel, then by equal parts of the range
+};
+
+/// What the window wants to know about the picture that it shows.
+struct InspectionQuery {
+    std::optional<Rect> area;
+    bool histogram = false;
+    bool snapshot = false;
+
+    bool asks_anything() const { return area || histogram || snapshot; }
+    bool operator==(const InspectionQuery&) const = default;
+};
+
+struct InspectionResult {
+    Rect area;
+    Image values;  ///< of that area. Its depth is that of the integers that they are, or would be, stored as
+    std::optional<Histogram> histogram;
+    std::shared_ptr<const Image> snapshot;
+    Units units;  ///< of the values
+
+    /// As the input's file would hold it.
+    double true_value(int x, int y, int channel) const {
+        const float held = values.at(x, y, channel);
+        return channel == 3 ? held : units.true_value(held);
+    }
+};
+
+}  // namespace cleave

@@ -1,0 +1,50 @@
+#include "session/pixel_inspector.hpp"
+
+#include "core/viewport.hpp"
+
+namespace cleave {
+namespace {
+
+int depth_of(const Node& node, const Request& request) {
+    if (node.format == Format::Rgba8) return 8;
+    return request.inputs.empty() ? 0 : request.inputs[node.stage ? 0 : node.input].image->depth;
+}
+
+}  // namespace
+
+void PixelInspector::turn_to(Request request, const PreparedRun& running) {
+    request.simulation = running.run.simulation();
+    request.stop = {};
+    request.sink = Sink::Native;
+    request_ = std::move(request);
+    is_stale_ = true;
+}
+
+InspectionResult PixelInspector::answer(const InspectionQuery& query, FrameInputs frame_inputs) {
+    if (!request_) return {};
+    if (is_stale_) native_ = engine_.prepare(*request_, native_.get());
+    PlanRunner& run = native_->run;
+    if (std::exchange(is_stale_, false) || (native_->is_animated() && frame_inputs.frame != frame_)) {
+        frame_inputs.steps = 0;
+        frame_inputs.restarts = false;
+        run.enqueue(frame_inputs);
+        frame_ = frame_inputs.frame;
+        histogram_.reset();
+    }
+    InspectionResult findings;
+    if (const auto area = query.area ? overlap(*query.area, {0, 0, run.plan().size}) : std::nullopt) {
+        findings = {*area, executor_.download(run.result(), area)};
+        findings.values.depth = depth_of(native_->graph.back(), *request_);
+    }
+    const Units& units = findings.units = native_->graph.back().units;
+    if (query.histogram && !histogram_) {
+        Histogram& histogram = histogram_.emplace(measure_histogram(executor_, catalogue_, run.result()));
+        histogram.range = units.true_range(histogram.range);
+        histogram.mean = units.true_value(histogram.mean);
+    }
+    findings.histogram = histogram_;
+    if (query.snapshot) findings.snapshot = std::make_shared<const Image>(executor_.download(run.result()));
+    return findings;
+}
+
+}  // namespace cleave

@@ -1,0 +1,29 @@
+#include "show/cache_warmer.hpp"
+
+#include <fmt/format.h>
+
+namespace cleave {
+namespace {
+
+constexpr double longest_ms = 120'000;
+
+Strings command_for(const PlaylistItem& item, const Device& device, Size size) {
+    Strings command{this_program(), "bench", "--frames=1", fmt::format("--device={}", device.index),
+                    fmt::format("--size={}x{}", size.width, size.height)};
+    if (!item.variant.empty()) command.push_back("--variant=" + item.variant);
+    for (const Input& input : item.inputs) command.push_back("--input=" + input.name);
+    command.insert(command.end(), {"--", item.document.pipeline()});
+    return command;
+}
+
+}  // namespace
+
+CacheWarmer::CacheWarmer(const PlaylistItem& item, const Device& device, Size size)
+    : child_(command_for(item, device, size), {.is_background = true}) {}
+
+// It prints nothing until it is done.
+bool CacheWarmer::is_over() const {
+    return child_.channel().is_readable({}) || running_.ms() > longest_ms;
+}
+
+}  // namespace cleave

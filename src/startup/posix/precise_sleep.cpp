@@ -1,0 +1,8 @@
+#include "startup/precise_sleep.hpp"
+
+namespace cleave {
+
+PreciseSleep::PreciseSleep() = default;
+PreciseSleep::~PreciseSleep() = default;
+
+}  // namespace cleave
