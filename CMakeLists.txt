@@ -52,6 +52,7 @@ elseif(WIN32)
 endif()
 
 if(CLEAVE_TESTS)
+    add_subdirectory(examples)
     enable_testing()
     add_subdirectory(tests)
 endif()

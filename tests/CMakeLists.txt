@@ -17,9 +17,10 @@ function(cleave_tests folder)
     add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 
-cleave_tests(unit doctor study embedded platform)
-cleave_tests(device study interop media platform reference)
-cleave_tests(files media platform codecs)
+cleave_tests(unit doctor lessons player embedded)
+cleave_tests(device lessons player render reference startup)
+target_compile_definitions(device_tests PRIVATE CLEAVE_PROGRAM="$<TARGET_FILE:cleave>")
+cleave_tests(files media startup codecs)
 target_compile_definitions(files_tests PRIVATE CLEAVE_SAMPLES="${PROJECT_SOURCE_DIR}/../shared/samples")
 # The samples are not part of the project. As a test of their own, ctest can show them as skipped.
 add_test(NAME samples COMMAND files_tests [samples])

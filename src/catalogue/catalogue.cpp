@@ -41,15 +41,18 @@ bool is_chain_file(const std::string& name) {
     return lower_case(name).ends_with(".toml");
 }
 
-Catalogue::Catalogue(Files built_in, ReadText read_user_file, RequireRelated require_related)
+Catalogue::Catalogue(Files built_in, ReadText read_user_file, RequireRelated require_related,
+                     std::vector<CatalogueExtension> extensions)
     : built_in_(std::move(built_in)),
       read_user_file_(std::move(read_user_file)),
       require_related_(std::move(require_related)),
+      extensions_(std::move(extensions)),
       stage_names_(stems_in("kernels/stages/", ".cl")),
       table_names_(stems_in("assets/tables/", ".txt")) {
     pipeline_names_ = add_chains_in("assets/pipelines");
     demo_names_ = add_chains_in("assets/demos");
-    lesson_names_ = add_chains_in("assets/lessons");
+    for (const CatalogueExtension& extension : extensions_)
+        if (!extension.folder.empty()) extension_chains_[extension.folder] = add_chains_in(extension.folder);
     pipeline_names_.insert(pipeline_names_.end(), demo_names_.begin(), demo_names_.end());
     for (const std::string& name : table_names_)
         tables_[name] = parse_table(read(built_in_path("assets/tables", name, ".txt")));
@@ -83,10 +86,23 @@ Strings Catalogue::add_chains_in(const std::string& folder) {
 Chain Catalogue::open(const std::string& pipeline) const {
     if (const auto path = chain_path(pipeline)) return parse(reader()(*path), *path);
     if (knows(pipeline)) return chain_of_one(stage(pipeline));
+    throw Error("{}", unknown_name("pipeline", pipeline, all_names()));
+}
+
+Strings Catalogue::all_names() const {
     Strings names = pipeline_names_;
-    names.insert(names.end(), lesson_names_.begin(), lesson_names_.end());
+    for (const auto& [folder, chains] : extension_chains_)
+        names.insert(names.end(), chains.begin(), chains.end());
     names.insert(names.end(), stage_names_.begin(), stage_names_.end());
-    throw Error("{}", unknown_name("pipeline", pipeline, names));
+    return names;
+}
+
+host::Function Catalogue::host_function(const std::string& name) const {
+    host::Functions all;
+    for (const CatalogueExtension& extension : extensions_)
+        all.insert(extension.host_functions.begin(), extension.host_functions.end());
+    const Strings names = names_of(all, &host::Functions::value_type::first);
+    return all.at(names[require_name(names, name, "host function")]);
 }
 
 bool Catalogue::knows(const std::string& pipeline) const {
@@ -180,24 +196,20 @@ std::string Catalogue::text_of(const std::string& pipeline) const {
 }
 
 Chain Catalogue::parse(std::string_view text, const std::string& path, Strings* stale) const {
+    ExtraKeys extra_keys{.read = [&](const TomlFields& fields, Chain& chain) {
+        for (const CatalogueExtension& extension : extensions_)
+            if (extension.read_chain_keys) extension.read_chain_keys(fields, path, reader_for(path), chain);
+    }};
+    for (const CatalogueExtension& extension : extensions_)
+        std::ranges::copy(extension.chain_keys, std::back_inserter(extra_keys.names));
     Chain chain = parse_chain(
-        text, path, [&](const std::string& reference) { return stage(reference, path); }, stale);
+        text, path, [&](const std::string& reference) { return stage(reference, path); }, extra_keys, stale);
     // Read now, so that they are among the chain's files for whoever watches those.
     for (const StageUse& use : chain.stages)
         for (std::size_t i = 0; i < use.values.size(); ++i)
             if (use.stage->parameters[i].type == Parameter::Type::Cube)
                 cube(std::get<std::string>(use.values[i]));
-    if (chain.lesson) {
-        Lesson lesson = *chain.lesson;
-        try {
-            if (!is_among(suffix_of(lesson.path), ".md .markdown"))
-                throw Error("cannot read {}: a lesson's text must end in .md", lesson.path);
-            lesson.blocks = parse_markdown(reader_for(path)(lesson.path));
-        } catch (const Error& error) {
-            lesson.fault = error.what();  // the chain still runs
-        }
-        chain.lesson = std::make_shared<const Lesson>(std::move(lesson));
-    }
+
     return chain;
 }
 
@@ -207,7 +219,7 @@ std::shared_ptr<const CubeLut> Catalogue::cube(const std::string& path) const {
     const std::string text = read_user_file_(path);
     const std::scoped_lock lock(cubes_->mutex);
     if (cubes_->by_hash.size() > most_kept) cubes_->by_hash.clear();
-    auto& parsed = cubes_->by_hash[std::hash<std::string>{}(text)];
+    auto& parsed = cubes_->by_hash[key_of<ParsedCubes::Key>(text)];
     if (!parsed) parsed = std::make_shared<CubeLut>(parse_cube(text, path));
     return parsed;
 }

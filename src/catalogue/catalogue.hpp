@@ -7,6 +7,8 @@
 
 #include "catalogue/cube_lut.hpp"
 #include "chain/chain.hpp"
+#include "core/host_function.hpp"
+#include "language/toml/toml_fields.hpp"
 #include "language/tuned_kernel.hpp"
 
 namespace cleave {
@@ -15,6 +17,16 @@ namespace cleave {
 using ColourTable = std::vector<std::uint32_t>;
 
 bool is_chain_file(const std::string& name);
+
+/// What a feature outside the engine, such as the lessons, adds to a catalogue.
+struct CatalogueExtension {
+    std::string folder;  ///< among the built-in files; the chains in it can then be opened by name
+    Strings chain_keys;  ///< further top-level keys of a chain's file
+    /// Reads those keys into the chain. `read` may open the files that they name.
+    std::function<void(const TomlFields&, const std::string& path, const ReadText& read, Chain&)>
+        read_chain_keys;
+    host::Functions host_functions;
+};
 
 /// Everything that can be run: the built-in files, and the way to users' own.
 /// It does not change once made, so any thread may use it.
@@ -31,7 +43,8 @@ public:
     using RequireRelated = std::function<void(const std::string& path, const std::string& owner)>;
 
     /// `built_in` maps paths such as "kernels/stages/cubic.cl" to text that outlives the catalogue.
-    Catalogue(Files built_in, ReadText read_user_file, RequireRelated require_related = {});
+    Catalogue(Files built_in, ReadText read_user_file, RequireRelated require_related = {},
+              std::vector<CatalogueExtension> extensions = {});
 
     /// A built-in pipeline or stage by name, a .toml chain, or a .cl file with an optional ":stage".
     Chain open(const std::string& pipeline) const;
@@ -47,6 +60,11 @@ public:
 
     /// A built-in stage by name, or a .cl file as seen from the file `from`.
     std::shared_ptr<const Stage> stage(const std::string& reference, const std::string& from = {}) const;
+
+    /// Returns `stage` as a function, for edits that add a stage. It borrows the catalogue.
+    FindStage stage_finder() const {
+        return [this](const std::string& reference) { return stage(reference); };
+    }
 
     /// The text of a file to begin from, ".cl" or ".toml": a starter, or a built-in stage or pipeline.
     /// An empty name gives the usual starter.
@@ -71,10 +89,15 @@ public:
     /// With the demos, and without the lessons.
     const Strings& pipeline_names() const { return pipeline_names_; }
     const Strings& demo_names() const { return demo_names_; }
-    const Strings& lesson_names() const { return lesson_names_; }  ///< in the order that they are taught
+    /// Returns the chains in an extension's folder, in the order of their paths.
+    const Strings& chains_in(const std::string& folder) const { return extension_chains_.at(folder); }
+    /// Returns every name that `open` takes.
+    Strings all_names() const;
     const Strings& stage_names() const { return stage_names_; }
     const std::vector<TunedKernel>& tuned_kernels() const { return tuned_kernels_; }
     const ColourTable& table(const std::string& name) const { return tables_.at(name); }
+    /// Throws if no extension has given a function of that name.
+    host::Function host_function(const std::string& name) const;
     const Defaults& defaults() const { return defaults_; }
 
 private:
@@ -87,7 +110,9 @@ private:
     Files built_in_;
     ReadText read_user_file_;
     RequireRelated require_related_;
-    Strings pipeline_names_, demo_names_, lesson_names_, stage_names_, table_names_;
+    std::vector<CatalogueExtension> extensions_;
+    std::map<std::string, Strings> extension_chains_;  // by folder
+    Strings pipeline_names_, demo_names_, stage_names_, table_names_;
     std::map<std::string, std::string> chain_paths_;  // by name
     std::map<std::string, ColourTable> tables_;
     std::vector<TunedKernel> tuned_kernels_;
@@ -95,7 +120,8 @@ private:
 
     struct ParsedCubes {
         std::mutex mutex;
-        std::map<std::size_t, std::shared_ptr<const CubeLut>> by_hash;
+        using Key = HashKey<CubeLut>;
+        std::map<Key, std::shared_ptr<const CubeLut>> by_hash;
     };
     std::shared_ptr<ParsedCubes> cubes_ = std::make_shared<ParsedCubes>();
 };

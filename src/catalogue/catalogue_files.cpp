@@ -54,8 +54,8 @@ bool is_beside_or_below(const std::string& file, const std::string& neighbour) {
     return is_within(file, real_folder_of(neighbour));
 }
 
-Catalogue load_catalogue() {
-    return {embedded_files(), read_user_text, require_in_project};
+Catalogue load_catalogue(std::vector<CatalogueExtension> extensions) {
+    return {embedded_files(), read_user_text, require_in_project, std::move(extensions)};
 }
 
 Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain) {

@@ -12,7 +12,7 @@ std::string read_user_text(const std::string& path);
 bool is_beside_or_below(const std::string& file, const std::string& neighbour);
 
 /// The catalogue of the files built into the program, which reads users' files from disk.
-Catalogue load_catalogue();
+Catalogue load_catalogue(std::vector<CatalogueExtension> extensions = {});
 
 /// Writes a demo's kernels beside the file `chain`, and returns their paths. If another file has one's name,
 /// it throws and writes nothing.

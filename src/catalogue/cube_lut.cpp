@@ -132,7 +132,7 @@ CubeLut parse_cube(std::string_view text, const std::string& path) {
         }
         return reader.finish();
     } catch (const Error& error) {
-        throw Error("{}:{}: {}", path, std::max(line, 1), error.what());
+        throw Error(SourceLocation{path, std::max(line, 1)}, "{}", error.what());
     }
 }
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/image.hpp"
+#include "core/image/image.hpp"
+#include "core/strings.hpp"
 #include "language/stage.hpp"
-#include "lessons/markdown.hpp"
 
 namespace cleave {
 
@@ -82,6 +82,12 @@ struct Variant {
 /// What a chain makes of its first input.
 enum class InputKind { Any, Grid, Series };
 
+/// What a feature outside the engine has read from its own keys in a chain's file. The engine only carries it
+/// along.
+struct ChainAttachment {
+    virtual ~ChainAttachment() = default;
+};
+
 /// A pipeline as its file describes it. It is a value: the window edits a copy.
 struct Chain {
     std::string name;
@@ -93,9 +99,9 @@ struct Chain {
     std::vector<Preset> presets;
     std::optional<QualityBounds> quality_bounds;
     std::optional<Size> sample;  ///< of the test card that stands for any input that is missing
-    std::shared_ptr<const Lesson> lesson;
-    std::optional<Exercise> exercise;
-    std::string answers;  ///< the pipeline whose exercise this is a learner's answer to
+    bool opens_untuned =
+        false;  ///< the window shows its own first variant, even if `cleave tune` has found a faster one
+    std::vector<std::shared_ptr<const ChainAttachment>> attachments;
 
     /// Null if there is no such parameter.
     const Value* value_at(const ParameterAddress& address) const;
@@ -114,11 +120,17 @@ struct Chain {
     /// How many inputs it reads, leaving out those that a step stands in for.
     std::size_t inputs_needed() const;
 
+    /// Returns whether the governor may change it to hold a frame rate.
+    bool has_adaptive_quality() const { return quality_bounds.has_value(); }
+
     bool has_axes() const {
         return std::ranges::any_of(
             stages, [](const StageUse& use) { return use.stage->has_axes() && !use.bypassed; });
     }
 };
+
+/// Returns the stage that a chain's `use` key names.
+using FindStage = std::function<std::shared_ptr<const Stage>(const std::string& reference)>;
 
 /// "input" for 0, "input2" for 1, and back.
 std::string input_name(std::size_t index);

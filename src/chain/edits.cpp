@@ -95,14 +95,14 @@ void recut(Chain& chain, const Variant& variant) {
 
 }  // namespace
 
-Chain edited(Chain chain, const Edit& edit, const Catalogue& catalogue) {
+Chain edited(Chain chain, const Edit& edit, const FindStage& find_stage) {
     std::visit(
         Overloaded{[&](const edit::Set& set) {
                        StageUse& use = chain.stages[place_of(chain, set.stage_name)];
                        use.values[require_name(names_of(use.stage->parameters, &Parameter::name),
                                                set.parameter, "parameter")] = set.value;
                    },
-                   [&](const edit::Add& added) { add(chain, catalogue.stage(added.reference)); },
+                   [&](const edit::Add& added) { add(chain, find_stage(added.reference)); },
                    [&](const edit::Remove& removed) { remove(chain, place_of(chain, removed.stage_name)); },
                    [&](const edit::MoveUp& moved) { move_up(chain, place_of(chain, moved.stage_name)); },
                    [&](const edit::Bypass& bypass) {

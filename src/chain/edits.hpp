@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalogue/catalogue.hpp"
+#include "chain/chain.hpp"
 
 namespace cleave {
 
@@ -44,7 +44,7 @@ using Edit = std::variant<edit::Set, edit::Add, edit::Remove, edit::MoveUp, edit
                           edit::UsePreset, edit::Recut>;
 
 /// Throws, saying why, if the edit cannot be made. Variants keep what they can of their fused runs.
-Chain edited(Chain chain, const Edit& edit, const Catalogue& catalogue);
+Chain edited(Chain chain, const Edit& edit, const FindStage& find_stage);
 
 /// Whether MoveUp can be made for the step at `index`.
 bool can_move_up(const Chain& chain, std::size_t index);

@@ -17,6 +17,18 @@ bool sets_a_size(const StageUse& use, const std::string& parameter) {
            });
 }
 
+/// Returns the numbers that a swing or a live value can reach, if it is one number.
+std::optional<Range> range_of_moving(const Parameter& parameter, const Value& value) {
+    if (parameter.components != 1) return std::nullopt;
+    if (const auto* swing = std::get_if<Swing>(&value))
+        return Range{std::min(swing->from[0], swing->to[0]), std::max(swing->from[0], swing->to[0])};
+    const auto* live = std::get_if<LiveValue>(&value);
+    if (live == nullptr) return std::nullopt;
+    const Range limits = parameter.limits(), bounds = live->source().bounds;
+    return Range{std::clamp(bounds.low, limits.low, limits.high),
+                 std::clamp(bounds.high, limits.low, limits.high)};
+}
+
 }  // namespace
 
 Variables variables_of(std::span<const Parameter> parameters, std::span<const Value> values,
@@ -25,9 +37,8 @@ Variables variables_of(std::span<const Parameter> parameters, std::span<const Va
     for (std::size_t i = 0; i < values.size(); ++i) {
         const std::string& name = parameters[i].name;
         if (const double* number = std::get_if<double>(&values[i])) variables[name] = *number;
-        if (const Swing* swing = std::get_if<Swing>(&values[i]); swing != nullptr && swing->to.size() == 1)
-            variables[name] =
-                at_lesser_ends == (swing->from[0] < swing->to[0]) ? swing->from[0] : swing->to[0];
+        if (const auto range = range_of_moving(parameters[i], values[i]))
+            variables[name] = at_lesser_ends ? range->low : range->high;
         if (const NumberList* rows = std::get_if<NumberList>(&values[i]))
             variables.insert(
                 {{name + "_width", rows->columns}, {name + "_height", rows->values.size() / rows->columns}});
@@ -93,12 +104,14 @@ bool shapes_the_work(const StageUse& use, const std::string& parameter) {
 }
 
 void require_steady_shapes(const Chain& chain) {
-    for (const StageUse& use : chain.stages)
-        for (const Parameter& parameter : use.stage->parameters)
-            if (std::holds_alternative<Swing>(*use.value_of(parameter.name)) &&
-                shapes_the_work(use, parameter.name))
-                throw Error("{}.{} cannot swing, as it sets a size, a launch or a repeat", use.name,
-                            parameter.name);
+    for (const StageUse& use : chain.stages) {
+        for (const Parameter& parameter : use.stage->parameters) {
+            const Value& value = *use.value_of(parameter.name);
+            if (!can_move(value) || !shapes_the_work(use, parameter.name)) continue;
+            throw Error("{}.{} cannot {}, as it sets a size, a launch or a repeat", use.name, parameter.name,
+                        std::holds_alternative<Swing>(value) ? "swing" : "follow " + to_text(value));
+        }
+    }
 }
 
 }  // namespace cleave

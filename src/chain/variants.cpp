@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "chain/shape.hpp"
 #include "language/toml/toml_fields.hpp"
-#include "plan/plan.hpp"
 
 namespace cleave {
 namespace {

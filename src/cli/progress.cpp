@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "cli/messages.hpp"
-#include "platform/environment.hpp"
+#include "startup/standard_streams.hpp"
 
 namespace cleave {
 namespace {

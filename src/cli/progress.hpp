@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 
 namespace cleave {
 

@@ -165,8 +165,8 @@ void print_remarks(const Input& input) {
             print_message("{}: {}{}\n", input.name, kind == ReadNote::Kind::Warning ? "warning: " : "", text);
 }
 
-void print_warnings(const Strings& warnings) {
-    for (const std::string& warning : warnings) print_message("{}\n", warning);
+void print_warnings(const Diagnostics& warnings) {
+    for (const Diagnostic& warning : warnings) print_message("{}\n", warning.text());
 }
 
 }  // namespace cleave

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
-#include "core/timings.hpp"
+#include "core/timing/timings.hpp"
 #include "engine/input.hpp"
 #include "profiler/measurements.hpp"
 
@@ -17,7 +17,7 @@ void print_json(const Json& json);
 
 /// To standard error.
 void print_remarks(const Input& input);
-void print_warnings(const Strings& warnings);
+void print_warnings(const Diagnostics& warnings);
 
 /// The median and p99; nulls if there are no samples.
 Json summary_json(const RecentSamples& samples);

@@ -22,4 +22,14 @@ struct FrameInputs {
     bool restarts = false;  ///< the simulation, before those steps
 };
 
+/// The values that a kernel can be given anew at each launch.
+struct LaunchInputs {
+    double time = 0;
+    std::uint32_t frame = 0, step = 0;
+    int turn = 0;  ///< of a repeated stage
+    double dt = 1.0 / 60;
+    double aspect = 1;
+    Pointer pointer;
+};
+
 }  // namespace cleave

@@ -7,6 +7,7 @@
 namespace cleave {
 
 struct Range {
+    static constexpr int member_count = 2;
     double low = 0;
     double high = 0;
 

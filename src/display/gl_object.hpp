@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 
 namespace cleave {
 

@@ -6,7 +6,7 @@
 #include <initializer_list>
 
 #include "core/error.hpp"
-#include "core/viewport.hpp"
+#include "core/image/viewport.hpp"
 #include "embedded/embedded.hpp"
 
 namespace cleave {

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/viewport.hpp"
+#include "core/image/viewport.hpp"
 
 namespace cleave {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/frame_inputs.hpp"
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 #include "core/strings.hpp"
 #include "display/gl_context.hpp"
 

@@ -37,7 +37,7 @@ Result check_cpu(const CheckContext& context) {
 Request CheckContext::request(const std::string& pipeline, const Image* input, std::optional<Size> size,
                               const Strings& settings) const {
     Request wanted{with_inputs(catalogue.open(pipeline), input != nullptr ? 1 : 0)};
-    if (input != nullptr) wanted.inputs.push_back({"input", std::make_shared<Image>(*input)});
+    if (input != nullptr) wanted.inputs.push_back({"input", ImageHandle(*input)});
     wanted.sizing.exact = size;
     for (const std::string& setting : settings) apply_setting(wanted.chain, setting);
     return wanted;

@@ -29,6 +29,7 @@ struct CheckContext {
     Device device;
     bool is_quick = false;
     bool without_cpu = false;
+    Strings preflight_server;
     std::function<void()> note_progress;  ///< a check that is long silent is taken to have hung
 
     const Device* cpu() const { return without_cpu ? nullptr : cpu_beside(device, devices); }

@@ -58,7 +58,7 @@ Result check_field(const CheckContext& context) {
 Result check_filters(const CheckContext& context) {
     Executor executor(context.device);
     Engine engine(context.catalogue, executor);
-    const Image grid = reference::rough_grid({203, 77}), photo = *test_picture(grid.size).image;
+    const Image grid = reference::rough_grid({203, 77}), photo = copy_of(*test_picture(grid.size).image);
     const reference::Picture values(grid), colours(photo);
     constexpr Size larger{333, 187}, smaller{3, 2};
     const std::vector<std::pair<Request, reference::Picture>> cases{
@@ -88,7 +88,8 @@ Result check_own_kernels(const CheckContext& context) {
     const CheckContext user{catalogue, context.devices, context.device};
     Executor executor(context.device);
     Engine engine(catalogue, executor,
-                  std::make_shared<Preflight>(context.device, Preflight::Purpose::Background));
+                  std::make_shared<Preflight>(context.preflight_server, context.device,
+                                              Preflight::Purpose::Background));
     const auto require_inverse = [&](const std::string& kernel, const Image& input) {
         reference::Picture expected(input);
         for (double& value : expected.values) value = 1 - value;
@@ -99,7 +100,7 @@ Result check_own_kernels(const CheckContext& context) {
     const Image grid = reference::rough_grid({203, 77});
     require_inverse("as_stage", grid);
     require_inverse("on_buffers", grid);
-    if (context.device.largest_image) require_inverse("on_images", *test_picture(grid.size).image);
+    if (context.device.largest_image) require_inverse("on_images", copy_of(*test_picture(grid.size).image));
     return passed("a pixel stage and plain kernels pass their trial, and are right");
 }
 

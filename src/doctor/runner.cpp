@@ -1,6 +1,6 @@
 #include "doctor/runner.hpp"
 
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "doctor/privacy.hpp"
 
 namespace cleave::doctor {
@@ -19,7 +19,7 @@ std::span<std::byte> memory_of(Value& value) {
 
 Result run_in_child(const std::string& name, const Choices& choices,
                     const std::function<bool()>& is_out_of_time) {
-    Strings command{this_program(), "doctor", "--check", name};
+    Strings command{choices.program, "doctor", "--check", name};
     if (!choices.device.empty()) command.push_back("--device=" + choices.device);
     if (choices.is_quick) command.emplace_back("--quick");
     if (choices.without_cpu) command.emplace_back("--without-cpu");
@@ -49,11 +49,15 @@ Result run_in_child(const std::string& name, const Choices& choices,
 }
 
 Result result_of(const Check& check, const Catalogue& catalogue, const Choices& choices,
-                 const ProcessChannel& parent) {
+                 const ProcessChannel& parent, const std::function<std::vector<Device>()>& find_devices) {
     try {
-        const std::vector<Device> devices = list_devices();
-        return check.run({catalogue, devices, choose_device(devices, choices.device), choices.is_quick,
+        const std::vector<Device> devices = find_devices();
+        return check.run({catalogue,
+                          devices,
+                          choose_device(devices, choices.device),
+                          choices.is_quick,
                           choices.without_cpu,
+                          {choices.program, "trial"},
                           [&] { parent.write(std::as_bytes(std::span(&still_working, 1))); }});
     } catch (const std::exception& error) {
         return {Outcome::Failed, describe(error)};
@@ -83,11 +87,11 @@ void run_checks(const Catalogue& catalogue, Choices choices,
     }
 }
 
-void serve_check(const Catalogue& catalogue, const Choices& choices, const std::string& name) {
-    const ProcessChannel parent = take_over_standard_streams();
+void serve_check(const ProcessChannel& parent, const Catalogue& catalogue, const Choices& choices,
+                 const std::string& name, const std::function<std::vector<Device>()>& find_devices) {
     const std::vector<Check> checks = all_checks(catalogue);
     Result result = result_of(checks[require_name(names_of(checks, &Check::name), name, "check")], catalogue,
-                              choices, parent);
+                              choices, parent, find_devices);
     constexpr std::size_t longest_detail = 4000;  // a compiler's log can be far longer
     auto length = static_cast<std::uint16_t>(std::min(result.detail.size(), longest_detail));
     parent.write(memory_of(result.outcome));

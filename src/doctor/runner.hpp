@@ -1,12 +1,14 @@
 #pragma once
 
 #include "doctor/check.hpp"
+#include "platform/process_channel.hpp"
 
 // Each check runs in a process of its own, so a driver that crashes or hangs fails only that one.
 namespace cleave::doctor {
 
 struct Choices {
-    std::string device;  ///< as --device takes it
+    std::string program;  ///< that runs each check, as `PROGRAM doctor --check NAME`
+    std::string device;   ///< as --device takes it
     bool is_quick = false;
     bool without_cpu = false;  ///< leave out the CPU device beside it
 };
@@ -16,6 +18,8 @@ void run_checks(const Catalogue& catalogue, Choices choices,
                 const std::function<void(const std::string& name, const Result&)>& tell);
 
 /// The child's side, which `cleave doctor --check NAME` runs.
-void serve_check(const Catalogue& catalogue, const Choices& choices, const std::string& name);
+/// `find_devices` is called as a part of the check, so that its failure is reported too.
+void serve_check(const ProcessChannel& parent, const Catalogue& catalogue, const Choices& choices,
+                 const std::string& name, const std::function<std::vector<Device>()>& find_devices);
 
 }  // namespace cleave::doctor

@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "doctor/check.hpp"
 #include "profiler/baseline_timers.hpp"
 #include "profiler/benchmark.hpp"

@@ -6,7 +6,9 @@
 #include <numeric>
 #include <random>
 
+#include "core/image/image_view.hpp"
 #include "doctor/check.hpp"
+#include "runtime/pixel_statistics.hpp"
 
 namespace cleave::doctor {
 namespace {
@@ -51,7 +53,7 @@ Result check_mapping(const CheckContext& context) {
 Result check_images(const CheckContext& context) {
     if (!context.device.largest_image) return skipped("the device has no image support");
     const Executor executor(context.device);
-    const Image picture = *test_picture(odd_size).image;
+    const Image picture = copy_of(*test_picture(odd_size).image);
     const DeviceImage image = executor.allocate({odd_size, Format::Float4, Storage::Image});
     executor.upload(picture, image);
     Image seen{odd_size, 4, 0, std::vector<float>(picture.values.size())};
@@ -115,8 +117,8 @@ std::pair<Frame, Image> noisy_frame(Size size, Packing packing) {
 Result check_video(const CheckContext& context) {
     constexpr Size size{202, 78};
     Executor executor(context.device);
-    const auto prepared =
-        Engine(context.catalogue, executor).prepare(context.request("copy", test_picture(size).image.get()));
+    const Image picture = copy_of(*test_picture(size).image);
+    const auto prepared = Engine(context.catalogue, executor).prepare(context.request("copy", &picture));
     for (const auto& [name, samples] :
          {std::pair{"RGBA", Packing::Samples::Byte}, {"YUV", Packing::Samples::Planar}}) {
         const auto [frame, colours] = noisy_frame(size, {samples});

@@ -13,7 +13,7 @@ namespace {
 std::vector<std::size_t> pictures_behind(const Request& request, const Graph& graph, const Node& node) {
     std::vector<std::size_t> pictures;
     for (const Node* input : inputs_behind(graph, node, maps_colours))
-        if (request.inputs[input->input].is_picture()) pictures.push_back(input->input);
+        if (request.inputs[input->input_index()].is_picture()) pictures.push_back(input->input_index());
     return pictures;
 }
 
@@ -55,41 +55,6 @@ std::vector<std::optional<ColourSpace>> input_conversions(const Request& request
     return conversions;
 }
 
-}  // namespace
-
-Request InputColourConverter::converted(Request request, const Graph& whole) {
-    frame_conversions_.clear();
-    const auto spaces = input_conversions(request, whole);
-    for (std::size_t i = 0; i < spaces.size(); ++i) {
-        const std::optional<ColourSpace>& space = spaces[i];
-        if (!space) {
-            known_.erase(i);
-            continue;
-        }
-        Input& input = request.inputs[i];
-        const auto& convert = frame_conversions_[i] =
-            [from = input.description.colour, to = *space](Image& image) { convert_colour(image, from, to); };
-        Known& known = known_[i];
-        if (known.given != input.image || known.space != *space) {
-            Image image = *input.image;
-            convert(image);
-            known = {input.image, std::make_shared<const Image>(std::move(image)), *space};
-        }
-        input.image = known.converted;
-    }
-    return request;
-}
-
-std::optional<ColourSpace> colour_of(const Request& request, const Graph& whole, const Graph& graph) {
-    const std::vector<std::size_t> pictures = pictures_behind(request, graph, graph.back());
-    if (!pictures.empty())
-        return input_conversions(request, whole)[pictures[0]].value_or(
-            request.inputs[pictures[0]].description.colour);
-    const bool is_drawn = request.inputs.empty() && graph.back().format != Format::Float;
-    if (is_drawn || graph.back().format == Format::Rgba8 || has_mapped_colours(graph)) return ColourSpace{};
-    return std::nullopt;
-}
-
 ScreenColours screen_colours(const ColourSpace& space) {
     if (space.is_srgb()) return {};
     const ColourSpace linear{ColourSpace::Transfer::Linear};
@@ -106,6 +71,49 @@ ScreenColours screen_colours(const ColourSpace& space) {
     Image light = is_hdr(space) ? encoded : stored;
     convert_colour(light, is_hdr(space) ? ColourSpace{} : space, linear);
     return {side, std::move(light.values)};
+}
+
+}  // namespace
+
+Request InputColourConverter::converted(Request request, const Graph& whole) {
+    frame_conversions_.clear();
+    const auto spaces = input_conversions(request, whole);
+    for (std::size_t i = 0; i < spaces.size(); ++i) {
+        const std::optional<ColourSpace>& space = spaces[i];
+        if (!space) {
+            known_.erase(i);
+            continue;
+        }
+        Input& input = request.inputs[i];
+        const auto& convert = frame_conversions_[i] =
+            [from = input.description.colour, to = *space](Image& image) { convert_colour(image, from, to); };
+        Known& known = known_[i];
+        if (known.given != input.image || known.space != *space) {
+            Image image = copy_of(*input.image);
+            convert(image);
+            known = {input.image, ImageHandle(std::move(image)), *space};
+        }
+        input.image = known.converted;
+    }
+    return request;
+}
+
+std::optional<ColourSpace> colour_of(const Request& request, const Graph& whole, const Graph& graph) {
+    const std::vector<std::size_t> pictures = pictures_behind(request, graph, graph.back());
+    if (!pictures.empty())
+        return input_conversions(request, whole)[pictures[0]].value_or(
+            request.inputs[pictures[0]].description.colour);
+    const bool is_drawn = request.inputs.empty() && graph.back().format != Format::Float;
+    if (is_drawn || graph.back().format == Format::Rgba8 || has_mapped_colours(graph)) return ColourSpace{};
+    return std::nullopt;
+}
+
+const ScreenColours& ScreenColourCache::of(const ColourSpace& space) {
+    constexpr std::size_t most_spaces = 8;
+    for (const auto& [known, colours] : known_)
+        if (known == space) return colours;
+    if (known_.size() == most_spaces) known_.clear();
+    return known_.emplace_back(space, screen_colours(space)).second;
 }
 
 }  // namespace cleave

@@ -20,7 +20,7 @@ public:
 
 private:
     struct Known {
-        std::shared_ptr<const Image> given, converted;
+        ImageHandle given, converted;
         ColourSpace space;
     };
     std::map<std::size_t, Known> known_;  // by input
@@ -30,6 +30,13 @@ private:
 /// Of the last node of `graph`, which is a part of `whole`. Nothing if its numbers are not colours.
 std::optional<ColourSpace> colour_of(const Request& request, const Graph& whole, const Graph& graph);
 
-ScreenColours screen_colours(const ColourSpace& space);
+/// Works out how the screen shows each colour space, and remembers the last few.
+class ScreenColourCache {
+public:
+    const ScreenColours& of(const ColourSpace& space);
+
+private:
+    std::vector<std::pair<ColourSpace, ScreenColours>> known_;
+};
 
 }  // namespace cleave

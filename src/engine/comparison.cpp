@@ -118,7 +118,7 @@ Difference compare_with(const Request& reference, const Image& expected, const I
 }
 
 Image checked_picture(const Request& request, Engine& engine) {
-    return engine.prepare(request)->run.render(checked_frame, request.stop);
+    return engine.render(request, checked_frame);
 }
 
 }  // namespace cleave

@@ -1,87 +1,55 @@
 #pragma once
 
-#include <map>
-
 #include "engine/colours.hpp"
-#include "engine/input_uploads.hpp"
+#include "engine/prepared_run.hpp"
 #include "engine/range_cache.hpp"
-#include "runtime/frame_packing.hpp"
-#include "runtime/pixel_statistics.hpp"
-#include "runtime/plan_runner.hpp"
-#include "runtime/preflight/preflight.hpp"
+#include "engine/run_builder.hpp"
 
 namespace cleave {
 
-/// A request that is ready to run, frame after frame.
-struct PreparedRun {
-    PlanRunner run;
-    Graph graph;  ///< up to the stage wanted, with automatic limits as numbers
-    std::string variant;
-    Strings warnings;               ///< about users' code
-    std::optional<Range> contrast;  ///< the values that show as black and white, if the look stretches them
-    std::uint64_t serial = 0;       ///< the request's
-    std::optional<ColourSpace> colour;             ///< of the result; nothing if its numbers are not colours
-    std::optional<std::size_t> contrast_widening;  ///< as in a Contrast
-    struct VideoFeed {
-        std::shared_ptr<const FrameSource> frame_source;
-        std::unique_ptr<FrameFeed> feed;
-    };
-    std::map<std::size_t, VideoFeed> feeds;  ///< in the window, for each input that has footage
-
-    bool is_animated() const { return run.plan().is_animated() || !feeds.empty(); }
-
-    /// As the user is told of them: with ranges as they have widened so far, and in the inputs' own units.
-    Graph present_graph() const;
-    std::optional<Range> present_contrast() const;
-};
-
-/// Turns requests into runs on one device. It keeps inputs, ranges and buffers from one request to the
-/// next, so a change of parameter costs only planning. Use it from one thread at a time.
+/// Turns requests into pictures on one device. Every front end goes through it. It keeps inputs, ranges,
+/// kernels and buffers from one request to the next, so a change of parameter costs only planning. It never
+/// prints or exits: failures are Errors, and warnings are in the PreparedRun. Use it from one thread at a
+/// time.
 class Engine {
 public:
-    /// Users' code runs only once `preflight` has approved it, if there is one.
+    /// It borrows the catalogue and the executor. Given a `preflight`, it runs users' code only once that has
+    /// approved it.
     Engine(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight = nullptr);
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
 
-    /// May build kernels and wait for the device. `previous` lends its buffers, which is safe as both use
-    /// one in-order queue, and so its result is lost. Its simulation goes on, if the request allows.
+    /// Computes one frame, and returns its picture.
+    Image render(const Request& request, const FrameInputs& frame = {});
+
+    /// Makes a request ready to run frame after frame. It may build kernels and wait for the device.
+    /// `previous` lends its buffers, and so loses its result. Its simulation goes on, if the request allows.
     std::shared_ptr<PreparedRun> prepare(const Request& request, const PreparedRun* previous = nullptr);
 
-    /// Throws an KernelCrash that names the setting, if the trial has one with it.
+    /// Preflights one setting, and throws a KernelCrash that names the setting if it fails.
     void try_extreme(const ExtremeSetting& extreme, double budget_ms);
 
     RangeCache& ranges() { return ranges_; }
+    CodeCache& code() { return builder_.code(); }
     const Catalogue& catalogue() const { return catalogue_; }
     Executor& executor() const { return executor_; }
 
 private:
-    std::shared_ptr<PreparedRun> prepare_as_is(const Request& request, const PreparedRun* previous);
-    PlanOptions options_for(const Request& request, Sink sink) const;
-    bool allows_tuned_groups(const Plan& plan);
-    Shape shape_that_fits(const Request& request, const Graph& graph, const Variant& variant, Sink sink);
-    Graph settled_graph(const Request& request, const std::string& stage);
-    std::optional<Plan> miniature_plan(const Request& request, const Graph& graph, const Variant& variant,
-                                       const PlanOptions& options) const;
-    void approve(const Request& request, const Graph& graph, const Variant& variant, Preflight::Budget budget,
-                 const std::string& setting = {});
-    Plan approved_plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink);
-    std::shared_ptr<Simulation> simulation_for(const Plan& plan, std::shared_ptr<Simulation> earlier);
-    PlanRunner start(Plan plan, const PreparedRun* previous, std::shared_ptr<Simulation> earlier = nullptr);
-    void tie_to_inputs(Plan& plan, const Request& request) const;
-    PlanRunner start_part(const Request& request, const Graph& part, std::shared_ptr<Simulation> simulation);
-    void add_stretch(Graph& graph, const Request& request);
+    std::shared_ptr<PreparedRun> prepare_in_its_shape(const Request& request, const PreparedRun* previous);
+    Graph settled_graph(const Request& request, const Graph& whole, const std::string& stage);
+    Plan plan_for_window(const Request& request, const Graph& whole, const Graph& graph,
+                         const std::optional<Contrast>& contrast);
     std::optional<Contrast> contrast_of(const Request& request, const Graph& graph);
-    ScreenColours on_screen(const std::optional<ColourSpace>& space);
-    std::optional<ViewedPlan> other_picture(const Request& request, const ViewedPlan& shown);
+    ScreenColours screen_colours_of(const Request& request, const Graph& whole, const Graph& graph);
+    std::optional<ViewedPlan> compared_picture(const Request& request, const Graph& whole,
+                                               const ViewedPlan& shown);
+    Diagnostics warnings_about(const Plan& plan, const Graph& graph);
 
     const Catalogue& catalogue_;
     Executor& executor_;
-    std::shared_ptr<Preflight> preflight_;
-    InputColourConverter colour_converter_;
-    InputUploads uploads_;
+    RunBuilder builder_;
     RangeCache ranges_;
-    std::vector<std::pair<ColourSpace, ScreenColours>> screen_colours_;
+    ScreenColourCache screen_colours_;
 };
 
 }  // namespace cleave

@@ -21,10 +21,12 @@ Units units_of(const DecodedImage& reading) {
     return units;
 }
 
-bool is_translucent(const Image& image) {
-    for (std::size_t i = 3; image.channels == 4 && i < image.values.size(); i += 4)
-        if (image.values[i] > 0 && image.values[i] < 1) return true;
-    return false;
+bool is_translucent(const ImageView& image) {
+    return image.channels == 4 && image.any_row([](std::span<const float> row) {
+        for (std::size_t i = 3; i < row.size(); i += 4)
+            if (row[i] > 0 && row[i] < 1) return true;
+        return false;
+    });
 }
 
 Input input_of(const std::string& name, OpenedMedia opened) {
@@ -32,7 +34,7 @@ Input input_of(const std::string& name, OpenedMedia opened) {
     const Units units = units_of(first);
     const bool has_partial_alpha = is_translucent(first.image);
     return {name,
-            std::make_shared<const Image>(std::move(first.image)),
+            ImageHandle(std::move(first.image)),
             opened.frame_source,
             first.remarks,
             first.description,
@@ -55,6 +57,12 @@ Input read_input(const std::string& path, const ReadOptions& options) {
 
 Input camera_input(const std::string& name) {
     return input_of("camera " + name, open_camera(name));
+}
+
+Input borrowed_input(const ImageView& array, std::string name) {
+    return {.name = std::move(name),
+            .image = ImageHandle::borrowing(array),
+            .is_translucent = is_translucent(array)};
 }
 
 const std::string& pipeline_for(const Input& input, const Catalogue& catalogue) {
@@ -95,7 +103,7 @@ Input test_picture(Size size) {
             image.values.insert(image.values.end(),
                                 {noisy((x + 0.5) / size.width), noisy((y + 0.5) / size.height),
                                  noisy((x / 24 + y / 24) % 2), 1.0f});
-    return {"test picture", std::make_shared<const Image>(std::move(image))};
+    return {"test picture", ImageHandle(std::move(image))};
 }
 
 }  // namespace cleave

@@ -3,7 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "compiler/graph/graph.hpp"
+#include "compiler/graph/graph_builder.hpp"
+#include "core/image/image_view.hpp"
 #include "media/frame_source.hpp"
 
 namespace cleave {
@@ -11,7 +12,7 @@ namespace cleave {
 /// A picture, grid or video that a chain reads. Copies share the pixels.
 struct Input {
     std::string name;                                 ///< for messages
-    std::shared_ptr<const Image> image;               ///< the first frame, if there are more
+    ImageHandle image;                                ///< the first frame, if there are more
     std::shared_ptr<const FrameSource> frame_source;  ///< null for a still
     std::vector<ReadNote> remarks;
     ImageDescription description;
@@ -32,6 +33,10 @@ struct Input {
 /// Either may take seconds, and is safe to call from any thread.
 Input read_input(const std::string& path, const ReadOptions& options = {});
 Input camera_input(const std::string& name);
+
+/// Makes an input that borrows an array. The array must stay as it is for as long as the input is used. After
+/// changing it, make a new input, so that the engine does not use what it has cached of the old one.
+Input borrowed_input(const ImageView& array, std::string name = "the array");
 
 /// The built-in pipeline that shows this input best.
 const std::string& pipeline_for(const Input& input, const Catalogue& catalogue);

@@ -1,33 +1,34 @@
 #include "engine/input_uploads.hpp"
 
 #include <algorithm>
+#include "core/image/image_view.hpp"
 
 namespace cleave {
 namespace {
 
-std::shared_ptr<const Image> taken_as(const Input& input, InputKind kind) {
+ImageHandle taken_as(const Input& input, InputKind kind) {
     const InputShape shape = shape_as(input, kind);
     if (shape.series) {
-        const Image& table = *input.image;
+        const ImageView& table = *input.image;
         const std::vector<std::uint32_t>& rows = shape.series->rows;
         Image row{shape.size};
         for (int i = 0; i < shape.size.width; ++i)
             row.values.push_back(
                 table.at(table.size.width - 1, rows.empty() ? i : static_cast<int>(rows[i])));
-        return std::make_shared<const Image>(std::move(row));
+        return ImageHandle(std::move(row));
     }
     if (shape.size == input.image->size && (shape.format == Format::Float) == (input.image->channels == 1))
         return input.image;
     Image values = luminance(*input.image);
     values.size = shape.size;
-    return std::make_shared<const Image>(std::move(values));
+    return ImageHandle(std::move(values));
 }
 
 }  // namespace
 
 bool InputUploads::follow(const Request& request) {
     const std::size_t count = request.inputs.size();
-    const auto snapshot = request.look ? request.look->snapshot : nullptr;
+    const auto snapshot = request.look ? request.look->snapshot : ImageHandle();
     entries_.resize(count + (snapshot ? 1 : 0));
     if (snapshot && entries_.back().given != snapshot) entries_.back() = {snapshot, InputKind::Any, snapshot};
 
@@ -42,8 +43,8 @@ bool InputUploads::follow(const Request& request) {
     return changed;
 }
 
-std::vector<std::shared_ptr<const Image>> InputUploads::on_host() const {
-    std::vector<std::shared_ptr<const Image>> images(entries_.size());
+std::vector<ImageHandle> InputUploads::on_host() const {
+    std::vector<ImageHandle> images(entries_.size());
     std::ranges::transform(entries_, images.begin(), &Entry::taken);
     return images;
 }

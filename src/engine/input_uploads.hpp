@@ -14,15 +14,15 @@ public:
     bool follow(const Request& request);
 
     /// The inputs, and then the look's snapshot if it has one.
-    std::vector<std::shared_ptr<const Image>> on_host() const;
+    std::vector<ImageHandle> on_host() const;
 
     DeviceImage on_device(std::size_t index, BufferLayout layout, bool is_spilled);
 
 private:
     struct Entry {
-        std::shared_ptr<const Image> given;
+        ImageHandle given;
         InputKind kind = InputKind::Any;
-        std::shared_ptr<const Image> taken;
+        ImageHandle taken;
         std::vector<DeviceImage> copies;
     };
 

@@ -6,7 +6,7 @@
 
 #include "compiler/analysis/lineage.hpp"
 #include "core/error.hpp"
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "runtime/pixel_statistics.hpp"
 
 namespace cleave {
@@ -20,29 +20,33 @@ constexpr std::array<std::uint32_t, 8> measured_frames{0, 7, 23, 53, 109, 233, 4
 /// A simulation has to take every step on the way, so its range begins as that of its first second.
 constexpr std::size_t measured_frames_of_simulation = 4;
 
-/// Equal for graphs that compute the same values from the same inputs.
-std::string fingerprint(const Graph& graph) {
-    std::string text;
-    for (const Node& node : graph)
-        text +=
-            fmt::format("{} {} {} {} {} {}x{} {} {} {};", node.host, node.stage ? node.pass->name : "",
-                        node.stage ? std::hash<std::string>{}(node.pass->source) : node.input, node.inputs,
-                        names_of(node.values, to_text), node.size.width, node.size.height,
-                        type_name(node.format), node.next.value_or(graph.size()), node.repeats.value_or(0));
-    return text;
+/// Is equal for graphs that compute the same values from the same inputs.
+ResultKey result_key(const Graph& graph) {
+    Hasher hasher;
+    for (const Node& node : graph) {
+        hasher.add(node.source.index(), node.inputs, node.size, node.format);
+        if (node.is_input()) hasher.add(node.input_index());
+        if (node.is_computed())
+            hasher.add(node.pass(), node.call().host, node.call().values, node.next(), node.repeats());
+    }
+    return hasher.finish<ResultKey>();
 }
 
 bool is_unsettled(const Node& node) {
-    return std::ranges::any_of(node.values, follows_range);
+    return std::ranges::any_of(node.values(), follows_range);
 }
 
 /// The simulation's name for the range at a node, which stays the same at any size. Nothing where the range
 /// is declared, or does not depend on a state.
-std::optional<std::size_t> widening_range(const Graph& graph, const Node& node) {
+std::optional<RangeKey> widening_range(const Graph& graph, const Node& node) {
     const Node& origin = range_origin(graph, node);
     const Graph part = up_to(graph, origin.name, false);
-    if ((origin.stage && origin.pass->range) || states_of(part).empty()) return std::nullopt;
-    return std::hash<std::string>{}(fmt::format("{} {}", origin.name, names_of(part, &Node::signature)));
+    if ((origin.is_computed() && origin.pass().range) || states_of(part).empty()) return std::nullopt;
+    Hasher hasher;
+    hasher.add(origin.name);
+    for (const Node& each : part)
+        if (each.is_computed()) hasher.add(each.call().signature);
+    return hasher.finish<RangeKey>();
 }
 
 bool is_in_step(const Graph& graph, const Node& node) {
@@ -78,25 +82,25 @@ void RangeCache::forget() {
 void RangeCache::settle(Graph& graph, const Request& request) {
     // These cannot wait for a range, since they take part in making the values.
     for (Node& node : graph)
-        for (Value& value : node.values)
+        for (Value& value : node.values())
             if (const auto* percentage = std::get_if<Percentage>(&value);
                 percentage != nullptr && (node.inputs.empty() || is_in_step(graph, node)))
                 value = percentage->number / 100;
 
     for (Node& node : graph) {
-        for (std::size_t i = 0; i < node.values.size(); ++i) {
-            if (!follows_range(node.values[i])) continue;
+        for (std::size_t i = 0; i < node.values().size(); ++i) {
+            if (!follows_range(node.values()[i])) continue;
             const Node& input = graph[node.inputs[0]];
-            const auto* percentage = std::get_if<Percentage>(&node.values[i]);
-            const bool is_high_end = node.pass->parameters[i].type == Parameter::Type::RangeMax;
+            const auto* percentage = std::get_if<Percentage>(&node.values()[i]);
+            const bool is_high_end = node.pass().parameters[i].type == Parameter::Type::RangeMax;
             const double place = percentage != nullptr ? percentage->number / 100 : is_high_end ? 1 : 0;
             const Contrast unit_range{{input.units.held_value(0), input.units.held_value(1)}};
             const Contrast ends = percentage != nullptr
                                       ? stretch_at(request, graph, input).value_or(unit_range)
                                       : Contrast{or_zero(extremes_at(request, graph, input).of_luminance),
                                                  widening_range(graph, input)};
-            if (ends.widening) node.widening[i] = {*ends.widening, place, percentage != nullptr};
-            node.values[i] = std::lerp(ends.range.low, ends.range.high, place);
+            if (ends.widening) node.call().widening[i] = {*ends.widening, place, percentage != nullptr};
+            node.values()[i] = std::lerp(ends.range.low, ends.range.high, place);
         }
     }
 }
@@ -107,7 +111,9 @@ Contrast RangeCache::contrast_at(const Request& request, const Graph& graph, con
 
 std::optional<Contrast> RangeCache::stretch_at(const Request& request, const Graph& graph, const Node& node) {
     const std::vector<const Node*> sources = inputs_behind(graph, node, makes_tones);
-    const auto is_picture = [&](const Node* input) { return request.inputs[input->input].is_picture(); };
+    const auto is_picture = [&](const Node* input) {
+        return request.inputs[input->input_index()].is_picture();
+    };
     const auto is_outside = [&](const Node* input) {
         return !is_picture(input) && is_outside_unit_range(request, graph, *input);
     };
@@ -121,11 +127,11 @@ std::optional<Contrast> RangeCache::stretch_at(const Request& request, const Gra
 }
 
 bool RangeCache::is_outside_unit_range(const Request& request, const Graph& graph, const Node& input) {
-    const Input& given = request.inputs[input.input];
+    const Input& given = request.inputs[input.input_index()];
     if (given.units.is_shifted()) return true;
-    const auto [first, is_new] = first_frame_is_outside_.try_emplace(input.input);
+    const auto [first, is_new] = first_frame_is_outside_.try_emplace(input.input_index());
     const int channels = given.image->channels;
-    if (is_new) first->second = is_outside_tones(finite_range(given.image->values), channels);
+    if (is_new) first->second = is_outside_tones(finite_range(*given.image), channels);
     if (first->second || (!given.frame_source && given.channels() == 1)) return first->second;
     return is_outside_tones(extremes_at(request, graph, input).of_channels, channels);
 }
@@ -138,40 +144,39 @@ std::vector<SimulationMonitor::RangeProbe> RangeCache::probes(const Request& req
         const auto range = widening_range(graph, node);
         if (!range || std::ranges::count(probes, *range, &SimulationMonitor::RangeProbe::range) > 0) return;
         auto run = std::make_shared<PlanRunner>(
-            start_(request, up_to(graph, range_origin(graph, node).name), simulation));
+            builder_.start_part(request, up_to(graph, range_origin(graph, node).name), simulation));
         probes.push_back({*range, extremes_at(request, graph, node), run,
                           extremes_meter(executor_, catalogue_, run->result())});
     };
     for (const Node& node : graph)
-        if (!node.widening.empty()) follow(graph[node.inputs[0]]);
+        if (node.is_computed() && !node.call().widening.empty()) follow(graph[node.inputs[0]]);
     if (for_contrast) follow(graph.back());
     return probes;
 }
 
 ValueRanges RangeCache::extremes_at(const Request& request, const Graph& graph, const Node& node) {
     const Node& origin = range_origin(graph, node);
-    if (origin.stage && origin.pass->range) return {*origin.pass->range, *origin.pass->range};
+    if (origin.is_computed() && origin.pass().range) return {*origin.pass().range, *origin.pass().range};
 
     const Graph part = up_to(graph, origin.name, false);
     if (const auto waiting = std::ranges::find_if(part, is_unsettled); waiting != part.end())
         throw Error("'{}' is in the simulation's step, so its range cannot be automatic; give it numbers",
                     waiting->stage_name);
-    const std::string key = fingerprint(part);
+    const ResultKey key = result_key(part);
     if (unfinished_ && unfinished_->key == key) awaits_estimate_ = false;
     const auto known = measured_.find(key);
     if (known != measured_.end() && (!known->second.is_estimate || (!request.file && !awaits_estimate_)))
         return known->second.extremes;
     if (measured_.size() == most_measurements) measured_.clear();
 
-    PlanRunner run = start_(request, part, nullptr);
+    PlanRunner run = builder_.start_part(request, part, nullptr);
     const Measured measured = VideoRangeMeter::applies(run.plan(), request)
                                   ? over_video(request, run, key)
                                   : Measured{over_time(request, run)};
     return (measured_[key] = measured).extremes;
 }
 
-RangeCache::Measured RangeCache::over_video(const Request& request, const PlanRunner& run,
-                                            const std::string& key) {
+RangeCache::Measured RangeCache::over_video(const Request& request, const PlanRunner& run, ResultKey key) {
     auto pass = std::make_unique<VideoRangeMeter>(executor_, catalogue_, run, request);
     if (!request.file && takes_long(*pass, run.plan())) {
         const ValueRanges estimate = pass->estimate();

@@ -1,10 +1,14 @@
 #pragma once
 
 #include "engine/request.hpp"
+#include "engine/run_builder.hpp"
 #include "engine/video_range.hpp"
 #include "runtime/simulation/simulation_monitor.hpp"
 
 namespace cleave {
+
+/// Identifies the values that a graph computes from given inputs.
+using ResultKey = HashKey<struct ResultTag>;
 
 /// Measures the ranges that automatic limits, percentages and contrast follow, and remembers them.
 ///
@@ -12,11 +16,8 @@ namespace cleave {
 /// `measure_more` makes it whole.
 class RangeCache {
 public:
-    /// Makes a run that ends in that graph's result, on that simulation or else on a new one.
-    using Start = std::function<PlanRunner(const Request&, const Graph&, std::shared_ptr<Simulation>)>;
-
-    RangeCache(const Catalogue& catalogue, Executor& executor, Start start)
-        : catalogue_(catalogue), executor_(executor), start_(std::move(start)) {}
+    RangeCache(const Catalogue& catalogue, Executor& executor, RunBuilder& builder)
+        : catalogue_(catalogue), executor_(executor), builder_(builder) {}
 
     /// When the inputs have changed.
     void forget();
@@ -52,19 +53,19 @@ private:
         bool is_estimate = false;
     };
     struct Unfinished {
-        std::string key;
+        ResultKey key;
         std::unique_ptr<VideoRangeMeter> pass;
     };
 
     ValueRanges extremes_at(const Request& request, const Graph& graph, const Node& node);
-    Measured over_video(const Request& request, const PlanRunner& run, const std::string& key);
+    Measured over_video(const Request& request, const PlanRunner& run, ResultKey key);
     ValueRanges over_time(const Request& request, PlanRunner& run);
     bool is_outside_unit_range(const Request& request, const Graph& graph, const Node& input);
 
     const Catalogue& catalogue_;
     Executor& executor_;
-    Start start_;
-    std::map<std::string, Measured> measured_;
+    RunBuilder& builder_;
+    std::map<ResultKey, Measured> measured_;
     std::map<std::size_t, bool> first_frame_is_outside_;  // by input
     std::optional<Unfinished> unfinished_;
     bool awaits_estimate_ = false;

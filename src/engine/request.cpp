@@ -85,9 +85,8 @@ Graph graph_of(const Request& request, const Catalogue& catalogue) {
 }
 
 bool has_users_code(const Graph& graph) {
-    return std::ranges::any_of(graph, [](const Node& node) {
-        return node.stage && !node.stage->is_built_in() && node.host.empty();
-    });
+    return std::ranges::any_of(
+        graph, [](const Node& node) { return node.is_users_stage() && node.call().host.empty(); });
 }
 
 Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& catalogue) {
@@ -101,8 +100,9 @@ Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& 
         make_graph(request.chain, shapes, sizing, catalogue, request.chain.variant(request.variant).result),
         graph.back().name);
     for (Node& node : miniature)
-        if (const auto real = std::ranges::find(graph, node.name, &Node::name); real != graph.end())
-            node.values = real->values;
+        if (const auto real = std::ranges::find(graph, node.name, &Node::name);
+            real != graph.end() && node.is_computed())
+            node.call().values = real->call().values;
     return miniature;
 }
 

@@ -61,7 +61,7 @@ Input test_card(Size size) {
             image.values.push_back(1);
         }
     }
-    return {"test card", std::make_shared<const Image>(std::move(image))};
+    return {"test card", ImageHandle(std::move(image))};
 }
 
 }  // namespace cleave

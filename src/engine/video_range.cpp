@@ -18,13 +18,15 @@ bool is_fed(const PlannedBuffer& buffer, const Request& request) {
     return is_recorded(input) || (request.file && input.channels() > 1);
 }
 
-std::vector<DeviceImage> with_own_inputs(Executor& executor, const PlanRunner& run, const Request& request) {
+PlanRunner copy_with_own_inputs(Executor& executor, const PlanRunner& run, const Request& request) {
     std::vector<DeviceImage> buffers = run.buffers();
     for (std::size_t i = 0; i < buffers.size(); ++i)
         if (is_fed(run.plan().buffers[i], request))
             buffers[i] = buffers[i].spilled ? DeviceImage::on_host(buffers[i].layout)
                                             : executor.allocate(buffers[i].layout);
-    return buffers;
+    PlanRunner copy(executor, run.plan(), std::move(buffers), run.simulation());
+    copy.set_frame_conversions(run.frame_conversions());
+    return copy;
 }
 
 }  // namespace
@@ -38,7 +40,7 @@ VideoRangeMeter::VideoRangeMeter(Executor& executor, const Catalogue& catalogue,
                                  const Request& request)
     : executor_(executor),
       catalogue_(catalogue),
-      run_(executor, run.plan(), with_own_inputs(executor, run, request), run.simulation()),
+      run_(copy_with_own_inputs(executor, run, request)),
       channels_(executor, catalogue, run_,
                 request.file ? std::span(request.inputs) : std::span<const Input>()) {
     std::set<std::size_t> recorded;

@@ -12,7 +12,7 @@ void ExportController::begin(const ui::Export& wanted) {
     auto& [connection, session, player] = sessions_.active();
     try {
         if (export_) throw Error("{} is still being written", path_);
-        Request request = player.shown() != nullptr ? session.governed() : session.request();
+        Request request = player.shown() != nullptr ? session.governed() : session.workspace().request();
         if (player.shown() == nullptr || wanted.size != player.shown()->run.plan().size)
             request.sizing.exact = wanted.size;
         require_within_limits(wanted.size, "the picture to export");
@@ -31,10 +31,12 @@ void ExportController::begin(const ui::Export& wanted) {
         if (frame_source == nullptr || !is_clip || is_live) request.saved = player.save_simulation();
         if (is_live) player.hold_camera(false);
         path_ = wanted.path;
-        export_.emplace(catalogue_, sessions_.active().device(), std::move(request), std::move(order),
-                        with_preflight_);
+        const Device& device = sessions_.active().device();
+        export_.emplace(
+            sessions_.pool(), catalogue_, device, std::move(request), std::move(order),
+            preflight_for(sessions_.options().preflight_server, device, Preflight::Purpose::Background));
     } catch (const std::exception& error) {
-        session.report(describe(error));
+        session.messages().set_error(as_error(error));
     }
 }
 
@@ -46,8 +48,8 @@ void ExportController::cancel() {
 std::optional<std::string> ExportController::take_finished() {
     if (!export_ || !export_->is_done()) return std::nullopt;
     try {
-        for (const std::string& warning : export_->result().warnings)
-            sessions_.active().session.note(warning);
+        for (const std::string& warning : export_->take_result().warnings)
+            sessions_.active().session.messages().add(MessageLog::Topic::File, warning);
     } catch (...) {
         cancel();
         throw;

@@ -9,8 +9,8 @@ namespace cleave {
 /// Writes what the window shows to a still or a clip, one at a time, while the window goes on.
 class ExportController {
 public:
-    ExportController(const Catalogue& catalogue, SessionSet& sessions, bool with_preflight)
-        : catalogue_(catalogue), sessions_(sessions), with_preflight_(with_preflight) {}
+    ExportController(const Catalogue& catalogue, SessionSet& sessions)
+        : catalogue_(catalogue), sessions_(sessions) {}
 
     /// A still is the frame that is shown. A clip is all of an input video, or else goes on from that frame.
     void begin(const ui::Export& wanted);
@@ -27,7 +27,7 @@ public:
 private:
     const Catalogue& catalogue_;
     SessionSet& sessions_;
-    bool with_preflight_;
+
     std::string path_;
     std::optional<BackgroundExport> export_;
 };

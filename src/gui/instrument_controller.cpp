@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "cli/device_choice.hpp"
 #include "core/overloaded.hpp"
+#include "lessons/lesson.hpp"
 #include "platform/files.hpp"
 #include "profiler/race.hpp"
 #include "profiler/timeline.hpp"
@@ -30,7 +30,7 @@ bool would_race_alike(const Request& a, const Request& b) {
 void InstrumentController::refresh() {
     const Session& session = sessions_.active().session;
     if (!worker_ || worker_->device().index != sessions_.active().device().index ||
-        pipeline_ != session.document().pipeline())
+        pipeline_ != session.workspace().document().pipeline())
         start_afresh();
     if (std::exchange(serial_, session.governed().serial) != serial_) forget_request();
     if (!results_.busy || !worker_->has_ended()) return;
@@ -48,8 +48,10 @@ void InstrumentController::start_afresh() {
     cancel();
     results_ = {.busy = is_same_device ? results_.busy : std::nullopt, .shapes = device.shapes()};
     if (!is_same_device)
-        worker_.emplace(catalogue_, device, preflight_for(options_, device, Preflight::Purpose::Background));
-    pipeline_ = sessions_.active().session.document().pipeline();
+        worker_.emplace(
+            sessions_.pool(), catalogue_, device,
+            preflight_for(sessions_.options().preflight_server, device, Preflight::Purpose::Background));
+    pipeline_ = sessions_.active().session.workspace().document().pipeline();
     raced_.reset();
     forget_request();
 }
@@ -61,7 +63,8 @@ void InstrumentController::forget_request() {
     results_.timeline.clear();
     results_.heat.reset();
     results_.faults.clear();
-    results_.is_race_outdated = raced_ && !would_race_alike(*raced_, sessions_.active().session.request());
+    results_.is_race_outdated =
+        raced_ && !would_race_alike(*raced_, sessions_.active().session.workspace().request());
     tried_.clear();
     since_change_ = {};
 }
@@ -121,7 +124,7 @@ void InstrumentController::begin(MeasurementRequest measurement) {
     if (instrument == Instrument::Groups)
         measurement.request.saved = sessions_.active().player.save_simulation();
     if (instrument == Instrument::Race) {
-        raced_ = sessions_.active().session.request();
+        raced_ = sessions_.active().session.workspace().request();
         results_.race_results.reset();
         results_.is_race_outdated = false;
     }
@@ -136,7 +139,10 @@ void InstrumentController::take(MeasurementWorker::Result result) {
                           [&](CommandTimeline& found) { results_.timeline = std::move(found); },
                           [&](HeatMap& found) { results_.heat = std::move(found); },
                           [&](std::vector<Footprint>& found) { results_.footprints = std::move(found); },
-                          [&](RaceResults& found) { results_.race_results = std::move(found); }},
+                          [&](RaceResults& found) {
+                              if (raced_) found.note = race_note(raced_->chain, worker_->device().is_cpu());
+                              results_.race_results = std::move(found);
+                          }},
                result);
 }
 
@@ -155,7 +161,7 @@ void InstrumentController::save(const ui::SaveFigures& wanted) const {
     if (is_race ? !results_.race_results : results_.timeline.empty())
         throw Error("{} was not written: the chain changed, and there is nothing measured to save",
                     wanted.path);
-    const Request& request = sessions_.active().session.request();
+    const Request& request = sessions_.active().session.workspace().request();
     const std::array timelines{NamedTimeline{request.chain.variant(request.variant).name, results_.timeline}};
     write_file(wanted.path,
                is_race ? race_csv(*results_.race_results) : chrome_trace(timelines, worker_->device().name));

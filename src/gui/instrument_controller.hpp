@@ -9,8 +9,8 @@ namespace cleave {
 /// Keeps the instruments' findings up with the act in front, by giving experiments to a laboratory.
 class InstrumentController {
 public:
-    InstrumentController(const Options& options, const Catalogue& catalogue, SessionSet& sessions)
-        : options_(options), catalogue_(catalogue), sessions_(sessions) {}
+    InstrumentController(const Catalogue& catalogue, SessionSet& sessions)
+        : catalogue_(catalogue), sessions_(sessions) {}
 
     /// Takes up a finished experiment, and drops what the chain has outgrown. Call it once a frame.
     void refresh();
@@ -39,7 +39,6 @@ private:
     void begin(MeasurementRequest measurement);
     void take(MeasurementWorker::Result result);
 
-    const Options& options_;
     const Catalogue& catalogue_;
     SessionSet& sessions_;
     std::optional<MeasurementWorker> worker_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cli/messages.hpp"
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
 #include "player/player_status.hpp"
@@ -18,17 +17,18 @@ std::string lines(const Strings& names) {
 
 }  // namespace
 
-PanelController::PanelController(const Options& options, const Catalogue& catalogue, SessionSet& sessions,
-                                 GovernorSet& governors, ShowController& show_controller)
+PanelController::PanelController(const ViewerOptions& options, const Catalogue& catalogue,
+                                 SessionSet& sessions, GovernorSet& governors,
+                                 ShowController& show_controller)
     : options_(options),
       catalogue_(catalogue),
       sessions_(sessions),
       governors_(governors),
       show_controller_(show_controller),
-      exporter_(catalogue, sessions, !options.no_preflight),
-      instruments_(options, catalogue, sessions),
+      exporter_(catalogue, sessions),
+      instruments_(catalogue, sessions),
       notices_(unused_gpu_notes(sessions.devices())),
-      shows_offers_(!options.frames) {}
+      shows_offers_(!options.sessions.frame_limit) {}
 
 void PanelController::follow_export() {
     try {
@@ -36,7 +36,7 @@ void PanelController::follow_export() {
     } catch (const std::exception& error) {
         if (player().is_done()) throw;
         is_quitting_ = false;  // so that the user sees why, and can try again
-        session().report(describe(error));
+        session().messages().set_error(as_error(error));
     }
 }
 
@@ -58,30 +58,30 @@ void PanelController::refresh() {
 
     // New code of the user's is looked at once, since an empty checkerboard explains nothing.
     if (player().shown() == nullptr) return;
-    const std::string code = player().shown()->run.plan().users_code();
+    const auto code = player().shown()->run.plan().users_code();
     if (std::exchange(users_code_, code) == code && !(is_blank_ && since_blank_.ms() > timings_refresh_ms))
         return;
-    is_blank_ = !code.empty() && sessions_.active().connection.presenter->front()->is_transparent();
+    is_blank_ = code && sessions_.active().connection.presenter->front()->is_transparent();
     since_blank_ = {};
 }
 
 ui::State PanelController::state(double budget_ms) const {
-    const Request& request = session().request();
-    const Document& document = session().document();
+    const Request& request = session().workspace().request();
+    const Document& document = session().workspace().document();
     const GlConnection& connection = sessions_.active().connection;
     const Device& device = sessions_.active().device();
     const ShowWindow* show_window = show_controller_.show_window();
-    const PreparedRun* shown = session().lacks_input() ? nullptr : player().shown();
-    const Strings& stages = session().stages();
+    const PreparedRun* shown = session().workspace().lacks_input() ? nullptr : player().shown();
+    const Strings& stages = session().workspace().stages();
     const auto governor_status = governors_.describe(sessions_);
     if (governor_status && governor_status->target_fps > 0)
         budget_ms = std::max(budget_ms, 1000 / governor_status->target_fps);
     return {
         .catalogue = catalogue_,
-        .pipelines = session().pipelines(),
+        .pipelines = session().workspace().pipelines(),
         .pipeline = document.pipeline(),
         .chain = request.chain,
-        .input_count = session().inputs().size(),
+        .input_count = session().workspace().inputs().size(),
         .variant = request.chain.variant(request.variant).name,
         .stages = stages,
         .stage = stages.empty() ? "" : stages[find_name(stages, request.stage).value_or(stages.size() - 1)],
@@ -92,7 +92,7 @@ ui::State PanelController::state(double budget_ms) const {
         .plan = shown != nullptr ? &shown->run.plan() : nullptr,
         .contrast = shown != nullptr ? shown->present_contrast() : std::nullopt,
         .look = request.look.value(),
-        .findings = session().findings(),
+        .inspection = session().inspection(),
         .instrument_results = instruments_.instrument_results(),
         .timings = readable_timings_,
         .frame_history = player().timings().frame_ms,
@@ -117,10 +117,10 @@ ui::State PanelController::state(double budget_ms) const {
 }
 
 std::string PanelController::why_no_picture() const {
-    if (session().lacks_input())
+    if (session().workspace().lacks_input())
         return fmt::format("Drop {} picture here, or start cleave with -i FILE",
-                           session().request().inputs.empty() ? "a" : "another");
-    if (!session().error().empty()) return "";  // the banner says why
+                           session().workspace().request().inputs.empty() ? "a" : "another");
+    if (session().messages().error()) return "";  // the banner says why
     if (session().prepared()) return "No frame has finished yet";
     return session().is_preparing() ? "Building kernels…" : "Nothing is running. F5 tries again";
 }
@@ -139,27 +139,30 @@ void PanelController::show_news(const std::string& news) {
 }
 
 std::string PanelController::title() const {
-    const Request& request = session().request();
-    return fmt::format("{}{}{} - cleave", session().document().is_modified() ? "*" : "", request.chain.name,
-                       request.inputs.empty() ? "" : " - " + request.inputs[0].name);
+    const Request& request = session().workspace().request();
+    return fmt::format("{}{}{} - cleave", session().workspace().document().is_modified() ? "*" : "",
+                       request.chain.name, request.inputs.empty() ? "" : " - " + request.inputs[0].name);
 }
 
 std::optional<ui::Message> PanelController::message() const {
     if (is_quitting_ && exporter_.is_busy()) return {{ui::Message::Quitting, exporter_.progress()}};
-    if (!session().error().empty()) return {{ui::Message::Error, session().error(), !session().prepared()}};
-    if (session().document().has_clash())
-        return {{ui::Message::Clash, lines(session().document().clashes())}};
+    if (session().messages().error())
+        return {{ui::Message::Error, session().messages().error()->what(), !session().prepared()}};
+    if (session().workspace().document().has_clash())
+        return {{ui::Message::Clash, lines(session().workspace().document().clashes())}};
     if (shows_offers_ && !unsaved_work_.offers().empty())
         return {{.kind = ui::Message::Offer,
                  .offers = names_of(unsaved_work_.offers(), [](const UnsavedWorkStore::Offer& offer) {
                      return offer.label() + (offer.trouble.empty() ? "" : "\nNot restored: " + offer.trouble);
                  })}};
-    if (!session().warnings().empty()) return {{ui::Message::Warning, lines(session().warnings())}};
+    if (!session().messages().warnings().empty())
+        return {{ui::Message::Warning, lines(session().messages().warnings())}};
     if (is_blank_)
         return {{ui::Message::Warning,
                  "Every pixel is transparent or NaN. Arithmetic on a colour changes its alpha too; "
                  "keep_alpha() puts that back."}};
-    if (!session().notes().empty()) return {{ui::Message::Note, lines(session().notes())}};
+    if (!session().messages().on(MessageLog::Topic::File).empty())
+        return {{ui::Message::Note, lines(session().messages().on(MessageLog::Topic::File))}};
     if (!notices_.empty()) return {{ui::Message::Notice, lines(notices_)}};
     return std::nullopt;
 }
@@ -186,12 +189,12 @@ void PanelController::close_message() {
     if (!shown && (instruments_.cancel() || cancel_slow_frame())) return;
     if (!shown && !exporter_.is_busy() && show_controller_.show() != nullptr) return show_controller_.end();
     if (!shown) return exporter_.cancel();
-    print_new_messages();  // it may have come since the last frame, and would then leave no trace
+    report_new_messages();  // it may have come since the last frame, and would then leave no trace
     switch (shown->kind) {
-        case ui::Message::Error: return session().dismiss_error();
+        case ui::Message::Error: return session().messages().set_error({});
         case ui::Message::Offer: shows_offers_ = false; return;
-        case ui::Message::Warning: is_blank_ = false; return session().dismiss_warnings();
-        case ui::Message::Note: return session().dismiss_notes();
+        case ui::Message::Warning: is_blank_ = false; return session().messages().dismiss_warnings();
+        case ui::Message::Note: return session().messages().set(MessageLog::Topic::File, {});
         case ui::Message::Notice: return notices_.clear();
         case ui::Message::Clash: return;
         case ui::Message::Quitting:
@@ -222,40 +225,42 @@ void PanelController::perform(const ui::Actions& actions) {
         try {
             perform(action);
         } catch (const std::exception& error) {
-            session().report(describe(error));
+            session().messages().set_error(as_error(error));
         }
     }
 }
 
 void PanelController::perform(const ui::Action& action) {
-    std::visit(Overloaded{[&](const ui::OpenPipeline& open) { session().open_pipeline(open.name); },
-                          [&](const ui::ChooseVariant& variant) { session().choose_variant(variant.name); },
-                          [&](const ui::ChooseStage& stage) { session().choose_stage(stage.name); },
-                          [&](const ui::RunAs& wanted) { session().recut(wanted.variant); },
-                          [&](const ui::Measure& wanted) { instruments_.measure(wanted); },
-                          [&](const ui::SaveFigures& wanted) {
-                              instruments_.save(wanted);
-                              show_news("Saved " + wanted.path);
-                          },
-                          [&](ui::ChooseDevice device) { sessions_.switch_to(device.index); },
-                          [&](ui::RaceWith race) { sessions_.race(race.device); },
-                          [&](ui::SetTarget target) { governors_.set_target(target.fps); },
-                          [&](const Edit& edit) {
-                              session().with_document([&](Document& document) { document.edit(edit); });
-                          },
-                          [&](const ui::Seek& seek) { player().seek(seek.frame); },
-                          [&](const ui::Export& wanted) { exporter_.begin(wanted); },
-                          [&](const ui::Save& wanted) { save(wanted.path); },
-                          [&](const ui::AnswerOffer& answer) {
-                              answer.restores ? unsaved_work_.restore(session(), answer.only)
-                                              : unsaved_work_.discard(answer.only);
-                          },
-                          [&](ui::SimpleAction signal) { obey(signal); }},
-               action);
+    std::visit(
+        Overloaded{
+            [&](const ui::OpenPipeline& open) { session().workspace().open_pipeline(open.name); },
+            [&](const ui::ChooseVariant& variant) { session().workspace().choose_variant(variant.name); },
+            [&](const ui::ChooseStage& stage) { session().workspace().choose_stage(stage.name); },
+            [&](const ui::RunAs& wanted) { session().workspace().recut(wanted.variant); },
+            [&](const ui::Measure& wanted) { instruments_.measure(wanted); },
+            [&](const ui::SaveFigures& wanted) {
+                instruments_.save(wanted);
+                show_news("Saved " + wanted.path);
+            },
+            [&](ui::ChooseDevice device) { sessions_.switch_to(device.index); },
+            [&](ui::RaceWith race) { sessions_.race(race.device); },
+            [&](ui::SetTarget target) { governors_.set_target(target.fps); },
+            [&](const Edit& edit) {
+                session().workspace().with_document([&](Document& document) { document.edit(edit); });
+            },
+            [&](const ui::Seek& seek) { player().seek(seek.frame); },
+            [&](const ui::Export& wanted) { exporter_.begin(wanted); },
+            [&](const ui::Save& wanted) { save(wanted.path); },
+            [&](const ui::AnswerOffer& answer) {
+                answer.restores ? unsaved_work_.restore(session(), answer.only)
+                                : unsaved_work_.discard(answer.only);
+            },
+            [&](ui::SimpleAction signal) { obey(signal); }},
+        action);
 }
 
 void PanelController::apply(const ui::PanelLayout::Outcome& outcome) {
-    session().set_look(outcome.look);
+    session().workspace().set_look(outcome.look);
     perform(outcome.actions);
     // While a slider moves, the device's time goes to the picture.
     if (!outcome.in_gesture || !session().is_preparing())
@@ -264,7 +269,7 @@ void PanelController::apply(const ui::PanelLayout::Outcome& outcome) {
 
     is_dragging_ = outcome.in_gesture;
     if (is_dragging_) return;
-    session().end_gesture();
+    session().workspace().end_gesture();
     unsaved_work_.keep(session());
 }
 
@@ -282,9 +287,9 @@ void PanelController::obey(ui::SimpleAction signal) {
             if (ShowWindow* show_window = show_controller_.show_window()) show_window->toggle_blackout();
             return;
         case ui::SimpleAction::TogglePanelWindow: return show_controller_.toggle_main_window();
-        case ui::SimpleAction::Undo: return session().with_document(&Document::undo);
-        case ui::SimpleAction::Redo: return session().with_document(&Document::redo);
-        case ui::SimpleAction::Reload: return session().with_document(&Document::reload);
+        case ui::SimpleAction::Undo: return session().workspace().with_document(&Document::undo);
+        case ui::SimpleAction::Redo: return session().workspace().with_document(&Document::redo);
+        case ui::SimpleAction::Reload: return session().workspace().with_document(&Document::reload);
         case ui::SimpleAction::TakeSnapshot: return session().take_snapshot();
         case ui::SimpleAction::CloseMessage: return close_message();
         case ui::SimpleAction::KeepMine: return settle(MergeSide::Mine);
@@ -295,29 +300,29 @@ void PanelController::obey(ui::SimpleAction signal) {
 }
 
 void PanelController::settle(MergeSide winner) {
-    session().with_document([&](Document& document) { document.settle(winner); });
+    session().workspace().with_document([&](Document& document) { document.settle(winner); });
 }
 
 void PanelController::save(const std::string& path) {
-    session().with_document([&](Document& document) {
+    session().workspace().with_document([&](Document& document) {
         show_news(document.save(path) ? "Saved " + path : "Not saved: choose which edits to keep first");
     });
 }
 
-void PanelController::print_messages() {
-    const std::string& error = session().error();
-    if (!error.empty() && options_.frames && !session().prepared() && options_.playlist.empty() &&
+void PanelController::report_messages() {
+    const auto& error = session().messages().error();
+    if (error && options_.sessions.frame_limit && !session().prepared() && options_.playlist.empty() &&
         !exporter_.is_busy())
-        throw Error("{}", error);
-    print_new_messages();
+        throw Error(*error);
+    report_new_messages();
 }
 
-void PanelController::print_new_messages() {
-    Strings current = session().warnings();
-    std::ranges::copy(session().document().clashes(), std::back_inserter(current));
-    if (!session().error().empty()) current.push_back(session().error());
+void PanelController::report_new_messages() {
+    Strings current = session().messages().warnings();
+    std::ranges::copy(session().workspace().document().clashes(), std::back_inserter(current));
+    if (const auto& error = session().messages().error()) current.emplace_back(error->what());
     for (const std::string& line : current)
-        if (std::ranges::count(reported_, line) == 0) print_message("{}\n", line);
+        if (std::ranges::count(reported_, line) == 0) options_.on_message(line);
     reported_ = current;
 }
 

@@ -12,20 +12,20 @@ namespace cleave {
 /// Stands between the panels and the session: it tells them what to show, and does what they ask.
 class PanelController {
 public:
-    PanelController(const Options& options, const Catalogue& catalogue, SessionSet& sessions,
+    PanelController(const ViewerOptions& options, const Catalogue& catalogue, SessionSet& sessions,
                     GovernorSet& governors, ShowController& show_controller);
 
     /// Call it once a frame, before `state`.
     void refresh();
     ui::State state(double budget_ms) const;
     std::string title() const;
-    const std::optional<ui::Race>& race() const { return readable_race_; }
+    const std::optional<DeviceRace>& race() const { return readable_race_; }
 
     void apply(const ui::PanelLayout::Outcome& outcome);
     void perform(const ui::Actions& actions);
 
     /// Prints errors and warnings once each. Throws where a script would wait in vain for its frames.
-    void print_messages();
+    void report_messages();
 
     /// Keeps what is unsaved, for the next start.
     void close();
@@ -51,7 +51,7 @@ private:
     std::optional<ui::Message> message() const;
     std::string activity() const;
     std::string why_no_picture() const;
-    void print_new_messages();
+    void report_new_messages();
     void obey(ui::SimpleAction signal);
     void settle(MergeSide winner);
     void save(const std::string& path);
@@ -61,7 +61,7 @@ private:
     void show_news(const std::string& news);
     std::optional<ui::PlaybackPosition> position() const;
 
-    const Options& options_;
+    const ViewerOptions& options_;
     const Catalogue& catalogue_;
     SessionSet& sessions_;
     GovernorSet& governors_;
@@ -72,10 +72,11 @@ private:
     Strings notices_;
     bool shows_offers_;  // not in a run of so many frames, which is a script's
     Strings reported_;
-    std::string news_, users_code_;
+    std::string news_;
+    std::optional<CodeKey> users_code_;
     Timings readable_timings_;
-    ui::DeviceLoad readable_load_;
-    std::optional<ui::Race> readable_race_;
+    DeviceLoad readable_load_;
+    std::optional<DeviceRace> readable_race_;
     Stopwatch since_timings_, since_ready_, since_news_, since_blank_;
     bool is_dragging_ = false, is_blank_ = false, is_quitting_ = false;
 };

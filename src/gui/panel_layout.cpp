@@ -72,7 +72,7 @@ float drawer(const State& state, Layout& layout, ImVec2 low, ImVec2 size, Action
 
 /// The controls, or a lesson's text. Returns the width that it takes.
 float left_side(const State& state, Layout& layout, ImVec2 window, Actions& actions) {
-    const bool is_reading = layout.lesson_shown && state.chain.lesson;
+    const bool is_reading = layout.lesson_shown && teaching_of(state.chain).lesson;
     float& wanted = is_reading ? layout.lesson_width : layout.sidebar_width;
     const float width = std::min(px(wanted), std::max(px(narrowest_sidebar), std::round(window.x / 2)));
     if (is_reading) {
@@ -216,8 +216,8 @@ PanelLayout::Outcome PanelLayout::frame(const State& state, const Strings& keys)
         look.comparison = ViewSettings::Comparison::Wipe;
         look.wipe = 1;
     }
-    const bool has_other =
-        look.against.empty() ? look.snapshot != nullptr : find_name(state.stages, look.against).has_value();
+    const bool has_other = look.against.empty() ? static_cast<bool>(look.snapshot)
+                                                : find_name(state.stages, look.against).has_value();
     if (look.comparison != ViewSettings::Comparison::None && !has_other && !state.stages.empty())
         look.against = state.stages[0];
     outcome.ground = in_pixels(low, size);

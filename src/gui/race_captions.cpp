@@ -20,7 +20,7 @@ std::string rate_text(double ms) {
     return fmt::format("{:.{}f} fps", 1000 / ms, ms > 100 ? 1 : 0);
 }
 
-std::vector<Line> lines_of(const Race::Side& side, const Race::Side& other) {
+std::vector<Line> lines_of(const DeviceRace::Side& side, const DeviceRace::Side& other) {
     if (side.kernels_ms <= 0) return {{side.device, 1, colour::dim}, {"Starting…", 2, colour::text}};
     const double whole_ms = side.kernels_ms + side.transfer_ms,
                  others_ms = other.kernels_ms + other.transfer_ms;
@@ -60,7 +60,7 @@ void caption(const std::vector<Line>& lines, Rect half) {
 
 }  // namespace
 
-void race_captions(const Race& race, Rect area) {
+void race_captions(const DeviceRace& race, Rect area) {
     for (const std::size_t side : {0, 1}) {
         std::vector<Line> lines = lines_of(race.sides.at(side), race.sides.at(1 - side));
         if (race.shares_cores)

@@ -157,7 +157,7 @@ void handle_key(const std::string& key, const State& state, Layout& layout, View
     if (is_typing && command != Command::Quit && command != Command::Save &&
         !(command == Command::Close && layout.is_asking()))
         return;
-    if (state.chain.lesson && !state.is_showing &&
+    if (teaching_of(state.chain).lesson && !state.is_showing &&
         (command == Command::NextDemo || command == Command::PreviousDemo))
         return move_in_lessons(key, command == Command::NextDemo ? 1 : -1, state, layout, actions);
     const bool is_zoom =
@@ -187,8 +187,9 @@ void handle_key(const std::string& key, const State& state, Layout& layout, View
         case Command::Source: toggle(layout.source_shown, true); break;
         case Command::Instruments: toggle(layout.drawer.shown, true); break;
         case Command::Lesson:
-            layout.lesson_shown = !layout.lesson_shown || !state.chain.lesson;
-            if (!state.chain.lesson) actions.emplace_back(OpenPipeline{state.catalogue.lesson_names().at(0)});
+            layout.lesson_shown = !layout.lesson_shown || !teaching_of(state.chain).lesson;
+            if (!teaching_of(state.chain).lesson)
+                actions.emplace_back(OpenPipeline{lesson_names(state.catalogue).at(0)});
             break;
         case Command::LargerText: layout.text_size = std::min(layout.text_size + 25, 200); break;
         case Command::SmallerText: layout.text_size = std::max(layout.text_size - 25, 75); break;

@@ -1,21 +1,23 @@
 #include "gui/show_controller.hpp"
+#include "show/playlist_loader.hpp"
 
 namespace cleave {
 
-ShowController::Running::Running(const ShowController& hand)
-    : show_window(hand.main_, {.vsync = !hand.options_.no_vsync, .use_egl = hand.options_.egl},
-                  hand.options_.monitor),
-      show(hand.sessions_, hand.items_) {}
+ShowController::Running::Running(const ShowController& controller)
+    : show_window(controller.main_,
+                  {.vsync = controller.options_.vsync, .use_egl = controller.options_.use_egl},
+                  controller.options_.show_monitor),
+      show(controller.sessions_, controller.items_, controller.options_.program) {}
 
-ShowController::ShowController(const Options& options, const Catalogue& catalogue, const Window& main,
-                               SessionSet& sessions, std::vector<PlaylistItem> playlist)
+ShowController::ShowController(const ViewerOptions& options, const Catalogue& catalogue, const Window& main,
+                               SessionSet& sessions)
     : options_(options),
       catalogue_(catalogue),
       main_(main),
       sessions_(sessions),
-      items_(std::move(playlist)),
-      keeps_main_window_(options.panel) {
-    if (!items_.empty()) sessions.active().session.play(items_[0]);
+      items_(options.playlist),
+      keeps_main_window_(options.keeps_panel_in_show) {
+    if (!items_.empty()) sessions.active().session.workspace().play(items_[0]);
 }
 
 void ShowController::start() {
@@ -29,16 +31,16 @@ void ShowController::end() {
     running_.reset();
     if (!sessions_.is_switching()) sessions_.stop_preloading();
     main_.set_visible(true);
-    main_.set_vsync(!options_.no_vsync);
+    main_.set_vsync(options_.vsync);
 }
 
 void ShowController::move_by(int places) {
     if (running_) return running_->show.move_by(places);
     Session& session = sessions_.active().session;
     const Strings& demos = catalogue_.demo_names();
-    const std::size_t place =
-        find_name(demos, session.document().pipeline()).value_or(places > 0 ? demos.size() - 1 : 0);
-    session.open_pipeline(demos[(place + demos.size() + places) % demos.size()]);
+    const std::size_t place = find_name(demos, session.workspace().document().pipeline())
+                                  .value_or(places > 0 ? demos.size() - 1 : 0);
+    session.workspace().open_pipeline(demos[(place + demos.size() + places) % demos.size()]);
 }
 
 void ShowController::toggle_main_window() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/show_window.hpp"
+#include "gui/viewer_options.hpp"
 
 namespace cleave {
 
@@ -8,8 +9,8 @@ namespace cleave {
 class ShowController {
 public:
     /// With no `playlist`, a show goes round the demos.
-    ShowController(const Options& options, const Catalogue& catalogue, const Window& main,
-                   SessionSet& sessions, std::vector<PlaylistItem> playlist);
+    ShowController(const ViewerOptions& options, const Catalogue& catalogue, const Window& main,
+                   SessionSet& sessions);
 
     /// Throws if there is no such monitor.
     void start();
@@ -26,13 +27,13 @@ public:
 
 private:
     struct Running {
-        explicit Running(const ShowController& hand);
+        explicit Running(const ShowController& controller);
 
         ShowWindow show_window;
         Show show;
     };
 
-    const Options& options_;
+    const ViewerOptions& options_;
     const Catalogue& catalogue_;
     const Window& main_;
     SessionSet& sessions_;

@@ -67,7 +67,7 @@ MouseInput ShowWindow::mouse(const SessionSet& sessions, const WindowEvents& eve
 }
 
 std::optional<Image> ShowWindow::draw(const SessionSet& sessions, float fade,
-                                      const std::optional<ui::Race>& race, Overlay& overlay, bool keeps) {
+                                      const std::optional<DeviceRace>& race, Overlay& overlay, bool keeps) {
     glFinish();  // another context sees an upload only once it has finished
     window_.make_current();
     const Rect whole{0, 0, window_.framebuffer_size()}, room = area(sessions);

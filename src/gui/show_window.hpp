@@ -30,7 +30,7 @@ public:
     bool is_changing() const { return brightness() != (is_black_ ? 0.0f : 1.0f); }
 
     /// Returns once OpenGL has finished, with what it drew if that is to be kept.
-    std::optional<Image> draw(const SessionSet& sessions, float fade, const std::optional<ui::Race>& race,
+    std::optional<Image> draw(const SessionSet& sessions, float fade, const std::optional<DeviceRace>& race,
                               Overlay& overlay, bool keeps);
     void swap_buffers();
 

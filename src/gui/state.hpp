@@ -7,9 +7,12 @@
 #include "chain/edits.hpp"
 #include "compiler/schedule/view_plan.hpp"
 #include "core/frame_inputs.hpp"
-#include "core/timings.hpp"
-#include "core/viewport.hpp"
+#include "core/image/viewport.hpp"
+#include "core/timing/timings.hpp"
 #include "gui/instrument_state.hpp"
+#include "lessons/lesson.hpp"
+#include "player/governor_set.hpp"
+#include "player/player_status.hpp"
 #include "session/inspection.hpp"
 
 namespace cleave::ui {
@@ -30,33 +33,6 @@ struct PlaybackPosition {
     double second, seconds;
 };
 
-/// How much of the time the device works, and what keeps it from more.
-struct DeviceLoad {
-    double busy = 0;
-    std::string waits_for;
-};
-
-struct SimulationProgress {
-    std::int64_t steps;
-    double speed;  ///< below 1 where the device cannot keep up
-};
-
-struct GovernorStatus {
-    double target_fps;  ///< 0 if it is off
-    std::string choice;
-};
-
-/// One pipeline on two devices. Times are for a frame, and 0 until there has been one.
-struct Race {
-    struct Side {
-        std::string device;
-        double kernels_ms = 0, transfer_ms = 0, shown_fps = 0;
-    };
-
-    std::array<Side, 2> sides;
-    bool shares_cores = false;
-};
-
 /// All that the panels show. They change nothing themselves, and return actions instead.
 struct State {
     const Catalogue& catalogue;
@@ -74,7 +50,7 @@ struct State {
     const Plan* plan = nullptr;
     std::optional<Range> contrast;  ///< the values that show as black and white, if they are stretched
     const ViewSettings& look;
-    const InspectionResult& findings;
+    const InspectionResult& inspection;
     const InstrumentResults& instrument_results;
 
     const Timings& timings;              ///< refreshed a few times a second, so that it can be read
@@ -95,7 +71,7 @@ struct State {
     bool fills = false;  ///< the picture is enlarged to fill its area
     Strings devices;
     std::size_t device_index = 0;
-    std::optional<Race> race;
+    std::optional<DeviceRace> race;
     bool is_showing = false, is_black = false;
 };
 

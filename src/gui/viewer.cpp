@@ -15,19 +15,20 @@ constexpr std::uint32_t picture_ground = 0x0f0e0e;
 
 }  // namespace
 
-Viewer::Viewer(const Options& options, const Catalogue& catalogue, Job job,
-               std::vector<PlaylistItem> playlist, const std::vector<Device>& devices)
+Viewer::Viewer(const ViewerOptions& options, const Catalogue& catalogue, const std::vector<Device>& devices,
+               Document document, Request request)
     : options_(options),
-      window_(
-          {.visible = !options.show || options.panel, .vsync = !options.no_vsync, .use_egl = options.egl}),
-      sessions_(options, catalogue, std::move(job), devices),
-      governors_(options),
-      show_controller_(options, catalogue, window_, sessions_, std::move(playlist)),
+      window_({.visible = !options.starts_show || options.keeps_panel_in_show,
+               .vsync = options.vsync,
+               .use_egl = options.use_egl}),
+      sessions_(options.sessions, catalogue, devices, std::move(document), std::move(request)),
+      governors_(options.target_fps, options.vsync),
+      show_controller_(options, catalogue, window_, sessions_),
       panels_(options, catalogue, sessions_, governors_, show_controller_),
-      interface_(static_cast<int>(options.text_size), instrument_named(options.instrument)),
+      interface_(options.text_size, options.instrument),
       budget_(1 / window_.refresh_rate()) {
-    if (!options.race.empty()) sessions_.race(choose_device(devices, options.race).index);
-    if (options.show) show_controller_.start();
+    if (options.race_device) sessions_.race(choose_device(devices, *options.race_device).index);
+    if (options.starts_show) show_controller_.start();
 }
 
 void Viewer::run() {
@@ -44,10 +45,10 @@ void Viewer::run() {
         governors_.govern(sessions_, 1 / budget_.count(),
                           is_new_frame && (show == nullptr || !show->is_changing()));
         sessions_.update();
-        panels_.print_messages();
+        panels_.report_messages();
         // The next frame computes while this one is drawn, unless one processor would have to do both.
         // Then the drawing would wait behind the kernels, and their time would be counted twice.
-        if (!shares_processor() || options_.no_vsync) begin_frames();
+        if (!shares_processor() || !options_.vsync) begin_frames();
 
         if (const double ms = since_drawn_.lap_ms(); !asleep) {
             redraw_ms_.add(ms);
@@ -55,7 +56,7 @@ void Viewer::run() {
         }
         Player& player = sessions_.active().player;
         const bool is_last = is_over();
-        draw(is_last && !options_.screenshot.empty());
+        draw(is_last && options_.screenshot);
         if (is_new_frame) player.add_draw_time(since_drawn_.ms());
 
         // What became ready while the panels were drawn need not wait another frame.
@@ -68,7 +69,7 @@ void Viewer::run() {
             (sessions_.is_idle() || panels_.holds_frames()) && !panels_.is_working() &&
             (show == nullptr || (show->is_at_rest() && !show_controller_.show_window()->is_changing()));
         quiet_frames = is_still && !asleep && !has_news && !events->had_input ? quiet_frames + 1 : 0;
-        if (!options_.no_vsync || is_still) keep_pace();
+        if (options_.vsync || is_still) keep_pace();
     }
 }
 
@@ -133,7 +134,7 @@ Viewer::Panel Viewer::panel_for(const WindowEvents& events) {
     constexpr double untouched_ms = 500, refresh_ms = 250;
     if (!is_panel_seen() && show_controller_.show_window() != nullptr) return Panel::Unseen;
     const DeviceSession& device_session = sessions_.active();
-    if (!is_software_gl_ || !device_session.session.request().chain.quality_bounds ||
+    if (!is_software_gl_ || !device_session.session.workspace().request().chain.has_adaptive_quality() ||
         device_session.player.is_paused())
         return Panel::Fresh;
     if (events.had_input || outcome_.in_gesture || panels_.holds_frames()) since_input_ = {};
@@ -168,7 +169,7 @@ MouseInput Viewer::mouse_in_panel(const WindowEvents& events) {
     const DeviceSession& device_session = sessions_.active();
     if (!outcome_.pointer || device_session.picture() == nullptr) return {};
     const Rect place = interface_.place(device_session.picture()->size(), outcome_.picture_area,
-                                        device_session.session.request().is_governed());
+                                        device_session.session.workspace().request().is_governed());
     MouseInput mouse{events.held && outcome_.pointer->button != 0
                          ? within(*events.held, place)
                          : Pointer{outcome_.pointer->x, outcome_.pointer->y}};
@@ -213,20 +214,23 @@ void Viewer::draw(bool keeps_screenshot) {
     else if (keeps_screenshot)
         screenshot = read_back_buffer(window_.framebuffer_size());
     glFinish();
-    if (screenshot) write_image(options_.screenshot, *screenshot);
+    if (screenshot) write_image(*options_.screenshot, *screenshot);
 }
 
 void Viewer::draw_panel_window() {
-    const Request& request = sessions_.active().session.request();
-    const bool is_demo = request.chain.quality_bounds.has_value();
+    const Request& request = sessions_.active().session.workspace().request();
+
+    // The governor may compute fewer pixels than are shown, so such a picture is smoothed as it is enlarged.
+    const bool is_adaptive = request.chain.has_adaptive_quality();
     const Rect area = outcome_.picture_area, other_half = half_of(outcome_.ground, true);
     const auto shown = [&](const DeviceSession* device_session, Rect room) {
         const Texture* picture = device_session != nullptr ? device_session->picture() : nullptr;
         Rect place =
             picture != nullptr ? interface_.place(picture->size(), area, request.is_governed()) : Rect{};
         place.x += room.x - area.x;
-        return PlacedPicture{picture, place, room,
-                             is_demo && picture != nullptr && place.size.width < 4 * picture->size().width};
+        return PlacedPicture{
+            picture, place, room,
+            is_adaptive && picture != nullptr && place.size.width < 4 * picture->size().width};
     };
     const std::array pictures{shown(sessions_.second_device(), other_half), shown(&sessions_.active(), area)};
     const Size framebuffer = window_.framebuffer_size();
@@ -239,14 +243,15 @@ void Viewer::draw_panel_window() {
                        {ui::PanelLayout::panel_colour(), picture_ground, square});
     overlay_.draw();
     kept_panel_.forget();
-    if (is_software_gl_ && is_demo && !overlay_.has_drawn_in(outcome_.ground)) kept_panel_.keep(framebuffer);
+    if (is_software_gl_ && is_adaptive && !overlay_.has_drawn_in(outcome_.ground))
+        kept_panel_.keep(framebuffer);
 }
 
 void Viewer::swap_buffers() {
     if (panel_ != Panel::Unseen) window_.swap_buffers();
     if (ShowWindow* show_window = show_controller_.show_window())
         show_window->swap_buffers();
-    else if (!options_.no_vsync)
+    else if (options_.vsync)
         window_.wait_for_monitor();
 }
 

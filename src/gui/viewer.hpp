@@ -9,8 +9,8 @@ namespace cleave {
 /// and so are destroyed in the order that they need too.
 class Viewer {
 public:
-    Viewer(const Options& options, const Catalogue& catalogue, Job job, std::vector<PlaylistItem> playlist,
-           const std::vector<Device>& devices);
+    Viewer(const ViewerOptions& options, const Catalogue& catalogue, const std::vector<Device>& devices,
+           Document document, Request request);
 
     /// Until the window is closed or the frames are done, and any export has been written. Saves the
     /// screenshot, if one was asked for.
@@ -44,7 +44,7 @@ private:
     void swap_buffers();
     void keep_pace();
 
-    const Options& options_;
+    const ViewerOptions& options_;
     Window window_;
     Overlay overlay_{window_};
     PictureView picture_view_;

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "display/gl_context.hpp"
 #include "interop/presenter.hpp"
 

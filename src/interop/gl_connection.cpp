@@ -77,4 +77,11 @@ std::optional<std::string> obstacle_to_sharing(const Device& device) {
     return std::nullopt;
 }
 
+GlConnection connect_wanted_device(const std::vector<Device>& devices, const std::string& wanted,
+                                   InteropMode mode, const Catalogue& catalogue) {
+    // Copying is the way round a driver that crashes when it is asked about OpenGL.
+    const cl::Device preferred = mode == InteropMode::Copy ? cl::Device() : device_driving_gl(devices);
+    return connect_to_gl(choose_device(devices, wanted, preferred), mode, catalogue);
+}
+
 }  // namespace cleave

@@ -17,6 +17,11 @@ struct GlConnection {
 /// Shares if a self-test shows that it works, and otherwise copies; `Shared` throws the reason instead.
 GlConnection connect_to_gl(const Device& device, InteropMode mode, const Catalogue& catalogue);
 
+/// Connects the device that `choose_device` finds for `wanted`, preferring the one that drives the GL
+/// context.
+GlConnection connect_wanted_device(const std::vector<Device>& devices, const std::string& wanted,
+                                   InteropMode mode, const Catalogue& catalogue);
+
 /// Copies, for that reason.
 GlConnection connect_by_copying(const Device& device, std::string reason);
 

@@ -4,7 +4,7 @@ namespace cleave {
 
 void Presenter::in_background(std::function<double(std::stop_token)> compute) {
     stop_ = {};
-    computing_ = std::async(std::launch::async, std::move(compute), stop_.get_token());
+    computing_ = frame_thread_.submit(std::bind_front(std::move(compute), stop_.get_token()));
 }
 
 void Presenter::handing_over(const std::function<void()>& step) {
@@ -17,7 +17,7 @@ void Presenter::handing_over(const std::function<void()>& step) {
 }
 
 bool Presenter::wait_for(std::chrono::microseconds timeout) const {
-    return !computing_.valid() || computing_.wait_for(timeout) == std::future_status::ready;
+    return !computing_.is_pending() || computing_.is_ready(timeout);
 }
 
 void Presenter::abandon() {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <chrono>
-#include <future>
 #include <memory>
 
+#include "core/thread_pool.hpp"
 #include "display/gl_object.hpp"
 #include "runtime/plan_runner.hpp"
 
@@ -57,14 +57,15 @@ protected:
     /// `compute` returns the frame's `computing_ms`. Those of a derived class's members that it uses must not
     /// go before `abandon`.
     void in_background(std::function<double(std::stop_token)> compute);
-    void collect() { computing_ms_ = computing_.get(); }
+    void collect() { computing_ms_ = computing_.take(); }
 
     /// Keeps any failure of `step` as the sharing fault, and passes it on.
     void handing_over(const std::function<void()>& step);
 
 private:
     std::stop_source stop_;
-    std::future<double> computing_;
+    ThreadPool frame_thread_;  // only ever one, since one frame runs at a time
+    Task<double> computing_;
     double computing_ms_ = 0;
     std::string sharing_fault_;
 };

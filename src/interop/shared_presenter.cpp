@@ -1,4 +1,4 @@
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "interop/presenter.hpp"
 #include "interop/shared_texture.hpp"
 

@@ -94,18 +94,18 @@ private:
 
 double Expression::amount(const Variables& variables) const {
     if (text.size() > max_length)
-        throw Error("{}: an expression may have at most {} characters", origin, max_length);
+        throw Error(origin, "an expression may have at most {} characters", max_length);
     try {
         return Evaluator(text, variables).whole();
     } catch (const Error& error) {
-        throw Error("{}: in \"{}\": {}", origin, text, error.what());
+        throw Error(origin, "in \"{}\": {}", text, error.what());
     }
 }
 
 int Expression::evaluate(const Variables& variables) const {
     // The nudge keeps 0.1 * 30 from rounding up to 4.
     const double value = std::ceil(amount(variables) - 1e-9);
-    if (!(std::abs(value) <= INT_MAX)) throw Error("{}: in \"{}\": it comes to {}", origin, text, value);
+    if (!(std::abs(value) <= INT_MAX)) throw Error(origin, "in \"{}\": it comes to {}", text, value);
     return static_cast<int>(value);
 }
 

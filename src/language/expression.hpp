@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include "core/diagnostic.hpp"
 
 namespace cleave {
 
@@ -12,7 +13,7 @@ using Variables = std::map<std::string, double, std::less<>>;
 /// Arithmetic for sizes and reaches: numbers, names, + - * /, brackets, ceil, floor, min and max.
 struct Expression {
     std::string text;
-    std::string origin;  ///< "file:line", for messages
+    SourceLocation origin;
 
     /// The value, rounded up. Throws if the text is malformed, or the result is not an int.
     int evaluate(const Variables& variables) const;

@@ -23,10 +23,10 @@ std::string_view meant_by(const FunctionArgument& argument, Pass::Binding bindin
 
 }  // namespace
 
-Strings likely_mistakes(const Pass& pass, const LaunchSettings& launch_settings) {
-    Strings warnings = pass.warnings;
-    const auto warn = [&](const std::string& origin, const std::string& text) {
-        warnings.push_back(fmt::format("{}: warning: {}", origin, text));
+Diagnostics likely_mistakes(const Pass& pass, const LaunchSettings& launch_settings) {
+    Diagnostics warnings = pass.warnings;
+    const auto warn = [&](const SourceLocation& origin, const std::string& text) {
+        warnings.push_back(warning_at(origin, text));
     };
     const Outline outline = outline_of(pass.source);
     const Function& function = *std::ranges::find(outline.functions, pass.name, &Function::name);

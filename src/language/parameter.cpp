@@ -27,7 +27,7 @@ double checked_number(const Parameter& p, std::string_view text) {
                                    : "in digits",
                     text, comma ? "; write decimals with a point" : "");
     }
-    const Range limits = p.bounds.value_or(p.scalar.limits);
+    const Range limits = p.limits();
     if (*number < limits.low || *number > limits.high)
         throw Error("{} = {} is out of range; it must be from {:g} to {:g}", p.name, text, limits.low,
                     limits.high);
@@ -90,22 +90,17 @@ std::string parse_cube_path(const Parameter& p, std::string_view text, const std
     return std::filesystem::absolute(path_beside(from, text)).lexically_normal().generic_string();
 }
 
-Strings supplied_names() {
-    return {"@pointer", "@motion", "@button", "@dt", "@aspect", "@step", "@turn"};
-}
-
 Value parse_wire(const Parameter& p, std::string_view text) {
     if (const auto dot = text.rfind('.'); dot != std::string_view::npos)
         return ParameterLink{std::string(text.substr(1, dot - 1)), std::string(text.substr(dot + 1))};
-    const auto supplied = static_cast<LiveValue>(require_name(supplied_names(), text, "value"));
-    const bool is_pair = supplied == LiveValue::Pointer || supplied == LiveValue::Motion,
-               has_fractions = is_pair || supplied == LiveValue::Dt || supplied == LiveValue::Aspect;
-    if (!p.can_swing() || p.components != (is_pair ? 2 : 1) || (has_fractions && p.scalar.whole))
+    const LiveValue live{require_name(names_of(live_sources(), &LiveSource::name), text, "value")};
+    const LiveSource& source = live.source();
+    if (!p.can_swing() || p.components != source.components || (!source.is_whole && p.scalar.whole))
         throw Error("{} cannot take {}, which is for {}", p.name, text,
-                    is_pair         ? "a float2"
-                    : has_fractions ? "a float"
-                                    : "a number");
-    return supplied;
+                    source.components > 1 ? fmt::format("a float{}", source.components)
+                    : source.is_whole     ? "a number"
+                                          : "a float");
+    return live;
 }
 
 Swing parse_swing(const Parameter& p, std::string_view text) {
@@ -182,7 +177,7 @@ std::string to_text(const Value& value) {
     return std::visit(
         Overloaded{[](double number) { return fmt::format("{}", number); },
                    [](const std::string& word) { return word; }, rows_text, swing_text,
-                   [](LiveValue what) { return supplied_names()[static_cast<std::size_t>(what)]; },
+                   [](LiveValue live) { return std::string(live.source().name); },
                    [](const ParameterLink& link) { return '@' + link.stage_name + '.' + link.parameter; },
                    [](Percentage percentage) { return fmt::format("{}%", percentage.number); },
                    [](AutomaticLimit) { return std::string("auto"); }},

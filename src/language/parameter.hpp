@@ -6,6 +6,7 @@
 
 #include "core/range.hpp"
 #include "core/strings.hpp"
+#include "language/live_values.hpp"
 #include "language/opencl_c/outline.hpp"
 
 namespace cleave {
@@ -18,12 +19,14 @@ struct AutomaticLimit {
 /// `50%`: so far from black to white in the stage's first input. Those are 0 and 1, except in a grid that
 /// lies outside them, where they are the ends of its range.
 struct Percentage {
+    static constexpr int member_count = 1;
     double number = 0;
     bool operator==(const Percentage&) const = default;
 };
 
 /// A vector, a colour, or rows of weights.
 struct NumberList {
+    static constexpr int member_count = 2;
     std::vector<double> values;
     std::size_t columns = 0;
     bool operator==(const NumberList&) const = default;
@@ -31,16 +34,15 @@ struct NumberList {
 
 /// `A..B/10s`: from one value to another and back, for ever.
 struct Swing {
+    static constexpr int member_count = 3;
     std::vector<double> from, to;
     double seconds = 10;
     bool operator==(const Swing&) const = default;
 };
 
-/// `@pointer` and the like, which the engine gives at each launch.
-enum class LiveValue { Pointer, Motion, Button, Dt, Aspect, Step, Turn };
-
 /// `@STAGE.PARAM`: whatever that earlier parameter is.
 struct ParameterLink {
+    static constexpr int member_count = 2;
     std::string stage_name, parameter;
     bool operator==(const ParameterLink&) const = default;
 };
@@ -100,6 +102,8 @@ struct Parameter {
     std::string about;
     bool is_axes = false;  ///< a toggle for a plot's labels, in place of which a kernel gets an `Axes`
 
+    /// Returns the least and the greatest number that it takes.
+    Range limits() const { return bounds.value_or(scalar.limits); }
     bool is_limit() const { return type == Type::RangeMin || type == Type::RangeMax; }
     /// Whether it is a value like those of the stage's first input, and so in that input's units.
     bool is_level() const { return is_limit() || std::holds_alternative<Percentage>(fallback); }

@@ -148,7 +148,7 @@ Parameter parameter_of(const FunctionArgument& argument, const Strings& tables) 
             throw Error("a default cannot swing; write a range as [least, most]");
         return parameter;
     } catch (const Error& error) {
-        throw Error("{}: '{}': {}", argument.origin, argument.name, error.what());
+        throw Error(argument.origin, "'{}': {}", argument.name, error.what());
     }
 }
 

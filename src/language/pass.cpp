@@ -34,7 +34,7 @@ std::optional<Binding> supplied_binding(const FunctionArgument& argument, bool p
     if (known == supplied.end()) return std::nullopt;
     const bool is_position = known->role == Binding::X || known->role == Binding::Y;
     if (is_position && !plain && !is_int(argument))
-        throw Error("{}: '{}' must be an int", argument.origin, argument.name);
+        throw Error(argument.origin, "'{}' must be an int", argument.name);
     const bool fits = known->role == Binding::Time ? argument.plain_type() == "float" : is_int(argument);
     return fits && !(plain && is_position) ? std::optional(Binding{known->role}) : std::nullopt;
 }
@@ -52,9 +52,7 @@ Binding add_parameter(Pass& pass, const FunctionArgument& argument, const String
     try {
         pass.parameters.back() = parameter_of(argument, tables);
     } catch (const Error& error) {
-        pass.warnings.push_back(
-            fmt::format("{}: warning: ignoring the comment on{}", argument.origin,
-                        std::string_view(error.what()).substr(argument.origin.size() + 1)));
+        pass.warnings.push_back(warning_at(argument.origin, "ignoring the comment on " + error.message()));
     }
     return {Binding::Parameter, pass.parameters.size() - 1};
 }
@@ -67,10 +65,10 @@ void read_pixel_function(Pass& pass, const Function& function, const Strings& ta
     }
     pass.returns = format_named(function.words.back());
     if (!pass.returns && function.words.back() != "Pixel")
-        throw Error("{}: a stage returns Pixel, float, float4 or Rgba8, not {}", function.origin,
+        throw Error(function.origin, "a stage returns Pixel, float, float4 or Rgba8, not {}",
                     function.words.back());
     if (pass.inputs.empty() && (!pass.returns || std::ranges::any_of(pass.parameters, &Parameter::is_limit)))
-        throw Error("{}: Pixel, RangeMin and RangeMax follow an Image, and '{}' takes none", function.origin,
+        throw Error(function.origin, "Pixel, RangeMin and RangeMax follow an Image, and '{}' takes none",
                     pass.name);
 }
 
@@ -113,12 +111,13 @@ Binding add_memory(Pass& pass, const FunctionArgument& argument, bool writes_flo
         return add_scratch(pass, argument);
     if (argument.has("read_write") || !holds_pixels)
         throw Error(
-            "{}: cannot supply '{}'; pictures are read_only or write_only image2d_t, or global pointers to "
+            argument.origin,
+            "cannot supply '{}'; pictures are read_only or write_only image2d_t, or global pointers to "
             "float, float4, int or uint",
-            argument.origin, argument.name);
+            argument.name);
     if (writes && pass.output)
-        throw Error("{}: '{}' would be a second output; if it is an input, make it read_only",
-                    argument.origin, argument.name);
+        throw Error(argument.origin, "'{}' would be a second output; if it is an input, make it read_only",
+                    argument.name);
     if (writes) {
         pass.output = form;
         pass.returns = is_count(form.format) ? Format::Float : form.format;
@@ -153,16 +152,16 @@ void read_kernel(Pass& pass, const Function& function, const Strings& tables) {
         if (!binding && follows_output && is_frame) binding = Binding{Binding::Frame};
         if (argument.has("sampler_t")) binding = Binding{Binding::Sampler};
         if (argument.has("bool"))
-            throw Error("{}: a kernel cannot take a bool; `int {}  // = off` gives a tick box",
-                        argument.origin, argument.name);
+            throw Error(argument.origin, "a kernel cannot take a bool; `int {}  // = off` gives a tick box",
+                        argument.name);
         pass.bindings.push_back(binding ? *binding : add_parameter(pass, argument, tables));
     }
     if (const Strings& group = function.group_size; !group.empty())
         pass.launch_settings.group_size = {{{group[0], function.origin}, {group[1], function.origin}}};
     if (!pass.output)
-        throw Error(
-            "{}: '{}' has no output; give it a write_only image2d_t, a global float* or a global float4*",
-            function.origin, pass.name);
+        throw Error(function.origin,
+                    "'{}' has no output; give it a write_only image2d_t, a global float* or a global float4*",
+                    pass.name);
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/diagnostic.hpp"
+#include "core/hash.hpp"
 #include "language/expression.hpp"
 #include "language/parameter.hpp"
 
@@ -31,6 +33,9 @@ enum class Storage {
     Image,
 };
 
+/// Identifies a text of OpenCL C.
+using CodeKey = HashKey<struct CodeTag>;
+
 /// Work-items, across and down.
 using Extent = std::array<std::size_t, 2>;
 
@@ -39,6 +44,9 @@ struct LaunchSettings {
     std::optional<ExpressionPair> work_size, group_size;
     std::map<std::string, Expression> buffers;  ///< elements, by argument
     std::optional<bool> clear, slices, in_place;
+    /// If the kernel has only one work-item, that one goes through all its pictures, which could freeze a
+    /// GPU.
+    bool lone_item_takes_all = false;
 };
 
 /// One function of a stage: a pixel function that the engine writes a kernel around, or a plain kernel.
@@ -82,9 +90,10 @@ struct Pass {
     };
 
     std::string name;
-    std::string origin;             ///< "file:line"
-    std::string source;             ///< with includes expanded, and the file's other pixel functions blanked
-    std::size_t own_text_hash = 0;  ///< of this function alone
+    SourceLocation origin;
+    std::string source;    ///< with includes expanded, and the file's other pixel functions blanked
+    CodeKey source_key;    ///< of the name and the whole source
+    CodeKey function_key;  ///< of this function alone
 
     Strings inputs;
     std::vector<Parameter> parameters;
@@ -95,8 +104,9 @@ struct Pass {
     std::vector<Scratch> scratch;
     LaunchSettings launch_settings;
     std::shared_ptr<const Pass> on_cpu;  ///< a plain kernel to launch in its place there
-    Strings warnings;                    ///< each begins "file:line"
+    Diagnostics warnings;
 
+    bool has_barrier = false;            ///< anywhere in its file
     bool knows_its_groups = false;       ///< a plain kernel that may depend on how its work-items are grouped
     std::optional<Format> returns;       ///< nothing for `Pixel`, which follows the first input
     std::optional<ExpressionPair> size;  ///< nothing to keep the first input's
@@ -105,6 +115,7 @@ struct Pass {
     bool keeps_range = false;            ///< passes on the first input's range
     bool keeps_depth = false;            ///< rounds to 8 bits if the first input was
 
+    CodeKey key() const { return source_key; }
     bool is_plain() const { return output.has_value(); }
     bool is_pointwise() const { return !is_plain() && reach && reach->text == "0"; }
 };
@@ -113,6 +124,6 @@ struct Pass {
 Pass pass_of(const Function& function, const Strings& tables);
 
 /// Warnings for code that builds and runs, but probably not as its author meant.
-Strings likely_mistakes(const Pass& pass, const LaunchSettings& launch_settings);
+Diagnostics likely_mistakes(const Pass& pass, const LaunchSettings& launch_settings);
 
 }  // namespace cleave

@@ -35,9 +35,8 @@ Strings twins_in(const toml::table& directives) {
 std::size_t find_entry(const Functions& functions, std::string_view wanted, const Strings& twins,
                        const std::string& path) {
     if (functions.empty())
-        throw Error(
-            "{}:1: there is no `kernel` or `stage` function here; `cleave new` writes one to start from",
-            path);
+        throw Error(SourceLocation{path, 1},
+                    "there is no `kernel` or `stage` function here; `cleave new` writes one to start from");
     const Strings names = names_of(functions, &Function::name);
     if (!wanted.empty()) {
         if (const auto place = find_name(names, wanted)) return *place;
@@ -61,7 +60,7 @@ Functions needed_by(const Functions& functions, std::size_t entry) {
         if (std::ranges::any_of(needed, [&](const Function& reader) { return reads(reader, functions[i]); }))
             needed.insert(needed.begin(), functions[i]);
     if (needed.size() > most_passes)
-        throw Error("{}: a stage may have at most {} passes", functions[entry].origin, most_passes);
+        throw Error(functions[entry].origin, "a stage may have at most {} passes", most_passes);
     return needed;
 }
 
@@ -146,7 +145,7 @@ void share_parameters(Pass& pass, Stage& stage) {
         else if (first->scalar.name == parameter.scalar.name && first->components == parameter.components)
             parameter = *first;
         else
-            throw Error("{}: '{}' has another type in an earlier pass", pass.origin, parameter.name);
+            throw Error(pass.origin, "'{}' has another type in an earlier pass", parameter.name);
     }
 }
 
@@ -192,7 +191,9 @@ Stage load_stage(const std::string& path, std::string_view function, const ReadT
     for (const Function& each : needed) {
         Pass pass = pass_of(each, tables);
         pass.source = source_for(each, functions, source);
-        pass.own_text_hash = std::hash<std::string>{}(source.substr(each.offset, each.end - each.offset));
+        pass.source_key = key_of<CodeKey>(pass.name, pass.source);
+        pass.function_key = key_of<CodeKey>(source.substr(each.offset, each.end - each.offset));
+        pass.has_barrier = pass.source.find("barrier") != std::string::npos;
         pass.knows_its_groups = knows_its_groups(each, functions, source);
         share_parameters(pass, stage);
         add_inputs(pass, stage);
@@ -205,7 +206,7 @@ Stage load_stage(const std::string& path, std::string_view function, const ReadT
             read_keys(TomlFields(*own->as_table(), pass_keys()));
         if (std::ranges::any_of(pass.parameters, &Parameter::is_axes) &&
             (pass.is_plain() || stage.inputs.empty()))
-            throw Error("{}: Axes is for a pixel stage that takes an Image to plot", pass.origin);
+            throw Error(pass.origin, "Axes is for a pixel stage that takes an Image to plot");
         stage.passes.push_back(std::make_shared<const Pass>(std::move(pass)));
     }
     read_units(stage, fields);

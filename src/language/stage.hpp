@@ -31,9 +31,6 @@ struct Stage {
     bool is_in_library() const {
         return is_built_in() && path.find("kernels/stages/") == built_in_prefix.size();
     }
-    bool is_from_a_lesson() const {
-        return is_built_in() && path.find("assets/lessons/") == built_in_prefix.size();
-    }
     /// As a chain's `reference` gives it, with `file` for its path.
     std::string reference(const std::string& file) const {
         return is_in_library() ? name : function.empty() ? file : file + ':' + function;

@@ -16,7 +16,7 @@ Format format_of(const Function& entry, std::string_view name) {
         for (const std::string& word : argument->type)
             if (const auto format = format_named(word)) return *format;
     }
-    throw Error("{}: a tuned kernel needs a buffer of pixels called '{}'", entry.origin, name);
+    throw Error(entry.origin, "a tuned kernel needs a buffer of pixels called '{}'", name);
 }
 
 }  // namespace

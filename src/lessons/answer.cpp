@@ -4,6 +4,7 @@
 
 #include "catalogue/catalogue_files.hpp"
 #include "core/error.hpp"
+#include "lessons/lesson.hpp"
 #include "platform/files.hpp"
 
 namespace cleave {
@@ -26,8 +27,9 @@ std::set<std::string> files_of_starter(const Exercise& exercise, const Catalogue
 }  // namespace
 
 Chain open_answer(const std::string& file, const Chain& lesson, const Catalogue& catalogue) {
-    if (!lesson.exercise || identity(file) == identity(lesson.exercise->answer)) return catalogue.open(file);
-    const std::set<std::string> given = files_of_starter(*lesson.exercise, catalogue);
+    const auto& exercise = teaching_of(lesson).exercise;
+    if (!exercise || identity(file) == identity(exercise->answer)) return catalogue.open(file);
+    const std::set<std::string> given = files_of_starter(*exercise, catalogue);
     const Catalogue confined = catalogue.reading_with([&](const std::string& path) {
         if (!is_beside_or_below(path, file) && !given.contains(identity(path)))
             throw Error("cannot read {}: an answer's files must be in its own folder, or below it", path);

@@ -119,9 +119,4 @@ std::vector<MarkdownBlock> parse_markdown(std::string_view markdown) {
     return std::move(collected.blocks);
 }
 
-std::string Lesson::title() const {
-    const auto heading = std::ranges::find(blocks, MarkdownBlock::Kind::Heading, &MarkdownBlock::kind);
-    return heading == blocks.end() ? "" : heading->text();
-}
-
 }  // namespace cleave

@@ -26,22 +26,4 @@ struct MarkdownBlock {
 
 std::vector<MarkdownBlock> parse_markdown(std::string_view markdown);
 
-/// The text that goes with a chain.
-struct Lesson {
-    std::string path;
-    std::string on_cpu;  ///< what a CPU device cannot show
-    std::vector<MarkdownBlock> blocks;
-    std::string fault;  ///< why the text could not be read
-
-    /// Its first heading.
-    std::string title() const;
-};
-
-/// What a learner's chain is marked on.
-struct Exercise {
-    std::string starter, answer;  ///< chains' paths
-    std::optional<std::pair<int, int>> launches;
-    Strings checkpoints, sets, needs, avoids;
-};
-
 }  // namespace cleave

@@ -7,6 +7,7 @@
 #include "engine/comparison.hpp"
 #include "engine/test_card.hpp"
 #include "language/opencl_c/tokens.hpp"
+#include "lessons/lesson.hpp"
 #include "profiler/interleaved_timing.hpp"
 
 namespace cleave {
@@ -38,8 +39,8 @@ std::map<std::string, std::string> tokens_of(const Chain& chain) {
             std::string_view before;
             for (const Token& token : tokenize(pass->source)) {
                 if (std::exchange(before, token.text) == "#" || token.file.starts_with(library)) continue;
-                tokens.emplace(token.text, token.where());
-                if (token.text.starts_with("__")) tokens.emplace(token.text.substr(2), token.where());
+                tokens.emplace(token.text, token.where().text());
+                if (token.text.starts_with("__")) tokens.emplace(token.text.substr(2), token.where().text());
             }
         }
     }
@@ -76,7 +77,7 @@ bool ends_a_launch(const Plan& plan, const std::string& stage) {
 }
 
 void add_launch_faults(Strings& faults, const Plan& plan, const Exercise& exercise, const Plan& model) {
-    if (std::ranges::count(plan.launches, Launch::Kind::Host, &Launch::kind) > 0)
+    if (plan.has_host_calls())
         faults.emplace_back("it uses a host function, and the exercise is to write kernels");
     const int launches = own_launches(plan);
     if (const auto [least, most] = exercise.launches.value_or(std::pair{launches, launches});
@@ -138,7 +139,7 @@ public:
             if (mark_.first_wrong() == nullptr)
                 time(sizes.size() == 1 ? sizes[0] : answer_.sample.value_or(timed_size));
         } catch (const Error& error) {
-            mark_.error = error.what();
+            mark_.error = error;
         }
         return mark_;
     }
@@ -231,8 +232,9 @@ const ExerciseResult::Result* ExerciseResult::first_wrong() const {
 
 ExerciseResult mark_exercise(Engine& engine, const Chain& lesson, const Chain& submission,
                              const std::string& variant, std::optional<Size> size) {
-    if (!lesson.exercise) throw Error("'{}' has no [exercise] to mark", lesson.name);
-    return ExerciseMarker(engine, *lesson.exercise, submission, variant)
+    const auto& exercise = teaching_of(lesson).exercise;
+    if (!exercise) throw Error("'{}' has no [exercise] to mark", lesson.name);
+    return ExerciseMarker(engine, *exercise, submission, variant)
         .mark(size ? std::span<const Size>(&*size, 1) : marked_sizes);
 }
 

@@ -15,15 +15,15 @@ struct ExerciseResult {
     };
 
     std::vector<Result> results;
-    Strings faults;     ///< in how it is built, whatever its pictures
-    Strings warnings;   ///< about its code; they cost no marks
-    std::string error;  ///< why the marking stopped
+    Strings faults;              ///< in how it is built, whatever its pictures
+    Diagnostics warnings;        ///< about its code; they cost no marks
+    std::optional<Error> error;  ///< why the marking stopped
     int launches = 0, answer_launches = 0;
     std::optional<double> ms, answer_ms;  ///< only if its pictures are right
     bool is_tie = false;
 
     const Result* first_wrong() const;
-    bool passes() const { return error.empty() && faults.empty() && first_wrong() == nullptr; }
+    bool passes() const { return !error && faults.empty() && first_wrong() == nullptr; }
 };
 
 /// Marks one variant of `submission`, on `size` alone if there is one. Throws only for a fault in the lesson.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 #include "core/strings.hpp"
 
 namespace cleave {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 #include "media/description.hpp"
 
 namespace cleave {

@@ -9,7 +9,7 @@
 #include <new>
 
 #include "core/error.hpp"
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 
 // What the decoders share. Their Errors give only the cause; `naming_file` adds the file's name.
 namespace cleave {

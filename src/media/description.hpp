@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/colour_space.hpp"
-#include "core/series.hpp"
+#include "core/image/colour_space.hpp"
+#include "core/image/series.hpp"
 #include "media/metadata/calibration.hpp"
 #include "media/metadata/metadata.hpp"
 #include "media/pixels/stored_numbers.hpp"

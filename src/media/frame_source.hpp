@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/frame.hpp"
+#include "core/image/frame.hpp"
 #include "media/decoded_image.hpp"
 #include "platform/files.hpp"
 

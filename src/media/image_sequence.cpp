@@ -3,6 +3,7 @@
 #include <cmath>
 #include <deque>
 
+#include "core/image/image_view.hpp"
 #include "core/numbered_name.hpp"
 #include "core/strings.hpp"
 #include "media/colour/conversion.hpp"

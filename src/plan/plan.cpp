@@ -10,37 +10,14 @@
 namespace cleave {
 namespace {
 
-struct NamedShape {
-    std::string_view name;
-    Shape shape;
-};
-constexpr std::array<NamedShape, 6> shapes{{{"cpu", {DeviceClass::Cpu, true, false}},
-                                            {"cpu-portable", {DeviceClass::Cpu, true, true}},
-                                            {"cpu-generated", {DeviceClass::Cpu, false, false}},
-                                            {"gpu", {DeviceClass::Gpu, true, false}},
-                                            {"gpu-tall", {.device_class = DeviceClass::Gpu, .rows = 32}},
-                                            {"gpu-generated", {DeviceClass::Gpu, false, false}}}};
-
 template <typename Test>
 bool has_argument(const Plan& plan, Test test) {
-    return std::ranges::any_of(
-        plan.launches, [&](const Launch& launch) { return std::ranges::any_of(launch.arguments, test); });
+    return std::ranges::any_of(plan.launches, [&](const Launch& launch) {
+        return launch.is_kernel() && std::ranges::any_of(launch.kernel().arguments, test);
+    });
 }
 
 }  // namespace
-
-void Launch::cover(Extent wanted, Extent group) {
-    group_size = group;
-    grouping.wanted = wanted;
-    if (grouping.is_per_pixel) grouping.tile = Size{static_cast<int>(group[0]), static_cast<int>(group[1])};
-    for (const std::size_t axis : {0, 1}) items.at(axis) = up_to_multiple(wanted.at(axis), group.at(axis));
-}
-
-CommandKind Launch::command_kind() const {
-    return kind == Kind::Kernel ? CommandKind::Kernel
-           : kind == Kind::Host ? CommandKind::Host
-                                : CommandKind::Transfer;
-}
 
 int Plan::turns_of(std::size_t launch) const {
     for (const Loop& loop : loops)
@@ -51,24 +28,27 @@ int Plan::turns_of(std::size_t launch) const {
 int Plan::kernel_launches(std::int64_t steps) const {
     std::int64_t count = 0;
     for (std::size_t i = 0; i < launches.size(); ++i)
-        if (launches[i].is_timed() && launches[i].kind == Launch::Kind::Kernel)
+        if (launches[i].is_timed() && launches[i].is_kernel())
             count += turns_of(i) * (launches[i].phase == Phase::Step ? steps : 1);
     return static_cast<int>(count);
 }
 
 std::size_t Plan::bytes_moved_by(const Launch& launch) const {
-    std::set<std::size_t> seen;
+    const std::vector<std::size_t> used = launch.buffers();
+    const KernelCall* call = std::get_if<KernelCall>(&launch.work);
     std::size_t bytes = 0;
-    for (const Argument& argument : launch.arguments) {
-        if (std::holds_alternative<argument::SharedImage>(argument))
-            bytes += size.area() * pixel_bytes(Format::Rgba8);
-        const auto* buffer = std::get_if<argument::Buffer>(&argument);
-        if (buffer == nullptr || !seen.insert(buffer->index).second) continue;
-        const BufferLayout& layout = buffers[buffer->index].layout;
+    for (const std::size_t buffer : std::set(used.begin(), used.end())) {
+        const BufferLayout& layout = buffers[buffer].layout;
         // A kernel works in place so as to touch only a part.
-        const std::size_t most = launch.is_in_place ? launch.items[0] * launch.items[1] : layout.size.area();
+        const std::size_t most =
+            call != nullptr && call->is_in_place ? call->items[0] * call->items[1] : layout.size.area();
         bytes += std::min(most, layout.size.area()) * pixel_bytes(layout.format);
     }
+    const auto is_texture = [](const Argument& argument) {
+        return std::holds_alternative<argument::SharedImage>(argument);
+    };
+    if (call != nullptr && std::ranges::any_of(call->arguments, is_texture))
+        bytes += size.area() * pixel_bytes(Format::Rgba8);
     return bytes;
 }
 
@@ -95,7 +75,8 @@ std::int64_t Plan::steps_by(double seconds, std::int64_t frame) const {
 bool Plan::follows_pointer() const {
     return has_argument(*this, [](const Argument& argument) {
         const auto* live = std::get_if<argument::Live>(&argument);
-        return live != nullptr && live->supplied && *live->supplied <= LiveValue::Button;
+        const auto* value = live != nullptr ? std::get_if<LiveValue>(&live->source) : nullptr;
+        return value != nullptr && value->source().is_from_pointer;
     });
 }
 
@@ -107,23 +88,33 @@ bool Plan::is_animated() const {
     return !states.empty() || has_argument(*this, [](const Argument& argument) {
         return std::holds_alternative<argument::Time>(argument) ||
                std::holds_alternative<argument::Frame>(argument) ||
-               std::holds_alternative<argument::Live>(argument);
+               std::holds_alternative<argument::Live>(argument) ||
+               std::holds_alternative<argument::Limit>(argument);
     });
 }
 
-std::string Plan::users_code() const {
-    std::string sources;
+std::optional<CodeKey> Plan::users_code() const {
+    if (std::ranges::none_of(launches, &Launch::is_users_kernel)) return std::nullopt;
+    Hasher hasher;
     for (const Launch& launch : launches)
-        if (!launch.origin.empty()) sources += launch.source;
-    return sources;
+        if (launch.is_users_kernel()) hasher.add(launch.kernel().code.source);
+    return hasher.finish<CodeKey>();
 }
 
-Strings shape_names() {
-    return names_of(shapes, &NamedShape::name);
+bool Plan::has_same_code_as(const Plan& other) const {
+    return std::ranges::equal(launches, other.launches, [](const Launch& a, const Launch& b) {
+        return a.work.index() == b.work.index() && a.name() == b.name() && a.stages == b.stages &&
+               (!a.is_kernel() || a.kernel().code.source == b.kernel().code.source);
+    });
 }
 
-Shape shape_named(std::string_view name) {
-    return shapes.at(require_name(shape_names(), name, "shape")).shape;
+bool Plan::has_host_calls() const {
+    return std::ranges::any_of(launches, &Launch::is_host_call);
+}
+
+FrameInputs timed_frame(const Plan& plan, int frame) {
+    return {frame / 60.0, static_cast<std::uint32_t>(frame),
+            std::max<std::int64_t>(1, std::llround(plan.step_rate / 60))};
 }
 
 }  // namespace cleave

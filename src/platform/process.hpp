@@ -58,9 +58,6 @@ private:
 
 bool is_on_path(const std::string& program);
 
-/// A name by which a Process can be another of this program.
-std::string this_program();
-
 int own_process_id();
 
 }  // namespace cleave

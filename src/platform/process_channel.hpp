@@ -32,8 +32,4 @@ private:
     std::atomic<bool> is_shut_ = false;
 };
 
-/// In a child of this program: the channel to its parent. Whatever it prints from then on is discarded,
-/// and if it crashes, it does so quietly.
-ProcessChannel take_over_standard_streams();
-
 }  // namespace cleave

@@ -28,35 +28,7 @@ int rungs_for(const QualityBounds& quality_bounds, double QualityBounds::Governe
     return static_cast<int>(std::ceil(rungs_per_octave * octaves));
 }
 
-void turn(Chain& chain, const QualityBounds::GovernedParameter& bound, double share) {
-    const double value =
-        bound.usual * std::pow((share < 0 ? bound.least : bound.most) / bound.usual, std::abs(share));
-    *chain.value_at(bound.address) =
-        chain.parameter_at(bound.address).scalar.whole
-            ? std::round(value)
-            : std::clamp(value, std::min(bound.least, bound.most), std::max(bound.least, bound.most));
-}
-
 }  // namespace
-
-Request at_quality(Request request, QualityLevel quality, const Catalogue& catalogue) {
-    if (!request.is_governed() || quality == QualityLevel{}) return request;
-    const QualityBounds& quality_bounds = *request.chain.quality_bounds;
-    const double share = std::pow(quality_bounds.least_resolution, std::max(0.0, -quality.now));
-    for (int* side : {&request.sizing.bounds.width, &request.sizing.bounds.height})
-        *side = std::max(1, static_cast<int>(std::lround(*side * share)));
-    for (const QualityBounds::GovernedParameter& bound : quality_bounds.parameters) {
-        const Value* value = request.chain.value_at(bound.address);
-        if (value == nullptr || *value != Value(bound.usual)) continue;
-        turn(request.chain, bound, quality.at_start);
-        if (quality.now == quality.at_start) continue;
-        const std::size_t running = simulation_identity(graph_of(request, catalogue));
-        turn(request.chain, bound, quality.now);
-        if (simulation_identity(graph_of(request, catalogue)) != running)
-            turn(request.chain, bound, quality.at_start);
-    }
-    return request;
-}
 
 Governor::Governor(const QualityBounds& quality_bounds)
     : lowest_(-rungs_for(quality_bounds, &QualityBounds::GovernedParameter::least,

@@ -35,11 +35,11 @@ double GovernorSet::target_for(const SessionSet& sessions) const {
 }
 
 GovernorSet::GovernorState* GovernorSet::state_of(const DeviceSession& device_session) {
-    const Request& request = device_session.session.request();
+    const Request& request = device_session.session.workspace().request();
     if (!request.is_governed()) return nullptr;
     std::string key =
-        fmt::format("{} {} {}", device_session.session.document().pipeline(), device_session.device().index,
-                    request.chain.quality_bounds->least_resolution);
+        fmt::format("{} {} {}", device_session.session.workspace().document().pipeline(),
+                    device_session.device().index, request.chain.quality_bounds->least_resolution);
     for (const QualityBounds::GovernedParameter& bound : request.chain.quality_bounds->parameters)
         key += fmt::format(" {} {} {}", bound.least, bound.usual, bound.most);
     return &states_.try_emplace(key, GovernorState{Governor(*request.chain.quality_bounds)}).first->second;
@@ -61,7 +61,7 @@ void GovernorSet::govern(SessionSet& sessions, double monitor_fps, bool is_fair)
         device_session.session.is_preparing() ||
         device_session.player.shown() != device_session.session.prepared().get())
         return;
-    const Size bounds = device_session.session.request().sizing.bounds;
+    const Size bounds = device_session.session.workspace().request().sizing.bounds;
     if (state->bounds != bounds || state->target_fps != target) state->governor.reconsider();
     state->bounds = bounds;
     state->target_fps = target;
@@ -70,9 +70,9 @@ void GovernorSet::govern(SessionSet& sessions, double monitor_fps, bool is_fair)
     changes_ += state->governor.changes() - before;
 }
 
-std::optional<ui::GovernorStatus> GovernorSet::describe(const SessionSet& sessions) const {
+std::optional<GovernorStatus> GovernorSet::describe(const SessionSet& sessions) const {
     const Session& session = sessions.active().session;
-    const Request& request = session.request();
+    const Request& request = session.workspace().request();
     if (!request.chain.quality_bounds) return std::nullopt;
     if (request.sizing.exact) return {{0, "Off, as --size was given"}};
     if (sessions.second_device() != nullptr) return {{0, "Off, so that both devices do the same work"}};

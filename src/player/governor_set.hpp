@@ -1,15 +1,21 @@
 #pragma once
 
-#include "gui/state.hpp"
+#include "player/governor.hpp"
 #include "player/session_set.hpp"
 
 namespace cleave {
 
+struct GovernorStatus {
+    double target_fps;  ///< 0 if it is off
+    std::string choice;
+};
+
 /// Keeps a governor for each pipeline and device, so that one that comes round again starts at its own level.
 class GovernorSet {
 public:
-    explicit GovernorSet(const Options& options)
-        : target_fps_(options.target_fps), is_capped_(!options.no_vsync) {}
+    /// Without a `target_fps` it aims at the monitor's rate, or at 30 on a CPU.
+    GovernorSet(std::optional<double> target_fps, bool is_capped_by_monitor)
+        : target_fps_(target_fps), is_capped_(is_capped_by_monitor) {}
 
     /// 0 turns it off.
     void set_target(double fps) { target_fps_ = fps; }
@@ -18,7 +24,7 @@ public:
     void govern(SessionSet& sessions, double monitor_fps, bool is_fair);
 
     /// Nothing for a chain that gives it no bounds.
-    std::optional<ui::GovernorStatus> describe(const SessionSet& sessions) const;
+    std::optional<GovernorStatus> describe(const SessionSet& sessions) const;
 
     int changes() const { return changes_; }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "profiler/benchmark.hpp"
-
 namespace cleave {
 namespace {
 
@@ -13,11 +11,8 @@ constexpr double outdated_after_ms = 500;
 
 /// Whether times measured for one still describe the other, as they do while a slider moves.
 bool same_launches(const PreparedRun& a, const PreparedRun& b) {
-    const auto same = [](const Launch& x, const Launch& y) {
-        return x.source == y.source && x.stages == y.stages;
-    };
     return a.variant == b.variant && a.run.plan().size == b.run.plan().size &&
-           std::ranges::equal(a.run.plan().launches, b.run.plan().launches, same);
+           a.run.plan().has_same_code_as(b.run.plan());
 }
 
 }  // namespace
@@ -33,7 +28,8 @@ bool Player::wants_frame() const {
 }
 
 void Player::follow_inputs() {
-    if (videos_.load(holds_camera_ ? std::span(session_.request().inputs) : std::span<const Input>()))
+    if (videos_.load(holds_camera_ ? std::span(session_.workspace().request().inputs)
+                                   : std::span<const Input>()))
         seconds_ = 0;
 }
 
@@ -41,7 +37,7 @@ void Player::advance_videos() {
     try {
         videos_.advance(seconds_, paused_);
     } catch (const std::exception& error) {
-        session_.report(describe(error));
+        session_.messages().set_error(as_error(error));
     }
 }
 
@@ -63,12 +59,12 @@ void Player::seek(int frame) {
 }
 
 void Player::begin_frame() {
-    if (shown_ && session_.request().serial > shown_->serial)
-        unshown_.try_emplace(session_.request().serial, frames_);
+    if (shown_ && session_.workspace().request().serial > shown_->serial)
+        unshown_.try_emplace(session_.workspace().request().serial, frames_);
     // A slow frame of what has since been changed is not worth waiting for.
     if (running_ms() > outdated_after_ms && session_.prepared() != in_flight_) presenter_.cancel();
     if (in_flight_) return;
-    if (session_.lacks_input() && std::exchange(shown_, nullptr)) timings_ = {};
+    if (session_.workspace().lacks_input() && std::exchange(shown_, nullptr)) timings_ = {};
     follow_inputs();
     if (paused_) advance_videos();
     if (!wants_frame()) return skip_gap();
@@ -82,7 +78,7 @@ void Player::begin_frame() {
         in_flight_ = session_.prepared();
         given_up_.reset();
     } catch (const std::exception& error) {
-        session_.fail(describe(error));
+        session_.fail(as_error(error));
     }
 }
 
@@ -129,7 +125,7 @@ bool Player::finish_frame(std::chrono::microseconds timeout) {
         skip_gap();
         return false;
     } catch (const std::exception& error) {
-        session_.fail(describe(error));
+        session_.fail(as_error(error));
         return false;
     }
     if (shown_ != finished || finished->run.simulation()) shown_graph_ = finished->present_graph();
@@ -196,7 +192,7 @@ void Player::cancel() {
 void Player::clear() {
     presenter_.abandon();
     in_flight_ = shown_ = nullptr;
-    first_serial_ = session_.request().serial + 1;
+    first_serial_ = session_.workspace().request().serial + 1;
     unshown_.clear();
     pointer_ = {};
 }

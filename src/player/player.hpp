@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "interop/presenter.hpp"
 #include "player/pointer_track.hpp"
 #include "player/step_clock.hpp"

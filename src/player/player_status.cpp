@@ -12,7 +12,7 @@ double mean(const RecentSamples& samples) {
                           : std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
 
-ui::Race::Side side_of(const DeviceSession& device_session) {
+DeviceRace::Side side_of(const DeviceSession& device_session) {
     const FrameCosts& costs = device_session.player.costs();
     if (device_session.picture() == nullptr) return {label_of(device_session.device())};
     return {label_of(device_session.device()), costs.computing.summary()->median,
@@ -25,7 +25,7 @@ std::string label_of(const Device& device) {
     return fmt::format("{}  {}", device.is_cpu() ? "CPU" : "GPU", device.name);
 }
 
-ui::DeviceLoad load_of(const Player& player) {
+DeviceLoad load_of(const Player& player) {
     constexpr double long_frame_ms = 500, saturated = 0.9;
     if (player.running_ms() > long_frame_ms) return {1, "nothing"};
     if (player.shown() == nullptr) return {0, "a pipeline"};
@@ -42,7 +42,7 @@ ui::DeviceLoad load_of(const Player& player) {
     return {busy, busy > saturated ? "nothing" : std::ranges::max(waits, {}, &Wait::first).second};
 }
 
-std::optional<ui::SimulationProgress> progress_of(const Player& player) {
+std::optional<SimulationProgress> progress_of(const Player& player) {
     if (player.shown() == nullptr || !player.shown()->run.simulation()) return std::nullopt;
     const PlanRunner& run = player.shown()->run;
     const bool may_lag = !player.is_paused() && run.plan().step_rate > 0;
@@ -50,11 +50,11 @@ std::optional<ui::SimulationProgress> progress_of(const Player& player) {
              may_lag ? std::min(1.0, 1000 * StepClock::longest_frame_s / mean(player.costs().interval)) : 1}};
 }
 
-std::optional<ui::Race> race_in(const SessionSet& sessions) {
-    const DeviceSession *front = &sessions.active(), *second_device = sessions.second_device();
+std::optional<DeviceRace> race_in(const SessionSet& sessions) {
+    const DeviceSession *active = &sessions.active(), *second_device = sessions.second_device();
     if (second_device == nullptr) return std::nullopt;
-    return {{{side_of(*front), side_of(*second_device)},
-             front->device().is_cpu() && second_device->device().is_cpu()}};
+    return {{{side_of(*active), side_of(*second_device)},
+             active->device().is_cpu() && second_device->device().is_cpu()}};
 }
 
 }  // namespace cleave

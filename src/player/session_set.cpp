@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "cli/device_choice.hpp"
-#include "cli/variant_choice.hpp"
-
 namespace cleave {
 namespace {
 
@@ -12,53 +9,32 @@ namespace {
 constexpr std::size_t most_losses = 3;
 constexpr double losses_count_for_ms = 60'000;
 
-Request for_window(Request request, const Presenter& presenter) {
-    request.sink = presenter.sink();
-    request.look = ViewSettings{};
-    return request;
-}
-
 }  // namespace
 
-DeviceSession::DeviceSession(GlConnection tie, const Options& options, const Catalogue& catalogue,
-                             Document document, Request request, bool paused)
-    : connection(std::move(tie)),
-      session(catalogue, *connection.executor, preflight_for(options, device(), Preflight::Purpose::Editing),
-              std::move(document), for_window(std::move(request), *connection.presenter)),
-      player(session, *connection.presenter, paused) {
-    if (!options.untuned) session.use(TuningStore(device()));
-}
-
-const Texture* DeviceSession::picture() const {
-    return session.lacks_input() || player.shown() == nullptr ? nullptr : connection.presenter->front();
-}
-
-SessionSet::SessionSet(const Options& options, const Catalogue& catalogue, Job job,
-                       std::vector<Device> devices)
-    : options_(options),
+SessionSet::SessionSet(SessionOptions options, const Catalogue& catalogue, std::vector<Device> devices,
+                       Document document, Request request)
+    : options_(std::move(options)),
       catalogue_(catalogue),
       devices_(std::move(devices)),
       active_(std::make_unique<DeviceSession>(
-          connect_as_asked(options, devices_, catalogue), options, catalogue,
-          Document(catalogue, job.pipeline, options.settings, options.preset), job.request, options.paused)) {
-    // Only to say so, as the session has it already.
-    if (!job.request.chain.lesson) use_tuning(job.request, options, catalogue, active_->device());
-    active_->player.count_down(options.frames);
+          connect_wanted_device(devices_, options_.device, options_.interop, catalogue), options_, catalogue,
+          pool_, std::move(document), std::move(request), options_.starts_paused)) {
+    active_->player.count_down(options_.frame_limit);
 }
 
 /// With all that the act in front has, but a device of its own. Only the first device has to share.
-std::unique_ptr<DeviceSession> SessionSet::copy_of_active(const Device& device) const {
-    const InteropMode mode = options_.interop == "copy" ? InteropMode::Copy : InteropMode::Auto;
+std::unique_ptr<DeviceSession> SessionSet::copy_of_active(const Device& device) {
+    const InteropMode mode = options_.interop == InteropMode::Copy ? InteropMode::Copy : InteropMode::Auto;
     const auto fault = sharing_faults_.find(device.index);
     return copy_of_active(fault != sharing_faults_.end() ? connect_by_copying(device, fault->second)
                                                          : connect_to_gl(device, mode, catalogue_));
 }
 
-std::unique_ptr<DeviceSession> SessionSet::copy_of_active(GlConnection connection) const {
+std::unique_ptr<DeviceSession> SessionSet::copy_of_active(GlConnection connection) {
     auto device_session = std::make_unique<DeviceSession>(
-        std::move(connection), options_, catalogue_, active_->session.document(),
-        Request{.shape = active_->session.request().shape}, true);
-    device_session->session.take_over(active_->session);
+        std::move(connection), options_, catalogue_, pool_, active_->session.workspace().document(),
+        Request{.shape = active_->session.workspace().request().shape}, true);
+    device_session->session.workspace().copy_from(active_->session.workspace());
     return device_session;
 }
 
@@ -72,7 +48,7 @@ void SessionSet::switch_to(std::size_t device) {
     if (device == active_->device().index) return;
     const bool was_second_device = second_device_ && second_device_->device().index == device;
     if (was_second_device) {
-        second_device_->session.take_over(active_->session);
+        second_device_->session.workspace().copy_from(active_->session.workspace());
         second_device_->player.take_count_of(active_->player);
         std::swap(active_, second_device_);
         return stop_preloading();
@@ -84,22 +60,24 @@ void SessionSet::switch_to(std::size_t device) {
 }
 
 void SessionSet::finish_switch() {
-    if (const std::string error = preloading_->session.error();
-        !error.empty() && !preloading_->session.prepared()) {
-        active_->session.report(fmt::format("{} cannot run this: {}", preloading_->device().name, error));
+    if (const auto error = preloading_->session.messages().error();
+        error && !preloading_->session.prepared()) {
+        active_->session.messages().set_error(
+            Error("{} cannot run this: {}", preloading_->device().name, error->what()));
         stop_preloading();
     } else if (preloading_->picture() != nullptr && !std::exchange(has_sent_state_, true)) {
         // Only now that its kernels are built, or the picture would jump back by the time that took.
         preloading_->player.clear();
-        preloading_->session.resume(active_->player.save_simulation());
-    } else if (preloading_->picture() != nullptr || preloading_->session.lacks_input()) {
-        preloading_->session.take_over(active_->session);
+        preloading_->session.workspace().resume(active_->player.save_simulation());
+    } else if (preloading_->picture() != nullptr || preloading_->session.workspace().lacks_input()) {
+        preloading_->session.workspace().copy_from(active_->session.workspace());
         replace_active(std::move(preloading_));
     }
 }
 
 void SessionSet::recover() {
-    const std::string error = active_->session.error();
+    const auto& reported = active_->session.messages().error();
+    const std::string error = reported ? reported->what() : "";
     if (std::exchange(examined_error_, error) == error || error.empty()) return;
     const Device device = active_->device();
     const std::string sharing_fault = active_->connection.presenter->sharing_fault();
@@ -108,23 +86,25 @@ void SessionSet::recover() {
         if (active_->connection.executor->is_lost()) {
             if (since_losses_.size() == most_losses) return;
             since_losses_.emplace_back();
-            replace_active(options_.interop == "shared"
+            replace_active(options_.interop == InteropMode::Shared
                                ? copy_of_active(connect_to_gl(device, InteropMode::Shared, catalogue_))
                                : copy_of_active(device));
-            active_->session.announce(
-                fmt::format("{} was lost, and has been opened again: {}", device.name, error));
-        } else if (!sharing_fault.empty() && options_.interop != "shared") {
+            active_->session.messages().set(
+                MessageLog::Topic::Window,
+                {fmt::format("{} was lost, and has been opened again: {}", device.name, error)});
+        } else if (!sharing_fault.empty() && options_.interop != InteropMode::Shared) {
             sharing_faults_[device.index] = "sharing failed: " + sharing_fault;
             std::unique_ptr<DeviceSession> copying = copy_of_active(device);
-            copying->session.resume(active_->player.save_simulation());
+            copying->session.workspace().resume(active_->player.save_simulation());
             replace_active(std::move(copying));
-            active_->session.announce(
-                fmt::format("Sharing failed, so frames are now copied: {}", sharing_fault));
+            active_->session.messages().set(
+                MessageLog::Topic::Window,
+                {fmt::format("Sharing failed, so frames are now copied: {}", sharing_fault)});
         }
     } catch (const std::exception& failure) {
         examined_error_ =
             fmt::format("{}; and {} could not be opened again: {}", error, device.name, describe(failure));
-        active_->session.fail(examined_error_);
+        active_->session.fail(Error("{}", examined_error_));
     }
 }
 
@@ -150,8 +130,8 @@ void SessionSet::preload(const PlaylistItem& item) {
     if (!preloading_) preloading_ = copy_of_active(active_->device());
     preloading_->player.clear();
     preloading_->player.set_paused(true);
-    preloading_->session.take_over(active_->session);
-    preloading_->session.play(item);
+    preloading_->session.workspace().copy_from(active_->session.workspace());
+    preloading_->session.workspace().play(item);
     preloading_->player.restart();
     has_next_item_ = true;
 }
@@ -160,14 +140,14 @@ bool SessionSet::is_next_item_ready() const {
     return has_next_item_ && preloading_->picture() != nullptr;
 }
 
-std::string SessionSet::next_item_error() const {
-    return has_next_item_ && !is_next_item_ready() ? preloading_->session.error() : "";
+std::optional<Error> SessionSet::next_item_error() const {
+    return has_next_item_ && !is_next_item_ready() ? preloading_->session.messages().error() : std::nullopt;
 }
 
 void SessionSet::switch_to_next_item(const PlaylistItem& item) {
     // The user may have changed other pipelines since it was cued.
-    preloading_->session.take_over(active_->session);
-    preloading_->session.play(item);
+    preloading_->session.workspace().copy_from(active_->session.workspace());
+    preloading_->session.workspace().play(item);
     has_next_item_ = false;
     serial_in_race_.reset();
     preloading_->player.set_paused(active_->player.is_paused());
@@ -206,18 +186,19 @@ void SessionSet::restart() {
 bool SessionSet::update() {
     bool has_news = active_->session.watch_files();
     for (DeviceSession* device_session : all()) {
-        if (device_session == second_device_.get() && serial_in_race_ != active_->session.request().serial) {
-            serial_in_race_ = active_->session.request().serial;
-            second_device_->session.take_over(active_->session);
+        if (device_session == second_device_.get() &&
+            serial_in_race_ != active_->session.workspace().request().serial) {
+            serial_in_race_ = active_->session.workspace().request().serial;
+            second_device_->session.workspace().copy_from(active_->session.workspace());
         }
-        if (bounds_) device_session->session.set_bounds(*bounds_);
+        if (bounds_) device_session->session.workspace().set_bounds(*bounds_);
         has_news = device_session->session.update() || has_news;
         device_session->player.set_racing(second_device_ && device_session != preloading_.get());
     }
-    if (second_device_ && !second_device_->session.prepared() && !second_device_->session.error().empty() &&
-        active_->session.error().empty()) {
-        active_->session.report(fmt::format("{} cannot race: {}", second_device_->device().name,
-                                            second_device_->session.error()));
+    if (second_device_ && !second_device_->session.prepared() && second_device_->session.messages().error() &&
+        !active_->session.messages().error()) {
+        active_->session.messages().set_error(Error("{} cannot race: {}", second_device_->device().name,
+                                                    second_device_->session.messages().error()->what()));
         second_device_.reset();
     }
     if (is_switching_) finish_switch();

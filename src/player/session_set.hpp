@@ -1,38 +1,24 @@
 #pragma once
 
 #include <map>
-
-#include "engine/job.hpp"
-#include "interop/gl_connection.hpp"
-#include "player/player.hpp"
+#include "player/device_session.hpp"
 
 namespace cleave {
-
-/// A session, playing on one device into a texture. Members are in the order that they must be made.
-struct DeviceSession {
-    DeviceSession(GlConnection tie, const Options& options, const Catalogue& catalogue, Document document,
-                  Request request, bool paused);
-
-    const Device& device() const { return connection.executor->device(); }
-
-    /// Null until there is something to see.
-    const Texture* picture() const;
-
-    GlConnection connection;
-    Session session;
-    Player player;
-};
 
 /// All that the window has running: the act in front, perhaps a rival that races it, and perhaps one
 /// backstage, which is being made ready to take its place. Use it where the window's GL context is current.
 class SessionSet {
 public:
-    SessionSet(const Options& options, const Catalogue& catalogue, Job job, std::vector<Device> devices);
+    SessionSet(SessionOptions options, const Catalogue& catalogue, std::vector<Device> devices,
+               Document document, Request request);
 
     DeviceSession& active() { return *active_; }
     const DeviceSession& active() const { return *active_; }
     const DeviceSession* second_device() const { return second_device_.get(); }
     std::vector<DeviceSession*> all() const;
+    const SessionOptions& options() const { return options_; }
+    /// Runs all the window's background jobs.
+    ThreadPool& pool() { return pool_; }
     const std::vector<Device>& devices() const { return devices_; }
 
     /// The picture goes on meanwhile, and a simulation moves over with its state.
@@ -48,8 +34,8 @@ public:
     bool has_next_item() const { return has_next_item_; }
     bool is_next_item_ready() const;
 
-    /// Why it will never be ready; empty if it may.
-    std::string next_item_error() const;
+    /// Returns why it will never be ready, if that is so.
+    std::optional<Error> next_item_error() const;
 
     /// `item` is the item that is ready, as it stands now. The act that it replaces goes backstage, and plays
     /// on until the next `item`, unless the two would only slow each other.
@@ -73,15 +59,16 @@ public:
     bool is_stuck() const;
 
 private:
-    std::unique_ptr<DeviceSession> copy_of_active(const Device& device) const;
-    std::unique_ptr<DeviceSession> copy_of_active(GlConnection connection) const;
+    std::unique_ptr<DeviceSession> copy_of_active(const Device& device);
+    std::unique_ptr<DeviceSession> copy_of_active(GlConnection connection);
     void finish_switch();
     void recover();
     void replace_active(std::unique_ptr<DeviceSession> device_session);
 
-    const Options& options_;
+    SessionOptions options_;
     const Catalogue& catalogue_;
     std::vector<Device> devices_;
+    ThreadPool pool_;
     std::unique_ptr<DeviceSession> active_, second_device_, preloading_;
     bool has_next_item_ = false, is_switching_ = false, has_sent_state_ = false;
     std::optional<std::uint64_t> serial_in_race_;  // of the request that the rival has

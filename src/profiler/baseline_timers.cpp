@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 
 namespace cleave {
 namespace {

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/stopwatch.hpp"
+#include "compiler/graph/phases.hpp"
+#include "core/timing/stopwatch.hpp"
 
 namespace cleave {
 namespace {
@@ -12,18 +13,14 @@ std::vector<StageWork> work_of(const Graph& graph, std::int64_t steps) {
     std::vector<StageWork> work;
     for (const Phase phase : {Phase::Step, Phase::Draw})
         for (const Node& node : phase_of(graph, phase))
-            for (const auto& [unit, amount] : node.work)
-                work.push_back(
-                    {node.name, unit, amount * static_cast<double>(phase == Phase::Step ? steps : 1)});
+            if (node.is_computed())
+                for (const auto& [unit, amount] : node.call().work)
+                    work.push_back(
+                        {node.name, unit, amount * static_cast<double>(phase == Phase::Step ? steps : 1)});
     return work;
 }
 
 }  // namespace
-
-FrameInputs timed_frame(const Plan& plan, int frame) {
-    return {frame / 60.0, static_cast<std::uint32_t>(frame),
-            std::max<std::int64_t>(1, std::llround(plan.step_rate / 60))};
-}
 
 std::vector<Timings> time_variants(Engine& engine, const Executor& executor, Request request,
                                    const Strings& variants, int frames) {

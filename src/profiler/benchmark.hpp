@@ -4,9 +4,6 @@
 
 namespace cleave {
 
-/// A frame at 60 a second, in which a simulation always takes the same number of steps, and at least one.
-FrameInputs timed_frame(const Plan& plan, int frame);
-
 /// Times each variant over `frames` frames, ending in RGBA8. The variants take turns, in short rounds,
 /// so that a noisy machine treats them alike. Frame time runs from the first enqueue to completion.
 std::vector<Timings> time_variants(Engine& engine, const Executor& executor, Request request,

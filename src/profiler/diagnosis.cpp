@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/image/image_view.hpp"
 #include "profiler/baseline_timers.hpp"
 
 namespace cleave {
@@ -32,7 +33,7 @@ struct TimedRun {
                 all.emplace_back(Diagnosis{row.label(), row.kernel, row.kind, row.stages, row.launches});
             d.ms = row.ms.summary().value_or(SampleSummary{}).median / row.launches;
             d.bytes = static_cast<double>(run.plan().bytes_moved_by(launch));
-            if (launch.kind != Launch::Kind::Kernel) continue;
+            if (!launch.is_kernel()) continue;
             d.private_bytes = run.kernel(i).getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle);
             d.local_bytes = run.kernel(i).getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle);
         }
@@ -46,8 +47,7 @@ std::optional<TimedRun> in_cache(Engine& engine, Request request) {
         return Size{std::min(size.width, cached_size.width), std::min(size.height, cached_size.height)};
     };
     for (Input& input : request.inputs)
-        input = {input.name,
-                 std::make_shared<Image>(cropped(*input.image, {0, 0, shrunk(input.image->size)}))};
+        input = {input.name, ImageHandle(cropped(*input.image, {0, 0, shrunk(input.image->size)}))};
     request.sizing.bounds = shrunk(request.sizing.bounds);
     if (request.sizing.exact) request.sizing.exact = shrunk(*request.sizing.exact);
     try {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 
 namespace cleave {
 namespace {
@@ -19,21 +19,22 @@ std::size_t launch_of(const Plan& plan, const std::string& stage) {
 
 /// Whether its work-items lie on its picture, and do not mind which others run.
 bool runs_in_parts(const Launch& launch) {
-    const WorkGroupLayout& grouping = launch.grouping;
+    if (!launch.is_kernel()) return false;
+    const WorkGroupLayout& grouping = launch.kernel().grouping;
     const auto spans = [](std::size_t items, int pixels) {
         return std::abs(static_cast<double>(items) / pixels - 1) < 0.1;
     };
-    return grouping.fixed_because.empty() && spans(grouping.wanted[0], grouping.picture.width) &&
+    return !grouping.fixed_because && spans(grouping.wanted[0], grouping.picture.width) &&
            spans(grouping.wanted[1], grouping.picture.height);
 }
 
 /// Whole work-groups, and nearly square.
 Extent tile_for(const Launch& launch) {
-    const Extent group = launch.group_size.value_or(Extent{1, 1});
-    const double area = static_cast<double>(launch.grouping.picture.area()) / tiles_wanted;
+    const Extent group = launch.kernel().group_size.value_or(Extent{1, 1});
+    const double area = static_cast<double>(launch.kernel().grouping.picture.area()) / tiles_wanted;
     const auto side = [&](std::size_t axis, double wanted) {
         const auto groups = std::llround(wanted / static_cast<double>(group.at(axis)));
-        return std::min<std::size_t>(launch.items.at(axis), std::max(1LL, groups) * group.at(axis));
+        return std::min<std::size_t>(launch.kernel().items.at(axis), std::max(1LL, groups) * group.at(axis));
     };
     const std::size_t down = side(1, std::sqrt(area));
     return {side(0, area / static_cast<double>(down)), down};
@@ -56,15 +57,16 @@ HeatMap measure_heat(Engine& engine, Request request, const std::string& stage,
     }
     if (!runs_in_parts(launch()))
         throw Error("'{}' cannot be timed a tile at a time: {}", stage,
-                    launch().grouping.fixed_because.empty() ? "its work-items are not its pixels"
-                                                            : launch().grouping.fixed_because);
+                    launch().is_kernel() ? launch().kernel().grouping.fixed_because.value_or(
+                                               "its work-items are not its pixels")
+                                         : "it runs on the host");
     PlanRunner& run = prepared->run;
     run.enqueue(frame_inputs, nullptr, request.stop);
     run.finish();
 
     const std::size_t index = launch_of(run.plan(), stage);
-    const Extent tile = tile_for(launch()), wanted = launch().grouping.wanted;
-    heat.picture = launch().grouping.picture;
+    const Extent tile = tile_for(launch()), wanted = launch().kernel().grouping.wanted;
+    heat.picture = launch().kernel().grouping.picture;
     heat.tile = {static_cast<int>(tile[0]), static_cast<int>(tile[1])};
     heat.tiles = {(heat.picture.width - 1) / heat.tile.width + 1,
                   (heat.picture.height - 1) / heat.tile.height + 1};

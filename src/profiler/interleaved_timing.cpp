@@ -1,6 +1,6 @@
 #include "profiler/interleaved_timing.hpp"
 
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "profiler/benchmark.hpp"
 
 namespace cleave {

@@ -38,9 +38,9 @@ RaceResults race_all(Engine& engine, Request request) {
 
 }  // namespace
 
-MeasurementWorker::MeasurementWorker(const Catalogue& catalogue, Device device,
+MeasurementWorker::MeasurementWorker(ThreadPool& pool, const Catalogue& catalogue, Device device,
                                      std::shared_ptr<Preflight> preflight)
-    : catalogue_(catalogue), device_(std::move(device)), preflight_(std::move(preflight)) {}
+    : pool_(pool), catalogue_(catalogue), device_(std::move(device)), preflight_(std::move(preflight)) {}
 
 void MeasurementWorker::begin(MeasurementRequest measurement) {
     Request& request = measurement.request;
@@ -48,16 +48,16 @@ void MeasurementWorker::begin(MeasurementRequest measurement) {
     request.simulation.reset();
     request.stop = (stop_ = {}).get_token();
     if (preflight_) preflight_->give_up_when([stop = request.stop] { return stop.stop_requested(); });
-    running_ = std::async(std::launch::async, &MeasurementWorker::carry_out, this, std::move(measurement));
+    running_ = pool_.submit([this, wanted = std::move(measurement)] { return carry_out(wanted); });
 }
 
 bool MeasurementWorker::has_ended() const {
-    return running_.valid() && running_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    return running_.is_ready();
 }
 
 std::optional<MeasurementWorker::Result> MeasurementWorker::take() {
     try {
-        Result result = running_.get();
+        Result result = running_.take();
         return stop_.stop_requested() ? std::nullopt : std::optional(std::move(result));
     } catch (const Cancelled&) {
         return std::nullopt;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <future>
 #include <variant>
 
+#include "core/thread_pool.hpp"
 #include "profiler/footprint/footprint_tracer.hpp"
 #include "profiler/instrument.hpp"
 
@@ -23,7 +23,8 @@ public:
     using Result =
         std::variant<std::vector<Diagnosis>, CommandTimeline, HeatMap, std::vector<Footprint>, RaceResults>;
 
-    MeasurementWorker(const Catalogue& catalogue, Device device, std::shared_ptr<Preflight> preflight);
+    MeasurementWorker(ThreadPool& pool, const Catalogue& catalogue, Device device,
+                      std::shared_ptr<Preflight> preflight);
     ~MeasurementWorker() { cancel(); }
     MeasurementWorker(const MeasurementWorker&) = delete;
     MeasurementWorker& operator=(const MeasurementWorker&) = delete;
@@ -41,6 +42,7 @@ public:
 private:
     Result carry_out(const MeasurementRequest& measurement);
 
+    ThreadPool& pool_;
     const Catalogue& catalogue_;
     Device device_;
     std::shared_ptr<Preflight> preflight_;
@@ -49,7 +51,7 @@ private:
     std::optional<FootprintTracer> tracer_;
     std::pair<std::uint64_t, std::int64_t> traced_;  // its request's serial, and its frame
     std::stop_source stop_;
-    std::future<Result> running_;  // last, so that it ends first
+    Task<Result> running_;  // last, so that it ends first
 };
 
 }  // namespace cleave

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "core/command_kind.hpp"
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 #include "core/strings.hpp"
+#include "core/timing/command_kind.hpp"
 
 // What the instruments find, for the window and the command line alike. Times are in milliseconds.
 namespace cleave {

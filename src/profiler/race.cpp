@@ -46,7 +46,6 @@ RaceResults race_variants(Engine& engine, Request request, const Strings& varian
     const Executor& executor = engine.executor();
     request.sink = Sink::Native;
     RaceResults race_results{request.chain.name, executor.device().name};
-    if (request.chain.lesson && executor.device().is_cpu()) race_results.note = request.chain.lesson->on_cpu;
 
     Request first = request;
     first.variant = variants.at(0);
@@ -61,8 +60,7 @@ RaceResults race_variants(Engine& engine, Request request, const Strings& varian
         race_results.size = picture.size;
         RaceResults::Entry& entry = race_results.entries.emplace_back(RaceResults::Entry{prepared->variant});
         entry.launches = plan.kernel_launches(timed_frame(plan, 0).steps);
-        entry.is_on_host =
-            entry.launches == 0 && std::ranges::count(plan.launches, Launch::Kind::Host, &Launch::kind) > 0;
+        entry.is_on_host = entry.launches == 0 && plan.has_host_calls();
         entry.difference = compare_with(first, *expected, picture, engine);
         entry.differences = differences(*expected, picture);
         timers.push_back(frame_timer(prepared, executor, request.stop));

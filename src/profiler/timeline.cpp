@@ -4,7 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "profiler/interleaved_timing.hpp"
 
 namespace cleave {
@@ -51,7 +51,7 @@ CommandTimeline timeline_of(const Plan& plan, const std::vector<ObservedCommand>
         // Some drivers stamp the waits by another clock than the running.
         times[1] = std::min(times[1], times[2]);
         times[0] = std::min(times[0], times[1]);
-        std::string label = KernelTimings{launch.stages, launch.kernel}.label();
+        std::string label = KernelTimings{launch.stages, launch.name()}.label();
         if (parts[seen.launch] > 1) label += fmt::format(" {}/{}", ++begun[seen.launch], parts[seen.launch]);
         timeline.push_back(
             {label, launch.command_kind(), launch.stages, times[0], times[1], times[2], times[3]});

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "catalogue/catalogue.hpp"
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 
 // The field chain in plain double precision, written from its definition and sharing nothing with the
 // kernels.

@@ -14,17 +14,17 @@ Request as_shown(const RenderOptions& options, Request request) {
 
 }  // namespace
 
-BackgroundExport::BackgroundExport(const Catalogue& catalogue, const Device& device, Request request,
-                                   RenderOptions options, bool with_preflight) {
+BackgroundExport::BackgroundExport(ThreadPool& pool, const Catalogue& catalogue, const Device& device,
+                                   Request request, RenderOptions options,
+                                   std::shared_ptr<Preflight> preflight) {
     request.stop = stop_.get_token();
     request.on_measuring = [this](int done, int total) { progress_ = static_cast<double>(done) / total; };
-    result_ = std::async(std::launch::async, [this, &catalogue, device, with_preflight,
-                                              asked = std::move(request), options = std::move(options)] {
+    result_ = pool.submit([this, &catalogue, device, preflight = std::move(preflight),
+                           asked = std::move(request), options = std::move(options)] {
         require_writable(options);
         const Request ready = request_for(options, as_shown(options, asked));
         Executor executor(device);
-        const auto preflight =
-            with_preflight ? std::make_shared<Preflight>(device, Preflight::Purpose::Background) : nullptr;
+
         if (preflight) preflight->give_up_when([this] { return stop_.stop_requested(); });
         const auto prepared = Engine(catalogue, executor, preflight).prepare(ready);
         return render_frames(catalogue, executor, ready, *prepared, options, [this](int done, int total) {

@@ -12,7 +12,7 @@ bool holds_only_floats(OutputFormat format) {
 /// With no input to go by, colours are taken for a picture, unless they are a simulation's state.
 bool is_made_of_numbers(const Graph& graph) {
     const Node& result = graph.back();
-    return result.format == Format::Float || !result.stage || result.next ||
+    return result.format == Format::Float || !result.is_computed() || result.next() ||
            std::ranges::count(graph, graph.size() - 1, &Node::next) > 0;
 }
 
@@ -59,7 +59,7 @@ Calibration calibration_of(const OutputContext& context) {
     const Graph& graph = context.prepared.graph;
     const auto reframes = [&](const Node& node) {
         return !node.inputs.empty() && node.size != graph[node.inputs[0]].size &&
-               node.stage->name != context.catalogue.defaults().resize;
+               node.call().stage->name != context.catalogue.defaults().resize;
     };
     if (context.request.inputs.empty()) return {};
     const Calibration& given = context.request.inputs[0].description.calibration;

@@ -20,11 +20,12 @@ Ratio rate_of(double fps) {
     return {std::llround(fps * 1000), 1000};
 }
 
-bool has_transparency(const Image& image) {
-    for (std::size_t i = 0; i < image.values.size(); ++i)
-        if (std::isnan(image.values[i]) || (image.channels == 4 && i % 4 == 3 && image.values[i] < 0.999f))
-            return true;
-    return false;
+bool has_transparency(const ImageView& image) {
+    return image.any_row([&](std::span<const float> row) {
+        for (std::size_t i = 0; i < row.size(); ++i)
+            if (std::isnan(row[i]) || (image.channels == 4 && i % 4 == 3 && row[i] < 0.999f)) return true;
+        return false;
+    });
 }
 
 /// Numbered pictures may begin opaque, and any later one may not be. This may read them all.
@@ -54,7 +55,7 @@ VideoFormat wanted_format(const OutputContext& context, const ResultTraits& resu
         return format;
     }
     const auto& inputs = context.request.inputs;
-    const Image* input = inputs.empty() ? nullptr : inputs[0].image.get();
+    const ImageView* input = inputs.empty() ? nullptr : &*inputs[0].image;
     const bool is_shallow = (input != nullptr && input->depth == 8) ||
                             context.prepared.run.result().layout.format == Format::Rgba8;
     return {.planes = {.model = Planes::Model::Rgb,
@@ -230,8 +231,8 @@ bool is_lossless_copy(const OutputContext& context) {
     const SourceVideo* original = original_of(context.frame_source);
     if (original == nullptr || context.options.format() != OutputFormat::Mkv) return false;
     const auto copies = [&](const Node& node) {
-        return !node.stage ||
-               (node.stage->is_in_library() && node.stage->name == context.catalogue.defaults().bypass);
+        return !node.is_computed() || (node.call().stage->is_in_library() &&
+                                       node.call().stage->name == context.catalogue.defaults().bypass);
     };
     return (context.options.codec.empty() ? original->format.codec : context.options.codec) == "ffv1" &&
            std::ranges::all_of(context.prepared.graph, copies);

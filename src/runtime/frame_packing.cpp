@@ -95,8 +95,7 @@ FrameFeed::FrameFeed(Executor& executor, const Catalogue& catalogue, const PlanR
     std::vector<DeviceImage> images;
     for (std::size_t i = 0; i < run.buffers().size(); ++i)
         if (run.plan().buffers[i].input == input) images.push_back(run.buffers()[i]);
-    if (const auto& conversions = run.plan().frame_conversions;
-        conversions.contains(input) && !images.empty()) {
+    if (const auto& conversions = run.frame_conversions(); conversions.contains(input) && !images.empty()) {
         convert_ = conversions.at(input);
         const Format format = example.packing.channels == 1 ? Format::Float : Format::Float4;
         converted_ = std::exchange(images, {executor.allocate({example.size, format})});

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "core/frame.hpp"
+#include "core/image/frame.hpp"
 #include "runtime/plan_runner.hpp"
 
 // Moves video frames to and from a run. They travel packed, and the device converts them.

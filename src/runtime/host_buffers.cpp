@@ -1,30 +1,21 @@
 #include "runtime/host_buffers.hpp"
 
-#include "core/stopwatch.hpp"
-#include "lessons/baselines/host.hpp"
+#include "core/host_function.hpp"
+#include "core/timing/stopwatch.hpp"
 
 namespace cleave {
-namespace {
-
-std::size_t index_of(const Argument& argument) {
-    return std::get<argument::Buffer>(argument).index;
-}
-
-}  // namespace
 
 HostBuffers::HostBuffers(const Executor& executor, const Plan& plan, const std::vector<DeviceImage>& buffers)
     : executor_(executor) {
-    for (const Launch& launch : plan.launches)
-        if (launch.kind == Launch::Kind::Host) host::function_named(launch.kernel);
     for (const Launch& launch : plan.launches) {
-        if (launch.kind == Launch::Kind::Kernel) continue;
-        for (const Argument& argument : launch.arguments) {
-            const std::size_t index = index_of(argument);
+        if (launch.is_kernel()) continue;
+        for (const std::size_t index : launch.buffers()) {
             if (copies_.contains(index)) continue;
             const PlannedBuffer& planned = plan.buffers[index];
             Copy& copy =
                 copies_[index] = {planned.layout, std::vector<float>(planned.layout.bytes() / sizeof(float))};
-            if (planned.input) executor.wait(enqueue(Launch::Kind::ToHost, copy, buffers[index]));
+            if (planned.input)
+                executor.wait(enqueue(BufferTransfer::Direction::ToHost, copy, buffers[index]));
         }
     }
 }
@@ -34,16 +25,18 @@ HostBuffers::~HostBuffers() {
         if (copy.transfer() != nullptr) clWaitForEvents(1, &copy.transfer());
 }
 
-cl::Event HostBuffers::transfer(const Launch& launch, const DeviceImage& on_device) {
-    return enqueue(launch.kind, copies_.at(index_of(launch.arguments[0])), on_device);
+cl::Event HostBuffers::transfer(const BufferTransfer& wanted, const DeviceImage& on_device) {
+    return enqueue(wanted.direction, copies_.at(wanted.buffer), on_device);
 }
 
-cl::Event HostBuffers::enqueue(Launch::Kind direction, Copy& copy, const DeviceImage& on_device) {
+cl::Event HostBuffers::enqueue(BufferTransfer::Direction direction, Copy& copy,
+                               const DeviceImage& on_device) {
     const cl::CommandQueue& queue = executor_.queue();
     const std::array<cl::size_type, 3> corner{},
         region{static_cast<cl::size_type>(copy.layout.size.width),
                static_cast<cl::size_type>(copy.layout.size.height), 1};
-    const bool is_image = copy.layout.storage == Storage::Image, reads = direction == Launch::Kind::ToHost;
+    const bool is_image = copy.layout.storage == Storage::Image,
+               reads = direction == BufferTransfer::Direction::ToHost;
     float* values = copy.values.data();
     cl::Event event;
     if (is_image && reads)
@@ -59,22 +52,23 @@ cl::Event HostBuffers::enqueue(Launch::Kind direction, Copy& copy, const DeviceI
 
 double HostBuffers::call(const Launch& launch) {
     executor_.queue().flush();  // so that the device works meanwhile
-    host::Call call{.numbers = launch.numbers};
-    for (const Argument& argument : launch.arguments) {
-        Copy& copy = copies_.at(index_of(argument));
+    const auto& wanted = std::get<HostCall>(launch.work);
+    host::Call call{.numbers = wanted.numbers};
+    for (const std::size_t buffer : launch.buffers()) {
+        Copy& copy = copies_.at(buffer);
         if (copy.transfer() != nullptr) copy.transfer.wait();
         call.inputs.push_back({copy.values.data(), copy.layout.size.width, copy.layout.size.height,
                                copy.layout.format == Format::Float ? 1 : 4});
     }
     call.out = call.inputs.back();
     call.inputs.pop_back();
-    const host::Function function = host::function_named(launch.kernel);
+
     try {
         const Stopwatch stopwatch;
-        function(call);
+        wanted.function(call);
         return stopwatch.ms();
     } catch (const Error& error) {
-        throw Error("'{}' cannot run {} on the host: {}", launch.stages.at(0), launch.kernel, error.what());
+        throw Error("'{}' cannot run {} on the host: {}", launch.stages.at(0), wanted.name, error.what());
     }
 }
 

@@ -16,7 +16,7 @@ public:
     ~HostBuffers();
 
     /// Enqueues it. `on_device` is where the launch's buffer is just now.
-    cl::Event transfer(const Launch& launch, const DeviceImage& on_device);
+    cl::Event transfer(const BufferTransfer& wanted, const DeviceImage& on_device);
 
     /// Waits for the transfers of its own buffers, and no other work. Returns the function's time.
     double call(const Launch& launch);
@@ -28,7 +28,7 @@ private:
         cl::Event transfer;  ///< the latest
     };
 
-    cl::Event enqueue(Launch::Kind direction, Copy& copy, const DeviceImage& on_device);
+    cl::Event enqueue(BufferTransfer::Direction direction, Copy& copy, const DeviceImage& on_device);
 
     const Executor& executor_;
     std::map<std::size_t, Copy> copies_;

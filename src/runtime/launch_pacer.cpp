@@ -47,11 +47,11 @@ void LaunchPacer::launch(std::size_t index, const Launch& launch, const Enqueue&
     if (may_go_untimed(index, launch)) return launch_untimed(index, launch, enqueue);
     finish_untimed();
     const double whole_ms = record.whole_ms;
-    if (launch.slicing != Launch::Slicing::None && (whole_ms == 0 || whole_ms > 2 * slice_ms))
-        return slice(index, launch, enqueue);
+    if (launch.can_be_sliced() && (whole_ms == 0 || whole_ms > 2 * slice_ms))
+        return slice(index, launch.kernel(), enqueue);
     make_room();
     record.cost.slices = 1;
-    launch_timed({index, 1, whole_ms, true, true}, {{0, 0}, launch.items}, enqueue);
+    launch_timed({index, 1, whole_ms, true, true}, whole_of(launch), enqueue);
 }
 
 // The last launch is waited for anyway, unless it is repeated. It is also the one that writes a shared
@@ -59,8 +59,8 @@ void LaunchPacer::launch(std::size_t index, const Launch& launch, const Enqueue&
 bool LaunchPacer::may_go_untimed(std::size_t index, const Launch& launch) const {
     const Cost& cost = records_[index].cost;
     const bool is_last = index + 1 == records_.size() && cost.launches == 1;
-    return !times_all_ && executor_.untimed_queue() != nullptr && launch.kind == Launch::Kind::Kernel &&
-           !launch.in_tiles && !is_last && cost.launch_ms.value_or(HUGE_VAL) < short_launch_ms;
+    return !times_all_ && executor_.untimed_queue() != nullptr && launch.is_kernel() &&
+           !launch.kernel().in_tiles && !is_last && cost.launch_ms.value_or(HUGE_VAL) < short_launch_ms;
 }
 
 void LaunchPacer::launch_untimed(std::size_t index, const Launch& launch, const Enqueue& enqueue) {
@@ -71,7 +71,7 @@ void LaunchPacer::launch_untimed(std::size_t index, const Launch& launch, const 
     untimed_ms_ = untimed_ms_.value_or(0) + *cost.launch_ms;
     cost.frame_ms += *cost.launch_ms;
     cost.slices = 1;
-    enqueue({{0, 0}, launch.items}, *executor_.untimed_queue());
+    enqueue(whole_of(launch), *executor_.untimed_queue());
 }
 
 void LaunchPacer::finish_untimed() {
@@ -96,12 +96,12 @@ void LaunchPacer::add_host_time(std::size_t index, double ms) {
 }
 
 // Slices are whole rows of work-groups, unless there are more of those across than down.
-void LaunchPacer::slice(std::size_t index, const Launch& launch, const Enqueue& enqueue) {
+void LaunchPacer::slice(std::size_t index, const KernelCall& launch, const Enqueue& enqueue) {
     Record& record = records_[index];
     const Extent group = launch.group_size.value_or(Extent{1, 1});
     const Extent groups{launch.items[0] / group[0], launch.items[1] / group[1]};
     const std::size_t axis =
-        launch.slicing == Launch::Slicing::ByOffset && groups[0] > 16 * groups[1] ? 0 : 1;
+        launch.slicing == KernelCall::Slicing::ByOffset && groups[0] > 16 * groups[1] ? 0 : 1;
     const std::size_t rows = groups.at(axis), across = groups.at(1 - axis),
                       least = parts_to_cover(groups_to_fill(executor_.device()), across);
     record.cost.slices = 0;

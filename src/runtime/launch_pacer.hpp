@@ -24,6 +24,9 @@ public:
     struct Piece {
         Extent offset, items;
     };
+    static Piece whole_of(const Launch& launch) {
+        return {{0, 0}, launch.is_kernel() ? launch.kernel().items : Extent{1, 1}};
+    }
     using Enqueue = std::function<cl::Event(const Piece&, const cl::CommandQueue&)>;
 
     struct Cost {
@@ -78,7 +81,7 @@ private:
     void launch_untimed(std::size_t index, const Launch& launch, const Enqueue& enqueue);
     void finish_untimed();
     void launch_timed(Pending pending, const Piece& piece, const Enqueue& enqueue);
-    void slice(std::size_t index, const Launch& launch, const Enqueue& enqueue);
+    void slice(std::size_t index, const KernelCall& launch, const Enqueue& enqueue);
     void make_room();
     void await_oldest();
 

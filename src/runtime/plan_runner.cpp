@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "runtime/simulation/simulation_monitor.hpp"
 #include "runtime/tiler.hpp"
 
@@ -23,7 +23,9 @@ LaunchInputs inputs_of_lone_launch(const FrameInputs& frame_inputs) {
 }
 
 Error failure_in(const Launch& launch, const std::string& cause) {
-    return Error("{}kernel {}: {}", launch.origin.empty() ? "" : launch.origin + ": ", launch.kernel, cause);
+    const std::string message = fmt::format("kernel {}: {}", launch.name(), cause);
+    return launch.is_users_kernel() ? Error(*launch.kernel().code.origin, "{}", message)
+                                    : Error("{}", message);
 }
 
 Error failure_in(const Launch& launch, const cl::Error& error) {
@@ -41,16 +43,17 @@ PlanRunner::PlanRunner(Executor& executor, Plan plan, std::vector<DeviceImage> b
       pacer_(executor, plan_.launches.size()),
       host_(executor, plan_, buffers_) {
     for (Launch& launch : plan_.launches) {
-        if (launch.kind != Launch::Kind::Kernel) {
+        if (!launch.is_kernel()) {
             kernels_.emplace_back();
             continue;
         }
-        cl::Kernel& kernel =
-            kernels_.emplace_back(executor.programs().kernel(launch.source, launch.kernel, launch.origin));
-        if (kernel.getInfo<CL_KERNEL_NUM_ARGS>() != launch.arguments.size())
-            throw Error("{}: error: cannot tell which arguments '{}' has; take them out of macros and #if",
-                        launch.origin, launch.kernel);
-        set_steady_arguments(launch, kernel);
+        const KernelCall& call = launch.kernel();
+        cl::Kernel& kernel = kernels_.emplace_back(executor.programs().kernel(call.code));
+        if (kernel.getInfo<CL_KERNEL_NUM_ARGS>() != call.arguments.size())
+            throw CodeError(call.code.origin,
+                            "cannot tell which arguments '{}' has; take them out of macros and #if",
+                            call.code.entry);
+        set_steady_arguments(call, kernel);
         limit_group(launch, kernel);
     }
 }
@@ -58,47 +61,48 @@ PlanRunner::PlanRunner(Executor& executor, Plan plan, std::vector<DeviceImage> b
 // A kernel that needs its size of group is launched with it regardless, as NVIDIA allows more than it
 // reports.
 void PlanRunner::limit_group(Launch& launch, const cl::Kernel& kernel) {
-    if (!launch.group_size || !launch.grouping.fixed_because.empty()) return;
-    const Extent wanted = *launch.group_size, items = launch.items;
-    launch.cover(launch.grouping.wanted, executor_.allowed_group(kernel, wanted));
-    launch.items = items;
-    if (launch.group_size != wanted && !launch.origin.empty())
-        plan_.warnings.push_back(fmt::format(
-            "{}: warning: {} allows '{}' only {} work-items in a group, so it is not run in groups of {}x{}",
-            launch.origin, executor_.device().name, launch.stages.back(), executor_.group_limit(kernel),
-            wanted[0], wanted[1]));
+    KernelCall& call = launch.kernel();
+    if (!call.group_size || call.grouping.fixed_because) return;
+    const Extent wanted = *call.group_size, items = call.items;
+    call.cover(call.grouping.wanted, executor_.allowed_group(kernel, wanted));
+    call.items = items;
+    if (call.group_size != wanted && call.code.is_users())
+        plan_.warnings.push_back(warning_at(
+            call.code.origin,
+            fmt::format("{} allows '{}' only {} work-items in a group, so it is not run in groups of {}x{}",
+                        executor_.device().name, launch.stages.back(), executor_.group_limit(kernel),
+                        wanted[0], wanted[1])));
 }
 
 void PlanRunner::expect_times_of(const PlanRunner& earlier, double growth) {
-    const auto is_same = [](const Launch& a, const Launch& b) {
-        return a.kernel == b.kernel && a.stages == b.stages && a.source == b.source;
-    };
     // Past this, the bound says too little to size a slice by.
     constexpr double most_growth = 1000;
-    if (growth > most_growth || !std::ranges::equal(plan_.launches, earlier.plan_.launches, is_same)) return;
+    if (growth > most_growth || !plan_.has_same_code_as(earlier.plan_)) return;
     for (std::size_t i = 0; i < plan_.launches.size(); ++i)
         pacer_.expect(i, growth * earlier.pacer_.expected_ms(i));
 }
 
-void PlanRunner::set_steady_arguments(Launch& launch, cl::Kernel& kernel) {
+void PlanRunner::set_steady_arguments(const KernelCall& call, cl::Kernel& kernel) {
     const cl::Context& context = executor_.context();
-    for (cl_uint i = 0; i < launch.arguments.size(); ++i)
+    for (cl_uint i = 0; i < call.arguments.size(); ++i)
         std::visit(
             Overloaded{
                 [&](int value) { kernel.setArg(i, value); }, [&](float value) { kernel.setArg(i, value); },
-                [&](argument::Bytes& value) { kernel.setArg(i, value.bytes.size(), value.bytes.data()); },
+                [&](const argument::Bytes& value) {
+                    kernel.setArg(i, value.bytes.size(), value.bytes.data());
+                },
                 [&](argument::Local local) { kernel.setArg(i, cl::Local(local.bytes)); },
                 [&](argument::Sampler) {
                     kernel.setArg(i, samplers_.emplace_back(context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE,
                                                             CL_FILTER_NEAREST));
                 },
-                [&](argument::Data& data) {
+                [&](const argument::Data& data) {
                     kernel.setArg(i, constants_.emplace_back(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
                                                              data.words.size() * sizeof data.words[0],
-                                                             data.words.data()));
+                                                             const_cast<std::uint32_t*>(data.words.data())));
                 },
-                [](auto& /*set for each launch*/) {}},
-            launch.arguments[i]);
+                [](const auto& /*set for each launch*/) {}},
+            call.arguments[i]);
 }
 
 void PlanRunner::enqueue(const FrameInputs& frame_inputs, const cl::Memory* shared_image,
@@ -178,14 +182,14 @@ void PlanRunner::take_steps(const FrameInputs& frame_inputs, const LaunchInputs&
 
 // The watch sees the first frame that would be drawn after this step.
 void PlanRunner::run_monitor(LaunchInputs launch_inputs) {
-    if (!watch_ || !watch_->is_due(*simulation_)) return;
+    if (!monitor_ || !monitor_->is_due(*simulation_)) return;
     launch_inputs.step = static_cast<std::uint32_t>(simulation_->steps());
     const double step = std::max(0.0, launch_inputs.step - 1.0);
     if (plan_.step_rate > 0) launch_inputs.time = step / plan_.step_rate;
     launch_inputs.frame =
         static_cast<std::uint32_t>(plan_.step_rate > 0 ? 60 * launch_inputs.time + 1e-6 : step);
     pacer_.end_frame();
-    watch_->look(*simulation_, launch_inputs);
+    monitor_->look(*simulation_, launch_inputs);
 }
 
 void PlanRunner::draw_while_locked(const LaunchInputs& launch_inputs) {
@@ -195,9 +199,9 @@ void PlanRunner::draw_while_locked(const LaunchInputs& launch_inputs) {
 }
 
 void PlanRunner::check_states() {
-    if (!watch_) return;
+    if (!monitor_) return;
     const auto lock = simulation_->lock();
-    watch_->check_states(*simulation_);
+    monitor_->check_states(*simulation_);
 }
 
 void PlanRunner::run_launches(std::size_t first, std::size_t end, LaunchInputs launch_inputs) {
@@ -212,12 +216,12 @@ void PlanRunner::run_launches(std::size_t first, std::size_t end, LaunchInputs l
 
 void PlanRunner::run_launch(std::size_t index, const LaunchInputs& launch_inputs) {
     const Launch& launch = plan_.launches[index];
-    if (launch.kind == Launch::Kind::Host) {
+    if (launch.is_host_call()) {
         const double ms = host_.call(launch);
         if (observer_) observer_(index, {}, ms);
         return pacer_.add_host_time(index, ms);
     }
-    if (launch.in_tiles) return run_in_tiles(index, launch_inputs);
+    if (launch.is_kernel() && launch.kernel().in_tiles) return run_in_tiles(index, launch_inputs);
     pacer_.launch(index, launch, [&](const LaunchPacer::Piece& piece, const cl::CommandQueue& queue) {
         cl::Event event = enqueue_piece(index, launch_inputs, piece, queue);
         if (observer_) observer_(index, event, 0);
@@ -231,7 +235,7 @@ void PlanRunner::run_in_tiles(std::size_t index, const LaunchInputs& launch_inpu
     });
     Launch tile = plan_.launches[index];
     tiler.run([&](std::size_t first, std::size_t count) {
-        tile.items[1] = count;
+        tile.kernel().items[1] = count;
         pacer_.launch(index, tile, [&](LaunchPacer::Piece piece, const cl::CommandQueue& queue) {
             piece.offset[1] += first;
             bind(index, launch_inputs, piece);
@@ -245,8 +249,8 @@ void PlanRunner::run_in_tiles(std::size_t index, const LaunchInputs& launch_inpu
 }
 
 cl::Event PlanRunner::launch(std::size_t index, const FrameInputs& frame_inputs) {
-    return enqueue_piece(index, inputs_of_lone_launch(frame_inputs), {{0, 0}, plan_.launches[index].items},
-                         executor_.queue());
+    return enqueue_piece(index, inputs_of_lone_launch(frame_inputs),
+                         LaunchPacer::whole_of(plan_.launches[index]), executor_.queue());
 }
 
 void PlanRunner::run_alone(std::size_t index, const FrameInputs& frame_inputs) {
@@ -263,14 +267,14 @@ cl::Event PlanRunner::launch_part(std::size_t index, const FrameInputs& frame_in
 }
 
 void PlanRunner::clear_for(std::size_t index, int turn, const cl::CommandQueue& queue) {
-    for (const std::size_t cleared : plan_.launches[index].cleared)
+    for (const std::size_t cleared : plan_.launches[index].kernel().cleared)
         executor_.clear(buffer(cleared, index, turn), queue);
 }
 
 cl::Event PlanRunner::enqueue_kernel(std::size_t index, const cl::NDRange& offset, Extent items,
                                      const cl::CommandQueue& queue) {
     const Launch& launch = plan_.launches[index];
-    const auto& group = launch.group_size;
+    const auto& group = launch.kernel().group_size;
     cl::Event event;
     try {
         queue.enqueueNDRangeKernel(kernels_[index], offset, range_of(items),
@@ -289,14 +293,14 @@ cl::Event PlanRunner::enqueue_piece(std::size_t index, const LaunchInputs& launc
                                     const LaunchPacer::Piece& piece, const cl::CommandQueue& queue) {
     const Launch& launch = plan_.launches[index];
     try {
-        if (launch.kind != Launch::Kind::Kernel)
-            return host_.transfer(launch, buffer(std::get<argument::Buffer>(launch.arguments[0]).index, index,
-                                                 launch_inputs.turn));
+        if (const auto* transfer = std::get_if<BufferTransfer>(&launch.work))
+            return host_.transfer(*transfer, buffer(transfer->buffer, index, launch_inputs.turn));
         if (const auto copy = as_copy(index, launch_inputs.turn)) return executor_.copy(copy->from, copy->to);
         if (piece.offset == Extent{0, 0}) clear_for(index, launch_inputs.turn, queue);
         bind(index, launch_inputs, piece);
         return enqueue_kernel(
-            index, launch.slicing == Launch::Slicing::ByOffset ? range_of(piece.offset) : cl::NullRange,
+            index,
+            launch.kernel().slicing == KernelCall::Slicing::ByOffset ? range_of(piece.offset) : cl::NullRange,
             piece.items, queue);
     } catch (const cl::Error& error) {
         throw failure_in(launch, error);
@@ -304,7 +308,7 @@ cl::Event PlanRunner::enqueue_piece(std::size_t index, const LaunchInputs& launc
 }
 
 void PlanRunner::bind(std::size_t index, const LaunchInputs& launch_inputs, const LaunchPacer::Piece& piece) {
-    const std::vector<Argument>& arguments = plan_.launches[index].arguments;
+    const std::vector<Argument>& arguments = plan_.launches[index].kernel().arguments;
     cl::Kernel& kernel = kernels_[index];
     for (cl_uint i = 0; i < arguments.size(); ++i)
         std::visit(
@@ -315,11 +319,15 @@ void PlanRunner::bind(std::size_t index, const LaunchInputs& launch_inputs, cons
                        [&](argument::Frame) { kernel.setArg(i, launch_inputs.frame); },
                        [&](argument::Origin) { kernel.setArg(i, static_cast<int>(piece.offset[1])); },
                        [&](argument::SharedImage) { kernel.setArg(i, *shared_image_); },
+                       [&](const argument::Limit& limit) {
+                           const double value =
+                               simulation_ ? simulation_->history().value_of(limit.limit, limit.first)
+                                           : limit.first;
+                           kernel.setArg(i, static_cast<float>(value));
+                       },
                        [&](const argument::Live& live) {
-                           std::vector<double> numbers = numbers_at(live, launch_inputs);
-                           if (live.widening && simulation_)
-                               numbers[0] = simulation_->history().value_of(*live.widening, numbers[0]);
-                           auto [bytes] = pack(std::move(numbers), live.scalar_bytes, live.whole);
+                           const auto [bytes] =
+                               pack(numbers_at(live, launch_inputs), live.scalar_bytes, live.whole);
                            kernel.setArg(i, bytes.size(), bytes.data());
                        },
                        [](const auto& /*set already*/) {}},
@@ -349,9 +357,10 @@ std::size_t PlanRunner::first_of(Phase phase) const {
 // On a GPU the kernel is as quick, and Mesa's copy stalls and goes through the host.
 std::optional<PlanRunner::Copy> PlanRunner::as_copy(std::size_t index, int turn) const {
     const Launch& launch = plan_.launches[index];
-    if (!launch.is_copy || !executor_.device().is_cpu()) return std::nullopt;
-    return Copy{buffer(std::get<argument::Buffer>(launch.arguments[0]).index, index, turn),
-                buffer(std::get<argument::Buffer>(launch.arguments[2]).index, index, turn)};
+    if (!launch.is_kernel() || !launch.kernel().is_copy || !executor_.device().is_cpu()) return std::nullopt;
+    const std::vector<Argument>& arguments = launch.kernel().arguments;
+    return Copy{buffer(std::get<argument::Buffer>(arguments[0]).index, index, turn),
+                buffer(std::get<argument::Buffer>(arguments[2]).index, index, turn)};
 }
 
 const DeviceImage* PlanRunner::image_behind_result() const {
@@ -381,8 +390,7 @@ void PlanRunner::record(Timings& timings) const {
         kernel.ms.add(cost.frame_ms);
         kernel.launches = cost.launches;
         kernel.slices = cost.slices;
-        kernel.is_too_long = plan_.launches[i].kind == Launch::Kind::Kernel &&
-                             plan_.launches[i].slicing == Launch::Slicing::None &&
+        kernel.is_too_long = plan_.launches[i].is_kernel() && !plan_.launches[i].can_be_sliced() &&
                              cost.launch_ms > 5 * LaunchPacer::slice_ms;
     }
 }
@@ -392,7 +400,7 @@ Timings PlanRunner::blank_timings(const std::string& variant, std::size_t capaci
     for (const Launch& launch : plan_.launches)
         if (launch.is_timed())
             timings.kernels.push_back({.stages = launch.stages,
-                                       .kernel = launch.kernel,
+                                       .kernel = launch.name(),
                                        .ms = RecentSamples(capacity),
                                        .kind = launch.command_kind()});
     return timings;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/timings.hpp"
-#include "plan/live_arguments.hpp"
+#include "catalogue/catalogue.hpp"
+#include "core/timing/timings.hpp"
+#include "plan/arguments.hpp"
 #include "runtime/host_buffers.hpp"
 #include "runtime/launch_pacer.hpp"
 #include "runtime/simulation/simulation.hpp"
@@ -41,7 +42,7 @@ public:
     void draw_while_locked(const LaunchInputs& launch_inputs);
 
     /// From now on it looks at the simulation between steps.
-    void set_monitor(std::shared_ptr<SimulationMonitor> watch) { watch_ = std::move(watch); }
+    void set_monitor(std::shared_ptr<SimulationMonitor> monitor) { monitor_ = std::move(monitor); }
 
     /// Checks the states now, and not only when the watch next would. Waits for the device.
     void check_states();
@@ -78,6 +79,11 @@ public:
     /// Runs one frame and reads its result, for a plan that ends in a buffer.
     Image render(const FrameInputs& frame_inputs, std::stop_token stop = {});
 
+    /// What the host must do to each new frame of an input, by the input's index, before the kernels see it.
+    using FrameConversions = std::map<std::size_t, std::function<void(Image&)>>;
+    void set_frame_conversions(FrameConversions conversions) { frame_conversions_ = std::move(conversions); }
+    const FrameConversions& frame_conversions() const { return frame_conversions_; }
+
     const Plan& plan() const { return plan_; }
     const std::shared_ptr<Simulation>& simulation() const { return simulation_; }
     const std::vector<DeviceImage>& buffers() const { return buffers_; }
@@ -97,7 +103,7 @@ private:
     /// Nothing unless the launch only moves floats to or from an image, and the driver does that faster.
     std::optional<Copy> as_copy(std::size_t index, int turn) const;
 
-    void set_steady_arguments(Launch& launch, cl::Kernel& kernel);
+    void set_steady_arguments(const KernelCall& call, cl::Kernel& kernel);
     void limit_group(Launch& launch, const cl::Kernel& kernel);
     void run_frame(const FrameInputs& frame_inputs, std::size_t end, std::stop_token stop);
     void take_steps(const FrameInputs& frame_inputs, const LaunchInputs& drawn);
@@ -122,10 +128,11 @@ private:
     std::vector<cl::Buffer> constants_;
     std::vector<cl::Sampler> samplers_;
     std::shared_ptr<Simulation> simulation_;
-    std::shared_ptr<SimulationMonitor> watch_;
+    std::shared_ptr<SimulationMonitor> monitor_;
     LaunchPacer pacer_;
     HostBuffers host_;
     Observer observer_;
+    FrameConversions frame_conversions_;
     const cl::Memory* shared_image_ = nullptr;  // during a frame
 };
 

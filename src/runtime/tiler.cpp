@@ -15,9 +15,10 @@ Tiler::Tiler(const Executor& executor, const Plan& plan, const Launch& launch, c
     : executor_(executor),
       launch_(launch),
       resident_(resident_layouts(plan)),
-      height_(launch.grouping.picture.height),
-      rows_per_item_(launch.grouping.is_per_pixel ? 1 : launch.grouping.tile.value().height) {
-    for (const Argument& argument : launch.arguments) {
+      height_(launch.kernel().grouping.picture.height),
+      rows_per_item_(launch.kernel().grouping.is_per_pixel ? 1
+                                                           : launch.kernel().grouping.tile.value().height) {
+    for (const Argument& argument : launch.kernel().arguments) {
         if (const auto* held = std::get_if<argument::RowsHeld>(&argument))
             parts_[held->buffer].whole = &pictures(held->buffer);
         if (const auto* read = std::get_if<argument::RowsRead>(&argument))
@@ -26,7 +27,7 @@ Tiler::Tiler(const Executor& executor, const Plan& plan, const Launch& launch, c
 }
 
 void Tiler::run(const RunItems& run_items) {
-    const int least = rows_per_item_ * static_cast<int>(launch_.group_size.value()[1]);
+    const int least = rows_per_item_ * static_cast<int>(launch_.kernel().group_size.value()[1]);
     int rows = up_to_multiple(height_, least);
     for (int top = 0; top < height_;) {
         if (run_tile({top, std::min(top + rows, height_)}, rows == least, run_items))
@@ -44,7 +45,7 @@ void Tiler::run(const RunItems& run_items) {
 /// False if the tile is too large.
 bool Tiler::run_tile(Rows tile, bool is_least, const RunItems& run_items) {
     const int items = up_to_multiple(parts_to_cover(tile.count(), rows_per_item_),
-                                     static_cast<int>(launch_.group_size.value()[1]));
+                                     static_cast<int>(launch_.kernel().group_size.value()[1]));
     guess_rows(tile);
     // Only the rows that are really read can rule a tile out.
     if (is_least && !executor_.device().memory_limits().holds(layouts()))
@@ -111,7 +112,7 @@ bool Tiler::widen_to_rows_read(bool keeps_held) {
 }
 
 void Tiler::bind(cl::Kernel& kernel) const {
-    for (cl_uint i = 0; i < launch_.arguments.size(); ++i)
+    for (cl_uint i = 0; i < launch_.kernel().arguments.size(); ++i)
         std::visit(
             Overloaded{
                 [&](argument::Buffer wanted) { kernel.setArg(i, parts_.at(wanted.index).on_device.buffer); },
@@ -121,7 +122,7 @@ void Tiler::bind(cl::Kernel& kernel) const {
                     kernel.setArg(i, cl_int2{{top, bottom}});
                 },
                 [](const auto& /*the same in every tile*/) {}},
-            launch_.arguments[i]);
+            launch_.kernel().arguments[i]);
 }
 
 }  // namespace cleave

@@ -6,11 +6,11 @@
 namespace cleave {
 namespace {
 
-Strings users_code_in(const Graph& graph) {
-    Strings sources;
+CodeKey users_code_in(const Graph& graph) {
+    Hasher hasher;
     for (const Node& node : graph)
-        if (node.stage && !node.stage->is_built_in()) sources.push_back(node.pass->source);
-    return sources;
+        if (node.is_users_stage()) hasher.add(node.pass());
+    return hasher.finish<CodeKey>();
 }
 
 }  // namespace
@@ -46,7 +46,8 @@ BuildWorker::BuildResults BuildWorker::take() {
     const Lock lock(mutex_);
     // What the CPU finds may be about code that is still being prepared, which would then clear it.
     if (preflight_ && !preparing_ && !request_)
-        if (auto finding = preflight_->take_late_finding()) results_.hazard = std::move(finding);
+        if (auto finding = preflight_->take_late_finding())
+            results_.extreme_crashes = Strings{finding->what()};
     return std::exchange(results_, {});
 }
 
@@ -62,8 +63,8 @@ std::optional<double> BuildWorker::share_measured() const {
 
 bool BuildWorker::is_busy() const {
     const Lock lock(mutex_);
-    return working_ || request_ || query_ || !extremes_.empty() || results_.outcome || results_.findings ||
-           results_.hazard || share_measured_;
+    return working_ || request_ || query_ || !extremes_.empty() || results_.outcome || results_.inspection ||
+           results_.extreme_crashes || share_measured_;
 }
 
 void BuildWorker::work(const std::stop_token& stop) {
@@ -90,9 +91,10 @@ void BuildWorker::work(const std::stop_token& stop) {
         } catch (const Cancelled&) {
             lock.lock();
             if (!request_)
-                results_.outcome = {results_.outcome ? results_.outcome->prepared : nullptr,
-                                    "Measuring the range was cancelled. F5 tries again, and a stage that "
-                                    "declares its `range` needs none."};
+                results_.outcome = {
+                    results_.outcome ? results_.outcome->prepared : nullptr,
+                    Error("Measuring the range was cancelled. F5 tries again, and a stage that "
+                          "declares its `range` needs none.")};
         }
         share_measured_ = estimated_ ? engine_.ranges().share_measured() : std::nullopt;
         preparing_ = working_ = false;
@@ -114,14 +116,14 @@ void BuildWorker::prepare(Lock& lock) {
         inspector_.turn_to(request, *last_);
         last_good_ = request.chain;
     } catch (const std::exception& error) {
-        outcome = {with_last_good_code(request), describe(error)};
+        outcome = {with_last_good_code(request), as_error(error)};
     }
     lock.lock();
-    if (outcome.error.empty() && preflight_) {
-        const Strings code = users_code_in(last_->graph);
+    if (!outcome.error && preflight_) {
+        const CodeKey code = users_code_in(last_->graph);
         if (std::exchange(users_code_, code) != code) {
             extremes_ = extremes_of(request);
-            results_.hazard = "";
+            results_.extreme_crashes.emplace();
         }
     }
     // A run that the window has not taken yet is still the last good one.
@@ -147,15 +149,15 @@ std::shared_ptr<PreparedRun> BuildWorker::with_last_good_code(Request request) {
 void BuildWorker::answer(Lock& lock) {
     const auto [query, frame_inputs] = *std::exchange(query_, std::nullopt);
     lock.unlock();
-    InspectionResult findings;
+    InspectionResult inspection;
     try {
-        findings = inspector_.answer(query, frame_inputs);
+        inspection = inspector_.answer(query, frame_inputs);
     } catch (const std::exception&) {
-        findings = {};  // the picture itself is up, so the panel only shows dashes
+        inspection = {};  // the picture itself is up, so the panel only shows dashes
     }
     lock.lock();
-    if (!findings.snapshot && results_.findings) findings.snapshot = results_.findings->snapshot;
-    results_.findings = std::move(findings);
+    if (!inspection.snapshot && results_.inspection) inspection.snapshot = results_.inspection->snapshot;
+    results_.inspection = std::move(inspection);
 }
 
 void BuildWorker::measure_more(Lock& lock) {
@@ -178,15 +180,15 @@ void BuildWorker::try_extreme(Lock& lock) {
     const ExtremeSetting extreme = extremes_.back();
     extremes_.pop_back();
     lock.unlock();
-    std::string hazard;
+    Strings extreme_crashes;
     try {
         engine_.try_extreme(extreme, budget_ms);
     } catch (const std::exception& error) {
-        hazard = describe(error);
+        extreme_crashes = {describe(error)};
     }
     lock.lock();
-    if (hazard.empty()) return;
-    results_.hazard = hazard;
+    if (extreme_crashes.empty()) return;
+    results_.extreme_crashes = extreme_crashes;
     extremes_.clear();
 }
 

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <thread>
 
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "session/pixel_inspector.hpp"
 
 namespace cleave {
@@ -16,14 +16,15 @@ class BuildWorker {
 public:
     struct BuildOutcome {
         std::shared_ptr<PreparedRun> prepared;  ///< on failure, null or the last good code
-        std::string error;
+        std::optional<Error> error;
     };
 
     /// What has been done since the last look.
     struct BuildResults {
         std::optional<BuildOutcome> outcome;
-        std::optional<InspectionResult> findings;
-        std::optional<std::string> hazard;  ///< what the newest code does at an extreme; empty for nothing
+        std::optional<InspectionResult> inspection;
+        std::optional<Strings>
+            extreme_crashes;  ///< what the newest code does at the ends of its parameters' ranges
     };
 
     BuildWorker(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight);
@@ -63,7 +64,7 @@ private:
     std::shared_ptr<PreparedRun> last_;
     std::optional<Chain> last_good_;
     std::optional<Request> estimated_;  // the last run's, if it has only an estimate of a range
-    Strings users_code_;                // in the last run
+    CodeKey users_code_;                // in the last run
 
     mutable std::mutex mutex_;  // for all below
     std::condition_variable_any wake_;

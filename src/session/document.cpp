@@ -63,7 +63,7 @@ void Document::change_to(Version version) {
 
 void Document::edit(const Edit& edit) {
     if (!has_opened_) throw Error("mend {} first", pipeline_);
-    Version version{edited(chain(), edit, catalogue_)};
+    Version version{edited(chain(), edit, catalogue_.stage_finder())};
     if (same_chain(version.chain, chain())) return;
     // The edit holds whichever side the user chooses, and may leave nothing to choose.
     if (current_.overruled) {
@@ -121,9 +121,9 @@ void Document::reload() {
             merge();
         else
             open();
-        fault_.clear();
+        error_.reset();
     } catch (const Error& error) {
-        fault_ = error.what();
+        error_ = error;
     }
 }
 
@@ -186,7 +186,7 @@ void Document::restore(const UnsavedWork& work) {
         text_ = work.base.value_or(work.text);
     }
     reload();
-    if (!fault_.empty()) throw Error("{}", fault_);
+    if (error_) throw Error(*error_);
     if (has_clash()) throw Error("other edits to this chain clash, so choose between those first");
 
     const Catalogue as_it_was = catalogue_.reading_with([&](const std::string& path) {
@@ -216,7 +216,7 @@ void Document::restore(const UnsavedWork& work) {
 bool Document::save(const std::string& path) {
     if (!is_chain_file(path)) throw Error("cannot save {}: a chain's file ends in .toml", path);
     reload();  // the watch is slower, as it waits for a file to be still
-    if (!fault_.empty()) throw Error("cannot save {} until this is mended: {}", path, fault_);
+    if (error_) throw Error("cannot save {} until this is mended: {}", path, error_->what());
     if (has_clash()) return false;
     // A demo's or a lesson's files are copied out beside it, so that the saved chain never depends on a
     // release.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "catalogue/catalogue.hpp"
 #include "chain/differences.hpp"
 #include "chain/edits.hpp"
 #include "chain/merge.hpp"
@@ -32,13 +33,15 @@ public:
     const Chain& chain() const { return current_.chain; }
 
     /// Why its files could not be read, the last time they changed.
-    const std::string& fault() const { return fault_; }
+    const std::optional<Error>& error() const { return error_; }
     /// What the user should know about the last reload.
     const Strings& warnings() const { return warnings_; }
     bool has_opened() const { return has_opened_; }
 
     /// Before any edit. Like `settings`, it is from the command line, and so no unsaved work.
-    void add_setting(const Edit& edit) { current_.chain = saved_ = edited(chain(), edit, catalogue_); }
+    void add_setting(const Edit& edit) {
+        current_.chain = saved_ = edited(chain(), edit, catalogue_.stage_finder());
+    }
 
     /// Edits are undone together until `end_gesture`, so that a slider's drag is one.
     void edit(const Edit& edit);
@@ -97,7 +100,8 @@ private:
     std::shared_ptr<std::map<std::string, std::string>> sources_ =
         std::make_shared<std::map<std::string, std::string>>();
     Catalogue catalogue_;  // which adds each file that it reads to the watch, and each kernel to the sources
-    std::string pipeline_, preset_, text_, fault_;
+    std::string pipeline_, preset_, text_;
+    std::optional<Error> error_;
     Strings settings_, warnings_;
     Strings stale_;  // values in the file that its kernels no longer take
     Version current_;

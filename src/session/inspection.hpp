@@ -3,17 +3,11 @@
 #include <cstdint>
 
 #include "compiler/graph/units.hpp"
-#include "core/image.hpp"
+#include "core/image/image.hpp"
+#include "core/image/image_view.hpp"
+#include "runtime/pixel_statistics.hpp"
 
 namespace cleave {
-
-/// Of a picture's finite values, leaving out alpha.
-struct Histogram {
-    Range range;
-    double mean = 0;
-    std::uint64_t left_out = 0;                      ///< NaN, infinities and hidden colour
-    std::vector<std::vector<std::uint64_t>> counts;  ///< by channel, then by equal parts of the range
-};
 
 /// What the window wants to know about the picture that it shows.
 struct InspectionQuery {
@@ -29,7 +23,7 @@ struct InspectionResult {
     Rect area;
     Image values;  ///< of that area. Its depth is that of the integers that they are, or would be, stored as
     std::optional<Histogram> histogram;
-    std::shared_ptr<const Image> snapshot;
+    ImageHandle snapshot;
     Units units;  ///< of the values
 
     /// As the input's file would hold it.

@@ -1,13 +1,15 @@
 #include "session/pixel_inspector.hpp"
 
-#include "core/viewport.hpp"
+#include "core/image/viewport.hpp"
 
 namespace cleave {
 namespace {
 
-int depth_of(const Node& node, const Request& request) {
-    if (node.format == Format::Rgba8) return 8;
-    return request.inputs.empty() ? 0 : request.inputs[node.stage ? 0 : node.input].image->depth;
+int depth_of(const Graph& graph, const Request& request) {
+    const Node& result = graph[result_index(graph)];
+    if (result.format == Format::Rgba8) return 8;
+    return request.inputs.empty() ? 0
+                                  : request.inputs[result.is_input() ? result.input_index() : 0].image->depth;
 }
 
 }  // namespace
@@ -31,20 +33,20 @@ InspectionResult PixelInspector::answer(const InspectionQuery& query, FrameInput
         frame_ = frame_inputs.frame;
         histogram_.reset();
     }
-    InspectionResult findings;
+    InspectionResult inspection;
     if (const auto area = query.area ? overlap(*query.area, {0, 0, run.plan().size}) : std::nullopt) {
-        findings = {*area, executor_.download(run.result(), area)};
-        findings.values.depth = depth_of(native_->graph.back(), *request_);
+        inspection = {*area, executor_.download(run.result(), area)};
+        inspection.values.depth = depth_of(native_->graph, *request_);
     }
-    const Units& units = findings.units = native_->graph.back().units;
+    const Units& units = inspection.units = native_->graph.back().units;
     if (query.histogram && !histogram_) {
         Histogram& histogram = histogram_.emplace(measure_histogram(executor_, catalogue_, run.result()));
         histogram.range = units.true_range(histogram.range);
         histogram.mean = units.true_value(histogram.mean);
     }
-    findings.histogram = histogram_;
-    if (query.snapshot) findings.snapshot = std::make_shared<const Image>(executor_.download(run.result()));
-    return findings;
+    inspection.histogram = histogram_;
+    if (query.snapshot) inspection.snapshot = ImageHandle(executor_.download(run.result()));
+    return inspection;
 }
 
 }  // namespace cleave

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "session/inspection.hpp"
 
 namespace cleave {
 

@@ -4,8 +4,8 @@
 
 #include "catalogue/catalogue_files.hpp"
 #include "engine/json_records.hpp"
-#include "platform/environment.hpp"
 #include "platform/file_system.hpp"
+#include "platform/user_folders.hpp"
 
 namespace cleave {
 namespace {
@@ -123,7 +123,7 @@ UnsavedWorkStore::UnsavedWorkStore(const fs::path& folder) {
 }
 
 void UnsavedWorkStore::restore(Session& session, std::optional<std::size_t> only) {
-    const Document* was_open = &session.document();
+    const Document* was_open = &session.workspace().document();
     std::string front = was_open->pipeline();
     std::optional<Strings> inputs;
     std::vector<Offer> left;
@@ -134,8 +134,8 @@ void UnsavedWorkStore::restore(Session& session, std::optional<std::size_t> only
             continue;
         }
         offer.trouble.clear();
-        session.open_pipeline(offer.work.pipeline);
-        session.with_document([&](Document& document) {
+        session.workspace().open_pipeline(offer.work.pipeline);
+        session.workspace().with_document([&](Document& document) {
             try {
                 document.restore(offer.work);
             } catch (const std::exception& error) {
@@ -146,15 +146,15 @@ void UnsavedWorkStore::restore(Session& session, std::optional<std::size_t> only
             left.push_back(offer);
             continue;
         }
-        if (!inputs || &session.document() == was_open) {
-            front = session.document().pipeline();
+        if (!inputs || &session.workspace().document() == was_open) {
+            front = session.workspace().document().pipeline();
             inputs = offer.inputs;
         }
         if (keep(session)) withdraw(offer);
     }
     offers_ = std::move(left);
-    session.open_pipeline(front);
-    if (inputs && session.inputs().empty() && !session.is_loading())
+    session.workspace().open_pipeline(front);
+    if (inputs && session.workspace().inputs().empty() && !session.is_loading())
         for (const std::string& input : *inputs) session.open_file(input);
 }
 

@@ -38,7 +38,7 @@ public:
     /// Writes only if something has changed, and is quick otherwise. Returns whether all is on the disk.
     bool keep(const std::vector<const Document*>& documents, const Strings& inputs);
     bool keep(const Session& session) {
-        return keep(session.documents(), names_of(session.inputs(), &Input::name));
+        return keep(session.workspace().documents(), names_of(session.workspace().inputs(), &Input::name));
     }
 
 private:

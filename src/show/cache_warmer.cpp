@@ -7,8 +7,8 @@ namespace {
 
 constexpr double longest_ms = 120'000;
 
-Strings command_for(const PlaylistItem& item, const Device& device, Size size) {
-    Strings command{this_program(), "bench", "--frames=1", fmt::format("--device={}", device.index),
+Strings command_for(const std::string& program, const PlaylistItem& item, const Device& device, Size size) {
+    Strings command{program, "bench", "--frames=1", fmt::format("--device={}", device.index),
                     fmt::format("--size={}x{}", size.width, size.height)};
     if (!item.variant.empty()) command.push_back("--variant=" + item.variant);
     for (const Input& input : item.inputs) command.push_back("--input=" + input.name);
@@ -18,8 +18,9 @@ Strings command_for(const PlaylistItem& item, const Device& device, Size size) {
 
 }  // namespace
 
-CacheWarmer::CacheWarmer(const PlaylistItem& item, const Device& device, Size size)
-    : child_(command_for(item, device, size), {.is_background = true}) {}
+CacheWarmer::CacheWarmer(const std::string& program, const PlaylistItem& item, const Device& device,
+                         Size size)
+    : child_(command_for(program, item, device, size), {.is_background = true}) {}
 
 // It prints nothing until it is done.
 bool CacheWarmer::is_over() const {

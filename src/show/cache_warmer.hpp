@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "platform/process.hpp"
 #include "runtime/device/device.hpp"
 #include "session/playlist_item.hpp"
@@ -11,7 +11,8 @@ namespace cleave {
 /// again at a kernel's first launch, and no other kernel in the process can start meanwhile.
 class CacheWarmer {
 public:
-    CacheWarmer(const PlaylistItem& item, const Device& device, Size size);
+    /// `program` is a cleave program.
+    CacheWarmer(const std::string& program, const PlaylistItem& item, const Device& device, Size size);
 
     /// However it went. The item's own run finds any fault again, and reports it.
     bool is_over() const;

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "core/diagnostic.hpp"
 #include "core/strings.hpp"
+#include "session/playlist_item.hpp"
 
 namespace cleave {
 
-inline constexpr double usual_fade_s = 1.5;
-
 /// One [[play]] of a playlist. Its files are as seen from the working folder.
 struct PlaylistEntry {
-    std::string origin;  ///< "file:line"
+    SourceLocation origin;
     std::string pipeline, preset, variant;
     Strings settings;  ///< as for --set
     Strings inputs;

@@ -12,7 +12,7 @@ namespace cleave {
 class Show {
 public:
     /// It goes on from what the act in front is playing, which joins the list unless that is a playlist.
-    Show(SessionSet& sessions, std::vector<PlaylistItem> items);
+    Show(SessionSet& sessions, std::vector<PlaylistItem> items, std::string program);
 
     /// 1 for the next, -1 for the one before.
     void move_by(int places);
@@ -44,6 +44,7 @@ private:
 
     SessionSet& sessions_;
     std::vector<PlaylistItem> items_;
+    std::string program_;  // for the CacheWarmer
     std::size_t place_, wanted_;
     int direction_ = 1;
     bool is_hurried_ = false;

@@ -27,5 +27,5 @@ add_executable(peers peers.cpp halide_peer.cpp opencv_peer.cpp turns.cpp filters
                ${halide_fields})
 target_compile_definitions(peers PRIVATE CLEAVE_BENCH_STAGES="${CMAKE_CURRENT_SOURCE_DIR}/stages")
 target_include_directories(peers SYSTEM PRIVATE ${HALIDE_INCLUDE} ${OPENCV_INCLUDE})
-target_link_libraries(peers PRIVATE engine reference CLI11::CLI11 ${halide_fields} ${OPENCV_IMGPROC} ${OPENCV_CORE})
+target_link_libraries(peers PRIVATE engine reference startup CLI11::CLI11 ${halide_fields} ${OPENCV_IMGPROC} ${OPENCV_CORE})
 set_target_properties(peers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

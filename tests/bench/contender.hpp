@@ -4,7 +4,7 @@
 #include <string>
 
 #include "catalogue/catalogue.hpp"
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 
 namespace cleave::bench {
 

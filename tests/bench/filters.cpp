@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "engine/engine.hpp"
 #include "reference/reference.hpp"
+#include "startup/drivers.hpp"
 
 namespace cleave::bench {
 namespace {
@@ -52,10 +53,10 @@ struct Match {
 class FilterRace {
 public:
     FilterRace(Shape shape, int rounds)
-        : executor_(choose_device(list_devices(), "cpu")), shape_(shape), rounds_(rounds) {}
+        : executor_(choose_device(start_drivers(), "cpu")), shape_(shape), rounds_(rounds) {}
 
     void run(int channels) {
-        picture_ = std::make_shared<Image>(rough_picture(channels));
+        picture_ = ImageHandle(rough_picture(channels));
         kind_ = channels == 1 ? "one channel" : "colour";
         race_library();
         race_textbook();

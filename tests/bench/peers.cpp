@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "engine/engine.hpp"
 #include "reference/reference.hpp"
+#include "startup/drivers.hpp"
 
 namespace cleave::bench {
 namespace {
@@ -28,7 +29,7 @@ struct Entry {
 class Race {
 public:
     explicit Race(const std::string& shape)
-        : executor_(choose_device(list_devices(), "cpu")), shape_(shape_named(shape)) {
+        : executor_(choose_device(start_drivers(), "cpu")), shape_(shape_named(shape)) {
         const Image grid = reference::rough_grid(headline.grid);
         add_cleave("fused", headline);
         add_cleave("split", headline);
@@ -80,7 +81,7 @@ private:
 
     void add_cleave(const std::string& variant, Task task) {
         Request request{with_inputs(catalogue_.open("field"), 1),
-                        {{"grid", std::make_shared<Image>(reference::rough_grid(task.grid))}},
+                        {{"grid", ImageHandle(reference::rough_grid(task.grid))}},
                         variant,
                         "",
                         {task.size},

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/statistics.hpp"
-#include "core/stopwatch.hpp"
+#include "core/timing/statistics.hpp"
+#include "core/timing/stopwatch.hpp"
 
 namespace cleave::bench {
 

@@ -1,6 +1,7 @@
 #include <random>
 
 #include "chain/edits.hpp"
+#include "core/image/image_view.hpp"
 #include "device/rig.hpp"
 #include "engine/comparison.hpp"
 
@@ -37,7 +38,7 @@ Strings filters_of(const Catalogue& catalogue) {
 Chain random_chain(Dice& dice, const Catalogue& catalogue, const Strings& filters) {
     Chain chain = catalogue.open(dice.among(filters));
     for (std::size_t more = 2 + dice.below(3); more > 0; --more)
-        chain = edited(chain, edit::Add{dice.among(filters)}, catalogue);
+        chain = edited(chain, edit::Add{dice.among(filters)}, catalogue.stage_finder());
     Strings earlier{"input"};
     for (StageUse& use : chain.stages) {
         for (std::size_t i = 0; i < use.inputs.size(); ++i)
@@ -76,7 +77,7 @@ TEST_CASE("a random chain gives the same picture however it is cut") {
         Dice dice(seed);
         const Size size{dice.side(), dice.side()};
         Request cut{random_chain(dice, rig.catalogue, filters), {test_picture(size)}};
-        if (seed % 2 == 0) cut.inputs[0].image = std::make_shared<Image>(luminance(*cut.inputs[0].image));
+        if (seed % 2 == 0) cut.inputs[0].image = ImageHandle(luminance(*cut.inputs[0].image));
         cut.chain.variants = {
             {"cut", "", std::vector<Strings>{}}, automatic_variant(), random_cuts(dice, cut.chain)};
         for (const std::string variant : {"auto", "random"}) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "catalogue/catalogue_files.hpp"
+#include "lessons/lesson.hpp"
 #include "platform/files.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
@@ -23,7 +24,7 @@ struct Desk {
     }
 
     ScratchFolder folder;
-    Catalogue catalogue = load_catalogue();
+    Catalogue catalogue = load_catalogue({lesson_extension()});
 };
 
 Strings steps_of(const Document& document) {
@@ -41,9 +42,9 @@ TEST_CASE("a value that was set survives a reload, and one that was not follows 
     };
     CHECK(values_after("= 1 [0, 10]", "= 3") == std::vector<Value>{7.0, 3.0});
     CHECK(values_after("\n{", "= 4") == std::vector<Value>{7.0, 3.0});
-    CHECK_THAT(document.fault(), says("mine.cl:"));
+    CHECK_THAT(document.error().value().what(), says("mine.cl:"));
     CHECK(values_after("= 1 [0, 5]", "= 4") == std::vector<Value>{5.0, 4.0});
-    CHECK(document.fault().empty());
+    CHECK(!document.error());
     CHECK(values_after("= 2 [0, 5]", "= 4") == std::vector<Value>{2.0, 4.0});
     CHECK(document.clashes() == Strings{"mine.a was 5 in your edits, and is now 2"});
 }

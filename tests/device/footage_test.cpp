@@ -36,25 +36,25 @@ TEST_CASE("an export writes every frame at the size asked for") {
     Request request = growing(rig, folder);
     request.sizing.exact = Size{8, 4};
     request.sink = Sink::SharedImage;
-    const BackgroundExport frames(rig.catalogue, rig.executor.device(), request,
-                                  {NumberedName(folder / "out%d.png")});
-    CHECK(frames.result().files.size() == 3);
+    BackgroundExport frames(rig.pool, rig.catalogue, rig.executor.device(), request,
+                            {NumberedName(folder / "out%d.png")});
+    CHECK(frames.take_result().files.size() == 3);
     CHECK(frames.is_done());
     CHECK(frames.progress() == 1);
     CHECK(image_in(folder / "out2.png").size == Size{8, 4});
 
-    const BackgroundExport refused(rig.catalogue, rig.executor.device(), request,
-                                   {NumberedName(folder / "no/out.png")});
-    CHECK_THROWS_WITH(refused.result(), says("does not exist"));
+    BackgroundExport refused(rig.pool, rig.catalogue, rig.executor.device(), request,
+                             {NumberedName(folder / "no/out.png")});
+    CHECK_THROWS_WITH(refused.take_result(), says("does not exist"));
 }
 
 TEST_CASE("a cancelled export leaves nothing") {
     Rig rig;
     const ScratchFolder folder;
     {
-        const BackgroundExport endless(rig.catalogue, rig.executor.device(),
-                                       rig.request("image", *test_picture({16, 16}).image, std::nullopt),
-                                       {.output = NumberedName(folder / "clip.mp4"), .frames = 100'000'000});
+        BackgroundExport endless(rig.pool, rig.catalogue, rig.executor.device(),
+                                 rig.request("image", copy_of(*test_picture({16, 16}).image), std::nullopt),
+                                 {.output = NumberedName(folder / "clip.mp4"), .frames = 100'000'000});
         while (endless.progress() == 0 && !endless.is_done()) std::this_thread::yield();
         CHECK(folder.names().size() == 1);
     }
@@ -67,8 +67,8 @@ TEST_CASE("a still that would take hours is cancelled within its one frame") {
     Request request{rig.catalogue.open(CLEAVE_FIXTURES "/hours.cl")};
     request.sizing.exact = Size{16, 16384};
     {
-        const BackgroundExport still(rig.catalogue, rig.executor.device(), request,
-                                     {NumberedName(folder / "slow.png")});
+        BackgroundExport still(rig.pool, rig.catalogue, rig.executor.device(), request,
+                               {NumberedName(folder / "slow.png")});
     }
     CHECK(folder.names().empty());
 }

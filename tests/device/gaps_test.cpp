@@ -120,7 +120,7 @@ TEST_CASE("gaps: cubic gives sane colours at the edge of a cutout, and around mi
     Rig rig;
     for (const auto& [from, to] :
          {std::pair<Size, Size>{{32, 32}, {100, 90}}, {{90, 70}, {23, 17}}, {{150, 140}, {5, 4}}}) {
-        for (const Image& picture : {cutout(from, 9), ragged(*test_picture(from).image)}) {
+        for (const Image& picture : {cutout(from, 9), ragged(copy_of(*test_picture(from).image))}) {
             CAPTURE(from.width, std::isnan(picture.at(from.width * 7 / 10, from.height * 6 / 10)));
             const reference::Picture right = reference::cubic(reference::Picture(picture), to, -0.5);
             rig.check_all_ways(rig.request("cubic", picture, to), {right, right}, 1e-4, {"cpu", "gpu"});
@@ -153,7 +153,7 @@ TEST_CASE("gaps: no built-in stage shows hidden colour, or makes a hidden corner
         if (inputs == 0 || name == "plot") continue;  // which draws on opaque paper, from one channel
         const auto result_of = [&](float hidden, const std::string& shape) {
             Request request{with_inputs(rig.catalogue.open(name), inputs)};
-            request.inputs.assign(inputs, {"input", std::make_shared<Image>(cutout(size, hidden))});
+            request.inputs.assign(inputs, {"input", ImageHandle(cutout(size, hidden))});
             request.shape = shape_named(shape);
             return rig.render(request);
         };

@@ -3,29 +3,33 @@
 #include <cstdlib>
 
 #include "catalogue/catalogue_files.hpp"
+#include "core/thread_pool.hpp"
 #include "engine/engine.hpp"
+#include "lessons/lesson.hpp"
 #include "reference/reference.hpp"
+#include "startup/drivers.hpp"
 #include "support/catch.hpp"
 
 namespace cleave {
 
 /// An engine on the device that CLEAVE_TEST_DEVICE names, or else the default one.
 struct Rig {
-    Catalogue catalogue = load_catalogue();
-    Executor executor{choose_device(list_devices(), std::getenv("CLEAVE_TEST_DEVICE") != nullptr
-                                                        ? std::getenv("CLEAVE_TEST_DEVICE")
-                                                        : "")};
+    ThreadPool pool;
+    Catalogue catalogue = load_catalogue({lesson_extension()});
+    Executor executor{choose_device(start_drivers(), std::getenv("CLEAVE_TEST_DEVICE") != nullptr
+                                                         ? std::getenv("CLEAVE_TEST_DEVICE")
+                                                         : "")};
     Engine engine{catalogue, executor};
 
     Request request(const std::string& pipeline, const Image& input, std::optional<Size> size,
                     const Strings& settings = {}) const {
-        Request result{with_inputs(catalogue.open(pipeline), 1), {{"input", std::make_shared<Image>(input)}}};
+        Request result{with_inputs(catalogue.open(pipeline), 1), {{"input", ImageHandle(input)}}};
         result.sizing.exact = size;
         for (const std::string& setting : settings) apply_setting(result.chain, setting);
         return result;
     }
 
-    Image render(const Request& wanted) { return engine.prepare(wanted)->run.render({}); }
+    Image render(const Request& wanted) { return engine.render(wanted); }
 
     /// Those of the shapes that the device can run: a CPU's need more private memory than a GPU has.
     Strings suitable(Strings shapes = shape_names()) const {

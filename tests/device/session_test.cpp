@@ -23,25 +23,27 @@ Strings running(const Session& session) {
 
 TEST_CASE("a session follows the window, and each pipeline keeps its settings") {
     Rig rig;
-    Session session(rig.catalogue, rig.executor, nullptr, Document(rig.catalogue, "field"),
+    Session session(rig.catalogue, rig.executor, nullptr, rig.pool, Document(rig.catalogue, "field"),
                     rig.request("field", reference::rough_grid({40, 20}), std::nullopt));
-    session.set_bounds({300, 300});
-    session.with_document([](Document& document) { document.edit(edit::Set{"average", "radius", 5.0}); });
-    session.choose_variant("fused");
+    session.workspace().set_bounds({300, 300});
+    session.workspace().with_document([](Document& document) {
+        document.edit(edit::Set{"average", "radius", 5.0});
+    });
+    session.workspace().choose_variant("fused");
     settle(session);
     CHECK(session.prepared()->run.plan().size == Size{300, 150});
 
-    session.open_pipeline("series");
+    session.workspace().open_pipeline("series");
     settle(session);
     CHECK(running(session).front() == "packets");  // a grid is no series
-    session.open_pipeline("image");
+    session.workspace().open_pipeline("image");
     settle(session);
     CHECK(session.prepared()->run.plan().size == Size{40, 20});
 
-    session.open_pipeline("field");
+    session.workspace().open_pipeline("field");
     settle(session);
     CHECK(session.prepared()->variant == "fused");
-    CHECK(session.prepared()->graph.back().values[0] == Value(5.0));
+    CHECK(session.prepared()->graph.back().values()[0] == Value(5.0));
 }
 
 TEST_CASE("a file that is opened becomes the input, and a bad one leaves the picture up") {
@@ -49,30 +51,30 @@ TEST_CASE("a file that is opened becomes the input, and a bad one leaves the pic
     const ScratchFolder folder;
     write_image(folder / "grid.npy", reference::rough_grid({8, 6}));
     write_image(folder / "row.npy", reference::rough_grid({8, 1}));
-    Session session(rig.catalogue, rig.executor, nullptr, Document(rig.catalogue, "field"), {});
-    session.open_pipeline("image");
+    Session session(rig.catalogue, rig.executor, nullptr, rig.pool, Document(rig.catalogue, "field"), {});
+    session.workspace().open_pipeline("image");
     settle(session);
-    CHECK(session.lacks_input());
+    CHECK(session.workspace().lacks_input());
 
     session.open_file(folder / "grid.npy");
     settle(session);
     CHECK(running(session) == Strings{"input", "copy"});
-    session.open_pipeline("field");
+    session.workspace().open_pipeline("field");
     session.open_file(folder / "row.npy");
     settle(session);
-    CHECK(session.document().pipeline() == "series");
+    CHECK(session.workspace().document().pipeline() == "series");
 
     const auto before = session.prepared();
     session.open_file(folder / "absent.png");
     settle(session);
-    CHECK_THAT(session.error(), says("absent.png"));
+    CHECK_THAT(session.messages().error().value().what(), says("absent.png"));
     CHECK(session.prepared() == before);
 }
 
 TEST_CASE("a colour table that is opened joins the chain") {
     Rig rig;
     const ScratchFolder folder;
-    Session session(rig.catalogue, rig.executor, nullptr, Document(rig.catalogue, "image"),
+    Session session(rig.catalogue, rig.executor, nullptr, rig.pool, Document(rig.catalogue, "image"),
                     rig.request("image", Image{{1, 1}, 1, 0, {0.25f}}, std::nullopt));
     for (const auto& [name, white] : {std::pair{"a.cube", 2.0f}, {"b.cube", 4.0f}}) {
         session.open_file(folder.write(name, fmt::format("LUT_1D_SIZE 2\n0 0 0\n{0} {0} {0}\n", white)));
@@ -90,10 +92,10 @@ TEST_CASE("a new request reuses the last one's buffers, and measures a new input
     const auto second = rig.engine.prepare(request, first.get());
     CHECK(second->run.result().layout == first->run.result().layout);
     CHECK(second->run.result().buffer() == first->run.result().buffer());
-    CHECK(second->graph[2].values == std::vector<Value>{"viridis", 3.0, 8.0});
+    CHECK(second->graph[2].call().values == std::vector<Value>{"viridis", 3.0, 8.0});
 
-    request.inputs[0].image = std::make_shared<Image>(Image{{2, 1}, 1, 0, {-1, 2}});
-    CHECK(rig.engine.prepare(request)->graph[2].values == std::vector<Value>{"viridis", -1.0, 2.0});
+    request.inputs[0].image = ImageHandle(Image{{2, 1}, 1, 0, {-1, 2}});
+    CHECK(rig.engine.prepare(request)->graph[2].call().values == std::vector<Value>{"viridis", -1.0, 2.0});
 }
 
 }  // namespace

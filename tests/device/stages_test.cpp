@@ -9,7 +9,7 @@ namespace {
 
 /// With every level of alpha, and patches of none.
 Image translucent_picture(Size size) {
-    Image picture = *test_picture(size).image;
+    Image picture = copy_of(*test_picture(size).image);
     for (std::size_t i = 0; i < size.area(); ++i)
         picture.values[4 * i + 3] = i % size.width < 9 ? 0 : static_cast<float>(i * 37 % 256) / 255;
     for (float& value : picture.values) value = std::round(value * 255) / 255;
@@ -80,7 +80,7 @@ TEST_CASE("cubic on colour is right at every kind of ratio, with missing values"
         {{2, 3000}, {3, 2}},     {{2047, 2}, {8, 1}}};
     for (const auto& [from, to] : sizes) {
         CAPTURE(from.width, from.height, to.width, to.height);
-        Image picture = *test_picture(from).image;
+        Image picture = copy_of(*test_picture(from).image);
         for (std::size_t i = 0; i < from.area(); ++i)
             picture.values[4 * i + 3] = 1 - static_cast<float>(i * 37 % 256) / 512;
         if (from.height > 10 && from.width > 10) picture.values[4 * (from.area() / 2)] = NAN;
@@ -103,7 +103,7 @@ TEST_CASE("average and cubic weight colour by alpha") {
                                        {fmt::format("radius={}", r)}),
                            {kept, kept}, rounding);
     }
-    const Image opaque = *test_picture({53, 31}).image;
+    const Image opaque = copy_of(*test_picture({53, 31}).image);
     for (const Size size : {Size{120, 45}, Size{20, 11}}) {
         const reference::Picture resized = reference::cubic(reference::Picture(opaque), size, -0.5);
         rig.check_all_ways(rig.request("cubic", opaque, size), {resized, resized}, 1e-5);
@@ -116,8 +116,8 @@ TEST_CASE("average and cubic weight colour by alpha") {
 TEST_CASE("a chain of users' stages gives one picture however it is cut") {
     Rig rig;
     Request request =
-        rig.request(CLEAVE_FIXTURES "/diamond.toml", *test_picture({45, 23}).image, std::nullopt);
-    const reference::Picture in(*request.inputs[0].image);
+        rig.request(CLEAVE_FIXTURES "/diamond.toml", copy_of(*test_picture({45, 23}).image), std::nullopt);
+    const reference::Picture in(copy_of(*request.inputs[0].image));
     reference::Picture expected(in.size, 1);
     for (int y = 0; y < in.size.height; ++y) {
         for (int x = 0; x < in.size.width; ++x) {
@@ -187,7 +187,7 @@ TEST_CASE("the animations move, and keep to the range that they declare") {
         Request request{rig.catalogue.open(name)};
         request.sizing.exact = {240, 135};
         const auto prepared = rig.engine.prepare(request);
-        const Range declared = *prepared->graph.back().pass->range;
+        const Range declared = *prepared->graph.back().pass().range;
         std::vector<float> last;
         for (int second = 0; second < 200; ++second) {
             const Image frame = prepared->run.render({static_cast<float>(second)});

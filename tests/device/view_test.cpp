@@ -40,7 +40,7 @@ TEST_CASE("contrast stretches the view, and no more") {
     CHECK(v.shown({ViewSettings::Contrast::Manual, {0.4, 0.2}}) == greys({255, 204, 0}));
     CHECK(v.engine.prepare(v.wanted)->run.blank_timings("", 1).kernels.size() == 1);
     v.wanted.sink = Sink::Native;
-    CHECK(v.render(v.wanted).values == v.wanted.inputs[0].image->values);
+    CHECK(v.render(v.wanted).values == copy_of(*v.wanted.inputs[0].image).values);
     CHECK(Viewing({-100, 0, 400}).shown({}) == greys({0, 51, 255}));
 }
 
@@ -50,7 +50,7 @@ TEST_CASE("the wipe and the difference, against the input or a snapshot") {
     CHECK(v.shown({.comparison = ViewSettings::Comparison::Wipe}) == greys({0, 153, 102, 51}));
     CHECK(v.shown({.comparison = ViewSettings::Comparison::Difference, .gain = 4}) ==
           greys({204, 204, 204, 204}));
-    const auto snapshot = std::make_shared<Image>(Image{{2, 1}, 1, 0, {0.2f, 0.4f}});
+    const auto snapshot = ImageHandle(Image{{2, 1}, 1, 0, {0.2f, 0.4f}});
     CHECK(v.shown({.comparison = ViewSettings::Comparison::Difference,
                    .against = "",
                    .snapshot = snapshot,
@@ -74,13 +74,13 @@ TEST_CASE("the inspector reads true values, and counts them") {
     PixelInspector inspector(rig.catalogue, rig.executor, rig.engine);
     const Request request = rig.request("copy", grid, std::nullopt);
     inspector.turn_to(request, *rig.engine.prepare(request));
-    const InspectionResult findings = inspector.answer({Rect{68, 49, {9, 9}}, true, true}, {});
-    CHECK(findings.area == Rect{68, 49, {2, 1}});
-    CHECK(findings.values.values == std::vector{grid.at(68, 49), grid.at(69, 49)});
-    CHECK(findings.snapshot->size == grid.size);
+    const InspectionResult inspection = inspector.answer({Rect{68, 49, {9, 9}}, true, true}, {});
+    CHECK(inspection.area == Rect{68, 49, {2, 1}});
+    CHECK(inspection.values.values == std::vector{grid.at(68, 49), grid.at(69, 49)});
+    CHECK(inspection.snapshot->size == grid.size);
 
     std::erase_if(grid.values, [](float value) { return std::isnan(value); });
-    const Histogram& histogram = findings.histogram.value();
+    const Histogram& histogram = inspection.histogram.value();
     CHECK(histogram.range == Range{least, most});
     CHECK(histogram.left_out == 1);
     CHECK(std::abs(histogram.mean - std::accumulate(grid.values.begin(), grid.values.end(), 0.0) / 3499) <

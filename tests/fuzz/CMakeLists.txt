@@ -3,7 +3,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
 add_library(fuzz_entry OBJECT entry.cpp)
 target_include_directories(fuzz_entry PUBLIC ..)
-target_link_libraries(fuzz_entry PUBLIC media pipeline embedded codecs)
+target_link_libraries(fuzz_entry PUBLIC lessons show embedded codecs)
 foreach(source ${sources})
     cmake_path(GET source STEM name)
     if(CLEAVE_FUZZ)

@@ -1,11 +1,13 @@
+#include "compiler/graph/graph_builder.hpp"
 #include "compiler/graph/phases.hpp"
 #include "embedded/embedded.hpp"
 #include "fuzz/fuzzing.hpp"
+#include "lessons/lesson.hpp"
 #include "show/playlist.hpp"
 
 // Lessons, playlists, chains and kernel files: their declarations, parameters, includes and expressions.
 void fuzz(std::string_view bytes) {
-    static const cleave::Catalogue built_in(cleave::embedded_files(), {});
+    static const cleave::Catalogue built_in(cleave::embedded_files(), {}, {}, {cleave::lesson_extension()});
     if (bytes.find("[[play]]") != std::string_view::npos)
         return require(!cleave::parse_playlist(bytes, "a.toml").empty());
     if (bytes.starts_with("# ")) {

@@ -15,7 +15,7 @@ void fuzz(std::string_view bytes) {
     cleave::read_extras(nullptr, bytes, 0);
     cleave::timecode_after(std::string(bytes), 1800, 29.97);
     const cleave::Facts facts(bytes);
-    const cleave::Timing timing = cleave::VideoIndex(bytes).timing(
+    const cleave::FrameTiming timing = cleave::VideoIndex(bytes).timing(
         facts.ratio("time_base").value_or(cleave::Ratio{1, 1000}), facts.ratio("r_frame_rate"));
     require(timing.rate.value() > 0 && timing.seconds_at(3) > 0);
 

@@ -1,6 +1,6 @@
-#include "core/statistics.hpp"
+#include "core/image/viewport.hpp"
 #include "core/strings.hpp"
-#include "core/viewport.hpp"
+#include "core/timing/statistics.hpp"
 #include "support/catch.hpp"
 
 namespace cleave {

@@ -18,7 +18,7 @@ struct Editing {
           chain(with_texts(catalogue.open("chain.toml"), text)) {}
 
     Editing& operator<<(const Edit& edit) {
-        chain = edited(chain, edit, catalogue);
+        chain = edited(chain, edit, catalogue.stage_finder());
         return *this;
     }
     std::string saved() const {
@@ -217,12 +217,12 @@ TEST_CASE("a chain that the user has rearranged still takes its file's other key
     const std::string stages = "\n[[stage]]\nuse = \"average\"\n";
     const Editing was("format = 1" + stages),
         now("format = 1\nabout = \"new\"\ninput = \"grid\"\nanswers = \"cuts\"" + stages);
-    const Chain mine = edited(was.chain, edit::Add{"sobel"}, was.catalogue);
+    const Chain mine = edited(was.chain, edit::Add{"sobel"}, was.catalogue.stage_finder());
     const Chain both = merged(was.chain, mine, now.chain, MergeSide::Mine, std::identity{});
     CHECK(both.stages.size() == 2);
     CHECK(both.about == "new");
     CHECK(both.input_kind == InputKind::Grid);
-    CHECK(both.answers == "cuts");
+    CHECK(teaching_of(both).answers == "cuts");
 }
 
 /// Each word is a stage's name, and what it reads if that follows a colon.
@@ -256,7 +256,7 @@ TEST_CASE("two arrangements are joined, or else each side has its way") {
         Case{edit::Rewire{"c", 0, "a"}, "b c a", "b(input) c(b) a(c)", "a(input) b(a) c(a)"});
     CAPTURE(c.file);
     const Editing base(chain_of_averages("a b c"));
-    const Chain mine = edited(base.chain, c.edit, base.catalogue);
+    const Chain mine = edited(base.chain, c.edit, base.catalogue.stage_finder());
     for (const MergeSide winner : {MergeSide::Theirs, MergeSide::Mine}) {
         Editing file(chain_of_averages(c.file));
         file.chain = merged(base.chain, mine, file.chain, winner, std::identity{});

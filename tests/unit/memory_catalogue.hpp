@@ -5,6 +5,7 @@
 #include "catalogue/catalogue.hpp"
 #include "core/error.hpp"
 #include "embedded/embedded.hpp"
+#include "lessons/lesson.hpp"
 #include "platform/files.hpp"
 #include "support/catch.hpp"
 
@@ -12,11 +13,14 @@ namespace cleave {
 
 /// The built-in files and the fixtures, and "chain.toml" with the text given.
 inline Catalogue catalogue_with_chain(const std::string& text = {}) {
-    return {embedded_files(), [text](const std::string& path) {
+    return {embedded_files(),
+            [text](const std::string& path) {
                 return path == "chain.toml"
                            ? text
                            : read_file(std::filesystem::path(CLEAVE_FIXTURES) / path, 1 << 20);
-            }};
+            },
+            {},
+            {lesson_extension()}};
 }
 
 inline Chain chain_from(const std::string& text) {

@@ -2,6 +2,7 @@
 
 #include "catalogue/catalogue_files.hpp"
 #include "lessons/answer.hpp"
+#include "lessons/lesson.hpp"
 #include "session/playlist_item.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
@@ -36,7 +37,7 @@ struct Disk {
     }
 
     ScratchFolder folder;
-    Catalogue catalogue = load_catalogue();
+    Catalogue catalogue = load_catalogue({lesson_extension()});
 };
 
 TEST_CASE("other files: a kernel includes the headers of its project") {
@@ -83,8 +84,8 @@ TEST_CASE("other files: a chain reads none as a kernel, a table of colours or a 
     for (const std::string text : {"key.txt", "key.md", "../../private/key.md"}) {
         const Chain chain =
             disk.open("a.toml", fmt::format("{}use = 'copy'\n[lesson]\ntext = '{}'", stage, text));
-        CHECK(chain.lesson->blocks.empty());
-        CHECK_THAT(chain.lesson->fault, says("cannot read"));
+        CHECK(teaching_of(chain).lesson->blocks.empty());
+        CHECK_THAT(teaching_of(chain).lesson->error.value().what(), says("cannot read"));
     }
 }
 

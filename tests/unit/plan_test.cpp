@@ -1,6 +1,8 @@
 #include "plan/plan.hpp"
 
+#include "compiler/graph/graph_builder.hpp"
 #include "compiler/graph/shrinking.hpp"
+#include "compiler/schedule/planner.hpp"
 #include "unit/memory_catalogue.hpp"
 
 namespace cleave {
@@ -12,14 +14,15 @@ struct Planning {
 
     Graph graph() const {
         Graph result = up_to(make_graph(chain, std::array{input}, sizing, catalogue), stage);
-        for (Node& node : result) std::ranges::replace_if(node.values, follows_range, Value(0.0));
+        for (Node& node : result) std::ranges::replace_if(node.values(), follows_range, Value(0.0));
         return result;
     }
     Plan plan(const std::string& variant = {}) const {
-        return make_plan(graph(), chain.variant(variant), options, catalogue);
+        CodeCache code(catalogue);
+        return make_plan(graph(), chain.variant(variant), options, code);
     }
     Strings kernels(const std::string& variant = {}) const {
-        return names_of(plan(variant).launches, &Launch::kernel);
+        return names_of(plan(variant).launches, &Launch::name);
     }
 
     Catalogue catalogue;
@@ -29,6 +32,10 @@ struct Planning {
     std::string stage;
     PlanOptions options{.sink = Sink::Rgba8Buffer};
 };
+
+std::string source_of(const Launch& launch) {
+    return launch.kernel().code.source.text();
+}
 
 std::string chain_of(const Strings& stages) {
     std::string text = "format = 1\n";
@@ -56,23 +63,23 @@ TEST_CASE("field is three launches or one, in the shape asked for") {
     CHECK(p.kernels("fused") == Strings{"field_gpu"});
     p.options.max_group_size = 64;
     CHECK(p.kernels("fused") == Strings{"cubic_to_average_generated"});
-    CHECK(p.plan("fused").launches[0].group_size == std::array<std::size_t, 2>{32, 2});
+    CHECK(p.plan("fused").launches[0].kernel().group_size == std::array<std::size_t, 2>{32, 2});
 }
 
 TEST_CASE("a GPU's tuned kernels can be sliced, and its shapes differ only in their tiles") {
     Planning p("field");
     const auto launch_in = [&](std::string_view shape) {
         p.options.shape = shape_named(shape);
-        return p.plan("fused").launches.at(0);
+        return p.plan("fused").launches.at(0).kernel();
     };
     CHECK(launch_in("gpu").grouping.tile == Size{126, 8});
     CHECK(launch_in("gpu-tall").grouping.tile == Size{126, 32});
-    CHECK((launch_in("gpu").source == launch_in("gpu-tall").source));
+    CHECK((launch_in("gpu").code.source == launch_in("gpu-tall").code.source));
     apply_setting(p.chain, "radius=32");
     CHECK(launch_in("gpu").grouping.tile == Size{64, 64});
     for (const std::string variant : {"split", "fused"})
         for (const Launch& launch : p.plan(variant).launches)
-            CHECK(launch.slicing == Launch::Slicing::ByOrigin);
+            CHECK(launch.kernel().slicing == KernelCall::Slicing::ByOrigin);
 }
 
 TEST_CASE("however much a GPU shrinks, no work-item adds up more than a few samples") {
@@ -85,9 +92,9 @@ TEST_CASE("however much a GPU shrinks, no work-item adds up more than a few samp
         p.sizing.exact = to;
         const Graph graph = with_shrinking_in_passes(p.graph(), p.catalogue);
         for (const Node& node : std::span(graph).subspan(1)) {
-            CAPTURE(from.width, from.height, node.pass->name);
+            CAPTURE(from.width, from.height, node.pass().name);
             const Size read = graph[node.inputs[0]].size;
-            const std::size_t uses = node.pass->name.ends_with("axis") ? 4 : 1;  // of each sample
+            const std::size_t uses = node.pass().name.ends_with("axis") ? 4 : 1;  // of each sample
             CHECK(uses * read.area() <= most_shrinking_terms * node.size.area());
             CHECK(node.size.area() <= std::max(from.area(), to.area()));
         }
@@ -115,7 +122,7 @@ TEST_CASE("with sharing, the last kernel takes the image and no buffer holds the
     p.options.sink = Sink::SharedImage;
     const Plan plan = p.plan();
     CHECK(!plan.result);
-    CHECK(std::ranges::count_if(plan.launches.back().arguments, [](const Argument& a) {
+    CHECK(std::ranges::count_if(plan.launches.back().kernel().arguments, [](const Argument& a) {
               return std::holds_alternative<argument::SharedImage>(a);
           }) == 1);
 }
@@ -125,11 +132,11 @@ TEST_CASE("no size or parameter changes a kernel's source") {
         for (const std::string& shape : shape_names()) {
             Planning p(pipeline);
             p.options.shape = shape_named(shape);
-            const Strings before = names_of(p.plan("fused").launches, &Launch::source);
+            const Strings before = names_of(p.plan("fused").launches, source_of);
             p.sizing.exact = {481, 300};  // shrinking adds launches on a GPU
             for (const std::string setting : {"radius=9", "map=twilight", "a=-1", "min=4"})
                 apply_setting(p.chain, setting);
-            CHECK((names_of(p.plan("fused").launches, &Launch::source) == before));
+            CHECK((names_of(p.plan("fused").launches, source_of) == before));
         }
     }
 }

@@ -1,5 +1,7 @@
 #include "chain/variants.hpp"
+#include "compiler/graph/graph_builder.hpp"
 #include "compiler/schedule/boundaries.hpp"
+#include "compiler/schedule/planner.hpp"
 #include "compiler/schedule/work_groups.hpp"
 #include "profiler/diagnosis.hpp"
 #include "profiler/race.hpp"
@@ -14,16 +16,19 @@ struct Cutting {
 
     Graph graph() const {
         Graph result = make_graph(chain, std::array{InputShape{{100, 60}}}, {}, catalogue);
-        for (Node& node : result) std::ranges::replace_if(node.values, follows_range, Value(0.0));
+        for (Node& node : result) std::ranges::replace_if(node.values(), follows_range, Value(0.0));
         return result;
     }
     std::vector<StageBoundary> boundaries(const Variant& variant) const {
         return boundaries_of(chain, graph(), variant, options, catalogue);
     }
-    Plan plan(const Variant& variant) const { return make_plan(graph(), variant, options, catalogue); }
+    Plan plan(const Variant& variant) const {
+        CodeCache code(catalogue);
+        return make_plan(graph(), variant, options, code);
+    }
     Strings launches(const Variant& variant) const {
         return names_of(plan(variant).launches, [](const Launch& launch) {
-            return KernelTimings{launch.stages, launch.kernel}.label();
+            return KernelTimings{launch.stages, launch.name()}.label();
         });
     }
 
@@ -79,10 +84,10 @@ TEST_CASE("every size of work-group on offer covers the picture") {
     for (const Extent size : sizes) {
         const Launch launch = c.plan(with_group_size(all_cut, own, size)).launches[1];
         CHECK(size[0] * size[1] <= 64);
-        CHECK(launch.group_size == size);
-        CHECK(launch.items ==
+        CHECK(launch.kernel().group_size == size);
+        CHECK(launch.kernel().items ==
               Extent{(100 + size[0] - 1) / size[0] * size[0], (60 + size[1] - 1) / size[1] * size[1]});
-        CHECK(launch.grouping.tile == Size{static_cast<int>(size[0]), static_cast<int>(size[1])});
+        CHECK(launch.kernel().grouping.tile == Size{static_cast<int>(size[0]), static_cast<int>(size[1])});
     }
 }
 

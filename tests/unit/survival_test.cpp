@@ -8,6 +8,7 @@
 #include <set>
 
 #include "catalogue/catalogue_files.hpp"
+#include "lessons/lesson.hpp"
 #include "platform/files.hpp"
 #include "session/unsaved_work_store.hpp"
 #include "support/catch.hpp"
@@ -319,7 +320,7 @@ private:
 
     void check() const {
         CAPTURE(log_, read_user_text(path_), document_->clashes());
-        REQUIRE(document_->fault().empty());
+        REQUIRE(!document_->error());
         REQUIRE(facts_of(chain()) == now_.shown);
         REQUIRE(document_->has_clash() == (now_.shown != now_.mine));
         REQUIRE(document_->has_clash() == !document_->clashes().empty());
@@ -350,7 +351,7 @@ private:
 TEST_CASE("no sequence of edits, undos, saves and kills loses an edit") {
     const char* wanted = std::getenv("CLEAVE_SEQUENCES");
     const int sequences = wanted != nullptr ? std::stoi(wanted) : 40;
-    const Catalogue catalogue = load_catalogue();
+    const Catalogue catalogue = load_catalogue({lesson_extension()});
     int clashes = 0, saves = 0, restores = 0;
     for (int seed = 0; seed < sequences; ++seed) {
         CAPTURE(seed);

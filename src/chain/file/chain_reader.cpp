@@ -137,65 +137,17 @@ std::optional<Size> read_sample(const TomlFields& fields) {
     return size;
 }
 
-const toml::table& table_at(const toml::node& node, std::string_view key) {
-    if (!node.is_table()) fail_at(node, fmt::format("begin it with [{}]", key));
-    return *node.as_table();
-}
-
-Lesson read_lesson(const toml::node& node, const std::string& path) {
-    const TomlFields fields(table_at(node, "lesson"), {"text", "on_cpu"});
-    fields.require("text");
-    return {path_beside(path, *fields.text("text")), fields.text("on_cpu").value_or("")};
-}
-
-std::pair<int, int> read_launches(const toml::node& node) {
-    const toml::node_view ends(node);
-    const int least = node.value_or(ends[0].value_or(0)), most = node.value_or(ends[1].value_or(0));
-    if (least < 1 || most < least || ends[2])
-        fail_at(node, "'launches' takes a whole number from 1, or [least, most]");
-    return {least, most};
-}
-
-Exercise read_exercise(const toml::node& node, const std::string& path) {
-    const TomlFields fields(table_at(node, "exercise"),
-                            {"starter", "answer", "launches", "checkpoints", "sets", "needs", "avoids"});
-    const auto chain_file = [&](std::string_view key) {
-        const toml::node& name = fields.require(key);
-        if (!lower_case(*fields.text(key)).ends_with(".toml"))
-            fail_at(name, fmt::format("'{}' takes a .toml chain", key));
-        return path_beside(path, *fields.text(key));
-    };
-    const auto list = [&](std::string_view key) {
-        return fields.find(key) != nullptr ? texts_of(fields.require(key), key) : Strings{};
-    };
-    const toml::node* launches = fields.find("launches");
-    return {chain_file("starter"),
-            chain_file("answer"),
-            launches != nullptr ? std::optional(read_launches(*launches)) : std::nullopt,
-            list("checkpoints"),
-            list("sets"),
-            list("needs"),
-            list("avoids")};
-}
-
-void read_teaching(const TomlFields& fields, const std::string& path, Chain& chain) {
-    if (const toml::node* lesson = fields.find("lesson"))
-        chain.lesson = std::make_shared<const Lesson>(read_lesson(*lesson, path));
-    if (const toml::node* exercise = fields.find("exercise")) chain.exercise = read_exercise(*exercise, path);
-    chain.answers = fields.text("answers").value_or("");
-    if (lower_case(chain.answers).ends_with(".toml")) chain.answers = path_beside(path, chain.answers);
-}
-
 }  // namespace
 
 Chain parse_chain(std::string_view text, const std::string& path, const FindStage& find_stage,
-                  Strings* stale) {
+                  const ExtraKeys& extra_keys, Strings* stale) {
     const toml::table root = parse_toml(text, path);
     check_format(root, true);
     if (const toml::node* play = root.get("play"))
         fail_at(*play, "this is a playlist; show it with --playlist");
-    const TomlFields fields(root, {"format", "about", "input", "stage", "variant", "rate", "preset",
-                                   "governor", "sample", "lesson", "exercise", "answers"});
+    Strings keys{"format", "about", "input", "stage", "variant", "rate", "preset", "governor", "sample"};
+    keys.insert(keys.end(), extra_keys.names.begin(), extra_keys.names.end());
+    const TomlFields fields(root, keys);
 
     Chain chain{std::filesystem::path(path).stem().string(), fields.text("about").value_or("")};
     chain.input_kind = static_cast<InputKind>(fields.choice("input", {"any", "grid", "series"}).value_or(0));
@@ -216,7 +168,7 @@ Chain parse_chain(std::string_view text, const std::string& path, const FindStag
     if (const toml::node* governor = fields.find("governor"))
         chain.quality_bounds = read_quality_bounds(*governor, chain);
     chain.sample = read_sample(fields);
-    read_teaching(fields, path, chain);
+    extra_keys.read(fields, chain);
 
     for (const toml::table* table : fields.tables("variant"))
         chain.variants.push_back(read_variant(*table, chain));

@@ -3,15 +3,20 @@
 #include <functional>
 
 #include "chain/chain.hpp"
+#include "language/toml/toml_fields.hpp"
 
 namespace cleave {
 
-/// The stage that a chain's `reference` names.
-using FindStage = std::function<std::shared_ptr<const Stage>(const std::string& reference)>;
+/// Top-level keys of a chain's file that belong to a feature outside the engine, and the function that reads
+/// them.
+struct ExtraKeys {
+    Strings names;
+    std::function<void(const TomlFields&, Chain&)> read;
+};
 
 /// Reads a chain's TOML. Every Error begins "file:line". Given `stale`, a value that a user's kernel does not
 /// take is no error: it is left out, and noted there.
 Chain parse_chain(std::string_view text, const std::string& path, const FindStage& find_stage,
-                  Strings* stale = nullptr);
+                  const ExtraKeys& extra_keys, Strings* stale = nullptr);
 
 }  // namespace cleave

@@ -1,19 +1,24 @@
 #include "cli/commands/commands.hpp"
-#include "cli/device_choice.hpp"
+#include "cli/job_loading.hpp"
 #include "cli/report.hpp"
-#include "cli/variant_choice.hpp"
-#include "core/stopwatch.hpp"
-#include "engine/job.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "platform/files.hpp"
 #include "profiler/benchmark.hpp"
 #include "profiler/diagnosis.hpp"
 #include "profiler/timeline.hpp"
+#include "startup/drivers.hpp"
 
 namespace cleave {
 namespace {
 
+struct BenchOptions : JobOptions {
+    std::optional<int> frames;
+    std::string race, trace;
+    bool why = false;
+};
+
 /// The devices take turns, frame by frame. The transfer is that of the finished picture to the host.
-std::array<RaceTimes, 2> race(const Options& options, const Catalogue& catalogue, const Request& request,
+std::array<RaceTimes, 2> race(const BenchOptions& options, const Catalogue& catalogue, const Request& request,
                               const std::array<Device, 2>& devices, int frames) {
     require_two_devices(devices[0], devices[1]);
     std::array<Executor, 2> executors{Executor(devices[0]), Executor(devices[1])};
@@ -21,7 +26,8 @@ std::array<RaceTimes, 2> race(const Options& options, const Catalogue& catalogue
     std::array<RecentSamples, 2> kernels{RecentSamples(frames), RecentSamples(frames)}, transfers = kernels;
     for (const std::size_t side : {0, 1})
         prepared.at(side) =
-            Engine(catalogue, executors.at(side), preflight_for(options, devices.at(side))).prepare(request);
+            Engine(catalogue, executors.at(side), preflight_for(options.preflight_server(), devices.at(side)))
+                .prepare(request);
     std::vector<std::byte> picture(prepared[0]->run.result().layout.bytes());
     for (int frame = 0; frame <= frames; ++frame) {
         for (const std::size_t side : {0, 1}) {
@@ -42,18 +48,16 @@ std::array<RaceTimes, 2> race(const Options& options, const Catalogue& catalogue
     return {times(0), times(1)};
 }
 
-}  // namespace
-
-void bench_command(const Options& options, const Catalogue& catalogue) {
-    Job job = load_job(options, catalogue, options.size.value_or(OutputSizing{}.bounds));
-    refuse_to_replace(options.trace, job, options);
+void run_bench(const BenchOptions& options, const Catalogue& catalogue) {
+    Job job = load_checked_job(options, catalogue, options.spec.size.value_or(OutputSizing{}.bounds));
+    refuse_to_replace(options.trace, job);
     Request& request = job.request;
     request.sink = Sink::Rgba8Buffer;
-    const std::vector<Device> devices = list_devices();
+    const std::vector<Device> devices = start_drivers();
     Executor executor(choose_device(devices, options.device));
     if (!options.trace.empty()) require_writable(options.trace);
     include_tuning(request, options, catalogue, executor.device());
-    Engine engine(catalogue, executor, preflight_for(options, executor.device()));
+    Engine engine(catalogue, executor, preflight_for(options.preflight_server(), executor.device()));
     print_warnings(engine.prepare(request)->warnings);
     const int frames = options.frames.value_or(200);
     Json race_report;
@@ -76,6 +80,22 @@ void bench_command(const Options& options, const Catalogue& catalogue) {
     }
     print_timings(options.json, header, results, diagnoses);
     if (!options.trace.empty()) write_file(options.trace, chrome_trace(timelines, executor.device().name));
+}
+
+}  // namespace
+
+void add_bench_command(CommandLine& line) {
+    const auto options = std::make_shared<BenchOptions>();
+    const auto run = [options](const Catalogue& catalogue) { run_bench(*options, catalogue); };
+    Command& command = line.add("bench", "Time every variant, kernel by kernel", options->json, run);
+    add_job_options(command, *options);
+    add_variant_options(command, *options);
+    require_pipeline(command, "bench", *options);
+    add_frames_option(command, options->frames, "Frames to time (default 200)");
+    add_race_option(command, options->race);
+    command.flag("--why", options->why, "Say what limits each kernel: memory, arithmetic or launches");
+    command.option("--trace", options->trace, "Write a frame of each variant as a Chrome trace")
+        .value_name("FILE");
 }
 
 }  // namespace cleave

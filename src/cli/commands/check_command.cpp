@@ -2,18 +2,32 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/exercise_report.hpp"
-#include "cli/device_choice.hpp"
+#include "cli/job_loading.hpp"
 #include "cli/report.hpp"
-#include "cli/variant_choice.hpp"
 #include "core/error.hpp"
 #include "display/gl_context.hpp"
 #include "engine/comparison.hpp"
-#include "engine/job.hpp"
+#include "lessons/lesson.hpp"
+#include "startup/drivers.hpp"
 
 namespace cleave {
 namespace {
 
+struct CheckOptions : JobOptions {
+    bool all_shapes = false, egl = false;
+    std::optional<InteropMode> interop;
+    Strings each;
+};
+
 constexpr Size test_picture_size{333, 187};
+
+void refuse_changes(const CheckOptions& options) {
+    if (!options.spec.input_files.empty() || !options.spec.settings.empty() || !options.spec.stage.empty() ||
+        !options.spec.shape.empty() || options.interop || options.all_shapes)
+        throw UsageError(
+            "an exercise is marked on its own pictures and settings, so it takes no -i, --set, --stage, "
+            "--shape, --all-shapes or --interop");
+}
 
 /// One way of computing the picture.
 struct CheckCase {
@@ -27,17 +41,17 @@ struct CheckCase {
 };
 
 /// The first is the one that the others are compared with.
-std::vector<CheckCase> cases_to_run(Request request, const Options& options, const Catalogue& catalogue,
+std::vector<CheckCase> cases_to_run(Request request, const CheckOptions& options, const Catalogue& catalogue,
                                     const Device& device) {
     Strings variants = variants_to_run(request);
-    const bool through_gl = !options.interop.empty();
+    const bool through_gl = options.interop.has_value();
     if (through_gl) request.sink = Sink::Rgba8Buffer;
 
     // A lone variant is compared with the chain cut at every stage, if that is any different.
     if (variants.size() == 1) {
         const Graph graph = up_to(graph_of(request, catalogue), request.stage);
         const auto& fuse = request.chain.variant(variants[0]).fuse;
-        if (std::ranges::count_if(graph, [](const Node& node) { return node.stage != nullptr; }) > 1 &&
+        if (std::ranges::count_if(graph, [](const Node& node) { return node.is_computed(); }) > 1 &&
             (!fuse || !fuse->empty())) {
             request.chain.variants.push_back(
                 {"(fully cut)", "", std::vector<Strings>{}, request.chain.variant(variants[0]).result});
@@ -46,9 +60,9 @@ std::vector<CheckCase> cases_to_run(Request request, const Options& options, con
     }
 
     std::vector<CheckCase> cases;
-    if (through_gl) cases.push_back({request, options.shape});
+    if (through_gl) cases.push_back({request, options.spec.shape});
     if (through_gl) cases.back().request.variant = variants[0];
-    for (const std::string& shape : options.all_shapes ? device.shapes() : Strings{options.shape}) {
+    for (const std::string& shape : options.all_shapes ? device.shapes() : Strings{options.spec.shape}) {
         if (options.all_shapes && shape.empty()) continue;  // the device's own is among the named ones
         for (const std::string& variant : variants) {
             CheckCase& tested = cases.emplace_back(CheckCase{request, shape, through_gl});
@@ -60,8 +74,8 @@ std::vector<CheckCase> cases_to_run(Request request, const Options& options, con
 }
 
 /// The size that was asked for; or the usual one, and two that no vector or tile divides.
-std::vector<std::optional<Size>> sizes_to_run(const Options& options) {
-    if (options.size) return {options.size};
+std::vector<std::optional<Size>> sizes_to_run(const CheckOptions& options) {
+    if (options.spec.size) return {options.spec.size};
     return {std::nullopt, Size{517, 301}, Size{33, 7}};
 }
 
@@ -79,29 +93,28 @@ Request at_size(Request request, std::optional<Size> size) {
 void check_own_stages(const Request& request, const Graph& graph, Engine& engine) {
     const auto draw = [&](const Request& wanted) { return checked_picture(wanted, engine); };
     for (const Node& node : graph) {
-        if (!node.stage || node.stage->is_built_in() || node.pass->is_plain() || node.inputs.empty())
-            continue;
+        if (!node.is_users_stage() || node.pass().is_plain() || node.inputs.empty()) continue;
         Request trusting = request, clamping = request;
         trusting.stage = clamping.stage = node.name;
         trusting.shape = shape_named("cpu-generated");
         clamping.shape = shape_named("gpu-generated");
         const Difference difference = compare_with(clamping, draw(trusting), engine, draw);
         if (difference.agrees()) continue;
-        throw Error(
-            "{}: error: '{}' gives another pixel at ({}, {}) in a GPU's shape; look for a variable that is "
-            "not set{}",
-            node.pass->origin, node.name, difference.x, difference.y,
-            node.pass->reach ? ", or a read further than its `reach`" : "");
+        throw CodeError(node.pass().origin,
+                        "'{}' gives another pixel at ({}, {}) in a GPU's shape; look for a variable that is "
+                        "not set{}",
+                        node.name, difference.x, difference.y,
+                        node.pass().reach ? ", or a read further than its `reach`" : "");
     }
 }
 
 /// A CPU's shape is not for a GPU, so the CPU device runs those. Code that only the GPU builds is let
 /// through.
-void check_own_stages_on(const Device& cpu, Request request, const Graph& graph, const Options& options,
+void check_own_stages_on(const Device& cpu, Request request, const Graph& graph, const CheckOptions& options,
                          const Catalogue& catalogue) {
     if (!has_users_code(graph)) return;
     Executor executor(cpu);
-    Engine engine(catalogue, executor, preflight_for(options, cpu));
+    Engine engine(catalogue, executor, preflight_for(options.preflight_server(), cpu));
     request.shape = shape_named("gpu-generated");
     try {
         engine.prepare(request);
@@ -126,24 +139,30 @@ Json verdict(const CheckCase& tested, Size size, const Difference& difference) {
     return json;
 }
 
-}  // namespace
+void run_check(const CheckOptions& options, const Catalogue& catalogue) {
+    if (!options.each.empty()) {
+        refuse_changes(options);
+        return mark_each(options, options.each, catalogue);
+    }
+    Request request =
+        load_checked_job(options, catalogue, options.spec.size.value_or(test_picture_size)).request;
+    const Teaching& teaching = teaching_of(request.chain);
+    if (!teaching.answers.empty()) {
+        refuse_changes(options);
+        return mark_one(options, catalogue, request);
+    }
+    if (teaching.lesson && teaching.lesson->error) throw Error(*teaching.lesson->error);
 
-void check_command(const Options& options, const Catalogue& catalogue) {
-    if (!options.each.empty()) return mark_each(options, catalogue);
-    Request request = load_job(options, catalogue, options.size.value_or(test_picture_size)).request;
-    if (!request.chain.answers.empty()) return mark_one(options, catalogue, request);
-    if (request.chain.lesson && !request.chain.lesson->fault.empty())
-        throw Error("{}", request.chain.lesson->fault);
-
-    const std::vector<Device> devices = list_devices();
-    const auto gl = options.interop.empty() ? nullptr : make_offscreen_context(options.egl);
+    const std::vector<Device> devices = start_drivers();
+    const auto gl = options.interop ? make_offscreen_context(options.egl) : nullptr;
     const GlConnection connection =
-        gl ? connect_as_asked(options, devices, catalogue)
+        gl ? connect_wanted_device(devices, options.device, *options.interop, catalogue)
            : GlConnection{std::make_unique<Executor>(choose_device(devices, options.device))};
     include_tuning(request, options, catalogue, connection.executor->device());
     const std::vector<CheckCase> cases =
         cases_to_run(request, options, catalogue, connection.executor->device());
-    Engine engine(catalogue, *connection.executor, preflight_for(options, connection.executor->device()));
+    Engine engine(catalogue, *connection.executor,
+                  preflight_for(options.preflight_server(), connection.executor->device()));
     const auto draw = [&](const Request& wanted) { return checked_picture(wanted, engine); };
     const auto draw_in_texture = [&](Request wanted) {
         wanted.sink = connection.presenter->sink();
@@ -155,7 +174,7 @@ void check_command(const Options& options, const Catalogue& catalogue) {
 
     Json report =
         report_header(request.chain.name, connection.executor->device().name, first->graph.back().size);
-    report["warnings"] = first->warnings;
+    report["warnings"] = lines_of(first->warnings);
     if (gl) report["interop"] = connection.shared ? "shared" : "copy";
     report["reference"] = cases[0].label();
     report["results"] = Json::array();
@@ -195,6 +214,32 @@ void check_command(const Options& options, const Catalogue& catalogue) {
         fmt::print("{}: {}\n", request.chain.name,
                    cases.size() == 1 ? "builds and runs; there was nothing to compare it with"
                                      : "all pictures agree");
+}
+
+}  // namespace
+
+void add_check_command(CommandLine& line) {
+    const auto options = std::make_shared<CheckOptions>();
+    const auto run = [options](const Catalogue& catalogue) { run_check(*options, catalogue); };
+    Command& command =
+        line.add("check", "Compare the variants' pictures, or mark an exercise", options->json, run);
+    add_job_options(command, *options);
+    add_variant_options(command, *options);
+    require_pipeline(command, "check", *options);
+    command.flag("--all-shapes", options->all_shapes, "Compare every shape of kernel too");
+    add_interop_options(command, options->interop, options->egl,
+                        "Pass the pictures through an OpenGL texture: auto, shared or copy");
+    command.option("--each", options->each, "Mark these answers to the exercise of the lesson PIPELINE")
+        .takes_many()
+        .value_name("FILE_OR_FOLDER");
+    command.check([options](const Strings& given) {
+        if (options->all_shapes) refuse_unused(given, {"--shape"}, "with --all-shapes");
+        if (!options->interop) refuse_unused(given, {"--egl"}, "without --interop");
+        if (options->each.empty()) return;
+        const std::string_view why = "with --each, which marks each answer as it stands";
+        refuse_unused(given, {"--variant", "--fuse", "--group-size", "--preset", "--camera"}, why);
+        refuse_unused(given, options->reading_options, why);
+    });
 }
 
 }  // namespace cleave

@@ -1,21 +1,30 @@
 #pragma once
 
-#include "catalogue/catalogue.hpp"
-#include "cli/options.hpp"
+#include "cli/command_line.hpp"
 
-// Each prints its results to standard output, and throws if it fails.
+// Each command has a file here, with its own options. A command prints its results to standard output, and
+// throws if it fails.
 namespace cleave {
 
-void view_command(const Options& given, const Catalogue& catalogue);
-void render_command(const Options& options, const Catalogue& catalogue);
-void bench_command(const Options& options, const Catalogue& catalogue);
-void race_command(const Options& options, const Catalogue& catalogue);
-void tune_command(const Options& options, const Catalogue& catalogue);
-void check_command(const Options& options, const Catalogue& catalogue);
-void devices_command(const Options& options, const Catalogue& catalogue);
-void doctor_command(const Options& options, const Catalogue& catalogue);
-void list_command(const Options& options, const Catalogue& catalogue);
-void new_command(const Options& options, const Catalogue& catalogue);
-void source_command(const Options& options, const Catalogue& catalogue);
+void add_view_command(CommandLine& line);
+void add_render_command(CommandLine& line);
+void add_bench_command(CommandLine& line);
+void add_race_command(CommandLine& line);
+void add_tune_command(CommandLine& line);
+void add_check_command(CommandLine& line);
+void add_devices_command(CommandLine& line);
+void add_doctor_command(CommandLine& line);
+void add_list_command(CommandLine& line);
+void add_new_command(CommandLine& line);
+void add_source_command(CommandLine& line);
+void add_preflight_command(CommandLine& line);
+
+/// Adds them all, in the order that the help lists them.
+inline void add_commands(CommandLine& line) {
+    for (const auto add : {add_view_command, add_render_command, add_bench_command, add_race_command,
+                           add_tune_command, add_check_command, add_devices_command, add_doctor_command,
+                           add_list_command, add_new_command, add_source_command, add_preflight_command})
+        add(line);
+}
 
 }  // namespace cleave

@@ -3,12 +3,17 @@
 #include "cli/commands/commands.hpp"
 #include "cli/report.hpp"
 #include "core/error.hpp"
-#include "core/statistics.hpp"
+#include "core/timing/statistics.hpp"
 #include "display/gl_context.hpp"
 #include "interop/gl_connection.hpp"
+#include "startup/drivers.hpp"
 
 namespace cleave {
 namespace {
+
+struct DevicesOptions {
+    bool json = false, egl = false;
+};
 
 struct Sharing {
     std::optional<bool> works;  ///< nothing if it could not be tried
@@ -85,10 +90,8 @@ void print_device(const Device& device, const Sharing& sharing, bool is_default)
                                   sharing.reason));
 }
 
-}  // namespace
-
-void devices_command(const Options& options, const Catalogue& catalogue) {
-    const std::vector<Device> devices = list_devices();
+void run_devices(const DevicesOptions& options, const Catalogue& catalogue) {
+    const std::vector<Device> devices = start_drivers();
     const TestContext gl = open_test_context(devices, options.egl);
     const Device chosen = choose_device(devices, "", gl.context ? device_driving_gl(devices) : cl::Device());
     const Strings notes = unused_gpu_notes(devices);
@@ -103,6 +106,17 @@ void devices_command(const Options& options, const Catalogue& catalogue) {
     }
     if (options.json) return print_json(report);
     for (const std::string& note : notes) fmt::print("\n{}\n", note);
+}
+
+}  // namespace
+
+void add_devices_command(CommandLine& line) {
+    const auto options = std::make_shared<DevicesOptions>();
+    const auto run = [options](const Catalogue& catalogue) { run_devices(*options, catalogue); };
+    Command& command =
+        line.add("devices", "List OpenCL devices, their limits, and whether they share with OpenGL",
+                 options->json, run);
+    command.flag("--egl", options->egl, "Try sharing on EGL instead of GLX");
 }
 
 }  // namespace cleave

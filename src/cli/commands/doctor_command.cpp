@@ -1,11 +1,23 @@
 #include <array>
 
 #include "cli/commands/commands.hpp"
+#include "cli/job_options.hpp"
 #include "cli/report.hpp"
 #include "doctor/runner.hpp"
+#include "startup/drivers.hpp"
+#include "startup/own_process.hpp"
+#include "startup/standard_streams.hpp"
 
 namespace cleave {
 namespace {
+
+struct DoctorOptions {
+    bool json = false, quick = false;
+    std::string device;
+    // The doctor gives these two to the child process that runs one of its checks.
+    std::string check;
+    bool without_cpu = false;
+};
 
 constexpr std::array outcome_names{"passed", "failed", "skipped"};
 
@@ -18,11 +30,11 @@ void print_check(const std::string& name, const doctor::Result& result) {
     std::fflush(stdout);
 }
 
-}  // namespace
-
-void doctor_command(const Options& options, const Catalogue& catalogue) {
-    const doctor::Choices choices{options.device, options.quick, options.without_cpu};
-    if (!options.check.empty()) return doctor::serve_check(catalogue, choices, options.check);
+void run_doctor(const DoctorOptions& options, const Catalogue& catalogue) {
+    const doctor::Choices choices{this_program(), options.device, options.quick, options.without_cpu};
+    if (!options.check.empty())
+        return doctor::serve_check(take_over_standard_streams(), catalogue, choices, options.check,
+                                   start_drivers);
 
     if (!options.json) fmt::print("cleave {} doctor{}\n\n", CLEAVE_VERSION, options.quick ? " --quick" : "");
     Json checks = Json::array();
@@ -39,6 +51,19 @@ void doctor_command(const Options& options, const Catalogue& catalogue) {
     else
         fmt::print("\n{} passed, {} failed, {} skipped.\n", passed, failed, skipped);
     if (failed > 0) throw Error("{} of {} checks failed", failed, checks.size());
+}
+
+}  // namespace
+
+void add_doctor_command(CommandLine& line) {
+    const auto options = std::make_shared<DoctorOptions>();
+    const auto run = [options](const Catalogue& catalogue) { run_doctor(*options, catalogue); };
+    Command& command = line.add("doctor", "Check pixels, sharing and speed on a device, and print a report",
+                                options->json, run);
+    add_device_option(command, options->device);
+    command.flag("--quick", options->quick, "Run only the main checks, within 30 seconds");
+    command.option("--check", options->check, "").hidden();
+    command.flag("--without-cpu", options->without_cpu, "").hidden();
 }
 
 }  // namespace cleave

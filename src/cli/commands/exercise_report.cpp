@@ -3,23 +3,15 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/device_choice.hpp"
 #include "cli/report.hpp"
-#include "engine/job.hpp"
 #include "lessons/answer.hpp"
+#include "lessons/lesson.hpp"
 #include "lessons/marking.hpp"
 #include "render/batch.hpp"
+#include "startup/drivers.hpp"
 
 namespace cleave {
 namespace {
-
-void refuse_changes(const Options& options) {
-    if (!options.inputs.empty() || !options.settings.empty() || !options.stage.empty() ||
-        !options.shape.empty() || !options.interop.empty() || options.all_shapes)
-        throw UsageError(
-            "an exercise is marked on its own pictures and settings, so it takes no -i, --set, --stage, "
-            "--shape, --all-shapes or --interop");
-}
 
 std::string size_of(const ExerciseResult::Result& result) {
     return fmt::format("{}x{}", result.size.width, result.size.height);
@@ -44,7 +36,7 @@ std::string times_of(const ExerciseResult& mark) {
 }
 
 std::string first_reason(const ExerciseResult& mark) {
-    return !mark.error.empty()             ? mark.error
+    return mark.error                      ? mark.error->what()
            : mark.first_wrong() != nullptr ? wrong_pixel(*mark.first_wrong())
                                            : mark.faults.at(0);
 }
@@ -55,7 +47,7 @@ Json mark_json(const std::string& file, const ExerciseResult& mark) {
     Json json{{"file", file},
               {"ok", mark.passes()},
               {"faults", mark.faults},
-              {"warnings", mark.warnings},
+              {"warnings", lines_of(mark.warnings)},
               {"launches", count_or_null(mark.launches)},
               {"answer_launches", count_or_null(mark.answer_launches)},
               {"ms", or_null(mark.ms)},
@@ -83,53 +75,52 @@ void print_mark(const ExerciseResult& mark) {
 }
 
 /// A learner's mistake is that learner's alone.
-ExerciseResult mark_file(const std::string& file, const Chain& lesson, const Options& options,
+ExerciseResult mark_file(const std::string& file, const Chain& lesson, const JobOptions& options,
                          Engine& engine) {
     Chain chain;
     try {
         chain = open_answer(file, lesson, engine.catalogue());
     } catch (const Error& error) {
-        return {.error = error.what()};
+        return {.error = error};
     }
-    ExerciseResult mark = mark_exercise(engine, lesson, chain, {}, options.size);
-    if (const std::string meant = std::filesystem::path(chain.answers).stem().string();
+    ExerciseResult mark = mark_exercise(engine, lesson, chain, {}, options.spec.size);
+    if (const std::string meant = std::filesystem::path(teaching_of(chain).answers).stem().string();
         !mark.passes() && !meant.empty() && lower_case(meant) != lower_case(lesson.name))
-        mark.error = fmt::format("it answers '{}', and not '{}'", meant, lesson.name);
+        mark.error = Error("it answers '{}', and not '{}'", meant, lesson.name);
     return mark;
 }
 
 }  // namespace
 
-void mark_one(const Options& options, const Catalogue& catalogue, const Request& request) {
-    refuse_changes(options);
-    const Chain lesson = catalogue.open(request.chain.answers);
-    open_answer(options.pipeline, lesson, catalogue);  // which refuses what marking a folder would
-    Executor executor(choose_device(list_devices(), options.device));
+void mark_one(const JobOptions& options, const Catalogue& catalogue, const Request& request) {
+    const Chain lesson = catalogue.open(teaching_of(request.chain).answers);
+    open_answer(options.spec.pipeline, lesson, catalogue);  // which refuses what marking a folder would
+    Executor executor(choose_device(start_drivers(), options.device));
     Engine engine(catalogue, executor,
-                  preflight_for(options, executor.device(), Preflight::Purpose::Marking));
-    const ExerciseResult mark = mark_exercise(engine, lesson, request.chain, request.variant, options.size);
+                  preflight_for(options.preflight_server(), executor.device(), Preflight::Purpose::Marking));
+    const ExerciseResult mark =
+        mark_exercise(engine, lesson, request.chain, request.variant, options.spec.size);
     print_warnings(mark.warnings);
     Json report{
         {"pipeline", request.chain.name}, {"lesson", lesson.name}, {"device", executor.device().name}};
-    report.update(mark_json(options.pipeline, mark));
+    report.update(mark_json(options.spec.pipeline, mark));
     options.json ? print_json(report) : print_mark(mark);
-    if (!mark.error.empty()) throw Error("{}", mark.error);
+    if (mark.error) throw Error(*mark.error);
     if (!mark.passes())
-        throw Error("{} does not pass the exercise of '{}' yet", options.pipeline, lesson.name);
-    if (!options.json) fmt::print("{} passes the exercise of '{}'.\n", options.pipeline, lesson.name);
+        throw Error("{} does not pass the exercise of '{}' yet", options.spec.pipeline, lesson.name);
+    if (!options.json) fmt::print("{} passes the exercise of '{}'.\n", options.spec.pipeline, lesson.name);
 }
 
-void mark_each(const Options& options, const Catalogue& catalogue) {
-    refuse_changes(options);
-    const Chain lesson = catalogue.open(options.pipeline);
-    if (!lesson.exercise)
+void mark_each(const JobOptions& options, const Strings& files_or_folders, const Catalogue& catalogue) {
+    const Chain lesson = catalogue.open(options.spec.pipeline);
+    if (!teaching_of(lesson).exercise)
         throw Error(
             "'{}' has no [exercise] to mark; name the lesson, as in `cleave check cuts --each FOLDER`",
             lesson.name);
-    const Strings files = chains_among(options.each);
-    Executor executor(choose_device(list_devices(), options.device));
+    const Strings files = chains_among(files_or_folders);
+    Executor executor(choose_device(start_drivers(), options.device));
     Engine engine(catalogue, executor,
-                  preflight_for(options, executor.device(), Preflight::Purpose::Marking));
+                  preflight_for(options.preflight_server(), executor.device(), Preflight::Purpose::Marking));
     Json report{{"lesson", lesson.name}, {"device", executor.device().name}};
     std::size_t passed = 0;
     for (const std::string& file : files) {

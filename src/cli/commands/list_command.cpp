@@ -1,8 +1,14 @@
 #include "cli/commands/commands.hpp"
 #include "cli/report.hpp"
+#include "lessons/lesson.hpp"
 
 namespace cleave {
 namespace {
+
+struct ListOptions {
+    bool json = false;
+    std::string pipeline;
+};
 
 Json value_json(const Parameter& parameter, const Value& value) {
     const double* number = std::get_if<double>(&value);
@@ -74,9 +80,7 @@ void print_stage(const StageUse& use) {
     }
 }
 
-}  // namespace
-
-void list_command(const Options& options, const Catalogue& catalogue) {
+void run_list(const ListOptions& options, const Catalogue& catalogue) {
     if (!options.pipeline.empty()) {
         const Chain chain = catalogue.open(options.pipeline);
         if (options.json) return print_json(pipeline_json(chain));
@@ -87,7 +91,7 @@ void list_command(const Options& options, const Catalogue& catalogue) {
         fmt::print("Pipelines\n");
         for (const std::string& name : catalogue.pipeline_names()) print_pipeline(catalogue.open(name));
         fmt::print("\nLessons\n");
-        for (int number = 1; const std::string& name : catalogue.lesson_names())
+        for (int number = 1; const std::string& name : lesson_names(catalogue))
             fmt::print("  {:<14}{}. {}\n", name, number++, catalogue.open(name).about);
         fmt::print("\nStages\n");
         for (const std::string& name : catalogue.stage_names())
@@ -97,7 +101,7 @@ void list_command(const Options& options, const Catalogue& catalogue) {
     Json report{{"pipelines", Json::array()}, {"stages", Json::array()}, {"lessons", Json::array()}};
     for (const std::string& name : catalogue.pipeline_names())
         report["pipelines"].push_back(pipeline_json(catalogue.open(name)));
-    for (const std::string& name : catalogue.lesson_names())
+    for (const std::string& name : lesson_names(catalogue))
         report["lessons"].push_back(pipeline_json(catalogue.open(name)));
     for (const std::string& name : catalogue.stage_names()) {
         const StageUse use = make_stage_use(catalogue.stage(name), "");
@@ -107,6 +111,17 @@ void list_command(const Options& options, const Catalogue& catalogue) {
                                     {"parameters", parameters_json(use)}});
     }
     print_json(report);
+}
+
+}  // namespace
+
+void add_list_command(CommandLine& line) {
+    const auto options = std::make_shared<ListOptions>();
+    const auto run = [options](const Catalogue& catalogue) { run_list(*options, catalogue); };
+    Command& command =
+        line.add("list", "List the built-in pipelines, stages and lessons, or one pipeline's parameters",
+                 options->json, run);
+    command.option("NAME", options->pipeline, "A built-in name, a .toml chain or a .cl file");
 }
 
 }  // namespace cleave

@@ -8,10 +8,15 @@
 #include "cli/commands/commands.hpp"
 #include "cli/messages.hpp"
 #include "core/error.hpp"
+#include "lessons/lesson.hpp"
 #include "platform/files.hpp"
 
 namespace cleave {
 namespace {
+
+struct NewOptions {
+    std::string file, from, lesson;
+};
 
 namespace fs = std::filesystem;
 
@@ -63,7 +68,7 @@ std::string with_answers(const std::string& chain, const std::string& lesson) {
 
 /// The starter's kernels take the chain's name, so that a class's answers can share a folder.
 void copy_exercise(const std::string& lesson, const fs::path& path, const Catalogue& catalogue) {
-    const auto exercise = catalogue.open(lesson).exercise;
+    const auto exercise = teaching_of(catalogue.open(lesson)).exercise;
     if (!exercise) throw Error("{} has no [exercise] to copy out", lesson);
     require_chain(path);
     std::map<std::string, fs::path> copies;
@@ -88,7 +93,7 @@ void copy_exercise(const std::string& lesson, const fs::path& path, const Catalo
 
 void copy_lesson(const std::string& wanted, const fs::path& path, const Catalogue& catalogue) {
     const std::string& name =
-        catalogue.lesson_names()[require_name(catalogue.lesson_names(), wanted, "lesson")];
+        lesson_names(catalogue)[require_name(lesson_names(catalogue), wanted, "lesson")];
     require_chain(path);
     const std::string own = path.filename().string();
     if (catalogue.companions_of(name).contains(own))
@@ -110,10 +115,8 @@ void copy_lesson(const std::string& wanted, const fs::path& path, const Catalogu
                   fmt::join(written, ", "), path.string());
 }
 
-}  // namespace
-
-void new_command(const Options& options, const Catalogue& catalogue) {
-    const fs::path path = options.output;
+void run_new(const NewOptions& options, const Catalogue& catalogue) {
+    const fs::path path = options.file;
     const std::string extension = lower_case(path.extension().string());
     if (extension != ".cl" && extension != ".toml")
         throw Error("cannot tell what to write in {}: name it .cl for a kernel, or .toml for a chain",
@@ -121,16 +124,33 @@ void new_command(const Options& options, const Catalogue& catalogue) {
     require_new(path);
 
     if (!options.lesson.empty()) return copy_lesson(options.lesson, path, catalogue);
-    if (is_chain_file(options.pipeline) || find_name(catalogue.lesson_names(), options.pipeline))
-        return copy_exercise(options.pipeline, path, catalogue);
+    if (is_chain_file(options.from) || find_name(lesson_names(catalogue), options.from))
+        return copy_exercise(options.from, path, catalogue);
 
-    const std::string text = catalogue.starter(options.pipeline, extension);
-    Strings written = copy_companions(catalogue, extension == ".toml" ? options.pipeline : "", path.string());
+    const std::string text = catalogue.starter(options.from, extension);
+    Strings written = copy_companions(catalogue, extension == ".toml" ? options.from : "", path.string());
     write_file(path, std::regex_replace(text, std::regex("STARTER"), function_name(path.stem().string())));
     const bool is_demo = !written.empty();
     written.insert(written.begin(), path.string());
     print_message("Wrote {}. Open it with `cleave {}{}`; each save shows in the window.\n",
                   fmt::join(written, ", "), path.string(), is_demo ? "" : " -i PICTURE");
+}
+
+}  // namespace
+
+void add_new_command(CommandLine& line) {
+    const auto options = std::make_shared<NewOptions>();
+    const auto run = [options](const Catalogue& catalogue) { run_new(*options, catalogue); };
+    Command& command = line.add("new", "Write a commented starter kernel or chain", run);
+    command.option("FILE", options->file, "A .cl or .toml that does not exist yet").required();
+    command
+        .option("--from", options->from,
+                "Copy out a lesson's exercise, a built-in stage or pipeline, or another starter: kernel, "
+                "buffers or generator")
+        .value_name("NAME");
+    command.option("--lesson", options->lesson, "Copy out a whole lesson, to make your own from")
+        .excludes({"--from"})
+        .value_name("NAME");
 }
 
 }  // namespace cleave

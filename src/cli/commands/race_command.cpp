@@ -2,15 +2,19 @@
 #include <cmath>
 
 #include "cli/commands/commands.hpp"
-#include "cli/device_choice.hpp"
+#include "cli/job_loading.hpp"
 #include "cli/report.hpp"
-#include "cli/variant_choice.hpp"
-#include "engine/job.hpp"
+#include "lessons/lesson.hpp"
 #include "platform/files.hpp"
 #include "profiler/race.hpp"
+#include "startup/drivers.hpp"
 
 namespace cleave {
 namespace {
+
+struct RaceOptions : JobOptions {
+    std::string csv;
+};
 
 using Entry = RaceResults::Entry;
 
@@ -59,16 +63,14 @@ void print_race_results(const RaceResults& race_results) {
     if (!race_results.note.empty()) fmt::print("{}\n", race_results.note);
 }
 
-}  // namespace
-
-void race_command(const Options& options, const Catalogue& catalogue) {
-    Job job = load_job(options, catalogue, options.size.value_or(OutputSizing{}.bounds));
-    refuse_to_replace(options.csv, job, options);
+void run_race(const RaceOptions& options, const Catalogue& catalogue) {
+    Job job = load_checked_job(options, catalogue, options.spec.size.value_or(OutputSizing{}.bounds));
+    refuse_to_replace(options.csv, job);
     Request& request = job.request;
     if (!options.csv.empty()) require_writable(options.csv);
-    Executor executor(choose_device(list_devices(), options.device));
+    Executor executor(choose_device(start_drivers(), options.device));
     include_tuning(request, options, catalogue, executor.device());
-    Engine engine(catalogue, executor, preflight_for(options, executor.device()));
+    Engine engine(catalogue, executor, preflight_for(options.preflight_server(), executor.device()));
     print_warnings(engine.prepare(request)->warnings);
 
     // A race takes two, so a variant that is asked for runs against the default, and that against all.
@@ -76,9 +78,22 @@ void race_command(const Options& options, const Catalogue& catalogue) {
     Strings variants = variants_to_run(request);
     if (const std::string& usual = request.chain.variants[0].name; variants[0] != usual)
         variants.insert(variants.begin(), usual);
-    const RaceResults race_results = race_variants(engine, request, variants);
+    RaceResults race_results = race_variants(engine, request, variants);
+    race_results.note = race_note(request.chain, executor.device().is_cpu());
     options.json ? print_json(race_results_json(race_results)) : print_race_results(race_results);
     if (!options.csv.empty()) write_file(options.csv, race_csv(race_results));
+}
+
+}  // namespace
+
+void add_race_command(CommandLine& line) {
+    const auto options = std::make_shared<RaceOptions>();
+    const auto run = [options](const Catalogue& catalogue) { run_race(*options, catalogue); };
+    Command& command = line.add("race", "Time the variants in turn, and say which wins", options->json, run);
+    add_job_options(command, *options);
+    add_variant_options(command, *options);
+    require_pipeline(command, "race", *options);
+    command.option("--csv", options->csv, "Write the results there too").value_name("FILE");
 }
 
 }  // namespace cleave

@@ -1,30 +1,34 @@
-#include <future>
 
 #include "cli/commands/commands.hpp"
-#include "cli/device_choice.hpp"
+#include "cli/job_loading.hpp"
 #include "cli/messages.hpp"
-#include "cli/option_rules.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
-#include "cli/variant_choice.hpp"
-#include "engine/job.hpp"
+#include "core/thread_pool.hpp"
 #include "render/batch.hpp"
+#include "startup/drivers.hpp"
 
 namespace cleave {
 namespace {
 
+struct RenderCommandOptions : JobOptions {
+    std::string output;
+    Strings each;
+    RenderOptions writing;  ///< all but the output
+};
+
 /// Renders one request after another on one device, so that kernels are built once.
 class Renderer {
 public:
-    Renderer(const Options& options, const Catalogue& catalogue)
+    Renderer(const RenderCommandOptions& options, const Catalogue& catalogue)
         : options_(options),
           catalogue_(catalogue),
-          executor_(choose_device(list_devices(), options.device)),
-          engine_(catalogue, executor_, preflight_for(options, executor_.device())) {}
+          executor_(choose_device(start_drivers(), options.device)),
+          engine_(catalogue, executor_, preflight_for(options.preflight_server(), executor_.device())) {}
 
-    void render(Request request, const RenderOptions& order, const OnProgress& on_progress) {
+    void render(Request request, const RenderOptions& writing, const OnProgress& on_progress) {
         const bool is_first = !prepared_;
-        request = request_for(order, std::move(request));
+        request = request_for(writing, std::move(request));
         request.on_measuring = [this](int done, int total) {
             progress.show(static_cast<double>(done) / total,
                           fmt::format("measuring the input, frame {} of {}", done, total));
@@ -35,10 +39,10 @@ public:
         if (prepared_->run.plan().is_tiled() && !std::exchange(has_tiled_, true))
             print_message("{} cannot hold these pictures whole, so it works in tiles.\n", device().name);
         const RenderResult rendered =
-            render_frames(catalogue_, executor_, request, *prepared_, order, on_progress);
+            render_frames(catalogue_, executor_, request, *prepared_, writing, on_progress);
         if (!rendered.warnings.empty()) progress.clear();
         for (const std::string& warning : rendered.warnings)
-            print_message("{}: warning: {}\n", order.output.with(order.start), warning);
+            print_message("{}: warning: {}\n", writing.output.with(writing.start), warning);
         files_.insert(files_.end(), rendered.files.begin(), rendered.files.end());
         frames_ += rendered.frames;
         if (!request.inputs.empty() && request.inputs[0].frame_source)
@@ -51,7 +55,7 @@ public:
         if (!options_.json) return;
         Json report =
             report_header(pipeline, executor_.device().name, prepared_ ? prepared_->run.plan().size : Size{});
-        report["variant"] = prepared_ ? prepared_->variant : options_.variant;
+        report["variant"] = prepared_ ? prepared_->variant : options_.spec.variant;
         report["tiled"] = has_tiled_;
         report["frames"] = frames_;
         report["input_frames"] = input_frames_;
@@ -66,7 +70,7 @@ public:
     AutomaticLimitSpread ranges;
 
 private:
-    const Options& options_;
+    const RenderCommandOptions& options_;
     const Catalogue& catalogue_;
     Executor executor_;
     Engine engine_;
@@ -76,37 +80,29 @@ private:
     bool has_tiled_ = false;
 };
 
-RenderOptions order_for(const Options& options, NumberedName output) {
-    return {.output = std::move(output),
-            .start = options.start,
-            .frames = options.frames,
-            .fps = options.fps,
-            .depth = options.depth,
-            .skips_existing = options.skip_existing,
-            .quality = options.quality,
-            .codec = options.codec,
-            .chroma = options.chroma,
-            .keeps_location = options.keep_location,
-            .overwrites_input = options.overwrite_input};
+RenderOptions writing_to(NumberedName output, const RenderCommandOptions& options) {
+    RenderOptions writing = options.writing;
+    writing.output = std::move(output);
+    return writing;
 }
 
-void render_one(const Options& options, const Catalogue& catalogue) {
-    const RenderOptions order = order_for(options, NumberedName(options.output));
-    auto [pipeline, request] = load_job(options, catalogue);
-    refuse_to_replace(order.output.with(order.start), {pipeline}, options);
-    require_writable(order);
+void render_one(const RenderCommandOptions& options, const Catalogue& catalogue) {
+    const RenderOptions writing = writing_to(NumberedName(options.output), options);
+    auto [pipeline, request, given_inputs] = load_checked_job(options, catalogue);
+    refuse_to_replace(writing.output.with(writing.start), {pipeline});
+    require_writable(writing);
     Renderer renderer(options, catalogue);
     use_tuning(request, options, catalogue, renderer.device());
-    renderer.render(request, order, [&](int done, int total) {
+    renderer.render(request, writing, [&](int done, int total) {
         renderer.progress.show(static_cast<double>(done) / total, fmt::format("frame {} of {}", done, total));
     });
     renderer.report(request.chain.name, {});
 }
 
-void render_each(const Options& options, const Catalogue& catalogue) {
-    std::vector<BatchItem> items =
-        plan_batch(options.each, NumberedName(options.output), options.inputs, options.overwrite_input);
-    if (options.skip_existing) {
+void render_each(const RenderCommandOptions& options, const Catalogue& catalogue) {
+    std::vector<BatchItem> items = plan_batch(options.each, NumberedName(options.output),
+                                              options.spec.input_files, options.writing.overwrites_input);
+    if (options.writing.skips_existing) {
         const auto is_done = [](const BatchItem& item) {
             std::error_code ignored;
             return !item.output.is_numbered() && std::filesystem::exists(item.output.before, ignored);
@@ -114,27 +110,27 @@ void render_each(const Options& options, const Catalogue& catalogue) {
         if (const auto done = std::erase_if(items, is_done); done > 0)
             print_message("Skipped {} file(s) whose results exist.\n", done);
     }
-    Request request = load_job(options, catalogue).request;
-    for (const BatchItem& item : items) require_writable(order_for(options, item.output));
+    Request request = load_batch_job(options, catalogue);
+    for (const BatchItem& item : items) require_writable(writing_to(item.output, options));
 
     Renderer renderer(options, catalogue);
     use_tuning(request, options, catalogue, renderer.device());
+    ThreadPool pool;
     const auto read_ahead = [&](std::size_t i) {
-        return std::async(std::launch::async, [&, i] {
-            return i < items.size() ? read_given_input(items[i].input, options) : Input{};
-        });
+        return pool.submit(
+            [&, i] { return i < items.size() ? read_job_input(items[i].input, options.spec) : Input{}; });
     };
     Strings failed;
-    std::future<Input> next = read_ahead(0);
+    Task<Input> next = read_ahead(0);
     for (std::size_t i = 0; i < items.size(); ++i) {
         next.wait();
-        std::future<Input> input = std::exchange(next, read_ahead(i + 1));
+        Task<Input> input = std::exchange(next, read_ahead(i + 1));
         try {
-            request.inputs[0] = input.get();
-            refuse_idle_reading_options(options, request.inputs);
+            request.inputs[0] = input.take();
+            refuse_unused_reading_options(options, request.inputs);
             if (!request.inputs[0].remarks.empty()) renderer.progress.clear();
             print_remarks(request.inputs[0]);
-            renderer.render(request, order_for(options, items[i].output), [&](int done, int total) {
+            renderer.render(request, writing_to(items[i].output, options), [&](int done, int total) {
                 const double files_done = static_cast<double>(i) + static_cast<double>(done) / total;
                 renderer.progress.show(files_done / static_cast<double>(items.size()),
                                        fmt::format("file {} of {}", i + 1, items.size()));
@@ -152,11 +148,73 @@ void render_each(const Options& options, const Catalogue& catalogue) {
     if (!failed.empty()) throw Error("{} of {} files failed", failed.size(), items.size());
 }
 
-}  // namespace
-
-void render_command(const Options& options, const Catalogue& catalogue) {
+void run_render(const RenderCommandOptions& options, const Catalogue& catalogue) {
     if (options.each.empty()) return render_one(options, catalogue);
     render_each(options, catalogue);
+}
+
+void add_writing_options(Command& command, RenderOptions& writing) {
+    command.flag("--skip-existing", writing.skips_existing,
+                 "Leave files that exist, and write only the rest");
+    add_frames_option(
+        command, writing.frames,
+        "Frames to run (default 1, or all of a video); writes the last, or all to a video or %04d");
+    command.option("--fps", writing.fps, "Frame k is at k/R seconds (default 60, or a video's rate)")
+        .number(0.001, 1e6)
+        .value_name("R");
+    command.option("--start", writing.start, "The first frame's number (default 0)")
+        .whole_number(0, most_frames)
+        .value_name("K");
+    const auto check_depth = [](const std::string& text) {
+        return is_among(text, "8 10 12 16 32") && text.size() <= 2
+                   ? ""
+                   : fmt::format("must be 8 or 16, 10 or 12 for a video, or 32 for floats, not '{}'", text);
+    };
+    command
+        .option("--depth", writing.depth,
+                "Bits a channel (default: the input's, else 8); 10 and 12 are for video, 32 for floats")
+        .checked(check_depth)
+        .value_name("8|10|12|16|32");
+    command.option("--quality", writing.quality, "Of a JPEG or a video, from 1 to 100")
+        .whole_number(1, 100)
+        .value_name("Q");
+    command
+        .option("--codec", writing.codec,
+                "A video's codec; ffv1 is lossless (default: one that suits the input)")
+        .value_name("h264|hevc|vp9|prores|ffv1");
+    command
+        .option("--chroma", writing.chroma,
+                "How finely a video stores colour (default: the input's, else 420)")
+        .one_of({"420", "422", "444", "rgb"});
+    command.flag("--keep-location", writing.keeps_location,
+                 "Keep the input's GPS position, and a photograph's thumbnail");
+    command.flag("--overwrite-input", writing.overwrites_input, "Let the output replace an input");
+}
+
+}  // namespace
+
+void add_render_command(CommandLine& line) {
+    const auto options = std::make_shared<RenderCommandOptions>();
+    const auto run = [options](const Catalogue& catalogue) { run_render(*options, catalogue); };
+    Command& command = line.add("render", "Write the result to a file", options->json, run);
+    add_job_options(command, *options);
+    add_variant_options(command, *options);
+    command
+        .option("-o,--output", options->output,
+                "A .png, .tif, .jpg, .exr, .pfm, .hdr, .npy, .mp4, .mov, .webm, .mkv or .gif; %04d stands "
+                "for the frame's number")
+        .value_name("FILE");
+    command
+        .option("--each", options->each,
+                "Run once for each file, as the first input; {name} in -o stands for its name")
+        .takes_many()
+        .excludes({"--camera"})
+        .value_name("FILE_OR_FOLDER");
+    add_writing_options(command, options->writing);
+    command.check([options](const Strings&) {
+        if (options->output.empty()) throw UsageError("render needs a file to write: -o FILE");
+    });
+    require_pipeline(command, "render", *options);
 }
 
 }  // namespace cleave

@@ -1,37 +1,52 @@
 #include "cli/commands/commands.hpp"
+#include "cli/job_loading.hpp"
 #include "cli/report.hpp"
-#include "cli/variant_choice.hpp"
-#include "engine/job.hpp"
+#include "startup/drivers.hpp"
 
 namespace cleave {
+namespace {
 
-void source_command(const Options& options, const Catalogue& catalogue) {
-    Request request = load_job(options, catalogue, options.size.value_or(Size{64, 36})).request;
-    const Device device = choose_device(list_devices(), options.device);
+void run_source(const JobOptions& options, const Catalogue& catalogue) {
+    Request request = load_checked_job(options, catalogue, options.spec.size.value_or(Size{64, 36})).request;
+    const Device device = choose_device(start_drivers(), options.device);
     use_tuning(request, options, catalogue, device);
     Graph graph = up_to(graph_of(request, catalogue), request.stage);
     // No value changes the source, so limits need not be measured, and nothing is built or run.
-    for (Node& node : graph) std::ranges::replace_if(node.values, follows_range, Value(0.0));
+    for (Node& node : graph) std::ranges::replace_if(node.values(), follows_range, Value(0.0));
     const Variant& variant = request.chain.variant(request.variant);
-    const Plan plan = make_plan(graph, variant, plan_options(request, device, Sink::Rgba8Buffer), catalogue);
+    CodeCache code(catalogue);
+    const Plan plan = make_plan(graph, variant, plan_options(request, device, Sink::Rgba8Buffer), code);
 
     Json report = report_header(request.chain.name, device.name, plan.size);
     report["variant"] = variant.name;
     report["kernels"] = Json::array();
     for (const Launch& launch : plan.launches) {
-        if (launch.kind != Launch::Kind::Kernel) continue;
-        const Size picture = launch.grouping.picture;
+        if (!launch.is_kernel()) continue;
+        const KernelCall& call = launch.kernel();
+        const Size picture = call.grouping.picture;
         report["kernels"].push_back({{"stages", launch.stages},
-                                     {"kernel", launch.kernel},
+                                     {"kernel", call.code.entry},
                                      {"size", {picture.width, picture.height}},
-                                     {"work_size", launch.items},
-                                     {"group_size", launch.group_size ? Json(*launch.group_size) : Json()},
-                                     {"source", launch.source}});
+                                     {"work_size", call.items},
+                                     {"group_size", call.group_size ? Json(*call.group_size) : Json()},
+                                     {"source", call.code.source.text()}});
         if (!options.json)
-            fmt::print("// ==== {}: kernel {}\n{}\n", KernelTimings{launch.stages, launch.kernel}.label(),
-                       launch.kernel, launch.source);
+            fmt::print("// ==== {}: kernel {}\n{}\n", KernelTimings{launch.stages, launch.name()}.label(),
+                       call.code.entry, call.code.source.text());
     }
     if (options.json) print_json(report);
+}
+
+}  // namespace
+
+void add_source_command(CommandLine& line) {
+    const auto options = std::make_shared<JobOptions>();
+    const auto run = [options](const Catalogue& catalogue) { run_source(*options, catalogue); };
+    Command& command =
+        line.add("source", "Print the OpenCL C that the engine writes for a pipeline", options->json, run);
+    add_job_options(command, *options);
+    add_variant_options(command, *options);
+    require_pipeline(command, "source", *options);
 }
 
 }  // namespace cleave

@@ -1,15 +1,20 @@
 #include "chain/variants.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/device_choice.hpp"
+#include "cli/job_loading.hpp"
 #include "cli/messages.hpp"
 #include "cli/report.hpp"
-#include "core/stopwatch.hpp"
-#include "engine/job.hpp"
-#include "engine/tuning_store.hpp"
+#include "core/timing/stopwatch.hpp"
+#include "engine/tuning/tuning_store.hpp"
 #include "profiler/tuning/tuner.hpp"
+#include "startup/drivers.hpp"
 
 namespace cleave {
 namespace {
+
+struct TuneOptions : JobOptions {
+    double seconds = 45;
+    bool exhaustive = false, forget = false;
+};
 
 Json variant_json(const Variant& variant) {
     return {{"description", in_words(variant)},
@@ -52,7 +57,7 @@ void print_tuning(const Tuning& tuning, const Json& report) {
                report["file"].get<std::string>());
 }
 
-void forget(const Options& options, const Chain& chain, const Device& device) {
+void forget(const TuneOptions& options, const Chain& chain, const Device& device) {
     const bool was_known = TuningStore(device).forget(chain);
     if (options.json)
         return print_json({{"pipeline", chain.name}, {"device", device.name}, {"forgotten", was_known}});
@@ -60,17 +65,15 @@ void forget(const Options& options, const Chain& chain, const Device& device) {
                chain.name, device.name);
 }
 
-}  // namespace
-
-void tune_command(const Options& options, const Catalogue& catalogue) {
+void run_tune(const TuneOptions& options, const Catalogue& catalogue) {
     const Request request =
-        load_job(options, catalogue, options.size.value_or(OutputSizing{}.bounds)).request;
-    const Device device = choose_device(list_devices(), options.device);
+        load_checked_job(options, catalogue, options.spec.size.value_or(OutputSizing{}.bounds)).request;
+    const Device device = choose_device(start_drivers(), options.device);
     if (options.forget) return forget(options, request.chain, device);
 
     const Stopwatch spent;
     Executor executor(device);
-    Engine engine(catalogue, executor, preflight_for(options, device));
+    Engine engine(catalogue, executor, preflight_for(options.preflight_server(), device));
     const Tuning tuning = tune(
         engine, request, options.exhaustive ? std::nullopt : std::optional(options.seconds), print_attempt);
     Json report = report_header(request.chain.name, device.name, tuning.size);
@@ -81,6 +84,26 @@ void tune_command(const Options& options, const Catalogue& catalogue) {
           TuningStore(device).remember(request.chain, tuning.winner, tuning.size, tuning.ms).string()}});
     report.update(tuning_json(tuning));
     options.json ? print_json(report) : print_tuning(tuning, report);
+}
+
+}  // namespace
+
+void add_tune_command(CommandLine& line) {
+    const auto options = std::make_shared<TuneOptions>();
+    const auto run = [options](const Catalogue& catalogue) { run_tune(*options, catalogue); };
+    Command& command = line.add("tune", "Find the fastest cuts, shape and work-groups, and remember them",
+                                options->json, run);
+    add_job_options(command, *options);
+    require_pipeline(command, "tune", *options);
+    command.option("--seconds", options->seconds, "Try nothing new after this long (default 45)")
+        .number(0, 1e6)
+        .value_name("S");
+    command.flag("--exhaustive", options->exhaustive, "Try every way, however long that takes")
+        .excludes({"--seconds"});
+    command.flag("--forget", options->forget, "Forget what was found for this pipeline and device");
+    command.check([options](const Strings& given) {
+        if (options->forget) refuse_unused(given, {"--seconds", "--exhaustive"}, "with --forget");
+    });
 }
 
 }  // namespace cleave

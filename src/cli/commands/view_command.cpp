@@ -1,47 +1,97 @@
 #include <cstdlib>
 #include <filesystem>
-#include <future>
 
 #include "cli/commands/commands.hpp"
+#include "cli/job_loading.hpp"
+#include "cli/messages.hpp"
 #include "cli/report.hpp"
 #include "gui/viewer.hpp"
 #include "media/image_files.hpp"
-#include "platform/environment.hpp"
 #include "platform/temporary_file.hpp"
 #include "player/player_status.hpp"
+#include "show/playlist_loader.hpp"
+#include "startup/drivers.hpp"
+#include "startup/own_process.hpp"
 
 namespace cleave {
 
 namespace {
 
-/// A mistake in the user's own kernel or chain is for mending with the window open, unless a script waits.
-Job job_to_view(const Options& options, const Catalogue& catalogue) {
+struct ViewOptions : JobOptions {
+    std::optional<int> frames;
+    std::optional<InteropMode> interop;
+    bool egl = false, no_vsync = false, always_open = false, paused = false;
+    std::string screenshot, instrument, race;
+    double text_size = 100;
+    std::optional<double> target_fps;
+    bool show = false, panel = false;
+    std::string playlist;
+    std::optional<int> monitor;
+    Strings commands;  ///< the program's, to tell a mistyped one by
+};
+
+/// `view` may be left out, so what was taken for its pipeline may be a mistyped command.
+void refuse_mistyped_command(const JobSpec& spec, const Strings& commands, const Catalogue& catalogue) {
+    const std::string& word = spec.pipeline;
+    if (word.empty() || catalogue.knows(word) || names_an_input(spec, catalogue) ||
+        nearest_name(catalogue.all_names(), word))
+        return;
+    if (nearest_name(commands, word)) throw UsageError("{}", unknown_name("command", word, commands));
+}
+
+/// A mistake in the user's own kernel or chain can be fixed with the window open, so it is no error unless a
+/// script is waiting.
+Job job_to_view(const ViewOptions& options, const Catalogue& catalogue) {
+    const JobSpec& spec = options.spec;
     std::error_code ignored;
     const bool is_own_file =
-        catalogue.knows(options.pipeline) && std::filesystem::is_regular_file(options.pipeline, ignored);
-    if (options.frames || !is_own_file || Document(catalogue, options.pipeline).has_opened())
-        return load_job(options, catalogue);
-    Job job{options.pipeline, {.variant = options.variant, .stage = options.stage, .sizing = {options.size}}};
+        catalogue.knows(spec.pipeline) && std::filesystem::is_regular_file(spec.pipeline, ignored);
+    if (options.frames || !is_own_file || Document(catalogue, spec.pipeline).has_opened())
+        return load_checked_job(options, catalogue);
+    Job job{spec.pipeline, {.variant = spec.variant, .stage = spec.stage, .sizing = {spec.size}}};
     if (!options.camera.empty()) job.request.inputs.push_back(camera_input(options.camera));
-    for (const std::string& path : options.inputs)
-        job.request.inputs.push_back(read_given_input(path, options));
+    for (const std::string& path : spec.input_files) job.request.inputs.push_back(read_job_input(path, spec));
     return job;
 }
 
-/// A CPU driver starts its workers when it is first asked for devices. They must not hold up the panel.
-std::vector<Device> devices_that_give_way() {
-    return std::async(std::launch::async,
-                      [] {
-                          lower_thread_priority();
-                          return list_devices();
-                      })
-        .get();
+ViewerOptions viewer_options(const ViewOptions& options) {
+    const auto if_given = [](const std::string& text) {
+        return text.empty() ? std::nullopt : std::optional(text);
+    };
+    return {.sessions = {.device = options.device,
+                         .interop = options.interop.value_or(InteropMode::Auto),
+                         .preflight_server = options.preflight_server(),
+                         .uses_tunings = !options.untuned,
+                         .starts_paused = options.paused,
+                         .frame_limit = options.frames},
+            .program = this_program(),
+            .on_message = [](const std::string& message) { print_message("{}\n", message); },
+            .vsync = !options.no_vsync,
+            .use_egl = options.egl,
+            .text_size = static_cast<int>(options.text_size),
+            .instrument = instrument_named(options.instrument),
+            .target_fps = options.target_fps,
+            .race_device = if_given(options.race),
+            .screenshot = if_given(options.screenshot),
+            .starts_show = options.show || !options.playlist.empty(),
+            .keeps_panel_in_show = options.panel,
+            .show_monitor = options.monitor};
+}
+
+/// A CPU driver starts its workers when it is first asked for devices, and they inherit the asking thread's
+/// priority. They must not hold up the panel, so a thread with a low priority asks.
+std::vector<Device> start_drivers_at_low_priority() {
+    const auto start = [] {
+        lower_thread_priority();
+        return start_drivers();
+    };
+    return ThreadPool().submit(start).take();
 }
 
 void add_running_state(Json& header, Viewer& viewer) {
     const SessionSet& sessions = viewer.sessions();
     const Player& player = sessions.active().player;
-    const ui::DeviceLoad load = load_of(player);
+    const DeviceLoad load = load_of(player);
     header["busy"] = load.busy;
     header["waits_for"] = load.waits_for;
     header["paused"] = player.is_paused();
@@ -59,9 +109,9 @@ void add_running_state(Json& header, Viewer& viewer) {
     if (const Show* show = viewer.show()) header["played"] = show->played();
 }
 
-void print_report(const Options& options, Viewer& viewer) {
+void print_report(const ViewOptions& options, Viewer& viewer) {
     const auto& [connection, session, player] = viewer.sessions().active();
-    Json header = report_header(session.request().chain.name, connection.executor->device().name,
+    Json header = report_header(session.workspace().request().chain.name, connection.executor->device().name,
                                 player.shown() != nullptr ? player.shown()->run.plan().size : Size{});
     header["interop"] = connection.shared ? "shared" : "copy";
     header["interop_reason"] = connection.reason;
@@ -73,28 +123,34 @@ void print_report(const Options& options, Viewer& viewer) {
     print_timings(options.json, header, {&player.timings(), 1});
 }
 
-}  // namespace
-
-void view_command(const Options& given, const Catalogue& catalogue) {
-    Options options = given;
-    std::vector<PlaylistItem> playlist;
+void run_view(ViewOptions options, const Catalogue& catalogue) {
+    ViewerOptions window = viewer_options(options);
+    JobSpec& spec = options.spec;
+    if (window.starts_show && spec.pipeline.empty() && spec.input_files.empty() && options.camera.empty())
+        spec.pipeline = catalogue.demo_names().at(0);
     Job job;
-    std::string refusal;
+    std::optional<Error> refusal;
     try {
-        if (!options.playlist.empty()) playlist = load_playlist(options.playlist, catalogue);
+        if (!options.playlist.empty()) window.playlist = load_playlist(options.playlist, catalogue);
+        refuse_mistyped_command(spec, options.commands, catalogue);
         job = job_to_view(options, catalogue);
     } catch (const Error& error) {
         if (!options.always_open) throw;
-        refusal = error.what();
-        options.show = false;  // which would hide the message
+        refusal = error;
+        window.starts_show = false;  // which would hide the message
         job = load_job({}, catalogue);
     }
-    if (!options.screenshot.empty()) {
-        require_writable_image(options.screenshot);
-        refuse_to_replace(options.screenshot, job, options);
+    if (window.screenshot) {
+        require_writable_image(*window.screenshot);
+        refuse_to_replace(*window.screenshot, job, options.playlist);
     }
-    Viewer viewer(options, catalogue, std::move(job), std::move(playlist), devices_that_give_way());
-    if (!refusal.empty()) viewer.sessions().active().session.announce(refusal);
+    Viewer viewer(window, catalogue, start_drivers_at_low_priority(),
+                  Document(catalogue, job.pipeline, spec.settings, spec.preset), job.request);
+    // The session has found any tuning already, so this only tells the user of it.
+    if (!job.request.chain.opens_untuned)
+        use_tuning(job.request, options, catalogue, viewer.sessions().active().device());
+    if (refusal)
+        viewer.sessions().active().session.messages().set(MessageLog::Topic::Window, {refusal->what()});
     viewer.run();
     if (options.json || options.frames) print_report(options, viewer);
     // OpenCL cannot stop a kernel, and every clean-up would wait for one that never ends.
@@ -103,6 +159,49 @@ void view_command(const Options& given, const Catalogue& catalogue) {
         const auto no_more_files = TemporaryFile::remove_all();
         std::_Exit(0);
     }
+}
+
+}  // namespace
+
+void add_view_command(CommandLine& line) {
+    const auto options = std::make_shared<ViewOptions>();
+    const auto run = [options](const Catalogue& catalogue) { run_view(*options, catalogue); };
+    Command& command = line.add("view", "Open the window (the default command)", options->json, run);
+    add_job_options(command, *options);
+    add_variant_options(command, *options);
+    add_frames_option(command, options->frames, "Exit after this many frames");
+    add_interop_options(command, options->interop, options->egl,
+                        "How frames reach OpenGL: auto, shared or copy");
+    command.option("--screenshot", options->screenshot, "Save the whole window at exit").value_name("FILE");
+    command.flag("--no-vsync", options->no_vsync, "Do not cap the frame rate");
+    command.flag("--always-open", options->always_open,
+                 "If a file cannot be opened, say so in the window instead of exiting");
+    command.flag("--paused", options->paused, "Start paused, at time 0");
+    command.option("--text-size", options->text_size, "The size of the panels' text (default 100)")
+        .number(75, 200)
+        .value_name("PERCENT");
+    command
+        .option("--instrument", options->instrument,
+                fmt::format("Start with that open: {}", fmt::join(instrument_names(), ", ")))
+        .one_of_any_case(instrument_names())
+        .value_name("NAME");
+    command
+        .option("--target-fps", options->target_fps,
+                "The governor's frame rate (default: the monitor's, or 30 on a CPU)")
+        .rewritten([](const std::string& text) { return lower_case(text) == "off" ? "0" : text; })
+        .number(0, 1000)
+        .value_name("R|off");
+    command.flag("--show", options->show, "Start in show mode: full screen, with no panel");
+    command.option("--playlist", options->playlist, "Show this list of pipelines, in a loop")
+        .value_name("FILE")
+        .excludes({"PIPELINE", "--set", "--preset", "--input", "--camera", "--variant", "--stage", "--fuse",
+                   "--group-size"});
+    command.option("--monitor", options->monitor, "The monitor for a show, from 1 (default: the last)")
+        .whole_number(1, 64)
+        .value_name("N");
+    command.flag("--panel", options->panel, "Keep the panel's window open during a show");
+    add_race_option(command, options->race).excludes({"--playlist"});
+    command.check([options, &line](const Strings&) { options->commands = line.names(); });
 }
 
 }  // namespace cleave

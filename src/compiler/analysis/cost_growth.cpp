@@ -29,13 +29,14 @@ double ratio_between(const Value& before, const Value& after) {
 
 // The work is taken to grow as the cube of a number at worst, and as the square of a picture's area.
 double cost_growth(const Graph& before, const Graph& after) {
-    if (!std::ranges::equal(before, after, {}, &Node::pass, &Node::pass)) return HUGE_VAL;
+    const auto pass_of = [](const Node& node) { return node.is_computed() ? node.call().pass : nullptr; };
+    if (!std::ranges::equal(before, after, {}, pass_of, pass_of)) return HUGE_VAL;
     double by_size = 1, by_value = 1;
     for (std::size_t i = 0; i < after.size(); ++i) {
         by_size = std::max(by_size, ratio_between(static_cast<double>(before[i].size.area()),
                                                   static_cast<double>(after[i].size.area())));
-        for (std::size_t v = 0; v < after[i].values.size(); ++v)
-            by_value = std::max(by_value, ratio_between(before[i].values[v], after[i].values[v]));
+        for (std::size_t v = 0; v < after[i].values().size(); ++v)
+            by_value = std::max(by_value, ratio_between(before[i].values()[v], after[i].values()[v]));
     }
     return std::pow(by_size, 2) * std::pow(by_value, 3);
 }

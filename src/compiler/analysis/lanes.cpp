@@ -300,17 +300,4 @@ bool treats_pixels_alike(const Pass& pass, Format pixel) {
     return !has_pixels(checked, code.end());
 }
 
-bool runs_in_lanes(const Graph& graph, const std::vector<std::size_t>& nodes, Shape shape) {
-    const Format format = graph[nodes.empty() ? graph.size() - 1 : nodes.back()].format;
-    if (shape.device_class != DeviceClass::Cpu || !shape.lanes || format == Format::Rgba8) return false;
-    return std::ranges::all_of(nodes, [&](std::size_t index) {
-        const Node& node = graph[index];
-        const auto is_one_channel = [&](std::size_t input) { return graph[input].format == Format::Float; };
-        if (node.format != format || node.inputs.empty()) return false;
-        const bool inputs_fit = format == Format::Float ? std::ranges::all_of(node.inputs, is_one_channel)
-                                                        : !is_one_channel(node.inputs[0]);
-        return inputs_fit && treats_pixels_alike(*node.pass, format);
-    });
-}
-
 }  // namespace cleave

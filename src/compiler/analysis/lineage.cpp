@@ -7,13 +7,13 @@ namespace cleave {
 
 bool makes_tones(const Node& node) {
     if (node.format == Format::Rgba8) return true;
-    const auto range = node.stage ? node.pass->range : std::nullopt;
+    const auto range = node.is_computed() ? node.pass().range : std::nullopt;
     return range && range->low >= 0 && range->high <= 1;
 }
 
 bool maps_colours(const Node& node) {
-    return node.stage &&
-           std::ranges::count(node.pass->parameters, Parameter::Type::Table, &Parameter::type) > 0;
+    return node.is_computed() &&
+           std::ranges::count(node.pass().parameters, Parameter::Type::Table, &Parameter::type) > 0;
 }
 
 std::vector<const Node*> inputs_behind(const Graph& graph, const Node& node, bool (*stops)(const Node&)) {
@@ -25,9 +25,9 @@ std::vector<const Node*> inputs_behind(const Graph& graph, const Node& node, boo
         if (!seen.insert(next).second || stops(*next)) continue;
         if (next->is_input()) inputs.push_back(next);
         for (const std::size_t input : next->inputs) due.push_back(&graph[input]);
-        if (next->next) due.push_back(&graph[*next->next]);
+        if (const auto later = next->next()) due.push_back(&graph[*later]);
     }
-    std::ranges::sort(inputs, {}, &Node::input);
+    std::ranges::sort(inputs, {}, &Node::input_index);
     return inputs;
 }
 

@@ -26,7 +26,7 @@ bool counts(const std::string& head) {
 
 }  // namespace
 
-std::optional<std::string> first_open_loop(std::string_view source) {
+std::optional<SourceLocation> first_open_loop(std::string_view source) {
     const std::vector<Token> tokens = tokenize(source);
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const std::string_view word = tokens[i].text;

@@ -22,9 +22,9 @@ bool may_use(const Pass& pass, std::string_view beginnings) {
 
 /// The engine gives a pixel stage its pixel, and how work-items lie on pixels differs with cuts and shapes.
 bool asks_about_work_items(const Node& node) {
-    return !node.pass->is_plain() && !node.stage->is_built_in() &&
+    return !node.pass().is_plain() && !node.call().stage->is_built_in() &&
            may_use(
-               *node.pass,
+               node.pass(),
                "get_global_ get_local_ get_group_id get_num_ get_enqueued_ get_sub_group get_max_sub_group "
                "sub_group_ work_group_");
 }
@@ -32,12 +32,12 @@ bool asks_about_work_items(const Node& node) {
 }  // namespace
 
 std::string reason_to_keep_groups(const Node& node) {
-    const Pass& pass = *node.pass;
+    const Pass& pass = node.pass();
     if (!pass.is_plain()) return asks_about_work_items(node) ? "its code may ask about its work-items" : "";
-    if (node.launch_settings.group_size) return "it declares the size of its groups";
+    if (node.call().launch_settings.group_size) return "it declares the size of its groups";
     if (pass.knows_its_groups || may_use(pass, "get_enqueued_"))
         return "its code may depend on how its work-items are grouped";
-    if (node.launch_settings.work_size || node.launch_settings.in_place.value_or(false) ||
+    if (node.call().launch_settings.work_size || node.call().launch_settings.in_place.value_or(false) ||
         !pass.scratch.empty() || may_use(pass, "local __local barrier atomic_ atom_ volatile mem_fence"))
         return "its work-items may share memory, so their order may matter";
     return {};
@@ -45,15 +45,15 @@ std::string reason_to_keep_groups(const Node& node) {
 
 Variant keeping_declarations(Variant tuned, const Variant& usual, const Graph& graph, bool is_on_cpu) {
     for (const Node& node : graph) {
-        if (!node.stage) continue;
+        if (!node.is_computed()) continue;
         if (asks_about_work_items(node)) {
             tuned.fuse = usual.fuse;
             tuned.shape = usual.shape;
             tuned.group_sizes = usual.group_sizes;
             break;
         }
-        if (!node.pass->is_plain()) continue;
-        if (is_on_cpu && node.pass->on_cpu) tuned.shape = usual.shape;  // it decides which kernel runs
+        if (!node.pass().is_plain()) continue;
+        if (is_on_cpu && node.pass().on_cpu) tuned.shape = usual.shape;  // it decides which kernel runs
         if (const auto declared = usual.group_sizes.find(node.name); declared != usual.group_sizes.end())
             tuned.group_sizes[node.name] = declared->second;
         else if (!reason_to_keep_groups(node).empty())

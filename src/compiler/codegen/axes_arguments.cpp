@@ -12,11 +12,11 @@ namespace {
 std::optional<Range> limits_of(const Graph& graph, const std::string& step) {
     const double *low = nullptr, *high = nullptr;
     for (const Node& node : graph) {
-        for (std::size_t i = 0; node.stage_name == step && i < node.values.size(); ++i) {
-            const Parameter::Type type = node.pass->parameters[i].type;
-            if (node.widening.contains(i)) continue;
-            if (type == Parameter::Type::RangeMin) low = std::get_if<double>(&node.values[i]);
-            if (type == Parameter::Type::RangeMax) high = std::get_if<double>(&node.values[i]);
+        for (std::size_t i = 0; node.stage_name == step && i < node.values().size(); ++i) {
+            const Parameter::Type type = node.pass().parameters[i].type;
+            if (node.call().widening.contains(i)) continue;
+            if (type == Parameter::Type::RangeMin) low = std::get_if<double>(&node.values()[i]);
+            if (type == Parameter::Type::RangeMax) high = std::get_if<double>(&node.values()[i]);
         }
     }
     return low != nullptr && high != nullptr ? std::optional(Range{*low, *high}) : std::nullopt;
@@ -28,22 +28,11 @@ void append_floats(argument::Data& data, std::span<const float> numbers) {
 
 }  // namespace
 
-// A row of another length, such as a histogram, no longer lies along the same x, unless it was resampled.
-PlotData plot_data_from(const Graph& graph, std::size_t values, std::span<const InputShape> inputs,
-                        Size picture) {
-    const Node* source = &graph[values];
-    while (!source->inputs.empty() &&
-           (graph[source->inputs[0]].size.width == source->size.width || source->pass->keeps_range))
-        source = &graph[source->inputs[0]];
-    return {picture, graph[values].size.width, source->size.width,
-            source->is_input() ? inputs[source->input].series : nullptr, graph[values].units};
-}
-
 std::vector<LaunchContext::Part> axes_arguments(const LaunchContext& site, const Node& node,
                                                 bool is_labelled) {
-    const Axes axes =
-        lay_out_axes(*node.plot_data, limits_of(site.graph, node.stage_name),
-                     is_labelled ? site.catalogue.read(std::string(built_in_prefix) + "fonts/sans") : "");
+    const Axes axes = lay_out_axes(
+        *node.call().plot_data, limits_of(site.graph, node.stage_name),
+        is_labelled ? site.code.catalogue().read(std::string(built_in_prefix) + "fonts/sans") : "");
     argument::Data places, rules, ink{{0}};  // no buffer may be empty
     argument::Data rows{std::vector<std::uint32_t>(2 * static_cast<std::size_t>(axes.ink.size.height))};
     append_floats(places, axes.places);

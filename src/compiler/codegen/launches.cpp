@@ -8,7 +8,7 @@
 #include "compiler/codegen/axes_arguments.hpp"
 #include "core/error.hpp"
 #include "core/rounding.hpp"
-#include "plan/live_arguments.hpp"
+#include "plan/arguments.hpp"
 
 namespace cleave {
 namespace {
@@ -19,15 +19,15 @@ argument::Bytes pack(const Scalar& scalar, std::vector<double> numbers) {
     return cleave::pack(std::move(numbers), scalar.bytes, scalar.whole);
 }
 
-/// Nothing for a value that stays as it is.
+/// Returns nothing for a value that stays as it is.
 std::optional<argument::Live> live_argument(const Parameter& parameter, const Value& value) {
-    argument::Live live{.limits = parameter.bounds.value_or(parameter.scalar.limits),
+    argument::Live live{.limits = parameter.limits(),
                         .scalar_bytes = parameter.scalar.bytes,
                         .whole = parameter.scalar.whole};
-    if (const Swing* swing = std::get_if<Swing>(&value))
-        live.swing = *swing;
-    else if (const LiveValue* supplied = std::get_if<LiveValue>(&value))
-        live.supplied = *supplied;
+    if (const auto* swing = std::get_if<Swing>(&value))
+        live.source = *swing;
+    else if (const auto* followed = std::get_if<LiveValue>(&value))
+        live.source = *followed;
     else
         return std::nullopt;
     return live;
@@ -45,19 +45,8 @@ int tile_side(const TunedKernel& tuned, std::size_t axis, Variables variables) {
 
 }  // namespace
 
-argument::Live range_limit_argument(double first, RangeLimit widening) {
-    return {.swing = {{first}, {first}}, .limits = {-HUGE_VAL, HUGE_VAL}, .widening = widening};
-}
-
 Extent extent_of(Size size) {
     return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height)};
-}
-
-std::vector<std::size_t> buffers_of(const Launch& launch) {
-    std::vector<std::size_t> buffers;
-    for (const Argument& argument : launch.arguments)
-        if (const auto* buffer = std::get_if<argument::Buffer>(&argument)) buffers.push_back(buffer->index);
-    return buffers;
 }
 
 Argument add_target(Plan& plan, Sink sink) {
@@ -75,16 +64,16 @@ Extent pixel_group(const PlanOptions& options) {
 }
 
 std::vector<LaunchContext::Part> LaunchContext::arguments_for(const Node& node, std::size_t index) const {
-    const Parameter& parameter = node.pass->parameters[index];
-    const Value& value = node.values[index];
+    const Parameter& parameter = node.pass().parameters[index];
+    const Value& value = node.values()[index];
     if (parameter.is_axes) return axes_arguments(*this, node, value == Value("on"));
     if (parameter.type == Parameter::Type::Table) {
-        const ColourTable& table = catalogue.table(std::get<std::string>(value));
+        const ColourTable& table = code.catalogue().table(std::get<std::string>(value));
         return {{"", "global const Rgba8*", argument::Data{table}},
                 {"_size", "int", static_cast<int>(table.size())}};
     }
     if (parameter.type == Parameter::Type::Cube) {
-        const auto cube = catalogue.cube(std::get<std::string>(value));
+        const auto cube = code.catalogue().cube(std::get<std::string>(value));
         argument::Data data;
         for (const auto& numbers : std::initializer_list<std::span<const float>>{
                  cube->curves.low, cube->curves.high, cube->lattice.low, cube->lattice.high, cube->entries})
@@ -113,8 +102,8 @@ std::vector<LaunchContext::Part> LaunchContext::arguments_for(const Node& node, 
     }
     std::string type(parameter.scalar.name);
     if (parameter.components > 1) type += std::to_string(parameter.components);
-    if (const auto widening = node.widening.find(index); widening != node.widening.end())
-        return {{"", type, range_limit_argument(std::get<double>(value), widening->second)}};
+    if (const auto widening = node.call().widening.find(index); widening != node.call().widening.end())
+        return {{"", type, argument::Limit{std::get<double>(value), widening->second}}};
     if (const auto live = live_argument(parameter, value)) return {{"", type, *live}};
     if (rows != nullptr) return {{"", type, pack(parameter.scalar, rows->values)}};
     const auto* word = std::get_if<std::string>(&value);
@@ -130,7 +119,7 @@ std::string switches(Shape shape, const std::optional<Argument>& target) {
     return text;
 }
 
-Launch tuned_launch(const TunedKernel& tuned, const LaunchContext& site) {
+KernelCall tuned_call(const TunedKernel& tuned, const LaunchContext& site) {
     const BufferSlot& in = site.slots.at(site.graph[site.nodes[0]].inputs[0]);
     const Size size = site.graph[site.last()].size;
     Arguments known{{"in", argument::Buffer{in.index}},
@@ -145,10 +134,10 @@ Launch tuned_launch(const TunedKernel& tuned, const LaunchContext& site) {
     Variables variables{{"width", size.width}, {"height", size.height}, {"rows", site.options.shape.rows}};
     for (const std::size_t index : site.nodes) {
         const Node& node = site.graph[index];
-        for (std::size_t i = 0; i < node.values.size(); ++i)
+        for (std::size_t i = 0; i < node.values().size(); ++i)
             for (const auto& part : site.arguments_for(node, i))
-                known.emplace(node.pass->parameters[i].name + part.suffix, part.value);
-        variables.merge(node.variables());
+                known.emplace(node.pass().parameters[i].name + part.suffix, part.value);
+        variables.merge(node.call().variables());
     }
     if (tuned.rows) {
         const int rows = tuned.rows->evaluate(variables);
@@ -156,43 +145,40 @@ Launch tuned_launch(const TunedKernel& tuned, const LaunchContext& site) {
         variables["rows"] = rows;
     }
 
-    Launch launch{
-        {}, tuned.entry.name, switches(site.options.shape, site.target) + site.catalogue.source_of(tuned)};
+    const std::string defines = switches(site.options.shape, site.target);
+    KernelCall call{{tuned.entry.name, site.code.source(key_of<CodeKey>(defines, tuned.path), [&] {
+                         return defines + site.code.catalogue().source_of(tuned);
+                     })}};
     for (const FunctionArgument& argument : tuned.entry.arguments) {
         const auto found = known.find(argument.name);
         if (found == known.end())
             throw Error(
-                "{}: {}", argument.origin,
+                argument.origin, "{}",
                 unknown_name("argument", argument.name, names_of(known, &Arguments::value_type::first)));
-        launch.arguments.push_back(found->second);
-        if (argument.name == "origin") launch.slicing = Launch::Slicing::ByOrigin;
+        call.arguments.push_back(found->second);
+        if (argument.name == "origin") call.slicing = KernelCall::Slicing::ByOrigin;
     }
     const auto evaluate = [&](const ExpressionPair& pair) {
         return extent_of({pair[0].evaluate(variables), pair[1].evaluate(variables)});
     };
     const Extent groups = evaluate(tuned.groups), group = evaluate(tuned.group_size);
-    launch.grouping = {.tile = Size{tile_side(tuned, 0, variables), tile_side(tuned, 1, variables)},
-                       .fixed_because = "its tuned kernel is written for one size of work-group"};
-    launch.cover({groups[0] * group[0], groups[1] * group[1]}, group);
-    return launch;
+    call.grouping = {.tile = Size{tile_side(tuned, 0, variables), tile_side(tuned, 1, variables)},
+                     .fixed_because = "its tuned kernel is written for one size of work-group"};
+    call.cover({groups[0] * group[0], groups[1] * group[1]}, group);
+    return call;
 }
 
-Launch host_launch(const Node& node, std::span<const BufferSlot> inputs, const BufferSlot& output) {
-    if (std::ranges::any_of(node.values, can_move))
+HostCall host_call(const LaunchContext& site, const Node& node, std::span<const BufferSlot> inputs,
+                   const BufferSlot& output) {
+    if (std::ranges::any_of(node.values(), can_move))
         throw Error("'{}' runs on the host, so its values cannot move", node.name);
-    Launch launch{.kernel = node.host,
-                  .kind = Launch::Kind::Host,
-                  .numbers = node.variables(),
-                  .grouping = {.fixed_because = "it runs on the host"}};
-    for (const BufferSlot& input : inputs) launch.arguments.emplace_back(argument::Buffer{input.index});
-    launch.arguments.emplace_back(argument::Buffer{output.index});
-    return launch;
-}
-
-Launch transfer(Launch::Kind direction, std::size_t buffer) {
-    return {.kernel = direction == Launch::Kind::ToHost ? "to the host" : "to the device",
-            .arguments = {argument::Buffer{buffer}},
-            .kind = direction};
+    const std::string& name = node.call().host;
+    HostCall call{.name = name,
+                  .function = site.code.catalogue().host_function(name),
+                  .output = output.index,
+                  .numbers = node.call().variables()};
+    for (const BufferSlot& input : inputs) call.inputs.push_back(input.index);
+    return call;
 }
 
 Launch conversion(const LaunchContext& site, const BufferSlot& from, const BufferLayout& to,
@@ -202,24 +188,19 @@ Launch conversion(const LaunchContext& site, const BufferSlot& from, const Buffe
                            layout.storage == Storage::Image);
     };
     const bool to_shared = std::holds_alternative<argument::SharedImage>(destination);
-    Launch launch{{},
-                  "convert",
-                  describe("FROM", from.layout) +
-                      describe("TO", {to.size, to.format, to_shared ? Storage::Image : to.storage}) +
-                      site.catalogue.engine_source("convert.cl")};
-    launch.arguments = {argument::Buffer{from.index},
-                        from.layout.pitch(),
-                        destination,
-                        to.pitch(),
-                        to.size.width,
-                        to.size.height};
-    if (const auto* buffer = std::get_if<argument::Buffer>(&destination)) launch.written = {buffer->index};
+    const std::string defines = describe("FROM", from.layout) +
+                                describe("TO", {to.size, to.format, to_shared ? Storage::Image : to.storage});
+    KernelCall call{{"convert", site.code.engine_kernel(defines, "convert.cl")},
+                    {argument::Buffer{from.index}, from.layout.pitch(), destination, to.pitch(),
+                     to.size.width, to.size.height}};
     const auto is_bare = [](const BufferLayout& layout) {
         return layout.format == Format::Float4 && layout.pitch() == layout.size.width;
     };
-    launch.is_copy = !to_shared && is_bare(from.layout) && is_bare(to) &&
-                     (from.layout.storage == Storage::Image) != (to.storage == Storage::Image);
-    launch.cover(extent_of(to.size), pixel_group(site.options));
+    call.is_copy = !to_shared && is_bare(from.layout) && is_bare(to) &&
+                   (from.layout.storage == Storage::Image) != (to.storage == Storage::Image);
+    call.cover(extent_of(to.size), pixel_group(site.options));
+    Launch launch{std::move(call)};
+    if (const auto* buffer = std::get_if<argument::Buffer>(&destination)) launch.written = {buffer->index};
     return launch;
 }
 

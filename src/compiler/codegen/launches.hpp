@@ -21,7 +21,7 @@ struct LaunchContext {
     };
 
     const Graph& graph;
-    const Catalogue& catalogue;
+    CodeCache& code;
     const PlanOptions& options;
     std::vector<std::size_t> nodes;           ///< to compute; none to only fill the target
     std::map<std::size_t, BufferSlot> slots;  ///< of the nodes that are loaded or stored
@@ -41,13 +41,7 @@ struct LaunchContext {
     std::vector<Part> arguments_for(const Node& node, std::size_t parameter) const;
 };
 
-/// A float that is `first` until a simulation has that range.
-argument::Live range_limit_argument(double first, RangeLimit widening);
-
 Extent extent_of(Size size);
-
-/// Those among its arguments, in their order.
-std::vector<std::size_t> buffers_of(const Launch& launch);
 
 /// The work-group for a kernel with a work-item for each pixel.
 Extent pixel_group(const PlanOptions& options);
@@ -59,20 +53,18 @@ std::string switches(Shape shape, const std::optional<Argument>& target);
 Argument add_target(Plan& plan, Sink sink);
 
 /// Binds a tuned kernel's arguments by their names.
-Launch tuned_launch(const TunedKernel& tuned, const LaunchContext& site);
+KernelCall tuned_call(const TunedKernel& tuned, const LaunchContext& site);
 
 /// Writes a kernel around pixel functions, from kernels/engine/launch.cl.mustache.
-Launch generated_launch(const LaunchContext& site);
+KernelCall generated_call(const LaunchContext& site);
 
 /// A user's kernel as it stands, and any scratch buffers of its own in the plan.
-Launch plain_launch(const LaunchContext& site, const Node& node, std::span<const BufferSlot> inputs,
-                    const BufferSlot& output, Plan& plan);
+KernelCall plain_call(const LaunchContext& site, const Node& node, std::span<const BufferSlot> inputs,
+                      const BufferSlot& output, Plan& plan);
 
 /// The C++ function that the node names.
-Launch host_launch(const Node& node, std::span<const BufferSlot> inputs, const BufferSlot& output);
-
-/// `direction` is ToHost or ToDevice.
-Launch transfer(Launch::Kind direction, std::size_t buffer);
+HostCall host_call(const LaunchContext& site, const Node& node, std::span<const BufferSlot> inputs,
+                   const BufferSlot& output);
 
 /// Copies a picture into another layout.
 Launch conversion(const LaunchContext& site, const BufferSlot& from, const BufferLayout& to,

@@ -2,76 +2,90 @@
 
 #include <span>
 
+#include <variant>
 #include "catalogue/catalogue.hpp"
 #include "compiler/graph/plot_data.hpp"
-#include "core/image.hpp"
+#include "core/image/image.hpp"
+#include "plan/arguments.hpp"
 
 namespace cleave {
 
-/// A number that follows a range which widens as a simulation runs.
-struct RangeLimit {
-    std::size_t range = 0;     ///< which of the simulation's
-    double place = 0;          ///< 0 for its low end, and 1 for its high end
-    bool of_channels = false;  ///< otherwise of the luminance
+/// A node that is one of the chain's inputs.
+struct InputRead {
+    std::size_t index = 0;
 };
 
-/// One pass of a step, with its size and format worked out. A node with no stage is an input, or else stands
-/// for the one node that it reads, or for a state.
-struct Node {
-    std::string name;  ///< the step's; "step/pass" for all but its last pass
-    std::string stage_name;
+/// A node that is the present value of a simulation's state. It occurs only in the graph of one phase, and
+/// `index` counts the states of the whole graph.
+struct StateRead {
+    std::size_t index = 0;
+};
+
+/// A node that only stands for the one node that it reads.
+struct Alias {};
+
+/// Identifies a pass by its name, its function and those of its values that set no size.
+using SignatureKey = HashKey<struct SignatureTag>;
+
+/// A node that runs one pass of a stage.
+struct PassCall {
     std::shared_ptr<const Stage> stage;
-    const Pass* pass = nullptr;       ///< one of the stage's
-    std::size_t input = 0;            ///< which, if it is one
+    const Pass* pass = nullptr;  ///< one of the stage's
+    std::vector<Value> values;   ///< one for each of the pass's parameters
+    bool sets_size = false;      ///< otherwise the node has the size of its first input
+    /// The values that follow one of a simulation's ranges, by their index. `values` has the number that each
+    /// starts at.
+    std::map<std::size_t, RangeLimit> widening;
+    std::shared_ptr<const PlotData> plot_data;  ///< in each pass of a stage that has axes
+    LaunchSettings launch_settings;
+    std::string host;  ///< the C++ function that runs in place of its kernel, if any
+
+    std::optional<std::size_t>
+        next;  ///< if it makes a state's first value: the node that makes each later one
+    Restart restart = Restart::Never;
+    std::optional<int> repeats;          ///< in each pass of a repeated stage
+    std::map<std::string, double> work;  ///< by unit, with all its repeats
+    SignatureKey signature;
+    std::optional<std::string> added_for;  ///< if the planner has added this pass: the stage that it serves
+
+    /// Returns its numbers by name, for expressions. Weights give NAME_width and NAME_height. A value that
+    /// moves gives the greatest number that it can reach, or else the least.
+    Variables variables(bool at_lesser_ends = false) const;
+};
+
+/// One picture of a running chain, with its size and format worked out.
+struct Node {
+    std::string name;        ///< the stage's name in the chain, or "stage/pass" for all but its last pass
+    std::string stage_name;  ///< empty if it belongs to no stage
+    std::variant<InputRead, StateRead, Alias, PassCall> source;
     std::vector<std::size_t> inputs;  ///< earlier nodes
-    std::vector<Value> values;        ///< of the pass's parameters
     Size size;
     Format format = Format::Float;
-    bool sets_size = false;  ///< otherwise it has its first input's
-
     Units units;
-    std::map<std::size_t, RangeLimit> widening;  ///< by the place of a value, which is where it begins
-    std::shared_ptr<const PlotData> plot_data;   ///< in each pass of a stage that has axes
+    std::vector<std::size_t> becomes;  ///< in the graph of one phase: the states that take its result
 
-    LaunchSettings launch_settings;
-    std::string host;
+    bool is_input() const { return std::holds_alternative<InputRead>(source); }
+    bool is_state_read() const { return std::holds_alternative<StateRead>(source); }
+    bool is_alias() const { return std::holds_alternative<Alias>(source); }
+    bool is_computed() const { return std::holds_alternative<PassCall>(source); }
+    bool is_users_stage() const { return is_computed() && !call().stage->is_built_in(); }
 
-    std::optional<std::size_t> next;  ///< in a state, the node whose result it takes on
-    Restart restart = Restart::Never;
-    std::optional<int> repeats;          ///< in each pass of a repeated step
-    std::map<std::string, double> work;  ///< by unit, with all its repeats
-    std::string signature;               ///< its function, and those of its values that set no size
+    /// Only for a node that `is_input`.
+    std::size_t input_index() const { return std::get<InputRead>(source).index; }
+    /// Only for a node that `is_computed`.
+    const PassCall& call() const { return std::get<PassCall>(source); }
+    PassCall& call() { return std::get<PassCall>(source); }
+    const Pass& pass() const { return *call().pass; }
 
-    // Only in the graph of one phase. States are counted in the whole graph's order.
-    std::optional<std::size_t> state;  ///< the one that it stands for
-    std::vector<std::size_t> becomes;  ///< those that take its result
-    std::string added_for;             ///< in a pass that the planner adds, the step that it serves
-
-    bool is_input() const { return !stage && inputs.empty() && !state; }
-
-    /// Its numbers by name, for expressions. Weights give NAME_width and NAME_height, and a swing its
-    /// greater end, or else its lesser.
-    Variables variables(bool at_lesser_ends = false) const;
+    // These are as in its PassCall, and empty for any other node.
+    std::span<const Value> values() const { return is_computed() ? call().values : std::span<const Value>(); }
+    std::span<Value> values() { return is_computed() ? call().values : std::span<Value>(); }
+    std::optional<std::size_t> next() const { return is_computed() ? call().next : std::nullopt; }
+    std::optional<int> repeats() const { return is_computed() ? call().repeats : std::nullopt; }
 };
 
 /// A chain at one size, in running order. The last node is the result.
 using Graph = std::vector<Node>;
-
-struct InputShape {
-    Size size;
-    Format format = Format::Float;
-    Units units;
-    std::shared_ptr<const Series> series;  ///< if it is a table's, in order
-};
-
-struct OutputSizing {
-    std::optional<Size> exact;
-    Size bounds{1920, 1080};  ///< to fit, for a chain that is not a filter, when there is no exact size
-};
-
-/// `result` is as a variant's. Throws if an input is missing or spare, or a size is past the limits.
-Graph make_graph(const Chain& chain, std::span<const InputShape> inputs, const OutputSizing& sizing,
-                 const Catalogue& catalogue, const std::string& result = {});
 
 /// Only the node called `name` (the last, if that is empty) and those it is made from, in this frame or
 /// before. `keeps_state` keeps the simulation even where that node has no use for it.
@@ -85,5 +99,8 @@ const Value* find_value(const Graph& graph, std::string_view step, std::string_v
 
 /// The node whose range `node` has: the nearest that does not just pass one on.
 const Node& range_origin(const Graph& graph, const Node& node);
+
+/// Returns the index of the node that holds the result. That is the last node, unless the last is an alias.
+std::size_t result_index(const Graph& graph);
 
 }  // namespace cleave

@@ -19,15 +19,14 @@ public:
         std::iota(meant_.begin(), meant_.end(), 0);
         // After a step, a state already holds what its next stage made.
         for (const std::size_t state : states_)
-            if (const std::size_t next = *graph[state].next;
-                phase == Phase::Draw && next > state && !graph[next].next)
+            if (const std::size_t next = *graph[state].next();
+                phase == Phase::Draw && next > state && !graph[next].next())
                 meant_[next] = state;
     }
 
     Graph build() {
         std::vector<bool> needed(graph_.size());
-        if (const Node& last = graph_.back(); phase_ == Phase::Draw)
-            needed[meant_[last.stage || last.is_input() ? graph_.size() - 1 : last.inputs[0]]] = true;
+        if (phase_ == Phase::Draw) needed[meant_[result_index(graph_)]] = true;
         for (const std::size_t state : states_)
             if (const auto source = source_of(state)) needed[*source] = true;
         for (std::size_t i = graph_.size(); i-- > 0;)
@@ -37,7 +36,7 @@ public:
         for (std::size_t i = 0; i < graph_.size(); ++i) {
             if (!needed[i]) continue;
             const std::size_t last = last_pass_of(i);
-            add(i, graph_[i].repeats && needed[last] && !is_held(last));
+            add(i, graph_[i].repeats() && needed[last] && !is_held(last));
         }
         for (std::size_t k = 0; k < states_.size(); ++k)
             if (const auto source = source_of(states_[k])) part_[places_[*source]].becomes.push_back(k);
@@ -45,16 +44,17 @@ public:
     }
 
 private:
-    bool is_held(std::size_t i) const { return phase_ != Phase::Start && graph_[i].next; }
+    bool is_held(std::size_t i) const { return phase_ != Phase::Start && graph_[i].next(); }
 
     /// The node that gives a state its value in this phase.
     std::optional<std::size_t> source_of(std::size_t state) const {
         if (phase_ == Phase::Start) return state;
-        return phase_ == Phase::Step && graph_[state].next != state ? graph_[state].next : std::nullopt;
+        return phase_ == Phase::Step && graph_[state].next() != state ? graph_[state].next() : std::nullopt;
     }
 
     std::size_t last_pass_of(std::size_t i) const {
-        while (i + 1 < graph_.size() && graph_[i].stage && graph_[i + 1].stage_name == graph_[i].stage_name)
+        while (i + 1 < graph_.size() && graph_[i].is_computed() &&
+               graph_[i + 1].stage_name == graph_[i].stage_name)
             ++i;
         return i;
     }
@@ -62,23 +62,23 @@ private:
     void add(std::size_t i, bool is_repeated) {
         Node node = graph_[i];
         if (is_held(i)) {
-            node = {.name = node.name, .size = node.size, .format = node.format};
-            node.state = std::ranges::find(states_, i) - states_.begin();
+            const auto index = static_cast<std::size_t>(std::ranges::find(states_, i) - states_.begin());
+            node = {.name = node.name, .source = StateRead{index}, .size = node.size, .format = node.format};
         }
         for (std::size_t& input : node.inputs) input = places_[meant_[input]];
         if (is_repeated) {
             if (part_.empty() || part_.back().stage_name != node.stage_name) add_carried(i);
             for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
                 if (is_carried(node, slot)) node.inputs[slot] = carried_;
-        } else {
-            node.repeats.reset();
+        } else if (node.is_computed()) {
+            node.call().repeats.reset();
         }
         places_[i] = part_.size();
         part_.push_back(std::move(node));
     }
 
     static bool is_carried(const Node& node, std::size_t slot) {
-        return node.pass->inputs[slot] == node.stage->inputs[0];
+        return node.pass().inputs[slot] == node.call().stage->inputs[0];
     }
 
     void add_carried(std::size_t first_pass) {
@@ -90,6 +90,7 @@ private:
                 carried_ = part_.size();
                 part_.push_back({.name = source.name,
                                  .stage_name = pass.stage_name,
+                                 .source = Alias{},
                                  .inputs = {places_[meant_[pass.inputs[slot]]]},
                                  .size = source.size,
                                  .format = source.format});
@@ -111,16 +112,23 @@ Graph phase_of(const Graph& graph, Phase phase) {
     return PhaseBuilder(graph, phase).build();
 }
 
-std::size_t simulation_identity(const Graph& graph) {
-    std::string text;
+SimulationKey simulation_key(const Graph& graph) {
+    Hasher hasher;
     for (const Node& node : phase_of(graph, Phase::Start)) {
-        text += node.signature + (node.next && graph[*node.next].name == node.name ? " stays;" : ";");
-        if (node.restart != Restart::Never) text += fmt::format("{}x{};", node.size.width, node.size.height);
+        hasher.add(node.is_computed());
+        if (!node.is_computed()) continue;
+        const PassCall& call = node.call();
+        const bool is_constant_state = call.next && graph[*call.next].name == node.name;
+        hasher.add(call.signature, is_constant_state);
+        if (call.restart != Restart::Never) hasher.add(node.size);
     }
-    if (std::ranges::count(graph, Restart::OnChange, &Node::restart) > 0)
+    const auto restarts_on_change = [](const Node& node) {
+        return node.is_computed() && node.call().restart == Restart::OnChange;
+    };
+    if (std::ranges::any_of(graph, restarts_on_change))
         for (const Node& node : phase_of(graph, Phase::Step))
-            if (node.stage) text += node.signature + node.pass->source;
-    return std::hash<std::string>{}(text);
+            if (node.is_computed()) hasher.add(node.call().signature, node.pass());
+    return hasher.finish<SimulationKey>();
 }
 
 }  // namespace cleave

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "compiler/graph/units.hpp"
-#include "core/image.hpp"
-#include "core/series.hpp"
+#include "core/image/image.hpp"
+#include "core/image/series.hpp"
 
 namespace cleave {
 

@@ -11,8 +11,8 @@ namespace cleave {
 namespace {
 
 bool shrinks(const Graph& graph, const Node& node, const Catalogue& catalogue) {
-    if (!node.stage || !node.stage->is_in_library() || node.stage->name != catalogue.defaults().resize ||
-        !node.host.empty())
+    if (!node.is_computed() || !node.call().stage->is_in_library() ||
+        node.call().stage->name != catalogue.defaults().resize || !node.call().host.empty())
         return false;
     const Size from = graph[node.inputs[0]].size;
     return node.size.width < from.width || node.size.height < from.height;
@@ -75,18 +75,19 @@ private:
             catalogue_.stage(fmt::format("{}kernels/engine/shrink.cl:{}", built_in_prefix, function));
         Node node{.name = name,
                   .stage_name = name,
-                  .stage = stage,
-                  .pass = &stage->last(),
+                  .source = PassCall{.stage = stage,
+                                     .pass = &stage->last(),
+                                     .sets_size = true,
+                                     .added_for = resize_.stage_name},
                   .size = size,
-                  .format = stage->last().returns.value_or(resize_.format),
-                  .sets_size = true,
-                  .added_for = resize_.stage_name};
-        for (const std::string& input : node.pass->inputs)
+                  .format = stage->last().returns.value_or(resize_.format)};
+        for (const std::string& input : node.pass().inputs)
             node.inputs.push_back(input == "source" ? source_ : input == "columns" ? columns_ : last_);
-        const Strings own = names_of(resize_.pass->parameters, &Parameter::name);
-        for (const Parameter& parameter : node.pass->parameters) {
+        const Strings own = names_of(resize_.pass().parameters, &Parameter::name);
+        for (const Parameter& parameter : node.pass().parameters) {
             const auto place = find_name(own, parameter.name);
-            node.values.push_back(place ? resize_.values[*place] : Value(numbers.at(parameter.name)));
+            node.call().values.push_back(place ? resize_.values()[*place]
+                                               : Value(numbers.at(parameter.name)));
         }
         last_ = graph_.size();
         graph_.push_back(std::move(node));

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/image/series.hpp"
 #include "core/range.hpp"
-#include "core/series.hpp"
 
 namespace cleave {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/graph/phases.hpp"
 #include "compiler/schedule/fusion.hpp"
 #include "core/error.hpp"
 
@@ -13,10 +14,10 @@ using FusedPairs = std::set<std::pair<std::string, std::string>>;
 
 /// The steps that follow on within a launch.
 FusedPairs fused_pairs_of(std::span<const Graph> phases, const Variant& variant, const PlanOptions& options,
-                          const Catalogue& catalogue) {
+                          CodeCache& code) {
     FusedPairs fused_pairs;
     for (const Graph& phase : phases)
-        for (const FusedRun& group : cut(phase, variant, options, catalogue))
+        for (const FusedRun& group : cut(phase, variant, options, code))
             for (std::size_t i = 1; i < group.nodes.size(); ++i)
                 fused_pairs.emplace(phase[group.nodes[i - 1]].stage_name, phase[group.nodes[i]].stage_name);
     return fused_pairs;
@@ -32,11 +33,12 @@ std::vector<StageBoundary> boundaries_of(const Chain& chain, const Graph& graph,
                                          const PlanOptions& options, const Catalogue& catalogue) {
     const std::array phases{phase_of(graph, Phase::Start), phase_of(graph, Phase::Step),
                             phase_of(graph, Phase::Draw)};
-    const FusedPairs fused_pairs = fused_pairs_of(phases, variant, options, catalogue);
+    CodeCache code(catalogue);
+    const FusedPairs fused_pairs = fused_pairs_of(phases, variant, options, code);
     std::vector<StageBoundary> boundaries;
     const Node* before = nullptr;
     for (const Node& node : graph) {
-        if (!node.stage) continue;
+        if (!node.is_computed()) continue;
         if (before != nullptr && before->stage_name != node.stage_name)
             boundaries.push_back({before->stage_name, node.stage_name,
                                   fused_pairs.contains({before->stage_name, node.stage_name})});
@@ -47,20 +49,21 @@ std::vector<StageBoundary> boundaries_of(const Chain& chain, const Graph& graph,
     for (std::size_t i = 0; i < boundaries.size(); ++i) {
         StageBoundary& boundary = boundaries[i];
         if (boundary.is_fused) continue;
-        const std::string refusal =
-            fmt::format("cannot fuse '{}' with '{}': ", boundary.before, boundary.after);
+        const auto refuse = [&](std::string_view reason) {
+            boundary.obstacle = FusionError(boundary.before, boundary.after, reason).what();
+        };
         if (!has_stage(chain, boundary.before) || !has_stage(chain, boundary.after)) {
-            boundary.obstacle = refusal + "the resizing comes from --size, and is no part of the chain";
+            refuse("the resizing comes from --size, and is no part of the chain");
             continue;
         }
         try {
-            if (!fused_pairs_of(phases, flipped(boundaries, i, chain, variant), options, catalogue)
+            if (!fused_pairs_of(phases, flipped(boundaries, i, chain, variant), options, code)
                      .contains({boundary.before, boundary.after}))
-                boundary.obstacle =
-                    refusal + "they run at different times: at the start, in a step, or to draw";
+                refuse("they run at different times: at the start, in a step, or to draw");
+        } catch (const FusionError& error) {
+            boundary.obstacle = error.what();
         } catch (const Error& error) {
-            const std::string reason = error.what();
-            boundary.obstacle = reason.starts_with("cannot fuse") ? reason : refusal + reason;
+            refuse(error.what());
         }
     }
     return boundaries;

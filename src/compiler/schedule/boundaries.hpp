@@ -1,8 +1,8 @@
 #pragma once
 
 #include <span>
-
-#include "plan/plan.hpp"
+#include "compiler/code_cache.hpp"
+#include "compiler/schedule/plan_options.hpp"
 
 namespace cleave {
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "compiler/analysis/lanes.hpp"
 #include "core/error.hpp"
 #include "language/opencl_c/tokens.hpp"
 
@@ -16,7 +15,7 @@ using NodeList = std::vector<std::size_t>;
 
 /// A repeated step shares no launch with another.
 bool straddles_loop(const Node& a, const Node& b) {
-    return a.stage_name != b.stage_name && (a.repeats || b.repeats);
+    return a.stage_name != b.stage_name && (a.repeats() || b.repeats());
 }
 
 /// Whether the steps of `run` are the tuned kernel's stages, each reading only the one before.
@@ -34,11 +33,11 @@ bool can_replace(const TunedKernel& tuned, const Graph& graph, const NodeList& r
             return read == previous || graph[read].stage_name == node.stage_name;
         };
         if (straddles_loop(node, graph[run[0]])) return false;
-        if (!node.stage->is_in_library() || !std::ranges::all_of(node.inputs, is_own)) return false;
+        if (!node.call().stage->is_in_library() || !std::ranges::all_of(node.inputs, is_own)) return false;
         if (index != run.back() && is_read_outside(graph, run, index)) return false;
         if (node.name != node.stage_name) continue;
-        if (node.sets_size && !(stages.empty() && tuned.resamples)) return false;
-        stages.push_back(node.stage->name);
+        if (node.call().sets_size && !(stages.empty() && tuned.resamples)) return false;
+        stages.push_back(node.call().stage->name);
         previous = index;
     }
     const auto group_size =
@@ -49,24 +48,24 @@ bool can_replace(const TunedKernel& tuned, const Graph& graph, const NodeList& r
 
 class FusionPlanner {
 public:
-    FusionPlanner(const Graph& graph, const PlanOptions& options, const Catalogue& catalogue)
-        : graph_(graph), options_(options), catalogue_(catalogue) {
+    FusionPlanner(const Graph& graph, const PlanOptions& options, CodeCache& code)
+        : graph_(graph), options_(options), code_(code) {
         for (std::size_t i = 0; i < graph.size(); ++i) {
-            if (!graph[i].stage) continue;
-            if (steps_.empty() || graph[steps_.back()[0]].stage_name != graph[i].stage_name)
-                steps_.emplace_back();
-            steps_.back().push_back(i);
+            if (!graph[i].is_computed()) continue;
+            if (stages_.empty() || graph[stages_.back()[0]].stage_name != graph[i].stage_name)
+                stages_.emplace_back();
+            stages_.back().push_back(i);
         }
     }
 
     std::vector<FusedRun> as_named(const std::vector<Strings>& fuse) {
-        const auto run_of = [&](std::size_t step) {
+        const auto run_of = [&](std::size_t stage) {
             return std::ranges::find_if(fuse, [&](const Strings& run) {
-                return std::ranges::count(run, graph_[steps_[step][0]].stage_name) > 0;
+                return std::ranges::count(run, graph_[stages_[stage][0]].stage_name) > 0;
             });
         };
-        for (std::size_t first = 0, end = 1; first < steps_.size(); first = end++) {
-            while (end < steps_.size() && run_of(first) != fuse.end() && run_of(end) == run_of(first)) ++end;
+        for (std::size_t first = 0, end = 1; first < stages_.size(); first = end++) {
+            while (end < stages_.size() && run_of(first) != fuse.end() && run_of(end) == run_of(first)) ++end;
             const NodeList run = nodes_of(first, end);
             if (tuned_for(run) != nullptr) {
                 groups_.push_back({run});
@@ -76,15 +75,15 @@ public:
                 const Node &here = graph_[node],
                            &before = node == run[0] ? here : graph_[groups_.back().nodes.back()];
                 const bool across_stages = here.stage_name != before.stage_name;
-                if (across_stages && !(here.host.empty() && before.host.empty()))
-                    throw Error("cannot fuse '{}' with '{}': C++ on the host cannot be part of a kernel",
-                                before.stage_name, here.stage_name);
-                if (across_stages && (here.pass->is_plain() || before.pass->is_plain()))
-                    throw Error("cannot fuse '{}' with '{}': a plain kernel needs a launch of its own",
-                                before.stage_name, here.stage_name);
+                if (across_stages && !(here.call().host.empty() && before.call().host.empty()))
+                    throw FusionError(before.stage_name, here.stage_name,
+                                      "C++ on the host cannot be part of a kernel");
+                if (across_stages && (here.pass().is_plain() || before.pass().is_plain()))
+                    throw FusionError(before.stage_name, here.stage_name,
+                                      "a plain kernel needs a launch of its own");
                 if (straddles_loop(before, here))
-                    throw Error("cannot fuse '{}' with '{}': a repeated stage needs launches of its own",
-                                before.stage_name, here.stage_name);
+                    throw FusionError(before.stage_name, here.stage_name,
+                                      "a repeated stage needs launches of its own");
                 add(node, across_stages || (node != run[0] && joins_freely(node)));
             }
         }
@@ -94,15 +93,15 @@ public:
 
     /// Takes the longest tuned runs, and fuses a pass that reads only its own pixel into the one before.
     std::vector<FusedRun> automatically() {
-        for (std::size_t first = 0; first < steps_.size();) {
-            std::size_t end = std::min(steps_.size(), first + max_automatic_run);
+        for (std::size_t first = 0; first < stages_.size();) {
+            std::size_t end = std::min(stages_.size(), first + max_automatic_run);
             while (end > first && tuned_for(nodes_of(first, end)) == nullptr) --end;
             const NodeList run = nodes_of(first, end);
-            if (run.size() > 1 || (run.size() == 1 && !graph_[run[0]].pass->is_pointwise())) {
+            if (run.size() > 1 || (run.size() == 1 && !graph_[run[0]].pass().is_pointwise())) {
                 groups_.push_back({run, tuned_for(run)});
                 first = end;
             } else {
-                for (const std::size_t node : steps_[first++]) add(node, joins_freely(node));
+                for (const std::size_t node : stages_[first++]) add(node, joins_freely(node));
             }
         }
         return with_tuned_kernels();
@@ -111,8 +110,8 @@ public:
 private:
     NodeList nodes_of(std::size_t first, std::size_t end) const {
         NodeList run;
-        for (std::size_t step = first; step < end; ++step)
-            run.insert(run.end(), steps_[step].begin(), steps_[step].end());
+        for (std::size_t stage = first; stage < end; ++stage)
+            run.insert(run.end(), stages_[stage].begin(), stages_[stage].end());
         return run;
     }
 
@@ -121,12 +120,12 @@ private:
         const Node& last = graph_[run.back()];
         for (const std::size_t node : run)
             if (graph_[node].size != last.size && is_read_outside(graph_, run, node))
-                throw Error("cannot fuse '{}' with '{}': a later stage reads it, and their sizes differ",
-                            graph_[node].name, last.name);
+                throw FusionError(graph_[node].name, last.name,
+                                  "a later stage reads it, and their sizes differ");
     }
 
     const TunedKernel* tuned_for(const NodeList& run) const {
-        for (const TunedKernel& tuned : catalogue_.tuned_kernels())
+        for (const TunedKernel& tuned : code_.catalogue().tuned_kernels())
             if (can_replace(tuned, graph_, run, options_)) return &tuned;
         return nullptr;
     }
@@ -136,21 +135,22 @@ private:
         const FusedRun& group = groups_.back();
         const Node& node = graph_[index];
         return group.tuned == nullptr && group.nodes.size() < max_automatic_run &&
-               node.pass->is_pointwise() && !node.sets_size && node.inputs[0] == group.nodes.back() &&
-               !graph_[group.nodes.back()].pass->is_plain() &&
+               node.pass().is_pointwise() && !node.call().sets_size && node.inputs[0] == group.nodes.back() &&
+               !graph_[group.nodes.back()].pass().is_plain() &&
                !straddles_loop(graph_[group.nodes.back()], node) && !would_slow(group.nodes, index);
     }
 
     /// A loop over a neighbourhood is vectorised only in lanes, and losing that costs more than a launch.
     bool would_slow(NodeList run, std::size_t joining) const {
         const auto loops = [&](std::size_t node) {
-            const Pass& pass = *graph_[node].pass;
+            const Pass& pass = graph_[node].pass();
             return !(pass.reach && parse_number(pass.reach->text)) &&
                    std::ranges::count(tokenize(pass.source), "for", &Token::text) > 0;
         };
-        if (std::ranges::none_of(run, loops) || !runs_in_lanes(graph_, run, options_.shape)) return false;
+        if (std::ranges::none_of(run, loops) || !code_.runs_in_lanes(graph_, run, options_.shape))
+            return false;
         run.push_back(joining);
-        return !runs_in_lanes(graph_, run, options_.shape);
+        return !code_.runs_in_lanes(graph_, run, options_.shape);
     }
 
     void add(std::size_t node, bool to_last_group) {
@@ -160,8 +160,8 @@ private:
 
     std::vector<FusedRun> with_tuned_kernels() {
         for (FusedRun& group : groups_) {
-            const bool starts_stage =
-                std::ranges::count(steps_, group.nodes[0], [](const NodeList& step) { return step[0]; }) > 0;
+            const bool starts_stage = std::ranges::count(stages_, group.nodes[0],
+                                                         [](const NodeList& stage) { return stage[0]; }) > 0;
             if (starts_stage) group.tuned = tuned_for(group.nodes);
         }
         return std::move(groups_);
@@ -169,16 +169,16 @@ private:
 
     const Graph& graph_;
     const PlanOptions& options_;
-    const Catalogue& catalogue_;
-    std::vector<NodeList> steps_;  // the passes of each
+    CodeCache& code_;
+    std::vector<NodeList> stages_;  // the passes of each
     std::vector<FusedRun> groups_;
 };
 
 }  // namespace
 
 std::vector<FusedRun> cut(const Graph& graph, const Variant& variant, const PlanOptions& options,
-                          const Catalogue& catalogue) {
-    FusionPlanner planner(graph, options, catalogue);
+                          CodeCache& code) {
+    FusionPlanner planner(graph, options, code);
     return variant.fuse ? planner.as_named(*variant.fuse) : planner.automatically();
 }
 

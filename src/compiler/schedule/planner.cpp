@@ -1,7 +1,9 @@
 #include <algorithm>
 
 #include "compiler/codegen/launches.hpp"
+#include "compiler/graph/phases.hpp"
 #include "compiler/graph/shrinking.hpp"
+#include "compiler/schedule/planner.hpp"
 #include "compiler/schedule/transfers.hpp"
 #include "compiler/schedule/work_groups.hpp"
 #include "core/error.hpp"
@@ -15,8 +17,8 @@ BufferLayout usual_layout(const Node& node) {
 
 /// As its own launch writes it.
 BufferLayout own_layout(const Node& node) {
-    if (!node.stage || !node.pass->is_plain()) return usual_layout(node);
-    return {node.size, node.pass->output->format, node.pass->output->storage};
+    if (!node.is_computed() || !node.pass().is_plain()) return usual_layout(node);
+    return {node.size, node.pass().output->format, node.pass().output->storage};
 }
 
 Graph graph_to_plan(const Graph& whole, Phase phase, Shape shape, const Catalogue& catalogue) {
@@ -27,27 +29,27 @@ Graph graph_to_plan(const Graph& whole, Phase phase, Shape shape, const Catalogu
 /// Adds the buffers and launches of one phase to a plan.
 class Planner {
 public:
-    Planner(const Graph& whole, Phase phase, const PlanOptions& options, const Catalogue& catalogue,
-            Plan& plan)
-        : graph_(graph_to_plan(whole, phase, options.shape, catalogue)),
+    Planner(const Graph& whole, Phase phase, const PlanOptions& options, CodeCache& code, Plan& plan)
+        : graph_(graph_to_plan(whole, phase, options.shape, code.catalogue())),
           phase_(phase),
           options_(options),
-          catalogue_(catalogue),
+          code_(code),
           plan_(plan) {
         for (std::size_t i = 0; i < graph_.size(); ++i)
-            if (const auto state = graph_[i].state) stored_[i].push_back(slot_of(plan.states[*state].now));
+            if (const auto* state = std::get_if<StateRead>(&graph_[i].source))
+                stored_[i].push_back(slot_of(plan.states[state->index].now));
     }
 
     void plan(const Variant& variant) {
         const std::size_t first_launch = plan_.launches.size();
         bool presented = phase_ != Phase::Draw || options_.sink == Sink::Native;
-        for (const FusedRun& group : cut(graph_, variant, options_, catalogue_)) {
+        for (const FusedRun& group : cut(graph_, variant, options_, code_)) {
             const Node& last = graph_[group.nodes.back()];
             const bool can_present =
-                group.tuned != nullptr ? group.tuned->output == Format::Rgba8 : !last.pass->is_plain();
+                group.tuned != nullptr ? group.tuned->output == Format::Rgba8 : !last.pass().is_plain();
             const bool presents = !presented && is_result(group.nodes.back()) && can_present &&
-                                  !last.repeats && !variant.transfers;
-            if (last.repeats && !loop_) begin_loop(group.nodes[0] - 1);
+                                  !last.repeats() && !variant.transfers;
+            if (last.repeats() && !loop_) begin_loop(group.nodes[0] - 1);
             add_launch(group, presents);
             if (loop_ && last.name == last.stage_name) end_loop(group.nodes.back());
             if (!loop_) retire_buffers(group.nodes.back());
@@ -67,7 +69,7 @@ public:
 private:
     bool is_result(std::size_t node) const { return phase_ == Phase::Draw && node + 1 == graph_.size(); }
     BufferSlot slot_of(std::size_t buffer) const { return {buffer, plan_.buffers[buffer].layout}; }
-    LaunchContext site() const { return {graph_, catalogue_, options_}; }
+    LaunchContext site() const { return {graph_, code_, options_}; }
 
     BufferSlot new_buffer(BufferLayout layout) {
         if (const auto spare = std::ranges::find(spare_, layout, &BufferSlot::layout);
@@ -109,7 +111,7 @@ private:
         if (const auto slot = std::ranges::find(slots, layout, &BufferSlot::layout); slot != slots.end())
             return *slot;
         if (graph_[node].is_input() && !is_count(layout.format))
-            return slots.emplace_back(input_buffer(graph_[node].input, layout));
+            return slots.emplace_back(input_buffer(graph_[node].input_index(), layout));
         const BufferSlot from = slots.empty() ? readable(node) : slots[0];
         return slots.emplace_back(convert(from, new_buffer(layout)));
     }
@@ -125,7 +127,7 @@ private:
     bool is_needed_after(std::size_t index, std::size_t done) const {
         const Node& node = graph_[index];
         const auto reads = [&](const Node& later) { return std::ranges::count(later.inputs, index) > 0; };
-        return node.is_input() || node.state || !node.becomes.empty() || is_result(index) ||
+        return node.is_input() || node.is_state_read() || !node.becomes.empty() || is_result(index) ||
                std::ranges::any_of(std::span(graph_).subspan(done + 1), reads);
     }
 
@@ -145,11 +147,11 @@ private:
         for (const Node& node : std::span(graph_).subspan(carried + 1, last - carried))
             for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
                 if (node.inputs[slot] < carried)
-                    node.pass->is_plain() ? plain_input(node, slot) : readable(node.inputs[slot]);
+                    node.pass().is_plain() ? plain_input(node, slot) : readable(node.inputs[slot]);
         const BufferLayout layout = own_layout(graph_[last]);
         const BufferSlot source = in_layout(graph_[carried].inputs[0], layout);
         loop_ = {.first = plan_.launches.size(),
-                 .turns = *graph_[last].repeats,
+                 .turns = *graph_[last].repeats(),
                  .source = source.index,
                  .carried = store(carried, layout).index};
     }
@@ -180,9 +182,9 @@ private:
         const std::size_t result = graph_.size() - 1;
         LaunchContext presenting = site();
         presenting.target = add_target(plan_, options_.sink);
-        if (!graph_[result].stage || stored_[result][0].layout.storage != Storage::Image) {
+        if (!graph_[result].is_computed() || stored_[result][0].layout.storage != Storage::Image) {
             presenting.slots[result] = readable(result);
-            plan_.launches.push_back(generated_launch(presenting));
+            plan_.launches.push_back({generated_call(presenting)});
         } else {
             plan_.launches.push_back(
                 conversion(presenting, stored_[result][0], {plan_.size, Format::Rgba8}, *presenting.target));
@@ -190,24 +192,23 @@ private:
     }
 
     BufferSlot plain_input(const Node& node, std::size_t slot) {
-        const auto [format, storage] = node.pass->input_forms[slot];
+        const auto [format, storage] = node.pass().input_forms[slot];
         return in_layout(node.inputs[slot], {graph_[node.inputs[slot]].size, format, storage});
     }
 
-    Launch add_plain(std::size_t index) {
+    Launch::Work add_plain(std::size_t index) {
         const Node& node = graph_[index];
         std::vector<BufferSlot> inputs;
         while (inputs.size() < node.inputs.size()) inputs.push_back(plain_input(node, inputs.size()));
-        if (!node.host.empty()) return host_launch(node, inputs, store(index, own_layout(node)));
-        if (!node.launch_settings.in_place.value_or(false))
-            return plain_launch(site(), node, inputs, store(index, own_layout(node)), plan_);
+        if (!node.call().host.empty()) return host_call(site(), node, inputs, store(index, own_layout(node)));
+        if (!node.call().launch_settings.in_place.value_or(false))
+            return plain_call(site(), node, inputs, store(index, own_layout(node)), plan_);
         if (inputs.empty() || inputs[0].layout != own_layout(node) ||
             inputs[0].layout.storage != Storage::Packed)
-            throw Error(
-                "{}: to work in place, its first input must be a buffer of its output's type and size",
-                node.pass->origin);
+            throw Error(node.pass().origin,
+                        "to work in place, its first input must be a buffer of its output's type and size");
         inputs[0] = taken_over(index, inputs[0]);
-        return plain_launch(site(), node, inputs, inputs[0], plan_);
+        return plain_call(site(), node, inputs, inputs[0], plan_);
     }
 
     /// The memory of a node's first input, as the node's own; or a copy, if anything else has a use for it.
@@ -221,7 +222,7 @@ private:
         return stored_[index].emplace_back(input);
     }
 
-    Launch add_pixel_passes(const FusedRun& group, bool presents) {
+    KernelCall add_pixel_passes(const FusedRun& group, bool presents) {
         LaunchContext here = site();
         here.nodes = group.nodes;
         for (const std::size_t node : group.nodes)
@@ -233,30 +234,32 @@ private:
             if (is_result(node) ? !presents : is_read_outside(graph_, group.nodes, node))
                 here.slots[node] = store(node, usual_layout(graph_[node]));
         if (presents) here.target = add_target(plan_, options_.sink);
-        return group.tuned != nullptr ? tuned_launch(*group.tuned, here) : generated_launch(here);
+        return group.tuned != nullptr ? tuned_call(*group.tuned, here) : generated_call(here);
     }
 
     void add_launch(const FusedRun& group, bool presents) {
-        const bool is_plain = group.tuned == nullptr && graph_[group.nodes[0]].pass->is_plain();
-        Launch launch = is_plain ? add_plain(group.nodes[0]) : add_pixel_passes(group, presents);
+        const bool is_plain = group.tuned == nullptr && graph_[group.nodes[0]].pass().is_plain();
+        Launch launch{is_plain ? add_plain(group.nodes[0]) : add_pixel_passes(group, presents)};
         for (const std::size_t index : group.nodes) {
             const Node& node = graph_[index];
             // An added pass is no stage of the chain. Only the messages about tiles need a name for it.
-            if (node.added_for.empty() && (node.name == node.stage_name || index == group.nodes.back()))
+            if (const auto& added_for = node.call().added_for) {
+                if (options_.in_tiles) launch.stages.push_back(*added_for);
+            } else if (node.name == node.stage_name || index == group.nodes.back()) {
                 launch.stages.push_back(node.name);
-            if (!node.added_for.empty() && options_.in_tiles) launch.stages.push_back(node.added_for);
-            if (!node.stage->is_built_in() && node.host.empty() && launch.origin.empty())
-                launch.origin = node.pass->origin;
+            }
+            if (node.is_users_stage() && launch.is_kernel() && !launch.is_users_kernel())
+                launch.kernel().code.origin = node.pass().origin;
             if (!stored_[index].empty()) launch.written.push_back(stored_[index][0].index);
         }
-        launch.grouping.picture = graph_[group.nodes.back()].size;
+        if (launch.is_kernel()) launch.kernel().grouping.picture = graph_[group.nodes.back()].size;
         plan_.launches.push_back(std::move(launch));
     }
 
     const Graph graph_;
     Phase phase_;
     const PlanOptions& options_;
-    const Catalogue& catalogue_;
+    CodeCache& code_;
     Plan& plan_;
     std::map<std::size_t, std::vector<BufferSlot>> stored_;  // by node; the first is as it was computed
     std::vector<BufferSlot> spare_;
@@ -265,7 +268,7 @@ private:
 
 /// A state is kept as its next stage writes it, so that a step copies nothing.
 void add_state(const Graph& graph, std::size_t state, Plan& plan) {
-    const std::size_t next = *graph[state].next, now = plan.buffers.size();
+    const std::size_t next = *graph[state].next(), now = plan.buffers.size();
     BufferLayout layout = own_layout(graph[next]);
     if (layout.storage == Storage::Image) layout.storage = Storage::Packed;
     plan.buffers.insert(plan.buffers.end(), next == state ? 1 : 2, {.layout = layout, .is_lasting = true});
@@ -274,13 +277,11 @@ void add_state(const Graph& graph, std::size_t state, Plan& plan) {
 
 }  // namespace
 
-Plan make_plan(const Graph& graph, const Variant& variant, const PlanOptions& options,
-               const Catalogue& catalogue) {
-    Plan plan{
-        .size = graph.back().size, .identity = simulation_identity(graph), .step_rate = options.step_rate};
+Plan make_plan(const Graph& graph, const Variant& variant, const PlanOptions& options, CodeCache& code) {
+    Plan plan{.size = graph.back().size, .simulation = simulation_key(graph), .step_rate = options.step_rate};
     for (const std::size_t state : states_of(graph)) add_state(graph, state, plan);
     for (const Phase phase : {Phase::Start, Phase::Step, Phase::Draw})
-        Planner(graph, phase, options, catalogue, plan).plan(variant);
+        Planner(graph, phase, options, code, plan).plan(variant);
     regroup(plan, variant, options.max_group_size);
     return plan;
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 
-#include "compiler/codegen/launches.hpp"
 #include "core/error.hpp"
 #include "core/rounding.hpp"
 
@@ -15,39 +14,32 @@ namespace {
 /// A picture of up to this share of the largest allocation is not worth moving.
 constexpr std::uint64_t small_share = 16;
 
-std::uint64_t total_bytes(std::span<const BufferLayout> layouts) {
-    std::uint64_t total = 0;
-    for (const BufferLayout& layout : layouts) total += layout.bytes();
-    return total;
-}
-
-std::uint64_t most_bytes(std::span<const BufferLayout> layouts) {
-    return layouts.empty() ? 0 : std::ranges::max(layouts, {}, &BufferLayout::bytes).bytes();
-}
-
 /// By buffer: what needs it in one piece.
 std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_move) {
     std::map<std::size_t, std::string> reasons;
     const auto claim = [&](const Launch& launch, const std::string& reason) {
-        for (const std::size_t buffer : buffers_of(launch)) reasons.emplace(buffer, reason);
+        for (const std::size_t buffer : launch.buffers()) reasons.emplace(buffer, reason);
     };
+    const auto is_tiled = [](const Launch& launch) { return launch.is_kernel() && launch.kernel().in_tiles; };
     for (const PlannedState& state : plan.states)
         for (const std::size_t buffer : {state.now, state.next})
             reasons.emplace(buffer, fmt::format("'{}' is a simulation's state", state.name));
     for (const Launch& launch : plan.launches)
-        if (!launch.in_tiles && !launch.stages.empty())
+        if (!is_tiled(launch) && !launch.stages.empty())
             claim(launch, fmt::format("'{}' is no pixel stage", fmt::join(launch.stages, "+")));
-    for (const Launch& launch : plan.launches)
-        for (const Argument& argument : launch.arguments)
-            if (const auto* read = std::get_if<argument::RowsRead>(&argument); read && launch.open_loop)
+    for (const Launch& launch : plan.launches) {
+        if (!is_tiled(launch) || !launch.kernel().open_loop) continue;
+        for (const Argument& argument : launch.kernel().arguments)
+            if (const auto* read = std::get_if<argument::RowsRead>(&argument))
                 reasons.emplace(read->buffer,
                                 fmt::format("the loop at {} might not end without all of its input; a `for` "
                                             "that counts to a bound would",
-                                            *launch.open_loop));
+                                            launch.kernel().open_loop->text()));
+    }
     for (const Launch& launch : plan.launches) {
-        if (launch.in_tiles || !launch.stages.empty()) continue;
+        if (is_tiled(launch) || !launch.stages.empty()) continue;
         // It converts a picture for something, or from something, that has its reason already.
-        const auto buffers = buffers_of(launch);
+        const auto buffers = launch.buffers();
         const auto cause = std::ranges::find_if(buffers, [&](std::size_t b) { return reasons.contains(b); });
         claim(launch, cause != buffers.end() ? reasons.at(*cause) : "a picture has to be converted whole");
     }
@@ -64,31 +56,10 @@ std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_mo
 
 }  // namespace
 
-bool MemoryLimits::holds(std::span<const BufferLayout> layouts) const {
-    return most_bytes(layouts) <= largest_allocation && total_bytes(layouts) <= memory;
-}
-
-std::string MemoryLimits::shortfall(std::span<const BufferLayout> layouts) const {
-    const auto in_mib = [](std::uint64_t bytes) { return parts_to_cover(bytes, 1U << 20); };
-    if (most_bytes(layouts) > largest_allocation)
-        return fmt::format("{} MiB in one piece, and {} allows {} MiB", in_mib(most_bytes(layouts)), device,
-                           largest_allocation >> 20);
-    return fmt::format("{} MiB in all, and {} has {} MiB", in_mib(total_bytes(layouts)), device,
-                       memory >> 20);
-}
-
-std::vector<BufferLayout> resident_layouts(const Plan& plan) {
-    std::vector<BufferLayout> layouts;
-    for (const PlannedBuffer& buffer : plan.buffers)
-        if (!buffer.is_spilled) layouts.push_back(buffer.layout);
-    return layouts;
-}
-
-Plan make_tiled_plan(const Graph& graph, PlanOptions options, const Catalogue& catalogue,
-                     const MemoryLimits& limits) {
+Plan make_tiled_plan(const Graph& graph, PlanOptions options, CodeCache& code, const MemoryLimits& limits) {
     options.in_tiles = true;
     options.shape.tuned = false;
-    Plan plan = make_plan(graph, automatic_variant(), options, catalogue);
+    Plan plan = make_plan(graph, automatic_variant(), options, code);
     const auto reasons = needed_whole(plan, options.inputs_move);
     for (std::size_t i = 0; i < plan.buffers.size(); ++i)
         plan.buffers[i].is_spilled =

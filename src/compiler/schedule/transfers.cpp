@@ -4,12 +4,10 @@
 #include <set>
 #include <utility>
 
-#include "compiler/codegen/launches.hpp"
-
 namespace cleave {
 namespace {
 
-using Kind = Launch::Kind;
+using enum BufferTransfer::Direction;
 
 /// Rewrites a plan's launches, keeping track of where each buffer's latest pixels are.
 class TransferPlanner {
@@ -33,7 +31,7 @@ public:
 
     void to_host(std::size_t buffer, Phase phase) {
         enter(phase);
-        if (on_host_.insert(buffer).second) add(transfer(Kind::ToHost, buffer));
+        if (on_host_.insert(buffer).second) add({BufferTransfer{ToHost, buffer}});
     }
 
     /// Returns whether it took a transfer.
@@ -42,7 +40,7 @@ public:
         if (!only_on_host_.contains(buffer)) return false;
         to_host(buffer, phase);
         only_on_host_.erase(buffer);
-        add(transfer(Kind::ToDevice, buffer));
+        add({BufferTransfer{ToDevice, buffer}});
         return true;
     }
 
@@ -66,9 +64,9 @@ private:
     /// What it writes is the device's from now on.
     void prepare_kernel(const Launch& launch) {
         enter(launch.phase);
-        for (const std::size_t buffer : buffers_of(launch)) {
+        for (const std::size_t buffer : launch.buffers()) {
             const bool is_written = std::ranges::count(launch.written, buffer) > 0;
-            if (!is_written || launch.is_in_place) to_device(buffer, launch.phase);
+            if (!is_written || launch.kernel().is_in_place) to_device(buffer, launch.phase);
             if (is_written) overwrite(buffer);
         }
     }
@@ -80,15 +78,14 @@ private:
 
     void add_one() {
         const Launch& launch = launches_[next_++];
-        if (launch.kind != Kind::Host) {
+        if (launch.is_kernel()) {
             prepare_kernel(launch);
             return add(launch);
         }
         enter(launch.phase);
-        std::vector<std::size_t> inputs = buffers_of(launch);
-        const std::size_t output = inputs.back();
-        inputs.pop_back();
-        for (const std::size_t input : inputs) to_host(input, launch.phase);
+        const auto& call = std::get<HostCall>(launch.work);
+        const std::size_t output = call.output;
+        for (const std::size_t input : call.inputs) to_host(input, launch.phase);
         add(launch);
         on_host_.insert(output);
         only_on_host_.insert(output);
@@ -121,7 +118,7 @@ private:
 
 void add_transfers(Plan& plan, const Variant& variant, const PlanOptions& options,
                    std::optional<std::size_t> result, std::size_t presenting) {
-    if (!variant.transfers && std::ranges::count(plan.launches, Kind::Host, &Launch::kind) == 0) return;
+    if (!variant.transfers && !plan.has_host_calls()) return;
     TransferPlanner planner(plan, variant, options);
     planner.add_up_to(presenting);
     if (variant.transfers && result) planner.to_host(*result, Phase::Draw);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "plan/plan.hpp"
+#include "chain/chain.hpp"
+#include "compiler/schedule/plan_options.hpp"
 
 namespace cleave {
 

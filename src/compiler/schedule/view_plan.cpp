@@ -6,9 +6,27 @@
 #include <bit>
 
 #include "compiler/codegen/launches.hpp"
+#include "core/overloaded.hpp"
 
 namespace cleave {
 namespace {
+
+/// Calls `visit` with each place in the launch that holds the index of a buffer.
+void for_each_buffer(Launch& launch, const std::function<void(std::size_t&)>& visit) {
+    std::ranges::for_each(launch.written, visit);
+    std::visit(Overloaded{[&](KernelCall& call) {
+                              for (Argument& argument : call.arguments)
+                                  if (auto* buffer = std::get_if<argument::Buffer>(&argument))
+                                      visit(buffer->index);
+                              std::ranges::for_each(call.cleared, visit);
+                          },
+                          [&](HostCall& call) {
+                              std::ranges::for_each(call.inputs, visit);
+                              visit(call.output);
+                          },
+                          [&](BufferTransfer& transfer) { visit(transfer.buffer); }},
+               launch.work);
+}
 
 /// Adds the drawing of `other`, which has the same states, and returns where its result now is.
 std::size_t append(Plan& plan, const Plan& other) {
@@ -28,10 +46,8 @@ std::size_t append(Plan& plan, const Plan& other) {
         plan.loops.push_back(loop);
     }
     for (Launch launch : std::span(other.launches).subspan(undrawn)) {
-        for (Argument& argument : launch.arguments)
-            if (auto* buffer = std::get_if<argument::Buffer>(&argument)) move(buffer->index);
-        std::ranges::for_each(launch.cleared, move);
-        std::ranges::for_each(launch.written, move);
+        for_each_buffer(launch, move);
+
         launch.for_view = true;
         plan.launches.push_back(std::move(launch));
     }
@@ -40,45 +56,48 @@ std::size_t append(Plan& plan, const Plan& other) {
     return result;
 }
 
-void add_picture(Launch& launch, std::string_view side, const BufferSlot& slot, const ViewedPlan& viewed) {
+/// Adds one picture's arguments to the call, and returns the #defines that describe it.
+std::string add_picture(KernelCall& call, std::string_view side, const BufferSlot& slot,
+                        const ViewedPlan& viewed) {
     const auto end = [&](double value, double place) -> Argument {
         const auto& range = viewed.contrast.widening;
-        return range ? Argument(range_limit_argument(value, {*range, place, true}))
-                     : static_cast<float>(value);
+        return range ? Argument(argument::Limit{value, {*range, place, true}}) : static_cast<float>(value);
     };
     argument::Data lattice{
         std::vector<std::uint32_t>(std::max<std::size_t>(4, viewed.colours.values.size()))};
     std::ranges::transform(viewed.colours.values, lattice.words.begin(),
                            [](float value) { return std::bit_cast<std::uint32_t>(value); });
-    launch.source += fmt::format("#define {0}_TYPE {1}\n#define {0}_IS_SRGB {2:d}\n", side,
-                                 type_name(slot.layout.format), viewed.colours.side == 0);
-    launch.arguments.insert(launch.arguments.end(),
-                            {argument::Buffer{slot.index}, slot.layout.pitch(), slot.layout.size.width,
-                             slot.layout.size.height, end(viewed.contrast.range.low, 0),
-                             end(viewed.contrast.range.high, 1), std::move(lattice), viewed.colours.side});
+
+    call.arguments.insert(call.arguments.end(),
+                          {argument::Buffer{slot.index}, slot.layout.pitch(), slot.layout.size.width,
+                           slot.layout.size.height, end(viewed.contrast.range.low, 0),
+                           end(viewed.contrast.range.high, 1), std::move(lattice), viewed.colours.side});
+    return fmt::format("#define {0}_TYPE {1}\n#define {0}_IS_SRGB {2:d}\n", side,
+                       type_name(slot.layout.format), viewed.colours.side == 0);
 }
 
 }  // namespace
 
 Plan with_view(ViewedPlan shown, const std::optional<ViewedPlan>& other, const ViewSettings& look,
-               const PlanOptions& options, const Catalogue& catalogue) {
+               const PlanOptions& options, CodeCache& code) {
     Plan plan = std::move(shown.plan);
     const std::size_t result = plan.result.value(), second = other ? append(plan, other->plan) : result;
     const Argument target = add_target(plan, options.sink);
 
-    Launch launch{.kernel = "view", .source = switches(options.shape, target), .for_view = true};
-    add_picture(launch, "SHOWN", {result, plan.buffers[result].layout}, shown);
-    add_picture(launch, "OTHER", {second, plan.buffers[second].layout}, other ? *other : shown);
-    launch.source += catalogue.engine_source("view.cl");
+    KernelCall call;
+    std::string defines = switches(options.shape, target);
+    defines += add_picture(call, "SHOWN", {result, plan.buffers[result].layout}, shown);
+    defines += add_picture(call, "OTHER", {second, plan.buffers[second].layout}, other ? *other : shown);
+    call.code = {"view", code.engine_kernel(defines, "view.cl")};
     const auto comparison = other ? look.comparison : ViewSettings::Comparison::None;
     const float wipe =
         comparison == ViewSettings::Comparison::Wipe ? look.wipe * static_cast<float>(plan.size.width) : 0;
-    launch.arguments.insert(
-        launch.arguments.end(),
+    call.arguments.insert(
+        call.arguments.end(),
         {target, BufferLayout{plan.size}.pitch(), wipe,
          comparison == ViewSettings::Comparison::Difference ? look.gain : 0.0f, look.marks ? 1 : 0});
-    launch.cover(extent_of(plan.size), pixel_group(options));
-    plan.launches.push_back(std::move(launch));
+    call.cover(extent_of(plan.size), pixel_group(options));
+    plan.launches.push_back({.work = std::move(call), .for_view = true});
     return plan;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "plan/plan.hpp"
+#include "compiler/graph/stretch.hpp"
+#include "compiler/schedule/planner.hpp"
+#include "core/image/image_view.hpp"
 
 namespace cleave {
 
@@ -13,18 +15,12 @@ struct ViewSettings {
     Range manual{0, 1};
     Comparison comparison = Comparison::None;
     std::string against = "input";  ///< a stage or an input; empty for the snapshot
-    std::shared_ptr<const Image> snapshot;
+    ImageHandle snapshot;
     float wipe = 0.5f;  ///< the share of the width, from the left, that shows the other picture
     float gain = 8;     ///< of the difference
     bool marks = false;
 
     bool operator==(const ViewSettings&) const = default;
-};
-
-/// The values that show as black and white.
-struct Contrast {
-    Range range{0, 1};
-    std::optional<std::size_t> widening;  ///< the simulation's range that it follows
 };
 
 /// Linear sRGB, as RGBA, for an even lattice of stored colours from 0 to 1, with red changing fastest.
@@ -42,6 +38,6 @@ struct ViewedPlan {
 
 /// One plan that runs `shown`, and then, for the view alone, `other` and a kernel that fills the sink.
 Plan with_view(ViewedPlan shown, const std::optional<ViewedPlan>& other, const ViewSettings& look,
-               const PlanOptions& options, const Catalogue& catalogue);
+               const PlanOptions& options, CodeCache& code);
 
 }  // namespace cleave

@@ -7,8 +7,9 @@
 namespace cleave {
 
 std::string obstacle_to(const Launch& launch, Extent group, std::size_t max_group_size) {
-    const WorkGroupLayout& grouping = launch.grouping;
-    if (!grouping.fixed_because.empty()) return grouping.fixed_because;
+    if (!launch.is_kernel()) return "it runs on the host";
+    const WorkGroupLayout& grouping = launch.kernel().grouping;
+    if (grouping.fixed_because) return *grouping.fixed_because;
     if (group[0] * group[1] > max_group_size)
         return fmt::format("a work-group on this device may have {} work-items at most", max_group_size);
     if (!grouping.tests_bounds && (grouping.wanted[0] % group[0] != 0 || grouping.wanted[1] % group[1] != 0))
@@ -21,7 +22,8 @@ std::string obstacle_to(const Launch& launch, Extent group, std::size_t max_grou
 std::vector<Extent> group_sizes_for(const Launch& launch, std::size_t max_group_size) {
     std::vector<Extent> sizes{{256, 1}, {128, 1}, {64, 1}, {32, 1}, {128, 2}, {64, 4}, {32, 4}, {32, 8},
                               {16, 8},  {16, 16}, {8, 8},  {4, 4},  {1, 8},   {1, 64}, {1, 1}};
-    const Extent wanted = launch.grouping.wanted;
+    if (!launch.is_kernel()) return {};
+    const Extent wanted = launch.kernel().grouping.wanted;
     std::erase_if(sizes, [&](Extent size) {
         return !obstacle_to(launch, size, max_group_size).empty() || size[0] > wanted[0] ||
                size[1] > wanted[1];
@@ -34,10 +36,10 @@ void regroup(Plan& plan, const Variant& variant, std::size_t max_group_size) {
         for (const auto& [stage, size] : variant.group_sizes) {
             if (std::ranges::count(launch.stages, stage) == 0) continue;
             if (const std::string obstacle = obstacle_to(launch, size, max_group_size); obstacle.empty())
-                launch.cover(launch.grouping.wanted, size);
+                launch.kernel().cover(launch.kernel().grouping.wanted, size);
             else
-                plan.warnings.push_back(fmt::format("warning: '{}' is not run in groups of {}x{}: {}", stage,
-                                                    size[0], size[1], obstacle));
+                plan.warnings.push_back(warning_at({}, fmt::format("'{}' is not run in groups of {}x{}: {}",
+                                                                   stage, size[0], size[1], obstacle)));
         }
     }
 }

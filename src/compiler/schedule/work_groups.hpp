@@ -1,5 +1,6 @@
 #pragma once
 
+#include "chain/chain.hpp"
 #include "plan/plan.hpp"
 
 // Other sizes of work-group than a launch was written with.

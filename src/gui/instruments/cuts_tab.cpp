@@ -17,7 +17,10 @@ std::string counted(int count, std::string_view one, std::string_view many) {
 std::span<const Launch> chains_own(const Plan& plan) {
     std::span launches(plan.launches);
     const auto is_for_screen = [](const Launch& launch) {
-        return launch.for_view || (launch.stages.empty() && launch.kind != Launch::Kind::ToHost);
+        const auto* transfer = std::get_if<BufferTransfer>(&launch.work);
+        const bool is_download =
+            transfer != nullptr && transfer->direction == BufferTransfer::Direction::ToHost;
+        return launch.for_view || (launch.stages.empty() && !is_download);
     };
     while (!launches.empty() && is_for_screen(launches.back()))
         launches = launches.first(launches.size() - 1);
@@ -38,7 +41,7 @@ FrameCost tally_of(const State& state, std::span<const Launch> launches) {
     for (std::size_t i = 0; i < launches.size(); ++i) {
         const Launch& launch = launches[i];
         if (!launch.is_timed()) continue;
-        if (launch.kind == Launch::Kind::Kernel) cost.launches += plan.turns_of(i);
+        if (launch.is_kernel()) cost.launches += plan.turns_of(i);
         cost.moved_bytes += static_cast<double>(plan.bytes_moved_by(launch) * plan.turns_of(i));
         cost.ms += median_ms(state, launch);
         if (i + 1 == launches.size()) break;

@@ -18,8 +18,7 @@ constexpr const char* per_pixel = "gpu-generated";
 std::vector<const Launch*> kernels_in(const Plan& plan) {
     std::vector<const Launch*> kernels;
     for (const Launch& launch : plan.launches)
-        if (launch.kind == Launch::Kind::Kernel && launch.is_timed() && !launch.stages.empty())
-            kernels.push_back(&launch);
+        if (launch.is_kernel() && launch.is_timed() && !launch.stages.empty()) kernels.push_back(&launch);
     return kernels;
 }
 
@@ -43,12 +42,12 @@ Range scale_of(const HeatMap& heat) {
 }
 
 std::string description(const Launch& launch) {
-    const auto [across, down] = launch.items;
-    if (!launch.group_size)
+    const auto [across, down] = launch.kernel().items;
+    if (!launch.kernel().group_size)
         return fmt::format("{}×{} work-items, in groups that the driver chooses and does not reveal.", across,
                            down);
-    const auto [width, height] = *launch.group_size;
-    const auto& tile = launch.grouping.tile;
+    const auto [width, height] = *launch.kernel().group_size;
+    const auto& tile = launch.kernel().grouping.tile;
     return fmt::format("{}×{} groups of {}×{} work-items. {}", across / width, down / height, width, height,
                        tile ? fmt::format("Each makes {}×{} pixels.", tile->width, tile->height)
                             : "Only the kernel knows which pixels each makes.");
@@ -63,10 +62,9 @@ RunAs in_shape(Variant variant, const std::string& shape) {
 /// A choice is saved with the chain, and then holds for every size of picture. The built-in kernels test
 /// their bounds, so the lessons can show any size.
 std::string why_size_is_fixed(const Graph& graph, const Launch& launch) {
-    std::string reason = launch.grouping.fixed_because;
+    std::string reason = launch.kernel().grouping.fixed_because.value_or("");
     for (const Node& node : graph)
-        if (reason.empty() && node.stage && !node.stage->is_built_in() &&
-            std::ranges::count(launch.stages, node.name) > 0)
+        if (reason.empty() && node.is_users_stage() && std::ranges::count(launch.stages, node.name) > 0)
             reason = reason_to_keep_groups(node);
     return reason;
 }
@@ -79,7 +77,7 @@ void size_row(const State& state, const Launch& launch, Actions& actions) {
         wrapped_text("Fixed: " + reason, colour::dim);
         const Node& node = *std::ranges::find(*state.graph, launch.stages.back(), &Node::name);
         const bool is_the_engines =
-            !node.pass->is_plain() && !launch.grouping.is_per_pixel && variant.shape != per_pixel;
+            !node.pass().is_plain() && !launch.kernel().grouping.is_per_pixel && variant.shape != per_pixel;
         if (is_the_engines && chip("Give each pixel a work-item", false))
             actions.emplace_back(in_shape(variant, per_pixel));
         return ImGui::EndGroup();
@@ -90,7 +88,7 @@ void size_row(const State& state, const Launch& launch, Actions& actions) {
     for (const Extent& size : group_sizes_for(launch, state.instrument_results.max_group_size)) {
         const std::string label = fmt::format("{}×{}", size[0], size[1]);
         flow_on(text_width(label) + px(16), px(4));
-        if (chip(label, !is_own && size == launch.group_size))
+        if (chip(label, !is_own && size == launch.kernel().group_size))
             actions.emplace_back(RunAs{with_group_size(variant, launch, size)});
     }
     ImGui::EndGroup();
@@ -209,8 +207,9 @@ void draw_groups(const State& state, const Layout& layout, std::optional<Rect> p
     const Launch& launch = *kernels[chosen_of(kernels, layout.drawer)];
     const Viewport& viewport = layout.viewport;
     if (const HeatMap* heat = heat_of(state, launch)) return draw_heat(state, *heat, viewport.place());
-    if (!launch.grouping.tile) return;
-    const Size tile = *launch.grouping.tile, picture = launch.grouping.picture, shown = state.plan->size;
+    if (!launch.kernel().grouping.tile) return;
+    const Size tile = *launch.kernel().grouping.tile, picture = launch.kernel().grouping.picture,
+               shown = state.plan->size;
     const Projection at{viewport.place(), picture};
     const ImVec2 corner = in_units(viewport.area().x, viewport.area().y);
     std::string words = draw_grid(at, tile, viewport.area()) ? "" : "Zoom in to see the whole grid";

@@ -4,7 +4,6 @@
 #include <cctype>
 #include <set>
 
-#include "compiler/codegen/launches.hpp"
 #include "gui/instruments/instruments.hpp"
 #include "gui/widgets/widgets.hpp"
 
@@ -15,14 +14,13 @@ constexpr float box_padding = 8, cut_width = 42;
 
 bool feeds(const Plan& plan, const Launch& earlier, const Launch& later) {
     // A transfer writes nothing new, and hands on its one buffer.
-    const auto handed_on = earlier.written.empty() ? buffers_of(earlier) : earlier.written;
+    const auto handed_on = earlier.written.empty() ? earlier.buffers() : earlier.written;
     std::set<std::size_t> results(handed_on.begin(), handed_on.end());
     for (const Loop& loop : plan.loops)
         if (results.contains(loop.source)) results.insert(loop.carried);
     for (const PlannedState& state : plan.states)
         if (results.contains(state.next)) results.insert(state.now);
-    return std::ranges::any_of(buffers_of(later),
-                               [&](std::size_t buffer) { return results.contains(buffer); });
+    return std::ranges::any_of(later.buffers(), [&](std::size_t buffer) { return results.contains(buffer); });
 }
 
 /// Draws launches as boxes from left to right, with what each writes on an arrow after it.
@@ -82,7 +80,7 @@ private:
 
     float width_of(const Launch& launch) const {
         float width =
-            launch.stages.empty() ? stage_width(KernelTimings{{}, launch.kernel}.label()) : -px(cut_width);
+            launch.stages.empty() ? stage_width(KernelTimings{{}, launch.name()}.label()) : -px(cut_width);
         for (const std::string& stage : launch.stages) width += stage_width(stage) + px(cut_width);
         return std::max(width, px(is_brief_ ? 64 : 128)) + px(2 * box_padding);
     }
@@ -103,7 +101,7 @@ private:
     }
 
     std::string title_of(const Launch& launch, std::size_t index) {
-        if (launch.kind != Launch::Kind::Kernel) return name_of(launch.command_kind());
+        if (!launch.is_kernel()) return name_of(launch.command_kind());
         if (launch.phase == Phase::Start) return is_brief_ ? "0" : "at the start";
         const int turns = state_.plan->turns_of(index);
         return fmt::format("{}{}{}", is_brief_ ? "" : "launch ", ++kernels_,
@@ -122,9 +120,8 @@ private:
         ImGui::BeginGroup();
         draw_text({left, low.y + px(box_padding)}, title_of(launch, index), colour::dim);
         ImGui::SetCursorScreenPos({right - px(40), low.y + px(box_padding)});
-        if (launch.kind == Launch::Kind::Kernel &&
-            quiet_button("code", px(40), "The source of this kernel", true,
-                         layout_.source_shown && layout_.source_launch == index)) {
+        if (launch.is_kernel() && quiet_button("code", px(40), "The source of this kernel", true,
+                                               layout_.source_shown && layout_.source_launch == index)) {
             layout_.source_shown = !layout_.source_shown || layout_.source_launch != index;
             layout_.source_launch = index;
         }
@@ -144,7 +141,7 @@ private:
     void stage_row(const Launch& launch) {
         ImVec2 low = ImGui::GetCursorScreenPos();
         if (launch.stages.empty())
-            return draw_text({low.x, low.y + px(2)}, KernelTimings{{}, launch.kernel}.label());
+            return draw_text({low.x, low.y + px(2)}, KernelTimings{{}, launch.name()}.label());
         for (const std::string& stage : launch.stages) {
             const UseId id(stage);
             const float width = stage_width(stage), floor = low.y + ImGui::GetFrameHeight();

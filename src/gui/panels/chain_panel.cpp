@@ -78,7 +78,8 @@ Strings steps_in_use(const State& state) {
 }  // namespace
 
 void chain_panel(const State& state, Layout& layout, Actions& actions) {
-    const bool can_fold = (state.simulation || state.chain.quality_bounds) && state.chain.stages.size() > 3;
+    const bool can_fold =
+        (state.simulation || state.chain.has_adaptive_quality()) && state.chain.stages.size() > 3;
     const bool is_folded = can_fold && !layout.all_stages_shown;
     const Strings in_use = steps_in_use(state);
     for (std::size_t i = 0; i < state.chain.stages.size(); ++i) {

@@ -17,11 +17,11 @@ struct Mapping {
 std::optional<Mapping> mapping_of(const State& state) {
     for (std::size_t i = state.graph != nullptr ? state.graph->size() : 0; i-- > 0;) {
         const Node& node = (*state.graph)[i];
-        if (!node.stage) continue;
+        if (!node.is_computed()) continue;
         const auto value_of = [&](Parameter::Type type) {
-            const auto& parameters = node.pass->parameters;
+            const auto& parameters = node.pass().parameters;
             const auto found = std::ranges::find(parameters, type, &Parameter::type);
-            return found == parameters.end() ? nullptr : &node.values[found - parameters.begin()];
+            return found == parameters.end() ? nullptr : &node.values()[found - parameters.begin()];
         };
         const Value *table = value_of(Parameter::Type::Table), *low = value_of(Parameter::Type::RangeMin),
                     *high = value_of(Parameter::Type::RangeMax);

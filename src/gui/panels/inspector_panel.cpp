@@ -155,7 +155,7 @@ void marks_section(const State& state, Layout& layout, ViewSettings& look) {
 void inspector_panel(const State& state, Layout& layout, ViewSettings& look, Actions& actions) {
     zoom_section(layout.viewport);
     contrast_section(state, look);
-    histogram_section(state.findings.histogram);
+    histogram_section(state.inspection.histogram);
     comparison_section(state, look, actions);
     marks_section(state, layout, look);
 }

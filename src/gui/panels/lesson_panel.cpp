@@ -53,8 +53,8 @@ void end_section(const std::string& title, const State& state, Layout& layout, A
 }
 
 void lesson_text(const State& state, Layout& layout, Actions& actions) {
-    const Lesson& lesson = *state.chain.lesson;
-    if (!lesson.fault.empty()) return wrapped_text(lesson.fault, colour::error);
+    const Lesson& lesson = *teaching_of(state.chain).lesson;
+    if (lesson.error) return wrapped_text(lesson.error->what(), colour::error);
     std::string section;
     for (std::size_t i = 0; i < lesson.blocks.size(); ++i) {
         const MarkdownBlock& block = lesson.blocks[i];
@@ -68,7 +68,7 @@ void lesson_text(const State& state, Layout& layout, Actions& actions) {
 }
 
 void top_row(const State& state, Layout& layout, Actions& actions) {
-    const Strings& lessons = state.catalogue.lesson_names();
+    const Strings& lessons = lesson_names(state.catalogue);
     lesson_menu(state, layout, px(72), actions);
     if (const auto place = find_name(lessons, state.pipeline)) {
         ImGui::SameLine(0, px(4));
@@ -88,7 +88,7 @@ void top_row(const State& state, Layout& layout, Actions& actions) {
 }  // namespace
 
 void turn_to_lesson(const State& state, int places, Actions& actions) {
-    const Strings& lessons = state.catalogue.lesson_names();
+    const Strings& lessons = lesson_names(state.catalogue);
     if (const auto place = find_name(lessons, state.pipeline); place && *place + places < lessons.size())
         actions.emplace_back(OpenPipeline{lessons[*place + places]});
 }
@@ -97,10 +97,10 @@ void lesson_menu(const State& state, Layout& layout, float width, Actions& actio
     if (chip("Lessons", false, width)) ImGui::OpenPopup("lessons");
     tooltip(hint(Command::Lesson));
     if (!ImGui::BeginPopup("lessons")) return;
-    const Strings& lessons = state.catalogue.lesson_names();
+    const Strings& lessons = lesson_names(state.catalogue);
     for (std::size_t i = layout.lesson_labels.size(); i < lessons.size(); ++i)
         layout.lesson_labels.push_back(
-            fmt::format("{}. {}", i + 1, state.catalogue.open(lessons[i]).lesson->title()));
+            fmt::format("{}. {}", i + 1, teaching_of(state.catalogue.open(lessons[i])).lesson->title()));
     for (std::size_t i = 0; i < lessons.size(); ++i) {
         if (!menu_item(layout.lesson_labels[i], lessons[i] == state.pipeline, px(280))) continue;
         actions.emplace_back(OpenPipeline{lessons[i]});

@@ -13,19 +13,19 @@ namespace {
 /// Values show inside pixels from this width, in pixels of the design.
 constexpr float lettered_pixel = 60;
 
-void draw_values(const InspectionResult& findings, Rect place, Size picture, ImDrawList* canvas) {
+void draw_values(const InspectionResult& inspection, Rect place, Size picture, ImDrawList* canvas) {
     const UseFace mono(Face::Mono);
     const double across = static_cast<double>(place.size.width) / picture.width,
                  down = static_cast<double>(place.size.height) / picture.height;
-    const Image& values = findings.values;
+    const Image& values = inspection.values;
     const float line = ImGui::GetTextLineHeight();
     const int lines = values.channels == 1 ? 1 : down / density() > 4.5 * line ? 4 : 3;
-    for (int y = 0; y < findings.area.size.height; ++y) {
-        for (int x = 0; x < findings.area.size.width; ++x) {
-            const ImVec2 centre = in_units(place.x + (findings.area.x + x + 0.5) * across,
-                                           place.y + (findings.area.y + y + 0.5) * down);
+    for (int y = 0; y < inspection.area.size.height; ++y) {
+        for (int x = 0; x < inspection.area.size.width; ++x) {
+            const ImVec2 centre = in_units(place.x + (inspection.area.x + x + 0.5) * across,
+                                           place.y + (inspection.area.y + y + 0.5) * down);
             for (int channel = 0; channel < lines; ++channel) {
-                const std::string label = fmt::format("{:.4g}", findings.true_value(x, y, channel));
+                const std::string label = fmt::format("{:.4g}", inspection.true_value(x, y, channel));
                 const ImVec2 at{
                     std::round(centre.x - text_width(label) / 2),
                     std::round(centre.y +
@@ -87,7 +87,7 @@ Pointing picture_panel(const State& state, Layout& layout, ViewSettings& look, R
     if (viewport.zoom() / density() >= px(lettered_pixel)) {
         pointing.wanted = viewport.pixels_in(area);
         if (look.comparison == ViewSettings::Comparison::None)
-            draw_values(state.findings, viewport.place(), state.plan->size, ImGui::GetWindowDrawList());
+            draw_values(state.inspection, viewport.place(), state.plan->size, ImGui::GetWindowDrawList());
     }
     const auto seen = overlap(viewport.place(), area);
     if (look.comparison == ViewSettings::Comparison::Wipe && seen)
@@ -121,7 +121,7 @@ Pointing picture_panel(const State& state, Layout& layout, ViewSettings& look, R
         ImGui::PopClipRect();
     }
     // To read its values, a demo would have to be drawn twice.
-    if (!state.paused && (is_played_with || state.chain.quality_bounds)) return pointing;
+    if (!state.paused && (is_played_with || state.chain.has_adaptive_quality())) return pointing;
     pointing.pixel = pixel;
     if (!pointing.wanted) pointing.wanted = pointing.pixel;
     return pointing;

@@ -62,7 +62,7 @@ void pipeline_panel(const State& state, Layout& layout, Actions& actions) {
     }
     simulation_panel(state, actions);
     // A demo needs the room.
-    if (state.chain.variants.size() == 1 && (state.simulation || state.chain.quality_bounds)) return;
+    if (state.chain.variants.size() == 1 && (state.simulation || state.chain.has_adaptive_quality())) return;
     variant_row(state, actions);
 }
 

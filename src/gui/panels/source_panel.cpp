@@ -8,8 +8,9 @@ namespace {
 
 /// What first occurs where the interesting code begins: a generated kernel's first stage, or else the kernel.
 std::string landmark(const State& state, const Launch& launch) {
-    if (!launch.kernel.ends_with("_generated")) return "void " + launch.kernel + "(";
-    return std::ranges::find(*state.graph, launch.stages.at(0), &Node::name)->pass->name + "__";
+    if (launch.kernel().code.kind != KernelCode::Kind::Generated || launch.stages.empty())
+        return "void " + launch.name() + "(";
+    return std::ranges::find(*state.graph, launch.stages.at(0), &Node::name)->pass().name + "__";
 }
 
 }  // namespace
@@ -19,17 +20,17 @@ void source_panel(const State& state, Layout& layout) {
     std::vector<std::size_t> kernels;
     const std::vector<Launch>& launches = state.plan->launches;
     for (std::size_t i = 0; i < launches.size(); ++i)
-        if (launches[i].kind == Launch::Kind::Kernel && !launches[i].for_view) kernels.push_back(i);
+        if (launches[i].is_kernel() && !launches[i].for_view) kernels.push_back(i);
     if (kernels.empty()) return text("No kernel runs: this is the input itself.", colour::dim);
 
     const float button = px(64);
     const auto shown = std::min(std::ranges::lower_bound(kernels, layout.source_launch), kernels.end() - 1);
     layout.source_launch = *shown;
-    const std::string& source = launches[layout.source_launch].source;
+    const std::string& source = launches[layout.source_launch].kernel().code.source.text();
     ImGui::BeginChild("kernels", {-2 * button - px(12), ImGui::GetFrameHeight()}, false,
                       ImGuiWindowFlags_NoScrollbar);
     ImGui::SetNextItemWidth(-1);
-    const auto picked = switcher(names_of(kernels, [&](std::size_t i) { return launches[i].kernel; }),
+    const auto picked = switcher(names_of(kernels, [&](std::size_t i) { return launches[i].name(); }),
                                  shown - kernels.begin());
     ImGui::EndChild();
     go_right(2 * button + px(4));
@@ -38,7 +39,7 @@ void source_panel(const State& state, Layout& layout) {
     if (chip("Close", false, button)) layout.source_shown = false;
 
     const UseFace mono(Face::Mono);
-    const UseId id(launches[layout.source_launch].kernel);
+    const UseId id(launches[layout.source_launch].name());
     ImGui::BeginChild("code", {0, 0}, false, ImGuiWindowFlags_HorizontalScrollbar);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(1)});
     std::string sought = ImGui::IsWindowAppearing() ? landmark(state, launches[layout.source_launch]) : "";

@@ -9,19 +9,19 @@
 namespace cleave::ui {
 namespace {
 
-void pixel_values(const InspectionResult& findings, Rect pixel) {
+void pixel_values(const InspectionResult& inspection, Rect pixel) {
     const UseFace mono(Face::Mono);
     text(fmt::format("{:>4},{:<5}", pixel.x, pixel.y), colour::dim);
-    if (!overlap(pixel, findings.area)) return;
-    const Image& values = findings.values;
+    if (!overlap(pixel, inspection.area)) return;
+    const Image& values = inspection.values;
     for (int channel = 0; channel < values.channels; ++channel) {
-        const int x = pixel.x - findings.area.x, y = pixel.y - findings.area.y;
+        const int x = pixel.x - inspection.area.x, y = pixel.y - inspection.area.y;
         const float value = values.at(x, y, channel);
         const bool has_integer = values.depth != 0 && value >= 0 && value <= 1;
         ImGui::SameLine(0, px(12));
-        text(has_integer                   ? fmt::format("{:.{}f}", value, values.depth == 8 ? 4 : 6)
-             : findings.units.is_shifted() ? fmt::format("{:.15g}", findings.true_value(x, y, channel))
-                                           : fmt::format("{}", value),
+        text(has_integer                     ? fmt::format("{:.{}f}", value, values.depth == 8 ? 4 : 6)
+             : inspection.units.is_shifted() ? fmt::format("{:.15g}", inspection.true_value(x, y, channel))
+                                             : fmt::format("{}", value),
              values.channels == 1 ? colour::text : colour::channels.at(channel));
         if (!has_integer) continue;
         ImGui::SameLine(0, px(4));
@@ -47,7 +47,7 @@ void status_line(const State& state, const Layout& layout, std::optional<Rect> p
         shortened(picture_text(state, layout.viewport), ImGui::GetContentRegionAvail().x / 2);
     const float room = ImGui::GetContentRegionAvail().x - text_width(picture) - px(16);
     if (pixel) {
-        pixel_values(state.findings, *pixel);
+        pixel_values(state.inspection, *pixel);
         if (ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x > room) return;
     } else {
         device_menu(state, room / 2, actions);

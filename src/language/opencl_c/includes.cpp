@@ -68,7 +68,7 @@ private:
         const bool built_in = operand[0] == '<';
         const auto end = operand.find(built_in ? '>' : '"', 1);
         if ((!built_in && operand[0] != '"') || end == std::string_view::npos)
-            throw Error("{}:{}: #include needs \"a file\" or <a built-in header>", from, line);
+            throw Error(SourceLocation{from, line}, "#include needs \"a file\" or <a built-in header>");
         const std::string_view name = operand.substr(1, end - 1);
         const std::string path =
             built_in ? fmt::format("{}kernels/stages/{}", built_in_prefix, name) : path_beside(from, name);
@@ -76,20 +76,20 @@ private:
             (is_conditional && std::ranges::count(open_, identity_of(path)) > 0))
             return;
         if (++includes_ > most_includes || included_bytes_ > most_included_mib << 20)
-            throw Error(
-                "{}:{}: a kernel may have at most {} includes, of {} MiB in all; give its headers #pragma "
-                "once",
-                from, line, most_includes, most_included_mib);
+            throw Error(SourceLocation{from, line},
+                        "a kernel may have at most {} includes, of {} MiB in all; give its headers #pragma "
+                        "once",
+                        most_includes, most_included_mib);
         if (depth == max_depth)
-            throw Error("{}:{}: includes go too deep; if '{}' includes itself, give it #pragma once", from,
-                        line, name);
+            throw Error(SourceLocation{from, line},
+                        "includes go too deep; if '{}' includes itself, give it #pragma once", name);
         std::string text;
         try {
             if (!is_source_file(path))
                 throw Error("cannot include {}: its name must end in one of {}", path, source_suffixes);
             text = read_(path);
         } catch (const Error& error) {
-            if (!is_conditional) throw Error("{}:{}: {}", from, line, error.what());
+            if (!is_conditional) throw Error(SourceLocation{from, line}, "{}", error.what());
             std::string cause = error.what();
             std::ranges::replace(cause, '\n', ' ');
             expanded += "#error " + cause;

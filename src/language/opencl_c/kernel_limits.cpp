@@ -50,8 +50,8 @@ private:
 
     void require_room_for(std::size_t tokens) const {
         if (tokens > most_macro_tokens)
-            throw Error("{}: error: macros may expand to at most {} words and signs", use_->where(),
-                        most_macro_tokens);
+            throw CodeError(use_->where(), "macros may expand to at most {} words and signs",
+                            most_macro_tokens);
     }
 
     std::size_t length_of(Tokens code, const Lengths& arguments, int depth) {
@@ -71,7 +71,7 @@ private:
         Macro& macro = found->second;
         if (macro.is_open || (macro.takes_arguments && text_at(code, i + 1) != "(")) return 1;
         if (depth == deepest_macros)
-            throw Error("{}: error: macros may be nested at most {} deep", use_->where(), deepest_macros);
+            throw CodeError(use_->where(), "macros may be nested at most {} deep", deepest_macros);
 
         Lengths given;
         if (macro.takes_arguments) {
@@ -106,13 +106,12 @@ void require_kernel_within_limits(std::string_view source) {
     for (const std::vector<Token>& part : parts) {
         const std::string_view directive = part[0].in_directive ? text_at(part, 1) : "";
         if (directive.starts_with("if") && ++conditions > deepest_conditions)
-            throw Error("{}: error: #if may be nested at most {} deep", part[0].where(), deepest_conditions);
+            throw CodeError(part[0].where(), "#if may be nested at most {} deep", deepest_conditions);
         if (directive == "endif") --conditions;
         for (const Token& token : part) {
             if (token.kind != Token::Symbol || token.in_directive) continue;
             if (is_among(token.text, "( [ {") && ++brackets > deepest_brackets)
-                throw Error("{}: error: brackets may be nested at most {} deep", token.where(),
-                            deepest_brackets);
+                throw CodeError(token.where(), "brackets may be nested at most {} deep", deepest_brackets);
             if (is_among(token.text, ") ] }")) brackets = std::max(0, brackets - 1);
         }
         if (directive == "define" && part.size() > 2)

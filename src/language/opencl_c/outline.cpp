@@ -34,13 +34,13 @@ std::size_t checked_closing(Tokens code, std::size_t open) {
         if (!is_one_of(code[i], matching)) continue;
         if (matching.find(code[i].text) != opening.find(unclosed.back()->text)) {
             if (unclosed.back()->text != "{") break;
-            throw Error("{}: error: this '{}' closes nothing", code[i].where(), code[i].text);
+            throw CodeError(code[i].where(), "this '{}' closes nothing", code[i].text);
         }
         unclosed.pop_back();
         if (unclosed.empty()) return i;
     }
     if (unclosed.empty()) return open;
-    throw Error("{}: error: this '{}' is never closed", unclosed.back()->where(), unclosed.back()->text);
+    throw CodeError(unclosed.back()->where(), "this '{}' is never closed", unclosed.back()->text);
 }
 
 std::vector<Token> without_attributes(Tokens code) {
@@ -84,8 +84,7 @@ std::vector<FunctionArgument> arguments_of(Tokens list, Tokens all, const Prepro
     std::vector<FunctionArgument> arguments;
     while (!list.empty()) {
         if (arguments.size() == most_arguments)
-            throw Error("{}: error: a function may have at most {} arguments", list[0].where(),
-                        most_arguments);
+            throw CodeError(list[0].where(), "a function may have at most {} arguments", most_arguments);
         const Tokens written(list.begin(), std::ranges::find(list, ",", &Token::text));
         list = list.subspan(std::min(list.size(), written.size() + 1));
         const std::vector<Token> one = preprocessor.expanded(written);
@@ -174,7 +173,7 @@ Outline outline_of(std::string_view source) {
             const std::size_t close = checked_closing(code, i + 1);
             if (close + 1 == code.size() || code[close + 1].text != "{") continue;
             if (outline.functions.size() == most_functions)
-                throw Error("{}: error: a file may have at most {} functions", token.where(), most_functions);
+                throw CodeError(token.where(), "a file may have at most {} functions", most_functions);
             const std::size_t last = checked_closing(code, close + 1);
             const auto offset = [&](std::size_t at) {
                 return static_cast<std::size_t>(code[at].text.data() - source.data());

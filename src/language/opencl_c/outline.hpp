@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/diagnostic.hpp"
 #include "core/strings.hpp"
 
 namespace cleave {
@@ -13,7 +14,7 @@ struct FunctionArgument {
     Strings type;  ///< its words and stars, with `__global` as `global`
     std::string name;
     std::string comment;  ///< the one beside it or right above it, without the comment marks
-    std::string origin;   ///< "file:line"
+    SourceLocation origin;
 
     bool has(std::string_view word) const;
     bool points_to_const() const;
@@ -26,7 +27,7 @@ struct Function {
     Strings words;  ///< all before the name: `kernel`, `stage`, the type it returns
     std::string name;
     std::vector<FunctionArgument> arguments;
-    std::string origin;
+    SourceLocation origin;
     std::size_t offset = 0;  ///< of its first word in the source
     std::size_t end = 0;     ///< just past its closing brace
     Strings group_size;      ///< across and down, if an attribute requires one

@@ -72,8 +72,8 @@ std::vector<Token> Preprocessor::expanded(Tokens tokens, int depth) const {
             depth < deepest && result.size() < 256 ? meanings_.find(token.text) : meanings_.end();
         if (meaning != meanings_.end()) replacements_ += meaning->second.size();
         if (replacements_ > most_replacements)
-            throw Error("{}: error: macros and typedefs may expand to at most {} words and signs",
-                        token.where(), most_replacements);
+            throw CodeError(token.where(), "macros and typedefs may expand to at most {} words and signs",
+                            most_replacements);
         const std::vector<Token> more =
             meaning != meanings_.end() ? expanded(meaning->second, depth + 1) : std::vector{token};
         result.insert(result.end(), more.begin(), more.end());

@@ -61,10 +61,6 @@ bool starts_line(const Token& token, const Token& before) {
 
 }  // namespace
 
-std::string Token::where() const {
-    return fmt::format("{}:{}", file, line);
-}
-
 std::vector<Token> tokenize(std::string_view source) {
     constexpr int last_line = 1 << 30;  // that #line may give, so that counting on cannot overflow
     std::vector<Token> tokens;

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "core/diagnostic.hpp"
 
 namespace cleave {
 
@@ -17,8 +18,7 @@ struct Token {
     int line = 1;               ///< in that file
     bool in_directive = false;  ///< on a line that starts with #
 
-    /// "file:line"
-    std::string where() const;
+    SourceLocation where() const { return {std::string(file), line}; }
 };
 
 /// Never fails: what is malformed is left for the compiler to report. Symbols are single characters.

@@ -41,7 +41,8 @@ toml::table parse_toml(std::string_view text, const std::string& file) {
     try {
         return toml::parse(text, std::string(file));
     } catch (const toml::parse_error& error) {
-        throw Error("{}:{}: {}", file, error.source().begin.line, error.description());
+        throw Error(SourceLocation{file, static_cast<int>(error.source().begin.line)}, "{}",
+                    error.description());
     }
 }
 
@@ -59,13 +60,13 @@ toml::table parse_directives(std::string_view source, const std::string& file) {
     return parse_toml(text, file);
 }
 
-std::string origin_of(const toml::node& node) {
+SourceLocation origin_of(const toml::node& node) {
     const toml::source_region& source = node.source();
-    return fmt::format("{}:{}", source.path ? *source.path : "", source.begin.line);
+    return {source.path ? *source.path : "", static_cast<int>(source.begin.line)};
 }
 
 void fail_at(const toml::node& node, std::string_view message) {
-    throw Error("{}: {}", origin_of(node), message);
+    throw Error(origin_of(node), "{}", message);
 }
 
 Strings texts_of(const toml::node& node, std::string_view key) {

@@ -18,8 +18,7 @@ toml::table parse_toml(std::string_view text, const std::string& file);
 /// The `//@ key = value` comments of OpenCL C, as TOML.
 toml::table parse_directives(std::string_view source, const std::string& file);
 
-/// "file:line"
-std::string origin_of(const toml::node& node);
+SourceLocation origin_of(const toml::node& node);
 
 /// Throws an Error that begins with the node's "file:line".
 [[noreturn]] void fail_at(const toml::node& node, std::string_view message);

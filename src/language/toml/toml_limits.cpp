@@ -37,13 +37,13 @@ void require_toml_within_limits(std::string_view text, const std::string& file) 
         if (letter == '}' || letter == ']') --depth;
         if (std::string_view("=,[]{}\n").find(letter) != std::string_view::npos) dots = 0;
 
-        const auto line = [&] { return 1 + std::ranges::count(text.substr(0, at), '\n'); };
-        if (dots == most_key_parts)
-            throw Error("{}:{}: a key may have at most {} parts", file, line(), most_key_parts);
-        if (depth > deepest_toml)
-            throw Error("{}:{}: brackets may be nested at most {} deep", file, line(), deepest_toml);
+        const auto here = [&] {
+            return SourceLocation{file, 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'))};
+        };
+        if (dots == most_key_parts) throw Error(here(), "a key may have at most {} parts", most_key_parts);
+        if (depth > deepest_toml) throw Error(here(), "brackets may be nested at most {} deep", deepest_toml);
         if (tables > most_toml_tables)
-            throw Error("{}:{}: a file may have at most {} tables and lists", file, line(), most_toml_tables);
+            throw Error(here(), "a file may have at most {} tables and lists", most_toml_tables);
         ++at;
     }
 }

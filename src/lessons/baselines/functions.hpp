@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "lessons/baselines/host.hpp"
+#include "core/host_function.hpp"
 
 // The functions in the registry. Each computes what its kernel in assets/lessons does, from one colour
 // picture, and throws Error for any other call. The lessons quote them, so some lines are kept short.

@@ -1,12 +1,12 @@
 #include "media/colour/conversion.hpp"
 
 #include <algorithm>
-#include <future>
 #include <optional>
 #include <span>
 #include <thread>
 
 #include "core/error.hpp"
+#include "core/thread_pool.hpp"
 #include "media/colour/curve.hpp"
 #include "media/colour/little_cms.hpp"
 #include "media/colour/transfer.hpp"
@@ -206,11 +206,12 @@ void convert_colour(Image& image, const ColourSpace& from, const ColourSpace& to
     const std::size_t channels = image.channels, threads = std::max(1U, std::thread::hardware_concurrency());
     const std::size_t share = channels * std::max(worth_a_thread, image.size.area() / threads + 1);
     std::span<float> rest = image.values;
-    std::vector<std::future<void>> others;
+    ThreadPool pool;
+    std::vector<Task<void>> others;
     for (; rest.size() > share; rest = rest.subspan(share))
-        others.push_back(std::async([&, part = rest.first(share)] { conversion.apply(part, channels); }));
+        others.push_back(pool.submit([&, part = rest.first(share)] { conversion.apply(part, channels); }));
     conversion.apply(rest, channels);
-    for (std::future<void>& other : others) other.get();
+    for (Task<void>& other : others) other.take();
 }
 
 }  // namespace cleave

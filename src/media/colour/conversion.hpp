@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/colour_space.hpp"
-#include "core/image.hpp"
+#include "core/image/colour_space.hpp"
+#include "core/image/image.hpp"
 
 namespace cleave {
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string_view>
 
-#include "core/colour_space.hpp"
+#include "core/image/colour_space.hpp"
 
 // Little CMS's objects, for the code that converts colours and makes profiles.
 namespace cleave::cms {

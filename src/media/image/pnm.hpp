@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 
 // PBM, PGM and PPM, binary or in ASCII, and PAM. stb_image reads two of these, but swaps 16-bit samples and
 // ignores the stated maximum.

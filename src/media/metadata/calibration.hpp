@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 
 namespace cleave {
 

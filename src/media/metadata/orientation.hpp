@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 
 // Cameras store pixels as the sensor lay, with a tag from 1 to 8 that says which way is up.
 namespace cleave {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 
 // An Image's alpha is straight, and some files hold colours that are already multiplied by it.
 namespace cleave {

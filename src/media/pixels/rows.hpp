@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 
 // What the encoders share.
 namespace cleave {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 #include "media/metadata/metadata.hpp"
 #include "media/stack/stack_layout.hpp"
 

@@ -1,5 +1,6 @@
 #include "media/stack/stack_writer.hpp"
 
+#include "core/image/image_view.hpp"
 #include "media/choice.hpp"
 #include "media/colour/stored_space.hpp"
 #include "media/decoding.hpp"

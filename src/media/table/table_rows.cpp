@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 #include "media/table/table_cell.hpp"
 
 namespace cleave {

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "core/error.hpp"
-#include "core/image.hpp"
+#include "core/image/image.hpp"
 
 namespace cleave {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/colour_space.hpp"
+#include "core/image/colour_space.hpp"
 #include "media/video/video_facts.hpp"
 
 namespace cleave {

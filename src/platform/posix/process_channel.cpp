@@ -1,13 +1,10 @@
 #include "platform/process_channel.hpp"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
-
-#include "platform/posix/spawning.hpp"
 
 // Both directions are one socket.
 namespace cleave {
@@ -35,13 +32,6 @@ void ProcessChannel::shut() {
 bool ProcessChannel::is_readable(std::chrono::milliseconds timeout) const {
     pollfd wanted{in_.get(), POLLIN};
     return ::poll(&wanted, 1, static_cast<int>(timeout.count())) > 0;
-}
-
-ProcessChannel take_over_standard_streams() {
-    Descriptor out(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
-    ::dup2(STDERR_FILENO, STDOUT_FILENO);
-    forbid_core_dumps();
-    return {Descriptor(STDIN_FILENO), std::move(out)};
 }
 
 }  // namespace cleave

@@ -13,6 +13,4 @@ std::array<Descriptor, 2> socket_pair();
 /// Flags for posix_spawn that keep a child from inheriting more than it is given.
 int spawn_flags();
 
-void forbid_core_dumps();
-
 }  // namespace cleave

@@ -114,12 +114,6 @@ bool is_on_path(const std::string& program) {
     return !find_program(program).empty();
 }
 
-std::string this_program() {
-    std::wstring path(1 << 15, L'\0');
-    path.resize(::GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
-    return std::filesystem::path(path).string();
-}
-
 int own_process_id() {
     return static_cast<int>(::GetCurrentProcessId());
 }

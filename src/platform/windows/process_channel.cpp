@@ -33,12 +33,4 @@ bool ProcessChannel::is_readable(std::chrono::milliseconds timeout) const {
     return true;
 }
 
-ProcessChannel take_over_standard_streams() {
-    Descriptor in(::_dup(0)), out(::_dup(1));
-    for (const Descriptor* stream : {&in, &out}) ::_setmode(stream->get(), _O_BINARY);
-    ::_dup2(2, 1);
-    ::SetErrorMode(SEM_NOGPFAULTERRORBOX);
-    return {std::move(in), std::move(out)};
-}
-
 }  // namespace cleave

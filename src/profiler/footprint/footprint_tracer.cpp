@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "core/image/image_view.hpp"
 
 namespace cleave {
 namespace {
@@ -61,15 +62,14 @@ std::vector<Footprint> FootprintTracer::trace(int x, int y, const std::stop_toke
     const Node& last = graph_.back();
     if (x < 0 || y < 0 || x >= last.size.width || y >= last.size.height) return {};
     std::vector<Reached> reached(graph_.size());
-    reached[last.stage || last.is_input() ? graph_.size() - 1 : last.inputs[0]].pixels = {
-        static_cast<std::uint32_t>(y * last.size.width + x)};
+    reached[result_index(graph_)].pixels = {static_cast<std::uint32_t>(y * last.size.width + x)};
 
     std::vector<Footprint> footprints;
     for (std::size_t i = graph_.size(); i-- > 0;) {
         const auto& [pixels, method] = reached[i];
         if (pixels.empty()) continue;
         footprints.insert(footprints.begin(), footprint_of(graph_[i].name, *picture_of(i), pixels, method));
-        if (graph_[i].inputs.empty() || graph_[i].next) continue;
+        if (graph_[i].inputs.empty() || graph_[i].next()) continue;
         const Link& link = link_behind(i);
         const SourcePixels found = link.find(pixels, stop);
         for (std::size_t k = 0; k < link.sources.size(); ++k) {
@@ -96,7 +96,7 @@ const FootprintTracer::Link& FootprintTracer::link_behind(std::size_t index) {
     const Node& node = graph_[index];
     const Subgraph subgraph =
         subgraph_of(graph_, index, [&](std::size_t source) { return picture_of(source); });
-    const bool is_opaque = node.pass->is_plain() || node.repeats;
+    const bool is_opaque = node.pass().is_plain() || node.repeats();
     return links_[index] = {subgraph.sources, is_opaque ? by_probing(engine_, subgraph, frame_inputs_)
                                                         : by_tracing(engine_, subgraph, frame_inputs_)};
 }

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "core/rounding.hpp"
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "profiler/footprint/subgraph.hpp"
 
 namespace cleave {
@@ -37,7 +37,7 @@ std::array<Rect, 2> halves_of(Rect part) {
 
 /// The whole work-groups that hold those pixels' work-items.
 LaunchPacer::Piece piece_covering(const Launch& launch, Rect part) {
-    const Extent group = launch.group_size.value_or(Extent{1, 1});
+    const Extent group = launch.kernel().group_size.value_or(Extent{1, 1});
     const Extent from{part.x / group[0], part.y / group[1]},
         to{parts_to_cover(part.x + part.size.width, group[0]),
            parts_to_cover(part.y + part.size.height, group[1])};
@@ -105,7 +105,7 @@ private:
         const PlanOptions options{.shape = {executor.device().shape().device_class, false, false, false},
                                   .max_group_size = executor.device().max_group_size,
                                   .inputs_move = true};
-        const Plan plan = make_plan(subgraph.graph, automatic_variant(), options, engine.catalogue());
+        const Plan plan = make_plan(subgraph.graph, automatic_variant(), options, engine.code());
         return {executor, plan, buffers_for(plan, subgraph, executor)};
     }
 
@@ -117,8 +117,7 @@ private:
         runs_in_part_ = false;
         usual_ = look();
         const Plan& plan = run_.plan();
-        if (!plan.loops.empty() || std::ranges::count(plan.launches, Launch::Kind::Host, &Launch::kind) > 0)
-            return;
+        if (!plan.loops.empty() || plan.has_host_calls()) return;
         for (const Launch& launch : plan.launches)
             for (const std::size_t buffer : launch.written) executor_.clear(run_.buffers()[buffer]);
         runs_in_part_ = true;
@@ -132,8 +131,9 @@ private:
         if (!runs_in_part_) run_.enqueue(frame_inputs_, nullptr, stop_);
         for (std::size_t i = 0; runs_in_part_ && i < plan.launches.size(); ++i) {
             const Launch& launch = plan.launches[i];
-            launch.grouping.is_per_pixel ? run_.launch_part(i, frame_inputs_, piece_covering(launch, bounds_))
-                                         : run_.launch(i, frame_inputs_);
+            launch.is_kernel() && launch.kernel().grouping.is_per_pixel
+                ? run_.launch_part(i, frame_inputs_, piece_covering(launch, bounds_))
+                : run_.launch(i, frame_inputs_);
         }
         const Image part = executor_.download(run_.result(), bounds_);
         std::vector<std::uint32_t> bits;

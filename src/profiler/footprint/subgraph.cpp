@@ -16,7 +16,7 @@ Rect bounds_of(const Pixels& pixels, Size picture) {
 Subgraph subgraph_of(const Graph& graph, std::size_t last,
                      const std::function<std::shared_ptr<const Image>(std::size_t)>& picture_of) {
     std::size_t first = last;
-    while (graph[last].repeats && graph[first - 1].stage_name == graph[last].stage_name) --first;
+    while (graph[last].repeats() && graph[first - 1].stage_name == graph[last].stage_name) --first;
     const auto nodes = std::span(graph).subspan(first, last + 1 - first);
     Subgraph subgraph;
     for (const Node& node : nodes) {
@@ -24,7 +24,7 @@ Subgraph subgraph_of(const Graph& graph, std::size_t last,
             if (source >= first || std::ranges::count(subgraph.sources, source) > 0) continue;
             const Image& picture = *subgraph.pictures.emplace_back(picture_of(source));
             subgraph.graph.push_back({.name = graph[source].name,
-                                      .input = subgraph.sources.size(),
+                                      .source = InputRead{subgraph.sources.size()},
                                       .size = picture.size,
                                       .format = picture.channels == 1 ? Format::Float : Format::Float4});
             subgraph.sources.push_back(source);

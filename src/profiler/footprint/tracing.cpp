@@ -27,7 +27,7 @@ FindSources by_tracing(Engine& engine, Subgraph subgraph, const FrameInputs& fra
             "'{}' shrinks its picture too far to be traced on a GPU, which could freeze; use a CPU device",
             subgraph.graph.back().name);
     for (const Node& input : std::span(subgraph.graph).first(inputs))
-        blank.buffers.push_back({{input.size, input.format}, input.input});
+        blank.buffers.push_back({{input.size, input.format}, input.input_index()});
     for (const Node& input : std::span(subgraph.graph).first(inputs))
         blank.buffers.push_back(
             {{{static_cast<int>(input.size.area() / sizeof(float)) + 1, 1}, Format::Float, Storage::Packed}});
@@ -37,7 +37,7 @@ FindSources by_tracing(Engine& engine, Subgraph subgraph, const FrameInputs& fra
         const PlanOptions options{.shape = shape_named("gpu-generated"),
                                   .max_group_size = executor.device().max_group_size};
         LaunchContext site{.graph = graph,
-                           .catalogue = engine.catalogue(),
+                           .code = engine.code(),
                            .options = options,
                            .nodes = {inputs},
                            .tracing = LaunchContext::Tracing{}};
@@ -52,7 +52,7 @@ FindSources by_tracing(Engine& engine, Subgraph subgraph, const FrameInputs& fra
             executor.clear(buffers[inputs + i]);
         }
         Plan plan = blank;
-        plan.launches.push_back(generated_launch(site));
+        plan.launches.push_back({generated_call(site)});
         PlanRunner run(executor, std::move(plan), buffers);
         run.enqueue(frame_inputs, nullptr, stop);
         run.finish();

@@ -6,7 +6,7 @@
 #include "compiler/analysis/tuning_limits.hpp"
 #include "compiler/schedule/boundaries.hpp"
 #include "compiler/schedule/work_groups.hpp"
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 
 namespace cleave {
 namespace {

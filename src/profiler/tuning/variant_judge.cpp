@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "engine/comparison.hpp"
 
 namespace cleave {
@@ -16,12 +16,14 @@ constexpr double duel_ms = 400, final_ms = 1500;
 /// One that is this many times slower needs no duel.
 constexpr double hopeless = 2.5;
 
-std::size_t hash_of_kernels(const Plan& plan) {
-    std::string text;
-    for (const Launch& launch : plan.launches)
-        text += fmt::format("{} {} {} {};", launch.stages, launch.source, launch.items,
-                            launch.group_size.value_or(Extent{}));
-    return std::hash<std::string>{}(text);
+KernelsKey key_of_kernels(const Plan& plan) {
+    Hasher hasher;
+    for (const Launch& launch : plan.launches) {
+        hasher.add(launch.stages);
+        if (launch.is_kernel())
+            hasher.add(launch.kernel().code, launch.kernel().items, launch.kernel().group_size);
+    }
+    return hasher.finish<KernelsKey>();
 }
 
 }  // namespace
@@ -35,7 +37,7 @@ VariantJudge::VariantJudge(Engine& engine, Request request, std::function<void(c
     const auto prepared = engine.prepare(request_);
     expected_ = prepared->run.render(checked_frame);
     default_timer_ = best_timer_ = frame_timer(prepared, engine.executor());
-    best_ms_ = known_[hash_of_kernels(prepared->run.plan())] =
+    best_ms_ = known_[key_of_kernels(prepared->run.plan())] =
         quantile(time_interleaved({&best_timer_, 1}, 0)[0], 0.5);
     tell_(attempts_.emplace_back(TuningAttempt{best_, "best so far", best_ms_, "the default"}));
 }
@@ -50,7 +52,7 @@ double VariantJudge::challenge(const Variant& variant) {
     TuningAttempt attempt;
     try {
         const auto prepared = engine_.prepare(with(variant));
-        const auto [known, is_new] = known_.try_emplace(hash_of_kernels(prepared->run.plan()), HUGE_VAL);
+        const auto [known, is_new] = known_.try_emplace(key_of_kernels(prepared->run.plan()), HUGE_VAL);
         if (!is_new) return known->second;
         attempt = judge(variant, prepared);
         known->second = attempt.ms.value_or(HUGE_VAL);

@@ -22,6 +22,9 @@ struct Tuning {
     std::vector<TuningAttempt> attempts;
 };
 
+/// Is equal for variants that come to the same launches.
+using KernelsKey = HashKey<struct KernelsTag>;
+
 /// Holds the best way of running a chain so far, which others may challenge. The first is the default
 /// variant.
 class VariantJudge {
@@ -51,7 +54,7 @@ private:
     Image expected_;
     Timer default_timer_, best_timer_;
     double best_ms_ = 0;
-    std::map<std::size_t, double> known_;
+    std::map<KernelsKey, double> known_;
     std::vector<TuningAttempt> attempts_;
 };
 

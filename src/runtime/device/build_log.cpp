@@ -37,17 +37,16 @@ std::string follow_line_directives(const std::string& log, const std::string& so
     return followed;
 }
 
-BuildLog read_build_log(const std::string& log, const std::string& origin) {
+BuildLog read_build_log(const std::string& log, const std::optional<SourceLocation>& origin) {
     constexpr std::size_t longest_line = 1000;  // std::regex recurses for each character
     // PoCL puts "error:" first, and may add where a macro was spelled; other drivers write as Clang does.
-    const std::regex pocl(R"((error|warning): (.+?:\d+:\d+)(?: <Spelling=.*?>)?: (.*))");
-    const std::regex clang(R"((.+?:\d+:\d+): (?:fatal )?(error|warning): (.*))");
+    const std::regex pocl(R"((error|warning): (.+?):(\d{1,9}):(\d{1,9})(?: <Spelling=.*?>)?: (.*))");
+    const std::regex clang(R"((.+?):(\d{1,9}):(\d{1,9}): (?:fatal )?(error|warning): (.*))");
     const std::regex renaming(R"(__\d+\b)");
-
     BuildLog result;
-    Strings engine_errors;
-    const auto add = [](Strings& list, const std::string& line) {
-        if (std::ranges::count(list, line) == 0) list.push_back(line);
+    Diagnostics engine_errors;
+    const auto add = [](Diagnostics& list, const Diagnostic& diagnostic) {
+        if (std::ranges::count(list, diagnostic) == 0) list.push_back(diagnostic);
     };
     std::istringstream lines(log);
     for (std::string line; std::getline(lines, line);) {
@@ -55,15 +54,18 @@ BuildLog read_build_log(const std::string& log, const std::string& origin) {
         std::smatch parts;
         const bool kind_first = std::regex_match(line, parts, pocl);
         if (!kind_first && !std::regex_match(line, parts, clang)) continue;
-        const std::string kind = parts.str(kind_first ? 1 : 2), place = parts.str(kind_first ? 2 : 1);
-        const std::string text = std::regex_replace(parts.str(3), renaming, "");
-        if (text.ends_with("changes the ABI"))
-            continue;  // of the engine's lanes, on a CPU with narrower vectors
-        if (origin.empty() || !(place.starts_with(built_in_prefix) || place.starts_with("<generated>")))
-            add(kind == "error" ? result.errors : result.warnings,
-                fmt::format("{}: {}: {}", place, kind, text));
-        else if (kind == "error")
-            add(engine_errors, fmt::format("{}: error: {}", origin, text));
+        const bool is_error = parts.str(kind_first ? 1 : 4) == "error";
+        const auto severity = is_error ? Diagnostic::Severity::Error : Diagnostic::Severity::Warning;
+        const int first = kind_first ? 2 : 1;
+        const SourceLocation place{parts.str(first), std::stoi(parts.str(first + 1)),
+                                   std::stoi(parts.str(first + 2))};
+        const std::string text = std::regex_replace(parts.str(5), renaming, "");
+        // A CPU with narrower vectors says this of the engine's lanes.
+        if (text.ends_with("changes the ABI")) continue;
+        if (!origin || !(place.file.starts_with(built_in_prefix) || place.file == "<generated>"))
+            add(is_error ? result.errors : result.warnings, {severity, place, text});
+        else if (is_error)
+            add(engine_errors, {severity, origin, text});
     }
     if (result.errors.empty()) result.errors = engine_errors;
     return result;

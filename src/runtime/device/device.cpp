@@ -3,14 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <atomic>
 #include <map>
 
 #include "core/error.hpp"
-#include "platform/environment.hpp"
 #include "platform/gpus.hpp"
-#include "startup/cpu_workers.hpp"
-#include "startup/driver_search.hpp"
 
 namespace cleave {
 namespace {
@@ -50,47 +46,31 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle) {
     return device;
 }
 
-/// Runs a query that OpenCL fails where it could have answered "none". One driver's fault must not hide the
-/// others, so it is only noted.
-template <typename Item, typename Query>
-std::vector<Item> or_none(std::string& fault, Query query) {
-    std::vector<Item> items;
+/// Runs a query that OpenCL fails where it could have answered "none". One driver's failure must not hide the
+/// others, so it is only recorded.
+template <typename Query>
+auto or_none(std::string& failure, Query query) -> decltype(query()) {
     try {
-        query(&items);
+        return query();
     } catch (const cl::Error& error) {
         if (error.err() != CL_PLATFORM_NOT_FOUND_KHR && error.err() != CL_DEVICE_NOT_FOUND)
-            fault = describe(error);
-        items.clear();
+            failure = describe(error);
+        return {};
     }
-    return items;
 }
 
-std::vector<cl::Platform> load_platforms(std::string& fault, [[maybe_unused]] bool is_first_time) {
-#ifdef __linux__
-    std::optional<DriverSearch> search;
-    if (is_first_time) {
-        limit_cpu_workers();
-        search.emplace();
-    }
-#endif
-    return or_none<cl::Platform>(fault, [](auto* all) { cl::Platform::get(all); });
+std::vector<cl::Platform> platforms_through(const DriverHooks& hooks) {
+    std::vector<cl::Platform> platforms;
+    hooks.load_platforms([&] { cl::Platform::get(&platforms); });
+    return platforms;
 }
 
-/// PoCL starts a worker for each compute unit when it is first asked for its devices.
-void get_devices(const cl::Platform& platform, std::vector<cl::Device>* devices) {
-#ifdef __linux__
-    if (platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language") {
-        const std::vector<int> threads =
-            threads_started_by([&] { platform.getDevices(CL_DEVICE_TYPE_ALL, devices); });
-        // With any other count, some of the threads are not its workers.
-        if (std::ranges::any_of(*devices, [&](const cl::Device& device) {
-                return device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() == threads.size();
-            }))
-            spread_cpu_workers(threads);
-        return;
-    }
-#endif
-    platform.getDevices(CL_DEVICE_TYPE_ALL, devices);
+std::vector<cl::Device> devices_through(const DriverHooks& hooks, const cl::Platform& platform) {
+    return hooks.list_devices(platform, [&] {
+        std::vector<cl::Device> devices;
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+        return devices;
+    });
 }
 
 /// Drivers with more GPUs come first, and then those with more CPUs.
@@ -143,18 +123,13 @@ Strings Device::shapes() const {
     return shapes;
 }
 
-std::vector<Device> list_devices() {
-    // Mesa's driver shows no GPU unless it is asked to.
-    suggest_variable("RUSTICL_ENABLE", "radeonsi,iris");
-    // The loader reads its settings once in a process.
-    static std::atomic_flag has_loaded;
+std::vector<Device> list_devices(const std::shared_ptr<const DriverHooks>& hooks) {
     std::vector<std::vector<Device>> drivers;
     std::string fault;
-    for (const cl::Platform& platform : load_platforms(fault, !has_loaded.test_and_set())) {
+    for (const cl::Platform& platform : or_none(fault, [&] { return platforms_through(*hooks); })) {
         drivers.emplace_back();
-        for (const cl::Device& handle :
-             or_none<cl::Device>(fault, [&](auto* all) { get_devices(platform, all); }))
-            drivers.back().push_back(describe_device(platform, handle));
+        for (const cl::Device& handle : or_none(fault, [&] { return devices_through(*hooks, platform); }))
+            drivers.back().emplace_back(describe_device(platform, handle)).hooks = hooks;
     }
     std::vector<Device> devices = numbered(std::move(drivers));
     if (devices.empty() && !fault.empty())
@@ -205,6 +180,10 @@ Strings unused_gpu_notes([[maybe_unused]] const std::vector<Device>& devices) {
 #else
     return {};  // OpenCL comes with the graphics driver
 #endif
+}
+
+void require_two_devices(const Device& one, const Device& other) {
+    if (one.index == other.index) throw Error("a race needs a second device; `cleave devices` lists them");
 }
 
 }  // namespace cleave

@@ -4,8 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "compiler/schedule/tiles.hpp"
-#include "core/image.hpp"
+#include "chain/shape.hpp"
+#include "core/image/image.hpp"
+#include "plan/memory_limits.hpp"
+#include "runtime/device/driver_hooks.hpp"
 #include "runtime/device/opencl.hpp"
 
 namespace cleave {
@@ -15,6 +17,7 @@ struct Device {
 
     cl::Device handle;
     cl::Platform platform;
+    std::shared_ptr<const DriverHooks> hooks = std::make_shared<DriverHooks>();
     std::size_t index = 0;  ///< what `--device` calls it
     std::string name, vendor, platform_name, version, driver;
     Type type = Type::Cpu;
@@ -44,7 +47,8 @@ struct Device {
 
 /// Every device of every driver. Throws, with the remedy, if there is none.
 /// Call it before making a GL context: some drivers show no device afterwards.
-std::vector<Device> list_devices();
+std::vector<Device> list_devices(
+    const std::shared_ptr<const DriverHooks>& hooks = std::make_shared<DriverHooks>());
 
 /// By index, "cpu", "gpu" or part of a name. For an empty text: `preferred`, else a GPU, else the first;
 /// but a discrete GPU before an integrated one, and one that is too old only if there is no other.
@@ -56,5 +60,8 @@ const Device* cpu_beside(const Device& device, const std::vector<Device>& device
 
 /// For each GPU in the machine that OpenCL does not show, a sentence with the reason and the remedy.
 Strings unused_gpu_notes(const std::vector<Device>& devices);
+
+/// Throws if the two sides of a race are the same device.
+void require_two_devices(const Device& one, const Device& other);
 
 }  // namespace cleave

@@ -3,8 +3,10 @@
 #include <cstring>
 #include <thread>
 
+#include <utility>
 #include "core/error.hpp"
-#include "core/stopwatch.hpp"
+#include "core/image/image_view.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "embedded/embedded.hpp"
 
 namespace cleave {
@@ -48,7 +50,7 @@ Executor::Executor(Device device, const std::vector<cl_context_properties>& gl_p
       context_(make_context(device_, gl_properties)),
       queue_(context_, device_.handle, CL_QUEUE_PROFILING_ENABLE),
       clock_(device_, context_, queue_),
-      programs_(context_, device_.handle) {
+      programs_(context_, device_) {
     if (device_.is_cpu() || !is_mesa(device_)) return;
     untimed_queue_.emplace(context_, device_.handle);
     // For Intel's GPUs, Mesa fills a buffer on the host, with a memcpy for each repeat of the pattern.
@@ -149,7 +151,7 @@ void Executor::launch(const cl::Kernel& kernel, Extent items, Extent group) cons
 void Executor::launch(const cl::Kernel& kernel, Extent items, Extent group,
                       const cl::CommandQueue& queue) const {
     group = allowed_group(kernel, group);
-    Launch shape;
+    KernelCall shape;
     shape.cover(items, group);
     queue.enqueueNDRangeKernel(kernel, cl::NullRange, {shape.items[0], shape.items[1]}, {group[0], group[1]});
 }
@@ -175,20 +177,23 @@ void Executor::clear(const cl::Buffer& buffer, const cl::CommandQueue& queue) co
     }
 }
 
-void Executor::upload(const Image& image, const DeviceImage& to) const {
+void Executor::upload(const ImageView& image, const DeviceImage& to) const {
     const BufferLayout& layout = to.layout;
     if ((image.channels == 1) != (layout.format == Format::Float))
-        return upload(image.channels == 1 ? in_colour(image) : luminance(image), to);
+        return upload(image.channels == 1 ? in_colour(copy_of(image)) : luminance(image), to);
     const Triple region = triple(layout, layout.size.width, layout.size.height, 1);
+    const bool driver_can_read =
+        image.has_float_rows() && std::cmp_greater_equal(image.strides.row, region[0]);
+    if (!driver_can_read) return upload(copy_of(image), to);
     if (to.spilled)
         for (int y = 0; y < layout.size.height; ++y)
-            std::memcpy(to.spilled_at(0, y), &image.values[y * region[0] / sizeof(float)], region[0]);
+            std::memcpy(to.spilled_at(0, y), image.data + y * image.strides.row, region[0]);
     else if (layout.storage == Storage::Image)
-        queue_.enqueueWriteImage(to.image, CL_TRUE, corner, region, 0, 0, image.values.data());
+        queue_.enqueueWriteImage(to.image, CL_TRUE, corner, region, image.strides.row, 0, image.data);
     else
         queue_.enqueueWriteBufferRect(to.buffer, CL_TRUE, corner, corner, region,
-                                      layout.pitch() * pixel_bytes(layout.format), 0, 0, 0,
-                                      image.values.data());
+                                      layout.pitch() * pixel_bytes(layout.format), 0, image.strides.row, 0,
+                                      image.data);
 }
 
 Image Executor::download(const DeviceImage& image, std::optional<Rect> part) const {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <mutex>
 
+#include "core/image/image_view.hpp"
 #include "runtime/device/device_clock.hpp"
 #include "runtime/device/program_cache.hpp"
 
@@ -80,7 +81,7 @@ public:
     void clear(const DeviceImage& image, const cl::CommandQueue& queue) const;
 
     /// Fills floats of the same size. Colour gives one channel its luminance, and one channel gives grey.
-    void upload(const Image& image, const DeviceImage& to) const;
+    void upload(const ImageView& image, const DeviceImage& to) const;
 
     /// A part of a buffer, or all of it. Waits for the queue.
     Image download(const DeviceImage& image, std::optional<Rect> part = std::nullopt) const;

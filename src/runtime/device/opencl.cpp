@@ -50,6 +50,11 @@ std::string describe(const std::exception& error) {
                        no_memory ? ": the device is out of memory; try a smaller --size" : "");
 }
 
+Error as_error(const std::exception& error) {
+    const auto* own = dynamic_cast<const Error*>(&error);
+    return own != nullptr ? *own : Error("{}", describe(error));
+}
+
 bool is_complete(const cl::Event& event) {
     const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
     if (status < 0) throw cl::Error(status, "a command on the device");

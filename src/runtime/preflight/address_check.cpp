@@ -4,12 +4,12 @@
 
 namespace cleave {
 
-AddressCheck::AddressCheck(const Device& cpu)
-    : preflight_(cpu, Preflight::Purpose::Addresses),
+AddressCheck::AddressCheck(const Strings& server, const Device& cpu)
+    : preflight_(server, cpu, Preflight::Purpose::Addresses),
       thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
 void AddressCheck::submit(Preflight::Task task) {
-    const std::size_t code = hash_of_users_code(task.plans.real);
+    const CodeKey code = task.plans.real.users_code().value();
     const std::scoped_lock lock(mutex_);
     if (std::exchange(code_, code) != code) {
         waiting_.clear();
@@ -21,12 +21,12 @@ void AddressCheck::submit(Preflight::Task task) {
     changed_.notify_all();
 }
 
-std::optional<std::string> AddressCheck::take() {
+std::optional<KernelCrash> AddressCheck::take() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(finding_, std::nullopt);
 }
 
-std::optional<std::string> AddressCheck::wait() {
+std::optional<KernelCrash> AddressCheck::wait() {
     constexpr std::chrono::seconds longest_wait{10};
     std::unique_lock lock(mutex_);
     const auto is_done = [&] {
@@ -56,11 +56,11 @@ void AddressCheck::work(const std::stop_token& stop) {
     }
 }
 
-std::optional<std::string> AddressCheck::finding_in(const Preflight::Task& task) {
+std::optional<KernelCrash> AddressCheck::finding_in(const Preflight::Task& task) {
     try {
         preflight_.approve(task, {});
     } catch (const KernelCrash& crash) {
-        return fmt::format("{}. The CPU found this, which a GPU may hide", crash.what());
+        return KernelCrash(crash.diagnostics()[0], ". The CPU found this, which a GPU may hide");
     } catch (const Cancelled&) {
         return std::nullopt;
     } catch (const std::exception&) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/statistics.hpp"
+#include "core/timing/statistics.hpp"
 #include "runtime/preflight/address_check.hpp"
 
 namespace cleave {
@@ -13,9 +13,14 @@ constexpr double miniature_limit_s = 1, small_part_limit_s = 4, real_limit_s = 5
 constexpr double long_trial_ms = 2000;
 constexpr std::size_t most_results = 4096;
 
-Plan without_arguments(Plan plan) {
-    for (Launch& launch : plan.launches) launch.arguments.clear();
-    return plan;
+/// Is equal for plans that have the same buffers, code and work-items, whatever their arguments.
+AttemptKey key_without_arguments(const Plan& plan) {
+    Hasher hasher;
+    hasher.add(plan.buffers, plan.loops);
+    for (const Launch& launch : plan.launches)
+        if (launch.is_kernel())
+            hasher.add(launch.kernel().code, launch.kernel().items, launch.kernel().group_size);
+    return hasher.finish<AttemptKey>();
 }
 
 double times_larger(const Plan& real, const Plan& miniature) {
@@ -28,18 +33,14 @@ PreflightRequest in_small_parts(Plan plan, PreflightProgress stop_after = {}) {
 
 }  // namespace
 
-std::size_t hash_of_users_code(const Plan& plan) {
-    return std::hash<std::string>{}(plan.users_code());
-}
-
-Preflight::Preflight(const Device& device, Purpose purpose)
+Preflight::Preflight(const Strings& server, const Device& device, Purpose purpose)
     : purpose_(purpose),
       is_on_cpu_(device.is_cpu()),
-      process_(device, {.is_background = purpose == Purpose::Addresses}) {
+      process_(server, device, {.is_background = purpose == Purpose::Addresses}) {
     if (is_on_cpu_ || purpose == Purpose::Background) return;
     const std::vector<Device> devices = list_devices();
     if (const Device* cpu = cpu_beside(device, devices))
-        address_check_ = std::make_unique<AddressCheck>(*cpu);
+        address_check_ = std::make_unique<AddressCheck>(server, *cpu);
 }
 
 Preflight::~Preflight() = default;
@@ -50,22 +51,25 @@ void Preflight::give_up_when(std::function<bool()> give_up) {
 }
 
 void Preflight::approve(const Task& task, const std::function<Plans()>& per_pixel) {
+    const auto small_plan_key = [&] {
+        return key_of<AttemptKey>(task.plans.miniature ? *task.plans.miniature : task.plans.real);
+    };
     // A batch has one plan and many inputs, and would crawl if each waited for the CPU.
-    const bool awaits_cpu = address_check_ && purpose_ != Purpose::Editing &&
-                            !passed_on_cpu_.contains(hash_of(task.plans.miniature.value_or(task.plans.real)));
+    const bool awaits_cpu =
+        address_check_ && purpose_ != Purpose::Editing && !passed_on_cpu_.contains(small_plan_key());
     if (awaits_cpu || (address_check_ && purpose_ == Purpose::Editing)) address_check_->submit(task);
     try {
         try_on_device(task, per_pixel);
     } catch (const KernelCrash& crash) {
-        if (task.setting.empty()) throw;
-        throw KernelCrash("{} (with {})", crash.what(), task.setting);
+        if (!task.setting) throw;
+        throw KernelCrash(crash.diagnostics()[0], fmt::format(" (with {})", *task.setting));
     }
     if (!awaits_cpu) return;
-    if (const auto finding = address_check_->wait()) throw KernelCrash("{}", *finding);
-    passed_on_cpu_.insert(hash_of(task.plans.miniature.value_or(task.plans.real)));
+    if (const auto finding = address_check_->wait()) throw KernelCrash(*finding);
+    passed_on_cpu_.insert(small_plan_key());
 }
 
-std::optional<std::string> Preflight::take_late_finding() {
+std::optional<KernelCrash> Preflight::take_late_finding() {
     return address_check_ ? address_check_->take() : std::nullopt;
 }
 
@@ -76,9 +80,9 @@ void Preflight::try_on_device(const Task& task, const std::function<Plans()>& pe
         passed_.clear();
     }
     const auto& [plan, miniature] = task.plans;
-    const std::size_t code = hash_of_users_code(plan);
+    const CodeKey code = plan.users_code().value();
     // Values that are only being tried out will not run afterwards, so slow code need not finish with them.
-    const bool will_run = task.setting.empty() && purpose_ != Purpose::Background;
+    const bool will_run = !task.setting && purpose_ != Purpose::Background;
 
     std::optional<PreflightResult> small;
     if (miniature && !crashed_code_.contains(code)) {
@@ -100,14 +104,14 @@ void Preflight::try_on_device(const Task& task, const std::function<Plans()>& pe
     const PreflightResult real =
         judge({plan, [&] { return per_pixel().real; }, real_limit_s, 1, will_run && !has_finished});
     if (!real.is_safe()) report_crash(real, code);
-    passed_.insert(hash_of(without_arguments(plan)));
+    passed_.insert(key_without_arguments(plan));
 }
 
 bool Preflight::is_quick_enough_to_try(const Task& task, double running_ms) const {
     // Setting up the buffers takes about this long a pixel, however quick the kernel.
     constexpr double setup_ms = 2e-5;
     const Plan& plan = task.plans.real;
-    const bool is_new = !passed_.contains(hash_of(without_arguments(plan)));
+    const bool is_new = !passed_.contains(key_without_arguments(plan));
     return running_ms + setup_ms * static_cast<double>(plan.size.area()) <=
            (is_new ? task.budget.new_code_ms : task.budget.new_values_ms);
 }
@@ -117,9 +121,9 @@ bool Preflight::has_held_a_gpu(const PreflightResult& result) const {
            (result.kind == PreflightResult::Kind::Hung && !is_on_cpu_);
 }
 
-void Preflight::report_crash(const PreflightResult& result, std::size_t code) {
+void Preflight::report_crash(const PreflightResult& result, CodeKey code) {
     crashed_code_.insert(code);
-    throw KernelCrash("{}{}", result.message,
+    throw KernelCrash(result.diagnostic,
                       result.kind == PreflightResult::Kind::Hung
                           ? ": look for a loop that cannot end. If it is only slow, give --no-trial"
                           : "");
@@ -131,7 +135,7 @@ PreflightResult Preflight::judge(const Attempt& attempt) {
     PreflightResult whole = result_of({attempt.plan, attempt.limit_s});
     if (whole.kind != PreflightResult::Kind::Hung && whole.kind != PreflightResult::Kind::Slow) return whole;
 
-    const bool takes_bands = is_on_cpu_ && whole.slicing == Launch::Slicing::ByOrigin;
+    const bool takes_bands = is_on_cpu_ && whole.slicing == KernelCall::Slicing::ByOrigin;
     const Plan plan = takes_bands ? attempt.per_pixel() : attempt.plan;
     PreflightResult closer =
         whole.kind == PreflightResult::Kind::Hung ? result_of(in_small_parts(plan, whole.progress)) : whole;
@@ -151,30 +155,35 @@ PreflightResult Preflight::judge_addresses(const Attempt& attempt) {
 
 void Preflight::refuse_if_too_slow(const PreflightResult& result, double expected_ms) const {
     constexpr double longest_answer_ms = 10'000, longest_whole_launch_ms = 30'000;
-    const std::string is_slow = fmt::format("{}. It is not stuck, but would take about {}", result.message,
-                                            format_duration(expected_ms));
+    const std::string is_slow =
+        fmt::format(". It is not stuck, but would take about {}", format_duration(expected_ms));
     if (purpose_ == Purpose::Marking && expected_ms > longest_answer_ms)
-        throw KernelCrash("{}, which is too long to mark", is_slow);
-    if (purpose_ == Purpose::Editing && result.slicing == Launch::Slicing::None &&
+        throw KernelCrash(result.diagnostic, is_slow + ", which is too long to mark");
+    if (purpose_ == Purpose::Editing && result.slicing == KernelCall::Slicing::None &&
         expected_ms > longest_whole_launch_ms)
-        throw KernelCrash(
-            "{} in one launch, which nothing could interrupt. "
-            "Let it be sliced, with //@ slices = true, or use `cleave render`",
-            is_slow);
+        throw KernelCrash(result.diagnostic,
+                          is_slow +
+                              " in one launch, which nothing could interrupt. "
+                              "Let it be sliced, with //@ slices = true, or use `cleave render`");
 }
 
 PreflightResult Preflight::result_of(PreflightRequest request) {
-    const std::tuple key{hash_of(request.plan), request.in_small_parts, request.stop_after.stages};
+    const auto key = key_of<AttemptKey>(request.plan, request.in_small_parts, request.stop_after.stages);
     if (const auto known = results_.find(key); known != results_.end()) return known->second;
-    const std::size_t code = hash_of_users_code(request.plan);
-    if (const auto objection = resets_.objection_to(code)) throw KernelCrash("{}", *objection);
+    const CodeKey code = request.plan.users_code().value();
+    if (const auto objection = resets_.objection_to(code)) throw KernelCrash(*objection, {});
     request.expects_edits = purpose_ == Purpose::Editing;
     request.inputs = inputs_;
     PreflightResult result = process_.run(request, give_up_);
     // A whole launch that hangs where no watchdog stops it may be only slow, so its small parts decide.
     if (result.kind == PreflightResult::Kind::Reset || (request.in_small_parts && has_held_a_gpu(result)))
-        resets_.add(code, result.message);
+        resets_.add(code, result.diagnostic);
     return results_[key] = std::move(result);
+}
+
+std::shared_ptr<Preflight> preflight_for(const std::optional<Strings>& server, const Device& device,
+                                         Preflight::Purpose purpose) {
+    return server ? std::make_shared<Preflight>(*server, device, purpose) : nullptr;
 }
 
 }  // namespace cleave

@@ -11,10 +11,17 @@ namespace cleave {
 
 class AddressCheck;
 
+/// Identifies something that a preflight has run.
+using AttemptKey = HashKey<struct AttemptTag>;
+
 /// A user's kernel crashed, or did not finish.
-class KernelCrash : public Error {
+class KernelCrash : public CodeError {
 public:
-    using Error::Error;
+    using CodeError::CodeError;
+
+    /// `more` continues the diagnostic's message.
+    KernelCrash(const Diagnostic& diagnostic, std::string_view more)
+        : CodeError(diagnostic.location, "{}{}", diagnostic.message, more) {}
 };
 
 /// Runs users' code in a child process before this one does, on the device that it is bound for. A stray
@@ -45,10 +52,12 @@ public:
         Plans plans;
         Images inputs;
         Budget budget;
-        std::string setting;  ///< as "radius = 32", if it is not the user's own choice of values
+        std::optional<std::string> setting;  ///< as "radius = 32", if the values are only being tried out
     };
 
-    Preflight(const Device& device, Purpose purpose);
+    /// `server` is the command that starts the child, such as {"cleave", "trial"}. It must call
+    /// serve_preflights.
+    Preflight(const Strings& server, const Device& device, Purpose purpose);
     ~Preflight();
     Preflight(const Preflight&) = delete;
     Preflight& operator=(const Preflight&) = delete;
@@ -62,7 +71,7 @@ public:
     void approve(const Task& task, const std::function<Plans()>& per_pixel);
 
     /// While editing for a GPU: a stray access that the CPU has found since. Any thread may ask.
-    std::optional<std::string> take_late_finding();
+    std::optional<KernelCrash> take_late_finding();
 
 private:
     /// A task at one of its two sizes.
@@ -77,7 +86,7 @@ private:
     void try_on_device(const Task& task, const std::function<Plans()>& per_pixel);
     bool is_quick_enough_to_try(const Task& task, double running_ms) const;
     bool has_held_a_gpu(const PreflightResult& result) const;
-    [[noreturn]] void report_crash(const PreflightResult& result, std::size_t code);
+    [[noreturn]] void report_crash(const PreflightResult& result, CodeKey code);
     PreflightResult judge(const Attempt& attempt);
     PreflightResult judge_addresses(const Attempt& attempt);
     void refuse_if_too_slow(const PreflightResult& result, double expected_ms) const;
@@ -89,15 +98,16 @@ private:
     PreflightProcess::GiveUp give_up_;
     std::unique_ptr<AddressCheck> address_check_;  // for a GPU, where there is a CPU device too
     Images inputs_;
-    // By the plan's hash, whether it ran in small parts, and the stages at which it could stop.
-    std::map<std::tuple<std::size_t, bool, Strings>, PreflightResult> results_;
-    std::set<std::size_t> crashed_code_;   // has had an accident, so is always tried at the real size
-    std::set<std::size_t> passed_;         // at the real size, by the hash of the plan without its arguments
-    std::set<std::size_t> passed_on_cpu_;  // by the miniature's hash
+
+    std::map<AttemptKey, PreflightResult> results_;
+    std::set<CodeKey> crashed_code_;  // which is always tried at the real size
+    std::set<AttemptKey> passed_;     // plans that have passed at the real size, with any arguments
+    std::set<AttemptKey> passed_on_cpu_;
     RecentResets resets_;
 };
 
-/// Equal for plans that hold the same code of the user's.
-std::size_t hash_of_users_code(const Plan& plan);
+/// Returns a Preflight that starts its child with `server`, or null if there is no server.
+std::shared_ptr<Preflight> preflight_for(const std::optional<Strings>& server, const Device& device,
+                                         Preflight::Purpose purpose = Preflight::Purpose::Command);
 
 }  // namespace cleave

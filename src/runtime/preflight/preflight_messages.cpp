@@ -35,44 +35,46 @@ struct adl_serializer<std::variant<Kinds...>> {
     }
 };
 
+/// Every member of a plan goes to the child, with no list of them to keep up here.
+template <cleave::HasMemberCount Struct>
+struct adl_serializer<Struct> {
+    static void to_json(Json& json, const Struct& value) {
+        std::apply([&](const auto&... members) { (json.push_back(members), ...); },
+                   cleave::members_of(value));
+    }
+    static void from_json(const Json& json, Struct& value) {
+        std::size_t index = 0;
+        std::apply([&](auto&... members) { (json.at(index++).get_to(members), ...); },
+                   cleave::members_of(value));
+    }
+};
+
+template <>
+struct adl_serializer<cleave::KernelSource> {
+    static void to_json(Json& json, const cleave::KernelSource& source) { json = source.text(); }
+    static void from_json(const Json& json, cleave::KernelSource& source) {
+        source = cleave::KernelSource(json.get<std::string>());
+    }
+};
+
+/// The child runs only kernels, and a function's address would mean nothing there.
+template <>
+struct adl_serializer<cleave::HostCall> {
+    static void to_json(Json& json, const cleave::HostCall& call) { json = call.output; }
+    static void from_json(const Json& json, cleave::HostCall& call) { json.get_to(call.output); }
+};
+
 }  // namespace nlohmann
 
 namespace cleave {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, low, high)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Swing, from, to, seconds)
-namespace argument {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Live, supplied, swing, limits, scalar_bytes, whole)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bytes, bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Data, words)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Buffer, index)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Local, bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowsHeld, buffer)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowsRead, buffer)
-}  // namespace argument
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Image, size, channels)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BufferLayout, size, format, storage)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlannedBuffer, layout, input)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkGroupLayout, wanted, fixed_because)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, stages, kernel, source, origin, arguments, items, group_size,
-                                   cleared, kind, is_copy, slicing, grouping)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loop, first, end, turns, source, carried, result)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, buffers, launches, loops)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PreflightProgress, stages, share)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PreflightReport, kind, launch, ms, error, share_done)
-
 namespace {
 
 // CBOR, unlike JSON's text, takes source in any encoding.
-std::string encoded(const Json& json) {
-    std::string bytes;
-    Json::to_cbor(json, bytes);
-    return bytes;
-}
 
 bool send_json(const ProcessChannel& channel, const Json& json) {
-    const std::string bytes = encoded(json);
+    std::string bytes;
+    Json::to_cbor(json, bytes);
     const std::size_t size = bytes.size();
     return channel.write(std::as_bytes(std::span(&size, 1))) &&
            channel.write(std::as_bytes(std::span(bytes)));
@@ -96,9 +98,12 @@ bool send(const ProcessChannel& channel, const PreflightRequest& request) {
               {"stop_after", request.stop_after},
               {"expects_edits", request.expects_edits},
               {"inputs", Json::array()}};
-    for (const auto& input : request.inputs) json["inputs"].push_back(input ? Json(*input) : Json());
-    const auto send_pixels = [&](const auto& input) {
-        return !input || channel.write(std::as_bytes(std::span(input->values)));
+    for (const auto& input : request.inputs)
+        json["inputs"].push_back(input ? Json{{"size", input->size}, {"channels", input->float_channels()}}
+                                       : Json());
+    const auto send_pixels = [&](const ImageHandle& input) {
+        return !input || !input->any_row(
+                             [&](std::span<const float> row) { return !channel.write(std::as_bytes(row)); });
     };
     return send_json(channel, json) && std::ranges::all_of(request.inputs, send_pixels);
 }
@@ -110,11 +115,12 @@ bool receive(const ProcessChannel& channel, PreflightRequest& request) {
                json.at("in_small_parts").get<bool>(), json.at("stop_after").get<PreflightProgress>(),
                json.at("expects_edits").get<bool>()};
     for (const Json& header : json.at("inputs")) {
-        const auto input = header.is_null() ? nullptr : std::make_shared<Image>(header.get<Image>());
-        request.inputs.push_back(input);
-        if (!input) continue;
-        input->values.resize(input->size.area() * input->channels);
-        if (!channel.read(std::as_writable_bytes(std::span(input->values)))) return false;
+        ImageHandle& input = request.inputs.emplace_back();
+        if (header.is_null()) continue;
+        Image image{header.at("size").get<Size>(), header.at("channels").get<int>()};
+        image.values.resize(image.size.area() * image.channels);
+        if (!channel.read(std::as_writable_bytes(std::span(image.values)))) return false;
+        input = ImageHandle(std::move(image));
     }
     return true;
 }
@@ -128,10 +134,6 @@ bool receive(const ProcessChannel& channel, PreflightReport& report) {
     if (!receive_json(channel, json)) return false;
     json.get_to(report);
     return true;
-}
-
-std::size_t hash_of(const Plan& plan) {
-    return std::hash<std::string>{}(encoded(plan));
 }
 
 }  // namespace cleave

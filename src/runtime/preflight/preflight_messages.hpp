@@ -1,15 +1,18 @@
 #pragma once
 
+#include "core/error.hpp"
+#include "core/image/image_view.hpp"
 #include "plan/plan.hpp"
 #include "platform/process.hpp"
 
 // What a Preflight and its child say to each other. Each function returns false if the other has gone.
 namespace cleave {
 
-using Images = std::vector<std::shared_ptr<const Image>>;
+using Images = std::vector<ImageHandle>;
 
 /// A point in a run: that share of the way through the launch of those stages.
 struct PreflightProgress {
+    static constexpr int member_count = 2;
     Strings stages;
     double share = 0;
 };
@@ -36,22 +39,23 @@ struct PreflightReport {
         Hung,
         OutOfBounds,  ///< as a GPU does, without crashing
         Lost,         ///< the device failed under it
-        Failed,       ///< without harm, as a build does
+        BuildFailed,
+        Failed,  ///< in any other way that does no harm
     };
+
+    static constexpr int member_count = 6;
 
     Kind kind = Starting;
     std::size_t launch = 0;
     double ms = 0;  ///< that the user's slowest launch took, or would take; or that it was waited for
     std::string error;
-    double share_done = 0;  ///< of a launch that hung
+    double share_done = 0;    ///< of a launch that hung
+    Diagnostics diagnostics;  ///< of a failure, whose whole text is `error`
 };
 
 bool send(const ProcessChannel& channel, const PreflightRequest& request);
 bool send(const ProcessChannel& channel, const PreflightReport& report);
 bool receive(const ProcessChannel& channel, PreflightRequest& request);
 bool receive(const ProcessChannel& channel, PreflightReport& report);
-
-/// Equal for plans that do just the same.
-std::size_t hash_of(const Plan& plan);
 
 }  // namespace cleave

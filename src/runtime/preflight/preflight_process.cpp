@@ -3,8 +3,9 @@
 #include <fmt/ranges.h>
 
 #include "core/error.hpp"
-#include "core/statistics.hpp"
-#include "core/stopwatch.hpp"
+#include "core/timing/statistics.hpp"
+#include "core/timing/stopwatch.hpp"
+#include "runtime/device/program_cache.hpp"
 #include "runtime/launch_pacer.hpp"
 
 namespace cleave {
@@ -15,15 +16,16 @@ constexpr int longest_build_s = 120;
 
 /// A wrong result upstream can bring down a built-in kernel, so the last of the user's answers for it.
 const Launch& responsible_launch(const Plan& plan, std::size_t running) {
-    while (running > 0 && plan.launches[running].origin.empty()) --running;
+    while (running > 0 && !plan.launches[running].is_users_kernel()) --running;
     return plan.launches[running];
 }
 
 PreflightResult against(const Launch& launch, PreflightResult::Kind kind, std::string_view what) {
     return {.kind = kind,
-            .slicing = launch.slicing,
+            .slicing = launch.kernel().slicing,
             .progress = {launch.stages},
-            .message = fmt::format("{}: error: '{}' {}", launch.origin, fmt::join(launch.stages, "+"), what)};
+            .diagnostic = {Diagnostic::Severity::Error, launch.kernel().code.origin,
+                           fmt::format("'{}' {}", fmt::join(launch.stages, "+"), what)}};
 }
 
 PreflightResult crash_of(const Launch& launch, Size size, PreflightResult::Kind kind,
@@ -33,10 +35,11 @@ PreflightResult crash_of(const Launch& launch, Size size, PreflightResult::Kind 
 }
 
 PreflightResult stray_access_by(const Launch& launch, Size size) {
+    const KernelCode& code = launch.kernel().code;
     const std::string_view cause =
-        launch.kernel.ends_with("_generated")
+        code.kind == KernelCode::Kind::Generated
             ? "it went outside an array, called itself, or read further than a `reach` that it declares"
-        : launch.source.find("barrier") != std::string::npos
+        : code.has_barrier
             ? "it read or wrote outside a buffer or an array, or some work-items missed a barrier"
             : "it read or wrote outside a buffer or an array";
     return crash_of(launch, size, PreflightResult::Kind::OutOfBounds, cause);
@@ -71,8 +74,10 @@ PreflightResult result_from(const PreflightReport& report, const PreflightReques
 
 }  // namespace
 
-PreflightProcess::PreflightProcess(const Device& device, const ProcessOptions& options)
-    : command_{this_program(), "trial", "--device", std::to_string(device.index)}, options_(options) {}
+PreflightProcess::PreflightProcess(Strings server, const Device& device, const ProcessOptions& options)
+    : command_(std::move(server)), options_(options) {
+    command_.insert(command_.end(), {"--device", std::to_string(device.index)});
+}
 
 PreflightResult PreflightProcess::run(PreflightRequest request, const GiveUp& give_up) {
     if (!child_) {
@@ -81,7 +86,7 @@ PreflightResult PreflightProcess::run(PreflightRequest request, const GiveUp& gi
     }
     const Images earlier = std::exchange(sent_, request.inputs);
     for (std::size_t i = 0; i < std::min(earlier.size(), request.inputs.size()); ++i)
-        if (earlier[i] == request.inputs[i]) request.inputs[i] = nullptr;
+        if (earlier[i] == request.inputs[i]) request.inputs[i] = {};
     send(child_->channel(), request);
 
     const Stopwatch stopwatch;
@@ -100,7 +105,8 @@ PreflightResult PreflightProcess::run(PreflightRequest request, const GiveUp& gi
         }
         if (!receive(child_->channel(), report)) return result_of_exit(request.plan, running);
         if (report.kind == PreflightReport::Starting) continue;
-        if (report.kind == PreflightReport::Failed) throw Error("{}", report.error);
+        if (report.kind == PreflightReport::BuildFailed) throw BuildError(report.diagnostics);
+        if (report.kind == PreflightReport::Failed) throw Error(report.diagnostics, report.error);
         if (report.kind == PreflightReport::Passed) return {.ms = report.ms};
         if (report.kind != PreflightReport::Slow) child_.reset();
         return result_from(report, request);

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "platform/process.hpp"
 #include "runtime/device/device.hpp"
 #include "runtime/preflight/preflight_messages.hpp"
 
@@ -19,9 +20,9 @@ struct PreflightResult {
     };
     Kind kind = Kind::Passed;
     double ms = 0;  ///< of the user's slowest launch; for a slow one, an estimate
-    Launch::Slicing slicing = Launch::Slicing::None;  ///< of the launch that did not pass
-    PreflightProgress progress;                       ///< how far that launch had come
-    std::string message;                              ///< which names it, unless it passed
+    KernelCall::Slicing slicing = KernelCall::Slicing::None;  ///< of the launch that did not pass
+    PreflightProgress progress;                               ///< how far that launch had come
+    Diagnostic diagnostic;                                    ///< which names that launch, unless it passed
 
     bool is_safe() const { return kind == Kind::Passed || kind == Kind::Slow; }
 };
@@ -33,7 +34,8 @@ public:
     /// Told how long it has waited. At a yes, `run` ends the child and throws Cancelled.
     using GiveUp = std::function<bool(double waited_ms)>;
 
-    PreflightProcess(const Device& device, const ProcessOptions& options);
+    /// `server` is the command that starts the child. The device is added to it.
+    PreflightProcess(Strings server, const Device& device, const ProcessOptions& options);
 
     /// Throws the errors of a build, or of any call that failed without harm.
     PreflightResult run(PreflightRequest request, const GiveUp& give_up);
@@ -46,8 +48,5 @@ private:
     std::optional<Process> child_;
     Images sent_;
 };
-
-/// The child's side. Returns when the parent has gone.
-void serve_preflights(const Device& device, const Catalogue& catalogue);
 
 }  // namespace cleave

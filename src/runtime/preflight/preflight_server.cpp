@@ -1,15 +1,14 @@
 #include <algorithm>
-#include <cstdlib>
 
 #include "runtime/preflight/guarded_buffers.hpp"
-#include "runtime/preflight/preflight_process.hpp"
+#include "runtime/preflight/preflight_server.hpp"
 #include "runtime/preflight/watched_launch.hpp"
 
 namespace cleave {
 namespace {
 
 /// Pixels from all over the picture, so that the miniature meets most of its values.
-Image sampled(const Image& image, Size size) {
+Image sampled(const ImageView& image, Size size) {
     const auto spread = [](int i, int count, int whole) {
         return static_cast<int>((2LL * i + 1) * whole / (2LL * count));
     };
@@ -24,8 +23,9 @@ Image sampled(const Image& image, Size size) {
 
 class PreflightServer {
 public:
-    PreflightServer(const Device& device, const Catalogue& catalogue)
-        : catalogue_(catalogue), executor_(device) {}
+    PreflightServer(const ProcessChannel& parent, const Device& device, const Catalogue& catalogue,
+                    std::function<void()> exit_at_once)
+        : parent_(parent), catalogue_(catalogue), exit_at_once_(std::move(exit_at_once)), executor_(device) {}
 
     void serve() {
         for (PreflightRequest request; receive(parent_, request);) {
@@ -33,10 +33,10 @@ public:
             for (std::size_t i = 0; i < inputs_.size(); ++i)
                 if (request.inputs[i]) inputs_[i] = request.inputs[i];
             // Nothing after the last of the user's kernels can go wrong.
-            while (request.plan.launches.back().origin.empty()) request.plan.launches.pop_back();
+            while (!request.plan.launches.back().is_users_kernel()) request.plan.launches.pop_back();
             for (Launch& launch : request.plan.launches)
-                if (request.in_small_parts && !launch.origin.empty())
-                    allow_small_parts(launch, executor_.device(), catalogue_);
+                if (request.in_small_parts && launch.is_users_kernel())
+                    allow_small_parts(launch.kernel(), executor_.device(), catalogue_);
             try {
                 PreflightReport report = run(request, FencedMemory::Flush::End, {});
                 if (report.kind == PreflightReport::Passed) {
@@ -46,11 +46,15 @@ public:
                     if (report.kind == PreflightReport::Passed) report.ms = std::min(report.ms, first_ms);
                 }
                 send(parent_, report);
-                if (request.expects_edits) warm_up_if_idle(request.plan.launches.back());
+                if (request.expects_edits) warm_up_if_idle(request.plan.launches.back().kernel().code);
+            } catch (const BuildError& error) {
+                send(parent_, {.kind = PreflightReport::BuildFailed, .diagnostics = error.diagnostics()});
             } catch (const std::exception& error) {
                 if (executor_.is_lost())
                     end_with({.kind = PreflightReport::Lost, .launch = running_, .error = describe(error)});
-                send(parent_, {.kind = PreflightReport::Failed, .error = describe(error)});
+                send(parent_, {.kind = PreflightReport::Failed,
+                               .error = describe(error),
+                               .diagnostics = as_error(error).diagnostics()});
             }
         }
     }
@@ -58,23 +62,23 @@ public:
 private:
     /// A driver's first true build takes most of a second longer, and so far all may have come from its
     /// cache. The first save should not have to pay for that.
-    void warm_up_if_idle(const Launch& launch) {
+    void warm_up_if_idle(const KernelCode& code) {
         if (is_warm_ || parent_.is_readable(std::chrono::milliseconds(200))) return;
         is_warm_ = true;
         const std::string unheard_of =
-            fmt::format("{}_{}", launch.kernel, std::chrono::system_clock::now().time_since_epoch().count());
+            fmt::format("{}_{}", code.entry, std::chrono::system_clock::now().time_since_epoch().count());
         try {
             executor_.programs().kernel(
-                fmt::format("#define {} {}\n{}", launch.kernel, unheard_of, launch.source), unheard_of);
+                fmt::format("#define {} {}\n{}", code.entry, unheard_of, code.source.text()), unheard_of);
         } catch (const std::exception&) {
             return;  // the compiler has run, which is all that was wanted
         }
     }
 
     /// Any clean-up would wait for a kernel that never ends, or use a context that is dead.
-    [[noreturn]] void end_with(const PreflightReport& report) const {
+    void end_with(const PreflightReport& report) const {
         send(parent_, report);
-        std::_Exit(0);
+        exit_at_once_();
     }
 
     std::vector<DeviceImage> buffers_for(const Plan& plan, GuardedBuffers& guarded) {
@@ -82,7 +86,7 @@ private:
         for (const auto& [layout, input, is_lasting, is_spilled] : plan.buffers) {
             buffers.push_back(guarded.allocate(layout));
             if (!input) continue;
-            const Image& whole = *inputs_.at(*input);
+            const ImageView& whole = *inputs_.at(*input);
             if (whole.size == layout.size)
                 executor_.upload(whole, buffers.back());
             else
@@ -96,17 +100,15 @@ private:
                         const FrameInputs& frame_inputs) {
         running_ = request.plan.launches.size() - 1;
         for (const Launch& launch : request.plan.launches)
-            if (launch.kind == Launch::Kind::Kernel)
-                executor_.programs().kernel(launch.source, launch.kernel, launch.origin);
+            if (launch.is_kernel()) executor_.programs().kernel(launch.kernel().code);
         GuardedBuffers guarded(executor_, flush);
         PlanRunner run(executor_, request.plan, buffers_for(request.plan, guarded));
         PreflightReport slowest{PreflightReport::Passed};
         for (std::size_t i = 0; i < request.plan.launches.size() && slowest.kind == PreflightReport::Passed;
              ++i) {
-            if (request.plan.launches[i].kind != Launch::Kind::Kernel)
-                continue;  // none of it is a user's code
+            if (!request.plan.launches[i].is_kernel()) continue;  // none of it is a user's code
             send(parent_, {PreflightReport::Starting, running_ = i});
-            if (request.plan.launches[i].origin.empty()) {
+            if (!request.plan.launches[i].is_users_kernel()) {
                 run.run_alone(i, frame_inputs);
                 continue;
             }
@@ -119,8 +121,9 @@ private:
         return slowest;
     }
 
-    ProcessChannel parent_ = take_over_standard_streams();
+    const ProcessChannel& parent_;
     const Catalogue& catalogue_;
+    std::function<void()> exit_at_once_;
     Executor executor_;
     std::size_t running_ = 0;
     Images inputs_;
@@ -129,8 +132,9 @@ private:
 
 }  // namespace
 
-void serve_preflights(const Device& device, const Catalogue& catalogue) {
-    PreflightServer(device, catalogue).serve();
+void serve_preflights(const ProcessChannel& parent, const Device& device, const Catalogue& catalogue,
+                      const std::function<void()>& exit_at_once) {
+    PreflightServer(parent, device, catalogue, exit_at_once).serve();
 }
 
 }  // namespace cleave

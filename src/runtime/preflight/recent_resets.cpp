@@ -10,24 +10,25 @@ constexpr std::size_t most_in_a_minute = 3;
 
 }  // namespace
 
-void RecentResets::add(std::size_t code, std::string message, Clock::time_point now) {
-    latest_.push_back({code, std::move(message), now});
+void RecentResets::add(CodeKey code, Diagnostic diagnostic, Clock::time_point now) {
+    latest_.push_back({code, std::move(diagnostic), now});
     if (latest_.size() > most_in_a_minute) latest_.pop_front();
 }
 
-std::optional<std::string> RecentResets::objection_to(std::size_t code, Clock::time_point now) const {
+std::optional<Diagnostic> RecentResets::objection_to(CodeKey code, Clock::time_point now) const {
     for (const Reset& reset : latest_)
         if (reset.code == code && now - reset.time < rest_for_same_code)
-            return fmt::format("{}. Until it is changed, it is not run again for {} s", reset.message,
-                               rest_for_same_code.count());
+            return Diagnostic{.location = reset.diagnostic.location,
+                              .message = fmt::format("{}. Until it is changed, it is not run again for {} s",
+                                                     reset.diagnostic.message, rest_for_same_code.count())};
     if (latest_.size() < most_in_a_minute) return std::nullopt;
     const auto wait =
         std::chrono::ceil<std::chrono::seconds>(latest_[0].time + std::chrono::minutes(1) - now);
     if (wait.count() <= 0) return std::nullopt;
-    return fmt::format(
-        "the GPU has had to be stopped {} times in a minute, and more could stop the machine. Try again in "
-        "{} s",
-        most_in_a_minute, wait.count());
+    return Diagnostic{.message = fmt::format("the GPU has had to be stopped {} times in a minute, and more "
+                                             "could stop the machine. Try again in "
+                                             "{} s",
+                                             most_in_a_minute, wait.count())};
 }
 
 }  // namespace cleave

@@ -4,6 +4,8 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include "core/diagnostic.hpp"
+#include "language/pass.hpp"
 
 namespace cleave {
 
@@ -14,15 +16,15 @@ public:
     using Clock = std::chrono::steady_clock;
 
     /// `code` is the hash of what caused it, and `message` what the user was told.
-    void add(std::size_t code, std::string message, Clock::time_point now = Clock::now());
+    void add(CodeKey code, Diagnostic diagnostic, Clock::time_point now = Clock::now());
 
     /// Why that code must not run yet, if so.
-    std::optional<std::string> objection_to(std::size_t code, Clock::time_point now = Clock::now()) const;
+    std::optional<Diagnostic> objection_to(CodeKey code, Clock::time_point now = Clock::now()) const;
 
 private:
     struct Reset {
-        std::size_t code;
-        std::string message;
+        CodeKey code;
+        Diagnostic diagnostic;
         Clock::time_point time;
     };
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <thread>
 
-#include "core/stopwatch.hpp"
+#include "core/timing/stopwatch.hpp"
 
 namespace cleave {
 namespace {
@@ -33,7 +33,7 @@ bool finishes(const cl::Event& event, double limit_s, const Device& device) {
 /// Hands out a launch's work-groups in reading order, as rectangles.
 class Parts {
 public:
-    explicit Parts(const Launch& launch)
+    explicit Parts(const KernelCall& launch)
         : group_(launch.group_size.value_or(Extent{1, 1})),
           across_(launch.items[0] / group_[0]),
           total_(across_ * (launch.items[1] / group_[1])) {}
@@ -57,11 +57,11 @@ private:
 };
 
 /// The least and the most work-groups in a part.
-std::pair<std::size_t, std::size_t> part_sizes(const Launch& launch, std::size_t total, const Device& device,
-                                               bool in_small_parts) {
+std::pair<std::size_t, std::size_t> part_sizes(const KernelCall& launch, std::size_t total,
+                                               const Device& device, bool in_small_parts) {
     // Left to choose the groups, PoCL compiles again for each size of part.
     if (!in_small_parts &&
-        (launch.slicing == Launch::Slicing::None || (device.is_cpu() && !launch.group_size)))
+        (launch.slicing == KernelCall::Slicing::None || (device.is_cpu() && !launch.group_size)))
         return {total, total};
     const std::size_t least = groups_to_fill(device) * (launch.group_size ? 1 : 64);
     // A large part may meet a costly region after a cheap one, and be taken for a hang. Small parts are as
@@ -83,8 +83,9 @@ PreflightReport watch_launch(const Executor& executor, PlanRunner& run, std::siz
                              const FrameInputs& frame_inputs, const PreflightRequest& request) {
     constexpr double part_ms = 50;
     const Launch& launch = run.plan().launches[index];
-    Parts parts(launch);
-    const auto [least, most] = part_sizes(launch, parts.total(), executor.device(), request.in_small_parts);
+    Parts parts(launch.kernel());
+    const auto [least, most] =
+        part_sizes(launch.kernel(), parts.total(), executor.device(), request.in_small_parts);
     const double wait_s = longest_wait_s(request, executor.device()), start = counted_from(launch, request);
     double total_ms = 0, counted_ms = 0;
     run.clear_for(index);
@@ -112,13 +113,13 @@ PreflightReport watch_launch(const Executor& executor, PlanRunner& run, std::siz
     return {PreflightReport::Passed, index, total_ms};
 }
 
-void allow_small_parts(Launch& launch, const Device& device, const Catalogue& catalogue) {
-    if (launch.slicing == Launch::Slicing::None)
-        launch.source =
+void allow_small_parts(KernelCall& launch, const Device& device, const Catalogue& catalogue) {
+    if (launch.slicing == KernelCall::Slicing::None)
+        launch.code.source = KernelSource(
             fmt::format("#define CLEAVE_ITEMS_X {}\n#define CLEAVE_ITEMS_Y {}\n{}\n{}", launch.items[0],
-                        launch.items[1], catalogue.engine_source("in_parts.h"), launch.source);
+                        launch.items[1], catalogue.engine_source("in_parts.h"), launch.code.source.text()));
     // A CPU runs a group's work-items one after another.
-    if (device.is_cpu() && (!launch.group_size || launch.grouping.fixed_because.empty()))
+    if (device.is_cpu() && (!launch.group_size || !launch.grouping.fixed_because))
         launch.group_size = Extent{1, 1};
 }
 

@@ -11,6 +11,6 @@ PreflightReport watch_launch(const Executor& executor, PlanRunner& run, std::siz
                              const FrameInputs& frame_inputs, const PreflightRequest& request);
 
 /// Rewrites a user's kernel so that it can run a few small work-groups at a time.
-void allow_small_parts(Launch& launch, const Device& device, const Catalogue& catalogue);
+void allow_small_parts(KernelCall& launch, const Device& device, const Catalogue& catalogue);
 
 }  // namespace cleave

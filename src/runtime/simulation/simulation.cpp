@@ -28,7 +28,7 @@ void resample(const Executor& executor, cl::Kernel& kernel, const DeviceImage& f
 Simulation::Simulation(Executor& executor, const Catalogue& catalogue, const Plan& plan,
                        std::shared_ptr<Simulation> earlier)
     : executor_(executor),
-      identity_(plan.identity),
+      key_(plan.simulation),
       layouts_(layouts_of(plan)),
       earlier_(std::move(earlier)),
       steps_(earlier_ ? earlier_->steps() : 0) {
@@ -47,7 +47,7 @@ Simulation::Simulation(Executor& executor, const Catalogue& catalogue, const Pla
 
 Simulation::Simulation(Executor& executor, const SavedSimulation& saved)
     : executor_(executor),
-      identity_(saved.identity),
+      key_(saved.key),
       layouts_(saved.layouts),
       has_values_(true),
       is_saved_(true),
@@ -60,12 +60,12 @@ Simulation::Simulation(Executor& executor, const SavedSimulation& saved)
 }
 
 bool Simulation::is_continued_by(const Plan& plan) const {
-    return plan.identity == identity_ &&
+    return plan.simulation == key_ &&
            std::ranges::equal(layouts_, layouts_of(plan), {}, &BufferLayout::format, &BufferLayout::format);
 }
 
 bool Simulation::fits(const Plan& plan) const {
-    return !is_saved_ && plan.identity == identity_ && layouts_ == layouts_of(plan);
+    return !is_saved_ && plan.simulation == key_ && layouts_ == layouts_of(plan);
 }
 
 bool Simulation::take_up() {
@@ -108,7 +108,7 @@ void Simulation::finish_step() {
 
 std::shared_ptr<const SavedSimulation> Simulation::save() {
     if (!take_up()) return nullptr;
-    auto saved = std::make_shared<SavedSimulation>(SavedSimulation{identity_, steps_, layouts_, history()});
+    auto saved = std::make_shared<SavedSimulation>(SavedSimulation{key_, steps_, layouts_, history()});
     for (const State& state : states_) {
         std::vector<std::byte>& bytes = saved->contents.emplace_back(state.now.layout.bytes());
         executor_.queue().enqueueReadBuffer(state.now.buffer, CL_TRUE, 0, bytes.size(), bytes.data());

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "catalogue/catalogue.hpp"
 #include "runtime/device/executor.hpp"
 #include "runtime/simulation/simulation_history.hpp"
 
@@ -10,7 +11,7 @@ namespace cleave {
 
 /// A simulation in the host's memory, on its way to another context.
 struct SavedSimulation {
-    std::size_t identity = 0;
+    SimulationKey key;
     std::int64_t steps = 0;
     std::vector<BufferLayout> layouts;
     SimulationHistory history;
@@ -61,7 +62,7 @@ private:
     };
 
     Executor& executor_;
-    std::size_t identity_;
+    SimulationKey key_;
     std::vector<BufferLayout> layouts_;
     std::vector<State> states_;
     std::shared_ptr<Simulation> earlier_;

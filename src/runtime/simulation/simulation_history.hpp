@@ -5,14 +5,13 @@
 #include <map>
 #include <string>
 #include <vector>
-
-#include "compiler/graph/graph.hpp"
+#include "plan/arguments.hpp"
 
 namespace cleave {
 
 /// What has been seen of a simulation since its start.
 struct SimulationHistory {
-    std::map<std::size_t, ValueRanges> ranges;
+    std::map<RangeKey, ValueRanges> ranges;
 
     /// For each state and channel, the greatest share of its pixels that has been finite.
     std::vector<std::array<double, 4>> most_finite;

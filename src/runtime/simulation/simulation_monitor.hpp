@@ -10,7 +10,7 @@ class SimulationMonitor {
 public:
     /// Draws, from the simulation's states, a picture whose range is followed.
     struct RangeProbe {
-        std::size_t range = 0;
+        RangeKey range;
         ValueRanges first;  ///< what the range covers from the start
         std::shared_ptr<PlanRunner> run;
         std::function<ValueRanges()> measure;
@@ -35,7 +35,7 @@ private:
     Strings states_;
     std::vector<RangeProbe> probes_;
     std::int64_t steps_per_range_, steps_per_check_;
-    std::map<std::size_t, std::int64_t> measured_at_;
+    std::map<RangeKey, std::int64_t> measured_at_;
     cl::Kernel count_finite_;
     cl::Buffer counts_;
 };

@@ -11,8 +11,7 @@
 #include <fstream>
 #include <random>
 #include <string>
-
-#include "platform/environment.hpp"
+#include "startup/own_process.hpp"
 
 namespace cleave {
 namespace {

@@ -7,8 +7,9 @@
 
 #include <cstdlib>
 
-#include "platform/environment.hpp"
 #include "platform/file_system.hpp"
+#include "platform/user_folders.hpp"
+#include "startup/own_process.hpp"
 
 namespace cleave {
 namespace {

@@ -1,0 +1,21 @@
+#include "cli/commands/commands.hpp"
+
+#include <cstdlib>
+
+#include "runtime/preflight/preflight_server.hpp"
+#include "startup/drivers.hpp"
+#include "startup/standard_streams.hpp"
+
+namespace cleave {
+
+// `cleave trial` is the child process of a Preflight. It is no command for people, so the help leaves it out.
+void add_preflight_command(CommandLine& line) {
+    const auto wanted = std::make_shared<std::string>();
+    const auto serve = [wanted](const Catalogue& catalogue) {
+        const Device device = choose_device(start_drivers(), *wanted);
+        serve_preflights(take_over_standard_streams(), device, catalogue, [] { std::_Exit(0); });
+    };
+    line.add("trial", "", serve).option("--device", *wanted, "");
+}
+
+}  // namespace cleave

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "cli/command_line.hpp"
+#include "engine/job.hpp"
+#include "interop/gl_connection.hpp"
+
+namespace cleave {
+
+inline constexpr int most_frames = 100'000'000;
+
+/// The options of every command that computes a pipeline.
+struct JobOptions {
+    bool json = false;
+    JobSpec spec;
+    std::string camera;
+    Strings reading_options;  ///< the options that were typed to say how inputs are read
+    std::string device;
+    bool no_preflight = false, untuned = false;
+
+    /// Returns the command that starts a preflight's child, or nothing after --no-trial.
+    std::optional<Strings> preflight_server() const;
+};
+
+/// Adds the options that say what to compute, and on which device.
+void add_job_options(Command& command, JobOptions& options);
+/// Adds the options that say how to cut it into kernels, and which stage to end at.
+void add_variant_options(Command& command, JobOptions& options);
+/// Makes the command refuse to run without a PIPELINE. `name` is the command's.
+void require_pipeline(Command& command, const std::string& name, const JobOptions& options);
+
+void add_device_option(Command& command, std::string& device);
+void add_frames_option(Command& command, std::optional<int>& frames, const std::string& help);
+Option add_race_option(Command& command, std::string& device);
+/// Adds --interop and --egl.
+void add_interop_options(Command& command, std::optional<InteropMode>& mode, bool& egl,
+                         const std::string& help);
+
+/// Throws a UsageError if any of `unused` is among the options that were `given`. `why` ends the message.
+void refuse_unused(const Strings& given, const Strings& unused, std::string_view why);
+
+}  // namespace cleave

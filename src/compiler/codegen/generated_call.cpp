@@ -1,0 +1,218 @@
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/analysis/loops.hpp"
+#include "compiler/codegen/kernel_writer.hpp"
+#include "compiler/codegen/launches.hpp"
+#include "core/rounding.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr int rows_per_cpu_band = 16;
+
+/// Works out a generated kernel's arguments, and with them the description from which its text is written.
+class GeneratedCallBuilder {
+public:
+    explicit GeneratedCallBuilder(const LaunchContext& site) : site_(site), graph_(site.graph) {}
+
+    KernelCall build() {
+        const bool cpu = site_.options.shape.device_class == DeviceClass::Cpu;
+        const Size size = graph_[site_.last()].size;
+        kernel_ = {.entry = kernel_name(),
+                   .defines = switches(site_.options.shape, site_.target),
+                   .is_for_cpu = cpu,
+                   .in_lanes = site_.code.runs_in_lanes(graph_, site_.nodes, site_.options.shape),
+                   .in_tiles = site_.options.in_tiles,
+                   .result_format = graph_[site_.last()].format,
+                   .band_rows = rows_per_cpu_band};
+        if (site_.nodes.empty()) add_load(site_.last());
+        for (const std::size_t node : site_.nodes) add_stage(node);
+        if (site_.target) add_target();
+        if (site_.tracing) add_tracing();
+
+        const auto write = [&] { return write_kernel(kernel_, site_.code.catalogue()); };
+        call_.code = {kernel_.entry, site_.code.source(key_of<CodeKey>(kernel_), write),
+                      KernelCode::Kind::Generated};
+        if (site_.target) call_.arguments.push_back(*site_.target);
+        call_.arguments.insert(call_.arguments.end(),
+                               {size.width, size.height, margin(size.width), argument::Origin{}});
+        call_.slicing = KernelCall::Slicing::ByOrigin;
+        call_.in_tiles = site_.options.in_tiles;
+        const Extent pixels = extent_of(size);
+        if (site_.tracing) {
+            call_.slicing = KernelCall::Slicing::None;
+            call_.cover({site_.tracing->pixels.words.size() / 2, 1}, {pixel_group(site_.options)[0], 1});
+        } else if (cpu) {
+            call_.grouping = {.tile = Size{size.width, rows_per_cpu_band},
+                              .fixed_because = "in a CPU's shape, one work-item takes a whole band of rows"};
+            call_.cover({1, parts_to_cover(pixels[1], rows_per_cpu_band)}, {1, 1});
+        } else {
+            call_.grouping.is_per_pixel = true;
+            call_.cover(pixels, pixel_group(site_.options));
+        }
+        return std::move(call_);
+    }
+
+private:
+    std::string kernel_name() const {
+        if (site_.nodes.empty()) return "to_rgba8";
+        const std::string &first = graph_[site_.nodes.front()].pass().name,
+                          &last = graph_[site_.last()].pass().name;
+        if (graph_[site_.last()].call().added_for) return "shrink_" + last;
+        return site_.nodes.size() == 1 ? first + "_generated"
+                                       : fmt::format("{}_to_{}_generated", first, last);
+    }
+
+    /// Nodes are numbered as this launch meets them, so equal launches share a program.
+    std::size_t number(std::size_t node) {
+        return numbers_.try_emplace(node, numbers_.size() + 1).first->second;
+    }
+
+    std::string id(std::size_t node) {
+        return fmt::format("{}{}", computes(node) ? "stage" : "in", number(node));
+    }
+
+    bool computes(std::size_t node) const { return std::ranges::count(site_.nodes, node) > 0; }
+
+    /// One argument of the kernel, which stages reach as `k->name`.
+    std::string add_field(const std::string& type, const std::string& name, Argument value) {
+        if (field_names_.insert(name).second) {
+            kernel_.fields.push_back({type, name});
+            call_.arguments.push_back(std::move(value));
+        }
+        return "k->" + name;
+    }
+
+    KernelDescription::Picture describe(std::size_t node) {
+        add_field("int", id(node) + "_width", graph_[node].size.width);
+        add_field("int", id(node) + "_height", graph_[node].size.height);
+        return {id(node), graph_[node].format};
+    }
+
+    void add_buffer(std::size_t node) {
+        const auto type =
+            fmt::format("global {}{}*", computes(node) ? "" : "const ", type_name(graph_[node].format));
+        const BufferSlot& slot = site_.slots.at(node);
+        add_field(type, id(node) + "_buffer", argument::Buffer{slot.index});
+        add_field("int", id(node) + "_pitch", slot.layout.pitch());
+        if (!site_.options.in_tiles) return;
+        add_field("int2", id(node) + "_held", argument::RowsHeld{slot.index});
+        if (!computes(node))
+            add_field("global int*", id(node) + "_rows_read", argument::RowsRead{slot.index});
+    }
+
+    void add_load(std::size_t node) {
+        if (numbers_.contains(node)) return;
+        kernel_.loads.push_back(describe(node));
+        add_buffer(node);
+    }
+
+    std::string supply_parameter(std::size_t node, std::size_t index,
+                                 std::vector<KernelDescription::Gathered>& structs) {
+        const Parameter& parameter = graph_[node].pass().parameters[index];
+        std::string name = fmt::format("{}_of_{}", parameter.name, id(node));
+        Strings fields;
+        for (const auto& [suffix, type, value] : site_.arguments_for(graph_[node], index))
+            fields.push_back(add_field(type, name + suffix, value));
+        if (fields.size() == 1) return fields[0];
+        using enum Parameter::Type;
+        structs.push_back({parameter.is_axes         ? "Axes"
+                           : parameter.type == Table ? "Table"
+                           : parameter.type == Cube  ? "Cube"
+                                                     : "Weights",
+                           name, fields});
+        return name;
+    }
+
+    std::string supply(std::size_t node, Pass::Binding binding,
+                       std::vector<KernelDescription::Gathered>& structs) {
+        switch (binding.role) {
+            case Pass::Binding::Input: return fmt::format("image{}", binding.index);
+            case Pass::Binding::Parameter: return supply_parameter(node, binding.index, structs);
+            case Pass::Binding::X: return "x";
+            case Pass::Binding::Y: return "y";
+            case Pass::Binding::Width: return fmt::format("k->{}_width", id(node));
+            case Pass::Binding::Height: return fmt::format("k->{}_height", id(node));
+            case Pass::Binding::Time: return add_field("float", "time", argument::Time{});
+            case Pass::Binding::Frame: return add_field("uint", "frame", argument::Frame{});
+            default: throw std::logic_error("a binding that only plain kernels have");
+        }
+    }
+
+    void add_stage(std::size_t index) {
+        const Node& node = graph_[index];
+        const Pass& pass = node.pass();
+        KernelDescription::Function function{&pass};
+        for (const std::size_t input : node.inputs) {
+            add_load(input);
+            function.inputs.push_back({id(input), graph_[input].format});
+        }
+        function.result = describe(index);
+        function.suffix = fmt::format("__{}", number(index));
+        for (const Pass::Binding binding : pass.bindings)
+            function.arguments.push_back(supply(index, binding, function.structs));
+
+        // In tiles a user's code has no preflight at the real size, so its `reach` is not taken on trust.
+        const bool is_untried = site_.options.in_tiles && node.is_users_stage();
+        if (is_untried && !call_.open_loop && !node.inputs.empty())
+            call_.open_loop = first_open_loop(pass.source);
+        function.trusts_reach = pass.reach && !is_untried;
+        kernel_.functions.push_back(std::move(function));
+        if (site_.slots.contains(index)) {
+            add_buffer(index);
+            kernel_.stores.push_back(describe(index));
+        }
+    }
+
+    void add_target() {
+        kernel_.target = describe(site_.last());
+        add_field("int", "target_pitch", site_.result_pitch());
+    }
+
+    void add_tracing() {
+        for (const auto& [node, marks] : site_.tracing->marks)
+            add_field("global uchar*", id(node) + "_marks", argument::Buffer{marks});
+        add_field("global const int*", "traced", site_.tracing->pixels);
+        add_field("int", "traced_count", static_cast<int>(site_.tracing->pixels.words.size() / 2));
+        kernel_.traced_id = id(site_.last());
+    }
+
+    /// How far from the sides a pixel must be for all the reads behind it to stay within their rows.
+    int margin(int width) const {
+        std::map<std::size_t, std::int64_t> margins;
+        std::int64_t widest = 0;
+        for (const std::size_t index : site_.nodes) {
+            const Node& node = graph_[index];
+            if (!node.pass().reach) continue;  // its reads are always clamped
+            std::int64_t reach = 0;
+            for (const bool at_lesser_ends : {false, true}) {
+                Variables variables = node.call().variables(at_lesser_ends);
+                variables.insert({{"width", node.size.width}, {"height", node.size.height}});
+                reach = std::max<std::int64_t>(reach, node.pass().reach->evaluate(variables));
+            }
+            for (const std::size_t input : node.inputs) {
+                const std::int64_t needed = graph_[input].size.width < width ? width : reach + margins[input];
+                margins[index] = std::max(margins[index], needed);
+            }
+            widest = std::max(widest, margins[index]);
+        }
+        return static_cast<int>(std::min<std::int64_t>(widest, width));
+    }
+
+    const LaunchContext& site_;
+    const Graph& graph_;
+    KernelDescription kernel_;
+    KernelCall call_;
+    std::set<std::string> field_names_;
+    std::map<std::size_t, std::size_t> numbers_;
+};
+
+}  // namespace
+
+KernelCall generated_call(const LaunchContext& site) {
+    return GeneratedCallBuilder(site).build();
+}
+
+}  // namespace cleave

@@ -1,0 +1,125 @@
+#include <algorithm>
+
+#include "compiler/codegen/launches.hpp"
+#include "core/error.hpp"
+
+namespace cleave {
+namespace {
+
+/// A buffer does not carry its size, so a kernel that is not told it takes it to be the output's.
+void check_buffer_sizes(const Node& node, std::span<const BufferSlot> inputs) {
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const auto gives_size = [&](Pass::Binding b) {
+            return b.role == Pass::Binding::InputWidth && b.index == i;
+        };
+        const Size size = inputs[i].layout.size;
+        if (inputs[i].layout.storage == Storage::Image || size == node.size ||
+            std::ranges::any_of(node.pass().bindings, gives_size))
+            continue;
+        throw Error(
+            node.pass().origin,
+            "'{0}' is {1}x{2} and the output {3}x{4}; give them one size, or add int {0}_width and int "
+            "{0}_height",
+            node.pass().inputs[i], size.width, size.height, node.size.width, node.size.height);
+    }
+}
+
+std::size_t positive(const Expression& expression, const Variables& variables) {
+    const int value = expression.evaluate(variables);
+    if (value < 1)
+        throw Error(expression.origin, "\"{}\" is {}, and must be at least 1", expression.text, value);
+    return value;
+}
+
+Extent positive(const ExpressionPair& pair, const Variables& variables) {
+    return {positive(pair[0], variables), positive(pair[1], variables)};
+}
+
+Argument scratch(const Node& node, const LaunchSettings& launch_settings, const Pass::Scratch& wanted,
+                 const Variables& variables, Plan& plan) {
+    const auto count = launch_settings.buffers.find(wanted.name);
+    if (count == launch_settings.buffers.end())
+        throw Error(node.pass().origin,
+                    "'{0}' needs a number of elements, as //@ buffers = {{ {0} = 256 }}{1}", wanted.name,
+                    wanted.is_local
+                        ? ""
+                        : "; or make every input's pointer const, as the first that is not is the output");
+    const std::size_t bytes = positive(count->second, variables) * wanted.element_bytes;
+    if (wanted.is_local) return argument::Local{bytes};
+    if (bytes > max_pixels * sizeof(float))
+        throw Error(count->second.origin, "'{}' may have 1 GiB at most", wanted.name);
+    plan.buffers.push_back({{{static_cast<int>((bytes + 3) / 4), 1}, Format::Float, Storage::Packed}});
+    return argument::Buffer{plan.buffers.size() - 1};
+}
+
+}  // namespace
+
+KernelCall plain_call(const LaunchContext& site, const Node& node, std::span<const BufferSlot> inputs,
+                      const BufferSlot& output, Plan& plan) {
+    check_buffer_sizes(node, inputs);
+    const Shape shape = site.options.shape;
+    const Pass* twin =
+        shape.device_class == DeviceClass::Cpu && shape.tuned ? node.pass().on_cpu.get() : nullptr;
+    const Pass& pass = twin != nullptr ? *twin : node.pass();
+    LaunchSettings launch_settings = twin != nullptr ? twin->launch_settings : node.call().launch_settings;
+    launch_settings.buffers.insert(node.call().launch_settings.buffers.begin(),
+                                   node.call().launch_settings.buffers.end());
+    Variables variables = node.call().variables();
+    variables.insert({{"width", node.size.width}, {"height", node.size.height}});
+    if (!inputs.empty())
+        variables.insert(
+            {{"input_width", inputs[0].layout.size.width}, {"input_height", inputs[0].layout.size.height}});
+    const auto supply = [&](Pass::Binding binding) -> Argument {
+        switch (binding.role) {
+            case Pass::Binding::Input: return argument::Buffer{inputs[binding.index].index};
+            case Pass::Binding::InputWidth: return inputs[binding.index].layout.size.width;
+            case Pass::Binding::InputHeight: return inputs[binding.index].layout.size.height;
+            case Pass::Binding::Parameter: return site.arguments_for(node, binding.index)[0].value;
+            case Pass::Binding::Output: return argument::Buffer{output.index};
+            case Pass::Binding::Width: return node.size.width;
+            case Pass::Binding::Height: return node.size.height;
+            case Pass::Binding::Time: return argument::Time{};
+            case Pass::Binding::Frame: return argument::Frame{};
+            case Pass::Binding::Scratch:
+                return scratch(node, launch_settings, pass.scratch[binding.index], variables, plan);
+            case Pass::Binding::Sampler: return argument::Sampler{};
+            default: throw std::logic_error("a binding that only pixel functions have");
+        }
+    };
+    const std::string& text = node.pass().source;
+    KernelCall call{.code = {.entry = pass.name,
+                             .source = site.code.source(node.pass().key(), [&] { return text; }),
+                             .has_barrier = node.pass().has_barrier},
+                    .items = extent_of(node.size)};
+    // The lessons' kernels say nothing of slices, to stay short, but must not hold a GPU past its watchdog.
+    const bool slices_by_default =
+        node.call().stage->is_built_in() && shape.device_class == DeviceClass::Gpu && !pass.knows_its_groups;
+    if (launch_settings.slices.value_or(slices_by_default)) call.slicing = KernelCall::Slicing::ByOffset;
+    call.is_in_place = node.call().launch_settings.in_place.value_or(false);
+    const bool clears = launch_settings.clear.value_or(node.call().launch_settings.clear.value_or(true));
+    for (const Pass::Binding binding : node.pass().bindings) {
+        const auto* buffer = std::get_if<argument::Buffer>(&call.arguments.emplace_back(supply(binding)));
+        if (clears && buffer != nullptr && binding.role != Pass::Binding::Input &&
+            !(call.is_in_place && binding.role == Pass::Binding::Output))
+            call.cleared.push_back(buffer->index);
+    }
+    if (const auto& work = launch_settings.work_size) call.items = positive(*work, variables);
+    call.grouping = {.wanted = call.items,
+                     .is_per_pixel = call.items == extent_of(node.size) && !pass.knows_its_groups,
+                     .tests_bounds = launch_settings.group_size.has_value()};
+    if (pass.knows_its_groups)
+        call.grouping.fixed_because = "its code depends on how its work-items are grouped";
+    if (const auto& group = launch_settings.group_size) {
+        const Extent sides = positive(*group, variables);
+        if (sides[0] * sides[1] > site.options.max_group_size)
+            throw Error((*group)[0].origin,
+                        "a work-group on this device may have {} work-items at most, not {}x{}",
+                        site.options.max_group_size, sides[0], sides[1]);
+        if (call.items == extent_of(node.size))
+            call.grouping.tile = Size{static_cast<int>(sides[0]), static_cast<int>(sides[1])};
+        call.cover(call.items, sides);
+    }
+    return call;
+}
+
+}  // namespace cleave

@@ -1,0 +1,299 @@
+#include "compiler/graph/graph_builder.hpp"
+
+#include <algorithm>
+
+#include "chain/values.hpp"
+#include "core/error.hpp"
+
+namespace cleave {
+namespace {
+
+bool starts_from_input(const StageUse& use) {
+    return !use.stands_in_for.empty() && !use.inputs.empty();
+}
+
+bool follows_output(const StageUse& use) {
+    if (!use.size) return use.inputs.empty() || starts_from_input(use);
+    return std::ranges::any_of(
+        *use.size, [](const Expression& side) { return side.mentions("width") || side.mentions("height"); });
+}
+
+void check_input_count(const Chain& chain, std::size_t given) {
+    const std::size_t needed = chain.inputs_needed();
+    if (given < needed && needed == 1) throw Error("'{}' needs an input; give one with -i FILE", chain.name);
+    if (given < needed)
+        throw Error("'{}' needs {} inputs, and has {}; give each with -i FILE", chain.name, needed, given);
+    if (given > needed) throw Error("'{}' takes {} input(s), not {}", chain.name, needed, given);
+}
+
+Format result_format(const Pass& pass, const Node* first) {
+    if (pass.keeps_depth && first->format == Format::Rgba8 && pass.returns != Format::Float)
+        return Format::Rgba8;
+    if (pass.returns) return *pass.returns;
+    return first->format == Format::Float ? Format::Float : Format::Float4;
+}
+
+/// A kernel on images asks them their sizes, so it can write any size from inputs as they are.
+bool takes_any_size(const StageUse& use) {
+    const Pass& pass = use.stage->last();
+    return pass.is_plain() && !use.size &&
+           std::ranges::count(pass.input_forms, Storage::Packed, &Pass::Form::storage) == 0;
+}
+
+LaunchSettings overlaid(LaunchSettings upper, LaunchSettings lower) {
+    if (!upper.work_size) upper.work_size = lower.work_size;
+    if (!upper.group_size) upper.group_size = lower.group_size;
+    if (!upper.clear) upper.clear = lower.clear;
+    if (!upper.slices) upper.slices = lower.slices;
+    if (!upper.in_place) upper.in_place = lower.in_place;
+    upper.buffers.merge(lower.buffers);
+    return upper;
+}
+
+Size output_size(const Chain& chain, std::span<const InputShape> inputs, const OutputSizing& sizing) {
+    if (sizing.exact) return *sizing.exact;
+    for (const StageUse& use : chain.stages) {
+        const bool fills_output =
+            !use.size || ((*use.size)[0].text == "width" && (*use.size)[1].text == "height");
+        if (starts_from_input(use) && fills_output)
+            return inputs[input_index(use.stands_in_for).value()].size;
+    }
+    const bool keeps_aspect = !inputs.empty() && chain.input_kind != InputKind::Series &&
+                              !(chain.has_axes() && inputs[0].size.height == 1);
+    return keeps_aspect ? fit_within(inputs[0].size, sizing.bounds) : sizing.bounds;
+}
+
+std::string kind_of(const Node& node) {
+    return fmt::format("{}x{} of {}", node.size.width, node.size.height, type_name(node.format));
+}
+
+/// What the step's first input is, as far back as the graph can tell. `picture` is the step's size.
+// A row of another length, such as a histogram, no longer lies along the same x, unless it was resampled.
+PlotData plot_data_from(const Graph& graph, std::size_t values, std::span<const InputShape> inputs,
+                        Size picture) {
+    const Node* source = &graph[values];
+    while (!source->inputs.empty() &&
+           (graph[source->inputs[0]].size.width == source->size.width || source->pass().keeps_range))
+        source = &graph[source->inputs[0]];
+    return {picture, graph[values].size.width, source->size.width,
+            source->is_input() ? inputs[source->input_index()].series : nullptr, graph[values].units};
+}
+
+class GraphBuilder {
+public:
+    GraphBuilder(const Chain& chain, Size output, std::vector<ParameterAddress> sizing,
+                 const Catalogue& catalogue)
+        : catalogue_(catalogue),
+          output_(output),
+          sizing_(std::move(sizing)),
+          taken_(names_of(chain.stages, &StageUse::name)) {}
+
+    void add_input(std::size_t index, InputShape shape) {
+        places_[input_name(index)] = graph.size();
+        shape.units.input = index;
+        inputs_.push_back(shape);
+        graph.push_back({.name = input_name(index),
+                         .source = InputRead{index},
+                         .size = shape.size,
+                         .format = shape.format,
+                         .units = shape.units});
+    }
+
+    /// Later steps that ask for `name` get it at the output's size.
+    void resize(const std::string& name) {
+        add_stage(added_stage(catalogue_.defaults().resize, name, "resize"), name);
+    }
+
+    /// A state whose first value is an input, in the state's own format. Beside other states it has its own
+    /// size too, so that they line up.
+    void add_state_from_input(const StageUse& state, bool is_alone) {
+        Node declared{.name = state.name, .source = PassCall{state.stage, &state.stage->last()}};
+        settle_shape(declared, state.size, state);
+        std::string source = state.inputs.at(0);
+        if (!is_alone && graph[places_.at(source)].size != declared.size) {
+            StageUse resized = added_stage(catalogue_.defaults().resize, source, "resize");
+            resized.size = {{{std::to_string(declared.size.width)}, {std::to_string(declared.size.height)}}};
+            add_stage(resized, source = resized.name);
+        }
+        StageUse copy = make_stage_use(catalogue_.stage(catalogue_.defaults().bypass), source);
+        copy.name = state.name;
+        copy.role = {state.role.next, state.role.restart};
+        add_stage(copy, copy.name);
+        graph.back().format = declared.format;
+    }
+
+    /// Later steps that ask for `known_as` get this one.
+    void add_stage(const StageUse& use, const std::string& known_as) {
+        const Stage& stage = *use.stage;
+        std::map<std::string, std::size_t> pictures;
+        for (std::size_t i = 0; i < stage.inputs.size(); ++i) pictures[stage.inputs[i]] = input_for(use, i);
+        const Units units = stage.inputs.empty() ? Units{} : graph[pictures.at(stage.inputs[0])].units;
+        const auto plot_data = stage.has_axes() ? plot_data_of(use, pictures.at(stage.inputs[0])) : nullptr;
+        for (const auto& pass : stage.passes) {
+            const bool is_last = pass == stage.passes.back();
+            Node node{is_last ? use.name : fmt::format("{}/{}", use.name, pass->name), use.name,
+                      PassCall{use.stage, pass.get()}};
+            for (const std::string& input : pass->inputs) node.inputs.push_back(pictures.at(input));
+            take_values(node, use, units);
+            node.units = use.role.next.empty() ? units_after(stage, units) : Units{};
+            node.call().launch_settings =
+                is_last ? overlaid(use.launch_settings, pass->launch_settings) : pass->launch_settings;
+            node.call().host = use.host;
+            node.call().plot_data = plot_data;
+            settle_shape(node, is_last ? use.size : pass->size, use);
+            pictures[pass->name] = graph.size();
+            graph.push_back(std::move(node));
+        }
+        apply_simulation_role(use);
+        places_[known_as] = graph.size() - 1;
+    }
+
+    /// Once all the steps are in.
+    void close_loop(const StageUse& use) {
+        Node& state = *std::ranges::find(graph, use.name, &Node::name);
+        const Node& next = graph[state.call().next.emplace(places_.at(use.role.next))];
+        if (kind_of(next) != kind_of(state))
+            throw Error("the state '{}' is {}, and its next, '{}', {}; they must be alike", state.name,
+                        kind_of(state), next.name, kind_of(next));
+        state.call().restart = use.role.restart;
+    }
+
+    Graph graph;
+
+private:
+    /// A step that the chain does not have, with a name that it does not use.
+    StageUse added_stage(const std::string& stage, const std::string& input, const std::string& name) {
+        StageUse use = make_stage_use(catalogue_.stage(stage), input);
+        for (use.name = name; std::ranges::count(taken_, use.name) > 0;) use.name += '_';
+        taken_.push_back(use.name);
+        return use;
+    }
+
+    /// The node for one of a step's inputs: a new one with the file's own numbers, if it needs those.
+    std::size_t input_for(const StageUse& use, std::size_t index) {
+        const std::size_t place = places_.at(use.inputs[index]);
+        const Units units = graph[place].units;
+        if (index == 0 ? can_take(use, units) : !units.is_shifted()) return place;
+        if (!units.fits_float)
+            throw Error(
+                "'{}' needs the values of '{}' as they are, which 32-bit floats cannot hold. Put `levels` "
+                "before it, "
+                "or subtract their mean in the file",
+                use.name, use.inputs[index]);
+        StageUse restore = added_stage(catalogue_.defaults().restore, use.inputs[index], "restore");
+        restore.values = {units.scale, units.offset};
+        graph[place].units = {};
+        add_stage(restore, restore.name);
+        graph[place].units = units;
+        return graph.size() - 1;
+    }
+
+    /// All the passes of a stage with axes must agree on where those lie, so its size is settled first.
+    std::shared_ptr<const PlotData> plot_data_of(const StageUse& use, std::size_t values) const {
+        Node result{.name = use.name, .source = PassCall{use.stage, &use.stage->last()}, .inputs = {values}};
+        settle_shape(result, use.size, use);
+        return std::make_shared<const PlotData>(plot_data_from(graph, values, inputs_, result.size));
+    }
+
+    void take_values(Node& node, const StageUse& use, const Units& units) const {
+        PassCall& call = node.call();
+        Hasher signature;
+        signature.add(node.name, call.pass->function_key);
+        for (const Parameter& parameter : call.pass->parameters) {
+            const Value& value = *use.value_of(parameter.name);
+            call.values.push_back(parameter.is_level() ? held_level(value, units) : value);
+            if (std::ranges::count(sizing_, ParameterAddress{use.name, parameter.name}) == 0)
+                signature.add(call.values.back());
+        }
+        call.signature = signature.finish<SignatureKey>();
+    }
+
+    Variables variables_for(const StageUse& use, Size size, const Node* first) const {
+        Variables variables = variables_of(use.stage->parameters, use.values, false);
+        variables.insert({{"width", size.width}, {"height", size.height}});
+        if (first != nullptr)
+            variables.insert({{"input_width", first->size.width}, {"input_height", first->size.height}});
+        return variables;
+    }
+
+    void settle_shape(Node& node, const std::optional<ExpressionPair>& size, const StageUse& use) const {
+        const Node* first = node.inputs.empty() ? nullptr : &graph[node.inputs[0]];
+        node.format = result_format(node.pass(), first);
+        node.call().sets_size = size || first == nullptr;
+        node.size = first != nullptr ? first->size : output_;
+        if (node.call().plot_data && node.name == use.name) {
+            node.size = node.call().plot_data->picture;
+        } else if (size) {
+            const Variables variables =
+                variables_for(use, node.call().plot_data ? node.call().plot_data->picture : output_, first);
+            node.size = {(*size)[0].evaluate(variables), (*size)[1].evaluate(variables)};
+        }
+        require_within_limits(node.size, fmt::format("the result of '{}'", node.name));
+    }
+
+    void apply_simulation_role(const StageUse& use) {
+        constexpr int most_repeats = 4096;
+        Node& last = graph.back();
+        const Node* first = use.inputs.empty() ? nullptr : &graph[places_.at(use.inputs[0])];
+        const Variables variables = variables_for(use, last.size, first);
+        if (const auto& repeat = use.role.repeat; repeat && first != nullptr) {
+            const int count = repeat->evaluate(variables);
+            if (count < 1 || count > most_repeats)
+                throw Error(repeat->origin, "'repeat' is {}, and must be from 1 to {}", count, most_repeats);
+            if (kind_of(*first) != kind_of(last))
+                throw Error(repeat->origin, "'{}' cannot repeat, as it makes {} from {}", use.name,
+                            kind_of(last), kind_of(*first));
+            for (Node& node : std::span(graph).last(use.stage->passes.size())) node.call().repeats = count;
+        }
+        for (const auto& [unit, amount] : use.role.work)
+            last.call().work[unit] = amount.amount(variables) * last.repeats().value_or(1);
+    }
+
+    const Catalogue& catalogue_;
+    Size output_;
+    std::vector<ParameterAddress> sizing_;
+    Strings taken_;
+    std::vector<InputShape> inputs_;
+    std::map<std::string, std::size_t> places_;
+};
+
+}  // namespace
+
+Graph make_graph(const Chain& given, std::span<const InputShape> inputs, const OutputSizing& sizing,
+                 const Catalogue& catalogue, const std::string& result) {
+    check_input_count(given, inputs.size());
+    const Size output = output_size(given, inputs, sizing);
+    Chain chain = ending_at(with_links_followed(given), result);
+    require_steady_shapes(chain);
+    if (std::ranges::any_of(chain.stages, &StageUse::bypassed))
+        chain = without_bypassed(chain, catalogue.stage(catalogue.defaults().bypass));
+    if (sizing.exact && takes_any_size(chain.stages[0])) chain.stages[0].size = {{{"width"}, {"height"}}};
+    const bool is_filter = std::ranges::none_of(chain.stages, follows_output);
+
+    GraphBuilder builder(chain, output, parameters_that_size(given), catalogue);
+    // A filter has no say in its size, so an exact size is met by resampling what it is given.
+    // A lesson's variants must all start from one picture, whichever of them size their own stages.
+    const bool sizes_inputs = chain.sample || std::ranges::none_of(chain.stages, [](const StageUse& use) {
+                                  return use.size.has_value();
+                              });
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        builder.add_input(i, inputs[i]);
+        if (is_filter && sizes_inputs && sizing.exact && inputs[i].size != output)
+            builder.resize(input_name(i));
+    }
+    const auto is_state = [](const StageUse& use) { return !use.role.next.empty(); };
+    for (const StageUse& use : chain.stages) {
+        if (starts_from_input(use))
+            builder.add_state_from_input(use,
+                                         !sizing.exact && std::ranges::count_if(chain.stages, is_state) == 1);
+        else
+            builder.add_stage(use, use.name);
+    }
+    for (const StageUse& use : chain.stages)
+        if (is_state(use)) builder.close_loop(use);
+    if (is_filter && (!chain.sample || inputs.empty()) && sizing.exact && builder.graph.back().size != output)
+        builder.resize(chain.stages.back().name);
+    return std::move(builder.graph);
+}
+
+}  // namespace cleave

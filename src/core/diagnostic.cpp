@@ -1,0 +1,14 @@
+#include "core/diagnostic.hpp"
+
+namespace cleave {
+
+std::string SourceLocation::text() const {
+    return column > 0 ? fmt::format("{}:{}:{}", file, line, column) : fmt::format("{}:{}", file, line);
+}
+
+std::string Diagnostic::text() const {
+    return fmt::format("{}{}: {}", location ? location->text() + ": " : "",
+                       severity == Severity::Error ? "error" : "warning", message);
+}
+
+}  // namespace cleave

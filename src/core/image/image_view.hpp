@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "core/hash.hpp"
+#include "core/image/image.hpp"
+#include "core/range.hpp"
+
+namespace cleave {
+
+/// How one channel of one pixel is stored. Integers stand for 0 to 1, from 0 to their largest value.
+enum class SampleType : std::uint8_t { UInt8, UInt16, Float32, Float64 };
+
+/// Pixels that somebody else owns, of any sample type and in any order in memory. It copies nothing.
+struct ImageView {
+    /// The bytes from one sample to the next in each direction. They may be negative, or zero.
+    struct Strides {
+        std::ptrdiff_t row = 0, pixel = 0, channel = 0;
+    };
+
+    ImageView() = default;
+    /// `first` is the first channel of the top left pixel. Throws unless there are 1, 3 or 4 channels, and
+    /// the size is within the limits.
+    ImageView(const void* first, SampleType sample_type, Size image_size, int channel_count,
+              Strides byte_strides);
+    /// Views samples that lie row after row with no gaps, and with each pixel's channels together.
+    ImageView(const void* first, SampleType sample_type, Size image_size, int channel_count);
+    ImageView(const Image& image);
+
+    const std::byte* data = nullptr;
+    SampleType type = SampleType::Float32;
+    Size size;
+    int channels = 1;  ///< 1, 3 for RGB, or 4 for RGBA
+    int depth = 0;     ///< as in an Image
+    Strides strides;
+
+    /// Returns the channels that each pixel has as floats: 1, or 4. RGB gets an alpha of 1.
+    int float_channels() const { return channels == 1 ? 1 : 4; }
+    /// Returns whether each row is already an array of such floats.
+    bool has_float_rows() const;
+
+    float at(int x, int y, int channel = 0) const;
+    /// Returns one row as floats. It converts the row into `scratch` only if it has to.
+    std::span<const float> row(int y, std::vector<float>& scratch) const;
+    /// `area` must lie within the image.
+    ImageView part(Rect area) const;
+
+    /// Returns whether `test` holds for any row of floats.
+    template <typename Test>
+    bool any_row(Test test) const {
+        std::vector<float> scratch;
+        for (int y = 0; y < size.height; ++y)
+            if (test(row(y, scratch))) return true;
+        return false;
+    }
+};
+
+Image copy_of(const ImageView& view);
+
+/// `area` must lie within the image.
+inline Image cropped(const ImageView& view, Rect area) {
+    return copy_of(view.part(area));
+}
+
+/// Returns one channel: 0.299 R + 0.587 G + 0.114 B, or NaN where a pixel is fully transparent.
+Image luminance(const ImageView& view);
+
+/// Returns the least and the greatest finite value of any channel.
+Range finite_range(const ImageView& view);
+
+/// Identifies one state of an image's pixels.
+using PixelsKey = HashKey<struct PixelsTag>;
+
+/// An image that does not change, and is cheap to copy. Caches know it by its key and not by its address, so
+/// memory that is filled again and gets a new handle is never mistaken for what it held before.
+class ImageHandle {
+public:
+    /// Holds no image.
+    ImageHandle() = default;
+    explicit ImageHandle(Image image);
+    /// Borrows the pixels. They must stay as they are for as long as the handle, or a copy of it, is used.
+    static ImageHandle borrowing(const ImageView& view);
+
+    const ImageView& operator*() const { return view_; }
+    const ImageView* operator->() const { return &view_; }
+    explicit operator bool() const { return key_ != PixelsKey{}; }
+
+    PixelsKey key() const { return key_; }
+    bool operator==(const ImageHandle& other) const { return key_ == other.key_; }
+
+private:
+    std::shared_ptr<const Image> owner_;
+    ImageView view_;
+    PixelsKey key_;
+};
+
+}  // namespace cleave

@@ -1,0 +1,71 @@
+#include "core/timing/statistics.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <vector>
+
+namespace cleave {
+
+void RecentSamples::add(double value) {
+    if (values_.size() == capacity_) values_.pop_front();
+    values_.push_back(value);
+}
+
+std::optional<SampleSummary> RecentSamples::summary() const {
+    if (values_.empty()) return std::nullopt;
+    std::vector<double> values(values_.begin(), values_.end());
+    const auto ranked = [&](std::size_t rank) {
+        const auto place = values.begin() + static_cast<std::ptrdiff_t>(rank);
+        std::ranges::nth_element(values, place);
+        return *place;
+    };
+    const std::size_t count = values.size();
+    return SampleSummary{(ranked((count - 1) / 2) + ranked(count / 2)) / 2,
+                         ranked((99 * count + 99) / 100 - 1)};
+}
+
+double quantile(std::vector<double> values, double share) {
+    std::ranges::sort(values);
+    const double place = share * static_cast<double>(values.size() - 1);
+    return std::lerp(values[static_cast<std::size_t>(place)],
+                     values[static_cast<std::size_t>(std::ceil(place))], place - std::floor(place));
+}
+
+// A sign test, which chance passes about once in 200 times; and a gap that is steady must still be worth
+// naming.
+bool is_tie(std::span<const double> faster, std::span<const double> slower) {
+    constexpr double least_gap = 1.03, deviations = 2.6;
+    std::vector<double> ratios(faster.size());
+    std::ranges::transform(slower, faster, ratios.begin(), std::divides{});
+    const auto rounds = static_cast<double>(ratios.size()),
+               losses =
+                   static_cast<double>(std::ranges::count_if(ratios, [](double ratio) { return ratio > 1; }));
+    return losses < (rounds + deviations * std::sqrt(rounds)) / 2 || quantile(ratios, 0.5) < least_gap;
+}
+
+std::string format_bytes(double bytes) {
+    for (const char* unit : {"B", "kB", "MB"}) {
+        if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
+        bytes /= 1000;
+    }
+    return fmt::format("{:.3g} GB", bytes);
+}
+
+std::string in_binary_units(std::uint64_t bytes) {
+    const int shift = bytes >= 1U << 30 ? 30 : bytes >= 1U << 20 ? 20 : 10;
+    return fmt::format("{:.4g} {}iB", static_cast<double>(bytes) / static_cast<double>(1U << shift),
+                       "KMG"[shift / 10 - 1]);
+}
+
+std::string format_duration(double ms) {
+    const auto [value, unit] = ms < 0.9995  ? std::pair{ms * 1000, "µs"}
+                               : ms < 999.5 ? std::pair{ms, "ms"}
+                                            : std::pair{ms / 1000, "s"};
+    const int decimals = value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
+    return fmt::format("{:.{}f} {}", value, decimals, unit);
+}
+
+}  // namespace cleave

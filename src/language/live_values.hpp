@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/frame_inputs.hpp"
+#include "core/range.hpp"
+
+namespace cleave {
+
+/// Something that a parameter can follow while the chain runs, such as `@pointer`.
+struct LiveSource {
+    std::string_view name;
+    std::size_t components;
+    bool is_whole;
+    /// Holds every value that it can give. The compiler plans for the worst, so that it can drive a radius.
+    Range bounds;
+    bool is_from_pointer;
+    std::vector<double> (*read)(const LaunchInputs&);
+};
+
+/// Returns all the sources. To add one, give LaunchInputs its value and add a row to this table.
+std::span<const LiveSource> live_sources();
+
+/// The value of a parameter that follows one of the sources.
+struct LiveValue {
+    static constexpr int member_count = 1;
+    std::size_t index = 0;
+
+    const LiveSource& source() const { return live_sources()[index]; }
+    bool operator==(const LiveValue&) const = default;
+};
+
+}  // namespace cleave

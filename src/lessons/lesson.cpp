@@ -1,0 +1,112 @@
+#include "lessons/lesson.hpp"
+
+#include <algorithm>
+
+#include "lessons/baselines/functions.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr const char* lessons_folder = "assets/lessons";
+
+const toml::table& table_at(const toml::node& node, std::string_view key) {
+    if (!node.is_table()) fail_at(node, fmt::format("begin it with [{}]", key));
+    return *node.as_table();
+}
+
+std::pair<int, int> read_launches(const toml::node& node) {
+    const toml::node_view ends(node);
+    const int least = node.value_or(ends[0].value_or(0)), most = node.value_or(ends[1].value_or(0));
+    if (least < 1 || most < least || ends[2])
+        fail_at(node, "'launches' takes a whole number from 1, or [least, most]");
+    return {least, most};
+}
+
+Exercise read_exercise(const toml::node& node, const std::string& path) {
+    const TomlFields fields(table_at(node, "exercise"),
+                            {"starter", "answer", "launches", "checkpoints", "sets", "needs", "avoids"});
+    const auto chain_file = [&](std::string_view key) {
+        const toml::node& name = fields.require(key);
+        if (!lower_case(*fields.text(key)).ends_with(".toml"))
+            fail_at(name, fmt::format("'{}' takes a .toml chain", key));
+        return path_beside(path, *fields.text(key));
+    };
+    const auto list = [&](std::string_view key) {
+        return fields.find(key) != nullptr ? texts_of(fields.require(key), key) : Strings{};
+    };
+    const toml::node* launches = fields.find("launches");
+    return {chain_file("starter"),
+            chain_file("answer"),
+            launches != nullptr ? std::optional(read_launches(*launches)) : std::nullopt,
+            list("checkpoints"),
+            list("sets"),
+            list("needs"),
+            list("avoids")};
+}
+
+Lesson read_lesson(const toml::node& node, const std::string& path, const ReadText& read) {
+    const TomlFields fields(table_at(node, "lesson"), {"text", "on_cpu"});
+    fields.require("text");
+    Lesson lesson{path_beside(path, *fields.text("text")), fields.text("on_cpu").value_or("")};
+    try {
+        if (!is_among(suffix_of(lesson.path), ".md .markdown"))
+            throw Error("cannot read {}: a lesson's text must end in .md", lesson.path);
+        lesson.blocks = parse_markdown(read(lesson.path));
+    } catch (const Error& error) {
+        lesson.error = error;
+    }
+    return lesson;
+}
+
+void read_teaching(const TomlFields& fields, const std::string& path, const ReadText& read, Chain& chain) {
+    auto teaching = std::make_shared<Teaching>();
+    if (const toml::node* lesson = fields.find("lesson")) teaching->lesson = read_lesson(*lesson, path, read);
+    if (const toml::node* exercise = fields.find("exercise"))
+        teaching->exercise = read_exercise(*exercise, path);
+    teaching->answers = fields.text("answers").value_or("");
+    if (is_chain_file(teaching->answers)) teaching->answers = path_beside(path, teaching->answers);
+
+    // The fastest variant would give away the answer to the lesson's question.
+    if (teaching->lesson) chain.opens_untuned = true;
+    // The lessons use a single work-item only to show how slow it is to give it a whole picture.
+    for (StageUse& use : chain.stages)
+        if (use.stage->path.starts_with(std::string(built_in_prefix) + lessons_folder))
+            use.launch_settings.lone_item_takes_all = true;
+    chain.attachments.push_back(std::move(teaching));
+}
+
+}  // namespace
+
+std::string Lesson::title() const {
+    const auto heading = std::ranges::find(blocks, MarkdownBlock::Kind::Heading, &MarkdownBlock::kind);
+    return heading == blocks.end() ? "" : heading->text();
+}
+
+const Teaching& teaching_of(const Chain& chain) {
+    static const Teaching none;
+    for (const auto& attachment : chain.attachments)
+        if (const auto* teaching = dynamic_cast<const Teaching*>(attachment.get())) return *teaching;
+    return none;
+}
+
+CatalogueExtension lesson_extension() {
+    return {.folder = lessons_folder,
+            .chain_keys = {"lesson", "exercise", "answers"},
+            .read_chain_keys = read_teaching,
+            .host_functions = {{"border_strips", host::border_strips},
+                               {"contrast", host::contrast},
+                               {"disc_naive", host::disc_naive},
+                               {"disc_tuned", host::disc_tuned},
+                               {"vignette", host::vignette}}};
+}
+
+const Strings& lesson_names(const Catalogue& catalogue) {
+    return catalogue.chains_in(lessons_folder);
+}
+
+std::string race_note(const Chain& chain, bool is_on_cpu) {
+    const auto& lesson = teaching_of(chain).lesson;
+    return lesson && is_on_cpu ? lesson->on_cpu : "";
+}
+
+}  // namespace cleave

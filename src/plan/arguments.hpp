@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "core/frame_inputs.hpp"
+#include "core/hash.hpp"
+#include "language/parameter.hpp"
+
+namespace cleave {
+
+/// Identifies a range of values that widens as a simulation runs.
+using RangeKey = HashKey<struct RangeTag>;
+
+/// A number that follows one of a simulation's ranges.
+struct RangeLimit {
+    static constexpr int member_count = 3;
+    RangeKey range;
+    double place = 0;          ///< 0 for the range's low end, and 1 for its high end
+    bool of_channels = false;  ///< otherwise the range is that of the luminance
+};
+
+/// The kinds of argument that a kernel can be given.
+namespace argument {
+/// A scalar or a vector.
+struct Bytes {
+    static constexpr int member_count = 1;
+    std::vector<std::uint8_t> bytes;
+};
+/// A small constant buffer, such as a colour table or weights.
+struct Data {
+    static constexpr int member_count = 1;
+    std::vector<std::uint32_t> words;
+};
+/// One of the plan's buffers.
+struct Buffer {
+    static constexpr int member_count = 1;
+    std::size_t index;
+};
+/// Local memory.
+struct Local {
+    static constexpr int member_count = 1;
+    std::size_t bytes;
+};
+/// A sampler that takes whole coordinates, gives the nearest pixel, and repeats the edge.
+struct Sampler {};
+/// The texture that is shared with OpenGL.
+struct SharedImage {};
+struct Time {};
+struct Frame {};
+/// The row of work-items at which a slice begins.
+struct Origin {};
+/// In tiles: the first row of a buffer that is on the device, and the row after the last.
+struct RowsHeld {
+    static constexpr int member_count = 1;
+    std::size_t buffer;
+};
+/// In tiles: where the kernel records the first and the last row of a buffer that it tried to read.
+struct RowsRead {
+    static constexpr int member_count = 1;
+    std::size_t buffer;
+};
+/// A float that is `first` until a simulation has measured that range.
+struct Limit {
+    static constexpr int member_count = 2;
+    double first = 0;
+    RangeLimit limit;
+};
+/// A parameter that is worked out at each launch.
+struct Live {
+    static constexpr int member_count = 4;
+    std::variant<Swing, LiveValue> source;
+    Range limits;
+    std::size_t scalar_bytes = 4;
+    bool whole = false;
+};
+}  // namespace argument
+
+using Argument =
+    std::variant<int, float, argument::Bytes, argument::Data, argument::Buffer, argument::SharedImage,
+                 argument::Time, argument::Frame, argument::Local, argument::Sampler, argument::Origin,
+                 argument::Limit, argument::Live, argument::RowsHeld, argument::RowsRead>;
+
+/// Lays numbers out as a kernel takes a scalar or a vector. Three components take the space of four.
+argument::Bytes pack(std::vector<double> numbers, std::size_t scalar_bytes, bool whole);
+
+/// Returns the numbers that a live parameter has at one launch.
+std::vector<double> numbers_at(const argument::Live& live, const LaunchInputs& launch_inputs);
+
+}  // namespace cleave

@@ -1,0 +1,240 @@
+#include "session/workspace.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "chain/variants.hpp"
+#include "core/error.hpp"
+
+namespace cleave {
+namespace {
+
+bool suits(const Input& input, InputKind kind) {
+    return kind == InputKind::Any || input.is_series() == (kind == InputKind::Series);
+}
+
+/// Cameras and microscopes store 10 to 14 bits in 16, which is nearly black as it stands.
+bool is_dim(const ImageView& image) {
+    return image.depth == 16 && !image.any_row([&](std::span<const float> row) {
+        for (std::size_t i = 0; i < row.size(); ++i)
+            if (row[i] > 0.25f && (image.channels == 1 || i % 4 != 3)) return true;
+        return false;
+    });
+}
+
+bool is_same_pipeline(const std::string& a, const std::string& b) {
+    std::error_code ignored;
+    return a == b || std::filesystem::equivalent(a, b, ignored);
+}
+
+}  // namespace
+
+Workspace::Workspace(const Catalogue& catalogue, MessageLog& messages, Document document, Request start)
+    : catalogue_(catalogue),
+      messages_(messages),
+      inputs_(start.inputs),
+      pipelines_(catalogue.pipeline_names()),
+      request_(std::move(start)) {
+    messages_.set_error(document.error());
+    std::erase_if(pipelines_, [&](const std::string& name) {
+        return find_name(catalogue.demo_names(), name).has_value();
+    });
+    if (request_.variant == as_custom({}).name && !request_.chain.variants.empty())
+        document.add_setting(edit::Recut{request_.chain.variant(request_.variant)});
+    open_.push_back({std::move(document), request_.variant, request_.stage});
+    for (const Input& input : inputs_) take_note_of(input);
+    follow_document();
+}
+
+void Workspace::follow_document() {
+    const OpenPipeline& open = open_.back();
+    const Chain& chain = open.document.chain();
+    if (!find_name(pipelines_, open.document.pipeline())) pipelines_.push_back(open.document.pipeline());
+    request_.inputs = open.takes_inputs ? inputs_ : std::vector<Input>{};
+    request_.inputs.resize(
+        std::min(request_.inputs.size(), with_inputs(chain, request_.inputs.size()).inputs_needed()));
+    request_.chain = with_inputs(chain, request_.inputs.size());
+    take_samples();
+    std::string tuned = tunings_.offer_to(request_, catalogue_);
+    if (chain.opens_untuned) tuned.clear();
+    request_.variant =
+        find_name(names_of(request_.chain.variants, &Variant::name), open.variant) ? open.variant : tuned;
+    changed_ = true;
+}
+
+// The same card is given again, so that it is made and uploaded only once.
+void Workspace::take_samples() {
+    const auto& size = request_.chain.sample;
+    if (!size || !lacks_input()) return;
+    if (sample_ && sample_->image->size == request_.sizing.exact.value_or(*size) &&
+        suits(*sample_, request_.chain.input_kind))
+        request_.inputs.resize(request_.chain.inputs_needed(), *sample_);
+    add_samples(request_);
+    sample_ = request_.inputs.back();
+}
+
+void Workspace::use_tunings(TuningStore tunings) {
+    tunings_ = std::move(tunings);
+    follow_document();
+}
+
+void Workspace::recut(const Variant& variant) {
+    for (const Variant& known : request_.chain.variants)
+        if (known.runs_like(variant)) return choose_variant(std::string(known.name));
+    const Variant custom = as_custom(variant);
+    open_.back().variant = custom.name;
+    with_document([&](Document& document) { document.edit(edit::Recut{custom}); });
+}
+
+void Workspace::open_pipeline(const std::string& pipeline) {
+    const auto known = std::ranges::find_if(open_, [&](const OpenPipeline& open) {
+        return is_same_pipeline(open.document.pipeline(), pipeline);
+    });
+    if (known != open_.end()) {
+        open_.splice(open_.end(), open_, known);
+    } else {
+        open_.push_back({Document(catalogue_, pipeline)});
+        open_.back().takes_inputs = inputs_.empty() || suits(inputs_[0], document().chain().input_kind);
+    }
+    messages_.set_error(document().error());
+    follow_document();
+}
+
+void Workspace::play(const PlaylistItem& item) {
+    for (const OpenPipeline& open : open_)
+        if (open.is_from_playlist && open.document.is_modified()) edited_items_.push_back(open.document);
+    std::erase_if(open_, [](const OpenPipeline& open) { return open.is_from_playlist; });
+    std::erase_if(edited_items_, [&](const Document& edited) {
+        return edited.pipeline() == item.document.pipeline() &&
+               same_chain(edited.chain(), item.document.chain());
+    });
+    const auto is_its = [&](const OpenPipeline& open) {
+        return open.document.pipeline() == item.document.pipeline();
+    };
+    if (!item.seconds && std::ranges::any_of(open_, is_its)) return open_pipeline(item.document.pipeline());
+    if (!item.inputs.empty()) inputs_ = item.inputs;
+    open_.push_back({item.document, item.variant, "", !item.inputs.empty(), item.seconds.has_value()});
+    messages_.set_error({});
+    follow_document();
+}
+
+void Workspace::copy_from(const Workspace& other) {
+    inputs_ = other.inputs_;
+    pipelines_ = other.pipelines_;
+    open_ = std::list(other.open_);
+    edited_items_ = std::list(other.edited_items_);
+    request_.look = other.request_.look;
+    request_.sizing = other.request_.sizing;
+    messages_.set(MessageLog::Topic::Window, other.messages_.on(MessageLog::Topic::Window));
+    messages_.set_error({});
+    follow_document();
+}
+
+void Workspace::resume(std::shared_ptr<const SavedSimulation> saved) {
+    request_.saved = std::move(saved);
+    changed_ = true;
+}
+
+void Workspace::take_note_of(const Input& input) {
+    auto& look = request_.look;
+    if (look && look->contrast == ViewSettings::Contrast::Usual && is_dim(*input.image))
+        look->contrast = ViewSettings::Contrast::Automatic;
+    const std::string name = std::filesystem::path(input.name).filename().string();
+    for (const ReadNote& remark : input.remarks)
+        if (remark.kind != ReadNote::Kind::IdleOption)
+            messages_.add(MessageLog::Topic::File, fmt::format("{}: {}", name, remark.text));
+}
+
+void Workspace::use_cube(const std::string& path) {
+    const auto cube_of = [](const StageUse& use) {
+        const auto found = std::ranges::find(use.stage->parameters, Parameter::Type::Cube, &Parameter::type);
+        return found != use.stage->parameters.end() ? &*found : nullptr;
+    };
+    with_document([&](Document& document) {
+        if (std::ranges::none_of(document.chain().stages, cube_of))
+            document.edit(edit::Add{catalogue_.defaults().for_cube});
+        const StageUse& use = *std::ranges::find_if(document.chain().stages, cube_of);
+        document.edit(edit::Set{use.name, cube_of(use)->name, cube_of(use)->parse(path)});
+    });
+}
+
+void Workspace::add_input(const Input& input) {
+    // A chain that waits for a second input gets this one there.
+    const std::size_t slot = lacks_input() && open_.back().takes_inputs ? inputs_.size() : 0;
+    inputs_.resize(std::max(slot + 1, inputs_.size()));
+    inputs_[slot] = input;
+    messages_.set(MessageLog::Topic::File, {});
+    take_note_of(input);
+    for (OpenPipeline& open : open_) open.takes_inputs = suits(inputs_[0], open.document.chain().input_kind);
+    const bool was_waiting = lacks_input();
+    follow_document();
+    if (request_.inputs.empty() && !was_waiting) open_pipeline(pipeline_for(input, catalogue_));
+}
+
+void Workspace::with_document(const std::function<void(Document&)>& change) {
+    try {
+        const std::size_t stages = document().chain().stages.size();
+        change(open_.back().document);
+        if (document().error()) messages_.set_error(document().error());
+        if (document().chain().stages.size() > stages) open_.back().stage.clear();  // to show what was added
+        follow_document();
+    } catch (const std::exception& error) {
+        messages_.set_error(as_error(error));
+    }
+}
+
+void Workspace::choose_variant(const std::string& variant) {
+    open_.back().variant = variant;
+    follow_document();
+}
+
+// The last stage is remembered as "the last", so that it follows the chain's end.
+void Workspace::choose_stage(const std::string& stage) {
+    open_.back().stage = !stages_.empty() && stage == stages_.back() ? "" : stage;
+    changed_ = true;
+}
+
+void Workspace::set_look(ViewSettings look) {
+    changed_ = changed_ || look != request_.look;
+    request_.look = std::move(look);
+}
+
+void Workspace::set_bounds(Size bounds) {
+    resized_ = resized_ || bounds != request_.sizing.bounds;
+    request_.sizing.bounds = bounds;
+}
+
+bool Workspace::reload_if_changed() {
+    const bool have_changed = open_.back().document.files_have_changed();
+    if (have_changed) with_document(&Document::reload);
+    return have_changed;
+}
+
+bool Workspace::commit(bool force) {
+    const bool changed = std::exchange(changed_, false) || force, resized = std::exchange(resized_, false);
+    if (!changed && !resized) return false;
+    if (lacks_input()) {
+        stages_.clear();
+        return false;
+    }
+    request_.stage.clear();
+    const Graph graph = graph_of(request_, catalogue_);
+    stages_ = names_of(graph, &Node::name);
+    if (find_name(stages_, open_.back().stage)) request_.stage = open_.back().stage;
+
+    // A new size of window matters only if it changes the size of some picture.
+    std::vector<Size> sizes;
+    for (const Node& node : graph) sizes.push_back(node.size);
+    if (std::exchange(sizes_, sizes) == sizes && !changed) return false;
+    ++request_.serial;
+    return true;
+}
+
+std::vector<const Document*> Workspace::documents() const {
+    std::vector<const Document*> documents;
+    for (const Document& item : edited_items_) documents.push_back(&item);
+    for (const OpenPipeline& open : open_) documents.push_back(&open.document);
+    return documents;
+}
+
+}  // namespace cleave

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <list>
+
+#include "engine/tuning/tuning_store.hpp"
+#include "session/message_log.hpp"
+#include "session/playlist_item.hpp"
+
+namespace cleave {
+
+/// The pipelines and inputs that a user has open, and what the user has chosen to see of them. From those it
+/// keeps one Request up to date. It builds and runs nothing. A change that cannot be made becomes the log's
+/// error.
+class Workspace {
+public:
+    /// `start` gives everything but the chain, which is the document's. It may bring a variant of its own.
+    Workspace(const Catalogue& catalogue, MessageLog& messages, Document document, Request start);
+
+    /// Each pipeline keeps its settings while another is open. An input that does not suit the pipeline is
+    /// left out.
+    void open_pipeline(const std::string& pipeline);
+    /// Opens a show's item. An item of a playlist is kept apart from the user's own work, and is closed when
+    /// the next one comes. If it has unsaved edits, it stays among the `documents`.
+    void play(const PlaylistItem& item);
+    /// Gives a .cube file to the first stage that takes one, and adds such a stage if there is none.
+    void use_cube(const std::string& path);
+    /// Replaces the first input, unless the chain is waiting for a further one.
+    void add_input(const Input& input);
+    /// Copies another workspace's pipelines, inputs and view, so that they can run on another device.
+    void copy_from(const Workspace& other);
+
+    /// Calls `change` with the open document.
+    void with_document(const std::function<void(Document&)>& change);
+    void end_gesture() { open_.back().document.end_gesture(); }
+    /// Reloads the document if its files have changed, and returns whether they had.
+    bool reload_if_changed();
+
+    void choose_variant(const std::string& variant);
+    /// Runs the chain that way: as one of its variants if any is alike, and otherwise as its custom variant.
+    void recut(const Variant& variant);
+    /// Makes what `cleave tune` has found the default, for the chains that it fits.
+    void use_tunings(TuningStore tunings);
+    void choose_stage(const std::string& stage);
+    void set_look(ViewSettings look);
+    /// Sets the space that the window has for the picture.
+    void set_bounds(Size bounds);
+    /// Sets the states that the next run's simulation goes on from.
+    void resume(std::shared_ptr<const SavedSimulation> saved);
+
+    /// Returns whether the request must be prepared again, and if so gives it a new serial number. `force`
+    /// says so even if nothing has changed. Throws for a mistake that shows without a device.
+    bool commit(bool force);
+    bool has_changes() const { return changed_; }
+    /// Call it once a run has taken up the states that `resume` gave.
+    void forget_saved_states() { request_.saved = nullptr; }
+
+    const Request& request() const { return request_; }
+    const Document& document() const { return open_.back().document; }
+    std::vector<const Document*> documents() const;  ///< the open one comes last
+    const Strings& pipelines() const { return pipelines_; }
+    const std::vector<Input>& inputs() const { return inputs_; }  ///< even those that the chain leaves out
+    const Strings& stages() const { return stages_; }  ///< all that can be shown, including the inputs
+    bool lacks_input() const { return request_.inputs.size() < request_.chain.inputs_needed(); }
+
+private:
+    struct OpenPipeline {
+        Document document;
+        std::string variant, stage;
+        bool takes_inputs = true;
+        bool is_from_playlist = false;
+    };
+
+    void follow_document();
+    void take_samples();
+    void take_note_of(const Input& input);
+
+    const Catalogue& catalogue_;
+    MessageLog& messages_;
+    TuningStore tunings_;
+    std::vector<Input> inputs_;
+    std::optional<Input> sample_;
+    Strings pipelines_;
+    std::list<OpenPipeline> open_;      // the current one comes last
+    std::list<Document> edited_items_;  // of a playlist that has gone on to other items
+    Request request_;
+    Strings stages_;
+    std::vector<Size> sizes_;  // of the graph that was last committed
+    bool changed_ = true, resized_ = false;
+};
+
+}  // namespace cleave

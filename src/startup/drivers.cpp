@@ -1,0 +1,57 @@
+#include "startup/drivers.hpp"
+
+#include <algorithm>
+
+#include "startup/cpu_workers.hpp"
+#include "startup/driver_cache.hpp"
+#include "startup/driver_search.hpp"
+#include "startup/own_process.hpp"
+#include "startup/standard_streams.hpp"
+
+namespace cleave {
+namespace {
+
+class ProgramHooks : public DriverHooks {
+public:
+#ifdef __linux__
+    void load_platforms(const std::function<void()>& load) const override {
+        limit_cpu_workers();
+        const DriverSearch search;
+        load();
+    }
+
+    // PoCL starts a worker for each compute unit when it is first asked for its devices.
+    std::vector<cl::Device> list_devices(
+        const cl::Platform& platform, const std::function<std::vector<cl::Device>()>& list) const override {
+        if (platform.getInfo<CL_PLATFORM_NAME>() != "Portable Computing Language") return list();
+        std::vector<cl::Device> devices;
+        const std::vector<int> threads = threads_started_by([&] { devices = list(); });
+        // With any other count, some of the threads are not its workers.
+        const auto has_those_workers = [&](const cl::Device& device) {
+            return device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() == threads.size();
+        };
+        if (std::ranges::any_of(devices, has_those_workers)) spread_cpu_workers(threads);
+        return devices;
+    }
+#endif
+
+    void before_kernel() const override {
+        DriverCache::remake_if_deleted();
+    }
+
+    // Clang prints a count of the user's errors there, apart from the log that cleave shows.
+    void build_users_code(const std::function<void()>& build) const override {
+        const QuietStandardError quiet;
+        build();
+    }
+};
+
+}  // namespace
+
+std::vector<Device> start_drivers() {
+    // Mesa's driver shows no GPU unless it is asked to.
+    suggest_variable("RUSTICL_ENABLE", "radeonsi,iris");
+    return list_devices(std::make_shared<ProgramHooks>());
+}
+
+}  // namespace cleave

@@ -1,0 +1,36 @@
+#include "startup/own_process.hpp"
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "platform/temporary_file.hpp"
+#include "platform/windows/handle.hpp"
+
+namespace cleave {
+namespace {
+
+/// Windows calls it on a thread of its own.
+BOOL WINAPI clean_up(DWORD /*event*/) {
+    const auto no_more_files = TemporaryFile::remove_all();
+    return ::TerminateProcess(::GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
+}
+
+}  // namespace
+
+void handle_signals() {
+    ::SetConsoleCtrlHandler(clean_up, TRUE);
+}
+
+void suggest_variable(const char* name, const char* value) {
+    if (std::getenv(name) == nullptr) ::_putenv_s(name, value);
+}
+
+void lower_thread_priority() {}
+
+std::string this_program() {
+    std::wstring path(1 << 15, L'\0');
+    path.resize(::GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+    return std::filesystem::path(path).string();
+}
+
+}  // namespace cleave
