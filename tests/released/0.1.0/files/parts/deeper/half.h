@@ -1,0 +1,3 @@
+#ifndef HALF
+#define HALF 0.5f
+#endif
