@@ -1,4 +1,4 @@
-"""Runs every block of commands in the README and the manual, as a shell would."""
+"""Runs the commands in the README and the manual as a shell would, and checks their options and links."""
 
 import re
 import shutil
@@ -13,7 +13,7 @@ from support.program import BUILD, DEADLINE_S, ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 REFUSED = "cleave check mine.toml 2>&1 | grep 'does not pass the exercise'"
 
-# What a test cannot have, and what stands for it.
+# The tests replace these words, because they have no camera, no GPU and little time.
 STAND_INS = {
     "build/cleave ": "cleave ",
     "--camera 0 --frames 300": "--camera test --frames 3",
@@ -27,20 +27,26 @@ def blocks_of(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
+def files_shown_on(page):
+    """A page shows a file by ending a paragraph with "`NAME`:", and following it with a fenced block."""
+    return re.findall(r"`(\w+\.\w+)`:\n\n```\w+\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
 def scripts():
-    """Those that build the program are left to CI itself, and the tutorial has a test of its own."""
+    """Leaves out the blocks that build the program, and the tutorial, which has a test of its own."""
     for page in PAGES:
         for number, block in enumerate(blocks_of(page, "sh")):
             if page.stem != "tutorial" and not re.search(r"^(\./dev|brew) ", block, re.MULTILINE):
-                yield pytest.param(block, id=f"{page.stem}-{number}")
+                yield pytest.param(page, block, id=f"{page.stem}-{number}")
 
 
-def lay_out_files(cleave, script):
+def lay_out_files(page, script):
+    for name, text in files_shown_on(page):
+        Path(name).write_text(text)
     photo = save("photo.jpg", noise_bytes(36, 64, 3))
     save("heights.npy", np.add.outer(np.arange(9.0), np.arange(16.0)))
     Path("look.cube").write_text("LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
     Path("look.toml").write_text('format = 1\n[[stage]]\nuse = "gaussian"\n')
-    Path("evening.toml").write_text(blocks_of(ROOT / "docs/shows.md", "toml")[0])
     for folder in ("photos", "scans"):
         Path(folder).mkdir()
     shutil.copy(photo, "photos")
@@ -55,12 +61,12 @@ def lay_out_files(cleave, script):
             shutil.copy(ROOT / "assets/lessons/03-cuts" / name, "handed-in")
 
 
-@pytest.mark.parametrize("script", list(scripts()))
-def test_the_commands_work(cleave, display, script):
-    lay_out_files(cleave, script)
+@pytest.mark.parametrize(("page", "script"), list(scripts()))
+def test_the_commands_work(cleave, display, page, script):
+    lay_out_files(page, script)
     for words, stand_in in STAND_INS.items():
         script = script.replace(words, stand_in)
-    if "--from cuts" in script:  # an exercise that has only been copied out
+    if "--from cuts" in script:  # an exercise fails its check until someone solves it
         script = script.replace("cleave check mine.toml", f"(set +o pipefail; {REFUSED})")
     path = f"{Path(__file__).parent}:{cleave.environment['PATH']}"
     two_devices = {"POCL_DEVICES": "pthread pthread"} if "--race" in script else {}
@@ -76,11 +82,22 @@ def test_the_commands_work(cleave, display, script):
     assert result.returncode == 0, result.stderr
 
 
+def options_of_the_program(cleave):
+    usage = cleave.run("--help").stdout
+    commands = re.findall(r"^  (\w+) ", usage.lower().partition("commands:")[2], re.MULTILINE)
+    texts = [usage, *(cleave.run(name, "--help").stdout for name in commands)]
+    return set(re.findall(r"--[a-z][\w-]*", "".join(texts)))
+
+
+def options_named_on(page):
+    spans = re.findall(r"`((?:cleave |--)[^`\n]*)`", page.read_text())
+    return set(re.findall(r"--[a-z][\w-]*", " ".join(spans)))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_each_option_that_a_page_names_exists(cleave, page):
-    commands = re.findall(r"^  (\w+) ", cleave.run("--help").stdout.lower().partition("commands:")[2], re.M)
-    known = set(re.findall(r"--[\w-]+", "".join(cleave.run(name, "--help").stdout for name in commands)))
-    spans = re.findall(r"`((?:cleave |--)[^`\n]*)`", page.read_text())
-    assert {option for span in spans for option in re.findall(r"--[a-z][\w-]*", span)} - {
-        "--version"
-    } <= known
+    assert options_named_on(page) - options_of_the_program(cleave) == set()
+
+
+def test_the_page_of_commands_names_every_option(cleave):
+    assert options_of_the_program(cleave) - options_named_on(ROOT / "docs/commands.md") == set()
