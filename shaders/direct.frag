@@ -1,5 +1,6 @@
 #version 330 core
-// The nearest pixel, for a picture at its own size or larger.
+// This shader samples a picture with a single read, and premultiplies it. It is linked with picture.frag when the
+// picture is not shrunk much.
 uniform sampler2D picture;
 
 vec4 picture_at(vec2 place) {

@@ -1,5 +1,5 @@
 #version 330 core
-// A picture with nothing transparent in it. Software GL runs this twice as fast as picture.frag.
+// This shader draws a picture that is known to be opaque. Software GL runs it twice as fast as picture.frag.
 uniform sampler2D picture;
 in vec2 place;
 out vec4 colour;

@@ -1,10 +1,11 @@
 #version 330 core
-// The picture over a faint checkerboard.
-uniform float squares_per_pixel;  // 0 for black in its place
+// This shader draws a picture over a faint checkerboard.
+uniform float squares_per_pixel;  // If this is 0, the background is black instead.
 in vec2 place;
 out vec4 colour;
 
-// Premultiplied. From direct.frag or shrinking.frag: on software GL, a loop costs even when it runs once.
+// Returns a premultiplied colour. Either direct.frag or shrinking.frag defines this function. They are separate
+// shaders because, on software GL, a loop is slow even if it runs only once.
 vec4 picture_at(vec2 place);
 
 void main() {

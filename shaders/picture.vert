@@ -1,6 +1,7 @@
 #version 330 core
-// One triangle that covers the viewport. The picture's first row goes at the top.
-uniform vec4 seen;  // the corner and the size of the part in view, as shares of the picture
+// This shader draws one triangle that covers the viewport, with the picture's first row at the top.
+// xy is the corner of the visible part and zw is its size, as fractions of the texture.
+uniform vec4 seen;
 out vec2 place;
 
 void main() {

@@ -1,5 +1,6 @@
 #version 330 core
-// The mean of nine pixels spread over what one screen pixel covers. A shared texture cannot have mipmaps.
+// This shader samples a picture that is shown shrunk. It averages nine reads spread over the area of one screen
+// pixel, because a texture shared with OpenCL cannot have mipmaps.
 uniform sampler2D picture;
 uniform vec2 footprint;
 

@@ -1,5 +1,5 @@
-// A plain OpenCL kernel on buffers, as textbooks write them: row after row, with no padding.
-// It runs once for each pixel of its output. Use float in place of float4 for one channel.
+// This is a plain OpenCL kernel on buffers, which hold the pixels row after row, with no padding.
+// It runs once for each pixel of its output. For one channel, use float instead of float4.
 
 //@ format = 1
 //@ about = "Mixes the picture with its mirror image"

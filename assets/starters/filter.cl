@@ -1,10 +1,10 @@
-// A pixel stage: it returns one pixel, and cleave writes the kernel around it.
-// Keep the window open while you edit. Each save shows there, with its time.
+// This is a pixel stage: it returns one pixel, and cleave writes the kernel around it.
+// Keep the window open while you edit. Each time you save, it shows the new result and its time.
 
 //@ format = 1
 //@ about = "Sharpens, then tints"
 
-// The farthest from x that this stage reads. Raise it if you read further, or delete it to read anywhere.
+// `reach` is how far from x this stage reads. Raise it if you read further, or delete it to read anywhere.
 //@ reach = 1
 
 // Colours are (red, green, blue, alpha), from 0 to 1. The comment beside a parameter gives its

@@ -1,4 +1,4 @@
-// A pixel stage with no input: it draws its own picture, at the window's size.
+// This is a pixel stage with no input. It draws its own picture, at the window's size.
 
 //@ format = 1
 //@ about = "Rings that spread from the middle"

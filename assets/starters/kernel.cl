@@ -1,5 +1,5 @@
-// A plain OpenCL kernel on images, which runs once for each pixel of its output.
-// It is in the form that FFmpeg's program_opencl takes, but for the parameter at the end.
+// This is a plain OpenCL kernel on images. It runs once for each pixel of its output.
+// Apart from the last parameter, it has the form that FFmpeg's program_opencl filter takes.
 
 //@ format = 1
 //@ about = "Ripples the picture from side to side"

@@ -1,3 +1,5 @@
+// This kernel replaces `average` for 8-bit colour on a CPU. It loads rows, and box.h computes the means.
+
 //@ format = 1
 //@ shape = "cpu"
 //@ replaces = ["average"]
@@ -5,7 +7,8 @@
 //@ group_size = [1, 1]
 #include "box.h"
 
-// Copies pixels from `left` on, repeating the edges. Returns whether all are opaque.
+// Copies one row's pixels from column `left` on, and repeats the edge pixels beyond the picture. Returns whether
+// all of them are opaque.
 INLINE bool load_row(global const Rgba8* in, int pitch, int width, int left, int vectors, uint16* restrict out) {
     uint16 common = ~0u;
     for (int v = 0; v < vectors; ++v) {

@@ -1,24 +1,30 @@
-// `average` on 8-bit colour, a row at a time. The caller writes each row, `radius` pixels wider on
-// both sides, into next_row, then calls push_row, which stores a result once it has enough rows.
-// Each pixel keeps its alpha.
+// This header computes `average` on 8-bit colour, one row at a time. Each pixel keeps its own alpha.
+//
+// For each row, the caller writes the tile's pixels, with `radius` extra on each side, into the array that
+// next_row() returns. It then calls push_row(), which stores a row of results once it has enough input rows.
 #pragma once
 #include "simd.h"
 #include "tile.h"
 
+// BoxRows holds the working rows of the blur.
 typedef struct {
-    uint16 ring[2 * MAX_RADIUS + 2][MAX_VECTORS];  // the last 2 * radius + 1 rows, and the one that just left
-    uint16 columns[4][MAX_VECTORS];                // by channel, sums down the window, weighted by alpha
-    uint16 running[4][MAX_VECTORS + 1];            // by channel, the sum of the columns up to each
+    // This ring buffer holds the last 2 * radius + 1 rows, and the row that has just left the window.
+    uint16 ring[2 * MAX_RADIUS + 2][MAX_VECTORS];
+    // For each channel, these are the sums down each column of the window, with colour weighted by alpha.
+    uint16 columns[4][MAX_VECTORS];
+    // For each channel, these are the prefix sums of `columns` along the row.
+    uint16 running[4][MAX_VECTORS + 1];
 } BoxRows;
 
+// A Box tracks the blur's progress down a tile.
 typedef struct {
     BoxRows* rows;
     int radius;
-    int vectors;      // in a row that is pushed
-    int slot;         // where the next row goes
-    int pushed;       // rows so far
-    int opaque_rows;  // how many of the last rows have no transparency
-    bool summed;      // whether `columns` holds the window before this row
+    int vectors;      // An input row is this many vectors wide.
+    int slot;         // The next row goes in this slot of the ring.
+    int pushed;       // This many rows have been pushed so far.
+    int opaque_rows;  // This many of the most recent rows are fully opaque.
+    bool summed;      // If true, `columns` holds the sums for the previous row's window.
 } Box;
 
 INLINE Box begin_box(BoxRows* rows, Tile tile, int radius) {
@@ -35,8 +41,9 @@ INLINE const uint16* earlier_row(const Box* box, int age) {
     return box->rows->ring[slot < 0 ? slot + 2 * box->radius + 2 : slot];
 }
 
-// The usual case: 3x3 and opaque. Green and alpha are summed in 16-bit halves. Whole pixels are summed
-// too, carries and all, and taking the first sum out of the second leaves red and blue.
+// This is the fast path for the usual case, an opaque 3x3 window. Green and alpha are summed in the two 16-bit
+// halves of a lane. Whole pixels are also summed as plain integers, letting the channels carry into each other.
+// Subtracting the first sum from the second leaves the sums of red and blue.
 INLINE void mean_of_nine(const Box* box, Rgba8Target out, int pitch, Tile tile, int y) {
     const uint16 *above = earlier_row(box, 2), *level = earlier_row(box, 1), *below = earlier_row(box, 0);
     uint16 whole = above[0] + level[0] + below[0];
@@ -52,7 +59,7 @@ INLINE void mean_of_nine(const Box* box, Rgba8Target out, int pitch, Tile tile, 
     }
 }
 
-// Adds a row to the column sums, or takes it away.
+// Adds a row to the column sums, or subtracts it.
 INLINE void add_row(const Box* box, const uint16* row, bool subtract) {
     for (int v = 0; v < box->vectors; ++v) {
         const uint16 alpha = row[v] >> 24;
@@ -72,8 +79,8 @@ INLINE uint16 running_sum(uint16 v) {
     return v + SLIDE(zero, v, 8);
 }
 
-// Any radius and any alpha, at a cost that does not grow with the radius. The running sums may wrap;
-// their differences are still right.
+// This is the general path, for any radius and any alpha. A window's sum is the difference of two prefix sums, so
+// the cost does not grow with the radius. The prefix sums may wrap, but their differences are still right.
 INLINE void mean_of_square(Box* box, Rgba8Target out, int pitch, Tile tile, int y) {
     const int side = 2 * box->radius + 1;
     if (box->summed) {

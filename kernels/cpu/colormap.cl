@@ -1,3 +1,5 @@
+// This kernel replaces `colormap` on a CPU. It looks up 32 values at a time with palette.h.
+
 //@ format = 1
 //@ shape = "cpu"
 //@ replaces = ["colormap"]
@@ -18,7 +20,7 @@ INLINE void colour_tile(const Palette* palette, bool from_registers, global cons
     }
 }
 
-// Nothing is kept between rows, so tiles are as wide as the picture.
+// No row depends on another, so nothing needs to stay in the cache, and tiles are as wide as the picture.
 kernel void colormap_cpu(global const float* restrict in, int in_pitch, Rgba8Target out, int out_pitch, int width,
                          int height, global const Rgba8* restrict map, int map_size, float min, float max) {
     Palette palette;

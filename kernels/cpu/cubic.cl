@@ -1,3 +1,6 @@
+// This kernel replaces `cubic` for one channel on a CPU. It resamples a tile with fast code that ignores missing
+// values, and then recomputes any outputs that came out as NaN.
+
 //@ format = 1
 //@ shape = "cpu"
 //@ replaces = ["cubic"]
@@ -6,14 +9,15 @@
 #include "mend.h"
 #include "resample.h"
 
-// Whether the source has a gap where a tile reads it. The source of an enlarged tile is small, and in the cache.
+// Returns whether any source pixel that the tile reads is missing. When enlarging, that part of the source is small
+// and already in the cache, so the test is cheap.
 INLINE bool reads_a_gap(Resampling job, Tile tile) {
     const int right = min(tile.left + 16 * tile.vectors, job.width) - 1;
     const int first = max(taps(tile.left, job.in_width, job.width).first, 0);
     const int end = min(taps(right, job.in_width, job.width).first + 4, job.in_width);
     const int top = max(taps(tile.top, job.in_height, job.height).first, 0);
     const int bottom = min(taps(tile.bottom - 1, job.in_height, job.height).first + 4, job.in_height);
-    float16 probe = 0.0f;  // adding up turns it to NaN if any value is
+    float16 probe = 0.0f;  // This sum becomes NaN if any value is NaN.
     for (int y = top; y < bottom; ++y)
         for (int x = first & -16; x < end; x += 16) probe += *(global const float16*)(job.in + y * job.in_pitch + x);
     return any_lane(probe != probe);

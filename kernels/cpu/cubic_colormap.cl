@@ -1,3 +1,5 @@
+// This kernel replaces `cubic` followed by `colormap` on a CPU. It runs the code in field.h with no blur.
+
 //@ format = 1
 //@ shape = "cpu"
 //@ replaces = ["cubic", "colormap"]

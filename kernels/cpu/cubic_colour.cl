@@ -1,10 +1,12 @@
+// This kernel replaces `cubic` for colour on a CPU, at any ratio. For each output row, it first filters down the
+// source's columns into a line, with four pixels to a vector. It then filters along that line, with weights from a
+// table.
+
 //@ format = 1
 //@ shape = "cpu"
 //@ replaces = ["cubic"]
 //@ groups = ["ceil(width / 480)", "ceil(height / 72)"]
 //@ group_size = [1, 1]
-// `cubic` on colour, at any ratio. For each row it filters down the source's columns, four pixels to a vector,
-// and then along that line with weights from a table.
 #define LANES_OF_COLOUR
 #include "../engine/lanes.h"
 #include "mend.h"
@@ -13,12 +15,15 @@
 #include <keys.h>
 
 #define MAX_WEIGHTS 4096
-#define MAX_TAPS 1024  // at a time, each way. It also keeps long sums accurate
+// At most this many taps are summed at a time in each direction. The limit also keeps long sums accurate.
+#define MAX_TAPS 1024
 
-// The taps of a run of outputs. Only an extreme ratio needs several tables for one.
+// This table holds the horizontal taps for a run of outputs. At an extreme ratio, even one output has too many taps
+// for it, and the table is filled several times.
 typedef struct {
-    float weights[MAX_WEIGHTS];  // `taps` for each output; NaN for one that does not count
-    int first[MAX_TILE_WIDTH];   // the column of each output's first tap
+    // Each output has `count` weights here. NaN marks a tap that must be skipped.
+    float weights[MAX_WEIGHTS];
+    int first[MAX_TILE_WIDTH];   // This is the column of each output's first tap.
     float totals[MAX_TILE_WIDTH];
 } Across;
 
@@ -36,7 +41,8 @@ INLINE void tabulate(Across* table, int left, int outputs, int from, int count, 
     }
 }
 
-// Fills `line` for columns `first` to `end`, from some of the taps down. Returns the sum of their weights.
+// Filters columns `first` to end - 1 vertically into `line`, using up to MAX_TAPS taps from tap `from` on. Returns
+// the sum of the weights that it used.
 INLINE float filter_down(global const float4* in, int in_pitch, int in_width, int in_height, Taps down, int from,
                          float a, int first, int end, float4* line) {
     const int start = clamp(first, 0, in_width - 1), stop = clamp(end, start + 1, in_width);
@@ -71,8 +77,8 @@ INLINE void filter_across(const Across* table, int outputs, int count, const flo
     }
 }
 
-// Makes again those of a run's outputs that read a gap or transparency. `sums` over `total_down` and the table's
-// totals are their plain results.
+// Recomputes the outputs in a run that read a missing or translucent pixel. It recognises them by their ordinary
+// result, which is sums[i] / (total_down * table->totals[i]).
 INLINE void mend_run(Resampling job, int y, int outputs, const float4* sums, float total_down, const Across* table,
                      global float4* out) {
     float16 channels[4];

@@ -1,29 +1,36 @@
-// Cubic enlarging, a row at a time. The filter is separable: each source row is widened once into a
-// ring of four, and every output row between them is then four multiply-adds a pixel. Values are kept
-// as a level and the rest until the end, so a result is rounded once, however large the values are.
+// This header enlarges a picture with Keys' cubic, one row at a time. The filter is separable. Each source row is
+// widened once and kept in a ring of four rows, and an output row then costs four multiply-adds a pixel.
+//
+// Until the last step, each value is kept in two parts: a nearby sample, called the level, and the difference from
+// it, called the rest. A result is therefore rounded only once, however large the values are.
 #pragma once
 #include "simd.h"
 #include "tile.h"
 #include <keys.h>
 
-// Weights for four taps that all read one value. They add up to it exactly, even if it is infinite,
-// which a weight of zero would turn to NaN.
+// These weights are used when all four taps read the same value. They reproduce that value exactly. None is zero,
+// because zero times an infinite value would be NaN.
 #define SHARES_OF_ONE {0.125f, 0.125f, 0.25f, 0.5f}
 
-// Where sixteen consecutive outputs fall among the samples.
+// Places describes where sixteen consecutive outputs lie among the source samples.
 typedef struct {
-    int16 index;         // the sample at or before each output
-    int16 spread;        // 1, or 0 right on a sample: then all four taps read it, and no NaN leaks in
-    float16 weights[4];  // of samples index - 1 to index + 2
+    // This is the sample at or before each output.
+    int16 index;
+    // This is 1, or 0 for an output exactly on a sample. All four taps then read that sample, so a neighbouring NaN
+    // cannot spread.
+    int16 spread;
+    // These are the weights of samples index - 1 to index + 2.
+    float16 weights[4];
 } Places;
 
-// Outputs past either end repeat the end, which gives the stages after this one their border.
+// Finds the places of the outputs from `first` on. Outputs beyond either end repeat the end, which gives later
+// stages the border that they need.
 INLINE Places places(int first, int samples, int outputs, float a) {
     const int16 i = clamp(first + LANES, 0, outputs - 1);
     const int step = 2 * outputs;
-    const long start = (2L * i.s0 + 1) * samples + outputs;  // a step late, to stay positive
+    const long start = (2L * i.s0 + 1) * samples + outputs;  // One step is added to keep it positive.
 
-    // One true division; the lanes divide in floats, then mend the quotient.
+    // Only the first output needs an integer division. The lanes divide in floats, and then correct the quotient.
     int16 rest = (int)(start % step) + (i - i.s0) * (2 * samples);
     int16 whole = convert_int16(convert_float16(rest) * (1.0f / step));
     rest -= whole * step;
@@ -41,19 +48,28 @@ INLINE Places places(int first, int samples, int outputs, float a) {
     return result;
 }
 
+// An Enlarger holds the widened rows and the weights for one tile.
 typedef struct {
-    float16 levels[4][MAX_VECTORS];   // source row j, widened, is levels[j & 3] + rests[j & 3]
+    // Source row j, once widened, equals levels[j & 3] + rests[j & 3].
+    float16 levels[4][MAX_VECTORS];
     float16 rests[4][MAX_VECTORS];
-    float16 others[3][MAX_VECTORS];   // the other three rows in use, less the second's levels
-    float16 weights[MAX_VECTORS][4];  // across
-    int16 taps[MAX_VECTORS];          // four bytes a lane: each tap's place in the window
-    int2 windows[MAX_VECTORS];        // the first sample that each half of a vector reads
-    Places down;                      // of sixteen output rows from down_first
+    // These are the other three of the four rows in use, relative to the levels of the second.
+    float16 others[3][MAX_VECTORS];
+    // These are the horizontal weights.
+    float16 weights[MAX_VECTORS][4];
+    // The four bytes of each lane are the indices of its four taps within the window.
+    int16 taps[MAX_VECTORS];
+    // This is the first sample that each half of a vector reads.
+    int2 windows[MAX_VECTORS];
+    // These are the places of the sixteen output rows from `down_first` on.
+    Places down;
     int down_first;
-    int next_row;  // the first source row not yet widened
+    // This is the first source row that has not been widened yet.
+    int next_row;
 } Enlarger;
 
-// From 7/4 up, the taps of eight outputs lie within eight samples: see pick_from.
+// When enlarging by 7/4 or more, the taps of eight outputs lie within eight samples. pick_from() in simd.h has a
+// faster AVX2 path for that case.
 INLINE bool taps_are_near(int in_width, int width) {
 #ifdef AVX2
     return 7 * in_width <= 4 * width;
@@ -78,7 +94,8 @@ INLINE void begin_enlarging(Enlarger* e, int in_width, int width, int left, int 
     e->down_first = e->next_row = INT_MIN / 2;
 }
 
-// Sixteen outputs span at most 19 samples, so two loads and a permute stand in for each gather.
+// Widens one source row into a slot of the ring. Sixteen outputs span at most 19 samples, so two loads and a
+// permute can replace each gather.
 INLINE void widen(Enlarger* e, global const float* row, bool near, int vectors, int slot) {
     for (int v = 0; v < vectors; ++v) {
         float16 samples[4];
@@ -91,7 +108,8 @@ INLINE void widen(Enlarger* e, global const float* row, bool near, int vectors, 
     }
 }
 
-// Measures the rows around `index` from its levels, once for all the output rows between it and the next.
+// Expresses the rows around source row `index` relative to that row's levels. This is done once for all the output
+// rows between that source row and the next.
 INLINE void share_levels(Enlarger* e, int index, int vectors) {
     for (int v = 0; v < vectors; ++v) {
         const float16 level = e->levels[index & 3][v];
@@ -103,7 +121,7 @@ INLINE void share_levels(Enlarger* e, int index, int vectors) {
     }
 }
 
-// Four rows over one level, and their weights: an output row that is not yet added up.
+// A Blend is an output row that has not been added up yet: four rows relative to one level, and their weights.
 typedef struct {
     const float16* level;
     const float16* rows[4];
@@ -115,7 +133,7 @@ INLINE float16 blend_at(const Blend* b, int v) {
                           b->weights[2] * b->rows[2][v] + b->weights[3] * b->rows[3][v]);
 }
 
-// Output row y, which must not be above the last one asked for.
+// Returns output row y. Rows must be requested from the top down.
 INLINE Blend enlarged_row(Enlarger* e, global const float* in, int in_pitch, int in_height, int height,
                           bool near, int vectors, float a, int y) {
     if (y >= e->down_first + 16) {

@@ -1,3 +1,5 @@
+// This kernel replaces `erode` for one channel on a CPU. The filter itself is in extreme.h.
+
 //@ format = 1
 //@ shape = "cpu"
 //@ replaces = ["erode"]

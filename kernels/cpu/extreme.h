@@ -1,5 +1,5 @@
-// `dilate` if SIGN is 1, and `erode` if it is -1. Floats become integers in the same order, with NaN on top,
-// so a tap is one instruction, and NaN still spreads.
+// This header implements `dilate` if SIGN is 1, and `erode` if SIGN is -1. It converts floats to integers that sort
+// in the same order, with NaN as the largest. Each tap is then a single integer max, and NaN still spreads.
 #pragma once
 #include "../engine/pixels.h"
 

@@ -1,3 +1,5 @@
+// This kernel replaces `cubic`, `colormap` and `average` together on a CPU. The work is done in field.h.
+
 //@ format = 1
 //@ shape = "cpu"
 //@ replaces = ["cubic", "colormap", "average"]

@@ -1,5 +1,6 @@
-// cubic, colormap and average in one pass over a tile. It is the code of the three separate kernels;
-// only the rows between them have moved, from whole pictures in memory to a few in the cache.
+// This header runs `cubic`, `colormap` and `average` in one pass over a tile. It uses the same code as the three
+// separate kernels. The only difference is that the stages pass a few rows to each other in the cache, instead of
+// whole pictures in memory.
 //
 //   source row --widen--> ring of 4 --blend, look up--> ring of colours --mean--> output row
 #pragma once
@@ -8,10 +9,11 @@
 #include "palette.h"
 #include "resample.h"
 
-// Returns whether the row is free of NaN, which is rare, so it is only noted here and mended afterwards.
+// Colours one row, and returns whether it is free of NaN. NaN is rare, so this function only detects it, and
+// mend_row() deals with it afterwards.
 INLINE bool colour_row(const Palette* palette, bool from_registers, const Blend* values, int vectors,
                        uint16* restrict out) {
-    float16 probe = 0.0f;  // adding up the row turns it to NaN if any value is
+    float16 probe = 0.0f;  // This sum becomes NaN if any value in the row is NaN.
     for (int v = 0; v < vectors; v += 2) {
         const float16 first = blend_at(values, v), second = blend_at(values, v + 1);
         if (from_registers) {
@@ -28,7 +30,7 @@ INLINE bool colour_row(const Palette* palette, bool from_registers, const Blend*
     return !any_lane(probe != probe);
 }
 
-// Colours again the vectors that read a gap. Returns whether the row is opaque.
+// Recomputes and recolours the vectors that read a missing value. Returns whether the row is opaque.
 INLINE bool mend_row(const Palette* palette, const Blend* values, Resampling job, int y, uint16* restrict out) {
     int16 missing = 0;
     for (int v = 0; v < job.vectors; ++v) {

@@ -1,4 +1,4 @@
-// `gaussian`, for one channel or colour.
+// This header implements `gaussian` on a CPU, for one channel or for colour, on top of separable.h.
 #pragma once
 #define NOTHING 0.0f
 #define fold(sum, terms, weight) ((sum) + (weight) * (terms))

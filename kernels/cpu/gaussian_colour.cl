@@ -1,3 +1,5 @@
+// This kernel replaces `gaussian` for colour on a CPU. The filter itself is in gaussian.h.
+
 //@ format = 1
 //@ shape = "cpu"
 //@ replaces = ["gaussian"]

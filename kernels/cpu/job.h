@@ -1,4 +1,5 @@
-// What to resample, and the run of output columns to make.
+// A Resampling describes one job for `cubic`: the source, the output's size, and the run of output columns to
+// compute.
 #pragma once
 
 typedef struct {

@@ -1,12 +1,13 @@
-// `cubic` beside gaps or transparency, at any ratio, for sixteen outputs of a row. It filters sixteen columns down
-// at once, and then offers each of them to all the outputs.
+// This header is the slow path of `cubic` on a CPU, for outputs next to missing or translucent pixels. It computes
+// sixteen outputs of a row, at any ratio. It filters sixteen source columns vertically at once, and then adds each
+// column to all sixteen outputs.
 #pragma once
 #include "job.h"
 #include "simd.h"
 typedef float16 Lane;
 #include <gaps.h>
 
-// One channel of sixteen pixels from column `first` on, with the edges repeated.
+// Reads one channel of the sixteen pixels from column `first` on, and repeats the edge pixels beyond the picture.
 INLINE Sample samples_in(global const float* row, int first, int width, int channels, int channel) {
     if (channels == 1 && first >= 0 && first + 16 <= width)
         return sample_of(*(global const LooseFloat16*)(row + first), 1.0f);
@@ -26,8 +27,8 @@ INLINE Sample filtered_columns(Resampling job, int first, Taps down, int channel
     return result_of(&tally, down, job.a);
 }
 
-// One channel of vector v of row y, from pixels of 1 or 4 `channels`. It stays a call, so that the loops
-// around it keep their registers.
+// Resamples one channel of vector v of row y. `channels` is 1 or 4. The function is not inlined, so that it does
+// not take registers from the fast loops that call it.
 __attribute__((noinline)) void resample_with_gaps(Resampling job, int v, int y, int channels, int channel,
                                                   float16* out) {
     const int16 x = clamp(job.left + 16 * v + LANES, 0, job.width - 1);
@@ -41,7 +42,8 @@ __attribute__((noinline)) void resample_with_gaps(Resampling job, int v, int y, 
         for (int i = 0; i < min(16, end - first); ++i) {
             const Sample column = {((const float*)&columns.value)[i], ((const float*)&columns.share)[i],
                                    ((const float*)&columns.present)[i]};
-            if (column.share.s0 == 0.0f && column.present.s0 == 0.0f) continue;  // so that a hole is quick
+            // Skipping missing columns makes a large hole cheap.
+            if (column.share.s0 == 0.0f && column.present.s0 == 0.0f) continue;
             add_sample(&tally, column, CONVERTED(offsets + (first + i - head.first) * head.step, float16),
                        first + i >= 0 && first + i < job.in_width, head, job.a);
         }
@@ -49,7 +51,7 @@ __attribute__((noinline)) void resample_with_gaps(Resampling job, int v, int y, 
     *out = value_or_gap(result_of(&tally, head, job.a));
 }
 
-// Vector v of row y of a grid, given what the plain sums made of it.
+// Replaces the NaNs in `plain`, which is the fast path's result for vector v of row y of a one-channel picture.
 INLINE float16 mended(float16 plain, Resampling job, int v, int y) {
     float16 careful;
     resample_with_gaps(job, v, y, 1, 0, &careful);

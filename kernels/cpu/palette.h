@@ -1,24 +1,26 @@
-// `colormap` for 32 values at a time. With AVX-512, a table of up to 256 colours fits in twelve
+// This header implements `colormap` for 32 values at a time. With AVX-512, a table of 256 colours fits in twelve
 // registers, and six permutes replace 32 loads.
 #pragma once
 #include "simd.h"
 #include <table.h>
 
+// A Palette is a colour table together with the mapping from values to its entries.
 typedef struct {
     global const Rgba8* entries;
     int size;
     float low, scale;
 #ifdef AVX512
-    short32 red_green[8];  // of entry i
-    short32 blues[4];      // of entries i and i + 128
+    short32 red_green[8];  // Word i holds the red and green of entry i.
+    short32 blues[4];      // Word i holds the blues of entries i and i + 128.
 #endif
 } Palette;
 
+// Colours holds the results for 32 values, as two vectors.
 typedef struct {
     uint16 first, second;
 } Colours;
 
-// Whether to call colours_from_registers. Kernels choose once, outside their loops.
+// Returns whether colours_from_registers() can be used. Kernels test this once, outside their loops.
 INLINE bool fits_registers(int size) {
 #ifdef AVX512
     return size == 256;
@@ -41,7 +43,7 @@ INLINE void begin_palette(Palette* p, global const Rgba8* entries, int size, flo
 #endif
 }
 
-// NaN lands on entry 0.
+// Returns the index of each value's table entry. NaN gets entry 0.
 INLINE uint16 entry_of(const Palette* p, float16 values) {
     const float16 place = (values - p->low) * p->scale, last = p->size - 1;
     const float16 positive = place > 0.0f ? place : 0.0f;
@@ -53,8 +55,9 @@ INLINE uint16 colours_from_memory(const Palette* p, float16 values) {
     return (uint16)GATHER(p->entries, entry);
 }
 
-// Turns a row of entries into their colours. For a row that stays in the cache, reading them back in pairs is
-// faster than taking vectors apart, and `volatile` keeps the compiler from doing that.
+// Replaces a row of table indices by their colours. When the row is in the cache, loading the indices from memory
+// in pairs is faster than extracting them from vectors. `volatile` stops the compiler from turning the loads back
+// into extractions.
 INLINE void look_up(const Palette* p, uint16* row, int vectors) {
     for (int v = 0; v < vectors; ++v) {
         volatile uint* colours = (volatile uint*)(row + v);
@@ -68,7 +71,8 @@ INLINE void look_up(const Palette* p, uint16* row, int vectors) {
 }
 
 #ifdef AVX512
-// Negative below the table, and for NaN.
+// Returns the index of each value's table entry, without clamping at 0. Values below the table, and NaN, can give a
+// negative index.
 INLINE int16 signed_entry_of(const Palette* p, float16 values) {
     const float16 place = (values - p->low) * p->scale, last = p->size - 1;
     return __builtin_ia32_cvttps2dq512_mask(last < place ? last : place, (int16)0, 0xffff, 4);
@@ -77,13 +81,14 @@ INLINE int16 signed_entry_of(const Palette* p, float16 values) {
 #define PERMUTE(table, index) __builtin_ia32_vpermi2varhi512((table)[0], index, (table)[1])
 #define CHOOSE __builtin_ia32_selectw_512
 
-// Pairs the 16-bit lanes of two vectors, from word `from` of each group of eight.
+// INTERLEAVE alternates the 16-bit words of two vectors. It takes four words from each group of eight, starting at
+// word `from`.
 #define PAIRS(i) (i), (i) + 32, (i) + 1, (i) + 33, (i) + 2, (i) + 34, (i) + 3, (i) + 35
 #define INTERLEAVE(a, b, from) \
     as_uint16(__builtin_shufflevector(a, b, PAIRS(from), PAIRS(from + 8), PAIRS(from + 16), PAIRS(from + 24)))
 
 INLINE Colours colours_from_registers(const Palette* p, float16 first, float16 second) {
-    // Packing clamps at zero, and shuffles the lanes in just the way that INTERLEAVE undoes.
+    // The pack instruction clamps negative indices to 0. It also reorders the lanes, and INTERLEAVE undoes that.
     const short32 entry = __builtin_ia32_packusdw512(signed_entry_of(p, first), signed_entry_of(p, second));
     const uint odd_quarter = __builtin_ia32_cvtw2mask512(entry << 9);
     const uint upper_half = __builtin_ia32_cvtw2mask512(entry << 8);
@@ -99,7 +104,7 @@ INLINE Colours colours_from_registers(const Palette* p, float16 first, float16 s
 }
 #endif
 
-// Opaque, even for NaN: see without_missing.
+// Looks up 32 values. Every result is opaque, even for NaN, so use without_missing() to make those transparent.
 INLINE Colours colours_of(const Palette* p, bool from_registers, float16 first, float16 second) {
 #ifdef AVX512
     if (from_registers) return colours_from_registers(p, first, second);

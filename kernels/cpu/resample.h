@@ -1,9 +1,10 @@
-// The rows of `cubic`, by whichever method suits the ratio.
+// This header produces the rows of `cubic`. It uses enlarge.h if neither side shrinks, and shrink.h otherwise.
 #pragma once
 #include "enlarge.h"
 #include "job.h"
 #include "shrink.h"
 
+// A Resampler holds the state of whichever method is in use.
 typedef union {
     Enlarger enlarger;
     Shrinker shrinker;
@@ -20,8 +21,8 @@ INLINE void begin_resampling(Resampler* r, Resampling job) {
         begin_shrinking(&r->shrinker, job.in_width, job.width, job.left, job.vectors);
 }
 
-// Rows must be asked for from the top down. Those past an edge repeat it. Every output that reads a gap is NaN,
-// for mend.h to put right.
+// Returns output row y. Rows must be requested from the top down, and a row beyond an edge repeats that edge. Every
+// output that reads a missing value is NaN, and must be recomputed with mend.h.
 INLINE Blend resampled_row(Resampler* r, Resampling job, int y) {
     if (enlarges(job))
         return enlarged_row(&r->enlarger, job.in, job.in_pitch, job.in_height, job.height,

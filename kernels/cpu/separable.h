@@ -1,24 +1,28 @@
-// Filters that run down the columns and then along the rows, in one pass over memory. A few rows are made
-// at a time, so each load down a column serves them all, and they wait in the cache for the second filter.
+// This header runs a separable filter, down the columns and then along the rows, in one pass over memory. It
+// computes a few rows at a time. Each vertical load then serves all of those rows, and they are still in the cache
+// when the horizontal filter reads them.
 //
-// Before including this, define `fold(sum, terms, weight)`, which takes one more tap into a sum that starts
-// at NOTHING, and `to_terms` and `from_terms`, which turn pixels into what it works on, and back.
+// Before including this file, define:
+// - `to_terms` and `from_terms`, which convert pixels to the form that the filter works on, and back;
+// - `fold(sum, terms, weight)`, which adds one tap to a sum;
+// - NOTHING, which is the value that a sum starts from.
 #pragma once
 #include "../engine/lanes.h"
 #include "simd.h"
 
-#define BATCH 4                   // rows at a time
-#define RUN 4                     // vectors at a time
+#define BATCH 4                   // This many rows are computed at a time.
+#define RUN 4                     // This many vectors of a row are filtered vertically at a time.
 #define BLOCK (RUN * LANE_PIXELS)
-#define TILE_WIDTH (30 * BLOCK)   // kernels repeat this in their `groups`
-#define MAX_REACH 256             // a multiple of BLOCK
+#define TILE_WIDTH (30 * BLOCK)   // The kernels' `groups` lines must use the same width.
+#define MAX_REACH 256             // This must be a multiple of BLOCK.
 
+// Separable holds the arguments of a filter.
 typedef struct {
     global const LanePixel* in;
     int in_pitch;
     global LanePixel* out;
     int out_pitch, width, height, radius;
-    const float* weights;  // by distance; null for none
+    const float* weights;  // They are indexed by distance. This is null for an unweighted filter.
 } Separable;
 
 typedef float16 Line[(TILE_WIDTH + 2 * MAX_REACH) / LANE_PIXELS];
@@ -27,7 +31,7 @@ INLINE float weight_at(const Separable* s, int offset) {
     return s->weights ? s->weights[offset < 0 ? -offset : offset] : 1.0f;
 }
 
-// One block of rows y onward, into vector v onward of the lines.
+// Filters one block of columns vertically, for BATCH rows from y on. The results go in `lines`, from vector v on.
 INLINE void filter_down(const Separable* s, int x, int y, Line* lines, int v) {
     float16 sums[BATCH][RUN];
 #pragma unroll
@@ -51,7 +55,7 @@ INLINE void filter_down(const Separable* s, int x, int y, Line* lines, int v) {
     for (int n = 0; n < BATCH * RUN; ++n) lines[n / RUN][v + n % RUN] = sums[n / RUN][n % RUN];
 }
 
-// Two blocks of a row, or as much of them as is before `end`.
+// Filters two blocks of a row horizontally, and stores the vectors that start before column `end`.
 INLINE void filter_across(const Separable* s, const LanePixel* line, int x, int y, int end) {
     float16 sums[2 * RUN];
 #pragma unroll
@@ -70,7 +74,7 @@ INLINE void filter_tile(Separable s) {
     const int left = get_group_id(0) * TILE_WIDTH, right = min(left + TILE_WIDTH, s.width);
     const int rows = (s.height + BATCH * get_num_groups(1) - 1) / (BATCH * get_num_groups(1)) * BATCH;
     const int top = get_group_id(1) * rows, bottom = min(top + rows, s.height);
-    const int origin = left - MAX_REACH;  // the column at the start of a line
+    const int origin = left - MAX_REACH;  // Each line starts at this column.
     Line lines[BATCH];
     for (int y = top; y < bottom; y += BATCH) {
         for (int x = max(left - s.radius, 0) / BLOCK * BLOCK; x < min(right + s.radius, s.width); x += BLOCK)

@@ -1,20 +1,25 @@
-// Cubic resampling at any ratio. It filters down the columns first, where loads are contiguous, then
-// offers each column to sixteen outputs at once, so nothing is gathered.
+// This header resamples with Keys' cubic at any ratio. It filters down the columns first, where loads are
+// contiguous. It then adds each column to sixteen outputs at once, so the inner loops need no gathers. As in
+// enlarge.h, values are kept as a level and a rest.
 #pragma once
 #include "simd.h"
 #include "tile.h"
 #include <keys.h>
 
-// Source columns filtered at a time. A tile may span any number of them.
+// This many source columns are filtered at a time. A tile may span any number of chunks.
 #define CHUNK 512
-// Rows made at a time, which share the cost of the weights across.
+// This many rows are computed at a time, so that they share the cost of the horizontal weights.
 #define BATCH 8
 
+// A Shrinker holds one batch of output rows, and the horizontal taps of one tile.
 typedef struct {
-    float16 levels[BATCH][MAX_VECTORS];  // the results from row `top`, as a level and the rest
+    // The output rows from `top` on equal levels + rests.
+    float16 levels[BATCH][MAX_VECTORS];
     float16 rests[BATCH][MAX_VECTORS];
-    int16 nearest[MAX_VECTORS];          // the column that each output takes its level from
-    int16 offset[MAX_VECTORS];           // from each output to its vector's first column
+    // Each output takes its level from this source column.
+    int16 nearest[MAX_VECTORS];
+    // This is the distance from each output to the first column that its vector reads.
+    int16 offset[MAX_VECTORS];
     int first[MAX_VECTORS], end[MAX_VECTORS];
     int step, unit, top;
 } Shrinker;
@@ -34,7 +39,7 @@ INLINE void begin_shrinking(Shrinker* s, int in_width, int width, int left, int 
     s->top = -BATCH;
 }
 
-// Columns filtered down, as a level and the rest.
+// Columns holds a chunk of columns after vertical filtering. Each value equals its level plus its rest.
 typedef struct {
     float16 levels[CHUNK / 16], rests[CHUNK / 16];
 } Columns;
@@ -65,7 +70,7 @@ INLINE void filter_columns(global const float* in, int in_pitch, int in_height, 
     for (int v = 0; v < vectors; ++v) out->rests[v] = (out->rests[v] + parts[v]) * (1.0f / (total + part_total));
 }
 
-// Adds what source columns `first` to `end` give to vector v of each row. Returns their weights' sum.
+// Adds source columns `first` to end - 1 to vector v of every row in the batch. Returns the sum of their weights.
 INLINE float16 filter_across(Shrinker* s, const Columns* columns, int start, int count, int v, int first, int end,
                              float a) {
     const int unit = s->unit;
@@ -108,7 +113,8 @@ INLINE void shrink_batch(Shrinker* s, global const float* in, int in_pitch, int 
         const int count = min(CHUNK, stop - start);
         for (int r = 0; r < BATCH; ++r) filter_columns(in + start, in_pitch, in_height, down[r], a, count, &columns[r]);
         for (int v = 0; v < vectors; ++v) {
-            // Taps past an edge belong to the chunk that holds the edge. They may be too many for one sum.
+            // Taps beyond an edge are handled with the chunk that contains that edge. There may be too many to add
+            // accurately in one sum, so they are added in pieces.
             const int end = start + count == in_width ? s->end[v] : min(s->end[v], start + count);
             for (int c = start == 0 ? s->first[v] : max(s->first[v], start); c < end; c += 8 * CHUNK)
                 totals[v] += filter_across(s, columns, start, count, v, c, min(c + 8 * CHUNK, end), a);
@@ -118,7 +124,7 @@ INLINE void shrink_batch(Shrinker* s, global const float* in, int in_pitch, int 
         for (int r = 0; r < BATCH; ++r) s->rests[r][v] *= 1.0f / totals[v];
 }
 
-// Makes output row y, which must not be above the last one asked for. Returns its place in the batch.
+// Computes output row y if necessary, and returns its index in the batch. Rows must be requested from the top down.
 INLINE int shrink_to(Shrinker* s, global const float* in, int in_pitch, int in_width, int in_height, int height,
                      int vectors, float a, int y) {
     if (y >= s->top + BATCH) {

@@ -1,5 +1,6 @@
-// Operations on sixteen 32-bit lanes that OpenCL C cannot say well. Each has x86 forms and a portable
-// twin; the shape `cpu-portable` forces the twins.
+// This header has operations on sixteen 32-bit lanes that OpenCL C cannot express efficiently. They use x86
+// instructions where possible, and each has a portable version. The shape `cpu-portable` forces the portable
+// versions.
 #pragma once
 #include "../engine/target.h"
 
@@ -13,7 +14,7 @@ typedef ushort ushort32 __attribute__((vector_size(64)));
 
 #define LANES ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 
-// Vectors at any address. PoCL's vload16 is sometimes eight small loads.
+// These types load a vector from an unaligned address. PoCL sometimes turns vload16 into eight small loads.
 typedef float8 LooseFloat8 __attribute__((aligned(4)));
 typedef float16 LooseFloat16 __attribute__((aligned(4)));
 typedef uint16 LooseUint16 __attribute__((aligned(4)));
@@ -22,7 +23,7 @@ typedef uint16 LooseUint16 __attribute__((aligned(4)));
     (from[i.s0], from[i.s1], from[i.s2], from[i.s3], from[i.s4], from[i.s5], from[i.s6], from[i.s7],     \
      from[i.s8], from[i.s9], from[i.sa], from[i.sb], from[i.sc], from[i.sd], from[i.se], from[i.sf])
 
-// Sixteen lanes of `a` followed by `b`, from lane n, a constant.
+// Joins `a` and `b`, and returns the sixteen lanes that start at lane n. n must be a constant.
 #ifdef __clang__
 #define FOUR_FROM(n) n, n + 1, n + 2, n + 3
 #define SLIDE(a, b, n) \
@@ -42,8 +43,9 @@ INLINE float8 pick8(global const float* window, int8 index) {
 }
 #endif
 
-// window[index % 32] in each lane, where no lane is more than one below an earlier lane, or more than 14
-// above the seven before it. It may read 48 floats: buffers end in enough slack.
+// Returns window[index % 32] in each lane. The indices must be nearly in order: none may be more than 1 below an
+// earlier lane's, or more than 14 above any of the seven before it. The function may read 48 floats, which is safe
+// because buffers have padding at the end.
 INLINE float16 pick(global const float* window, int16 index) {
 #ifdef AVX512
     global const LooseFloat16* halves = (global const LooseFloat16*)window;
@@ -56,8 +58,8 @@ INLINE float16 pick(global const float* window, int16 index) {
 #endif
 }
 
-// As `pick`. If `near`, which is for AVX2 alone, each half of the lanes has a window of eight floats: one
-// permute then does the work of two and a blend.
+// Works like pick(), with a faster path for AVX2. If `near` is true, each half of the lanes reads from its own
+// window of eight floats, so one permute replaces two permutes and a blend.
 INLINE float16 pick_from(global const float* row, int2 windows, bool near, int16 index) {
 #ifdef AVX2
     if (near)
@@ -67,7 +69,7 @@ INLINE float16 pick_from(global const float* row, int2 windows, bool near, int16
     return pick(row + windows.x, index);
 }
 
-// Green and alpha, each in the low byte of a 16-bit half.
+// Extracts green and alpha, each into the low byte of a 16-bit half.
 INLINE uint16 odd_bytes(uint16 colours) {
 #ifdef AVX512
     return as_uint16((ushort32)colours >> 8);
@@ -76,7 +78,7 @@ INLINE uint16 odd_bytes(uint16 colours) {
 #endif
 }
 
-// Each 16-bit half over nine, rounded to nearest. Exact up to 9 * 255.
+// Divides each 16-bit half by nine, and rounds to the nearest. The result is exact for sums up to 9 * 255.
 INLINE uint16 ninths(uint16 sums) {
 #ifdef AVX512
     return as_uint16(__builtin_ia32_pmulhrsw512((short32)sums, (short32)(uint16)(3641u * 0x10001u)));
@@ -96,15 +98,16 @@ INLINE bool any_lane(int16 flags) {
     return four.x | four.y | four.z | four.w;
 }
 
-// A tile's rows are too short for the processor to notice that they follow each other, so kernels
-// ask for the next row as they pass along this one. OpenCL's own prefetch() does nothing on PoCL.
+// Prefetches an address. A tile's rows are too short for the processor to detect the pattern by itself, so kernels
+// prefetch the next row while they work on the current one. OpenCL's prefetch() does nothing on PoCL.
 INLINE void will_need(global const void* place) {
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))  // NVIDIA's Clang refuses it
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))  // NVIDIA's Clang rejects the builtin.
     __builtin_prefetch((const void*)(size_t)place);
 #endif
 }
 
-// Sixteen pixels from x, which is a multiple of 16. Rows are padded, so none needs a tail.
+// Stores sixteen pixels from x on. x must be a multiple of 16. A buffer's rows are padded, so a whole vector always
+// fits.
 INLINE void put16(Rgba8Target out, int pitch, int x, int y, uint16 colours) {
 #ifdef TARGET_IS_IMAGE
     Rgba8 lanes[16];

@@ -1,15 +1,16 @@
-// On a CPU, one work-item computes a tile, a row at a time, in vectors of 16 pixels. Tiles are
-// narrow enough for the rows that pass between stages to stay in the first-level cache.
+// This header divides a picture into tiles for a CPU. One work-item computes a whole tile, a row at a time, in
+// vectors of 16 pixels. Tiles are narrow enough that the rows passed between stages stay in the first-level cache.
 #pragma once
 
-// Kernels ask for ceil(width / MAX_TILE_WIDTH) work-groups across, in their `groups`.
+// A kernel that keeps rows must ask for ceil(width / MAX_TILE_WIDTH) work-groups across, in its `groups` line.
 #define MAX_TILE_WIDTH 480
 #define MAX_RADIUS 32
 #define MAX_VECTORS ((MAX_TILE_WIDTH + 2 * MAX_RADIUS) / 16)
 
+// A Tile is the part of the picture that one work-item computes.
 typedef struct {
     int left, top, bottom;
-    int vectors;  // across; even, as rows are padded to 32 pixels
+    int vectors;  // This is the tile's width in vectors. It is even, since rows are padded to 32 pixels.
 } Tile;
 
 INLINE int vectors_for(int pixels) {
@@ -24,7 +25,7 @@ INLINE Tile my_tile(int width, int height) {
     return tile;
 }
 
-// Rounding the tiles up can leave nothing for the last ones.
+// Tile sizes are rounded up, so the last tiles may have no pixels left.
 INLINE bool is_empty(Tile tile) {
     return tile.vectors <= 0 || tile.top >= tile.bottom;
 }

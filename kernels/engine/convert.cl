@@ -1,11 +1,14 @@
-// Copies a picture between layouts, for plain kernels, which name their own. The engine defines
-// FROM_TYPE and TO_TYPE, and FROM_IMAGE and TO_IMAGE as 1 or 0.
+// This kernel copies a picture from one pixel type or kind of memory to another. A plain OpenCL kernel chooses its
+// own types, so its inputs and output may need converting.
+//
+// The engine defines the pixel types FROM_TYPE and TO_TYPE. It defines FROM_IMAGE and TO_IMAGE as 1 for an image
+// and 0 for a buffer.
 #include "pixels.h"
 
 #define JOIN(to, from) to##_from_##from
 #define CONVERT(to, from) JOIN(to, from)
 
-// Counts are floats to all but plain kernels.
+// Only plain kernels work on integer counts. Every other stage sees them as floats.
 #define COUNTS(type)                                                                                 \
     INLINE float float_from_##type(type count) { return count; }                                     \
     INLINE float4 float4_from_##type(type count) { return float4_from_float(count); }                \

@@ -1,5 +1,6 @@
-// On a CPU, a stage that treats all pixels alike is compiled with Pixel as sixteen floats: sixteen
-// neighbours of one channel, or four of colour if LANES_OF_COLOUR is defined. These are its helpers.
+// These helpers let a pixel stage work on several pixels at once. On a CPU, a stage that treats all pixels alike is
+// compiled with Pixel as a vector of sixteen floats, or lanes. The vector holds sixteen neighbouring pixels of one
+// channel, or four colour pixels if LANES_OF_COLOUR is defined.
 #pragma once
 #include "target.h"
 
@@ -8,7 +9,7 @@
 #define AS_REAL as_float16
 #include "maths.h"
 
-// Vectors at any address. PoCL's vload16 is sometimes eight small loads.
+// This type loads a vector from an unaligned address. PoCL sometimes turns vload16 into eight small loads.
 typedef float16 LooseLanes __attribute__((aligned(4)));
 #define EACH_LANE ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 
@@ -74,9 +75,10 @@ INLINE uint16 colours_of_lanes(float16 p) {
 
 INLINE float16 alpha_from_float16(float16 p) { return alpha_of(p); }
 
-// Long arithmetic keeps the processor from looking far enough ahead by itself. Any address is safe.
+// Prefetches the memory 2 KB after `place`. In a loop with a lot of arithmetic, the processor does not look far
+// enough ahead by itself. Any address is safe.
 INLINE void read_ahead(global const void* place) {
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))  // NVIDIA's Clang refuses it
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))  // NVIDIA's Clang rejects the builtin.
     __builtin_prefetch((const void*)((size_t)place + 2048));
 #endif
 }
@@ -85,13 +87,15 @@ INLINE bool lanes_within(int x, int width) {
     return x >= 0 && x <= width - LANE_PIXELS;
 }
 
-// Defines a function that reads pixels from x on, repeating the row's ends. It is rare, so it stays a call.
+// Defines a function that reads a vector of pixels from x on, and repeats the edge pixel beyond either end of the
+// row. Few reads cross an edge, so the function is not inlined.
 #define READ_PAST_EDGE(name, type)                                                                         \
     __attribute__((noinline)) void name(global const type* row, int x, int width, LanePixel* to) {         \
         for (int i = 0; i < LANE_PIXELS; ++i) to[i] = LANE_PIXEL_FROM(type)(row[clamp(x + i, 0, width - 1)]); \
     }
 
-// The pixels from x on, given those from the nearest x that is in the row.
+// Repeats the row's edge pixel in the lanes that lie outside the row. `p` holds the pixels that start at x, after x
+// has been clamped to the row.
 INLINE float16 repeat_edges(float16 p, int x, int width) {
     if (lanes_within(x, width)) return p;
     const int channels = 16 / LANE_PIXELS;
@@ -99,7 +103,8 @@ INLINE float16 repeat_edges(float16 p, int x, int width) {
     return shuffle(p, as_uint16(pixel * channels + EACH_LANE % channels));
 }
 
-// x is a multiple of LANE_PIXELS, and rows are padded.
+// Stores a vector of pixels as 8-bit colours. x must be a multiple of LANE_PIXELS. A buffer's rows are padded, so a
+// whole vector always fits.
 INLINE void put_lanes(Rgba8Target out, int pitch, int x, int y, float16 p) {
     const LaneColours colours = colours_of_lanes(p);
 #ifdef TARGET_IS_IMAGE

@@ -1,31 +1,34 @@
-// Helpers that treat each component alike. This is included once for each type, with Real defined as it,
-// and AS_BITS and AS_REAL as the casts to its integers and back.
+// These maths helpers work on each component separately. The file is included once for each type. Before that,
+// define Real as the type, AS_BITS as the cast to its integer type, and AS_REAL as the cast back.
 
-// 0..1, with NaN as 0.
+// Clamps v to 0..1. NaN becomes 0.
 OVERLOADED Real saturate(Real v) {
     v = v > 0.0f ? v : 0.0f;
     return v < 1.0f ? v : 1.0f;
 }
 
-// sin(2 pi turns) to within 2e-5. Unlike sin(), it vectorises on CPU drivers, as do the next two.
+// Returns sin(2 pi turns) to within 2e-5. Unlike the built-in functions, sine(), exponential() and power()
+// vectorise on CPU drivers.
 OVERLOADED Real sine(Real turns) {
     const Real t = turns - floor(turns + 0.5f);
     const Real u = t * t;
     return t * (0.25f - u) * (25.132286f + u * (-64.799154f + u * (66.319292f + u * -32.879438f)));
 }
 
-// exp(v) to within a part in a million: 2^n for the nearest n, times a series for the rest.
+// Returns exp(v) to within one part in a million. It splits v into n log(2) + r, where n is a whole number, and
+// multiplies 2^n by the Taylor series of exp(r).
 OVERLOADED Real exponential(Real v) {
     const Real rounded = v * M_LOG2E_F + ROUNDER, n = rounded - ROUNDER;
-    const Real r = v - n * 0.693359375f + n * 2.12194440e-4f;  // log(2) in two parts, the first exact
+    // log(2) is split into two parts, so that the product of n and the first part is exact.
+    const Real r = v - n * 0.693359375f + n * 2.12194440e-4f;
     const Real tail = 1.0f / 6 + r * (1.0f / 24 + r * (1.0f / 120 + r * (1.0f / 720)));
     const Real result = (1.0f + r * (1.0f + r * (0.5f + r * tail))) * AS_REAL((AS_BITS(rounded) + 127) << 23);
     return v < -87.0f ? 0.0f : v > 88.0f ? INFINITY : result;
 }
 
-// pow(v, exponent) for a finite v above 0, and 0 for the rest but NaN.
+// Returns pow(v, exponent) for a finite v above 0. It returns 0 if v is 0 or negative, and NaN if v is NaN.
 OVERLOADED Real power(Real v, float exponent) {
-    // v = m * 2^n, with m within a factor of sqrt(2) of 1.
+    // Split v into m * 2^n, where m is within a factor of sqrt(2) of 1.
     const Real rounded = AS_REAL(((AS_BITS(v) - as_int(M_SQRT1_2_F)) >> 23) + as_int(ROUNDER));
     const Real m = AS_REAL(AS_BITS(v) - (AS_BITS(rounded) << 23));
     const Real s = (m - 1.0f) / (m + 1.0f), u = s * s;
@@ -33,7 +36,8 @@ OVERLOADED Real power(Real v, float exponent) {
     return v > 0.0f ? exponential(exponent * logarithm) : v <= 0.0f ? 0.0f : v;
 }
 
-// The lesser and the greater, or NaN if either is. min() and max() leave that to the driver.
+// These return the lesser or the greater value, or NaN if either is NaN. What min() and max() do with NaN depends
+// on the driver.
 OVERLOADED Real lesser(Real a, Real b) { return a != a ? a : a < b ? a : b; }
 OVERLOADED Real greater(Real a, Real b) { return a != a ? a : a > b ? a : b; }
 

@@ -1,11 +1,12 @@
-// What the kernels that measure a buffer share. `channels` is 1 or 4 for floats, and 0 for RGBA8.
+// The kernels that measure a buffer's range and histogram share these helpers. `channels` is 1 or 4 for a buffer of
+// floats, and 0 for RGBA8.
 #pragma once
 #include "pixels.h"
 
-// The pixels of one work-item: every `stride`th, in reading order.
+// A Share walks through the pixels that one work-item reads: every `stride`th pixel, in reading order.
 typedef struct {
-    int left, x, y;    // pixels still to read, and the next one's place
-    int across, down;  // the stride
+    int left, x, y;    // `left` pixels remain to be read, and the next is at (x, y).
+    int across, down;  // The stride is split into columns and rows.
 } Share;
 
 INLINE Share share_of(int first, int count, int stride, int width) {
@@ -13,7 +14,7 @@ INLINE Share share_of(int first, int count, int stride, int width) {
     return share;
 }
 
-// Hidden colour comes as NaN, so that it is left out as a missing value is.
+// Reads the next pixel. A fully transparent pixel is returned as NaN, so it is skipped like a missing value.
 INLINE float4 next_pixel(Share* share, global const float* in, int channels, int pitch, int width) {
     const int at = share->y * pitch + share->x;
     --share->left;
@@ -25,7 +26,8 @@ INLINE float4 next_pixel(Share* share, global const float* in, int channels, int
     return visible_or(colour, (float4)(NAN));
 }
 
-// The least and greatest finite luminance, and then those of any colour channel.
+// Returns the least and the greatest finite luminance in x and y, and the least and the greatest finite value of
+// any colour channel in z and w.
 INLINE float4 extremes_of(Share share, global const float* in, int channels, int pitch, int width) {
     float4 low = INFINITY, high = -INFINITY;
     while (share.left > 0) {
@@ -38,13 +40,14 @@ INLINE float4 extremes_of(Share share, global const float* in, int channels, int
     return (float4)(low.w, high.w, min(low.x, min(low.y, low.z)), max(high.x, max(high.y, high.z)));
 }
 
-// Kahan's summation: `sum` is the total so far, and then what rounding has added to it.
+// Adds a term by Kahan's summation. sum.x is the total so far, and sum.y is the rounding error in that total.
 INLINE float2 added_to(float2 sum, float term) {
     const float added = term - sum.y, total = sum.x + added;
     return (float2)(total, total - sum.x - added);
 }
 
-// Adds a value to its bin with `increment`, and its place from 0 to 1 to `sum`, unless it is not finite.
+// Counts a value in its bin by calling `increment`, and adds its position in the range (0 to 1) to `sum`. A value
+// that is not finite is skipped.
 #define COUNT(value, increment, counts, sum)                      \
     if (fabs(value) < INFINITY) {                                 \
         const float place = saturate(((value) - low) * scale);    \

@@ -1,4 +1,5 @@
-// Measures a buffer in bands, one for each work-item; the host joins the bands.
+// These kernels measure a buffer's range and histogram on a CPU. Each work-item measures one band of the picture,
+// and the host combines the results.
 #include "measure.h"
 
 INLINE Share my_band(int width, int height) {
@@ -13,8 +14,8 @@ kernel void range(global const float* in, int channels, int pitch, int width, in
 
 #define INCREMENT(count) ++*(count)
 
-// Counts the finite values of each colour channel in `bins` bins from `low`, and adds up their places.
-// Each band has counts of its own, which start at zero.
+// Counts the finite values of each colour channel in `bins` bins that start at `low`, and adds up their positions
+// in the range. Each band has its own counts, which must start at zero.
 kernel void histogram(global const float* in, int channels, int pitch, int width, int height, float low, float scale,
                       int bins, global uint* counts, global float* sums) {
     const int shown = channels == 1 ? 1 : 3;

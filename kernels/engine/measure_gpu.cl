@@ -1,8 +1,8 @@
-// Measures a buffer with neighbouring work-items on neighbouring pixels. Each group joins its work-items'
-// results in local memory, and the host joins the groups'.
+// These kernels measure a buffer's range and histogram on a GPU. Neighbouring work-items read neighbouring pixels.
+// Each work-group combines its work-items' results in local memory, and the host combines the groups' results.
 #include "measure.h"
 
-// The engine keeps within these, and a group's size is a power of two.
+// The engine never exceeds these limits, and always makes a work-group's size a power of two.
 #define MOST_ITEMS 128
 #define MOST_BINS 128
 
@@ -25,8 +25,8 @@ kernel void range(global const float* in, int channels, int pitch, int width, in
     if (me == 0) groups[get_group_id(0)] = found[0];
 }
 
-// Counts the finite values of each colour channel in `bins` bins from `low`, and adds up their places.
-// All the groups add to one set of counts, which starts at zero.
+// Counts the finite values of each colour channel in `bins` bins that start at `low`, and adds up their positions
+// in the range. All work-groups add to one set of counts, which must start at zero.
 kernel void histogram(global const float* in, int channels, int pitch, int width, int height, float low, float scale,
                       int bins, global uint* counts, global float* sums) {
     local uint tally[3 * MOST_BINS];

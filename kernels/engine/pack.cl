@@ -1,28 +1,33 @@
-// Turns a chain's result into a frame for an encoder. Where the frame is the larger, the result's edge repeats.
-// The engine defines FROM_TYPE. The frame is RGBA8 unless it defines PLANES, or for a CPU PLANES_BY_VECTORS, with
-// SAMPLE, BITS, HALF_WIDTH, HALF_HEIGHT, FIELDS, CHROMA, ALPHA and REVERSIBLE.
+// These kernels convert a chain's result into a frame for a video encoder. If the frame is larger than the result,
+// the result's edge is repeated.
 //
-// `luma`, `blue` and `red` each hold a plane's weights of red, green and blue, and then its offset.
-// Halved chroma lies between two rows of a field, at the left pixel of a pair.
+// The engine defines FROM_TYPE as the result's pixel type. By default the frame is RGBA8. For YUV, the engine
+// defines PLANES, or PLANES_BY_VECTORS for the common formats on a CPU, and describes the format with SAMPLE, BITS,
+// HALF_WIDTH, HALF_HEIGHT, FIELDS, CHROMA, ALPHA, REVERSIBLE and CLAMPS.
+//
+// The arguments `luma`, `blue` and `red` each describe one plane: xyz are the weights of red, green and blue, and w
+// is an offset. A subsampled chroma sample lies at the left pixel of a pair, halfway between two rows of the same
+// field.
 #include "pixels.h"
 
 #define JOIN(to, from) to##_from_##from
 #define CONVERT(to, from) JOIN(to, from)
 
-// It takes scalars and vectors. The level is to be rounded down.
+// Computes a plane's level from a colour, for scalars or vectors. The caller must round the level down.
 #define LEVEL(plane, r, g, b) ((plane).w + (plane).x * (r) + (plane).y * (g) + (plane).z * (b))
 #define TOP ((1 << BITS) - 1.0f)
 
-// The first row of pixels that a row of chroma serves. The second, if any, is FIELDS further down.
+// Gives the first row of pixels that chroma row y covers. If it covers a second, that is FIELDS rows further down.
 #define FIRST_ROW(y) (HALF_HEIGHT ? (y) / FIELDS * 2 * FIELDS + (y) % FIELDS : (y))
 
 #if defined(PLANES)
 
-// How many pixels, before and after its own, have a say in a sample of chroma.
+// These say how far the chroma filter reaches to each side, in pixels.
 #define REACH_ACROSS (HALF_WIDTH ? 1 + REVERSIBLE : 0)
 #define REACH_DOWN (HALF_HEIGHT && REVERSIBLE)
 
-// The reversible weights are the duals of linear interpolation, as in the 5/3 and 4/4 spline wavelets.
+// These are the weights of the chroma filter. With REVERSIBLE, packing exactly undoes the linear interpolation in
+// unpack.cl: the weights are its duals, as in the 5/3 and 4/4 spline wavelets.
 INLINE float weight_across(int i) {
     if (!HALF_WIDTH) return 1.0f;
     return i == 0 ? (REVERSIBLE ? 0.75f : 0.5f) : i == 1 || i == -1 ? 0.25f : -0.125f;
@@ -33,7 +38,8 @@ INLINE float weight_down(int i) {
     return !REVERSIBLE ? 0.5f : i == 0 || i == 1 ? 0.75f : -0.25f;
 }
 
-// Clamped, with NaN transparent, and over black where the frame has no alpha.
+// Returns the colour to encode. It is clamped to 0..1 if CLAMPS is set, and NaN counts as transparent. If the frame
+// has no alpha, the colour is blended over black.
 INLINE float4 visible(FROM_TYPE pixel) {
     const float4 c = CONVERT(float4, FROM_TYPE)(pixel);
     const float alpha = c.x == c.x && c.y == c.y && c.z == c.z ? saturate(c.w) : 0.0f;
@@ -42,7 +48,7 @@ INLINE float4 visible(FROM_TYPE pixel) {
 
 INLINE SAMPLE stored(float4 plane, float3 c) { return (int)clamp(LEVEL(plane, c.x, c.y, c.z), 0.0f, TOP); }
 
-// A work-item takes the pixels that share a sample of chroma.
+// Each work-item packs the pixels that share one chroma sample.
 kernel void pack(global const FROM_TYPE* restrict in, int pitch, int in_width, int in_height,
                  global SAMPLE* restrict out, int width, int height, float4 luma, float4 blue, float4 red) {
     const int column = get_global_id(0), row = get_global_id(1);
@@ -59,7 +65,7 @@ kernel void pack(global const FROM_TYPE* restrict in, int pitch, int in_width, i
         for (int i = -REACH_ACROSS; i <= REACH_ACROSS; ++i) {
             const int x = (column << HALF_WIDTH) + i;
             const float4 c = visible(line[clamp(x, 0, in_width - 1)]);
-            // The colour that a transparent pixel hides must not tint its neighbours.
+            // Chroma is weighted by alpha, so that the colour of a transparent pixel does not tint its neighbours.
             const float say = ALPHA && HALF_WIDTH && !REVERSIBLE ? c.w + 1e-4f : 1.0f;
             sum += weight_across(i) * weight_down(j) * say * (float4)(c.xyz, 1.0f);
             if (i < 0 || i > HALF_WIDTH || j < 0 || j > HALF_HEIGHT || x >= width || y >= height) continue;
@@ -90,7 +96,7 @@ INLINE float16 saturated(float16 v) {
 #define FOUR(i) (float16)(PIXEL(i), PIXEL(i + 1), PIXEL(i + 2), PIXEL(i + 3))
 #define CHANNEL(lanes) (float16)(p0.lanes, p1.lanes, p2.lanes, p3.lanes)
 
-// 16 pixels, clamped, and over black, as the frame has no alpha.
+// Returns the colours of 16 pixels, clamped to 0..1. The frame has no alpha, so they are blended over black.
 INLINE Colours visible(global const FROM_TYPE* row, int x, int last) {
     const float16 p0 = FOUR(0), p1 = FOUR(4), p2 = FOUR(8), p3 = FOUR(12);
     const float16 r = CHANNEL(s048c), g = CHANNEL(s159d), b = CHANNEL(s26ae);
@@ -98,18 +104,19 @@ INLINE Colours visible(global const FROM_TYPE* row, int x, int last) {
     return (Colours){saturated(r) * alpha, saturated(g) * alpha, saturated(b) * alpha};
 }
 
-// A sample for each pair, centred on its left pixel. `before` is the value left of them all.
+// Filters 16 values down to one for each pair, centred on the pair's left pixel. `before` is the value to the left
+// of all 16.
 INLINE float8 halved(float16 v, float before) {
     return 0.5f * v.even + 0.25f * (v.odd + (float8)(before, v.s1357, v.s9bd));
 }
 
-// In full range, the purest blue and red would round to a level too many.
+// Limits levels to TOP. In full-range YUV, pure blue and pure red would otherwise round to one level above it.
 INLINE float8 below_top(float8 levels) { return levels < TOP ? levels : (float8)(TOP); }
 
 #define PASTE(a, b) a##b
 #define GLUE(a, b) PASTE(a, b)
 
-// The first `count` of the levels, which are rounded down.
+// Rounds n levels down, and stores at most `count` of them.
 #define STORE(n, levels, to, count) \
     do { \
         const union { GLUE(SAMPLE, n) all; SAMPLE at[n]; } samples = { \
@@ -118,7 +125,7 @@ INLINE float8 below_top(float8 levels) { return levels < TOP ? levels : (float8)
         else for (int i = 0; i < (count); ++i) (to)[i] = samples.at[i]; \
     } while (0)
 
-// A work-item takes 16 pixels, as vectors, of each row that a row of chroma serves.
+// Each work-item uses vectors to pack 16 pixels from each of the rows that share one row of chroma.
 kernel void pack(global const FROM_TYPE* restrict in, int pitch, int in_width, int in_height,
                  global SAMPLE* restrict out, int width, int height, float4 luma, float4 blue, float4 red) {
     const int x = 16 * get_global_id(0), row = get_global_id(1);

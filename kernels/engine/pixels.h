@@ -1,50 +1,60 @@
-// Types and helpers that every pixel stage and tuned kernel may use.
+// Every pixel stage and tuned kernel may use these types and helpers.
 #pragma once
 
 #define INLINE static inline __attribute__((always_inline))
 #define OVERLOADED static inline __attribute__((always_inline, overloadable))
 
-// An 8-bit colour, with red in the low byte and straight alpha in the high one.
+// An Rgba8 is a colour with 8 bits a channel. Red is in the low byte, and straight alpha is in the high byte.
 typedef uint Rgba8;
 
-// A colour table, chosen by name. Its entries are opaque.
+// A Table is a colour table that the user chooses by name. Its entries are opaque.
 typedef struct {
     global const Rgba8* entries;
     int size;
 } Table;
 
-// Rows of numbers that the user types. Both sides are odd.
+// Weights are rows of numbers that the user types. The width and the height are both odd.
 typedef struct {
     global const float* values;
     int width, height;
 } Weights;
 
-// A .cube file. `values` holds the least and the greatest input colour of the curves, then those of the
-// lattice, then the entries of each, as RGB. A part that the file lacks has a size of 0.
+// A Cube holds the contents of a .cube file. `values` is a list of RGB triples, in this order: the least and the
+// greatest input of the curves, the least and the greatest input of the lattice, the entries of the curves, and the
+// entries of the lattice. If the file has no curves or no lattice, that part's size is 0.
 typedef struct {
     global const float* values;
     int curve_size, lattice_size;
 } Cube;
 
-// Where a plot's parts lie, in pixels, and its labels. The engine works them out from the stage's first input and
-// its RangeMin and RangeMax.
+// Axes holds the layout of a plot, in pixels, and its labels. The engine computes both from the stage's first input
+// and its RangeMin and RangeMax parameters.
 typedef struct {
-    int left, right, top, bottom;  // of the area that the curve may use
-    int strip_end;                 // the row below the strip of colour, which begins at `bottom`
-    int start, end;                // where the first sample lies, and the last
-    float foot, head;              // how far down the two limits lie
-    float zoom;                    // 1, or more in a picture over 720 high
-    global const float* places;    // at each quarter of a pixel from `start` to `end`: a sample, and how far past it
-    global const float* rules;     // for each column and then each row, 1 if a line is ruled along it
-    global const int* ink_rows;    // for each row, where it begins in `ink` and how long it is
-    global const float* ink;       // how much of each pixel the labels cover
+    // The curve may use this area.
+    int left, right, top, bottom;
+    // The colour strip runs from row `bottom` to row strip_end - 1.
+    int strip_end;
+    // These are the x coordinates of the first and the last sample.
+    int start, end;
+    // These are the y coordinates of the lower and the upper limit.
+    float foot, head;
+    // Lines are scaled by this factor. It is 1 unless the picture is more than 720 pixels high.
+    float zoom;
+    // For each quarter of a pixel from `start` to `end`, this holds a sample's index and the fraction past it.
+    global const float* places;
+    // For each column and then each row, this holds 1 if a grid line runs along it.
+    global const float* rules;
+    // For each row, this holds the row's offset in `ink` and its length.
+    global const int* ink_rows;
+    // This says how much of each pixel the labels cover.
+    global const float* ink;
 } Axes;
 
-// Parameters that default to the ends of the first input's range.
+// A parameter of one of these types defaults to the lower or the upper end of the first input's range.
 typedef float RangeMin;
 typedef float RangeMax;
 
-// Adding this rounds a small float to a whole number, which its low bits then hold.
+// Adding this number rounds a small float to a whole number, which is then in the low bits of the sum.
 #define ROUNDER 0x1.8p23f
 
 #define Real float
@@ -62,7 +72,7 @@ typedef float RangeMax;
 #define AS_REAL as_float4
 #include "maths.h"
 
-// PoCL's convert_ functions take vectors apart.
+// Converts a vector in one step. PoCL's convert_ functions split the vector up, which is slower.
 #ifdef __clang__
 #define CONVERTED(vector, type) __builtin_convertvector(vector, type)
 #else
@@ -74,12 +84,12 @@ INLINE Rgba8 rgba8(float r, float g, float b, float a) {
            (int)(saturate(b) * 255.0f + 0.5f) << 16 | (uint)(int)(saturate(a) * 255.0f + 0.5f) << 24;
 }
 
-// Channel 0 (red) to 3 (alpha), as 0..1.
+// Returns one channel of a colour as a value from 0 to 1. `index` runs from 0 for red to 3 for alpha.
 INLINE float channel(Rgba8 colour, int index) {
     return (int)(colour >> 8 * index & 255) * (1.0f / 255);
 }
 
-// The two parts of any kind of pixel.
+// These return the luminance and the alpha of each type of pixel.
 INLINE float luminance_from_float(float v) { return v; }
 INLINE float luminance_from_float4(float4 c) { return 0.299f * c.x + 0.587f * c.y + 0.114f * c.z; }
 INLINE float luminance_from_Rgba8(Rgba8 c) {
@@ -89,8 +99,8 @@ INLINE float alpha_from_float(float v) { return 1.0f; }
 INLINE float alpha_from_float4(float4 c) { return c.w; }
 INLINE float alpha_from_Rgba8(Rgba8 c) { return channel(c, 3); }
 
-// Conversions between the three kinds of pixel. One channel is grey. NaN becomes transparent, and a pixel that
-// is fully transparent becomes NaN.
+// These convert between the three types of pixel. A single channel becomes grey. NaN becomes transparent in an
+// Rgba8, and a fully transparent colour becomes NaN in a single channel.
 INLINE float float_from_float(float v) { return v; }
 INLINE float4 float4_from_float4(float4 c) { return c; }
 INLINE Rgba8 Rgba8_from_Rgba8(Rgba8 c) { return c; }
@@ -106,11 +116,11 @@ INLINE Rgba8 Rgba8_from_float4(float4 c) {
     return as_uint(CONVERTED(c != c, uchar4)) ? 0 : as_uint(bytes);
 }
 
-// Arithmetic on a colour changes its alpha too. This puts the original's back.
+// Returns `result` with the alpha of `original`. Use it after arithmetic on a colour, which changes alpha too.
 OVERLOADED float keep_alpha(float result, float original) { return result; }
 OVERLOADED float4 keep_alpha(float4 result, float4 original) { return (float4)(result.xyz, original.w); }
 
-// These take a Pixel and give one, so that a stage serves one channel and colour alike.
+// These take a Pixel and return a Pixel, so that the same stage works on one channel and on colour.
 OVERLOADED float alpha_of(float v) { return 1.0f; }
 OVERLOADED float4 alpha_of(float4 c) { return c.wwww; }
 OVERLOADED float grey_of(float v) { return v; }
@@ -122,7 +132,7 @@ OVERLOADED float4 next_channel(float4 c) { return c.yzxw; }
 OVERLOADED float visible_or(float v, float otherwise) { return v; }
 OVERLOADED float4 visible_or(float4 c, float4 otherwise) { return c.wwww <= 0.0f ? otherwise : c; }
 
-// Averages weight colour by alpha: premultiply each pixel, add them up, unpremultiply the mean.
+// An average must weight colour by alpha. To do that, premultiply each pixel, take the mean, and unpremultiply it.
 INLINE float premultiply_float(float v) { return v; }
 INLINE float unpremultiply_float(float v) { return v; }
 INLINE float4 premultiply_float4(float4 c) { return c * (float4)(c.www, 1.0f); }

@@ -1,5 +1,6 @@
-// Brings a simulation's state to a new size. The engine defines TYPE, and BLENDS as 1 for floats, which are
-// interpolated bilinearly. Anything else takes the nearest. Channels are quantities, so alpha weights nothing.
+// This kernel resizes a simulation's state. The engine defines TYPE as the pixel type, and BLENDS as 1 if that type
+// is made of floats. Floats are interpolated bilinearly, and other types take the nearest pixel. A state's channels
+// are separate quantities, so the fourth is not treated as alpha.
 #include "pixels.h"
 #if BLENDS
 typedef TYPE Pixel;
@@ -10,7 +11,7 @@ kernel void resample(global const TYPE* restrict in, int in_pitch, int in_width,
                      global TYPE* restrict out, int out_pitch, int width, int height) {
     const int x = get_global_id(0), y = get_global_id(1);
     if (x >= width || y >= height) return;
-    // The same size must give the same bits, NaN and all.
+    // If the size is unchanged, every bit must be preserved, even in a NaN.
     if (width == in_width && height == in_height) {
         out[y * out_pitch + x] = in[y * in_pitch + x];
         return;

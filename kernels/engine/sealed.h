@@ -1,6 +1,7 @@
 #line 1 "cleave:kernels/engine/sealed.h"
-// This goes before every program. Assembly can read any file, and `__has_include` can look for one.
-// They are stopped by macros, since a program can paste their names together from parts.
+// The engine puts this header before every program, to stop the program from reading files. Inline assembly can
+// read any file, and `__has_include` can test whether one exists. We block them with macros instead of searching
+// the text, because a program can paste their names together from parts.
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Weverything"
 #define asm _Pragma("GCC error \"inline assembly is not allowed, since it can read any file\"")

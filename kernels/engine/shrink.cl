@@ -1,15 +1,18 @@
-//@ format = 1
-
-// `cubic` where it shrinks, for a GPU. As one pixel stage, an output may read the whole picture by itself. Here
-// the filter runs along one axis and then the other, and an output's taps are shared among `parts` work-items.
+// These passes replace `cubic` on a GPU when it shrinks a picture. In a single pixel stage, one work-item might
+// have to read the whole picture. Here the filter runs along one axis and then along the other, and `parts`
+// work-items share the taps of each output.
 //
 //   in -> first_axis -> [add_parts] -> second_axis -> [add_parts] -> restore_level
 //
-// Part p of output i is at i * parts + p. It takes taps p, p + parts and so on, so neighbours read side by side.
-// Until the last pass, pixels are differences from the nearest sample, and colour is multiplied by alpha.
+// Part p of output i is stored at i * parts + p. It sums taps p, p + parts and so on, so that neighbouring
+// work-items read neighbouring pixels. Until the last pass, colour is multiplied by alpha, and each pixel is stored
+// as its difference from the nearest source sample, which is called its level (see LEVEL_OF in keys.h).
 //
-// The last pass makes again each output that read a gap or transparency. Where that would be too much for one
-// work-item, `mend_columns` does the first half of it, and `restore_by_columns` is the last pass.
+// The last pass recomputes every output that read a missing or translucent pixel. If that would be too much work
+// for one work-item, `mend_columns` first filters the columns, and `restore_by_columns` is the last pass.
+
+//@ format = 1
+
 #include <cubic_gaps.h>
 
 Pixel along(Image in, int place, int other, int vertical) {
@@ -21,8 +24,9 @@ Pixel level_at(Image in, int place, int other, int vertical) {
     return LEVEL_OF(sample);
 }
 
-// The sum of all of an output's weights, with no loop over them. The filter is four cubics, and a cubic's mean
-// over evenly spaced points is its mean at two: a standard deviation to each side of their middle.
+// Returns the sum of all of an output's weights, without looping over the taps. The filter consists of four cubic
+// pieces. The mean of a cubic over evenly spaced points equals its mean at just two points, which lie one standard
+// deviation to each side of their middle.
 float total_weight(Taps t, float a) {
     float total = 0.0f;
     int first = 0;
@@ -52,7 +56,8 @@ stage Pixel first_axis(Image in, int x, int y, int vertical, int outputs, int pa
     return sum / (parts == 1 ? total : total_weight(t, a));
 }
 
-// Each of its samples has a level of its own, which is found again in the source.
+// Filters along the other axis. Each input sample is relative to its own level, so this pass reads that level from
+// the source again.
 stage Pixel second_axis(Image in, Image source, int x, int y, int vertical, int outputs, int parts, float a) {
     const int place = vertical ? y : x, other = vertical ? x : y;
     const Taps t = taps(place / parts, vertical ? in.height : in.width, outputs);
@@ -71,7 +76,7 @@ stage Pixel second_axis(Image in, Image source, int x, int y, int vertical, int 
     return sum / (parts == 1 ? total : total_weight(t, a));
 }
 
-// Leaves each output with fewer parts.
+// Adds some of each output's parts together, so that only `parts` of them remain.
 stage Pixel add_parts(Image in, int x, int y, int vertical, int outputs, int parts) {
     const int place = vertical ? y : x, other = vertical ? x : y;
     const int given = (vertical ? in.height : in.width) / outputs;
@@ -92,8 +97,8 @@ stage Pixel restore_level(Image in, Image source, int x, int y, float a) {
     return cubic_with_gaps(source, taps(x, source.width, in.width), taps(y, source.height, in.height), a);
 }
 
-// The source's columns, filtered down, as Samples. Each row of `in`, which is their plain sums, gives a row for
-// each channel.
+// Filters the source's columns with the code that handles gaps, and stores each result as a Sample. `in` holds the
+// ordinary weighted sums, and each of its rows gives one output row for each channel.
 stage float4 mend_columns(Image in, Image source, int x, int y, float a) {
     const int row = y / CHANNEL_COUNT, index = y % CHANNEL_COUNT;
     const float4 plain = as_colour(with_level(in, source, x, row));

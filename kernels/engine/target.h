@@ -1,4 +1,4 @@
-// Where 8-bit results go: a buffer, or the image that is shared with OpenGL.
+// This header defines where 8-bit results are written: to a buffer, or to the image that is shared with OpenGL.
 #pragma once
 #include "pixels.h"
 

@@ -1,10 +1,12 @@
-// Turns a frame, packed as its decoder gave it, into the floats that a chain reads.
-// The engine defines TO_TYPE as float or float4, TO_IMAGE as 1 or 0, and SAMPLE as the stored type.
-// Interleaved pixels come with WHITE and CHANNELS. YUV comes with PLANES, or for a CPU PLANES_BY_VECTORS, and
-// with BITS, HALF_WIDTH, HALF_HEIGHT, FIELDS and ALPHA.
+// These kernels convert a frame from a video decoder into the floats that a chain reads.
 //
-// In YUV a side is even where chroma is halved. `luma` scales and offsets Y. `blue` and `red` are what one step of
-// each chroma adds to the colour. Halved chroma lies between two rows of a field, at the left pixel of a pair.
+// The engine defines TO_TYPE as float or float4, TO_IMAGE as 1 or 0, and SAMPLE as the type of a stored sample. For
+// interleaved pixels it also defines WHITE and CHANNELS. For YUV it defines PLANES, or PLANES_BY_VECTORS for the
+// common formats on a CPU, and describes the format with BITS, HALF_WIDTH, HALF_HEIGHT, FIELDS, ALPHA and CLAMPS.
+//
+// In YUV, the width or height must be even if chroma is subsampled in that direction. `luma` holds the scale and
+// the offset of Y. `blue` and `red` are the colours that one step of each chroma plane adds. A subsampled chroma
+// sample lies at the left pixel of a pair, halfway between two rows of the same field.
 #include "pixels.h"
 
 #define JOIN(to, from) to##_from_##from
@@ -22,7 +24,8 @@
 
 #define NEUTRAL (1 << (BITS - 1))
 
-// The rows of chroma that have three quarters and one quarter of the say in row y. Both are in y's own field.
+// Returns the two chroma rows that row y is interpolated from. The first has a weight of 3/4 and the second of 1/4.
+// Both belong to the same field as row y.
 INLINE int2 chroma_rows(int y, int down) {
     if (!HALF_HEIGHT) return (int2)(y, y);
     const int line = y / FIELDS, own = line / 2 * FIELDS + y % FIELDS, near = own < down ? own : own - FIELDS;
@@ -34,7 +37,8 @@ INLINE int2 chroma_rows(int y, int down) {
 
 #if defined(PLANES)
 
-// About zero, between two columns, which are the same for a pixel that has a sample of its own.
+// Interpolates chroma between two rows and two columns, and centres it on zero. `left` equals `right` if the pixel
+// has a sample in its own column.
 INLINE float chroma(global const SAMPLE* near, global const SAMPLE* far, int left, int right) {
     return 0.375f * (near[left] + near[right]) + 0.125f * (far[left] + far[right]) - NEUTRAL;
 }
@@ -61,7 +65,8 @@ typedef union {
     float at[16];
 } Lanes;
 
-// Chroma, about zero, for 16 pixels. Only the first `pairs` samples are in the row; past them, the last repeats.
+// Interpolates chroma for 16 pixels, and centres it on zero. Only the first `pairs` samples lie within the row, so
+// the last of those is repeated.
 INLINE float16 chroma(global const SAMPLE* near, global const SAMPLE* far, int pairs) {
     const float8 own = 0.75f * convert_float8(vload8(0, near)) + 0.25f * convert_float8(vload8(0, far));
     const float8 next = (float8)(own.s1234, own.s567, 0.75f * near[8] + 0.25f * far[8]);
@@ -74,7 +79,7 @@ INLINE Lanes saturated(float16 v) {
     return (Lanes){v < 1.0f ? v : (float16)(1.0f)};
 }
 
-// A work-item takes 16 pixels of a row, as vectors, and may read past the row's end.
+// Each work-item uses vectors to unpack 16 pixels of a row. It may read past the end of the row.
 kernel void unpack(global const SAMPLE* restrict in, global TO_TYPE* restrict out, int pitch, int width,
                    int height, float2 luma, float4 blue, float4 red) {
     const int x = 16 * get_global_id(0), y = get_global_id(1), across = width / 2, down = height >> HALF_HEIGHT;

@@ -1,11 +1,15 @@
-// Shows a result with its contrast stretched and in the screen's colours, beside or less another picture, and
-// with odd values marked. The engine defines SHOWN_TYPE and SHOWN_IS_SRGB, and the same for OTHER.
+// This kernel prepares a result for the window. It stretches the contrast and converts to the screen's colours. It
+// can also show a second picture behind a wipe, show the difference of the two, and mark values that are missing or
+// out of range.
+//
+// The engine defines SHOWN_TYPE and SHOWN_IS_SRGB for the result, and OTHER_TYPE and OTHER_IS_SRGB for the second
+// picture.
 #include "target.h"
 
 #define JOIN(from) float4_from_##from
 #define AS_FLOAT4(from) JOIN(from)
 
-// The panel's legend has the same colours.
+// These are the colours of the marks. The legend in the panel must use the same colours.
 #define MISSING 0xffff00ffu
 #define INFINITE 0xff00ffffu
 #define TOO_HIGH 0xff0000ffu
@@ -19,8 +23,8 @@ INLINE float4 stretched(float4 c, float low, float high) {
     return (float4)((c.xyz - low) * scale_of(low, high), c.w);
 }
 
-// Looks a colour up in a lattice of linear sRGB, between the corners of a tetrahedron, and encodes it. A lattice
-// with a side of 2 is a matrix, which holds beyond 0..1 too.
+// Converts a colour to sRGB. It interpolates tetrahedrally in a lattice of linear sRGB values, and then applies the
+// sRGB curve. A lattice with a side of 2 stands for a matrix, so it is also valid outside 0..1.
 INLINE float4 on_screen(float4 c, global const float4* lattice, int side) {
     const float3 place = (side == 2 ? c.xyz : saturate(c.xyz)) * (float)(side - 1);
     const int3 cell = side == 2 ? (int3)(0) : min(CONVERTED(place, int3), side - 2);
@@ -36,7 +40,7 @@ INLINE float4 on_screen(float4 c, global const float4* lattice, int side) {
     return (float4)(c.xyz == c.xyz ? encoded : c.xyz, c.w);
 }
 
-// Values that a picture file would clamp.
+// Returns a mark if the pixel is missing, infinite, or would be clamped in a picture file.
 INLINE Rgba8 marked(float4 raw, float4 shown, Rgba8 otherwise) {
     const float most = fmax(shown.x, fmax(shown.y, shown.z)), least = fmin(shown.x, fmin(shown.y, shown.z));
     const float hair = 1e-5f;

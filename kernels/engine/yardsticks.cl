@@ -1,8 +1,9 @@
-// What kernels are measured against: the cost of a launch, and of moving memory.
+// These kernels give the baselines that other kernels are compared with: the cost of a launch, and the cost of
+// copying memory.
 
 kernel void nothing(global float4* out) {}
 
-// A GPU is fastest with a vector for each work-item, and a CPU with a long run of them.
+// Each work-item copies `run` vectors. A GPU is fastest with one vector each, and a CPU with many.
 kernel void copy(global const float4* restrict in, global float4* restrict out, uint count, uint run) {
     const uint first = get_global_id(0) * run, end = min(first + run, count);
     for (uint i = first; i < end; ++i) out[i] = in[i];

@@ -1,3 +1,5 @@
+// This kernel replaces `average` for 8-bit colour on a GPU. It reads pixels, and box.h computes the means.
+
 //@ format = 1
 //@ shape = "gpu"
 //@ replaces = ["average"]

@@ -1,9 +1,12 @@
-// `average` on 8-bit colour, down one column. Work-items pass their part of each row through local
-// memory; two lines are used in turn, so one barrier a row is enough.
+// This header computes `average` on 8-bit colour, with each work-item going down one column. Work-items exchange
+// their parts of each row through local memory. Two lines of that memory are used alternately, so one barrier for
+// each row is enough.
 //
-// Before including this, define the type Source and `Rgba8 colour_of(Source*, int row)`, which is asked
-// for the rows of this work-item's column in order, from `radius` above the tile. Each pixel keeps its alpha, so
-// define `uint alpha_in(Source*, int row)` too, which is asked for any row, but only beside transparency.
+// Before including this file, define the type Source and two functions:
+// - `Rgba8 colour_of(Source*, int row)` returns a pixel of this work-item's column. Rows are requested in order,
+//   and row 0 is `radius` rows above the tile.
+// - `uint alpha_in(Source*, int row)` returns a pixel's alpha, since each result keeps its own. Rows are
+//   requested in any order, but only next to transparency.
 #pragma once
 #include "tile.h"
 
@@ -21,12 +24,13 @@ INLINE Rgba8 with_alpha(Rgba8 colour, uint alpha) {
     return alpha == 0 ? 0 : (colour & 0xffffffu) | alpha << 24;
 }
 
-// Rounded to nearest; exact up to 9 * 255.
+// Divides by nine, and rounds to the nearest. The result is exact for sums up to 9 * 255.
 INLINE uint ninth(uint sum) {
     return mad24(sum, 7282u, 4u * 7282u) >> 16;
 }
 
-// Three neighbours in a row, and their sums in 16-bit halves: red and blue, then green and alpha.
+// A Triple holds three neighbouring pixels of a row, and their sums. The 16-bit halves of sums.x are red and blue,
+// and those of sums.y are green and alpha.
 typedef struct {
     uint3 colours;
     uint2 sums;
@@ -46,7 +50,8 @@ INLINE Rgba8 mean_of_nine(Triple above, Triple level, Triple below, bool* opaque
     return ninth(sums.x & 0xffff) | ninth(sums.y & 0xffff) << 8 | ninth(sums.x >> 16) << 16 | 0xff000000u;
 }
 
-// The usual radius of 1: only packed colours are exchanged, and the window stays in registers.
+// This is the fast path for the usual radius of 1. Work-items exchange only packed colours, and the 3x3 window
+// stays in registers.
 INLINE bool narrow_box(Source source, Tile tile, bool stores, local Rgba8* lines, Rgba8Target out, int pitch) {
     const int me = get_local_id(0);
     Triple above = {(uint3)(0), (uint2)(0)}, level = above;
@@ -65,8 +70,9 @@ INLINE bool narrow_box(Source source, Tile tile, bool stores, local Rgba8* lines
     return opaque;
 }
 
-// Any radius. A second walker trails the first by the window's height and recomputes the row that
-// leaves, which costs less than keeping the rows.
+// This is the general path, for any radius. It keeps a running sum down the column. A second copy of the source
+// trails behind by the window's height, and recomputes each row that leaves the window. That is cheaper than
+// storing the rows.
 INLINE bool wide_box(Source source, Tile tile, bool stores, int radius, local uint4* lines, Rgba8Target out,
                      int pitch) {
     const int me = get_local_id(0), side = 2 * radius + 1;
@@ -94,13 +100,15 @@ INLINE bool wide_box(Source source, Tile tile, bool stores, int radius, local ui
     return opaque;
 }
 
-// The work-items at the sides of a tile only supply their neighbours.
+// Returns whether this work-item stores any results. Those at the sides of a tile only supply pixels to their
+// neighbours.
 INLINE bool has_results(Tile tile, int radius, int width) {
     const int me = get_local_id(0);
     return me >= radius && me < COLUMNS - radius && tile.x < width;
 }
 
-// `lines` holds 2 * COLUMNS. Returns whether all that went into this work-item's results was opaque.
+// Blurs one tile. `lines` must have 2 * COLUMNS elements. Returns whether every pixel that contributed to this
+// work-item's results was opaque.
 INLINE bool box(Source source, Tile tile, int radius, local uint4* lines, Rgba8Target out, int pitch, int width) {
     const bool stores = has_results(tile, radius, width);
     bool opaque = true;

@@ -1,3 +1,6 @@
+// This kernel replaces `cubic` for one channel on a GPU. Each work-item resamples a column of a tile with fast code
+// that ignores missing values, and then recomputes any outputs that came out as NaN.
+
 //@ format = 1
 //@ shape = "gpu"
 //@ replaces = ["cubic"]

@@ -1,11 +1,13 @@
+// This kernel replaces `cubic`, `colormap` and `average` together on a GPU. Each work-item resamples and colours
+// its own column as the blur asks for it, so the kernel reads only the source and writes only the result. If a tile
+// turns out to read a missing value, it is computed again with the slow code in mend.h.
+
 //@ format = 1
 //@ shape = "gpu"
 //@ replaces = ["cubic", "colormap", "average"]
 //@ rows = "max(rows, 2 * radius)"
 //@ groups = ["ceil(width / (128 - 2 * radius))", "ceil(height / rows)"]
 //@ group_size = [128, 1]
-// Each work-item resamples and colours its own column on the way into the mean, so the source is all
-// that is read and the result is all that is written. A tile that turns out to read a gap is made again, the slow way.
 #include "mend.h"
 #include "resample.h"
 #include <table.h>
@@ -15,7 +17,8 @@ typedef struct {
     global const Rgba8* map;
     int map_size;
     float low, scale, a;
-    bool mends;  // a constant, so each of the two ways is compiled apart
+    // This selects the slow path. The compiler knows its value at each call, so it compiles each path separately.
+    bool mends;
     Grid grid;
     local const Spot* across;
 } Source;
@@ -47,7 +50,8 @@ kernel void field_gpu(global const float* restrict in, int in_width, int in_heig
                      false, {in, in_width, in_height, in_pitch}, across + get_local_id(0)};
     across[get_local_id(0)] = source.resampler.across.spot;
     const bool opaque = box(source, tile, radius, lines, out, out_pitch, width);
-    // The second test follows from the first, but without one that plainly differs between work-items, PoCL 6 misses gaps.
+    // The second test is redundant. But unless one test obviously differs between work-items, PoCL 6 fails to
+    // detect missing values here.
     if (!opaque & (tile.x < width)) atomic_or(&reads_a_gap, 1);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (!reads_a_gap) return;

@@ -1,3 +1,5 @@
+// This kernel replaces `median` for one channel on a GPU. The filter itself is in median.h.
+
 //@ format = 1
 //@ shape = "gpu"
 //@ replaces = ["median"]

@@ -1,16 +1,17 @@
-// `median` of one channel, from a tile in local memory. Colour takes its channels in turn, so a work-item
-// holds a quarter of the values that the pixel stage does, and never an array in memory.
+// This header computes `median` for one channel, from a tile in local memory. Colour is filtered one channel at a
+// time. A work-item therefore holds only a quarter as many values as the pixel stage does, and they never spill
+// from registers into memory.
 #pragma once
 #include "../engine/pixels.h"
 
-// Kernels repeat the first two in their `groups` and `group_size`.
+// The kernels' `groups` and `group_size` lines must match ACROSS and DOWN.
 #define ACROSS 32
 #define DOWN 4
 #define MAX_RADIUS 7
 #define PITCH (ACROSS + 2 * MAX_RADIUS)
 #define TILE_KEYS (PITCH * (DOWN + 2 * MAX_RADIUS))
 
-// Keys are whole numbers in the order of their floats, with NaN on top.
+// A key is an integer that sorts in the same order as the float it comes from. NaN gets the largest key.
 #define MISSING UINT_MAX
 #define SIGN 0x80000000u
 
@@ -28,7 +29,8 @@ INLINE void order(uint* low, uint* high) {
     *high = max(a, b);
 }
 
-// The pixel stage's forgetful selection. The side must be a constant, so that the keys stay in registers.
+// Defines a function that finds the median by forgetful selection, as kernels/stages/median.cl does. The side must
+// be a constant, so that the keys stay in registers.
 #define BY_FORGETTING(name, side)                                                               \
     INLINE uint name(local const uint* corner) {                                                \
         enum { COUNT = side * side, LAST = COUNT / 2 + 1 };                                     \
@@ -47,7 +49,8 @@ INLINE void order(uint* low, uint* high) {
 BY_FORGETTING(middle_of_9, 3)
 BY_FORGETTING(middle_of_25, 5)
 
-// The median is the greatest key with no more than half of the keys below it. That is found a bit at a time.
+// Finds the median of a larger window, one bit at a time from the top. The median is the greatest key that has no
+// more than half of the keys below it.
 INLINE uint middle_by_bits(local const uint* corner, int side) {
     uint middle = 0, greatest = 0;
     for (uint bit = SIGN; bit != 0; bit >>= 1) {
@@ -63,12 +66,13 @@ INLINE uint middle_by_bits(local const uint* corner, int side) {
     return greatest == MISSING ? MISSING : middle;
 }
 
-// For the pixel (x, y), of pixels of 1 or 4 `channels`. All of a group must call this.
+// Returns the median of one channel around (x, y). `channels` is 1 or 4. Every work-item in the group must call
+// this function.
 INLINE float median_of(global const float* in, int channels, int channel, int pitch, int width, int height, int x,
                        int y, int radius, local uint* tile) {
     const int column = get_local_id(0), row = get_local_id(1);
     local uint* corner = tile + row * PITCH + column;
-    barrier(CLK_LOCAL_MEM_FENCE);  // the last channel's keys may still be in use
+    barrier(CLK_LOCAL_MEM_FENCE);  // Others may still be reading the previous channel's keys.
     for (int j = 0; row + j < DOWN + 2 * radius; j += DOWN) {
         for (int i = 0; column + i < ACROSS + 2 * radius; i += ACROSS) {
             const int at = clamp(y + j - radius, 0, height - 1) * pitch + clamp(x + i - radius, 0, width - 1);

@@ -1,3 +1,5 @@
+// This kernel replaces `median` for colour on a GPU. It runs the filter in median.h on each channel in turn.
+
 //@ format = 1
 //@ shape = "gpu"
 //@ replaces = ["median"]

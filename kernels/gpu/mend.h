@@ -1,10 +1,12 @@
-// Enlarging beside gaps. A kernel comes here only after its tile is done, and the spots of both axes are in local
-// memory, so this needs no more registers than the quick way in resample.h.
+// This header is the slow path of `cubic` on a GPU, for enlarging next to missing values. A kernel uses it only
+// after the fast path in resample.h has finished the tile, and the Spots for both axes are kept in local memory. It
+// therefore needs no more registers than the fast path does.
 #pragma once
 #include "resample.h"
 typedef float Lane;
 #include <gaps.h>
 
+// A Grid is the one-channel source picture.
 typedef struct {
     global const float* values;
     int width, height, pitch;
@@ -14,18 +16,19 @@ INLINE float sample_at(Grid in, int x, int y) {
     return in.values[clamp(y, 0, in.height - 1) * in.pitch + clamp(x, 0, in.width - 1)];
 }
 
-// Where tap 0 to 3 is, from the nearest sample.
+// Returns the offset of a tap (0 to 3) from the nearest sample.
 INLINE int step_to(local const Spot* spot, int tap) {
     return tap - (spot->past < 0.0f ? 2 : 1);
 }
 
-// With KEYS_NEAR(d, a), AMD's compiler would keep a + 2 and a + 3 in registers all through the quick way.
+// Returns a tap's weight. The near case avoids KEYS_NEAR(d, a), because AMD's compiler would then keep a + 2 and
+// a + 3 in registers throughout the fast path.
 INLINE float weight_of(local const Spot* spot, int tap, float a) {
     const float d = fabs(step_to(spot, tap) - spot->past);
     return d < 1 ? KEYS_NEAR(d, 0) + a * d * d * (d - 1) : KEYS_FAR(d, a);
 }
 
-// The result is missing only if the nearest sample is.
+// Resamples one output and leaves out missing samples. The result is missing only if the nearest sample is.
 INLINE float mended(Grid in, local const Spot* across, local const Spot* down, float a) {
     if (isnan(sample_at(in, across->nearest, down->nearest))) return NAN;
     Sums sums = {0.0f};

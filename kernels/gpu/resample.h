@@ -1,20 +1,24 @@
-// `cubic` down one column. A work-item keeps four source rows, filtered across, in registers, so most
-// outputs cost one dot product. It never shrinks: the planner has passes do that beforehand.
+// This header computes `cubic` with each work-item going down one column. A work-item keeps four horizontally
+// filtered source rows in registers, so most outputs cost one dot product. The code cannot shrink a picture, so the
+// planner adds the passes in kernels/engine/shrink.cl to do that first.
 #pragma once
 #include "tile.h"
 #include <keys.h>
 
-// An output's nearest sample, and how far past that it is, from -0.5 to 0.5. It is all that mend.h needs.
+// A Spot is an output's position on one axis: its nearest sample, and its distance past that sample, from -0.5 to
+// 0.5. mend.h needs nothing more.
 typedef struct {
     int nearest;
     float past;
 } Spot;
 
-// Four samples from `first` and their weights.
+// A Place holds an output's taps on one axis: the weights of the four samples from `first` on.
 typedef struct {
     float4 weights;
     int first;
-    int between;  // 0 right on sample first + 1: then only it counts, and no NaN leaks in
+    // This is 0 if the output is exactly on sample first + 1. Only that sample is then used, so a neighbouring NaN
+    // cannot spread.
+    int between;
     Spot spot;
 } Place;
 
@@ -31,17 +35,21 @@ INLINE float interpolate(Place p, float4 samples) {
     return p.between ? dot(p.weights, samples) : samples.y;
 }
 
+// A Resampler holds one work-item's state as it goes down its column.
 typedef struct {
     global const float* in;
     int in_height, in_pitch;
-    local const Place* down;  // of each row from the top
+    // This holds the vertical taps of each row, from the top of the tile.
+    local const Place* down;
     Place across;
     int4 columns;
-    float4 levels, rests;  // the last four source rows, in two parts so that a result is rounded once
+    // The last four source rows equal levels + rests. Keeping two parts means that a result is rounded only once.
+    float4 levels, rests;
     int next_row;
 } Resampler;
 
-// All of a group must call this: its work-items share out the places of the rows, which are COLUMNS at most.
+// Every work-item in the group must call this function, because each computes the Place of one row for all of them.
+// `rows` must not exceed COLUMNS.
 INLINE Resampler begin_resampling(global const float* in, int in_width, int in_height, int in_pitch, int width,
                                   int height, float a, int x, int top, int rows, local Place* down) {
     if ((int)get_local_id(0) < rows) down[get_local_id(0)] = place(top + (int)get_local_id(0), in_height, height, a);
@@ -52,7 +60,8 @@ INLINE Resampler begin_resampling(global const float* in, int in_width, int in_h
     return r;
 }
 
-// Row `row` from the top. Rows must be asked for in order. An output that reads a gap is NaN: see mend.h.
+// Returns the output in row `row`, counted from `top`. Rows must be requested in order. An output that reads a
+// missing value is NaN, and must be recomputed with mend.h.
 INLINE float resampled(Resampler* r, int row) {
     const Place down = r->down[row];
     ROLLED for (int j = max(r->next_row, down.first); j < down.first + 4; ++j) {

@@ -1,3 +1,5 @@
+// This stage is a box blur. It takes the mean of the square of 2 * radius + 1 pixels a side around each pixel.
+
 //@ format = 1
 //@ about = "The mean of a square of pixels, with colour weighted by alpha"
 //@ reach = "radius"
@@ -19,6 +21,7 @@ stage Pixel average(Image in, int x, int y,
     const float side = 2 * radius + 1;
     if (in.depth != 8) return unpremultiply(sum / (side * side));
 
-    // An 8-bit result, such as a colour map's, has no NaN and marks its gaps by alpha. They keep their size.
+    // An 8-bit input, such as a colour map's result, cannot hold NaN, so it marks missing values as transparent.
+    // Each pixel keeps its own alpha, so that those gaps keep their size.
     return visible_or(keep_alpha(unpremultiply(sum), here), (Pixel)0.0f);
 }

@@ -1,3 +1,5 @@
+// This stage takes the mean of each pixel and the `radius` pixels to its right.
+
 //@ format = 1
 //@ about = "Blends each pixel with the next in its row, with colour weighted by alpha"
 //@ reach = "radius"
@@ -11,6 +13,6 @@ stage Pixel average_next(Image in, int x, int y,
     for (int dx = 0; dx <= radius; ++dx) sum += premultiply(at(in, x + dx, y));
     if (in.depth != 8) return unpremultiply(sum / (float)(radius + 1));
 
-    // An 8-bit result marks its gaps by alpha. They keep their size, as in `average`.
+    // An 8-bit input marks missing values as transparent. Each pixel keeps its own alpha, so gaps keep their size.
     return visible_or(keep_alpha(unpremultiply(sum), at(in, x, y)), (Pixel)0.0f);
 }

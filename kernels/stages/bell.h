@@ -1,11 +1,17 @@
-// The weights of a Gaussian, from its middle outwards. Each follows from the last, so none needs an exp().
+// A Bell produces the weights of a Gaussian, from the centre outwards. With t = 1 / (2 sigma^2), the weight at
+// distance d is exp(-t d^2). The ratio of one weight to the one before changes by the constant factor exp(-2 t), so
+// each weight follows from the previous one and none needs an exp().
 #pragma once
 
 typedef struct {
-    int radius;    // 4 sigma, rounded, as SciPy has it
-    float weight;  // the last one given; the middle's is 1
-    float total;   // of those given so far, on both sides
-    float fall;    // the share that the next weight loses. Kept as that, it stays exact for a wide bell
+    // The radius is 4 sigma, rounded to the nearest pixel, as in SciPy.
+    int radius;
+    // This is the most recent weight. The centre's weight is 1.
+    float weight;
+    // This is the sum of the weights so far, on both sides of the centre.
+    float total;
+    // The next weight is smaller by this fraction. For a wide Gaussian, that is more precise than a ratio near 1.
+    float fall;
     float growth;
 } Bell;
 

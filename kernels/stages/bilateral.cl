@@ -1,3 +1,6 @@
+// This stage is a bilateral filter. A neighbour's weight is a Gaussian of its distance times a Gaussian of its
+// difference in value, so pixels across an edge hardly count.
+
 //@ format = 1
 //@ about = "Smooths but keeps edges: a mean of the neighbours that are near, and alike in value"
 //@ reach = "radius"

@@ -1,4 +1,4 @@
-// Linear interpolation between four pixels, of which some may be missing.
+// These functions interpolate bilinearly between four pixels, some of which may be missing (NaN).
 #pragma once
 
 INLINE void add_corner(Pixel corner, float weight, Pixel* sum, Pixel* total) {
@@ -7,8 +7,8 @@ INLINE void add_corner(Pixel corner, float weight, Pixel* sum, Pixel* total) {
     *total += counted;
 }
 
-// At `u` across and `v` down, from 0 to 1. The result is missing only where the nearest corner is, so a hole
-// keeps its size.
+// Interpolates at `u` across and `v` down, both from 0 to 1. The result is missing only if the nearest corner is
+// missing, so a hole keeps its size.
 INLINE Pixel between(Pixel top_left, Pixel top_right, Pixel bottom_left, Pixel bottom_right, float u, float v) {
     const Pixel plain = mix(mix(top_left, top_right, u), mix(bottom_left, bottom_right, u), v);
     if (!isnan(dot(plain, plain))) return plain;

@@ -1,3 +1,7 @@
+// This stage extracts the light above a threshold, blurs it, and adds it back to the picture.
+//
+//   in -> bright -> across -> bloom
+
 //@ format = 1
 //@ about = "Makes bright parts glow"
 //@ bright.reach = 0
@@ -6,16 +10,17 @@
 //@ units = "input"
 #include <bell.h>
 
-// The share of a pixel's light that is over the threshold, in its own hue. What is transparent gives none.
+// Returns the part of a pixel's light that is over the threshold, with the same hue. It is weighted by alpha, so a
+// transparent pixel does not glow.
 stage Pixel bright(Image in, int x, int y,
                    float threshold  // = 60% Luminance over this glows
 ) {
     const Pixel here = at(in, x, y), grey = grey_of(here);
-    const float dark = fmin(threshold, 0.0f);  // a grid's threshold may be below 0
+    const float dark = fmin(threshold, 0.0f);  // For a grid of values, the threshold may be negative.
     return grey <= threshold ? 0.0f : alpha_of(here) * (here - dark) * (1.0f - (threshold - dark) / (grey - dark));
 }
 
-// That is blurred along the rows, and then down the columns, as in `gaussian`.
+// The bright parts are blurred along the rows here, and down the columns in the last pass, as in `gaussian`.
 stage Pixel across(Image bright, int x, int y,
                    float sigma  // = 8 [0, 64] How far the glow spreads, in pixels
 ) {

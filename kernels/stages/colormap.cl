@@ -1,3 +1,5 @@
+// This stage divides the range from `min` to `max` evenly among a table's colours, and looks up each value.
+
 //@ format = 1
 //@ about = "Gives each value a colour from a table; NaN becomes transparent"
 //@ reach = 0

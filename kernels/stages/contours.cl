@@ -1,3 +1,5 @@
+// This stage draws contour lines. It estimates each pixel's distance from the nearest line, and shades by that.
+
 //@ format = 1
 //@ about = "Draws lines of equal value, black on white"
 //@ reach = 1

@@ -1,3 +1,5 @@
+// This stage returns its input. It also stands in for a chain in which every stage is bypassed.
+
 //@ format = 1
 //@ about = "The input, unchanged"
 //@ reach = 0

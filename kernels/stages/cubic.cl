@@ -1,3 +1,6 @@
+// This stage resizes a picture with Keys' cubic filter, which keys.h defines. Each output is a weighted mean of the
+// samples around it. If any of those is missing or translucent, the code in cubic_gaps.h recomputes the output.
+
 //@ format = 1
 //@ about = "Resamples with Keys' cubic, which widens when shrinking"
 //@ size = ["width", "height"]

@@ -1,5 +1,5 @@
-// One pixel of `cubic` beside a gap or transparency. It takes a channel at a time, in loops that are not unrolled,
-// so that a GPU needs few registers for it.
+// These functions compute one pixel of `cubic` next to missing or translucent pixels. They process one channel at a
+// time, in loops that are not unrolled, so that they need few registers on a GPU.
 #pragma once
 typedef float Lane;
 #include <gaps.h>
@@ -10,7 +10,8 @@ INLINE float4 as_colour(Pixel p) {
     return keep_alpha((float4)p, (float4)alpha_of(p));
 }
 
-// From resampled channels, which have come in at the right. So a single one is in `w`.
+// Makes a Pixel from resampled channels. The caller shifts each channel in from the right, so a single channel is
+// in `w`.
 INLINE Pixel as_pixel(float4 c) {
     const union {
         float4 colour;
@@ -49,7 +50,7 @@ INLINE Pixel cubic_with_gaps(Image in, Taps across, Taps down, float a) {
     float4 colour = 0.0f;
 #pragma unroll 1
     for (int index = 0; index < CHANNEL_COUNT; ++index) {
-        // Compilers keep only the sums that each call needs, so two calls take fewer registers than one.
+        // The compiler keeps only the sums that each call needs, so two calls use fewer registers than one would.
         const bool is_present = filtered_pixel(in, across, down, index, a).present > 0.0f;
         colour = (float4)(colour.yzw, is_present ? filtered_pixel(in, across, down, index, a).value : NAN);
     }

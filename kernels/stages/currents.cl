@@ -1,3 +1,5 @@
+// This stage generates a moving field of values. It distorts the plane, and then adds up three sine waves on it.
+
 //@ format = 1
 //@ about = "An animated field: ripples, folded by slow currents"
 //@ range = [-1, 1]
@@ -11,7 +13,7 @@ stage float currents(int x, int y, int width, int height, float time,
     const float scale = 1.0f / (zoom * height);
     float u = (x + 0.5f - 0.5f * width) * scale, v = (y + 0.5f - 0.5f * height) * scale;
 
-    // Each pass shears the plane along a wave, finer than the last, then turns it.
+    // Each pass shears the plane along a sine wave, and then rotates it. Each wave is finer than the one before.
     float frequency = 0.62f;
 #pragma unroll
     for (int pass = 0; pass < 6; ++pass) {

@@ -1,11 +1,13 @@
+// This stage is a morphological dilation: it finds the maximum in a square around each pixel.
+
 //@ format = 1
 //@ about = "Grows bright parts: the greatest value in a square, channel by channel"
 //@ across.reach = "radius"
 //@ reach = "radius"
 //@ units = "input"
 
-// The greatest in a square is the greatest of its rows' greatest, so two passes cost 2n reads in place of n * n.
-// Colour is multiplied by alpha, which keeps what is hidden from showing.
+// The maximum of a square is the maximum of its rows' maxima, so two passes need 2n reads instead of n * n. Colour
+// is multiplied by alpha, so that the colour of a transparent pixel cannot spread.
 stage Pixel across(Image in, int x, int y,
                    int radius  // = 1 [0, 64] Pixels to each side
 ) {

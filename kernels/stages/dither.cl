@@ -1,10 +1,13 @@
+// This stage is an ordered dither. It adds an offset that depends on the pixel's position, and then rounds down.
+
 //@ format = 1
 //@ about = "Rounds to a few levels, in Bayer's 8x8 pattern so that areas keep their tone"
 //@ reach = 0
 //@ range = [0, 1]
 //@ units = "none"
 
-// A pixel's turn to light, 0 to 63: the bits of x ^ y and of y, interleaved and reversed.
+// Returns the pixel's rank in Bayer's 8x8 matrix, from 0 to 63. The rank is made by interleaving the bits of x ^ y
+// and y, and reversing their order.
 int bayer(int x, int y) {
     const int z = x ^ y;
     return (z & 1) << 5 | (y & 1) << 4 | (z & 2) << 2 | (y & 2) << 1 | (z & 4) >> 1 | (y & 4) >> 2;

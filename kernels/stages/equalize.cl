@@ -1,3 +1,7 @@
+// This stage equalises the histogram. It replaces each luminance by the fraction of pixels that are no brighter.
+//
+//   in -> bin -> strips -> histogram -> running -> equalize
+
 //@ format = 1
 //@ about = "Spreads the luminance evenly from 0 to 1, by its histogram"
 //@ bin.reach = 0
@@ -12,9 +16,7 @@
 //@ histogram.size = ["input_width", 1]
 //@ units = "none"
 
-//   in -> bin -> strips -> histogram -> running -> equalize
-
-// The bin of each pixel. Those that are missing or hidden get -1, and are not counted.
+// Finds the bin of each pixel. A missing or fully transparent pixel gets -1, and is not counted.
 stage float bin(Image in, int x, int y,
                 RangeMin min,  // Where the first bin starts
                 RangeMax max,  // Where the last bin ends
@@ -25,8 +27,9 @@ stage float bin(Image in, int x, int y,
     return value != value || colour_at(in, x, y).w <= 0.0f ? -1.0f : place < bins ? place : bins - 1;
 }
 
-// Each row is the histogram of a part of the picture. Counting scatters, which only a plain kernel can do.
-// A work-group counts a block of 64 by 8 pixels in local memory, and adds that to one of the rows.
+// Each row of the output is the histogram of one part of the picture. Counting writes to scattered addresses, which
+// a pixel stage cannot do, so this is a plain kernel. A work-group counts a block of 64 by 8 pixels in local
+// memory, and then adds its counts to one of the rows.
 kernel void strips(global const float* bin, int bin_width, int bin_height, global uint* out, int height, int bins,
                    local uint* tally) {
     const int x = get_global_id(0), block = get_global_id(1), me = get_local_id(0);
@@ -42,7 +45,7 @@ kernel void strips(global const float* bin, int bin_width, int bin_height, globa
         if (tally[i] != 0) atomic_add(counts + i, tally[i]);
 }
 
-// On a CPU one work-item has each row to itself, so no count needs an atomic.
+// On a CPU, each row of the output belongs to a single work-item, so counting needs no atomics.
 kernel void strips_cpu(global const float* bin, int bin_width, int bin_height, global uint* out, int height,
                        int bins, local uint* tally) {
     const long strip = get_global_id(1), pixels = (long)bin_width * bin_height;
@@ -57,7 +60,8 @@ stage float histogram(Image strips, int x) {
     return count;
 }
 
-// The share of pixels in bins up to x. The lowest bin in use is left out, so that it becomes 0.
+// Returns the fraction of pixels that are in bins 0 to x. The lowest bin that has any pixels is left out, so that
+// it maps to 0.
 stage float running(Image histogram, int x) {
     int lowest = 0, so_far = 0, all = 0;
     for (int i = 0; i < histogram.width; ++i) {
@@ -72,7 +76,7 @@ stage float running(Image histogram, int x) {
     return all == 0 ? 0.0f : (float)so_far / all;
 }
 
-// Colour moves with its luminance, and keeps its differences from it.
+// Replaces the pixel's luminance. Each channel keeps its difference from the luminance, which preserves the tint.
 stage Pixel equalize(Image in, Image bin, Image running, int x, int y) {
     const Pixel here = at(in, x, y), grey = grey_of(here);
     const float place = value_at(bin, x, y);

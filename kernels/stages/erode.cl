@@ -1,11 +1,13 @@
+// This stage is a morphological erosion: it finds the minimum in a square around each pixel.
+
 //@ format = 1
 //@ about = "Grows dark parts: the least value in a square, channel by channel"
 //@ across.reach = "radius"
 //@ reach = "radius"
 //@ units = "input"
 
-// The least in a square is the least of its rows' least, so two passes cost 2n reads in place of n * n.
-// Colour is multiplied by alpha, which keeps what is hidden from showing.
+// The minimum of a square is the minimum of its rows' minima, so two passes need 2n reads instead of n * n. Colour
+// is multiplied by alpha, so that the colour of a transparent pixel cannot spread.
 stage Pixel across(Image in, int x, int y,
                    int radius  // = 1 [0, 64] Pixels to each side
 ) {

@@ -1,3 +1,5 @@
+// This stage reads nothing and writes a constant, so its time is a baseline for other stages.
+
 //@ format = 1
 //@ about = "One grey everywhere: the least time in which a device can write a picture"
 

@@ -1,3 +1,5 @@
+// This stage is a Gaussian blur. A neighbour at distance d has the weight exp(-d^2 / (2 sigma^2)).
+
 //@ format = 1
 //@ about = "A Gaussian blur that reaches 4 sigma, with colour weighted by alpha"
 //@ across.reach = "4 * sigma"
@@ -5,8 +7,8 @@
 //@ units = "input"
 #include <bell.h>
 
-// A Gaussian is separable: blurring the rows and then the columns costs 2n reads in place of n * n.
-// Between the passes, colour stays multiplied by alpha.
+// A Gaussian is separable: blurring the rows and then the columns needs 2n reads instead of n * n. Between the
+// passes, colour stays multiplied by alpha.
 stage Pixel across(Image in, int x, int y,
                    float sigma  // = 2 [0, 64] The standard deviation, in pixels
 ) {

@@ -1,3 +1,5 @@
+// This stage treats values as heights, and shades each pixel by the angle between the ground and the sun.
+
 //@ format = 1
 //@ about = "Lights the values as a landscape, with north at the top"
 //@ reach = 1
@@ -18,14 +20,14 @@ stage Pixel hillshade(Image in, int x, int y,
     const float run = spacing > 0.0f ? spacing : 20.0f * fabs(max - min) / longer;
     const float scale = run > 0.0f ? exaggeration / (8.0f * run) : 0.0f;
 
-    // Horn's slopes, which are Sobel's.
+    // The slopes come from Horn's method, which uses the same weights as Sobel's filter.
     const float falling = height_beside(in, x, y, 1, 1) - height_beside(in, x, y, -1, -1);
     const float rising = height_beside(in, x, y, 1, -1) - height_beside(in, x, y, -1, 1);
     const float across = height_beside(in, x, y, 1, 0) - height_beside(in, x, y, -1, 0);
     const float up = height_beside(in, x, y, 0, -1) - height_beside(in, x, y, 0, 1);
     const float east = scale * (rising + falling + 2.0f * across), north = scale * (rising - falling + 2.0f * up);
 
-    // The cosine between the sun and the ground's normal, (-east, -north, 1).
+    // The light is the cosine of the angle between the sun and the ground's normal, (-east, -north, 1).
     const float towards_sun = east * sine(azimuth / 360) + north * sine(azimuth / 360 + 0.25f);
     const float light =
         (sine(altitude / 360) - towards_sun * sine(altitude / 360 + 0.25f)) / sqrt(1.0f + east * east + north * north);

@@ -1,16 +1,19 @@
-// Keys' cubic filter along one axis (R. Keys, "Cubic convolution interpolation", 1981).
+// This header defines Keys' cubic filter along one axis (R. Keys, "Cubic convolution interpolation", 1981). A tap
+// is one of the samples that contribute to an output.
 #pragma once
 
-// The weight of a sample at distance d: NEAR for d up to 1, FAR from 1 to 2. Macros, to serve vectors too.
+// These give the weight of a sample at distance d. KEYS_NEAR applies from 0 to 1, and KEYS_FAR from 1 to 2. They
+// are macros so that they also work on vectors.
 #define KEYS_NEAR(d, a) ((((a) + 2) * (d) - ((a) + 3)) * (d) * (d) + 1)
 #define KEYS_FAR(d, a) ((a) * ((d) - 1) * ((d) - 2) * ((d) - 2))
 
-// Sums are of differences from a sample nearby, so that the weights' rounding does not drown small changes
-// in large values. One that is missing or infinite will not do for that.
+// The filters add up differences from a nearby sample, called the level. Otherwise the rounding errors in the
+// weights would hide small changes in large values. A missing or infinite sample cannot be the level, so 0 is used
+// instead.
 #define LEVEL_OF(sample) (fabs(sample) < 1e30f ? (sample) : 0.0f)
 
-// A long sum stops growing once its terms are under its last bit. So terms gather in `part`, and after each
-// CARRY_TERMS of them, this moves into `sum` as much as fits.
+// A long sum stops growing once its terms are smaller than its last bit. So terms are first added to `part`. After
+// every CARRY_TERMS terms, CARRY adds `part` to `sum`, and leaves in `part` whatever was lost to rounding.
 #define CARRY_TERMS 256
 #define CARRY(type, sum, part)                                               \
     do {                                                                     \
@@ -19,20 +22,22 @@
         (part) = LEVEL_OF(left);                                             \
     } while (0)
 
-// The samples that make one output. Distances are whole numbers of 1/unit of the filter's scale,
-// so they are exact at any size, where a float position would drift.
+// Taps describes the samples that contribute to one output. Distances are integers, and a distance of `unit` is
+// d = 1 in the filter. Integers are exact at any picture size, whereas a position in floats would drift.
 typedef struct {
     int first, count;
-    int offset;  // signed distance of the first sample
-    int step;    // between samples
-    int unit;    // one sample when enlarging; one output when shrinking, which widens the filter
+    int offset;  // This is the signed distance from the output's centre to the first sample.
+    int step;    // This is the distance between samples.
+    int unit;    // This is one sample's width when enlarging. When shrinking it is one output's, so the filter widens.
 } Taps;
 
-// For output `i` of `outputs`, from `samples` samples, with the centres of the two rows aligned.
+// Returns the taps of output `i` when a row of `samples` pixels is resized to `outputs`. The centres of the two
+// rows are aligned.
 INLINE Taps taps(int i, int samples, int outputs) {
     const int step = 2 * outputs, unit = 2 * max(samples, outputs);
-    // The exact centre needs 64 bits, which a GPU divides slowly. A float finds a sample near it, and the
-    // distance from there is small enough to come out right in arithmetic that wraps.
+    // Computing the centre directly would need a 64-bit division, which is slow on a GPU. Instead, a float estimate
+    // picks a sample near the centre. The distance from that sample is small, so it comes out right even though the
+    // 32-bit arithmetic wraps.
     const int near = (i + 0.5f) * ((float)samples / outputs);
     const int centre = as_int((2u * i + 1) * samples - outputs - (uint)near * step);
     const int left = centre - 2 * unit;
@@ -46,7 +51,8 @@ INLINE int nearest_sample(Taps t) {
     return t.first + (t.step / 2 - t.offset) / t.step;
 }
 
-// A sample exactly one unit away has no weight. Skipping it keeps a NaN from spreading at 1:1.
+// Returns whether tap k has any weight. A sample exactly one unit away has none, and skipping it keeps a NaN from
+// spreading when the size does not change.
 INLINE bool tap_counts(Taps t, int k) {
     return abs(t.offset + k * t.step) != t.unit;
 }

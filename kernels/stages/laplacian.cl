@@ -1,10 +1,12 @@
+// This stage computes the five-point Laplacian, which is the sum of the second differences in x and y.
+
 //@ format = 1
 //@ about = "Finds ridges and spots: the four neighbours less four times the pixel"
 //@ reach = 1
 //@ units = "difference"
 //@ needs_true_values = "offset"
 
-// A hidden neighbour counts as this pixel, so its colour makes no ridge.
+// A fully transparent neighbour counts as equal to this pixel, so that its hidden colour creates no ridge.
 Pixel rise(Pixel neighbour, Pixel here) {
     return visible_or(neighbour, here) - here;
 }

@@ -1,3 +1,5 @@
+// This stage maps `min` to 0 and `max` to 1, clamps the result, and raises it to the power 1 / gamma.
+
 //@ format = 1
 //@ about = "Stretches a range of values from black to white, and bends the tones between"
 //@ reach = 0

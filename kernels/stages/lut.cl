@@ -1,8 +1,11 @@
+// This stage applies a lookup table from a .cube file: first its curves, if any, and then its 3-D lattice, if any.
+
 //@ format = 1
 //@ about = "Grades colour with a .cube file: curves, a 3-D lattice, or a shaper and a lattice"
 //@ reach = 0
 
-// Where a colour lies among `size` entries on each axis. `domain` is the least colour, then the greatest.
+// Returns a colour's position on each axis of a table with `size` entries. `domain` holds the least input colour
+// and then the greatest.
 float3 place_in(global const float* domain, int size, float3 c) {
     const float3 low = vload3(0, domain), high = vload3(1, domain);
     return clamp((c - low) / (high - low), 0.0f, 1.0f) * (size - 1);
@@ -15,8 +18,8 @@ float3 along_curves(global const float* entries, int size, float3 place) {
                (float3)(entries[next.x], entries[next.y], entries[next.z]), place - convert_float3(i));
 }
 
-// Walks from a cell's darkest corner to its brightest, along the axes in order of their fractions.
-// Greys meet only those two corners, so a lattice that keeps them neutral keeps all greys so.
+// Interpolates tetrahedrally. It walks from the cell's darkest corner to its brightest, taking the axis with the
+// largest fraction first. A grey input uses only those two corners, so if they are neutral, the result is too.
 float3 by_tetrahedra(global const float* cell, int3 step, float3 f) {
     const float most = max(f.x, max(f.y, f.z)), least = min(f.x, min(f.y, f.z));
     const float middle = f.x + f.y + f.z - most - least;

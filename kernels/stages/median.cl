@@ -1,3 +1,5 @@
+// This stage is a median filter. It finds the median without sorting all the values.
+
 //@ format = 1
 //@ about = "The middle value in a square, channel by channel: removes specks and keeps edges"
 //@ reach = "radius"
@@ -9,11 +11,12 @@ void order(Pixel* low, Pixel* high) {
     *high = a > b ? a : b;
 }
 
-// Forgetful selection: among more than half of the values, neither the least nor the greatest is the median.
-// So drop both, take in one more, and repeat. No value steers a branch, so it vectorises.
+// Finds the median by forgetful selection. In any set of more than half of the values, the least and the greatest
+// can be dropped without changing the median. So we drop both, add one more value, and repeat. No branch depends on
+// a value, so the code vectorises.
 Pixel middle(Image in, int x, int y, int radius) {
     const int side = 2 * radius + 1, count = side * side, last = count / 2 + 1;
-    Pixel kept[15 * 15 / 2 + 2];  // for the greatest radius
+    Pixel kept[15 * 15 / 2 + 2];  // This is enough for the largest radius, 7.
     Pixel missing = 0.0f;
 #pragma clang loop unroll(full)
     for (int n = 0; n < count; ++n) {
@@ -37,7 +40,7 @@ stage Pixel median(Image in, int x, int y,
                    int radius  // = 1 [0, 7] Pixels to each side
 ) {
     if (radius == 0) return at(in, x, y);
-    // Given a constant, the compiler unrolls the loops and keeps the values in registers.
+    // When the radius is a constant, the compiler unrolls the loops and keeps the values in registers.
     if (radius == 1) return middle(in, x, y, 1);
     if (radius == 2) return middle(in, x, y, 2);
     return middle(in, x, y, radius);

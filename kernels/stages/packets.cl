@@ -1,8 +1,10 @@
+// This stage generates a moving series of values: two wave packets on top of one long, slow wave.
+
 //@ format = 1
 //@ about = "An animated series: two wave packets that pass through each other on a swell"
 //@ range = [-1, 1]
 
-// A wave of `cycles` across the series, in a bell around `centre`.
+// Returns a wave with `cycles` periods across the series, under a bell-shaped envelope around `centre`.
 float packet(float u, float centre, float cycles, float phase) {
     const float d = 7.0f * (u - centre);
     const float bell = 1.0f / (1.0f + d * d);

@@ -1,3 +1,12 @@
+// This stage plots a series as a curve, in four passes.
+//
+//   colours -> tints ---------------> plot
+//   values  -> envelope -> outline ---^
+//
+// For antialiasing, each column of pixels is divided into four vertical slivers. The early passes find the top and
+// the bottom of the curve in each sliver. The last pass then does little work for each pixel, however long the
+// series or thick the curve.
+
 //@ format = 1
 //@ about = "Draws a row of values as a curve with labelled axes, over a strip, in a row of colours"
 //@ tints.size = ["width", 1]
@@ -7,16 +16,10 @@
 //@ reach = 1
 //@ units = "none"
 
-//   colours -> tints ---------------> plot
-//   values  -> envelope -> outline ---^
-//
-// Each column of pixels is cut into four upright slivers. The first passes find where the curve begins and ends in
-// each, so the last has little to do for a pixel, however long the row or thick the curve.
-
-// A height below every picture, for a sliver that the curve does not touch.
+// This y coordinate is below every picture. It marks a sliver that the curve does not touch.
 #define NOWHERE 1e30f
 
-// The colour of each column. Neighbours are blended, but not across the edge of a gap.
+// Finds the colour of each column. Neighbouring colours are blended, except across the edge of a gap.
 stage Rgba8 tints(Image values, Image colours, int x,
                   Axes axes  // = on Numbers and names beside the plot
 ) {
@@ -28,15 +31,15 @@ stage Rgba8 tints(Image values, Image colours, int x,
     return Rgba8_from_float4(mix(float4_from_Rgba8(left), float4_from_Rgba8(right), share));
 }
 
-// How far down the picture a sample is drawn; NaN at a gap. A constant series runs through the middle.
+// Returns the y coordinate at which a sample is drawn, or NaN for a gap. A constant series is drawn halfway up.
 float depth_of(Image values, int sample, Axes axes, float bottom, float top) {
     const float value = value_at(values, sample, 0);
     const float share = top == bottom ? 0.5f : (0.5f * value - 0.5f * bottom) / (0.5f * top - 0.5f * bottom);
     return fabs(value) < INFINITY ? axes.foot + clamp(share, -1e20f, 1e20f) * (axes.head - axes.foot) : NAN;
 }
 
-// Row 0 has the curve's highest point in each sliver, and row 1 its lowest, negated so that both are minima.
-// Every sample counts, and so a spike reaches its full height.
+// Finds the curve's highest point in each sliver (row 0) and its lowest point (row 1). The lowest is negated, so
+// that both are minima. Every sample is examined, so even a narrow spike reaches its full height.
 stage float4 envelope(Image values, int x, int y, Axes axes,
                       RangeMin bottom,  // The value at the foot of the plot
                       RangeMax top      // The value at the head of the plot
@@ -60,7 +63,8 @@ stage float4 envelope(Image values, int x, int y, Axes axes,
     return (float4)(least[0], least[1], least[2], least[3]);
 }
 
-// The same, once a round pen has been drawn along it: the top of each sliver in rows 0 to 3, and its foot in 4 to 7.
+// Thickens the envelope, as if it were drawn with a round pen. Rows 0 to 3 hold the top of the line in each of the
+// four slivers, and rows 4 to 7 hold its bottom.
 stage float outline(Image envelope, int x, int y, Axes axes,
                     float thickness  // = 3 [1, 5] Of the curve, in pixels; it grows with plots over 720 high
 ) {
@@ -77,13 +81,15 @@ stage float outline(Image envelope, int x, int y, Axes axes,
     return y < 4 ? extreme : -extreme;
 }
 
-// The colour is handled a channel at a time, with no float4, so that CPU drivers vectorise across pixels.
+// Draws the plot. Colour is handled one channel at a time, with no float4, so that CPU drivers can vectorise across
+// pixels.
 stage Rgba8 plot(Image outline, Image tints, int x, int y, int width, Axes axes) {
     const Rgba8 colour = rgba8_at(tints, x, 0);
     const bool is_between_sides = x >= axes.left && x < axes.right;
     const bool is_in_area = is_between_sides && y >= axes.top && y < axes.bottom;
     const bool is_in_strip = is_between_sides && y >= axes.bottom && y < axes.strip_end;
-    if (is_in_strip && axes.left == 0) return colour;  // with no labels around it, its gaps stay transparent
+    // If the plot has no labels, gaps in the strip stay transparent.
+    if (is_in_strip && axes.left == 0) return colour;
 
     float curve = 0.0f, under = 0.0f;
     for (int i = 0; i < 4; ++i) {
@@ -100,7 +106,8 @@ stage Rgba8 plot(Image outline, Image tints, int x, int y, int width, Axes axes)
     const float text = x < axes.ink_rows[2 * y + 1] ? axes.ink[axes.ink_rows[2 * y] + x] : 0.0f;
     const float paper = !is_in_area ? 0.06f + 0.86f * text : ruled > 0.0f ? 0.17f : 0.085f;
 
-    // The curve is lifted towards white, so that a table's dark end still shows. It is grey if it has no colour.
+    // The curve is lightened, so that it is visible even at the dark end of a colour table. Where it has no colour,
+    // it is grey.
     const float base = paper * (1.0f - wash) * (1.0f - curve) + curve * (0.6f - 0.35f * alpha);
     const float gain = wash * (1.0f - curve) + 0.75f * curve * alpha;
     return rgba8(base + gain * channel(colour, 0), base + gain * channel(colour, 1),

@@ -1,3 +1,16 @@
+// This stage reduces a whole picture to one pixel, in several passes.
+//
+//   in -> strips -> bands -> blocks -> reduce
+//   in -> hidden --------------------> reduce
+//
+// Each pass combines its values in a fixed order, so the result is the same in every run. In most pictures a pass
+// combines only a few dozen values for each output, so rounding errors grow far more slowly than in one long sum.
+// Each channel is combined separately, including alpha. The first pass combines only a few rows, so that a large
+// GPU has enough work-items.
+//
+// A pixel whose alpha is 0 is called hidden, and its colour is left out. If every pixel is hidden, none is left
+// out, because a simulation may simply not use its fourth channel.
+
 //@ format = 1
 //@ about = "The sum, mean, least or greatest of a whole picture, as one pixel"
 //@ strips.size = ["input_width", "ceil(input_height / 8)"]
@@ -6,16 +19,6 @@
 //@ hidden.size = ["min(ceil(input_width / 64), 4096)", "ceil(input_height / 64)"]
 //@ size = [1, 1]
 
-//   in -> strips -> bands -> blocks -> reduce
-//   in -> hidden --------------------> reduce
-//
-// Each pass combines its values in a fixed order, and in most pictures a few dozen at most. So the result is the
-// same in every run, and rounding grows far more slowly than in one long sum. Channels are combined apart,
-// alpha too. The first pass takes only a few rows, so that a large GPU has enough work-items.
-//
-// The colour of pixels whose alpha is 0 is left out, unless that is all of them: a simulation may have no use
-// for its fourth channel.
-
 #define SIDE 64
 #define STRIP 8
 
@@ -23,7 +26,7 @@ Pixel combined(int operation, Pixel a, Pixel b) {
     return operation == 2 ? lesser(a, b) : operation == 3 ? greater(a, b) : a + b;
 }
 
-// What changes no result.
+// Returns the operation's identity: the value that leaves any result unchanged.
 Pixel nothing(int operation) {
     return operation == 2 ? INFINITY : operation == 3 ? -INFINITY : 0.0f;
 }
@@ -52,7 +55,7 @@ stage Pixel bands(Image strips, int x, int y, int operation) {
     return column(strips, x, y * SIDE, SIDE, operation);
 }
 
-// A block's columns lie `width` apart, so that neighbours read side by side.
+// The columns of one block are `width` apart, so that neighbouring work-items read neighbouring pixels.
 stage Pixel blocks(Image bands, int x, int y, int width, int operation) {
     Pixel result = column(bands, x, y * SIDE, SIDE, operation);
     for (int i = x + width; i < bands.width; i += width)
@@ -60,12 +63,13 @@ stage Pixel blocks(Image bands, int x, int y, int width, int operation) {
     return result;
 }
 
-// Hidden pixels matter only to colour, and then only to a mean, or where all of them may be hidden.
+// Returns whether the `hidden` pass is needed. It is needed only for colour, and then only for a mean, or when the
+// first pixel is hidden and so all of them might be.
 bool looks_for_hidden(Image in, int operation) {
     return sizeof(Pixel) > sizeof(float) && (operation == 1 || colour_at(in, 0, 0).w == 0.0f);
 }
 
-// The colour of a block's hidden pixels, combined, with their number in place of alpha.
+// Combines the colours of a block's hidden pixels. The alpha of the result holds the number of those pixels.
 stage Pixel hidden(Image in, int x, int y, int width, int operation) {
     Pixel result = nothing(operation), count = 0.0f;
     if (!looks_for_hidden(in, operation)) return count;

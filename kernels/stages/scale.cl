@@ -1,3 +1,5 @@
+// This stage computes value * gain + offset in each channel but alpha.
+
 //@ format = 1
 //@ about = "Multiplies the values by a gain, and adds an offset"
 //@ reach = 0

@@ -1,9 +1,12 @@
+// This stage estimates the gradient from differences across each pixel, smoothed with the weights 1, 2, 1.
+
 //@ format = 1
 //@ about = "Finds edges: the gradient by Sobel's 3x3 weights, channel by channel"
 //@ reach = 1
 //@ units = "difference"
 
-// From one neighbour to the opposite one. A hidden neighbour counts as this pixel, so its colour makes no edge.
+// Returns the difference between two opposite neighbours. A fully transparent neighbour counts as equal to this
+// pixel, so that its hidden colour creates no edge.
 Pixel change(Image in, int x, int y, int right, int down, Pixel here) {
     return visible_or(at(in, x + right, y + down), here) - visible_or(at(in, x - right, y - down), here);
 }

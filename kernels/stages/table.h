@@ -1,7 +1,8 @@
-// Looking a value up in a colour table.
+// These helpers look up a value in a colour table.
 #pragma once
 
-// Table entries per unit of value. Equal limits give 0, and so entry 0.
+// Returns the number of table entries per unit of value. If the limits are equal it returns 0, so every value gets
+// the first entry.
 INLINE float table_scale(int size, float low, float high) {
     return low == high ? 0.0f : size / (high - low);
 }

@@ -1,3 +1,5 @@
+// This stage compares each pixel with a level, and returns 0 or 1. Missing values stay missing.
+
 //@ format = 1
 //@ about = "White where the value is over a level, and black elsewhere"
 //@ reach = 0
@@ -10,6 +12,6 @@ stage Pixel threshold(Image in, int x, int y,
                       bool per_channel  // = off Compare red, green and blue, in place of the luminance
 ) {
     const Pixel here = at(in, x, y), value = per_channel ? here : grey_of(here);
-    const Pixel over = value > level ? 1.0f : value <= level ? 0.0f : value;  // NaN is neither
+    const Pixel over = value > level ? 1.0f : value <= level ? 0.0f : value;  // NaN fails both tests.
     return keep_alpha(invert ? 1.0f - over : over, here);
 }

@@ -1,3 +1,5 @@
+// This stage is an unsharp mask. It computes in + amount * (in - blurred).
+
 //@ format = 1
 //@ about = "Sharpens, by adding what a Gaussian blur would take away"
 //@ across.reach = "4 * sigma"
@@ -5,7 +7,7 @@
 //@ reach = 0
 //@ units = "input"
 
-// This brings the passes `across` and `gaussian`, and their parameter `sigma`.
+// Including the Gaussian's file adds its passes `across` and `gaussian`, and their parameter `sigma`.
 #include <gaussian.cl>
 
 stage Pixel unsharp(Image gaussian, Image in, int x, int y,

@@ -1,10 +1,12 @@
+// This stage moves pixels. It rotates by an angle that grows towards the middle, and interpolates bilinearly.
+
 //@ format = 1
 //@ about = "Swirls, turns, zooms and shifts the picture about its middle"
 //@ range = "input"
 //@ units = "input"
 #include <bilinear.h>
 
-// Between four pixels. One with no weight is not read.
+// Interpolates between the four pixels around (u, v). A pixel whose weight is 0 is not read.
 Pixel bilinear(Image in, float u, float v) {
     u = clamp(u, 0.0f, in.width - 1.0f);
     v = clamp(v, 0.0f, in.height - 1.0f);
@@ -13,7 +15,7 @@ Pixel bilinear(Image in, float u, float v) {
                                  premultiply(at(in, left, bottom)), premultiply(at(in, right, bottom)), u - left, v - top));
 }
 
-// A warp works backwards: it asks where each pixel of the result comes from.
+// A warp works backwards: for each pixel of the result, it computes the position in the input to read from.
 stage Pixel warp(Image in, int x, int y,
                  float swirl,  // = 90 [-720, 720] Degrees of turn at the middle, fading to none at the nearer edge
                  float angle,  // = 0 [-180, 180] Degrees anticlockwise
@@ -25,7 +27,7 @@ stage Pixel warp(Image in, int x, int y,
     const float nearness = saturate(1.0f - sqrt(u * u + v * v) * (2.0f / min(in.width, in.height)));
     const float turns = (angle + swirl * nearness * nearness) / 360;
 
-    // Normalising makes quarter turns exact.
+    // sine() is approximate. Normalising (c, s) makes rotations by multiples of 90 degrees exact.
     const float s = sine(turns), c = sine(turns + 0.25f), size = sqrt(s * s + c * c);
     return bilinear(in, middle_x + c / size * u - s / size * v, middle_y + s / size * u + c / size * v);
 }

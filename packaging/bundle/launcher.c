@@ -1,8 +1,9 @@
-// The bundle's `cleave`. It needs only glibc. It loads the libraries that lib/load-order lists, and then the
-// program itself, which is lib/libcleave.so.
+// This launcher is the bundle's `cleave` executable, and needs only glibc. It loads the libraries that
+// lib/load-order lists, and then the program itself, which is lib/libcleave.so.
 //
-// A search path could not do this job. Drivers are loaded into the process and need the system's own C++, X
-// and GL libraries, which a packed copy would shadow, and child processes would inherit LD_LIBRARY_PATH.
+// A library search path could not do this job. Drivers are loaded into the process and need the system's own
+// C++, X and GL libraries, which the packed copies would hide. Child processes would also inherit
+// LD_LIBRARY_PATH.
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
@@ -26,7 +27,7 @@ static void* load_packed(const char* folder, const char* name, int scope) {
     return library;
 }
 
-// Each library comes after those that it needs, so the dynamic linker finds them already loaded.
+// The list has each library after its dependencies, so the dynamic linker finds those already loaded.
 static void load_libraries(const char* folder) {
     char path[PATH_MAX];
     join(path, folder, "load-order");
@@ -49,10 +50,10 @@ int main(int argc, char** argv) {
     *strrchr(folder, '/') = '\0';
     load_libraries(folder);
 
-    // Drivers look for GLX's and EGL's functions in the global scope, which this puts them in.
+    // Drivers look for the functions of GLX and EGL in the global scope, and RTLD_GLOBAL puts them there.
     void* symbol = dlsym(load_packed(folder, "libcleave.so", RTLD_GLOBAL), "main");
     if (symbol == NULL) fail("cannot load a part of the bundle", dlerror());
     int (*program)(int, char**) = NULL;
-    memcpy(&program, &symbol, sizeof program);  // ISO C has no cast from a data pointer to a function's
+    memcpy(&program, &symbol, sizeof program);  // ISO C cannot cast a data pointer to a function pointer.
     return program(argc, argv);
 }

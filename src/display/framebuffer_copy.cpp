@@ -1,3 +1,5 @@
+// Saves the window's back buffer in a texture, and restores it.
+
 #include "display/framebuffer_copy.hpp"
 
 namespace cleave {
@@ -12,14 +14,14 @@ void FramebufferCopy::restore() const {
     blit(GL_READ_FRAMEBUFFER);
 }
 
-void FramebufferCopy::blit(GLenum own_side) const {
+void FramebufferCopy::blit(GLenum texture_binding) const {
     const auto [width, height] = texture_->size();
-    glBindFramebuffer(own_side, framebuffer_.name());
-    glFramebufferTexture2D(own_side, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_->pieces()[0].object.name(),
-                           0);
-    // Mesa stores a window top row first, so only a blit that turns it over is a plain copy.
+    glBindFramebuffer(texture_binding, framebuffer_.name());
+    glFramebufferTexture2D(texture_binding, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                           texture_->pieces()[0].object.name(), 0);
+    // Mesa stores a window with its top row first, so a blit is a plain copy only if it flips the picture.
     glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(own_side, 0);
+    glBindFramebuffer(texture_binding, 0);
 }
 
 }  // namespace cleave

@@ -1,3 +1,5 @@
+// Declares FramebufferCopy, which lets the window reuse what it has already drawn.
+
 #pragma once
 
 #include <optional>
@@ -6,8 +8,8 @@
 
 namespace cleave {
 
-/// A copy of the window's back buffer. On software GL, putting it back takes a tenth of the time of drawing
-/// it.
+/// A FramebufferCopy holds a copy of the window's back buffer. On software GL, restoring the copy takes a
+/// tenth of the time of drawing its contents again.
 class FramebufferCopy {
 public:
     void keep(Size framebuffer);
@@ -16,7 +18,7 @@ public:
     void restore() const;
 
 private:
-    void blit(GLenum own_side) const;
+    void blit(GLenum texture_binding) const;
 
     std::optional<Texture> texture_;
     GlObject framebuffer_ = make_gl_framebuffer();

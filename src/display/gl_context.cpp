@@ -1,3 +1,5 @@
+// Creates an offscreen OpenGL context, and identifies the current renderer.
+
 #include "display/gl_context.hpp"
 
 #include <glad/gl.h>

@@ -1,3 +1,5 @@
+// Declares the base class of OpenGL contexts, and a way to get one without showing a window.
+
 #pragma once
 
 #include <memory>
@@ -5,7 +7,7 @@
 
 namespace cleave {
 
-/// An OpenGL 3.3 context that is current on the thread that made it, for as long as it lives.
+/// A GlContext is an OpenGL 3.3 context. It is current on the thread that created it for as long as it lives.
 class GlContext {
 public:
     GlContext() = default;
@@ -14,13 +16,14 @@ public:
     virtual ~GlContext() = default;
 };
 
-/// For work with nothing to show: a hidden window where there is a display, else on Linux EGL with no window.
+/// Creates a context for work that shows nothing. It uses a hidden window if there is a display. Otherwise,
+/// on Linux, it uses EGL with no window.
 std::unique_ptr<GlContext> make_offscreen_context(bool prefer_egl);
 
-/// The name of what draws for the current context.
+/// Returns the name of the current context's renderer.
 std::string gl_renderer();
 
-/// Whether that is the CPU.
+/// Returns whether the current context draws on the CPU.
 bool is_software_gl();
 
 }  // namespace cleave

@@ -1,3 +1,5 @@
+// Creates OpenGL objects, and moves pixels into and out of textures.
+
 #include "display/gl_object.hpp"
 
 #include <algorithm>
@@ -9,7 +11,7 @@ namespace cleave {
 namespace {
 
 bool is_opaque(const std::uint32_t* pixels, Size size, int pitch) {
-    // A run of fixed length is what the compiler will vectorise.
+    // The compiler vectorises the inner loop only if its length is fixed.
     constexpr int run = 16;
     std::array<std::uint32_t, run> common;
     common.fill(~0U);

@@ -1,3 +1,5 @@
+// Declares the types that own OpenGL objects and textures.
+
 #pragma once
 
 #include <glad/gl.h>
@@ -9,7 +11,7 @@
 
 namespace cleave {
 
-/// Owns one GL name. Its context must be current when it is destroyed.
+/// A GlObject owns one OpenGL object. The object's context must be current when the GlObject is destroyed.
 class GlObject {
 public:
     using Destroy = void (*)(GLuint);
@@ -36,28 +38,33 @@ private:
 GlObject make_gl_buffer();
 GlObject make_gl_framebuffer();
 
-/// A picture as a complete RGBA8 texture of one level, as sharing requires; or as several, if it is larger
-/// than GL allows. Its first row is the picture's top.
+/// A Texture holds a picture in OpenGL, with the top row first. It is a complete RGBA8 texture with one
+/// level, as sharing with OpenCL requires. A picture that is larger than OpenGL allows is split into several
+/// such textures.
 class Texture {
 public:
+    /// A Piece is one OpenGL texture, and the part of the picture that it holds.
     struct Piece {
         GlObject object;
         Rect part;
     };
 
-    /// Throws if GL has no memory for it. One for software GL has the window's own order of channels,
-    /// and looks at what it is given, since an opaque picture can then be shown twenty times faster.
+    /// Throws if OpenGL runs out of memory. With `for_software_gl`, the texture uses the window's order of
+    /// channels, and `upload` checks whether the pixels are opaque. Software GL can then show an opaque
+    /// picture twenty times faster.
     explicit Texture(Size size, bool for_software_gl = false);
 
     const std::vector<Piece>& pieces() const { return pieces_; }
     Size size() const { return size_; }
     bool is_known_opaque() const { return is_known_opaque_; }
 
-    /// From rows that start `pitch` pixels apart, in memory or at an offset into the bound unpack buffer.
+    /// Replaces the picture with rows that start `pitch` pixels apart. `pixels` is an address in host memory,
+    /// or an offset into the unpack buffer if one is bound.
     void upload(const void* pixels, int pitch);
     Image download() const;
 
-    /// Whether every pixel is. It reads only as far as the first that is not.
+    /// Returns whether every pixel is fully transparent. It stops reading as soon as it finds one that is
+    /// not.
     bool is_transparent() const;
 
 private:
@@ -66,7 +73,8 @@ private:
     bool for_software_gl_, is_known_opaque_ = false;
 };
 
-/// What has been drawn but not yet swapped to the screen, top row first and opaque.
+/// Returns what has been drawn but not yet swapped to the screen. The image is opaque, with its top row
+/// first.
 Image read_back_buffer(Size size);
 
 }  // namespace cleave

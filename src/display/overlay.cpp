@@ -1,3 +1,5 @@
+// Connects Dear ImGui to a window, and evens out how its versions handle input.
+
 #include "display/overlay.hpp"
 
 #define GLFW_INCLUDE_NONE
@@ -13,7 +15,8 @@
 namespace cleave {
 namespace {
 
-/// Takes keys from the front, as far as the first that would close a field.
+/// Removes and returns the keys up to and including the first Enter or Escape, which would close a text
+/// field.
 Strings take_until_closing(Strings& keys) {
     auto end = std::ranges::find_if(keys, [](const auto& key) { return key == "Enter" || key == "Escape"; });
     if (end != keys.end()) ++end;
@@ -39,27 +42,30 @@ Overlay::~Overlay() {
 
 void Overlay::reload_fonts() {
 #if IMGUI_VERSION_NUM < 18900
-    // This version goes on assuming its buffers' old sizes if they are made again, and so draws nothing.
+    // If this version's buffers are recreated, it still assumes their old sizes and draws nothing. So we
+    // recreate only the font texture.
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplOpenGL3_DestroyFontsTexture();
     ImGui_ImplOpenGL3_CreateFontsTexture();
 #else
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // the next frame makes them again
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame recreates them.
 #endif
 }
 
 void Overlay::declare(const WindowEvents& events, const std::function<void(const Strings& keys)>& widgets) {
-    // A field closes only as it is declared, so the keys after that are for a later call.
+    // A text field closes only while its widget is being declared. Keys typed after the one that closes it
+    // must therefore wait for a later call to `widgets`.
     Strings later_keys = events.keys;
     const Strings first_keys = take_until_closing(later_keys);
 #if IMGUI_VERSION_NUM < 18700
-    // This version sees only which keys are down now, and would miss one that went up within the frame.
+    // This version sees only which keys are down now, so it would miss a key that was pressed and released
+    // within one frame.
     ImGuiIO& io = ImGui::GetIO();
     for (const int key : std::exchange(held_keys_, events.pressed))
         io.KeysDown[key] = glfwGetKey(window_.handle(), key) == GLFW_PRESS;
     for (const int key : held_keys_) io.KeysDown[key] = true;
     io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
-    // It would also give the field what was typed after it had closed.
+    // This version would also give a text field the characters that were typed after the field closed.
     for (const std::string& key : later_keys)
         if (key.size() == 1 && !io.InputQueueCharacters.empty()) io.InputQueueCharacters.pop_back();
 #endif
@@ -74,7 +80,8 @@ void Overlay::declare(const WindowEvents& events, const std::function<void(const
         widgets(keys);
     };
 #if IMGUI_VERSION_NUM >= 18700
-    // This version takes a key or a click a frame, and a window that is slow or paused draws too few.
+    // This version handles only one key or click in each frame. A slow or paused window draws too few frames
+    // for that, so we run extra ImGui frames until the queue is empty.
     while (!ImGui::GetCurrentContext()->InputEventsQueue.empty()) declare_again({});
 #endif
     while (!later_keys.empty()) declare_again(take_until_closing(later_keys));

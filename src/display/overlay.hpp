@@ -1,3 +1,5 @@
+// Declares Overlay, which draws the user interface over the picture.
+
 #pragma once
 
 #include <functional>
@@ -6,7 +8,7 @@
 
 namespace cleave {
 
-/// Dear ImGui's context, tied to a window that outlives it.
+/// An Overlay owns the Dear ImGui context for a window. The window must outlive it.
 class Overlay {
 public:
     explicit Overlay(const Window& window);
@@ -14,23 +16,25 @@ public:
     Overlay(const Overlay&) = delete;
     Overlay& operator=(const Overlay&) = delete;
 
-    /// Call after changing the fonts, between frames.
+    /// Call this between frames, after changing the fonts.
     void reload_fonts();
 
-    /// Calls `widgets` until they have taken all the input. Each key is given to one of the calls, in order.
+    /// Calls `widgets` to declare the user interface, as many times as it takes to consume all the input.
+    /// Each key is passed to exactly one of the calls, in the order of typing.
     void declare(const WindowEvents& events, const std::function<void(const Strings& keys)>& widgets);
 
-    /// Puts them over what is already drawn.
+    /// Draws the declared widgets over the framebuffer's contents.
     void draw();
 
-    /// Whether the last `draw` put anything inside that area of the framebuffer.
+    /// Returns whether the last `draw` put anything inside that area of the framebuffer.
     bool has_drawn_in(Rect area) const;
 
-    /// Draws what `declare` puts in the background list into another window, whose context must be current.
-    /// It has the same fonts, and pixels for units.
+    /// Draws into another window, whose GL context must be current. `declare` adds shapes to ImGui's
+    /// background draw list. It can use the same fonts, and its coordinates are framebuffer pixels.
     void draw_elsewhere(Size framebuffer, const std::function<void()>& declare);
 
-    /// Framebuffer pixels to one of ImGui's units: above 1 only where the window system scales.
+    /// Returns the number of framebuffer pixels in one of ImGui's units. This is above 1 only if the window
+    /// system scales windows.
     float pixels_per_unit() const;
 
 private:

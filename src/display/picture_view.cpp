@@ -1,3 +1,5 @@
+// Draws textures into a window, with a blit where possible and with shaders otherwise.
+
 #include "display/picture_view.hpp"
 
 #include <algorithm>
@@ -57,22 +59,23 @@ GlObject make_smooth_sampler() {
     return {name, [](GLuint sampler) { glDeleteSamplers(1, &sampler); }};
 }
 
-/// GL counts rows from the bottom.
+/// Returns the y coordinate of a rectangle's bottom edge for OpenGL, which counts rows from the bottom.
 int bottom_of(Rect rect, Size framebuffer) {
     return framebuffer.height - rect.y - rect.size.height;
 }
 
-/// The pixels of the framebuffer whose centres fall in that part of the picture.
+/// Returns the framebuffer pixels whose centres fall within that part of the picture.
 Rect place_of(Rect part, const PlacedPicture& shown) {
-    const Size picture = shown.texture->size(), room = shown.place.size;
+    const Size picture = shown.texture->size(), target = shown.place.size;
     const auto edge = [](int pixel, int pixels, int length) {
         return static_cast<int>(std::ceil(static_cast<double>(pixel) * length / pixels - 0.5));
     };
-    const int left = edge(part.x, picture.width, room.width), top = edge(part.y, picture.height, room.height);
+    const int left = edge(part.x, picture.width, target.width),
+              top = edge(part.y, picture.height, target.height);
     return {shown.place.x + left,
             shown.place.y + top,
-            {edge(part.x + part.size.width, picture.width, room.width) - left,
-             edge(part.y + part.size.height, picture.height, room.height) - top}};
+            {edge(part.x + part.size.width, picture.width, target.width) - left,
+             edge(part.y + part.size.height, picture.height, target.height) - top}};
 }
 
 void clear_to(std::uint32_t colour) {
@@ -84,22 +87,23 @@ void clear_to(std::uint32_t colour) {
 }  // namespace
 
 PictureView::PictureView()
-    : direct_(picture_program("shaders/direct.frag")),
-      shrinking_(picture_program("shaders/shrinking.frag")),
-      opaque_(link_program(
+    : direct_program_(picture_program("shaders/direct.frag")),
+      shrinking_program_(picture_program("shaders/shrinking.frag")),
+      opaque_program_(link_program(
           {{GL_VERTEX_SHADER, "shaders/picture.vert"}, {GL_FRAGMENT_SHADER, "shaders/opaque.frag"}})),
       vertices_(make_vertex_array()),
-      smooth_(make_smooth_sampler()),
-      reader_(make_gl_framebuffer()) {}
+      smooth_sampler_(make_smooth_sampler()),
+      read_framebuffer_(make_gl_framebuffer()) {}
 
-// On software GL a clear costs a tenth of what a filled rectangle does, so it paints the panels' ground too.
+// On software GL, a clear takes a tenth of the time of a filled rectangle, so we also use one to paint the
+// panels' background.
 void PictureView::draw(std::span<const PlacedPicture> pictures, Rect area, Size framebuffer,
                        const Backdrop& backdrop) const {
     if (area.size != framebuffer) clear_to(backdrop.around);
-    const auto covers_it = [&](const PlacedPicture& shown) {
+    const auto covers_area = [&](const PlacedPicture& shown) {
         return shown.texture != nullptr && shown.strength == 1 && overlap(shown.place, shown.area) == area;
     };
-    if (std::ranges::none_of(pictures, covers_it)) {
+    if (std::ranges::none_of(pictures, covers_area)) {
         glEnable(GL_SCISSOR_TEST);
         glScissor(area.x, bottom_of(area, framebuffer), area.size.width, area.size.height);
         clear_to(backdrop.behind);
@@ -119,7 +123,7 @@ void PictureView::draw_over(std::span<const PlacedPicture> pictures, Size frameb
             if (is_plain_copy)
                 blit(shown, piece, *seen, framebuffer);
             else
-                shade(shown, piece, *seen, framebuffer, square);
+                draw_with_shader(shown, piece, *seen, framebuffer, square);
         }
     }
 }
@@ -129,27 +133,28 @@ void PictureView::blit(const PlacedPicture& shown, const Texture::Piece& piece, 
     const auto [width, height] = seen.size;
     const int left = seen.x - shown.place.x - piece.part.x, top = seen.y - shown.place.y - piece.part.y,
               bottom = bottom_of(seen, framebuffer);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, reader_.name());
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, read_framebuffer_.name());
     glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, piece.object.name(), 0);
     glBlitFramebuffer(left, top, left + width, top + height, seen.x, bottom + height, seen.x + width, bottom,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 
-void PictureView::shade(const PlacedPicture& shown, const Texture::Piece& piece, Rect seen, Size framebuffer,
-                        float square) const {
+void PictureView::draw_with_shader(const PlacedPicture& shown, const Texture::Piece& piece, Rect seen,
+                                   Size framebuffer, float square) const {
     const Size picture = shown.texture->size();
     const Rect place = shown.place;
-    const int reach = shown.is_smooth ? 2 : 1;  // one interpolated read covers two pixels
-    const bool shrinks =
-        reach * place.size.width < picture.width || reach * place.size.height < picture.height;
-    const GLuint program = (shrinks                            ? shrinking_
-                            : shown.texture->is_known_opaque() ? opaque_
-                                                               : direct_)
+    // One interpolated read covers two pixels.
+    const int pixels_per_read = shown.is_smooth ? 2 : 1;
+    const bool shrinks = pixels_per_read * place.size.width < picture.width ||
+                         pixels_per_read * place.size.height < picture.height;
+    const GLuint program = (shrinks                            ? shrinking_program_
+                            : shown.texture->is_known_opaque() ? opaque_program_
+                                                               : direct_program_)
                                .name();
     glViewport(seen.x, bottom_of(seen, framebuffer), seen.size.width, seen.size.height);
     glUseProgram(program);
-    // One pixel of the framebuffer, as a share of the piece.
+    // `across` and `down` are the size of one framebuffer pixel, as fractions of the piece.
     const Rect part = piece.part;
     const double across = static_cast<double>(picture.width) / place.size.width / part.size.width,
                  down = static_cast<double>(picture.height) / place.size.height / part.size.height;
@@ -162,7 +167,7 @@ void PictureView::shade(const PlacedPicture& shown, const Texture::Piece& piece,
     glUniform2f(glGetUniformLocation(program, "footprint"), static_cast<float>(across),
                 static_cast<float>(down));
     glBindTexture(GL_TEXTURE_2D, piece.object.name());
-    glBindSampler(0, shown.is_smooth && place.size != picture ? smooth_.name() : 0);
+    glBindSampler(0, shown.is_smooth && place.size != picture ? smooth_sampler_.name() : 0);
     glBindVertexArray(vertices_.name());
     if (shown.strength < 1) glEnable(GL_BLEND);
     glBlendColor(0, 0, 0, shown.strength);

@@ -1,3 +1,5 @@
+// Opens windows with GLFW, and collects their input events.
+
 #include "display/window.hpp"
 
 #include <glad/gl.h>
@@ -32,11 +34,12 @@ GLFWmonitor* monitor_numbered(std::optional<int> number) {
 GLFWwindow* create_window(WindowOptions options, GLFWmonitor* monitor = nullptr,
                           GLFWwindow* sharing = nullptr) {
     if (monitor != nullptr) {
-        // Its present mode, or GLFW would switch it to another.
+        // Ask for the monitor's current video mode, or GLFW would switch the monitor to another.
         const GLFWvidmode* mode = glfwGetVideoMode(monitor);
         options.size = {mode->width, mode->height};
         glfwWindowHint(GLFW_REFRESH_RATE, mode->refreshRate);
-        glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // the panel may take the focus
+        // The window must stay on screen when the main window takes the focus.
+        glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     }
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -55,7 +58,7 @@ GLFWwindow* create_window(WindowOptions options, GLFWmonitor* monitor = nullptr,
     return window;
 }
 
-/// For the keys that type nothing.
+/// Returns the name of a key that types no character, or null if cleave does not use that key.
 const char* name_of_key(int key) {
     switch (key) {
         case GLFW_KEY_F5: return "F5";
@@ -90,7 +93,7 @@ Window::Window(const WindowOptions& options)
     if (gladLoadGL(glfwGetProcAddress) == 0) throw Error("cannot load OpenGL's functions");
     set_vsync(options.vsync);
     glfwSetWindowSizeLimits(handle(), 320, 240, GLFW_DONT_CARE, GLFW_DONT_CARE);
-    listen();
+    install_callbacks();
 }
 
 Window::Window(const Window& first, const WindowOptions& options, std::optional<int> monitor)
@@ -98,10 +101,10 @@ Window::Window(const Window& first, const WindowOptions& options, std::optional<
       window_(create_window(options, monitor_numbered(monitor), first.handle()), glfwDestroyWindow) {
     make_current();
     set_vsync(options.vsync);
-    listen();
+    install_callbacks();
 }
 
-void Window::listen() {
+void Window::install_callbacks() {
     glfwSetWindowUserPointer(handle(), this);
     static constexpr auto owner_of = [](GLFWwindow* window) {
         return static_cast<Window*>(glfwGetWindowUserPointer(window));
@@ -135,13 +138,13 @@ void Window::listen() {
         if (std::exchange(mouse.button, button) != button && action == GLFW_PRESS)
             events_of(window)->presses.push_back(mouse);
     });
-    const auto stir = [](GLFWwindow* window, auto...) { events_of(window)->had_input = true; };
-    glfwSetCursorEnterCallback(handle(), stir);
-    glfwSetScrollCallback(handle(), stir);
-    glfwSetWindowFocusCallback(handle(), stir);
-    glfwSetWindowRefreshCallback(handle(), stir);
-    glfwSetFramebufferSizeCallback(handle(), stir);
-    glfwSetWindowContentScaleCallback(handle(), stir);
+    const auto note_input = [](GLFWwindow* window, auto...) { events_of(window)->had_input = true; };
+    glfwSetCursorEnterCallback(handle(), note_input);
+    glfwSetScrollCallback(handle(), note_input);
+    glfwSetWindowFocusCallback(handle(), note_input);
+    glfwSetWindowRefreshCallback(handle(), note_input);
+    glfwSetFramebufferSizeCallback(handle(), note_input);
+    glfwSetWindowContentScaleCallback(handle(), note_input);
     glfwSetWindowPosCallback(handle(), [](GLFWwindow* window, int, int) { events_of(window)->moved = true; });
     glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
         events_of(window)->dropped_files.assign(paths, paths + count);
@@ -194,8 +197,9 @@ void Window::swap_buffers() const {
     glfwSwapBuffers(handle());
 }
 
-// Most drivers return from a swap at once, and wait in the next call that touches the back buffer, or in
-// glFinish. Clearing one pixel brings that wait here, where it cannot be taken for the next frame's work.
+// Most drivers return from a swap at once. They wait for the monitor later, in glFinish or in the next call
+// that touches the back buffer. Clearing one pixel forces that wait to happen here, so that it is not counted
+// as part of the next frame's work.
 void Window::wait_for_monitor() const {
     glEnable(GL_SCISSOR_TEST);
     glScissor(0, 0, 1, 1);
@@ -233,7 +237,8 @@ float Window::content_scale() const {
 }
 
 double Window::refresh_rate() const {
-    glfwGetError(nullptr);  // Wayland tells no position, and says so by an error
+    // Wayland does not give a window's position, and reports an error instead. Clear any earlier error first.
+    glfwGetError(nullptr);
     int x = 0, y = 0, width = 0, height = 0;
     glfwGetWindowPos(handle(), &x, &y);
     glfwGetWindowSize(handle(), &width, &height);

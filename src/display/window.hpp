@@ -1,3 +1,5 @@
+// Declares a desktop window and the input events that it reports.
+
 #pragma once
 
 #include <memory>
@@ -13,65 +15,77 @@ struct GLFWwindow;
 
 namespace cleave {
 
+/// WindowOptions says how to create a Window.
 struct WindowOptions {
-    Size size{1280, 720};  ///< before scaling for the monitor
+    Size size{1280, 720};  ///< This is the size before it is scaled for the monitor.
     bool visible = true;
     bool vsync = true;
-    bool use_egl = false;  ///< on X11, where GLX is the default
+    bool use_egl = false;  ///< This matters on X11, where the default is GLX.
 };
 
-/// What the user did that Dear ImGui does not handle.
+/// WindowEvents holds the user's input since the last poll, for the parts of cleave that do not get it from
+/// Dear ImGui.
 struct WindowEvents {
-    Strings keys;  ///< as typed ("v", "?", " "), or as "Ctrl+B", "Ctrl+Shift+S", "Enter", "Right" and "F5"
-    std::vector<int> pressed;  ///< GLFW's codes
+    /// A key is listed as the character that it types ("v", "?", " "), or by a name such as "Ctrl+B",
+    /// "Ctrl+Shift+S", "Enter", "Right" or "F5".
+    Strings keys;
+    /// These are GLFW's codes for the keys that went down.
+    std::vector<int> pressed;
     Strings dropped_files;
-    std::vector<Pointer> presses;  ///< where a mouse button went down, in framebuffer pixels
-    std::optional<Pointer> held;   ///< where the mouse is after them all, if a button is still down
+    /// A mouse button went down at each of these positions, in framebuffer pixels.
+    std::vector<Pointer> presses;
+    /// If a button is still down after all the events, this is the mouse's position.
+    std::optional<Pointer> held;
     bool moved = false;
-    bool had_input = false;  ///< by anything at all, even what Dear ImGui handles
+    bool had_input = false;  ///< This is true after any input, even input that Dear ImGui handles.
 };
 
-/// A window, and its GL context. Throws if there is no display.
+/// A Window is a desktop window with its GL context. Its constructors throw if there is no display.
 class Window : public GlContext {
 public:
     explicit Window(const WindowOptions& options);
 
-    /// One that fills a monitor, counted from 1, or else the last. It shares the textures of `first`, which
-    /// must outlive it.
+    /// Opens a second window that fills a monitor. Monitors are numbered from 1, and the default is the last
+    /// one. The window shares the textures of `first`, which must outlive it.
     Window(const Window& first, const WindowOptions& options, std::optional<int> monitor);
 
-    /// Handles all windows' events, waiting up to `seconds` for the first, and returns this one's.
+    /// Processes the events of all windows, and returns those of this window. If there are none yet, it waits
+    /// up to `seconds` for one.
     WindowEvents poll(double seconds);
 
     void make_current() const;
-    void set_vsync(bool vsync) const;  ///< while it is current
+    void set_vsync(bool vsync) const;  ///< The window's context must be current.
     void set_visible(bool visible) const;
     void set_cursor_visible(bool visible) const;
 
-    /// Where the mouse is, even outside the window, in framebuffer pixels. It has no button.
+    /// Returns the mouse's position in framebuffer pixels, even outside the window. The result's button is
+    /// not set.
     Pointer pointer() const;
 
     void swap_buffers() const;
 
-    /// After a swap, while it is current: returns once the monitor has taken the picture.
+    /// Waits until the monitor has taken the picture. Call this after a swap, with the window's context
+    /// current.
     void wait_for_monitor() const;
 
     void set_title(const std::string& title) const;
 
     bool should_close() const;
-    void stay_open() const;  ///< undoes should_close
+    void stay_open() const;  ///< Cancels a request to close the window.
     bool is_minimised() const;
     Size framebuffer_size() const;
 
-    /// Framebuffer pixels to a pixel of the design: 2 on a HiDPI screen.
+    /// Returns the factor by which the user interface should be scaled, such as 2 on a HiDPI screen.
     float content_scale() const;
 
-    /// In hertz, of the monitor that it is on; where that cannot be told, the fastest; 60 where none says.
+    /// Returns the refresh rate of the window's monitor, in hertz. If that monitor is unknown, it returns the
+    /// highest rate of any monitor, or 60 if none reports a rate.
     double refresh_rate() const;
 
     GLFWwindow* handle() const { return window_.get(); }
 
 private:
+    /// Keeps GLFW initialised for as long as any window needs it.
     struct Glfw {
         Glfw();
         ~Glfw();
@@ -79,13 +93,13 @@ private:
         Glfw& operator=(const Glfw&) = delete;
     };
 
-    void listen();
+    void install_callbacks();
     Pointer in_pixels(Pointer pointer) const;
 
     std::shared_ptr<Glfw> glfw_;
     std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
     WindowEvents events_;
-    Pointer mouse_;  // as of the last event, in the units of the window
+    Pointer mouse_;  // This is the mouse's state at the last event, in window coordinates.
 };
 
 }  // namespace cleave

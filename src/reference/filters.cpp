@@ -1,3 +1,5 @@
+// Implements the reference filters directly from their definitions, with no concern for speed.
+
 #include "reference/filters.hpp"
 
 #include <algorithm>
@@ -7,7 +9,7 @@
 namespace cleave::reference {
 namespace {
 
-/// `combine` is given the square around each pixel, in reading order.
+/// Computes each output by calling `combine` with the square of values around the pixel, in reading order.
 template <typename Combine>
 Picture over_squares(const Picture& in, int radius, Combine combine) {
     Picture out(in.size, in.channels);

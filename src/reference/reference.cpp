@@ -1,3 +1,5 @@
+// Implements the reference `field` pipeline, and compares a kernel's result with it.
+
 #include "reference/reference.hpp"
 
 #include <fmt/format.h>
@@ -11,14 +13,16 @@
 namespace cleave::reference {
 namespace {
 
-double keys(double d, double a) {
+double keys_weight(double d, double a) {
     return d < 1 ? (a + 2) * d * d * d - (a + 3) * d * d + 1
                  : a * d * d * d - 5 * a * d * d + 8 * a * d - 4 * a;
 }
 
+/// A Tap is a source sample that contributes to an output.
 struct Tap {
     int index;
-    int offset;  ///< from the output's centre, where samples are twice the number of outputs apart
+    /// This is the distance from the output's centre, in units that put samples 2 * outputs apart.
+    int offset;
     double weight;
 };
 
@@ -29,16 +33,17 @@ std::vector<Tap> taps(int output, int samples, int outputs, double a) {
     double total = 0;
     for (auto i = static_cast<int>(std::floor(centre - 2 * scale)); i <= centre + 2 * scale; ++i) {
         const double d = std::abs(i - centre) / scale;
-        if (d > 2 - 1e-9 || std::abs(d - 1) < 1e-9) continue;  // no weight, so a NaN there does not count
+        // A sample with no weight is skipped, so that a NaN there has no effect.
+        if (d > 2 - 1e-9 || std::abs(d - 1) < 1e-9) continue;
         const auto offset = (2 * std::int64_t{i} + 1) * outputs - (2 * std::int64_t{output} + 1) * samples;
-        all.push_back({i, static_cast<int>(offset), keys(d, a)});
+        all.push_back({i, static_cast<int>(offset), keys_weight(d, a)});
         total += all.back().weight;
     }
     for (Tap& tap : all) tap.weight /= total;
     return all;
 }
 
-/// A weighted sum of pixels in which colour counts by its alpha.
+/// A Blend is a weighted sum of pixels, in which colour is also weighted by alpha.
 class Blend {
 public:
     explicit Blend(const Picture& in) : in_(in) {}
@@ -49,8 +54,8 @@ public:
         is_opaque_ = is_opaque_ && alpha == 1;
     }
 
-    /// Whether it has met no gap and no transparency.
-    bool is_whole() const { return is_opaque_ && !std::isnan(sums_[0] + sums_[1] + sums_[2]); }
+    /// Returns whether every pixel added so far was opaque and not missing.
+    bool is_opaque_and_present() const { return is_opaque_ && !std::isnan(sums_[0] + sums_[1] + sums_[2]); }
 
     void store(Picture& out, int x, int y) const {
         const double alpha = in_.channels == 4 ? sums_[3] : 1;
@@ -64,10 +69,10 @@ private:
     bool is_opaque_ = true;
 };
 
-/// One channel of a pixel, or of a column that has been filtered.
+/// A Sample is one channel of a pixel, or of a column that has already been filtered.
 struct Sample {
     double value;
-    double share;  ///< multiplies its weight
+    double weight_scale;  ///< This multiplies the sample's filter weight.
     bool is_present;
 };
 
@@ -77,37 +82,39 @@ Sample sample_at(const Picture& in, int x, int y, int channel) {
     return std::isnan(value * alpha) ? Sample{0, 0, false} : Sample{value, alpha, true};
 }
 
-/// Keys' cubic along one axis, over the samples that are present. docs/library.md defines it.
+/// Applies Keys' cubic along one axis, and leaves out missing samples. docs/library.md gives the rules, under
+/// "Missing values".
 template <typename Read>
 Sample filtered(const std::vector<Tap>& taps, int samples, int outputs, double a, Read read) {
     const double pixel = 2.0 * std::max(samples, outputs);
     const auto is_within = [](double offset, double span) {
         return -span / 2 < offset && offset <= span / 2;
     };
-    double sum = 0, total = 0, soft_sum = 0, soft_total = 0, offsets = 0, count = 0;
-    bool has_nearest = false, has_own = false;
+    double sum = 0, total = 0, absolute_sum = 0, absolute_total = 0, offsets = 0, count = 0;
+    bool has_nearest = false, has_sample_within = false;
     for (const Tap& tap : taps) {
         const Sample sample = read(tap.index);
-        const double weight = tap.weight * sample.share;
+        const double weight = tap.weight * sample.weight_scale;
         sum += weight * sample.value;
         total += weight;
-        soft_sum += std::abs(weight) * sample.value;
-        soft_total += std::abs(weight);
+        absolute_sum += std::abs(weight) * sample.value;
+        absolute_total += std::abs(weight);
         if (!sample.is_present || tap.index < 0 || tap.index >= samples || std::abs(tap.offset) >= pixel)
             continue;
         has_nearest = has_nearest || is_within(tap.offset, 2.0 * outputs);
-        has_own = has_own || is_within(tap.offset, pixel);
+        has_sample_within = has_sample_within || is_within(tap.offset, pixel);
         offsets += tap.offset;
         ++count;
     }
-    const bool is_present = has_nearest || (has_own && is_within(offsets / count, pixel));
-    if (soft_total == 0) return {0, 0, is_present};
-    const double soft = soft_sum / soft_total, trust = total * (1 - a) / soft_total;
-    if (std::abs(trust) >= 1) return {sum / total, total, is_present};
-    return {total == 0 ? soft : std::lerp(soft, sum / total, trust * trust), total, is_present};
+    const bool is_present = has_nearest || (has_sample_within && is_within(offsets / count, pixel));
+    if (absolute_total == 0) return {0, 0, is_present};
+    const double absolute_mean = absolute_sum / absolute_total, balance = total * (1 - a) / absolute_total;
+    if (std::abs(balance) >= 1) return {sum / total, total, is_present};
+    return {total == 0 ? absolute_mean : std::lerp(absolute_mean, sum / total, balance * balance), total,
+            is_present};
 }
 
-/// One pixel of `cubic` that reads a gap or transparency.
+/// Computes and stores one pixel of `cubic` that reads a missing or translucent sample.
 void store_with_gaps(const Picture& in, const std::vector<Tap>& across, const std::vector<Tap>& down,
                      double a, Picture& out, int x, int y) {
     for (int c = 0; c < in.channels; ++c) {
@@ -149,7 +156,7 @@ Picture cubic(const Picture& in, Size size, double a) {
             for (const Tap& row : down)
                 for (const Tap& column : across[x])
                     blend.add(column.index, row.index, row.weight * column.weight);
-            if (blend.is_whole())
+            if (blend.is_opaque_and_present())
                 blend.store(out, x, y);
             else
                 store_with_gaps(in, across[x], down, a, out, x, y);
@@ -165,11 +172,13 @@ Bounds colormap(const Picture& in, const ColourTable& table, Range limits) {
         const double t = limits.low == limits.high ? 0 : (value - limits.low) / (limits.high - limits.low);
         return table[static_cast<std::size_t>(std::clamp(std::floor(t * entries), 0.0, entries - 1))];
     };
-    // What single precision cannot tell apart: about a two-hundredth of an entry, for limits of 0 and 1.
-    const double doubt = 2e-5 * std::max(std::abs(limits.low), std::abs(limits.high));
+    // Kernels work in single precision, so their values may be off by this much, and the colour on either
+    // side is accepted. For limits of 0 and 1, the margin is about 1/200 of a table entry.
+    const double margin = 2e-5 * std::max(std::abs(limits.low), std::abs(limits.high));
     for (std::size_t i = 0; i < in.values.size(); ++i) {
         if (std::isnan(in.values[i])) continue;
-        const std::uint32_t below = colour_of(in.values[i] - doubt), above = colour_of(in.values[i] + doubt);
+        const std::uint32_t below = colour_of(in.values[i] - margin),
+                            above = colour_of(in.values[i] + margin);
         for (std::size_t c = 0; c < 4; ++c) {
             const std::uint32_t one = below >> 8 * c & 255, other = above >> 8 * c & 255;
             out.low.values[4 * i + c] = std::min(one, other) / 255.0;
@@ -180,7 +189,7 @@ Bounds colormap(const Picture& in, const ColourTable& table, Range limits) {
 }
 
 Picture mean(const Picture& in, int left, int right, int up, int down) {
-    // A box is a mean along rows and then a mean of those.
+    // A box blur is separable, so we average along the rows and then down the columns.
     const auto along = [](const Picture& from, int first, int last, int dx, int dy) {
         Picture out(from.size, from.channels);
         for (int y = 0; y < from.size.height; ++y) {

@@ -1,4 +1,5 @@
-// Ordinary commands: the memory they touch, the events they make and the bytes they bring to the host.
+// Intercepts ordinary OpenCL commands. It checks the memory that they use, tracks the events that they
+// create, and counts the bytes that they read back to the host.
 
 #include "layer.hpp"
 
@@ -9,7 +10,8 @@
 namespace sharing_layer {
 namespace {
 
-/// Whether a command on `queue` can use one of its arguments; only memory and kernels matter.
+/// Returns whether a command on `queue` can use one of its arguments. Only memory objects and kernels need
+/// checking.
 template <typename Other>
 bool usable(Layer&, cl_command_queue, Other) {
     return true;
@@ -34,7 +36,8 @@ bool usable(Layer& state, cl_command_queue queue, cl_kernel kernel) {
     return allocated;
 }
 
-/// Passes any clEnqueue call to the driver's `slot`, finding its memory, kernel and event by type.
+/// Forwards any clEnqueue call to the driver's function in `slot`. It finds the call's memory objects, kernel
+/// and event by their types.
 template <auto slot, typename... Args>
 auto enqueue(cl_command_queue queue, Args... args) {
     using Result = decltype((driver().*slot)(queue, args...));
@@ -67,7 +70,8 @@ std::size_t image_bytes(cl_mem image, const std::size_t* region) {
 }
 
 void count_host_read(std::size_t bytes) {
-    hook_glad();  // an upload may follow, in a process that shares nothing
+    // An upload to GL may follow, and must be counted even if the process shares no textures.
+    hook_glad();
     layer().host_bytes += bytes;
 }
 
@@ -112,7 +116,8 @@ cl_int set_kernel_argument(cl_kernel kernel, cl_uint index, std::size_t size, co
     return CL_SUCCESS;
 }
 
-/// A new kernel may have the address of a released one.
+/// Drops the arguments recorded for these handles, because a new kernel may reuse a released kernel's
+/// address.
 void forget_arguments(std::span<const cl_kernel> kernels) {
     locked([&](Layer& state) {
         for (cl_kernel kernel : kernels) state.arguments.erase(kernel);

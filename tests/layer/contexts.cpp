@@ -1,4 +1,4 @@
-// Contexts that share with GL, and the query for their device.
+// Implements the creation of contexts that share with GL, and the query for the device behind a GL context.
 
 #include "layer.hpp"
 
@@ -20,7 +20,8 @@ std::size_t count_displays(const Properties& properties) {
            properties.count(CL_WGL_HDC_KHR);
 }
 
-/// The current GL context, which `properties` must name, with its display and a platform.
+/// Returns the current GL context. It is a violation unless `properties` names that context, its display and
+/// a platform.
 GlContext named_gl_context(const Properties& properties, std::string_view call) {
     const GlContext gl = GlContext::current();
     const auto names = [&](cl_context_properties key, void* handle) {
@@ -59,7 +60,8 @@ cl_int get_gl_context_info(const cl_context_properties* list, cl_gl_context_info
     return InfoReply{capacity, value, size}.with_bytes(&device, sizeof(cl_device_id));
 }
 
-/// `create` makes the driver's context from a list of properties.
+/// Creates a context, and records it if it shares with GL. `create` asks the real driver for a context with a
+/// given list of properties.
 template <typename Create>
 cl_context create_context(const cl_context_properties* list, cl_int* status, Create create) {
     hook_glad();

@@ -1,4 +1,4 @@
-// What the platform, the device and its kernels say about themselves.
+// Changes what the platform, the device and its kernels report about themselves.
 
 #include "layer.hpp"
 
@@ -68,7 +68,8 @@ cl_int get_work_group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work
     return driver().clGetKernelWorkGroupInfo(kernel, device, name, capacity, value, size);
 }
 
-/// The compiler then refuses the types, as such a device's does, and makes every literal a float.
+/// Imitates a device without double precision. The compiler then rejects the double types, and treats every
+/// floating-point literal as a float.
 void take_doubles_away(Table& table) {
     table.clCreateProgramWithSource = [](cl_context context, cl_uint count, const char** texts,
                                          const std::size_t* lengths, cl_int* status) {

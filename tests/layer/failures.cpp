@@ -1,4 +1,4 @@
-// Makes chosen calls fail, and perhaps takes the device with them.
+// Makes the calls named in CLEAVE_LAYER_FAIL fail. In the mode `lose-device`, the device is then lost too.
 
 #include "layer.hpp"
 
@@ -8,7 +8,7 @@
 namespace sharing_layer {
 namespace {
 
-/// Counts the call.
+/// Counts a call, and returns whether it must fail.
 bool must_fail(std::string_view name, const void* first_argument) {
     return locked([&](Layer& state) {
         if (("," + state.failing_call + ",").find(fmt::format(",{}:{},", name, ++state.calls[name])) ==
@@ -20,7 +20,8 @@ bool must_fail(std::string_view name, const void* first_argument) {
     });
 }
 
-/// A real driver has stopped using the host's memory by the time it says that a wait failed.
+/// Finishes every queue. By the time a real driver reports a failed wait, it has stopped using the host's
+/// memory.
 void drain_queues() {
     for (cl_command_queue queue : locked([](Layer& state) { return state.queues; })) driver().clFinish(queue);
 }
@@ -43,7 +44,7 @@ auto call_or_fail(std::string_view name, First first, Args... args) {
         return Result{CL_OUT_OF_RESOURCES};
 }
 
-/// A device that is lost holds no textures.
+/// A lost device holds no textures, so this returns them to GL even though the call fails.
 cl_int release_gl_objects(cl_command_queue queue, cl_uint count, const cl_mem* memories, cl_uint wait_count,
                           const cl_event* wait_list, cl_event* event) {
     const cl_int status = call_or_fail<&Table::clEnqueueReleaseGLObjects>(
@@ -59,7 +60,8 @@ cl_int release_gl_objects(cl_command_queue queue, cl_uint count, const cl_mem* m
     return status;
 }
 
-/// The layer keeps every queue, so that none is drained after its end, and no address comes twice.
+/// The layer retains every queue. `drain_queues` therefore never finishes a destroyed queue, and no two
+/// queues ever have the same address.
 cl_command_queue create_queue(cl_context context, cl_device_id device, cl_command_queue_properties properties,
                               cl_int* status) {
     cl_command_queue queue = call_or_fail<&Table::clCreateCommandQueue>("clCreateCommandQueue", context,
@@ -74,7 +76,8 @@ cl_command_queue create_queue(cl_context context, cl_device_id device, cl_comman
 
 #define MAY_FAIL(call) table.call = [](auto... args) { return call_or_fail<&Table::call>(#call, args...); }
 
-// Retaining and releasing are left out: they take no resources, and nothing could be done about a failure.
+// Retain and release calls never fail here. They allocate nothing, and an application could do nothing about
+// a failure.
 void add_failures(Table& table) {
     if (layer().failing_call.empty()) return;
     table.clCreateCommandQueue = create_queue;

@@ -1,3 +1,5 @@
+// Finds the current GL context through GLX or EGL, and checks that it is the expected one.
+
 #include "gl_context.hpp"
 
 #include "violation.hpp"

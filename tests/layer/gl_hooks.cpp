@@ -1,5 +1,6 @@
-// A CL layer cannot see GL calls, so this one replaces the pointers of the executable's GLAD.
-// GL calls made any other way go unseen; for those there is the poison.
+// Watches the application's GL calls. An OpenCL layer does not receive them, so this file replaces the
+// function pointers in the executable's copy of GLAD. It cannot see GL calls that are made in any other way.
+// Misuse through those still shows, because a texture is filled with magenta while OpenCL holds it.
 
 #include "layer.hpp"
 
@@ -45,7 +46,7 @@ Textures bound_to(GLenum target) {
     return {static_cast<GLuint>(gl_integer(GL_TEXTURE_BINDING_2D))};
 }
 
-// Each check is given the call's name and arguments.
+// Each of the checks below receives the GL call's name and its arguments.
 
 constexpr auto finishes = [](const char*) {
     wait_for_monitor(false);
@@ -117,7 +118,7 @@ void replace_pointer(const char* symbol, Function* replacement) {
 
 }  // namespace
 
-// libGL dispatches to whichever context is current, so GLAD's old pointer need not be kept.
+// A hook calls libGL directly, which dispatches to the current context, so GLAD's old pointer is not needed.
 #define HOOK(function, check)                                                 \
     replace_pointer<decltype(function)>("glad_" #function, [](auto... args) { \
         (check)(#function, args...);                                          \

@@ -1,3 +1,5 @@
+// Queries, reads and writes the application's textures without disturbing its GL state.
+
 #include "gl_texture.hpp"
 
 #include "violation.hpp"
@@ -46,7 +48,7 @@ private:
     std::map<GLenum, GLint> old_pixel_store_;
 };
 
-/// The answer of a GL query whose last argument receives one integer.
+/// Returns the result of a GL query that writes one integer through its last argument.
 template <typename Query, typename... Args>
 GLint ask(Query query, Args... args) {
     GLint answer = 0;

@@ -1,6 +1,7 @@
-#pragma once
+// Declares the layer's own GL operations. They call libGL directly, so they bypass the hooks, and they leave
+// GL's state as they found it.
 
-// The layer's own GL calls go straight to libGL, past the hooks, and leave GL's state as they found it.
+#pragma once
 
 #include <GL/glcorearb.h>
 
@@ -9,6 +10,7 @@
 
 namespace sharing_layer {
 
+/// A TextureShape is the size and the format of a texture.
 struct TextureShape {
     GLint width = 0;
     GLint height = 0;
@@ -18,7 +20,7 @@ struct TextureShape {
     bool operator==(const TextureShape&) const = default;
 };
 
-/// How pixels lie in host memory.
+/// A PixelLayout describes how pixels are stored in host memory.
 struct PixelLayout {
     GLenum format = GL_RGBA;
     GLenum type = GL_UNSIGNED_BYTE;
@@ -28,16 +30,17 @@ struct PixelLayout {
 
 GLint gl_integer(GLenum name);
 
-/// Level 0 of a 2-D texture. A missing, empty or incomplete one is a violation.
+/// Returns the shape of level 0 of a 2-D texture. It is a violation if the texture is missing, empty or
+/// incomplete.
 TextureShape complete_shape(GLuint texture);
 
 std::vector<std::byte> download(GLuint texture, TextureShape shape, PixelLayout layout);
 void upload(GLuint texture, TextureShape shape, PixelLayout layout, const void* pixels);
 
-/// The 2-D textures that the current program samples. One that is merely bound is not among them.
+/// Returns the 2-D textures that the current program samples. A texture that is only bound is not included.
 std::vector<GLuint> sampled_textures();
 
-/// The textures attached to GL_DRAW_FRAMEBUFFER or GL_READ_FRAMEBUFFER.
+/// Returns the textures attached to GL_DRAW_FRAMEBUFFER or GL_READ_FRAMEBUFFER.
 std::vector<GLuint> attached_textures(GLenum framebuffer);
 
 }  // namespace sharing_layer

@@ -1,4 +1,5 @@
-// What a real GPU's driver does and PoCL does not: limits for each kernel, a watchdog, and odd clocks.
+// Imitates the behaviour that real GPU drivers have and PoCL lacks: limits for each kernel, a watchdog, and
+// unreliable profiling clocks.
 
 #include "layer.hpp"
 
@@ -50,7 +51,8 @@ void CL_CALLBACK judge_finished(cl_event event, cl_int, void*) {
     layer().watchdog.running_since.erase(event);
 }
 
-/// PoCL cannot stop a kernel, so one that never ends goes on behind an event that says it has failed.
+/// Reports a failed status for any event on a queue that the watchdog has reset. PoCL cannot stop a kernel,
+/// so an endless one keeps running even after its event says that it has failed.
 cl_int watched_event_info(cl_event event, cl_event_info name, std::size_t capacity, void* value,
                           std::size_t* size) {
     if (name != CL_EVENT_COMMAND_EXECUTION_STATUS)
@@ -77,7 +79,8 @@ void add_watchdog(Table& table) {
     table.clCreateCommandQueue = [](auto... args) {
         cl_command_queue queue = below().clCreateCommandQueue(args...);
         const std::scoped_lock lock(layer().watchdog.mutex);
-        layer().watchdog.reset_queues.erase(queue);  // it may have a dead one's address
+        // The new queue may reuse the address of a queue that was reset.
+        layer().watchdog.reset_queues.erase(queue);
         return queue;
     };
 }
@@ -112,7 +115,8 @@ cl_int launch_on_gpu(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     return CL_SUCCESS;
 }
 
-/// Mesa does these on the host, so an application that knows its name must avoid them.
+/// Gives the platform the name of Mesa's driver. Mesa runs these fills and copies on the host, so it is a
+/// violation for an application that sees that name to use them.
 void imitate_mesa(Table& table) {
     table.clGetPlatformInfo = [](cl_platform_id platform, cl_platform_info name, std::size_t capacity,
                                  void* value, std::size_t* size) {

@@ -1,4 +1,5 @@
-// Passing textures between GL and CL: acquire, release, and the waits that complete a release.
+// Implements the handover of textures between GL and CL: acquire, release, and the waits that complete a
+// release.
 
 #include "layer.hpp"
 
@@ -28,7 +29,8 @@ void release(Layer& state, SharedImage& shared, cl_command_queue queue) {
     ++state.releases;
 }
 
-/// The transfers that `hand_over` enqueues follow the wait list, and a marker after them is the event.
+/// Enqueues an acquire or a release. The transfers that `hand_over` enqueues run after the wait list. A
+/// marker follows them, and its event is the one that the application gets.
 template <auto hand_over>
 cl_int enqueue_handover(cl_command_queue queue, cl_uint count, const cl_mem* memories, cl_uint wait_count,
                         const cl_event* wait_list, cl_event* event_out) {

@@ -1,4 +1,4 @@
-// Loading and exit.
+// Holds the entry points that the OpenCL loader calls, and reports leaks and counts when the process exits.
 
 #include "layer.hpp"
 
@@ -11,16 +11,19 @@
 namespace sharing_layer {
 
 Layer& layer() {
-    // Never destroyed: the application's own static objects may release handles very late.
+    // The instance is never destroyed, because the application's static objects may release handles very
+    // late.
     static auto* const instance = new Layer;
     return *instance;
 }
 
 namespace {
 
-/// Runs after the executable's static destructors, so what they release is no leak.
+/// Runs after the executable's static destructors, so that the objects which they release do not count as
+/// leaks.
 [[gnu::destructor]] void report_at_exit() {
-    if (!driver().clGetPlatformIDs) return;  // it was only preloaded, into a child such as PoCL's linker
+    // The layer was preloaded but never initialised. That happens in child processes, such as PoCL's linker.
+    if (!driver().clGetPlatformIDs) return;
     locked([](Layer& state) {
         state.shared_images.for_each([](const auto& shared) {
             violation("leak: the image of texture {}{}", shared->texture(),
@@ -54,7 +57,7 @@ cl_int clGetLayerInfo(cl_layer_info name, size_t capacity, void* value, size_t* 
 cl_int clInitLayer(cl_uint driver_entries, const cl_icd_dispatch* driver_table, cl_uint* layer_entries,
                    const cl_icd_dispatch** layer_table) {
     using namespace sharing_layer;
-    // The loader may have been built against shorter or longer tables than these headers'.
+    // The loader's dispatch table may be shorter or longer than the one in our headers.
     *layer_entries = std::min<cl_uint>(driver_entries, sizeof(Table) / sizeof(void*));
     std::memcpy(&layer().driver, driver_table, *layer_entries * sizeof(void*));
 

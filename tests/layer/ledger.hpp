@@ -1,3 +1,5 @@
+// Declares the reference counting with which the layer tracks OpenCL handles.
+
 #pragma once
 
 #include <map>
@@ -7,8 +9,9 @@
 
 namespace sharing_layer {
 
-/// A record for each handle, kept for as long as the application holds a reference. The driver's own
-/// counts will not do: they include its internal references. Handles never added are ignored.
+/// A Ledger keeps a record for each handle for as long as the application holds a reference to it. The
+/// driver's own reference counts cannot be used, because they include its internal references. Handles that
+/// were never added are ignored.
 template <typename Handle, typename Record = std::monostate>
 class Ledger {
 public:
@@ -18,7 +21,8 @@ public:
         if (const auto entry = entries_.find(handle); entry != entries_.end()) ++entry->second.references;
     }
 
-    /// Gives up the record with the last reference. Call it before the driver can reuse the address.
+    /// Drops one reference. If it was the last, the record is removed and returned. Call this before the
+    /// driver can reuse the handle's address.
     std::optional<Record> release(Handle handle) {
         const auto entry = entries_.find(handle);
         if (entry == entries_.end() || --entry->second.references > 0) return std::nullopt;

@@ -1,4 +1,4 @@
-// The lifetimes of shared images, and the quirks of other memory objects.
+// Tracks the lifetimes of shared images, and imitates the ways in which drivers fail to allocate memory.
 
 #include "layer.hpp"
 
@@ -65,7 +65,7 @@ cl_int release_memory(cl_mem memory) {
     return driver().clReleaseMemObject(memory);
 }
 
-/// PoCL's stubs for these calls end the process without saying why.
+/// Makes a call a violation. PoCL's own stubs for these calls end the process without saying why.
 template <typename Result, typename... Args>
 void forbid(Result (*&slot)(Args...)) {
     slot = [](Args...) -> Result {

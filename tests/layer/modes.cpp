@@ -1,3 +1,5 @@
+// Reads the layer's settings from environment variables.
+
 #include "modes.hpp"
 
 #include "violation.hpp"

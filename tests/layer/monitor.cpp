@@ -1,6 +1,6 @@
-// A monitor that a swap has to wait for, as Xvfb has none. The swap returns at once, and the wait falls in
-// the next GL call, as it does with real drivers. GLFW's calls come here only if the layer is in LD_PRELOAD
-// too.
+// Imitates a monitor that swaps must wait for, because Xvfb has none. As with real drivers, the swap returns
+// at once, and the wait happens in the next GL call. GLFW's calls reach this file only if the layer is also
+// in LD_PRELOAD.
 
 #include "layer.hpp"
 

@@ -1,3 +1,5 @@
+// Copies pixels between a GL texture and its CL image, and checks which side may use them.
+
 #include "shared_image.hpp"
 
 #include "layer.hpp"
@@ -12,7 +14,7 @@ struct Format {
     PixelLayout gl;
 };
 
-/// Only the formats that every driver shares.
+/// Returns the CL and GL formats of a texture. Only the formats that every driver can share are accepted.
 Format listed_format(GLint internal_format) {
     switch (internal_format) {
         case GL_RGBA8:
@@ -66,7 +68,8 @@ SharedImage::SharedImage(cl_context context, cl_mem_flags flags, const GlContext
 void SharedImage::acquire(cl_command_queue queue) {
     require_unchanged("clEnqueueAcquireGLObjects");
     if (state_ == State::acquired) violation("texture {} is acquired twice", texture_);
-    // After a release that nobody waited on, the image still has the pixels and the texture the poison.
+    // If nobody waited on the last release, the image still holds the pixels and the texture is still
+    // magenta, so there is nothing to copy.
     if (state_ == State::with_gl) {
         staging_ = download(texture_, shape_, layout_);
         enqueue_whole(driver().clEnqueueWriteImage, queue, image_, shape_, staging_.data());

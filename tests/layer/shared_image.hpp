@@ -1,3 +1,5 @@
+// Declares the layer's imitation of a texture that is shared with OpenCL.
+
 #pragma once
 
 #include "gl_context.hpp"
@@ -12,19 +14,22 @@
 
 namespace sharing_layer {
 
+/// ReleaseEvent is the deleter for OwnedEvent.
 struct ReleaseEvent {
     void operator()(cl_event event) const;
 };
 using OwnedEvent = std::unique_ptr<std::remove_pointer_t<cl_event>, ReleaseEvent>;
 
-/// A GL texture, the plain CL image that stands in for it, and which side may touch the pixels:
+/// A SharedImage pairs a GL texture with the ordinary CL image that stands in for it. It tracks which side
+/// may touch the pixels:
 ///
 ///     with_gl --acquire--> acquired --release--> released --wait--> with_gl
 ///
-/// The texture holds poison from the acquire to the wait. No method blocks on the device.
+/// From the acquire until the wait, the texture is filled with magenta, so that any use by GL shows. No
+/// method waits for the device.
 class SharedImage {
 public:
-    /// `gl` is current. The application owns the new image.
+    /// `gl` must be the current context. The application owns the new image.
     SharedImage(cl_context context, cl_mem_flags flags, const GlContext& gl, GLuint texture);
 
     cl_mem image() const { return image_; }
@@ -35,12 +40,12 @@ public:
     void acquire(cl_command_queue queue);
     void release(cl_command_queue queue);
 
-    /// The application has waited on this event, or finished this queue. Only the GL thread's wait
-    /// orders GL after CL, so no other thread's counts.
+    /// Call these when the application has waited on an event or finished a queue. Only a wait on the GL
+    /// thread orders GL after CL, so waits on other threads are ignored.
     void waited_on(cl_event event);
     void finished(cl_command_queue queue);
 
-    /// The event that the application was given for the latest acquire or release.
+    /// Records the event that the application was given for the latest acquire or release.
     void set_handover_event(cl_event event);
 
     void require_acquired(std::string_view call, cl_command_queue queue) const;
@@ -59,7 +64,7 @@ private:
     cl_mem image_ = nullptr;
     State state_ = State::with_gl;
     cl_command_queue queue_ = nullptr;
-    OwnedEvent handover_event_;  ///< retained, so that no later event can take its address
+    OwnedEvent handover_event_;  ///< It is retained, so that no later event can reuse its address.
     std::vector<std::byte> staging_;
 };
 

@@ -1,4 +1,4 @@
-// Calls that succeed with wrong results, to prove that checks of pixels can fail.
+// Makes calls succeed with wrong results, to prove that cleave's checks of pixels can fail.
 
 #include "layer.hpp"
 
@@ -9,7 +9,8 @@ namespace {
 
 using Sizes = const std::size_t*;
 
-/// Changes one bit of the word in the middle, which is a large change to a float, a count or a colour.
+/// Flips one bit of the word in the middle of the data. The bit is high enough to make a large change to a
+/// float, a count or a colour.
 cl_int spoil(cl_int status, void* bytes, std::size_t count) {
     if (status == CL_SUCCESS && count >= 8) static_cast<unsigned char*>(bytes)[count / 8 * 4 + 2] ^= 0x40;
     return status;

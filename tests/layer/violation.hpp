@@ -1,3 +1,5 @@
+// Declares how the layer reports a misuse of OpenCL or OpenGL.
+
 #pragma once
 
 #include <fmt/format.h>
@@ -8,7 +10,8 @@
 
 namespace sharing_layer {
 
-/// Ends the process, because an error code could be swallowed by the application's fallbacks.
+/// Reports a misuse and ends the process. An error code would not do, because the application's fallbacks
+/// could hide it.
 template <typename... Args>
 [[noreturn]] void violation(fmt::format_string<Args...> what, Args&&... args) {
     constexpr int exit_status = 70;

@@ -1,5 +1,6 @@
-// Oclgrind forgets what it knew of a buffer at each write from the host, and takes a fill or a rectangle for
-// many such writes. So `whole-writes` turns them into one write of the whole buffer.
+// Implements the mode `whole-writes`. At each write from the host, Oclgrind forgets which parts of a buffer
+// were initialised, and it treats a fill or a rectangular write as many such writes. This mode turns each of
+// those into one write of the whole buffer.
 
 #include "layer.hpp"
 

@@ -1,3 +1,9 @@
+// These kernels count the particles that land on each pixel, and keep a fading average of those counts.
+//
+// Each particle is created from its index, moved and counted, all in registers. Storing millions of particles
+// between steps would cost more than moving them. Stored particles would also all collapse onto one point whenever
+// the map passed through a shape that is not chaotic.
+
 //@ format = 1
 //@ gather.work_size = ["count", 1]
 //@ gather.group_size = [64, 1]
@@ -13,18 +19,15 @@
 //@ expose_cpu.work_size = ["ceil(width * height / 2 / 2048)", 1]
 //@ expose_cpu.group_size = [1, 1]
 
-// Scatters particles into a tally of the picture's size, and keeps a fading average of the tallies.
-//
-// A particle is made from its number, flies, and is counted, all in registers. Keeping millions in memory
-// between steps would cost more than moving them, and they would all end on one spot whenever the map
-// passes through a shape that is not chaotic.
-
-// One atomic addition carries two sums: of particles in the low bits, which hold half a million for a pixel,
-// and of their hues in the rest. The hues overflow only off the top, and where the colour is the core's anyway.
+// One atomic addition updates two sums. The low bits count the particles, up to half a million a pixel, and the
+// high bits add up their hues. If the hues overflow, the count is unharmed, and the pixel is so dense that it shows
+// the core colour anyway.
 #define COUNT_BITS 19
 #define TOP_HUE 7.0f
-#define FILL 0.94f             // the map's bounds, as a share of the picture's sides. No particle can miss it
-#define WHOLE_MAKER 0x1.8p23f  // adding this rounds a small float to a whole number, held in its low bits
+// The map's bounds cover this fraction of the picture's sides, so every particle lands within the picture.
+#define FILL 0.94f
+// Adding this number rounds a small float to a whole number, which is then in the low bits of the sum.
+#define WHOLE_MAKER 0x1.8p23f
 #define OVERLOAD static inline __attribute__((always_inline, overloadable))
 
 typedef struct {
@@ -60,11 +63,12 @@ kernel void gather(global const float4* map, int map_width, int map_height, glob
     atomic_add(tally + pixel, addend);
 }
 
-#define RUN 2048   // particles, or pixels, for each work-item
-#define VECTORS 4  // of sixteen particles, in flight together
+#define RUN 2048   // Each work-item on a CPU handles this many particles, or pixels.
+#define VECTORS 4  // This many vectors of sixteen particles are moved together.
 
-// Each hop waits for the last, so several vectors take turns. An atomic addition stalls a CPU until its
-// pixel is in the cache, so the pixels are asked for early, and added to after the next batch's flight.
+// Each hop depends on the one before, so the CPU kernel interleaves several vectors to stay busy. An atomic
+// addition stalls a CPU until the pixel is in the cache. So the kernel prefetches a batch's pixels, moves the next
+// batch, and only then does the additions.
 kernel void gather_cpu(global const float4* map, int map_width, int map_height, global uint* tally, int width,
                        int height, uint frame, int count, int hops) {
     const Map now = {map[0], map[1], map[2]};
@@ -95,14 +99,14 @@ kernel void gather_cpu(global const float4* map, int map_width, int map_height, 
     for (int k = 0; k < waiting; ++k) atomic_add(tally + pixels.each[k], addends.each[k]);
 }
 
-// The newest step's share of the picture. At the start all steps count alike, so that it is never dim, and
-// a shape that is being dragged forgets faster, so that it does not smear.
+// Returns the weight of the newest step in the average. At the start all steps count equally, so that the picture
+// is never dim. While the user drags the shape, old steps fade faster, so that the picture does not smear.
 static float share_of(float memory, float dragged, uint frame) {
     return fmax((1.0f + 2.0f * dragged) / (memory + 2.0f * dragged), 1.0f / (frame + 1.0f));
 }
 
-// Density is 1 where particles lie evenly, whatever the count and the size. What has faded is set to 0
-// before it becomes denormal, which is slow.
+// Blends one pixel's new counts into the average. Density is scaled so that evenly spread particles give 1, at any
+// count and picture size. Faded values are set to 0 before they become denormal, because denormals are slow.
 OVERLOAD void blend(global const float* restrict density, global const uint* restrict tally,
                     global float* restrict out, int i, int pixels, float share, int count) {
     const float gain = share * pixels / count;

@@ -1,20 +1,22 @@
-// A particle's flight, for one particle or for sixteen. This is included once for each, with Real and Whole
-// defined as the types of its floats and unsigned integers, and AS_REAL and AS_WHOLE as the casts between them.
+// These functions move one particle, or sixteen at once. The file is included once for each case. Before that,
+// define Real and Whole as the float and the unsigned integer type, and AS_REAL and AS_WHOLE as the casts between
+// them.
 
-// sin(2 pi turns) to within 3e-4, in eight operations.
+// Returns sin(2 pi turns) to within 3e-4, in eight operations.
 OVERLOAD Real wave(Real turns) {
     const Real t = turns - ((turns + WHOLE_MAKER) - WHOLE_MAKER), u = t * t;
     return t * (6.2786355f + u * (-41.093730f + u * (77.930350f + u * -56.086394f)));
 }
 
-// The nearest whole number to a float from -0.5 to a few million.
+// Rounds to the nearest whole number. v must lie between -0.5 and a few million.
 OVERLOAD Whole nearest(Real v) { return AS_WHOLE(v + WHOLE_MAKER) - as_uint(WHOLE_MAKER); }
 
-// The fractional part of n * stride / 2^32, less a half.
+// Returns the fractional part of n * stride / 2^32, minus 0.5.
 OVERLOAD Real spread(Whole n, uint stride) { return AS_REAL(n * stride >> 9 | as_uint(1.0f)) - 1.5f; }
 
-// Where particle n starts. The strides are 2^32 over the plastic number and over its square. They cover the
-// square more evenly than random numbers do (Martin Roberts's R2 sequence), which leaves less grain.
+// Gives the starting position of particle n, from Martin Roberts's R2 sequence. The strides are 2^32 divided by the
+// plastic number and by its square. The sequence covers the square more evenly than random numbers do, so the
+// picture is less grainy.
 OVERLOAD void release(Whole n, Real* x, Real* y) {
     *x = 2.0f * spread(n, 3242174889u);
     *y = 2.0f * spread(n, 2447445413u);
@@ -26,9 +28,11 @@ OVERLOAD void hop(Map map, Real* x, Real* y) {
     *y = map.weight.z * wave(map.pace.z * u + map.phase.z) + map.weight.w * wave(map.pace.w * v + map.phase.w);
 }
 
-// The last hop. It gives the index of the pixel that the particle lands on, and what it adds there.
+// Makes the last hop. Returns the index of the pixel that the particle lands on, and sets `addend` to the amount to
+// add to that pixel.
 OVERLOAD Whole land(Map map, Whole n, Real x, Real y, int width, int height, Whole* addend) {
-    // The hue tells where it came from, so that sheets which overlap differ. Uneven rounding hides its steps.
+    // The hue depends on where the particle came from, so that overlapping sheets have different colours. It has
+    // only eight levels, so the rounding is dithered to hide the steps.
     const Real hue = 0.5f + 0.499f * wave(0.27f * x + 0.17f * y);
     *addend = 1u + (nearest(TOP_HUE * hue + spread(n, 2654435769u)) << COUNT_BITS);
     hop(map, &x, &y);

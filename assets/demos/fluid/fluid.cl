@@ -1,3 +1,11 @@
+// These stages simulate an incompressible fluid on Harlow and Welch's staggered grid. Pressure is stored at the
+// centres of the cells, and curl at their corners. The horizontal velocity u is stored on their left and right
+// faces, and the vertical velocity v on their top and bottom faces. On this grid, repeating the values at an edge
+// gives a wall without friction.
+//
+//   u, v -> curl -> push -> carry -> divergence -> (fluid_solve.cl) -> project -> u, v
+//       `-> drift ------------^
+
 //@ format = 1
 //@ about = "One step of the Navier-Stokes equations on a staggered grid"
 //@ push_v.reach = 1
@@ -6,24 +14,18 @@
 //@ new_pressure.reach = 1
 #include "fluid.h"
 
-// The grid is Harlow and Welch's: pressure at the cells' centres, u on their left and right faces, v on
-// their tops and bottoms, and curl at their corners. Repeating an edge then gives walls without friction.
-//
-//   u, v -> curl -> push -> carry -> divergence -> (fluid_solve.cl) -> project -> u, v
-//       `-> drift ------------^
-//
-// `pressure` is the impulse that is due at the end of a step. Some more is given at the start, before the
-// fluid is carried: without that, every turn of a vortex would lose speed.
+// `pressure` is the impulse that is applied at the end of a step. This multiple of it is also applied at the start,
+// before the fluid is carried along. Without that, a vortex would lose speed on every turn.
 #define EARLY_IMPULSE 0.8f
 
 stage Pixel curl(Image u, Image v, int x, int y) {
     return at(v, x, y) - at(v, x - 1, y) - at(u, x, y) + at(u, x, y - 1);
 }
 
-// The force on a face between two corners with curls a and b. `across` is the slope of |curl| through it.
-// Viscosity is the curl of the curl, and is capped where it would be unstable. Vorticity confinement
-// (Fedkiw, Stam and Jensen) spins up the eddies that the grid smears out. It eases off where the curl is
-// nearly even, or it would roughen broad vortices.
+// Returns the force on a face whose two corners have the curls a and b. `across` is the slope of |curl| through the
+// face. The force has two parts. Viscosity is the curl of the curl, and is capped where it would be unstable.
+// Vorticity confinement (Fedkiw, Stam and Jensen) strengthens the eddies that the grid smears out. It is reduced
+// where the curl is nearly uniform, because it would roughen broad vortices.
 Pixel eddy_force(Pixel a, Pixel b, Pixel across, int rows, float dt, float viscosity, float swirl) {
     const Pixel along = fabs(b) - fabs(a);
     const Pixel towards_core = along / sqrt(along * along + across * across + 0.02f * (a + b) * (a + b) + 1e-8f);
@@ -41,7 +43,7 @@ stage Pixel push_u(Image u, Image spin, Image pressure, int x, int y,
            EARLY_IMPULSE * pressure.height * (at(pressure, x, y) - at(pressure, x - 1, y));
 }
 
-// The upward force on each cell, from the heat of its dye.
+// Computes the upward force on each cell from the heat of its dye.
 stage float lift(Image grid, Image dye, int x, int y,
                  float buoyancy  // = 0 [-3, 3] How fast hot dye rises
 ) {
@@ -59,7 +61,8 @@ stage Pixel push_v(Image v, Image spin, Image pressure, Image hot, int x, int y,
            dt * 0.5f * (at(hot, x, y) + at(hot, x, y - 1));
 }
 
-// Zero from every cell, once `solve` has made the Laplacian of `change` equal to it.
+// Computes the net flow out of each cell. `solve` then finds the pressure `change` whose Laplacian equals this
+// divergence. Subtracting the gradient of `change`, as the next two stages do, makes the divergence zero.
 stage Pixel divergence(Image u, Image v, int x, int y) {
     return (at(u, x + 1, y) - at(u, x, y) + at(v, x, y + 1) - at(v, x, y)) * (1.0f / u.height);
 }
@@ -72,8 +75,9 @@ stage Pixel project_v(Image v, Image change, int x, int y) {
     return at(v, x, y) - change.height * (at(change, x, y) - at(change, x, y - 1));
 }
 
-// Only the change is solved for, so the pressure that keeps fluid out of a disc builds up over the steps.
-// The slow leak forgets what a disc has left behind, and the offset rounds away denormals.
+// Each step solves only for the change in pressure, so the pressure that keeps fluid out of a disc builds up over
+// several steps. The factor 0.99 lets pressure fade after a disc has moved on. Adding and subtracting a tiny offset
+// rounds denormals to 0.
 stage Pixel new_pressure(Image pressure, Image change, int x, int y) {
     return 0.99f * at(pressure, x, y) + at(change, x, y) * (1.0f / (1.0f + EARLY_IMPULSE)) + 1e-15f - 1e-15f;
 }

@@ -1,31 +1,34 @@
-// What the fluid's files share. Lengths are in heights of the tank, and y points down.
+// The fluid's kernels share these definitions. The unit of length is the height of the tank, and y points down.
 #pragma once
 
-// `scene` is a small table with a column for each jet and then each disc. The last of each is the pointer's.
+// `scene` is a small table with a column for each jet, followed by a column for each disc. The pointer controls the
+// last jet and the last disc.
 #define JETS 7
 #define DISCS 4
 #define COLUMNS (JETS + DISCS)
-#define PLACE 0   // the row of (x, y, radius, how firmly it holds the fluid)
-#define MOTION 1  // the row of (velocity in x, in y, the share of dye that a step replaces, 0)
-#define DYE 2     // the row of (red, green, blue, heat)
+#define PLACE 0   // This row holds (x, y, radius, how firmly it holds the fluid).
+#define MOTION 1  // This row holds (x velocity, y velocity, the fraction of dye that a step replaces, 0).
+#define DYE 2     // This row holds (red, green, blue, heat).
 
-// Lagrange's cubic through samples -1, 0, 1 and 2: the weight of each at t, from 0 to 1. Unlike
-// Catmull-Rom it damps the ripples that a thousand small shifts would leave behind an edge.
+// Gives the weights of samples -1, 0, 1 and 2 in Lagrange's cubic interpolation at t, which runs from 0 to 1.
+// Unlike Catmull-Rom, this cubic damps the ripples that a thousand small shifts would leave behind an edge.
 #define CUBIC(t)                                                                                     \
     {t * (t - 1.0f) * (t - 2.0f) * (-1.0f / 6), (t * t - 1.0f) * (t - 2.0f) * 0.5f,                  \
      t * (t + 1.0f) * (t - 2.0f) * -0.5f, t * (t * t - 1.0f) * (1.0f / 6)}
 
-// v within low..high, with NaN as low. It takes scalars and vectors, and never becomes a call.
+// Clamps v to low..high, and turns NaN into `low`. It works on scalars and vectors, and as a macro it is always
+// inlined.
 #define WITHIN(v, low, high) ((v) > (low) ? ((v) < (high) ? (v) : (high)) : (low))
 
 #define HELPER static inline __attribute__((always_inline))
 
-// floor(), for places that are not far off the grid, in a quarter of PoCL's time.
+// Returns floor(place), for places that are not far outside the grid. On PoCL it takes a quarter of the time that
+// floor() does.
 HELPER int cell_of(float place) {
     return (int)(place + 256.0f) - 256;
 }
 
-// 1 at the centre of a jet, falling smoothly to 0 at its radius.
+// Returns 1 at the centre of a jet, and falls smoothly to 0 at the jet's radius.
 HELPER float bump(float dx, float dy, float radius) {
     const float rest = 1.0f - (dx * dx + dy * dy) * (1.0f / (radius * radius));
     return rest > 0.0f ? rest * rest : 0.0f;

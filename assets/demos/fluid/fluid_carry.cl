@@ -1,3 +1,9 @@
+// These kernels move the velocity along with the flow, as in Stam's "Stable Fluids". Each face finds where its
+// fluid was one step ago, and takes the velocity from there. That is stable at any speed.
+//
+// The same kernels serve u and v. The variable `down` is 0 for u, and 1 for v, which has one more row than the grid
+// of cells.
+
 //@ format = 1
 //@ about = "Carries u or v along with the flow, and applies the jets, discs and walls"
 //@ group_size = [16, 4]
@@ -8,12 +14,11 @@
 //@ carry_cpu.group_size = [1, 1]
 #include "fluid_lanes.h"
 
-// As in Stam's "Stable Fluids", each face asks where its fluid was a step ago and takes the velocity from
-// there, which is stable at any speed. `down` is 0 for u, and 1 for v, which has a row more than there are cells.
 #define TOP_SPEED 4.0f
 
-// Drag slows the fluid to the wind's speed, jets pull it towards theirs, and discs impose theirs, with an edge
-// one cell wide. The last offset rounds away denormals. `Real` holds one face or sixteen of a row.
+// Applies the scene to a velocity. Drag moves it towards the wind's velocity, and a jet pulls it towards the jet's.
+// A disc imposes its own velocity, with a soft edge one cell wide. Adding and subtracting a tiny offset rounds
+// denormals to 0. `Real` holds one face, or sixteen faces of a row.
 #define APPLY_SCENE(Real, speed, face)                                                                     \
     speed -= drag * dt * (speed - (down ? 0.0f : wind));                                                   \
     for (int n = 0; n < COLUMNS; ++n) {                                                                    \
@@ -39,8 +44,8 @@ HELPER float cubic_at(global const float* in, int width, int height, float x, fl
     return sum;
 }
 
-// Sixteen neighbours nearly always come from within 32 columns and a few rows, so loads and permutes
-// can stand in for 256 scattered reads.
+// Interpolates at sixteen positions at once. The positions of sixteen neighbours nearly always lie within 32
+// columns and a few rows, so a few loads and permutes can replace 256 scattered reads.
 HELPER float16 cubic_of_run(global const float* in, int width, int height, float16 x, float16 y) {
     const int16 left = CONVERTED(x + 256.0f, int16) - 256, top = CONVERTED(y + 256.0f, int16) - 256;
     const int first = clamp(-greatest(1 - left), 0, width - 32);
@@ -109,7 +114,8 @@ kernel void carry(global const float* restrict in, global const float* restrict 
         return;
     }
     const float cell = 1.0f / rows;
-    const int after = y * columns + x, before = after - (down ? columns : 1);  // the cells on either side
+    // These are the cells on either side of the face.
+    const int after = y * columns + x, before = after - (down ? columns : 1);
     float speed = cubic_at(in, width, height, x - 0.5f * (drift_x[before] + drift_x[after]),
                            y - 0.5f * (drift_y[before] + drift_y[after]));
     speed -= rows * (pressure[after] - pressure[before]);

@@ -1,3 +1,5 @@
+// These stages compute how far the fluid in each cell has moved in one step, so that it can be traced backwards.
+
 //@ format = 1
 //@ about = "Where the fluid in each cell was a step ago"
 #include "fluid.h"
@@ -11,8 +13,9 @@ float linear_at(Image in, float x, float y) {
     return above + (y - j) * (below - above);
 }
 
-// How many cells the fluid at a cell's centre has come in a step, by the velocity half way back. The
-// velocity at the centre itself would make every vortex swallow its dye.
+// Returns how many cells the fluid at a cell's centre has moved in one step. It uses the velocity halfway back
+// along the path (the midpoint method). With the velocity at the centre itself, dye would spiral into every vortex
+// and vanish.
 float drift(Image along, Image u, Image v, int x, int y, float face_x, float face_y, float dt) {
     const float cells = dt * u.height;
     const float dx = 0.25f * cells * (value_at(u, x, y) + value_at(u, x + 1, y));

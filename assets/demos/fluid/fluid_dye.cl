@@ -1,3 +1,6 @@
+// These kernels move the dye along with the flow. Each pixel finds where its dye was one step ago, and interpolates
+// a cubic there. The dye then fades a little, and the jets add more.
+
 //@ format = 1
 //@ about = "Carries the dye, on a finer grid than the velocity's, and pours in more"
 //@ group_size = [16, 4]
@@ -8,10 +11,11 @@
 //@ carry_dye_cpu.group_size = [1, 1]
 #include "fluid_lanes.h"
 
-#define TRACE 1e-5f  // taken off each step, so that fading ends at 0 and not among the slow denormals
+// Each step subtracts this amount, so that fading dye reaches 0 instead of becoming denormal, which is slow.
+#define TRACE 1e-5f
 #define MOST 16.0f
 
-// The cubic needs a pixel before a place and two after it, so places stay that far inside.
+// The cubic reads one pixel before a position and two after it, so positions are kept that far from the edges.
 #define INSIDE(place, size) WITHIN(place, 1.0f, size - 2.001f)
 
 HELPER float4 kept_in_a_step(float fade, float cooling, float dt) {
@@ -24,7 +28,7 @@ HELPER float4 poured(float4 dye, global const float4* scene, int jet, float x, f
     return dye + share * (scene[DYE * COLUMNS + jet] - dye);
 }
 
-// The wind brings lines of smoke, in the jets' colours from top to bottom.
+// The wind brings in lines of smoke at the left edge. From top to bottom, they take the colours of the jets.
 #define INLET 0.01f
 HELPER float4 inlet(global const float4* scene, float y, int streaks) {
     const float along = y * (JETS - 2), line = y * streaks - floor(y * streaks) - 0.5f;
@@ -32,14 +36,15 @@ HELPER float4 inlet(global const float4* scene, float y, int streaks) {
     return bump(line, 0.0f, 0.36f) * mix(colours[0], colours[1], along - floor(along));
 }
 
-// Sixteen pixels lie within sixteen cells, so their drift comes from two loads.
+// Interpolates the drift for sixteen pixels. They lie within sixteen cells, so two vector loads are enough.
 HELPER float16 drift_of_run(global const float* above, int columns, float t, int16 cell, float16 s) {
     const float16 a = LANES_AT(above), line = a + t * (LANES_AT(above + columns) - a);
     const float16 left = picked(line, line, cell);
     return left + s * (picked(line, line, cell + 1) - left);
 }
 
-// A CPU finds sixteen places at once. Then each row of a pixel's sixteen samples is one load.
+// The CPU kernel traces sixteen pixels backwards at once. Each pixel then needs 4x4 samples of dye, and each row of
+// four is one vector load.
 kernel void carry_dye_cpu(global const float4* restrict dye, global const float* restrict drift_x, int drift_x_width,
                           int drift_x_height, global const float* restrict drift_y, int drift_y_width,
                           int drift_y_height, global const float4* restrict scene, int scene_width, int scene_height,
@@ -65,11 +70,14 @@ kernel void carry_dye_cpu(global const float4* restrict dye, global const float*
         const float16 weights[4] = CUBIC(t);
 #pragma unroll
         for (int n = 0; n < 16; n += 4) {
-            float16 p[4];  // four columns of samples for each of four pixels, added up down the columns
+            // For each of four pixels, this holds the weighted sums down its four columns of samples.
+            float16 p[4];
 #pragma unroll
             for (int m = 0; m < 4; ++m) {
                 global const float4* corner = dye + ((const volatile int*)&corners)[n + m];
-                const volatile float* w = (const volatile float*)weights + n + m;  // from memory, not by shuffles
+                // `volatile` makes the compiler load each weight from memory, instead of shuffling it out of a
+                // vector.
+                const volatile float* w = (const volatile float*)weights + n + m;
                 p[m] = w[0] * LANES_AT(corner) + w[16] * LANES_AT(corner + width) +
                        w[32] * LANES_AT(corner + 2 * width) + w[48] * LANES_AT(corner + 3 * width);
             }

@@ -1,9 +1,11 @@
+// This stage animates the jets and the discs, and writes them into the table that fluid.h describes.
+
 //@ format = 1
 //@ about = "Where the jets and discs are in this step"
 //@ size = [11, 3]
 #include "fluid.h"
 
-#define PERIOD 72000  // steps, in which every motion makes a whole number of turns
+#define PERIOD 72000  // Every motion makes a whole number of turns in this many steps.
 
 typedef struct {
     float2 place, velocity;
@@ -12,7 +14,8 @@ typedef struct {
 
 enum { DUEL, TUNNEL, PLUMES, RODS, EMPTY };
 
-// (cos, sin) of an angle that makes `turns` in a period. Whole numbers keep it exact for ever.
+// Returns the cosine and the sine of an angle that makes `turns` turns in each PERIOD. The angle comes from integer
+// arithmetic, so it stays exact however long the demo runs.
 float2 circling(uint step, int turns, float phase) {
     const float angle = (float)(step % PERIOD * turns % PERIOD) / PERIOD + phase;
     return (float2)(sine(angle + 0.25f), sine(angle));
@@ -40,7 +43,8 @@ Thing disc_of(int layout, int n, uint step, float aspect, float radius, float dt
 Thing jet_of(int layout, int n, uint step, float aspect, float radius, float force, float dt) {
     const float share = n / (JETS - 1.0f);
     Thing jet = {(float2)(0.0f), (float2)(0.0f), 0.044f, 0.0f, 0.0f, share};
-    if (layout == DUEL) {  // They circle the tank, aim inwards, sweep from side to side, and take turns to rest.
+    if (layout == DUEL) {
+        // The jets circle the tank, aim inwards, sweep from side to side, and take turns to rest.
         const float2 outwards = circling(step, -11, share);
         const float on = saturate(1.5f + 1.5f * circling(step, 130 + 17 * n, 0.41f * n).y);
         jet.place = (float2)(0.5f * aspect, 0.5f) + (float2)(0.45f * aspect, 0.44f) * outwards;
@@ -48,7 +52,8 @@ Thing jet_of(int layout, int n, uint step, float aspect, float radius, float for
         jet.hold = 0.6f * on;
         jet.pour = 0.8f * on;
         jet.hue += (float)(step % PERIOD * 20 % PERIOD) / PERIOD;
-    } else if (layout == TUNNEL) {  // They only lend their colours to the lines of smoke.
+    } else if (layout == TUNNEL) {
+        // The jets are off, and only supply the colours for the lines of smoke.
         jet.hue = 0.1f * n;
     } else if (layout == PLUMES) {
         const float wander = 0.04f * circling(step, 70 + 13 * n, 0.3f * n).x;
@@ -57,7 +62,8 @@ Thing jet_of(int layout, int n, uint step, float aspect, float radius, float for
         jet.radius = 0.075f + 0.02f * circling(step, 230 + 31 * n, 0.6f * n).x;
         jet.hold = 0.2f;
         jet.pour = 0.5f;
-    } else if (layout == RODS) {  // Each disc sheds a colour from each flank.
+    } else if (layout == RODS) {
+        // Each disc releases a different colour on each side.
         const Thing disc = disc_of(layout, n / 2, step, aspect, radius, dt);
         const float2 ahead = disc.velocity / (length(disc.velocity) + 1e-3f);
         jet.place = disc.place + (n % 2 ? 0.8f : -0.8f) * disc.radius * (float2)(ahead.y, -ahead.x);
@@ -86,7 +92,8 @@ stage float4 scene(Image grid, int x, int y,
     Thing thing = x < JETS ? jet_of(layout, x, step, aspect, radius, force, dt)
                            : disc_of(layout, x - JETS, step, aspect, radius, dt);
     if (x >= JETS + discs) thing.hold = 0.0f;
-    if (x == JETS - 1 || x == COLUMNS - 1) {  // The left button stirs and pours, and the right drags a disc.
+    if (x == JETS - 1 || x == COLUMNS - 1) {
+        // The left button stirs the fluid and adds dye. The right button drags a disc.
         const float held = button == (x < JETS ? 1 : 2);
         const float2 velocity = clamp(motion * (float2)(aspect, 1.0f), -3.0f, 3.0f);
         const Thing hand = {pointer * (float2)(aspect, 1.0f), velocity, 0.06f, held, 0.8f * held, step % 240 / 240.0f};
@@ -95,8 +102,8 @@ stage float4 scene(Image grid, int x, int y,
     if (y == PLACE) return (float4)(thing.place, thing.radius, thing.hold);
     if (y == MOTION) return (float4)(thing.velocity, thing.pour, 0.0f);
 
-    // A turn of hue goes from the first colour to the third and back. Squaring gives amounts of light, which
-    // mix properly. The dye comes in pulses, which the flow draws out into threads.
+    // As the hue goes from 0 to 1, the colour goes from the first to the third and back. Squaring the colour gives
+    // amounts of light, which mix correctly. The dye comes in pulses, which the flow draws out into threads.
     const float along = 4.0f * fabs(thing.hue - floor(thing.hue + 0.5f));
     const float3 colour = mix(mix(first_colour, second_colour, saturate(along)), third_colour, saturate(along - 1.0f));
     const float pulse = circling(step, layout == RODS ? 4000 : 9000, 0.3f * x).x;

@@ -1,3 +1,15 @@
+// These kernels find the pressure by solving Poisson's equation. Between walls, the eigenvectors of the grid's
+// Laplacian are cosines, so a cosine transform solves it exactly. That takes four launches, where an iterative
+// solver would take hundreds. Turn 0 transforms down the columns, turn 1 transforms along the rows and divides by
+// the eigenvalues, and turns 2 and 3 transform back.
+//
+// Each turn is a matrix product that also transposes, so that the next turn can run the same code on the other
+// axis:
+//
+//     out[row][k] = sum over n of in[n][row] * cos(phase(k) + n * step(k))
+//
+// The cosines are never stored. They come from rotating a unit vector, and several rows share each rotation.
+
 //@ format = 1
 //@ about = "Solves Poisson's equation in a box exactly, in four turns of a cosine transform"
 //@ work_size = ["64 * ceil(width / 16) * ceil(height / 16)", 1]
@@ -8,20 +20,14 @@
 //@ solve_cpu.work_size = ["ceil(width / 16) * ceil(height / 16)", 1]
 //@ solve_cpu.group_size = [1, 1]
 
-// Cosines are the eigenvectors of the grid's Laplacian between walls. So: transform down (turn 0) and across
-// (1), divide by the eigenvalues, and transform back (2, 3). Iterating would take hundreds of launches.
-//
-// Each turn is a product of matrices that also transposes, so that the next can treat the other axis alike:
-//     out[row][k] = sum over n of in[n][row] * cos(phase(k) + n * step(k))
-// The cosines are never stored. They come from rotating a unit vector, once for several rows of sums.
 #define TILE 16
 
 typedef struct {
-    int terms, rows;  // `in` has `terms` lines of `rows` numbers, and `out` the reverse
-    int k, row;       // the corner of this tile
+    int terms, rows;  // `in` has `terms` lines of `rows` numbers, and `out` has the transposed shape.
+    int k, row;       // This is the tile's corner in `out`.
 } Tile;
 
-// The last tile each way overlaps the one before, and writes the same values there.
+// The last tile in each direction overlaps the one before it. Both write the same values where they overlap.
 static inline Tile tile_of(int index, int width, int height, int turn) {
     const int terms = turn % 2 ? width : height, rows = turn % 2 ? height : width;
     const int across = (terms + TILE - 1) / TILE;
@@ -29,7 +35,8 @@ static inline Tile tile_of(int index, int width, int height, int turn) {
     return tile;
 }
 
-// The three parts of both kernels, for `ROWS` rows of a `Real` that holds one k or sixteen.
+// Both kernels are built from the macros BEGIN, ADD_TERM and STORE. These work on `ROWS` rows at once. `Real` is
+// float for one value of k, or float16 for sixteen.
 #define BEGIN(Real, ROWS)                                                                            \
     const Real step = (turn < 2 ? k : k + 0.5f) / tile.terms, phase = turn < 2 ? 0.5f * step : 0.0f; \
     const Real step_cos = cospi(step), step_sin = sinpi(step);                                       \
@@ -43,8 +50,8 @@ static inline Tile tile_of(int index, int width, int height, int turn) {
     s = s * step_cos + c * step_sin;                                         \
     c = turned;
 
-// After turn 1, each sum is divided by its eigenvalue and weighted for the way back. The mean, whose
-// eigenvalue is 0, is dropped.
+// In turn 1, each sum is divided by its eigenvalue and scaled for the inverse transform. The mean has an eigenvalue
+// of 0, so it is dropped.
 #define STORE(Real, ROWS, Stored)                                                                     \
     _Pragma("unroll") for (int r = 0; r < ROWS; ++r) {                                                \
         const int row = tile.row + r;                                                                 \
@@ -56,7 +63,7 @@ static inline Tile tile_of(int index, int width, int height, int turn) {
         *(global Stored*)(out + row * tile.terms + tile.k) = sums[r];                                 \
     }
 
-// A CPU takes a whole tile in sixteen registers. The vectors may lie at any address.
+// On a CPU, one work-item holds a whole tile in sixteen vector registers. The vectors need not be aligned.
 typedef float16 Lanes __attribute__((aligned(4)));
 
 kernel void solve_cpu(global const float* restrict in, global float* restrict out, int width, int height, int turn) {
@@ -70,12 +77,12 @@ kernel void solve_cpu(global const float* restrict in, global float* restrict ou
     STORE(float16, TILE, Lanes)
 }
 
-#define GROUP 64  // work-items, as in `group_size`
-#define SHARE 4   // rows, for each of them
-#define LINES 32  // of `in` that are in local memory at a time
+#define GROUP 64  // A work-group has this many work-items. It must match `group_size`.
+#define SHARE 4   // Each work-item computes this many rows.
+#define LINES 32  // Local memory holds this many lines of `in` at a time.
 
-// On a GPU a work-group has a tile. It copies each number to local memory once, for the sixteen work-items
-// that multiply by it.
+// On a GPU, a work-group computes one tile. It copies each input number to local memory once, and sixteen
+// work-items then use it.
 kernel void solve(global const float* restrict in, global float* restrict out, int width, int height,
                   int turn  // = @turn
 ) {

@@ -1,8 +1,10 @@
+// These stages set up the fluid's first state. Taylor-Green vortices have the stream function sin(kx x) sin(ky y).
+// There are two vortices down the tank, and as many across it as fit. They are an exact solution of the
+// Navier-Stokes equations: they keep their shape, and slow down as exp(-viscosity k^2 t).
+
 //@ format = 1
 //@ about = "The fluid's first state: Taylor-Green vortices, each with its own dye"
 
-// Their stream function is sin(kx x) sin(ky y), with two vortices down the tank and as many across as fit.
-// They solve the Navier-Stokes equations exactly, keeping their shape and slowing as exp(-viscosity k^2 t).
 float vortices_across(Image grid) {
     return floor(2.0f * grid.width / grid.height + 0.5f);
 }
@@ -17,7 +19,7 @@ stage float still(int x, int y,
     return 0.0f;
 }
 
-// Differences of the stream function between the cells' corners have no divergence.
+// The velocity is the difference of the stream function between a face's two corners, so it has no divergence.
 stage float first_u(Image grid, int x, int y,
                     float vortices  // = 0.2 [0, 1] The speed of the vortices at the start
 ) {
@@ -28,7 +30,7 @@ stage float first_v(Image grid, int x, int y, float vortices) {
     return vortices * grid.height / (2.0f * M_PI_F) * (stream(grid, x, y) - stream(grid, x + 1, y));
 }
 
-// Rings along the streamlines, coloured by which way the vortex turns.
+// The dye forms rings along the streamlines. Their colour shows which way the vortex turns.
 stage float4 first_dye(Image grid, int x, int y, int width, int height, float vortices,
                        float detail  // = 2.5 [2, 4] Pixels of dye along a cell
 ) {

@@ -1,3 +1,8 @@
+// These passes draw the fluid.
+//
+//   dye -> packed -> lit -> across -> view
+//               `-> coarse -> halo -^
+
 //@ format = 1
 //@ about = "Lights the dye, adds its glow and the discs, and enlarges the picture"
 //@ packed.reach = 0
@@ -8,17 +13,14 @@
 #include <keys.h>
 #include "fluid.h"
 
-//   dye -> packed -> lit -> across -> view
-//               `-> coarse -> halo -^
-//
-// A CPU takes float4s one at a time, but 8-bit colours sixteen at a time, so the dye is packed first.
-// Its square root spends the eight bits as the eye would.
+// The dye is first packed into 8-bit colours, because a CPU can process sixteen of those at a time but only one
+// float4. Storing the square root gives more of the levels to dark colours, where the eye needs them.
 stage Rgba8 packed(Image dye, int x, int y) {
     const float4 root = sqrt(colour_at(dye, x, y)) * 255.0f + 0.5f;
     return as_uint(CONVERTED(CONVERTED(WITHIN(root, 0.0f, 255.0f), int4), uchar4));
 }
 
-// The glow is the dye's light, averaged in blocks and then blurred.
+// To make the glow, this pass averages the dye's light in blocks, and `halo` then blurs the blocks.
 stage float4 coarse(Image packed, int x, int y, int width, int height) {
     const float across = 0.25f * packed.width / width, down = 0.25f * packed.height / height;
     float4 sum = 0.0f;
@@ -42,7 +44,7 @@ float thickness(Rgba8 c) {
     return (int)((c & 255) + (c >> 8 & 255) + (c >> 16 & 255)) * (1.0f / 255);
 }
 
-// Rises from 0 with a slope of 1, and levels off at 1.
+// This tone curve starts from 0 with a slope of 1, and levels off at 1.
 float shoulder(float light) {
     const float rest = saturate(1.0f - light * (1.0f / 3));
     return 1.0f - rest * rest * rest;
@@ -66,7 +68,7 @@ stage Rgba8 lit(Image packed, Image halo, Image scene, int x, int y, int width, 
                               rgba8_at(halo, i, j + 1), rgba8_at(halo, i + 1, j + 1)};
     const float s = hx - i, t = hy - j;
 
-    // The nearest disc is drawn as a dark glass bead, which takes the glow on its rim.
+    // The nearest disc is drawn as a dark glass bead, and the glow lights its rim.
     float out = 4.0f, side = 0.0f, radius = 1.0f;
     for (int n = 0; n < DISCS; ++n) {
         const float4 place = colour_at(scene, JETS + n, PLACE);
@@ -79,7 +81,7 @@ stage Rgba8 lit(Image packed, Image halo, Image scene, int x, int y, int width, 
     const float spot = saturate(1.0f - 3.0f * (out + 1.1f * side + 0.3f)), spot2 = spot * spot;
     const float bead = 0.07f + rim * (0.22f - 0.14f * side) + 0.12f * spot + 0.7f * spot2 * spot2 * spot2 * spot2;
 
-    // Mixed dyes tend to grey. Taking some of the grey away keeps them clear.
+    // Mixed dyes tend towards grey, so we subtract some of the grey to keep the colours saturated.
     const float r = channel(here, 0), g = channel(here, 1), b = channel(here, 2);
     const float least = r < g ? (r < b ? r : b) : (g < b ? g : b), most = r > g ? (r > b ? r : b) : (g > b ? g : b);
     const float own[3] = {r, g, b}, white_hot = 0.12f * most * most * most * most;
@@ -98,13 +100,13 @@ stage Rgba8 lit(Image packed, Image halo, Image scene, int x, int y, int width, 
     return rgba8(colour[0], colour[1], colour[2], 1.0f);
 }
 
-// Keys' cubic through four colours, with a = -0.75, which sharpens a little.
+// Interpolates between four colours with Keys' cubic. It uses a = -0.75, which sharpens a little.
 Rgba8 between(Rgba8 a, Rgba8 b, Rgba8 c, Rgba8 d, float t) {
     const float w[4] = {KEYS_FAR(1.0f + t, -0.75f), KEYS_NEAR(t, -0.75f),
                         KEYS_NEAR(1.0f - t, -0.75f), KEYS_FAR(2.0f - t, -0.75f)};
     Rgba8 result = 0xff000000u;
     for (int i = 0; i < 3; ++i) {
-        const int mask = 255 << 8 * i;  // each channel is weighted where it lies, which saves shifts
+        const int mask = 255 << 8 * i;  // Each channel stays in its own bits, which saves shifts.
         const float sum = 0.5f * (1 << 8 * i) + w[0] * (int)(a & mask) + w[1] * (int)(b & mask) +
                           w[2] * (int)(c & mask) + w[3] * (int)(d & mask);
         result |= min(max((int)sum, 0), mask) & mask;

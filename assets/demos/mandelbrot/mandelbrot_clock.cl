@@ -1,7 +1,9 @@
+// These stages keep the zoom's clock. A trip is one zoom in and out again. The clock holds two numbers: the
+// progress of the current trip, from 0 to 1, and the trip's index. Both wrap around, so the clock never loses
+// precision. It adds up its steps, so changing the speed does not make the view jump.
+
 //@ format = 1
 
-// The clock is two numbers: how far the trip has got, from 0 to 1, and the trip's number. Both wrap, so it never
-// runs out of digits. Since it adds up its steps, a new speed makes nothing jump.
 stage float start(int x,
                   float phase  // = 0.02 [0, 1] How far into the first trip to begin
 ) {

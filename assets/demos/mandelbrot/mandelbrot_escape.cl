@@ -1,3 +1,5 @@
+// These kernels iterate z = z² + c for each pixel. The loop that both of them use is in mandelbrot_escape.h.
+
 //@ format = 1
 //@ about = "How many times z becomes z² + c before it escapes, as a smooth number, or -1 if it stays"
 //@ size = ["width", "height"]
@@ -9,7 +11,7 @@
 //@ escape_on_cpu.group_size = [8, 1]
 #include "mandelbrot.h"
 
-// The escape time is the moment, between two iterations, at which |z|² passes FAR.
+// The escape time is the moment at which |z|² passes FAR. It is a fraction, which lies between two iterations.
 #define FAR 0x1p15f
 #define LOG2_FAR 15.0f
 #define INSIDE -1.0f
@@ -17,7 +19,8 @@
 #define INLINE static inline __attribute__((always_inline))
 #define EACH_ROW _Pragma("unroll") for (int r = 0; r < ROWS; ++r)
 
-// On a GPU a work-item has one pixel. A group is a square, since near pixels take about equally long.
+// On a GPU, each work-item computes one pixel. Work-groups are square, because nearby pixels need about the same
+// number of iterations.
 #define Real float
 #define Whole int
 #define AS_REAL as_float
@@ -48,7 +51,8 @@ INLINE bool any_lane(int16 flags) {
 #endif
 }
 
-// On a CPU it has 16×4. Each iteration waits for the last, so it takes four vectors to keep a core busy.
+// On a CPU, each work-item computes 16×4 pixels. Each iteration depends on the one before, so a core needs four
+// independent vectors to stay busy.
 #define Real float16
 #define Whole int16
 #define AS_REAL as_float16

@@ -1,17 +1,22 @@
-// The escape time of ROWS places, one below another. This is included twice: with Real as float, and as
-// float16 for sixteen such columns at once. NAMED tells the two apart, and Whole is Real's kind of integer.
-// The two must round alike, as the orbits are chaotic: where two products are added, a Real one comes first.
+// This header computes the escape times of ROWS pixels in a column. It is included twice: with Real as float for
+// one column, and with Real as float16 for sixteen columns at once. NAMED gives each version's functions their own
+// names, and Whole is the integer type that matches Real.
+//
+// The orbits are chaotic, so the two versions must round in exactly the same way. For that reason, wherever two
+// products are added, a product of type Real is written first.
 
-// log2(v) within 1e-7, for v of 1 or more. A CPU driver's own would cost as much as a hundred iterations.
+// Returns log2(v) to within 1e-7, for v of 1 or more. A CPU driver's log2() would cost as much as a hundred
+// iterations.
 INLINE Real NAMED(logarithm)(Real v) {
     const Whole twos = (AS_WHOLE(v) - as_int(M_SQRT1_2_F)) >> 23;
-    const Real m = AS_REAL(AS_WHOLE(v) - (twos << 23));  // v = m 2^twos, with m near 1
+    const Real m = AS_REAL(AS_WHOLE(v) - (twos << 23));  // Now v = m * 2^twos, and m is near 1.
     const Real s = (m - 1.0f) / (m + 1.0f), q = s * s;
     return (AS_REAL(twos + as_int(0x1.8p23f)) - 0x1.8p23f) +
            2.0f * M_LOG2E_F * s * (1.0f + q * (1.0f / 3 + q * (1.0f / 5 + q * (1.0f / 7))));
 }
 
-// The main cardioid and the disc to its left are known to be inside, and would each take every iteration.
+// Tests whether c lies in the main cardioid or in the disc to its left. Such points are known to be in the set, and
+// would otherwise run for the maximum number of iterations.
 INLINE Whole NAMED(in_bulbs)(Real cx, Real cy) {
     const Real x = cx - 0.25f, q = x * x + cy * cy;
     return (q * (q + x) < 0.25f * cy * cy) | ((cx + 1.0f) * (cx + 1.0f) + cy * cy < 0.0625f);
@@ -19,12 +24,13 @@ INLINE Whole NAMED(in_bulbs)(Real cx, Real cy) {
 
 INLINE void NAMED(escape_times)(Real* times, Real column, int row, global const float* series, int width, int height,
                                 int iterations) {
-    // A picture over twice as wide as high is cropped, since the series holds only for |u| up to about 1.
+    // The series is valid only for |u| up to about 1, so a picture more than twice as wide as it is high is cropped
+    // at the top and the bottom.
     const float pitch = 1.0f / max((float)height, 0.5f * width);
     const float2 middle = vload2(C_MIDDLE, series), slope = vload2(C_SLOPE, series), notes = vload2(NOTES, series);
     const Real ux = (column + 0.5f - 0.5f * width) * pitch;
 
-    // `size` is |z|² after `count` turns of the loop. Both stop once that passes FAR.
+    // `size` is |z|² after `count` passes of the main loop. Both stop changing once `size` passes FAR.
     Real x[ROWS], y[ROWS], cx[ROWS], cy[ROWS], size[ROWS], count[ROWS];
     EACH_ROW {
         const float uy = (0.5f * height - 0.5f - (row + r)) * pitch;
@@ -40,7 +46,8 @@ INLINE void NAMED(escape_times)(Real* times, Real column, int row, global const 
         if (notes.y != 0.0f) size[r] = NAMED(in_bulbs)(cx[r], cy[r]) ? (Real)FAR : (Real)0.0f;
     }
 
-    // Three iterations from within FAR cannot overflow, so one test serves all three. After that z may, unread.
+    // While |z|² is below FAR, three more iterations cannot overflow, so we test only once in three. After a pixel
+    // has escaped, its z may overflow, but that value is never used.
     for (int done = 0; done < iterations; done += 3) {
         Real least = FAR;
         EACH_ROW least = size[r] < least ? size[r] : least;
@@ -57,7 +64,7 @@ INLINE void NAMED(escape_times)(Real* times, Real column, int row, global const 
         }
     }
 
-    // Far out, each iteration doubles log |z|, so log log |z| tells how long ago z passed FAR.
+    // When |z| is large, each iteration doubles log |z|. So log log |z| tells how long ago |z|² passed FAR.
     EACH_ROW {
         const Real since = NAMED(logarithm)(NAMED(logarithm)(size[r]) * (1.0f / LOG2_FAR));
         times[r] = size[r] > FAR ? notes.x + (3.0f * count[r] - since) : (Real)INSIDE;

@@ -1,3 +1,11 @@
+// This kernel makes deep zooms possible with K. I. Martin's series approximation.
+//
+// Beyond a zoom of about 10,000, floats cannot tell the values of c in neighbouring pixels apart. But iterating
+// pulls neighbours apart, and until it has done so, z is a smooth function of the position u in the picture. So the
+// kernel iterates a polynomial in u, once for all pixels, for as long as TERMS terms describe z accurately. By
+// then, neighbours differ by far more than a float's rounding error, and `escape` can continue in ordinary floats.
+// A deep view therefore costs no more than a shallow one.
+
 //@ format = 1
 //@ about = "Chooses the view, and does the iterations that all its pixels can share"
 //@ size = [30, 1]
@@ -5,14 +13,9 @@
 //@ clear = false
 #include "mandelbrot.h"
 
-// Floats cannot tell neighbouring values of c apart beyond a zoom of about 10,000. But iteration pulls
-// neighbours apart, and until it has, z is a smooth function of the place u in the picture. So this iterates
-// a polynomial in u, once for all pixels, for as long as TERMS terms describe it: K. I. Martin's series
-// approximation. By then neighbours differ by far more than a float's error, and `escape` goes on in plain
-// floats. A deep view therefore costs no more than a shallow one.
-
-// Only the constant term needs more digits. A Long is the sum of two floats, which has 48 bits (Dekker's
-// arithmetic). It recovers rounding errors, so the compiler must round just where it is told to.
+// Only the polynomial's constant term needs extra precision. A Long is the sum of two floats, which gives 48 bits
+// (Dekker's arithmetic). That arithmetic recovers rounding errors, so the compiler must not fuse operations by
+// itself.
 #pragma OPENCL FP_CONTRACT OFF
 typedef float2 Long;
 
@@ -35,7 +38,8 @@ static float size_of(float2 a) {
     return fabs(a.x) + fabs(a.y);
 }
 
-// Points on the edge of the set, as two Longs, with detail all the way down and no costly lakes on the way.
+// These points lie on the edge of the set, and each is stored as two Longs. They were chosen to show detail at
+// every depth, and to avoid large areas inside the set, which are slow to compute.
 #define PLACES 6
 constant float4 places[PLACES] = {
     (float4)(-0.77780205f, -1.8430943e-09f, 0.13408244f, -1.8307357e-09f),  // seahorses
@@ -49,16 +53,18 @@ constant float4 places[PLACES] = {
 #define WHOLE_SET (float2)(-0.65f, 0.0f)
 #define WHOLE_HEIGHT 2.6f
 #define MOST_SHARED 4000
-#define INWARD 0.75f  // the share of a trip that is spent zooming in
+#define INWARD 0.75f  // This fraction of a trip is spent zooming in.
 
-// From 0 up to 1 and back as `phase` goes from 0 to 1, at a steady speed but for rounded ends.
+// Rises from 0 to 1 and falls back to 0 as `phase` goes from 0 to 1. The speed is constant, except that it eases in
+// and out at the ends.
 static float there_and_back(float phase) {
     const float t = phase < INWARD ? phase / INWARD : (1.0f - phase) / (1.0f - INWARD), ease = 0.04f;
     const float part = t < ease ? 0.5f * t * t / ease : t - 0.5f * ease, over = fmax(t - (1.0f - ease), 0.0f);
     return (part - 0.5f * over * over / ease) / (1.0f - ease);
 }
 
-// Iterates z, a polynomial in u, while it stays true to a small part of a pixel, and returns how many times.
+// Iterates z, which is a polynomial in u, for as long as it is accurate to a small fraction of a pixel. Returns the
+// number of iterations.
 static int iterate_series(float2* z, Long cx, Long cy, float2 c_slope) {
     Long x = 0.0f, y = 0.0f;
     int done = 0;
@@ -70,10 +76,11 @@ static int iterate_series(float2* z, Long cx, Long cy, float2 c_slope) {
             float2 sum = k == 1 ? c_slope : k % 2 ? (float2)(0.0f) : times(z[k / 2], z[k / 2]);
 #pragma unroll
             for (int i = 0; 2 * i < k; ++i) sum += 2.0f * times(z[i], z[k - i]);
-            next[k] = select(sum, (float2)(0.0f), fabs(sum) < 1e-18f);  // products would be slow denormals
+            // Tiny terms are set to 0, because their products would be denormal, which is slow.
+            next[k] = select(sum, (float2)(0.0f), fabs(sum) < 1e-18f);
             spread += size_of(sum);
         }
-        // The last terms kept stand for the first ones dropped.
+        // The size of the last two terms is an estimate of the error from the terms that were dropped.
         if (size_of(next[TERMS - 1]) + size_of(next[TERMS - 2]) > 2e-4f * spread) break;
         if (spread + size_of(z[0]) > 4.0f) break;
 
@@ -102,7 +109,7 @@ kernel void series(global const float* clock, int clock_width, int clock_height,
     const float4 goal = still ? (float4)(centre.x, 0.0f, centre.y, 0.0f) : places[place ? place - 1 : trip % PLACES];
     const float tens = still ? 0.0f : depth * there_and_back(clock[0]), shrunk = exp10(-tens);
 
-    // The goal slides to the middle as the zoom begins.
+    // The target point slides to the middle of the picture as the zoom begins.
     const float2 aside = still ? (float2)(0.0f) : (WHOLE_SET - goal.xz) * shrunk * shrunk;
     const Long cx = long_sum(goal.xy, (Long)(aside.x, 0.0f)), cy = long_sum(goal.zw, (Long)(aside.y, 0.0f));
     const float half_turns = 2.0f * spin * tens;
@@ -112,7 +119,7 @@ kernel void series(global const float* clock, int clock_width, int clock_height,
     float2 z[TERMS], notes = 0.0f;
     for (int k = 0; k < TERMS; ++k) z[k] = 0.0f;
     if (button) {
-        // A Julia set has one c, and each pixel is another first z.
+        // In a Julia set, all pixels share one c, and each pixel starts from a different z.
         c_middle = WHOLE_SET + (pointer - 0.5f) * (float2)(2.8f, -2.2f);
         c_slope = 0.0f;
         z[1].x = 2.4f;

@@ -1,12 +1,18 @@
+// These stages create two galaxies and move their bodies. nbody_pull.cl computes the gravity between the bodies.
+
 //@ format = 1
-// How the galaxies begin, and how they move. The pull between bodies is in nbody_pull.cl.
 #include "nbody.h"
 
-#define APART 5.5f          // between the galaxies, as an encounter begins
-#define FADE 1.5f           // the time that one takes to appear, and to vanish
-#define BULGE_RADIUS 0.13f  // the scale of Plummer's ball
-#define DISC_RADIUS 0.64f   // the scale of Kuzmin's disc
-#define BULGE_KEPT 0.85f    // neither has an edge, so only these inner shares are used
+// The galaxies are this far apart when an encounter begins.
+#define APART 5.5f
+// An encounter takes this long to fade in, and to fade out.
+#define FADE 1.5f
+// The bulge is a Plummer sphere with this scale radius.
+#define BULGE_RADIUS 0.13f
+// The disc is a Kuzmin disc with this scale radius.
+#define DISC_RADIUS 0.64f
+// Both models extend to infinity, so only these inner fractions of their masses are used.
+#define BULGE_KEPT 0.85f
 #define DISC_KEPT 0.6f
 
 typedef struct {
@@ -15,7 +21,8 @@ typedef struct {
     float variety, stars, halo, softening;
 } Setting;
 
-// Leans a vector away from the z axis, and then turns it about that axis. Angles are in radians.
+// Tilts a vector away from the z axis by `lean`, and then rotates it about that axis by `turn`. Both are in
+// radians.
 static float3 tilted(float3 v, float lean, float turn) {
     v = (float3)(v.x, v.y * cos(lean) - v.z * sin(lean), v.y * sin(lean) + v.z * cos(lean));
     return (float3)(v.x * cos(turn) - v.y * sin(turn), v.x * sin(turn) + v.y * cos(turn), v.z);
@@ -23,11 +30,12 @@ static float3 tilted(float3 v, float lean, float turn) {
 
 static float draw(uint* bits) { return uniform(*bits = scrambled(*bits)); }
 
-// The square of the speed of a circular orbit in Plummer's ball, and in the plane of Kuzmin's disc.
+// Returns the squared speed of a circular orbit of radius r. The same formula holds in a Plummer sphere and in the
+// plane of a Kuzmin disc.
 static float circling(float mass, float scale, float r) { return mass * r * r * pow(r * r + scale * scale, -1.5f); }
 
-// The place (row 0) or velocity of a star on a nearly circular orbit, in a galaxy of mass 1. The share
-// `rank` of the stars lie before it.
+// Returns the position (row 0) or the velocity (row 1) of a star on a nearly circular orbit, in a galaxy of mass 1.
+// `rank` is the fraction of the galaxy's stars that come before this one, counting from the bulge outwards.
 static float3 star(int row, float rank, uint bits, Setting s) {
     const bool in_bulge = rank < BULGE_SHARE;
     const float within = in_bulge ? BULGE_KEPT * rank / BULGE_SHARE
@@ -37,7 +45,8 @@ static float3 star(int row, float rank, uint bits, Setting s) {
     const float speed = sqrt(circling(1.0f - s.stars, hypot(s.halo * sqrt(1.0f - s.stars), s.softening), r) +
                              circling(s.stars * BULGE_SHARE / BULGE_KEPT, hypot(BULGE_RADIUS, s.softening), r) +
                              circling(s.stars * (1.0f - BULGE_SHARE) / DISC_KEPT, DISC_RADIUS + s.softening, r));
-    // The disc is thin, with its stars bunched towards two trailing arms. The bulge's orbits lean every way.
+    // The disc is thin, and its stars bunch into two trailing arms. Orbits in the bulge are tilted in all
+    // directions.
     float angle = 2.0f * M_PI_F * draw(&bits);
     angle += 0.45f * sin(2.0f * angle) - 2.6f * log(r + 0.15f);
     const float lean = in_bulge ? acos(1.0f - 2.0f * draw(&bits)) : 0.08f * draw(&bits);
@@ -47,7 +56,8 @@ static float3 star(int row, float rank, uint bits, Setting s) {
     return tilted(row ? speed * onward : r * outward, lean, turn);
 }
 
-// A pixel of the state as an encounter begins, with the galaxies at the far end of an ellipse about the origin.
+// Returns one pixel of the state at the start of an encounter. The galaxies begin at the far end of an elliptical
+// orbit about the origin.
 static float4 beginning(int body, int row, int count, uint seed, float age, Setting s) {
     const int galaxy = body % 2, members = (count - 1 - galaxy) / 2;
     const float mass = galaxy ? s.ratio : 1.0f, lever = (galaxy ? 1.0f : -s.ratio) / (1.0f + s.ratio);
@@ -55,7 +65,8 @@ static float4 beginning(int body, int row, int count, uint seed, float age, Sett
     const float3 whole = lever * (row ? (float3)(0.0f, speed, 0.0f) : (float3)(APART, 0.0f, 0.0f));
     if (body < HALOS) return (float4)(whole, row ? age : members ? mass * (1.0f - s.stars) : mass);
 
-    // Sizes go as the root of the mass, as a halo's does, and so speeds as its fourth root.
+    // A galaxy's size is proportional to the square root of its mass, as its halo's is. Its speeds are therefore
+    // proportional to the fourth root.
     const float size = sqrt(mass);
     s.softening /= size;
     const float3 own = (row ? sqrt(size) : size) * star(row, rank_of(body, count), random_bits(1, seed, body), s);
@@ -79,8 +90,9 @@ stage float4 galaxies(int x, int y, int width,
     return beginning(x, y, width, 0, FADE, setting);
 }
 
-// A step is the leapfrog: drift for half of it, kick by the pull there, and drift again. It is of second
-// order and symplectic, so the energy wavers but does not creep, and it needs the pull only once.
+// Each step uses the leapfrog method: move for half the step, change the velocity by the gravity there, and move
+// for the other half. This stage does the first move, and `advance` does the rest. The method is of second order
+// and symplectic, so the energy oscillates but does not drift. It needs the gravity only once in a step.
 stage float4 midway(Image bodies, int x,
                     float speed,  // = 1.2 [0, 4] Units of time a second. A disc turns in about seven
                     float dt      // = @dt
@@ -89,7 +101,8 @@ stage float4 midway(Image bodies, int x,
     return (float4)(body.xyz + 0.5f * speed * dt * colour_at(bodies, x, 1).xyz, body.w);
 }
 
-// It follows the halos' common centre, circles it slowly, draws back as the tails spread, and then closes in.
+// The camera follows the halos' centre of mass and circles it slowly. It pulls back as the tails spread, and then
+// closes in again.
 stage float4 camera(Image bodies, int x,
                     float lifetime,   // = 38 [10, 1000] Units of time until the next encounter begins
                     float elevation,  // = 55 [0, 90] Degrees above the plane of the orbit
@@ -119,7 +132,8 @@ stage float4 advance(Image bodies, Image halfway, Image pull, Image view, int x,
 
     float3 acceleration = colour_at(pull, x, 0).xyz;
     if (button) {
-        // The pointer is a soft mass at each body's own depth. The right button makes it push.
+        // The pointer acts as a softened mass, placed at the same depth as each body. The right button makes it
+        // repel.
         const float4 right = colour_at(view, 0, 0), down = colour_at(view, 1, 0);
         const float2 hand = (pointer - 0.5f) * (float2)(aspect, 1.0f);
         const float2 d = right.w * (hand - seen_at(body.xyz, right, down, colour_at(view, 2, 0)));

@@ -1,3 +1,12 @@
+// These kernels compute the gravity on each body, by Newton's law with G = 1 and Plummer's softening. If d is the
+// vector from body i to body j, the acceleration of body i is
+//
+//     a_i = sum over j of  m_j d / (|d|^2 + s^2)^(3/2),      s^2 = softening^2 + halo^2 (m_i + m_j).
+//
+// So a star acts almost as a point, and a heavy body acts as a wide ball of dark matter. Because s is symmetric in
+// i and j, momentum and energy are conserved. A body's pull on itself has d = 0, so the loop need not skip it. Each
+// body is stored as (x, y, z, mass).
+
 //@ format = 1
 //@ about = "The acceleration of each body by all the others"
 //@ work_size = ["width", 1]
@@ -8,18 +17,10 @@
 //@ pull_cpu.work_size = ["ceil(width / 32)", 1]
 //@ pull_cpu.group_size = [1, 1]
 
-// Newton's law with G = 1, softened as by Plummer. With d from body i to body j,
-//
-//     a_i = sum over j of  m_j d / (|d|^2 + s^2)^(3/2),      s^2 = softening^2 + halo^2 (m_i + m_j).
-//
-// So a star is nearly a point, and a heavy body is a wide ball of dark matter. As s is the same for i on j
-// as for j on i, momentum and energy are kept. A body's pull on itself has d = 0, and needs no test.
-// Each body is (x, y, z, mass).
-
 #define TILE 64
 
-// A work-group copies a tile of bodies to local memory, one for each work-item, and then all read all of
-// it. That divides the reads of global memory by TILE (Nyland, Harris and Prins, GPU Gems 3, chapter 31).
+// A work-group copies a tile of bodies to local memory, one body for each work-item. Every work-item then reads the
+// whole tile. That divides the reads from global memory by TILE (Nyland, Harris and Prins, GPU Gems 3, chapter 31).
 kernel void pull(global const float4* bodies, global float4* out, int width,
                  float softening,  // = 0.1 [0.001, 0.5] The distance within which a star's gravity fades
                  float halo        // = 0.7 [0, 2] The radius of a galaxy's dark matter
@@ -44,11 +45,12 @@ kernel void pull(global const float4* bodies, global float4* out, int width,
     if (i < width) out[i] = (float4)(sum, 0.0f);
 }
 
-#define VECTORS 2    // of sixteen bodies, for each work-item on a CPU
-#define HEAVY 0.01f  // a mass whose pull must be exact
+#define VECTORS 2    // On a CPU, each work-item handles this many vectors of sixteen bodies.
+#define HEAVY 0.01f  // The pull of a body with at least this mass is computed to full precision.
 
-// mass / squared^(3/2). AVX-512 guesses 1 / sqrt to 14 bits, many times faster than it divides. The errors
-// of thousands of stars average out, so only a heavy body pays for a step of Newton's method.
+// Returns mass / squared^(3/2). AVX-512 can estimate 1 / sqrt to 14 bits, many times faster than it can divide. The
+// errors from thousands of stars average out, so the estimate is refined by a step of Newton's method only for a
+// heavy body.
 static inline __attribute__((always_inline)) float16 over_cube(float mass, float16 squared) {
 #if defined(__clang__) && defined(__AVX512F__) && !defined(PORTABLE)
     const float16 guess = __builtin_ia32_rsqrt14ps512_mask(squared, squared, 0xffff), square = guess * guess;
@@ -60,14 +62,14 @@ static inline __attribute__((always_inline)) float16 over_cube(float mass, float
 #endif
 }
 
-// A quantity for all of a work-item's bodies, one in each lane.
+// Lanes holds one quantity for all of a work-item's bodies, with one body in each lane.
 typedef union {
     float16 vectors[VECTORS];
     float each[16 * VECTORS];
 } Lanes;
 
-// A CPU's cache does what the tile does. A work-item's bodies stay in registers, as several independent
-// sums, so that some are worked on while others wait for a result.
+// A CPU needs no tile, because its cache does the same job. A work-item keeps its bodies in registers as several
+// independent sums, so the core can work on one while another waits for a result.
 kernel void pull_cpu(global const float4* bodies, global float4* out, int width, float softening, float halo) {
     const int first = 16 * VECTORS * get_global_id(0);
     const float swell = halo * halo;

@@ -1,3 +1,12 @@
+// These stages draw the galaxies. Each body is drawn twice: as a sharp star, and as part of a glow that stands for
+// the billions of stars that are too faint to see.
+//
+//   bodies -> points ------------------------------------> sky
+//          -> mist -> three blurs -> haze -> stretched -/
+//
+// Light is added up with integer atomics, so the sum does not depend on the order. Warm light and cool light are
+// kept in two layers, one above the other, and get their colours in the last stage.
+
 //@ format = 1
 //@ points.work_size = ["count", 1]
 //@ points.group_size = [64, 1]
@@ -8,17 +17,10 @@
 //@ haze.reach = 0
 //@ sky.reach = 1
 
-// Each body is drawn twice: as a sharp star, and as its share of the glow of billions too faint to make out.
-//
-//   bodies -> points ------------------------------------> sky
-//          -> mist -> three blurs -> haze -> stretched -/
-//
-// Light is added up with integer atomics, so the sum is the same in any order. There are two layers of it,
-// warm above cool, which get their colours at the end.
 #include "nbody.h"
 
-#define UNIT 4096.0f  // counts for a light of 1
-#define GAP 24        // empty rows between the mist's layers, which keep their blurs apart
+#define UNIT 4096.0f  // This integer count stands for a brightness of 1.
+#define GAP 24        // This many empty rows separate the mist's layers, so that their blurs do not mix.
 
 static int layer_of(int body, int count, int colouring) {
     if (colouring == 1) return body % 2;
@@ -35,11 +37,11 @@ kernel void points(global const float4* bodies, int bodies_width, int bodies_hei
 ) {
     const int body = get_global_id(0), rows = height / 2;
     if (body >= bodies_width) return;
-    // A few stars are far brighter than the rest. The more there are, the smaller and fainter is each.
+    // A few stars are far brighter than the rest. The more stars there are, the smaller and fainter each is drawn.
     const float light = 0.45f + 0.12f / (1.015f - uniform(random_bits(4, 0, body)));
     const float sparse = sqrt(64.0f * rsqrt((float)max(bodies_width, 1024)));
     const float size = (1.2f + 0.7f * sqrt(light)) * sparse * rows / 720;
-    // One that would slip between the pixels is dimmed instead.
+    // A star that is too small to cover a pixel reliably is drawn at a minimum radius, and dimmed to compensate.
     const float radius = clamp(size, 1.3f, 12.0f), dimmed = fmin(size * size / (radius * radius), 1.0f);
     const float peak = UNIT * camera[1].w * light * sparse * dimmed;
 
@@ -53,7 +55,8 @@ kernel void points(global const float4* bodies, int bodies_width, int bodies_hei
         }
 }
 
-// The stars' density on a coarse grid. Each is shared among four cells, so that it glides between them.
+// Computes the density of stars on a coarse grid. Each star is shared among four cells, so that it moves smoothly
+// from one to the next.
 kernel void mist(global const float4* bodies, int bodies_width, int bodies_height, global const float4* camera,
                  int camera_width, int camera_height, global uint* out, int width, int height, int count,
                  int colouring  // = age [age, galaxy]
@@ -71,18 +74,20 @@ kernel void mist(global const float4* bodies, int bodies_width, int bodies_heigh
     }
 }
 
-// Crowds take the finest blur, and keep their shape. Sparse stars take the coarsest, and do not look lumpy.
+// Mixes the three blurs. Dense regions use the finest blur, so they keep their shape. Sparse regions use the
+// coarsest, so they do not look lumpy.
 stage float haze(Image fine, Image medium, Image coarse, int x, int y,
                  float glow  // = 1 [0, 4] The light of the stars too faint to make out
 ) {
     const float f = value_at(fine, x, y) / UNIT, m = value_at(medium, x, y) / UNIT, c = value_at(coarse, x, y) / UNIT;
     const float soft = c + 0.85f * c / (c + 0.15f) * (m - c);
     const float density = soft + 0.8f * m * m / (m * m + 3.0f) * (f - soft);
-    // A power below 1 brings out the tails. The last factor leaves a lone star without a smudge.
+    // A power below 1 brightens the faint tails. The last factor removes the glow around an isolated star.
     return glow * 0.95f * power(density, 0.7f) * density / (density + 0.035f);
 }
 
-// From 0 towards 1, much as 1 - exp(-light) goes, so that bright colours fade to white as on film.
+// This tone curve rises from 0 towards 1, much like 1 - exp(-light), so that bright colours fade to white as they
+// do on film.
 static inline float developed(float light) {
     const float lifted = light * (1.0f + 0.5f * light);
     return lifted / (1.0f + lifted);

@@ -1,12 +1,15 @@
+// This kernel runs as a single work-item at the start of each step. It fills in the table that pathtrace.h
+// describes.
+
 //@ format = 1
 //@ about = "Moves the camera and the lamp, lays out the scene, and decides how much old light still holds"
 //@ work_size = [1, 1]
 #include "pathtrace_scenes.h"
 
-#define GLIDE 1.6f      // seconds from one shot to the next
-#define FIELD 0.56f     // the picture's height over its distance
-#define SHOTS 55        // before the tour repeats
-#define POSE 5          // the numbers from YAW on
+#define GLIDE 1.6f      // The camera takes this many seconds to move from one shot to the next.
+#define FIELD 0.56f     // The field of view is given as the picture's height divided by its distance.
+#define SHOTS 55        // The tour repeats after this many shots.
+#define POSE 5          // A shot is described by this many numbers, from YAW on.
 
 static void put3(global float* to, int stride, float3 v) {
     to[0] = v.x;
@@ -18,7 +21,8 @@ static float3 direction(float yaw, float pitch) {
     return (float3)(sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch));
 }
 
-// In a furnace each thing gives off as much as it absorbs (Kirchhoff's law), so the light must be 1 everywhere.
+// Writes a material into the table. In the furnace test, each object emits as much light as it absorbs (Kirchhoff's
+// law), so the light must come out as 1 everywhere.
 static void put_finish(global float* column, constant Finish* finish, bool furnace) {
     const float3 colour = vload3(0, finish->colour);
     put3(column + COLOUR * THINGS, THINGS, colour);
@@ -28,7 +32,7 @@ static void put_finish(global float* column, constant Finish* finish, bool furna
     column[ROUGHNESS * THINGS] = finish->roughness;
 }
 
-// Glides to a new shot after each `hold`, unless the mouse has the camera or the lamp.
+// Moves the camera and the lamp to a new shot after every `hold` seconds, unless the user is dragging one of them.
 static void move(global float* now, bool walls, float hold, float dt, float2 drag, int button) {
     const float turn = 2.0f * M_PI_F / SHOTS * now[SHOT], sweep = walls ? 0.3f : 1.1f;
     const float goal[POSE] = {sweep * sin(21.0f * turn + 0.25f), 0.22f + 0.11f * sin(13.0f * turn),
@@ -63,7 +67,7 @@ static bool differ(global const float* a, global const float* b, int from, int t
     return any_differs;
 }
 
-// `sum` is an input only for its size.
+// The kernel takes `sum` as an input only to learn the picture's size.
 kernel void arrange(global const float* was, global const float4* sum, int sum_width, int sum_height, global float* now,
                     int scene,       // = sunset [sunset, room, night, studio]
                     float hold,      // = 8 [0, 120] Seconds that each shot is held. 0 holds it for good
@@ -98,7 +102,8 @@ kernel void arrange(global const float* was, global const float4* sum, int sum_w
     now[BOUNCES] = bounces;
     now[CEILING] = ceiling;
 
-    // AHEAD reaches the plane in focus, where RIGHT and UP are as long as the picture is high.
+    // AHEAD runs from the eye to the focal plane. RIGHT and UP are each as long as the picture's height in that
+    // plane.
     const float3 back = direction(now[YAW], now[PITCH]), right = (float3)(cos(now[YAW]), 0.0f, -sin(now[YAW]));
     const float focus = now[DISTANCE] - 1.0f;
     put3(now + EYE, 1, (float3)(0.0f, walls ? 1.2f : 0.7f, 0.0f) + now[DISTANCE] * back);
@@ -109,8 +114,9 @@ kernel void arrange(global const float* was, global const float4* sum, int sum_w
     now[PIXELS] = sum_width;
     now[PIXELS + 1] = sum_height;
 
-    // Another scene makes all old light wrong. A move leaves it nearly right, and a short trail is better than
-    // more noise. At rest a little is still forgotten, so that the sums never outgrow a float's digits.
+    // KEEP is the fraction of the accumulated light that survives this step. A change of scene makes all of it
+    // wrong, so none is kept. After a move it is still nearly right, and a short trail looks better than more
+    // noise. Even at rest a little is dropped, so that the sums never outgrow a float's precision.
     const bool cut = differ(was, now, RADIUS * THINGS, EYE), moved = differ(was, now, 0, AGE);
     now[AGE] = moved ? 0.0f : fmin(was[AGE] + 1.0f, 65536.0f);
     now[KEEP] = cut ? 0.0f : moved ? 0.6f / (1.0f + 0.1f * was[AGE]) : fmin(0.6f + 0.05f * now[AGE], 1.0f - 0x1p-16f);

@@ -1,17 +1,20 @@
-// One path of light, followed backwards from the eye: a random estimate of Kajiya's rendering equation, whose
-// mean is the true picture. Sixteen rays in one vector cannot branch apart, so each bounce works out every kind
-// of surface and then picks. A GPU's neighbouring work-items do much the same.
+// This header follows one path of light backwards from the eye. The result is a random estimate of Kajiya's
+// rendering equation, and the mean of many paths is the true picture.
+//
+// Sixteen rays in one vector cannot take different branches, so each bounce computes every kind of surface and then
+// selects one. Neighbouring work-items on a GPU behave in much the same way.
 #include "pathtrace_rays.h"
 
-// The share of the lamp's glow that a white matte surface passes on, from one ray aimed evenly into the cone that
-// the lamp fills. Waiting for a bounce to find the lamp by chance would be far noisier.
+// Estimates the fraction of the lamp's light that a white matte surface reflects. It aims one ray at a uniformly
+// random point in the cone that the lamp fills. Waiting for a bounce to hit the lamp by chance would be far
+// noisier.
 OVERLOADED Real lamplight(global const float* scene, Hit hit, Real share, Vec round) {
     const Vec to = minus(CENTRE_OF(LAMP), hit.place);
     const Real near = inverse_root(inner(to, to)), sine = scene[RADIUS * THINGS + LAMP] * near;
-    const Real cap = 1.0f - root(1.0f - sine * sine);  // the cone's solid angle over 2 pi
+    const Real cap = 1.0f - root(1.0f - sine * sine);  // This is the cone's solid angle divided by 2 pi.
     const Real drop = share * cap, out = root(drop * (2.0f - drop));
 
-    // A ray in that cone about +y, mirrored in the plane that swaps +y and the way to the lamp.
+    // We make a ray in such a cone about +y, and reflect it in the plane that maps +y to the lamp's direction.
     const Vec upright = {out * round.x, 1.0f - drop, out * round.y};
     const Vec halfway = {to.x * near, to.y * near + 1.0f, to.z * near};
     const Vec way = minus(scaled(halfway, inner(halfway, upright) * inverse(halfway.y + 1e-9f)), upright);
@@ -20,12 +23,12 @@ OVERLOADED Real lamplight(global const float* scene, Hit hit, Real share, Vec ro
     return clear ? 2.0f * cap * at_least(inner(way, hit.normal), (Real)0.0f) : (Real)0.0f;
 }
 
-// The light that reaches the pixel (x, y).
+// Traces one path, and returns the light that it brings to the pixel (x, y).
 OVERLOADED Vec path(global const float* scene, Real x, int y, int width, int height, Bits pixel, uint index,
                     bool even) {
     const Real zero = 0.0f, one = 1.0f;
 
-    // The ray joins a random point of the lens to a random point of the pixel, on the plane that is in focus.
+    // The ray runs from a random point on the lens to a random point of the pixel on the focal plane.
     const float pitch = 1.0f / min((float)height, 0.75f * width);
     const Vec in_pixel = draw(pixel, index, 0, even), in_lens = draw(pixel, index, 1, even);
     const Vec lens = scaled(on_circle(in_lens.x), scene[LENS] * root(in_lens.y));
@@ -34,19 +37,22 @@ OVERLOADED Vec path(global const float* scene, Real x, int y, int width, int hei
     way = unit(along(way, TRIPLE(UP), (0.5f * height - y - in_pixel.y) * pitch - lens.y));
 
     Vec light = {zero, zero, zero}, carried = {one, one, one};
-    Whole last = OTHER_WALLS, aimed = 0;  // `aimed` if the last bounce has already counted the lamp
+    // `aimed` is set if the previous bounce has already sampled the lamp, which must then not be counted again.
+    Whole last = OTHER_WALLS, aimed = 0;
     for (int bounce = 0, bounces = (int)scene[BOUNCES]; bounce < bounces; ++bounce) {
         const Hit hit = first_hit(scene, from, way, last);
         const Vec chance = draw(pixel, index, 2 + bounce, even), round = on_circle(chance.x);
         const Real kind = entry(scene, KIND, hit.thing);
 
-        // Snell's law, and Schlick's form of Fresnel's, which takes the angle on the side of the air.
+        // Refraction follows Snell's law. Reflection follows Schlick's approximation of Fresnel's law, which needs
+        // the angle on the air's side of the surface.
         const Real ratio = hit.within ? (Real)GLASS_INDEX : (Real)(1.0f / GLASS_INDEX);
         const Real cos_in = -inner(way, hit.normal), cos_out = root(1.0f - ratio * ratio * (1.0f - cos_in * cos_in));
         const Real slant = 1.0f - (hit.within ? cos_out : cos_in), slant2 = slant * slant;
         const Real coat = entry(scene, COAT, hit.thing), reflects = coat * (0.04f + 0.96f * slant2 * slant2 * slant);
 
-        // Highlights are bright but seldom chosen, so the eye's own ray picks the coat more often, for less each time.
+        // Highlights are bright, but few rays reflect from the coat, which makes them noisy. So the first bounce
+        // chooses the coat more often, and gives those paths less weight to compensate.
         const Real odds = bounce ? reflects : reflects + 0.1f * coat * (1.0f - reflects);
         const Whole under = chance.z >= odds;
         if (bounce == 0)
@@ -61,7 +67,8 @@ OVERLOADED Vec path(global const float* scene, Real x, int y, int width, int hei
         light = along(light, tinted(carried, glow), (under & !(aimed & (hit.thing == LAMP))) ? one : zero);
         carried = either(under, tinted(carried, rows(scene, COLOUR, hit.thing)), carried);
 
-        // A path that carries too little to be seen ends, before its numbers sink into slow denormals.
+        // A path ends once it carries too little light to be seen. Its numbers would otherwise become denormal,
+        // which is slow.
         const Whole alive = carried.x + carried.y + carried.z > 1e-6f;
         if (!any_of(alive)) break;
         carried = scaled(carried, alive ? one : zero);
@@ -72,20 +79,23 @@ OVERLOADED Vec path(global const float* scene, Real x, int y, int width, int hei
             light = along(light, tinted(carried, lamp), aimed ? lamplight(scene, hit, chance.y, round) : zero);
         }
 
-        // The normal plus a random unit vector is spread by the cosine, as Lambert's law asks. A little of that
-        // vector roughens a reflection; what it pushes under the surface is mirrored back, so no light is lost.
+        // The normal plus a random unit vector has the cosine distribution that Lambert's law requires. Adding a
+        // little of the same vector to a reflection makes it rough. If that pushes the ray below the surface, the
+        // ray is mirrored back, so that no light is lost.
         const Real up = 1.0f - 2.0f * chance.y, out = root(1.0f - up * up);
         const Vec stray = {out * round.x, up, out * round.y};
         Vec mirrored = along(along(way, hit.normal, 2.0f * cos_in), stray, entry(scene, ROUGHNESS, hit.thing));
         mirrored = along(mirrored, hit.normal, 2.0f * at_least(-inner(mirrored, hit.normal), zero));
         const Vec bent = along(scaled(way, ratio), hit.normal, ratio * cos_in - cos_out);
-        const Vec scattered = along(hit.normal, stray, 0.999f * one);  // never quite cancelling
+        // The factor 0.999 keeps the sum from ever being zero.
+        const Vec scattered = along(hit.normal, stray, 0.999f * one);
         way = unit(either(aimed, scattered, either(under & (kind == GLASS), bent, mirrored)));
         from = hit.place;
         last = hit.thing;
     }
 
-    // Dimming the rare very bright path darkens caustics a little, but saves minutes of waiting for specks to fade.
+    // Rare, very bright paths are dimmed. That darkens caustics a little, but saves minutes of waiting for bright
+    // specks to average out.
     const Real brightest = at_least(at_least(light.x, light.y), at_least(light.z, (Real)scene[CEILING]));
     return scaled(light, brightest > scene[CEILING] ? scene[CEILING] * inverse(brightest) : one);
 }

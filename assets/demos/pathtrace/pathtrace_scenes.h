@@ -1,19 +1,23 @@
-// The scenes. Colours are linear. Balls rest on the floor, and each costs about a twentieth more time.
+// This header lists the scenes. Colours are linear, and all balls rest on the floor. Each ball adds about 5% to the
+// time.
 #pragma once
 #include "pathtrace.h"
 
+// A Finish is the material of a surface.
 typedef struct {
-    float colour[3], kind, coat, roughness, glow;  // it glows with `glow` times its colour
+    float colour[3], kind, coat, roughness, glow;  // The surface emits `glow` times its colour.
 } Finish;
 
+// A Ball is a sphere that touches the floor at (x, z).
 typedef struct {
     float x, z, radius;
     Finish finish;
 } Ball;
 
+// A Scene has either walls or a sky, and also a lamp, a tiled floor and some balls.
 typedef struct {
     float walls, horizon[3], zenith[3], lamp[3];
-    Finish flats[LAMP];  // two tiles, then the walls
+    Finish flats[LAMP];  // The two floor tiles come first, and then the walls.
     Ball balls[THINGS - FIRST_BALL];
 } Scene;
 

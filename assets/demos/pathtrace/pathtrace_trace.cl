@@ -1,3 +1,9 @@
+// These kernels trace new paths, and add their light to each pixel's sum.
+//
+// The picture is divided into blocks of 3×3 pixels, and the pixels of a block take turns to get a path. A slow
+// device therefore need trace only a ninth of the pixels in a step. That would leave holes in a new picture, so at
+// first each path also counts for its whole block. This sharing soon fades out, and the picture sharpens.
+
 //@ format = 1
 //@ about = "Adds new paths to each pixel's sum of light. Alpha is the sum of their weights"
 //@ clear = false
@@ -11,17 +17,14 @@
 
 #include "pathtrace.h"
 
-// The picture is cut into blocks of 3×3 pixels, which take turns at their block's paths. So a slow device need
-// trace only a ninth of the pixels in a step. A new picture would then have holes, so at first each path
-// also counts for the whole block. That share soon fades, and the picture sharpens.
-
 #define OVERLOADED static inline __attribute__((always_inline, overloadable))
 #define BLOCK 3
 #define LANES 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 #define GLASS_INDEX 1.5f
 
-// Fractions of 2^32, for the pixel, the lens and two bounces. The first bounce, which matters most, has
-// Roberts's pair from the plastic number, and the golden ratio. The rest are square roots of primes.
+// These are the irrational steps for draw(), as fractions of 2^32. The rows are for the position in the pixel, the
+// position on the lens, and the first two bounces. The first bounce matters most, so it uses Roberts's pair from
+// the plastic number, and the golden ratio. The other steps come from square roots of primes.
 #define EVEN_TURNS 4
 constant uint4 even_steps[EVEN_TURNS] = {(uint4)(0x6a09e667u, 0xbb67ae85u, 0, 0),
                                          (uint4)(0x5be0cd19u, 0xcbbb9d5du, 0, 0),
@@ -50,13 +53,15 @@ constant uint4 even_steps[EVEN_TURNS] = {(uint4)(0x6a09e667u, 0xbb67ae85u, 0, 0)
 #define AS_WHOLE as_int16
 #include "pathtrace_path.h"
 
-// The weight of a path in the other pixels of its block. It reaches 0 when each pixel has had four.
+// Returns the weight that a path has in the other pixels of its block. It falls to 0 once each pixel has had four
+// paths.
 static float block_share(global const float* scene, int paths) {
     const float left = fmax(1.0f - (paths * (scene[AGE] + 1.0f) - 1.0f) / (4 * BLOCK * BLOCK), 0.0f);
     return 0.7f * left * left * left;
 }
 
-// Whose turn it is, within a block. Going in fours puts each pixel far from the last.
+// Returns the pixel of a block that gets path number `turn`. Stepping by four puts each pixel far from the one
+// before.
 static int2 pixel_of(uint turn) {
     const int place = turn % (BLOCK * BLOCK) * 4 % (BLOCK * BLOCK);
     return (int2)(place % BLOCK, place / BLOCK);
@@ -71,9 +76,10 @@ OVERLOADED void add_to_block(global float4* out, int left, int top, int width, i
     EACH_PIXEL out[(top + y) * width + left + x] += light;
 }
 
-// A work-group keeps its blocks in local memory. It reads and writes them a square of SIDE pixels at a time,
-// so that neighbouring work-items touch neighbouring pixels, where their own blocks lie three apart.
-#define SIDE 8  // as in `group_size`
+// On a GPU, a work-group keeps its blocks in local memory. A work-item's own pixels are three apart from its
+// neighbour's, so the group instead loads and stores them in squares of SIDE by SIDE pixels. Neighbouring
+// work-items then access neighbouring pixels.
+#define SIDE 8  // This must match `group_size`.
 #define EACH_SQUARE                                        \
     for (int y = row; y < BLOCK * SIDE; y += SIDE)         \
         for (int x = column; x < BLOCK * SIDE; x += SIDE)  \
@@ -107,13 +113,13 @@ kernel void trace(global const float4* sum, global const float* scene, int scene
     EACH_SQUARE out[(corner_y + y) * width + corner_x + x] = tile[y][x];
 }
 
-// The same for a row of sixteen blocks.
+// On a CPU, each work-item traces a row of sixteen blocks, with one block in each lane.
 kernel void trace_on_cpu(global const float4* sum, global const float* scene, int scene_width, int scene_height,
                          global float4* out, int width, int height, uint frame, int paths, int even, int seed) {
     const int left = 16 * BLOCK * get_global_id(0), top = BLOCK * get_global_id(1);
     if (left >= width || top >= height) return;
 
-    // The sums are too many for the cache, so the next work-item's are fetched while these paths are traced.
+    // The sums do not fit in the cache, so we prefetch the next work-item's sums before tracing these paths.
     for (int y = top; y < min(top + BLOCK, height); ++y)
         fade(out + y * width + left, sum + y * width + left, min(16 * BLOCK, width - left), scene[KEEP]);
     for (int i = 0; i < 4 * BLOCK * BLOCK; ++i) {

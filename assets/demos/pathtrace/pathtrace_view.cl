@@ -1,3 +1,5 @@
+// These stages create the path tracer's states, and turn its sums of light into a picture.
+
 //@ format = 1
 
 // Both states begin as zeros.
@@ -10,8 +12,8 @@ stage float4 dark(void) {
 }
 
 //@ develop.reach = 0
-// The mean light v becomes v (6.2 v + 0.5) / (v (6.2 v + 1.7) + 0.06): Hejl and Burgess-Dawson's film curve,
-// which includes the display's gamma. With v as sum / weight, both divisions become one.
+// Applies Hejl and Burgess-Dawson's film curve, which includes the display's gamma. The mean light v becomes v (6.2
+// v + 0.5) / (v (6.2 v + 1.7) + 0.06). Substituting v = sum / weight merges the two divisions into one.
 stage Pixel develop(Image sum, int x, int y,
                     float exposure  // = 0.7 [0.05, 8] Multiplies the light
 ) {

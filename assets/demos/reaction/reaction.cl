@@ -1,22 +1,25 @@
+// These stages simulate the Gray-Scott reaction. A food U is fed in. A catalyst V turns it into more V, and is
+// itself removed:
+//
+//     dU/dt = 0.3 laplacian(U)  - U V^2 + feed (1 - U)
+//     dV/dt = 0.15 laplacian(V) + U V^2 - (feed + kill) V
+//
+// The state has two planes. The upper one holds the missing food, 1 - U, and the lower one holds V. Both are 0 in
+// an empty dish. Separate planes let a CPU process sixteen cells at once without shuffling.
+
 //@ format = 1
 //@ about = "The Gray-Scott reaction"
 //@ react.reach = 1
 #include <random.h>
 
-// Food U is fed in, and a catalyst V turns it into more V and is itself removed:
-//     dU/dt = 0.3 laplacian(U)  - U V^2 + feed (1 - U)
-//     dV/dt = 0.15 laplacian(V) + U V^2 - (feed + kill) V
-// The state is two planes, one above the other: the food that is missing, 1 - U, and then V. Both are 0 in an
-// empty dish. Planes let a CPU take sixteen cells at once with no shuffling.
+#define TRACE 1e-9f  // Neither plane falls below this value, because denormals are slow.
 
-#define TRACE 1e-9f  // the least of either, which keeps them clear of the slow denormals
-
-// A seed is a disc in which half the food has been eaten.
+// Adds a seed, which is a disc that holds some catalyst and has lost half of its food.
 float sown(float amount, bool is_food, float dx, float dy, float radius) {
     return dx * dx + dy * dy < radius * radius ? (is_food ? 0.5f : 0.25f) : amount;
 }
 
-// One seed, or none, somewhere in each square of 32 cells.
+// Creates the first state. Each square of 32 by 32 cells gets at most one seed, at a random position.
 stage float seeds(int x, int y, int height,
                   int rows,       // = 270 [90, 1440] Cells down the dish. More make the pattern finer
                   float density,  // = 0.4 [0, 1] Of seeds at the start
@@ -28,14 +31,15 @@ stage float seeds(int x, int y, int height,
     return uniform(bits) < density ? sown(0.0f, y == row, dx, dy, 5.5f) : 0.0f;
 }
 
-#define PERIOD 36000  // steps, in which each tide makes a whole number of turns
+#define PERIOD 36000  // Each tide makes a whole number of turns in this many steps.
 
 float turns(uint step, int count) {
     return (float)(step % PERIOD * count % PERIOD) / PERIOD;
 }
 
-// How fast each plane decays: by feed, and by feed + kill. Left alone most patterns would fill the dish and stop, so
-// slow tides of a higher and lower kill rate cross it, and the pattern keeps dissolving and growing back.
+// Computes how fast each plane decays: the upper at the rate `feed`, and the lower at feed + kill. With constant
+// rates, most patterns would fill the dish and stop changing. So slow waves in the kill rate, called tides, cross
+// the dish, and the pattern keeps dissolving and growing back.
 stage float rates(Image dish, int x, int y, int width, int height, uint frame,
                   float feed,    // = 0.046 [0.005, 0.09] How fast food arrives
                   float kill,    // = 0.064 [0.03, 0.07] How fast the catalyst goes
@@ -49,12 +53,14 @@ stage float rates(Image dish, int x, int y, int width, int height, uint frame,
     const float swing =
         0.5f * (sine(0.7f * bent_x + turns(frame, 23)) + sine(0.9f * bent_y - 0.3f * bent_x + turns(frame, 17)));
     const float wanted = feed + spread * (2.0f * x / width - 1.0f), local_feed = wanted > 0.005f ? wanted : 0.005f;
-    // Patterns live near the curve kill = sqrt(feed) / 2 - feed, so the kill rate follows that.
+    // Patterns form near the curve kill = sqrt(feed) / 2 - feed. Where the feed rate varies, the kill rate follows
+    // that curve.
     const float follow = 0.5f * (sqrt(local_feed) - sqrt(feed)) - (local_feed - feed);
     return y < rows ? local_feed : local_feed + kill + follow + tide * swing;
 }
 
-// The left button sows and the right wipes. Stray seeds land too, so that no dish stays empty.
+// The left button adds seeds, and the right button erases. Random seeds also land now and then, so that the dish
+// never stays empty.
 stage float sow(Image dish, int x, int y, int width, int height, uint frame,
                 int strays,      // = 30 [0, 600] Seeds that land in a minute
                 float2 pointer,  // = @pointer
@@ -70,7 +76,8 @@ stage float sow(Image dish, int x, int y, int width, int height, uint frame,
     return button == 2 && dx * dx + dy * dy < 0.01f * rows * rows ? 0.0f : amount;
 }
 
-// One unit of time, by Euler's method. The nine-point Laplacian favours no direction, and nothing crosses the rim.
+// Advances the reaction by one unit of time, with Euler's method. The nine-point Laplacian treats all directions
+// alike, and nothing flows through the edge of the dish.
 stage float react(Image dish, Image decay, int x, int y, int height,
                   int pace  // = 12 [1, 64] Units of time in a step
 ) {

@@ -1,21 +1,25 @@
+// These stages draw the reaction. They colour each shape by its age and by how crowded it is.
+
 //@ format = 1
 //@ about = "Shows the catalyst as a glossy relief"
 //@ remember.reach = 1
 //@ view.reach = 1
 
-// The catalyst: the lower plane.
+// Extracts the catalyst, which is the lower plane of the dish.
 stage float catalyst(Image dish, int x, int y, int height) {
     return value_at(dish, x, y + height);
 }
 
-// The catalyst as it has been lately. Shapes that have outgrown it are young, and those that have gone leave ghosts.
+// Keeps a fading average of the catalyst. Where there is now more than the average, a shape is drawn as young.
+// Where there is less, a faint trace of the old shape remains.
 stage float remember(Image memory, Image dish, int x, int y, int height,
                      float forgetting  // = 0.012 [0.002, 0.1] The share of the memory that a step replaces
 ) {
     return mix(value_at(memory, x, y), value_at(dish, x, y + height), forgetting);
 }
 
-// The food that is missing round about, which is more in a crowd than at its edge.
+// Averages the missing food around a point. More food is missing in the middle of a crowd of shapes than at its
+// edge.
 stage float crowding(Image dish, int x, int y, int height) {
     float sum = 0.0f;
     for (int j = -2; j <= 2; ++j)
@@ -32,13 +36,13 @@ stage Rgba8 view(Image body, Image past, Image crowd, int x, int y, int height, 
                  float3 sparse_colour,  // = #ff4040
                  float3 dense_colour    // = #8028e0
 ) {
-    const float pixels = (float)height / cells_down;  // along a cell
+    const float pixels = (float)height / cells_down;  // A cell is this many pixels wide.
     const float v = value_at(body, x, y) * (1.0f / level);
     const float dx = (value_at(body, x + 1, y) - value_at(body, x - 1, y)) * (0.5f * pixels / level);
     const float dy = (value_at(body, x, y + 1) - value_at(body, x, y - 1)) * (0.5f * pixels / level);
     const float inside = saturate(0.5f + (v - 1.0f) * 2.5f * pixels);
 
-    // Shapes rise as the root of the excess, so that they are round, with steep sides.
+    // A shape's height is the square root of the catalyst above `level`, so shapes are round and have steep sides.
     const float steep = relief * 1.6f / sqrt(fabs(v - 1.0f) + 0.06f), nx = steep * dx, ny = steep * dy;
     const float nz = 1.0f / sqrt(1.0f + nx * nx + ny * ny);
     const float diffuse = saturate(nz * (0.42f * nx + 0.54f * ny + 0.73f));

@@ -1,13 +1,19 @@
+// This stage solves the wave equation. Let h be the water's height, v its rate of change, and d the depth as a
+// fraction of the greatest depth. Then
+//
+//     dv/dt = speed^2 div(d grad h) + force,    dh/dt = v
+//
+// A wall is water with a depth of 0. We update v first, and then h from the new v. This is the leapfrog scheme,
+// which loses no energy. The cells of both planes compute the new v, so that the update is a single stage that the
+// chain can repeat.
+
 //@ format = 1
 //@ about = "The wave equation for shallow water of any depth"
 //@ ripple.reach = 1
 #include "waves.h"
 
-// With h the height, v its rate and d the depth as a share of the deepest:
-//     dv/dt = speed^2 div(d grad h) + force,    dh/dt = v
-// A wall is water of no depth. Updating v first and h from the new v is the leapfrog scheme, which loses no energy.
-// Both planes work out the new v, so that one stage can be repeated.
-#define BEACH_LOSS 8.0f  // a wave that crosses the beach and comes back is left with exp(-2/3 of this)
+// A wave that crosses the beach and comes back is reduced by a factor of exp(-2/3 * BEACH_LOSS).
+#define BEACH_LOSS 8.0f
 
 float up_the_beach(Tank tank, int cell, int cells) {
     return saturate((fabs(cell + 0.5f - 0.5f * cells) - 0.5f * cells) * (1.0f / tank.beach) + 1.0f);
@@ -31,12 +37,14 @@ stage float ripple(Image water, Image depth, Image force, int x, int y, int fine
     const float cells = speed * tank.rows;
     const float v = value_at(water, x, row + tank.height) + tick * (cells * cells * flow + d * value_at(force, x, row));
 
-    // Damping h and v alike leaves the water's impedance as it is, so the beach hardly reflects.
+    // Damping h and v equally leaves the water's impedance unchanged, so the beach reflects very little.
     const float in_x = up_the_beach(tank, x, tank.width), in_y = up_the_beach(tank, row, tank.height);
     const float loss = tick * (damping + BEACH_LOSS * cells / tank.beach * (in_x * in_x + in_y * in_y));
     const float next = (y < tank.height ? h + tick * v : v) * saturate(1.0f - loss);
 
-    // No wave feels the height within a wall. It follows the water's only so that the drawing has no cliff there.
+    // The height inside a wall does not affect any wave. It follows the nearby water only so that the drawing shows
+    // no sudden step at the wall.
     const float within_wall = y < tank.height ? 0.19f * around : 0.0f;
-    return (d > 0.0f ? next : within_wall) + 1e-10f - 1e-10f;  // the offset rounds away denormals, which are slow
+    // Adding and subtracting a tiny offset rounds denormals to 0, because they are slow.
+    return (d > 0.0f ? next : within_wall) + 1e-10f - 1e-10f;
 }

@@ -1,3 +1,5 @@
+// Creates an OpenGL context through EGL, for Linux machines with no display.
+
 #include "display/linux/windowless_context.hpp"
 
 // clang-format off: GLAD must come before any other GL header
@@ -15,7 +17,7 @@ namespace {
 
 class WindowlessContext : public GlContext {
 public:
-    /// Takes the first EGL device that gives a context. Drivers list GPUs before software.
+    /// Uses the first EGL device that can create a context. Drivers list GPUs before software renderers.
     WindowlessContext() {
         const auto query =
             reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
@@ -49,7 +51,7 @@ private:
                gladLoadGL(eglGetProcAddress) != 0;
     }
 
-    /// Terminating a display destroys its contexts.
+    /// Terminating the display also destroys its contexts.
     std::unique_ptr<void, decltype(&eglTerminate)> display_{nullptr, eglTerminate};
 };
 

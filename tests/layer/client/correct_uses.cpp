@@ -1,3 +1,5 @@
+// These scenarios use sharing correctly, so the layer must accept them and deliver the right pixels.
+
 #include "rig.hpp"
 
 #include <fmt/format.h>
@@ -78,7 +80,8 @@ void frames_beside_worker(Rig& rig) {
     for (int round = 0; round < 10; ++round) frames(rig);
 }
 
-/// With GLAD reloaded, the layer cannot see the draw.
+/// Checks that the texture is magenta until the release has been waited on. Reloading GLAD removes the
+/// layer's hooks, so the early draw is not reported as a violation.
 void poison_until_wait(Rig& rig) {
     rig.acquire(rig.back);
     rig.paint(rig.back, 7).wait();
@@ -91,7 +94,7 @@ void poison_until_wait(Rig& rig) {
 
 void acquire_keeps_pixels(Rig& rig) {
     run_frame(rig, 3);
-    rig.front = rig.share(rig.front.texture);  // a fresh image, which has never held the pixels
+    rig.front = rig.share(rig.front.texture);  // This new image has never held the pixels.
     glFinish();
     rig.acquire(rig.front);
     rig.release(rig.front);
@@ -125,7 +128,8 @@ void float_texture(Rig& rig) {
     run_frame(rig, 5);
 }
 
-/// Moves 1, 20, 300, 4 * 4 * 250 and 4 * 125 * 100 bytes, so each route has its own digit.
+/// Transfers 1, 20, 300, 4000 and 50000 bytes by five different calls, so that each call shows up as its own
+/// digit in the layer's total.
 void host_traffic(Rig& rig) {
     std::vector<char> host(50000);
     const cl::Buffer buffer(rig.context, CL_MEM_READ_WRITE, 300);
@@ -147,7 +151,7 @@ cl_int status_of(const std::function<void()>& action) {
     }
 }
 
-/// Prints what the quirks change.
+/// Prints the properties and error codes that the layer's modes can change.
 void probe(Rig& rig) {
     const auto print = [](const char* name, auto value) { fmt::print("{}={}\n", name, value); };
     const auto finds = [&](cl_device_type type) {
@@ -179,7 +183,7 @@ void probe(Rig& rig) {
     print("arg_info", status_of([&] { rig.paint_kernel.getArgInfo<CL_KERNEL_ARG_NAME>(0); }));
 }
 
-/// Correct only where cl_khr_gl_event is offered.
+/// This scenario is correct only if the driver offers cl_khr_gl_event.
 void gl_sync(Rig& rig) {
     const auto create = reinterpret_cast<decltype(&clCreateEventFromGLsyncKHR)>(
         clGetExtensionFunctionAddressForPlatform(rig.platform(), "clCreateEventFromGLsyncKHR"));

@@ -1,3 +1,5 @@
+// Creates the test client's OpenGL context, with GLX or EGL.
+
 #include "gl_host.hpp"
 
 #include <EGL/egl.h>

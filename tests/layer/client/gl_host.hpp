@@ -1,3 +1,5 @@
+// Declares the test client's OpenGL context.
+
 #pragma once
 
 #include <glad/gl.h>
@@ -10,17 +12,19 @@
 
 namespace client {
 
-/// A current GL 3.3 core context, with GLAD loaded.
+/// A GlHost owns a GL 3.3 core context. It makes the context current, and loads GLAD.
 class GlHost {
 public:
-    /// `kind` is "glx" or "glfw-egl" for a hidden window, or "egl" for none.
+    /// `kind` is "glx" or "glfw-egl" for a hidden window, or "egl" for a context with no window.
     explicit GlHost(const std::string& kind);
 
-    /// Also takes the layer's hooks away, until its next chance to put them back.
+    /// Loads GLAD's function pointers. This also removes the layer's hooks, until the layer next reinstalls
+    /// them.
     void load_glad() const;
     void destroy() { context_.reset(); }
 
-    /// Platform, GL context, display and the terminator.
+    /// Returns the properties for a CL context that shares with this one: the platform, the GL context, the
+    /// display and the final 0.
     std::vector<cl_context_properties> sharing_properties(const cl::Platform& platform) const;
 
 private:

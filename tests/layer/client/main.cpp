@@ -1,5 +1,9 @@
-// layer_client [SCENARIO GL_KIND...]
-// Runs the scenario once in a new GL context of each kind. With no arguments it tries images, without GL.
+// This program is the client that the layer's own tests run.
+//
+//     layer_client [SCENARIO GL_KIND...]
+//
+// It runs the scenario once in a new GL context of each kind. With no arguments, it only checks whether the
+// device supports images, and does not use GL.
 
 #include "rig.hpp"
 

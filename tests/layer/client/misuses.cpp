@@ -1,4 +1,4 @@
-// Each scenario makes one mistake.
+// Each of these scenarios makes one mistake, which the layer must report.
 
 #include "rig.hpp"
 
@@ -8,7 +8,7 @@
 namespace client {
 namespace {
 
-// Places in Rig::properties.
+// These are indices into Rig::properties.
 constexpr int gl_context_value = 3;
 constexpr int display_value = 5;
 

@@ -1,3 +1,5 @@
+// Sets up a small application that shares textures, and implements each step of its frame.
+
 #include "rig.hpp"
 
 #include <fstream>
@@ -39,7 +41,7 @@ void attach_shader(GLuint program, GLenum stage, const std::string& name) {
     glAttachShader(program, shader);
 }
 
-/// Leaves a program, a vertex array and an off-screen canvas bound for good.
+/// Binds a program, a vertex array and an offscreen framebuffer, which stay bound from then on.
 void prepare_drawing() {
     const GLuint program = glCreateProgram();
     attach_shader(program, GL_VERTEX_SHADER, "show.vert");

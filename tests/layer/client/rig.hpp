@@ -1,3 +1,5 @@
+// Declares the small application that the client's scenarios drive.
+
 #pragma once
 
 #include "gl_host.hpp"
@@ -15,9 +17,11 @@ using Pixel = std::array<std::uint8_t, 4>;
 
 inline constexpr int canvas_side = 32;
 
-/// A complete texture. Like every GL object here, it lasts until deleted or the context ends.
+/// Creates a complete texture. Like all of the client's GL objects, it lives until it is deleted or its
+/// context is destroyed.
 GLuint make_texture(int side, GLint format = GL_RGBA8);
 
+/// A Target is a square GL texture, and the CL image that shares it.
 // NOLINTNEXTLINE(bugprone-exception-escape): moving a cl:: wrapper throws if its release fails
 struct Target {
     GLuint texture = 0;
@@ -25,7 +29,8 @@ struct Target {
     cl::ImageGL image;
 };
 
-/// Everything a sharing application has, and each step of its frame, done correctly.
+/// A Rig has all the objects that an application needs to share textures. Its methods perform each step of a
+/// frame correctly.
 struct Rig {
     explicit Rig(const std::string& gl_kind);
 

@@ -1,4 +1,5 @@
 #version 330 core
+// This shader copies a texture to the framebuffer, pixel for pixel.
 
 uniform sampler2D picture;
 out vec4 colour;
