@@ -11,15 +11,17 @@
 #include "core/error.hpp"
 #include "core/image.hpp"
 
-// What the decoders share. Their Errors give only the cause; `naming_file` adds the file's name.
+// Helpers that all decoders share. A decoder's Error gives only the cause, and `with_file_context` adds the
+// file name.
 namespace cleave {
 
-/// For a file that is read whole: room for the largest .npy that cleave writes, with its header.
+/// The limit on a file that is read into memory whole. It fits the largest .npy that cleave writes, with its
+/// header.
 inline constexpr std::size_t max_file_bytes = max_pixels * 4 * sizeof(float) + 4096;
 
-/// Does `work`, and completes any Error from it as "cannot `verb` `file`: cause".
-template <typename StageWork>
-auto naming_file(std::string_view verb, const std::filesystem::path& file, const StageWork& work) {
+/// Runs `work`, and rethrows any Error from it as "cannot `verb` `file`: cause".
+template <typename Work>
+auto with_file_context(std::string_view verb, const std::filesystem::path& file, const Work& work) {
     try {
         return work();
     } catch (const Error& cause) {
@@ -29,7 +31,7 @@ auto naming_file(std::string_view verb, const std::filesystem::path& file, const
     }
 }
 
-/// The size that a header claims, once it is known to be safe to allocate.
+/// Returns the size that a header states. Throws if it is empty or too large to allocate safely.
 inline Size checked_size(std::uint64_t width, std::uint64_t height) {
     if (width == 0 || height == 0) throw Error("it has no pixels: its size is {}x{}", width, height);
     if (width > max_side || height > max_side || width * height > max_pixels) {
@@ -39,11 +41,12 @@ inline Size checked_size(std::uint64_t width, std::uint64_t height) {
     return {static_cast<int>(width), static_cast<int>(height)};
 }
 
+/// Throws an Error that says the file is truncated if fewer than `needed` bytes are present.
 inline void require_bytes(std::size_t needed, std::size_t present) {
     if (present < needed) throw Error("it is truncated by at least {} bytes", needed - present);
 }
 
-/// The number stored at `bytes`, which need not be aligned.
+/// Returns the number stored at `bytes`, which need not be aligned.
 template <typename Number>
 Number load(const char* bytes, std::endian order) {
     std::array<char, sizeof(Number)> native;
@@ -54,8 +57,8 @@ Number load(const char* bytes, std::endian order) {
     return number;
 }
 
-/// Builds an image from a file's grey, grey and alpha, RGB or RGBA (1 to 4 `stored_channels`).
-/// `sample(i)` gives the i-th stored value, counting row by row with channels interleaved.
+/// Builds an image from a file's grey, grey and alpha, RGB or RGBA samples (1 to 4 `stored_channels`).
+/// `sample(i)` returns the i-th stored value, counting row by row with channels interleaved.
 template <typename Sample>
 Image assemble_image(Size size, int stored_channels, int depth, const Sample& sample) {
     Image image{size, stored_channels == 1 ? 1 : 4, depth};

@@ -10,13 +10,15 @@
 
 namespace cleave {
 
-/// What a file says of its pixels, and so what a file that is made from them can say too.
+/// Everything that a file says about its pixels. Writers copy it into files that are made from those pixels.
 struct ImageDescription {
     ColourSpace colour;
     Metadata metadata;
     Calibration calibration;
     StoredNumbers numbers;
-    std::shared_ptr<const Series> series;  ///< in a table whose last or only column is a series
+    std::shared_ptr<const Series> series;  ///< Set for a table whose last or only column can be plotted.
+    /// If true, colour with an alpha of 0 is added light, as in OpenEXR, rather than hidden.
+    bool glows_where_clear = false;
 };
 
 }  // namespace cleave

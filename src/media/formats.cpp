@@ -1,35 +1,103 @@
 #include "media/formats.hpp"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <array>
+#include <cassert>
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
+#include "media/exr/exr.hpp"
+#include "media/image/jpeg.hpp"
+#include "media/image/pfm.hpp"
+#include "media/image/png.hpp"
+#include "media/image/radiance.hpp"
 
 namespace cleave {
+namespace {
+
+enum class OutputKind : std::uint8_t { Picture, LinearLight, Stack, Video };
+
+/// Says how to name and write one format.
+struct OutputFormatInfo {
+    OutputFormat format;
+    std::string_view extensions;  ///< Separated by spaces. Messages list only the first.
+    OutputKind kind;
+    /// Null for stacks and videos, which StackWriter and ClipWriter write a frame at a time.
+    std::string (*encode)(const Image& image, const Encoding& encoding) = nullptr;
+};
+
+/// Adapts an encoder that has no options.
+template <std::string (*encode)(const Image&)>
+std::string without_options(const Image& image, const Encoding& /*encoding*/) {
+    return encode(image);
+}
+
+/// Every format that cleave writes, in the order that messages list them.
+constexpr auto output_formats = std::to_array<OutputFormatInfo>({
+    {OutputFormat::Png, ".png", OutputKind::Picture, encode_png},
+    {OutputFormat::Tiff, ".tif .tiff", OutputKind::Stack},
+    {OutputFormat::Jpeg, ".jpg .jpeg", OutputKind::Picture, encode_jpeg},
+    {OutputFormat::Exr, ".exr", OutputKind::LinearLight, encode_exr},
+    {OutputFormat::Pfm, ".pfm", OutputKind::LinearLight, without_options<encode_pfm>},
+    {OutputFormat::Hdr, ".hdr", OutputKind::LinearLight, without_options<encode_radiance>},
+    {OutputFormat::Npy, ".npy", OutputKind::Stack},
+    {OutputFormat::Mp4, ".mp4", OutputKind::Video},
+    {OutputFormat::Mov, ".mov", OutputKind::Video},
+    {OutputFormat::Webm, ".webm", OutputKind::Video},
+    {OutputFormat::Mkv, ".mkv", OutputKind::Video},
+    {OutputFormat::Gif, ".gif", OutputKind::Video},
+});
+
+const OutputFormatInfo& info_of(OutputFormat format) {
+    return output_formats.at(std::ranges::find(output_formats, format, &OutputFormatInfo::format) -
+                             output_formats.begin());
+}
+
+/// Returns the extensions of the video formats or of the still formats, as ".a, .b or .c".
+std::string extension_list(bool of_videos) {
+    Strings extensions;
+    for (const OutputFormatInfo& info : output_formats)
+        if (is_video(info.format) == of_videos) extensions.emplace_back(split(info.extensions, " ").front());
+    return fmt::format("{} or {}", fmt::join(extensions.begin(), extensions.end() - 1, ", "),
+                       extensions.back());
+}
+
+}  // namespace
 
 OutputFormat output_format(const std::filesystem::path& path) {
-    using enum OutputFormat;
-    constexpr auto extensions = std::to_array<std::pair<std::string_view, OutputFormat>>({{".png", Png},
-                                                                                          {".tif", Tiff},
-                                                                                          {".tiff", Tiff},
-                                                                                          {".jpg", Jpeg},
-                                                                                          {".jpeg", Jpeg},
-                                                                                          {".exr", Exr},
-                                                                                          {".pfm", Pfm},
-                                                                                          {".hdr", Hdr},
-                                                                                          {".npy", Npy},
-                                                                                          {".gif", Gif},
-                                                                                          {".mp4", Mp4},
-                                                                                          {".mov", Mov},
-                                                                                          {".webm", Webm},
-                                                                                          {".mkv", Mkv}});
-    for (const auto& [extension, format] : extensions)
-        if (lower_case(path.extension().string()) == extension) return format;
-    throw Error(
-        "cannot write {}: the name must end in .png, .tif, .jpg, .exr, .pfm, .hdr or .npy, or for video in "
-        ".mp4, .mov, "
-        ".webm, .mkv or .gif",
-        path.string());
+    const std::string extension = lower_case(path.extension().string());
+    for (const OutputFormatInfo& info : output_formats)
+        if (is_among(extension, info.extensions)) return info.format;
+    throw Error("cannot write {}: the name must end in {}, or for video in {}", path.string(),
+                extension_list(false), extension_list(true));
+}
+
+OutputFormat still_output_format(const std::filesystem::path& path) {
+    const OutputFormat format = output_format(path);
+    if (is_video(format))
+        throw Error("cannot write {}: a still picture's name must end in {}", path.string(),
+                    extension_list(false));
+    return format;
+}
+
+bool is_linear_light(OutputFormat format) {
+    return info_of(format).kind == OutputKind::LinearLight;
+}
+
+bool holds_stacks(OutputFormat format) {
+    return info_of(format).kind == OutputKind::Stack;
+}
+
+bool is_video(OutputFormat format) {
+    return info_of(format).kind == OutputKind::Video;
+}
+
+std::string encode_picture(OutputFormat format, const Image& image, const Encoding& encoding) {
+    const auto encode = info_of(format).encode;
+    assert(encode != nullptr);
+    return encode(image, encoding);
 }
 
 }  // namespace cleave

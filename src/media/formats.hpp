@@ -2,21 +2,33 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 
+// The file formats that cleave writes.
 namespace cleave {
 
+struct Encoding;
+struct Image;
+
+/// Each format has one row in the table in formats.cpp.
 enum class OutputFormat : std::uint8_t { Png, Tiff, Jpeg, Exr, Pfm, Hdr, Npy, Gif, Mp4, Mov, Webm, Mkv };
 
-/// What the extension names, in any letter case. Throws if it names nothing.
+/// Returns the format that the path's extension names, in any letter case. Throws if the extension is
+/// unknown.
 OutputFormat output_format(const std::filesystem::path& path);
 
-/// Whether it holds floats that stand for amounts of light.
-inline bool is_linear_light(OutputFormat format) {
-    return format == OutputFormat::Exr || format == OutputFormat::Pfm || format == OutputFormat::Hdr;
-}
+/// Like `output_format`, but also throws if the format is a video.
+OutputFormat still_output_format(const std::filesystem::path& path);
 
-inline bool is_video(OutputFormat format) {
-    return format >= OutputFormat::Gif;
-}
+/// Returns whether the format stores floats that are proportional to light.
+bool is_linear_light(OutputFormat format);
+
+/// Returns whether the format can store more than one plane, and so is written with a StackWriter.
+bool holds_stacks(OutputFormat format);
+
+bool is_video(OutputFormat format);
+
+/// Returns the bytes of a file, without converting colours. The format must not be a stack or a video format.
+std::string encode_picture(OutputFormat format, const Image& image, const Encoding& encoding);
 
 }  // namespace cleave

@@ -16,7 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Each picture of an animation has a graphic control block. Chance may add some; ffmpeg has the last word.
+/// Each frame of an animated GIF has a graphic control block. Pixel data can look like one by chance, so
+/// ffmpeg makes the final decision.
 bool may_be_animated_gif(const InputFile& file) {
     if (file.read(0, 4) != "GIF8") return false;
     constexpr std::string_view control_block = "\x21\xf9\x04";
@@ -24,7 +25,7 @@ bool may_be_animated_gif(const InputFile& file) {
     return bytes.find(control_block) != bytes.rfind(control_block);
 }
 
-/// An animated PNG has a chunk of eight bytes that says so, before its pixels.
+/// An animated PNG has an 8-byte acTL chunk before its pixel data.
 bool is_animated_png(const InputFile& file) {
     if (file.read(0, 4) != "\x89PNG") return false;
     const std::string head = file.read(0, 1 << 20);
@@ -42,7 +43,7 @@ OpenedMedia open_webp(const InputFile& file, const ReadOptions& options) {
 
 OpenedMedia open_file(const std::shared_ptr<const InputFile>& file, const ReadOptions& options) {
     const auto format = still_format(*file);
-    if (format == StillFormat::Tiff || format == StillFormat::Npy) return open_planes(file, *format, options);
+    if (holds_stacks(format)) return open_planes(file, *format, options);
     if (format == StillFormat::Webp) return open_webp(*file, options);
     const bool is_animation = format && (may_be_animated_gif(*file) || is_animated_png(*file) ||
                                          is_heif_animation(file->read(0, 1 << 16)));
@@ -53,7 +54,7 @@ OpenedMedia open_file(const std::shared_ptr<const InputFile>& file, const ReadOp
             video.first.description.colour = still.colour;
             video.first.description.metadata = still.metadata;
         }
-        finish_reading(std::nullopt, options, video.first);
+        add_final_notes(std::nullopt, options, video.first);
         return video;
     }
     DecodedImage still = decode_still(*file, options);
@@ -70,9 +71,9 @@ double FrameTiming::seconds_at(int frame) const {
 }
 
 int FrameTiming::frame_at(double seconds) const {
-    constexpr double hair = 1e-6;  // so that a frame's own time gives that frame
-    if (stamps.empty()) return static_cast<int>((seconds + hair) * rate.value());
-    const auto ticks = static_cast<std::int64_t>((seconds + hair) / tick.value());
+    constexpr double epsilon = 1e-6;  // Stops a frame's exact time from rounding down to the frame before.
+    if (stamps.empty()) return static_cast<int>((seconds + epsilon) * rate.value());
+    const auto ticks = static_cast<std::int64_t>((seconds + epsilon) / tick.value());
     return static_cast<int>(std::ranges::upper_bound(stamps, ticks) - stamps.begin()) - 1;
 }
 
@@ -109,7 +110,7 @@ OpenedMedia open_media(const std::string& name, const ReadOptions& options) {
         fs::canonical(name, ignored).string().starts_with("/dev/video"))
         return open_camera(name);
     const auto file = std::make_shared<const InputFile>(name, max_file_bytes);
-    return naming_file("read", name, [&] { return open_file(file, options); });
+    return with_file_context("read", name, [&] { return open_file(file, options); });
 }
 
 }  // namespace cleave

@@ -8,74 +8,78 @@
 #include "media/decoded_image.hpp"
 #include "platform/files.hpp"
 
-// Inputs of many frames: videos, cameras, numbered pictures and stacks.
-// Failures throw an Error that names the file and the cause.
+// Inputs that have many frames: videos, cameras, numbered files and stacks. Failures throw an Error that
+// names the file and the cause.
 namespace cleave {
 
+/// A fraction, such as a frame rate or a pixel aspect ratio.
 struct Ratio {
     std::int64_t over = 1, under = 1;
 
     double value() const { return static_cast<double>(over) / static_cast<double>(under); }
 };
 
-/// When frames are shown.
+/// The times at which a video's frames are shown.
 struct FrameTiming {
-    Ratio rate{60, 1};  ///< frames a second; their mean where it varies
-    /// Only where it varies: each frame's time, in ticks from the first.
+    Ratio rate{60, 1};  ///< Frames per second, or the mean if the rate varies.
+    /// Each frame's time, in ticks from the first frame. Empty if the rate is constant.
     std::vector<std::int64_t> stamps;
-    Ratio tick;  ///< in seconds
+    Ratio tick;  ///< The length of one tick, in seconds.
 
-    /// Frames past the last go on at the mean rate.
+    /// Returns the time of a frame. Frames past the end continue at the mean rate.
     double seconds_at(int frame) const;
     int frame_at(double seconds) const;
 };
 
-/// Frames in order. Use it from one thread.
+/// Delivers frames in order. Use it from one thread.
 class FrameStream {
 public:
     virtual ~FrameStream() = default;
 
-    /// Waits for the next frame; nothing after the last.
+    /// Waits for the next frame. Returns nothing after the last one.
     virtual std::optional<Frame> next() = 0;
 
-    /// Ends a wait in `next` soon, in any way. Any thread may call this.
+    /// Makes a waiting `next` return or throw soon. Any thread may call this.
     virtual void cancel() {}
 
-    /// After the last frame: what was wrong with those given, if anything.
+    /// Returns a description of any damage in the frames, or an empty string. Call it after the last frame.
     virtual std::string damage() const { return {}; }
 };
 
-/// It does not change, so any thread may use it.
+/// An input that has many frames, and can start a stream at any of them. It does not change once it is open,
+/// so any thread may use it.
 class FrameSource {
 public:
     virtual ~FrameSource() = default;
 
-    /// They are the same frames wherever a stream begins. It borrows the footage.
+    /// Starts a stream at frame `first`. A frame is identical wherever the stream started. The stream borrows
+    /// this source.
     virtual std::unique_ptr<FrameStream> frames_from(int first) const = 0;
 
     bool is_live() const { return frames == 0; }
 
-    /// Packed like the frames, but with no pixels.
+    /// Returns a frame with this source's size and packing, but no pixels.
     Frame example() const { return {size, packing}; }
 
     static constexpr int most_samples = 9;
 
-    /// Hands `take` a few frames from the first to the last, always the same, by which to estimate a range.
+    /// Calls `take` with a few evenly spaced frames, for estimating a value range. Every call uses the same
+    /// frames.
     void for_each_sample(const std::function<void(int number, const Frame&)>& take) const;
 
-    /// How long it plays.
+    /// Returns the playing time.
     double seconds() const;
 
-    std::vector<std::string> files;  ///< that the frames are read from
+    std::vector<std::string> files;  ///< The files that the frames are read from.
     Size size;
     Packing packing;
-    int frames = 0;  ///< 0 if it is live
+    int frames = 0;  ///< The number of frames, or 0 for a live source.
     FrameTiming timing;
-    double last_frame_s = 0;  ///< how long it is shown; 0 if the file does not say
+    double last_frame_s = 0;  ///< How long the last frame is shown, or 0 if the file does not say.
     Ratio pixel_aspect;
 
 protected:
-    int frames_per_seek_ = 0;  // how many can be read in the time it takes to begin elsewhere
+    int frames_per_seek_ = 0;  // One seek takes as long as reading this many frames.
 
 private:
     mutable std::mutex mutex_;
@@ -84,16 +88,18 @@ private:
 
 struct Stack;
 
+/// An opened input: its first image, and access to any further frames and planes.
 struct OpenedMedia {
     DecodedImage first;
-    std::shared_ptr<const FrameSource> frame_source;  ///< null for a still
-    std::shared_ptr<const Stack> stack;               ///< null for a video, and for a still of one plane
+    std::shared_ptr<const FrameSource> frame_source;  ///< Null for a still image.
+    std::shared_ptr<const Stack> stack;  ///< Null for a video, and for a still image with one plane.
 };
 
-/// Anything that cleave reads. A name with %04d in it stands for numbered files, unless it is a file's own.
+/// Opens any input that cleave can read. A name that contains a pattern such as %04d means numbered files,
+/// unless a file has exactly that name.
 OpenedMedia open_media(const std::string& name, const ReadOptions& options = {});
 
-/// A Video4Linux device by its number or path, or "test" for FFmpeg's synthetic live source.
+/// Opens a Video4Linux device by number or path. The name "test" opens FFmpeg's synthetic live source.
 OpenedMedia open_camera(const std::string& name);
 
 }  // namespace cleave

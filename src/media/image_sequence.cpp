@@ -7,7 +7,7 @@
 #include "core/strings.hpp"
 #include "media/colour/conversion.hpp"
 #include "media/decoding.hpp"
-#include "media/pixels/narrowing.hpp"
+#include "media/pixels/to_float.hpp"
 #include "media/stack/stack.hpp"
 #include "media/stack/stack_reader.hpp"
 #include "media/still_reader.hpp"
@@ -15,9 +15,10 @@
 namespace cleave {
 namespace {
 
-class Sequence : public FrameSource {
+/// Presents the first channel of a Stack as frames.
+class StackFrameSource : public FrameSource {
 public:
-    Sequence(const Image& first, std::shared_ptr<const Stack> stack, Strings paths)
+    StackFrameSource(const Image& first, std::shared_ptr<const Stack> stack, Strings paths)
         : stack_(std::move(stack)) {
         files = std::move(paths);
         size = first.size;
@@ -31,21 +32,21 @@ public:
 
 private:
     struct Stream : FrameStream {
-        Stream(const Sequence& of, int first) : sequence(of), position(first) {}
+        Stream(const StackFrameSource& of, int first) : sequence(of), position(first) {}
 
         std::optional<Frame> next() override {
             if (position >= sequence.frames) return std::nullopt;
             return Frame::of(sequence.stack_->read(position++, 0));
         }
 
-        const Sequence& sequence;
+        const StackFrameSource& sequence;
         int position;
     };
 
     std::shared_ptr<const Stack> stack_;
 };
 
-/// What every frame must be brought to.
+/// The properties of the first frame, which every other frame must match.
 struct FirstFrame {
     explicit FirstFrame(const DecodedImage& first)
         : size(first.image.size),
@@ -58,13 +59,13 @@ struct FirstFrame {
     ColourSpace colour;
 };
 
-/// With the first frame's colour space and channels. A frame that has gaps is saved with alpha, and its
-/// neighbours without.
-Image like_first(DecodedImage frame, const FirstFrame& first) {
+/// Converts a frame to the first frame's colour space and channel count. Counts can differ because a frame
+/// with missing values is saved with alpha, while its neighbours are not.
+Image match_first_frame(DecodedImage frame, const FirstFrame& first) {
     Image image = std::move(frame.image);
     const Size size = first.size;
     const int channels = first.channels;
-    // The first frame sets the output's depth, and whether its values are a picture's or a grid's.
+    // The first frame decides the output's depth, and whether the values are a picture or a grid.
     const auto kind = [](int depth) {
         return depth == 0 ? std::string("floats or wide integers") : fmt::format("{}-bit samples", depth);
     };
@@ -85,13 +86,13 @@ Image like_first(DecodedImage frame, const FirstFrame& first) {
     return luminance(image);
 }
 
-/// A reader's remarks on the values tell of no other frame.
-void confine_remarks(DecodedImage& reading, std::size_t from) {
-    for (ReadNote& remark : std::span(reading.remarks).subspan(from))
-        if (remark.kind != ReadNote::Kind::IdleOption) remark.text.insert(0, "in the first frame, ");
+/// Marks the reader's notes, from index `from` on, as being about the first frame only.
+void mark_notes_as_first_frame(DecodedImage& decoded, std::size_t from) {
+    for (ReadNote& note : std::span(decoded.remarks).subspan(from))
+        if (note.kind != ReadNote::Kind::IdleOption) note.text.insert(0, "in the first frame, ");
 }
 
-/// Keeps the metadata of the files that were read last, which are the next to be written.
+/// Caches the metadata of the most recently read files, because those frames are the next to be written.
 class RecentMetadata {
 public:
     void add(std::size_t frame, const Metadata& metadata) {
@@ -113,28 +114,28 @@ private:
     std::deque<std::pair<std::size_t, Metadata>> entries_;
 };
 
-void note_layout(const StackLayout& layout, DecodedImage& reading) {
+void note_layout(const StackLayout& layout, DecodedImage& decoded) {
     if (!layout.picture_bands.empty()) {
-        reading.note(fmt::format(
+        decoded.note(fmt::format(
             "its picture is in the {} channels of {}; .tif and .npy keep the others, and --channel picks one",
             layout.picture_bands[0] == "red" ? "colour" : "first two",
             layout.picture_bands.size() + layout.channels() - 1));
     } else if (layout.channels() > 1) {
-        reading.note(fmt::format("it has {} channels; --channel picks one, and the window shows the first",
+        decoded.note(fmt::format("it has {} channels; --channel picks one, and the window shows the first",
                                  layout.channels()));
     }
     if (layout.frames() > 1)
-        reading.note(fmt::format("its {} pages are frames; --page picks one", layout.frames()));
+        decoded.note(fmt::format("its {} pages are frames; --page picks one", layout.frames()));
 }
 
-/// One of several numbered files.
+/// Reads one file of a numbered sequence.
 class NumberedFile {
 public:
     NumberedFile(const std::string& path, ReadOptions options)
         : file_(path, max_file_bytes), options_(std::move(options)) {
-        naming_file("read", path, [&] {
+        with_file_context("read", path, [&] {
             format_ = still_format(file_);
-            if (format_ == StillFormat::Tiff || format_ == StillFormat::Npy) planes_.emplace(file_, options_);
+            if (holds_stacks(format_)) planes_.emplace(file_, options_);
             if (const std::size_t frames = layout().frames(); frames > 1)
                 throw Error("it holds {} frames, and a numbered file is one; --page picks the same from each",
                             frames);
@@ -145,14 +146,14 @@ public:
 
     DecodedImage read(std::size_t channel, std::size_t channels, const StoredNumbers& numbers,
                       bool is_first) {
-        return naming_file("read", file_.path(), [&] {
+        return with_file_context("read", file_.path(), [&] {
             if (layout().channels() != channels)
                 throw Error("it has {} channel(s), and the first frame {}", layout().channels(), channels);
             options_.numbers = numbers;
             if (!planes_) return decode_still(file_, options_);
-            DecodedImage reading = planes_->read(0, channel, numbers);
-            if (is_first) finish_reading(format_, options_, reading);
-            return reading;
+            DecodedImage decoded = planes_->read(0, channel, numbers);
+            if (is_first) add_final_notes(format_, options_, decoded);
+            return decoded;
         });
     }
 
@@ -163,7 +164,8 @@ private:
     std::optional<StackReader> planes_;
 };
 
-/// All frames are drawn against the first one's x. Where they differ, only a plot is refused.
+/// Every frame is plotted against the first file's x values. If another file's x values differ, this records
+/// an error that only plotting reports.
 void require_one_x(DecodedImage& first, const Strings& paths, const ReadOptions& options) {
     const auto series = first.description.series;
     if (!series || series->x.empty()) return;
@@ -171,20 +173,20 @@ void require_one_x(DecodedImage& first, const Strings& paths, const ReadOptions&
         const auto other =
             NumberedFile(path, options).read(0, 1, first.description.numbers, false).description.series;
         if (other && other->x == series->x && other->rows == series->rows) continue;
-        Series faulty = *series;
-        faulty.fault =
+        Series with_error = *series;
+        with_error.fault =
             fmt::format("{} has another x than the first file; plot each by itself with --each", path);
-        first.description.series = std::make_shared<const Series>(std::move(faulty));
+        first.description.series = std::make_shared<const Series>(std::move(with_error));
         return;
     }
 }
 
-/// `count` files like the one that `layout` describes.
+/// Returns the layout of `count` files that each have the given layout.
 StackLayout numbered_layout(StackLayout layout, std::size_t count) {
     std::erase_if(layout.axes, [](const Axis& axis) { return !axis.is_in_picture() && axis.length == 1; });
     layout.axes.insert(layout.axes.begin(), Axis{'I', count});
     layout.labels.clear();
-    layout.other_facts.clear();
+    layout.other_entries.clear();
     return layout;
 }
 
@@ -195,9 +197,9 @@ OpenedMedia open_planes(std::shared_ptr<const InputFile> file, StillFormat forma
     const auto reader = std::make_shared<StackReader>(*file, options);
     OpenedMedia opened{reader->read_first()};
     const std::size_t on_the_file = opened.first.remarks.size();
-    finish_reading(format, options, opened.first);
+    add_final_notes(format, options, opened.first);
     const StackLayout& layout = reader->layout();
-    if (layout.frames() > 1) confine_remarks(opened.first, on_the_file);
+    if (layout.frames() > 1) mark_notes_as_first_frame(opened.first, on_the_file);
     if (!layout.is_stack()) return opened;
     if (format == StillFormat::Npy && options.axes.empty() && options.channel.empty() && !options.page)
         opened.first.note(fmt::format("took planes of {}x{}; --axes says what its dimensions are",
@@ -210,11 +212,13 @@ OpenedMedia open_planes(std::shared_ptr<const InputFile> file, StillFormat forma
                        numbers = opened.first.description.numbers,
                        model = FirstFrame(opened.first)](std::size_t frame, std::size_t channel) {
         const std::scoped_lock lock(*mutex);
-        return naming_file(fmt::format("read page {} of", frame + 1), file->path(),
-                           [&] { return like_first(reader->read(frame, channel, numbers), model); });
+        return with_file_context(fmt::format("read page {} of", frame + 1), file->path(), [&] {
+            return match_first_frame(reader->read(frame, channel, numbers), model);
+        });
     };
     opened.stack = std::make_shared<const Stack>(Stack{layout, false, read});
-    if (layout.frames() > 1) opened.frame_source = std::make_shared<Sequence>(first, opened.stack, paths);
+    if (layout.frames() > 1)
+        opened.frame_source = std::make_shared<StackFrameSource>(first, opened.stack, paths);
     return opened;
 }
 
@@ -232,7 +236,7 @@ OpenedMedia open_numbered(const std::string& pattern, const ReadOptions& options
         return NumberedFile(paths[plane / channels], options)
             .read(plane % channels, channels, numbers, plane == 0);
     })};
-    if (count > 1) confine_remarks(opened.first, 0);
+    if (count > 1) mark_notes_as_first_frame(opened.first, 0);
     require_one_x(opened.first, paths, options);
     opened.first.note(fmt::format("took {} file(s) as frames, numbered {} to {}", count, lowest, highest));
     note_layout(each, opened.first);
@@ -247,9 +251,10 @@ OpenedMedia open_numbered(const std::string& pattern, const ReadOptions& options
     };
     const auto read = [paths, read_file, recent, model = FirstFrame(opened.first)](std::size_t frame,
                                                                                    std::size_t channel) {
-        DecodedImage reading = read_file(frame, channel);
-        recent->add(frame, reading.description.metadata);
-        return naming_file("read", paths[frame], [&] { return like_first(std::move(reading), model); });
+        DecodedImage decoded = read_file(frame, channel);
+        recent->add(frame, decoded.description.metadata);
+        return with_file_context("read", paths[frame],
+                                 [&] { return match_first_frame(std::move(decoded), model); });
     };
     const auto metadata_of = [read_file, recent](std::size_t frame) {
         const auto known = recent->find(frame);
@@ -257,7 +262,7 @@ OpenedMedia open_numbered(const std::string& pattern, const ReadOptions& options
     };
     opened.stack =
         std::make_shared<const Stack>(Stack{numbered_layout(each, count), true, read, metadata_of});
-    opened.frame_source = std::make_shared<Sequence>(first, opened.stack, paths);
+    opened.frame_source = std::make_shared<StackFrameSource>(first, opened.stack, paths);
     return opened;
 }
 

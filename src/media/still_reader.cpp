@@ -1,8 +1,9 @@
 #include "media/still_reader.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
-#include "media/choice.hpp"
 #include "media/decoding.hpp"
 #include "media/exr/exr.hpp"
 #include "media/image/ffmpeg_stills.hpp"
@@ -15,120 +16,148 @@
 #include "media/image/stb_formats.hpp"
 #include "media/image/webp.hpp"
 #include "media/pixels/survey.hpp"
+#include "media/selection.hpp"
 #include "media/stack/npy.hpp"
 #include "media/stack/stack_reader.hpp"
 #include "media/table/table.hpp"
 #include "media/tiff/tiff.hpp"
-#include "media/unread_formats.hpp"
+#include "media/unsupported_formats.hpp"
 
 namespace cleave {
 namespace {
 
-/// Room for any header, even a JPEG's with its previews and profiles.
+/// This is enough for any header, even a JPEG's with its previews and profiles.
 constexpr std::size_t head_bytes = 1 << 20;
 
-/// A header that claims too much is refused before a large file is read.
-std::string read_whole(const InputFile& file, StillFormat format) {
+/// Throws if the header at the start of a file states a size that is too large.
+using HeaderCheck = void (*)(std::string_view head);
+
+/// Reads the whole file. A large file's header is checked first, so that an oversized image is rejected
+/// without reading the rest.
+std::string read_whole(const InputFile& file, HeaderCheck check_header = nullptr) {
     if (file.size() > max_file_bytes) throw Error("it is over the limit of {} bytes", max_file_bytes);
     std::string head = file.read(0, head_bytes);
     if (head.size() == file.size()) return head;
-    if (format == StillFormat::Pnm) check_pnm_header(head);
-    if (format == StillFormat::Pfm) check_pfm_header(head);
-    if (format == StillFormat::Radiance) check_radiance_header(head);
-    if (format == StillFormat::Picture) check_picture_header(head);
+    if (check_header != nullptr) check_header(head);
     return file.read(0, file.size());
 }
 
-DecodedImage decode_with_attachments(std::string_view bytes) {
-    DecodedImage reading{decode_picture(bytes)};
-    if (bytes.starts_with("\x89PNG")) attach(reading, png_attachments(bytes));
-    if (bytes.starts_with("8BPS")) attach(reading, psd_attachments(bytes));
-    if (bytes.starts_with("BM")) attach(reading, bmp_attachments(bytes));
-    return reading;
+DecodedImage decode_jpeg_or_stb(std::string_view bytes) {
+    if (is_jpeg(bytes)) return decode_jpeg(bytes);
+    DecodedImage decoded{decode_picture(bytes)};
+    if (bytes.starts_with("\x89PNG")) attach(decoded, png_attachments(bytes));
+    if (bytes.starts_with("8BPS")) attach(decoded, psd_attachments(bytes));
+    if (bytes.starts_with("BM")) attach(decoded, bmp_attachments(bytes));
+    return decoded;
 }
 
-DecodedImage decode_picture_as(StillFormat format, const InputFile& file) {
-    if (format == StillFormat::Ffmpeg) return decode_through_ffmpeg(file);
-    const std::string bytes = read_whole(file, format);
-    switch (format) {
-        case StillFormat::Pnm: return {decode_pnm(bytes)};
-        case StillFormat::Pfm: return decode_pfm(bytes);
-        case StillFormat::Radiance: return decode_radiance(bytes);
-        case StillFormat::Heif: return decode_heif(bytes);
-        case StillFormat::Webp: return decode_webp(bytes);
-        default: return is_jpeg(bytes) ? decode_jpeg(bytes) : decode_with_attachments(bytes);
-    }
-}
-
-void mark_missing_in_picture(DecodedImage& reading, double missing) {
-    Image& image = reading.image;
-    if (image.channels > 1) return reading.has_no_use_for("--missing");
+/// Applies --missing to a picture.
+void mark_missing(DecodedImage& decoded, const ReadOptions& options) {
+    if (!options.missing) return;
+    Image& image = decoded.image;
+    if (image.channels > 1) return decoded.note_unused_option("--missing");
     const float white = image.depth == 0 ? 1.0f : static_cast<float>((1 << image.depth) - 1);
-    std::ranges::replace(image.values, static_cast<float>(missing) / white, NAN);
+    std::ranges::replace(image.values, static_cast<float>(*options.missing) / white, NAN);
 }
 
-DecodedImage decode_stored_picture(StillFormat format, const InputFile& file, const ReadOptions& options) {
-    const bool is_layered = format == StillFormat::Exr;
-    DecodedImage reading = is_layered ? decode_exr(file, options.channel) : decode_picture_as(format, file);
-    if (!is_layered && !options.channel.empty()) reading.image = channel_of(reading.image, options.channel);
-    reading.description.numbers.is_deep = reading.image.depth == 0;
-    if (options.missing) mark_missing_in_picture(reading, *options.missing);
-    return reading;
+/// Applies --channel and --missing to a picture.
+DecodedImage with_picture_options(DecodedImage decoded, const ReadOptions& options) {
+    if (!options.channel.empty()) decoded.image = channel_of(decoded.image, options.channel);
+    mark_missing(decoded, options);
+    return decoded;
 }
 
-DecodedImage decode_as(StillFormat format, const InputFile& file, const ReadOptions& options) {
-    if (format == StillFormat::Tiff || format == StillFormat::Npy)
-        return StackReader(file, options).read_first();
-    if (format == StillFormat::Table) return decode_table(read_whole(file, format), options);
-    return decode_stored_picture(format, file, options);
+/// Reads an ordinary picture format. `decode` takes the file's bytes and returns an Image or a DecodedImage.
+template <auto decode, HeaderCheck check_header = nullptr>
+DecodedImage read_picture(const InputFile& file, const ReadOptions& options) {
+    return with_picture_options(DecodedImage{decode(read_whole(file, check_header))}, options);
+}
+
+DecodedImage read_with_ffmpeg(const InputFile& file, const ReadOptions& options) {
+    return with_picture_options(decode_through_ffmpeg(file), options);
+}
+
+/// The OpenEXR decoder applies --channel itself, because the option can also name a layer.
+DecodedImage read_exr_picture(const InputFile& file, const ReadOptions& options) {
+    DecodedImage decoded = decode_exr(file, options.channel);
+    mark_missing(decoded, options);
+    return decoded;
+}
+
+DecodedImage read_first_plane(const InputFile& file, const ReadOptions& options) {
+    return StackReader(file, options).read_first();
+}
+
+DecodedImage read_table(const InputFile& file, const ReadOptions& options) {
+    return decode_table(read_whole(file), options);
+}
+
+/// Says how to recognise one still format, and how to read it.
+struct StillReader {
+    StillFormat format;
+    bool (*matches)(std::string_view head);
+    DecodedImage (*read)(const InputFile& file, const ReadOptions& options);
+};
+
+/// Every still format that cleave reads. The first row that matches is used. Add new rows above `is_picture`,
+/// because it and `is_table` accept files that have no signature.
+constexpr auto still_readers = std::to_array<StillReader>({
+    {StillFormat::Npy, is_npy, read_first_plane},
+    {StillFormat::Tiff, is_tiff, read_first_plane},
+    {StillFormat::Picture, is_pnm, read_picture<decode_pnm, check_pnm_header>},
+    {StillFormat::Pfm, is_pfm, read_picture<decode_pfm, check_pfm_header>},
+    {StillFormat::Radiance, is_radiance, read_picture<decode_radiance, check_radiance_header>},
+    {StillFormat::Picture, is_exr, read_exr_picture},
+    {StillFormat::Heif, is_heif, read_picture<decode_heif>},
+    {StillFormat::Webp, is_webp, read_picture<decode_webp>},
+    {StillFormat::Picture, is_picture, read_picture<decode_jpeg_or_stb, check_picture_header>},
+    {StillFormat::Table, is_table, read_table},
+    {StillFormat::Picture, is_ffmpeg_still, read_with_ffmpeg},
+});
+
+/// Returns null if the file may be a video.
+const StillReader* find_still_reader(const InputFile& file) {
+    const std::string head = file.read(0, 1 << 16);
+    if (head.empty()) throw Error("it is empty");
+    refuse_unsupported_format(file, head);
+    for (const StillReader& reader : still_readers)
+        if (reader.matches(head)) return &reader;
+    refuse_by_late_signature(head);
+    return nullptr;
 }
 
 }  // namespace
 
 std::optional<StillFormat> still_format(const InputFile& file) {
-    const std::string head = file.read(0, 1 << 16);
-    if (head.empty()) throw Error("it is empty");
-    refuse_unread_format(file, head);
-    if (is_npy(head)) return StillFormat::Npy;
-    if (is_tiff(head)) return StillFormat::Tiff;
-    if (is_pnm(head)) return StillFormat::Pnm;
-    if (is_pfm(head)) return StillFormat::Pfm;
-    if (is_radiance(head)) return StillFormat::Radiance;
-    if (is_exr(head)) return StillFormat::Exr;
-    if (is_heif(head)) return StillFormat::Heif;
-    if (is_webp(head)) return StillFormat::Webp;
-    if (is_picture(head)) return StillFormat::Picture;
-    if (is_table(head)) return StillFormat::Table;
-    if (is_ffmpeg_still(head)) return StillFormat::Ffmpeg;
-    refuse_by_late_mark(head);
-    return std::nullopt;
+    const StillReader* reader = find_still_reader(file);
+    return reader != nullptr ? std::optional(reader->format) : std::nullopt;
 }
 
 DecodedImage decode_still(const InputFile& file, const ReadOptions& options) {
-    const auto format = still_format(file);
-    if (!format) throw Error("{}", unknown_format);
-    DecodedImage reading = decode_as(*format, file, options);
-    finish_reading(format, options, reading);
-    return reading;
+    const StillReader* reader = find_still_reader(file);
+    if (reader == nullptr) throw Error("{}", unknown_format);
+    DecodedImage decoded = reader->read(file, options);
+    add_final_notes(reader->format, options, decoded);
+    return decoded;
 }
 
-void finish_reading(std::optional<StillFormat> format, const ReadOptions& options, DecodedImage& reading) {
-    if (reading.image.channels == 1 && reading.image.depth == 0) survey_grid(reading);
-    const auto idle_if = [&](bool is_idle, const char* option) {
-        if (is_idle) reading.has_no_use_for(option);
+void add_final_notes(std::optional<StillFormat> format, const ReadOptions& options, DecodedImage& decoded) {
+    if (decoded.image.channels == 1 && decoded.image.depth == 0) survey_grid(decoded);
+    const auto unused_if = [&](bool is_unused, const char* option) {
+        if (is_unused) decoded.note_unused_option(option);
     };
     const bool is_table = format == StillFormat::Table;
-    idle_if(options.header && !is_table, "--header");
-    idle_if(!options.index.empty() && !is_table, "--index");
-    idle_if(!options.column.empty() && !is_table, "--column");
-    idle_if(!options.dates.empty() && !is_table, "--dates");
-    idle_if(options.decimal && !is_table, "--decimal");
-    idle_if(!options.channel.empty() && (is_table || !format), "--channel");
-    const bool has_axes = format == StillFormat::Tiff || format == StillFormat::Npy;
-    idle_if(options.page && !has_axes, "--page");
-    idle_if(!options.axes.empty() && !has_axes, "--axes");
-    idle_if(options.missing && !format, "--missing");
-    idle_if(!options.matrix.empty() && format, "--matrix");
+    unused_if(options.header && !is_table, "--header");
+    unused_if(!options.index.empty() && !is_table, "--index");
+    unused_if(!options.column.empty() && !is_table, "--column");
+    unused_if(!options.dates.empty() && !is_table, "--dates");
+    unused_if(options.decimal && !is_table, "--decimal");
+    unused_if(!options.channel.empty() && (is_table || !format), "--channel");
+    const bool has_axes = holds_stacks(format);
+    unused_if(options.page && !has_axes, "--page");
+    unused_if(!options.axes.empty() && !has_axes, "--axes");
+    unused_if(options.missing && !format, "--missing");
+    unused_if(!options.matrix.empty() && format, "--matrix");
 }
 
 }  // namespace cleave

@@ -20,7 +20,7 @@ namespace {
 
 using ExrChannels = std::map<std::string, Values>;
 
-/// A file as OpenEXR itself writes it, with a part for each header.
+/// Returns a file written by the OpenEXR library, with one part for each header.
 std::string exr_of_parts(std::vector<Imf::Header> headers, const std::vector<ExrChannels>& parts) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
         headers[i].setType(Imf::SCANLINEIMAGE);
@@ -46,15 +46,15 @@ std::string exr_with(const ExrChannels& channels, const Imf::Header& header = {1
 }
 
 std::string exr_choice(const std::string& file, const std::string& channel) {
-    return spelt(reading_of(file, {.channel = channel}).image);
+    return as_text(decode_bytes(file, {.channel = channel}).image);
 }
 
-/// Hands `look` the file that a copy of `bytes` becomes, as OpenEXR itself reads it.
-template <typename ViewSettings>
-void look_at_exr_copy(const std::string& bytes, int depth, const ViewSettings& look) {
-    const DecodedImage reading = reading_of(bytes);
+/// Decodes and re-encodes `bytes`, then opens the copy with the OpenEXR library and passes it to `look`.
+template <typename Inspect>
+void look_at_exr_copy(const std::string& bytes, int depth, const Inspect& look) {
+    const DecodedImage decoded = decode_bytes(bytes);
     Imf::StdISStream stream;
-    stream.str(encode_exr(reading.image, {.depth = depth, .description = reading.description}));
+    stream.str(encode_exr(decoded.image, {.depth = depth, .description = decoded.description}));
     Imf::RgbaInputFile file(stream);
     look(file);
 }
@@ -75,16 +75,16 @@ TEST_CASE("an EXR's channels make a picture by their names") {
          "1 2 0 1",
          true},
     }));
-    const DecodedImage reading = reading_of(exr_with(channels));
-    CHECK(spelt(reading.image) == expected);
-    CHECK(reading.description.numbers.is_deep);
-    CHECK((reading.description.colour.transfer == ColourSpace::Transfer::Linear) == is_light);
+    const DecodedImage decoded = decode_bytes(exr_with(channels));
+    CHECK(as_text(decoded.image) == expected);
+    CHECK(decoded.image.depth == 0);
+    CHECK((decoded.description.colour.transfer == ColourSpace::Transfer::Linear) == is_light);
 }
 
 TEST_CASE("--channel picks an EXR's layer or channel") {
     const std::string file =
         exr_with({{"R", {1}}, {"G", {2}}, {"B", {3}}, {"Z", {4}}, {"diffuse.R", {5}}, {"diffuse.G", {6}}});
-    CHECK(remarks_of(reading_of(file)) ==
+    CHECK(notes_of(decode_bytes(file)) ==
           "note: took its main picture; --channel picks another layer or channel\n");
     CHECK(exr_choice(file, "1") == "1");
     CHECK(exr_choice(file, "green") == "2");
@@ -108,7 +108,7 @@ TEST_CASE("an EXR's parts are layers") {
 
 TEST_CASE("an EXR's picture is its display window") {
     const auto shown = [](const Imath::Box2i& data) {
-        return spelt(read_bytes(exr_with({{"Y", {1, 2, 3, 4}}}, {Imath::Box2i({10, 10}, {12, 11}), data})));
+        return as_text(read_bytes(exr_with({{"Y", {1, 2, 3, 4}}}, {Imath::Box2i({10, 10}, {12, 11}), data})));
     };
     CHECK(shown({{11, 10}, {12, 11}}) == "0 1 2/0 3 4");
     CHECK(shown({{9, 9}, {10, 10}}) == "4 0 0/0 0 0");
@@ -144,12 +144,12 @@ TEST_CASE("an EXR is written premultiplied, and keeps light that has no alpha") 
         CHECK(Values{pixels[0].r, pixels[0].a, pixels[1].r, pixels[1].a} == Values{1, 0.25f, 3, 0});
     });
     const Image hidden{{1, 1}, 4, 0, {1, 1, 1, 0}};
-    CHECK(spelt(read_bytes(encode_exr(hidden, {32}))) == "0 0 0 0");
+    CHECK(as_text(read_bytes(encode_exr(hidden, {32}))) == "0 0 0 0");
     CHECK_THROWS_WITH(encode_exr({{1, 1}, 1, 0, {70000}}, {16}), says("70000 is beyond the 65504"));
 }
 
 TEST_CASE("an EXR's chromaticities say what its colours are, and are kept") {
-    // The last number is the red of pure red in linear BT.709, by the standards' own matrices.
+    // The last number is the red component of pure red in linear BT.709, from the standards' own matrices.
     const auto [stated, red] = GENERATE(table<Imf::Chromaticities, double>({
         {{{0.708f, 0.292f}, {0.170f, 0.797f}, {0.131f, 0.046f}, {0.3127f, 0.3290f}}, 1.6605},
         {{{0.7347f, 0.2653f}, {0, 1}, {0.0001f, -0.077f}, {0.32168f, 0.33767f}}, 2.5217},
@@ -158,10 +158,10 @@ TEST_CASE("an EXR's chromaticities say what its colours are, and are kept") {
     Imf::Header header(1, 1);
     Imf::addChromaticities(header, stated);
     const std::string bytes = exr_with({{"R", {8}}, {"G", {0}}, {"B", {0}}}, header);
-    DecodedImage reading = reading_of(bytes);
-    CHECK(spelt(reading.image) == "8 0 0 1");
-    convert_colour(reading.image, reading.description.colour, {ColourSpace::Transfer::Linear});
-    CHECK(reading.image.values[0] / 8 == Approx(red).margin(0.002));
+    DecodedImage decoded = decode_bytes(bytes);
+    CHECK(as_text(decoded.image) == "8 0 0 1");
+    convert_colour(decoded.image, decoded.description.colour, {ColourSpace::Transfer::Linear});
+    CHECK(decoded.image.values[0] / 8 == Approx(red).margin(0.002));
 
     look_at_exr_copy(bytes, 32, [wanted = stated](const Imf::RgbaInputFile& file) {
         const Imf::Chromaticities& kept = Imf::chromaticities(file.header());

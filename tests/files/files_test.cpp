@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-using Strings = std::set<std::string>;
+using FileNames = std::set<std::string>;
 
 std::string contents(const fs::path& path) {
     return read_file(path, 1 << 20);
@@ -27,7 +27,7 @@ fs::path make_pipe(const ScratchFolder& folder) {
     return pipe;
 }
 
-/// Makes writes fail part of the way, as on a full disk.
+/// Makes writes fail partway through, as they do on a full disk.
 class FileSizeLimit {
 public:
     explicit FileSizeLimit(rlim_t bytes) : old_handler_(std::signal(SIGXFSZ, SIG_IGN)) {
@@ -92,7 +92,7 @@ TEST_CASE("write_file creates a file as any program would, and leaves nothing el
 
     write_file(folder / longest_name, "a\0b"s);
     CHECK(contents(folder / longest_name) == "a\0b"s);
-    CHECK(folder.names() == Strings{longest_name});
+    CHECK(folder.names() == FileNames{longest_name});
     CHECK(fs::status(folder / longest_name).permissions() ==
           fs::status(folder.write("plain", "")).permissions());
 }
@@ -128,7 +128,7 @@ TEST_CASE("a failed write leaves the old file whole and no litter") {
     CHECK_THROWS_WITH(write_too_much(file), says("out: File too large"));
     CHECK_THROWS_WITH(write_too_much(folder / "new"), says("new: File too large"));
     CHECK(contents(file) == "old");
-    CHECK(folder.names() == Strings{"out"});
+    CHECK(folder.names() == FileNames{"out"});
 }
 
 TEST_CASE("a read-only file is refused, whoever asks") {
@@ -159,5 +159,5 @@ TEST_CASE("require_writable foresees what write_file refuses") {
     const auto names_cause = says(cause);
     CHECK_THROWS_WITH(require_writable(path), names_file && names_cause);
     CHECK_THROWS_WITH(write_file(path, "x"), names_file && names_cause);
-    CHECK(folder.names() == Strings{"file", "locked", "loop"});
+    CHECK(folder.names() == FileNames{"file", "locked", "loop"});
 }

@@ -23,8 +23,8 @@ auto owned(Object* object, Release release) {
     return std::unique_ptr<Object, Release>(object, release);
 }
 
-/// 96x64 pixels with an alpha of 200, as libheif itself writes them. They are black, but for 100 at the top
-/// left.
+/// Writes an AVIF with libheif and reads it back. It has 96x64 pixels with an alpha of 200, which are black
+/// except for a square of 100 at the top left.
 DecodedImage avif_with(const HeifExtras& extras) {
     heif_image* image = nullptr;
     heif_image_create(96, 64, heif_colorspace_RGB, heif_chroma_interleaved_RGBA, &image);
@@ -70,12 +70,12 @@ DecodedImage avif_with(const HeifExtras& extras) {
 
 TEST_CASE("an AVIF is turned upright once, though its EXIF data repeats the turn") {
     const std::string exif = "II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0\6\0\0\0\0\0\0\0"s;
-    const DecodedImage reading =
+    const DecodedImage decoded =
         avif_with({.orientation = heif_orientation_rotate_90_cw, .exif = "Exif\0\0"s + exif});
-    REQUIRE(reading.image.size == Size{64, 96});
-    CHECK(reading.image.at(56, 8) * 255 == Approx(100).margin(3));
-    CHECK(reading.image.at(8, 8) * 255 == Approx(0).margin(3));
-    CHECK(reading.description.metadata.exif == exif);
+    REQUIRE(decoded.image.size == Size{64, 96});
+    CHECK(decoded.image.at(56, 8) * 255 == Approx(100).margin(3));
+    CHECK(decoded.image.at(8, 8) * 255 == Approx(0).margin(3));
+    CHECK(decoded.description.metadata.exif == exif);
 }
 
 TEST_CASE("an AVIF's alpha is made straight") {

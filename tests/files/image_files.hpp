@@ -11,20 +11,20 @@
 
 using Values = std::vector<float>;
 
-/// Reads `bytes` from a file whose name, "input", says nothing of its format.
-inline cleave::DecodedImage reading_of(std::string_view bytes, const cleave::ReadOptions& options = {}) {
+/// Reads `bytes` from a file called "input", so that the name gives no hint of the format.
+inline cleave::DecodedImage decode_bytes(std::string_view bytes, const cleave::ReadOptions& options = {}) {
     const ScratchFolder folder;
     return cleave::read_still(folder.write("input", bytes), options);
 }
 
 inline cleave::Image read_bytes(std::string_view bytes) {
-    return reading_of(bytes).image;
+    return decode_bytes(bytes).image;
 }
 
-/// A line for each remark, beginning "note: ", "warning: " or "idle: ".
-inline std::string remarks_of(const cleave::DecodedImage& reading) {
+/// Returns one line for each of the reader's notes, starting with "note: ", "warning: " or "idle: ".
+inline std::string notes_of(const cleave::DecodedImage& decoded) {
     std::string lines;
-    for (const auto& [kind, text] : reading.remarks)
+    for (const auto& [kind, text] : decoded.remarks)
         lines += (kind == cleave::ReadNote::Kind::Note      ? "note: "
                   : kind == cleave::ReadNote::Kind::Warning ? "warning: "
                                                             : "idle: ") +
@@ -32,8 +32,8 @@ inline std::string remarks_of(const cleave::DecodedImage& reading) {
     return lines;
 }
 
-/// Values as text, in which NaN equals NaN. Rows end in a slash: "1 2/3 nan".
-inline std::string spelt(const cleave::Image& image) {
+/// Returns the values as text, so that NaN compares equal to NaN. Slashes separate the rows: "1 2/3 nan".
+inline std::string as_text(const cleave::Image& image) {
     std::string text;
     for (std::size_t i = 0; i < image.values.size(); ++i) {
         if (i > 0) text += i % (static_cast<std::size_t>(image.size.width) * image.channels) == 0 ? '/' : ' ';
@@ -42,7 +42,7 @@ inline std::string spelt(const cleave::Image& image) {
     return text;
 }
 
-/// Stored levels as the floats they should load as.
+/// Converts stored integer levels to the floats that they should load as.
 inline Values levels(Values stored, float white) {
     for (float& value : stored) value /= white;
     return stored;

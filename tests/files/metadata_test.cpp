@@ -36,9 +36,9 @@ TEST_CASE("metadata: linear light is sRGB in whole numbers, and stays itself in 
     cleave::Encoding encoding;
     encoding.description.colour.transfer = cleave::ColourSpace::Transfer::Linear;
     for (const char* name : {"a.png", "a.tif"}) {
-        const cleave::DecodedImage reading = written_and_read(name, light, encoding);
-        CHECK(reading.description.colour.is_srgb());
-        CHECK(reading.image.values[0] == 128 / 255.0f);
+        const cleave::DecodedImage decoded = written_and_read(name, light, encoding);
+        CHECK(decoded.description.colour.is_srgb());
+        CHECK(decoded.image.values[0] == 128 / 255.0f);
     }
     CHECK(written_and_read("a.npy", light, encoding).image.values == light.values);
     encoding.depth = 32;
@@ -60,12 +60,12 @@ TEST_CASE("metadata: a file gets a profile that suits its channels") {
     encoding.description.colour.profile =
         cleave::profile_for(cleave::space_of(cleave::srgb_chromaticities, 2.0), !is_grey_file);
     const cleave::Image grey{{1, 1}, 1, 8, {0.6f}};
-    cleave::DecodedImage reading =
+    cleave::DecodedImage decoded =
         written_and_read(name, is_grey_file ? grey : cleave::in_colour(grey), encoding);
-    CHECK(remarks_of(reading).empty());
-    cleave::convert_colour(reading.image, reading.description.colour,
+    CHECK(notes_of(decoded).empty());
+    cleave::convert_colour(decoded.image, decoded.description.colour,
                            {cleave::ColourSpace::Transfer::Linear});
-    CHECK(reading.image.values[0] == Approx(0.36).margin(0.002));
+    CHECK(decoded.image.values[0] == Approx(0.36).margin(0.002));
 }
 
 TEST_CASE("metadata: a maker note is dropped, or else keeps its place") {
@@ -108,11 +108,11 @@ TEST_CASE("metadata: XMP is judged by its namespaces, whatever their prefixes, a
                "e:FNumber='4' e:GPSLatitude='48' exif:Place='home'>" +
                properties + "</rdf:Description></rdf:RDF>";
     };
-    CHECK_THAT(cleave::keep_of_xmp(packet(""), false).packet,
+    CHECK_THAT(cleave::filter_xmp(packet(""), false).packet,
                says("e:FNumber") && !says("GPS") && !says("home"));
     std::string deep;
     for (int i = 0; i < 100'000; ++i) deep += "<e:Flash>";
-    CHECK(cleave::keep_of_xmp(packet(deep), false).packet.empty());
+    CHECK(cleave::filter_xmp(packet(deep), false).packet.empty());
 }
 
 TEST_CASE("metadata: a directory suits a BigTIFF too") {
@@ -130,6 +130,6 @@ TEST_CASE("metadata: a JPEG that has lost some of its data says so") {
     for (std::size_t i = 0; i < ramp.values.size(); ++i) ramp.values[i] = static_cast<float>(i % 7) / 7;
     cleave::write_image(folder / "a.jpg", ramp);
     std::string bytes = cleave::read_file(folder / "a.jpg", 1 << 20);
-    CHECK(remarks_of(reading_of(bytes)).empty());
-    CHECK_THAT(remarks_of(reading_of(bytes.erase(bytes.size() - 502, 500))), says("warning: it is damaged"));
+    CHECK(notes_of(decode_bytes(bytes)).empty());
+    CHECK_THAT(notes_of(decode_bytes(bytes.erase(bytes.size() - 502, 500))), says("warning: it is damaged"));
 }

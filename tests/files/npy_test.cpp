@@ -85,7 +85,7 @@ TEST_CASE("colour arrays of uint8 and uint16 are pictures, and others are not") 
 
 TEST_CASE("a plane is found whatever the order of the axes") {
     const auto plane = [](const std::string& bytes, const ReadOptions& options) {
-        return spelt(reading_of(bytes, options).image);
+        return as_text(decode_bytes(bytes, options).image);
     };
     const std::string data = "\1\2\3\4\5\6\7\10\11\12\13\14";
     CHECK(plane(npy("|u1", "(2, 1, 6)", data), {.page = 2}) == "7 8 9 10 11 12");
@@ -100,8 +100,8 @@ TEST_CASE("a plane is found whatever the order of the axes") {
 
 TEST_CASE("a hidden colour is missing from its channel") {
     const std::string bytes = npy("|i1", "(1, 2, 4)", "\5\6\7\0\5\6\7\1"s);
-    CHECK(spelt(reading_of(bytes, {.channel = "green"}).image) == "nan 6");
-    CHECK(spelt(reading_of(bytes, {.channel = "alpha"}).image) == "0 1");
+    CHECK(as_text(decode_bytes(bytes, {.channel = "green"}).image) == "nan 6");
+    CHECK(as_text(decode_bytes(bytes, {.channel = "alpha"}).image) == "0 1");
 }
 
 TEST_CASE("axes that cannot be an array's are refused") {
@@ -112,7 +112,7 @@ TEST_CASE("axes that cannot be an array's are refused") {
         {"YX?", "a letter of its own"},
         {"YXS", "S is for 3 or 4 colours"},
     }));
-    CHECK_THROWS_WITH(reading_of(npy("|u1", "(2, 1, 2)", "1234"), {.axes = axes}), says(cause));
+    CHECK_THROWS_WITH(decode_bytes(npy("|u1", "(2, 1, 2)", "1234"), {.axes = axes}), says(cause));
 }
 
 TEST_CASE("every version loads, however the dictionary is spelt") {

@@ -3,23 +3,23 @@
 
 #include "files/image_files.hpp"
 #include "media/frame_source.hpp"
-#include "media/pixels/narrowing.hpp"
-#include "media/pixels/widening.hpp"
+#include "media/pixels/from_float.hpp"
+#include "media/pixels/to_float.hpp"
 #include "media/stack/stack.hpp"
 
 using namespace cleave;
 
 namespace {
 
-/// Each of `planes` is one row.
+/// Runs read_first_of on `planes`, each of which is one row of numbers.
 template <typename Number>
 DecodedImage first_of(const std::vector<std::vector<Number>>& planes) {
     return read_first_of(planes.size(), [&](std::size_t plane, const StoredNumbers& numbers) {
-        Narrowing narrow({}, numbers);
-        DecodedImage reading{{{static_cast<int>(planes[plane].size()), 1}}};
-        for (const Number number : planes[plane]) reading.image.values.push_back(narrow(number));
-        narrow.report(reading);
-        return reading;
+        ToFloatConverter narrow({}, numbers);
+        DecodedImage decoded{{{static_cast<int>(planes[plane].size()), 1}}};
+        for (const Number number : planes[plane]) decoded.image.values.push_back(narrow(number));
+        narrow.report(decoded);
+        return decoded;
     });
 }
 
@@ -41,10 +41,10 @@ TEST_CASE("numbers that suit float32 are not shifted") {
 }
 
 TEST_CASE("an offset keeps the variation that float32 would round away") {
-    const DecodedImage reading = first_of<double>({{-1e9 - 0.25, NAN, -1e9 - 0.75}});
-    CHECK(spelt(reading.image) == "0.5 nan 0");
-    CHECK(reading.description.numbers.offset == -1e9 - 0.75);
-    CHECK(remarks_of(reading) == "note: to suit float32, kernels get its values less -1000000000.75\n");
+    const DecodedImage decoded = first_of<double>({{-1e9 - 0.25, NAN, -1e9 - 0.75}});
+    CHECK(as_text(decoded.image) == "0.5 nan 0");
+    CHECK(decoded.description.numbers.offset == -1e9 - 0.75);
+    CHECK(notes_of(decoded) == "note: to suit float32, kernels get its values less -1000000000.75\n");
 }
 
 TEST_CASE("whole numbers are kept apart while their span allows it") {
@@ -59,15 +59,15 @@ TEST_CASE("a scale keeps sums finite and differences normal") {
     const auto values = GENERATE(std::vector{-3e38, 3e38}, std::vector{1e300, 3e300},
                                  std::vector{1e-40, 3e-40}, std::vector{-DBL_MAX, DBL_MAX},
                                  std::vector{1e-320, 3e-320}, std::vector<double>{-FLT_MAX, 0.001});
-    const DecodedImage reading = first_of<double>({values});
-    const Values& floats = reading.image.values;
+    const DecodedImage decoded = first_of<double>({values});
+    const Values& floats = decoded.image.values;
     CHECK(std::isnormal((floats[1] - floats[0]) * (floats[1] - floats[0])));
     for (const int i : {0, 1})
-        CHECK(reading.description.numbers.stored(floats[i] / 2) == Approx(values[i] / 2).epsilon(1e-6));
+        CHECK(decoded.description.numbers.stored(floats[i] / 2) == Approx(values[i] / 2).epsilon(1e-6));
 }
 
 TEST_CASE("values that no scale can hold together are not written back") {
-    CHECK_THROWS_WITH(Widening(numbers_of<double>({1e300, 1})), says("cannot come back"));
+    CHECK_THROWS_WITH(FromFloatConverter(numbers_of<double>({1e300, 1})), says("cannot come back"));
     CHECK_FALSE(numbers_of<float>({FLT_MAX, FLT_TRUE_MIN}).is_shifted());
 }
 
@@ -85,12 +85,12 @@ TEST_CASE("numbered tables share an offset") {
     folder.write("1.csv", "1000000000.5\n1000000001\n");
     folder.write("2.csv", "1000000000.25\n1000000002\n");
     const OpenedMedia opened = open_media(folder / "%d.csv", {.header = 0});
-    CHECK(spelt(opened.first.image) == "0.25/0.75");
-    CHECK(spelt(opened.stack->read(1, 0)) == "0/1.75");
+    CHECK(as_text(opened.first.image) == "0.25/0.75");
+    CHECK(as_text(opened.stack->read(1, 0)) == "0/1.75");
 }
 
 TEST_CASE("remarks on a grid speak in the file's numbers") {
-    const auto remarks = [](const std::string& text) { return remarks_of(reading_of(text, {.header = 0})); };
+    const auto remarks = [](const std::string& text) { return notes_of(decode_bytes(text, {.header = 0})); };
     CHECK(remarks("0.1\n0.2\n").empty());
     CHECK(remarks("0.1\n0.1\n") == "note: every value is 0.1\n");
     CHECK(remarks("nan\nnan\n") == "warning: every value is missing, so there is nothing to draw\n");

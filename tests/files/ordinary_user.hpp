@@ -6,8 +6,8 @@
 
 #include "support/catch.hpp"
 
-/// Permissions do not bind root, so a test run as root is `nobody` for the length of the scope.
-/// Declare it before the ScratchFolder, which it then owns.
+/// Runs as the user `nobody` until the end of the scope if the test runs as root, because root ignores
+/// permissions. Declare it before the ScratchFolder, so that `nobody` owns the folder.
 class OrdinaryUser {
 public:
     OrdinaryUser() {

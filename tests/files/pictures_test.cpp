@@ -19,7 +19,8 @@ std::vector<std::uint8_t> ramp_rgb() {
     return rgb;
 }
 
-/// The ramp as another program encodes it. HDR holds the same numbers, 0 to 255, as floats.
+/// Returns the ramp as encoded by stb_image_write, or by hand for PPM. HDR stores the same numbers, 0 to 255,
+/// as floats.
 std::string encoded_ramp(const std::string& format) {
     std::string bytes;
     const auto append = [](void* to, void* data, int count) {

@@ -1,4 +1,5 @@
-// Seeded properties: whatever is written reads back, to within what its format can hold.
+// Property tests with seeded random data: whatever is written must read back, within the precision of its
+// format.
 #include <fmt/ranges.h>
 
 #include <cmath>
@@ -11,9 +12,9 @@ using namespace cleave;
 
 namespace {
 
-class Dice {
+class RandomData {
 public:
-    explicit Dice(int seed) : random_(seed) {}
+    explicit RandomData(int seed) : random_(seed) {}
 
     int below(int limit) { return static_cast<int>(random_() % limit); }
     float fraction() { return static_cast<float>(below(1 << 24)) / (1 << 24); }
@@ -43,27 +44,27 @@ TEST_CASE("levels survive PNG and TIFF") {
     const std::string name = GENERATE("a.png", "a.tif");
     const int depth = GENERATE(8, 16), channels = GENERATE(1, 4), seed = GENERATE(range(0, 8));
     CAPTURE(name, depth, channels, seed);
-    Dice dice(seed);
+    RandomData data(seed);
     const auto white = static_cast<float>((1 << depth) - 1);
     const Image image =
-        dice.image(channels, [&] { return static_cast<float>(dice.below(1 << depth)) / white; });
+        data.image(channels, [&] { return static_cast<float>(data.below(1 << depth)) / white; });
     const Image loaded = through(name, image, depth);
     CHECK(loaded.depth == depth);
-    CHECK(spelt(loaded) == spelt(image));
+    CHECK(as_text(loaded) == as_text(image));
 }
 
 TEST_CASE("floats survive .npy and TIFF, missing ones too") {
     const std::string name = GENERATE("a.npy", "a.tiff");
     const int channels = GENERATE(1, 4), seed = GENERATE(range(0, 8));
     CAPTURE(name, channels, seed);
-    Dice dice(seed);
-    const Image image = dice.image(channels, [&] { return dice.any_float(); });
-    CHECK(spelt(through(name, image, 32)) == spelt(image));
+    RandomData data(seed);
+    const Image image = data.image(channels, [&] { return data.any_float(); });
+    CHECK(as_text(through(name, image, 32)) == as_text(image));
 }
 
 TEST_CASE("HDR is rounded to the nearest of its 8-bit steps, however bright") {
-    Dice dice(GENERATE(range(0, 8)));
-    const Image image = dice.image(1, [&] { return std::ldexp(dice.fraction(), dice.below(60) - 30); });
+    RandomData data(GENERATE(range(0, 8)));
+    const Image image = data.image(1, [&] { return std::ldexp(data.fraction(), data.below(60) - 30); });
     const Image loaded = through("a.hdr", image, 0);
     REQUIRE(loaded.size == image.size);
     for (std::size_t i = 0; i < image.values.size(); ++i)
@@ -71,8 +72,8 @@ TEST_CASE("HDR is rounded to the nearest of its 8-bit steps, however bright") {
 }
 
 TEST_CASE("JPEG stays close, and shows transparency over black") {
-    Dice dice(GENERATE(range(0, 8)));
-    const Image image = dice.image(4, [&] { return dice.fraction(); });
+    RandomData data(GENERATE(range(0, 8)));
+    const Image image = data.image(4, [&] { return data.fraction(); });
     const Image loaded = through("a.jpg", image, 0);
     REQUIRE(loaded.size == image.size);
     double error = 0;
@@ -83,19 +84,19 @@ TEST_CASE("JPEG stays close, and shows transparency over black") {
 
 TEST_CASE("a grid survives any mix of a table's punctuation and trimmings") {
     const int seed = GENERATE(range(0, 300));
-    Dice dice(seed);
-    Image grid = dice.image(1, [&] { return dice.any_float(); });
+    RandomData data(seed);
+    Image grid = data.image(1, [&] { return data.any_float(); });
     if (grid.size.width < 3 || grid.size.height < 3) return;
-    const std::string separator = std::array{",", ";", "\t", "  "}.at(dice.below(4));
-    const std::string end = (dice.below(4) == 0 ? separator : "") + (dice.below(2) == 0 ? "\r\n" : "\n");
-    const bool has_commas = separator != "," && dice.below(2) == 0, has_header = dice.below(2) == 0;
-    const bool has_index = has_header && dice.below(2) == 0;
+    const std::string separator = std::array{",", ";", "\t", "  "}.at(data.below(4));
+    const std::string end = (data.below(4) == 0 ? separator : "") + (data.below(2) == 0 ? "\r\n" : "\n");
+    const bool has_commas = separator != "," && data.below(2) == 0, has_header = data.below(2) == 0;
+    const bool has_index = has_header && data.below(2) == 0;
 
-    std::string text = std::array{"", "\xef\xbb\xbf", "# a comment\n\n", "Survey\n"}.at(dice.below(4));
+    std::string text = std::array{"", "\xef\xbb\xbf", "# a comment\n\n", "Survey\n"}.at(data.below(4));
     const auto add_row = [&](const std::string& index, const auto& cell_at) {
         std::vector<std::string> cells(has_index ? 1 : 0, index);
         for (int x = 0; x < grid.size.width; ++x) cells.push_back(cell_at(x));
-        text += fmt::format("{}{}{}", fmt::join(cells, separator), end, dice.below(10) == 0 ? "\n" : "");
+        text += fmt::format("{}{}{}", fmt::join(cells, separator), end, data.below(10) == 0 ? "\n" : "");
     };
     if (has_header) add_row("index", [](int x) { return fmt::format("\"V{}\"", x); });
     for (int y = 0; y < grid.size.height; ++y) {
@@ -106,5 +107,5 @@ TEST_CASE("a grid survives any mix of a table's punctuation and trimmings") {
         });
     }
     CAPTURE(seed, text.substr(0, 2000));
-    CHECK(spelt(read_bytes(text)) == spelt(grid));
+    CHECK(as_text(read_bytes(text)) == as_text(grid));
 }

@@ -1,5 +1,5 @@
-// Real files from other programs. They lie beside the project, if at all, so these cases are hidden
-// from a plain run and ctest runs them as a test of their own.
+// Tests on real files from other programs. The samples are optional and live outside the project, so these
+// cases are hidden from a plain run, and ctest runs them as a separate test.
 #include <algorithm>
 #include <iostream>
 

@@ -8,12 +8,12 @@ using namespace cleave;
 namespace {
 
 Series series_in(const std::string& text, const ReadOptions& options = {}) {
-    const auto series = reading_of(text, options).description.series;
+    const auto series = decode_bytes(text, options).description.series;
     REQUIRE(series != nullptr);
     return *series;
 }
 
-/// A table of those dates, which have | between them, and of some values.
+/// Returns a table with a column of the given dates, which are separated by |, and a column of values.
 std::string table_of_dates(std::string_view dates) {
     std::string text = "when,v\n";
     for (const std::string_view date : split(dates, "|"))
@@ -21,7 +21,7 @@ std::string table_of_dates(std::string_view dates) {
     return text;
 }
 
-/// How many units each x is past the first.
+/// Returns each x value's distance from the first, in multiples of `unit`.
 std::string steps_of(const Series& series, double unit = 86400) {
     REQUIRE(series.fault.empty());
     std::vector<double> steps;
@@ -45,7 +45,7 @@ TEST_CASE("a series is put in the order of its x") {
         CHECK(shuffled.rows == std::vector<std::uint32_t>{3, 1, 0, 2});
         CHECK(shuffled.x == std::vector<double>{-4, 0.5, 10, 10});
     }
-    CHECK(spelt(read_bytes("date,y\n2024-01-02,2\n2024-01-01,1\n")) == "2/1");
+    CHECK(as_text(read_bytes("date,y\n2024-01-02,2\n2024-01-01,1\n")) == "2/1");
 }
 
 TEST_CASE("days are read however they are written") {
@@ -104,7 +104,7 @@ TEST_CASE("months with no year run through the new year, or else are sorted") {
     CHECK(series_in(table_of_dates("Apr|Feb|Jan|Mar")).rows == std::vector<std::uint32_t>{2, 1, 3, 0});
 }
 
-TEST_CASE("dates that could be read two ways are a doubt that only a plot needs settled") {
+TEST_CASE("dates that could be read two ways are an error only for a plot") {
     const std::string text = table_of_dates("01/01/2024|01/02/2024|01/03/2024");
     CHECK(read_bytes(text).size == Size{1, 3});
     CHECK_THAT(series_in(text).fault,
@@ -124,9 +124,9 @@ TEST_CASE("a flawed date is named, and a row with none is left out") {
                says("line 3, column 1 (when): '2024-02-30' is not a date"));
     CHECK_THAT(series_in(table_of_dates("2024-02-28|soon|2024-03-01")).fault, says("'soon' is not a date"));
     CHECK_THAT(series_in(table_of_dates("13/01/2024|14/01/2024|01/15/2024")).fault, says("line 4"));
-    const DecodedImage reading = reading_of("d,v\n2024-01-02,1\n,2\n2024-01-01,3\n");
-    CHECK(reading.description.series->rows == std::vector<std::uint32_t>{2, 0});
-    CHECK_THAT(remarks_of(reading), says("1 row(s) have no date"));
+    const DecodedImage decoded = decode_bytes("d,v\n2024-01-02,1\n,2\n2024-01-01,3\n");
+    CHECK(decoded.description.series->rows == std::vector<std::uint32_t>{2, 0});
+    CHECK_THAT(notes_of(decoded), says("1 row(s) have no date"));
 }
 
 TEST_CASE("one column of several is drawn against the index, and never against another measurement") {
@@ -138,7 +138,7 @@ TEST_CASE("one column of several is drawn against the index, and never against a
     CHECK(series_in("x,y,z\n0.4,1,5\n0.13,7,6\n0.52,3,2\n", {.column = "z"}).x.empty());
     CHECK(series_in("month,v\n11,1\n12,7\n1,3\n").x.empty());
     CHECK(series_in("town,v\nOslo,1\nLima,7\nRome,3\n").x.empty());
-    CHECK(reading_of("date,a,b\n2024-01,1,5\n2024-02,7,6\n2024-03,3,2\n").description.series == nullptr);
+    CHECK(decode_bytes("date,a,b\n2024-01,1,5\n2024-02,7,6\n2024-03,3,2\n").description.series == nullptr);
 }
 
 TEST_CASE("columns of x, y and z are the grid that they describe") {
@@ -150,7 +150,7 @@ TEST_CASE("columns of x, y and z are the grid that they describe") {
                  "0 0 5\n0 1 7\n\n1 0 6\n1 1 nan\n\n2 0 1\n2 1 8\n",
                  "a,b,v\n0,0,5\n1,0,6\n2,0,1\n0,1,7\n1,1,\n2,1,8\n");
     INFO(text);
-    CHECK(spelt(read_bytes(text)) == "5 6 1/7 nan 8");
+    CHECK(as_text(read_bytes(text)) == "5 6 1/7 nan 8");
 }
 
 TEST_CASE("points that make no one grid are refused with the cause") {
@@ -163,7 +163,7 @@ TEST_CASE("points that make no one grid are refused with the cause") {
     }));
     INFO(text);
     CHECK_THROWS_WITH(read_bytes(text), says(cause));
-    CHECK(spelt(read_bytes("x,y,z\n0,0,\n1,0,\n")) == "nan nan");
-    CHECK(spelt(reading_of("x,y,u,v\n0,0,5,1\n1,0,6,2\n", {.column = "v"}).image) == "1 2");
-    CHECK(spelt(reading_of("x,y,z\n0,0,5\n1,0,6\n", {.index = "none"}).image) == "0 0 5/1 0 6");
+    CHECK(as_text(read_bytes("x,y,z\n0,0,\n1,0,\n")) == "nan nan");
+    CHECK(as_text(decode_bytes("x,y,u,v\n0,0,5,1\n1,0,6,2\n", {.column = "v"}).image) == "1 2");
+    CHECK(as_text(decode_bytes("x,y,z\n0,0,5\n1,0,6\n", {.index = "none"}).image) == "0 0 5/1 0 6");
 }

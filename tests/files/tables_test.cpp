@@ -27,7 +27,7 @@ TEST_CASE("one grid reads the same however it was saved") {
         "town,2019,2020,2021\nNew York,5.5,2,9\nOslo,1,,3\nLima,4,8.25,6\n",
         "a,when,b,c\n5.5,2024-01-31 10:00,2,9\n1,2024-02-01 10:00,,3\n4,2024-02-02 10:00,8.25,6\n");
     INFO(text);
-    CHECK(spelt(read_bytes(text)) == "5.5 2 9/1 nan 3/4 8.25 6");
+    CHECK(as_text(read_bytes(text)) == "5.5 2 9/1 nan 3/4 8.25 6");
 }
 
 TEST_CASE("dates and counters are never the values of a series") {
@@ -42,23 +42,23 @@ TEST_CASE("dates and counters are never the values of a series") {
                  "town,v\nOslo,7\nLima,\nRome,5\nTotal,12\n", "d,v\n,-\n2024-01,7\n2024-02,-\n2024-03,5\n",
                  "time\n7\nNA\n5\n");
     INFO(text);
-    CHECK(spelt(read_bytes(text)) == "7/nan/5");
+    CHECK(as_text(read_bytes(text)) == "7/nan/5");
 }
 
 TEST_CASE("dates with points do not hide values with decimal commas") {
-    CHECK(spelt(read_bytes("Monat;Wert\n01.2020;3\n02.2020;4,5\n03.2020;1,5\n")) == "3/4.5/1.5");
-    CHECK(spelt(read_bytes("10.30;3,5\n10.45;4,5\n")) == "3.5/4.5");
+    CHECK(as_text(read_bytes("Monat;Wert\n01.2020;3\n02.2020;4,5\n03.2020;1,5\n")) == "3/4.5/1.5");
+    CHECK(as_text(read_bytes("10.30;3,5\n10.45;4,5\n")) == "3.5/4.5");
     CHECK_THROWS_WITH(read_bytes("10.30\t3,5\n10.45\t4,5\n"),
                       says("'10.30' in line 1 has a decimal point, and '3,5' in line 1 a comma"));
 }
 
 TEST_CASE("numbers that only look like a header or an index are kept") {
-    CHECK(spelt(read_bytes("0,1,2\n3,4,5\n6,7,8\n")) == "0 1 2/3 4 5/6 7 8");
-    CHECK(spelt(read_bytes("V1,V2,V3\n1,5,2\n2,4,2\n3,9,2\n")) == "1 5 2/2 4 2/3 9 2");
-    CHECK(spelt(read_bytes(",9,2,5\n1,5,2,0\n7,4,2,0\n")) == "nan 9 2 5/1 5 2 0/7 4 2 0");
-    CHECK(spelt(read_bytes("3,1\n1,2\n2,3\n")) == "3 1/1 2/2 3");
-    CHECK(spelt(read_bytes("2024-01-01,\n2024-01-02,4\n")) == "nan/4");
-    CHECK(spelt(read_bytes("P5,P6\n1,2\n")) == "1 2");
+    CHECK(as_text(read_bytes("0,1,2\n3,4,5\n6,7,8\n")) == "0 1 2/3 4 5/6 7 8");
+    CHECK(as_text(read_bytes("V1,V2,V3\n1,5,2\n2,4,2\n3,9,2\n")) == "1 5 2/2 4 2/3 9 2");
+    CHECK(as_text(read_bytes(",9,2,5\n1,5,2,0\n7,4,2,0\n")) == "nan 9 2 5/1 5 2 0/7 4 2 0");
+    CHECK(as_text(read_bytes("3,1\n1,2\n2,3\n")) == "3 1/1 2/2 3");
+    CHECK(as_text(read_bytes("2024-01-01,\n2024-01-02,4\n")) == "nan/4");
+    CHECK(as_text(read_bytes("P5,P6\n1,2\n")) == "1 2");
 }
 
 TEST_CASE("a row of values with a flaw is never skipped as a header or as units") {
@@ -80,74 +80,74 @@ TEST_CASE("a row of values with a flaw is never skipped as a header or as units"
     }));
     INFO(text);
     CHECK_THROWS_WITH(read_bytes(text), says("input: " + cause));
-    CHECK_THROWS_WITH(reading_of("a,b\nlow,2\n4,5\n7,8\n", {.header = 1}), says("line 2"));
-    CHECK(spelt(read_bytes("d,v\nJan 2024,\nFeb 2024,5\nMar 2024,8\n")) == "nan/5/8");
-    CHECK(spelt(read_bytes("Oslo,4001,4002\nLima,7,5\n")) == "4001 4002/7 5");
+    CHECK_THROWS_WITH(decode_bytes("a,b\nlow,2\n4,5\n7,8\n", {.header = 1}), says("line 2"));
+    CHECK(as_text(read_bytes("d,v\nJan 2024,\nFeb 2024,5\nMar 2024,8\n")) == "nan/5/8");
+    CHECK(as_text(read_bytes("Oslo,4001,4002\nLima,7,5\n")) == "4001 4002/7 5");
 }
 
 TEST_CASE("names and units may have numbers in them") {
     const std::string heading = GENERATE(as<std::string>{}, "PM2.5,CO2,sensor 3\n", "10cm,20cm,50cm\n",
                                          "a,b,c\nm,1,1/s\n", "Model,TBS,x\nPoints,2500,y\na,b,c\n");
     INFO(heading);
-    CHECK(spelt(read_bytes(heading + "5,2,9\n1,7,3\n4,8,6\n2,2,2\n")) == "5 2 9/1 7 3/4 8 6/2 2 2");
-    CHECK(spelt(read_bytes("when,0\n2024-01-01,5\n2024-01-02,7\n")) == "5/7");
+    CHECK(as_text(read_bytes(heading + "5,2,9\n1,7,3\n4,8,6\n2,2,2\n")) == "5 2 9/1 7 3/4 8 6/2 2 2");
+    CHECK(as_text(read_bytes("when,0\n2024-01-01,5\n2024-01-02,7\n")) == "5/7");
 }
 
 TEST_CASE("with semicolons, a point that may group thousands is settled by the rest or refused") {
     const std::string text = "d;v\n2020-01-01;1.234\n2020-01-02;987\n";
     CHECK_THROWS_WITH(read_bytes(text), says("line 2: in '1.234' the point may mark decimals or thousands"));
     CHECK_THROWS_WITH(read_bytes("01.2020;1.234\n02.2020;987\n"), says("line 1: in '1.234'"));
-    CHECK(spelt(reading_of(text, {.decimal = ','}).image) == "1234/987");
-    CHECK(spelt(read_bytes(text + "2020-01-03;0.125\n")) == "1.234/987/0.125");
-    CHECK(spelt(read_bytes(text + "2020-01-03;2,5\n")) == "1234/987/2.5");
-    CHECK(spelt(read_bytes(text + "2020-01-03;1.000.000\n")) == "1234/987/1000000");
-    CHECK(spelt(read_bytes("d\tv\n2020-01-01\t1.234\n2020-01-02\t987\n")) == "1.234/987");
+    CHECK(as_text(decode_bytes(text, {.decimal = ','}).image) == "1234/987");
+    CHECK(as_text(read_bytes(text + "2020-01-03;0.125\n")) == "1.234/987/0.125");
+    CHECK(as_text(read_bytes(text + "2020-01-03;2,5\n")) == "1234/987/2.5");
+    CHECK(as_text(read_bytes(text + "2020-01-03;1.000.000\n")) == "1234/987/1000000");
+    CHECK(as_text(read_bytes("d\tv\n2020-01-01\t1.234\n2020-01-02\t987\n")) == "1.234/987");
 }
 
-TEST_CASE("numbers may be dressed as a spreadsheet shows them") {
-    CHECK(spelt(read_bytes("\"1,234\",\"1,234,567.5\",12%,\u22123,TRUE,-inf\n")) ==
+TEST_CASE("numbers may be formatted as a spreadsheet shows them") {
+    CHECK(as_text(read_bytes("\"1,234\",\"1,234,567.5\",12%,\u22123,TRUE,-inf\n")) ==
           "1234 1234567.5 12 -3 1 -inf");
-    CHECK(spelt(read_bytes("1.234;1.234,5;1\u00a0234,5\n")) == "1234 1234.5 1234.5");
-    CHECK(spelt(read_bytes("item,price\npen,$2\ndesk,\"$1,200.50\"\nrefund,-$ 3\n")) == "2/1200.5/-3");
-    CHECK(spelt(read_bytes("1.200,5 \u20ac;\u00a32;3 \x80\n")) == "1200.5 2 3");
-    CHECK(spelt(read_bytes("1,234;5\n")) == "1.234 5");
+    CHECK(as_text(read_bytes("1.234;1.234,5;1\u00a0234,5\n")) == "1234 1234.5 1234.5");
+    CHECK(as_text(read_bytes("item,price\npen,$2\ndesk,\"$1,200.50\"\nrefund,-$ 3\n")) == "2/1200.5/-3");
+    CHECK(as_text(read_bytes("1.200,5 \u20ac;\u00a32;3 \x80\n")) == "1200.5 2 3");
+    CHECK(as_text(read_bytes("1,234;5\n")) == "1.234 5");
 }
 
 TEST_CASE("UTF-16 text is read") {
-    CHECK(spelt(read_bytes("\xff\xfe\xb5\0\t\0b\0\n\0"
-                           "1\0\t\0"
-                           "2\0\n\0"s)) == "1 2");
+    CHECK(as_text(read_bytes("\xff\xfe\xb5\0\t\0b\0\n\0"
+                             "1\0\t\0"
+                             "2\0\n\0"s)) == "1 2");
 }
 
 TEST_CASE("a table says what it took") {
-    CHECK(remarks_of(reading_of("Mauna Loa\n\ndate;co2\n19580329;316,1\n19580405;\n\n19580412;317,6\n")) ==
+    CHECK(notes_of(decode_bytes("Mauna Loa\n\ndate;co2\n19580329;316,1\n19580405;\n\n19580412;317,6\n")) ==
           "note: took line 3 as the header\n"
           "note: skipped 1 other line(s) above the values, which begin at line 4\n"
           "note: took commas as decimal marks\n"
           "note: skipped empty rows in 1 place(s)\n"
           "note: took column 1 (date) as dates\n"
           "note: 1 of 3 values are missing\n");
-    CHECK_THAT(remarks_of(reading_of("x,y\n1,5\n2,4\n3,9\n")), says("took column 1 (x) as the index"));
+    CHECK_THAT(notes_of(decode_bytes("x,y\n1,5\n2,4\n3,9\n")), says("took column 1 (x) as the index"));
 }
 
 TEST_CASE("options overrule every guess") {
     const std::string text = "1,10,30\n2,11,31\n3,12,35\n";
-    CHECK(spelt(reading_of(text, {.header = 1}).image) == "2 11 31/3 12 35");
-    CHECK(spelt(reading_of(text, {.header = 2, .column = "31"}).image) == "35");
-    CHECK(spelt(reading_of(text, {.index = "2"}).image) == "1 30/2 31/3 35");
-    CHECK(spelt(reading_of(text, {.column = "3", .missing = 31}).image) == "30/nan/35");
-    CHECK(spelt(reading_of("0,1,2\n5,3,9\n", {.header = 0}).image) == "0 1 2/5 3 9");
-    CHECK(spelt(reading_of("x,y\n1,5\n2,4\n3,9\n", {.index = "none"}).image) == "1 5/2 4/3 9");
-    CHECK(spelt(reading_of("# t a b\n1 2 3\n4 5 6\n", {.column = "A"}).image) == "2/5");
-    CHECK(spelt(reading_of("v\n1,5\n2,25\n", {.decimal = ','}).image) == "1.5/2.25");
-    CHECK(spelt(reading_of("v\n1,5\n2,25\n", {.decimal = '.'}).image) == "1 5/2 25");
-    CHECK(spelt(reading_of("a,b\n1,oops\n2,3\n4,5\n", {.column = "a"}).image) == "1/2/4");
-    CHECK_THROWS_WITH(reading_of("a,b\n1,2\n", {.column = "c"}),
+    CHECK(as_text(decode_bytes(text, {.header = 1}).image) == "2 11 31/3 12 35");
+    CHECK(as_text(decode_bytes(text, {.header = 2, .column = "31"}).image) == "35");
+    CHECK(as_text(decode_bytes(text, {.index = "2"}).image) == "1 30/2 31/3 35");
+    CHECK(as_text(decode_bytes(text, {.column = "3", .missing = 31}).image) == "30/nan/35");
+    CHECK(as_text(decode_bytes("0,1,2\n5,3,9\n", {.header = 0}).image) == "0 1 2/5 3 9");
+    CHECK(as_text(decode_bytes("x,y\n1,5\n2,4\n3,9\n", {.index = "none"}).image) == "1 5/2 4/3 9");
+    CHECK(as_text(decode_bytes("# t a b\n1 2 3\n4 5 6\n", {.column = "A"}).image) == "2/5");
+    CHECK(as_text(decode_bytes("v\n1,5\n2,25\n", {.decimal = ','}).image) == "1.5/2.25");
+    CHECK(as_text(decode_bytes("v\n1,5\n2,25\n", {.decimal = '.'}).image) == "1 5/2 25");
+    CHECK(as_text(decode_bytes("a,b\n1,oops\n2,3\n4,5\n", {.column = "a"}).image) == "1/2/4");
+    CHECK_THROWS_WITH(decode_bytes("a,b\n1,2\n", {.column = "c"}),
                       says("no column 'c'; choose from 1 (a), 2 (b)"));
-    CHECK_THROWS_WITH(reading_of("d,v\n2024-01-01,2\n", {.column = "d"}),
+    CHECK_THROWS_WITH(decode_bytes("d,v\n2024-01-01,2\n", {.column = "d"}),
                       says("'2024-01-01' is not a number"));
-    CHECK_THROWS_WITH(reading_of(text, {.header = 9}), says("line 9, which --header names"));
-    CHECK_THAT(remarks_of(reading_of(text, {.page = 2})), says("idle: --page"));
+    CHECK_THROWS_WITH(decode_bytes(text, {.header = 9}), says("line 9, which --header names"));
+    CHECK_THAT(notes_of(decode_bytes(text, {.page = 2})), says("idle: --page"));
 }
 
 TEST_CASE("an unusable table is refused with the line and the cause") {
@@ -178,6 +178,6 @@ TEST_CASE("an unusable table is refused with the line and the cause") {
 
 TEST_CASE("a wild outlier is a warning that gives the remedies") {
     const std::string text = "1\n2\n3\n4\n-9999\n5\n6\n7\n8\n";
-    CHECK_THAT(remarks_of(reading_of(text)), says("set min=1 and max=7, or use --missing=-9999"));
-    CHECK_THAT(remarks_of(reading_of(text, {.missing = -9999})), !says("warning"));
+    CHECK_THAT(notes_of(decode_bytes(text)), says("set min=1 and max=7, or use --missing=-9999"));
+    CHECK_THAT(notes_of(decode_bytes(text, {.missing = -9999})), !says("warning"));
 }

@@ -10,7 +10,7 @@
 namespace cleave {
 namespace {
 
-/// Those of ColourSpace::Primaries in their order, and then ACES 2065-1 and ACEScg.
+/// The first three are in the order of ColourSpace::Primaries. The last two are ACES 2065-1 and ACEScg.
 constexpr std::array<Chromaticities, 5> standard_chromaticities{
     {srgb_chromaticities,
      {0.3127, 0.3290, 0.680, 0.320, 0.265, 0.690, 0.150, 0.060},
@@ -18,7 +18,7 @@ constexpr std::array<Chromaticities, 5> standard_chromaticities{
      {0.32168, 0.33767, 0.7347, 0.2653, 0, 1, 0.0001, -0.077},
      {0.32168, 0.33767, 0.713, 0.293, 0.165, 0.830, 0.128, 0.044}}};
 
-/// The place of the standard that the numbers are, but for rounding. It is past the last if there is none.
+/// Returns the index of the standard that matches within rounding error, or the array's size if none does.
 std::size_t standard_near(const Chromaticities& chromaticities) {
     const auto is_near = [&](const Chromaticities& standard) {
         return std::ranges::equal(standard, chromaticities,
@@ -41,7 +41,8 @@ ColourSpace linear_space(const Chromaticities& chromaticities) {
 Chromaticities chromaticities_of(const ColourSpace& space) {
     if (space.profile.empty()) return standard_chromaticities.at(static_cast<std::size_t>(space.primaries));
 
-    // A profile holds its primaries as they look under D50, and the matrix that took them there.
+    // A profile stores its primaries adapted to D50, along with the adaptation matrix, so this undoes the
+    // adaptation.
     const cms::Profile profile = cms::rgb_profile(space);
     Imath::M33d adaptation;
     if (const void* tag = cmsReadTag(profile.get(), cmsSigChromaticAdaptationTag))

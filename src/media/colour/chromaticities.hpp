@@ -2,13 +2,14 @@
 
 #include "media/colour/profile.hpp"
 
-// Files of linear light name their colours by chromaticities, and not by a profile.
+// Converts between colour spaces and chromaticities, which linear-light formats store in place of an ICC
+// profile.
 namespace cleave {
 
-/// Impossible numbers give the primaries of sRGB.
+/// Returns the linear colour space with these chromaticities. Invalid numbers give sRGB's primaries.
 ColourSpace linear_space(const Chromaticities& chromaticities);
 
-/// `space` is linear light.
+/// Returns the chromaticities of `space`, which must be linear.
 Chromaticities chromaticities_of(const ColourSpace& space);
 
 }  // namespace cleave

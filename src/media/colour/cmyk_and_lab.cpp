@@ -7,14 +7,14 @@
 namespace cleave {
 namespace {
 
-/// In 16 bits, which Little CMS runs many times faster than floats. Null if the profile is not a sound one
-/// for CMYK.
+/// Returns null if the profile is not a valid CMYK profile. The transform uses 16 bits, which Little CMS runs
+/// many times faster than floats.
 cms::Transform inks_to_srgb(std::string_view profile) {
     if (profile.empty()) return nullptr;
     return cms::transform(cms::open(profile), TYPE_CMYK_16, cms::rgb_profile({}), TYPE_RGB_16);
 }
 
-/// NaN gives 0.
+/// Clamps to 0..1. NaN becomes 0.
 float within_unit(float value) {
     return value > 0 ? std::min(value, 1.0f) : 0;
 }
@@ -38,10 +38,10 @@ void cmyk_to_srgb(Image& image, std::string_view profile) {
     }
 }
 
-void remark_on_cmyk(DecodedImage& reading, std::string_view profile) {
-    if (profile.empty()) return reading.note("it is CMYK with no profile, so took its inks as ideal");
+void note_cmyk_profile(DecodedImage& decoded, std::string_view profile) {
+    if (profile.empty()) return decoded.note("it is CMYK with no profile, so took its inks as ideal");
     if (!inks_to_srgb(profile))
-        reading.warn("its colour profile is damaged or not for CMYK, so took its inks as ideal");
+        decoded.warn("its colour profile is damaged or not for CMYK, so took its inks as ideal");
 }
 
 void lab_to_srgb(Image& image) {

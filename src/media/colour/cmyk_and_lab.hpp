@@ -4,16 +4,17 @@
 
 #include "media/decoded_image.hpp"
 
-// Colours that are not stored as RGB. Kernels know only RGB, so these become sRGB as they are read.
+// Converts CMYK and Lab pixels to sRGB as they are read, because kernels work only in RGB.
 namespace cleave {
 
-/// From four inks in 0..1 to opaque RGBA. Without a usable profile, each ink just takes away its opposite.
+/// Converts four inks in 0..1 to opaque RGBA. Without a usable profile, the inks are treated as ideal: cyan
+/// removes only red, and so on.
 void cmyk_to_srgb(Image& image, std::string_view profile);
 
-/// Says so if `cmyk_to_srgb` could not go through the profile.
-void remark_on_cmyk(DecodedImage& reading, std::string_view profile);
+/// Adds a note or a warning if `cmyk_to_srgb` cannot use the profile.
+void note_cmyk_profile(DecodedImage& decoded, std::string_view profile);
 
-/// From L* in 0..100, a*, b* and alpha.
+/// Converts pixels of L* (0..100), a*, b* and alpha to RGBA.
 void lab_to_srgb(Image& image);
 
 }  // namespace cleave

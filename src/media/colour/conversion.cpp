@@ -11,21 +11,21 @@
 #include "media/colour/little_cms.hpp"
 #include "media/colour/transfer.hpp"
 
-// A conversion decodes values to light, changes the primaries, compresses highlights if it must, and encodes.
-// Little CMS would work out six powers for each pixel of floats, so it runs only the profiles that are
-// tables.
+// A conversion decodes values to linear light, changes the primaries, compresses highlights if necessary, and
+// encodes the result. Little CMS would compute six powers for each float pixel, so it is used only for
+// profiles that are lookup tables.
 namespace cleave {
 namespace {
 
 using Rgb = std::array<float, 3>;
 
-/// One direction between a space's values and the light of its primaries.
-class LightCoder {
+/// Decodes a colour space's values to linear light, or encodes linear light to those values.
+class TransferConverter {
 public:
-    enum class Way : std::uint8_t { Decode, Encode };
+    enum class Direction : std::uint8_t { Decode, Encode };
 
-    LightCoder(const ColourSpace& space, Way way)
-        : decodes_(way == Way::Decode), profile_(cms::rgb_profile(space)) {
+    TransferConverter(const ColourSpace& space, Direction direction)
+        : decodes_(direction == Direction::Decode), profile_(cms::rgb_profile(space)) {
         if (space.profile.empty()) {
             take_transfer(space.transfer);
         } else if (!cms::is_matrix(profile_)) {
@@ -37,7 +37,8 @@ public:
 
     std::array<cmsCIEXYZ, 3> primaries() const { return cms::primaries(profile_); }
 
-    /// The most light that the space holds; nothing for linear light, which has no limit.
+    /// Returns the brightest light that the space can hold. Returns nothing for a linear space, which has no
+    /// limit.
     std::optional<float> peak() const {
         return curves_.empty() && !tables_ ? std::nullopt : std::optional(static_cast<float>(peak_));
     }
@@ -47,7 +48,7 @@ public:
         if (curves_.empty()) return;
         if (hlg_gain_ && !decodes_) apply_hlg_gain(colours);
         for (std::size_t c = 0; c < 3; ++c) {
-            const Curve& curve = curves_[c % curves_.size()];
+            const FastCurve& curve = curves_[c % curves_.size()];
             for (Rgb& colour : colours) colour[c] = curve(colour[c]);
         }
         if (hlg_gain_ && decodes_) apply_hlg_gain(colours);
@@ -95,7 +96,7 @@ private:
                 cmsDoTransform(tables_.get(), &colour, &colour, 1);
     }
 
-    /// Between the scene's light and the display's.
+    /// Converts between HLG's scene light and display light.
     void apply_hlg_gain(std::span<Rgb> colours) const {
         for (Rgb& colour : colours) {
             const float luminance = 0.2627f * colour[0] + 0.6780f * colour[1] + 0.0593f * colour[2];
@@ -105,9 +106,9 @@ private:
     }
 
     bool decodes_;
-    cms::Profile profile_;       // has the primaries
-    std::vector<Curve> curves_;  // none, one for all channels, or one each
-    std::optional<Curve> hlg_gain_;
+    cms::Profile profile_;           // Supplies the primaries.
+    std::vector<FastCurve> curves_;  // Empty, one curve for all channels, or one per channel.
+    std::optional<FastCurve> hlg_gain_;
     cms::Transform tables_;
     double peak_ = 1;
 };
@@ -117,8 +118,8 @@ double determinant(const std::array<cmsCIEXYZ, 3>& columns) {
     return a.X * (b.Y * c.Z - b.Z * c.Y) - a.Y * (b.X * c.Z - b.Z * c.X) + a.Z * (b.X * c.Y - b.Y * c.X);
 }
 
-/// The rows of the matrix from one set of primaries to another, by Cramer's rule. Nothing if they differ by
-/// no more than profiles round them.
+/// Returns the rows of the matrix that converts between two sets of primaries, using Cramer's rule. Returns
+/// nothing if the primaries differ only by the rounding in profiles.
 std::optional<std::array<Rgb, 3>> change_of_primaries(const std::array<cmsCIEXYZ, 3>& from,
                                                       const std::array<cmsCIEXYZ, 3>& to) {
     std::array<Rgb, 3> rows{};
@@ -134,14 +135,15 @@ std::optional<std::array<Rgb, 3>> change_of_primaries(const std::array<cmsCIEXYZ
     return differs ? std::optional(rows) : std::nullopt;
 }
 
+/// Converts pixels from one colour space to another. Threads may share it.
 class ColourConversion {
 public:
     ColourConversion(const ColourSpace& from, const ColourSpace& to)
-        : decoder_(from, LightCoder::Way::Decode),
-          encoder_(to, LightCoder::Way::Encode),
+        : decoder_(from, TransferConverter::Direction::Decode),
+          encoder_(to, TransferConverter::Direction::Encode),
           matrix_(change_of_primaries(decoder_.primaries(), encoder_.primaries())) {}
 
-    /// Works in runs of pixels that stay in the cache from the first step to the last.
+    /// Converts pixels in batches that are small enough to stay in the CPU cache through every step.
     void apply(std::span<float> values, std::size_t channels) const {
         std::array<Rgb, 1024> run;
         for (; !values.empty(); values = values.subspan(std::min(values.size(), run.size() * channels))) {
@@ -170,7 +172,7 @@ private:
     }
 
     void change_primaries(std::span<Rgb> colours) const {
-        constexpr float largest = 1e37f;  // infinity less infinity would be NaN
+        constexpr float largest = 1e37f;  // Clamping avoids infinity minus infinity, which is NaN.
         const std::array<Rgb, 3> rows = *matrix_;
         for (Rgb& colour : colours) {
             Rgb old = colour;
@@ -180,7 +182,7 @@ private:
         }
     }
 
-    /// The brightest channel sets one gain for all three, which keeps the hue.
+    /// The brightest channel sets one gain for all three, which preserves the hue.
     static void compress_highlights(std::span<Rgb> colours, float peak) {
         for (Rgb& colour : colours) {
             const float gain = transfer::highlight_gain(std::max({colour[0], colour[1], colour[2]}), peak);
@@ -193,7 +195,7 @@ private:
             for (float& value : colour) value = std::clamp(value, 0.0f, most);
     }
 
-    LightCoder decoder_, encoder_;
+    TransferConverter decoder_, encoder_;
     std::optional<std::array<Rgb, 3>> matrix_;
 };
 

@@ -5,11 +5,11 @@
 
 namespace cleave {
 
-/// Changes grey or RGBA values so that they mean the same colour in `to`. Alpha is untouched, and NaN stays.
-/// Safe to call from any thread.
+/// Converts grey or RGBA values from one colour space to another. Alpha and NaN are unchanged. Any thread may
+/// call this.
 ///
 /// Results are clamped to 0..1 unless `to` is linear. White is 1 in linear light, and 203 cd/m² in HLG and
-/// PQ. The highlights of those two are compressed to fit a space that ends at white.
+/// PQ. HLG and PQ highlights are compressed when `to` holds nothing brighter than white.
 void convert_colour(Image& image, const ColourSpace& from, const ColourSpace& to);
 
 }  // namespace cleave

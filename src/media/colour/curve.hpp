@@ -8,12 +8,12 @@
 
 namespace cleave {
 
-/// A smooth function such as a power, made quick by a table that is true to about a part in a million.
-/// The table is indexed by a float's leading bits, so it is as fine in the shadows as in the highlights.
-class Curve {
+/// A fast lookup table for a smooth function such as a power, accurate to about one part in a million. The
+/// table is indexed by a float's leading bits, so it is as precise in the shadows as in the highlights.
+class FastCurve {
 public:
-    /// `exact` is asked only for values from 0 up. Negative ones mirror those.
-    explicit Curve(std::function<double(double)> exact) : exact_(std::move(exact)) {
+    /// `exact` is called only with values of 0 or more. Negative values use f(-x) = -f(x).
+    explicit FastCurve(std::function<double(double)> exact) : exact_(std::move(exact)) {
         for (std::uint32_t bits = lowest; bits <= highest; bits += step)
             table_.push_back(static_cast<float>(exact_(std::bit_cast<float>(bits))));
     }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr cmsCIExyY d65{0.3127, 0.3290, 1};
 
-/// In the order of ColourSpace::Primaries.
+/// These are in the order of ColourSpace::Primaries.
 constexpr std::array<cmsCIExyYTRIPLE, 3> named_primaries{
     {{{0.640, 0.330, 1}, {0.300, 0.600, 1}, {0.150, 0.060, 1}},
      {{0.680, 0.320, 1}, {0.265, 0.690, 1}, {0.150, 0.060, 1}},
@@ -69,7 +69,7 @@ Profile rgb_profile(const cmsCIExyY& white, const cmsCIExyYTRIPLE& primaries, co
 Transform transform(const Profile& from, cmsUInt32Number from_format, const Profile& to,
                     cmsUInt32Number to_format) {
     if (!from || !to) return nullptr;
-    // The perceptual intent is the one that viewers use.
+    // Image viewers use the perceptual intent.
     cmsHTRANSFORM made =
         cmsCreateTransform(from.get(), from_format, to.get(), to_format, INTENT_PERCEPTUAL, cmsFLAGS_NOCACHE);
     return made != nullptr ? Transform(made, cmsDeleteTransform) : nullptr;
@@ -89,7 +89,7 @@ ToneCurve srgb_curve() {
 ToneCurve neutral_curve(const Profile& profile) {
     if (is_matrix(profile)) return curves(profile)[1];
     const bool is_grey = cmsGetColorSpace(profile.get()) == cmsSigGrayData;
-    // In a profile that connects through Lab, the tag gives lightness and not light.
+    // If the profile's connection space is Lab, the tag gives lightness rather than linear light.
     if (is_grey && cmsGetPCS(profile.get()) == cmsSigXYZData)
         if (ToneCurve curve = curve_tag(profile, cmsSigGrayTRCTag)) return curve;
     return measured_neutral_curve(profile, is_grey);

@@ -8,40 +8,40 @@
 
 #include "core/colour_space.hpp"
 
-// Little CMS's objects, for the code that converts colours and makes profiles.
+// Owning handles and helpers for Little CMS, used to convert colours and to make profiles.
 namespace cleave::cms {
 
 using Profile = std::shared_ptr<void>;
 using Transform = std::shared_ptr<void>;
 using ToneCurve = std::shared_ptr<cmsToneCurve>;
 
-/// Null if the bytes are no profile.
+/// Returns null if the bytes are not a profile.
 Profile open(std::string_view bytes);
 
-/// A profile for RGB. A grey profile gives its curve to sRGB's primaries. HLG and PQ, whose curves no profile
-/// can hold, give the profile of their light.
+/// Returns an RGB profile for the space. For a grey profile, the result has its curve and sRGB's primaries.
+/// No profile can hold the HLG or PQ curve, so those spaces get a linear profile.
 Profile rgb_profile(const ColourSpace& space);
 
 Profile rgb_profile(const cmsCIExyY& white, const cmsCIExyYTRIPLE& primaries, const ToneCurve& curve);
 
-/// Null if the profiles do not allow it. Threads may share it.
+/// Returns null if the profiles do not allow the transform. Threads may share the result.
 Transform transform(const Profile& from, cmsUInt32Number from_format, const Profile& to,
                     cmsUInt32Number to_format);
 
 ToneCurve own(cmsToneCurve* curve);
 ToneCurve srgb_curve();
 
-/// From the value of a grey to its light, in a profile for grey or RGB.
+/// Returns the curve from a grey value to linear light. The profile may be grey or RGB.
 ToneCurve neutral_curve(const Profile& profile);
 
-/// Whether an RGB profile is no more than three curves and three primaries.
+/// Returns whether an RGB profile consists only of three curves and three primaries.
 bool is_matrix(const Profile& profile);
 
-/// Of a matrix profile. The curves keep it alive.
+/// Returns the curves of a matrix profile. They keep the profile alive.
 std::array<ToneCurve, 3> curves(const Profile& profile);
 std::array<cmsCIEXYZ, 3> primaries(const Profile& profile);
 
-/// Whether an RGB profile's values are proportional to light.
+/// Returns whether an RGB profile's values are proportional to light.
 bool is_linear(const Profile& profile);
 
 }  // namespace cleave::cms

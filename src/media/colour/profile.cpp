@@ -19,7 +19,7 @@ std::string saved_profile(const cms::Profile& profile, const char* name) {
     cmsSaveProfileToMem(profile.get(), nullptr, &size);
     std::string bytes(size, '\0');
     cmsSaveProfileToMem(profile.get(), bytes.data(), &size);
-    // A fixed date of making, the first day of 2000, lets the same picture give the same file.
+    // The creation date is fixed at 1 January 2000, so that the same picture always gives the same file.
     constexpr std::size_t date_at = 24;
     constexpr std::string_view date{"\x07\xd0\0\1\0\1\0\0\0\0\0\0", 12};
     return bytes.replace(date_at, date.size(), date);
@@ -27,15 +27,14 @@ std::string saved_profile(const cms::Profile& profile, const char* name) {
 
 bool is_usable(const cms::Profile& profile, bool is_grey) {
     if (cms::is_matrix(profile)) {
-        // Primaries that lie in one plane cannot be converted to.
+        // Colours cannot be converted to a profile whose three primaries lie in one plane.
         return cms::transform(cms::rgb_profile({}), TYPE_RGB_FLT, profile, TYPE_RGB_FLT) != nullptr;
     }
     return cms::transform(profile, is_grey ? TYPE_GRAY_FLT : TYPE_RGB_FLT, cms::rgb_profile({}),
                           TYPE_RGB_FLT) != nullptr;
 }
 
-/// A linear profile's space, by name if its primaries have one. Either way its transfer says that it is
-/// light.
+/// Marks the space of a linear profile as linear. Standard primaries replace the profile if they match it.
 ColourSpace as_linear_light(ColourSpace space) {
     const auto stated = cms::primaries(cms::rgb_profile(space));
     const auto is_near = [](const cmsCIEXYZ& a, const cmsCIEXYZ& b) {
@@ -52,18 +51,18 @@ ColourSpace as_linear_light(ColourSpace space) {
 
 }  // namespace
 
-void take_profile(DecodedImage& reading, std::string_view profile, bool is_grey_file) {
+void apply_profile(DecodedImage& decoded, std::string_view profile, bool is_grey_file) {
     if (profile.empty()) return;
     const cms::Profile opened = cms::open(profile);
     if (opened && cmsGetColorSpace(opened.get()) != (is_grey_file ? cmsSigGrayData : cmsSigRgbData))
-        return reading.warn(fmt::format("its colour profile is not for {}, so took it as sRGB",
+        return decoded.warn(fmt::format("its colour profile is not for {}, so took it as sRGB",
                                         is_grey_file ? "grey" : "RGB"));
     if (!opened || !is_usable(opened, is_grey_file))
-        return reading.warn("its colour profile is damaged, so took it as sRGB");
-    // Some files pad a profile past the length that it states, and libpng would refuse to read it so.
+        return decoded.warn("its colour profile is damaged, so took it as sRGB");
+    // Some files pad a profile beyond its stated length, and libpng would refuse to read it with the padding.
     const std::size_t length = number_at<std::uint32_t>(profile, 0);
-    ColourSpace& space = reading.description.colour = {.profile = std::string(profile.substr(0, length))};
-    if (reading.image.depth == 0 && is_linear_light(space)) space = as_linear_light(std::move(space));
+    ColourSpace& space = decoded.description.colour = {.profile = std::string(profile.substr(0, length))};
+    if (decoded.image.depth == 0 && is_linear_light(space)) space = as_linear_light(std::move(space));
 }
 
 std::string profile_for(const ColourSpace& space, bool is_grey_file) {

@@ -9,11 +9,11 @@ ColourSpace stored_space(OutputFormat format, const Encoding& encoding) {
     using Transfer = ColourSpace::Transfer;
     const ColourSpace& space = encoding.description.colour;
     if (format == OutputFormat::Npy) return space;
-    // Of the formats for light, only EXR names its primaries.
+    // EXR is the only linear-light format that is written with its primaries.
     if (format == OutputFormat::Exr && is_linear_light(space)) return space;
     if (is_linear_light(format)) return {Transfer::Linear};
 
-    // Integers that came with a linear profile have the default transfer, and so are copied.
+    // Integers that came with a linear profile have the default transfer, so they are copied unchanged.
     if (space.transfer == Transfer::Srgb) return space;
     if (format != OutputFormat::Tiff || encoding.depth != 32) return {};
     return is_linear_light(space) ? space : ColourSpace{Transfer::Linear, space.primaries};

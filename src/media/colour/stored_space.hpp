@@ -5,14 +5,15 @@
 #include "media/encoding.hpp"
 #include "media/formats.hpp"
 
-// Pixels are written as they are, with a profile, unless the format cannot hold their colour space.
+// Chooses the colour space of an output file. Pixels are written unchanged, with a profile, unless the format
+// cannot store their colour space.
 namespace cleave {
 
-/// The space that a file's pixels are in.
+/// Returns the colour space that the file's pixels will have.
 ColourSpace stored_space(OutputFormat format, const Encoding& encoding);
 
-/// The image in that space; nothing if it is in it already. A grid, whose depth is 0 and whose file named no
-/// space, is numbers and not colours, and is never converted.
+/// Returns the image converted to `stored_space`, or nothing if it needs no conversion. A grid (depth 0, with
+/// no colour space in its file) holds numbers rather than colours, and is never converted.
 std::optional<Image> converted_for(OutputFormat format, const Image& image, const Encoding& encoding);
 
 }  // namespace cleave

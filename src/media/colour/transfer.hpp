@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-// The curves of sRGB and of BT.2100, between a signal from 0 to 1 and light. The light of white paper is 1.
+// The transfer functions of sRGB and BT.2100 (HLG and PQ). Each converts between a signal in 0..1 and linear
+// light, in which paper white is 1.
 namespace cleave::transfer {
 
 inline constexpr double white_nits = 203, hlg_peak = 1000 / white_nits, pq_peak = 10000 / white_nits;
@@ -23,7 +24,7 @@ inline double to_srgb(double light) {
     return light <= 0.0031308 ? light * 12.92 : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
 }
 
-/// HLG's light is the scene's, from 0 to 1.
+/// The HLG functions work with scene light, from 0 to 1.
 inline double from_hlg(double signal) {
     return signal <= 0.5 ? signal * signal / 3
                          : (std::exp((std::min(signal, 1.0) - hlg_c) / hlg_a) + hlg_b) / 12;
@@ -43,13 +44,13 @@ inline double to_pq(double light) {
     return std::pow((pq_c1 + pq_c2 * power) / (1 + pq_c3 * power), pq_m2);
 }
 
-/// What to multiply light by, so that all up to `peak` fits in 0..1. Shadows and faces lie below the knee and
-/// are left alone. Above it Reinhard's curve takes over, which shows white at nine tenths of sRGB's signal.
+/// Returns the factor that maps light up to `peak` into 0..1. Shadows and faces are below the knee and stay
+/// unchanged. Above the knee, Reinhard's curve applies, which puts white at 90% of the sRGB signal.
 inline float highlight_gain(float light, float peak) {
-    constexpr float knee = 0.6f, room = 1 - knee;
+    constexpr float knee = 0.6f, headroom = 1 - knee;
     if (!(light > knee)) return 1;
-    const float excess = (std::min(light, peak) - knee) / room, most = (peak - knee) / room;
-    return (knee + room * excess * (1 + excess / (most * most)) / (1 + excess)) / light;
+    const float excess = (std::min(light, peak) - knee) / headroom, most = (peak - knee) / headroom;
+    return (knee + headroom * excess * (1 + excess / (most * most)) / (1 + excess)) / light;
 }
 
 }  // namespace cleave::transfer

@@ -9,15 +9,15 @@
 namespace cleave {
 namespace {
 
-/// A text attribute, and the EXIF tag that says the same.
-struct ExrCredit {
+/// Pairs an OpenEXR text attribute with the equivalent EXIF tag.
+struct ExrExifMapping {
     const char* attribute;
     ExifDirectory Exif::*directory;
     std::uint16_t tag;
 };
 
-/// OpenEXR has no attribute for the author, so that one has OpenImageIO's name.
-constexpr auto exr_credits = std::to_array<ExrCredit>({
+/// OpenEXR has no standard attribute for the author, so this uses OpenImageIO's name for it.
+constexpr auto exr_exif_mappings = std::to_array<ExrExifMapping>({
     {"owner", &Exif::main, exif_tag::copyright},
     {"Artist", &Exif::main, exif_tag::artist},
     {"comments", &Exif::main, exif_tag::description},
@@ -29,9 +29,9 @@ constexpr auto exr_credits = std::to_array<ExrCredit>({
 
 }  // namespace
 
-void read_exr_attributes(const Imf::Header& header, DecodedImage& reading) {
+void read_exr_attributes(const Imf::Header& header, DecodedImage& decoded) {
     Exif exif;
-    for (const auto& [attribute, directory, tag] : exr_credits)
+    for (const auto& [attribute, directory, tag] : exr_exif_mappings)
         if (const auto* text = header.findTypedAttribute<Imf::StringAttribute>(attribute))
             (exif.*directory)[tag] = ExifField::of_text(text->value());
     Attachments attachments{.metadata = {exif_block(exif)}, .space = {ColourSpace::Transfer::Linear}};
@@ -41,7 +41,7 @@ void read_exr_attributes(const Imf::Header& header, DecodedImage& reading) {
     }
     if (Imf::hasXDensity(header) && std::isnormal(Imf::xDensity(header)))
         attachments.dpi = {Imf::xDensity(header), Imf::xDensity(header) * header.pixelAspectRatio()};
-    attach(reading, std::move(attachments));
+    attach(decoded, std::move(attachments));
 }
 
 void write_exr_attributes(const Encoding& encoding, Size size, Imf::Header& header) {
@@ -51,10 +51,11 @@ void write_exr_attributes(const Encoding& encoding, Size size, Imf::Header& head
         Imf::addChromaticities(header, {point(1), point(2), point(3), point(0)});
     }
     const KeptMetadata kept = kept_metadata(encoding, size);
-    for (const auto& [attribute, directory, tag] : exr_credits)
+    for (const auto& [attribute, directory, tag] : exr_exif_mappings)
         if (const std::string text = exif_text(kept.exif.*directory, tag); !text.empty())
             header.insert(attribute, Imf::StringAttribute(text));
-    // Viewers stretch a picture whose pixels are not square, so only a square resolution is stated.
+    // Viewers stretch a picture whose pixels are not square, so the resolution is written only for square
+    // pixels.
     if (kept.dpi && std::abs((*kept.dpi)[0] / (*kept.dpi)[1] - 1) < 0.01)
         Imf::addXDensity(header, static_cast<float>((*kept.dpi)[0]));
 }

@@ -5,10 +5,10 @@
 #include "media/decoded_image.hpp"
 #include "media/encoding.hpp"
 
-// What an OpenEXR header says of a picture's colours, and of who took it and when.
+// Reads and writes the colour space, resolution and authorship attributes of an OpenEXR header.
 namespace cleave {
 
-void read_exr_attributes(const Imf::Header& header, DecodedImage& reading);
+void read_exr_attributes(const Imf::Header& header, DecodedImage& decoded);
 void write_exr_attributes(const Encoding& encoding, Size size, Imf::Header& header);
 
 }  // namespace cleave

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "core/error.hpp"
-#include "media/choice.hpp"
+#include "media/selection.hpp"
 
 namespace cleave {
 namespace {
@@ -15,9 +15,9 @@ namespace {
 struct ChannelGroup {
     std::string name;
     int part = 0;
-    std::map<std::string, std::string> channels;  // by that ending, in lower case
+    std::map<std::string, std::string> channels;  // The key is the ending after the dot, in lower case.
 
-    /// The first channel with one of the endings, or an empty name.
+    /// Returns the first channel that has one of the endings, or an empty string.
     std::string channel(std::string_view endings) const {
         for (const auto& [ending, whole] : channels)
             if (is_among(ending, endings)) return whole;
@@ -62,7 +62,8 @@ std::vector<ChannelGroup> channel_groups(const std::vector<ExrPart>& parts) {
     return groups;
 }
 
-/// Renderers leave the finished picture's channels without a layer, or give it one of a few names.
+/// Returns the layer that holds the finished picture. Renderers leave it unnamed, or give it one of a few
+/// names.
 std::optional<ExrLayer> main_layer(const std::vector<ExrLayer>& layers, std::size_t parts) {
     const auto is_finished = [](const ExrLayer& layer) {
         const std::string ending = lower_case(layer.name.substr(layer.name.rfind('.') + 1));
@@ -86,7 +87,8 @@ ExrLayer choose_exr_layer(const std::vector<ExrPart>& parts, std::string_view ch
     const std::optional<ExrLayer> usual = main_layer(layers, parts.size());
     if (choice.empty() && usual) return *usual;
 
-    // As in other pictures, the main one's channels are numbered first, and have the names of the colours.
+    // As in other formats, the main picture's channels are numbered first, and can be chosen as "red" and so
+    // on.
     std::vector<ExrLayer> choices;
     constexpr std::array colour_names{"red", "green", "blue", "alpha"};
     for (std::size_t i = 0; usual && i < usual->channels.size(); ++i) {
@@ -107,7 +109,7 @@ ExrLayer choose_exr_layer(const std::vector<ExrPart>& parts, std::string_view ch
     if (choices.empty()) throw Error("it has no channels");
 
     const Strings names = names_of(choices, &ExrLayer::name);
-    if (!choice.empty()) return choices[choose(names, choice, "layer or channel")];
+    if (!choice.empty()) return choices[index_of_choice(names, choice, "layer or channel")];
     std::string list = names[0];
     for (std::size_t i = 1; i < std::min<std::size_t>(names.size(), 12); ++i) list += ", " + names[i];
     throw Error("it has no main picture; pick a layer or channel with --channel, such as {}", list);

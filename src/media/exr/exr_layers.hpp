@@ -6,26 +6,27 @@
 
 #include "core/strings.hpp"
 
-// An OpenEXR file is a bag of named channels, such as R, Z and diffuse.G. This makes pictures of them.
+// An OpenEXR file is a flat list of named channels, such as R, Z and diffuse.G. This groups them into
+// pictures.
 namespace cleave {
 
-/// One of a file's parts, of which most files have one, with no name.
+/// One part of an OpenEXR file. Most files have a single unnamed part.
 struct ExrPart {
     std::string name;
     Strings channels;
 };
 
-/// Channels of one part that make a picture.
+/// The channels of one part that together make a picture.
 struct ExrLayer {
-    std::string name;  ///< as the user would give it
+    std::string name;  ///< The name that --channel accepts.
     int part = 0;
-    /// One channel; grey and alpha; or red, green, blue and alpha, with an empty name for any that it lacks.
+    /// One channel, or grey and alpha, or red, green, blue and alpha. A missing channel has an empty name.
     Strings channels;
-    bool is_light = true;  ///< and not depth, a matte or a direction
+    bool is_light = true;  ///< False for data such as depth, a matte or a direction.
 };
 
-/// The layer or channel that the user named or numbered, or with no choice the file's main picture.
-/// Throws an Error that lists what there is.
+/// Returns the layer or channel that the user chose by name or number, or the main picture if `choice` is
+/// empty. Throws an Error that lists the choices if none matches.
 ExrLayer choose_exr_layer(const std::vector<ExrPart>& parts, std::string_view choice);
 
 }  // namespace cleave

@@ -17,7 +17,7 @@
 namespace cleave {
 namespace {
 
-/// Lets the library read only the parts of a file that it needs.
+/// Adapts an InputFile for OpenEXR, so that the library reads only the bytes that it needs.
 class ExrStream : public Imf::IStream {
 public:
     explicit ExrStream(const InputFile& file) : Imf::IStream(""), file_(file) {}
@@ -44,7 +44,8 @@ Size window_size(const Imath::Box2i& window) {
     return checked_size(length(window.min.x, window.max.x), length(window.min.y, window.max.y));
 }
 
-/// Opening a file makes tables as large as its first header claims, so that is checked beforehand.
+/// OpenEXR allocates tables as large as the first header states, so this checks that size before the file is
+/// opened.
 void check_first_exr_header(const InputFile& file) {
     ExrStream stream(file);
     std::array<char, 8> start{};
@@ -87,7 +88,8 @@ Image read_exr_layer(Imf::MultiPartInputFile& exr, const ExrLayer& layer) {
     return image;
 }
 
-/// Only the library's simple interface rebuilds colour from luminance and subsampled chroma.
+/// Reads a file of luminance and subsampled chroma. Only the library's simple RGBA interface converts those
+/// to colour.
 Image read_exr_chroma(const InputFile& file) {
     ExrStream stream(file);
     Imf::RgbaInputFile exr(stream);
@@ -102,11 +104,12 @@ Image read_exr_chroma(const InputFile& file) {
     });
 }
 
-/// A file may store less than its picture, whose rest is zeros, or a margin around it.
-void fit_display_window(DecodedImage& reading, const Imf::Header& header) {
+/// Crops or pads the image to the display window. A file may store only part of its picture (the rest is
+/// zero), or an extra margin around it.
+void fit_display_window(DecodedImage& decoded, const Imf::Header& header) {
     const Imath::Box2i &data = header.dataWindow(), &display = header.displayWindow();
     if (data == display) return;
-    const Image& stored = reading.image;
+    const Image& stored = decoded.image;
     Image shown{window_size(display), stored.channels};
     shown.values.resize(shown.size.area() * shown.channels);
     const Imath::Box2i both({std::max(data.min.x, display.min.x), std::max(data.min.y, display.min.y)},
@@ -120,15 +123,15 @@ void fit_display_window(DecodedImage& reading, const Imf::Header& header) {
                     (both.max.x - both.min.x + 1) * stored.channels,
                     &shown.values[place(shown, display, both.min.x, y)]);
     }
-    if (both != data) reading.note("left out the pixels beyond its display window");
-    reading.image = std::move(shown);
+    if (both != data) decoded.note("left out the pixels beyond its display window");
+    decoded.image = std::move(shown);
 }
 
-void straighten_exr_alpha(DecodedImage& reading, bool has_alpha) {
-    std::vector<float>& values = reading.image.values;
-    if (has_alpha) divide_by_alpha(reading.image);
+void straighten_exr_alpha(DecodedImage& decoded, bool has_alpha) {
+    std::vector<float>& values = decoded.image.values;
+    if (has_alpha) divide_by_alpha(decoded.image);
     for (std::size_t i = 3; !has_alpha && i < values.size(); i += 4) values[i] = 1;
-    reading.description.numbers.glows_where_clear = has_alpha;
+    decoded.description.glows_where_clear = has_alpha;
 }
 
 bool has_rounded_ids(const Image& image, const Imf::Header& header, const ExrLayer& layer) {
@@ -151,20 +154,20 @@ DecodedImage read_exr(const InputFile& file, std::string_view choice) {
 
     const bool has_chroma = choice.empty() && layer.part == 0 && layer.channels[0] == "Y" &&
                             header.channels().findChannel("RY") != nullptr;
-    DecodedImage reading{has_chroma ? read_exr_chroma(file) : read_exr_layer(exr, layer)};
-    fit_display_window(reading, header);
-    if (reading.image.channels == 4)
-        straighten_exr_alpha(reading, layer.channels.size() > 1 && !layer.channels.back().empty());
+    DecodedImage decoded{has_chroma ? read_exr_chroma(file) : read_exr_layer(exr, layer)};
+    fit_display_window(decoded, header);
+    if (decoded.image.channels == 4)
+        straighten_exr_alpha(decoded, layer.channels.size() > 1 && !layer.channels.back().empty());
 
-    read_exr_attributes(header, reading);
-    if (!layer.is_light) reading.description.colour = {};
-    reading.description.numbers.has_rounded_integers = has_rounded_ids(reading.image, header, layer);
+    read_exr_attributes(header, decoded);
+    if (!layer.is_light) decoded.description.colour = {};
+    decoded.description.numbers.has_rounded_integers = has_rounded_ids(decoded.image, header, layer);
     const auto taken = std::ssize(layer.channels) - std::ranges::count(layer.channels, "");
     if (choice.empty() && !has_chroma && (parts.size() > 1 || taken < std::ssize(parts[0].channels))) {
-        reading.note(fmt::format("took {}; --channel picks another layer or channel",
+        decoded.note(fmt::format("took {}; --channel picks another layer or channel",
                                  layer.name.empty() ? "its main picture" : "the layer " + layer.name));
     }
-    return reading;
+    return decoded;
 }
 
 }  // namespace
@@ -177,7 +180,7 @@ DecodedImage decode_exr(const InputFile& file, std::string_view choice) {
     try {
         return read_exr(file, choice);
     } catch (const Iex::BaseExc& failure) {
-        // Its messages begin by quoting the stream's name, which is empty.
+        // OpenEXR's messages start by quoting the stream's name, which is empty here.
         std::string_view cause = failure.what();
         if (const std::size_t name = cause.rfind("\"\". "); name != std::string_view::npos)
             cause.remove_prefix(name + 4);

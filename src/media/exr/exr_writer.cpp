@@ -12,7 +12,7 @@
 namespace cleave {
 namespace {
 
-/// A letter for each channel that the file needs.
+/// Returns one letter for each channel that the file needs.
 std::string_view exr_channels_for(const Image& image) {
     if (image.channels == 1) return "Y";
     for (std::size_t i = 3; i < image.values.size(); i += 4)
@@ -51,7 +51,7 @@ std::string exr_of(const std::vector<Sample>& samples, Imf::PixelType type, cons
     }
     Imf::StdOSStream stream;
     {
-        // The file is whole only once this is destroyed.
+        // The file is complete only after this object is destroyed.
         Imf::OutputFile exr(stream, header);
         exr.setFrameBuffer(slices);
         exr.writePixels(image.size.height);
@@ -62,7 +62,7 @@ std::string exr_of(const std::vector<Sample>& samples, Imf::PixelType type, cons
 }  // namespace
 
 std::string encode_exr(const Image& image, const Encoding& encoding) {
-    const auto values = premultiplied_values(image, encoding.description.numbers.glows_where_clear);
+    const auto values = premultiplied_values(image, encoding.description.glows_where_clear);
     if (encoding.depth == 16) return exr_of(as_halves(values), Imf::HALF, image, encoding);
     return exr_of(values, Imf::FLOAT, image, encoding);
 }

@@ -20,7 +20,8 @@ int byte_at(std::string_view head, std::size_t offset) {
 
 constexpr std::string_view jpeg_2000_box = "\0\0\0\x0cjP  "sv, jpeg_2000_codestream = "\xff\x4f\xff\x51";
 
-/// What the box that names a JPEG 2000's colours holds: a method, two more bytes, and a code or a profile.
+/// Returns the content of a JPEG 2000's colour box: a method byte, two more bytes, and then a code or a
+/// profile.
 std::string_view jpeg_2000_colours(std::string_view head) {
     const std::size_t name = head.substr(0, head.find(jpeg_2000_codestream)).find("colr");
     if (name == std::string_view::npos || name < 4) return {};
@@ -32,7 +33,7 @@ std::string_view jpeg_2000_profile(std::string_view head) {
     return colours.size() > 3 && colours[0] != 1 ? colours.substr(3) : "";
 }
 
-const char* doubt_of_jpeg_2000(std::string_view head) {
+const char* unsupported_jpeg_2000_feature(std::string_view head) {
     constexpr std::uint32_t srgb = 16, grey = 17;
     if (const std::string_view colours = jpeg_2000_colours(head); byte_at(colours, 0) == 1) {
         const auto code = number_at<std::uint32_t>(colours, 3);
@@ -50,7 +51,7 @@ const char* doubt_of_jpeg_2000(std::string_view head) {
     return nullptr;
 }
 
-const char* doubt_of_dpx(std::string_view head) {
+const char* unsupported_dpx_feature(std::string_view head) {
     constexpr std::size_t orientation_at = 768, content_at = 800, bits_at = 803;
     constexpr int luma = 6, rgb = 50, rgba = 51;
     if (head.size() <= bits_at) return nullptr;
@@ -61,27 +62,29 @@ const char* doubt_of_dpx(std::string_view head) {
     return byte_at(head, bits_at) > 16 ? "floats" : nullptr;
 }
 
+/// A still format that is decoded with FFmpeg. `converter` is the program to suggest when that is not
+/// possible.
 struct FfmpegStill {
     const char* name;
     const char* demuxer;
     bool (*matches)(std::string_view head);
-    /// What the file has that FFmpeg would change; null if it has nothing of the kind.
-    const char* (*doubt)(std::string_view head) = nullptr;
+    /// Returns a feature of the file that FFmpeg would decode wrongly, or null if there is none.
+    const char* (*unsupported_feature)(std::string_view head) = nullptr;
     const char* converter = nullptr;
 };
 
-/// A format belongs here once FFmpeg's pixels have been compared with another reader's.
+/// Add a format here only after comparing FFmpeg's pixels with those of another reader.
 constexpr std::array<FfmpegStill, 8> ffmpeg_stills{{
     {"JPEG 2000", "j2k_pipe",
      [](std::string_view head) {
          const bool is_motion = head.substr(0, 24).ends_with("mjp2");
          return (head.starts_with(jpeg_2000_box) && !is_motion) || head.starts_with(jpeg_2000_codestream);
      },
-     doubt_of_jpeg_2000, "opj_decompress"},
-    {"JPEG XL", "jpegxl_pipe", is_jpeg_xl, doubt_of_jpeg_xl, "djxl"},
+     unsupported_jpeg_2000_feature, "opj_decompress"},
+    {"JPEG XL", "jpegxl_pipe", is_jpeg_xl, unsupported_jpeg_xl_feature, "djxl"},
     {"DPX", "dpx_pipe",
-     [](std::string_view head) { return head.starts_with("SDPX") || head.starts_with("XPDS"); }, doubt_of_dpx,
-     "oiiotool"},
+     [](std::string_view head) { return head.starts_with("SDPX") || head.starts_with("XPDS"); },
+     unsupported_dpx_feature, "oiiotool"},
     {"QOI", "qoi_pipe", [](std::string_view head) { return head.starts_with("qoif\0"sv); }},
     {"SGI", "sgi_pipe",
      [](std::string_view head) { return head.starts_with("\x01\xda") && byte_at(head, 2) <= 1; }},
@@ -105,7 +108,7 @@ const FfmpegStill* find_ffmpeg_still(std::string_view head) {
     return found != ffmpeg_stills.end() ? found : nullptr;
 }
 
-/// FFmpeg makes up the rest of a QOI that has been cut short.
+/// FFmpeg invents the missing pixels of a truncated QOI file, so this checks for the end marker.
 void require_qoi_ending(const InputFile& file) {
     constexpr std::string_view ending = "\0\0\0\0\0\0\0\1"sv;
     if (file.read(file.size() - std::min(file.size(), ending.size()), ending.size()) != ending)
@@ -117,9 +120,10 @@ void require_qoi_ending(const InputFile& file) {
 bool is_ffmpeg_still(std::string_view head) {
     const FfmpegStill* format = find_ffmpeg_still(head);
     if (format == nullptr) return false;
-    if (const char* doubt = format->doubt != nullptr ? format->doubt(head) : nullptr) {
+    if (const char* unsupported_feature =
+            format->unsupported_feature != nullptr ? format->unsupported_feature(head) : nullptr) {
         throw Error("it is a {} with {}, which FFmpeg would not return faithfully; convert it with {}",
-                    format->name, doubt, format->converter);
+                    format->name, unsupported_feature, format->converter);
     }
     return true;
 }
@@ -144,16 +148,16 @@ DecodedImage decode_through_ffmpeg(const InputFile& file) {
         {file.descriptor().get()});
     const std::string png = ffmpeg.output();
     ffmpeg.wait();
-    if (const std::string complaint = ffmpeg.complaint(); png.empty() || !complaint.empty()) {
+    if (const std::string error_message = ffmpeg.error_message(); png.empty() || !error_message.empty()) {
         throw Error("it is truncated, damaged, or an unsupported kind of {} ({})", format->name,
-                    complaint.empty() ? "no reason given" : complaint);
+                    error_message.empty() ? "no reason given" : error_message);
     }
-    DecodedImage reading{decode_picture(png)};
-    // What FFmpeg says of the other formats' colours is a guess.
-    if (format->demuxer == "jpegxl_pipe"sv) attach(reading, png_attachments(png));
+    DecodedImage decoded{decode_picture(png)};
+    // FFmpeg only guesses the colour space of the other formats.
+    if (format->demuxer == "jpegxl_pipe"sv) attach(decoded, png_attachments(png));
     const std::string_view profile = format->demuxer == "j2k_pipe"sv ? jpeg_2000_profile(head) : "";
-    take_profile(reading, profile, profile.find("GRAY") == 16);
-    return reading;
+    apply_profile(decoded, profile, profile.find("GRAY") == 16);
+    return decoded;
 }
 
 void refuse_unlisted_still(std::string_view demuxer) {

@@ -5,16 +5,17 @@
 #include "media/decoded_image.hpp"
 #include "platform/files.hpp"
 
-// The still formats that FFmpeg is known to return faithfully. It would open many more, but clips floats,
-// rescales measurements, and gives the smallest picture of an icon. Errors give only the cause.
+// Reads the still formats that FFmpeg is known to decode faithfully. FFmpeg opens many more, but it clips
+// floats, rescales measurements, and picks the smallest picture in an icon. Errors give only the cause.
 namespace cleave {
 
-/// Whether the file is of one of those formats. Throws for a kind of it that FFmpeg would change.
+/// Returns whether the file has one of those formats. Throws if it uses a feature that FFmpeg would decode
+/// wrongly.
 bool is_ffmpeg_still(std::string_view head);
 
 DecodedImage decode_through_ffmpeg(const InputFile& file);
 
-/// Throws if the demuxer that FFmpeg chose for a supposed video is one of still pictures.
+/// Throws if FFmpeg chose a still-image demuxer for a file that was opened as a video.
 void refuse_unlisted_still(std::string_view demuxer);
 
 }  // namespace cleave

@@ -17,7 +17,7 @@ using HeifHandle = std::unique_ptr<heif_image_handle, decltype(&heif_image_handl
 using HeifImage = std::unique_ptr<heif_image, decltype(&heif_image_release)>;
 using HeifTags = std::unique_ptr<heif_color_profile_nclx, decltype(&heif_nclx_color_profile_free)>;
 
-/// The first box of the file lists the standards that it follows, by brands of four letters.
+/// The file's first box lists the standards that it follows, as four-letter "brands".
 bool has_brand(std::string_view head, std::string_view brands) {
     if (head.size() < 12 || head.substr(4, 4) != "ftyp") return false;
     const std::string_view box = head.substr(0, load<std::uint32_t>(head.data(), std::endian::big));
@@ -43,9 +43,10 @@ void require_heif(const heif_error& error, std::string_view bytes) {
     throw Error("it is truncated, damaged, or an unsupported kind of {} ({})", heif_name(bytes), cause);
 }
 
-/// As planes of grey, or of red, green and blue, and perhaps one of alpha.
+/// Decodes to separate planes: grey or red, green and blue, and possibly alpha.
 HeifImage decode_planes(const HeifHandle& handle, std::string_view bytes) {
-    // Left the choice, libheif 1.15 gives grey or RGB. Later versions give YCbCr, but can be asked first.
+    // By default, libheif 1.15 decodes to grey or RGB. Later versions decode to YCbCr, but can say beforehand
+    // whether the picture is grey.
     heif_colorspace space = heif_colorspace_undefined;
     heif_chroma chroma = heif_chroma_undefined;
 #if LIBHEIF_HAVE_VERSION(1, 17, 0)
@@ -65,7 +66,7 @@ HeifImage decode_planes(const HeifHandle& handle, std::string_view bytes) {
     return image;
 }
 
-/// libheif widens the video range of colour, but not of grey.
+/// libheif expands limited (video) range for colour pictures, but not for grey ones.
 bool has_video_range(const HeifImage& planes) {
     heif_color_profile_nclx* found = nullptr;
     heif_image_get_nclx_color_profile(planes.get(), &found);
@@ -110,7 +111,7 @@ Image image_of_planes(const HeifImage& planes, bool is_grey) {
     return image;
 }
 
-/// Television's curves are shown as sRGB's is, so only the others are told apart.
+/// Returns the colour space that the nclx tags name. Television's transfer curves are treated as sRGB's.
 ColourSpace space_of_tags(const heif_color_profile_nclx& tags) {
     using enum ColourSpace::Transfer;
     ColourSpace space;
@@ -138,7 +139,7 @@ ColourSpace space_of_tags(const heif_color_profile_nclx& tags) {
     return space_of(is_unstated ? srgb_chromaticities : stated, gamma);
 }
 
-/// A profile overrules the tags, unless they name HLG or PQ, which it cannot express.
+/// A profile overrides the tags, unless they name HLG or PQ, which a profile cannot express.
 void take_heif_colour(const HeifHandle& handle, Attachments& attachments) {
     heif_color_profile_nclx* found = nullptr;
     heif_image_handle_get_nclx_color_profile(handle.get(), &found);
@@ -149,7 +150,8 @@ void take_heif_colour(const HeifHandle& handle, Attachments& attachments) {
     profile.resize(heif_image_handle_get_raw_color_profile_size(handle.get()));
     if (profile.empty()) return;
     heif_image_handle_get_raw_color_profile(handle.get(), profile.data());
-    // Encoders change between grey and colour without changing the profile, so it speaks for itself.
+    // Encoders convert between grey and colour without updating the profile, so the profile's own type is
+    // used.
     attachments.is_grey = profile.find("GRAY") == 16;
 }
 
@@ -164,7 +166,7 @@ void take_heif_metadata(const HeifHandle& handle, Metadata& metadata) {
         const std::string_view type = heif_image_handle_get_metadata_type(handle.get(), block);
         const std::string_view content = heif_image_handle_get_metadata_content_type(handle.get(), block);
         if (content == "application/rdf+xml") metadata.xmp = data;
-        // The block begins by saying how much further on the TIFF header is.
+        // The block starts with the offset of the TIFF header.
         const std::size_t start = std::size_t{4} + load<std::uint32_t>(data.data(), std::endian::big);
         if (type == "Exif" && start < data.size()) metadata.exif = data.substr(start);
     }
@@ -195,21 +197,21 @@ DecodedImage decode_heif(std::string_view bytes) {
     const HeifHandle handle(primary, heif_image_handle_release);
     checked_size(heif_image_handle_get_width(primary), heif_image_handle_get_height(primary));
 
-    // libheif turns the picture as its boxes say. The tag in its EXIF data only repeats them.
+    // libheif rotates the picture as its boxes specify. The EXIF orientation only repeats that rotation.
     const HeifImage planes = decode_planes(handle, bytes);
     const bool is_grey = heif_image_has_channel(planes.get(), heif_channel_Y) != 0;
-    DecodedImage reading{image_of_planes(planes, is_grey)};
-    if (reading.image.channels == 4 && heif_image_handle_is_premultiplied_alpha(primary) != 0) {
-        divide_by_alpha(reading.image);
-        for (float& value : reading.image.values) value = std::min(value, 1.0f);
+    DecodedImage decoded{image_of_planes(planes, is_grey)};
+    if (decoded.image.channels == 4 && heif_image_handle_is_premultiplied_alpha(primary) != 0) {
+        divide_by_alpha(decoded.image);
+        for (float& value : decoded.image.values) value = std::min(value, 1.0f);
     }
     Attachments attachments{.is_upright = true};
     take_heif_colour(handle, attachments);
     take_heif_metadata(handle, attachments.metadata);
-    attach(reading, std::move(attachments));
+    attach(decoded, std::move(attachments));
     if (const int count = heif_context_get_number_of_top_level_images(context.get()); count > 1)
-        reading.note(fmt::format("took the main one of its {} pictures", count));
-    return reading;
+        decoded.note(fmt::format("took the main one of its {} pictures", count));
+    return decoded;
 }
 
 }  // namespace cleave

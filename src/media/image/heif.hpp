@@ -4,16 +4,16 @@
 
 #include "media/decoded_image.hpp"
 
-// HEIC and AVIF, through libheif. Errors give only the cause.
+// Reads HEIC and AVIF with libheif. Errors give only the cause.
 namespace cleave {
 
 bool is_heif(std::string_view head);
 
-/// Whether it is an animation, which is a video with a picture to stand for it. Throws for one with alpha,
-/// which FFmpeg would drop.
+/// Returns whether the file is an animation, which is a video with a cover picture. Throws if the animation
+/// has alpha, because FFmpeg would drop it.
 bool is_heif_animation(std::string_view head);
 
-/// The main picture, upright. One of 10 or 12 bits has a depth of 16.
+/// Decodes the main picture and turns it upright. A 10-bit or 12-bit picture gets a depth of 16.
 DecodedImage decode_heif(std::string_view bytes);
 
 }  // namespace cleave

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-// Each of these needs what comes before it: FILE, and then the library's version.
+// These includes must stay in order: jpeglib.h needs FILE, and jerror.h needs the library's version.
 // clang-format off
 #include <jpeglib.h>
 #include <jerror.h>
@@ -15,7 +15,7 @@
 #include "media/colour/profile.hpp"
 #include "media/decoding.hpp"
 #include "media/image/jpeg_segments.hpp"
-#include "media/pixels/rows.hpp"
+#include "media/pixels/row_encoder.hpp"
 
 namespace cleave {
 namespace {
@@ -25,14 +25,15 @@ class JpegErrors : public jpeg_error_mgr {
 public:
     explicit JpegErrors(const char* failure) : jpeg_error_mgr{}, failure_(failure) {
         jpeg_std_error(this);
-        error_exit = give_up;
+        error_exit = on_error;
         emit_message = take_message;
     }
 
-    /// libjpeg fails by longjmp, which skips destructors, so `calls` must own nothing that has one.
+    /// Runs libjpeg calls. libjpeg reports failure with longjmp, which skips destructors, so `calls` must not
+    /// own any object that has one.
     template <typename Calls>
     void guard(const Calls& calls) {
-        if (setjmp(way_out_) == 0) return calls();
+        if (setjmp(jump_buffer_) == 0) return calls();
         if (msg_code == JWRN_JPEG_EOF) throw Error("it is truncated");
         if (msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
         throw Error("{} ({})", failure_, message_.data());
@@ -41,22 +42,22 @@ public:
     bool has_lost_pixels() const { return has_lost_pixels_; }
 
 private:
-    static void give_up(j_common_ptr codec) {
+    static void on_error(j_common_ptr codec) {
         auto& self = *static_cast<JpegErrors*>(codec->err);
         self.format_message(codec, self.message_.data());
-        std::longjmp(self.way_out_, 1);
+        std::longjmp(self.jump_buffer_, 1);
     }
 
     static void take_message(j_common_ptr codec, int /*level*/) {
         auto& self = *static_cast<JpegErrors*>(codec->err);
         const int code = self.msg_code;
-        if (code == JWRN_JPEG_EOF) give_up(codec);
+        if (code == JWRN_JPEG_EOF) on_error(codec);
         if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC)
             self.has_lost_pixels_ = true;
     }
 
     const char* failure_;
-    std::jmp_buf way_out_{};
+    std::jmp_buf jump_buffer_{};
     std::array<char, JMSG_LENGTH_MAX> message_{};
     bool has_lost_pixels_ = false;
 };
@@ -84,16 +85,16 @@ public:
             throw Error("it is a JPEG of {} channels, which are not grey, RGB or CMYK",
                         codec_.num_components);
         Attachments attachments = read_attachments();
-        DecodedImage reading{read_pixels()};
-        if (errors_.has_lost_pixels()) reading.warn("it is damaged, so part of the picture is wrong");
+        DecodedImage decoded{read_pixels()};
+        if (errors_.has_lost_pixels()) decoded.warn("it is damaged, so part of the picture is wrong");
         if (codec_.out_color_space == JCS_CMYK) {
-            // Like Photoshop, every program stores the inks inverted.
-            for (float& ink : reading.image.values) ink = 1 - ink;
-            cmyk_to_srgb(reading.image, attachments.profile);
-            remark_on_cmyk(reading, std::exchange(attachments.profile, {}));
+            // Every program follows Photoshop in storing the inks inverted.
+            for (float& ink : decoded.image.values) ink = 1 - ink;
+            cmyk_to_srgb(decoded.image, attachments.profile);
+            note_cmyk_profile(decoded, std::exchange(attachments.profile, {}));
         }
-        attach(reading, std::move(attachments));
-        return reading;
+        attach(decoded, std::move(attachments));
+        return decoded;
     }
 
 private:
@@ -116,7 +117,7 @@ private:
                     8};
         if (codec_.out_color_space == JCS_RGB) codec_.out_color_space = JCS_EXT_RGBA;
         std::vector<JSAMPLE> row(static_cast<std::size_t>(image.size.width) * image.channels);
-        // Memory is touched only as rows arrive, so a header alone cannot claim it.
+        // Memory is touched only as rows arrive, so a header that states a huge size cannot use it up.
         image.values.reserve(image.size.area() * image.channels);
         errors_.guard([&] {
             jpeg_start_decompress(&codec_);
@@ -142,7 +143,7 @@ public:
     JpegEncoder(const JpegEncoder&) = delete;
     JpegEncoder& operator=(const JpegEncoder&) = delete;
     ~JpegEncoder() {
-        // After a failure, only this tells where the buffer has moved to.
+        // After a failure, only this call updates `buffer_`, which libjpeg may have reallocated.
         if (codec_.dest != nullptr) codec_.dest->term_destination(&codec_);
         jpeg_destroy_compress(&codec_);
         std::free(buffer_);
@@ -150,7 +151,7 @@ public:
 
     std::string encode(const Image& image, int quality, const KeptMetadata& metadata,
                        std::string_view profile) {
-        Rows rows(image, 8, image.channels == 1 ? 1 : 3);
+        RowEncoder rows(image, 8, image.channels == 1 ? 1 : 3);
         const std::vector<JpegSegment> segments = jpeg_segments(metadata);
         errors_.guard([&] {
             jpeg_create_compress(&codec_);

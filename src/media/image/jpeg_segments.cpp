@@ -42,7 +42,7 @@ Attachments jpeg_attachments(const std::vector<JpegSegment>& segments) {
         if (metadata.exif.empty()) metadata.exif = after(JpegSegment::app1, exif_signature);
         if (metadata.xmp.empty()) metadata.xmp = after(JpegSegment::app1, xmp_signature);
         resources += after(JpegSegment::app13, photoshop_signature);
-        // Each part of a profile begins with its number and the count of parts.
+        // Each part of a profile starts with its own number and the total number of parts.
         if (const std::string_view part = after(JpegSegment::app2, icc_signature); !part.empty())
             profile_parts.emplace(number_at<std::uint8_t>(part, 0), part_at(part, 2));
         if (segment.marker == JpegSegment::comment)

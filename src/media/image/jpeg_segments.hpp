@@ -5,7 +5,7 @@
 #include "media/metadata/attachments.hpp"
 #include "media/metadata/kept_metadata.hpp"
 
-// A JPEG's segments for metadata.
+// One metadata segment of a JPEG file.
 namespace cleave {
 
 struct JpegSegment {
@@ -17,7 +17,8 @@ struct JpegSegment {
 
 Attachments jpeg_attachments(const std::vector<JpegSegment>& segments);
 
-/// A segment holds 64 KiB. EXIF that is larger loses its largest values, and other metadata is left out.
+/// Returns the segments to write. A segment holds at most 64 KiB. Larger EXIF data loses its largest values,
+/// and other metadata that is too large is left out.
 std::vector<JpegSegment> jpeg_segments(KeptMetadata metadata);
 
 }  // namespace cleave

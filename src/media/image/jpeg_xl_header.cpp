@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::string_view jpeg_xl_box{"\0\0\0\x0cJXL ", 8}, jpeg_xl_codestream = "\xff\x0a";
 
-/// The fields of the header are packed from the lowest bit of each byte.
+/// Reads the header's bit fields, which are packed from the lowest bit of each byte.
 class JpegXlBits {
 public:
     explicit JpegXlBits(std::string_view bytes) : bytes_(bytes) {}
@@ -23,15 +23,16 @@ public:
 
     bool flag() { return take(1) != 0; }
 
-    /// Two bits choose one of four ways to store a number: a base, and a count of bits to add to it.
+    /// Reads a number. Its first two bits choose one of four encodings, each a base plus a number of further
+    /// bits.
     unsigned number(const std::array<unsigned, 4>& bases, const std::array<int, 4>& counts) {
-        const unsigned way = take(2);
-        return bases.at(way) + take(counts.at(way));
+        const unsigned selector = take(2);
+        return bases.at(selector) + take(counts.at(selector));
     }
 
     unsigned code() { return number({0, 1, 2, 18}, {0, 0, 4, 6}); }
 
-    /// Takes the whole of a depth that is for integers.
+    /// Reads a bit depth field. The whole field is consumed only if the samples are integers.
     bool has_float_depth() {
         if (flag()) return true;
         number({8, 10, 12, 1}, {0, 0, 0, 6});
@@ -50,7 +51,8 @@ private:
     std::size_t position_ = 0;
 };
 
-/// From the start of the codestream, which may be in a box, or in parts that each begin with their number.
+/// Returns the bytes from the start of the codestream. It may be bare, in one box, or in several numbered
+/// boxes.
 std::string_view find_jpeg_xl_codestream(std::string_view head) {
     if (head.starts_with(jpeg_xl_codestream)) return head;
     while (head.size() >= 20) {
@@ -65,17 +67,17 @@ std::string_view find_jpeg_xl_codestream(std::string_view head) {
     return {};
 }
 
-const char* doubt_of_extra_channel(JpegXlBits& bits) {
+const char* unsupported_extra_channel(JpegXlBits& bits) {
     constexpr unsigned alpha = 0;
     if (const bool is_plain_alpha = bits.flag(); is_plain_alpha) return nullptr;
     if (bits.code() != alpha) return "channels besides colour and alpha";
     if (bits.has_float_depth()) return "floats";
-    bits.number({0, 3, 4, 1}, {0, 0, 0, 3});  // how far it is subsampled
+    bits.number({0, 3, 4, 1}, {0, 0, 0, 3});  // Skips the subsampling factor.
     for (unsigned letters = bits.number({0, 0, 16, 48}, {0, 4, 5, 10}); letters > 0; --letters) bits.take(8);
     return bits.flag() ? "premultiplied alpha" : nullptr;
 }
 
-const char* doubt_of_colour_encoding(JpegXlBits& bits) {
+const char* unsupported_colour_encoding(JpegXlBits& bits) {
     constexpr unsigned rgb = 0, grey = 1, d65 = 1, bt709 = 1, pq = 16, hlg = 18;
     if (const bool is_srgb = bits.flag(); is_srgb) return nullptr;
     if (const bool has_profile = bits.flag(); has_profile) return nullptr;
@@ -93,7 +95,7 @@ bool is_jpeg_xl(std::string_view head) {
     return head.starts_with(jpeg_xl_box) || head.starts_with(jpeg_xl_codestream);
 }
 
-const char* doubt_of_jpeg_xl(std::string_view head) {
+const char* unsupported_jpeg_xl_feature(std::string_view head) {
     const std::string_view codestream = find_jpeg_xl_codestream(head);
     if (codestream.empty()) return "no picture near its start";
     JpegXlBits bits(codestream);
@@ -101,17 +103,17 @@ const char* doubt_of_jpeg_xl(std::string_view head) {
     bits.skip_size();
     if (const bool is_all_default = bits.flag(); is_all_default) return nullptr;
     if (const bool has_extra_fields = bits.flag(); has_extra_fields) {
-        bits.take(3);  // the orientation, which libjxl applies
+        bits.take(3);  // Skips the orientation, which libjxl applies.
         if (const bool has_intrinsic_size = bits.flag(); has_intrinsic_size) bits.skip_size();
         if (bits.flag()) return "a preview";
         if (bits.flag()) return "an animation";
     }
     if (bits.has_float_depth()) return "floats";
-    bits.take(1);  // whether buffers of 16 bits will do
+    bits.take(1);  // Skips the flag that says whether 16-bit buffers are enough.
     for (unsigned extra = bits.number({0, 1, 2, 1}, {0, 0, 4, 12}); extra > 0; --extra)
-        if (const char* doubt = doubt_of_extra_channel(bits)) return doubt;
-    bits.take(1);  // whether it is coded as XYB
-    return doubt_of_colour_encoding(bits);
+        if (const char* feature = unsupported_extra_channel(bits)) return feature;
+    bits.take(1);  // Skips the flag that says whether colours are coded as XYB.
+    return unsupported_colour_encoding(bits);
 }
 
 }  // namespace cleave

@@ -15,7 +15,7 @@ Size take_pfm_size(std::string_view& rest) {
     return checked_size(width, take_pnm_number(rest));
 }
 
-/// Its sign is the byte order.
+/// Reads the scale, whose sign gives the byte order.
 double take_pfm_scale(std::string_view& rest) {
     std::string_view word = take_pnm_word(rest);
     require_bytes(1, word.size());
@@ -45,18 +45,18 @@ DecodedImage decode_pfm(std::string_view bytes) {
     const std::size_t row = static_cast<std::size_t>(size.width) * channels;
     const std::size_t needed = row * size.height * sizeof(float);
     require_bytes(needed, rest.size());
-    // A header whose lines end in CR LF leaves one byte before the pixels.
+    // If the header's lines end in CR LF, one extra byte is left before the pixels.
     if (rest.size() == needed + 1 && bytes[bytes.size() - rest.size() - 1] == '\r') rest.remove_prefix(1);
 
     const std::endian order = scale < 0 ? std::endian::little : std::endian::big;
-    DecodedImage reading{assemble_image(size, channels, 0, [&](std::size_t i) {
+    DecodedImage decoded{assemble_image(size, channels, 0, [&](std::size_t i) {
         return load<float>(&rest[((size.height - 1 - i / row) * row + i % row) * sizeof(float)], order);
     })};
-    reading.description.colour.transfer = ColourSpace::Transfer::Linear;
-    // Programs disagree on whether it multiplies or divides, and most do neither.
+    decoded.description.colour.transfer = ColourSpace::Transfer::Linear;
+    // Programs disagree on whether to multiply or divide by the scale, and most ignore it.
     if (std::abs(scale) != 1)
-        reading.note(fmt::format("took its values as stored, without its scale of {}", std::abs(scale)));
-    return reading;
+        decoded.note(fmt::format("took its values as stored, without its scale of {}", std::abs(scale)));
+    return decoded;
 }
 
 std::string encode_pfm(const Image& image) {

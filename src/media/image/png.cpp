@@ -10,7 +10,7 @@
 #include "core/error.hpp"
 #include "media/colour/profile.hpp"
 #include "media/image/png_chunks.hpp"
-#include "media/pixels/rows.hpp"
+#include "media/pixels/row_encoder.hpp"
 
 namespace cleave {
 namespace {
@@ -18,19 +18,20 @@ namespace {
 constexpr std::array colour_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                   PNG_COLOR_TYPE_RGBA};
 
-/// Owns libpng's state. libpng reports failure by longjmp, which skips destructors, so everything that has
-/// one lives here or in the caller.
-class Encoder {
+/// Owns libpng's state. libpng reports failure with longjmp, which skips destructors, so every object that
+/// has a destructor lives here or in the caller.
+class PngEncoder {
 public:
-    Encoder()
-        : png_(png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, give_up, nullptr)),
+    PngEncoder()
+        : png_(png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, on_error, nullptr)),
           info_(png_create_info_struct(png_)) {}
-    Encoder(const Encoder&) = delete;
-    Encoder& operator=(const Encoder&) = delete;
-    ~Encoder() { png_destroy_write_struct(&png_, &info_); }
+    PngEncoder(const PngEncoder&) = delete;
+    PngEncoder& operator=(const PngEncoder&) = delete;
+    ~PngEncoder() { png_destroy_write_struct(&png_, &info_); }
 
-    /// Appends the file to `bytes`. With a valid size and depth, only a lack of memory makes it fail.
-    bool encode(Size size, int depth, Rows& rows, const std::vector<PngChunk>& chunks, std::string& bytes) {
+    /// Appends the file to `bytes`. Given a valid size and depth, it returns false only when memory runs out.
+    bool encode(Size size, int depth, RowEncoder& rows, const std::vector<PngChunk>& chunks,
+                std::string& bytes) {
         if (info_ == nullptr) return false;
         if (setjmp(png_jmpbuf(png_)) != 0) return false;
         png_set_write_fn(png_, &bytes, append, [](png_structp) {});
@@ -50,7 +51,7 @@ public:
     }
 
 private:
-    static void give_up(png_structp png, png_const_charp /*message*/) { png_longjmp(png, 1); }
+    static void on_error(png_structp png, png_const_charp /*message*/) { png_longjmp(png, 1); }
 
     static void append(png_structp png, png_bytep data, std::size_t count) {
         bool appended = true;
@@ -71,12 +72,13 @@ private:
 std::string encode_png(const Image& image, const Encoding& encoding) {
     const int depth = encoding.depth;
     if (depth != 8 && depth != 16) throw Error("a PNG has a depth of 8 or 16 bits, not {}", depth);
-    Rows rows(image, depth, image.channels == 4 ? 4 : is_opaque(image) ? 1 : 2);
+    RowEncoder rows(image, depth, image.channels == 4 ? 4 : is_opaque(image) ? 1 : 2);
     const ColourSpace& space = encoding.description.colour;
     const auto chunks =
         png_chunks(kept_metadata(encoding, image.size), profile_for(space, image.channels == 1));
     std::string bytes;
-    if (!Encoder().encode(image.size, depth, rows, chunks, bytes)) throw Error("there is not enough memory");
+    if (!PngEncoder().encode(image.size, depth, rows, chunks, bytes))
+        throw Error("there is not enough memory");
     return bytes;
 }
 

@@ -6,8 +6,9 @@
 
 namespace cleave {
 
-/// A PNG of 8 or 16 bits, clamped and rounded to nearest, and compressed for speed rather than size.
-/// A pixel with any NaN is transparent black. One channel gives grey, with alpha only if it has a NaN.
+/// Encodes an 8-bit or 16-bit PNG, compressed for speed rather than size. Values are clamped and rounded to
+/// nearest. A pixel with any NaN becomes transparent black. A one-channel image becomes grey, and gets alpha
+/// only if it contains NaN.
 std::string encode_png(const Image& image, const Encoding& encoding);
 
 }  // namespace cleave

@@ -16,12 +16,12 @@ namespace {
 
 constexpr std::string_view png_xmp_keyword = "XML:com.adobe.xmp";
 
-/// Empty if the data is damaged, or would grow past the limit.
+/// Decompresses zlib data. Returns an empty string if the data is damaged or would exceed the limit.
 std::string inflated(std::string_view data) {
     constexpr uLongf limit = 16 << 20;
-    for (uLongf room = 1 << 16; room <= limit; room *= 4) {
-        std::string bytes(room, '\0');
-        uLongf size = room;
+    for (uLongf capacity = 1 << 16; capacity <= limit; capacity *= 4) {
+        std::string bytes(capacity, '\0');
+        uLongf size = capacity;
         const int status =
             uncompress(reinterpret_cast<Bytef*>(bytes.data()), &size,
                        reinterpret_cast<const Bytef*>(data.data()), static_cast<uLong>(data.size()));
@@ -48,13 +48,13 @@ std::string chunk_text(std::string_view name, std::string_view data) {
     const std::string_view rest = after_zero(data);
     if (name == "tEXt") return std::string(rest);
     if (name == "zTXt") return inflated(part_at(rest, 1));
-    const std::string_view text =
-        after_zero(after_zero(part_at(rest, 2)));  // past the language and translation
+    // Skips the language and the translated keyword.
+    const std::string_view text = after_zero(after_zero(part_at(rest, 2)));
     return rest.starts_with('\1') ? inflated(text) : std::string(text);
 }
 
-/// ImageMagick, GIMP and darktable store a block as text: a line for its kind, one for its length, and then
-/// hex.
+/// Decodes a metadata block that ImageMagick, GIMP or darktable stored as text. The text has a line for the
+/// kind, a line for the length, and then hex digits.
 std::string raw_profile(std::string_view text) {
     const auto lines = split(text, "\n");
     std::string bytes;
@@ -86,7 +86,7 @@ void take_png_text(std::string_view name, std::string_view data, Metadata& metad
             metadata.text[standard] = utf8_or_latin1(until_zero(chunk_text(name, data)));
 }
 
-/// By the numbers of ITU-T H.273. Nothing if they name a space that cleave does not know.
+/// Returns the space that a cICP chunk names with ITU-T H.273 codes, or nothing if cleave does not know it.
 std::optional<ColourSpace> space_of_cicp(std::string_view data) {
     using Primaries = ColourSpace::Primaries;
     using Transfer = ColourSpace::Transfer;
@@ -99,7 +99,7 @@ std::optional<ColourSpace> space_of_cicp(std::string_view data) {
     const auto curve = transfers.find(number_at<std::uint8_t>(data, 1));
     if (gamut == primaries.end() || curve == transfers.end()) return std::nullopt;
     ColourSpace space{curve->second, gamut->second};
-    // As a profile, linear integers are copied and not encoded.
+    // Describing linear integers with a profile makes writers copy them instead of encoding them as sRGB.
     if (space.transfer == Transfer::Linear) return ColourSpace{.profile = profile_for(space, false)};
     return space;
 }
@@ -109,7 +109,7 @@ ColourSpace space_of_gamma(std::string_view gama, std::string_view chrm) {
     Chromaticities points = srgb_chromaticities;
     for (std::size_t i = 0; i < points.size() && !chrm.empty(); ++i)
         points[i] = number_at<std::uint32_t>(chrm, 4 * i) / unit;
-    // A gamma of 2.2 is how most programs write sRGB.
+    // Most programs write a gamma of 2.2 to mean sRGB.
     const auto stored = number_at<std::uint32_t>(gama, 0);
     const auto gamma =
         stored == 0 || std::abs(unit / stored - 2.2) < 0.03 ? std::nullopt : std::optional(unit / stored);
@@ -123,7 +123,8 @@ ColourSpace space_of_gamma(std::string_view gama, std::string_view chrm) {
 Attachments png_attachments(std::string_view file) {
     Attachments found;
     std::map<std::string_view, std::string_view> chunks;
-    std::set<std::string> keywords;  // each counts once, so that a small file cannot take long to inflate
+    // Each keyword is read only once, so that a small file cannot take long to decompress.
+    std::set<std::string> keywords;
     for (std::size_t at = 8; at + 12 <= file.size() && !chunks.contains("IEND");) {
         const std::string_view name = file.substr(at + 4, 4),
                                data = file.substr(at + 8, number_at<std::uint32_t>(file, at));
@@ -142,7 +143,8 @@ Attachments png_attachments(std::string_view file) {
         found.space = *space;
     } else if (chunks.contains("iCCP")) {
         found.profile = inflated(part_at(after_zero(chunks["iCCP"]), 1));
-        if (found.profile.empty()) found.profile = chunks["iCCP"];  // to be reported as damaged
+        if (found.profile.empty())
+            found.profile = chunks["iCCP"];  // apply_profile will report it as damaged.
     } else if (!chunks.contains("sRGB")) {
         found.space = space_of_gamma(chunks["gAMA"], chunks["cHRM"]);
     }

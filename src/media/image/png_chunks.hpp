@@ -5,17 +5,19 @@
 #include "media/metadata/attachments.hpp"
 #include "media/metadata/kept_metadata.hpp"
 
-// A PNG's chunks for colour and metadata. libpng would give those that follow the pixels only after decoding
-// them, and refuses to write some profiles that are in wide use.
+// Reads and writes a PNG's colour and metadata chunks. libpng is not used for this, because it returns the
+// chunks after the pixels only once it has decoded them, and it refuses to write some widely used profiles.
 namespace cleave {
 
 Attachments png_attachments(std::string_view file);
 
+/// One chunk of a PNG file: a four-letter name and its data.
 struct PngChunk {
     const char* name;
     std::string data;
 };
 
+/// Returns the chunks to write before the pixels.
 std::vector<PngChunk> png_chunks(const KeptMetadata& metadata, std::string_view profile);
 
 }  // namespace cleave

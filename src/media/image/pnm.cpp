@@ -44,7 +44,7 @@ Image unpack_pbm(Size size, std::string_view bits) {
     });
 }
 
-/// The digits of a PBM in ASCII need no blanks between them.
+/// An ASCII PBM does not need spaces between its digits.
 Image parse_pbm(Size size, std::string_view text) {
     std::string digits;
     while (!text.empty()) digits += take_pnm_word(text);

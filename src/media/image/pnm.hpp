@@ -4,16 +4,17 @@
 
 #include "core/image.hpp"
 
-// PBM, PGM and PPM, binary or in ASCII, and PAM. stb_image reads two of these, but swaps 16-bit samples and
-// ignores the stated maximum.
+// Reads PBM, PGM and PPM (binary or ASCII) and PAM. stb_image reads two of these, but it swaps the bytes of
+// 16-bit samples and ignores the stated maximum.
 namespace cleave {
 
 bool is_pnm(std::string_view bytes);
 
-/// Throws if the start of a file shows it to be too large.
+/// Throws if the header states a size that is too large.
 void check_pnm_header(std::string_view head);
 
-/// Scales the file's stated maximum to 1. The depth is 16 where that maximum is over 255.
+/// Decodes the image, scaled so that the file's stated maximum is 1. The depth is 16 if that maximum is over
+/// 255.
 Image decode_pnm(std::string_view bytes);
 
 }  // namespace cleave

@@ -27,7 +27,7 @@ std::optional<char> pnm_kind(std::string_view head) {
     if (std::string_view("1234567Ff").find(kind) == std::string_view::npos) return std::nullopt;
     if (!is_table(head)) return kind;
 
-    // Pixels can pass for text, and a column can be called P1 or PF.
+    // Pixel data can look like text, and a table's column can be called P1 or PF.
     std::string_view rest = head.substr(2);
     const std::string_view width = take_pnm_word(rest), height = take_pnm_word(rest);
     if (kind == '7') return is_among(width, "WIDTH HEIGHT DEPTH") ? std::optional(kind) : std::nullopt;

@@ -10,7 +10,7 @@
 #include "media/colour/chromaticities.hpp"
 #include "media/decoding.hpp"
 #include "media/metadata/orientation.hpp"
-#include "media/pixels/rows.hpp"
+#include "media/pixels/row_encoder.hpp"
 
 namespace cleave {
 namespace {
@@ -18,8 +18,8 @@ namespace {
 using Rgbe = std::array<std::uint8_t, 4>;
 
 struct RadianceHeader {
-    Size size;            // as stored
-    int orientation = 1;  // as EXIF numbers it
+    Size size;            // The size before rotation.
+    int orientation = 1;  // An EXIF orientation number.
     Chromaticities chromaticities = srgb_chromaticities;
     bool is_xyz = false;
 };
@@ -70,7 +70,7 @@ void require_run(bool fits) {
     if (!fits) throw Error("it is damaged: a run of pixels does not fit its row");
 }
 
-/// Each of the four bytes of a pixel is run-length coded on its own.
+/// Reads a row in which each of a pixel's four bytes is run-length coded separately.
 void take_planar_row(std::string_view& rest, std::span<Rgbe> row) {
     for (std::size_t c = 0; c < 4; ++c) {
         for (std::size_t x = 0; x < row.size();) {
@@ -82,8 +82,8 @@ void take_planar_row(std::string_view& rest, std::span<Rgbe> row) {
     }
 }
 
-/// Whole pixels. One of 1, 1, 1 repeats the last, and each in a run of those gives a higher byte of the
-/// count.
+/// Reads a row of whole pixels. The pixel (1, 1, 1, n) repeats the previous pixel n times. When several such
+/// markers are adjacent, each gives the next higher byte of the count.
 void take_plain_row(std::string_view& rest, std::span<Rgbe> row) {
     int shift = 0;
     for (std::size_t x = 0; x < row.size();) {
@@ -111,7 +111,7 @@ void take_radiance_row(std::string_view& rest, std::span<Rgbe> row) {
     take_planar_row(rest, row);
 }
 
-/// In an RGBE pixel whose largest channel is `value`.
+/// Returns half the quantisation step of an RGBE pixel whose largest channel is `value`.
 float half_rgbe_step(float value) {
     return value > 0 ? std::ldexp(1.0f, std::ilogb(value) - 8) : 0;
 }
@@ -119,7 +119,7 @@ float half_rgbe_step(float value) {
 }  // namespace
 
 bool is_radiance(std::string_view bytes) {
-    // Any program's name may follow the two marks.
+    // Any program's name may follow the "#?".
     return bytes.starts_with("#?RADIANCE") || bytes.starts_with("#?RGBE") ||
            (bytes.starts_with("#?") && bytes.find("\nFORMAT=32-bit_rle_") != std::string_view::npos);
 }
@@ -143,9 +143,9 @@ DecodedImage decode_radiance(std::string_view bytes) {
         }
     }
     constexpr Chromaticities xyz{1.0 / 3, 1.0 / 3, 1, 0, 0, 1, 0, 0};
-    DecodedImage reading{upright(std::move(image), header.orientation)};
-    reading.description.colour = linear_space(header.is_xyz ? xyz : header.chromaticities);
-    return reading;
+    DecodedImage decoded{upright(std::move(image), header.orientation)};
+    decoded.description.colour = linear_space(header.is_xyz ? xyz : header.chromaticities);
+    return decoded;
 }
 
 std::string encode_radiance(const Image& image) {
@@ -156,9 +156,10 @@ std::string encode_radiance(const Image& image) {
         float* out = &rgb[3 * i];
         for (int c = 0; c < 3; ++c)
             out[c] = std::clamp(pixel[c], 0.0f, brightest) * std::clamp(pixel[3], 0.0f, 1.0f);
-        // The encoder rounds down; half a step more makes that rounding to nearest.
+        // The encoder rounds down, so adding half a step makes it round to nearest.
         const float largest = std::max({out[0], out[1], out[2]});
-        const float nudge = half_rgbe_step(largest + half_rgbe_step(largest));  // it may reach coarser steps
+        // The inner call allows for rounding up into the next exponent, whose steps are larger.
+        const float nudge = half_rgbe_step(largest + half_rgbe_step(largest));
         for (int c = 0; c < 3; ++c) out[c] += nudge;
     }
     std::string bytes;

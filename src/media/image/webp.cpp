@@ -2,15 +2,15 @@
 
 #include <webp/demux.h>
 
-#include "media/choice.hpp"
 #include "media/decoding.hpp"
 #include "media/metadata/attachments.hpp"
 #include "media/metadata/orientation.hpp"
+#include "media/selection.hpp"
 
 namespace cleave {
 namespace {
 
-/// Composes each frame in turn; a still is an animation of one. It borrows the bytes.
+/// Decodes a WebP's frames in order, treating a still as a one-frame animation. It borrows the bytes.
 class WebpDecoder {
 public:
     explicit WebpDecoder(std::string_view bytes) {
@@ -23,7 +23,7 @@ public:
         orientation_ = orientation_in(chunk("EXIF"));
     }
 
-    /// The pixels last until the next call.
+    /// Decodes the next frame. The pixels are valid until the next call.
     const std::uint8_t* advance() {
         std::uint8_t* rgba = nullptr;
         int ends_ms = 0;
@@ -38,16 +38,16 @@ public:
             orientation_);
     }
 
-    /// Empty if there is none of that name.
+    /// Returns the chunk with that name, or an empty view if there is none.
     std::string_view chunk(const char* name) const {
         WebPChunkIterator found;
         if (WebPDemuxGetChunk(demuxer(), name, 1, &found) == 0) return {};
         return {reinterpret_cast<const char*>(found.chunk.bytes), found.chunk.size};
     }
 
-    /// In milliseconds, for each frame.
+    /// Returns each frame's duration in milliseconds.
     std::vector<int> durations() const {
-        constexpr int shortest = 11, in_place_of_shorter = 100;  // as browsers play them
+        constexpr int shortest = 11, in_place_of_shorter = 100;  // Browsers do the same.
         std::vector<int> all;
         WebPIterator frame;
         for (int more = WebPDemuxGetFrame(demuxer(), 1, &frame); more != 0; more = WebPDemuxNextFrame(&frame))
@@ -100,10 +100,10 @@ private:
 
         std::optional<Frame> next() override {
             if (wanted >= animation.frames) return std::nullopt;
-            return naming_file("read", animation.files[0], [this] {
-                // Each frame is drawn over the last, so none can be skipped.
-                for (; decoded < wanted; ++decoded) decoder.advance();
-                decoded = ++wanted;
+            return with_file_context("read", animation.files[0], [this] {
+                // Each frame is drawn over the previous one, so none can be skipped.
+                for (; decoded_count < wanted; ++decoded_count) decoder.advance();
+                decoded_count = ++wanted;
                 const std::string& channel = animation.channel_;
                 return Frame::of(channel.empty() ? decoder.next() : channel_of(decoder.next(), channel));
             });
@@ -111,7 +111,7 @@ private:
 
         const WebpAnimation& animation;
         WebpDecoder decoder;
-        int wanted, decoded = 0;
+        int wanted, decoded_count = 0;
     };
 
     std::string bytes_, channel_;
@@ -125,11 +125,11 @@ bool is_webp(std::string_view head) {
 
 DecodedImage decode_webp(std::string_view bytes) {
     WebpDecoder decoder(bytes);
-    DecodedImage reading{decoder.next()};
+    DecodedImage decoded{decoder.next()};
     const auto chunk = [&](const char* name) { return std::string(decoder.chunk(name)); };
-    attach(reading,
+    attach(decoded,
            {.metadata = {chunk("EXIF"), chunk("XMP ")}, .profile = chunk("ICCP"), .is_upright = true});
-    return reading;
+    return decoded;
 }
 
 std::shared_ptr<const FrameSource> webp_animation(const InputFile& file, const Image& first,

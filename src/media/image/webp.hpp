@@ -4,15 +4,17 @@
 
 #include "media/frame_source.hpp"
 
-// WebP, through libwebp. FFmpeg misplaces its chroma, and reads no animation. Errors give only the cause.
+// Reads WebP with libwebp, because FFmpeg misplaces the chroma and cannot read animations. Errors give only
+// the cause.
 namespace cleave {
 
 bool is_webp(std::string_view head);
 
-/// The picture, or an animation's first frame, upright.
+/// Decodes the picture, or the first frame of an animation, and turns it upright.
 DecodedImage decode_webp(std::string_view bytes);
 
-/// An animation's frames; null for a still. `channel` is the one to take of each, if it is not empty.
+/// Returns an animation's frames, or null for a still. If `channel` is not empty, each frame has only that
+/// channel.
 std::shared_ptr<const FrameSource> webp_animation(const InputFile& file, const Image& first,
                                                   const std::string& channel);
 

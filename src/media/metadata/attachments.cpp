@@ -11,7 +11,7 @@
 namespace cleave {
 namespace {
 
-/// Cameras that are set to Adobe RGB embed no profile, and only mark the EXIF, in one of two ways.
+/// Cameras that are set to Adobe RGB embed no profile. They only say so in the EXIF data, in one of two ways.
 std::optional<ColourSpace> marked_adobe_rgb(const Exif& exif) {
     const double mark = exif_number(exif.photo, exif_tag::colour_space);
     if (mark != 2 &&
@@ -40,8 +40,8 @@ void Attachments::take_dots_per_metre(double across, double down) {
     dpi = {per_inch(across), per_inch(down)};
 }
 
-void attach(DecodedImage& reading, Attachments attachments) {
-    ImageDescription& description = reading.description;
+void attach(DecodedImage& decoded, Attachments attachments) {
+    ImageDescription& description = decoded.description;
     description.metadata = std::move(attachments.metadata);
     if (description.metadata.exif.starts_with(exif_signature))
         description.metadata.exif.erase(0, exif_signature.size());
@@ -49,15 +49,15 @@ void attach(DecodedImage& reading, Attachments attachments) {
     description.colour = std::move(attachments.space);
     if (description.colour.is_srgb() && !attachments.is_grey && attachments.profile.empty())
         description.colour = marked_adobe_rgb(exif).value_or(ColourSpace{});
-    take_profile(reading, attachments.profile, attachments.is_grey);
+    apply_profile(decoded, attachments.profile, attachments.is_grey);
 
     const int orientation = attachments.is_upright ? 1 : orientation_in(description.metadata.exif);
-    reading.image = upright(std::move(reading.image), orientation);
+    decoded.image = upright(std::move(decoded.image), orientation);
     auto [across, down] = attachments.dpi[0] > 0 ? attachments.dpi : dpi_in(exif);
     if (across <= 0 || down <= 0) return;
     if (is_sideways(orientation)) std::swap(across, down);
     Calibration& calibration = description.calibration;
-    calibration.size = reading.image.size;
+    calibration.size = decoded.image.size;
     calibration.pixel_width = 1 / across;
     calibration.pixel_height = 1 / down;
     calibration.unit = "inch";

@@ -6,20 +6,22 @@
 
 namespace cleave {
 
-/// What a picture's file holds beside its pixels, before any of it is trusted.
+/// The metadata and colour information found in a picture file, before any of it has been validated.
 struct Attachments {
     Metadata metadata;
     std::string profile;
-    ColourSpace space;  ///< where there is no profile
+    ColourSpace space;  ///< Used only if there is no profile.
     bool is_grey = false;
-    bool is_upright = false;      ///< the pixels have been turned already, whatever the EXIF says
-    std::array<double, 2> dpi{};  ///< across and down, as stored; 0 if only the EXIF might say
+    bool is_upright = false;  ///< True if the pixels are already rotated, so the EXIF orientation is ignored.
+    /// Horizontal and vertical, before rotation. If 0, the EXIF values are used.
+    std::array<double, 2> dpi{};
 
     void take_dots_per_metre(double across, double down);
 };
 
-/// Describes a reading that has its image, and turns it upright.
-void attach(DecodedImage& reading, Attachments attachments);
+/// Fills in the description of a decoded image, and turns the image upright. Set the image before calling
+/// this.
+void attach(DecodedImage& decoded, Attachments attachments);
 
 Attachments psd_attachments(std::string_view file);
 Attachments bmp_attachments(std::string_view file);

@@ -11,19 +11,21 @@
 
 namespace cleave {
 
-/// Where a picture's pixels lie in the world.
+/// The physical size of a picture's pixels, and their position on a map.
 struct Calibration {
     using Tag = std::variant<std::vector<double>, std::vector<std::uint16_t>, std::string>;
 
-    Size size;                                  ///< of the picture it describes
-    double pixel_width = 0, pixel_height = 0;   ///< 0 if unknown
-    std::string unit;                           ///< "inch", "cm", a microscope's own, or empty
-    std::map<std::uint32_t, Tag> georeference;  ///< GeoTIFF's tags
+    Size size;                                  ///< The size of the picture that this describes.
+    double pixel_width = 0, pixel_height = 0;   ///< These are 0 if unknown.
+    std::string unit;                           ///< "inch", "cm", a microscope's own unit, or empty.
+    std::map<std::uint32_t, Tag> georeference;  ///< The GeoTIFF tags, by number.
 
-    /// Where GDAL's tag marks gaps: the mark as a share of white in a picture, and NaN in a grid.
+    /// The value that GDAL's no-data tag gives for missing pixels. For a picture it is a fraction of white,
+    /// and for a grid it is NaN.
     std::optional<double> no_data;
 
-    /// Whether TIFF's own tag cannot name the unit, so that a description must.
+    /// Returns whether TIFF's resolution tag cannot express the unit, so that it must go in the image
+    /// description.
     bool has_unusual_unit() const { return !unit.empty() && unit != "inch" && unit != "cm"; }
 };
 

@@ -13,16 +13,16 @@ constexpr std::uint16_t ascii_type = 2, short_type = 3, long_type = 4, ratio_typ
 constexpr std::uint16_t compression_tag = 259, thumbnail_start_tag = 513, thumbnail_length_tag = 514,
                         interoperability_tag = 40965;
 
-/// 0 for a type that TIFF does not have.
+/// Returns the size of one value of a TIFF field type, or 0 for an unknown type.
 std::size_t value_bytes(std::uint16_t type) {
     constexpr std::array<std::size_t, 19> sizes{0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8};
     return type < sizes.size() ? sizes[type] : 0;
 }
 
-/// From `order` to this machine's, or back.
+/// Converts a field's bytes from `order` to this machine's byte order, or back.
 std::string in_order(std::endian order, std::uint16_t tag, const ExifField& field) {
     std::string bytes = field.bytes;
-    // Photoshop calls its IPTC bytes longs.
+    // Photoshop declares its IPTC data as 32-bit values, although it is plain bytes.
     if (order == std::endian::native || tag == exif_tag::iptc) return bytes;
     constexpr std::string_view utf16_mark{"UNICODE\0", 8};
     const bool is_utf16 = tag == exif_tag::user_comment && bytes.starts_with(utf16_mark);
@@ -33,8 +33,8 @@ std::string in_order(std::endian order, std::uint16_t tag, const ExifField& fiel
     return bytes;
 }
 
-/// How directories are laid out.
-struct DirectoryForm {
+/// The byte order and field widths of a file's directories. BigTIFF has wider fields.
+struct DirectoryFormat {
     std::endian order;
     bool is_big;
 
@@ -50,9 +50,9 @@ struct DirectoryForm {
 
 class DirectoryReader {
 public:
-    DirectoryReader(const ByteSource& source, DirectoryForm form) : source_(source), form_(form) {}
+    DirectoryReader(const ByteSource& source, DirectoryFormat form) : source_(source), form_(form) {}
 
-    /// Of the directory after the one that was read last.
+    /// Returns the offset of the directory that follows the last one read.
     std::size_t next_offset() const { return next_offset_; }
 
     ExifDirectory read(std::size_t offset) {
@@ -100,11 +100,11 @@ private:
     }
 
     const ByteSource& source_;
-    DirectoryForm form_;
+    DirectoryFormat form_;
     std::size_t budget_ = 1 << 20, next_offset_ = 0;
 };
 
-std::string directory_bytes(const ExifDirectory& directory, std::size_t offset, DirectoryForm form,
+std::string directory_bytes(const ExifDirectory& directory, std::size_t offset, DirectoryFormat form,
                             std::size_t next_offset = 0) {
     const std::size_t wide = form.offset_bytes();
     const std::size_t values_at = offset + form.count_bytes() + directory.size() * form.entry_bytes() + wide;
@@ -170,20 +170,20 @@ double exif_number(const ExifDirectory& directory, std::uint16_t tag) {
     }
 }
 
-bool tells_of_photograph(std::uint16_t tag) {
+bool describes_photograph(std::uint16_t tag) {
     using namespace exif_tag;
     // Some programs put the exposure, the dates or the lens in the main directory too.
     constexpr std::array<std::pair<int, int>, 10> spans{
         {{document_name, model},
          {date_changed, date_changed},
          {artist, artist},
-         {18246, 18249},  // rating
+         {18246, 18249},  // Rating
          {copyright, 33437},
          {34855, 34855},  // ISO speed
          {date_taken, 37386},
          {user_comment, user_comment},
-         {40091, 40095},    // Windows's title, author and keywords
-         {42032, 42037}}};  // owner, body and lens
+         {40091, 40095},    // Windows title, author and keywords
+         {42032, 42037}}};  // Owner, camera body and lens
     return std::ranges::any_of(spans, [&](auto span) { return tag >= span.first && tag <= span.second; });
 }
 
@@ -191,7 +191,7 @@ Exif parse_exif(const ByteSource& read) {
     const std::string header = read(0, 16);
     if (!header.starts_with("II") && !header.starts_with("MM")) return {};
     Exif exif{header[0] == 'I' ? std::endian::little : std::endian::big};
-    const DirectoryForm form{exif.order, number_at<std::uint16_t>(header, 2, exif.order) == 43};
+    const DirectoryFormat form{exif.order, number_at<std::uint16_t>(header, 2, exif.order) == 43};
     DirectoryReader reader(read, form);
     exif.main = reader.read(form.offset_at(header, form.offset_bytes()));
     const std::size_t second_offset = reader.next_offset();
@@ -214,7 +214,7 @@ Exif parse_exif(std::string_view block) {
 
 std::string exif_block(const Exif& exif) {
     if (exif.main.empty() && exif.photo.empty() && exif.gps.empty()) return {};
-    const DirectoryForm form{exif.order, false};
+    const DirectoryFormat form{exif.order, false};
     std::string block(8, '\0');
     if (const auto note = exif.photo.find(exif_tag::maker_note);
         note != exif.photo.end() && note->second.pinned_at != 0) {
@@ -227,7 +227,8 @@ std::string exif_block(const Exif& exif) {
         block += directory_bytes(directory, offset, form);
         return offset;
     };
-    // Readers expect the main directory first, so it is written again once its pointers are known.
+    // Readers expect the main directory first, so it is written with placeholder offsets and then
+    // overwritten.
     ExifDirectory main = exif.main;
     if (!exif.photo.empty()) main[exif_tag::photo_directory] = long_field(0);
     if (!exif.gps.empty()) main[exif_tag::gps_directory] = long_field(0);

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-// EXIF's directories of tags. They are read and written here because they must pass unchanged between the
-// small block that a JPEG holds and any place in a TIFF. libexif knows only the first, and libtiff only the
+// Reads and writes EXIF directories. No library is used because the directories must move unchanged between a
+// JPEG's small EXIF block and any offset in a TIFF. libexif handles only the first, and libtiff only the
 // second.
 namespace cleave {
 
@@ -21,13 +21,16 @@ inline constexpr std::uint16_t interoperability_index = 1, document_name = 269, 
                                user_comment = 37510, colour_space = 40961, lens_model = 42036;
 }
 
-/// A JPEG's block begins with this, and other formats' may.
+/// A JPEG's EXIF block starts with this signature. In other formats it is optional.
 inline constexpr std::string_view exif_signature{"Exif\0\0", 6};
 
+/// The type and value of one EXIF tag.
 struct ExifField {
-    std::uint16_t type = 0;     ///< as TIFF numbers them
-    std::string bytes;          ///< in this machine's byte order
-    std::size_t pinned_at = 0;  ///< the place that a maker note must keep, as it holds offsets of its own
+    std::uint16_t type = 0;  ///< The TIFF field type.
+    std::string bytes;       ///< The value, in this machine's byte order.
+    /// If not 0, the value must stay at this offset. Maker notes need this, because they contain offsets of
+    /// their own.
+    std::size_t pinned_at = 0;
 
     static ExifField of_text(std::string_view text);
     static ExifField of_bytes(std::string_view raw);
@@ -37,35 +40,38 @@ struct ExifField {
 
 using ExifDirectory = std::map<std::uint16_t, ExifField>;
 
-/// Trimmed; empty if there is no such text.
+/// Returns the tag's text, trimmed, or an empty string if there is none.
 std::string exif_text(const ExifDirectory& directory, std::uint16_t tag);
 
-/// 0 if there is no such number.
+/// Returns the tag's first number, or 0 if there is none.
 double exif_number(const ExifDirectory& directory, std::uint16_t tag);
 
-/// The tags that point from one directory to another are not among the fields.
+/// Parsed EXIF data. The tags that link one directory to another are left out.
 struct Exif {
     std::endian order = std::endian::little;
     ExifDirectory main, photo, gps;
-    ExifDirectory interoperability;  ///< is not written
-    std::string thumbnail;           ///< a JPEG
+    ExifDirectory interoperability;  ///< This directory is read but never written.
+    std::string thumbnail;           ///< The bytes of a JPEG.
     std::uint16_t thumbnail_orientation = 1;
 };
 
-/// Whether a tag of the main directory tells of the photograph, and not of how its pixels are stored.
-bool tells_of_photograph(std::uint16_t tag);
+/// Returns whether a tag in the main directory describes the photograph, rather than how its pixels are
+/// stored.
+bool describes_photograph(std::uint16_t tag);
 
-/// Gives `count` bytes from `offset`, or as many as there are.
+/// Returns `count` bytes from `offset`, or fewer at the end of the data.
 using ByteSource = std::function<std::string(std::size_t offset, std::size_t count)>;
 
-/// Of a block, or a whole TIFF or BigTIFF. What is damaged, or past a mebibyte in all, is left out.
+/// Parses an EXIF block, or a whole TIFF or BigTIFF. Damaged fields are skipped, and at most 1 MiB is read in
+/// total.
 Exif parse_exif(const ByteSource& read);
 Exif parse_exif(std::string_view block);
 
-/// From the TIFF header on; empty if there is nothing to say.
+/// Returns the data as a block that starts with a TIFF header, or an empty string if there are no tags.
 std::string exif_block(const Exif& exif);
 
-/// One directory and its values, to be put at the even `offset` of a TIFF in this machine's byte order.
+/// Returns one directory and its values, to be written at `offset` in a TIFF. The offset must be even, and
+/// the TIFF must use this machine's byte order.
 std::string directory_for_tiff(ExifDirectory directory, std::size_t offset, bool is_big_tiff);
 
 }  // namespace cleave

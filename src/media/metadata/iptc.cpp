@@ -5,19 +5,19 @@
 namespace cleave {
 namespace {
 
-/// The codes and names of places, and the three datasets of a preview.
+/// These datasets are the codes and names of locations, and the three parts of a preview.
 constexpr std::array private_datasets{26, 27, 90, 92, 95, 100, 101, 200, 201, 202};
 
 }  // namespace
 
-KeptIptc keep_of_iptc(std::string_view datasets, bool keeps_location) {
+KeptIptc filter_iptc(std::string_view datasets, bool keeps_location) {
     constexpr int envelope = 1, application = 2, character_set = 90, orientation = 131;
     KeptIptc kept;
     while (datasets.size() >= 5 && datasets[0] == '\x1c') {
         const int record = number_at<std::uint8_t>(datasets, 1),
                   number = number_at<std::uint8_t>(datasets, 2);
         const std::size_t length = number_at<std::uint16_t>(datasets, 3);
-        // Only a preview is long enough to need the extended form of length, and it comes last.
+        // Only a preview is long enough to need the extended length format, and it comes last.
         if (length > INT16_MAX || 5 + length > datasets.size()) break;
         const bool is_kept = record == application && number != orientation &&
                              (keeps_location || std::ranges::count(private_datasets, number) == 0);
@@ -35,8 +35,8 @@ KeptIptc keep_of_iptc(std::string_view datasets, bool keeps_location) {
 
 std::string_view photoshop_resource(std::string_view block, PhotoshopResource wanted) {
     while (block.starts_with("8BIM")) {
-        const std::size_t length_at =
-            6 + (number_at<std::uint8_t>(block, 6) + 2U) / 2 * 2;  // after a padded name
+        // The length follows a padded name.
+        const std::size_t length_at = 6 + (number_at<std::uint8_t>(block, 6) + 2U) / 2 * 2;
         const std::size_t length = number_at<std::uint32_t>(block, length_at);
         if (number_at<std::uint16_t>(block, 4) == static_cast<int>(wanted))
             return part_at(block, length_at + 4, length);

@@ -13,16 +13,17 @@
 namespace cleave {
 namespace {
 
-/// One fact, by its name in each kind of metadata. 0 or nothing where a kind has no place for it.
-struct Credit {
+/// One field, such as the author, with its name in each kind of metadata. The name is 0 or empty if that kind
+/// lacks the field.
+struct SharedField {
     std::uint16_t exif;
-    std::string_view xmp;  ///< in order of preference
+    std::string_view xmp;  ///< The names are in order of preference.
     int iptc;
     const char* png;
 };
 
 constexpr int iptc_date = 55, iptc_time = 60;
-constexpr std::array<Credit, 8> credits{{
+constexpr std::array<SharedField, 8> shared_fields{{
     {exif_tag::artist, "dc:creator tiff:Artist", 80, "Author"},
     {exif_tag::copyright, "dc:rights tiff:Copyright", 116, "Copyright"},
     {exif_tag::document_name, "dc:title", 5, "Title"},
@@ -34,10 +35,11 @@ constexpr std::array<Credit, 8> credits{{
     {exif_tag::lens_model, "exifEX:LensModel aux:Lens", 0, ""},
 }};
 
-/// The tags of the photo directory that tell how the old pixels were stored or placed, and Windows's padding.
+/// These tags in the photo directory describe the old pixels' storage or position, or are Windows padding.
 constexpr std::array stale_photo_tags{37121, 37122, 37396, 40962, 40963, 41492, 42240, 59932, 59933};
 
-/// From ISO 8601, with or without its punctuation, or from the form in mail that PNG suggests. Else empty.
+/// Converts a date to EXIF's format. It accepts ISO 8601, with or without punctuation, and the email format
+/// that PNG recommends. Returns an empty string for anything else.
 std::string as_exif_date(std::string_view date) {
     std::tm time{};
     std::istringstream words(std::string(date.substr(date.find(',') + 1)));
@@ -62,37 +64,37 @@ std::optional<std::array<double, 2>> dots_per_inch(const Calibration& calibratio
 }
 
 void drop_stale_and_private(Exif& exif, bool keeps_location) {
-    std::erase_if(exif.main, [](const auto& field) { return !tells_of_photograph(field.first); });
+    std::erase_if(exif.main, [](const auto& field) { return !describes_photograph(field.first); });
     std::erase_if(exif.photo, [](const auto& field) {
         return field.first < exif_tag::exposure_time || std::ranges::count(stale_photo_tags, field.first) > 0;
     });
     if (keeps_location) return;
     exif.gps.clear();
     exif.thumbnail.clear();
-    // A maker note may hold a preview or a place, and so may a tag that the standard does not have.
+    // A maker note or a non-standard tag may contain a preview or a location.
     constexpr std::uint16_t last_standard_tag = 42240;
     exif.photo.erase(exif.photo.upper_bound(last_standard_tag), exif.photo.end());
     for (const std::uint16_t tag : {exif_tag::maker_note, exif_tag::gps_directory, exif_tag::iptc})
         exif.photo.erase(tag);
 }
 
-void share_credits(KeptMetadata& kept, KeptXmp xmp, KeptIptc iptc) {
+void merge_shared_fields(KeptMetadata& kept, KeptXmp xmp, KeptIptc iptc) {
     if (iptc.values.contains(iptc_date)) iptc.values[iptc_date] += iptc.values[iptc_time];
-    for (const Credit& credit : credits) {
-        ExifDirectory& home = credit.exif < exif_tag::exposure_time ? kept.exif.main : kept.exif.photo;
-        Strings sources{exif_text(home, credit.exif), exif_text(kept.exif.main, credit.exif)};
-        for (const std::string_view name : split(credit.xmp, " "))
+    for (const SharedField& field : shared_fields) {
+        ExifDirectory& home = field.exif < exif_tag::exposure_time ? kept.exif.main : kept.exif.photo;
+        Strings sources{exif_text(home, field.exif), exif_text(kept.exif.main, field.exif)};
+        for (const std::string_view name : split(field.xmp, " "))
             sources.push_back(xmp.values[std::string(name)]);
-        sources.push_back(iptc.values[credit.iptc]);
-        if (const auto text = kept.text.find(credit.png); text != kept.text.end())
+        sources.push_back(iptc.values[field.iptc]);
+        if (const auto text = kept.text.find(field.png); text != kept.text.end())
             sources.push_back(text->second);
         const auto found = std::ranges::find_if(sources, [](const auto& text) { return !text.empty(); });
         if (found == sources.end()) continue;
         const std::string value =
-            credit.exif == exif_tag::date_taken ? as_exif_date(*found) : utf8_or_latin1(*found);
+            field.exif == exif_tag::date_taken ? as_exif_date(*found) : utf8_or_latin1(*found);
         if (value.empty()) continue;
-        if (found != sources.begin()) home[credit.exif] = ExifField::of_text(value);
-        if (*credit.png != '\0') kept.text.emplace(credit.png, value);
+        if (found != sources.begin()) home[field.exif] = ExifField::of_text(value);
+        if (*field.png != '\0') kept.text.emplace(field.png, value);
     }
 }
 
@@ -100,13 +102,13 @@ void share_credits(KeptMetadata& kept, KeptXmp xmp, KeptIptc iptc) {
 
 KeptMetadata kept_metadata(const Encoding& encoding, Size size) {
     const Metadata& old = encoding.description.metadata;
-    KeptXmp xmp = keep_of_xmp(old.xmp, encoding.keeps_location);
-    KeptIptc iptc = keep_of_iptc(old.iptc, encoding.keeps_location);
+    KeptXmp xmp = filter_xmp(old.xmp, encoding.keeps_location);
+    KeptIptc iptc = filter_iptc(old.iptc, encoding.keeps_location);
     KeptMetadata kept{parse_exif(old.exif), xmp.packet, iptc.datasets, old.text,
                       dots_per_inch(encoding.description.calibration, size)};
     Exif& exif = kept.exif;
     drop_stale_and_private(exif, encoding.keeps_location);
-    share_credits(kept, std::move(xmp), std::move(iptc));
+    merge_shared_fields(kept, std::move(xmp), std::move(iptc));
     if (exif.main.empty() && exif.photo.empty() && exif.gps.empty()) return kept;
 
     constexpr std::uint16_t is_upright = 1, inches = 2, srgb = 1, uncalibrated = 0xffff;
@@ -126,7 +128,7 @@ KeptMetadata kept_metadata(const Encoding& encoding, Size size) {
 std::string utf8_or_latin1(std::string_view text) {
     std::string widened;
     bool is_utf8 = true;
-    int awaited = 0;  // bytes that would continue a character
+    int awaited = 0;  // The current character still needs this many continuation bytes.
     for (const char letter : text) {
         const auto byte = static_cast<std::uint8_t>(letter);
         const int leading_ones = std::countl_one(byte);

@@ -8,20 +8,20 @@
 
 namespace cleave {
 
-/// The metadata that a new file gets: what is still true and not private. Not every format holds every part,
-/// so the author, copyright, title, description, date, camera and lens are in the EXIF wherever they came
-/// from.
+/// The metadata to write to a new file: the parts that are still true and are not private. Not every format
+/// stores every part, so the author, copyright, title, description, date, camera and lens are always copied
+/// into the EXIF data.
 struct KeptMetadata {
     Exif exif;
     std::string xmp, iptc;
-    std::map<std::string, std::string> text;   ///< for a PNG
-    std::optional<std::array<double, 2>> dpi;  ///< across and down
+    std::map<std::string, std::string> text;   ///< Text chunks for a PNG.
+    std::optional<std::array<double, 2>> dpi;  ///< Horizontal and vertical.
 };
 
-/// For a picture of `size`.
+/// Returns the metadata to write with a picture of the given size.
 KeptMetadata kept_metadata(const Encoding& encoding, Size size);
 
-/// Text that is not UTF-8 already is taken as Latin-1.
+/// Returns the text as UTF-8. Text that is not valid UTF-8 is converted from Latin-1.
 std::string utf8_or_latin1(std::string_view text);
 
 }  // namespace cleave

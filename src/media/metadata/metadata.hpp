@@ -5,13 +5,13 @@
 
 namespace cleave {
 
-/// Who took a picture, when, and with what, as its file had it. A part that the file lacks is empty.
-/// Readers keep everything, and writers leave out what is private or no longer true.
+/// A picture's metadata, exactly as its file stored it. Parts that the file lacks are empty. Readers keep
+/// everything, and writers drop what is private or no longer true.
 struct Metadata {
-    std::string exif;                         ///< from the TIFF header on
-    std::string xmp;                          ///< a packet of XML
-    std::string iptc;                         ///< a run of datasets
-    std::map<std::string, std::string> text;  ///< a PNG's, by keyword, in UTF-8
+    std::string exif;                         ///< Starts with the TIFF header.
+    std::string xmp;                          ///< An XML packet.
+    std::string iptc;                         ///< A sequence of IPTC datasets.
+    std::map<std::string, std::string> text;  ///< A PNG's text chunks in UTF-8, by keyword.
 };
 
 }  // namespace cleave

@@ -4,16 +4,19 @@
 
 #include "core/image.hpp"
 
-// Cameras store pixels as the sensor lay, with a tag from 1 to 8 that says which way is up.
+// Turns pictures upright. Cameras store pixels in the sensor's orientation, with an EXIF tag from 1 to 8 that
+// says which way is up.
 namespace cleave {
 
-/// The tag in a block of EXIF; 1, for upright, if there is none.
+/// Returns the orientation in an EXIF block, or 1 (upright) if there is none.
 int orientation_in(std::string_view exif);
 
+/// Returns whether the orientation swaps width and height.
 inline bool is_sideways(int orientation) {
     return orientation >= 5 && orientation <= 8;
 }
 
+/// Returns the image rotated and flipped as the orientation says.
 Image upright(Image image, int orientation);
 
 }  // namespace cleave

@@ -15,7 +15,8 @@ struct DepthCheck : pugi::xml_tree_walker {
 
 }  // namespace
 
-// pugixml neither recurses nor expands a document's own entities, so the check can wait for the parsing.
+// pugixml does not recurse or expand a document's own entities, so it is safe to check the depth after
+// parsing.
 pugi::xml_document parse_xml(std::string_view text) {
     pugi::xml_document document;
     document.load_buffer(text.data(), text.size());

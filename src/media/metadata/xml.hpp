@@ -5,7 +5,8 @@
 
 namespace cleave {
 
-/// As much of the text as is XML, which may be none of it. Throws an Error if it is nested past the limit.
+/// Parses as much of the text as is valid XML, which may be nothing. Throws an Error if it is nested too
+/// deeply.
 pugi::xml_document parse_xml(std::string_view text);
 
 }  // namespace cleave

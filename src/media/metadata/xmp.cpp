@@ -14,7 +14,8 @@ namespace {
 constexpr std::size_t max_xmp_bytes = 4 << 20;
 constexpr const char* rdf_address = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
 
-/// Lists of properties have spaces between them, and "*" stands for all that the other lists do not name.
+/// Says which properties of one XMP namespace to keep. Each list is separated by spaces, and "*" means every
+/// property that the other lists do not name.
 struct XmpSchema {
     std::string_view address, prefix, kept, kept_if_asked, stale;
 };
@@ -47,8 +48,8 @@ bool keeps_property(const XmpSchema& schema, std::string_view name, bool keeps_l
     return schema.kept == "*" ? !is_among(name, schema.stale) : is_among(name, schema.kept);
 }
 
-/// Gathers the namespaces and the top-level descriptions.
-struct XmpSurvey : pugi::xml_tree_walker {
+/// Collects a packet's namespaces and its top-level descriptions.
+struct XmpScanner : pugi::xml_tree_walker {
     bool for_each(pugi::xml_node& node) override {
         for (const pugi::xml_attribute attribute : node.attributes())
             if (const std::string_view name = attribute.name(); name.starts_with("xmlns:"))
@@ -57,11 +58,12 @@ struct XmpSurvey : pugi::xml_tree_walker {
         return true;
     }
 
-    std::map<std::string, std::string> addresses{{"rdf", rdf_address}};  // by prefix
+    std::map<std::string, std::string> addresses{{"rdf", rdf_address}};  // The key is the prefix.
     std::vector<pugi::xml_node> descriptions;
 };
 
-/// Every member of a sequence or a bag, but only the first of a text in several languages.
+/// Returns a property as text. A sequence or bag gives all its members, and a text in several languages gives
+/// only the first.
 std::string property_text(pugi::xml_node property) {
     if (const pugi::xml_node languages = property.child("rdf:Alt")) return languages.child_value("rdf:li");
     std::string text = property.child_value();
@@ -72,22 +74,22 @@ std::string property_text(pugi::xml_node property) {
 
 }  // namespace
 
-KeptXmp keep_of_xmp(std::string_view packet, bool keeps_location) {
+KeptXmp filter_xmp(std::string_view packet, bool keeps_location) {
     if (packet.size() > max_xmp_bytes) return {};
     pugi::xml_document source;
     try {
         source = parse_xml(packet);
     } catch (const Error&) {
-        return {};  // the picture is worth more than its metadata
+        return {};  // Bad metadata must not stop the picture from being written.
     }
-    XmpSurvey survey;
-    source.traverse(survey);
+    XmpScanner scanner;
+    source.traverse(scanner);
 
     KeptXmp kept;
     const auto keep = [&](const std::string& name, const std::string& text) {
         const std::size_t colon = name.find(':');
-        const auto address = survey.addresses.find(name.substr(0, colon));
-        if (address == survey.addresses.end()) return false;
+        const auto address = scanner.addresses.find(name.substr(0, colon));
+        if (address == scanner.addresses.end()) return false;
         const auto schema =
             std::ranges::find(xmp_schemas, std::string_view(address->second), &XmpSchema::address);
         const std::string local = name.substr(colon + 1);
@@ -99,14 +101,14 @@ KeptXmp keep_of_xmp(std::string_view packet, bool keeps_location) {
     root.append_attribute("xmlns:x") = "adobe:ns:meta/";
     pugi::xml_node rdf = root.append_child("rdf:RDF"), description = rdf.append_child("rdf:Description");
     description.append_attribute("rdf:about") = "";
-    for (const pugi::xml_node old : survey.descriptions) {
+    for (const pugi::xml_node old : scanner.descriptions) {
         for (const pugi::xml_attribute property : old.attributes())
             if (keep(property.name(), property.value())) description.append_copy(property);
         for (const pugi::xml_node property : old.children())
             if (keep(property.name(), property_text(property))) description.append_copy(property);
     }
     if (kept.values.empty()) return {};
-    for (const auto& [prefix, address] : survey.addresses)
+    for (const auto& [prefix, address] : scanner.addresses)
         if (prefix != "x")
             (prefix == "rdf" ? rdf : description).append_attribute(("xmlns:" + prefix).c_str()) =
                 address.c_str();

@@ -6,14 +6,15 @@
 
 namespace cleave {
 
-/// The part of an XMP packet that is still true of a filtered picture.
+/// The part of an XMP packet that is still true after the picture has been processed.
 struct KeptXmp {
-    std::string packet;                         ///< empty if nothing is left
-    std::map<std::string, std::string> values;  ///< as text, by their usual names, such as "dc:creator"
+    std::string packet;  ///< The new packet, or empty if nothing is kept.
+    /// The values as text, by standard name such as "dc:creator".
+    std::map<std::string, std::string> values;
 };
 
-/// Keeps only properties that it knows, so that no editor's history, preview or place slips through.
-/// A packet that is over 4 MiB, or nested past the limit for XML, gives nothing.
-KeptXmp keep_of_xmp(std::string_view packet, bool keeps_location);
+/// Returns the XMP that is safe to copy. Only known properties are kept, so that no editing history, preview
+/// or location leaks through. Nothing is kept from a packet that is over 4 MiB or nested too deeply.
+KeptXmp filter_xmp(std::string_view packet, bool keeps_location);
 
 }  // namespace cleave

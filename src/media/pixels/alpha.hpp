@@ -5,10 +5,10 @@
 
 #include "core/image.hpp"
 
-// An Image's alpha is straight, and some files hold colours that are already multiplied by it.
+// Converts between straight alpha, which an Image has, and the premultiplied alpha that some files have.
 namespace cleave {
 
-/// Makes the alpha of RGBA straight. A colour under an alpha of 0 stays as it is.
+/// Converts premultiplied RGBA to straight alpha. Pixels whose alpha is 0 keep their colour.
 inline void divide_by_alpha(Image& image) {
     for (std::size_t i = 0; i < image.values.size(); i += 4) {
         float* pixel = &image.values[i];
@@ -16,12 +16,14 @@ inline void divide_by_alpha(Image& image) {
     }
 }
 
-/// The sums of a filter's weights miss 1 by a little, which must not change the colours.
+/// Returns whether alpha is 1, within rounding. A filter's weights rarely sum to exactly 1, and that error
+/// must not change the colours.
 inline bool is_solid(float alpha) {
     return std::abs(alpha - 1) < 1e-6f;
 }
 
-/// An RGBA pixel's colour times its alpha, which is also how it looks over black. Nothing is clamped.
+/// Returns an RGBA pixel's colour multiplied by its alpha, which is also how it looks over black. Nothing is
+/// clamped.
 inline std::array<float, 3> times_alpha(const float* pixel) {
     if (pixel[3] == 0) return {};
     const float alpha = is_solid(pixel[3]) ? 1 : pixel[3];

@@ -5,23 +5,24 @@
 
 #include "media/decoding.hpp"
 
-// For walking through metadata, whose lengths and offsets may point anywhere, and for writing it.
+// Reads and writes binary fields. Reads are bounds-checked, because lengths and offsets in metadata may point
+// anywhere.
 namespace cleave {
 
-/// As much of that part as there is.
+/// Returns a substring, shortened or empty if it runs past the end.
 inline std::string_view part_at(std::string_view bytes, std::size_t at,
                                 std::size_t count = std::string_view::npos) {
     return bytes.substr(std::min(at, bytes.size()), count);
 }
 
-/// 0 past the end.
+/// Returns the number stored at offset `at`, or 0 if it runs past the end.
 template <typename Number>
 Number number_at(std::string_view bytes, std::size_t at, std::endian order = std::endian::big) {
     const std::string_view field = part_at(bytes, at, sizeof(Number));
     return field.size() == sizeof(Number) ? load<Number>(field.data(), order) : Number{};
 }
 
-/// `number` in `count` bytes.
+/// Returns `number` encoded in `count` bytes.
 inline std::string number_bytes(std::uint64_t number, std::size_t count,
                                 std::endian order = std::endian::big) {
     std::string bytes(count, '\0');
@@ -30,7 +31,7 @@ inline std::string number_bytes(std::uint64_t number, std::size_t count,
     return bytes;
 }
 
-/// Up to the first zero byte.
+/// Returns the bytes before the first zero byte.
 inline std::string_view until_zero(std::string_view bytes) {
     return bytes.substr(0, bytes.find('\0'));
 }

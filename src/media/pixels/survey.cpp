@@ -6,54 +6,53 @@
 #include <cmath>
 
 #include "core/range.hpp"
+#include "media/pixels/central_range.hpp"
 
 namespace cleave {
 namespace {
 
-/// Without the lowest and the highest hundredth, and at least one value at each end.
+/// Returns the middle 98% of the finite values, estimated from a sample.
 std::optional<Range> bulk_of(const std::vector<float>& values) {
-    constexpr std::size_t fewest = 8, most = 100'000;
+    constexpr std::size_t most = 100'000;
     std::vector<float> sample;
     const std::size_t stride = values.size() / most | 1;
     for (std::size_t i = 0; i < values.size(); i += stride)
         if (std::isfinite(values[i])) sample.push_back(values[i]);
-    if (sample.size() < fewest) return std::nullopt;
     std::ranges::sort(sample);
-    const std::size_t tail = std::max<std::size_t>(1, sample.size() / 100);
-    return Range{sample[tail], sample[sample.size() - 1 - tail]};
+    return central_range(sample);
 }
 
 }  // namespace
 
-void survey_grid(DecodedImage& reading) {
-    const std::vector<float>& values = reading.image.values;
+void survey_grid(DecodedImage& decoded) {
+    const std::vector<float>& values = decoded.image.values;
     const Range whole = finite_range(values);
     const std::size_t missing = std::ranges::count_if(values, [](float value) { return std::isnan(value); });
-    if (missing == values.size()) return reading.warn("every value is missing, so there is nothing to draw");
-    if (missing > 0) reading.note(fmt::format("{} of {} values are missing", missing, values.size()));
-    const StoredNumbers& numbers = reading.description.numbers;
+    if (missing == values.size()) return decoded.warn("every value is missing, so there is nothing to draw");
+    if (missing > 0) decoded.note(fmt::format("{} of {} values are missing", missing, values.size()));
+    const StoredNumbers& numbers = decoded.description.numbers;
     const auto in_file = [&](double value) {
         return fmt::format("{:.{}g}", numbers.stored(value), numbers.offset != 0 ? 16 : 6);
     };
     if (whole.low == whole.high && values.size() > 1)
-        return reading.note("every value is " + in_file(whole.low));
+        return decoded.note("every value is " + in_file(whole.low));
 
-    // Past this ratio, the bulk of the values share two or three entries of a colour table.
-    constexpr double wild = 100;
+    // Beyond this ratio, most values fall on only two or three entries of a colour table.
+    constexpr double outlier_ratio = 100;
     const auto bulk = bulk_of(values);
-    if (!bulk || whole.high - whole.low < wild * (bulk->high - bulk->low)) return;
+    if (!bulk || whole.high - whole.low < outlier_ratio * (bulk->high - bulk->low)) return;
     if (bulk->low == bulk->high && !numbers.has_flattened) return;
     const bool is_low = bulk->low - whole.low > whole.high - bulk->high;
-    // --missing needs the very number that the file holds.
+    // --missing needs the exact number that is in the file.
     const std::string outlier = numbers.is_shifted() || numbers.has_flattened
                                     ? fmt::to_string(is_low ? numbers.seen.low : numbers.seen.high)
                                     : fmt::to_string(static_cast<float>(is_low ? whole.low : whole.high));
     if (numbers.has_flattened)
-        return reading.warn(fmt::format(
+        return decoded.warn(fmt::format(
             "{0} lies so far from most values that they cannot be told apart; use --missing={0} if it stands "
             "for no data",
             outlier));
-    reading.warn(
+    decoded.warn(
         fmt::format("{0} lies far from most values, and will set an automatic range; set min={1} and "
                     "max={2}, or use --missing={0} if it stands for no data",
                     outlier, in_file(bulk->low), in_file(bulk->high)));

@@ -4,7 +4,8 @@
 
 namespace cleave {
 
-/// Remarks on what in a grid will decide its look: missing values, no variation, or a wild outlier.
-void survey_grid(DecodedImage& reading);
+/// Adds notes and warnings about what will affect how a grid looks: missing values, no variation, or an
+/// extreme outlier.
+void survey_grid(DecodedImage& decoded);
 
 }  // namespace cleave

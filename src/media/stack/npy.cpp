@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t longest_header = 1 << 16;
 
-/// `code` is NumPy's, without the byte order: "f4", "u1".
+/// `code` is a NumPy type code without the byte order, such as "f4" or "u1".
 ElementType element_type(std::string_view code) {
     if (std::size_t bytes = 0;
         !code.empty() &&
@@ -29,7 +29,7 @@ std::string_view skip_any(std::string_view text, std::string_view characters) {
     return text.substr(std::min(text.find_first_not_of(characters), text.size()));
 }
 
-/// The dictionary's text from the value of `key` onward.
+/// Returns the rest of the dictionary's text, starting at the value of `key`.
 std::string_view value_of(std::string_view dictionary, std::string_view key) {
     const std::size_t at = dictionary.find(key);
     const std::size_t colon = dictionary.find(':', at);
@@ -37,7 +37,7 @@ std::string_view value_of(std::string_view dictionary, std::string_view key) {
     return skip_any(dictionary.substr(colon + 1), " ");
 }
 
-/// The inside of the string or tuple that `text` starts with.
+/// Returns the contents of the string or tuple that `text` starts with.
 std::string_view inside(std::string_view text, char open, char close) {
     const std::size_t end = text.find(close, 1);
     if (!text.starts_with(open) || end == std::string_view::npos) damaged_header();
@@ -45,7 +45,7 @@ std::string_view inside(std::string_view text, char open, char close) {
 }
 
 std::vector<std::uint64_t> parse_shape(std::string_view text) {
-    constexpr std::string_view separators = ", L";  // Python 2 wrote (3L, 4L)
+    constexpr std::string_view separators = ", L";  // Python 2 wrote shapes as (3L, 4L).
     std::vector<std::uint64_t> shape;
     while (!(text = skip_any(text, separators)).empty()) {
         const auto [end, failure] =
@@ -56,7 +56,8 @@ std::vector<std::uint64_t> parse_shape(std::string_view text) {
     return shape;
 }
 
-struct Array {
+/// The parsed header of a .npy file.
+struct NpyHeader {
     ElementType type;
     std::endian byte_order;
     bool fortran_order;
@@ -64,7 +65,7 @@ struct Array {
     std::size_t values_at;
 };
 
-Array parse_array(std::string_view bytes) {
+NpyHeader parse_array(std::string_view bytes) {
     constexpr std::size_t length_at = npy_signature.size() + 2;
     require_bytes(length_at + 4, bytes.size());
     const int version = static_cast<std::uint8_t>(bytes[npy_signature.size()]);
@@ -89,7 +90,7 @@ Array parse_array(std::string_view bytes) {
             .values_at = start + length};
 }
 
-/// What the dimensions are taken for, unless the user says.
+/// Returns the axis letters to assume when the user gives no --axes.
 std::string usual_letters(const std::vector<std::uint64_t>& shape) {
     if (shape.size() <= 2) return shape.size() == 1 ? "X" : "YX";
     const bool ends_in_channels = shape.back() <= 4 || shape.size() == 4;
@@ -126,9 +127,9 @@ ArrayStrides::ArrayStrides(std::vector<Axis> axes, bool fortran_order, std::size
         strides_[i] = std::exchange(whole, whole * axis.length);
         if (!axis.is_in_picture()) continue;
         (axis.letter == 'X' ? x : axis.letter == 'Y' ? y : colour) = strides_[i];
-        slab = whole;
+        block = whole;
     }
-    if (slab > max_file_bytes / element_bytes)
+    if (block > max_file_bytes / element_bytes)
         throw Error("each plane is spread over more than the limit of {} bytes; put frames first, in C order",
                     max_file_bytes);
 }
@@ -145,7 +146,7 @@ std::size_t ArrayStrides::start_of(std::size_t plane) const {
 
 NpyReader::NpyReader(const InputFile& file, const ReadOptions& options)
     : file_(file), missing_(options.missing) {
-    const Array array = parse_array(file.read(0, 2 * longest_header));
+    const NpyHeader array = parse_array(file.read(0, 2 * longest_header));
     type_ = array.type;
     byte_order_ = array.byte_order;
     values_at_ = array.values_at;
@@ -164,29 +165,29 @@ NpyReader::NpyReader(const InputFile& file, const ReadOptions& options)
 
 DecodedImage NpyReader::read(std::size_t plane, const StoredNumbers& numbers) {
     const std::size_t start = strides_.start_of(plane), bytes = type_.bytes;
-    if (const std::size_t number = start / strides_.slab; number != slab_number_) {
-        slab_number_.reset();
-        slab_ = file_.read(values_at_ + number * strides_.slab * bytes, strides_.slab * bytes);
-        require_bytes(strides_.slab * bytes, slab_.size());
-        slab_number_ = number;
+    if (const std::size_t number = start / strides_.block; number != block_number_) {
+        block_number_.reset();
+        block_ = file_.read(values_at_ + number * strides_.block * bytes, strides_.block * bytes);
+        require_bytes(strides_.block * bytes, block_.size());
+        block_number_ = number;
     }
     const bool is_picture = colours_ > 1 && type_.kind == 'u' && bytes <= 2;
-    DecodedImage reading{{size_, colours_ == 1 ? 1 : 4, is_picture ? 8 * static_cast<int>(bytes) : 0}};
-    Image& image = reading.image;
+    DecodedImage decoded{{size_, colours_ == 1 ? 1 : 4, is_picture ? 8 * static_cast<int>(bytes) : 0}};
+    Image& image = decoded.image;
     image.values.resize(size_.area() * image.channels, 1.0f);
     const float white = is_picture ? static_cast<float>((1 << image.depth) - 1) : 1.0f;
-    Narrowing narrow(missing_, numbers), narrow_alpha(missing_);
+    ToFloatConverter to_float(missing_, numbers), alpha_to_float(missing_);
     float* pixel = image.values.data();
     for (int y = 0; y < size_.height; ++y) {
-        const char* stored = &slab_[(start % strides_.slab + y * strides_.y) * bytes];
+        const char* stored = &block_[(start % strides_.block + y * strides_.y) * bytes];
         for (int x = 0; x < size_.width; ++x, pixel += image.channels)
             for (std::size_t c = 0; c < colours_; ++c)
                 pixel[c] = type_.load(stored + (x * strides_.x + c * strides_.colour) * bytes, byte_order_,
-                                      c == 3 ? narrow_alpha : narrow) /
+                                      c == 3 ? alpha_to_float : to_float) /
                            white;
     }
-    narrow.report(reading);
-    return reading;
+    to_float.report(decoded);
+    return decoded;
 }
 
 }  // namespace cleave

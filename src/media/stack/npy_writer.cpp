@@ -6,7 +6,7 @@
 namespace cleave {
 namespace {
 
-std::string npy_header(const std::vector<Axis>& axes, const Widening& type) {
+std::string npy_header(const std::vector<Axis>& axes, const FromFloatConverter& type) {
     constexpr std::size_t alignment = 64, dictionary_at = npy_signature.size() + 4;
     const Strings lengths = names_of(axes, [](const Axis& axis) { return std::to_string(axis.length); });
     const std::string dictionary =
@@ -16,22 +16,23 @@ std::string npy_header(const std::vector<Axis>& axes, const Widening& type) {
     const std::size_t length =
         ((dictionary_at + dictionary.size()) / alignment + 1) * alignment - dictionary_at;
     std::string header(npy_signature);
-    header += {1, 0, static_cast<char>(length % 256), static_cast<char>(length / 256)};  // version 1.0
+    // The first two bytes are the version, 1.0.
+    header += {1, 0, static_cast<char>(length % 256), static_cast<char>(length / 256)};
     return header + fmt::format("{:{}}\n", dictionary, length - 1);
 }
 
 }  // namespace
 
-NpyWriter::NpyWriter(const AtomicFile& draft, StackLayout layout, bool is_colour,
+NpyWriter::NpyWriter(const AtomicFile& output_file, StackLayout layout, bool is_colour,
                      const StoredNumbers& numbers)
-    : draft_(draft), layout_(std::move(layout)), widening_(numbers) {
+    : output_file_(output_file), layout_(std::move(layout)), from_float_(numbers) {
     std::vector<Axis> axes = layout_.axes;
     if (is_colour) {
         if (axes.back().letter == 'C' && axes.back().length == 1) axes.pop_back();
         axes.push_back({'S', 4});
     }
-    strides_ = ArrayStrides(axes, false, widening_.bytes());
-    const std::string header = npy_header(axes, widening_);
+    strides_ = ArrayStrides(axes, false, from_float_.bytes());
+    const std::string header = npy_header(axes, from_float_);
     values_at_ = header.size();
     write_at(0, header);
 }
@@ -42,32 +43,32 @@ void NpyWriter::add_frame(std::span<const Image> channels) {
 }
 
 void NpyWriter::add_plane(std::size_t plane, const Image& image) {
-    const std::size_t start = strides_.start_of(plane), bytes = widening_.bytes(),
-                      number = start / strides_.slab, slab_bytes = strides_.slab * bytes;
-    const bool is_as_stored = bytes == sizeof(float) && strides_.slab == image.values.size() &&
+    const std::size_t start = strides_.start_of(plane), bytes = from_float_.bytes(),
+                      number = start / strides_.block, block_bytes = strides_.block * bytes;
+    const bool is_as_stored = bytes == sizeof(float) && strides_.block == image.values.size() &&
                               std::cmp_equal(strides_.x, image.channels);
     if (is_as_stored)
         return write_at(values_at_ + start * bytes,
-                        {reinterpret_cast<const char*>(image.values.data()), slab_bytes});
+                        {reinterpret_cast<const char*>(image.values.data()), block_bytes});
 
-    Slab& slab = unfinished_[number];
-    slab.bytes.resize(slab_bytes);
+    Block& block = unfinished_[number];
+    block.bytes.resize(block_bytes);
     const float* value = image.values.data();
     for (int y = 0; y < image.size.height; ++y) {
         for (int x = 0; x < image.size.width; ++x) {
-            const std::size_t pixel = start % strides_.slab + y * strides_.y + x * strides_.x;
+            const std::size_t pixel = start % strides_.block + y * strides_.y + x * strides_.x;
             for (int c = 0; c < image.channels; ++c)
-                widening_.store(*value++, c == 3, &slab.bytes[(pixel + c) * bytes]);
+                from_float_.store(*value++, c == 3, &block.bytes[(pixel + c) * bytes]);
         }
     }
-    slab.filled += image.values.size();
-    if (slab.filled < strides_.slab) return;
-    write_at(values_at_ + number * slab_bytes, slab.bytes);
+    block.filled += image.values.size();
+    if (block.filled < strides_.block) return;
+    write_at(values_at_ + number * block_bytes, block.bytes);
     unfinished_.erase(number);
 }
 
 void NpyWriter::write_at(std::size_t offset, std::string_view bytes) const {
-    if (!draft_.descriptor().write_at(offset, bytes)) throw Error("{}", last_system_error());
+    if (!output_file_.descriptor().write_at(offset, bytes)) throw Error("{}", last_system_error());
 }
 
 }  // namespace cleave

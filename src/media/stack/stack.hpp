@@ -6,15 +6,18 @@
 
 namespace cleave {
 
-/// All the planes of an input. Its image and its footage are those of the first channel.
+/// Gives access to every plane of an input. By contrast, OpenedMedia's `first` and `frame_source` cover only
+/// the first channel.
 struct Stack {
     StackLayout layout;
-    bool is_numbered = false;  ///< each frame is a file
+    bool is_numbered = false;  ///< True if each frame is a separate file.
 
-    /// A plane of the first one's size and kind. Any thread may call it, and its Errors name the file.
+    /// Reads one plane, which has the same size and kind as the first. Any thread may call it, and its Errors
+    /// name the file.
     std::function<Image(std::size_t frame, std::size_t channel)> read;
 
-    /// Only where each frame has its own, as numbered files do. Any thread may call it.
+    /// Returns one frame's metadata. It is set only if each frame has its own, as numbered files do. Any
+    /// thread may call it.
     std::function<Metadata(std::size_t frame)> metadata_of;
 };
 

@@ -10,7 +10,8 @@
 namespace cleave {
 namespace {
 
-/// Whether the frames fill a box, which the axes are then cut down to.
+/// Shrinks the axes to the given range of frames. Returns false, and changes nothing, if the range is not a
+/// rectangular slice.
 bool cut_to_box(std::vector<Axis>& axes, std::size_t frames, std::size_t first, std::size_t count) {
     std::vector<Axis> kept;
     bool has_found_box = false;
@@ -19,7 +20,7 @@ bool cut_to_box(std::vector<Axis>& axes, std::size_t frames, std::size_t first, 
             kept.push_back(axis);
             continue;
         }
-        frames /= axis.length;  // in each step along it
+        frames /= axis.length;  // This is now the number of frames in one step along the axis.
         const std::size_t steps = count / frames;
         has_found_box =
             first % frames == 0 && count % frames == 0 && first / frames % axis.length + steps <= axis.length;
@@ -78,7 +79,7 @@ std::size_t StackLayout::frames() const {
 }
 
 std::size_t StackLayout::plane_of(std::size_t frame, std::size_t channel) const {
-    std::size_t run = 1;  // of frames that follow each other in one channel
+    std::size_t run = 1;  // This many frames are stored consecutively in one channel.
     for (auto axis = axes.rbegin(); axis != axes.rend() && axis->letter != 'C'; ++axis)
         if (axis->counts_frames()) run *= axis->length;
     return (frame / run * channels() + channel) * run + frame % run;

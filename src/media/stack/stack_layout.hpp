@@ -10,8 +10,9 @@ namespace cleave {
 
 inline constexpr std::size_t max_planes = 1 << 20;
 
-/// One dimension of an array, lettered as in tifffile. Y and X lie within a plane, C counts channels, and S
-/// counts a picture's colours. Any other letter counts frames: T for time, Z for depth, I or Q if unknown.
+/// One dimension of an array, with the letters that tifffile uses. Y and X are a plane's rows and columns, C
+/// counts channels, and S counts a picture's colours. Any other letter counts frames: T for time, Z for
+/// depth, and I or Q if unknown.
 struct Axis {
     char letter;
     std::size_t length = 1;
@@ -20,53 +21,56 @@ struct Axis {
     bool counts_frames() const { return !is_in_picture() && letter != 'C'; }
 };
 
-/// "TYX"
+/// Returns the axes' letters, such as "TYX".
 std::string letters_of(std::span<const Axis> axes);
 
-/// "3x16x16"
+/// Returns the axes' lengths, such as "3x16x16".
 std::string shape_of(std::span<const Axis> axes);
 
-/// Letters the axes as `--axes` says. N, H and W will do for Q, Y and X.
+/// Sets the axes' letters from the --axes option. N, H and W are accepted for Q, Y and X.
 void name_axes(std::span<Axis> axes, std::string_view letters);
 
-/// How a file's planes are arranged, and what it says of them. A plane is one channel of one frame, and is
-/// grey or a picture in colour. Planes and frames are numbered in the order of the axes.
+/// Describes how a file's planes are arranged and labelled. A plane is one channel of one frame, and is
+/// either grey or a colour picture. Planes and frames are numbered in the order of the axes.
 struct StackLayout {
-    /// How a TIFF tells of all this.
+    /// The way that a TIFF records the layout.
     enum class Convention : std::uint8_t { Pages, Shaped, ImageJ, Ome };
 
-    std::vector<Axis> axes{{'Y'}, {'X'}};  ///< the slowest first; a picture's colours are not among them
-    bool has_named_axes = false;           ///< else their letters are only guesses
-    Strings channel_names;                 ///< none, or one for each
-    double spacing = 0, interval = 0;      ///< along Z and T; 0 if unknown
+    /// The slowest-varying axis is first. A picture's colours are not an axis.
+    std::vector<Axis> axes{{'Y'}, {'X'}};
+    bool has_named_axes = false;       ///< If false, the letters are only guesses.
+    Strings channel_names;             ///< Empty, or one name per channel.
+    double spacing = 0, interval = 0;  ///< The steps along Z and T, or 0 if unknown.
     std::string spacing_unit, interval_unit;
 
     Convention convention = Convention::Pages;
-    bool has_bands = false;  ///< the channels share a TIFF's page
-    bool is_planar = false;  ///< a page holds its bands or colours one after another
-    char sample_letter = 0;  ///< what the description calls those, if anything
-    /// Where the first channel is a picture, and others such as near infrared follow: the bands that it
-    /// takes up, as "red", "green", "blue" and "alpha", or "grey" and "alpha".
+    bool has_bands = false;  ///< True if the channels are samples within one TIFF page.
+    bool is_planar = false;  ///< True if a page stores its bands or colours one after another.
+    char sample_letter = 0;  ///< The description's letter for those bands or colours, or 0.
+    /// Names the bands that make up the first channel, when that channel is a picture and others (such as
+    /// near infrared) follow it. The names are "red", "green", "blue" and "alpha", or "grey" and "alpha".
     Strings picture_bands;
 
-    std::vector<std::u16string> labels;  ///< ImageJ's: none, or one for each plane
-    Strings colour_tables;               ///< ImageJ's: none, or one for each channel
-    std::string other_facts;             ///< the rest of the description, in its convention
+    std::vector<std::u16string> labels;  ///< ImageJ's labels: empty, or one per plane.
+    Strings colour_tables;               ///< ImageJ's colour tables: empty, or one per channel.
+    std::string other_entries;           ///< The rest of the TIFF description, in its convention's syntax.
 
-    /// 1 if there is no such axis.
+    /// Returns the length of an axis, or 1 if there is no such axis.
     std::size_t length_of(char letter) const;
     std::size_t channels() const { return length_of('C'); }
     std::size_t frames() const;
     std::size_t plane_of(std::size_t frame, std::size_t channel) const;
 
-    /// Whether there is more to it than one picture's rows and columns.
-    /// An array whose colours come first may well be three planes of data, so it keeps its shape too.
+    /// Returns whether the file has more structure than one picture's rows and columns. An array whose
+    /// colours come first may really be three planes of data, so it counts as a stack and keeps its shape.
     bool is_stack() const {
         return frames() * channels() > 1 || !axes.front().is_in_picture() ||
                (convention == Convention::Shaped && is_planar);
     }
 
-    /// An axis that is cut down to one step is left out. Frames that do not fill a box lie along one axis, I.
+    /// Returns the layout of `count` frames from `first`, and optionally of one channel only. An axis that
+    /// shrinks to length 1 is dropped. If the frames are not a rectangular slice of the axes, they get a
+    /// single axis, I.
     StackLayout part(std::size_t first, std::size_t count, std::optional<std::size_t> channel = {}) const;
 };
 

@@ -1,8 +1,8 @@
 #include "media/stack/stack_reader.hpp"
 
 #include "core/error.hpp"
-#include "media/choice.hpp"
-#include "media/pixels/narrowing.hpp"
+#include "media/pixels/to_float.hpp"
+#include "media/selection.hpp"
 #include "media/stack/npy.hpp"
 #include "media/tiff/tiff.hpp"
 
@@ -19,7 +19,7 @@ StackReader::StackReader(const InputFile& file, const ReadOptions& options) {
         Strings names = whole.channel_names;
         names.resize(whole.channels());
         if (names.size() > 1 || find_name(names, options.channel)) {
-            channel_ = choose(names, options.channel, "channel");
+            channel_ = index_of_choice(names, options.channel, "channel");
         } else {
             colour_ = options.channel;
         }
@@ -41,9 +41,9 @@ DecodedImage StackReader::read_first() {
 
 DecodedImage StackReader::read(std::size_t frame, std::size_t channel, const StoredNumbers& numbers) {
     const std::size_t plane = planes_->layout.plane_of(first_frame_ + frame, channel_.value_or(channel));
-    DecodedImage reading = planes_->read(plane, numbers);
-    if (!colour_.empty()) reading.image = channel_of(reading.image, colour_);
-    return reading;
+    DecodedImage decoded = planes_->read(plane, numbers);
+    if (!colour_.empty()) decoded.image = channel_of(decoded.image, colour_);
+    return decoded;
 }
 
 }  // namespace cleave

@@ -6,10 +6,10 @@
 #include "media/stack/stack_layout.hpp"
 #include "platform/files.hpp"
 
-// Planes are read as they are asked for, so a stack may be larger than memory. Errors give only the cause.
+// Reads planes on demand, so a stack may be larger than memory. Errors give only the cause.
 namespace cleave {
 
-/// Every plane of a file in one format.
+/// The interface for reading the planes of a file. Each stack format implements it.
 class PlaneReader {
 public:
     virtual ~PlaneReader() = default;
@@ -18,15 +18,15 @@ public:
     StackLayout layout;
 };
 
-/// The part of a TIFF or an array that `--channel` and `--page` leave. Use it from one thread at a time.
+/// Reads the part of a TIFF or an array that --channel and --page select. Use it from one thread at a time.
 class StackReader {
 public:
-    /// Borrows the file.
+    /// The reader borrows the file.
     StackReader(const InputFile& file, const ReadOptions& options);
 
     const StackLayout& layout() const { return layout_; }
 
-    /// Its numbers are those to read the other planes with.
+    /// Returns the first plane. Pass its StoredNumbers to `read` for the other planes.
     DecodedImage read_first();
     DecodedImage read(std::size_t frame, std::size_t channel, const StoredNumbers& numbers);
 
@@ -35,7 +35,7 @@ private:
     StackLayout layout_;
     std::size_t first_frame_ = 0;
     std::optional<std::size_t> channel_;
-    std::string colour_;  // to take from a picture
+    std::string colour_;  // The colour channel to extract from a picture, if any.
 };
 
 }  // namespace cleave

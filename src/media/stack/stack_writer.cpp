@@ -1,16 +1,16 @@
 #include "media/stack/stack_writer.hpp"
 
-#include "media/choice.hpp"
 #include "media/colour/stored_space.hpp"
 #include "media/decoding.hpp"
+#include "media/selection.hpp"
 #include "media/stack/npy.hpp"
 #include "media/tiff/tiff.hpp"
 
 namespace cleave {
 namespace {
 
-/// The first channel's picture goes back into the bands that it came from. The other bands were filtered as
-/// grey pictures.
+/// Splits the first channel's picture back into the bands that it came from. The other bands were processed
+/// as grey pictures, so each is reduced to one channel.
 std::vector<Image> as_bands(std::span<const Image> channels, const Strings& picture_bands) {
     std::vector<Image> bands;
     bands.reserve(picture_bands.size() + channels.size() - 1);
@@ -25,7 +25,7 @@ std::vector<Image> as_bands(std::span<const Image> channels, const Strings& pict
 }  // namespace
 
 StackWriter::StackWriter(const std::filesystem::path& path, StackLayout layout, Encoding encoding)
-    : draft_(path), layout_(std::move(layout)), encoding_(std::move(encoding)) {}
+    : output_file_(path), layout_(std::move(layout)), encoding_(std::move(encoding)) {}
 
 void StackWriter::open(const Image& first) {
     if (first.channels == 1) layout_.picture_bands.clear();
@@ -36,19 +36,20 @@ void StackWriter::open(const Image& first) {
             axis.length += layout_.picture_bands.size() - 1;
     }
     const bool is_colour = first.channels > 1 && layout_.picture_bands.empty();
-    if (output_format(draft_.path()) == OutputFormat::Tiff) {
-        planes_ = std::make_unique<TiffWriter>(draft_, layout_, is_colour, encoding_);
+    if (output_format(output_file_.path()) == OutputFormat::Tiff) {
+        planes_ = std::make_unique<TiffWriter>(output_file_, layout_, is_colour, encoding_);
     } else {
-        planes_ = std::make_unique<NpyWriter>(draft_, layout_, is_colour, encoding_.description.numbers);
+        planes_ =
+            std::make_unique<NpyWriter>(output_file_, layout_, is_colour, encoding_.description.numbers);
     }
 }
 
 void StackWriter::add_frame(std::span<const Image> channels) {
-    naming_file("write", draft_.path(), [&] {
+    with_file_context("write", output_file_.path(), [&] {
         if (frames_++ == 0) open(channels[0]);
         std::vector<Image> converted;
         for (const Image& channel : channels)
-            if (auto image = converted_for(output_format(draft_.path()), channel, encoding_))
+            if (auto image = converted_for(output_format(output_file_.path()), channel, encoding_))
                 converted.push_back(std::move(*image));
         if (converted.size() == channels.size()) channels = converted;
         if (layout_.picture_bands.empty()) return planes_->add_frame(channels);
@@ -58,10 +59,10 @@ void StackWriter::add_frame(std::span<const Image> channels) {
 
 void StackWriter::finish() {
     if (frames_ != layout_.frames())
-        throw Error("cannot write {}: an input ended after {} of its {} frames", draft_.path().string(),
+        throw Error("cannot write {}: an input ended after {} of its {} frames", output_file_.path().string(),
                     frames_, layout_.frames());
     planes_.reset();
-    draft_.commit();
+    output_file_.commit();
 }
 
 }  // namespace cleave

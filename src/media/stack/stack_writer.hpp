@@ -9,23 +9,21 @@
 
 namespace cleave {
 
-inline bool holds_stacks(OutputFormat format) {
-    return format == OutputFormat::Tiff || format == OutputFormat::Npy;
-}
-
-/// Writes a stack to a borrowed draft, in one format. Errors give only the cause.
+/// The interface for writing planes to a borrowed AtomicFile. Each stack format implements it. Errors give
+/// only the cause.
 class PlaneWriter {
 public:
     virtual ~PlaneWriter() = default;
 
-    /// Takes the next frame: an image for each channel, all of one size and kind.
+    /// Writes the next frame, given as one image per channel. All images must have the same size and kind.
     virtual void add_frame(std::span<const Image> channels) = 0;
 };
 
-/// Writes a .tif or .npy a frame at a time. Nothing shows until `finish`. Errors name the file.
+/// Writes a .tif or .npy file one frame at a time. The file does not appear until `finish`. Errors name the
+/// file.
 class StackWriter {
 public:
-    /// The layout's Y and X take their lengths from the images.
+    /// The lengths of the layout's Y and X axes are replaced by the size of the images.
     StackWriter(const std::filesystem::path& path, StackLayout layout, Encoding encoding);
 
     void add_frame(std::span<const Image> channels);
@@ -34,7 +32,7 @@ public:
 private:
     void open(const Image& first);
 
-    AtomicFile draft_;
+    AtomicFile output_file_;
     StackLayout layout_;
     Encoding encoding_;
     std::unique_ptr<PlaneWriter> planes_;

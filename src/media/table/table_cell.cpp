@@ -14,7 +14,8 @@
 namespace cleave {
 namespace {
 
-/// As R, pandas, NumPy, Excel, SAS, Julia and databases write it, in lower case.
+/// These are the ways that R, pandas, NumPy, Excel, SAS, Julia and databases write a missing value, in lower
+/// case.
 constexpr std::array<std::string_view, 20> missing_marks{
     "na", "n/a", "#n/a", "#na", "#nv",     "<na>",    "nat",   "null",  "none",   "missing",
     "-",  "--",  ".",    "?",   "#div/0!", "#value!", "#num!", "#ref!", "\u2013", "\u2014"};
@@ -34,8 +35,9 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
         text = fmt::format("{}{}{}", text.substr(0, at), to, text.substr(at + from.size()));
 }
 
-/// Takes the marks out of a whole part such as 1,234,567. False if they are not three digits apart.
-bool ungroup(std::string& number, char decimal) {
+/// Removes the thousands separators from a number such as 1,234,567. Returns false if they are not three
+/// digits apart.
+bool remove_thousands_separators(std::string& number, char decimal) {
     const std::string marks{decimal == '.' ? ',' : '.', ' ', '\''};
     const std::size_t first = number.find_first_of(marks);
     if (first == std::string::npos) return true;
@@ -52,7 +54,8 @@ bool ungroup(std::string& number, char decimal) {
     return number.find_first_of(marks) == std::string::npos;
 }
 
-/// Takes the sign out of $5, -$5 or 5 €. Excel's CSV has the euro, pound and yen as single bytes.
+/// Removes the currency symbol from $5, -$5 or 5 €. Excel's CSV stores the euro, pound and yen symbols as
+/// single bytes.
 void drop_currency(std::string& number) {
     const std::size_t start = number.starts_with('-') ? 1 : 0;
     for (const std::string_view sign : {"$", "\u20ac", "\u00a3", "\u00a5", "\x80", "\xa3", "\xa5"}) {
@@ -63,14 +66,14 @@ void drop_currency(std::string& number) {
     }
 }
 
-/// A number as a spreadsheet shows it, or as Fortran prints it.
-std::optional<double> dressed_number(std::string text, char decimal) {
+/// Parses a number as a spreadsheet displays it, or as Fortran prints it.
+std::optional<double> formatted_number(std::string text, char decimal) {
     replace_all(text, "\u2212", "-");
     for (const char* space : {"\u00a0", "\u202f"}) replace_all(text, space, " ");
     if (text.ends_with('%')) text.pop_back();
     drop_currency(text);
     text = std::string(trimmed(text));
-    if (!ungroup(text, decimal)) return std::nullopt;
+    if (!remove_thousands_separators(text, decimal)) return std::nullopt;
     std::ranges::replace(text, decimal, '.');
     if (text.find('.') != std::string::npos) std::ranges::replace(text, 'd', 'e');
     return plain_number(text);
@@ -79,16 +82,16 @@ std::optional<double> dressed_number(std::string text, char decimal) {
 }  // namespace
 
 Cell read_cell(std::string_view text, char decimal) {
-    constexpr std::size_t longest_dressed = 400;
+    constexpr std::size_t longest_formatted = 400;
     text = trimmed(text);
     if (text.empty()) return {Cell::Kind::Empty, NAN};
     std::optional<double> value;
     if (decimal == '.' || text.find('.') == std::string_view::npos) value = plain_number(text);
-    if (!value && text.size() <= longest_dressed) {
+    if (!value && text.size() <= longest_formatted) {
         std::string lower = lower_case(text);
         if (std::ranges::count(missing_marks, lower) > 0) return {Cell::Kind::Missing, NAN};
         if (lower == "true" || lower == "false") return {Cell::Kind::Number, lower == "true" ? 1.0 : 0.0};
-        value = dressed_number(std::move(lower), decimal);
+        value = formatted_number(std::move(lower), decimal);
     }
     if (!value) return {Cell::Kind::Text, NAN};
     return {std::isnan(*value) ? Cell::Kind::Missing : Cell::Kind::Number, *value};
@@ -102,7 +105,7 @@ bool is_nearly_a_number(std::string_view text) {
         if (!is_among(word, "about approx around ca circa under over \u2248 \u2264 \u2265")) return false;
     const std::string_view after =
         text.substr(std::min(text.find_first_not_of("0123456789., ", first), text.size()));
-    return after.size() <= 3 && after.find_first_of("/^") != 0;  // 1/s and 10^3 are units
+    return after.size() <= 3 && after.find_first_of("/^") != 0;  // "1/s" and "10^3" are units.
 }
 
 }  // namespace cleave

@@ -5,20 +5,22 @@
 
 namespace cleave {
 
-/// What one cell of a table holds. A date with any punctuation is text.
+/// The content of one table cell. A date that has any punctuation counts as text.
 struct Cell {
     enum class Kind : std::uint8_t { Empty, Missing, Number, Text };
     Kind kind;
-    double value;  ///< NaN unless it is a number
+    double value;  ///< NaN unless the cell is a number.
 
     bool is_number() const { return kind == Kind::Number; }
     bool is_text() const { return kind == Kind::Text; }
 };
 
-/// `decimal` is '.' or ','. The other mark, a space or an apostrophe may group thousands.
+/// Parses a cell. `decimal` is '.' or ','. Thousands may be separated by the other mark, a space or an
+/// apostrophe.
 Cell read_cell(std::string_view text, char decimal);
 
-/// Whether text is more likely a number with a flaw than a name: "about 1.5", "<0.1", "1O" or "12 g".
+/// Returns whether the text is more likely a malformed number than a name, as "about 1.5", "<0.1", "1O" and
+/// "12 g" are.
 bool is_nearly_a_number(std::string_view text);
 
 }  // namespace cleave

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
-#include "media/choice.hpp"
+#include "media/selection.hpp"
 
 namespace cleave {
 namespace {
@@ -28,7 +28,7 @@ bool all_steps(const Columns& columns, std::size_t column, const Test& test) {
     return true;
 }
 
-/// Whether the first of the `candidates` only numbers the rows.
+/// Returns whether the first of the `candidates` is only an index for the rows.
 bool starts_with_index(const Columns& columns, const std::vector<std::size_t>& candidates) {
     if (candidates.size() < 2 || candidates[0] != 0) return false;
     const std::string &name = columns.names[0], &next = columns.names[candidates[1]];
@@ -37,21 +37,21 @@ bool starts_with_index(const Columns& columns, const std::vector<std::size_t>& c
     if (columns.rows < 3) return false;
     const bool is_ordered = all_steps(columns, 0, [](double step) { return step > 0; }) ||
                             all_steps(columns, 0, [](double step) { return step < 0; });
-    if (candidates.size() == 2) return is_ordered;  // x and y
+    if (candidates.size() == 2) return is_ordered;  // Two columns are x and y.
     const double first_step = columns.at(1, 0) - columns.at(0, 0);
     return is_ordered && !are_alike(name, next) &&
            all_steps(columns, 0, [&](double step) { return std::abs(step / first_step - 1) < 1e-3; });
 }
 
-/// Takes out of `kept` those that `test` picks, and says so.
+/// Removes the columns that match `test` from `kept`, and adds a note about them.
 template <typename Test>
 void leave_out(std::vector<std::size_t>& kept, const Columns& columns, std::string_view what,
-               DecodedImage& reading, const Test& test) {
+               DecodedImage& decoded, const Test& test) {
     const auto first = std::ranges::find_if(kept, test);
     if (first == kept.end()) return;
-    const std::string name = numbered_name(columns.names, *first);
+    const std::string name = number_and_name(columns.names, *first);
     const std::size_t more = std::erase_if(kept, test) - 1;
-    reading.note(
+    decoded.note(
         fmt::format("took column {}{} as {}", name, more > 0 ? fmt::format(" and {} more", more) : "", what));
 }
 
@@ -63,7 +63,7 @@ bool is_total(const TableRow& row) {
 Columns read_columns(std::string_view text, Dialect dialect, const Heading& heading) {
     const std::size_t count = heading.names.size();
     Columns columns{.names = heading.names,
-                    .tallies = std::vector<Columns::Tally>(count),
+                    .cell_counts = std::vector<Columns::CellCounts>(count),
                     .header_line = heading.header_line,
                     .first_line = heading.first_line};
     TableRows rows(text, dialect.separator);
@@ -83,12 +83,12 @@ Columns read_columns(std::string_view text, Dialect dialect, const Heading& head
             const Cell cell =
                 read_cell(i < row->cells.size() ? std::string_view(row->cells[i]) : "", dialect.decimal);
             columns.cells.push_back(cell.value);
-            Columns::Tally& tally = columns.tallies[i];
-            tally.numbers += cell.is_number() ? 1 : 0;
-            tally.empties += cell.kind == Cell::Kind::Empty ? 1 : 0;
-            if (cell.is_text() && tally.texts++ == 0) {
-                tally.first_text_line = row->line;
-                tally.first_text = row->cells[i].substr(0, 40);
+            Columns::CellCounts& counts = columns.cell_counts[i];
+            counts.numbers += cell.is_number() ? 1 : 0;
+            counts.empties += cell.kind == Cell::Kind::Empty ? 1 : 0;
+            if (cell.is_text() && counts.texts++ == 0) {
+                counts.first_text_line = row->line;
+                counts.first_text = row->cells[i].substr(0, 40);
             }
         }
     }
@@ -127,7 +127,7 @@ std::vector<double> Columns::values_of(std::size_t column) const {
 bool Columns::holds_compact_dates(std::size_t column) const {
     for (std::size_t row = 0; row < rows; ++row)
         if (const double value = at(row, column); !std::isnan(value) && !is_compact_date(value)) return false;
-    return tallies[column].numbers > 0;
+    return cell_counts[column].numbers > 0;
 }
 
 bool Columns::is_monotonic(std::size_t column) const {
@@ -136,12 +136,12 @@ bool Columns::is_monotonic(std::size_t column) const {
 }
 
 void Columns::refuse_text(std::size_t column) const {
-    const Tally& tally = tallies[column];
-    if (tally.texts == 0) return;
-    const bool may_be_header = header_line == 0 && tally.first_text_line == first_line;
+    const CellCounts& counts = cell_counts[column];
+    if (counts.texts == 0) return;
+    const bool may_be_header = header_line == 0 && counts.first_text_line == first_line;
     throw Error(
-        "line {}, column {}: '{}' is not a number{}", tally.first_text_line, numbered_name(names, column),
-        tally.first_text,
+        "line {}, column {}: '{}' is not a number{}", counts.first_text_line, number_and_name(names, column),
+        counts.first_text,
         may_be_header ? fmt::format("; if that line names the columns, say --header {}", first_line) : "");
 }
 
@@ -166,13 +166,13 @@ std::string Table::place_of(std::size_t row, std::size_t column) const {
     TableRows rows(text, dialect.separator);
     const TableRow* found = rows.next();
     while (found->line < columns.first_line || row-- > 0) found = rows.next();
-    return fmt::format("line {}, column {}: '{}'", found->line, numbered_name(columns.names, column),
+    return fmt::format("line {}, column {}: '{}'", found->line, number_and_name(columns.names, column),
                        column < found->cells.size() ? found->cells[column].substr(0, 40) : "");
 }
 
 std::optional<WrittenDate> Table::date_in(const std::string& cell) const {
     if (auto date = read_date(cell)) return date;
-    // NumPy and pandas write 20240131 as a float, beside other floats.
+    // NumPy and pandas write a date such as 20240131 as a float when the other columns are floats.
     const double value = read_cell(cell, dialect.decimal).value;
     return is_compact_date(value) ? read_date(fmt::format("{:.0f}", value)) : std::nullopt;
 }
@@ -189,7 +189,7 @@ std::optional<WrittenDate::Form> Table::form_of_dates(std::size_t column) const 
     for (const TableRow& row : sample_) {
         if (column >= row.cells.size() || row.cells[column].empty()) continue;
         const auto date = date_in(row.cells[column]);
-        const bool exists = date && (date->form == WrittenDate::Form::Open || midnight_of(*date, {}));
+        const bool exists = date && (date->form == WrittenDate::Form::Ambiguous || midnight_of(*date, {}));
         if (exists && !form) form = date->form;
         excess += exists ? 1 : -1;
     }
@@ -197,19 +197,19 @@ std::optional<WrittenDate::Form> Table::form_of_dates(std::size_t column) const 
 }
 
 std::vector<std::size_t> choose_columns(const Columns& columns, const ReadOptions& options,
-                                        DecodedImage& reading) {
+                                        DecodedImage& decoded) {
     const bool guesses = options.index.empty();
     const std::size_t index = guesses || options.index == "none"
                                   ? columns.names.size()
-                                  : choose(columns.names, options.index, "column");
+                                  : index_of_choice(columns.names, options.index, "column");
     if (!options.column.empty()) {
-        const std::size_t chosen = choose(columns.names, options.column, "column");
+        const std::size_t chosen = index_of_choice(columns.names, options.column, "column");
         columns.refuse_text(chosen);
         return {chosen};
     }
-    // Margins: the empty columns that a spreadsheet leaves at either side.
+    // Spreadsheets can leave empty columns at either side of a table.
     const auto is_margin = [&](std::size_t i) {
-        return columns.names[i].empty() && columns.tallies[i].empties == columns.rows;
+        return columns.names[i].empty() && columns.cell_counts[i].empties == columns.rows;
     };
     std::size_t first = 0, end = columns.names.size();
     while (end > 1 && is_margin(end - 1)) --end;
@@ -217,21 +217,21 @@ std::vector<std::size_t> choose_columns(const Columns& columns, const ReadOption
     std::vector<std::size_t> kept(end - first);
     std::iota(kept.begin(), kept.end(), first);
 
-    leave_out(kept, columns, "the index", reading, [&](std::size_t i) { return i == index; });
-    leave_out(kept, columns, "labels or dates", reading,
+    leave_out(kept, columns, "the index", decoded, [&](std::size_t i) { return i == index; });
+    leave_out(kept, columns, "labels or dates", decoded,
               [&](std::size_t i) { return columns.holds_labels(i); });
     if (options.index != "none") {
-        leave_out(kept, columns, "dates", reading,
+        leave_out(kept, columns, "dates", decoded,
                   [&](std::size_t i) { return columns.holds_compact_dates(i); });
-        // A lone column called "time" is a measurement.
+        // If a column called "time" is the only one, it is a measurement.
         const auto is_dated = [&](std::size_t i) { return is_date_name(columns.names[i]); };
         if (!std::ranges::all_of(kept, is_dated))
-            leave_out(kept, columns, "dates or times", reading, is_dated);
+            leave_out(kept, columns, "dates or times", decoded, is_dated);
     }
     if (guesses && starts_with_index(columns, kept))
-        leave_out(kept, columns, "the index", reading, [](std::size_t i) { return i == 0; });
+        leave_out(kept, columns, "the index", decoded, [](std::size_t i) { return i == 0; });
     if (kept.empty()) {
-        const Columns::Tally& last = columns.tallies[end - 1];
+        const Columns::CellCounts& last = columns.cell_counts[end - 1];
         throw Error("it has no column of numbers, only labels, dates or an index{}",
                     last.texts > 0
                         ? fmt::format("; line {} ends in '{}'", last.first_text_line, last.first_text)

@@ -12,7 +12,7 @@ namespace {
 
 using Form = WrittenDate::Form;
 
-/// In English and then in German.
+/// Each entry has a month's English names and then its German names.
 constexpr std::array<std::string_view, 12> month_words{"jan january januar",
                                                        "feb february februar",
                                                        "mar march mrz m\u00e4r m\u00e4rz m\xe4r m\xe4rz",
@@ -26,11 +26,11 @@ constexpr std::array<std::string_view, 12> month_words{"jan january januar",
                                                        "nov november",
                                                        "dec december dez dezember"};
 
-constexpr std::string_view idle_words =
+constexpr std::string_view ignored_words =
     "mon tue tues wed thu thur thurs fri sat sun monday tuesday wednesday thursday friday saturday sunday "
     "st nd rd th of at t m";
 
-/// With their hours ahead of UTC.
+/// Time zone abbreviations, with their offsets from UTC in hours.
 constexpr std::array<std::pair<std::string_view, int>, 9> zone_words{{{"z utc gmt wet", 0},
                                                                       {"cet mez bst west", 1},
                                                                       {"cest mesz eet", 2},
@@ -49,7 +49,7 @@ bool is_in_word(char c) {
     return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80;
 }
 
-/// Takes from the front of `text` all that passes the test.
+/// Consumes and returns the leading characters of `text` that pass the test.
 std::string_view take_run(std::string_view& text, bool (*test)(char)) {
     const std::string_view run(text.begin(), std::ranges::find_if_not(text, test));
     text.remove_prefix(run.size());
@@ -68,12 +68,12 @@ int whole_number(std::string_view digits) {
     return number;
 }
 
-/// Two digits stand for 1969 to 2068, as in POSIX.
+/// A two-digit year means 1969 to 2068, as in POSIX.
 int full_year(int year) {
     return year >= 100 ? year : year + (year < 69 ? 2000 : 1900);
 }
 
-/// 20240131T1200 and the like, with the marks that they leave out.
+/// Adds the missing punctuation to a compact date such as 20240131T1200.
 std::string with_marks(std::string_view text) {
     std::string_view rest = text;
     std::string digits(take_run(rest, is_numeral));
@@ -85,7 +85,7 @@ std::string with_marks(std::string_view text) {
     return marked.append(digits.size() == 10 && rest.empty() ? ":00" : rest);
 }
 
-/// Takes "Z", "CET", "+01:00" or "GMT+0100", if one comes next.
+/// Consumes a time zone such as "Z", "CET", "+01:00" or "GMT+0100", if one comes next.
 void take_zone(std::string_view& text, WrittenDate& date) {
     std::string_view rest = trimmed(text);
     const std::string_view word = take_run(rest, is_in_word);
@@ -102,7 +102,7 @@ void take_zone(std::string_view& text, WrittenDate& date) {
     text = rest;
 }
 
-/// Takes a time such as "9:30", "09:30:15.25Z" or "9:30 pm". False if there is none.
+/// Consumes a time such as "9:30", "09:30:15.25Z" or "9:30 pm". Returns false if there is none.
 bool take_time(std::string_view& text, WrittenDate& date) {
     const std::string_view hour_digits = take_run(text, is_numeral);
     if (hour_digits.empty() || hour_digits.size() > 4) return false;
@@ -129,7 +129,7 @@ bool take_time(std::string_view& text, WrittenDate& date) {
 /// The numbers and words of a date, without its time.
 struct DateParts {
     std::vector<std::string_view> numbers;
-    int month = 0;  ///< if it is named, or is the first of a quarter
+    int month = 0;  ///< Set if the text names a month, or a quarter (as its first month).
     int week = 0;
 };
 
@@ -153,14 +153,14 @@ std::optional<DateParts> date_parts(std::string_view text) {
             if (number < 1 || number > (word == "q" ? 4 : 53)) return std::nullopt;
             if (word == "q") parts.month = 3 * number - 2;
             if (word == "w") parts.week = number;
-        } else if (!is_among(word, idle_words)) {
+        } else if (!is_among(word, ignored_words)) {
             return std::nullopt;
         }
     }
     return parts;
 }
 
-/// ISO's first week is the one that holds 4 January, and its days count from Monday.
+/// Converts an ISO week date to a year, month and day. Week 1 contains 4 January, and weeks start on Monday.
 std::array<int, 3> day_in_week(int year, int week, int weekday) {
     using namespace std::chrono;
     const sys_days fourth = std::chrono::year(year) / January / 4;
@@ -170,7 +170,7 @@ std::array<int, 3> day_in_week(int year, int week, int weekday) {
             static_cast<int>(static_cast<unsigned>(day.day()))};
 }
 
-/// Gives the date its form and fields. False if the text is no date.
+/// Sets the date's form and fields. Returns false if the text is not a date.
 bool read_day(std::string_view text, WrittenDate& date) {
     const auto parts = date_parts(text);
     if (!parts || parts->numbers.size() > (parts->month > 0 || parts->week > 0 ? 2U : 3U)) return false;
@@ -183,40 +183,40 @@ bool read_day(std::string_view text, WrittenDate& date) {
         return true;
     };
     if (parts->week > 0)
-        return is_year(0) && take(Form::Whole, day_in_week(number(0), parts->week, number(1)));
+        return is_year(0) && take(Form::Complete, day_in_week(number(0), parts->week, number(1)));
     if (parts->month > 0) {
-        if (is_year(0)) return take(Form::Whole, {number(0), parts->month, number(1)});
-        if (count == 2) return take(Form::Whole, {full_year(number(1)), parts->month, number(0)});
+        if (is_year(0)) return take(Form::Complete, {number(0), parts->month, number(1)});
+        if (count == 2) return take(Form::Complete, {full_year(number(1)), parts->month, number(0)});
         // Spreadsheets write January 2024 as Jan-24, and the 24th of January as 24-Jan.
         if (count == 1 && !is_numeral(text[0]) && text.find_first_of("-'") != std::string_view::npos)
-            return take(Form::Whole, {full_year(number(0)), parts->month, 1});
+            return take(Form::Complete, {full_year(number(0)), parts->month, 1});
         return take(Form::Yearless, {0, parts->month, number(0)});
     }
     if (count < 2) return false;
-    if (is_year(0)) return take(Form::Whole, {number(0), number(1), number(2)});
-    if (count == 2) return is_year(1) && take(Form::Whole, {number(1), number(0), 1});
+    if (is_year(0)) return take(Form::Complete, {number(0), number(1), number(2)});
+    if (count == 2) return is_year(1) && take(Form::Complete, {number(1), number(0), 1});
     date.has_points = text.find('.') != std::string_view::npos;
-    return take(Form::Open, {number(0), number(1), number(2)});
+    return take(Form::Ambiguous, {number(0), number(1), number(2)});
 }
 
-/// How a column's dates come out in one order.
-struct OrderTrial {
+/// The result of reading a column of dates in one field order, such as "dmy".
+struct DateOrderCandidate {
     std::string name;
-    std::size_t sound = 0;  ///< dates before the first that does not exist
+    std::size_t valid_count = 0;  ///< The number of dates before the first invalid one.
     Range span = Range::none();
     bool is_monthly = false;
 
-    OrderTrial(std::string order, std::span<const WrittenDate> dates) : name(std::move(order)) {
+    DateOrderCandidate(std::string order, std::span<const WrittenDate> dates) : name(std::move(order)) {
         std::set<int> years, days;
         for (const WrittenDate& date : dates) {
-            if (date.form == Form::Open) {
+            if (date.form == Form::Ambiguous) {
                 const auto midnight = midnight_of(date, name);
                 if (!midnight) break;
                 span.include({*midnight, *midnight});
                 years.insert(date.fields[name.find('y')]);
                 days.insert(date.fields[name.find('d')]);
             }
-            ++sound;
+            ++valid_count;
         }
         is_monthly = years.size() > 1 && days == std::set{1};
     }
@@ -236,7 +236,7 @@ std::optional<WrittenDate> read_date(std::string_view cell) {
         std::string_view rest = std::string_view(day).substr(start);
         if (!take_time(rest, date)) return std::nullopt;
         if (start == 0 && trimmed(rest).empty()) return date;
-        day = day.substr(0, start).append(" ").append(rest);  // C's asctime puts the year after the time
+        day = day.substr(0, start).append(" ").append(rest);  // C's asctime puts the year after the time.
     }
     return read_day(day, date) ? std::optional(date) : std::nullopt;
 }
@@ -258,29 +258,32 @@ std::optional<double> midnight_of(const WrittenDate& date, std::string_view orde
     constexpr int leap_year = 2000;
     const std::array<int, 3>& fields = date.fields;
     if (date.form == Form::TimeOnly) return 0;
-    if (date.form != Form::Open)
-        return midnight_of(date.form == Form::Whole ? fields[0] : leap_year, fields[1], fields[2]);
+    if (date.form != Form::Ambiguous)
+        return midnight_of(date.form == Form::Complete ? fields[0] : leap_year, fields[1], fields[2]);
     return midnight_of(full_year(fields.at(order.find('y'))), fields.at(order.find('m')),
                        fields.at(order.find('d')));
 }
 
 Strings likely_orders(std::span<const WrittenDate> dates) {
-    const OrderTrial dmy("dmy", dates), mdy("mdy", dates), ymd("ymd", dates);
-    const std::size_t most = std::max({dmy.sound, mdy.sound, ymd.sound});
+    const DateOrderCandidate dmy("dmy", dates), mdy("mdy", dates), ymd("ymd", dates);
+    const std::size_t most = std::max({dmy.valid_count, mdy.valid_count, ymd.valid_count});
     const auto reads_alike = [](const WrittenDate& date) {
-        return date.form != Form::Open || date.fields[0] == date.fields[1];
+        return date.form != Form::Ambiguous || date.fields[0] == date.fields[1];
     };
 
-    std::vector<OrderTrial> likely;
-    // The first of each month, year after year, is likelier than the first twelve days of each January.
-    if (dmy.sound == most && !(mdy.sound == most && mdy.is_monthly && !dmy.is_monthly)) likely.push_back(dmy);
-    if (mdy.sound == most && (likely.empty() || !(dmy.is_monthly || std::ranges::all_of(dates, reads_alike) ||
-                                                  std::ranges::any_of(dates, &WrittenDate::has_points))))
+    std::vector<DateOrderCandidate> likely;
+    // The first day of each month over several years is more likely than the first twelve days of each
+    // January.
+    if (dmy.valid_count == most && !(mdy.valid_count == most && mdy.is_monthly && !dmy.is_monthly))
+        likely.push_back(dmy);
+    if (mdy.valid_count == most &&
+        (likely.empty() || !(dmy.is_monthly || std::ranges::all_of(dates, reads_alike) ||
+                             std::ranges::any_of(dates, &WrittenDate::has_points))))
         likely.push_back(mdy);
-    // Few put a year of two digits first, so it counts only where it brings the dates closer together.
-    const auto is_longer = [&](const OrderTrial& other) { return other.length() > ymd.length(); };
-    if (ymd.sound == most && std::ranges::all_of(likely, is_longer)) likely.push_back(ymd);
-    return names_of(likely, &OrderTrial::name);
+    // A two-digit year rarely comes first, so that order counts only if it brings the dates closer together.
+    const auto is_longer = [&](const DateOrderCandidate& other) { return other.length() > ymd.length(); };
+    if (ymd.valid_count == most && std::ranges::all_of(likely, is_longer)) likely.push_back(ymd);
+    return names_of(likely, &DateOrderCandidate::name);
 }
 
 }  // namespace cleave

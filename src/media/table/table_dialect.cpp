@@ -11,14 +11,14 @@
 namespace cleave {
 namespace {
 
-/// How well a separator splits the rows that are surely past any title: the share of cells that are not
-/// text, or nothing if most rows stay whole.
-std::optional<double> fitness(std::string_view text, char separator) {
+/// Scores a separator by the fraction of cells that are not text. Only the second half of the sample counts,
+/// since it is past any title. Returns nothing if the separator leaves most rows unsplit.
+std::optional<double> separator_score(std::string_view text, char separator) {
     std::vector<TableRow> rows;
     try {
         rows = first_rows(text, separator);
     } catch (const Error&) {
-        return std::nullopt;  // quotes pair up differently with the wrong separator
+        return std::nullopt;  // With the wrong separator, quotes may not pair up.
     }
     const auto body = std::span(rows).subspan(rows.size() / 2);
     std::size_t split = 0, cells = 0, values = 0;
@@ -36,10 +36,11 @@ std::optional<double> fitness(std::string_view text, char separator) {
 
 char find_separator(std::string_view text, std::optional<char> decimal) {
     const auto fit = [&](char separator) {
-        return text.find(separator) != std::string_view::npos ? fitness(text, separator) : std::nullopt;
+        return text.find(separator) != std::string_view::npos ? separator_score(text, separator)
+                                                              : std::nullopt;
     };
     const auto spaces = fit(' ');
-    // Blanks that only align columns may be a mix of tabs and spaces.
+    // The whitespace that aligns columns may mix tabs and spaces.
     if (const auto tabs = fit('\t'); tabs && (*tabs > 0 || !spaces) && !fit(';') && fit(',') <= tabs)
         return '\t';
     for (const char separator : {';', '|'})
@@ -50,7 +51,8 @@ char find_separator(std::string_view text, std::optional<char> decimal) {
     return has_bare_decimal_commas ? ';' : ',';
 }
 
-/// One name over rows like 1,5 is a title over two columns, or a header over one with decimal commas.
+/// Throws if a single name is followed by rows like 1,5. That could be a title over two columns, or a header
+/// over one column with decimal commas.
 void refuse_ambiguous_commas(std::string_view text) {
     const auto rows = first_rows(text, ',');
     if (rows.size() < 2 || rows[0].cells.size() != 1 || !read_cell(rows[0].cells[0], '.').is_text()) return;
@@ -63,15 +65,16 @@ void refuse_ambiguous_commas(std::string_view text) {
                 pair->line, pair->text.substr(0, 40));
 }
 
-/// A number that can be read only one way.
-struct Witness {
+/// A cell that is a number with only one of the two decimal marks, and so shows which mark the table uses.
+struct DecimalEvidence {
     char decimal;
     std::size_t line;
     std::string cell;
 };
 
-/// Dates and times such as 01.2020 and 10.30 lead the rows of a table with semicolons and decimal commas.
-char agreed_decimal(const std::map<std::size_t, Witness>& columns, char separator) {
+/// Returns the decimal mark that the columns agree on, or throws. As an exception, a table with semicolons
+/// and decimal commas may start its rows with dates or times such as 01.2020 and 10.30.
+char agreed_decimal(const std::map<std::size_t, DecimalEvidence>& columns, char separator) {
     const auto decimal_of = [](const auto& column) { return column.second.decimal; };
     const auto point = std::ranges::find(columns, '.', decimal_of),
                comma = std::ranges::find(columns, ',', decimal_of);
@@ -84,16 +87,16 @@ char agreed_decimal(const std::map<std::size_t, Witness>& columns, char separato
         point->second.cell, point->second.line, comma->second.cell, comma->second.line);
 }
 
-/// In each column, the first number that can be read only one way has a say.
+/// Detects the decimal mark from the first unambiguous number in each column.
 char find_decimal(std::string_view text, char separator) {
-    constexpr int rows_to_hear = 200;  // from the first that has such a number
+    constexpr int rows_to_check = 200;  // Counted from the first row that has such a number.
     if (text.find_first_of(separator == ';' ? ".," : ",") == std::string_view::npos ||
         (separator == ',' && text.find('"') == std::string_view::npos))
         return '.';
-    std::string comma_doubt, point_doubt;
-    std::map<std::size_t, Witness> columns;
+    std::string ambiguous_comma, ambiguous_point;
+    std::map<std::size_t, DecimalEvidence> columns;
     TableRows rows(text, separator);
-    for (int heard = 0; heard < rows_to_hear; heard += columns.empty() ? 0 : 1) {
+    for (int checked = 0; checked < rows_to_check; checked += columns.empty() ? 0 : 1) {
         const TableRow* row = rows.next();
         if (row == nullptr) break;
         for (std::size_t i = 0; i < row->cells.size(); ++i) {
@@ -102,23 +105,25 @@ char find_decimal(std::string_view text, char separator) {
             if (separator == ';' && i == 0 && is_month_and_year(cell)) continue;
             const bool by_point = read_cell(cell, '.').is_number(),
                        by_comma = read_cell(cell, ',').is_number();
-            if (by_point != by_comma) columns.emplace(i, Witness{by_point ? '.' : ',', row->line, cell});
-            std::string& doubt = cell.find(',') != std::string::npos ? comma_doubt : point_doubt;
-            if (by_point && doubt.empty()) doubt = fmt::format("line {}: in '{}'", row->line, cell);
+            if (by_point != by_comma)
+                columns.emplace(i, DecimalEvidence{by_point ? '.' : ',', row->line, cell});
+            std::string& ambiguity = cell.find(',') != std::string::npos ? ambiguous_comma : ambiguous_point;
+            if (by_point && ambiguity.empty()) ambiguity = fmt::format("line {}: in '{}'", row->line, cell);
         }
     }
     if (!columns.empty()) return agreed_decimal(columns, separator);
-    if (separator == ';' && !comma_doubt.empty()) return ',';  // which is why it has semicolons
-    if (separator == ';' && !point_doubt.empty())
+    // Decimal commas are the reason to use semicolons.
+    if (separator == ';' && !ambiguous_comma.empty()) return ',';
+    if (separator == ';' && !ambiguous_point.empty())
         throw Error(
             "{} the point may mark decimals or thousands; say --decimal point for decimals, or --decimal "
             "comma "
             "for thousands",
-            point_doubt);
-    if (comma_doubt.empty()) return '.';
+            ambiguous_point);
+    if (ambiguous_comma.empty()) return '.';
     throw Error(
         "{} the comma may mark decimals or thousands; say which with --decimal comma or --decimal point",
-        comma_doubt);
+        ambiguous_comma);
 }
 
 }  // namespace
@@ -139,7 +144,7 @@ Dialect find_dialect(std::string_view text, std::optional<char> decimal) {
     constexpr std::size_t enough_bytes = 1 << 20;
     std::string_view start = text.substr(0, enough_bytes);
     if (start.size() < text.size())
-        start = start.substr(0, start.find_last_of("\r\n"));  // whole lines, if any
+        start = start.substr(0, start.find_last_of("\r\n"));  // Drops the partial last line.
     const char separator = find_separator(start, decimal);
     if (decimal) return {separator, *decimal};
     if (separator == ',') refuse_ambiguous_commas(text);

@@ -7,16 +7,17 @@
 
 namespace cleave {
 
-/// How a table is punctuated.
+/// The separator and the decimal mark that a table uses.
 struct Dialect {
-    char separator = ',';  ///< a space for any run of blanks
+    char separator = ',';  ///< A space means any run of spaces and tabs.
     char decimal = '.';
 };
 
-/// The first rows below line `after`: enough to judge the table by.
+/// Returns a sample of the rows that follow line `after`, large enough to detect the table's structure.
 std::vector<TableRow> first_rows(std::string_view text, char separator, std::size_t after = 0);
 
-/// Throws, and asks for `decimal`, where a comma or a point could mean two things.
+/// Detects a table's dialect. If a comma or a point could mean two things, it throws an Error that asks for
+/// --decimal.
 Dialect find_dialect(std::string_view text, std::optional<char> decimal);
 
 }  // namespace cleave

@@ -22,10 +22,11 @@ std::size_t count_names(const TableRow& row) {
     return row.cells.size() - std::ranges::count(row.cells, "");
 }
 
-/// Judges rows by the later half of those given, which is surely values.
-class Judge {
+/// Decides whether a row holds values or a header. It compares the row with the second half of the sample,
+/// which is assumed to be values.
+class RowClassifier {
 public:
-    Judge(RowSpan rows, char decimal) : decimal_(decimal) {
+    RowClassifier(RowSpan rows, char decimal) : decimal_(decimal) {
         const RowSpan body = rows.subspan(rows.size() / 2);
         std::vector<int> excess_text;
         for (const TableRow& row : body) {
@@ -45,7 +46,7 @@ public:
             row.cells, [&](const std::string& text) { return read_cell(text, decimal_).is_text(); });
     }
 
-    /// Whether it has values, and text only where the rows below have it.
+    /// Returns whether the row holds values, with text only in the columns where later rows have text.
     bool is_values(const TableRow& row) const {
         const auto is_unit = [](const std::string& text) { return text.empty() || text == "-"; };
         if (row.cells.size() > 1 && row.cells[0].empty() && std::ranges::all_of(row.cells, is_unit))
@@ -56,12 +57,14 @@ public:
             if (cell(row, i).is_text()) return false;
             has_value = has_value || !row.cells[i].empty();
         }
-        // Without any, it is a title padded with separators, or else a date whose values are missing.
+        // A row without any value is either a title padded with separators, or a date whose values are
+        // missing.
         return has_value || !has_text(row) || row.cells[0].find_first_of("0123456789") == 0 ||
                (row.cells.size() > 1 && holds_labels(0) && begins_with_date(row));
     }
 
-    /// Whether it is as wide as the values below, give or take R's unnamed first column, and has only names.
+    /// Returns whether the row has only names and is as wide as the values. It may be one short, because R
+    /// leaves the first column unnamed.
     bool could_be_header(const TableRow& row, const TableRow& values) const {
         const std::size_t names = count_names(row);
         return names + 1 >= values.filled() &&
@@ -69,7 +72,8 @@ public:
                numbers_in(row).empty();
     }
 
-    /// Values with a mistake among them, which must be refused rather than skipped as a header or as units.
+    /// Returns whether the row is values with a mistake in them. Such a row must be reported, not skipped as
+    /// a header or as units.
     bool is_flawed_values(const TableRow& row, RowSpan values, bool is_below_header) const {
         const std::vector<double> numbers = numbers_in(row);
         std::size_t texts = 0, flaws = 0;
@@ -81,7 +85,7 @@ public:
         const bool is_as_wide = row.cells.size() == values[0].cells.size();
         if (is_as_wide && holds_labels(0) && begins_with_date(row) && count_names(row) > 1) return true;
         if (is_below_header) {
-            // A row of units has 1 for what has none.
+            // A row of units uses 1 for a dimensionless column.
             const bool has_units =
                 texts > numbers.size() && std::ranges::all_of(numbers, [](double n) { return n == 1; });
             return flaws > 0 || (!numbers.empty() && !has_units);
@@ -92,7 +96,8 @@ public:
         return cell(row, 0).is_number() || !(are_names(numbers) && has_row_names(values));
     }
 
-    /// Numbers that head columns: pandas' 0, 1, 2, years, coordinates beside an empty corner, or quoted ones.
+    /// Returns whether the first row is a header made of numbers. Those can be pandas' default 0, 1, 2,
+    /// years, coordinates beside an empty corner cell, or quoted numbers.
     bool is_numeric_header(RowSpan rows) const {
         if (rows.size() < 2) return false;
         const TableRow &first = rows[0], &second = rows[1];
@@ -137,13 +142,13 @@ private:
         return number >= 1500 && number < 2200 && number == std::floor(number);
     }
 
-    /// Whether they could name columns: coordinates in order, a year, or pandas' 0.
+    /// Returns whether the numbers could be column names: sorted coordinates, a single year, or pandas' 0.
     static bool are_names(const std::vector<double>& numbers) {
         return numbers.size() == 1 ? numbers[0] == 0 || is_year(numbers[0]) : is_monotonic(numbers);
     }
 
-    /// Whether a first row that counts from 0 is unlike the rest. In a table of distances or of sums, the
-    /// first column counts too.
+    /// Returns whether a first row that counts up from 0 differs from the other rows. In a table of distances
+    /// or sums, the first column counts up too.
     bool is_set_apart(RowSpan rows) const {
         constexpr std::size_t too_many_for_chance = 8;
         if (cell(rows[1], 0).value == 1 && (rows.size() == 2 || cell(rows[2], 0).value == 2)) return false;
@@ -187,28 +192,32 @@ private:
     std::vector<bool> holds_labels_;
 };
 
-/// How many rows come before the values. `follows_header` says that all are below it.
-std::size_t count_preamble(RowSpan rows, const Judge& judge, bool follows_header) {
+/// Returns the number of rows before the values. `follows_header` means that all of `rows` are below the
+/// header.
+std::size_t count_preamble(RowSpan rows, const RowClassifier& classifier, bool follows_header) {
     std::size_t first = 0;
-    // Lines such as "Samples,100" can pass for values, but a gap and a header then follow them.
-    for (std::size_t i = 0; i <= rows.size() / 2 && i < rows.size() && judge.has_text(rows[i]); ++i) {
-        if (judge.is_values(rows[i]) && (follows_header || read_date(rows[i].cells[0]))) break;
-        if (rows[i].follows_gap && !judge.is_values(rows[i])) first = i;
+    // Lines such as "Samples,100" look like values, but a blank line and a header follow them.
+    for (std::size_t i = 0; i <= rows.size() / 2 && i < rows.size() && classifier.has_text(rows[i]); ++i) {
+        if (classifier.is_values(rows[i]) && (follows_header || read_date(rows[i].cells[0]))) break;
+        if (rows[i].follows_gap && !classifier.is_values(rows[i])) first = i;
     }
     std::size_t end = first;
-    while (end < rows.size() && !judge.is_values(rows[end])) ++end;
+    while (end < rows.size() && !classifier.is_values(rows[end])) ++end;
     if (end == rows.size()) return end;
 
     const RowSpan values = rows.subspan(end);
-    // Without a header after the gap, what came before it was values after all.
-    if (first > 0 && judge.is_flawed_values(rows[first], values, false) && judge.is_values(rows[first - 1]))
-        return count_preamble(rows.first(first), judge, follows_header);
+    // If no header follows the blank line, the rows before it were values after all.
+    if (first > 0 && classifier.is_flawed_values(rows[first], values, false) &&
+        classifier.is_values(rows[first - 1]))
+        return count_preamble(rows.first(first), classifier, follows_header);
     std::size_t count = end;
     for (std::size_t i = end; i-- > first;) {
-        const auto is_header = [&](const TableRow& row) { return judge.could_be_header(row, values[0]); };
+        const auto is_header = [&](const TableRow& row) {
+            return classifier.could_be_header(row, values[0]);
+        };
         const bool is_below_header =
             follows_header || std::ranges::any_of(rows.subspan(first, i - first), is_header);
-        if (judge.is_flawed_values(rows[i], values, is_below_header))
+        if (classifier.is_flawed_values(rows[i], values, is_below_header))
             count = i;
         else if (!is_below_header || is_header(rows[i]))
             break;
@@ -216,7 +225,7 @@ std::size_t count_preamble(RowSpan rows, const Judge& judge, bool follows_header
     return count;
 }
 
-/// The commonest length of row, and the earliest of those that tie.
+/// Returns the most common row length. In a tie, the earliest wins.
 std::size_t usual_length(RowSpan rows) {
     std::map<std::size_t, std::size_t> counts;
     for (const TableRow& row : rows) ++counts[row.cells.size()];
@@ -233,7 +242,7 @@ std::optional<TableRow> row_at_line(std::string_view text, char separator, std::
     return std::nullopt;
 }
 
-/// The comment just above line `line`, as a row.
+/// Returns the comment directly above `line`, split into cells.
 std::optional<TableRow> comment_above(std::string_view text, char separator, std::size_t line) {
     TableRows rows(text, separator);
     while (const TableRow* row = rows.next())
@@ -245,12 +254,12 @@ std::optional<TableRow> comment_above(std::string_view text, char separator, std
         if (row) row->line = comment.line;
         return row;
     } catch (const Error&) {
-        return std::nullopt;  // a comment may hold any quotes
+        return std::nullopt;  // A comment may contain unbalanced quotes.
     }
 }
 
-/// Of the rows above the values, the first that is as wide as they are, give or take R's unnamed first
-/// column.
+/// Returns the row above the values that has the most names, if it is as wide as the values. It may be one
+/// short, because R leaves the first column unnamed.
 std::optional<TableRow> likeliest_header(RowSpan above, std::size_t columns) {
     for (std::size_t i = above.size(); i-- > 1;)
         if (above[i].follows_gap && above[i].filled() + 1 >= columns) {
@@ -276,8 +285,8 @@ Heading find_heading(std::string_view text, Dialect dialect, std::optional<int> 
         if (!header) throw Error("line {}, which --header names, is empty or past the end", given);
     }
     const std::vector<TableRow> sample = first_rows(text, dialect.separator, given);
-    const Judge judge(sample, dialect.decimal);
-    std::size_t above = header_line == 0 ? 0 : count_preamble(sample, judge, given > 0);
+    const RowClassifier classifier(sample, dialect.decimal);
+    std::size_t above = header_line == 0 ? 0 : count_preamble(sample, classifier, given > 0);
     if (sample.empty()) throw Error("it is text, but holds no table of numbers");
     if (above == sample.size())
         throw Error("it is text, but holds no table of numbers; line {} is '{}'", sample.back().line,
@@ -288,7 +297,7 @@ Heading find_heading(std::string_view text, Dialect dialect, std::optional<int> 
 
     if (!header_line) {
         header = likeliest_header(RowSpan(sample).first(above), columns());
-        if (!header && judge.is_numeric_header(values)) {
+        if (!header && classifier.is_numeric_header(values)) {
             header = values[0];
             values = values.subspan(1);
         } else if (header) {
@@ -304,10 +313,10 @@ Heading find_heading(std::string_view text, Dialect dialect, std::optional<int> 
         heading.header_line = header->line;
         heading.names = header->cells;
         heading.names.resize(header->filled());
-        // R's write.table gives the column of row names no name at all.
+        // R's write.table writes no header cell for the column of row names.
         if (header->cells.size() + 1 == columns()) heading.names.emplace(heading.names.begin());
         heading.least_cells = std::max(heading.least_cells, heading.names.size());
-        if (dialect.separator == ' ' && heading.names.size() > columns()) {  // names with spaces in them
+        if (dialect.separator == ' ' && heading.names.size() > columns()) {  // The names contain spaces.
             heading.names.clear();
             heading.least_cells = columns();
         }

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "media/choice.hpp"
+#include "media/selection.hpp"
 
 namespace cleave {
 namespace {
@@ -16,18 +16,19 @@ struct PointColumns {
     std::size_t x, y, z;
 };
 
-/// Evenly spaced lines, with each of a column's values on one of them.
-struct Lattice {
+/// Evenly spaced grid lines along one axis. Every coordinate in a column lies on one of them.
+struct GridLines {
     double first = 0, step = 1, lines = 1;
-    bool has_repeats = false;  ///< some line holds several points
+    bool has_repeats = false;  ///< True if some line has more than one point.
 
     std::size_t line_of(double value) const { return std::llround((value - first) / step); }
 };
 
-/// Coordinates are often rounded, so the step is refined as more of them are met.
-Lattice lattice_of(const Columns& columns, std::size_t column, const std::vector<std::size_t>& rows) {
-    constexpr double tolerance = 0.15;  // of a step
-    const std::string name = numbered_name(columns.names, column);
+/// Fits grid lines to a column. Coordinates are often rounded, so the step is refined with each further
+/// coordinate.
+GridLines fit_grid_lines(const Columns& columns, std::size_t column, const std::vector<std::size_t>& rows) {
+    constexpr double tolerance = 0.15;  // This is a fraction of one step.
+    const std::string name = number_and_name(columns.names, column);
     std::vector<double> values;
     for (const std::size_t row : rows)
         if (!std::isfinite(values.emplace_back(columns.at(row, column))))
@@ -38,7 +39,7 @@ Lattice lattice_of(const Columns& columns, std::size_t column, const std::vector
     // NOLINTNEXTLINE(modernize-use-ranges): Clang 14, which builds the fuzzers, cannot compile that form
     values.erase(std::unique(values.begin(), values.end(), are_same), values.end());
 
-    Lattice lattice{.first = values.front(), .has_repeats = values.size() < rows.size()};
+    GridLines lattice{.first = values.front(), .has_repeats = values.size() < rows.size()};
     if (values.size() == 1) return lattice;
     lattice.step = span;
     for (std::size_t i = 1; i < values.size(); ++i)
@@ -54,14 +55,16 @@ Lattice lattice_of(const Columns& columns, std::size_t column, const std::vector
     return lattice;
 }
 
-/// Throws, with the cause alone, unless the points fill at least that share of a grid.
+/// Places the points on a grid. Throws an Error with only the cause unless they fill at least `least_share`
+/// of it.
 TableGrid gridded(const Columns& columns, PointColumns points, double least_share) {
-    std::vector<std::size_t> rows;  // without those that say nothing, such as dashes for units
+    std::vector<std::size_t> rows;  // Leaves out rows with no numbers, such as a row of dashes for units.
     for (std::size_t row = 0; row < columns.rows; ++row) {
         const auto is_missing = [&](std::size_t column) { return std::isnan(columns.at(row, column)); };
         if (!is_missing(points.x) || !is_missing(points.y) || !is_missing(points.z)) rows.push_back(row);
     }
-    const Lattice across = lattice_of(columns, points.x, rows), down = lattice_of(columns, points.y, rows);
+    const GridLines across = fit_grid_lines(columns, points.x, rows),
+                    down = fit_grid_lines(columns, points.y, rows);
     const double cells = across.lines * down.lines;
     const bool line_up = (across.has_repeats && down.has_repeats) || std::min(across.lines, down.lines) == 1;
     if (!line_up || static_cast<double>(columns.rows) < least_share * cells)
@@ -85,18 +88,19 @@ TableGrid gridded(const Columns& columns, PointColumns points, double least_shar
     return grid;
 }
 
-void note_grid(const Columns& columns, PointColumns points, Size size, DecodedImage& reading) {
-    const auto name = [&](std::size_t column) { return numbered_name(columns.names, column); };
-    reading.note(fmt::format("took column {} as a {}x{} grid, with column {} running right and {} running {}",
+void note_grid(const Columns& columns, PointColumns points, Size size, DecodedImage& decoded) {
+    const auto name = [&](std::size_t column) { return number_and_name(columns.names, column); };
+    decoded.note(fmt::format("took column {} as a {}x{} grid, with column {} running right and {} running {}",
                              name(points.z), size.width, size.height, name(points.x), name(points.y),
                              is_called(columns.names[points.y], north_words) ? "up" : "down"));
 }
 
-/// Three columns with other names, or none, are points only if the first two plainly make a grid.
+/// Handles three columns whose names do not mark them as coordinates. They count as points only if the first
+/// two clearly form a grid.
 std::optional<TableGrid> grid_by_pattern(const Columns& columns, const std::vector<std::size_t>& numeric,
-                                         DecodedImage& reading) {
+                                         DecodedImage& decoded) {
     const auto is_coordinate = [&](std::size_t i) {
-        return columns.tallies[i].texts == 0 && !is_date_name(columns.names[i]) &&
+        return columns.cell_counts[i].texts == 0 && !is_date_name(columns.names[i]) &&
                !columns.holds_compact_dates(i);
     };
     if (numeric.size() != 3 || !is_coordinate(numeric[0]) || !is_coordinate(numeric[1])) return std::nullopt;
@@ -107,18 +111,18 @@ std::optional<TableGrid> grid_by_pattern(const Columns& columns, const std::vect
     } catch (const Error&) {
         return std::nullopt;
     }
-    // Along a line, such as a counter beside a flag, no coordinate comes twice.
+    // Too few points share a coordinate, so they lie along a line. A counter beside a flag is an example.
     if (columns.rows < 3 * static_cast<std::size_t>(std::max(grid->size.width, grid->size.height)) / 2 + 1)
         return std::nullopt;
     columns.refuse_text(points.z);
-    note_grid(columns, points, grid->size, reading);
+    note_grid(columns, points, grid->size, decoded);
     return grid;
 }
 
 }  // namespace
 
 std::optional<TableGrid> grid_of_points(const Columns& columns, const ReadOptions& options,
-                                        DecodedImage& reading) {
+                                        DecodedImage& decoded) {
     if (!options.index.empty()) return std::nullopt;
     std::vector<std::size_t> numeric;
     for (std::size_t i = 0; i < columns.names.size(); ++i)
@@ -127,36 +131,38 @@ std::optional<TableGrid> grid_of_points(const Columns& columns, const ReadOption
         for (const std::string_view word : split(words, " "))
             for (const std::size_t i : numeric) {
                 const std::string& name = columns.names[i];
-                if (is_called(name.substr(0, name.find('_')), word)) return i;  // as in "lat_deg"
+                // This also matches "lat_deg".
+                if (is_called(name.substr(0, name.find('_')), word)) return i;
             }
         return std::nullopt;
     };
     const auto x = called(across_words), y = called(north_words) ? called(north_words) : called(down_words);
-    // pandas' and R's row numbers have no name, beside columns that have.
+    // pandas and R write row numbers in an unnamed column beside the named ones.
     if (numeric.size() > 1 && columns.names[numeric[0]].empty() && !columns.names[numeric[1]].empty())
         numeric.erase(numeric.begin());
-    if (!x || !y) return options.column.empty() ? grid_by_pattern(columns, numeric, reading) : std::nullopt;
+    if (!x || !y) return options.column.empty() ? grid_by_pattern(columns, numeric, decoded) : std::nullopt;
 
     std::erase_if(numeric, [&](std::size_t i) {
         return is_index_name(columns.names[i]) || is_date_name(columns.names[i]);
     });
-    if (!options.column.empty()) numeric = {choose(columns.names, options.column, "column")};
+    if (!options.column.empty()) numeric = {index_of_choice(columns.names, options.column, "column")};
     std::erase_if(numeric, [&](std::size_t i) { return i == x || i == y; });
-    // A named column of nothing but missing values is still the third, if there is no other.
+    // If there is no other value column, a named column of only missing values is used.
     for (std::size_t i = 0; i < columns.names.size() && numeric.empty() && options.column.empty(); ++i)
-        if (!columns.names[i].empty() && columns.tallies[i].numbers + columns.tallies[i].texts == 0)
+        if (!columns.names[i].empty() && columns.cell_counts[i].numbers + columns.cell_counts[i].texts == 0)
             numeric = {i};
     if (numeric.empty()) return std::nullopt;
 
     const PointColumns points{*x, *y, numeric[0]};
     for (const std::size_t column : {points.x, points.y, points.z}) columns.refuse_text(column);
-    const std::string coordinates =
-        fmt::format("columns {} and {}", numbered_name(columns.names, *x), numbered_name(columns.names, *y));
+    const std::string coordinates = fmt::format("columns {} and {}", number_and_name(columns.names, *x),
+                                                number_and_name(columns.names, *y));
     std::optional<TableGrid> grid;
     try {
         grid = gridded(columns, points, 0.05);
     } catch (const Error& cause) {
-        if (!options.column.empty()) return std::nullopt;  // a series, such as one axis of an accelerometer
+        // The column is a series, such as one axis of an accelerometer.
+        if (!options.column.empty()) return std::nullopt;
         throw Error(
             "{} hold points that make no grid: {}. Interpolate them onto one, or take one column with "
             "--column, or all as they are with --index none",
@@ -164,8 +170,8 @@ std::optional<TableGrid> grid_of_points(const Columns& columns, const ReadOption
     }
     if (numeric.size() > 1)
         throw Error("{} hold points, and {} other columns their values; pick one with --column, such as {}",
-                    coordinates, numeric.size(), numbered_name(columns.names, points.z));
-    note_grid(columns, points, grid->size, reading);
+                    coordinates, numeric.size(), number_and_name(columns.names, points.z));
+    note_grid(columns, points, grid->size, decoded);
     return grid;
 }
 

@@ -4,15 +4,15 @@
 
 namespace cleave {
 
-/// Values laid out as a picture's are.
+/// A table's values as a two-dimensional grid, stored row by row.
 struct TableGrid {
     Size size;
-    std::vector<double> values;  ///< NaN where there is none
+    std::vector<double> values;  ///< A missing value is NaN.
 };
 
-/// The grid that a table describes if each row is a point: an x, a y and a value. Nothing for any other
-/// table. Throws if the columns' names say that they are points, and yet they make no grid.
+/// Builds a grid from a table in which each row is a point: an x, a y and a value. Returns nothing for any
+/// other table. Throws if the column names say that the rows are points, but the points do not form a grid.
 std::optional<TableGrid> grid_of_points(const Columns& columns, const ReadOptions& options,
-                                        DecodedImage& reading);
+                                        DecodedImage& decoded);
 
 }  // namespace cleave

@@ -75,7 +75,7 @@ const TableRow* TableRows::next() {
         if (!is_row_complete_) throw Error("line {}: a quotation mark is never closed", row_.line);
         if (row_.cells.size() > max_side)
             throw Error("line {} is over the limit of {} cells", row_.line, max_side);
-        // pandas writes a lone missing value as "", so that it differs from an empty line.
+        // pandas writes a lone missing value as "", to distinguish it from an empty line.
         if (row_.filled() > 0 || (content == "\"\"" && separator_ != ' ')) return &row_;
         row_.follows_gap = true;
     }

@@ -8,31 +8,32 @@
 
 namespace cleave {
 
+/// One row of a table, split into cells.
 struct TableRow {
-    std::size_t line = 0;   ///< where it begins, from 1
-    std::string_view text;  ///< that line as written
+    std::size_t line = 0;   ///< The line where the row starts, counting from 1.
+    std::string_view text;  ///< The original text of that line.
     Strings cells;
-    bool follows_gap = false;  ///< an empty row came just before it
+    bool follows_gap = false;  ///< True if an empty row came just before this one.
 
-    /// The cells up to the last that is not empty.
+    /// Returns the number of cells up to the last one that is not empty.
     std::size_t filled() const;
 };
 
-/// Splits text into rows of cells with libcsv, leaving out comments and empty rows.
+/// Splits text into rows of cells with libcsv. It skips comments and empty rows.
 class TableRows {
 public:
-    /// Borrows the text. A space as the separator stands for any run of blanks.
+    /// The reader borrows the text. A space as the separator means any run of spaces and tabs.
     TableRows(std::string_view text, char separator);
     ~TableRows() { csv_free(&parser_); }
     TableRows(const TableRows&) = delete;
     TableRows& operator=(const TableRows&) = delete;
 
-    /// Valid until the next call; null at the end.
+    /// Returns the next row, or null at the end. The row is valid until the next call.
     const TableRow* next();
 
     bool is_at_end() const { return trimmed(rest_).empty(); }
 
-    /// The last comment so far, without its mark. NumPy writes its header as one.
+    /// Returns the most recent comment, without its comment marker. NumPy writes its header as a comment.
     const TableRow& last_comment() const { return comment_; }
 
 private:

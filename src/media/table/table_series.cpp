@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "media/choice.hpp"
+#include "media/selection.hpp"
 #include "media/table/table_dates.hpp"
 
 namespace cleave {
@@ -14,16 +14,16 @@ namespace {
 
 constexpr double hour_s = 3600, day_s = 24 * hour_s;
 
-/// The x of each row, in the file's order; NaN where there is none.
-struct Positions {
+/// The x value of each row, in file order. A row without one has NaN.
+struct XValues {
     std::string name;
     Series::Scale scale = Series::Scale::Number;
     std::vector<double> values;
 };
 
-/// How many periods each value is past the first, if the values run one way through a clock's midnight or a
-/// calendar's new year. If they do not, they are just unsorted, and all are 0.
-std::vector<int> turns_of(const std::vector<double>& values, double period) {
+/// Returns how many times each value has wrapped around since the first, as times do at midnight and dates do
+/// at New Year. If unwrapping does not put the values in order, they are just unsorted, and every count is 0.
+std::vector<int> wrap_counts(const std::vector<double>& values, double period) {
     std::vector<int> turns(values.size());
     bool rises = true, falls = true;
     double last = NAN;
@@ -41,10 +41,10 @@ std::vector<int> turns_of(const std::vector<double>& values, double period) {
     return rises || falls ? turns : std::vector<int>(values.size());
 }
 
-/// One column's dates or times.
+/// Parses one column of dates or times.
 class DateColumn {
 public:
-    /// Throws for a cell that holds anything else.
+    /// Throws if a cell holds anything other than a date, a time or a missing value.
     DateColumn(const Table& table, std::size_t column) : table_(table), column_(column) {
         table.for_each_cell(column, [&](std::size_t row, const std::string& text) {
             const auto date = table.date_in(text);
@@ -58,22 +58,22 @@ public:
         });
     }
 
-    Positions positions(const std::string& given_order) const {
+    XValues positions(const std::string& given_order) const {
         const std::string order = given_order.empty() ? settled_order() : given_order;
-        Positions positions{table_.columns.names[column_], Series::Scale::Date,
-                            std::vector<double>(table_.columns.rows, NAN)};
+        XValues positions{table_.columns.names[column_], Series::Scale::Date,
+                          std::vector<double>(table_.columns.rows, NAN)};
         if (dates_.empty()) return positions;
         const WrittenDate& first = dates_[0];
         const auto kind_of = [](const WrittenDate& date) {
-            return std::min(date.form, WrittenDate::Form::Whole);
+            return std::min(date.form, WrittenDate::Form::Complete);
         };
         for (std::size_t i = 0; i < dates_.size(); ++i) {
             const WrittenDate& date = dates_[i];
             const auto midnight = midnight_of(date, order);
             if (!midnight || kind_of(date) != kind_of(first))
                 throw Error("{} is not a date like the others{}", place_of(rows_[i]),
-                            date.form == WrittenDate::Form::Open ? ", which are read as " + order : "");
-            // All are shown as the first one's clock would show them.
+                            date.form == WrittenDate::Form::Ambiguous ? ", which are read as " + order : "");
+            // Every time is converted to the first row's time zone.
             const int shift = first.zone && date.zone ? *first.zone - *date.zone : 0;
             positions.values[rows_[i]] = *midnight + date.seconds + shift;
         }
@@ -89,7 +89,6 @@ public:
     }
 
 private:
-    /// As "line 2, column 1 (date): '1/2/24'".
     std::string place_of(std::size_t row) const { return table_.place_of(row, column_); }
 
     std::string settled_order() const {
@@ -106,9 +105,9 @@ private:
                     fmt::join(firsts, " or the "), fmt::join(orders, " or --dates "));
     }
 
-    void run_through_new_year(Positions& positions) const {
+    void run_through_new_year(XValues& positions) const {
         positions.scale = Series::Scale::DayOfYear;
-        const std::vector<int> turns = turns_of(positions.values, 366 * day_s);
+        const std::vector<int> turns = wrap_counts(positions.values, 366 * day_s);
         for (std::size_t i = 0; i < dates_.size(); ++i) {
             const int month = dates_[i].fields[1], day = dates_[i].fields[2];
             positions.values[rows_[i]] = midnight_of(2000 + turns[rows_[i]], month, 1).value_or(NAN) +
@@ -119,24 +118,24 @@ private:
     const Table& table_;
     std::size_t column_;
     std::vector<WrittenDate> dates_;
-    std::vector<std::size_t> rows_;  // of each date
+    std::vector<std::size_t> rows_;  // The row of each date.
 };
 
-/// Looks through the columns, other than the values', for the one or several that say where each row lies.
-class PositionFinder {
+/// Finds the column, or the set of columns, that gives each row's x value.
+class XAxisFinder {
 public:
-    PositionFinder(const Table& table, const std::vector<std::size_t>& chosen, const ReadOptions& options)
+    XAxisFinder(const Table& table, const std::vector<std::size_t>& chosen, const ReadOptions& options)
         : table_(table), columns_(table.columns), chosen_(chosen), options_(options) {}
 
-    std::optional<Positions> find() const {
+    std::optional<XValues> find() const {
         if (options_.index == "none") return std::nullopt;
         if (!options_.index.empty()) {
-            const std::size_t index = choose(columns_.names, options_.index, "column");
+            const std::size_t index = index_of_choice(columns_.names, options_.index, "column");
             if (table_.form_of_dates(index)) return dated(index);
             return columns_.holds_labels(index) ? std::nullopt : std::optional(numbered(index));
         }
         const auto whole_date =
-            first_that([&](std::size_t i) { return table_.form_of_dates(i) >= WrittenDate::Form::Whole; });
+            first_that([&](std::size_t i) { return table_.form_of_dates(i) >= WrittenDate::Form::Complete; });
         if (whole_date) return dated(*whole_date);
         if (const auto year = numbers_called("year years yr jahr")) return from_calendar(*year);
         if (const auto partial =
@@ -147,7 +146,7 @@ public:
         if (const auto x = numbers_called("x"); x && !numbers_called("z") && !is_called(value_name(), "z"))
             return numbered(*x);
         if (chosen_.size() == 2) return numbered(chosen_[0]);
-        // Counters that start again, such as months with no year, say less than the order of the rows does.
+        // A counter that restarts, such as months without a year, is a worse x axis than the row order.
         const auto first = first_that([&](std::size_t i) { return columns_.holds_numbers(i); });
         if (!first || *first > chosen_[0] || !columns_.is_monotonic(*first)) return std::nullopt;
         const std::string& name = columns_.names[*first];
@@ -155,7 +154,8 @@ public:
         return numbered(*first);
     }
 
-    /// Whether the first of two columns of values is the other's x, as nothing else is.
+    /// Returns whether there are two value columns and the first should be the x axis, because no other
+    /// column can be.
     bool is_pair() const {
         if (chosen_.size() != 2 || columns_.rows < 3 || !options_.index.empty()) return false;
         const bool is_called_x = is_called(columns_.names[chosen_[0]], "x");
@@ -180,11 +180,11 @@ private:
             [&](std::size_t i) { return columns_.holds_numbers(i) && is_called(columns_.names[i], words); });
     }
 
-    Positions numbered(std::size_t column) const {
+    XValues numbered(std::size_t column) const {
         columns_.refuse_text(column);
-        Positions positions{columns_.names[column], Series::Scale::Number, columns_.values_of(column)};
+        XValues positions{columns_.names[column], Series::Scale::Number, columns_.values_of(column)};
         if (!is_called(positions.name, "date datetime timestamp epoch time")) return positions;
-        // Unix time from 1995 to 2065, in seconds or in thousandths, millionths or billionths of one.
+        // Values that fall between 1995 and 2065 as Unix time are dates. They may be in s, ms, µs or ns.
         for (const double unit : {1.0, 1e3, 1e6, 1e9}) {
             const auto is_outside = [&](double value) { return value < 8e8 * unit || value > 3e9 * unit; };
             if (std::ranges::any_of(positions.values, is_outside)) continue;
@@ -194,21 +194,21 @@ private:
         return positions;
     }
 
-    Positions dated(std::size_t column) const {
-        Positions positions = DateColumn(table_, column).positions(options_.dates);
+    XValues dated(std::size_t column) const {
+        XValues positions = DateColumn(table_, column).positions(options_.dates);
         if (positions.scale != Series::Scale::TimeOfDay) {
             add_time_of_day(positions);
         } else if (std::ranges::any_of(positions.values, [](double value) { return value > day_s; })) {
             positions.scale = Series::Scale::Duration;
         } else {
-            const std::vector<int> turns = turns_of(positions.values, day_s);
+            const std::vector<int> turns = wrap_counts(positions.values, day_s);
             for (std::size_t row = 0; row < turns.size(); ++row) positions.values[row] += turns[row] * day_s;
         }
         return positions;
     }
 
-    /// A year, with whichever of a month, a quarter, a week and a day stand beside it.
-    Positions from_calendar(std::size_t year) const {
+    /// Builds dates from a year column and any month, quarter, week and day columns.
+    XValues from_calendar(std::size_t year) const {
         const auto named_month =
             first_that([&](std::size_t i) { return table_.form_of_dates(i) == WrittenDate::Form::Yearless; });
         const auto month = numbers_called("month monat"), quarter = numbers_called("quarter"),
@@ -223,7 +223,7 @@ private:
                 months[row] = date ? date->fields[1] : std::nan("");
                 if (date && !day) days[row] = date->fields[2];
             });
-        Positions positions{"date", Series::Scale::Date, numbered(year).values};
+        XValues positions{"date", Series::Scale::Date, numbered(year).values};
         for (std::size_t row = 0; row < columns_.rows; ++row) {
             if (!month && !named_month && !day) {
                 if (quarter) months[row] = 3 * columns_.at(row, *quarter) - 2;
@@ -241,7 +241,7 @@ private:
         return positions;
     }
 
-    void add_time_of_day(Positions& positions) const {
+    void add_time_of_day(XValues& positions) const {
         const auto add = [&](const std::vector<double>& values, double unit) {
             for (std::size_t row = 0; row < values.size(); ++row) positions.values[row] += unit * values[row];
         };
@@ -260,8 +260,9 @@ private:
     const ReadOptions& options_;
 };
 
-/// Rows of equal x stay in the file's order, or in its reverse if the whole file runs backwards.
-void put_in_order(const Positions& positions, Series& series, DecodedImage& reading) {
+/// Sorts the rows by x. Rows with equal x keep the file's order, or its reverse if the whole file runs
+/// backwards.
+void put_in_order(const XValues& positions, Series& series, DecodedImage& decoded) {
     const std::vector<double>& x = positions.values;
     std::vector<std::uint32_t> rows;
     for (std::uint32_t row = 0; row < x.size(); ++row)
@@ -275,7 +276,7 @@ void put_in_order(const Positions& positions, Series& series, DecodedImage& read
     }
     if (rows.empty() || (x[rows.front()] == x[rows.back()] && x.size() > 1)) return;
     if (rows.size() < x.size())
-        reading.note(fmt::format("{} row(s) have no {}, and so no place in a plot", x.size() - rows.size(),
+        decoded.note(fmt::format("{} row(s) have no {}, and so no place in a plot", x.size() - rows.size(),
                                  positions.scale == Series::Scale::Number ? "x" : "date"));
     series.x_name = trimmed(positions.name);
     series.scale = positions.scale;
@@ -286,13 +287,13 @@ void put_in_order(const Positions& positions, Series& series, DecodedImage& read
 }  // namespace
 
 std::shared_ptr<const Series> find_series(const Table& table, const std::vector<std::size_t>& chosen,
-                                          const ReadOptions& options, DecodedImage& reading) {
-    const PositionFinder finder(table, chosen, options);
+                                          const ReadOptions& options, DecodedImage& decoded) {
+    const XAxisFinder finder(table, chosen, options);
     if (chosen.size() > 1 && !finder.is_pair()) return nullptr;
     const auto series = std::make_shared<Series>();
     series->y_name = table.columns.names[chosen.back()];
     try {
-        if (const auto positions = finder.find()) put_in_order(*positions, *series, reading);
+        if (const auto positions = finder.find()) put_in_order(*positions, *series, decoded);
     } catch (const Error& error) {
         series->fault = error.what();
     }

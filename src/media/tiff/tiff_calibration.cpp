@@ -21,7 +21,7 @@ std::string text_tag(const TiffHandle& tiff, std::uint32_t number) {
     return {letters.begin(), std::ranges::find(letters, '\0')};
 }
 
-/// A GeoTIFF's numbers, for pixels that are `growth` times as wide and as high.
+/// Returns a GeoTIFF tag's numbers, adjusted for pixels that are `growth` times as wide and as high.
 std::vector<double> regridded(std::uint32_t tag, std::vector<double> numbers, std::array<double, 2> growth) {
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         if (tag == pixel_scale && i < 2) numbers[i] *= growth.at(i);

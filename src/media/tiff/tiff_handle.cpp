@@ -11,10 +11,11 @@
 namespace cleave {
 namespace {
 
-int keep(TIFF* /*tiff*/, void* complaint, const char* /*module*/, const char* format, va_list arguments) {
+int store_message(TIFF* /*tiff*/, void* error_message, const char* /*module*/, const char* format,
+                  va_list arguments) {
     std::array<char, 256> text{};
     std::vsnprintf(text.data(), text.size(), format, arguments);
-    if (complaint != nullptr) *static_cast<std::string*>(complaint) = text.data();
+    if (error_message != nullptr) *static_cast<std::string*>(error_message) = text.data();
     return 1;
 }
 
@@ -22,8 +23,8 @@ int keep(TIFF* /*tiff*/, void* complaint, const char* /*module*/, const char* fo
 
 TiffHandle::TiffHandle(const Descriptor& file, const char* mode) : is_writing_(*mode == 'w') {
     TIFFOpenOptions* options = TIFFOpenOptionsAlloc();
-    TIFFOpenOptionsSetErrorHandlerExtR(options, keep, &complaint_);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, keep, nullptr);
+    TIFFOpenOptionsSetErrorHandlerExtR(options, store_message, &error_message_);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, store_message, nullptr);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, max_pixels * 4 * sizeof(float));
     tiff_ = TIFFOpenExt(file.alias().c_str(), mode, options);
     TIFFOpenOptionsFree(options);
@@ -62,11 +63,11 @@ void TiffHandle::set_array_tag(std::uint32_t number, TIFFDataType type, std::siz
 
 void TiffHandle::require(bool ok) const {
     if (ok) return;
-    if (is_writing_) throw Error("{}", errno != 0 ? last_system_error() : complaint_);
-    // Some messages begin with the file's alias, which means nothing to the user.
-    const std::size_t start = complaint_.starts_with("/dev/fd/") ? complaint_.find(' ') + 1 : 0;
+    if (is_writing_) throw Error("{}", errno != 0 ? last_system_error() : error_message_);
+    // Some messages start with the file's /dev/fd path, which means nothing to the user.
+    const std::size_t start = error_message_.starts_with("/dev/fd/") ? error_message_.find(' ') + 1 : 0;
     throw Error("it is truncated, damaged, or an unsupported kind of TIFF ({})",
-                complaint_.empty() ? "no reason given" : complaint_.substr(start));
+                error_message_.empty() ? "no reason given" : error_message_.substr(start));
 }
 
 }  // namespace cleave

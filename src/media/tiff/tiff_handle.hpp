@@ -10,10 +10,10 @@
 
 namespace cleave {
 
-/// Owns libtiff's state for one file, and keeps its complaints off standard error.
+/// Owns libtiff's state for one file, and keeps libtiff's messages off standard error.
 class TiffHandle {
 public:
-    /// `mode` is TIFFOpen's.
+    /// `mode` is passed to TIFFOpen.
     TiffHandle(const Descriptor& file, const char* mode);
     ~TiffHandle() { TIFFClose(tiff_); }
     TiffHandle(const TiffHandle&) = delete;
@@ -21,14 +21,16 @@ public:
 
     TIFF* get() const { return tiff_; }
 
-    /// A tag of the current page, or the standard's default for it, or else `absent`.
+    /// Returns a tag of the current page. If the page lacks it, returns the standard's default, or else
+    /// `absent`.
     template <typename Value>
     Value tag(std::uint32_t number, Value absent = {}) const {
         TIFFGetFieldDefaulted(tiff_, number, &absent);
         return absent;
     }
 
-    /// A tag that libtiff has no name for, and so hands over as a counted array of whatever type it found.
+    /// Returns a tag that libtiff does not know. libtiff exposes such a tag as an array of whatever type the
+    /// file used.
     template <typename Element>
     std::vector<Element> array_tag(std::uint32_t number, TIFFDataType type) const {
         const auto [values, count] = find_array(number, type);
@@ -36,19 +38,19 @@ public:
         return first != nullptr ? std::vector<Element>(first, first + count) : std::vector<Element>{};
     }
 
-    /// Sets such a tag. Text must end in a zero.
+    /// Sets a tag that libtiff does not know. Text must end in a zero byte.
     void set_array_tag(std::uint32_t number, TIFFDataType type, std::size_t count, const void* values) const;
 
-    /// Throws libtiff's last complaint unless `ok`.
+    /// Throws libtiff's last error message unless `ok` is true.
     void require(bool ok) const;
-    bool has_complained() const { return !complaint_.empty(); }
-    void forget_complaint() { complaint_.clear(); }
+    bool has_error() const { return !error_message_.empty(); }
+    void clear_error() { error_message_.clear(); }
 
 private:
     std::pair<const void*, std::size_t> find_array(std::uint32_t number, TIFFDataType type) const;
 
     bool is_writing_;
-    std::string complaint_;
+    std::string error_message_;
     TIFF* tiff_ = nullptr;
 };
 

@@ -4,8 +4,9 @@
 #include "media/tiff/tiff_handle.hpp"
 #include "media/tiff/tiff_stack.hpp"
 
-// ImageJ's description is lines of key=value. Labels and colour tables are in a tag of its own: a header that
-// lists each kind of entry and how many there are, then the entries. A second tag has all their lengths.
+// Reads and writes ImageJ's stack description, which is lines of key=value. Labels and colour tables are in a
+// private tag. That tag starts with a header that lists each kind of entry and its count, and the entries
+// follow. A second tag holds the length of the header and of each entry.
 namespace cleave {
 namespace {
 
@@ -37,12 +38,14 @@ private:
     std::string_view text_;
 };
 
-/// Nothing if the channels do not divide the planes.
+/// Returns the axes that the description gives, or nothing if the plane count is not a multiple of the
+/// channel count.
 std::optional<std::vector<Axis>> imagej_axes(const ImageJLines& lines, std::size_t planes,
                                              std::size_t samples) {
     const std::size_t frames = lines.count("frames"), slices = lines.count("slices");
     std::size_t channels = lines.count("channels");
-    if (channels == samples && frames * slices == planes) channels = 1;  // they are one page's colours
+    // The channels are the colours of one page.
+    if (channels == samples && frames * slices == planes) channels = 1;
     if (planes % channels != 0) return std::nullopt;
     std::vector<Axis> axes{{'T', frames}, {'Z', slices}, {'C', channels}};
     const std::string fastest_first = lower_case(lines.text("order"));
@@ -82,7 +85,8 @@ void read_imagej_entries(const TiffHandle& tiff, std::size_t planes, StackLayout
     if (layout.colour_tables.size() != layout.channels()) layout.colour_tables.clear();
 }
 
-/// A channel is named by its first plane's label, unless that would pass for another channel's number.
+/// Names each channel after its first plane's label. A label of only digits is dropped, because it could be
+/// mistaken for another channel's number.
 Strings labelled_channels(const StackLayout& layout) {
     Strings names(layout.labels.empty() || layout.channels() == 1 ? 0 : layout.channels());
     for (std::size_t c = 0; c < names.size(); ++c)
@@ -118,7 +122,7 @@ TiffStack read_imagej(const TiffHandle& tiff, std::string_view description, cons
     const ImageJLines lines(description);
     const std::size_t planes = lines.count("images", pages.count);
     const auto axes = imagej_axes(lines, planes, pages.form.samples);
-    const bool fits = axes && (planes == pages.count || planes <= pages.room);
+    const bool fits = axes && (planes == pages.count || planes <= pages.raw_capacity);
     TiffStack stack =
         fits ? TiffStack(pages, StackLayout::Convention::ImageJ, *axes) : TiffStack::plain(pages, planes);
     stack.unit = lines.text("unit");
@@ -131,7 +135,7 @@ TiffStack read_imagej(const TiffHandle& tiff, std::string_view description, cons
     layout.interval = lines.number("finterval", 0.0);
     layout.interval_unit = lines.text("tunit");
     for (const std::string_view key : {"mode", "loop", "fps", "yunit"})
-        if (!lines.text(key).empty()) layout.other_facts += fmt::format("{}={}\n", key, lines.text(key));
+        if (!lines.text(key).empty()) layout.other_entries += fmt::format("{}={}\n", key, lines.text(key));
     read_imagej_entries(tiff, planes, layout);
     layout.channel_names = labelled_channels(layout);
     return stack;
@@ -154,7 +158,7 @@ void write_imagej(const TiffHandle& tiff, const WrittenStack& stack) {
     add(!layout.spacing_unit.empty() && layout.spacing_unit != unit, "zunit", layout.spacing_unit);
     add(layout.interval != 0, "finterval", layout.interval);
     add(!layout.interval_unit.empty(), "tunit", layout.interval_unit);
-    TIFFSetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION, (text + layout.other_facts).c_str());
+    TIFFSetField(tiff.get(), TIFFTAG_IMAGEDESCRIPTION, (text + layout.other_entries).c_str());
     write_imagej_entries(tiff, layout);
 }
 

@@ -12,8 +12,8 @@
 namespace cleave {
 namespace {
 
-/// Scientific programs give the layout of the pages where others give a caption. It is not true of a new
-/// file.
+/// Returns whether an image description is a page layout, as scientific programs write, rather than a
+/// caption. A layout would be wrong for a new file.
 bool is_layout(std::string_view description) {
     return std::ranges::any_of(std::array{"ImageJ=", "SCIFIO=", "shape=", "{", "<", "Aperio "},
                                [&](const char* start) { return description.starts_with(start); });
@@ -26,7 +26,7 @@ Metadata metadata_of_tiff(const TiffHandle& tiff, const InputFile& file) {
                       .iptc = exif.main[exif_tag::iptc].bytes};
     if (metadata.iptc.empty())
         metadata.iptc = photoshop_resource(bytes_tag(tiff, TIFFTAG_PHOTOSHOP), PhotoshopResource::Iptc);
-    std::erase_if(exif.main, [](const auto& field) { return !tells_of_photograph(field.first); });
+    std::erase_if(exif.main, [](const auto& field) { return !describes_photograph(field.first); });
     if (is_layout(exif_text(exif.main, exif_tag::description))) exif.main.erase(exif_tag::description);
     metadata.exif = exif_block(exif);
     return metadata;
@@ -36,7 +36,7 @@ void set_bytes_tag(const TiffHandle& tiff, std::uint32_t tag, std::string_view b
     if (!bytes.empty()) TIFFSetField(tiff.get(), tag, static_cast<std::uint32_t>(bytes.size()), bytes.data());
 }
 
-/// Adds a directory to the end of the file, and points the page's `tag` at it.
+/// Appends a directory to the file, and points the page's `tag` at it.
 void append_directory(const TiffHandle& tiff, std::uint32_t tag, const ExifDirectory& directory) {
     if (directory.empty()) return;
     TIFF* file = tiff.get();
@@ -57,7 +57,7 @@ void write_exif(const TiffHandle& tiff, Exif exif) {
         if (!text.empty() && tiff.tag<const char*>(tag) == nullptr)
             TIFFSetField(tiff.get(), tag, text.c_str());
     }
-    // libtiff allows none of the later tags in a page's own directory.
+    // libtiff does not allow the higher-numbered tags in a page's own directory.
     exif.photo.insert(exif.main.lower_bound(exposure_time), exif.main.end());
     append_directory(tiff, TIFFTAG_EXIFIFD, exif.photo);
     append_directory(tiff, TIFFTAG_GPSIFD, exif.gps);
@@ -71,16 +71,16 @@ std::string_view bytes_tag(const TiffHandle& tiff, std::uint32_t tag) {
     return TIFFGetField(tiff.get(), tag, &count, &bytes) != 0 ? std::string_view(bytes, count) : "";
 }
 
-void read_colour_and_metadata(const TiffHandle& tiff, const InputFile& file, DecodedImage& reading) {
-    reading.description.metadata = metadata_of_tiff(tiff, file);
+void read_colour_and_metadata(const TiffHandle& tiff, const InputFile& file, DecodedImage& decoded) {
+    decoded.description.metadata = metadata_of_tiff(tiff, file);
     const std::string_view profile = bytes_tag(tiff, TIFFTAG_ICCPROFILE);
     switch (tiff.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)) {
-        case PHOTOMETRIC_SEPARATED: return remark_on_cmyk(reading, profile);
+        case PHOTOMETRIC_SEPARATED: return note_cmyk_profile(decoded, profile);
         case PHOTOMETRIC_CIELAB:
         case PHOTOMETRIC_ICCLAB: return;
         case PHOTOMETRIC_MINISBLACK:
-        case PHOTOMETRIC_MINISWHITE: return take_profile(reading, profile, true);
-        default: return take_profile(reading, profile, false);
+        case PHOTOMETRIC_MINISWHITE: return apply_profile(decoded, profile, true);
+        default: return apply_profile(decoded, profile, false);
     }
 }
 
@@ -89,7 +89,7 @@ void write_colour_and_metadata(const TiffHandle& tiff, const Encoding& encoding,
     const bool is_grey = tiff.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_RGB;
     set_bytes_tag(tiff, TIFFTAG_ICCPROFILE, profile_for(space, is_grey));
     if (!is_first_page) return;
-    // The size matters only to the resolution, which the calibration writes.
+    // The size affects only the resolution, which write_calibration writes instead.
     KeptMetadata metadata = kept_metadata(encoding, encoding.description.calibration.size);
     set_bytes_tag(tiff, TIFFTAG_XMLPACKET, metadata.xmp);
     set_bytes_tag(tiff, TIFFTAG_RICHTIFFIPTC, metadata.iptc);

@@ -11,7 +11,7 @@
 namespace cleave {
 namespace {
 
-/// Some writers put a namespace's prefix on every element.
+/// Returns the children with that name, ignoring the namespace prefix that some writers put on every element.
 std::vector<pugi::xml_node> ome_children(pugi::xml_node parent, std::string_view name) {
     std::vector<pugi::xml_node> found;
     for (const pugi::xml_node child : parent) {
@@ -21,12 +21,12 @@ std::vector<pugi::xml_node> ome_children(pugi::xml_node parent, std::string_view
     return found;
 }
 
-/// The axes over one image's pages, the slowest first.
+/// Returns the axes along which one image's pages lie, with the slowest-varying axis first.
 std::vector<Axis> ome_axes(pugi::xml_node pixels) {
     std::string order = pixels.attribute("DimensionOrder").as_string();
     if (!std::ranges::is_permutation(order, std::string_view("XYCZT"))) order = "XYCZT";
     const auto channels = ome_children(pixels, "Channel");
-    // The three colours of an RGB plane count in SizeC, but share a page.
+    // SizeC counts the three colours of an RGB plane, although they share a page.
     const std::size_t samples =
         channels.empty() ? 1 : std::max(1U, channels[0].attribute("SamplesPerPixel").as_uint());
     std::vector<Axis> axes;
@@ -38,7 +38,7 @@ std::vector<Axis> ome_axes(pugi::xml_node pixels) {
     return axes;
 }
 
-/// Sets the page of each plane that the image lists.
+/// Fills `order` with the page number of each plane that the image lists.
 void place_ome_planes(pugi::xml_node pixels, std::span<const Axis> axes, std::span<std::size_t> order,
                       std::size_t pages) {
     std::size_t placed = 0;
@@ -54,13 +54,14 @@ void place_ome_planes(pugi::xml_node pixels, std::span<const Axis> axes, std::sp
     }
 }
 
-/// The unit goes on to descriptions that must be ASCII.
+/// Returns a length unit. "µm" becomes "micron", because the unit may be copied into descriptions that must
+/// be ASCII.
 std::string ome_length_unit(pugi::xml_node pixels, const char* attribute) {
     const std::string unit = pixels.attribute(attribute).as_string("µm");
     return unit == "µm" ? "micron" : unit;
 }
 
-void read_ome_facts(pugi::xml_node pixels, TiffStack& stack) {
+void read_ome_details(pugi::xml_node pixels, TiffStack& stack) {
     stack.pixel_width = pixels.attribute("PhysicalSizeX").as_double();
     stack.pixel_height = pixels.attribute("PhysicalSizeY").as_double(stack.pixel_width);
     if (stack.pixel_width > 0) stack.unit = ome_length_unit(pixels, "PhysicalSizeXUnit");
@@ -95,7 +96,7 @@ std::optional<TiffStack> read_ome(std::string_view description, const FoundPages
     const std::vector<Axis> axes = ome_axes(images[0]);
     std::size_t planes = 1;
     for (const Axis& axis : axes) planes *= axis.length;
-    // Images of one shape, such as a microscope's positions, lie along an axis of their own.
+    // Several images of the same shape, such as a microscope's stage positions, get an extra axis.
     const bool are_alike = pages.count % images.size() == 0 && pages.count / images.size() == planes &&
                            std::ranges::all_of(images, [&](pugi::xml_node pixels) {
                                const std::vector<Axis> own = ome_axes(pixels);
@@ -108,7 +109,7 @@ std::optional<TiffStack> read_ome(std::string_view description, const FoundPages
     const bool fits = planes <= pages.count;
     TiffStack stack =
         fits ? TiffStack(pages, StackLayout::Convention::Ome, over_pages) : TiffStack::plain(pages, planes);
-    read_ome_facts(images[0], stack);
+    read_ome_details(images[0], stack);
     if (!fits) return stack;
     stack.layout.has_named_axes = true;
     stack.order.resize(images.size() * planes);
@@ -122,7 +123,7 @@ std::optional<TiffStack> read_ome(std::string_view description, const FoundPages
 
 std::string ome_description(const WrittenStack& stack) {
     const StackLayout& layout = stack.layout;
-    const PageForm& form = stack.form;
+    const PageFormat& form = stack.form;
     pugi::xml_document document;
     pugi::xml_node declaration = document.append_child(pugi::node_declaration);
     declaration.append_attribute("version") = "1.0";

@@ -4,13 +4,13 @@
 
 #include "media/colour/cmyk_and_lab.hpp"
 #include "media/decoding.hpp"
-#include "media/pixels/elements.hpp"
+#include "media/pixels/element_type.hpp"
 #include "media/tiff/tiff_metadata.hpp"
 
 namespace cleave {
 namespace {
 
-/// What a pixel's samples mean.
+/// Describes the number, type and meaning of the samples in each pixel.
 struct Samples {
     explicit Samples(const TiffHandle& tiff)
         : count(tiff.tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
@@ -51,7 +51,7 @@ struct Samples {
     int first_extra = EXTRASAMPLE_UNSPECIFIED;
 };
 
-/// Strips are tiles as wide as the page.
+/// The size of a page's tiles. Strips are treated as tiles that are as wide as the page.
 struct Tiling {
     Tiling(const TiffHandle& tiff, Size page) : is_tiled(TIFFIsTiled(tiff.get()) != 0) {
         size = is_tiled ? checked_size(tiff.tag<std::uint32_t>(TIFFTAG_TILEWIDTH),
@@ -70,7 +70,8 @@ struct Tiling {
     std::size_t row_bytes;
 };
 
-/// Samples that are no whole number of bytes are packed from the top bit down.
+/// Reads a sample whose size is not a whole number of bytes. Such samples are packed from the highest bit
+/// down.
 std::uint16_t packed_sample(const char* row, std::size_t index, std::size_t bits) {
     unsigned value = 0;
     for (std::size_t bit = index * bits; bit < (index + 1) * bits; ++bit)
@@ -78,7 +79,8 @@ std::uint16_t packed_sample(const char* row, std::size_t index, std::size_t bits
     return static_cast<std::uint16_t>(value);
 }
 
-/// Hands `take` each row of each tile of one plane, with the place of its first pixel and its length.
+/// Calls `take` for each row of each tile in one plane, with the index of the row's first pixel and the row's
+/// length.
 template <typename Take>
 void for_each_run(const TiffHandle& tiff, Size size, std::uint16_t plane, const Take& take) {
     const Tiling tiling(tiff, size);
@@ -100,8 +102,8 @@ void for_each_run(const TiffHandle& tiff, Size size, std::uint16_t plane, const 
     }
 }
 
-/// Makes stored values into what they mean: 0..1 for a picture, with grey in all three colours and straight
-/// alpha.
+/// Converts stored samples to an Image's conventions. Pictures are scaled to 0..1, grey with alpha fills all
+/// three colours, and alpha becomes straight.
 void interpret(Image& image, const Samples& samples) {
     const float white = samples.white();
     const bool is_inverted = samples.is_picture() && samples.photometric == PHOTOMETRIC_MINISWHITE;
@@ -117,11 +119,11 @@ void interpret(Image& image, const Samples& samples) {
     }
 }
 
-/// Palettes and YCbCr, which libtiff turns into 8-bit colour.
+/// Decodes palette and YCbCr pages, which libtiff converts to 8-bit RGBA.
 Image decode_as_rgba8(const TiffHandle& tiff, Size size) {
     const auto pixels = std::make_unique_for_overwrite<std::uint32_t[]>(size.area());
     const int as_stored = tiff.tag<std::uint16_t>(TIFFTAG_ORIENTATION);
-    Tiling(tiff, size);  // checks its limits
+    Tiling(tiff, size);  // The constructor checks the size limits.
     tiff.require(TIFFReadRGBAImageOriented(tiff.get(), size.width, size.height, pixels.get(), as_stored, 1) !=
                  0);
     return assemble_image(size, 4, 8, [&](std::size_t i) {
@@ -129,9 +131,10 @@ Image decode_as_rgba8(const TiffHandle& tiff, Size size) {
     });
 }
 
-/// `wanted` samples of each pixel from `first_band` on, as stored, in the first of one or four channels.
+/// Loads `wanted` samples of each pixel, starting at `first_band`, without interpreting them. They fill the
+/// first channels of a one-channel or four-channel image.
 Image load_samples(const TiffHandle& tiff, Size size, const Samples& samples, std::size_t first_band,
-                   std::size_t wanted, Narrowing& narrow, std::string_view stored) {
+                   std::size_t wanted, ToFloatConverter& to_float, std::string_view stored) {
     const auto type =
         samples.bits % 8 == 0 ? find_element_type(samples.kind, samples.bits / 8) : std::nullopt;
     if (samples.bits == 0 || samples.bits > 64 || (!type && !samples.is_picture()))
@@ -146,7 +149,7 @@ Image load_samples(const TiffHandle& tiff, Size size, const Samples& samples, st
     const std::size_t stride = is_planar ? 1 : samples.count;
     for (std::size_t plane = 0; plane < (is_planar ? wanted : 1); ++plane) {
         const auto take = [&](const char* row, std::size_t first, std::size_t length) {
-            // Memory grows only as pixels arrive, so a header alone cannot claim it.
+            // Memory is touched only as pixels arrive, so a header that states a huge size cannot use it up.
             const std::size_t needed = (first + length) * image.channels;
             if (image.values.empty()) image.values.reserve(size.area() * image.channels);
             if (image.values.size() < needed) image.values.resize(needed);
@@ -154,8 +157,8 @@ Image load_samples(const TiffHandle& tiff, Size size, const Samples& samples, st
                 for (std::size_t c = 0; c < (is_planar ? 1 : wanted); ++c) {
                     const std::size_t index = x * stride + (is_planar ? 0 : first_band + c);
                     image.values[(first + x) * image.channels + plane + c] =
-                        type ? type->load(row + index * type->bytes, order, narrow)
-                             : narrow(packed_sample(row, index, samples.bits));
+                        type ? type->load(row + index * type->bytes, order, to_float)
+                             : to_float(packed_sample(row, index, samples.bits));
                 }
             }
         };
@@ -169,7 +172,7 @@ Image load_samples(const TiffHandle& tiff, Size size, const Samples& samples, st
     return image;
 }
 
-/// `alpha` is as stored, or empty.
+/// Converts stored CMYK samples to sRGB. `alpha` holds the stored alpha samples, or is empty.
 void interpret_cmyk(Image& image, const Image& alpha, const Samples& samples, std::string_view profile) {
     for (std::size_t i = 0; i < image.values.size(); ++i) {
         const bool is_weighted = samples.first_extra == EXTRASAMPLE_ASSOCALPHA && alpha.values[i / 4] > 0;
@@ -180,8 +183,8 @@ void interpret_cmyk(Image& image, const Image& alpha, const Samples& samples, st
         image.values[4 * i + 3] = alpha.values[i] / samples.white();
 }
 
-/// Whole numbers spread L* over their range, and a* and b* over -128..128: with a sign in CIELab, and with an
-/// offset in ICCLab.
+/// Converts stored Lab samples to sRGB. Integer samples map L* onto their full range, and cover -128..128 for
+/// a* and b*. Those two are signed in CIELab and offset in ICCLab.
 void interpret_lab(Image& image, const Samples& samples) {
     if (image.channels == 1) image = in_colour(image);
     const bool is_icc = samples.photometric == PHOTOMETRIC_ICCLAB;
@@ -213,7 +216,7 @@ Strings bands_in_page(const TiffHandle& tiff) {
     return names;
 }
 
-Image decode_page(const TiffHandle& tiff, std::optional<std::size_t> band, Narrowing& narrow,
+Image decode_page(const TiffHandle& tiff, std::optional<std::size_t> band, ToFloatConverter& to_float,
                   std::string_view stored) {
     const Size size = checked_size(tiff.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                    tiff.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH));
@@ -226,7 +229,7 @@ Image decode_page(const TiffHandle& tiff, std::optional<std::size_t> band, Narro
     if (first_band >= samples.count) throw Error("its pages differ in their channels");
     if (band && samples.is_grey_or_rgb()) samples.take_as_grey();
     const auto load_bands = [&](std::size_t first, std::size_t wanted) {
-        return load_samples(tiff, size, samples, first, wanted, narrow, stored);
+        return load_samples(tiff, size, samples, first, wanted, to_float, stored);
     };
     if (samples.is_cmyk()) {
         Image image = load_bands(0, 4);

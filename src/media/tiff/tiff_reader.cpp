@@ -14,30 +14,31 @@ struct Page {
     Size size;
 };
 
-PageForm form_of_page(const TiffHandle& tiff) {
+PageFormat format_of_page(const TiffHandle& tiff) {
     return {checked_size(tiff.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                          tiff.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH)),
             tiff.tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL),
             tiff.tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE};
 }
 
-/// Without those that are marked as overviews or masks. It stops at any damage.
+/// Lists the pages, except those marked as overviews or masks. The list ends at the first damaged page.
 std::vector<Page> pages_of(TiffHandle& tiff) {
     std::vector<Page> pages;
     do {
-        const bool is_aid =
+        const bool is_overview_or_mask =
             (tiff.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
-        if (pages.empty() || !is_aid)
+        if (pages.empty() || !is_overview_or_mask)
             pages.push_back({TIFFCurrentDirOffset(tiff.get()),
                              {static_cast<int>(tiff.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH)),
                               static_cast<int>(tiff.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH))}});
         if (pages.size() > max_planes) throw Error("it is over the limit of {} pages", max_planes);
-        tiff.forget_complaint();
+        tiff.clear_error();
     } while (TIFFReadDirectory(tiff.get()) != 0);
     return pages;
 }
 
-/// Lets thumbnails pass, which some programs do not mark as such.
+/// Throws if the pages differ in size. Much smaller pages are allowed, because some programs do not mark
+/// their thumbnails.
 void refuse_unlike_pages(const std::vector<Page>& pages) {
     const Size first = pages[0].size;
     for (const Page& page : pages) {
@@ -48,8 +49,8 @@ void refuse_unlike_pages(const std::vector<Page>& pages) {
     }
 }
 
-/// The bytes of a page whose pixels lie uncompressed in one piece, else 0. ImageJ writes only the first
-/// page of a very large stack, and the other planes straight after it.
+/// Returns the page's size in bytes if its pixels are uncompressed and contiguous, or else 0. For a very
+/// large stack, ImageJ writes only the first page, with the other planes' pixels directly after it.
 std::size_t raw_page_bytes(const TiffHandle& tiff) {
     if (tiff.tag<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE || TIFFIsTiled(tiff.get()) != 0)
         return 0;
@@ -65,23 +66,23 @@ bool has_alpha_sample(const TiffHandle& tiff) {
     return count > 0 && extras[0] != EXTRASAMPLE_UNSPECIFIED;
 }
 
-/// As a Calibration keeps it.
-std::optional<double> mark_of_gaps(const TiffHandle& tiff, double stored) {
+/// Converts a stored no-data value to the form that Calibration::no_data uses.
+std::optional<double> no_data_value(const TiffHandle& tiff, double stored) {
     const int bits = tiff.tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
     if (tiff.tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT) != SAMPLEFORMAT_UINT || bits > 16) return NAN;
     const double share = stored / ((1 << bits) - 1);
     return share >= 0 && share <= 1 ? std::optional(share) : std::nullopt;
 }
 
-/// tifffile stores any 3 or 4 planes as colours, unless it is told otherwise. The name of their axis says
-/// more.
-bool names_data(const TiffHandle& tiff, char letter, const PageForm& form, bool is_users) {
+/// Returns whether a page's samples are separate data channels rather than colours. By default tifffile
+/// stores any 3 or 4 planes as colours, so the axis letter is a better guide than the TIFF tags.
+bool samples_are_data(const TiffHandle& tiff, char letter, const PageFormat& form, bool is_users) {
     if (letter == 'S' || tiff.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC) > PHOTOMETRIC_RGB) return false;
     const bool is_usual_for_rgb = letter == 'C' && form.samples == 3 && !form.is_planar;
     return is_users || (letter != 'Q' && !is_usual_for_rgb);
 }
 
-/// What `--axes` says replaces what the file does.
+/// Replaces the file's axis letters with those from --axes.
 void rename_axes(TiffStack& stack, std::string_view letters) {
     StackLayout& layout = stack.layout;
     const std::string before = letters_of(layout.axes);
@@ -107,11 +108,12 @@ bool is_tiff(std::string_view head) {
 }
 
 TiffReader::TiffReader(const InputFile& file, const ReadOptions& options)
-    // Not mapped, so that a file cut short while it is open is an error and not a crash.
+    // The "m" turns off memory mapping, so a file that is truncated while open gives an error instead of a
+    // crash.
     : file_(file), tiff_(std::make_unique<TiffHandle>(file.descriptor(), "rm")) {
     const TiffHandle& tiff = *tiff_;
     TiffStack stack = find_stack(options.page);
-    const PageForm form = form_of_page(tiff);
+    const PageFormat form = format_of_page(tiff);
     if (!options.axes.empty()) rename_axes(stack, options.axes);
     if (!stack.warning.empty()) common_.warn(stack.warning);
     layout = std::move(stack.layout);
@@ -120,7 +122,8 @@ TiffReader::TiffReader(const InputFile& file, const ReadOptions& options)
     if (stack.sample_axis) {
         const Axis axis = layout.axes[*stack.sample_axis];
         if (axis.length > max_planes) throw Error("it is over the limit of {} planes", max_planes);
-        const bool is_data = form.samples == 1 || names_data(tiff, axis.letter, form, !options.axes.empty());
+        const bool is_data =
+            form.samples == 1 || samples_are_data(tiff, axis.letter, form, !options.axes.empty());
         divide_samples(*stack.sample_axis, is_data ? Strings(axis.length) : bands_in_page(tiff),
                        !options.channel.empty());
     }
@@ -137,18 +140,17 @@ TiffReader::TiffReader(const InputFile& file, const ReadOptions& options)
         std::swap(calibration.pixel_width, calibration.pixel_height);
     const auto tagged = read_no_data(tiff);
     missing_ = options.missing ? options.missing : tagged;
-    // Bands cannot each have an alpha, so their gaps need a mark.
-    if (missing_ && (tagged || layout.has_bands)) calibration.no_data = mark_of_gaps(tiff, *missing_);
+    // Bands cannot each have their own alpha, so their missing values need a no-data value.
+    if (missing_ && (tagged || layout.has_bands)) calibration.no_data = no_data_value(tiff, *missing_);
 }
 
 TiffReader::~TiffReader() = default;
 
 TiffStack TiffReader::find_stack(std::optional<int> wanted_page) {
     TiffHandle& tiff = *tiff_;
-    const PageForm form = form_of_page(tiff);
+    const PageFormat form = format_of_page(tiff);
     const std::vector<Page> all = pages_of(tiff);
-    if (tiff.has_complained())
-        common_.warn(fmt::format("it is truncated or damaged after page {}", all.size()));
+    if (tiff.has_error()) common_.warn(fmt::format("it is truncated or damaged after page {}", all.size()));
     for (const Page& page : all)
         if (page.size == form.size) pages_.push_back(page.offset);
     tiff.require(TIFFSetSubDirectory(tiff.get(), pages_[0]) != 0);
@@ -157,14 +159,15 @@ TiffStack TiffReader::find_stack(std::optional<int> wanted_page) {
         tiff, {form, pages_.size(), raw_bytes > 0 ? std::min(file_.size() / raw_bytes, max_planes) : 0});
     if (pages_.size() == all.size()) return stack;
 
-    // Beside a stack that the file describes, other pages are such things as a photograph of a slide's label.
+    // If the file describes a stack, pages of other sizes are extras, such as a photograph of a slide's
+    // label.
     const bool is_described = pages_.size() > 1 && stack.layout.convention != StackLayout::Convention::Pages;
     if (!is_described && wanted_page) {
         pages_.clear();
         for (const Page& page : all) pages_.push_back(page.offset);
         const std::size_t index = std::clamp<std::size_t>(*wanted_page, 1, all.size()) - 1;
         tiff.require(TIFFSetSubDirectory(tiff.get(), pages_[index]) != 0);
-        return TiffStack::plain({form_of_page(tiff), pages_.size()});
+        return TiffStack::plain({format_of_page(tiff), pages_.size()});
     }
     if (!is_described) refuse_unlike_pages(all);
     common_.warn(
@@ -172,7 +175,7 @@ TiffStack TiffReader::find_stack(std::optional<int> wanted_page) {
     return stack;
 }
 
-/// With no `bands`, a page's samples are one picture.
+/// Splits each page's samples into planes. If `bands` is empty, the samples stay together as one picture.
 void TiffReader::divide_samples(std::size_t axis, const Strings& bands, bool is_one_wanted) {
     const auto place = layout.axes.begin() + static_cast<std::ptrdiff_t>(axis);
     if (bands.empty()) {
@@ -207,9 +210,9 @@ void TiffReader::divide_samples(std::size_t axis, const Strings& bands, bool is_
     layout.axes.push_back({'C', bands_.size()});
 }
 
-Image TiffReader::read_page(std::size_t page, std::optional<std::size_t> band, Narrowing& narrow) {
+Image TiffReader::read_page(std::size_t page, std::optional<std::size_t> band, ToFloatConverter& to_float) {
     const bool has_page = page < pages_.size();
-    tiff_->forget_complaint();
+    tiff_->clear_error();
     tiff_->require(TIFFSetSubDirectory(tiff_->get(), pages_[has_page ? page : 0]) != 0);
     std::string stored;
     if (!has_page) {
@@ -222,14 +225,14 @@ Image TiffReader::read_page(std::size_t page, std::optional<std::size_t> band, N
     } else if (has_page && bands_.size() > 2 && last_pixels_.empty()) {
         last_pixels_ = interleaved_pixels(*tiff_);
     }
-    return upright(decode_page(*tiff_, band, narrow, has_page ? last_pixels_ : stored),
+    return upright(decode_page(*tiff_, band, to_float, has_page ? last_pixels_ : stored),
                    tiff_->tag<std::uint16_t>(TIFFTAG_ORIENTATION));
 }
 
-Image TiffReader::read_rows(std::size_t first_page, std::size_t band, Narrowing& narrow) {
+Image TiffReader::read_rows(std::size_t first_page, std::size_t band, ToFloatConverter& to_float) {
     Image image{checked_size(layout.length_of('X'), layout.length_of('Y'))};
     for (int y = 0; y < image.size.height; ++y) {
-        const Image row = read_page(first_page + y, {}, narrow);
+        const Image row = read_page(first_page + y, {}, to_float);
         if (row.size != Size{static_cast<int>(bands_.size()), image.size.width})
             throw Error("its pages differ in their size");
         image.depth = row.depth;
@@ -241,20 +244,19 @@ Image TiffReader::read_rows(std::size_t first_page, std::size_t band, Narrowing&
 DecodedImage TiffReader::read(std::size_t plane, const StoredNumbers& numbers) {
     const std::size_t page = order_.empty() ? plane / bands_.size() : order_.at(plane / bands_.size());
     const auto band = bands_[plane % bands_.size()];
-    DecodedImage reading = common_;
-    Narrowing narrow(missing_, numbers);
-    reading.image = has_rows_as_pages_ ? read_rows(page * layout.length_of('Y'), band.value_or(0), narrow)
-                                       : read_page(page, band, narrow);
-    if (numbers.is_shifted() && reading.image.channels == 4 && has_alpha_sample(*tiff_)) {
-        std::vector<float>& values = reading.image.values;
+    DecodedImage decoded = common_;
+    ToFloatConverter to_float(missing_, numbers);
+    decoded.image = has_rows_as_pages_ ? read_rows(page * layout.length_of('Y'), band.value_or(0), to_float)
+                                       : read_page(page, band, to_float);
+    if (numbers.is_shifted() && decoded.image.channels == 4 && has_alpha_sample(*tiff_)) {
+        std::vector<float>& values = decoded.image.values;
         for (std::size_t i = 3; i < values.size(); i += 4)
             values[i] = static_cast<float>(numbers.stored(values[i]));
     }
-    reading.description.numbers.is_deep = reading.image.depth == 0;
-    reading.description.calibration.size = reading.image.size;
-    read_colour_and_metadata(*tiff_, file_, reading);
-    narrow.report(reading);
-    return reading;
+    decoded.description.calibration.size = decoded.image.size;
+    read_colour_and_metadata(*tiff_, file_, decoded);
+    to_float.report(decoded);
+    return decoded;
 }
 
 }  // namespace cleave

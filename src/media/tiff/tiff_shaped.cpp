@@ -4,7 +4,8 @@
 #include "core/error.hpp"
 #include "media/tiff/tiff_stack.hpp"
 
-// tifffile describes an array as JSON: its shape, perhaps its axes, and whatever else its user gave.
+// Reads and writes tifffile's "shaped" description. It is JSON with the array's shape, optionally its axes,
+// and any other entries that tifffile's user added.
 namespace cleave {
 namespace {
 
@@ -17,29 +18,30 @@ bool is_within_depth(const ShapedJson& value, int levels) {
            });
 }
 
-/// Removes the entry from `facts`. It is null if there is none.
-ShapedJson take_fact(ShapedJson& facts, const char* key) {
-    ShapedJson value = std::move(facts[key]);
-    facts.erase(key);
+/// Removes an entry from `entries` and returns it. Returns null if there is no such entry.
+ShapedJson take_entry(ShapedJson& entries, const char* key) {
+    ShapedJson value = std::move(entries[key]);
+    entries.erase(key);
     return value;
 }
 
-void take_shaped_facts(ShapedJson& facts, StackLayout& layout) {
-    if (facts.contains("spacing") && facts["spacing"].is_number())
-        layout.spacing = take_fact(facts, "spacing").get<double>();
-    if (facts.contains("finterval") && facts["finterval"].is_number())
-        layout.interval = take_fact(facts, "finterval").get<double>();
-    if (facts.contains("unit") && facts["unit"].is_string())
-        layout.spacing_unit = take_fact(facts, "unit").get<std::string>();
+void take_shaped_entries(ShapedJson& entries, StackLayout& layout) {
+    if (entries.contains("spacing") && entries["spacing"].is_number())
+        layout.spacing = take_entry(entries, "spacing").get<double>();
+    if (entries.contains("finterval") && entries["finterval"].is_number())
+        layout.interval = take_entry(entries, "finterval").get<double>();
+    if (entries.contains("unit") && entries["unit"].is_string())
+        layout.spacing_unit = take_entry(entries, "unit").get<std::string>();
     const ShapedJson::json_pointer names("/Channel/Name");
-    if (facts.contains(names) && facts[names].is_array() && facts[names].size() == layout.channels() &&
-        std::all_of(facts[names].begin(), facts[names].end(), std::mem_fn(&ShapedJson::is_string)))
-        layout.channel_names = take_fact(facts, "Channel")["Name"].get<Strings>();
-    facts.erase("truncated");
-    layout.other_facts = facts.dump();
+    if (entries.contains(names) && entries[names].is_array() && entries[names].size() == layout.channels() &&
+        std::all_of(entries[names].begin(), entries[names].end(), std::mem_fn(&ShapedJson::is_string)))
+        layout.channel_names = take_entry(entries, "Channel")["Name"].get<Strings>();
+    entries.erase("truncated");
+    layout.other_entries = entries.dump();
 }
 
-/// They are left as they are unless the letters agree with the pages on which are Y and X.
+/// Applies the description's axis letters, but only if they agree with the pages about which axes are Y and
+/// X.
 void name_shaped_axes(const std::string& named, TiffStack& stack) {
     std::vector<Axis> axes = stack.layout.axes;
     for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -66,11 +68,11 @@ void name_shaped_axes(const std::string& named, TiffStack& stack) {
 std::optional<TiffStack> read_shaped(std::string_view description, const FoundPages& pages) {
     constexpr int most_levels = 16;
     constexpr std::size_t most_dimensions = 32;
-    ShapedJson facts = ShapedJson::parse(description, nullptr, false);
-    if (!facts.is_object() || !facts.contains("shape")) return std::nullopt;
-    if (!is_within_depth(facts, most_levels))
+    ShapedJson entries = ShapedJson::parse(description, nullptr, false);
+    if (!entries.is_object() || !entries.contains("shape")) return std::nullopt;
+    if (!is_within_depth(entries, most_levels))
         throw Error("its description is over the limit of {} levels of nesting", most_levels);
-    const ShapedJson shape = take_fact(facts, "shape");
+    const ShapedJson shape = take_entry(entries, "shape");
     if (!shape.is_array() || shape.size() > most_dimensions) return std::nullopt;
     std::vector<Axis> axes;
     for (const ShapedJson& length : shape) {
@@ -91,16 +93,16 @@ std::optional<TiffStack> read_shaped(std::string_view description, const FoundPa
     std::size_t planes = 1;
     for (const Axis& axis : axes)
         planes = std::min(planes * std::min(axis.length, max_planes + 1), max_planes + 1);
-    // Pages that were added one by one each describe only themselves.
+    // If the pages were appended one at a time, each description covers only its own page.
     if (planes < pages.count) return std::nullopt;
-    if (planes > pages.count && planes > pages.room) return TiffStack::plain(pages, planes);
+    if (planes > pages.count && planes > pages.raw_capacity) return TiffStack::plain(pages, planes);
 
     TiffStack stack(pages, StackLayout::Convention::Shaped, axes);
     if (ends_in_one) {
         stack.sample_axis = stack.layout.axes.size();
         stack.layout.axes.push_back({'S'});
     }
-    const ShapedJson named = take_fact(facts, "axes");
+    const ShapedJson named = take_entry(entries, "axes");
     const std::string letters = named.is_string() ? named.get<std::string>() : "";
     std::vector<Axis>& all = stack.layout.axes;
     if (letters.size() == all.size()) {
@@ -111,7 +113,7 @@ std::optional<TiffStack> read_shaped(std::string_view description, const FoundPa
         }
         name_shaped_axes(letters, stack);
     }
-    take_shaped_facts(facts, stack.layout);
+    take_shaped_entries(entries, stack.layout);
     return stack;
 }
 
@@ -127,20 +129,20 @@ std::string shaped_description(const WrittenStack& stack) {
         axes.push_back(axis);
     }
 
-    // What else the input said may be of its pixels' size.
-    const bool keeps_facts = layout.convention == StackLayout::Convention::Shaped &&
-                             !layout.other_facts.empty() && stack.calibration.size == stack.form.size;
-    ShapedJson facts = keeps_facts ? ShapedJson::parse(layout.other_facts) : ShapedJson::object();
-    for (const Axis& axis : axes) facts["shape"].push_back(axis.length);
-    if (layout.has_named_axes || layout.length_of('I') > 1) facts["axes"] = letters_of(axes);
-    if (stack.calibration.has_unusual_unit()) facts["unit"] = stack.calibration.unit;
-    if (!layout.spacing_unit.empty()) facts["unit"] = layout.spacing_unit;
-    if (layout.spacing != 0) facts["spacing"] = layout.spacing;
-    if (layout.interval != 0) facts["finterval"] = layout.interval;
-    if (!layout.interval_unit.empty()) facts["tunit"] = layout.interval_unit;
+    // The input's other entries may depend on its pixel size, so they are dropped after a resize.
+    const bool keeps_entries = layout.convention == StackLayout::Convention::Shaped &&
+                               !layout.other_entries.empty() && stack.calibration.size == stack.form.size;
+    ShapedJson entries = keeps_entries ? ShapedJson::parse(layout.other_entries) : ShapedJson::object();
+    for (const Axis& axis : axes) entries["shape"].push_back(axis.length);
+    if (layout.has_named_axes || layout.length_of('I') > 1) entries["axes"] = letters_of(axes);
+    if (stack.calibration.has_unusual_unit()) entries["unit"] = stack.calibration.unit;
+    if (!layout.spacing_unit.empty()) entries["unit"] = layout.spacing_unit;
+    if (layout.spacing != 0) entries["spacing"] = layout.spacing;
+    if (layout.interval != 0) entries["finterval"] = layout.interval;
+    if (!layout.interval_unit.empty()) entries["tunit"] = layout.interval_unit;
     if (std::ranges::any_of(layout.channel_names, [](const std::string& name) { return !name.empty(); }))
-        facts["Channel"] = {{"Name", layout.channel_names}};
-    return facts.dump(-1, ' ', true, ShapedJson::error_handler_t::replace);
+        entries["Channel"] = {{"Name", layout.channel_names}};
+    return entries.dump(-1, ' ', true, ShapedJson::error_handler_t::replace);
 }
 
 }  // namespace cleave

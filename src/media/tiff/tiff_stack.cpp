@@ -8,7 +8,7 @@
 
 namespace cleave {
 
-std::vector<Axis> PageForm::axes() const {
+std::vector<Axis> PageFormat::axes() const {
     std::vector<Axis> axes{{'Y', static_cast<std::size_t>(size.height)},
                            {'X', static_cast<std::size_t>(size.width)}};
     if (samples > 1) axes.insert(is_planar ? axes.begin() : axes.end(), Axis{'S', samples});
@@ -17,7 +17,7 @@ std::vector<Axis> PageForm::axes() const {
 
 TiffStack::TiffStack(const FoundPages& pages, StackLayout::Convention convention,
                      std::vector<Axis> over_pages) {
-    const PageForm& form = pages.form;
+    const PageFormat& form = pages.form;
     if (form.samples > 1) sample_axis = over_pages.size() + (form.is_planar ? 0 : 2);
     layout.axes = std::move(over_pages);
     for (const Axis& axis : form.axes()) layout.axes.push_back(axis);
@@ -62,7 +62,7 @@ void write_stack(const TiffHandle& tiff, const WrittenStack& stack) {
     const bool is_plain = letters.empty() || letters == "I";
     if (layout.convention == Pages && is_plain && !stack.calibration.has_unusual_unit()) return;
 
-    // Those two conventions cannot tell an axis of one step from none.
+    // ImageJ and OME cannot distinguish an axis of length 1 from no axis.
     const bool are_all_long = std::ranges::count(axes, 1U, &Axis::length) == 0;
     const bool suits_imagej = (is_plain || is_among(letters, "T Z C TZ TC ZC TZC")) && are_all_long &&
                               !layout.has_bands && !stack.form.is_planar;

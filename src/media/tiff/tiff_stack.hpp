@@ -3,64 +3,69 @@
 #include "media/metadata/calibration.hpp"
 #include "media/stack/stack_layout.hpp"
 
-// The first page's description tells how a TIFF's pages make up a stack: in ImageJ's lines of text, in OME's
-// XML, or in the JSON that tifffile calls "shaped".
+// The first page's description says how a TIFF's pages form a stack. There are three conventions: ImageJ's
+// lines of text, OME's XML, and the JSON that tifffile calls "shaped".
 namespace cleave {
 
 class TiffHandle;
 
-/// What each of a TIFF's pages holds.
-struct PageForm {
+/// The size and sample layout of a TIFF page.
+struct PageFormat {
     Size size;
     std::size_t samples = 1;
     bool is_planar = false;
 
-    /// YX, YXS or SYX.
+    /// Returns the axes within one page: YX, YXS or SYX.
     std::vector<Axis> axes() const;
 };
 
-/// A TIFF as it is found.
+/// The pages that a TIFF actually contains.
 struct FoundPages {
-    PageForm form;
+    PageFormat form;
     std::size_t count = 1;
-    std::size_t room = 0;  ///< how many the file could hold uncompressed, after a lone first page
+    /// For a file with one uncompressed page, the number of planes that would fit in the file.
+    std::size_t raw_capacity = 0;
 };
 
-/// A TIFF as its description has it.
+/// The stack that a TIFF's description specifies.
 struct TiffStack {
     TiffStack(const FoundPages& pages, StackLayout::Convention convention, std::vector<Axis> over_pages);
 
-    /// Every page is a frame. With `described`, it warns that the description told of that many instead.
+    /// Returns a stack in which every page is a frame. If `described` is given, the stack has a warning that
+    /// the description stated that many planes instead.
     static TiffStack plain(const FoundPages& pages, std::optional<std::size_t> described = {});
 
-    StackLayout layout;                      ///< with an axis for a page's samples, if there are several
-    std::optional<std::size_t> sample_axis;  ///< its place
-    std::vector<std::size_t> order;          ///< the pages in the order of the axes, if not their own
-    bool has_rows_as_pages = false;          ///< each page is X by the samples, as tifffile may store YXC
+    StackLayout layout;                      ///< Includes an axis for a page's samples, if there are several.
+    std::optional<std::size_t> sample_axis;  ///< The index of that axis.
+    std::vector<std::size_t> order;  ///< The page numbers in axis order. Empty if the file has that order.
+    /// True if each page is one row (X by samples), which is how tifffile may store YXC.
+    bool has_rows_as_pages = false;
     double pixel_width = 0, pixel_height = 0;
     std::string unit;
     std::string warning;
 };
 
+/// Parses the current page's description, in whichever convention it uses.
 TiffStack read_stack(const TiffHandle& tiff, const FoundPages& pages);
 
 TiffStack read_imagej(const TiffHandle& tiff, std::string_view description, const FoundPages& pages);
 std::optional<TiffStack> read_ome(std::string_view description, const FoundPages& pages);
 std::optional<TiffStack> read_shaped(std::string_view description, const FoundPages& pages);
 
-/// A TIFF as it is being written.
+/// The information needed to describe a TIFF stack that is being written.
 struct WrittenStack {
     const StackLayout& layout;
-    PageForm form;
-    const Calibration& calibration;  ///< of the input, whose size may differ
-    char kind;                       ///< of each sample, as an ElementType's
+    PageFormat form;
+    const Calibration& calibration;  ///< The input's calibration, which may be for a different size.
+    char kind;                       ///< The sample type, as in ElementType::kind.
     std::size_t bytes;
 
-    /// The layout's axes that count pages.
+    /// Returns the layout's axes that run across pages rather than within one.
     std::vector<Axis> over_pages() const;
 };
 
-/// On the first page: in the layout's convention if that can tell of its axes, and else as JSON.
+/// Writes the description on the first page. It uses the layout's convention if that can express the axes,
+/// and otherwise JSON.
 void write_stack(const TiffHandle& tiff, const WrittenStack& stack);
 
 void write_imagej(const TiffHandle& tiff, const WrittenStack& stack);

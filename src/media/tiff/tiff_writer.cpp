@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "core/error.hpp"
-#include "media/pixels/rows.hpp"
+#include "media/pixels/row_encoder.hpp"
 #include "media/tiff/tiff.hpp"
 #include "media/tiff/tiff_calibration.hpp"
 #include "media/tiff/tiff_metadata.hpp"
@@ -16,7 +16,8 @@ float white_at(int depth) {
     return static_cast<float>((1 << depth) - 1);
 }
 
-/// Gaps take that level, and values that would round to it take the next.
+/// Replaces NaN with the no-data `level`. Real values that would round to that level move to the adjacent
+/// one.
 Image with_gaps_at(double level, int depth, Image image) {
     const float white = white_at(depth), gap = static_cast<float>(level) / white,
                 beside = static_cast<float>(level == white ? level - 1 : level + 1) / white;
@@ -29,21 +30,23 @@ Image with_gaps_at(double level, int depth, Image image) {
     return image;
 }
 
-/// Lays out a page's rows, from one picture or from a grey image for each band.
+/// Produces a page's rows of samples, from either one picture or one grey image per band.
 class PageRows {
 public:
-    PageRows(std::span<const Image> images, std::size_t samples, int depth, const Widening& widening)
+    PageRows(std::span<const Image> images, std::size_t samples, int depth,
+             const FromFloatConverter& from_float)
         : width_(images[0].size.width),
           each_(samples / images.size()),
           given_bytes_(depth / 8),
-          bytes_(depth == 32 ? widening.bytes() : given_bytes_),
-          widening_(widening),
+          bytes_(depth == 32 ? from_float.bytes() : given_bytes_),
+          from_float_(from_float),
           line_(width_ * samples * bytes_) {
         rows_.reserve(images.size());
         for (const Image& image : images) rows_.emplace_back(image, depth, static_cast<int>(each_));
     }
 
-    /// `count` of each pixel's samples, from `first` on. Valid until the next call.
+    /// Returns a row with `count` samples of each pixel, starting at sample `first`. It is valid until the
+    /// next call.
     std::uint8_t* row(int y, std::size_t first, std::size_t count) {
         if (count == each_ && bytes_ == given_bytes_) return rows_[first / each_].row(y);
         for (std::size_t s = first; s < first + count; ++s) {
@@ -63,25 +66,25 @@ private:
         }
         float value = 0;
         std::memcpy(&value, from, sizeof value);
-        widening_.store(value, is_alpha, to);
+        from_float_.store(value, is_alpha, to);
     }
 
     std::size_t width_, each_, given_bytes_, bytes_;
-    const Widening& widening_;
-    std::vector<Rows> rows_;
+    const FromFloatConverter& from_float_;
+    std::vector<RowEncoder> rows_;
     std::vector<std::uint8_t> line_;
 };
 
 }  // namespace
 
-TiffWriter::TiffWriter(const AtomicFile& draft, StackLayout layout, bool is_colour, Encoding encoding)
-    : draft_(draft),
+TiffWriter::TiffWriter(const AtomicFile& output_file, StackLayout layout, bool is_colour, Encoding encoding)
+    : output_file_(output_file),
       layout_(std::move(layout)),
       encoding_(std::move(encoding)),
-      widening_(encoding_.depth == 32 ? encoding_.description.numbers : StoredNumbers{}),
+      from_float_(encoding_.depth == 32 ? encoding_.description.numbers : StoredNumbers{}),
       is_colour_(is_colour) {
     if (is_colour_ && layout_.has_bands) {
-        // Each band has become a picture, which needs a page of its own.
+        // Each band has become a colour picture, which needs its own page.
         layout_.has_bands = layout_.is_planar = false;
         layout_.sample_letter = 0;
     }
@@ -91,14 +94,14 @@ TiffWriter::TiffWriter(const AtomicFile& draft, StackLayout layout, bool is_colo
         mark && encoding_.depth < 32 && !std::isnan(*mark))
         gap_level_ = std::round(*mark * white_at(encoding_.depth));
 
-    // An alpha channel may yet be needed.
-    std::size_t most_bytes = (encoding_.depth == 32 ? widening_.bytes() : encoding_.depth / 8) *
+    // The estimate includes an alpha channel, because a later frame may need one.
+    std::size_t most_bytes = (encoding_.depth == 32 ? from_float_.bytes() : encoding_.depth / 8) *
                              (is_colour_                                   ? 4
                               : encoding_.depth == 32 || layout_.has_bands ? 1
                                                                            : 2);
     for (const Axis& axis : layout_.axes) most_bytes *= axis.length;
     if (most_bytes > 4'000'000'000) mode_ = "w8";
-    tiff_ = std::make_unique<TiffHandle>(draft.descriptor(), mode_);
+    tiff_ = std::make_unique<TiffHandle>(output_file.descriptor(), mode_);
 }
 
 TiffWriter::~TiffWriter() = default;
@@ -111,7 +114,7 @@ void TiffWriter::add_frame(std::span<const Image> channels) {
         channels = marked;
     }
     if (layout_.has_bands && channels.size() > 1) return add_bands(channels);
-    for (std::size_t c = 0; c < channels.size(); ++c) add_in_turn(layout_.plane_of(frames_, c), channels[c]);
+    for (std::size_t c = 0; c < channels.size(); ++c) add_in_order(layout_.plane_of(frames_, c), channels[c]);
     ++frames_;
 }
 
@@ -121,23 +124,24 @@ void TiffWriter::add_bands(std::span<const Image> bands) {
     write_page(bands);
 }
 
-// Frames come with all their channels, but a file may hold all of one channel before the next.
-void TiffWriter::add_in_turn(std::size_t page, const Image& image) {
+// Writes a page now if it is next, and otherwise saves it for later. Frames arrive with all their channels,
+// but the file may store all of one channel before the next.
+void TiffWriter::add_in_order(std::size_t page, const Image& image) {
     const std::size_t bytes = image.values.size() * sizeof(float);
     if (page != pages_) {
-        if (!spare_) spare_.emplace(draft_.path());
-        if (!spare_->descriptor().write_at(page * bytes,
-                                           {reinterpret_cast<const char*>(image.values.data()), bytes}))
+        if (!spill_file_) spill_file_.emplace(output_file_.path());
+        if (!spill_file_->descriptor().write_at(page * bytes,
+                                                {reinterpret_cast<const char*>(image.values.data()), bytes}))
             throw Error("{}", last_system_error());
-        early_.insert(page);
+        spilled_pages_.insert(page);
         return;
     }
     add_picture(image);
-    if (!spare_ || !early_.contains(pages_)) return;
-    const InputFile spare(spare_->descriptor().alias(), 0);
+    if (!spill_file_ || !spilled_pages_.contains(pages_)) return;
+    const InputFile spilled(spill_file_->descriptor().alias(), 0);
     Image waiting = image;
-    while (early_.erase(pages_) > 0) {
-        spare.read(pages_ * bytes, bytes).copy(reinterpret_cast<char*>(waiting.values.data()), bytes);
+    while (spilled_pages_.erase(pages_) > 0) {
+        spilled.read(pages_ * bytes, bytes).copy(reinterpret_cast<char*>(waiting.values.data()), bytes);
         add_picture(waiting);
     }
 }
@@ -148,22 +152,23 @@ void TiffWriter::add_picture(const Image& image) {
     write_page({&image, 1});
 }
 
-// Readers take only pages of one form for a stack, so those before the first that needs alpha are written
-// again.
+// Adds alpha to the whole file, rewriting the pages so far. Readers treat pages as a stack only if they all
+// have the same samples.
 void TiffWriter::add_alpha() {
     has_alpha_ = true;
     const std::size_t written = std::exchange(pages_, 0);
     if (written == 0) return;
     tiff_.reset();
-    const AtomicFile copy(draft_.path());
-    std::filesystem::copy_file(draft_.descriptor().alias(), copy.descriptor().alias(),
+    const AtomicFile copy(output_file_.path());
+    std::filesystem::copy_file(output_file_.descriptor().alias(), copy.descriptor().alias(),
                                std::filesystem::copy_options::overwrite_existing);
     const TiffHandle earlier(copy.descriptor(), "rm");
-    tiff_ = std::make_unique<TiffHandle>(draft_.descriptor(), mode_);
+    tiff_ = std::make_unique<TiffHandle>(output_file_.descriptor(), mode_);
     while (pages_ < written) {
         if (pages_ > 0) earlier.require(TIFFReadDirectory(earlier.get()) != 0);
-        Narrowing narrow({}, encoding_.depth == 32 ? encoding_.description.numbers : StoredNumbers{});
-        const Image image = decode_page(earlier, {}, narrow);
+        ToFloatConverter to_float({},
+                                  encoding_.depth == 32 ? encoding_.description.numbers : StoredNumbers{});
+        const Image image = decode_page(earlier, {}, to_float);
         write_page({&image, 1});
     }
 }
@@ -174,10 +179,10 @@ std::size_t TiffWriter::samples() const {
 }
 
 void TiffWriter::set_tags(Size size) const {
-    const PageForm form{size, samples(), layout_.is_planar && samples() > 1};
+    const PageFormat form{size, samples(), layout_.is_planar && samples() > 1};
     const bool is_deep = encoding_.depth == 32;
-    const char kind = is_deep ? widening_.kind() : 'u';
-    const std::size_t bytes = is_deep ? widening_.bytes() : encoding_.depth / 8;
+    const char kind = is_deep ? from_float_.kind() : 'u';
+    const std::size_t bytes = is_deep ? from_float_.bytes() : encoding_.depth / 8;
     const Strings& picture = layout_.picture_bands;
     const bool is_rgb = is_colour_ || picture.size() >= 3;
     std::vector<std::uint16_t> extras(form.samples - (is_rgb ? 3 : 1), EXTRASAMPLE_UNSPECIFIED);
@@ -210,7 +215,7 @@ void TiffWriter::set_tags(Size size) const {
 void TiffWriter::write_page(std::span<const Image> images) {
     const Size size = images[0].size;
     set_tags(size);
-    PageRows rows(images, samples(), encoding_.depth, widening_);
+    PageRows rows(images, samples(), encoding_.depth, from_float_);
     const std::size_t together = layout_.is_planar ? 1 : samples();
     errno = 0;
     for (std::size_t first = 0; first < samples(); first += together)

@@ -1,55 +1,56 @@
 #include "media/decoding.hpp"
-#include "media/video/decoder.hpp"
+#include "media/video/ffmpeg_decoder.hpp"
 
 namespace cleave {
 namespace {
 
+/// The frames of a live camera, captured by ffmpeg.
 class Camera : public FrameSource {
 public:
-    explicit Camera(Source source) : source_(std::move(source)) {}
+    explicit Camera(FfmpegSource source) : source_(std::move(source)) {}
 
     std::unique_ptr<FrameStream> frames_from(int first) const override {
-        return std::make_unique<Decoder>(source_, *this, first);
+        return std::make_unique<FfmpegDecoder>(source_, *this, first);
     }
 
 private:
-    Source source_;
+    FfmpegSource source_;
 };
 
-/// A way to open a camera, and what it then gives.
+/// One way to open a camera, with the stream properties that result.
 struct CameraMode {
-    Source source;
+    FfmpegSource source;
     Facts facts;
 
-    explicit CameraMode(Source opened) : source(std::move(opened)), facts(probe(source)) {}
+    explicit CameraMode(FfmpegSource opened) : source(std::move(opened)), facts(probe(source)) {}
 
     double rate() const { return facts.ratio("r_frame_rate").value_or(Ratio{0, 1}).value(); }
     std::string size() const { return facts.text("width") + "x" + facts.text("height"); }
 };
 
-Source with_options(Source source, const Strings& options) {
-    source.input.insert(source.input.end() - 2, options.begin(), options.end());  // before -i
+FfmpegSource with_options(FfmpegSource source, const Strings& options) {
+    source.input.insert(source.input.end() - 2, options.begin(), options.end());  // The options go before -i.
     return source;
 }
 
-/// FFmpeg takes raw video wherever a camera has it, but USB 2 carries only 5 to 10 such frames a second in
-/// HD.
-CameraMode fastest_mode(const Source& device) {
+/// Chooses between raw video and MJPEG. FFmpeg picks raw video whenever a camera offers it, but USB 2 carries
+/// only 5 to 10 raw HD frames per second.
+CameraMode fastest_mode(const FfmpegSource& device) {
     CameraMode usual(device);
     if (usual.facts.text("codec_name") != "rawvideo") return usual;
-    // A camera keeps the last size that it gave, and asking for MJPEG may change that.
+    // A camera remembers the last size that it delivered, and asking for MJPEG may change that size.
     usual.source = with_options(device, {"-video_size", usual.size()});
     try {
         CameraMode compressed(with_options(usual.source, {"-input_format", "mjpeg"}));
-        // Raw video has lost nothing, so it wins where the rates differ only as 29.97 and 30 do.
+        // Raw video is lossless, so it wins when the rates are as close as 29.97 and 30.
         const bool is_faster = compressed.rate() > 1.05 * usual.rate();
         return is_faster && compressed.size() == usual.size() ? compressed : usual;
     } catch (const Error&) {
-        return usual;  // it has no MJPEG
+        return usual;  // The camera has no MJPEG mode.
     }
 }
 
-Source source_named(const std::string& name) {
+FfmpegSource source_named(const std::string& name) {
     if (name == "test")
         return {"the test camera", {"-f", "lavfi", "-i", "testsrc2=size=640x360:rate=30,realtime"}};
     const bool is_number = !name.empty() && name.find_first_not_of("0123456789") == std::string::npos;
@@ -63,8 +64,8 @@ Source source_named(const std::string& name) {
 }  // namespace
 
 OpenedMedia open_camera(const std::string& name) {
-    const Source named = source_named(name);
-    return naming_file("read", named.name, [&] {
+    const FfmpegSource named = source_named(name);
+    return with_file_context("read", named.name, [&] {
         const auto [source, facts] = name == "test" ? CameraMode(named) : fastest_mode(named);
         const auto camera = std::make_shared<Camera>(source);
         camera->timing.rate = facts.ratio("r_frame_rate").value_or(Ratio{30, 1});

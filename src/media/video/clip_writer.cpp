@@ -11,16 +11,17 @@ namespace {
 
 using enum OutputFormat;
 
-std::string spelt(Ratio ratio) {
+std::string ratio_text(Ratio ratio) {
     return fmt::format("{}/{}", ratio.over, ratio.under);
 }
 
-/// Bare frames carry no times, so where the rate varies they go in IVF, the least of containers.
+/// Returns ffmpeg's input options. Raw frames have no timestamps, so variable-rate video is sent in IVF, a
+/// minimal container.
 std::string frames_input(const Clip& clip, Size size, const Packing& packing) {
     if (!clip.timing.stamps.empty()) return "-f ivf -c:v rawvideo -i pipe:0";
     return fmt::format("-f rawvideo -pixel_format {} -video_size {}x{} -framerate {} -i pipe:0",
                        packing.samples == Packing::Samples::Byte ? "rgba" : pixel_format(packing.planes),
-                       size.width, size.height, spelt(clip.timing.rate));
+                       size.width, size.height, ratio_text(clip.timing.rate));
 }
 
 struct IvfHeader {
@@ -32,7 +33,8 @@ struct IvfHeader {
 };
 static_assert(sizeof(IvfHeader) == 32 && std::endian::native == std::endian::little);
 
-/// The code by which ffmpeg knows a pixel format. Most are NUT's: a letter, and the planes, chroma and bits.
+/// Returns ffmpeg's four-character code for a pixel format. Most codes come from the NUT container, and
+/// consist of a letter, the plane count, the chroma layout and the bit depth.
 std::array<char, 4> raw_code(const Packing& packing) {
     if (packing.samples == Packing::Samples::Byte) return {'R', 'G', 'B', 'A'};
     const Planes& planes = packing.planes;
@@ -59,7 +61,8 @@ ClipPart clip_part(const Clip& clip, const VideoExtras& extras, OutputFormat con
     return part;
 }
 
-/// Encoders and containers take their tags from the frames.
+/// Returns a filter that tags the frames, because encoders and containers copy their colour tags from the
+/// frames.
 std::string tagging_filter(const VideoFormat& format) {
     const Planes& planes = format.planes;
     std::string filter = fmt::format("setparams=range={}", planes.is_full_range ? "pc" : "tv");
@@ -75,15 +78,15 @@ std::string video_output(const Clip& clip, OutputFormat container) {
     const FrameTiming& timing = clip.timing;
     const VideoFormat& format = clip.format;
     std::string text = "-map 0:v -fps_mode passthrough ";
-    if (!timing.stamps.empty()) text += fmt::format("-enc_time_base:v {} ", spelt(timing.tick));
+    if (!timing.stamps.empty()) text += fmt::format("-enc_time_base:v {} ", ratio_text(timing.tick));
     if (container == Gif && clip.last_frame_s > 0)
         text += fmt::format("-final_delay {:.0f} ", std::clamp(100 * clip.last_frame_s, 1.0, 65535.0));
-    // A palette for each frame, as one for all would keep the whole clip in memory.
+    // Each frame gets its own palette, because a shared palette would keep the whole clip in memory.
     if (container == Gif)
         return text + "-vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1 -f gif";
-    text += fmt::format("-vf setsar={}:max=65535,{} {} ", spelt(clip.pixel_aspect), tagging_filter(format),
-                        encoder_options(format, container, clip.quality));
-    // Unless it is told, FFmpeg 7 converts FFV1's frames to limited range.
+    text += fmt::format("-vf setsar={}:max=65535,{} {} ", ratio_text(clip.pixel_aspect),
+                        tagging_filter(format), encoder_options(format, container, clip.quality));
+    // Without this option, FFmpeg 7 converts FFV1's frames to limited range.
     text += format.planes.is_full_range ? "-color_range pc " : "-color_range tv ";
     if (format.planes.has_half_height())
         text += fmt::format("-chroma_sample_location {} ", format.chroma_location);
@@ -102,9 +105,9 @@ ClipWriter::ClipWriter(const std::filesystem::path& path, const Clip& clip)
                clip.format.planes},
       stamps_(clip.timing.stamps),
       first_(clip.first),
-      draft_(path) {
+      output_file_(path) {
     const OutputFormat container = output_format(path);
-    std::vector files{draft_.descriptor().get()};
+    std::vector files{output_file_.descriptor().get()};
     ExtraArguments extra;
     if (clip.extras) {
         files.push_back(clip.extras->file->descriptor().get());
@@ -113,15 +116,17 @@ ClipWriter::ClipWriter(const std::filesystem::path& path, const Clip& clip)
     Strings input, output;
     add_words(input, frames_input(clip, size_, packing_));
     add_words(output, video_output(clip, container));
-    naming_file("write", path, [&] {
+    with_file_context("write", path, [&] {
         constexpr int longest_side = 16384;
         if (std::max(size_.width, size_.height) > longest_side)
             throw Error("a video has at most {} pixels a side", longest_side);
-        ffmpeg_.emplace(
-            "ffmpeg",
-            std::initializer_list<Strings>{
-                input, extra.inputs, output, extra.outputs, {"-y", "file:" + draft_.descriptor().alias()}},
-            files);
+        ffmpeg_.emplace("ffmpeg",
+                        std::initializer_list<Strings>{input,
+                                                       extra.inputs,
+                                                       output,
+                                                       extra.outputs,
+                                                       {"-y", "file:" + output_file_.descriptor().alias()}},
+                        files);
     });
     if (stamps_.empty()) return;
     const IvfHeader header{.codec = raw_code(packing_),
@@ -146,27 +151,27 @@ void ClipWriter::add(const Frame& frame) {
 
 void ClipWriter::send(std::span<const std::byte> bytes) {
     if (ffmpeg_->channel().write(bytes)) return;
-    naming_file("write", draft_.path(), [&] {
+    with_file_context("write", output_file_.path(), [&] {
         ffmpeg_->require_success();
-        throw Error("ffmpeg stopped early. {}", ffmpeg_->complaint());
+        throw Error("ffmpeg stopped early. {}", ffmpeg_->error_message());
     });
 }
 
 void ClipWriter::finish() {
     ffmpeg_->channel().end_writing();
-    naming_file("write", draft_.path(), [&] {
+    with_file_context("write", output_file_.path(), [&] {
         ffmpeg_->require_success();
-        // It can exit with 0 though the disk filled as it closed the file. That the extras' file is cut
-        // short is no fault of this one's, and its decoder has said so.
-        for (const std::string& complaint : ffmpeg_->complaints())
-            if (complaint != "File ended prematurely") throw Error("ffmpeg says: {}", complaint);
+        // ffmpeg can exit with status 0 even if the disk filled up as it closed the file, so any message is
+        // an error. The exception is a truncated source of extras, which the decoder has already reported.
+        for (const std::string& error_message : ffmpeg_->error_messages())
+            if (error_message != "File ended prematurely") throw Error("ffmpeg says: {}", error_message);
     });
-    draft_.commit();
+    output_file_.commit();
 }
 
 void require_writable_clip(const std::filesystem::path& path, const VideoChoices& choices) {
     const OutputFormat container = output_format(path);
-    naming_file("write", path, [&] { require_possible(container, choices); });
+    with_file_context("write", path, [&] { require_possible(container, choices); });
     if (!has_ffmpeg()) throw Error("cannot write {}: {}", path.string(), ffmpeg_is_missing);
     require_writable(path);
 }

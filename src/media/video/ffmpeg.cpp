@@ -46,14 +46,18 @@ void Ffmpeg::require_success() {
     const auto& [kind, cause] = wait();
     if (kind == ExitStatus::Kind::Succeeded) return;
     if (kind != ExitStatus::Kind::Failed) throw Error("ffmpeg stopped: {}", cause);
-    const std::string words = complaint();
-    throw Error("{}", words.empty() ? "ffmpeg stopped without saying why" : "ffmpeg says: " + words);
+    const std::string message = error_message();
+    if (message.empty()) throw Error("ffmpeg stopped without saying why");
+    // The exit status does not give the cause, so this looks for FFmpeg's text for AVERROR_INVALIDDATA.
+    if (message.find("Invalid data") != std::string::npos)
+        throw FfmpegInvalidInput("ffmpeg says: {}", message);
+    throw Error("ffmpeg says: {}", message);
 }
 
-Strings Ffmpeg::complaints() const {
-    // x265 prints this for each of its threads inside a container, and carries on.
+Strings Ffmpeg::error_messages() const {
+    // Inside a container, x265 prints this once per thread and then continues normally.
     constexpr std::string_view harmless = "set_mempolicy: Operation not permitted";
-    // Neither an address in its memory nor a file's alias means anything to the user.
+    // Memory addresses and /dev/fd paths mean nothing to the user, so they are removed.
     const std::regex internal(R"(\[[^\]]* @ [^\]]*\] | ?file:/dev/fd/\d+:? ?)");
     const std::string all = errors();
     Strings lines;
@@ -62,8 +66,8 @@ Strings Ffmpeg::complaints() const {
     return lines;
 }
 
-std::string Ffmpeg::complaint() const {
-    const Strings lines = complaints();
+std::string Ffmpeg::error_message() const {
+    const Strings lines = error_messages();
     return lines.empty() ? "" : lines.front();
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "core/error.hpp"
 #include "platform/descriptor.hpp"
 #include "platform/process.hpp"
 
-// Starts FFmpeg's programs. They are handed open files and never a user's names, so no colon, dash or percent
-// sign can mean anything to them. Errors give only the cause.
+// Runs FFmpeg's programs. They receive open files instead of the user's file names, so they cannot misread a
+// colon, dash or percent sign in a name. Errors give only the cause.
 namespace cleave {
 
 inline constexpr std::string_view ffmpeg_is_missing =
@@ -12,29 +13,37 @@ inline constexpr std::string_view ffmpeg_is_missing =
 
 bool has_ffmpeg();
 
-/// The arguments that name a file as an input. Playlists in it cannot lead beyond this machine.
+/// Returns the arguments that make a file an input. Only the file protocol is allowed, so a playlist cannot
+/// reach the network.
 Strings ffmpeg_input(const Descriptor& file);
 
 /// Appends each word of the text as an argument.
 void add_words(Strings& arguments, std::string_view text);
 
-/// `ffmpeg` or `ffprobe`, which may use `files`.
+/// Thrown when FFmpeg fails because it cannot parse its input.
+class FfmpegInvalidInput : public Error {
+public:
+    using Error::Error;
+};
+
+/// A running `ffmpeg` or `ffprobe` process, which inherits the descriptors in `files`.
 class Ffmpeg : public Process {
 public:
     Ffmpeg(const std::string& program, std::initializer_list<Strings> arguments,
            const std::vector<int>& files);
 
-    /// All that it prints, until it ends.
+    /// Reads and returns all of the process's output, until the process closes it.
     std::string output() const;
 
-    /// Waits for it to end, and throws with its own words unless it succeeded.
+    /// Waits for the process to exit. If it failed, throws an Error or an FfmpegInvalidInput with its
+    /// message.
     void require_success();
 
-    /// The first few of its error messages.
-    Strings complaints() const;
+    /// Returns the process's first few error messages.
+    Strings error_messages() const;
 
-    /// Its first error message; empty if it had none.
-    std::string complaint() const;
+    /// Returns the process's first error message, or an empty string if there was none.
+    std::string error_message() const;
 };
 
 }  // namespace cleave

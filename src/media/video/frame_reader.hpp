@@ -8,28 +8,31 @@
 
 namespace cleave {
 
-/// Decodes footage a few frames ahead, on a thread of its own. A live source's oldest frames give way to new
-/// ones. Use it from one thread; what decoding throws is thrown there, once the frames before it are taken.
+/// Decodes a FrameSource a few frames ahead, on its own thread. For a live source, new frames replace the
+/// oldest ones. Use it from one thread. A decoding error is rethrown on that thread after the frames before
+/// it have been taken.
 class FrameReader {
 public:
-    struct Placed {
-        std::int64_t position;  ///< the frame's number, counted on through any loops
+    /// A decoded frame and its position.
+    struct NumberedFrame {
+        std::int64_t position;  ///< The frame number, which keeps increasing across loops.
         Frame frame;
     };
 
     FrameReader(std::shared_ptr<const FrameSource> frame_source, std::int64_t first, bool loops);
     ~FrameReader();
 
-    /// Waits for the next frame; nothing after the last.
-    std::optional<Placed> take();
+    /// Waits for the next frame. Returns nothing after the last one.
+    std::optional<NumberedFrame> take();
 
-    /// The latest that is ready and not past `position`, dropping those before it. It never waits.
-    std::optional<Placed> take_up_to(std::int64_t position);
+    /// Returns the newest decoded frame at or before `position`, and drops the older ones. It never waits.
+    std::optional<NumberedFrame> take_up_to(std::int64_t position);
 
-    /// Goes on from there. It never waits.
+    /// Restarts decoding at `position`. It never waits.
     void seek(std::int64_t position);
 
-    /// What was wrong with the frames, as far as is known when the last has been decoded.
+    /// Returns a description of any damage in the frames. It is known only after the last frame has been
+    /// decoded.
     std::string damage() const;
 
 private:
@@ -40,9 +43,9 @@ private:
     bool loops_;
     mutable std::mutex mutex_;
     std::condition_variable_any changed_;
-    std::optional<std::int64_t> sought_;
+    std::optional<std::int64_t> seek_target_;
     std::unique_ptr<FrameStream> stream_;
-    std::deque<Placed> ready_;
+    std::deque<NumberedFrame> ready_;
     bool has_ended_ = false;
     std::exception_ptr failure_;
     std::string damage_;

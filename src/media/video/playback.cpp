@@ -17,23 +17,24 @@ std::int64_t Playback::position_at(double time) const {
 }
 
 std::optional<Frame> Playback::frame_at(double time) {
-    // Starting again costs about as much as decoding this many.
+    // A seek costs about as much as decoding this many frames.
     constexpr int longest_catch_up = 60;
     wanted_ = position_at(time);
-    // One seek forward must bear fruit before the next, or a slow decoder would never give a frame.
+    // A forward seek must deliver a frame before the next one starts, or a slow decoder would never deliver
+    // any.
     const bool is_far = !frame_source_->is_live() && !is_seeking_ && wanted_ > next_ + longest_catch_up;
     if (is_far || (wanted_ < next_ && wanted_ != given_)) {
         reader_.seek(next_ = wanted_);
         is_seeking_ = true;
     }
-    const bool had_failed = std::exchange(has_failed_, true);  // and stays so if this throws
-    const auto placed = reader_.take_up_to(wanted_);
-    has_failed_ = had_failed && !placed;
-    if (!placed) return std::nullopt;
-    given_ = placed->position;
+    const bool had_failed = std::exchange(has_failed_, true);  // The flag stays set if the next line throws.
+    const auto numbered = reader_.take_up_to(wanted_);
+    has_failed_ = had_failed && !numbered;
+    if (!numbered) return std::nullopt;
+    given_ = numbered->position;
     next_ = given_ + 1;
     is_seeking_ = false;
-    return placed->frame;
+    return numbered->frame;
 }
 
 int Playback::frame() const {

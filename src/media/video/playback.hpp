@@ -4,23 +4,25 @@
 
 namespace cleave {
 
-/// Footage as a window plays it: the caller keeps the clock, and asks what to show. It loops, seeks when the
-/// clock jumps, and drops frames rather than lag. No call waits for decoding. Use it from one thread.
+/// Plays a FrameSource for the window. The caller keeps the clock and asks which frame to show. Playback
+/// loops, seeks when the clock jumps, and drops frames rather than falling behind. No call waits for
+/// decoding. Use it from one thread.
 class Playback {
 public:
     explicit Playback(std::shared_ptr<const FrameSource> frame_source);
 
-    /// A frame to show in place of the last one given, if one is due and ready. A live source gives its
-    /// newest, whatever the time. Throws, once, if decoding has failed.
+    /// Returns a new frame to show, if one is due and has been decoded. A live source returns its newest
+    /// frame, whatever the time. If decoding has failed, this throws once.
     std::optional<Frame> frame_at(double seconds);
 
-    /// The number of the frame last given, from 0 in each loop.
+    /// Returns the number of the frame last returned. It restarts from 0 in each loop.
     int frame() const;
 
-    /// Whether a frame for the time last asked about is still to come. If so, ask again, even while paused.
+    /// Returns whether the frame for the last requested time has yet to arrive. If so, call `frame_at` again,
+    /// even while paused.
     bool is_behind() const { return frame_source_->is_live() || (!has_failed_ && given_ != wanted_); }
 
-    /// Of one loop; 0 if it is live.
+    /// Returns the length of one loop, or 0 for a live source.
     double seconds() const { return frame_source_->seconds(); }
 
     const FrameSource& frame_source() const { return *frame_source_; }
@@ -30,7 +32,8 @@ private:
 
     std::shared_ptr<const FrameSource> frame_source_;
     FrameReader reader_;
-    std::int64_t given_ = -1, wanted_ = 0, next_ = 0;  // positions; the reader gives none before `next_`
+    // These are FrameReader positions. The reader returns no frame before `next_`.
+    std::int64_t given_ = -1, wanted_ = 0, next_ = 0;
     bool is_seeking_ = false, has_failed_ = false;
 };
 

@@ -13,7 +13,8 @@ std::string timecode_after(const std::string& start, std::int64_t frames, double
     if (per_second < 1 || start.size() > 16 ||
         !std::regex_match(start, parts, std::regex(R"((\d\d)[:;](\d\d)[:;](\d\d)([:;.])(\d{2,3}))")))
         return "";
-    // To keep up with the clock, 29.97 skips two numbers at the start of each minute but every tenth.
+    // To keep up with the clock, 29.97 fps timecode skips two frame numbers at the start of each minute,
+    // except every tenth minute.
     const std::int64_t skipped = parts[4] != ":" && per_second % 30 == 0 ? per_second / 15 : 0;
     const std::int64_t per_minute = 60 * per_second - skipped, per_ten_minutes = 10 * per_minute + skipped;
 

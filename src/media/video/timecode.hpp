@@ -5,8 +5,9 @@
 
 namespace cleave {
 
-/// The timecode that many frames after `start`, at `rate` frames a second. Both read as "01:00:00:00", or
-/// with a semicolon before the frames where numbers are dropped. Empty if `start` is no timecode.
+/// Returns the timecode that is `frames` frames after `start`, at `rate` frames per second. Timecodes look
+/// like "01:00:00:00", and drop-frame ones have a semicolon before the last field. Returns an empty string if
+/// `start` is not a timecode.
 std::string timecode_after(const std::string& start, std::int64_t frames, double rate);
 
 }  // namespace cleave

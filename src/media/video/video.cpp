@@ -5,14 +5,15 @@
 #include "core/error.hpp"
 #include "media/image/ffmpeg_stills.hpp"
 #include "media/still_reader.hpp"
-#include "media/video/decoder.hpp"
+#include "media/video/ffmpeg_decoder.hpp"
 
 namespace cleave {
 namespace {
 
+/// The frames of a video file, decoded by ffmpeg.
 class Video : public FrameSource {
 public:
-    Video(std::shared_ptr<const InputFile> file, Source whole, const Facts& facts, VideoIndex index)
+    Video(std::shared_ptr<const InputFile> file, FfmpegSource whole, const Facts& facts, VideoIndex index)
         : file_(std::move(file)),
           whole_(std::move(whole)),
           index_(std::move(index)),
@@ -22,19 +23,21 @@ public:
         last_frame_s = static_cast<double>(index_.last_duration) * tick_.value();
         files = {file_->path().string()};
         frames_per_seek_ = 100;
-        // These seek by an index. MPEG streams only land near the place, and others cannot be trusted at all.
+        // QuickTime, MP4 and Matroska seek exactly, using an index. A seek in an MPEG stream only lands
+        // nearby, and seeks in other containers cannot be trusted at all.
         const std::string container = facts.text("format_name");
         if (container.starts_with("mov,") || container.starts_with("matroska")) spare_keyframes_ = 0;
         if (container == "mpegts") spare_keyframes_ = 2;
     }
 
     std::unique_ptr<FrameStream> frames_from(int first) const override {
-        return std::make_unique<Decoder>(source_from(first), *this, first);
+        return std::make_unique<FfmpegDecoder>(source_from(first), *this, first);
     }
 
-    /// Seeks to a keyframe, and from there drops frames by their exact stamps. Without stamps it counts them.
-    Source source_from(int first) const {
-        Source source = whole_;
+    /// Returns the ffmpeg input that starts at frame `first`. It seeks to a keyframe and then drops frames by
+    /// exact timestamp. Without timestamps, it counts frames from the start.
+    FfmpegSource source_from(int first) const {
+        FfmpegSource source = whole_;
         source.trim = fmt::format("trim=start_frame={},", first);
         if (first == 0 || first >= std::ssize(index_.stamps) || !spare_keyframes_) return source;
         const std::int64_t stamp = index_.stamps[first];
@@ -51,25 +54,25 @@ public:
     SourceVideo original;
 
 private:
-    std::shared_ptr<const InputFile> file_;  // keeps the source's descriptor open
-    Source whole_;
+    std::shared_ptr<const InputFile> file_;  // Keeps the source's descriptor open.
+    FfmpegSource whole_;
     VideoIndex index_;
     Ratio tick_;
-    std::optional<int> spare_keyframes_;  // to go back by; nothing where seeking is unsafe
+    // A seek goes back this many extra keyframes. Unset if seeking is unsafe.
+    std::optional<int> spare_keyframes_;
 };
 
-Facts probe_or_refuse(const Source& source) {
+Facts probe_or_refuse(const FfmpegSource& source) {
     try {
         return probe(source);
-    } catch (const Error& cause) {
-        if (std::string_view(cause.what()).find("Invalid data") == std::string_view::npos) throw;
+    } catch (const FfmpegInvalidInput&) {
         throw Error("{}", unknown_format);
     }
 }
 
-/// The matrix to read by, as ffmpeg names it. It is empty where ffmpeg's own choice is right, which for
-/// untagged video is always BT.601.
-std::string overruling_matrix(const Facts& facts, const ReadOptions& options) {
+/// Returns ffmpeg's name for the YUV matrix to decode with, or an empty string if ffmpeg's own choice is
+/// right. For untagged video, ffmpeg always chooses BT.601.
+std::string matrix_override(const Facts& facts, const ReadOptions& options) {
     const VideoFormat tagged = video_format(facts, "");
     if (!tagged.planes.is_yuv()) return "";
     if (options.matrix == "bt601") return "smpte170m";
@@ -81,17 +84,18 @@ std::string overruling_matrix(const Facts& facts, const ReadOptions& options) {
     return is_high_definition(size) ? "bt709" : "";
 }
 
-/// The first stream that is known to have several frames, as ffmpeg selects it; empty if there is none.
-std::string moving_stream(std::string_view listing) {
+/// Returns the index of the first video stream that is known to have several frames, or an empty string if
+/// there is none.
+std::string first_animated_stream(std::string_view listing) {
     for (const Facts& stream : sections(listing, "STREAM"))
         if (stream.text("codec_type") == "video" && stream.number("nb_frames") > 1)
             return stream.text("index");
     return "";
 }
 
-OpenedMedia open_stream(const std::shared_ptr<const InputFile>& file, Source whole,
+OpenedMedia open_stream(const std::shared_ptr<const InputFile>& file, FfmpegSource whole,
                         const ReadOptions& options) {
-    // Each takes a tenth of a second just to start, so they run side by side.
+    // Each ffprobe takes a tenth of a second just to start, so they run in parallel.
     Ffmpeg packets(
         "ffprobe",
         {whole.input,
@@ -103,12 +107,12 @@ OpenedMedia open_stream(const std::shared_ptr<const InputFile>& file, Source who
     refuse_unlisted_still(facts.text("format_name"));
     const std::string listing = lister.output();
     // FFmpeg 7 puts an animated AVIF's cover before its frames.
-    if (const std::string moving = moving_stream(listing);
+    if (const std::string moving = first_animated_stream(listing);
         facts.number("nb_frames") == 1 && !moving.empty() && moving != whole.stream) {
         whole.stream = moving;
         return open_stream(file, whole, options);
     }
-    whole.colour_space = overruling_matrix(facts, options);
+    whole.colour_space = matrix_override(facts, options);
     const VideoFormat format = video_format(facts, whole.colour_space);
     if (has_separate_alpha(facts))
         whole.input.insert(whole.input.begin(),
@@ -117,9 +121,9 @@ OpenedMedia open_stream(const std::shared_ptr<const InputFile>& file, Source who
     packets.require_success();
     OpenedMedia opened{read_first_frame(whole, facts, format, *video)};
     DecodedImage& first = opened.first;
-    if (const std::string damage = packets.complaint(); !damage.empty())
+    if (const std::string damage = packets.error_message(); !damage.empty())
         first.warn("it is truncated or damaged; ffmpeg says: " + damage);
-    if (!options.matrix.empty() && !format.planes.is_yuv()) first.has_no_use_for("--matrix");
+    if (!options.matrix.empty() && !format.planes.is_yuv()) first.note_unused_option("--matrix");
     VideoExtras extras = read_extras(file, listing, facts.number("start_time"));
     if (const auto lost = std::erase_if(extras.sound, [](const auto& track) { return track.second.empty(); }))
         first.note(fmt::format("left out {} sound track(s) that ffmpeg cannot decode", lost));

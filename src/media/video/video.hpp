@@ -6,16 +6,16 @@
 
 namespace cleave {
 
-/// What a video file has that one made from it should keep.
+/// The properties of an input video that an output made from it should keep.
 struct SourceVideo {
     VideoFormat format;
     VideoExtras extras;
 };
 
-/// Null unless the footage is a video file, which then owns the result.
+/// Returns null unless `frame_source` is a video file. The frame source owns the result.
 const SourceVideo* original_of(const FrameSource* frame_source);
 
-/// Whatever ffmpeg can decode, turned upright. Its Errors give only the cause.
+/// Opens any video that ffmpeg can decode, and turns its frames upright. Errors give only the cause.
 OpenedMedia open_video(const std::shared_ptr<const InputFile>& file, const ReadOptions& options);
 
 }  // namespace cleave

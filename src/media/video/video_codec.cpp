@@ -14,13 +14,14 @@ namespace {
 
 using Model = Planes::Model;
 
+/// An output codec and what it supports. `has_fields` means that it can store interlaced video.
 struct VideoCodec {
     std::string_view name, containers, chromas;
     int least_bits, most_bits;
     bool has_alpha, has_fields;
 };
 
-/// Where two would serve equally, the earlier is chosen.
+/// If two codecs suit equally well, the earlier one is chosen.
 constexpr std::array<VideoCodec, 5> video_codecs{{
     {"h264", ".mp4 .mov .mkv", "420 422 444", 8, 10, false, true},
     {"hevc", ".mp4 .mov .mkv", "420 422 444", 8, 12, false, false},
@@ -29,7 +30,7 @@ constexpr std::array<VideoCodec, 5> video_codecs{{
     {"vp9", ".webm .mkv", "420 422 444", 8, 12, true, false},
 }};
 
-/// As ffprobe names them, in the order of the encoder's numbers for them.
+/// These are ffprobe's names, in the order of the encoder's profile numbers.
 constexpr std::array<std::string_view, 6> prores_profiles{"Proxy", "LT", "Standard", "HQ", "4444", "XQ"};
 
 std::string_view container_extension(OutputFormat container) {
@@ -39,8 +40,8 @@ std::string_view container_extension(OutputFormat container) {
                                             : ".webm";
 }
 
-/// Why the codec cannot honour the choices; empty if it can.
-std::string objection(const VideoCodec& codec, const VideoChoices& choices) {
+/// Returns why the codec cannot satisfy the choices, or an empty string if it can.
+std::string unmet_choice(const VideoCodec& codec, const VideoChoices& choices) {
     if (choices.depth && (*choices.depth < codec.least_bits || *choices.depth > codec.most_bits))
         return fmt::format("{} has {} {} bits a sample, not {}", codec.name,
                            codec.least_bits == codec.most_bits ? "only" : "at most", codec.most_bits,
@@ -51,7 +52,7 @@ std::string objection(const VideoCodec& codec, const VideoChoices& choices) {
     return "";
 }
 
-/// Never empty.
+/// Returns the codecs that fit the container and the choices. Throws if there are none.
 std::vector<VideoCodec> possible_codecs(OutputFormat container, const VideoChoices& choices) {
     if (choices.depth == 32) throw Error("a video holds no floats; write numbered .tif or .npy files");
     const std::string_view extension = container_extension(container);
@@ -59,32 +60,34 @@ std::vector<VideoCodec> possible_codecs(OutputFormat container, const VideoChoic
     if (!choices.codec.empty())
         codecs = {
             video_codecs.at(require_name(names_of(video_codecs, &VideoCodec::name), choices.codec, "codec"))};
-    Strings objections;
+    Strings reasons;
     std::vector<VideoCodec> possible;
     for (const VideoCodec& codec : codecs) {
-        const std::string why_not = objection(codec, choices);
+        const std::string why_not = unmet_choice(codec, choices);
         const bool fits = is_among(extension, codec.containers);
         if (fits && why_not.empty()) possible.push_back(codec);
-        if (fits && !why_not.empty()) objections.push_back(why_not);
+        if (fits && !why_not.empty()) reasons.push_back(why_not);
         if (!fits && (why_not.empty() || !choices.codec.empty()))
-            objections.push_back(
+            reasons.push_back(
                 fmt::format("{} needs {}", codec.name, fmt::join(split(codec.containers, " "), " or ")));
     }
-    if (possible.empty()) throw Error("{}", fmt::join(objections, "; "));
+    if (possible.empty()) throw Error("{}", fmt::join(reasons, "; "));
     return possible;
 }
 
 VideoCodec best_codec(const std::vector<VideoCodec>& codecs, const VideoFormat& wanted, int bits, Size size) {
     const Planes& planes = wanted.planes;
-    // Deep intermediates for editing, whose encoders are not offered, stay fit for editing as ProRes.
+    // cleave does not encode these high-depth editing codecs, so it uses ProRes, which also suits editing.
     const std::string own = bits > 8 && is_among(wanted.codec, "dnxhd cfhd v210") ? "prores" : wanted.codec;
     return std::ranges::max(codecs, {}, [&](const VideoCodec& codec) {
         const bool is_hevc = codec.name == "hevc";
-        return std::tuple(!is_hevc || std::min(size.width, size.height) >= 16,  // the least that x265 takes
+        // This is x265's minimum size.
+        return std::tuple(!is_hevc || std::min(size.width, size.height) >= 16,
                           codec.name == own && is_among(own, "prores ffv1"),
                           planes.has_alpha && codec.has_alpha, planes.is_interlaced && codec.has_fields,
                           std::min(bits, codec.most_bits),
-                          is_hevc && bits > 8 && own != "h264");  // little hardware plays deep H.264
+                          // Little hardware can play H.264 above 8 bits.
+                          is_hevc && bits > 8 && own != "h264");
     });
 }
 
@@ -95,7 +98,7 @@ Model model_for(const VideoCodec& codec, const VideoFormat& wanted, bool is_grey
     const Planes& planes = wanted.planes;
     if (codec.name == "ffv1" && planes.is_yuv()) return planes.model;
     if (codec.name == "ffv1") return is_grey && !planes.has_alpha ? Model::Grey : Model::Rgb;
-    // Pictures that never were video get the chroma that every player takes.
+    // Inputs that were not video get 4:2:0, which every player supports.
     const Model model = wanted.codec.empty() || planes.model == Model::Grey
                             ? Model::Yuv420
                             : std::min(planes.model, Model::Yuv444);
@@ -108,7 +111,7 @@ bool is_hdr_space(const ColourSpace& space) {
            (space.transfer == ColourSpace::Transfer::Hlg || space.transfer == ColourSpace::Transfer::Pq);
 }
 
-/// The bits to aim for in a codec that loses detail.
+/// Returns the bit depth to aim for in a lossy codec.
 int lossy_bits(const VideoFormat& wanted, const ColourSpace& colour) {
     if (wanted.codec.empty()) return is_hdr_space(colour) ? 10 : 8;
     return wanted.planes.bits;
@@ -122,7 +125,7 @@ Planes planes_for(const VideoCodec& codec, VideoFormat wanted, const ResultTrait
     planes.bits = choices.depth.value_or(std::clamp(bits, codec.least_bits, codec.most_bits));
     planes.has_alpha = codec.has_alpha && (planes.has_alpha || result.is_transparent);
     if (codec.name == "prores" && choices.chroma == "422") planes.has_alpha = false;
-    if (codec.name == "vp9") {  // its alpha goes only with 8-bit 4:2:0
+    if (codec.name == "vp9") {  // VP9 supports alpha only with 8-bit 4:2:0.
         const bool must_be_richer = choices.depth.value_or(is_hdr_space(result.colour) ? 10 : 8) > 8 ||
                                     is_among(choices.chroma, "422 444");
         if (must_be_richer) planes.has_alpha = false;
@@ -153,13 +156,13 @@ int prores_profile(const VideoFormat& format, std::optional<int> quality) {
     return quality ? (*quality - 1) / 25 : static_cast<int>(std::min<std::ptrdiff_t>(own, 3));
 }
 
-/// The encoder's constant rate factor, in which less is better.
+/// Converts a quality to the encoder's constant rate factor, where lower is better.
 long rate_factor(std::optional<int> quality, int best, int worst) {
     constexpr int usual_quality = 80;
     return std::lround(best + (worst - best) * (100 - quality.value_or(usual_quality)) / 99.0);
 }
 
-/// Each of the two encoders has its own names for them.
+/// Returns the HDR10 encoder parameters. x264 and x265 name them differently, so the caller passes the names.
 Strings hdr10_parameters(const VideoFormat& format, std::string_view display, std::string_view levels) {
     Strings parameters;
     if (!format.mastering_display.empty())
@@ -194,7 +197,7 @@ VideoFormat nearest_format(VideoFormat wanted, const ResultTraits& result, Outpu
                    choices.depth.value_or(lossy_bits(wanted, result.colour)), result.size);
     const Planes planes = planes_for(codec, wanted, result, choices);
     const bool keeps_colour = holds_colour(wanted, planes.bits, result.colour);
-    // Small untagged video was read as BT.601, and so it suits even players that ignore tags.
+    // Small untagged video was read as BT.601. Keeping that matrix also suits players that ignore tags.
     const bool stays_bt601 =
         wanted.planes.is_yuv() && !wanted.has_unusual_matrix && !is_high_definition(result.size);
 
@@ -229,7 +232,8 @@ Size encodable_size(const VideoFormat& format, Size size) {
 std::string encoder_options(const VideoFormat& format, OutputFormat container, std::optional<int> quality) {
     const Planes& planes = format.planes;
     if (format.codec == "ffv1") {
-        const bool is_packed = planes.model == Model::Rgb && planes.bits == 8;  // its only form of 8-bit RGB
+        // FFV1 accepts 8-bit RGB only in packed form.
+        const bool is_packed = planes.model == Model::Rgb && planes.bits == 8;
         return fmt::format("-c:v ffv1 -g 1 -pix_fmt {}", !is_packed         ? pixel_format(planes)
                                                          : planes.has_alpha ? "bgra"
                                                                             : "bgr0");
@@ -244,7 +248,7 @@ std::string encoder_options(const VideoFormat& format, OutputFormat container, s
     if (format.codec == "hevc") {
         Strings parameters = hdr10_parameters(format, "master-display", "max-cll");
         parameters.emplace_back("log-level=error");
-        // Apple's players know HEVC only by this tag.
+        // Apple's players recognise HEVC only with this tag.
         return fmt::format("-c:v libx265 {} -x265-params {} {}", effort, fmt::join(parameters, ":"),
                            container == OutputFormat::Mkv ? "" : "-tag:v hvc1");
     }

@@ -3,40 +3,41 @@
 #include "media/formats.hpp"
 #include "media/video/video_format.hpp"
 
-// Chooses how a video is encoded. Errors give only the cause.
+// Chooses the codec and pixel format for a video output. Errors give only the cause.
 namespace cleave {
 
-/// The user's say in it. What is left out follows the input.
+/// The user's encoding options. Any option that is not set follows the input.
 struct VideoChoices {
     std::string codec;
-    std::string chroma;          ///< "420", "422", "444" or "rgb"
-    std::optional<int> depth;    ///< bits a sample
-    std::optional<int> quality;  ///< from 1 to 100
+    std::string chroma;          ///< "420", "422", "444" or "rgb".
+    std::optional<int> depth;    ///< Bits per sample.
+    std::optional<int> quality;  ///< From 1 to 100.
 };
 
-/// Throws unless some codec of the container honours all the choices.
+/// Throws unless the container has a codec that satisfies all the choices.
 void require_possible(OutputFormat container, const VideoChoices& choices);
 
-/// Whether any codec that the container and the choices allow has alpha.
+/// Returns whether any codec that the container and the choices allow supports alpha.
 bool may_keep_alpha(OutputFormat container, const VideoChoices& choices);
 
-/// What a chain's frames are like, beside the format that its input had.
+/// The properties of a chain's output frames that affect the choice of format.
 struct ResultTraits {
     Size size;
     ColourSpace colour;
     bool is_grey = false;
-    bool is_transparent = false;  ///< this keeps alpha in a codec that has it, but does not choose one
+    /// Keeps alpha if the codec supports it, but does not affect which codec is chosen.
+    bool is_transparent = false;
 };
 
-/// The nearest to `wanted` that the container and the choices allow. Its colour space is the result's if it
-/// can hold that, and otherwise sRGB.
+/// Returns the format closest to `wanted` that the container and the choices allow. It has the result's
+/// colour space if it can store that, and otherwise sRGB.
 VideoFormat nearest_format(VideoFormat wanted, const ResultTraits& result, OutputFormat container,
                            const VideoChoices& choices);
 
-/// The size itself, or the next larger that the codec takes.
+/// Returns `size`, rounded up if necessary to a size that the codec accepts.
 Size encodable_size(const VideoFormat& format, Size size);
 
-/// ffmpeg's options for the encoder of a format from `nearest_format`, with spaces between them.
+/// Returns ffmpeg's encoder options, separated by spaces, for a format from `nearest_format`.
 std::string encoder_options(const VideoFormat& format, OutputFormat container, std::optional<int> quality);
 
 }  // namespace cleave

@@ -11,7 +11,7 @@
 namespace cleave {
 namespace {
 
-/// These describe the old file and not its content.
+/// These tags describe the old file rather than its content.
 constexpr std::string_view container_tags = "major_brand minor_version compatible_brands encoder timecode";
 
 bool may_hold_location(std::string_view tag) {
@@ -20,7 +20,7 @@ bool may_hold_location(std::string_view tag) {
     return std::ranges::any_of(signs, [&](std::string_view sign) { return tag.find(sign) != tag.npos; });
 }
 
-/// Returns whether any tag is about the content.
+/// Records the timecode and location tags in `extras`. Returns whether any tag describes the content.
 bool note_tags(const Facts& section, VideoExtras& extras) {
     bool has_any = false;
     for (const auto& [key, value] : section.all()) {
@@ -34,7 +34,8 @@ bool note_tags(const Facts& section, VideoExtras& extras) {
     return has_any;
 }
 
-/// Sound is copied untouched where it is whole and the container takes it.
+/// Returns the audio encoder to use. Sound is copied unchanged if the whole video is written and the
+/// container supports the codec.
 std::string_view sound_encoder(const std::string& codec, const ClipPart& part) {
     const auto copy_or = [&](bool fits, std::string_view encoder) {
         return fits && part.is_whole() ? "copy" : encoder;
@@ -44,13 +45,13 @@ std::string_view sound_encoder(const std::string& codec, const ClipPart& part) {
     if (part.container == OutputFormat::Mp4) return copy_or(is_common, "aac");
     const bool is_pcm =
         is_among(codec, "pcm_s16le pcm_s16be pcm_s24le pcm_s24be pcm_s32le pcm_s32be pcm_f32le");
-    if (is_pcm) return codec;  // encoding it again loses nothing, and cuts it at the very sample
+    if (is_pcm) return codec;  // Re-encoding PCM is lossless, and cuts at the exact sample.
     const bool suits_matroska =
         part.container == OutputFormat::Mkv && is_among(codec, "flac opus vorbis dts truehd");
     return copy_or(is_common || suits_matroska, part.is_for_editing ? "pcm_s24le" : "aac");
 }
 
-/// Empty if the container cannot hold them.
+/// Returns the subtitle encoder to use, or an empty string if the container cannot store these subtitles.
 std::string_view subtitle_encoder(const std::string& codec, OutputFormat container) {
     const bool is_text = is_among(codec, "subrip ass ssa webvtt mov_text text");
     if (container == OutputFormat::Mkv) {
@@ -61,8 +62,9 @@ std::string_view subtitle_encoder(const std::string& codec, OutputFormat contain
     return codec == own ? "copy" : is_text ? own : "";
 }
 
-/// Opens the file once for each kind of extra. Each is moved in time in its own way, and waiting for the
-/// next subtitle would otherwise read the sound far ahead of the frames.
+/// Builds the ffmpeg arguments for the extras. It opens the source file once for each kind of extra, for two
+/// reasons. Each kind is shifted in time differently, and with a single input, waiting for the next subtitle
+/// would read the sound far ahead of the frames.
 class ExtrasMapper {
 public:
     ExtrasMapper(const VideoExtras& extras, const ClipPart& part) : extras_(extras), part_(part) {}
@@ -72,7 +74,7 @@ public:
         if (!extras_.subtitles.empty()) map_subtitles();
         map_tags_and_chapters();
         if (part_.seconds) put(fmt::format("-t {:.6f}", *part_.seconds));
-        // Moves the first frame back to its place, so that sound before it is still heard.
+        // This restores the first frame's original start time, so that any sound before it is still heard.
         if (part_.is_whole()) put(fmt::format("-output_ts_offset {:.6f}", extras_.lead_s));
         return std::move(arguments_);
     }
@@ -82,7 +84,7 @@ private:
     std::string moved_to_start() const { return fmt::format("-itsoffset {:.6f}", -start_s()); }
     void put(std::string_view options) { add_words(arguments_.outputs, options); }
 
-    /// Returns the input's number.
+    /// Adds the source file as another input, and returns that input's number.
     int open(std::string_view options) {
         add_words(arguments_.inputs, options);
         for (std::string& word : ffmpeg_input(extras_.file->descriptor()))
@@ -91,12 +93,12 @@ private:
     }
 
     void map_sound() {
-        // Copied sound can only be cut between packets, so it is moved.
+        // Copied sound can only be cut between packets, so it is shifted instead of cut.
         const int input = open(part_.is_whole() ? moved_to_start() : fmt::format("-ss {:.6f}", start_s()));
         for (int track = 0; const auto& [stream, codec] : extras_.sound) {
             const std::string_view encoder = sound_encoder(codec, part_);
             put(fmt::format("-map {}:{} -c:a:{} {}", input, stream, track, encoder));
-            // Opus refuses the layout that AC-3 calls 5.1.
+            // Opus rejects the channel layout that AC-3 calls 5.1.
             if (encoder == "libopus")
                 put(fmt::format("-filter:a:{} aformat=channel_layouts=7.1|5.1|stereo|mono", track));
             ++track;
@@ -108,15 +110,18 @@ private:
         for (int track = 0; const auto& [stream, codec] : extras_.subtitles) {
             const std::string_view encoder = subtitle_encoder(codec, part_.container);
             put(fmt::format("-map {}:{} -c:s:{} {}", input, stream, track, encoder));
-            if (!part_.is_whole()) put(fmt::format("-bsf:s:{} {}", track, cue_cutter(encoder == "copy")));
+            if (!part_.is_whole())
+                put(fmt::format("-bsf:s:{} {}", track, cue_trim_filter(encoder == "copy")));
             ++track;
         }
-        if (part_.container == OutputFormat::Mkv) put(fmt::format("-map {}:t? -c:t copy", input));  // fonts
+        // This copies the attached fonts.
+        if (part_.container == OutputFormat::Mkv) put(fmt::format("-map {}:t? -c:t copy", input));
     }
 
-    /// Drops the cues before the part, and shortens those across its ends. FFmpeg 5.1 would lose the last
-    /// cue of a converted track in `setts`, so there a cue across the start is dropped instead.
-    std::string cue_cutter(bool is_copied) const {
+    /// Returns a bitstream filter that drops the cues before the part and shortens those that cross its ends.
+    /// FFmpeg 5.1's `setts` loses the last cue of a converted track, so for those tracks a cue that crosses
+    /// the start is dropped instead.
+    std::string cue_trim_filter(bool is_copied) const {
         if (!is_copied) return R"(noise=drop=lt(pts\,0))";
         const std::string end =
             part_.seconds ? fmt::format(R"(min(PTS+DURATION\,{:.6f}/TB))", *part_.seconds) : "PTS+DURATION";
@@ -130,7 +135,7 @@ private:
             arguments_.outputs.emplace_back(option);
             arguments_.outputs.push_back(fmt::format("{}={}", tag, value));
         };
-        // No offset of the output moves chapters.
+        // The output's time offset does not apply to chapters.
         const bool is_needed = extras_.has_tags || extras_.has_chapters;
         const int input = is_needed ? open(part_.is_whole() ? "" : moved_to_start()) : -1;
         put(fmt::format("-map_chapters {}", extras_.has_chapters ? input : -1));
@@ -138,7 +143,8 @@ private:
         for (const std::string_view tag : split(container_tags, " "))
             set("-metadata", tag, tag == "timecode" ? part_.timecode : "");
         if (part_.keeps_location) {
-            // MP4 and QuickTime files are written without Apple's own name for it.
+            // ffmpeg does not write Apple's own location tag to MP4 and QuickTime files, so this sets the
+            // standard one.
             if (!extras_.location.empty()) set("-metadata", "location", extras_.location);
             return;
         }
@@ -161,7 +167,7 @@ VideoExtras read_extras(std::shared_ptr<const InputFile> file, std::string_view 
     VideoExtras extras{.file = std::move(file), .has_chapters = !sections(listing, "CHAPTER").empty()};
     for (const Facts& stream : sections(listing, "STREAM")) {
         const std::string type = stream.text("codec_type"), codec = stream.text("codec_name");
-        // An iPhone puts its spatial sound, APAC, beside an ordinary track.
+        // An iPhone stores its spatial audio (APAC) alongside an ordinary track.
         const bool is_decodable = stream.number("channels") > 0 && !is_among(codec, "unknown apple_apac");
         const auto index = static_cast<int>(std::clamp(stream.number("index"), 0.0, 1e6));
         if (type == "audio") extras.sound[index] = is_decodable ? codec : "";

@@ -6,25 +6,26 @@
 #include "media/formats.hpp"
 #include "platform/files.hpp"
 
-// What a video file holds beside its frames, and how ffmpeg carries that into another.
+// Copies a video's sound, subtitles, chapters and tags into a new file with ffmpeg.
 namespace cleave {
 
+/// Everything that a video file holds besides its frames.
 struct VideoExtras {
-    /// Each track's stream in the file, and its codec as ffmpeg names it.
+    /// Maps each track's stream index to ffmpeg's name for its codec.
     using Tracks = std::map<int, std::string>;
 
     std::shared_ptr<const InputFile> file;
-    double lead_s = 0;  ///< from the start of the file to the first frame
-    Tracks sound;       ///< the codec is empty if ffmpeg cannot decode it
+    double lead_s = 0;  ///< The time from the start of the file to the first frame.
+    Tracks sound;       ///< The codec is empty if ffmpeg cannot decode it.
     Tracks subtitles;
     bool has_chapters = false;
-    bool has_tags = false;  ///< of the whole file, such as its title
-    Strings location_tags;  ///< the names of those that may say where it was filmed
-    std::string location;   ///< in ISO 6709's form
-    std::string timecode;   ///< of the first frame
+    bool has_tags = false;  ///< True if the whole file has tags, such as a title.
+    Strings location_tags;  ///< The names of tags that may reveal where it was filmed.
+    std::string location;   ///< The location in ISO 6709 format.
+    std::string timecode;   ///< The timecode of the first frame.
 };
 
-/// What ffprobe is to show of the whole file, for `read_extras`.
+/// Pass this to ffprobe's -show_entries to get the listing that `read_extras` parses.
 inline constexpr std::string_view entries_for_extras =
     "stream=index,codec_type,codec_name,channels,nb_frames:stream_tags:chapter=id:format=start_time:format_"
     "tags";
@@ -32,22 +33,22 @@ inline constexpr std::string_view entries_for_extras =
 VideoExtras read_extras(std::shared_ptr<const InputFile> file, std::string_view listing,
                         double first_frame_s);
 
-/// Removes the subtitles that the container cannot hold, and returns how many there were.
+/// Removes the subtitle tracks that the container cannot store, and returns how many were removed.
 std::size_t drop_unfit_subtitles(VideoExtras& extras, OutputFormat container);
 
-/// The part of a video that is written, and where it goes.
+/// The part of a video that is being written, and the kind of file that it goes into.
 struct ClipPart {
-    double start_s = 0;             ///< from the first frame
-    std::optional<double> seconds;  ///< nothing for all the rest
-    std::string timecode;           ///< of its own first frame
+    double start_s = 0;             ///< Measured from the video's first frame.
+    std::optional<double> seconds;  ///< The duration. If unset, the part runs to the end.
+    std::string timecode;           ///< The timecode of the part's first frame.
     OutputFormat container = OutputFormat::Mp4;
-    bool is_for_editing = false;  ///< so its sound is not to be compressed
+    bool is_for_editing = false;  ///< If true, sound that must be re-encoded stays uncompressed.
     bool keeps_location = false;
 
     bool is_whole() const { return start_s == 0 && !seconds; }
 };
 
-/// For an ffmpeg whose first input is the frames.
+/// The ffmpeg arguments that copy the extras. They assume that ffmpeg's first input is the frames.
 struct ExtraArguments {
     Strings inputs, outputs;
 };

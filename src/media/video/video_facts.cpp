@@ -9,7 +9,7 @@
 namespace cleave {
 namespace {
 
-/// The number that the text begins with.
+/// Returns the number at the start of the text, if there is one.
 template <typename Number>
 std::optional<Number> leading(std::string_view text) {
     Number number{};
@@ -64,7 +64,8 @@ VideoIndex::VideoIndex(std::string_view lines) {
         const auto stamp = leading<std::int64_t>(fields[0]);
         is_timed = is_timed && stamp && *stamp > -latest && *stamp < latest;
         if (fields[2].starts_with('K')) keyframes.push_back(stamp.value_or(0));
-        // What comes before the first keyframe cannot be decoded, and D marks what an edit has cut away.
+        // Packets before the first keyframe cannot be decoded, and the D flag marks packets that an edit has
+        // discarded.
         if (keyframes.empty() || (stamp && *stamp < keyframes[0]) ||
             fields[2].find('D') != std::string_view::npos)
             continue;
@@ -83,7 +84,7 @@ FrameTiming VideoIndex::timing(Ratio tick, std::optional<Ratio> stated) const {
     const auto seconds_at = [&](int frame) {
         return static_cast<double>(stamps[frame] - stamps[0]) * tick.value();
     };
-    // Containers round times, Matroska's to a millisecond.
+    // Containers round timestamps (Matroska to a millisecond), so a quarter of a frame of error is allowed.
     const auto keeps_to = [&](Ratio rate) {
         for (int frame = 0; frame < frames; ++frame)
             if (std::abs(seconds_at(frame) * rate.value() - frame) > 0.25) return false;

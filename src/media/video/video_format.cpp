@@ -27,7 +27,7 @@ std::string known_tag(const Facts& facts, const std::string& key) {
     return is_among(tag, "unknown reserved unspecified") ? "" : tag;
 }
 
-/// The least of the models and depths that loses nothing of the stream's.
+/// Returns the smallest colour model and bit depth that hold the stream without loss.
 Planes planes_of(const Facts& facts) {
     using enum Planes::Model;
     const bool is_paletted = facts.text("FLAGS:palette") == "1";
@@ -47,9 +47,10 @@ Planes planes_of(const Facts& facts) {
     return planes;
 }
 
-/// Some codecs, such as DV, mark only their frames, and some containers only the stream.
+/// Returns the field order. Some codecs, such as DV, flag only the frames as interlaced, and some containers
+/// flag only the stream.
 std::string field_order_of(const Facts& facts) {
-    if (std::fmod(facts.number("rotation"), 180) != 0) return "";  // upright, its fields are columns
+    if (std::fmod(facts.number("rotation"), 180) != 0) return "";  // After rotation, the fields are columns.
     const std::string stated = facts.text("field_order");
     std::string order = is_among(stated, "tt tb bb bt") ? stated : "";
     if (facts.text("interlaced_frame") != "1") return order;
@@ -122,7 +123,8 @@ VideoFormat video_format(const Facts& facts, const std::string& matrix) {
         format.light_levels = fmt::format("{},{}", facts.number("max_content"), facts.number("max_average"));
     if (is_among(format.codec, "gif apng")) {
         format.codec.clear();
-        format.planes.has_alpha = false;  // they are decoded with alpha, whether or not they use it
+        // These formats always decode with alpha, even if they do not use it.
+        format.planes.has_alpha = false;
     }
     return format;
 }

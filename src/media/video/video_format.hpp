@@ -5,37 +5,39 @@
 
 namespace cleave {
 
-/// How a video's frames are stored and tagged. Names are ffmpeg's, and empty where nothing is known.
+/// Describes how a video's frames are stored and tagged. Names are ffmpeg's, and are empty if unknown.
 struct VideoFormat {
-    std::string codec;  ///< empty for pictures that no video codec has stored, such as a GIF's
+    std::string codec;  ///< Empty if the input did not use a video codec, as with stills and GIFs.
     std::string profile;
     Planes planes;
     std::string matrix, primaries, transfer, chroma_location;
-    bool has_unusual_matrix = false;  ///< one that red's and blue's shares cannot describe, such as YCgCo
-    std::string field_order;          ///< only if it is interlaced; the first letter names the earlier field
-    std::string mastering_display, light_levels;  ///< HDR10's metadata, as x264 and x265 spell it
+    /// True if red and blue weights cannot describe the matrix, as with YCgCo.
+    bool has_unusual_matrix = false;
+    std::string field_order;  ///< Set only for interlaced video. The first letter names the earlier field.
+    std::string mastering_display, light_levels;  ///< HDR10 metadata, in the syntax of x264 and x265.
 
     ColourSpace colour() const;
 
-    /// Sets the shares in `planes` too. With no name, they are BT.601's.
+    /// Sets the matrix, and the red and blue weights in `planes`. An empty name gives BT.601's weights.
     void set_matrix(const std::string& name);
 
-    /// Tags it with a space that has no profile, unless its tags already stand for that space.
+    /// Sets the colour tags for `space`, which must have no profile. Tags that already mean that space are
+    /// kept.
     void set_colour(const ColourSpace& space);
 };
 
-/// From what `probe` gives. A `matrix` that is not empty overrules the stream's.
+/// Returns the format that `probe` reported. A non-empty `matrix` overrides the stream's tag.
 VideoFormat video_format(const Facts& facts, const std::string& matrix);
 
-/// Players take untagged video of such a size for BT.709, and any smaller for BT.601.
+/// Players assume BT.709 for untagged video of this size, and BT.601 for anything smaller.
 inline bool is_high_definition(Size size) {
     return size.width >= 1280 || size.height > 576;
 }
 
-/// WebM keeps alpha beside the frames, where only libvpx's decoders look for it.
+/// Returns whether alpha is stored apart from the frames, as WebM does. Only libvpx's decoders read it.
 bool has_separate_alpha(const Facts& facts);
 
-/// As ffmpeg names it, such as "yuv422p10le".
+/// Returns ffmpeg's name for the pixel format, such as "yuv422p10le".
 std::string pixel_format(const Planes& planes);
 
 }  // namespace cleave

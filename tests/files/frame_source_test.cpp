@@ -12,10 +12,10 @@ using namespace cleave;
 
 namespace {
 
-/// Frames of one pixel that hold their own number, decoded only as the test allows.
-class Counting : public FrameSource {
+/// A source of one-pixel frames whose value is the frame number. The test limits how many may be decoded.
+class CountingSource : public FrameSource {
 public:
-    Counting(int count, int allowed) : gate(allowed) {
+    CountingSource(int count, int allowed) : gate(allowed) {
         size = {1, 1};
         packing.channels = 1;
         frames = count;
@@ -32,7 +32,7 @@ public:
 
 private:
     struct Stream : FrameStream {
-        Stream(const Counting& of, int first) : frame_source(of), position(first) {}
+        Stream(const CountingSource& of, int first) : frame_source(of), position(first) {}
 
         std::optional<Frame> next() override {
             ++frame_source.asked;
@@ -47,7 +47,7 @@ private:
 
         void cancel() override { is_cancelled = true; }
 
-        const Counting& frame_source;
+        const CountingSource& frame_source;
         int position;
         std::atomic<bool> is_cancelled = false;
     };
@@ -59,7 +59,7 @@ int number_of(const Frame& frame) {
     return static_cast<int>(*static_cast<const float*>(frame.pixels.get()));
 }
 
-/// Asks as a paused window does, until the frame for that time has come.
+/// Polls as a paused window does, until the frame for that time arrives.
 Frame settled(Playback& playback, double seconds) {
     std::optional<Frame> shown;
     do {
@@ -73,7 +73,7 @@ Frame settled(Playback& playback, double seconds) {
 }  // namespace
 
 TEST_CASE("playback plays, loops, and seeks both ways") {
-    Playback playback(std::make_shared<Counting>(1000, freely));
+    Playback playback(std::make_shared<CountingSource>(1000, freely));
     CHECK(playback.seconds() == 100);
     for (const auto& [seconds, frame] : std::vector<std::pair<double, int>>{{0, 0},
                                                                             {0.1, 1},
@@ -91,21 +91,21 @@ TEST_CASE("playback plays, loops, and seeks both ways") {
 }
 
 TEST_CASE("playback waits neither for a stalled decoder nor for its end") {
-    Playback playback(std::make_shared<Counting>(1000, 0));
+    Playback playback(std::make_shared<CountingSource>(1000, 0));
     for (const double seconds : {0.0, 50.0, 1.0}) CHECK(!playback.frame_at(seconds));
     CHECK(playback.is_behind());
 }
 
 TEST_CASE("a live source gives its newest frame and drops the rest") {
-    const auto camera = std::make_shared<Counting>(0, 50);
+    const auto camera = std::make_shared<CountingSource>(0, 50);
     Playback playback(camera);
     while (camera->asked <= 50) std::this_thread::yield();
     CHECK(number_of(settled(playback, 0)) == 49);
     CHECK(!playback.frame_at(0));
 }
 
-TEST_CASE("a failure comes once, after the frames before it, and a seek mends it") {
-    const auto frame_source = std::make_shared<Counting>(10, freely);
+TEST_CASE("a failure comes once, after the frames before it, and a seek clears it") {
+    const auto frame_source = std::make_shared<CountingSource>(10, freely);
     frame_source->broken_at = 3;
     Playback playback(frame_source);
     CHECK_THROWS_WITH(settled(playback, 0.5), "broken");

@@ -1,4 +1,6 @@
-#include "media/pixels/elements.hpp"
+#include "media/pixels/element_type.hpp"
+
+#include <half.h>
 
 #include "media/decoding.hpp"
 
@@ -6,21 +8,17 @@ namespace cleave {
 namespace {
 
 template <typename Number>
-float load_number(const char* bytes, std::endian order, Narrowing& narrow) {
-    return narrow(load<Number>(bytes, order));
+float load_number(const char* bytes, std::endian order, ToFloatConverter& to_float) {
+    return to_float(load<Number>(bytes, order));
 }
 
-float load_bool(const char* bytes, std::endian /*order*/, Narrowing& /*narrow*/) {
+float load_bool(const char* bytes, std::endian /*order*/, ToFloatConverter& /*to_float*/) {
     return *bytes != 0 ? 1.0f : 0.0f;
 }
 
-float load_half(const char* bytes, std::endian order, Narrowing& narrow) {
-    const int bits = load<std::uint16_t>(bytes, order);
-    const int exponent = (bits >> 10) & 31;
-    const auto fraction = static_cast<float>(bits & 1023);
-    float magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25);
-    if (exponent == 31) magnitude = fraction == 0 ? INFINITY : NAN;
-    return narrow((bits >> 15) != 0 ? -magnitude : magnitude);
+float load_half(const char* bytes, std::endian order, ToFloatConverter& to_float) {
+    const Imath::half value(Imath::half::FromBits, load<std::uint16_t>(bytes, order));
+    return to_float(static_cast<float>(value));
 }
 
 template <typename Number>

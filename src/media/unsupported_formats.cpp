@@ -1,4 +1,4 @@
-#include "media/unread_formats.hpp"
+#include "media/unsupported_formats.hpp"
 
 #include <span>
 
@@ -11,26 +11,28 @@ namespace {
 
 using namespace std::string_view_literals;
 
-struct UnreadFormat {
+/// A format that cleave does not read, with advice on converting it.
+struct UnsupportedFormat {
     std::string_view name, remedy;
 };
 
 constexpr std::string_view draw_it = "export it as a PNG", unpack_it = "unpack it first",
                            save_as_png = "save it as PNG or TIFF";
-constexpr UnreadFormat dicom_file{"a DICOM file", "save its pixels as .npy, with pydicom and numpy.save"},
+constexpr UnsupportedFormat dicom_file{"a DICOM file",
+                                       "save its pixels as .npy, with pydicom and numpy.save"},
     camera_raw_file{"a camera raw file", "develop it into a TIFF, with darktable or RawTherapee"},
     nifti_file{"a NIfTI volume", "save it as .npy, with nibabel and numpy.save"},
     netcdf_file{"a NetCDF file", "save one variable as .npy, with xarray and numpy.save"},
     svg_file{"an SVG drawing", "make a PNG of it with rsvg-convert"};
 
-struct UnreadSignature {
+struct UnsupportedSignature {
     std::string_view mark;
-    UnreadFormat format;
+    UnsupportedFormat format;
     std::size_t offset = 0;
 };
 
-/// These files may begin as text, so their marks are long enough that no table begins so.
-constexpr auto text_signatures = std::to_array<UnreadSignature>({
+/// These formats may start as text, so their signatures are long enough that no table starts with one.
+constexpr auto text_signatures = std::to_array<UnsupportedSignature>({
     {"SIMPLE  =", {"a FITS file", "save its data as .npy, with astropy.io.fits and numpy.save"}},
     {"%PDF-", {"a PDF document", "make a PNG of a page with pdftoppm -png"}},
     {"%!PS", {"a PostScript document", draw_it}},
@@ -41,7 +43,7 @@ constexpr auto text_signatures = std::to_array<UnreadSignature>({
     {"/* XPM */", {"an XPM picture", save_as_png}},
 });
 
-constexpr auto binary_signatures = std::to_array<UnreadSignature>({
+constexpr auto binary_signatures = std::to_array<UnsupportedSignature>({
     {"DICM", dicom_file, 128},
     {"MATLAB ", {"a MATLAB file", "save one array as CSV, with writematrix"}},
     {"\x89HDF\r\n", {"an HDF5 or NetCDF-4 file", "save one dataset as .npy, with h5py and numpy.save"}},
@@ -84,19 +86,20 @@ constexpr auto binary_signatures = std::to_array<UnreadSignature>({
     {"\x80\x2a\x5f\xd7", {"a Cineon picture", "make a TIFF of it with oiiotool"}},
 });
 
-/// These marks lie so far in that another format's pixels or text could hold them.
-constexpr auto late_signatures = std::to_array<UnreadSignature>({
+/// These signatures are so far into the file that another format's pixels or text could contain them by
+/// chance.
+constexpr auto late_signatures = std::to_array<UnsupportedSignature>({
     {"n+1\0"sv, nifti_file, 344},
     {"ni1\0"sv, nifti_file, 344},
     {"MAP ", {"an MRC map", "save it as .npy, with mrcfile and numpy.save"}, 208},
     {"ustar", {"a tar archive", unpack_it}, 257},
 });
 
-[[noreturn]] void refuse_as(const UnreadFormat& format) {
+[[noreturn]] void refuse_as(const UnsupportedFormat& format) {
     throw Error("it is {}; {}", format.name, format.remedy);
 }
 
-void refuse_any_of(std::span<const UnreadSignature> known, std::string_view head) {
+void refuse_any_of(std::span<const UnsupportedSignature> known, std::string_view head) {
     for (const auto& [mark, format, offset] : known)
         if (offset < head.size() && head.substr(offset).starts_with(mark)) refuse_as(format);
 }
@@ -112,7 +115,7 @@ void refuse_markup(std::string_view head) {
         refuse_as({"an XBM picture", save_as_png});
 }
 
-/// Without its preamble, a DICOM file begins with a tag of group 2 or 8, and soon names the standard.
+/// A DICOM file that lacks its preamble starts with a tag of group 2 or 8, and names the standard soon after.
 bool is_bare_dicom(std::string_view head) {
     const std::string_view start = head.substr(0, 1024);
     return (start.starts_with("\2\0"sv) || start.starts_with("\x08\0"sv) || start.starts_with("\0\x08"sv) ||
@@ -125,8 +128,8 @@ bool is_windows_icon(std::string_view head) {
     return head.starts_with("\0\0\1\0"sv) && head.size() > 5 && head[4] != 0 && head[5] == 0;
 }
 
-/// Most camera raw files are TIFFs whose first page is a preview, and that keep the sensor's values in a
-/// directory under it.
+/// Returns whether a TIFF directory holds raw sensor data. Most camera raw files are TIFFs whose first page
+/// is a preview, with the sensor data in a subdirectory.
 bool holds_sensor_values(const InputFile& file, std::endian order, std::size_t directory, bool is_first) {
     constexpr std::uint16_t photometric = 262, subdirectories = 330, dng_version = 50706;
     constexpr std::uint16_t colour_filter_array = 32803, linear_raw = 34892;
@@ -160,7 +163,7 @@ bool is_raw_in_tiff(const InputFile& file, std::string_view head) {
 
 }  // namespace
 
-void refuse_unread_format(const InputFile& file, std::string_view head) {
+void refuse_unsupported_format(const InputFile& file, std::string_view head) {
     refuse_any_of(text_signatures, head);
     if (is_table(head)) return refuse_markup(head);
     refuse_any_of(binary_signatures, head);
@@ -169,7 +172,7 @@ void refuse_unread_format(const InputFile& file, std::string_view head) {
     if (is_windows_icon(head)) refuse_as({"a Windows icon", save_as_png});
 }
 
-void refuse_by_late_mark(std::string_view head) {
+void refuse_by_late_signature(std::string_view head) {
     refuse_any_of(late_signatures, head);
 }
 

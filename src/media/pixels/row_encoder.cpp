@@ -1,4 +1,4 @@
-#include "media/pixels/rows.hpp"
+#include "media/pixels/row_encoder.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -16,23 +16,24 @@ std::array<float, 4> visible_pixel(const Image& image, std::size_t index) {
 
 bool is_opaque(const Image& image) {
     for (std::size_t i = 0; i < image.size.area(); ++i)
-        if (visible_pixel(image, i)[3] < 0.999999f) return false;  // sums of weights fall just short of 1
+        // A filter's weights can sum to slightly less than 1.
+        if (visible_pixel(image, i)[3] < 0.999999f) return false;
     return true;
 }
 
-Rows::Rows(const Image& image, int depth, int channels)
+RowEncoder::RowEncoder(const Image& image, int depth, int channels)
     : image_(image),
       depth_(depth),
       channels_(channels),
       row_(static_cast<std::size_t>(image.size.width) * channels * depth / 8) {}
 
 template <typename Level>
-void Rows::fill_levels(std::size_t first) {
+void RowEncoder::fill_levels(std::size_t first) {
     const bool has_alpha = channels_ % 2 == 0;
     const int colours = channels_ < 3 ? 1 : 3;
     std::uint8_t* out = row_.data();
     const auto put = [&](double value) {
-        // In double the product is exact, so no value rounds the wrong way.
+        // The product is exact in double precision, so no value rounds the wrong way.
         // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is far slower
         const auto level = static_cast<Level>(value * std::numeric_limits<Level>::max() + 0.5);
         std::memcpy(out, &level, sizeof level);
@@ -46,7 +47,7 @@ void Rows::fill_levels(std::size_t first) {
     }
 }
 
-std::uint8_t* Rows::row(int y) {
+std::uint8_t* RowEncoder::row(int y) {
     const std::size_t width = image_.size.width, first = y * width;
     if (depth_ == 8) fill_levels<std::uint8_t>(first);
     if (depth_ == 16) fill_levels<std::uint16_t>(first);

@@ -1,4 +1,4 @@
-#include "media/video/decoder.hpp"
+#include "media/video/ffmpeg_decoder.hpp"
 
 #include "media/decoding.hpp"
 #include "media/image/stb_formats.hpp"
@@ -6,25 +6,26 @@
 namespace cleave {
 namespace {
 
-/// Left to itself, ffmpeg's conversion to RGB is several levels out.
-constexpr std::string_view carefully = "flags=bilinear+accurate_rnd+full_chroma_int";
+/// With its default flags, ffmpeg's conversion to RGB is off by several levels.
+constexpr std::string_view accurate_scaler_flags = "flags=bilinear+accurate_rnd+full_chroma_int";
 
-/// YUV travels as it is, in far fewer bytes, and the device converts it. Chroma that lies elsewhere than the
-/// kernel expects is left to ffmpeg.
-bool travels_as_planes(const VideoFormat& format, Size size) {
+/// Returns whether frames can be uploaded as YUV and converted on the device, which needs far fewer bytes.
+/// ffmpeg converts them instead if the chroma is not sited where the kernel expects it.
+bool uploads_as_yuv(const VideoFormat& format, Size size) {
     const Planes& planes = format.planes;
     if (!planes.is_yuv() || format.has_unusual_matrix) return false;
     if (planes.has_half_width() && (size.width % 2 != 0 || format.chroma_location == "center")) return false;
     return !planes.has_half_height() || (size.height % 2 == 0 && size.height > 2);
 }
 
-/// Where ffmpeg converts interlaced frames, it must keep their fields apart.
+/// Returns the scaler's options. When ffmpeg converts interlaced frames, it must keep the two fields
+/// separate.
 std::string scaling(const Planes& planes) {
-    return fmt::format("{}:interl={:d}", carefully, planes.is_interlaced);
+    return fmt::format("{}:interl={:d}", accurate_scaler_flags, planes.is_interlaced);
 }
 
-/// What comes before any conversion, with its comma.
-std::string first_filters(const Source& source) {
+/// Returns the filters that run before any conversion, each followed by a comma.
+std::string first_filters(const FfmpegSource& source) {
     if (source.colour_space.empty()) return source.trim;
     return fmt::format("{}setparams=colorspace={},", source.trim, source.colour_space);
 }
@@ -35,7 +36,7 @@ std::string conversion_to(const FrameSource& frame_source) {
     const auto scale =
         fmt::format("scale={}:{}:{}", frame_source.size.width, frame_source.size.height, scaling(planes));
     if (packing.samples == Packing::Samples::Planar) {
-        // Left as yuvj, full range needs no conversion.
+        // Full-range video needs no conversion if it stays in a yuvj format.
         std::string format = pixel_format(planes);
         if (planes.is_full_range && planes.bits == 8 && !planes.has_alpha) format.insert(3, "j");
         return fmt::format("{}:out_range={},format={}", scale, planes.is_full_range ? "pc" : "tv", format);
@@ -47,7 +48,7 @@ std::string conversion_to(const FrameSource& frame_source) {
 
 }  // namespace
 
-Facts probe(const Source& source) {
+Facts probe(const FfmpegSource& source) {
     constexpr const char* entries =
         "stream:format=format_name,start_time:frame=interlaced_frame,top_field_first:frame_side_data:"
         "pixel_format=name,nb_components,log2_chroma_w,log2_chroma_h:pixel_format_flags:component";
@@ -58,7 +59,7 @@ Facts probe(const Source& source) {
                    source.files);
     const std::string lines = "\n" + ffprobe.output();
     ffprobe.require_success();
-    // It begins by describing every pixel format, so the facts are read from the stream's own onwards.
+    // ffprobe starts by describing every pixel format, so parsing starts at the one that this stream uses.
     const std::size_t own = lines.find(fmt::format("\nname={}\n", Facts(lines).text("pix_fmt")));
     Facts facts(std::string_view(lines).substr(own == std::string::npos ? 0 : own));
     if (facts.text("width").empty()) throw Error("it holds no pictures");
@@ -67,9 +68,10 @@ Facts probe(const Source& source) {
     return facts;
 }
 
-DecodedImage read_first_frame(const Source& source, const Facts& facts, const VideoFormat& format,
+DecodedImage read_first_frame(const FfmpegSource& source, const Facts& facts, const VideoFormat& format,
                               FrameSource& frame_source) {
-    // As a PNG, it tells its own size after rotation, and the nearest of these forms to the video's.
+    // The frame is decoded as a PNG. That gives its size after rotation, and shows which of these four
+    // formats is closest to the video's.
     const std::string filters = fmt::format("{}scale={},format=rgba|rgba64be|gray|gray16be",
                                             first_filters(source), scaling(format.planes));
     Ffmpeg ffmpeg(
@@ -85,9 +87,9 @@ DecodedImage read_first_frame(const Source& source, const Facts& facts, const Vi
     DecodedImage first{decode_picture(png)};
     const Image& image = first.image;
     frame_source.size = image.size;
-    frame_source.packing = {travels_as_planes(format, image.size) ? Packing::Samples::Planar
-                            : image.depth == 16                   ? Packing::Samples::Word
-                                                                  : Packing::Samples::Byte,
+    frame_source.packing = {uploads_as_yuv(format, image.size) ? Packing::Samples::Planar
+                            : image.depth == 16                ? Packing::Samples::Word
+                                                               : Packing::Samples::Byte,
                             image.channels, format.planes};
     frame_source.pixel_aspect = facts.ratio("sample_aspect_ratio").value_or(Ratio{});
     if (image.size.width != facts.number("width"))
@@ -96,7 +98,7 @@ DecodedImage read_first_frame(const Source& source, const Facts& facts, const Vi
     return first;
 }
 
-Decoder::Decoder(const Source& source, const FrameSource& frame_source, int first)
+FfmpegDecoder::FfmpegDecoder(const FfmpegSource& source, const FrameSource& frame_source, int first)
     : name_(source.name),
       frame_source_(frame_source),
       position_(first),
@@ -107,7 +109,7 @@ Decoder::Decoder(const Source& source, const FrameSource& frame_source, int firs
                {"-enc_time_base", "1:1000000", "-threads", "1", "-f", "rawvideo", "pipe:1"}},
               source.files) {}
 
-std::optional<Frame> Decoder::next() {
+std::optional<Frame> FfmpegDecoder::next() {
     if (has_ended_) return std::nullopt;
     Frame frame = Frame::blank(frame_source_.size, frame_source_.packing);
     if (ffmpeg_.channel().read(frame.bytes())) {
@@ -115,11 +117,11 @@ std::optional<Frame> Decoder::next() {
         return frame;
     }
     has_ended_ = true;
-    naming_file("read", name_, [this] { check_ending(); });
+    with_file_context("read", name_, [this] { check_ending(); });
     return std::nullopt;
 }
 
-void Decoder::check_ending() {
+void FfmpegDecoder::check_ending() {
     ffmpeg_.require_success();
     if (frame_source_.is_live()) throw Error("it has stopped giving frames");
     if (position_ < frame_source_.frames && !damage().empty())

@@ -1,4 +1,4 @@
-#include "media/choice.hpp"
+#include "media/selection.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -8,7 +8,7 @@
 
 namespace cleave {
 
-std::size_t choose(const Strings& names, std::string_view choice, std::string_view what) {
+std::size_t index_of_choice(const Strings& names, std::string_view choice, std::string_view what) {
     if (const auto place = find_name(names, choice)) return *place;
     std::size_t number = 0;
     const char* end = choice.data() + choice.size();
@@ -18,19 +18,19 @@ std::size_t choose(const Strings& names, std::string_view choice, std::string_vi
     constexpr std::size_t most_listed = 12;
     std::string list;
     for (std::size_t i = 0; i < std::min(names.size(), most_listed); ++i)
-        list += (i > 0 ? ", " : "") + numbered_name(names, i);
+        list += (i > 0 ? ", " : "") + number_and_name(names, i);
     if (names.size() > most_listed) list += fmt::format(" … {}", names.size());
     throw Error("it has no {} '{}'; choose from {}", what, choice, list);
 }
 
-std::string numbered_name(const Strings& names, std::size_t place) {
+std::string number_and_name(const Strings& names, std::size_t place) {
     if (names[place].empty()) return std::to_string(place + 1);
     return fmt::format("{} ({})", place + 1, names[place].substr(0, 40));
 }
 
 Image channel_of(const Image& image, std::string_view choice) {
     const Strings names = image.channels == 1 ? Strings{"grey"} : Strings{"red", "green", "blue", "alpha"};
-    const std::size_t channel = choose(names, choice, "channel");
+    const std::size_t channel = index_of_choice(names, choice, "channel");
     Image one = stored_channel(image, channel);
     if (image.channels == 4 && channel != 3)
         for (std::size_t i = 0; i < one.values.size(); ++i)

@@ -9,22 +9,23 @@
 
 namespace cleave {
 
-/// Turns a file's numbers into float32, and keeps track of what that loses.
-class Narrowing {
+/// Converts a file's numbers to float32, and records what the conversion loses.
+class ToFloatConverter {
 public:
-    /// `missing` becomes NaN, and other values are shifted as `numbers` says.
-    explicit Narrowing(std::optional<double> missing, const StoredNumbers& numbers = {})
+    /// The value `missing` becomes NaN. Other values get the offset and scale in `numbers`.
+    explicit ToFloatConverter(std::optional<double> missing, const StoredNumbers& numbers = {})
         : missing_(missing.value_or(NAN)), numbers_(numbers), inverse_scale_(1 / numbers.scale) {}
 
     template <typename Number>
     float operator()(Number stored) {
         constexpr int digits = std::numeric_limits<Number>::digits;
         constexpr bool is_wide = digits > std::numeric_limits<float>::digits;
-        using Exact = std::conditional_t<(digits > std::numeric_limits<double>::digits), long double, double>;
-        using Compared = std::conditional_t<is_wide, double, float>;
+        using ExactType =
+            std::conditional_t<(digits > std::numeric_limits<double>::digits), long double, double>;
+        using ComparisonType = std::conditional_t<is_wide, double, float>;
         if constexpr (is_wide) seen_.is_wide = true;
-        if (static_cast<Compared>(stored) == static_cast<Compared>(missing_)) return NAN;
-        const auto exact = static_cast<Exact>(stored);
+        if (static_cast<ComparisonType>(stored) == static_cast<ComparisonType>(missing_)) return NAN;
+        const auto exact = static_cast<ExactType>(stored);
         if constexpr (is_wide || std::is_floating_point_v<Number>) {
             if (const auto value = static_cast<double>(stored); std::isfinite(value)) {
                 include(value, std::is_integral_v<Number>);
@@ -35,8 +36,9 @@ public:
         return static_cast<float>((exact - numbers_.offset) * inverse_scale_);
     }
 
-    /// Gives the reading its numbers, and notes any shift.
-    void report(DecodedImage& reading) const;
+    /// Stores the offset, scale and statistics in the image's description, and adds a note if the values were
+    /// shifted.
+    void report(DecodedImage& decoded) const;
 
 private:
     void include(double value, bool is_integer) {
@@ -53,18 +55,20 @@ private:
     double missing_;
     StoredNumbers numbers_;
     double inverse_scale_;
-    SeenNumbers seen_;
-    std::vector<double> sample_;  // every so many of the wide numbers
+    NumberStatistics seen_;
+    std::vector<double> sample_;  // An evenly spaced sample of the values that are wider than float32.
     std::size_t sample_step_ = 1, until_sample_ = 1;
 };
 
-/// Sets the reading's image and numbers from `decode`, which is called again if the numbers need a shift.
-void read_numbers(DecodedImage& reading, const ReadOptions& options,
-                  const std::function<Image(Narrowing&)>& decode);
+/// Sets the image and its StoredNumbers by calling `decode`. If the values need an offset or a scale,
+/// `decode` is called a second time.
+void read_numbers(DecodedImage& decoded, const ReadOptions& options,
+                  const std::function<Image(ToFloatConverter&)>& decode);
 
 using ReadPlane = std::function<DecodedImage(std::size_t plane, const StoredNumbers&)>;
 
-/// The first of `count` planes, with numbers that suit them all. It may have to read every one.
+/// Returns the first of `count` planes, with an offset and scale that suit all of them. Choosing those may
+/// require reading every plane.
 DecodedImage read_first_of(std::size_t count, const ReadPlane& read);
 
 }  // namespace cleave

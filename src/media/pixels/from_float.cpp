@@ -1,4 +1,4 @@
-#include "media/pixels/widening.hpp"
+#include "media/pixels/from_float.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -28,10 +28,10 @@ void store_nearest(long double number, void* place) {
 
 }  // namespace
 
-Widening::Widening(const StoredNumbers& numbers) : numbers_(numbers) {
-    const SeenNumbers& seen = numbers.seen;
+FromFloatConverter::FromFloatConverter(const StoredNumbers& numbers) : numbers_(numbers) {
+    const NumberStatistics& seen = numbers.seen;
     const double largest = std::max(-seen.low, seen.high);
-    if (numbers.has_vanished)
+    if (numbers.has_underflowed)
         throw Error(
             "float32 cannot hold the input's {:g} beside its {:g}, so its values cannot come back; if "
             "either stands for no data, name it with --missing",
@@ -40,7 +40,7 @@ Widening::Widening(const StoredNumbers& numbers) : numbers_(numbers) {
         kind_ = seen.high >= 0x1p63 ? 'u' : 'i';
 }
 
-void Widening::store(float value, bool is_alpha, void* place) const {
+void FromFloatConverter::store(float value, bool is_alpha, void* place) const {
     if (!numbers_.is_shifted()) return store_number(value, place);
     if (kind_ == 'f') return store_number(is_alpha ? value : numbers_.stored(value), place);
     const long double whole = static_cast<long double>(is_alpha ? 0 : numbers_.offset) + std::round(value);
