@@ -24,7 +24,7 @@ void add_test_pictures(Request& request, Size size) {
 
 void check_and_print_notes(const Request& request, const Catalogue& catalogue) {
     graph_of(request, catalogue);
-    for (const Input& input : request.inputs) print_remarks(input);
+    for (const Input& input : request.inputs) print_notes(input);
 }
 
 /// Returns the variant's name, which is empty if there is none to use.
@@ -73,9 +73,9 @@ void refuse_unused_reading_options(const JobOptions& options, std::span<const In
     for (const std::string& option : options.reading_options) {
         const auto has_no_use = [&](const Input& input) {
             const auto says_so = [&](const ReadNote& note) {
-                return note.kind == ReadNote::Kind::IdleOption && note.text == option;
+                return note.kind == ReadNote::Kind::UnusedOption && note.text == option;
             };
-            return std::ranges::any_of(input.remarks, says_so) ||
+            return std::ranges::any_of(input.notes, says_so) ||
                    (input.frame_source && input.frame_source->is_live());
         };
         if (std::ranges::all_of(inputs, has_no_use))

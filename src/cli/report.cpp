@@ -159,9 +159,9 @@ void print_timings(bool as_json, Json header, std::span<const Timings> results,
     if (header.contains("race")) print_race(header["race"]);
 }
 
-void print_remarks(const Input& input) {
-    for (const auto& [kind, text] : input.remarks)
-        if (kind != ReadNote::Kind::IdleOption)
+void print_notes(const Input& input) {
+    for (const auto& [kind, text] : input.notes)
+        if (kind != ReadNote::Kind::UnusedOption)
             print_message("{}: {}{}\n", input.name, kind == ReadNote::Kind::Warning ? "warning: " : "", text);
 }
 

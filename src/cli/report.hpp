@@ -16,7 +16,7 @@ using Json = nlohmann::ordered_json;
 void print_json(const Json& json);
 
 /// To standard error.
-void print_remarks(const Input& input);
+void print_notes(const Input& input);
 void print_warnings(const Diagnostics& warnings);
 
 /// The median and p99; nulls if there are no samples.

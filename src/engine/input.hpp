@@ -14,7 +14,7 @@ struct Input {
     std::string name;                                 ///< for messages
     ImageHandle image;                                ///< the first frame, if there are more
     std::shared_ptr<const FrameSource> frame_source;  ///< null for a still
-    std::vector<ReadNote> remarks;
+    std::vector<ReadNote> notes;
     ImageDescription description;
     Units units;
     std::shared_ptr<const Stack> stack;  ///< null for a video, and for a still of one plane

@@ -43,7 +43,7 @@ StoredNumbers numbers_of(const OutputContext& context) {
             "{} has whole numbers that span more than 2^24, which the 32-bit floats that kernels use "
             "cannot all tell apart; --depth 32 writes them rounded",
             context.request.inputs[*units.input].name));
-    if (units.input && numbers.has_flattened && options.depth != 32)
+    if (units.input && numbers.outliers_hide_variation && options.depth != 32)
         refuse(fmt::format(
             "{} runs from {} to {}, and most of its values differ by less than 32-bit floats can then tell; "
             "name a value that stands for no data with --missing, or write them rounded with --depth 32",
@@ -93,9 +93,9 @@ Encoding encoding_of(const OutputContext& context) {
     if (!context.request.inputs.empty()) description = context.request.inputs[0].description;
     description.colour = context.prepared.colour.value_or(ColourSpace{});
     description.calibration = calibration_of(context);
-    const bool glows = description.numbers.glows_where_clear;
+
     description.numbers = numbers_of(context);
-    description.numbers.glows_where_clear = glows;
+
     encoding.keeps_location = context.options.keeps_location;
     return encoding;
 }

@@ -4,7 +4,7 @@
 
 #include "core/numbered_name.hpp"
 #include "engine/engine.hpp"
-#include "media/formats.hpp"
+#include "media/output_formats.hpp"
 
 // Runs a request's frames into files. Decoding, kernels and encoding overlap, each on a thread of its own.
 namespace cleave {

@@ -46,8 +46,8 @@ bool becomes_transparent(const OutputContext& context) {
 }
 
 /// That of the input's video. Other frames are RGB, with 8 bits only where they had no more to begin with.
-VideoFormat wanted_format(const OutputContext& context, const ResultTraits& result, bool fades) {
-    const SourceVideo* original = original_of(context.frame_source);
+VideoFormat wanted_format(const OutputContext& context, const OutputFrameTraits& result, bool fades) {
+    const SourceVideo* original = source_video_of(context.frame_source);
     if (original != nullptr && !original->format.codec.empty()) {
         VideoFormat format = original->format;
         // Resampling has mixed the fields.
@@ -69,12 +69,12 @@ VideoFormat format_of(const OutputContext& context, const Image& first, const Co
     const VideoChoices choices{options.codec, options.chroma, options.depth, options.quality};
     const bool fades =
         first.channels == 4 && may_keep_alpha(options.format(), choices) && becomes_transparent(context);
-    const ResultTraits result{first.size, colour, first.channels == 1, fades || has_transparency(first)};
+    const OutputFrameTraits result{first.size, colour, first.channels == 1, fades || has_transparency(first)};
     return nearest_format(wanted_format(context, result, fades), result, options.format(), choices);
 }
 
 std::optional<VideoExtras> extras_of(const OutputContext& context, bool changes_speed, Strings& warnings) {
-    const SourceVideo* original = original_of(context.frame_source);
+    const SourceVideo* original = source_video_of(context.frame_source);
     if (original == nullptr || context.options.format() == OutputFormat::Gif) return std::nullopt;
     VideoExtras extras = original->extras;
     if (changes_speed) {
@@ -94,7 +94,7 @@ std::optional<VideoExtras> extras_of(const OutputContext& context, bool changes_
     if (needs_steady_rate && !context.frame_source->timing.stamps.empty() &&
         !std::exchange(extras.timecode, "").empty())
         warnings.emplace_back("the timecode is left out, as the frame rate varies; .mkv keeps it");
-    if (const std::size_t lost = drop_unfit_subtitles(extras, context.options.format()); lost > 0)
+    if (const std::size_t lost = drop_unsupported_subtitles(extras, context.options.format()); lost > 0)
         warnings.push_back(fmt::format(
             "left out {} track(s) of subtitles that such a file cannot hold; .mkv holds the most kinds",
             lost));
@@ -131,7 +131,7 @@ Clip clip_of(const OutputContext& context, VideoFormat format, Strings& warnings
     if (context.options.format() == OutputFormat::Gif && clip.timing.rate.value() > 50 && context.count > 1)
         warnings.emplace_back(
             "players slow down a GIF of more than 50 frames a second; use --fps 50 or less");
-    if (const SourceVideo* original = original_of(context.frame_source);
+    if (const SourceVideo* original = source_video_of(context.frame_source);
         original != nullptr && original->format.planes.is_interlaced && !clip.format.planes.is_interlaced)
         warnings.emplace_back(
             "it is progressive, with both fields woven into each frame; h264, prores and ffv1 keep the "
@@ -228,7 +228,7 @@ private:
 }  // namespace
 
 bool is_lossless_copy(const OutputContext& context) {
-    const SourceVideo* original = original_of(context.frame_source);
+    const SourceVideo* original = source_video_of(context.frame_source);
     if (original == nullptr || context.options.format() != OutputFormat::Mkv) return false;
     const auto copies = [&](const Node& node) {
         return !node.is_computed() || (node.call().stage->is_in_library() &&

@@ -140,8 +140,8 @@ void Workspace::take_note_of(const Input& input) {
     if (look && look->contrast == ViewSettings::Contrast::Usual && is_dim(*input.image))
         look->contrast = ViewSettings::Contrast::Automatic;
     const std::string name = std::filesystem::path(input.name).filename().string();
-    for (const ReadNote& remark : input.remarks)
-        if (remark.kind != ReadNote::Kind::IdleOption)
+    for (const ReadNote& remark : input.notes)
+        if (remark.kind != ReadNote::Kind::UnusedOption)
             messages_.add(MessageLog::Topic::File, fmt::format("{}: {}", name, remark.text));
 }
 

@@ -1,7 +1,7 @@
 #include <array>
 
 #include "fuzz/fuzzing.hpp"
-#include "media/pixels/survey.hpp"
+#include "media/pixels/grid_notes.hpp"
 #include "media/table/table.hpp"
 
 void fuzz(std::string_view bytes) {
@@ -9,5 +9,5 @@ void fuzz(std::string_view bytes) {
         {{}, {.header = 0}, {.header = 2, .index = "1"}, {.column = "2"}, {.index = "none", .decimal = ','}}};
     cleave::DecodedImage reading = cleave::decode_table(bytes, options.at(bytes.size() % options.size()));
     require(reading.image.values.size() == reading.image.size.area());
-    cleave::survey_grid(reading);
+    cleave::note_grid_problems(reading);
 }

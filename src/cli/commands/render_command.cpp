@@ -128,8 +128,8 @@ void render_each(const RenderCommandOptions& options, const Catalogue& catalogue
         try {
             request.inputs[0] = input.take();
             refuse_unused_reading_options(options, request.inputs);
-            if (!request.inputs[0].remarks.empty()) renderer.progress.clear();
-            print_remarks(request.inputs[0]);
+            if (!request.inputs[0].notes.empty()) renderer.progress.clear();
+            print_notes(request.inputs[0]);
             renderer.render(request, writing_to(items[i].output, options), [&](int done, int total) {
                 const double files_done = static_cast<double>(i) + static_cast<double>(done) / total;
                 renderer.progress.show(files_done / static_cast<double>(items.size()),

@@ -24,7 +24,7 @@ struct Series {
     std::vector<std::uint32_t> rows;
     std::vector<double> x;
 
-    std::string fault;  ///< why the x column cannot be read, which matters only if the series is drawn
+    std::string error;  ///< why the x column cannot be read, which matters only if the series is drawn
 };
 
 }  // namespace cleave

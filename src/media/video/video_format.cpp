@@ -22,13 +22,13 @@ constexpr std::array<YuvMatrix, 7> yuv_matrices{{{"", 0.299f, 0.114f},
                                                  {"smpte240m", 0.212f, 0.087f},
                                                  {"fcc", 0.30f, 0.11f}}};
 
-std::string known_tag(const Facts& facts, const std::string& key) {
+std::string known_tag(const ProbeOutput& facts, const std::string& key) {
     const std::string tag = facts.text(key);
     return is_among(tag, "unknown reserved unspecified") ? "" : tag;
 }
 
-/// The least of the models and depths that loses nothing of the stream's.
-Planes planes_of(const Facts& facts) {
+/// Returns the smallest colour model and bit depth that hold the stream without loss.
+Planes planes_of(const ProbeOutput& facts) {
     using enum Planes::Model;
     const bool is_paletted = facts.text("FLAGS:palette") == "1";
     const double bits = facts.number("bit_depth");
@@ -47,9 +47,10 @@ Planes planes_of(const Facts& facts) {
     return planes;
 }
 
-/// Some codecs, such as DV, mark only their frames, and some containers only the stream.
-std::string field_order_of(const Facts& facts) {
-    if (std::fmod(facts.number("rotation"), 180) != 0) return "";  // upright, its fields are columns
+/// Returns the field order. Some codecs, such as DV, flag only the frames as interlaced, and some containers
+/// flag only the stream.
+std::string field_order_of(const ProbeOutput& facts) {
+    if (std::fmod(facts.number("rotation"), 180) != 0) return "";  // After rotation, the fields are columns.
     const std::string stated = facts.text("field_order");
     std::string order = is_among(stated, "tt tb bb bt") ? stated : "";
     if (facts.text("interlaced_frame") != "1") return order;
@@ -57,7 +58,7 @@ std::string field_order_of(const Facts& facts) {
     return order.starts_with(first) ? order : std::string(2, first);
 }
 
-std::string mastering_display_of(const Facts& facts) {
+std::string mastering_display_of(const ProbeOutput& facts) {
     if (!facts.ratio("red_x") || !facts.ratio("max_luminance")) return "";
     const auto units = [&](const std::string& key, double in_one) {
         return std::llround(facts.ratio(key).value_or(Ratio{0, 1}).value() * in_one);
@@ -105,7 +106,7 @@ void VideoFormat::set_colour(const ColourSpace& space) {
     mastering_display = light_levels = "";
 }
 
-VideoFormat video_format(const Facts& facts, const std::string& matrix) {
+VideoFormat video_format(const ProbeOutput& facts, const std::string& matrix) {
     VideoFormat format{.codec = facts.text("codec_name"),
                        .profile = facts.text("profile"),
                        .planes = planes_of(facts),
@@ -122,12 +123,13 @@ VideoFormat video_format(const Facts& facts, const std::string& matrix) {
         format.light_levels = fmt::format("{},{}", facts.number("max_content"), facts.number("max_average"));
     if (is_among(format.codec, "gif apng")) {
         format.codec.clear();
-        format.planes.has_alpha = false;  // they are decoded with alpha, whether or not they use it
+        // These formats always decode with alpha, even if they do not use it.
+        format.planes.has_alpha = false;
     }
     return format;
 }
 
-bool has_separate_alpha(const Facts& facts) {
+bool has_separate_alpha(const ProbeOutput& facts) {
     return is_among(facts.text("codec_name"), "vp8 vp9") &&
            (facts.text("TAG:alpha_mode") == "1" || facts.text("TAG:ALPHA_MODE") == "1");
 }

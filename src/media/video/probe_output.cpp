@@ -1,4 +1,4 @@
-#include "media/video/video_facts.hpp"
+#include "media/video/probe_output.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 namespace cleave {
 namespace {
 
-/// The number that the text begins with.
+/// Returns the number at the start of the text, if there is one.
 template <typename Number>
 std::optional<Number> leading(std::string_view text) {
     Number number{};
@@ -20,22 +20,22 @@ std::optional<Number> leading(std::string_view text) {
 
 }  // namespace
 
-Facts::Facts(std::string_view lines) {
+ProbeOutput::ProbeOutput(std::string_view lines) {
     for (const std::string_view line : split(lines, "\n"))
         if (const auto equals = line.find('='); equals != std::string_view::npos)
             values_.emplace(line.substr(0, equals), line.substr(equals + 1));
 }
 
-std::string Facts::text(const std::string& key) const {
+std::string ProbeOutput::text(const std::string& key) const {
     const auto found = values_.find(key);
     return found != values_.end() ? found->second : "";
 }
 
-double Facts::number(const std::string& key) const {
+double ProbeOutput::number(const std::string& key) const {
     return leading<double>(text(key)).value_or(0);
 }
 
-std::optional<Ratio> Facts::ratio(const std::string& key) const {
+std::optional<Ratio> ProbeOutput::ratio(const std::string& key) const {
     const std::string both = text(key);
     const Ratio ratio{leading<int>(both).value_or(0),
                       leading<int>(both.substr(both.find_first_of("/:") + 1)).value_or(0)};
@@ -43,9 +43,9 @@ std::optional<Ratio> Facts::ratio(const std::string& key) const {
     return ratio;
 }
 
-std::vector<Facts> sections(std::string_view lines, std::string_view name) {
+std::vector<ProbeOutput> sections(std::string_view lines, std::string_view name) {
     const std::string opening = fmt::format("[{}]", name), closing = fmt::format("[/{}]", name);
-    std::vector<Facts> found;
+    std::vector<ProbeOutput> found;
     for (std::size_t at = lines.find(opening); at != std::string_view::npos;) {
         const std::size_t end = lines.find(closing, at);
         found.emplace_back(lines.substr(at, end - at));
@@ -64,7 +64,8 @@ VideoIndex::VideoIndex(std::string_view lines) {
         const auto stamp = leading<std::int64_t>(fields[0]);
         is_timed = is_timed && stamp && *stamp > -latest && *stamp < latest;
         if (fields[2].starts_with('K')) keyframes.push_back(stamp.value_or(0));
-        // What comes before the first keyframe cannot be decoded, and D marks what an edit has cut away.
+        // Packets before the first keyframe cannot be decoded, and the D flag marks packets that an edit has
+        // discarded.
         if (keyframes.empty() || (stamp && *stamp < keyframes[0]) ||
             fields[2].find('D') != std::string_view::npos)
             continue;
@@ -83,7 +84,7 @@ FrameTiming VideoIndex::timing(Ratio tick, std::optional<Ratio> stated) const {
     const auto seconds_at = [&](int frame) {
         return static_cast<double>(stamps[frame] - stamps[0]) * tick.value();
     };
-    // Containers round times, Matroska's to a millisecond.
+    // Containers round timestamps (Matroska to a millisecond), so a quarter of a frame of error is allowed.
     const auto keeps_to = [&](Ratio rate) {
         for (int frame = 0; frame < frames; ++frame)
             if (std::abs(seconds_at(frame) * rate.value() - frame) > 0.25) return false;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+// The file formats that cleave writes.
+namespace cleave {
+
+struct Encoding;
+struct Image;
+
+/// Each format has one row in the table in output_formats.cpp.
+enum class OutputFormat : std::uint8_t { Png, Tiff, Jpeg, Exr, Pfm, Hdr, Npy, Gif, Mp4, Mov, Webm, Mkv };
+
+/// Returns the format that the path's extension names, in any letter case. Throws if the extension is
+/// unknown.
+OutputFormat output_format(const std::filesystem::path& path);
+
+/// Like `output_format`, but also throws if the format is a video.
+OutputFormat still_output_format(const std::filesystem::path& path);
+
+/// Returns whether the format stores floats that are proportional to light.
+bool is_linear_light(OutputFormat format);
+
+/// Returns whether the format can store more than one plane, and so is written with a StackWriter.
+bool holds_stacks(OutputFormat format);
+
+bool is_video(OutputFormat format);
+
+/// Returns the bytes of a file, without converting colours. The format must not be a stack or a video format.
+std::string encode_picture(OutputFormat format, const Image& image, const Encoding& encoding);
+
+}  // namespace cleave

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "media/decoded_image.hpp"
+
+namespace cleave {
+
+/// Adds notes and warnings about what will affect how a grid looks: missing values, no variation, or an
+/// extreme outlier.
+void note_grid_problems(DecodedImage& decoded);
+
+}  // namespace cleave
