@@ -7,6 +7,13 @@ else()
     set(other_systems "macos|windows")
 endif()
 
+# Parsing the standard library takes a third of each unit's time, so that is done once.
+file(CONFIGURE OUTPUT generated/precompiled.cpp CONTENT "")
+add_library(precompiled OBJECT ${CMAKE_CURRENT_BINARY_DIR}/generated/precompiled.cpp)
+target_link_libraries(precompiled PRIVATE fmt::fmt Threads::Threads)
+target_precompile_headers(precompiled PRIVATE <fmt/format.h> <fmt/ranges.h> <algorithm> <chrono> <cmath> <deque>
+                          <filesystem> <functional> <future> <list> <map> <random> <set> <span> <thread> <variant>)
+
 # Makes a library of one top folder. A library sees only the headers of the libraries that it links, so an
 # include that points the wrong way fails to build.
 function(cleave_library name)
@@ -14,6 +21,7 @@ function(cleave_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/*.cpp)
     list(FILTER sources EXCLUDE REGEX "/(${other_systems})/")
     add_library(${name} STATIC ${sources})
+    target_precompile_headers(${name} REUSE_FROM precompiled)
 
     # A unity build compiles each subfolder as one unit, so that an edit rebuilds only that subfolder.
     set_target_properties(${name} PROPERTIES UNITY_BUILD_MODE GROUP)
@@ -34,7 +42,7 @@ endfunction()
 # What all the rest stands on.
 cleave_library(core PUBLIC fmt::fmt Threads::Threads)
 cleave_library(platform PUBLIC core)
-cleave_library(embedded)
+cleave_library(embedded PUBLIC core)
 include(embedded/embed.cmake)
 
 # The engine. These libraries leave the process alone, so any program may link them.
@@ -63,7 +71,7 @@ cleave_library(doctor PUBLIC engine reference PRIVATE profiler interop)
 
 # The lessons race kernels against these functions, so they get all that the compiler can do.
 file(GLOB baselines lessons/baselines/*.cpp)
-set_source_files_properties(${baselines} PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(${baselines} PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 
 # The program. Only these libraries print, exit, or change the process.
 cleave_library(startup PUBLIC runtime)

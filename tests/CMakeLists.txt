@@ -17,7 +17,7 @@ function(cleave_tests folder)
     add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 
-cleave_tests(unit doctor lessons player embedded)
+cleave_tests(unit doctor lessons show embedded)
 cleave_tests(device lessons player render reference startup)
 target_compile_definitions(device_tests PRIVATE CLEAVE_PROGRAM="$<TARGET_FILE:cleave>")
 cleave_tests(files media startup codecs)

@@ -121,4 +121,11 @@ Image checked_picture(const Request& request, Engine& engine) {
     return engine.render(request, checked_frame);
 }
 
+std::string in_words(const Difference& d) {
+    if (d.share == 0) return "identical";
+    if (d.agrees()) return fmt::format("agrees within {:.2g}/255", std::max(0.01, d.share * 255));
+    return fmt::format("DIFFERS at ({}, {}), channel {}: {:.4g}, not {:.4g}", d.x, d.y, d.channel, d.actual,
+                       d.expected);
+}
+
 }  // namespace cleave

@@ -3,9 +3,22 @@
 #include <functional>
 
 #include "engine/engine.hpp"
-#include "profiler/measurements.hpp"
 
 namespace cleave {
+
+/// Pictures agree within this share of their range.
+inline constexpr double agreement = 2.0 / 255;
+
+struct Difference {
+    double share = 0;  ///< of the range; infinite where only one picture has NaN or an infinity
+    int x = 0, y = 0, channel = 0;
+    float expected = 0, actual = 0;
+
+    bool agrees() const { return share <= agreement + 1e-6; }
+};
+
+/// As "identical", or "DIFFERS at (3, 4), channel 0: 0.5, not 0.25".
+std::string in_words(const Difference& difference);
 
 /// When pictures are compared. A simulation takes only a few steps, as chaos would part any two ways of
 /// rounding.

@@ -1,5 +1,6 @@
 #include "plan/launch.hpp"
 
+#include <algorithm>
 #include "core/overloaded.hpp"
 #include "core/rounding.hpp"
 
@@ -41,6 +42,16 @@ std::vector<std::size_t> Launch::buffers() const {
                           [&](const BufferTransfer& transfer) { all.push_back(transfer.buffer); }},
                work);
     return all;
+}
+
+Extent extent_of(Size size) {
+    return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height)};
+}
+
+Extent pixel_group(std::size_t max_group_size) {
+    const std::size_t items = std::min<std::size_t>(128, max_group_size),
+                      across = std::min<std::size_t>(32, items);
+    return {across, items / across};
 }
 
 }  // namespace cleave

@@ -17,11 +17,11 @@ enum class Phase { Start, Step, Draw };
 /// anything. Copies share the text.
 class KernelSource {
 public:
-    KernelSource() : KernelSource(std::string()) {}
+    KernelSource() = default;
     explicit KernelSource(std::string text)
         : text_(std::make_shared<const std::string>(std::move(text))), key_(key_of<CodeKey>(*text_)) {}
 
-    const std::string& text() const { return *text_; }
+    std::string_view text() const { return text_ ? *text_ : std::string_view(); }
     CodeKey key() const { return key_; }
     bool operator==(const KernelSource& other) const { return key_ == other.key_; }
 
@@ -128,5 +128,10 @@ struct Launch {
     /// Returns the buffers that it uses, in the order of its arguments.
     std::vector<std::size_t> buffers() const;
 };
+
+Extent extent_of(Size size);
+
+/// Returns the work-group for a kernel that has a work-item for each pixel.
+Extent pixel_group(std::size_t max_group_size);
 
 }  // namespace cleave

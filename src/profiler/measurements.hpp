@@ -5,6 +5,7 @@
 #include "core/image/image.hpp"
 #include "core/strings.hpp"
 #include "core/timing/command_kind.hpp"
+#include "engine/comparison.hpp"
 
 // What the instruments find, for the window and the command line alike. Times are in milliseconds.
 namespace cleave {
@@ -66,17 +67,6 @@ struct Footprint {
     std::vector<bool> used;  ///< likewise
 };
 
-/// Pictures agree within this share of their range.
-inline constexpr double agreement = 2.0 / 255;
-
-struct Difference {
-    double share = 0;  ///< of the range; infinite where only one picture has NaN or an infinity
-    int x = 0, y = 0, channel = 0;
-    float expected = 0, actual = 0;
-
-    bool agrees() const { return share <= agreement + 1e-6; }
-};
-
 /// A tie is for the lead.
 enum class Verdict { Fastest, Tie, Slower, Wrong };
 
@@ -109,8 +99,5 @@ struct RaceResults {
     /// As "fused is fastest", or "a tie between a and b".
     std::string outcome() const;
 };
-
-/// As "identical", or "DIFFERS at (3, 4), channel 0: 0.5, not 0.25".
-std::string in_words(const Difference& difference);
 
 }  // namespace cleave

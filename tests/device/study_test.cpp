@@ -90,18 +90,18 @@ TEST_CASE("a footprint is the pixels that were read") {
 
 TEST_CASE("a laboratory reports, fails and is cancelled, and goes on afterwards") {
     Rig rig;
-    MeasurementWorker laboratory(rig.catalogue, rig.executor.device(), nullptr);
+    MeasurementWorker worker(rig.pool, rig.catalogue, rig.executor.device(), nullptr);
     const Request request = rig.request("field", reference::rough_grid({40, 20}), Size{400, 200});
 
-    laboratory.begin({Instrument::Race, request});
-    laboratory.cancel();
-    CHECK_FALSE(laboratory.take().has_value());
+    worker.begin({Instrument::Race, request});
+    worker.cancel();
+    CHECK_FALSE(worker.take().has_value());
 
-    laboratory.begin({.instrument = Instrument::Groups, .request = request, .stage = "nowhere"});
-    CHECK_THROWS_AS(laboratory.take(), Error);
+    worker.begin({.instrument = Instrument::Groups, .request = request, .stage = "nowhere"});
+    CHECK_THROWS_AS(worker.take(), Error);
 
-    laboratory.begin({Instrument::Race, request});
-    const auto race_results = std::get<RaceResults>(laboratory.take().value());
+    worker.begin({Instrument::Race, request});
+    const auto race_results = std::get<RaceResults>(worker.take().value());
     CHECK(names_of(race_results.entries, &RaceResults::Entry::variant) == Strings{"split", "fused"});
     CHECK(race_results.entries[1].differences.size == Size{96, 48});
 }

@@ -1,5 +1,6 @@
 #include "compiler/analysis/tuning_limits.hpp"
 
+#include "compiler/graph/graph_builder.hpp"
 #include "embedded/embedded.hpp"
 #include "support/catch.hpp"
 

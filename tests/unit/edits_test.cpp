@@ -271,7 +271,7 @@ TEST_CASE("cuts made in the panel are joined with a file's new variant and stage
     const Editing base(stages);
     const Chain mine =
         edited(base.chain, edit::Recut{{"custom", "", std::vector<Strings>{Strings{"a", "b", "c"}}}},
-               base.catalogue);
+               base.catalogue.stage_finder());
     Editing file(chain_of_averages("a b x c") + "[[variant]]\nname = 'theirs'\n");
     file.chain = merged(base.chain, mine, file.chain, MergeSide::Theirs, std::identity{});
     CHECK(names_of(file.chain.variants, &Variant::name) == Strings{"theirs", "custom"});

@@ -21,7 +21,7 @@ TEST_CASE("a loop that may wait on a pixel is open, and its line is named") {
                  "for (n = 0; n < 9 || !found; ++n) {}", "for (v = 0; v < 1; ++y) v = value_at(in, x, y);",
                  "for (t = 0; t < 9; t += distance) {}", "goto again;");
     CAPTURE(loop);
-    CHECK(first_open_loop("#line 7 \"mine.cl\"\nint n;\n" + loop) == "mine.cl:8");
+    CHECK(first_open_loop("#line 7 \"mine.cl\"\nint n;\n" + loop) == SourceLocation{"mine.cl", 8});
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "lessons/answer.hpp"
 #include "lessons/lesson.hpp"
 #include "session/playlist_item.hpp"
+#include "show/playlist_loader.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 

@@ -34,7 +34,7 @@ struct Planning {
 };
 
 std::string source_of(const Launch& launch) {
-    return launch.kernel().code.source.text();
+    return std::string(launch.kernel().code.source.text());
 }
 
 std::string chain_of(const Strings& stages) {

@@ -67,9 +67,9 @@ TEST_CASE("expressions follow the usual rules, and round up") {
 
 TEST_CASE("build errors begin with file and line, whichever driver wrote them") {
     CHECK(
-        read_build_log("error: my file.cl:4:9 <Spelling=x.h:1:2>: oops\nDevice failed to build", "").errors ==
-        Strings{"my file.cl:4:9: error: oops"});
-    CHECK(read_build_log("mine.cl:4:9: error: oops\n    x = ;\n        ^\n", "").errors ==
+        lines_of(read_build_log("error: my file.cl:4:9 <Spelling=x.h:1:2>: oops\nDevice failed to build", {})
+                     .errors) == Strings{"my file.cl:4:9: error: oops"});
+    CHECK(lines_of(read_build_log("mine.cl:4:9: error: oops\n    x = ;\n        ^\n", {}).errors) ==
           Strings{"mine.cl:4:9: error: oops"});
 }
 
@@ -83,11 +83,12 @@ TEST_CASE("a log that ignores #line is given the files' own lines") {
 TEST_CASE("messages about a user's code never name generated code") {
     const std::string generated =
         "error: <generated>:90:1: no 'mine__2'\nwarning: cleave:kernels/a.h:1:1: hm\n";
-    CHECK(read_build_log(generated, "mine.cl:3").errors == Strings{"mine.cl:3: error: no 'mine'"});
-    const BuildLog both =
-        read_build_log(generated + "error: mine.cl:4:9: oops\nwarning: mine.cl:5:1: hm", "mine.cl:3");
-    CHECK(both.errors == Strings{"mine.cl:4:9: error: oops"});
-    CHECK(both.warnings == Strings{"mine.cl:5:1: warning: hm"});
+    CHECK(lines_of(read_build_log(generated, SourceLocation{"mine.cl", 3}).errors) ==
+          Strings{"mine.cl:3: error: no 'mine'"});
+    const BuildLog both = read_build_log(generated + "error: mine.cl:4:9: oops\nwarning: mine.cl:5:1: hm",
+                                         SourceLocation{"mine.cl", 3});
+    CHECK(lines_of(both.errors) == Strings{"mine.cl:4:9: error: oops"});
+    CHECK(lines_of(both.warnings) == Strings{"mine.cl:5:1: warning: hm"});
 }
 
 }  // namespace

@@ -43,14 +43,15 @@ public:
         const Extent pixels = extent_of(size);
         if (site_.tracing) {
             call_.slicing = KernelCall::Slicing::None;
-            call_.cover({site_.tracing->pixels.words.size() / 2, 1}, {pixel_group(site_.options)[0], 1});
+            call_.cover({site_.tracing->pixels.words.size() / 2, 1},
+                        {pixel_group(site_.options.max_group_size)[0], 1});
         } else if (cpu) {
             call_.grouping = {.tile = Size{size.width, rows_per_cpu_band},
                               .fixed_because = "in a CPU's shape, one work-item takes a whole band of rows"};
             call_.cover({1, parts_to_cover(pixels[1], rows_per_cpu_band)}, {1, 1});
         } else {
             call_.grouping.is_per_pixel = true;
-            call_.cover(pixels, pixel_group(site_.options));
+            call_.cover(pixels, pixel_group(site_.options.max_group_size));
         }
         return std::move(call_);
     }

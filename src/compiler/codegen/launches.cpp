@@ -45,22 +45,12 @@ int tile_side(const TunedKernel& tuned, std::size_t axis, Variables variables) {
 
 }  // namespace
 
-Extent extent_of(Size size) {
-    return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height)};
-}
-
 Argument add_target(Plan& plan, Sink sink) {
     plan.result.reset();
     if (sink == Sink::SharedImage) return argument::SharedImage{};
     plan.result = plan.buffers.size();
     plan.buffers.push_back({{plan.size, Format::Rgba8}});
     return argument::Buffer{*plan.result};
-}
-
-Extent pixel_group(const PlanOptions& options) {
-    const std::size_t items = std::min<std::size_t>(128, options.max_group_size),
-                      across = std::min<std::size_t>(32, items);
-    return {across, items / across};
 }
 
 std::vector<LaunchContext::Part> LaunchContext::arguments_for(const Node& node, std::size_t index) const {
@@ -198,7 +188,7 @@ Launch conversion(const LaunchContext& site, const BufferSlot& from, const Buffe
     };
     call.is_copy = !to_shared && is_bare(from.layout) && is_bare(to) &&
                    (from.layout.storage == Storage::Image) != (to.storage == Storage::Image);
-    call.cover(extent_of(to.size), pixel_group(site.options));
+    call.cover(extent_of(to.size), pixel_group(site.options.max_group_size));
     Launch launch{std::move(call)};
     if (const auto* buffer = std::get_if<argument::Buffer>(&destination)) launch.written = {buffer->index};
     return launch;

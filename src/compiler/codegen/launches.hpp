@@ -41,11 +41,6 @@ struct LaunchContext {
     std::vector<Part> arguments_for(const Node& node, std::size_t parameter) const;
 };
 
-Extent extent_of(Size size);
-
-/// The work-group for a kernel with a work-item for each pixel.
-Extent pixel_group(const PlanOptions& options);
-
 /// The macros that tell shared kernel code about the shape and the target.
 std::string switches(Shape shape, const std::optional<Argument>& target);
 

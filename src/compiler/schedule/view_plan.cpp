@@ -96,7 +96,7 @@ Plan with_view(ViewedPlan shown, const std::optional<ViewedPlan>& other, const V
         call.arguments.end(),
         {target, BufferLayout{plan.size}.pitch(), wipe,
          comparison == ViewSettings::Comparison::Difference ? look.gain : 0.0f, look.marks ? 1 : 0});
-    call.cover(extent_of(plan.size), pixel_group(options));
+    call.cover(extent_of(plan.size), pixel_group(options.max_group_size));
     plan.launches.push_back({.work = std::move(call), .for_view = true});
     return plan;
 }

@@ -26,7 +26,7 @@ void source_panel(const State& state, Layout& layout) {
     const float button = px(64);
     const auto shown = std::min(std::ranges::lower_bound(kernels, layout.source_launch), kernels.end() - 1);
     layout.source_launch = *shown;
-    const std::string& source = launches[layout.source_launch].kernel().code.source.text();
+    const std::string_view source = launches[layout.source_launch].kernel().code.source.text();
     ImGui::BeginChild("kernels", {-2 * button - px(12), ImGui::GetFrameHeight()}, false,
                       ImGuiWindowFlags_NoScrollbar);
     ImGui::SetNextItemWidth(-1);
@@ -34,7 +34,7 @@ void source_panel(const State& state, Layout& layout) {
                                  shown - kernels.begin());
     ImGui::EndChild();
     go_right(2 * button + px(4));
-    if (chip("Copy", false, button)) ImGui::SetClipboardText(source.c_str());
+    if (chip("Copy", false, button)) ImGui::SetClipboardText(std::string(source).c_str());
     ImGui::SameLine(0, px(4));
     if (chip("Close", false, button)) layout.source_shown = false;
 

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "compiler/codegen/launches.hpp"
-
 namespace cleave {
 namespace {
 
@@ -19,8 +17,7 @@ void resample(const Executor& executor, cl::Kernel& kernel, const DeviceImage& f
     const Size old = from.layout.size, size = to.layout.size;
     set_arguments(kernel, 0, from.buffer, from.layout.pitch(), old.width, old.height, to.buffer,
                   to.layout.pitch(), size.width, size.height);
-    executor.launch(kernel, extent_of(size),
-                    pixel_group({.max_group_size = executor.device().max_group_size}));
+    executor.launch(kernel, extent_of(size), pixel_group(executor.device().max_group_size));
 }
 
 }  // namespace
