@@ -19,7 +19,7 @@ public:
 
     /// From 0 to 1.
     double progress() const { return progress_; }
-    bool is_done() const { return result_.is_ready(); }
+    bool is_done() const { return !result_.is_pending() || result_.is_ready(); }
 
     /// Waits for the end, and throws if it failed. Call it once.
     RenderResult take_result() { return result_.take(); }

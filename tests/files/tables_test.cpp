@@ -38,7 +38,7 @@ TEST_CASE("dates and counters are never the values of a series") {
                  "year,month,v\n1999,12,7\n2000,1,\n2000,2,5\n", "01.02.2024;7\n02.02.2024;\n03.02.2024;5\n",
                  "1/2/24,7\n1/3/24,\n1/4/24,5\n", "Jan 2024,7\nFeb 2024,\nMar 2024,5\n",
                  "2024-01-01 00:00:00,7\n2024-01-01 01:00:00,\n2024-01-01 02:00:00,5\n",
-                 "RecentSamples,3\n\ndate,v\n2024-01,7\n2024-02,\n2024-03,5\n", "#,v\n1,7\n2,\n3,5\n",
+                 "Samples,3\n\ndate,v\n2024-01,7\n2024-02,\n2024-03,5\n", "#,v\n1,7\n2,\n3,5\n",
                  "town,v\nOslo,7\nLima,\nRome,5\nTotal,12\n", "d,v\n,-\n2024-01,7\n2024-02,-\n2024-03,5\n",
                  "time\n7\nNA\n5\n");
     INFO(text);

@@ -5,11 +5,11 @@ namespace cleave {
 namespace {
 
 Parameter parameter(const std::string& type, const std::string& comment) {
-    return parameter_of({{type}, "p", comment, "mine.cl:3"}, {"gray", "magma"});
+    return parameter_of({{type}, "p", comment, {"mine.cl", 3}}, {"gray", "magma"});
 }
 
 int evaluate(const std::string& text) {
-    return Expression{text, "chain.toml:9"}.evaluate({{"width", 101}, {"sigma", 0.1}});
+    return Expression{text, {"chain.toml", 9}}.evaluate({{"width", 101}, {"sigma", 0.1}});
 }
 
 TEST_CASE("a stage's file gives its inputs, parameters and properties") {
@@ -26,7 +26,7 @@ TEST_CASE("a stage's file gives its inputs, parameters and properties") {
 
 TEST_CASE("the outline finds every name that a file declares") {
     CHECK(outline_of(read_file(CLEAVE_FIXTURES "/helpers.cl", 1 << 20)).names ==
-          std::set<std::string, std::less<>>{"ONE", "Holder", "weights", "MergeSide", "Near", "Far", "scaled",
+          std::set<std::string, std::less<>>{"ONE", "Holder", "weights", "Side", "Near", "Far", "scaled",
                                              "grey", "sine_of", "rounded", "difference"});
 }
 

@@ -59,7 +59,10 @@ bool remove_thousands_separators(std::string& number, char decimal) {
 void drop_currency(std::string& number) {
     const std::size_t start = number.starts_with('-') ? 1 : 0;
     for (const std::string_view sign : {"$", "\u20ac", "\u00a3", "\u00a5", "\x80", "\xa3", "\xa5"}) {
-        if (number.ends_with(sign)) return number.resize(number.size() - sign.size());
+        if (number.ends_with(sign)) {
+            number.erase(number.size() - sign.size());
+            return;
+        }
         if (number.compare(start, sign.size(), sign) != 0) continue;
         number.erase(start, number.find_first_not_of(' ', start + sign.size()) - start);
         return;
