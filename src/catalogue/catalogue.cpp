@@ -1,5 +1,7 @@
 #include "catalogue/catalogue.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <sstream>
 
 #include "chain/file/chain_reader.hpp"
@@ -13,7 +15,7 @@ std::string built_in_path(std::string_view folder, std::string_view stem, std::s
     return fmt::format("{}{}/{}{}", built_in_prefix, folder, stem, extension);
 }
 
-/// A line of credit, then rrggbb words.
+/// Parses a colour table, which is one line of credit followed by colours written as rrggbb.
 ColourTable parse_table(const std::string& text) {
     std::istringstream words(text.substr(text.find('\n')));
     ColourTable table;
@@ -26,7 +28,7 @@ struct StageFile {
     std::string path, function;
 };
 
-/// Splits "mine.cl" or "mine.cl:name".
+/// Splits "mine.cl" or "mine.cl:name" into a path and a function. Returns nothing for any other reference.
 std::optional<StageFile> as_stage_file(const std::string& reference) {
     const std::string lower = lower_case(reference);
     if (lower.ends_with(".cl")) return StageFile{reference, ""};
@@ -70,13 +72,14 @@ Catalogue::Catalogue(Files built_in, ReadText read_user_file, RequireRelated req
                  text("opens.grid"), text("opens.series"), text("opens.cube")};
 }
 
-// In a folder of its own, a pipeline is the chain with the folder's name, less any number before a dash.
+// Registers the chains in a built-in folder, and returns their names. In a subfolder, only the chain that is
+// named after the subfolder counts, ignoring any prefix such as "01-".
 Strings Catalogue::add_chains_in(const std::string& folder) {
     Strings names;
     for (const std::string& stem : stems_in(folder + '/', ".toml")) {
         const std::string name = stem.substr(stem.find('/') + 1);
-        const std::string home = stem.substr(0, stem.find('/'));
-        if (home != name && !home.ends_with('-' + name)) continue;
+        const std::string subfolder = stem.substr(0, stem.find('/'));
+        if (subfolder != name && !subfolder.ends_with('-' + name)) continue;
         chain_paths_[name] = built_in_path(folder, stem, ".toml");
         names.push_back(name);
     }
@@ -126,11 +129,11 @@ std::string Catalogue::starter(const std::string& name, const std::string& exten
     const std::size_t starters = names.size();
     const Strings& built_in = is_chain ? pipeline_names_ : stage_names_;
     names.insert(names.end(), built_in.begin(), built_in.end());
-    const std::size_t place =
+    const std::size_t index =
         require_name(names, name.empty() ? defaults_.starter : name, is_chain ? "pipeline" : "stage");
-    if (is_chain && place >= starters) return text_of(names[place]);
+    if (is_chain && index >= starters) return text_of(names[index]);
     return reader()(
-        built_in_path(place < starters ? "assets/starters" : "kernels/stages", names[place], extension));
+        built_in_path(index < starters ? "assets/starters" : "kernels/stages", names[index], extension));
 }
 
 Catalogue::Files Catalogue::companions_of(const std::string& pipeline) const {
@@ -204,7 +207,8 @@ Chain Catalogue::parse(std::string_view text, const std::string& path, Strings* 
         std::ranges::copy(extension.chain_keys, std::back_inserter(extra_keys.names));
     Chain chain = parse_chain(
         text, path, [&](const std::string& reference) { return stage(reference, path); }, extra_keys, stale);
-    // Read now, so that they are among the chain's files for whoever watches those.
+    // Read the .cube files now, so that a caller who records the chain's files in order to watch them sees
+    // these too.
     for (const StageUse& use : chain.stages)
         for (std::size_t i = 0; i < use.values.size(); ++i)
             if (use.stage->parameters[i].type == Parameter::Type::Cube)
@@ -214,11 +218,11 @@ Chain Catalogue::parse(std::string_view text, const std::string& path, Strings* 
 }
 
 std::shared_ptr<const CubeLut> Catalogue::cube(const std::string& path) const {
-    constexpr std::size_t most_kept = 8;
+    constexpr std::size_t max_cached = 8;
     if (path == "none") return std::make_shared<CubeLut>();
     const std::string text = read_user_file_(path);
     const std::scoped_lock lock(cubes_->mutex);
-    if (cubes_->by_hash.size() > most_kept) cubes_->by_hash.clear();
+    if (cubes_->by_hash.size() > max_cached) cubes_->by_hash.clear();
     auto& parsed = cubes_->by_hash[key_of<ParsedCubes::Key>(text)];
     if (!parsed) parsed = std::make_shared<CubeLut>(parse_cube(text, path));
     return parsed;

@@ -1,9 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "catalogue/cube_lut.hpp"
 #include "chain/chain.hpp"
@@ -13,52 +18,54 @@
 
 namespace cleave {
 
-/// RGBA8 entries, red in the low byte.
+/// A colour table of RGBA8 entries, with red in the low byte.
 using ColourTable = std::vector<std::uint32_t>;
 
 bool is_chain_file(const std::string& name);
 
 /// What a feature outside the engine, such as the lessons, adds to a catalogue.
 struct CatalogueExtension {
-    std::string folder;  ///< among the built-in files; the chains in it can then be opened by name
-    Strings chain_keys;  ///< further top-level keys of a chain's file
+    std::string folder;  ///< a built-in folder whose chains can then be opened by name
+    Strings chain_keys;  ///< extra top-level keys that a chain's file may have
     /// Reads those keys into the chain. `read` may open the files that they name.
     std::function<void(const TomlFields&, const std::string& path, const ReadText& read, Chain&)>
         read_chain_keys;
     host::Functions host_functions;
 };
 
-/// Everything that can be run: the built-in files, and the way to users' own.
-/// It does not change once made, so any thread may use it.
+/// Finds stages and chains by name or path, among both the built-in files and the user's own. A catalogue
+/// does not change after construction, so any thread may use it.
 class Catalogue {
 public:
-    /// The built-in names that the program needs by itself, from assets/defaults.toml.
+    /// The built-in pipelines, stages and tables that cleave uses by default. They come from
+    /// assets/defaults.toml.
     struct Defaults {
         std::string pipeline, resize, bypass, stretch, restore, starter, heat, for_picture, for_grid,
             for_series, for_cube;
     };
     using Files = std::map<std::string_view, std::string_view>;
 
-    /// Throws an Error if `path` is too far from the kernel or chain `owner` to be taken into its text.
+    /// Throws an Error if the kernel or chain `owner` may not include the file `path`, because it is too far
+    /// away.
     using RequireRelated = std::function<void(const std::string& path, const std::string& owner)>;
 
     /// `built_in` maps paths such as "kernels/stages/cubic.cl" to text that outlives the catalogue.
     Catalogue(Files built_in, ReadText read_user_file, RequireRelated require_related = {},
               std::vector<CatalogueExtension> extensions = {});
 
-    /// A built-in pipeline or stage by name, a .toml chain, or a .cl file with an optional ":stage".
+    /// Opens a built-in pipeline or stage by name, a .toml chain, or a .cl file with an optional ":stage".
     Chain open(const std::string& pipeline) const;
 
-    /// The TOML that open() reads for it; empty for a chain of one stage.
+    /// Returns the TOML that open() reads for the pipeline. It is empty if the pipeline is a single stage.
     std::string text_of(const std::string& pipeline) const;
 
-    /// The chain that `text` would be in the file `path`. `stale` is as for parse_chain.
+    /// Parses `text` as if it were the contents of the file `path`. See parse_chain for `stale`.
     Chain parse(std::string_view text, const std::string& path, Strings* stale = nullptr) const;
 
-    /// Whether open() would take this for one of those, and not for a picture or a mistake.
+    /// Returns whether the name is one that open() accepts, rather than a picture or a typing mistake.
     bool knows(const std::string& pipeline) const;
 
-    /// A built-in stage by name, or a .cl file as seen from the file `from`.
+    /// Loads a built-in stage by name, or a .cl file whose path is relative to the file `from`.
     std::shared_ptr<const Stage> stage(const std::string& reference, const std::string& from = {}) const;
 
     /// Returns `stage` as a function, for edits that add a stage. It borrows the catalogue.
@@ -66,27 +73,28 @@ public:
         return [this](const std::string& reference) { return stage(reference); };
     }
 
-    /// The text of a file to begin from, ".cl" or ".toml": a starter, or a built-in stage or pipeline.
-    /// An empty name gives the usual starter.
+    /// Returns the text for a new ".cl" or ".toml" file, copied from a starter or from a built-in stage or
+    /// pipeline. An empty name gives the default starter.
     std::string starter(const std::string& name, const std::string& extension) const;
 
-    /// A built-in file, or a user's.
+    /// Returns the text of a built-in file or of a user's file.
     std::string read(const std::string& path) const { return reader()(path); }
 
-    /// The files that go with a demo or a lesson, by their names. Nothing for any other pipeline.
+    /// Returns the other files in a demo's or a lesson's folder, keyed by name. Other pipelines have none.
     Files companions_of(const std::string& pipeline) const;
 
-    /// The same catalogue, with another way to users' files.
+    /// Returns a copy of the catalogue that reads users' files with another function.
     Catalogue reading_with(ReadText read_user_file) const;
 
-    /// A file of kernels/engine, with its includes expanded.
+    /// Returns a file from kernels/engine, with its includes expanded.
     std::string engine_source(std::string_view name) const;
     std::string source_of(const TunedKernel& tuned) const;
 
-    /// The file as it is now; "none" has neither part. It is parsed again only when it has changed.
+    /// Returns the current contents of a .cube file, parsing it again only if it has changed. The path "none"
+    /// gives an empty table.
     std::shared_ptr<const CubeLut> cube(const std::string& path) const;
 
-    /// With the demos, and without the lessons.
+    /// Returns the names of the built-in chains, including the demos but not the lessons.
     const Strings& pipeline_names() const { return pipeline_names_; }
     const Strings& demo_names() const { return demo_names_; }
     /// Returns the chains in an extension's folder, in the order of their paths.
@@ -96,7 +104,7 @@ public:
     const Strings& stage_names() const { return stage_names_; }
     const std::vector<TunedKernel>& tuned_kernels() const { return tuned_kernels_; }
     const ColourTable& table(const std::string& name) const { return tables_.at(name); }
-    /// Throws if no extension has given a function of that name.
+    /// Returns the host function with that name, or throws if no extension provides it.
     host::Function host_function(const std::string& name) const;
     const Defaults& defaults() const { return defaults_; }
 
@@ -118,6 +126,7 @@ private:
     std::vector<TunedKernel> tuned_kernels_;
     Defaults defaults_;
 
+    /// A cache of parsed .cube files, keyed by a hash of their text. Copies of the catalogue share it.
     struct ParsedCubes {
         std::mutex mutex;
         using Key = HashKey<CubeLut>;

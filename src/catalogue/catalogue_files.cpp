@@ -15,14 +15,15 @@ fs::path real_folder_of(const std::string& file) {
     return identity(fs::absolute(file).parent_path());
 }
 
-/// `folder` has no links in it.
+/// Returns whether `path` is inside `folder`, which must be a canonical path.
 bool is_within(const fs::path& path, const fs::path& folder) {
     const fs::path inner = fs::path(identity(path)).lexically_relative(folder);
     return !inner.empty() && *inner.begin() != "..";
 }
 
-/// A file's project is the folder above its own, or the working folder if that holds it. It is never the
-/// whole disk.
+/// Throws unless `path` is in the project of the file `owner`. The project is the owner's folder, the folder
+/// above that, or the working folder if it contains the owner. The root folder counts only if the owner is
+/// directly in it.
 void require_in_project(const std::string& path, const std::string& owner) {
     const fs::path own = real_folder_of(owner);
     for (const fs::path& project : {own, own.parent_path(), fs::path(identity("."))})
@@ -34,7 +35,7 @@ void require_in_project(const std::string& path, const std::string& owner) {
         path, owner);
 }
 
-void require_true_name(const std::string& path) {
+void require_matching_extension(const std::string& path) {
     if (path.find('\0') != std::string::npos) throw Error("a file's name cannot hold a null character");
     if (std::error_code ignored; suffix_of(path).empty() || !fs::exists(path, ignored)) return;
     const std::string target = identity(path);
@@ -46,7 +47,7 @@ void require_true_name(const std::string& path) {
 
 std::string read_user_text(const std::string& path) {
     constexpr std::size_t max_text_bytes = std::size_t{1} << 20, max_cube_bytes = std::size_t{1} << 29;
-    require_true_name(path);
+    require_matching_extension(path);
     return read_file(path, lower_case(path).ends_with(".cube") ? max_cube_bytes : max_text_bytes);
 }
 

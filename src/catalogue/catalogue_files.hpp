@@ -1,21 +1,24 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "catalogue/catalogue.hpp"
 
 namespace cleave {
 
-/// A user's chain or kernel file, or one that those name. A link must lead to a file of the kind that its own
-/// name suggests.
+/// Reads a user's chain or kernel, or a file that one of those names. If the path is a link, its target must
+/// be the same kind of file as its own name suggests.
 std::string read_user_text(const std::string& path);
 
-/// Whether the file lies in the folder that holds `neighbour`, or below it, once links are followed.
+/// Returns whether the file is in the folder that contains `neighbour`, or below it, after following links.
 bool is_beside_or_below(const std::string& file, const std::string& neighbour);
 
-/// The catalogue of the files built into the program, which reads users' files from disk.
+/// Returns the catalogue of the program's built-in files, set up to read users' files from disk.
 Catalogue load_catalogue(std::vector<CatalogueExtension> extensions = {});
 
-/// Writes a demo's kernels beside the file `chain`, and returns their paths. If another file has one's name,
-/// it throws and writes nothing.
+/// Writes a demo's kernels beside the file `chain`, and returns their paths. If a different file already has
+/// one of their names, it throws and writes nothing.
 Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain);
 
 }  // namespace cleave

@@ -3,7 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
+#include <variant>
 
 #include "core/error.hpp"
 
@@ -21,8 +23,8 @@ const StageUse& only_stage_with(const Chain& chain, std::string_view parameter) 
     Strings all;
     for (const StageUse& use : chain.stages) {
         const Strings names = parameter_names(use);
-        const auto place = find_name(names, parameter);
-        if (place && !std::holds_alternative<ParameterLink>(use.values[*place])) owners.push_back(&use);
+        const auto index = find_name(names, parameter);
+        if (index && !std::holds_alternative<ParameterLink>(use.values[*index])) owners.push_back(&use);
         all.insert(all.end(), names.begin(), names.end());
     }
     if (owners.empty()) throw Error("{}", unknown_name("parameter", parameter, all));
@@ -45,8 +47,8 @@ bool Variant::runs_like(const Variant& other) const {
 }
 
 const Value* Chain::value_at(const ParameterAddress& address) const {
-    const auto step = std::ranges::find(stages, address.stage_name, &StageUse::name);
-    return step == stages.end() ? nullptr : step->value_of(address.parameter);
+    const auto found = std::ranges::find(stages, address.stage_name, &StageUse::name);
+    return found == stages.end() ? nullptr : found->value_of(address.parameter);
 }
 
 Value* Chain::value_at(const ParameterAddress& address) {
@@ -66,9 +68,9 @@ ParameterAddress Chain::address_of(std::string_view text) const {
             ? only_stage_with(*this, parameter)
             : stages[require_name(names_of(stages, &StageUse::name), text.substr(0, dot), "stage")];
     const Strings names = parameter_names(use);
-    const auto place = find_name(names, parameter);
-    if (!place) throw Error("{}: {}", use.name, unknown_name("parameter", parameter, names));
-    return {use.name, names[*place]};
+    const auto index = find_name(names, parameter);
+    if (!index) throw Error("{}: {}", use.name, unknown_name("parameter", parameter, names));
+    return {use.name, names[*index]};
 }
 
 std::string Chain::current_preset() const {
@@ -149,18 +151,18 @@ Chain ending_at(Chain chain, const std::string& result) {
     const Strings names = names_of(chain.stages, &StageUse::name);
     const std::size_t last = require_name(names, result, "stage");
     std::vector<bool> needed(names.size());
-    for (Strings due{result}; !due.empty();) {
-        const auto place = find_name(names, due.back());
-        due.pop_back();
-        if (!place || needed[*place]) continue;
-        if (*place > last)
-            throw Error("'{}' cannot be a result, as it needs the later '{}'", result, names[*place]);
-        needed[*place] = true;
-        const StageUse& use = chain.stages[*place];
-        due.insert(due.end(), use.inputs.begin(), use.inputs.end());
-        due.push_back(use.role.next);
+    for (Strings pending{result}; !pending.empty();) {
+        const auto index = find_name(names, pending.back());
+        pending.pop_back();
+        if (!index || needed[*index]) continue;
+        if (*index > last)
+            throw Error("'{}' cannot be a result, as it needs the later '{}'", result, names[*index]);
+        needed[*index] = true;
+        const StageUse& use = chain.stages[*index];
+        pending.insert(pending.end(), use.inputs.begin(), use.inputs.end());
+        pending.push_back(use.role.next);
         for (const StageUse& stand_in : chain.stages)
-            if (std::ranges::count(use.inputs, stand_in.stands_in_for) > 0) due.push_back(stand_in.name);
+            if (std::ranges::count(use.inputs, stand_in.stands_in_for) > 0) pending.push_back(stand_in.name);
     }
     std::erase_if(chain.stages, [&](const StageUse& use) { return !needed[*find_name(names, use.name)]; });
     return chain;
@@ -186,7 +188,7 @@ void apply_preset(Chain& chain, std::string_view name) {
     const Preset& preset =
         chain.presets[require_name(names_of(chain.presets, &Preset::name), name, "preset")];
     for (const auto& [address, value] : preset.values)
-        if (Value* place = chain.value_at(address)) *place = value;
+        if (Value* target = chain.value_at(address)) *target = value;
 }
 
 void apply_setting(Chain& chain, std::string_view setting) {

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/image/image.hpp"
@@ -13,15 +17,15 @@ namespace cleave {
 
 inline constexpr std::size_t max_chain_length = 256;
 
-/// What, besides a change to the start, makes a simulation start again.
+/// Says what else restarts a simulation, besides a change to the stages that compute its start.
 enum class Restart { Never, OnResize, OnChange };
 
-/// A step's part in a simulation.
+/// The part that a stage plays in a simulation.
 struct SimulationRole {
-    std::string next;  ///< the step whose result it takes on; empty unless it is a state
+    std::string next;  ///< for a state, the stage whose result becomes its next value; otherwise empty
     Restart restart = Restart::Never;
     std::optional<Expression> repeat;
-    std::map<std::string, Expression> work;  ///< done by one run, by unit
+    std::map<std::string, Expression> work;  ///< how much work one run does, keyed by unit
 };
 
 /// One use of a stage in a chain.
@@ -29,35 +33,38 @@ struct StageUse {
     std::string name;
     std::shared_ptr<const Stage> stage;
     std::vector<Value> values;  ///< one for each of the stage's parameters
-    Strings inputs;             ///< earlier steps, or "input", "input2", …
+    Strings inputs;             ///< names of earlier stages, or "input", "input2", …
     std::optional<ExpressionPair> size;
-    std::string stands_in_for;       ///< an input that replaces this step when it is given
-    bool bypassed = false;           ///< its readers get its first input instead
-    LaunchSettings launch_settings;  ///< what the chain adds to its last pass's own
-    std::string text;                ///< its table in the chain's file, where that is to be saved again
+    std::string stands_in_for;       ///< the input that replaces this stage if the user supplies it
+    bool bypassed = false;           ///< the stages that read it get its first input instead
+    LaunchSettings launch_settings;  ///< settings that the chain adds to those of the last pass
+    std::string text;                ///< its table in the chain's file, kept if the file may be saved again
     SimulationRole role;
-    std::string host;  ///< a C++ function that runs in its kernel's place
+    std::string host;  ///< the name of a C++ function that runs instead of its kernel
 
-    /// Null if the stage has no such parameter.
+    /// Returns the parameter's value, or null if the stage has no such parameter.
     const Value* value_of(std::string_view parameter) const;
 };
 
-/// Names a parameter of a chain. Edits may have taken it away.
+/// Names one parameter of a chain. The parameter may no longer exist after an edit.
 struct ParameterAddress {
     std::string stage_name, parameter;
     bool operator==(const ParameterAddress&) const = default;
 };
 
+/// A named set of parameter values.
 struct Preset {
     std::string name, about;
-    std::vector<std::pair<ParameterAddress, Value>> values;  ///< for all that any of the chain's presets sets
+    /// Has a value for every parameter that any of the chain's presets sets.
+    std::vector<std::pair<ParameterAddress, Value>> values;
 };
 
-/// What the governor may change.
+/// The limits within which the governor may change a chain to hold a frame rate.
 struct QualityBounds {
+    /// A parameter that the governor may change.
     struct GovernedParameter {
         ParameterAddress address;
-        double least, usual, most;  ///< in work, which may grow as the number falls
+        double least, usual, most;  ///< ordered by the work that they cause, so `least` may be the largest
     };
 
     double least_resolution = 1;
@@ -68,59 +75,61 @@ struct QualityBounds {
 struct Variant {
     std::string name;
     std::string about;
-    /// Runs of steps that share a launch; the others get one each. Nothing leaves it to the planner.
+    /// Lists the runs of stages that share a launch. Every other stage gets its own launch. If there is no
+    /// list, the planner decides.
     std::optional<std::vector<Strings>> fuse;
-    std::string result;                         ///< the step that it computes; empty for the last
-    std::string shape;                          ///< of its kernels; empty for the device's own
-    std::map<std::string, Extent> group_sizes;  ///< each for the launch that holds the stage of that name
-    bool transfers = false;  ///< each frame's inputs come from the host, and its result goes there
+    std::string result;                         ///< the stage whose result is computed; empty for the last
+    std::string shape;                          ///< the name of a Shape; empty for the device's default
+    std::map<std::string, Extent> group_sizes;  ///< keyed by the name of a stage in the launch
+    bool transfers = false;  ///< each frame uploads its inputs from the host and downloads its result
 
-    /// Whatever their names.
+    /// Returns whether the two variants are equal apart from their names and descriptions.
     bool runs_like(const Variant& other) const;
 };
 
-/// What a chain makes of its first input.
+/// How a chain interprets its first input.
 enum class InputKind { Any, Grid, Series };
 
-/// What a feature outside the engine has read from its own keys in a chain's file. The engine only carries it
-/// along.
+/// Data that a feature outside the engine has read from its own keys in a chain's file. The engine stores it
+/// with the chain but never reads it.
 struct ChainAttachment {
     virtual ~ChainAttachment() = default;
 };
 
-/// A pipeline as its file describes it. It is a value: the window edits a copy.
+/// A pipeline as its file describes it. Chains are values, so the window edits a copy.
 struct Chain {
     std::string name;
     std::string about;
     InputKind input_kind = InputKind::Any;
     std::vector<StageUse> stages;
     std::vector<Variant> variants;    ///< at least one; the first is the default
-    std::optional<double> step_rate;  ///< steps a second, or 0 for one a frame
+    std::optional<double> step_rate;  ///< steps per second; 0 means one step per frame
     std::vector<Preset> presets;
     std::optional<QualityBounds> quality_bounds;
-    std::optional<Size> sample;  ///< of the test card that stands for any input that is missing
-    bool opens_untuned =
-        false;  ///< the window shows its own first variant, even if `cleave tune` has found a faster one
+    std::optional<Size> sample;  ///< the size of the test card that replaces any missing input
+    /// The window opens the chain's own first variant, even if `cleave tune` has found a faster one.
+    bool opens_untuned = false;
     std::vector<std::shared_ptr<const ChainAttachment>> attachments;
 
-    /// Null if there is no such parameter.
+    /// Returns the parameter's value, or null if there is no such parameter.
     const Value* value_at(const ParameterAddress& address) const;
     Value* value_at(const ParameterAddress& address);
     const Parameter& parameter_at(const ParameterAddress& address) const;
 
-    /// "STAGE.PARAM", or "PARAM" where only one stage has that.
+    /// Parses "STAGE.PARAM", or just "PARAM" if only one stage has that parameter. Throws if there is no
+    /// match.
     ParameterAddress address_of(std::string_view text) const;
 
-    /// The preset whose values it has; empty if there is none.
+    /// Returns the name of the preset that matches the current values, or an empty string if none does.
     std::string current_preset() const;
 
-    /// The default for an empty name.
+    /// Returns the variant with that name, or the default variant if the name is empty.
     const Variant& variant(std::string_view wanted) const;
 
-    /// How many inputs it reads, leaving out those that a step stands in for.
+    /// Returns how many inputs the chain reads, not counting those that a stage stands in for.
     std::size_t inputs_needed() const;
 
-    /// Returns whether the governor may change it to hold a frame rate.
+    /// Returns whether the governor may change the chain to hold a frame rate.
     bool has_adaptive_quality() const { return quality_bounds.has_value(); }
 
     bool has_axes() const {
@@ -132,29 +141,34 @@ struct Chain {
 /// Returns the stage that a chain's `use` key names.
 using FindStage = std::function<std::shared_ptr<const Stage>(const std::string& reference)>;
 
-/// "input" for 0, "input2" for 1, and back.
+/// These functions convert between an input's index and its name: 0 is "input", 1 is "input2", and so on.
 std::string input_name(std::size_t index);
 std::optional<std::size_t> input_index(std::string_view name);
 
-/// A step with default values, reading `previous` and then the further inputs.
+/// Returns a use of the stage with default values. It reads `previous`, and then "input2", "input3" and so
+/// on.
 StageUse make_stage_use(std::shared_ptr<const Stage> stage, const std::string& previous);
 
+/// Returns the variant that leaves all the cuts to the planner.
 Variant automatic_variant();
+/// Returns a chain that has just this stage.
 Chain chain_of_one(std::shared_ptr<const Stage> stage);
 
-/// The chain as it runs with `count` inputs: steps that stand in for them are gone. A state that does
-/// stays, and reads its input for its first value.
+/// Returns the chain as it runs with `count` inputs. Stages that stand in for those inputs are removed. If
+/// such a stage is a state, it stays, and takes its first value from the input.
 Chain with_inputs(Chain chain, std::size_t count);
 
-/// Only the step called `result`, and those that it is made from. An empty name leaves the chain whole.
+/// Returns a chain with only the stage called `result` and the stages that it depends on. An empty name keeps
+/// the whole chain.
 Chain ending_at(Chain chain, const std::string& result);
 
-/// The chain as it runs, with no bypassed steps. `identity` stands for a last one that cannot just go.
+/// Returns the chain without its bypassed stages. If dropping the last stage would leave the wrong result or
+/// none, `identity` takes its place.
 Chain without_bypassed(Chain chain, std::shared_ptr<const Stage> identity);
 
 void apply_preset(Chain& chain, std::string_view name);
 
-/// Applies "STAGE.PARAM=VALUE", or "PARAM=VALUE" where only one stage has that parameter.
+/// Applies "STAGE.PARAM=VALUE", or just "PARAM=VALUE" if only one stage has that parameter.
 void apply_setting(Chain& chain, std::string_view setting);
 
 }  // namespace cleave

@@ -35,7 +35,7 @@ void add_differences(const StageUse& mine, const StageUse& now, Strings& lines) 
     }
 }
 
-/// The steps of `chain` that `other` has too.
+/// Lists the stages of `chain` that `other` also has, in order, as text for a message.
 std::string order_of_shared(const Chain& chain, const Chain& other) {
     Strings names = names_of(chain.stages, &StageUse::name);
     std::erase_if(names, [&](const std::string& name) { return stage_named(other, name) == nullptr; });
@@ -49,15 +49,16 @@ const StageUse* stage_named(const Chain& chain, const std::string& name) {
     return found == chain.stages.end() ? nullptr : &*found;
 }
 
-bool follows_on(const Chain& chain, const StageUse& use, std::size_t slot) {
+bool reads_previous(const Chain& chain, const StageUse& use, std::size_t slot) {
     return use.inputs[slot] == (&use == chain.stages.data() ? input_name(0) : (&use - 1)->name);
 }
 
 bool same_kernel(const StageUse& a, const StageUse& b) {
-    const auto whole = [](const StageUse& use) {
+    const auto absolute_path = [](const StageUse& use) {
         return std::filesystem::absolute(use.stage->path).lexically_normal();
     };
-    return a.stage->function == b.stage->function && (a.stage->path == b.stage->path || whole(a) == whole(b));
+    return a.stage->function == b.stage->function &&
+           (a.stage->path == b.stage->path || absolute_path(a) == absolute_path(b));
 }
 
 bool same_setup(const StageUse& a, const StageUse& b) {
@@ -89,7 +90,7 @@ Strings differences(const Chain& mine, const Chain& now) {
         add_differences(use, *other, lines);
         for (std::size_t slot = 0; slot < std::min(use.inputs.size(), other->inputs.size()); ++slot)
             if (use.inputs[slot] != other->inputs[slot] &&
-                !(follows_on(mine, use, slot) && follows_on(now, *other, slot)))
+                !(reads_previous(mine, use, slot) && reads_previous(now, *other, slot)))
                 lines.push_back(was_and_is(use.name + "'s input", use.inputs[slot], other->inputs[slot]));
     }
     for (const StageUse& use : now.stages)

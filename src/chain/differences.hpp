@@ -1,27 +1,31 @@
 #pragma once
 
+#include <string>
+
 #include "chain/chain.hpp"
 
-// How two forms of one chain differ. Steps are known by their names.
+// Compares two versions of one chain. Stages are matched by name.
 namespace cleave {
 
-/// Null if there is none.
+/// Returns the stage with that name, or null if there is none.
 const StageUse* stage_named(const Chain& chain, const std::string& name);
 
-/// Whether that input of one of the chain's steps is the step before it, or for the first, the chain's input.
-bool follows_on(const Chain& chain, const StageUse& use, std::size_t slot);
+/// Returns whether that input of `use` is the previous stage or, for the first stage, the chain's input.
+/// `use` must be an element of `chain.stages`.
+bool reads_previous(const Chain& chain, const StageUse& use, std::size_t slot);
 
-/// Whether they use one function of one file, as it is or as it was.
+/// Returns whether both stages use the same function of the same file, even if the file has changed.
 bool same_kernel(const StageUse& a, const StageUse& b);
 
-/// That, and they are alike but for their values, wiring and bypass.
+/// Returns whether both stages have the same kernel and settings. Their values, inputs and bypass may differ.
 bool same_setup(const StageUse& a, const StageUse& b);
 
-/// Whether two chains have like steps, wired alike, and the same variants, whatever their values.
+/// Returns whether two chains have the same stages, connections and variants. Their values may differ.
 bool same_arrangement(const Chain& a, const Chain& b);
+/// Returns whether two chains have the same arrangement, settings and values.
 bool same_chain(const Chain& a, const Chain& b);
 
-/// A sentence for each, as "blur.radius was 3 in your edits, and is now 5".
+/// Returns one sentence for each difference, such as "blur.radius was 3 in your edits, and is now 5".
 Strings differences(const Chain& mine, const Chain& now);
 
 }  // namespace cleave

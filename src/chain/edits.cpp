@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <vector>
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
@@ -9,8 +10,8 @@
 namespace cleave {
 namespace {
 
-std::size_t place_of(const Chain& chain, const std::string& step) {
-    return require_name(names_of(chain.stages, &StageUse::name), step, "stage");
+std::size_t stage_index(const Chain& chain, const std::string& name) {
+    return require_name(names_of(chain.stages, &StageUse::name), name, "stage");
 }
 
 void redirect(std::span<StageUse> readers, const std::string& from, const std::string& to) {
@@ -21,14 +22,14 @@ void add(Chain& chain, std::shared_ptr<const Stage> stage) {
     if (chain.stages.size() == max_chain_length)
         throw Error("a chain may have at most {} stages", max_chain_length);
     StageUse use = make_stage_use(std::move(stage), chain.stages.back().name);
-    // Further inputs start as the picture that the chain began with, which is sure to be there.
+    // Any further inputs start as the chain's first picture, which always exists.
     const StageUse& first = chain.stages[0];
     for (std::size_t i = 1; i < use.inputs.size(); ++i)
         use.inputs[i] = first.inputs.empty() ? first.name : first.inputs[0];
     for (int number = 2;
          std::ranges::count(chain.stages, use.name, &StageUse::name) > 0 || input_index(use.name); ++number)
         use.name = fmt::format("{}_{}", use.stage->name, number);
-    // A variant with a result of its own would never come to the new stage.
+    // A variant that names its own result would never run the new stage.
     for (const Variant& variant : chain.variants)
         if (!variant.result.empty())
             throw Error("the variant '{}' ends at '{}', so add stages in the chain's file", variant.name,
@@ -37,14 +38,14 @@ void add(Chain& chain, std::shared_ptr<const Stage> stage) {
 }
 
 void remove(Chain& chain, std::size_t index) {
-    const StageUse gone = chain.stages[index];
-    if (const std::string holder = holder_of(chain, gone.name); !holder.empty())
-        throw Error("{} needs '{}'; bypass it, or change the chain's file", holder, gone.name);
+    const StageUse removed = chain.stages[index];
+    if (const std::string blocker = removal_blocker(chain, removed.name); !blocker.empty())
+        throw Error("{} needs '{}'; bypass it, or change the chain's file", blocker, removed.name);
     chain.stages.erase(chain.stages.begin() + static_cast<std::ptrdiff_t>(index));
     if (chain.stages.empty() || !chain.stages.back().stands_in_for.empty())
-        throw Error("a chain needs a stage; add another before you remove '{}'", gone.name);
+        throw Error("a chain needs a stage; add another before you remove '{}'", removed.name);
     const std::string before = index > 0 ? chain.stages[index - 1].name : input_name(0);
-    redirect(chain.stages, gone.name, gone.inputs.empty() ? before : gone.inputs[0]);
+    redirect(chain.stages, removed.name, removed.inputs.empty() ? before : removed.inputs[0]);
 }
 
 void move_up(Chain& chain, std::size_t index) {
@@ -60,13 +61,13 @@ void move_up(Chain& chain, std::size_t index) {
 }
 
 void rewire(Chain& chain, const edit::Rewire& wire) {
-    const std::size_t index = place_of(chain, wire.stage_name);
-    if (!input_index(wire.source) && place_of(chain, wire.source) >= index)
+    const std::size_t index = stage_index(chain, wire.stage_name);
+    if (!input_index(wire.source) && stage_index(chain, wire.source) >= index)
         throw Error("'{}' can only read earlier stages", wire.stage_name);
     chain.stages[index].inputs.at(wire.slot) = wire.source;
 }
 
-/// What is left of the fused runs, among steps that are still neighbours.
+/// Returns what remains of the fused runs, splitting a run wherever its stages are no longer neighbours.
 std::vector<Strings> runs_within(const Chain& chain, const std::vector<Strings>& runs) {
     std::vector<Strings> kept;
     for (const Strings& run : runs) {
@@ -82,7 +83,7 @@ std::vector<Strings> runs_within(const Chain& chain, const std::vector<Strings>&
     return kept;
 }
 
-/// Where the planner had all the say, the new cuts become the default.
+/// Adds or replaces a variant. If the chain had only the automatic variant, the new one becomes the default.
 void recut(Chain& chain, const Variant& variant) {
     auto& variants = chain.variants;
     if (const auto old = std::ranges::find(variants, variant.name, &Variant::name); old != variants.end())
@@ -97,26 +98,27 @@ void recut(Chain& chain, const Variant& variant) {
 
 Chain edited(Chain chain, const Edit& edit, const FindStage& find_stage) {
     std::visit(
-        Overloaded{[&](const edit::Set& set) {
-                       StageUse& use = chain.stages[place_of(chain, set.stage_name)];
-                       use.values[require_name(names_of(use.stage->parameters, &Parameter::name),
-                                               set.parameter, "parameter")] = set.value;
-                   },
-                   [&](const edit::Add& added) { add(chain, find_stage(added.reference)); },
-                   [&](const edit::Remove& removed) { remove(chain, place_of(chain, removed.stage_name)); },
-                   [&](const edit::MoveUp& moved) { move_up(chain, place_of(chain, moved.stage_name)); },
-                   [&](const edit::Bypass& bypass) {
-                       StageUse& use = chain.stages[place_of(chain, bypass.stage_name)];
-                       if (use.inputs.empty()) throw Error("'{}' has no input to pass on", use.name);
-                       use.bypassed = bypass.bypassed;
-                   },
-                   [&](const edit::UsePreset& preset) { apply_preset(chain, preset.name); },
-                   [&](const edit::Recut& cuts) { recut(chain, cuts.variant); },
-                   [&](const edit::Rewire& wire) { rewire(chain, wire); }},
+        Overloaded{
+            [&](const edit::Set& set) {
+                StageUse& use = chain.stages[stage_index(chain, set.stage_name)];
+                use.values[require_name(names_of(use.stage->parameters, &Parameter::name), set.parameter,
+                                        "parameter")] = set.value;
+            },
+            [&](const edit::Add& added) { add(chain, find_stage(added.reference)); },
+            [&](const edit::Remove& removed) { remove(chain, stage_index(chain, removed.stage_name)); },
+            [&](const edit::MoveUp& moved) { move_up(chain, stage_index(chain, moved.stage_name)); },
+            [&](const edit::Bypass& bypass) {
+                StageUse& use = chain.stages[stage_index(chain, bypass.stage_name)];
+                if (use.inputs.empty()) throw Error("'{}' has no input to pass on", use.name);
+                use.bypassed = bypass.bypassed;
+            },
+            [&](const edit::UsePreset& preset) { apply_preset(chain, preset.name); },
+            [&](const edit::Recut& cuts) { recut(chain, cuts.variant); },
+            [&](const edit::Rewire& wire) { rewire(chain, wire); }},
         edit);
     if (std::holds_alternative<edit::Remove>(edit) || std::holds_alternative<edit::MoveUp>(edit) ||
         std::holds_alternative<edit::Rewire>(edit))
-        for (Variant& variant : chain.variants) mend_variant(variant, chain);
+        for (Variant& variant : chain.variants) fit_variant_to_chain(variant, chain);
     return chain;
 }
 
@@ -128,7 +130,7 @@ bool can_move_up(const Chain& chain, std::size_t index) {
            (lower.inputs[0] == upper.name && !upper.inputs.empty());
 }
 
-std::string holder_of(const Chain& chain, const std::string& name) {
+std::string removal_blocker(const Chain& chain, const std::string& name) {
     const auto links_to_it = [&](const Value& value) {
         return std::holds_alternative<ParameterLink>(value) &&
                std::get<ParameterLink>(value).stage_name == name;
@@ -147,7 +149,7 @@ std::string holder_of(const Chain& chain, const std::string& name) {
     return {};
 }
 
-void mend_variant(Variant& variant, const Chain& chain) {
+void fit_variant_to_chain(Variant& variant, const Chain& chain) {
     const Chain own = ending_at(chain, variant.result);
     if (variant.fuse) variant.fuse = runs_within(own, *variant.fuse);
     std::erase_if(variant.group_sizes, [&](const auto& entry) {

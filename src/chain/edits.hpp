@@ -1,40 +1,47 @@
 #pragma once
 
+#include <string>
+#include <variant>
+
 #include "chain/chain.hpp"
 
 namespace cleave {
 
-/// Changes to a chain. Each names the step that it is about.
+/// The changes that can be made to a chain. They refer to stages by name.
 namespace edit {
+/// Sets one parameter.
 struct Set {
     std::string stage_name, parameter;
     Value value;
 };
-/// At the end, reading the result so far.
+/// Appends a stage, which reads the previous last stage.
 struct Add {
     std::string reference;
 };
-/// Its readers get its first input instead.
+/// Removes a stage. The stages that read it get its first input instead.
 struct Remove {
     std::string stage_name;
 };
-/// Swaps it with the step before. If it read that one, the two change places in the flow too.
+/// Swaps a stage with the previous one. If it read that stage, their connections are swapped too.
 struct MoveUp {
     std::string stage_name;
 };
+/// Turns a stage's bypass on or off.
 struct Bypass {
     std::string stage_name;
     bool bypassed;
 };
+/// Connects one input of a stage to an earlier stage or to one of the chain's inputs.
 struct Rewire {
     std::string stage_name;
     std::size_t slot;
     std::string source;
 };
+/// Applies a preset.
 struct UsePreset {
     std::string name;
 };
-/// Adds the variant, or replaces the one of its name.
+/// Adds the variant, or replaces the variant that has the same name.
 struct Recut {
     Variant variant;
 };
@@ -43,16 +50,18 @@ struct Recut {
 using Edit = std::variant<edit::Set, edit::Add, edit::Remove, edit::MoveUp, edit::Bypass, edit::Rewire,
                           edit::UsePreset, edit::Recut>;
 
-/// Throws, saying why, if the edit cannot be made. Variants keep what they can of their fused runs.
+/// Returns the edited chain, or throws an Error that says why the edit is impossible. Variants keep as much
+/// of their fused runs as they can.
 Chain edited(Chain chain, const Edit& edit, const FindStage& find_stage);
 
-/// Whether MoveUp can be made for the step at `index`.
+/// Returns whether MoveUp is possible for the stage at `index`.
 bool can_move_up(const Chain& chain, std::size_t index);
 
-/// What names the step, other than as an input, and so keeps it from being removed; empty for nothing.
-std::string holder_of(const Chain& chain, const std::string& name);
+/// Describes what prevents the stage from being removed, such as "a preset". That is anything that refers to
+/// the stage other than as an input. Returns an empty string if there is nothing.
+std::string removal_blocker(const Chain& chain, const std::string& name);
 
-/// After the chain's stages have moved or gone.
-void mend_variant(Variant& variant, const Chain& chain);
+/// Updates a variant's fused runs and group sizes after the chain's stages have been moved or removed.
+void fit_variant_to_chain(Variant& variant, const Chain& chain);
 
 }  // namespace cleave

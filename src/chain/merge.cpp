@@ -1,7 +1,9 @@
 #include "chain/merge.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <vector>
 
 #include "chain/differences.hpp"
 #include "chain/edits.hpp"
@@ -15,64 +17,67 @@ Thing three_way(const Thing& base, const Thing& mine, const Thing& theirs, Merge
     return mine != base && (theirs == base || winner == MergeSide::Mine) ? mine : theirs;
 }
 
-/// The size of the list, for a name that is not in it.
-std::size_t place_among(const Strings& names, const std::string& name) {
+/// Returns the index of the name, or the size of the list if the name is not in it.
+std::size_t index_in(const Strings& names, const std::string& name) {
     return std::ranges::find(names, name) - names.begin();
 }
 
 bool is_listed(const Strings& names, const std::string& name) {
-    return place_among(names, name) < names.size();
+    return index_in(names, name) < names.size();
 }
 
-/// The names that both sides have. Two of them change places if either side has swapped them.
+/// Returns the names that both sides have, in merged order. Two names change places if either side swapped
+/// them.
 Strings shared_order(const Strings& base, const Strings& mine, const Strings& theirs, MergeSide winner) {
-    struct Places {
+    struct Positions {
         std::size_t base, mine, theirs;
     };
     Strings shared = winner == MergeSide::Mine ? mine : theirs;
     std::erase_if(shared,
                   [&](const auto& name) { return !is_listed(mine, name) || !is_listed(theirs, name); });
-    std::vector<Places> places;
+    std::vector<Positions> positions;
     for (const std::string& name : shared)
-        places.push_back({place_among(base, name), place_among(mine, name), place_among(theirs, name)});
+        positions.push_back({index_in(base, name), index_in(mine, name), index_in(theirs, name)});
 
     Strings order(shared.size());
     for (std::size_t i = 0; i < shared.size(); ++i) {
-        const Places& b = places[i];
-        const auto is_earlier = [&](const Places& a) {
+        const Positions& b = positions[i];
+        const auto is_earlier = [&](const Positions& a) {
             if (a.base == base.size() || b.base == base.size()) return &a < &b;
             return three_way(a.base < b.base, a.mine < b.mine, a.theirs < b.theirs, winner);
         };
-        std::string& place = order[std::ranges::count_if(places, is_earlier)];
-        if (!place.empty()) return shared;  // the swaps go round in a circle
-        place = shared[i];
+        std::string& position = order[std::ranges::count_if(positions, is_earlier)];
+        if (!position.empty()) return shared;  // the swaps form a cycle, so use the winner's order
+        position = shared[i];
     }
     return order;
 }
 
-/// A name that only one side has follows the one that it follows there, or is last if it is last there.
-/// Where both sides add at one place, theirs comes first.
+/// Merges the order of two lists of names. A name that only one side has is kept if `stays` says so. It
+/// follows the same name as on its own side, or comes last if it is last there. If both sides add names at
+/// the same position, those of `theirs` come first.
 Strings merged_order(const Strings& base, const Strings& mine, const Strings& theirs, MergeSide winner,
                      const std::function<bool(const std::string&)>& stays) {
     const Strings shared = shared_order(base, mine, theirs, winner);
     Strings order = shared;
     for (const Strings* side : {&theirs, &mine}) {
-        std::size_t place = 0, shared_to_come = shared.size();
+        std::size_t position = 0, shared_to_come = shared.size();
         for (const std::string& name : *side) {
             if (is_listed(shared, name)) {
-                place = place_among(order, name) + 1;
+                position = index_in(order, name) + 1;
                 --shared_to_come;
             } else if (stays(name)) {
-                while (place < order.size() && (shared_to_come == 0 || !is_listed(shared, order[place])))
-                    ++place;
-                order.insert(order.begin() + static_cast<std::ptrdiff_t>(place++), name);
+                while (position < order.size() &&
+                       (shared_to_come == 0 || !is_listed(shared, order[position])))
+                    ++position;
+                order.insert(order.begin() + static_cast<std::ptrdiff_t>(position++), name);
             }
         }
     }
     return order;
 }
 
-void rename_step(Chain& chain, const std::string& from, const std::string& to) {
+void rename_stage(Chain& chain, const std::string& from, const std::string& to) {
     for (StageUse& use : chain.stages) {
         if (use.name == from) use.name = to;
         std::ranges::replace(use.inputs, from, to);
@@ -89,7 +94,8 @@ void rename_step(Chain& chain, const std::string& from, const std::string& to) {
     }
 }
 
-/// A step that is gone was only renamed if a new one uses its kernel, or its kernel's file in its place.
+/// Applies the renames in `theirs` to the other two chains. A missing stage counts as renamed if a new stage
+/// uses the same kernel, or has the same position and uses the same file.
 void follow_renames(Chain& base, Chain& mine, const Chain& theirs) {
     for (std::size_t i = 0; i < base.stages.size(); ++i) {
         const StageUse& old = base.stages[i];
@@ -101,12 +107,13 @@ void follow_renames(Chain& base, Chain& mine, const Chain& theirs) {
         });
         if (renamed == theirs.stages.end()) continue;
         const std::string from = old.name;
-        for (Chain* chain : {&base, &mine}) rename_step(*chain, from, renamed->name);
+        for (Chain* chain : {&base, &mine}) rename_stage(*chain, from, renamed->name);
     }
 }
 
-/// The nearest that the parameter, which may have changed, allows; nothing if it is of another kind now.
-std::optional<Value> fitted(Value value, const Parameter& parameter) {
+/// Returns the nearest value that the parameter allows, since the parameter may have changed. Returns nothing
+/// if the parameter now takes another kind of value.
+std::optional<Value> nearest_allowed(Value value, const Parameter& parameter) {
     if (double* number = std::get_if<double>(&value); number != nullptr && parameter.bounds)
         *number = std::clamp(*number, parameter.bounds->low, parameter.bounds->high);
     try {
@@ -116,12 +123,12 @@ std::optional<Value> fitted(Value value, const Parameter& parameter) {
     }
 }
 
-/// `value` is one of the step's.
+/// Returns the default of the parameter that `value` belongs to. `value` must be an element of `use.values`.
 const Value& default_for(const StageUse& use, const Value& value) {
     return use.stage->parameters[&value - use.values.data()].fallback;
 }
 
-/// With that stage's defaults for values.
+/// Returns a copy of `use` that runs `stage`, with that stage's default values and inputs.
 StageUse with_stage(const StageUse& use, std::shared_ptr<const Stage> stage) {
     StageUse fresh = use;
     StageUse defaults = make_stage_use(std::move(stage), input_name(0));
@@ -133,11 +140,12 @@ StageUse with_stage(const StageUse& use, std::shared_ptr<const Stage> stage) {
     return fresh;
 }
 
-bool same_but_for_space(const std::string& a, const std::string& b) {
+bool same_ignoring_space(const std::string& a, const std::string& b) {
     return split(a, " \t\r\n") == split(b, " \t\r\n");
 }
 
-/// Whether the chain's result comes from that step by first inputs alone, and not by a branch.
+/// Returns whether the chain's result depends on that stage through first inputs alone, and not through a
+/// branch.
 bool is_in_main_flow(const Chain& chain, const std::string& name) {
     const StageUse* use = &chain.stages.back();
     while (use != nullptr && use->name != name)
@@ -145,20 +153,21 @@ bool is_in_main_flow(const Chain& chain, const std::string& name) {
     return use != nullptr;
 }
 
-class Merger {
+/// Merges two chains that have a common base, after their renames have been applied.
+class ChainMerger {
 public:
-    Merger(const Chain& base, const Chain& mine, const Chain& theirs, MergeSide winner,
-           const ReloadStage& reload)
+    ChainMerger(const Chain& base, const Chain& mine, const Chain& theirs, MergeSide winner,
+                const ReloadStage& reload)
         : base_(base), mine_(mine), theirs_(theirs), winner_(winner), reload_(reload) {}
 
     Chain result() const {
         Chain chain = theirs_;
         const auto names = [](const Chain& side) { return names_of(side.stages, &StageUse::name); };
-        chain.stages = steps_in(merged_order(names(base_), names(mine_), names(theirs_), winner_,
-                                             [&](const std::string& name) { return stays(name); }));
-        if (!wire(chain)) {
+        chain.stages = merged_stages(merged_order(names(base_), names(mine_), names(theirs_), winner_,
+                                                  [&](const std::string& name) { return stays(name); }));
+        if (!connect_inputs(chain)) {
             const Chain& winning = winner_ == MergeSide::Mine ? mine_ : theirs_;
-            chain.stages = steps_in(names(winning));
+            chain.stages = merged_stages(names(winning));
             for (std::size_t i = 0; i < chain.stages.size(); ++i) {
                 const Strings& own = winning.stages[i].inputs;
                 Strings& inputs = chain.stages[i].inputs;
@@ -171,11 +180,12 @@ public:
     }
 
 private:
-    /// Whether that side has done anything to a step of the base, or has made another step read it.
-    bool has_touched(const Chain& side, const std::string& name) const {
+    /// Returns whether that side has changed a stage of the base in any way, or has made another stage read
+    /// it.
+    bool has_changed_stage(const Chain& side, const std::string& name) const {
         const StageUse &old = *stage_named(base_, name), &use = *stage_named(side, name);
         if (use.bypassed != old.bypassed || !same_setup(use, old)) return true;
-        if (&side == &theirs_ && !same_but_for_space(use.text, old.text)) return true;
+        if (&side == &theirs_ && !same_ignoring_space(use.text, old.text)) return true;
         for (std::size_t i = 0; i < use.values.size(); ++i) {
             const Parameter& parameter = use.stage->parameters[i];
             const Value* before = old.value_of(parameter.name);
@@ -191,49 +201,51 @@ private:
         return false;
     }
 
-    /// Not merely by what came or went before it.
+    /// Returns whether that input was changed on purpose, and not just because an earlier stage was added or
+    /// removed.
     bool is_rewired(const Chain& side, const StageUse& use, std::size_t slot) const {
         const StageUse* old = stage_named(base_, use.name);
-        if (old == nullptr || slot >= old->inputs.size()) return !follows_on(side, use, slot);
+        if (old == nullptr || slot >= old->inputs.size()) return !reads_previous(side, use, slot);
         return use.inputs[slot] != old->inputs[slot] &&
-               !(follows_on(side, use, slot) && follows_on(base_, *old, slot));
+               !(reads_previous(side, use, slot) && reads_previous(base_, *old, slot));
     }
 
-    /// Whether their chain has come to need the step, as for a preset, so that it cannot be removed.
-    bool is_newly_held(const std::string& name) const {
-        return holder_of(base_, name).empty() && !holder_of(theirs_, name).empty();
+    /// Returns whether `theirs` has a new reference to the stage, such as a preset, that prevents its
+    /// removal.
+    bool is_newly_needed(const std::string& name) const {
+        return removal_blocker(base_, name).empty() && !removal_blocker(theirs_, name).empty();
     }
 
-    /// For a step that only one side has.
+    /// Returns whether to keep a stage that only one side has.
     bool stays(const std::string& name) const {
         if (stage_named(base_, name) == nullptr) return true;
         if (stage_named(mine_, name) != nullptr)
-            return winner_ == MergeSide::Mine && has_touched(mine_, name);
-        return is_newly_held(name) || (winner_ == MergeSide::Theirs && has_touched(theirs_, name));
+            return winner_ == MergeSide::Mine && has_changed_stage(mine_, name);
+        return is_newly_needed(name) || (winner_ == MergeSide::Theirs && has_changed_stage(theirs_, name));
     }
 
-    std::vector<StageUse> steps_in(const Strings& order) const {
+    std::vector<StageUse> merged_stages(const Strings& order) const {
         std::vector<StageUse> stages;
         for (const std::string& name : order)
             stages.push_back(
-                merged_step(stage_named(base_, name), stage_named(mine_, name), stage_named(theirs_, name)));
+                merged_stage(stage_named(base_, name), stage_named(mine_, name), stage_named(theirs_, name)));
         return stages;
     }
 
-    /// All but its inputs.
-    StageUse merged_step(const StageUse* base, const StageUse* mine, const StageUse* theirs) const {
+    /// Merges everything about one stage except its inputs. A pointer is null if that chain lacks the stage.
+    StageUse merged_stage(const StageUse* base, const StageUse* mine, const StageUse* theirs) const {
         if (mine == nullptr) {
             StageUse use = *theirs;
             if (base != nullptr && winner_ == MergeSide::Mine && !use.inputs.empty())
-                use.bypassed = true;  // the nearest to removing it
+                use.bypassed = true;  // bypassing is the closest thing to removing it
             return use;
         }
-        // The panel can put another stage in a step's place, under the same name.
+        // The panel can replace a stage with a different one that has the same name.
         const bool is_replaced =
             theirs != nullptr && (base != nullptr ? !same_setup(*mine, *base) && !same_setup(*mine, *theirs)
                                                   : !same_kernel(*mine, *theirs));
         if (is_replaced && winner_ == MergeSide::Theirs &&
-            (base == nullptr || has_touched(theirs_, mine->name)))
+            (base == nullptr || has_changed_stage(theirs_, mine->name)))
             return *theirs;
         if (is_replaced || theirs == nullptr) base = theirs = nullptr;
 
@@ -247,17 +259,17 @@ private:
             const Value* before = base != nullptr ? base->value_of(parameter.name) : nullptr;
             if (before == nullptr) before = &default_for(*mine, *chosen);
             if (*chosen == *before) continue;
-            // A number that only moved to stay within a new range was not chosen anew.
+            // A number that was only clamped to a new range does not count as a change by `theirs`.
             Value& value = use.values[i];
-            if (winner_ == MergeSide::Mine || fitted(*before, parameter).value_or(value) == value)
-                value = fitted(*chosen, parameter).value_or(value);
+            if (winner_ == MergeSide::Mine || nearest_allowed(*before, parameter).value_or(value) == value)
+                value = nearest_allowed(*chosen, parameter).value_or(value);
         }
         return use;
     }
 
-    /// The step before that one in the merged chain. It passes over a branch that only one side has, unless
-    /// the reader knows it, as one of `sources`.
-    std::string step_before(const Chain& chain, std::size_t index, const Strings& sources) const {
+    /// Returns the stage before the one at `index` in the merged chain. It skips a branch that only one side
+    /// has, unless the branch is among `sources`, which are the reader's inputs on each side.
+    std::string stage_before(const Chain& chain, std::size_t index, const Strings& sources) const {
         while (index-- > 0) {
             const std::string& name = chain.stages[index].name;
             const bool is_mine = stage_named(mine_, name) != nullptr;
@@ -268,32 +280,32 @@ private:
         return input_name(0);
     }
 
-    /// What a step of the merged chain reads in that slot.
+    /// Returns what a stage of the merged chain reads in that input slot.
     std::string source_for(const Chain& chain, std::size_t index, std::size_t slot) const {
         const std::string& name = chain.stages[index].name;
-        bool always_follows_on = true;
+        bool always_reads_previous = true;
         const auto source_in = [&](const Chain& side) {
             const StageUse* use = stage_named(side, name);
             if (use == nullptr || slot >= use->inputs.size()) return std::string();
-            always_follows_on = always_follows_on && follows_on(side, *use, slot);
+            always_reads_previous = always_reads_previous && reads_previous(side, *use, slot);
             return use->inputs[slot];
         };
         const std::string base = source_in(base_);
         const std::string mine = source_in(mine_), theirs = source_in(theirs_);
-        std::string previous = step_before(chain, index, {mine, theirs});
+        std::string previous = stage_before(chain, index, {mine, theirs});
         if (mine.empty() && theirs.empty()) return slot == 0 ? previous : input_name(slot);
-        if (always_follows_on) return previous;
+        if (always_reads_previous) return previous;
 
-        // A side has no say if it lacks the step, or removed a source that stays after all.
-        const auto has_no_say = [&](const Chain& side, const std::string& source) {
+        // A side is ignored if it lacks the stage, or if it removed a source that the merged chain keeps.
+        const auto is_ignored = [&](const Chain& side, const std::string& source) {
             return source.empty() ||
                    (stage_named(side, base) == nullptr && stage_named(chain, base) != nullptr);
         };
-        const bool is_mine = !has_no_say(mine_, mine) && (has_no_say(theirs_, theirs) ||
+        const bool is_mine = !is_ignored(mine_, mine) && (is_ignored(theirs_, theirs) ||
                                                           three_way(base, mine, theirs, winner_) != theirs);
         std::string source = is_mine || theirs.empty() ? mine : theirs;
         const Chain& side = is_mine || theirs.empty() ? mine_ : theirs_;
-        // The readers of a step that is removed get its first input.
+        // The readers of a removed stage get its first input instead.
         while (!input_index(source) && stage_named(chain, source) == nullptr) {
             const Strings& inputs = stage_named(side, source)->inputs;
             source = inputs.empty() ? previous : inputs[0];
@@ -301,8 +313,9 @@ private:
         return source;
     }
 
-    /// Returns false if the result is no chain, as where a step would read a later one.
-    bool wire(Chain& chain) const {
+    /// Connects the inputs of all stages. Returns false if the chain is invalid, for example if a stage would
+    /// read a later one.
+    bool connect_inputs(Chain& chain) const {
         std::set<std::string> earlier;
         for (std::size_t i = 0; i < chain.stages.size(); ++i) {
             StageUse& use = chain.stages[i];
@@ -316,7 +329,7 @@ private:
                chain.stages.back().stands_in_for.empty();
     }
 
-    /// A side's variants, with what they can keep in the merged chain.
+    /// Returns one side's variants, adjusted to fit the merged chain.
     static std::vector<Variant> variants_within(const Chain& side, const Chain& chain) {
         std::vector<Variant> variants = side.variants;
         const auto is_alike = [](const StageUse& a, const StageUse& b) {
@@ -325,7 +338,7 @@ private:
         if (std::ranges::equal(side.stages, chain.stages, is_alike)) return variants;
         for (Variant& variant : variants) {
             if (stage_named(chain, variant.result) == nullptr) variant.result.clear();
-            mend_variant(variant, chain);
+            fit_variant_to_chain(variant, chain);
         }
         return variants;
     }
@@ -371,7 +384,7 @@ private:
 Chain merged(Chain base, Chain mine, const Chain& theirs, MergeSide winner, const ReloadStage& reload) {
     if (same_chain(mine, base)) return theirs;
     follow_renames(base, mine, theirs);
-    return Merger(base, mine, theirs, winner, reload).result();
+    return ChainMerger(base, mine, theirs, winner, reload).result();
 }
 
 Chain with_values_of(Chain chain, const Chain& other) {
@@ -379,7 +392,7 @@ Chain with_values_of(Chain chain, const Chain& other) {
         for (std::size_t i = 0; i < use.values.size(); ++i) {
             const Parameter& parameter = use.stage->parameters[i];
             if (const Value* value = other.value_at({use.name, parameter.name}))
-                use.values[i] = fitted(*value, parameter).value_or(use.values[i]);
+                use.values[i] = nearest_allowed(*value, parameter).value_or(use.values[i]);
         }
     }
     return chain;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "chain/chain.hpp"
 
@@ -8,19 +9,21 @@ namespace cleave {
 
 enum class MergeSide { Mine, Theirs };
 
-/// The present form of a stage, whose file may have changed.
+/// Returns the current version of a stage, whose file may have changed.
 using ReloadStage = std::function<std::shared_ptr<const Stage>(const std::shared_ptr<const Stage>&)>;
 
-/// A three-way merge. `base` became `mine` by edits in the panel, and `theirs` by some other way, such as a
-/// change of its files. The result has both sets of changes, and those of `winner` where they clash: where
-/// both set one value or input, where one removes a stage that the other has changed, or where the two
-/// arrangements cannot be joined. So there is a clash exactly if the two winners give different chains.
+/// Merges two chains that have a common base. `mine` is `base` after edits in the panel, and `theirs` is
+/// `base` after some other change, such as an edit to its files.
 ///
-/// Kernels, comments and all that the panel cannot edit come from `theirs`. A stage that only `mine` has goes
-/// through `reload`.
+/// The result has both sets of changes, and `winner` decides any conflict. Changes conflict if both sides set
+/// the same value or input, if one side removes a stage that the other changed, or if the two arrangements
+/// cannot be combined. So there is a conflict exactly when the two winners give different chains.
+///
+/// Kernels, comments and everything else that the panel cannot edit come from `theirs`. A stage that only
+/// `mine` has is passed through `reload`.
 Chain merged(Chain base, Chain mine, const Chain& theirs, MergeSide winner, const ReloadStage& reload);
 
-/// With the values that `other` has for the same steps, as nearly as its own kernels allow.
+/// Returns `chain` with the values that `other` has for the same stages, as nearly as its own kernels allow.
 Chain with_values_of(Chain chain, const Chain& other);
 
 }  // namespace cleave

@@ -1,6 +1,7 @@
 #include "chain/shape.hpp"
 
 #include <array>
+#include <string_view>
 
 namespace cleave {
 namespace {

@@ -1,6 +1,9 @@
 #include "chain/values.hpp"
 
 #include <algorithm>
+#include <string_view>
+#include <utility>
+#include <variant>
 
 #include "core/error.hpp"
 
@@ -17,7 +20,7 @@ bool sets_a_size(const StageUse& use, const std::string& parameter) {
            });
 }
 
-/// Returns the numbers that a swing or a live value can reach, if it is one number.
+/// Returns the range that a swing or a live value can reach, if the parameter is a single number.
 std::optional<Range> range_of_moving(const Parameter& parameter, const Value& value) {
     if (parameter.components != 1) return std::nullopt;
     if (const auto* swing = std::get_if<Swing>(&value))
@@ -57,10 +60,10 @@ Chain with_links_followed(Chain chain) {
                     throw Error("that is a link too, and comes no earlier");
                 const Parameter& parameter = use.stage->parameters[i];
                 const auto* percentage = std::get_if<Percentage>(&value);
-                const bool takes_share =
+                const bool needs_fraction =
                     percentage != nullptr && !std::holds_alternative<Percentage>(parameter.fallback);
                 use.values[i] =
-                    parameter.parse(to_text(takes_share ? Value(percentage->number / 100) : value));
+                    parameter.parse(to_text(needs_fraction ? Value(percentage->number / 100) : value));
             } catch (const Error& error) {
                 throw Error("{}.{} = {}: {}", use.name, use.stage->parameters[i].name, link, error.what());
             }
@@ -91,15 +94,15 @@ std::vector<ParameterAddress> parameters_that_size(const Chain& chain) {
 }
 
 bool shapes_the_work(const StageUse& use, const std::string& parameter) {
-    const auto launches_by_it = [&](const LaunchSettings& launch_settings) {
+    const auto uses_parameter = [&](const LaunchSettings& launch_settings) {
         return mentions(launch_settings.work_size, parameter) ||
                mentions(launch_settings.group_size, parameter);
     };
-    return sets_a_size(use, parameter) || launches_by_it(use.launch_settings) ||
+    return sets_a_size(use, parameter) || uses_parameter(use.launch_settings) ||
            (use.role.repeat && use.role.repeat->mentions(parameter)) ||
            std::ranges::any_of(use.stage->passes, [&](const auto& pass) {
-               return launches_by_it(pass->launch_settings) ||
-                      (pass->on_cpu && launches_by_it(pass->on_cpu->launch_settings));
+               return uses_parameter(pass->launch_settings) ||
+                      (pass->on_cpu && uses_parameter(pass->on_cpu->launch_settings));
            });
 }
 

@@ -3,16 +3,19 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <string_view>
+#include <vector>
 
 #include "chain/shape.hpp"
+#include "core/error.hpp"
 #include "language/toml/toml_fields.hpp"
 
 namespace cleave {
 namespace {
 
-constexpr double longest_group_side = 4096;
+constexpr double max_group_side = 4096;
 
-Strings steps_of(const Chain& chain, const Variant& variant) {
+Strings stage_names_in(const Chain& chain, const Variant& variant) {
     return names_of(ending_at(chain, variant.result).stages, &StageUse::name);
 }
 
@@ -42,7 +45,7 @@ std::optional<std::vector<Strings>> read_runs(const toml::node& node, const Stri
     return runs;
 }
 
-/// A stage, or one of its passes.
+/// Sets the work-group size for a stage, or for one of its passes if `stage` is "STAGE/PASS".
 void add_group_size(Variant& variant, const Chain& chain, std::string_view stage, std::string_view size) {
     Strings launched;
     for (const StageUse& use : ending_at(chain, variant.result).stages)
@@ -52,8 +55,8 @@ void add_group_size(Variant& variant, const Chain& chain, std::string_view stage
     const auto numbers = split(size, "xX, []");
     for (const std::size_t axis : {0, 1}) {
         const double side = numbers.size() == 2 ? parse_number(numbers[axis]).value_or(0) : 0;
-        if (side < 1 || side > longest_group_side || side != static_cast<int>(side))
-            throw Error("a work-group has two whole sides, from 1 to {}, not '{}'", longest_group_side, size);
+        if (side < 1 || side > max_group_side || side != static_cast<int>(side))
+            throw Error("a work-group has two whole sides, from 1 to {}, not '{}'", max_group_side, size);
         sides.at(axis) = static_cast<std::size_t>(side);
     }
 }
@@ -86,13 +89,13 @@ void write_group_sizes(TableText& table, const Variant& variant) {
         }
     for (const auto& [launch, size] : variant.group_sizes) {
         const auto entries = written();
-        const auto place =
+        const auto index =
             find_name(names_of(entries, [](const auto& entry) { return trimmed(entry.first); }), launch);
         const std::string text = fmt::format("{}", size);
-        if (!place)
+        if (!index)
             table.add("group_sizes", launch, text);
-        else if (split(value_text(*entries[*place].second), "xX, []") != split(text, ", []"))
-            table.file().replace(*entries[*place].second, text);
+        else if (split(value_text(*entries[*index].second), "xX, []") != split(text, ", []"))
+            table.file().replace(*entries[*index].second, text);
     }
 }
 
@@ -108,7 +111,7 @@ Variant read_variant(const toml::table& table, const Chain& chain) {
         variant.result =
             located(fields.require("result"), [&] { return ending_at(chain, *result).stages.back().name; });
     if (const toml::node* fuse = fields.find("fuse"))
-        variant.fuse = read_runs(*fuse, steps_of(chain, variant));
+        variant.fuse = read_runs(*fuse, stage_names_in(chain, variant));
     if (const auto shape = fields.choice("shape", shape_names())) variant.shape = shape_names()[*shape];
     if (const toml::node* sizes = fields.find("group_sizes")) {
         for (const auto& entry : entries_of(*sizes, "group_sizes"))
@@ -154,7 +157,7 @@ Variant custom_variant(const Chain& chain, Variant base, const std::string& fuse
                 throw Error(
                     "--fuse joins stages with + and parts runs with commas, as a+b,c+d; '{}' is alone",
                     trimmed(run));
-            add_run(*base.fuse, typed, steps_of(chain, base));
+            add_run(*base.fuse, typed, stage_names_in(chain, base));
         }
     }
     for (const std::string_view setting : group_sizes) {

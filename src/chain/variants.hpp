@@ -2,25 +2,28 @@
 
 #include <toml++/toml.h>
 
+#include <string>
+
 #include "chain/chain.hpp"
 #include "chain/file/toml_text.hpp"
 
-// A variant as a chain's file has it, and as the command line does.
+// Reads and writes variants, in a chain's file and on the command line.
 namespace cleave {
 
-/// A [[variant]] of a chain whose steps are all known.
+/// Reads a [[variant]] table. All the chain's stages must have been read already.
 Variant read_variant(const toml::table& table, const Chain& chain);
 
-/// Changes a [[variant]] wherever the variant is otherwise.
+/// Updates a [[variant]] table wherever it differs from `variant`.
 void write_variant(TableText table, const Variant& variant);
 
-/// What a variant is called once its cuts have been moved by hand.
+/// Renames the variant to `custom`, which is its name once the user has moved its cuts.
 Variant as_custom(Variant variant);
 
-/// `fuse` is "a+b,c+d", "none", "auto" or empty, and each of `group_sizes` "STAGE=WxH".
+/// Returns `base` as changed by --fuse and --group-size. `fuse` is "a+b,c+d", "none", "auto" or empty, and
+/// each of `group_sizes` is "STAGE=WxH".
 Variant custom_variant(const Chain& chain, Variant base, const std::string& fuse, const Strings& group_sizes);
 
-/// As "fuse a+b,c+d; gpu shape; b in groups of 32x4".
+/// Describes the variant, such as "fuse a+b,c+d; gpu shape; b in groups of 32x4".
 std::string in_words(const Variant& variant);
 
 }  // namespace cleave

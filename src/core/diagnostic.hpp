@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fmt/format.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,7 +30,7 @@ struct Diagnostic {
     std::optional<SourceLocation> location;
     std::string message;
 
-    /// Returns it as a compiler would print it: "file:line: warning: message".
+    /// Returns the text that a compiler would print: "file:line: warning: message".
     std::string text() const;
     bool operator==(const Diagnostic&) const = default;
 };

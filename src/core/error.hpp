@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <stdexcept>
+#include <string>
 
 #include "core/diagnostic.hpp"
 
@@ -15,7 +17,7 @@ public:
     explicit Error(fmt::format_string<Args...> format, Args&&... args)
         : Error(Diagnostic{.message = fmt::format(format, std::forward<Args>(args)...)}) {}
 
-    /// `what()` is then "file:line: message".
+    /// Makes an error whose `what()` is "file:line: message".
     template <typename... Args>
     Error(const SourceLocation& location, fmt::format_string<Args...> format, Args&&... args)
         : Error(Diagnostic{.location = location,
@@ -24,7 +26,7 @@ public:
     /// `text` is what `what()` returns. There must be at least one diagnostic.
     Error(Diagnostics diagnostics, const std::string& text);
 
-    /// A failed build may have several. Any other error has one.
+    /// Returns the diagnostics. A failed build may have several, and any other error has one.
     const Diagnostics& diagnostics() const { return *diagnostics_; }
     const std::optional<SourceLocation>& location() const { return diagnostics().front().location; }
     /// Returns the message without its location.
@@ -48,7 +50,7 @@ public:
               {Diagnostic::Severity::Error, location, fmt::format(format, std::forward<Args>(args)...)}}) {}
 };
 
-/// A command line that is malformed whatever the files hold. The program exits with status 2.
+/// A command line that is wrong regardless of what the files contain. The program exits with status 2.
 class UsageError : public Error {
 public:
     using Error::Error;

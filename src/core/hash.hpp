@@ -2,9 +2,10 @@
 
 #include <compare>
 #include <cstdint>
-#include <optional>
+#include <functional>
 #include <ranges>
 #include <string_view>
+#include <tuple>
 #include <variant>
 
 #include "core/members.hpp"
@@ -80,6 +81,7 @@ private:
     std::uint64_t state_ = 0;
 };
 
+/// Returns the hash of all the values, as a key of the given type.
 template <typename Key, typename... Values>
 Key key_of(const Values&... values) {
     return Hasher().add(values...).template finish<Key>();

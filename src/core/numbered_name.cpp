@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <filesystem>
 #include <regex>
@@ -10,7 +11,7 @@ namespace cleave {
 
 NumberedName::NumberedName(const std::string& pattern) : before(pattern) {
     std::smatch match;
-    // A bare %d that runs on into a word, as in "100%done", is only text.
+    // A bare %d that is followed by a letter, as in "100%done", is ordinary text.
     if (!std::regex_search(pattern, match, std::regex("%(0([1-9])d|d(?![A-Za-z]))"))) return;
     before = match.prefix();
     after = match.suffix();
@@ -33,7 +34,7 @@ std::optional<int> NumberedName::number_in(std::string_view name) const {
 std::map<int, std::string> NumberedName::files() const {
     if (!is_numbered()) return {};
     const std::string separators{'/', std::filesystem::path::preferred_separator};
-    // The number may be in a folder's name, so look in the last folder before it.
+    // The number may be part of a folder's name, so list the last folder that comes before the number.
     const std::string folder = before.substr(0, before.find_last_of(separators) + 1);
     const std::string below = after.substr(std::min(after.find_first_of(separators), after.size()));
     std::map<int, std::string> files;

@@ -7,20 +7,20 @@
 
 namespace cleave {
 
-/// A file's name in which %d, or %04d with any width, may stand for a number.
+/// A file name in which %d, or a padded form such as %04d, may stand for a number.
 struct NumberedName {
     NumberedName() = default;
     explicit NumberedName(const std::string& pattern);
 
     bool is_numbered() const { return digits > 0; }
 
-    /// The name itself if it is not numbered.
+    /// Returns the name with the number filled in. A name that is not numbered is returned unchanged.
     std::string with(int number) const;
 
-    /// The number for which `with` gives that name, if any.
+    /// Returns the number for which `with` gives that name, if there is one.
     std::optional<int> number_in(std::string_view name) const;
 
-    /// The files that have such a name, by their numbers.
+    /// Returns the existing files that match the pattern, keyed by their numbers.
     std::map<int, std::string> files() const;
 
     std::string before, after;

@@ -2,7 +2,7 @@
 
 namespace cleave {
 
-/// Several lambdas as one visitor of a variant.
+/// Combines several lambdas into one visitor for std::visit.
 template <typename... Cases>
 struct Overloaded : Cases... {
     using Cases::operator()...;

@@ -6,12 +6,13 @@
 
 namespace cleave {
 
+/// A closed interval of numbers.
 struct Range {
     static constexpr int member_count = 2;
     double low = 0;
     double high = 0;
 
-    /// With no value in it yet, so `low` is above `high`.
+    /// Returns an empty range, in which `low` is above `high`.
     static Range none() { return {HUGE_VAL, -HUGE_VAL}; }
 
     bool is_empty() const { return low > high; }
@@ -19,7 +20,7 @@ struct Range {
     bool operator==(const Range&) const = default;
 };
 
-/// The range itself, or 0 to 0 in place of an empty one.
+/// Returns the range, or 0 to 0 if it is empty.
 inline Range or_zero(Range range) {
     return range.is_empty() ? Range{} : range;
 }
@@ -34,7 +35,7 @@ struct ValueRanges {
     }
 };
 
-/// From the least finite value to the greatest.
+/// Returns the range from the least finite value to the greatest.
 inline Range finite_range(std::span<const float> values) {
     Range range = Range::none();
     for (const float value : values)

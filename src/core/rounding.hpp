@@ -4,15 +4,16 @@
 
 namespace cleave {
 
-/// How many parts of that size it takes to cover `count`, which is not negative.
+/// Divides and rounds up. `count` must not be negative.
 template <std::integral Count, std::integral Part>
 constexpr auto parts_to_cover(Count count, Part part) {
     return (count + part - 1) / part;
 }
 
-template <std::integral Count, std::integral StageUse>
-constexpr auto up_to_multiple(Count count, StageUse use) {
-    return parts_to_cover(count, use) * use;
+/// Rounds `count` up to a multiple of `factor`.
+template <std::integral Count, std::integral Factor>
+constexpr auto up_to_multiple(Count count, Factor factor) {
+    return parts_to_cover(count, factor) * factor;
 }
 
 }  // namespace cleave

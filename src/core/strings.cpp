@@ -10,7 +10,7 @@
 namespace cleave {
 namespace {
 
-/// Insertions, deletions, changes and swaps of neighbours that turn one text into the other.
+/// Returns how many insertions, deletions, substitutions and swaps of adjacent letters turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
     for (std::size_t i = 0; i <= a.size(); ++i) {
@@ -62,9 +62,11 @@ bool is_among(std::string_view word, std::string_view words) {
 
 std::optional<std::size_t> find_name(const Strings& names, std::string_view name) {
     if (const auto exact = std::ranges::find(names, name); exact != names.end()) return exact - names.begin();
-    const auto alike = [&](const std::string& other) { return lower_case(other) == lower_case(name); };
-    if (std::ranges::count_if(names, alike) != 1) return std::nullopt;
-    return std::ranges::find_if(names, alike) - names.begin();
+    const auto matches_ignoring_case = [&](const std::string& other) {
+        return lower_case(other) == lower_case(name);
+    };
+    if (std::ranges::count_if(names, matches_ignoring_case) != 1) return std::nullopt;
+    return std::ranges::find_if(names, matches_ignoring_case) - names.begin();
 }
 
 std::optional<std::string> nearest_name(const Strings& names, std::string_view name) {
@@ -90,7 +92,7 @@ std::string unknown_name(std::string_view what, std::string_view name, const Str
 }
 
 std::size_t require_name(const Strings& names, std::string_view name, std::string_view what) {
-    if (const auto place = find_name(names, name)) return *place;
+    if (const auto index = find_name(names, name)) return *index;
     throw Error("{}", unknown_name(what, name, names));
 }
 

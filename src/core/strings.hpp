@@ -10,6 +10,7 @@ namespace cleave {
 
 using Strings = std::vector<std::string>;
 
+/// Returns the string that `name_of` gives for each item. `name_of` may be a function or a member pointer.
 template <typename Items, typename NameOf>
 Strings names_of(const Items& items, NameOf name_of) {
     Strings names;
@@ -20,22 +21,22 @@ Strings names_of(const Items& items, NameOf name_of) {
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
 
-/// The pieces between any of the separators, without empty ones.
+/// Returns the non-empty pieces of `text`. Each character of `separators` ends a piece.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
-/// Whether it is one of `words`, which have spaces between them.
+/// Returns whether `word` is in `words`, which is a space-separated list.
 bool is_among(std::string_view word, std::string_view words);
 
-/// The place of `name`: an exact match, else the only one that differs in letter case alone.
+/// Returns the index of `name`. Without an exact match, it accepts a single match that ignores letter case.
 std::optional<std::size_t> find_name(const Strings& names, std::string_view name);
 
-/// The likeliest meaning of a mistyped name, if any is close.
+/// Returns the entry of `names` that is closest to a mistyped name, if any is close enough.
 std::optional<std::string> nearest_name(const Strings& names, std::string_view name);
 
-/// "unknown `what` 'name'", then the nearest name or else all of them.
+/// Returns the message "unknown `what` 'name'", followed by the closest name or else by a list of all names.
 std::string unknown_name(std::string_view what, std::string_view name, const Strings& names);
 
-/// As find_name, but throws an Error that reads as unknown_name.
+/// Returns the index that find_name gives, or throws an Error with the message of unknown_name.
 std::size_t require_name(const Strings& names, std::string_view name, std::string_view what);
 
 }  // namespace cleave

@@ -1,4 +1,5 @@
 #include "core/thread_pool.hpp"
+
 #include <utility>
 
 namespace cleave {

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <condition_variable>
 #include <deque>
-#include <functional>
 #include <future>
 #include <mutex>
 #include <optional>
@@ -53,8 +52,8 @@ public:
     [[nodiscard]] Task<std::invoke_result_t<Job>> submit(Job job) {
         std::packaged_task<std::invoke_result_t<Job>()> task(
             [this, job = std::optional(std::move(job))]() mutable {
-                // Both happen before the result is ready: the job lets go of what it holds, and the thread
-                // counts as free for whatever is submitted next.
+                // Two things must happen before the result is ready: the job releases what it captured, and
+                // the thread is counted as free for the next job.
                 const BusyThread busy{*this};
                 Job running = std::move(*job);
                 job.reset();
@@ -81,7 +80,8 @@ private:
     std::condition_variable_any has_jobs_;
     std::deque<std::packaged_task<void()>> jobs_;
     std::size_t unfinished_ = 0;
-    std::vector<std::jthread> threads_;  // last, so that they end before the other members do
+    // The threads are declared last, so that they are joined before the other members are destroyed.
+    std::vector<std::jthread> threads_;
 };
 
 }  // namespace cleave

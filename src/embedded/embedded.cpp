@@ -11,7 +11,7 @@
 #define READ_ONLY_SECTION ".section .rodata"
 #endif
 
-// Each file is its length in eight bytes, and then itself.
+// Each file is stored as its length in eight bytes, followed by its contents.
 // clang-format off
 #define EMBED(number, name, path)                                                      \
     asm(READ_ONLY_SECTION "\n"                                                         \

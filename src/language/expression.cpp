@@ -12,22 +12,23 @@
 namespace cleave {
 namespace {
 
-/// Bounds the depth of the descent.
+/// Limiting the length also limits the parser's recursion depth.
 constexpr std::size_t max_length = 200;
 
-class Evaluator {
+/// A recursive-descent parser that evaluates an expression as it reads it.
+class ExpressionEvaluator {
 public:
-    Evaluator(std::string_view text, const Variables& variables)
+    ExpressionEvaluator(std::string_view text, const Variables& variables)
         : tokens_(tokenize(text)), variables_(variables) {}
 
-    double whole() {
+    double evaluate() {
         const double value = sum();
         if (next_ < tokens_.size()) throw Error("unexpected '{}'", tokens_[next_].text);
         return value;
     }
 
 private:
-    bool take(std::string_view text) {
+    bool accept(std::string_view text) {
         if (next_ == tokens_.size() || tokens_[next_].text != text) return false;
         ++next_;
         return true;
@@ -35,15 +36,15 @@ private:
 
     double sum_until(std::string_view end) {
         const double value = sum();
-        if (!take(end)) throw Error("expected '{}'", end);
+        if (!accept(end)) throw Error("expected '{}'", end);
         return value;
     }
 
     double sum() {
         for (double value = product();;) {
-            if (take("+"))
+            if (accept("+"))
                 value += product();
-            else if (take("-"))
+            else if (accept("-"))
                 value -= product();
             else
                 return value;
@@ -52,9 +53,9 @@ private:
 
     double product() {
         for (double value = factor();;) {
-            if (take("*"))
+            if (accept("*"))
                 value *= factor();
-            else if (take("/"))
+            else if (accept("/"))
                 value /= factor();
             else
                 return value;
@@ -62,15 +63,15 @@ private:
     }
 
     double factor() {
-        if (take("-")) return -factor();
-        if (take("(")) return sum_until(")");
+        if (accept("-")) return -factor();
+        if (accept("(")) return sum_until(")");
         if (next_ == tokens_.size()) throw Error("it ends too soon");
         const Token& token = tokens_[next_++];
         if (token.kind != Token::Name) {
             if (const auto number = parse_number(token.text)) return *number;
             throw Error("unexpected '{}'", token.text);
         }
-        if (take("(")) return call(token.text);
+        if (accept("(")) return call(token.text);
         if (const auto found = variables_.find(token.text); found != variables_.end()) return found->second;
         throw Error("{}",
                     unknown_name("name", token.text, names_of(variables_, &Variables::value_type::first)));
@@ -96,14 +97,14 @@ double Expression::amount(const Variables& variables) const {
     if (text.size() > max_length)
         throw Error(origin, "an expression may have at most {} characters", max_length);
     try {
-        return Evaluator(text, variables).whole();
+        return ExpressionEvaluator(text, variables).evaluate();
     } catch (const Error& error) {
         throw Error(origin, "in \"{}\": {}", text, error.what());
     }
 }
 
 int Expression::evaluate(const Variables& variables) const {
-    // The nudge keeps 0.1 * 30 from rounding up to 4.
+    // The small offset keeps a result such as 0.1 * 30 from rounding up to 4.
     const double value = std::ceil(amount(variables) - 1e-9);
     if (!(std::abs(value) <= INT_MAX)) throw Error(origin, "in \"{}\": it comes to {}", text, value);
     return static_cast<int>(value);

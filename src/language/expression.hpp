@@ -1,24 +1,28 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
+
 #include "core/diagnostic.hpp"
 
 namespace cleave {
 
+/// The values of the names that an expression may use.
 using Variables = std::map<std::string, double, std::less<>>;
 
-/// Arithmetic for sizes and reaches: numbers, names, + - * /, brackets, ceil, floor, min and max.
+/// An arithmetic expression for a size or a reach. It may use numbers, names, + - * /, brackets, ceil, floor,
+/// min and max.
 struct Expression {
     std::string text;
     SourceLocation origin;
 
-    /// The value, rounded up. Throws if the text is malformed, or the result is not an int.
+    /// Returns the value, rounded up. Throws if the text is malformed or the result does not fit in an int.
     int evaluate(const Variables& variables) const;
 
-    /// The value as it is, however large.
+    /// Returns the value without rounding it or checking its range.
     double amount(const Variables& variables) const;
 
     bool mentions(std::string_view name) const;

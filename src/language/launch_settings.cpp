@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <string_view>
+
 namespace cleave {
 
 void read_launch_settings(const TomlFields& fields, const Pass& pass, LaunchSettings& launch_settings) {

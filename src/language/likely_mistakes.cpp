@@ -8,8 +8,10 @@
 namespace cleave {
 namespace {
 
-/// What an argument with no comment was probably meant to be given, if not a slider.
-std::string_view meant_by(const FunctionArgument& argument, Pass::Binding binding, bool plain) {
+/// Returns the declaration that the author probably meant, if the argument's name suggests a value that the
+/// engine supplies, such as the width. An argument whose comment gives a default is taken to be a real
+/// parameter.
+std::string_view intended_declaration(const FunctionArgument& argument, Pass::Binding binding, bool plain) {
     if ((binding.role != Pass::Binding::Parameter && binding.role != Pass::Binding::Frame) ||
         argument.comment.starts_with('='))
         return {};
@@ -33,19 +35,20 @@ Diagnostics likely_mistakes(const Pass& pass, const LaunchSettings& launch_setti
     for (std::size_t i = 0; i < function.arguments.size(); ++i) {
         const FunctionArgument& argument = function.arguments[i];
         const Pass::Binding binding = pass.bindings[i];
-        if (const std::string_view meant = meant_by(argument, binding, pass.is_plain()); !meant.empty())
+        if (const std::string_view intended = intended_declaration(argument, binding, pass.is_plain());
+            !intended.empty())
             warn(argument.origin,
                  fmt::format("'{}' is {}; the picture's own goes only to `{}`", argument.name,
                              binding.role == Pass::Binding::Frame ? "the frame's number" : "a parameter",
-                             meant));
+                             intended));
     }
     if (!pass.is_plain()) return warnings;
 
-    // The whole file, since helpers may ask for the work-item's place.
-    std::string calls;
+    // Search the whole file, since a helper function may be the one that calls get_global_id.
+    std::string code;
     for (const Token& token : tokenize(pass.source))
-        if (token.kind != Token::Comment) calls += token.text;
-    const auto mentions = [&](std::string_view text) { return calls.find(text) != std::string::npos; };
+        if (token.kind != Token::Comment) code += token.text;
+    const auto mentions = [&](std::string_view text) { return code.find(text) != std::string::npos; };
     if (!launch_settings.work_size && mentions("get_global_id(0)") && !mentions("get_global_id(1)") &&
         !mentions("get_group_id("))
         warn(

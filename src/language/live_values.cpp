@@ -15,20 +15,22 @@ constexpr Range any_number{-HUGE_VAL, HUGE_VAL}, not_negative{0, HUGE_VAL};
 
 constexpr std::array<LiveSource, 7> sources{{
     {"@pointer", 2, false, any_number, true,
-     [](const LaunchInputs& now) { return as_doubles(now.pointer.x, now.pointer.y); }},
+     [](const LaunchInputs& inputs) { return as_doubles(inputs.pointer.x, inputs.pointer.y); }},
     {"@motion", 2, false, any_number, true,
-     [](const LaunchInputs& now) { return as_doubles(now.pointer.motion_x, now.pointer.motion_y); }},
+     [](const LaunchInputs& inputs) { return as_doubles(inputs.pointer.motion_x, inputs.pointer.motion_y); }},
     {"@button",
      1,
      true,
      {0, 2},
      true,
-     [](const LaunchInputs& now) { return as_doubles(now.pointer.button); }},
-    {"@dt", 1, false, not_negative, false, [](const LaunchInputs& now) { return as_doubles(now.dt); }},
+     [](const LaunchInputs& inputs) { return as_doubles(inputs.pointer.button); }},
+    {"@dt", 1, false, not_negative, false, [](const LaunchInputs& inputs) { return as_doubles(inputs.dt); }},
     {"@aspect", 1, false, not_negative, false,
-     [](const LaunchInputs& now) { return as_doubles(now.aspect); }},
-    {"@step", 1, true, not_negative, false, [](const LaunchInputs& now) { return as_doubles(now.step); }},
-    {"@turn", 1, true, not_negative, false, [](const LaunchInputs& now) { return as_doubles(now.turn); }},
+     [](const LaunchInputs& inputs) { return as_doubles(inputs.aspect); }},
+    {"@step", 1, true, not_negative, false,
+     [](const LaunchInputs& inputs) { return as_doubles(inputs.step); }},
+    {"@turn", 1, true, not_negative, false,
+     [](const LaunchInputs& inputs) { return as_doubles(inputs.turn); }},
 }};
 
 }  // namespace

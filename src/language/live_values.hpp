@@ -14,7 +14,8 @@ struct LiveSource {
     std::string_view name;
     std::size_t components;
     bool is_whole;
-    /// Holds every value that it can give. The compiler plans for the worst, so that it can drive a radius.
+    /// Contains every value that the source can give. The compiler plans for the worst case, which lets a
+    /// live value drive a radius.
     Range bounds;
     bool is_from_pointer;
     std::vector<double> (*read)(const LaunchInputs&);

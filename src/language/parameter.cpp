@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 #include <span>
+#include <vector>
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
@@ -15,7 +16,7 @@
 namespace cleave {
 namespace {
 
-constexpr std::size_t widest_weights = 63;
+constexpr std::size_t max_weights_side = 63;
 
 double checked_number(const Parameter& p, std::string_view text) {
     const auto number = parse_number(text);
@@ -51,11 +52,11 @@ NumberList parse_rows(const Parameter& p, std::string_view text) {
 NumberList parse_weights(const Parameter& p, std::string_view text) {
     NumberList weights = parse_rows(p, text);
     const std::size_t rows = weights.values.size() / std::max<std::size_t>(1, weights.columns);
-    if (rows % 2 == 0 || weights.columns % 2 == 0 || std::max(rows, weights.columns) > widest_weights)
+    if (rows % 2 == 0 || weights.columns % 2 == 0 || std::max(rows, weights.columns) > max_weights_side)
         throw Error(
             "{} needs an odd number of rows and of columns, at most {}, as \"1 2 1; 2 4 2; 1 2 1\", and has "
             "{}x{}",
-            p.name, widest_weights, weights.columns, rows);
+            p.name, max_weights_side, weights.columns, rows);
     return weights;
 }
 
@@ -90,7 +91,7 @@ std::string parse_cube_path(const Parameter& p, std::string_view text, const std
     return std::filesystem::absolute(path_beside(from, text)).lexically_normal().generic_string();
 }
 
-Value parse_wire(const Parameter& p, std::string_view text) {
+Value parse_link_or_live_value(const Parameter& p, std::string_view text) {
     if (const auto dot = text.rfind('.'); dot != std::string_view::npos)
         return ParameterLink{std::string(text.substr(1, dot - 1)), std::string(text.substr(dot + 1))};
     const LiveValue live{require_name(names_of(live_sources(), &LiveSource::name), text, "value")};
@@ -135,7 +136,7 @@ std::optional<double> parse_number(std::string_view text) {
 Value Parameter::parse(std::string_view text, const std::string& from) const {
     text = trimmed(text);
     if (type == Type::Cube) return parse_cube_path(*this, text, from);
-    if (text.starts_with('@')) return parse_wire(*this, text);
+    if (text.starts_with('@')) return parse_link_or_live_value(*this, text);
     if (can_swing() && text.find("..") != std::string_view::npos) return parse_swing(*this, text);
     if (!choices.empty()) return parse_choice(*this, text);
     if (type == Type::Weights) return parse_weights(*this, text);

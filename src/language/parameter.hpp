@@ -16,8 +16,8 @@ struct AutomaticLimit {
     bool operator==(const AutomaticLimit&) const = default;
 };
 
-/// `50%`: so far from black to white in the stage's first input. Those are 0 and 1, except in a grid that
-/// lies outside them, where they are the ends of its range.
+/// A value such as `50%`, which is a position between black and white in the stage's first input. Black and
+/// white are 0 and 1, except in a grid with values outside 0..1, where they are the ends of its range.
 struct Percentage {
     static constexpr int member_count = 1;
     double number = 0;
@@ -32,7 +32,7 @@ struct NumberList {
     bool operator==(const NumberList&) const = default;
 };
 
-/// `A..B/10s`: from one value to another and back, for ever.
+/// A value such as `A..B/10s`, which moves from one end to the other and back, repeatedly.
 struct Swing {
     static constexpr int member_count = 3;
     std::vector<double> from, to;
@@ -40,28 +40,28 @@ struct Swing {
     bool operator==(const Swing&) const = default;
 };
 
-/// `@STAGE.PARAM`: whatever that earlier parameter is.
+/// A value such as `@STAGE.PARAM`, which copies an earlier parameter.
 struct ParameterLink {
     static constexpr int member_count = 2;
     std::string stage_name, parameter;
     bool operator==(const ParameterLink&) const = default;
 };
 
-/// A string is the name of a choice, or a file's whole path, or "none".
+/// The value of a parameter. A string is the name of a choice, a file's absolute path, or "none".
 using Value = std::variant<double, std::string, NumberList, AutomaticLimit, Swing, LiveValue, ParameterLink,
                            Percentage>;
 
-/// Whether it becomes a number only once the range of the stage's input is known.
+/// Returns whether the value becomes a number only once the range of the stage's input is known.
 inline bool follows_range(const Value& value) {
     return std::holds_alternative<AutomaticLimit>(value) || std::holds_alternative<Percentage>(value);
 }
 
-/// Whether it is wired to something, and so not the user's to turn.
+/// Returns whether the value follows a live source or another parameter, so that the user cannot adjust it.
 inline bool is_wired(const Value& value) {
     return std::holds_alternative<LiveValue>(value) || std::holds_alternative<ParameterLink>(value);
 }
 
-/// Whether it may change without being set: it is wired, or it swings.
+/// Returns whether the value can change without being set, because it is wired or it swings.
 inline bool can_move(const Value& value) {
     return is_wired(value) || std::holds_alternative<Swing>(value);
 }
@@ -76,7 +76,7 @@ struct Scalar {
 
 inline constexpr std::size_t longest_list = 4096;
 
-/// One setting of a stage. From it come the widget, `--set` and the help.
+/// One setting of a stage. Its widget, its `--set` option and its help are all derived from this.
 struct Parameter {
     enum class Type {
         List,  ///< the numbers behind a plain kernel's pointer
@@ -96,36 +96,38 @@ struct Parameter {
     Type type = Type::Number;
     Scalar scalar{};
     std::size_t components = 1;
-    Value fallback;
+    Value fallback;  ///< the default value
     std::optional<Range> bounds;
-    Strings choices;  ///< a kernel is given the place of a toggle's or a choice's
+    Strings choices;  ///< for a toggle or a choice, the kernel receives the index in this list
     std::string about;
-    bool is_axes = false;  ///< a toggle for a plot's labels, in place of which a kernel gets an `Axes`
+    /// A toggle for a plot's labels. The kernel receives an `Axes` instead of the toggle's value.
+    bool is_axes = false;
 
-    /// Returns the least and the greatest number that it takes.
+    /// Returns the least and the greatest number that the parameter accepts.
     Range limits() const { return bounds.value_or(scalar.limits); }
     bool is_limit() const { return type == Type::RangeMin || type == Type::RangeMax; }
-    /// Whether it is a value like those of the stage's first input, and so in that input's units.
+    /// Returns whether the parameter is compared with the stage's first input, and so has that input's units.
     bool is_level() const { return is_limit() || std::holds_alternative<Percentage>(fallback); }
     bool can_swing() const {
         return type == Type::Number || type == Type::Vector || type == Type::Colour || is_limit();
     }
 
-    /// A value from text as a user types it. Throws, saying what is allowed.
-    /// A file's name is as seen from the file `from`, or else from the working folder.
+    /// Parses a value as a user types it, or throws an Error that says what is allowed. A file name is
+    /// relative to the file `from`, or to the working folder if `from` is empty.
     Value parse(std::string_view text, const std::string& from = {}) const;
 
-    /// What is allowed, as "0 to 32".
+    /// Describes the allowed values, such as "0 to 32".
     std::string allowed() const;
 };
 
-/// From an argument and its comment: `int radius  // = 1 [0, 32] Pixels to each side`.
+/// Returns the parameter that an argument and its comment declare, as in `int radius  // = 1 [0, 32] Pixels
+/// to each side`.
 Parameter parameter_of(const FunctionArgument& argument, const Strings& tables);
 
-/// As Parameter::parse reads it.
+/// Returns the value as text that Parameter::parse can read back.
 std::string to_text(const Value& value);
 
-/// A finite number that is the whole of the text.
+/// Returns the number if the whole text is one finite number.
 std::optional<double> parse_number(std::string_view text);
 
 }  // namespace cleave

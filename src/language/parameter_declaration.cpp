@@ -1,8 +1,9 @@
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cfloat>
+#include <string_view>
 
 #include "core/error.hpp"
 #include "language/parameter.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 using Type = Parameter::Type;
 
-// The 64-bit types stop where a double stops counting exactly.
+// The limits of the 64-bit integers are those of the integers that a double holds exactly.
 constexpr std::array<Scalar, 10> scalars{{{"float", 4, false, {-FLT_MAX, FLT_MAX}},
                                           {"int", 4, true, {-0x1p31, 0x1p31 - 1}},
                                           {"uint", 4, true, {0, 0x1p32 - 1}},
@@ -69,7 +70,7 @@ void read_type(Parameter& parameter, const std::string& type) {
     throw Error("{}", unknown_name("parameter type", type, known));
 }
 
-/// Takes from the front of `text` one word, or all up to the closing bracket.
+/// Removes and returns the first word of `text`. A bracketed list counts as one word.
 std::string_view take_word(std::string_view& text) {
     const char close = text.starts_with('(') ? ')' : text.starts_with('[') ? ']' : '\0';
     const auto end = close != '\0' ? text.find(close) : text.find_first_of(" \t[");
@@ -79,11 +80,11 @@ std::string_view take_word(std::string_view& text) {
     return word;
 }
 
-/// "[0, 32]" or "[mix, add, multiply]"
+/// Reads a range such as "[0, 32]", or a list of choices such as "[mix, add, multiply]".
 void read_list(Parameter& parameter, std::string_view list) {
-    std::string apart(list);
-    if (const auto dots = apart.find(".."); dots != std::string::npos) apart.replace(dots, 2, ",");
-    const auto words = split(apart, "[], \t");
+    std::string separated(list);
+    if (const auto dots = separated.find(".."); dots != std::string::npos) separated.replace(dots, 2, ",");
+    const auto words = split(separated, "[], \t");
     const auto is_number = [](std::string_view word) { return parse_number(word).has_value(); };
     if (words.size() >= 2 && std::ranges::none_of(words, is_number) && parameter.type == Type::Number &&
         parameter.scalar.whole) {
@@ -100,13 +101,14 @@ void read_list(Parameter& parameter, std::string_view list) {
 
 bool is_colour(const Parameter& parameter, std::string_view fallback) {
     const std::string name = lower_case(parameter.name);
-    const bool named_so = name.ends_with("colour") || name.ends_with("color") || name.ends_with("tint");
+    const bool has_colour_name =
+        name.ends_with("colour") || name.ends_with("color") || name.ends_with("tint");
     return !parameter.scalar.whole && (parameter.components == 3 || parameter.components == 4) &&
-           (fallback.starts_with('#') || (named_so && !parameter.bounds));
+           (fallback.starts_with('#') || (has_colour_name && !parameter.bounds));
 }
 
-/// What a parameter starts at when its comment does not say.
-std::string usual_default(const Parameter& parameter) {
+/// Returns the default for a parameter whose comment gives none.
+std::string implicit_default(const Parameter& parameter) {
     if (parameter.is_limit()) return "auto";
     if (parameter.type == Type::Cube) return "none";
     if (parameter.is_axes) return "on";
@@ -116,7 +118,7 @@ std::string usual_default(const Parameter& parameter) {
 
 }  // namespace
 
-// The comment is "= DEFAULT [LIST] meaning", and any of the three may be left out.
+// The comment has the form "= DEFAULT [LIST] description", and any of the three parts may be left out.
 Parameter parameter_of(const FunctionArgument& argument, const Strings& tables) {
     try {
         Parameter parameter{argument.name};
@@ -142,8 +144,8 @@ Parameter parameter_of(const FunctionArgument& argument, const Strings& tables) 
         if (fallback.ends_with('%') && argument.plain_type() == "float" && !parameter.bounds)
             parameter.fallback = Percentage{};
         parameter.fallback =
-            parameter.parse(fallback.empty() ? usual_default(parameter) : std::string(fallback));
-        // In a comment, people write 0..1 for a range.
+            parameter.parse(fallback.empty() ? implicit_default(parameter) : std::string(fallback));
+        // Someone who writes 0..1 in a comment means a range, not a swing.
         if (std::holds_alternative<Swing>(parameter.fallback))
             throw Error("a default cannot swing; write a range as [least, most]");
         return parameter;

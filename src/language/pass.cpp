@@ -28,7 +28,7 @@ bool is_int(const FunctionArgument& argument) {
     return argument.plain_type() == "int" || argument.plain_type() == "uint";
 }
 
-/// The engine's own value for an argument, if its name and type ask for one.
+/// Returns the binding for a value that the engine supplies, if the argument's name and type ask for one.
 std::optional<Binding> supplied_binding(const FunctionArgument& argument, bool plain) {
     const auto* known = std::ranges::find(supplied, argument.name, &KnownArgument::name);
     if (known == supplied.end()) return std::nullopt;
@@ -48,7 +48,7 @@ Binding add_parameter(Pass& pass, const FunctionArgument& argument, const String
     FunctionArgument uncommented = argument;
     uncommented.comment.clear();
     pass.parameters.push_back(parameter_of(uncommented, tables));
-    // A comment may have been written for people alone, so none can stop a kernel from running.
+    // The comment may be ordinary prose, so one that cannot be parsed is only a warning.
     try {
         pass.parameters.back() = parameter_of(argument, tables);
     } catch (const Error& error) {
@@ -98,8 +98,8 @@ Format format_of(const FunctionArgument& argument) {
                                    : Format::Float4;
 }
 
-/// An image or a pointer: a picture, a list of numbers, or scratch memory. Counts are the output only of a
-/// kernel that writes no floats.
+/// Binds an image or a pointer as a picture, a list of numbers, or scratch memory. A pointer to integers is
+/// the output only if the kernel writes no floats.
 Binding add_memory(Pass& pass, const FunctionArgument& argument, bool writes_floats, const Strings& tables) {
     const bool is_image = argument.has("image2d_t"), writes = is_written(argument);
     const Pass::Form form{format_of(argument), is_image ? Storage::Image : Storage::Packed};
@@ -127,7 +127,7 @@ Binding add_memory(Pass& pass, const FunctionArgument& argument, bool writes_flo
     return add_input(pass, argument);
 }
 
-/// `NAME_width` or `NAME_height`, after the input NAME.
+/// Returns the binding for an argument called `NAME_width` or `NAME_height`, where NAME is an earlier input.
 std::optional<Binding> input_size_binding(const Pass& pass, const FunctionArgument& argument) {
     for (std::size_t i = 0; i < pass.inputs.size() && is_int(argument); ++i) {
         if (argument.name == pass.inputs[i] + "_width") return Binding{Binding::InputWidth, i};
@@ -146,7 +146,7 @@ void read_kernel(Pass& pass, const Function& function, const Strings& tables) {
                            ? add_memory(pass, argument, writes_floats, tables)
                            : supplied_binding(argument, true);
         if (!binding) binding = input_size_binding(pass, argument);
-        // FFmpeg's examples call the frame's number `index`, and it fills a signed one too.
+        // FFmpeg's example kernels call the frame number `index`, and FFmpeg also passes it to a signed int.
         const bool is_frame = (argument.plain_type() == "uint" && !argument.comment.starts_with("= @")) ||
                               (is_int(argument) && argument.name == "index" && argument.comment.empty());
         if (!binding && follows_output && is_frame) binding = Binding{Binding::Frame};

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/diagnostic.hpp"
@@ -13,45 +15,47 @@
 
 namespace cleave {
 
-/// How a pixel is held: one float, four, or four bytes. Only plain kernels see the counts; to the rest of a
-/// chain those are floats.
+/// The type of one pixel. Only plain kernels see Int and Uint; the rest of a chain sees those as floats.
 enum class Format { Float, Float4, Rgba8, Int, Uint };
 
 inline bool is_count(Format format) {
     return format == Format::Int || format == Format::Uint;
 }
 
-/// Its type in OpenCL C.
+/// Returns the format's type name in OpenCL C.
 std::string type_name(Format format);
+/// Returns the format that has that type name, unless it is an integer format.
 std::optional<Format> format_named(std::string_view type);
 std::size_t pixel_bytes(Format format);
 
 /// How pixels are laid out on the device.
 enum class Storage {
-    Padded,  ///< a buffer whose rows are padded, so that vector code needs no tails
-    Packed,  ///< a buffer with no padding, as plain kernels take it
+    Padded,  ///< a buffer with padded rows, so that vector code needs no special case at a row's end
+    Packed,  ///< a buffer with no padding, which is what plain kernels expect
     Image,
 };
 
 /// Identifies a text of OpenCL C.
 using CodeKey = HashKey<struct CodeTag>;
 
-/// Work-items, across and down.
+/// A number of work-items, across and down.
 using Extent = std::array<std::size_t, 2>;
 
-/// How a plain kernel is launched, where that is not one work-item for each pixel and nothing but pictures.
+/// Settings for a plain kernel that needs more than the default launch, which has one work-item for each
+/// pixel and no scratch buffers.
 struct LaunchSettings {
     std::optional<ExpressionPair> work_size, group_size;
-    std::map<std::string, Expression> buffers;  ///< elements, by argument
+    /// The number of elements in each scratch buffer, by argument name.
+    std::map<std::string, Expression> buffers;
     std::optional<bool> clear, slices, in_place;
-    /// If the kernel has only one work-item, that one goes through all its pictures, which could freeze a
+    /// If set, a launch of a single work-item is assumed to loop over all its pictures, which could freeze a
     /// GPU.
     bool lone_item_takes_all = false;
 };
 
 /// One function of a stage: a pixel function that the engine writes a kernel around, or a plain kernel.
 struct Pass {
-    /// What the engine gives for one of its arguments.
+    /// Says what the engine passes for one of the function's arguments.
     struct Binding {
         enum Role {
             Input,
@@ -74,7 +78,7 @@ struct Pass {
         bool operator==(const Binding&) const = default;
     };
 
-    /// How a plain kernel takes a picture.
+    /// The format and storage in which a plain kernel takes a picture.
     struct Form {
         Format format;
         Storage storage;
@@ -92,8 +96,8 @@ struct Pass {
     std::string name;
     SourceLocation origin;
     std::string source;    ///< with includes expanded, and the file's other pixel functions blanked
-    CodeKey source_key;    ///< of the name and the whole source
-    CodeKey function_key;  ///< of this function alone
+    CodeKey source_key;    ///< a hash of the name and the whole source
+    CodeKey function_key;  ///< a hash of this function's text alone
 
     Strings inputs;
     std::vector<Parameter> parameters;
@@ -103,27 +107,27 @@ struct Pass {
     std::vector<Form> input_forms;
     std::vector<Scratch> scratch;
     LaunchSettings launch_settings;
-    std::shared_ptr<const Pass> on_cpu;  ///< a plain kernel to launch in its place there
+    std::shared_ptr<const Pass> on_cpu;  ///< a plain kernel that replaces this one on a CPU
     Diagnostics warnings;
 
-    bool has_barrier = false;            ///< anywhere in its file
-    bool knows_its_groups = false;       ///< a plain kernel that may depend on how its work-items are grouped
-    std::optional<Format> returns;       ///< nothing for `Pixel`, which follows the first input
-    std::optional<ExpressionPair> size;  ///< nothing to keep the first input's
-    std::optional<Expression> reach;     ///< how far from x it reads; nothing for anywhere
-    std::optional<Range> range;          ///< of its values, if it declares one
-    bool keeps_range = false;            ///< passes on the first input's range
-    bool keeps_depth = false;            ///< rounds to 8 bits if the first input was
+    bool has_barrier = false;            ///< whether its file mentions a barrier anywhere
+    bool knows_its_groups = false;       ///< a plain kernel whose result may depend on its work-group size
+    std::optional<Format> returns;       ///< empty for `Pixel`, which has the first input's format
+    std::optional<ExpressionPair> size;  ///< empty to keep the first input's size
+    std::optional<Expression> reach;     ///< how far from x it reads; empty if it may read anywhere
+    std::optional<Range> range;          ///< the range of its result, if it declares one
+    bool keeps_range = false;            ///< its result has the first input's range
+    bool keeps_depth = false;            ///< its result is rounded to 8 bits if the first input has 8 bits
 
     CodeKey key() const { return source_key; }
     bool is_plain() const { return output.has_value(); }
     bool is_pointwise() const { return !is_plain() && reach && reach->text == "0"; }
 };
 
-/// The inputs, parameters and bindings of a `stage` function or a `kernel`, from its arguments.
+/// Returns a pass with the inputs, parameters and bindings that a `stage` or `kernel` function declares.
 Pass pass_of(const Function& function, const Strings& tables);
 
-/// Warnings for code that builds and runs, but probably not as its author meant.
+/// Returns warnings about code that builds and runs, but probably does not do what its author meant.
 Diagnostics likely_mistakes(const Pass& pass, const LaunchSettings& launch_settings);
 
 }  // namespace cleave

@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 
 #include "core/error.hpp"
 #include "language/launch_settings.hpp"
@@ -14,7 +16,7 @@ namespace {
 
 using Functions = std::vector<Function>;
 
-/// A function reads an earlier one by having a picture of its name.
+/// Returns whether `reader` uses the result of `earlier`, which it does by naming an input picture after it.
 bool reads(const Function& reader, const Function& earlier) {
     const auto argument = std::ranges::find(reader.arguments, earlier.name, &FunctionArgument::name);
     return earlier.offset < reader.offset && argument != reader.arguments.end() &&
@@ -22,29 +24,32 @@ bool reads(const Function& reader, const Function& earlier) {
             (argument->has("image2d_t") && !argument->has("write_only")));
 }
 
-/// The kernels that `on_cpu` names, which are no stages of their own.
-Strings twins_in(const toml::table& directives) {
-    Strings twins;
+/// Returns the kernels that an `on_cpu` key names. They replace other kernels, and are not stages themselves.
+Strings cpu_kernel_names(const toml::table& directives) {
+    Strings cpu_kernels;
     for (const auto& [key, node] : directives) {
-        if (node.is_table()) std::ranges::copy(twins_in(*node.as_table()), std::back_inserter(twins));
-        if (lower_case(key.str()) == "on_cpu") twins.push_back(node.value_or(std::string()));
+        if (node.is_table())
+            std::ranges::copy(cpu_kernel_names(*node.as_table()), std::back_inserter(cpu_kernels));
+        if (lower_case(key.str()) == "on_cpu") cpu_kernels.push_back(node.value_or(std::string()));
     }
-    return twins;
+    return cpu_kernels;
 }
 
-std::size_t find_entry(const Functions& functions, std::string_view wanted, const Strings& twins,
+/// Returns the index of the function called `wanted`. If that is empty, it picks the one function whose
+/// result no other function reads.
+std::size_t find_entry(const Functions& functions, std::string_view wanted, const Strings& cpu_kernels,
                        const std::string& path) {
     if (functions.empty())
         throw Error(SourceLocation{path, 1},
                     "there is no `kernel` or `stage` function here; `cleave new` writes one to start from");
     const Strings names = names_of(functions, &Function::name);
     if (!wanted.empty()) {
-        if (const auto place = find_name(names, wanted)) return *place;
+        if (const auto index = find_name(names, wanted)) return *index;
         throw Error("{}: {}", path, unknown_name("stage", wanted, names));
     }
     Strings unread;
     for (const Function& function : functions)
-        if (!find_name(twins, function.name) &&
+        if (!find_name(cpu_kernels, function.name) &&
             std::ranges::none_of(functions, [&](const Function& other) { return reads(other, function); }))
             unread.push_back(function.name);
     if (unread.size() > 1)
@@ -52,19 +57,20 @@ std::size_t find_entry(const Functions& functions, std::string_view wanted, cons
     return unread.empty() ? functions.size() - 1 : *find_name(names, unread[0]);
 }
 
-/// The entry and all that it reads, in the file's order.
+/// Returns the entry function and every function whose result it needs, in the file's order.
 Functions needed_by(const Functions& functions, std::size_t entry) {
-    constexpr std::size_t most_passes = 64;
+    constexpr std::size_t max_passes = 64;
     Functions needed{functions[entry]};
-    for (std::size_t i = entry; i-- > 0 && needed.size() <= most_passes;)
+    for (std::size_t i = entry; i-- > 0 && needed.size() <= max_passes;)
         if (std::ranges::any_of(needed, [&](const Function& reader) { return reads(reader, functions[i]); }))
             needed.insert(needed.begin(), functions[i]);
-    if (needed.size() > most_passes)
-        throw Error(functions[entry].origin, "a stage may have at most {} passes", most_passes);
+    if (needed.size() > max_passes)
+        throw Error(functions[entry].origin, "a stage may have at most {} passes", max_passes);
     return needed;
 }
 
-/// Other pixel functions may not build with this one's types, or at all beside a plain kernel.
+/// Returns the source with the other stage functions blanked out. Another pixel function may not build with
+/// this one's types, and cannot build at all beside a plain kernel.
 std::string source_for(const Function& kept, const Functions& functions, std::string source) {
     for (const Function& other : functions) {
         if (other.offset == kept.offset || (other.has("kernel") && kept.has("kernel"))) continue;
@@ -74,7 +80,8 @@ std::string source_for(const Function& kept, const Functions& functions, std::st
     return source;
 }
 
-/// Any helper or macro in the file may be the kernel's, but no other kernel is.
+/// Returns whether a plain kernel may depend on its work-groups. The kernel could use any helper or macro in
+/// the file, so the search skips only the other kernels and stage functions.
 bool knows_its_groups(const Function& kernel, const Functions& functions, std::string_view source) {
     if (!kernel.has("kernel")) return false;
     const auto is_in_other = [&](const Token& token) {
@@ -83,7 +90,7 @@ bool knows_its_groups(const Function& kernel, const Functions& functions, std::s
             return other.offset != kernel.offset && other.offset <= offset && offset < other.end;
         });
     };
-    const auto tells = [&](const Token& token) {
+    const auto queries_groups = [&](const Token& token) {
         constexpr std::array words{"get_local_",        "get_group_id", "get_num_groups", "get_global_size",
                                    "get_global_offset", "sub_group_",   "work_group_"};
         return token.kind == Token::Name &&
@@ -91,7 +98,7 @@ bool knows_its_groups(const Function& kernel, const Functions& functions, std::s
                    words, [&](const char* word) { return token.text.find(word) != std::string::npos; }) &&
                !is_in_other(token);
     };
-    return !kernel.group_size.empty() || std::ranges::any_of(tokenize(source), tells);
+    return !kernel.group_size.empty() || std::ranges::any_of(tokenize(source), queries_groups);
 }
 
 void read_range(Pass& pass, const toml::node& node) {
@@ -117,26 +124,27 @@ void read_directives(Pass& pass, const TomlFields& fields) {
     if (const toml::node* range = fields.find("range")) read_range(pass, *range);
 }
 
-/// The twin has the keys under its own name, and only takes `clear` from the kernel that it stands for.
-void read_twin(Pass& pass, const TomlFields& own, const TomlFields& file, const Functions& functions,
-               const Strings& tables) {
-    const auto place = own.choice("on_cpu", names_of(functions, &Function::name));
-    if (!place) return;
-    Pass twin = pass_of(functions[*place], tables);
+/// Reads the kernel that `on_cpu` names. That kernel's keys are in a table with its own name, and it inherits
+/// only `clear` and the sizes of `buffers` from the kernel that it replaces.
+void read_cpu_kernel(Pass& pass, const TomlFields& own, const TomlFields& file, const Functions& functions,
+                     const Strings& tables) {
+    const auto index = own.choice("on_cpu", names_of(functions, &Function::name));
+    if (!index) return;
+    Pass cpu_kernel = pass_of(functions[*index], tables);
     const auto type_of = [](const Parameter& p) { return std::pair(p.scalar.name, p.components); };
-    if (!pass.is_plain() || twin.output != pass.output || twin.input_forms != pass.input_forms ||
-        twin.bindings != pass.bindings ||
-        !std::ranges::equal(twin.parameters, pass.parameters, {}, type_of, type_of))
-        fail_at(
-            own.require("on_cpu"),
-            fmt::format("'{}' and '{}' must be plain kernels with the same arguments", pass.name, twin.name));
-    twin.knows_its_groups = true;  // it is written for one way of running
-    if (const toml::node* keys = file.find(twin.name); keys != nullptr && keys->is_table())
-        read_directives(twin, TomlFields(*keys->as_table(), pass_keys()));
-    pass.on_cpu = std::make_shared<const Pass>(std::move(twin));
+    if (!pass.is_plain() || cpu_kernel.output != pass.output || cpu_kernel.input_forms != pass.input_forms ||
+        cpu_kernel.bindings != pass.bindings ||
+        !std::ranges::equal(cpu_kernel.parameters, pass.parameters, {}, type_of, type_of))
+        fail_at(own.require("on_cpu"),
+                fmt::format("'{}' and '{}' must be plain kernels with the same arguments", pass.name,
+                            cpu_kernel.name));
+    cpu_kernel.knows_its_groups = true;  // it is written for one particular work-group size
+    if (const toml::node* keys = file.find(cpu_kernel.name); keys != nullptr && keys->is_table())
+        read_directives(cpu_kernel, TomlFields(*keys->as_table(), pass_keys()));
+    pass.on_cpu = std::make_shared<const Pass>(std::move(cpu_kernel));
 }
 
-/// Passes share parameters of one name. The first declaration is the one whose comment counts.
+/// Passes share any parameter that has the same name. Only the first declaration's comment counts.
 void share_parameters(Pass& pass, Stage& stage) {
     for (Parameter& parameter : pass.parameters) {
         const auto first = std::ranges::find(stage.parameters, parameter.name, &Parameter::name);
@@ -157,16 +165,17 @@ void add_inputs(const Pass& pass, Stage& stage) {
 }
 
 void read_units(Stage& stage, const TomlFields& fields) {
-    // A table under either key is a function's own keys, in a file that has a function of that name.
+    // If the file has a function named like one of these keys, a table under that key belongs to the
+    // function.
     const auto has = [&](std::string_view key) {
         return fields.find(key) != nullptr && !fields.find(key)->is_table();
     };
-    if (const auto place =
+    if (const auto index =
             has("units") ? fields.choice("units", {"input", "difference", "none"}) : std::nullopt)
-        stage.result_units = static_cast<Stage::ResultUnits>(*place + 1);
+        stage.result_units = static_cast<Stage::ResultUnits>(*index + 1);
     if (!has("needs_true_values")) return;
     const Strings known = names_of(stage.parameters, &Parameter::name);
-    if (const auto place = fields.choice("needs_true_values", known)) stage.needs_true_values = known[*place];
+    if (const auto index = fields.choice("needs_true_values", known)) stage.needs_true_values = known[*index];
 }
 
 }  // namespace
@@ -179,7 +188,7 @@ Stage load_stage(const std::string& path, std::string_view function, const ReadT
     Functions functions = outline_of(source).functions;
     std::erase_if(functions, [](const Function& f) { return !f.has("stage") && !f.has("kernel"); });
     const Functions needed =
-        needed_by(functions, find_entry(functions, function, twins_in(directives), path));
+        needed_by(functions, find_entry(functions, function, cpu_kernel_names(directives), path));
 
     Strings keys = pass_keys();
     keys.insert(keys.end(), {"format", "about", "units", "needs_true_values"});
@@ -199,7 +208,7 @@ Stage load_stage(const std::string& path, std::string_view function, const ReadT
         add_inputs(pass, stage);
         const auto read_keys = [&](const TomlFields& own) {
             read_directives(pass, own);
-            read_twin(pass, own, fields, functions, tables);
+            read_cpu_kernel(pass, own, fields, functions, tables);
         };
         if (&each == &needed.back()) read_keys(fields);
         if (const toml::node* own = fields.find(each.name); own != nullptr && own->is_table())

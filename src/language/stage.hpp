@@ -2,36 +2,41 @@
 
 #include <algorithm>
 #include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "language/opencl_c/includes.hpp"
 #include "language/pass.hpp"
 
 namespace cleave {
 
-/// What a chain can use: one function of a .cl file, with the earlier ones whose results it reads.
+/// A processing step that a chain can use. It is one function of a .cl file, together with the earlier
+/// functions whose results it reads.
 struct Stage {
     std::string name;
     std::string path;
     std::string about;
     std::vector<std::shared_ptr<const Pass>> passes;  ///< in running order; the last gives the result
 
-    Strings inputs;                     ///< of all the passes, but for each other's results
-    std::vector<Parameter> parameters;  ///< of all the passes, which share those of one name
+    Strings inputs;  ///< the inputs of all the passes, except those that are another pass's result
+    std::vector<Parameter> parameters;  ///< the parameters of all the passes, with each name listed once
 
-    std::string function;  ///< what was asked for after the colon, if anything
+    std::string function;  ///< the name after the colon in "file.cl:name", if one was given
 
-    /// What becomes of its result when the first input, and its levels, get an offset and a gain: it gets
-    /// both, only the gain, or neither.
+    /// Says how the result responds if the first input and the level parameters get an offset and a gain. It
+    /// gets both (Input), only the gain (Difference), or neither (None).
     enum class ResultUnits { Unknown, Input, Difference, None };
     ResultUnits result_units = ResultUnits::Unknown;
-    std::string needs_true_values;  ///< a parameter that must be 0 for that to hold, if there is one
+    std::string needs_true_values;  ///< a parameter that must be 0 for `result_units` to apply, if any
 
     bool is_built_in() const { return path.starts_with(built_in_prefix); }
-    /// Whether a chain can use it by its name alone. The demos' kernels are built in, but used as files.
+    /// Returns whether a chain can use the stage by its name alone. The demos' kernels are built in too, but
+    /// chains refer to them as files.
     bool is_in_library() const {
         return is_built_in() && path.find("kernels/stages/") == built_in_prefix.size();
     }
-    /// As a chain's `reference` gives it, with `file` for its path.
+    /// Returns the text that a chain's `use` key needs for this stage, where `file` is the path to write.
     std::string reference(const std::string& file) const {
         return is_in_library() ? name : function.empty() ? file : file + ':' + function;
     }
@@ -39,7 +44,7 @@ struct Stage {
     const Pass& last() const { return *passes.back(); }
 };
 
-/// Reads the stage called `function` from a file, or the only one if that is empty.
+/// Reads the stage called `function` from a file. If `function` is empty, the file must hold only one stage.
 Stage load_stage(const std::string& path, std::string_view function, const ReadText& read,
                  const Strings& tables);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "language/stage.hpp"
@@ -8,14 +9,18 @@ namespace cleave {
 
 enum class DeviceClass { Cpu, Gpu };
 
-/// A kernel written by hand for one class of device, which stands in for a run of built-in stages.
-/// Its arguments are bound by name: `in` and `out` with their `_pitch`; `in_width` and `in_height`, if it
-/// can resample; `width` and `height`; and the stages' parameters, with `NAME_size` after a table.
-/// One that takes `origin`, how many work-items down a slice begins, can be sliced. A `//@ rows` line works
-/// out the height of its tiles from the shape's `rows`, for its `groups` and for an argument of that name.
+/// A kernel that is written by hand for one class of device, and replaces a run of built-in stages.
+///
+/// Its arguments are bound by name. It takes `in` and `out`, each with a `_pitch`; `width` and `height`; and
+/// the stages' parameters, with `NAME_size` after a colour table. If it can resample, it also takes
+/// `in_width` and `in_height`. If it can be sliced, it takes `origin`, the row of work-items at which the
+/// slice begins.
+///
+/// A `//@ rows` line computes the height of its tiles from the shape's `rows`. The `groups` expression can
+/// use that height, and an argument called `rows` receives it.
 struct TunedKernel {
     Function entry;
-    std::string path;  ///< its includes are expanded only when it is used, which keeps starting quick
+    std::string path;  ///< its includes are expanded only when it is used, to keep startup fast
     DeviceClass device_class = DeviceClass::Cpu;
     Strings replaces;
     std::optional<Expression> rows;

@@ -17,7 +17,7 @@ using RangeKey = HashKey<struct RangeTag>;
 struct RangeLimit {
     static constexpr int member_count = 3;
     RangeKey range;
-    double place = 0;          ///< 0 for the range's low end, and 1 for its high end
+    double place = 0;          ///< if false, the number follows the range of the luminance
     bool of_channels = false;  ///< otherwise the range is that of the luminance
 };
 
@@ -38,36 +38,39 @@ struct Buffer {
     static constexpr int member_count = 1;
     std::size_t index;
 };
-/// Local memory.
+/// A block of local memory.
 struct Local {
     static constexpr int member_count = 1;
     std::size_t bytes;
 };
-/// A sampler that takes whole coordinates, gives the nearest pixel, and repeats the edge.
+/// A sampler that takes integer coordinates, returns the nearest pixel, and clamps to the edge.
 struct Sampler {};
 /// The texture that is shared with OpenGL.
 struct SharedImage {};
+/// The frame's time, in seconds.
 struct Time {};
+/// The frame's number.
 struct Frame {};
 /// The row of work-items at which a slice begins.
 struct Origin {};
-/// In tiles: the first row of a buffer that is on the device, and the row after the last.
+/// For a tiled plan: the first of a buffer's rows that are on the device, and the row after the last.
 struct RowsHeld {
     static constexpr int member_count = 1;
     std::size_t buffer;
 };
-/// In tiles: where the kernel records the first and the last row of a buffer that it tried to read.
+/// For a tiled plan: memory in which the kernel records the first and last row of a buffer that it tried to
+/// read.
 struct RowsRead {
     static constexpr int member_count = 1;
     std::size_t buffer;
 };
-/// A float that is `first` until a simulation has measured that range.
+/// A float that follows a range of a simulation. Its value is `first` until the range has been measured.
 struct Limit {
     static constexpr int member_count = 2;
     double first = 0;
     RangeLimit limit;
 };
-/// A parameter that is worked out at each launch.
+/// A parameter whose value is computed at each launch.
 struct Live {
     static constexpr int member_count = 4;
     std::variant<Swing, LiveValue> source;

@@ -1,6 +1,7 @@
 #include "plan/launch.hpp"
 
 #include <algorithm>
+
 #include "core/overloaded.hpp"
 #include "core/rounding.hpp"
 

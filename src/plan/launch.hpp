@@ -1,6 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
 
 #include "core/host_function.hpp"
 #include "core/image/image.hpp"
@@ -13,8 +18,8 @@ namespace cleave {
 /// When a launch runs: once at a simulation's start, at each of its steps, or once a frame.
 enum class Phase { Start, Step, Draw };
 
-/// The OpenCL C of a kernel. It holds no parameter's value and no size, so changing those never compiles
-/// anything. Copies share the text.
+/// The OpenCL C of a kernel. The text contains no parameter values or sizes, so changing those never causes a
+/// build. Copies share the text.
 class KernelSource {
 public:
     KernelSource() = default;
@@ -33,7 +38,7 @@ private:
 /// The part of a launch that changes only when the code does.
 struct KernelCode {
     enum class Kind {
-        Plain,      ///< a kernel that stands in its file as it runs
+        Plain,      ///< a kernel that runs as it is written in its file
         Generated,  ///< a kernel that the compiler wrote around pixel functions
     };
 
@@ -41,22 +46,22 @@ struct KernelCode {
     std::string entry;  ///< the kernel's name
     KernelSource source;
     Kind kind = Kind::Plain;
-    std::optional<SourceLocation>
-        origin;                ///< where a user's code in it is from; nothing if all of it is built in
-    bool has_barrier = false;  ///< in a plain kernel's file
+    /// Where the user's code in this kernel comes from. It is empty if all the code is built in.
+    std::optional<SourceLocation> origin;
+    bool has_barrier = false;  ///< whether a plain kernel's file mentions a barrier
 
     bool is_users() const { return origin.has_value(); }
 };
 
-/// How a kernel's work-items lie on its picture, and how else they may be grouped.
+/// Describes how a kernel's work-items map to its picture, and whether they may be grouped differently.
 struct WorkGroupLayout {
     static constexpr int member_count = 6;
     Size picture;
-    Extent wanted{1, 1};                       ///< work-items, before they are rounded up to whole groups
-    std::optional<Size> tile;                  ///< the pixels of one group, where that is known
-    bool is_per_pixel = false;                 ///< a work-item finds its pixel by get_global_id alone
-    bool tests_bounds = true;                  ///< otherwise its groups must divide its work-items
-    std::optional<std::string> fixed_because;  ///< why it cannot take another size of group
+    Extent wanted{1, 1};        ///< work-items, before rounding up to whole groups
+    std::optional<Size> tile;   ///< the pixels that one group covers, if known
+    bool is_per_pixel = false;  ///< a work-item finds its pixel by get_global_id alone
+    bool tests_bounds = true;   ///< if false, the group size must divide the number of work-items
+    std::optional<std::string> fixed_because;  ///< the reason, if the kernel cannot use another group size
 };
 
 /// A kernel, with its arguments and its work-items.
@@ -68,17 +73,20 @@ struct KernelCall {
     KernelCode code;
     std::vector<Argument> arguments;
     Extent items{1, 1};
-    std::optional<Extent> group_size;  ///< nothing leaves it to the driver
+    std::optional<Extent> group_size;  ///< empty to let the driver choose
     WorkGroupLayout grouping;
     Slicing slicing = Slicing::None;
-    std::vector<std::size_t> cleared;  ///< buffers to fill with zeros first, as the kernel may skip parts
+    /// These buffers are zeroed before the launch, because the kernel may not write every pixel.
+    std::vector<std::size_t> cleared;
     bool is_in_place = false;
-    bool is_copy = false;   ///< it only moves floats between a buffer and an image, as the driver can too
-    bool in_tiles = false;  ///< it can work on buffers that hold only some of their rows
-    std::optional<SourceLocation>
-        open_loop;  ///< in tiles: a user's loop whose end may depend on what it reads
+    /// The kernel only copies floats between a buffer and an image, so a driver copy can replace it.
+    bool is_copy = false;
+    /// The kernel can work on buffers that hold only some of their rows.
+    bool in_tiles = false;
+    /// For a tiled plan: the location of a user's loop whose end may depend on the pixels that it reads.
+    std::optional<SourceLocation> open_loop;
 
-    /// Gives it enough groups of that size to cover `wanted` work-items.
+    /// Sets the group size, and rounds the number of work-items up from `wanted` to whole groups.
     void cover(Extent wanted, Extent group);
 };
 
@@ -107,10 +115,14 @@ struct Launch {
 
     static constexpr int member_count = 5;
     Work work;
-    Strings stages;  ///< that it computes; none if the engine has added it, to convert or to shrink a picture
-    std::vector<std::size_t> written;  ///< the buffers that get those stages' results
-    Phase phase = Phase::Draw;         ///< a plan's launches are in this order
-    bool for_view = false;  ///< it is no part of the chain, so it is not timed; such launches come last
+    /// The stages that the launch computes. It is empty if the engine added the launch to convert or shrink a
+    /// picture.
+    Strings stages;
+    std::vector<std::size_t> written;  ///< the buffers that receive those stages' results
+    Phase phase = Phase::Draw;         ///< a plan's launches are sorted by phase
+    /// The launch serves only the view and is not part of the chain. Such launches come last and are not
+    /// timed.
+    bool for_view = false;
 
     bool is_kernel() const { return std::holds_alternative<KernelCall>(work); }
     bool is_host_call() const { return std::holds_alternative<HostCall>(work); }
@@ -118,20 +130,20 @@ struct Launch {
     bool can_be_sliced() const { return is_kernel() && kernel().slicing != KernelCall::Slicing::None; }
     bool is_timed() const { return !for_view && phase != Phase::Start; }
 
-    /// Only for a launch that `is_kernel`.
+    /// Returns the kernel call. `is_kernel()` must be true.
     const KernelCall& kernel() const { return std::get<KernelCall>(work); }
     KernelCall& kernel() { return std::get<KernelCall>(work); }
 
     /// Returns the name of the kernel or the function, or the direction of the transfer.
     std::string name() const;
     CommandKind command_kind() const;
-    /// Returns the buffers that it uses, in the order of its arguments.
+    /// Returns the buffers that the launch uses, in the order of its arguments.
     std::vector<std::size_t> buffers() const;
 };
 
 Extent extent_of(Size size);
 
-/// Returns the work-group for a kernel that has a work-item for each pixel.
+/// Returns the work-group size for a kernel that has one work-item for each pixel.
 Extent pixel_group(std::size_t max_group_size);
 
 }  // namespace cleave

@@ -13,21 +13,21 @@ std::uint64_t total_bytes(std::span<const BufferLayout> layouts) {
     return total;
 }
 
-std::uint64_t most_bytes(std::span<const BufferLayout> layouts) {
+std::uint64_t largest_bytes(std::span<const BufferLayout> layouts) {
     return layouts.empty() ? 0 : std::ranges::max(layouts, {}, &BufferLayout::bytes).bytes();
 }
 
 }  // namespace
 
 bool MemoryLimits::holds(std::span<const BufferLayout> layouts) const {
-    return most_bytes(layouts) <= largest_allocation && total_bytes(layouts) <= memory;
+    return largest_bytes(layouts) <= largest_allocation && total_bytes(layouts) <= memory;
 }
 
 std::string MemoryLimits::shortfall(std::span<const BufferLayout> layouts) const {
     const auto in_mib = [](std::uint64_t bytes) { return parts_to_cover(bytes, 1U << 20); };
-    if (most_bytes(layouts) > largest_allocation)
-        return fmt::format("{} MiB in one piece, and {} allows {} MiB", in_mib(most_bytes(layouts)), device,
-                           largest_allocation >> 20);
+    if (largest_bytes(layouts) > largest_allocation)
+        return fmt::format("{} MiB in one piece, and {} allows {} MiB", in_mib(largest_bytes(layouts)),
+                           device, largest_allocation >> 20);
     return fmt::format("{} MiB in all, and {} has {} MiB", in_mib(total_bytes(layouts)), device,
                        memory >> 20);
 }

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
-
-#include "core/error.hpp"
-#include "core/rounding.hpp"
+#include <variant>
 
 namespace cleave {
 namespace {
@@ -39,7 +37,7 @@ std::size_t Plan::bytes_moved_by(const Launch& launch) const {
     std::size_t bytes = 0;
     for (const std::size_t buffer : std::set(used.begin(), used.end())) {
         const BufferLayout& layout = buffers[buffer].layout;
-        // A kernel works in place so as to touch only a part.
+        // A kernel that works in place usually touches only part of its picture, so count its work-items.
         const std::size_t most =
             call != nullptr && call->is_in_place ? call->items[0] * call->items[1] : layout.size.area();
         bytes += std::min(most, layout.size.area()) * pixel_bytes(layout.format);
@@ -68,7 +66,7 @@ std::size_t Loop::buffer_at(int turn, std::size_t buffer) const {
 }
 
 std::int64_t Plan::steps_by(double seconds, std::int64_t frame) const {
-    // The nudge keeps a frame that falls right on a step from missing it.
+    // The small offset keeps rounding from dropping a step that falls exactly on this frame.
     return 1 + (step_rate > 0 ? static_cast<std::int64_t>(std::floor(seconds * step_rate + 1e-6)) : frame);
 }
 

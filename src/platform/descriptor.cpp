@@ -8,8 +8,8 @@
 namespace cleave {
 namespace {
 
-/// Windows and macOS refuse to move 2 GiB in one call.
-unsigned portion_of(std::size_t bytes) {
+/// Limits the size of one read or write, because Windows and macOS refuse to transfer 2 GiB in one call.
+unsigned chunk_size(std::size_t bytes) {
     return static_cast<unsigned>(std::min<std::size_t>(bytes, 1 << 30));
 }
 
@@ -20,13 +20,13 @@ Descriptor::~Descriptor() {
 }
 
 std::ptrdiff_t Descriptor::read(std::span<std::byte> bytes) const {
-    return uninterrupted([&] { return ::read(number_, bytes.data(), portion_of(bytes.size())); });
+    return retry_if_interrupted([&] { return ::read(number_, bytes.data(), chunk_size(bytes.size())); });
 }
 
 bool Descriptor::write(std::string_view bytes) const {
     while (!bytes.empty()) {
         const auto count =
-            uninterrupted([&] { return ::write(number_, bytes.data(), portion_of(bytes.size())); });
+            retry_if_interrupted([&] { return ::write(number_, bytes.data(), chunk_size(bytes.size())); });
         if (count < 0) return false;
         bytes.remove_prefix(count);
     }

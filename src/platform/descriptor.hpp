@@ -10,8 +10,8 @@
 
 namespace cleave {
 
-/// Owns a file descriptor, which is negative if opening failed. Every failure sets errno.
-/// No child inherits one unless it is told to.
+/// Owns a file descriptor, which is negative if opening failed. Every failure sets errno. A child process
+/// inherits a descriptor only if it is passed explicitly.
 class Descriptor {
 public:
     explicit Descriptor(int number = -1) : number_(number) {}
@@ -24,27 +24,28 @@ public:
 
     enum class Opening {
         Read,
-        Write,          ///< a device or a pipe
-        Create,         ///< a file that does not exist yet, to read and write
-        CreatePrivate,  ///< the same, for its owner alone
+        Write,          ///< opens an existing device or pipe
+        Create,         ///< creates a new file for reading and writing; fails if it exists
+        CreatePrivate,  ///< like Create, but only the owner has access
     };
     static Descriptor open(const std::filesystem::path& path, Opening opening);
 
-    /// An empty file that is gone once it is closed.
+    /// Returns an empty file that has no name and is deleted when it is closed.
     static Descriptor nameless();
 
     int get() const { return number_; }
     explicit operator bool() const { return number_ >= 0; }
 
-    /// A name for the open file, for a library that wants one. Opening it gives a position of its own.
-    /// A nameless file has one only on Linux.
+    /// Returns a path to the open file, for a library that needs one. Opening that path gives a separate file
+    /// position. A nameless file has such a path only on Linux.
     std::string alias() const;
 
-    /// Each reads some of the bytes, and returns how many: 0 at the end, and negative on failure.
+    /// These functions read up to `bytes.size()` bytes. They return the count, 0 at the end of the file, or a
+    /// negative number on failure.
     std::ptrdiff_t read(std::span<std::byte> bytes) const;
     std::ptrdiff_t read_at(std::size_t offset, std::span<std::byte> bytes) const;
 
-    /// All of them, or false.
+    /// These functions write all the bytes, or return false.
     bool write(std::string_view bytes) const;
     bool write_at(std::size_t offset, std::string_view bytes) const;
 
@@ -52,11 +53,12 @@ private:
     int number_;
 };
 
+/// Returns the system's message for the current errno.
 std::string last_system_error();
 
-/// Makes a system call again for as long as a signal interrupts it.
+/// Repeats a system call for as long as a signal interrupts it.
 template <typename Call>
-auto uninterrupted(const Call& call) {
+auto retry_if_interrupted(const Call& call) {
     auto result = call();
     while (result < 0 && errno == EINTR) result = call();
     return result;

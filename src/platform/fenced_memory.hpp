@@ -4,10 +4,11 @@
 
 namespace cleave {
 
-/// Zeroed memory between two wide stretches that kill the process if they are touched. Memory comes in
-/// pages, so only one end of it can lie right against its fence.
+/// Zeroed memory between two large guard regions, so that an access out of bounds crashes the process. Memory
+/// is protected in whole pages, so only one end of the data can touch its guard region.
 class FencedMemory {
 public:
+    /// Says which end of the data touches its guard region.
     enum class Flush { Start, End };
 
     FencedMemory(std::size_t bytes, Flush flush);

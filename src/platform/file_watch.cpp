@@ -10,13 +10,13 @@ void FileWatch::add(const std::string& path) {
 }
 
 bool FileWatch::has_changed() {
-    bool differs = false, is_still = true;
+    bool differs = false, is_stable = true;
     for (auto& [path, file] : files_) {
         const FileStamp now = stamp_of(path);
         differs = differs || now != file.read;
-        is_still = std::exchange(file.seen, now) == now && is_still;
+        is_stable = std::exchange(file.seen, now) == now && is_stable;
     }
-    if (!differs || !is_still) return false;
+    if (!differs || !is_stable) return false;
     for (auto& [path, file] : files_) file.read = file.seen;
     return true;
 }

@@ -7,18 +7,20 @@
 
 namespace cleave {
 
-/// Notices changes to files by their names, so it is all one whether an editor writes in place, renames
-/// another file over the old, or deletes it first. It polls, which also works on network disks.
+/// Detects changes to a set of files. It checks them by path, so it works whether an editor writes in place,
+/// renames a new file over the old one, or deletes the old one first. It polls, which also works on network
+/// disks.
 class FileWatch {
 public:
-    /// Call it before reading the file, which need not exist.
+    /// Starts watching a file, which need not exist. Call this before reading the file.
     void add(const std::string& path);
 
-    /// Whether a file differs from when it was added, and has been still since the last call, so that a
-    /// save in progress is not taken for the finished file. It says so once for each change.
+    /// Returns true once for each change to the files. A change is reported only when the files are the same
+    /// as at the previous call, so that a save in progress is not mistaken for the finished file.
     bool has_changed();
 
 private:
+    /// A file's stamp when it was added or last reported, and its stamp at the latest poll.
     struct Entry {
         FileStamp read, seen;
     };

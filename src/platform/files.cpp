@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <span>
 #include <system_error>
+#include <utility>
 
 #include "core/error.hpp"
 #include "platform/file_system.hpp"
@@ -32,7 +34,7 @@ fs::path follow_links(fs::path path) {
     return path;
 }
 
-/// Where a write lands.
+/// The file that a write really goes to.
 struct Destination {
     fs::path file;
     fs::file_status status;
@@ -52,7 +54,7 @@ Destination writable_destination(const fs::path& path) {
             cannot_write(path, "it is read-only");
         if (!may_write(path)) cannot_write(path, last_system_error());
     } else if (failure && failure != std::errc::no_such_file_or_directory) {
-        cannot_write(path, failure.message());  // a loop of links ends here, so follow_links cannot spin
+        cannot_write(path, failure.message());  // this catches a cycle of links, so follow_links always ends
     }
     if (destination.is_stream()) return destination;
 
@@ -92,7 +94,7 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
     const Descriptor file = open_to_read(path, status);
     require_within_limit(path, status.st_size, max_bytes);
 
-    // The stated size is only a hint: pipes state none, and sysfs states a page.
+    // The reported size is only a hint: a pipe reports 0, and sysfs reports a whole page.
     std::string bytes;
     bytes.reserve(status.st_size);
     for_each_chunk(file, path, [&](std::string_view chunk) {
@@ -143,12 +145,12 @@ AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
         file_.emplace(destination.folder(), replaces ? Opening::CreatePrivate : Opening::Create);
     }
     if (!descriptor()) cannot_write(path_, last_system_error());
-    if (replaces) imitate_rights(descriptor(), target_);
+    if (replaces) copy_permissions(descriptor(), target_);
 }
 
 void AtomicFile::commit() {
     if (file_) {
-        if (!put_in_place(descriptor(), file_->path(), target_)) cannot_write(path_, last_system_error());
+        if (!flush_and_rename(descriptor(), file_->path(), target_)) cannot_write(path_, last_system_error());
         return;
     }
     const Descriptor stream = Descriptor::open(path_, Opening::Write);
@@ -160,9 +162,9 @@ void AtomicFile::commit() {
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
-    AtomicFile draft(path);
-    if (!draft.descriptor().write(bytes)) cannot_write(path, last_system_error());
-    draft.commit();
+    AtomicFile file(path);
+    if (!file.descriptor().write(bytes)) cannot_write(path, last_system_error());
+    file.commit();
 }
 
 void require_writable(const fs::path& path) {

@@ -1,37 +1,40 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "core/strings.hpp"
 #include "platform/process_channel.hpp"
 
 namespace cleave {
 
+/// Options for starting a child process.
 struct ProcessOptions {
-    std::vector<int> files;      ///< descriptors whose aliases it may open
-    bool is_helper = false;      ///< it ends with its channel, so Ctrl+C is kept from it
-    bool keeps_errors = false;   ///< its standard error is not discarded
-    bool is_background = false;  ///< it gets only what time other processes leave
+    std::vector<int> files;      ///< descriptors that the child may open through Descriptor::alias
+    bool is_helper = false;      ///< the child exits when its channel closes, so it is shielded from Ctrl+C
+    bool keeps_errors = false;   ///< the child's standard error is captured instead of discarded
+    bool is_background = false;  ///< the child runs at a low priority
 };
 
-/// How a process came to its end.
+/// How a process ended.
 struct ExitStatus {
     enum class Kind {
         Succeeded,
-        Failed,       ///< by its own account
-        Killed,       ///< as for lack of memory
-        OutOfBounds,  ///< it touched memory that is not its own
-        Crashed,      ///< in any other way
+        Failed,       ///< it exited with a status other than 0
+        Killed,       ///< the system killed it, for example for lack of memory
+        OutOfBounds,  ///< it made an invalid memory access
+        Crashed,      ///< it crashed in any other way
     };
     Kind kind = Kind::Succeeded;
-    std::string cause;  ///< in the system's words, unless it ended by itself
+    std::string cause;  ///< the system's description of the crash; empty if the process exited by itself
 };
 
-/// A child whose standard input and output are the channel. It is killed at the end of the scope.
+/// A child process whose standard input and output are connected to a channel. The destructor kills it.
 class Process {
 public:
-    /// The first argument is the program, found on the PATH. No shell is involved.
+    /// The first argument names the program, which is looked up on the PATH. No shell is involved.
     explicit Process(const Strings& arguments, const ProcessOptions& options = {});
     ~Process();
     Process(const Process&) = delete;
@@ -42,7 +45,7 @@ public:
 
     const ExitStatus& wait();
 
-    /// The start of what it has written to standard error, if that is kept.
+    /// Returns the start of what the child has written to standard error, if `keeps_errors` was set.
     std::string errors() const {
         std::string text(1024, '\0');
         text.resize(std::max<std::ptrdiff_t>(0, errors_.read_at(0, std::as_writable_bytes(std::span(text)))));
@@ -53,7 +56,7 @@ private:
     std::optional<ProcessChannel> channel_;
     Descriptor errors_;
     std::intptr_t id_ = 0;  // a process id, or on Windows a handle
-    std::optional<ExitStatus> ending_;
+    std::optional<ExitStatus> exit_status_;
 };
 
 bool is_on_path(const std::string& program);

@@ -14,7 +14,7 @@ bool ProcessChannel::read(std::span<std::byte> bytes) const {
 }
 
 std::size_t ProcessChannel::read_some(std::span<std::byte> bytes) const {
-    return is_shut_ ? 0 : std::max<std::ptrdiff_t>(0, in_.read(bytes));
+    return is_closed_ ? 0 : std::max<std::ptrdiff_t>(0, in_.read(bytes));
 }
 
 }  // namespace cleave

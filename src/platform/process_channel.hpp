@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <span>
 
 #include "platform/descriptor.hpp"
 
@@ -12,24 +13,24 @@ class ProcessChannel {
 public:
     ProcessChannel(Descriptor in, Descriptor out) : in_(std::move(in)), out_(std::move(out)) {}
 
-    /// Each moves all of the bytes, and returns false if the other end has gone first.
+    /// These functions transfer all the bytes, or return false if the other end closes first.
     bool write(std::span<const std::byte> bytes) const;
     bool read(std::span<std::byte> bytes) const;
 
-    /// Some of the bytes, and how many; 0 only at the end.
+    /// Reads up to `bytes.size()` bytes and returns the count, which is 0 only at the end of the stream.
     std::size_t read_some(std::span<std::byte> bytes) const;
 
-    /// The other end then reads an end.
+    /// Closes the sending direction, so that the other process reads the end of the stream.
     void end_writing();
-    /// Ends reading, and with it any wait in another thread.
+    /// Closes the receiving direction, which also wakes any thread that is waiting to read.
     void shut();
 
-    /// Whether `read` has bytes or an end to find, waiting up to `timeout` for that.
+    /// Returns whether there is data or an end of stream to read, waiting up to `timeout` for either.
     bool is_readable(std::chrono::milliseconds timeout) const;
 
 private:
     Descriptor in_, out_;
-    std::atomic<bool> is_shut_ = false;
+    std::atomic<bool> is_closed_ = false;
 };
 
 }  // namespace cleave

@@ -7,7 +7,8 @@
 
 namespace cleave {
 
-/// A new hidden file in `folder`, removed at the end of the scope or on interruption if it is still there.
+/// A new hidden file in a folder. If it still exists, it is removed by the destructor or when the process is
+/// interrupted.
 class TemporaryFile {
 public:
     /// On failure the descriptor is negative and errno is set.
@@ -16,7 +17,8 @@ public:
     TemporaryFile(const TemporaryFile&) = delete;
     TemporaryFile& operator=(const TemporaryFile&) = delete;
 
-    /// On the way out of the process. No more are made while the lock is held.
+    /// Removes every temporary file as the process exits. No new one can be created while the returned lock
+    /// is held.
     [[nodiscard]] static std::unique_lock<std::mutex> remove_all();
 
     const std::filesystem::path& path() const { return path_; }

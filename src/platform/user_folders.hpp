@@ -5,10 +5,10 @@
 // The folders in which cleave keeps files for this user.
 namespace cleave {
 
-/// Where the program keeps what it remembers for this user. It may not exist yet.
+/// Returns the folder for the state that cleave keeps between runs. The folder may not exist yet.
 std::filesystem::path state_folder();
 
-/// The same for what may be deleted at any time. Not on Windows.
+/// Returns the folder for files that may be deleted at any time. This function does not exist on Windows.
 std::filesystem::path cache_folder();
 
 }  // namespace cleave

@@ -4,7 +4,7 @@
 
 namespace cleave {
 
-/// Who is running the program, and where. What cannot be found is empty.
+/// The user's name, the machine's name and the home folder. A member that cannot be found is empty.
 struct UserIdentity {
     std::string user, host, home;
 };

@@ -1,25 +1,28 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 
 #include "platform/temporary_file.hpp"
 
 namespace cleave {
 
-/// Gives PoCL a cache that it can trust, unless the user has named one. PoCL has no device without a folder
-/// to write to, and aborts at a damaged file. Make one before OpenCL is first called, and keep it to the end.
+/// Gives PoCL a cache folder that is writable and has no damaged files, unless the user has chosen a folder.
+/// PoCL offers no device without a writable folder, and aborts on a damaged file. Create this object before
+/// the first OpenCL call, and keep it until the program ends.
 class DriverCache {
 public:
     DriverCache();
 
-    /// Call it before a build, since a user may clear their caches at any time.
-    static void remake_if_deleted();
+    /// Recreates the folder if it is gone. Call this before a build, since users may clear their caches at
+    /// any time.
+    static void recreate_if_deleted();
 
 private:
-    bool adopt(const std::filesystem::path& folder);
+    bool use_folder(const std::filesystem::path& folder);
 
     Descriptor lock_;
-    std::optional<TemporaryFile> token_;  // there for as long as this process may write to the cache
+    std::optional<TemporaryFile> marker_;  // exists for as long as this process may write to the cache
 };
 
 }  // namespace cleave

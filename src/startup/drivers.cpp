@@ -1,6 +1,7 @@
 #include "startup/drivers.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "startup/cpu_workers.hpp"
 #include "startup/driver_cache.hpp"
@@ -11,6 +12,7 @@
 namespace cleave {
 namespace {
 
+/// The changes that the cleave program makes to its own process around calls to the drivers.
 class ProgramHooks : public DriverHooks {
 public:
 #ifdef __linux__
@@ -26,20 +28,20 @@ public:
         if (platform.getInfo<CL_PLATFORM_NAME>() != "Portable Computing Language") return list();
         std::vector<cl::Device> devices;
         const std::vector<int> threads = threads_started_by([&] { devices = list(); });
-        // With any other count, some of the threads are not its workers.
+        // If the counts differ, some of the new threads are not PoCL's workers, so none is pinned.
         const auto has_those_workers = [&](const cl::Device& device) {
             return device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() == threads.size();
         };
-        if (std::ranges::any_of(devices, has_those_workers)) spread_cpu_workers(threads);
+        if (std::ranges::any_of(devices, has_those_workers)) pin_cpu_workers(threads);
         return devices;
     }
 #endif
 
     void before_kernel() const override {
-        DriverCache::remake_if_deleted();
+        DriverCache::recreate_if_deleted();
     }
 
-    // Clang prints a count of the user's errors there, apart from the log that cleave shows.
+    // Clang prints a count of the user's errors to standard error, in addition to the log that cleave shows.
     void build_users_code(const std::function<void()>& build) const override {
         const QuietStandardError quiet;
         build();
@@ -50,7 +52,7 @@ public:
 
 std::vector<Device> start_drivers() {
     // Mesa's driver shows no GPU unless it is asked to.
-    suggest_variable("RUSTICL_ENABLE", "radeonsi,iris");
+    set_env_default("RUSTICL_ENABLE", "radeonsi,iris");
     return list_devices(std::make_shared<ProgramHooks>());
 }
 

@@ -2,22 +2,23 @@
 
 #include <string>
 
-// What the program asks of, and does to, its own process.
+// Functions that inspect or change the program's own process.
 namespace cleave {
 
-/// From now on, Ctrl+C, a hang-up, a request to end, or the loss of the results' reader removes every
-/// TemporaryFile and then ends the process, whatever its threads are waiting for. Any other broken pipe, and
-/// a limit on files' sizes, is an error like any other. Call it before any other thread starts.
+/// Installs the signal handlers. Ctrl+C, a hang-up, a request to terminate, or a broken pipe on standard
+/// output then removes every TemporaryFile and ends the process, whatever its threads are waiting for. Any
+/// other broken pipe, or reaching the file size limit, only makes the write fail. Call this before any other
+/// thread starts.
 void handle_signals();
 
-/// Sets a variable of the environment, unless the user has.
-void suggest_variable(const char* name, const char* value);
+/// Sets an environment variable, unless it is already set.
+void set_env_default(const char* name, const char* value);
 
-/// On Linux, this thread and those that it starts give way to the others, for good. Elsewhere it does
-/// nothing.
+/// On Linux, permanently lowers the priority of this thread and of the threads that it starts. On other
+/// systems it does nothing.
 void lower_thread_priority();
 
-/// A name by which a Process can be another of this program.
+/// Returns a path that starts another copy of this program.
 std::string this_program();
 
 }  // namespace cleave

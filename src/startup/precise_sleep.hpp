@@ -2,8 +2,8 @@
 
 namespace cleave {
 
-/// While one exists, a sleep ends within about a millisecond of its time. Windows would otherwise round it up
-/// to 15.6 ms, which is a whole frame. Other systems need no help.
+/// Makes sleeps accurate to about a millisecond for as long as it exists. Windows would otherwise round them
+/// up to 15.6 ms, which is a whole frame. On other systems it does nothing.
 class PreciseSleep {
 public:
     PreciseSleep();

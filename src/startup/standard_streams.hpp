@@ -4,23 +4,25 @@
 
 namespace cleave {
 
-/// Keeps a closed standard stream from passing to the next file that is opened. Messages to a closed or
-/// useless standard error are discarded; the other two go on failing. Call it before any file is opened.
+/// Reserves the descriptor of any closed standard stream, so that the next file to be opened cannot take it.
+/// Writes to a closed or broken standard error are then discarded, while a closed standard input or output
+/// still fails. Call this before any file is opened.
 void secure_standard_streams();
 
 bool is_standard_error_a_terminal();
 
-/// Whether a write to it has failed, or the next one will.
+/// Returns whether a write to standard error has failed, or the next one will.
 bool has_standard_error_failed();
 
-/// From now on only `stdout` leads to standard output. What a kernel prints goes to standard error.
+/// Makes `stdout` the only way to write to standard output. Whatever a kernel prints then goes to standard
+/// error.
 void reserve_standard_output();
 
-/// In a child of this program: the channel to its parent. Whatever it prints from then on is discarded,
-/// and if it crashes, it does so quietly.
+/// Returns the channel to the parent, in a child process that cleave started. From then on, whatever the
+/// child prints goes to its standard error, and a crash produces no core dump or dialog.
 ProcessChannel take_over_standard_streams();
 
-/// Discards all that the process writes to standard error until the end of the scope.
+/// Discards everything that the process writes to standard error until the end of the scope.
 class QuietStandardError {
 public:
     QuietStandardError();

@@ -1,6 +1,6 @@
 #include "chain/file/chain_reader.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -76,8 +76,8 @@ std::string read_host(const TomlFields& fields, const StageUse& use) {
     return *host;
 }
 
-/// Once all the steps are known, since it names a later one.
-void settle_next(Chain& chain, std::size_t index, const toml::table& table) {
+/// Resolves a stage's `next` key. The key names a later stage, so all the stages must have been read.
+void resolve_next(Chain& chain, std::size_t index, const toml::table& table) {
     std::string& next = chain.stages[index].role.next;
     if (next.empty()) return;
     const Strings later = names_of(std::span(chain.stages).subspan(index), &StageUse::name);
@@ -162,7 +162,7 @@ Chain parse_chain(std::string_view text, const std::string& path, const FindStag
         chain.stages.push_back(read_stage_use(*table, chain, find_stage, stale));
     if (!chain.stages.back().stands_in_for.empty())
         fail_at(*stages.back(), "the last stage cannot stand in for an input");
-    for (std::size_t i = 0; i < stages.size(); ++i) settle_next(chain, i, *stages[i]);
+    for (std::size_t i = 0; i < stages.size(); ++i) resolve_next(chain, i, *stages[i]);
     chain.step_rate = read_step_rate(fields);
     chain.presets = read_presets(fields.tables("preset"), chain, stale != nullptr);
     if (const toml::node* governor = fields.find("governor"))

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <string_view>
 
 #include "chain/chain.hpp"
 #include "language/toml/toml_fields.hpp"
@@ -14,8 +16,8 @@ struct ExtraKeys {
     std::function<void(const TomlFields&, Chain&)> read;
 };
 
-/// Reads a chain's TOML. Every Error begins "file:line". Given `stale`, a value that a user's kernel does not
-/// take is no error: it is left out, and noted there.
+/// Parses a chain's TOML. Every Error has a location. If `stale` is given, a value that a user's kernel does
+/// not accept is skipped and listed there, instead of causing an error.
 Chain parse_chain(std::string_view text, const std::string& path, const FindStage& find_stage,
                   const ExtraKeys& extra_keys, Strings* stale = nullptr);
 

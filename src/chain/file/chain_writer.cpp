@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string_view>
+#include <variant>
+#include <vector>
 
 #include "chain/file/toml_array.hpp"
 #include "chain/variants.hpp"
@@ -37,7 +40,7 @@ void write_use(TableText& table, const Stage& stage, const PathInChain& path_in_
         table.set("use", toml_string(reference));
 }
 
-/// Null if the table does not set that parameter.
+/// Returns the value that the table gives that parameter, or null if it gives none.
 const toml::node* written_value(const TableText& table, const Stage& stage, std::size_t index) {
     const toml::node* params = table.find("params");
     if (params == nullptr) return nullptr;
@@ -67,7 +70,8 @@ void write_values(TableText& table, const StageUse& use, const PathInChain& path
     }
 }
 
-/// A kernel may have lost a parameter, or narrowed its range, since the table was written.
+/// Removes values that are no longer valid. The kernel may have lost a parameter, or narrowed its range,
+/// since the table was written.
 void drop_stale_values(TableText& table, const Stage& stage) {
     const toml::node* params = table.find("params");
     if (params == nullptr) return;
@@ -82,20 +86,21 @@ void drop_stale_values(TableText& table, const Stage& stage) {
     }
 }
 
-/// What the table makes the step read, given the steps before it.
+/// Returns the inputs that the stage would have if the table were read as it is now, after the `earlier`
+/// stages.
 Strings written_inputs(const TableText& table, const StageUse& use, Strings earlier) {
     const toml::node* inputs = table.find("inputs");
     if (inputs == nullptr)
         return make_stage_use(use.stage, earlier.empty() ? input_name(0) : earlier.back()).inputs;
     earlier.push_back(input_name(0));
     return names_of(texts_of(*inputs, "inputs"), [&](const std::string& typed) {
-        const auto place = find_name(earlier, typed);
-        return place ? earlier[*place] : typed;
+        const auto index = find_name(earlier, typed);
+        return index ? earlier[*index] : typed;
     });
 }
 
-void write_step(TableText table, const StageUse& use, const Strings& earlier,
-                const PathInChain& path_in_chain) {
+void write_stage_use(TableText table, const StageUse& use, const Strings& earlier,
+                     const PathInChain& path_in_chain) {
     if (use.name != (table.find("name") != nullptr ? text_under(table, "name") : use.stage->name))
         table.set("name", toml_string(use.name));
     drop_stale_values(table, *use.stage);
@@ -119,7 +124,8 @@ void write_variants(TomlText& file, const std::vector<Variant>& variants) {
     for (std::size_t i = 0; i < texts.size(); ++i) write_variant({file, "variant", i}, variants[i]);
 }
 
-/// A preset takes what it does not name from the chain's values. Where those change, it must name the old.
+/// Updates a preset's table. A preset takes any value that it does not list from the chain, so when the
+/// chain's value changes, the old value must be added to the preset.
 void write_preset(TableText table, const Chain& chain) {
     const auto preset = std::ranges::find(chain.presets, text_under(table, "name"), &Preset::name);
     if (preset == chain.presets.end()) return;
@@ -148,7 +154,7 @@ std::string chain_text(const Chain& chain, const std::string& original, const Pa
     arrange_tables(file, "stage", names_of(chain.stages, &StageUse::text));
     Strings earlier;
     for (const StageUse& use : chain.stages) {
-        write_step({file, "stage", earlier.size()}, use, earlier, path_in_chain);
+        write_stage_use({file, "stage", earlier.size()}, use, earlier, path_in_chain);
         earlier.push_back(use.name);
     }
     write_variants(file, chain.variants);

@@ -1,20 +1,21 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 #include "chain/chain.hpp"
 
 namespace cleave {
 
-/// The path of a kernel or a colour table, as the chain's file is to give it. `written` is how the text gives
-/// one now, and may be empty.
+/// Returns the path of a kernel or a colour table as it should appear in the chain's file. `written` is the
+/// path that the file has now, and may be empty.
 using PathInChain = std::function<std::string(const std::string& path, const std::string& written)>;
 
-/// The chain that came from `original`, with each step holding its own part of that text.
+/// Stores in each stage its own part of `original`, which is the text that the chain was parsed from.
 Chain with_texts(Chain chain, const std::string& original);
 
-/// TOML for `chain`, made by changing its steps' texts, and the rest of `original`, no more than it must.
-/// Comments stay where they are; those on a stage move with it, and go when it goes.
+/// Returns the TOML for `chain`, made with the fewest changes to its stages' texts and to the rest of
+/// `original`. Comments are kept. Those that belong to a stage move with it, and are removed with it.
 std::string chain_text(const Chain& chain, const std::string& original, const PathInChain& path_in_chain);
 
 }  // namespace cleave

@@ -1,13 +1,18 @@
 #include "chain/file/presets.hpp"
 
 #include <algorithm>
+#include <string>
+#include <utility>
+#include <variant>
+
+#include "core/error.hpp"
 
 namespace cleave {
 namespace {
 
 using Setting = std::pair<ParameterAddress, Value>;
 
-Preset read_preset(const toml::table& table, const Chain& chain, bool forgives) {
+Preset read_preset(const toml::table& table, const Chain& chain, bool skips_invalid) {
     const TomlFields fields(table, {"name", "about", "params"});
     fields.require("name");
     Preset preset{*fields.text("name"), fields.text("about").value_or("")};
@@ -19,14 +24,14 @@ Preset read_preset(const toml::table& table, const Chain& chain, bool forgives) 
             preset.values.emplace_back(
                 address, chain.parameter_at(address).parse(value_text(*node), *node->source().path));
         } catch (const Error& error) {
-            if (!forgives) fail_at(*node, error.what());
+            if (!skips_invalid) fail_at(*node, error.what());
         }
     }
     return preset;
 }
 
-QualityBounds::GovernedParameter read_knob(const std::string& name, const toml::node& node,
-                                           const Chain& chain) {
+QualityBounds::GovernedParameter read_governed_parameter(const std::string& name, const toml::node& node,
+                                                         const Chain& chain) {
     const ParameterAddress address = chain.address_of(name);
     const Parameter& parameter = chain.parameter_at(address);
     const toml::array* ends = node.as_array();
@@ -36,7 +41,7 @@ QualityBounds::GovernedParameter read_knob(const std::string& name, const toml::
         throw Error("the governor takes [least work, most work], for a parameter that is one number");
     const auto end = [&](std::size_t i) { return std::get<double>(parameter.parse(value_text((*ends)[i]))); };
     if (end(0) <= 0 || end(1) <= 0) throw Error("the governor's bounds for {} must be above 0", name);
-    // A value that lies outside was chosen by the user, and is left alone.
+    // A value outside the bounds was chosen by the user, so the chain keeps it. Only `usual` is clamped.
     const auto [low, high] = std::minmax({end(0), end(1)});
     return {address, end(0), std::clamp(usual != nullptr ? *usual : low, low, high), end(1)};
 }
@@ -44,11 +49,11 @@ QualityBounds::GovernedParameter read_knob(const std::string& name, const toml::
 }  // namespace
 
 std::vector<Preset> read_presets(const std::vector<const toml::table*>& tables, const Chain& chain,
-                                 bool forgives) {
+                                 bool skips_invalid) {
     std::vector<Preset> presets;
     std::vector<ParameterAddress> set_by_any;
     for (const toml::table* table : tables) {
-        const Preset preset = read_preset(*table, chain, forgives);
+        const Preset preset = read_preset(*table, chain, skips_invalid);
         if (preset.name.empty() || std::ranges::count(presets, preset.name, &Preset::name) > 0)
             fail_at(*table, "each preset needs a name of its own");
         presets.push_back(preset);
@@ -68,8 +73,8 @@ QualityBounds read_quality_bounds(const toml::node& governor, const Chain& chain
     QualityBounds quality_bounds{fields.number("resolution", {0.1, 1}).value_or(1)};
     if (const toml::node* params = fields.find("params"))
         for (const auto& entry : entries_of(*params, "params"))
-            quality_bounds.parameters.push_back(
-                located(*entry.second, [&] { return read_knob(entry.first, *entry.second, chain); }));
+            quality_bounds.parameters.push_back(located(
+                *entry.second, [&] { return read_governed_parameter(entry.first, *entry.second, chain); }));
     return quality_bounds;
 }
 

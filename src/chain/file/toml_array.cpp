@@ -5,19 +5,22 @@
 #include <algorithm>
 #include <map>
 #include <regex>
+#include <string_view>
+#include <vector>
 
 namespace cleave {
 namespace {
 
 using TextSpan = TomlText::Span;
 
+/// The ways in which a file can write an array of tables.
 enum class ArrayStyle {
-    Headers,      ///< [[name]]
+    Headers,      ///< each table has a [[name]] header
     OwnLines,     ///< each {…} has its lines to itself
-    SharedLines,  ///< any other way between [ and ]
+    SharedLines,  ///< any other layout between [ and ]
 };
 
-/// An array of tables, as a file spells it. It lasts until the file changes.
+/// The text of an array of tables in a file. It is valid only until the file changes.
 class ArrayText {
 public:
     ArrayText(const TomlText& file, const std::string& array) : file_(file), key_(array) {
@@ -38,11 +41,12 @@ public:
         return names_of(tables_, [&](const toml::table* table) { return text_of(*table); });
     }
 
-    /// More than one only where other tables lie between a [[table]] and a [table.within] it.
+    /// Returns where a table's text is. There are several spans only if other tables lie between a [[table]]
+    /// and one of its [table.subtable] sections.
     std::vector<TextSpan> spans_of(std::size_t index) const { return spans_of(*tables_[index]); }
 
-    /// A table's text from any file, as it can stand in this array.
-    std::string respelled(const std::string& text) const {
+    /// Converts a table's text, which may come from any file, to this array's style and line endings.
+    std::string restyled(const std::string& text) const {
         const bool has_header = text[skip_space(text, 0)] == '[';
         const TomlText source(has_header ? text
                                          : fmt::format("{} = [\n{}\n]", key_, text.empty() ? "{}" : text));
@@ -51,9 +55,9 @@ public:
                                  : text.ends_with('\n') ? ArrayStyle::OwnLines
                                                         : ArrayStyle::SharedLines;
         const bool fits = !text.empty() && style == style_ && own.key_ == key_;
-        const std::string spelled = fits ? text : rewritten(own);
+        const std::string styled = fits ? text : rewritten(own);
         static const std::regex line_end("\r?\n");
-        return std::regex_replace(spelled, line_end, file_.newline());
+        return std::regex_replace(styled, line_end, file_.newline());
     }
 
 private:
@@ -72,7 +76,8 @@ private:
         return file_.lines(first, last);
     }
 
-    /// Comments right below are its own too, unless they are right above the next header.
+    /// Adds the spans of a table and its subtables. Comments just below a table belong to it, unless they are
+    /// also just above the next header.
     void add_sections(const toml::table& table, std::map<std::size_t, std::size_t>& sections) const {
         for (const auto& [key, node] : table)
             if (node.is_table() && !node.as_table()->is_inline()) add_sections(*node.as_table(), sections);
@@ -104,7 +109,8 @@ private:
         return spans;
     }
 
-    /// On lines of its own it always has its comma, so that it can stand anywhere.
+    /// Returns a table's text. In the OwnLines style it always includes a comma, so that it is valid at any
+    /// position.
     std::string text_of(const toml::table& table) const {
         const std::vector<TextSpan> spans = spans_of(table);
         std::string text;
@@ -115,7 +121,8 @@ private:
         return text;
     }
 
-    /// Its keys and values, in order. Notes where the values are.
+    /// Returns a table's "key = value" pairs in the file's order, and records the span of each value in
+    /// `values`.
     Strings pairs_of(const toml::table& table, std::map<std::size_t, std::size_t>& values) const {
         std::map<std::size_t, std::string> pairs;
         for (const auto& [key, node] : table) {
@@ -133,7 +140,7 @@ private:
         return pairs.empty() ? "{}" : fmt::format("{{ {} }}", fmt::join(pairs, ", "));
     }
 
-    /// The one table of `other`, in this array's style, with its comments above it.
+    /// Rewrites the only table of `other` in this array's style, with all its comments moved above it.
     std::string rewritten(const ArrayText& other) const {
         const std::string& source = other.file_.bytes();
         std::map<std::size_t, std::size_t> values;
@@ -165,32 +172,33 @@ private:
     ArrayStyle style_ = ArrayStyle::Headers;
 };
 
-/// What is to stand in each old table's place. Tables that stay keep the places that they had between them.
-/// New ones take the places of those that go, and then follow the table before them.
-std::vector<Strings> share_out_places(const Strings& old, const Strings& wanted) {
+/// Returns the tables that go in each old table's position. The tables that remain fill the positions that
+/// they held before, in their new order. New tables take the positions of removed ones, and when those run
+/// out, each follows the table before it.
+std::vector<Strings> assign_positions(const Strings& old, const Strings& wanted) {
     const auto is_in = [](const Strings& texts, const std::string& text) {
         return std::ranges::find(texts, text) != texts.end();
     };
-    auto newcomers = std::ranges::count_if(wanted, [&](const auto& text) { return !is_in(old, text); });
-    std::vector<std::size_t> places;
+    auto new_tables = std::ranges::count_if(wanted, [&](const auto& text) { return !is_in(old, text); });
+    std::vector<std::size_t> positions;
     std::ptrdiff_t vacated = 0;
     for (std::size_t i = 0; i < old.size(); ++i) {
         const bool stays = is_in(wanted, old[i]);
-        if (!stays && vacated == newcomers) continue;
+        if (!stays && vacated == new_tables) continue;
         vacated += stays ? 0 : 1;
-        places.push_back(i);
+        positions.push_back(i);
     }
     std::vector<Strings> contents(old.size());
     std::size_t taken = 0;
     for (const std::string& text : wanted) {
-        if (is_in(old, text) || vacated-- > 0) taken = std::min(taken + 1, places.size());
-        contents[places[std::max<std::size_t>(taken, 1) - 1]].push_back(text);
+        if (is_in(old, text) || vacated-- > 0) taken = std::min(taken + 1, positions.size());
+        contents[positions[std::max<std::size_t>(taken, 1) - 1]].push_back(text);
     }
     return contents;
 }
 
-/// With the blank line or the comma that parted it from its neighbour.
-void cut_table(std::string& text, TextSpan span, ArrayStyle style, const std::string& newline) {
+/// Erases a table's text, with the blank line or the comma that separated it from its neighbour.
+void erase_table(std::string& text, TextSpan span, ArrayStyle style, const std::string& newline) {
     if (style == ArrayStyle::SharedLines) {
         const std::size_t next = skip_space(text, span.to),
                           before = text.find_last_not_of(' ', span.from - 1);
@@ -219,7 +227,7 @@ void arrange_tables(TomlText& file, const std::string& array, const Strings& tex
     if (texts.empty() && style != ArrayStyle::Headers) return file.erase(*find_key(file.root(), array));
 
     const Strings wanted = names_of(texts, [&](const std::string& text) {
-        return std::ranges::count(old, text) > 0 ? text : before.respelled(text);
+        return std::ranges::count(old, text) > 0 ? text : before.restyled(text);
     });
     const std::string& newline = file.newline();
     const std::string between = style == ArrayStyle::Headers    ? newline
@@ -231,12 +239,12 @@ void arrange_tables(TomlText& file, const std::string& array, const Strings& tex
             fmt::format("{}{}", text.ends_with(newline + newline) ? "" : newline, fmt::join(wanted, between));
         return file.splice({0, file.bytes().size()}, text);
     }
-    const std::vector<Strings> contents = share_out_places(old, wanted);
+    const std::vector<Strings> contents = assign_positions(old, wanted);
     for (std::size_t i = old.size(); i-- > 0;) {
         if (contents[i] == Strings{old[i]}) continue;
         const std::vector<TextSpan> spans = before.spans_of(i);
         for (std::size_t part = spans.size(); part-- > (contents[i].empty() ? 0 : 1);)
-            cut_table(text, spans[part], style, newline);
+            erase_table(text, spans[part], style, newline);
         if (!contents[i].empty())
             text.replace(spans[0].from, spans[0].to - spans[0].from,
                          fmt::format("{}", fmt::join(contents[i], between)));

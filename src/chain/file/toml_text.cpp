@@ -3,7 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iterator>
 #include <sstream>
+#include <string_view>
+#include <vector>
 
 #include "language/toml/toml_fields.hpp"
 
@@ -43,42 +46,42 @@ std::size_t skip_space(std::string_view text, std::size_t offset) {
 }
 
 TomlText::TomlText(const std::string& text)
-    : mark_(text.starts_with("\xEF\xBB\xBF") ? text.substr(0, 3) : ""),
-      bytes_(text.substr(mark_.size())),
+    : byte_order_mark_(text.starts_with("\xEF\xBB\xBF") ? text.substr(0, 3) : ""),
+      bytes_(text.substr(byte_order_mark_.size())),
       newline_(text.find("\r\n") != std::string::npos ? "\r\n" : "\n"),
-      ends_its_last_line_(text.ends_with('\n')) {
-    if (!ends_its_last_line_) bytes_ += newline_;
+      ends_with_newline_(text.ends_with('\n')) {
+    if (!ends_with_newline_) bytes_ += newline_;
     parse();
 }
 
 std::string TomlText::text() const {
-    std::string text = mark_ + bytes_;
-    if (!ends_its_last_line_) text.resize(text.size() - (text.ends_with("\r\n") ? 2 : 1));
+    std::string text = byte_order_mark_ + bytes_;
+    if (!ends_with_newline_) text.resize(text.size() - (text.ends_with("\r\n") ? 2 : 1));
     return text;
 }
 
 void TomlText::parse() {
     root_ = parse_toml(bytes_, "the edited chain");
-    starts_ = {0};
+    line_starts_ = {0};
     for (std::size_t i = 0; i < bytes_.size(); ++i)
-        if (bytes_[i] == '\n') starts_.push_back(i + 1);
+        if (bytes_[i] == '\n') line_starts_.push_back(i + 1);
     quoted_lines_.clear();
-    note_quoted_lines(root_);
+    record_quoted_lines(root_);
 }
 
-void TomlText::note_quoted_lines(const toml::node& node) {
+void TomlText::record_quoted_lines(const toml::node& node) {
     if (const toml::table* table = node.as_table())
-        for (const auto& [key, inner] : *table) note_quoted_lines(inner);
+        for (const auto& [key, inner] : *table) record_quoted_lines(inner);
     if (const toml::array* array = node.as_array())
-        for (const toml::node& inner : *array) note_quoted_lines(inner);
+        for (const toml::node& inner : *array) record_quoted_lines(inner);
     if (node.is_string())
         for (auto line = node.source().begin.line; line < node.source().end.line; ++line)
             quoted_lines_.insert(line);
 }
 
-// The parser counts from 1, and its columns count characters, not bytes.
+// toml++ counts lines and columns from 1, and its columns count characters, not bytes.
 std::size_t TomlText::offset_of(toml::source_position position) const {
-    std::size_t offset = starts_[position.line - 1];
+    std::size_t offset = line_starts_[position.line - 1];
     for (toml::source_index column = 1; column < position.column; ++column)
         for (++offset; offset < bytes_.size() && (bytes_[offset] & 0xc0) == 0x80;) ++offset;
     return offset;
@@ -92,7 +95,7 @@ bool TomlText::is_comment(std::size_t line) const {
     return trimmed(at(lines(line, line))).starts_with('#') && !quoted_lines_.contains(line);
 }
 
-// The table `a` of a lone [a.b] begins where `b` does, and has no header of its own.
+// If a file has [a.b] but no [a], the table `a` begins where `b` does and has no header of its own.
 bool TomlText::has_header(const toml::table& table) const {
     for (const auto& [key, inner] : table)
         if (inner.source().begin == table.source().begin) return false;
@@ -145,7 +148,7 @@ void TomlText::erase(const toml::node& node) {
 }
 
 void TomlText::erase_between_braces(Span value) {
-    // Back over the key, which may have any character within quotes.
+    // Scan backwards over the key, which may contain any character inside quotes.
     std::size_t before = value.from - 1;
     for (char quote = 0; quote != 0 || (bytes_[before] != ',' && bytes_[before] != '{'); --before) {
         const char c = bytes_[before];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -7,7 +8,7 @@
 
 namespace cleave {
 
-/// A frame as codecs have it: a plane of luma, two of chroma, and perhaps one of alpha.
+/// The planar layout that codecs use: one plane of luma, two of chroma, and optionally one of alpha.
 struct Planes {
     enum class Model : std::uint8_t {
         Yuv420,  ///< chroma at half the width and half the height, rounded up
@@ -17,15 +18,16 @@ struct Planes {
         Grey,  ///< luma alone
     };
     Model model = Model::Yuv420;
-    int bits = 8;  ///< a sample of more than 8 is the low bits of a word
+    int bits = 8;  ///< a sample of more than 8 bits fills the low bits of a 16-bit word
     bool has_alpha = false;
-    bool is_interlaced = false;  ///< even and odd rows are two pictures, which share no chroma
-    bool is_full_range = false;  ///< otherwise luma is 16..235, scaled to the bits
-    /// Red's and blue's shares of luma: BT.709's unless set.
+    bool is_interlaced = false;  ///< even and odd rows are separate fields, each with its own chroma
+    bool is_full_range = false;  ///< if false, luma runs from 16 to 235, scaled to the bit depth
+    /// The weights of red and blue in luma. The defaults are those of BT.709.
     float red_share = 0.2126f, blue_share = 0.0722f;
-    /// Packing exactly undoes the interpolation of chroma in unpacking. That takes a sharper, slower filter.
+    /// Whether packing must exactly undo the chroma interpolation of unpacking. That needs a sharper, slower
+    /// filter.
     bool is_reversible = false;
-    bool keeps_excess = false;  ///< colours beyond 0..1 are not clamped on the way in or out
+    bool keeps_excess = false;  ///< colours outside 0..1 are not clamped by packing or unpacking
 
     bool is_yuv() const { return model <= Model::Yuv444; }
     bool has_half_width() const { return model <= Model::Yuv422; }
@@ -40,13 +42,13 @@ struct Planes {
     }
 };
 
-/// How a frame's pixels lie in memory: row 0 first, with no padding.
+/// The layout of a frame's pixels in memory. Row 0 comes first, and there is no padding.
 struct Packing {
     enum class Samples : std::uint8_t {
         Float,
-        Byte,    ///< 0..255 for 0..1
-        Word,    ///< 0..65535
-        Planar,  ///< as `planes` says
+        Byte,    ///< 0..255 stands for 0..1
+        Word,    ///< 0..65535 stands for 0..1
+        Planar,  ///< described by `planes`
     };
     Samples samples = Samples::Float;
     int channels = 4;  ///< 1, or 4 for colour
@@ -58,18 +60,19 @@ struct Packing {
     }
 };
 
-/// One of a video's pictures, packed as its decoder or encoder has it, since the device converts faster than
-/// the host. Copies share the pixels.
+/// One picture of a video. It stays in its decoder's or encoder's layout, because the device converts pixels
+/// faster than the host. Copies share the pixels.
 struct Frame {
     Size size;
     Packing packing;
     std::shared_ptr<void> pixels;
 
-    /// With room for its pixels, which are not yet set.
+    /// Returns a frame whose pixels are allocated but not initialised.
     static Frame blank(Size size, Packing packing) {
         return {size, packing, std::shared_ptr<char[]>(new char[packing.bytes(size)])};
     }
 
+    /// Returns a frame of floats that takes over the image's pixels.
     static Frame of(Image image) {
         const auto owner = std::make_shared<Image>(std::move(image));
         return {owner->size, {Packing::Samples::Float, owner->channels}, {owner, owner->values.data()}};

@@ -7,6 +7,7 @@
 
 namespace cleave {
 
+/// A width and a height, in pixels.
 struct Size {
     static constexpr int member_count = 2;
     int width = 0;
@@ -16,7 +17,7 @@ struct Size {
     bool operator==(const Size&) const = default;
 };
 
-/// In pixels, from the top left.
+/// A rectangle in pixels, with the origin at the top left.
 struct Rect {
     int x = 0;
     int y = 0;
@@ -25,21 +26,22 @@ struct Rect {
     bool operator==(const Rect&) const = default;
 };
 
-/// Limits on any picture, read or computed. Within them, kernels can index with 32-bit integers.
+/// These limits apply to every picture, whether read or computed. They let kernels use 32-bit indices.
 inline constexpr int max_side = 1 << 24;
 inline constexpr std::size_t max_pixels = std::size_t{1} << 28;
 
-/// Throws, naming `what`, for a size that is empty or past those limits.
+/// Throws if the size is empty or exceeds the limits above. The message calls the picture `what`.
 void require_within_limits(Size size, std::string_view what);
 
-/// The largest size with the aspect of `shape` that fits in `bounds`; at least 1x1.
+/// Returns the largest size that has the aspect ratio of `shape` and fits in `bounds`. It is at least 1x1.
 Size fit_within(Size shape, Size bounds);
 
-/// Pixels on the host: row 0 first, no padding, channels interleaved, alpha straight.
+/// An image in host memory. Row 0 comes first, rows have no padding, channels are interleaved, and alpha is
+/// not premultiplied.
 struct Image {
     Size size;
     int channels = 1;  ///< 1, or 4 for RGBA
-    int depth = 0;     ///< bits a channel in the picture file it came from (8 or 16); 0 for floats and grids
+    int depth = 0;     ///< bits per channel in the source picture file (8 or 16); 0 for floats and grids
     std::vector<float> values;
 
     float at(int x, int y, int channel = 0) const {
@@ -47,10 +49,10 @@ struct Image {
     }
 };
 
-/// One channel as opaque grey RGBA.
+/// Converts a one-channel image to opaque grey RGBA.
 Image in_colour(const Image& grey);
 
-/// Floats in 0..1 from RGBA8 rows that start `pitch` pixels apart.
+/// Converts RGBA8 rows that start `pitch` pixels apart to floats from 0 to 1.
 Image from_rgba8(const std::uint8_t* bytes, Size size, int pitch);
 
 }  // namespace cleave

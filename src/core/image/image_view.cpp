@@ -17,7 +17,7 @@ ImageView::Strides packed_strides(SampleType type, Size size, int channels) {
     return {bytes * channels * size.width, bytes * channels, bytes};
 }
 
-/// The sample need not be aligned.
+/// Reads one sample, which need not be aligned.
 template <typename Sample>
 float load_sample(const std::byte* bytes) {
     Sample sample{};
@@ -25,7 +25,8 @@ float load_sample(const std::byte* bytes) {
     return static_cast<float>(sample);
 }
 
-/// A random key needs no counter that all threads would share, and takes no longer for a large image.
+/// Keys are random because that needs no counter shared between threads and, unlike hashing the pixels, takes
+/// no longer for a large image.
 PixelsKey new_pixels_key() {
     std::random_device random;
     return {std::uniform_int_distribution<std::uint64_t>(1)(random)};

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "core/hash.hpp"
 #include "core/image/image.hpp"
@@ -13,7 +15,7 @@ namespace cleave {
 /// How one channel of one pixel is stored. Integers stand for 0 to 1, from 0 to their largest value.
 enum class SampleType : std::uint8_t { UInt8, UInt16, Float32, Float64 };
 
-/// Pixels that somebody else owns, of any sample type and in any order in memory. It copies nothing.
+/// A view of borrowed pixels, which may have any sample type and any order in memory.
 struct ImageView {
     /// The bytes from one sample to the next in each direction. They may be negative, or zero.
     struct Strides {
@@ -33,18 +35,18 @@ struct ImageView {
     SampleType type = SampleType::Float32;
     Size size;
     int channels = 1;  ///< 1, 3 for RGB, or 4 for RGBA
-    int depth = 0;     ///< as in an Image
+    int depth = 0;     ///< see Image::depth
     Strides strides;
 
-    /// Returns the channels that each pixel has as floats: 1, or 4. RGB gets an alpha of 1.
+    /// Returns how many channels a pixel has once converted to floats: 1 or 4. RGB gets an alpha of 1.
     int float_channels() const { return channels == 1 ? 1 : 4; }
-    /// Returns whether each row is already an array of such floats.
+    /// Returns whether each row is already an array of floats with `float_channels()` per pixel.
     bool has_float_rows() const;
 
     float at(int x, int y, int channel = 0) const;
     /// Returns one row as floats. It converts the row into `scratch` only if it has to.
     std::span<const float> row(int y, std::vector<float>& scratch) const;
-    /// `area` must lie within the image.
+    /// Returns a view of `area`, which must lie within the image.
     ImageView part(Rect area) const;
 
     /// Returns whether `test` holds for any row of floats.
@@ -59,7 +61,7 @@ struct ImageView {
 
 Image copy_of(const ImageView& view);
 
-/// `area` must lie within the image.
+/// Returns a copy of `area`, which must lie within the image.
 inline Image cropped(const ImageView& view, Rect area) {
     return copy_of(view.part(area));
 }
@@ -73,11 +75,11 @@ Range finite_range(const ImageView& view);
 /// Identifies one state of an image's pixels.
 using PixelsKey = HashKey<struct PixelsTag>;
 
-/// An image that does not change, and is cheap to copy. Caches know it by its key and not by its address, so
-/// memory that is filled again and gets a new handle is never mistaken for what it held before.
+/// An immutable image that is cheap to copy. Caches identify it by its key rather than its address, so memory
+/// that is refilled and given a new handle is never mistaken for its old contents.
 class ImageHandle {
 public:
-    /// Holds no image.
+    /// Makes an empty handle.
     ImageHandle() = default;
     explicit ImageHandle(Image image);
     /// Borrows the pixels. They must stay as they are for as long as the handle, or a copy of it, is used.

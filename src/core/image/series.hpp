@@ -6,25 +6,26 @@
 
 namespace cleave {
 
-/// What a table's values are drawn against, and what its columns are called.
+/// Describes the x axis that a table's values are plotted against, and the names of both columns.
 struct Series {
     enum class Scale : std::uint8_t {
         Number,
         Date,       ///< seconds since 1970
-        DayOfYear,  ///< the same, for dates that have no year of their own
+        DayOfYear,  ///< seconds since 1970, for dates that were written without a year
         TimeOfDay,  ///< seconds since the first midnight
-        Duration,   ///< seconds, written as hours that may pass 24
+        Duration,   ///< seconds, shown as hours that may exceed 24
     };
 
     std::string x_name, y_name;  ///< either may be empty
     Scale scale = Scale::Number;
 
-    /// The rows that have an x, from the least x to the greatest, and the x of each. Both are empty if the
-    /// rows are evenly spaced, in the file's order.
+    /// The rows that have an x value, sorted by it, and the x value of each. Both lists are empty if the rows
+    /// are evenly spaced and in the file's order.
     std::vector<std::uint32_t> rows;
     std::vector<double> x;
 
-    std::string error;  ///< why the x column cannot be read, which matters only if the series is drawn
+    /// Says why the x column could not be read. The error matters only if the series is drawn.
+    std::string error;
 };
 
 }  // namespace cleave

@@ -6,27 +6,29 @@
 namespace cleave {
 namespace {
 
-constexpr double most_zoom = 256, widest = 1 << 29;
+constexpr double max_zoom = 256, max_screen_side = 1 << 29;
 
-/// Halves and three quarters below 1; then 2, 3, 4, 6, 8, 12, …
-double next_zoom(double zoom, bool closer) {
+/// Returns the next zoom level in or out. The levels are ..., 1/4, 3/8, 1/2, 3/4, 1, 2, 3, 4, 6, 8, 12, ...
+double next_zoom(double zoom, bool zooms_in) {
     double below = 0;
     for (int power = -24;; ++power) {
-        for (const double rung : {std::ldexp(1.0, power), power == 0 ? 1.0 : std::ldexp(1.5, power)}) {
-            if (closer && rung > 1.01 * zoom) return rung;
-            if (!closer && rung > 0.99 * zoom) return below;
-            below = rung;
+        for (const double level : {std::ldexp(1.0, power), power == 0 ? 1.0 : std::ldexp(1.5, power)}) {
+            if (zooms_in && level > 1.01 * zoom) return level;
+            if (!zooms_in && level > 0.99 * zoom) return below;
+            below = level;
         }
     }
 }
 
+/// Thickens a picture of a single row or column into a band, so that it can be seen.
 Size with_bands(Size size, Size picture, Size area) {
     if (picture.height == 1) size.height = std::max(size.height, area.height / 6);
     if (picture.width == 1) size.width = std::max(size.width, area.width / 6);
     return size;
 }
 
-/// Centred if it is smaller than the area, and otherwise with no gap at either side.
+/// Returns where the picture starts along one axis. A picture that is smaller than the area is centred, and a
+/// larger one leaves no gap at either side.
 int start_of(int length, double centre, int area_start, int area_length) {
     if (length <= area_length) return area_start + (area_length - length) / 2;
     return area_start + std::clamp(static_cast<int>(std::lround(area_length / 2.0 - centre * length)),
@@ -52,7 +54,7 @@ Rect place_picture(Size picture, Rect area) {
 
 Rect fill_with_picture(Size picture, Rect area) {
     Size size = with_bands(fit_within(picture, area.size), picture, area.size);
-    // A picture that was computed at a share of the area has its shape only to within rounding.
+    // A picture that was computed at a lower resolution matches the area's aspect ratio only up to rounding.
     if (area.size.width - size.width <= 4 && area.size.height - size.height <= 4 && size != picture)
         size = area.size;
     return {area.x + (area.size.width - size.width) / 2, area.y + (area.size.height - size.height) / 2, size};
@@ -82,7 +84,7 @@ void Viewport::aim_at(Size picture, Rect area, bool fills) {
 Rect Viewport::place() const {
     if (!width_) return fitted();
     const double zoom =
-        std::min(*width_ / picture_.width, widest / std::max(picture_.width, picture_.height));
+        std::min(*width_ / picture_.width, max_screen_side / std::max(picture_.width, picture_.height));
     const auto scaled = [&](int side) { return std::max(1, static_cast<int>(std::lround(side * zoom))); };
     const Size size = with_bands({scaled(picture_.width), scaled(picture_.height)}, picture_, area_.size);
     return {start_of(size.width, centre_x_, area_.x, area_.size.width),
@@ -97,7 +99,7 @@ void Viewport::fit() {
 void Viewport::zoom_by(int steps, double x, double y) {
     const Rect before = place();
     double wanted = zoom();
-    for (int i = 0; i < std::abs(steps); ++i) wanted = std::min(most_zoom, next_zoom(wanted, steps > 0));
+    for (int i = 0; i < std::abs(steps); ++i) wanted = std::min(max_zoom, next_zoom(wanted, steps > 0));
     width_ = wanted * picture_.width;
     if (*width_ <= fitted().size.width) return fit();
     const Size size = place().size;
@@ -106,26 +108,26 @@ void Viewport::zoom_by(int steps, double x, double y) {
 }
 
 void Viewport::pan(double dx, double dy) {
-    const Rect now = place();
-    centre_x_ = (area_.x + area_.size.width / 2.0 - now.x - dx) / now.size.width;
-    centre_y_ = (area_.y + area_.size.height / 2.0 - now.y - dy) / now.size.height;
+    const Rect current = place();
+    centre_x_ = (area_.x + area_.size.width / 2.0 - current.x - dx) / current.size.width;
+    centre_y_ = (area_.y + area_.size.height / 2.0 - current.y - dy) / current.size.height;
 }
 
 std::optional<Rect> Viewport::pixels_in(Rect part) const {
-    const Rect now = place();
-    const auto seen = overlap(part, now);
-    if (!seen) return std::nullopt;
+    const Rect current = place();
+    const auto visible = overlap(part, current);
+    if (!visible) return std::nullopt;
     const auto column = [&](int x) {
-        return static_cast<int>((x + 0.5 - now.x) * picture_.width / now.size.width);
+        return static_cast<int>((x + 0.5 - current.x) * picture_.width / current.size.width);
     };
     const auto row = [&](int y) {
-        return static_cast<int>((y + 0.5 - now.y) * picture_.height / now.size.height);
+        return static_cast<int>((y + 0.5 - current.y) * picture_.height / current.size.height);
     };
-    const int left = column(seen->x), top = row(seen->y);
-    return Rect{
-        left,
-        top,
-        {column(seen->x + seen->size.width - 1) + 1 - left, row(seen->y + seen->size.height - 1) + 1 - top}};
+    const int left = column(visible->x), top = row(visible->y);
+    return Rect{left,
+                top,
+                {column(visible->x + visible->size.width - 1) + 1 - left,
+                 row(visible->y + visible->size.height - 1) + 1 - top}};
 }
 
 }  // namespace cleave

@@ -7,32 +7,33 @@
 
 namespace cleave {
 
+/// Returns the intersection of two rectangles, or nothing if it is empty.
 std::optional<Rect> overlap(Rect a, Rect b);
 
-/// Where a picture goes in an area: centred, and shrunk to fit or enlarged by a whole number, so that
-/// every computed pixel is shown as it is. A single row or column is drawn as a band.
+/// Returns where to draw a picture in an area. The picture is centred, and either shrunk to fit or enlarged
+/// by a whole number so that all its pixels have the same size. A single row or column is drawn as a band.
 Rect place_picture(Size picture, Rect area);
 
-/// Centred, and as large as the area allows.
+/// Returns where to draw a picture so that it is centred and as large as the area allows.
 Rect fill_with_picture(Size picture, Rect area);
 
-/// From pixels to shares of a picture's place, and no further than its edges.
+/// Converts the pointer's position from screen pixels to fractions of `place`, clamped to 0..1.
 Pointer within(Pointer pointer, Rect place);
 
-/// The left or the right half.
+/// Returns the left or the right half of the area.
 Rect half_of(Rect area, bool right);
 
-/// Zoom and pan. It stays on the same part of the scene when the picture's size changes, as it may from
-/// one stage to the next. Places are in the area's pixels.
+/// The zoom and pan of a picture on the screen. The view stays on the same part of the scene when the
+/// picture's size changes, as it may from one stage to the next. Positions are in the area's pixels.
 class Viewport {
 public:
-    /// The picture and the area that the other functions are about. One that `fills` is enlarged by any
-    /// ratio.
+    /// Sets the picture's size and the area that shows it. If `fills` is true, the picture is fitted by any
+    /// ratio, not only by a whole number.
     void aim_at(Size picture, Rect area, bool fills = false);
 
     Rect area() const { return area_; }
 
-    /// It may reach outside the area.
+    /// Returns where the picture is drawn, which may extend outside the area.
     Rect place() const;
     double zoom() const { return static_cast<double>(place().size.width) / picture_.width; }
     bool fits() const { return !width_; }
@@ -40,11 +41,11 @@ public:
     void fit();
     void actual_size() { width_ = picture_.width; }
 
-    /// By steps that show all pixels alike, keeping what is at (x, y) there.
+    /// Zooms in by that many levels, or out if the number is negative. The point under (x, y) stays in place.
     void zoom_by(int steps, double x, double y);
     void pan(double dx, double dy);
 
-    /// The picture's pixels that can be seen in `part` of the area.
+    /// Returns which of the picture's pixels are visible in `part` of the area.
     std::optional<Rect> pixels_in(Rect part) const;
 
 private:
@@ -53,8 +54,8 @@ private:
     bool fills_ = false;
     Size picture_{1, 1};
     Rect area_{0, 0, {1, 1}};
-    std::optional<double> width_;             // on the screen; nothing to fit
-    double centre_x_ = 0.5, centre_y_ = 0.5;  // as shares of the picture
+    std::optional<double> width_;             // the picture's width on the screen; empty to fit the area
+    double centre_x_ = 0.5, centre_y_ = 0.5;  // as fractions of the picture
 };
 
 }  // namespace cleave

@@ -4,7 +4,7 @@
 
 namespace cleave {
 
-/// What a row of a frame's times is about. C++ on the host is timed by the host's clock.
+/// The kind of command that a row of timings measures. Host functions are timed by the host's clock.
 enum class CommandKind { Kernel, Transfer, Host };
 
 inline const char* name_of(CommandKind kind) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 #include <vector>
 
 namespace cleave {
@@ -18,9 +19,9 @@ std::optional<SampleSummary> RecentSamples::summary() const {
     if (values_.empty()) return std::nullopt;
     std::vector<double> values(values_.begin(), values_.end());
     const auto ranked = [&](std::size_t rank) {
-        const auto place = values.begin() + static_cast<std::ptrdiff_t>(rank);
-        std::ranges::nth_element(values, place);
-        return *place;
+        const auto position = values.begin() + static_cast<std::ptrdiff_t>(rank);
+        std::ranges::nth_element(values, position);
+        return *position;
     };
     const std::size_t count = values.size();
     return SampleSummary{(ranked((count - 1) / 2) + ranked(count / 2)) / 2,
@@ -29,21 +30,21 @@ std::optional<SampleSummary> RecentSamples::summary() const {
 
 double quantile(std::vector<double> values, double share) {
     std::ranges::sort(values);
-    const double place = share * static_cast<double>(values.size() - 1);
-    return std::lerp(values[static_cast<std::size_t>(place)],
-                     values[static_cast<std::size_t>(std::ceil(place))], place - std::floor(place));
+    const double position = share * static_cast<double>(values.size() - 1);
+    return std::lerp(values[static_cast<std::size_t>(position)],
+                     values[static_cast<std::size_t>(std::ceil(position))], position - std::floor(position));
 }
 
-// A sign test, which chance passes about once in 200 times; and a gap that is steady must still be worth
-// naming.
+// This is a sign test, which pure chance passes about once in 200 times. A consistent gap still counts as a
+// tie if it is too small to matter.
 bool is_tie(std::span<const double> faster, std::span<const double> slower) {
-    constexpr double least_gap = 1.03, deviations = 2.6;
+    constexpr double min_ratio = 1.03, deviations = 2.6;
     std::vector<double> ratios(faster.size());
     std::ranges::transform(slower, faster, ratios.begin(), std::divides{});
     const auto rounds = static_cast<double>(ratios.size()),
                losses =
                    static_cast<double>(std::ranges::count_if(ratios, [](double ratio) { return ratio > 1; }));
-    return losses < (rounds + deviations * std::sqrt(rounds)) / 2 || quantile(ratios, 0.5) < least_gap;
+    return losses < (rounds + deviations * std::sqrt(rounds)) / 2 || quantile(ratios, 0.5) < min_ratio;
 }
 
 std::string format_bytes(double bytes) {

@@ -9,12 +9,13 @@
 
 namespace cleave {
 
+/// The median and the 99th percentile of some measurements.
 struct SampleSummary {
     double median = 0;
-    double p99 = 0;  ///< by nearest rank, so the maximum of fewer than 100 samples
+    double p99 = 0;  ///< by nearest rank, so it is the maximum when there are fewer than 100 samples
 };
 
-/// The latest measurements of one thing, oldest first.
+/// The most recent measurements of one quantity, oldest first.
 class RecentSamples {
 public:
     RecentSamples() = default;
@@ -23,7 +24,7 @@ public:
     void add(double value);
     const std::deque<double>& values() const { return values_; }
 
-    /// Nothing until something has been measured.
+    /// Returns nothing if there are no samples yet.
     std::optional<SampleSummary> summary() const;
 
 private:
@@ -31,19 +32,20 @@ private:
     std::deque<double> values_;
 };
 
-/// The value with that share of the others below it. There must be at least one.
+/// Returns the value that has the fraction `share` of the values below it. `values` must not be empty.
 double quantile(std::vector<double> values, double share);
 
-/// Whether `slower` is so only within the noise. Both have a time for each round of taking turns.
+/// Returns whether the difference between two contestants is within the noise. Each list has one time for
+/// each round in which the two took turns.
 bool is_tie(std::span<const double> faster, std::span<const double> slower);
 
-/// Three significant figures in B, kB, MB or GB.
+/// Formats a size to three significant figures in B, kB, MB or GB.
 std::string format_bytes(double bytes);
 
-/// Four significant figures in KiB, MiB or GiB, as a device's memory is given.
+/// Formats a size to four significant figures in KiB, MiB or GiB, which are the usual units of device memory.
 std::string in_binary_units(std::uint64_t bytes);
 
-/// Three significant figures in µs, ms or s.
+/// Formats a time to three significant figures in µs, ms or s.
 std::string format_duration(double ms);
 
 }  // namespace cleave

@@ -5,7 +5,7 @@
 
 namespace cleave {
 
-/// Wall time since it was made, or since the last lap.
+/// Measures the wall time since its construction or its last lap.
 class Stopwatch {
 public:
     double ms() const { return Milliseconds(Clock::now() - start_).count(); }

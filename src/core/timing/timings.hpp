@@ -11,13 +11,14 @@
 
 namespace cleave {
 
+/// The measured times of one kernel, transfer or host function in a plan.
 struct KernelTimings {
-    Strings stages;  ///< all that the kernel computes; none if it only converts a picture
+    Strings stages;  ///< the stages that the kernel computes; empty if it only converts a picture
     std::string kernel;
-    RecentSamples ms;          ///< on the device's clock, for all its launches in a frame
-    int launches = 1;          ///< in the latest frame that had any, however they were sliced
-    int slices = 1;            ///< of the latest launch
-    bool is_too_long = false;  ///< it should be sliced, and cannot be
+    RecentSamples ms;          ///< the total for its launches in each frame, on the device's clock
+    int launches = 1;          ///< in the latest frame that ran it; a sliced launch counts once
+    int slices = 1;            ///< how many slices the latest launch had
+    bool is_too_long = false;  ///< the launch is long enough to need slicing, but cannot be sliced
     CommandKind kind = CommandKind::Kernel;
 
     std::string label() const {
@@ -26,25 +27,26 @@ struct KernelTimings {
     }
 };
 
-/// Work on the host that belongs to a frame: acquiring, releasing, copying, drawing.
+/// The measured times of one task that the host does for each frame, such as acquiring the texture or
+/// drawing.
 struct HostTimings {
     std::string name;
     RecentSamples ms;
 };
 
-/// What a stage does in a frame, in a unit of its own.
+/// How much work a stage does in one frame, in a unit that the chain names.
 struct StageWork {
     std::string stage, unit;
     double amount = 0;
 };
 
-/// What one variant has cost, frame by frame.
+/// The measured times of one variant, frame by frame.
 struct Timings {
     std::string variant;
     RecentSamples frame_ms;  ///< wall time
     std::vector<KernelTimings> kernels;
     std::vector<HostTimings> steps;
-    std::vector<StageWork> work;  ///< where every frame does the same
+    std::vector<StageWork> work;  ///< filled only if every frame does the same work
 };
 
 }  // namespace cleave

@@ -12,29 +12,30 @@
 namespace cleave {
 namespace {
 
-constexpr int max_depth = 16, most_includes = 4096;
-constexpr std::size_t most_included_mib = 4;
+constexpr int max_depth = 16, max_includes = 4096;
+constexpr std::size_t max_included_mib = 4;
 constexpr std::string_view source_suffixes = ".h .cl .clh .hcl .c .hpp .inc .inl .def";
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-std::string identity_of(const std::string& path) {
+std::string normalised_path(const std::string& path) {
     return std::filesystem::path(path).lexically_normal().generic_string();
 }
 
-class Expander {
+/// Replaces each #include with the text of the file that it names.
+class IncludeExpander {
 public:
-    explicit Expander(const ReadText& read) : read_(read) {}
+    explicit IncludeExpander(const ReadText& read) : read_(read) {}
 
     void append(const std::string& path, std::string_view text, int depth) {
         if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
         std::vector<Token> tokens = tokenize(text);
         std::erase_if(tokens, [](const Token& token) { return token.kind == Token::Comment; });
         const char* copied = text.data();
-        int conditions = 0;  // that the line in hand is under
-        open_.push_back(identity_of(path));
+        int conditions = 0;  // how many #if blocks enclose the current line
+        include_stack_.push_back(normalised_path(path));
         expanded += line_directive(1, path);
         for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
-            if (tokens[i].text.data() < copied) continue;  // it is on the line of the last #include
+            if (tokens[i].text.data() < copied) continue;  // this token is part of the last #include
             const bool once = tokens[i + 1].text == "pragma" && tokens[i + 2].text == "once";
             if (tokens[i].text == "#")
                 conditions += tokens[i + 1].text.starts_with("if") ? 1
@@ -44,25 +45,26 @@ public:
             expanded.append(copied, tokens[i].text.data());
             std::string_view operand = text.substr(tokens[i + 2].text.data() - text.data());
             operand = operand.substr(0, operand.find('\n'));
-            // A comment after it is kept, as that may go on to further lines.
+            // Keep a comment that follows the directive, since it may continue on later lines.
             for (std::size_t j = i + 2;
                  j < tokens.size() && tokens[j].text.data() < operand.data() + operand.size(); ++j)
                 copied = tokens[j].text.data() + tokens[j].text.size();
             if (once) {
-                included_once_.insert(identity_of(path));
+                included_once_.insert(normalised_path(path));
                 continue;
             }
             include(path, tokens[i].line, operand, depth, conditions > 0);
             expanded += '\n' + line_directive(tokens[i].line, path);
         }
         expanded.append(copied, text.data() + text.size());
-        open_.pop_back();
+        include_stack_.pop_back();
     }
 
     std::string expanded;
 
 private:
-    /// Only the compiler can tell whether a condition holds, so it is left to refuse what is under one.
+    /// Only the compiler can tell whether an #if holds. So a conditional include that fails becomes an #error
+    /// directive, which the compiler reports if it reaches it.
     void include(const std::string& from, int line, std::string_view operand, int depth,
                  bool is_conditional) {
         const bool built_in = operand[0] == '<';
@@ -72,14 +74,14 @@ private:
         const std::string_view name = operand.substr(1, end - 1);
         const std::string path =
             built_in ? fmt::format("{}kernels/stages/{}", built_in_prefix, name) : path_beside(from, name);
-        if (included_once_.contains(identity_of(path)) ||
-            (is_conditional && std::ranges::count(open_, identity_of(path)) > 0))
+        if (included_once_.contains(normalised_path(path)) ||
+            (is_conditional && std::ranges::count(include_stack_, normalised_path(path)) > 0))
             return;
-        if (++includes_ > most_includes || included_bytes_ > most_included_mib << 20)
+        if (++includes_ > max_includes || included_bytes_ > max_included_mib << 20)
             throw Error(SourceLocation{from, line},
                         "a kernel may have at most {} includes, of {} MiB in all; give its headers #pragma "
                         "once",
-                        most_includes, most_included_mib);
+                        max_includes, max_included_mib);
         if (depth == max_depth)
             throw Error(SourceLocation{from, line},
                         "includes go too deep; if '{}' includes itself, give it #pragma once", name);
@@ -101,7 +103,7 @@ private:
 
     const ReadText& read_;
     std::set<std::string> included_once_;
-    Strings open_;
+    Strings include_stack_;
     int includes_ = 0;
     std::size_t included_bytes_ = 0;
 };
@@ -111,7 +113,7 @@ private:
 std::string path_beside(const std::string& file, std::string_view name) {
     if (name.starts_with(built_in_prefix)) return std::string(name);
     const std::filesystem::path joined = std::filesystem::path(file).parent_path() / name;
-    // On disk, ".." after a link to a folder does not lead back to where the link is.
+    // On disk, ".." after a link to a folder does not return to the link's own folder, so it must stay.
     const bool may_simplify = file.starts_with(built_in_prefix) || std::ranges::count(joined, "..") == 0;
     return (may_simplify ? joined.lexically_normal() : joined).generic_string();
 }
@@ -126,7 +128,7 @@ bool is_source_file(const std::string& path) {
 }
 
 std::string expand_includes(const std::string& path, const ReadText& read) {
-    Expander expander(read);
+    IncludeExpander expander(read);
     expander.append(path, read(path), 0);
     if (!path.starts_with(built_in_prefix)) require_kernel_within_limits(expander.expanded);
     return expander.expanded + '\n';

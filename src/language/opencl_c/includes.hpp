@@ -6,24 +6,25 @@
 
 namespace cleave {
 
-/// Returns a file's text, or throws an Error that names it. This layer reads nothing itself.
+/// Returns a file's text, or throws an Error that names the file. This library does no file access itself.
 using ReadText = std::function<std::string(const std::string& path)>;
 
-/// Paths that start with this are the program's own, as in "cleave:kernels/stages/cubic.cl".
+/// Marks the path of a built-in file, as in "cleave:kernels/stages/cubic.cl".
 inline constexpr std::string_view built_in_prefix = "cleave:";
 
-/// `name`, as seen from the folder that holds `file`.
+/// Returns the path of `name`, taken as relative to the folder that contains `file`.
 std::string path_beside(const std::string& file, std::string_view name);
 
-/// The end of a file's name from its last dot, in lower case; empty if it has none.
+/// Returns the file's extension in lower case, including the dot. It is empty if the name has no dot.
 std::string suffix_of(const std::string& path);
 
-/// Whether its name is that of a header or a kernel. No other file may be included.
+/// Returns whether the file has the extension of a header or a kernel. No other file may be included.
 bool is_source_file(const std::string& path);
 
-/// A file's OpenCL C with every #include replaced, since drivers' caches miss changes to headers, and
-/// with #line directives, so that errors name the right place. "name" is found beside the including
-/// file, and <name> among the built-in stages. Throws if a user's file is past the limits.
+/// Returns a file's OpenCL C with every #include expanded, because drivers' caches miss changes to headers.
+/// #line directives are added so that errors point to the right place. "name" is looked up beside the
+/// including file, and <name> among the built-in stages. Throws if a user's file exceeds the limits on size
+/// and nesting.
 std::string expand_includes(const std::string& path, const ReadText& read);
 
 }  // namespace cleave

@@ -10,8 +10,8 @@
 namespace cleave {
 namespace {
 
-constexpr int deepest_brackets = 256, deepest_conditions = 64, deepest_macros = 64;
-constexpr std::size_t most_macro_tokens = 1'000'000;
+constexpr int max_bracket_depth = 256, max_condition_depth = 64, max_macro_depth = 64;
+constexpr std::size_t max_macro_tokens = 1'000'000;
 
 /// Works out how many tokens macros expand to, without expanding them.
 class MacroCounter {
@@ -34,7 +34,7 @@ public:
             use_ = &code[i];
             if (!macros_.contains(use_->text)) continue;
             total_ += length_at(code, i, {}, 0);
-            require_room_for(total_);
+            require_within_token_limit(total_);
         }
     }
 
@@ -45,50 +45,51 @@ private:
         bool takes_arguments = false;
         std::vector<std::string_view> parameters;
         Tokens body;
-        bool is_open = false;  ///< a macro is not expanded within itself
+        bool is_expanding = false;  ///< a macro is not expanded inside its own expansion
     };
 
-    void require_room_for(std::size_t tokens) const {
-        if (tokens > most_macro_tokens)
+    void require_within_token_limit(std::size_t tokens) const {
+        if (tokens > max_macro_tokens)
             throw CodeError(use_->where(), "macros may expand to at most {} words and signs",
-                            most_macro_tokens);
+                            max_macro_tokens);
     }
 
     std::size_t length_of(Tokens code, const Lengths& arguments, int depth) {
-        require_room_for(visited_ += code.size());  // macros that come to nothing take time too
+        require_within_token_limit(visited_ += code.size());  // even macros that expand to nothing take time
         std::size_t length = 0;
         for (std::size_t i = 0; i < code.size(); ++i)
-            require_room_for(length += length_at(code, i, arguments, depth));
+            require_within_token_limit(length += length_at(code, i, arguments, depth));
         return length;
     }
 
-    /// Of the token at `i`. If that calls a macro, `i` moves to the end of the call.
+    /// Returns how many tokens the token at `i` expands to. If it calls a macro, `i` moves to the end of the
+    /// call.
     std::size_t length_at(Tokens code, std::size_t& i, const Lengths& arguments, int depth) {
         if (const auto argument = arguments.find(code[i].text); argument != arguments.end())
             return argument->second;
         const auto found = macros_.find(code[i].text);
         if (found == macros_.end()) return 1;
         Macro& macro = found->second;
-        if (macro.is_open || (macro.takes_arguments && text_at(code, i + 1) != "(")) return 1;
-        if (depth == deepest_macros)
-            throw CodeError(use_->where(), "macros may be nested at most {} deep", deepest_macros);
+        if (macro.is_expanding || (macro.takes_arguments && text_at(code, i + 1) != "(")) return 1;
+        if (depth == max_macro_depth)
+            throw CodeError(use_->where(), "macros may be nested at most {} deep", max_macro_depth);
 
         Lengths given;
         if (macro.takes_arguments) {
             const Tokens list = within(code, i + 1);
             i += list.size() + 2;
-            for (std::size_t start = 0, place = 0; start < list.size(); ++place) {
+            for (std::size_t start = 0, index = 0; start < list.size(); ++index) {
                 std::size_t end = start;
                 while (end < list.size() && list[end].text != ",")
                     end = list[end].text == "(" ? std::min(closing(list, end) + 1, list.size()) : end + 1;
-                given[macro.parameters[std::min(place, macro.parameters.size() - 1)]] +=
+                given[macro.parameters[std::min(index, macro.parameters.size() - 1)]] +=
                     length_of(list.subspan(start, end - start), arguments, depth + 1);
                 start = end + 1;
             }
         }
-        macro.is_open = true;
+        macro.is_expanding = true;
         const std::size_t length = length_of(macro.body, given, depth + 1);
-        macro.is_open = false;
+        macro.is_expanding = false;
         return length;
     }
 
@@ -105,13 +106,13 @@ void require_kernel_within_limits(std::string_view source) {
     int brackets = 0, conditions = 0;
     for (const std::vector<Token>& part : parts) {
         const std::string_view directive = part[0].in_directive ? text_at(part, 1) : "";
-        if (directive.starts_with("if") && ++conditions > deepest_conditions)
-            throw CodeError(part[0].where(), "#if may be nested at most {} deep", deepest_conditions);
+        if (directive.starts_with("if") && ++conditions > max_condition_depth)
+            throw CodeError(part[0].where(), "#if may be nested at most {} deep", max_condition_depth);
         if (directive == "endif") --conditions;
         for (const Token& token : part) {
             if (token.kind != Token::Symbol || token.in_directive) continue;
-            if (is_among(token.text, "( [ {") && ++brackets > deepest_brackets)
-                throw CodeError(token.where(), "brackets may be nested at most {} deep", deepest_brackets);
+            if (is_among(token.text, "( [ {") && ++brackets > max_bracket_depth)
+                throw CodeError(token.where(), "brackets may be nested at most {} deep", max_bracket_depth);
             if (is_among(token.text, ") ] }")) brackets = std::max(0, brackets - 1);
         }
         if (directive == "define" && part.size() > 2)

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <span>
 
 #include "core/error.hpp"
 #include "language/opencl_c/preprocessor.hpp"
@@ -11,20 +10,20 @@
 namespace cleave {
 namespace {
 
-constexpr std::size_t most_functions = 1024, most_arguments = 256;
+constexpr std::size_t max_functions = 1024, max_arguments = 256;
 
 bool is_one_of(const Token& token, std::string_view symbols) {
     return token.kind == Token::Symbol && symbols.find(token.text) != std::string_view::npos;
 }
 
-/// Where the token is among others from the same source.
-auto place_among(Tokens tokens, const Token& token) {
+/// Returns the position of `token` in `tokens`. Both must come from the same source text.
+auto position_in(Tokens tokens, const Token& token) {
     return std::ranges::lower_bound(tokens, token.text.data(), {},
                                     [](const Token& t) { return t.text.data(); });
 }
 
-/// The bracket that closes the one at `open`. Left to the compiler, a missing one would be found in
-/// generated code, far from its cause.
+/// Returns the index of the bracket that closes the one at `open`, or throws if the brackets do not match.
+/// The driver's compiler would report a missing bracket in the generated code, far from its cause.
 std::size_t checked_closing(Tokens code, std::size_t open) {
     constexpr std::string_view opening = "([{", matching = ")]}";
     std::vector<const Token*> unclosed;
@@ -59,46 +58,47 @@ Strings words_of(Tokens tokens) {
         tokens, [](const Token& token) { return token.text.substr(token.text.starts_with("__") ? 2 : 0); });
 }
 
-std::string without_marks(const Token& comment) {
+std::string comment_text(const Token& comment) {
     std::string_view text = comment.text.substr(2);
     if (comment.text.starts_with("/*") && text.ends_with("*/")) text.remove_suffix(2);
     return std::string(trimmed(text.substr(std::min(text.size(), text.find_first_not_of("/*!<")))));
 }
 
-/// The comment after an argument on its line; or else one just before it that is no other argument's.
+/// Returns the comment that follows an argument on the same line. Failing that, it returns the comment just
+/// before the argument, unless that one belongs to another argument.
 std::string comment_of(Tokens argument, Tokens all) {
     bool past_comma = false;
-    for (auto token = place_among(all, argument.back()) + 1;
+    for (auto token = position_in(all, argument.back()) + 1;
          token != all.end() && token->line == argument.back().line && token->kind != Token::Name; ++token) {
         past_comma = past_comma || token->text == ",";
         const bool leads_next = past_comma && token + 1 != all.end() && token[1].line == token->line &&
                                 token[1].kind == Token::Name;
-        if (token->kind == Token::Comment && !leads_next) return without_marks(*token);
+        if (token->kind == Token::Comment && !leads_next) return comment_text(*token);
     }
-    const auto first = place_among(all, argument.front());
+    const auto first = position_in(all, argument.front());
     if (first - all.begin() < 2 || first[-1].kind != Token::Comment) return {};
-    return first[-1].line == first->line || first[-1].line != first[-2].line ? without_marks(first[-1]) : "";
+    return first[-1].line == first->line || first[-1].line != first[-2].line ? comment_text(first[-1]) : "";
 }
 
 std::vector<FunctionArgument> arguments_of(Tokens list, Tokens all, const Preprocessor& preprocessor) {
     std::vector<FunctionArgument> arguments;
     while (!list.empty()) {
-        if (arguments.size() == most_arguments)
-            throw CodeError(list[0].where(), "a function may have at most {} arguments", most_arguments);
+        if (arguments.size() == max_arguments)
+            throw CodeError(list[0].where(), "a function may have at most {} arguments", max_arguments);
         const Tokens written(list.begin(), std::ranges::find(list, ",", &Token::text));
         list = list.subspan(std::min(list.size(), written.size() + 1));
-        const std::vector<Token> one = preprocessor.expanded(written);
-        const auto bracket = std::ranges::find(one, "[", &Token::text);
-        if (bracket == one.begin() || one.back().text == "void") continue;
-        Strings type = words_of(Tokens(one.begin(), bracket - 1));
-        if (bracket != one.end()) type.emplace_back("*");
+        const std::vector<Token> expanded = preprocessor.expanded(written);
+        const auto bracket = std::ranges::find(expanded, "[", &Token::text);
+        if (bracket == expanded.begin() || expanded.back().text == "void") continue;
+        Strings type = words_of(Tokens(expanded.begin(), bracket - 1));
+        if (bracket != expanded.end()) type.emplace_back("*");
         arguments.push_back({std::move(type), std::string(bracket[-1].text), comment_of(written, all),
                              written.back().where()});
     }
     return arguments;
 }
 
-/// The first two numbers of its reqd_work_group_size, if it has one.
+/// Returns the first two numbers of the function's reqd_work_group_size attribute, if it has one.
 Strings required_group(Tokens declaration, const Preprocessor& preprocessor) {
     const auto attribute = std::ranges::find(declaration, "reqd_work_group_size", &Token::text);
     if (attribute == declaration.end()) return {};
@@ -152,14 +152,14 @@ Outline outline_of(std::string_view source) {
     const std::vector<Token> kept = without_attributes(preprocessor.code());
     const Tokens code = kept;
 
-    // With attributes: from the end of the declaration before, to the token at `end`.
+    // Returns a declaration with its attributes, from the end of the previous one to the token at `end`.
     const auto declaration = [&](std::size_t start, std::size_t end) {
         const Tokens whole = preprocessor.code();
-        return Tokens(start == 0 ? whole.begin() : place_among(whole, code[start - 1]),
-                      place_among(whole, code[end]));
+        return Tokens(start == 0 ? whole.begin() : position_in(whole, code[start - 1]),
+                      position_in(whole, code[end]));
     };
 
-    std::size_t start = 0;  // of the declaration in hand
+    std::size_t start = 0;  // where the current declaration begins
     bool in_initializer = false, in_enum = false;
     for (std::size_t i = 0; i + 1 < code.size(); ++i) {
         const Token& token = code[i];
@@ -172,8 +172,8 @@ Outline outline_of(std::string_view source) {
         if (is_name && code[i + 1].text == "(") {
             const std::size_t close = checked_closing(code, i + 1);
             if (close + 1 == code.size() || code[close + 1].text != "{") continue;
-            if (outline.functions.size() == most_functions)
-                throw CodeError(token.where(), "a file may have at most {} functions", most_functions);
+            if (outline.functions.size() == max_functions)
+                throw CodeError(token.where(), "a file may have at most {} functions", max_functions);
             const std::size_t last = checked_closing(code, close + 1);
             const auto offset = [&](std::size_t at) {
                 return static_cast<std::size_t>(code[at].text.data() - source.data());

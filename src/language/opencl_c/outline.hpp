@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -10,38 +11,42 @@
 
 namespace cleave {
 
+/// One argument in the declaration of an OpenCL C function.
 struct FunctionArgument {
-    Strings type;  ///< its words and stars, with `__global` as `global`
+    Strings type;  ///< the type's words and stars, with `__global` written as `global`
     std::string name;
-    std::string comment;  ///< the one beside it or right above it, without the comment marks
+    std::string comment;  ///< the comment beside or just above it, without the comment marks
     SourceLocation origin;
 
+    /// Returns whether the type contains that word.
     bool has(std::string_view word) const;
     bool points_to_const() const;
 
-    /// Without qualifiers, and with `unsigned int` as `uint`.
+    /// Returns the type without qualifiers, and with `unsigned int` written as `uint`.
     std::string plain_type() const;
 };
 
+/// The signature and position of a function that is defined in OpenCL C.
 struct Function {
-    Strings words;  ///< all before the name: `kernel`, `stage`, the type it returns
+    Strings words;  ///< everything before the name, such as `kernel`, `stage` and the return type
     std::string name;
     std::vector<FunctionArgument> arguments;
     SourceLocation origin;
-    std::size_t offset = 0;  ///< of its first word in the source
+    std::size_t offset = 0;  ///< where its first word is in the source
     std::size_t end = 0;     ///< just past its closing brace
-    Strings group_size;      ///< across and down, if an attribute requires one
+    Strings group_size;      ///< the width and height from reqd_work_group_size, if it has that attribute
 
+    /// Returns whether that word comes before the function's name.
     bool has(std::string_view word) const;
 };
 
-/// What OpenCL C declares at its top level.
+/// The top-level declarations of an OpenCL C source.
 struct Outline {
-    std::vector<Function> functions;           ///< those with a body
+    std::vector<Function> functions;           ///< only the functions that have a body
     std::set<std::string, std::less<>> names;  ///< of functions, types, constants and macros
 };
 
-/// Throws, naming the line, if brackets do not pair up.
+/// Returns the declarations in the source. Throws an Error with a location if brackets do not match.
 Outline outline_of(std::string_view source);
 
 }  // namespace cleave

@@ -52,7 +52,8 @@ bool ends_line_directive(const std::vector<Token>& tokens) {
            tokens[n - 2].kind == Token::Number && tokens[n - 1].kind == Token::String;
 }
 
-// Line numbers cannot tell, since #line repeats them.
+// Looks for a newline in the text between the tokens. Line numbers would not work, since #line can repeat
+// them.
 bool starts_line(const Token& token, const Token& before) {
     return before.text != "\\" &&
            std::string_view(before.text.data() + before.text.size(), token.text.data()).find('\n') !=
@@ -62,7 +63,7 @@ bool starts_line(const Token& token, const Token& before) {
 }  // namespace
 
 std::vector<Token> tokenize(std::string_view source) {
-    constexpr int last_line = 1 << 30;  // that #line may give, so that counting on cannot overflow
+    constexpr int last_line = 1 << 30;  // caps #line, so that counting later lines cannot overflow
     std::vector<Token> tokens;
     std::string_view file;
     int line = 1;
@@ -84,7 +85,7 @@ std::vector<Token> tokenize(std::string_view source) {
         if (ends_line_directive(tokens)) {
             const std::string_view number = tokens[tokens.size() - 2].text;
             std::from_chars(number.data(), number.data() + number.size(), line);
-            line = std::min(line, last_line) - 1;  // it numbers the next line
+            line = std::min(line, last_line) - 1;  // the directive gives the next line's number
             file = token.text.substr(1, token.text.size() - 2);
         }
     }

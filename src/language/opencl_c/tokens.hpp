@@ -4,11 +4,12 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "core/diagnostic.hpp"
 
 namespace cleave {
 
-/// A piece of OpenCL C. It views the text that it came from.
+/// One token of OpenCL C. It points into the source text, which must outlive it.
 struct Token {
     enum Kind { Name, Number, String, Comment, Symbol };
 
@@ -21,28 +22,30 @@ struct Token {
     SourceLocation where() const { return {std::string(file), line}; }
 };
 
-/// Never fails: what is malformed is left for the compiler to report. Symbols are single characters.
+/// Splits source into tokens, with each symbol as a single character. It never fails, because malformed code
+/// is left for the compiler to report.
 std::vector<Token> tokenize(std::string_view source);
 
 using Tokens = std::span<const Token>;
 
-/// Each directive, and each stretch of code between them, without comments or the backslashes that continue
-/// lines. None is empty.
+/// Splits tokens into non-empty parts. Each part is one directive, or the code between two directives.
+/// Comments and the backslashes that continue lines are dropped.
 std::vector<std::vector<Token>> split_at_directives(Tokens all);
 
-/// Whether what follows a #define is that of a macro with arguments.
+/// Returns whether the tokens after a #define describe a macro that takes arguments.
 bool has_parameter_list(Tokens definition);
 
-/// The place of the round or square bracket that closes the one at `open`, or the end.
+/// Returns the index of the round or square bracket that closes the one at `open`, or `code.size()` if none
+/// does.
 std::size_t closing(Tokens code, std::size_t open);
 
-/// What is between the bracket at `open` and its partner.
+/// Returns the tokens between the bracket at `open` and the one that closes it.
 Tokens within(Tokens code, std::size_t open);
 
-/// Empty past the end.
+/// Returns the text of the token at `i`, or an empty string if `i` is past the end.
 std::string_view text_at(Tokens code, std::size_t i);
 
-/// A `#line` directive, and its newline.
+/// Returns a `#line` directive, including its newline.
 std::string line_directive(int line, std::string_view file);
 
 }  // namespace cleave

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstdint>
 
 #include "core/error.hpp"
 #include "language/opencl_c/tokens.hpp"
@@ -52,8 +53,8 @@ toml::table parse_directives(std::string_view source, const std::string& file) {
     for (const Token& token : tokenize(source)) {
         if (token.kind != Token::Comment || !token.text.starts_with("//@")) continue;
         if (!token.text.starts_with("//@ ") && token.text.find('=') == std::string_view::npos)
-            continue;  // as //@author
-        // Blank lines keep the numbering, for messages.
+            continue;  // an ordinary comment, such as //@author
+        // Blank lines keep the line numbers right in error messages.
         text.append(std::count(counted, token.text.data(), '\n'), '\n').append(trimmed(token.text.substr(3)));
         counted = token.text.data();
     }
@@ -134,9 +135,9 @@ std::optional<std::string> TomlFields::text(std::string_view key) const {
 std::optional<std::size_t> TomlFields::choice(std::string_view key, const Strings& choices) const {
     const auto word = text(key);
     if (!word) return std::nullopt;
-    const auto place = find_name(choices, *word);
-    if (!place) fail_at(require(key), unknown_name(key, *word, choices));
-    return place;
+    const auto index = find_name(choices, *word);
+    if (!index) fail_at(require(key), unknown_name(key, *word, choices));
+    return index;
 }
 
 std::optional<bool> TomlFields::flag(std::string_view key) const {

@@ -2,8 +2,11 @@
 
 #include <toml++/toml.h>
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/range.hpp"
@@ -12,30 +15,30 @@
 
 namespace cleave {
 
-/// Throws an Error that begins "file:line".
+/// Parses TOML, or throws an Error with a location.
 toml::table parse_toml(std::string_view text, const std::string& file);
 
-/// The `//@ key = value` comments of OpenCL C, as TOML.
+/// Parses the `//@ key = value` comments in OpenCL C as TOML.
 toml::table parse_directives(std::string_view source, const std::string& file);
 
 SourceLocation origin_of(const toml::node& node);
 
-/// Throws an Error that begins with the node's "file:line".
+/// Throws an Error that has the node's location.
 [[noreturn]] void fail_at(const toml::node& node, std::string_view message);
 
-/// The strings of an array; a lone string is a list of one.
+/// Returns the strings in an array. A single string counts as a list of one.
 Strings texts_of(const toml::node& node, std::string_view key);
 
-/// A parameter's value, as Parameter::parse reads it.
+/// Returns a parameter's value as text that Parameter::parse can read.
 std::string value_text(const toml::node& node);
 
 Expression expression_of(const toml::node& node, std::string_view key);
 
-/// The values of a table by their whole keys, so that `a.b = 1` is as `"a.b" = 1`.
+/// Returns a table's values with their full dotted keys, so that `a.b = 1` means the same as `"a.b" = 1`.
 std::vector<std::pair<std::string, const toml::node*>> entries_of(const toml::node& table,
                                                                   std::string_view key);
 
-/// Runs `read`, and puts the node's place before any Error.
+/// Calls `read`, and adds the node's location to any Error that it throws.
 template <typename Read>
 auto located(const toml::node& node, Read read) {
     try {
@@ -45,11 +48,12 @@ auto located(const toml::node& node, Read read) {
     }
 }
 
-/// Checks `format` against the newest that this release reads. Call it before looking at other keys,
-/// which a later format may have added to.
+/// Throws if the `format` key is invalid or too new for this release. Call it before reading other keys,
+/// because a newer format may have keys that are unknown here.
 void check_format(const toml::table& file, bool required);
 
-/// Reads a TOML table that may hold only the keys given, in any letter case. Borrows the table.
+/// Reads a TOML table that may hold only the given keys, in any letter case. It borrows the table. Each typed
+/// getter returns nothing if its key is absent, and throws if the value has the wrong type.
 class TomlFields {
 public:
     TomlFields(const toml::table& table, const Strings& keys);

@@ -7,16 +7,16 @@
 namespace cleave {
 namespace {
 
-constexpr int most_key_parts = 16, deepest_toml = 16, most_toml_tables = 16384;
+constexpr int max_key_parts = 16, max_toml_depth = 16, max_toml_tables = 16384;
 
-/// The place after the string that begins at `start`, in any of TOML's four kinds of quotes.
+/// Returns the offset just past the string that begins at `start`, in any of TOML's four kinds of quotes.
 std::size_t end_of_toml_string(std::string_view text, std::size_t start) {
     const char quote = text[start];
     const std::size_t quotes = text.substr(start).starts_with(std::string(3, quote)) ? 3 : 1;
     std::size_t at = start + quotes;
     while (at < text.size() && text.substr(at, quotes) != text.substr(start, quotes))
         at += quote == '"' && text[at] == '\\' ? 2 : 1;
-    // A string of several lines may end in quotes of its own.
+    // A multi-line string may have extra quotes just before its closing three.
     return quotes == 1 ? at + 1 : text.find_first_not_of(quote, at);
 }
 
@@ -40,10 +40,11 @@ void require_toml_within_limits(std::string_view text, const std::string& file) 
         const auto here = [&] {
             return SourceLocation{file, 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'))};
         };
-        if (dots == most_key_parts) throw Error(here(), "a key may have at most {} parts", most_key_parts);
-        if (depth > deepest_toml) throw Error(here(), "brackets may be nested at most {} deep", deepest_toml);
-        if (tables > most_toml_tables)
-            throw Error(here(), "a file may have at most {} tables and lists", most_toml_tables);
+        if (dots == max_key_parts) throw Error(here(), "a key may have at most {} parts", max_key_parts);
+        if (depth > max_toml_depth)
+            throw Error(here(), "brackets may be nested at most {} deep", max_toml_depth);
+        if (tables > max_toml_tables)
+            throw Error(here(), "a file may have at most {} tables and lists", max_toml_tables);
         ++at;
     }
 }

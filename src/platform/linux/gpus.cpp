@@ -18,13 +18,14 @@ constexpr std::uint32_t intel = 0x8086;
 constexpr std::uint32_t amd = 0x1002;
 constexpr std::uint32_t nvidia = 0x10de;
 
+/// A GPU vendor, with the advice to give when one of its drivers is missing.
 struct Vendor {
     std::uint32_t id;
     const char* name;
     const char* icd_files;  ///< a pattern for the files that register its OpenCL drivers
-    const char* get_kernel_driver;
-    const char* get_opencl_driver;
-    const char* get_other_opencl_driver;
+    const char* kernel_driver_advice;
+    const char* opencl_driver_advice;
+    const char* unsupported_model_advice;
 };
 
 // Intel's CPU runtime registers as intel64.icd, which must not match.
@@ -79,16 +80,17 @@ UnusedGpu diagnose(const Gpu& gpu, const Vendor& vendor, const fs::path& root) {
             fmt::format("{} GPU {:04x}:{:04x} at {}", gpu.vendor, gpu.vendor_id, gpu.model_id, gpu.address),
             std::move(reason), std::move(remedy)};
     };
-    if (gpu.kernel_driver.empty()) return unused("no kernel driver is bound to it", vendor.get_kernel_driver);
+    if (gpu.kernel_driver.empty())
+        return unused("no kernel driver is bound to it", vendor.kernel_driver_advice);
     if (gpu.kernel_driver == "vfio-pci" || gpu.kernel_driver == "pci-stub") {
         return unused("it is reserved for virtual machines", "unbind it from " + gpu.kernel_driver);
     }
     if (gpu.kernel_driver == "nouveau") {
         return unused("NVIDIA's OpenCL does not work with the nouveau kernel driver",
-                      vendor.get_kernel_driver);
+                      vendor.kernel_driver_advice);
     }
     if (names_in(root / "etc/OpenCL/vendors", vendor.icd_files).empty()) {
-        return unused("no OpenCL driver for it is installed", vendor.get_opencl_driver);
+        return unused("no OpenCL driver for it is installed", vendor.opencl_driver_advice);
     }
     if (gpu.vendor_id == nvidia || !gpu.render_node.empty()) {
         const std::string node = gpu.vendor_id == nvidia ? "dev/nvidiactl" : "dev/dri/" + gpu.render_node;
@@ -103,7 +105,7 @@ UnusedGpu diagnose(const Gpu& gpu, const Vendor& vendor, const fs::path& root) {
         }
     }
     return unused("the installed OpenCL driver does not support this model, or not with OpenCL 1.2",
-                  vendor.get_other_opencl_driver);
+                  vendor.unsupported_model_advice);
 }
 
 }  // namespace
@@ -117,8 +119,8 @@ std::vector<Gpu> installed_gpus(const fs::path& root) {
         if (read_hexadecimal(device / "class") >> 16 != display_class) continue;
         const Vendor* vendor = find_vendor(read_hexadecimal(device / "vendor"));
         std::error_code ignored;
-        const bool is_slice_of_another_gpu = fs::is_symlink(device / "physfn", ignored);
-        if (vendor == nullptr || is_slice_of_another_gpu) continue;
+        const bool is_virtual_function = fs::is_symlink(device / "physfn", ignored);
+        if (vendor == nullptr || is_virtual_function) continue;
 
         const std::vector<std::string> nodes = names_in(device / "drm", "renderD*");
         Gpu gpu{.vendor_id = vendor->id,

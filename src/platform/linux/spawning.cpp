@@ -11,7 +11,7 @@ std::array<Descriptor, 2> socket_pair() {
 }
 
 int spawn_flags() {
-    return 0;  // each descriptor closes itself
+    return 0;  // every descriptor is already opened with close-on-exec
 }
 
 }  // namespace cleave

@@ -2,6 +2,7 @@
 #include <sys/param.h>
 
 #include <array>
+#include <string>
 
 #include "platform/temporary_file.hpp"
 
@@ -12,7 +13,7 @@ Descriptor Descriptor::nameless() {
     return Descriptor(::fcntl(file.descriptor().get(), F_DUPFD_CLOEXEC, 0));
 }
 
-// Not /dev/fd, which here shares the position.
+// On macOS, opening /dev/fd/N would share the file position, so this returns the real path.
 std::string Descriptor::alias() const {
     std::array<char, MAXPATHLEN> path{};
     ::fcntl(number_, F_GETPATH, path.data());

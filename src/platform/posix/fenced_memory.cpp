@@ -25,7 +25,7 @@ FencedMemory::FencedMemory(std::size_t bytes, Flush flush)
     if (mapping_ != MAP_FAILED &&
         ::mprotect(mapping_ + fence_bytes, whole_pages(bytes), PROT_READ | PROT_WRITE) == 0) {
 #ifdef MADV_HUGEPAGE
-        // Small pages take longer to touch than most kernels run.
+        // With small pages, the page faults would take longer than most kernels do.
         ::madvise(mapping_, mapped_bytes_, MADV_HUGEPAGE);
 #endif
         return;

@@ -5,7 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <span>
 #include <tuple>
 
 namespace cleave {
@@ -21,7 +23,7 @@ Descriptor Descriptor::open(const fs::path& path, Opening opening) {
 }
 
 std::ptrdiff_t Descriptor::read_at(std::size_t offset, std::span<std::byte> bytes) const {
-    return uninterrupted([&] {
+    return retry_if_interrupted([&] {
         return ::pread(number_, bytes.data(), std::min<std::size_t>(bytes.size(), 1 << 30),
                        static_cast<off_t>(offset));
     });
@@ -33,8 +35,8 @@ bool may_write(const fs::path& path) {
                        AT_EACCESS) == 0;
 }
 
-// Only root may give a file away, and FAT has neither owners nor modes.
-void imitate_rights(const Descriptor& file, const fs::path& model) {
+// Failures are ignored, because only root may change a file's owner, and FAT has neither owners nor modes.
+void copy_permissions(const Descriptor& file, const fs::path& model) {
     struct stat status {};
     if (::stat(model.c_str(), &status) != 0) return;
     std::ignore = ::fchown(file.get(), -1, status.st_gid);
@@ -42,7 +44,7 @@ void imitate_rights(const Descriptor& file, const fs::path& model) {
     std::ignore = ::fchmod(file.get(), status.st_mode & ACCESSPERMS);
 }
 
-bool put_in_place(const Descriptor& file, const fs::path& from, const fs::path& to) {
+bool flush_and_rename(const Descriptor& file, const fs::path& from, const fs::path& to) {
     return ::fsync(file.get()) == 0 && std::rename(from.c_str(), to.c_str()) == 0;
 }
 

@@ -9,8 +9,11 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
+#include <string_view>
 #include <system_error>
+#include <vector>
 
 #include "core/error.hpp"
 #include "platform/posix/spawning.hpp"
@@ -20,7 +23,7 @@ extern "C" char** environ;  // NOLINT(readability-redundant-declaration): macOS 
 namespace cleave {
 namespace {
 
-ExitStatus ending_of(int status) {
+ExitStatus exit_status_of(int status) {
     using enum ExitStatus::Kind;
     if (!WIFSIGNALED(status)) return {status == 0 ? Succeeded : Failed};
     const int signal = WTERMSIG(status);
@@ -38,32 +41,33 @@ Process::Process(const Strings& arguments, const ProcessOptions& options) {
     };
     auto [own_end, childs_end] = socket_pair();
     if (!own_end) fail(errno);
-    constexpr int room_for_a_frame = 1 << 22;  // or as much of it as the system allows
+    constexpr int buffer_bytes = 1 << 22;  // enough for a video frame, though the system may allow less
     for (const int end : {own_end.get(), childs_end.get()})
-        ::setsockopt(end, SOL_SOCKET, SO_SNDBUF, &room_for_a_frame, sizeof room_for_a_frame);
+        ::setsockopt(end, SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof buffer_bytes);
     Descriptor writing_end(::fcntl(own_end.get(), F_DUPFD_CLOEXEC, 0));
     if (!writing_end) fail(errno);
     channel_.emplace(std::move(own_end), std::move(writing_end));
     errors_ = options.keeps_errors ? Descriptor::nameless()
                                    : Descriptor::open("/dev/null", Descriptor::Opening::Write);
 
-    std::vector<char*> words;
-    for (const std::string& argument : arguments) words.push_back(const_cast<char*>(argument.c_str()));
-    words.push_back(nullptr);
+    std::vector<char*> argv;
+    for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
+    argv.push_back(nullptr);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, childs_end.get(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, childs_end.get(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors_.get(), STDERR_FILENO);
     for (const int file : options.files) posix_spawn_file_actions_adddup2(&actions, file, file);
-    // The child would otherwise inherit the signals that this process blocks to clean up after itself.
+    // Reset the signal mask. The child would otherwise inherit the signals that this process blocks for its
+    // own cleanup.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes,
                              static_cast<short>(spawn_flags() | POSIX_SPAWN_SETSIGMASK |
                                                 (options.is_helper ? POSIX_SPAWN_SETPGROUP : 0)));
     pid_t id = 0;
-    const int failure = ::posix_spawnp(&id, words[0], &actions, &attributes, words.data(), environ);
+    const int failure = ::posix_spawnp(&id, argv[0], &actions, &attributes, argv.data(), environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (failure != 0) fail(failure);
@@ -73,16 +77,16 @@ Process::Process(const Strings& arguments, const ProcessOptions& options) {
 }
 
 Process::~Process() {
-    if (ending_) return;
+    if (exit_status_) return;
     ::kill(static_cast<pid_t>(id_), SIGKILL);
     wait();
 }
 
 const ExitStatus& Process::wait() {
-    if (ending_) return *ending_;
+    if (exit_status_) return *exit_status_;
     int status = 0;
-    uninterrupted([&] { return ::waitpid(static_cast<pid_t>(id_), &status, 0); });
-    return ending_.emplace(ending_of(status));
+    retry_if_interrupted([&] { return ::waitpid(static_cast<pid_t>(id_), &status, 0); });
+    return exit_status_.emplace(exit_status_of(status));
 }
 
 bool is_on_path(const std::string& program) {

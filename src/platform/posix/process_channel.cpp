@@ -6,14 +6,14 @@
 
 #include <algorithm>
 
-// Both directions are one socket.
+// On POSIX systems, one socket carries both directions.
 namespace cleave {
 
 bool ProcessChannel::write(std::span<const std::byte> bytes) const {
     while (!bytes.empty()) {
         const std::size_t portion = std::min<std::size_t>(bytes.size(), 1 << 30);
         const ssize_t count =
-            uninterrupted([&] { return ::send(out_.get(), bytes.data(), portion, MSG_NOSIGNAL); });
+            retry_if_interrupted([&] { return ::send(out_.get(), bytes.data(), portion, MSG_NOSIGNAL); });
         if (count <= 0) return false;
         bytes = bytes.subspan(count);
     }
@@ -25,7 +25,7 @@ void ProcessChannel::end_writing() {
 }
 
 void ProcessChannel::shut() {
-    is_shut_ = true;
+    is_closed_ = true;
     ::shutdown(in_.get(), SHUT_RDWR);
 }
 

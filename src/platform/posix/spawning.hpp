@@ -4,13 +4,13 @@
 
 #include "platform/descriptor.hpp"
 
-// Where Linux and macOS differ in starting a child.
+// The parts of starting a child process that differ between Linux and macOS.
 namespace cleave {
 
-/// Two connected sockets, which are negative on failure.
+/// Returns two connected sockets. Both descriptors are negative on failure.
 std::array<Descriptor, 2> socket_pair();
 
-/// Flags for posix_spawn that keep a child from inheriting more than it is given.
+/// Returns the posix_spawn flags that keep a child from inheriting descriptors that it was not given.
 int spawn_flags();
 
 }  // namespace cleave

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <random>
+#include <span>
+#include <string>
 
 #include "platform/windows/handle.hpp"
 
@@ -12,7 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Others may do anything to the file meanwhile, as elsewhere: editors replace it, and ffmpeg fills it.
+/// Opens a file without locking out other processes, as on POSIX. Editors need to replace open files, and
+/// ffmpeg needs to write to them.
 Descriptor open_shared(const fs::path& path, DWORD access, DWORD creation, DWORD flags = 0) {
     return descriptor_for(::CreateFileW(path.c_str(), access,
                                         FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
@@ -35,7 +38,7 @@ Descriptor descriptor_for(HANDLE handle) {
     return Descriptor();
 }
 
-// A new file has its folder's permissions, whether or not it is private.
+// On Windows a new file inherits its folder's permissions, so CreatePrivate is the same as Create.
 Descriptor Descriptor::open(const fs::path& path, Opening opening) {
     if (opening == Opening::Read) return open_shared(path, GENERIC_READ, OPEN_EXISTING);
     if (opening == Opening::Write) return open_shared(path, GENERIC_WRITE, OPEN_EXISTING);
@@ -73,9 +76,9 @@ bool may_write(const fs::path& path) {
     return ::_waccess(path.c_str(), W_OK) == 0;
 }
 
-void imitate_rights(const Descriptor& /*file*/, const fs::path& /*model*/) {}
+void copy_permissions(const Descriptor& /*file*/, const fs::path& /*model*/) {}
 
-bool put_in_place(const Descriptor& file, const fs::path& from, const fs::path& to) {
+bool flush_and_rename(const Descriptor& file, const fs::path& from, const fs::path& to) {
     return (::FlushFileBuffers(handle_of(file)) &&
             ::MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING)) ||
            fail_with_errno();

@@ -9,6 +9,7 @@
 
 namespace cleave {
 
+/// A deleter that closes a Windows handle.
 struct HandleCloser {
     void operator()(HANDLE handle) const { ::CloseHandle(handle); }
 };
@@ -18,10 +19,10 @@ inline HANDLE handle_of(const Descriptor& descriptor) {
     return reinterpret_cast<HANDLE>(::_get_osfhandle(descriptor.get()));
 }
 
-/// Takes over what a call to Windows has just returned, or its error.
+/// Takes ownership of a handle that Windows has just returned. If the handle is invalid, this sets errno.
 Descriptor descriptor_for(HANDLE handle);
 
-/// Sets errno from the last error of Windows, and returns false.
+/// Sets errno from GetLastError, and returns false.
 bool fail_with_errno();
 
 }  // namespace cleave

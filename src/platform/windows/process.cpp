@@ -1,6 +1,8 @@
 #include "platform/process.hpp"
 
 #include <array>
+#include <filesystem>
+#include <vector>
 
 #include "core/error.hpp"
 #include "platform/windows/handle.hpp"
@@ -8,7 +10,8 @@
 namespace cleave {
 namespace {
 
-/// As the C runtime splits a command line: backslashes are special only before a quotation mark.
+/// Quotes an argument for the C runtime's parser, to which backslashes are special only before a quotation
+/// mark.
 std::string quoted(const std::string& argument) {
     std::string text = "\"";
     std::size_t backslashes = 0;
@@ -20,7 +23,8 @@ std::string quoted(const std::string& argument) {
     return text.append(backslashes, '\\') + '"';
 }
 
-/// Empty if there is none. The current folder, which may be anyone's, is not searched.
+/// Returns the program's path, or an empty path. The current folder is not searched, since it may be
+/// untrusted.
 std::filesystem::path find_program(const std::filesystem::path& program) {
     std::wstring path(1 << 15, L'\0');
     path.resize(::SearchPathW(::_wgetenv(L"PATH"), program.c_str(), L".exe", static_cast<DWORD>(path.size()),
@@ -33,13 +37,14 @@ struct Pipe {
 };
 
 Pipe make_pipe() {
-    constexpr DWORD room_for_a_frame = 1 << 22;
+    constexpr DWORD buffer_bytes = 1 << 22;  // enough for a video frame
     HANDLE reading = INVALID_HANDLE_VALUE, writing = INVALID_HANDLE_VALUE;
-    ::CreatePipe(&reading, &writing, nullptr, room_for_a_frame);
+    ::CreatePipe(&reading, &writing, nullptr, buffer_bytes);
     return {descriptor_for(reading), descriptor_for(writing)};
 }
 
-/// Null on failure. The child inherits its three streams, and none that another thread is giving to another.
+/// Starts a child process and returns its handle, or null on failure. The child inherits only its own three
+/// streams, and not those that another thread is passing to another child at the same time.
 HANDLE start(const Strings& arguments, std::array<HANDLE, 3> streams, DWORD flags) {
     for (HANDLE stream : streams) ::SetHandleInformation(stream, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     SIZE_T bytes = 0;
@@ -70,12 +75,12 @@ HANDLE start(const Strings& arguments, std::array<HANDLE, 3> streams, DWORD flag
     return child.hProcess;
 }
 
-ExitStatus ending_of(DWORD status) {
+ExitStatus exit_status_of(DWORD status) {
     using enum ExitStatus::Kind;
     const bool is_exception = status >> 28 == 0xc;
     if (!is_exception) return {status == 0 ? Succeeded : Failed};
-    const bool strayed = status == STATUS_ACCESS_VIOLATION || status == STATUS_STACK_OVERFLOW;
-    return {strayed                      ? OutOfBounds
+    const bool is_bad_access = status == STATUS_ACCESS_VIOLATION || status == STATUS_STACK_OVERFLOW;
+    return {is_bad_access                ? OutOfBounds
             : status == STATUS_NO_MEMORY ? Killed
                                          : Crashed,
             fmt::format("exception {:#x}", status)};
@@ -83,18 +88,18 @@ ExitStatus ending_of(DWORD status) {
 
 }  // namespace
 
-// Aliases here are real names, so no files are handed on.
+// On Windows, Descriptor::alias returns a real path, so the child need not inherit `options.files`.
 Process::Process(const Strings& arguments, const ProcessOptions& options)
     : errors_(options.keeps_errors ? Descriptor::nameless()
                                    : Descriptor::open("NUL", Descriptor::Opening::Write)) {
-    Pipe down = make_pipe(), up = make_pipe();
-    if (down.reading && up.writing && errors_)
+    Pipe to_child = make_pipe(), from_child = make_pipe();
+    if (to_child.reading && from_child.writing && errors_)
         id_ = reinterpret_cast<std::intptr_t>(
-            start(arguments, {handle_of(down.reading), handle_of(up.writing), handle_of(errors_)},
+            start(arguments, {handle_of(to_child.reading), handle_of(from_child.writing), handle_of(errors_)},
                   (options.is_helper ? CREATE_NEW_PROCESS_GROUP : 0) |
                       (options.is_background ? IDLE_PRIORITY_CLASS : 0)));
     if (id_ == 0) throw Error("cannot start {}: {}", arguments.at(0), last_system_error());
-    channel_.emplace(std::move(up.reading), std::move(down.writing));
+    channel_.emplace(std::move(from_child.reading), std::move(to_child.writing));
 }
 
 Process::~Process() {
@@ -107,7 +112,7 @@ const ExitStatus& Process::wait() {
     DWORD status = 0;
     ::WaitForSingleObject(reinterpret_cast<HANDLE>(id_), INFINITE);
     ::GetExitCodeProcess(reinterpret_cast<HANDLE>(id_), &status);
-    return ending_ ? *ending_ : ending_.emplace(ending_of(status));
+    return exit_status_ ? *exit_status_ : exit_status_.emplace(exit_status_of(status));
 }
 
 bool is_on_path(const std::string& program) {

@@ -6,7 +6,7 @@
 
 #include "platform/windows/handle.hpp"
 
-// Each direction is a pipe.
+// On Windows, each direction has its own pipe.
 namespace cleave {
 
 bool ProcessChannel::write(std::span<const std::byte> bytes) const {
@@ -18,11 +18,11 @@ void ProcessChannel::end_writing() {
 }
 
 void ProcessChannel::shut() {
-    is_shut_ = true;
+    is_closed_ = true;
     ::CancelIoEx(handle_of(in_), nullptr);
 }
 
-// An anonymous pipe cannot be waited for.
+// This polls, because Windows cannot wait on an anonymous pipe.
 bool ProcessChannel::is_readable(std::chrono::milliseconds timeout) const {
     const auto deadline = std::chrono::steady_clock::now() + timeout;
     for (DWORD count = 0;

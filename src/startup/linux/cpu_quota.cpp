@@ -16,7 +16,8 @@ bool lists_cpu_controller(std::string_view controllers) {
     return std::ranges::count(split(controllers, ","), "cpu") > 0;
 }
 
-/// This process's group, from lines of "id:controllers:path". Version 2's line lists no controllers.
+/// Returns this process's control group. Each line is "id:controllers:path", and version 2 lists no
+/// controllers.
 std::optional<fs::path> own_control_group(const fs::path& root, bool is_version_2) {
     std::ifstream groups(root / "proc/self/cgroup");
     for (std::string id, controllers, path; std::getline(groups, id, ':') &&
@@ -26,7 +27,7 @@ std::optional<fs::path> own_control_group(const fs::path& root, bool is_version_
     return std::nullopt;
 }
 
-/// Without a limit, version 2 says "max" and version 1 says -1.
+/// Returns one group's quota in cores. A group with no limit says "max" in version 2, and -1 in version 1.
 std::optional<int> quota_of_group(const fs::path& folder, bool is_version_2) {
     std::int64_t quota = 0, period = 0;
     if (is_version_2) {
@@ -46,8 +47,8 @@ std::optional<int> cpu_quota(const fs::path& root) {
     std::optional<int> least;
     std::ifstream mounts(root / "proc/self/mountinfo");
     for (std::string line; std::getline(mounts, line);) {
-        // The fourth field is the group that is mounted, and the fifth where. The last three are the kind of
-        // file system, its source and its options.
+        // The fourth field is the mounted group, and the fifth is the mount point. The last three are the
+        // type of file system, its source and its options.
         const auto fields = split(line, " ");
         if (fields.size() < 10) continue;
         const std::string_view kind = fields[fields.size() - 3];
@@ -60,8 +61,8 @@ std::optional<int> cpu_quota(const fs::path& root) {
 
         // The limit of every group above this one applies too.
         fs::path folder = root / fs::path(fields[4]).relative_path();
-        for (const fs::path& step : "." / below_mount) {
-            folder /= step;
+        for (const fs::path& component : "." / below_mount) {
+            folder /= component;
             if (const auto quota = quota_of_group(folder, is_version_2))
                 least = std::min(*quota, least.value_or(*quota));
         }

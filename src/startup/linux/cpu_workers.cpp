@@ -11,12 +11,13 @@
 #include <fstream>
 #include <random>
 #include <string>
+
 #include "startup/own_process.hpp"
 
 namespace cleave {
 namespace {
 
-/// A new thread takes the name of the one that starts it.
+/// Renames the calling thread for a scope. Threads that it starts in that scope inherit the name.
 class ScopedThreadName {
 public:
     explicit ScopedThreadName(const char* name) {
@@ -31,7 +32,7 @@ private:
     std::array<char, 16> previous_{};
 };
 
-/// Threads that start meanwhile get a stack of at least that size. Only the pages that are used cost memory.
+/// Gives threads that start in this scope a stack of at least that size. Only the used pages cost memory.
 class ScopedStackSize {
 public:
     explicit ScopedStackSize(std::size_t bytes) {
@@ -68,7 +69,7 @@ std::vector<int> threads_named(const std::string& wanted) {
     return threads;
 }
 
-/// Empty on a machine with more cores than a mask can hold.
+/// Returns the cores that this thread may run on, or none if the machine has more cores than a mask can hold.
 std::vector<int> allowed_cores() {
     cpu_set_t mask{};
     std::vector<int> cores;
@@ -81,13 +82,13 @@ std::vector<int> allowed_cores() {
 }  // namespace
 
 void limit_cpu_workers() {
-    // The first is its name up to PoCL 3.1.
+    // PoCL 3.1 and earlier read the first variable, and later versions read the second.
     constexpr std::array variables{"POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"};
     if (std::ranges::any_of(variables, [](const char* name) { return std::getenv(name) != nullptr; })) return;
     const auto cores = static_cast<int>(allowed_cores().size());
     const int workers = std::min(cores, cpu_quota().value_or(cores));
     if (workers == 0 || workers >= ::sysconf(_SC_NPROCESSORS_ONLN)) return;
-    for (const char* name : variables) suggest_variable(name, std::to_string(workers).c_str());
+    for (const char* name : variables) set_env_default(name, std::to_string(workers).c_str());
 }
 
 std::vector<int> threads_started_by(const std::function<void()>& start) {
@@ -95,7 +96,7 @@ std::vector<int> threads_started_by(const std::function<void()>& start) {
     const std::vector<int> earlier = threads_named(name);
     {
         const ScopedThreadName inherited(name);
-        // PoCL keeps the private arrays of a whole group, of up to 4,096 work-items, on a worker's stack.
+        // PoCL keeps the private arrays of a whole work-group, up to 4,096 work-items, on a worker's stack.
         const ScopedStackSize stacks(std::size_t{4096} * (16 << 10));
         start();
     }
@@ -112,9 +113,10 @@ std::vector<std::vector<int>> deal_cores(std::span<const int> cores, std::size_t
     return shares;
 }
 
-void spread_cpu_workers(std::span<const int> threads) {
+void pin_cpu_workers(std::span<const int> threads) {
     if (std::getenv("POCL_AFFINITY") != nullptr) return;
-    // Where shares are unequal, a random start keeps every copy's smaller ones from being the same cores.
+    // The subsets may differ in size. A random start keeps several running copies of cleave from all putting
+    // their smaller subsets on the same cores.
     const auto shares = deal_cores(allowed_cores(), threads.size(), std::random_device{}());
     for (std::size_t i = 0; i < shares.size(); ++i) {
         cpu_set_t mask{};

@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 
 constexpr const char* nvidia_library = "libnvidia-opencl.so.1";
 
-/// Where container runtimes and distributions put it, outside the dynamic linker's search path.
+/// Container runtimes and distributions put NVIDIA's library in these folders, which the dynamic linker does
+/// not search.
 constexpr std::array nvidia_folders{"usr/local/nvidia/lib64",
                                     "usr/local/nvidia/lib",
                                     "usr/lib/x86_64-linux-gnu/nvidia/current",
@@ -25,20 +26,20 @@ constexpr std::array nvidia_folders{"usr/local/nvidia/lib64",
                                     "run/nvidia/driver/usr/lib64",
                                     "run/opengl-driver/lib"};
 
-/// It stays loaded, as drivers do. From then on its plain name finds it too.
-bool load_for_good(const fs::path& library) {
+/// Loads a library and never unloads it, as is usual for drivers. After that, its bare name finds it too.
+bool load_permanently(const fs::path& library) {
     return ::dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr;
 }
 
 bool load_nvidia_library(const fs::path& root) {
-    if (load_for_good(nvidia_library)) return true;
+    if (load_permanently(nvidia_library)) return true;
     return std::ranges::any_of(nvidia_folders, [&](const char* name) {
         const fs::path folder = root / name;
         if (std::error_code ignored; !fs::exists(folder / nvidia_library, ignored)) return false;
-        // The driver asks for these by their plain names, which would not lead to this folder.
+        // The driver loads these libraries by their bare names, which would not find them in this folder.
         for (const char* part : {"libcuda.so.1", "libnvidia-ptxjitcompiler.so.1", "libnvidia-nvvm.so.4"})
-            load_for_good(folder / part);
-        return load_for_good(folder / nvidia_library);
+            load_permanently(folder / part);
+        return load_permanently(folder / nvidia_library);
     });
 }
 
@@ -51,10 +52,10 @@ std::vector<fs::path> vendor_files(const fs::path& folder) {
     return files;
 }
 
-bool leads_to_nvidia(const fs::path& vendor_file) {
+bool loads_nvidia_driver(const fs::path& vendor_file) {
     std::string library;
     std::getline(std::ifstream(vendor_file), library);
-    return library.find("libnvidia-opencl") != std::string::npos && load_for_good(library);
+    return library.find("libnvidia-opencl") != std::string::npos && load_permanently(library);
 }
 
 bool has_user_chosen_drivers() {
@@ -70,8 +71,8 @@ bool has_user_chosen_drivers() {
 DriverSearch::DriverSearch(const fs::path& root) {
     if (has_user_chosen_drivers()) return;
     const std::vector<fs::path> files = vendor_files(root / "etc/OpenCL/vendors");
-    const auto is_registered = [&] { return std::ranges::any_of(files, leads_to_nvidia); };
-    // A vendor file that led nowhere may work once the library is loaded.
+    const auto is_registered = [&] { return std::ranges::any_of(files, loads_nvidia_driver); };
+    // A vendor file whose library could not be found may work once the library is loaded, so check again.
     if (is_registered() || !load_nvidia_library(root) || is_registered()) return;
 
     const fs::path& folder = folder_.emplace().path;
@@ -81,17 +82,17 @@ DriverSearch::DriverSearch(const fs::path& root) {
         fs::create_symlink(file, folder / file.filename(), failure);
         if (failure) return;
     }
-    // Under a name of its own, as writing to one of the links would change the system's file.
+    // The new file gets a unique name, because writing through one of the links would change a system file.
     if (std::ofstream(folder / (folder.filename().string() + ".icd")) << nvidia_library << '\n' << std::flush)
         vendors_.emplace("OCL_ICD_VENDORS", folder.c_str());
 }
 
-DriverSearch::Variable::Variable(const char* name, const char* value) : name_(name) {
+DriverSearch::ScopedEnvVariable::ScopedEnvVariable(const char* name, const char* value) : name_(name) {
     if (const char* previous = std::getenv(name)) previous_ = previous;
     ::setenv(name, value, 1);
 }
 
-DriverSearch::Variable::~Variable() {
+DriverSearch::ScopedEnvVariable::~ScopedEnvVariable() {
     if (previous_)
         ::setenv(name_, previous_->c_str(), 1);
     else
@@ -99,7 +100,7 @@ DriverSearch::Variable::~Variable() {
 }
 
 // A container whose files are read-only still has /dev/shm.
-DriverSearch::Folder::Folder() {
+DriverSearch::TemporaryFolder::TemporaryFolder() {
     std::error_code ignored;
     for (const fs::path& parent : {fs::temp_directory_path(ignored), fs::path("/dev/shm")}) {
         std::string name = parent / "cleave-vendors-XXXXXX";
@@ -109,7 +110,7 @@ DriverSearch::Folder::Folder() {
     }
 }
 
-DriverSearch::Folder::~Folder() {
+DriverSearch::TemporaryFolder::~TemporaryFolder() {
     std::error_code ignored;
     if (!path.empty()) fs::remove_all(path, ignored);
 }

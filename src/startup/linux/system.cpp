@@ -6,7 +6,7 @@
 
 namespace cleave {
 
-// A limit of zero would not stop a dump that is piped to a crash reporter.
+// Setting RLIMIT_CORE to zero would not stop a dump that is piped to a crash reporter.
 void forbid_core_dumps() {
     ::prctl(PR_SET_DUMPABLE, 0);
 }

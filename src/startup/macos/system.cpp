@@ -3,7 +3,9 @@
 #include <mach-o/dyld.h>
 #include <sys/param.h>
 #include <sys/resource.h>
+
 #include <array>
+#include <cstdint>
 
 #include "startup/own_process.hpp"
 
@@ -16,8 +18,8 @@ void forbid_core_dumps() {
 
 std::string this_program() {
     std::array<char, MAXPATHLEN> path{};
-    std::uint32_t room = path.size();
-    ::_NSGetExecutablePath(path.data(), &room);
+    std::uint32_t capacity = path.size();
+    ::_NSGetExecutablePath(path.data(), &capacity);
     return path.data();
 }
 

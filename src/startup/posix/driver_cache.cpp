@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdlib>
 
 #include "platform/file_system.hpp"
@@ -16,11 +17,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Every save of a kernel is a new program, so without an end to them the cache would only grow.
-constexpr std::chrono::days shelf_life{60};
-constexpr std::uintmax_t least_free_bytes = 16 << 20;
+/// Each save of a kernel adds a program to the cache, so old files must expire or the cache would only grow.
+constexpr std::chrono::days max_cache_age{60};
+constexpr std::uintmax_t min_free_bytes = 16 << 20;
 
-/// The driver runs code from there, so nobody else may have made it. Nor may it lead to other files.
+/// Creates the folder if needed, and returns whether it is safe to use. The driver runs code from it, so this
+/// user must own it and nobody else may write to it. It must not be a link, which could lead to other files.
 bool make_private_folder(const fs::path& folder) {
     struct stat status {};
     ::mkdir(folder.c_str(), S_IRWXU);
@@ -28,23 +30,25 @@ bool make_private_folder(const fs::path& folder) {
            (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
-/// Leaves only the files that were last written by `latest`, and not long before it.
-void sweep(const fs::path& folder, std::optional<fs::file_time_type> latest) {
+/// Removes the files that were written after `latest` or more than `max_cache_age` before it. If `latest` is
+/// empty, it removes all files.
+void prune_folder(const fs::path& folder, std::optional<fs::file_time_type> latest) {
     std::error_code failure, ignored;
     for (fs::directory_iterator entry(folder, failure), end; entry != end; entry.increment(failure)) {
         if (!entry->is_symlink(ignored) && entry->is_directory(ignored)) {
-            sweep(entry->path(), latest);
+            prune_folder(entry->path(), latest);
         } else if (const auto written = entry->last_write_time(ignored);
-                   latest && written <= *latest && written > *latest - shelf_life) {
+                   latest && written <= *latest && written > *latest - max_cache_age) {
             continue;
         }
-        fs::remove(entry->path(), ignored);  // a folder goes only if it is empty
+        fs::remove(entry->path(), ignored);  // this removes a folder only if it is empty
     }
 }
 
-/// PoCL moves a file into place when it is whole, so one that is newer than its folder was written over.
-/// Unlike a sweep, this is safe while others use the cache.
-void drop_overwritten(const fs::path& kernels) {
+/// Removes files that something other than PoCL has overwritten. PoCL renames each finished file into place,
+/// so its own files are never newer than their folder. Unlike `prune_folder`, this is safe while other
+/// processes use the cache.
+void remove_overwritten(const fs::path& kernels) {
     std::error_code failure, ignored;
     for (fs::recursive_directory_iterator entry(kernels, failure), end; entry != end;
          entry.increment(failure)) {
@@ -58,7 +62,7 @@ void drop_overwritten(const fs::path& kernels) {
 
 }  // namespace
 
-void DriverCache::remake_if_deleted() {
+void DriverCache::recreate_if_deleted() {
     std::error_code ignored;
     if (const char* folder = std::getenv("POCL_CACHE_DIR");
         folder != nullptr && !fs::exists(folder, ignored)) {
@@ -70,31 +74,33 @@ void DriverCache::remake_if_deleted() {
 DriverCache::DriverCache() {
     if (std::getenv("POCL_CACHE_DIR") != nullptr) return;
     std::error_code ignored;
-    if (adopt(cache_folder())) return;
-    const fs::path spare = fs::temp_directory_path(ignored) / fmt::format("cleave-{}", ::geteuid());
-    if (spare.is_absolute() && make_private_folder(spare)) adopt(spare);
+    if (use_folder(cache_folder())) return;
+    const fs::path fallback = fs::temp_directory_path(ignored) / fmt::format("cleave-{}", ::geteuid());
+    if (fallback.is_absolute() && make_private_folder(fallback)) use_folder(fallback);
 }
 
-// Each process keeps a token in `running`, whose time is thus that of the last one's end. A file that is
-// newer was changed by something else. A token that is left over tells of a crash or a power cut.
-bool DriverCache::adopt(const fs::path& folder) {
+// Each process keeps a marker file in `running`, so that folder's modification time is when the last process
+// exited. A cached file that is newer was changed by something else. A leftover marker means a crash or a
+// power cut, after which no cached file is trusted.
+bool DriverCache::use_folder(const fs::path& folder) {
     const fs::path kernels = folder / "pocl", running = folder / "running";
     std::error_code failure;
     fs::create_directories(folder, failure);
     for (const fs::path& part : {kernels, running})
         if (!make_private_folder(part) || !may_write(part)) return false;
-    if (fs::space(kernels, failure).available < least_free_bytes) return false;
+    if (fs::space(kernels, failure).available < min_free_bytes) return false;
 
     lock_ = Descriptor::open(running, Descriptor::Opening::Read);
     if (::flock(lock_.get(), LOCK_EX | LOCK_NB) == 0) {
-        const bool ended_well = fs::is_empty(running, failure);
-        sweep(kernels, ended_well ? std::optional(fs::last_write_time(running, failure)) : std::nullopt);
-        sweep(running, std::nullopt);
+        const bool exited_cleanly = fs::is_empty(running, failure);
+        prune_folder(kernels,
+                     exited_cleanly ? std::optional(fs::last_write_time(running, failure)) : std::nullopt);
+        prune_folder(running, std::nullopt);
     }
-    uninterrupted([&] { return ::flock(lock_.get(), LOCK_SH); });
-    drop_overwritten(kernels);
-    token_.emplace(running, Descriptor::Opening::CreatePrivate);
-    suggest_variable("POCL_CACHE_DIR", kernels.c_str());
+    retry_if_interrupted([&] { return ::flock(lock_.get(), LOCK_SH); });
+    remove_overwritten(kernels);
+    marker_.emplace(running, Descriptor::Opening::CreatePrivate);
+    set_env_default("POCL_CACHE_DIR", kernels.c_str());
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
+
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -14,13 +15,15 @@
 namespace cleave {
 namespace {
 
-/// SIGPIPE comes only to the thread that wrote, which passes it on as this.
-constexpr int pipe_is_broken = SIGUSR2;
+/// SIGPIPE goes only to the thread that wrote, so that thread forwards it to the cleanup thread as this
+/// signal.
+constexpr int broken_pipe_signal = SIGUSR2;
 
-/// Nothing tells which pipe was written to. If it may have been standard error, the write only fails.
-void pass_on_broken_pipe(int) {
+/// Ends the process if standard output has lost its reader. The signal does not say which pipe broke, so if
+/// it could have been standard error, the write just fails.
+void forward_broken_pipe(int) {
     if (!has_no_reader(::fileno(stdout)) || has_no_reader(STDERR_FILENO)) return;
-    ::kill(::getpid(), pipe_is_broken);
+    ::kill(::getpid(), broken_pipe_signal);
     while (true) ::pause();
 }
 
@@ -33,7 +36,7 @@ bool is_ignored(int signal) {
 void wait_and_clean_up(sigset_t signals) {
     int signal = 0;
     sigwait(&signals, &signal);
-    if (signal == pipe_is_broken) signal = SIGPIPE;
+    if (signal == broken_pipe_signal) signal = SIGPIPE;
     const auto no_more_files = TemporaryFile::remove_all();
     std::signal(signal, SIG_DFL);
     pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
@@ -47,21 +50,21 @@ void handle_signals() {
     sigset_t signals;
     sigemptyset(&signals);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP})
-        if (!is_ignored(signal)) sigaddset(&signals, signal);  // nohup ignores one on purpose
-    sigaddset(&signals, pipe_is_broken);
-    if (!is_ignored(SIGPIPE)) std::signal(SIGPIPE, pass_on_broken_pipe);
+        if (!is_ignored(signal)) sigaddset(&signals, signal);  // nohup ignores SIGHUP on purpose
+    sigaddset(&signals, broken_pipe_signal);
+    if (!is_ignored(SIGPIPE)) std::signal(SIGPIPE, forward_broken_pipe);
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     std::thread(wait_and_clean_up, signals).detach();
 }
 
-void suggest_variable(const char* name, const char* value) {
+void set_env_default(const char* name, const char* value) {
     ::setenv(name, value, 0);
 }
 
 void lower_thread_priority() {
 #ifdef __linux__
-    constexpr int steps = 5;
-    ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, 0) + steps);
+    constexpr int added_niceness = 5;
+    ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, 0) + added_niceness);
 #endif
 }
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
+
 #include <cstdio>
 
 #include "startup/posix/system.hpp"
@@ -15,7 +16,8 @@ bool has_no_reader(int descriptor) {
 }
 
 void secure_standard_streams() {
-    // Each open takes the lowest free number. A folder can be neither read nor written, even by another name.
+    // Each open takes the lowest free number. A folder is used because it can be neither read nor written,
+    // even when it is reopened through a path such as /dev/stdout.
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
         if (::fcntl(stream, F_GETFD) < 0) ::open("/", O_RDONLY);
     if (has_standard_error_failed())

@@ -2,9 +2,9 @@
 
 namespace cleave {
 
-// Here OpenCL comes with the graphics driver, which looks after its own cache.
+// On Windows, OpenCL comes with the graphics driver, which manages its own cache.
 DriverCache::DriverCache() = default;
 
-void DriverCache::remake_if_deleted() {}
+void DriverCache::recreate_if_deleted() {}
 
 }  // namespace cleave

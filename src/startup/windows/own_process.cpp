@@ -9,7 +9,7 @@
 namespace cleave {
 namespace {
 
-/// Windows calls it on a thread of its own.
+/// Handles Ctrl+C. Windows calls this function on a new thread.
 BOOL WINAPI clean_up(DWORD /*event*/) {
     const auto no_more_files = TemporaryFile::remove_all();
     return ::TerminateProcess(::GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
@@ -21,7 +21,7 @@ void handle_signals() {
     ::SetConsoleCtrlHandler(clean_up, TRUE);
 }
 
-void suggest_variable(const char* name, const char* value) {
+void set_env_default(const char* name, const char* value) {
     if (std::getenv(name) == nullptr) ::_putenv_s(name, value);
 }
 

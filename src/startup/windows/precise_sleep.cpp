@@ -2,7 +2,7 @@
 
 #include <windows.h>
 
-// It needs the types of windows.h.
+// timeapi.h needs the types from windows.h, so it must come second.
 #include <timeapi.h>
 
 namespace cleave {

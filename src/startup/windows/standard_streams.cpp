@@ -1,16 +1,18 @@
 #include "startup/standard_streams.hpp"
 
 #include <fcntl.h>
+
 #include <cstdio>
 
 #include "platform/windows/handle.hpp"
 
 namespace cleave {
 
-// The C runtime keeps the first three descriptors for these streams, even if they lead nowhere.
+// The C runtime reserves the first three descriptors even if the streams are closed, so there is nothing to
+// do.
 void secure_standard_streams() {}
 
-// A console counts only if it can be made to obey a terminal's codes.
+// A console counts as a terminal only if its handling of escape codes can be turned on.
 bool is_standard_error_a_terminal() {
     HANDLE console = ::GetStdHandle(STD_ERROR_HANDLE);
     DWORD mode = 0;
@@ -22,7 +24,7 @@ bool has_standard_error_failed() {
     return std::ferror(stderr) != 0;
 }
 
-// A driver has a C runtime of its own, which asks for the handle when it is loaded.
+// A driver has its own C runtime, which looks up the standard output handle when the driver is loaded.
 void reserve_standard_output() {
     ::SetStdHandle(STD_OUTPUT_HANDLE, ::GetStdHandle(STD_ERROR_HANDLE));
 }
