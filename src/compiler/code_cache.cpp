@@ -7,16 +7,16 @@
 namespace cleave {
 namespace {
 
-/// Every save of a kernel adds entries, so there has to be an end to them.
-constexpr std::size_t most_entries = 1024;
+/// Every save of a kernel file adds entries, so each cache is cleared when it reaches this size.
+constexpr std::size_t max_entries = 1024;
 
 }  // namespace
 
-KernelSource CodeCache::source(CodeKey recipe, const std::function<std::string()>& write) {
-    if (const auto known = sources_.find(recipe); known != sources_.end()) return known->second;
-    if (sources_.size() == most_entries) sources_.clear();
+KernelSource CodeCache::source(CodeKey key, const std::function<std::string()>& write) {
+    if (const auto known = sources_.find(key); known != sources_.end()) return known->second;
+    if (sources_.size() == max_entries) sources_.clear();
     ++sources_written_;
-    return sources_[recipe] = KernelSource(write());
+    return sources_[key] = KernelSource(write());
 }
 
 KernelSource CodeCache::engine_kernel(const std::string& defines, std::string_view file) {
@@ -39,7 +39,7 @@ bool CodeCache::runs_in_lanes(const Graph& graph, const std::vector<std::size_t>
 bool CodeCache::can_run_in_lanes(const Pass& pass, Format pixel) {
     const std::pair key{pass.key(), pixel};
     if (const auto known = lanes_.find(key); known != lanes_.end()) return known->second;
-    if (lanes_.size() == most_entries) lanes_.clear();
+    if (lanes_.size() == max_entries) lanes_.clear();
     return lanes_[key] = treats_pixels_alike(pass, pixel);
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "core/error.hpp"
 #include "core/timing/stopwatch.hpp"
@@ -9,24 +10,26 @@
 namespace cleave {
 namespace {
 
-/// One frame's way to the host. It cleans up however far it got.
-class Transfer {
+/// Copies one frame from the device through the host to a texture. The destructor cleans up at any point of
+/// the copy.
+class FrameTransfer {
 public:
-    Transfer() = default;
-    Transfer(const Transfer&) = delete;
-    Transfer& operator=(const Transfer&) = delete;
-    virtual ~Transfer() = default;
+    FrameTransfer() = default;
+    FrameTransfer(const FrameTransfer&) = delete;
+    FrameTransfer& operator=(const FrameTransfer&) = delete;
+    virtual ~FrameTransfer() = default;
 
-    /// On any thread, after the kernels.
+    /// Enqueues the read from the device. Call this after the kernels are enqueued, on any thread.
     virtual void enqueue() = 0;
 
-    /// Once `arrival` is complete.
+    /// Uploads the pixels to the texture. `arrival` must be complete.
     virtual void upload_to(Texture& texture) = 0;
 
     cl::Event arrival;
 };
 
-class MappedTransfer : public Transfer {
+/// Implements CopyMethod::Map.
+class MappedTransfer : public FrameTransfer {
 public:
     MappedTransfer(cl::CommandQueue queue, DeviceImage image)
         : queue_(std::move(queue)), image_(std::move(image)) {}
@@ -49,13 +52,15 @@ private:
     void* pixels_ = nullptr;
 };
 
-class PixelBufferTransfer : public Transfer {
+/// Implements CopyMethod::PixelBuffer.
+class PixelBufferTransfer : public FrameTransfer {
 public:
     PixelBufferTransfer(cl::CommandQueue queue, DeviceImage image, const GlObject& buffer)
         : queue_(std::move(queue)), image_(std::move(image)), buffer_(buffer.name()) {
         const auto bytes = static_cast<GLsizeiptr>(image_.layout.bytes());
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_);
-        // New storage, so as not to wait for the last upload. It also ends any mapping left by a failure.
+        // New storage avoids waiting for the previous upload. It also ends any mapping that a failure left
+        // open.
         glBufferData(GL_PIXEL_UNPACK_BUFFER, bytes, nullptr, GL_STREAM_DRAW);
         pixels_ = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, bytes, GL_MAP_WRITE_BIT);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
@@ -63,7 +68,7 @@ public:
             throw Error("OpenGL has no memory for a copy of the picture; try a smaller --size");
     }
 
-    // The device must not be writing when the memory goes.
+    // The device must have finished writing before the memory is freed.
     ~PixelBufferTransfer() override {
         if (arrival() != nullptr) clWaitForEvents(1, &arrival());
     }
@@ -87,12 +92,13 @@ private:
     void* pixels_ = nullptr;
 };
 
-std::unique_ptr<Transfer> make_transfer(CopyMethod method, const Executor& executor, const DeviceImage& image,
-                                        const GlObject& pixel_buffer) {
+std::unique_ptr<FrameTransfer> make_transfer(CopyMethod method, const Executor& executor,
+                                             const DeviceImage& image, const GlObject& pixel_buffer) {
     if (method == CopyMethod::Map) return std::make_unique<MappedTransfer>(executor.queue(), image);
     return std::make_unique<PixelBufferTransfer>(executor.queue(), image, pixel_buffer);
 }
 
+/// Presents frames by copying them through the host, for devices that cannot share a texture.
 class CopyPresenter : public Presenter {
 public:
     CopyPresenter(Executor& executor, CopyMethod method) : executor_(executor), method_(method) {}
@@ -102,12 +108,12 @@ public:
     Strings step_names() const override { return {"copy"}; }
     const Texture* front() const override { return texture_ ? &*texture_ : nullptr; }
 
-    void begin(PlanRunner& run, const FrameInputs& frame_inputs) override {
-        transfer_.reset();  // left by a frame that failed
-        size_ = run.plan().size;
-        transfer_ = make_transfer(method_, executor_, run.result(), pixel_buffer_);
-        in_background([this, &run, frame_inputs](std::stop_token stop) {
-            const double ms = run.complete(frame_inputs, nullptr, std::move(stop));
+    void begin(PlanRunner& runner, const FrameInputs& frame_inputs) override {
+        transfer_.reset();  // a frame that failed may have left one
+        size_ = runner.plan().size;
+        transfer_ = make_transfer(method_, executor_, runner.result(), pixel_buffer_);
+        start_in_background([this, &runner, frame_inputs](std::stop_token stop) {
+            const double ms = runner.run_and_wait(frame_inputs, nullptr, std::move(stop));
             const Stopwatch reading;
             transfer_->enqueue();
             executor_.wait(transfer_->arrival);
@@ -130,7 +136,7 @@ private:
     CopyMethod method_;
     GlObject pixel_buffer_ = make_gl_buffer();
     std::optional<Texture> texture_;
-    std::unique_ptr<Transfer> transfer_;
+    std::unique_ptr<FrameTransfer> transfer_;
     Size size_;
     double reading_ms_ = 0;
 };
@@ -142,14 +148,15 @@ std::unique_ptr<Presenter> make_copy_presenter(Executor& executor, CopyMethod me
 }
 
 CopyMethod fastest_copy_method(Executor& executor) {
-    if (is_software_gl()) return CopyMethod::Map;  // its buffers are only more of the host's memory
+    // With software OpenGL, a pixel buffer is only another copy in the host's memory.
+    if (is_software_gl()) return CopyMethod::Map;
     Texture texture({960, 540});
     const GlObject pixel_buffer = make_gl_buffer();
     const auto best_ms = [&](CopyMethod method) {
         const DeviceImage image = executor.allocate({texture.size(), Format::Rgba8});
         double best = HUGE_VAL;
         for (cl_uint attempt = 0; attempt < 5; ++attempt) {
-            // Written afresh, or a driver could keep its copy on the host.
+            // The buffer is rewritten each time, or a driver could reuse its copy on the host.
             executor.queue().enqueueFillBuffer(image.buffer, attempt, 0, image.layout.bytes());
             executor.queue().finish();
             const Stopwatch stopwatch;
@@ -166,7 +173,8 @@ CopyMethod fastest_copy_method(Executor& executor) {
         return best_ms(CopyMethod::Map) <= best_ms(CopyMethod::PixelBuffer) ? CopyMethod::Map
                                                                             : CopyMethod::PixelBuffer;
     } catch (const std::exception&) {
-        return CopyMethod::Map;  // a device with no room for the trial may still have it for the picture
+        // A device without memory for this test may still have enough for the picture.
+        return CopyMethod::Map;
     }
 }
 

@@ -1,5 +1,8 @@
 #include "interop/gl_connection.hpp"
 
+#include <fmt/format.h>
+
+#include <array>
 #include <cmath>
 
 #include "core/error.hpp"
@@ -10,8 +13,9 @@
 namespace cleave {
 namespace {
 
-/// Drivers make contexts that cannot share, so the only proof is a picture that arrives. It is sent
-/// twice, to catch a texture that is shared once and then goes stale.
+/// Throws unless a picture that a kernel writes arrives in OpenGL. This is the only proof of sharing, because
+/// some drivers create contexts that cannot share. Two pictures are sent, to detect a texture that is updated
+/// only once.
 void self_test(Executor& executor, const Catalogue& catalogue) {
     constexpr Size size{24, 16};
     const SharedTexture shared(executor, size);
@@ -79,7 +83,7 @@ std::optional<std::string> obstacle_to_sharing(const Device& device) {
 
 GlConnection connect_wanted_device(const std::vector<Device>& devices, const std::string& wanted,
                                    InteropMode mode, const Catalogue& catalogue) {
-    // Copying is the way round a driver that crashes when it is asked about OpenGL.
+    // Copy mode is the workaround for drivers that crash when asked about OpenGL, so it must not ask them.
     const cl::Device preferred = mode == InteropMode::Copy ? cl::Device() : device_driving_gl(devices);
     return connect_to_gl(choose_device(devices, wanted, preferred), mode, catalogue);
 }

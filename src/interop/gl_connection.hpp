@@ -1,12 +1,18 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "interop/presenter.hpp"
 
 namespace cleave {
 
 enum class InteropMode { Auto, Shared, Copy };
 
-/// A device tied to the current GL context, which must outlive this.
+/// A device that is set up to present frames in the current GL context. That context must outlive the
+/// connection.
 struct GlConnection {
     std::unique_ptr<Executor> executor;
     std::unique_ptr<Presenter> presenter;
@@ -14,21 +20,22 @@ struct GlConnection {
     std::string reason;  ///< how it shares, or why it copies
 };
 
-/// Shares if a self-test shows that it works, and otherwise copies; `Shared` throws the reason instead.
+/// Connects by sharing textures if a self-test shows that sharing works, and otherwise by copying. In mode
+/// `Shared`, it throws instead of falling back to copying.
 GlConnection connect_to_gl(const Device& device, InteropMode mode, const Catalogue& catalogue);
 
-/// Connects the device that `choose_device` finds for `wanted`, preferring the one that drives the GL
-/// context.
+/// Connects the device that `choose_device` finds for `wanted`. The device that drives the GL context is
+/// preferred.
 GlConnection connect_wanted_device(const std::vector<Device>& devices, const std::string& wanted,
                                    InteropMode mode, const Catalogue& catalogue);
 
-/// Copies, for that reason.
+/// Connects by copying, and records `reason` as the explanation.
 GlConnection connect_by_copying(const Device& device, std::string reason);
 
-/// The device that drives the current GL context; null if no driver claims it.
+/// Returns the device that drives the current GL context, or a null device if no driver claims the context.
 cl::Device device_driving_gl(const std::vector<Device>& devices);
 
-/// Why the device cannot share with any context, if that shows without trying.
+/// Returns why the device cannot share with any GL context, if that is known without trying.
 std::optional<std::string> obstacle_to_sharing(const Device& device);
 
 }  // namespace cleave

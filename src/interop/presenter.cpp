@@ -2,16 +2,16 @@
 
 namespace cleave {
 
-void Presenter::in_background(std::function<double(std::stop_token)> compute) {
+void Presenter::start_in_background(std::function<double(std::stop_token)> compute) {
     stop_ = {};
     computing_ = frame_thread_.submit(std::bind_front(std::move(compute), stop_.get_token()));
 }
 
-void Presenter::handing_over(const std::function<void()>& step) {
+void Presenter::record_sharing_error(const std::function<void()>& operation) {
     try {
-        step();
+        operation();
     } catch (const std::exception& error) {
-        sharing_fault_ = describe(error);
+        sharing_error_ = describe(error);
         throw;
     }
 }
@@ -25,8 +25,8 @@ void Presenter::abandon() {
     computing_ = {};
 }
 
-Image Presenter::render(PlanRunner& run, const FrameInputs& frame_inputs) {
-    begin(run, frame_inputs);
+Image Presenter::render(PlanRunner& runner, const FrameInputs& frame_inputs) {
+    begin(runner, frame_inputs);
     finish();
     return front()->download();
 }

@@ -1,7 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
+#include <stop_token>
+#include <string>
+#include <vector>
 
 #include "core/thread_pool.hpp"
 #include "display/gl_object.hpp"
@@ -9,9 +13,12 @@
 
 namespace cleave {
 
-/// Carries frames from OpenCL to a GL texture, one at a time: begin, wait_for until it is true, finish.
-/// The launches are paced on a thread of their own, so the caller never waits for the device.
-/// Use it on the thread where GL is current. The executor and the GL context must outlive it.
+/// Brings frames from OpenCL into a GL texture, one at a time. For each frame, call `begin`, then `wait_for`
+/// until it returns true, and then `finish`. The launches are enqueued on a background thread, so the caller
+/// never has to wait for the device.
+///
+/// Use a presenter on the thread where the GL context is current. The executor and the GL context must
+/// outlive it.
 class Presenter {
 public:
     Presenter() = default;
@@ -19,68 +26,72 @@ public:
     Presenter& operator=(const Presenter&) = delete;
     virtual ~Presenter() = default;
 
-    /// What a run's plan must end in.
+    /// Returns the sink that a plan must have to be presented.
     virtual Sink sink() const = 0;
 
-    /// The host's part of a frame, as rows of the timings.
+    /// Returns the names of the host's operations in a frame. Each is a row in the timings.
     virtual Strings step_names() const = 0;
 
-    /// Starts a frame. The run must live, and be left alone, until `finish` or `abandon`.
-    virtual void begin(PlanRunner& run, const FrameInputs& frame_inputs) = 0;
+    /// Starts a frame. Until `finish` or `abandon`, the runner must stay alive and nothing else may use it.
+    virtual void begin(PlanRunner& runner, const FrameInputs& frame_inputs) = 0;
 
-    /// Whether the frame is computed, or has failed, sleeping up to `timeout` for it.
+    /// Waits for up to `timeout`, and returns whether the frame has been computed or has failed.
     bool wait_for(std::chrono::microseconds timeout) const;
 
-    /// Makes the frame the front texture, and returns the milliseconds of each of its steps on the host.
-    /// Throws what went wrong with the frame, or Cancelled.
+    /// Makes the frame the front texture, and returns how many milliseconds each of the host's operations
+    /// took. Throws the frame's error if it failed, or Cancelled if it was cancelled.
     virtual std::vector<double> finish() = 0;
 
-    /// After `finish`: the wall time of the frame's launches, with the gaps between them.
+    /// Returns the wall time of the last finished frame's launches, including the gaps between them.
     double computing_ms() const { return computing_ms_; }
 
-    /// Asks the frame to end at its next slice.
+    /// Asks the current frame to stop at its next slice.
     void cancel() { stop_.request_stop(); }
 
-    /// Cancels any frame, and waits for that.
+    /// Cancels the current frame, if there is one, and waits until it has stopped.
     void abandon();
 
-    /// Why a texture could not be shared or handed over, if that has happened.
-    const std::string& sharing_fault() const { return sharing_fault_; }
+    /// Returns why sharing, acquiring or releasing a texture failed, or an empty string if none has failed.
+    const std::string& sharing_fault() const { return sharing_error_; }
 
-    /// The last finished frame, which may be drawn at any time; null before the first.
+    /// Returns the last finished frame, which may be drawn at any time. Returns null before the first frame.
     virtual const Texture* front() const = 0;
 
-    /// Runs one frame, and reads it back from the texture.
-    Image render(PlanRunner& run, const FrameInputs& frame_inputs);
+    /// Runs one frame, and returns its pixels as read back from the texture.
+    Image render(PlanRunner& runner, const FrameInputs& frame_inputs);
 
 protected:
-    /// `compute` returns the frame's `computing_ms`. Those of a derived class's members that it uses must not
-    /// go before `abandon`.
-    void in_background(std::function<double(std::stop_token)> compute);
+    /// Runs `compute` on the frame's thread. Its result becomes `computing_ms`. A derived class must call
+    /// `abandon` before it destroys any member that `compute` uses.
+    void start_in_background(std::function<double(std::stop_token)> compute);
+    /// Waits for `compute`, and rethrows any exception from it.
     void collect() { computing_ms_ = computing_.take(); }
 
-    /// Keeps any failure of `step` as the sharing fault, and passes it on.
-    void handing_over(const std::function<void()>& step);
+    /// Runs `operation`. If that throws, the error is recorded as the sharing error and rethrown.
+    void record_sharing_error(const std::function<void()>& operation);
 
 private:
     std::stop_source stop_;
-    ThreadPool frame_thread_;  // only ever one, since one frame runs at a time
+    ThreadPool frame_thread_;  // has one thread, because one frame runs at a time
     Task<double> computing_;
     double computing_ms_ = 0;
-    std::string sharing_fault_;
+    std::string sharing_error_;
 };
 
-/// The last kernel writes into the texture. The executor's context must share with the current GL context.
+/// Returns a presenter for which the last kernel writes directly into the texture. The executor's context
+/// must share with the current GL context.
 std::unique_ptr<Presenter> make_shared_presenter(Executor& executor);
 
+/// The ways to copy a frame through the host.
 enum class CopyMethod {
-    Map,          ///< map the result and upload from there: one copy where memory is unified
-    PixelBuffer,  ///< read the result into a GL buffer, from which the driver uploads by itself
+    Map,          ///< map the result and upload from the mapping; only one copy if memory is unified
+    PixelBuffer,  ///< read the result into a GL buffer, which the driver then uploads by itself
 };
 
+/// Returns a presenter that copies each frame through the host.
 std::unique_ptr<Presenter> make_copy_presenter(Executor& executor, CopyMethod method);
 
-/// Found by timing both.
+/// Times both methods, and returns the faster.
 CopyMethod fastest_copy_method(Executor& executor);
 
 }  // namespace cleave

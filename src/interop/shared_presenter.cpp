@@ -1,3 +1,5 @@
+#include <optional>
+
 #include "core/timing/stopwatch.hpp"
 #include "interop/presenter.hpp"
 #include "interop/shared_texture.hpp"
@@ -5,7 +7,7 @@
 namespace cleave {
 namespace {
 
-/// GL draws the front texture while OpenCL holds the back one.
+/// Presents frames in two shared textures. OpenGL draws the front texture while OpenCL writes the back one.
 class SharedPresenter : public Presenter {
 public:
     explicit SharedPresenter(Executor& executor) : executor_(executor) {}
@@ -15,25 +17,26 @@ public:
     Strings step_names() const override { return {"acquire", "release"}; }
     const Texture* front() const override { return front_ ? &front_->texture() : nullptr; }
 
-    void begin(PlanRunner& run, const FrameInputs& frame_inputs) override {
-        acquisition_.reset();  // left by a frame that failed
-        if (!back_ || back_->texture().size() != run.plan().size) {
+    void begin(PlanRunner& runner, const FrameInputs& frame_inputs) override {
+        acquisition_.reset();  // a frame that failed may have left one
+        if (!back_ || back_->texture().size() != runner.plan().size) {
             back_.reset();
-            handing_over([&] { back_ = std::make_unique<SharedTexture>(executor_, run.plan().size); });
+            record_sharing_error(
+                [&] { back_ = std::make_unique<SharedTexture>(executor_, runner.plan().size); });
         }
         const Stopwatch stopwatch;
-        handing_over([&] { acquisition_.emplace(executor_, *back_); });
+        record_sharing_error([&] { acquisition_.emplace(executor_, *back_); });
         acquire_ms_ = stopwatch.ms();
-        in_background([this, &run, frame_inputs](std::stop_token stop) {
-            return run.complete(frame_inputs, &back_->image(), std::move(stop));
+        start_in_background([this, &runner, frame_inputs](std::stop_token stop) {
+            return runner.run_and_wait(frame_inputs, &back_->image(), std::move(stop));
         });
     }
 
-    // Releasing blocks on some drivers until the kernels are done, so it is not enqueued with them.
+    // On some drivers, releasing blocks until the kernels are done, so it is not enqueued along with them.
     std::vector<double> finish() override {
         collect();
         const Stopwatch stopwatch;
-        handing_over([&] { acquisition_->release(); });
+        record_sharing_error([&] { acquisition_->release(); });
         acquisition_.reset();
         std::swap(front_, back_);
         return {acquire_ms_, stopwatch.ms()};

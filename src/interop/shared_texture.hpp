@@ -1,11 +1,13 @@
 #pragma once
 
+#include <vector>
+
 #include "display/gl_object.hpp"
 #include "runtime/device/executor.hpp"
 
 namespace cleave {
 
-/// A GL texture that OpenCL also knows. It belongs to GL except while an TextureAcquisition lives.
+/// A GL texture that is also an OpenCL image. OpenGL owns it, except while a TextureAcquisition exists.
 class SharedTexture {
 public:
     SharedTexture(const Executor& executor, Size size);
@@ -15,10 +17,11 @@ public:
 
 private:
     Texture texture_;
-    cl::ImageGL image_;  // last, so that OpenCL lets go before GL deletes
+    cl::ImageGL image_;  // comes last, so that OpenCL releases it before OpenGL deletes the texture
 };
 
-/// OpenCL's hold on a shared texture. Both ends wait, which is the only handover that all drivers honour.
+/// Gives OpenCL the use of a shared texture for a scope. Acquiring and releasing both wait for the other API
+/// to finish, because that is the only synchronisation that works with all drivers.
 class TextureAcquisition {
 public:
     TextureAcquisition(const Executor& executor, const SharedTexture& texture);
@@ -26,7 +29,7 @@ public:
     TextureAcquisition(const TextureAcquisition&) = delete;
     TextureAcquisition& operator=(const TextureAcquisition&) = delete;
 
-    /// Hands the texture back to GL. The destructor does what is left of that, but cannot report a failure.
+    /// Returns the texture to OpenGL. The destructor also does this, but cannot report a failure.
     void release();
 
 private:

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string>
+#include <utility>
 
 #include "core/rounding.hpp"
 
@@ -11,7 +13,7 @@ namespace {
 
 using enum Packing::Samples;
 
-/// A CPU takes the usual kinds of YUV 16 pixels at a time.
+/// Returns whether the kernel converts 16 pixels at a time, which a CPU does for the common kinds of YUV.
 bool uses_vectors(const Device& device, const Packing& packing) {
     const Planes& planes = packing.planes;
     return packing.samples == Planar && device.is_cpu() && planes.has_half_width() && !planes.has_alpha &&
@@ -37,7 +39,8 @@ std::string defines_for(const Device& device, const Packing& packing) {
                        packing.channels);
 }
 
-/// The stored levels that stand for black and for no chroma, and how many levels each range spans.
+/// The sample values that stand for black and for neutral chroma, and the spans of the luma and chroma
+/// ranges.
 struct StoredLevels {
     float black, neutral, luma_span, chroma_span;
 
@@ -59,7 +62,8 @@ void set_matrix_from_yuv(cl::Kernel& kernel, cl_uint first, const Planes& planes
                   cl_float4{{step * (1 - red), -step * (1 - red) * red / green, 0, 0}});
 }
 
-/// For each plane, the weights of red, green and blue, and an offset. Its extra half makes the kernel round.
+/// Sets three arguments, one for each plane, to the weights of red, green and blue and an offset. The offset
+/// includes 0.5, so that the kernel rounds to the nearest value.
 void set_matrix_to_planes(cl::Kernel& kernel, cl_uint first, const Planes& planes) {
     const float red = planes.red_share, blue = planes.blue_share, green = 1 - red - blue;
     const StoredLevels levels(planes);
@@ -74,35 +78,37 @@ void set_matrix_to_planes(cl::Kernel& kernel, cl_uint first, const Planes& plane
                       cl_float4{{v * (1 - red), -v * green, -v * blue, neutral}});
 }
 
-/// A work-item for each `share` of the pixels, which vectors widen to 16.
+/// Launches a work-item for each block of pixels. A kernel that uses vectors has blocks that are 16 pixels
+/// wide.
 void launch(const Executor& executor, const cl::Kernel& kernel, Size size, const Packing& packing,
-            Extent share) {
-    if (uses_vectors(executor.device(), packing)) share[0] = 16;
-    executor.launch(kernel, {parts_to_cover(size.width, share[0]), parts_to_cover(size.height, share[1])},
+            Extent block) {
+    if (uses_vectors(executor.device(), packing)) block[0] = 16;
+    executor.launch(kernel, {parts_to_cover(size.width, block[0]), parts_to_cover(size.height, block[1])},
                     {std::min<std::size_t>(64, executor.device().max_group_size), 1});
 }
 
-constexpr std::size_t room_for_vector_loads = 64;
+constexpr std::size_t vector_load_padding = 64;
 
 }  // namespace
 
-FrameFeed::FrameFeed(Executor& executor, const Catalogue& catalogue, const PlanRunner& run, std::size_t input,
-                     const Frame& example)
+FrameFeed::FrameFeed(Executor& executor, const Catalogue& catalogue, const PlanRunner& runner,
+                     std::size_t input, const Frame& example)
     : executor_(executor),
       packing_(example.packing),
       packed_(executor.context(), CL_MEM_READ_ONLY,
-              example.packing.bytes(example.size) + room_for_vector_loads) {
+              example.packing.bytes(example.size) + vector_load_padding) {
     std::vector<DeviceImage> images;
-    for (std::size_t i = 0; i < run.buffers().size(); ++i)
-        if (run.plan().buffers[i].input == input) images.push_back(run.buffers()[i]);
-    if (const auto& conversions = run.frame_conversions(); conversions.contains(input) && !images.empty()) {
+    for (std::size_t i = 0; i < runner.buffers().size(); ++i)
+        if (runner.plan().buffers[i].input == input) images.push_back(runner.buffers()[i]);
+    if (const auto& conversions = runner.frame_conversions();
+        conversions.contains(input) && !images.empty()) {
         convert_ = conversions.at(input);
         const Format format = example.packing.channels == 1 ? Format::Float : Format::Float4;
         converted_ = std::exchange(images, {executor.allocate({example.size, format})});
     }
     for (const DeviceImage& image : images) {
         const BufferLayout& layout = image.layout;
-        const bool writes_image = layout.storage == Storage::Image && !executor.lends_freely();
+        const bool writes_image = layout.storage == Storage::Image && !executor.maps_images_in_place();
         cl::Kernel kernel = executor.programs().kernel(
             fmt::format("{}#define TO_TYPE {}\n#define TO_IMAGE {:d}\n{}",
                         defines_for(executor.device(), example.packing), type_name(layout.format),
@@ -132,8 +138,8 @@ void FrameFeed::put(const Frame& frame) {
             set_arguments(target.kernel, 0, packed_, pixels, pitch, layout.size.width, layout.size.height);
             launch(executor_, target.kernel, layout.size, packing_, {1, 1});
         };
-        if (layout.storage == Storage::Image && executor_.lends_freely())
-            executor_.lend(target.image, Executor::Access::Write, unpack);
+        if (layout.storage == Storage::Image && executor_.maps_images_in_place())
+            executor_.use_as_buffer(target.image, Executor::Access::Write, unpack);
         else
             unpack(target.image.memory(), layout.pitch());
     }
@@ -156,15 +162,17 @@ FramePacker::FramePacker(Executor& executor, const Catalogue& catalogue, Format 
     if (packing.samples == Planar) set_matrix_to_planes(kernel_, 7, packing.planes);
 }
 
-std::shared_ptr<FramePacker::PendingFrame> FramePacker::take(PlanRunner& run, FrameInputs frame_inputs) {
-    const BufferLayout& layout = run.result().layout;
-    if (const DeviceImage* image = run.image_behind_result(); image != nullptr && executor_.lends_freely()) {
-        run.enqueue_all_but_last(frame_inputs);
-        executor_.lend(*image, Executor::Access::Read,
-                       [&](const cl::Buffer& pixels, int pitch) { pack(pixels, pitch, layout.size); });
+std::shared_ptr<FramePacker::PendingFrame> FramePacker::take(PlanRunner& runner, FrameInputs frame_inputs) {
+    const BufferLayout& layout = runner.result().layout;
+    if (const DeviceImage* image = runner.image_copied_to_result();
+        image != nullptr && executor_.maps_images_in_place()) {
+        runner.enqueue_all_but_last(frame_inputs);
+        executor_.use_as_buffer(*image, Executor::Access::Read, [&](const cl::Buffer& pixels, int pitch) {
+            pack(pixels, pitch, layout.size);
+        });
     } else {
-        run.enqueue(frame_inputs);
-        pack(run.result().buffer, layout.pitch(), layout.size);
+        runner.enqueue(frame_inputs);
+        pack(runner.result().buffer, layout.pitch(), layout.size);
     }
     return read();
 }

@@ -1,30 +1,34 @@
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <memory>
+#include <vector>
 
 #include "core/image/frame.hpp"
 #include "runtime/plan_runner.hpp"
 
-// Moves video frames to and from a run. They travel packed, and the device converts them.
+// These classes move video frames into and out of a PlanRunner. Frames are transferred in their packed form,
+// and the device converts them.
 namespace cleave {
 
-/// Puts frames in place of one of a run's inputs.
+/// Writes video frames into the buffers of one of a plan's inputs.
 class FrameFeed {
 public:
-    /// For frames packed like `example`, whose planes, if any, are YUV. It may build a kernel, so make it
-    /// where the run was made.
-    FrameFeed(Executor& executor, const Catalogue& catalogue, const PlanRunner& run, std::size_t input,
+    /// Prepares for frames that are packed like `example`. If it is planar, the planes must be YUV. This may
+    /// build a kernel, so call it on the thread that created the runner.
+    FrameFeed(Executor& executor, const Catalogue& catalogue, const PlanRunner& runner, std::size_t input,
               const Frame& example);
     ~FrameFeed();
     FrameFeed(const FrameFeed&) = delete;
     FrameFeed& operator=(const FrameFeed&) = delete;
 
-    /// Enqueues the work and returns at once, unless the plan has the host convert each frame. Whatever is
-    /// enqueued later sees this frame.
+    /// Enqueues the upload of a frame, which all later commands will see. This returns at once, unless the
+    /// runner has a conversion that the host must apply to each frame.
     void put(const Frame& frame);
 
 private:
-    /// A plan may hold one input in several layouts.
+    /// A buffer to fill, and the kernel that unpacks into it. A plan may hold one input in several layouts.
     struct Target {
         DeviceImage image;
         cl::Kernel kernel;
@@ -35,27 +39,31 @@ private:
     cl::Buffer packed_;
     std::vector<Target> targets_;
     std::function<void(Image&)> convert_;
-    std::vector<DeviceImage> converted_;  // the run's, which the one target then reaches through the host
+    // If `convert_` is set, frames are unpacked into a temporary target, converted on the host, and then
+    // uploaded to these buffers of the runner.
+    std::vector<DeviceImage> converted_;
     std::deque<std::pair<cl::Event, Frame>> in_flight_;
 };
 
-/// Makes frames for an encoder: bytes of RGBA, or planes.
+/// Packs pictures into frames for an encoder, as RGBA bytes or as planes.
 class FramePacker {
 public:
-    /// Its pixels are there once the event has completed. It waits for that before it lets go of them.
+    /// A frame whose pixels are valid once `event` is complete. The destructor waits for the event before the
+    /// pixels are freed.
     struct PendingFrame {
         Frame frame;
         cl::Event event;
         ~PendingFrame() { clWaitForEvents(1, &event()); }
     };
 
-    /// For pixels of the format `from`. Where `size` is larger than the pictures, their edges repeat.
+    /// Prepares for pictures of the format `from`. If `size` is larger than a picture, its edge pixels are
+    /// repeated.
     FramePacker(Executor& executor, const Catalogue& catalogue, Format from, Size size, Packing packing);
 
-    /// Enqueues the run's frame of that moment, and its packing.
-    std::shared_ptr<PendingFrame> take(PlanRunner& run, FrameInputs frame_inputs);
+    /// Enqueues one frame of the runner's plan, followed by the packing of its result.
+    std::shared_ptr<PendingFrame> take(PlanRunner& runner, FrameInputs frame_inputs);
 
-    /// The same for a picture on the host. All must be of one size.
+    /// Enqueues the packing of a picture that is on the host. All such pictures must have the same size.
     std::shared_ptr<PendingFrame> take(const Image& image);
 
 private:

@@ -1,5 +1,8 @@
 #include "runtime/host_buffers.hpp"
 
+#include <array>
+
+#include "core/error.hpp"
 #include "core/host_function.hpp"
 #include "core/timing/stopwatch.hpp"
 
@@ -51,7 +54,7 @@ cl::Event HostBuffers::enqueue(BufferTransfer::Direction direction, Copy& copy,
 }
 
 double HostBuffers::call(const Launch& launch) {
-    executor_.queue().flush();  // so that the device works meanwhile
+    executor_.queue().flush();  // lets the device work while the function runs
     const auto& wanted = std::get<HostCall>(launch.work);
     host::Call call{.numbers = wanted.numbers};
     for (const std::size_t buffer : launch.buffers()) {

@@ -1,31 +1,34 @@
 #pragma once
 
 #include <map>
+#include <vector>
 
 #include "runtime/device/executor.hpp"
 
 namespace cleave {
 
-/// The host's copies of a plan's buffers, the transfers between those and the device, and the C++ functions
-/// that work on them.
+/// Holds the host's copies of a plan's buffers. It transfers them to and from the device, and runs the C++
+/// functions that work on them.
 class HostBuffers {
 public:
-    /// Fetches the inputs that it will need from `buffers`, which are the plan's.
+    /// Downloads the inputs that the host will need. `buffers` are the plan's buffers on the device.
     HostBuffers(const Executor& executor, const Plan& plan, const std::vector<DeviceImage>& buffers);
     HostBuffers(HostBuffers&&) = default;
     ~HostBuffers();
 
-    /// Enqueues it. `on_device` is where the launch's buffer is just now.
+    /// Enqueues a transfer. `on_device` is the memory that currently holds the transfer's buffer.
     cl::Event transfer(const BufferTransfer& wanted, const DeviceImage& on_device);
 
-    /// Waits for the transfers of its own buffers, and no other work. Returns the function's time.
+    /// Runs a launch's C++ function, and returns its time in milliseconds. It first waits for the transfers
+    /// of the function's buffers, but not for any other work.
     double call(const Launch& launch);
 
 private:
+    /// The host's copy of one buffer.
     struct Copy {
         BufferLayout layout;
         std::vector<float> values;
-        cl::Event transfer;  ///< the latest
+        cl::Event transfer;  ///< the latest transfer of this buffer
     };
 
     cl::Event enqueue(BufferTransfer::Direction direction, Copy& copy, const DeviceImage& on_device);

@@ -3,23 +3,25 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "core/rounding.hpp"
 
 namespace cleave {
 namespace {
 
-/// One slice runs while the next waits, so the device never stands idle.
+/// Two slices are queued, one running and one waiting, so that the device is never idle.
 constexpr double queued_ms = 2 * LaunchPacer::slice_ms;
-constexpr std::size_t most_pending = 512;
+constexpr std::size_t max_pending = 512;
 
-/// Where timing is costly, launches that are shorter than this are timed in one frame of so many.
+/// On drivers where timing is costly, a launch under `short_launch_ms` is timed once in `frames_per_timing`
+/// frames.
 constexpr double short_launch_ms = 1;
 constexpr int frames_per_timing = 8;
 
 }  // namespace
 
-// A GPU needs several work-groups on each unit to hide its waits for memory.
+// A GPU needs several work-groups on each compute unit to hide memory latency.
 std::size_t groups_to_fill(const Device& device) {
     return std::size_t{device.compute_units} * (device.is_cpu() ? 1 : 4);
 }
@@ -49,13 +51,13 @@ void LaunchPacer::launch(std::size_t index, const Launch& launch, const Enqueue&
     const double whole_ms = record.whole_ms;
     if (launch.can_be_sliced() && (whole_ms == 0 || whole_ms > 2 * slice_ms))
         return slice(index, launch.kernel(), enqueue);
-    make_room();
+    wait_for_queue_space();
     record.cost.slices = 1;
     launch_timed({index, 1, whole_ms, true, true}, whole_of(launch), enqueue);
 }
 
-// The last launch is waited for anyway, unless it is repeated. It is also the one that writes a shared
-// texture, which belongs to the queue that acquired it.
+// The last launch is always timed unless it is repeated, because the frame waits for it anyway. It also
+// writes the shared texture, which only the queue that acquired it may use.
 bool LaunchPacer::may_go_untimed(std::size_t index, const Launch& launch) const {
     const Cost& cost = records_[index].cost;
     const bool is_last = index + 1 == records_.size() && cost.launches == 1;
@@ -95,42 +97,43 @@ void LaunchPacer::add_host_time(std::size_t index, double ms) {
     if (stop_.stop_requested()) throw Cancelled{};
 }
 
-// Slices are whole rows of work-groups, unless there are more of those across than down.
-void LaunchPacer::slice(std::size_t index, const KernelCall& launch, const Enqueue& enqueue) {
+// A slice consists of whole rows of work-groups. If the launch is far wider than it is tall, and is sliced by
+// offset, a slice consists of columns instead.
+void LaunchPacer::slice(std::size_t index, const KernelCall& call, const Enqueue& enqueue) {
     Record& record = records_[index];
-    const Extent group = launch.group_size.value_or(Extent{1, 1});
-    const Extent groups{launch.items[0] / group[0], launch.items[1] / group[1]};
+    const Extent group = call.group_size.value_or(Extent{1, 1});
+    const Extent groups{call.items[0] / group[0], call.items[1] / group[1]};
     const std::size_t axis =
-        launch.slicing == KernelCall::Slicing::ByOffset && groups[0] > 16 * groups[1] ? 0 : 1;
+        call.slicing == KernelCall::Slicing::ByOffset && groups[0] > 16 * groups[1] ? 0 : 1;
     const std::size_t rows = groups.at(axis), across = groups.at(1 - axis),
                       least = parts_to_cover(groups_to_fill(executor_.device()), across);
     record.cost.slices = 0;
-    if (record.share_ms == 0) record.share_ms = record.whole_ms;
-    double share = record.whole_ms > 0 ? 1 : 0;  // one that has never been timed begins with the least
+    if (record.extrapolated_ms == 0) record.extrapolated_ms = record.whole_ms;
+    double share = record.whole_ms > 0 ? 1 : 0;  // without an estimate, start with the smallest slice
     for (std::size_t done = 0; done < rows;) {
-        make_room();
-        // The rows ahead may cost far more than those behind, so a slice grows only fourfold.
-        share = std::min(4 * share, record.share_ms > 0 ? slice_ms / record.share_ms : 1);
+        wait_for_queue_space();
+        // Later rows may cost far more than earlier ones, so a slice is at most four times the previous one.
+        share = std::min(4 * share, record.extrapolated_ms > 0 ? slice_ms / record.extrapolated_ms : 1);
         std::size_t count =
             std::max<std::size_t>(1, std::llround(share * static_cast<double>(rows)) / least) * least;
-        // A driver that picks the work-groups may compile anew for each size that it is given.
-        if (!launch.group_size) count = std::bit_floor(count);
+        // A driver that chooses the work-group size may recompile for each new global size.
+        if (!call.group_size) count = std::bit_floor(count);
         count = std::min(count, rows - done);
         share = static_cast<double>(count) / static_cast<double>(rows);
 
-        Piece piece{{0, 0}, launch.items};
+        Piece piece{{0, 0}, call.items};
         piece.offset.at(axis) = done * group.at(axis);
         piece.items.at(axis) = count * group.at(axis);
-        launch_timed({index, share, share * record.share_ms, done == 0, done + count == rows}, piece,
+        launch_timed({index, share, share * record.extrapolated_ms, done == 0, done + count == rows}, piece,
                      enqueue);
         done += count;
         ++record.cost.slices;
-        if (record.share_ms == 0) finish();
+        if (record.extrapolated_ms == 0) finish();
     }
 }
 
-void LaunchPacer::make_room() {
-    while (pending_.size() >= most_pending || (pending_.size() > 1 && pending_ms_ > queued_ms - slice_ms / 2))
+void LaunchPacer::wait_for_queue_space() {
+    while (pending_.size() >= max_pending || (pending_.size() > 1 && pending_ms_ > queued_ms - slice_ms / 2))
         await_oldest();
     if (stop_.stop_requested()) throw Cancelled{};
 }
@@ -148,7 +151,7 @@ void LaunchPacer::await_oldest() {
     const double ms =
         std::max(1e-6, oldest.host_ms ? *oldest.host_ms : executor_.clock().ms_of(oldest.event));
     Record& record = records_[oldest.index];
-    record.share_ms = ms / oldest.share;
+    record.extrapolated_ms = ms / oldest.share;
     record.partial_ms = ms + (oldest.is_first ? 0 : record.partial_ms);
     if (oldest.is_last) record.cost.launch_ms = record.whole_ms = record.partial_ms;
     if (oldest.is_in_frame) record.cost.frame_ms += ms;

@@ -1,19 +1,19 @@
 #include "runtime/pixel_statistics.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
+#include <string>
 
 #include "core/rounding.hpp"
 
 namespace cleave {
 namespace {
 
-/// A buffer for a kernel to fill. It starts as zeros.
+/// A buffer for a kernel's results, which starts as zeros.
 template <typename Item>
-class Results {
+class ResultBuffer {
 public:
-    Results(const Executor& executor, std::size_t count)
+    ResultBuffer(const Executor& executor, std::size_t count)
         : queue_(executor.queue()),
           items_(count),
           buffer_(executor.context(), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, count * sizeof(Item),
@@ -31,32 +31,33 @@ private:
     cl::Buffer buffer_;
 };
 
-/// One of the measuring kernels, and how it shares a picture out among its work-items.
-class Measuring {
+/// One of the measuring kernels, and the division of a picture among its work-items.
+class StatisticsKernel {
 public:
-    Measuring(Executor& executor, const Catalogue& catalogue, const std::string& name,
-              const DeviceImage& image, std::size_t bands_on_cpu)
+    StatisticsKernel(Executor& executor, const Catalogue& catalogue, const std::string& name,
+                     const DeviceImage& image, std::size_t bands_on_cpu)
         : executor_(executor), image_(image) {
-        constexpr std::size_t pixels_each = 8, most_groups = 16384;
+        constexpr std::size_t pixels_per_item = 8, max_groups = 16384;
         const bool is_cpu = executor.device().is_cpu();
         kernel_ = executor.programs().kernel(
             catalogue.engine_source(is_cpu ? "measure_cpu.cl" : "measure_gpu.cl"), name);
         group_ = executor.allowed_group(kernel_, is_cpu ? Extent{16, 1} : Extent{128, 1})[0];
         results_ =
             is_cpu ? bands_on_cpu
-                   : std::min(most_groups, parts_to_cover(image.layout.size.area(), pixels_each * group_));
+                   : std::min(max_groups, parts_to_cover(image.layout.size.area(), pixels_per_item * group_));
         items_ = is_cpu ? results_ : results_ * group_;
     }
 
-    /// One for each work-item on a CPU, and for each group on a GPU.
+    /// Returns the number of partial results: one for each work-item on a CPU, and one for each group on a
+    /// GPU.
     std::size_t results() const { return results_; }
 
-    template <typename... Further>
-    void run(const Further&... further) {
+    template <typename... Extra>
+    void run(const Extra&... extra) {
         const BufferLayout& layout = image_.layout;
         const int channels = layout.format == Format::Float ? 1 : layout.format == Format::Float4 ? 4 : 0;
         set_arguments(kernel_, 0, image_.buffer, channels, layout.pitch(), layout.size.width,
-                      layout.size.height, further...);
+                      layout.size.height, extra...);
         executor_.queue().enqueueNDRangeKernel(kernel_, cl::NullRange, items_, group_);
     }
 
@@ -83,9 +84,9 @@ ValueRanges extremes_in_tiles(Executor& executor, const Catalogue& catalogue, co
 
 std::function<ValueRanges()> extremes_meter(Executor& executor, const Catalogue& catalogue,
                                             const DeviceImage& image) {
-    Measuring measuring(executor, catalogue, "range", image, 4096);
-    return [measuring, results = Results<cl_float4>(executor, measuring.results())]() mutable {
-        measuring.run(results.buffer());
+    StatisticsKernel kernel(executor, catalogue, "range", image, 4096);
+    return [kernel, results = ResultBuffer<cl_float4>(executor, kernel.results())]() mutable {
+        kernel.run(results.buffer());
         ValueRanges whole;
         for (const cl_float4& band : results.read())
             whole.include({{band.s[0], band.s[1]}, {band.s[2], band.s[3]}});
@@ -100,28 +101,29 @@ ValueRanges measure_extremes(Executor& executor, const Catalogue& catalogue, con
 
 Histogram measure_histogram(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
     constexpr std::size_t bins = 128;
-    Measuring measuring(executor, catalogue, "histogram", image, 512);
+    StatisticsKernel kernel(executor, catalogue, "histogram", image, 512);
     const std::size_t channels = image.layout.format == Format::Float ? 1 : 3;
     Histogram histogram{or_zero(measure_extremes(executor, catalogue, image).of_channels)};
     const double span = histogram.range.high - histogram.range.low;
-    Results<cl_uint> counts(executor,
-                            (executor.device().is_cpu() ? measuring.results() : 1) * channels * bins);
-    Results<float> sums(executor, measuring.results());
-    measuring.run(static_cast<float>(histogram.range.low), static_cast<float>(span > 0 ? 1 / span : 0),
-                  static_cast<int>(bins), counts.buffer(), sums.buffer());
+    ResultBuffer<cl_uint> counts(executor,
+                                 (executor.device().is_cpu() ? kernel.results() : 1) * channels * bins);
+    ResultBuffer<float> sums(executor, kernel.results());
+    kernel.run(static_cast<float>(histogram.range.low), static_cast<float>(span > 0 ? 1 / span : 0),
+               static_cast<int>(bins), counts.buffer(), sums.buffer());
 
     histogram.counts.assign(channels, std::vector<std::uint64_t>(bins));
     std::uint64_t total = 0;
-    std::size_t place = 0;
+    std::size_t index = 0;
     for (const cl_uint count : counts.read()) {
-        histogram.counts[place / bins % channels][place % bins] += count;
+        histogram.counts[index / bins % channels][index % bins] += count;
         total += count;
-        ++place;
+        ++index;
     }
-    const std::vector<float>& places = sums.read();
+    const std::vector<float>& partial_sums = sums.read();
     histogram.left_out = channels * image.layout.size.area() - total;
-    histogram.mean = histogram.range.low + span * std::accumulate(places.begin(), places.end(), 0.0) /
-                                               std::max(1.0, static_cast<double>(total));
+    histogram.mean =
+        histogram.range.low + span * std::accumulate(partial_sums.begin(), partial_sums.end(), 0.0) /
+                                  std::max(1.0, static_cast<double>(total));
     return histogram;
 }
 

@@ -1,20 +1,25 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <vector>
+
 #include "catalogue/catalogue.hpp"
 #include "runtime/device/executor.hpp"
 
-// Measures pictures on the device. Each function waits for the queue.
+// These functions measure pictures on the device. Each measurement waits for the queue.
 namespace cleave {
 
-/// Of a picture's finite values, leaving out alpha.
+/// A histogram of a picture's finite values. Alpha is not included.
 struct Histogram {
     Range range;
     double mean = 0;
-    std::uint64_t left_out = 0;                      ///< NaN, infinities and hidden colour
-    std::vector<std::vector<std::uint64_t>> counts;  ///< by channel, then by equal parts of the range
+    std::uint64_t left_out = 0;  ///< the number of NaNs, infinities and hidden colour values
+    std::vector<std::vector<std::uint64_t>> counts;  ///< by channel, then by equal bins of `range`
 };
 
-/// Builds and allocates at once, and returns what measures the picture as it then is, from any one thread.
+/// Returns a function that measures the range of the picture's current contents. The kernel is built and its
+/// buffer is allocated now, so the function may run on another thread, though only on one at a time.
 std::function<ValueRanges()> extremes_meter(Executor& executor, const Catalogue& catalogue,
                                             const DeviceImage& image);
 

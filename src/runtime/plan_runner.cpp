@@ -1,6 +1,12 @@
 #include "runtime/plan_runner.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cstdint>
+#include <mutex>
+#include <utility>
+#include <variant>
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
@@ -53,13 +59,13 @@ PlanRunner::PlanRunner(Executor& executor, Plan plan, std::vector<DeviceImage> b
             throw CodeError(call.code.origin,
                             "cannot tell which arguments '{}' has; take them out of macros and #if",
                             call.code.entry);
-        set_steady_arguments(call, kernel);
+        set_constant_arguments(call, kernel);
         limit_group(launch, kernel);
     }
 }
 
-// A kernel that needs its size of group is launched with it regardless, as NVIDIA allows more than it
-// reports.
+// Shrinks a launch's work-group to the driver's limit for the kernel. A kernel that depends on its group size
+// keeps that size, because NVIDIA allows more than it reports.
 void PlanRunner::limit_group(Launch& launch, const cl::Kernel& kernel) {
     KernelCall& call = launch.kernel();
     if (!call.group_size || call.grouping.fixed_because) return;
@@ -75,14 +81,14 @@ void PlanRunner::limit_group(Launch& launch, const cl::Kernel& kernel) {
 }
 
 void PlanRunner::expect_times_of(const PlanRunner& earlier, double growth) {
-    // Past this, the bound says too little to size a slice by.
-    constexpr double most_growth = 1000;
-    if (growth > most_growth || !plan_.has_same_code_as(earlier.plan_)) return;
+    // With more growth than this, the bound is too loose to choose the size of a slice.
+    constexpr double max_growth = 1000;
+    if (growth > max_growth || !plan_.has_same_code_as(earlier.plan_)) return;
     for (std::size_t i = 0; i < plan_.launches.size(); ++i)
         pacer_.expect(i, growth * earlier.pacer_.expected_ms(i));
 }
 
-void PlanRunner::set_steady_arguments(const KernelCall& call, cl::Kernel& kernel) {
+void PlanRunner::set_constant_arguments(const KernelCall& call, cl::Kernel& kernel) {
     const cl::Context& context = executor_.context();
     for (cl_uint i = 0; i < call.arguments.size(); ++i)
         std::visit(
@@ -111,8 +117,8 @@ void PlanRunner::enqueue(const FrameInputs& frame_inputs, const cl::Memory* shar
     run_frame(frame_inputs, plan_.launches.size(), std::move(stop));
 }
 
-double PlanRunner::complete(const FrameInputs& frame_inputs, const cl::Memory* shared_image,
-                            std::stop_token stop) {
+double PlanRunner::run_and_wait(const FrameInputs& frame_inputs, const cl::Memory* shared_image,
+                                std::stop_token stop) {
     const Stopwatch stopwatch;
     try {
         enqueue(frame_inputs, shared_image, std::move(stop));
@@ -159,7 +165,7 @@ void PlanRunner::run_frame(const FrameInputs& frame_inputs, std::size_t end, std
 
 void PlanRunner::take_steps(const FrameInputs& frame_inputs, const LaunchInputs& drawn) {
     if (frame_inputs.restarts) simulation_->forget();
-    if (!simulation_->take_up()) {
+    if (!simulation_->inherit_values()) {
         run_launches(0, first_of(Phase::Step), {.dt = drawn.dt, .aspect = drawn.aspect});
         simulation_->start();
     }
@@ -169,7 +175,7 @@ void PlanRunner::take_steps(const FrameInputs& frame_inputs, const LaunchInputs&
         launch_inputs.frame = launch_inputs.step = static_cast<std::uint32_t>(simulation_->steps());
         if (plan_.step_rate > 0)
             launch_inputs.time = static_cast<double>(simulation_->steps()) / plan_.step_rate;
-        // The pointer is seen once a frame, so earlier steps get places along its way.
+        // The pointer is sampled once a frame, so earlier steps get positions along its path.
         launch_inputs.pointer.x -=
             static_cast<double>(left) * launch_inputs.dt * launch_inputs.pointer.motion_x;
         launch_inputs.pointer.y -=
@@ -180,7 +186,7 @@ void PlanRunner::take_steps(const FrameInputs& frame_inputs, const LaunchInputs&
     }
 }
 
-// The watch sees the first frame that would be drawn after this step.
+// The monitor gets the time and number of the first frame that would be drawn after this step.
 void PlanRunner::run_monitor(LaunchInputs launch_inputs) {
     if (!monitor_ || !monitor_->is_due(*simulation_)) return;
     launch_inputs.step = static_cast<std::uint32_t>(simulation_->steps());
@@ -189,7 +195,7 @@ void PlanRunner::run_monitor(LaunchInputs launch_inputs) {
     launch_inputs.frame =
         static_cast<std::uint32_t>(plan_.step_rate > 0 ? 60 * launch_inputs.time + 1e-6 : step);
     pacer_.end_frame();
-    monitor_->look(*simulation_, launch_inputs);
+    monitor_->update(*simulation_, launch_inputs);
 }
 
 void PlanRunner::draw_while_locked(const LaunchInputs& launch_inputs) {
@@ -353,8 +359,8 @@ std::size_t PlanRunner::first_of(Phase phase) const {
     return std::ranges::lower_bound(plan_.launches, phase, {}, &Launch::phase) - plan_.launches.begin();
 }
 
-// On a CPU the driver's copy takes an eighth of the time of a kernel that calls read_imagef or write_imagef.
-// On a GPU the kernel is as quick, and Mesa's copy stalls and goes through the host.
+// On a CPU, the driver's copy takes an eighth of the time of a kernel that calls read_imagef or write_imagef.
+// On a GPU the kernel is as fast as the copy, and Mesa's copy stalls and goes through the host.
 std::optional<PlanRunner::Copy> PlanRunner::as_copy(std::size_t index, int turn) const {
     const Launch& launch = plan_.launches[index];
     if (!launch.is_kernel() || !launch.kernel().is_copy || !executor_.device().is_cpu()) return std::nullopt;
@@ -363,13 +369,13 @@ std::optional<PlanRunner::Copy> PlanRunner::as_copy(std::size_t index, int turn)
                 buffer(std::get<argument::Buffer>(arguments[2]).index, index, turn)};
 }
 
-const DeviceImage* PlanRunner::image_behind_result() const {
+const DeviceImage* PlanRunner::image_copied_to_result() const {
     const auto copy = plan_.launches.empty() ? std::nullopt : as_copy(plan_.launches.size() - 1, 0);
     return copy && &copy->to == &result() ? &copy->from : nullptr;
 }
 
 Image PlanRunner::render(const FrameInputs& frame_inputs, std::stop_token stop) {
-    complete(frame_inputs, nullptr, std::move(stop));
+    run_and_wait(frame_inputs, nullptr, std::move(stop));
     return executor_.download(result());
 }
 

@@ -1,5 +1,13 @@
 #pragma once
 
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
 #include "catalogue/catalogue.hpp"
 #include "core/timing/timings.hpp"
 #include "plan/arguments.hpp"
@@ -11,75 +19,82 @@ namespace cleave {
 
 class SimulationMonitor;
 
-/// A plan made ready on a device: kernels built, buffers allocated, arguments set.
-/// Use it from one thread at a time.
+/// Runs a plan on a device. It owns the plan's kernels and buffers, and sets the kernels' arguments. Use a
+/// runner from one thread at a time.
 class PlanRunner {
 public:
-    /// `buffers` has one for each of the plan's, with the inputs already in theirs. The lasting ones come
-    /// from the simulation, if there is one.
+    /// `buffers` has an entry for each of the plan's buffers, and the inputs must already be uploaded. If
+    /// there is a simulation, its buffers are used for the states.
     PlanRunner(Executor& executor, Plan plan, std::vector<DeviceImage> buffers,
                std::shared_ptr<Simulation> simulation = nullptr);
 
-    /// Before the first frame: takes each launch to cost at most `growth` times what it did in `earlier`,
-    /// which may be running. Without this, each begins in small slices.
+    /// Assumes that each launch takes at most `growth` times as long as it did in `earlier`, which may still
+    /// be running. Call this before the first frame. Without it, each launch starts with small slices.
     void expect_times_of(const PlanRunner& earlier, double growth);
 
-    /// Takes the moment's steps, and draws. It allocates nothing on the device, and returns when the last two
-    /// slices' worth is in the queue. `shared_image` is the acquired texture, for a plan that ends in one.
-    /// Throws Cancelled at `stop`, which leaves the simulation at a whole step.
+    /// Enqueues a frame: first its simulation steps, and then its drawing. This allocates nothing on the
+    /// device, and returns when about two slices of work are left in the queue. `shared_image` is the
+    /// acquired texture, if that is the plan's sink. If `stop` is requested, this throws Cancelled and leaves
+    /// the simulation at a whole step.
     void enqueue(const FrameInputs& frame_inputs, const cl::Memory* shared_image = nullptr,
                  std::stop_token stop = {});
 
-    /// As `enqueue`, but it returns, or throws Cancelled, only once the device has done. Returns the wall
-    /// time.
-    double complete(const FrameInputs& frame_inputs, const cl::Memory* shared_image, std::stop_token stop);
+    /// Enqueues a frame, waits for it, and returns the wall time in milliseconds. It also waits for the
+    /// device before throwing Cancelled.
+    double run_and_wait(const FrameInputs& frame_inputs, const cl::Memory* shared_image,
+                        std::stop_token stop);
 
-    /// As `enqueue`, but with none of the drawing, or all but its last launch.
+    /// Enqueues only a frame's simulation steps.
     void step(const FrameInputs& frame_inputs, std::stop_token stop = {});
+    /// Enqueues a frame without its last launch.
     void enqueue_all_but_last(const FrameInputs& frame_inputs);
 
-    /// Enqueues only the drawing, for one who holds the simulation's lock already.
+    /// Enqueues only the drawing. The caller must already hold the simulation's lock.
     void draw_while_locked(const LaunchInputs& launch_inputs);
 
-    /// From now on it looks at the simulation between steps.
+    /// Sets the monitor that examines the simulation between steps.
     void set_monitor(std::shared_ptr<SimulationMonitor> monitor) { monitor_ = std::move(monitor); }
 
-    /// Checks the states now, and not only when the watch next would. Waits for the device.
+    /// Checks the states for a blow-up now, without waiting until the monitor is due. This waits for the
+    /// device.
     void check_states();
 
-    /// As `enqueue`, but without the launches that are only for the view.
+    /// Enqueues a frame without the launches that are only for the view.
     void enqueue_timed(const FrameInputs& frame_inputs, std::stop_token stop = {});
 
-    /// Enqueues only one kernel or transfer, once and whole.
+    /// Enqueues one kernel or transfer, once and without slicing it.
     cl::Event launch(std::size_t index, const FrameInputs& frame_inputs);
 
-    /// Runs only one kernel, in slices if it is long, and waits for it.
+    /// Runs one kernel, in slices if it is long, and waits for it.
     void run_alone(std::size_t index, const FrameInputs& frame_inputs);
 
-    /// Enqueues the zeros that a launch expects in its buffers, which `launch_part` leaves out.
+    /// Enqueues the clearing of the buffers in which a launch expects zeros. `launch_part` does not do this.
     void clear_for(std::size_t index) { clear_for(index, 0, executor_.queue()); }
 
-    /// Enqueues some of the work-items of a kernel that finds its work by get_global_id alone.
+    /// Enqueues some of a kernel's work-items. The kernel must find its work by get_global_id alone.
     cl::Event launch_part(std::size_t index, const FrameInputs& frame_inputs, const LaunchPacer::Piece& part);
 
-    /// Is told of each command as it is enqueued, and of each C++ function, with no event, as it ends.
+    /// An observer is called for each command when it is enqueued. It is also called for each C++ function
+    /// when the function ends, with a null event.
     using Observer = std::function<void(std::size_t launch, const cl::Event& event, double host_ms)>;
     void observe(Observer observer) { observer_ = std::move(observer); }
 
-    /// Null for a launch that is no kernel.
+    /// Returns the launch's kernel, which is null for a transfer or a C++ function.
     const cl::Kernel& kernel(std::size_t launch) const { return kernels_[launch]; }
 
     /// Sleeps until the frame's launches are done.
     void finish() { pacer_.finish(); }
 
-    /// After `finish`: the time on the device of one phase of the frame, and of each kernel.
+    /// Returns the device's time for one phase of the frame. Call `finish` first.
     double device_ms(Phase phase) const;
+    /// Adds each launch's time in this frame to `timings`. Call `finish` first.
     void record(Timings& timings) const;
 
-    /// Runs one frame and reads its result, for a plan that ends in a buffer.
+    /// Runs one frame and returns its result. The plan's sink must be a buffer.
     Image render(const FrameInputs& frame_inputs, std::stop_token stop = {});
 
-    /// What the host must do to each new frame of an input, by the input's index, before the kernels see it.
+    /// Maps an input's index to a conversion that the host applies to each new video frame before the kernels
+    /// run.
     using FrameConversions = std::map<std::size_t, std::function<void(Image&)>>;
     void set_frame_conversions(FrameConversions conversions) { frame_conversions_ = std::move(conversions); }
     const FrameConversions& frame_conversions() const { return frame_conversions_; }
@@ -89,21 +104,23 @@ public:
     const std::vector<DeviceImage>& buffers() const { return buffers_; }
     const DeviceImage& result() const { return buffers_.at(plan_.result.value()); }
 
-    /// The image that the last launch only copies to the result, or null if it does more.
-    const DeviceImage* image_behind_result() const;
+    /// If the last launch only copies an image to the result, returns that image. Otherwise returns null.
+    const DeviceImage* image_copied_to_result() const;
 
-    /// With a row for each of the chain's launches and no samples yet.
+    /// Returns timings that have a row for each of the chain's launches, and no samples yet.
     Timings blank_timings(const std::string& variant, std::size_t capacity) const;
 
 private:
+    /// The source and the destination of a copy on the device.
     struct Copy {
         const DeviceImage &from, &to;
     };
 
-    /// Nothing unless the launch only moves floats to or from an image, and the driver does that faster.
+    /// Returns the copy that can replace a launch, if the launch only moves floats to or from an image and
+    /// the driver does that faster.
     std::optional<Copy> as_copy(std::size_t index, int turn) const;
 
-    void set_steady_arguments(const KernelCall& call, cl::Kernel& kernel);
+    void set_constant_arguments(const KernelCall& call, cl::Kernel& kernel);
     void limit_group(Launch& launch, const cl::Kernel& kernel);
     void run_frame(const FrameInputs& frame_inputs, std::size_t end, std::stop_token stop);
     void take_steps(const FrameInputs& frame_inputs, const LaunchInputs& drawn);
@@ -133,7 +150,7 @@ private:
     HostBuffers host_;
     Observer observer_;
     FrameConversions frame_conversions_;
-    const cl::Memory* shared_image_ = nullptr;  // during a frame
+    const cl::Memory* shared_image_ = nullptr;  // valid only during a frame
 };
 
 }  // namespace cleave

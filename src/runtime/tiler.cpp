@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstdint>
+#include <variant>
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
@@ -27,13 +29,13 @@ Tiler::Tiler(const Executor& executor, const Plan& plan, const Launch& launch, c
 }
 
 void Tiler::run(const RunItems& run_items) {
-    const int least = rows_per_item_ * static_cast<int>(launch_.kernel().group_size.value()[1]);
-    int rows = up_to_multiple(height_, least);
+    const int min_rows = rows_per_item_ * static_cast<int>(launch_.kernel().group_size.value()[1]);
+    int rows = up_to_multiple(height_, min_rows);
     for (int top = 0; top < height_;) {
-        if (run_tile({top, std::min(top + rows, height_)}, rows == least, run_items))
+        if (run_tile({top, std::min(top + rows, height_)}, rows == min_rows, run_items))
             top += rows;
-        else if (rows > least)
-            rows = up_to_multiple(rows / 2, least);
+        else if (rows > min_rows)
+            rows = up_to_multiple(rows / 2, min_rows);
         else
             throw Error(
                 "'{}' cannot be made in tiles: for only {} of its rows it needs {}; try a smaller input",
@@ -42,13 +44,13 @@ void Tiler::run(const RunItems& run_items) {
     }
 }
 
-/// False if the tile is too large.
-bool Tiler::run_tile(Rows tile, bool is_least, const RunItems& run_items) {
+/// Runs one tile, or returns false if the tile is too large for the device.
+bool Tiler::run_tile(Rows tile, bool is_smallest, const RunItems& run_items) {
     const int items = up_to_multiple(parts_to_cover(tile.count(), rows_per_item_),
                                      static_cast<int>(launch_.kernel().group_size.value()[1]));
     guess_rows(tile);
-    // Only the rows that are really read can rule a tile out.
-    if (is_least && !executor_.device().memory_limits().holds(layouts()))
+    // The guess may be too wide, so the smallest tile is rejected only for the rows that it really reads.
+    if (is_smallest && !executor_.device().memory_limits().holds(layouts()))
         for (auto& [buffer, part] : parts_)
             if (part.whole->spilled && !part.is_result()) part.held.bottom = part.held.top + 1;
     for (bool is_guess = true;; is_guess = false) {
@@ -63,7 +65,8 @@ bool Tiler::run_tile(Rows tile, bool is_least, const RunItems& run_items) {
     return true;
 }
 
-/// Most stages read about the same share of an input as they write, and a little to each side.
+/// Guesses the rows that a tile needs. Most stages read the part of an input that corresponds to their
+/// output, and a little more on each side.
 void Tiler::guess_rows(Rows tile) {
     for (auto& [buffer, part] : parts_) {
         const int whole = part.whole->layout.size.height;
@@ -76,7 +79,7 @@ void Tiler::guess_rows(Rows tile) {
     }
 }
 
-/// All that is on the device during the tile.
+/// Returns the layouts of all the buffers that are on the device during the current tile.
 std::vector<BufferLayout> Tiler::layouts() const {
     std::vector<BufferLayout> layouts = resident_;
     for (const auto& [buffer, part] : parts_)
@@ -85,7 +88,7 @@ std::vector<BufferLayout> Tiler::layouts() const {
 }
 
 void Tiler::fetch() {
-    for (auto& [buffer, part] : parts_) part.on_device = {};  // to make room first
+    for (auto& [buffer, part] : parts_) part.on_device = {};  // frees the previous tile's memory first
     for (auto& [buffer, part] : parts_) {
         part.on_device = part.whole->spilled
                              ? executor_.fetch_rows(*part.whole, part.held.top, part.held.count())
@@ -95,7 +98,9 @@ void Tiler::fetch() {
     }
 }
 
-/// Returns whether any rows were missing. Where they depend on the pixels, `keeps_held` ensures an end.
+/// Updates each input's rows to those that the kernel read, and returns whether any were missing.
+/// `keeps_held` only ever adds rows, which makes sure that the retries end even if the rows depend on the
+/// pixels.
 bool Tiler::widen_to_rows_read(bool keeps_held) {
     bool lacked_any = false;
     for (auto& [buffer, part] : parts_) {

@@ -2,14 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <variant>
 
 namespace cleave {
 namespace {
 
-/// Either direction may be the costly one: a radius that grows, or a step that shrinks.
+/// Returns the larger magnitude over the smaller. Either direction can add work: a radius may grow, or an
+/// increment may shrink.
 double ratio_between(double before, double after) {
-    const auto [least, most] = std::minmax({std::abs(before), std::abs(after)});
-    return least == 0 ? 1 + most : most / least;
+    const auto [smaller, larger] = std::minmax({std::abs(before), std::abs(after)});
+    return smaller == 0 ? 1 + larger : larger / smaller;
 }
 
 double ratio_between(const Value& before, const Value& after) {
@@ -27,7 +29,7 @@ double ratio_between(const Value& before, const Value& after) {
 
 }  // namespace
 
-// The work is taken to grow as the cube of a number at worst, and as the square of a picture's area.
+// At worst, the work is assumed to grow as the cube of a parameter and as the square of a picture's area.
 double cost_growth(const Graph& before, const Graph& after) {
     const auto pass_of = [](const Node& node) { return node.is_computed() ? node.call().pass : nullptr; };
     if (!std::ranges::equal(before, after, {}, pass_of, pass_of)) return HUGE_VAL;

@@ -4,6 +4,9 @@
 #include <map>
 #include <set>
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "language/opencl_c/tokens.hpp"
 
@@ -12,7 +15,7 @@ namespace {
 
 using NameSet = std::set<std::string_view>;
 
-/// Functions that take a vector wherever they take a float, and treat its components alike.
+/// These functions accept a vector wherever they accept a float, and treat all its components alike.
 constexpr std::string_view componentwise =
     "premultiply unpremultiply keep_alpha alpha_of grey_of channel_mean next_channel saturate sine "
     "visible_or exponential power lesser greater min max fmin fmax clamp mix step smoothstep sign fabs floor "
@@ -21,8 +24,8 @@ constexpr std::string_view componentwise =
 constexpr std::string_view scalar_types =
     "float int uint short ushort char uchar long ulong bool unsigned Rgba8";
 
-/// Cuts at each of the symbols that is outside all brackets.
-std::vector<Tokens> parts_of(Tokens code, std::string_view symbols) {
+/// Splits `code` at each of the `symbols` that is outside all brackets.
+std::vector<Tokens> split_outside_brackets(Tokens code, std::string_view symbols) {
     std::vector<Tokens> parts;
     std::size_t start = 0;
     for (std::size_t i = 0; i < code.size(); i = closing(code, i) + 1) {
@@ -42,30 +45,31 @@ bool is_int_literal(const Token& token) {
     return token.text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
-/// Checks one function. A value "varies" if it differs between the neighbours that share a Pixel.
-class Checker {
+/// Checks whether one function can run in lanes. A value "varies" if it differs between the neighbouring
+/// pixels that share a Pixel.
+class LaneChecker {
 public:
-    Checker(const Function& function, std::span<const Function> helpers, NameSet int_macros, bool colour)
+    LaneChecker(const Function& function, std::span<const Function> helpers, NameSet int_macros, bool colour)
         : function_(function), helpers_(helpers), colour_(colour), ints_(std::move(int_macros)) {
         for (const FunctionArgument& argument : function.arguments) {
             if (holds_pixels(argument.type)) pixels_.insert(argument.name);
             if (argument.has("*")) arrays_.insert(argument.name);
             if (argument.plain_type() == "int") ints_.insert(argument.name);
-            kinds_.emplace(argument.name, argument.plain_type());
+            types_.emplace(argument.name, argument.plain_type());
         }
     }
 
     bool accepts(Tokens body) {
-        constexpr std::size_t longest_body =
-            8192;  // some checks read a statement again for each of its parts
-        if (body.size() > longest_body) return false;
+        // Some checks scan a statement again for each of its parts, so a long body would take too long.
+        constexpr std::size_t max_body_tokens = 8192;
+        if (body.size() > max_body_tokens) return false;
         for (std::size_t i = 0; i < body.size();) {
             if (is_among(body[i].text, "{ } ; else do")) {
                 ++i;
             } else if (is_among(body[i].text, "if for while switch") && text_at(body, i + 1) == "(") {
                 const Tokens head = within(body, i + 1);
                 if (varies(head)) return false;
-                declare(parts_of(head, ";")[0]);
+                declare(split_outside_brackets(head, ";")[0]);
                 i += head.size() + 3;
             } else {
                 std::size_t end = i;
@@ -74,7 +78,7 @@ public:
                 i = end;
             }
         }
-        return !is_confused_;
+        return !has_ambiguous_name_;
     }
 
 private:
@@ -104,18 +108,18 @@ private:
         return std::ranges::count(function.arguments, "x", &FunctionArgument::name) > 0;
     }
 
-    /// Notes the names that a statement declares, and returns it without its type.
+    /// Records the names that a statement declares, and returns the statement without its type.
     Tokens declare(Tokens statement) {
         const Tokens typed = statement.subspan(text_at(statement, 0) == "const" ? 1 : 0);
         const std::string_view type = text_at(typed, 0);
         if (!is_pixel_type(type) && !is_among(type, scalar_types)) return statement;
-        for (const Tokens part : parts_of(typed.subspan(1), ",")) {
+        for (const Tokens part : split_outside_brackets(typed.subspan(1), ",")) {
             const std::string_view name = text_at(part, text_at(part, 0) == "*" ? 1 : 0);
-            // Scopes are not followed, so a name must mean one kind of thing throughout.
+            // The checker does not track scopes, so a name must have one type throughout the function.
             const std::string kind =
                 std::string(type) + (text_at(part, 1) == "[" || text_at(part, 0) == "*" ? " *" : "");
-            is_confused_ = is_confused_ || kinds_.emplace(name, kind).first->second != kind ||
-                           is_among(name, "const volatile restrict private __private x");
+            has_ambiguous_name_ = has_ambiguous_name_ || types_.emplace(name, kind).first->second != kind ||
+                                  is_among(name, "const volatile restrict private __private x");
             if (is_pixel_type(type)) pixels_.insert(name);
             if (text_at(part, 1) == "[") arrays_.insert(name);
             if (type == "int") ints_.insert(name);
@@ -129,18 +133,19 @@ private:
         if (statement[0].text == "return") return holds_pixels(function_.words) && is_value(rest.subspan(1));
         const bool declares = rest.size() < statement.size();
         if (declares && !is_pixel_type(statement[statement.size() - rest.size() - 1].text)) return false;
-        return std::ranges::all_of(parts_of(rest, ","), [&](Tokens part) {
+        return std::ranges::all_of(split_outside_brackets(rest, ","), [&](Tokens part) {
             const std::string_view head = text_at(part, text_at(part, 0) == "*" ? 1 : 0);
             if (!pixels_.contains(head)) return helper(head) != nullptr && is_value(part);
-            const Tokens left = parts_of(part, "=")[0];
+            const Tokens left = split_outside_brackets(part, "=")[0];
             const Tokens right = part.subspan(std::min(left.size() + 1, part.size()));
             return is_value(left) && (left.size() == part.size() || (!right.empty() && is_value(right)));
         });
     }
 
-    /// Comparisons of vectors give -1 and not 1, so they may only choose between floats.
+    /// Returns whether an expression is valid in lanes. A comparison of vectors gives -1 for true instead of
+    /// 1, so it is allowed only as the condition of a `?:` that chooses between floats.
     bool is_value(Tokens code) const {
-        const std::vector<Tokens> parts = parts_of(code, "?:");
+        const std::vector<Tokens> parts = split_outside_brackets(code, "?:");
         for (std::size_t i = 0; i < parts.size(); ++i) {
             const bool chooses = i + 1 < parts.size() && (parts[i + 1].data() - 1)->text == "?";
             if (!chooses && !is_arithmetic(parts[i])) return false;
@@ -152,7 +157,8 @@ private:
         return true;
     }
 
-    /// A choice between vectors works out both sides, whichever it takes.
+    /// Returns whether the code may have side effects. They matter because `?:` on vectors evaluates both of
+    /// its branches.
     bool may_have_effects(Tokens code) const {
         for (std::size_t i = 0; i + 1 < code.size(); ++i) {
             const std::string_view text = code[i].text, next = code[i + 1].text;
@@ -164,7 +170,7 @@ private:
 
     bool is_comparison(Tokens code) const {
         while (text_at(code, 0) == "(" && closing(code, 0) + 1 == code.size()) code = within(code, 0);
-        std::vector<Tokens> sides = parts_of(code, "<>=!");
+        std::vector<Tokens> sides = split_outside_brackets(code, "<>=!");
         std::erase_if(sides, [](Tokens side) { return side.empty(); });
         return sides.size() == 2 && code[0].text != "!" && is_arithmetic(sides[0]) && is_arithmetic(sides[1]);
     }
@@ -173,7 +179,7 @@ private:
         for (std::size_t i = 0, start = 0; i < code.size(); ++i) {
             const Token& token = code[i];
             const std::string_view next = text_at(code, i + 1);
-            if (token.text != "[") start = i;  // of the operand in hand
+            if (token.text != "[") start = i;  // the current operand starts here
             if (token.kind == Token::Number) {
                 if (!is_float_literal(token) && !is_int_literal(token)) return false;  // a double is too wide
             } else if (token.kind == Token::Name && (next == "(" || next == "[")) {
@@ -185,8 +191,8 @@ private:
             } else if (token.text == "(") {
                 const Tokens inner = within(code, i);
                 i += inner.size() + 1;
-                if (!is_group(inner, code.subspan(std::min(i + 1, code.size())))) return false;
-            } else if (token.text == "[") {  // a further index, into a table that is no Pixel
+                if (!is_parenthesised(inner, code.subspan(std::min(i + 1, code.size())))) return false;
+            } else if (token.text == "[") {  // a further index; nothing in the operand may vary
                 if (varies(code.first(closing(code, i)).subspan(start))) return false;
                 i = closing(code, i);
             } else if (token.text == ".") {
@@ -198,8 +204,8 @@ private:
         return true;
     }
 
-    /// Brackets, which may be a cast of what follows them.
-    bool is_group(Tokens inner, Tokens after) const {
+    /// Returns whether the parenthesised tokens `inner` are valid in lanes. They may be a cast of `after`.
+    bool is_parenthesised(Tokens inner, Tokens after) const {
         if (is_among(text_at(inner, 0), scalar_types)) {
             if (after.empty() || (after[0].kind == Token::Symbol && after[0].text != "(")) return false;
             const std::size_t end = closing(after, after[0].text != "(" && text_at(after, 1) == "(" ? 1 : 0);
@@ -211,7 +217,7 @@ private:
     }
 
     bool is_call(Tokens name, Tokens list) const {
-        const std::vector<Tokens> arguments = parts_of(list, ",");
+        const std::vector<Tokens> arguments = split_outside_brackets(list, ",");
         if (const Function* called = helper(name[0].text)) {
             if (arguments.size() != called->arguments.size()) return list.empty();
             return std::ranges::equal(arguments, called->arguments, [&](Tokens given, const auto& wanted) {
@@ -227,28 +233,29 @@ private:
                std::ranges::all_of(arguments, [&](Tokens argument) { return is_value(argument); });
     }
 
-    /// x, give or take a whole number that is the same for all the neighbours.
+    /// Returns whether the code is x, plus or minus an integer that is the same in all lanes.
     bool is_column(Tokens code) const {
         if (text_at(code, 0) != "x" || !takes_x(function_)) return false;
         if (code.size() == 1) return true;
-        const auto is_whole = [&](const Token& token) {
+        const auto is_integer = [&](const Token& token) {
             return is_int_literal(token) || is_among(token.text, "+ - * / % ( )") ||
                    ints_.contains(token.text);
         };
         return is_among(code[1].text, "+ -") && !varies(code.subspan(1)) &&
-               std::ranges::all_of(code.subspan(1), is_whole);
+               std::ranges::all_of(code.subspan(1), is_integer);
     }
 
     const Function& function_;
     std::span<const Function> helpers_;
     bool colour_;
     NameSet pixels_, arrays_, ints_;
-    std::map<std::string_view, std::string> kinds_;
-    bool is_confused_ = false;
+    std::map<std::string_view, std::string> types_;
+    bool has_ambiguous_name_ = false;
 };
 
-/// Words whose effect the checker does not follow: macros, other vectors, and readers of other types.
-bool is_beyond_checking(Tokens all, std::size_t i, bool colour) {
+/// Returns whether token `i` is something that the checker cannot analyse, such as a macro, another vector
+/// type or a reader of another type.
+bool is_unsupported(Tokens all, std::size_t i, bool colour) {
     const std::string_view word = all[i].text, next = text_at(all, i + 1);
     if (word == "#") {
         const bool names_number = next == "define" && i + 4 < all.size() && !all[i + 4].in_directive &&
@@ -272,7 +279,7 @@ bool treats_pixels_alike(const Pass& pass, Format pixel) {
     std::erase_if(code, [](const Token& token) { return token.kind == Token::Comment; });
     NameSet int_macros;
     for (std::size_t i = 0; i < code.size(); ++i) {
-        if (is_beyond_checking(code, i, colour)) return false;
+        if (is_unsupported(code, i, colour)) return false;
         if (code[i].text == "#" && text_at(code, i + 1) == "define" && is_int_literal(code[i + 3]))
             int_macros.insert(code[i + 2].text);
     }
@@ -281,7 +288,7 @@ bool treats_pixels_alike(const Pass& pass, Format pixel) {
     const std::vector<Function> functions = outline_of(pass.source).functions;
     std::vector<Function> helpers = functions;
     std::erase_if(helpers, [&](const Function& function) { return function.name == pass.name; });
-    const auto place = [&](std::size_t offset) {
+    const auto token_at = [&](std::size_t offset) {
         return std::ranges::lower_bound(code, pass.source.data() + offset, {},
                                         [](const Token& token) { return token.text.data(); });
     };
@@ -291,9 +298,9 @@ bool treats_pixels_alike(const Pass& pass, Format pixel) {
     };
     auto checked = code.begin();
     for (const Function& function : functions) {
-        const auto start = place(function.offset), end = place(function.end);
+        const auto start = token_at(function.offset), end = token_at(function.end);
         const Tokens body(std::ranges::find(start, end, "{", &Token::text), end);
-        if (has_pixels(checked, start) || !Checker(function, helpers, int_macros, colour).accepts(body))
+        if (has_pixels(checked, start) || !LaneChecker(function, helpers, int_macros, colour).accepts(body))
             return false;
         checked = end;
     }

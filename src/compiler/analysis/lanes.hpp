@@ -4,8 +4,9 @@
 
 namespace cleave {
 
-/// Whether a pixel function means the same when its `Pixel` holds several neighbours in a row: it uses x only
-/// to say where to read, and no pixel steers a branch, indexes an array or is taken apart. In doubt, no.
+/// Returns whether a pixel function keeps its meaning when a `Pixel` is a vector of several neighbours in a
+/// row. That holds if the function uses x only to say where to read, and never branches on a pixel, indexes
+/// an array with one or takes one apart. The answer is false whenever the analysis is unsure.
 bool treats_pixels_alike(const Pass& pass, Format pixel);
 
 }  // namespace cleave

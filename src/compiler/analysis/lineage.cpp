@@ -1,6 +1,7 @@
 #include "compiler/analysis/lineage.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 namespace cleave {
@@ -19,13 +20,13 @@ bool maps_colours(const Node& node) {
 std::vector<const Node*> inputs_behind(const Graph& graph, const Node& node, bool (*stops)(const Node&)) {
     std::vector<const Node*> inputs;
     std::set<const Node*> seen;
-    for (std::vector<const Node*> due{&node}; !due.empty();) {
-        const Node* next = due.back();
-        due.pop_back();
+    for (std::vector<const Node*> pending{&node}; !pending.empty();) {
+        const Node* next = pending.back();
+        pending.pop_back();
         if (!seen.insert(next).second || stops(*next)) continue;
         if (next->is_input()) inputs.push_back(next);
-        for (const std::size_t input : next->inputs) due.push_back(&graph[input]);
-        if (const auto later = next->next()) due.push_back(&graph[*later]);
+        for (const std::size_t input : next->inputs) pending.push_back(&graph[input]);
+        if (const auto later = next->next()) pending.push_back(&graph[*later]);
     }
     std::ranges::sort(inputs, {}, &Node::input_index);
     return inputs;

@@ -1,17 +1,20 @@
 #pragma once
 
+#include <vector>
+
 #include "compiler/graph/graph.hpp"
 
-// What a node's values are made from.
+// These functions trace where a node's values come from.
 namespace cleave {
 
-/// Whether its result is black to white, or a colour, whatever its input's range.
+/// Returns whether the node's result lies between 0 (black) and 1 (white), whatever the range of its input.
 bool makes_tones(const Node& node);
 
-/// Whether it takes its colours from a colour table, and so makes sRGB.
+/// Returns whether the node takes its colours from a colour table, which makes its result sRGB.
 bool maps_colours(const Node& node);
 
-/// The inputs that reach `node`, in this step or an earlier one, without passing a node that `stops` them.
+/// Returns the chain's inputs that `node` is computed from, in this simulation step or an earlier one. The
+/// search does not pass through a node for which `stops` returns true.
 std::vector<const Node*> inputs_behind(const Graph& graph, const Node& node, bool (*stops)(const Node&));
 
 }  // namespace cleave

@@ -1,13 +1,15 @@
 #include "compiler/analysis/loops.hpp"
 
 #include <regex>
+#include <string>
+#include <vector>
 
 #include "language/opencl_c/tokens.hpp"
 
 namespace cleave {
 namespace {
 
-/// What is in the brackets after the keyword, without spaces.
+/// Returns the text in the parentheses after the keyword, without spaces or comments.
 std::string head_of(Tokens code, std::size_t keyword) {
     if (text_at(code, keyword + 1) != "(") return {};
     std::string head;
@@ -16,12 +18,13 @@ std::string head_of(Tokens code, std::size_t keyword) {
     return head;
 }
 
-/// Such as `int i=0;i<n;++i`: a bound that suffices to end it, and a step that is a number.
-bool counts(const std::string& head) {
-    constexpr std::size_t longest_head = 500;  // std::regex recurses by the character
+/// Returns whether a loop's head has a form like `int i=0;i<n;++i`. The bound alone must be enough to end the
+/// loop, and the increment must be a literal.
+bool is_counting_loop(const std::string& head) {
+    constexpr std::size_t max_head_length = 500;  // std::regex recurses for each character
     static const std::regex counting(
         R"([^;]*;(\w+)[<>][^;|]*;((\+\+|--)\1|\1(\+\+|--|([-+*/]|<<|>>)=[0-9.f]+))(,.*)?)");
-    return head.size() <= longest_head && std::regex_match(head, counting);
+    return head.size() <= max_head_length && std::regex_match(head, counting);
 }
 
 }  // namespace
@@ -31,7 +34,7 @@ std::optional<SourceLocation> first_open_loop(std::string_view source) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const std::string_view word = tokens[i].text;
         if (word == "goto" || (word == "while" && head_of(tokens, i) != "0") ||
-            (word == "for" && !counts(head_of(tokens, i))))
+            (word == "for" && !is_counting_loop(head_of(tokens, i))))
             return tokens[i].where();
     }
     return std::nullopt;

@@ -1,15 +1,18 @@
 #include "compiler/analysis/tuning_limits.hpp"
 
 #include <algorithm>
+#include <string_view>
+#include <vector>
 
 #include "language/opencl_c/tokens.hpp"
 
 namespace cleave {
 namespace {
 
-/// Whether a name in the pass's file begins in one of those ways, or is pasted together and so might.
-bool may_use(const Pass& pass, std::string_view beginnings) {
-    const std::vector<std::string_view> starts = split(beginnings, " ");
+/// Returns whether a name in the pass's file starts with one of the space-separated `prefixes`. A user's `##`
+/// counts too, because it could form any name.
+bool may_use(const Pass& pass, std::string_view prefixes) {
+    const std::vector<std::string_view> starts = split(prefixes, " ");
     std::string_view before;
     for (const Token& token : tokenize(pass.source)) {
         const auto begins = [&](std::string_view start) { return token.text.starts_with(start); };
@@ -20,7 +23,8 @@ bool may_use(const Pass& pass, std::string_view beginnings) {
     return false;
 }
 
-/// The engine gives a pixel stage its pixel, and how work-items lie on pixels differs with cuts and shapes.
+/// Returns whether a user's pixel stage may call OpenCL's work-item functions. Their results change with the
+/// cuts and the shape, which decide how work-items map to pixels.
 bool asks_about_work_items(const Node& node) {
     return !node.pass().is_plain() && !node.call().stage->is_built_in() &&
            may_use(
@@ -53,7 +57,7 @@ Variant keeping_declarations(Variant tuned, const Variant& usual, const Graph& g
             break;
         }
         if (!node.pass().is_plain()) continue;
-        if (is_on_cpu && node.pass().on_cpu) tuned.shape = usual.shape;  // it decides which kernel runs
+        if (is_on_cpu && node.pass().on_cpu) tuned.shape = usual.shape;  // the shape selects the kernel
         if (const auto declared = usual.group_sizes.find(node.name); declared != usual.group_sizes.end())
             tuned.group_sizes[node.name] = declared->second;
         else if (!reason_to_keep_groups(node).empty())

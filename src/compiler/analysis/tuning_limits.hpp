@@ -1,15 +1,18 @@
 #pragma once
 
+#include <string>
+
 #include "compiler/graph/graph.hpp"
 
-// What tuning must leave alone. A tuning is checked at one size and used at all, so it may change only what
-// cannot matter at any.
+// These functions say what tuning must not change. A tuning is checked at one picture size and then used at
+// every size, so it may change only what cannot affect the result at any size.
 namespace cleave {
 
-/// Why another size of work-group might change what the node computes; empty if it cannot.
+/// Returns why another work-group size might change the node's result, or an empty string if it cannot.
 std::string reason_to_keep_groups(const Node& node);
 
-/// `tuned`, with the groups, the shape and the cuts of `usual` wherever the graph's code may depend on them.
+/// Returns `tuned`, but with the work-group sizes, the shape and the cuts of `usual` wherever the graph's
+/// code may depend on them.
 Variant keeping_declarations(Variant tuned, const Variant& usual, const Graph& graph, bool is_on_cpu);
 
 }  // namespace cleave

@@ -1,18 +1,23 @@
 #include "compiler/codegen/axes_arguments.hpp"
 
-#include <algorithm>
 #include <bit>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
 
 #include "compiler/plot/axes.hpp"
 
 namespace cleave {
 namespace {
 
-/// Those of whichever of the step's passes has them. Nothing if they swing, or widen with a simulation.
-std::optional<Range> limits_of(const Graph& graph, const std::string& step) {
+/// Returns the values of a stage's RangeMin and RangeMax parameters, from whichever pass has them. Returns
+/// nothing if either one swings, or widens as a simulation runs.
+std::optional<Range> limits_of(const Graph& graph, const std::string& stage_name) {
     const double *low = nullptr, *high = nullptr;
     for (const Node& node : graph) {
-        for (std::size_t i = 0; node.stage_name == step && i < node.values().size(); ++i) {
+        for (std::size_t i = 0; node.stage_name == stage_name && i < node.values().size(); ++i) {
             const Parameter::Type type = node.pass().parameters[i].type;
             if (node.call().widening.contains(i)) continue;
             if (type == Parameter::Type::RangeMin) low = std::get_if<double>(&node.values()[i]);
@@ -28,12 +33,12 @@ void append_floats(argument::Data& data, std::span<const float> numbers) {
 
 }  // namespace
 
-std::vector<LaunchContext::Part> axes_arguments(const LaunchContext& site, const Node& node,
+std::vector<LaunchContext::Part> axes_arguments(const LaunchContext& context, const Node& node,
                                                 bool is_labelled) {
     const Axes axes = lay_out_axes(
-        *node.call().plot_data, limits_of(site.graph, node.stage_name),
-        is_labelled ? site.code.catalogue().read(std::string(built_in_prefix) + "fonts/sans") : "");
-    argument::Data places, rules, ink{{0}};  // no buffer may be empty
+        *node.call().plot_data, limits_of(context.graph, node.stage_name),
+        is_labelled ? context.code.catalogue().read(std::string(built_in_prefix) + "fonts/sans") : "");
+    argument::Data places, rules, ink{{0}};  // OpenCL does not allow an empty buffer
     argument::Data rows{std::vector<std::uint32_t>(2 * static_cast<std::size_t>(axes.ink.size.height))};
     append_floats(places, axes.places);
     append_floats(rules, axes.rules);

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <vector>
+
 #include "compiler/codegen/launches.hpp"
 
 namespace cleave {
 
-/// The members of the `Axes` that one of the site's nodes takes, in their order.
-std::vector<LaunchContext::Part> axes_arguments(const LaunchContext& site, const Node& node,
+/// Returns the kernel arguments that make up a node's `Axes` parameter, in the order of that struct's
+/// members.
+std::vector<LaunchContext::Part> axes_arguments(const LaunchContext& context, const Node& node,
                                                 bool is_labelled);
 
 }  // namespace cleave

@@ -1,6 +1,9 @@
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <set>
+#include <stdexcept>
 
 #include "compiler/analysis/loops.hpp"
 #include "compiler/codegen/kernel_writer.hpp"
@@ -12,61 +15,63 @@ namespace {
 
 constexpr int rows_per_cpu_band = 16;
 
-/// Works out a generated kernel's arguments, and with them the description from which its text is written.
+/// Builds the call of a generated kernel: its arguments, and the description from which its source is
+/// written.
 class GeneratedCallBuilder {
 public:
-    explicit GeneratedCallBuilder(const LaunchContext& site) : site_(site), graph_(site.graph) {}
+    explicit GeneratedCallBuilder(const LaunchContext& context) : context_(context), graph_(context.graph) {}
 
     KernelCall build() {
-        const bool cpu = site_.options.shape.device_class == DeviceClass::Cpu;
-        const Size size = graph_[site_.last()].size;
+        const bool cpu = context_.options.shape.device_class == DeviceClass::Cpu;
+        const Size size = graph_[context_.last()].size;
         kernel_ = {.entry = kernel_name(),
-                   .defines = switches(site_.options.shape, site_.target),
+                   .defines = shape_and_target_defines(context_.options.shape, context_.target),
                    .is_for_cpu = cpu,
-                   .in_lanes = site_.code.runs_in_lanes(graph_, site_.nodes, site_.options.shape),
-                   .in_tiles = site_.options.in_tiles,
-                   .result_format = graph_[site_.last()].format,
+                   .in_lanes = context_.code.runs_in_lanes(graph_, context_.nodes, context_.options.shape),
+                   .in_tiles = context_.options.in_tiles,
+                   .result_format = graph_[context_.last()].format,
                    .band_rows = rows_per_cpu_band};
-        if (site_.nodes.empty()) add_load(site_.last());
-        for (const std::size_t node : site_.nodes) add_stage(node);
-        if (site_.target) add_target();
-        if (site_.tracing) add_tracing();
+        if (context_.nodes.empty()) add_load(context_.last());
+        for (const std::size_t node : context_.nodes) add_stage(node);
+        if (context_.target) add_target();
+        if (context_.tracing) add_tracing();
 
-        const auto write = [&] { return write_kernel(kernel_, site_.code.catalogue()); };
-        call_.code = {kernel_.entry, site_.code.source(key_of<CodeKey>(kernel_), write),
+        const auto write = [&] { return write_kernel(kernel_, context_.code.catalogue()); };
+        call_.code = {kernel_.entry, context_.code.source(key_of<CodeKey>(kernel_), write),
                       KernelCode::Kind::Generated};
-        if (site_.target) call_.arguments.push_back(*site_.target);
+        if (context_.target) call_.arguments.push_back(*context_.target);
         call_.arguments.insert(call_.arguments.end(),
                                {size.width, size.height, margin(size.width), argument::Origin{}});
         call_.slicing = KernelCall::Slicing::ByOrigin;
-        call_.in_tiles = site_.options.in_tiles;
+        call_.in_tiles = context_.options.in_tiles;
         const Extent pixels = extent_of(size);
-        if (site_.tracing) {
+        if (context_.tracing) {
             call_.slicing = KernelCall::Slicing::None;
-            call_.cover({site_.tracing->pixels.words.size() / 2, 1},
-                        {pixel_group(site_.options.max_group_size)[0], 1});
+            call_.cover({context_.tracing->pixels.words.size() / 2, 1},
+                        {pixel_group(context_.options.max_group_size)[0], 1});
         } else if (cpu) {
             call_.grouping = {.tile = Size{size.width, rows_per_cpu_band},
                               .fixed_because = "in a CPU's shape, one work-item takes a whole band of rows"};
             call_.cover({1, parts_to_cover(pixels[1], rows_per_cpu_band)}, {1, 1});
         } else {
             call_.grouping.is_per_pixel = true;
-            call_.cover(pixels, pixel_group(site_.options.max_group_size));
+            call_.cover(pixels, pixel_group(context_.options.max_group_size));
         }
         return std::move(call_);
     }
 
 private:
     std::string kernel_name() const {
-        if (site_.nodes.empty()) return "to_rgba8";
-        const std::string &first = graph_[site_.nodes.front()].pass().name,
-                          &last = graph_[site_.last()].pass().name;
-        if (graph_[site_.last()].call().added_for) return "shrink_" + last;
-        return site_.nodes.size() == 1 ? first + "_generated"
-                                       : fmt::format("{}_to_{}_generated", first, last);
+        if (context_.nodes.empty()) return "to_rgba8";
+        const std::string &first = graph_[context_.nodes.front()].pass().name,
+                          &last = graph_[context_.last()].pass().name;
+        if (graph_[context_.last()].call().added_for) return "shrink_" + last;
+        return context_.nodes.size() == 1 ? first + "_generated"
+                                          : fmt::format("{}_to_{}_generated", first, last);
     }
 
-    /// Nodes are numbered as this launch meets them, so equal launches share a program.
+    /// Returns the node's number in this launch. Nodes are numbered in order of first use, so that equal
+    /// launches have the same source and share a program.
     std::size_t number(std::size_t node) {
         return numbers_.try_emplace(node, numbers_.size() + 1).first->second;
     }
@@ -75,9 +80,9 @@ private:
         return fmt::format("{}{}", computes(node) ? "stage" : "in", number(node));
     }
 
-    bool computes(std::size_t node) const { return std::ranges::count(site_.nodes, node) > 0; }
+    bool computes(std::size_t node) const { return std::ranges::count(context_.nodes, node) > 0; }
 
-    /// One argument of the kernel, which stages reach as `k->name`.
+    /// Adds a kernel argument unless it exists already, and returns the expression that reads it.
     std::string add_field(const std::string& type, const std::string& name, Argument value) {
         if (field_names_.insert(name).second) {
             kernel_.fields.push_back({type, name});
@@ -95,10 +100,10 @@ private:
     void add_buffer(std::size_t node) {
         const auto type =
             fmt::format("global {}{}*", computes(node) ? "" : "const ", type_name(graph_[node].format));
-        const BufferSlot& slot = site_.slots.at(node);
+        const BufferSlot& slot = context_.slots.at(node);
         add_field(type, id(node) + "_buffer", argument::Buffer{slot.index});
         add_field("int", id(node) + "_pitch", slot.layout.pitch());
-        if (!site_.options.in_tiles) return;
+        if (!context_.options.in_tiles) return;
         add_field("int2", id(node) + "_held", argument::RowsHeld{slot.index});
         if (!computes(node))
             add_field("global int*", id(node) + "_rows_read", argument::RowsRead{slot.index});
@@ -110,12 +115,12 @@ private:
         add_buffer(node);
     }
 
-    std::string supply_parameter(std::size_t node, std::size_t index,
-                                 std::vector<KernelDescription::Gathered>& structs) {
+    std::string parameter_expression(std::size_t node, std::size_t index,
+                                     std::vector<KernelDescription::StructArgument>& structs) {
         const Parameter& parameter = graph_[node].pass().parameters[index];
         std::string name = fmt::format("{}_of_{}", parameter.name, id(node));
         Strings fields;
-        for (const auto& [suffix, type, value] : site_.arguments_for(graph_[node], index))
+        for (const auto& [suffix, type, value] : context_.arguments_for(graph_[node], index))
             fields.push_back(add_field(type, name + suffix, value));
         if (fields.size() == 1) return fields[0];
         using enum Parameter::Type;
@@ -127,11 +132,11 @@ private:
         return name;
     }
 
-    std::string supply(std::size_t node, Pass::Binding binding,
-                       std::vector<KernelDescription::Gathered>& structs) {
+    std::string argument_expression(std::size_t node, Pass::Binding binding,
+                                    std::vector<KernelDescription::StructArgument>& structs) {
         switch (binding.role) {
             case Pass::Binding::Input: return fmt::format("image{}", binding.index);
-            case Pass::Binding::Parameter: return supply_parameter(node, binding.index, structs);
+            case Pass::Binding::Parameter: return parameter_expression(node, binding.index, structs);
             case Pass::Binding::X: return "x";
             case Pass::Binding::Y: return "y";
             case Pass::Binding::Width: return fmt::format("k->{}_width", id(node));
@@ -153,38 +158,39 @@ private:
         function.result = describe(index);
         function.suffix = fmt::format("__{}", number(index));
         for (const Pass::Binding binding : pass.bindings)
-            function.arguments.push_back(supply(index, binding, function.structs));
+            function.arguments.push_back(argument_expression(index, binding, function.structs));
 
-        // In tiles a user's code has no preflight at the real size, so its `reach` is not taken on trust.
-        const bool is_untried = site_.options.in_tiles && node.is_users_stage();
-        if (is_untried && !call_.open_loop && !node.inputs.empty())
+        // A tiled run has no preflight at the real size, so a user's declared `reach` is not trusted.
+        const bool lacks_preflight = context_.options.in_tiles && node.is_users_stage();
+        if (lacks_preflight && !call_.open_loop && !node.inputs.empty())
             call_.open_loop = first_open_loop(pass.source);
-        function.trusts_reach = pass.reach && !is_untried;
+        function.trusts_reach = pass.reach && !lacks_preflight;
         kernel_.functions.push_back(std::move(function));
-        if (site_.slots.contains(index)) {
+        if (context_.slots.contains(index)) {
             add_buffer(index);
             kernel_.stores.push_back(describe(index));
         }
     }
 
     void add_target() {
-        kernel_.target = describe(site_.last());
-        add_field("int", "target_pitch", site_.result_pitch());
+        kernel_.target = describe(context_.last());
+        add_field("int", "target_pitch", context_.result_pitch());
     }
 
     void add_tracing() {
-        for (const auto& [node, marks] : site_.tracing->marks)
+        for (const auto& [node, marks] : context_.tracing->marks)
             add_field("global uchar*", id(node) + "_marks", argument::Buffer{marks});
-        add_field("global const int*", "traced", site_.tracing->pixels);
-        add_field("int", "traced_count", static_cast<int>(site_.tracing->pixels.words.size() / 2));
-        kernel_.traced_id = id(site_.last());
+        add_field("global const int*", "traced", context_.tracing->pixels);
+        add_field("int", "traced_count", static_cast<int>(context_.tracing->pixels.words.size() / 2));
+        kernel_.traced_id = id(context_.last());
     }
 
-    /// How far from the sides a pixel must be for all the reads behind it to stay within their rows.
+    /// Returns how far from the left and right edges a pixel must be, so that none of the reads that it
+    /// depends on has to be clamped in x.
     int margin(int width) const {
         std::map<std::size_t, std::int64_t> margins;
         std::int64_t widest = 0;
-        for (const std::size_t index : site_.nodes) {
+        for (const std::size_t index : context_.nodes) {
             const Node& node = graph_[index];
             if (!node.pass().reach) continue;  // its reads are always clamped
             std::int64_t reach = 0;
@@ -202,7 +208,7 @@ private:
         return static_cast<int>(std::min<std::int64_t>(widest, width));
     }
 
-    const LaunchContext& site_;
+    const LaunchContext& context_;
     const Graph& graph_;
     KernelDescription kernel_;
     KernelCall call_;
@@ -212,8 +218,8 @@ private:
 
 }  // namespace
 
-KernelCall generated_call(const LaunchContext& site) {
-    return GeneratedCallBuilder(site).build();
+KernelCall generated_call(const LaunchContext& context) {
+    return GeneratedCallBuilder(context).build();
 }
 
 }  // namespace cleave

@@ -1,8 +1,12 @@
 #include "compiler/codegen/instantiation.hpp"
 
 #include <algorithm>
-#include <span>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "language/opencl_c/tokens.hpp"
 
@@ -23,7 +27,8 @@ Renames renames_for(const Outline& outline, const std::string& suffix, Format pi
     return renames;
 }
 
-/// Members have names of their own, which may be the same as a function's.
+/// Returns whether token `i` names a struct's member. A member must not be renamed, even if a function has
+/// the same name.
 bool is_member(const std::vector<Token>& tokens, std::size_t i, bool in_struct) {
     const bool after_arrow = i >= 2 && tokens[i - 2].text == "-" && tokens[i - 1].text == ">" &&
                              tokens[i - 2].text.data() + 1 == tokens[i - 1].text.data() &&
@@ -39,10 +44,10 @@ bool opens_struct(const std::vector<Token>& tokens, std::size_t i) {
     return tokens[i].text == "{" && (is_keyword(1) || is_keyword(2));
 }
 
-/// The numbers that have names so far, from `#define NAME 3` or `const int NAME = 3`.
-class NamedNumbers {
+/// Tracks the named constants seen so far, from `#define NAME 3` or `const int NAME = 3`.
+class NamedConstants {
 public:
-    void note(Tokens tokens, std::size_t name) {
+    void record(Tokens tokens, std::size_t name) {
         if (name < 2) return;
         if (tokens[name - 1].text == "define")
             numbers_[tokens[name].text] = value_of(text_at(tokens, name + 1));
@@ -50,7 +55,7 @@ public:
             numbers_[tokens[name].text] = value_of(tokens[name + 2].text);
     }
 
-    /// A number or the name of one, with or without a minus. Moves `i` past it.
+    /// Parses a literal or a named constant, with an optional minus sign, and moves `i` past it.
     std::optional<double> take(Tokens tokens, std::size_t& i) const {
         const bool negative = text_at(tokens, i) == "-";
         if (negative) ++i;
@@ -67,9 +72,10 @@ private:
     std::map<std::string_view, std::optional<double>> numbers_;
 };
 
-/// Whether token `i` starts `for (int n = A; n < B; ...)`, with constants close together and no pragma.
-bool starts_short_loop(Tokens tokens, std::size_t i, const NamedNumbers& numbers) {
-    constexpr double most_turns = 9;
+/// Returns whether token `i` starts a loop `for (int n = A; n < B; ...)` that has no pragma, and whose bounds
+/// are constants that are close together.
+bool starts_short_loop(Tokens tokens, std::size_t i, const NamedConstants& numbers) {
+    constexpr double max_iterations = 9;
     const auto take = [&](std::string_view text) {
         const bool is_next = i < tokens.size() && (text.empty() || tokens[i].text == text);
         if (is_next) ++i;
@@ -85,7 +91,7 @@ bool starts_short_loop(Tokens tokens, std::size_t i, const NamedNumbers& numbers
     if (!(take(";") && take("") && take("<"))) return false;
     const bool inclusive = take("=");
     const auto last = numbers.take(tokens, i);
-    return first && last && take(";") && *last - *first + (inclusive ? 1 : 0) <= most_turns;
+    return first && last && take(";") && *last - *first + (inclusive ? 1 : 0) <= max_iterations;
 }
 
 }  // namespace
@@ -100,19 +106,19 @@ std::string instantiate(const Pass& pass, const std::string& suffix, Format pixe
     int struct_depth = 0;
     const Function& own = *std::ranges::find(functions, pass.name, &Function::name);
     bool declared = false;
-    NamedNumbers numbers;
+    NamedConstants numbers;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const Token& token = tokens[i];
         if (opens_struct(tokens, i)) ++struct_depth;
         if (token.text == "}" && struct_depth > 0) --struct_depth;
         if (token.kind != Token::Name) continue;
-        numbers.note(tokens, i);
+        numbers.record(tokens, i);
 
         const auto offset = static_cast<std::size_t>(token.text.data() - pass.source.data());
         text.append(pass.source, copied, offset - copied);
         copied = offset + token.text.size();
 
-        // A call that is left standing stops a CPU driver from vectorising the loop around it.
+        // A call that is not inlined stops a CPU driver from vectorising the loop around it.
         const auto function = std::ranges::lower_bound(functions, offset, {}, &Function::offset);
         const bool starts_function = function != functions.end() && function->offset == offset;
         if (starts_function && !function->has("INLINE") && !function->has("static") &&
@@ -120,7 +126,7 @@ std::string instantiate(const Pass& pass, const std::string& suffix, Format pixe
             text += "INLINE ";
         if (starts_function && token.text == "stage") continue;
 
-        // So does a loop, and PoCL unrolls none unless it is asked to.
+        // An inner loop prevents vectorising too, and PoCL unrolls a loop only when asked to.
         if (!token.in_directive && starts_short_loop(tokens, i, numbers)) text += "_Pragma(\"unroll\") ";
 
         // OpenCL C has no recursion, so a stage that calls its own name means the built-in function.

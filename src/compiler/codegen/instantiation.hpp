@@ -6,9 +6,9 @@
 
 namespace cleave {
 
-/// A pixel function's source, made fit to share a program with others: the names that it declares and the
-/// readers that it calls end in `suffix`, and `Pixel` becomes the type given, or sixteen floats of such
-/// pixels if `in_lanes`. Line numbers are kept.
+/// Returns a pixel function's source, rewritten so that it can share a program with other functions. The
+/// names that it declares and the readers that it calls get `suffix`. `Pixel` becomes the type of `pixel`, or
+/// float16 if `in_lanes` is set. Line numbers do not change.
 std::string instantiate(const Pass& pass, const std::string& suffix, Format pixel, bool in_lanes);
 
 }  // namespace cleave

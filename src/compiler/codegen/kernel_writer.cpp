@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <cassert>
 #include <kainjow/mustache.hpp>
+
+#include <cassert>
 #include <sstream>
 
 #include "compiler/codegen/instantiation.hpp"
@@ -16,7 +17,7 @@ using TemplateData = kainjow::mustache::data;
 using TemplateList = kainjow::mustache::list;
 using kainjow::mustache::object;
 
-/// Renders a template in which a section's tag may have a line to itself without leaving a blank one.
+/// Renders a Mustache template. A section's tag that is alone on its line leaves no blank line in the result.
 std::string render(const std::string& text, const TemplateData& values) {
     std::istringstream lines(text);
     std::string joined;
@@ -31,7 +32,8 @@ std::string render(const std::string& text, const TemplateData& values) {
     return pattern.render(values);
 }
 
-/// Gives each `#line @` its true number, so that an error in generated code can be found in it.
+/// Replaces each `#line @` with its real line number, so that errors in generated code have the right
+/// location.
 std::string number_generated_lines(const std::string& source) {
     std::istringstream lines(source);
     std::string numbered;
@@ -49,28 +51,30 @@ TemplateList list_of(const Items& items, Convert convert) {
 }
 
 /// Returns the type in which the kernel handles pixels of a format.
-std::string held_as(const KernelDescription& kernel, Format format) {
+std::string kernel_type(const KernelDescription& kernel, Format format) {
     return kernel.in_lanes ? "float16" : type_name(format);
 }
 
 object picture_data(const KernelDescription& kernel, const KernelDescription::Picture& picture) {
-    return {
-        {"id", picture.id}, {"type", held_as(kernel, picture.format)}, {"stored", type_name(picture.format)}};
+    return {{"id", picture.id},
+            {"type", kernel_type(kernel, picture.format)},
+            {"stored", type_name(picture.format)}};
 }
 
 /// Returns the functions through which a pixel function reads its inputs.
 TemplateList readers_of(const KernelDescription& kernel, const KernelDescription::Function& function) {
     const auto reader = [&](const char* name, Format format, const std::string& reads) {
-        return object{
-            {"reader", name + function.suffix}, {"reader_type", held_as(kernel, format)}, {"reads", reads}};
+        return object{{"reader", name + function.suffix},
+                      {"reader_type", kernel_type(kernel, format)},
+                      {"reads", reads}};
     };
-    // A result of one channel can say that a pixel is hidden only by NaN. Colour has its alpha for that.
+    // A result with one channel can mark a hidden pixel only with NaN, whereas colour has alpha for that.
     const bool reads_plain_value = kernel.in_lanes || function.result.format == Format::Float;
-    return {
-        reader("value_at", Format::Float, reads_plain_value ? held_as(kernel, Format::Float) : "luminance"),
-        reader("colour_at", Format::Float4, held_as(kernel, Format::Float4)),
-        reader("rgba8_at", Format::Rgba8, held_as(kernel, Format::Rgba8)),
-        reader("read_alpha_of_input", Format::Float, "alpha")};
+    return {reader("value_at", Format::Float,
+                   reads_plain_value ? kernel_type(kernel, Format::Float) : "luminance"),
+            reader("colour_at", Format::Float4, kernel_type(kernel, Format::Float4)),
+            reader("rgba8_at", Format::Rgba8, kernel_type(kernel, Format::Rgba8)),
+            reader("read_alpha_of_input", Format::Float, "alpha")};
 }
 
 object function_data(const KernelDescription& kernel, const KernelDescription::Function& function) {
@@ -80,8 +84,8 @@ object function_data(const KernelDescription& kernel, const KernelDescription::F
                                    {"last", inputs.size() + 1 == function.inputs.size()},
                                    {"input", input.id},
                                    {"depth", input.format == Format::Rgba8 ? "8" : "32"},
-                                   {"input_type", held_as(kernel, input.format)}});
-    const auto gathered = [](const KernelDescription::Gathered& each) {
+                                   {"input_type", kernel_type(kernel, input.format)}});
+    const auto struct_data = [](const KernelDescription::StructArgument& each) {
         return object{{"struct", each.type},
                       {"variable", each.variable},
                       {"members", fmt::format("{}", fmt::join(each.members, ", "))}};
@@ -93,11 +97,11 @@ object function_data(const KernelDescription& kernel, const KernelDescription::F
     values.insert({{"inputs", inputs},
                    {"readers", readers_of(kernel, function)},
                    {"alpha_reader", "read_alpha_of_input" + function.suffix},
-                   {"structs", list_of(function.structs, gathered)},
+                   {"structs", list_of(function.structs, struct_data)},
                    {"source", instantiate(pass, function.suffix, pixel, kernel.in_lanes)},
                    {"entry", pass.name + function.suffix},
                    {"call", fmt::format("{}", fmt::join(function.arguments, ", "))},
-                   {"returns", held_as(kernel, pass.returns.value_or(pixel))},
+                   {"returns", kernel_type(kernel, pass.returns.value_or(pixel))},
                    {"bounded", function.trusts_reach}});
     return values;
 }
@@ -106,7 +110,7 @@ object function_data(const KernelDescription& kernel, const KernelDescription::F
 
 std::string write_kernel(const KernelDescription& kernel, const Catalogue& catalogue) {
     const bool of_colour = kernel.result_format == Format::Float4;
-    // Outside lanes, a CPU still packs colour for the screen a run of pixels at a time.
+    // Even without lanes, a CPU converts colour for display several pixels at a time.
     const bool in_runs = kernel.is_for_cpu && !kernel.in_lanes && of_colour && kernel.target;
     const auto picture = [&](const KernelDescription::Picture& each) { return picture_data(kernel, each); };
     const auto function = [&](const KernelDescription::Function& each) {

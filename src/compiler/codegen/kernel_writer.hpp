@@ -1,10 +1,15 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "catalogue/catalogue.hpp"
 
 namespace cleave {
 
-/// Everything that decides the text of a generated kernel. It holds no value and no size.
+/// Holds everything that determines the source of a generated kernel. Parameter values and picture sizes are
+/// not part of it.
 struct KernelDescription {
     /// One of the kernel's arguments, which stages reach as `k->name`.
     struct Field {
@@ -17,8 +22,9 @@ struct KernelDescription {
         std::string id;
         Format format = Format::Float;
     };
-    /// A parameter that takes several fields, such as a colour table, gathered in a struct.
-    struct Gathered {
+    /// A parameter, such as a colour table, whose several fields are passed to the pixel function in one
+    /// struct.
+    struct StructArgument {
         static constexpr int member_count = 3;
         std::string type, variable;
         Strings members;
@@ -27,10 +33,10 @@ struct KernelDescription {
     struct Function {
         static constexpr int member_count = 7;
         const Pass* pass = nullptr;
-        std::string suffix;  ///< of its names, to keep them apart from those of the others
+        std::string suffix;  ///< makes the names in its source unique within the kernel
         Picture result;
         std::vector<Picture> inputs;
-        std::vector<Gathered> structs;
+        std::vector<StructArgument> structs;
         Strings arguments;
         bool trusts_reach = false;
     };
@@ -44,13 +50,14 @@ struct KernelDescription {
     std::vector<Picture> loads;
     std::vector<Function> functions;
     std::vector<Picture> stores;
-    std::optional<Picture> target;  ///< the picture that also goes to the screen, as RGBA8
-    std::optional<std::string>
-        traced_id;      ///< the picture whose reads are marked, in place of storing anything
-    int band_rows = 0;  ///< that one work-item takes on a CPU
+    std::optional<Picture> target;  ///< the picture that is also written for display, as RGBA8
+    /// If this is set, the kernel stores no result. It marks the pixels that are read to compute this
+    /// picture.
+    std::optional<std::string> traced_id;
+    int band_rows = 0;  ///< the number of rows that one work-item computes on a CPU
 };
 
-/// Writes the kernel from kernels/engine/launch.cl.mustache.
+/// Returns the kernel's source, which is generated from kernels/engine/launch.cl.mustache.
 std::string write_kernel(const KernelDescription& kernel, const Catalogue& catalogue);
 
 }  // namespace cleave

@@ -1,9 +1,14 @@
 #include "compiler/codegen/launches.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstdint>
 #include <cstring>
+#include <string_view>
+#include <variant>
 
 #include "compiler/codegen/axes_arguments.hpp"
 #include "core/error.hpp"
@@ -19,7 +24,7 @@ argument::Bytes pack(const Scalar& scalar, std::vector<double> numbers) {
     return cleave::pack(std::move(numbers), scalar.bytes, scalar.whole);
 }
 
-/// Returns nothing for a value that stays as it is.
+/// Returns the argument for a value that changes over time, or nothing if the value is constant.
 std::optional<argument::Live> live_argument(const Parameter& parameter, const Value& value) {
     argument::Live live{.limits = parameter.limits(),
                         .scalar_bytes = parameter.scalar.bytes,
@@ -33,8 +38,9 @@ std::optional<argument::Live> live_argument(const Parameter& parameter, const Va
     return live;
 }
 
-/// A CPU's kernels share the picture evenly among their groups. A GPU's take tiles of one size, which a
-/// very large picture shows.
+/// Returns how many pixels one work-group covers along an axis. CPU kernels divide the picture evenly among
+/// their groups. GPU kernels use tiles of a fixed size, which is found by counting the groups for the largest
+/// picture.
 int tile_side(const TunedKernel& tuned, std::size_t axis, Variables variables) {
     double& side = variables[axis == 0 ? "width" : "height"];
     const int whole = static_cast<int>(side), groups = std::max(1, tuned.groups.at(axis).evaluate(variables));
@@ -82,7 +88,7 @@ std::vector<LaunchContext::Part> LaunchContext::arguments_for(const Node& node, 
                 {"_height", "int", static_cast<int>(rows->values.size() / rows->columns)}};
     }
     if (parameter.type == Parameter::Type::List) {
-        // Nothing tells a kernel how long the list is, so zeros follow it.
+        // The kernel is not told the list's length, so the list is padded with zeros.
         std::vector<double> numbers = rows->values;
         numbers.resize(longest_list);
         const argument::Bytes packed = pack(parameter.scalar, numbers);
@@ -102,30 +108,31 @@ std::vector<LaunchContext::Part> LaunchContext::arguments_for(const Node& node, 
     return {{"", type, pack(parameter.scalar, {number})}};
 }
 
-std::string switches(Shape shape, const std::optional<Argument>& target) {
+std::string shape_and_target_defines(Shape shape, const std::optional<Argument>& target) {
     std::string text;
     if (shape.portable) text += "#define PORTABLE\n";
     if (target && std::holds_alternative<argument::SharedImage>(*target)) text += "#define TARGET_IS_IMAGE\n";
     return text;
 }
 
-KernelCall tuned_call(const TunedKernel& tuned, const LaunchContext& site) {
-    const BufferSlot& in = site.slots.at(site.graph[site.nodes[0]].inputs[0]);
-    const Size size = site.graph[site.last()].size;
-    Arguments known{{"in", argument::Buffer{in.index}},
-                    {"in_width", in.layout.size.width},
-                    {"in_height", in.layout.size.height},
-                    {"in_pitch", in.layout.pitch()},
-                    {"out", site.target ? *site.target : argument::Buffer{site.slots.at(site.last()).index}},
-                    {"out_pitch", site.result_pitch()},
-                    {"width", size.width},
-                    {"height", size.height},
-                    {"origin", argument::Origin{}}};
-    Variables variables{{"width", size.width}, {"height", size.height}, {"rows", site.options.shape.rows}};
-    for (const std::size_t index : site.nodes) {
-        const Node& node = site.graph[index];
+KernelCall tuned_call(const TunedKernel& tuned, const LaunchContext& context) {
+    const BufferSlot& in = context.slots.at(context.graph[context.nodes[0]].inputs[0]);
+    const Size size = context.graph[context.last()].size;
+    Arguments known{
+        {"in", argument::Buffer{in.index}},
+        {"in_width", in.layout.size.width},
+        {"in_height", in.layout.size.height},
+        {"in_pitch", in.layout.pitch()},
+        {"out", context.target ? *context.target : argument::Buffer{context.slots.at(context.last()).index}},
+        {"out_pitch", context.result_pitch()},
+        {"width", size.width},
+        {"height", size.height},
+        {"origin", argument::Origin{}}};
+    Variables variables{{"width", size.width}, {"height", size.height}, {"rows", context.options.shape.rows}};
+    for (const std::size_t index : context.nodes) {
+        const Node& node = context.graph[index];
         for (std::size_t i = 0; i < node.values().size(); ++i)
-            for (const auto& part : site.arguments_for(node, i))
+            for (const auto& part : context.arguments_for(node, i))
                 known.emplace(node.pass().parameters[i].name + part.suffix, part.value);
         variables.merge(node.call().variables());
     }
@@ -135,9 +142,9 @@ KernelCall tuned_call(const TunedKernel& tuned, const LaunchContext& site) {
         variables["rows"] = rows;
     }
 
-    const std::string defines = switches(site.options.shape, site.target);
-    KernelCall call{{tuned.entry.name, site.code.source(key_of<CodeKey>(defines, tuned.path), [&] {
-                         return defines + site.code.catalogue().source_of(tuned);
+    const std::string defines = shape_and_target_defines(context.options.shape, context.target);
+    KernelCall call{{tuned.entry.name, context.code.source(key_of<CodeKey>(defines, tuned.path), [&] {
+                         return defines + context.code.catalogue().source_of(tuned);
                      })}};
     for (const FunctionArgument& argument : tuned.entry.arguments) {
         const auto found = known.find(argument.name);
@@ -158,21 +165,21 @@ KernelCall tuned_call(const TunedKernel& tuned, const LaunchContext& site) {
     return call;
 }
 
-HostCall host_call(const LaunchContext& site, const Node& node, std::span<const BufferSlot> inputs,
+HostCall host_call(const LaunchContext& context, const Node& node, std::span<const BufferSlot> inputs,
                    const BufferSlot& output) {
     if (std::ranges::any_of(node.values(), can_move))
         throw Error("'{}' runs on the host, so its values cannot move", node.name);
     const std::string& name = node.call().host;
     HostCall call{.name = name,
-                  .function = site.code.catalogue().host_function(name),
+                  .function = context.code.catalogue().host_function(name),
                   .output = output.index,
                   .numbers = node.call().variables()};
     for (const BufferSlot& input : inputs) call.inputs.push_back(input.index);
     return call;
 }
 
-Launch conversion(const LaunchContext& site, const BufferSlot& from, const BufferLayout& to,
-                  const Argument& destination) {
+Launch conversion_launch(const LaunchContext& context, const BufferSlot& from, const BufferLayout& to,
+                         const Argument& destination) {
     const auto describe = [](std::string_view side, const BufferLayout& layout) {
         return fmt::format("#define {0}_TYPE {1}\n#define {0}_IMAGE {2:d}\n", side, type_name(layout.format),
                            layout.storage == Storage::Image);
@@ -180,15 +187,15 @@ Launch conversion(const LaunchContext& site, const BufferSlot& from, const Buffe
     const bool to_shared = std::holds_alternative<argument::SharedImage>(destination);
     const std::string defines = describe("FROM", from.layout) +
                                 describe("TO", {to.size, to.format, to_shared ? Storage::Image : to.storage});
-    KernelCall call{{"convert", site.code.engine_kernel(defines, "convert.cl")},
+    KernelCall call{{"convert", context.code.engine_kernel(defines, "convert.cl")},
                     {argument::Buffer{from.index}, from.layout.pitch(), destination, to.pitch(),
                      to.size.width, to.size.height}};
-    const auto is_bare = [](const BufferLayout& layout) {
+    const auto is_unpadded_colour = [](const BufferLayout& layout) {
         return layout.format == Format::Float4 && layout.pitch() == layout.size.width;
     };
-    call.is_copy = !to_shared && is_bare(from.layout) && is_bare(to) &&
+    call.is_copy = !to_shared && is_unpadded_colour(from.layout) && is_unpadded_colour(to) &&
                    (from.layout.storage == Storage::Image) != (to.storage == Storage::Image);
-    call.cover(extent_of(to.size), pixel_group(site.options.max_group_size));
+    call.cover(extent_of(to.size), pixel_group(context.options.max_group_size));
     Launch launch{std::move(call)};
     if (const auto* buffer = std::get_if<argument::Buffer>(&destination)) launch.written = {buffer->index};
     return launch;

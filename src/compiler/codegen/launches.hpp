@@ -1,20 +1,26 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "compiler/schedule/fusion.hpp"
 
 namespace cleave {
 
-/// One of a plan's buffers.
+/// The index and the layout of one of a plan's buffers.
 struct BufferSlot {
     std::size_t index = 0;
     BufferLayout layout;
 };
 
-/// Where one launch finds its inputs and puts its results.
+/// Describes one launch to the code generator: what it computes, where its inputs are and where its results
+/// go.
 struct LaunchContext {
-    /// A kernel argument that a parameter turns into. Its name is the parameter's and then `suffix`.
+    /// One of the kernel arguments that a parameter expands to. Its name is the parameter's name plus
+    /// `suffix`.
     struct Part {
         std::string suffix, type;
         Argument value;
@@ -23,46 +29,49 @@ struct LaunchContext {
     const Graph& graph;
     CodeCache& code;
     const PlanOptions& options;
-    std::vector<std::size_t> nodes;           ///< to compute; none to only fill the target
-    std::map<std::size_t, BufferSlot> slots;  ///< of the nodes that are loaded or stored
-    std::optional<Argument> target;           ///< takes the graph's result, as RGBA8
+    std::vector<std::size_t> nodes;           ///< the nodes to compute; empty to fill only the target
+    std::map<std::size_t, BufferSlot> slots;  ///< the buffer of each loaded or stored node
+    std::optional<Argument> target;           ///< receives the graph's result, as RGBA8
 
-    /// Makes a generated kernel store nothing, but work out these pixels and mark each one that it reads.
+    /// Makes a generated kernel compute only the given pixels, and mark each pixel that it reads instead of
+    /// storing a result.
     struct Tracing {
-        argument::Data pixels;                     ///< x, y, x, y, …
-        std::map<std::size_t, std::size_t> marks;  ///< by loaded node: a packed buffer of its size, as bytes
+        argument::Data pixels;  ///< x, y, x, y, …
+        /// For each loaded node, this gives a packed buffer of the node's size. The kernel marks it in bytes.
+        std::map<std::size_t, std::size_t> marks;
     };
     std::optional<Tracing> tracing;
 
-    /// The node whose size the launch has.
+    /// Returns the last node, which sets the size of the launch.
     std::size_t last() const { return nodes.empty() ? graph.size() - 1 : nodes.back(); }
     int result_pitch() const { return BufferLayout{graph[last()].size}.pitch(); }
 
+    /// Returns the kernel arguments for the node's parameter at that index.
     std::vector<Part> arguments_for(const Node& node, std::size_t parameter) const;
 };
 
-/// The macros that tell shared kernel code about the shape and the target.
-std::string switches(Shape shape, const std::optional<Argument>& target);
+/// Returns the #define lines that describe the shape and the target to shared kernel code.
+std::string shape_and_target_defines(Shape shape, const std::optional<Argument>& target);
 
-/// Gives the plan somewhere to put its result as RGBA8.
+/// Adds an RGBA8 destination for the plan's result, and returns it as a kernel argument.
 Argument add_target(Plan& plan, Sink sink);
 
-/// Binds a tuned kernel's arguments by their names.
-KernelCall tuned_call(const TunedKernel& tuned, const LaunchContext& site);
+/// Returns the call of a hand-tuned kernel, whose arguments are bound by name.
+KernelCall tuned_call(const TunedKernel& tuned, const LaunchContext& context);
 
-/// Writes a kernel around pixel functions, from kernels/engine/launch.cl.mustache.
-KernelCall generated_call(const LaunchContext& site);
+/// Returns the call of a kernel that is generated around the pixel functions of the context's nodes.
+KernelCall generated_call(const LaunchContext& context);
 
-/// A user's kernel as it stands, and any scratch buffers of its own in the plan.
-KernelCall plain_call(const LaunchContext& site, const Node& node, std::span<const BufferSlot> inputs,
+/// Returns the call of a plain kernel, and adds any scratch buffers that it needs to the plan.
+KernelCall plain_call(const LaunchContext& context, const Node& node, std::span<const BufferSlot> inputs,
                       const BufferSlot& output, Plan& plan);
 
-/// The C++ function that the node names.
-HostCall host_call(const LaunchContext& site, const Node& node, std::span<const BufferSlot> inputs,
+/// Returns the call of the C++ function that the node names.
+HostCall host_call(const LaunchContext& context, const Node& node, std::span<const BufferSlot> inputs,
                    const BufferSlot& output);
 
-/// Copies a picture into another layout.
-Launch conversion(const LaunchContext& site, const BufferSlot& from, const BufferLayout& to,
-                  const Argument& destination);
+/// Returns a launch that copies a picture into another layout.
+Launch conversion_launch(const LaunchContext& context, const BufferSlot& from, const BufferLayout& to,
+                         const Argument& destination);
 
 }  // namespace cleave

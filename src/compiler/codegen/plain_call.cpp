@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <stdexcept>
+#include <variant>
 
 #include "compiler/codegen/launches.hpp"
 #include "core/error.hpp"
@@ -6,7 +8,8 @@
 namespace cleave {
 namespace {
 
-/// A buffer does not carry its size, so a kernel that is not told it takes it to be the output's.
+/// Throws if an input buffer's size differs from the output's and the kernel has no argument for that size. A
+/// buffer does not carry its size, so such a kernel must assume that the two are equal.
 void check_buffer_sizes(const Node& node, std::span<const BufferSlot> inputs) {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         const auto gives_size = [&](Pass::Binding b) {
@@ -54,14 +57,15 @@ Argument scratch(const Node& node, const LaunchSettings& launch_settings, const 
 
 }  // namespace
 
-KernelCall plain_call(const LaunchContext& site, const Node& node, std::span<const BufferSlot> inputs,
+KernelCall plain_call(const LaunchContext& context, const Node& node, std::span<const BufferSlot> inputs,
                       const BufferSlot& output, Plan& plan) {
     check_buffer_sizes(node, inputs);
-    const Shape shape = site.options.shape;
-    const Pass* twin =
+    const Shape shape = context.options.shape;
+    const Pass* cpu_version =
         shape.device_class == DeviceClass::Cpu && shape.tuned ? node.pass().on_cpu.get() : nullptr;
-    const Pass& pass = twin != nullptr ? *twin : node.pass();
-    LaunchSettings launch_settings = twin != nullptr ? twin->launch_settings : node.call().launch_settings;
+    const Pass& pass = cpu_version != nullptr ? *cpu_version : node.pass();
+    LaunchSettings launch_settings =
+        cpu_version != nullptr ? cpu_version->launch_settings : node.call().launch_settings;
     launch_settings.buffers.insert(node.call().launch_settings.buffers.begin(),
                                    node.call().launch_settings.buffers.end());
     Variables variables = node.call().variables();
@@ -69,12 +73,12 @@ KernelCall plain_call(const LaunchContext& site, const Node& node, std::span<con
     if (!inputs.empty())
         variables.insert(
             {{"input_width", inputs[0].layout.size.width}, {"input_height", inputs[0].layout.size.height}});
-    const auto supply = [&](Pass::Binding binding) -> Argument {
+    const auto argument_for = [&](Pass::Binding binding) -> Argument {
         switch (binding.role) {
             case Pass::Binding::Input: return argument::Buffer{inputs[binding.index].index};
             case Pass::Binding::InputWidth: return inputs[binding.index].layout.size.width;
             case Pass::Binding::InputHeight: return inputs[binding.index].layout.size.height;
-            case Pass::Binding::Parameter: return site.arguments_for(node, binding.index)[0].value;
+            case Pass::Binding::Parameter: return context.arguments_for(node, binding.index)[0].value;
             case Pass::Binding::Output: return argument::Buffer{output.index};
             case Pass::Binding::Width: return node.size.width;
             case Pass::Binding::Height: return node.size.height;
@@ -88,17 +92,18 @@ KernelCall plain_call(const LaunchContext& site, const Node& node, std::span<con
     };
     const std::string& text = node.pass().source;
     KernelCall call{.code = {.entry = pass.name,
-                             .source = site.code.source(node.pass().key(), [&] { return text; }),
+                             .source = context.code.source(node.pass().key(), [&] { return text; }),
                              .has_barrier = node.pass().has_barrier},
                     .items = extent_of(node.size)};
-    // The lessons' kernels say nothing of slices, to stay short, but must not hold a GPU past its watchdog.
+    // The lessons' kernels omit the `slices` setting to stay short, but must not trigger a GPU's watchdog.
     const bool slices_by_default =
         node.call().stage->is_built_in() && shape.device_class == DeviceClass::Gpu && !pass.knows_its_groups;
     if (launch_settings.slices.value_or(slices_by_default)) call.slicing = KernelCall::Slicing::ByOffset;
     call.is_in_place = node.call().launch_settings.in_place.value_or(false);
     const bool clears = launch_settings.clear.value_or(node.call().launch_settings.clear.value_or(true));
     for (const Pass::Binding binding : node.pass().bindings) {
-        const auto* buffer = std::get_if<argument::Buffer>(&call.arguments.emplace_back(supply(binding)));
+        const auto* buffer =
+            std::get_if<argument::Buffer>(&call.arguments.emplace_back(argument_for(binding)));
         if (clears && buffer != nullptr && binding.role != Pass::Binding::Input &&
             !(call.is_in_place && binding.role == Pass::Binding::Output))
             call.cleared.push_back(buffer->index);
@@ -111,10 +116,10 @@ KernelCall plain_call(const LaunchContext& site, const Node& node, std::span<con
         call.grouping.fixed_because = "its code depends on how its work-items are grouped";
     if (const auto& group = launch_settings.group_size) {
         const Extent sides = positive(*group, variables);
-        if (sides[0] * sides[1] > site.options.max_group_size)
+        if (sides[0] * sides[1] > context.options.max_group_size)
             throw Error((*group)[0].origin,
                         "a work-group on this device may have {} work-items at most, not {}x{}",
-                        site.options.max_group_size, sides[0], sides[1]);
+                        context.options.max_group_size, sides[0], sides[1]);
         if (call.items == extent_of(node.size))
             call.grouping.tile = Size{static_cast<int>(sides[0]), static_cast<int>(sides[1])};
         call.cover(call.items, sides);

@@ -1,7 +1,5 @@
 #include "compiler/graph/graph.hpp"
 
-#include <algorithm>
-
 #include "chain/values.hpp"
 
 namespace cleave {
@@ -14,31 +12,31 @@ Graph up_to(const Graph& graph, std::string_view name, bool keeps_state) {
     const std::size_t wanted =
         name.empty() ? graph.size() - 1 : require_name(names_of(graph, &Node::name), name, "stage");
     std::vector<bool> needed(graph.size());
-    std::vector<std::size_t> due = keeps_state ? states_of(graph) : std::vector<std::size_t>{};
-    for (due.push_back(wanted); !due.empty();) {
-        const std::size_t i = due.back();
-        due.pop_back();
+    std::vector<std::size_t> pending = keeps_state ? states_of(graph) : std::vector<std::size_t>{};
+    for (pending.push_back(wanted); !pending.empty();) {
+        const std::size_t i = pending.back();
+        pending.pop_back();
         if (needed[i]) continue;
         needed[i] = true;
-        due.insert(due.end(), graph[i].inputs.begin(), graph[i].inputs.end());
-        if (graph[i].next()) due.push_back(*graph[i].next());
+        pending.insert(pending.end(), graph[i].inputs.begin(), graph[i].inputs.end());
+        if (graph[i].next()) pending.push_back(*graph[i].next());
     }
 
     Graph kept;
-    std::vector<std::size_t> new_place(graph.size());
+    std::vector<std::size_t> new_index(graph.size());
     for (std::size_t i = 0; i < graph.size(); ++i) {
-        new_place[i] = kept.size();
+        new_index[i] = kept.size();
         if (needed[i]) kept.push_back(graph[i]);
     }
     for (Node& node : kept) {
-        for (std::size_t& input : node.inputs) input = new_place[input];
-        if (const auto next = node.next()) node.call().next = new_place[*next];
+        for (std::size_t& input : node.inputs) input = new_index[input];
+        if (const auto next = node.next()) node.call().next = new_index[*next];
     }
-    // The rest of a simulation may follow the result, which must still come last.
-    if (const Node& result = graph[wanted]; new_place[wanted] + 1 != kept.size())
+    // Nodes of the simulation may follow the result, but the result must be last, so an alias is appended.
+    if (const Node& result = graph[wanted]; new_index[wanted] + 1 != kept.size())
         kept.push_back({.name = result.name,
                         .source = Alias{},
-                        .inputs = {new_place[wanted]},
+                        .inputs = {new_index[wanted]},
                         .size = result.size,
                         .format = result.format,
                         .units = result.units});
@@ -52,10 +50,10 @@ std::vector<std::size_t> states_of(const Graph& graph) {
     return states;
 }
 
-const Value* find_value(const Graph& graph, std::string_view step, std::string_view parameter) {
+const Value* find_value(const Graph& graph, std::string_view stage_name, std::string_view parameter) {
     for (const Node& node : graph)
         for (std::size_t i = 0; i < node.values().size(); ++i)
-            if (node.stage_name == step && node.pass().parameters[i].name == parameter)
+            if (node.stage_name == stage_name && node.pass().parameters[i].name == parameter)
                 return &node.values()[i];
     return nullptr;
 }

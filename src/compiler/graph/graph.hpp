@@ -1,8 +1,14 @@
 #pragma once
 
+#include <map>
+#include <memory>
+#include <optional>
 #include <span>
-
+#include <string>
+#include <string_view>
 #include <variant>
+#include <vector>
+
 #include "catalogue/catalogue.hpp"
 #include "compiler/graph/plot_data.hpp"
 #include "core/image/image.hpp"
@@ -15,54 +21,55 @@ struct InputRead {
     std::size_t index = 0;
 };
 
-/// A node that is the present value of a simulation's state. It occurs only in the graph of one phase, and
-/// `index` counts the states of the whole graph.
+/// A node that is the current value of a simulation's state. It occurs only in the graph of a single phase.
+/// `index` is the state's position among the states of the whole graph.
 struct StateRead {
     std::size_t index = 0;
 };
 
-/// A node that only stands for the one node that it reads.
+/// A node that passes on its only input unchanged.
 struct Alias {};
 
-/// Identifies a pass by its name, its function and those of its values that set no size.
+/// Identifies a pass by its name, its function and its values, except for values that affect a size.
 using SignatureKey = HashKey<struct SignatureTag>;
 
 /// A node that runs one pass of a stage.
 struct PassCall {
     std::shared_ptr<const Stage> stage;
-    const Pass* pass = nullptr;  ///< one of the stage's
+    const Pass* pass = nullptr;  ///< points into `stage`
     std::vector<Value> values;   ///< one for each of the pass's parameters
     bool sets_size = false;      ///< otherwise the node has the size of its first input
-    /// The values that follow one of a simulation's ranges, by their index. `values` has the number that each
-    /// starts at.
+    /// These are the values that follow one of a simulation's ranges, by parameter index. `values` holds
+    /// their initial numbers.
     std::map<std::size_t, RangeLimit> widening;
-    std::shared_ptr<const PlotData> plot_data;  ///< in each pass of a stage that has axes
+    std::shared_ptr<const PlotData> plot_data;  ///< set in each pass of a stage that has axes
     LaunchSettings launch_settings;
     std::string host;  ///< the C++ function that runs in place of its kernel, if any
 
-    std::optional<std::size_t>
-        next;  ///< if it makes a state's first value: the node that makes each later one
+    /// If this node computes a state's first value, `next` is the node that computes each later value.
+    std::optional<std::size_t> next;
     Restart restart = Restart::Never;
-    std::optional<int> repeats;          ///< in each pass of a repeated stage
-    std::map<std::string, double> work;  ///< by unit, with all its repeats
+    std::optional<int> repeats;          ///< set in each pass of a repeated stage
+    std::map<std::string, double> work;  ///< the amount of work by unit, including all repeats
     SignatureKey signature;
-    std::optional<std::string> added_for;  ///< if the planner has added this pass: the stage that it serves
+    std::optional<std::string> added_for;  ///< set if the planner added this pass: the stage that needs it
 
-    /// Returns its numbers by name, for expressions. Weights give NAME_width and NAME_height. A value that
-    /// moves gives the greatest number that it can reach, or else the least.
+    /// Returns the pass's numeric values by name, for use in expressions. Weights give NAME_width and
+    /// NAME_height. A value that changes over time gives its maximum, or its minimum if `at_lesser_ends` is
+    /// set.
     Variables variables(bool at_lesser_ends = false) const;
 };
 
-/// One picture of a running chain, with its size and format worked out.
+/// One picture that a chain reads or computes, with its size and format resolved.
 struct Node {
     std::string name;        ///< the stage's name in the chain, or "stage/pass" for all but its last pass
     std::string stage_name;  ///< empty if it belongs to no stage
     std::variant<InputRead, StateRead, Alias, PassCall> source;
-    std::vector<std::size_t> inputs;  ///< earlier nodes
+    std::vector<std::size_t> inputs;  ///< the indices of earlier nodes
     Size size;
     Format format = Format::Float;
     Units units;
-    std::vector<std::size_t> becomes;  ///< in the graph of one phase: the states that take its result
+    std::vector<std::size_t> written_states;  ///< in a phase's graph: the states that receive this result
 
     bool is_input() const { return std::holds_alternative<InputRead>(source); }
     bool is_state_read() const { return std::holds_alternative<StateRead>(source); }
@@ -70,34 +77,36 @@ struct Node {
     bool is_computed() const { return std::holds_alternative<PassCall>(source); }
     bool is_users_stage() const { return is_computed() && !call().stage->is_built_in(); }
 
-    /// Only for a node that `is_input`.
+    /// Requires `is_input()`.
     std::size_t input_index() const { return std::get<InputRead>(source).index; }
-    /// Only for a node that `is_computed`.
+    /// These require `is_computed()`.
     const PassCall& call() const { return std::get<PassCall>(source); }
     PassCall& call() { return std::get<PassCall>(source); }
     const Pass& pass() const { return *call().pass; }
 
-    // These are as in its PassCall, and empty for any other node.
+    // These return the member of the node's PassCall, or an empty value if the node is not computed.
     std::span<const Value> values() const { return is_computed() ? call().values : std::span<const Value>(); }
     std::span<Value> values() { return is_computed() ? call().values : std::span<Value>(); }
     std::optional<std::size_t> next() const { return is_computed() ? call().next : std::nullopt; }
     std::optional<int> repeats() const { return is_computed() ? call().repeats : std::nullopt; }
 };
 
-/// A chain at one size, in running order. The last node is the result.
+/// The nodes of a chain at one size, in the order in which they run. The last node is the result.
 using Graph = std::vector<Node>;
 
-/// Only the node called `name` (the last, if that is empty) and those it is made from, in this frame or
-/// before. `keeps_state` keeps the simulation even where that node has no use for it.
+/// Returns the part of the graph that the node called `name` depends on, in this frame or an earlier one. An
+/// empty name means the last node. `keeps_state` keeps the simulation even if that node does not depend on
+/// it.
 Graph up_to(const Graph& graph, std::string_view name, bool keeps_state = true);
 
-/// The places of the nodes that are states.
+/// Returns the indices of the nodes that are states.
 std::vector<std::size_t> states_of(const Graph& graph);
 
-/// The value that a step runs with, if it is in the graph.
-const Value* find_value(const Graph& graph, std::string_view step, std::string_view parameter);
+/// Returns the value of a stage's parameter, or null if the graph has no such parameter.
+const Value* find_value(const Graph& graph, std::string_view stage_name, std::string_view parameter);
 
-/// The node whose range `node` has: the nearest that does not just pass one on.
+/// Returns the node that determines the range of `node`. This is the nearest node that does not simply keep
+/// the range of its first input.
 const Node& range_origin(const Graph& graph, const Node& node);
 
 /// Returns the index of the node that holds the result. That is the last node, unless the last is an alias.

@@ -1,6 +1,10 @@
 #include "compiler/graph/graph_builder.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <map>
+#include <vector>
 
 #include "chain/values.hpp"
 #include "core/error.hpp"
@@ -33,7 +37,8 @@ Format result_format(const Pass& pass, const Node* first) {
     return first->format == Format::Float ? Format::Float : Format::Float4;
 }
 
-/// A kernel on images asks them their sizes, so it can write any size from inputs as they are.
+/// Returns whether the stage is a plain kernel on images. Such a kernel can query each image's size, so it
+/// can write an output of any size without its inputs being resized.
 bool takes_any_size(const StageUse& use) {
     const Pass& pass = use.stage->last();
     return pass.is_plain() && !use.size &&
@@ -63,12 +68,13 @@ Size output_size(const Chain& chain, std::span<const InputShape> inputs, const O
     return keeps_aspect ? fit_within(inputs[0].size, sizing.bounds) : sizing.bounds;
 }
 
-std::string kind_of(const Node& node) {
+std::string size_and_format(const Node& node) {
     return fmt::format("{}x{} of {}", node.size.width, node.size.height, type_name(node.format));
 }
 
-/// What the step's first input is, as far back as the graph can tell. `picture` is the step's size.
-// A row of another length, such as a histogram, no longer lies along the same x, unless it was resampled.
+/// Describes the row that a plot draws, by tracing node `values` back to its source. `picture` is the plot's
+/// size. The trace stops at a row of another length, such as a histogram, because that row has a different x
+/// axis. It continues if the row was only resampled.
 PlotData plot_data_from(const Graph& graph, std::size_t values, std::span<const InputShape> inputs,
                         Size picture) {
     const Node* source = &graph[values];
@@ -79,17 +85,18 @@ PlotData plot_data_from(const Graph& graph, std::size_t values, std::span<const 
             source->is_input() ? inputs[source->input_index()].series : nullptr, graph[values].units};
 }
 
+/// Builds a graph from a chain's inputs and stages, which are added in order.
 class GraphBuilder {
 public:
     GraphBuilder(const Chain& chain, Size output, std::vector<ParameterAddress> sizing,
                  const Catalogue& catalogue)
         : catalogue_(catalogue),
           output_(output),
-          sizing_(std::move(sizing)),
-          taken_(names_of(chain.stages, &StageUse::name)) {}
+          size_parameters_(std::move(sizing)),
+          used_names_(names_of(chain.stages, &StageUse::name)) {}
 
     void add_input(std::size_t index, InputShape shape) {
-        places_[input_name(index)] = graph.size();
+        node_by_name_[input_name(index)] = graph.size();
         shape.units.input = index;
         inputs_.push_back(shape);
         graph.push_back({.name = input_name(index),
@@ -99,18 +106,18 @@ public:
                          .units = shape.units});
     }
 
-    /// Later steps that ask for `name` get it at the output's size.
+    /// Adds a resize, so that later stages that read `name` get it at the output's size.
     void resize(const std::string& name) {
         add_stage(added_stage(catalogue_.defaults().resize, name, "resize"), name);
     }
 
-    /// A state whose first value is an input, in the state's own format. Beside other states it has its own
-    /// size too, so that they line up.
+    /// Adds a state whose first value is an input, converted to the state's format. If the chain has other
+    /// states, the input is also resized to the state's declared size, so that the states line up.
     void add_state_from_input(const StageUse& state, bool is_alone) {
         Node declared{.name = state.name, .source = PassCall{state.stage, &state.stage->last()}};
-        settle_shape(declared, state.size, state);
+        resolve_size_and_format(declared, state.size, state);
         std::string source = state.inputs.at(0);
-        if (!is_alone && graph[places_.at(source)].size != declared.size) {
+        if (!is_alone && graph[node_by_name_.at(source)].size != declared.size) {
             StageUse resized = added_stage(catalogue_.defaults().resize, source, "resize");
             resized.size = {{{std::to_string(declared.size.width)}, {std::to_string(declared.size.height)}}};
             add_stage(resized, source = resized.name);
@@ -122,7 +129,7 @@ public:
         graph.back().format = declared.format;
     }
 
-    /// Later steps that ask for `known_as` get this one.
+    /// Adds the passes of a stage. Later stages that read `known_as` get its result.
     void add_stage(const StageUse& use, const std::string& known_as) {
         const Stage& stage = *use.stage;
         std::map<std::string, std::size_t> pictures;
@@ -134,46 +141,48 @@ public:
             Node node{is_last ? use.name : fmt::format("{}/{}", use.name, pass->name), use.name,
                       PassCall{use.stage, pass.get()}};
             for (const std::string& input : pass->inputs) node.inputs.push_back(pictures.at(input));
-            take_values(node, use, units);
+            assign_values(node, use, units);
             node.units = use.role.next.empty() ? units_after(stage, units) : Units{};
             node.call().launch_settings =
                 is_last ? overlaid(use.launch_settings, pass->launch_settings) : pass->launch_settings;
             node.call().host = use.host;
             node.call().plot_data = plot_data;
-            settle_shape(node, is_last ? use.size : pass->size, use);
+            resolve_size_and_format(node, is_last ? use.size : pass->size, use);
             pictures[pass->name] = graph.size();
             graph.push_back(std::move(node));
         }
         apply_simulation_role(use);
-        places_[known_as] = graph.size() - 1;
+        node_by_name_[known_as] = graph.size() - 1;
     }
 
-    /// Once all the steps are in.
-    void close_loop(const StageUse& use) {
+    /// Connects a state to the stage that computes its next value. Call this after all stages have been
+    /// added.
+    void connect_state(const StageUse& use) {
         Node& state = *std::ranges::find(graph, use.name, &Node::name);
-        const Node& next = graph[state.call().next.emplace(places_.at(use.role.next))];
-        if (kind_of(next) != kind_of(state))
+        const Node& next = graph[state.call().next.emplace(node_by_name_.at(use.role.next))];
+        if (size_and_format(next) != size_and_format(state))
             throw Error("the state '{}' is {}, and its next, '{}', {}; they must be alike", state.name,
-                        kind_of(state), next.name, kind_of(next));
+                        size_and_format(state), next.name, size_and_format(next));
         state.call().restart = use.role.restart;
     }
 
     Graph graph;
 
 private:
-    /// A step that the chain does not have, with a name that it does not use.
+    /// Returns a stage to insert into the chain, under a name that is not yet in use.
     StageUse added_stage(const std::string& stage, const std::string& input, const std::string& name) {
         StageUse use = make_stage_use(catalogue_.stage(stage), input);
-        for (use.name = name; std::ranges::count(taken_, use.name) > 0;) use.name += '_';
-        taken_.push_back(use.name);
+        for (use.name = name; std::ranges::count(used_names_, use.name) > 0;) use.name += '_';
+        used_names_.push_back(use.name);
         return use;
     }
 
-    /// The node for one of a step's inputs: a new one with the file's own numbers, if it needs those.
+    /// Returns the node for one of a stage's inputs. If the input is shifted and the stage needs the file's
+    /// original numbers, this adds a node that restores them.
     std::size_t input_for(const StageUse& use, std::size_t index) {
-        const std::size_t place = places_.at(use.inputs[index]);
-        const Units units = graph[place].units;
-        if (index == 0 ? can_take(use, units) : !units.is_shifted()) return place;
+        const std::size_t node_index = node_by_name_.at(use.inputs[index]);
+        const Units units = graph[node_index].units;
+        if (index == 0 ? accepts_units(use, units) : !units.is_shifted()) return node_index;
         if (!units.fits_float)
             throw Error(
                 "'{}' needs the values of '{}' as they are, which 32-bit floats cannot hold. Put `levels` "
@@ -182,27 +191,27 @@ private:
                 use.name, use.inputs[index]);
         StageUse restore = added_stage(catalogue_.defaults().restore, use.inputs[index], "restore");
         restore.values = {units.scale, units.offset};
-        graph[place].units = {};
+        graph[node_index].units = {};
         add_stage(restore, restore.name);
-        graph[place].units = units;
+        graph[node_index].units = units;
         return graph.size() - 1;
     }
 
-    /// All the passes of a stage with axes must agree on where those lie, so its size is settled first.
+    /// All the passes of a stage must agree on where its axes lie, so the stage's size is resolved first.
     std::shared_ptr<const PlotData> plot_data_of(const StageUse& use, std::size_t values) const {
         Node result{.name = use.name, .source = PassCall{use.stage, &use.stage->last()}, .inputs = {values}};
-        settle_shape(result, use.size, use);
+        resolve_size_and_format(result, use.size, use);
         return std::make_shared<const PlotData>(plot_data_from(graph, values, inputs_, result.size));
     }
 
-    void take_values(Node& node, const StageUse& use, const Units& units) const {
+    void assign_values(Node& node, const StageUse& use, const Units& units) const {
         PassCall& call = node.call();
         Hasher signature;
         signature.add(node.name, call.pass->function_key);
         for (const Parameter& parameter : call.pass->parameters) {
             const Value& value = *use.value_of(parameter.name);
-            call.values.push_back(parameter.is_level() ? held_level(value, units) : value);
-            if (std::ranges::count(sizing_, ParameterAddress{use.name, parameter.name}) == 0)
+            call.values.push_back(parameter.is_level() ? stored_level(value, units) : value);
+            if (std::ranges::count(size_parameters_, ParameterAddress{use.name, parameter.name}) == 0)
                 signature.add(call.values.back());
         }
         call.signature = signature.finish<SignatureKey>();
@@ -216,7 +225,8 @@ private:
         return variables;
     }
 
-    void settle_shape(Node& node, const std::optional<ExpressionPair>& size, const StageUse& use) const {
+    void resolve_size_and_format(Node& node, const std::optional<ExpressionPair>& size,
+                                 const StageUse& use) const {
         const Node* first = node.inputs.empty() ? nullptr : &graph[node.inputs[0]];
         node.format = result_format(node.pass(), first);
         node.call().sets_size = size || first == nullptr;
@@ -232,17 +242,17 @@ private:
     }
 
     void apply_simulation_role(const StageUse& use) {
-        constexpr int most_repeats = 4096;
+        constexpr int max_repeats = 4096;
         Node& last = graph.back();
-        const Node* first = use.inputs.empty() ? nullptr : &graph[places_.at(use.inputs[0])];
+        const Node* first = use.inputs.empty() ? nullptr : &graph[node_by_name_.at(use.inputs[0])];
         const Variables variables = variables_for(use, last.size, first);
         if (const auto& repeat = use.role.repeat; repeat && first != nullptr) {
             const int count = repeat->evaluate(variables);
-            if (count < 1 || count > most_repeats)
-                throw Error(repeat->origin, "'repeat' is {}, and must be from 1 to {}", count, most_repeats);
-            if (kind_of(*first) != kind_of(last))
+            if (count < 1 || count > max_repeats)
+                throw Error(repeat->origin, "'repeat' is {}, and must be from 1 to {}", count, max_repeats);
+            if (size_and_format(*first) != size_and_format(last))
                 throw Error(repeat->origin, "'{}' cannot repeat, as it makes {} from {}", use.name,
-                            kind_of(last), kind_of(*first));
+                            size_and_format(last), size_and_format(*first));
             for (Node& node : std::span(graph).last(use.stage->passes.size())) node.call().repeats = count;
         }
         for (const auto& [unit, amount] : use.role.work)
@@ -251,10 +261,10 @@ private:
 
     const Catalogue& catalogue_;
     Size output_;
-    std::vector<ParameterAddress> sizing_;
-    Strings taken_;
+    std::vector<ParameterAddress> size_parameters_;
+    Strings used_names_;
     std::vector<InputShape> inputs_;
-    std::map<std::string, std::size_t> places_;
+    std::map<std::string, std::size_t> node_by_name_;
 };
 
 }  // namespace
@@ -271,8 +281,8 @@ Graph make_graph(const Chain& given, std::span<const InputShape> inputs, const O
     const bool is_filter = std::ranges::none_of(chain.stages, follows_output);
 
     GraphBuilder builder(chain, output, parameters_that_size(given), catalogue);
-    // A filter has no say in its size, so an exact size is met by resampling what it is given.
-    // A lesson's variants must all start from one picture, whichever of them size their own stages.
+    // A filter takes its size from its input, so an exact size is reached by resizing the input. A lesson's
+    // variants must all start from the same picture, even if some of them set their stages' sizes.
     const bool sizes_inputs = chain.sample || std::ranges::none_of(chain.stages, [](const StageUse& use) {
                                   return use.size.has_value();
                               });
@@ -290,7 +300,7 @@ Graph make_graph(const Chain& given, std::span<const InputShape> inputs, const O
             builder.add_stage(use, use.name);
     }
     for (const StageUse& use : chain.stages)
-        if (is_state(use)) builder.close_loop(use);
+        if (is_state(use)) builder.connect_state(use);
     if (is_filter && (!chain.sample || inputs.empty()) && sizing.exact && builder.graph.back().size != output)
         builder.resize(chain.stages.back().name);
     return std::move(builder.graph);

@@ -1,52 +1,54 @@
 #include "compiler/graph/phases.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <numeric>
+#include <optional>
+#include <vector>
 
 namespace cleave {
 namespace {
 
+/// Extracts the nodes of one phase from a whole graph.
 class PhaseBuilder {
 public:
     PhaseBuilder(const Graph& graph, Phase phase)
         : graph_(graph),
           phase_(phase),
           states_(states_of(graph)),
-          meant_(graph.size()),
-          places_(graph.size()) {
-        std::iota(meant_.begin(), meant_.end(), 0);
-        // After a step, a state already holds what its next stage made.
+          substitutes_(graph.size()),
+          new_indices_(graph.size()) {
+        std::iota(substitutes_.begin(), substitutes_.end(), 0);
+        // After a step, a state holds the result of its `next` stage, so drawing reads the state instead.
         for (const std::size_t state : states_)
             if (const std::size_t next = *graph[state].next();
                 phase == Phase::Draw && next > state && !graph[next].next())
-                meant_[next] = state;
+                substitutes_[next] = state;
     }
 
     Graph build() {
         std::vector<bool> needed(graph_.size());
-        if (phase_ == Phase::Draw) needed[meant_[result_index(graph_)]] = true;
+        if (phase_ == Phase::Draw) needed[substitutes_[result_index(graph_)]] = true;
         for (const std::size_t state : states_)
             if (const auto source = source_of(state)) needed[*source] = true;
         for (std::size_t i = graph_.size(); i-- > 0;)
-            if (needed[i] && !is_held(i))
-                for (const std::size_t input : graph_[i].inputs) needed[meant_[input]] = true;
+            if (needed[i] && !is_read_from_state(i))
+                for (const std::size_t input : graph_[i].inputs) needed[substitutes_[input]] = true;
 
         for (std::size_t i = 0; i < graph_.size(); ++i) {
             if (!needed[i]) continue;
             const std::size_t last = last_pass_of(i);
-            add(i, graph_[i].repeats() && needed[last] && !is_held(last));
+            add(i, graph_[i].repeats() && needed[last] && !is_read_from_state(last));
         }
         for (std::size_t k = 0; k < states_.size(); ++k)
-            if (const auto source = source_of(states_[k])) part_[places_[*source]].becomes.push_back(k);
+            if (const auto source = source_of(states_[k]))
+                part_[new_indices_[*source]].written_states.push_back(k);
         return std::move(part_);
     }
 
 private:
-    bool is_held(std::size_t i) const { return phase_ != Phase::Start && graph_[i].next(); }
+    bool is_read_from_state(std::size_t i) const { return phase_ != Phase::Start && graph_[i].next(); }
 
-    /// The node that gives a state its value in this phase.
+    /// Returns the node that gives a state its value in this phase, if any does.
     std::optional<std::size_t> source_of(std::size_t state) const {
         if (phase_ == Phase::Start) return state;
         return phase_ == Phase::Step && graph_[state].next() != state ? graph_[state].next() : std::nullopt;
@@ -61,11 +63,11 @@ private:
 
     void add(std::size_t i, bool is_repeated) {
         Node node = graph_[i];
-        if (is_held(i)) {
+        if (is_read_from_state(i)) {
             const auto index = static_cast<std::size_t>(std::ranges::find(states_, i) - states_.begin());
             node = {.name = node.name, .source = StateRead{index}, .size = node.size, .format = node.format};
         }
-        for (std::size_t& input : node.inputs) input = places_[meant_[input]];
+        for (std::size_t& input : node.inputs) input = new_indices_[substitutes_[input]];
         if (is_repeated) {
             if (part_.empty() || part_.back().stage_name != node.stage_name) add_carried(i);
             for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
@@ -73,10 +75,11 @@ private:
         } else if (node.is_computed()) {
             node.call().repeats.reset();
         }
-        places_[i] = part_.size();
+        new_indices_[i] = part_.size();
         part_.push_back(std::move(node));
     }
 
+    /// Returns whether that input of a repeated pass receives the result of the previous repeat.
     static bool is_carried(const Node& node, std::size_t slot) {
         return node.pass().inputs[slot] == node.call().stage->inputs[0];
     }
@@ -91,7 +94,7 @@ private:
                 part_.push_back({.name = source.name,
                                  .stage_name = pass.stage_name,
                                  .source = Alias{},
-                                 .inputs = {places_[meant_[pass.inputs[slot]]]},
+                                 .inputs = {new_indices_[substitutes_[pass.inputs[slot]]]},
                                  .size = source.size,
                                  .format = source.format});
                 return;
@@ -101,7 +104,9 @@ private:
 
     const Graph& graph_;
     Phase phase_;
-    std::vector<std::size_t> states_, meant_, places_;
+    // For each node of `graph_`, `substitutes_` has the node to read in its place, and `new_indices_` has its
+    // index in `part_`.
+    std::vector<std::size_t> states_, substitutes_, new_indices_;
     std::size_t carried_ = 0;
     Graph part_;
 };

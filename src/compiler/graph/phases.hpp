@@ -5,10 +5,11 @@
 
 namespace cleave {
 
-/// What one phase computes, as a graph with no loops. After the start, a state is a node with no stage. So is
-/// what a repeated step takes as its first input, which comes right before that step.
+/// Returns what one phase computes, as a graph without cycles. After the start phase, each state is a
+/// StateRead. The first input of a repeated stage is an Alias, placed directly before that stage.
 Graph phase_of(const Graph& graph, Phase phase);
 
+/// Returns a key that is equal for graphs whose simulations can continue from each other's states.
 SimulationKey simulation_key(const Graph& graph);
 
 }  // namespace cleave

@@ -8,13 +8,13 @@
 
 namespace cleave {
 
-/// What a stage with axes draws, as far as that is known before any value is.
+/// Describes what a stage with axes plots, as far as that is known before any pixel is computed.
 struct PlotData {
     Size picture;
-    int length = 1;   ///< of the row that it is given
-    int samples = 1;  ///< in the row that this was resampled from, or else in itself
+    int length = 1;   ///< the length of the row that the stage reads
+    int samples = 1;  ///< the length of that row before any resampling
 
-    std::shared_ptr<const Series> series;  ///< if those samples are a table's
+    std::shared_ptr<const Series> series;  ///< set if the samples come from a table
     Units units;
 };
 

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "core/rounding.hpp"
 
@@ -24,29 +27,32 @@ public:
     ShrinkPassBuilder(Graph& graph, const Node& resize, const Catalogue& catalogue)
         : graph_(graph), resize_(resize), catalogue_(catalogue), source_(resize.inputs[0]), last_(source_) {}
 
-    /// Returns the place of the last.
+    /// Returns the index of the last pass.
     std::size_t add_passes() {
-        // The first axis must shrink, to keep the picture between them small. Down the columns is the better
-        // way to read the large picture, as neighbours then read side by side.
+        // The first axis must be one that shrinks, to keep the intermediate picture small. The vertical axis
+        // is preferred, because neighbouring work-items then read neighbouring pixels of the large picture.
         const bool is_vertical = resize_.size.height < graph_[source_].size.height;
         add_axis("first_axis", is_vertical);
-        const bool mends_in_halves = needs_mending_in_halves();
-        if (mends_in_halves) add_mended_columns();
+        const bool has_column_pass = needs_column_pass();
+        if (has_column_pass) add_column_pass();
         add_axis("second_axis", !is_vertical);
-        add(mends_in_halves ? "restore_by_columns" : "restore_level", resize_.size, {});
+        add(has_column_pass ? "restore_by_columns" : "restore_level", resize_.size, {});
         return last_;
     }
 
 private:
-    /// An output beside a gap is made again by one work-item, from sixteen times its share of the source.
-    bool needs_mending_in_halves() const {
-        constexpr std::size_t most_samples_each = 512;
-        constexpr int least_rows_each = 8;  // with fewer, the columns would save little and take much memory
+    /// Returns whether outputs near missing pixels should be recomputed in two passes, columns first. With
+    /// one pass, a single work-item reads sixteen times its output's share of the source.
+    bool needs_column_pass() const {
+        constexpr std::size_t max_samples_per_output = 512;
+        // With fewer rows for each output, the extra pass would save little and take much memory.
+        constexpr int min_rows_per_output = 8;
         const Size from = graph_[source_].size, to = resize_.size;
-        return from.area() > most_samples_each * to.area() && from.height > least_rows_each * to.height;
+        return from.area() > max_samples_per_output * to.area() &&
+               from.height > min_rows_per_output * to.height;
     }
 
-    void add_mended_columns() {
+    void add_column_pass() {
         const std::size_t plain = last_;
         Size size = graph_[plain].size;
         size.height *= resize_.format == Format::Float ? 1 : 4;
@@ -68,7 +74,8 @@ private:
         }
     }
 
-    /// A parameter that is not among `numbers` is the resize's own.
+    /// Appends one pass. Each parameter takes the resize's value of that name, or else its value in
+    /// `numbers`.
     void add(std::string_view function, Size size, const Variables& numbers) {
         const std::string name = resize_.stage_name + "/shrink";
         const auto stage =
@@ -85,8 +92,8 @@ private:
             node.inputs.push_back(input == "source" ? source_ : input == "columns" ? columns_ : last_);
         const Strings own = names_of(resize_.pass().parameters, &Parameter::name);
         for (const Parameter& parameter : node.pass().parameters) {
-            const auto place = find_name(own, parameter.name);
-            node.call().values.push_back(place ? resize_.values()[*place]
+            const auto index = find_name(own, parameter.name);
+            node.call().values.push_back(index ? resize_.values()[*index]
                                                : Value(numbers.at(parameter.name)));
         }
         last_ = graph_.size();
@@ -103,12 +110,12 @@ private:
 
 Graph with_shrinking_in_passes(const Graph& phase, const Catalogue& catalogue) {
     Graph graph;
-    std::vector<std::size_t> places;
+    std::vector<std::size_t> new_indices;
     for (Node node : phase) {
-        for (std::size_t& input : node.inputs) input = places[input];
+        for (std::size_t& input : node.inputs) input = new_indices[input];
         if (shrinks(graph, node, catalogue))
             node.inputs[0] = ShrinkPassBuilder(graph, node, catalogue).add_passes();
-        places.push_back(graph.size());
+        new_indices.push_back(graph.size());
         graph.push_back(std::move(node));
     }
     return graph;

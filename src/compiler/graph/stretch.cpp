@@ -1,18 +1,20 @@
 #include "compiler/graph/stretch.hpp"
 
+#include <string>
+
 namespace cleave {
 
-void add_stretch(Graph& graph, const Contrast& stretch, const Catalogue& catalogue) {
+void add_stretch(Graph& graph, const Contrast& contrast, const Catalogue& catalogue) {
     const auto stage = catalogue.stage(catalogue.defaults().stretch);
     PassCall call{stage, &stage->last(), make_stage_use(stage, {}).values};
     for (std::size_t i = 0; i < call.values.size(); ++i) {
         if (!stage->parameters[i].is_limit()) continue;
         const bool is_high_end = stage->parameters[i].type == Parameter::Type::RangeMax;
-        call.values[i] = is_high_end ? stretch.range.high : stretch.range.low;
-        if (stretch.widening) call.widening[i] = {*stretch.widening, is_high_end ? 1.0 : 0.0, true};
+        call.values[i] = is_high_end ? contrast.range.high : contrast.range.low;
+        if (contrast.widening) call.widening[i] = {*contrast.widening, is_high_end ? 1.0 : 0.0, true};
     }
     const Node& result = graph.back();
-    // A name with a slash is that of a pass, so no stage of the chain can have it.
+    // Only passes have a slash in their names, so this name cannot clash with a stage of the chain.
     const std::string name = result.name + "/stretch";
     Node node{name, name, std::move(call), {result_index(graph)}, result.size, result.format};
     if (result.is_alias()) graph.pop_back();

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <optional>
+
 #include "compiler/graph/graph.hpp"
 
 namespace cleave {
 
-/// The values that show as black and white.
+/// The range of values that is displayed from black to white.
 struct Contrast {
     Range range{0, 1};
-    std::optional<RangeKey> widening;  ///< the simulation's range that it follows
+    std::optional<RangeKey> widening;  ///< set if the range widens as a simulation runs
 };
 
-/// Ends the graph with a stage that maps that range of its result to 0..1.
-void add_stretch(Graph& graph, const Contrast& stretch, const Catalogue& catalogue);
+/// Appends a stage that maps the contrast's range of the graph's result to 0..1.
+void add_stretch(Graph& graph, const Contrast& contrast, const Catalogue& catalogue);
 
 }  // namespace cleave

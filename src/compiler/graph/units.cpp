@@ -1,8 +1,10 @@
 #include "compiler/graph/units.hpp"
 
+#include <variant>
+
 namespace cleave {
 
-bool can_take(const StageUse& use, const Units& first) {
+bool accepts_units(const StageUse& use, const Units& first) {
     const Value* needs_true_values = use.value_of(use.stage->needs_true_values);
     return !first.is_shifted() ||
            (use.stage->result_units != Stage::ResultUnits::Unknown && use.role.next.empty() &&
@@ -18,7 +20,7 @@ Units units_after(const Stage& stage, const Units& first) {
     }
 }
 
-Value held_level(Value value, const Units& units) {
+Value stored_level(Value value, const Units& units) {
     if (double* number = std::get_if<double>(&value)) *number = units.held_value(*number);
     if (Swing* swing = std::get_if<Swing>(&value))
         for (double* end : {swing->from.data(), swing->to.data()}) *end = units.held_value(*end);

@@ -5,15 +5,15 @@
 #include "chain/chain.hpp"
 #include "core/range.hpp"
 
-// Kernels compute in float32. A reader shifts numbers that would not survive that, such as 10⁹ + 0.1, and
-// these follow the shift down a chain.
+// Kernels compute in float32. Numbers that would lose their detail in that type, such as 10⁹ + 0.1, are
+// shifted and scaled when the file is read. The functions here track that shift through a chain.
 namespace cleave {
 
-/// What a picture's floats stand for: offset + scale * float.
+/// Says how a picture's stored floats map to true values: true value = offset + scale * stored value.
 struct Units {
     double offset = 0, scale = 1;
-    bool fits_float = true;            ///< undoing the shift would leave enough detail for a picture
-    std::optional<std::size_t> input;  ///< whose values these still are, if only smoothed or moved
+    bool fits_float = true;            ///< the true values would keep enough detail as floats
+    std::optional<std::size_t> input;  ///< set while these are an input's values, only smoothed or moved
 
     bool is_shifted() const { return offset != 0 || scale != 1; }
     double true_value(double held) const { return offset + scale * held; }
@@ -21,13 +21,14 @@ struct Units {
     double held_value(double number) const { return (number - offset) / scale; }
 };
 
-/// Whether the step gives the right result from a first input in those units.
-bool can_take(const StageUse& use, const Units& first);
+/// Returns whether the stage gives the right result when its first input has those units.
+bool accepts_units(const StageUse& use, const Units& first);
 
-/// Of the stage's result.
+/// Returns the units of the stage's result, given the units of its first input.
 Units units_after(const Stage& stage, const Units& first);
 
-/// A level that the user has set, as the kernel must get it. Other values are unchanged.
-Value held_level(Value value, const Units& units);
+/// Converts a level that the user has set from a true value to a stored value, which is what the kernel
+/// needs. Values that are neither numbers nor swings are returned unchanged.
+Value stored_level(Value value, const Units& units);
 
 }  // namespace cleave

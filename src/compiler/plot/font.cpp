@@ -9,11 +9,11 @@
 namespace cleave {
 namespace {
 
-/// No more than any picture has room for. Line breaks and other controls become spaces.
+/// Decodes UTF-8, up to more characters than a picture can show. Control characters become spaces.
 std::u32string letters_of(std::string_view text) {
-    constexpr std::size_t most = 400;
+    constexpr std::size_t max_letters = 400;
     std::u32string letters;
-    while (!text.empty() && letters.size() < most) {
+    while (!text.empty() && letters.size() < max_letters) {
         const auto lead = static_cast<unsigned char>(text[0]);
         const auto length = static_cast<std::size_t>(std::countl_one(lead));
         const bool is_sequence =
@@ -36,10 +36,10 @@ void TextMask::add(int x, int y, float coverage) {
     row[x] = std::min(1.0f, row[x] + coverage);
 }
 
-Font::Font(std::string file, int pixels_to_the_em) : file_(std::move(file)) {
+Font::Font(std::string file, int pixels_per_em) : file_(std::move(file)) {
     if (stbtt_InitFont(&info_, reinterpret_cast<const unsigned char*>(file_.data()), 0) == 0)
         throw Error("the built-in font cannot be read");
-    scale_ = stbtt_ScaleForMappingEmToPixels(&info_, static_cast<float>(pixels_to_the_em));
+    scale_ = stbtt_ScaleForMappingEmToPixels(&info_, static_cast<float>(pixels_per_em));
 }
 
 double Font::advance_of(char32_t letter) const {
@@ -54,12 +54,12 @@ double Font::width_of(std::string_view text) const {
     return width;
 }
 
-void Font::draw(std::string_view text, double left, int baseline, double room, TextMask& ink,
+void Font::draw(std::string_view text, double left, int baseline, double max_width, TextMask& mask,
                 float opacity) const {
     constexpr char32_t ellipsis = U'\u2026';
     std::u32string letters = letters_of(text);
-    if (double width = width_of(text); width > room) {
-        for (; !letters.empty() && width + advance_of(ellipsis) > room; letters.pop_back())
+    if (double width = width_of(text); width > max_width) {
+        for (; !letters.empty() && width + advance_of(ellipsis) > max_width; letters.pop_back())
             width -= advance_of(letters.back());
         letters += ellipsis;
     }
@@ -77,7 +77,7 @@ void Font::draw(std::string_view text, double left, int baseline, double room, T
         auto coverage = bitmap.begin();
         for (int y = y0; y < y1; ++y)
             for (int x = x0; x < x1; ++x)
-                ink.add(whole + x, baseline + y, opacity * static_cast<float>(*coverage++) / 255);
+                mask.add(whole + x, baseline + y, opacity * static_cast<float>(*coverage++) / 255);
     }
 }
 

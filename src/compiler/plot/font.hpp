@@ -11,28 +11,29 @@
 
 namespace cleave {
 
-/// How much of each pixel of a picture is covered, from 0 to 1. Most is blank, so only the rows with ink are
-/// kept, and each only as far as its last.
+/// Records how much of each pixel the text covers, from 0 to 1. Most pixels are blank, so only rows with text
+/// are stored, and each row ends at its last covered pixel.
 struct TextMask {
     Size size;
     std::map<int, std::vector<float>> rows;
 
-    /// Ignores what falls outside the picture.
+    /// Adds coverage to a pixel. Pixels outside the picture are ignored.
     void add(int x, int y, float coverage);
 };
 
-/// A typeface at one size. Text is UTF-8, in which a stray byte is taken for Latin-1.
+/// A typeface at one size. Text is UTF-8, and a byte that is not valid UTF-8 is read as Latin-1.
 class Font {
 public:
-    /// `file` is TrueType or OpenType. It must be the program's own, as stb_truetype trusts it.
-    Font(std::string file, int pixels_to_the_em);
+    /// `file` holds a TrueType or OpenType font. It must be a built-in font, because stb_truetype does not
+    /// validate its input.
+    Font(std::string file, int pixels_per_em);
     Font(const Font&) = delete;
     Font& operator=(const Font&) = delete;
 
     double width_of(std::string_view text) const;
 
-    /// Text that is wider than `room` is cut short, with an ellipsis.
-    void draw(std::string_view text, double left, int baseline, double room, TextMask& ink,
+    /// Draws text into `mask`. Text that is wider than `max_width` is truncated with an ellipsis.
+    void draw(std::string_view text, double left, int baseline, double max_width, TextMask& mask,
               float opacity = 1) const;
 
 private:

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <string_view>
 
 namespace cleave {
 namespace {
@@ -15,28 +18,29 @@ int decade_of(double value) {
     return static_cast<int>(std::floor(std::log10(value) + 1e-9));
 }
 
-/// 1, 2 or 5 times a power of ten.
+/// Returns the smallest number that is at least `least` and is 1, 2 or 5 times a power of ten.
 double round_up(double least) {
     const double decade = std::pow(10, decade_of(least)), leading = least / decade - 1e-9;
     return decade * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
 }
 
-/// The first of the steps that is enough; 0 if none is.
+/// Returns the first of `steps` that is at least `least` when multiplied by `unit`, or 0 if none is.
 double first_enough(std::initializer_list<double> steps, double unit, double least) {
     const auto* found = std::ranges::find_if(steps, [&](double step) { return step * unit >= least; });
     return found == steps.end() ? 0 : *found;
 }
 
 std::vector<double> multiples_within(Range range, double step) {
-    constexpr double slack = 1e-5;  // of a step, for a limit that was rounded to a float
-    constexpr double most = 10'000;
+    constexpr double slack = 1e-5;  // in steps; allows for a limit that was rounded to a float
+    constexpr double max_count = 10'000;
     const double first = std::ceil(range.low / step - slack), last = std::floor(range.high / step + slack);
     std::vector<double> multiples;
-    for (int i = 0; i <= last - first && last - first < most; ++i) multiples.push_back((first + i) * step);
+    for (int i = 0; i <= last - first && last - first < max_count; ++i)
+        multiples.push_back((first + i) * step);
     return multiples;
 }
 
-/// With the digits down to that of `step`, and an exponent if there would be many zeros.
+/// Formats a value to the precision of `step`. An exponent is used if there would be many zeros.
 std::string number_label(double value, double step, double largest) {
     const int last = decade_of(step), first = std::max(last, decade_of(std::max(largest, step)));
     const bool is_plain = (first < 7 && last > -6) || (first - last > 4 && first < 16 && first > -5);
@@ -49,14 +53,14 @@ std::string number_label(double value, double step, double largest) {
     return value < 0 ? "\u2212" + label : label;
 }
 
-Ticks number_ticks(Range range, double least_step) {
+Ticks number_ticks(Range range, double min_step) {
     const double largest = std::max(std::abs(range.low), std::abs(range.high));
     if (range.low == range.high) {
         const bool is_float = static_cast<float>(range.low) == range.low;
         return {{{range.low,
                   fmt::format("{}{:.{}g}", range.low < 0 ? "\u2212" : "", largest, is_float ? 7 : 15)}}};
     }
-    const double step = round_up(std::max(least_step, 1e-15 * largest));
+    const double step = round_up(std::max(min_step, 1e-15 * largest));
     Ticks ticks;
     for (const double value : multiples_within(range, step))
         ticks.all.push_back({value, number_label(value, step, largest)});
@@ -122,9 +126,9 @@ double clock_step(double least) {
     return hour_s * (hours > 0 ? hours : round_up(least / hour_s));
 }
 
-/// Midnight has the date for its label.
-Ticks clock_ticks(Range range, double least_step, Scale scale) {
-    const double step = clock_step(least_step);
+/// Returns ticks that are labelled with times. A tick at midnight is labelled with the date instead.
+Ticks clock_ticks(Range range, double min_step, Scale scale) {
+    const double step = clock_step(min_step);
     const bool has_days = scale == Scale::Date || scale == Scale::DayOfYear;
     Ticks ticks{.day = has_days ? CalendarDay(range.high).label(scale) : ""};
     for (const double value : multiples_within(range, step)) {
@@ -136,9 +140,9 @@ Ticks clock_ticks(Range range, double least_step, Scale scale) {
     return ticks;
 }
 
-Ticks date_ticks(Range range, double least_step, Scale scale) {
-    if (least_step <= day_s / 2) return clock_ticks(range, least_step, scale);
-    if (const double days = first_enough({1, 2, 7, 14}, day_s, least_step); days > 0) {
+Ticks date_ticks(Range range, double min_step, Scale scale) {
+    if (min_step <= day_s / 2) return clock_ticks(range, min_step, scale);
+    if (const double days = first_enough({1, 2, 7, 14}, day_s, min_step); days > 0) {
         constexpr double first_monday_s = 4 * day_s;
         Ticks ticks;
         for (const double since :
@@ -146,19 +150,19 @@ Ticks date_ticks(Range range, double least_step, Scale scale) {
             ticks.all.push_back({since + first_monday_s, CalendarDay(since + first_monday_s).label(scale)});
         return ticks;
     }
-    const double months = first_enough({1, 2, 3, 6, 12}, month_s, least_step);
+    const double months = first_enough({1, 2, 3, 6, 12}, month_s, min_step);
     return month_ticks(
-        range, static_cast<int>(months > 0 ? months : 12 * round_up(std::min(least_step / year_s, 1e4))),
+        range, static_cast<int>(months > 0 ? months : 12 * round_up(std::min(min_step / year_s, 1e4))),
         scale);
 }
 
 }  // namespace
 
-Ticks ticks_of(Range range, double least_step, Series::Scale scale) {
-    if (!std::isfinite(range.high - range.low) || !std::isfinite(least_step)) return {};
-    if (scale == Scale::Number) return number_ticks(range, least_step);
-    if (scale == Scale::Date || scale == Scale::DayOfYear) return date_ticks(range, least_step, scale);
-    return clock_ticks(range, least_step, scale);
+Ticks ticks_of(Range range, double min_step, Series::Scale scale) {
+    if (!std::isfinite(range.high - range.low) || !std::isfinite(min_step)) return {};
+    if (scale == Scale::Number) return number_ticks(range, min_step);
+    if (scale == Scale::Date || scale == Scale::DayOfYear) return date_ticks(range, min_step, scale);
+    return clock_ticks(range, min_step, scale);
 }
 
 }  // namespace cleave

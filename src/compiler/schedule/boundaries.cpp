@@ -1,7 +1,9 @@
 #include "compiler/schedule/boundaries.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
+#include <string_view>
 
 #include "compiler/graph/phases.hpp"
 #include "compiler/schedule/fusion.hpp"
@@ -12,14 +14,14 @@ namespace {
 
 using FusedPairs = std::set<std::pair<std::string, std::string>>;
 
-/// The steps that follow on within a launch.
+/// Returns the pairs of consecutive stages that share a launch.
 FusedPairs fused_pairs_of(std::span<const Graph> phases, const Variant& variant, const PlanOptions& options,
                           CodeCache& code) {
     FusedPairs fused_pairs;
     for (const Graph& phase : phases)
-        for (const FusedRun& group : cut(phase, variant, options, code))
-            for (std::size_t i = 1; i < group.nodes.size(); ++i)
-                fused_pairs.emplace(phase[group.nodes[i - 1]].stage_name, phase[group.nodes[i]].stage_name);
+        for (const FusedRun& run : plan_fusion(phase, variant, options, code))
+            for (std::size_t i = 1; i < run.nodes.size(); ++i)
+                fused_pairs.emplace(phase[run.nodes[i - 1]].stage_name, phase[run.nodes[i]].stage_name);
     return fused_pairs;
 }
 
@@ -45,7 +47,7 @@ std::vector<StageBoundary> boundaries_of(const Chain& chain, const Graph& graph,
         before = &node;
     }
 
-    // The planner is the judge: each cut is closed in turn, to hear what it says.
+    // To learn whether a cut could be removed, try to plan without it, and keep the planner's error.
     for (std::size_t i = 0; i < boundaries.size(); ++i) {
         StageBoundary& boundary = boundaries[i];
         if (boundary.is_fused) continue;
@@ -69,7 +71,7 @@ std::vector<StageBoundary> boundaries_of(const Chain& chain, const Graph& graph,
     return boundaries;
 }
 
-// A run also holds the steps between its ends that are not running, such as bypassed ones.
+// A fused run also includes the inactive stages between its ends, such as bypassed ones.
 Variant cut_at(std::span<const StageBoundary> boundaries, const Chain& chain, Variant variant) {
     const Strings stages = names_of(ending_at(chain, variant.result).stages, &StageUse::name);
     std::vector<Strings>& runs = variant.fuse.emplace();
@@ -86,7 +88,7 @@ Variant cut_at(std::span<const StageBoundary> boundaries, const Chain& chain, Va
 Variant flipped(std::vector<StageBoundary> boundaries, std::size_t index, const Chain& chain,
                 Variant variant) {
     boundaries[index].is_fused = !boundaries[index].is_fused;
-    variant.group_sizes.clear();  // they were for other kernels
+    variant.group_sizes.clear();  // those sizes were chosen for other kernels
     return cut_at(boundaries, chain, std::move(variant));
 }
 

@@ -2,23 +2,23 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
 #include "language/opencl_c/tokens.hpp"
 
 namespace cleave {
 namespace {
 
-/// Inlining repeats a stage's code for each read of it, so the planner keeps its own runs short.
+/// Inlining repeats a stage's code for each read of it, so automatic fusion joins at most this many passes.
 constexpr std::size_t max_automatic_run = 8;
 
 using NodeList = std::vector<std::size_t>;
 
-/// A repeated step shares no launch with another.
+/// Returns whether fusing two nodes would join a repeated stage with another stage, which is not allowed.
 bool straddles_loop(const Node& a, const Node& b) {
     return a.stage_name != b.stage_name && (a.repeats() || b.repeats());
 }
 
-/// Whether the steps of `run` are the tuned kernel's stages, each reading only the one before.
+/// Returns whether `run` consists of exactly the stages that the tuned kernel replaces, with each stage
+/// reading only the previous one.
 bool can_replace(const TunedKernel& tuned, const Graph& graph, const NodeList& run,
                  const PlanOptions& options) {
     if (!options.shape.tuned || tuned.device_class != options.shape.device_class ||
@@ -46,6 +46,7 @@ bool can_replace(const TunedKernel& tuned, const Graph& graph, const NodeList& r
            graph[run.back()].format == tuned.output && group_size <= options.max_group_size;
 }
 
+/// Decides which nodes share a launch, and which launches use a hand-tuned kernel.
 class FusionPlanner {
 public:
     FusionPlanner(const Graph& graph, const PlanOptions& options, CodeCache& code)
@@ -58,7 +59,8 @@ public:
         }
     }
 
-    std::vector<FusedRun> as_named(const std::vector<Strings>& fuse) {
+    /// Fuses the runs of stages that a variant lists. Throws FusionError if a run is impossible.
+    std::vector<FusedRun> as_listed(const std::vector<Strings>& fuse) {
         const auto run_of = [&](std::size_t stage) {
             return std::ranges::find_if(fuse, [&](const Strings& run) {
                 return std::ranges::count(run, graph_[stages_[stage][0]].stage_name) > 0;
@@ -68,12 +70,12 @@ public:
             while (end < stages_.size() && run_of(first) != fuse.end() && run_of(end) == run_of(first)) ++end;
             const NodeList run = nodes_of(first, end);
             if (tuned_for(run) != nullptr) {
-                groups_.push_back({run});
+                runs_.push_back({run});
                 continue;
             }
             for (const std::size_t node : run) {
                 const Node &here = graph_[node],
-                           &before = node == run[0] ? here : graph_[groups_.back().nodes.back()];
+                           &before = node == run[0] ? here : graph_[runs_.back().nodes.back()];
                 const bool across_stages = here.stage_name != before.stage_name;
                 if (across_stages && !(here.call().host.empty() && before.call().host.empty()))
                     throw FusionError(before.stage_name, here.stage_name,
@@ -84,24 +86,25 @@ public:
                 if (straddles_loop(before, here))
                     throw FusionError(before.stage_name, here.stage_name,
                                       "a repeated stage needs launches of its own");
-                add(node, across_stages || (node != run[0] && joins_freely(node)));
+                add(node, across_stages || (node != run[0] && should_join_last_run(node)));
             }
         }
-        for (const FusedRun& group : groups_) require_one_size(group.nodes);
+        for (const FusedRun& fused : runs_) require_one_size(fused.nodes);
         return with_tuned_kernels();
     }
 
-    /// Takes the longest tuned runs, and fuses a pass that reads only its own pixel into the one before.
+    /// Uses the longest runs that have a hand-tuned kernel. Elsewhere, a pass that reads only its own pixel
+    /// is fused into the previous pass.
     std::vector<FusedRun> automatically() {
         for (std::size_t first = 0; first < stages_.size();) {
             std::size_t end = std::min(stages_.size(), first + max_automatic_run);
             while (end > first && tuned_for(nodes_of(first, end)) == nullptr) --end;
             const NodeList run = nodes_of(first, end);
             if (run.size() > 1 || (run.size() == 1 && !graph_[run[0]].pass().is_pointwise())) {
-                groups_.push_back({run, tuned_for(run)});
+                runs_.push_back({run, tuned_for(run)});
                 first = end;
             } else {
-                for (const std::size_t node : stages_[first++]) add(node, joins_freely(node));
+                for (const std::size_t node : stages_[first++]) add(node, should_join_last_run(node));
             }
         }
         return with_tuned_kernels();
@@ -115,7 +118,8 @@ private:
         return run;
     }
 
-    /// A launch can store only pictures of its own size.
+    /// Throws if the run would have to store a picture of another size than its last, which a launch cannot
+    /// do.
     void require_one_size(const NodeList& run) const {
         const Node& last = graph_[run.back()];
         for (const std::size_t node : run)
@@ -130,18 +134,19 @@ private:
         return nullptr;
     }
 
-    bool joins_freely(std::size_t index) const {
-        if (groups_.empty()) return false;
-        const FusedRun& group = groups_.back();
+    bool should_join_last_run(std::size_t index) const {
+        if (runs_.empty()) return false;
+        const FusedRun& fused = runs_.back();
         const Node& node = graph_[index];
-        return group.tuned == nullptr && group.nodes.size() < max_automatic_run &&
-               node.pass().is_pointwise() && !node.call().sets_size && node.inputs[0] == group.nodes.back() &&
-               !graph_[group.nodes.back()].pass().is_plain() &&
-               !straddles_loop(graph_[group.nodes.back()], node) && !would_slow(group.nodes, index);
+        return fused.tuned == nullptr && fused.nodes.size() < max_automatic_run &&
+               node.pass().is_pointwise() && !node.call().sets_size && node.inputs[0] == fused.nodes.back() &&
+               !graph_[fused.nodes.back()].pass().is_plain() &&
+               !straddles_loop(graph_[fused.nodes.back()], node) && !would_lose_lanes(fused.nodes, index);
     }
 
-    /// A loop over a neighbourhood is vectorised only in lanes, and losing that costs more than a launch.
-    bool would_slow(NodeList run, std::size_t joining) const {
+    /// Returns whether adding a node would stop a run with loops from running in lanes. A loop over a
+    /// neighbourhood is vectorised only in lanes, and losing that costs more than an extra launch.
+    bool would_lose_lanes(NodeList run, std::size_t joining) const {
         const auto loops = [&](std::size_t node) {
             const Pass& pass = graph_[node].pass();
             return !(pass.reach && parse_number(pass.reach->text)) &&
@@ -153,40 +158,40 @@ private:
         return !code_.runs_in_lanes(graph_, run, options_.shape);
     }
 
-    void add(std::size_t node, bool to_last_group) {
-        if (!to_last_group) groups_.emplace_back();
-        groups_.back().nodes.push_back(node);
+    void add(std::size_t node, bool to_last_run) {
+        if (!to_last_run) runs_.emplace_back();
+        runs_.back().nodes.push_back(node);
     }
 
     std::vector<FusedRun> with_tuned_kernels() {
-        for (FusedRun& group : groups_) {
-            const bool starts_stage = std::ranges::count(stages_, group.nodes[0],
+        for (FusedRun& fused : runs_) {
+            const bool starts_stage = std::ranges::count(stages_, fused.nodes[0],
                                                          [](const NodeList& stage) { return stage[0]; }) > 0;
-            if (starts_stage) group.tuned = tuned_for(group.nodes);
+            if (starts_stage) fused.tuned = tuned_for(fused.nodes);
         }
-        return std::move(groups_);
+        return std::move(runs_);
     }
 
     const Graph& graph_;
     const PlanOptions& options_;
     CodeCache& code_;
-    std::vector<NodeList> stages_;  // the passes of each
-    std::vector<FusedRun> groups_;
+    std::vector<NodeList> stages_;  // the nodes of each stage
+    std::vector<FusedRun> runs_;
 };
 
 }  // namespace
 
-std::vector<FusedRun> cut(const Graph& graph, const Variant& variant, const PlanOptions& options,
-                          CodeCache& code) {
+std::vector<FusedRun> plan_fusion(const Graph& graph, const Variant& variant, const PlanOptions& options,
+                                  CodeCache& code) {
     FusionPlanner planner(graph, options, code);
-    return variant.fuse ? planner.as_named(*variant.fuse) : planner.automatically();
+    return variant.fuse ? planner.as_listed(*variant.fuse) : planner.automatically();
 }
 
-bool is_read_outside(const Graph& graph, const std::vector<std::size_t>& group, std::size_t node) {
+bool is_read_outside(const Graph& graph, const std::vector<std::size_t>& run, std::size_t node) {
     for (std::size_t reader = node + 1; reader < graph.size(); ++reader)
-        if (std::ranges::count(graph[reader].inputs, node) > 0 && std::ranges::count(group, reader) == 0)
+        if (std::ranges::count(graph[reader].inputs, node) > 0 && std::ranges::count(run, reader) == 0)
             return true;
-    return !graph[node].becomes.empty();
+    return !graph[node].written_states.empty();
 }
 
 }  // namespace cleave

@@ -5,13 +5,14 @@
 
 namespace cleave {
 
+/// The settings and device limits that the planner needs, besides the graph and the variant.
 struct PlanOptions {
     Shape shape;
     Sink sink = Sink::Native;
     std::size_t max_group_size = 256;
     double step_rate = 60;
-    bool inputs_move = false;  ///< they are video, which is unpacked on the device, so the host has no copy
-    bool in_tiles = false;     ///< for a native sink, and no tuned kernels
+    bool inputs_move = false;  ///< the inputs are video, so the host has no unpacked copy of them
+    bool in_tiles = false;     ///< requires a native sink and no hand-tuned kernels
 };
 
 }  // namespace cleave

@@ -1,9 +1,16 @@
+#include "compiler/schedule/planner.hpp"
+
 #include <algorithm>
+#include <map>
+#include <optional>
+#include <span>
+#include <utility>
+#include <variant>
+#include <vector>
 
 #include "compiler/codegen/launches.hpp"
 #include "compiler/graph/phases.hpp"
 #include "compiler/graph/shrinking.hpp"
-#include "compiler/schedule/planner.hpp"
 #include "compiler/schedule/transfers.hpp"
 #include "compiler/schedule/work_groups.hpp"
 #include "core/error.hpp"
@@ -15,7 +22,7 @@ BufferLayout usual_layout(const Node& node) {
     return {node.size, node.format};
 }
 
-/// As its own launch writes it.
+/// Returns the layout in which the node's own launch writes it.
 BufferLayout own_layout(const Node& node) {
     if (!node.is_computed() || !node.pass().is_plain()) return usual_layout(node);
     return {node.size, node.pass().output->format, node.pass().output->storage};
@@ -27,9 +34,9 @@ Graph graph_to_plan(const Graph& whole, Phase phase, Shape shape, const Catalogu
 }
 
 /// Adds the buffers and launches of one phase to a plan.
-class Planner {
+class PhasePlanner {
 public:
-    Planner(const Graph& whole, Phase phase, const PlanOptions& options, CodeCache& code, Plan& plan)
+    PhasePlanner(const Graph& whole, Phase phase, const PlanOptions& options, CodeCache& code, Plan& plan)
         : graph_(graph_to_plan(whole, phase, options.shape, code.catalogue())),
           phase_(phase),
           options_(options),
@@ -43,19 +50,19 @@ public:
     void plan(const Variant& variant) {
         const std::size_t first_launch = plan_.launches.size();
         bool presented = phase_ != Phase::Draw || options_.sink == Sink::Native;
-        for (const FusedRun& group : cut(graph_, variant, options_, code_)) {
-            const Node& last = graph_[group.nodes.back()];
+        for (const FusedRun& run : plan_fusion(graph_, variant, options_, code_)) {
+            const Node& last = graph_[run.nodes.back()];
             const bool can_present =
-                group.tuned != nullptr ? group.tuned->output == Format::Rgba8 : !last.pass().is_plain();
-            const bool presents = !presented && is_result(group.nodes.back()) && can_present &&
+                run.tuned != nullptr ? run.tuned->output == Format::Rgba8 : !last.pass().is_plain();
+            const bool presents = !presented && is_result(run.nodes.back()) && can_present &&
                                   !last.repeats() && !variant.transfers;
-            if (last.repeats() && !loop_) begin_loop(group.nodes[0] - 1);
-            add_launch(group, presents);
-            if (loop_ && last.name == last.stage_name) end_loop(group.nodes.back());
-            if (!loop_) retire_buffers(group.nodes.back());
+            if (last.repeats() && !loop_) begin_loop(run.nodes[0] - 1);
+            add_launch(run, presents);
+            if (loop_ && last.name == last.stage_name) end_loop(run.nodes.back());
+            if (!loop_) retire_buffers(run.nodes.back());
             presented = presented || presents;
         }
-        hand_to_states();
+        write_states();
         const std::size_t presenting = plan_.launches.size();
         if (!presented) present();
         if (phase_ == Phase::Draw && options_.sink == Sink::Native) plan_.result = native_result().index;
@@ -69,7 +76,7 @@ public:
 private:
     bool is_result(std::size_t node) const { return phase_ == Phase::Draw && node + 1 == graph_.size(); }
     BufferSlot slot_of(std::size_t buffer) const { return {buffer, plan_.buffers[buffer].layout}; }
-    LaunchContext site() const { return {graph_, code_, options_}; }
+    LaunchContext context() const { return {graph_, code_, options_}; }
 
     BufferSlot new_buffer(BufferLayout layout) {
         if (const auto spare = std::ranges::find(spare_, layout, &BufferSlot::layout);
@@ -89,23 +96,25 @@ private:
         return slot_of(plan_.buffers.size() - 1);
     }
 
-    BufferSlot place_for(std::size_t state) const {
+    BufferSlot state_buffer(std::size_t state) const {
         return slot_of(phase_ == Phase::Start ? plan_.states[state].now : plan_.states[state].next);
     }
 
-    /// Where a launch is to put a node's result: straight into a state, if it can.
+    /// Returns the buffer that a launch should write a node's result to. This is a state's buffer if
+    /// possible.
     BufferSlot store(std::size_t node, BufferLayout layout) {
-        const auto& states = graph_[node].becomes;
-        const bool is_direct = !states.empty() && place_for(states[0]).layout == layout;
-        return stored_[node].emplace_back(is_direct ? place_for(states[0]) : new_buffer(layout));
+        const auto& states = graph_[node].written_states;
+        const bool is_direct = !states.empty() && state_buffer(states[0]).layout == layout;
+        return stored_[node].emplace_back(is_direct ? state_buffer(states[0]) : new_buffer(layout));
     }
 
     BufferSlot convert(BufferSlot from, BufferSlot to) {
-        plan_.launches.push_back(conversion(site(), from, to.layout, argument::Buffer{to.index}));
+        plan_.launches.push_back(conversion_launch(context(), from, to.layout, argument::Buffer{to.index}));
         return to;
     }
 
-    /// A node's pixels in just that layout. An input is uploaded so; anything else is converted.
+    /// Returns a buffer with the node's pixels in exactly that layout. An input is uploaded in that layout if
+    /// it can be, and anything else is converted by a launch.
     BufferSlot in_layout(std::size_t node, BufferLayout layout) {
         std::vector<BufferSlot>& slots = stored_[node];
         if (const auto slot = std::ranges::find(slots, layout, &BufferSlot::layout); slot != slots.end())
@@ -116,7 +125,7 @@ private:
         return slots.emplace_back(convert(from, new_buffer(layout)));
     }
 
-    /// A node's pixels in any buffer of its own format.
+    /// Returns any buffer, but not an image, that has the node's pixels in the node's format.
     BufferSlot readable(std::size_t node) {
         for (const BufferSlot& slot : stored_[node])
             if (slot.layout.storage != Storage::Image && slot.layout.format == graph_[node].format)
@@ -127,11 +136,11 @@ private:
     bool is_needed_after(std::size_t index, std::size_t done) const {
         const Node& node = graph_[index];
         const auto reads = [&](const Node& later) { return std::ranges::count(later.inputs, index) > 0; };
-        return node.is_input() || node.is_state_read() || !node.becomes.empty() || is_result(index) ||
+        return node.is_input() || node.is_state_read() || !node.written_states.empty() || is_result(index) ||
                std::ranges::any_of(std::span(graph_).subspan(done + 1), reads);
     }
 
-    /// Frees for reuse the buffers that nothing after `done` reads.
+    /// Makes the buffers that no node after `done` reads available for reuse.
     void retire_buffers(std::size_t done) {
         for (auto& entry : stored_) {
             if (is_needed_after(entry.first, done)) continue;
@@ -143,7 +152,7 @@ private:
     void begin_loop(std::size_t carried) {
         std::size_t last = carried + 1;
         while (graph_[last].name != graph_[last].stage_name) ++last;
-        // What is the same in every turn is converted once, beforehand.
+        // Inputs that are the same in every turn are converted once, before the loop.
         for (const Node& node : std::span(graph_).subspan(carried + 1, last - carried))
             for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
                 if (node.inputs[slot] < carried)
@@ -162,32 +171,32 @@ private:
         plan_.loops.push_back(*std::exchange(loop_, std::nullopt));
     }
 
-    void hand_to_states() {
+    void write_states() {
         for (std::size_t node = 0; node < graph_.size(); ++node) {
-            for (const std::size_t state : graph_[node].becomes) {
+            for (const std::size_t state : graph_[node].written_states) {
                 const BufferSlot from = stored_[node].empty() ? readable(node) : stored_[node][0];
-                if (from.index != place_for(state).index) convert(from, place_for(state));
+                if (from.index != state_buffer(state).index) convert(from, state_buffer(state));
             }
         }
     }
 
-    /// A state's own buffers change places, so it is copied.
+    /// Returns the buffer of the result. A state is copied, because its two buffers swap at each step.
     BufferSlot native_result() {
         const BufferSlot slot = readable(graph_.size() - 1);
         return plan_.buffers[slot.index].is_lasting ? convert(slot, new_buffer(slot.layout)) : slot;
     }
 
-    /// For a result that its own launch could not write as RGBA8.
+    /// Adds a launch that converts the result to RGBA8, for when the last stage's launch could not do that.
     void present() {
         const std::size_t result = graph_.size() - 1;
-        LaunchContext presenting = site();
+        LaunchContext presenting = context();
         presenting.target = add_target(plan_, options_.sink);
         if (!graph_[result].is_computed() || stored_[result][0].layout.storage != Storage::Image) {
             presenting.slots[result] = readable(result);
             plan_.launches.push_back({generated_call(presenting)});
         } else {
-            plan_.launches.push_back(
-                conversion(presenting, stored_[result][0], {plan_.size, Format::Rgba8}, *presenting.target));
+            plan_.launches.push_back(conversion_launch(presenting, stored_[result][0],
+                                                       {plan_.size, Format::Rgba8}, *presenting.target));
         }
     }
 
@@ -200,59 +209,63 @@ private:
         const Node& node = graph_[index];
         std::vector<BufferSlot> inputs;
         while (inputs.size() < node.inputs.size()) inputs.push_back(plain_input(node, inputs.size()));
-        if (!node.call().host.empty()) return host_call(site(), node, inputs, store(index, own_layout(node)));
+        if (!node.call().host.empty())
+            return host_call(context(), node, inputs, store(index, own_layout(node)));
         if (!node.call().launch_settings.in_place.value_or(false))
-            return plain_call(site(), node, inputs, store(index, own_layout(node)), plan_);
+            return plain_call(context(), node, inputs, store(index, own_layout(node)), plan_);
         if (inputs.empty() || inputs[0].layout != own_layout(node) ||
             inputs[0].layout.storage != Storage::Packed)
             throw Error(node.pass().origin,
                         "to work in place, its first input must be a buffer of its output's type and size");
-        inputs[0] = taken_over(index, inputs[0]);
-        return plain_call(site(), node, inputs, inputs[0], plan_);
+        inputs[0] = in_place_buffer(index, inputs[0]);
+        return plain_call(context(), node, inputs, inputs[0], plan_);
     }
 
-    /// The memory of a node's first input, as the node's own; or a copy, if anything else has a use for it.
-    BufferSlot taken_over(std::size_t index, BufferSlot input) {
+    /// Returns the buffer in which a node works in place. This is its first input's buffer, or a copy if
+    /// anything else needs that input.
+    BufferSlot in_place_buffer(std::size_t index, BufferSlot input) {
         const Node& node = graph_[index];
         const std::size_t source = node.inputs[0];
-        if (loop_ || !node.becomes.empty() || is_needed_after(source, index) ||
+        if (loop_ || !node.written_states.empty() || is_needed_after(source, index) ||
             std::ranges::count(node.inputs, source) > 1)
             return convert(input, store(index, input.layout));
         std::erase_if(stored_[source], [&](const BufferSlot& slot) { return slot.index == input.index; });
         return stored_[index].emplace_back(input);
     }
 
-    KernelCall add_pixel_passes(const FusedRun& group, bool presents) {
-        LaunchContext here = site();
-        here.nodes = group.nodes;
-        for (const std::size_t node : group.nodes)
+    KernelCall add_pixel_passes(const FusedRun& run, bool presents) {
+        LaunchContext launch_context = context();
+        launch_context.nodes = run.nodes;
+        for (const std::size_t node : run.nodes)
             for (const std::size_t input : graph_[node].inputs)
-                if (std::ranges::count(group.nodes, input) == 0)
-                    here.slots[input] = group.tuned != nullptr ? in_layout(input, usual_layout(graph_[input]))
-                                                               : readable(input);
-        for (const std::size_t node : group.nodes)
-            if (is_result(node) ? !presents : is_read_outside(graph_, group.nodes, node))
-                here.slots[node] = store(node, usual_layout(graph_[node]));
-        if (presents) here.target = add_target(plan_, options_.sink);
-        return group.tuned != nullptr ? tuned_call(*group.tuned, here) : generated_call(here);
+                if (std::ranges::count(run.nodes, input) == 0)
+                    launch_context.slots[input] = run.tuned != nullptr
+                                                      ? in_layout(input, usual_layout(graph_[input]))
+                                                      : readable(input);
+        for (const std::size_t node : run.nodes)
+            if (is_result(node) ? !presents : is_read_outside(graph_, run.nodes, node))
+                launch_context.slots[node] = store(node, usual_layout(graph_[node]));
+        if (presents) launch_context.target = add_target(plan_, options_.sink);
+        return run.tuned != nullptr ? tuned_call(*run.tuned, launch_context) : generated_call(launch_context);
     }
 
-    void add_launch(const FusedRun& group, bool presents) {
-        const bool is_plain = group.tuned == nullptr && graph_[group.nodes[0]].pass().is_plain();
-        Launch launch{is_plain ? add_plain(group.nodes[0]) : add_pixel_passes(group, presents)};
-        for (const std::size_t index : group.nodes) {
+    void add_launch(const FusedRun& run, bool presents) {
+        const bool is_plain = run.tuned == nullptr && graph_[run.nodes[0]].pass().is_plain();
+        Launch launch{is_plain ? add_plain(run.nodes[0]) : add_pixel_passes(run, presents)};
+        for (const std::size_t index : run.nodes) {
             const Node& node = graph_[index];
-            // An added pass is no stage of the chain. Only the messages about tiles need a name for it.
+            // A pass that the planner added is not a stage of the chain. Only messages about tiles need its
+            // name.
             if (const auto& added_for = node.call().added_for) {
                 if (options_.in_tiles) launch.stages.push_back(*added_for);
-            } else if (node.name == node.stage_name || index == group.nodes.back()) {
+            } else if (node.name == node.stage_name || index == run.nodes.back()) {
                 launch.stages.push_back(node.name);
             }
             if (node.is_users_stage() && launch.is_kernel() && !launch.is_users_kernel())
                 launch.kernel().code.origin = node.pass().origin;
             if (!stored_[index].empty()) launch.written.push_back(stored_[index][0].index);
         }
-        if (launch.is_kernel()) launch.kernel().grouping.picture = graph_[group.nodes.back()].size;
+        if (launch.is_kernel()) launch.kernel().grouping.picture = graph_[run.nodes.back()].size;
         plan_.launches.push_back(std::move(launch));
     }
 
@@ -261,12 +274,13 @@ private:
     const PlanOptions& options_;
     CodeCache& code_;
     Plan& plan_;
-    std::map<std::size_t, std::vector<BufferSlot>> stored_;  // by node; the first is as it was computed
+    // These are the buffers that hold each node. The first has the layout in which the node was computed.
+    std::map<std::size_t, std::vector<BufferSlot>> stored_;
     std::vector<BufferSlot> spare_;
     std::optional<Loop> loop_;
 };
 
-/// A state is kept as its next stage writes it, so that a step copies nothing.
+/// Adds a state's buffers. They have the layout that its `next` stage writes, so a step needs no copy.
 void add_state(const Graph& graph, std::size_t state, Plan& plan) {
     const std::size_t next = *graph[state].next(), now = plan.buffers.size();
     BufferLayout layout = own_layout(graph[next]);
@@ -281,7 +295,7 @@ Plan make_plan(const Graph& graph, const Variant& variant, const PlanOptions& op
     Plan plan{.size = graph.back().size, .simulation = simulation_key(graph), .step_rate = options.step_rate};
     for (const std::size_t state : states_of(graph)) add_state(graph, state, plan);
     for (const Phase phase : {Phase::Start, Phase::Step, Phase::Draw})
-        Planner(graph, phase, options, code, plan).plan(variant);
+        PhasePlanner(graph, phase, options, code, plan).plan(variant);
     regroup(plan, variant, options.max_group_size);
     return plan;
 }

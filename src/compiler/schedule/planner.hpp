@@ -5,8 +5,8 @@
 
 namespace cleave {
 
-/// Cuts a graph into launches, assigns their buffers and binds their arguments. Kernels come from `code`,
-/// which writes only those that it lacks. Limits that were automatic must be numbers by now.
+/// Cuts a graph into launches, assigns their buffers and binds their arguments. Kernel sources come from
+/// `code`, so only new ones are generated. Automatic ranges must already have been replaced with numbers.
 Plan make_plan(const Graph& graph, const Variant& variant, const PlanOptions& options, CodeCache& code);
 
 }  // namespace cleave

@@ -1,20 +1,23 @@
 #include "compiler/schedule/tiles.hpp"
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
+#include <string>
+#include <variant>
 
 #include "core/error.hpp"
-#include "core/rounding.hpp"
 
 namespace cleave {
 namespace {
 
-/// A picture of up to this share of the largest allocation is not worth moving.
-constexpr std::uint64_t small_share = 16;
+/// A picture stays on the device if it is at most the largest allocation divided by this number.
+constexpr std::uint64_t small_picture_divisor = 16;
 
-/// By buffer: what needs it in one piece.
+/// Returns the buffers that cannot be tiled, each with the reason.
 std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_move) {
     std::map<std::size_t, std::string> reasons;
     const auto claim = [&](const Launch& launch, const std::string& reason) {
@@ -38,7 +41,7 @@ std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_mo
     }
     for (const Launch& launch : plan.launches) {
         if (is_tiled(launch) || !launch.stages.empty()) continue;
-        // It converts a picture for something, or from something, that has its reason already.
+        // This launch is a conversion, so it shares the reason of a buffer that it reads or writes.
         const auto buffers = launch.buffers();
         const auto cause = std::ranges::find_if(buffers, [&](std::size_t b) { return reasons.contains(b); });
         claim(launch, cause != buffers.end() ? reasons.at(*cause) : "a picture has to be converted whole");
@@ -46,7 +49,7 @@ std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_mo
     for (std::size_t i = 0; i < plan.buffers.size() && inputs_move; ++i)
         if (plan.buffers[i].input) reasons.emplace(i, "video is unpacked on the device");
 
-    // A loop's buffers take one another's places.
+    // A loop's buffers swap roles, so if one of them must be whole, all must be.
     for (const Loop& loop : plan.loops)
         for (const std::size_t claimed : {loop.source, loop.carried, loop.result})
             for (const std::size_t other : {loop.source, loop.carried, loop.result})
@@ -63,7 +66,8 @@ Plan make_tiled_plan(const Graph& graph, PlanOptions options, CodeCache& code, c
     const auto reasons = needed_whole(plan, options.inputs_move);
     for (std::size_t i = 0; i < plan.buffers.size(); ++i)
         plan.buffers[i].is_spilled =
-            !reasons.contains(i) && plan.buffers[i].layout.bytes() > limits.largest_allocation / small_share;
+            !reasons.contains(i) &&
+            plan.buffers[i].layout.bytes() > limits.largest_allocation / small_picture_divisor;
     if (limits.holds(resident_layouts(plan))) return plan;
 
     const auto largest = std::ranges::max_element(

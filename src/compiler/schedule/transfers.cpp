@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 #include <utility>
+#include <vector>
 
 namespace cleave {
 namespace {
 
 using enum BufferTransfer::Direction;
 
-/// Rewrites a plan's launches, keeping track of where each buffer's latest pixels are.
+/// Inserts transfers among a plan's launches, by tracking whether the host or the device has each buffer's
+/// latest pixels.
 class TransferPlanner {
 public:
     TransferPlanner(Plan& plan, const Variant& variant, const PlanOptions& options)
@@ -21,7 +24,7 @@ public:
     void add_up_to(std::size_t end) {
         while (next_ < end) {
             const auto loop = std::ranges::find_if(plan_.loops, [&](const Loop& each) {
-                return each.first == next_ && !is_moved_.contains(&each);
+                return each.first == next_ && !placed_loops_.contains(&each);
             });
             loop != plan_.loops.end() ? add_loop(*loop) : add_one();
         }
@@ -34,7 +37,7 @@ public:
         if (on_host_.insert(buffer).second) add({BufferTransfer{ToHost, buffer}});
     }
 
-    /// Returns whether it took a transfer.
+    /// Makes sure that the device has the buffer's latest pixels, and returns whether that needed a transfer.
     bool to_device(std::size_t buffer, Phase phase) {
         enter(phase);
         if (!only_on_host_.contains(buffer)) return false;
@@ -45,7 +48,8 @@ public:
     }
 
 private:
-    /// Phases run apart, so none can count on another's transfers.
+    /// Resets the tracking when the phase changes. Phases run at different times, so one cannot rely on
+    /// another's transfers.
     void enter(Phase phase) {
         if (std::exchange(phase_, phase) == phase) return;
         on_host_.clear();
@@ -61,7 +65,8 @@ private:
         plan_.launches.push_back(std::move(launch));
     }
 
-    /// What it writes is the device's from now on.
+    /// Sends the buffers that a kernel reads to the device, and marks the host's copies of its outputs as
+    /// stale.
     void prepare_kernel(const Launch& launch) {
         enter(launch.phase);
         for (const std::size_t buffer : launch.buffers()) {
@@ -92,7 +97,7 @@ private:
         if (plan_.buffers[output].is_lasting) to_device(output, launch.phase);
     }
 
-    /// Nothing is transferred inside a loop.
+    /// Adds a loop's launches. All the transfers that they need come before the loop.
     void add_loop(Loop& loop) {
         const auto body = std::span(launches_).subspan(loop.first, loop.end - loop.first);
         to_device(loop.source, body[0].phase);
@@ -102,7 +107,7 @@ private:
         loop.first = plan_.launches.size();
         for (const Launch& launch : body) add(launch);
         loop.end = plan_.launches.size();
-        is_moved_.insert(&loop);
+        placed_loops_.insert(&loop);
     }
 
     Plan& plan_;
@@ -111,7 +116,7 @@ private:
     std::size_t next_ = 0;
     std::optional<Phase> phase_;
     std::set<std::size_t> on_host_, only_on_host_;
-    std::set<const Loop*> is_moved_;
+    std::set<const Loop*> placed_loops_;
 };
 
 }  // namespace
@@ -123,7 +128,7 @@ void add_transfers(Plan& plan, const Variant& variant, const PlanOptions& option
     planner.add_up_to(presenting);
     if (variant.transfers && result) planner.to_host(*result, Phase::Draw);
     planner.add_the_rest();
-    // The work is done once the host has its result. It goes back only for those who look at it.
+    // The timed work ends when the host has the result. Sending it back to the device is only for display.
     if (plan.result && planner.to_device(*plan.result, Phase::Draw)) plan.launches.back().for_view = true;
 }
 

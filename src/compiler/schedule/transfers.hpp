@@ -1,12 +1,15 @@
 #pragma once
 
+#include <optional>
+
 #include "chain/chain.hpp"
 #include "compiler/schedule/plan_options.hpp"
 
 namespace cleave {
 
-/// Adds to a plan the transfers that its C++ functions need, and those that the variant asks for.
-/// `result` is the buffer of the last stage's result, and the launches from `presenting` on only show that.
+/// Adds the transfers between host and device that the plan's C++ functions need, and those that the variant
+/// asks for. `result` is the buffer of the last stage's result. The launches from index `presenting` on only
+/// prepare that result for display.
 void add_transfers(Plan& plan, const Variant& variant, const PlanOptions& options,
                    std::optional<std::size_t> result, std::size_t presenting);
 

@@ -4,6 +4,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <variant>
 
 #include "compiler/codegen/launches.hpp"
 #include "core/overloaded.hpp"
@@ -11,7 +16,7 @@
 namespace cleave {
 namespace {
 
-/// Calls `visit` with each place in the launch that holds the index of a buffer.
+/// Calls `visit` with a reference to each buffer index in the launch.
 void for_each_buffer(Launch& launch, const std::function<void(std::size_t&)>& visit) {
     std::ranges::for_each(launch.written, visit);
     std::visit(Overloaded{[&](KernelCall& call) {
@@ -28,7 +33,8 @@ void for_each_buffer(Launch& launch, const std::function<void(std::size_t&)>& vi
                launch.work);
 }
 
-/// Adds the drawing of `other`, which has the same states, and returns where its result now is.
+/// Appends the drawing launches of `other`, which must have the same states as `plan`. Returns the new index
+/// of the buffer that holds the result of `other`.
 std::size_t append(Plan& plan, const Plan& other) {
     // States come first among a plan's buffers.
     const auto lasting =
@@ -37,17 +43,16 @@ std::size_t append(Plan& plan, const Plan& other) {
         buffer += buffer < lasting ? 0 : shift;
     };
     std::ranges::copy(std::span(other.buffers).subspan(lasting), std::back_inserter(plan.buffers));
-    const auto undrawn = static_cast<std::size_t>(
+    const auto first_draw = static_cast<std::size_t>(
         std::ranges::find(other.launches, Phase::Draw, &Launch::phase) - other.launches.begin());
     for (Loop loop : other.loops) {
-        if (loop.first < undrawn) continue;
-        for (std::size_t* launch : {&loop.first, &loop.end}) *launch += plan.launches.size() - undrawn;
+        if (loop.first < first_draw) continue;
+        for (std::size_t* launch : {&loop.first, &loop.end}) *launch += plan.launches.size() - first_draw;
         for (std::size_t* buffer : {&loop.source, &loop.carried, &loop.result}) move(*buffer);
         plan.loops.push_back(loop);
     }
-    for (Launch launch : std::span(other.launches).subspan(undrawn)) {
+    for (Launch launch : std::span(other.launches).subspan(first_draw)) {
         for_each_buffer(launch, move);
-
         launch.for_view = true;
         plan.launches.push_back(std::move(launch));
     }
@@ -78,24 +83,24 @@ std::string add_picture(KernelCall& call, std::string_view side, const BufferSlo
 
 }  // namespace
 
-Plan with_view(ViewedPlan shown, const std::optional<ViewedPlan>& other, const ViewSettings& look,
+Plan with_view(ViewedPlan shown, const std::optional<ViewedPlan>& other, const ViewSettings& view,
                const PlanOptions& options, CodeCache& code) {
     Plan plan = std::move(shown.plan);
     const std::size_t result = plan.result.value(), second = other ? append(plan, other->plan) : result;
     const Argument target = add_target(plan, options.sink);
 
     KernelCall call;
-    std::string defines = switches(options.shape, target);
+    std::string defines = shape_and_target_defines(options.shape, target);
     defines += add_picture(call, "SHOWN", {result, plan.buffers[result].layout}, shown);
     defines += add_picture(call, "OTHER", {second, plan.buffers[second].layout}, other ? *other : shown);
     call.code = {"view", code.engine_kernel(defines, "view.cl")};
-    const auto comparison = other ? look.comparison : ViewSettings::Comparison::None;
+    const auto comparison = other ? view.comparison : ViewSettings::Comparison::None;
     const float wipe =
-        comparison == ViewSettings::Comparison::Wipe ? look.wipe * static_cast<float>(plan.size.width) : 0;
+        comparison == ViewSettings::Comparison::Wipe ? view.wipe * static_cast<float>(plan.size.width) : 0;
     call.arguments.insert(
         call.arguments.end(),
         {target, BufferLayout{plan.size}.pitch(), wipe,
-         comparison == ViewSettings::Comparison::Difference ? look.gain : 0.0f, look.marks ? 1 : 0});
+         comparison == ViewSettings::Comparison::Difference ? view.gain : 0.0f, view.marks ? 1 : 0});
     call.cover(extent_of(plan.size), pixel_group(options.max_group_size));
     plan.launches.push_back({.work = std::move(call), .for_view = true});
     return plan;

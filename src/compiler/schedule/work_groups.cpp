@@ -6,7 +6,7 @@
 
 namespace cleave {
 
-std::string obstacle_to(const Launch& launch, Extent group, std::size_t max_group_size) {
+std::string group_size_obstacle(const Launch& launch, Extent group, std::size_t max_group_size) {
     if (!launch.is_kernel()) return "it runs on the host";
     const WorkGroupLayout& grouping = launch.kernel().grouping;
     if (grouping.fixed_because) return *grouping.fixed_because;
@@ -18,14 +18,14 @@ std::string obstacle_to(const Launch& launch, Extent group, std::size_t max_grou
     return {};
 }
 
-// None has over 256 work-items, which is all that some drivers allow a kernel.
+// No size has more than 256 work-items, because some drivers allow no more than that.
 std::vector<Extent> group_sizes_for(const Launch& launch, std::size_t max_group_size) {
     std::vector<Extent> sizes{{256, 1}, {128, 1}, {64, 1}, {32, 1}, {128, 2}, {64, 4}, {32, 4}, {32, 8},
                               {16, 8},  {16, 16}, {8, 8},  {4, 4},  {1, 8},   {1, 64}, {1, 1}};
     if (!launch.is_kernel()) return {};
     const Extent wanted = launch.kernel().grouping.wanted;
     std::erase_if(sizes, [&](Extent size) {
-        return !obstacle_to(launch, size, max_group_size).empty() || size[0] > wanted[0] ||
+        return !group_size_obstacle(launch, size, max_group_size).empty() || size[0] > wanted[0] ||
                size[1] > wanted[1];
     });
     return sizes;
@@ -35,7 +35,8 @@ void regroup(Plan& plan, const Variant& variant, std::size_t max_group_size) {
     for (Launch& launch : plan.launches) {
         for (const auto& [stage, size] : variant.group_sizes) {
             if (std::ranges::count(launch.stages, stage) == 0) continue;
-            if (const std::string obstacle = obstacle_to(launch, size, max_group_size); obstacle.empty())
+            if (const std::string obstacle = group_size_obstacle(launch, size, max_group_size);
+                obstacle.empty())
                 launch.kernel().cover(launch.kernel().grouping.wanted, size);
             else
                 plan.warnings.push_back(warning_at({}, fmt::format("'{}' is not run in groups of {}x{}: {}",

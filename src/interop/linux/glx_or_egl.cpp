@@ -2,13 +2,13 @@
 
 #include "interop/gl_binding.hpp"
 
-// From libGL. Its header would bring in all of Xlib.
+// These functions are in libGL. They are declared here because their header includes all of Xlib.
 extern "C" void* glXGetCurrentContext();  // NOLINT(readability-identifier-naming)
 extern "C" void* glXGetCurrentDisplay();  // NOLINT(readability-identifier-naming)
 
 namespace cleave {
 
-// GLFW may have chosen either, and drivers refuse to be given both displays.
+// GLFW may have chosen either EGL or GLX, and drivers reject properties that give both displays.
 GlBinding current_gl_binding() {
     if (EGLContext context = eglGetCurrentContext())
         return {"EGL",
@@ -20,7 +20,7 @@ GlBinding current_gl_binding() {
 }
 
 bool drives_gl(const Device& device) {
-    return drives_gl_by_khronos(device);
+    return drives_gl_by_khr_extension(device);
 }
 
 }  // namespace cleave

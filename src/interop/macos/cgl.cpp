@@ -1,6 +1,6 @@
 #include "interop/gl_binding.hpp"
 
-// From the OpenGL and OpenCL frameworks, whose headers clash with GLAD's and Khronos'.
+// These functions are in the OpenGL and OpenCL frameworks, whose headers clash with GLAD's and Khronos'.
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" void* CGLGetCurrentContext();
 extern "C" void* CGLGetShareGroup(void* context);
@@ -20,16 +20,16 @@ GlBinding current_gl_binding() {
     return {"CGL", {use_cgl_sharegroup, as_property(CGLGetShareGroup(CGLGetCurrentContext()))}};
 }
 
-// Apple answers only for a context, and one that is given no devices gets all of the share group's.
+// Apple's query needs a context. A context that is created without devices gets all those of the share group.
 bool drives_gl(const Device& device) {
     std::vector<cl_context_properties> properties = current_gl_binding().properties;
     properties.push_back(0);
     const cl::Context whole_group(clCreateContext(properties.data(), 0, nullptr, nullptr, nullptr, nullptr));
-    cl_device_id driver = nullptr;
+    cl_device_id gl_device = nullptr;
     return whole_group() != nullptr &&
            clGetGLContextInfoAPPLE(whole_group(), CGLGetCurrentContext(), device_for_current_virtual_screen,
-                                   sizeof(cl_device_id), &driver, nullptr) == CL_SUCCESS &&
-           driver == device.handle();
+                                   sizeof(cl_device_id), &gl_device, nullptr) == CL_SUCCESS &&
+           gl_device == device.handle();
 }
 
 }  // namespace cleave

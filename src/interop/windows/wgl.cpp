@@ -11,7 +11,7 @@ GlBinding current_gl_binding() {
 }
 
 bool drives_gl(const Device& device) {
-    return drives_gl_by_khronos(device);
+    return drives_gl_by_khr_extension(device);
 }
 
 }  // namespace cleave

@@ -6,6 +6,7 @@
 #include <map>
 #include <regex>
 #include <sstream>
+#include <string_view>
 
 #include "language/opencl_c/includes.hpp"
 
@@ -15,13 +16,13 @@ std::string follow_line_directives(const std::string& log, const std::string& so
     constexpr std::string_view whole_source = "<kernel>:";
     if (log.find(whole_source) == std::string::npos) return log;
     const std::regex directive(R"re(#line (\d{1,9}) "(.{0,1000})")re");
-    std::map<std::string, std::string> places;
+    std::map<std::string, std::string> locations;
     std::string file = "<generated>";
     std::istringstream source_lines(source);
     int number = 1;
     for (std::string line; std::getline(source_lines, line);) {
-        places.emplace(fmt::format("{}{}", whole_source, places.size() + 1),
-                       fmt::format("{}:{}", file, number++));
+        locations.emplace(fmt::format("{}{}", whole_source, locations.size() + 1),
+                          fmt::format("{}:{}", file, number++));
         if (std::smatch parts; std::regex_match(line, parts, directive)) {
             number = std::stoi(parts.str(1));
             file = parts.str(2);
@@ -30,16 +31,16 @@ std::string follow_line_directives(const std::string& log, const std::string& so
     std::string followed;
     std::istringstream log_lines(log);
     for (std::string line; std::getline(log_lines, line);) {
-        const auto place = places.find(line.substr(0, line.find(':', whole_source.size())));
-        if (place != places.end()) line.replace(0, place->first.size(), place->second);
+        const auto place = locations.find(line.substr(0, line.find(':', whole_source.size())));
+        if (place != locations.end()) line.replace(0, place->first.size(), place->second);
         followed += line + '\n';
     }
     return followed;
 }
 
 BuildLog read_build_log(const std::string& log, const std::optional<SourceLocation>& origin) {
-    constexpr std::size_t longest_line = 1000;  // std::regex recurses for each character
-    // PoCL puts "error:" first, and may add where a macro was spelled; other drivers write as Clang does.
+    constexpr std::size_t max_line_length = 1000;  // std::regex recurses for each character
+    // PoCL puts "error:" first, and may add where a macro was spelled. Other drivers use Clang's format.
     const std::regex pocl(R"((error|warning): (.+?):(\d{1,9}):(\d{1,9})(?: <Spelling=.*?>)?: (.*))");
     const std::regex clang(R"((.+?):(\d{1,9}):(\d{1,9}): (?:fatal )?(error|warning): (.*))");
     const std::regex renaming(R"(__\d+\b)");
@@ -50,7 +51,7 @@ BuildLog read_build_log(const std::string& log, const std::optional<SourceLocati
     };
     std::istringstream lines(log);
     for (std::string line; std::getline(lines, line);) {
-        line.resize(std::min(line.size(), longest_line));
+        line.resize(std::min(line.size(), max_line_length));
         std::smatch parts;
         const bool kind_first = std::regex_match(line, parts, pocl);
         if (!kind_first && !std::regex_match(line, parts, clang)) continue;
@@ -60,7 +61,7 @@ BuildLog read_build_log(const std::string& log, const std::optional<SourceLocati
         const SourceLocation place{parts.str(first), std::stoi(parts.str(first + 1)),
                                    std::stoi(parts.str(first + 2))};
         const std::string text = std::regex_replace(parts.str(5), renaming, "");
-        // A CPU with narrower vectors says this of the engine's lanes.
+        // On a CPU with narrower vectors, the engine's float16 lanes cause this warning.
         if (text.ends_with("changes the ABI")) continue;
         if (!origin || !(place.file.starts_with(built_in_prefix) || place.file == "<generated>"))
             add(is_error ? result.errors : result.warnings, {severity, place, text});

@@ -1,20 +1,24 @@
 #pragma once
 
+#include <optional>
 #include <string>
+
 #include "core/diagnostic.hpp"
 
 namespace cleave {
 
-/// What a compiler has said, in the same form whichever driver it belongs to.
+/// The messages of a driver's compiler, in a form that is the same for all drivers.
 struct BuildLog {
     Diagnostics errors, warnings;
 };
 
-/// NVIDIA's log ignores #line, and counts lines through the whole source. This puts them right.
+/// Returns the log with its locations corrected. NVIDIA's compiler ignores #line, and counts lines from the
+/// start of the whole source.
 std::string follow_line_directives(const std::string& log, const std::string& source);
 
-/// Given `origin`, the "file:line" of a user's code, no message names the engine's code instead:
-/// warnings about that are dropped, and errors in it are put at `origin` if there are no others.
+/// Parses a driver's build log. If `origin` gives the location of a user's code, no message points into the
+/// engine's code. Warnings about the engine's code are dropped, and errors in it are reported at `origin` if
+/// there are no other errors.
 BuildLog read_build_log(const std::string& log, const std::optional<SourceLocation>& origin);
 
 }  // namespace cleave

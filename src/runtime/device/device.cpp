@@ -1,9 +1,12 @@
 #include "runtime/device/device.hpp"
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
+#include <tuple>
 
 #include "core/error.hpp"
 #include "platform/gpus.hpp"
@@ -11,7 +14,7 @@
 namespace cleave {
 namespace {
 
-/// OpenCL 2.0 deprecated the question, so a driver may refuse it.
+/// OpenCL 2.0 deprecated this query, so a driver may refuse it.
 bool has_own_memory(const cl::Device& handle) {
     cl_bool is_unified = CL_TRUE;
     return clGetDeviceInfo(handle(), CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof is_unified, &is_unified,
@@ -46,8 +49,8 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle) {
     return device;
 }
 
-/// Runs a query that OpenCL fails where it could have answered "none". One driver's failure must not hide the
-/// others, so it is only recorded.
+/// Runs a query, and returns an empty list if it fails. OpenCL reports "none found" as an error, which is
+/// ignored. Any other error is only stored in `failure`, so that one broken driver does not hide the others.
 template <typename Query>
 auto or_none(std::string& failure, Query query) -> decltype(query()) {
     try {
@@ -73,7 +76,8 @@ std::vector<cl::Device> devices_through(const DriverHooks& hooks, const cl::Plat
     });
 }
 
-/// Drivers with more GPUs come first, and then those with more CPUs.
+/// Returns the devices of all drivers in one numbered list. Drivers with more GPUs come first, and then those
+/// with more CPUs.
 std::vector<Device> numbered(std::vector<std::vector<Device>> drivers) {
     using Counts = std::tuple<std::ptrdiff_t, std::ptrdiff_t, std::size_t>;
     std::multimap<Counts, std::vector<Device>, std::greater<>> in_order;  // ties keep the loader's order
@@ -91,11 +95,12 @@ std::vector<Device> numbered(std::vector<std::vector<Device>> drivers) {
     return all;
 }
 
-/// Some of AMD's integrated GPUs claim memory of their own, and only their size tells them from a card.
+/// Some of AMD's integrated GPUs claim to have their own memory, so only their size sets them apart from
+/// cards.
 bool may_be_integrated(const Device& device) {
-    constexpr std::uint32_t amd = 0x1002, most_compute_units = 16;
+    constexpr std::uint32_t amd = 0x1002, max_compute_units = 16;
     return device.type == Device::Type::Gpu &&
-           (!device.is_discrete || (device.vendor_id == amd && device.compute_units <= most_compute_units));
+           (!device.is_discrete || (device.vendor_id == amd && device.compute_units <= max_compute_units));
 }
 
 bool matches(const Device& device, const std::string& wanted) {
@@ -115,25 +120,26 @@ std::string with_notes(const std::string& message, const std::vector<Device>& de
 
 }  // namespace
 
-// A CPU's, with their few long work-items, could hold a GPU past its watchdog.
+// A GPU is not offered the CPU shapes, because their few long work-items could trigger its watchdog.
 Strings Device::shapes() const {
     Strings shapes{""};
-    for (const std::string& form : shape_names())
-        if (is_cpu() || shape_named(form).device_class == DeviceClass::Gpu) shapes.push_back(form);
+    for (const std::string& shape_name : shape_names())
+        if (is_cpu() || shape_named(shape_name).device_class == DeviceClass::Gpu)
+            shapes.push_back(shape_name);
     return shapes;
 }
 
 std::vector<Device> list_devices(const std::shared_ptr<const DriverHooks>& hooks) {
     std::vector<std::vector<Device>> drivers;
-    std::string fault;
-    for (const cl::Platform& platform : or_none(fault, [&] { return platforms_through(*hooks); })) {
+    std::string failure;
+    for (const cl::Platform& platform : or_none(failure, [&] { return platforms_through(*hooks); })) {
         drivers.emplace_back();
-        for (const cl::Device& handle : or_none(fault, [&] { return devices_through(*hooks, platform); }))
+        for (const cl::Device& handle : or_none(failure, [&] { return devices_through(*hooks, platform); }))
             drivers.back().emplace_back(describe_device(platform, handle)).hooks = hooks;
     }
     std::vector<Device> devices = numbered(std::move(drivers));
-    if (devices.empty() && !fault.empty())
-        throw Error("{}", with_notes("the OpenCL driver lists no device: " + fault, devices));
+    if (devices.empty() && !failure.empty())
+        throw Error("{}", with_notes("the OpenCL driver lists no device: " + failure, devices));
     if (devices.empty())
         throw Error("{}", with_notes("no OpenCL driver was found; install one for your GPU, or "
                                      "pocl-opencl-icd to run on the CPU. If "
@@ -148,8 +154,9 @@ Device choose_device(const std::vector<Device>& devices, const std::string& want
     const Device* best = nullptr;
     const auto rank = [&](const Device& d) {
         const bool is_preferred = preferred() != nullptr && d.handle() == preferred();
-        // A laptop draws with its integrated GPU, but the other one is worth a copy of each frame.
-        return std::tuple(d.is_recent(), is_preferred && !may_be_integrated(d), d.is_discrete,
+        // A laptop draws with its integrated GPU, but its discrete GPU is worth the cost of copying each
+        // frame.
+        return std::tuple(d.has_opencl_1_2(), is_preferred && !may_be_integrated(d), d.is_discrete,
                           d.is_discrete ? d.compute_units : 0, is_preferred, d.type == Device::Type::Gpu);
     };
     for (const Device& device : devices)
@@ -165,7 +172,7 @@ Device choose_device(const std::vector<Device>& devices, const std::string& want
 
 const Device* cpu_beside(const Device& device, const std::vector<Device>& devices) {
     const auto cpu =
-        std::ranges::find_if(devices, [](const Device& d) { return d.is_cpu() && d.is_recent(); });
+        std::ranges::find_if(devices, [](const Device& d) { return d.is_cpu() && d.has_opencl_1_2(); });
     return device.is_cpu() || cpu == devices.end() ? nullptr : &*cpu;
 }
 
@@ -173,7 +180,7 @@ Strings unused_gpu_notes([[maybe_unused]] const std::vector<Device>& devices) {
 #ifdef __linux__
     std::vector<std::uint32_t> vendors;
     for (const Device& device : devices)
-        if (device.type == Device::Type::Gpu && device.is_recent()) vendors.push_back(device.vendor_id);
+        if (device.type == Device::Type::Gpu && device.has_opencl_1_2()) vendors.push_back(device.vendor_id);
     return names_of(unused_gpus(vendors), [](const UnusedGpu& unused) {
         return fmt::format("{} is unused: {}. Remedy: {}.", unused.gpu, unused.reason, unused.remedy);
     });

@@ -1,5 +1,7 @@
 #include "runtime/device/device_clock.hpp"
 
+#include <chrono>
+#include <cstdint>
 #include <thread>
 
 #include "core/timing/stopwatch.hpp"
@@ -17,8 +19,9 @@ double measure_clock_rate(const cl::Context& context, const cl::CommandQueue& qu
     };
     stamp_now();  // a driver's first command is slow
 
-    // Delays make the rate seem low. So a sound clock is known at once, and only a suspect gets a long look.
-    constexpr double least_sound_rate = 0.25;
+    // Delays can only make the rate seem too low. A short measurement is therefore enough to accept a correct
+    // clock, and only a clock that seems slow is measured for longer.
+    constexpr double min_correct_rate = 0.25;
     double rate = 0;
     for (const int pause_ms : {2, 100}) {
         const Stopwatch host;
@@ -27,7 +30,7 @@ double measure_clock_rate(const cl::Context& context, const cl::CommandQueue& qu
         const cl_ulong second = stamp_now();
         if (second <= first) return 0;
         rate = static_cast<double>(second - first) / 1e6 / host.ms();
-        if (rate > least_sound_rate) return 1;
+        if (rate > min_correct_rate) return 1;
     }
     return rate;
 }

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 #include "runtime/device/opencl.hpp"
 
 namespace cleave {
 
 /// Lets the program wrap the library's calls to OpenCL drivers. Drivers read the environment, start threads
-/// and print, and only the program may decide what to do about that. Each hook must make the call that it is
-/// given.
+/// and print, and only the program may decide how to handle that. A hook that is given a function must call
+/// it.
 class DriverHooks {
 public:
     virtual ~DriverHooks() = default;
@@ -18,7 +19,7 @@ public:
                                                  const std::function<std::vector<cl::Device>()>& list) const {
         return list();
     }
-    /// This comes before every request for a kernel, even one that has been built already.
+    /// This hook is called before every request for a kernel, even if the kernel has already been built.
     virtual void before_kernel() const {}
     virtual void build_users_code(const std::function<void()>& build) const { build(); }
 };

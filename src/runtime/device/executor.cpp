@@ -1,11 +1,14 @@
 #include "runtime/device/executor.hpp"
 
+#include <algorithm>
+#include <array>
+#include <chrono>
 #include <cstring>
+#include <string>
 #include <thread>
-
 #include <utility>
+
 #include "core/error.hpp"
-#include "core/image/image_view.hpp"
 #include "core/timing/stopwatch.hpp"
 #include "embedded/embedded.hpp"
 
@@ -25,10 +28,11 @@ bool is_mesa(const Device& device) {
 using Triple = std::array<cl::size_type, 3>;
 constexpr Triple corner{0, 0, 0};
 
-/// The rectangle calls count across in bytes for a buffer, and in pixels for an image.
-Triple triple(const BufferLayout& layout, int across, int down, cl::size_type depth) {
-    return {across * (layout.storage == Storage::Image ? 1 : pixel_bytes(layout.format)),
-            static_cast<cl::size_type>(down), depth};
+/// Returns an origin or a region for OpenCL's rectangle calls. They measure x in bytes for a buffer, and in
+/// pixels for an image.
+Triple triple(const BufferLayout& layout, int x, int y, cl::size_type depth) {
+    return {x * (layout.storage == Storage::Image ? 1 : pixel_bytes(layout.format)),
+            static_cast<cl::size_type>(y), depth};
 }
 
 Triple pixels_of(Size size) {
@@ -53,7 +57,8 @@ Executor::Executor(Device device, const std::vector<cl_context_properties>& gl_p
       programs_(context_, device_) {
     if (device_.is_cpu() || !is_mesa(device_)) return;
     untimed_queue_.emplace(context_, device_.handle);
-    // For Intel's GPUs, Mesa fills a buffer on the host, with a memcpy for each repeat of the pattern.
+    // On Intel's GPUs, Mesa fills a buffer on the host, with a memcpy for each repeat of the pattern. A
+    // kernel avoids that.
     clear_kernel_ = programs_.kernel(std::string(embedded_files().at("kernels/engine/clear.cl")), "clear");
 }
 
@@ -96,7 +101,8 @@ void Executor::store_rows(const DeviceImage& rows, const DeviceImage& spilled, i
     queue_.enqueueReadBuffer(rows.buffer, CL_TRUE, 0, end - first, first);
 }
 
-// A marker that is only kept waiting by a long kernel is no sign of loss.
+// Only an error means that the device is lost. A timeout may just mean that a long kernel is ahead of the
+// marker.
 bool Executor::is_lost() const {
     constexpr double timeout_ms = 20;
     try {
@@ -111,7 +117,8 @@ bool Executor::is_lost() const {
     }
 }
 
-// NVIDIA's own wait spins a core, so only a CPU driver is left to do the waiting.
+// NVIDIA's clWaitForEvents keeps a core spinning, so only CPU devices use that call. Other devices are
+// polled.
 void Executor::wait(const cl::Event& event) const {
     queue_.flush();
     if (device_.is_cpu()) event.wait();
@@ -129,12 +136,12 @@ double Executor::time_of(const std::function<cl::Event()>& enqueue) const {
 }
 
 std::size_t Executor::group_limit(const cl::Kernel& kernel) const {
-    // Mesa 22 answers 32 for every kernel, and runs them all in larger groups.
+    // Mesa 22 reports a limit of 32 for every kernel, although it runs them all in larger groups.
     if (is_mesa(device_) && device_.driver.starts_with("22.")) return device_.max_group_size;
     return std::max<std::size_t>(1, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.handle));
 }
 
-// Rows go first, since neighbours in a row share their reads of memory.
+// The height is reduced before the width, because neighbours in a row share their memory reads.
 Extent Executor::allowed_group(const cl::Kernel& kernel, Extent group) const {
     for (const std::size_t limit = group_limit(kernel); group[0] * group[1] > limit;) {
         std::size_t &side = group[1] > 1 ? group[1] : group[0], factor = 2;
@@ -158,8 +165,9 @@ void Executor::launch(const cl::Kernel& kernel, Extent items, Extent group,
 
 void Executor::clear(const DeviceImage& image, const cl::CommandQueue& queue) const {
     if (image.layout.storage != Storage::Image) return clear(image.buffer, queue);
-    if (lends_freely())  // PoCL fills an image a pixel at a time
-        return lend(image, Access::Write, [&](const cl::Buffer& pixels, int) { clear(pixels, queue); });
+    if (maps_images_in_place())  // PoCL fills an image a pixel at a time
+        return use_as_buffer(image, Access::Write,
+                             [&](const cl::Buffer& pixels, int) { clear(pixels, queue); });
     queue.enqueueFillImage(image.image, cl_float4{}, corner, pixels_of(image.layout.size));
 }
 
@@ -170,7 +178,7 @@ void Executor::clear(const cl::Buffer& buffer, const cl::CommandQueue& queue) co
         set_arguments(*clear_kernel_, 0, buffer, static_cast<cl_uint>(words));
         launch(*clear_kernel_, {words, 1}, {256, 1}, queue);
     } else if (device_.is_cpu()) {
-        // A pattern of one byte gets memset from PoCL, which is a third faster than its loop.
+        // PoCL uses memset for a pattern of one byte, which is a third faster than its loop.
         queue.enqueueFillBuffer(buffer, cl_uchar{0}, 0, bytes);
     } else {
         queue.enqueueFillBuffer(buffer, cl_uint{0}, 0, bytes);
@@ -244,8 +252,8 @@ void Executor::copy_part(const DeviceImage& from, const DeviceImage& to, Rect pa
                                      0);
 }
 
-void Executor::lend(const DeviceImage& image, Access access,
-                    const std::function<void(const cl::Buffer&, int)>& use) const {
+void Executor::use_as_buffer(const DeviceImage& image, Access access,
+                             const std::function<void(const cl::Buffer&, int)>& use) const {
     const bool reads = access == Access::Read;
     const Size size = image.layout.size;
     cl::size_type row_bytes = 0;
@@ -256,7 +264,7 @@ void Executor::lend(const DeviceImage& image, Access access,
     const cl::Buffer pixels(context_, CL_MEM_USE_HOST_PTR | (reads ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY),
                             bytes, mapped);
     use(pixels, static_cast<int>(row_bytes / sizeof(cl_float4)));
-    // Only a mapping promises that what kernels wrote has reached the host's memory.
+    // Only mapping the buffer guarantees that the kernels' writes have reached the host's memory.
     if (!reads)
         queue_.enqueueUnmapMemObject(pixels,
                                      queue_.enqueueMapBuffer(pixels, CL_FALSE, CL_MAP_READ, 0, bytes));

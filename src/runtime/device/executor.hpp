@@ -1,7 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <memory>
 #include <mutex>
+#include <optional>
+#include <vector>
 
 #include "core/image/image_view.hpp"
 #include "runtime/device/device_clock.hpp"
@@ -9,14 +13,14 @@
 
 namespace cleave {
 
-/// Pixels on the device. Copies share the memory.
+/// A picture in device memory. Copies of this struct share the memory.
 struct DeviceImage {
     cl::Buffer buffer;
     BufferLayout layout;
-    cl::Image2D image;  ///< in place of the buffer, where the layout's storage is an image
-    std::shared_ptr<std::vector<std::uint8_t>> spilled;  ///< in place of either, in the host's memory
+    cl::Image2D image;  ///< replaces `buffer` if the layout's storage is an image
+    std::shared_ptr<std::vector<std::uint8_t>> spilled;  ///< replaces both if the pixels stay on the host
 
-    /// Cleared to zero.
+    /// Returns a spilled picture, which is kept in the host's memory. Its pixels are zero.
     static DeviceImage on_host(BufferLayout layout);
 
     std::uint8_t* spilled_at(int x, int y) const;
@@ -27,11 +31,11 @@ struct DeviceImage {
     }
 };
 
-/// One device's context, its in-order queue, and the programs built for it.
-/// The queue may be used from any thread.
+/// Owns one device's context, its in-order queue, and the programs that are built for it. The queue may be
+/// used from any thread.
 class Executor {
 public:
-    /// `gl_properties` are further context properties, for sharing with OpenGL.
+    /// `gl_properties` are extra context properties, for sharing with OpenGL.
     explicit Executor(Device device, const std::vector<cl_context_properties>& gl_properties = {});
     ~Executor();
     Executor(const Executor&) = delete;
@@ -43,33 +47,36 @@ public:
     const DeviceClock& clock() const { return clock_; }
     ProgramCache& programs() { return programs_; }
 
-    /// Mesa waits after each command that it times, so there short launches may use this second queue, which
-    /// times nothing. Finish either queue before using the other. Null with other drivers.
+    /// Returns a second queue without profiling, or null unless the device is a GPU with Mesa's driver. Mesa
+    /// waits after each command that it times, so short launches are faster in this queue. Finish either
+    /// queue before using the other.
     const cl::CommandQueue* untimed_queue() const { return untimed_queue_ ? &*untimed_queue_ : nullptr; }
 
-    /// Cleared to zero. Throws if the device cannot hold it in one piece.
-    /// Given `host_memory`, which must outlive the result, a CPU device works there directly.
+    /// Returns a new picture that is cleared to zero. Throws if it exceeds the device's largest allocation.
+    /// If `host_memory` is given, a CPU device works in that memory directly, and the memory must outlive the
+    /// result.
     DeviceImage allocate(BufferLayout layout, void* host_memory = nullptr) const;
 
-    /// A copy on the device of some rows of a spilled picture.
+    /// Copies some rows of a spilled picture to the device, and returns the copy.
     DeviceImage fetch_rows(const DeviceImage& spilled, int top, int count) const;
 
-    /// The way back. Waits for the queue.
+    /// Copies rows from the device back into a spilled picture. This waits for the queue.
     void store_rows(const DeviceImage& rows, const DeviceImage& spilled, int top) const;
 
-    /// Whether the driver has stopped taking commands, as it does after a reset of the GPU.
+    /// Returns whether the driver has stopped accepting commands, as it does after a reset of the GPU.
     bool is_lost() const;
 
     /// Sleeps until the command has finished. Throws if it failed.
     void wait(const cl::Event& event) const;
 
-    /// Waits for the command that `enqueue` makes, and returns how many milliseconds it ran.
+    /// Waits for the command that `enqueue` submits, and returns how many milliseconds it ran.
     double time_of(const std::function<cl::Event()>& enqueue) const;
 
-    /// The most work-items that the driver allows this kernel in a group, which may be fewer than others.
+    /// Returns the largest work-group that the driver allows for this kernel, which may be below the device's
+    /// limit.
     std::size_t group_limit(const cl::Kernel& kernel) const;
 
-    /// That work-group if the kernel may have it, and otherwise a smaller one that divides it.
+    /// Returns `group` if the driver allows it for the kernel, and otherwise a smaller size that divides it.
     Extent allowed_group(const cl::Kernel& kernel, Extent group) const;
 
     /// Enqueues one of the engine's own kernels, in enough groups to cover `items`. The groups may be smaller
@@ -80,26 +87,29 @@ public:
     void clear(const DeviceImage& image) const { clear(image, queue_); }
     void clear(const DeviceImage& image, const cl::CommandQueue& queue) const;
 
-    /// Fills floats of the same size. Colour gives one channel its luminance, and one channel gives grey.
+    /// Uploads a picture to float pixels of the same size. Colour is converted to luminance if the
+    /// destination has one channel, and one channel is converted to grey if the destination has colour.
     void upload(const ImageView& image, const DeviceImage& to) const;
 
-    /// A part of a buffer, or all of it. Waits for the queue.
+    /// Returns a part of a buffer, or all of it. This waits for the queue.
     Image download(const DeviceImage& image, std::optional<Rect> part = std::nullopt) const;
 
-    /// Enqueues a copy between an image and a buffer of the same floats with no padding, either way.
+    /// Enqueues a copy in either direction between an image and a buffer. The buffer must have the same
+    /// format as the image, and no padding.
     cl::Event copy(const DeviceImage& from, const DeviceImage& to) const;
 
-    /// Enqueues a copy of a part, to the same place in a picture of the same layout.
+    /// Enqueues a copy of a rectangle to the same position in another picture of the same layout.
     void copy_part(const DeviceImage& from, const DeviceImage& to, Rect part) const;
 
-    /// Elsewhere a lent image is in the host's memory, and a copy on the device costs less.
-    bool lends_freely() const { return device_.is_cpu(); }
+    /// Returns whether `use_as_buffer` is free of copies. On other devices a mapped image is moved to the
+    /// host's memory, and a copy on the device costs less.
+    bool maps_images_in_place() const { return device_.is_cpu(); }
 
-    /// Lets `use` enqueue kernels that only read, or only write, an image's pixels as a buffer. On a CPU
-    /// nothing is copied. To read, it waits for the queue.
     enum class Access : std::uint8_t { Read, Write };
-    void lend(const DeviceImage& image, Access access,
-              const std::function<void(const cl::Buffer& pixels, int pitch)>& use) const;
+    /// Maps an image, and passes its pixels to `use` as a buffer. `use` may enqueue kernels that only read or
+    /// only write the buffer, as `access` says. On a CPU nothing is copied. Read access waits for the queue.
+    void use_as_buffer(const DeviceImage& image, Access access,
+                       const std::function<void(const cl::Buffer& pixels, int pitch)>& use) const;
 
 private:
     void launch(const cl::Kernel& kernel, Extent items, Extent group, const cl::CommandQueue& queue) const;
@@ -112,7 +122,7 @@ private:
     DeviceClock clock_;
     ProgramCache programs_;
     mutable std::optional<cl::Kernel> clear_kernel_;
-    mutable std::mutex clear_mutex_;  // any thread may set that kernel's arguments
+    mutable std::mutex clear_mutex_;  // guards the arguments of `clear_kernel_`
 };
 
 }  // namespace cleave

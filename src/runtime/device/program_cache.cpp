@@ -1,14 +1,15 @@
 #include "runtime/device/program_cache.hpp"
 
 #include <algorithm>
+#include <string_view>
 
 #include "runtime/device/sealed_source.hpp"
 
 namespace cleave {
 
 const ProgramCache::Build& ProgramCache::build(const KernelCode& code) {
-    // Every save of a kernel is a new program, and drivers keep megabytes for each.
-    constexpr std::size_t most_builds = 128;
+    // Every save of a kernel file creates a new program, and drivers keep megabytes for each.
+    constexpr std::size_t max_builds = 128;
     if (const auto known = std::ranges::find(builds_, code.source.key(), &Build::key);
         known != builds_.end()) {
         builds_.splice(builds_.begin(), builds_, known);
@@ -21,7 +22,7 @@ const ProgramCache::Build& ProgramCache::build(const KernelCode& code) {
         status = clBuildProgram(program(), 1, &device_(), code.is_users() ? "" : "-w", nullptr, nullptr);
     };
     code.is_users() ? hooks_->build_users_code(compile) : compile();
-    // Any other failure has nothing to do with the source, so it is not remembered.
+    // Any other failure is unrelated to the source, so it is not cached.
     if (status != CL_SUCCESS && status != CL_BUILD_PROGRAM_FAILURE) throw cl::Error(status, "clBuildProgram");
 
     const std::string text = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
@@ -33,7 +34,7 @@ const ProgramCache::Build& ProgramCache::build(const KernelCode& code) {
              std::string(reason.empty() ? "the kernel did not build, and the driver gives no reason"
                                         : reason)});
     }
-    if (builds_.size() == most_builds) builds_.pop_back();
+    if (builds_.size() == max_builds) builds_.pop_back();
     builds_.push_front({code.source.key(), program, std::move(log)});
     return builds_.front();
 }

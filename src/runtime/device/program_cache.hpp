@@ -1,27 +1,30 @@
 #pragma once
 
 #include <list>
+#include <memory>
+#include <string>
 
+#include "core/error.hpp"
 #include "plan/launch.hpp"
 #include "runtime/device/build_log.hpp"
 #include "runtime/device/device.hpp"
 
 namespace cleave {
 
-/// The driver's compiler has refused a kernel.
+/// This error says that the driver's compiler has rejected a kernel.
 class BuildError : public CodeError {
 public:
     using CodeError::CodeError;
 };
 
-/// Builds each source once for a device, and keeps the programs that were used last. Use it from one thread
-/// at a time.
+/// Builds each source once for a device, and keeps the most recently used programs. Use the cache from one
+/// thread at a time.
 class ProgramCache {
 public:
     ProgramCache(cl::Context context, const Device& device)
         : context_(std::move(context)), device_(device.handle), hooks_(device.hooks) {}
 
-    /// Returns a new kernel object. A build that has failed throws its BuildError each time.
+    /// Returns a new kernel object. Failed builds are cached too, and throw the same BuildError each time.
     cl::Kernel kernel(const KernelCode& code);
     cl::Kernel kernel(std::string source, std::string name) {
         return kernel({std::move(name), KernelSource(std::move(source))});
@@ -31,6 +34,7 @@ public:
     Diagnostics warnings(const KernelCode& code);
 
 private:
+    /// The outcome of building one source.
     struct Build {
         CodeKey key;
         cl::Program program;
@@ -42,7 +46,7 @@ private:
     cl::Context context_;
     cl::Device device_;
     std::shared_ptr<const DriverHooks> hooks_;
-    std::list<Build> builds_;  // the last used comes first
+    std::list<Build> builds_;  // the most recently used comes first
 };
 
 }  // namespace cleave

@@ -7,41 +7,43 @@
 #include "core/strings.hpp"
 #include "embedded/embedded.hpp"
 
-// Compilers differ over where a comment or a string ends in malformed code, so nothing here relies on that.
-// A word is judged by the one before it, wherever they stand, and a change within a comment does no harm.
+// Compilers disagree about where a comment or a string ends in malformed code, so this file does not parse
+// either. Each word is checked together with the previous word, wherever the two are. Changing a word inside
+// a comment is harmless.
 namespace cleave {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
+constexpr std::size_t not_found = std::string_view::npos;
 
-/// Only some compilers read trigraphs, so those that could spell a directive are broken up.
+/// Breaks up the trigraphs that could spell a directive, because only some compilers translate trigraphs.
 std::string without_trigraphs(std::string text) {
-    for (std::size_t at = text.find("??"); at != nowhere; at = text.find("??", at + 1))
+    for (std::size_t at = text.find("??"); at != not_found; at = text.find("??", at + 1))
         if (is_among(std::string_view(text).substr(at + 2, 1), "= / < >")) text[at + 1] = ' ';
     return text;
 }
 
-/// Of a backslash and the end of its line, with any blanks between them; 0 if the text starts otherwise.
+/// Returns the length of the line continuation at the start of the text, or 0 if there is none. A
+/// continuation is a backslash and a line ending, with any blanks between them.
 std::size_t splice_length(std::string_view text) {
-    const std::size_t end = text[0] == '\\' ? text.find_first_not_of(" \t\f\v", 1) : nowhere;
-    if (end == nowhere || (text[end] != '\n' && text[end] != '\r')) return 0;
+    const std::size_t end = text[0] == '\\' ? text.find_first_not_of(" \t\f\v", 1) : not_found;
+    if (end == not_found || (text[end] != '\n' && text[end] != '\r')) return 0;
     return end + (is_among(text.substr(end, 2), "\r\n \n\r") ? 2 : 1);
 }
 
-/// Text with its continued lines joined, and where each character was.
-struct Joined {
+/// Text with its continued lines joined, and the original offset of each character.
+struct JoinedText {
     std::string text;
-    std::vector<std::size_t> places;
+    std::vector<std::size_t> offsets;
 };
 
-Joined with_lines_joined(std::string_view text) {
-    Joined joined;
+JoinedText with_lines_joined(std::string_view text) {
+    JoinedText joined;
     for (std::size_t at = 0; at < text.size();) {
         if (const std::size_t splice = splice_length(text.substr(at))) {
             at += splice;
         } else {
             joined.text += text[at];
-            joined.places.push_back(at++);
+            joined.offsets.push_back(at++);
         }
     }
     return joined;
@@ -51,8 +53,8 @@ bool is_name_character(char c) {
     return c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0;
 }
 
-/// Of what a compiler might take for a space: any control character but a line's end, anything beyond ASCII,
-/// or a universal character name. 0 if the text starts otherwise.
+/// Returns the length of anything at the start of the text that a compiler might treat as a space, or else 0.
+/// This covers control characters other than line endings, bytes beyond ASCII, and universal character names.
 std::size_t space_length(std::string_view text) {
     if (text.starts_with("\\N{") || text.starts_with("\\u{")) {
         const auto is_inside = [](char c) { return is_name_character(c) || c == ' ' || c == '-'; };
@@ -68,13 +70,14 @@ std::size_t space_length(std::string_view text) {
     return (code <= ' ' || code > '~') && code != '\n' && code != '\r' ? 1 : 0;
 }
 
-/// What must stand in the word's place; empty if it may stay. A comment before it may hide any other word.
+/// Returns the text that must replace the word, or an empty string if the word may stay. The end of a comment
+/// counts as any previous word, because the comment may hide the real one.
 std::string_view replacement_for(std::string_view word, std::string_view before) {
     if (is_among(before, "# %: */") && is_among(word, "include include_next import embed"))
         return "error only a plain include of a quoted name may read a file:";
-    // sealed.h has made these harmless, and that must not be undone.
+    // sealed.h disables these keywords with macros, which the source must not redefine.
     if (is_among(before, "define undef */") && is_among(word, "asm __asm __asm__")) return "no_assembly";
-    // Clang compiles what lies before this word as a module's map, which names files.
+    // Clang compiles the text before this word as a module map, which can name files.
     return word == "endbuild" ? "no_module" : "";
 }
 
@@ -82,7 +85,7 @@ std::string_view replacement_for(std::string_view word, std::string_view before)
 
 std::string sealed(std::string_view source) {
     const std::string plain = without_trigraphs(std::string(source));
-    const Joined joined = with_lines_joined(plain);
+    const JoinedText joined = with_lines_joined(plain);
     std::string result;
     std::size_t copied = 0;
     std::string_view before;
@@ -98,8 +101,8 @@ std::string sealed(std::string_view source) {
                                                      : rest.starts_with("%:") || rest.starts_with("*/") ? 2
                                                                                                         : 1);
         if (const std::string_view other = name > 0 ? replacement_for(word, before) : ""; !other.empty()) {
-            result.append(plain, copied, joined.places[at] - copied).append(other);
-            copied = joined.places[at + word.size() - 1] + 1;
+            result.append(plain, copied, joined.offsets[at] - copied).append(other);
+            copied = joined.offsets[at + word.size() - 1] + 1;
         }
         before = word;
         at += word.size();

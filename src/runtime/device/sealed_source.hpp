@@ -5,8 +5,9 @@
 
 namespace cleave {
 
-/// The source as a driver is to get it: with no way left to read a file. The includes that cleave allows have
-/// been expanded by now, so any other becomes an #error, however it is spelled, and so does inline assembly.
+/// Returns the source in a form that cannot make the driver read a file. The includes that cleave allows have
+/// already been expanded, so any remaining include becomes an #error, however it is spelled. Inline assembly
+/// becomes an error too.
 std::string sealed(std::string_view source);
 
 }  // namespace cleave

@@ -1,5 +1,8 @@
 #include "runtime/preflight/address_check.hpp"
 
+#include <chrono>
+#include <utility>
+
 #include "runtime/launch_pacer.hpp"
 
 namespace cleave {
@@ -13,7 +16,7 @@ void AddressCheck::submit(Preflight::Task task) {
     const std::scoped_lock lock(mutex_);
     if (std::exchange(code_, code) != code) {
         waiting_.clear();
-        finding_.reset();
+        out_of_bounds_.reset();
         is_outdated_ = true;
     }
     std::erase_if(waiting_, [&](const Preflight::Task& other) { return other.setting == task.setting; });
@@ -23,17 +26,17 @@ void AddressCheck::submit(Preflight::Task task) {
 
 std::optional<KernelCrash> AddressCheck::take() {
     const std::scoped_lock lock(mutex_);
-    return std::exchange(finding_, std::nullopt);
+    return std::exchange(out_of_bounds_, std::nullopt);
 }
 
 std::optional<KernelCrash> AddressCheck::wait() {
-    constexpr std::chrono::seconds longest_wait{10};
+    constexpr std::chrono::seconds timeout{10};
     std::unique_lock lock(mutex_);
     const auto is_done = [&] {
         return thread_.get_stop_token().stop_requested() || (waiting_.empty() && !is_working_);
     };
-    if (!changed_.wait_for(lock, longest_wait, is_done)) thread_.request_stop();
-    return std::exchange(finding_, std::nullopt);
+    if (!changed_.wait_for(lock, timeout, is_done)) thread_.request_stop();
+    return std::exchange(out_of_bounds_, std::nullopt);
 }
 
 void AddressCheck::work(const std::stop_token& stop) {
@@ -48,15 +51,15 @@ void AddressCheck::work(const std::stop_token& stop) {
         is_working_ = true;
         is_outdated_ = false;
         lock.unlock();
-        const auto finding = finding_in(task);
+        const auto found = find_out_of_bounds(task);
         lock.lock();
-        if (finding && !is_outdated_ && !finding_) finding_ = finding;
+        if (found && !is_outdated_ && !out_of_bounds_) out_of_bounds_ = found;
         is_working_ = false;
         changed_.notify_all();
     }
 }
 
-std::optional<KernelCrash> AddressCheck::finding_in(const Preflight::Task& task) {
+std::optional<KernelCrash> AddressCheck::find_out_of_bounds(const Preflight::Task& task) {
     try {
         preflight_.approve(task, {});
     } catch (const KernelCrash& crash) {
@@ -64,7 +67,7 @@ std::optional<KernelCrash> AddressCheck::finding_in(const Preflight::Task& task)
     } catch (const Cancelled&) {
         return std::nullopt;
     } catch (const std::exception&) {
-        return std::nullopt;  // such as code that only the GPU's compiler accepts
+        return std::nullopt;  // for example, only the GPU's compiler may accept the code
     }
     return std::nullopt;
 }

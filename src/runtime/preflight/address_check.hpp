@@ -3,39 +3,43 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <optional>
+#include <stop_token>
 #include <thread>
 
 #include "runtime/preflight/preflight.hpp"
 
 namespace cleave {
 
-/// Tries a GPU's code on a CPU device too, on a thread of its own. A GPU reads outside a buffer without a
-/// word, and a CPU does not. Code that the CPU cannot build, or cannot finish in time, passes.
+/// Runs code that is meant for a GPU on a CPU device too, in a background thread, to find accesses outside a
+/// buffer. A GPU makes such accesses silently, whereas a CPU crashes. Code passes if the CPU cannot build it
+/// or cannot finish it in time.
 class AddressCheck {
 public:
     AddressCheck(const Strings& server, const Device& cpu);
 
-    /// Work for other code is dropped, and so is work that waits with the same setting.
+    /// Queues a task. This drops all work for different code, and any queued task that has the same setting.
     void submit(Preflight::Task task);
 
-    /// A message that names a kernel of the latest code, if one has strayed since the last call.
+    /// Returns the out-of-bounds access that has been found in the latest code since the last call, if any.
     std::optional<KernelCrash> take();
 
-    /// As `take`, once all is tried. After one wait that is too long, the check is given up for good.
+    /// Waits until all tasks are done, and then acts like `take`. If the wait times out, the check is
+    /// disabled for good.
     std::optional<KernelCrash> wait();
 
 private:
     void work(const std::stop_token& stop);
-    std::optional<KernelCrash> finding_in(const Preflight::Task& task);
+    std::optional<KernelCrash> find_out_of_bounds(const Preflight::Task& task);
 
     Preflight preflight_;
-    std::mutex mutex_;  // for all below
+    std::mutex mutex_;  // guards the members below
     std::condition_variable_any changed_;
     std::deque<Preflight::Task> waiting_;
-    CodeKey code_;  // of the latest task
+    CodeKey code_;  // the code of the latest task
     bool is_working_ = false, is_outdated_ = false;
-    std::optional<KernelCrash> finding_;
-    std::jthread thread_;  // last, so that it ends first
+    std::optional<KernelCrash> out_of_bounds_;
+    std::jthread thread_;  // comes last, so that it is joined before the other members are destroyed
 };
 
 }  // namespace cleave

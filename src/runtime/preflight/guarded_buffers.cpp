@@ -5,10 +5,11 @@
 namespace cleave {
 namespace {
 
-/// A multiple of any device's alignment, as the start of a sub-buffer has to be.
+/// The margin's size is a multiple of any device's alignment, because a sub-buffer must start at such a
+/// multiple.
 constexpr std::size_t margin_words = 16384, margin_bytes = margin_words * sizeof(cl_uint);
 
-/// As a float this is about 0.1, so that adding to it changes it too.
+/// As a float this pattern is about 0.1, so a kernel that adds to it changes it too.
 constexpr cl_uint margin_pattern = 0x3dc1ea5e;
 
 }  // namespace
@@ -28,7 +29,7 @@ DeviceImage GuardedBuffers::allocate(BufferLayout layout) {
     if (layout.storage == Storage::Image || bytes > device.largest_allocation)
         return executor_.allocate(layout);
 
-    // A card with memory of its own would work in the host's too slowly to tell how long a kernel takes.
+    // A discrete GPU would access the host's memory too slowly to show how long a kernel really takes.
     void* host_memory = !device.is_discrete ? memory_.emplace_back(bytes, flush_).data() : nullptr;
     const bool margin_leads = flush_ == FencedMemory::Flush::End;
     Margin& margin = margins_.emplace_back(

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <list>
+#include <vector>
 
 #include "platform/fenced_memory.hpp"
 #include "runtime/device/executor.hpp"
 
 namespace cleave {
 
-/// Buffers that give a stray access away. Where kernels work in the host's memory, one end of each lies
-/// against a fence that kills the process. A GPU may ignore that, so there the other end has a margin with a
-/// pattern in it, which a stray write spoils. Run a plan with each end flush, to guard both.
+/// Allocates buffers that reveal out-of-bounds accesses. If the device works in the host's memory, one end of
+/// each buffer touches a guard region, where any access kills the process. A GPU may ignore the guard, so on
+/// a GPU the other end has a margin that is filled with a pattern, which an out-of-bounds write changes. To
+/// guard both ends, run a plan once with each value of `flush`.
 class GuardedBuffers {
 public:
     GuardedBuffers(const Executor& executor, FencedMemory::Flush flush);
@@ -17,13 +19,14 @@ public:
     GuardedBuffers(const GuardedBuffers&) = delete;
     GuardedBuffers& operator=(const GuardedBuffers&) = delete;
 
-    /// Cleared to zero. It must not outlive this.
+    /// Returns a picture that is cleared to zero. It must not outlive this object.
     DeviceImage allocate(BufferLayout layout);
 
-    /// Waits for the queue.
+    /// Returns whether every margin still holds its pattern. This waits for the queue.
     bool are_margins_intact() const;
 
 private:
+    /// The position of a margin within the allocation that also holds a picture.
     struct Margin {
         cl::Buffer whole;
         std::size_t offset;

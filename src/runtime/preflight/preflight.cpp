@@ -1,6 +1,8 @@
 #include "runtime/preflight/preflight.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
+
+#include <vector>
 
 #include "core/timing/statistics.hpp"
 #include "runtime/preflight/address_check.hpp"
@@ -8,12 +10,13 @@
 namespace cleave {
 namespace {
 
-/// An endless loop meets all three, and must be reported within 20 s on a CPU.
+/// An endless loop runs into all three timeouts in turn, and must be reported within 20 s on a CPU.
 constexpr double miniature_limit_s = 1, small_part_limit_s = 4, real_limit_s = 5;
-constexpr double long_trial_ms = 2000;
-constexpr std::size_t most_results = 4096;
+constexpr double long_preflight_ms = 2000;
+constexpr std::size_t max_results = 4096;
 
-/// Is equal for plans that have the same buffers, code and work-items, whatever their arguments.
+/// Returns a key that is equal for plans with the same buffers, code and work-items, whatever their
+/// arguments.
 AttemptKey key_without_arguments(const Plan& plan) {
     Hasher hasher;
     hasher.add(plan.buffers, plan.loops);
@@ -46,15 +49,15 @@ Preflight::Preflight(const Strings& server, const Device& device, Purpose purpos
 Preflight::~Preflight() = default;
 
 void Preflight::give_up_when(std::function<bool()> give_up) {
-    const double least_ms = purpose_ == Purpose::Addresses ? 0 : long_trial_ms;
-    give_up_ = [least_ms, give_up = std::move(give_up)](double ms) { return ms >= least_ms && give_up(); };
+    const double min_ms = purpose_ == Purpose::Addresses ? 0 : long_preflight_ms;
+    give_up_ = [min_ms, give_up = std::move(give_up)](double ms) { return ms >= min_ms && give_up(); };
 }
 
 void Preflight::approve(const Task& task, const std::function<Plans()>& per_pixel) {
     const auto small_plan_key = [&] {
         return key_of<AttemptKey>(task.plans.miniature ? *task.plans.miniature : task.plans.real);
     };
-    // A batch has one plan and many inputs, and would crawl if each waited for the CPU.
+    // A batch runs one plan on many inputs, and would be very slow if each input waited for the CPU.
     const bool awaits_cpu =
         address_check_ && purpose_ != Purpose::Editing && !passed_on_cpu_.contains(small_plan_key());
     if (awaits_cpu || (address_check_ && purpose_ == Purpose::Editing)) address_check_->submit(task);
@@ -65,7 +68,7 @@ void Preflight::approve(const Task& task, const std::function<Plans()>& per_pixe
         throw KernelCrash(crash.diagnostics()[0], fmt::format(" (with {})", *task.setting));
     }
     if (!awaits_cpu) return;
-    if (const auto finding = address_check_->wait()) throw KernelCrash(*finding);
+    if (const auto out_of_bounds = address_check_->wait()) throw KernelCrash(*out_of_bounds);
     passed_on_cpu_.insert(small_plan_key());
 }
 
@@ -74,41 +77,43 @@ std::optional<KernelCrash> Preflight::take_late_finding() {
 }
 
 void Preflight::try_on_device(const Task& task, const std::function<Plans()>& per_pixel) {
-    if (task.inputs != inputs_ || results_.size() >= most_results) {
+    if (task.inputs != inputs_ || results_.size() >= max_results) {
         inputs_ = task.inputs;
         results_.clear();
         passed_.clear();
     }
     const auto& [plan, miniature] = task.plans;
     const CodeKey code = plan.users_code().value();
-    // Values that are only being tried out will not run afterwards, so slow code need not finish with them.
+    // Values that are only being probed will not run afterwards, so slow code need not finish with them.
     const bool will_run = !task.setting && purpose_ != Purpose::Background;
 
     std::optional<PreflightResult> small;
     if (miniature && !crashed_code_.contains(code)) {
         const double scale = times_larger(plan, *miniature);
-        small = judge({*miniature, [&] { return per_pixel().miniature.value_or(*task.plans.miniature); },
-                       miniature_limit_s, scale, will_run});
+        small =
+            run_attempt({*miniature, [&] { return per_pixel().miniature.value_or(*task.plans.miniature); },
+                         miniature_limit_s, scale, will_run});
         if (small->is_safe() && !is_quick_enough_to_try(task, small->ms * scale)) return;
-        if (has_held_a_gpu(*small)) report_crash(*small, code);
-        // A kernel may be written for large pictures, or for one size, so only the real one can convict it.
+        if (has_blocked_gpu(*small)) report_crash(*small, code);
+        // A kernel may be written for large pictures or for one size, so only a failure at the real size
+        // counts.
         if (!small->is_safe()) crashed_code_.insert(code);
     }
     if (small && small->kind == PreflightResult::Kind::Hung) {
-        // There is no time to look closely at a second hang.
+        // After one hang, there is no time to rerun a second one in small parts.
         const PreflightResult real = result_of({plan, real_limit_s});
         if (real.kind == PreflightResult::Kind::Hung)
             report_crash(real.progress.stages == small->progress.stages ? real : *small, code);
     }
     const bool has_finished = small && small->is_safe();
     const PreflightResult real =
-        judge({plan, [&] { return per_pixel().real; }, real_limit_s, 1, will_run && !has_finished});
+        run_attempt({plan, [&] { return per_pixel().real; }, real_limit_s, 1, will_run && !has_finished});
     if (!real.is_safe()) report_crash(real, code);
     passed_.insert(key_without_arguments(plan));
 }
 
 bool Preflight::is_quick_enough_to_try(const Task& task, double running_ms) const {
-    // Setting up the buffers takes about this long a pixel, however quick the kernel.
+    // Setting up the buffers takes about this long for each pixel, however fast the kernel is.
     constexpr double setup_ms = 2e-5;
     const Plan& plan = task.plans.real;
     const bool is_new = !passed_.contains(key_without_arguments(plan));
@@ -116,7 +121,7 @@ bool Preflight::is_quick_enough_to_try(const Task& task, double running_ms) cons
            (is_new ? task.budget.new_code_ms : task.budget.new_values_ms);
 }
 
-bool Preflight::has_held_a_gpu(const PreflightResult& result) const {
+bool Preflight::has_blocked_gpu(const PreflightResult& result) const {
     return result.kind == PreflightResult::Kind::Reset ||
            (result.kind == PreflightResult::Kind::Hung && !is_on_cpu_);
 }
@@ -129,24 +134,27 @@ void Preflight::report_crash(const PreflightResult& result, CodeKey code) {
                           : "");
 }
 
-// Slow code finishes one small part after another, and an endless loop does not.
-PreflightResult Preflight::judge(const Attempt& attempt) {
-    if (purpose_ == Purpose::Addresses) return judge_addresses(attempt);
+// If an attempt times out, it is rerun in small parts. Slow code finishes one part after another, whereas an
+// endless loop does not.
+PreflightResult Preflight::run_attempt(const Attempt& attempt) {
+    if (purpose_ == Purpose::Addresses) return check_addresses(attempt);
     PreflightResult whole = result_of({attempt.plan, attempt.limit_s});
     if (whole.kind != PreflightResult::Kind::Hung && whole.kind != PreflightResult::Kind::Slow) return whole;
 
     const bool takes_bands = is_on_cpu_ && whole.slicing == KernelCall::Slicing::ByOrigin;
     const Plan plan = takes_bands ? attempt.per_pixel() : attempt.plan;
-    PreflightResult closer =
+    PreflightResult in_parts =
         whole.kind == PreflightResult::Kind::Hung ? result_of(in_small_parts(plan, whole.progress)) : whole;
-    if (!closer.is_safe()) return closer;
-    refuse_if_too_slow(whole, closer.ms * attempt.scale);
-    return closer.kind == PreflightResult::Kind::Slow && attempt.must_finish ? result_of(in_small_parts(plan))
-                                                                             : closer;
+    if (!in_parts.is_safe()) return in_parts;
+    refuse_if_too_slow(whole, in_parts.ms * attempt.scale);
+    return in_parts.kind == PreflightResult::Kind::Slow && attempt.must_finish
+               ? result_of(in_small_parts(plan))
+               : in_parts;
 }
 
-// A CPU keeps a whole group's private arrays on one stack, and may overflow it with code that is right.
-PreflightResult Preflight::judge_addresses(const Attempt& attempt) {
+// A CPU keeps the private arrays of a whole work-group on one stack, which correct code can overflow. A crash
+// therefore counts only if it also happens in small parts.
+PreflightResult Preflight::check_addresses(const Attempt& attempt) {
     PreflightResult result = result_of({attempt.plan, attempt.limit_s});
     if (result.kind == PreflightResult::Kind::OutOfBounds)
         result = result_of(in_small_parts(attempt.plan, result.progress));
@@ -154,13 +162,13 @@ PreflightResult Preflight::judge_addresses(const Attempt& attempt) {
 }
 
 void Preflight::refuse_if_too_slow(const PreflightResult& result, double expected_ms) const {
-    constexpr double longest_answer_ms = 10'000, longest_whole_launch_ms = 30'000;
+    constexpr double max_marking_ms = 10'000, max_unsliced_launch_ms = 30'000;
     const std::string is_slow =
         fmt::format(". It is not stuck, but would take about {}", format_duration(expected_ms));
-    if (purpose_ == Purpose::Marking && expected_ms > longest_answer_ms)
+    if (purpose_ == Purpose::Marking && expected_ms > max_marking_ms)
         throw KernelCrash(result.diagnostic, is_slow + ", which is too long to mark");
     if (purpose_ == Purpose::Editing && result.slicing == KernelCall::Slicing::None &&
-        expected_ms > longest_whole_launch_ms)
+        expected_ms > max_unsliced_launch_ms)
         throw KernelCrash(result.diagnostic,
                           is_slow +
                               " in one launch, which nothing could interrupt. "
@@ -171,12 +179,12 @@ PreflightResult Preflight::result_of(PreflightRequest request) {
     const auto key = key_of<AttemptKey>(request.plan, request.in_small_parts, request.stop_after.stages);
     if (const auto known = results_.find(key); known != results_.end()) return known->second;
     const CodeKey code = request.plan.users_code().value();
-    if (const auto objection = resets_.objection_to(code)) throw KernelCrash(*objection, {});
+    if (const auto refusal = resets_.objection_to(code)) throw KernelCrash(*refusal, {});
     request.expects_edits = purpose_ == Purpose::Editing;
     request.inputs = inputs_;
     PreflightResult result = process_.run(request, give_up_);
-    // A whole launch that hangs where no watchdog stops it may be only slow, so its small parts decide.
-    if (result.kind == PreflightResult::Kind::Reset || (request.in_small_parts && has_held_a_gpu(result)))
+    // A whole launch that times out without a reset may only be slow, so a hang counts only in small parts.
+    if (result.kind == PreflightResult::Kind::Reset || (request.in_small_parts && has_blocked_gpu(result)))
         resets_.add(code, result.diagnostic);
     return results_[key] = std::move(result);
 }

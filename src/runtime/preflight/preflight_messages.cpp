@@ -2,6 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <tuple>
+#include <variant>
+
 using Json = nlohmann::json;
 
 namespace nlohmann {
@@ -35,7 +41,7 @@ struct adl_serializer<std::variant<Kinds...>> {
     }
 };
 
-/// Every member of a plan goes to the child, with no list of them to keep up here.
+/// Serialises every member of a struct, so that this file needs no list of a plan's members.
 template <cleave::HasMemberCount Struct>
 struct adl_serializer<Struct> {
     static void to_json(Json& json, const Struct& value) {
@@ -57,7 +63,7 @@ struct adl_serializer<cleave::KernelSource> {
     }
 };
 
-/// The child runs only kernels, and a function's address would mean nothing there.
+/// The child runs only kernels, and a function's address would be meaningless there, so it is not sent.
 template <>
 struct adl_serializer<cleave::HostCall> {
     static void to_json(Json& json, const cleave::HostCall& call) { json = call.output; }
@@ -67,11 +73,9 @@ struct adl_serializer<cleave::HostCall> {
 }  // namespace nlohmann
 
 namespace cleave {
-
 namespace {
 
-// CBOR, unlike JSON's text, takes source in any encoding.
-
+/// Sends a message as CBOR, which unlike JSON text can carry source code in any encoding.
 bool send_json(const ProcessChannel& channel, const Json& json) {
     std::string bytes;
     Json::to_cbor(json, bytes);

@@ -1,56 +1,65 @@
 #pragma once
 
-#include "core/error.hpp"
+#include <string>
+#include <vector>
+
+#include "core/diagnostic.hpp"
 #include "core/image/image_view.hpp"
 #include "plan/plan.hpp"
 #include "platform/process.hpp"
 
-// What a Preflight and its child say to each other. Each function returns false if the other has gone.
+// These are the messages between a Preflight and its child process. `send` and `receive` return false if the
+// other process has ended.
 namespace cleave {
 
 using Images = std::vector<ImageHandle>;
 
-/// A point in a run: that share of the way through the launch of those stages.
+/// A point in the run of a plan: the launch that computes `stages`, and the share of that launch that is
+/// done.
 struct PreflightProgress {
     static constexpr int member_count = 2;
     Strings stages;
     double share = 0;
 };
 
-/// A plan to run. Each of its inputs is sampled from one of `inputs`.
+/// Asks the child to run a plan. Each of the plan's inputs is sampled from one of `inputs`.
 struct PreflightRequest {
     Plan plan;
-    double limit_s = 0;  ///< for any one of the user's launches
-    /// Run those a few work-groups at a time, even if they cannot be sliced. The limit is then for each part.
+    double limit_s = 0;  ///< the timeout for each of the user's launches
+    /// If this is set, the user's launches run a few work-groups at a time, even if they cannot be sliced.
+    /// The timeout then applies to each part.
     bool in_small_parts = false;
-    /// In small parts, slow code is stopped only once it has come this far. With no stages it runs to its
-    /// end.
+    /// When running in small parts, slow code is stopped only after it has come this far. If no stages are
+    /// given, it runs to its end.
     PreflightProgress stop_after;
     bool expects_edits = false;
-    Images inputs;  ///< null for those that the child has already
+    Images inputs;  ///< an entry is null if the child already has that input
 };
 
-/// The child sends one before each launch, so that a crash can be laid to it, and one at the end.
+/// The child's report to its parent. The child sends one before each launch, so that a crash can be
+/// attributed to that launch, and one at the end.
 struct PreflightReport {
     enum Kind {
         Starting,
         Passed,
         Slow,
         Hung,
-        OutOfBounds,  ///< as a GPU does, without crashing
-        Lost,         ///< the device failed under it
+        OutOfBounds,  ///< a kernel wrote outside a buffer without crashing, as happens on a GPU
+        Lost,         ///< the device was lost during the launch
         BuildFailed,
-        Failed,  ///< in any other way that does no harm
+        Failed,  ///< any other error, after which the child can continue
     };
 
     static constexpr int member_count = 6;
 
     Kind kind = Starting;
     std::size_t launch = 0;
-    double ms = 0;  ///< that the user's slowest launch took, or would take; or that it was waited for
+    /// This is the measured or estimated time of the user's slowest launch. After a hang or a lost device, it
+    /// is the time that the child waited.
+    double ms = 0;
     std::string error;
-    double share_done = 0;    ///< of a launch that hung
-    Diagnostics diagnostics;  ///< of a failure, whose whole text is `error`
+    double share_done = 0;    ///< how much of a launch was done when it hung
+    Diagnostics diagnostics;  ///< the details of a failure, whose whole text is in `error`
 };
 
 bool send(const ProcessChannel& channel, const PreflightRequest& request);

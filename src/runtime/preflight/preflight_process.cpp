@@ -1,6 +1,13 @@
 #include "runtime/preflight/preflight_process.hpp"
 
+#include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <algorithm>
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/timing/statistics.hpp"
@@ -11,16 +18,17 @@
 namespace cleave {
 namespace {
 
-/// No limit on a source's text can rule out every way of making a compiler work for ever.
-constexpr int longest_build_s = 120;
+/// Builds have a timeout, because no check of a source's text can ensure that the compiler will finish.
+constexpr int build_timeout_s = 120;
 
-/// A wrong result upstream can bring down a built-in kernel, so the last of the user's answers for it.
+/// Returns the last of the user's launches up to `running`. That launch is blamed even if a built-in kernel
+/// crashed, because its wrong result may have been the cause.
 const Launch& responsible_launch(const Plan& plan, std::size_t running) {
     while (running > 0 && !plan.launches[running].is_users_kernel()) --running;
     return plan.launches[running];
 }
 
-PreflightResult against(const Launch& launch, PreflightResult::Kind kind, std::string_view what) {
+PreflightResult result_blaming(const Launch& launch, PreflightResult::Kind kind, std::string_view what) {
     return {.kind = kind,
             .slicing = launch.kernel().slicing,
             .progress = {launch.stages},
@@ -28,13 +36,13 @@ PreflightResult against(const Launch& launch, PreflightResult::Kind kind, std::s
                            fmt::format("'{}' {}", fmt::join(launch.stages, "+"), what)}};
 }
 
-PreflightResult crash_of(const Launch& launch, Size size, PreflightResult::Kind kind,
-                         std::string_view cause) {
-    return against(launch, kind,
-                   fmt::format("crashed when it was tried at {}x{}: {}", size.width, size.height, cause));
+PreflightResult crash_result(const Launch& launch, Size size, PreflightResult::Kind kind,
+                             std::string_view cause) {
+    return result_blaming(
+        launch, kind, fmt::format("crashed when it was tried at {}x{}: {}", size.width, size.height, cause));
 }
 
-PreflightResult stray_access_by(const Launch& launch, Size size) {
+PreflightResult out_of_bounds_result(const Launch& launch, Size size) {
     const KernelCode& code = launch.kernel().code;
     const std::string_view cause =
         code.kind == KernelCode::Kind::Generated
@@ -42,31 +50,33 @@ PreflightResult stray_access_by(const Launch& launch, Size size) {
         : code.has_barrier
             ? "it read or wrote outside a buffer or an array, or some work-items missed a barrier"
             : "it read or wrote outside a buffer or an array";
-    return crash_of(launch, size, PreflightResult::Kind::OutOfBounds, cause);
+    return crash_result(launch, size, PreflightResult::Kind::OutOfBounds, cause);
 }
 
-// Drivers give the same errors for a bad address and for their watchdog, but no watchdog fires this soon.
-PreflightResult loss_of_device(const Launch& launch, Size size, const PreflightReport& report) {
-    constexpr double least_watchdog_ms = 500;
-    if (report.ms < least_watchdog_ms)
-        return crash_of(launch, size, PreflightResult::Kind::Crashed,
-                        fmt::format("look for an index outside a buffer or an array ({})", report.error));
-    return against(launch, PreflightResult::Kind::Reset,
-                   fmt::format("was stopped by the driver after {} at {}x{}: look for a loop that cannot "
-                               "end, or give each launch less to do",
-                               format_duration(report.ms), size.width, size.height));
+// Drivers give the same errors for a bad address as for their watchdog, so the elapsed time tells the two
+// apart.
+PreflightResult device_loss_result(const Launch& launch, Size size, const PreflightReport& report) {
+    constexpr double min_watchdog_ms = 500;
+    if (report.ms < min_watchdog_ms)
+        return crash_result(launch, size, PreflightResult::Kind::Crashed,
+                            fmt::format("look for an index outside a buffer or an array ({})", report.error));
+    return result_blaming(
+        launch, PreflightResult::Kind::Reset,
+        fmt::format("was stopped by the driver after {} at {}x{}: look for a loop that cannot "
+                    "end, or give each launch less to do",
+                    format_duration(report.ms), size.width, size.height));
 }
 
 PreflightResult result_from(const PreflightReport& report, const PreflightRequest& request) {
     const Launch& launch = responsible_launch(request.plan, report.launch);
     const Size size = request.plan.size;
-    if (report.kind == PreflightReport::OutOfBounds) return stray_access_by(launch, size);
-    if (report.kind == PreflightReport::Lost) return loss_of_device(launch, size, report);
+    if (report.kind == PreflightReport::OutOfBounds) return out_of_bounds_result(launch, size);
+    if (report.kind == PreflightReport::Lost) return device_loss_result(launch, size, report);
     const bool is_slow = report.kind == PreflightReport::Slow;
     PreflightResult result =
-        against(launch, is_slow ? PreflightResult::Kind::Slow : PreflightResult::Kind::Hung,
-                fmt::format("was still running after {} s at {}x{}",
-                            is_slow ? request.limit_s : report.ms / 1000, size.width, size.height));
+        result_blaming(launch, is_slow ? PreflightResult::Kind::Slow : PreflightResult::Kind::Hung,
+                       fmt::format("was still running after {} s at {}x{}",
+                                   is_slow ? request.limit_s : report.ms / 1000, size.width, size.height));
     result.ms = report.ms;
     result.progress.share = report.share_done;
     return result;
@@ -93,11 +103,12 @@ PreflightResult PreflightProcess::run(PreflightRequest request, const GiveUp& gi
     std::optional<std::size_t> running;
     for (PreflightReport report;; running = report.launch) {
         while (!child_->channel().is_readable(std::chrono::milliseconds(50))) {
-            if (!running && stopwatch.ms() > 1000 * longest_build_s) {
+            if (!running && stopwatch.ms() > 1000 * build_timeout_s) {
                 child_.reset();
-                return against(responsible_launch(request.plan, request.plan.launches.size() - 1),
-                               PreflightResult::Kind::Crashed,
-                               fmt::format("kept the OpenCL compiler busy for over {} s", longest_build_s));
+                return result_blaming(
+                    responsible_launch(request.plan, request.plan.launches.size() - 1),
+                    PreflightResult::Kind::Crashed,
+                    fmt::format("kept the OpenCL compiler busy for over {} s", build_timeout_s));
             }
             if (!give_up || !give_up(stopwatch.ms())) continue;
             child_.reset();
@@ -121,10 +132,11 @@ PreflightResult PreflightProcess::result_of_exit(const Plan& plan, std::optional
             "the process that tries new kernels ended early, perhaps for lack of memory; --no-trial does "
             "without it");
     const Launch& launch = responsible_launch(plan, running.value_or(plan.launches.size() - 1));
-    if (!running) return against(launch, PreflightResult::Kind::Crashed, "crashed the OpenCL compiler");
-    if (ending == ExitStatus::Kind::OutOfBounds) return stray_access_by(launch, plan.size);
-    return crash_of(launch, plan.size, PreflightResult::Kind::Crashed,
-                    "look for an index outside an array, or a loop that cannot end");
+    if (!running)
+        return result_blaming(launch, PreflightResult::Kind::Crashed, "crashed the OpenCL compiler");
+    if (ending == ExitStatus::Kind::OutOfBounds) return out_of_bounds_result(launch, plan.size);
+    return crash_result(launch, plan.size, PreflightResult::Kind::Crashed,
+                        "look for an index outside an array, or a loop that cannot end");
 }
 
 }  // namespace cleave

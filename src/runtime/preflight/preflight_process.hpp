@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "platform/process.hpp"
 #include "runtime/device/device.hpp"
@@ -8,36 +9,39 @@
 
 namespace cleave {
 
-/// How one run of a plan in the child ended.
+/// Says how one run of a plan in the child process ended.
 struct PreflightResult {
     enum class Kind {
         Passed,
-        Slow,         ///< it was getting on, and was stopped to save time
-        Hung,         ///< one launch, or one part of it, outlasted the limit
-        OutOfBounds,  ///< it touched memory that is not its own
+        Slow,         ///< the code was making progress, and was stopped to save time
+        Hung,         ///< one launch, or one part of a launch, exceeded the timeout
+        OutOfBounds,  ///< the code accessed memory outside its buffers
         Crashed,
-        Reset,  ///< a GPU's driver stopped it for taking too long
+        Reset,  ///< a GPU's driver stopped the code for taking too long
     };
     Kind kind = Kind::Passed;
-    double ms = 0;  ///< of the user's slowest launch; for a slow one, an estimate
-    KernelCall::Slicing slicing = KernelCall::Slicing::None;  ///< of the launch that did not pass
-    PreflightProgress progress;                               ///< how far that launch had come
-    Diagnostic diagnostic;                                    ///< which names that launch, unless it passed
+    double ms = 0;  ///< the time of the user's slowest launch, which is an estimate for Slow
+    // Unless the plan passed, these describe the launch that failed.
+    KernelCall::Slicing slicing = KernelCall::Slicing::None;
+    PreflightProgress progress;
+    Diagnostic diagnostic;
 
     bool is_safe() const { return kind == Kind::Passed || kind == Kind::Slow; }
 };
 
-/// The child process that runs users' code on one device. It is started when needed, and again after each
-/// fault, since a fault leaves a driver's context unusable.
+/// Manages the child process that runs users' code on one device. The child is started when it is first
+/// needed. It is restarted after each crash or hang, because those leave a driver's context unusable.
 class PreflightProcess {
 public:
-    /// Told how long it has waited. At a yes, `run` ends the child and throws Cancelled.
+    /// This callback is given the time waited so far. If it returns true, `run` ends the child and throws
+    /// Cancelled.
     using GiveUp = std::function<bool(double waited_ms)>;
 
-    /// `server` is the command that starts the child. The device is added to it.
+    /// `server` is the command that starts the child. A `--device` option is appended to it.
     PreflightProcess(Strings server, const Device& device, const ProcessOptions& options);
 
-    /// Throws the errors of a build, or of any call that failed without harm.
+    /// Runs a plan in the child, and returns how it ended. Build errors, and other errors that the child
+    /// survives, are thrown.
     PreflightResult run(PreflightRequest request, const GiveUp& give_up);
 
 private:

@@ -1,13 +1,20 @@
+#include "runtime/preflight/preflight_server.hpp"
+
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <chrono>
+#include <string>
+#include <vector>
 
 #include "runtime/preflight/guarded_buffers.hpp"
-#include "runtime/preflight/preflight_server.hpp"
-#include "runtime/preflight/watched_launch.hpp"
+#include "runtime/preflight/launch_timeout.hpp"
 
 namespace cleave {
 namespace {
 
-/// Pixels from all over the picture, so that the miniature meets most of its values.
+/// Returns a smaller picture with pixels from all over `image`, so that the miniature sees most of its
+/// values.
 Image sampled(const ImageView& image, Size size) {
     const auto spread = [](int i, int count, int whole) {
         return static_cast<int>((2LL * i + 1) * whole / (2LL * count));
@@ -21,6 +28,7 @@ Image sampled(const ImageView& image, Size size) {
     return sample;
 }
 
+/// Answers the parent's requests by running each plan in guarded buffers.
 class PreflightServer {
 public:
     PreflightServer(const ProcessChannel& parent, const Device& device, const Catalogue& catalogue,
@@ -32,7 +40,7 @@ public:
             inputs_.resize(request.inputs.size());
             for (std::size_t i = 0; i < inputs_.size(); ++i)
                 if (request.inputs[i]) inputs_[i] = request.inputs[i];
-            // Nothing after the last of the user's kernels can go wrong.
+            // The launches after the user's last kernel cannot fail, so they are dropped.
             while (!request.plan.launches.back().is_users_kernel()) request.plan.launches.pop_back();
             for (Launch& launch : request.plan.launches)
                 if (request.in_small_parts && launch.is_users_kernel())
@@ -40,7 +48,7 @@ public:
             try {
                 PreflightReport report = run(request, FencedMemory::Flush::End, {});
                 if (report.kind == PreflightReport::Passed) {
-                    // The first run may have waited for a compiler too.
+                    // The first run's time may include compiling, so the shorter time is reported.
                     const double first_ms = report.ms;
                     report = run(request, FencedMemory::Flush::Start, {1.5f, 90});
                     if (report.kind == PreflightReport::Passed) report.ms = std::min(report.ms, first_ms);
@@ -60,22 +68,24 @@ public:
     }
 
 private:
-    /// A driver's first true build takes most of a second longer, and so far all may have come from its
-    /// cache. The first save should not have to pay for that.
+    /// Compiles a copy of the code under a new name. A driver's first real build takes most of a second
+    /// longer than later ones, and every build so far may have come from its cache. The user's first save
+    /// should not pay for that.
     void warm_up_if_idle(const KernelCode& code) {
         if (is_warm_ || parent_.is_readable(std::chrono::milliseconds(200))) return;
         is_warm_ = true;
-        const std::string unheard_of =
+        const std::string unique_name =
             fmt::format("{}_{}", code.entry, std::chrono::system_clock::now().time_since_epoch().count());
         try {
             executor_.programs().kernel(
-                fmt::format("#define {} {}\n{}", code.entry, unheard_of, code.source.text()), unheard_of);
+                fmt::format("#define {} {}\n{}", code.entry, unique_name, code.source.text()), unique_name);
         } catch (const std::exception&) {
-            return;  // the compiler has run, which is all that was wanted
+            return;  // the compiler has run, which is all that is needed
         }
     }
 
-    /// Any clean-up would wait for a kernel that never ends, or use a context that is dead.
+    /// Sends the report and exits without cleaning up, which would wait for an endless kernel or use a lost
+    /// context.
     void end_with(const PreflightReport& report) const {
         send(parent_, report);
         exit_at_once_();
@@ -95,24 +105,24 @@ private:
         return buffers;
     }
 
-    /// The news is Passed or Slow, as anything else ends the process.
+    /// Runs the plan once. The report is Passed or Slow, because any other outcome ends the process.
     PreflightReport run(const PreflightRequest& request, FencedMemory::Flush flush,
                         const FrameInputs& frame_inputs) {
         running_ = request.plan.launches.size() - 1;
         for (const Launch& launch : request.plan.launches)
             if (launch.is_kernel()) executor_.programs().kernel(launch.kernel().code);
         GuardedBuffers guarded(executor_, flush);
-        PlanRunner run(executor_, request.plan, buffers_for(request.plan, guarded));
+        PlanRunner runner(executor_, request.plan, buffers_for(request.plan, guarded));
         PreflightReport slowest{PreflightReport::Passed};
         for (std::size_t i = 0; i < request.plan.launches.size() && slowest.kind == PreflightReport::Passed;
              ++i) {
-            if (!request.plan.launches[i].is_kernel()) continue;  // none of it is a user's code
+            if (!request.plan.launches[i].is_kernel()) continue;  // only kernels can hold a user's code
             send(parent_, {PreflightReport::Starting, running_ = i});
             if (!request.plan.launches[i].is_users_kernel()) {
-                run.run_alone(i, frame_inputs);
+                runner.run_alone(i, frame_inputs);
                 continue;
             }
-            const PreflightReport report = watch_launch(executor_, run, i, frame_inputs, request);
+            const PreflightReport report = launch_with_timeout(executor_, runner, i, frame_inputs, request);
             if (report.kind == PreflightReport::Hung || report.kind == PreflightReport::Lost)
                 end_with(report);
             if (!guarded.are_margins_intact()) end_with({PreflightReport::OutOfBounds, i});

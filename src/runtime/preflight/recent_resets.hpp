@@ -3,25 +3,27 @@
 #include <chrono>
 #include <deque>
 #include <optional>
-#include <string>
+
 #include "core/diagnostic.hpp"
 #include "language/pass.hpp"
 
 namespace cleave {
 
-/// Spaces out the launches that make a driver reset its GPU. Windows stops the machine at the sixth reset in
-/// a minute.
+/// Limits how often code that makes a driver reset its GPU may run. Windows halts the machine at the sixth
+/// reset in a minute.
 class RecentResets {
 public:
     using Clock = std::chrono::steady_clock;
 
-    /// `code` is the hash of what caused it, and `message` what the user was told.
+    /// Records a reset. `code` identifies the code that caused it, and `diagnostic` is what the user was
+    /// told.
     void add(CodeKey code, Diagnostic diagnostic, Clock::time_point now = Clock::now());
 
-    /// Why that code must not run yet, if so.
+    /// Returns why the code must not run yet, or nothing if it may run.
     std::optional<Diagnostic> objection_to(CodeKey code, Clock::time_point now = Clock::now()) const;
 
 private:
+    /// One reset of the GPU.
     struct Reset {
         CodeKey code;
         Diagnostic diagnostic;

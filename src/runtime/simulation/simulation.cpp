@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace cleave {
 namespace {
@@ -65,17 +66,17 @@ bool Simulation::fits(const Plan& plan) const {
     return !is_saved_ && plan.simulation == key_ && layouts_ == layouts_of(plan);
 }
 
-bool Simulation::take_up() {
-    // Sizes that were never run are passed over, as each resampling blurs.
+bool Simulation::inherit_values() {
+    // Earlier simulations that never ran are skipped, because each resampling blurs the states.
     for (auto earlier = std::exchange(earlier_, nullptr); earlier && !has_values_;) {
-        const std::shared_ptr<Simulation> held = earlier;
-        const auto lock = held->lock();
-        earlier = held->earlier_;
-        if (!held->has_values_) continue;
+        const std::shared_ptr<Simulation> candidate = earlier;
+        const auto lock = candidate->lock();
+        earlier = candidate->earlier_;
+        if (!candidate->has_values_) continue;
         for (std::size_t i = 0; i < states_.size(); ++i)
-            resample(executor_, states_[i].resample, held->now(i), now(i));
-        steps_ = held->steps();
-        set_history(held->history());
+            resample(executor_, states_[i].resample, candidate->now(i), now(i));
+        steps_ = candidate->steps();
+        set_history(candidate->history());
         has_values_ = true;
     }
     return has_values_;
@@ -104,7 +105,7 @@ void Simulation::finish_step() {
 }
 
 std::shared_ptr<const SavedSimulation> Simulation::save() {
-    if (!take_up()) return nullptr;
+    if (!inherit_values()) return nullptr;
     auto saved = std::make_shared<SavedSimulation>(SavedSimulation{key_, steps_, layouts_, history()});
     for (const State& state : states_) {
         std::vector<std::byte>& bytes = saved->contents.emplace_back(state.now.layout.bytes());

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
+#include <memory>
 #include <mutex>
+#include <vector>
 
 #include "catalogue/catalogue.hpp"
 #include "runtime/device/executor.hpp"
@@ -9,7 +12,7 @@
 
 namespace cleave {
 
-/// A simulation in the host's memory, on its way to another context.
+/// A copy of a simulation in the host's memory, which is used to move it to another OpenCL context.
 struct SavedSimulation {
     SimulationKey key;
     std::int64_t steps = 0;
@@ -18,44 +21,49 @@ struct SavedSimulation {
     std::vector<std::vector<std::byte>> contents;
 };
 
-/// The states of a plan, which outlive it: runs with the same states share one of these.
-/// Hold its lock to use what is not const.
+/// Holds the states of a simulation on the device. It outlives any one plan, and runners whose plans have the
+/// same states share it. Hold its lock while calling a function that is not const.
 class Simulation {
 public:
-    /// `earlier` has states of other sizes. They are resampled when this is first used, not before, as a
-    /// run may be stepping them still.
+    /// `earlier` is the same simulation at another size, or null. Its states are resampled when this
+    /// simulation is first used. That cannot be done now, because a runner may still be stepping them.
     Simulation(Executor& executor, const Catalogue& catalogue, const Plan& plan,
                std::shared_ptr<Simulation> earlier);
 
-    /// One that fits no plan, and can only be another's `earlier`.
+    /// Restores a saved simulation. The result fits no plan, and can only be another simulation's `earlier`.
     Simulation(Executor& executor, const SavedSimulation& saved);
 
-    /// Whether the plan can go on from this one's states, and whether it can do so as they are.
+    /// Returns whether the plan can continue from these states, after resampling them if necessary.
     bool is_continued_by(const Plan& plan) const;
+    /// Returns whether the plan can continue from these states as they are.
     bool fits(const Plan& plan) const;
 
-    /// Any thread may ask. It is 0 until the first step.
+    /// Returns the number of steps taken so far. This is thread-safe.
     std::int64_t steps() const { return steps_; }
 
-    /// Any thread may ask, and none has to wait for a frame.
+    /// Returns a copy of the history. This is thread-safe, and never waits for a frame.
     SimulationHistory history() const;
     void set_history(SimulationHistory history);
 
     [[nodiscard]] std::unique_lock<std::mutex> lock() { return std::unique_lock(mutex_); }
 
-    /// Returns whether the states have values. If not, they must be given their first, and `start` called.
-    bool take_up();
+    /// Takes over the values of the earlier simulation, if there is one, and returns whether the states now
+    /// have values. If they do not, the caller must write their first values and then call `start`.
+    bool inherit_values();
     void start() { has_values_ = true; }
+    /// Discards the values and the history, so that the simulation starts again.
     void forget();
     void finish_step();
 
     const DeviceImage& now(std::size_t state) const { return states_[state].now; }
     const DeviceImage& next(std::size_t state) const { return states_[state].next; }
 
-    /// Waits for the device. Null before the start.
+    /// Returns a copy in the host's memory, or null if the simulation has not started. This waits for the
+    /// device.
     std::shared_ptr<const SavedSimulation> save();
 
 private:
+    /// The two buffers of one state, and the kernel that fills it from the earlier simulation.
     struct State {
         DeviceImage now, next;
         cl::Kernel resample;

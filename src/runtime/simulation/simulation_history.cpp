@@ -1,13 +1,14 @@
 #include "runtime/simulation/simulation_history.hpp"
 
+#include <cmath>
+
 namespace cleave {
 
-double SimulationHistory::value_of(const RangeLimit& widening, double otherwise) const {
-    const auto found = ranges.find(widening.range);
+double SimulationHistory::value_of(const RangeLimit& limit, double otherwise) const {
+    const auto found = ranges.find(limit.range);
     if (found == ranges.end()) return otherwise;
-    const Range range =
-        or_zero(widening.of_channels ? found->second.of_channels : found->second.of_luminance);
-    return std::lerp(range.low, range.high, widening.place);
+    const Range range = or_zero(limit.of_channels ? found->second.of_channels : found->second.of_luminance);
+    return std::lerp(range.low, range.high, limit.place);
 }
 
 }  // namespace cleave

@@ -5,21 +5,22 @@
 #include <map>
 #include <string>
 #include <vector>
+
 #include "plan/arguments.hpp"
 
 namespace cleave {
 
-/// What has been seen of a simulation since its start.
+/// Records what has been measured of a simulation since its start.
 struct SimulationHistory {
     std::map<RangeKey, ValueRanges> ranges;
 
-    /// For each state and channel, the greatest share of its pixels that has been finite.
-    std::vector<std::array<double, 4>> most_finite;
-    std::int64_t checked_step = -1;  ///< the last at which the states were counted
-    std::string blow_up;  ///< a sentence that names the state and the step; empty while all is well
+    /// For each state and channel, this holds the greatest share of its pixels that has been finite.
+    std::vector<std::array<double, 4>> max_finite_share;
+    std::int64_t checked_step = -1;  ///< the last step at which the states were checked
+    std::string blow_up;  ///< a message that names the state and the step; empty unless a state has blown up
 
-    /// `otherwise`, if it has no such range.
-    double value_of(const RangeLimit& widening, double otherwise) const;
+    /// Returns the current value of a limit, or `otherwise` if its range has not been measured.
+    double value_of(const RangeLimit& limit, double otherwise) const;
 };
 
 }  // namespace cleave

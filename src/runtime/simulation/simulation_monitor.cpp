@@ -4,15 +4,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <string>
+#include <utility>
 
 namespace cleave {
 namespace {
 
-/// A larger state is judged by this many of its pixels, which takes microseconds.
+/// A large state is checked at only `counting_items * samples_per_item` pixels, which takes microseconds.
 constexpr std::size_t counting_items = 256, samples_per_item = 64;
 
-/// So few finite samples in a large state say nothing of the rest.
-constexpr double fewest_samples = 16;
+/// In a large state, fewer finite samples than this say nothing about the other pixels.
+constexpr double min_finite_samples = 16;
 
 std::int64_t steps_in(double seconds, double step_rate) {
     return std::max<std::int64_t>(1, std::llround(seconds * (step_rate > 0 ? step_rate : 60)));
@@ -61,15 +64,15 @@ bool SimulationMonitor::is_due(const Simulation& simulation) const {
            });
 }
 
-void SimulationMonitor::look(Simulation& simulation, const LaunchInputs& launch_inputs) {
-    // Each value of a slider in the window may add a range.
-    constexpr std::size_t most_ranges = 64;
+void SimulationMonitor::update(Simulation& simulation, const LaunchInputs& launch_inputs) {
+    // Each value of a slider in the window may add a range, so their number is limited.
+    constexpr std::size_t max_ranges = 64;
     for (const RangeProbe& probe : probes_) {
         if (!is_range_due(simulation, probe)) continue;
         SimulationHistory history = simulation.history();
-        if (history.ranges.size() > most_ranges + probes_.size()) history.ranges.clear();
+        if (history.ranges.size() > max_ranges + probes_.size()) history.ranges.clear();
         ValueRanges& range = history.ranges.try_emplace(probe.range, probe.first).first->second;
-        // The start is never shown, as frame 0 has had a step.
+        // The initial values are never displayed, because frame 0 already includes a step.
         if (simulation.steps() > 0) {
             probe.run->draw_while_locked(launch_inputs);
             range.include(probe.measure());
@@ -94,7 +97,7 @@ void SimulationMonitor::check_states(Simulation& simulation) {
     std::vector<cl_uint4> counts(states_.size() * counting_items);
     executor_.queue().enqueueReadBuffer(counts_, CL_TRUE, 0, counts.size() * sizeof(cl_uint4), counts.data());
 
-    history.most_finite.resize(states_.size());
+    history.max_finite_share.resize(states_.size());
     for (std::size_t i = 0; i < states_.size(); ++i) {
         const std::size_t area = simulation.now(i).layout.size.area(),
                           samples = std::min(area, counting_items * samples_per_item);
@@ -102,10 +105,11 @@ void SimulationMonitor::check_states(Simulation& simulation) {
             double share = 0;
             for (const cl_uint4& count : std::span(counts).subspan(i * counting_items, counting_items))
                 share += count.s[channel] / static_cast<double>(samples);
-            double& most = history.most_finite[i][channel];
-            most = std::max(most, share);
-            const bool is_sure = samples == area || most * static_cast<double>(samples) >= fewest_samples;
-            if (is_sure && share < most / 2 && history.blow_up.empty())
+            double& max_share = history.max_finite_share[i][channel];
+            max_share = std::max(max_share, share);
+            const bool is_sure =
+                samples == area || max_share * static_cast<double>(samples) >= min_finite_samples;
+            if (is_sure && share < max_share / 2 && history.blow_up.empty())
                 history.blow_up = blow_up_text(states_[i], last_good, history.checked_step);
         }
     }

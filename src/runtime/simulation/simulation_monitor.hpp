@@ -1,30 +1,36 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <vector>
+
 #include "runtime/plan_runner.hpp"
 
 namespace cleave {
 
-/// Keeps a simulation's history: it widens the automatic ranges, and notices a state that blows up. It looks
-/// at fixed steps, so the history does not depend on how the steps fall into frames.
+/// Updates a simulation's history: it widens the automatic ranges, and detects a state that blows up. It
+/// measures at fixed steps, so the history does not depend on how the steps are divided among frames.
 class SimulationMonitor {
 public:
-    /// Draws, from the simulation's states, a picture whose range is followed.
+    /// Draws a picture from the simulation's states, and measures that picture's range.
     struct RangeProbe {
         RangeKey range;
-        ValueRanges first;  ///< what the range covers from the start
+        ValueRanges first;  ///< the initial range
         std::shared_ptr<PlanRunner> run;
         std::function<ValueRanges()> measure;
     };
 
-    /// It may build a kernel, so make it where the plan's run is made.
+    /// This may build a kernel, so call it on the thread that creates the plan's runner.
     SimulationMonitor(Executor& executor, const Catalogue& catalogue, const Plan& plan,
                       std::vector<RangeProbe> probes);
 
-    // For these, hold the simulation's lock.
+    // The caller must hold the simulation's lock for these three functions.
     bool is_due(const Simulation& simulation) const;
-    /// Waits for the device.
-    void look(Simulation& simulation, const LaunchInputs& launch_inputs);
-    /// The same for the states alone, at any step.
+    /// Takes the measurements that are due. This waits for the device.
+    void update(Simulation& simulation, const LaunchInputs& launch_inputs);
+    /// Checks the states for a blow-up, whether or not that is due. This waits for the device.
     void check_states(Simulation& simulation);
 
 private:

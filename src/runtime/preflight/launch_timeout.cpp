@@ -1,6 +1,9 @@
-#include "runtime/preflight/watched_launch.hpp"
+#include "runtime/preflight/launch_timeout.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <thread>
 
@@ -9,16 +12,18 @@
 namespace cleave {
 namespace {
 
-/// Ending the child may leave its kernel running on a GPU, so each launch that is given up on would cost a
-/// reset of its own. The wait there outlasts drivers' watchdogs instead.
-double longest_wait_s(const PreflightRequest& request, const Device& device) {
+/// Returns how long to wait for a launch. Ending the child may leave its kernel running on a GPU, so each
+/// abandoned launch would cause a reset of its own. On a GPU, the wait is therefore longer than drivers'
+/// watchdogs allow.
+double timeout_s(const PreflightRequest& request, const Device& device) {
     constexpr double past_watchdogs_s = 12;
     return device.is_cpu() ? request.limit_s : std::max(request.limit_s, past_watchdogs_s);
 }
 
-/// Whether it finished in time. A driver may compile before it starts a kernel, which does not count. But
-/// some GPUs' drivers never say that one has started, so they get less time for that.
-bool finishes(const cl::Event& event, double limit_s, const Device& device) {
+/// Waits for a command, and returns whether it finished in time. A driver may compile a kernel before
+/// starting it, and that time does not count. Some GPU drivers never report that a kernel has started, so
+/// GPUs are allowed less time for compiling.
+bool finishes_in_time(const cl::Event& event, double limit_s, const Device& device) {
     const double compiling_ms = device.is_cpu() ? 30'000 : 5000;
     const Stopwatch waiting;
     for (Stopwatch running; !is_complete(event);) {
@@ -30,19 +35,19 @@ bool finishes(const cl::Event& event, double limit_s, const Device& device) {
     return true;
 }
 
-/// Hands out a launch's work-groups in reading order, as rectangles.
-class Parts {
+/// Divides a launch's work-groups into rectangles, from left to right and from top to bottom.
+class LaunchSplitter {
 public:
-    explicit Parts(const KernelCall& launch)
-        : group_(launch.group_size.value_or(Extent{1, 1})),
-          across_(launch.items[0] / group_[0]),
-          total_(across_ * (launch.items[1] / group_[1])) {}
+    explicit LaunchSplitter(const KernelCall& call)
+        : group_(call.group_size.value_or(Extent{1, 1})),
+          across_(call.items[0] / group_[0]),
+          total_(across_ * (call.items[1] / group_[1])) {}
 
     std::size_t total() const { return total_; }
     bool are_done() const { return done_ == total_; }
     double share_done() const { return static_cast<double>(done_) / static_cast<double>(total_); }
 
-    /// At most that many groups.
+    /// Returns the next rectangle, which has at most `most` groups.
     LaunchPacer::Piece next(std::size_t most) {
         const std::size_t x = done_ % across_, y = done_ / across_;
         const std::size_t width = std::min(most, across_ - x),
@@ -56,20 +61,21 @@ private:
     std::size_t across_, total_, done_ = 0;
 };
 
-/// The least and the most work-groups in a part.
-std::pair<std::size_t, std::size_t> part_sizes(const KernelCall& launch, std::size_t total,
+/// Returns the minimum and the maximum number of work-groups in a part.
+std::pair<std::size_t, std::size_t> part_sizes(const KernelCall& call, std::size_t total,
                                                const Device& device, bool in_small_parts) {
-    // Left to choose the groups, PoCL compiles again for each size of part.
+    // If PoCL chooses the work-group size, it recompiles for each size of part, so the launch runs whole.
     if (!in_small_parts &&
-        (launch.slicing == KernelCall::Slicing::None || (device.is_cpu() && !launch.group_size)))
+        (call.slicing == KernelCall::Slicing::None || (device.is_cpu() && !call.group_size)))
         return {total, total};
-    const std::size_t least = groups_to_fill(device) * (launch.group_size ? 1 : 64);
-    // A large part may meet a costly region after a cheap one, and be taken for a hang. Small parts are as
-    // many as can be launched in about a second.
+    const std::size_t least = groups_to_fill(device) * (call.group_size ? 1 : 64);
+    // A large part may reach a costly region after a cheap one, and be mistaken for a hang. With small parts,
+    // there are as many as can be launched in about a second.
     return {least, std::max(least, total / (in_small_parts ? 8192 : 8))};
 }
 
-/// The share of the launch from which its time counts against the limit. Infinite if it must finish.
+/// Returns the share of the launch after which its time counts against the timeout. The share is infinite if
+/// the launch must finish.
 double counted_from(const Launch& launch, const PreflightRequest& request) {
     if (!request.in_small_parts) return 0;
     const Strings& stages = request.stop_after.stages;
@@ -79,25 +85,25 @@ double counted_from(const Launch& launch, const PreflightRequest& request) {
 
 }  // namespace
 
-PreflightReport watch_launch(const Executor& executor, PlanRunner& run, std::size_t index,
-                             const FrameInputs& frame_inputs, const PreflightRequest& request) {
+PreflightReport launch_with_timeout(const Executor& executor, PlanRunner& runner, std::size_t index,
+                                    const FrameInputs& frame_inputs, const PreflightRequest& request) {
     constexpr double part_ms = 50;
-    const Launch& launch = run.plan().launches[index];
-    Parts parts(launch.kernel());
+    const Launch& launch = runner.plan().launches[index];
+    LaunchSplitter parts(launch.kernel());
     const auto [least, most] =
         part_sizes(launch.kernel(), parts.total(), executor.device(), request.in_small_parts);
-    const double wait_s = longest_wait_s(request, executor.device()), start = counted_from(launch, request);
+    const double wait_s = timeout_s(request, executor.device()), start = counted_from(launch, request);
     double total_ms = 0, counted_ms = 0;
-    run.clear_for(index);
+    runner.clear_for(index);
     for (std::size_t wanted = least; !parts.are_done();) {
         const double done = parts.share_done();
         if (counted_ms > 1000 * request.limit_s)
             return {PreflightReport::Slow, index, total_ms + counted_ms * (1 - done) / (done - start)};
-        const cl::Event event = run.launch_part(index, frame_inputs, parts.next(wanted));
+        const cl::Event event = runner.launch_part(index, frame_inputs, parts.next(wanted));
         const Stopwatch waited;
         try {
             executor.queue().flush();
-            if (!finishes(event, wait_s, executor.device()))
+            if (!finishes_in_time(event, wait_s, executor.device()))
                 return {
                     .kind = PreflightReport::Hung, .launch = index, .ms = 1000 * wait_s, .share_done = done};
         } catch (const cl::Error& error) {
@@ -113,14 +119,13 @@ PreflightReport watch_launch(const Executor& executor, PlanRunner& run, std::siz
     return {PreflightReport::Passed, index, total_ms};
 }
 
-void allow_small_parts(KernelCall& launch, const Device& device, const Catalogue& catalogue) {
-    if (launch.slicing == KernelCall::Slicing::None)
-        launch.code.source = KernelSource(
-            fmt::format("#define CLEAVE_ITEMS_X {}\n#define CLEAVE_ITEMS_Y {}\n{}\n{}", launch.items[0],
-                        launch.items[1], catalogue.engine_source("in_parts.h"), launch.code.source.text()));
-    // A CPU runs a group's work-items one after another.
-    if (device.is_cpu() && (!launch.group_size || !launch.grouping.fixed_because))
-        launch.group_size = Extent{1, 1};
+void allow_small_parts(KernelCall& call, const Device& device, const Catalogue& catalogue) {
+    if (call.slicing == KernelCall::Slicing::None)
+        call.code.source = KernelSource(
+            fmt::format("#define CLEAVE_ITEMS_X {}\n#define CLEAVE_ITEMS_Y {}\n{}\n{}", call.items[0],
+                        call.items[1], catalogue.engine_source("in_parts.h"), call.code.source.text()));
+    // A CPU runs a group's work-items one after another, so groups of one make the shortest parts.
+    if (device.is_cpu() && (!call.group_size || !call.grouping.fixed_because)) call.group_size = Extent{1, 1};
 }
 
 }  // namespace cleave
