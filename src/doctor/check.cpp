@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "core/error.hpp"
+
 namespace cleave::doctor {
 namespace {
 
@@ -26,7 +28,7 @@ Result check_cpu(const CheckContext& context) {
     if (context.cpu() == nullptr) return skipped("there is no second, CPU device to compare with");
     Executor executor(*context.cpu());
     const Image grid = reference::rough_grid({203, 77});
-    context.require_right(
+    context.require_correct(
         "a copy", Engine(context.catalogue, executor).prepare(context.request("copy", &grid))->run.render({}),
         reference::Picture(grid), 0);
     return passed("it builds and runs a kernel, so it is timed too");
@@ -36,15 +38,15 @@ Result check_cpu(const CheckContext& context) {
 
 Request CheckContext::request(const std::string& pipeline, const Image* input, std::optional<Size> size,
                               const Strings& settings) const {
-    Request wanted{with_inputs(catalogue.open(pipeline), input != nullptr ? 1 : 0)};
-    if (input != nullptr) wanted.inputs.push_back({"input", ImageHandle(*input)});
-    wanted.sizing.exact = size;
-    for (const std::string& setting : settings) apply_setting(wanted.chain, setting);
-    return wanted;
+    Request result{with_inputs(catalogue.open(pipeline), input != nullptr ? 1 : 0)};
+    if (input != nullptr) result.inputs.push_back({"input", ImageHandle(*input)});
+    result.sizing.exact = size;
+    for (const std::string& setting : settings) apply_setting(result.chain, setting);
+    return result;
 }
 
-void CheckContext::require_right(const std::string& what, const Image& actual,
-                                 const reference::Bounds& bounds, double tolerance) const {
+void CheckContext::require_correct(const std::string& what, const Image& actual,
+                                   const reference::Bounds& bounds, double tolerance) const {
     if (const auto wrong = reference::first_wrong(actual, bounds, tolerance))
         throw Error("{}: {}", what, *wrong);
     note_progress();
@@ -57,7 +59,7 @@ std::vector<Check> all_checks(const Catalogue& catalogue) {
     return checks;
 }
 
-// Of the colour tables, turbo's neighbouring entries differ most.
+// The turbo colour table is used because its neighbouring entries differ the most, so a wrong index shows.
 FieldCase field_case(const CheckContext& context, const Image& grid, Size size, int radius) {
     return {context.request("field", &grid, size,
                             {"map=turbo", "min=0.1", "max=0.9", fmt::format("radius={}", radius)}),

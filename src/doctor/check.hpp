@@ -1,6 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "engine/engine.hpp"
 #include "reference/reference.hpp"
@@ -9,6 +14,7 @@ namespace cleave::doctor {
 
 enum class Outcome : std::uint8_t { Passed, Failed, Skipped };
 
+/// The outcome of one check, and the text that the report shows for it.
 struct Result {
     Outcome outcome = Outcome::Passed;
     std::string detail;
@@ -22,7 +28,7 @@ inline Result skipped(std::string reason) {
     return {Outcome::Skipped, std::move(reason)};
 }
 
-/// What a check works on.
+/// The device that a check tests, and helpers for testing it.
 struct CheckContext {
     const Catalogue& catalogue;
     std::vector<Device> devices;
@@ -30,35 +36,39 @@ struct CheckContext {
     bool is_quick = false;
     bool without_cpu = false;
     Strings preflight_server;
-    std::function<void()> note_progress;  ///< a check that is long silent is taken to have hung
+    std::function<void()> note_progress;  ///< call it often, or the check is taken to have hung
 
+    /// Returns the CPU device to compare with, or null if there is none to use.
     const Device* cpu() const { return without_cpu ? nullptr : cpu_beside(device, devices); }
 
-    /// The pipeline with those settings. `input` may be null for a pipeline that needs none.
+    /// Returns a request for the pipeline with those settings. `input` may be null if the pipeline needs
+    /// none.
     Request request(const std::string& pipeline, const Image* input, std::optional<Size> size = std::nullopt,
                     const Strings& settings = {}) const;
 
-    /// Throws, naming `what` and the first wrong pixel, unless all are within `tolerance` of the bounds.
-    void require_right(const std::string& what, const Image& actual, const reference::Bounds& bounds,
-                       double tolerance) const;
-    void require_right(const std::string& what, const Image& actual, const reference::Picture& expected,
-                       double tolerance) const {
-        require_right(what, actual, {expected, expected}, tolerance);
+    /// Throws unless every pixel is within `tolerance` of the bounds. The error names `what` and the first
+    /// wrong pixel.
+    void require_correct(const std::string& what, const Image& actual, const reference::Bounds& bounds,
+                         double tolerance) const;
+    void require_correct(const std::string& what, const Image& actual, const reference::Picture& expected,
+                         double tolerance) const {
+        require_correct(what, actual, {expected, expected}, tolerance);
     }
 };
 
-/// A check fails by throwing.
+/// One named test of a device. A check fails by throwing.
 struct Check {
     std::string name;
-    bool is_quick;  ///< it is among those that --quick runs
+    bool is_quick;  ///< whether --quick runs it
     std::function<Result(const CheckContext&)> run;
 };
 
-/// If this one does not pass, the later ones leave the CPU device out, so that its faults are not laid to a
-/// GPU.
+/// The name of the check of the CPU device. If that check does not pass, later checks leave the CPU device
+/// out, so that its errors are not blamed on a GPU.
 inline constexpr const char* cpu_check = "the CPU device beside it";
 
-/// In the order that they run. The first only finds the device. Listing them calls no driver.
+/// Returns the checks in the order that they run. The first only finds the device. Listing the checks does
+/// not call any driver.
 std::vector<Check> all_checks(const Catalogue& catalogue);
 
 std::vector<Check> transfer_checks();
@@ -66,12 +76,12 @@ std::vector<Check> kernel_checks();
 std::vector<Check> sharing_checks();
 std::vector<Check> speed_checks(const Catalogue& catalogue);
 
-/// The `field` pipeline on a rough grid, with its right picture.
+/// A request for the `field` pipeline on a rough grid, with the bounds of the correct picture.
 struct FieldCase {
     Request request;
     reference::Bounds bounds;
 
-    /// Rounding a mean to 8 bits costs half a level.
+    /// Rounding a mean to 8 bits changes it by up to half a level.
     static constexpr double tolerance = 0.51 / 255;
 };
 FieldCase field_case(const CheckContext& context, const Image& grid, Size size, int radius);

@@ -1,8 +1,13 @@
-// Whether kernels compute the right pixels.
+// These checks test whether kernels compute the right pixels.
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "doctor/check.hpp"
 #include "reference/filters.hpp"
@@ -10,7 +15,8 @@
 namespace cleave::doctor {
 namespace {
 
-/// Those that suit the device, by name; only its own when quick.
+/// Returns the shapes to test, each with a name for messages. A quick run tests only the device's usual
+/// shape.
 std::vector<std::pair<std::string, Shape>> shapes_for(const CheckContext& context) {
     if (context.is_quick) return {{"its usual shape", context.device.shape()}};
     std::vector<std::pair<std::string, Shape>> shapes;
@@ -19,9 +25,9 @@ std::vector<std::pair<std::string, Shape>> shapes_for(const CheckContext& contex
     return shapes;
 }
 
-/// Returns how many pictures that was.
-int require_right_in_all_ways(const CheckContext& context, Engine& engine, Request request,
-                              const reference::Bounds& bounds, double tolerance) {
+/// Checks the request's picture in every shape and variant, and returns the number of pictures checked.
+int require_correct_in_all_variants(const CheckContext& context, Engine& engine, Request request,
+                                    const reference::Bounds& bounds, double tolerance) {
     int pictures = 0;
     for (const auto& [name, shape] : shapes_for(context)) {
         for (const Variant& variant : request.chain.variants) {
@@ -30,9 +36,9 @@ int require_right_in_all_ways(const CheckContext& context, Engine& engine, Reque
             const auto prepared = engine.prepare(request);
             context.note_progress();
             const Size size = prepared->run.plan().size;
-            context.require_right(fmt::format("{} ({}) at {}x{} in {}", request.chain.name, variant.name,
-                                              size.width, size.height, name),
-                                  prepared->run.render({}), bounds, tolerance);
+            context.require_correct(fmt::format("{} ({}) at {}x{} in {}", request.chain.name, variant.name,
+                                                size.width, size.height, name),
+                                    prepared->run.render({}), bounds, tolerance);
             ++pictures;
         }
     }
@@ -42,16 +48,17 @@ int require_right_in_all_ways(const CheckContext& context, Engine& engine, Reque
 Result check_field(const CheckContext& context) {
     Executor executor(context.device);
     Engine engine(context.catalogue, executor);
-    Image holed = reference::rough_grid({120, 91});
-    for (std::size_t i = 5; i < holed.values.size(); i += 397) holed.values[i] = NAN;
-    std::vector<FieldCase> cases{field_case(context, holed, {481, 147}, 1)};
+    Image with_holes = reference::rough_grid({120, 91});
+    for (std::size_t i = 5; i < with_holes.values.size(); i += 397) with_holes.values[i] = NAN;
+    std::vector<FieldCase> cases{field_case(context, with_holes, {481, 147}, 1)};
     if (!context.is_quick) {
         cases.push_back(field_case(context, reference::rough_grid({64, 36}), {259, 130}, 5));
         cases.push_back(field_case(context, reference::rough_grid({700, 400}), {131, 67}, 0));
     }
     int pictures = 0;
-    for (const FieldCase& one : cases)
-        pictures += require_right_in_all_ways(context, engine, one.request, one.bounds, FieldCase::tolerance);
+    for (const FieldCase& each : cases)
+        pictures +=
+            require_correct_in_all_variants(context, engine, each.request, each.bounds, FieldCase::tolerance);
     return passed(fmt::format("{} pictures are within half a level of the reference", pictures));
 }
 
@@ -75,7 +82,7 @@ Result check_filters(const CheckContext& context) {
         {context.request("cubic", &photo, smaller), reference::cubic(colours, smaller, -0.5)}};
     Strings names;
     for (const auto& [request, expected] : cases) {
-        require_right_in_all_ways(context, engine, request, {expected, expected}, 1e-4);
+        require_correct_in_all_variants(context, engine, request, {expected, expected}, 1e-4);
         if (std::ranges::count(names, request.chain.name) == 0) names.push_back(request.chain.name);
     }
     return passed(fmt::format("{} are within 0.0001 of the reference", fmt::join(names, ", ")));
@@ -93,9 +100,9 @@ Result check_own_kernels(const CheckContext& context) {
     const auto require_inverse = [&](const std::string& kernel, const Image& input) {
         reference::Picture expected(input);
         for (double& value : expected.values) value = 1 - value;
-        context.require_right(kernel,
-                              engine.prepare(user.request("inverse.cl:" + kernel, &input))->run.render({}),
-                              expected, 1e-6);
+        context.require_correct(kernel,
+                                engine.prepare(user.request("inverse.cl:" + kernel, &input))->run.render({}),
+                                expected, 1e-6);
     };
     const Image grid = reference::rough_grid({203, 77});
     require_inverse("as_stage", grid);
@@ -104,7 +111,8 @@ Result check_own_kernels(const CheckContext& context) {
     return passed("a pixel stage and plain kernels pass their trial, and are right");
 }
 
-/// A first frame is timed launch by launch. Later ones may run without that, on a second queue.
+/// A run's first frame is timed launch by launch. Later frames may run untimed on a second queue, so they
+/// need a check of their own.
 Result check_later_frames(const CheckContext& context) {
     Executor executor(context.device);
     Engine engine(context.catalogue, executor);
@@ -114,12 +122,12 @@ Result check_later_frames(const CheckContext& context) {
     context.note_progress();
     const auto prepared = engine.prepare(request);
     for (int frame = 1; frame < frames; ++frame) prepared->run.render({});
-    context.require_right("the last frame", prepared->run.render({}), reference::Picture(at_once), 0);
+    context.require_correct("the last frame", prepared->run.render({}), reference::Picture(at_once), 0);
     return passed(fmt::format("a simulation's {0} steps give the same in {0} frames as in one", frames));
 }
 
-/// No host code computes the demos, so the CPU device stands in. Single pixels of a simulation or a path
-/// tracer may part by rounding, so blocks are compared.
+/// The demos have no reference code on the host, so the CPU device serves as the reference. Rounding can make
+/// single pixels of a simulation or a path tracer differ widely, so averages over blocks are compared.
 Result check_demos(const CheckContext& context) {
     if (context.cpu() == nullptr) return skipped("there is no working CPU device to compare with");
     constexpr Size size{192, 108}, blocks{16, 9};
@@ -135,8 +143,8 @@ Result check_demos(const CheckContext& context) {
             return reference::cubic(reference::Picture(picture), blocks, -0.5);
         };
         const reference::Picture seen = blocks_on(executor);
-        context.require_right(demo + ", shrunk", {blocks, 4, 0, {seen.values.begin(), seen.values.end()}},
-                              blocks_on(cpu), tolerance);
+        context.require_correct(demo + ", shrunk", {blocks, 4, 0, {seen.values.begin(), seen.values.end()}},
+                                blocks_on(cpu), tolerance);
     }
     return passed("each looks as it does on the CPU device");
 }

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <string>
+
 #include "platform/user_identity.hpp"
 
-// A report is pasted in public, and drivers' messages name files of their own.
+// These functions remove personal details from a report. Users paste reports in public, and drivers' messages
+// may name the user's files.
 namespace cleave::doctor {
 
-/// With "<path>" for each absolute path.
+/// Returns the text with each absolute path replaced by "<path>".
 std::string without_paths(const std::string& text);
 
-/// The same, and with "<user>" and "<host>" for those names.
+/// Returns the text without paths, and with the user's and the host's names replaced by "<user>" and
+/// "<host>".
 std::string without_identity(std::string text, const UserIdentity& identity);
 
 }  // namespace cleave::doctor

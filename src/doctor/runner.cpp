@@ -1,16 +1,25 @@
 #include "doctor/runner.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <span>
+
 #include "core/timing/stopwatch.hpp"
 #include "doctor/privacy.hpp"
 
 namespace cleave::doctor {
 namespace {
 
-/// What the child writes: any number of these while it works, then an Outcome, a length and the detail.
+/// The child writes this byte any number of times while it works. Then it writes an Outcome, the length of
+/// the detail, and the detail.
 constexpr std::uint8_t still_working = 0xff;
 
-/// --quick promises 30 s. Silence for this long, between two pictures or two builds, is a hang.
-constexpr double quick_total_s = 28, quick_silence_s = 12, full_silence_s = 60;
+/// --quick promises to finish within 30 s. A check counts as hung if it reports no progress within its
+/// timeout. It does so after each picture and each build.
+constexpr double quick_total_s = 28, quick_timeout_s = 12, full_timeout_s = 60;
 
 template <typename Value>
 std::span<std::byte> memory_of(Value& value) {
@@ -25,25 +34,25 @@ Result run_in_child(const std::string& name, const Choices& choices,
     if (choices.without_cpu) command.emplace_back("--without-cpu");
     Process child(command, {.keeps_errors = true});
     // What a driver prints as it dies is often the only clue.
-    const auto death = [&](const std::string& how) {
+    const auto failure = [&](const std::string& how) {
         const std::string errors(trimmed(child.errors()));
         return Result{Outcome::Failed, errors.empty() ? how : fmt::format("{}\n{}", how, errors)};
     };
-    const double silence_s = choices.is_quick ? quick_silence_s : full_silence_s;
-    for (Stopwatch silent; !is_out_of_time();) {
-        if (silent.ms() > 1000 * silence_s)
-            return death(fmt::format("it hung: nothing happened for {} s", silence_s));
+    const double timeout_s = choices.is_quick ? quick_timeout_s : full_timeout_s;
+    for (Stopwatch since_progress; !is_out_of_time();) {
+        if (since_progress.ms() > 1000 * timeout_s)
+            return failure(fmt::format("it hung: nothing happened for {} s", timeout_s));
         if (!child.channel().is_readable(std::chrono::milliseconds(50))) continue;
-        silent = {};
-        std::uint8_t word = 0;
-        const bool is_alive = child.channel().read(memory_of(word));
-        if (is_alive && word == still_working) continue;
+        since_progress = {};
+        std::uint8_t tag = 0;
+        const bool is_alive = child.channel().read(memory_of(tag));
+        if (is_alive && tag == still_working) continue;
         if (std::uint16_t length = 0; is_alive && child.channel().read(memory_of(length))) {
-            Result result{static_cast<Outcome>(word), std::string(length, ' ')};
+            Result result{static_cast<Outcome>(tag), std::string(length, ' ')};
             if (child.channel().read(std::as_writable_bytes(std::span(result.detail)))) return result;
         }
         const std::string& cause = child.wait().cause;
-        return death(cause.empty() ? "its process ended with no result" : "it crashed: " + cause);
+        return failure(cause.empty() ? "its process ended with no result" : "it crashed: " + cause);
     }
     return skipped("--quick ran out of time. Try again, now that more kernels are built, or without it");
 }
@@ -67,9 +76,9 @@ Result result_of(const Check& check, const Catalogue& catalogue, const Choices& 
 }  // namespace
 
 void run_checks(const Catalogue& catalogue, Choices choices,
-                const std::function<void(const std::string&, const Result&)>& tell) {
-    const Stopwatch all;
-    const auto is_out_of_time = [&] { return choices.is_quick && all.ms() > 1000 * quick_total_s; };
+                const std::function<void(const std::string&, const Result&)>& on_result) {
+    const Stopwatch elapsed;
+    const auto is_out_of_time = [&] { return choices.is_quick && elapsed.ms() > 1000 * quick_total_s; };
     const UserIdentity identity = own_identity();
     const std::vector<Check> checks = all_checks(catalogue);
     bool has_device = true;
@@ -79,11 +88,11 @@ void run_checks(const Catalogue& catalogue, Choices choices,
                                    : skipped("there is no device to run it on");
         if (&check == checks.data()) has_device = result.outcome == Outcome::Passed;
         if (check.name == cpu_check) choices.without_cpu = result.outcome != Outcome::Passed;
-        // Only a failure quotes a driver or the system. Elsewhere a host called "gpu" would blank our own
-        // words.
+        // Only failures quote a driver or the system, so only they can contain names. In other results, a
+        // host called "gpu" would only blank out words of the report itself.
         result.detail = result.outcome == Outcome::Failed ? without_identity(result.detail, identity)
                                                           : without_paths(result.detail);
-        tell(check.name, result);
+        on_result(check.name, result);
     }
 }
 
@@ -92,8 +101,8 @@ void serve_check(const ProcessChannel& parent, const Catalogue& catalogue, const
     const std::vector<Check> checks = all_checks(catalogue);
     Result result = result_of(checks[require_name(names_of(checks, &Check::name), name, "check")], catalogue,
                               choices, parent, find_devices);
-    constexpr std::size_t longest_detail = 4000;  // a compiler's log can be far longer
-    auto length = static_cast<std::uint16_t>(std::min(result.detail.size(), longest_detail));
+    constexpr std::size_t max_detail_bytes = 4000;  // a compiler's log can be far longer
+    auto length = static_cast<std::uint16_t>(std::min(result.detail.size(), max_detail_bytes));
     parent.write(memory_of(result.outcome));
     parent.write(memory_of(length));
     parent.write(std::as_bytes(std::span(result.detail).first(length)));

@@ -1,5 +1,12 @@
-// Whether frames reach OpenGL, shared and copied.
+// These checks test whether frames reach OpenGL, both by sharing and by copying.
 
+#include <array>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/error.hpp"
 #include "display/gl_context.hpp"
 #include "doctor/check.hpp"
 #include "interop/gl_binding.hpp"
@@ -16,7 +23,8 @@ constexpr std::array gl_apis{"WGL"};
 constexpr std::array gl_apis{"CGL"};
 #endif
 
-/// Null if this machine has none of that kind. The reason is not kept, as it may name the display's host.
+/// Returns an OpenGL context of that API, or null if this machine has none. The error is discarded, because
+/// it may name the display's host.
 std::unique_ptr<GlContext> open_gl(const std::string& api) {
     try {
         auto context = make_offscreen_context(api == "EGL");
@@ -30,9 +38,9 @@ Result no_gl(const std::string& api) {
     return skipped(api == "GLX" ? "there is no X display with OpenGL 3.3" : "there is no OpenGL 3.3");
 }
 
-/// Each frame differs from the last, so a texture that goes stale shows.
-void require_right_frames(const CheckContext& context, Executor& executor, Presenter& presenter,
-                          const std::string& way) {
+/// Presents several frames and checks them. Each differs from the last, so that a stale texture is noticed.
+void require_correct_frames(const CheckContext& context, Executor& executor, Presenter& presenter,
+                            const std::string& method) {
     Engine engine(context.catalogue, executor);
     const Image grid = reference::rough_grid({40, 23});
     for (const auto& [size, radius] :
@@ -40,8 +48,8 @@ void require_right_frames(const CheckContext& context, Executor& executor, Prese
         FieldCase frame = field_case(context, grid, size, radius);
         frame.request.sink = presenter.sink();
         frame.request.variant = "fused";
-        context.require_right(way, presenter.render(engine.prepare(frame.request)->run, {}), frame.bounds,
-                              FieldCase::tolerance);
+        context.require_correct(method, presenter.render(engine.prepare(frame.request)->run, {}),
+                                frame.bounds, FieldCase::tolerance);
     }
 }
 
@@ -51,7 +59,7 @@ Result check_sharing(const CheckContext& context, const std::string& api) {
     if (!gl) return no_gl(api);
     if (!drives_gl(context.device)) return skipped("OpenGL draws with another device, " + gl_renderer());
     const GlConnection connection = connect_to_gl(context.device, InteropMode::Shared, context.catalogue);
-    require_right_frames(context, *connection.executor, *connection.presenter, "a shared texture");
+    require_correct_frames(context, *connection.executor, *connection.presenter, "a shared texture");
     return passed("kernels write the right pixels into textures of " + gl_renderer());
 }
 
@@ -59,9 +67,10 @@ Result check_copying(const CheckContext& context, const std::string& api) {
     const auto gl = open_gl(api);
     if (!gl) return no_gl(api);
     Executor executor(context.device);
-    require_right_frames(context, executor, *make_copy_presenter(executor, CopyMethod::Map), "a mapped copy");
-    require_right_frames(context, executor, *make_copy_presenter(executor, CopyMethod::PixelBuffer),
-                         "a copy through a pixel buffer");
+    require_correct_frames(context, executor, *make_copy_presenter(executor, CopyMethod::Map),
+                           "a mapped copy");
+    require_correct_frames(context, executor, *make_copy_presenter(executor, CopyMethod::PixelBuffer),
+                           "a copy through a pixel buffer");
     return passed("both ways of copying bring the right pixels to " + gl_renderer());
 }
 

@@ -1,7 +1,15 @@
-// How fast the device is. These report a missed target, but fail only if something cannot run.
+// These checks measure the device's speed. They report a missed target, but fail only if something cannot
+// run.
 
 #include <fmt/ranges.h>
 
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.hpp"
 #include "core/timing/stopwatch.hpp"
 #include "doctor/check.hpp"
 #include "profiler/baseline_timers.hpp"
@@ -12,67 +20,70 @@ namespace {
 
 constexpr Size size_4k{3840, 2160};
 
-/// Times work on the device and on the CPU device beside it. All take turns, so that a clock that speeds up
-/// or a busy machine treats them alike.
-class Timing {
+/// Times work on the device under test, and on the CPU device for comparison. The timers take turns, so that
+/// a rising clock speed or a busy machine affects them equally.
+class SpeedComparison {
 public:
-    using Maker = std::function<Timer(Engine&)>;
+    using TimerFactory = std::function<Timer(Engine&)>;
 
-    explicit Timing(const CheckContext& context) : subject_(context), own_(context, context.device) {
+    explicit SpeedComparison(const CheckContext& context)
+        : context_(context), tested_(context, context.device) {
         if (const Device* cpu = context.cpu()) cpu_.emplace(context, *cpu);
     }
 
-    /// The first is run on the CPU too. Returns the median of each, in milliseconds.
-    std::vector<double> run(const std::vector<Maker>& makers) {
+    /// Returns the median time of each piece of work, in milliseconds. The first is also timed on the CPU
+    /// device.
+    std::vector<double> run(const std::vector<TimerFactory>& factories) {
         std::vector<Timer> timers;
-        timers.reserve(makers.size() + 1);
-        for (const Maker& make : makers) timers.push_back(warmed_up(make, own_.engine));
+        timers.reserve(factories.size() + 1);
+        for (const TimerFactory& make : factories) timers.push_back(warmed_up(make, tested_.engine));
         try {
-            if (cpu_) timers.push_back(warmed_up(makers[0], cpu_->engine));
+            if (cpu_) timers.push_back(warmed_up(factories[0], cpu_->engine));
         } catch (const std::exception& error) {
-            beside_ = "\nThe CPU device cannot run it: " + describe(error);
+            cpu_note_ = "\nThe CPU device cannot run it: " + describe(error);
         }
         std::vector<double> medians = time_interleaved(timers);
-        if (medians.size() > makers.size())
-            beside_ = fmt::format("\nThe CPU device takes {}, so this device is {:.3g} times as fast",
-                                  format_duration(medians.back()), medians.back() / medians[0]);
-        medians.resize(makers.size());
+        if (medians.size() > factories.size())
+            cpu_note_ = fmt::format("\nThe CPU device takes {}, so this device is {:.3g} times as fast",
+                                    format_duration(medians.back()), medians.back() / medians[0]);
+        medians.resize(factories.size());
         return medians;
     }
 
-    /// A further line about the CPU device, or nothing.
-    const std::string& beside() const { return beside_; }
+    /// Returns an extra line for the report about the CPU device, or an empty string.
+    const std::string& cpu_note() const { return cpu_note_; }
 
 private:
-    struct Side {
-        Side(const CheckContext& context, const Device& device)
+    struct DeviceEngine {
+        DeviceEngine(const CheckContext& context, const Device& device)
             : executor(device), engine(context.catalogue, executor) {}
         Executor executor;
         Engine engine;
     };
 
-    Timer warmed_up(const Maker& make, Engine& engine) const {
+    Timer warmed_up(const TimerFactory& make, Engine& engine) const {
         Timer timer = make(engine);
-        subject_.note_progress();
+        context_.note_progress();
         timer();
-        subject_.note_progress();
+        context_.note_progress();
         return timer;
     }
 
-    // A GPU takes a while to raise its clock, so each turn repeats short work, and keeps the last time.
+    // A GPU takes a while to raise its clock speed, so each turn repeats short work and keeps only the last
+    // time.
     std::vector<double> time_interleaved(const std::vector<Timer>& timers) const {
         constexpr double turn_ms = 20;
-        const double budget_ms = subject_.is_quick ? 300 : 1500;
-        const int least_rounds = subject_.is_quick ? 1 : 3;
+        const double budget_ms = context_.is_quick ? 300 : 1500;
+        const int min_rounds = context_.is_quick ? 1 : 3;
         std::vector<std::vector<double>> times(timers.size());
-        const Stopwatch all;
-        for (int round = 0; round < least_rounds || all.ms() < budget_ms; ++round) {
+        const Stopwatch elapsed;
+        for (int round = 0; round < min_rounds || elapsed.ms() < budget_ms; ++round) {
             for (std::size_t i = 0; i < timers.size(); ++i) {
                 const Stopwatch turn;
                 double ms = timers[i]();
                 while (turn.ms() < turn_ms) ms = timers[i]();
                 times[i].push_back(ms);
-                subject_.note_progress();
+                context_.note_progress();
             }
         }
         std::vector<double> medians(times.size());
@@ -80,20 +91,24 @@ private:
         return medians;
     }
 
-    const CheckContext& subject_;
-    Side own_;
-    std::optional<Side> cpu_;
-    std::string beside_;
+    const CheckContext& context_;
+    DeviceEngine tested_;
+    std::optional<DeviceEngine> cpu_;
+    std::string cpu_note_;
 };
 
-enum class Span { Kernels, Frame };
+/// What a timer covers: only the kernels, or the whole frame.
+enum class TimedSpan { Kernels, Frame };
 
-Timing::Maker frames_of(const CheckContext& context, Request request, Span span) {
+SpeedComparison::TimerFactory frame_timer_factory(const CheckContext& context, Request request,
+                                                  TimedSpan span) {
     request.sink = Sink::Rgba8Buffer;
     return [&context, request, span](Engine& engine) -> Timer {
         const auto prepared = engine.prepare(request);
-        // So that a slow device is not taken to have hung. It would add to the time of a whole frame.
-        if (span == Span::Kernels) prepared->run.observe([&context](auto&&...) { context.note_progress(); });
+        // Reporting progress after each launch stops a slow device from being taken to have hung. It is left
+        // out when a whole frame is timed, because it would add to that time.
+        if (span == TimedSpan::Kernels)
+            prepared->run.observe([&context](auto&&...) { context.note_progress(); });
         return [prepared, span, &executor = engine.executor(), frame = 0]() mutable {
             PlanRunner& run = prepared->run;
             const Stopwatch stopwatch;
@@ -101,7 +116,7 @@ Timing::Maker frames_of(const CheckContext& context, Request request, Span span)
             executor.queue().finish();
             const double frame_ms = stopwatch.ms();
             run.finish();
-            return span == Span::Frame ? frame_ms : run.device_ms(Phase::Draw);
+            return span == TimedSpan::Frame ? frame_ms : run.device_ms(Phase::Draw);
         };
     };
 }
@@ -115,7 +130,8 @@ Result check_clock(const CheckContext& context) {
     if (!executor.clock().is_running())
         return skipped("the driver stamps no times, so kernels are timed on the host");
     Engine engine(context.catalogue, executor);
-    const Timer fill = frames_of(context, context.request("fill", nullptr, size_4k), Span::Kernels)(engine);
+    const Timer fill =
+        frame_timer_factory(context, context.request("fill", nullptr, size_4k), TimedSpan::Kernels)(engine);
     const Stopwatch host;
     const double ms = fill(), host_ms = host.ms();
     if (!(ms > 1e-3 && ms < 1.1 * host_ms + 1))
@@ -127,17 +143,18 @@ Result check_clock(const CheckContext& context) {
                                           1 / rate));
 }
 
-Result time_bandwidth(const CheckContext& context, const Timing::Maker& maker, std::size_t bytes) {
-    Timing timing(context);
-    const double ms = timing.run({maker})[0];
+Result time_bandwidth(const CheckContext& context, const SpeedComparison::TimerFactory& factory,
+                      std::size_t bytes) {
+    SpeedComparison comparison(context);
+    const double ms = comparison.run({factory})[0];
     return passed(fmt::format("{} at 4K, which is {} a second{}", format_duration(ms),
-                              format_bytes(static_cast<double>(bytes) / ms * 1000), timing.beside()));
+                              format_bytes(static_cast<double>(bytes) / ms * 1000), comparison.cpu_note()));
 }
 
 Result time_fill(const CheckContext& context) {
-    return time_bandwidth(context,
-                          frames_of(context, context.request("fill", nullptr, size_4k), Span::Kernels),
-                          size_4k.area() * pixel_bytes(Format::Rgba8));
+    return time_bandwidth(
+        context, frame_timer_factory(context, context.request("fill", nullptr, size_4k), TimedSpan::Kernels),
+        size_4k.area() * pixel_bytes(Format::Rgba8));
 }
 
 Result time_copy(const CheckContext& context) {
@@ -150,12 +167,12 @@ Result time_field(const CheckContext& context) {
     const Image grid = reference::rough_grid({size_4k.width / 4, size_4k.height / 4});
     Request request = context.request("field", &grid, size_4k, {"min=0", "max=1"});
     Strings labels;
-    std::vector<Timing::Maker> makers;
+    std::vector<SpeedComparison::TimerFactory> factories;
     const auto add = [&](const std::string& variant, const std::string& shape) {
         request.variant = variant;
         if (!shape.empty()) request.shape = shape_named(shape);
         labels.push_back(shape.empty() ? variant : fmt::format("{} in the shape {}", variant, shape));
-        makers.push_back(frames_of(context, request, Span::Kernels));
+        factories.push_back(frame_timer_factory(context, request, TimedSpan::Kernels));
     };
     add("fused", "");
     add("split", "");
@@ -164,22 +181,23 @@ Result time_field(const CheckContext& context) {
         if (!context.is_quick && !context.device.is_cpu() && !shape.empty() && shape != "gpu" &&
             shape_named(shape).tuned)
             add("fused", shape);
-    makers.push_back(frames_of(context, context.request("fill", nullptr, size_4k), Span::Kernels));
+    factories.push_back(
+        frame_timer_factory(context, context.request("fill", nullptr, size_4k), TimedSpan::Kernels));
 
-    Timing timing(context);
-    const std::vector<double> ms = timing.run(makers);
+    SpeedComparison comparison(context);
+    const std::vector<double> ms = comparison.run(factories);
     for (std::size_t i = 0; i < labels.size(); ++i)
         labels[i] += fmt::format(": {} at 4K, {:.3g} times fill", format_duration(ms[i]), ms[i] / ms.back());
-    labels[0] += against_target(context, "2", ms[0] <= 2 * ms.back()) + timing.beside();
+    labels[0] += against_target(context, "2", ms[0] <= 2 * ms.back()) + comparison.cpu_note();
     return passed(fmt::format("{}", fmt::join(labels, "\n")));
 }
 
 Result time_demo(const CheckContext& context, const std::string& demo) {
-    Timing timing(context);
-    const double ms =
-        timing.run({frames_of(context, context.request(demo, nullptr, size_4k), Span::Frame)})[0];
+    SpeedComparison comparison(context);
+    const double ms = comparison.run(
+        {frame_timer_factory(context, context.request(demo, nullptr, size_4k), TimedSpan::Frame)})[0];
     return passed(fmt::format("{} a frame at 4K, or {:.3g} a second{}{}", format_duration(ms), 1000 / ms,
-                              against_target(context, "60", 1000 / ms >= 60), timing.beside()));
+                              against_target(context, "60", 1000 / ms >= 60), comparison.cpu_note()));
 }
 
 }  // namespace

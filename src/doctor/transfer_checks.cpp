@@ -1,11 +1,18 @@
-// Each way that results come back from a device, other than through OpenGL.
+// These checks test each way in which results come back from a device, other than through OpenGL.
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <cstring>
 #include <numeric>
 #include <random>
+#include <span>
+#include <utility>
+#include <vector>
 
+#include "core/error.hpp"
 #include "core/image/image_view.hpp"
 #include "doctor/check.hpp"
 #include "runtime/pixel_statistics.hpp"
@@ -15,23 +22,23 @@ namespace {
 
 using reference::Picture;
 
-/// No vector, tile or padded row fits it evenly.
+/// No vector width, tile or padded row divides this size evenly.
 constexpr Size odd_size{203, 77};
 
 Result check_reading(const CheckContext& context) {
     Executor executor(context.device);
     const Image grid = reference::rough_grid(odd_size);
     const auto prepared = Engine(context.catalogue, executor).prepare(context.request("copy", &grid));
-    context.require_right("a whole picture", prepared->run.render({}), Picture(grid), 0);
+    context.require_correct("a whole picture", prepared->run.render({}), Picture(grid), 0);
     constexpr Rect part{31, 9, {57, 13}};
-    context.require_right("a part", executor.download(prepared->run.result(), part),
-                          Picture(cropped(grid, part)), 0);
+    context.require_correct("a part", executor.download(prepared->run.result(), part),
+                            Picture(cropped(grid, part)), 0);
 
     const BufferLayout packed{odd_size, Format::Float, Storage::Packed};
     const DeviceImage from = DeviceImage::on_host(packed), to = DeviceImage::on_host(packed);
     executor.upload(grid, from);
     executor.store_rows(executor.fetch_rows(from, 0, odd_size.height), to, 0);
-    context.require_right("a tile", executor.download(to), Picture(grid), 0);
+    context.require_correct("a tile", executor.download(to), Picture(grid), 0);
     return passed("a whole picture, a part and a tile come back bit for bit");
 }
 
@@ -46,7 +53,7 @@ Result check_mapping(const CheckContext& context) {
     void* mapped = executor.queue().enqueueMapBuffer(result, CL_TRUE, CL_MAP_READ, 0, bytes);
     std::memcpy(seen.values.data(), mapped, bytes);
     executor.queue().enqueueUnmapMemObject(result, mapped);
-    context.require_right("a mapped picture", seen, Picture(grid), 0);
+    context.require_correct("a mapped picture", seen, Picture(grid), 0);
     return passed("a mapped picture comes back bit for bit");
 }
 
@@ -59,7 +66,7 @@ Result check_images(const CheckContext& context) {
     Image seen{odd_size, 4, 0, std::vector<float>(picture.values.size())};
     executor.queue().enqueueReadImage(image.image, CL_TRUE, {0, 0, 0}, {odd_size.width, odd_size.height, 1},
                                       0, 0, seen.values.data());
-    context.require_right("an image", seen, Picture(picture), 0);
+    context.require_correct("an image", seen, Picture(picture), 0);
     return passed("an image2d_t comes back bit for bit");
 }
 
@@ -82,9 +89,9 @@ Result check_statistics(const CheckContext& context) {
     for (const float value : grid.values)
         ++expected[std::min(bins.size() - 1, static_cast<std::size_t>((value - low) / (high - low) *
                                                                       static_cast<float>(bins.size())))];
-    constexpr double on_the_edges = 16;  // which rounding may put in either bin
+    constexpr double count_tolerance = 16;  // rounding may put a value at a bin's edge in either bin
     for (std::size_t bin = 0; bin < bins.size(); ++bin)
-        if (std::abs(static_cast<double>(bins[bin]) - expected[bin]) > on_the_edges)
+        if (std::abs(static_cast<double>(bins[bin]) - expected[bin]) > count_tolerance)
             throw Error("bin {} of the histogram holds {}, not {}", bin, bins[bin], expected[bin]);
     return passed("the range, the mean and the histogram are right");
 }
@@ -93,7 +100,8 @@ std::span<std::uint8_t> bytes_of(const Frame& frame) {
     return {static_cast<std::uint8_t*>(frame.pixels.get()), frame.bytes().size()};
 }
 
-/// Noise, with its colours. In YUV the chroma is flat and mild, so that nothing is lost on the way back.
+/// Returns a frame of noise, and the colours that it should unpack to. In YUV the chroma is constant and
+/// weak, so that packing the colours again loses nothing.
 std::pair<Frame, Image> noisy_frame(Size size, Packing packing) {
     const Frame frame = Frame::blank(size, packing);
     const auto bytes = bytes_of(frame);
@@ -106,7 +114,7 @@ std::pair<Frame, Image> noisy_frame(Size size, Packing packing) {
     std::ranges::fill(bytes.last(size.area() / 4), red);
     Image colours{size, 4};
     for (const std::uint8_t luma : bytes.first(size.area())) {
-        // BT.709, in studio range.
+        // These are the BT.709 formulas for studio range.
         const float y = static_cast<float>(luma - 16) / 219, r = y + 1.5748f * (red - 128) / 224,
                     b = y + 1.8556f * (blue - 128) / 224;
         colours.values.insert(colours.values.end(), {r, (y - 0.2126f * r - 0.0722f * b) / 0.7152f, b, 1});
@@ -124,8 +132,8 @@ Result check_video(const CheckContext& context) {
         const auto [frame, colours] = noisy_frame(size, {samples});
         FrameFeed feed(executor, context.catalogue, prepared->run, 0, frame);
         feed.put(frame);
-        context.require_right(fmt::format("an unpacked {} frame", name), prepared->run.render({}),
-                              Picture(colours), 1e-3);
+        context.require_correct(fmt::format("an unpacked {} frame", name), prepared->run.render({}),
+                                Picture(colours), 1e-3);
         FramePacker packer(executor, context.catalogue, prepared->run.result().layout.format, size,
                            frame.packing);
         const auto pending = packer.take(prepared->run, {});

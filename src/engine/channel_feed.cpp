@@ -1,5 +1,7 @@
 #include "engine/channel_feed.hpp"
 
+#include <algorithm>
+
 #include "media/stack/stack.hpp"
 
 namespace cleave {

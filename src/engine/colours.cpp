@@ -1,6 +1,8 @@
 #include "engine/colours.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <tuple>
 
 #include "compiler/analysis/lineage.hpp"
 #include "media/colour/conversion.hpp"
@@ -9,7 +11,8 @@
 namespace cleave {
 namespace {
 
-/// The pictures whose colours reach the node. A colour map keeps only their values.
+/// Returns the indices of the input pictures whose colours reach the node. Colours do not pass through a
+/// colour map, which uses only their values.
 std::vector<std::size_t> pictures_behind(const Request& request, const Graph& graph, const Node& node) {
     std::vector<std::size_t> pictures;
     for (const Node* input : inputs_behind(graph, node, maps_colours))
@@ -25,22 +28,23 @@ bool has_mapped_colours(const Graph& graph) {
     return std::ranges::any_of(up_to(graph, {}, false), maps_colours);
 }
 
-Image lattice_of(int side) {
-    Image lattice{{side * side, side}, 4};
+/// Returns an image that holds every colour of an RGB cube with `side` levels along each axis.
+Image colour_cube(int side) {
+    Image cube{{side * side, side}, 4};
     const auto level = [&](int index) {
         return static_cast<float>(index % side) / static_cast<float>(side - 1);
     };
     for (int i = 0; i < side * side * side; ++i)
-        lattice.values.insert(lattice.values.end(), {level(i), level(i / side), level(i / side / side), 1});
-    return lattice;
+        cube.values.insert(cube.values.end(), {level(i), level(i / side), level(i / side / side), 1});
+    return cube;
 }
 
-/// Nothing for an input that stays as stored.
+/// Returns the colour space to convert each input to, or nothing for an input that stays as it is stored.
 std::vector<std::optional<ColourSpace>> input_conversions(const Request& request, const Graph& whole) {
     std::vector<std::optional<ColourSpace>> conversions(request.inputs.size());
     const std::vector<std::size_t> pictures = pictures_behind(request, whole, whole.back());
     if (pictures.empty()) return conversions;
-    // Light beyond white survives only in a space that has room for it.
+    // HDR and linear spaces rank first, because only they can hold values brighter than white.
     const auto rank = [&](std::size_t index) {
         const Input& input = request.inputs[index];
         const ColourSpace& space = input.description.colour;
@@ -59,15 +63,15 @@ ScreenColours screen_colours(const ColourSpace& space) {
     if (space.is_srgb()) return {};
     const ColourSpace linear{ColourSpace::Transfer::Linear};
     const int side = is_linear_light(space) ? 2 : 33;
-    const Image stored = lattice_of(side);
+    const Image stored = colour_cube(side);
     Image encoded = stored;
     convert_colour(encoded, space, {});
-    // Many files carry a profile that is sRGB's own, and they need no pass.
+    // Many files embed a profile that is equivalent to sRGB, and those need no conversion.
     const auto is_alike = [](float a, float b) { return std::abs(a - b) < 1.0f / 255; };
     if (side > 2 && std::ranges::equal(stored.values, encoded.values, is_alike)) return {};
 
-    // Colours beyond sRGB's are clipped only after interpolation, which is then smooth. HDR needs its tone
-    // map.
+    // Colours outside sRGB's gamut are clipped only after the table is interpolated, which keeps the table
+    // smooth. HDR goes through sRGB first, because that conversion applies the tone map.
     Image light = is_hdr(space) ? encoded : stored;
     convert_colour(light, is_hdr(space) ? ColourSpace{} : space, linear);
     return {side, std::move(light.values)};
@@ -81,19 +85,19 @@ Request InputColourConverter::converted(Request request, const Graph& whole) {
     for (std::size_t i = 0; i < spaces.size(); ++i) {
         const std::optional<ColourSpace>& space = spaces[i];
         if (!space) {
-            known_.erase(i);
+            cache_.erase(i);
             continue;
         }
         Input& input = request.inputs[i];
         const auto& convert = frame_conversions_[i] =
             [from = input.description.colour, to = *space](Image& image) { convert_colour(image, from, to); };
-        Known& known = known_[i];
-        if (known.given != input.image || known.space != *space) {
+        Conversion& cached = cache_[i];
+        if (cached.given != input.image || cached.space != *space) {
             Image image = copy_of(*input.image);
             convert(image);
-            known = {input.image, ImageHandle(std::move(image)), *space};
+            cached = {input.image, ImageHandle(std::move(image)), *space};
         }
-        input.image = known.converted;
+        input.image = cached.converted;
     }
     return request;
 }
@@ -103,17 +107,18 @@ std::optional<ColourSpace> colour_of(const Request& request, const Graph& whole,
     if (!pictures.empty())
         return input_conversions(request, whole)[pictures[0]].value_or(
             request.inputs[pictures[0]].description.colour);
-    const bool is_drawn = request.inputs.empty() && graph.back().format != Format::Float;
-    if (is_drawn || graph.back().format == Format::Rgba8 || has_mapped_colours(graph)) return ColourSpace{};
+    const bool is_generated = request.inputs.empty() && graph.back().format != Format::Float;
+    if (is_generated || graph.back().format == Format::Rgba8 || has_mapped_colours(graph))
+        return ColourSpace{};
     return std::nullopt;
 }
 
 const ScreenColours& ScreenColourCache::of(const ColourSpace& space) {
-    constexpr std::size_t most_spaces = 8;
-    for (const auto& [known, colours] : known_)
-        if (known == space) return colours;
-    if (known_.size() == most_spaces) known_.clear();
-    return known_.emplace_back(space, screen_colours(space)).second;
+    constexpr std::size_t max_spaces = 8;
+    for (const auto& [cached, colours] : cache_)
+        if (cached == space) return colours;
+    if (cache_.size() == max_spaces) cache_.clear();
+    return cache_.emplace_back(space, screen_colours(space)).second;
 }
 
 }  // namespace cleave

@@ -1,42 +1,52 @@
 #pragma once
 
+#include <functional>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
 #include "engine/request.hpp"
 
-// Which colour space a chain works in, and what the screen must do to show it.
+// This file decides which colour space a chain works in, and how the screen must convert it.
 namespace cleave {
 
-/// Brings the pictures whose colours meet in a result into one space: sRGB beside a colour map's, else HDR or
-/// linear light, else a video's, else the first colour picture's. It remembers them, so that a change of
-/// parameter converts nothing.
+/// Converts all the pictures that contribute to a result to one colour space. That space is sRGB if the chain
+/// has a colour map. Otherwise it is an input's own, in this order of preference: HDR, linear light, a colour
+/// input before a grey one, and a video before a still. Converted pictures are cached, so that changing a
+/// parameter converts nothing again.
 class InputColourConverter {
 public:
-    /// The request with those inputs' pictures, or first frames, converted. `whole` is its graph.
+    /// Returns the request with its pictures, or the first frames of its videos, converted. `whole` is the
+    /// request's graph.
     Request converted(Request request, const Graph& whole);
 
-    /// For the further frames of the last request's inputs, as in a Plan.
+    /// Returns the functions that convert the later frames of the last request's inputs, by input index.
     const std::map<std::size_t, std::function<void(Image&)>>& frame_conversions() const {
         return frame_conversions_;
     }
 
 private:
-    struct Known {
+    /// An input's picture, before and after its conversion to `space`.
+    struct Conversion {
         ImageHandle given, converted;
         ColourSpace space;
     };
-    std::map<std::size_t, Known> known_;  // by input
+    std::map<std::size_t, Conversion> cache_;  // by input index
     std::map<std::size_t, std::function<void(Image&)>> frame_conversions_;
 };
 
-/// Of the last node of `graph`, which is a part of `whole`. Nothing if its numbers are not colours.
+/// Returns the colour space of the last node of `graph`, which is a part of `whole`. Returns nothing if that
+/// node's values are not colours.
 std::optional<ColourSpace> colour_of(const Request& request, const Graph& whole, const Graph& graph);
 
-/// Works out how the screen shows each colour space, and remembers the last few.
+/// Computes the lookup table with which the screen shows a colour space, and caches the last few tables.
 class ScreenColourCache {
 public:
     const ScreenColours& of(const ColourSpace& space);
 
 private:
-    std::vector<std::pair<ColourSpace, ScreenColours>> known_;
+    std::vector<std::pair<ColourSpace, ScreenColours>> cache_;
 };
 
 }  // namespace cleave

@@ -1,7 +1,10 @@
 #include "engine/comparison.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <variant>
 
 #include "core/error.hpp"
 
@@ -12,10 +15,11 @@ double span_of(const Image& image) {
     Range range = finite_range(image.values);
     if (image.channels != 1) range.include({0, 1});
     if (range.is_empty()) return 1;
-    // A flat picture still carries rounding, in proportion to its level.
+    // A flat picture has no range, but still has rounding errors in proportion to its level.
     return std::max({range.high - range.low, 1e-3 * std::abs(range.high), 1e-30});
 }
 
+/// Returns how far `actual` lies outside the values that the expected pictures have at index `i`.
 double distance(std::span<const Image> expected, std::size_t i, float actual) {
     double low = HUGE_VAL, high = -HUGE_VAL;
     for (const Image& image : expected) {
@@ -29,31 +33,33 @@ double distance(std::span<const Image> expected, std::size_t i, float actual) {
     return std::isfinite(actual) ? std::max({0.0, low - actual, actual - high}) : HUGE_VAL;
 }
 
-/// `graph` is the request's, with its automatic limits as numbers.
+/// Returns the request with its range limits, and the real parameters of its pointwise stages, moved slightly
+/// in `direction`. `graph` is the request's graph, with its automatic limits resolved to numbers.
 Request nudged(Request request, const Graph& graph, double direction) {
     for (StageUse& use : request.chain.stages) {
         const std::vector<Parameter>& parameters = use.stage->parameters;
-        const auto running = [&](const Parameter& p) {
+        const auto number_of = [&](const Parameter& p) {
             return std::get_if<double>(find_value(graph, use.name, p.name));
         };
-        double limits = 0;  // their size, which sets the rounding of the values between them
+        double limits_magnitude = 0;  // their magnitude decides the rounding error of the values between them
         for (const Parameter& parameter : parameters)
-            if (parameter.is_limit() && running(parameter) != nullptr)
-                limits += std::abs(*running(parameter));
+            if (parameter.is_limit() && number_of(parameter) != nullptr)
+                limits_magnitude += std::abs(*number_of(parameter));
         for (std::size_t i = 0; i < parameters.size(); ++i) {
-            const double* value = running(parameters[i]);
+            const double* value = number_of(parameters[i]);
             const bool is_limit = parameters[i].is_limit();
             if (value == nullptr || parameters[i].scalar.whole ||
                 !(is_limit || use.stage->last().is_pointwise()))
                 continue;
-            use.values[i] = *value + direction * 4e-6 * (is_limit ? limits : std::abs(*value) + 1);
+            use.values[i] = *value + direction * 4e-6 * (is_limit ? limits_magnitude : std::abs(*value) + 1);
         }
     }
     return request;
 }
 
-/// Stops at the first difference that is `enough`.
-Difference search(std::span<const Image> expected, const Image& actual, bool (*enough)(const Difference&)) {
+/// Returns the largest difference, or the first one for which `stops_search` is true.
+Difference find_difference(std::span<const Image> expected, const Image& actual,
+                           bool (*stops_search)(const Difference&)) {
     if (actual.size != expected[0].size || actual.channels != expected[0].channels)
         throw Error("a {}x{} picture of {} channel(s) cannot be compared with a {}x{} one of {}",
                     actual.size.width, actual.size.height, actual.channels, expected[0].size.width,
@@ -70,7 +76,7 @@ Difference search(std::span<const Image> expected, const Image& actual, bool (*e
                  static_cast<int>(i % actual.channels),
                  expected[0].values[i],
                  actual.values[i]};
-        if (enough(worst)) break;
+        if (stops_search(worst)) break;
     }
     return worst;
 }
@@ -78,11 +84,12 @@ Difference search(std::span<const Image> expected, const Image& actual, bool (*e
 }  // namespace
 
 Difference worst_difference(std::span<const Image> expected, const Image& actual) {
-    return search(expected, actual, [](const Difference&) { return false; });
+    return find_difference(expected, actual, [](const Difference&) { return false; });
 }
 
 Difference first_difference(std::span<const Image> expected, const Image& actual) {
-    return search(expected, actual, [](const Difference& difference) { return !difference.agrees(); });
+    return find_difference(expected, actual,
+                           [](const Difference& difference) { return !difference.agrees(); });
 }
 
 Image differences(const Image& expected, const Image& actual) {
@@ -96,8 +103,8 @@ Image differences(const Image& expected, const Image& actual) {
     return shares;
 }
 
-std::vector<Image> pictures_to_allow(const Request& reference, const Image& actual, Engine& engine,
-                                     const std::function<Image(const Request&)>& draw) {
+std::vector<Image> acceptable_pictures(const Request& reference, const Image& actual, Engine& engine,
+                                       const std::function<Image(const Request&)>& draw) {
     std::vector<Image> expected{draw(reference)};
     if (first_difference(expected, actual).agrees()) return expected;
     const Graph graph = engine.prepare(reference)->graph;
@@ -107,7 +114,7 @@ std::vector<Image> pictures_to_allow(const Request& reference, const Image& actu
 
 Difference compare_with(const Request& reference, const Image& actual, Engine& engine,
                         const std::function<Image(const Request&)>& draw) {
-    return worst_difference(pictures_to_allow(reference, actual, engine, draw), actual);
+    return worst_difference(acceptable_pictures(reference, actual, engine, draw), actual);
 }
 
 Difference compare_with(const Request& reference, const Image& expected, const Image& actual,
@@ -121,11 +128,12 @@ Image checked_picture(const Request& request, Engine& engine) {
     return engine.render(request, checked_frame);
 }
 
-std::string in_words(const Difference& d) {
-    if (d.share == 0) return "identical";
-    if (d.agrees()) return fmt::format("agrees within {:.2g}/255", std::max(0.01, d.share * 255));
-    return fmt::format("DIFFERS at ({}, {}), channel {}: {:.4g}, not {:.4g}", d.x, d.y, d.channel, d.actual,
-                       d.expected);
+std::string in_words(const Difference& difference) {
+    if (difference.share == 0) return "identical";
+    if (difference.agrees())
+        return fmt::format("agrees within {:.2g}/255", std::max(0.01, difference.share * 255));
+    return fmt::format("DIFFERS at ({}, {}), channel {}: {:.4g}, not {:.4g}", difference.x, difference.y,
+                       difference.channel, difference.actual, difference.expected);
 }
 
 }  // namespace cleave

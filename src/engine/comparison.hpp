@@ -1,53 +1,61 @@
 #pragma once
 
 #include <functional>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "engine/engine.hpp"
 
 namespace cleave {
 
-/// Pictures agree within this share of their range.
-inline constexpr double agreement = 2.0 / 255;
+/// Two pictures agree if no value differs by more than this fraction of their range.
+inline constexpr double agreement_tolerance = 2.0 / 255;
 
+/// The position and size of one difference between two pictures.
 struct Difference {
-    double share = 0;  ///< of the range; infinite where only one picture has NaN or an infinity
+    /// The difference as a fraction of the range. It is infinite if only one picture has NaN or an infinity.
+    double share = 0;
     int x = 0, y = 0, channel = 0;
     float expected = 0, actual = 0;
 
-    bool agrees() const { return share <= agreement + 1e-6; }
+    bool agrees() const { return share <= agreement_tolerance + 1e-6; }
 };
 
-/// As "identical", or "DIFFERS at (3, 4), channel 0: 0.5, not 0.25".
+/// Returns text such as "identical" or "DIFFERS at (3, 4), channel 0: 0.5, not 0.25".
 std::string in_words(const Difference& difference);
 
-/// When pictures are compared. A simulation takes only a few steps, as chaos would part any two ways of
-/// rounding.
+/// The frame at which pictures are compared. A simulation takes only a few steps, because a chaotic one soon
+/// amplifies any difference in rounding.
 inline constexpr FrameInputs checked_frame{.time = 1.5, .frame = 90, .steps = 4};
 
-/// The worst difference of `actual` from the first picture. A value that lies between those of the
-/// pictures counts as equal. Colour has the range 0..1 at least; one channel has its finite range.
+/// Returns the largest difference between `actual` and the first expected picture. A value that lies between
+/// those of the expected pictures counts as equal. The range is that of the first picture's finite values,
+/// and for colour it includes 0..1.
 Difference worst_difference(std::span<const Image> expected, const Image& actual);
 
-/// Each pixel's worst difference, as a share of the range, in one channel.
+/// Returns a one-channel image of each pixel's largest difference, as a fraction of the range.
 Image differences(const Image& expected, const Image& actual);
 
-/// The first pixel, in reading order, that disagrees; else as worst_difference.
+/// Returns the first difference, in reading order, that is too large. If there is none, returns the largest.
 Difference first_difference(std::span<const Image> expected, const Image& actual);
 
-/// The picture of `reference`, and two more if that disagrees with `actual`, as compare_with describes.
-std::vector<Image> pictures_to_allow(const Request& reference, const Image& actual, Engine& engine,
-                                     const std::function<Image(const Request&)>& draw);
+/// Returns the picture of `reference`. If that disagrees with `actual`, the two nudged pictures that
+/// compare_with describes follow it.
+std::vector<Image> acceptable_pictures(const Request& reference, const Image& actual, Engine& engine,
+                                       const std::function<Image(const Request&)>& draw);
 
-/// As worst_difference, from the picture of `reference`. Right beside a threshold or a table's step,
-/// rounding may tip a pixel either way. So if the pictures disagree, `reference` is drawn again with its
-/// numbers nudged down and up by a hair, and whatever lies between is allowed.
+/// Returns the largest difference between `actual` and the picture of `reference`. Next to a threshold, or
+/// between two entries of a table, rounding can send a pixel either way. So if the pictures disagree,
+/// `reference` is drawn again with its parameters nudged slightly down and up, and any value in between is
+/// accepted.
 Difference compare_with(const Request& reference, const Image& actual, Engine& engine,
                         const std::function<Image(const Request&)>& draw);
 
-/// The same at checked_frame, where `expected` is the picture of `reference`.
+/// Compares in the same way at checked_frame. `expected` is the picture of `reference`, already rendered.
 Difference compare_with(const Request& reference, const Image& expected, const Image& actual, Engine& engine);
 
-/// The picture at checked_frame.
+/// Returns the request's picture at checked_frame.
 Image checked_picture(const Request& request, Engine& engine);
 
 }  // namespace cleave

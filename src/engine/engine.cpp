@@ -1,8 +1,12 @@
 #include "engine/engine.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "compiler/analysis/cost_growth.hpp"
+#include "core/error.hpp"
 
 namespace cleave {
 
@@ -16,31 +20,32 @@ Image Engine::render(const Request& request, const FrameInputs& frame) {
     return prepare(request)->run.render(frame, request.stop);
 }
 
-// In lanes, a Pixel has another type than its author wrote for. So a failed build is repeated without lanes,
-// which gives any error in the author's own terms. If it then builds, the compiler was wrong to use lanes,
-// and that is reported.
+// When a stage is vectorised across lanes, Pixel is not the type that its author wrote for. So a failed build
+// is repeated without lanes, which reports any error in the author's own terms. If that build succeeds, the
+// compiler was wrong to use lanes, and the user gets a warning.
 std::shared_ptr<PreparedRun> Engine::prepare(const Request& request, const PreparedRun* previous) {
     try {
-        return prepare_in_its_shape(request, previous);
-    } catch (const BuildError& in_lanes) {
-        Request plain = request;
-        plain.shape = plan_options(request, executor_.device(), request.sink).shape;
-        const bool had_lanes =
-            std::exchange(plain.shape->lanes, false) && plain.shape->device_class == DeviceClass::Cpu;
+        return prepare_as_requested(request, previous);
+    } catch (const BuildError& lanes_error) {
+        Request without_lanes = request;
+        without_lanes.shape = plan_options(request, executor_.device(), request.sink).shape;
+        const bool had_lanes = std::exchange(without_lanes.shape->lanes, false) &&
+                               without_lanes.shape->device_class == DeviceClass::Cpu;
         if (!had_lanes || !has_users_code(graph_of(request, catalogue_))) throw;
-        auto prepared = prepare_in_its_shape(plain, previous);
-        prepared->warnings.push_back(warning_at(
-            in_lanes.location(), fmt::format("cleave could not make this work on several pixels at once "
-                                             "({}), so the chain runs one pixel at a time, which is slower",
-                                             in_lanes.message())));
+        auto prepared = prepare_as_requested(without_lanes, previous);
+        prepared->warnings.push_back(
+            warning_at(lanes_error.location(),
+                       fmt::format("cleave could not make this work on several pixels at once "
+                                   "({}), so the chain runs one pixel at a time, which is slower",
+                                   lanes_error.message())));
         return prepared;
     }
 }
 
-std::shared_ptr<PreparedRun> Engine::prepare_in_its_shape(const Request& request,
+std::shared_ptr<PreparedRun> Engine::prepare_as_requested(const Request& request,
                                                           const PreparedRun* previous) {
     const Graph whole = graph_of(request, catalogue_);
-    Graph graph = settled_graph(request, whole, request.stage);
+    Graph graph = resolved_graph(request, whole, request.stage);
     const auto colour = colour_of(request, whole, graph);
     if (request.file == FileKind::Picture)
         if (const auto stretch = ranges_.stretch_at(request, graph, graph.back()))
@@ -79,25 +84,25 @@ std::shared_ptr<PreparedRun> Engine::prepare_in_its_shape(const Request& request
 void Engine::try_extreme(const ExtremeSetting& extreme, double budget_ms) {
     const Request& request = extreme.request;
     try {
-        builder_.try_setting(extreme, settled_graph(request, graph_of(request, catalogue_), request.stage),
-                             budget_ms);
+        builder_.preflight_setting(
+            extreme, resolved_graph(request, graph_of(request, catalogue_), request.stage), budget_ms);
     } catch (const KernelCrash&) {
         throw;
     } catch (const Error&) {
-        return;  // such as a size past the limits, which is refused without harm
+        return;  // an error such as a size over the limit is refused safely, so it is no crash
     }
 }
 
-/// Returns the part of the graph that ends at `stage`, with its automatic limits as numbers.
-Graph Engine::settled_graph(const Request& request, const Graph& whole, const std::string& stage) {
-    if (builder_.set_inputs(request, whole)) ranges_.forget();
+/// Returns the part of the graph that ends at `stage`, with its automatic limits resolved to numbers.
+Graph Engine::resolved_graph(const Request& request, const Graph& whole, const std::string& stage) {
+    if (builder_.set_inputs(request, whole)) ranges_.clear();
     Graph graph = up_to(whole, stage);
-    ranges_.settle(graph, request);
+    ranges_.resolve(graph, request);
     return graph;
 }
 
-/// The last kernel writes straight to the screen, unless the picture has to be stretched, converted, compared
-/// or marked first.
+/// Returns the plan for the window. Its last kernel writes straight to the screen, unless the picture must
+/// first be stretched, converted, compared or marked.
 Plan Engine::plan_for_window(const Request& request, const Graph& whole, const Graph& graph,
                              const std::optional<Contrast>& contrast) {
     const Variant& variant = request.chain.variant(request.variant);
@@ -110,18 +115,19 @@ Plan Engine::plan_for_window(const Request& request, const Graph& whole, const G
                      plan_options(request, executor_.device(), request.sink), code());
 }
 
+/// Returns the range that the window maps from black to white, or nothing if it shows the values as they are.
 std::optional<Contrast> Engine::contrast_of(const Request& request, const Graph& graph) {
-    const ViewSettings& look = request.look.value();
+    const ViewSettings& view = request.look.value();
     const Node& result = graph.back();
-    if (look.contrast == ViewSettings::Contrast::Manual)
+    if (view.contrast == ViewSettings::Contrast::Manual)
         return Contrast{
-            {result.units.held_value(look.manual.low), result.units.held_value(look.manual.high)}};
-    if (look.contrast == ViewSettings::Contrast::Automatic)
+            {result.units.held_value(view.manual.low), result.units.held_value(view.manual.high)}};
+    if (view.contrast == ViewSettings::Contrast::Automatic)
         return ranges_.contrast_at(request, graph, result);
     if (result.format != Format::Float || result.units.is_shifted() ||
         std::ranges::any_of(request.inputs, &Input::is_picture))
         return ranges_.stretch_at(request, graph, result);
-    // Unlike a file, the window also stretches what a chain has taken out of 0..1 itself.
+    // Unlike a file, the window also stretches values that the chain itself has moved outside 0..1.
     const Contrast contrast = ranges_.contrast_at(request, graph, result);
     return contrast.range.low >= 0 && contrast.range.high <= 1 ? std::nullopt : std::optional(contrast);
 }
@@ -131,24 +137,25 @@ ScreenColours Engine::screen_colours_of(const Request& request, const Graph& who
     return space ? screen_colours_.of(*space) : ScreenColours{};
 }
 
+/// Returns the plan for the snapshot or stage that the view compares with, if there is one.
 std::optional<ViewedPlan> Engine::compared_picture(const Request& request, const Graph& whole,
                                                    const ViewedPlan& shown) {
-    const ViewSettings& look = request.look.value();
-    if (look.comparison == ViewSettings::Comparison::None) return std::nullopt;
-    if (look.against.empty()) {
-        if (!look.snapshot) return std::nullopt;
+    const ViewSettings& view = request.look.value();
+    if (view.comparison == ViewSettings::Comparison::None) return std::nullopt;
+    if (view.against.empty()) {
+        if (!view.snapshot) return std::nullopt;
         const Graph snapshot{{.source = InputRead{request.inputs.size()},
-                              .size = look.snapshot->size,
-                              .format = look.snapshot->channels == 1 ? Format::Float : Format::Float4}};
+                              .size = view.snapshot->size,
+                              .format = view.snapshot->channels == 1 ? Format::Float : Format::Float4}};
         return ViewedPlan{make_plan(snapshot, automatic_variant(), {}, code()), shown.contrast,
                           shown.colours};
     }
-    if (!find_name(names_of(whole, &Node::name), look.against)) return std::nullopt;
-    const Graph graph = settled_graph(request, whole, look.against);
-    // Pictures of one format get one contrast, so that the wipe shows no seam where their values agree.
-    const bool alike = graph.back().format == up_to(whole, request.stage).back().format;
+    if (!find_name(names_of(whole, &Node::name), view.against)) return std::nullopt;
+    const Graph graph = resolved_graph(request, whole, view.against);
+    // Pictures of the same format share a contrast, so that the wipe shows no seam where their values agree.
+    const bool has_same_format = graph.back().format == up_to(whole, request.stage).back().format;
     return ViewedPlan{builder_.plan(request, graph, automatic_variant(), Sink::Native),
-                      alike ? shown.contrast : contrast_of(request, graph).value_or(Contrast{}),
+                      has_same_format ? shown.contrast : contrast_of(request, graph).value_or(Contrast{}),
                       screen_colours_of(request, whole, graph)};
 }
 

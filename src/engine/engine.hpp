@@ -1,5 +1,9 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+#include <string>
+
 #include "engine/colours.hpp"
 #include "engine/prepared_run.hpp"
 #include "engine/range_cache.hpp"
@@ -7,14 +11,14 @@
 
 namespace cleave {
 
-/// Turns requests into pictures on one device. Every front end goes through it. It keeps inputs, ranges,
-/// kernels and buffers from one request to the next, so a change of parameter costs only planning. It never
-/// prints or exits: failures are Errors, and warnings are in the PreparedRun. Use it from one thread at a
-/// time.
+/// Turns requests into pictures on one device. Every front end goes through the engine. It caches inputs,
+/// ranges, kernels and buffers between requests, so changing a parameter costs only a new plan. It never
+/// prints or exits: failures are thrown as Errors, and warnings are in the PreparedRun. Use it from one
+/// thread at a time.
 class Engine {
 public:
-    /// It borrows the catalogue and the executor. Given a `preflight`, it runs users' code only once that has
-    /// approved it.
+    /// The catalogue and the executor must outlive the engine. If there is a `preflight`, users' code runs
+    /// only after the preflight has approved it.
     Engine(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight = nullptr);
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
@@ -22,8 +26,9 @@ public:
     /// Computes one frame, and returns its picture.
     Image render(const Request& request, const FrameInputs& frame = {});
 
-    /// Makes a request ready to run frame after frame. It may build kernels and wait for the device.
-    /// `previous` lends its buffers, and so loses its result. Its simulation goes on, if the request allows.
+    /// Makes a request ready to run frame after frame. This may build kernels and wait for the device. The
+    /// new run reuses the buffers of `previous`, whose result is then no longer valid. It also continues the
+    /// simulation of `previous`, if the request allows that.
     std::shared_ptr<PreparedRun> prepare(const Request& request, const PreparedRun* previous = nullptr);
 
     /// Preflights one setting, and throws a KernelCrash that names the setting if it fails.
@@ -35,8 +40,8 @@ public:
     Executor& executor() const { return executor_; }
 
 private:
-    std::shared_ptr<PreparedRun> prepare_in_its_shape(const Request& request, const PreparedRun* previous);
-    Graph settled_graph(const Request& request, const Graph& whole, const std::string& stage);
+    std::shared_ptr<PreparedRun> prepare_as_requested(const Request& request, const PreparedRun* previous);
+    Graph resolved_graph(const Request& request, const Graph& whole, const std::string& stage);
     Plan plan_for_window(const Request& request, const Graph& whole, const Graph& graph,
                          const std::optional<Contrast>& contrast);
     std::optional<Contrast> contrast_of(const Request& request, const Graph& graph);

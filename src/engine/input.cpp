@@ -1,7 +1,11 @@
 #include "engine/input.hpp"
 
+#include <algorithm>
 #include <cfloat>
+#include <cmath>
 #include <random>
+#include <span>
+#include <utility>
 
 #include "core/error.hpp"
 #include "media/stack/stack.hpp"
@@ -9,15 +13,15 @@
 namespace cleave {
 namespace {
 
-Units units_of(const DecodedImage& reading) {
-    const StoredNumbers& numbers = reading.description.numbers;
+Units units_of(const DecodedImage& decoded) {
+    const StoredNumbers& numbers = decoded.description.numbers;
     Units units{numbers.offset, numbers.scale};
     if (!units.is_shifted()) return units;
-    // A picture needs 256 steps across its range.
+    // The values fit in floats if floats can tell 256 levels apart across their range.
     const double span = numbers.seen.high - numbers.seen.low,
                  largest = std::max(-numbers.seen.low, numbers.seen.high);
-    const double step = std::max<double>(std::ldexp(FLT_EPSILON, std::ilogb(largest)), FLT_MIN);
-    units.fits_float = largest < FLT_MAX && units.scale < FLT_MAX && (span == 0 || span >= 256 * step);
+    const double spacing = std::max<double>(std::ldexp(FLT_EPSILON, std::ilogb(largest)), FLT_MIN);
+    units.fits_float = largest < FLT_MAX && units.scale < FLT_MAX && (span == 0 || span >= 256 * spacing);
     return units;
 }
 
@@ -84,7 +88,7 @@ InputShape shape_as(const Input& input, InputKind kind) {
     if (!series || series->rows.empty())
         return {{series ? size.height : size.width * size.height, 1}, Format::Float, input.units, series};
     const auto length = static_cast<int>(series->rows.size());
-    // Later frames go to the device as they are.
+    // Later frames are uploaded unchanged, so their rows cannot be reordered.
     if (input.frame_source && (size != Size{1, length} || !std::ranges::is_sorted(series->rows)))
         throw Error("{}: numbered tables can be plotted only if their rows are in the order of their x",
                     input.name);

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "compiler/graph/graph_builder.hpp"
 #include "core/image/image_view.hpp"
@@ -17,34 +18,36 @@ struct Input {
     std::vector<ReadNote> notes;
     ImageDescription description;
     Units units;
-    std::shared_ptr<const Stack> stack;  ///< null for a video, and for a still of one plane
-    bool is_translucent =
-        false;             ///< its first frame has pixels that are neither opaque nor fully transparent
-    bool is_part = false;  ///< only some of its file was asked for
+    std::shared_ptr<const Stack> stack;  ///< null for a video, and for a still that has one plane
+    bool is_translucent = false;         ///< its first frame has partly transparent pixels
+    bool is_part = false;                ///< only one page, channel or column of the file was read
 
-    /// Its stack's, of which the image and the footage are the first.
+    /// Returns the number of channels in the input's stack, or 1. `image` and `frame_source` hold the first
+    /// channel.
     std::size_t channels() const;
 
-    /// Otherwise it is a grid or an array, whose numbers need not be colours.
+    /// Returns whether the values are colours or tones. If not, the input is a grid or an array of numbers.
     bool is_picture() const { return image->depth != 0 || !description.colour.is_srgb(); }
     bool is_series() const { return description.series || image->size.width == 1 || image->size.height == 1; }
 };
 
-/// Either may take seconds, and is safe to call from any thread.
+/// These two open a file and a camera. They may take seconds, and any thread may call them.
 Input read_input(const std::string& path, const ReadOptions& options = {});
 Input camera_input(const std::string& name);
 
-/// Makes an input that borrows an array. The array must stay as it is for as long as the input is used. After
-/// changing it, make a new input, so that the engine does not use what it has cached of the old one.
+/// Returns an input that borrows an array. The array must not change while the input is in use. After
+/// changing it, make a new input, so that the engine does not use what it cached for the old one.
 Input borrowed_input(const ImageView& array, std::string name = "the array");
 
-/// The built-in pipeline that shows this input best.
+/// Returns the built-in pipeline that shows this input best.
 const std::string& pipeline_for(const Input& input, const Catalogue& catalogue);
 
-/// Its size and format once a chain of that kind has taken it. Throws if such a chain cannot.
+/// Returns the input's size and format as a chain of that kind reads it. Throws if such a chain cannot read
+/// it.
 InputShape shape_as(const Input& input, InputKind kind);
 
-/// Colour noise over gradients and edges, the same every time: something to check or time a filter on.
+/// Returns a picture for checking or timing a filter: colour noise over gradients and edges. It is the same
+/// every time.
 Input test_picture(Size size);
 
 }  // namespace cleave

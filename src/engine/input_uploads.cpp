@@ -1,12 +1,16 @@
 #include "engine/input_uploads.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <utility>
+
 #include "core/image/image_view.hpp"
 
 namespace cleave {
 namespace {
 
-ImageHandle taken_as(const Input& input, InputKind kind) {
+/// Returns the input's image as a chain of that kind reads it: as a row, as luminance, or unchanged.
+ImageHandle converted_for(const Input& input, InputKind kind) {
     const InputShape shape = shape_as(input, kind);
     if (shape.series) {
         const ImageView& table = *input.image;
@@ -26,7 +30,7 @@ ImageHandle taken_as(const Input& input, InputKind kind) {
 
 }  // namespace
 
-bool InputUploads::follow(const Request& request) {
+bool InputUploads::update(const Request& request) {
     const std::size_t count = request.inputs.size();
     const auto snapshot = request.look ? request.look->snapshot : ImageHandle();
     entries_.resize(count + (snapshot ? 1 : 0));
@@ -37,7 +41,7 @@ bool InputUploads::follow(const Request& request) {
         const Input& input = request.inputs[i];
         const InputKind kind = request.kind_of_input(i);
         if (entries_[i].given == input.image && entries_[i].kind == kind) continue;
-        entries_[i] = {input.image, kind, taken_as(input, kind)};
+        entries_[i] = {input.image, kind, converted_for(input, kind)};
         changed = true;
     }
     return changed;
@@ -45,7 +49,7 @@ bool InputUploads::follow(const Request& request) {
 
 std::vector<ImageHandle> InputUploads::on_host() const {
     std::vector<ImageHandle> images(entries_.size());
-    std::ranges::transform(entries_, images.begin(), &Entry::taken);
+    std::ranges::transform(entries_, images.begin(), &Entry::converted);
     return images;
 }
 
@@ -54,7 +58,7 @@ DeviceImage InputUploads::on_device(std::size_t index, BufferLayout layout, bool
     for (const DeviceImage& copy : entry.copies)
         if (copy.layout == layout && (copy.spilled != nullptr) == is_spilled) return copy;
     const DeviceImage copy = is_spilled ? DeviceImage::on_host(layout) : executor_.allocate(layout);
-    executor_.upload(*entry.taken, copy);
+    executor_.upload(*entry.converted, copy);
     return entry.copies.emplace_back(copy);
 }
 

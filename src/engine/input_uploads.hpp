@@ -1,28 +1,34 @@
 #pragma once
 
+#include <vector>
+
 #include "engine/request.hpp"
 #include "runtime/device/executor.hpp"
 
 namespace cleave {
 
-/// A request's inputs, as its chain takes them, on the host and in each layout that a plan has asked for.
+/// Caches a request's inputs in the form that its chain reads. Each is kept on the host, and on the device in
+/// every layout that a plan has asked for.
 class InputUploads {
 public:
     explicit InputUploads(const Executor& executor) : executor_(executor) {}
 
-    /// Forgets what the request does not have. Returns whether any of its inputs is new.
-    bool follow(const Request& request);
+    /// Switches to the request's inputs, and drops any others. Returns whether any input is new.
+    bool update(const Request& request);
 
-    /// The inputs, and then the look's snapshot if it has one.
+    /// Returns the inputs, followed by the view's snapshot if there is one.
     std::vector<ImageHandle> on_host() const;
 
+    /// Returns an input in that layout, and uploads it on first use. A spilled image stays in the host's
+    /// memory.
     DeviceImage on_device(std::size_t index, BufferLayout layout, bool is_spilled);
 
 private:
+    /// One input as it was given, as its chain reads it, and as it has been uploaded.
     struct Entry {
         ImageHandle given;
         InputKind kind = InputKind::Any;
-        ImageHandle taken;
+        ImageHandle converted;
         std::vector<DeviceImage> copies;
     };
 

@@ -7,8 +7,8 @@
 namespace cleave {
 namespace {
 
-/// Returns the variant's name, which is empty for the default. Cuts and groups that the spec gives join the
-/// chain as a variant.
+/// Returns the chosen variant's name, or an empty string for the default. If the spec gives cuts or
+/// work-group sizes, they are added to the chain as a custom variant.
 std::string choose_variant(Chain& chain, const JobSpec& spec) {
     const bool is_custom = !spec.fuse.empty() || !spec.group_sizes.empty();
     if (!is_custom && asks_for_tuned(spec, chain)) return {};
@@ -55,7 +55,7 @@ Job load_job(const JobSpec& spec, const Catalogue& catalogue) {
     request.sizing.exact = spec.size;
     if (!spec.shape.empty()) request.shape = shape_named(spec.shape);
 
-    // The files come last, since reading them may take long.
+    // The files are read last, so that other mistakes are reported without waiting for them.
     for (const std::string& path : spec.input_files) request.inputs.push_back(read_job_input(path, spec));
     add_samples(request);
     return job;

@@ -1,22 +1,27 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "engine/request.hpp"
 
 namespace cleave {
 
-/// What to compute, in a user's terms: names, files and settings. Its members are as the options of the same
-/// names.
+/// What to compute, in a user's terms: names, files and settings. Each member means the same as the
+/// command-line option with its name.
 struct JobSpec {
-    /// A built-in name, a chain or a kernel. If there are no `inputs`, it may name a picture or a grid, which
-    /// then opens with the pipeline that suits it. Empty gives the default pipeline.
+    /// The name of a built-in pipeline, or the path of a chain or a kernel. If there are no `inputs`, this
+    /// may also be the path of a picture or a grid, which then opens in the pipeline that suits it. Empty
+    /// means the default pipeline.
     std::string pipeline;
-    std::vector<Input> inputs;  ///< those that are at hand; they come before the files
+    std::vector<Input> inputs;  ///< already in memory; they come before the files
     Strings input_files;
     ReadOptions reading;
     bool as_stored = false;
 
     std::string preset;
-    Strings settings;  ///< each as "STAGE.PARAM=VALUE" or "PARAM=VALUE"
+    Strings settings;  ///< each is "STAGE.PARAM=VALUE" or "PARAM=VALUE"
     std::optional<Size> size;
     std::string stage;
 
@@ -26,22 +31,22 @@ struct JobSpec {
 
 /// A request, and the pipeline that it was made from.
 struct Job {
-    std::string pipeline;  ///< as the catalogue opens it
+    std::string pipeline;  ///< the name or path that Catalogue::open takes
     Request request;
-    std::size_t given_inputs = 0;  ///< the rest of the request's are the chain's own samples
+    std::size_t given_inputs = 0;  ///< the request's further inputs are the chain's own samples
 };
 
-/// Opens the chain, reads the files and applies the settings. Throws for any mistake among them.
+/// Opens the chain, reads the files and applies the settings. Throws if any of them has a mistake.
 Job load_job(const JobSpec& spec, const Catalogue& catalogue);
 
-/// Reads one more file as the spec says that inputs are to be read.
+/// Reads one more input file, with the spec's options for reading.
 Input read_job_input(const std::string& path, const JobSpec& spec);
 
-/// Returns whether the spec's `pipeline` is to be read as an input.
+/// Returns whether the spec's `pipeline` is really the path of an input file.
 bool names_an_input(const JobSpec& spec, const Catalogue& catalogue);
 
-/// Returns whether the spec asks for the variant that `cleave tune` found. That exists only once a device is
-/// known, so `load_job` leaves the default in its place.
+/// Returns whether the spec asks for the variant that `cleave tune` found. That variant depends on the
+/// device, so `load_job` selects the default and leaves the rest to its caller.
 bool asks_for_tuned(const JobSpec& spec, const Chain& chain);
 
 }  // namespace cleave

@@ -4,16 +4,16 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-// What the program stores for itself: folders of JSON files that each state their format.
+// The program stores its own state in folders of JSON files. Each file states its format version.
 namespace cleave {
 
 using JsonRecord = nlohmann::ordered_json;
 
-/// Passes over any file that is damaged, past the limits or of another format, which so costs only what it
-/// would have saved.
+/// Returns the folder's records by path. A file that is damaged, too large or of another format is skipped,
+/// so that only its own contents are lost.
 std::map<std::filesystem::path, JsonRecord> read_records(const std::filesystem::path& folder, int format);
 
-/// Makes its folder if need be.
+/// Writes a record, and creates its folder if necessary.
 void write_record(const std::filesystem::path& file, const JsonRecord& record);
 
 }  // namespace cleave

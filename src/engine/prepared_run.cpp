@@ -1,5 +1,7 @@
 #include "engine/prepared_run.hpp"
 
+#include <variant>
+
 namespace cleave {
 
 Graph PreparedRun::present_graph() const {

@@ -1,5 +1,11 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
 #include "compiler/graph/graph.hpp"
 #include "media/frame_source.hpp"
 #include "runtime/frame_packing.hpp"
@@ -10,22 +16,25 @@ namespace cleave {
 /// A request that is ready to run, frame after frame.
 struct PreparedRun {
     PlanRunner run;
-    Graph graph;  ///< up to the stage wanted, with automatic limits as numbers
+    Graph graph;  ///< ends at the requested stage, and has numbers for its automatic limits
     std::string variant;
-    Diagnostics warnings;           ///< about users' code
-    std::optional<Range> contrast;  ///< the values that show as black and white, if the look stretches them
-    std::uint64_t serial = 0;       ///< the request's
-    std::optional<ColourSpace> colour;          ///< of the result; nothing if its numbers are not colours
-    std::optional<RangeKey> contrast_widening;  ///< as in a Contrast
+    Diagnostics warnings;               ///< about users' code
+    std::optional<Range> contrast;      ///< the values shown as black and white, if the view stretches them
+    std::uint64_t serial = 0;           ///< copied from the request
+    std::optional<ColourSpace> colour;  ///< of the result, if its values are colours
+    std::optional<RangeKey> contrast_widening;  ///< the simulation's range that the contrast follows
+
+    /// A video input, and the feed that uploads its frames to the run.
     struct VideoFeed {
         std::shared_ptr<const FrameSource> frame_source;
         std::unique_ptr<FrameFeed> feed;
     };
-    std::map<std::size_t, VideoFeed> feeds;  ///< in the window, for each input that has footage
+    std::map<std::size_t, VideoFeed> feeds;  ///< by input index; only a run for the window has any
 
     bool is_animated() const { return run.plan().is_animated() || !feeds.empty(); }
 
-    /// As the user is told of them: with ranges as they have widened so far, and in the inputs' own units.
+    /// These return the graph and the contrast as the user should see them: in the inputs' own units, and
+    /// with each range as wide as the simulation has made it so far.
     Graph present_graph() const;
     std::optional<Range> present_contrast() const;
 };

@@ -1,8 +1,12 @@
 #include "engine/range_cache.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <variant>
 
 #include "compiler/analysis/lineage.hpp"
 #include "core/error.hpp"
@@ -12,15 +16,16 @@
 namespace cleave {
 namespace {
 
-constexpr std::size_t most_measurements = 256;
+constexpr std::size_t max_cached_ranges = 256;
 
-/// An animation holds one range, which is measured over these frames. Few things repeat at their steps.
+/// An animation has one fixed range, which is measured at these frames. They are spaced irregularly, so that
+/// a periodic animation is seen at different phases.
 constexpr std::array<std::uint32_t, 8> measured_frames{0, 7, 23, 53, 109, 233, 499, 1123};
 
-/// A simulation has to take every step on the way, so its range begins as that of its first second.
+/// A simulation cannot skip steps, so its range starts from only the frames in its first second.
 constexpr std::size_t measured_frames_of_simulation = 4;
 
-/// Is equal for graphs that compute the same values from the same inputs.
+/// Returns a key that is equal for graphs that compute the same values from the same inputs.
 ResultKey result_key(const Graph& graph) {
     Hasher hasher;
     for (const Node& node : graph) {
@@ -32,12 +37,12 @@ ResultKey result_key(const Graph& graph) {
     return hasher.finish<ResultKey>();
 }
 
-bool is_unsettled(const Node& node) {
+bool is_unresolved(const Node& node) {
     return std::ranges::any_of(node.values(), follows_range);
 }
 
-/// The simulation's name for the range at a node, which stays the same at any size. Nothing where the range
-/// is declared, or does not depend on a state.
+/// Returns the key under which a simulation tracks the range at a node. The key does not depend on the
+/// picture's size. Returns nothing if the range is declared, or does not depend on a state.
 std::optional<RangeKey> widening_range(const Graph& graph, const Node& node) {
     const Node& origin = range_origin(graph, node);
     const Graph part = up_to(graph, origin.name, false);
@@ -49,23 +54,26 @@ std::optional<RangeKey> widening_range(const Graph& graph, const Node& node) {
     return hasher.finish<RangeKey>();
 }
 
-bool is_in_step(const Graph& graph, const Node& node) {
+/// Returns whether the node feeds back into its own input, through a simulation's state.
+bool is_in_feedback_loop(const Graph& graph, const Node& node) {
     const Graph upstream = up_to(graph, graph[node.inputs[0]].name, false);
     return std::ranges::count(upstream, node.name, &Node::name) > 0;
 }
 
-/// An estimate that is soon replaced would only make the picture flicker while a slider moves.
-bool takes_long(const VideoRangeMeter& pass, const Plan& plan) {
-    constexpr std::size_t most_pixels = 1 << 24, least_pixels_a_frame = 1 << 16;
-    return pass.frames() > FrameSource::most_samples &&
-           pass.frames() * std::max(plan.size.area(), least_pixels_a_frame) > most_pixels;
+/// Returns whether a video is long enough to start with an estimate. An estimate that is replaced at once
+/// would only make the picture flicker while a slider moves.
+bool takes_long(const VideoRangeMeter& meter, const Plan& plan) {
+    constexpr std::size_t max_pixels = 1 << 24, min_pixels_per_frame = 1 << 16;
+    return meter.frames() > FrameSource::most_samples &&
+           meter.frames() * std::max(plan.size.area(), min_pixels_per_frame) > max_pixels;
 }
 
 bool is_within_unit_range(Range range) {
     return range.is_empty() || (range.low >= 0 && range.high <= 1);
 }
 
-/// An array of colours may overshoot, as a sharpened picture does, and still be a picture.
+/// Returns whether the values are too far outside 0..1 to be a picture's. Colours get a wide margin, because
+/// a picture can overshoot, as it does after sharpening.
 bool is_outside_tones(Range range, int channels) {
     return channels == 1 ? !is_within_unit_range(range)
                          : !range.is_empty() && (range.low < -1 || range.high > 2);
@@ -73,18 +81,19 @@ bool is_outside_tones(Range range, int channels) {
 
 }  // namespace
 
-void RangeCache::forget() {
+void RangeCache::clear() {
     measured_.clear();
     first_frame_is_outside_.clear();
-    unfinished_.reset();
+    pending_.reset();
 }
 
-void RangeCache::settle(Graph& graph, const Request& request) {
-    // These cannot wait for a range, since they take part in making the values.
+void RangeCache::resolve(Graph& graph, const Request& request) {
+    // A node with no input has no range to follow, and a node in a simulation's step helps to make its own
+    // input. Their percentages are taken of 0..1.
     for (Node& node : graph)
         for (Value& value : node.values())
             if (const auto* percentage = std::get_if<Percentage>(&value);
-                percentage != nullptr && (node.inputs.empty() || is_in_step(graph, node)))
+                percentage != nullptr && (node.inputs.empty() || is_in_feedback_loop(graph, node)))
                 value = percentage->number / 100;
 
     for (Node& node : graph) {
@@ -93,14 +102,14 @@ void RangeCache::settle(Graph& graph, const Request& request) {
             const Node& input = graph[node.inputs[0]];
             const auto* percentage = std::get_if<Percentage>(&node.values()[i]);
             const bool is_high_end = node.pass().parameters[i].type == Parameter::Type::RangeMax;
-            const double place = percentage != nullptr ? percentage->number / 100 : is_high_end ? 1 : 0;
+            const double fraction = percentage != nullptr ? percentage->number / 100 : is_high_end ? 1 : 0;
             const Contrast unit_range{{input.units.held_value(0), input.units.held_value(1)}};
             const Contrast ends = percentage != nullptr
                                       ? stretch_at(request, graph, input).value_or(unit_range)
                                       : Contrast{or_zero(extremes_at(request, graph, input).of_luminance),
                                                  widening_range(graph, input)};
-            if (ends.widening) node.call().widening[i] = {*ends.widening, place, percentage != nullptr};
-            node.values()[i] = std::lerp(ends.range.low, ends.range.high, place);
+            if (ends.widening) node.call().widening[i] = {*ends.widening, fraction, percentage != nullptr};
+            node.values()[i] = std::lerp(ends.range.low, ends.range.high, fraction);
         }
     }
 }
@@ -117,7 +126,7 @@ std::optional<Contrast> RangeCache::stretch_at(const Request& request, const Gra
     const auto is_outside = [&](const Node* input) {
         return !is_picture(input) && is_outside_unit_range(request, graph, *input);
     };
-    // A grid that steers a colour picture, as a map of displacements does, leaves it a picture.
+    // A colour picture stays a picture when a grid only controls it, as a displacement map does.
     if (node.format != Format::Float && std::ranges::any_of(sources, is_picture)) return std::nullopt;
     if (std::ranges::none_of(sources, is_outside)) return std::nullopt;
     const Contrast contrast = contrast_at(request, graph, node);
@@ -140,7 +149,7 @@ std::vector<SimulationMonitor::RangeProbe> RangeCache::probes(const Request& req
                                                               bool for_contrast,
                                                               const std::shared_ptr<Simulation>& simulation) {
     std::vector<SimulationMonitor::RangeProbe> probes;
-    const auto follow = [&](const Node& node) {
+    const auto add_probe = [&](const Node& node) {
         const auto range = widening_range(graph, node);
         if (!range || std::ranges::count(probes, *range, &SimulationMonitor::RangeProbe::range) > 0) return;
         auto run = std::make_shared<PlanRunner>(
@@ -149,8 +158,8 @@ std::vector<SimulationMonitor::RangeProbe> RangeCache::probes(const Request& req
                           extremes_meter(executor_, catalogue_, run->result())});
     };
     for (const Node& node : graph)
-        if (node.is_computed() && !node.call().widening.empty()) follow(graph[node.inputs[0]]);
-    if (for_contrast) follow(graph.back());
+        if (node.is_computed() && !node.call().widening.empty()) add_probe(graph[node.inputs[0]]);
+    if (for_contrast) add_probe(graph.back());
     return probes;
 }
 
@@ -159,35 +168,35 @@ ValueRanges RangeCache::extremes_at(const Request& request, const Graph& graph, 
     if (origin.is_computed() && origin.pass().range) return {*origin.pass().range, *origin.pass().range};
 
     const Graph part = up_to(graph, origin.name, false);
-    if (const auto waiting = std::ranges::find_if(part, is_unsettled); waiting != part.end())
+    if (const auto unresolved = std::ranges::find_if(part, is_unresolved); unresolved != part.end())
         throw Error("'{}' is in the simulation's step, so its range cannot be automatic; give it numbers",
-                    waiting->stage_name);
+                    unresolved->stage_name);
     const ResultKey key = result_key(part);
-    if (unfinished_ && unfinished_->key == key) awaits_estimate_ = false;
-    const auto known = measured_.find(key);
-    if (known != measured_.end() && (!known->second.is_estimate || (!request.file && !awaits_estimate_)))
-        return known->second.extremes;
-    if (measured_.size() == most_measurements) measured_.clear();
+    if (pending_ && pending_->key == key) awaits_estimate_ = false;
+    const auto cached = measured_.find(key);
+    if (cached != measured_.end() && (!cached->second.is_estimate || (!request.file && !awaits_estimate_)))
+        return cached->second.extremes;
+    if (measured_.size() == max_cached_ranges) measured_.clear();
 
     PlanRunner run = builder_.start_part(request, part, nullptr);
-    const Measured measured = VideoRangeMeter::applies(run.plan(), request)
-                                  ? over_video(request, run, key)
-                                  : Measured{over_time(request, run)};
+    const CachedRange measured = VideoRangeMeter::applies(run.plan(), request)
+                                     ? over_video(request, run, key)
+                                     : CachedRange{over_time(request, run)};
     return (measured_[key] = measured).extremes;
 }
 
-RangeCache::Measured RangeCache::over_video(const Request& request, const PlanRunner& run, ResultKey key) {
-    auto pass = std::make_unique<VideoRangeMeter>(executor_, catalogue_, run, request);
-    if (!request.file && takes_long(*pass, run.plan())) {
-        const ValueRanges estimate = pass->estimate();
-        if (std::exchange(awaits_estimate_, false)) unfinished_ = {key, std::move(pass)};
+RangeCache::CachedRange RangeCache::over_video(const Request& request, const PlanRunner& run, ResultKey key) {
+    auto meter = std::make_unique<VideoRangeMeter>(executor_, catalogue_, run, request);
+    if (!request.file && takes_long(*meter, run.plan())) {
+        const ValueRanges estimate = meter->estimate();
+        if (std::exchange(awaits_estimate_, false)) pending_ = {key, std::move(meter)};
         return {estimate, true};
     }
-    while (pass->advance()) {
+    while (meter->advance()) {
         if (request.stop.stop_requested()) throw Cancelled{};
-        if (request.on_measuring) request.on_measuring(pass->frames_done(), pass->frames());
+        if (request.on_measuring) request.on_measuring(meter->frames_done(), meter->frames());
     }
-    return {pass->extremes()};
+    return {meter->extremes()};
 }
 
 ValueRanges RangeCache::over_time(const Request& request, PlanRunner& run) {
@@ -206,22 +215,22 @@ ValueRanges RangeCache::over_time(const Request& request, PlanRunner& run) {
 }
 
 bool RangeCache::end_request() {
-    if (std::exchange(awaits_estimate_, false)) unfinished_.reset();
-    return unfinished_.has_value();
+    if (std::exchange(awaits_estimate_, false)) pending_.reset();
+    return pending_.has_value();
 }
 
 std::optional<double> RangeCache::share_measured() const {
-    if (!unfinished_) return std::nullopt;
-    return static_cast<double>(unfinished_->pass->frames_done()) / unfinished_->pass->frames();
+    if (!pending_) return std::nullopt;
+    return static_cast<double>(pending_->meter->frames_done()) / pending_->meter->frames();
 }
 
 bool RangeCache::measure_more(double ms) {
-    if (!unfinished_) return false;
-    const auto& [key, pass] = *unfinished_;
-    for (const Stopwatch stopwatch; pass->advance();)
+    if (!pending_) return false;
+    const auto& [key, meter] = *pending_;
+    for (const Stopwatch stopwatch; meter->advance();)
         if (stopwatch.ms() > ms) return false;
-    measured_[key] = {pass->extremes()};
-    unfinished_.reset();
+    measured_[key] = {meter->extremes()};
+    pending_.reset();
     return true;
 }
 

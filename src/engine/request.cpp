@@ -27,7 +27,7 @@ bool only_resamples_before_colour_map(const Chain& chain) {
     return false;
 }
 
-std::vector<Value> ends_of(const Parameter& parameter) {
+std::vector<Value> extreme_values(const Parameter& parameter) {
     if (parameter.type == Parameter::Type::Toggle || parameter.type == Parameter::Type::Choice)
         return {parameter.choices.begin(), parameter.choices.end()};
     if (!parameter.bounds || parameter.type == Parameter::Type::Weights ||
@@ -46,8 +46,8 @@ bool Request::has_video() const {
 InputKind Request::kind_of_input(std::size_t index) const {
     const Input& input = inputs.at(index);
     if (chain.has_axes() && input.is_series() && input.image->channels == 1) return InputKind::Series;
-    // One channel has no place for partial alpha. A colour map takes the luminance itself, and keeps the
-    // alpha.
+    // A one-channel grid cannot hold partial alpha. So the input stays in colour, and the colour map takes
+    // the luminance itself and keeps the alpha.
     if (input.is_translucent && chain.input_kind == InputKind::Grid &&
         only_resamples_before_colour_map(chain))
         return InputKind::Any;
@@ -68,8 +68,8 @@ void add_samples(Request& request) {
 PlanOptions plan_options(const Request& request, const Device& device, Sink sink) {
     const std::string& named = request.chain.variant(request.variant).shape;
     Shape shape = named.empty() ? device.shape() : shape_named(named);
-    // A chain may have been saved on a machine with no GPU. A CPU's kernels need more private memory than a
-    // GPU has, so only --shape sends them there.
+    // A chain may have been saved on a machine with no GPU. Kernels in a CPU shape need more private memory
+    // than a GPU has, so they run on a GPU only if --shape asks for it.
     if (!device.is_cpu() && shape.device_class == DeviceClass::Cpu) shape = {DeviceClass::Gpu, shape.tuned};
     const bool has_channels =
         std::ranges::any_of(request.inputs, [](const Input& input) { return input.channels() > 1; });
@@ -112,7 +112,7 @@ std::vector<ExtremeSetting> extremes_of(const Request& request) {
         const Stage& stage = *request.chain.stages[s].stage;
         for (std::size_t p = 0; p < stage.parameters.size() && !stage.is_built_in(); ++p) {
             if (is_wired(request.chain.stages[s].values[p])) continue;
-            for (const Value& end : ends_of(stage.parameters[p])) {
+            for (const Value& end : extreme_values(stage.parameters[p])) {
                 extremes.push_back({request, fmt::format("{} = {}", stage.parameters[p].name, to_text(end))});
                 extremes.back().request.chain.stages[s].values[p] = end;
             }

@@ -1,6 +1,12 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
 #include <stop_token>
+#include <string>
+#include <vector>
 
 #include "compiler/schedule/view_plan.hpp"
 #include "engine/input.hpp"
@@ -8,68 +14,73 @@
 
 namespace cleave {
 
-/// Told after each frame. If it throws, the work ends and leaves no half file.
+/// A callback that is called after each frame. If it throws, the work stops and leaves no partial file.
 using OnProgress = std::function<void(int done, int total)>;
 
 /// What a file can hold: any values, or only those from 0 to 1.
 enum class FileKind : std::uint8_t { Values, Picture };
 
-/// Everything that decides a picture, but for the moment.
+/// Everything that decides a picture, except for the FrameInputs, which change from frame to frame.
 struct Request {
-    Chain chain;  ///< after with_inputs
+    Chain chain;  ///< as with_inputs returns it
     std::vector<Input> inputs;
     std::string variant;  ///< empty for the default
-    std::string stage;    ///< whose result is wanted; empty for the last
+    std::string stage;    ///< the stage whose result is wanted; empty for the last
     OutputSizing sizing;
-    std::optional<Shape> shape;  ///< nothing for the device's own
+    std::optional<Shape> shape;  ///< if unset, the device's usual shape
     Sink sink = Sink::Native;
-    bool may_tile = false;             ///< a native result that the device cannot hold is made in tiles
-    std::optional<ViewSettings> look;  ///< in the window; it has no part in a native result
+    bool may_tile = false;             ///< allows tiling of a native result that is too large for the device
+    std::optional<ViewSettings> look;  ///< how the window shows the result; a native result ignores it
 
-    std::uint64_t serial = 0;  ///< tells the window which of its changes a run has
+    std::uint64_t serial = 0;  ///< tells the window which of its changes a run includes
 
-    // A simulation to go on with, if its states suit: one on the same executor, or a copy of any.
+    // A simulation to continue, if its states fit. `simulation` must be on the same executor, while `saved`
+    // is a copy that may come from any device.
     std::shared_ptr<Simulation> simulation;
     std::shared_ptr<const SavedSimulation> saved;
 
-    std::stop_token stop;  ///< makes the measuring of a range, or the rendering of a still, throw Cancelled
+    std::stop_token stop;  ///< makes measuring a range, or rendering a still, throw Cancelled
 
-    /// What the result goes into. For a file, ranges are measured over all frames before any is made.
+    /// The kind of file that the result is for, if any. For a file, ranges are measured over all the frames
+    /// before the first one is rendered.
     std::optional<FileKind> file;
     OnProgress on_measuring;
 
     bool has_video() const;
 
-    /// Whether the governor chooses its size, so that it is stretched over the window.
+    /// Returns whether the governor chooses the result's size. If so, the result is scaled to fit the window.
     bool is_governed() const { return chain.quality_bounds && !sizing.exact; }
 
-    /// Steps a second; 0 for one a frame.
+    /// Returns the simulation's steps per second, or 0 for one step per frame.
     double step_rate() const;
 
-    /// A chain that plots takes a column as a series without saying so.
+    /// Returns how the chain reads that input. A chain that plots reads a single row or column as a series,
+    /// even if it does not declare so.
     InputKind kind_of_input(std::size_t index) const;
 };
 
-/// Gives a chain that has a `sample` a test card for each input that it lacks.
+/// If the chain has a `sample`, adds a test card for each input that is missing.
 void add_samples(Request& request);
 
-/// How the request is planned for that device.
+/// Returns the options for planning the request on that device.
 PlanOptions plan_options(const Request& request, const Device& device, Sink sink);
 
-/// The graph of the whole of the variant. Throws for any mistake in the request that shows without a device.
+/// Returns the whole graph of the request's variant. Throws for any mistake in the request that can be found
+/// without a device.
 Graph graph_of(const Request& request, const Catalogue& catalogue);
 
 bool has_users_code(const Graph& graph);
 
-/// The work of `graph`, which is a part of the request's, on a few thousand pixels at most.
+/// Returns `graph`, which is a part of the request's graph, shrunk to a few thousand pixels at most.
 Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& catalogue);
 
 /// A request with one parameter of a user's stage at an end of its range.
 struct ExtremeSetting {
     Request request;
-    std::string setting;  ///< as "radius = 32"
+    std::string setting;  ///< such as "radius = 32"
 };
 
+/// Returns a request for each end of each parameter of the user's stages, and for each option of a choice.
 std::vector<ExtremeSetting> extremes_of(const Request& request);
 
 }  // namespace cleave

@@ -1,18 +1,20 @@
 #include "engine/run_builder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/schedule/tiles.hpp"
+#include "core/error.hpp"
 
 namespace cleave {
 namespace {
 
 constexpr Preflight::Budget interactive_budget{.new_code_ms = 2000, .new_values_ms = 2};
 
-/// No slice can shorten a kernel that gives a whole picture to one work-item, and a GPU takes up to a
-/// microsecond for each pixel of it.
+/// Throws if a kernel gives a large picture to a single work-item. Slicing cannot shorten such a launch, and
+/// a GPU takes up to a microsecond for each pixel.
 void require_short_work_items(const Graph& graph, const Plan& plan, const Device& device) {
-    constexpr std::size_t most_pixels = 1'000'000;
+    constexpr std::size_t max_pixels = 1'000'000;
     for (const Launch& launch : plan.launches) {
         const auto takes_all = [&](const Node& node) {
             return node.is_computed() && node.call().launch_settings.lone_item_takes_all &&
@@ -22,7 +24,7 @@ void require_short_work_items(const Graph& graph, const Plan& plan, const Device
             std::ranges::none_of(graph, takes_all))
             continue;
         for (const std::size_t buffer : launch.buffers())
-            if (const Size size = plan.buffers[buffer].layout.size; size.area() > most_pixels)
+            if (const Size size = plan.buffers[buffer].layout.size; size.area() > max_pixels)
                 throw Error(
                     "'{}' gives all {}x{} pixels to one work-item, which could freeze {} until its driver "
                     "resets it; use a --size of a million pixels at most, or --device cpu",
@@ -40,7 +42,7 @@ RunBuilder::RunBuilder(const Catalogue& catalogue, Executor& executor, std::shar
       uploads_(executor) {}
 
 bool RunBuilder::set_inputs(const Request& request, const Graph& whole) {
-    return uploads_.follow(colour_converter_.converted(request, whole));
+    return uploads_.update(colour_converter_.converted(request, whole));
 }
 
 Plan RunBuilder::plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink) {
@@ -57,14 +59,15 @@ Plan RunBuilder::plan(const Request& request, const Graph& graph, const Variant&
     return make_tiled_plan(graph, options, code_, device.memory_limits());
 }
 
-void RunBuilder::try_setting(const ExtremeSetting& extreme, const Graph& graph, double budget_ms) {
+void RunBuilder::preflight_setting(const ExtremeSetting& extreme, const Graph& graph, double budget_ms) {
     const Request& request = extreme.request;
     preflight(request, graph, request.chain.variant(request.variant),
               plan_options(request, executor_.device(), request.sink), nullptr, {budget_ms, budget_ms},
               extreme.setting);
 }
 
-// A GPU's limit on a kernel's work-group depends on its registers, and so is known only once it is built.
+// A GPU limits a kernel's work-group size by the registers that it uses, so the limit is known only after the
+// kernel is built.
 bool RunBuilder::allows_tuned_groups(const Plan& plan) {
     return std::ranges::all_of(plan.launches, [&](const Launch& launch) {
         if (!launch.is_kernel() || launch.is_users_kernel()) return true;
@@ -75,8 +78,8 @@ bool RunBuilder::allows_tuned_groups(const Plan& plan) {
     });
 }
 
-/// `real` is the plan for those options, if it has been made already. Returns nothing if neither size can be
-/// tried.
+/// Returns the plans to preflight, at the real size and in miniature, or nothing if neither size can be
+/// tried. `real` is the plan for these options, or null if it has not been made yet.
 std::optional<Preflight::Plans> RunBuilder::plans_to_try(const Request& request, const Graph& graph,
                                                          const Variant& variant, const PlanOptions& options,
                                                          const Plan* real) {
@@ -84,20 +87,20 @@ std::optional<Preflight::Plans> RunBuilder::plans_to_try(const Request& request,
     try {
         plans.miniature = make_plan(miniature_of(request, graph, catalogue_), variant, options, code_);
     } catch (const Error&) {
-        plans.miniature.reset();  // the sizes of some chains do not shrink
+        plans.miniature.reset();  // some chains cannot be shrunk
     }
     if (executor_.device().memory_limits().holds(resident_layouts(plans.real))) return plans;
     if (plans.miniature) return Preflight::Plans{*plans.miniature};
     return std::nullopt;
 }
 
-// The child builds the very kernels that will run here where it can, since that fills the driver's cache for
-// them.
+// Where it can, the child process builds exactly the kernels that will run here, because that fills the
+// driver's cache for them.
 void RunBuilder::preflight(const Request& request, const Graph& graph, const Variant& variant,
                            PlanOptions options, const Plan* real, Preflight::Budget budget,
                            const std::optional<std::string>& setting) {
     if (!preflight_ || !has_users_code(graph)) return;
-    if (options.sink == Sink::SharedImage) {  // the child has no texture
+    if (options.sink == Sink::SharedImage) {  // the child process has no texture to share
         options.sink = Sink::Rgba8Buffer;
         real = nullptr;
     }

@@ -1,5 +1,10 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "compiler/code_cache.hpp"
 #include "engine/colours.hpp"
 #include "engine/input_uploads.hpp"
@@ -8,26 +13,29 @@
 
 namespace cleave {
 
-/// Takes a graph to the device: it plans the graph, has any user's code preflighted, uploads the inputs and
-/// allocates the buffers. Use it from one thread at a time.
+/// Turns a graph into a run on the device: it plans the graph, preflights any user's code, uploads the inputs
+/// and allocates the buffers. Use it from one thread at a time.
 class RunBuilder {
 public:
-    /// Without a `preflight`, users' code runs untried.
+    /// If `preflight` is null, users' code runs without being tested first.
     RunBuilder(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight);
 
-    /// Later plans read this request's inputs. `whole` is its graph. Returns whether any input is new.
+    /// Makes later plans read this request's inputs. `whole` is the request's graph. Returns whether any
+    /// input is new.
     bool set_inputs(const Request& request, const Graph& whole);
 
-    /// Returns a plan that is safe to run and fits the device, in tiles if it has to be and the request
-    /// allows.
+    /// Returns a plan that is safe to run. If the plan is too large for the device, it is split into tiles
+    /// where the request allows that.
     Plan plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink);
-    /// Only preflights the graph, at the real size if that should take less than `budget_ms`.
-    void try_setting(const ExtremeSetting& extreme, const Graph& graph, double budget_ms);
+    /// Preflights the graph and does nothing else. The real size is tried too if it should take less than
+    /// `budget_ms`.
+    void preflight_setting(const ExtremeSetting& extreme, const Graph& graph, double budget_ms);
 
-    /// `previous` lends its buffers. The plan's states go on from `earlier`, if they suit.
+    /// Returns a runner for the plan, which reuses the buffers of `previous`. The plan's states continue from
+    /// `earlier` if they are compatible.
     PlanRunner start(Plan plan, const Request& request, const PlanRunner* previous,
                      std::shared_ptr<Simulation> earlier);
-    /// Plans and starts a part of the request's graph, which ends in its own format.
+    /// Plans and starts a part of the request's graph. The result stays in the part's own format.
     PlanRunner start_part(const Request& request, const Graph& part, std::shared_ptr<Simulation> simulation);
 
     CodeCache& code() { return code_; }

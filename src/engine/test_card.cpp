@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 #include <random>
+#include <utility>
 
 namespace cleave {
 namespace {
@@ -22,7 +23,8 @@ Colour grey(float level) {
     return {level, level, level};
 }
 
-/// `u` and `v` run from 0 to 1. Shapes are measured in heights, so that they stay round.
+/// `u` and `v` run from 0 to 1. Shapes are measured in units of the picture's height, so that circles stay
+/// round.
 Colour colour_at(float u, float v, float aspect) {
     const float x = (u - 0.5f) * aspect, y = v - 0.44f, radius = std::hypot(x, y), side = std::abs(x) - 0.6f;
     if (radius < 0.2f) return grey(0.5f + 0.45f * std::cos(1900 * radius * radius));

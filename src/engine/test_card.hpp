@@ -4,8 +4,8 @@
 
 namespace cleave {
 
-/// A picture to learn on, the same every time: gradients, sharp shapes, fine rings, and edges that differ
-/// from their neighbours, so that a wrong border shows.
+/// Returns the picture that lessons work on, which is the same every time. It has gradients, sharp shapes and
+/// fine rings. Its outermost pixels differ from their neighbours, so that mistakes at the border show.
 Input test_card(Size size);
 
 }  // namespace cleave

@@ -1,7 +1,12 @@
 #include "engine/video_range.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <iterator>
 #include <set>
+#include <span>
+#include <utility>
+#include <vector>
 
 #include "runtime/pixel_statistics.hpp"
 
@@ -12,7 +17,7 @@ bool is_recorded(const Input& input) {
     return input.frame_source && !input.frame_source->is_live();
 }
 
-bool is_fed(const PlannedBuffer& buffer, const Request& request) {
+bool varies(const PlannedBuffer& buffer, const Request& request) {
     if (!buffer.input || *buffer.input >= request.inputs.size()) return false;
     const Input& input = request.inputs[*buffer.input];
     return is_recorded(input) || (request.file && input.channels() > 1);
@@ -21,7 +26,7 @@ bool is_fed(const PlannedBuffer& buffer, const Request& request) {
 PlanRunner copy_with_own_inputs(Executor& executor, const PlanRunner& run, const Request& request) {
     std::vector<DeviceImage> buffers = run.buffers();
     for (std::size_t i = 0; i < buffers.size(); ++i)
-        if (is_fed(run.plan().buffers[i], request))
+        if (varies(run.plan().buffers[i], request))
             buffers[i] = buffers[i].spilled ? DeviceImage::on_host(buffers[i].layout)
                                             : executor.allocate(buffers[i].layout);
     PlanRunner copy(executor, run.plan(), std::move(buffers), run.simulation());
@@ -33,7 +38,7 @@ PlanRunner copy_with_own_inputs(Executor& executor, const PlanRunner& run, const
 
 bool VideoRangeMeter::applies(const Plan& plan, const Request& request) {
     return std::ranges::any_of(plan.buffers,
-                               [&](const PlannedBuffer& buffer) { return is_fed(buffer, request); });
+                               [&](const PlannedBuffer& buffer) { return varies(buffer, request); });
 }
 
 VideoRangeMeter::VideoRangeMeter(Executor& executor, const Catalogue& catalogue, const PlanRunner& run,
@@ -45,7 +50,7 @@ VideoRangeMeter::VideoRangeMeter(Executor& executor, const Catalogue& catalogue,
                 request.file ? std::span(request.inputs) : std::span<const Input>()) {
     std::set<std::size_t> recorded;
     for (const PlannedBuffer& buffer : run.plan().buffers)
-        if (buffer.input && is_fed(buffer, request) && is_recorded(request.inputs[*buffer.input]))
+        if (buffer.input && varies(buffer, request) && is_recorded(request.inputs[*buffer.input]))
             recorded.insert(*buffer.input);
     for (const std::size_t index : recorded)
         sources_.emplace_back(executor, catalogue, run_, index, request.inputs[index]);
@@ -64,8 +69,8 @@ ValueRanges VideoRangeMeter::estimate() {
         if (number >= frames_) return;
         sources_.front().feed.put(frame);
         for (auto other = std::next(sources_.begin()); other != sources_.end(); ++other)
-            if (const auto its_frame = other->frame_source->frames_from(number)->next())
-                other->feed.put(*its_frame);
+            if (const auto other_frame = other->frame_source->frames_from(number)->next())
+                other->feed.put(*other_frame);
         run_.enqueue(inputs_of_frame(number));
         extremes.include(measure_extremes(executor_, catalogue_, run_.result()));
     });
@@ -76,9 +81,9 @@ bool VideoRangeMeter::advance() {
     if (done_ == frames_) return false;
     for (Source& source : sources_) {
         if (!source.reader) source.reader.emplace(source.frame_source, 0, false);
-        const auto placed = source.reader->take();
-        if (!placed) return false;
-        source.feed.put(placed->frame);
+        const auto next = source.reader->take();
+        if (!next) return false;
+        source.feed.put(next->frame);
     }
     FrameInputs frame_inputs = inputs_of_frame(done_);
     frame_inputs.restarts = done_ == 0;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <list>
+#include <memory>
+#include <optional>
 
 #include "engine/channel_feed.hpp"
 #include "engine/request.hpp"
@@ -9,21 +11,21 @@
 
 namespace cleave {
 
-/// Measures a run's result over the frames of the recorded footage that it reads. For a file, that
-/// covers every channel of a stack.
+/// Measures the range of a run's result over all the frames of the recorded videos that it reads. If the
+/// request is for a file, the range also covers every channel of a stack.
 class VideoRangeMeter {
 public:
-    /// Whether the plan reads any.
+    /// Returns whether the plan reads an input that has such frames or channels.
     static bool applies(const Plan& plan, const Request& request);
 
-    /// The run's own inputs are left as they are, since the window may be showing them.
+    /// The meter uploads frames into buffers of its own, because the window may be showing the run's inputs.
     VideoRangeMeter(Executor& executor, const Catalogue& catalogue, const PlanRunner& run,
                     const Request& request);
 
-    /// Over a few frames, spread evenly: a first estimate that takes no longer for a long film.
+    /// Returns the range over a few evenly spaced frames. This estimate takes no longer for a long video.
     ValueRanges estimate();
 
-    /// Measures the next frame. False once there is none.
+    /// Measures the next frame. Returns false if there are no more.
     bool advance();
 
     const ValueRanges& extremes() const { return extremes_; }
@@ -31,6 +33,7 @@ public:
     int frames() const { return frames_; }
 
 private:
+    /// A video input, with its decoder and the feed that uploads its frames.
     struct Source {
         Source(Executor& executor, const Catalogue& catalogue, const PlanRunner& run, std::size_t index,
                const Input& input)

@@ -12,12 +12,12 @@ namespace {
 
 std::set<std::string> files_of_starter(const Exercise& exercise, const Catalogue& catalogue) {
     std::set<std::string> files;
-    const Catalogue noting = catalogue.reading_with([&](const std::string& path) {
+    const Catalogue recording = catalogue.reading_with([&](const std::string& path) {
         files.insert(identity(path));
         return catalogue.read(path);
     });
     try {
-        noting.open(exercise.starter);
+        recording.open(exercise.starter);
     } catch (const Error&) {
         return files;  // a starter may be unfinished on purpose
     }

@@ -1,6 +1,10 @@
 #include "lessons/lesson.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <memory>
+#include <string_view>
 
 #include "lessons/baselines/functions.hpp"
 
@@ -68,7 +72,8 @@ void read_teaching(const TomlFields& fields, const std::string& path, const Read
 
     // The fastest variant would give away the answer to the lesson's question.
     if (teaching->lesson) chain.opens_untuned = true;
-    // The lessons use a single work-item only to show how slow it is to give it a whole picture.
+    // In the built-in lessons, a launch of a single work-item always processes a whole picture, to show how
+    // slow that is.
     for (StageUse& use : chain.stages)
         if (use.stage->path.starts_with(std::string(built_in_prefix) + lessons_folder))
             use.launch_settings.lone_item_takes_all = true;

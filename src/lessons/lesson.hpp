@@ -1,6 +1,12 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "catalogue/catalogue.hpp"
+#include "core/error.hpp"
 #include "lessons/markdown.hpp"
 
 namespace cleave {
@@ -12,14 +18,14 @@ struct Lesson {
     std::vector<MarkdownBlock> blocks;
     std::optional<Error> error;  ///< why the text could not be read; the chain still runs
 
-    /// Returns its first heading.
+    /// Returns the text's first heading.
     std::string title() const;
 };
 
 /// What a learner's chain is marked on.
 struct Exercise {
-    std::string starter, answer;  ///< chains' paths
-    std::optional<std::pair<int, int>> launches;
+    std::string starter, answer;                  ///< the paths of the starting chain and the model answer
+    std::optional<std::pair<int, int>> launches;  ///< the fewest and the most that are allowed
     Strings checkpoints, sets, needs, avoids;
 };
 
@@ -30,10 +36,11 @@ struct Teaching : ChainAttachment {
     std::string answers;  ///< the pipeline whose exercise this chain answers
 };
 
-/// Returns an empty Teaching for a chain that has none of those keys.
+/// Returns the chain's Teaching, which is empty if the chain has none of those keys.
 const Teaching& teaching_of(const Chain& chain);
 
-/// Gives a catalogue the built-in lessons, the keys above, and the lessons' C++ baselines.
+/// Returns the extension that gives a catalogue the built-in lessons, the keys above, and the lessons' C++
+/// baselines.
 CatalogueExtension lesson_extension();
 
 /// Returns the built-in lessons, in the order that they are taught.

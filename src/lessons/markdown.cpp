@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <md4c.h>
 
-#include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "core/error.hpp"
@@ -11,12 +11,13 @@
 namespace cleave {
 namespace {
 
-constexpr std::size_t deepest_markdown = 32;
+constexpr std::size_t max_markdown_depth = 32;
 
 /// With some lists and links, md4c's time grows as the square of the length.
-constexpr std::size_t most_markdown_kib = 64;
+constexpr std::size_t max_markdown_kib = 64;
 
-/// md4c leaves entities to its caller. One that is not known here stays as it was written.
+/// Returns the text for an HTML entity, which md4c does not decode. An unknown entity stays as it was
+/// written.
 std::string_view decoded(std::string_view entity) {
     if (entity == "&amp;") return "&";
     if (entity == "&lt;") return "<";
@@ -26,6 +27,7 @@ std::string_view decoded(std::string_view entity) {
     return entity;
 }
 
+/// Builds MarkdownBlocks from md4c's callbacks.
 class MarkdownCollector {
 public:
     void enter(MD_BLOCKTYPE type, const void* detail) {
@@ -66,7 +68,7 @@ public:
         words.back().text += type == MD_TEXT_SOFTBR || type == MD_TEXT_BR ? " " : text;
     }
 
-    bool is_too_deep() const { return lists_.size() + quotes_ > deepest_markdown; }
+    bool is_too_deep() const { return lists_.size() + quotes_ > max_markdown_depth; }
 
     std::vector<MarkdownBlock> blocks;
 
@@ -77,7 +79,7 @@ private:
             MarkdownBlock{kind, static_cast<int>(lists_.size()), std::exchange(marker_, {})});
     }
 
-    std::vector<std::optional<unsigned>> lists_;  // the next number of each
+    std::vector<std::optional<unsigned>> lists_;  // the next number of each open list; unset for bullets
     std::string marker_;
     int quotes_ = 0, emphases_ = 0;
     bool is_open_ = false;
@@ -91,13 +93,13 @@ MarkdownCollector& collector(void* data) {
 
 std::string MarkdownBlock::text() const {
     std::string all;
-    for (const Words& some : words) all += some.text;
+    for (const Words& run : words) all += run.text;
     return all;
 }
 
 std::vector<MarkdownBlock> parse_markdown(std::string_view markdown) {
-    if (markdown.size() > most_markdown_kib << 10)
-        throw Error("a lesson's text may have at most {} KiB", most_markdown_kib);
+    if (markdown.size() > max_markdown_kib << 10)
+        throw Error("a lesson's text may have at most {} KiB", max_markdown_kib);
     if (markdown.starts_with("\xEF\xBB\xBF")) markdown.remove_prefix(3);
     MD_PARSER parser{.flags = MD_FLAG_NOHTML | MD_FLAG_PERMISSIVEATXHEADERS};
     parser.enter_block = [](MD_BLOCKTYPE type, void* detail, void* data) {
@@ -115,7 +117,7 @@ std::vector<MarkdownBlock> parse_markdown(std::string_view markdown) {
     MarkdownCollector collected;
     md_parse(markdown.data(), static_cast<MD_SIZE>(markdown.size()), &parser, &collected);
     if (collected.is_too_deep())
-        throw Error("a lesson's lists and quotes may be nested at most {} deep", deepest_markdown);
+        throw Error("a lesson's lists and quotes may be nested at most {} deep", max_markdown_depth);
     return std::move(collected.blocks);
 }
 

@@ -1,24 +1,26 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "core/strings.hpp"
 
 namespace cleave {
 
-/// A paragraph of Markdown, or the like.
+/// One block of Markdown, such as a heading, a paragraph or a piece of code.
 struct MarkdownBlock {
     enum class Kind { Heading, Paragraph, Quote, Code, Model };
     enum class Style { Plain, Bold, Code };
+    /// A run of text in one style.
     struct Words {
         std::string text;
         Style style = Style::Plain;
     };
 
     Kind kind = Kind::Paragraph;
-    int level = 0;       ///< of a heading, from 1; of anything else, how deep in lists it is
-    std::string marker;  ///< if it begins an item of a list
+    int level = 0;       ///< a heading's level, from 1; for other blocks, the depth of list nesting
+    std::string marker;  ///< the bullet or number, if the block begins a list item
     std::vector<Words> words;
 
     std::string text() const;

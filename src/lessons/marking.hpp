@@ -1,32 +1,38 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
 #include "engine/engine.hpp"
 #include "profiler/measurements.hpp"
 
 namespace cleave {
 
-/// How an answer to a lesson's exercise did.
+/// The result of marking an answer to a lesson's exercise.
 struct ExerciseResult {
-    /// One picture beside the model answer's.
+    /// The comparison of one picture with the model answer's.
     struct Result {
         Size size;
-        std::string setting, stage;  ///< each empty for the usual
-        Difference difference;       ///< the first, if any is too large
+        std::string setting, stage;  ///< empty for the default values, and for the last stage
+        Difference difference;       ///< the first that is too large, or else the largest
     };
 
     std::vector<Result> results;
-    Strings faults;              ///< in how it is built, whatever its pictures
-    Diagnostics warnings;        ///< about its code; they cost no marks
+    Strings faults;              ///< the exercise's rules that the answer breaks
+    Diagnostics warnings;        ///< about the answer's code; they do not affect the mark
     std::optional<Error> error;  ///< why the marking stopped
     int launches = 0, answer_launches = 0;
-    std::optional<double> ms, answer_ms;  ///< only if its pictures are right
+    std::optional<double> ms, answer_ms;  ///< measured only if every picture is right
     bool is_tie = false;
 
     const Result* first_wrong() const;
     bool passes() const { return !error && faults.empty() && first_wrong() == nullptr; }
 };
 
-/// Marks one variant of `submission`, on `size` alone if there is one. Throws only for a fault in the lesson.
+/// Marks one variant of `submission`, at several sizes or only at `size`. Throws only if the lesson itself
+/// has a mistake.
 ExerciseResult mark_exercise(Engine& engine, const Chain& lesson, const Chain& submission,
                              const std::string& variant = {}, std::optional<Size> size = std::nullopt);
 

@@ -1,5 +1,7 @@
 #include "player/device_session.hpp"
 
+#include <utility>
+
 namespace cleave {
 namespace {
 

@@ -1,6 +1,10 @@
 #include "player/governor_set.hpp"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <cmath>
+#include <variant>
 
 namespace cleave {
 namespace {
@@ -15,16 +19,17 @@ Governor::Sample sample_of(const Player& player, double target_fps) {
             costs.interval.values().back(), player.frame_inputs().time};
 }
 
-/// What the request runs with, of all that its chain lets the governor change.
-std::string choice_in(const Request& governed, const Request& asked) {
-    const QualityBounds& quality_bounds = *asked.chain.quality_bounds;
+/// Returns text that lists the current value of everything that the governor may change.
+std::string describe_choice(const Request& governed, const Request& requested) {
+    const QualityBounds& quality_bounds = *requested.chain.quality_bounds;
     Strings parts;
     if (quality_bounds.least_resolution < 1)
-        parts.push_back(
-            fmt::format("{:.0f}% size", 100.0 * governed.sizing.bounds.width / asked.sizing.bounds.width));
-    for (const QualityBounds::GovernedParameter& bound : quality_bounds.parameters)
-        if (const double* value = std::get_if<double>(governed.chain.value_at(bound.address)))
-            parts.push_back(fmt::format("{} {:.{}g}", bound.address.parameter, *value, *value < 100 ? 3 : 9));
+        parts.push_back(fmt::format("{:.0f}% size",
+                                    100.0 * governed.sizing.bounds.width / requested.sizing.bounds.width));
+    for (const QualityBounds::GovernedParameter& parameter : quality_bounds.parameters)
+        if (const double* value = std::get_if<double>(governed.chain.value_at(parameter.address)))
+            parts.push_back(
+                fmt::format("{} {:.{}g}", parameter.address.parameter, *value, *value < 100 ? 3 : 9));
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 
@@ -40,33 +45,33 @@ GovernorSet::GovernorState* GovernorSet::state_of(const DeviceSession& device_se
     std::string key =
         fmt::format("{} {} {}", device_session.session.workspace().document().pipeline(),
                     device_session.device().index, request.chain.quality_bounds->least_resolution);
-    for (const QualityBounds::GovernedParameter& bound : request.chain.quality_bounds->parameters)
-        key += fmt::format(" {} {} {}", bound.least, bound.usual, bound.most);
+    for (const QualityBounds::GovernedParameter& parameter : request.chain.quality_bounds->parameters)
+        key += fmt::format(" {} {} {}", parameter.least, parameter.usual, parameter.most);
     return &states_.try_emplace(key, GovernorState{Governor(*request.chain.quality_bounds)}).first->second;
 }
 
-void GovernorSet::govern(SessionSet& sessions, double monitor_fps, bool is_fair) {
+void GovernorSet::govern(SessionSet& sessions, double monitor_fps, bool has_valid_sample) {
     monitor_fps_ = monitor_fps;
-    const double target = sessions.second_device() != nullptr
-                              ? 0
-                              : std::min(target_for(sessions), is_capped_ ? monitor_fps : HUGE_VAL);
-    for (DeviceSession* device_session : sessions.all()) {
-        const GovernorState* state = state_of(*device_session);
-        device_session->session.set_quality(state != nullptr && target > 0 ? state->governor.quality()
-                                                                           : QualityLevel{});
+    const double target =
+        sessions.second_device() != nullptr
+            ? 0
+            : std::min(target_for(sessions), is_capped_by_monitor_ ? monitor_fps : HUGE_VAL);
+    for (DeviceSession* each : sessions.all()) {
+        const GovernorState* state = state_of(*each);
+        each->session.set_quality(state != nullptr && target > 0 ? state->governor.quality()
+                                                                 : QualityLevel{});
     }
-    const DeviceSession& device_session = sessions.active();
-    GovernorState* state = state_of(device_session);
-    if (state == nullptr || target == 0 || !is_fair || device_session.player.is_paused() ||
-        device_session.session.is_preparing() ||
-        device_session.player.shown() != device_session.session.prepared().get())
+    const DeviceSession& active = sessions.active();
+    GovernorState* state = state_of(active);
+    if (state == nullptr || target == 0 || !has_valid_sample || active.player.is_paused() ||
+        active.session.is_preparing() || active.player.shown() != active.session.prepared().get())
         return;
-    const Size bounds = device_session.session.workspace().request().sizing.bounds;
-    if (state->bounds != bounds || state->target_fps != target) state->governor.reconsider();
+    const Size bounds = active.session.workspace().request().sizing.bounds;
+    if (state->bounds != bounds || state->target_fps != target) state->governor.reset_history();
     state->bounds = bounds;
     state->target_fps = target;
     const int before = state->governor.changes();
-    state->governor.observe(sample_of(device_session.player, target), target);
+    state->governor.observe(sample_of(active.player, target), target);
     changes_ += state->governor.changes() - before;
 }
 
@@ -76,7 +81,7 @@ std::optional<GovernorStatus> GovernorSet::describe(const SessionSet& sessions) 
     if (!request.chain.quality_bounds) return std::nullopt;
     if (request.sizing.exact) return {{0, "Off, as --size was given"}};
     if (sessions.second_device() != nullptr) return {{0, "Off, so that both devices do the same work"}};
-    return {{target_for(sessions), choice_in(session.governed(), request)}};
+    return {{target_for(sessions), describe_choice(session.governed(), request)}};
 }
 
 }  // namespace cleave

@@ -1,34 +1,42 @@
 #pragma once
 
+#include <map>
+#include <optional>
+#include <string>
+
 #include "player/governor.hpp"
 #include "player/session_set.hpp"
 
 namespace cleave {
 
+/// What the panel shows about the governor.
 struct GovernorStatus {
-    double target_fps;  ///< 0 if it is off
-    std::string choice;
+    double target_fps;   ///< 0 if the governor is off
+    std::string choice;  ///< the values that it has chosen, or why it is off
 };
 
-/// Keeps a governor for each pipeline and device, so that one that comes round again starts at its own level.
+/// Keeps a governor for each pipeline and device, so that a pipeline that plays again resumes at its own
+/// level.
 class GovernorSet {
 public:
-    /// Without a `target_fps` it aims at the monitor's rate, or at 30 on a CPU.
+    /// Without a `target_fps`, the target is the monitor's refresh rate, or 30 on a CPU.
     GovernorSet(std::optional<double> target_fps, bool is_capped_by_monitor)
-        : target_fps_(target_fps), is_capped_(is_capped_by_monitor) {}
+        : target_fps_(target_fps), is_capped_by_monitor_(is_capped_by_monitor) {}
 
-    /// 0 turns it off.
+    /// Sets the target frame rate. 0 turns the governors off.
     void set_target(double fps) { target_fps_ = fps; }
 
-    /// Call it once a redraw. `is_fair` says that there is a new frame, which nothing else has slowed.
-    void govern(SessionSet& sessions, double monitor_fps, bool is_fair);
+    /// Call it once per redraw. `has_valid_sample` means that a new frame has finished, and that no other
+    /// work slowed it.
+    void govern(SessionSet& sessions, double monitor_fps, bool has_valid_sample);
 
-    /// Nothing for a chain that gives it no bounds.
+    /// Returns the active session's status, or nothing if its chain has no quality bounds.
     std::optional<GovernorStatus> describe(const SessionSet& sessions) const;
 
     int changes() const { return changes_; }
 
 private:
+    /// A governor, with the picture size and the target that it last worked with.
     struct GovernorState {
         Governor governor;
         Size bounds;
@@ -39,7 +47,7 @@ private:
     GovernorState* state_of(const DeviceSession& device_session);
 
     std::optional<double> target_fps_;
-    bool is_capped_;  // by the monitor
+    bool is_capped_by_monitor_;
     double monitor_fps_ = 60;
     std::map<std::string, GovernorState> states_;
     int changes_ = 0;

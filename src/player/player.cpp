@@ -2,14 +2,19 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "core/error.hpp"
 
 namespace cleave {
 namespace {
 
-constexpr int usual_samples = 256, most_samples = 16384;
+constexpr int default_samples = 256, max_samples = 16384;
 constexpr double outdated_after_ms = 500;
 
-/// Whether times measured for one still describe the other, as they do while a slider moves.
+/// Returns whether timings measured for one run also describe the other, as they do while a slider moves.
 bool same_launches(const PreparedRun& a, const PreparedRun& b) {
     return a.variant == b.variant && a.run.plan().size == b.run.plan().size &&
            a.run.plan().has_same_code_as(b.run.plan());
@@ -24,10 +29,10 @@ bool Player::wants_frame() const {
     const auto& prepared = session_.prepared();
     if (!prepared || is_done() || prepared->serial < first_serial_) return false;
     return !paused_ || frame_limit_ || steps_once_ || restarts_ ||
-           (prepared != given_up_.lock() && (prepared != shown_ || videos_.is_ahead_of(*shown_)));
+           (prepared != cancelled_.lock() && (prepared != shown_ || videos_.is_ahead_of(*shown_)));
 }
 
-void Player::follow_inputs() {
+void Player::load_videos() {
     if (videos_.load(holds_camera_ ? std::span(session_.workspace().request().inputs)
                                    : std::span<const Input>()))
         seconds_ = 0;
@@ -41,7 +46,7 @@ void Player::advance_videos() {
     }
 }
 
-// A video's frames have the numbers and times that `render` gives them.
+// A video's frames get the same numbers and times as `cleave render` gives them.
 FrameInputs Player::frame_inputs() const {
     const Playback* video = videos_.lead();
     if (video == nullptr || video->frame_source().is_live()) return {seconds_, frame_number_};
@@ -61,22 +66,22 @@ void Player::seek(int frame) {
 void Player::begin_frame() {
     if (shown_ && session_.workspace().request().serial > shown_->serial)
         unshown_.try_emplace(session_.workspace().request().serial, frames_);
-    // A slow frame of what has since been changed is not worth waiting for.
+    // A slow frame is not worth waiting for once a newer run is ready.
     if (running_ms() > outdated_after_ms && session_.prepared() != in_flight_) presenter_.cancel();
     if (in_flight_) return;
     if (session_.workspace().lacks_input() && std::exchange(shown_, nullptr)) timings_ = {};
-    follow_inputs();
+    load_videos();
     if (paused_) advance_videos();
     if (!wants_frame()) return skip_gap();
     const double elapsed_s = since_begin_.lap_ms() / 1000;
     if (!continuous_) since_finish_ = {};
     try {
         PlanRunner& run = session_.prepared()->run;
-        begun_ = next_frame_inputs(run, elapsed_s);
+        last_inputs_ = next_frame_inputs(run, elapsed_s);
         videos_.feed(session_.prepared());
-        presenter_.begin(run, begun_);
+        presenter_.begin(run, last_inputs_);
         in_flight_ = session_.prepared();
-        given_up_.reset();
+        cancelled_.reset();
     } catch (const std::exception& error) {
         session_.fail(as_error(error));
     }
@@ -98,10 +103,10 @@ FrameInputs Player::next_frame_inputs(const PlanRunner& run, double elapsed_s) {
 
     FrameInputs next = frame_inputs();
     next.restarts = restarts;
-    next.steps = starts || steps_once ? 1 : steps_due(run, elapsed_s, next.frame != begun_.frame);
+    next.steps = starts || steps_once ? 1 : steps_due(run, elapsed_s, next.frame != last_inputs_.frame);
     const bool is_stepped = run.simulation() && rate > 0;
     next.pointer = is_stepped && next.steps == 0
-                       ? begun_.pointer
+                       ? last_inputs_.pointer
                        : pointer_.after(is_stepped ? static_cast<double>(next.steps) / rate : elapsed_s);
     return next;
 }
@@ -145,7 +150,7 @@ void Player::record(const PlanRunner& run, const std::vector<double>& host_ms) {
     const double steps_ms = run.device_ms(Phase::Step), kernels_ms = steps_ms + run.device_ms(Phase::Draw);
     const double computing_ms = presenter_.computing_ms(),
                  stepping_ms = steps_ms > 0 ? computing_ms * steps_ms / kernels_ms : 0;
-    if (begun_.steps > 0) costs_.step = stepping_ms / static_cast<double>(begun_.steps);
+    if (last_inputs_.steps > 0) costs_.step = stepping_ms / static_cast<double>(last_inputs_.steps);
     costs_.picture = computing_ms - stepping_ms;
     costs_.kernels.add(kernels_ms);
     costs_.computing.add(computing_ms);
@@ -154,7 +159,7 @@ void Player::record(const PlanRunner& run, const std::vector<double>& host_ms) {
 }
 
 void Player::reset_timings(const PreparedRun& prepared) {
-    const std::size_t capacity = std::clamp(frame_limit_.value_or(0), usual_samples, most_samples);
+    const std::size_t capacity = std::clamp(frame_limit_.value_or(0), default_samples, max_samples);
     costs_ = {};
     timings_ = prepared.run.blank_timings(prepared.variant, capacity);
     for (const std::string& name : presenter_.step_names())
@@ -185,7 +190,7 @@ void Player::restart() {
 
 void Player::cancel() {
     presenter_.cancel();
-    given_up_ = in_flight_;
+    cancelled_ = in_flight_;
     set_paused(true);
 }
 
@@ -205,7 +210,7 @@ std::shared_ptr<const SavedSimulation> Player::save_simulation() {
     return simulation.save();
 }
 
-void Player::take_count_of(Player& other) {
+void Player::take_frame_count_of(Player& other) {
     frames_ = other.frames_;
     frame_limit_ = std::exchange(other.frame_limit_, std::nullopt);
 }

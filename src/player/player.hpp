@@ -1,5 +1,12 @@
 #pragma once
 
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
 #include "core/timing/stopwatch.hpp"
 #include "interop/presenter.hpp"
 #include "player/pointer_track.hpp"
@@ -14,13 +21,14 @@ struct FrameCosts {
     static constexpr std::size_t kept = 15;
 
     RecentSamples kernels{kept};    ///< on the device's clock
-    RecentSamples computing{kept};  ///< the same on the host's, with the gaps between launches
+    RecentSamples computing{kept};  ///< on the host's clock, with the gaps between launches
     RecentSamples transfer{kept}, drawing{kept}, interval{kept};
-    /// Of the last frame's computing: one step of a simulation, and the drawing.
+    /// The last frame's computing time, split into one step of the simulation and the making of the picture.
     double step = 0, picture = 0;
 };
 
-/// Runs a session's frames into a presenter, one at a time, and keeps the animation's clock and the timings.
+/// Runs a session's frames into a presenter, one at a time. The player also keeps the animation's clock and
+/// the timings.
 class Player {
 public:
     Player(Session& session, Presenter& presenter, bool paused);
@@ -28,11 +36,12 @@ public:
     Player(const Player&) = delete;
     Player& operator=(const Player&) = delete;
 
-    /// Stops after that many frames. Timings cover them all, or else the last 256.
+    /// Makes the player stop after that many frames. The timings then cover all of them, instead of the last
+    /// 256.
     void count_down(std::optional<int> frame_limit) { frame_limit_ = frame_limit; }
 
-    /// Goes on with another's count and limit, in its place.
-    void take_count_of(Player& other);
+    /// Takes over the frame count and the frame limit of a player that this one replaces.
+    void take_frame_count_of(Player& other);
 
     /// Starts a frame, unless one is in flight or nothing has changed while paused.
     void begin_frame();
@@ -45,52 +54,55 @@ public:
 
     void set_paused(bool paused);
 
-    /// Pauses, and goes on by one step of a simulation, or else a sixtieth of a second.
+    /// Pauses, and advances by one step of a simulation, or otherwise by a sixtieth of a second.
     void step();
 
-    /// Back to time 0, and a simulation to its start.
+    /// Returns to time 0, and restarts any simulation.
     void restart();
 
-    /// Gives up the frame in flight at its next slice, and pauses.
+    /// Cancels the frame in flight at its next slice, and pauses.
     void cancel();
 
-    /// Forgets the picture, so that `shown` is null until a run of the present request has made one.
+    /// Forgets the picture, so that `shown` is null until a newer request than the current one has made a
+    /// frame.
     void clear();
 
-    /// Presses count only while it plays.
+    /// Passes the mouse to the next frames. Presses are ignored while the player is paused.
     void point(const MouseInput& mouse) { pointer_.follow(paused_ ? MouseInput{mouse.now} : mouse); }
 
-    /// Forgets any button, when the mouse goes to another player.
+    /// Releases any button. Call it when the mouse moves to another player.
     void let_go() { pointer_.let_go(); }
 
-    /// In a race every frame is the same work, so that a slow device crawls instead of working harder.
+    /// In a race, every frame does the same work, so a slow device falls behind instead of taking more steps.
     void set_racing(bool is_racing) { is_racing_ = is_racing; }
 
-    /// A copy of the simulation that is shown; null if there is none. A slow frame is given up for it.
+    /// Returns a copy of the simulation that is shown, or null if there is none. A slow frame in flight is
+    /// cancelled.
     std::shared_ptr<const SavedSimulation> save_simulation();
 
-    /// Goes on from another's time.
+    /// Continues from another player's time and frame number.
     void take_clock_of(const Player& other);
 
-    /// To a frame of the footage.
+    /// Jumps to a frame of the video.
     void seek(int frame);
 
-    /// A camera can be open only once, so it must be let go while something else records from it.
+    /// Opens or closes the video inputs. A camera can be opened only once, so the player must close it while
+    /// something else records from it.
     void hold_camera(bool holds) {
         holds_camera_ = holds;
-        follow_inputs();
+        load_videos();
     }
 
-    /// What the clock is playing; null if no input has footage.
+    /// Returns the playback of the first video input, or null if there is none.
     const Playback* playback() const { return videos_.lead(); }
 
-    /// The time until now was not spent on frames, as when the window was minimised.
+    /// Stops the time since the last frame from being counted, for example after the window was minimised.
     void skip_gap() { continuous_ = false; }
 
-    /// How long the frame in flight has taken so far; 0 if there is none.
+    /// Returns how long the frame in flight has taken so far, or 0 if there is none.
     double running_ms() const { return in_flight_ ? since_begin_.ms() : 0; }
 
-    bool is_cancelling() const { return in_flight_ && in_flight_ == given_up_.lock(); }
+    bool is_cancelling() const { return in_flight_ && in_flight_ == cancelled_.lock(); }
     bool is_paused() const { return paused_; }
     bool is_idle() const { return !in_flight_ && !wants_frame() && !videos_.is_behind(); }
     bool is_done() const { return frames_ == frame_limit_; }
@@ -100,18 +112,19 @@ public:
 
     const FrameCosts& costs() const { return costs_; }
 
-    /// For each of the latest changes, the frames up to and with the first that showed it.
+    /// Returns the latency of each recent change, counted in frames up to and including the first that showed
+    /// it.
     const RecentSamples& frames_to_show() const { return frames_to_show_; }
 
-    /// The run that made the front texture; null before the first frame.
+    /// Returns the run that made the front texture, or null before the first frame.
     const PreparedRun* shown() const { return shown_.get(); }
 
-    /// That run's `present_graph`, as of that frame.
+    /// Returns the `present_graph` of the run that is shown, as it was for that frame.
     const Graph& shown_graph() const { return shown_graph_; }
 
 private:
     bool wants_frame() const;
-    void follow_inputs();
+    void load_videos();
     void advance_videos();
     FrameInputs next_frame_inputs(const PlanRunner& run, double elapsed_s);
     std::int64_t steps_due(const PlanRunner& run, double elapsed_s, bool is_new_frame);
@@ -127,10 +140,10 @@ private:
     bool continuous_ = false;  // whether this frame follows straight on from the last
     bool is_racing_ = false, steps_once_ = false, restarts_ = false;
     StepClock step_clock_;
-    FrameInputs begun_;  // of the last frame
+    FrameInputs last_inputs_;  // the inputs of the last frame that was started
     PointerTrack pointer_;
-    std::uint64_t first_serial_ = 0;  // of the requests that may be shown
-    std::weak_ptr<PreparedRun> given_up_;
+    std::uint64_t first_serial_ = 0;  // requests with a lower serial number are not shown
+    std::weak_ptr<PreparedRun> cancelled_;
     FrameCosts costs_;
     int frames_ = 0;
     double seconds_ = 0;
@@ -139,7 +152,7 @@ private:
     std::shared_ptr<PreparedRun> in_flight_, shown_;
     Graph shown_graph_;
     Timings timings_;
-    std::map<std::uint64_t, int> unshown_;  // the frames done before each request
+    std::map<std::uint64_t, int> unshown_;  // the frame count at each request not yet shown, by serial number
     RecentSamples frames_to_show_;
 };
 

@@ -1,7 +1,10 @@
 #include "player/player_status.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace cleave {
 namespace {

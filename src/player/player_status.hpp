@@ -1,23 +1,30 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
 #include "player/session_set.hpp"
 
-// What the players' times say, for the panel and the report.
+// This file summarises the players' timings for the panel and the report.
 namespace cleave {
 
-/// How much of the time the device works, and what keeps it from more.
+/// The fraction of the time for which the device is busy, and what it waits for otherwise.
 struct DeviceLoad {
     double busy = 0;
     std::string waits_for;
 };
 
+/// How many steps a simulation has taken, and how fast it is running.
 struct SimulationProgress {
     std::int64_t steps;
-    double speed;  ///< below 1 where the device cannot keep up
+    double speed;  ///< relative to real time; below 1 if the device cannot keep up
 };
 
-/// One pipeline on two devices. Times are for a frame, and 0 until there has been one.
+/// The timings of one pipeline on two devices. Times are per frame, and are 0 until a frame has finished.
 struct DeviceRace {
+    /// One device's timings.
     struct Side {
         std::string device;
         double kernels_ms = 0, transfer_ms = 0, shown_fps = 0;
@@ -27,7 +34,7 @@ struct DeviceRace {
     bool shares_cores = false;
 };
 
-/// "CPU" or "GPU", and the name.
+/// Returns "CPU" or "GPU", followed by the device's name.
 std::string label_of(const Device& device);
 
 DeviceLoad load_of(const Player& player);

@@ -5,17 +5,18 @@
 namespace cleave {
 
 void PointerTrack::follow(const MouseInput& mouse) {
-    // Where frames are slow, presses must not go on landing long after the hand has stopped.
-    constexpr std::size_t most_waiting = 8;
+    // The queue is short so that, when frames are slow, presses do not keep arriving long after the user has
+    // stopped.
+    constexpr std::size_t max_queued = 8;
     now_ = mouse.now;
     for (const Pointer& press : mouse.presses)
-        if (presses_.size() < most_waiting) presses_.push_back(press);
+        if (presses_.size() < max_queued) presses_.push_back(press);
 }
 
 Pointer PointerTrack::after(double seconds) {
     const bool was_pointing = std::exchange(was_pointing_, now_.has_value());
     if (!presses_.empty()) {
-        // A kernel sees the button go up before it goes down again.
+        // A kernel must see the button released before it is pressed again.
         if (last_.button != 0) return last_ = {last_.x, last_.y};
         last_ = presses_.front();
         presses_.pop_front();

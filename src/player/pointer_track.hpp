@@ -8,13 +8,14 @@
 
 namespace cleave {
 
-/// What the mouse has done on a picture since the window last looked.
+/// What the mouse has done over a picture since the window last polled it.
 struct MouseInput {
-    std::optional<Pointer> now;    ///< nothing while it is elsewhere
-    std::vector<Pointer> presses;  ///< where a button went down, even if it is up again
+    std::optional<Pointer> now;    ///< unset while the mouse is outside the picture
+    std::vector<Pointer> presses;  ///< where buttons went down, even if they have been released
 };
 
-/// Gives each frame its pointer. Every press gets a frame, at its own place, and begins a new stroke.
+/// Turns mouse input into a Pointer for each frame. Every press gets a frame of its own, at the position of
+/// the press, and begins a new stroke.
 class PointerTrack {
 public:
     void follow(const MouseInput& mouse);
@@ -25,7 +26,7 @@ public:
         presses_.clear();
     }
 
-    /// For the frame that comes that long after the last.
+    /// Returns the pointer for the next frame, which comes `seconds` after the last one.
     Pointer after(double seconds);
 
 private:

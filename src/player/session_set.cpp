@@ -1,13 +1,17 @@
 #include "player/session_set.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <chrono>
+#include <utility>
 
 namespace cleave {
 namespace {
 
-/// A kernel that resets the device each time it runs is not tried for ever.
-constexpr std::size_t most_losses = 3;
-constexpr double losses_count_for_ms = 60'000;
+/// A lost device is reopened only this often in this time, because a kernel may reset it on every run.
+constexpr std::size_t max_losses = 3;
+constexpr double loss_window_ms = 60'000;
 
 }  // namespace
 
@@ -22,20 +26,22 @@ SessionSet::SessionSet(SessionOptions options, const Catalogue& catalogue, std::
     active_->player.count_down(options_.frame_limit);
 }
 
-/// With all that the act in front has, but a device of its own. Only the first device has to share.
+/// Returns a copy of the active session on that device. Even if the options require sharing, the copy may
+/// fall back to copying frames, since that requirement is only for the first device.
 std::unique_ptr<DeviceSession> SessionSet::copy_of_active(const Device& device) {
     const InteropMode mode = options_.interop == InteropMode::Copy ? InteropMode::Copy : InteropMode::Auto;
-    const auto fault = sharing_faults_.find(device.index);
-    return copy_of_active(fault != sharing_faults_.end() ? connect_by_copying(device, fault->second)
-                                                         : connect_to_gl(device, mode, catalogue_));
+    const auto known_error = sharing_errors_.find(device.index);
+    return copy_of_active(known_error != sharing_errors_.end()
+                              ? connect_by_copying(device, known_error->second)
+                              : connect_to_gl(device, mode, catalogue_));
 }
 
 std::unique_ptr<DeviceSession> SessionSet::copy_of_active(GlConnection connection) {
-    auto device_session = std::make_unique<DeviceSession>(
+    auto copy = std::make_unique<DeviceSession>(
         std::move(connection), options_, catalogue_, pool_, active_->session.workspace().document(),
         Request{.shape = active_->session.workspace().request().shape}, true);
-    device_session->session.workspace().copy_from(active_->session.workspace());
-    return device_session;
+    copy->session.workspace().copy_from(active_->session.workspace());
+    return copy;
 }
 
 std::vector<DeviceSession*> SessionSet::all() const {
@@ -49,7 +55,7 @@ void SessionSet::switch_to(std::size_t device) {
     const bool was_second_device = second_device_ && second_device_->device().index == device;
     if (was_second_device) {
         second_device_->session.workspace().copy_from(active_->session.workspace());
-        second_device_->player.take_count_of(active_->player);
+        second_device_->player.take_frame_count_of(active_->player);
         std::swap(active_, second_device_);
         return stop_preloading();
     }
@@ -66,7 +72,8 @@ void SessionSet::finish_switch() {
             Error("{} cannot run this: {}", preloading_->device().name, error->what()));
         stop_preloading();
     } else if (preloading_->picture() != nullptr && !std::exchange(has_sent_state_, true)) {
-        // Only now that its kernels are built, or the picture would jump back by the time that took.
+        // The state is sent only once the kernels are built. Otherwise the picture would jump back by the
+        // time that the build took.
         preloading_->player.clear();
         preloading_->session.workspace().resume(active_->player.save_simulation());
     } else if (preloading_->picture() != nullptr || preloading_->session.workspace().lacks_input()) {
@@ -75,16 +82,17 @@ void SessionSet::finish_switch() {
     }
 }
 
+/// Replaces the active session if its latest error came from a lost device or from failed sharing.
 void SessionSet::recover() {
     const auto& reported = active_->session.messages().error();
     const std::string error = reported ? reported->what() : "";
-    if (std::exchange(examined_error_, error) == error || error.empty()) return;
+    if (std::exchange(handled_error_, error) == error || error.empty()) return;
     const Device device = active_->device();
-    const std::string sharing_fault = active_->connection.presenter->sharing_fault();
-    std::erase_if(since_losses_, [](const Stopwatch& since) { return since.ms() > losses_count_for_ms; });
+    const std::string sharing_error = active_->connection.presenter->sharing_fault();
+    std::erase_if(since_losses_, [](const Stopwatch& since) { return since.ms() > loss_window_ms; });
     try {
         if (active_->connection.executor->is_lost()) {
-            if (since_losses_.size() == most_losses) return;
+            if (since_losses_.size() == max_losses) return;
             since_losses_.emplace_back();
             replace_active(options_.interop == InteropMode::Shared
                                ? copy_of_active(connect_to_gl(device, InteropMode::Shared, catalogue_))
@@ -92,28 +100,28 @@ void SessionSet::recover() {
             active_->session.messages().set(
                 MessageLog::Topic::Window,
                 {fmt::format("{} was lost, and has been opened again: {}", device.name, error)});
-        } else if (!sharing_fault.empty() && options_.interop != InteropMode::Shared) {
-            sharing_faults_[device.index] = "sharing failed: " + sharing_fault;
+        } else if (!sharing_error.empty() && options_.interop != InteropMode::Shared) {
+            sharing_errors_[device.index] = "sharing failed: " + sharing_error;
             std::unique_ptr<DeviceSession> copying = copy_of_active(device);
             copying->session.workspace().resume(active_->player.save_simulation());
             replace_active(std::move(copying));
             active_->session.messages().set(
                 MessageLog::Topic::Window,
-                {fmt::format("Sharing failed, so frames are now copied: {}", sharing_fault)});
+                {fmt::format("Sharing failed, so frames are now copied: {}", sharing_error)});
         }
     } catch (const std::exception& failure) {
-        examined_error_ =
+        handled_error_ =
             fmt::format("{}; and {} could not be opened again: {}", error, device.name, describe(failure));
-        active_->session.fail(Error("{}", examined_error_));
+        active_->session.fail(Error("{}", handled_error_));
     }
 }
 
-void SessionSet::replace_active(std::unique_ptr<DeviceSession> device_session) {
-    device_session->player.take_clock_of(active_->player);
-    device_session->player.take_count_of(active_->player);
-    device_session->player.set_paused(active_->player.is_paused());
-    active_ = std::move(device_session);
-    examined_error_.clear();
+void SessionSet::replace_active(std::unique_ptr<DeviceSession> replacement) {
+    replacement->player.take_clock_of(active_->player);
+    replacement->player.take_frame_count_of(active_->player);
+    replacement->player.set_paused(active_->player.is_paused());
+    active_ = std::move(replacement);
+    handled_error_.clear();
     stop_preloading();
 }
 
@@ -145,13 +153,13 @@ std::optional<Error> SessionSet::next_item_error() const {
 }
 
 void SessionSet::switch_to_next_item(const PlaylistItem& item) {
-    // The user may have changed other pipelines since it was cued.
+    // The user may have changed other pipelines since the item was preloaded.
     preloading_->session.workspace().copy_from(active_->session.workspace());
     preloading_->session.workspace().play(item);
     has_next_item_ = false;
     serial_in_race_.reset();
     preloading_->player.set_paused(active_->player.is_paused());
-    preloading_->player.take_count_of(active_->player);
+    preloading_->player.take_frame_count_of(active_->player);
     std::swap(active_, preloading_);
     preloading_->player.let_go();
     if (active_->device().is_cpu()) preloading_->player.set_paused(true);
@@ -184,16 +192,16 @@ void SessionSet::restart() {
 }
 
 bool SessionSet::update() {
-    bool has_news = active_->session.watch_files();
-    for (DeviceSession* device_session : all()) {
-        if (device_session == second_device_.get() &&
+    bool has_changed = active_->session.watch_files();
+    for (DeviceSession* each : all()) {
+        if (each == second_device_.get() &&
             serial_in_race_ != active_->session.workspace().request().serial) {
             serial_in_race_ = active_->session.workspace().request().serial;
             second_device_->session.workspace().copy_from(active_->session.workspace());
         }
-        if (bounds_) device_session->session.workspace().set_bounds(*bounds_);
-        has_news = device_session->session.update() || has_news;
-        device_session->player.set_racing(second_device_ && device_session != preloading_.get());
+        if (bounds_) each->session.workspace().set_bounds(*bounds_);
+        has_changed = each->session.update() || has_changed;
+        each->player.set_racing(second_device_ && each != preloading_.get());
     }
     if (second_device_ && !second_device_->session.prepared() && second_device_->session.messages().error() &&
         !active_->session.messages().error()) {
@@ -203,19 +211,19 @@ bool SessionSet::update() {
     }
     if (is_switching_) finish_switch();
     recover();
-    return has_news;
+    return has_changed;
 }
 
 bool SessionSet::is_idle() const {
-    return std::ranges::all_of(all(), [](const DeviceSession* device_session) {
-        return device_session->player.is_idle() && !device_session->session.is_preparing();
+    return std::ranges::all_of(all(), [](const DeviceSession* each) {
+        return each->player.is_idle() && !each->session.is_preparing();
     });
 }
 
 bool SessionSet::is_stuck() const {
-    return std::ranges::any_of(all(), [](DeviceSession* device_session) {
-        device_session->connection.presenter->cancel();
-        return !device_session->connection.presenter->wait_for(std::chrono::seconds(1));
+    return std::ranges::any_of(all(), [](DeviceSession* each) {
+        each->connection.presenter->cancel();
+        return !each->connection.presenter->wait_for(std::chrono::seconds(1));
     });
 }
 

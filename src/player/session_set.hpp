@@ -1,12 +1,21 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/timing/stopwatch.hpp"
 #include "player/device_session.hpp"
 
 namespace cleave {
 
-/// All that the window has running: the act in front, perhaps a rival that races it, and perhaps one
-/// backstage, which is being made ready to take its place. Use it where the window's GL context is current.
+/// Holds all the sessions that the window runs. The active session is the one on show. There may also be one
+/// on a second device, which races it, and one that is preloading in order to replace it. Use this class only
+/// where the window's GL context is current.
 class SessionSet {
 public:
     SessionSet(SessionOptions options, const Catalogue& catalogue, std::vector<Device> devices,
@@ -17,45 +26,48 @@ public:
     const DeviceSession* second_device() const { return second_device_.get(); }
     std::vector<DeviceSession*> all() const;
     const SessionOptions& options() const { return options_; }
-    /// Runs all the window's background jobs.
+    /// Returns the pool that runs all the window's background jobs.
     ThreadPool& pool() { return pool_; }
     const std::vector<Device>& devices() const { return devices_; }
 
-    /// The picture goes on meanwhile, and a simulation moves over with its state.
+    /// Starts moving to another device. The picture keeps playing until that device is ready, and a
+    /// simulation keeps its state.
     void switch_to(std::size_t device);
     bool is_switching() const { return is_switching_; }
 
-    /// Nothing ends the race.
+    /// Starts a race against that device. Pass nothing to end the race.
     void race(std::optional<std::size_t> device);
 
-    /// Builds the item backstage, and draws its first frame there. A switch of device drops it.
+    /// Builds the next item in the preloading session, and draws its first frame there. Switching device
+    /// drops the item.
     void preload(const PlaylistItem& item);
     void drop_next_item() { has_next_item_ = false; }
     bool has_next_item() const { return has_next_item_; }
     bool is_next_item_ready() const;
 
-    /// Returns why it will never be ready, if that is so.
+    /// Returns the error that stops the next item from becoming ready, if there is one.
     std::optional<Error> next_item_error() const;
 
-    /// `item` is the item that is ready, as it stands now. The act that it replaces goes backstage, and plays
-    /// on until the next `item`, unless the two would only slow each other.
+    /// Makes the preloaded session the active one. `item` is the current version of the preloaded item. The
+    /// replaced session becomes the preloading one, and keeps playing until the next `preload`. On a CPU it
+    /// is paused instead, because the two would slow each other down.
     void switch_to_next_item(const PlaylistItem& item);
     const DeviceSession* preloading() const { return preloading_.get(); }
     void stop_preloading();
 
-    /// The room for one picture.
+    /// Sets the space that the window has for one picture.
     void set_bounds(Size bounds) { bounds_ = bounds; }
     void point(const MouseInput& mouse);
     void set_paused(bool paused);
     void step();
     void restart();
 
-    /// As the session's, for all the acts. If the device of the one in front is lost, or its sharing fails, a
-    /// new act takes its place.
+    /// Calls Session::update on every session, and returns whether there is anything new to show. If the
+    /// active session's device is lost, or its sharing fails, a new session replaces it.
     bool update();
     bool is_idle() const;
 
-    /// Whether a frame in flight, once cancelled, fails to end within a second.
+    /// Cancels the frames in flight, and returns whether any of them fails to stop within a second.
     bool is_stuck() const;
 
 private:
@@ -63,7 +75,7 @@ private:
     std::unique_ptr<DeviceSession> copy_of_active(GlConnection connection);
     void finish_switch();
     void recover();
-    void replace_active(std::unique_ptr<DeviceSession> device_session);
+    void replace_active(std::unique_ptr<DeviceSession> replacement);
 
     SessionOptions options_;
     const Catalogue& catalogue_;
@@ -71,10 +83,10 @@ private:
     ThreadPool pool_;
     std::unique_ptr<DeviceSession> active_, second_device_, preloading_;
     bool has_next_item_ = false, is_switching_ = false, has_sent_state_ = false;
-    std::optional<std::uint64_t> serial_in_race_;  // of the request that the rival has
+    std::optional<std::uint64_t> serial_in_race_;  // of the request last copied to the second device
     std::optional<Size> bounds_;
-    std::string examined_error_;
-    std::map<std::size_t, std::string> sharing_faults_;  // by device
+    std::string handled_error_;
+    std::map<std::size_t, std::string> sharing_errors_;  // by device index
     std::vector<Stopwatch> since_losses_;
 };
 

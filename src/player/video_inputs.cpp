@@ -1,6 +1,7 @@
 #include "player/video_inputs.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace cleave {
 

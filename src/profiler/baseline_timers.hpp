@@ -2,13 +2,14 @@
 
 #include "profiler/interleaved_timing.hpp"
 
-// What a device does with the least possible work, to measure kernels against.
+// These timers measure the least work that a device can do, as a baseline for real kernels.
 namespace cleave {
 
-/// Times one of a train of launches that do nothing, by the wall clock.
+/// Returns a timer for one empty launch, averaged over a batch and measured by the host's clock.
 Timer launch_timer(Engine& engine);
 
-/// Times a kernel that reads half of `bytes` and writes the other half, by the device's clock.
+/// Returns a timer for a kernel that reads half of `bytes` and writes the other half, measured by the
+/// device's clock.
 Timer copy_timer(Engine& engine, std::size_t bytes);
 
 }  // namespace cleave

@@ -1,7 +1,9 @@
 #include "profiler/benchmark.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <cstdint>
+#include <memory>
+#include <string>
 
 #include "compiler/graph/phases.hpp"
 #include "core/timing/stopwatch.hpp"
@@ -37,7 +39,8 @@ std::vector<Timings> time_variants(Engine& engine, const Executor& executor, Req
     }
     for (int first = 0; first < frames; first += frames_per_round) {
         for (std::size_t v = 0; v < prepared.size(); ++v) {
-            // Untimed: the driver may compile at a first launch, and another variant has had the caches.
+            // The first frame is not timed, because the driver may compile at a first launch, and another
+            // variant's data is still in the caches.
             PlanRunner& run = prepared[v]->run;
             run.enqueue(timed_frame(run.plan(), first));
             executor.queue().finish();

@@ -1,14 +1,16 @@
 #pragma once
 
+#include <vector>
+
 #include "engine/engine.hpp"
 #include "profiler/measurements.hpp"
 
 namespace cleave {
 
-/// What limits each launch of the request, as `bench` runs it.
+/// Returns what limits the speed of each launch of the request, when it runs as in `cleave bench`.
 std::vector<Diagnosis> diagnose(Engine& engine, Request request);
 
-/// Sets a kernel's `bound` and `reason` from its figures.
+/// Sets the diagnosis's `bound` and `reason` from its measurements.
 void give_verdict(Diagnosis& diagnosis);
 
 }  // namespace cleave

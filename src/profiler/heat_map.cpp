@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.hpp"
 #include "core/timing/stopwatch.hpp"
 
 namespace cleave {
 namespace {
 
 constexpr double tiles_wanted = 400, heat_budget_ms = 600;
-constexpr int least_passes = 3, most_passes = 9;
+constexpr int min_passes = 3, max_passes = 9;
 
 std::size_t launch_of(const Plan& plan, const std::string& stage) {
     for (std::size_t i = plan.launches.size(); i-- > 0;)
@@ -17,7 +18,7 @@ std::size_t launch_of(const Plan& plan, const std::string& stage) {
     throw Error("'{}' has no launch to measure", stage);
 }
 
-/// Whether its work-items lie on its picture, and do not mind which others run.
+/// Returns whether the launch has about one work-item per pixel, and each can run without the others.
 bool runs_in_parts(const Launch& launch) {
     if (!launch.is_kernel()) return false;
     const WorkGroupLayout& grouping = launch.kernel().grouping;
@@ -28,7 +29,7 @@ bool runs_in_parts(const Launch& launch) {
            spans(grouping.wanted[1], grouping.picture.height);
 }
 
-/// Whole work-groups, and nearly square.
+/// Returns a tile size that is nearly square and made of whole work-groups.
 Extent tile_for(const Launch& launch) {
     const Extent group = launch.kernel().group_size.value_or(Extent{1, 1});
     const double area = static_cast<double>(launch.kernel().grouping.picture.area()) / tiles_wanted;
@@ -71,20 +72,20 @@ HeatMap measure_heat(Engine& engine, Request request, const std::string& stage,
     heat.tiles = {(heat.picture.width - 1) / heat.tile.width + 1,
                   (heat.picture.height - 1) / heat.tile.height + 1};
     heat.ms.assign(heat.tiles.area(), HUGE_VAL);
-    const Stopwatch all;
-    for (int pass = 0; pass < least_passes || (pass < most_passes && all.ms() < heat_budget_ms); ++pass) {
+    const Stopwatch elapsed;
+    for (int pass = 0; pass < min_passes || (pass < max_passes && elapsed.ms() < heat_budget_ms); ++pass) {
         for (std::size_t i = 0; i < heat.ms.size(); ++i) {
             if (request.stop.stop_requested()) throw Cancelled{};
-            // Those at the edges move inwards, so that all have as many work-items.
+            // Tiles at the edges are moved inwards, so that every tile has the same number of work-items.
             const Extent offset{
                 std::min(i % heat.tiles.width * tile[0], wanted[0] - std::min(wanted[0], tile[0])),
                 std::min(i / heat.tiles.width * tile[1], wanted[1] - std::min(wanted[1], tile[1]))};
-            run.launch_part(index, frame_inputs,
-                            {offset, tile});  // or the first of a row would pay to fill the cache
+            // Without this untimed launch, the first tile of each row would pay for filling the cache.
+            run.launch_part(index, frame_inputs, {offset, tile});
             const double ms = engine.executor().time_of([&] {
                 return run.launch_part(index, frame_inputs, {offset, tile});
             });
-            heat.ms[i] = std::min(heat.ms[i], ms);  // noise only ever adds
+            heat.ms[i] = std::min(heat.ms[i], ms);  // noise can only make a time longer
         }
     }
     return heat;

@@ -1,19 +1,23 @@
 #pragma once
 
+#include <optional>
+#include <string_view>
+
 #include "core/strings.hpp"
 
 namespace cleave {
 
+/// The profiling tools that the window offers.
 enum class Instrument { Cuts, Why, Timeline, Groups, Footprint, Race };
 
-/// As the command line has them, in that order.
+/// Returns the instruments' names on the command line, in the order of the enum.
 inline Strings instrument_names() {
     return {"cuts", "why", "timeline", "groups", "footprint", "race"};
 }
 
 inline std::optional<Instrument> instrument_named(std::string_view name) {
-    const auto place = find_name(instrument_names(), name);
-    return place ? std::optional(static_cast<Instrument>(*place)) : std::nullopt;
+    const auto index = find_name(instrument_names(), name);
+    return index ? std::optional(static_cast<Instrument>(*index)) : std::nullopt;
 }
 
 }  // namespace cleave

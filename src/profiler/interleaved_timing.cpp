@@ -1,21 +1,24 @@
 #include "profiler/interleaved_timing.hpp"
 
+#include <utility>
+
+#include "core/error.hpp"
 #include "core/timing/stopwatch.hpp"
-#include "profiler/benchmark.hpp"
 
 namespace cleave {
 namespace {
 
-constexpr std::size_t least_rounds = 11, most_rounds = 21, most_in_a_turn = 64;
+constexpr std::size_t min_rounds = 11, max_rounds = 21, max_runs_per_turn = 64;
 constexpr double turn_ms = 8;
 
 double one_turn(const Timer& timer, const std::stop_token& stop) {
     std::vector<double> times;
-    for (const Stopwatch turn; times.empty() || (turn.ms() < turn_ms && times.size() < most_in_a_turn);) {
+    for (const Stopwatch turn; times.empty() || (turn.ms() < turn_ms && times.size() < max_runs_per_turn);) {
         if (stop.stop_requested()) throw Cancelled{};
         times.push_back(timer());
     }
-    if (times.size() > 1) times.erase(times.begin());  // another has had the caches
+    // The first time is dropped, because the caches still held another timer's data.
+    if (times.size() > 1) times.erase(times.begin());
     return quantile(times, 0.5);
 }
 
@@ -25,18 +28,18 @@ std::vector<std::vector<double>> time_interleaved(std::span<const Timer> timers,
                                                   const std::stop_token& stop) {
     for (const Timer& timer : timers) timer();  // the driver may compile at a first launch
     std::vector<std::vector<double>> rounds(timers.size());
-    const Stopwatch all;
-    for (std::size_t round = 0; round < least_rounds || (round < most_rounds && all.ms() < budget_ms);
+    const Stopwatch elapsed;
+    for (std::size_t round = 0; round < min_rounds || (round < max_rounds && elapsed.ms() < budget_ms);
          ++round) {
         for (std::size_t turn = 0; turn < timers.size(); ++turn) {
-            const std::size_t whose = (round + turn) % timers.size();
-            rounds[whose].push_back(one_turn(timers[whose], stop));
+            const std::size_t index = (round + turn) % timers.size();
+            rounds[index].push_back(one_turn(timers[index], stop));
         }
     }
     return rounds;
 }
 
-// Every frame is of one moment, so that an animation gives each rival the same work.
+// The same frame is timed each time, so that every variant of an animation does the same work.
 Timer frame_timer(std::shared_ptr<PreparedRun> prepared, const Executor& executor, std::stop_token stop,
                   Timings* timings) {
     return [prepared = std::move(prepared), &executor, stop = std::move(stop), timings] {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "profiler/diagnosis.hpp"
 #include "profiler/heat_map.hpp"
 #include "profiler/race.hpp"
@@ -10,12 +11,14 @@
 namespace cleave {
 namespace {
 
-/// Each pixel is the greatest of those that it stands for, so that one wrong pixel still shows.
+/// Returns a thumbnail in which each pixel is the maximum of those that it covers, so that a single wrong
+/// pixel still shows.
 Image thumbnail_of(const Image& differences) {
-    constexpr Size most{96, 64};
+    constexpr Size max_size{96, 64};
     if (differences.values.empty()) return {};
     const Size size = differences.size;
-    const Size small = size.width <= most.width && size.height <= most.height ? size : fit_within(size, most);
+    const Size small =
+        size.width <= max_size.width && size.height <= max_size.height ? size : fit_within(size, max_size);
     Image thumbnail{small, 1, 0, std::vector<float>(small.area())};
     for (std::int64_t y = 0; y < size.height; ++y) {
         for (std::int64_t x = 0; x < size.width; ++x) {
@@ -29,11 +32,9 @@ Image thumbnail_of(const Image& differences) {
 
 RaceResults race_all(Engine& engine, Request request) {
     request.stage.clear();
-    RaceResults race_results =
-        race_variants(engine, request, names_of(request.chain.variants, &Variant::name));
-    for (RaceResults::Entry& entry : race_results.entries)
-        entry.differences = thumbnail_of(entry.differences);
-    return race_results;
+    RaceResults results = race_variants(engine, request, names_of(request.chain.variants, &Variant::name));
+    for (RaceResults::Entry& entry : results.entries) entry.differences = thumbnail_of(entry.differences);
+    return results;
 }
 
 }  // namespace
@@ -48,7 +49,7 @@ void MeasurementWorker::begin(MeasurementRequest measurement) {
     request.simulation.reset();
     request.stop = (stop_ = {}).get_token();
     if (preflight_) preflight_->give_up_when([stop = request.stop] { return stop.stop_requested(); });
-    running_ = pool_.submit([this, wanted = std::move(measurement)] { return carry_out(wanted); });
+    running_ = pool_.submit([this, wanted = std::move(measurement)] { return measure(wanted); });
 }
 
 bool MeasurementWorker::has_ended() const {
@@ -64,7 +65,7 @@ std::optional<MeasurementWorker::Result> MeasurementWorker::take() {
     }
 }
 
-MeasurementWorker::Result MeasurementWorker::carry_out(const MeasurementRequest& measurement) {
+MeasurementWorker::Result MeasurementWorker::measure(const MeasurementRequest& measurement) {
     const auto& [instrument, request, frame_inputs, stage, pixel] = measurement;
     if (engine_ && executor_->is_lost()) {
         tracer_.reset();

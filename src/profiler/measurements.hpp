@@ -1,13 +1,15 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "core/image/image.hpp"
 #include "core/strings.hpp"
 #include "core/timing/command_kind.hpp"
 #include "engine/comparison.hpp"
 
-// What the instruments find, for the window and the command line alike. Times are in milliseconds.
+// These are the instruments' results, which the window and the command line share. Times are in milliseconds.
 namespace cleave {
 
 /// What one launch of a plan costs, and why.
@@ -15,15 +17,15 @@ struct Diagnosis {
     std::string label, kernel;  ///< as in KernelTimings
     CommandKind kind = CommandKind::Kernel;
     Strings stages;
-    int launches = 1;  ///< in a frame; all else is for one of them
+    int launches = 1;  ///< per frame; the figures below are for one launch
     double ms = 0;
-    double bytes = 0;        ///< an estimate
-    double copy_ms = 0;      ///< that this device takes to move as many
-    double overhead_ms = 0;  ///< of a launch that does nothing
+    double bytes = 0;        ///< an estimate of the bytes read and written
+    double copy_ms = 0;      ///< the time that this device takes to copy that many bytes
+    double overhead_ms = 0;  ///< the time of a launch that does nothing
     std::size_t private_bytes = 0, local_bytes = 0;
-    std::optional<double> cached_speedup;  ///< for each pixel, on a picture that fits the cache
+    std::optional<double> cached_speedup;  ///< how much faster a pixel is when the picture fits the cache
 
-    std::string bound;  ///< "memory", "arithmetic" or "launches"; or "transfer" or "host"
+    std::string bound;  ///< "memory", "arithmetic", "launches", "transfer" or "host"
     std::string reason;
 
     std::string headline() const {
@@ -35,7 +37,7 @@ struct Diagnosis {
     double copy_gigabytes_per_second() const { return bytes / copy_ms / 1e6; }
 };
 
-/// One command's way through the queue, from the frame's beginning.
+/// The times at which one command passed through the queue, measured from the start of the frame.
 struct CommandTiming {
     std::string label;
     CommandKind kind = CommandKind::Kernel;
@@ -44,17 +46,20 @@ struct CommandTiming {
 };
 using CommandTimeline = std::vector<CommandTiming>;
 
-/// One launch, timed a tile at a time.
+/// The time that each tile of one launch takes.
 struct HeatMap {
     std::string stage;
     Size picture, tile, tiles;
-    std::vector<double> ms;    ///< row by row
-    bool is_reshaped = false;  ///< it was measured with a work-item for each pixel, which is not how it runs
+    std::vector<double> ms;  ///< row by row
+    /// Whether the launch was measured with one work-item per pixel, although it normally runs in another
+    /// shape.
+    bool is_reshaped = false;
 };
 
 /// The pixels of one stage that went into a pixel of the result.
 struct Footprint {
-    enum class Method { Traced, Probed, Bounded };  ///< each as sure as the next or surer
+    /// How the pixels were found, from the most certain way to the least.
+    enum class Method { Traced, Probed, Bounded };
 
     std::string stage;
     Size picture;
@@ -62,22 +67,23 @@ struct Footprint {
     std::size_t count = 0;
     Method method = Method::Traced;
 
-    Rect window;             ///< a few pixels around them
-    Image colours;           ///< of those, as RGBA
-    std::vector<bool> used;  ///< likewise
+    Rect window;             ///< a small area around the pixels
+    Image colours;           ///< the window's pixels, as RGBA
+    std::vector<bool> used;  ///< for each pixel of the window, whether it contributed
 };
 
-/// A tie is for the lead.
+/// How a variant did in a race. Tie means that it shares first place.
 enum class Verdict { Fastest, Tie, Slower, Wrong };
 
 const char* name_of(Verdict verdict);
 
-/// Variants, timed in turn.
+/// The results of timing several variants in turn.
 struct RaceResults {
+    /// One variant's times, and how its picture compares.
     struct Entry {
         std::string variant;
-        std::vector<double> rounds;                                 ///< a frame's time in each
-        double median = 0, low = 0, high = 0, least = 0, most = 0;  ///< `low` to `high` is the middle half
+        std::vector<double> rounds;                                 ///< the frame time in each round
+        double median = 0, low = 0, high = 0, least = 0, most = 0;  ///< `low` and `high` are the quartiles
         int launches = 0;
         bool is_on_host = false;  ///< it has no kernels
         Verdict verdict = Verdict::Slower;
@@ -90,13 +96,13 @@ struct RaceResults {
     std::vector<Entry> entries;
     std::string note;  ///< what this device cannot show
 
-    /// Of those whose pictures agree.
+    /// Returns the best median time among the variants whose pictures are right.
     double best_ms() const;
 
-    /// "fastest", "tie", or as "2.5×".
+    /// Returns "fastest", "tie", "wrong", or the ratio to the best time, such as "2.5×".
     std::string placing(const Entry& entry) const;
 
-    /// As "fused is fastest", or "a tie between a and b".
+    /// Returns a sentence that names the fastest variant, or those that tie.
     std::string outcome() const;
 };
 

@@ -1,8 +1,16 @@
 #include "profiler/timeline.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <iterator>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <optional>
+#include <utility>
+#include <vector>
 
 #include "core/timing/stopwatch.hpp"
 #include "profiler/interleaved_timing.hpp"
@@ -14,11 +22,11 @@ using Json = nlohmann::ordered_json;
 
 struct ObservedCommand {
     std::size_t launch;
-    cl::Event event;  ///< null for C++, and for whatever else is timed on the host
+    cl::Event event;  ///< null for a host function, and for anything else that is timed on the host
     double host_ms, seen_ms;
 };
 
-/// When it was queued, submitted, started and ended, by the device's clock.
+/// Returns when the command was queued, submitted, started and ended, by the device's clock.
 std::array<cl_ulong, 4> stamps_of(const cl::Event& event) {
     return {event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>(),
             event.getProfilingInfo<CL_PROFILING_COMMAND_SUBMIT>(),
@@ -27,7 +35,7 @@ std::array<cl_ulong, 4> stamps_of(const cl::Event& event) {
 }
 
 // OpenCL 1.2 does not relate the device's clock to the host's. But each command was queued before the host
-// saw it, and the promptest sighting ties the two together.
+// observed it, so the command that was observed soonest gives the best estimate of the offset.
 CommandTimeline timeline_of(const Plan& plan, const std::vector<ObservedCommand>& observed,
                             const DeviceClock& clock) {
     std::optional<cl_ulong> epoch;
@@ -48,7 +56,7 @@ CommandTimeline timeline_of(const Plan& plan, const std::vector<ObservedCommand>
         if (seen.event() != nullptr)
             std::ranges::transform(stamps_of(seen.event), times.begin(),
                                    [&](cl_ulong stamp) { return ms_of(stamp) - device_ahead; });
-        // Some drivers stamp the waits by another clock than the running.
+        // Some drivers take the queued and submitted times from another clock, so those are clamped.
         times[1] = std::min(times[1], times[2]);
         times[0] = std::min(times[0], times[1]);
         std::string label = KernelTimings{launch.stages, launch.name()}.label();
@@ -63,7 +71,7 @@ CommandTimeline timeline_of(const Plan& plan, const std::vector<ObservedCommand>
     return timeline;
 }
 
-/// Waits overlap each other, which only asynchronous events may.
+/// Adds a wait as a pair of asynchronous events, because waits overlap and other kinds of event may not.
 void add_wait(Json& events, Json common, const char* state, double from, double to) {
     common.update({{"cat", state},
                    {"name", fmt::format("{}: {}", state, common["name"].get<std::string>())},

@@ -1,8 +1,13 @@
 #include "render/batch.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <set>
+#include <string_view>
+#include <variant>
 
 #include "core/error.hpp"
 #include "platform/files.hpp"
@@ -25,23 +30,24 @@ Strings files_in(const std::string& folder) {
 }
 
 NumberedName named_for(const std::string& input, NumberedName output) {
-    constexpr std::string_view mark = "{name}";
+    constexpr std::string_view placeholder = "{name}";
     const std::string stem = fs::path(input).stem().string();
     for (std::string* part : {&output.before, &output.after})
-        for (std::size_t at = 0; (at = part->find(mark, at)) != std::string::npos; at += stem.size())
-            part->replace(at, mark.size(), stem);
+        for (std::size_t at = 0; (at = part->find(placeholder, at)) != std::string::npos; at += stem.size())
+            part->replace(at, placeholder.size(), stem);
     return output;
 }
 
-/// Names that have been spoken for, each with the words for what it is.
-class Claims {
+/// The paths that a batch reads or writes, each with a description of its owner for error messages.
+class PathClaims {
 public:
     void add(const std::string& path, const std::string& owner) { owners_.emplace(identity(path), owner); }
 
-    /// The owner of a name that `output` may take, other than `self`.
-    std::optional<std::string> second_device(NumberedName output, const std::string& self) const {
+    /// Returns the owner of a path that `output` could overwrite, unless that owner is `self`.
+    std::optional<std::string> conflict_with(NumberedName output, const std::string& self) const {
         if (output.is_numbered()) {
-            // The identity of a name with a letter where the number goes, less the letter.
+            // A letter stands in for the number, so that the text before it is resolved as part of a file
+            // name.
             output.before = identity(output.before + "x");
             output.before.pop_back();
         }
@@ -71,18 +77,18 @@ std::vector<BatchItem> plan_batch(const Strings& files_or_folders, const Numbere
             if (seen.insert(fs::path(file).lexically_normal().string()).second)
                 items.push_back({file, named_for(file, output)});
     }
-    Claims claims;
+    PathClaims claims;
     const auto result_for = [](const BatchItem& item) { return "the result for " + item.input; };
     for (const std::string& input : other_inputs) claims.add(input, "the input " + input);
     for (const BatchItem& item : items)
         claims.add(item.input, may_replace_own_input ? result_for(item) : "the input " + item.input);
     for (const BatchItem& item : items) claims.add(item.output.with(0), result_for(item));
     for (const BatchItem& item : items) {
-        if (const auto second_device = claims.second_device(item.output, result_for(item)))
+        if (const auto conflict = claims.conflict_with(item.output, result_for(item)))
             throw Error(
                 "{} would replace {}, so nothing is written; give each a name of its own, as in -o "
                 "'results/{{name}}.png'",
-                result_for(item), *second_device);
+                result_for(item), *conflict);
     }
     return items;
 }
@@ -112,11 +118,11 @@ Strings chains_among(const Strings& files_or_folders) {
     return {chains.begin(), chains.end()};
 }
 
-void AutomaticLimitSpread::add(const Chain& chain, const Graph& settled) {
+void AutomaticLimitSpread::add(const Chain& chain, const Graph& resolved) {
     for (const StageUse& use : chain.stages) {
         for (std::size_t i = 0; i < use.values.size(); ++i) {
             const Parameter& parameter = use.stage->parameters[i];
-            const Value* value = find_value(settled, use.name, parameter.name);
+            const Value* value = find_value(resolved, use.name, parameter.name);
             if (!std::holds_alternative<AutomaticLimit>(use.values[i]) || value == nullptr) continue;
             const double number = std::get<double>(*value);
             const Limit first{parameter.type == Parameter::Type::RangeMax, {number, number}};

@@ -1,34 +1,41 @@
 #pragma once
 
 #include <map>
+#include <string>
+#include <vector>
 
 #include "render/rendering.hpp"
 
-// What --each needs beyond the work on one file.
+// This file supports commands that work through many files, as --each does.
 namespace cleave {
 
+/// One input file of a batch, and the name of its output.
 struct BatchItem {
     std::string input;
     NumberedName output;
 };
 
-/// A folder stands for the files directly in it, but for hidden ones, in order of name. Throws if an output
-/// would replace another, one of the files, or one of `other_inputs`. Its own file may be allowed.
+/// Returns an item for each file. A folder stands for the files directly in it, sorted by name and without
+/// hidden ones. Throws if an output would replace another output, one of the files, or one of `other_inputs`.
+/// `may_replace_own_input` allows an output to replace the file that it is made from.
 std::vector<BatchItem> plan_batch(const Strings& files_or_folders, const NumberedName& output,
                                   const Strings& other_inputs, bool may_replace_own_input);
 
-/// A folder stands for the chains in it and in its own folders, but for hidden ones, in order of name.
+/// Returns the paths, sorted by name, with each folder replaced by the chains in it and in its subfolders.
+/// Hidden files and folders are skipped.
 Strings chains_among(const Strings& files_or_folders);
 
-/// Watches the limits that each file's values decide.
+/// Tracks how automatic limits vary between the files of a batch.
 class AutomaticLimitSpread {
 public:
-    void add(const Chain& chain, const Graph& settled);
+    /// Records one file's limits. `resolved` is the chain's graph for that file, with numbers for its limits.
+    void add(const Chain& chain, const Graph& resolved);
 
-    /// Empty unless they differed between files.
+    /// Returns a warning if the limits differed between files, and otherwise an empty string.
     std::string warning() const;
 
 private:
+    /// One limit, and the range of the values that it has taken.
     struct Limit {
         bool is_upper;
         Range seen;

@@ -1,6 +1,12 @@
 #include "render/output_encoding.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "core/error.hpp"
 
 namespace cleave {
 namespace {
@@ -9,7 +15,8 @@ bool holds_only_floats(OutputFormat format) {
     return format == OutputFormat::Npy || is_linear_light(format);
 }
 
-/// With no input to go by, colours are taken for a picture, unless they are a simulation's state.
+/// Returns whether the result is plain numbers. Computed colours count as a picture, unless they are a
+/// simulation's state.
 bool is_made_of_numbers(const Graph& graph) {
     const Node& result = graph.back();
     return result.format == Format::Float || !result.is_computed() || result.next() ||
@@ -54,7 +61,8 @@ StoredNumbers numbers_of(const OutputContext& context) {
     return {};
 }
 
-/// The first input's, unless a stage has changed the size by other means than resampling the whole.
+/// Returns the first input's calibration. It is dropped if a stage has changed the size by any means other
+/// than resampling the whole picture.
 Calibration calibration_of(const OutputContext& context) {
     const Graph& graph = context.prepared.graph;
     const auto reframes = [&](const Node& node) {
@@ -64,7 +72,7 @@ Calibration calibration_of(const OutputContext& context) {
     if (context.request.inputs.empty()) return {};
     const Calibration& given = context.request.inputs[0].description.calibration;
     if (std::ranges::none_of(graph, reframes)) return given;
-    // Dots per inch are a wish for the print and not a measurement, so they hold at any size.
+    // Dots per inch are a setting for printing, not a measurement, so they are kept at any size.
     return given.unit == "inch"
                ? Calibration{graph.back().size, given.pixel_width, given.pixel_height, given.unit}
                : Calibration{};
@@ -93,9 +101,7 @@ Encoding encoding_of(const OutputContext& context) {
     if (!context.request.inputs.empty()) description = context.request.inputs[0].description;
     description.colour = context.prepared.colour.value_or(ColourSpace{});
     description.calibration = calibration_of(context);
-
     description.numbers = numbers_of(context);
-
     encoding.keeps_location = context.options.keeps_location;
     return encoding;
 }

@@ -5,14 +5,15 @@
 
 namespace cleave {
 
-/// What the order's files can hold.
+/// Returns which values the output files can hold.
 FileKind file_kind(const RenderOptions& options, const Request& request);
 
-/// How the delivery's pictures are stored, by its order, its first input and its result. Throws where the
-/// values would come back changed.
+/// Returns how the output's pictures are stored, which depends on the options, the first input and the
+/// result. Throws if the values could not be read back unchanged.
 Encoding encoding_of(const OutputContext& context);
 
-/// Runs a frame, and warns if the file cannot hold most of the first.
+/// Renders a frame and returns it. Adds a warning if most values of the first frame would be clamped in the
+/// file.
 Image render_checking_range(const OutputContext& context, FrameInputs frame_inputs, Strings& warnings);
 
 }  // namespace cleave

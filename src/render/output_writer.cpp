@@ -1,8 +1,13 @@
 #include "render/output_writer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <climits>
+#include <string>
+#include <utility>
 
+#include "core/error.hpp"
 #include "media/stack/stack.hpp"
 #include "media/stack/stack_writer.hpp"
 
@@ -14,8 +19,8 @@ bool is_simulation(const Request& request) {
                                [](const StageUse& use) { return !use.role.next.empty(); });
 }
 
-/// The input whose axes the output takes: that with the most frames, or else channels. Null if the output is
-/// not written as a stack.
+/// Returns the input whose axes the output takes, which is the one with the most frames, and then the most
+/// channels. Returns null if the output is not written as a stack.
 const Input* leading_stack(const RenderOptions& options, const Request& request) {
     if (!holds_stacks(options.format())) return nullptr;
     const auto extent = [](const Input& input) {
@@ -26,12 +31,12 @@ const Input* leading_stack(const RenderOptions& options, const Request& request)
         if (input.stack && (leader == nullptr || extent(input) > extent(*leader))) leader = &input;
     if (leader == nullptr) return nullptr;
     if (leader->channels() > 1) return is_simulation(request) ? nullptr : leader;
-    // Numbered files that drive a simulation are its steps, as a video's frames are.
+    // Numbered files that drive a simulation count as its steps, like a video's frames, and not as a stack.
     return options.output.is_numbered() || (leader->stack->is_numbered && is_simulation(request)) ? nullptr
                                                                                                   : leader;
 }
 
-void require_room_for_channels(const RenderOptions& options, const Input& input, const Input* leader) {
+void require_output_holds_channels(const RenderOptions& options, const Input& input, const Input* leader) {
     const std::size_t channels = input.channels();
     if (channels == 1 || (leader != nullptr && leader->channels() == channels)) return;
     const std::string start = fmt::format("cannot write {}: {} has {} channels",
@@ -42,7 +47,7 @@ void require_room_for_channels(const RenderOptions& options, const Input& input,
     throw Error("{} and {} has {}, so they cannot be paired", start, leader->name, leader->channels());
 }
 
-void require_room_for_frames(const RenderOptions& options, const Input& input) {
+void require_output_holds_frames(const RenderOptions& options, const Input& input) {
     if (!input.frame_source || !input.stack || input.stack->is_numbered) return;
     const int frames = std::min(options.frames.value_or(INT_MAX), input.frame_source->frames - options.start);
     if (frames > 1)
@@ -71,15 +76,15 @@ void keep_first_channel(Input& input) {
     input.stack = std::make_shared<const Stack>(std::move(first));
 }
 
-void require_room_for_stacks(const RenderOptions& options, Request& request) {
+void require_output_holds_stacks(const RenderOptions& options, Request& request) {
     if (!takes_every_channel(options, request))
         for (Input& input : request.inputs)
             if (input.stack && !input.stack->layout.picture_bands.empty()) keep_first_channel(input);
     for (const Input& input : request.inputs) {
-        require_room_for_channels(options, input, leading_stack(options, request));
-        // A simulation's last frame is made from all those before it.
+        require_output_holds_channels(options, input, leading_stack(options, request));
+        // A simulation's last frame depends on all the earlier ones, so no input frame is ignored.
         if (!takes_every_frame(options, request) && !is_simulation(request))
-            require_room_for_frames(options, input);
+            require_output_holds_frames(options, input);
     }
 }
 

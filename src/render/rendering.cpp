@@ -1,9 +1,18 @@
 #include "render/rendering.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <filesystem>
 #include <list>
+#include <span>
+#include <stop_token>
+#include <string_view>
+#include <utility>
 
+#include "core/error.hpp"
 #include "media/image_files.hpp"
 #include "media/video/clip_writer.hpp"
 #include "media/video/frame_reader.hpp"
@@ -14,7 +23,7 @@
 namespace cleave {
 namespace {
 
-/// One input's way from its decoder to the run.
+/// Decodes one video input, and feeds its frames to the run.
 struct DecodedInput {
     DecodedInput(const OutputContext& context, std::size_t index, int first)
         : input(context.request.inputs[index]),
@@ -28,11 +37,11 @@ struct DecodedInput {
         return example;
     }
 
-    /// False once there are no more frames.
+    /// Feeds the next frame. Returns false if there are no more.
     bool advance() {
-        const auto placed = reader.take();
-        if (placed) feed.put(placed->frame);
-        return placed.has_value();
+        const auto next = reader.take();
+        if (next) feed.put(next->frame);
+        return next.has_value();
     }
 
     const Input& input;
@@ -40,7 +49,7 @@ struct DecodedInput {
     FrameFeed feed;
 };
 
-/// How many frames the order covers. The shortest footage ends it.
+/// Returns the number of frames to render, which is limited by the shortest video.
 int count_frames(const RenderOptions& options, std::span<const Input> inputs, bool takes_all) {
     std::optional<int> count = options.frames;
     for (const Input& input : inputs) {
@@ -59,7 +68,8 @@ int count_frames(const RenderOptions& options, std::span<const Input> inputs, bo
     return count.value_or(1);
 }
 
-/// Otherwise an input that gave way would lose frames or channels, or be replaced before it is read.
+/// Returns whether the output keeps all of every input. If not, overwriting an input would lose frames or
+/// channels, or would replace it before it has been read.
 bool writes_inputs_whole(const RenderOptions& options, const Request& request) {
     if (std::ranges::any_of(request.inputs, &Input::is_part)) return false;
     if (!request.has_video()) return true;
@@ -83,7 +93,7 @@ void refuse_to_replace_inputs(const RenderOptions& options, const Request& reque
                 is_whole ? ", or add --overwrite-input" : "");
 }
 
-void require_fitting_options(const RenderOptions& options) {
+void require_options_suit_format(const RenderOptions& options) {
     using enum OutputFormat;
     const OutputFormat format = options.format();
     const auto refuse = [&](std::string_view why) {
@@ -107,9 +117,10 @@ void require_fitting_options(const RenderOptions& options) {
     if (format == Hdr) refuse("a Radiance file has no choice of depth");
 }
 
-/// Nothing while all is well. A state is checked every few steps, and always before the last frame.
-std::string blow_up_after(PlanRunner& run, const FrameInputs& frame_inputs, bool is_last,
-                          const std::stop_token& stop) {
+/// Runs the frame's simulation steps. Returns a message if a state has blown up, and otherwise an empty
+/// string. States are checked every few steps, and always before the last frame.
+std::string step_and_check(PlanRunner& run, const FrameInputs& frame_inputs, bool is_last,
+                           const std::stop_token& stop) {
     run.step(frame_inputs, stop);
     if (is_last) run.check_states();
     return run.simulation()->history().blow_up;
@@ -138,7 +149,7 @@ void warn_of_other_rates(const Input& lead, std::span<const Input> inputs, Strin
 
 void require_writable(const RenderOptions& options) {
     const std::string first = options.output.with(options.start);
-    require_fitting_options(options);
+    require_options_suit_format(options);
     if (is_video(output_format(first)))
         return require_writable_clip(first, {options.codec, options.chroma, options.depth, options.quality});
     require_writable_image(first);
@@ -146,7 +157,7 @@ void require_writable(const RenderOptions& options) {
 
 Request request_for(const RenderOptions& options, Request request) {
     refuse_to_replace_inputs(options, request);
-    require_room_for_stacks(options, request);
+    require_output_holds_stacks(options, request);
     request.sink = Sink::Native;
     request.may_tile = true;
     request.look.reset();
@@ -157,9 +168,10 @@ Request request_for(const RenderOptions& options, Request request) {
 RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const Request& request,
                            PreparedRun& prepared, const RenderOptions& options,
                            const OnProgress& on_progress) {
-    const auto moving = std::ranges::find_if(
+    const auto first_video = std::ranges::find_if(
         request.inputs, [](const Input& input) { return input.frame_source != nullptr; });
-    const FrameSource* frame_source = moving != request.inputs.end() ? moving->frame_source.get() : nullptr;
+    const FrameSource* frame_source =
+        first_video != request.inputs.end() ? first_video->frame_source.get() : nullptr;
     const bool takes_all = takes_every_frame(options, request),
                is_live = frame_source != nullptr && frame_source->is_live();
     const bool is_clip = is_video(output_format(options.output.with(0)));
@@ -175,11 +187,11 @@ RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const
     RenderResult rendered;
     if (first == end) return rendered;
 
-    if (frame_source != nullptr) warn_of_other_rates(*moving, request.inputs, rendered.warnings);
+    if (frame_source != nullptr) warn_of_other_rates(*first_video, request.inputs, rendered.warnings);
     if (!options.frames) warn_of_longer_inputs(request.inputs, end, rendered.warnings);
     const OutputContext context{catalogue, executor,     request, prepared,
                                 options,   frame_source, first,   end - first};
-    // Frames that are not written need not be run, unless they lead a simulation to those that are.
+    // Frames that are not written are skipped, unless a simulation needs them to reach the ones that are.
     const Plan& plan = prepared.run.plan();
     const bool is_resumed = prepared.run.simulation() && prepared.run.simulation()->steps() > 0;
     const int from = prepared.run.simulation() && !is_resumed && !is_live ? 0 : first;
@@ -196,12 +208,12 @@ RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const
         const std::int64_t before = std::exchange(steps, plan.steps_by(frame / rate, frame));
         FrameInputs frame_inputs{frame / rate, static_cast<std::uint32_t>(frame), steps - before};
         if (prepared.run.simulation()) {
-            blow_up = blow_up_after(prepared.run, frame_inputs, frame + 1 == end, request.stop);
+            blow_up = step_and_check(prepared.run, frame_inputs, frame + 1 == end, request.stop);
             if (!blow_up.empty()) break;
             frame_inputs.steps = 0;
         }
         if (frame >= first && is_wanted(frame)) {
-            writer->take(frame_inputs);
+            writer->write_frame(frame_inputs);
             ++rendered.frames;
         }
         on_progress(frame + 1 - from, end - from);
@@ -213,9 +225,10 @@ RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const
         throw Error("{}. The first {} frame(s) are written", blow_up, rendered.frames);
     }
     if (rendered.frames == 0 && !options.skips_existing)
-        throw Error("cannot read {}: it has no frame {}", moving->name, first);
+        throw Error("cannot read {}: it has no frame {}", first_video->name, first);
     for (DecodedInput& decoded : decoded_inputs) {
-        if (end == decoded.input.frame_source->frames) decoded.reader.take();  // its decoder's last word
+        // Reading past the last frame lets the decoder finish and report any damage.
+        if (end == decoded.input.frame_source->frames) decoded.reader.take();
         if (const std::string damage = decoded.reader.damage(); !damage.empty())
             rendered.warnings.push_back(
                 fmt::format("{} has damaged frames; ffmpeg says: {}", decoded.input.name, damage));

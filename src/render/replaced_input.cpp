@@ -1,6 +1,7 @@
 #include "render/replaced_input.hpp"
 
 #include <filesystem>
+#include <map>
 
 namespace cleave {
 namespace {
@@ -23,8 +24,8 @@ Strings files_read_by(const Request& request) {
 
 }  // namespace
 
-// Two names of one file have one time of change, which keeps thousands of frames from being compared in
-// pairs.
+// Two names for the same file have the same modification time. Grouping by that time avoids comparing
+// thousands of frames in pairs.
 std::optional<std::string> replaced_input(const Strings& outputs, const Request& request) {
     namespace fs = std::filesystem;
     std::error_code failure;

@@ -1,3 +1,6 @@
+#include <memory>
+#include <vector>
+
 #include "engine/channel_feed.hpp"
 #include "media/stack/stack.hpp"
 #include "media/stack/stack_writer.hpp"
@@ -7,7 +10,7 @@
 namespace cleave {
 namespace {
 
-/// One file for all the frames, or where the name is numbered, one for each.
+/// Writes stacks: one file for all the frames, or one file per frame if the name is numbered.
 class StackOutputWriter : public OutputWriter {
 public:
     StackOutputWriter(const OutputContext& context, const Input& leader, Strings& warnings)
@@ -16,9 +19,10 @@ public:
           encoding_(encoding_of(context)),
           warnings_(warnings),
           feed_(context.executor, context.catalogue, context.prepared.run, context.request.inputs),
-          frames_in_each_(leader.frame_source && !context.options.output.is_numbered() ? context.count : 1) {}
+          frames_per_file_(leader.frame_source && !context.options.output.is_numbered() ? context.count : 1) {
+    }
 
-    void take(FrameInputs frame_inputs) override {
+    void write_frame(FrameInputs frame_inputs) override {
         const auto channels = std::make_shared<std::vector<Image>>();
         for (std::size_t channel = 0; channel < feed_.channels(); ++channel) {
             feed_.put(frame_inputs.frame, channel);
@@ -27,13 +31,13 @@ public:
         work_queue_.add([this, frame = static_cast<int>(frame_inputs.frame), channels] {
             if (!writer_ || context_.options.output.is_numbered()) begin_file(frame);
             writer_->add_frame(*channels);
-            if (frames_in_each_ == 1) writer_->finish();
+            if (frames_per_file_ == 1) writer_->finish();
         });
     }
 
     Strings finish() override {
         work_queue_.finish();
-        if (frames_in_each_ > 1) writer_->finish();
+        if (frames_per_file_ > 1) writer_->finish();
         return files_;
     }
 
@@ -41,7 +45,7 @@ private:
     void begin_file(int frame) {
         writer_ = std::make_unique<StackWriter>(
             files_.emplace_back(context_.options.output.with(frame)),
-            leader_.stack->layout.part(leader_.frame_source ? frame : 0, frames_in_each_), encoding_);
+            leader_.stack->layout.part(leader_.frame_source ? frame : 0, frames_per_file_), encoding_);
     }
 
     OutputContext context_;
@@ -49,7 +53,7 @@ private:
     Encoding encoding_;
     Strings& warnings_;
     ChannelFeed feed_;
-    int frames_in_each_;
+    int frames_per_file_;
     Strings files_;
     std::unique_ptr<StackWriter> writer_;
     WorkQueue work_queue_;

@@ -1,3 +1,6 @@
+#include <memory>
+#include <string>
+
 #include "media/image_files.hpp"
 #include "media/stack/stack.hpp"
 #include "render/output_encoding.hpp"
@@ -6,12 +9,13 @@
 namespace cleave {
 namespace {
 
+/// Writes each frame as an image file.
 class StillWriter : public OutputWriter {
 public:
     StillWriter(const OutputContext& context, Strings& warnings)
         : context_(context), encoding_(encoding_of(context)), warnings_(warnings) {}
 
-    void take(FrameInputs frame_inputs) override {
+    void write_frame(FrameInputs frame_inputs) override {
         const std::string name =
             files_.emplace_back(context_.options.output.with(static_cast<int>(frame_inputs.frame)));
         work_queue_.add(

@@ -1,6 +1,16 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <utility>
 
+#include "core/error.hpp"
 #include "media/colour/conversion.hpp"
 #include "media/stack/stack.hpp"
 #include "media/video/clip_writer.hpp"
@@ -12,7 +22,8 @@
 namespace cleave {
 namespace {
 
-/// 29.97 and its kin stand for television's 30000/1001.
+/// Returns the frame rate as a ratio. Rates such as 29.97 stand for the exact television rates, such as
+/// 30000/1001.
 Ratio rate_of(double fps) {
     const std::int64_t whole = std::llround(fps * 1.001);
     if (whole >= 15 && std::abs(fps - static_cast<double>(whole) / 1.001) < 0.001)
@@ -28,14 +39,14 @@ bool has_transparency(const ImageView& image) {
     });
 }
 
-/// Numbered pictures may begin opaque, and any later one may not be. This may read them all.
+/// Returns whether a stack that starts opaque has a transparent frame later. This may read every frame.
 bool becomes_transparent(const OutputContext& context) {
     const Request& request = context.request;
     const auto& inputs = request.inputs;
     if (inputs.empty() || !inputs[0].stack || !inputs[0].frame_source || inputs[0].image->channels != 4 ||
         has_transparency(*inputs[0].image))
         return false;
-    // From the last, where a fade is soonest found.
+    // The search starts at the last frame, where a fade-out is found soonest.
     bool is_found = false;
     for (int done = 1; done <= context.count && !is_found; ++done) {
         if (request.stop.stop_requested()) throw Cancelled{};
@@ -45,12 +56,13 @@ bool becomes_transparent(const OutputContext& context) {
     return is_found;
 }
 
-/// That of the input's video. Other frames are RGB, with 8 bits only where they had no more to begin with.
+/// Returns the input video's format. Any other input gives RGB, with 8 bits only if the frames had no more to
+/// begin with.
 VideoFormat wanted_format(const OutputContext& context, const OutputFrameTraits& result, bool fades) {
     const SourceVideo* original = source_video_of(context.frame_source);
     if (original != nullptr && !original->format.codec.empty()) {
         VideoFormat format = original->format;
-        // Resampling has mixed the fields.
+        // Changing the height mixes the two fields, so the result is no longer interlaced.
         if (result.size.height != context.frame_source->size.height) format.planes.is_interlaced = false;
         return format;
     }
@@ -73,6 +85,7 @@ VideoFormat format_of(const OutputContext& context, const Image& first, const Co
     return nearest_format(wanted_format(context, result, fades), result, options.format(), choices);
 }
 
+/// Returns the sound, subtitles and tags to copy from the input video, and warns about any that are left out.
 std::optional<VideoExtras> extras_of(const OutputContext& context, bool changes_speed, Strings& warnings) {
     const SourceVideo* original = source_video_of(context.frame_source);
     if (original == nullptr || context.options.format() == OutputFormat::Gif) return std::nullopt;
@@ -88,7 +101,7 @@ std::optional<VideoExtras> extras_of(const OutputContext& context, bool changes_
                            .location_tags = extras.location_tags,
                            .location = extras.location};
     }
-    // In these files, a timecode is a track that counts frames at a steady rate.
+    // In MOV and MP4 files, a timecode is a track that counts frames at a constant rate.
     const bool needs_steady_rate =
         context.options.format() == OutputFormat::Mov || context.options.format() == OutputFormat::Mp4;
     if (needs_steady_rate && !context.frame_source->timing.stamps.empty() &&
@@ -143,10 +156,10 @@ Clip clip_of(const OutputContext& context, VideoFormat format, Strings& warnings
     return clip;
 }
 
-/// The way from a run to the file.
+/// Renders frames, packs them into the video's pixel format, and passes them to the ClipWriter.
 class ClipEncoder {
 public:
-    /// `first` is the result's first frame, and `colour` the space of all.
+    /// `first` is the result's first frame, and `colour` is the colour space of every frame.
     ClipEncoder(const OutputContext& context, const std::string& name, const Clip& clip, const Image& first,
                 ColourSpace colour)
         : run_(context.prepared.run),
@@ -160,7 +173,7 @@ public:
                                         : Format::Float4,
                   writer_.size(), packing_for(context)) {}
 
-    void take(FrameInputs frame_inputs) {
+    void write_frame(FrameInputs frame_inputs) {
         work_queue_.add([this, pending = from_ == to_ ? packer_.take(run_, frame_inputs)
                                                       : packer_.take(converted(frame_inputs))] {
             pending->event.wait();
@@ -194,14 +207,15 @@ private:
     WorkQueue work_queue_;
 };
 
+/// Writes a video file, whose format it chooses when the first frame arrives.
 class VideoWriter : public OutputWriter {
 public:
     VideoWriter(const OutputContext& context, Strings& warnings)
         : context_(context), warnings_(warnings), name_(context.options.output.with(context.first)) {}
 
-    void take(FrameInputs frame_inputs) override {
+    void write_frame(FrameInputs frame_inputs) override {
         if (!encoder_) {
-            // Only a frame can tell whether the result needs alpha.
+            // Only a rendered frame shows whether the result needs alpha.
             const Image first = render_checking_range(context_, frame_inputs, warnings_);
             frame_inputs.steps = 0;
             const ColourSpace colour = encoding_of(context_).description.colour;
@@ -209,7 +223,7 @@ public:
                 context_, name_, clip_of(context_, format_of(context_, first, colour), warnings_), first,
                 colour);
         }
-        encoder_->take(frame_inputs);
+        encoder_->write_frame(frame_inputs);
     }
 
     Strings finish() override {

@@ -1,5 +1,7 @@
 #include "render/work_queue.hpp"
 
+#include <utility>
+
 namespace cleave {
 
 WorkQueue::WorkQueue() : thread_([this](const std::stop_token& stop) { work(stop); }) {}

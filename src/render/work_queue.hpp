@@ -2,22 +2,25 @@
 
 #include <condition_variable>
 #include <deque>
+#include <exception>
 #include <functional>
 #include <mutex>
+#include <stop_token>
 #include <thread>
 
 namespace cleave {
 
-/// Does jobs in order on a thread of its own, while its owner makes the next ones. The first job to throw
-/// ends the work, and the owner's next call throws that. Jobs not begun by the end of the scope are dropped.
+/// Runs jobs in order on its own thread, while the owner prepares the next ones. If a job throws, no more
+/// jobs run, and the owner's next call rethrows the exception. The destructor drops jobs that have not
+/// started.
 class WorkQueue {
 public:
     WorkQueue();
 
-    /// Waits while it is a few jobs behind.
+    /// Queues a job. If a few jobs are already queued, waits for one of them to finish first.
     void add(std::function<void()> job);
 
-    /// Waits until all are done.
+    /// Waits until all the jobs are done.
     void finish();
 
 private:
@@ -26,7 +29,7 @@ private:
 
     std::mutex mutex_;
     std::condition_variable_any changed_;
-    std::deque<std::function<void()>> jobs_;  // the first may be under way
+    std::deque<std::function<void()>> jobs_;  // the first may be running
     std::exception_ptr failure_;
     std::jthread thread_;
 };

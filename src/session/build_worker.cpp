@@ -1,5 +1,7 @@
 #include "session/build_worker.hpp"
 
+#include <algorithm>
+
 #include "chain/differences.hpp"
 #include "chain/merge.hpp"
 
@@ -44,7 +46,8 @@ void BuildWorker::ask(const InspectionQuery& query, FrameInputs frame_inputs) {
 
 BuildWorker::BuildResults BuildWorker::take() {
     const Lock lock(mutex_);
-    // What the CPU finds may be about code that is still being prepared, which would then clear it.
+    // The preflight's late check on a CPU may concern code that is still being prepared. Its finding is left
+    // until that has finished, because preparing new code clears the list of crashes.
     if (preflight_ && !preparing_ && !request_)
         if (auto finding = preflight_->take_late_finding())
             results_.extreme_crashes = Strings{finding->what()};
@@ -111,16 +114,16 @@ void BuildWorker::prepare(Lock& lock) {
     estimated_.reset();
     try {
         engine_.ranges().begin_request();
-        outcome.prepared = last_ = engine_.prepare(request, last_.get());
+        outcome.prepared = last_run_ = engine_.prepare(request, last_run_.get());
         if (engine_.ranges().end_request()) estimated_ = request;
-        inspector_.turn_to(request, *last_);
-        last_good_ = request.chain;
+        inspector_.turn_to(request, *last_run_);
+        last_good_chain_ = request.chain;
     } catch (const std::exception& error) {
         outcome = {with_last_good_code(request), as_error(error)};
     }
     lock.lock();
     if (!outcome.error && preflight_) {
-        const CodeKey code = users_code_in(last_->graph);
+        const CodeKey code = users_code_in(last_run_->graph);
         if (std::exchange(users_code_, code) != code) {
             extremes_ = extremes_of(request);
             results_.extreme_crashes.emplace();
@@ -131,16 +134,18 @@ void BuildWorker::prepare(Lock& lock) {
     results_.outcome = std::move(outcome);
 }
 
-/// So that sliders and the view go on working while a kernel is broken. Null if that cannot be.
+/// Returns a run of the last good code with the request's values, so that the sliders and the view keep
+/// working while a kernel is broken. Returns null if that is not possible.
 std::shared_ptr<PreparedRun> BuildWorker::with_last_good_code(Request request) {
-    if (!last_good_ || !same_arrangement(*last_good_, request.chain)) return nullptr;
+    if (!last_good_chain_ || !same_arrangement(*last_good_chain_, request.chain)) return nullptr;
     const auto code_of = [](const StageUse& use) { return use.stage->last().source; };
-    if (std::ranges::equal(last_good_->stages, request.chain.stages, {}, code_of, code_of)) return nullptr;
+    if (std::ranges::equal(last_good_chain_->stages, request.chain.stages, {}, code_of, code_of))
+        return nullptr;
     try {
-        request.chain = with_values_of(*last_good_, request.chain);
-        last_ = engine_.prepare(request, last_.get());
-        inspector_.turn_to(request, *last_);
-        return last_;
+        request.chain = with_values_of(*last_good_chain_, request.chain);
+        last_run_ = engine_.prepare(request, last_run_.get());
+        inspector_.turn_to(request, *last_run_);
+        return last_run_;
     } catch (const std::exception&) {
         return nullptr;
     }
@@ -153,7 +158,7 @@ void BuildWorker::answer(Lock& lock) {
     try {
         inspection = inspector_.answer(query, frame_inputs);
     } catch (const std::exception&) {
-        inspection = {};  // the picture itself is up, so the panel only shows dashes
+        inspection = {};  // the picture is still shown, so the panel just shows dashes
     }
     lock.lock();
     if (!inspection.snapshot && results_.inspection) inspection.snapshot = results_.inspection->snapshot;
@@ -161,22 +166,22 @@ void BuildWorker::answer(Lock& lock) {
 }
 
 void BuildWorker::measure_more(Lock& lock) {
-    constexpr double slice_ms = 20;  // a slider's move may have to wait for it
+    constexpr double slice_ms = 20;  // short, because a new request has to wait for it
     lock.unlock();
-    bool is_whole = false;
+    bool is_complete = false;
     try {
-        is_whole = engine_.ranges().measure_more(slice_ms);
+        is_complete = engine_.ranges().measure_more(slice_ms);
     } catch (const std::exception&) {
         estimated_.reset();  // a frame that cannot be read is reported when it is played
     }
     lock.lock();
-    if (!is_whole || request_) return;
+    if (!is_complete || request_) return;
     request_ = std::exchange(estimated_, std::nullopt);
     if (request_) request_->saved = nullptr;
 }
 
 void BuildWorker::try_extreme(Lock& lock) {
-    constexpr double budget_ms = 300;  // a slider's move may have to wait for it
+    constexpr double budget_ms = 300;  // short, because a new request has to wait for it
     const ExtremeSetting extreme = extremes_.back();
     extremes_.pop_back();
     lock.unlock();

@@ -1,51 +1,60 @@
 #pragma once
 
 #include <condition_variable>
+#include <memory>
 #include <mutex>
+#include <optional>
+#include <stop_token>
 #include <thread>
+#include <utility>
+#include <vector>
 
+#include "core/error.hpp"
 #include "core/timing/stopwatch.hpp"
 #include "session/pixel_inspector.hpp"
 
 namespace cleave {
 
-/// Does all that may take long on a thread of its own, so that the window never waits for a build.
-/// Requests come first, then queries, then trials of new code at its parameters' extremes, and then the rest
-/// of a range over footage. Work that has not been started gives way to newer work of its kind.
+/// Does a session's slow work on its own thread, so that the window never waits for a build. In order of
+/// priority, it prepares requests, answers inspection queries, preflights new code at the extremes of its
+/// parameters, and completes the range of a video. A new request or query replaces one that has not been
+/// started.
 class BuildWorker {
 public:
+    /// The result of preparing one request.
     struct BuildOutcome {
-        std::shared_ptr<PreparedRun> prepared;  ///< on failure, null or the last good code
+        std::shared_ptr<PreparedRun> prepared;  ///< after an error, null or a run of the last good code
         std::optional<Error> error;
     };
 
-    /// What has been done since the last look.
+    /// The work that has finished since the last call of `take`.
     struct BuildResults {
         std::optional<BuildOutcome> outcome;
         std::optional<InspectionResult> inspection;
-        std::optional<Strings>
-            extreme_crashes;  ///< what the newest code does at the ends of its parameters' ranges
+        /// The newest code's crashes at the extremes of its parameters. An empty list clears earlier ones.
+        std::optional<Strings> extreme_crashes;
     };
 
     BuildWorker(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight);
 
     void submit(Request request);
 
-    /// Gives up measuring a range, which runs the kernels, if the request in hand comes to that.
+    /// Cancels the measuring of a range for the request that is being prepared. Measuring runs the kernels,
+    /// so it can take long.
     void cancel();
 
-    /// About the last request that was prepared.
+    /// Queues a query about the last request that was prepared.
     void ask(const InspectionQuery& query, FrameInputs frame_inputs);
 
     BuildResults take();
 
-    /// Whether an outcome is on its way or waiting.
+    /// Returns whether a request is queued or being prepared, or its outcome is waiting to be taken.
     bool is_preparing() const;
 
-    /// How far a range over footage has been measured, while the run has only an estimate of it.
+    /// Returns how much of a video's range has been measured, or nothing unless the run is using an estimate.
     std::optional<double> share_measured() const;
 
-    /// Whether any news is.
+    /// Returns whether any work is queued or running, or any result is waiting to be taken.
     bool is_busy() const;
 
 private:
@@ -61,12 +70,12 @@ private:
     std::shared_ptr<Preflight> preflight_;
     Engine engine_;
     PixelInspector inspector_;
-    std::shared_ptr<PreparedRun> last_;
-    std::optional<Chain> last_good_;
-    std::optional<Request> estimated_;  // the last run's, if it has only an estimate of a range
-    CodeKey users_code_;                // in the last run
+    std::shared_ptr<PreparedRun> last_run_;
+    std::optional<Chain> last_good_chain_;
+    std::optional<Request> estimated_;  // the last run's request, if that run uses an estimated range
+    CodeKey users_code_;                // identifies the user's code in the last run
 
-    mutable std::mutex mutex_;  // for all below
+    mutable std::mutex mutex_;  // guards all the members below
     std::condition_variable_any wake_;
     std::optional<Request> request_;
     std::optional<std::pair<InspectionQuery, FrameInputs>> query_;
@@ -76,7 +85,7 @@ private:
     std::stop_source measuring_;
     Stopwatch since_request_;
     bool preparing_ = false, working_ = false;
-    std::jthread thread_;  // last, so that it ends first
+    std::jthread thread_;  // declared last, so that it is joined first
 };
 
 }  // namespace cleave

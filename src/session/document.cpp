@@ -1,6 +1,11 @@
 #include "session/document.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <filesystem>
+#include <functional>
+#include <utility>
 
 #include "catalogue/catalogue_files.hpp"
 #include "chain/file/chain_writer.hpp"
@@ -12,9 +17,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_undos = 200;
+constexpr std::size_t max_undos = 200;
 
-/// How a chain at `chain_path` names that file: as it is `written` there, if that still leads to it.
+/// Returns the path by which a chain at `chain_path` refers to `file`. That is `written`, the path already in
+/// the chain, if it still leads to the file.
 std::string path_from(const std::string& chain_path, const std::string& file, const std::string& written) {
     if (!written.empty() && identity(path_beside(chain_path, written)) == identity(file)) return written;
     const auto real_folder = [](const std::string& path) {
@@ -48,15 +54,15 @@ Document::Document(const Catalogue& catalogue, std::string pipeline, Strings set
       settings_(std::move(settings)),
       current_{chain_of_one(catalogue.stage(catalogue.defaults().bypass))} {
     current_.chain.name = fs::path(pipeline_).stem().string();
-    saved_ = filed_ = chain();
+    saved_ = on_disk_ = chain();
     reload();
 }
 
 void Document::change_to(Version version) {
     if (!version.overruled && !has_clash() && same_chain(version.chain, chain())) return;
-    if (!std::exchange(in_gesture_, true)) undone_to_.push_back(current_);
-    if (undone_to_.size() > most_undos) undone_to_.erase(undone_to_.begin());
-    redone_to_.clear();
+    if (!std::exchange(in_gesture_, true)) undo_stack_.push_back(current_);
+    if (undo_stack_.size() > max_undos) undo_stack_.erase(undo_stack_.begin());
+    redo_stack_.clear();
     current_ = std::move(version);
     ++revision_;
 }
@@ -65,7 +71,7 @@ void Document::edit(const Edit& edit) {
     if (!has_opened_) throw Error("mend {} first", pipeline_);
     Version version{edited(chain(), edit, catalogue_.stage_finder())};
     if (same_chain(version.chain, chain())) return;
-    // The edit holds whichever side the user chooses, and may leave nothing to choose.
+    // The edit applies to both sides of a conflict, and may remove the conflict.
     if (current_.overruled) {
         Chain overruled =
             merged(chain(), *current_.overruled, version.chain, MergeSide::Theirs, std::identity{});
@@ -80,7 +86,7 @@ void Document::settle(MergeSide winner) {
     end_gesture();
 }
 
-void Document::step_between(std::vector<Version>& from, std::vector<Version>& to) {
+void Document::move_in_history(std::vector<Version>& from, std::vector<Version>& to) {
     end_gesture();
     if (from.empty()) return;
     to.push_back(std::exchange(current_, from.back()));
@@ -88,7 +94,7 @@ void Document::step_between(std::vector<Version>& from, std::vector<Version>& to
     ++revision_;
 }
 
-void Document::warn_of(const Strings& stale) {
+void Document::set_warnings(const Strings& stale) {
     warnings_ = names_of(stale, [](const std::string& setting) {
         return fmt::format("The kernel no longer takes {}, so saving the chain leaves it out.", setting);
     });
@@ -100,7 +106,7 @@ bool Document::is_file_gone() const {
     return is_chain_file(pipeline_) && !fs::exists(pipeline_, ignored);
 }
 
-// A kernel that has left the chain may be gone, and then its last good form will do.
+// A kernel that is no longer in the chain may have been deleted. Its last good version is used then.
 ReloadStage Document::stage_reloader() const {
     return [this, stages = std::map<std::string, std::shared_ptr<const Stage>>()](
                const std::shared_ptr<const Stage>& old) mutable {
@@ -129,7 +135,7 @@ void Document::reload() {
 
 void Document::open() {
     const std::string text = catalogue_.text_of(pipeline_);
-    Chain& chain = current_.chain = saved_ = filed_ = with_texts(
+    Chain& chain = current_.chain = saved_ = on_disk_ = with_texts(
         is_chain_file(pipeline_) ? catalogue_.parse(text, pipeline_) : catalogue_.open(pipeline_), text);
     text_ = text;
     has_opened_ = true;
@@ -142,28 +148,30 @@ void Document::merge() {
     is_gone_ = is_file_gone();
     if (is_gone_) watch_->add(pipeline_);
     const std::string text = is_gone_ ? text_ : catalogue_.text_of(pipeline_);
-    // A value that was good until a kernel changed is no mistake of the user's.
+    // If a kernel has changed and no longer accepts a value, the user has made no mistake. So the value is
+    // reported as stale, and not as an error.
     Strings stale;
-    Strings* forgiven = text == text_ || !stale_.empty() ? &stale : nullptr;
-    const Chain filed = with_texts(
-        is_chain_file(pipeline_) ? catalogue_.parse(text, pipeline_, forgiven) : catalogue_.open(pipeline_),
+    Strings* stale_out = text == text_ || !stale_settings_.empty() ? &stale : nullptr;
+    const Chain on_disk = with_texts(
+        is_chain_file(pipeline_) ? catalogue_.parse(text, pipeline_, stale_out) : catalogue_.open(pipeline_),
         text);
 
-    // Settings from the command line are no edits, and give way to the files without a question.
+    // Settings from the command line are not edits, so the files override them without a conflict.
     const ReloadStage reload = stage_reloader();
-    const Chain saved = merged(filed_, saved_, filed, MergeSide::Theirs, reload);
+    const Chain saved = merged(on_disk_, saved_, on_disk, MergeSide::Theirs, reload);
     Version current = current_.rebased(saved_, saved, reload);
-    // A mistake in the kernel of a stage that was added in the panel is a fault too.
+    // Stages that were added in the panel are loaded too, so that a mistake in their kernels is reported.
     for (const StageUse& use : current.chain.stages)
-        if (stage_named(filed, use.name) == nullptr) catalogue_.stage(use.stage->reference(use.stage->path));
+        if (stage_named(on_disk, use.name) == nullptr)
+            catalogue_.stage(use.stage->reference(use.stage->path));
 
-    for (std::vector<Version>* history : {&undone_to_, &redone_to_})
+    for (std::vector<Version>* history : {&undo_stack_, &redo_stack_})
         for (Version& version : *history) version = version.rebased(saved_, saved, reload);
     current_ = std::move(current);
     saved_ = saved;
-    filed_ = filed;
+    on_disk_ = on_disk;
     text_ = text;
-    warn_of(stale_ = stale);
+    set_warnings(stale_settings_ = stale);
 }
 
 UnsavedWork Document::unsaved_work() const {
@@ -189,37 +197,38 @@ void Document::restore(const UnsavedWork& work) {
     if (error_) throw Error(*error_);
     if (has_clash()) throw Error("other edits to this chain clash, so choose between those first");
 
-    const Catalogue as_it_was = catalogue_.reading_with([&](const std::string& path) {
+    const Catalogue with_kept_sources = catalogue_.reading_with([&](const std::string& path) {
         const auto kept = work.sources.find(identity(path));
         std::error_code ignored;
         return kept == work.sources.end() || fs::exists(path, ignored) ? read_user_text(path) : kept->second;
     });
     const bool has_file = is_chain_file(pipeline_);
-    Strings stale, others;
-    // With no file, the text has whole paths that the user never typed, which must not reach a saved one.
-    const auto chain_of = [&](const std::string& text, Strings& forgiven) {
-        return has_file ? with_texts(as_it_was.parse(text, pipeline_, &forgiven), text)
-                        : as_it_was.parse(text, "the unsaved chain", &forgiven);
+    Strings stale, ignored_stale;
+    // If the chain has no file, the text has absolute paths that the user never typed. They must not end up
+    // in a saved file, so the text is not attached to the chain.
+    const auto chain_of = [&](const std::string& text, Strings& stale_out) {
+        return has_file ? with_texts(with_kept_sources.parse(text, pipeline_, &stale_out), text)
+                        : with_kept_sources.parse(text, "the unsaved chain", &stale_out);
     };
     Version restored{chain_of(work.text, stale)};
-    if (work.overruled) restored.overruled = chain_of(*work.overruled, others);
-    if (has_file && !work.base) restored = {filed_, restored.chain};
-    const Chain base = has_file && work.base ? chain_of(*work.base, others) : filed_;
+    if (work.overruled) restored.overruled = chain_of(*work.overruled, ignored_stale);
+    if (has_file && !work.base) restored = {on_disk_, restored.chain};
+    const Chain base = has_file && work.base ? chain_of(*work.base, ignored_stale) : on_disk_;
 
     end_gesture();
     change_to(restored.rebased(base, chain(), stage_reloader()));
     end_gesture();
     sources_->insert(work.sources.begin(), work.sources.end());
-    warn_of(stale);
+    set_warnings(stale);
 }
 
 bool Document::save(const std::string& path) {
     if (!is_chain_file(path)) throw Error("cannot save {}: a chain's file ends in .toml", path);
-    reload();  // the watch is slower, as it waits for a file to be still
+    reload();  // the FileWatch may lag, because it waits until a file has stopped changing
     if (error_) throw Error("cannot save {} until this is mended: {}", path, error_->what());
     if (has_clash()) return false;
-    // A demo's or a lesson's files are copied out beside it, so that the saved chain never depends on a
-    // release.
+    // The kernels of a demo or a lesson are copied next to the saved chain, so that the chain does not depend
+    // on this release.
     std::string demo = catalogue_.companions_of(pipeline_).empty() ? "" : pipeline_;
     const std::string text =
         chain_text(chain(), text_, [&](const std::string& file, const std::string& written) {
@@ -240,15 +249,15 @@ bool Document::save(const std::string& path) {
     watch_->add(path);
     pipeline_ = path;
     is_gone_ = false;
-    warn_of(stale_ = {});
+    set_warnings(stale_settings_ = {});
     text_ = text;
     adopt_saved(reopened);
     return true;
 }
 
-// The history takes on the new name, and the kernels under the paths that the file gives them.
+// Updates the undo history to use the saved chain's name, and its paths for the kernels.
 void Document::adopt_saved(const Chain& saved) {
-    const auto follow = [&](Chain& old) {
+    const auto update = [&](Chain& old) {
         old.name = saved.name;
         for (StageUse& use : old.stages) {
             const auto same = std::ranges::find_if(
@@ -258,13 +267,13 @@ void Document::adopt_saved(const Chain& saved) {
             if (stage->parameters.size() == use.values.size()) use.stage = stage;
         }
     };
-    for (std::vector<Version>* history : {&undone_to_, &redone_to_}) {
+    for (std::vector<Version>* history : {&undo_stack_, &redo_stack_}) {
         for (Version& version : *history) {
-            follow(version.chain);
-            if (version.overruled) follow(*version.overruled);
+            update(version.chain);
+            if (version.overruled) update(*version.overruled);
         }
     }
-    current_.chain = saved_ = filed_ = saved;
+    current_.chain = saved_ = on_disk_ = saved;
 }
 
 }  // namespace cleave

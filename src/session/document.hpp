@@ -1,116 +1,132 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "catalogue/catalogue.hpp"
 #include "chain/differences.hpp"
 #include "chain/edits.hpp"
 #include "chain/merge.hpp"
+#include "core/error.hpp"
 #include "platform/file_watch.hpp"
 
 namespace cleave {
 
-/// Edits that have not been saved, as TOML. The texts name kernels from the chain's own file, or by whole
-/// paths if it has none.
+/// A chain's unsaved edits, as TOML. The texts give kernels' paths relative to the chain's file, or as
+/// absolute paths if the chain has no file.
 struct UnsavedWork {
     std::string pipeline, text;
-    std::optional<std::string> base;       ///< the chain's file as the edits knew it
-    std::optional<std::string> overruled;  ///< `text`, as the panel's side of a clash has it
-    /// The kernels' files by their whole paths, to read the texts with if any is gone by then.
+    std::optional<std::string> base;       ///< the text of the chain's file that the edits were made to
+    std::optional<std::string> overruled;  ///< the user's side of a conflict with the file, if there is one
+    /// The kernels' source code by absolute path. It is used if a kernel's file is gone when the work is
+    /// restored.
     std::map<std::string, std::string> sources;
 };
 
-/// A chain as the user has it: opened from its files, edited with undo, kept up with those files, and saved.
+/// A chain that the user is editing. The document opens it from its files, records edits for undo, reloads it
+/// when the files change, and saves it.
 ///
-/// Whenever the files change, the panel's edits are merged with them, and so is every step of the history.
-/// Where the two clash it follows the files, and keeps the panel's side until the user chooses.
+/// Whenever the files change, they are merged with the user's edits and with every version in the undo
+/// history. In a conflict the files win for now, and the user's side is kept until the user chooses.
 class Document {
 public:
-    /// `preset` and `settings` are as for --preset and --set. If the files have a mistake, it keeps that as
-    /// its fault and passes its input through, until they are mended.
+    /// `preset` and `settings` mean the same as --preset and --set. If the files have a mistake, `error`
+    /// returns it, and the chain just copies its input until the files are fixed.
     Document(const Catalogue& catalogue, std::string pipeline, Strings settings = {},
              std::string preset = {});
 
     const std::string& pipeline() const { return pipeline_; }
     const Chain& chain() const { return current_.chain; }
 
-    /// Why its files could not be read, the last time they changed.
+    /// Returns the error from the last attempt to read the files, if it failed.
     const std::optional<Error>& error() const { return error_; }
-    /// What the user should know about the last reload.
+    /// Returns the warnings from the last reload.
     const Strings& warnings() const { return warnings_; }
     bool has_opened() const { return has_opened_; }
 
-    /// Before any edit. Like `settings`, it is from the command line, and so no unsaved work.
+    /// Applies a change from the command line. Like `settings`, it does not count as unsaved work. Call it
+    /// before any edit.
     void add_setting(const Edit& edit) {
         current_.chain = saved_ = edited(chain(), edit, catalogue_.stage_finder());
     }
 
-    /// Edits are undone together until `end_gesture`, so that a slider's drag is one.
+    /// Applies an edit. All edits up to the next `end_gesture` are undone together, so that dragging a slider
+    /// counts as one.
     void edit(const Edit& edit);
     void end_gesture() { in_gesture_ = false; }
-    void undo() { step_between(undone_to_, redone_to_); }
-    void redo() { step_between(redone_to_, undone_to_); }
-    bool can_undo() const { return !undone_to_.empty(); }
-    bool can_redo() const { return !redone_to_.empty(); }
+    void undo() { move_in_history(undo_stack_, redo_stack_); }
+    void redo() { move_in_history(redo_stack_, undo_stack_); }
+    bool can_undo() const { return !undo_stack_.empty(); }
+    bool can_redo() const { return !redo_stack_.empty(); }
 
     bool files_have_changed() { return watch_->has_changed(); }
     void reload();
 
     bool has_clash() const { return current_.overruled.has_value(); }
-    /// A sentence for each thing that the user is to choose about.
+    /// Returns a sentence for each conflict that the user has to resolve.
     Strings clashes() const {
         return current_.overruled ? differences(*current_.overruled, chain()) : Strings{};
     }
-    /// Mine is the panel's side. It can be undone.
+    /// Resolves every conflict in favour of one side. MergeSide::Mine is the user's edits. This can be
+    /// undone.
     void settle(MergeSide winner);
 
     bool is_modified() const {
-        return is_gone_ || !stale_.empty() || has_clash() || !same_chain(chain(), saved_);
+        return is_gone_ || !stale_settings_.empty() || has_clash() || !same_chain(chain(), saved_);
     }
 
-    /// It grows whenever anything may have changed.
+    /// Returns a number that increases whenever the document may have changed.
     std::uint64_t revision() const { return revision_; }
 
     UnsavedWork unsaved_work() const;
 
-    /// Merges the work in, as one edit. If it has no base, all that differs from the file is a clash.
+    /// Merges the work into the chain as one edit. If the work has no base, every difference from the file is
+    /// a conflict.
     void restore(const UnsavedWork& work);
 
-    /// From then on it is that file's chain. It reloads first, and returns false, with nothing written, if
-    /// there is a clash.
+    /// Saves the chain, and makes `path` the document's file. The files are reloaded first. If that leaves a
+    /// conflict, nothing is written and the result is false.
     bool save(const std::string& path);
 
 private:
+    /// One version of the chain in the undo history.
     struct Version {
         Chain chain;
-        std::optional<Chain> overruled;  // the chain as it would be if the panel won every clash
+        std::optional<Chain> overruled;  // the chain as it would be if the user's edits won every conflict
 
-        /// Its changes since `base`, made to `now` instead.
+        /// Returns this version with its changes since `base` applied to `now` instead.
         Version rebased(const Chain& base, const Chain& now, const ReloadStage& reload) const;
     };
 
     void change_to(Version version);
-    void step_between(std::vector<Version>& from, std::vector<Version>& to);
+    void move_in_history(std::vector<Version>& from, std::vector<Version>& to);
     void open();
     void merge();
     void adopt_saved(const Chain& saved);
-    void warn_of(const Strings& stale);
+    void set_warnings(const Strings& stale);
     bool is_file_gone() const;
     ReloadStage stage_reloader() const;
 
     std::shared_ptr<FileWatch> watch_ = std::make_shared<FileWatch>();
     std::shared_ptr<std::map<std::string, std::string>> sources_ =
         std::make_shared<std::map<std::string, std::string>>();
-    Catalogue catalogue_;  // which adds each file that it reads to the watch, and each kernel to the sources
+    // This catalogue adds each file that it reads to `watch_`, and each kernel's text to `sources_`.
+    Catalogue catalogue_;
     std::string pipeline_, preset_, text_;
     std::optional<Error> error_;
     Strings settings_, warnings_;
-    Strings stale_;  // values in the file that its kernels no longer take
+    Strings stale_settings_;  // settings in the file that its kernels no longer accept
     Version current_;
-    Chain filed_;  // as the files have it
-    Chain saved_;  // that, with the settings
-    std::vector<Version> undone_to_, redone_to_;
+    Chain on_disk_;  // the chain exactly as its files have it
+    Chain saved_;    // the same with the command line's settings; edits are relative to this
+    std::vector<Version> undo_stack_, redo_stack_;
     std::uint64_t revision_ = 0;
     bool has_opened_ = false;
-    bool is_gone_ = false;  // the chain's own file, whose last text stands in for it
+    bool is_gone_ = false;  // the chain's file was deleted, so its last text is used instead
     bool in_gesture_ = false;
 };
 

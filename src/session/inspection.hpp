@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 
 #include "compiler/graph/units.hpp"
 #include "core/image/image.hpp"
@@ -19,14 +19,16 @@ struct InspectionQuery {
     bool operator==(const InspectionQuery&) const = default;
 };
 
+/// The answer to an InspectionQuery.
 struct InspectionResult {
     Rect area;
-    Image values;  ///< of that area. Its depth is that of the integers that they are, or would be, stored as
+    /// The pixels of `area`. The depth is that of the integers in which they are stored, or would be.
+    Image values;
     std::optional<Histogram> histogram;
     ImageHandle snapshot;
     Units units;  ///< of the values
 
-    /// As the input's file would hold it.
+    /// Returns a value in the units of the input's file.
     double true_value(int x, int y, int channel) const {
         const float held = values.at(x, y, channel);
         return channel == 3 ? held : units.true_value(held);

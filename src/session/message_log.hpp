@@ -2,6 +2,8 @@
 
 #include <map>
 #include <optional>
+#include <string>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
@@ -13,7 +15,7 @@ class MessageLog {
 public:
     /// Warnings are listed in this order.
     enum class Topic {
-        Window,  ///< a warning about the window or its device, which goes for good once it is dismissed
+        Window,          ///< a warning about the window or its device; dismissing deletes it
         ExtremeSetting,  ///< a warning that the code crashes at one end of a parameter's range
         Simulation,      ///< a warning that a state has blown up
         Build,           ///< warnings about the code that is running
@@ -30,7 +32,8 @@ public:
     void add(Topic topic, std::string message) { by_topic_[topic].push_back(std::move(message)); }
     Strings on(Topic topic) const;
 
-    /// Returns the messages on every topic but File, or none while they are just those that were dismissed.
+    /// Returns the messages on every topic except File. After `dismiss_warnings`, returns none until they
+    /// change.
     Strings warnings() const;
     void dismiss_warnings();
 

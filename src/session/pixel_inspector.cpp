@@ -1,5 +1,7 @@
 #include "session/pixel_inspector.hpp"
 
+#include <utility>
+
 #include "core/image/viewport.hpp"
 
 namespace cleave {

@@ -1,18 +1,23 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
+#include <optional>
+
 #include "engine/engine.hpp"
 #include "session/inspection.hpp"
 
 namespace cleave {
 
-/// Reads and measures the true values behind the window's picture. The window's own run keeps only RGBA8,
-/// so this one computes the picture again, when asked and only as often as it changes.
+/// Reads and measures the exact values of the window's picture. The window's own run keeps only RGBA8, so the
+/// inspector computes the picture again in its native format. It does so only on request, and only if the
+/// picture has changed.
 class PixelInspector {
 public:
     PixelInspector(const Catalogue& catalogue, Executor& executor, Engine& engine)
         : catalogue_(catalogue), executor_(executor), engine_(engine) {}
 
-    /// Later queries are about this, and its simulation as it then stands.
+    /// Makes later queries refer to this request, and to the current state of the simulation in `running`.
     void turn_to(Request request, const PreparedRun& running);
 
     InspectionResult answer(const InspectionQuery& query, FrameInputs frame_inputs);

@@ -1,19 +1,23 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "engine/input.hpp"
 #include "session/document.hpp"
 
 namespace cleave {
 
-inline constexpr double usual_fade_s = 1.5;
+inline constexpr double default_fade_s = 1.5;
 
-/// One item of a show, with all its files read, so that taking it up costs no time.
+/// One item of a show. All its files have been read, so starting it takes no time.
 struct PlaylistItem {
     Document document;
     std::string variant;
     std::vector<Input> inputs;
-    std::optional<double> seconds;  ///< a playlist's item has these; any other stays until a key is pressed
-    double fade_s = usual_fade_s;
+    std::optional<double> seconds;  ///< set for a playlist's item; any other plays until a key is pressed
+    double fade_s = default_fade_s;
 };
 
 }  // namespace cleave

@@ -4,15 +4,17 @@
 
 namespace cleave {
 
-/// How hard to work within a chain's bounds: -1 for the least, 0 for its own values, 1 for the most.
+/// How much work a chain does within its quality bounds: -1 is the least, 0 is the chain's own values, and 1
+/// is the most.
 struct QualityLevel {
     double now = 0;
-    double at_start = 0;  ///< for what cannot change without starting a simulation again
+    double at_start = 0;  ///< for parameters that cannot change without restarting a simulation
 
     bool operator==(const QualityLevel&) const = default;
 };
 
-/// The request at that effort. A parameter that the user has set is left alone, and so is an exact size.
+/// Returns the request adjusted to that quality level. An exact size, and any parameter that the user has
+/// set, are left alone.
 Request at_quality(Request request, QualityLevel quality, const Catalogue& catalogue);
 
 }  // namespace cleave

@@ -64,10 +64,10 @@ bool Session::collect_results() {
     if (results.extreme_crashes) messages_.set(MessageLog::Topic::ExtremeSetting, *results.extreme_crashes);
     if (results.inspection) {
         inspection_ = std::move(*results.inspection);
-        if (auto look = workspace_.request().look; look && inspection_.snapshot) {
-            look->snapshot = inspection_.snapshot;
-            look->against.clear();
-            workspace_.set_look(std::move(*look));
+        if (auto view = workspace_.request().look; view && inspection_.snapshot) {
+            view->snapshot = inspection_.snapshot;
+            view->against.clear();
+            workspace_.set_look(std::move(*view));
         }
     }
     return results.outcome || results.inspection || results.extreme_crashes;
@@ -90,13 +90,13 @@ void Session::inspect(InspectionQuery query, FrameInputs frame_inputs, bool is_p
     constexpr double period_while_playing_ms = 200;
     query.snapshot = std::exchange(wants_snapshot_, false);
     if (!prepared_ || !query.asks_anything()) return;
-    const bool moves_on = prepared_->is_animated() && frame_inputs.frame != asked_frame_.frame &&
-                          (!is_playing || query.snapshot || since_query_.ms() > period_while_playing_ms);
-    if (moves_on) {
+    const bool is_new_frame = prepared_->is_animated() && frame_inputs.frame != asked_frame_.frame &&
+                              (!is_playing || query.snapshot || since_query_.ms() > period_while_playing_ms);
+    if (is_new_frame) {
         asked_frame_ = frame_inputs;
         since_query_ = {};
     }
-    if (std::exchange(asked_, query) != query || moves_on || query.snapshot)
+    if (std::exchange(asked_, query) != query || is_new_frame || query.snapshot)
         build_worker_.ask(query, asked_frame_);
 }
 

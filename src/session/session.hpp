@@ -1,7 +1,11 @@
 #pragma once
 
 #include <list>
+#include <memory>
+#include <optional>
+#include <string>
 
+#include "core/error.hpp"
 #include "core/thread_pool.hpp"
 #include "core/timing/stopwatch.hpp"
 #include "session/build_worker.hpp"
@@ -10,11 +14,11 @@
 
 namespace cleave {
 
-/// Keeps a run up to date with a Workspace while the user changes it, with no window. Changes return at once,
-/// and the last good run stays current until the new one is ready. Use it from one thread.
+/// Keeps a run up to date with a Workspace while the user changes it. A session needs no window. Changes
+/// return at once, and the last good run stays current until the new one is ready. Use it from one thread.
 class Session {
 public:
-    /// `document` and `start` are for the workspace. Files are read on `pool`.
+    /// `document` and `start` are passed to the workspace. Input files are read on `pool`.
     Session(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight,
             ThreadPool& pool, Document document, Request start);
 
@@ -23,10 +27,11 @@ public:
     MessageLog& messages() { return messages_; }
     const MessageLog& messages() const { return messages_; }
 
-    /// A chain or a kernel opens as a pipeline, and a .cube joins the chain. Any other file is read in the
-    /// background, and becomes the input.
+    /// Opens a chain or a kernel as the pipeline, or adds a .cube file to the chain. Any other file is read
+    /// in the background, and becomes the input.
     void open_file(const std::string& path);
-    /// Reloads files that have changed, and returns whether there were any. It looks only every so often.
+    /// Reloads files that have changed, and returns whether there were any. The files are checked at most
+    /// every 50 ms.
     bool watch_files();
     void set_quality(QualityLevel quality);
 
@@ -37,13 +42,13 @@ public:
     /// Records that the current run has failed, and stops it.
     void fail(const Error& error);
 
-    /// Keeps the `inspection` up to date with the picture of that frame.
+    /// Asks the query again whenever it or the picture has changed. The answer appears in `inspection` later.
     void inspect(InspectionQuery query, FrameInputs frame_inputs, bool is_playing);
     /// Makes the picture the view's snapshot, as soon as it has been read back.
     void take_snapshot() { wants_snapshot_ = true; }
     const InspectionResult& inspection() const { return inspection_; }
 
-    /// Returns the last request that was submitted, at the quality that it ran with.
+    /// Returns the last request that was submitted, with the quality level applied.
     const Request& governed() const { return governed_; }
     const std::shared_ptr<PreparedRun>& prepared() const { return prepared_; }
     bool is_loading() const { return !loading_.empty(); }

@@ -1,6 +1,12 @@
 #include "session/unsaved_work_store.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <chrono>
+#include <iterator>
+#include <map>
+#include <utility>
 
 #include "catalogue/catalogue_files.hpp"
 #include "engine/json_records.hpp"
@@ -14,7 +20,8 @@ namespace fs = std::filesystem;
 
 constexpr int recovery_format = 1;
 
-/// A window holds a lock on this file while it lives. A process id would not do, as those are used again.
+/// Returns the path of a record's lock file. The window that writes the record holds the lock, which shows
+/// that the record is in use. A process id could not show that, because ids are reused.
 fs::path lock_of(fs::path record) {
     return record.replace_extension(".lock");
 }
@@ -50,8 +57,9 @@ UnsavedWork work_in(const JsonRecord& chain) {
             text("overruled"), chain.value("sources", std::map<std::string, std::string>())};
 }
 
-/// Older releases kept no base. It is still the chain's file if that has not changed since the record was
-/// written, unless the record was written for the sake of another chain.
+/// Older releases did not store a base. The chain's file can serve as one if it has not changed since the
+/// record was written. That does not hold for a record of several chains, which may have been rewritten
+/// because of another chain.
 void infer_base(UnsavedWork& work, const JsonRecord& chains, const fs::path& record) {
     if (chains.size() > 1 || chains[0].contains("base") || !is_chain_file(work.pipeline)) return;
     try {
@@ -62,7 +70,7 @@ void infer_base(UnsavedWork& work, const JsonRecord& chains, const fs::path& rec
     }
 }
 
-/// None from a record that is damaged.
+/// Returns the offers in a record, or none if the record is damaged.
 std::vector<UnsavedWorkStore::Offer> offers_in(const fs::path& file, const JsonRecord& record) {
     std::vector<UnsavedWorkStore::Offer> offers;
     try {
@@ -77,14 +85,16 @@ std::vector<UnsavedWorkStore::Offer> offers_in(const fs::path& file, const JsonR
     return offers;
 }
 
-/// Another window may have taken other chains out of the record meanwhile, so it is read again.
+/// Removes the offer's chain from its record. The record is read again first, because another window may have
+/// removed other chains from it.
 void withdraw(const UnsavedWorkStore::Offer& offer) {
     try {
         JsonRecord record = read_records(offer.record.parent_path(), recovery_format).at(offer.record);
         JsonRecord others = JsonRecord::array();
         for (JsonRecord chain : record["chains"]) {
             if (chain["pipeline"] == offer.work.pipeline && chain["text"] == offer.work.text) continue;
-            if (!chain.contains("base")) chain["base"] = nullptr;  // the record's date is about to change
+            // A null base stops infer_base from trusting the date of the rewritten record.
+            if (!chain.contains("base")) chain["base"] = nullptr;
             others.push_back(std::move(chain));
         }
         if (others.empty()) return remove_record(offer.record);
@@ -113,7 +123,8 @@ fs::path UnsavedWorkStore::usual_folder() {
     return state_folder() / "unsaved";
 }
 
-// Files are named for their time first, and a record's last chain is the one that was open.
+// File names begin with their time, and a record's last chain is the one that was open. So reversing the
+// offers puts the latest first.
 UnsavedWorkStore::UnsavedWorkStore(const fs::path& folder) {
     for (const auto& [file, record] : read_records(folder, recovery_format))
         if (!is_in_use(file)) std::ranges::move(offers_in(file, record), std::back_inserter(offers_));
@@ -124,13 +135,13 @@ UnsavedWorkStore::UnsavedWorkStore(const fs::path& folder) {
 
 void UnsavedWorkStore::restore(Session& session, std::optional<std::size_t> only) {
     const Document* was_open = &session.workspace().document();
-    std::string front = was_open->pipeline();
+    std::string to_open = was_open->pipeline();
     std::optional<Strings> inputs;
-    std::vector<Offer> left;
+    std::vector<Offer> remaining;
     for (std::size_t i = 0; i < offers_.size(); ++i) {
         Offer& offer = offers_[i];
         if (only.value_or(i) != i) {
-            left.push_back(offer);
+            remaining.push_back(offer);
             continue;
         }
         offer.trouble.clear();
@@ -143,17 +154,17 @@ void UnsavedWorkStore::restore(Session& session, std::optional<std::size_t> only
             }
         });
         if (!offer.trouble.empty()) {
-            left.push_back(offer);
+            remaining.push_back(offer);
             continue;
         }
         if (!inputs || &session.workspace().document() == was_open) {
-            front = session.workspace().document().pipeline();
+            to_open = session.workspace().document().pipeline();
             inputs = offer.inputs;
         }
         if (keep(session)) withdraw(offer);
     }
-    offers_ = std::move(left);
-    session.workspace().open_pipeline(front);
+    offers_ = std::move(remaining);
+    session.workspace().open_pipeline(to_open);
     if (inputs && session.workspace().inputs().empty() && !session.is_loading())
         for (const std::string& input : *inputs) session.open_file(input);
 }
@@ -183,7 +194,7 @@ void UnsavedWorkStore::write(const std::vector<const Document*>& documents, cons
     JsonRecord chains = JsonRecord::array();
     for (const Document* document : documents)
         if (document->is_modified()) chains.push_back(record_of(document->unsaved_work()));
-    // Older releases pass over a record that names no process.
+    // Older releases skip a record that has no "process" key.
     const JsonRecord record{
         {"format", recovery_format},
         {"process", own_process_id()},

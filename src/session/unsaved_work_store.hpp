@@ -1,16 +1,20 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "platform/descriptor.hpp"
 #include "session/session.hpp"
 
 namespace cleave {
 
-/// Keeps a session's unsaved chains on disk as they change, and finds all that other runs have left.
-/// Trouble with its folder costs only this service, and is never an error.
+/// Writes a session's unsaved chains to disk as they change, and finds those that earlier runs of the program
+/// left behind. If the folder cannot be used, recovery is unavailable, but nothing throws.
 class UnsavedWorkStore {
 public:
+    /// An unsaved chain from an earlier run, which the user may restore.
     struct Offer {
         UnsavedWork work;
         Strings inputs;
@@ -18,24 +22,25 @@ public:
         std::filesystem::file_time_type time;
         std::string trouble;  ///< why it could not be restored
 
-        /// As "blur.toml, 5 minutes ago, in /home/ada".
+        /// Returns text such as "blur.toml, 5 minutes ago, in /home/ada".
         std::string label() const;
     };
 
     explicit UnsavedWorkStore(const std::filesystem::path& folder);
 
-    /// Under $XDG_STATE_HOME.
+    /// Returns the default folder, which is under $XDG_STATE_HOME.
     static std::filesystem::path usual_folder();
 
-    /// A chain each, the latest first, from runs that have ended.
+    /// Returns an offer for each chain that was left by a run that has ended, the latest first.
     const std::vector<Offer>& offers() const { return offers_; }
 
-    /// That offer, or else all. One that fails stays on offer. The chain that was open stays so if it is
-    /// among them, and otherwise the latest is opened.
+    /// Restores the offer with index `only`, or all of them. An offer that fails stays in the list. If the
+    /// open chain is among those restored, it stays open, and otherwise the latest one is opened.
     void restore(Session& session, std::optional<std::size_t> only);
     void discard(std::optional<std::size_t> only);
 
-    /// Writes only if something has changed, and is quick otherwise. Returns whether all is on the disk.
+    /// Writes the unsaved chains if anything has changed, and otherwise returns quickly. Returns whether they
+    /// are all safely on disk.
     bool keep(const std::vector<const Document*>& documents, const Strings& inputs);
     bool keep(const Session& session) {
         return keep(session.workspace().documents(), names_of(session.workspace().inputs(), &Input::name));
@@ -45,7 +50,7 @@ private:
     void write(const std::vector<const Document*>& documents, const Strings& inputs);
 
     std::filesystem::path own_record_;
-    Descriptor lock_;  // for as long as there is such a record
+    Descriptor lock_;  // held for as long as this run's record exists
     std::vector<Offer> offers_;
     Strings last_seen_;  // the documents' revisions, and the inputs
     std::string written_;

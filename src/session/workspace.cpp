@@ -1,7 +1,11 @@
 #include "session/workspace.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
+#include <span>
+#include <utility>
 
 #include "chain/variants.hpp"
 #include "core/error.hpp"
@@ -13,7 +17,8 @@ bool suits(const Input& input, InputKind kind) {
     return kind == InputKind::Any || input.is_series() == (kind == InputKind::Series);
 }
 
-/// Cameras and microscopes store 10 to 14 bits in 16, which is nearly black as it stands.
+/// Returns whether a 16-bit picture uses only the bottom of its range. Cameras and microscopes store 10 to 14
+/// bits in 16, which looks nearly black unless it is stretched.
 bool is_dim(const ImageView& image) {
     return image.depth == 16 && !image.any_row([&](std::span<const float> row) {
         for (std::size_t i = 0; i < row.size(); ++i)
@@ -42,11 +47,11 @@ Workspace::Workspace(const Catalogue& catalogue, MessageLog& messages, Document 
     if (request_.variant == as_custom({}).name && !request_.chain.variants.empty())
         document.add_setting(edit::Recut{request_.chain.variant(request_.variant)});
     open_.push_back({std::move(document), request_.variant, request_.stage});
-    for (const Input& input : inputs_) take_note_of(input);
-    follow_document();
+    for (const Input& input : inputs_) on_new_input(input);
+    update_request();
 }
 
-void Workspace::follow_document() {
+void Workspace::update_request() {
     const OpenPipeline& open = open_.back();
     const Chain& chain = open.document.chain();
     if (!find_name(pipelines_, open.document.pipeline())) pipelines_.push_back(open.document.pipeline());
@@ -54,7 +59,7 @@ void Workspace::follow_document() {
     request_.inputs.resize(
         std::min(request_.inputs.size(), with_inputs(chain, request_.inputs.size()).inputs_needed()));
     request_.chain = with_inputs(chain, request_.inputs.size());
-    take_samples();
+    add_test_cards();
     std::string tuned = tunings_.offer_to(request_, catalogue_);
     if (chain.opens_untuned) tuned.clear();
     request_.variant =
@@ -62,8 +67,8 @@ void Workspace::follow_document() {
     changed_ = true;
 }
 
-// The same card is given again, so that it is made and uploaded only once.
-void Workspace::take_samples() {
+// The previous test card is reused, so that it is made and uploaded only once.
+void Workspace::add_test_cards() {
     const auto& size = request_.chain.sample;
     if (!size || !lacks_input()) return;
     if (sample_ && sample_->image->size == request_.sizing.exact.value_or(*size) &&
@@ -75,7 +80,7 @@ void Workspace::take_samples() {
 
 void Workspace::use_tunings(TuningStore tunings) {
     tunings_ = std::move(tunings);
-    follow_document();
+    update_request();
 }
 
 void Workspace::recut(const Variant& variant) {
@@ -97,7 +102,7 @@ void Workspace::open_pipeline(const std::string& pipeline) {
         open_.back().takes_inputs = inputs_.empty() || suits(inputs_[0], document().chain().input_kind);
     }
     messages_.set_error(document().error());
-    follow_document();
+    update_request();
 }
 
 void Workspace::play(const PlaylistItem& item) {
@@ -108,14 +113,15 @@ void Workspace::play(const PlaylistItem& item) {
         return edited.pipeline() == item.document.pipeline() &&
                same_chain(edited.chain(), item.document.chain());
     });
-    const auto is_its = [&](const OpenPipeline& open) {
+    const auto has_same_pipeline = [&](const OpenPipeline& open) {
         return open.document.pipeline() == item.document.pipeline();
     };
-    if (!item.seconds && std::ranges::any_of(open_, is_its)) return open_pipeline(item.document.pipeline());
+    if (!item.seconds && std::ranges::any_of(open_, has_same_pipeline))
+        return open_pipeline(item.document.pipeline());
     if (!item.inputs.empty()) inputs_ = item.inputs;
     open_.push_back({item.document, item.variant, "", !item.inputs.empty(), item.seconds.has_value()});
     messages_.set_error({});
-    follow_document();
+    update_request();
 }
 
 void Workspace::copy_from(const Workspace& other) {
@@ -127,7 +133,7 @@ void Workspace::copy_from(const Workspace& other) {
     request_.sizing = other.request_.sizing;
     messages_.set(MessageLog::Topic::Window, other.messages_.on(MessageLog::Topic::Window));
     messages_.set_error({});
-    follow_document();
+    update_request();
 }
 
 void Workspace::resume(std::shared_ptr<const SavedSimulation> saved) {
@@ -135,14 +141,14 @@ void Workspace::resume(std::shared_ptr<const SavedSimulation> saved) {
     changed_ = true;
 }
 
-void Workspace::take_note_of(const Input& input) {
-    auto& look = request_.look;
-    if (look && look->contrast == ViewSettings::Contrast::Usual && is_dim(*input.image))
-        look->contrast = ViewSettings::Contrast::Automatic;
+void Workspace::on_new_input(const Input& input) {
+    auto& view = request_.look;
+    if (view && view->contrast == ViewSettings::Contrast::Usual && is_dim(*input.image))
+        view->contrast = ViewSettings::Contrast::Automatic;
     const std::string name = std::filesystem::path(input.name).filename().string();
-    for (const ReadNote& remark : input.notes)
-        if (remark.kind != ReadNote::Kind::UnusedOption)
-            messages_.add(MessageLog::Topic::File, fmt::format("{}: {}", name, remark.text));
+    for (const ReadNote& note : input.notes)
+        if (note.kind != ReadNote::Kind::UnusedOption)
+            messages_.add(MessageLog::Topic::File, fmt::format("{}: {}", name, note.text));
 }
 
 void Workspace::use_cube(const std::string& path) {
@@ -159,15 +165,15 @@ void Workspace::use_cube(const std::string& path) {
 }
 
 void Workspace::add_input(const Input& input) {
-    // A chain that waits for a second input gets this one there.
+    // If the chain is waiting for a further input, this becomes that input.
     const std::size_t slot = lacks_input() && open_.back().takes_inputs ? inputs_.size() : 0;
     inputs_.resize(std::max(slot + 1, inputs_.size()));
     inputs_[slot] = input;
     messages_.set(MessageLog::Topic::File, {});
-    take_note_of(input);
+    on_new_input(input);
     for (OpenPipeline& open : open_) open.takes_inputs = suits(inputs_[0], open.document.chain().input_kind);
     const bool was_waiting = lacks_input();
-    follow_document();
+    update_request();
     if (request_.inputs.empty() && !was_waiting) open_pipeline(pipeline_for(input, catalogue_));
 }
 
@@ -177,7 +183,7 @@ void Workspace::with_document(const std::function<void(Document&)>& change) {
         change(open_.back().document);
         if (document().error()) messages_.set_error(document().error());
         if (document().chain().stages.size() > stages) open_.back().stage.clear();  // to show what was added
-        follow_document();
+        update_request();
     } catch (const std::exception& error) {
         messages_.set_error(as_error(error));
     }
@@ -185,18 +191,18 @@ void Workspace::with_document(const std::function<void(Document&)>& change) {
 
 void Workspace::choose_variant(const std::string& variant) {
     open_.back().variant = variant;
-    follow_document();
+    update_request();
 }
 
-// The last stage is remembered as "the last", so that it follows the chain's end.
+// The last stage is stored as an empty name, so that the choice follows the end of the chain as it is edited.
 void Workspace::choose_stage(const std::string& stage) {
     open_.back().stage = !stages_.empty() && stage == stages_.back() ? "" : stage;
     changed_ = true;
 }
 
-void Workspace::set_look(ViewSettings look) {
-    changed_ = changed_ || look != request_.look;
-    request_.look = std::move(look);
+void Workspace::set_look(ViewSettings view) {
+    changed_ = changed_ || view != request_.look;
+    request_.look = std::move(view);
 }
 
 void Workspace::set_bounds(Size bounds) {
@@ -222,7 +228,7 @@ bool Workspace::commit(bool force) {
     stages_ = names_of(graph, &Node::name);
     if (find_name(stages_, open_.back().stage)) request_.stage = open_.back().stage;
 
-    // A new size of window matters only if it changes the size of some picture.
+    // Resizing the window matters only if that changes the size of some picture.
     std::vector<Size> sizes;
     for (const Node& node : graph) sizes.push_back(node.size);
     if (std::exchange(sizes_, sizes) == sizes && !changed) return false;

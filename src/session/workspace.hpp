@@ -1,6 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "engine/tuning/tuning_store.hpp"
 #include "session/message_log.hpp"
@@ -8,16 +13,17 @@
 
 namespace cleave {
 
-/// The pipelines and inputs that a user has open, and what the user has chosen to see of them. From those it
-/// keeps one Request up to date. It builds and runs nothing. A change that cannot be made becomes the log's
-/// error.
+/// Holds the pipelines and inputs that a user has open, and how the user has chosen to view them. The
+/// workspace keeps one Request up to date from these, but builds and runs nothing. If a change fails, its
+/// error goes to the MessageLog.
 class Workspace {
 public:
-    /// `start` gives everything but the chain, which is the document's. It may bring a variant of its own.
+    /// `start` supplies everything except the chain, which comes from the document. If `start` selects a
+    /// custom variant, that variant is added to the document.
     Workspace(const Catalogue& catalogue, MessageLog& messages, Document document, Request start);
 
-    /// Each pipeline keeps its settings while another is open. An input that does not suit the pipeline is
-    /// left out.
+    /// Opens a pipeline, or returns to it. Each pipeline keeps its settings while another is open. An input
+    /// that does not suit the pipeline is left out.
     void open_pipeline(const std::string& pipeline);
     /// Opens a show's item. An item of a playlist is kept apart from the user's own work, and is closed when
     /// the next one comes. If it has unsaved edits, it stays among the `documents`.
@@ -36,7 +42,8 @@ public:
     bool reload_if_changed();
 
     void choose_variant(const std::string& variant);
-    /// Runs the chain that way: as one of its variants if any is alike, and otherwise as its custom variant.
+    /// Runs the chain with these cuts. If the chain has an equivalent variant, that one is chosen, and
+    /// otherwise the cuts become its custom variant.
     void recut(const Variant& variant);
     /// Makes what `cleave tune` has found the default, for the chains that it fits.
     void use_tunings(TuningStore tunings);
@@ -44,25 +51,26 @@ public:
     void set_look(ViewSettings look);
     /// Sets the space that the window has for the picture.
     void set_bounds(Size bounds);
-    /// Sets the states that the next run's simulation goes on from.
+    /// Sets the states from which the next run's simulation continues.
     void resume(std::shared_ptr<const SavedSimulation> saved);
 
     /// Returns whether the request must be prepared again, and if so gives it a new serial number. `force`
-    /// says so even if nothing has changed. Throws for a mistake that shows without a device.
+    /// counts as a change. Throws for a mistake that can be found without a device.
     bool commit(bool force);
     bool has_changes() const { return changed_; }
-    /// Call it once a run has taken up the states that `resume` gave.
+    /// Call it once a run has loaded the states that were given to `resume`.
     void forget_saved_states() { request_.saved = nullptr; }
 
     const Request& request() const { return request_; }
     const Document& document() const { return open_.back().document; }
     std::vector<const Document*> documents() const;  ///< the open one comes last
     const Strings& pipelines() const { return pipelines_; }
-    const std::vector<Input>& inputs() const { return inputs_; }  ///< even those that the chain leaves out
+    const std::vector<Input>& inputs() const { return inputs_; }  ///< including any that the chain ignores
     const Strings& stages() const { return stages_; }  ///< all that can be shown, including the inputs
     bool lacks_input() const { return request_.inputs.size() < request_.chain.inputs_needed(); }
 
 private:
+    /// An open document, and the variant and stage that the user has chosen for it.
     struct OpenPipeline {
         Document document;
         std::string variant, stage;
@@ -70,9 +78,9 @@ private:
         bool is_from_playlist = false;
     };
 
-    void follow_document();
-    void take_samples();
-    void take_note_of(const Input& input);
+    void update_request();
+    void add_test_cards();
+    void on_new_input(const Input& input);
 
     const Catalogue& catalogue_;
     MessageLog& messages_;
@@ -81,10 +89,10 @@ private:
     std::optional<Input> sample_;
     Strings pipelines_;
     std::list<OpenPipeline> open_;      // the current one comes last
-    std::list<Document> edited_items_;  // of a playlist that has gone on to other items
+    std::list<Document> edited_items_;  // earlier playlist items that have unsaved edits
     Request request_;
     Strings stages_;
-    std::vector<Size> sizes_;  // of the graph that was last committed
+    std::vector<Size> sizes_;  // of each node in the graph that was last committed
     bool changed_ = true, resized_ = false;
 };
 

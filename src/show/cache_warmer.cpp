@@ -5,7 +5,7 @@
 namespace cleave {
 namespace {
 
-constexpr double longest_ms = 120'000;
+constexpr double timeout_ms = 120'000;
 
 Strings command_for(const std::string& program, const PlaylistItem& item, const Device& device, Size size) {
     Strings command{program, "bench", "--frames=1", fmt::format("--device={}", device.index),
@@ -22,9 +22,9 @@ CacheWarmer::CacheWarmer(const std::string& program, const PlaylistItem& item, c
                          Size size)
     : child_(command_for(program, item, device, size), {.is_background = true}) {}
 
-// It prints nothing until it is done.
+// The child prints nothing until it has finished.
 bool CacheWarmer::is_over() const {
-    return child_.channel().is_readable({}) || running_.ms() > longest_ms;
+    return child_.channel().is_readable({}) || running_.ms() > timeout_ms;
 }
 
 }  // namespace cleave

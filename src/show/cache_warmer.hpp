@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "core/timing/stopwatch.hpp"
 #include "platform/process.hpp"
 #include "runtime/device/device.hpp"
@@ -8,13 +10,14 @@
 namespace cleave {
 
 /// Runs one frame of a show's item in a child process, only to fill the driver's cache. A CPU driver compiles
-/// again at a kernel's first launch, and no other kernel in the process can start meanwhile.
+/// a kernel again at its first launch, and meanwhile no other kernel in that process can start.
 class CacheWarmer {
 public:
-    /// `program` is a cleave program.
+    /// `program` is the path of the cleave executable.
     CacheWarmer(const std::string& program, const PlaylistItem& item, const Device& device, Size size);
 
-    /// However it went. The item's own run finds any fault again, and reports it.
+    /// Returns whether the child has finished or timed out. Failures are ignored, because the item's real run
+    /// meets the same error and reports it.
     bool is_over() const;
 
 private:

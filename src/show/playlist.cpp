@@ -1,12 +1,14 @@
 #include "show/playlist.hpp"
 
+#include <fmt/format.h>
+
 #include "language/opencl_c/includes.hpp"
 #include "language/toml/toml_fields.hpp"
 
 namespace cleave {
 namespace {
 
-constexpr std::size_t most_entries = 256;
+constexpr std::size_t max_entries = 256;
 
 void read_times(const TomlFields& fields, PlaylistEntry& entry) {
     entry.seconds = fields.number("seconds", {0.1, 86400}).value_or(entry.seconds);
@@ -41,13 +43,13 @@ std::vector<PlaylistEntry> parse_playlist(std::string_view text, const std::stri
     const toml::table root = parse_toml(text, path);
     check_format(root, true);
     const TomlFields fields(root, {"format", "seconds", "fade", "play"});
-    PlaylistEntry usual;
-    read_times(fields, usual);
+    PlaylistEntry defaults;
+    read_times(fields, defaults);
     const auto tables = fields.tables("play");
-    if (tables.empty() || tables.size() > most_entries)
-        fail_at(root, fmt::format("a playlist needs from 1 to {} of [[play]]", most_entries));
+    if (tables.empty() || tables.size() > max_entries)
+        fail_at(root, fmt::format("a playlist needs from 1 to {} of [[play]]", max_entries));
     std::vector<PlaylistEntry> entries(tables.size());
-    for (std::size_t i = 0; i < tables.size(); ++i) entries[i] = read_entry(*tables[i], usual, path);
+    for (std::size_t i = 0; i < tables.size(); ++i) entries[i] = read_entry(*tables[i], defaults, path);
     return entries;
 }
 

@@ -12,7 +12,8 @@
 namespace cleave {
 namespace {
 
-/// A playlist may name any file, and what is said of a faulty table quotes it.
+/// Reads an input, but hides the details of an error in a table. Such an error quotes the file, and a
+/// playlist may name any file, including a private one.
 Input read_listed_input(const std::string& path) {
     try {
         return read_input(path);

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "session/playlist_item.hpp"
 
 namespace cleave {
 
-/// Throws, with the playlist's line, for any mistake that shows without a device.
+/// Reads a playlist and every file that it names. Throws, giving the playlist's line, for any mistake that
+/// can be found without a device.
 std::vector<PlaylistItem> load_playlist(const std::string& path, const Catalogue& catalogue);
 
+/// Returns an item for each built-in demo.
 std::vector<PlaylistItem> load_demos(const Catalogue& catalogue);
 
 }  // namespace cleave

@@ -1,59 +1,65 @@
 #pragma once
 
+#include <optional>
 #include <set>
+#include <string>
+#include <vector>
 
+#include "core/timing/stopwatch.hpp"
 #include "player/session_set.hpp"
 #include "show/cache_warmer.hpp"
 
 namespace cleave {
 
-/// Goes round a list of pipelines, by the clock or by keys. The next is always being made ready backstage,
-/// and until it is, the one in front plays on.
+/// Cycles through a list of pipelines, by the clock or on key presses. The next item is always being
+/// preloaded, and the current one keeps playing until the next is ready.
 class Show {
 public:
-    /// It goes on from what the act in front is playing, which joins the list unless that is a playlist.
+    /// The show starts from the active session's pipeline. That pipeline is added to `items` if it is
+    /// missing, unless they come from a playlist.
     Show(SessionSet& sessions, std::vector<PlaylistItem> items, std::string program);
 
-    /// 1 for the next, -1 for the one before.
-    void move_by(int places);
+    /// Moves to another item: 1 is the next, and -1 is the previous.
+    void move_by(int offset);
 
-    /// Call it once a redraw.
+    /// Call it once per redraw.
     void update();
 
-    /// How much of the act in front shows, from 0 to 1. The rest is the one backstage.
+    /// Returns the active session's weight in the cross-fade, from 0 to 1. The previous session has the rest.
     float fade() const;
 
-    /// Whether there is more than the act in front for the device to do.
+    /// Returns whether the device is also busy with a fade, or with preloading the next item.
     bool is_changing() const {
         return fade() < 1 || (sessions_.has_next_item() && !sessions_.is_next_item_ready());
     }
 
-    /// Whether nothing will come of waiting.
+    /// Returns whether no fade, preload or requested move is in progress.
     bool is_at_rest() const {
-        return !is_changing() && !cache_warmer_ && (!is_hurried_ || failures_ == items_.size());
+        return !is_changing() && !cache_warmer_ && (!is_move_requested_ || failures_ == items_.size());
     }
 
-    /// What a key has asked for, while it is not ready; else empty.
+    /// Returns the name of the item that a key press asked for while it is loading, and otherwise an empty
+    /// string.
     std::string awaited() const;
 
     const Strings& played() const { return played_; }
 
 private:
-    std::size_t after(std::size_t place, int places) const;
-    bool is_cache_warm(std::size_t place);
+    std::size_t index_after(std::size_t index, int offset) const;
+    bool is_cache_warm(std::size_t index);
 
     SessionSet& sessions_;
     std::vector<PlaylistItem> items_;
     std::string program_;  // for the CacheWarmer
-    std::size_t place_, wanted_;
+    std::size_t current_, next_;
     int direction_ = 1;
-    bool is_hurried_ = false;
+    bool is_move_requested_ = false;
     std::size_t failures_ = 0;  // in a row
     double played_s_ = 0, fade_s_ = 0;
     Stopwatch since_update_, since_change_;
     Strings played_;
     std::set<std::size_t> warmed_;
-    std::optional<CacheWarmer> cache_warmer_;  // of the item that is wanted
+    std::optional<CacheWarmer> cache_warmer_;  // for the next item
 };
 
 }  // namespace cleave

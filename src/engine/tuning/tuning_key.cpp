@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <algorithm>
 
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
 #include <utility>
+
 #include "chain/values.hpp"
 #include "embedded/embedded.hpp"
 #include "language/opencl_c/tokens.hpp"
@@ -12,16 +15,16 @@
 namespace cleave {
 namespace {
 
-/// FNV-1a, which unlike std::hash is the same in every release.
-std::uint64_t lasting_hash(std::string_view text, std::uint64_t hash = 0xcbf29ce484222325) {
+/// Returns the FNV-1a hash, which unlike std::hash is the same in every release.
+std::uint64_t stable_hash(std::string_view text, std::uint64_t hash = 0xcbf29ce484222325) {
     for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
     return hash;
 }
 
-/// Returns the code of a pass without its #line directives. The built-in headers may be improved at any time,
-/// so their present text must not count. A header that release 0.1.0 had counts as it was then, and a newer
-/// one not at all.
-std::string lasting_code(std::string_view source) {
+/// Returns the code of a pass without its #line directives. The built-in headers may change in any release,
+/// so their current text must not affect the key. A header that release 0.1.0 had is replaced by its text
+/// from that release, and a newer header is left out.
+std::string stable_code(std::string_view source) {
     constexpr std::string_view directive = "#line ";
     const std::string library = fmt::format("\"{}kernels/stages/", built_in_prefix);
     std::string code;
@@ -45,13 +48,13 @@ std::string lasting_code(std::string_view source) {
     return code;
 }
 
-/// Comments, spacing and the file's place do not count.
+/// Returns a hash of the stage's code that ignores comments, spacing and the file's path.
 std::uint64_t hash_of_code(const Stage& stage) {
-    std::uint64_t hash = lasting_hash("");
+    std::uint64_t hash = stable_hash("");
     for (const auto& pass : stage.passes) {
-        const std::string code = lasting_code(pass->source);
+        const std::string code = stable_code(pass->source);
         for (const Token& token : tokenize(code))
-            if (token.kind != Token::Comment) hash = lasting_hash(" ", lasting_hash(token.text, hash));
+            if (token.kind != Token::Comment) hash = stable_hash(" ", stable_hash(token.text, hash));
     }
     return hash;
 }
@@ -59,7 +62,7 @@ std::uint64_t hash_of_code(const Stage& stage) {
 }  // namespace
 
 Strings tuning_key(const Chain& chain) {
-    Strings work;
+    Strings key;
     for (const StageUse& use : ending_at(with_links_followed(chain), chain.variants[0].result).stages) {
         if (!use.stands_in_for.empty() || use.bypassed) continue;
         std::string line = fmt::format("{}: {}", use.name, use.stage->name);
@@ -69,14 +72,14 @@ Strings tuning_key(const Chain& chain) {
                     return pass->reach && pass->reach->mentions(parameter.name);
                 }))
                 line += fmt::format(" {}={}", parameter.name, to_text(*use.value_of(parameter.name)));
-        work.push_back(line);
+        key.push_back(line);
     }
-    return work;
+    return key;
 }
 
 std::string tuning_file_name(const std::string& device, const std::string& driver, const Strings& key) {
     return fmt::format("{:016x}.json",
-                       lasting_hash(fmt::format("{} {} {}", device, driver, fmt::join(key, "\n"))));
+                       stable_hash(fmt::format("{} {} {}", device, driver, fmt::join(key, "\n"))));
 }
 
 }  // namespace cleave

@@ -1,14 +1,16 @@
 #pragma once
 
+#include <string>
+
 #include "chain/chain.hpp"
 
 // Users have tunings on disk under these keys, so they must stay the same in every release. tests/released
 // checks that.
 namespace cleave {
 
-/// Describes what a tuning holds good for: the chain's stages, the tokens of a user's code, and the values
-/// that decide how far each stage reads. A stage that an input may replace is left out, so that one tuning
-/// serves with the input and without.
+/// Returns the key of a chain's tuning. It covers the chain's stages, the tokens of the user's code, and the
+/// values that decide how far each stage reads. A stage that an input may replace is left out, so that the
+/// same tuning applies with and without that input.
 Strings tuning_key(const Chain& chain);
 
 /// Returns the name of the file that holds the tuning.

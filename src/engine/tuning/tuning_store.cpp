@@ -1,6 +1,6 @@
 #include "engine/tuning/tuning_store.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -23,12 +23,13 @@ fs::path folder() {
     return state_folder() / "tuning";
 }
 
-/// It may have been found with a stage that an input now replaces.
+/// Returns the variant adapted to the chain, under a name that is free. The variant may have been tuned with
+/// a stage that an input now replaces.
 Variant fitted_to(const Chain& chain, Variant variant) {
-    const Strings steps = names_of(chain.stages, &StageUse::name);
+    const Strings stages = names_of(chain.stages, &StageUse::name);
     if (variant.fuse) {
         for (Strings& run : *variant.fuse)
-            std::erase_if(run, [&](const std::string& step) { return !find_name(steps, step); });
+            std::erase_if(run, [&](const std::string& stage) { return !find_name(stages, stage); });
         std::erase_if(*variant.fuse, [](const Strings& run) { return run.size() < 2; });
     }
     variant.result = chain.variants[0].result;
@@ -51,7 +52,7 @@ TuningStore::TuningStore(const Device& device) : device_(device) {
                 }))
                 entries_.push_back({file, record.at("work"), variant});
         } catch (const std::exception&) {
-            continue;  // it costs only the time that it would have saved
+            continue;  // skipping a damaged record only leaves its chain untuned
         }
     }
 }
@@ -59,14 +60,15 @@ TuningStore::TuningStore(const Device& device) : device_(device) {
 std::string TuningStore::offer_to(Request& request, const Catalogue& catalogue) const {
     if (entries_.empty() || request.shape) return {};
     try {
-        const auto entry = std::ranges::find(entries_, tuning_key(request.chain), &Entry::work);
+        const auto entry = std::ranges::find(entries_, tuning_key(request.chain), &Entry::key);
         if (entry == entries_.end()) return {};
         Request tuned = request;
         Variant& variant = tuned.chain.variants.emplace_back(fitted_to(request.chain, entry->variant));
         tuned.variant = variant.name;
         tuned.stage.clear();
         const Graph graph = graph_of(tuned, catalogue);
-        // A declaration may be newer than the record, and earlier releases tuned without regard to any.
+        // The code's declarations override the record. They may be newer than it, and earlier releases
+        // ignored them when tuning.
         variant = keeping_declarations(variant, request.chain.variants[0], graph, device_.is_cpu());
         variant.about = fmt::format("What `cleave tune` found for this device: {}", in_words(variant));
         boundaries_of(tuned.chain, graph, variant, plan_options(tuned, device_, tuned.sink), catalogue);
@@ -78,24 +80,24 @@ std::string TuningStore::offer_to(Request& request, const Catalogue& catalogue) 
 }
 
 fs::path TuningStore::remember(const Chain& chain, const Variant& variant, Size size, double ms) const {
-    const Strings work = tuning_key(chain);
+    const Strings key = tuning_key(chain);
     const JsonRecord record{{"format", tuning_format},
                             {"device", device_.name},
                             {"driver", device_.driver},
                             {"pipeline", chain.name},
-                            {"work", work},
+                            {"work", key},
                             {"size", {size.width, size.height}},
                             {"ms", ms},
                             {"fuse", variant.fuse ? JsonRecord(*variant.fuse) : JsonRecord()},
                             {"shape", variant.shape},
                             {"group_sizes", variant.group_sizes}};
-    const fs::path file = folder() / tuning_file_name(device_.name, device_.driver, work);
+    const fs::path file = folder() / tuning_file_name(device_.name, device_.driver, key);
     write_record(file, record);
     return file;
 }
 
 bool TuningStore::forget(const Chain& chain) const {
-    const auto entry = std::ranges::find(entries_, tuning_key(chain), &Entry::work);
+    const auto entry = std::ranges::find(entries_, tuning_key(chain), &Entry::key);
     return entry != entries_.end() && fs::remove(entry->file);
 }
 

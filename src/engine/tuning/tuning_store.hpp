@@ -1,33 +1,36 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "engine/request.hpp"
 
 namespace cleave {
 
-/// What `cleave tune` has found for one device and driver. Each result is a file of JSON, and one that cannot
-/// be read is passed over.
+/// Stores what `cleave tune` has found for one device and driver. Each result is a JSON file, and a file that
+/// cannot be read is skipped.
 class TuningStore {
 public:
-    /// With nothing in it.
+    /// Makes an empty store.
     TuningStore() = default;
     explicit TuningStore(const Device& device);
 
-    /// Adds to the chain the variant that was found for it, and returns its name. Empty if there is none, if
-    /// the request forces a shape, or if the variant no longer fits.
+    /// Adds the tuned variant to the request's chain, and returns its name. Returns an empty string if there
+    /// is no tuning, if the request forces a shape, or if the variant no longer fits the chain.
     std::string offer_to(Request& request, const Catalogue& catalogue) const;
 
-    /// Replaces what was known of that chain. Returns the file.
+    /// Saves the chain's tuning in place of any earlier one, and returns the file's path.
     std::filesystem::path remember(const Chain& chain, const Variant& variant, Size size, double ms) const;
 
-    /// Returns whether there was anything to forget.
+    /// Deletes the chain's tuning, and returns whether there was one.
     bool forget(const Chain& chain) const;
 
 private:
+    /// One stored tuning.
     struct Entry {
         std::filesystem::path file;
-        Strings work;
+        Strings key;
         Variant variant;
     };
 

@@ -19,7 +19,8 @@ void clamped_mean(const Picture& in, int x, int y, int radius, float* to) {
     for (int c = 0; c < rgba; ++c) to[c] = sum[c] / (side * side);
 }
 
-/// Line `k` of the border across a side: the first `radius` lines, then the last.
+/// Returns the row or column of border line `k`. The border is the first and the last `radius` lines of a
+/// side.
 int border_line(int k, int side, int radius) {
     return k < radius ? k : side - 2 * radius + k;
 }

@@ -5,7 +5,7 @@
 #include "core/rounding.hpp"
 #include "lessons/baselines/functions.hpp"
 
-// One copy of a function for each width of vector, chosen when the program starts.
+// This compiles a function once for each vector width. The widest that the CPU has is chosen at startup.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
 #define CLEAVE_WIDEST_VECTORS [[gnu::target_clones("avx512f", "avx2", "default")]]
 #else
@@ -18,7 +18,7 @@ namespace {
 constexpr int max_radius = 32;
 constexpr int block_pixels = 16;  // their sums fit in the vector registers
 constexpr int block = block_pixels * rgba;
-constexpr int least_rows_a_thread = 16;  // fewer would not repay starting it
+constexpr int least_rows_a_thread = 16;  // fewer rows would not be worth starting a thread
 
 struct Tap {
     int dx, dy;
@@ -47,7 +47,8 @@ float naive_mean(const Picture& in, int x, int y, int c, int r) {
     return sum / count;
 }
 
-/// One block of pixels. `starts` holds, for each tap, what the row's first inner pixel reads.
+/// Computes the means for one block of pixels. For each tap, `starts` points to what the row's first inner
+/// pixel reads.
 CLEAVE_WIDEST_VECTORS void block_means(const std::vector<const float*>& starts, std::ptrdiff_t offset,
                                        float* to) {
     const float share = 1 / static_cast<float>(starts.size());

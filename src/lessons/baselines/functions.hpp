@@ -4,23 +4,25 @@
 
 #include "core/host_function.hpp"
 
-// The functions in the registry. Each computes what its kernel in assets/lessons does, from one colour
-// picture, and throws Error for any other call. The lessons quote them, so some lines are kept short.
+// These are the C++ baselines that the lessons race their kernels against. Each computes the same as its
+// kernel in assets/lessons from one colour picture, and throws Error for any other call. The lessons quote
+// them, so some lines are kept short.
 namespace cleave::host {
 
-/// Darkens towards the corners by `strength`. One thread.
+/// Darkens the picture towards its corners by `strength`, on one thread.
 void vignette(const Call& call);
 
-/// The mean of a square of `radius`, for the border's pixels alone, laid out as `strips` in borders.cl.
+/// Computes the mean of a square of `radius` for the border's pixels only, laid out as `strips` in
+/// borders.cl.
 void border_strips(const Call& call);
 
-/// Raises the contrast in `steps` small steps. One thread.
+/// Raises the contrast in `steps` small steps, on one thread.
 void contrast(const Call& call);
 
-/// The mean of a disc of `radius`: one thread, and a clamp at each read.
+/// Computes the mean of a disc of `radius`, on one thread and with a clamp at each read.
 void disc_naive(const Call& call);
 
-/// The same sums on every core, in vectors, with clamps only at the border.
+/// Computes the same mean as disc_naive, but on every core, with vectors, and with clamps only at the border.
 void disc_tuned(const Call& call);
 
 constexpr std::ptrdiff_t rgba = 4;  ///< floats in a colour pixel
@@ -29,13 +31,13 @@ inline float* pixel(const Picture& picture, int x, int y) {
     return picture.values + (static_cast<std::ptrdiff_t>(y) * picture.width + x) * rgba;
 }
 
-/// The first input, once it and the output are known to be colour.
+/// Returns the first input. Throws unless both it and the output are in colour.
 const Picture& colour_input(const Call& call);
 
-/// As colour_input, and of the output's size.
+/// Returns the first input as colour_input does, and also throws unless it has the output's size.
 const Picture& matching_input(const Call& call);
 
-/// A parameter that must be a whole number from `least` to `most`.
+/// Returns a parameter's value. Throws unless it is a whole number from `least` to `most`.
 int whole_number(const Call& call, std::string_view name, int least, int most);
 
 }  // namespace cleave::host

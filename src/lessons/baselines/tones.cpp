@@ -3,7 +3,7 @@
 namespace cleave::host {
 namespace {
 
-/// Where a pixel's centre lies along a side, from -0.5 to 0.5.
+/// Returns the position of a pixel's centre along a side, from -0.5 to 0.5.
 float centred(int place, int side) {
     return (static_cast<float>(place) + 0.5f) / static_cast<float>(side) - 0.5f;
 }
@@ -33,7 +33,7 @@ void contrast(const Call& call) {
     const int steps = whole_number(call, "steps", 1, 4096);
     const float rate = 2 / static_cast<float>(steps);
     const std::ptrdiff_t count = out.width * rgba;
-    // A row at a time: it stays in the cache, and the innermost loop vectorises.
+    // Working a row at a time keeps the row in the cache, and lets the innermost loop vectorise.
     for (int y = 0; y < out.height; ++y) {
         const float* from = pixel(in, 0, y);
         float* to = pixel(out, 0, y);

@@ -1,7 +1,11 @@
 #include "profiler/footprint/footprint_tracer.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <cstdint>
+#include <iterator>
+#include <string>
+#include <utility>
+
 #include "core/image/image_view.hpp"
 
 namespace cleave {
@@ -9,7 +13,8 @@ namespace {
 
 constexpr int margin = 2, widest_window = 41;
 
-/// Around the bounds, or else around a pixel in their midst.
+/// Returns the area to show. It surrounds `bounds` if they are small enough, and otherwise it is centred on
+/// the middle one of the pixels.
 Rect window_for(const Pixels& pixels, Rect bounds, Size picture) {
     const auto span = [](int first, int length, int middle, int whole) {
         const int side = std::min({length + 2 * margin, widest_window, whole});
@@ -23,7 +28,8 @@ Rect window_for(const Pixels& pixels, Rect bounds, Size picture) {
     return {x, y, {width, height}};
 }
 
-/// One channel is stretched, so that neighbours can be told apart.
+/// Returns the image in colour. A one-channel image is stretched, so that neighbouring values can be told
+/// apart.
 Image colours_of(Image part) {
     if (part.channels != 1) return part;
     const Range range = finite_range(part.values);
@@ -70,10 +76,10 @@ std::vector<Footprint> FootprintTracer::trace(int x, int y, const std::stop_toke
         if (pixels.empty()) continue;
         footprints.insert(footprints.begin(), footprint_of(graph_[i].name, *picture_of(i), pixels, method));
         if (graph_[i].inputs.empty() || graph_[i].next()) continue;
-        const Link& link = link_behind(i);
-        const SourcePixels found = link.find(pixels, stop);
-        for (std::size_t k = 0; k < link.sources.size(); ++k) {
-            Reached& source = reached[link.sources[k]];
+        const Dependencies& dependencies = dependencies_of(i);
+        const SourcePixels found = dependencies.find(pixels, stop);
+        for (std::size_t k = 0; k < dependencies.sources.size(); ++k) {
+            Reached& source = reached[dependencies.sources[k]];
             Pixels both;
             std::ranges::set_union(source.pixels, found.pixels[k], std::back_inserter(both));
             source = {std::move(both), std::max({source.method, method, found.method})};
@@ -91,14 +97,15 @@ std::shared_ptr<const Image> FootprintTracer::picture_of(std::size_t node) {
     return picture;
 }
 
-const FootprintTracer::Link& FootprintTracer::link_behind(std::size_t index) {
-    if (const auto known = links_.find(index); known != links_.end()) return known->second;
+const FootprintTracer::Dependencies& FootprintTracer::dependencies_of(std::size_t index) {
+    if (const auto known = dependencies_.find(index); known != dependencies_.end()) return known->second;
     const Node& node = graph_[index];
     const Subgraph subgraph =
         subgraph_of(graph_, index, [&](std::size_t source) { return picture_of(source); });
     const bool is_opaque = node.pass().is_plain() || node.repeats();
-    return links_[index] = {subgraph.sources, is_opaque ? by_probing(engine_, subgraph, frame_inputs_)
-                                                        : by_tracing(engine_, subgraph, frame_inputs_)};
+    return dependencies_[index] = {subgraph.sources, is_opaque
+                                                         ? probing_finder(engine_, subgraph, frame_inputs_)
+                                                         : tracing_finder(engine_, subgraph, frame_inputs_)};
 }
 
 }  // namespace cleave

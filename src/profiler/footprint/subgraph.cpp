@@ -1,6 +1,8 @@
 #include "profiler/footprint/subgraph.hpp"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 namespace cleave {
 
@@ -12,7 +14,7 @@ Rect bounds_of(const Pixels& pixels, Size picture) {
     return {column(leftmost), top, {column(rightmost) - column(leftmost) + 1, bottom - top + 1}};
 }
 
-// Pictures come from the host as floats, so nothing in an excerpt is held in bytes.
+// Pictures are uploaded from the host as floats, so no node of a subgraph is stored as RGBA8.
 Subgraph subgraph_of(const Graph& graph, std::size_t last,
                      const std::function<std::shared_ptr<const Image>(std::size_t)>& picture_of) {
     std::size_t first = last;

@@ -1,69 +1,75 @@
 #include "profiler/tuning/tuner.hpp"
 
-#include <algorithm>
 #include <cmath>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
 
 #include "compiler/analysis/tuning_limits.hpp"
 #include "compiler/schedule/boundaries.hpp"
 #include "compiler/schedule/work_groups.hpp"
+#include "core/error.hpp"
 #include "core/timing/stopwatch.hpp"
 
 namespace cleave {
 namespace {
 
-constexpr std::size_t most_free_boundaries = 10;
+constexpr std::size_t max_free_boundaries = 10;
 
-/// Chooses the challengers.
+/// Chooses which variants the VariantJudge should try.
 class TuningSearch {
 public:
     TuningSearch(Engine& engine, const Request& request, std::optional<double> seconds,
-                 const std::function<void(const TuningAttempt&)>& tell)
+                 const std::function<void(const TuningAttempt&)>& on_attempt)
         : engine_(engine),
           chain_(request.chain),
           seconds_(seconds),
-          judge_(engine, request, tell),
+          judge_(engine, request, on_attempt),
           graph_(graph_of(judge_.with(chain_.variants[0]), engine.catalogue())) {}
 
-    /// From the cuts that the chain's author and the planner chose, one change at a time.
-    void climb() {
-        const Variant& usual = chain_.variants[0];
+    /// Starts from the cuts that the chain's author and the planner chose, and improves them one change at a
+    /// time.
+    void hill_climb() {
+        const Variant& default_variant = chain_.variants[0];
         for (const Variant& named : chain_.variants)
-            if (named.result == usual.result && named.transfers == usual.transfers) challenge(named);
-        Variant planned = bare(usual.shape);
+            if (named.result == default_variant.result && named.transfers == default_variant.transfers)
+                try_variant(named);
+        Variant planned = unfused(default_variant.shape);
         planned.fuse.reset();
-        challenge(planned);
-        move_cuts();
+        try_variant(planned);
+        tune_cuts();
         const Variant cuts = judge_.best();
         for (const std::string& shape : engine_.executor().device().shapes()) {
-            Variant reshaped = bare(shape);
+            Variant reshaped = unfused(shape);
             reshaped.fuse = cuts.fuse;
-            challenge(reshaped);
+            try_variant(reshaped);
         }
-        move_cuts();
-        regroup(judge_.best());
+        tune_cuts();
+        tune_group_sizes(judge_.best());
     }
 
     void try_all() {
-        const std::vector<StageBoundary> all_cut = boundaries(bare(""));
+        const std::vector<StageBoundary> all_cut = boundaries(unfused(""));
         std::vector<std::size_t> free;
         for (std::size_t i = 0; i < all_cut.size(); ++i)
             if (all_cut[i].obstacle.empty()) free.push_back(i);
-        if (free.size() > most_free_boundaries)
+        if (free.size() > max_free_boundaries)
             throw Error("'{}' has {} places to cut, and --exhaustive takes {} at most", chain_.name,
-                        free.size(), most_free_boundaries);
+                        free.size(), max_free_boundaries);
         for (const std::string& shape : engine_.executor().device().shapes()) {
             for (std::size_t fused = 0; fused < std::size_t{1} << free.size(); ++fused) {
                 std::vector<StageBoundary> chosen = all_cut;
                 for (std::size_t i = 0; i < free.size(); ++i)
                     chosen[free[i]].is_fused = (fused >> i & 1) != 0;
-                regroup(cut_at(chosen, chain_, bare(shape)));
+                tune_group_sizes(cut_at(chosen, chain_, unfused(shape)));
             }
         }
     }
 
     Tuning result() {
         Tuning tuning = judge_.result();
-        tuning.is_finished = !ran_out_;
+        tuning.is_finished = !is_out_of_time_;
         return tuning;
     }
 
@@ -73,19 +79,19 @@ private:
                                     engine_.executor().device().is_cpu());
     }
 
-    double challenge(const Variant& variant) {
-        ran_out_ = ran_out_ || (seconds_ && spent_.ms() > 1000 * *seconds_);
-        return ran_out_ ? HUGE_VAL : judge_.challenge(allowed(variant));
+    double try_variant(const Variant& variant) {
+        is_out_of_time_ = is_out_of_time_ || (seconds_ && spent_.ms() > 1000 * *seconds_);
+        return is_out_of_time_ ? HUGE_VAL : judge_.try_variant(allowed(variant));
     }
 
-    /// The default's work, with nothing fused.
-    Variant bare(const std::string& shape) const {
-        const Variant& usual = chain_.variants[0];
+    /// Returns a variant that computes the same as the default, in that shape and with nothing fused.
+    Variant unfused(const std::string& shape) const {
+        const Variant& default_variant = chain_.variants[0];
         return {.name = "tuned",
                 .fuse = std::vector<Strings>{},
-                .result = usual.result,
+                .result = default_variant.result,
                 .shape = shape,
-                .transfers = usual.transfers};
+                .transfers = default_variant.transfers};
     }
 
     std::vector<StageBoundary> boundaries(const Variant& variant) const {
@@ -95,19 +101,20 @@ private:
                              engine_.catalogue());
     }
 
-    void move_cuts() {
+    void tune_cuts() {
         for (std::optional<Variant> start; !start || !start->runs_like(judge_.best());) {
             start = judge_.best();
             for (std::size_t i = 0; i < boundaries(*start).size(); ++i)
                 if (const auto now = boundaries(judge_.best()); now[i].obstacle.empty())
-                    challenge(flipped(now, i, chain_, judge_.best()));
+                    try_variant(flipped(now, i, chain_, judge_.best()));
         }
     }
 
-    /// A launch's work-groups do not affect another's time, so each is settled by itself.
-    void regroup(Variant variant) {
+    /// Tunes the work-group sizes one launch at a time, since one launch's size does not affect another's
+    /// time.
+    void tune_group_sizes(Variant variant) {
         variant = allowed(variant);
-        double ms = challenge(variant);
+        double ms = try_variant(variant);
         if (!std::isfinite(ms)) return;
         const Plan plan = engine_.prepare(judge_.with(variant))->run.plan();
         for (const Launch& launch : plan.launches) {
@@ -115,7 +122,7 @@ private:
             for (const Extent size : group_sizes_for(launch, engine_.executor().device().max_group_size)) {
                 const Variant other = with_group_size(seconds_ ? judge_.best() : variant, launch, size);
                 if (!allowed(other).runs_like(other)) continue;
-                if (const double other_ms = challenge(other); other_ms < ms)
+                if (const double other_ms = try_variant(other); other_ms < ms)
                     std::tie(variant, ms) = std::pair{other, other_ms};
             }
         }
@@ -125,7 +132,7 @@ private:
     const Chain& chain_;
     std::optional<double> seconds_;
     Stopwatch spent_;
-    bool ran_out_ = false;
+    bool is_out_of_time_ = false;
     VariantJudge judge_;
     Graph graph_;
 };
@@ -133,9 +140,9 @@ private:
 }  // namespace
 
 Tuning tune(Engine& engine, const Request& request, std::optional<double> seconds,
-            const std::function<void(const TuningAttempt&)>& tell) {
-    TuningSearch search(engine, request, seconds, tell);
-    seconds ? search.climb() : search.try_all();
+            const std::function<void(const TuningAttempt&)>& on_attempt) {
+    TuningSearch search(engine, request, seconds, on_attempt);
+    seconds ? search.hill_climb() : search.try_all();
     return search.result();
 }
 

@@ -1,13 +1,17 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+
 #include "profiler/tuning/variant_judge.hpp"
 
 namespace cleave {
 
-/// Looks for the fastest cuts, shape and work-groups that give the default variant's picture, and leaves
-/// alone what the chain's code declares or may depend on. It starts nothing new after `seconds`; without
-/// that, it tries every set of cuts in every shape.
+/// Searches for the fastest cuts, shape and work-group sizes that give the default variant's picture.
+/// Anything that the chain's code declares or may depend on is left alone. No new attempt starts after
+/// `seconds`. Without that limit, every set of cuts is tried in every shape. `on_attempt` is called after
+/// each attempt.
 Tuning tune(Engine& engine, const Request& request, std::optional<double> seconds,
-            const std::function<void(const TuningAttempt&)>& tell);
+            const std::function<void(const TuningAttempt&)>& on_attempt);
 
 }  // namespace cleave

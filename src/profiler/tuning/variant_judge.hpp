@@ -1,60 +1,68 @@
 #pragma once
 
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "profiler/interleaved_timing.hpp"
 #include "profiler/measurements.hpp"
 
 namespace cleave {
 
-/// One way of running a chain, as the tuner found it.
+/// One variant that the tuner tried, and how it did.
 struct TuningAttempt {
     Variant variant;
     std::string outcome;       ///< "best so far", "tie", "slower", "rejected" or "failed"
-    std::optional<double> ms;  ///< a frame, by its ratio to the best so far
+    std::optional<double> ms;  ///< the frame time, estimated from its ratio to the best so far
     std::string remark;
 };
 
+/// The result of tuning a chain.
 struct Tuning {
     Variant winner;
     Size size;
-    double ms = 0, default_ms = 0;  ///< from a last race between the two
+    double ms = 0, default_ms = 0;  ///< from a final race between the winner and the default
     bool beats_default = false;
-    bool is_finished = true;  ///< otherwise the time ran out
+    bool is_finished = true;  ///< false if the time ran out
     std::vector<TuningAttempt> attempts;
 };
 
-/// Is equal for variants that come to the same launches.
+/// Identifies a plan's launches. Variants that compile to the same launches have the same key.
 using KernelsKey = HashKey<struct KernelsTag>;
 
-/// Holds the best way of running a chain so far, which others may challenge. The first is the default
-/// variant.
+/// Compares variants of a chain with the best one so far, which starts as the default variant.
 class VariantJudge {
 public:
-    VariantJudge(Engine& engine, Request request, std::function<void(const TuningAttempt&)> tell);
+    VariantJudge(Engine& engine, Request request, std::function<void(const TuningAttempt&)> on_attempt);
 
-    /// It becomes the best if it gives the same picture, and wins by more than the noise. Returns its frame's
-    /// time, or infinity if it is out. A variant whose kernels have been tried is not run again.
-    double challenge(const Variant& variant);
+    /// Tries a variant, which becomes the best if it gives the same picture and is faster by more than the
+    /// noise. Returns its frame time, or infinity if it failed, was rejected or timed out. A variant whose
+    /// kernels have already been tried is not run again.
+    double try_variant(const Variant& variant);
 
     const Variant& best() const { return best_; }
 
-    /// The request, with that variant in force.
+    /// Returns the request with `variant` as its only variant.
     Request with(const Variant& variant) const;
 
-    /// After a last race between the best and the default.
+    /// Races the best variant against the default once more, and returns the result.
     Tuning result();
 
 private:
     TuningAttempt judge(const Variant& variant, const std::shared_ptr<PreparedRun>& prepared);
-    std::optional<Image> picture_in_time(PlanRunner& run) const;
+    std::optional<Image> render_with_timeout(PlanRunner& run) const;
 
     Engine& engine_;
     Request request_;
-    std::function<void(const TuningAttempt&)> tell_;
+    std::function<void(const TuningAttempt&)> on_attempt_;
     Variant best_;
     Image expected_;
     Timer default_timer_, best_timer_;
     double best_ms_ = 0;
-    std::map<KernelsKey, double> known_;
+    std::map<KernelsKey, double> ms_by_kernels_;
     std::vector<TuningAttempt> attempts_;
 };
 
