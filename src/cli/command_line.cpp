@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
+
 #include <algorithm>
 
 #include "core/error.hpp"
@@ -10,7 +11,8 @@
 namespace cleave {
 namespace {
 
-/// Says what is allowed in plainer words than CLI11's own range check does.
+/// Returns a check that a value is a number in a range. Its message is plainer than that of CLI11's own range
+/// check.
 std::function<std::string(const std::string&)> number_check(double least, double most, bool whole) {
     return [=](const std::string& text) {
         const auto number = parse_number(text);
@@ -35,7 +37,8 @@ void refuse_extras(const CLI::App& app) {
                      unknown_name(app.get_name() + " option", extra->substr(0, extra->find('=')), known));
 }
 
-/// An option may be repeated with the same value, but not with another.
+/// Throws if an option that takes one value was given two different ones. Repeating the same value is
+/// allowed.
 void refuse_conflicting_values(const CLI::App& app) {
     for (const CLI::Option* option : app.get_options()) {
         if (option->count() == 0 || option->get_lnames().empty() ||
@@ -78,8 +81,8 @@ Option& Option::rewritten(std::function<std::string(std::string)> rewrite) {
     return *this;
 }
 
-Option& Option::checked(std::function<std::string(const std::string&)> complaint) {
-    option_->check(std::move(complaint));
+Option& Option::checked(std::function<std::string(const std::string&)> validate) {
+    option_->check(std::move(validate));
     return *this;
 }
 
@@ -203,7 +206,8 @@ bool CommandLine::takes_value(const std::string& option) const {
     });
 }
 
-/// The command may come after options, or be left out for `view`.
+/// Moves the command's name to the front, because the user may type it after options. Inserts `view` if there
+/// is no command.
 void CommandLine::put_command_first(Strings& arguments) const {
     // Find the first word that is neither an option nor an option's value.
     auto word = arguments.begin();

@@ -1,8 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "catalogue/catalogue.hpp"
 #include "core/strings.hpp"
@@ -14,26 +18,27 @@ class Option;
 
 namespace cleave {
 
-/// One option of a command. Each of its functions adds a rule, and returns the option so that calls can be
-/// chained.
+/// An Option is a handle to one option of a command. Each member function adds a rule, and returns the option
+/// so that calls can be chained.
 class Option {
 public:
     explicit Option(CLI::Option& option) : option_(&option) {}
 
-    /// Sets what stands for the value in the help, such as "FILE".
+    /// Sets the placeholder that stands for the value in the help, such as "FILE".
     Option& value_name(const std::string& name);
     Option& number(double least, double most);
     Option& whole_number(int least, int most);
     Option& one_of(const Strings& words);
-    /// As `one_of`, but in any letter case.
+    /// Accepts only the given words, in any letter case.
     Option& one_of_any_case(const Strings& words);
-    /// `rewrite` changes the value before it is checked.
+    /// Passes the value through `rewrite` before it is checked.
     Option& rewritten(std::function<std::string(std::string)> rewrite);
-    /// `complaint` returns what is wrong with a value, or an empty string.
-    Option& checked(std::function<std::string(const std::string&)> complaint);
-    /// The others must have been added already.
+    /// Adds a check. `validate` returns what is wrong with a value, or an empty string if the value is valid.
+    Option& checked(std::function<std::string(const std::string&)> validate);
+    /// Refuses this option together with any of `others`, which must have been added already.
     Option& excludes(const Strings& others);
-    /// For a list: it takes all the words that follow, and not one each time that it is given.
+    /// Makes a list option take all the words that follow it. By default it takes one word each time it is
+    /// given.
     Option& takes_many();
     Option& required();
     Option& hidden();
@@ -42,31 +47,34 @@ private:
     CLI::Option* option_;
 };
 
-/// One command, such as `render`: its options, and what it does. The variables that options are read into
-/// must last until it has run.
+/// A Command is one subcommand, such as `render`, with its options and the function that runs it. The
+/// variables that the options are parsed into must stay alive until the command has run.
 class Command {
 public:
     using Action = std::function<void(const Catalogue&)>;
-    /// Is given the long names of the options that were typed, as "--size". It throws a UsageError to refuse
-    /// them.
+    /// A Check receives the long names of the options that the user typed, such as "--size". It throws a
+    /// UsageError to refuse them.
     using Check = std::function<void(const Strings& given)>;
 
     Command(CLI::App& app, Action action) : app_(app), action_(std::move(action)) {}
 
-    /// `name` is as "--size", "-o,--output", or "FILE" for a word that is no option. `Value` is a string, a
-    /// number, an optional number, or Strings for an option that may be repeated.
+    /// Adds an option that is parsed into `value`. `name` has the form "--size" or "-o,--output", or "FILE"
+    /// for a positional argument. `Value` is a string, a number, an optional number, or Strings for an option
+    /// that may be repeated.
     template <typename Value>
     Option option(const std::string& name, Value& value, const std::string& help);
+    /// Adds an option that passes its value to `take`.
     Option option_calling(const std::string& name, const std::function<void(const std::string&)>& take,
                           const std::string& help);
     Option flag(const std::string& name, bool& is_given, const std::string& help);
 
-    /// The options that `add` adds stand under their own heading in the help.
+    /// Calls `add`, and lists the options that it adds under `heading` in the help.
     void under_heading(const std::string& heading, const std::function<void()>& add);
-    /// Checks run in the order that they were added, before the command does.
+    /// Adds a check. Checks run before the command, in the order that they were added.
     void check(Check check) { checks_.push_back(std::move(check)); }
 
-    /// Returns the long names of the options that were typed, or only of those under one heading.
+    /// Returns the long names of the options that the user typed. With a `heading`, it returns only those
+    /// listed under it.
     Strings given(const std::optional<std::string>& heading = std::nullopt) const;
     void run(const Catalogue& catalogue) const { action_(catalogue); }
 
@@ -78,8 +86,8 @@ private:
     std::vector<Check> checks_;
 };
 
-/// The program's commands, and the parser that picks one. Only its source includes CLI11, which is slow to
-/// compile.
+/// A CommandLine holds the program's commands, and parses the arguments to pick one. It wraps CLI11, which is
+/// slow to compile, so that only one source file includes that library.
 class CommandLine {
 public:
     CommandLine();
@@ -87,9 +95,10 @@ public:
     CommandLine(const CommandLine&) = delete;
     CommandLine& operator=(const CommandLine&) = delete;
 
-    /// Adds a command that has the flag --json, and refuses unknown words with a hint of what was meant.
+    /// Adds a command that has the flag --json. The command refuses an unknown option, and suggests the
+    /// nearest known one.
     Command& add(const std::string& name, const std::string& about, bool& json, Command::Action action);
-    /// Adds a command that prints no results. With no `about`, the help leaves it out.
+    /// Adds a command that has no --json flag. If `about` is empty, the help does not list the command.
     Command& add(const std::string& name, const std::string& about, Command::Action action);
 
     /// Returns the names of the commands that the help lists.

@@ -6,6 +6,7 @@
 #include "chain/variants.hpp"
 #include "cli/messages.hpp"
 #include "cli/report.hpp"
+#include "core/error.hpp"
 #include "engine/tuning/tuning_store.hpp"
 #include "render/replaced_input.hpp"
 
@@ -27,7 +28,8 @@ void check_and_print_notes(const Request& request, const Catalogue& catalogue) {
     for (const Input& input : request.inputs) print_notes(input);
 }
 
-/// Returns the variant's name, which is empty if there is none to use.
+/// Adds the stored tuning to the chain as a variant. Returns the variant's name, or an empty string if there
+/// is none to use.
 std::string add_tuned_variant(Request& request, const JobOptions& options, const Catalogue& catalogue,
                               const Device& device) {
     if (!request.variant.empty()) return {};
@@ -59,7 +61,7 @@ Request load_batch_job(const JobOptions& options, const Catalogue& catalogue) {
     JobSpec spec = options.spec;
     spec.inputs.emplace_back();
     Request request = load_job(spec, catalogue).request;
-    // A size with no pixels lets the rest be checked.
+    // A placeholder with a size but no pixels is enough to check the rest of the job.
     request.inputs[0].image =
         ImageHandle(Image{{4096, request.chain.input_kind == InputKind::Series ? 1 : 4096}});
     check_and_print_notes(request, catalogue);
@@ -71,14 +73,14 @@ void refuse_unused_reading_options(const JobOptions& options, std::span<const In
         refuse_unused(options.reading_options, options.reading_options,
                       "without an input; give one with -i FILE");
     for (const std::string& option : options.reading_options) {
-        const auto has_no_use = [&](const Input& input) {
-            const auto says_so = [&](const ReadNote& note) {
+        const auto ignores_option = [&](const Input& input) {
+            const auto is_unused_note = [&](const ReadNote& note) {
                 return note.kind == ReadNote::Kind::UnusedOption && note.text == option;
             };
-            return std::ranges::any_of(input.notes, says_so) ||
+            return std::ranges::any_of(input.notes, is_unused_note) ||
                    (input.frame_source && input.frame_source->is_live());
         };
-        if (std::ranges::all_of(inputs, has_no_use))
+        if (std::ranges::all_of(inputs, ignores_option))
             throw Error("{} means nothing to {}", option,
                         inputs.size() == 1 ? "a file such as " + inputs[0].name : "any of the inputs");
     }

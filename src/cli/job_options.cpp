@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <algorithm>
 #include <charconv>
 
+#include "core/error.hpp"
 #include "startup/own_process.hpp"
 
 namespace cleave {

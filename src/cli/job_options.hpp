@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <string_view>
+
 #include "cli/command_line.hpp"
 #include "engine/job.hpp"
 #include "interop/gl_connection.hpp"
@@ -8,24 +12,25 @@ namespace cleave {
 
 inline constexpr int most_frames = 100'000'000;
 
-/// The options of every command that computes a pipeline.
+/// JobOptions holds the options shared by every command that computes a pipeline.
 struct JobOptions {
     bool json = false;
     JobSpec spec;
     std::string camera;
-    Strings reading_options;  ///< the options that were typed to say how inputs are read
+    Strings reading_options;  ///< These are the names of the "Reading inputs" options that the user typed.
     std::string device;
     bool no_preflight = false, untuned = false;
 
-    /// Returns the command that starts a preflight's child, or nothing after --no-trial.
+    /// Returns the command line that starts a preflight's child process, or nothing if the user gave
+    /// --no-trial.
     std::optional<Strings> preflight_server() const;
 };
 
 /// Adds the options that say what to compute, and on which device.
 void add_job_options(Command& command, JobOptions& options);
-/// Adds the options that say how to cut it into kernels, and which stage to end at.
+/// Adds the options that say how to cut the pipeline into kernels, and which stage to end at.
 void add_variant_options(Command& command, JobOptions& options);
-/// Makes the command refuse to run without a PIPELINE. `name` is the command's.
+/// Makes the command refuse to run without a PIPELINE. `name` is the command's name, for the message.
 void require_pipeline(Command& command, const std::string& name, const JobOptions& options);
 
 void add_device_option(Command& command, std::string& device);

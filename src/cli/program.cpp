@@ -2,10 +2,12 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "catalogue/catalogue_files.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/messages.hpp"
+#include "core/error.hpp"
 #include "lessons/lesson.hpp"
 #include "runtime/device/opencl.hpp"
 #include "startup/driver_cache.hpp"
@@ -34,7 +36,7 @@ int run_command(std::vector<std::string> arguments) {
         return 2;
     } catch (const std::exception& failure) {
         std::fflush(stdout);
-        // A message that has a location begins with it, so that editors can follow it.
+        // A message that has a file and line begins with them, so that editors can jump there.
         const Error error = as_error(failure);
         print_message("{}{}\n", error.location() ? "" : "cleave: ", error.what());
         return 1;
@@ -47,7 +49,8 @@ int run_program(std::vector<std::string> arguments) {
     secure_standard_streams();
     handle_signals();
     const int status = run_command(std::move(arguments));
-    // A driver's LLVM remembers a message that it could not write, and makes a failure of that at exit.
+    // A driver's LLVM remembers a failed write to standard error, and would turn it into a failure status at
+    // exit.
     if (has_standard_error_failed()) std::_Exit(status);
     return status;
 }

@@ -5,7 +5,7 @@
 
 namespace cleave {
 
-/// The whole program. Returns the exit status: 0 done, 1 failed, 2 wrong usage.
+/// Runs the whole program. Returns the exit status: 0 for success, 1 for failure and 2 for wrong usage.
 int run_program(std::vector<std::string> arguments);
 
 }  // namespace cleave

@@ -1,8 +1,8 @@
 #include "cli/progress.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <cstdio>
+#include <utility>
 
 #include "cli/messages.hpp"
 #include "startup/standard_streams.hpp"

@@ -6,7 +6,8 @@
 
 namespace cleave {
 
-/// One line on standard error, if that is a terminal, that tells how far long work has come.
+/// A ProgressLine shows the progress of long work on one line of standard error. It prints nothing unless
+/// that is a terminal.
 class ProgressLine {
 public:
     ProgressLine();
@@ -14,13 +15,13 @@ public:
     ProgressLine(const ProgressLine&) = delete;
     ProgressLine& operator=(const ProgressLine&) = delete;
 
-    /// `share` of the work is done, from 0 to 1, and `what` says so in words.
+    /// Updates the line. `share` is the part of the work that is done, from 0 to 1, and `what` describes it.
     void show(double share, std::string_view what);
 
-    /// For the next part of the work, whose share begins at 0.
-    void begin_again() { since_start_ = {}; }
+    /// Restarts the estimate of the time left, for a new part of the work whose share begins at 0.
+    void restart_estimate() { since_start_ = {}; }
 
-    /// Before printing anything else.
+    /// Erases the line. Call this before printing anything else.
     void clear();
 
 private:

@@ -1,13 +1,18 @@
 #include "cli/report.hpp"
 
-#include "cli/messages.hpp"
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "cli/messages.hpp"
 
 namespace cleave {
 namespace {
 
-/// By the whole frame's time, and by that of the stage's own kernels.
+/// Returns two rates of work per second. The first uses the whole frame's time, and the second the time of
+/// the stage's own kernels.
 std::pair<double, double> rates_of(const StageWork& work, const Timings& timings) {
     double own_ms = 0;
     for (const KernelTimings& kernel : timings.kernels)
@@ -37,8 +42,8 @@ Json timings_json(const Timings& timings) {
                                 {"per_second", overall},
                                 {"per_kernel_second", own}});
     }
-    for (const HostTimings& step : timings.steps)
-        json["host"].push_back({{"step", step.name}, {"ms", summary_json(step.ms)}});
+    for (const HostTimings& task : timings.steps)
+        json["host"].push_back({{"step", task.name}, {"ms", summary_json(task.ms)}});
     return json;
 }
 
@@ -56,7 +61,7 @@ void print_table(const Timings& timings, std::size_t width) {
             : kernel.kind == CommandKind::Transfer ? "a transfer"
             : kernel.launches > 1                  ? fmt::format("{} × {}", kernel.kernel, kernel.launches)
                                                    : kernel.kernel);
-    for (const HostTimings& step : timings.steps) row(step.name, step.ms, "on the host");
+    for (const HostTimings& task : timings.steps) row(task.name, task.ms, "on the host");
     row("whole frame", timings.frame_ms, "");
     for (const StageWork& work : timings.work) {
         const auto [overall, own] = rates_of(work, timings);

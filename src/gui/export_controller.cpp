@@ -1,6 +1,10 @@
 #include "gui/export_controller.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/error.hpp"
 #include "render/output_writer.hpp"
@@ -8,7 +12,7 @@
 namespace cleave {
 
 void ExportController::begin(const ui::Export& wanted) {
-    constexpr double usual_rate = 60;
+    constexpr double default_rate = 60;
     auto& [connection, session, player] = sessions_.active();
     try {
         if (export_) throw Error("{} is still being written", path_);
@@ -17,23 +21,24 @@ void ExportController::begin(const ui::Export& wanted) {
             request.sizing.exact = wanted.size;
         require_within_limits(wanted.size, "the picture to export");
 
-        RenderOptions order{NumberedName(wanted.path)};
-        const bool is_clip = takes_every_frame(order, request);
+        RenderOptions render_options{NumberedName(wanted.path)};
+        const bool is_clip = takes_every_frame(render_options, request);
         const FrameSource* frame_source =
             player.playback() != nullptr ? &player.playback()->frame_source() : nullptr;
         const bool is_live = frame_source != nullptr && frame_source->is_live();
-        const double rate = frame_source != nullptr ? frame_source->timing.rate.value() : usual_rate;
+        const double rate = frame_source != nullptr ? frame_source->timing.rate.value() : default_rate;
         if (frame_source == nullptr || (!is_clip && !is_live))
-            order.start = static_cast<int>(std::lround(player.frame_inputs().time * rate));
+            render_options.start = static_cast<int>(std::lround(player.frame_inputs().time * rate));
         if (!is_clip || frame_source == nullptr || is_live)
-            order.frames = is_clip ? std::max(1, static_cast<int>(std::lround(wanted.seconds * rate))) : 1;
+            render_options.frames =
+                is_clip ? std::max(1, static_cast<int>(std::lround(wanted.seconds * rate))) : 1;
 
         if (frame_source == nullptr || !is_clip || is_live) request.saved = player.save_simulation();
         if (is_live) player.hold_camera(false);
         path_ = wanted.path;
         const Device& device = sessions_.active().device();
         export_.emplace(
-            sessions_.pool(), catalogue_, device, std::move(request), std::move(order),
+            sessions_.pool(), catalogue_, device, std::move(request), std::move(render_options),
             preflight_for(sessions_.options().preflight_server, device, Preflight::Purpose::Background));
     } catch (const std::exception& error) {
         session.messages().set_error(as_error(error));

@@ -1,27 +1,32 @@
 #pragma once
 
-#include "gui/state.hpp"
+#include <optional>
+#include <string>
+
+#include "gui/actions.hpp"
 #include "player/session_set.hpp"
 #include "render/background_export.hpp"
 
 namespace cleave {
 
-/// Writes what the window shows to a still or a clip, one at a time, while the window goes on.
+/// An ExportController writes what the window shows to a still or a clip. It runs one export at a time, in
+/// the background.
 class ExportController {
 public:
     ExportController(const Catalogue& catalogue, SessionSet& sessions)
         : catalogue_(catalogue), sessions_(sessions) {}
 
-    /// A still is the frame that is shown. A clip is all of an input video, or else goes on from that frame.
+    /// Starts an export. A still is the frame on screen. A clip covers the whole input video or, if there is
+    /// none, starts at that frame. Errors go to the session's messages.
     void begin(const ui::Export& wanted);
     void cancel();
 
-    /// The file's name, once, when it is written. Throws if that failed.
+    /// Returns the file's path once, when the export has finished. Throws if the export failed.
     std::optional<std::string> take_finished();
 
     bool is_busy() const { return export_.has_value(); }
 
-    /// Empty if it is idle.
+    /// Returns a line of text about the running export, or an empty string if there is none.
     std::string progress() const;
 
 private:

@@ -1,7 +1,12 @@
 #include "gui/instrument_controller.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
+#include <variant>
+#include <vector>
 
+#include "core/error.hpp"
 #include "core/overloaded.hpp"
 #include "lessons/lesson.hpp"
 #include "platform/files.hpp"
@@ -11,14 +16,16 @@
 namespace cleave {
 namespace {
 
-/// A window that is being resized makes request after request.
+/// Timing starts only after the request has been unchanged for this long, because resizing the window changes
+/// it many times.
 constexpr double settling_ms = 300;
 
-/// Whichever variant or stage is shown.
-bool would_race_alike(const Request& a, const Request& b) {
-    const auto same_stage = [](const StageUse& s, const StageUse& t) {
-        return s.values == t.values && s.inputs == t.inputs && s.bypassed == t.bypassed &&
-               s.stage->last().source == t.stage->last().source;
+/// Returns whether a race of either request would time the same work. The selected variant and stage do not
+/// matter.
+bool is_same_race(const Request& a, const Request& b) {
+    const auto same_stage = [](const StageUse& first, const StageUse& second) {
+        return first.values == second.values && first.inputs == second.inputs &&
+               first.bypassed == second.bypassed && first.stage->last().source == second.stage->last().source;
     };
     return std::ranges::equal(a.chain.stages, b.chain.stages, same_stage) &&
            std::ranges::equal(a.chain.variants, b.chain.variants, &Variant::runs_like) &&
@@ -31,18 +38,18 @@ void InstrumentController::refresh() {
     const Session& session = sessions_.active().session;
     if (!worker_ || worker_->device().index != sessions_.active().device().index ||
         pipeline_ != session.workspace().document().pipeline())
-        start_afresh();
-    if (std::exchange(serial_, session.governed().serial) != serial_) forget_request();
+        reset_all();
+    if (std::exchange(serial_, session.governed().serial) != serial_) discard_stale_results();
     if (!results_.busy || !worker_->has_ended()) return;
     const Instrument instrument = *std::exchange(results_.busy, std::nullopt);
     try {
-        if (auto result = worker_->take()) take(std::move(*result));
+        if (auto result = worker_->take()) store_result(std::move(*result));
     } catch (const std::exception& error) {
-        results_.faults[instrument] = describe(error);
+        results_.errors[instrument] = describe(error);
     }
 }
 
-void InstrumentController::start_afresh() {
+void InstrumentController::reset_all() {
     const Device& device = sessions_.active().device();
     const bool is_same_device = worker_ && worker_->device().index == device.index;
     cancel();
@@ -52,24 +59,25 @@ void InstrumentController::start_afresh() {
             sessions_.pool(), catalogue_, device,
             preflight_for(sessions_.options().preflight_server, device, Preflight::Purpose::Background));
     pipeline_ = sessions_.active().session.workspace().document().pipeline();
-    raced_.reset();
-    forget_request();
+    raced_request_.reset();
+    discard_stale_results();
 }
 
-// A race outlives the request, so that its runners can be looked at one by one.
-void InstrumentController::forget_request() {
+// Discards the results that depend on the old request. Race results are kept, so that the user can view the
+// raced variants one by one.
+void InstrumentController::discard_stale_results() {
     if (results_.busy != Instrument::Race) worker_->cancel();
     results_.diagnoses.clear();
     results_.timeline.clear();
     results_.heat.reset();
-    results_.faults.clear();
+    results_.errors.clear();
     results_.is_race_outdated =
-        raced_ && !would_race_alike(*raced_, sessions_.active().session.workspace().request());
+        raced_request_ && !is_same_race(*raced_request_, sessions_.active().session.workspace().request());
     tried_.clear();
     since_change_ = {};
 }
 
-void InstrumentController::follow(const ui::OpenInstrument& open_instrument, bool may_time) {
+void InstrumentController::start_due_measurements(const ui::OpenInstrument& open_instrument, bool may_time) {
     auto& [connection, session, player] = sessions_.active();
     is_settling_ = false;
     if (!session.prepared() || session.is_preparing()) return;
@@ -77,18 +85,20 @@ void InstrumentController::follow(const ui::OpenInstrument& open_instrument, boo
         open_instrument.instrument == Instrument::Cuts || open_instrument.instrument == Instrument::Groups;
     if (is_drawn && tried_.insert(Instrument::Cuts).second) find_boundaries();
     if (results_.busy) return;
-    if (const auto wanted = std::exchange(waiting_, std::nullopt))
+    if (const auto wanted = std::exchange(queued_, std::nullopt))
         return begin({wanted->instrument, session.governed(), player.frame_inputs(), wanted->stage});
 
     if (open_instrument.instrument == Instrument::Footprint && open_instrument.pixel) {
-        const bool is_new = !tried_.contains(Instrument::Footprint) ||
-                            (player.is_paused() && player.frame_inputs().frame != traced_.frame_inputs.frame);
+        const bool is_new =
+            !tried_.contains(Instrument::Footprint) ||
+            (player.is_paused() && player.frame_inputs().frame != footprint_request_.frame_inputs.frame);
         if (is_new) {
-            traced_ = {Instrument::Footprint, session.governed(), player.frame_inputs()};
-            traced_.request.saved = player.save_simulation();
+            footprint_request_ = {Instrument::Footprint, session.governed(), player.frame_inputs()};
+            footprint_request_.request.saved = player.save_simulation();
         }
-        if (std::exchange(traced_.pixel, *open_instrument.pixel) != *open_instrument.pixel || is_new)
-            begin(traced_);
+        if (std::exchange(footprint_request_.pixel, *open_instrument.pixel) != *open_instrument.pixel ||
+            is_new)
+            begin(footprint_request_);
     }
     const auto timed = open_instrument.instrument.value_or(Instrument::Cuts);
     if ((timed != Instrument::Why && timed != Instrument::Timeline) || tried_.contains(timed) || !may_time)
@@ -107,7 +117,7 @@ void InstrumentController::find_boundaries() {
                                             request.chain.variant(request.variant), options, catalogue_);
     } catch (const std::exception& error) {
         results_.boundaries.clear();
-        results_.faults[Instrument::Cuts] = describe(error);
+        results_.errors[Instrument::Cuts] = describe(error);
     }
 }
 
@@ -116,7 +126,7 @@ void InstrumentController::measure(const ui::Measure& wanted) {
     if (results_.busy == wanted.instrument) return;
     worker_->cancel();
     if (results_.busy) tried_.erase(*results_.busy);
-    waiting_ = wanted;
+    queued_ = wanted;
 }
 
 void InstrumentController::begin(MeasurementRequest measurement) {
@@ -124,39 +134,40 @@ void InstrumentController::begin(MeasurementRequest measurement) {
     if (instrument == Instrument::Groups)
         measurement.request.saved = sessions_.active().player.save_simulation();
     if (instrument == Instrument::Race) {
-        raced_ = sessions_.active().session.workspace().request();
+        raced_request_ = sessions_.active().session.workspace().request();
         results_.race_results.reset();
         results_.is_race_outdated = false;
     }
     tried_.insert(instrument);
-    results_.faults.erase(instrument);
+    results_.errors.erase(instrument);
     results_.busy = instrument;
     worker_->begin(std::move(measurement));
 }
 
-void InstrumentController::take(MeasurementWorker::Result result) {
+void InstrumentController::store_result(MeasurementWorker::Result result) {
     std::visit(Overloaded{[&](std::vector<Diagnosis>& found) { results_.diagnoses = std::move(found); },
                           [&](CommandTimeline& found) { results_.timeline = std::move(found); },
                           [&](HeatMap& found) { results_.heat = std::move(found); },
                           [&](std::vector<Footprint>& found) { results_.footprints = std::move(found); },
                           [&](RaceResults& found) {
-                              if (raced_) found.note = race_note(raced_->chain, worker_->device().is_cpu());
+                              if (raced_request_)
+                                  found.note = race_note(raced_request_->chain, worker_->device().is_cpu());
                               results_.race_results = std::move(found);
                           }},
                result);
 }
 
 bool InstrumentController::cancel() {
-    waiting_.reset();
+    queued_.reset();
     if (results_.busy) worker_->cancel();
     return results_.busy.has_value();
 }
 
-bool InstrumentController::has_news_due() const {
-    return is_timing() ? worker_->has_ended() : results_.busy || waiting_ || is_settling_;
+bool InstrumentController::has_pending_update() const {
+    return is_timing() ? worker_->has_ended() : results_.busy || queued_ || is_settling_;
 }
 
-void InstrumentController::save(const ui::SaveFigures& wanted) const {
+void InstrumentController::save(const ui::SaveMeasurements& wanted) const {
     const bool is_race = wanted.instrument == Instrument::Race;
     if (is_race ? !results_.race_results : results_.timeline.empty())
         throw Error("{} was not written: the chain changed, and there is nothing measured to save",

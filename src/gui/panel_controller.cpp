@@ -1,6 +1,12 @@
 #include "gui/panel_controller.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <iterator>
+#include <utility>
+#include <variant>
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
@@ -9,10 +15,10 @@
 namespace cleave {
 namespace {
 
-constexpr double timings_refresh_ms = 250, noticeable_ms = 150, news_lasts_ms = 3000, slow_frame_ms = 400;
+constexpr double timings_refresh_ms = 250, noticeable_ms = 150, status_timeout_ms = 3000, slow_frame_ms = 400;
 
-std::string lines(const Strings& names) {
-    return fmt::format("{}", fmt::join(names, "\n"));
+std::string joined_lines(const Strings& texts) {
+    return fmt::format("{}", fmt::join(texts, "\n"));
 }
 
 }  // namespace
@@ -27,22 +33,22 @@ PanelController::PanelController(const ViewerOptions& options, const Catalogue& 
       show_controller_(show_controller),
       exporter_(catalogue, sessions),
       instruments_(catalogue, sessions),
-      notices_(unused_gpu_notes(sessions.devices())),
+      gpu_notes_(unused_gpu_notes(sessions.devices())),
       shows_offers_(!options.sessions.frame_limit) {}
 
-void PanelController::follow_export() {
+void PanelController::collect_export() {
     try {
-        if (const auto written = exporter_.take_finished()) show_news("Saved " + *written);
+        if (const auto written = exporter_.take_finished()) show_status("Saved " + *written);
     } catch (const std::exception& error) {
         if (player().is_done()) throw;
-        is_quitting_ = false;  // so that the user sees why, and can try again
+        is_quitting_ = false;  // Stay open, so that the user sees the error and can try again.
         session().messages().set_error(as_error(error));
     }
 }
 
 void PanelController::refresh() {
     if (!is_dragging_) unsaved_work_.keep(session());
-    follow_export();
+    collect_export();
     instruments_.refresh();
     const Timings& timings = player().timings();
     if (since_timings_.ms() > timings_refresh_ms || timings.frame_ms.values().size() < 4 ||
@@ -56,7 +62,8 @@ void PanelController::refresh() {
         readable_race_ = race_in(sessions_);
     if (!session().is_preparing()) since_ready_ = {};
 
-    // New code of the user's is looked at once, since an empty checkerboard explains nothing.
+    // Check whether the user's new code drew only transparent pixels, because an empty checkerboard explains
+    // nothing. While it does, check again a few times a second.
     if (player().shown() == nullptr) return;
     const auto code = player().shown()->run.plan().users_code();
     if (std::exchange(users_code_, code) == code && !(is_blank_ && since_blank_.ms() > timings_refresh_ms))
@@ -65,7 +72,7 @@ void PanelController::refresh() {
     since_blank_ = {};
 }
 
-ui::State PanelController::state(double budget_ms) const {
+ui::PanelContent PanelController::content(double budget_ms) const {
     const Request& request = session().workspace().request();
     const Document& document = session().workspace().document();
     const GlConnection& connection = sessions_.active().connection;
@@ -91,7 +98,7 @@ ui::State PanelController::state(double budget_ms) const {
         .graph = shown != nullptr ? &player().shown_graph() : nullptr,
         .plan = shown != nullptr ? &shown->run.plan() : nullptr,
         .contrast = shown != nullptr ? shown->present_contrast() : std::nullopt,
-        .look = request.look.value(),
+        .view_settings = request.look.value(),
         .inspection = session().inspection(),
         .instrument_results = instruments_.instrument_results(),
         .timings = readable_timings_,
@@ -102,7 +109,7 @@ ui::State PanelController::state(double budget_ms) const {
                                connection.reason),
         .activity = activity(),
         .message = message(),
-        .empty = shown == nullptr ? why_no_picture() : "",
+        .placeholder = shown == nullptr ? why_no_picture() : "",
         .paused = player().is_paused(),
         .position = position(),
         .load = readable_load_,
@@ -120,7 +127,7 @@ std::string PanelController::why_no_picture() const {
     if (session().workspace().lacks_input())
         return fmt::format("Drop {} picture here, or start cleave with -i FILE",
                            session().workspace().request().inputs.empty() ? "a" : "another");
-    if (session().messages().error()) return "";  // the banner says why
+    if (session().messages().error()) return "";  // The banner shows the reason.
     if (session().prepared()) return "No frame has finished yet";
     return session().is_preparing() ? "Building kernels…" : "Nothing is running. F5 tries again";
 }
@@ -133,9 +140,9 @@ std::optional<ui::PlaybackPosition> PanelController::position() const {
                                 video->frame_source().timing.seconds_at(frame), video->seconds()};
 }
 
-void PanelController::show_news(const std::string& news) {
-    news_ = news;
-    since_news_ = {};
+void PanelController::show_status(const std::string& status) {
+    status_ = status;
+    since_status_ = {};
 }
 
 std::string PanelController::title() const {
@@ -144,38 +151,38 @@ std::string PanelController::title() const {
                        request.chain.name, request.inputs.empty() ? "" : " - " + request.inputs[0].name);
 }
 
-std::optional<ui::Message> PanelController::message() const {
-    if (is_quitting_ && exporter_.is_busy()) return {{ui::Message::Quitting, exporter_.progress()}};
+std::optional<ui::BannerMessage> PanelController::message() const {
+    if (is_quitting_ && exporter_.is_busy()) return {{ui::BannerMessage::Quitting, exporter_.progress()}};
     if (session().messages().error())
-        return {{ui::Message::Error, session().messages().error()->what(), !session().prepared()}};
+        return {{ui::BannerMessage::Error, session().messages().error()->what(), !session().prepared()}};
     if (session().workspace().document().has_clash())
-        return {{ui::Message::Clash, lines(session().workspace().document().clashes())}};
+        return {{ui::BannerMessage::Clash, joined_lines(session().workspace().document().clashes())}};
     if (shows_offers_ && !unsaved_work_.offers().empty())
-        return {{.kind = ui::Message::Offer,
+        return {{.kind = ui::BannerMessage::RestoreOffer,
                  .offers = names_of(unsaved_work_.offers(), [](const UnsavedWorkStore::Offer& offer) {
                      return offer.label() + (offer.trouble.empty() ? "" : "\nNot restored: " + offer.trouble);
                  })}};
     if (!session().messages().warnings().empty())
-        return {{ui::Message::Warning, lines(session().messages().warnings())}};
+        return {{ui::BannerMessage::Warning, joined_lines(session().messages().warnings())}};
     if (is_blank_)
-        return {{ui::Message::Warning,
+        return {{ui::BannerMessage::Warning,
                  "Every pixel is transparent or NaN. Arithmetic on a colour changes its alpha too; "
                  "keep_alpha() puts that back."}};
     if (!session().messages().on(MessageLog::Topic::File).empty())
-        return {{ui::Message::Note, lines(session().messages().on(MessageLog::Topic::File))}};
-    if (!notices_.empty()) return {{ui::Message::Notice, lines(notices_)}};
+        return {
+            {ui::BannerMessage::FileNote, joined_lines(session().messages().on(MessageLog::Topic::File))}};
+    if (!gpu_notes_.empty()) return {{ui::BannerMessage::UnusedGpu, joined_lines(gpu_notes_)}};
     return std::nullopt;
 }
 
 bool PanelController::cancel_slow_frame() {
     bool is_any_slow = false;
-    for (DeviceSession* device_session : sessions_.all()) {
-        if (device_session->player.running_ms() < slow_frame_ms &&
-            !(device_session->player.running_ms() > 0 &&
-              device_session->player.costs().picture + device_session->player.costs().step >
-                  2 * slow_frame_ms))
+    for (DeviceSession* each : sessions_.all()) {
+        if (each->player.running_ms() < slow_frame_ms &&
+            !(each->player.running_ms() > 0 &&
+              each->player.costs().picture + each->player.costs().step > 2 * slow_frame_ms))
             continue;
-        device_session->player.cancel();
+        each->player.cancel();
         is_any_slow = true;
     }
     if (is_any_slow) sessions_.set_paused(true);
@@ -184,20 +191,21 @@ bool PanelController::cancel_slow_frame() {
 
 void PanelController::close_message() {
     auto shown = message();
-    if (shown && shown->kind == ui::Message::Clash) shown.reset();  // it stays until it is answered
+    // A clash stays on screen until the user answers it.
+    if (shown && shown->kind == ui::BannerMessage::Clash) shown.reset();
     if (!shown && since_ready_.ms() > slow_frame_ms) session().cancel_measuring();
     if (!shown && (instruments_.cancel() || cancel_slow_frame())) return;
     if (!shown && !exporter_.is_busy() && show_controller_.show() != nullptr) return show_controller_.end();
     if (!shown) return exporter_.cancel();
-    report_new_messages();  // it may have come since the last frame, and would then leave no trace
+    report_new_messages();  // The message may be newer than the last frame, and would then never be reported.
     switch (shown->kind) {
-        case ui::Message::Error: return session().messages().set_error({});
-        case ui::Message::Offer: shows_offers_ = false; return;
-        case ui::Message::Warning: is_blank_ = false; return session().messages().dismiss_warnings();
-        case ui::Message::Note: return session().messages().set(MessageLog::Topic::File, {});
-        case ui::Message::Notice: return notices_.clear();
-        case ui::Message::Clash: return;
-        case ui::Message::Quitting:
+        case ui::BannerMessage::Error: return session().messages().set_error({});
+        case ui::BannerMessage::RestoreOffer: shows_offers_ = false; return;
+        case ui::BannerMessage::Warning: is_blank_ = false; return session().messages().dismiss_warnings();
+        case ui::BannerMessage::FileNote: return session().messages().set(MessageLog::Topic::File, {});
+        case ui::BannerMessage::UnusedGpu: return gpu_notes_.clear();
+        case ui::BannerMessage::Clash: return;
+        case ui::BannerMessage::Quitting:
             if (player().is_done()) player().count_down(std::nullopt);
             is_quitting_ = false;
     }
@@ -212,10 +220,10 @@ std::string PanelController::activity() const {
             ms / 1000);
     if (const Show* show = show_controller_.show(); show != nullptr && !show->awaited().empty())
         return fmt::format("Preparing {}…", show->awaited());
-    if (holds_frames()) return "Measuring, with the picture held. Esc cancels";
+    if (is_device_reserved()) return "Measuring, with the picture held. Esc cancels";
     if (sessions_.is_switching()) return "Moving to the other device…";
     if (since_ready_.ms() > noticeable_ms) return session().is_loading() ? "Reading…" : "Building kernels…";
-    if (since_news_.ms() < news_lasts_ms && !news_.empty()) return news_;
+    if (since_status_.ms() < status_timeout_ms && !status_.empty()) return status_;
     const auto measured = session().share_measured();
     return measured ? fmt::format("Measuring the range over every frame: {:.0f}%", 100 * *measured) : "";
 }
@@ -236,51 +244,52 @@ void PanelController::perform(const ui::Action& action) {
             [&](const ui::OpenPipeline& open) { session().workspace().open_pipeline(open.name); },
             [&](const ui::ChooseVariant& variant) { session().workspace().choose_variant(variant.name); },
             [&](const ui::ChooseStage& stage) { session().workspace().choose_stage(stage.name); },
-            [&](const ui::RunAs& wanted) { session().workspace().recut(wanted.variant); },
+            [&](const ui::UseCustomVariant& wanted) { session().workspace().recut(wanted.variant); },
             [&](const ui::Measure& wanted) { instruments_.measure(wanted); },
-            [&](const ui::SaveFigures& wanted) {
+            [&](const ui::SaveMeasurements& wanted) {
                 instruments_.save(wanted);
-                show_news("Saved " + wanted.path);
+                show_status("Saved " + wanted.path);
             },
             [&](ui::ChooseDevice device) { sessions_.switch_to(device.index); },
             [&](ui::RaceWith race) { sessions_.race(race.device); },
-            [&](ui::SetTarget target) { governors_.set_target(target.fps); },
+            [&](ui::SetTargetFps target) { governors_.set_target(target.fps); },
             [&](const Edit& edit) {
                 session().workspace().with_document([&](Document& document) { document.edit(edit); });
             },
             [&](const ui::Seek& seek) { player().seek(seek.frame); },
             [&](const ui::Export& wanted) { exporter_.begin(wanted); },
-            [&](const ui::Save& wanted) { save(wanted.path); },
-            [&](const ui::AnswerOffer& answer) {
+            [&](const ui::SaveChain& wanted) { save(wanted.path); },
+            [&](const ui::AnswerRestoreOffer& answer) {
                 answer.restores ? unsaved_work_.restore(session(), answer.only)
                                 : unsaved_work_.discard(answer.only);
             },
-            [&](ui::SimpleAction signal) { obey(signal); }},
+            [&](ui::SimpleAction simple) { perform_simple(simple); }},
         action);
 }
 
-void PanelController::apply(const ui::PanelLayout::Outcome& outcome) {
-    session().workspace().set_look(outcome.look);
-    perform(outcome.actions);
-    // While a slider moves, the device's time goes to the picture.
-    if (!outcome.in_gesture || !session().is_preparing())
-        session().inspect(outcome.query, player().frame_inputs(), !player().is_paused());
-    instruments_.follow(outcome.open_instrument, !outcome.in_gesture && show_controller_.show() == nullptr);
+void PanelController::apply(const ui::UiResult& result) {
+    session().workspace().set_look(result.view_settings);
+    perform(result.actions);
+    // While a slider moves, skip inspection so that the device is free to update the picture.
+    if (!result.is_dragging || !session().is_preparing())
+        session().inspect(result.query, player().frame_inputs(), !player().is_paused());
+    instruments_.start_due_measurements(result.open_instrument,
+                                        !result.is_dragging && show_controller_.show() == nullptr);
 
-    is_dragging_ = outcome.in_gesture;
+    is_dragging_ = result.is_dragging;
     if (is_dragging_) return;
     session().workspace().end_gesture();
     unsaved_work_.keep(session());
 }
 
-void PanelController::obey(ui::SimpleAction signal) {
-    switch (signal) {
+void PanelController::perform_simple(ui::SimpleAction action) {
+    switch (action) {
         case ui::SimpleAction::TogglePause: return sessions_.set_paused(!player().is_paused());
         case ui::SimpleAction::Step: return sessions_.step();
         case ui::SimpleAction::Restart: return sessions_.restart();
         case ui::SimpleAction::ToggleShow:
             return show_controller_.show() != nullptr ? show_controller_.end() : show_controller_.start();
-        case ui::SimpleAction::LeaveShow: return cancel_slow_frame() ? void() : show_controller_.end();
+        case ui::SimpleAction::CancelOrEndShow: return cancel_slow_frame() ? void() : show_controller_.end();
         case ui::SimpleAction::NextDemo: return show_controller_.move_by(1);
         case ui::SimpleAction::PreviousDemo: return show_controller_.move_by(-1);
         case ui::SimpleAction::Blackout:
@@ -292,20 +301,20 @@ void PanelController::obey(ui::SimpleAction signal) {
         case ui::SimpleAction::Reload: return session().workspace().with_document(&Document::reload);
         case ui::SimpleAction::TakeSnapshot: return session().take_snapshot();
         case ui::SimpleAction::CloseMessage: return close_message();
-        case ui::SimpleAction::KeepMine: return settle(MergeSide::Mine);
-        case ui::SimpleAction::KeepNew: return settle(MergeSide::Theirs);
+        case ui::SimpleAction::KeepMine: return resolve_clash(MergeSide::Mine);
+        case ui::SimpleAction::KeepNew: return resolve_clash(MergeSide::Theirs);
         case ui::SimpleAction::Quit: return quit();
         case ui::SimpleAction::QuitNow: return exporter_.cancel();
     }
 }
 
-void PanelController::settle(MergeSide winner) {
+void PanelController::resolve_clash(MergeSide winner) {
     session().workspace().with_document([&](Document& document) { document.settle(winner); });
 }
 
 void PanelController::save(const std::string& path) {
     session().workspace().with_document([&](Document& document) {
-        show_news(document.save(path) ? "Saved " + path : "Not saved: choose which edits to keep first");
+        show_status(document.save(path) ? "Saved " + path : "Not saved: choose which edits to keep first");
     });
 }
 

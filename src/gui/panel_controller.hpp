@@ -1,45 +1,55 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
+#include "core/timing/stopwatch.hpp"
 #include "gui/export_controller.hpp"
 #include "gui/instrument_controller.hpp"
-#include "gui/panel_layout.hpp"
+#include "gui/main_window_ui.hpp"
 #include "gui/show_controller.hpp"
 #include "player/governor_set.hpp"
 #include "session/unsaved_work_store.hpp"
 
 namespace cleave {
 
-/// Stands between the panels and the session: it tells them what to show, and does what they ask.
+/// A PanelController connects the panels to the active session. It gathers the content that they show, and
+/// performs the actions that they return.
 class PanelController {
 public:
     PanelController(const ViewerOptions& options, const Catalogue& catalogue, SessionSet& sessions,
                     GovernorSet& governors, ShowController& show_controller);
 
-    /// Call it once a frame, before `state`.
+    /// Updates the export, the instruments and the timings. Call this once a frame, before `content`.
     void refresh();
-    ui::State state(double budget_ms) const;
+    /// Returns what the panels show. It refers to the session's data, so use it only within the current
+    /// frame.
+    ui::PanelContent content(double budget_ms) const;
     std::string title() const;
     const std::optional<DeviceRace>& race() const { return readable_race_; }
 
-    void apply(const ui::PanelLayout::Outcome& outcome);
+    /// Performs the result's actions, and applies its view settings and queries.
+    void apply(const ui::UiResult& result);
+    /// Performs the actions in order. An error goes to the session's messages, and does not stop the rest.
     void perform(const ui::Actions& actions);
 
-    /// Prints errors and warnings once each. Throws where a script would wait in vain for its frames.
+    /// Passes each new error and warning to `ViewerOptions::on_message`. With a frame limit, it throws if an
+    /// error keeps frames from running, because a script would otherwise wait forever.
     void report_messages();
 
-    /// Keeps what is unsaved, for the next start.
+    /// Stores unsaved work, so that the next start can offer to restore it.
     void close();
 
-    /// Whether there is progress to show, even while paused.
+    /// Returns whether there is progress to show, in which case the window must redraw even while paused.
     bool is_working() const {
         return session().is_preparing() || sessions_.is_switching() || exporter_.is_busy() ||
-               instruments_.has_news_due();
+               instruments_.has_pending_update();
     }
 
-    /// Whether an instrument needs the device to itself.
-    bool holds_frames() const { return instruments_.is_timing(); }
+    /// Returns whether an instrument needs the device to itself, so that no frame may start.
+    bool is_device_reserved() const { return instruments_.is_timing(); }
 
-    /// An export is finished first, unless the user then says otherwise.
+    /// Begins to quit. A running export finishes first, unless the user cancels it.
     void quit() { is_quitting_ = true; }
     bool is_quitting() const { return is_quitting_; }
     bool has_quit() const { return is_quitting_ && !exporter_.is_busy(); }
@@ -48,17 +58,18 @@ private:
     Session& session() const { return sessions_.active().session; }
     Player& player() const { return sessions_.active().player; }
     void perform(const ui::Action& action);
-    std::optional<ui::Message> message() const;
+    std::optional<ui::BannerMessage> message() const;
     std::string activity() const;
     std::string why_no_picture() const;
     void report_new_messages();
-    void obey(ui::SimpleAction signal);
-    void settle(MergeSide winner);
+    void perform_simple(ui::SimpleAction action);
+    void resolve_clash(MergeSide winner);
     void save(const std::string& path);
-    void follow_export();
+    void collect_export();
+    /// Closes the banner's message. If there is none, cancels whatever is taking long, or ends the show.
     void close_message();
     bool cancel_slow_frame();
-    void show_news(const std::string& news);
+    void show_status(const std::string& status);
     std::optional<ui::PlaybackPosition> position() const;
 
     const ViewerOptions& options_;
@@ -69,15 +80,15 @@ private:
     ExportController exporter_;
     InstrumentController instruments_;
     UnsavedWorkStore unsaved_work_{UnsavedWorkStore::usual_folder()};
-    Strings notices_;
-    bool shows_offers_;  // not in a run of so many frames, which is a script's
+    Strings gpu_notes_;
+    bool shows_offers_;  // This is false with a frame limit, because a script is then running the window.
     Strings reported_;
-    std::string news_;
+    std::string status_;
     std::optional<CodeKey> users_code_;
     Timings readable_timings_;
     DeviceLoad readable_load_;
     std::optional<DeviceRace> readable_race_;
-    Stopwatch since_timings_, since_ready_, since_news_, since_blank_;
+    Stopwatch since_timings_, since_ready_, since_status_, since_blank_;
     bool is_dragging_ = false, is_blank_ = false, is_quitting_ = false;
 };
 

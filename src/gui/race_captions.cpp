@@ -4,15 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
+#include <vector>
 
 #include "gui/widgets/theme.hpp"
 
 namespace cleave::ui {
 namespace {
 
-struct Line {
+struct CaptionLine {
     std::string words;
-    float size;  ///< in ordinary lines
+    float size;  ///< This is a multiple of the normal line height.
     ImU32 colour;
 };
 
@@ -20,11 +22,11 @@ std::string rate_text(double ms) {
     return fmt::format("{:.{}f} fps", 1000 / ms, ms > 100 ? 1 : 0);
 }
 
-std::vector<Line> lines_of(const DeviceRace::Side& side, const DeviceRace::Side& other) {
+std::vector<CaptionLine> lines_of(const DeviceRace::Side& side, const DeviceRace::Side& other) {
     if (side.kernels_ms <= 0) return {{side.device, 1, colour::dim}, {"Starting…", 2, colour::text}};
     const double whole_ms = side.kernels_ms + side.transfer_ms,
                  others_ms = other.kernels_ms + other.transfer_ms;
-    std::vector<Line> lines{
+    std::vector<CaptionLine> lines{
         {side.device, 1, colour::dim},
         {rate_text(whole_ms), 2, colour::text},
         {fmt::format("{} without transfers; {:.0f} shown", rate_text(side.kernels_ms), side.shown_fps), 1,
@@ -38,12 +40,12 @@ std::vector<Line> lines_of(const DeviceRace::Side& side, const DeviceRace::Side&
     return lines;
 }
 
-void caption(const std::vector<Line>& lines, Rect half) {
+void draw_caption(const std::vector<CaptionLine>& lines, Rect half) {
     const float width = static_cast<float>(half.size.width) / density();
     const float line = std::round(std::max(12.0f, width / 28)), margin = std::round(line / 2);
     const ImVec2 low = in_units(half.x, half.y);
     float height = 2 * margin;
-    for (const Line& each : lines) height += each.size * line;
+    for (const CaptionLine& each : lines) height += each.size * line;
 
     ImDrawList* canvas = ImGui::GetBackgroundDrawList();
     canvas->AddRectFilled(low, {low.x + width, low.y + height}, IM_COL32(12, 13, 15, 215));
@@ -62,10 +64,10 @@ void caption(const std::vector<Line>& lines, Rect half) {
 
 void race_captions(const DeviceRace& race, Rect area) {
     for (const std::size_t side : {0, 1}) {
-        std::vector<Line> lines = lines_of(race.sides.at(side), race.sides.at(1 - side));
+        std::vector<CaptionLine> lines = lines_of(race.sides.at(side), race.sides.at(1 - side));
         if (race.shares_cores)
             lines.push_back({"Both run on the same processor, and slow each other", 1, colour::warning});
-        caption(lines, half_of(area, side == 1));
+        draw_caption(lines, half_of(area, side == 1));
     }
 }
 

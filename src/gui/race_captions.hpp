@@ -1,11 +1,12 @@
 #pragma once
 
-#include "gui/state.hpp"
+#include "player/player_status.hpp"
 
 namespace cleave::ui {
 
-/// Each device's rates over its half of `area`, and their ratio, in ImGui's background list. Sizes follow the
-/// area, which is in framebuffer pixels, so that it serves a projector too.
+/// Draws each device's frame rates, and their ratio, over its half of `area`. The captions go into ImGui's
+/// background draw list. `area` is in framebuffer pixels, and the text scales with it so that it also suits a
+/// projector.
 void race_captions(const DeviceRace& race, Rect area);
 
 }  // namespace cleave::ui

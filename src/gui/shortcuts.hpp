@@ -1,11 +1,16 @@
 #pragma once
 
-#include "gui/state.hpp"
+#include <string>
 
-// One table feeds the key handlers, the help and the tooltips.
+#include "gui/actions.hpp"
+#include "gui/layout_state.hpp"
+#include "gui/panel_content.hpp"
+
+// The keyboard shortcuts are listed in one table, which the key handlers, the help and the tooltips all use.
 namespace cleave::ui {
 
-enum class Command {
+/// A KeyCommand names what a keyboard shortcut does.
+enum class KeyCommand {
     Pause,
     Step,
     Restart,
@@ -48,15 +53,15 @@ enum class Command {
     Quit
 };
 
-/// `key` is as WindowEvents gives it.
-void handle_key(const std::string& key, const State& state, Layout& layout, ViewSettings& look,
-                Actions& actions);
+/// Handles a key that was pressed in the main window. `key` is spelled as in WindowEvents::keys.
+void handle_key(const std::string& key, const PanelContent& content, LayoutState& layout,
+                ViewSettings& view_settings, Actions& actions);
 
-/// For a key that is pressed in a show's own window, where nothing of the interface may open.
-void handle_show_key(const std::string& key, const State& state, Actions& actions);
+/// Handles a key that was pressed in a show's window, where no panel or dialog may open.
+void handle_show_key(const std::string& key, const PanelContent& content, Actions& actions);
 
-/// "Space: pause or play"
-std::string hint(Command command);
+/// Returns a tooltip for a command, such as "Space: pause or play".
+std::string hint(KeyCommand command);
 
 /// Lists every shortcut in the current ImGui window.
 void help_panel(int columns);

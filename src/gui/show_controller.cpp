@@ -1,4 +1,5 @@
 #include "gui/show_controller.hpp"
+
 #include "show/playlist_loader.hpp"
 
 namespace cleave {
@@ -24,7 +25,7 @@ void ShowController::start() {
     if (items_.empty()) items_ = load_demos(catalogue_);
     running_.emplace(*this);
     main_.set_visible(keeps_main_window_);
-    main_.set_vsync(false);  // two windows that each wait for a monitor would halve the rate
+    main_.set_vsync(false);  // If both windows waited for a monitor, the frame rate would halve.
 }
 
 void ShowController::end() {

@@ -1,31 +1,37 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "gui/show_window.hpp"
 #include "gui/viewer_options.hpp"
 
 namespace cleave {
 
-/// Opens and closes a show: its window, its list, and the main window meanwhile.
+/// A ShowController starts and ends a full-screen show. It owns the show's window and playlist, and hides the
+/// main window during the show.
 class ShowController {
 public:
-    /// With no `playlist`, a show goes round the demos.
+    /// If `options.playlist` is empty, a show cycles through the demos.
     ShowController(const ViewerOptions& options, const Catalogue& catalogue, const Window& main,
                    SessionSet& sessions);
 
-    /// Throws if there is no such monitor.
+    /// Starts the show. Throws if the chosen monitor does not exist.
     void start();
     void end();
 
-    /// During a show it fades; otherwise it just opens the pipeline.
+    /// Moves forwards or backwards by `places`. A show fades to that playlist item. Outside a show, this
+    /// opens that demo.
     void move_by(int places);
     void toggle_main_window();
 
-    /// Null unless there is a show.
+    /// These two functions return null unless a show is running.
     ShowWindow* show_window() { return running_ ? &running_->show_window : nullptr; }
     Show* show() { return running_ ? &running_->show : nullptr; }
     bool is_main_window_shown() const { return !running_ || keeps_main_window_; }
 
 private:
+    /// Running holds the objects that exist only during a show.
     struct Running {
         explicit Running(const ShowController& controller);
 

@@ -1,15 +1,17 @@
 #include "gui/show_window.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "gui/race_captions.hpp"
 
 namespace cleave {
 namespace {
 
-constexpr double blackout_ms = 300, pointer_rests_ms = 2000;
+constexpr double blackout_ms = 300, cursor_timeout_ms = 2000;
 
-PlacedPicture filling(const DeviceSession* device_session, Rect area, float strength) {
+PlacedPicture placed_to_fill(const DeviceSession* device_session, Rect area, float strength) {
     const Texture* picture = device_session != nullptr ? device_session->picture() : nullptr;
     return {picture, picture != nullptr ? fill_with_picture(picture->size(), area) : area, area, true,
             strength};
@@ -48,18 +50,19 @@ Rect ShowWindow::area(const SessionSet& sessions) const {
 MouseInput ShowWindow::mouse(const SessionSet& sessions, const WindowEvents& events) {
     const Pointer now = events.held.value_or(window_.pointer());
     if (std::exchange(last_pointer_, now) != now || events.held || !events.presses.empty())
-        since_pointing_.emplace();
+        since_mouse_use_.emplace();
     const Size size = window_.framebuffer_size();
     const bool is_here =
         now.button != 0 || (now.x >= 0 && now.y >= 0 && now.x < size.width && now.y < size.height);
     const bool is_in_use =
-        is_here && since_pointing_ && since_pointing_->ms() < pointer_rests_ms && !is_black_;
+        is_here && since_mouse_use_ && since_mouse_use_->ms() < cursor_timeout_ms && !is_black_;
     window_.set_cursor_visible(is_in_use);
     if (!is_in_use) return {};
-    const Rect room = area(sessions);
+    const Rect region = area(sessions);
     const auto on_picture = [&](Pointer at) {
-        if (at.x > room.size.width) at.x -= size.width - room.size.width;  // either half of a race will do
-        return within(at, filling(&sessions.active(), room, 1).place);
+        // In a race, either half of the window controls the pointer.
+        if (at.x > region.size.width) at.x -= size.width - region.size.width;
+        return within(at, placed_to_fill(&sessions.active(), region, 1).place);
     };
     MouseInput mouse{on_picture(now)};
     for (const Pointer& press : events.presses) mouse.presses.push_back(on_picture(press));
@@ -67,20 +70,21 @@ MouseInput ShowWindow::mouse(const SessionSet& sessions, const WindowEvents& eve
 }
 
 std::optional<Image> ShowWindow::draw(const SessionSet& sessions, float fade,
-                                      const std::optional<DeviceRace>& race, Overlay& overlay, bool keeps) {
-    glFinish();  // another context sees an upload only once it has finished
+                                      const std::optional<DeviceRace>& race, Overlay& overlay,
+                                      bool takes_screenshot) {
+    glFinish();  // Another context sees a texture upload only after the upload has finished.
     window_.make_current();
-    const Rect whole{0, 0, window_.framebuffer_size()}, room = area(sessions);
+    const Rect whole{0, 0, window_.framebuffer_size()}, region = area(sessions);
     const float light = brightness();
-    const std::array pictures{filling(&sessions.active(), room, light * fade),
-                              filling(sessions.preloading(), room, light * (1 - fade)),
-                              filling(sessions.second_device(), half_of(whole, true), light)};
+    const std::array pictures{placed_to_fill(&sessions.active(), region, light * fade),
+                              placed_to_fill(sessions.preloading(), region, light * (1 - fade)),
+                              placed_to_fill(sessions.second_device(), half_of(whole, true), light)};
     view_->draw(pictures, whole, whole.size, {});
     if (race && !is_black_) overlay.draw_elsewhere(whole.size, [&] { ui::race_captions(*race, whole); });
-    auto kept = keeps ? std::optional(read_back_buffer(whole.size)) : std::nullopt;
+    auto screenshot = takes_screenshot ? std::optional(read_back_buffer(whole.size)) : std::nullopt;
     glFinish();
     main_.make_current();
-    return kept;
+    return screenshot;
 }
 
 void ShowWindow::swap_buffers() {

@@ -1,14 +1,17 @@
 #pragma once
 
+#include <optional>
+
+#include "core/timing/stopwatch.hpp"
 #include "display/overlay.hpp"
 #include "display/picture_view.hpp"
-#include "gui/state.hpp"
+#include "player/player_status.hpp"
 #include "show/show.hpp"
 
 namespace cleave {
 
-/// A show's own window, which fills a monitor. It has the pictures and a race's captions, and nothing else,
-/// so no message can reach the audience. Between calls, the main window's context is current.
+/// A ShowWindow fills a monitor during a show. It draws only the pictures and a race's captions, so that the
+/// audience never sees a message. Every member function leaves the main window's GL context current.
 class ShowWindow {
 public:
     ShowWindow(const Window& main, const WindowOptions& options, std::optional<int> monitor);
@@ -20,18 +23,20 @@ public:
     void toggle_blackout();
     bool is_black() const { return is_black_; }
 
-    /// The room for one picture.
+    /// Returns the area for one picture, which is half of the window during a race.
     Rect area(const SessionSet& sessions) const;
 
-    /// Nothing unless the mouse is in use here. The cursor shows only while it is.
+    /// Returns the mouse input, which is empty unless the mouse is in use in this window. The cursor is
+    /// visible only while it is in use.
     MouseInput mouse(const SessionSet& sessions, const WindowEvents& events);
 
-    /// Whether it must be drawn again, even with no new frame.
+    /// Returns whether a blackout is fading, in which case the window must be redrawn even without a new
+    /// frame.
     bool is_changing() const { return brightness() != (is_black_ ? 0.0f : 1.0f); }
 
-    /// Returns once OpenGL has finished, with what it drew if that is to be kept.
+    /// Draws the window, and waits for OpenGL to finish. Returns a screenshot if `takes_screenshot` is true.
     std::optional<Image> draw(const SessionSet& sessions, float fade, const std::optional<DeviceRace>& race,
-                              Overlay& overlay, bool keeps);
+                              Overlay& overlay, bool takes_screenshot);
     void swap_buffers();
 
 private:
@@ -41,7 +46,7 @@ private:
     Window window_;
     std::optional<PictureView> view_;
     bool is_black_ = false;
-    std::optional<Stopwatch> since_blackout_, since_pointing_;
+    std::optional<Stopwatch> since_blackout_, since_mouse_use_;
     Pointer last_pointer_;
 };
 

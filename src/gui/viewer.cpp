@@ -1,6 +1,10 @@
 #include "gui/viewer.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cstdint>
 #include <thread>
+#include <utility>
 
 #include "gui/shortcuts.hpp"
 #include "media/image_files.hpp"
@@ -8,10 +12,10 @@
 namespace cleave {
 namespace {
 
-/// ImGui needs a few frames to settle after an event; then a paused window stops drawing.
+/// ImGui needs this many frames to settle after an event. After that, a paused window stops drawing.
 constexpr int settling_frames = 3;
 constexpr double idle_wait_ms = 100, idle_redraw_ms = 1000;
-constexpr std::uint32_t picture_ground = 0x0f0e0e;
+constexpr std::uint32_t picture_background = 0x0f0e0e;
 
 }  // namespace
 
@@ -25,7 +29,7 @@ Viewer::Viewer(const ViewerOptions& options, const Catalogue& catalogue, const s
       governors_(options.target_fps, options.vsync),
       show_controller_(options, catalogue, window_, sessions_),
       panels_(options, catalogue, sessions_, governors_, show_controller_),
-      interface_(options.text_size, options.instrument),
+      ui_(options.text_size, options.instrument),
       budget_(1 / window_.refresh_rate()) {
     if (options.race_device) sessions_.race(choose_device(devices, *options.race_device).index);
     if (options.starts_show) show_controller_.start();
@@ -33,21 +37,21 @@ Viewer::Viewer(const ViewerOptions& options, const Catalogue& catalogue, const s
 
 void Viewer::run() {
     for (int quiet_frames = 0;;) {
-        const bool is_unseen = !is_panel_seen() && show_controller_.show_window() == nullptr;
-        const bool asleep = is_unseen || quiet_frames >= settling_frames;
+        const bool is_hidden = !is_main_window_visible() && show_controller_.show_window() == nullptr;
+        const bool asleep = is_hidden || quiet_frames >= settling_frames;
         const auto events = asleep ? wait_for_events() : window_.poll(0);
         if (!events) continue;
 
         const bool is_new_frame = finish_frames();
-        update_interface(*events);
+        update_ui(*events);
         update_show(*events);
         const Show* show = show_controller_.show();
         governors_.govern(sessions_, 1 / budget_.count(),
                           is_new_frame && (show == nullptr || !show->is_changing()));
         sessions_.update();
         panels_.report_messages();
-        // The next frame computes while this one is drawn, unless one processor would have to do both.
-        // Then the drawing would wait behind the kernels, and their time would be counted twice.
+        // The next frame computes while this one is drawn, unless the same processor would do both. In that
+        // case the drawing would wait behind the kernels, and their time would be counted twice.
         if (!shares_processor() || !options_.vsync) begin_frames();
 
         if (const double ms = since_drawn_.lap_ms(); !asleep) {
@@ -55,44 +59,45 @@ void Viewer::run() {
             slowest_redraw_ms_ = std::max(slowest_redraw_ms_, ms);
         }
         Player& player = sessions_.active().player;
-        const bool is_last = is_over();
+        const bool is_last = should_exit();
         draw(is_last && options_.screenshot);
         if (is_new_frame) player.add_draw_time(since_drawn_.ms());
 
-        // What became ready while the panels were drawn need not wait another frame.
-        const bool has_news = !is_last && sessions_.update();
+        // Pick up work that became ready while the panels were drawn, so that it does not wait another frame.
+        const bool has_changed = !is_last && sessions_.update();
         if (!is_last) begin_frames();
         swap_buffers();
         if (is_last) return panels_.close();
 
-        const bool is_still =
-            (sessions_.is_idle() || panels_.holds_frames()) && !panels_.is_working() &&
+        const bool is_idle_now =
+            (sessions_.is_idle() || panels_.is_device_reserved()) && !panels_.is_working() &&
             (show == nullptr || (show->is_at_rest() && !show_controller_.show_window()->is_changing()));
-        quiet_frames = is_still && !asleep && !has_news && !events->had_input ? quiet_frames + 1 : 0;
-        if (options_.vsync || is_still) keep_pace();
+        quiet_frames = is_idle_now && !asleep && !has_changed && !events->had_input ? quiet_frames + 1 : 0;
+        if (options_.vsync || is_idle_now) limit_frame_rate();
     }
 }
 
-bool Viewer::is_over() {
+bool Viewer::should_exit() {
     if (window_.should_close() || sessions_.active().player.is_done()) panels_.quit();
     window_.stay_open();
     return panels_.has_quit();
 }
 
 void Viewer::begin_frames() {
-    for (DeviceSession* device_session : sessions_.all())
-        panels_.holds_frames() ? device_session->player.skip_gap() : device_session->player.begin_frame();
+    for (DeviceSession* each : sessions_.all())
+        panels_.is_device_reserved() ? each->player.skip_gap() : each->player.begin_frame();
 }
 
-/// Only the act in front is waited for. Returns whether it has a new frame.
+/// Collects finished frames, and waits only for that of the active session. Returns whether the active
+/// session has a new frame.
 bool Viewer::finish_frames() {
     const bool is_new = sessions_.active().player.finish_frame(frame_wait_limit());
-    for (DeviceSession* device_session : sessions_.all())
-        if (device_session != &sessions_.active()) device_session->player.finish_frame({});
+    for (DeviceSession* each : sessions_.all())
+        if (each != &sessions_.active()) each->player.finish_frame({});
     return is_new;
 }
 
-bool Viewer::is_panel_seen() {
+bool Viewer::is_main_window_visible() {
     return show_controller_.is_main_window_shown() && !window_.is_minimised();
 }
 
@@ -104,58 +109,60 @@ bool Viewer::shares_processor() const {
     return is_software_gl_ == sessions_.active().device().is_cpu();
 }
 
-// A kernel that overruns the frame leaves the rest of it to the panel. But where drawing the old picture
-// again would take cores from the new one, that is worth it only for a hand on a slider.
+// Returns how long to wait for a frame before redrawing without it. Normally a slow kernel leaves half of the
+// frame's time to the panels. If redrawing would take cores from the kernel, the wait is longer, unless the
+// user is dragging a widget.
 std::chrono::microseconds Viewer::frame_wait_limit() const {
-    const bool is_worth_waiting =
-        shares_cores() && (!outcome_.in_gesture || outcome_.pointer) && sessions_.second_device() == nullptr;
+    const bool is_worth_waiting = shares_cores() && (!ui_result_.is_dragging || ui_result_.pointer) &&
+                                  sessions_.second_device() == nullptr;
     return is_worth_waiting ? std::chrono::milliseconds(60)
                             : std::chrono::duration_cast<std::chrono::microseconds>(budget_ / 2);
 }
 
-/// Waits a little, watching the files. Returns events only if there is cause to draw.
+/// Waits briefly for input, and checks the watched files. Returns the events only if there is a reason to
+/// redraw.
 std::optional<WindowEvents> Viewer::wait_for_events() {
     const Stopwatch waiting;
     const WindowEvents events = window_.poll(idle_wait_ms / 1000);
-    // A show's window has events of its own, which only end the wait early.
+    // Events in a show's window are not returned here. They only end the wait early.
     const bool was_woken = events.had_input || waiting.ms() < idle_wait_ms;
     const bool may_be_stale = has_transient_status_ || show_controller_.show_window() != nullptr;
-    for (DeviceSession* device_session : sessions_.all()) device_session->player.skip_gap();
-    const bool has_cause = sessions_.update() || was_woken || panels_.is_working() ||
-                           (may_be_stale && since_drawn_.ms() > idle_redraw_ms);
-    const bool is_seen = is_panel_seen() || show_controller_.show_window() != nullptr;
+    for (DeviceSession* each : sessions_.all()) each->player.skip_gap();
+    const bool needs_redraw = sessions_.update() || was_woken || panels_.is_working() ||
+                              (may_be_stale && since_drawn_.ms() > idle_redraw_ms);
+    const bool is_visible = is_main_window_visible() || show_controller_.show_window() != nullptr;
     const bool is_closing = window_.should_close() || panels_.is_quitting();
-    return is_closing || (has_cause && is_seen) ? std::optional(events) : std::nullopt;
+    return is_closing || (needs_redraw && is_visible) ? std::optional(events) : std::nullopt;
 }
 
-// On software GL the panel costs a quarter of a demo's frame, so while nobody touches it, it is drawn only a
-// few times a second.
-Viewer::Panel Viewer::panel_for(const WindowEvents& events) {
+// Decides how to draw the panels. On software GL they cost a quarter of a demo's frame, so they are redrawn
+// only a few times a second while there is no input.
+Viewer::PanelDrawing Viewer::choose_panel_drawing(const WindowEvents& events) {
     constexpr double untouched_ms = 500, refresh_ms = 250;
-    if (!is_panel_seen() && show_controller_.show_window() != nullptr) return Panel::Unseen;
-    const DeviceSession& device_session = sessions_.active();
-    if (!is_software_gl_ || !device_session.session.workspace().request().chain.has_adaptive_quality() ||
-        device_session.player.is_paused())
-        return Panel::Fresh;
-    if (events.had_input || outcome_.in_gesture || panels_.holds_frames()) since_input_ = {};
-    return since_input_.ms() > untouched_ms && since_panel_.ms() < refresh_ms &&
-                   kept_panel_.fits(window_.framebuffer_size())
-               ? Panel::Kept
-               : Panel::Fresh;
+    if (!is_main_window_visible() && show_controller_.show_window() != nullptr) return PanelDrawing::Hidden;
+    const DeviceSession& active = sessions_.active();
+    if (!is_software_gl_ || !active.session.workspace().request().chain.has_adaptive_quality() ||
+        active.player.is_paused())
+        return PanelDrawing::Redrawn;
+    if (events.had_input || ui_result_.is_dragging || panels_.is_device_reserved()) since_input_ = {};
+    return since_input_.ms() > untouched_ms && since_panels_drawn_.ms() < refresh_ms &&
+                   cached_panels_.fits(window_.framebuffer_size())
+               ? PanelDrawing::Cached
+               : PanelDrawing::Redrawn;
 }
 
-void Viewer::update_interface(const WindowEvents& events) {
-    if (interface_.set_scale(window_.content_scale(), overlay_.pixels_per_unit())) overlay_.reload_fonts();
+void Viewer::update_ui(const WindowEvents& events) {
+    if (ui_.set_scale(window_.content_scale(), overlay_.pixels_per_unit())) overlay_.reload_fonts();
     panels_.refresh();
-    panel_ = panel_for(events);
-    if (panel_ == Panel::Unseen) outcome_ = {};
-    if (panel_ != Panel::Fresh) return;
-    since_panel_ = {};
+    panel_drawing_ = choose_panel_drawing(events);
+    if (panel_drawing_ == PanelDrawing::Hidden) ui_result_ = {};
+    if (panel_drawing_ != PanelDrawing::Redrawn) return;
+    since_panels_drawn_ = {};
     overlay_.declare(events, [&](const Strings& keys) {
-        const ui::State state = panels_.state(budget_.count() * 1000);
-        has_transient_status_ = !state.activity.empty();
-        outcome_ = interface_.frame(state, keys);
-        panels_.apply(outcome_);
+        const ui::PanelContent content = panels_.content(budget_.count() * 1000);
+        has_transient_status_ = !content.activity.empty();
+        ui_result_ = ui_.frame(content, keys);
+        panels_.apply(ui_result_);
     });
     for (const std::string& path : events.dropped_files) sessions_.active().session.open_file(path);
     if (const std::string title = panels_.title(); std::exchange(title_, title) != title)
@@ -163,30 +170,32 @@ void Viewer::update_interface(const WindowEvents& events) {
     if (events.moved && !was_showing_) budget_ = std::chrono::duration<double>(1 / window_.refresh_rate());
 }
 
-// The panels say whether the mouse is the picture's. They see it only once a frame, and would take two quick
-// taps for a drag, so the buttons come from the window's events.
-MouseInput Viewer::mouse_in_panel(const WindowEvents& events) {
-    const DeviceSession& device_session = sessions_.active();
-    if (!outcome_.pointer || device_session.picture() == nullptr) return {};
-    const Rect place = interface_.place(device_session.picture()->size(), outcome_.picture_area,
-                                        device_session.session.workspace().request().is_governed());
-    MouseInput mouse{events.held && outcome_.pointer->button != 0
+// Returns the mouse input for the picture in the main window. The panels decide whether the mouse belongs to
+// the picture. They see it only once a frame, and would mistake two quick taps for a drag, so the buttons
+// come from the window's events.
+MouseInput Viewer::mouse_in_main_window(const WindowEvents& events) {
+    const DeviceSession& active = sessions_.active();
+    if (!ui_result_.pointer || active.picture() == nullptr) return {};
+    const Rect place = ui_.place(active.picture()->size(), ui_result_.picture_area,
+                                 active.session.workspace().request().is_governed());
+    MouseInput mouse{events.held && ui_result_.pointer->button != 0
                          ? within(*events.held, place)
-                         : Pointer{outcome_.pointer->x, outcome_.pointer->y}};
+                         : Pointer{ui_result_.pointer->x, ui_result_.pointer->y}};
     for (const Pointer& press : events.presses)
-        if (overlap({static_cast<int>(press.x), static_cast<int>(press.y), {1, 1}}, outcome_.ground))
+        if (overlap({static_cast<int>(press.x), static_cast<int>(press.y), {1, 1}}, ui_result_.free_area))
             mouse.presses.push_back(within(press, place));
     return mouse;
 }
 
-/// The show's window, if there is one, has the say in size, pace and pointer.
+/// Sets the picture's size, the frame budget and the pointer. They come from the show's window if there is
+/// one, and otherwise from the main window.
 void Viewer::update_show(const WindowEvents& events) {
     WindowEvents show_events;
     if (ShowWindow* show_window = show_controller_.show_window()) {
         show_events = show_window->window().poll(0);
         ui::Actions actions;
         for (const std::string& key : show_events.keys)
-            ui::handle_show_key(key, panels_.state(budget_.count() * 1000), actions);
+            ui::handle_show_key(key, panels_.content(budget_.count() * 1000), actions);
         if (show_window->window().should_close()) actions.emplace_back(ui::SimpleAction::ToggleShow);
         panels_.perform(actions);
     }
@@ -195,69 +204,70 @@ void Viewer::update_show(const WindowEvents& events) {
         budget_ = std::chrono::duration<double>(
             1 / (show_window != nullptr ? show_window->window() : window_).refresh_rate());
     if (show_window == nullptr) {
-        if (panel_ != Panel::Unseen) sessions_.set_bounds(outcome_.picture_area.size);
-        return sessions_.point(mouse_in_panel(events));
+        if (panel_drawing_ != PanelDrawing::Hidden) sessions_.set_bounds(ui_result_.picture_area.size);
+        return sessions_.point(mouse_in_main_window(events));
     }
     show_controller_.show()->update();
     sessions_.set_bounds(show_window->area(sessions_).size);
     const MouseInput in_show = show_window->mouse(sessions_, show_events);
-    sessions_.point(outcome_.pointer ? mouse_in_panel(events) : in_show);
+    sessions_.point(ui_result_.pointer ? mouse_in_main_window(events) : in_show);
 }
 
-// The swap may wait for the monitor, which is no part of drawing, so this waits for OpenGL.
-void Viewer::draw(bool keeps_screenshot) {
+// Draws both windows, and waits for OpenGL to finish. The draw time is measured before the buffer swap,
+// because the swap may wait for the monitor.
+void Viewer::draw(bool takes_screenshot) {
     std::optional<Image> screenshot;
-    if (panel_ != Panel::Unseen) draw_panel_window();
+    if (panel_drawing_ != PanelDrawing::Hidden) draw_main_window();
     if (ShowWindow* show_window = show_controller_.show_window())
         screenshot = show_window->draw(sessions_, show_controller_.show()->fade(), panels_.race(), overlay_,
-                                       keeps_screenshot);
-    else if (keeps_screenshot)
+                                       takes_screenshot);
+    else if (takes_screenshot)
         screenshot = read_back_buffer(window_.framebuffer_size());
     glFinish();
     if (screenshot) write_image(*options_.screenshot, *screenshot);
 }
 
-void Viewer::draw_panel_window() {
+void Viewer::draw_main_window() {
     const Request& request = sessions_.active().session.workspace().request();
 
-    // The governor may compute fewer pixels than are shown, so such a picture is smoothed as it is enlarged.
+    // The governor may compute fewer pixels than are shown, so such a picture is smoothed when it is
+    // enlarged.
     const bool is_adaptive = request.chain.has_adaptive_quality();
-    const Rect area = outcome_.picture_area, other_half = half_of(outcome_.ground, true);
-    const auto shown = [&](const DeviceSession* device_session, Rect room) {
+    const Rect area = ui_result_.picture_area, other_half = half_of(ui_result_.free_area, true);
+    const auto shown = [&](const DeviceSession* device_session, Rect region) {
         const Texture* picture = device_session != nullptr ? device_session->picture() : nullptr;
-        Rect place =
-            picture != nullptr ? interface_.place(picture->size(), area, request.is_governed()) : Rect{};
-        place.x += room.x - area.x;
+        Rect place = picture != nullptr ? ui_.place(picture->size(), area, request.is_governed()) : Rect{};
+        place.x += region.x - area.x;
         return PlacedPicture{
-            picture, place, room,
+            picture, place, region,
             is_adaptive && picture != nullptr && place.size.width < 4 * picture->size().width};
     };
     const std::array pictures{shown(sessions_.second_device(), other_half), shown(&sessions_.active(), area)};
     const Size framebuffer = window_.framebuffer_size();
     const float square = 12 * window_.content_scale();
-    if (panel_ == Panel::Kept) {
-        kept_panel_.restore();
+    if (panel_drawing_ == PanelDrawing::Cached) {
+        cached_panels_.restore();
         return picture_view_.draw_over(pictures, framebuffer, square);
     }
-    picture_view_.draw(pictures, outcome_.ground, framebuffer,
-                       {ui::PanelLayout::panel_colour(), picture_ground, square});
+    picture_view_.draw(pictures, ui_result_.free_area, framebuffer,
+                       {ui::MainWindowUi::panel_colour(), picture_background, square});
     overlay_.draw();
-    kept_panel_.forget();
-    if (is_software_gl_ && is_adaptive && !overlay_.has_drawn_in(outcome_.ground))
-        kept_panel_.keep(framebuffer);
+    cached_panels_.forget();
+    if (is_software_gl_ && is_adaptive && !overlay_.has_drawn_in(ui_result_.free_area))
+        cached_panels_.keep(framebuffer);
 }
 
 void Viewer::swap_buffers() {
-    if (panel_ != Panel::Unseen) window_.swap_buffers();
+    if (panel_drawing_ != PanelDrawing::Hidden) window_.swap_buffers();
     if (ShowWindow* show_window = show_controller_.show_window())
         show_window->swap_buffers();
     else if (options_.vsync)
         window_.wait_for_monitor();
 }
 
-// Not every driver honours vsync. The cap is a hair faster than the monitor, so as never to fight one that
-// does.
-void Viewer::keep_pace() {
+// Sleeps until the next frame is due, because not every driver honours vsync. The limit is slightly faster
+// than the monitor, so that it never delays a driver that does.
+void Viewer::limit_frame_rate() {
     const auto period = std::chrono::duration_cast<std::chrono::steady_clock::duration>(budget_ * 0.995);
     next_frame_ = std::max(next_frame_ + period, std::chrono::steady_clock::now());
     std::this_thread::sleep_until(next_frame_);

@@ -1,48 +1,57 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/timing/stopwatch.hpp"
 #include "display/framebuffer_copy.hpp"
 #include "gui/panel_controller.hpp"
 
 namespace cleave {
 
-/// The window and its frame loop. Members are in the order that OpenCL and OpenGL need them made,
-/// and so are destroyed in the order that they need too.
+/// A Viewer owns the main window and runs the frame loop. Do not reorder its members, because OpenCL and
+/// OpenGL objects must be created and destroyed in this order.
 class Viewer {
 public:
     Viewer(const ViewerOptions& options, const Catalogue& catalogue, const std::vector<Device>& devices,
            Document document, Request request);
 
-    /// Until the window is closed or the frames are done, and any export has been written. Saves the
-    /// screenshot, if one was asked for.
+    /// Runs until the window is closed or the frame limit is reached, and any export has been written. Then
+    /// saves the screenshot, if the options ask for one.
     void run();
 
     SessionSet& sessions() { return sessions_; }
     const GovernorSet& governors() const { return governors_; }
     const Show* show() { return show_controller_.show(); }
 
-    /// From one drawing of the window to the next, with a new frame or not.
+    /// Returns the times between redraws of the window, whether or not they showed a new frame.
     const RecentSamples& redraw_ms() const { return redraw_ms_; }
-    double slowest_redraw_ms() const { return slowest_redraw_ms_; }  ///< of the whole run
+    double slowest_redraw_ms() const { return slowest_redraw_ms_; }  ///< This covers the whole run.
 
 private:
-    enum class Panel { Unseen, Fresh, Kept };
+    /// A redraw skips the panels, draws them again, or restores a copy of their last drawing.
+    enum class PanelDrawing { Hidden, Redrawn, Cached };
 
-    bool is_panel_seen();
+    bool is_main_window_visible();
+    /// Returns whether OpenGL and the kernels both run on the CPU.
     bool shares_cores() const;
+    /// Returns whether OpenGL and the kernels both run on the CPU, or both on a GPU.
     bool shares_processor() const;
     std::chrono::microseconds frame_wait_limit() const;
     std::optional<WindowEvents> wait_for_events();
-    Panel panel_for(const WindowEvents& events);
-    void update_interface(const WindowEvents& events);
-    MouseInput mouse_in_panel(const WindowEvents& events);
+    PanelDrawing choose_panel_drawing(const WindowEvents& events);
+    void update_ui(const WindowEvents& events);
+    MouseInput mouse_in_main_window(const WindowEvents& events);
     void update_show(const WindowEvents& events);
-    bool is_over();
+    bool should_exit();
     void begin_frames();
     bool finish_frames();
-    void draw(bool keeps_screenshot);
-    void draw_panel_window();
+    void draw(bool takes_screenshot);
+    void draw_main_window();
     void swap_buffers();
-    void keep_pace();
+    void limit_frame_rate();
 
     const ViewerOptions& options_;
     Window window_;
@@ -52,12 +61,12 @@ private:
     GovernorSet governors_;
     ShowController show_controller_;
     PanelController panels_;
-    ui::PanelLayout interface_;
-    ui::PanelLayout::Outcome outcome_;  // of the last frame of the interface
-    Panel panel_ = Panel::Unseen;       // in this redraw
-    FramebufferCopy kept_panel_;
-    bool has_transient_status_ = false;  // in the status line
-    Stopwatch since_input_, since_panel_;
+    ui::MainWindowUi ui_;
+    ui::UiResult ui_result_;  // This is from the last time that the panels were declared.
+    PanelDrawing panel_drawing_ = PanelDrawing::Hidden;  // This applies to the current redraw.
+    FramebufferCopy cached_panels_;
+    bool has_transient_status_ = false;  // The status line shows a message that will expire.
+    Stopwatch since_input_, since_panels_drawn_;
 
     bool was_showing_ = false;
     bool is_software_gl_ = is_software_gl();

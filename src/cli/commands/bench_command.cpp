@@ -1,3 +1,9 @@
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "cli/commands/commands.hpp"
 #include "cli/job_loading.hpp"
 #include "cli/report.hpp"
@@ -17,9 +23,11 @@ struct BenchOptions : JobOptions {
     bool why = false;
 };
 
-/// The devices take turns, frame by frame. The transfer is that of the finished picture to the host.
-std::array<RaceTimes, 2> race(const BenchOptions& options, const Catalogue& catalogue, const Request& request,
-                              const std::array<Device, 2>& devices, int frames) {
+/// Times the request on two devices, which take turns frame by frame. The transfer time is that of
+/// downloading the finished picture to the host.
+std::array<RaceTimes, 2> race_devices(const BenchOptions& options, const Catalogue& catalogue,
+                                      const Request& request, const std::array<Device, 2>& devices,
+                                      int frames) {
     require_two_devices(devices[0], devices[1]);
     std::array<Executor, 2> executors{Executor(devices[0]), Executor(devices[1])};
     std::array<std::shared_ptr<PreparedRun>, 2> prepared;
@@ -36,7 +44,9 @@ std::array<RaceTimes, 2> race(const BenchOptions& options, const Catalogue& cata
             Stopwatch stopwatch;
             run.enqueue(timed_frame(run.plan(), frame));
             queue.finish();
-            kernels.at(side).add(stopwatch.lap_ms());  // the first frame builds, and falls out at the end
+            // The first frame's time includes the build. The samples keep only the last `frames` values, so
+            // they drop it.
+            kernels.at(side).add(stopwatch.lap_ms());
             queue.enqueueReadBuffer(run.result().buffer, CL_TRUE, 0, picture.size(), picture.data());
             transfers.at(side).add(stopwatch.ms());
         }
@@ -62,8 +72,8 @@ void run_bench(const BenchOptions& options, const Catalogue& catalogue) {
     const int frames = options.frames.value_or(200);
     Json race_report;
     if (!options.race.empty())
-        race_report = race_json(race(options, catalogue, request,
-                                     {executor.device(), choose_device(devices, options.race)}, frames));
+        race_report = race_json(race_devices(
+            options, catalogue, request, {executor.device(), choose_device(devices, options.race)}, frames));
     const std::vector<Timings> results =
         time_variants(engine, executor, request, variants_to_run(request), frames);
 

@@ -1,4 +1,12 @@
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/exercise_report.hpp"
@@ -21,7 +29,7 @@ struct CheckOptions : JobOptions {
 
 constexpr Size test_picture_size{333, 187};
 
-void refuse_changes(const CheckOptions& options) {
+void refuse_options_for_exercise(const CheckOptions& options) {
     if (!options.spec.input_files.empty() || !options.spec.settings.empty() || !options.spec.stage.empty() ||
         !options.spec.shape.empty() || options.interop || options.all_shapes)
         throw UsageError(
@@ -29,10 +37,10 @@ void refuse_changes(const CheckOptions& options) {
             "--shape, --all-shapes or --interop");
 }
 
-/// One way of computing the picture.
+/// A CheckCase is one way to compute the picture: a variant, a shape, and a route to the result.
 struct CheckCase {
     Request request;
-    std::string shape;  ///< if it is forced
+    std::string shape;  ///< This is empty unless a shape is forced.
     bool through_gl = false;
 
     std::string label() const {
@@ -40,14 +48,14 @@ struct CheckCase {
     }
 };
 
-/// The first is the one that the others are compared with.
+/// Returns the cases to compare. The first case is the reference for the others.
 std::vector<CheckCase> cases_to_run(Request request, const CheckOptions& options, const Catalogue& catalogue,
                                     const Device& device) {
     Strings variants = variants_to_run(request);
     const bool through_gl = options.interop.has_value();
     if (through_gl) request.sink = Sink::Rgba8Buffer;
 
-    // A lone variant is compared with the chain cut at every stage, if that is any different.
+    // A single variant is compared with the chain cut at every stage, unless that would be the same thing.
     if (variants.size() == 1) {
         const Graph graph = up_to(graph_of(request, catalogue), request.stage);
         const auto& fuse = request.chain.variant(variants[0]).fuse;
@@ -63,7 +71,8 @@ std::vector<CheckCase> cases_to_run(Request request, const CheckOptions& options
     if (through_gl) cases.push_back({request, options.spec.shape});
     if (through_gl) cases.back().request.variant = variants[0];
     for (const std::string& shape : options.all_shapes ? device.shapes() : Strings{options.spec.shape}) {
-        if (options.all_shapes && shape.empty()) continue;  // the device's own is among the named ones
+        // An empty name means the device's default shape, which is also among the named ones.
+        if (options.all_shapes && shape.empty()) continue;
         for (const std::string& variant : variants) {
             CheckCase& tested = cases.emplace_back(CheckCase{request, shape, through_gl});
             tested.request.variant = variant;
@@ -73,13 +82,15 @@ std::vector<CheckCase> cases_to_run(Request request, const CheckOptions& options
     return cases;
 }
 
-/// The size that was asked for; or the usual one, and two that no vector or tile divides.
+/// Returns the size that the user asked for. If there is none, returns the default size and two that are not
+/// a multiple of any vector or tile size.
 std::vector<std::optional<Size>> sizes_to_run(const CheckOptions& options) {
     if (options.spec.size) return {options.spec.size};
     return {std::nullopt, Size{517, 301}, Size{33, 7}};
 }
 
-/// A plain kernel on images is given its inputs as they are, whatever the size, and may expect them to match.
+/// Returns the request with another output size. A plain kernel on images gets its inputs unresized, and may
+/// expect them to match the output, so its inputs become test pictures of that size.
 Request at_size(Request request, std::optional<Size> size) {
     const bool is_asked_for = size == request.sizing.exact;
     request.sizing.exact = size;
@@ -89,8 +100,9 @@ Request at_size(Request request, std::optional<Size> size) {
     return request;
 }
 
-/// A CPU's shape trusts a stage's reach, and may compute several pixels at once. A GPU's does neither.
-void check_own_stages(const Request& request, const Graph& graph, Engine& engine) {
+/// Throws if one of the user's pixel stages gives different pictures in the CPU and GPU shapes. The CPU shape
+/// trusts a stage's `reach` and may compute several pixels at once. The GPU shape does neither.
+void check_user_stages(const Request& request, const Graph& graph, Engine& engine) {
     const auto draw = [&](const Request& wanted) { return checked_picture(wanted, engine); };
     for (const Node& node : graph) {
         if (!node.is_users_stage() || node.pass().is_plain() || node.inputs.empty()) continue;
@@ -108,10 +120,10 @@ void check_own_stages(const Request& request, const Graph& graph, Engine& engine
     }
 }
 
-/// A CPU's shape is not for a GPU, so the CPU device runs those. Code that only the GPU builds is let
-/// through.
-void check_own_stages_on(const Device& cpu, Request request, const Graph& graph, const CheckOptions& options,
-                         const Catalogue& catalogue) {
+/// Runs `check_user_stages` on the CPU device, because a GPU cannot run the CPU shape. Code that builds only
+/// on the GPU passes unchecked.
+void check_user_stages_on(const Device& cpu, Request request, const Graph& graph, const CheckOptions& options,
+                          const Catalogue& catalogue) {
     if (!has_users_code(graph)) return;
     Executor executor(cpu);
     Engine engine(catalogue, executor, preflight_for(options.preflight_server(), cpu));
@@ -121,7 +133,7 @@ void check_own_stages_on(const Device& cpu, Request request, const Graph& graph,
     } catch (const Error&) {
         return;
     }
-    check_own_stages(request, graph, engine);
+    check_user_stages(request, graph, engine);
 }
 
 void check_extremes(const Request& request, Engine& engine) {
@@ -131,7 +143,7 @@ void check_extremes(const Request& request, Engine& engine) {
         engine.try_extreme(extreme, budget_ms / static_cast<double>(extremes.size()));
 }
 
-Json verdict(const CheckCase& tested, Size size, const Difference& difference) {
+Json case_json(const CheckCase& tested, Size size, const Difference& difference) {
     Json json{
         {"variant", tested.request.variant}, {"label", tested.label()}, {"size", {size.width, size.height}}};
     json.update(difference_json(difference));
@@ -141,14 +153,14 @@ Json verdict(const CheckCase& tested, Size size, const Difference& difference) {
 
 void run_check(const CheckOptions& options, const Catalogue& catalogue) {
     if (!options.each.empty()) {
-        refuse_changes(options);
+        refuse_options_for_exercise(options);
         return mark_each(options, options.each, catalogue);
     }
     Request request =
         load_checked_job(options, catalogue, options.spec.size.value_or(test_picture_size)).request;
     const Teaching& teaching = teaching_of(request.chain);
     if (!teaching.answers.empty()) {
-        refuse_changes(options);
+        refuse_options_for_exercise(options);
         return mark_one(options, catalogue, request);
     }
     if (teaching.lesson && teaching.lesson->error) throw Error(*teaching.lesson->error);
@@ -187,7 +199,7 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
             const Image picture = tested.through_gl ? draw_in_texture(sized) : draw(sized);
             const Difference difference = compare_with(reference, picture, engine, draw);
             failures += difference.agrees() ? 0 : 1;
-            report["results"].push_back(verdict(tested, picture.size, difference));
+            report["results"].push_back(case_json(tested, picture.size, difference));
             if (!options.json)
                 fmt::print("{:>11}  {} against {}: {}\n",
                            fmt::format("{}x{}", picture.size.width, picture.size.height), tested.label(),
@@ -200,9 +212,9 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
                         failures);
         check_extremes(cases[0].request, engine);
         if (const Device* cpu = cpu_beside(connection.executor->device(), devices))
-            check_own_stages_on(*cpu, request, first->graph, options, catalogue);
+            check_user_stages_on(*cpu, request, first->graph, options, catalogue);
         else if (connection.executor->device().is_cpu())
-            check_own_stages(request, first->graph, engine);
+            check_user_stages(request, first->graph, engine);
     } catch (const Error& error) {
         report.update({{"ok", false}, {"error", error.what()}});
         if (options.json) print_json(report);

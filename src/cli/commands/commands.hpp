@@ -2,8 +2,8 @@
 
 #include "cli/command_line.hpp"
 
-// Each command has a file here, with its own options. A command prints its results to standard output, and
-// throws if it fails.
+// Each command has its own file in this folder, which defines its options. A command prints its results to
+// standard output, and throws if it fails.
 namespace cleave {
 
 void add_view_command(CommandLine& line);
@@ -19,7 +19,7 @@ void add_new_command(CommandLine& line);
 void add_source_command(CommandLine& line);
 void add_preflight_command(CommandLine& line);
 
-/// Adds them all, in the order that the help lists them.
+/// Adds every command, in the order that the help lists them.
 inline void add_commands(CommandLine& line) {
     for (const auto add : {add_view_command, add_render_command, add_bench_command, add_race_command,
                            add_tune_command, add_check_command, add_devices_command, add_doctor_command,

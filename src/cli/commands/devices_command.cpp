@@ -1,4 +1,11 @@
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "cli/commands/commands.hpp"
 #include "cli/report.hpp"
@@ -15,12 +22,13 @@ struct DevicesOptions {
     bool json = false, egl = false;
 };
 
+/// Sharing says whether a device can share textures with OpenGL, and why.
 struct Sharing {
-    std::optional<bool> works;  ///< nothing if it could not be tried
+    std::optional<bool> works;  ///< This is empty if sharing could not be tried.
     std::string reason;
 };
 
-/// A GL context to try sharing with, or why there is none.
+/// A TestContext holds a GL context to try sharing with, or the reason that there is none.
 struct TestContext {
     std::unique_ptr<GlContext> context;
     std::string failure;

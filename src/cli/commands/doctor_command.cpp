@@ -1,8 +1,16 @@
+#include <fmt/format.h>
+
 #include <array>
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "cli/commands/commands.hpp"
 #include "cli/job_options.hpp"
 #include "cli/report.hpp"
+#include "core/error.hpp"
 #include "doctor/runner.hpp"
 #include "startup/drivers.hpp"
 #include "startup/own_process.hpp"
@@ -14,7 +22,7 @@ namespace {
 struct DoctorOptions {
     bool json = false, quick = false;
     std::string device;
-    // The doctor gives these two to the child process that runs one of its checks.
+    // The doctor passes these two options to the child process that runs one of its checks.
     std::string check;
     bool without_cpu = false;
 };

@@ -1,9 +1,14 @@
 #include "cli/commands/exercise_report.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
+
+#include <cstdio>
 #include <filesystem>
+#include <optional>
+#include <string>
 
 #include "cli/report.hpp"
+#include "core/error.hpp"
 #include "lessons/answer.hpp"
 #include "lessons/lesson.hpp"
 #include "lessons/marking.hpp"
@@ -71,10 +76,11 @@ void print_mark(const ExerciseResult& mark) {
     if (mark.launches > 0)
         fmt::print("{:>9}  {} (model answer: {})\n", "launches", mark.launches, mark.answer_launches);
     if (mark.ms) fmt::print("{:>9}  {}\n", "time", times_of(mark));
-    for (const std::string& fault : mark.faults) fmt::print("{:>9}  {}\n", "to do", fault);
+    for (const std::string& problem : mark.faults) fmt::print("{:>9}  {}\n", "to do", problem);
 }
 
-/// A learner's mistake is that learner's alone.
+/// Marks one answer. If the answer cannot be opened, the error goes into the result, so that the other
+/// answers are still marked.
 ExerciseResult mark_file(const std::string& file, const Chain& lesson, const JobOptions& options,
                          Engine& engine) {
     Chain chain;
@@ -94,7 +100,8 @@ ExerciseResult mark_file(const std::string& file, const Chain& lesson, const Job
 
 void mark_one(const JobOptions& options, const Catalogue& catalogue, const Request& request) {
     const Chain lesson = catalogue.open(teaching_of(request.chain).answers);
-    open_answer(options.spec.pipeline, lesson, catalogue);  // which refuses what marking a folder would
+    // The result is unused. The call throws for any answer that `mark_each` would refuse.
+    open_answer(options.spec.pipeline, lesson, catalogue);
     Executor executor(choose_device(start_drivers(), options.device));
     Engine engine(catalogue, executor,
                   preflight_for(options.preflight_server(), executor.device(), Preflight::Purpose::Marking));

@@ -3,13 +3,14 @@
 #include "cli/job_options.hpp"
 #include "engine/request.hpp"
 
-// What `check` does for answers to an exercise. Each throws unless all pass.
+// These functions implement `cleave check` for answers to an exercise. Each throws unless every answer
+// passes.
 namespace cleave {
 
-/// For a chain that has `answers`.
+/// Marks the request's chain, whose `answers` key names the lesson, and prints the result.
 void mark_one(const JobOptions& options, const Catalogue& catalogue, const Request& request);
 
-/// The chains of --each, by the exercise of the lesson that is the PIPELINE.
+/// Marks every chain given with --each against the exercise of the lesson PIPELINE, and prints the results.
 void mark_each(const JobOptions& options, const Strings& files_or_folders, const Catalogue& catalogue);
 
 }  // namespace cleave

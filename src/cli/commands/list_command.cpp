@@ -1,3 +1,11 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <variant>
+
 #include "cli/commands/commands.hpp"
 #include "cli/report.hpp"
 #include "lessons/lesson.hpp"

@@ -1,7 +1,11 @@
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <regex>
+#include <string>
 
 #include "catalogue/catalogue_files.hpp"
 #include "chain/file/toml_text.hpp"
@@ -20,7 +24,7 @@ struct NewOptions {
 
 namespace fs = std::filesystem;
 
-/// A file's stem as a name in OpenCL C, if it can safely be one.
+/// Returns a file's stem as an OpenCL C identifier, or "my_filter" if the stem would be invalid or reserved.
 std::string function_name(const std::string& stem) {
     const std::regex usable("[A-Za-z][A-Za-z0-9_]*"),
         taken(
@@ -43,7 +47,8 @@ void require_chain(const fs::path& path) {
                     fs::path(path).replace_extension(".toml").string());
 }
 
-/// The text of the chain at `path`, with each "FILE.cl" or "FILE.cl:function" naming that file's copy.
+/// Returns the text of the chain at `path`, with each "FILE.cl" or "FILE.cl:function" changed to name that
+/// file's copy.
 std::string with_copies(std::string chain, const std::string& path,
                         const std::map<std::string, fs::path>& copies) {
     const std::regex reference(R"((["'])([^"'\n]{1,255}\.cl)(:\w{1,255})?\1)", std::regex::icase);
@@ -57,7 +62,7 @@ std::string with_copies(std::string chain, const std::string& path,
     return done + chain;
 }
 
-/// A chain's text, as an answer to that lesson.
+/// Returns a chain's text with its `answers` key set to `lesson`.
 std::string with_answers(const std::string& chain, const std::string& lesson) {
     const std::string line = fmt::format("answers = {}\n", toml_string(lesson));
     std::smatch old;
@@ -66,7 +71,8 @@ std::string with_answers(const std::string& chain, const std::string& lesson) {
     return old.prefix().str() + old.str(1) + line + old.suffix().str();
 }
 
-/// The starter's kernels take the chain's name, so that a class's answers can share a folder.
+/// Writes a copy of a lesson's starter chain and its kernels. The kernel files are named after the new chain,
+/// so that a whole class can keep its answers in one folder.
 void copy_exercise(const std::string& lesson, const fs::path& path, const Catalogue& catalogue) {
     const auto exercise = teaching_of(catalogue.open(lesson)).exercise;
     if (!exercise) throw Error("{} has no [exercise] to copy out", lesson);
@@ -95,18 +101,18 @@ void copy_lesson(const std::string& wanted, const fs::path& path, const Catalogu
     const std::string& name =
         lesson_names(catalogue)[require_name(lesson_names(catalogue), wanted, "lesson")];
     require_chain(path);
-    const std::string own = path.filename().string();
-    if (catalogue.companions_of(name).contains(own))
-        throw Error("the lesson has a file called {} of its own; choose another name", own);
+    const std::string new_name = path.filename().string();
+    if (catalogue.companions_of(name).contains(new_name))
+        throw Error("the lesson has a file called {} of its own; choose another name", new_name);
     Strings written = copy_companions(catalogue, name, path.string());
-    // Its exercise is the copy's from now on.
+    // The copied exercise files must refer to the new lesson instead of the original.
     for (const std::string& file : written) {
         std::string text = read_user_text(file);
         const std::string from = "--from ";
         if (is_chain_file(file))
-            text = with_answers(text, own);
+            text = with_answers(text, new_name);
         else if (const auto at = text.find(from + name); at != std::string::npos)
-            text.replace(at + from.size(), name.size(), own);
+            text.replace(at + from.size(), name.size(), new_name);
         write_file(file, text);
     }
     write_file(path, catalogue.text_of(name));

@@ -1,14 +1,15 @@
-#include "cli/commands/commands.hpp"
-
 #include <cstdlib>
+#include <memory>
+#include <string>
 
+#include "cli/commands/commands.hpp"
 #include "runtime/preflight/preflight_server.hpp"
 #include "startup/drivers.hpp"
 #include "startup/standard_streams.hpp"
 
 namespace cleave {
 
-// `cleave trial` is the child process of a Preflight. It is no command for people, so the help leaves it out.
+// `cleave trial` runs as the child process of a Preflight. Users never type it, so the help does not list it.
 void add_preflight_command(CommandLine& line) {
     const auto wanted = std::make_shared<std::string>();
     const auto serve = [wanted](const Catalogue& catalogue) {

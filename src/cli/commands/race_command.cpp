@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cmath>
+#include <memory>
+#include <string>
 
 #include "cli/commands/commands.hpp"
 #include "cli/job_loading.hpp"
@@ -20,23 +23,26 @@ using Entry = RaceResults::Entry;
 
 Json race_results_json(const RaceResults& race_results) {
     Json json = report_header(race_results.pipeline, race_results.device, race_results.size);
-    for (const Entry& r : race_results.entries)
-        json["results"].push_back(
-            {{"variant", r.variant},
-             {"runs_on", r.is_on_host ? "host" : "device"},
-             {"launches", r.launches},
-             {"frame_ms",
-              {{"median", r.median}, {"q1", r.low}, {"q3", r.high}, {"min", r.least}, {"max", r.most}}},
-             {"rounds", r.rounds},
-             {"verdict", name_of(r.verdict)},
-             {"agrees", r.difference.agrees()},
-             {"difference", r.difference.share}});
+    for (const Entry& entry : race_results.entries)
+        json["results"].push_back({{"variant", entry.variant},
+                                   {"runs_on", entry.is_on_host ? "host" : "device"},
+                                   {"launches", entry.launches},
+                                   {"frame_ms",
+                                    {{"median", entry.median},
+                                     {"q1", entry.low},
+                                     {"q3", entry.high},
+                                     {"min", entry.least},
+                                     {"max", entry.most}}},
+                                   {"rounds", entry.rounds},
+                                   {"verdict", name_of(entry.verdict)},
+                                   {"agrees", entry.difference.agrees()},
+                                   {"difference", entry.difference.share}});
     json["outcome"] = race_results.outcome();
     if (!race_results.note.empty()) json["note"] = race_results.note;
     return json;
 }
 
-/// Solid to the first quartile, and shaded on to the third.
+/// Returns a text bar that is solid up to the first quartile of the times, and shaded up to the third.
 std::string bar_of(const Entry& entry, double longest_ms) {
     constexpr int cells = 20;
     std::string bar;
@@ -54,11 +60,12 @@ void print_race_results(const RaceResults& race_results) {
     const double longest_ms = std::ranges::max(race_results.entries, {}, &Entry::high).high;
     fmt::print("\n{:<{}} {:>9} {:>6} {:20} {:>8} {:>8}  {}\n", "variant", width, "median", "spread", "", "",
                "launches", "picture");
-    for (const Entry& r : race_results.entries)
-        fmt::print("{:<{}} {:>9} {:>6} {} {:>8} {:>8}  {}\n", r.variant, width, format_duration(r.median),
-                   fmt::format("±{:.0f}%", 50 * (r.high - r.low) / r.median), bar_of(r, longest_ms),
-                   race_results.placing(r), r.is_on_host ? "host" : std::to_string(r.launches),
-                   &r == race_results.entries.data() ? "the reference" : in_words(r.difference));
+    for (const Entry& entry : race_results.entries)
+        fmt::print(
+            "{:<{}} {:>9} {:>6} {} {:>8} {:>8}  {}\n", entry.variant, width, format_duration(entry.median),
+            fmt::format("±{:.0f}%", 50 * (entry.high - entry.low) / entry.median), bar_of(entry, longest_ms),
+            race_results.placing(entry), entry.is_on_host ? "host" : std::to_string(entry.launches),
+            &entry == race_results.entries.data() ? "the reference" : in_words(entry.difference));
     fmt::print("\n{}\n", race_results.outcome());
     if (!race_results.note.empty()) fmt::print("{}\n", race_results.note);
 }
@@ -73,7 +80,8 @@ void run_race(const RaceOptions& options, const Catalogue& catalogue) {
     Engine engine(catalogue, executor, preflight_for(options.preflight_server(), executor.device()));
     print_warnings(engine.prepare(request)->warnings);
 
-    // A race takes two, so a variant that is asked for runs against the default, and that against all.
+    // A race needs two variants. The variant that the user names races the default one. If the user names the
+    // default, all variants race.
     if (lower_case(request.variant) == lower_case(request.chain.variants[0].name)) request.variant.clear();
     Strings variants = variants_to_run(request);
     if (const std::string& usual = request.chain.variants[0].name; variants[0] != usual)

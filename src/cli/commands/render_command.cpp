@@ -1,9 +1,18 @@
 
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "cli/commands/commands.hpp"
 #include "cli/job_loading.hpp"
 #include "cli/messages.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
+#include "core/error.hpp"
 #include "core/thread_pool.hpp"
 #include "render/batch.hpp"
 #include "startup/drivers.hpp"
@@ -14,10 +23,11 @@ namespace {
 struct RenderCommandOptions : JobOptions {
     std::string output;
     Strings each;
-    RenderOptions writing;  ///< all but the output
+    /// The `output` member of these options is unused, because it differs for each file.
+    RenderOptions writing;
 };
 
-/// Renders one request after another on one device, so that kernels are built once.
+/// A Renderer renders one request after another on one device, so that kernels are built only once.
 class Renderer {
 public:
     Renderer(const RenderCommandOptions& options, const Catalogue& catalogue)
@@ -32,7 +42,7 @@ public:
         request.on_measuring = [this](int done, int total) {
             progress.show(static_cast<double>(done) / total,
                           fmt::format("measuring the input, frame {} of {}", done, total));
-            if (done == total && options_.each.empty()) progress.begin_again();
+            if (done == total && options_.each.empty()) progress.restart_estimate();
         };
         prepared_ = engine_.prepare(request);
         if (is_first) print_warnings(prepared_->warnings);

@@ -1,3 +1,8 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+
 #include "cli/commands/commands.hpp"
 #include "cli/job_loading.hpp"
 #include "cli/report.hpp"
@@ -11,7 +16,8 @@ void run_source(const JobOptions& options, const Catalogue& catalogue) {
     const Device device = choose_device(start_drivers(), options.device);
     use_tuning(request, options, catalogue, device);
     Graph graph = up_to(graph_of(request, catalogue), request.stage);
-    // No value changes the source, so limits need not be measured, and nothing is built or run.
+    // No parameter value changes the source, so automatic limits can be 0 instead of measured. Nothing is
+    // built or run.
     for (Node& node : graph) std::ranges::replace_if(node.values(), follows_range, Value(0.0));
     const Variant& variant = request.chain.variant(request.variant);
     CodeCache code(catalogue);

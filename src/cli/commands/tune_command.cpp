@@ -1,3 +1,9 @@
+#include <fmt/format.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+
 #include "chain/variants.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/job_loading.hpp"

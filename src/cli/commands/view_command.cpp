@@ -1,10 +1,19 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "cli/commands/commands.hpp"
 #include "cli/job_loading.hpp"
 #include "cli/messages.hpp"
 #include "cli/report.hpp"
+#include "core/error.hpp"
 #include "gui/viewer.hpp"
 #include "media/image_files.hpp"
 #include "platform/temporary_file.hpp"
@@ -27,10 +36,11 @@ struct ViewOptions : JobOptions {
     bool show = false, panel = false;
     std::string playlist;
     std::optional<int> monitor;
-    Strings commands;  ///< the program's, to tell a mistyped one by
+    Strings commands;  ///< These are the names of all commands, for recognising a mistyped one.
 };
 
-/// `view` may be left out, so what was taken for its pipeline may be a mistyped command.
+/// Throws if the pipeline's name looks like a mistyped command. The word `view` is optional, so an unknown
+/// command is parsed as a pipeline.
 void refuse_mistyped_command(const JobSpec& spec, const Strings& commands, const Catalogue& catalogue) {
     const std::string& word = spec.pipeline;
     if (word.empty() || catalogue.knows(word) || names_an_input(spec, catalogue) ||
@@ -39,8 +49,8 @@ void refuse_mistyped_command(const JobSpec& spec, const Strings& commands, const
     if (nearest_name(commands, word)) throw UsageError("{}", unknown_name("command", word, commands));
 }
 
-/// A mistake in the user's own kernel or chain can be fixed with the window open, so it is no error unless a
-/// script is waiting.
+/// Returns the job to open. The user can fix their own kernel or chain while the window is open, so a mistake
+/// in it throws only with --frames, when a script is waiting.
 Job job_to_view(const ViewOptions& options, const Catalogue& catalogue) {
     const JobSpec& spec = options.spec;
     std::error_code ignored;
@@ -78,8 +88,8 @@ ViewerOptions viewer_options(const ViewOptions& options) {
             .show_monitor = options.monitor};
 }
 
-/// A CPU driver starts its workers when it is first asked for devices, and they inherit the asking thread's
-/// priority. They must not hold up the panel, so a thread with a low priority asks.
+/// Starts the drivers from a low-priority thread. A CPU driver starts its workers when it is first asked for
+/// devices, and they inherit the caller's priority. At normal priority they would slow the panels.
 std::vector<Device> start_drivers_at_low_priority() {
     const auto start = [] {
         lower_thread_priority();
@@ -129,15 +139,15 @@ void run_view(ViewOptions options, const Catalogue& catalogue) {
     if (window.starts_show && spec.pipeline.empty() && spec.input_files.empty() && options.camera.empty())
         spec.pipeline = catalogue.demo_names().at(0);
     Job job;
-    std::optional<Error> refusal;
+    std::optional<Error> open_error;
     try {
         if (!options.playlist.empty()) window.playlist = load_playlist(options.playlist, catalogue);
         refuse_mistyped_command(spec, options.commands, catalogue);
         job = job_to_view(options, catalogue);
     } catch (const Error& error) {
         if (!options.always_open) throw;
-        refusal = error;
-        window.starts_show = false;  // which would hide the message
+        open_error = error;
+        window.starts_show = false;  // A show would hide the error message.
         job = load_job({}, catalogue);
     }
     if (window.screenshot) {
@@ -146,14 +156,15 @@ void run_view(ViewOptions options, const Catalogue& catalogue) {
     }
     Viewer viewer(window, catalogue, start_drivers_at_low_priority(),
                   Document(catalogue, job.pipeline, spec.settings, spec.preset), job.request);
-    // The session has found any tuning already, so this only tells the user of it.
+    // The session has already applied any tuning, so this call only tells the user about it.
     if (!job.request.chain.opens_untuned)
         use_tuning(job.request, options, catalogue, viewer.sessions().active().device());
-    if (refusal)
-        viewer.sessions().active().session.messages().set(MessageLog::Topic::Window, {refusal->what()});
+    if (open_error)
+        viewer.sessions().active().session.messages().set(MessageLog::Topic::Window, {open_error->what()});
     viewer.run();
     if (options.json || options.frames) print_report(options, viewer);
-    // OpenCL cannot stop a kernel, and every clean-up would wait for one that never ends.
+    // OpenCL cannot stop a kernel, and the destructors would wait forever for one that never ends. So exit
+    // without them.
     if (viewer.sessions().is_stuck()) {
         std::fflush(stdout);
         const auto no_more_files = TemporaryFile::remove_all();

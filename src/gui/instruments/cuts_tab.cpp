@@ -1,7 +1,12 @@
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <variant>
 
 #include "gui/instruments/instruments.hpp"
 #include "gui/widgets/widgets.hpp"
@@ -13,8 +18,9 @@ std::string counted(int count, std::string_view one, std::string_view many) {
     return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
-/// Without those that only take the result to the screen, which no race or mark counts either.
-std::span<const Launch> chains_own(const Plan& plan) {
+/// Returns the plan's launches, except for the last ones that only take the result to the screen. Races and
+/// exercise marking do not count those either.
+std::span<const Launch> without_display_launches(const Plan& plan) {
     std::span launches(plan.launches);
     const auto is_for_screen = [](const Launch& launch) {
         const auto* transfer = std::get_if<BufferTransfer>(&launch.work);
@@ -27,23 +33,24 @@ std::span<const Launch> chains_own(const Plan& plan) {
     return launches;
 }
 
-/// Tallies are comparable only while this stays the same.
-std::string work_of(const State& state) {
-    std::string work = fmt::format("{}x{}", state.plan->size.width, state.plan->size.height);
-    for (const StageUse& use : state.chain.stages)
+/// Returns a key for the picture's size and the chain's values. Two costs are comparable only if their keys
+/// are equal.
+std::string work_key(const PanelContent& content) {
+    std::string work = fmt::format("{}x{}", content.plan->size.width, content.plan->size.height);
+    for (const StageUse& use : content.chain.stages)
         work += fmt::format(" {} {} {}", use.name, use.bypassed, names_of(use.values, to_text));
     return work;
 }
 
-FrameCost tally_of(const State& state, std::span<const Launch> launches) {
-    const Plan& plan = *state.plan;
+FrameCost frame_cost_of(const PanelContent& content, std::span<const Launch> launches) {
+    const Plan& plan = *content.plan;
     FrameCost cost;
     for (std::size_t i = 0; i < launches.size(); ++i) {
         const Launch& launch = launches[i];
         if (!launch.is_timed()) continue;
         if (launch.is_kernel()) cost.launches += plan.turns_of(i);
         cost.moved_bytes += static_cast<double>(plan.bytes_moved_by(launch) * plan.turns_of(i));
-        cost.ms += median_ms(state, launch);
+        cost.ms += median_ms(content, launch);
         if (i + 1 == launches.size()) break;
         cost.buffers += static_cast<int>(launch.written.size());
         cost.stored_bytes += static_cast<double>(plan.bytes_written_by(launch));
@@ -51,7 +58,7 @@ FrameCost tally_of(const State& state, std::span<const Launch> launches) {
     return cost;
 }
 
-void tally_row(std::string_view label, const FrameCost& cost, ImU32 colour) {
+void cost_row(std::string_view label, const FrameCost& cost, ImU32 colour) {
     const std::array cells{
         std::pair{48, std::string(label)}, std::pair{88, counted(cost.launches, "launch", "launches")},
         std::pair{72, cost.ms > 0 ? format_duration(cost.ms) : "–"},
@@ -60,10 +67,10 @@ void tally_row(std::string_view label, const FrameCost& cost, ImU32 colour) {
                            ? "no buffer between"
                            : fmt::format("{} between, {}", counted(cost.buffers, "buffer", "buffers"),
                                          format_bytes(cost.stored_bytes))}};
-    const float room = ImGui::GetContentRegionAvail().x;
+    const float available = ImGui::GetContentRegionAvail().x;
     float x = 0;
     for (const auto& [width, words] : cells) {
-        if (x + px(static_cast<float>(width)) > room) return;
+        if (x + px(static_cast<float>(width)) > available) return;
         if (x > 0) ImGui::SameLine(x);
         text(words, x > 0 ? colour : colour::dim);
         x += px(static_cast<float>(width) + 8);
@@ -72,26 +79,26 @@ void tally_row(std::string_view label, const FrameCost& cost, ImU32 colour) {
 
 }  // namespace
 
-void cuts_tab(const State& state, Layout& layout, Actions& actions) {
-    const std::span<const Launch> launches = chains_own(*state.plan);
+void cuts_tab(const PanelContent& content, LayoutState& layout, Actions& actions) {
+    const std::span<const Launch> launches = without_display_launches(*content.plan);
     if (launches.empty()) return text("No kernel runs: this is the input itself.", colour::dim);
 
     DrawerState& drawer = layout.drawer;
     std::string cuts;
     for (const Launch& launch : launches) cuts += fmt::format("{};", fmt::join(launch.stages, "+"));
     if (std::exchange(drawer.cuts, cuts) != cuts && drawer.cost.ms > 0) drawer.earlier = drawer.cost;
-    if (const std::string work = work_of(state); std::exchange(drawer.work, work) != work)
+    if (const std::string work = work_key(content); std::exchange(drawer.work, work) != work)
         drawer.earlier.reset();
-    drawer.cost = tally_of(state, launches);
+    drawer.cost = frame_cost_of(content, launches);
     ImGui::BeginGroup();
-    tally_row("Now", drawer.cost, colour::text);
-    drawer.earlier ? tally_row("Before", *drawer.earlier, colour::dim) : ImGui::NewLine();
+    cost_row("Now", drawer.cost, colour::text);
+    drawer.earlier ? cost_row("Before", *drawer.earlier, colour::dim) : ImGui::NewLine();
     ImGui::EndGroup();
     tooltip(
         "Times are medians. The bytes moved are an estimate: that a launch reads and writes each of its "
         "pictures once. Taking the result to the screen is left out.");
 
-    launch_diagram(state, launches, layout, actions);
+    launch_diagram(content, launches, layout, actions);
 }
 
 }  // namespace cleave::ui

@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <string>
+#include <utility>
 
 #include "gui/instruments/instruments.hpp"
 #include "gui/widgets/widgets.hpp"
@@ -11,8 +14,8 @@ namespace {
 
 constexpr float least_card_width = 132;
 
-ImU32 colour_of(const State& state, const Footprint& footprint) {
-    return kernel_colour(state, {footprint.stage});
+ImU32 colour_of(const PanelContent& content, const Footprint& footprint) {
+    return kernel_colour(content, {footprint.stage});
 }
 
 std::string count_of(const Footprint& footprint) {
@@ -31,7 +34,7 @@ std::string help_for(const Footprint& footprint) {
                        footprint.picture.height, methods.at(static_cast<std::size_t>(footprint.method)));
 }
 
-/// Pixels that had no part are dimmed, and a line runs round those that had.
+/// Draws a footprint's pixels. The unused ones are dimmed, and the used ones are outlined.
 void draw_pixels(const Footprint& footprint, ImVec2 corner, float cell, ImU32 outline) {
     ImDrawList* canvas = ImGui::GetWindowDrawList();
     const auto [width, height] = footprint.window.size;
@@ -61,30 +64,30 @@ void draw_pixels(const Footprint& footprint, ImVec2 corner, float cell, ImU32 ou
     }
 }
 
-void card(const State& state, const Footprint& footprint, float side) {
+void card(const PanelContent& content, const Footprint& footprint, float side) {
     const Size window = footprint.window.size;
     const float cell = std::clamp(
         std::floor(side / static_cast<float>(std::max(window.width, window.height))), 1.0f, px(18));
     ImGui::BeginGroup();
-    swatch(colour_of(state, footprint));
+    swatch(colour_of(content, footprint));
     bold(shortened(footprint.stage, px(least_card_width - 20)));
     text(count_of(footprint), colour::dim);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::Dummy({std::max(side, px(least_card_width)), side});
     if (ImGui::IsItemVisible())
-        draw_pixels(footprint, {corner.x + px(1), corner.y + px(1)}, cell, colour_of(state, footprint));
+        draw_pixels(footprint, {corner.x + px(1), corner.y + px(1)}, cell, colour_of(content, footprint));
     ImGui::EndGroup();
     tooltip(help_for(footprint));
 }
 
 }  // namespace
 
-void footprint_tab(const State& state, const DrawerState& drawer) {
-    const auto& footprints = state.instrument_results.footprints;
-    if (show_fault(state, Instrument::Footprint)) return;
+void footprint_tab(const PanelContent& content, const DrawerState& drawer) {
+    const auto& footprints = content.instrument_results.footprints;
+    if (show_instrument_error(content, Instrument::Footprint)) return;
     if (!drawer.pixel || footprints.empty())
         return wrapped_text(
-            state.instrument_results.busy
+            content.instrument_results.busy
                 ? "Following the reads…"
                 : "Point at a pixel, to see which pixels of each earlier stage it was made from.",
             colour::dim);
@@ -92,27 +95,27 @@ void footprint_tab(const State& state, const DrawerState& drawer) {
     text(fmt::format("Pixel ({}, {})", pixel.x, pixel.y));
     ImGui::SameLine();
     wrapped_text(fmt::format("{}{}", drawer.is_pinned ? "Click to let it go." : "Click to hold it.",
-                             state.plan->is_animated() && !state.paused
+                             content.plan->is_animated() && !content.paused
                                  ? " This is an earlier frame: pause to catch up."
                                  : ""),
                  colour::dim);
     const float side = std::max(
         px(84), ImGui::GetContentRegionAvail().y - 2 * ImGui::GetTextLineHeightWithSpacing() - px(4));
     for (const Footprint& footprint : footprints) {
-        if (&footprint != footprints.data()) flow_on(std::max(side, px(least_card_width)), px(16));
-        card(state, footprint, side);
+        if (&footprint != footprints.data()) same_line_if_fits(std::max(side, px(least_card_width)), px(16));
+        card(content, footprint, side);
     }
 }
 
-void draw_footprints(const State& state, const Layout& layout) {
+void draw_footprints(const PanelContent& content, const LayoutState& layout) {
     if (!layout.drawer.pixel) return;
-    for (const Footprint& footprint : state.instrument_results.footprints) {
+    for (const Footprint& footprint : content.instrument_results.footprints) {
         const Projection at{layout.viewport.place(), footprint.picture};
         const Rect bounds = footprint.bounds;
         const ImVec2 low = at(bounds.x, bounds.y),
                      high = at(bounds.x + bounds.size.width, bounds.y + bounds.size.height);
         for (const auto& [colour, width] :
-             {std::pair{IM_COL32(0, 0, 0, 200), 4.0f}, {colour_of(state, footprint), 2.0f}})
+             {std::pair{IM_COL32(0, 0, 0, 200), 4.0f}, {colour_of(content, footprint), 2.0f}})
             ImGui::GetWindowDrawList()->AddRect({low.x - px(2), low.y - px(2)},
                                                 {high.x + px(2), high.y + px(2)}, colour, 0, 0, px(width));
     }

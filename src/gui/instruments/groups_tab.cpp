@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "compiler/analysis/tuning_limits.hpp"
 #include "compiler/schedule/work_groups.hpp"
@@ -12,8 +15,8 @@
 namespace cleave::ui {
 namespace {
 
-constexpr float finest_grid = 5;  // in pixels of the design
-constexpr const char* per_pixel = "gpu-generated";
+constexpr float min_grid_spacing = 5;  // This is the smallest spacing of grid lines, in design pixels.
+constexpr const char* per_pixel_shape = "gpu-generated";
 
 std::vector<const Launch*> kernels_in(const Plan& plan) {
     std::vector<const Launch*> kernels;
@@ -22,20 +25,21 @@ std::vector<const Launch*> kernels_in(const Plan& plan) {
     return kernels;
 }
 
-std::size_t chosen_of(const std::vector<const Launch*>& kernels, const DrawerState& drawer) {
+std::size_t chosen_index(const std::vector<const Launch*>& kernels, const DrawerState& drawer) {
     return std::min(drawer.launch.value_or(kernels.size()), kernels.size() - 1);
 }
 
-const HeatMap* heat_of(const State& state, const Launch& launch) {
-    const auto& heat = state.instrument_results.heat;
+const HeatMap* heat_of(const PanelContent& content, const Launch& launch) {
+    const auto& heat = content.instrument_results.heat;
     return heat && heat->stage == launch.stages.back() ? &*heat : nullptr;
 }
 
-const ColourTable& heat_colours(const State& state) {
-    return state.catalogue.table(state.catalogue.defaults().heat);
+const ColourTable& heat_colours(const PanelContent& content) {
+    return content.catalogue.table(content.catalogue.defaults().heat);
 }
 
-/// From the cheapest tile to the costliest, but so wide that noise does not look like a pattern.
+/// Returns the colour scale's range, from the cheapest tile to the costliest. It spans at least a factor of
+/// two, so that noise does not look like a pattern.
 Range scale_of(const HeatMap& heat) {
     const auto [least, most] = std::ranges::minmax(heat.ms);
     return {least, std::max({most, 2 * least, 1e-6})};
@@ -53,14 +57,15 @@ std::string description(const Launch& launch) {
                             : "Only the kernel knows which pixels each makes.");
 }
 
-RunAs in_shape(Variant variant, const std::string& shape) {
+UseCustomVariant in_shape(Variant variant, const std::string& shape) {
     variant.shape = shape;
-    variant.group_sizes.clear();  // they were for other kernels
+    variant.group_sizes.clear();  // The sizes were chosen for the old shape's kernels.
     return {variant};
 }
 
-/// A choice is saved with the chain, and then holds for every size of picture. The built-in kernels test
-/// their bounds, so the lessons can show any size.
+/// Returns why the user cannot change the launch's work-group size, or an empty string if they can. A choice
+/// is saved with the chain, so it must be safe for every picture size. The built-in kernels check their
+/// bounds, so the lessons can show any size.
 std::string why_size_is_fixed(const Graph& graph, const Launch& launch) {
     std::string reason = launch.kernel().grouping.fixed_because.value_or("");
     for (const Node& node : graph)
@@ -69,34 +74,35 @@ std::string why_size_is_fixed(const Graph& graph, const Launch& launch) {
     return reason;
 }
 
-void size_row(const State& state, const Launch& launch, Actions& actions) {
-    const Variant& variant = state.chain.variant(state.variant);
+void size_row(const PanelContent& content, const Launch& launch, Actions& actions) {
+    const Variant& variant = content.chain.variant(content.variant);
     row_label("Size", "Work-items across and down a group");
-    if (const std::string reason = why_size_is_fixed(*state.graph, launch); !reason.empty()) {
+    if (const std::string reason = why_size_is_fixed(*content.graph, launch); !reason.empty()) {
         ImGui::BeginGroup();
         wrapped_text("Fixed: " + reason, colour::dim);
-        const Node& node = *std::ranges::find(*state.graph, launch.stages.back(), &Node::name);
-        const bool is_the_engines =
-            !node.pass().is_plain() && !launch.kernel().grouping.is_per_pixel && variant.shape != per_pixel;
-        if (is_the_engines && chip("Give each pixel a work-item", false))
-            actions.emplace_back(in_shape(variant, per_pixel));
+        const Node& node = *std::ranges::find(*content.graph, launch.stages.back(), &Node::name);
+        const bool is_generated = !node.pass().is_plain() && !launch.kernel().grouping.is_per_pixel &&
+                                  variant.shape != per_pixel_shape;
+        if (is_generated && chip("Give each pixel a work-item", false))
+            actions.emplace_back(in_shape(variant, per_pixel_shape));
         return ImGui::EndGroup();
     }
-    const bool is_own = with_group_size(variant, launch, std::nullopt).group_sizes == variant.group_sizes;
+    const bool is_default = with_group_size(variant, launch, std::nullopt).group_sizes == variant.group_sizes;
     ImGui::BeginGroup();
-    if (chip("its own", is_own)) actions.emplace_back(RunAs{with_group_size(variant, launch, std::nullopt)});
-    for (const Extent& size : group_sizes_for(launch, state.instrument_results.max_group_size)) {
+    if (chip("its own", is_default))
+        actions.emplace_back(UseCustomVariant{with_group_size(variant, launch, std::nullopt)});
+    for (const Extent& size : group_sizes_for(launch, content.instrument_results.max_group_size)) {
         const std::string label = fmt::format("{}×{}", size[0], size[1]);
-        flow_on(text_width(label) + px(16), px(4));
-        if (chip(label, !is_own && size == launch.kernel().group_size))
-            actions.emplace_back(RunAs{with_group_size(variant, launch, size)});
+        same_line_if_fits(text_width(label) + px(16), px(4));
+        if (chip(label, !is_default && size == launch.kernel().group_size))
+            actions.emplace_back(UseCustomVariant{with_group_size(variant, launch, size)});
     }
     ImGui::EndGroup();
 }
 
-void shape_row(const State& state, Actions& actions) {
-    const Variant& variant = state.chain.variant(state.variant);
-    const Strings& shapes = state.instrument_results.shapes;
+void shape_row(const PanelContent& content, Actions& actions) {
+    const Variant& variant = content.chain.variant(content.variant);
+    const Strings& shapes = content.instrument_results.shapes;
     row_label("Shape", "The form of the kernels. In gpu-generated, each work-item makes one pixel.");
     ImGui::SetNextItemWidth(std::min(px(220), ImGui::GetContentRegionAvail().x));
     Strings labels = shapes;
@@ -105,22 +111,22 @@ void shape_row(const State& state, Actions& actions) {
         actions.emplace_back(in_shape(variant, shapes[*picked]));
 }
 
-void heat_row(const State& state, const Launch& launch, Actions& actions) {
-    const HeatMap* heat = heat_of(state, launch);
+void heat_row(const PanelContent& content, const Launch& launch, Actions& actions) {
+    const HeatMap* heat = heat_of(content, launch);
     row_label("Heat", "The kernel is run on one tile of the picture at a time, and each is timed");
-    if (chip(state.instrument_results.busy == Instrument::Groups ? "Measuring…"
-             : heat != nullptr                                   ? "Clear"
-                                                                 : "Measure",
+    if (chip(content.instrument_results.busy == Instrument::Groups ? "Measuring…"
+             : heat != nullptr                                     ? "Clear"
+                                                                   : "Measure",
              false, px(96)))
         actions.emplace_back(Measure{Instrument::Groups, heat != nullptr ? "" : launch.stages.back()});
     ImGui::SameLine();
-    if (show_fault(state, Instrument::Groups)) return;
+    if (show_instrument_error(content, Instrument::Groups)) return;
     if (heat == nullptr) return text("what each tile of the picture costs", colour::dim);
     const Range scale = scale_of(*heat);
     text(format_duration(scale.low));
     ImGui::SameLine();
     ImGui::Dummy({px(120), ImGui::GetFrameHeight()});
-    draw_gradient(heat_colours(state), ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    draw_gradient(heat_colours(content), ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     ImGui::SameLine();
     text(format_duration(scale.high));
     const auto [least, most] = std::ranges::minmax(heat->ms);
@@ -128,14 +134,14 @@ void heat_row(const State& state, const Launch& launch, Actions& actions) {
         fmt::format("for {}×{} pixels{}{}", heat->tile.width, heat->tile.height,
                     most < 1.5 * least ? fmt::format(": even, within {:.0f}%", 100 * (most / least - 1)) : "",
                     heat->is_reshaped ? ", measured with a work-item for each" : "");
-    flow_on(text_width(note), px(8));
+    same_line_if_fits(text_width(note), px(8));
     text(note, colour::dim);
 }
 
-void draw_heat(const State& state, const HeatMap& heat, Rect place) {
+void draw_heat(const PanelContent& content, const HeatMap& heat, Rect place) {
     const Projection at{place, heat.picture};
     const Range scale = scale_of(heat);
-    const ColourTable& table = heat_colours(state);
+    const ColourTable& table = heat_colours(content);
     for (int i = 0; i < static_cast<int>(heat.ms.size()); ++i) {
         const int x = i % heat.tiles.width * heat.tile.width, y = i / heat.tiles.width * heat.tile.height;
         const double share = (heat.ms[i] - scale.low) / (scale.high - scale.low);
@@ -148,14 +154,15 @@ void draw_heat(const State& state, const HeatMap& heat, Rect place) {
     }
 }
 
-/// Lines that would be too close to see between are left out. Returns whether all were drawn.
+/// Draws the borders of the work-groups, except for lines that would be too close together. Returns whether
+/// all lines were drawn.
 bool draw_grid(const Projection& at, Size tile, Rect area) {
     ImDrawList* canvas = ImGui::GetWindowDrawList();
     const ImVec2 low = at(0, 0), high = at(at.picture.width, at.picture.height),
                  first = at(tile.width, tile.height);
     const auto lines = [&](float from, float to, float step, float seen_from, float seen_to,
                            const auto& draw) {
-        if (step < px(finest_grid)) return false;
+        if (step < px(min_grid_spacing)) return false;
         for (auto i = static_cast<int>(std::max(0.0f, (seen_from - from) / step));; ++i) {
             const float place = std::round(from + static_cast<float>(i) * step);
             if (place > std::min(to, seen_to)) return true;
@@ -178,44 +185,45 @@ bool draw_grid(const Projection& at, Size tile, Rect area) {
 
 }  // namespace
 
-void groups_tab(const State& state, DrawerState& drawer, Actions& actions) {
-    const auto kernels = kernels_in(*state.plan);
+void groups_tab(const PanelContent& content, DrawerState& drawer, Actions& actions) {
+    const auto kernels = kernels_in(*content.plan);
     if (kernels.empty()) return text("No stage runs on the device.", colour::dim);
-    const Launch& launch = *kernels[chosen_of(kernels, drawer)];
+    const Launch& launch = *kernels[chosen_index(kernels, drawer)];
     row_label("Kernel", "Whose work-groups are drawn");
     ImGui::SetNextItemWidth(std::min(px(220), ImGui::GetContentRegionAvail().x));
     const Strings labels =
         names_of(kernels, [](const Launch* kernel) { return KernelTimings{kernel->stages}.label(); });
-    if (const auto picked = drop_down(labels, chosen_of(kernels, drawer))) drawer.launch = picked;
-    if (const double ms = median_ms(state, launch); ms > 0) {
+    if (const auto picked = drop_down(labels, chosen_index(kernels, drawer))) drawer.launch = picked;
+    if (const double ms = median_ms(content, launch); ms > 0) {
         ImGui::SameLine();
         bold(format_duration(ms));
     }
     {
-        const UseId id("shape");
-        shape_row(state, actions);
+        const ScopedId id("shape");
+        shape_row(content, actions);
     }
-    size_row(state, launch, actions);
-    heat_row(state, launch, actions);
+    size_row(content, launch, actions);
+    heat_row(content, launch, actions);
     ImGui::Spacing();
     wrapped_text(description(launch), colour::dim);
 }
 
-void draw_groups(const State& state, const Layout& layout, std::optional<Rect> pointed_at) {
-    const auto kernels = kernels_in(*state.plan);
+void draw_groups(const PanelContent& content, const LayoutState& layout, std::optional<Rect> hovered_pixel) {
+    const auto kernels = kernels_in(*content.plan);
     if (kernels.empty()) return;
-    const Launch& launch = *kernels[chosen_of(kernels, layout.drawer)];
+    const Launch& launch = *kernels[chosen_index(kernels, layout.drawer)];
     const Viewport& viewport = layout.viewport;
-    if (const HeatMap* heat = heat_of(state, launch)) return draw_heat(state, *heat, viewport.place());
+    if (const HeatMap* heat = heat_of(content, launch)) return draw_heat(content, *heat, viewport.place());
     if (!launch.kernel().grouping.tile) return;
     const Size tile = *launch.kernel().grouping.tile, picture = launch.kernel().grouping.picture,
-               shown = state.plan->size;
+               shown = content.plan->size;
     const Projection at{viewport.place(), picture};
     const ImVec2 corner = in_units(viewport.area().x, viewport.area().y);
     std::string words = draw_grid(at, tile, viewport.area()) ? "" : "Zoom in to see the whole grid";
-    if (pointed_at) {
-        const auto x = static_cast<int>((pointed_at->x + 0.5) * picture.width / shown.width) / tile.width,
-                   y = static_cast<int>((pointed_at->y + 0.5) * picture.height / shown.height) / tile.height;
+    if (hovered_pixel) {
+        const auto x = static_cast<int>((hovered_pixel->x + 0.5) * picture.width / shown.width) / tile.width,
+                   y = static_cast<int>((hovered_pixel->y + 0.5) * picture.height / shown.height) /
+                       tile.height;
         const ImVec2 low = at(1.0 * x * tile.width, 1.0 * y * tile.height),
                      high = at(std::min((x + 1) * tile.width, picture.width),
                                std::min((y + 1) * tile.height, picture.height));

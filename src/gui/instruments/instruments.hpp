@@ -2,32 +2,40 @@
 
 #include <imgui.h>
 
+#include <optional>
 #include <span>
 
-#include "gui/state.hpp"
+#include "gui/actions.hpp"
+#include "gui/layout_state.hpp"
+#include "gui/panel_content.hpp"
 
-// The drawer under the picture, and its tabs. Each draws into the current ImGui window.
+// These functions draw the instruments' drawer, which is under the picture, and its tabs. Each draws into the
+// current ImGui window.
 namespace cleave::ui {
 
-void instruments_drawer(const State& state, Layout& layout, Actions& actions);
+void instruments_drawer(const PanelContent& content, LayoutState& layout, Actions& actions);
 
-/// What the open instrument shows over the picture. The last item must be the one that takes its clicks.
-void draw_on_picture(const State& state, Layout& layout, std::optional<Rect> pointed_at);
+/// Draws the open instrument's overlay on the picture. The last ImGui item must be the one that receives the
+/// picture's clicks.
+void draw_on_picture(const PanelContent& content, LayoutState& layout, std::optional<Rect> hovered_pixel);
 
-// These need a plan.
-void cuts_tab(const State& state, Layout& layout, Actions& actions);
-void why_tab(const State& state);
-void timeline_tab(const State& state, DrawerState& drawer);
-void groups_tab(const State& state, DrawerState& drawer, Actions& actions);
-void footprint_tab(const State& state, const DrawerState& drawer);
+// These tabs require that `content.plan` is not null.
+void cuts_tab(const PanelContent& content, LayoutState& layout, Actions& actions);
+void why_tab(const PanelContent& content);
+void timeline_tab(const PanelContent& content, DrawerState& drawer);
+void groups_tab(const PanelContent& content, DrawerState& drawer, Actions& actions);
+void footprint_tab(const PanelContent& content, const DrawerState& drawer);
 
-/// Some of the plan's launches, with their boundaries to cut or fuse. It fills the rest of the window.
-void launch_diagram(const State& state, std::span<const Launch> launches, Layout& layout, Actions& actions);
+/// Draws some of the plan's launches, with buttons to cut or fuse their boundaries. The diagram fills the
+/// rest of the window.
+void launch_diagram(const PanelContent& content, std::span<const Launch> launches, LayoutState& layout,
+                    Actions& actions);
 
-/// The button, the bars and a difference picture. A lesson has them too.
-void race_tab(const State& state, Layout& layout, Actions& actions);
+/// Draws the race button, the time bars and a difference picture. Lessons also show this tab.
+void race_tab(const PanelContent& content, LayoutState& layout, Actions& actions);
 
-/// Places on the screen, for the pixels of a stage whose picture is of that size.
+/// A Projection converts pixel coordinates in a picture of size `picture` to ImGui coordinates. The picture
+/// is drawn at `place` in the framebuffer.
 struct Projection {
     Rect place;
     Size picture;
@@ -35,13 +43,14 @@ struct Projection {
     ImVec2 operator()(double x, double y) const;
 };
 
-void draw_groups(const State& state, const Layout& layout, std::optional<Rect> pointed_at);
-void draw_footprints(const State& state, const Layout& layout);
+void draw_groups(const PanelContent& content, const LayoutState& layout, std::optional<Rect> hovered_pixel);
+void draw_footprints(const PanelContent& content, const LayoutState& layout);
 
-/// For one of the plan's launches, as the window runs it; 0 until it has been timed.
-double median_ms(const State& state, const Launch& launch);
+/// Returns the median time of one of the plan's launches as the window runs it, or 0 if it has not been timed
+/// yet.
+double median_ms(const PanelContent& content, const Launch& launch);
 
-/// Says why an instrument has nothing to show, if it failed. Returns whether it did.
-bool show_fault(const State& state, Instrument instrument);
+/// Shows the instrument's error message, if it has one. Returns whether it has one.
+bool show_instrument_error(const PanelContent& content, Instrument instrument);
 
 }  // namespace cleave::ui

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 #include <set>
+#include <span>
+#include <string>
 
 #include "gui/instruments/instruments.hpp"
 #include "gui/widgets/widgets.hpp"
@@ -12,36 +14,39 @@ namespace {
 
 constexpr float box_padding = 8, cut_width = 42;
 
+/// Returns whether `later` reads a result of `earlier`, directly or through a loop or a state.
 bool feeds(const Plan& plan, const Launch& earlier, const Launch& later) {
-    // A transfer writes nothing new, and hands on its one buffer.
+    // A transfer writes no new buffer, and passes on the one that it copies.
     const auto handed_on = earlier.written.empty() ? earlier.buffers() : earlier.written;
     std::set<std::size_t> results(handed_on.begin(), handed_on.end());
     for (const Loop& loop : plan.loops)
         if (results.contains(loop.source)) results.insert(loop.carried);
-    for (const PlannedState& state : plan.states)
-        if (results.contains(state.next)) results.insert(state.now);
+    for (const PlannedState& planned : plan.states)
+        if (results.contains(planned.next)) results.insert(planned.now);
     return std::ranges::any_of(later.buffers(), [&](std::size_t buffer) { return results.contains(buffer); });
 }
 
-/// Draws launches as boxes from left to right, with what each writes on an arrow after it.
-class Diagram {
+/// A LaunchDiagram draws launches as boxes from left to right. An arrow after each box shows what the launch
+/// writes.
+class LaunchDiagram {
 public:
-    /// It is drawn with fewer words if one row would not hold it otherwise.
-    Diagram(const State& state, std::span<const Launch> launches, Layout& layout, Actions& actions)
-        : state_(state), layout_(layout), actions_(actions) {
+    /// The diagram uses short labels if the full ones would not fit in one row.
+    LaunchDiagram(const PanelContent& content, std::span<const Launch> launches, LayoutState& layout,
+                  Actions& actions)
+        : content_(content), layout_(layout), actions_(actions) {
         float width = -link_width();
         for (const Launch& launch : launches) width += width_of(launch) + link_width();
         is_brief_ = width > ImGui::GetContentRegionAvail().x;
     }
 
-    /// In one row that scrolls, unless there is room for more.
+    /// Draws the launches in several rows if `wraps` is true, or else in one row that scrolls.
     void draw(std::span<const Launch> launches, bool wraps) {
         for (std::size_t i = 0; i < launches.size(); ++i) {
-            const auto index = static_cast<std::size_t>(&launches[i] - state_.plan->launches.data());
+            const auto index = static_cast<std::size_t>(&launches[i] - content_.plan->launches.data());
             const bool is_last = i + 1 == launches.size();
-            const UseId id(std::to_string(index));
+            const ScopedId id(std::to_string(index));
             if (boxes_++ > 0 && !wraps) ImGui::SameLine(0, i > 0 ? 0 : px(24));
-            if (i > 0 && wraps) flow_on(width_of(launches[i]) + (is_last ? 0 : link_width()), 0);
+            if (i > 0 && wraps) same_line_if_fits(width_of(launches[i]) + (is_last ? 0 : link_width()), 0);
             box(launches[i], index);
             if (is_last) break;
             ImGui::SameLine(0, 0);
@@ -51,14 +56,15 @@ public:
 
     static float height() { return 3 * ImGui::GetFrameHeight() + px(2 * box_padding + 4); }
 
-    /// About the boundary that is pointed at, or else the first that cannot be fused.
+    /// Shows a line about the boundary under the pointer, or else about the first boundary that cannot be
+    /// fused.
     void explain() const {
-        const auto& boundaries = state_.instrument_results.boundaries;
-        const auto stuck =
-            std::ranges::find_if(boundaries, [](const StageBoundary& b) { return !b.obstacle.empty(); });
-        const StageBoundary* boundary = pointed_at_ != nullptr      ? pointed_at_
-                                        : stuck != boundaries.end() ? &*stuck
-                                                                    : nullptr;
+        const auto& boundaries = content_.instrument_results.boundaries;
+        const auto unfusable = std::ranges::find_if(
+            boundaries, [](const StageBoundary& boundary) { return !boundary.obstacle.empty(); });
+        const StageBoundary* boundary = hovered_boundary_ != nullptr    ? hovered_boundary_
+                                        : unfusable != boundaries.end() ? &*unfusable
+                                                                        : nullptr;
         if (boundary == nullptr)
             return wrapped_text(boundaries.empty() ? "With one stage, there is no boundary to move."
                                                    : "Click between two stages, to cut or to fuse them.",
@@ -67,12 +73,14 @@ public:
     }
 
 private:
-    static std::string explanation(const StageBoundary& b) {
-        if (!b.obstacle.empty()) return static_cast<char>(std::toupper(b.obstacle[0])) + b.obstacle.substr(1);
-        return b.is_fused ? fmt::format("Cut: {} gets a launch of its own, and a buffer for {} to read.",
-                                        b.before, b.after)
-                          : fmt::format("Fuse: {} and {} share a launch, with no buffer between them.",
-                                        b.before, b.after);
+    static std::string explanation(const StageBoundary& boundary) {
+        if (!boundary.obstacle.empty())
+            return static_cast<char>(std::toupper(boundary.obstacle[0])) + boundary.obstacle.substr(1);
+        return boundary.is_fused
+                   ? fmt::format("Cut: {} gets a launch of its own, and a buffer for {} to read.",
+                                 boundary.before, boundary.after)
+                   : fmt::format("Fuse: {} and {} share a launch, with no buffer between them.",
+                                 boundary.before, boundary.after);
     }
 
     float link_width() const { return px(is_brief_ ? 66 : 88); }
@@ -85,25 +93,27 @@ private:
         return std::max(width, px(is_brief_ ? 64 : 128)) + px(2 * box_padding);
     }
 
-    /// Null within a stage of several passes, and after the last.
+    /// Returns the boundary after a stage. Returns null for the last stage, and between the passes of one
+    /// stage.
     const StageBoundary* boundary_after(const std::string& stage) const {
-        const auto& boundaries = state_.instrument_results.boundaries;
+        const auto& boundaries = content_.instrument_results.boundaries;
         const auto found = std::ranges::find(boundaries, stage, &StageBoundary::before);
         return found != boundaries.end() ? &*found : nullptr;
     }
 
-    void offer(const StageBoundary& boundary, bool is_pressed) {
-        if (ImGui::IsItemHovered()) pointed_at_ = &boundary;
+    void handle_boundary_button(const StageBoundary& boundary, bool is_pressed) {
+        if (ImGui::IsItemHovered()) hovered_boundary_ = &boundary;
         if (!is_pressed || !boundary.obstacle.empty()) return;
-        const auto& boundaries = state_.instrument_results.boundaries;
-        actions_.emplace_back(RunAs{flipped(boundaries, &boundary - boundaries.data(), state_.chain,
-                                            state_.chain.variant(state_.variant))});
+        const auto& boundaries = content_.instrument_results.boundaries;
+        actions_.emplace_back(
+            UseCustomVariant{flipped(boundaries, &boundary - boundaries.data(), content_.chain,
+                                     content_.chain.variant(content_.variant))});
     }
 
     std::string title_of(const Launch& launch, std::size_t index) {
         if (!launch.is_kernel()) return name_of(launch.command_kind());
         if (launch.phase == Phase::Start) return is_brief_ ? "0" : "at the start";
-        const int turns = state_.plan->turns_of(index);
+        const int turns = content_.plan->turns_of(index);
         return fmt::format("{}{}{}", is_brief_ ? "" : "launch ", ++kernels_,
                            turns > 1 ? fmt::format(" ×{}", turns) : "");
     }
@@ -112,10 +122,10 @@ private:
         const ImVec2 low = ImGui::GetCursorScreenPos(), size{width_of(launch), height()};
         const float left = low.x + px(box_padding), right = low.x + size.x - px(box_padding),
                     line = ImGui::GetFrameHeight();
-        const ImU32 own = kernel_colour(state_, launch.stages);
+        const ImU32 launch_colour = kernel_colour(content_, launch.stages);
         ImDrawList* canvas = ImGui::GetWindowDrawList();
-        canvas->AddRectFilled(low, {low.x + size.x, low.y + size.y}, with_alpha(own, 0.1f), px(6));
-        canvas->AddRect(low, {low.x + size.x, low.y + size.y}, own, px(6), 0, px(1.5f));
+        canvas->AddRectFilled(low, {low.x + size.x, low.y + size.y}, with_alpha(launch_colour, 0.1f), px(6));
+        canvas->AddRect(low, {low.x + size.x, low.y + size.y}, launch_colour, px(6), 0, px(1.5f));
 
         ImGui::BeginGroup();
         draw_text({left, low.y + px(box_padding)}, title_of(launch, index), colour::dim);
@@ -128,9 +138,10 @@ private:
         ImGui::SetCursorScreenPos({left, low.y + px(box_padding + 2) + line});
         stage_row(launch);
         const float last_line = low.y + px(box_padding + 8) + 2 * line;
-        const double ms = median_ms(state_, launch);
-        const std::string moved = "~" + format_bytes(static_cast<double>(state_.plan->bytes_moved_by(launch) *
-                                                                         state_.plan->turns_of(index)));
+        const double ms = median_ms(content_, launch);
+        const std::string moved =
+            "~" + format_bytes(static_cast<double>(content_.plan->bytes_moved_by(launch) *
+                                                   content_.plan->turns_of(index)));
         draw_text({left, last_line}, ms > 0 ? format_duration(ms) : "–");
         if (!is_brief_) draw_text({right - text_width(moved), last_line}, moved, colour::dim);
         ImGui::SetCursorScreenPos(low);
@@ -143,27 +154,28 @@ private:
         if (launch.stages.empty())
             return draw_text({low.x, low.y + px(2)}, KernelTimings{{}, launch.name()}.label());
         for (const std::string& stage : launch.stages) {
-            const UseId id(stage);
-            const float width = stage_width(stage), floor = low.y + ImGui::GetFrameHeight();
+            const ScopedId id(stage);
+            const float width = stage_width(stage), bottom = low.y + ImGui::GetFrameHeight();
             ImGui::GetWindowDrawList()->AddRectFilled(
-                low, {low.x + width, floor}, with_alpha(kernel_colour(state_, launch.stages), 0.3f), px(5));
+                low, {low.x + width, bottom}, with_alpha(kernel_colour(content_, launch.stages), 0.3f),
+                px(5));
             draw_text({low.x + px(8), low.y + px(2)}, stage);
             if (const StageBoundary* boundary = boundary_after(stage);
                 boundary != nullptr && boundary->is_fused) {
                 ImGui::SetCursorScreenPos({low.x + width + px(4), low.y});
-                offer(*boundary, chip("cut", true, px(cut_width - 8)));
+                handle_boundary_button(*boundary, chip("cut", true, px(cut_width - 8)));
             }
             low.x += width + px(cut_width);
         }
     }
 
-    /// There is an arrow only if the next launch reads what this one writes.
+    /// Draws the gap after a launch. The gap has an arrow only if the next launch reads what this one writes.
     void link(const Launch& launch, std::span<const Launch> later) {
         const ImVec2 low = ImGui::GetCursorScreenPos(), size{link_width(), height()};
         const float middle = low.y + px(box_padding + 2) + 1.5f * ImGui::GetFrameHeight(),
                     tip = low.x + size.x - px(2);
         const auto reader = std::ranges::find_if(
-            later, [&](const Launch& other) { return feeds(*state_.plan, launch, other); });
+            later, [&](const Launch& other) { return feeds(*content_.plan, launch, other); });
         if (reader == later.begin()) {
             ImDrawList* canvas = ImGui::GetWindowDrawList();
             canvas->AddLine({low.x + px(2), middle}, {tip - px(6), middle}, colour::host, px(2));
@@ -176,9 +188,9 @@ private:
 
         ImGui::BeginGroup();
         if (!launch.written.empty()) {
-            const BufferLayout& buffer = state_.plan->buffers[launch.written.back()].layout;
+            const BufferLayout& buffer = content_.plan->buffers[launch.written.back()].layout;
             centred(low.y + px(box_padding),
-                    format_bytes(static_cast<double>(state_.plan->bytes_written_by(launch))), colour::text);
+                    format_bytes(static_cast<double>(content_.plan->bytes_written_by(launch))), colour::text);
             const bool skips = reader != later.begin() && reader != later.end() && !reader->stages.empty();
             centred(middle + px(16),
                     skips ? shortened("→ " + reader->stages[0], size.x - px(4)) : type_name(buffer.format),
@@ -188,30 +200,33 @@ private:
                 launch.stages.empty() ? nullptr : boundary_after(launch.stages.back())) {
             const float inset = px(is_brief_ ? 5 : 16);
             ImGui::SetCursorScreenPos({low.x + inset, middle - ImGui::GetFrameHeight() / 2});
-            offer(*boundary, chip(boundary->obstacle.empty() ? "fuse" : "fixed", boundary->obstacle.empty(),
-                                  size.x - inset - px(is_brief_ ? 12 : 20)));
+            handle_boundary_button(
+                *boundary, chip(boundary->obstacle.empty() ? "fuse" : "fixed", boundary->obstacle.empty(),
+                                size.x - inset - px(is_brief_ ? 12 : 20)));
         }
         ImGui::SetCursorScreenPos(low);
         ImGui::Dummy(size);
         ImGui::EndGroup();
     }
 
-    const State& state_;
-    Layout& layout_;
+    const PanelContent& content_;
+    LayoutState& layout_;
     Actions& actions_;
-    const StageBoundary* pointed_at_ = nullptr;
+    const StageBoundary* hovered_boundary_ = nullptr;
     bool is_brief_ = false;
     int kernels_ = 0, boxes_ = 0;
 };
 
 }  // namespace
 
-void launch_diagram(const State& state, std::span<const Launch> launches, Layout& layout, Actions& actions) {
-    Diagram diagram(state, launches, layout, actions);
-    const float room = std::max(Diagram::height() + px(16),
-                                ImGui::GetContentRegionAvail().y - ImGui::GetTextLineHeightWithSpacing());
-    const bool wraps = room > 2 * Diagram::height() + px(16);
-    ImGui::BeginChild("diagram", {0, room}, false, ImGuiWindowFlags_HorizontalScrollbar);
+void launch_diagram(const PanelContent& content, std::span<const Launch> launches, LayoutState& layout,
+                    Actions& actions) {
+    LaunchDiagram diagram(content, launches, layout, actions);
+    const float available =
+        std::max(LaunchDiagram::height() + px(16),
+                 ImGui::GetContentRegionAvail().y - ImGui::GetTextLineHeightWithSpacing());
+    const bool wraps = available > 2 * LaunchDiagram::height() + px(16);
+    ImGui::BeginChild("diagram", {0, available}, false, ImGuiWindowFlags_HorizontalScrollbar);
     if (!wraps && ImGui::IsWindowHovered())
         ImGui::SetScrollX(ImGui::GetScrollX() - px(64) * ImGui::GetIO().MouseWheel);
     ImGui::Spacing();
@@ -222,7 +237,7 @@ void launch_diagram(const State& state, std::span<const Launch> launches, Layout
     diagram.draw(launches.first(starting), wraps);
     ImGui::PopStyleVar();
     ImGui::EndChild();
-    if (!show_fault(state, Instrument::Cuts)) diagram.explain();
+    if (!show_instrument_error(content, Instrument::Cuts)) diagram.explain();
 }
 
 }  // namespace cleave::ui

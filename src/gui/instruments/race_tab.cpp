@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <string>
 
 #include "gui/instruments/instruments.hpp"
 #include "gui/widgets/widgets.hpp"
@@ -13,24 +15,24 @@ using Entry = RaceResults::Entry;
 
 constexpr float time_width = 68, placing_width = 60, agreement_width = 76, picture_width = 176;
 
-std::string beside_the_shown(const Entry& entry, const RaceResults& race_results,
-                             const std::string& variant) {
+std::string ratio_to_shown(const Entry& entry, const RaceResults& race_results, const std::string& variant) {
     const auto shown = std::ranges::find(race_results.entries, variant, &Entry::variant);
     if (shown == race_results.entries.end() || &*shown == &entry) return "";
     return fmt::format("\nIts time over that of {}: {:.3g}", variant, entry.median / shown->median);
 }
 
-std::string help_for(const Entry& r, bool is_first) {
+std::string help_for(const Entry& entry, bool is_first) {
     return fmt::format(
-        "{}, {}\nThe middle half of {} rounds: {} to {}\nAll of them: {} to {}\nIts picture: {}", r.variant,
-        r.is_on_host ? "in C++ on the host"
-                     : fmt::format("in {} launch{}", r.launches, r.launches == 1 ? "" : "es"),
-        r.rounds.size(), format_duration(r.low), format_duration(r.high), format_duration(r.least),
-        format_duration(r.most),
-        is_first ? "the one that the others are compared with" : in_words(r.difference));
+        "{}, {}\nThe middle half of {} rounds: {} to {}\nAll of them: {} to {}\nIts picture: {}",
+        entry.variant,
+        entry.is_on_host ? "in C++ on the host"
+                         : fmt::format("in {} launch{}", entry.launches, entry.launches == 1 ? "" : "es"),
+        entry.rounds.size(), format_duration(entry.low), format_duration(entry.high),
+        format_duration(entry.least), format_duration(entry.most),
+        is_first ? "the one that the others are compared with" : in_words(entry.difference));
 }
 
-/// To the median, with a whisker over the middle half of the rounds.
+/// Draws a bar up to the median time, with a whisker that covers the middle half of the rounds.
 void draw_bar(const Entry& entry, ImVec2 low, ImVec2 size, double longest_ms) {
     ImDrawList* canvas = ImGui::GetWindowDrawList();
     const auto at = [&](double ms) {
@@ -48,18 +50,18 @@ void draw_bar(const Entry& entry, ImVec2 low, ImVec2 size, double longest_ms) {
         canvas->AddRectFilled({at(ms), middle - px(3)}, {at(ms) + px(1), middle + px(4)}, colour::text);
 }
 
-void bars(const State& state, const RaceResults& race_results, float width, Actions& actions) {
+void bars(const PanelContent& content, const RaceResults& race_results, float width, Actions& actions) {
     const double longest_ms = std::ranges::max(race_results.entries, {}, &Entry::high).high;
     float names = 0;
     for (const Entry& entry : race_results.entries)
         names = std::clamp(text_width(entry.variant) + px(12), names, width / 3);
     for (const Entry& entry : race_results.entries) {
-        const UseId id(entry.variant);
+        const ScopedId id(entry.variant);
         const bool is_first = &entry == race_results.entries.data(), agrees = entry.difference.agrees();
         const ImVec2 low = ImGui::GetCursorScreenPos();
-        if (ImGui::Selectable("##runner", entry.variant == state.variant, 0, {width, 0}))
+        if (ImGui::Selectable("##runner", entry.variant == content.variant, 0, {width, 0}))
             actions.emplace_back(ChooseVariant{entry.variant});
-        tooltip(help_for(entry, is_first) + beside_the_shown(entry, race_results, state.variant));
+        tooltip(help_for(entry, is_first) + ratio_to_shown(entry, race_results, content.variant));
         const float figures = low.x + width - px(time_width + placing_width + agreement_width);
         draw_text(low, shortened(entry.variant, names - px(4)));
         draw_bar(entry, {low.x + names, low.y},
@@ -76,7 +78,8 @@ void bars(const State& state, const RaceResults& race_results, float width, Acti
     }
 }
 
-/// Black where the pictures are the same, blue where they agree, and red where they do not.
+/// Draws a picture that is black where two variants are identical, blue where they agree, and red where they
+/// do not.
 void difference_picture(const Entry& entry, const Entry& first) {
     const Image& shares = entry.differences;
     ImGui::BeginGroup();
@@ -110,18 +113,19 @@ void difference_picture(const Entry& entry, const Entry& first) {
     ImGui::EndGroup();
 }
 
-/// The variant that is shown, unless that is the first: then the one that is least like it.
-const Entry& one_to_compare(const State& state, const RaceResults& race_results) {
+/// Returns the entry to compare with the first one. This is the variant on screen or, if that is the first,
+/// the variant that differs most from it.
+const Entry& entry_to_compare(const PanelContent& content, const RaceResults& race_results) {
     const std::span others =
         std::span(race_results.entries).last(std::max<std::size_t>(1, race_results.entries.size() - 1));
-    const auto shown = std::ranges::find(others, state.variant, &Entry::variant);
-    return shown != others.end()
-               ? *shown
-               : *std::ranges::max_element(others, {}, [](const Entry& r) { return r.difference.share; });
+    const auto shown = std::ranges::find(others, content.variant, &Entry::variant);
+    return shown != others.end() ? *shown : *std::ranges::max_element(others, {}, [](const Entry& each) {
+        return each.difference.share;
+    });
 }
 
-void button_row(const State& state, Layout& layout, Actions& actions) {
-    const InstrumentResults& instrument_results = state.instrument_results;
+void button_row(const PanelContent& content, LayoutState& layout, Actions& actions) {
+    const InstrumentResults& instrument_results = content.instrument_results;
     const bool is_racing = instrument_results.busy == Instrument::Race;
     if (chip(is_racing                         ? "Racing…"
              : instrument_results.race_results ? "Race again"
@@ -131,9 +135,9 @@ void button_row(const State& state, Layout& layout, Actions& actions) {
         actions.emplace_back(Measure{Instrument::Race});
     ImGui::SameLine(0, px(4));
     if (instrument_results.race_results && chip("Save CSV", false))
-        layout.figures_form = {Instrument::Race, state.chain.name + "-race.csv"};
+        layout.measurements_form = {Instrument::Race, content.chain.name + "-race.csv"};
     if (instrument_results.race_results)
-        flow_on(std::max(px(260), text_width(instrument_results.race_results->outcome())), px(8));
+        same_line_if_fits(std::max(px(260), text_width(instrument_results.race_results->outcome())), px(8));
     ImGui::AlignTextToFramePadding();
     if (!instrument_results.race_results)
         return wrapped_text(is_racing ? "Esc cancels." : "Times each variant in turn, on your device.",
@@ -145,26 +149,26 @@ void button_row(const State& state, Layout& layout, Actions& actions) {
 
 }  // namespace
 
-void race_tab(const State& state, Layout& layout, Actions& actions) {
-    const UseId id("race");
-    if (state.chain.variants.size() < 2)
+void race_tab(const PanelContent& content, LayoutState& layout, Actions& actions) {
+    const ScopedId id("race");
+    if (content.chain.variants.size() < 2)
         return wrapped_text(
             "A race takes two variants, and this chain has one. Move a cut, or change a work-group's size, "
             "to make another.",
             colour::dim);
-    button_row(state, layout, actions);
-    if (show_fault(state, Instrument::Race) || !state.instrument_results.race_results) return;
-    const RaceResults& race_results = *state.instrument_results.race_results;
-    const Entry& compared = one_to_compare(state, race_results);
-    const float room = ImGui::GetContentRegionAvail().x;
-    const bool is_wide = room > px(620);
-    const float width = is_wide ? room - px(picture_width + 20) : room;
+    button_row(content, layout, actions);
+    if (show_instrument_error(content, Instrument::Race) || !content.instrument_results.race_results) return;
+    const RaceResults& race_results = *content.instrument_results.race_results;
+    const Entry& compared = entry_to_compare(content, race_results);
+    const float available = ImGui::GetContentRegionAvail().x;
+    const bool is_wide = available > px(620);
+    const float width = is_wide ? available - px(picture_width + 20) : available;
 
     ImGui::Spacing();
     ImGui::BeginGroup();
-    bars(state, race_results, width, actions);
+    bars(content, race_results, width, actions);
     ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
-    text(fmt::format("{}×{} on {}. {}", race_results.size.width, race_results.size.height, state.device,
+    text(fmt::format("{}×{} on {}. {}", race_results.size.width, race_results.size.height, content.device,
                      race_results.note),
          colour::dim);
     ImGui::PopTextWrapPos();

@@ -1,6 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "gui/instruments/instruments.hpp"
 #include "gui/widgets/widgets.hpp"
@@ -10,17 +14,17 @@ namespace {
 
 constexpr float label_width = 150, duration_width = 72;
 
-/// Returns whether it was clicked.
-bool passage_row(const CommandTiming& command, double whole_ms, ImU32 own) {
+/// Draws one command's row of the timeline. Returns whether the row was clicked.
+bool command_row(const CommandTiming& command, double whole_ms, ImU32 running_colour) {
     const ImVec2 low = ImGui::GetCursorScreenPos();
-    const float room = ImGui::GetContentRegionAvail().x, line = ImGui::GetTextLineHeight();
-    ImGui::Dummy({room, line});
+    const float available = ImGui::GetContentRegionAvail().x, line = ImGui::GetTextLineHeight();
+    ImGui::Dummy({available, line});
     if (!ImGui::IsItemVisible()) return false;
     const bool is_clicked = ImGui::IsItemClicked();
     tooltip(fmt::format("{}\nqueued at {}\nsubmitted at {}\nrunning from {} to {}", command.label,
                         format_duration(command.queued), format_duration(command.submitted),
                         format_duration(command.started), format_duration(command.ended)));
-    const float span = std::max(px(20), room - px(label_width + duration_width));
+    const float span = std::max(px(20), available - px(label_width + duration_width));
     const auto bar = [&](double from, double to, float inset, ImU32 colour) {
         const auto at = [&](double ms) {
             return low.x + px(label_width) + span * static_cast<float>(std::min(1.0, ms / whole_ms));
@@ -30,20 +34,20 @@ bool passage_row(const CommandTiming& command, double whole_ms, ImU32 own) {
     };
     bar(command.queued, command.submitted, px(7), colour::faint);
     bar(command.submitted, command.started, px(5), colour::host);
-    bar(command.started, command.ended, px(1), own);
+    bar(command.started, command.ended, px(1), running_colour);
     draw_text(low, shortened(command.label, px(label_width - 8)));
     const std::string time = format_duration(command.ended - command.started);
-    draw_text({low.x + room - text_width(time), low.y}, time, colour::dim);
+    draw_text({low.x + available - text_width(time), low.y}, time, colour::dim);
     return is_clicked;
 }
 
 }  // namespace
 
-void timeline_tab(const State& state, DrawerState& drawer) {
-    const CommandTimeline& timeline = state.instrument_results.timeline;
-    if (show_fault(state, Instrument::Timeline)) return;
+void timeline_tab(const PanelContent& content, DrawerState& drawer) {
+    const CommandTimeline& timeline = content.instrument_results.timeline;
+    if (show_instrument_error(content, Instrument::Timeline)) return;
     if (timeline.empty())
-        return text(state.instrument_results.busy ? "Measuring…" : "No frame has been recorded.",
+        return text(content.instrument_results.busy ? "Measuring…" : "No frame has been recorded.",
                     colour::dim);
     const double whole_ms = std::max(1e-6, std::ranges::max(timeline, {}, &CommandTiming::ended).ended);
 
@@ -56,19 +60,20 @@ void timeline_tab(const State& state, DrawerState& drawer) {
              : fmt::format("One frame, {}", format_duration(whole_ms)));
     for (const auto& [colour, meaning] :
          {std::pair{colour::faint, "queued"}, {colour::host, "submitted"}, {colour::text, "running"}}) {
-        flow_on(px(96), px(20));
+        same_line_if_fits(px(96), px(20));
         ImGui::BeginGroup();
         swatch(colour);
         text(meaning, colour::dim);
         ImGui::EndGroup();
     }
     const std::string_view hint = "Click a row to zoom";
-    flow_on(text_width(hint), px(20));
+    same_line_if_fits(text_width(hint), px(20));
     text(hint, colour::dim);
     ImGui::Spacing();
     for (std::size_t i = 0; i < timeline.size(); ++i) {
         const Strings& stages = timeline[i].stages;
-        if (passage_row(timeline[i], shown_ms, stages.empty() ? colour::text : kernel_colour(state, stages)))
+        if (command_row(timeline[i], shown_ms,
+                        stages.empty() ? colour::text : kernel_colour(content, stages)))
             drawer.last_command = drawer.last_command == i ? std::nullopt : std::optional(i);
     }
 }

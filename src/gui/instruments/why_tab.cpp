@@ -1,6 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "gui/instruments/instruments.hpp"
 #include "gui/widgets/widgets.hpp"
@@ -8,9 +12,9 @@
 namespace cleave::ui {
 namespace {
 
-/// A kernel's speed beside a copy's, on one scale.
-void speed_bars(const Diagnosis& d, ImU32 own) {
-    const double speed = d.gigabytes_per_second(), copy = d.copy_gigabytes_per_second();
+/// Draws a kernel's speed and the speed of a plain copy, on the same scale.
+void speed_bars(const Diagnosis& diagnosis, ImU32 launch_colour) {
+    const double speed = diagnosis.gigabytes_per_second(), copy = diagnosis.copy_gigabytes_per_second();
     const auto bar = [&](double value, ImU32 colour, std::string_view label) {
         const ImVec2 low = ImGui::GetCursorScreenPos();
         const float width = px(64) * static_cast<float>(value / std::max(speed, copy));
@@ -20,7 +24,7 @@ void speed_bars(const Diagnosis& d, ImU32 own) {
         text(fmt::format("{:.{}f} GB/s {}", value, value < 10 ? 2 : value < 100 ? 1 : 0, label), colour::dim);
     };
     ImGui::BeginGroup();
-    bar(speed, own, "(estimate)");
+    bar(speed, launch_colour, "(estimate)");
     bar(copy, colour::host, "(a copy)");
     ImGui::EndGroup();
     tooltip(
@@ -28,32 +32,33 @@ void speed_bars(const Diagnosis& d, ImU32 own) {
         "was measured to reach by copying as many.");
 }
 
-void verdict(const Diagnosis& d, ImU32 own) {
-    swatch(own);
-    bold(d.label);
-    flow_on(text_width(d.headline()), px(8));
-    bold(d.headline(), colour::warning);
-    const std::string cost = fmt::format("{} for ~{}", format_duration(d.ms), format_bytes(d.bytes));
-    flow_on(text_width(cost), px(8));
+void verdict_rows(const Diagnosis& diagnosis, ImU32 launch_colour) {
+    swatch(launch_colour);
+    bold(diagnosis.label);
+    same_line_if_fits(text_width(diagnosis.headline()), px(8));
+    bold(diagnosis.headline(), colour::warning);
+    const std::string cost =
+        fmt::format("{} for ~{}", format_duration(diagnosis.ms), format_bytes(diagnosis.bytes));
+    same_line_if_fits(text_width(cost), px(8));
     text(cost, colour::dim);
-    wrapped_text(d.reason);
+    wrapped_text(diagnosis.reason);
 }
 
-void facts(const Diagnosis& d) {
-    if (d.kind != CommandKind::Kernel) return;
-    wrapped_text(
-        fmt::format("Launch overhead {}  ·  private memory {}  ·  local memory {}",
-                    format_duration(d.overhead_ms), format_bytes(static_cast<double>(d.private_bytes)),
-                    format_bytes(static_cast<double>(d.local_bytes))),
-        colour::dim);
+void resource_row(const Diagnosis& diagnosis) {
+    if (diagnosis.kind != CommandKind::Kernel) return;
+    wrapped_text(fmt::format("Launch overhead {}  ·  private memory {}  ·  local memory {}",
+                             format_duration(diagnosis.overhead_ms),
+                             format_bytes(static_cast<double>(diagnosis.private_bytes)),
+                             format_bytes(static_cast<double>(diagnosis.local_bytes))),
+                 colour::dim);
 }
 
 }  // namespace
 
-void why_tab(const State& state) {
-    if (show_fault(state, Instrument::Why)) return;
-    if (state.instrument_results.diagnoses.empty())
-        return text(state.instrument_results.busy ? "Measuring…" : "No launch has been measured.",
+void why_tab(const PanelContent& content) {
+    if (show_instrument_error(content, Instrument::Why)) return;
+    if (content.instrument_results.diagnoses.empty())
+        return text(content.instrument_results.busy ? "Measuring…" : "No launch has been measured.",
                     colour::dim);
     if (!ImGui::BeginTable("verdicts", ImGui::GetContentRegionAvail().x > px(640) ? 2 : 1,
                            ImGuiTableFlags_BordersInnerH))
@@ -61,16 +66,17 @@ void why_tab(const State& state) {
     ImGui::TableSetupColumn("verdict", ImGuiTableColumnFlags_WidthStretch);
     if (ImGui::TableGetColumnCount() > 1)
         ImGui::TableSetupColumn("speed", ImGuiTableColumnFlags_WidthFixed, px(216));
-    // Where they must scroll, the costliest come first.
-    std::vector<Diagnosis> diagnoses = state.instrument_results.diagnoses;
+    // If the rows need scrolling, the costliest come first.
+    std::vector<Diagnosis> diagnoses = content.instrument_results.diagnoses;
     if (diagnoses.size() > 4)
-        std::ranges::sort(diagnoses, std::greater{}, [](const Diagnosis& d) { return d.ms * d.launches; });
+        std::ranges::sort(diagnoses, std::greater{},
+                          [](const Diagnosis& diagnosis) { return diagnosis.ms * diagnosis.launches; });
     for (const Diagnosis& diagnosis : diagnoses) {
         ImGui::TableNextColumn();
-        verdict(diagnosis, kernel_colour(state, diagnosis.stages));
-        facts(diagnosis);
+        verdict_rows(diagnosis, kernel_colour(content, diagnosis.stages));
+        resource_row(diagnosis);
         if (ImGui::TableGetColumnCount() > 1) ImGui::TableNextColumn();
-        speed_bars(diagnosis, kernel_colour(state, diagnosis.stages));
+        speed_bars(diagnosis, kernel_colour(content, diagnosis.stages));
     }
     ImGui::EndTable();
 }

@@ -1,5 +1,8 @@
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <string>
+#include <variant>
 
 #include "gui/panels/panels.hpp"
 #include "gui/widgets/numbers.hpp"
@@ -8,15 +11,15 @@
 namespace cleave::ui {
 namespace {
 
-struct Mapping {
+struct ColourMapping {
     std::string table;
     Range limits;
 };
 
-/// That of the last stage with a table and two limits.
-std::optional<Mapping> mapping_of(const State& state) {
-    for (std::size_t i = state.graph != nullptr ? state.graph->size() : 0; i-- > 0;) {
-        const Node& node = (*state.graph)[i];
+/// Returns the colour table and limits of the last stage that has a table and two limits.
+std::optional<ColourMapping> mapping_of(const PanelContent& content) {
+    for (std::size_t i = content.graph != nullptr ? content.graph->size() : 0; i-- > 0;) {
+        const Node& node = (*content.graph)[i];
         if (!node.is_computed()) continue;
         const auto value_of = [&](Parameter::Type type) {
             const auto& parameters = node.pass().parameters;
@@ -26,12 +29,13 @@ std::optional<Mapping> mapping_of(const State& state) {
         const Value *table = value_of(Parameter::Type::Table), *low = value_of(Parameter::Type::RangeMin),
                     *high = value_of(Parameter::Type::RangeMax);
         if (table != nullptr && std::get_if<double>(low) != nullptr && std::get_if<double>(high) != nullptr)
-            return Mapping{std::get<std::string>(*table), {std::get<double>(*low), std::get<double>(*high)}};
+            return ColourMapping{std::get<std::string>(*table),
+                                 {std::get<double>(*low), std::get<double>(*high)}};
     }
     return std::nullopt;
 }
 
-/// 1, 2 or 5 times a power of ten.
+/// Returns the smallest number, no less than `least`, that is 1, 2 or 5 times a power of ten.
 double round_step(double least) {
     const double decade = std::pow(10, std::floor(std::log10(least)));
     return decade * (least <= decade ? 1 : least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
@@ -39,22 +43,22 @@ double round_step(double least) {
 
 }  // namespace
 
-bool has_colour_bar(const State& state) {
-    return mapping_of(state).has_value();
+bool has_colour_bar(const PanelContent& content) {
+    return mapping_of(content).has_value();
 }
 
-void colour_bar(const State& state) {
-    const auto mapping = mapping_of(state);
+void colour_bar(const PanelContent& content) {
+    const auto mapping = mapping_of(content);
     if (!mapping) return;
-    const UseFace mono(Face::Mono);
-    const ImVec2 corner = ImGui::GetWindowPos(), room = ImGui::GetWindowSize();
-    const float width = std::min(px(480), room.x - px(48));
-    const ImVec2 low{std::round(corner.x + (room.x - width) / 2), corner.y + room.y - px(60)},
+    const ScopedFont mono(Face::Mono);
+    const ImVec2 corner = ImGui::GetWindowPos(), window_size = ImGui::GetWindowSize();
+    const float width = std::min(px(480), window_size.x - px(48));
+    const ImVec2 low{std::round(corner.x + (window_size.x - width) / 2), corner.y + window_size.y - px(60)},
         high{low.x + width, low.y + px(14)};
     ImDrawList* canvas = ImGui::GetWindowDrawList();
     canvas->AddRectFilled({low.x - px(12), low.y - px(12)}, {high.x + px(12), high.y + px(32)}, colour::panel,
                           px(5));
-    draw_gradient(state.catalogue.table(mapping->table), low, high);
+    draw_gradient(content.catalogue.table(mapping->table), low, high);
 
     const Range limits = mapping->limits;
     const double span = std::abs(limits.high - limits.low);

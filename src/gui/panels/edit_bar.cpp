@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cfloat>
 #include <filesystem>
+#include <string>
 
 #include "core/rounding.hpp"
 #include "gui/panels/panels.hpp"
@@ -24,23 +26,23 @@ Strings kernels_beside(const std::string& pipeline) {
 }
 
 bool menu_entry(const std::string& label) {
-    const UseId id(label);
+    const ScopedId id(label);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const bool picked = ImGui::Selectable("##entry", false, 0, {std::max(px(96), text_width(label)), 0});
     ImGui::GetWindowDrawList()->AddText(corner, colour::text, label.c_str());
     return picked;
 }
 
-void stage_menu(const State& state, const Layout& layout, Actions& actions) {
+void stage_menu(const PanelContent& content, const LayoutState& layout, Actions& actions) {
     constexpr std::size_t rows = 12;
     ImGui::SetNextWindowPos(ImGui::GetItemRectMin(), ImGuiCond_Appearing, {0, 1});
     ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, ImGui::GetItemRectMin().y});
     if (!ImGui::BeginPopup("stages")) return;
-    for (const std::string& path : layout.own_kernels)
+    for (const std::string& path : layout.user_kernels)
         if (menu_entry(fs::path(path).filename().string())) actions.emplace_back(edit::Add{path});
-    if (!layout.own_kernels.empty()) ImGui::Separator();
+    if (!layout.user_kernels.empty()) ImGui::Separator();
 
-    const Strings& names = state.catalogue.stage_names();
+    const Strings& names = content.catalogue.stage_names();
     const std::size_t columns = parts_to_cover(names.size(), rows);
     if (ImGui::BeginTable("built in", static_cast<int>(columns), ImGuiTableFlags_SizingFixedSame)) {
         for (std::size_t cell = 0; cell < columns * std::min(rows, names.size()); ++cell) {
@@ -50,7 +52,7 @@ void stage_menu(const State& state, const Layout& layout, Actions& actions) {
 
             if (menu_entry(names[index])) actions.emplace_back(edit::Add{names[index]});
 
-            if (ImGui::IsItemHovered()) tooltip(state.catalogue.stage(names[index])->about);
+            if (ImGui::IsItemHovered()) tooltip(content.catalogue.stage(names[index])->about);
         }
         ImGui::EndTable();
     }
@@ -59,24 +61,24 @@ void stage_menu(const State& state, const Layout& layout, Actions& actions) {
 
 }  // namespace
 
-void edit_bar(const State& state, Layout& layout, Actions& actions) {
+void edit_bar(const PanelContent& content, LayoutState& layout, Actions& actions) {
     const float button = px(52), quiet = px(44), top = ImGui::GetCursorPosY(),
                 lower = top + ImGui::GetStyle().FramePadding.y;
     if (chip("+ Add stage", false, px(100))) {
-        layout.own_kernels = kernels_beside(state.pipeline);
+        layout.user_kernels = kernels_beside(content.pipeline);
         ImGui::OpenPopup("stages");
     }
-    stage_menu(state, layout, actions);
+    stage_menu(content, layout, actions);
     const float right = ImGui::GetWindowContentRegionMax().x;
     ImGui::SetCursorPos({right - button - 2 * quiet - px(4), lower});
-    if (quiet_button("Undo", quiet, hint(Command::Undo), state.can_undo))
+    if (quiet_button("Undo", quiet, hint(KeyCommand::Undo), content.can_undo))
         actions.emplace_back(SimpleAction::Undo);
     ImGui::SetCursorPos({right - button - quiet - px(4), lower});
-    if (quiet_button("Redo", quiet, hint(Command::Redo), state.can_redo))
+    if (quiet_button("Redo", quiet, hint(KeyCommand::Redo), content.can_redo))
         actions.emplace_back(SimpleAction::Redo);
     ImGui::SetCursorPos({right - button, top});
-    if (chip("Save", state.modified, button)) save_chain(state, layout, actions, false);
-    tooltip(hint(Command::Save) + "\n" + hint(Command::SaveAs));
+    if (chip("Save", content.modified, button)) save_chain(content, layout, actions, false);
+    tooltip(hint(KeyCommand::Save) + "\n" + hint(KeyCommand::SaveAs));
 }
 
 }  // namespace cleave::ui

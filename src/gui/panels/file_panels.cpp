@@ -1,5 +1,7 @@
 #include <cstdlib>
 #include <filesystem>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include "core/numbered_name.hpp"
@@ -7,21 +9,21 @@
 #include "gui/widgets/numbers.hpp"
 #include "gui/widgets/widgets.hpp"
 
-// The questions about a file to write.
+// This file has the dialogs that ask for the name of a file to write.
 namespace cleave::ui {
 namespace {
 
 namespace fs = std::filesystem;
 
-enum class Answer { None, Write, Cancel };
+enum class DialogAnswer { None, Write, Cancel };
 
-/// As a shell would take a leading ~.
-std::string path_typed_as(const std::string& typed) {
+/// Returns the path with a leading ~ expanded, as a shell would do.
+std::string expand_home(const std::string& typed) {
     const char* home = std::getenv("HOME");
     return typed.starts_with("~/") && home != nullptr ? home + typed.substr(1) : typed;
 }
 
-/// Returns whether Enter was pressed.
+/// Draws a title and a text field for a file's name. Returns whether Enter was pressed.
 bool name_field(std::string_view title, std::string& typed) {
     bold(title);
     if (ImGui::IsWindowAppearing()) {
@@ -32,27 +34,29 @@ bool name_field(std::string_view title, std::string& typed) {
     return text_field(typed);
 }
 
-/// It takes a click to replace a file.
-Answer buttons(const fs::path& path, bool entered) {
+/// Draws the Save and Cancel buttons. Enter saves only a new file, so that replacing one takes a click.
+DialogAnswer dialog_buttons(const fs::path& path, bool entered) {
     std::error_code ignored;
     const bool exists = fs::exists(path, ignored) || !NumberedName(path.string()).files().empty();
-    const float button = px(72), room = ImGui::GetContentRegionAvail().x - 2 * button - px(12);
+    const float button = px(72), available = ImGui::GetContentRegionAvail().x - 2 * button - px(12);
     ImGui::AlignTextToFramePadding();
     if (exists)
         text("That file exists", colour::warning);
     else
-        text(shortened("In " + fs::absolute(path, ignored).parent_path().string(), room), colour::dim);
-    go_right(2 * button + px(4));
+        text(shortened("In " + fs::absolute(path, ignored).parent_path().string(), available), colour::dim);
+    align_right(2 * button + px(4));
     const bool writes = chip(exists ? "Replace" : "Save", true, button) || (entered && !exists);
     ImGui::SameLine(0, px(4));
-    return chip("Cancel", false, button) ? Answer::Cancel : writes ? Answer::Write : Answer::None;
+    return chip("Cancel", false, button) ? DialogAnswer::Cancel
+           : writes                      ? DialogAnswer::Write
+                                         : DialogAnswer::None;
 }
 
 void size_row(Size& size) {
     row_label("size", "In pixels. Drag a side, or Ctrl+click to type it.");
     const float width = (ImGui::GetContentRegionAvail().x - px(4)) / 2;
     for (int* side : {&size.width, &size.height}) {
-        const UseId id(side == &size.width ? "width" : "height");
+        const ScopedId id(side == &size.width ? "width" : "height");
         if (side == &size.height) ImGui::SameLine(0, px(4));
         ImGui::SetNextItemWidth(width);
         *side = static_cast<int>(drag(*side, 1200, {1, max_side}, true).value_or(*side));
@@ -61,56 +65,58 @@ void size_row(Size& size) {
 
 }  // namespace
 
-void save_chain(const State& state, Layout& layout, Actions& actions, bool under_new_name) {
-    if (is_chain_file(state.pipeline) && !under_new_name)
-        actions.emplace_back(Save{state.pipeline});
+void save_chain(const PanelContent& content, LayoutState& layout, Actions& actions, bool under_new_name) {
+    if (is_chain_file(content.pipeline) && !under_new_name)
+        actions.emplace_back(SaveChain{content.pipeline});
     else
-        layout.save_path = fs::path(state.pipeline).replace_extension(".toml").string();
+        layout.save_path = fs::path(content.pipeline).replace_extension(".toml").string();
 }
 
-void save_panel(Layout& layout, Actions& actions) {
+void save_panel(LayoutState& layout, Actions& actions) {
     std::string& typed = *layout.save_path;
     const bool entered = name_field("Save the chain as", typed);
-    const std::string path = path_typed_as(is_chain_file(typed) ? typed : typed + ".toml");
-    const Answer answer = buttons(path, entered && !typed.empty());
-    if (answer == Answer::Write) actions.emplace_back(Save{path});
-    if (answer != Answer::None) layout.save_path.reset();
+    const std::string path = expand_home(is_chain_file(typed) ? typed : typed + ".toml");
+    const DialogAnswer answer = dialog_buttons(path, entered && !typed.empty());
+    if (answer == DialogAnswer::Write) actions.emplace_back(SaveChain{path});
+    if (answer != DialogAnswer::None) layout.save_path.reset();
 }
 
-void begin_export(const State& state, Layout& layout) {
-    if (state.plan == nullptr) return;
-    const Export offer{state.chain.name + (state.position ? ".mp4" : ".png"), state.plan->size};
-    // For the same picture, the last answer is a better start: it may only need a slip mending.
-    if (std::exchange(layout.export_offer, offer) != offer) layout.export_answer = offer;
-    layout.export_form = layout.export_answer;
+void begin_export(const PanelContent& content, LayoutState& layout) {
+    if (content.plan == nullptr) return;
+    const Export suggestion{content.chain.name + (content.position ? ".mp4" : ".png"), content.plan->size};
+    // If the suggestion has not changed, start from what the user last entered, because it may only need a
+    // small fix.
+    if (std::exchange(layout.suggested_export, suggestion) != suggestion) layout.last_export = suggestion;
+    layout.export_form = layout.last_export;
 }
 
-void export_panel(const State& state, Layout& layout, Actions& actions) {
+void export_panel(const PanelContent& content, LayoutState& layout, Actions& actions) {
     Export& form = *layout.export_form;
     const bool entered = name_field("Export a still or a clip", form.path);
     wrapped_text("Stills: .png .jpg .tif .exr .pfm .hdr .npy\nClips: .mp4 .webm .gif, or frames as %04d.png",
                  colour::dim);
     size_row(form.size);
-    if (!state.position) {
+    if (!content.position) {
         row_label("seconds", "Of a clip. Every frame is computed, however long that takes.");
         form.seconds = slider(form.seconds, {0.1, 600}, false).value_or(form.seconds);
     }
-    const Answer answer = buttons(path_typed_as(form.path), entered);
-    if (answer == Answer::Write) {
-        layout.export_answer = form;
-        actions.emplace_back(Export{path_typed_as(form.path), form.size, form.seconds});
+    const DialogAnswer answer = dialog_buttons(expand_home(form.path), entered);
+    if (answer == DialogAnswer::Write) {
+        layout.last_export = form;
+        actions.emplace_back(Export{expand_home(form.path), form.size, form.seconds});
     }
-    if (answer != Answer::None) layout.export_form.reset();
+    if (answer != DialogAnswer::None) layout.export_form.reset();
 }
 
-void figures_panel(Layout& layout, Actions& actions) {
-    SaveFigures& form = *layout.figures_form;
+void save_measurements_panel(LayoutState& layout, Actions& actions) {
+    SaveMeasurements& form = *layout.measurements_form;
     const bool entered =
         name_field(form.instrument == Instrument::Race ? "Save the race as CSV" : "Save a trace for Perfetto",
                    form.path);
-    const Answer answer = buttons(path_typed_as(form.path), entered && !form.path.empty());
-    if (answer == Answer::Write) actions.emplace_back(SaveFigures{form.instrument, path_typed_as(form.path)});
-    if (answer != Answer::None) layout.figures_form.reset();
+    const DialogAnswer answer = dialog_buttons(expand_home(form.path), entered && !form.path.empty());
+    if (answer == DialogAnswer::Write)
+        actions.emplace_back(SaveMeasurements{form.instrument, expand_home(form.path)});
+    if (answer != DialogAnswer::None) layout.measurements_form.reset();
 }
 
 }  // namespace cleave::ui

@@ -1,8 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cfloat>
 #include <cmath>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "gui/panels/panels.hpp"
 #include "gui/shortcuts.hpp"
@@ -27,39 +34,41 @@ void zoom_section(Viewport& viewport) {
     bold("Zoom");
     tooltip("The wheel zooms, and a drag pans");
     {
-        const UseFace mono(Face::Mono);
+        const ScopedFont mono(Face::Mono);
         text_at_right(fmt::format("{:.0f}%", 100 * viewport.zoom()), 0);
     }
     const float width = half_width();
     if (chip("Fit", viewport.fits(), width)) viewport.fit();
-    tooltip(hint(Command::Fit));
+    tooltip(hint(KeyCommand::Fit));
     ImGui::SameLine(0, px(4));
     if (chip("1:1", !viewport.fits() && viewport.zoom() == 1, width)) viewport.actual_size();
-    tooltip(hint(Command::ActualSize));
+    tooltip(hint(KeyCommand::ActualSize));
 }
 
-void contrast_section(const State& state, ViewSettings& look) {
-    const UseId id("contrast");
+void contrast_section(const PanelContent& content, ViewSettings& view_settings) {
+    const ScopedId id("contrast");
     section("Contrast");
     tooltip("The values that show as black and white. It changes the view alone, never what is saved.");
-    Range range =
-        look.contrast == ViewSettings::Contrast::Manual ? look.manual : state.contrast.value_or(Range{0, 1});
-    if (const auto picked = switcher({"usual", "auto", "manual"}, static_cast<std::size_t>(look.contrast)))
-        look.contrast = static_cast<ViewSettings::Contrast>(*picked);
+    Range range = view_settings.contrast == ViewSettings::Contrast::Manual
+                      ? view_settings.manual
+                      : content.contrast.value_or(Range{0, 1});
+    if (const auto picked =
+            switcher({"usual", "auto", "manual"}, static_cast<std::size_t>(view_settings.contrast)))
+        view_settings.contrast = static_cast<ViewSettings::Contrast>(*picked);
     const float width = half_width();
     const double span = range.high == range.low ? 1 : std::abs(range.high - range.low);
     for (double* end : {&range.low, &range.high}) {
-        const UseId end_id(end == &range.low ? "low" : "high");
+        const ScopedId end_id(end == &range.low ? "low" : "high");
         if (end == &range.high) ImGui::SameLine(0, px(4));
         ImGui::SetNextItemWidth(width);
         const auto value = drag(*end, span, {-FLT_MAX, FLT_MAX}, false);
         *end = value.value_or(*end);
-        if (value) look.contrast = ViewSettings::Contrast::Manual;
+        if (value) view_settings.contrast = ViewSettings::Contrast::Manual;
     }
-    if (look.contrast == ViewSettings::Contrast::Manual) look.manual = range;
+    if (view_settings.contrast == ViewSettings::Contrast::Manual) view_settings.manual = range;
 }
 
-/// Where channels overlap, their colours add up, as light does.
+/// Draws the histogram's bars. Where channels overlap, their colours add up.
 void draw_counts(const Histogram& histogram, ImVec2 low, ImVec2 size) {
     std::uint64_t most = 1;
     for (const auto& counts : histogram.counts) most = std::max(most, std::ranges::max(counts));
@@ -95,7 +104,7 @@ void histogram_section(const std::optional<Histogram>& histogram) {
     const Histogram known = histogram.value_or(Histogram{});
     const auto row = [&](std::string_view name, const std::string& value) {
         text(name, colour::dim);
-        const UseFace mono(Face::Mono);
+        const ScopedFont mono(Face::Mono);
         text_at_right(histogram ? value : "–", 0);
     };
     const double span = known.range.high - known.range.low;
@@ -105,59 +114,61 @@ void histogram_section(const std::optional<Histogram>& histogram) {
     row("left out", std::to_string(known.left_out));
 }
 
-void comparison_section(const State& state, ViewSettings& look, Actions& actions) {
-    const UseId id("compare");
+void comparison_section(const PanelContent& content, ViewSettings& view_settings, Actions& actions) {
+    const ScopedId id("compare");
     section("Compare");
     tooltip("Hold Shift over the picture to see the other one whole");
     if (const auto picked =
-            switcher({"off", "wipe", "difference"}, static_cast<std::size_t>(look.comparison)))
-        look.comparison = static_cast<ViewSettings::Comparison>(*picked);
+            switcher({"off", "wipe", "difference"}, static_cast<std::size_t>(view_settings.comparison)))
+        view_settings.comparison = static_cast<ViewSettings::Comparison>(*picked);
 
-    Strings others = state.stages;
-    if (look.snapshot) others.emplace_back("the snapshot");
+    Strings others = content.stages;
+    if (view_settings.snapshot) others.emplace_back("the snapshot");
     row_label("with", "The input, a stage, or a pinned snapshot");
-    if (const auto picked = drop_down(
-            others,
-            find_name(state.stages, look.against).value_or(look.against.empty() ? state.stages.size() : 0)))
-        look.against = *picked < state.stages.size() ? others[*picked] : "";
+    if (const auto picked =
+            drop_down(others, find_name(content.stages, view_settings.against)
+                                  .value_or(view_settings.against.empty() ? content.stages.size() : 0)))
+        view_settings.against = *picked < content.stages.size() ? others[*picked] : "";
     row_label("gain", "How much the difference is amplified");
-    if (const auto gain = slider(look.gain, {1, 1000}, true)) look.gain = static_cast<float>(*gain);
+    if (const auto gain = slider(view_settings.gain, {1, 1000}, true))
+        view_settings.gain = static_cast<float>(*gain);
     if (chip("Pin a snapshot", false, ImGui::GetContentRegionAvail().x))
         actions.emplace_back(SimpleAction::TakeSnapshot);
-    tooltip(hint(Command::Snapshot));
+    tooltip(hint(KeyCommand::Snapshot));
 }
 
-void marks_section(const State& state, Layout& layout, ViewSettings& look) {
+void marks_section(const PanelContent& content, LayoutState& layout, ViewSettings& view_settings) {
     section("On the picture");
     const float width = half_width();
-    if (chip("Marks", look.marks, width)) look.marks = !look.marks;
-    tooltip(hint(Command::Marks));
+    if (chip("Marks", view_settings.marks, width)) view_settings.marks = !view_settings.marks;
+    tooltip(hint(KeyCommand::Marks));
     ImGui::SameLine(0, px(4));
     if (chip("Colour bar", layout.colour_bar_shown, width))
         layout.colour_bar_shown = !layout.colour_bar_shown;
-    tooltip(hint(Command::ColourBar));
-    // As in kernels/engine/view.cl.
+    tooltip(hint(KeyCommand::ColourBar));
+    // These colours must match those in kernels/engine/view.cl.
     constexpr std::array<std::pair<std::string_view, ImU32>, 4> legend{{{"NaN", 0xffff00ff},
                                                                         {"infinite", 0xff00ffff},
                                                                         {"below black", 0xffff6000},
                                                                         {"above white", 0xff0000ff}}};
-    for (std::size_t i = 0; i < legend.size() && look.marks; ++i) {
+    for (std::size_t i = 0; i < legend.size() && view_settings.marks; ++i) {
         if (i % 2 == 1) ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + width + px(4));
         swatch(legend.at(i).second);
         text(legend.at(i).first, colour::dim);
     }
-    if (layout.colour_bar_shown && !has_colour_bar(state))
+    if (layout.colour_bar_shown && !has_colour_bar(content))
         wrapped_text("No colour map made this picture.", colour::dim);
 }
 
 }  // namespace
 
-void inspector_panel(const State& state, Layout& layout, ViewSettings& look, Actions& actions) {
+void inspector_panel(const PanelContent& content, LayoutState& layout, ViewSettings& view_settings,
+                     Actions& actions) {
     zoom_section(layout.viewport);
-    contrast_section(state, look);
-    histogram_section(state.inspection.histogram);
-    comparison_section(state, look, actions);
-    marks_section(state, layout, look);
+    contrast_section(content, view_settings);
+    histogram_section(content.inspection.histogram);
+    comparison_section(content, view_settings, actions);
+    marks_section(content, layout, view_settings);
 }
 
 }  // namespace cleave::ui

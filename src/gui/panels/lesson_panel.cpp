@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include "gui/instruments/instruments.hpp"
@@ -8,20 +10,21 @@
 #include "gui/shortcuts.hpp"
 #include "gui/widgets/markdown_view.hpp"
 #include "gui/widgets/widgets.hpp"
+#include "lessons/lesson.hpp"
 
 namespace cleave::ui {
 namespace {
 
 constexpr std::string_view no_winner = "a tie";
 
-void prediction_row(const State& state, std::string& prediction) {
-    Strings choices = names_of(state.chain.variants, &Variant::name);
+void prediction_row(const PanelContent& content, std::string& prediction) {
+    Strings choices = names_of(content.chain.variants, &Variant::name);
     choices.emplace_back(no_winner);
     ImGui::AlignTextToFramePadding();
     text("I expect", colour::dim);
     tooltip("The variant that you expect to be fastest");
     for (const std::string& choice : choices) {
-        flow_on(text_width(choice) + px(16), &choice == choices.data() ? px(8) : px(4));
+        same_line_if_fits(text_width(choice) + px(16), &choice == choices.data() ? px(8) : px(4));
         if (chip(choice, choice == prediction)) prediction = choice;
     }
 }
@@ -40,86 +43,87 @@ std::string result_of(const std::string& prediction, const RaceResults& race_res
                        chosen->verdict == Verdict::Tie ? "shares the lead" : "is the fastest");
 }
 
-/// What follows the text under that heading.
-void end_section(const std::string& title, const State& state, Layout& layout, Actions& actions) {
-    std::string& prediction = layout.predictions[state.pipeline];
+/// Draws the widgets that follow a lesson's "Predict" or "Race" section. Other sections have none.
+void section_widgets(const std::string& title, const PanelContent& content, LayoutState& layout,
+                     Actions& actions) {
+    std::string& prediction = layout.predictions[content.pipeline];
     if (title != "predict" && title != "race") return;
     ImGui::Spacing();
-    if (title == "predict") prediction_row(state, prediction);
-    if (title == "race" && state.instrument_results.race_results && !prediction.empty())
-        wrapped_text(result_of(prediction, *state.instrument_results.race_results), colour::warning);
-    if (title == "race") race_tab(state, layout, actions);
+    if (title == "predict") prediction_row(content, prediction);
+    if (title == "race" && content.instrument_results.race_results && !prediction.empty())
+        wrapped_text(result_of(prediction, *content.instrument_results.race_results), colour::warning);
+    if (title == "race") race_tab(content, layout, actions);
     ImGui::Spacing();
 }
 
-void lesson_text(const State& state, Layout& layout, Actions& actions) {
-    const Lesson& lesson = *teaching_of(state.chain).lesson;
+void lesson_text(const PanelContent& content, LayoutState& layout, Actions& actions) {
+    const Lesson& lesson = *teaching_of(content.chain).lesson;
     if (lesson.error) return wrapped_text(lesson.error->what(), colour::error);
     std::string section;
     for (std::size_t i = 0; i < lesson.blocks.size(); ++i) {
         const MarkdownBlock& block = lesson.blocks[i];
-        const UseId id(std::to_string(i));
+        const ScopedId id(std::to_string(i));
         if (block.kind == MarkdownBlock::Kind::Heading && block.level <= 2)
-            end_section(std::exchange(section, lower_case(block.text())), state, layout, actions);
+            section_widgets(std::exchange(section, lower_case(block.text())), content, layout, actions);
         if (i > 0 && !lesson.blocks[i - 1].marker.empty() && block.marker.empty()) ImGui::Spacing();
         draw_block(block);
     }
-    end_section(section, state, layout, actions);
+    section_widgets(section, content, layout, actions);
 }
 
-void top_row(const State& state, Layout& layout, Actions& actions) {
-    const Strings& lessons = lesson_names(state.catalogue);
-    lesson_menu(state, layout, px(72), actions);
-    if (const auto place = find_name(lessons, state.pipeline)) {
+void top_row(const PanelContent& content, LayoutState& layout, Actions& actions) {
+    const Strings& lessons = lesson_names(content.catalogue);
+    lesson_menu(content, layout, px(72), actions);
+    if (const auto place = find_name(lessons, content.pipeline)) {
         ImGui::SameLine(0, px(4));
-        if (chip("←", false, px(28))) turn_to_lesson(state, -1, actions);
+        if (chip("←", false, px(28))) turn_to_lesson(content, -1, actions);
         ImGui::SameLine(0, px(4));
-        if (chip("→", false, px(28))) turn_to_lesson(state, 1, actions);
+        if (chip("→", false, px(28))) turn_to_lesson(content, 1, actions);
         const std::string count = fmt::format("{} of {}", *place + 1, lessons.size());
         ImGui::SameLine();
         ImGui::AlignTextToFramePadding();
         text(ImGui::GetContentRegionAvail().x > px(140) ? count : "", colour::dim);
     }
-    go_right(px(76));
+    align_right(px(76));
     if (chip("Controls", false, px(76))) layout.lesson_shown = false;
-    tooltip(hint(Command::Lesson));
+    tooltip(hint(KeyCommand::Lesson));
 }
 
 }  // namespace
 
-void turn_to_lesson(const State& state, int places, Actions& actions) {
-    const Strings& lessons = lesson_names(state.catalogue);
-    if (const auto place = find_name(lessons, state.pipeline); place && *place + places < lessons.size())
+void turn_to_lesson(const PanelContent& content, int places, Actions& actions) {
+    const Strings& lessons = lesson_names(content.catalogue);
+    if (const auto place = find_name(lessons, content.pipeline); place && *place + places < lessons.size())
         actions.emplace_back(OpenPipeline{lessons[*place + places]});
 }
 
-void lesson_menu(const State& state, Layout& layout, float width, Actions& actions) {
+void lesson_menu(const PanelContent& content, LayoutState& layout, float width, Actions& actions) {
     if (chip("Lessons", false, width)) ImGui::OpenPopup("lessons");
-    tooltip(hint(Command::Lesson));
+    tooltip(hint(KeyCommand::Lesson));
     if (!ImGui::BeginPopup("lessons")) return;
-    const Strings& lessons = lesson_names(state.catalogue);
+    const Strings& lessons = lesson_names(content.catalogue);
     for (std::size_t i = layout.lesson_labels.size(); i < lessons.size(); ++i)
         layout.lesson_labels.push_back(
-            fmt::format("{}. {}", i + 1, teaching_of(state.catalogue.open(lessons[i])).lesson->title()));
+            fmt::format("{}. {}", i + 1, teaching_of(content.catalogue.open(lessons[i])).lesson->title()));
     for (std::size_t i = 0; i < lessons.size(); ++i) {
-        if (!menu_item(layout.lesson_labels[i], lessons[i] == state.pipeline, px(280))) continue;
+        if (!menu_item(layout.lesson_labels[i], lessons[i] == content.pipeline, px(280))) continue;
         actions.emplace_back(OpenPipeline{lessons[i]});
         layout.lesson_shown = true;
     }
     ImGui::EndPopup();
 }
 
-void lesson_panel(const State& state, Layout& layout, Actions& actions) {
-    top_row(state, layout, actions);
-    variant_row(state, actions);
+void lesson_panel(const PanelContent& content, LayoutState& layout, Actions& actions) {
+    top_row(content, layout, actions);
+    variant_row(content, actions);
     ImGui::Spacing();
     ImGui::Separator();
-    const UseId id(state.pipeline);
+    const ScopedId id(content.pipeline);
     ImGui::BeginChild("text", {0, 0}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar);
     if (const int pages = std::exchange(layout.pages_to_turn, 0))
         ImGui::SetScrollY(ImGui::GetScrollY() + 0.85f * static_cast<float>(pages) * ImGui::GetWindowHeight());
     ImGui::Spacing();
-    lesson_text(state, layout, actions);
+    lesson_text(content, layout, actions);
     ImGui::EndChild();
 }
 

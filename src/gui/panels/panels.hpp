@@ -1,81 +1,93 @@
 #pragma once
 
-#include "gui/state.hpp"
+#include <optional>
 
-// Each draws into the current ImGui window.
+#include "gui/actions.hpp"
+#include "gui/layout_state.hpp"
+#include "gui/panel_content.hpp"
+
+// Each panel is a function that draws into the current ImGui window. It reads the PanelContent, may change
+// the LayoutState, and asks for any other change by adding to `actions`.
 namespace cleave::ui {
 
-/// The title, pause, and the switches for pipeline and variant.
-void pipeline_panel(const State& state, Layout& layout, Actions& actions);
+/// Draws the title row, the pause button, and the switches for pipeline and variant.
+void pipeline_panel(const PanelContent& content, LayoutState& layout, Actions& actions);
 
-/// A lesson's text, with its prediction and its race.
-void lesson_panel(const State& state, Layout& layout, Actions& actions);
+/// Draws a lesson's text, with its prediction and its race.
+void lesson_panel(const PanelContent& content, LayoutState& layout, Actions& actions);
 
-/// Opens the lesson that many places on, if there is one.
-void turn_to_lesson(const State& state, int places, Actions& actions);
+/// Opens the lesson that is `places` after the current one, if there is such a lesson.
+void turn_to_lesson(const PanelContent& content, int places, Actions& actions);
 
-/// A button that opens the list of lessons.
-void lesson_menu(const State& state, Layout& layout, float width, Actions& actions);
+/// Draws a button that opens the list of lessons.
+void lesson_menu(const PanelContent& content, LayoutState& layout, float width, Actions& actions);
 
-void variant_row(const State& state, Actions& actions);
+void variant_row(const PanelContent& content, Actions& actions);
 
-/// Presets, stepping and the governor, for a chain that has them.
-void simulation_panel(const State& state, Actions& actions);
+/// Draws the controls for presets, simulation steps and the governor, if the chain has them.
+void simulation_panel(const PanelContent& content, Actions& actions);
 
-/// The device's name, which opens a list of the others to switch to or race.
-void device_menu(const State& state, float room, Actions& actions);
+/// Draws the device's name. Clicking it opens a list of the devices to switch to or race.
+void device_menu(const PanelContent& content, float available, Actions& actions);
 
-/// Each stage, with the means to move, bypass, rewire and remove it, and its parameters.
-void chain_panel(const State& state, Layout& layout, Actions& actions);
+/// Draws each stage with its parameters, and with buttons to move, bypass, rewire and remove it.
+void chain_panel(const PanelContent& content, LayoutState& layout, Actions& actions);
 
-/// A widget for each of a step's parameters.
-void parameter_rows(const State& state, const StageUse& use, Actions& actions);
+/// Draws a widget for each of a stage's parameters.
+void parameter_rows(const PanelContent& content, const StageUse& use, Actions& actions);
 
-/// Add, undo, redo and save.
-void edit_bar(const State& state, Layout& layout, Actions& actions);
+/// Draws the buttons that add a stage, undo, redo and save.
+void edit_bar(const PanelContent& content, LayoutState& layout, Actions& actions);
 
-/// Saves to the chain's own file, or else asks for a name.
-void save_chain(const State& state, Layout& layout, Actions& actions, bool under_new_name);
-void save_panel(Layout& layout, Actions& actions);
+/// Saves the chain to its own file. Opens the dialog for a name if it has no file, or if `under_new_name` is
+/// true.
+void save_chain(const PanelContent& content, LayoutState& layout, Actions& actions, bool under_new_name);
+void save_panel(LayoutState& layout, Actions& actions);
 
-/// Asks for a still's or a clip's name and size.
-void begin_export(const State& state, Layout& layout);
-void export_panel(const State& state, Layout& layout, Actions& actions);
+/// Opens the dialog that asks for the name and size of a still or a clip.
+void begin_export(const PanelContent& content, LayoutState& layout);
+void export_panel(const PanelContent& content, LayoutState& layout, Actions& actions);
 
-void figures_panel(Layout& layout, Actions& actions);
+void save_measurements_panel(LayoutState& layout, Actions& actions);
 
-/// A video's place, to read and to drag.
+/// Draws a slider that shows and sets the position in a video.
 void seek_bar(const PlaybackPosition& position, Actions& actions);
 
-/// Each kernel's time, the host's steps, and the frame history.
-void timings_panel(const State& state);
-float timings_panel_height(const State& state);
+/// Draws each kernel's time, the times of the host's work, and the frame history.
+void timings_panel(const PanelContent& content);
+float timings_panel_height(const PanelContent& content);
 
-/// The numbered stages, of which one is shown, and the switches for instruments, export, source and
-/// inspector.
-void stage_strip(const State& state, Layout& layout, Actions& actions);
+/// Draws the numbered buttons that choose which stage is shown, and the buttons for the instruments, export,
+/// source and inspector.
+void stage_strip(const PanelContent& content, LayoutState& layout, Actions& actions);
 
-/// The device and whether frames are shared or copied, or the values of the pixel that is pointed at.
-void status_line(const State& state, const Layout& layout, std::optional<Rect> pixel, Actions& actions);
+/// Draws the values of `pixel`. If there is no pixel, draws the device and whether frames are shared or
+/// copied.
+void status_line(const PanelContent& content, const LayoutState& layout, std::optional<Rect> pixel,
+                 Actions& actions);
 
-/// Zoom, contrast, histogram, comparison and marks.
-void inspector_panel(const State& state, Layout& layout, ViewSettings& look, Actions& actions);
+/// Draws the controls for zoom, contrast, comparison and marks, and the histogram.
+void inspector_panel(const PanelContent& content, LayoutState& layout, ViewSettings& view_settings,
+                     Actions& actions);
 
-/// The code of each launch.
-void source_panel(const State& state, Layout& layout);
+/// Draws the source code of each launch.
+void source_panel(const PanelContent& content, LayoutState& layout);
 
-/// What lies over the picture and takes the mouse there. `area` is in framebuffer pixels.
-struct Pointing {
-    std::optional<Rect> pixel;   ///< under the pointer
-    std::optional<Rect> wanted;  ///< whose values are to be shown
+/// A PictureHover says where the mouse is on the picture, and which pixel values the panels need.
+struct PictureHover {
+    std::optional<Rect> pixel;   ///< This is the pixel under the pointer.
+    std::optional<Rect> wanted;  ///< The panels show the values of these pixels.
     std::optional<Pointer> pointer;
 };
-Pointing picture_panel(const State& state, Layout& layout, ViewSettings& look, Rect area);
+/// Draws the overlays on the picture, and handles the mouse there. `area` is in framebuffer pixels.
+PictureHover picture_panel(const PanelContent& content, LayoutState& layout, ViewSettings& view_settings,
+                           Rect area);
 
-/// Over the foot of the picture, if a colour table made it.
-void colour_bar(const State& state);
-bool has_colour_bar(const State& state);
+/// Draws the colour scale over the bottom of the picture, if a colour table made the picture.
+void colour_bar(const PanelContent& content);
+bool has_colour_bar(const PanelContent& content);
 
-void banner(const Message& message, Actions& actions);
+/// Draws a message above the picture, with the buttons that answer it.
+void banner(const BannerMessage& message, Actions& actions);
 
 }  // namespace cleave::ui

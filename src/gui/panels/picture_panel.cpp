@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <string>
 
 #include "gui/instruments/instruments.hpp"
 #include "gui/panels/panels.hpp"
@@ -10,11 +12,11 @@
 namespace cleave::ui {
 namespace {
 
-/// Values show inside pixels from this width, in pixels of the design.
-constexpr float lettered_pixel = 60;
+/// A pixel shows its values as text once it is this wide, in design pixels.
+constexpr float min_labelled_pixel_width = 60;
 
 void draw_values(const InspectionResult& inspection, Rect place, Size picture, ImDrawList* canvas) {
-    const UseFace mono(Face::Mono);
+    const ScopedFont mono(Face::Mono);
     const double across = static_cast<double>(place.size.width) / picture.width,
                  down = static_cast<double>(place.size.height) / picture.height;
     const Image& values = inspection.values;
@@ -39,32 +41,33 @@ void draw_values(const InspectionResult& inspection, Rect place, Size picture, I
     }
 }
 
-void wipe_handle(const State& state, ViewSettings& look, Rect place, Rect seen) {
-    const ImVec2 low = in_units(seen.x, seen.y),
-                 high = in_units(seen.x + seen.size.width, seen.y + seen.size.height);
-    const float x =
-        std::clamp(std::round(in_units(place.x + static_cast<double>(look.wipe) * place.size.width, 0).x),
-                   low.x, high.x);
+void wipe_handle(const PanelContent& content, ViewSettings& view_settings, Rect place, Rect visible) {
+    const ImVec2 low = in_units(visible.x, visible.y),
+                 high = in_units(visible.x + visible.size.width, visible.y + visible.size.height);
+    const float x = std::clamp(
+        std::round(in_units(place.x + static_cast<double>(view_settings.wipe) * place.size.width, 0).x),
+        low.x, high.x);
     ImGui::SetCursorScreenPos({x - px(8), low.y});
     ImGui::InvisibleButton("wipe", {px(16), high.y - low.y});
     if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     if (ImGui::IsItemActive())
-        look.wipe = std::clamp((ImGui::GetMousePos().x * density() - static_cast<float>(place.x)) /
-                                   static_cast<float>(place.size.width),
-                               0.0f, 1.0f);
+        view_settings.wipe = std::clamp((ImGui::GetMousePos().x * density() - static_cast<float>(place.x)) /
+                                            static_cast<float>(place.size.width),
+                                        0.0f, 1.0f);
 
     ImDrawList* canvas = ImGui::GetWindowDrawList();
     canvas->AddRectFilled({x - px(1), low.y}, {x + px(1), high.y}, colour::reference);
     canvas->AddCircleFilled({x, (low.y + high.y) / 2}, px(7), colour::reference);
-    const std::string other = look.against.empty() ? "snapshot" : look.against;
+    const std::string other = view_settings.against.empty() ? "snapshot" : view_settings.against;
     tag(other, {x - text_width(other) - px(20), low.y + px(8)});
-    tag(state.stage, {x + px(8), low.y + px(8)});
+    tag(content.stage, {x + px(8), low.y + px(8)});
 }
 
-/// A chain that follows the pointer has the left and right buttons, so then only the middle one pans.
-void steer(Layout& layout, ImVec2 pointer, bool hovered, bool is_played_with) {
+/// Applies the mouse to the viewport. A chain that follows the pointer uses the left and right buttons, so
+/// then only the middle button pans.
+void pan_and_zoom(LayoutState& layout, ImVec2 pointer, bool hovered, bool follows_pointer) {
     const ImGuiIO& io = ImGui::GetIO();
-    const bool pans = !is_played_with || ImGui::IsMouseDown(ImGuiMouseButton_Middle);
+    const bool pans = !follows_pointer || ImGui::IsMouseDown(ImGuiMouseButton_Middle);
     if (pans && ImGui::IsItemActive() && !ImGui::IsItemActivated() && !layout.viewport.fits())
         layout.viewport.pan(io.MouseDelta.x * density(), io.MouseDelta.y * density());
     if (!hovered) return;
@@ -76,55 +79,56 @@ void steer(Layout& layout, ImVec2 pointer, bool hovered, bool is_played_with) {
 
 }  // namespace
 
-Pointing picture_panel(const State& state, Layout& layout, ViewSettings& look, Rect area) {
-    if (state.plan == nullptr) return {};
+PictureHover picture_panel(const PanelContent& content, LayoutState& layout, ViewSettings& view_settings,
+                           Rect area) {
+    if (content.plan == nullptr) return {};
     Viewport& viewport = layout.viewport;
-    viewport.aim_at(state.plan->size, area, state.fills);
+    viewport.aim_at(content.plan->size, area, content.fills);
     const bool hovered = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem);
     const ImVec2 pointer{ImGui::GetMousePos().x * density(), ImGui::GetMousePos().y * density()};
 
-    Pointing pointing;
-    if (viewport.zoom() / density() >= px(lettered_pixel)) {
-        pointing.wanted = viewport.pixels_in(area);
-        if (look.comparison == ViewSettings::Comparison::None)
-            draw_values(state.inspection, viewport.place(), state.plan->size, ImGui::GetWindowDrawList());
+    PictureHover hover;
+    if (viewport.zoom() / density() >= px(min_labelled_pixel_width)) {
+        hover.wanted = viewport.pixels_in(area);
+        if (view_settings.comparison == ViewSettings::Comparison::None)
+            draw_values(content.inspection, viewport.place(), content.plan->size, ImGui::GetWindowDrawList());
     }
-    const auto seen = overlap(viewport.place(), area);
-    if (look.comparison == ViewSettings::Comparison::Wipe && seen)
-        wipe_handle(state, look, viewport.place(), *seen);
-    if (look.comparison == ViewSettings::Comparison::Difference && seen)
-        tag(fmt::format("{} × |{} – {}|", look.gain, state.stage,
-                        look.against.empty() ? "snapshot" : look.against),
-            {in_units(seen->x, 0).x + px(8), in_units(0, seen->y).y + px(8)});
-    if (layout.colour_bar_shown) colour_bar(state);
+    const auto visible = overlap(viewport.place(), area);
+    if (view_settings.comparison == ViewSettings::Comparison::Wipe && visible)
+        wipe_handle(content, view_settings, viewport.place(), *visible);
+    if (view_settings.comparison == ViewSettings::Comparison::Difference && visible)
+        tag(fmt::format("{} × |{} – {}|", view_settings.gain, content.stage,
+                        view_settings.against.empty() ? "snapshot" : view_settings.against),
+            {in_units(visible->x, 0).x + px(8), in_units(0, visible->y).y + px(8)});
+    if (layout.colour_bar_shown) colour_bar(content);
 
     ImGui::SetCursorScreenPos(ImGui::GetWindowPos());
     ImGui::InvisibleButton("picture", ImGui::GetWindowSize(),
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle |
                                ImGuiButtonFlags_MouseButtonRight);
-    const bool is_played_with = state.plan->follows_pointer(), is_held = ImGui::IsItemActive();
-    if (is_played_with && (is_held || ImGui::IsItemHovered()))
-        pointing.pointer = within({pointer.x, pointer.y,
-                                   !is_held                                     ? 0
-                                   : ImGui::IsMouseDown(ImGuiMouseButton_Left)  ? 1
-                                   : ImGui::IsMouseDown(ImGuiMouseButton_Right) ? 2
-                                                                                : 0},
-                                  viewport.place());
-    steer(layout, pointer, hovered, is_played_with);
+    const bool follows_pointer = content.plan->follows_pointer(), is_held = ImGui::IsItemActive();
+    if (follows_pointer && (is_held || ImGui::IsItemHovered()))
+        hover.pointer = within({pointer.x, pointer.y,
+                                !is_held                                     ? 0
+                                : ImGui::IsMouseDown(ImGuiMouseButton_Left)  ? 1
+                                : ImGui::IsMouseDown(ImGuiMouseButton_Right) ? 2
+                                                                             : 0},
+                               viewport.place());
+    pan_and_zoom(layout, pointer, hovered, follows_pointer);
     const auto pixel =
         hovered ? viewport.pixels_in({static_cast<int>(pointer.x), static_cast<int>(pointer.y), {1, 1}})
                 : std::nullopt;
     if (layout.panels_shown && layout.drawer.shown) {
         ImGui::PushClipRect(in_units(area.x, area.y),
                             in_units(area.x + area.size.width, area.y + area.size.height), false);
-        draw_on_picture(state, layout, pixel);
+        draw_on_picture(content, layout, pixel);
         ImGui::PopClipRect();
     }
-    // To read its values, a demo would have to be drawn twice.
-    if (!state.paused && (is_played_with || state.chain.has_adaptive_quality())) return pointing;
-    pointing.pixel = pixel;
-    if (!pointing.wanted) pointing.wanted = pointing.pixel;
-    return pointing;
+    // Reading pixel values would compute each frame twice, so a running demo shows none.
+    if (!content.paused && (follows_pointer || content.chain.has_adaptive_quality())) return hover;
+    hover.pixel = pixel;
+    if (!hover.wanted) hover.wanted = hover.pixel;
+    return hover;
 }
 
 }  // namespace cleave::ui

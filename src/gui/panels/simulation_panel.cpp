@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string>
+#include <vector>
 
 #include "gui/panels/panels.hpp"
 #include "gui/shortcuts.hpp"
@@ -10,11 +12,11 @@ namespace cleave::ui {
 namespace {
 
 void preset_row(const Chain& chain, Actions& actions) {
-    const UseId id("preset");
+    const ScopedId id("preset");
     const Strings names = names_of(chain.presets, &Preset::name);
     const std::size_t current = find_name(names, chain.current_preset()).value_or(names.size());
     row_label("Preset", (current < names.size() ? chain.presets[current].about + "\n" : "") +
-                            hint(Command::NextPreset));
+                            hint(KeyCommand::NextPreset));
     if (const auto picked = switcher(names, current)) actions.emplace_back(edit::UsePreset{names[*picked]});
 }
 
@@ -22,23 +24,23 @@ void step_row(SimulationProgress progress, Actions& actions) {
     row_label("Steps", "Those taken so far, and the simulation's speed if the device cannot keep up");
     const float button = px(56);
     {
-        const UseFace mono(Face::Mono);
+        const ScopedFont mono(Face::Mono);
         text(std::to_string(progress.steps));
         if (progress.speed < 0.95) {
             ImGui::SameLine(0, px(4));
             text(fmt::format("{:.0f}%", 100 * progress.speed), colour::warning);
         }
     }
-    go_right(2 * button + px(4));
+    align_right(2 * button + px(4));
     if (chip("Step", false, button)) actions.emplace_back(SimpleAction::Step);
-    tooltip(hint(Command::Step));
+    tooltip(hint(KeyCommand::Step));
     ImGui::SameLine(0, px(4));
     if (chip("Reset", false, button)) actions.emplace_back(SimpleAction::Restart);
-    tooltip(hint(Command::Restart));
+    tooltip(hint(KeyCommand::Restart));
 }
 
 void governor_rows(const GovernorStatus& governor_status, Actions& actions) {
-    const UseId id("governor");
+    const ScopedId id("governor");
     row_label("Governor",
               "The frame rate to hold, by computing more or less. It leaves alone a value that you set.");
     std::vector<double> targets{0, 30, 60, 120};
@@ -48,17 +50,17 @@ void governor_rows(const GovernorStatus& governor_status, Actions& actions) {
         names_of(targets, [](double fps) { return fps > 0 ? fmt::format("{:.0f} fps", fps) : "off"; });
     if (const auto picked =
             switcher(labels, std::ranges::find(targets, governor_status.target_fps) - targets.begin()))
-        actions.emplace_back(SetTarget{targets[*picked]});
+        actions.emplace_back(SetTargetFps{targets[*picked]});
     text(shortened(governor_status.choice, ImGui::GetContentRegionAvail().x), colour::dim);
     tooltip(governor_status.choice);
 }
 
 }  // namespace
 
-void simulation_panel(const State& state, Actions& actions) {
-    if (!state.chain.presets.empty()) preset_row(state.chain, actions);
-    if (state.simulation) step_row(*state.simulation, actions);
-    if (state.governor_status) governor_rows(*state.governor_status, actions);
+void simulation_panel(const PanelContent& content, Actions& actions) {
+    if (!content.chain.presets.empty()) preset_row(content.chain, actions);
+    if (content.simulation) step_row(*content.simulation, actions);
+    if (content.governor_status) governor_rows(*content.governor_status, actions);
 }
 
 }  // namespace cleave::ui

@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "gui/panels/panels.hpp"
 #include "gui/widgets/widgets.hpp"
@@ -6,19 +9,20 @@
 namespace cleave::ui {
 namespace {
 
-/// What first occurs where the interesting code begins: a generated kernel's first stage, or else the kernel.
-std::string landmark(const State& state, const Launch& launch) {
+/// Returns the text to scroll to when the source opens. This is the name of a generated kernel's first stage,
+/// or else the kernel's declaration.
+std::string scroll_target(const PanelContent& content, const Launch& launch) {
     if (launch.kernel().code.kind != KernelCode::Kind::Generated || launch.stages.empty())
         return "void " + launch.name() + "(";
-    return std::ranges::find(*state.graph, launch.stages.at(0), &Node::name)->pass().name + "__";
+    return std::ranges::find(*content.graph, launch.stages.at(0), &Node::name)->pass().name + "__";
 }
 
 }  // namespace
 
-void source_panel(const State& state, Layout& layout) {
-    if (state.plan == nullptr) return text("Nothing is running.", colour::dim);
+void source_panel(const PanelContent& content, LayoutState& layout) {
+    if (content.plan == nullptr) return text("Nothing is running.", colour::dim);
     std::vector<std::size_t> kernels;
-    const std::vector<Launch>& launches = state.plan->launches;
+    const std::vector<Launch>& launches = content.plan->launches;
     for (std::size_t i = 0; i < launches.size(); ++i)
         if (launches[i].is_kernel() && !launches[i].for_view) kernels.push_back(i);
     if (kernels.empty()) return text("No kernel runs: this is the input itself.", colour::dim);
@@ -33,16 +37,17 @@ void source_panel(const State& state, Layout& layout) {
     const auto picked = switcher(names_of(kernels, [&](std::size_t i) { return launches[i].name(); }),
                                  shown - kernels.begin());
     ImGui::EndChild();
-    go_right(2 * button + px(4));
+    align_right(2 * button + px(4));
     if (chip("Copy", false, button)) ImGui::SetClipboardText(std::string(source).c_str());
     ImGui::SameLine(0, px(4));
     if (chip("Close", false, button)) layout.source_shown = false;
 
-    const UseFace mono(Face::Mono);
-    const UseId id(launches[layout.source_launch].name());
+    const ScopedFont mono(Face::Mono);
+    const ScopedId id(launches[layout.source_launch].name());
     ImGui::BeginChild("code", {0, 0}, false, ImGuiWindowFlags_HorizontalScrollbar);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(1)});
-    std::string sought = ImGui::IsWindowAppearing() ? landmark(state, launches[layout.source_launch]) : "";
+    std::string sought =
+        ImGui::IsWindowAppearing() ? scroll_target(content, launches[layout.source_launch]) : "";
     for (std::string_view rest = source; !rest.empty();) {
         const std::string_view line = rest.substr(0, rest.find('\n'));
         rest.remove_prefix(std::min(rest.size(), line.size() + 1));

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <optional>
+#include <string>
 
 #include "gui/panels/panels.hpp"
 #include "gui/widgets/numbers.hpp"
@@ -10,7 +12,7 @@ namespace cleave::ui {
 namespace {
 
 void pixel_values(const InspectionResult& inspection, Rect pixel) {
-    const UseFace mono(Face::Mono);
+    const ScopedFont mono(Face::Mono);
     text(fmt::format("{:>4},{:<5}", pixel.x, pixel.y), colour::dim);
     if (!overlap(pixel, inspection.area)) return;
     const Image& values = inspection.values;
@@ -31,32 +33,33 @@ void pixel_values(const InspectionResult& inspection, Rect pixel) {
     }
 }
 
-std::string picture_text(const State& state, const Viewport& viewport) {
-    if (!state.activity.empty() || state.plan == nullptr) return state.activity;
-    std::string words = fmt::format("{} × {}", state.plan->size.width, state.plan->size.height);
+std::string picture_text(const PanelContent& content, const Viewport& viewport) {
+    if (!content.activity.empty() || content.plan == nullptr) return content.activity;
+    std::string words = fmt::format("{} × {}", content.plan->size.width, content.plan->size.height);
     if (!viewport.fits()) words += fmt::format(" at {:.0f}%", 100 * viewport.zoom());
-    if (!state.contrast) return words;
-    const auto [low, high] = *state.contrast;
+    if (!content.contrast) return words;
+    const auto [low, high] = *content.contrast;
     return fmt::format("{} to {}  ·  {}", number_text(low, high - low), number_text(high, high - low), words);
 }
 
 }  // namespace
 
-void status_line(const State& state, const Layout& layout, std::optional<Rect> pixel, Actions& actions) {
+void status_line(const PanelContent& content, const LayoutState& layout, std::optional<Rect> pixel,
+                 Actions& actions) {
     const std::string picture =
-        shortened(picture_text(state, layout.viewport), ImGui::GetContentRegionAvail().x / 2);
-    const float room = ImGui::GetContentRegionAvail().x - text_width(picture) - px(16);
+        shortened(picture_text(content, layout.viewport), ImGui::GetContentRegionAvail().x / 2);
+    const float available = ImGui::GetContentRegionAvail().x - text_width(picture) - px(16);
     if (pixel) {
-        pixel_values(state.inspection, *pixel);
-        if (ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x > room) return;
+        pixel_values(content.inspection, *pixel);
+        if (ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x > available) return;
     } else {
-        device_menu(state, room / 2, actions);
-        const float left = room - ImGui::GetItemRectSize().x - px(16);
+        device_menu(content, available / 2, actions);
+        const float left = available - ImGui::GetItemRectSize().x - px(16);
         ImGui::SameLine(0, px(16));
-        text(shortened(state.interop, left), colour::dim);
-        tooltip(state.interop);
+        text(shortened(content.interop, left), colour::dim);
+        tooltip(content.interop);
     }
-    text_at_right(picture, 0, state.activity.empty() ? colour::dim : colour::text);
+    text_at_right(picture, 0, content.activity.empty() ? colour::dim : colour::text);
 }
 
 }  // namespace cleave::ui

@@ -1,7 +1,13 @@
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "gui/panels/panels.hpp"
 #include "gui/widgets/widgets.hpp"
@@ -10,7 +16,7 @@ namespace cleave::ui {
 namespace {
 
 constexpr float history_height = 50, bar_height = 8;
-constexpr std::size_t most_rows = 6;  // of kernels; more scroll
+constexpr std::size_t max_kernel_rows = 6;  // The list scrolls if there are more kernels than this.
 constexpr std::string_view unmeasured = "–";
 
 double median(const RecentSamples& samples) {
@@ -18,26 +24,26 @@ double median(const RecentSamples& samples) {
 }
 
 float column_width() {
-    const UseFace mono(Face::Mono);
+    const ScopedFont mono(Face::Mono);
     return text_width("00.0 ms") + px(12);
 }
 
-void heading(std::string_view title, std::string_view value, std::string_view help) {
+void timings_heading(std::string_view title, std::string_view value, std::string_view help) {
     {
-        const UseFace bold(Face::Bold);
+        const ScopedFont bold(Face::Bold);
         text(title);
     }
     tooltip(help);
-    const UseFace mono(Face::Mono);
+    const ScopedFont mono(Face::Mono);
     text_at_right(value, 0);
 }
 
-void row(ImU32 colour, const std::string& name, std::string_view help, const RecentSamples& samples) {
+void timing_row(ImU32 colour, const std::string& name, std::string_view help, const RecentSamples& samples) {
     const float column = column_width();
     swatch(colour);
     text(shortened(name, ImGui::GetContentRegionAvail().x - 2 * column + px(8)));
     tooltip(help);
-    const UseFace mono(Face::Mono);
+    const ScopedFont mono(Face::Mono);
     const auto summary = samples.summary();
     text_at_right(summary ? format_duration(summary->median) : unmeasured, column);
     text_at_right(summary ? format_duration(summary->p99) : unmeasured, 0, colour::dim);
@@ -50,49 +56,51 @@ std::string short_label(const KernelTimings& kernel) {
     return kernel.launches > 1 ? fmt::format("{} ×{}", label, kernel.launches) : label;
 }
 
-void stacked_bar(const State& state, double total) {
+void stacked_bar(const PanelContent& content, double total) {
     const ImVec2 low = ImGui::GetCursorScreenPos();
     const ImVec2 size{ImGui::GetContentRegionAvail().x, px(bar_height)};
     ImGui::Dummy(size);
     ImDrawList* canvas = ImGui::GetWindowDrawList();
     if (total <= 0) return canvas->AddRectFilled(low, {low.x + size.x, low.y + size.y}, colour::field, px(2));
     float x = low.x;
-    for (const KernelTimings& kernel : state.timings.kernels) {
+    for (const KernelTimings& kernel : content.timings.kernels) {
         const float width = size.x * static_cast<float>(median(kernel.ms) / total);
         canvas->AddRectFilled({x, low.y}, {x + std::max(1.0f, width - 1), low.y + size.y},
-                              kernel_colour(state, kernel.stages), px(2));
+                              kernel_colour(content, kernel.stages), px(2));
         x += width;
     }
 }
 
-/// The newest frame is at the right. The scale is fixed, at two and a half budgets.
-void frame_history(const State& state) {
+/// Draws the frame times as bars, with the newest at the right. The chart's height is always 2.5 times the
+/// budget.
+void frame_history(const PanelContent& content) {
     const ImVec2 low = ImGui::GetCursorScreenPos();
     const ImVec2 size{ImGui::GetContentRegionAvail().x, px(history_height)};
-    const float floor = low.y + size.y, right = low.x + size.x;
+    const float bottom = low.y + size.y, right = low.x + size.x;
     ImGui::Dummy(size);
     tooltip(fmt::format("Wall time of each frame. The line is the budget, {}.",
-                        format_duration(state.budget_ms)));
+                        format_duration(content.budget_ms)));
     ImDrawList* canvas = ImGui::GetWindowDrawList();
-    canvas->AddRectFilled(low, {right, floor}, colour::field);
+    canvas->AddRectFilled(low, {right, bottom}, colour::field);
 
     const auto height = [&](double ms) {
-        return size.y * static_cast<float>(std::min(1.0, ms / (2.5 * state.budget_ms)));
+        return size.y * static_cast<float>(std::min(1.0, ms / (2.5 * content.budget_ms)));
     };
-    const std::deque<double>& frames = state.frame_history.values();
+    const std::deque<double>& frames = content.frame_history.values();
     constexpr std::size_t frames_per_bar = 2;
     float x = right;
     for (std::size_t end = frames.size(); end > 0 && x - px(3) >= low.x;
          end -= std::min(end, frames_per_bar)) {
         const double worst = std::max(frames[end - 1], frames[end - std::min(end, frames_per_bar)]);
-        // Frames that are paced to the budget jitter around it, so a tenth over is not yet late.
-        const ImU32 colour = worst > 2 * state.budget_ms     ? colour::error
-                             : worst > 1.1 * state.budget_ms ? colour::warning
-                                                             : colour::good;
-        canvas->AddRectFilled({x - px(2), floor - std::max(1.0f, height(worst))}, {x, floor}, colour);
+        // Frames that are paced to the budget jitter around it, so a frame up to 10% over does not count as
+        // late.
+        const ImU32 colour = worst > 2 * content.budget_ms     ? colour::error
+                             : worst > 1.1 * content.budget_ms ? colour::warning
+                                                               : colour::good;
+        canvas->AddRectFilled({x - px(2), bottom - std::max(1.0f, height(worst))}, {x, bottom}, colour);
         x -= px(3);
     }
-    const float line = floor - height(state.budget_ms);
+    const float line = bottom - height(content.budget_ms);
     canvas->AddRectFilled({low.x, line - 1}, {right, line}, colour::dim);
 }
 
@@ -106,79 +114,83 @@ std::string kernel_help(const KernelTimings& kernel) {
     return help;
 }
 
-/// Where they must scroll, the costliest come first. Times within a factor of two keep their order, so that
-/// rows seldom change places.
+/// Returns the kernels in the order to list them. If the list scrolls, the costliest come first. Times are
+/// rounded to a power of two for this, so that rows seldom change places.
 std::vector<const KernelTimings*> in_order_shown(const std::vector<KernelTimings>& kernels) {
     std::vector<std::pair<int, const KernelTimings*>> ranked(kernels.size());
     for (std::size_t i = 0; i < kernels.size(); ++i)
-        ranked[i] = {kernels.size() > most_rows ? -std::ilogb(median(kernels[i].ms) + 1e-6) : 0, &kernels[i]};
+        ranked[i] = {kernels.size() > max_kernel_rows ? -std::ilogb(median(kernels[i].ms) + 1e-6) : 0,
+                     &kernels[i]};
     std::ranges::sort(ranked);
     std::vector<const KernelTimings*> order(kernels.size());
     for (std::size_t i = 0; i < kernels.size(); ++i) order[i] = ranked[i].second;
     return order;
 }
 
-void load_line(const State& state) {
-    const float room = ImGui::GetContentRegionAvail().x;
-    const auto& kernels = state.timings.kernels;
+void load_line(const PanelContent& content) {
+    const float available = ImGui::GetContentRegionAvail().x;
+    const auto& kernels = content.timings.kernels;
     if (const auto whole = std::ranges::find(kernels, true, &KernelTimings::is_too_long);
         whole != kernels.end()) {
-        text(shortened(fmt::format("Cannot be sliced: {}", whole->label()), room), colour::warning);
+        text(shortened(fmt::format("Cannot be sliced: {}", whole->label()), available), colour::warning);
         return tooltip(
             "It runs as one long launch, which may freeze the desktop and cannot be cancelled. A plain "
             "kernel that finds its place by get_global_id alone can allow slices with //@ slices = true.");
     }
-    text(shortened(fmt::format("{:.0f}% busy, waiting for {}", 100 * state.load.busy, state.load.waits_for),
-                   room),
+    text(shortened(
+             fmt::format("{:.0f}% busy, waiting for {}", 100 * content.load.busy, content.load.waits_for),
+             available),
          colour::dim);
     tooltip("The share of the time in which the device runs kernels, and what takes most of the rest");
 }
 
-float kernel_rows_height(const State& state) {
-    return ImGui::GetTextLineHeightWithSpacing() *
-               static_cast<float>(std::clamp<std::size_t>(state.timings.kernels.size(), 1, most_rows)) -
+float kernel_rows_height(const PanelContent& content) {
+    return ImGui::GetTextLineHeightWithSpacing() * static_cast<float>(std::clamp<std::size_t>(
+                                                       content.timings.kernels.size(), 1, max_kernel_rows)) -
            ImGui::GetStyle().ItemSpacing.y;
 }
 
 }  // namespace
 
-float timings_panel_height(const State& state) {
+float timings_panel_height(const PanelContent& content) {
     const float gap = ImGui::GetStyle().ItemSpacing.y;
-    const auto lines = static_cast<float>(4 + state.timings.steps.size());
-    return lines * ImGui::GetTextLineHeightWithSpacing() + kernel_rows_height(state) + px(bar_height) +
+    const auto lines = static_cast<float>(4 + content.timings.steps.size());
+    return lines * ImGui::GetTextLineHeightWithSpacing() + kernel_rows_height(content) + px(bar_height) +
            px(history_height) + 3 * gap;
 }
 
-void timings_panel(const State& state) {
-    const Timings& timings = state.timings;
+void timings_panel(const PanelContent& content) {
+    const Timings& timings = content.timings;
     double total = 0;
     for (const KernelTimings& kernel : timings.kernels) total += median(kernel.ms);
     const bool has_host = std::ranges::count(timings.kernels, CommandKind::Host, &KernelTimings::kind) > 0;
-    heading(
+    timings_heading(
         has_host ? "Host and device" : "On the device", total > 0 ? format_duration(total) : unmeasured,
         has_host
             ? "The sum of the medians: C++ on the host's clock, and the rest from OpenCL's profiling events"
             : "The sum of the kernels' medians, from OpenCL's profiling events");
-    stacked_bar(state, total);
-    load_line(state);
+    stacked_bar(content, total);
+    load_line(content);
 
     text("kernel", colour::dim);
     text_at_right("median", column_width(), colour::dim);
     text_at_right("p99", 0, colour::dim);
-    ImGui::BeginChild("kernels", {0, kernel_rows_height(state)});
+    ImGui::BeginChild("kernels", {0, kernel_rows_height(content)});
     for (const KernelTimings* kernel : in_order_shown(timings.kernels))
-        row(kernel_colour(state, kernel->stages), short_label(*kernel), kernel_help(*kernel), kernel->ms);
+        timing_row(kernel_colour(content, kernel->stages), short_label(*kernel), kernel_help(*kernel),
+                   kernel->ms);
     ImGui::EndChild();
-    for (const HostTimings& step : timings.steps)
-        row(colour::host, "host " + step.name, "On the host's clock", step.ms);
+    for (const HostTimings& task : timings.steps)
+        timing_row(colour::host, "host " + task.name, "On the host's clock", task.ms);
 
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ImGui::GetStyle().ItemSpacing.y);
     const double frame = median(timings.frame_ms);
-    heading("Frame",
-            frame > 0 && !state.paused ? fmt::format("{:.0f} fps  {}", 1000 / frame, format_duration(frame))
-                                       : unmeasured,
-            "The median wall time from one frame to the next");
-    frame_history(state);
+    timings_heading("Frame",
+                    frame > 0 && !content.paused
+                        ? fmt::format("{:.0f} fps  {}", 1000 / frame, format_duration(frame))
+                        : unmeasured,
+                    "The median wall time from one frame to the next");
+    frame_history(content);
 }
 
 }  // namespace cleave::ui

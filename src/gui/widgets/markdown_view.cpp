@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "gui/widgets/widgets.hpp"
 
@@ -10,7 +14,7 @@ namespace {
 
 constexpr float indent = 20, leading = 21;
 
-/// Up to and with a space, or else to the end of its style.
+/// A Piece is a run of text in one style. It ends after a space, or where the style changes.
 struct Piece {
     std::string_view text;
     MarkdownBlock::Style style;
@@ -26,7 +30,7 @@ Face face_for(MarkdownBlock::Style style) {
 std::vector<Piece> pieces_of(const MarkdownBlock& block) {
     std::vector<Piece> pieces;
     for (const auto& [words, style] : block.words) {
-        const UseFace face(face_for(style));
+        const ScopedFont face(face_for(style));
         for (std::string_view rest = words; !rest.empty();) {
             const std::string_view piece = rest.substr(0, std::min(rest.find(' '), rest.size() - 1) + 1);
             pieces.push_back({piece, style, text_width(piece)});
@@ -36,10 +40,10 @@ std::vector<Piece> pieces_of(const MarkdownBlock& block) {
     return pieces;
 }
 
-/// ImGui wraps text of one face only, so mixed text is wrapped here.
-void paragraph(const MarkdownBlock& block, float left) {
+/// Draws a paragraph. ImGui can wrap text of only one face, so this function does the wrapping itself.
+void draw_paragraph(const MarkdownBlock& block, float left) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float room = ImGui::GetContentRegionAvail().x;
+    const float available = ImGui::GetContentRegionAvail().x;
     const std::vector<Piece> pieces = pieces_of(block);
     ImVec2 pen{left, 0};
     for (auto word = pieces.begin(); word != pieces.end();) {
@@ -48,35 +52,35 @@ void paragraph(const MarkdownBlock& block, float left) {
         if (end != pieces.end()) ++end;
         float width = 0;
         for (const Piece& piece : std::span(word, end)) width += piece.width;
-        if (pen.x > left && pen.x + width > room) pen = {left, pen.y + px(leading)};
+        if (pen.x > left && pen.x + width > available) pen = {left, pen.y + px(leading)};
         for (; word != end; pen.x += word++->width) {
-            const UseFace face(face_for(word->style));
+            const ScopedFont face(face_for(word->style));
             draw_text({corner.x + pen.x, corner.y + pen.y}, word->text,
                       word->style == MarkdownBlock::Style::Code ? colour::channels[2] : colour::text);
         }
     }
     draw_text({corner.x + left - px(indent), corner.y}, block.marker, colour::dim);
-    ImGui::Dummy({room, pen.y + ImGui::GetTextLineHeight()});
+    ImGui::Dummy({available, pen.y + ImGui::GetTextLineHeight()});
 }
 
-void heading(const MarkdownBlock& block) {
+void draw_heading(const MarkdownBlock& block) {
     if (block.level > 1) ImGui::Dummy({0, px(4)});
-    const UseFace face(block.level > 2 ? Face::Bold : Face::Title);
+    const ScopedFont face(block.level > 2 ? Face::Bold : Face::Title);
     wrapped_text(block.text(), block.level == 1 ? colour::warning : colour::text);
 }
 
-void code(const std::string& source) {
-    const UseFace mono(Face::Mono);
+void draw_code(const std::string& source) {
+    const ScopedFont mono(Face::Mono);
     Strings lines;
     float widest = 0;
     for (std::string_view rest = source; !rest.empty();
          rest.remove_prefix(std::min(rest.size(), lines.back().size() + 1)))
         widest = std::max(widest, text_width(lines.emplace_back(rest.substr(0, rest.find('\n')))));
-    // Enlarged text gives way a little, rather than lose the ends of its lines.
-    constexpr float least_scale = 0.65f;
+    // Code that is too wide shrinks a little before it scrolls, so that the ends of its lines stay visible.
+    constexpr float min_scale = 0.65f;
     const float fitting = (ImGui::GetContentRegionAvail().x - px(18)) / std::max(1.0f, widest),
-                scale = std::clamp(fitting, least_scale, 1.0f);
-    const bool scrolls = fitting < least_scale;
+                scale = std::clamp(fitting, min_scale, 1.0f);
+    const bool scrolls = fitting < min_scale;
     const float height = static_cast<float>(lines.size()) * (scale * ImGui::GetTextLineHeight() + px(1)) +
                          px(12) + (scrolls ? ImGui::GetStyle().ScrollbarSize : 0);
     ImGui::PushStyleColor(ImGuiCol_ChildBg, colour::well);
@@ -93,10 +97,10 @@ void code(const std::string& source) {
     if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) ImGui::SetClipboardText(source.c_str());
 }
 
-/// Cells with the same letter have the same colour, a dot is idle, and an x is wasted. `letters` are those
-/// met so far.
-void model_row(std::string_view cells, ImVec2 corner, float side, std::string& letters) {
-    const UseFace mono(Face::Mono);
+/// Draws one row of a model's cells. Cells with the same letter have the same colour, a dot is an idle cell,
+/// and an x is a wasted one. `letters` collects the letters seen so far.
+void draw_model_row(std::string_view cells, ImVec2 corner, float side, std::string& letters) {
+    const ScopedFont mono(Face::Mono);
     for (const char& letter : cells) {
         const bool is_idle = letter == '.' || letter == ' ';
         if (!is_idle && letter != 'x' && letters.find(letter) == std::string::npos) letters += letter;
@@ -112,8 +116,9 @@ void model_row(std::string_view cells, ImVec2 corner, float side, std::string& l
     }
 }
 
-/// Lines are "# caption", or "label | cells".
-void model(const std::string& source) {
+/// Draws a model block, which is a diagram of coloured cells. Each line of `source` is "# caption" or "label
+/// | cells".
+void draw_model(const std::string& source) {
     const auto lines = split(source, "\n");
     const auto label_of = [](std::string_view line) { return trimmed(line.substr(0, line.find('|'))); };
     const auto cells_of = [](std::string_view line) { return trimmed(line.substr(line.find('|') + 1)); };
@@ -132,7 +137,7 @@ void model(const std::string& source) {
     std::string letters;
     for (const std::string_view line : lines) {
         const ImVec2 corner = ImGui::GetCursorScreenPos();
-        if (is_row(line)) model_row(cells_of(line), {corner.x + labels, corner.y}, side, letters);
+        if (is_row(line)) draw_model_row(cells_of(line), {corner.x + labels, corner.y}, side, letters);
         is_row(line) ? text(label_of(line))
                      : wrapped_text(trimmed(line.substr(line.starts_with('#') ? 1 : 0)), colour::dim);
     }
@@ -143,12 +148,12 @@ void model(const std::string& source) {
 void draw_block(const MarkdownBlock& block) {
     const float left = px(indent) * static_cast<float>(block.level);
     switch (block.kind) {
-        case MarkdownBlock::Kind::Heading: heading(block); break;
-        case MarkdownBlock::Kind::Paragraph: paragraph(block, left); break;
-        case MarkdownBlock::Kind::Code: code(block.text()); break;
-        case MarkdownBlock::Kind::Model: model(block.text()); break;
+        case MarkdownBlock::Kind::Heading: draw_heading(block); break;
+        case MarkdownBlock::Kind::Paragraph: draw_paragraph(block, left); break;
+        case MarkdownBlock::Kind::Code: draw_code(block.text()); break;
+        case MarkdownBlock::Kind::Model: draw_model(block.text()); break;
         case MarkdownBlock::Kind::Quote:
-            paragraph(block, left + px(14));
+            draw_paragraph(block, left + px(14));
             ImGui::GetWindowDrawList()->AddRectFilled(
                 ImGui::GetItemRectMin(), {ImGui::GetItemRectMin().x + px(3), ImGui::GetItemRectMax().y},
                 colour::warning);

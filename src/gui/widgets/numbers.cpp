@@ -17,7 +17,7 @@ int digits_for(double value, double span) {
     return std::clamp(std::max(4 + static_cast<int>(lost), whole), 4, 15);
 }
 
-/// ImGui drops a typed comma, which would make 0,5 into 5.
+/// Turns a typed comma into a point. ImGui would drop the comma, and read 0,5 as 5.
 void take_comma_as_point() {
     if (!ImGui::TempInputIsActive(ImGui::GetID("##value"))) return;
     for (ImWchar& typed : ImGui::GetIO().InputQueueCharacters)
@@ -44,7 +44,7 @@ std::optional<double> slider(double value, Range bounds, bool whole) {
     canvas->AddRectFilled(low, high, colour::accent_faint, rounding);
     canvas->PopClipRect();
 
-    const UseFace mono(Face::Mono);
+    const ScopedFont mono(Face::Mono);
     ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
     for (const ImGuiCol lit : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
         ImGui::PushStyleColor(lit, IM_COL32(255, 255, 255, 16));
@@ -61,7 +61,7 @@ std::optional<double> slider(double value, Range bounds, bool whole) {
 }
 
 std::optional<double> drag(double value, double span, Range limits, bool whole) {
-    const UseFace mono(Face::Mono);
+    const ScopedFont mono(Face::Mono);
     const std::string format = whole ? "%.0f" : fmt::format("%.{}g", digits_for(value, span));
     take_comma_as_point();
     if (!ImGui::DragScalar("##value", ImGuiDataType_Double, &value, static_cast<float>(span / 300), nullptr,

@@ -5,23 +5,25 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "language/parameter.hpp"
 
-// Showing numbers, and widgets to set them. Each widget takes the next item's width, lets a value be typed
-// after Ctrl+click, and returns the new one if it has changed.
+// These functions show and edit numbers. Each widget uses the next item's width, and lets the user type a
+// value after Ctrl+click. It returns the new value if the value changed.
 namespace cleave::ui {
 
-/// With the digits that it takes to tell apart values that are a small share of `span` from each other.
+/// Returns the value as text, with enough digits to tell apart values that differ by a small share of `span`.
 std::string number_text(double value, double span);
 
-/// Drawn as a bar that fills, so that no handle hides the number. Logarithmic over several decades.
+/// Draws a slider as a filling bar, so that no handle hides the number. The scale is logarithmic if the
+/// bounds span two decades or more.
 std::optional<double> slider(double value, Range bounds, bool whole);
 
-/// For a value with no natural bounds. `span` is the size of a long drag.
+/// Draws a field to drag, for a value with no natural bounds. A long drag changes the value by about `span`.
 std::optional<double> drag(double value, double span, Range limits, bool whole);
 
-/// A colour table from `low` to `high`.
+/// Draws a colour table as a gradient, in the rectangle from `low` to `high`.
 void draw_gradient(const std::vector<std::uint32_t>& table, ImVec2 low, ImVec2 high);
 
 }  // namespace cleave::ui

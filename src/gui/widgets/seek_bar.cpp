@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <string>
+
 #include "gui/panels/panels.hpp"
 #include "gui/shortcuts.hpp"
 #include "gui/widgets/numbers.hpp"
@@ -18,14 +21,14 @@ std::string clock_text(double seconds) {
 void seek_bar(const PlaybackPosition& position, Actions& actions) {
     ImGui::AlignTextToFramePadding();
     {
-        const UseFace mono(Face::Mono);
+        const ScopedFont mono(Face::Mono);
         text(clock_text(position.second) + " / " + clock_text(position.seconds), colour::dim);
     }
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1);
     if (const auto frame = slider(position.frame, {0, std::max(1.0, position.frames - 1.0)}, true))
         actions.emplace_back(Seek{static_cast<int>(*frame)});
-    tooltip(hint(Command::Step));
+    tooltip(hint(KeyCommand::Step));
 }
 
 }  // namespace cleave::ui

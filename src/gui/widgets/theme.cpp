@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <string_view>
 
 #include "embedded/embedded.hpp"
 
@@ -11,17 +12,18 @@ namespace {
 
 constexpr float design_rounding = 5;
 
-/// After Okabe and Ito's palette, which stays distinct with any colour vision.
+/// These colours are based on Okabe and Ito's palette, which stays distinct with any colour vision.
 constexpr std::array<ImU32, 7> kernel_colours{IM_COL32(204, 121, 167, 255), IM_COL32(86, 180, 233, 255),
                                               IM_COL32(230, 159, 0, 255),   IM_COL32(38, 190, 145, 255),
                                               IM_COL32(240, 228, 66, 255),  IM_COL32(230, 110, 50, 255),
                                               IM_COL32(150, 140, 240, 255)};
 
-/// Latin, Greek, Cyrillic, punctuation, arrows and comparisons.
+/// These ranges cover Latin, Greek, Cyrillic, punctuation, arrows and comparison signs.
 constexpr std::array<ImWchar, 13> glyphs{0x20,   0x17f,  0x370,  0x45f,  0x2010, 0x2026, 0x2190,
                                          0x2193, 0x2248, 0x2248, 0x2260, 0x2265, 0};
 
-/// Latin and the ellipsis, as large letters fill the atlas quickly.
+/// The poster face has only ASCII, the multiplication sign and the ellipsis, because large letters fill the
+/// atlas quickly.
 constexpr std::array<ImWchar, 7> poster_glyphs{0x20, 0x7e, 0xd7, 0xd7, 0x2026, 0x2026, 0};
 
 void add_font(std::string_view name, float pixels, const ImWchar* ranges = glyphs.data()) {
@@ -61,21 +63,22 @@ ImU32 with_alpha(ImU32 colour, float alpha) {
                                              << IM_COL32_A_SHIFT;
 }
 
-ImU32 kernel_colour(const State& state, const Strings& stages) {
+ImU32 kernel_colour(const PanelContent& content, const Strings& stages) {
     if (stages.empty()) return colour::host;
-    return distinct_colour(std::ranges::find(state.stages, stages[0]) - state.stages.begin());
+    return distinct_colour(std::ranges::find(content.stages, stages[0]) - content.stages.begin());
 }
 
-ImU32 stage_colour(const State& state, const std::string& stage) {
-    for (const KernelTimings& kernel : state.timings.kernels)
-        if (std::ranges::count(kernel.stages, stage) > 0) return kernel_colour(state, kernel.stages);
-    return colour::hovered;  // it is not running
+ImU32 stage_colour(const PanelContent& content, const std::string& stage) {
+    for (const KernelTimings& kernel : content.timings.kernels)
+        if (std::ranges::count(kernel.stages, stage) > 0) return kernel_colour(content, kernel.stages);
+    return colour::hovered;  // The stage is not running.
 }
 
 void apply_theme(float content_scale, float pixels_per_unit) {
     ImGuiIO& io = ImGui::GetIO();
     io.Fonts->Clear();
-    // In the order of Face. ImGui's size is a line's height, and Inter's letters take 0.83 of it.
+    // The fonts must be added in the order of Face. ImGui's font size is the line height, and Inter's letters
+    // take 0.83 of it.
     add_font("fonts/sans", 17 * content_scale);
     add_font("fonts/bold", 17 * content_scale);
     add_font("fonts/bold", 24 * content_scale);
@@ -94,8 +97,8 @@ void apply_theme(float content_scale, float pixels_per_unit) {
     style.WindowBorderSize = 0;
     style.FrameRounding = style.PopupRounding = style.ScrollbarRounding = design_rounding;
     style.ScaleAllSizes(scale);
-    style.WindowMinSize = {1, 1};    // scaled down it would round to 0, at which ImGui aborts
-    style.MouseCursorScale = scale;  // unrounded, for px()
+    style.WindowMinSize = {1, 1};    // Scaling down would round this to 0, and ImGui would abort.
+    style.MouseCursorScale = scale;  // px() reads the unrounded scale from here.
     set_colours(style);
 }
 

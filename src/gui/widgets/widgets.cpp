@@ -49,41 +49,42 @@ void wrapped_text(std::string_view words, ImU32 colour) {
     ImGui::PopTextWrapPos();
 }
 
-void go_right(float width) {
+void align_right(float width) {
     ImGui::SameLine();
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - width);
 }
 
 void text_at_right(std::string_view words, float inset, ImU32 colour) {
-    go_right(inset + text_width(words));
+    align_right(inset + text_width(words));
     text(words, colour);
 }
 
 void bold(std::string_view words, ImU32 colour) {
-    const UseFace face(Face::Bold);
+    const ScopedFont face(Face::Bold);
     text(words, colour);
 }
 
-bool quiet_button(std::string_view label, float width, std::string_view help, bool enabled, bool lit) {
-    const UseId id(help);
+bool quiet_button(std::string_view label, float width, std::string_view help, bool enabled,
+                  bool highlighted) {
+    const ScopedId id(help);
     const bool pressed = ImGui::InvisibleButton("quiet", {width, ImGui::GetTextLineHeight()});
     const ImVec2 low = ImGui::GetItemRectMin();
     const bool hovered = enabled && ImGui::IsItemHovered();
-    if (hovered || lit)
-        ImGui::GetWindowDrawList()->AddRectFilled(low, ImGui::GetItemRectMax(),
-                                                  lit ? colour::accent_faint : colour::hovered, px(4));
+    if (hovered || highlighted)
+        ImGui::GetWindowDrawList()->AddRectFilled(
+            low, ImGui::GetItemRectMax(), highlighted ? colour::accent_faint : colour::hovered, px(4));
     draw_text({low.x + (width - text_width(label)) / 2, low.y}, label,
-              !enabled         ? colour::faint
-              : hovered || lit ? colour::text
-                               : colour::dim);
+              !enabled                 ? colour::faint
+              : hovered || highlighted ? colour::text
+                                       : colour::dim);
     tooltip(help);
     return pressed && enabled;
 }
 
 bool text_field(std::string& words) {
-    constexpr std::size_t room_to_type = 4096;
+    constexpr std::size_t spare_capacity = 4096;
     std::string buffer = words;
-    buffer.resize(words.size() + room_to_type);
+    buffer.resize(words.size() + spare_capacity);
     ImGui::InputText("##text", buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll);
     words = buffer.substr(0, buffer.find('\0'));
     return ImGui::IsItemDeactivated() && enter_was_pressed();
@@ -91,7 +92,7 @@ bool text_field(std::string& words) {
 
 void tooltip(std::string_view words) {
     if (words.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyItemActive()) return;
-    const UseFace sans(Face::Sans);
+    const ScopedFont sans(Face::Sans);
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(px(360));
     text(words);
@@ -110,7 +111,7 @@ void swatch(ImU32 colour) {
 bool chip(std::string_view label, bool chosen, float width, ImU32 mark) {
     const ImGuiStyle& style = ImGui::GetStyle();
     if (width <= 0) width = text_width(label) + 2 * style.FramePadding.x;
-    const UseId id(label);
+    const ScopedId id(label);
     const bool pressed = ImGui::InvisibleButton("chip", {width, ImGui::GetFrameHeight()});
     const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
     ImDrawList* canvas = ImGui::GetWindowDrawList();
@@ -139,14 +140,14 @@ bool row_label(std::string_view label, std::string_view help) {
 }
 
 bool menu_item(std::string_view label, bool chosen, float width) {
-    const UseId id(label);
+    const ScopedId id(label);
     const bool picked = ImGui::Selectable("##item", chosen, 0, {width, 0});
     ImGui::SameLine(ImGui::GetStyle().WindowPadding.x);
     text(label);
     return picked;
 }
 
-void flow_on(float width, float gap) {
+void same_line_if_fits(float width, float gap) {
     const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
     if (ImGui::GetItemRectMax().x + gap + width <= right) ImGui::SameLine(0, gap);
 }
@@ -173,10 +174,10 @@ void tag(std::string_view label, ImVec2 at) {
 std::optional<std::size_t> drop_down(const Strings& labels, std::size_t chosen) {
     std::optional<std::size_t> picked;
     const ImVec2 corner = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
-    const float room = ImGui::CalcItemWidth() - ImGui::GetFrameHeight() - padding.x;
+    const float available = ImGui::CalcItemWidth() - ImGui::GetFrameHeight() - padding.x;
     if (ImGui::BeginCombo("##choices", nullptr, ImGuiComboFlags_HeightLarge)) {
         for (std::size_t i = 0; i < labels.size(); ++i) {
-            const UseId id(std::to_string(i));
+            const ScopedId id(std::to_string(i));
             if (ImGui::Selectable("##choice", i == chosen)) picked = i;
             ImGui::SameLine(padding.x);
             text(labels[i]);
@@ -184,7 +185,7 @@ std::optional<std::size_t> drop_down(const Strings& labels, std::size_t chosen) 
         ImGui::EndCombo();
     }
     if (chosen < labels.size())
-        draw_text({corner.x + padding.x, corner.y + padding.y}, shortened(labels[chosen], room),
+        draw_text({corner.x + padding.x, corner.y + padding.y}, shortened(labels[chosen], available),
                   colour::text);
     return picked;
 }
@@ -199,7 +200,7 @@ std::optional<std::size_t> switcher(const Strings& labels, std::size_t chosen) {
         return drop_down(labels, chosen);
     std::optional<std::size_t> picked;
     for (std::size_t i = 0; i < labels.size(); ++i) {
-        const UseId id(std::to_string(i));
+        const ScopedId id(std::to_string(i));
         if (i > 0) ImGui::SameLine(0, gap);
         if (chip(labels[i], i == chosen, width)) picked = i;
     }

@@ -1,23 +1,26 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "gui/widgets/theme.hpp"
 
-// Small parts that the panels share. All take users' text as it is, never as a format or an ImGui label.
+// These are the small widgets that the panels share. They show text literally, and never treat it as a format
+// string or an ImGui label, so they are safe for the user's text.
 namespace cleave::ui {
 
-/// Pushes an ImGui id until the end of the scope.
-class UseId {
+/// A ScopedId pushes an ImGui id until the end of the scope.
+class ScopedId {
 public:
-    explicit UseId(std::string_view id) { ImGui::PushID(id.data(), id.data() + id.size()); }
-    ~UseId() { ImGui::PopID(); }
-    UseId(const UseId&) = delete;
-    UseId& operator=(const UseId&) = delete;
+    explicit ScopedId(std::string_view id) { ImGui::PushID(id.data(), id.data() + id.size()); }
+    ~ScopedId() { ImGui::PopID(); }
+    ScopedId(const ScopedId&) = delete;
+    ScopedId& operator=(const ScopedId&) = delete;
 };
 
-/// A fixed, bare ImGui window for the scope. A height of 0 fits the content.
+/// A Pane is an ImGui window with no title bar and a fixed position, which is open until the end of the
+/// scope. A height of 0 makes it fit its contents.
 class Pane {
 public:
     Pane(const char* name, ImVec2 position, ImVec2 size, ImGuiWindowFlags flags = 0);
@@ -28,59 +31,62 @@ public:
 
 float text_width(std::string_view text);
 
-/// The text, cut short with an ellipsis if it is wider than `width`.
+/// Returns the text, cut short with an ellipsis if it is wider than `width`.
 std::string shortened(std::string_view text, float width);
 
 void text(std::string_view text, ImU32 colour = colour::text);
 void wrapped_text(std::string_view text, ImU32 colour = colour::text);
 
-/// Stays on the line, and moves to `width` from its right edge.
-void go_right(float width);
+/// Moves the cursor to `width` from the right edge of the current line.
+void align_right(float width);
 
-/// On the current line, ending `inset` from the right edge.
+/// Draws text on the current line, so that it ends `inset` from the right edge.
 void text_at_right(std::string_view text, float inset, ImU32 colour = colour::text);
 
-/// For the last item. Nothing if the text is empty.
+/// Gives the last item a tooltip, unless the text is empty.
 void tooltip(std::string_view text);
 
-/// A square of colour, then stays on the line.
+/// Draws a small square of colour, and stays on the same line.
 void swatch(ImU32 colour);
 
-/// A button that shows whether it is chosen. `width` 0 fits the label; `mark` puts a colour under it.
+/// Draws a button that shows whether it is chosen, and returns whether it was pressed. A `width` of 0 fits
+/// the label. A non-zero `mark` is the colour of a line under the button.
 bool chip(std::string_view label, bool chosen, float width = 0, ImU32 mark = 0);
 
-/// A button that is only a dim label until it is pointed at, or that is faint and dead.
+/// Draws a button that looks like a dim label until the pointer is over it. Returns whether it was pressed. A
+/// disabled button is faint and ignores clicks.
 bool quiet_button(std::string_view label, float width, std::string_view help, bool enabled = true,
-                  bool lit = false);
+                  bool highlighted = false);
 
-/// A line of text. Returns whether Enter was pressed in it.
+/// Draws a one-line text field. Returns whether Enter was pressed in it.
 bool text_field(std::string& text);
 
 void bold(std::string_view text, ImU32 colour = colour::text);
 
-/// A dim label in the left column; the next item fills the rest of the row. Returns whether it was
-/// double-clicked.
+/// Draws a dim label in the left column, and makes the next item fill the rest of the row. Returns whether
+/// the label was double-clicked.
 bool row_label(std::string_view label, std::string_view help);
 
-/// A row of a pop-up list. Returns whether it was just picked.
+/// Draws a row of a pop-up list. Returns whether it was just picked.
 bool menu_item(std::string_view label, bool chosen, float width);
 
-/// Stays on the line if an item of that width still fits there.
-void flow_on(float width, float gap);
+/// Stays on the current line if an item of that width still fits on it.
+void same_line_if_fits(float width, float gap);
 
-/// Straight onto the window, on whole pixels.
+/// Draws text at a position rounded to whole pixels, without adding an ImGui item.
 void draw_text(ImVec2 at, std::string_view text, ImU32 colour = colour::text);
 
-/// A line of OpenCL C, with its comment dim and a kernel's or stage's heading lit.
+/// Draws a line of OpenCL C. Its comment is dim, and a kernel's or stage's declaration is highlighted.
 void code_line(std::string_view line);
 
-/// A label on a ground of its own, to read over a picture.
+/// Draws a label on a solid background, so that it is readable over a picture.
 void tag(std::string_view label, ImVec2 at);
 
-/// Returns the one just picked.
+/// Draws a drop-down list. Returns the index that was just picked, if any.
 std::optional<std::size_t> drop_down(const Strings& labels, std::size_t chosen);
 
-/// A row of chips, or a drop-down list if they do not fit.
+/// Draws a row of chips, or a drop-down list if they do not fit. Returns the index that was just picked, if
+/// any.
 std::optional<std::size_t> switcher(const Strings& labels, std::size_t chosen);
 
 }  // namespace cleave::ui

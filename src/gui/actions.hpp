@@ -1,0 +1,115 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "chain/edits.hpp"
+#include "core/image/image.hpp"
+#include "profiler/instrument.hpp"
+
+// An action is a change that a panel or a shortcut asks for. PanelController performs the actions after the
+// panels have been declared.
+namespace cleave::ui {
+
+/// OpenPipeline opens a built-in pipeline or a file.
+struct OpenPipeline {
+    std::string name;
+};
+
+/// ChooseVariant runs another of the chain's variants.
+struct ChooseVariant {
+    std::string name;
+};
+
+/// UseCustomVariant runs the chain with other cuts, work-groups or shape than those of the selected variant.
+struct UseCustomVariant {
+    Variant variant;
+};
+
+/// Measure starts an instrument's measurement.
+struct Measure {
+    Instrument instrument;
+    std::string stage;  ///< A heat map measures this stage. An empty name clears the heat map.
+};
+
+/// SaveMeasurements writes the timeline as a trace, or the race's results as CSV.
+struct SaveMeasurements {
+    Instrument instrument;
+    std::string path;
+};
+
+/// ChooseStage shows a stage's result.
+struct ChooseStage {
+    std::string name;
+};
+
+/// ChooseDevice moves the work to another device.
+struct ChooseDevice {
+    std::size_t index;
+};
+
+/// RaceWith starts a race against a second device. If `device` is empty, it ends the race.
+struct RaceWith {
+    std::optional<std::size_t> device;
+};
+
+/// SetTargetFps sets the frame rate that the governor holds. A rate of 0 turns the governor off.
+struct SetTargetFps {
+    double fps;
+};
+
+/// SaveChain writes the chain to a file.
+struct SaveChain {
+    std::string path;
+};
+
+/// AnswerRestoreOffer restores or discards unsaved work from an earlier run.
+struct AnswerRestoreOffer {
+    bool restores;                    ///< If this is false, the work is discarded.
+    std::optional<std::size_t> only;  ///< This is the index of one offer. If it is empty, all are answered.
+};
+
+/// Seek moves an input video to a frame.
+struct Seek {
+    int frame;
+};
+
+/// Export writes a still or a clip.
+struct Export {
+    std::string path;
+    Size size;
+    double seconds = 10;  ///< This is a clip's length, unless an input video sets it.
+
+    bool operator==(const Export&) const = default;
+};
+
+/// A SimpleAction is an action that needs no data.
+enum class SimpleAction {
+    TogglePause,
+    Step,
+    Restart,
+    ToggleShow,
+    CancelOrEndShow,  ///< This cancels a slow frame or, if there is none, ends the show.
+    NextDemo,
+    PreviousDemo,
+    Blackout,
+    TogglePanelWindow,
+    Undo,
+    Redo,
+    Reload,
+    TakeSnapshot,
+    CloseMessage,
+    KeepMine,
+    KeepNew,
+    Quit,
+    QuitNow
+};
+
+using Action = std::variant<OpenPipeline, ChooseVariant, ChooseStage, ChooseDevice, RaceWith, SetTargetFps,
+                            Edit, UseCustomVariant, Measure, SaveMeasurements, SaveChain, AnswerRestoreOffer,
+                            Seek, Export, SimpleAction>;
+using Actions = std::vector<Action>;
+
+}  // namespace cleave::ui
