@@ -28,7 +28,7 @@ Image rough_picture(int channels) {
     return picture;
 }
 
-/// The opaque RGBA8 picture, before rounding, in which each colour channel is `value(x, y, channel)`.
+/// Returns the opaque RGBA8 picture, before rounding, in which each colour channel is `value(x, y, channel)`.
 reference::Picture shown(const Image& in, const std::function<double(int, int, int)>& value) {
     reference::Picture out(in.size, 4);
     for (int y = 0; y < in.size.height; ++y)
@@ -43,7 +43,7 @@ void check(const Contender& contender, const reference::Picture& right, double t
         throw Error("{} drew a wrong picture: {}", contender.name, *wrong);
 }
 
-/// A ratio of two contenders' times.
+/// A Match holds the times of two contenders, round by round.
 struct Match {
     std::string name;
     Rounds first, second;
@@ -98,7 +98,8 @@ private:
         return {pipeline, frame, [=, this] { return executor_.download(prepared->run.result()); }};
     }
 
-    /// A user's file. It ends in RGBA8, as in the window: writing floats would hide the arithmetic's cost.
+    /// Returns a contender that runs a user's file. It writes RGBA8, as the window does, because the cost of
+    /// writing floats would hide that of the arithmetic.
     Contender users(const std::string& file) {
         return cleave(CLEAVE_BENCH_STAGES "/" + file, Sink::Rgba8Buffer);
     }
@@ -119,7 +120,7 @@ private:
             const std::string name = peer.settings.empty() ? peer.stage : peer.stage + ' ' + peer.settings[0];
             library_.push_back(race(name + " / OpenCV", ours, peer.opencv));
             check(ours, reference::Picture(peer.opencv.picture()), 1e-5);
-            peer.opencv = {};  // frees its pictures
+            peer.opencv = {};  // This frees the peer's pictures.
         }
     }
 

@@ -5,7 +5,7 @@
 
 namespace cleave::bench {
 
-/// A stage of the library with its settings, and OpenCV's way to the same picture.
+/// A FilterPeer pairs a built-in stage and its settings with OpenCV's way to compute the same picture.
 struct FilterPeer {
     std::string stage;
     Strings settings;
@@ -14,8 +14,8 @@ struct FilterPeer {
 
 std::vector<FilterPeer> opencv_filters(const Image& picture, int threads);
 
-/// Times the library beside OpenCV, and users' pixel stages beside other ways to write them. Prints the
-/// tables, or throws if a picture is wrong.
+/// Times the built-in stages against OpenCV, and users' pixel stages against other ways to write them. Prints
+/// the tables, or throws if a picture is wrong.
 void race_filters(Shape shape, int rounds);
 
 }  // namespace cleave::bench

@@ -15,19 +15,20 @@ using Halide::Expr;
 using Halide::Func;
 using Halide::Var;
 
-/// Catmull-Rom's weights for the samples at -1, 0, 1 and 2, from the fraction t.
+/// Returns the Catmull-Rom weights of the samples at -1, 0, 1 and 2, for the fraction t.
 std::vector<Expr> catmull_rom(const Expr& t) {
     return {((-0.5f * t + 1) * t - 0.5f) * t, (1.5f * t - 2.5f) * t * t + 1, ((-1.5f * t + 2) * t + 0.5f) * t,
             (0.5f * t - 0.5f) * t * t};
 }
 
 struct Schedule {
-    int band;   ///< rows to a parallel task
-    int lanes;  ///< of the averaging
+    int band;   ///< Each parallel task computes this many rows.
+    int lanes;  ///< This is the vector width of the averaging.
 };
 
-/// Sizes are constants, rows slide within each band, and red and blue share one 32-bit sum. It extends
-/// the source past the edges, not the output, which changes only the outermost pixels.
+/// Returns the field chain in Halide. Sizes are constants, rows slide within each band, and red and blue
+/// share one 32-bit sum. It extends the source past the edges instead of the output, which changes only the
+/// outermost pixels.
 Func field(const Halide::ImageParam& grid, const Halide::ImageParam& table, Schedule schedule) {
     const Size from = headline.grid, size = headline.size;
     const Var x, y, band, row;
@@ -78,7 +79,7 @@ Func field(const Halide::ImageParam& grid, const Halide::ImageParam& table, Sche
 }
 
 void compile(const std::string& prefix, Schedule schedule) {
-    // Constant shapes and known alignment, as Halide would have of buffers given to its JIT.
+    // The buffers get constant shapes and a known alignment, as they would have in Halide's JIT.
     const auto fix = [](Halide::OutputImageParam buffer, Size size) {
         buffer.set_host_alignment(64).dim(0).set_bounds(0, size.width);
         if (buffer.dimensions() == 2) buffer.dim(1).set_bounds(0, size.height).set_stride(size.width);

@@ -4,7 +4,7 @@
 
 #include "bench/contender.hpp"
 
-// From halide_generator, by rows to a band and lanes.
+// halide_generator builds these functions. Each name ends with the rows in a band and the number of lanes.
 using HalideField = int(halide_buffer_t* grid, halide_buffer_t* table, halide_buffer_t* result);
 extern "C" HalideField halide_field_36_32, halide_field_120_32, halide_field_60_32, halide_field_60_64;
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int edges = cv::BORDER_REPLICATE;
 
-/// Kept between frames, so that none allocates.
+/// Mats holds the matrices that are reused between frames, so that no frame allocates memory.
 struct Mats {
     cv::Mat in, dx, dy, out;
 };
@@ -47,7 +47,7 @@ std::vector<FilterPeer> opencv_filters(const Image& picture, int threads) {
         add("gaussian", "sigma", sigma, [=](Mats& m) {
             cv::GaussianBlur(m.in, m.out, {8 * sigma + 1, 8 * sigma + 1}, sigma, sigma, edges);
         });
-    for (const int radius : {1, 2})  // OpenCV has no wider median of floats
+    for (const int radius : {1, 2})  // OpenCV has no wider median for floats.
         add("median", "radius", radius, [=](Mats& m) { cv::medianBlur(m.in, m.out, 2 * radius + 1); });
     peers.push_back({"sobel", {}, contender(in, sobel)});
     for (const int radius : {1, 8}) {
@@ -55,7 +55,8 @@ std::vector<FilterPeer> opencv_filters(const Image& picture, int threads) {
         add("dilate", "radius", radius, [=](Mats& m) { cv::dilate(m.in, m.out, square); });
     }
 
-    // OpenCV's takes three channels, not four. It adds their differences, where cleave takes the mean.
+    // OpenCV's bilateral filter takes three channels, not four. It adds their differences, whereas cleave
+    // takes the mean.
     cv::Mat fewer = in;
     if (in.channels() == 4) cv::cvtColor(in, fewer, cv::COLOR_RGBA2RGB);
     const auto bilateral = [](Mats& m) {

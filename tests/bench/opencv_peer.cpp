@@ -6,7 +6,8 @@
 namespace cleave::bench {
 namespace {
 
-/// Kept between frames, so that none allocates. OpenCV writes three channels, which is less work than four.
+/// Mats holds the matrices that are reused between frames, so that no frame allocates memory. OpenCV writes
+/// three channels, which is less work than four.
 struct Mats {
     cv::Mat grid, table, resized, entries, spread, coloured, result;
 };

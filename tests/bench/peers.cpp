@@ -1,5 +1,5 @@
-// Times the field chain beside Halide and OpenCV, in turns, on the same cores, and checks every picture.
-// Then filters.cpp does the same for the library.
+// This program times the field chain against Halide and OpenCV, in turns on the same cores, and checks every
+// picture. Then filters.cpp does the same for the built-in filters.
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
@@ -23,7 +23,7 @@ constexpr std::array<Task, 3> other_tasks{
 struct Entry {
     Contender contender;
     Task task;
-    Rounds rounds;  ///< each round's median, in ms
+    Rounds rounds;  ///< These are the median times of the rounds, in ms.
 };
 
 class Race {
@@ -106,7 +106,7 @@ private:
         });
     }
 
-    /// Per pixel.
+    /// Prints the ratio of two entries' times per pixel.
     static void compare(std::string_view measure, const Entry& ours, const Entry& theirs, double target) {
         const double pixels =
             static_cast<double>(ours.task.size.area()) / static_cast<double>(theirs.task.size.area());
@@ -137,7 +137,7 @@ int main(int argc, char** argv) {
             race.check_pictures();
             race.report();
         }
-        // Their frames are up to a hundred times longer.
+        // The filters get fewer rounds, because their frames take up to a hundred times longer.
         if (only != "field") cleave::bench::race_filters(cleave::shape_named(shape), (rounds + 3) / 4);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "peers: %s\n", cleave::describe(error).c_str());

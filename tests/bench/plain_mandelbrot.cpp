@@ -1,5 +1,5 @@
-// The textbook escape-time loop, on one thread: what the `mandelbrot` demo's kernel is measured against.
-// It prints the samples (pixels) a second of its best round.
+// This is the textbook escape-time loop on one thread, which the `mandelbrot` demo's kernel is measured
+// against. It prints the samples (pixels) per second of its best round.
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
@@ -74,7 +74,7 @@ int main(int argc, char** argv) {
         const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
         best = std::max(best, static_cast<double>(counts.size()) / taken.count());
 
-        // A volatile must be written, so every count must be computed.
+        // The compiler must write a volatile, so it cannot skip computing any count.
         [[maybe_unused]] const volatile long long total = std::accumulate(counts.begin(), counts.end(), 0LL);
     }
     std::printf("%.0f\n", best);

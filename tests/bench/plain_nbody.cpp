@@ -1,5 +1,5 @@
-// The textbook all-pairs force loop on one thread, which the nbody demo's kernel is measured against.
-// `plain_nbody BODIES` prints the pairs a second of its best round.
+// This is the textbook all-pairs force loop on one thread, which the `nbody` demo's kernel is measured
+// against. `plain_nbody BODIES` prints the pairs per second of its best round.
 #include <algorithm>
 #include <charconv>
 #include <chrono>
@@ -52,7 +52,7 @@ void pull(const std::vector<Body>& bodies, std::vector<Acceleration>& accelerati
 double best_pairs_a_second(int count) {
     const std::vector<Body> bodies = scattered_bodies(count);
     std::vector<Acceleration> accelerations(bodies.size());
-    volatile float used = 0;  // every result ends here, so that none is optimised away
+    volatile float used = 0;  // Every result is added to this, so that none is optimised away.
     double best = 0;
     for (int round = 0; round < rounds; ++round) {
         const auto start = std::chrono::steady_clock::now();
@@ -64,7 +64,7 @@ double best_pairs_a_second(int count) {
     return best;
 }
 
-// 0 unless the whole text is a number.
+// Returns 0 unless the whole text is a number.
 int whole_number(std::string_view text) {
     int number = 0;
     const char* end = text.data() + text.size();

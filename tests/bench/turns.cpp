@@ -16,7 +16,7 @@ double median(const Rounds& values) {
 }
 
 double take_turn(const std::function<void()>& frame, int frames) {
-    frame();  // untimed: it may compile, and another has had the caches
+    frame();  // The first frame is not timed. It may compile, and another contender has just used the caches.
     std::vector<double> times;
     for (int i = 0; i < frames; ++i) {
         const Stopwatch stopwatch;

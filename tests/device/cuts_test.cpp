@@ -1,16 +1,18 @@
+// These tests check that cuts do not change a chain's picture.
+
 #include <random>
 
 #include "chain/edits.hpp"
 #include "core/image/image_view.hpp"
-#include "device/rig.hpp"
+#include "device/engine_fixture.hpp"
 #include "engine/comparison.hpp"
 
 namespace cleave {
 namespace {
 
-class Dice {
+class RandomPicker {
 public:
-    explicit Dice(unsigned seed) : random_(seed) {}
+    explicit RandomPicker(unsigned seed) : random_(seed) {}
 
     std::size_t below(std::size_t count) { return random_() % count; }
     int side() { return std::array{1, 2, 17, 33, 70}.at(below(5)); }
@@ -35,21 +37,22 @@ Strings filters_of(const Catalogue& catalogue) {
     return filters;
 }
 
-Chain random_chain(Dice& dice, const Catalogue& catalogue, const Strings& filters) {
-    Chain chain = catalogue.open(dice.among(filters));
-    for (std::size_t more = 2 + dice.below(3); more > 0; --more)
-        chain = edited(chain, edit::Add{dice.among(filters)}, catalogue.stage_finder());
+Chain random_chain(RandomPicker& picker, const Catalogue& catalogue, const Strings& filters) {
+    Chain chain = catalogue.open(picker.among(filters));
+    for (std::size_t more = 2 + picker.below(3); more > 0; --more)
+        chain = edited(chain, edit::Add{picker.among(filters)}, catalogue.stage_finder());
     Strings earlier{"input"};
     for (StageUse& use : chain.stages) {
         for (std::size_t i = 0; i < use.inputs.size(); ++i)
-            if (i > 0 || dice.below(6) == 0) use.inputs[i] = dice.among(earlier);
+            if (i > 0 || picker.below(6) == 0) use.inputs[i] = picker.among(earlier);
         earlier.push_back(use.name);
     }
     return chain;
 }
 
-/// Plain kernels cannot be fused, and a few reads of reads are enough to compile.
-Variant random_cuts(Dice& dice, const Chain& chain) {
+/// Returns a variant with random cuts. It never fuses a plain kernel. It fuses at most two stages that read
+/// neighbouring pixels, to keep compile times short.
+Variant random_cuts(RandomPicker& picker, const Chain& chain) {
     const auto is_plain = [](const StageUse& use) {
         return std::ranges::any_of(use.stage->passes,
                                    [](const auto& pass) { return pass->is_plain() || pass->size; });
@@ -60,7 +63,7 @@ Variant random_cuts(Dice& dice, const Chain& chain) {
         const StageUse& use = chain.stages[i];
         const int own = use.stage->last().is_pointwise() && use.stage->passes.size() == 1 ? 0 : 1;
         gathers += own;
-        if (i == 0 || is_plain(use) || is_plain(chain.stages[i - 1]) || gathers > 2 || dice.below(4) == 0) {
+        if (i == 0 || is_plain(use) || is_plain(chain.stages[i - 1]) || gathers > 2 || picker.below(4) == 0) {
             runs.emplace_back();
             gathers = own;
         }
@@ -70,20 +73,20 @@ Variant random_cuts(Dice& dice, const Chain& chain) {
 }
 
 TEST_CASE("a random chain gives the same picture however it is cut") {
-    Rig rig;
-    const Strings filters = filters_of(rig.catalogue);
-    const auto draw = [&](const Request& request) { return rig.render(request); };
+    EngineFixture fixture;
+    const Strings filters = filters_of(fixture.catalogue);
+    const auto draw = [&](const Request& request) { return fixture.render(request); };
     for (unsigned seed = 1; seed <= 12; ++seed) {
-        Dice dice(seed);
-        const Size size{dice.side(), dice.side()};
-        Request cut{random_chain(dice, rig.catalogue, filters), {test_picture(size)}};
+        RandomPicker picker(seed);
+        const Size size{picker.side(), picker.side()};
+        Request cut{random_chain(picker, fixture.catalogue, filters), {test_picture(size)}};
         if (seed % 2 == 0) cut.inputs[0].image = ImageHandle(luminance(*cut.inputs[0].image));
         cut.chain.variants = {
-            {"cut", "", std::vector<Strings>{}}, automatic_variant(), random_cuts(dice, cut.chain)};
+            {"cut", "", std::vector<Strings>{}}, automatic_variant(), random_cuts(picker, cut.chain)};
         for (const std::string variant : {"auto", "random"}) {
             Request other = cut;
             other.variant = variant;
-            const Difference difference = compare_with(cut, draw(other), rig.engine, draw);
+            const Difference difference = compare_with(cut, draw(other), fixture.engine, draw);
             CAPTURE(seed, variant, names_of(cut.chain.stages, &StageUse::name), difference.x, difference.y,
                     difference.actual, difference.expected);
             CHECK(difference.agrees());

@@ -1,3 +1,5 @@
+// These tests cover how a Document reloads, merges, undoes and saves.
+
 #include "session/document.hpp"
 
 #include <fmt/format.h>
@@ -11,8 +13,8 @@
 namespace cleave {
 namespace {
 
-struct Desk {
-    Desk() { write_kernel("= 1 [0, 10]", "= 2"); }
+struct ProjectFixture {
+    ProjectFixture() { write_kernel("= 1 [0, 10]", "= 2"); }
 
     void write_kernel(const std::string& a, const std::string& b) const {
         std::string text = read_user_text(CLEAVE_FIXTURES "/two_numbers.cl");
@@ -27,16 +29,16 @@ struct Desk {
     Catalogue catalogue = load_catalogue({lesson_extension()});
 };
 
-Strings steps_of(const Document& document) {
+Strings stage_names_of(const Document& document) {
     return names_of(document.chain().stages, &StageUse::name);
 }
 
 TEST_CASE("a value that was set survives a reload, and one that was not follows its default") {
-    const Desk desk;
-    Document document(desk.catalogue, desk.folder / "mine.cl");
+    const ProjectFixture project;
+    Document document(project.catalogue, project.folder / "mine.cl");
     document.edit(edit::Set{"mine", "a", 7.0});
     const auto values_after = [&](const std::string& a, const std::string& b) {
-        desk.write_kernel(a, b);
+        project.write_kernel(a, b);
         document.reload();
         return document.chain().stages[0].values;
     };
@@ -50,12 +52,12 @@ TEST_CASE("a value that was set survives a reload, and one that was not follows 
 }
 
 TEST_CASE("a chain outlives its file, in the window and as unsaved work") {
-    const Desk desk;
-    const std::string path = desk.write_chain("params = { a = 7 }\n");
-    Document open(desk.catalogue, path);
+    const ProjectFixture project;
+    const std::string path = project.write_chain("params = { a = 7 }\n");
+    Document open(project.catalogue, path);
     std::filesystem::remove(path);
     open.reload();
-    Document restored(desk.catalogue, path);
+    Document restored(project.catalogue, path);
     restored.restore(open.unsaved_work());
     for (Document* document : {&open, &restored}) {
         CHECK(document->is_modified());
@@ -63,28 +65,28 @@ TEST_CASE("a chain outlives its file, in the window and as unsaved work") {
         document->save(path);
         CHECK(!document->is_modified());
         CHECK(document->warnings().empty());
-        CHECK(Document(desk.catalogue, path).chain().stages[0].values == std::vector<Value>{7.0, 2.0});
+        CHECK(Document(project.catalogue, path).chain().stages[0].values == std::vector<Value>{7.0, 2.0});
     }
 }
 
 TEST_CASE("restored work is saved with the paths that it would have had") {
-    const Desk desk;
-    const std::string chain = desk.write_chain(""), lone = desk.folder / "mine.cl";
+    const ProjectFixture project;
+    const std::string chain = project.write_chain(""), lone = project.folder / "mine.cl";
     const std::string pipeline = GENERATE(true, false) ? chain : lone;
-    Document lost(desk.catalogue, pipeline);
+    Document lost(project.catalogue, pipeline);
     lost.edit(edit::Add{lone});
     if (GENERATE(false, true)) std::filesystem::remove(chain);
-    Document restored(desk.catalogue, pipeline);
+    Document restored(project.catalogue, pipeline);
     restored.restore(lost.unsaved_work());
     restored.save(chain);
-    CHECK(Document(desk.catalogue, chain).chain().stages.size() == 2);
+    CHECK(Document(project.catalogue, chain).chain().stages.size() == 2);
     CHECK_THAT(read_user_text(chain), !says("/mine.cl"));
 }
 
 TEST_CASE("unsaved work may name its kernels by whole paths") {
-    const Desk desk;
-    Document document(desk.catalogue, desk.write_chain(""));
-    const std::string kernel = desk.folder / "mine.cl";
+    const ProjectFixture project;
+    Document document(project.catalogue, project.write_chain(""));
+    const std::string kernel = project.folder / "mine.cl";
     document.restore({document.pipeline(),
                       fmt::format("format = 1\n[[stage]]\nuse = '{}'\nparams = {{ a = 7 }}\n", kernel),
                       read_user_text(document.pipeline())});
@@ -92,38 +94,38 @@ TEST_CASE("unsaved work may name its kernels by whole paths") {
 }
 
 TEST_CASE("a chain is saved again though its folder went with it") {
-    const Desk desk;
-    const std::filesystem::path folder = std::filesystem::path(desk.folder / "inner");
+    const ProjectFixture project;
+    const std::filesystem::path folder = std::filesystem::path(project.folder / "inner");
     const std::string path = (folder / "chain.toml").string();
     std::filesystem::create_directory(folder);
-    Document document(desk.catalogue, "gaussian");
+    Document document(project.catalogue, "gaussian");
     document.save(path);
     std::filesystem::remove_all(folder);
     document.reload();
     document.save(path);
-    CHECK(steps_of(Document(desk.catalogue, path)) == Strings{"gaussian"});
+    CHECK(stage_names_of(Document(project.catalogue, path)) == Strings{"gaussian"});
 }
 
 TEST_CASE("a renamed function keeps its values") {
-    const Desk desk;
-    Document document(desk.catalogue, desk.folder / "mine.cl");
+    const ProjectFixture project;
+    Document document(project.catalogue, project.folder / "mine.cl");
     document.edit(edit::Set{"mine", "a", 7.0});
-    std::string text = read_user_text(desk.folder / "mine.cl");
-    desk.folder.write("mine.cl", text.replace(text.find("mine("), 4, "other"));
+    std::string text = read_user_text(project.folder / "mine.cl");
+    project.folder.write("mine.cl", text.replace(text.find("mine("), 4, "other"));
     document.reload();
-    CHECK(steps_of(document) == Strings{"other"});
+    CHECK(stage_names_of(document) == Strings{"other"});
     CHECK(document.chain().stages[0].values[0] == Value(7.0));
 }
 
 TEST_CASE("a drag is undone at once, and undo never brings back an old kernel") {
-    const Desk desk;
-    Document document(desk.catalogue, desk.folder / "mine.cl");
+    const ProjectFixture project;
+    Document document(project.catalogue, project.folder / "mine.cl");
     for (const double value : {2, 3, 4}) document.edit(edit::Set{"mine", "a", value});
     document.end_gesture();
     document.edit(edit::Add{"average"});
-    desk.write_kernel("= 1 [0, 10]", "= 9");
+    project.write_kernel("= 1 [0, 10]", "= 9");
     document.reload();
-    CHECK(steps_of(document) == Strings{"mine", "average"});
+    CHECK(stage_names_of(document) == Strings{"mine", "average"});
     document.undo();
     CHECK(document.chain().stages[0].values == std::vector<Value>{4.0, 9.0});
     document.undo();
@@ -131,37 +133,38 @@ TEST_CASE("a drag is undone at once, and undo never brings back an old kernel") 
     CHECK(!document.can_undo());
     document.redo();
     document.redo();
-    CHECK(steps_of(document) == Strings{"mine", "average"});
+    CHECK(stage_names_of(document) == Strings{"mine", "average"});
 }
 
 TEST_CASE("stages added in the file and in the panel are all kept") {
-    const Desk desk;
-    Document document(desk.catalogue, desk.write_chain(""), {"b=5"});
+    const ProjectFixture project;
+    Document document(project.catalogue, project.write_chain(""), {"b=5"});
     document.edit(edit::Add{"average"});
-    desk.write_chain("# only a comment\n");
+    project.write_chain("# only a comment\n");
     document.reload();
-    CHECK(steps_of(document) == Strings{"mine", "average"});
-    desk.write_chain("[[stage]]\nuse = 'colormap'\n");
-    CHECK(!document.files_have_changed());  // it may still be being written
+    CHECK(stage_names_of(document) == Strings{"mine", "average"});
+    project.write_chain("[[stage]]\nuse = 'colormap'\n");
+    // The first look ignores a change, as the file may be half written.
+    CHECK(!document.files_have_changed());
     CHECK(document.files_have_changed());
     document.reload();
-    CHECK(steps_of(document) == Strings{"mine", "colormap", "average"});
+    CHECK(stage_names_of(document) == Strings{"mine", "colormap", "average"});
     CHECK(document.chain().stages[0].values[1] == Value(5.0));
     document.undo();
-    CHECK(steps_of(document) == Strings{"mine", "colormap"});
+    CHECK(stage_names_of(document) == Strings{"mine", "colormap"});
 }
 
 TEST_CASE("a kernel that the file has swapped for another stays swapped") {
-    const Desk desk;
-    const std::string path = desk.write_chain("");
-    Document document(desk.catalogue, path);
+    const ProjectFixture project;
+    const std::string path = project.write_chain("");
+    Document document(project.catalogue, path);
     document.edit(edit::Bypass{"mine", true});
     const UnsavedWork work = document.unsaved_work();
-    std::filesystem::rename(desk.folder / "mine.cl", desk.folder / "v2.cl");
+    std::filesystem::rename(project.folder / "mine.cl", project.folder / "v2.cl");
     const std::string swapped = "format = 1\n[[stage]]\nuse = './v2.cl'\n";
     write_file(path, swapped);
     if (GENERATE(false, true)) {
-        document = Document(desk.catalogue, path);
+        document = Document(project.catalogue, path);
         document.restore(work);
     }
     CHECK(document.save(path));
@@ -169,10 +172,10 @@ TEST_CASE("a kernel that the file has swapped for another stays swapped") {
 }
 
 TEST_CASE("undo after a save takes back only the panel's edit") {
-    const Desk desk;
-    const std::string path = desk.write_chain(""), added = "\n# new\n[[stage]]\nuse = 'sobel'\n";
+    const ProjectFixture project;
+    const std::string path = project.write_chain(""), added = "\n# new\n[[stage]]\nuse = 'sobel'\n";
     const std::string before = read_user_text(path);
-    Document document(desk.catalogue, path);
+    Document document(project.catalogue, path);
     document.edit(edit::Bypass{"mine", true});
     document.save(path);
     write_file(path, read_user_text(path) + added);
@@ -183,10 +186,10 @@ TEST_CASE("undo after a save takes back only the panel's edit") {
 }
 
 TEST_CASE("a clash holds up saving until it is settled, which can be undone") {
-    const Desk desk;
-    Document document(desk.catalogue, desk.write_chain(""), {"b=5"});
+    const ProjectFixture project;
+    Document document(project.catalogue, project.write_chain(""), {"b=5"});
     document.edit(edit::Set{"mine", "a", 7.0});
-    const std::string path = desk.write_chain("params = { a = 3, b = 4 }\n"), text = read_user_text(path);
+    const std::string path = project.write_chain("params = { a = 3, b = 4 }\n"), text = read_user_text(path);
     CHECK(!document.save(path));
     CHECK(read_user_text(path) == text);
     CHECK(document.clashes() == Strings{"mine.a was 7 in your edits, and is now 3"});
@@ -198,30 +201,30 @@ TEST_CASE("a clash holds up saving until it is settled, which can be undone") {
     CHECK_THAT(read_user_text(path), says("{ a = 7, b = 4 }"));
 }
 
-TEST_CASE("cuts from the command line are no unsaved work, and outlast a reload") {
-    const Desk desk;
-    Document document(desk.catalogue, desk.write_chain(""));
+TEST_CASE("cuts from the command line do not count as unsaved work, and survive a reload") {
+    const ProjectFixture project;
+    Document document(project.catalogue, project.write_chain(""));
     document.add_setting(edit::Recut{{"custom", "", std::vector<Strings>{}}});
-    desk.write_chain("[[stage]]\nuse = 'sobel'\n");
+    project.write_chain("[[stage]]\nuse = 'sobel'\n");
     document.reload();
     CHECK(document.chain().variants.at(0).name == "custom");
     CHECK(!document.is_modified());
 }
 
 TEST_CASE("a kernel that is reached through a link keeps its path") {
-    const Desk desk;
-    std::filesystem::create_directory_symlink(desk.folder.path(), desk.folder / "lib");
+    const ProjectFixture project;
+    std::filesystem::create_directory_symlink(project.folder.path(), project.folder / "lib");
     const std::string text = "format = 1\n[[stage]]\nuse = 'lib/mine.cl'\n",
-                      path = desk.folder.write("a.toml", text);
-    CHECK(Document(desk.catalogue, path).save(path));
+                      path = project.folder.write("a.toml", text);
+    CHECK(Document(project.catalogue, path).save(path));
     CHECK(read_user_text(path) == text);
 }
 
 TEST_CASE("a stage that is removed, saved without, and brought back is whole") {
-    const Desk desk;
+    const ProjectFixture project;
     Document document(
-        desk.catalogue,
-        desk.write_chain("\n# Half\n[[stage]]\nuse = 'cubic'\nsize = ['input_width / 2', 9]  # keep\n"));
+        project.catalogue,
+        project.write_chain("\n# Half\n[[stage]]\nuse = 'cubic'\nsize = ['input_width / 2', 9]  # keep\n"));
     const std::string before = read_user_text(document.pipeline());
     document.edit(edit::Remove{"cubic"});
     document.save(document.pipeline());
@@ -231,14 +234,14 @@ TEST_CASE("a stage that is removed, saved without, and brought back is whole") {
 }
 
 TEST_CASE("renaming a function or a parameter loses nothing else of a rearranged chain") {
-    const Desk desk;
-    Document document(desk.catalogue,
-                      desk.write_chain("params = { a = 3, b = 4 }  # mine\nsize = [20, 10]\n"));
+    const ProjectFixture project;
+    Document document(project.catalogue,
+                      project.write_chain("params = { a = 3, b = 4 }  # mine\nsize = [20, 10]\n"));
     document.edit(edit::Add{"average"});
     const UnsavedWork unsaved = document.unsaved_work();
     const auto rename = [&](const std::string& from, const std::string& to) {
-        std::string text = read_user_text(desk.folder / "mine.cl");
-        desk.folder.write("mine.cl", text.replace(text.find(from), from.size(), to));
+        std::string text = read_user_text(project.folder / "mine.cl");
+        project.folder.write("mine.cl", text.replace(text.find(from), from.size(), to));
         document.reload();
     };
     rename("mine(", "other(");
@@ -247,29 +250,29 @@ TEST_CASE("renaming a function or a parameter loses nothing else of a rearranged
     document.save(document.pipeline());
     CHECK_THAT(read_user_text(document.pipeline()), says("params = { a = 3 }  # mine\nsize = [20, 10]\n"));
 
-    Document later(desk.catalogue, desk.write_chain("params = { a = 3 }\n"));
+    Document later(project.catalogue, project.write_chain("params = { a = 3 }\n"));
     later.restore(unsaved);
     CHECK(later.chain().stages.size() == 2);
     CHECK(later.chain().stages[0].values[0] == Value(3.0));
 }
 
 TEST_CASE("a colour table is saved relative to its chain, and watched") {
-    const Desk desk;
-    const std::string cube = desk.folder.write("look.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n");
-    Document document(desk.catalogue, "lut", {"file=" + cube});
-    document.save(desk.folder / "chain.toml");
+    const ProjectFixture project;
+    const std::string cube = project.folder.write("look.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n");
+    Document document(project.catalogue, "lut", {"file=" + cube});
+    document.save(project.folder / "chain.toml");
     CHECK_THAT(read_user_text(document.pipeline()), says("file = \"look.cube\""));
-    desk.folder.write("look.cube", "LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n");
+    project.folder.write("look.cube", "LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n");
     document.files_have_changed();
     CHECK(document.files_have_changed());
 }
 
 TEST_CASE("a chain saved in another folder finds its kernels, and a failed save changes nothing") {
-    const Desk desk;
-    Document document(desk.catalogue, desk.write_chain("# mine\n"), {"b=5"});
-    CHECK_THROWS_WITH(document.save(desk.folder / "deep/chain.toml"), says("cannot write"));
-    std::filesystem::create_directory(desk.folder / "deep");
-    document.save(desk.folder / "deep/chain.toml");
+    const ProjectFixture project;
+    Document document(project.catalogue, project.write_chain("# mine\n"), {"b=5"});
+    CHECK_THROWS_WITH(document.save(project.folder / "deep/chain.toml"), says("cannot write"));
+    std::filesystem::create_directory(project.folder / "deep");
+    document.save(project.folder / "deep/chain.toml");
     CHECK(read_user_text(document.pipeline()) ==
           "format = 1\n[[stage]]\nuse = \"../mine.cl\"\nparams = { b = 5 }\n# mine\n");
     CHECK(!document.is_modified());

@@ -1,15 +1,17 @@
+// These tests cover how a Session follows changes of pipeline, size and input.
+
 #include "session/session.hpp"
 
 #include <thread>
 
-#include "device/rig.hpp"
+#include "device/engine_fixture.hpp"
 #include "media/image_files.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace cleave {
 namespace {
 
-void settle(Session& session) {
+void wait_until_idle(Session& session) {
     do {
         session.watch_files();
         session.update();
@@ -22,80 +24,85 @@ Strings running(const Session& session) {
 }
 
 TEST_CASE("a session follows the window, and each pipeline keeps its settings") {
-    Rig rig;
-    Session session(rig.catalogue, rig.executor, nullptr, rig.pool, Document(rig.catalogue, "field"),
-                    rig.request("field", reference::rough_grid({40, 20}), std::nullopt));
+    EngineFixture fixture;
+    Session session(fixture.catalogue, fixture.executor, nullptr, fixture.pool,
+                    Document(fixture.catalogue, "field"),
+                    fixture.request("field", reference::rough_grid({40, 20}), std::nullopt));
     session.workspace().set_bounds({300, 300});
     session.workspace().with_document([](Document& document) {
         document.edit(edit::Set{"average", "radius", 5.0});
     });
     session.workspace().choose_variant("fused");
-    settle(session);
+    wait_until_idle(session);
     CHECK(session.prepared()->run.plan().size == Size{300, 150});
 
     session.workspace().open_pipeline("series");
-    settle(session);
-    CHECK(running(session).front() == "packets");  // a grid is no series
+    wait_until_idle(session);
+    // The grid is not a series, so the pipeline generates its own.
+    CHECK(running(session).front() == "packets");
     session.workspace().open_pipeline("image");
-    settle(session);
+    wait_until_idle(session);
     CHECK(session.prepared()->run.plan().size == Size{40, 20});
 
     session.workspace().open_pipeline("field");
-    settle(session);
+    wait_until_idle(session);
     CHECK(session.prepared()->variant == "fused");
     CHECK(session.prepared()->graph.back().values()[0] == Value(5.0));
 }
 
 TEST_CASE("a file that is opened becomes the input, and a bad one leaves the picture up") {
-    Rig rig;
+    EngineFixture fixture;
     const ScratchFolder folder;
     write_image(folder / "grid.npy", reference::rough_grid({8, 6}));
     write_image(folder / "row.npy", reference::rough_grid({8, 1}));
-    Session session(rig.catalogue, rig.executor, nullptr, rig.pool, Document(rig.catalogue, "field"), {});
+    Session session(fixture.catalogue, fixture.executor, nullptr, fixture.pool,
+                    Document(fixture.catalogue, "field"), {});
     session.workspace().open_pipeline("image");
-    settle(session);
+    wait_until_idle(session);
     CHECK(session.workspace().lacks_input());
 
     session.open_file(folder / "grid.npy");
-    settle(session);
+    wait_until_idle(session);
     CHECK(running(session) == Strings{"input", "copy"});
     session.workspace().open_pipeline("field");
     session.open_file(folder / "row.npy");
-    settle(session);
+    wait_until_idle(session);
     CHECK(session.workspace().document().pipeline() == "series");
 
     const auto before = session.prepared();
     session.open_file(folder / "absent.png");
-    settle(session);
+    wait_until_idle(session);
     CHECK_THAT(session.messages().error().value().what(), says("absent.png"));
     CHECK(session.prepared() == before);
 }
 
 TEST_CASE("a colour table that is opened joins the chain") {
-    Rig rig;
+    EngineFixture fixture;
     const ScratchFolder folder;
-    Session session(rig.catalogue, rig.executor, nullptr, rig.pool, Document(rig.catalogue, "image"),
-                    rig.request("image", Image{{1, 1}, 1, 0, {0.25f}}, std::nullopt));
+    Session session(fixture.catalogue, fixture.executor, nullptr, fixture.pool,
+                    Document(fixture.catalogue, "image"),
+                    fixture.request("image", Image{{1, 1}, 1, 0, {0.25f}}, std::nullopt));
     for (const auto& [name, white] : {std::pair{"a.cube", 2.0f}, {"b.cube", 4.0f}}) {
         session.open_file(folder.write(name, fmt::format("LUT_1D_SIZE 2\n0 0 0\n{0} {0} {0}\n", white)));
-        settle(session);
+        wait_until_idle(session);
         CHECK(running(session) == Strings{"input", "copy", "lut"});
         CHECK(session.prepared()->run.render({}).at(0, 0) == white / 4);
     }
 }
 
-TEST_CASE("a new request reuses the last one's buffers, and measures a new input afresh") {
-    Rig rig;
-    Request request = rig.request("field", Image{{2, 1}, 1, 0, {3, 8}}, Size{64, 64});
-    const auto first = rig.engine.prepare(request);
+TEST_CASE("a new request reuses the last one's buffers, and measures a new input again") {
+    EngineFixture fixture;
+    Request request = fixture.request("field", Image{{2, 1}, 1, 0, {3, 8}}, Size{64, 64});
+    const auto first = fixture.engine.prepare(request);
     apply_setting(request.chain, "radius=2");
-    const auto second = rig.engine.prepare(request, first.get());
+    const auto second = fixture.engine.prepare(request, first.get());
     CHECK(second->run.result().layout == first->run.result().layout);
     CHECK(second->run.result().buffer() == first->run.result().buffer());
     CHECK(second->graph[2].call().values == std::vector<Value>{"viridis", 3.0, 8.0});
 
     request.inputs[0].image = ImageHandle(Image{{2, 1}, 1, 0, {-1, 2}});
-    CHECK(rig.engine.prepare(request)->graph[2].call().values == std::vector<Value>{"viridis", -1.0, 2.0});
+    CHECK(fixture.engine.prepare(request)->graph[2].call().values ==
+          std::vector<Value>{"viridis", -1.0, 2.0});
 }
 
 }  // namespace

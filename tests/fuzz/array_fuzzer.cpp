@@ -4,7 +4,7 @@
 #include "media/image/pnm.hpp"
 #include "media/stack/npy.hpp"
 
-// The binary headers that cleave reads itself: .npy, PGM and PPM, and a picture's metadata.
+// This fuzzes the binary headers that cleave parses itself: .npy, PGM, PPM, and a picture's metadata.
 void fuzz(std::string_view bytes) {
     if (cleave::is_npy(bytes)) {
         const cleave::Descriptor held = file_holding(bytes);

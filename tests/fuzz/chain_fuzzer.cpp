@@ -5,7 +5,8 @@
 #include "lessons/lesson.hpp"
 #include "show/playlist.hpp"
 
-// Lessons, playlists, chains and kernel files: their declarations, parameters, includes and expressions.
+// This fuzzes lessons, playlists, chains and kernel files, with their declarations, parameters, includes and
+// expressions.
 void fuzz(std::string_view bytes) {
     static const cleave::Catalogue built_in(cleave::embedded_files(), {}, {}, {cleave::lesson_extension()});
     if (bytes.find("[[play]]") != std::string_view::npos)

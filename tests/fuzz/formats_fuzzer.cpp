@@ -5,7 +5,7 @@
 #include "media/image/radiance.hpp"
 #include "media/still_reader.hpp"
 
-// Telling formats apart, the two formats of linear light that cleave reads itself, and EXR's channel names.
+// This fuzzes format detection, the PFM and Radiance decoders, and the choice of EXR channels.
 void fuzz(std::string_view bytes) {
     const cleave::Descriptor file = file_holding(bytes);
     const auto format = cleave::still_format({file.alias(), bytes.size()});

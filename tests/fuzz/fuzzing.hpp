@@ -7,7 +7,8 @@
 #include "core/error.hpp"
 #include "platform/descriptor.hpp"
 
-/// Each fuzzer defines this. It may throw an Error, as any bad input would; anything else is a finding.
+/// Each fuzzer defines this function. It may throw an Error, as bad input should. Any other exception or a
+/// crash is a bug.
 void fuzz(std::string_view bytes);
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name

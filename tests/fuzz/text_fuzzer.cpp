@@ -5,7 +5,7 @@
 #include "media/video/timecode.hpp"
 #include "media/video/video_extras.hpp"
 
-// The small texts: a TIFF's description, what ffprobe prints, and a numbered name.
+// This fuzzes the parsers of short texts: a TIFF's description, ffprobe's output, and a numbered file name.
 void fuzz(std::string_view bytes) {
     const cleave::TiffPages pages{{{4, 4}}, bytes.size() % 2 == 0 ? 1U : 12U};
     if (const auto stack =

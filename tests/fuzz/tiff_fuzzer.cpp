@@ -4,7 +4,8 @@
 
 void fuzz(std::string_view bytes) {
     const cleave::Descriptor held = file_holding(bytes);
-    // Sizes within the limits may rightly take gigabytes, and they find nothing that small ones do not.
+    // Large pictures are skipped. They may validly take gigabytes, and they find no bugs that small ones
+    // miss.
     const cleave::TiffHandle first_page(held, "rm");
     for (const std::uint32_t tag : {TIFFTAG_IMAGEWIDTH, TIFFTAG_IMAGELENGTH})
         if (first_page.tag<std::uint32_t>(tag) > 512) return;

@@ -1,3 +1,5 @@
+// These tests cover parsing a chain file, and applying settings to a chain.
+
 #include "unit/memory_catalogue.hpp"
 
 namespace cleave {
@@ -9,7 +11,7 @@ Chain with_lines(std::string_view lines) {
     return chain_from(fmt::format("{}{}", one_stage, lines));
 }
 
-TEST_CASE("a chain's steps get names, inputs and values by default") {
+TEST_CASE("a chain's stages get names, inputs and values by default") {
     const Chain chain = with_lines(
         "[[stage]]\nname = 'soft'\nuse = 'average'\nparams = { radius = 2 }\n[[stage]]\nuse = "
         "'helpers.cl:difference'");

@@ -1,3 +1,5 @@
+// These tests cover timing statistics, name suggestions, picture placement and the viewport.
+
 #include "core/image/viewport.hpp"
 #include "core/strings.hpp"
 #include "core/timing/statistics.hpp"

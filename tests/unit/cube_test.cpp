@@ -1,3 +1,5 @@
+// These tests cover the parser of .cube colour tables.
+
 #include "catalogue/cube_lut.hpp"
 
 #include "support/catch.hpp"

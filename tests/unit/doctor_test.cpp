@@ -1,3 +1,5 @@
+// These tests check that the doctor's report hides private details.
+
 #include "doctor/privacy.hpp"
 #include "support/catch.hpp"
 

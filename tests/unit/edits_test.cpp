@@ -1,3 +1,5 @@
+// These tests cover editing and merging chains, and that saving keeps a file's text.
+
 #include "chain/edits.hpp"
 
 #include <random>
@@ -11,13 +13,13 @@
 namespace cleave {
 namespace {
 
-struct Editing {
-    explicit Editing(std::string file)
+struct EditFixture {
+    explicit EditFixture(std::string file)
         : text(std::move(file)),
           catalogue(catalogue_with_chain(text)),
           chain(with_texts(catalogue.open("chain.toml"), text)) {}
 
-    Editing& operator<<(const Edit& edit) {
+    EditFixture& operator<<(const Edit& edit) {
         chain = edited(chain, edit, catalogue.stage_finder());
         return *this;
     }
@@ -62,7 +64,7 @@ about = """
   'params' . max = 30.1)";
 
 TEST_CASE("edits keep the flow through the chain") {
-    Editing e("format = 1\n[[stage]]\nuse = 'average'\n[[stage]]\nuse = 'shift.cl'\n");
+    EditFixture e("format = 1\n[[stage]]\nuse = 'average'\n[[stage]]\nuse = 'shift.cl'\n");
     CHECK((e << edit::Add{"average"}).wiring() == "average(input) shift(average) average_2(shift)");
     CHECK((e << edit::MoveUp{"shift"}).wiring() == "shift(input) average(shift) average_2(average)");
     CHECK((e << edit::Add{"helpers.cl:difference"} << edit::Remove{"average_2"}).wiring() ==
@@ -76,7 +78,7 @@ TEST_CASE("edits keep the flow through the chain") {
 }
 
 TEST_CASE("a bypassed stage passes its first input on") {
-    Editing e("format = 1\n[[stage]]\nuse = 'average'\n[[stage]]\nuse = 'shift.cl'\n");
+    EditFixture e("format = 1\n[[stage]]\nuse = 'average'\n[[stage]]\nuse = 'shift.cl'\n");
     const auto running = [&] {
         return names_of(without_bypassed(e.chain, e.catalogue.stage("copy")).stages,
                         [](const StageUse& use) { return use.stage->name + ":" + use.inputs[0]; });
@@ -90,7 +92,7 @@ TEST_CASE("a bypassed stage passes its first input on") {
 }
 
 TEST_CASE("saving changes only what was edited") {
-    Editing e(commented());
+    EditFixture e(commented());
     CHECK(e.saved() == e.text);
     std::string expected = e.text;
     const auto expect = [&](const std::string& from, const std::string& to) {
@@ -120,21 +122,23 @@ TEST_CASE("saving changes only the changed value, in any spelling") {
     const auto with = [&](const std::string& from, const std::string& to) {
         return std::string(text).replace(text.find(from), from.size(), to);
     };
-    CHECK(Editing(text).saved() == text);
-    CHECK((Editing(text) << edit::Set{"average", "radius", 7.0}).saved() == with("radius = 2", "radius = 7"));
+    CHECK(EditFixture(text).saved() == text);
+    CHECK((EditFixture(text) << edit::Set{"average", "radius", 7.0}).saved() ==
+          with("radius = 2", "radius = 7"));
 
-    Editing added(text);
+    EditFixture added(text);
     added << edit::Set{"colormap", "min", 0.25} << edit::Bypass{"colormap", true};
     CHECK(added.reopens());
     const std::regex new_pairs(R"((, |\n  )((params\.)?min = 0.25|bypass = true))");
     CHECK(std::regex_replace(added.saved(), new_pairs, "") == text);
 
-    Editing bypassed((Editing(text) << edit::Bypass{"average", true}).saved());
+    EditFixture bypassed((EditFixture(text) << edit::Bypass{"average", true}).saved());
     CHECK((bypassed << edit::Bypass{"average", false}).saved() == text);
 }
 
 TEST_CASE("stages in one array move with their comments") {
-    Editing e("format = 1\nstage = [\n  # soft\n  {use = 'average'},  # one\n  {use = 'sobel'}  # two\n]\n");
+    EditFixture e(
+        "format = 1\nstage = [\n  # soft\n  {use = 'average'},  # one\n  {use = 'sobel'}  # two\n]\n");
     CHECK((e << edit::MoveUp{"sobel"} << edit::Add{"copy"}).saved() ==
           "format = 1\nstage = [\n  {use = 'sobel'},  # two\n  # soft\n  {use = 'average'},  # one\n"
           "  { use = \"copy\" },\n]\n");
@@ -144,11 +148,11 @@ TEST_CASE("a stage from a file in another spelling keeps its keys and comments")
     const Strings spellings{"format = 1\n[[stage]]\nuse = 'sobel'\n",
                             "format = 1\nstage = [{use = 'sobel'}]\n",
                             "format = 1\nSTAGE = [\r\n  {use = 'sobel'},\r\n]\r\n"};
-    const Editing from(GENERATE(
+    const EditFixture from(GENERATE(
         std::string("format = 1\n# half\n[[Stage]]\nuse = 'cubic'\nsize = [9, 9]\n[Stage.params]\na = -1\n"),
         std::string("format = 1\nstage = [\n{use = 'cubic', size = [9, 9], params.a = -1}  # half\n]")));
     for (const std::string& spelling : spellings) {
-        Editing to(spelling);
+        EditFixture to(spelling);
         to.chain.stages.push_back(from.chain.stages[0]);
         CAPTURE(to.saved());
         CHECK(to.reopens());
@@ -157,7 +161,7 @@ TEST_CASE("a stage from a file in another spelling keeps its keys and comments")
 }
 
 TEST_CASE("a variant's work-groups change one by one") {
-    Editing e{std::string(scattered)};
+    EditFixture e{std::string(scattered)};
     Variant variant = e.chain.variants[0];
     variant.group_sizes["average"] = {8, 8};
     CHECK_THAT((e << edit::Recut{variant}).saved(),
@@ -167,7 +171,7 @@ TEST_CASE("a variant's work-groups change one by one") {
 }
 
 TEST_CASE("a stage's comments move with it") {
-    Editing e(commented());
+    EditFixture e(commented());
     const std::string saved = (e << edit::MoveUp{"colormap"}).saved();
     CHECK(saved.find("# Then colour") < saved.find("# First, soften"));
     CHECK(saved.find("# Then colour") > saved.find("# A chain"));
@@ -182,7 +186,7 @@ TEST_CASE("whatever is done to a chain, and however its file is written, what is
         "format = 1\nStage = [{use = 'average', params.radius = 2}, {use = 'colormap'}]\n";
     std::minstd_rand random;
     for (int round = 0; round < 50; ++round) {
-        Editing e(
+        EditFixture e(
             std::array{commented(), windows, one_array, one_line, std::string(scattered)}.at(round % 5));
         const bool removes = round % 2 == 0;
         for (int count = 0; count < 8; ++count) {
@@ -215,7 +219,7 @@ TEST_CASE("whatever is done to a chain, and however its file is written, what is
 
 TEST_CASE("a chain that the user has rearranged still takes its file's other keys at a reload") {
     const std::string stages = "\n[[stage]]\nuse = \"average\"\n";
-    const Editing was("format = 1" + stages),
+    const EditFixture was("format = 1" + stages),
         now("format = 1\nabout = \"new\"\ninput = \"grid\"\nanswers = \"cuts\"" + stages);
     const Chain mine = edited(was.chain, edit::Add{"sobel"}, was.catalogue.stage_finder());
     const Chain both = merged(was.chain, mine, now.chain, MergeSide::Mine, std::identity{});
@@ -225,7 +229,8 @@ TEST_CASE("a chain that the user has rearranged still takes its file's other key
     CHECK(teaching_of(both).answers == "cuts");
 }
 
-/// Each word is a stage's name, and what it reads if that follows a colon.
+/// Returns a chain of `average` stages. Each word is a stage's name, optionally followed by a colon and its
+/// input.
 std::string chain_of_averages(std::string_view words) {
     std::string text = "format = 1\n";
     for (const std::string_view word : split(words, " ")) {
@@ -236,7 +241,7 @@ std::string chain_of_averages(std::string_view words) {
     return text;
 }
 
-TEST_CASE("two arrangements are joined, or else each side has its way") {
+TEST_CASE("two arrangements of stages are merged, and the chosen side wins a clash") {
     struct Case {
         Edit edit;
         std::string file, if_file_wins, if_panel_wins;
@@ -255,10 +260,10 @@ TEST_CASE("two arrangements are joined, or else each side has its way") {
         Case{edit::MoveUp{"b"}, "a c b", "a(input) c(a) b(c)", "b(input) a(b) c(a)"},
         Case{edit::Rewire{"c", 0, "a"}, "b c a", "b(input) c(b) a(c)", "a(input) b(a) c(a)"});
     CAPTURE(c.file);
-    const Editing base(chain_of_averages("a b c"));
+    const EditFixture base(chain_of_averages("a b c"));
     const Chain mine = edited(base.chain, c.edit, base.catalogue.stage_finder());
     for (const MergeSide winner : {MergeSide::Theirs, MergeSide::Mine}) {
-        Editing file(chain_of_averages(c.file));
+        EditFixture file(chain_of_averages(c.file));
         file.chain = merged(base.chain, mine, file.chain, winner, std::identity{});
         CHECK(file.wiring() ==
               (winner == MergeSide::Mine && !c.if_panel_wins.empty() ? c.if_panel_wins : c.if_file_wins));
@@ -268,11 +273,11 @@ TEST_CASE("two arrangements are joined, or else each side has its way") {
 
 TEST_CASE("cuts made in the panel are joined with a file's new variant and stages") {
     const std::string stages = chain_of_averages("a b c");
-    const Editing base(stages);
+    const EditFixture base(stages);
     const Chain mine =
         edited(base.chain, edit::Recut{{"custom", "", std::vector<Strings>{Strings{"a", "b", "c"}}}},
                base.catalogue.stage_finder());
-    Editing file(chain_of_averages("a b x c") + "[[variant]]\nname = 'theirs'\n");
+    EditFixture file(chain_of_averages("a b x c") + "[[variant]]\nname = 'theirs'\n");
     file.chain = merged(base.chain, mine, file.chain, MergeSide::Theirs, std::identity{});
     CHECK(names_of(file.chain.variants, &Variant::name) == Strings{"theirs", "custom"});
     CHECK(file.chain.variant("custom").fuse == std::vector<Strings>{Strings{"a", "b"}});
@@ -280,8 +285,8 @@ TEST_CASE("cuts made in the panel are joined with a file's new variant and stage
 }
 
 TEST_CASE("a work-group of the wrong kind is refused with its line") {
-    CHECK_THROWS_WITH(Editing("format = 1\n[[stage]]\nuse = \"sobel\"\n[[variant]]\nname = "
-                              "\"a\"\ngroup_sizes = { sobel = 2020-01-01 }"),
+    CHECK_THROWS_WITH(EditFixture("format = 1\n[[stage]]\nuse = \"sobel\"\n[[variant]]\nname = "
+                                  "\"a\"\ngroup_sizes = { sobel = 2020-01-01 }"),
                       says("chain.toml:6: "));
 }
 

@@ -1,3 +1,5 @@
+// These tests cover the keys that caches use.
+
 #include <map>
 
 #include "core/hash.hpp"

@@ -1,3 +1,5 @@
+// These tests cover ImageView, which borrows an array of pixels.
+
 #include "core/image/image_view.hpp"
 #include "support/catch.hpp"
 

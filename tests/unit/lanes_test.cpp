@@ -1,3 +1,5 @@
+// These tests cover which stages may run in vector lanes, and which loops are unrolled.
+
 #include "compiler/analysis/lanes.hpp"
 
 #include "compiler/codegen/instantiation.hpp"

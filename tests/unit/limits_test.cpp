@@ -1,3 +1,5 @@
+// These tests cover the limits on the size and nesting of the user's files.
+
 #include "engine/json_records.hpp"
 #include "show/playlist.hpp"
 #include "support/scratch_folder.hpp"
@@ -12,7 +14,7 @@ std::string repeated(std::string_view text, int times) {
     return all;
 }
 
-/// `pattern` for each number from 0, which is {0}, and {1} is the next.
+/// Returns `pattern` repeated `count` times, with {0} replaced by the index and {1} by the index plus one.
 std::string numbered(std::string_view pattern, int count) {
     std::string all;
     for (int i = 0; i < count; ++i) all += fmt::format(fmt::runtime(pattern), i, i + 1);
@@ -109,7 +111,7 @@ TEST_CASE("limits: a lesson's lists and quotes") {
     CHECK_THROWS_WITH(parse_markdown(repeated("a\n", 40'000)), says("at most 64 KiB"));
 }
 
-TEST_CASE("limits: a stored record that is past them is passed over") {
+TEST_CASE("limits: a stored record that exceeds them is skipped") {
     const ScratchFolder folder;
     const auto nested = [](int n) {
         return "{\"a\": " + repeated("[", n) + repeated("]", n) + ", \"format\": 1}";

@@ -11,7 +11,7 @@
 
 namespace cleave {
 
-/// The built-in files and the fixtures, and "chain.toml" with the text given.
+/// Returns a catalogue of the built-in files and the fixtures, in which "chain.toml" has the given text.
 inline Catalogue catalogue_with_chain(const std::string& text = {}) {
     return {embedded_files(),
             [text](const std::string& path) {

@@ -1,3 +1,5 @@
+// These tests cover the launches and buffers that the planner chooses.
+
 #include "plan/plan.hpp"
 
 #include "compiler/graph/graph_builder.hpp"
@@ -8,8 +10,8 @@
 namespace cleave {
 namespace {
 
-struct Planning {
-    explicit Planning(const std::string& pipeline, const std::string& text = {})
+struct PlanFixture {
+    explicit PlanFixture(const std::string& pipeline, const std::string& text = {})
         : catalogue(catalogue_with_chain(text)), chain(with_inputs(catalogue.open(pipeline), 1)) {}
 
     Graph graph() const {
@@ -45,16 +47,16 @@ std::string chain_of(const Strings& stages) {
 }
 
 TEST_CASE("a stage is not fused where that would keep a loop from running in lanes") {
-    CHECK(Planning("chain.toml", chain_of({"median", "hue"})).kernels() ==
+    CHECK(PlanFixture("chain.toml", chain_of({"median", "hue"})).kernels() ==
           Strings{"median_to_hue_generated"});
-    CHECK(Planning("chain.toml", chain_of({"median", "dither"})).kernels() ==
+    CHECK(PlanFixture("chain.toml", chain_of({"median", "dither"})).kernels() ==
           Strings{"median_generated", "dither_generated"});
-    CHECK(Planning("chain.toml", chain_of({"sobel", "dither"})).kernels() ==
+    CHECK(PlanFixture("chain.toml", chain_of({"sobel", "dither"})).kernels() ==
           Strings{"sobel_to_dither_generated"});
 }
 
 TEST_CASE("field is three launches or one, in the shape asked for") {
-    Planning p("field");
+    PlanFixture p("field");
     CHECK(p.kernels() == Strings{"cubic_cpu", "colormap_cpu", "average_cpu"});
     CHECK(p.kernels("fused") == Strings{"field_cpu"});
     CHECK(p.plan("fused").launches[0].stages == Strings{"cubic", "colormap", "average"});
@@ -67,7 +69,7 @@ TEST_CASE("field is three launches or one, in the shape asked for") {
 }
 
 TEST_CASE("a GPU's tuned kernels can be sliced, and its shapes differ only in their tiles") {
-    Planning p("field");
+    PlanFixture p("field");
     const auto launch_in = [&](std::string_view shape) {
         p.options.shape = shape_named(shape);
         return p.plan("fused").launches.at(0).kernel();
@@ -87,14 +89,15 @@ TEST_CASE("however much a GPU shrinks, no work-item adds up more than a few samp
                                                    {{max_side, 16}, {1, 1}},   {{16, max_side}, {1, 1}},
                                                    {{max_side, 1}, {3, 1000}}, {{500, 71}, {499, 71}}};
     for (const auto& [from, to] : sizes) {
-        Planning p("cubic");
+        PlanFixture p("cubic");
         p.input = {from, Format::Float4};
         p.sizing.exact = to;
         const Graph graph = with_shrinking_in_passes(p.graph(), p.catalogue);
         for (const Node& node : std::span(graph).subspan(1)) {
             CAPTURE(from.width, from.height, node.pass().name);
             const Size read = graph[node.inputs[0]].size;
-            const std::size_t uses = node.pass().name.ends_with("axis") ? 4 : 1;  // of each sample
+            // Each sample is read this many times.
+            const std::size_t uses = node.pass().name.ends_with("axis") ? 4 : 1;
             CHECK(uses * read.area() <= most_shrinking_terms * node.size.area());
             CHECK(node.size.area() <= std::max(from.area(), to.area()));
         }
@@ -103,7 +106,7 @@ TEST_CASE("however much a GPU shrinks, no work-item adds up more than a few samp
 }
 
 TEST_CASE("shrinking adds launches before a GPU's kernels, and leaves the variants as they are") {
-    Planning p("field");
+    PlanFixture p("field");
     p.sizing.exact = {240, 135};
     CHECK(p.kernels("fused") == Strings{"field_cpu"});
     for (const auto& [shape, last] :
@@ -111,14 +114,15 @@ TEST_CASE("shrinking adds launches before a GPU's kernels, and leaves the varian
         p.options.shape = shape_named(shape);
         CHECK(p.kernels("fused") ==
               Strings{"shrink_first_axis", "shrink_second_axis", "shrink_restore_level", last});
-        // The panels look each launch's stages up in the chain's own graph.
+        // The panels look up each launch's stages in the chain's own graph, so the added launches must name
+        // none.
         CHECK(p.plan("fused").launches[0].stages.empty());
         CHECK(p.plan("fused").launches[3].stages == Strings{"cubic", "colormap", "average"});
     }
 }
 
 TEST_CASE("with sharing, the last kernel takes the image and no buffer holds the result") {
-    Planning p("field");
+    PlanFixture p("field");
     p.options.sink = Sink::SharedImage;
     const Plan plan = p.plan();
     CHECK(!plan.result);
@@ -130,10 +134,10 @@ TEST_CASE("with sharing, the last kernel takes the image and no buffer holds the
 TEST_CASE("no size or parameter changes a kernel's source") {
     for (const std::string pipeline : {"field", "series"}) {
         for (const std::string& shape : shape_names()) {
-            Planning p(pipeline);
+            PlanFixture p(pipeline);
             p.options.shape = shape_named(shape);
             const Strings before = names_of(p.plan("fused").launches, source_of);
-            p.sizing.exact = {481, 300};  // shrinking adds launches on a GPU
+            p.sizing.exact = {481, 300};  // This enlarges, as shrinking would add launches on a GPU.
             for (const std::string setting : {"radius=9", "map=twilight", "a=-1", "min=4"})
                 apply_setting(p.chain, setting);
             CHECK((names_of(p.plan("fused").launches, source_of) == before));
@@ -142,18 +146,18 @@ TEST_CASE("no size or parameter changes a kernel's source") {
 }
 
 TEST_CASE("the planner takes tuned runs, and fuses only what repeats no work") {
-    CHECK(Planning("chain.toml", chain_of({"cubic", "colormap", "average"})).kernels() ==
+    CHECK(PlanFixture("chain.toml", chain_of({"cubic", "colormap", "average"})).kernels() ==
           Strings{"field_cpu"});
-    CHECK(Planning("chain.toml", chain_of({"shift.cl", "copy", "colormap", "shift.cl", "shift.cl"}))
+    CHECK(PlanFixture("chain.toml", chain_of({"shift.cl", "copy", "colormap", "shift.cl", "shift.cl"}))
               .kernels() == Strings{"shift_to_colormap_generated", "shift_generated", "shift_generated"});
 }
 
 TEST_CASE("a long chain needs only the buffers that are in use at once") {
-    CHECK(Planning("chain.toml", chain_of(Strings(40, "shift.cl"))).plan().buffers.size() == 4);
+    CHECK(PlanFixture("chain.toml", chain_of(Strings(40, "shift.cl"))).plan().buffers.size() == 4);
 }
 
 TEST_CASE("asking for an earlier stage runs only what it needs") {
-    Planning p("field");
+    PlanFixture p("field");
     p.stage = "colormap";
     CHECK(p.kernels("fused") == Strings{"cubic_colormap_cpu"});
     p.stage = "cubic";
@@ -164,7 +168,7 @@ TEST_CASE("asking for an earlier stage runs only what it needs") {
 }
 
 TEST_CASE("filters keep their input's size, and other chains fit the bounds") {
-    Planning field("field"), image("image"), series("series");
+    PlanFixture field("field"), image("image"), series("series");
     field.input = image.input = {{120, 91}};
     series.input = {{50, 1}};
     CHECK(field.plan().size == Size{1424, 1080});
@@ -180,10 +184,10 @@ TEST_CASE("filters keep their input's size, and other chains fit the bounds") {
 }
 
 TEST_CASE("stages of different sizes cannot share a launch if both must be stored") {
-    const Planning p("chain.toml",
-                     "format = 1\n[[stage]]\nuse = 'copy'\n[[stage]]\nuse = 'cubic'\n[[stage]]\nuse = "
-                     "'helpers.cl:difference'\n"
-                     "inputs = ['cubic', 'copy']\n[[variant]]\nname = 'v'\nfuse = [['copy', 'cubic']]");
+    const PlanFixture p("chain.toml",
+                        "format = 1\n[[stage]]\nuse = 'copy'\n[[stage]]\nuse = 'cubic'\n[[stage]]\nuse = "
+                        "'helpers.cl:difference'\n"
+                        "inputs = ['cubic', 'copy']\n[[variant]]\nname = 'v'\nfuse = [['copy', 'cubic']]");
     CHECK_THROWS_WITH(p.plan(), says("cannot fuse 'copy' with 'cubic'"));
 }
 

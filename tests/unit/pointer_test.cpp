@@ -1,3 +1,5 @@
+// These tests cover how mouse input is spread over frames.
+
 #include "player/pointer_track.hpp"
 #include "support/catch.hpp"
 

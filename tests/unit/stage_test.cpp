@@ -1,3 +1,5 @@
+// These tests cover parsing stages, parameters, expressions and build logs.
+
 #include "runtime/device/build_log.hpp"
 #include "unit/memory_catalogue.hpp"
 

@@ -1,3 +1,5 @@
+// These tests cover the thread pool and its tasks.
+
 #include <atomic>
 #include <latch>
 

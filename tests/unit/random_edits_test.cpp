@@ -1,5 +1,6 @@
-// Random edits in the panel and in the file, with undos, saves and kills, against a model of what must
-// survive. The model merges no chains. It is told of each edit, and repeats it on plain records.
+// This test makes random edits in the panel and in the file, mixed with undos, saves and kills. It compares
+// the document with a model of what must survive. The model does not merge chains: it is told of each edit,
+// and repeats it on plain records.
 
 #include <fmt/ranges.h>
 
@@ -14,18 +15,19 @@
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 
-namespace cleave::survival {
+namespace cleave::random_edits {
 namespace {
 
-using Facts = std::map<std::string, std::string>;  // of a stage: its a, b, off, kernel and note
-using Stages = std::map<std::string, Facts>;
+using StageFields = std::map<std::string, std::string>;  // The keys are a, b, off, kernel and note.
+using Stages = std::map<std::string, StageFields>;
 
-/// What the window must show, and what the user must get by answering "mine". It must ask if they differ.
+/// Expected holds what the window must show, and what the user must get by choosing "Keep mine". The window
+/// must ask the user if the two differ.
 struct Expected {
     Stages shown, mine;
     Strings order;
 
-    /// The file, which had `before`, has `after`.
+    /// Updates the model after the file has changed from `before` to `after`.
     void follow_file(const Stages& before, const Stages& after) {
         for (const auto& [name, old] : before) {
             if (after.contains(name)) continue;
@@ -33,15 +35,15 @@ struct Expected {
             std::erase(order, name);
             if (mine.contains(name) && mine[name] == old) mine.erase(name);
         }
-        for (const auto& [name, facts] : after) {
+        for (const auto& [name, fields] : after) {
             if (!before.contains(name)) {
-                shown[name] = mine[name] = facts;
+                shown[name] = mine[name] = fields;
                 continue;
             }
-            for (const auto& [key, value] : facts) {
+            for (const auto& [key, value] : fields) {
                 const std::string& old = before.at(name).at(key);
                 if (value == old) continue;
-                shown.try_emplace(name, facts).first->second[key] = value;
+                shown.try_emplace(name, fields).first->second[key] = value;
                 if (mine.contains(name) && mine[name][key] == old) mine[name][key] = value;
             }
         }
@@ -53,7 +55,7 @@ struct Expected {
     }
 };
 
-Stages facts_of(const Chain& chain) {
+Stages fields_of(const Chain& chain) {
     static const std::regex note("note [0-9]+");
     Stages stages;
     for (const StageUse& use : chain.stages) {
@@ -68,7 +70,7 @@ Stages facts_of(const Chain& chain) {
     return stages;
 }
 
-/// The chain's file as a person edits it: a stage's lines at a time.
+/// A ChainFile holds the chain's text as one block of lines for each stage, which is how a person edits it.
 struct ChainFile {
     ChainFile(const std::string& text, bool as_array) : is_array(as_array) {
         bool follows_note = false;
@@ -81,10 +83,10 @@ struct ChainFile {
         }
     }
 
-    std::string stage_text(const Facts& facts) const {
-        const std::string& note = facts.at("note");
-        const Strings pairs{fmt::format("use = '{}'", facts.at("kernel")), "bypass = " + facts.at("off"),
-                            "params.a = " + facts.at("a"), "params.b = " + facts.at("b")};
+    std::string stage_text(const StageFields& fields) const {
+        const std::string& note = fields.at("note");
+        const Strings pairs{fmt::format("use = '{}'", fields.at("kernel")), "bypass = " + fields.at("off"),
+                            "params.a = " + fields.at("a"), "params.b = " + fields.at("b")};
         return (note.empty() ? "" : "# " + note + '\n') +
                (is_array ? fmt::format("{{{}}},\n", fmt::join(pairs, ", "))
                          : fmt::format("[[stage]]\n{}\n", fmt::join(pairs, "\n")));
@@ -99,10 +101,11 @@ struct ChainFile {
     Strings stages;
 };
 
-class Sequence {
+class EditSequence {
 public:
-    /// Only one side moves stages in a sequence, so that their order is never in doubt.
-    Sequence(const Catalogue& catalogue, int seed)
+    /// In each sequence either the panel or the file moves stages, but not both, so that their order is never
+    /// in doubt.
+    EditSequence(const Catalogue& catalogue, int seed)
         : catalogue_(catalogue), random_(seed), is_array_(seed % 2 == 0), panel_moves_(seed % 4 < 2) {
         ChainFile file("", is_array_);
         for (int i = 0; i < 3; ++i) add_to(file, i);
@@ -142,13 +145,13 @@ private:
 
     std::string write_kernel(const std::string& name) {
         std::string text = read_user_text(CLEAVE_FIXTURES "/two_numbers.cl"), file = "k" + fresh() + ".cl";
-        for (const auto& [from, to] : Facts{{"mine(", name + '('}, {"FIRST", "= 0"}, {"SECOND", "= 0"}})
+        for (const auto& [from, to] : StageFields{{"mine(", name + '('}, {"FIRST", "= 0"}, {"SECOND", "= 0"}})
             text.replace(text.find(from), from.size(), to);
         folder_.write(file, text);
         return file;
     }
 
-    Facts new_stage(const std::string& name) {
+    StageFields new_stage(const std::string& name) {
         return {{"a", "0"}, {"b", "0"}, {"off", "false"}, {"kernel", write_kernel(name)}, {"note", ""}};
     }
 
@@ -176,13 +179,14 @@ private:
             std::swap(file.stages[index - 1], file.stages[index]);
             std::swap(file_order_[index - 1], file_order_[index]);
         } else {
-            Facts& facts = file_[name];
-            if (kind == 3) facts["off"] = facts["off"] == "true" ? "false" : "true";
-            if (kind == 4) facts["kernel"] = write_kernel(name);
-            // A switch that is flipped twice before the window looks still leaves other text in the file.
-            if (kind == 3 || kind == 5) facts["note"] = "note " + fresh();
-            if (kind < 3 || kind > 5) facts[kind == 6 ? "b" : "a"] = fresh();
-            file.stages[index] = file.stage_text(facts);
+            StageFields& fields = file_[name];
+            if (kind == 3) fields["off"] = fields["off"] == "true" ? "false" : "true";
+            if (kind == 4) fields["kernel"] = write_kernel(name);
+            // The note changes too, so that toggling `off` twice between reloads still changes the file's
+            // text.
+            if (kind == 3 || kind == 5) fields["note"] = "note " + fresh();
+            if (kind < 3 || kind > 5) fields[kind == 6 ? "b" : "a"] = fresh();
+            file.stages[index] = file.stage_text(fields);
         }
         folder_.write("chain.toml", file.text());
     }
@@ -227,7 +231,7 @@ private:
         const bool is_mine = below(2) == 0;
         log_.emplace_back(is_mine ? "keep mine" : "keep new");
         remember();
-        for (const auto& [name, facts] : now_.mine)
+        for (const auto& [name, fields] : now_.mine)
             if (!now_.shown.contains(name)) placed_by_panel_.insert(name);
         now_.shown = now_.mine = Stages(is_mine ? now_.mine : now_.shown);
         document_->settle(is_mine ? MergeSide::Mine : MergeSide::Theirs);
@@ -270,7 +274,7 @@ private:
             return;
         }
         const Document reopened(catalogue_, path_);
-        REQUIRE(facts_of(reopened.chain()) == now_.shown);
+        REQUIRE(fields_of(reopened.chain()) == now_.shown);
         REQUIRE(names_of(reopened.chain().stages, &StageUse::name) ==
                 names_of(chain().stages, &StageUse::name));
         check();
@@ -309,7 +313,7 @@ private:
         ++restores;
     }
 
-    /// Those of `names` that are in `others`, but for any whose place the model cannot know.
+    /// Returns the `names` that are also in `others`, except for any whose position the model cannot know.
     Strings comparable(Strings names, const Strings& others) const {
         std::erase_if(names, [&](const std::string& name) {
             return std::ranges::count(others, name) == 0 ||
@@ -321,7 +325,7 @@ private:
     void check() const {
         CAPTURE(log_, read_user_text(path_), document_->clashes());
         REQUIRE(!document_->error());
-        REQUIRE(facts_of(chain()) == now_.shown);
+        REQUIRE(fields_of(chain()) == now_.shown);
         REQUIRE(document_->has_clash() == (now_.shown != now_.mine));
         REQUIRE(document_->has_clash() == !document_->clashes().empty());
         const Strings order = names_of(chain().stages, &StageUse::name),
@@ -335,13 +339,13 @@ private:
     std::mt19937 random_;
     bool is_array_, panel_moves_;
     ScratchFolder folder_;
-    std::string path_ = folder_ / "chain.toml", anchor_;  // nobody removes that stage
+    std::string path_ = folder_ / "chain.toml", anchor_;  // The anchor is a stage that is never removed.
     int count_ = 0;
     Strings log_;
     std::unique_ptr<Document> document_;
     std::unique_ptr<UnsavedWorkStore> unsaved_work_;
 
-    Stages file_, seen_;  // as the file is, and as the window last read it
+    Stages file_, seen_;  // These are the file's stages now, and when the window last read it.
     Strings file_order_, seen_order_;
     std::set<std::string> placed_by_panel_;
     Expected now_;
@@ -355,7 +359,7 @@ TEST_CASE("no sequence of edits, undos, saves and kills loses an edit") {
     int clashes = 0, saves = 0, restores = 0;
     for (int seed = 0; seed < sequences; ++seed) {
         CAPTURE(seed);
-        Sequence sequence(catalogue, seed);
+        EditSequence sequence(catalogue, seed);
         for (int i = 0; i < 50; ++i) sequence.step();
         clashes += sequence.clashes;
         saves += sequence.saves;
@@ -366,4 +370,4 @@ TEST_CASE("no sequence of edits, undos, saves and kills loses an edit") {
 }
 
 }  // namespace
-}  // namespace cleave::survival
+}  // namespace cleave::random_edits

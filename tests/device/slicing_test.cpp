@@ -1,17 +1,19 @@
-#include "device/rig.hpp"
+// These tests cover when a launch is cut into slices.
+
+#include "device/engine_fixture.hpp"
 
 namespace cleave {
 namespace {
 
-TEST_CASE("a slider's move keeps what is known of a launch's time, and a leap does not") {
-    Rig rig;
+TEST_CASE("a small change of value keeps a launch's measured time, and a large one does not") {
+    EngineFixture fixture;
     const Image grid = reference::rough_grid({32, 512});
-    Request request = rig.request("levels", grid, std::nullopt, {"min=0", "max=1"});
+    Request request = fixture.request("levels", grid, std::nullopt, {"min=0", "max=1"});
     request.shape = shape_named("gpu-generated");
     std::shared_ptr<PreparedRun> prepared;
     const auto slices_with = [&](const std::string& setting) {
         apply_setting(request.chain, setting);
-        prepared = rig.engine.prepare(request, prepared.get());
+        prepared = fixture.engine.prepare(request, prepared.get());
         int slices = 0;
         prepared->run.observe([&](auto&&...) { ++slices; });
         prepared->run.render({});

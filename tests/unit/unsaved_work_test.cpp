@@ -1,3 +1,5 @@
+// These tests cover storing and restoring unsaved work.
+
 #include "session/unsaved_work_store.hpp"
 
 #include <fmt/format.h>
@@ -13,7 +15,7 @@ namespace {
 
 constexpr std::string_view one_average = "format = 1\n[[stage]]\nuse = 'average'\n";
 
-struct Workplace {
+struct UnsavedWorkFixture {
     Document edited(const std::string& name, double radius) const {
         Document document(catalogue, folder.write(name, one_average));
         document.edit(edit::Set{"average", "radius", radius});
@@ -21,13 +23,14 @@ struct Workplace {
     }
 
     Strings offered() const {
-        const UnsavedWorkStore recovery(records);
-        return names_of(recovery.offers(), [](const UnsavedWorkStore::Offer& offer) {
+        const UnsavedWorkStore store(records);
+        return names_of(store.offers(), [](const UnsavedWorkStore::Offer& offer) {
             return std::filesystem::path(offer.work.pipeline).filename().string();
         });
     }
 
-    /// Files' times come from a coarse clock, so this writes until the one is newer than the other.
+    /// Writes `file` until it is newer than `other`. One write may not be enough, because file times come
+    /// from a coarse clock.
     static void write_after(const std::filesystem::path& file, std::string_view text,
                             const std::filesystem::path& other) {
         do write_file(file, text);
@@ -40,37 +43,37 @@ struct Workplace {
 };
 
 TEST_CASE("every chain of every window that has ended is offered, until it is discarded") {
-    const Workplace place;
-    const Document a = place.edited("a.toml", 2), b = place.edited("b.toml", 3),
-                   c = place.edited("c.toml", 4);
-    UnsavedWorkStore(place.records).keep({&a, &b}, {});
+    const UnsavedWorkFixture fixture;
+    const Document a = fixture.edited("a.toml", 2), b = fixture.edited("b.toml", 3),
+                   c = fixture.edited("c.toml", 4);
+    UnsavedWorkStore(fixture.records).keep({&a, &b}, {});
     {
-        UnsavedWorkStore alive(place.records);
+        UnsavedWorkStore alive(fixture.records);
         alive.keep({&c}, {});
-        CHECK(place.offered() == Strings{"b.toml", "a.toml"});
+        CHECK(fixture.offered() == Strings{"b.toml", "a.toml"});
     }
-    // The process that wrote them has an id that is in use, as it is this one.
-    CHECK(place.offered() == Strings{"c.toml", "b.toml", "a.toml"});
-    UnsavedWorkStore(place.records).discard(1);
-    CHECK(place.offered() == Strings{"c.toml", "a.toml"});
-    UnsavedWorkStore(place.records).discard(std::nullopt);
-    CHECK(std::filesystem::is_empty(place.records));
+    // The records are offered even though their process id is still in use, by this process.
+    CHECK(fixture.offered() == Strings{"c.toml", "b.toml", "a.toml"});
+    UnsavedWorkStore(fixture.records).discard(1);
+    CHECK(fixture.offered() == Strings{"c.toml", "a.toml"});
+    UnsavedWorkStore(fixture.records).discard(std::nullopt);
+    CHECK(std::filesystem::is_empty(fixture.records));
 }
 
-TEST_CASE("a slider on a built-in pipeline is work too") {
-    const Workplace place;
-    Document lost(place.catalogue, "field"), found(place.catalogue, "field");
+TEST_CASE("an edit to a built-in pipeline is kept as unsaved work") {
+    const UnsavedWorkFixture fixture;
+    Document lost(fixture.catalogue, "field"), found(fixture.catalogue, "field");
     lost.edit(edit::Set{"average", "radius", 7.0});
-    UnsavedWorkStore(place.records).keep({&lost}, {});
-    found.restore(UnsavedWorkStore(place.records).offers().at(0).work);
+    UnsavedWorkStore(fixture.records).keep({&lost}, {});
+    found.restore(UnsavedWorkStore(fixture.records).offers().at(0).work);
     CHECK(same_chain(found.chain(), lost.chain()));
 }
 
 TEST_CASE("work with no base opens, and is a clash if the file has changed since") {
-    const Workplace place;
-    const std::string path = place.folder.write("a.toml", one_average);
-    const auto record = place.folder.write("unsaved/1-1.json", "");
-    Workplace::write_after(
+    const UnsavedWorkFixture fixture;
+    const std::string path = fixture.folder.write("a.toml", one_average);
+    const auto record = fixture.folder.write("unsaved/1-1.json", "");
+    UnsavedWorkFixture::write_after(
         record,
         fmt::format(R"({{"format": 1, "process": 1, "inputs": [], "chains": [{{"pipeline": "{}",
                                "text": "format = 1\n[[stage]]\nuse = 'average'\nparams = {{ radius = 7 }}\n"}}]}})",
@@ -78,10 +81,11 @@ TEST_CASE("work with no base opens, and is a clash if the file has changed since
         path);
     const bool is_changed = GENERATE(false, true);
     if (is_changed)
-        Workplace::write_after(path, fmt::format("{}[[stage]]\nuse = 'sobel'\n", one_average), record);
+        UnsavedWorkFixture::write_after(path, fmt::format("{}[[stage]]\nuse = 'sobel'\n", one_average),
+                                        record);
 
-    Document document(place.catalogue, path);
-    document.restore(UnsavedWorkStore(place.records).offers().at(0).work);
+    Document document(fixture.catalogue, path);
+    document.restore(UnsavedWorkStore(fixture.records).offers().at(0).work);
     CHECK(document.chain().stages.size() == (is_changed ? 2 : 1));
     CHECK(document.clashes().size() == (is_changed ? 2 : 0));
     document.settle(MergeSide::Mine);

@@ -1,3 +1,5 @@
+// These tests cover the parts of the instruments that need no device: cuts, work-groups, verdicts and races.
+
 #include "chain/variants.hpp"
 #include "compiler/graph/graph_builder.hpp"
 #include "compiler/schedule/boundaries.hpp"
@@ -10,8 +12,8 @@
 namespace cleave {
 namespace {
 
-struct Cutting {
-    explicit Cutting(const std::string& stages)
+struct CutFixture {
+    explicit CutFixture(const std::string& stages)
         : catalogue(catalogue_with_chain("format = 1\n" + stages)), chain(catalogue.open("chain.toml")) {}
 
     Graph graph() const {
@@ -41,7 +43,7 @@ const Variant all_cut{.fuse = std::vector<Strings>{}};
 constexpr const char* three_stages = "stage = [{use = 'sobel'}, {use = 'average'}, {use = 'threshold'}]";
 
 TEST_CASE("flipping a boundary moves that cut and no other") {
-    const Cutting c(three_stages);
+    const CutFixture c(three_stages);
     const Variant second = flipped(c.boundaries(all_cut), 1, c.chain, all_cut);
     CHECK(c.launches(second) == Strings{"sobel", "average+threshold"});
     const Variant both = flipped(c.boundaries(second), 0, c.chain, second);
@@ -50,21 +52,21 @@ TEST_CASE("flipping a boundary moves that cut and no other") {
 }
 
 TEST_CASE("the planner's own cuts can be moved too") {
-    const Cutting c(three_stages);
+    const CutFixture c(three_stages);
     const auto boundaries = c.boundaries(automatic_variant());
     CHECK((!boundaries[0].is_fused && boundaries[1].is_fused));
     CHECK(c.launches(flipped(boundaries, 1, c.chain, automatic_variant())).size() == 3);
 }
 
 TEST_CASE("a boundary that cannot be fused says why") {
-    const Cutting c("stage = [{use = 'sobel'}, {use = 'threshold'}, {use = 'known.cl:mirror'}]");
+    const CutFixture c("stage = [{use = 'sobel'}, {use = 'threshold'}, {use = 'known.cl:mirror'}]");
     const auto boundaries = c.boundaries(all_cut);
     CHECK(boundaries[0].obstacle.empty());
     CHECK_THAT(boundaries[1].obstacle, Catch::Matchers::Matches(".*'mirror'.*plain kernel.*"));
 }
 
 TEST_CASE("a fused launch moves fewer bytes") {
-    const Cutting c(three_stages);
+    const CutFixture c(three_stages);
     const auto moved = [&](const Variant& variant) {
         const Plan plan = c.plan(variant);
         std::size_t bytes = 0;
@@ -77,7 +79,7 @@ TEST_CASE("a fused launch moves fewer bytes") {
 }
 
 TEST_CASE("every size of work-group on offer covers the picture") {
-    const Cutting c(three_stages);
+    const CutFixture c(three_stages);
     const Launch own = c.plan(all_cut).launches[1];
     const auto sizes = group_sizes_for(own, 64);
     REQUIRE(sizes.size() > 4);

@@ -1,6 +1,8 @@
+// These tests cover the instruments that measure on a device.
+
 #include <algorithm>
 
-#include "device/rig.hpp"
+#include "device/engine_fixture.hpp"
 #include "profiler/diagnosis.hpp"
 #include "profiler/heat_map.hpp"
 #include "profiler/measurement_worker.hpp"
@@ -16,7 +18,7 @@ Image halves(Size size) {
     return {size, 1, 0, std::vector(size.area(), 0.5f)};
 }
 
-/// Places are from the corner of the picture.
+/// Returns the positions of the footprint's used pixels, measured from the corner of the picture.
 std::vector<std::pair<int, int>> used_in(const Footprint& footprint) {
     std::vector<std::pair<int, int>> used;
     const Rect window = footprint.window;
@@ -35,12 +37,12 @@ TEST_CASE("kernels whose limit is known get that verdict") {
     const auto [kernel, size, bound] =
         GENERATE(KnownKernel{"churn", {256, 256}, "arithmetic"}, KnownKernel{"move", {4096, 4096}, "memory"},
                  KnownKernel{"move", {1, 1}, "launches"});
-    Rig rig;
-    Request request = rig.request(known(kernel), halves(size), std::nullopt);
-    // A verdict rests on times, so it is the usual one that must be right.
+    EngineFixture fixture;
+    Request request = fixture.request(known(kernel), halves(size), std::nullopt);
+    // A verdict depends on noisy times, so it only has to be right in three of five runs.
     Strings verdicts;
     while (verdicts.size() < 5 && std::ranges::count(verdicts, bound) < 3) {
-        const auto diagnoses = diagnose(rig.engine, request);
+        const auto diagnoses = diagnose(fixture.engine, request);
         const Diagnosis& own = *std::ranges::find(diagnoses, Strings{kernel}, &Diagnosis::stages);
         CHECK(own.bytes == 2.0 * sizeof(float) * static_cast<double>(size.area()));
         verdicts.push_back(own.bound);
@@ -50,10 +52,10 @@ TEST_CASE("kernels whose limit is known get that verdict") {
 }
 
 TEST_CASE("a heat map shows where the work is") {
-    Rig rig;
+    EngineFixture fixture;
     const std::string stage = "costly_on_the_right";
-    const HeatMap heat =
-        measure_heat(rig.engine, rig.request(known(stage), halves({128, 64}), std::nullopt), stage, {});
+    const HeatMap heat = measure_heat(
+        fixture.engine, fixture.request(known(stage), halves({128, 64}), std::nullopt), stage, {});
     REQUIRE(heat.tiles.width >= 2);
     REQUIRE(heat.ms.size() == heat.tiles.area());
     for (std::size_t row = 0; row < heat.ms.size(); row += heat.tiles.width)
@@ -61,25 +63,26 @@ TEST_CASE("a heat map shows where the work is") {
 }
 
 TEST_CASE("a footprint is the pixels that were read") {
-    Rig rig;
+    EngineFixture fixture;
     const Image grid = reference::rough_grid({40, 20});
     using Places = std::vector<std::pair<int, int>>;
     SECTION("by a pixel stage, whose reads stop at the edge") {
-        FootprintTracer tracer(rig.engine, rig.request(known("knight"), grid, std::nullopt), {});
+        FootprintTracer tracer(fixture.engine, fixture.request(known("knight"), grid, std::nullopt), {});
         CHECK(used_in(tracer.trace(10, 5).front()) == Places{{12, 4}, {10, 5}});
         CHECK(used_in(tracer.trace(39, 0).front()) == Places{{39, 0}});
         CHECK(tracer.trace(40, 0).empty());
     }
     SECTION("by a plain kernel") {
         const auto footprints =
-            FootprintTracer(rig.engine, rig.request(known("mirror"), grid, std::nullopt), {}).trace(15, 7);
+            FootprintTracer(fixture.engine, fixture.request(known("mirror"), grid, std::nullopt), {})
+                .trace(15, 7);
         CHECK(used_in(footprints.front()) == Places{{15, 0}, {24, 7}});
         CHECK(footprints.front().method == Footprint::Method::Probed);
     }
     SECTION("through every stage, fused or not") {
-        Request request = rig.request("field", grid, Size{400, 200}, {"radius=2"});
+        Request request = fixture.request("field", grid, Size{400, 200}, {"radius=2"});
         request.variant = GENERATE("split", "fused");
-        const auto footprints = FootprintTracer(rig.engine, request, {}).trace(200, 100);
+        const auto footprints = FootprintTracer(fixture.engine, request, {}).trace(200, 100);
         REQUIRE(names_of(footprints, &Footprint::stage) == Strings{"input", "cubic", "colormap", "average"});
         CHECK(footprints[0].bounds == Rect{18, 8, {4, 4}});
         CHECK(footprints[1].bounds == Rect{198, 98, {5, 5}});
@@ -88,10 +91,10 @@ TEST_CASE("a footprint is the pixels that were read") {
     }
 }
 
-TEST_CASE("a laboratory reports, fails and is cancelled, and goes on afterwards") {
-    Rig rig;
-    MeasurementWorker worker(rig.pool, rig.catalogue, rig.executor.device(), nullptr);
-    const Request request = rig.request("field", reference::rough_grid({40, 20}), Size{400, 200});
+TEST_CASE("a measurement worker still gives results after a cancel and after an error") {
+    EngineFixture fixture;
+    MeasurementWorker worker(fixture.pool, fixture.catalogue, fixture.executor.device(), nullptr);
+    const Request request = fixture.request("field", reference::rough_grid({40, 20}), Size{400, 200});
 
     worker.begin({Instrument::Race, request});
     worker.cancel();

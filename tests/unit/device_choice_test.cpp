@@ -1,3 +1,5 @@
+// These tests cover how the default device is chosen.
+
 #include "runtime/device/device.hpp"
 
 #include <CL/cl_icd.h>
@@ -16,19 +18,19 @@ TEST_CASE("a GPU is preferred, unless its OpenCL is too old") {
     CHECK(choose_device(devices, "gpu").index == 1);
 }
 
-/// As much of a driver's device as copying its handle needs. It must outlive the copies.
-struct MadeUpDevice {
-    MadeUpDevice() {
+/// A FakeDevice has just enough of a driver's device for its handle to be copied. It must outlive the copies.
+struct FakeDevice {
+    FakeDevice() {
         functions.clRetainDevice = functions.clReleaseDevice = [](cl_device_id) { return CL_SUCCESS; };
     }
     cl::Device handle() { return cl::Device(reinterpret_cast<cl_device_id>(this)); }
 
-    const cl_icd_dispatch* dispatch = &functions;  // the loader expects it first
+    const cl_icd_dispatch* dispatch = &functions;  // The ICD loader expects this member to be first.
     cl_icd_dispatch functions{};
 };
 
 TEST_CASE("of a laptop's two GPUs the discrete one is chosen, even if the other draws") {
-    MadeUpDevice drawing;
+    FakeDevice drawing;
     std::vector<Device> devices{
         {.index = 0, .name = "Iris", .type = Device::Type::Gpu, .compute_units = 96},
         {.index = 1, .name = "GeForce", .type = Device::Type::Gpu, .compute_units = 20, .is_discrete = true}};
@@ -38,7 +40,7 @@ TEST_CASE("of a laptop's two GPUs the discrete one is chosen, even if the other 
     CHECK(choose_device(devices, "", devices[0].handle).index == 1);
     CHECK(choose_device(devices, "iris").index == 0);
 
-    // As AMD's 780M may describe itself.
+    // AMD's integrated 780M may describe itself like this.
     devices[0].is_discrete = true;
     devices[0].vendor_id = 0x1002;
     devices[0].compute_units = 12;
@@ -46,7 +48,7 @@ TEST_CASE("of a laptop's two GPUs the discrete one is chosen, even if the other 
 }
 
 TEST_CASE("of two GPUs of one kind the one that draws is chosen, else the larger discrete one") {
-    MadeUpDevice drawing;
+    FakeDevice drawing;
     for (const bool is_discrete : {false, true}) {
         std::vector<Device> devices{
             {.index = 0, .type = Device::Type::Gpu, .compute_units = 12, .is_discrete = is_discrete},

@@ -1,4 +1,6 @@
-#include "device/rig.hpp"
+// These tests cover the engine as another program would call it.
+
+#include "device/engine_fixture.hpp"
 #include "engine/job.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -15,86 +17,86 @@ Error error_of(const std::function<void()>& work) {
     throw std::logic_error("nothing was thrown");
 }
 
-Request request_for_array(const Rig& rig, const std::string& pipeline, const ImageView& array,
+Request request_for_array(const EngineFixture& fixture, const std::string& pipeline, const ImageView& array,
                           Strings settings = {}) {
     return load_job(
                {.pipeline = pipeline, .inputs = {borrowed_input(array)}, .settings = std::move(settings)},
-               rig.catalogue)
+               fixture.catalogue)
         .request;
 }
 
 TEST_CASE("an array that is changed in place is uploaded and measured again") {
-    Rig rig;
+    EngineFixture fixture;
     std::array<float, 3> values{10, 20, 30};
     const ImageView array(values.data(), SampleType::Float32, {3, 1}, 1);
     const Strings automatic{"min=auto", "max=auto"};
-    CHECK(rig.render(request_for_array(rig, "levels", array, automatic)).at(1, 0) == Approx(0.5));
+    CHECK(fixture.render(request_for_array(fixture, "levels", array, automatic)).at(1, 0) == Approx(0.5));
     values = {10, 20, 50};
-    CHECK(rig.render(request_for_array(rig, "levels", array, automatic)).at(1, 0) == Approx(0.25));
+    CHECK(fixture.render(request_for_array(fixture, "levels", array, automatic)).at(1, 0) == Approx(0.25));
 }
 
 TEST_CASE("a part of a larger array, and an array of bytes, reach the device as they are") {
-    Rig rig;
+    EngineFixture fixture;
     const Image grid = reference::rough_grid({40, 20});
     const Rect area{3, 5, {17, 9}};
-    CHECK(rig.render(request_for_array(rig, "copy", ImageView(grid).part(area))).values ==
+    CHECK(fixture.render(request_for_array(fixture, "copy", ImageView(grid).part(area))).values ==
           cropped(grid, area).values);
     const std::array<std::uint8_t, 3> rgb{255, 51, 0};
-    CHECK(rig.render(request_for_array(rig, "copy", {rgb.data(), SampleType::UInt8, {1, 1}, 3})).values ==
-          std::vector<float>{1, 0.2f, 0, 1});
+    CHECK(fixture.render(request_for_array(fixture, "copy", {rgb.data(), SampleType::UInt8, {1, 1}, 3}))
+              .values == std::vector<float>{1, 0.2f, 0, 1});
 }
 
 TEST_CASE("an error has its file and line as data, even when it comes from the preflight's child") {
-    Rig rig;
+    EngineFixture fixture;
     const ScratchFolder folder;
     const Image grid = reference::rough_grid({8, 8});
     const std::string chain = folder.write("chain.toml", "format = 1\n[[stage]]\nuse = 'copy'\ncolour = 3\n");
-    const Error in_chain = error_of([&] { request_for_array(rig, chain, grid); });
+    const Error in_chain = error_of([&] { request_for_array(fixture, chain, grid); });
     CHECK(in_chain.location() == SourceLocation{chain, 4});
     CHECK(in_chain.message().starts_with("unknown key 'colour'"));
 
     const std::string kernel =
         folder.write("k.cl", "stage float k(Image in, int x, int y) {\n    return missing;\n}\n");
-    Engine with_preflight(rig.catalogue, rig.executor,
-                          preflight_for(Strings{CLEAVE_PROGRAM, "trial"}, rig.executor.device()));
-    for (Engine* engine : {&rig.engine, &with_preflight}) {
-        const Error in_kernel = error_of([&] { engine->render(request_for_array(rig, kernel, grid)); });
+    Engine with_preflight(fixture.catalogue, fixture.executor,
+                          preflight_for(Strings{CLEAVE_PROGRAM, "trial"}, fixture.executor.device()));
+    for (Engine* engine : {&fixture.engine, &with_preflight}) {
+        const Error in_kernel = error_of([&] { engine->render(request_for_array(fixture, kernel, grid)); });
         CHECK(in_kernel.location() == SourceLocation{kernel, 2, 12});
         CHECK(in_kernel.message() == "use of undeclared identifier 'missing'");
     }
 }
 
 TEST_CASE("a change of value or size writes no kernel again") {
-    Rig rig;
-    Request request =
-        rig.request(CLEAVE_FIXTURES "/diamond.toml", copy_of(*test_picture({45, 23}).image), std::nullopt);
-    Request field = rig.request("field", reference::rough_grid({8, 8}), Size{64, 64});
-    for (const Request* each : {&request, &field}) rig.engine.prepare(*each);
-    const std::size_t written = rig.engine.code().sources_written();
+    EngineFixture fixture;
+    Request request = fixture.request(CLEAVE_FIXTURES "/diamond.toml", copy_of(*test_picture({45, 23}).image),
+                                      std::nullopt);
+    Request field = fixture.request("field", reference::rough_grid({8, 8}), Size{64, 64});
+    for (const Request* each : {&request, &field}) fixture.engine.prepare(*each);
+    const std::size_t written = fixture.engine.code().sources_written();
     CHECK(written >= 4);
     request.inputs[0] = test_picture({50, 30});
     apply_setting(field.chain, "radius=5");
-    for (const Request* each : {&request, &field}) rig.engine.prepare(*each);
-    CHECK(rig.engine.code().sources_written() == written);
+    for (const Request* each : {&request, &field}) fixture.engine.prepare(*each);
+    CHECK(fixture.engine.code().sources_written() == written);
 }
 
 TEST_CASE("a live value can drive a radius, but not a size") {
-    Rig rig;
+    EngineFixture fixture;
     const Image grid = reference::rough_grid({67, 31});
-    for (const std::string& shape : rig.suitable({"cpu", "gpu"})) {
-        Request live = rig.request("median", grid, std::nullopt, {"radius=@button"});
+    for (const std::string& shape : fixture.supported_shapes({"cpu", "gpu"})) {
+        Request live = fixture.request("median", grid, std::nullopt, {"radius=@button"});
         live.shape = shape_named(shape);
         for (const int button : {1, 2}) {
             Request fixed = live;
             apply_setting(fixed.chain, fmt::format("radius={}", button));
-            CHECK(rig.engine.render(live, {.pointer = {.button = button}}).values ==
-                  rig.render(fixed).values);
+            CHECK(fixture.engine.render(live, {.pointer = {.button = button}}).values ==
+                  fixture.render(fixed).values);
         }
     }
     const ScratchFolder folder;
     const std::string chain =
         folder.write("c.toml", "format = 1\n[[stage]]\nuse = 'median'\nsize = ['radius + 1', 4]\n");
-    CHECK_THROWS_WITH(rig.render(rig.request(chain, grid, std::nullopt, {"radius=@button"})),
+    CHECK_THROWS_WITH(fixture.render(fixture.request(chain, grid, std::nullopt, {"radius=@button"})),
                       says("median.radius cannot follow @button"));
 }
 

@@ -1,3 +1,5 @@
+// These tests cover the tick marks on a plot's axes.
+
 #include "compiler/plot/ticks.hpp"
 
 #include <fmt/ranges.h>
@@ -30,7 +32,7 @@ TEST_CASE("ticks are round numbers, with the digits that tell them apart") {
 }
 
 TEST_CASE("ticks in time fall on years, months, Mondays, midnights and round times") {
-    constexpr double day = 86400, start = 1704067200;  // 2024-01-01
+    constexpr double day = 86400, start = 1704067200;  // The start is 2024-01-01.
     CHECK(labels_of({-12 * 365 * day, 12 * 365 * day}, 6 * 365 * day, Scale::Date) == "1960|1970|1980");
     CHECK(labels_of({start - 40 * day, start + 100 * day}, 70 * day, Scale::Date) == "Jan 2024|Apr 2024");
     CHECK(labels_of({start + day, start + 15 * day}, 5 * day, Scale::Date) == "2024-01-08|2024-01-15");

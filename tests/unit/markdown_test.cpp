@@ -1,3 +1,5 @@
+// These tests cover how entities in a lesson's Markdown are decoded.
+
 #include "lessons/markdown.hpp"
 
 #include "support/catch.hpp"

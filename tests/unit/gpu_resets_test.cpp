@@ -1,3 +1,5 @@
+// These tests cover the limits on running code that has reset the GPU.
+
 #include "runtime/preflight/recent_resets.hpp"
 #include "support/catch.hpp"
 
@@ -8,7 +10,7 @@ RecentResets::Clock::time_point at_second(int second) {
     return RecentResets::Clock::time_point{std::chrono::seconds(second)};
 }
 
-TEST_CASE("code that has reset the GPU rests for 20 s, and other code does not") {
+TEST_CASE("code that has reset the GPU is refused for 20 s, and other code is not") {
     RecentResets resets;
     resets.add({1}, {.message = "it was stopped"}, at_second(100));
     CHECK(resets.objection_to({1}, at_second(119)).value().message.starts_with("it was stopped. Until"));

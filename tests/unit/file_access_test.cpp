@@ -1,3 +1,5 @@
+// These tests check that a kernel, chain, playlist or answer cannot read files that it should not.
+
 #include <fmt/format.h>
 
 #include "catalogue/catalogue_files.hpp"
@@ -15,9 +17,9 @@ namespace fs = std::filesystem;
 
 constexpr const char* a_stage = "\nstage float k(int x) { return x; }\n";
 
-/// A project, and private files within it and outside it.
-struct Disk {
-    Disk() {
+/// A ProjectOnDisk is a scratch project, with private files both inside and outside it.
+struct ProjectOnDisk {
+    ProjectOnDisk() {
         for (const char* name :
              {"private/key.h", "private/key.txt", "private/key.md", "project/kernels/key.txt"})
             folder.write(name, "swordfish\n");
@@ -42,7 +44,7 @@ struct Disk {
 };
 
 TEST_CASE("other files: a kernel includes the headers of its project") {
-    const Disk disk;
+    const ProjectOnDisk disk;
     disk.link("linked.h", "project/common/x.h");
     for (const char* name : {"x.h", "parts/x.inc", "../common/x.h", "linked.h"})
         CHECK_THAT(disk.including(name), says("FOUND"));
@@ -54,7 +56,7 @@ TEST_CASE("other files: a kernel includes the headers of its project") {
 }
 
 TEST_CASE("other files: a kernel includes nothing else") {
-    const Disk disk;
+    const ProjectOnDisk disk;
     disk.link("far.h", "private/key.h");
     disk.link("away", "private");
     disk.link("disguised.h", "project/kernels/key.txt");
@@ -73,8 +75,8 @@ TEST_CASE("other files: a kernel includes nothing else") {
                says("#error cannot read") && !says("swordfish"));
 }
 
-TEST_CASE("other files: a chain reads none as a kernel, a table of colours or a lesson") {
-    const Disk disk;
+TEST_CASE("other files: a chain cannot read a private file as a kernel, a table of colours or a lesson") {
+    const ProjectOnDisk disk;
     for (const char* name : {"key.cl", ".cl", "key.cube", "key.md", "key.toml"})
         disk.link(name, "project/kernels/key.txt");
     const std::string stage = "format = 1\n[[stage]]\n";
@@ -91,7 +93,7 @@ TEST_CASE("other files: a chain reads none as a kernel, a table of colours or a 
 }
 
 TEST_CASE("other files: a playlist does not quote its inputs") {
-    const Disk disk;
+    const ProjectOnDisk disk;
     disk.folder.write("accounts", "1,2\n3,4\n5,swordfish\n7,8\n");
     const fs::path list =
         disk.folder.write("list.toml", "format = 1\nplay = [{ pipeline = 'copy', inputs = ['accounts'] }]");
@@ -100,7 +102,7 @@ TEST_CASE("other files: a playlist does not quote its inputs") {
 }
 
 TEST_CASE("other files: an answer reads only its own folder, and what the starter reads") {
-    const Disk disk;
+    const ProjectOnDisk disk;
     const auto chain_including = [&](const std::string& name, const std::string& header) {
         disk.folder.write("project/" + name + ".cl", "#include \"" + header + '"' + a_stage);
         const std::string text =

@@ -1,3 +1,5 @@
+// These tests cover which parts of a tuning may be applied to the user's kernels.
+
 #include "compiler/analysis/tuning_limits.hpp"
 
 #include "compiler/graph/graph_builder.hpp"
@@ -7,7 +9,8 @@
 namespace cleave {
 namespace {
 
-/// What is left of a tuning that changes the cuts, the shape, and the groups of the stage `k`.
+/// Returns what the kernel's declarations leave of a tuning that changes the cuts, the shape, and the
+/// work-groups of the stage `k`.
 Variant tuning_left_for(const std::string& kernel, const std::string& rest_of_chain = {}) {
     const Catalogue catalogue(embedded_files(), [&](const std::string& path) {
         return path == "k.cl" ? kernel : "format = 1\n[[stage]]\nuse = 'k.cl:k'\n" + rest_of_chain;
@@ -40,7 +43,7 @@ TEST_CASE("tuning regroups only a kernel that no size of group can affect") {
         Extent{4, 1});
 }
 
-TEST_CASE("tuning keeps the shape where code could tell") {
+TEST_CASE("tuning keeps the shape if the code could depend on it") {
     CHECK(tuning_left_for("stage float k(int x) { return x; }").shape == "gpu");
     CHECK(tuning_left_for("stage float k(int x) { return get_global_size(0); }")
               .runs_like(automatic_variant()));

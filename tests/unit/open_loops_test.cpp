@@ -1,3 +1,5 @@
+// These tests cover the search for loops that may never end.
+
 #include "compiler/analysis/loops.hpp"
 
 #include "support/catch.hpp"
@@ -5,7 +7,7 @@
 namespace cleave {
 namespace {
 
-TEST_CASE("loops that count are not open") {
+TEST_CASE("a loop with a counter is not reported as open") {
     const std::string source =
         GENERATE("for (int i = -r; i <= r; ++i) sum += at(in, x, y + i);",
                  "for (int i = 0; i < min(n, 9) && value_at(in, x, i) < 1; i++, j += k) {}",

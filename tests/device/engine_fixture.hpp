@@ -12,8 +12,8 @@
 
 namespace cleave {
 
-/// An engine on the device that CLEAVE_TEST_DEVICE names, or else the default one.
-struct Rig {
+/// An EngineFixture has an engine on the device that CLEAVE_TEST_DEVICE names, or else on the default device.
+struct EngineFixture {
     ThreadPool pool;
     Catalogue catalogue = load_catalogue({lesson_extension()});
     Executor executor{choose_device(start_drivers(), std::getenv("CLEAVE_TEST_DEVICE") != nullptr
@@ -31,17 +31,18 @@ struct Rig {
 
     Image render(const Request& wanted) { return engine.render(wanted); }
 
-    /// Those of the shapes that the device can run: a CPU's need more private memory than a GPU has.
-    Strings suitable(Strings shapes = shape_names()) const {
+    /// Returns the shapes among `shapes` that the device can run. The CPU shapes need more private memory
+    /// than a GPU has.
+    Strings supported_shapes(Strings shapes = shape_names()) const {
         const Strings allowed = executor.device().shapes();
         std::erase_if(shapes, [&](const std::string& shape) { return !find_name(allowed, shape); });
         return shapes;
     }
 
     /// Checks the picture of every variant in each of the shapes that suit the device.
-    void check_all_ways(Request wanted, const reference::Bounds& bounds, double tolerance,
-                        const Strings& shapes = shape_names()) {
-        for (const std::string& shape : suitable(shapes)) {
+    void check_variants_and_shapes(Request wanted, const reference::Bounds& bounds, double tolerance,
+                                   const Strings& shapes = shape_names()) {
+        for (const std::string& shape : supported_shapes(shapes)) {
             for (const Variant& variant : wanted.chain.variants) {
                 wanted.shape = shape_named(shape);
                 wanted.variant = variant.name;
@@ -52,7 +53,8 @@ struct Rig {
     }
 };
 
-/// Rounding a mean to 8 bits costs half a level. The contract allows two.
+/// This is the error of rounding a mean to 8 bits, which is half a level. The documented tolerance is two
+/// levels.
 inline constexpr double rounding = 0.51 / 255;
 
 }  // namespace cleave

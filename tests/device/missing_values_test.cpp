@@ -1,8 +1,10 @@
+// These tests cover how stages treat missing values and transparent pixels.
+
 #include <algorithm>
 #include <cmath>
 #include <random>
 
-#include "device/rig.hpp"
+#include "device/engine_fixture.hpp"
 #include "runtime/pixel_statistics.hpp"
 
 namespace cleave {
@@ -18,7 +20,7 @@ Image with_gaps(Image grid, Test is_missing) {
     return grid;
 }
 
-/// Specks, a line, a hole, and a corner in which most samples are missing.
+/// Returns the grid with missing values in specks, a line, a hole, and most of one corner.
 Image ragged(const Image& grid) {
     std::minstd_rand random;
     const auto [width, height] = grid.size;
@@ -29,7 +31,8 @@ Image ragged(const Image& grid) {
     });
 }
 
-/// Noise from 0.25 to 0.75 in a disc. Around it, the colour is `hidden`, and shows nowhere.
+/// Returns a disc of noise from 0.25 to 0.75. The pixels around it are transparent, and their noise is
+/// multiplied by `hidden`.
 Image cutout(Size size, float hidden) {
     Image picture{size, 4, 8};
     std::minstd_rand random;
@@ -46,14 +49,15 @@ Image cutout(Size size, float hidden) {
     return picture;
 }
 
-/// The request's picture in every variant and shape.
-std::vector<Image> in_all_ways(Rig& rig, Request request, const Strings& shapes = shape_names()) {
+/// Returns the request's picture in every variant and shape.
+std::vector<Image> in_variants_and_shapes(EngineFixture& fixture, Request request,
+                                          const Strings& shapes = shape_names()) {
     std::vector<Image> pictures;
-    for (const std::string& shape : rig.suitable(shapes)) {
+    for (const std::string& shape : fixture.supported_shapes(shapes)) {
         for (const Variant& variant : request.chain.variants) {
             request.shape = shape_named(shape);
             request.variant = variant.name;
-            pictures.push_back(rig.render(request));
+            pictures.push_back(fixture.render(request));
         }
     }
     return pictures;
@@ -66,7 +70,7 @@ int pixels_with_alpha(const Image& picture, float alpha) {
 }
 
 TEST_CASE("gaps: cubic leaves them out at every kind of ratio") {
-    Rig rig;
+    EngineFixture fixture;
     const std::vector<std::pair<Size, Size>> sizes{
         {{31, 19}, {31, 19}},  {{31, 19}, {124, 57}}, {{131, 9}, {517, 80}},
         {{100, 41}, {99, 40}}, {{96, 48}, {24, 12}},  {{300, 7}, {41, 20}},
@@ -76,20 +80,20 @@ TEST_CASE("gaps: cubic leaves them out at every kind of ratio") {
             CAPTURE(from.width, from.height, to.width, to.height, a);
             const Image grid = ragged(reference::rough_grid(from));
             const reference::Picture right = reference::cubic(reference::Picture(grid), to, a);
-            rig.check_all_ways(rig.request("cubic", grid, to, {fmt::format("a={}", a)}), {right, right},
-                               2e-5);
+            fixture.check_variants_and_shapes(fixture.request("cubic", grid, to, {fmt::format("a={}", a)}),
+                                              {right, right}, 2e-5);
             for (const double value : right.values) REQUIRE(!(std::abs(value - 0.5) > 0.5 - a / 2));
         }
     }
 }
 
 TEST_CASE("gaps: a line of values keeps its size through the whole of field") {
-    Rig rig;
+    EngineFixture fixture;
     const Image line = with_gaps(reference::rough_grid({12, 12}), [](int, int y) { return y != 5; });
     for (const int radius : {0, 1, 4}) {
         const Request request =
-            rig.request("field", line, Size{120, 120}, {fmt::format("radius={}", radius)});
-        for (const Image& picture : in_all_ways(rig, request)) {
+            fixture.request("field", line, Size{120, 120}, {fmt::format("radius={}", radius)});
+        for (const Image& picture : in_variants_and_shapes(fixture, request)) {
             CHECK(pixels_with_alpha(picture, 1) == 1200);
             CHECK(pixels_with_alpha(picture, 0) == 120 * 120 - 1200);
         }
@@ -97,10 +101,10 @@ TEST_CASE("gaps: a line of values keeps its size through the whole of field") {
 }
 
 TEST_CASE("gaps: shrinking keeps a hole's size, a thin line and sparse samples, and passes over specks") {
-    Rig rig;
+    EngineFixture fixture;
     const auto shown = [&](auto is_missing) {
         const Image grid = with_gaps(reference::rough_grid({64, 64}), is_missing);
-        const auto pictures = in_all_ways(rig, rig.request("field", grid, Size{8, 8}));
+        const auto pictures = in_variants_and_shapes(fixture, fixture.request("field", grid, Size{8, 8}));
         for (const Image& picture : pictures)
             CHECK(pixels_with_alpha(picture, 1) == pixels_with_alpha(pictures[0], 1));
         return pixels_with_alpha(pictures[0], 1);
@@ -117,16 +121,17 @@ TEST_CASE("gaps: shrinking keeps a hole's size, a thin line and sparse samples, 
 }
 
 TEST_CASE("gaps: cubic gives sane colours at the edge of a cutout, and around missing colour") {
-    Rig rig;
+    EngineFixture fixture;
     for (const auto& [from, to] :
          {std::pair<Size, Size>{{32, 32}, {100, 90}}, {{90, 70}, {23, 17}}, {{150, 140}, {5, 4}}}) {
         for (const Image& picture : {cutout(from, 9), ragged(copy_of(*test_picture(from).image))}) {
             CAPTURE(from.width, std::isnan(picture.at(from.width * 7 / 10, from.height * 6 / 10)));
             const reference::Picture right = reference::cubic(reference::Picture(picture), to, -0.5);
-            rig.check_all_ways(rig.request("cubic", picture, to), {right, right}, 1e-4, {"cpu", "gpu"});
+            fixture.check_variants_and_shapes(fixture.request("cubic", picture, to), {right, right}, 1e-4,
+                                              {"cpu", "gpu"});
         }
         for (const Image& resized :
-             in_all_ways(rig, rig.request("cubic", cutout(from, 9), to), {"cpu", "gpu"}))
+             in_variants_and_shapes(fixture, fixture.request("cubic", cutout(from, 9), to), {"cpu", "gpu"}))
             for (std::size_t i = 0; i < resized.values.size(); ++i)
                 if (i % 4 != 3 && resized.values[i | 3] > 0)
                     REQUIRE(resized.values[i] == Approx(0.5).margin(0.4));
@@ -134,30 +139,30 @@ TEST_CASE("gaps: cubic gives sane colours at the edge of a cutout, and around mi
 }
 
 TEST_CASE("gaps: hidden colour is left out of a range and a histogram") {
-    Rig rig;
+    EngineFixture fixture;
     const Image picture = cutout({32, 32}, 9);
-    const DeviceImage image = rig.executor.allocate({picture.size, Format::Float4});
-    rig.executor.upload(picture, image);
-    const ValueRanges extremes = measure_extremes(rig.executor, rig.catalogue, image);
+    const DeviceImage image = fixture.executor.allocate({picture.size, Format::Float4});
+    fixture.executor.upload(picture, image);
+    const ValueRanges extremes = measure_extremes(fixture.executor, fixture.catalogue, image);
     CHECK(extremes.of_luminance.high <= 0.75);
     CHECK(extremes.of_channels.high == Approx(0.75).margin(0.01));
-    CHECK(measure_histogram(rig.executor, rig.catalogue, image).left_out ==
+    CHECK(measure_histogram(fixture.executor, fixture.catalogue, image).left_out ==
           std::uint64_t{3} * pixels_with_alpha(picture, 0));
 }
 
 TEST_CASE("gaps: no built-in stage shows hidden colour, or makes a hidden corner visible") {
-    Rig rig;
+    EngineFixture fixture;
     const Size size{40, 36};
-    for (const std::string& name : rig.catalogue.stage_names()) {
-        const std::size_t inputs = rig.catalogue.stage(name)->inputs.size();
-        if (inputs == 0 || name == "plot") continue;  // which draws on opaque paper, from one channel
+    for (const std::string& name : fixture.catalogue.stage_names()) {
+        const std::size_t inputs = fixture.catalogue.stage(name)->inputs.size();
+        if (inputs == 0 || name == "plot") continue;  // `plot` draws one channel on an opaque background.
         const auto result_of = [&](float hidden, const std::string& shape) {
-            Request request{with_inputs(rig.catalogue.open(name), inputs)};
+            Request request{with_inputs(fixture.catalogue.open(name), inputs)};
             request.inputs.assign(inputs, {"input", ImageHandle(cutout(size, hidden))});
             request.shape = shape_named(shape);
-            return rig.render(request);
+            return fixture.render(request);
         };
-        for (const std::string& shape : rig.suitable({"cpu", "gpu"})) {
+        for (const std::string& shape : fixture.supported_shapes({"cpu", "gpu"})) {
             CAPTURE(name, shape);
             const Image dark = result_of(0, shape), bright = result_of(9, shape);
             const auto is_hidden = [&](std::size_t i) {

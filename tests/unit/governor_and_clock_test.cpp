@@ -1,3 +1,5 @@
+// These tests cover the governor and the clock that paces a simulation's steps.
+
 #include <cmath>
 #include <functional>
 #include <random>
@@ -10,8 +12,9 @@
 namespace cleave {
 namespace {
 
-/// A device on which the work is the square of a knob that goes from a quarter to sixteen times its usual.
-struct Model {
+/// A SimulatedDevice feeds frame times to a governor. Its work is the square of a setting that ranges from a
+/// quarter to sixteen times the default.
+struct SimulatedDevice {
     Governor governor{QualityBounds{1, {{{}, 64, 256, 4096}}}};
     std::mt19937 random{1};
     double seconds = 0, others_ms = 2;
@@ -21,7 +24,8 @@ struct Model {
         return usual_ms * std::pow(quality < 0 ? 16.0 : 256.0, quality);
     }
 
-    /// At 60 frames a second, with a tenth of noise. Returns how often the governor moved.
+    /// Simulates a 60 Hz display, with 10% noise in the kernels' times. Returns how often the governor
+    /// changed the quality.
     int run(double for_seconds, const std::function<double(double)>& usual_ms) {
         const int before = governor.changes();
         for (const double end = seconds + for_seconds; seconds < end;) {
@@ -42,59 +46,60 @@ struct Model {
 TEST_CASE("the governor fills a frame within seconds, and then stays put") {
     for (const double usual_ms : {0.1, 0.7, 3.0, 11.0, 14.5, 16.0, 40.0, 150.0}) {
         CAPTURE(usual_ms);
-        Model model;
-        model.run(6, usual_ms);
-        CHECK(model.kernels_ms(usual_ms) + model.others_ms < 1000.0 / 60);
-        CHECK(model.kernels_ms(usual_ms) > 7);
-        CHECK(model.run(3600, usual_ms) <= 8);
+        SimulatedDevice device;
+        device.run(6, usual_ms);
+        CHECK(device.kernels_ms(usual_ms) + device.others_ms < 1000.0 / 60);
+        CHECK(device.kernels_ms(usual_ms) > 7);
+        CHECK(device.run(3600, usual_ms) <= 8);
     }
 }
 
 TEST_CASE("the governor keeps within its bounds") {
-    Model strong, weak;
+    SimulatedDevice strong, weak;
     strong.run(20, 0.001);
     weak.run(60, 1000);
     CHECK(strong.governor.quality().now == 1);
     CHECK(weak.governor.quality().now == -1);
 }
 
-TEST_CASE("a load that comes and goes does not make the governor hunt") {
+TEST_CASE("a load that comes and goes does not make the governor oscillate") {
     const auto waves = [](double seconds) { return 9 + 6 * std::sin(seconds / 2); };
-    Model model;
-    model.run(600, waves);
-    CHECK(model.run(3000, waves) <= 16);
+    SimulatedDevice device;
+    device.run(600, waves);
+    CHECK(device.run(3000, waves) <= 16);
 }
 
-TEST_CASE("the governor ignores a hiccup, and recovers from a long disturbance") {
-    Model model;
-    model.run(10, 3);
-    const QualityLevel settled = model.governor.quality();
-    model.run(0.1, 30);
-    CHECK(model.run(10, 3) == 0);
-    model.run(10, 12);
-    CHECK(model.governor.quality().now < settled.now);
-    CHECK(model.governor.quality().at_start == settled.at_start);
-    model.run(200, 3);
-    CHECK(model.kernels_ms(3) > 7);
+TEST_CASE("the governor ignores a brief slowdown, and recovers from a long disturbance") {
+    SimulatedDevice device;
+    device.run(10, 3);
+    const QualityLevel settled = device.governor.quality();
+    device.run(0.1, 30);
+    CHECK(device.run(10, 3) == 0);
+    device.run(10, 12);
+    CHECK(device.governor.quality().now < settled.now);
+    CHECK(device.governor.quality().at_start == settled.at_start);
+    device.run(200, 3);
+    CHECK(device.kernels_ms(3) > 7);
 }
 
 TEST_CASE("a slow start does not keep the governor from climbing") {
-    Model slow_drawing{.others_ms = 40}, slow_kernels;
+    SimulatedDevice slow_drawing{.others_ms = 40}, slow_kernels;
     slow_drawing.run(2, 0.5);
     slow_drawing.others_ms = 2;
     slow_kernels.run(0.4, 14);
-    for (Model* model : {&slow_drawing, &slow_kernels}) {
-        model->run(4, 0.5);
-        CHECK(model->kernels_ms(0.5) > 7);
+    for (SimulatedDevice* device : {&slow_drawing, &slow_kernels}) {
+        device->run(4, 0.5);
+        CHECK(device->kernels_ms(0.5) > 7);
     }
 }
 
 TEST_CASE("the governor does not spoil the picture where drawing is what is slow") {
-    Model model{.others_ms = 30};
-    CHECK(model.run(30, 2) == 0);
+    SimulatedDevice device{.others_ms = 30};
+    CHECK(device.run(30, 2) == 0);
 }
 
-TEST_CASE("effort moves only what the user has left alone, and restarts nothing once it has settled") {
+TEST_CASE(
+    "a quality level changes only values that the user has not set, and restarts nothing once settled") {
     const Catalogue catalogue = load_catalogue().reading_with(
         [](const std::string& path) { return read_user_text(CLEAVE_FIXTURES "/" + path); });
     Request request{catalogue.open("governed.toml")};
