@@ -27,12 +27,14 @@ if(LINUX)
     # The bundle links the same objects into a shared library.
     set(CMAKE_POSITION_INDEPENDENT_CODE ON)
     add_compile_options(-fno-semantic-interposition)
+    # Some packages ask for this flag, and a precompiled header is usable only if all units agree on it.
+    add_compile_options(-pthread)
 endif()
 
 include(third_party/dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-                    -Wno-missing-field-initializers $<$<BOOL:${CLEAVE_WERROR}>:-Werror>)
+                    -Wno-missing-field-initializers -Wno-error=invalid-pch $<$<BOOL:${CLEAVE_WERROR}>:-Werror>)
 if(WIN32)
     add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _FILE_OFFSET_BITS=64)
 endif()

@@ -7,7 +7,7 @@ install(FILES ${CMAKE_CURRENT_LIST_DIR}/cleave.svg DESTINATION ${CMAKE_INSTALL_D
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/cleave.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 # Laid out as in the source tree, so that the manual's links hold.
-install(FILES README.md CHANGELOG.md CREDITS.md TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md CREDITS.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY assets/lessons DESTINATION ${CMAKE_INSTALL_DOCDIR}/assets)
 

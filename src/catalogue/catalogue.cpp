@@ -104,7 +104,7 @@ host::Function Catalogue::host_function(const std::string& name) const {
     host::Functions all;
     for (const CatalogueExtension& extension : extensions_)
         all.insert(extension.host_functions.begin(), extension.host_functions.end());
-    const Strings names = names_of(all, &host::Functions::value_type::first);
+    const Strings names = strings_of(all, &host::Functions::value_type::first);
     return all.at(names[require_name(names, name, "host function")]);
 }
 
@@ -136,7 +136,7 @@ std::string Catalogue::starter(const std::string& name, const std::string& exten
         built_in_path(index < starters ? "assets/starters" : "kernels/stages", names[index], extension));
 }
 
-Catalogue::Files Catalogue::companions_of(const std::string& pipeline) const {
+Catalogue::Files Catalogue::companion_files_of(const std::string& pipeline) const {
     const auto chain = chain_paths_.find(lower_case(pipeline));
     if (chain == chain_paths_.end()) return {};
     const std::string own = chain->second.substr(built_in_prefix.size()),

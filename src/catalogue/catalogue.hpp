@@ -81,7 +81,7 @@ public:
     std::string read(const std::string& path) const { return reader()(path); }
 
     /// Returns the other files in a demo's or a lesson's folder, keyed by name. Other pipelines have none.
-    Files companions_of(const std::string& pipeline) const;
+    Files companion_files_of(const std::string& pipeline) const;
 
     /// Returns a copy of the catalogue that reads users' files with another function.
     Catalogue reading_with(ReadText read_user_file) const;

@@ -12,12 +12,12 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path real_folder_of(const std::string& file) {
-    return identity(fs::absolute(file).parent_path());
+    return canonical_path(fs::absolute(file).parent_path());
 }
 
 /// Returns whether `path` is inside `folder`, which must be a canonical path.
 bool is_within(const fs::path& path, const fs::path& folder) {
-    const fs::path inner = fs::path(identity(path)).lexically_relative(folder);
+    const fs::path inner = fs::path(canonical_path(path)).lexically_relative(folder);
     return !inner.empty() && *inner.begin() != "..";
 }
 
@@ -26,7 +26,7 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 /// directly in it.
 void require_in_project(const std::string& path, const std::string& owner) {
     const fs::path own = real_folder_of(owner);
-    for (const fs::path& project : {own, own.parent_path(), fs::path(identity("."))})
+    for (const fs::path& project : {own, own.parent_path(), fs::path(canonical_path("."))})
         if ((project == own || project.has_relative_path()) && is_within(own, project) &&
             is_within(path, project))
             return;
@@ -38,7 +38,7 @@ void require_in_project(const std::string& path, const std::string& owner) {
 void require_matching_extension(const std::string& path) {
     if (path.find('\0') != std::string::npos) throw Error("a file's name cannot hold a null character");
     if (std::error_code ignored; suffix_of(path).empty() || !fs::exists(path, ignored)) return;
-    const std::string target = identity(path);
+    const std::string target = canonical_path(path);
     if (is_source_file(path) ? !is_source_file(target) : suffix_of(path) != suffix_of(target))
         throw Error("cannot read {}: it is a link to a file of another kind", path);
 }
@@ -60,14 +60,14 @@ Catalogue load_catalogue(std::vector<CatalogueExtension> extensions) {
 }
 
 Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain) {
-    const Catalogue::Files files = catalogue.companions_of(demo);
+    const Catalogue::Files files = catalogue.companion_files_of(demo);
     for (const auto& [name, text] : files) {
         const std::string path = path_beside(chain, name);
         if (std::error_code ignored; std::filesystem::exists(path, ignored) && read_user_text(path) != text)
             throw Error("{} needs its own {}, and another file has that name; use another folder", chain,
                         path);
     }
-    return names_of(files, [&](const auto& file) {
+    return strings_of(files, [&](const auto& file) {
         std::string path = path_beside(chain, file.first);
         write_file(path, std::string(file.second));
         return path;

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t max_inputs = 16;
 
 Strings parameter_names(const StageUse& use) {
-    return names_of(use.stage->parameters, &Parameter::name);
+    return strings_of(use.stage->parameters, &Parameter::name);
 }
 
 const StageUse& only_stage_with(const Chain& chain, std::string_view parameter) {
@@ -30,7 +30,7 @@ const StageUse& only_stage_with(const Chain& chain, std::string_view parameter) 
     if (owners.empty()) throw Error("{}", unknown_name("parameter", parameter, all));
     if (owners.size() > 1)
         throw Error("'{0}' is a parameter of {1}; say which, as {2}.{0}", parameter,
-                    fmt::join(names_of(owners, &StageUse::name), " and "), owners[0]->name);
+                    fmt::join(strings_of(owners, &StageUse::name), " and "), owners[0]->name);
     return *owners[0];
 }
 
@@ -66,7 +66,7 @@ ParameterAddress Chain::address_of(std::string_view text) const {
     const StageUse& use =
         dot == std::string_view::npos
             ? only_stage_with(*this, parameter)
-            : stages[require_name(names_of(stages, &StageUse::name), text.substr(0, dot), "stage")];
+            : stages[require_name(strings_of(stages, &StageUse::name), text.substr(0, dot), "stage")];
     const Strings names = parameter_names(use);
     const auto index = find_name(names, parameter);
     if (!index) throw Error("{}: {}", use.name, unknown_name("parameter", parameter, names));
@@ -84,7 +84,8 @@ std::string Chain::current_preset() const {
 }
 
 const Variant& Chain::variant(std::string_view wanted) const {
-    return variants[wanted.empty() ? 0 : require_name(names_of(variants, &Variant::name), wanted, "variant")];
+    return variants[wanted.empty() ? 0
+                                   : require_name(strings_of(variants, &Variant::name), wanted, "variant")];
 }
 
 std::size_t Chain::inputs_needed() const {
@@ -107,7 +108,7 @@ std::optional<std::size_t> input_index(std::string_view name) {
 
 StageUse make_stage_use(std::shared_ptr<const Stage> stage, const std::string& previous) {
     StageUse use{stage->name};
-    for (const Parameter& parameter : stage->parameters) use.values.push_back(parameter.fallback);
+    for (const Parameter& parameter : stage->parameters) use.values.push_back(parameter.default_value);
     for (std::size_t i = 0; i < stage->inputs.size(); ++i)
         use.inputs.push_back(i == 0 ? previous : input_name(i));
     use.size = stage->last().size;
@@ -148,7 +149,7 @@ Chain with_inputs(Chain chain, std::size_t count) {
 
 Chain ending_at(Chain chain, const std::string& result) {
     if (result.empty()) return chain;
-    const Strings names = names_of(chain.stages, &StageUse::name);
+    const Strings names = strings_of(chain.stages, &StageUse::name);
     const std::size_t last = require_name(names, result, "stage");
     std::vector<bool> needed(names.size());
     for (Strings pending{result}; !pending.empty();) {
@@ -186,7 +187,7 @@ Chain without_bypassed(Chain chain, std::shared_ptr<const Stage> identity) {
 void apply_preset(Chain& chain, std::string_view name) {
     if (chain.presets.empty()) throw Error("'{}' has no presets", chain.name);
     const Preset& preset =
-        chain.presets[require_name(names_of(chain.presets, &Preset::name), name, "preset")];
+        chain.presets[require_name(strings_of(chain.presets, &Preset::name), name, "preset")];
     for (const auto& [address, value] : preset.values)
         if (Value* target = chain.value_at(address)) *target = value;
 }

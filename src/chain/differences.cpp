@@ -37,7 +37,7 @@ void add_differences(const StageUse& mine, const StageUse& now, Strings& lines) 
 
 /// Lists the stages of `chain` that `other` also has, in order, as text for a message.
 std::string order_of_shared(const Chain& chain, const Chain& other) {
-    Strings names = names_of(chain.stages, &StageUse::name);
+    Strings names = strings_of(chain.stages, &StageUse::name);
     std::erase_if(names, [&](const std::string& name) { return stage_named(other, name) == nullptr; });
     return fmt::format("{}", fmt::join(names, " → "));
 }

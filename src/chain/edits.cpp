@@ -11,7 +11,7 @@ namespace cleave {
 namespace {
 
 std::size_t stage_index(const Chain& chain, const std::string& name) {
-    return require_name(names_of(chain.stages, &StageUse::name), name, "stage");
+    return require_name(strings_of(chain.stages, &StageUse::name), name, "stage");
 }
 
 void redirect(std::span<StageUse> readers, const std::string& from, const std::string& to) {
@@ -101,7 +101,7 @@ Chain edited(Chain chain, const Edit& edit, const FindStage& find_stage) {
         Overloaded{
             [&](const edit::Set& set) {
                 StageUse& use = chain.stages[stage_index(chain, set.stage_name)];
-                use.values[require_name(names_of(use.stage->parameters, &Parameter::name), set.parameter,
+                use.values[require_name(strings_of(use.stage->parameters, &Parameter::name), set.parameter,
                                         "parameter")] = set.value;
             },
             [&](const edit::Add& added) { add(chain, find_stage(added.reference)); },

@@ -125,7 +125,7 @@ std::optional<Value> nearest_allowed(Value value, const Parameter& parameter) {
 
 /// Returns the default of the parameter that `value` belongs to. `value` must be an element of `use.values`.
 const Value& default_for(const StageUse& use, const Value& value) {
-    return use.stage->parameters[&value - use.values.data()].fallback;
+    return use.stage->parameters[&value - use.values.data()].default_value;
 }
 
 /// Returns a copy of `use` that runs `stage`, with that stage's default values and inputs.
@@ -162,7 +162,7 @@ public:
 
     Chain result() const {
         Chain chain = theirs_;
-        const auto names = [](const Chain& side) { return names_of(side.stages, &StageUse::name); };
+        const auto names = [](const Chain& side) { return strings_of(side.stages, &StageUse::name); };
         chain.stages = merged_stages(merged_order(names(base_), names(mine_), names(theirs_), winner_,
                                                   [&](const std::string& name) { return stays(name); }));
         if (!connect_inputs(chain)) {
@@ -190,7 +190,7 @@ private:
             const Parameter& parameter = use.stage->parameters[i];
             const Value* before = old.value_of(parameter.name);
             const bool was_default = before == nullptr || *before == default_for(old, *before);
-            if (!(was_default && use.values[i] == parameter.fallback) &&
+            if (!(was_default && use.values[i] == parameter.default_value) &&
                 (before == nullptr || *before != use.values[i]))
                 return true;
         }
@@ -357,8 +357,8 @@ private:
         };
         std::vector<Variant> variants;
         for (const std::string& name :
-             merged_order(names_of(base, &Variant::name), names_of(mine, &Variant::name),
-                          names_of(theirs, &Variant::name), winner_, stays)) {
+             merged_order(strings_of(base, &Variant::name), strings_of(mine, &Variant::name),
+                          strings_of(theirs, &Variant::name), winner_, stays)) {
             const Variant *old = named(base, name), *own = named(mine, name), *other = named(theirs, name);
             const bool is_mine =
                 other == nullptr || (own != nullptr && old == nullptr && winner_ == MergeSide::Mine);

@@ -21,7 +21,7 @@ constexpr std::array<NamedShape, 6> shapes{{{"cpu", {DeviceClass::Cpu, true, fal
 }  // namespace
 
 Strings shape_names() {
-    return names_of(shapes, &NamedShape::name);
+    return strings_of(shapes, &NamedShape::name);
 }
 
 Shape shape_named(std::string_view name) {

@@ -35,13 +35,13 @@ std::optional<Range> range_of_moving(const Parameter& parameter, const Value& va
 }  // namespace
 
 Variables variables_of(std::span<const Parameter> parameters, std::span<const Value> values,
-                       bool at_lesser_ends) {
+                       bool use_minimums) {
     Variables variables;
     for (std::size_t i = 0; i < values.size(); ++i) {
         const std::string& name = parameters[i].name;
         if (const double* number = std::get_if<double>(&values[i])) variables[name] = *number;
         if (const auto range = range_of_moving(parameters[i], values[i]))
-            variables[name] = at_lesser_ends ? range->low : range->high;
+            variables[name] = use_minimums ? range->low : range->high;
         if (const NumberList* rows = std::get_if<NumberList>(&values[i]))
             variables.insert(
                 {{name + "_width", rows->columns}, {name + "_height", rows->values.size() / rows->columns}});
@@ -61,7 +61,7 @@ Chain with_links_followed(Chain chain) {
                 const Parameter& parameter = use.stage->parameters[i];
                 const auto* percentage = std::get_if<Percentage>(&value);
                 const bool needs_fraction =
-                    percentage != nullptr && !std::holds_alternative<Percentage>(parameter.fallback);
+                    percentage != nullptr && !std::holds_alternative<Percentage>(parameter.default_value);
                 use.values[i] =
                     parameter.parse(to_text(needs_fraction ? Value(percentage->number / 100) : value));
             } catch (const Error& error) {
@@ -72,7 +72,7 @@ Chain with_links_followed(Chain chain) {
     return chain;
 }
 
-std::vector<ParameterAddress> parameters_that_size(const Chain& chain) {
+std::vector<ParameterAddress> parameters_in_sizes(const Chain& chain) {
     std::vector<ParameterAddress> sizing;
     std::vector<std::pair<ParameterAddress, ParameterAddress>> links;
     for (const StageUse& use : chain.stages) {
@@ -93,7 +93,7 @@ std::vector<ParameterAddress> parameters_that_size(const Chain& chain) {
     return sizing;
 }
 
-bool shapes_the_work(const StageUse& use, const std::string& parameter) {
+bool sets_size_or_launch(const StageUse& use, const std::string& parameter) {
     const auto uses_parameter = [&](const LaunchSettings& launch_settings) {
         return mentions(launch_settings.work_size, parameter) ||
                mentions(launch_settings.group_size, parameter);
@@ -106,11 +106,11 @@ bool shapes_the_work(const StageUse& use, const std::string& parameter) {
            });
 }
 
-void require_steady_shapes(const Chain& chain) {
+void require_constant_sizes(const Chain& chain) {
     for (const StageUse& use : chain.stages) {
         for (const Parameter& parameter : use.stage->parameters) {
             const Value& value = *use.value_of(parameter.name);
-            if (!can_move(value) || !shapes_the_work(use, parameter.name)) continue;
+            if (!can_move(value) || !sets_size_or_launch(use, parameter.name)) continue;
             throw Error("{}.{} cannot {}, as it sets a size, a launch or a repeat", use.name, parameter.name,
                         std::holds_alternative<Swing>(value) ? "swing" : "follow " + to_text(value));
         }

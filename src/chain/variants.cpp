@@ -16,7 +16,7 @@ namespace {
 constexpr double max_group_side = 4096;
 
 Strings stage_names_in(const Chain& chain, const Variant& variant) {
-    return names_of(ending_at(chain, variant.result).stages, &StageUse::name);
+    return strings_of(ending_at(chain, variant.result).stages, &StageUse::name);
 }
 
 void add_run(std::vector<Strings>& runs, const Strings& typed, const Strings& stages) {
@@ -40,7 +40,7 @@ std::optional<std::vector<Strings>> read_runs(const toml::node& node, const Stri
     std::vector<Strings> runs;
     for (const toml::node& item : *array) {
         const Strings typed = texts_of(item, "fuse");
-        located(item, [&] { add_run(runs, typed, stages); });
+        with_location(item, [&] { add_run(runs, typed, stages); });
     }
     return runs;
 }
@@ -62,7 +62,7 @@ void add_group_size(Variant& variant, const Chain& chain, std::string_view stage
 }
 
 std::string fuse_text(const std::optional<std::vector<Strings>>& runs) {
-    return runs ? toml_list(names_of(*runs, toml_strings)) : toml_string("auto");
+    return runs ? toml_list(strings_of(*runs, toml_strings)) : toml_string("auto");
 }
 
 void write_fuse(TableText& table, const Variant& variant) {
@@ -81,7 +81,7 @@ void write_group_sizes(TableText& table, const Variant& variant) {
         return sizes != nullptr ? entries_of(*sizes, "group_sizes")
                                 : std::vector<std::pair<std::string, const toml::node*>>();
     };
-    const Strings launches = names_of(variant.group_sizes, [](const auto& entry) { return entry.first; });
+    const Strings launches = strings_of(variant.group_sizes, [](const auto& entry) { return entry.first; });
     for (std::size_t i = written().size(); i-- > 0;)
         if (const auto entry = written()[i]; !find_name(launches, trimmed(entry.first))) {
             table.file().erase(*entry.second);
@@ -90,7 +90,7 @@ void write_group_sizes(TableText& table, const Variant& variant) {
     for (const auto& [launch, size] : variant.group_sizes) {
         const auto entries = written();
         const auto index =
-            find_name(names_of(entries, [](const auto& entry) { return trimmed(entry.first); }), launch);
+            find_name(strings_of(entries, [](const auto& entry) { return trimmed(entry.first); }), launch);
         const std::string text = fmt::format("{}", size);
         if (!index)
             table.add("group_sizes", launch, text);
@@ -108,15 +108,15 @@ Variant read_variant(const toml::table& table, const Chain& chain) {
     if (variant.name.empty() || std::ranges::count(chain.variants, variant.name, &Variant::name) > 0)
         fail_at(name, "each variant needs a name of its own");
     if (const auto result = fields.text("result"))
-        variant.result =
-            located(fields.require("result"), [&] { return ending_at(chain, *result).stages.back().name; });
+        variant.result = with_location(fields.require("result"),
+                                       [&] { return ending_at(chain, *result).stages.back().name; });
     if (const toml::node* fuse = fields.find("fuse"))
         variant.fuse = read_runs(*fuse, stage_names_in(chain, variant));
     if (const auto shape = fields.choice("shape", shape_names())) variant.shape = shape_names()[*shape];
     if (const toml::node* sizes = fields.find("group_sizes")) {
         for (const auto& entry : entries_of(*sizes, "group_sizes"))
-            located(*entry.second,
-                    [&] { add_group_size(variant, chain, entry.first, value_text(*entry.second)); });
+            with_location(*entry.second,
+                          [&] { add_group_size(variant, chain, entry.first, value_text(*entry.second)); });
     }
     variant.transfers = fields.flag("transfers").value_or(false);
     return variant;
@@ -152,7 +152,7 @@ Variant custom_variant(const Chain& chain, Variant base, const std::string& fuse
         base.fuse.emplace();
         for (const std::string_view run :
              split(lower_case(fuse) == "none" ? "" : std::string_view(fuse), ",;")) {
-            const Strings typed = names_of(split(run, "+"), trimmed);
+            const Strings typed = strings_of(split(run, "+"), trimmed);
             if (typed.size() < 2)
                 throw Error(
                     "--fuse joins stages with + and parts runs with commas, as a+b,c+d; '{}' is alone",
@@ -174,7 +174,7 @@ std::string in_words(const Variant& variant) {
     std::string words = !variant.fuse ? "the planner's cuts"
                         : variant.fuse->empty()
                             ? "nothing fused"
-                            : fmt::format("fuse {}", fmt::join(names_of(*variant.fuse, joined), ","));
+                            : fmt::format("fuse {}", fmt::join(strings_of(*variant.fuse, joined), ","));
     if (!variant.shape.empty()) words += fmt::format("; {} shape", variant.shape);
     for (const auto& [stage, size] : variant.group_sizes)
         words += fmt::format("; {} in groups of {}x{}", stage, size[0], size[1]);

@@ -177,7 +177,7 @@ Command& CommandLine::add(const std::string& name, const std::string& about, Com
 
 Strings CommandLine::names() const {
     const auto is_listed = [](const CLI::App* app) { return !app->get_group().empty(); };
-    return names_of(std::as_const(*app_).get_subcommands(is_listed), &CLI::App::get_name);
+    return strings_of(std::as_const(*app_).get_subcommands(is_listed), &CLI::App::get_name);
 }
 
 const Command* CommandLine::parse(Strings arguments) {

@@ -111,7 +111,7 @@ void include_tuning(Request& request, const JobOptions& options, const Catalogue
 }
 
 Strings variants_to_run(const Request& request) {
-    return request.variant.empty() ? names_of(request.chain.variants, &Variant::name)
+    return request.variant.empty() ? strings_of(request.chain.variants, &Variant::name)
                                    : Strings{request.variant};
 }
 

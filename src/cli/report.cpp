@@ -42,7 +42,7 @@ Json timings_json(const Timings& timings) {
                                 {"per_second", overall},
                                 {"per_kernel_second", own}});
     }
-    for (const HostTimings& task : timings.steps)
+    for (const HostTimings& task : timings.host_operations)
         json["host"].push_back({{"step", task.name}, {"ms", summary_json(task.ms)}});
     return json;
 }
@@ -61,7 +61,7 @@ void print_table(const Timings& timings, std::size_t width) {
             : kernel.kind == CommandKind::Transfer ? "a transfer"
             : kernel.launches > 1                  ? fmt::format("{} × {}", kernel.kernel, kernel.launches)
                                                    : kernel.kernel);
-    for (const HostTimings& task : timings.steps) row(task.name, task.ms, "on the host");
+    for (const HostTimings& task : timings.host_operations) row(task.name, task.ms, "on the host");
     row("whole frame", timings.frame_ms, "");
     for (const StageWork& work : timings.work) {
         const auto [overall, own] = rates_of(work, timings);

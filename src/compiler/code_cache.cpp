@@ -40,7 +40,7 @@ bool CodeCache::can_run_in_lanes(const Pass& pass, Format pixel) {
     const std::pair key{pass.key(), pixel};
     if (const auto known = lanes_.find(key); known != lanes_.end()) return known->second;
     if (lanes_.size() == max_entries) lanes_.clear();
-    return lanes_[key] = treats_pixels_alike(pass, pixel);
+    return lanes_[key] = is_lane_safe(pass, pixel);
 }
 
 }  // namespace cleave

@@ -42,7 +42,7 @@ inline Diagnostic warning_at(std::optional<SourceLocation> location, std::string
 }
 
 inline Strings lines_of(const Diagnostics& diagnostics) {
-    return names_of(diagnostics, &Diagnostic::text);
+    return strings_of(diagnostics, &Diagnostic::text);
 }
 
 }  // namespace cleave

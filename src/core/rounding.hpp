@@ -6,14 +6,14 @@ namespace cleave {
 
 /// Divides and rounds up. `count` must not be negative.
 template <std::integral Count, std::integral Part>
-constexpr auto parts_to_cover(Count count, Part part) {
+constexpr auto ceil_div(Count count, Part part) {
     return (count + part - 1) / part;
 }
 
 /// Rounds `count` up to a multiple of `factor`.
 template <std::integral Count, std::integral Factor>
-constexpr auto up_to_multiple(Count count, Factor factor) {
-    return parts_to_cover(count, factor) * factor;
+constexpr auto round_up_to_multiple(Count count, Factor factor) {
+    return ceil_div(count, factor) * factor;
 }
 
 }  // namespace cleave

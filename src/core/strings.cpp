@@ -52,7 +52,7 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     return pieces;
 }
 
-bool is_among(std::string_view word, std::string_view words) {
+bool is_in_word_list(std::string_view word, std::string_view words) {
     for (auto at = words.find(word); at < words.size() && !word.empty(); at = words.find(word, at + 1))
         if ((at == 0 || words[at - 1] == ' ') &&
             (at + word.size() == words.size() || words[at + word.size()] == ' '))

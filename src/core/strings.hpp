@@ -12,7 +12,7 @@ using Strings = std::vector<std::string>;
 
 /// Returns the string that `name_of` gives for each item. `name_of` may be a function or a member pointer.
 template <typename Items, typename NameOf>
-Strings names_of(const Items& items, NameOf name_of) {
+Strings strings_of(const Items& items, NameOf name_of) {
     Strings names;
     for (const auto& item : items) names.emplace_back(std::invoke(name_of, item));
     return names;
@@ -25,7 +25,7 @@ std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
 /// Returns whether `word` is in `words`, which is a space-separated list.
-bool is_among(std::string_view word, std::string_view words);
+bool is_in_word_list(std::string_view word, std::string_view words);
 
 /// Returns the index of `name`. Without an exact match, it accepts a single match that ignores letter case.
 std::optional<std::size_t> find_name(const Strings& names, std::string_view name);

@@ -12,8 +12,8 @@ Result describe_device(const CheckContext& context) {
     Strings lines{fmt::format("{} ({})", device.name, device.type_name()),
                   fmt::format("{}, driver {}, {}", device.platform_name, device.driver, device.version),
                   fmt::format("{} compute units, {} of memory, {} of local memory, work-groups of up to {}",
-                              device.compute_units, in_binary_units(device.memory),
-                              in_binary_units(device.local_memory), device.max_group_size)};
+                              device.compute_units, format_binary_bytes(device.memory),
+                              format_binary_bytes(device.local_memory), device.max_group_size)};
     if (device.type != Device::Type::Gpu || device.name.starts_with("llvmpipe"))
         lines.emplace_back("This is not a real GPU, so the times below are not a GPU's.");
     for (const Device& other : context.devices)

@@ -39,7 +39,7 @@ struct CheckContext {
     std::function<void()> note_progress;  ///< call it often, or the check is taken to have hung
 
     /// Returns the CPU device to compare with, or null if there is none to use.
-    const Device* cpu() const { return without_cpu ? nullptr : cpu_beside(device, devices); }
+    const Device* cpu() const { return without_cpu ? nullptr : companion_cpu(device, devices); }
 
     /// Returns a request for the pipeline with those settings. `input` may be null if the pipeline needs
     /// none.

@@ -99,8 +99,8 @@ void run_checks(const Catalogue& catalogue, Choices choices,
 void serve_check(const ProcessChannel& parent, const Catalogue& catalogue, const Choices& choices,
                  const std::string& name, const std::function<std::vector<Device>()>& find_devices) {
     const std::vector<Check> checks = all_checks(catalogue);
-    Result result = result_of(checks[require_name(names_of(checks, &Check::name), name, "check")], catalogue,
-                              choices, parent, find_devices);
+    Result result = result_of(checks[require_name(strings_of(checks, &Check::name), name, "check")],
+                              catalogue, choices, parent, find_devices);
     constexpr std::size_t max_detail_bytes = 4000;  // a compiler's log can be far longer
     auto length = static_cast<std::uint16_t>(std::min(result.detail.size(), max_detail_bytes));
     parent.write(memory_of(result.outcome));

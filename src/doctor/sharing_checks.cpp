@@ -54,7 +54,7 @@ void require_correct_frames(const CheckContext& context, Executor& executor, Pre
 }
 
 Result check_sharing(const CheckContext& context, const std::string& api) {
-    if (const auto obstacle = obstacle_to_sharing(context.device)) return skipped(*obstacle);
+    if (const auto obstacle = sharing_obstacle(context.device)) return skipped(*obstacle);
     const auto gl = open_gl(api);
     if (!gl) return no_gl(api);
     if (!drives_gl(context.device)) return skipped("OpenGL draws with another device, " + gl_renderer());

@@ -112,7 +112,7 @@ SpeedComparison::TimerFactory frame_timer_factory(const CheckContext& context, R
         return [prepared, span, &executor = engine.executor(), frame = 0]() mutable {
             PlanRunner& run = prepared->run;
             const Stopwatch stopwatch;
-            run.enqueue(timed_frame(run.plan(), frame++));
+            run.enqueue(benchmark_frame(run.plan(), frame++));
             executor.queue().finish();
             const double frame_ms = stopwatch.ms();
             run.finish();

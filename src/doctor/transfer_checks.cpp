@@ -82,7 +82,7 @@ Result check_statistics(const CheckContext& context) {
     const auto count = static_cast<double>(grid.values.size());
     const double mean = std::accumulate(grid.values.begin(), grid.values.end(), 0.0) / count;
     if (!(std::abs(found.mean - mean) < 1e-4)) throw Error("the mean is {}, not {}", found.mean, mean);
-    if (found.left_out != 0) throw Error("the histogram does not count each pixel once");
+    if (found.excluded != 0) throw Error("the histogram does not count each pixel once");
 
     const std::vector<std::uint64_t>& bins = found.counts.at(0);
     std::vector<double> expected(bins.size());

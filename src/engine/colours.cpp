@@ -15,7 +15,7 @@ namespace {
 /// colour map, which uses only their values.
 std::vector<std::size_t> pictures_behind(const Request& request, const Graph& graph, const Node& node) {
     std::vector<std::size_t> pictures;
-    for (const Node* input : inputs_behind(graph, node, maps_colours))
+    for (const Node* input : upstream_inputs(graph, node, maps_colours))
         if (request.inputs[input->input_index()].is_picture()) pictures.push_back(input->input_index());
     return pictures;
 }
@@ -25,7 +25,7 @@ bool is_hdr(const ColourSpace& space) {
 }
 
 bool has_mapped_colours(const Graph& graph) {
-    return std::ranges::any_of(up_to(graph, {}, false), maps_colours);
+    return std::ranges::any_of(graph_up_to(graph, {}, false), maps_colours);
 }
 
 /// Returns an image that holds every colour of an RGB cube with `side` levels along each axis.

@@ -52,7 +52,7 @@ std::shared_ptr<PreparedRun> Engine::prepare_as_requested(const Request& request
             add_stretch(graph, *stretch, catalogue_);
 
     const Variant& variant = request.chain.variant(request.variant);
-    const bool is_for_window = request.look && request.sink != Sink::Native;
+    const bool is_for_window = request.view_settings && request.sink != Sink::Native;
     const auto contrast = is_for_window ? contrast_of(request, graph) : std::nullopt;
     Plan plan = is_for_window ? plan_for_window(request, whole, graph, contrast)
                               : builder_.plan(request, graph, variant, request.sink);
@@ -74,14 +74,14 @@ std::shared_ptr<PreparedRun> Engine::prepare_as_requested(const Request& request
     auto prepared = std::make_shared<PreparedRun>(PreparedRun{
         std::move(run), std::move(graph), variant.name, warnings,
         contrast ? std::optional(contrast->range) : std::nullopt, request.serial, colour, widening});
-    for (std::size_t i = 0; i < request.inputs.size() && request.look; ++i)
+    for (std::size_t i = 0; i < request.inputs.size() && request.view_settings; ++i)
         if (const auto& source = request.inputs[i].frame_source)
             prepared->feeds[i] = {source, std::make_unique<FrameFeed>(executor_, catalogue_, prepared->run, i,
                                                                       source->example())};
     return prepared;
 }
 
-void Engine::try_extreme(const ExtremeSetting& extreme, double budget_ms) {
+void Engine::preflight_extreme(const ExtremeSetting& extreme, double budget_ms) {
     const Request& request = extreme.request;
     try {
         builder_.preflight_setting(
@@ -96,7 +96,7 @@ void Engine::try_extreme(const ExtremeSetting& extreme, double budget_ms) {
 /// Returns the part of the graph that ends at `stage`, with its automatic limits resolved to numbers.
 Graph Engine::resolved_graph(const Request& request, const Graph& whole, const std::string& stage) {
     if (builder_.set_inputs(request, whole)) ranges_.clear();
-    Graph graph = up_to(whole, stage);
+    Graph graph = graph_up_to(whole, stage);
     ranges_.resolve(graph, request);
     return graph;
 }
@@ -108,20 +108,20 @@ Plan Engine::plan_for_window(const Request& request, const Graph& whole, const G
     const Variant& variant = request.chain.variant(request.variant);
     ViewedPlan shown{{}, contrast.value_or(Contrast{}), screen_colours_of(request, whole, graph)};
     const auto other = compared_picture(request, whole, shown);
-    if (!contrast && !other && shown.colours.side == 0 && !request.look->marks)
+    if (!contrast && !other && shown.colours.side == 0 && !request.view_settings->marks)
         return builder_.plan(request, graph, variant, request.sink);
     shown.plan = builder_.plan(request, graph, variant, Sink::Native);
-    return with_view(std::move(shown), other, *request.look,
+    return with_view(std::move(shown), other, *request.view_settings,
                      plan_options(request, executor_.device(), request.sink), code());
 }
 
 /// Returns the range that the window maps from black to white, or nothing if it shows the values as they are.
 std::optional<Contrast> Engine::contrast_of(const Request& request, const Graph& graph) {
-    const ViewSettings& view = request.look.value();
+    const ViewSettings& view = request.view_settings.value();
     const Node& result = graph.back();
     if (view.contrast == ViewSettings::Contrast::Manual)
         return Contrast{
-            {result.units.held_value(view.manual.low), result.units.held_value(view.manual.high)}};
+            {result.units.stored_value(view.manual.low), result.units.stored_value(view.manual.high)}};
     if (view.contrast == ViewSettings::Contrast::Automatic)
         return ranges_.contrast_at(request, graph, result);
     if (result.format != Format::Float || result.units.is_shifted() ||
@@ -140,7 +140,7 @@ ScreenColours Engine::screen_colours_of(const Request& request, const Graph& who
 /// Returns the plan for the snapshot or stage that the view compares with, if there is one.
 std::optional<ViewedPlan> Engine::compared_picture(const Request& request, const Graph& whole,
                                                    const ViewedPlan& shown) {
-    const ViewSettings& view = request.look.value();
+    const ViewSettings& view = request.view_settings.value();
     if (view.comparison == ViewSettings::Comparison::None) return std::nullopt;
     if (view.against.empty()) {
         if (!view.snapshot) return std::nullopt;
@@ -150,10 +150,10 @@ std::optional<ViewedPlan> Engine::compared_picture(const Request& request, const
         return ViewedPlan{make_plan(snapshot, automatic_variant(), {}, code()), shown.contrast,
                           shown.colours};
     }
-    if (!find_name(names_of(whole, &Node::name), view.against)) return std::nullopt;
+    if (!find_name(strings_of(whole, &Node::name), view.against)) return std::nullopt;
     const Graph graph = resolved_graph(request, whole, view.against);
     // Pictures of the same format share a contrast, so that the wipe shows no seam where their values agree.
-    const bool has_same_format = graph.back().format == up_to(whole, request.stage).back().format;
+    const bool has_same_format = graph.back().format == graph_up_to(whole, request.stage).back().format;
     return ViewedPlan{builder_.plan(request, graph, automatic_variant(), Sink::Native),
                       has_same_format ? shown.contrast : contrast_of(request, graph).value_or(Contrast{}),
                       screen_colours_of(request, whole, graph)};

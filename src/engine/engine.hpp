@@ -32,7 +32,7 @@ public:
     std::shared_ptr<PreparedRun> prepare(const Request& request, const PreparedRun* previous = nullptr);
 
     /// Preflights one setting, and throws a KernelCrash that names the setting if it fails.
-    void try_extreme(const ExtremeSetting& extreme, double budget_ms);
+    void preflight_extreme(const ExtremeSetting& extreme, double budget_ms);
 
     RangeCache& ranges() { return ranges_; }
     CodeCache& code() { return builder_.code(); }

@@ -32,7 +32,7 @@ ImageHandle converted_for(const Input& input, InputKind kind) {
 
 bool InputUploads::update(const Request& request) {
     const std::size_t count = request.inputs.size();
-    const auto snapshot = request.look ? request.look->snapshot : ImageHandle();
+    const auto snapshot = request.view_settings ? request.view_settings->snapshot : ImageHandle();
     entries_.resize(count + (snapshot ? 1 : 0));
     if (snapshot && entries_.back().given != snapshot) entries_.back() = {snapshot, InputKind::Any, snapshot};
 

@@ -27,7 +27,7 @@ Input read_job_input(const std::string& path, const JobSpec& spec) {
     return input;
 }
 
-bool names_an_input(const JobSpec& spec, const Catalogue& catalogue) {
+bool pipeline_is_input_file(const JobSpec& spec, const Catalogue& catalogue) {
     std::error_code ignored;
     return spec.inputs.empty() && !catalogue.knows(spec.pipeline) &&
            (spec.pipeline.find_first_of("./") != std::string::npos ||
@@ -36,13 +36,13 @@ bool names_an_input(const JobSpec& spec, const Catalogue& catalogue) {
 
 bool asks_for_tuned(const JobSpec& spec, const Chain& chain) {
     return lower_case(spec.variant) == "tuned" &&
-           !find_name(names_of(chain.variants, &Variant::name), "tuned");
+           !find_name(strings_of(chain.variants, &Variant::name), "tuned");
 }
 
 Job load_job(const JobSpec& spec, const Catalogue& catalogue) {
     Job job{spec.pipeline.empty() ? catalogue.defaults().pipeline : spec.pipeline, {.inputs = spec.inputs}};
     Request& request = job.request;
-    if (names_an_input(spec, catalogue)) {
+    if (pipeline_is_input_file(spec, catalogue)) {
         request.inputs.push_back(read_job_input(spec.pipeline, spec));
         job.pipeline = pipeline_for(request.inputs[0], catalogue);
     }

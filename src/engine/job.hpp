@@ -43,7 +43,7 @@ Job load_job(const JobSpec& spec, const Catalogue& catalogue);
 Input read_job_input(const std::string& path, const JobSpec& spec);
 
 /// Returns whether the spec's `pipeline` is really the path of an input file.
-bool names_an_input(const JobSpec& spec, const Catalogue& catalogue);
+bool pipeline_is_input_file(const JobSpec& spec, const Catalogue& catalogue);
 
 /// Returns whether the spec asks for the variant that `cleave tune` found. That variant depends on the
 /// device, so `load_job` selects the default and leaves the rest to its caller.

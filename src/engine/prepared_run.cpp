@@ -4,7 +4,7 @@
 
 namespace cleave {
 
-Graph PreparedRun::present_graph() const {
+Graph PreparedRun::displayed_graph() const {
     const SimulationHistory history = run.simulation() ? run.simulation()->history() : SimulationHistory{};
     Graph present = graph;
     for (Node& node : present) {
@@ -19,7 +19,7 @@ Graph PreparedRun::present_graph() const {
     return present;
 }
 
-std::optional<Range> PreparedRun::present_contrast() const {
+std::optional<Range> PreparedRun::displayed_contrast() const {
     if (!contrast) return std::nullopt;
     Range range = *contrast;
     if (contrast_widening && run.simulation()) {

@@ -35,8 +35,8 @@ struct PreparedRun {
 
     /// These return the graph and the contrast as the user should see them: in the inputs' own units, and
     /// with each range as wide as the simulation has made it so far.
-    Graph present_graph() const;
-    std::optional<Range> present_contrast() const;
+    Graph displayed_graph() const;
+    std::optional<Range> displayed_contrast() const;
 };
 
 }  // namespace cleave

@@ -45,7 +45,7 @@ bool is_unresolved(const Node& node) {
 /// picture's size. Returns nothing if the range is declared, or does not depend on a state.
 std::optional<RangeKey> widening_range(const Graph& graph, const Node& node) {
     const Node& origin = range_origin(graph, node);
-    const Graph part = up_to(graph, origin.name, false);
+    const Graph part = graph_up_to(graph, origin.name, false);
     if ((origin.is_computed() && origin.pass().range) || states_of(part).empty()) return std::nullopt;
     Hasher hasher;
     hasher.add(origin.name);
@@ -56,7 +56,7 @@ std::optional<RangeKey> widening_range(const Graph& graph, const Node& node) {
 
 /// Returns whether the node feeds back into its own input, through a simulation's state.
 bool is_in_feedback_loop(const Graph& graph, const Node& node) {
-    const Graph upstream = up_to(graph, graph[node.inputs[0]].name, false);
+    const Graph upstream = graph_up_to(graph, graph[node.inputs[0]].name, false);
     return std::ranges::count(upstream, node.name, &Node::name) > 0;
 }
 
@@ -103,7 +103,7 @@ void RangeCache::resolve(Graph& graph, const Request& request) {
             const auto* percentage = std::get_if<Percentage>(&node.values()[i]);
             const bool is_high_end = node.pass().parameters[i].type == Parameter::Type::RangeMax;
             const double fraction = percentage != nullptr ? percentage->number / 100 : is_high_end ? 1 : 0;
-            const Contrast unit_range{{input.units.held_value(0), input.units.held_value(1)}};
+            const Contrast unit_range{{input.units.stored_value(0), input.units.stored_value(1)}};
             const Contrast ends = percentage != nullptr
                                       ? stretch_at(request, graph, input).value_or(unit_range)
                                       : Contrast{or_zero(extremes_at(request, graph, input).of_luminance),
@@ -119,7 +119,7 @@ Contrast RangeCache::contrast_at(const Request& request, const Graph& graph, con
 }
 
 std::optional<Contrast> RangeCache::stretch_at(const Request& request, const Graph& graph, const Node& node) {
-    const std::vector<const Node*> sources = inputs_behind(graph, node, makes_tones);
+    const std::vector<const Node*> sources = upstream_inputs(graph, node, has_unit_range);
     const auto is_picture = [&](const Node* input) {
         return request.inputs[input->input_index()].is_picture();
     };
@@ -153,9 +153,9 @@ std::vector<SimulationMonitor::RangeProbe> RangeCache::probes(const Request& req
         const auto range = widening_range(graph, node);
         if (!range || std::ranges::count(probes, *range, &SimulationMonitor::RangeProbe::range) > 0) return;
         auto run = std::make_shared<PlanRunner>(
-            builder_.start_part(request, up_to(graph, range_origin(graph, node).name), simulation));
+            builder_.start_part(request, graph_up_to(graph, range_origin(graph, node).name), simulation));
         probes.push_back({*range, extremes_at(request, graph, node), run,
-                          extremes_meter(executor_, catalogue_, run->result())});
+                          make_range_measurer(executor_, catalogue_, run->result())});
     };
     for (const Node& node : graph)
         if (node.is_computed() && !node.call().widening.empty()) add_probe(graph[node.inputs[0]]);
@@ -167,7 +167,7 @@ ValueRanges RangeCache::extremes_at(const Request& request, const Graph& graph, 
     const Node& origin = range_origin(graph, node);
     if (origin.is_computed() && origin.pass().range) return {*origin.pass().range, *origin.pass().range};
 
-    const Graph part = up_to(graph, origin.name, false);
+    const Graph part = graph_up_to(graph, origin.name, false);
     if (const auto unresolved = std::ranges::find_if(part, is_unresolved); unresolved != part.end())
         throw Error("'{}' is in the simulation's step, so its range cannot be automatic; give it numbers",
                     unresolved->stage_name);
@@ -209,7 +209,7 @@ ValueRanges RangeCache::over_time(const Request& request, PlanRunner& run) {
         const double time = frame / 60.0;
         run.enqueue({time, frame, simulation ? run.plan().steps_by(time, frame) - simulation->steps() : 0},
                     nullptr, request.stop);
-        extremes.include(measure_extremes(executor_, catalogue_, run.result()));
+        extremes.include(measure_ranges(executor_, catalogue_, run.result()));
     }
     return extremes;
 }
@@ -219,7 +219,7 @@ bool RangeCache::end_request() {
     return pending_.has_value();
 }
 
-std::optional<double> RangeCache::share_measured() const {
+std::optional<double> RangeCache::fraction_measured() const {
     if (!pending_) return std::nullopt;
     return static_cast<double>(pending_->meter->frames_done()) / pending_->meter->frames();
 }

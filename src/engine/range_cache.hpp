@@ -50,7 +50,7 @@ public:
 
     /// Returns how much of the estimated range has been measured, from 0 to 1, or nothing if there is no
     /// estimate.
-    std::optional<double> share_measured() const;
+    std::optional<double> fraction_measured() const;
 
     /// Measures the estimated range for about `ms` milliseconds. Returns whether this call completed it.
     bool measure_more(double ms);

@@ -80,7 +80,7 @@ PlanOptions plan_options(const Request& request, const Device& device, Sink sink
 Graph graph_of(const Request& request, const Catalogue& catalogue) {
     Graph graph = make_graph(request.chain, input_shapes(request), request.sizing, catalogue,
                              request.chain.variant(request.variant).result);
-    if (!request.stage.empty()) require_name(names_of(graph, &Node::name), request.stage, "stage");
+    if (!request.stage.empty()) require_name(strings_of(graph, &Node::name), request.stage, "stage");
     return graph;
 }
 
@@ -96,7 +96,7 @@ Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& 
     OutputSizing sizing{request.sizing.exact, shrunk(request.sizing.bounds)};
     if (sizing.exact) sizing.exact = shrunk(*sizing.exact);
 
-    Graph miniature = up_to(
+    Graph miniature = graph_up_to(
         make_graph(request.chain, shapes, sizing, catalogue, request.chain.variant(request.variant).result),
         graph.back().name);
     for (Node& node : miniature)
@@ -106,7 +106,7 @@ Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& 
     return miniature;
 }
 
-std::vector<ExtremeSetting> extremes_of(const Request& request) {
+std::vector<ExtremeSetting> extreme_settings_of(const Request& request) {
     std::vector<ExtremeSetting> extremes;
     for (std::size_t s = 0; s < request.chain.stages.size(); ++s) {
         const Stage& stage = *request.chain.stages[s].stage;

@@ -29,8 +29,9 @@ struct Request {
     OutputSizing sizing;
     std::optional<Shape> shape;  ///< if unset, the device's usual shape
     Sink sink = Sink::Native;
-    bool may_tile = false;             ///< allows tiling of a native result that is too large for the device
-    std::optional<ViewSettings> look;  ///< how the window shows the result; a native result ignores it
+    bool may_tile = false;  ///< allows tiling of a native result that is too large for the device
+    std::optional<ViewSettings>
+        view_settings;  ///< how the window shows the result; a native result ignores it
 
     std::uint64_t serial = 0;  ///< tells the window which of its changes a run includes
 
@@ -81,6 +82,6 @@ struct ExtremeSetting {
 };
 
 /// Returns a request for each end of each parameter of the user's stages, and for each option of a choice.
-std::vector<ExtremeSetting> extremes_of(const Request& request);
+std::vector<ExtremeSetting> extreme_settings_of(const Request& request);
 
 }  // namespace cleave

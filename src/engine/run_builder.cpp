@@ -17,7 +17,7 @@ void require_short_work_items(const Graph& graph, const Plan& plan, const Device
     constexpr std::size_t max_pixels = 1'000'000;
     for (const Launch& launch : plan.launches) {
         const auto takes_all = [&](const Node& node) {
-            return node.is_computed() && node.call().launch_settings.lone_item_takes_all &&
+            return node.is_computed() && node.call().launch_settings.single_item_reads_all &&
                    node.pass().name == launch.name();
         };
         if (!launch.is_kernel() || launch.kernel().items != Extent{1, 1} ||
@@ -132,7 +132,7 @@ PlanRunner RunBuilder::start_part(const Request& request, const Graph& part,
 
 std::vector<DeviceImage> RunBuilder::buffers_for(const Plan& plan, const PlanRunner* previous) {
     const auto is_temporary = [](const PlannedBuffer& buffer) {
-        return !buffer.input && !buffer.is_lasting && !buffer.is_spilled;
+        return !buffer.input && !buffer.is_persistent && !buffer.is_spilled;
     };
     std::vector<DeviceImage> spare, buffers;
     for (std::size_t i = 0; previous != nullptr && i < previous->buffers().size(); ++i)
@@ -142,7 +142,7 @@ std::vector<DeviceImage> RunBuilder::buffers_for(const Plan& plan, const PlanRun
             buffers.push_back(uploads_.on_device(*buffer.input, buffer.layout, buffer.is_spilled));
         } else if (buffer.is_spilled) {
             buffers.push_back(DeviceImage::on_host(buffer.layout));
-        } else if (buffer.is_lasting) {
+        } else if (buffer.is_persistent) {
             buffers.emplace_back();  // the simulation owns it
         } else if (const auto fit = std::ranges::find(spare, buffer.layout, &DeviceImage::layout);
                    fit != spare.end()) {

@@ -72,7 +72,7 @@ ValueRanges VideoRangeMeter::estimate() {
             if (const auto other_frame = other->frame_source->frames_from(number)->next())
                 other->feed.put(*other_frame);
         run_.enqueue(inputs_of_frame(number));
-        extremes.include(measure_extremes(executor_, catalogue_, run_.result()));
+        extremes.include(measure_ranges(executor_, catalogue_, run_.result()));
     });
     return extremes;
 }
@@ -93,7 +93,7 @@ bool VideoRangeMeter::advance() {
     for (std::size_t channel = 0; channel < channels_.channels(); ++channel) {
         channels_.put(done_, channel);
         run_.enqueue(frame_inputs);
-        extremes_.include(measure_extremes(executor_, catalogue_, run_.result()));
+        extremes_.include(measure_ranges(executor_, catalogue_, run_.result()));
     }
     ++done_;
     return true;

@@ -16,7 +16,8 @@ void ExportController::begin(const ui::Export& wanted) {
     auto& [connection, session, player] = sessions_.active();
     try {
         if (export_) throw Error("{} is still being written", path_);
-        Request request = player.shown() != nullptr ? session.governed() : session.workspace().request();
+        Request request =
+            player.shown() != nullptr ? session.governed_request() : session.workspace().request();
         if (player.shown() == nullptr || wanted.size != player.shown()->run.plan().size)
             request.sizing.exact = wanted.size;
         require_within_limits(wanted.size, "the picture to export");
@@ -34,7 +35,7 @@ void ExportController::begin(const ui::Export& wanted) {
                 is_clip ? std::max(1, static_cast<int>(std::lround(wanted.seconds * rate))) : 1;
 
         if (frame_source == nullptr || !is_clip || is_live) request.saved = player.save_simulation();
-        if (is_live) player.hold_camera(false);
+        if (is_live) player.set_camera_open(false);
         path_ = wanted.path;
         const Device& device = sessions_.active().device();
         export_.emplace(
@@ -47,7 +48,7 @@ void ExportController::begin(const ui::Export& wanted) {
 
 void ExportController::cancel() {
     export_.reset();
-    sessions_.active().player.hold_camera(true);
+    sessions_.active().player.set_camera_open(true);
 }
 
 std::optional<std::string> ExportController::take_finished() {

@@ -39,7 +39,7 @@ void InstrumentController::refresh() {
     if (!worker_ || worker_->device().index != sessions_.active().device().index ||
         pipeline_ != session.workspace().document().pipeline())
         reset_all();
-    if (std::exchange(serial_, session.governed().serial) != serial_) discard_stale_results();
+    if (std::exchange(serial_, session.governed_request().serial) != serial_) discard_stale_results();
     if (!results_.busy || !worker_->has_ended()) return;
     const Instrument instrument = *std::exchange(results_.busy, std::nullopt);
     try {
@@ -86,14 +86,14 @@ void InstrumentController::start_due_measurements(const ui::OpenInstrument& open
     if (is_drawn && tried_.insert(Instrument::Cuts).second) find_boundaries();
     if (results_.busy) return;
     if (const auto wanted = std::exchange(queued_, std::nullopt))
-        return begin({wanted->instrument, session.governed(), player.frame_inputs(), wanted->stage});
+        return begin({wanted->instrument, session.governed_request(), player.frame_inputs(), wanted->stage});
 
     if (open_instrument.instrument == Instrument::Footprint && open_instrument.pixel) {
         const bool is_new =
             !tried_.contains(Instrument::Footprint) ||
             (player.is_paused() && player.frame_inputs().frame != footprint_request_.frame_inputs.frame);
         if (is_new) {
-            footprint_request_ = {Instrument::Footprint, session.governed(), player.frame_inputs()};
+            footprint_request_ = {Instrument::Footprint, session.governed_request(), player.frame_inputs()};
             footprint_request_.request.saved = player.save_simulation();
         }
         if (std::exchange(footprint_request_.pixel, *open_instrument.pixel) != *open_instrument.pixel ||
@@ -104,11 +104,11 @@ void InstrumentController::start_due_measurements(const ui::OpenInstrument& open
     if ((timed != Instrument::Why && timed != Instrument::Timeline) || tried_.contains(timed) || !may_time)
         return;
     is_settling_ = since_change_.ms() < settling_ms;
-    if (!is_settling_) begin({timed, session.governed()});
+    if (!is_settling_) begin({timed, session.governed_request()});
 }
 
 void InstrumentController::find_boundaries() {
-    Request request = sessions_.active().session.governed();
+    Request request = sessions_.active().session.governed_request();
     try {
         const PlanOptions options = plan_options(request, worker_->device(), request.sink);
         results_.max_group_size = options.max_group_size;

@@ -76,7 +76,7 @@ float drawer(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec
 
 /// Draws the sidebar, or a lesson's text in its place. Returns the width that it takes.
 float left_pane(const PanelContent& content, LayoutState& layout, ImVec2 window, Actions& actions) {
-    const bool shows_lesson = layout.lesson_shown && teaching_of(content.chain).lesson;
+    const bool shows_lesson = layout.lesson_shown && lesson_info_of(content.chain).lesson;
     float& wanted = shows_lesson ? layout.lesson_width : layout.sidebar_width;
     const float width = std::min(px(wanted), std::max(px(min_sidebar_width), std::round(window.x / 2)));
     if (shows_lesson) {
@@ -241,7 +241,7 @@ std::uint32_t MainWindowUi::panel_colour() {
 }
 
 Rect MainWindowUi::place(Size picture, Rect area, bool fills) {
-    layout_.viewport.aim_at(picture, area, fills);
+    layout_.viewport.set_picture(picture, area, fills);
     return layout_.viewport.place();
 }
 

@@ -54,12 +54,12 @@ void PanelController::refresh() {
     if (since_timings_.ms() > timings_refresh_ms || timings.frame_ms.values().size() < 4 ||
         player().is_done() || player().is_paused()) {
         readable_timings_ = timings;
-        readable_load_ = load_of(player());
-        readable_race_ = race_in(sessions_);
+        readable_load_ = device_load_of(player());
+        readable_race_ = device_race_of(sessions_);
         since_timings_ = {};
     }
     if (readable_race_.has_value() != (sessions_.second_device() != nullptr))
-        readable_race_ = race_in(sessions_);
+        readable_race_ = device_race_of(sessions_);
     if (!session().is_preparing()) since_ready_ = {};
 
     // Check whether the user's new code drew only transparent pixels, because an empty checkerboard explains
@@ -97,8 +97,8 @@ ui::PanelContent PanelController::content(double budget_ms) const {
         .can_redo = document.can_redo(),
         .graph = shown != nullptr ? &player().shown_graph() : nullptr,
         .plan = shown != nullptr ? &shown->run.plan() : nullptr,
-        .contrast = shown != nullptr ? shown->present_contrast() : std::nullopt,
-        .view_settings = request.look.value(),
+        .contrast = shown != nullptr ? shown->displayed_contrast() : std::nullopt,
+        .view_settings = request.view_settings.value(),
         .inspection = session().inspection(),
         .instrument_results = instruments_.instrument_results(),
         .timings = readable_timings_,
@@ -113,10 +113,10 @@ ui::PanelContent PanelController::content(double budget_ms) const {
         .paused = player().is_paused(),
         .position = position(),
         .load = readable_load_,
-        .simulation = progress_of(player()),
+        .simulation = simulation_progress_of(player()),
         .governor_status = governor_status,
         .fills = request.is_governed(),
-        .devices = names_of(sessions_.devices(), label_of),
+        .devices = strings_of(sessions_.devices(), label_of),
         .device_index = device.index,
         .race = readable_race_,
         .is_showing = show_window != nullptr,
@@ -155,12 +155,13 @@ std::optional<ui::BannerMessage> PanelController::message() const {
     if (is_quitting_ && exporter_.is_busy()) return {{ui::BannerMessage::Quitting, exporter_.progress()}};
     if (session().messages().error())
         return {{ui::BannerMessage::Error, session().messages().error()->what(), !session().prepared()}};
-    if (session().workspace().document().has_clash())
-        return {{ui::BannerMessage::Clash, joined_lines(session().workspace().document().clashes())}};
+    if (session().workspace().document().has_conflict())
+        return {{ui::BannerMessage::Clash, joined_lines(session().workspace().document().conflicts())}};
     if (shows_offers_ && !unsaved_work_.offers().empty())
         return {{.kind = ui::BannerMessage::RestoreOffer,
-                 .offers = names_of(unsaved_work_.offers(), [](const UnsavedWorkStore::Offer& offer) {
-                     return offer.label() + (offer.trouble.empty() ? "" : "\nNot restored: " + offer.trouble);
+                 .offers = strings_of(unsaved_work_.offers(), [](const UnsavedWorkStore::Offer& offer) {
+                     return offer.label() +
+                            (offer.restore_error.empty() ? "" : "\nNot restored: " + offer.restore_error);
                  })}};
     if (!session().messages().warnings().empty())
         return {{ui::BannerMessage::Warning, joined_lines(session().messages().warnings())}};
@@ -206,7 +207,7 @@ void PanelController::close_message() {
         case ui::BannerMessage::UnusedGpu: return gpu_notes_.clear();
         case ui::BannerMessage::Clash: return;
         case ui::BannerMessage::Quitting:
-            if (player().is_done()) player().count_down(std::nullopt);
+            if (player().is_done()) player().set_frame_limit(std::nullopt);
             is_quitting_ = false;
     }
 }
@@ -218,13 +219,13 @@ std::string PanelController::activity() const {
             fmt::runtime(player().is_cancelling() ? "Waiting for a launch to end: {:.0f} s"
                                                   : "This frame has run for {:.0f} s. Esc cancels"),
             ms / 1000);
-    if (const Show* show = show_controller_.show(); show != nullptr && !show->awaited().empty())
-        return fmt::format("Preparing {}…", show->awaited());
+    if (const Show* show = show_controller_.show(); show != nullptr && !show->pending_item_name().empty())
+        return fmt::format("Preparing {}…", show->pending_item_name());
     if (is_device_reserved()) return "Measuring, with the picture held. Esc cancels";
     if (sessions_.is_switching()) return "Moving to the other device…";
     if (since_ready_.ms() > noticeable_ms) return session().is_loading() ? "Reading…" : "Building kernels…";
     if (since_status_.ms() < status_timeout_ms && !status_.empty()) return status_;
-    const auto measured = session().share_measured();
+    const auto measured = session().fraction_measured();
     return measured ? fmt::format("Measuring the range over every frame: {:.0f}%", 100 * *measured) : "";
 }
 
@@ -268,7 +269,7 @@ void PanelController::perform(const ui::Action& action) {
 }
 
 void PanelController::apply(const ui::UiResult& result) {
-    session().workspace().set_look(result.view_settings);
+    session().workspace().set_view_settings(result.view_settings);
     perform(result.actions);
     // While a slider moves, skip inspection so that the device is free to update the picture.
     if (!result.is_dragging || !session().is_preparing())
@@ -309,7 +310,7 @@ void PanelController::perform_simple(ui::SimpleAction action) {
 }
 
 void PanelController::resolve_clash(MergeSide winner) {
-    session().workspace().with_document([&](Document& document) { document.settle(winner); });
+    session().workspace().with_document([&](Document& document) { document.resolve_conflicts(winner); });
 }
 
 void PanelController::save(const std::string& path) {
@@ -328,7 +329,7 @@ void PanelController::report_messages() {
 
 void PanelController::report_new_messages() {
     Strings current = session().messages().warnings();
-    std::ranges::copy(session().workspace().document().clashes(), std::back_inserter(current));
+    std::ranges::copy(session().workspace().document().conflicts(), std::back_inserter(current));
     if (const auto& error = session().messages().error()) current.emplace_back(error->what());
     for (const std::string& line : current)
         if (std::ranges::count(reported_, line) == 0) options_.on_message(line);

@@ -79,7 +79,7 @@ private:
     ShowController& show_controller_;
     ExportController exporter_;
     InstrumentController instruments_;
-    UnsavedWorkStore unsaved_work_{UnsavedWorkStore::usual_folder()};
+    UnsavedWorkStore unsaved_work_{UnsavedWorkStore::default_folder()};
     Strings gpu_notes_;
     bool shows_offers_;  // This is false with a frame limit, because a script is then running the window.
     Strings reported_;

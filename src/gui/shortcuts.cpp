@@ -113,13 +113,13 @@ void perform_without_panels(KeyCommand command, const std::string& key, const Pa
                 actions.emplace_back(ChooseStage{content.stages[index]});
             break;
         case KeyCommand::NextVariant:
-            actions.emplace_back(
-                ChooseVariant{next_name(names_of(content.chain.variants, &Variant::name), content.variant)});
+            actions.emplace_back(ChooseVariant{
+                next_name(strings_of(content.chain.variants, &Variant::name), content.variant)});
             break;
         case KeyCommand::NextPreset:
             if (!content.chain.presets.empty())
-                actions.emplace_back(edit::UsePreset{next_name(names_of(content.chain.presets, &Preset::name),
-                                                               content.chain.current_preset())});
+                actions.emplace_back(edit::UsePreset{next_name(
+                    strings_of(content.chain.presets, &Preset::name), content.chain.current_preset())});
             break;
         case KeyCommand::Show: actions.emplace_back(SimpleAction::ToggleShow); break;
         case KeyCommand::NextDemo: actions.emplace_back(SimpleAction::NextDemo); break;
@@ -162,7 +162,7 @@ void handle_key(const std::string& key, const PanelContent& content, LayoutState
     if (is_typing && command != KeyCommand::Quit && command != KeyCommand::Save &&
         !(command == KeyCommand::Close && layout.has_open_dialog()))
         return;
-    if (teaching_of(content.chain).lesson && !content.is_showing &&
+    if (lesson_info_of(content.chain).lesson && !content.is_showing &&
         (command == KeyCommand::NextDemo || command == KeyCommand::PreviousDemo))
         return move_in_lessons(key, command == KeyCommand::NextDemo ? 1 : -1, content, layout, actions);
     const bool is_zoom =
@@ -194,8 +194,8 @@ void handle_key(const std::string& key, const PanelContent& content, LayoutState
         case KeyCommand::Source: toggle(layout.source_shown, true); break;
         case KeyCommand::Instruments: toggle(layout.drawer.shown, true); break;
         case KeyCommand::Lesson:
-            layout.lesson_shown = !layout.lesson_shown || !teaching_of(content.chain).lesson;
-            if (!teaching_of(content.chain).lesson)
+            layout.lesson_shown = !layout.lesson_shown || !lesson_info_of(content.chain).lesson;
+            if (!lesson_info_of(content.chain).lesson)
                 actions.emplace_back(OpenPipeline{lesson_names(content.catalogue).at(0)});
             break;
         case KeyCommand::LargerText: layout.text_size = std::min(layout.text_size + 25, 200); break;
@@ -213,7 +213,7 @@ std::string hint(KeyCommand command) {
 }
 
 void help_panel(int columns) {
-    const std::size_t rows = parts_to_cover(shortcuts.size(), columns);
+    const std::size_t rows = ceil_div(shortcuts.size(), columns);
     const ImVec2 corner = ImGui::GetCursorPos();
     const float width = ImGui::GetContentRegionAvail().x / static_cast<float>(columns);
     for (std::size_t i = 0; i < shortcuts.size(); ++i) {

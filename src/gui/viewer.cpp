@@ -71,7 +71,7 @@ void Viewer::run() {
 
         const bool is_idle_now =
             (sessions_.is_idle() || panels_.is_device_reserved()) && !panels_.is_working() &&
-            (show == nullptr || (show->is_at_rest() && !show_controller_.show_window()->is_changing()));
+            (show == nullptr || (show->is_static() && !show_controller_.show_window()->is_changing()));
         quiet_frames = is_idle_now && !asleep && !has_changed && !events->had_input ? quiet_frames + 1 : 0;
         if (options_.vsync || is_idle_now) limit_frame_rate();
     }
@@ -85,7 +85,7 @@ bool Viewer::should_exit() {
 
 void Viewer::begin_frames() {
     for (DeviceSession* each : sessions_.all())
-        panels_.is_device_reserved() ? each->player.skip_gap() : each->player.begin_frame();
+        panels_.is_device_reserved() ? each->player.discard_elapsed_time() : each->player.begin_frame();
 }
 
 /// Collects finished frames, and waits only for that of the active session. Returns whether the active
@@ -127,7 +127,7 @@ std::optional<WindowEvents> Viewer::wait_for_events() {
     // Events in a show's window are not returned here. They only end the wait early.
     const bool was_woken = events.had_input || waiting.ms() < idle_wait_ms;
     const bool may_be_stale = has_transient_status_ || show_controller_.show_window() != nullptr;
-    for (DeviceSession* each : sessions_.all()) each->player.skip_gap();
+    for (DeviceSession* each : sessions_.all()) each->player.discard_elapsed_time();
     const bool needs_redraw = sessions_.update() || was_woken || panels_.is_working() ||
                               (may_be_stale && since_drawn_.ms() > idle_redraw_ms);
     const bool is_visible = is_main_window_visible() || show_controller_.show_window() != nullptr;

@@ -105,7 +105,7 @@ public:
     ~CopyPresenter() override { abandon(); }
 
     Sink sink() const override { return Sink::Rgba8Buffer; }
-    Strings step_names() const override { return {"copy"}; }
+    Strings host_operation_names() const override { return {"copy"}; }
     const Texture* front() const override { return texture_ ? &*texture_ : nullptr; }
 
     void begin(PlanRunner& runner, const FrameInputs& frame_inputs) override {

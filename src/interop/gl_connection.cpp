@@ -39,7 +39,7 @@ void self_test(Executor& executor, const Catalogue& catalogue) {
 }
 
 GlConnection share(const Device& device, const Catalogue& catalogue) {
-    if (const auto obstacle = obstacle_to_sharing(device)) throw Error("{}", *obstacle);
+    if (const auto obstacle = sharing_obstacle(device)) throw Error("{}", *obstacle);
     if (!drives_gl(device)) throw Error("OpenGL draws with another device, {}", gl_renderer());
     const GlBinding binding = current_gl_binding();
     auto executor = std::make_unique<Executor>(device, binding.properties);
@@ -75,7 +75,7 @@ cl::Device device_driving_gl(const std::vector<Device>& devices) {
     return {};
 }
 
-std::optional<std::string> obstacle_to_sharing(const Device& device) {
+std::optional<std::string> sharing_obstacle(const Device& device) {
     if (!device.offers_gl_sharing) return "the driver lacks cl_khr_gl_sharing";
     if (!device.largest_image) return "the device has no image support";
     return std::nullopt;

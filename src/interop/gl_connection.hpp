@@ -36,6 +36,6 @@ GlConnection connect_by_copying(const Device& device, std::string reason);
 cl::Device device_driving_gl(const std::vector<Device>& devices);
 
 /// Returns why the device cannot share with any GL context, if that is known without trying.
-std::optional<std::string> obstacle_to_sharing(const Device& device);
+std::optional<std::string> sharing_obstacle(const Device& device);
 
 }  // namespace cleave

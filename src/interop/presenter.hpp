@@ -30,7 +30,7 @@ public:
     virtual Sink sink() const = 0;
 
     /// Returns the names of the host's operations in a frame. Each is a row in the timings.
-    virtual Strings step_names() const = 0;
+    virtual Strings host_operation_names() const = 0;
 
     /// Starts a frame. Until `finish` or `abandon`, the runner must stay alive and nothing else may use it.
     virtual void begin(PlanRunner& runner, const FrameInputs& frame_inputs) = 0;
@@ -52,7 +52,7 @@ public:
     void abandon();
 
     /// Returns why sharing, acquiring or releasing a texture failed, or an empty string if none has failed.
-    const std::string& sharing_fault() const { return sharing_error_; }
+    const std::string& sharing_error() const { return sharing_error_; }
 
     /// Returns the last finished frame, which may be drawn at any time. Returns null before the first frame.
     virtual const Texture* front() const = 0;

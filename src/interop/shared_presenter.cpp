@@ -14,7 +14,7 @@ public:
     ~SharedPresenter() override { abandon(); }
 
     Sink sink() const override { return Sink::SharedImage; }
-    Strings step_names() const override { return {"acquire", "release"}; }
+    Strings host_operation_names() const override { return {"acquire", "release"}; }
     const Texture* front() const override { return front_ ? &front_->texture() : nullptr; }
 
     void begin(PlanRunner& runner, const FrameInputs& frame_inputs) override {

@@ -74,7 +74,7 @@ private:
         if (accept("(")) return call(token.text);
         if (const auto found = variables_.find(token.text); found != variables_.end()) return found->second;
         throw Error("{}",
-                    unknown_name("name", token.text, names_of(variables_, &Variables::value_type::first)));
+                    unknown_name("name", token.text, strings_of(variables_, &Variables::value_type::first)));
     }
 
     double call(std::string_view name) {
@@ -93,7 +93,7 @@ private:
 
 }  // namespace
 
-double Expression::amount(const Variables& variables) const {
+double Expression::unrounded_value(const Variables& variables) const {
     if (text.size() > max_length)
         throw Error(origin, "an expression may have at most {} characters", max_length);
     try {
@@ -105,7 +105,7 @@ double Expression::amount(const Variables& variables) const {
 
 int Expression::evaluate(const Variables& variables) const {
     // The small offset keeps a result such as 0.1 * 30 from rounding up to 4.
-    const double value = std::ceil(amount(variables) - 1e-9);
+    const double value = std::ceil(unrounded_value(variables) - 1e-9);
     if (!(std::abs(value) <= INT_MAX)) throw Error(origin, "in \"{}\": it comes to {}", text, value);
     return static_cast<int>(value);
 }

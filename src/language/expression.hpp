@@ -23,7 +23,7 @@ struct Expression {
     int evaluate(const Variables& variables) const;
 
     /// Returns the value without rounding it or checking its range.
-    double amount(const Variables& variables) const;
+    double unrounded_value(const Variables& variables) const;
 
     bool mentions(std::string_view name) const;
 };

@@ -20,7 +20,7 @@ void read_launch_settings(const TomlFields& fields, const Pass& pass, LaunchSett
     if (buffers == nullptr) return;
     if (!buffers->is_table())
         fail_at(*buffers, R"('buffers' takes each one's number of elements, as { tile = "18 * 18" })");
-    const Strings names = names_of(pass.scratch, &Pass::Scratch::name);
+    const Strings names = strings_of(pass.scratch, &Pass::Scratch::name);
     for (const auto& [key, count] : *buffers->as_table()) {
         const auto known = find_name(names, key.str());
         if (!known) fail_at(count, unknown_name("buffer", key.str(), names));

@@ -16,11 +16,12 @@ std::string_view intended_declaration(const FunctionArgument& argument, Pass::Bi
         argument.comment.starts_with('='))
         return {};
     const std::string name = lower_case(argument.name);
-    if (is_among(name, "w nx cols columns width imagewidth image_width imgwidth img_width"))
+    if (is_in_word_list(name, "w nx cols columns width imagewidth image_width imgwidth img_width"))
         return "int width";
-    if (is_among(name, "h ny rows height imageheight image_height imgheight img_height")) return "int height";
-    if (is_among(name, "time itime u_time")) return "float time";
-    return !plain && is_among(name, "i j col row px py") ? "int x, int y" : "";
+    if (is_in_word_list(name, "h ny rows height imageheight image_height imgheight img_height"))
+        return "int height";
+    if (is_in_word_list(name, "time itime u_time")) return "float time";
+    return !plain && is_in_word_list(name, "i j col row px py") ? "int x, int y" : "";
 }
 
 }  // namespace
@@ -62,12 +63,12 @@ Diagnostics likely_mistakes(const Pass& pass, const LaunchSettings& launch_setti
             pass.origin,
             "the driver picks the size of the work-groups; if this needs one, add //@ group_size = [16, 16]");
     if (launch_settings.slices.value_or(false) && std::ranges::any_of(tokens, [](const Token& token) {
-            return is_among(token.text, "get_group_id get_global_size get_num_groups");
+            return is_in_word_list(token.text, "get_group_id get_global_size get_num_groups");
         }))
         warn(pass.origin,
              "a slice has its own group numbers and size; with `slices`, go by get_global_id alone");
     if (std::ranges::any_of(tokens, [](const Token& token) {
-            return is_among(token.text, "read_imageui read_imagei write_imageui write_imagei");
+            return is_in_word_list(token.text, "read_imageui read_imagei write_imageui write_imagei");
         }))
         warn(pass.origin, "images hold floats from 0 to 1, so use read_imagef and write_imagef");
     return warnings;

@@ -94,7 +94,7 @@ std::string parse_cube_path(const Parameter& p, std::string_view text, const std
 Value parse_link_or_live_value(const Parameter& p, std::string_view text) {
     if (const auto dot = text.rfind('.'); dot != std::string_view::npos)
         return ParameterLink{std::string(text.substr(1, dot - 1)), std::string(text.substr(dot + 1))};
-    const LiveValue live{require_name(names_of(live_sources(), &LiveSource::name), text, "value")};
+    const LiveValue live{require_name(strings_of(live_sources(), &LiveSource::name), text, "value")};
     const LiveSource& source = live.source();
     if (!p.can_swing() || p.components != source.components || (!source.is_whole && p.scalar.whole))
         throw Error("{} cannot take {}, which is for {}", p.name, text,
@@ -148,7 +148,7 @@ Value Parameter::parse(std::string_view text, const std::string& from) const {
     }
     if (components > 1) return parse_vector(*this, text);
     if (is_limit() && lower_case(text) == "auto") return AutomaticLimit{};
-    if (std::holds_alternative<Percentage>(fallback) && text.ends_with('%'))
+    if (std::holds_alternative<Percentage>(default_value) && text.ends_with('%'))
         return Percentage{checked_number(*this, trimmed(text.substr(0, text.size() - 1)))};
     return checked_number(*this, text);
 }

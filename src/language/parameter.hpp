@@ -96,7 +96,7 @@ struct Parameter {
     Type type = Type::Number;
     Scalar scalar{};
     std::size_t components = 1;
-    Value fallback;  ///< the default value
+    Value default_value;  ///< the default value
     std::optional<Range> bounds;
     Strings choices;  ///< for a toggle or a choice, the kernel receives the index in this list
     std::string about;
@@ -107,7 +107,7 @@ struct Parameter {
     Range limits() const { return bounds.value_or(scalar.limits); }
     bool is_limit() const { return type == Type::RangeMin || type == Type::RangeMax; }
     /// Returns whether the parameter is compared with the stage's first input, and so has that input's units.
-    bool is_level() const { return is_limit() || std::holds_alternative<Percentage>(fallback); }
+    bool is_level() const { return is_limit() || std::holds_alternative<Percentage>(default_value); }
     bool can_swing() const {
         return type == Type::Number || type == Type::Vector || type == Type::Colour || is_limit();
     }

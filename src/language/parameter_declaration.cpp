@@ -63,7 +63,7 @@ void read_type(Parameter& parameter, const std::string& type) {
             return;
         }
     }
-    Strings known = names_of(scalars, &Scalar::name);
+    Strings known = strings_of(scalars, &Scalar::name);
     for (const SpecialType& special : special_types) known.emplace_back(special.name);
     if (const auto words = split(type, " "); words.size() == 3)
         throw Error("expected ',' after '{}'", words[1]);
@@ -99,12 +99,12 @@ void read_list(Parameter& parameter, std::string_view list) {
     }
 }
 
-bool is_colour(const Parameter& parameter, std::string_view fallback) {
+bool is_colour(const Parameter& parameter, std::string_view default_value) {
     const std::string name = lower_case(parameter.name);
     const bool has_colour_name =
         name.ends_with("colour") || name.ends_with("color") || name.ends_with("tint");
     return !parameter.scalar.whole && (parameter.components == 3 || parameter.components == 4) &&
-           (fallback.starts_with('#') || (has_colour_name && !parameter.bounds));
+           (default_value.starts_with('#') || (has_colour_name && !parameter.bounds));
 }
 
 /// Returns the default for a parameter whose comment gives none.
@@ -124,29 +124,29 @@ Parameter parameter_of(const FunctionArgument& argument, const Strings& tables) 
         Parameter parameter{argument.name};
         read_type(parameter, argument.plain_type());
 
-        std::string_view comment = argument.comment, fallback;
+        std::string_view comment = argument.comment, default_value;
         if (comment.starts_with('=')) {
             comment = trimmed(comment.substr(1));
-            fallback = take_word(comment);
-            fallback = fallback.substr(0, fallback.find_last_not_of(",:;") + 1);
+            default_value = take_word(comment);
+            default_value = default_value.substr(0, default_value.find_last_not_of(",:;") + 1);
         }
         if (comment.starts_with('[') &&
-            (!fallback.empty() || comment.find_first_of("0123456789") < comment.find(']')))
+            (!default_value.empty() || comment.find_first_of("0123456789") < comment.find(']')))
             read_list(parameter, take_word(comment));
         parameter.about = comment;
 
         if (parameter.type == Type::Number && parameter.scalar.whole &&
-            find_name({"on", "off", "true", "false"}, fallback))
+            find_name({"on", "off", "true", "false"}, default_value))
             parameter.type = Type::Toggle;
         if (parameter.type == Type::Toggle) parameter.choices = {"off", "on"};
         if (parameter.type == Type::Table) parameter.choices = tables;
-        if (is_colour(parameter, fallback)) parameter.type = Type::Colour;
-        if (fallback.ends_with('%') && argument.plain_type() == "float" && !parameter.bounds)
-            parameter.fallback = Percentage{};
-        parameter.fallback =
-            parameter.parse(fallback.empty() ? implicit_default(parameter) : std::string(fallback));
+        if (is_colour(parameter, default_value)) parameter.type = Type::Colour;
+        if (default_value.ends_with('%') && argument.plain_type() == "float" && !parameter.bounds)
+            parameter.default_value = Percentage{};
+        parameter.default_value =
+            parameter.parse(default_value.empty() ? implicit_default(parameter) : std::string(default_value));
         // Someone who writes 0..1 in a comment means a range, not a swing.
-        if (std::holds_alternative<Swing>(parameter.fallback))
+        if (std::holds_alternative<Swing>(parameter.default_value))
             throw Error("a default cannot swing; write a range as [least, most]");
         return parameter;
     } catch (const Error& error) {

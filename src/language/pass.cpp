@@ -103,7 +103,8 @@ Format format_of(const FunctionArgument& argument) {
 Binding add_memory(Pass& pass, const FunctionArgument& argument, bool writes_floats, const Strings& tables) {
     const bool is_image = argument.has("image2d_t"), writes = is_written(argument);
     const Pass::Form form{format_of(argument), is_image ? Storage::Image : Storage::Packed};
-    const bool holds_pixels = holds_floats(argument) || (is_count(form.format) && !(writes && writes_floats));
+    const bool holds_pixels =
+        holds_floats(argument) || (is_integer_format(form.format) && !(writes && writes_floats));
     if (!is_image && !writes &&
         ((argument.has("constant") && !argument.has("float4")) || argument.comment.starts_with('=')))
         return add_parameter(pass, argument, tables);
@@ -120,7 +121,7 @@ Binding add_memory(Pass& pass, const FunctionArgument& argument, bool writes_flo
                     argument.name);
     if (writes) {
         pass.output = form;
-        pass.returns = is_count(form.format) ? Format::Float : form.format;
+        pass.returns = is_integer_format(form.format) ? Format::Float : form.format;
         return {Binding::Output};
     }
     pass.input_forms.push_back(form);
@@ -173,7 +174,7 @@ std::string type_name(Format format) {
 std::optional<Format> format_named(std::string_view type) {
     const auto* found = std::ranges::find(type_names, type);
     const auto format = static_cast<Format>(found - type_names.begin());
-    return found == type_names.end() || is_count(format) ? std::nullopt : std::optional(format);
+    return found == type_names.end() || is_integer_format(format) ? std::nullopt : std::optional(format);
 }
 
 std::size_t pixel_bytes(Format format) {

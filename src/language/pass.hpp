@@ -18,7 +18,7 @@ namespace cleave {
 /// The type of one pixel. Only plain kernels see Int and Uint; the rest of a chain sees those as floats.
 enum class Format { Float, Float4, Rgba8, Int, Uint };
 
-inline bool is_count(Format format) {
+inline bool is_integer_format(Format format) {
     return format == Format::Int || format == Format::Uint;
 }
 
@@ -50,7 +50,7 @@ struct LaunchSettings {
     std::optional<bool> clear, slices, in_place;
     /// If set, a launch of a single work-item is assumed to loop over all its pictures, which could freeze a
     /// GPU.
-    bool lone_item_takes_all = false;
+    bool single_item_reads_all = false;
 };
 
 /// One function of a stage: a pixel function that the engine writes a kernel around, or a plain kernel.
@@ -110,14 +110,14 @@ struct Pass {
     std::shared_ptr<const Pass> on_cpu;  ///< a plain kernel that replaces this one on a CPU
     Diagnostics warnings;
 
-    bool has_barrier = false;            ///< whether its file mentions a barrier anywhere
-    bool knows_its_groups = false;       ///< a plain kernel whose result may depend on its work-group size
-    std::optional<Format> returns;       ///< empty for `Pixel`, which has the first input's format
-    std::optional<ExpressionPair> size;  ///< empty to keep the first input's size
-    std::optional<Expression> reach;     ///< how far from x it reads; empty if it may read anywhere
-    std::optional<Range> range;          ///< the range of its result, if it declares one
-    bool keeps_range = false;            ///< its result has the first input's range
-    bool keeps_depth = false;            ///< its result is rounded to 8 bits if the first input has 8 bits
+    bool has_barrier = false;             ///< whether its file mentions a barrier anywhere
+    bool depends_on_work_groups = false;  ///< a plain kernel whose result may depend on its work-group size
+    std::optional<Format> returns;        ///< empty for `Pixel`, which has the first input's format
+    std::optional<ExpressionPair> size;   ///< empty to keep the first input's size
+    std::optional<Expression> reach;      ///< how far from x it reads; empty if it may read anywhere
+    std::optional<Range> range;           ///< the range of its result, if it declares one
+    bool keeps_range = false;             ///< its result has the first input's range
+    bool keeps_depth = false;             ///< its result is rounded to 8 bits if the first input has 8 bits
 
     CodeKey key() const { return source_key; }
     bool is_plain() const { return output.has_value(); }

@@ -42,7 +42,7 @@ std::size_t find_entry(const Functions& functions, std::string_view wanted, cons
     if (functions.empty())
         throw Error(SourceLocation{path, 1},
                     "there is no `kernel` or `stage` function here; `cleave new` writes one to start from");
-    const Strings names = names_of(functions, &Function::name);
+    const Strings names = strings_of(functions, &Function::name);
     if (!wanted.empty()) {
         if (const auto index = find_name(names, wanted)) return *index;
         throw Error("{}: {}", path, unknown_name("stage", wanted, names));
@@ -82,7 +82,7 @@ std::string source_for(const Function& kept, const Functions& functions, std::st
 
 /// Returns whether a plain kernel may depend on its work-groups. The kernel could use any helper or macro in
 /// the file, so the search skips only the other kernels and stage functions.
-bool knows_its_groups(const Function& kernel, const Functions& functions, std::string_view source) {
+bool depends_on_work_groups(const Function& kernel, const Functions& functions, std::string_view source) {
     if (!kernel.has("kernel")) return false;
     const auto is_in_other = [&](const Token& token) {
         const auto offset = static_cast<std::size_t>(token.text.data() - source.data());
@@ -128,7 +128,7 @@ void read_directives(Pass& pass, const TomlFields& fields) {
 /// only `clear` and the sizes of `buffers` from the kernel that it replaces.
 void read_cpu_kernel(Pass& pass, const TomlFields& own, const TomlFields& file, const Functions& functions,
                      const Strings& tables) {
-    const auto index = own.choice("on_cpu", names_of(functions, &Function::name));
+    const auto index = own.choice("on_cpu", strings_of(functions, &Function::name));
     if (!index) return;
     Pass cpu_kernel = pass_of(functions[*index], tables);
     const auto type_of = [](const Parameter& p) { return std::pair(p.scalar.name, p.components); };
@@ -138,7 +138,7 @@ void read_cpu_kernel(Pass& pass, const TomlFields& own, const TomlFields& file, 
         fail_at(own.require("on_cpu"),
                 fmt::format("'{}' and '{}' must be plain kernels with the same arguments", pass.name,
                             cpu_kernel.name));
-    cpu_kernel.knows_its_groups = true;  // it is written for one particular work-group size
+    cpu_kernel.depends_on_work_groups = true;  // it is written for one particular work-group size
     if (const toml::node* keys = file.find(cpu_kernel.name); keys != nullptr && keys->is_table())
         read_directives(cpu_kernel, TomlFields(*keys->as_table(), pass_keys()));
     pass.on_cpu = std::make_shared<const Pass>(std::move(cpu_kernel));
@@ -174,7 +174,7 @@ void read_units(Stage& stage, const TomlFields& fields) {
             has("units") ? fields.choice("units", {"input", "difference", "none"}) : std::nullopt)
         stage.result_units = static_cast<Stage::ResultUnits>(*index + 1);
     if (!has("needs_true_values")) return;
-    const Strings known = names_of(stage.parameters, &Parameter::name);
+    const Strings known = strings_of(stage.parameters, &Parameter::name);
     if (const auto index = fields.choice("needs_true_values", known)) stage.needs_true_values = known[*index];
 }
 
@@ -203,7 +203,7 @@ Stage load_stage(const std::string& path, std::string_view function, const ReadT
         pass.source_key = key_of<CodeKey>(pass.name, pass.source);
         pass.function_key = key_of<CodeKey>(source.substr(each.offset, each.end - each.offset));
         pass.has_barrier = pass.source.find("barrier") != std::string::npos;
-        pass.knows_its_groups = knows_its_groups(each, functions, source);
+        pass.depends_on_work_groups = depends_on_work_groups(each, functions, source);
         share_parameters(pass, stage);
         add_inputs(pass, stage);
         const auto read_keys = [&](const TomlFields& own) {

@@ -53,7 +53,7 @@ Lesson read_lesson(const toml::node& node, const std::string& path, const ReadTe
     fields.require("text");
     Lesson lesson{path_beside(path, *fields.text("text")), fields.text("on_cpu").value_or("")};
     try {
-        if (!is_among(suffix_of(lesson.path), ".md .markdown"))
+        if (!is_in_word_list(suffix_of(lesson.path), ".md .markdown"))
             throw Error("cannot read {}: a lesson's text must end in .md", lesson.path);
         lesson.blocks = parse_markdown(read(lesson.path));
     } catch (const Error& error) {
@@ -62,22 +62,23 @@ Lesson read_lesson(const toml::node& node, const std::string& path, const ReadTe
     return lesson;
 }
 
-void read_teaching(const TomlFields& fields, const std::string& path, const ReadText& read, Chain& chain) {
-    auto teaching = std::make_shared<Teaching>();
-    if (const toml::node* lesson = fields.find("lesson")) teaching->lesson = read_lesson(*lesson, path, read);
+void read_lesson_info(const TomlFields& fields, const std::string& path, const ReadText& read, Chain& chain) {
+    auto lesson_info = std::make_shared<LessonInfo>();
+    if (const toml::node* lesson = fields.find("lesson"))
+        lesson_info->lesson = read_lesson(*lesson, path, read);
     if (const toml::node* exercise = fields.find("exercise"))
-        teaching->exercise = read_exercise(*exercise, path);
-    teaching->answers = fields.text("answers").value_or("");
-    if (is_chain_file(teaching->answers)) teaching->answers = path_beside(path, teaching->answers);
+        lesson_info->exercise = read_exercise(*exercise, path);
+    lesson_info->answers = fields.text("answers").value_or("");
+    if (is_chain_file(lesson_info->answers)) lesson_info->answers = path_beside(path, lesson_info->answers);
 
     // The fastest variant would give away the answer to the lesson's question.
-    if (teaching->lesson) chain.opens_untuned = true;
+    if (lesson_info->lesson) chain.opens_untuned = true;
     // In the built-in lessons, a launch of a single work-item always processes a whole picture, to show how
     // slow that is.
     for (StageUse& use : chain.stages)
         if (use.stage->path.starts_with(std::string(built_in_prefix) + lessons_folder))
-            use.launch_settings.lone_item_takes_all = true;
-    chain.attachments.push_back(std::move(teaching));
+            use.launch_settings.single_item_reads_all = true;
+    chain.attachments.push_back(std::move(lesson_info));
 }
 
 }  // namespace
@@ -87,17 +88,17 @@ std::string Lesson::title() const {
     return heading == blocks.end() ? "" : heading->text();
 }
 
-const Teaching& teaching_of(const Chain& chain) {
-    static const Teaching none;
+const LessonInfo& lesson_info_of(const Chain& chain) {
+    static const LessonInfo none;
     for (const auto& attachment : chain.attachments)
-        if (const auto* teaching = dynamic_cast<const Teaching*>(attachment.get())) return *teaching;
+        if (const auto* lesson_info = dynamic_cast<const LessonInfo*>(attachment.get())) return *lesson_info;
     return none;
 }
 
 CatalogueExtension lesson_extension() {
     return {.folder = lessons_folder,
             .chain_keys = {"lesson", "exercise", "answers"},
-            .read_chain_keys = read_teaching,
+            .read_chain_keys = read_lesson_info,
             .host_functions = {{"border_strips", host::border_strips},
                                {"contrast", host::contrast},
                                {"disc_naive", host::disc_naive},
@@ -110,7 +111,7 @@ const Strings& lesson_names(const Catalogue& catalogue) {
 }
 
 std::string race_note(const Chain& chain, bool is_on_cpu) {
-    const auto& lesson = teaching_of(chain).lesson;
+    const auto& lesson = lesson_info_of(chain).lesson;
     return lesson && is_on_cpu ? lesson->on_cpu : "";
 }
 

@@ -30,14 +30,14 @@ struct Exercise {
 };
 
 /// What a chain's file says about teaching, in its keys `lesson`, `exercise` and `answers`.
-struct Teaching : ChainAttachment {
+struct LessonInfo : ChainAttachment {
     std::optional<Lesson> lesson;
     std::optional<Exercise> exercise;
     std::string answers;  ///< the pipeline whose exercise this chain answers
 };
 
-/// Returns the chain's Teaching, which is empty if the chain has none of those keys.
-const Teaching& teaching_of(const Chain& chain);
+/// Returns the chain's LessonInfo, which is empty if the chain has none of those keys.
+const LessonInfo& lesson_info_of(const Chain& chain);
 
 /// Returns the extension that gives a catalogue the built-in lessons, the keys above, and the lessons' C++
 /// baselines.

@@ -59,7 +59,7 @@ std::map<std::string, std::string> tokens_of(const Chain& chain) {
 int own_launches(const Plan& plan) {
     int count = 0;
     for (std::size_t i = 0; i < plan.launches.size(); ++i)
-        count += plan.launches[i].stages.empty() ? 0 : plan.turns_of(i);
+        count += plan.launches[i].stages.empty() ? 0 : plan.repeats_of(i);
     return count;
 }
 
@@ -133,14 +133,14 @@ public:
     ExerciseResult mark(std::span<const Size> sizes) {
         const Plan model = model_plan(sizes[0]);
         result_.answer_launches = own_launches(model);
-        result_.faults = token_violations(submission_, exercise_);
+        result_.violations = token_violations(submission_, exercise_);
         try {
             require_no_more_inputs(submission_, answer_.inputs_needed());
             const auto prepared = engine_.prepare(requests(sizes[0]).second);
             const Plan& plan = prepared->run.plan();
             result_.warnings = prepared->warnings;
             result_.launches = own_launches(plan);
-            add_launch_violations(result_.faults, plan, exercise_, model);
+            add_launch_violations(result_.violations, plan, exercise_, model);
             const auto odd_sizes = sizes.size() == 1 ? sizes : sizes.subspan(1, 2);
             for (const std::string& stage : exercise_.checkpoints)
                 if (has_stage(plan, stage)) compare(odd_sizes[0], "", stage);
@@ -188,7 +188,7 @@ private:
     /// Preflights the request at its real size. The usual preflight skips that size if it looks slow, and one
     /// answer that then hung would hold up the marking of a whole class.
     void preflight_at_full_size(const Request& submitted, const std::string& setting) {
-        engine_.try_extreme({submitted, setting.empty() ? "its usual values" : setting}, HUGE_VAL);
+        engine_.preflight_extreme({submitted, setting.empty() ? "its usual values" : setting}, HUGE_VAL);
     }
 
     void compare(Size size, const std::string& setting, const std::string& stage) {
@@ -245,7 +245,7 @@ const ExerciseResult::Result* ExerciseResult::first_wrong() const {
 
 ExerciseResult mark_exercise(Engine& engine, const Chain& lesson, const Chain& submission,
                              const std::string& variant, std::optional<Size> size) {
-    const auto& exercise = teaching_of(lesson).exercise;
+    const auto& exercise = lesson_info_of(lesson).exercise;
     if (!exercise) throw Error("'{}' has no [exercise] to mark", lesson.name);
     return ExerciseMarker(engine, *exercise, submission, variant)
         .mark(size ? std::span<const Size>(&*size, 1) : marked_sizes);

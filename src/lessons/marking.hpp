@@ -20,7 +20,7 @@ struct ExerciseResult {
     };
 
     std::vector<Result> results;
-    Strings faults;              ///< the exercise's rules that the answer breaks
+    Strings violations;          ///< the exercise's rules that the answer breaks
     Diagnostics warnings;        ///< about the answer's code; they do not affect the mark
     std::optional<Error> error;  ///< why the marking stopped
     int launches = 0, answer_launches = 0;
@@ -28,7 +28,7 @@ struct ExerciseResult {
     bool is_tie = false;
 
     const Result* first_wrong() const;
-    bool passes() const { return !error && faults.empty() && first_wrong() == nullptr; }
+    bool passes() const { return !error && violations.empty() && first_wrong() == nullptr; }
 };
 
 /// Marks one variant of `submission`, at several sizes or only at `size`. Throws only if the lesson itself

@@ -227,7 +227,7 @@ OpenedMedia open_numbered(const std::string& pattern, const ReadOptions& options
     const auto files = NumberedName(pattern).files();
     if (files.empty())
         throw Error("cannot read {}: there is no such file, nor any with a number in that place", pattern);
-    const auto paths = names_of(files, [](const auto& entry) { return entry.second; });
+    const auto paths = strings_of(files, [](const auto& entry) { return entry.second; });
     const int count = static_cast<int>(files.size()), lowest = files.begin()->first,
               highest = files.rbegin()->first;
 

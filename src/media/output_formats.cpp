@@ -69,7 +69,7 @@ std::string extension_list(bool of_videos) {
 OutputFormat output_format(const std::filesystem::path& path) {
     const std::string extension = lower_case(path.extension().string());
     for (const OutputFormatInfo& info : output_formats)
-        if (is_among(extension, info.extensions)) return info.format;
+        if (is_in_word_list(extension, info.extensions)) return info.format;
     throw Error("cannot write {}: the name must end in {}, or for video in {}", path.string(),
                 extension_list(false), extension_list(true));
 }

@@ -11,7 +11,8 @@ void KernelCall::cover(Extent wanted, Extent group) {
     group_size = group;
     grouping.wanted = wanted;
     if (grouping.is_per_pixel) grouping.tile = Size{static_cast<int>(group[0]), static_cast<int>(group[1])};
-    for (const std::size_t axis : {0, 1}) items.at(axis) = up_to_multiple(wanted.at(axis), group.at(axis));
+    for (const std::size_t axis : {0, 1})
+        items.at(axis) = round_up_to_multiple(wanted.at(axis), group.at(axis));
 }
 
 std::string Launch::name() const {

@@ -84,7 +84,7 @@ struct KernelCall {
     /// The kernel can work on buffers that hold only some of their rows.
     bool in_tiles = false;
     /// For a tiled plan: the location of a user's loop whose end may depend on the pixels that it reads.
-    std::optional<SourceLocation> open_loop;
+    std::optional<SourceLocation> unbounded_loop;
 
     /// Sets the group size, and rounds the number of work-items up from `wanted` to whole groups.
     void cover(Extent wanted, Extent group);

@@ -24,7 +24,7 @@ bool MemoryLimits::holds(std::span<const BufferLayout> layouts) const {
 }
 
 std::string MemoryLimits::shortfall(std::span<const BufferLayout> layouts) const {
-    const auto in_mib = [](std::uint64_t bytes) { return parts_to_cover(bytes, 1U << 20); };
+    const auto in_mib = [](std::uint64_t bytes) { return ceil_div(bytes, 1U << 20); };
     if (largest_bytes(layouts) > largest_allocation)
         return fmt::format("{} MiB in one piece, and {} allows {} MiB", in_mib(largest_bytes(layouts)),
                            device, largest_allocation >> 20);

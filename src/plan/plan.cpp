@@ -17,7 +17,7 @@ bool has_argument(const Plan& plan, Test test) {
 
 }  // namespace
 
-int Plan::turns_of(std::size_t launch) const {
+int Plan::repeats_of(std::size_t launch) const {
     for (const Loop& loop : loops)
         if (loop.first <= launch && launch < loop.end) return loop.turns;
     return 1;
@@ -27,7 +27,7 @@ int Plan::kernel_launches(std::int64_t steps) const {
     std::int64_t count = 0;
     for (std::size_t i = 0; i < launches.size(); ++i)
         if (launches[i].is_timed() && launches[i].is_kernel())
-            count += turns_of(i) * (launches[i].phase == Phase::Step ? steps : 1);
+            count += repeats_of(i) * (launches[i].phase == Phase::Step ? steps : 1);
     return static_cast<int>(count);
 }
 
@@ -110,7 +110,7 @@ bool Plan::has_host_calls() const {
     return std::ranges::any_of(launches, &Launch::is_host_call);
 }
 
-FrameInputs timed_frame(const Plan& plan, int frame) {
+FrameInputs benchmark_frame(const Plan& plan, int frame) {
     return {frame / 60.0, static_cast<std::uint32_t>(frame),
             std::max<std::int64_t>(1, std::llround(plan.step_rate / 60))};
 }

@@ -15,7 +15,7 @@ struct PlannedBuffer {
     static constexpr int member_count = 4;
     BufferLayout layout;
     std::optional<std::size_t> input;  ///< the input that fills it; if empty, a launch fills it in each frame
-    bool is_lasting = false;           ///< it belongs to a state, so it keeps its contents between frames
+    bool is_persistent = false;        ///< it belongs to a state, so it keeps its contents between frames
     bool is_spilled = false;           ///< it lives on the host, and is copied to the device a tile at a time
 };
 
@@ -60,7 +60,7 @@ struct Plan {
     Diagnostics warnings;
 
     /// Returns how many times a launch runs each time that its phase runs.
-    int turns_of(std::size_t launch) const;
+    int repeats_of(std::size_t launch) const;
 
     /// Returns how many kernels are launched in a frame that has that many simulation steps.
     int kernel_launches(std::int64_t steps = 1) const;
@@ -100,6 +100,6 @@ enum class Sink {
 
 /// Returns the inputs for a frame of a benchmark. Frames are 1/60 s apart, and a simulation takes the same
 /// number of steps in each, at least one.
-FrameInputs timed_frame(const Plan& plan, int frame);
+FrameInputs benchmark_frame(const Plan& plan, int frame);
 
 }  // namespace cleave

@@ -130,7 +130,7 @@ std::string InputFile::read(std::size_t offset, std::size_t count) const {
     return bytes;
 }
 
-std::string identity(const fs::path& path) {
+std::string canonical_path(const fs::path& path) {
     std::error_code ignored;
     return fs::weakly_canonical(fs::absolute(path, ignored), ignored).generic_string();
 }

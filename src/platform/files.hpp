@@ -17,7 +17,7 @@ namespace cleave {
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 /// Returns a canonical path, which is the same for every way of naming one file. The file need not exist.
-std::string identity(const std::filesystem::path& path);
+std::string canonical_path(const std::filesystem::path& path);
 
 /// A file that is open for random access. A pipe is first copied to memory.
 class InputFile {

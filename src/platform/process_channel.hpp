@@ -23,7 +23,7 @@ public:
     /// Closes the sending direction, so that the other process reads the end of the stream.
     void end_writing();
     /// Closes the receiving direction, which also wakes any thread that is waiting to read.
-    void shut();
+    void close_reading();
 
     /// Returns whether there is data or an end of stream to read, waiting up to `timeout` for either.
     bool is_readable(std::chrono::milliseconds timeout) const;

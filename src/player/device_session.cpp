@@ -7,7 +7,7 @@ namespace {
 
 Request for_window(Request request, const Presenter& presenter) {
     request.sink = presenter.sink();
-    request.look = ViewSettings{};
+    request.view_settings = ViewSettings{};
     return request;
 }
 

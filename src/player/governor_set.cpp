@@ -81,7 +81,7 @@ std::optional<GovernorStatus> GovernorSet::describe(const SessionSet& sessions) 
     if (!request.chain.quality_bounds) return std::nullopt;
     if (request.sizing.exact) return {{0, "Off, as --size was given"}};
     if (sessions.second_device() != nullptr) return {{0, "Off, so that both devices do the same work"}};
-    return {{target_for(sessions), describe_choice(session.governed(), request)}};
+    return {{target_for(sessions), describe_choice(session.governed_request(), request)}};
 }
 
 }  // namespace cleave

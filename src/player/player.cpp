@@ -60,7 +60,7 @@ void Player::seek(int frame) {
     const FrameSource& frame_source = video->frame_source();
     frame = (frame % frame_source.frames + frame_source.frames) % frame_source.frames;
     seconds_ = (frame_source.timing.seconds_at(frame) + frame_source.timing.seconds_at(frame + 1)) / 2;
-    skip_gap();
+    discard_elapsed_time();
 }
 
 void Player::begin_frame() {
@@ -72,7 +72,7 @@ void Player::begin_frame() {
     if (session_.workspace().lacks_input() && std::exchange(shown_, nullptr)) timings_ = {};
     load_videos();
     if (paused_) advance_videos();
-    if (!wants_frame()) return skip_gap();
+    if (!wants_frame()) return discard_elapsed_time();
     const double elapsed_s = since_begin_.lap_ms() / 1000;
     if (!continuous_) since_finish_ = {};
     try {
@@ -115,7 +115,7 @@ std::int64_t Player::steps_due(const PlanRunner& run, double elapsed_s, bool is_
     if (!run.simulation()) return 0;
     if (run.plan().step_rate == 0) return is_new_frame ? 1 : 0;
     if (elapsed_s == 0) return 0;
-    return is_racing_ ? timed_frame(run.plan(), 0).steps
+    return is_racing_ ? benchmark_frame(run.plan(), 0).steps
                       : step_clock_.steps_after(elapsed_s, run.plan().step_rate);
 }
 
@@ -127,13 +127,13 @@ bool Player::finish_frame(std::chrono::microseconds timeout) {
         if (!shown_ || !same_launches(*shown_, *finished)) reset_timings(*finished);
         record(finished->run, host_ms);
     } catch (const Cancelled&) {
-        skip_gap();
+        discard_elapsed_time();
         return false;
     } catch (const std::exception& error) {
         session_.fail(as_error(error));
         return false;
     }
-    if (shown_ != finished || finished->run.simulation()) shown_graph_ = finished->present_graph();
+    if (shown_ != finished || finished->run.simulation()) shown_graph_ = finished->displayed_graph();
     shown_ = finished;
     continuous_ = !paused_;
     ++frames_;
@@ -144,7 +144,7 @@ bool Player::finish_frame(std::chrono::microseconds timeout) {
 
 void Player::record(const PlanRunner& run, const std::vector<double>& host_ms) {
     run.record(timings_);
-    for (std::size_t i = 0; i < host_ms.size(); ++i) timings_.steps.at(i).ms.add(host_ms[i]);
+    for (std::size_t i = 0; i < host_ms.size(); ++i) timings_.host_operations.at(i).ms.add(host_ms[i]);
     timings_.frame_ms.add(since_finish_.lap_ms());
 
     const double steps_ms = run.device_ms(Phase::Step), kernels_ms = steps_ms + run.device_ms(Phase::Draw);
@@ -161,21 +161,21 @@ void Player::record(const PlanRunner& run, const std::vector<double>& host_ms) {
 void Player::reset_timings(const PreparedRun& prepared) {
     const std::size_t capacity = std::clamp(frame_limit_.value_or(0), default_samples, max_samples);
     costs_ = {};
-    timings_ = prepared.run.blank_timings(prepared.variant, capacity);
-    for (const std::string& name : presenter_.step_names())
-        timings_.steps.push_back({name, RecentSamples(capacity)});
-    timings_.steps.push_back({"draw", RecentSamples(capacity)});
+    timings_ = prepared.run.empty_timings(prepared.variant, capacity);
+    for (const std::string& name : presenter_.host_operation_names())
+        timings_.host_operations.push_back({name, RecentSamples(capacity)});
+    timings_.host_operations.push_back({"draw", RecentSamples(capacity)});
 }
 
 void Player::add_draw_time(double ms) {
-    if (!timings_.steps.empty()) timings_.steps.back().ms.add(ms);
+    if (!timings_.host_operations.empty()) timings_.host_operations.back().ms.add(ms);
     costs_.drawing.add(ms);
 }
 
 void Player::set_paused(bool paused) {
     paused_ = paused;
     if (paused_) seek(static_cast<int>(frame_inputs().frame));  // the clock may be ahead of the decoder
-    skip_gap();
+    discard_elapsed_time();
 }
 
 void Player::step() {

@@ -38,7 +38,7 @@ public:
 
     /// Makes the player stop after that many frames. The timings then cover all of them, instead of the last
     /// 256.
-    void count_down(std::optional<int> frame_limit) { frame_limit_ = frame_limit; }
+    void set_frame_limit(std::optional<int> frame_limit) { frame_limit_ = frame_limit; }
 
     /// Takes over the frame count and the frame limit of a player that this one replaces.
     void take_frame_count_of(Player& other);
@@ -71,7 +71,7 @@ public:
     void point(const MouseInput& mouse) { pointer_.follow(paused_ ? MouseInput{mouse.now} : mouse); }
 
     /// Releases any button. Call it when the mouse moves to another player.
-    void let_go() { pointer_.let_go(); }
+    void release_buttons() { pointer_.release_buttons(); }
 
     /// In a race, every frame does the same work, so a slow device falls behind instead of taking more steps.
     void set_racing(bool is_racing) { is_racing_ = is_racing; }
@@ -88,7 +88,7 @@ public:
 
     /// Opens or closes the video inputs. A camera can be opened only once, so the player must close it while
     /// something else records from it.
-    void hold_camera(bool holds) {
+    void set_camera_open(bool holds) {
         holds_camera_ = holds;
         load_videos();
     }
@@ -97,7 +97,7 @@ public:
     const Playback* playback() const { return videos_.lead(); }
 
     /// Stops the time since the last frame from being counted, for example after the window was minimised.
-    void skip_gap() { continuous_ = false; }
+    void discard_elapsed_time() { continuous_ = false; }
 
     /// Returns how long the frame in flight has taken so far, or 0 if there is none.
     double running_ms() const { return in_flight_ ? since_begin_.ms() : 0; }
@@ -119,7 +119,7 @@ public:
     /// Returns the run that made the front texture, or null before the first frame.
     const PreparedRun* shown() const { return shown_.get(); }
 
-    /// Returns the `present_graph` of the run that is shown, as it was for that frame.
+    /// Returns the `displayed_graph` of the run that is shown, as it was for that frame.
     const Graph& shown_graph() const { return shown_graph_; }
 
 private:

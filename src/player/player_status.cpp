@@ -28,7 +28,7 @@ std::string label_of(const Device& device) {
     return fmt::format("{}  {}", device.is_cpu() ? "CPU" : "GPU", device.name);
 }
 
-DeviceLoad load_of(const Player& player) {
+DeviceLoad device_load_of(const Player& player) {
     constexpr double long_frame_ms = 500, saturated = 0.9;
     if (player.running_ms() > long_frame_ms) return {1, "nothing"};
     if (player.shown() == nullptr) return {0, "a pipeline"};
@@ -45,7 +45,7 @@ DeviceLoad load_of(const Player& player) {
     return {busy, busy > saturated ? "nothing" : std::ranges::max(waits, {}, &Wait::first).second};
 }
 
-std::optional<SimulationProgress> progress_of(const Player& player) {
+std::optional<SimulationProgress> simulation_progress_of(const Player& player) {
     if (player.shown() == nullptr || !player.shown()->run.simulation()) return std::nullopt;
     const PlanRunner& run = player.shown()->run;
     const bool may_lag = !player.is_paused() && run.plan().step_rate > 0;
@@ -53,7 +53,7 @@ std::optional<SimulationProgress> progress_of(const Player& player) {
              may_lag ? std::min(1.0, 1000 * StepClock::longest_frame_s / mean(player.costs().interval)) : 1}};
 }
 
-std::optional<DeviceRace> race_in(const SessionSet& sessions) {
+std::optional<DeviceRace> device_race_of(const SessionSet& sessions) {
     const DeviceSession *active = &sessions.active(), *second_device = sessions.second_device();
     if (second_device == nullptr) return std::nullopt;
     return {{{side_of(*active), side_of(*second_device)},

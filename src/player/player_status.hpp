@@ -37,8 +37,8 @@ struct DeviceRace {
 /// Returns "CPU" or "GPU", followed by the device's name.
 std::string label_of(const Device& device);
 
-DeviceLoad load_of(const Player& player);
-std::optional<SimulationProgress> progress_of(const Player& player);
-std::optional<DeviceRace> race_in(const SessionSet& sessions);
+DeviceLoad device_load_of(const Player& player);
+std::optional<SimulationProgress> simulation_progress_of(const Player& player);
+std::optional<DeviceRace> device_race_of(const SessionSet& sessions);
 
 }  // namespace cleave

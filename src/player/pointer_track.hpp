@@ -21,7 +21,7 @@ public:
     void follow(const MouseInput& mouse);
 
     /// Forgets the button that is held, and the presses that no frame has had yet.
-    void let_go() {
+    void release_buttons() {
         now_.reset();
         presses_.clear();
     }

@@ -23,7 +23,7 @@ SessionSet::SessionSet(SessionOptions options, const Catalogue& catalogue, std::
       active_(std::make_unique<DeviceSession>(
           connect_wanted_device(devices_, options_.device, options_.interop, catalogue), options_, catalogue,
           pool_, std::move(document), std::move(request), options_.starts_paused)) {
-    active_->player.count_down(options_.frame_limit);
+    active_->player.set_frame_limit(options_.frame_limit);
 }
 
 /// Returns a copy of the active session on that device. Even if the options require sharing, the copy may
@@ -88,7 +88,7 @@ void SessionSet::recover() {
     const std::string error = reported ? reported->what() : "";
     if (std::exchange(handled_error_, error) == error || error.empty()) return;
     const Device device = active_->device();
-    const std::string sharing_error = active_->connection.presenter->sharing_fault();
+    const std::string sharing_error = active_->connection.presenter->sharing_error();
     std::erase_if(since_losses_, [](const Stopwatch& since) { return since.ms() > loss_window_ms; });
     try {
         if (active_->connection.executor->is_lost()) {
@@ -161,7 +161,7 @@ void SessionSet::switch_to_next_item(const PlaylistItem& item) {
     preloading_->player.set_paused(active_->player.is_paused());
     preloading_->player.take_frame_count_of(active_->player);
     std::swap(active_, preloading_);
-    preloading_->player.let_go();
+    preloading_->player.release_buttons();
     if (active_->device().is_cpu()) preloading_->player.set_paused(true);
 }
 
@@ -220,7 +220,7 @@ bool SessionSet::is_idle() const {
     });
 }
 
-bool SessionSet::is_stuck() const {
+bool SessionSet::cancel_and_check_stuck() const {
     return std::ranges::any_of(all(), [](DeviceSession* each) {
         each->connection.presenter->cancel();
         return !each->connection.presenter->wait_for(std::chrono::seconds(1));

@@ -68,7 +68,7 @@ public:
     bool is_idle() const;
 
     /// Cancels the frames in flight, and returns whether any of them fails to stop within a second.
-    bool is_stuck() const;
+    bool cancel_and_check_stuck() const;
 
 private:
     std::unique_ptr<DeviceSession> copy_of_active(const Device& device);

@@ -33,20 +33,20 @@ std::vector<Timings> time_variants(Engine& engine, const Executor& executor, Req
     for (const std::string& variant : variants) {
         request.variant = variant;
         prepared.push_back(engine.prepare(request));
-        timings.push_back(prepared.back()->run.blank_timings(prepared.back()->variant, frames));
+        timings.push_back(prepared.back()->run.empty_timings(prepared.back()->variant, frames));
         timings.back().work =
-            work_of(prepared.back()->graph, timed_frame(prepared.back()->run.plan(), 0).steps);
+            work_of(prepared.back()->graph, benchmark_frame(prepared.back()->run.plan(), 0).steps);
     }
     for (int first = 0; first < frames; first += frames_per_round) {
         for (std::size_t v = 0; v < prepared.size(); ++v) {
             // The first frame is not timed, because the driver may compile at a first launch, and another
             // variant's data is still in the caches.
             PlanRunner& run = prepared[v]->run;
-            run.enqueue(timed_frame(run.plan(), first));
+            run.enqueue(benchmark_frame(run.plan(), first));
             executor.queue().finish();
             for (int frame = first; frame < std::min(frames, first + frames_per_round); ++frame) {
                 const Stopwatch stopwatch;
-                run.enqueue(timed_frame(run.plan(), frame));
+                run.enqueue(benchmark_frame(run.plan(), frame));
                 executor.queue().finish();
                 timings[v].frame_ms.add(stopwatch.ms());
                 run.finish();

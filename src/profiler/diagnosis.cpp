@@ -28,7 +28,7 @@ constexpr Size cached_size{168, 96};
 /// A plan, and the times of its launches.
 struct TimedRun {
     std::shared_ptr<PreparedRun> prepared;
-    Timings timings = prepared->run.blank_timings({}, max_samples);
+    Timings timings = prepared->run.empty_timings({}, max_samples);
 
     std::vector<Diagnosis> measurements(const Device& device) const {
         const PlanRunner& run = prepared->run;
@@ -75,7 +75,7 @@ std::optional<double> speedup_of(const Diagnosis& full, const std::vector<Diagno
 
 }  // namespace
 
-void give_verdict(Diagnosis& diagnosis) {
+void classify_bottleneck(Diagnosis& diagnosis) {
     const auto conclude = [&](const char* bound, std::string reason) {
         diagnosis.bound = bound;
         diagnosis.reason = std::move(reason);
@@ -127,7 +127,7 @@ std::vector<Diagnosis> diagnose(Engine& engine, Request request) {
         diagnosis.overhead_ms = quantile(rounds[0], 0.5);
         diagnosis.copy_ms = quantile(rounds[copy_timer_by_bytes.at(diagnosis.bytes)], 0.5);
         diagnosis.cached_speedup = speedup_of(diagnosis, small);
-        give_verdict(diagnosis);
+        classify_bottleneck(diagnosis);
         if (diagnosis.kind == CommandKind::Kernel && diagnosis.stages.empty())
             diagnosis.reason =
                 "The engine adds it, to convert or shrink a picture for the screen or for another kernel.";

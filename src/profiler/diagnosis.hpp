@@ -11,6 +11,6 @@ namespace cleave {
 std::vector<Diagnosis> diagnose(Engine& engine, Request request);
 
 /// Sets the diagnosis's `bound` and `reason` from its measurements.
-void give_verdict(Diagnosis& diagnosis);
+void classify_bottleneck(Diagnosis& diagnosis);
 
 }  // namespace cleave

@@ -43,8 +43,8 @@ Extent tile_for(const Launch& launch) {
 
 }  // namespace
 
-HeatMap measure_heat(Engine& engine, Request request, const std::string& stage,
-                     const FrameInputs& frame_inputs) {
+HeatMap measure_heat_map(Engine& engine, Request request, const std::string& stage,
+                         const FrameInputs& frame_inputs) {
     request.sink = Sink::Native;
     request.stage = stage;
     auto prepared = engine.prepare(request);

@@ -45,7 +45,7 @@ Timer frame_timer(std::shared_ptr<PreparedRun> prepared, const Executor& executo
     return [prepared = std::move(prepared), &executor, stop = std::move(stop), timings] {
         PlanRunner& run = prepared->run;
         const Stopwatch stopwatch;
-        run.enqueue_timed(timed_frame(run.plan(), 90), stop);
+        run.enqueue_without_view(benchmark_frame(run.plan(), 90), stop);
         executor.queue().finish();
         const double ms = stopwatch.ms();
         run.finish();

@@ -32,7 +32,7 @@ Image thumbnail_of(const Image& differences) {
 
 RaceResults race_all(Engine& engine, Request request) {
     request.stage.clear();
-    RaceResults results = race_variants(engine, request, names_of(request.chain.variants, &Variant::name));
+    RaceResults results = race_variants(engine, request, strings_of(request.chain.variants, &Variant::name));
     for (RaceResults::Entry& entry : results.entries) entry.differences = thumbnail_of(entry.differences);
     return results;
 }
@@ -45,10 +45,10 @@ MeasurementWorker::MeasurementWorker(ThreadPool& pool, const Catalogue& catalogu
 
 void MeasurementWorker::begin(MeasurementRequest measurement) {
     Request& request = measurement.request;
-    request.look.reset();
+    request.view_settings.reset();
     request.simulation.reset();
     request.stop = (stop_ = {}).get_token();
-    if (preflight_) preflight_->give_up_when([stop = request.stop] { return stop.stop_requested(); });
+    if (preflight_) preflight_->cancel_when([stop = request.stop] { return stop.stop_requested(); });
     running_ = pool_.submit([this, wanted = std::move(measurement)] { return measure(wanted); });
 }
 
@@ -76,7 +76,7 @@ MeasurementWorker::Result MeasurementWorker::measure(const MeasurementRequest& m
     if (instrument != Instrument::Footprint || std::exchange(traced_, wanted) != wanted) tracer_.reset();
     switch (instrument) {
         case Instrument::Timeline: return record_timeline(engine, request);
-        case Instrument::Groups: return measure_heat(engine, request, stage, frame_inputs);
+        case Instrument::Groups: return measure_heat_map(engine, request, stage, frame_inputs);
         case Instrument::Race: return race_all(engine, request);
         case Instrument::Footprint:
             return (tracer_ ? *tracer_ : tracer_.emplace(engine, request, frame_inputs))

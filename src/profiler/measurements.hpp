@@ -73,9 +73,9 @@ struct Footprint {
 };
 
 /// How a variant did in a race. Tie means that it shares first place.
-enum class Verdict { Fastest, Tie, Slower, Wrong };
+enum class RaceOutcome { Fastest, Tie, Slower, Wrong };
 
-const char* name_of(Verdict verdict);
+const char* name_of(RaceOutcome verdict);
 
 /// The results of timing several variants in turn.
 struct RaceResults {
@@ -86,7 +86,7 @@ struct RaceResults {
         double median = 0, low = 0, high = 0, least = 0, most = 0;  ///< `low` and `high` are the quartiles
         int launches = 0;
         bool is_on_host = false;  ///< it has no kernels
-        Verdict verdict = Verdict::Slower;
+        RaceOutcome verdict = RaceOutcome::Slower;
         Difference difference;  ///< from the first variant
         Image differences;      ///< of each pixel, as a share of the range
     };
@@ -100,7 +100,7 @@ struct RaceResults {
     double best_ms() const;
 
     /// Returns "fastest", "tie", "wrong", or the ratio to the best time, such as "2.5×".
-    std::string placing(const Entry& entry) const;
+    std::string rank_text(const Entry& entry) const;
 
     /// Returns a sentence that names the fastest variant, or those that tie.
     std::string outcome() const;

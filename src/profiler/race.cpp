@@ -30,13 +30,13 @@ void set_times(RaceResults::Entry& entry, std::vector<double> rounds) {
 void set_verdicts(std::vector<RaceResults::Entry>& entries) {
     std::vector<RaceResults::Entry*> ranking;
     for (RaceResults::Entry& entry : entries) {
-        entry.verdict = entry.difference.agrees() ? Verdict::Slower : Verdict::Wrong;
+        entry.verdict = entry.difference.agrees() ? RaceOutcome::Slower : RaceOutcome::Wrong;
         if (entry.difference.agrees()) ranking.push_back(&entry);
     }
     std::ranges::sort(ranking, {}, &RaceResults::Entry::median);
-    ranking.at(0)->verdict = Verdict::Fastest;
+    ranking.at(0)->verdict = RaceOutcome::Fastest;
     for (std::size_t i = 1; i < ranking.size() && is_tie(ranking[0]->rounds, ranking[i]->rounds); ++i)
-        ranking[0]->verdict = ranking[i]->verdict = Verdict::Tie;
+        ranking[0]->verdict = ranking[i]->verdict = RaceOutcome::Tie;
 }
 
 /// Returns the text as a quoted CSV cell, escaped so that a spreadsheet never reads it as a formula.
@@ -65,7 +65,7 @@ RaceResults race_variants(Engine& engine, Request request, const Strings& varian
         if (!expected) expected = picture;
         results.size = picture.size;
         RaceResults::Entry& entry = results.entries.emplace_back(RaceResults::Entry{prepared->variant});
-        entry.launches = plan.kernel_launches(timed_frame(plan, 0).steps);
+        entry.launches = plan.kernel_launches(benchmark_frame(plan, 0).steps);
         entry.is_on_host = entry.launches == 0 && plan.has_host_calls();
         entry.difference = compare_with(first, *expected, picture, engine);
         entry.differences = differences(*expected, picture);

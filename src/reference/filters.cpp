@@ -63,12 +63,13 @@ Picture mean_of_all(const Picture& in) {
 
 Picture equalize(const Picture& in, int bins) {
     const auto bin_of = [&](double value) { return std::clamp(static_cast<int>(value * bins), 0, bins - 1); };
-    std::vector<double> up_to(bins);
-    for (const double value : in.values) ++up_to[bin_of(value)];
-    std::partial_sum(up_to.begin(), up_to.end(), up_to.begin());
-    const double lowest = *std::ranges::upper_bound(up_to, 0.0);
+    std::vector<double> graph_up_to(bins);
+    for (const double value : in.values) ++graph_up_to[bin_of(value)];
+    std::partial_sum(graph_up_to.begin(), graph_up_to.end(), graph_up_to.begin());
+    const double lowest = *std::ranges::upper_bound(graph_up_to, 0.0);
     Picture out = in;
-    for (double& value : out.values) value = (up_to[bin_of(value)] - lowest) / (up_to.back() - lowest);
+    for (double& value : out.values)
+        value = (graph_up_to[bin_of(value)] - lowest) / (graph_up_to.back() - lowest);
     return out;
 }
 

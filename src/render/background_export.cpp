@@ -26,10 +26,10 @@ BackgroundExport::BackgroundExport(ThreadPool& pool, const Catalogue& catalogue,
     result_ = pool.submit([this, &catalogue, device, preflight = std::move(preflight),
                            requested = std::move(request), options = std::move(options)] {
         require_writable(options);
-        const Request for_output = request_for(options, as_shown(options, requested));
+        const Request for_output = request_for_output(options, as_shown(options, requested));
         Executor executor(device);
 
-        if (preflight) preflight->give_up_when([this] { return stop_.stop_requested(); });
+        if (preflight) preflight->cancel_when([this] { return stop_.stop_requested(); });
         const auto prepared = Engine(catalogue, executor, preflight).prepare(for_output);
         return render_frames(catalogue, executor, for_output, *prepared, options,
                              [this](int done, int total) {

@@ -41,17 +41,19 @@ NumberedName named_for(const std::string& input, NumberedName output) {
 /// The paths that a batch reads or writes, each with a description of its owner for error messages.
 class PathClaims {
 public:
-    void add(const std::string& path, const std::string& owner) { owners_.emplace(identity(path), owner); }
+    void add(const std::string& path, const std::string& owner) {
+        owners_.emplace(canonical_path(path), owner);
+    }
 
     /// Returns the owner of a path that `output` could overwrite, unless that owner is `self`.
     std::optional<std::string> conflict_with(NumberedName output, const std::string& self) const {
         if (output.is_numbered()) {
             // A letter stands in for the number, so that the text before it is resolved as part of a file
             // name.
-            output.before = identity(output.before + "x");
+            output.before = canonical_path(output.before + "x");
             output.before.pop_back();
         }
-        const std::string start = output.is_numbered() ? output.before : identity(output.before);
+        const std::string start = output.is_numbered() ? output.before : canonical_path(output.before);
         for (auto claim = owners_.lower_bound(start);
              claim != owners_.end() && claim->first.starts_with(start); ++claim) {
             if (!output.is_numbered() && claim->first != start) break;
@@ -93,7 +95,7 @@ std::vector<BatchItem> plan_batch(const Strings& files_or_folders, const Numbere
     return items;
 }
 
-Strings chains_among(const Strings& files_or_folders) {
+Strings find_chains(const Strings& files_or_folders) {
     std::set<std::string> chains;
     for (const std::string& given : files_or_folders) {
         const std::size_t before = chains.size();

@@ -23,7 +23,7 @@ std::vector<BatchItem> plan_batch(const Strings& files_or_folders, const Numbere
 
 /// Returns the paths, sorted by name, with each folder replaced by the chains in it and in its subfolders.
 /// Hidden files and folders are skipped.
-Strings chains_among(const Strings& files_or_folders);
+Strings find_chains(const Strings& files_or_folders);
 
 /// Tracks how automatic limits vary between the files of a batch.
 class AutomaticLimitSpread {

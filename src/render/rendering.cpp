@@ -83,7 +83,7 @@ bool writes_inputs_whole(const RenderOptions& options, const Request& request) {
 }
 
 void refuse_to_replace_inputs(const RenderOptions& options, const Request& request) {
-    Strings outputs = names_of(options.output.files(), [](const auto& entry) { return entry.second; });
+    Strings outputs = strings_of(options.output.files(), [](const auto& entry) { return entry.second; });
     outputs.push_back(options.output.with(options.start));
     const auto replaced = replaced_input(outputs, request);
     if (!replaced) return;
@@ -155,12 +155,12 @@ void require_writable(const RenderOptions& options) {
     require_writable_image(first);
 }
 
-Request request_for(const RenderOptions& options, Request request) {
+Request request_for_output(const RenderOptions& options, Request request) {
     refuse_to_replace_inputs(options, request);
     require_output_holds_stacks(options, request);
     request.sink = Sink::Native;
     request.may_tile = true;
-    request.look.reset();
+    request.view_settings.reset();
     request.file = file_kind(options, request);
     return request;
 }

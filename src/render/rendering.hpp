@@ -42,11 +42,11 @@ void require_writable(const RenderOptions& options);
 
 /// Returns the request, adapted for rendering with these options. Throws if an output would replace one of
 /// its inputs.
-Request request_for(const RenderOptions& options, Request request);
+Request request_for_output(const RenderOptions& options, Request request);
 
-/// Renders the frames and writes them. `prepared` must come from a request that `request_for` returned.
-/// Afterwards its video inputs no longer hold their first frames. If a simulation blows up, the frames before
-/// that are written where the output allows, and then an Error is thrown.
+/// Renders the frames and writes them. `prepared` must come from a request that `request_for_output`
+/// returned. Afterwards its video inputs no longer hold their first frames. If a simulation blows up, the
+/// frames before that are written where the output allows, and then an Error is thrown.
 RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const Request& request,
                            PreparedRun& prepared, const RenderOptions& options,
                            const OnProgress& on_progress);

@@ -83,7 +83,7 @@ void set_matrix_to_planes(cl::Kernel& kernel, cl_uint first, const Planes& plane
 void launch(const Executor& executor, const cl::Kernel& kernel, Size size, const Packing& packing,
             Extent block) {
     if (uses_vectors(executor.device(), packing)) block[0] = 16;
-    executor.launch(kernel, {parts_to_cover(size.width, block[0]), parts_to_cover(size.height, block[1])},
+    executor.launch(kernel, {ceil_div(size.width, block[0]), ceil_div(size.height, block[1])},
                     {std::min<std::size_t>(64, executor.device().max_group_size), 1});
 }
 

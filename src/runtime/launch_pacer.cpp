@@ -106,7 +106,7 @@ void LaunchPacer::slice(std::size_t index, const KernelCall& call, const Enqueue
     const std::size_t axis =
         call.slicing == KernelCall::Slicing::ByOffset && groups[0] > 16 * groups[1] ? 0 : 1;
     const std::size_t rows = groups.at(axis), across = groups.at(1 - axis),
-                      least = parts_to_cover(groups_to_fill(executor_.device()), across);
+                      least = ceil_div(groups_to_fill(executor_.device()), across);
     record.cost.slices = 0;
     if (record.extrapolated_ms == 0) record.extrapolated_ms = record.whole_ms;
     double share = record.whole_ms > 0 ? 1 : 0;  // without an estimate, start with the smallest slice

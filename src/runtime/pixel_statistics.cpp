@@ -42,9 +42,9 @@ public:
         kernel_ = executor.programs().kernel(
             catalogue.engine_source(is_cpu ? "measure_cpu.cl" : "measure_gpu.cl"), name);
         group_ = executor.allowed_group(kernel_, is_cpu ? Extent{16, 1} : Extent{128, 1})[0];
-        results_ =
-            is_cpu ? bands_on_cpu
-                   : std::min(max_groups, parts_to_cover(image.layout.size.area(), pixels_per_item * group_));
+        results_ = is_cpu
+                       ? bands_on_cpu
+                       : std::min(max_groups, ceil_div(image.layout.size.area(), pixels_per_item * group_));
         items_ = is_cpu ? results_ : results_ * group_;
     }
 
@@ -75,15 +75,15 @@ ValueRanges extremes_in_tiles(Executor& executor, const Catalogue& catalogue, co
     const int rows = std::max(1, height / tiles);
     ValueRanges whole;
     for (int top = 0; top < height; top += rows)
-        whole.include(measure_extremes(executor, catalogue,
-                                       executor.fetch_rows(spilled, top, std::min(rows, height - top))));
+        whole.include(measure_ranges(executor, catalogue,
+                                     executor.fetch_rows(spilled, top, std::min(rows, height - top))));
     return whole;
 }
 
 }  // namespace
 
-std::function<ValueRanges()> extremes_meter(Executor& executor, const Catalogue& catalogue,
-                                            const DeviceImage& image) {
+std::function<ValueRanges()> make_range_measurer(Executor& executor, const Catalogue& catalogue,
+                                                 const DeviceImage& image) {
     StatisticsKernel kernel(executor, catalogue, "range", image, 4096);
     return [kernel, results = ResultBuffer<cl_float4>(executor, kernel.results())]() mutable {
         kernel.run(results.buffer());
@@ -94,16 +94,16 @@ std::function<ValueRanges()> extremes_meter(Executor& executor, const Catalogue&
     };
 }
 
-ValueRanges measure_extremes(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
+ValueRanges measure_ranges(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
     return image.spilled ? extremes_in_tiles(executor, catalogue, image)
-                         : extremes_meter(executor, catalogue, image)();
+                         : make_range_measurer(executor, catalogue, image)();
 }
 
 Histogram measure_histogram(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
     constexpr std::size_t bins = 128;
     StatisticsKernel kernel(executor, catalogue, "histogram", image, 512);
     const std::size_t channels = image.layout.format == Format::Float ? 1 : 3;
-    Histogram histogram{or_zero(measure_extremes(executor, catalogue, image).of_channels)};
+    Histogram histogram{or_zero(measure_ranges(executor, catalogue, image).of_channels)};
     const double span = histogram.range.high - histogram.range.low;
     ResultBuffer<cl_uint> counts(executor,
                                  (executor.device().is_cpu() ? kernel.results() : 1) * channels * bins);
@@ -120,7 +120,7 @@ Histogram measure_histogram(Executor& executor, const Catalogue& catalogue, cons
         ++index;
     }
     const std::vector<float>& partial_sums = sums.read();
-    histogram.left_out = channels * image.layout.size.area() - total;
+    histogram.excluded = channels * image.layout.size.area() - total;
     histogram.mean =
         histogram.range.low + span * std::accumulate(partial_sums.begin(), partial_sums.end(), 0.0) /
                                   std::max(1.0, static_cast<double>(total));

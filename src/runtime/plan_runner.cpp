@@ -138,7 +138,7 @@ void PlanRunner::enqueue_all_but_last(const FrameInputs& frame_inputs) {
     run_frame(frame_inputs, plan_.launches.size() - 1, {});
 }
 
-void PlanRunner::enqueue_timed(const FrameInputs& frame_inputs, std::stop_token stop) {
+void PlanRunner::enqueue_without_view(const FrameInputs& frame_inputs, std::stop_token stop) {
     run_frame(frame_inputs, std::ranges::find_if(plan_.launches, &Launch::for_view) - plan_.launches.begin(),
               std::move(stop));
 }
@@ -401,7 +401,7 @@ void PlanRunner::record(Timings& timings) const {
     }
 }
 
-Timings PlanRunner::blank_timings(const std::string& variant, std::size_t capacity) const {
+Timings PlanRunner::empty_timings(const std::string& variant, std::size_t capacity) const {
     Timings timings{variant, RecentSamples(capacity)};
     for (const Launch& launch : plan_.launches)
         if (launch.is_timed())

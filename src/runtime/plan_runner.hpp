@@ -60,7 +60,7 @@ public:
     void check_states();
 
     /// Enqueues a frame without the launches that are only for the view.
-    void enqueue_timed(const FrameInputs& frame_inputs, std::stop_token stop = {});
+    void enqueue_without_view(const FrameInputs& frame_inputs, std::stop_token stop = {});
 
     /// Enqueues one kernel or transfer, once and without slicing it.
     cl::Event launch(std::size_t index, const FrameInputs& frame_inputs);
@@ -108,7 +108,7 @@ public:
     const DeviceImage* image_copied_to_result() const;
 
     /// Returns timings that have a row for each of the chain's launches, and no samples yet.
-    Timings blank_timings(const std::string& variant, std::size_t capacity) const;
+    Timings empty_timings(const std::string& variant, std::size_t capacity) const;
 
 private:
     /// The source and the destination of a copy on the device.

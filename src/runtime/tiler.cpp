@@ -30,12 +30,12 @@ Tiler::Tiler(const Executor& executor, const Plan& plan, const Launch& launch, c
 
 void Tiler::run(const RunItems& run_items) {
     const int min_rows = rows_per_item_ * static_cast<int>(launch_.kernel().group_size.value()[1]);
-    int rows = up_to_multiple(height_, min_rows);
+    int rows = round_up_to_multiple(height_, min_rows);
     for (int top = 0; top < height_;) {
         if (run_tile({top, std::min(top + rows, height_)}, rows == min_rows, run_items))
             top += rows;
         else if (rows > min_rows)
-            rows = up_to_multiple(rows / 2, min_rows);
+            rows = round_up_to_multiple(rows / 2, min_rows);
         else
             throw Error(
                 "'{}' cannot be made in tiles: for only {} of its rows it needs {}; try a smaller input",
@@ -46,8 +46,8 @@ void Tiler::run(const RunItems& run_items) {
 
 /// Runs one tile, or returns false if the tile is too large for the device.
 bool Tiler::run_tile(Rows tile, bool is_smallest, const RunItems& run_items) {
-    const int items = up_to_multiple(parts_to_cover(tile.count(), rows_per_item_),
-                                     static_cast<int>(launch_.kernel().group_size.value()[1]));
+    const int items = round_up_to_multiple(ceil_div(tile.count(), rows_per_item_),
+                                           static_cast<int>(launch_.kernel().group_size.value()[1]));
     guess_rows(tile);
     // The guess may be too wide, so the smallest tile is rejected only for the rows that it really reads.
     if (is_smallest && !executor_.device().memory_limits().holds(layouts()))

@@ -49,8 +49,7 @@ BuildWorker::BuildResults BuildWorker::take() {
     // The preflight's late check on a CPU may concern code that is still being prepared. Its finding is left
     // until that has finished, because preparing new code clears the list of crashes.
     if (preflight_ && !preparing_ && !request_)
-        if (auto finding = preflight_->take_late_finding())
-            results_.extreme_crashes = Strings{finding->what()};
+        if (auto finding = preflight_->take_late_crash()) results_.extreme_crashes = Strings{finding->what()};
     return std::exchange(results_, {});
 }
 
@@ -59,27 +58,27 @@ bool BuildWorker::is_preparing() const {
     return preparing_ || request_ || results_.outcome;
 }
 
-std::optional<double> BuildWorker::share_measured() const {
+std::optional<double> BuildWorker::fraction_measured() const {
     const Lock lock(mutex_);
-    return share_measured_;
+    return fraction_measured_;
 }
 
 bool BuildWorker::is_busy() const {
     const Lock lock(mutex_);
     return working_ || request_ || query_ || !extremes_.empty() || results_.outcome || results_.inspection ||
-           results_.extreme_crashes || share_measured_;
+           results_.extreme_crashes || fraction_measured_;
 }
 
 void BuildWorker::work(const std::stop_token& stop) {
     if (preflight_)
-        preflight_->give_up_when([this, stop] {
+        preflight_->cancel_when([this, stop] {
             const Lock lock(mutex_);
             return stop.stop_requested() || request_;
         });
     const std::stop_callback on_stop(stop, [this] { cancel(); });
     Lock lock(mutex_);
     while (wake_.wait(lock, stop, [&] {
-        return request_ || query_ || !extremes_.empty() || share_measured_;
+        return request_ || query_ || !extremes_.empty() || fraction_measured_;
     }) && !stop.stop_requested()) {
         working_ = true;
         try {
@@ -88,7 +87,7 @@ void BuildWorker::work(const std::stop_token& stop) {
             else if (query_)
                 answer(lock);
             else if (!extremes_.empty())
-                try_extreme(lock);
+                preflight_extreme(lock);
             else
                 measure_more(lock);
         } catch (const Cancelled&) {
@@ -99,7 +98,7 @@ void BuildWorker::work(const std::stop_token& stop) {
                     Error("Measuring the range was cancelled. F5 tries again, and a stage that "
                           "declares its `range` needs none.")};
         }
-        share_measured_ = estimated_ ? engine_.ranges().share_measured() : std::nullopt;
+        fraction_measured_ = estimated_ ? engine_.ranges().fraction_measured() : std::nullopt;
         preparing_ = working_ = false;
     }
 }
@@ -116,7 +115,7 @@ void BuildWorker::prepare(Lock& lock) {
         engine_.ranges().begin_request();
         outcome.prepared = last_run_ = engine_.prepare(request, last_run_.get());
         if (engine_.ranges().end_request()) estimated_ = request;
-        inspector_.turn_to(request, *last_run_);
+        inspector_.set_request(request, *last_run_);
         last_good_chain_ = request.chain;
     } catch (const std::exception& error) {
         outcome = {with_last_good_code(request), as_error(error)};
@@ -125,7 +124,7 @@ void BuildWorker::prepare(Lock& lock) {
     if (!outcome.error && preflight_) {
         const CodeKey code = users_code_in(last_run_->graph);
         if (std::exchange(users_code_, code) != code) {
-            extremes_ = extremes_of(request);
+            extremes_ = extreme_settings_of(request);
             results_.extreme_crashes.emplace();
         }
     }
@@ -144,7 +143,7 @@ std::shared_ptr<PreparedRun> BuildWorker::with_last_good_code(Request request) {
     try {
         request.chain = with_values_of(*last_good_chain_, request.chain);
         last_run_ = engine_.prepare(request, last_run_.get());
-        inspector_.turn_to(request, *last_run_);
+        inspector_.set_request(request, *last_run_);
         return last_run_;
     } catch (const std::exception&) {
         return nullptr;
@@ -180,14 +179,14 @@ void BuildWorker::measure_more(Lock& lock) {
     if (request_) request_->saved = nullptr;
 }
 
-void BuildWorker::try_extreme(Lock& lock) {
+void BuildWorker::preflight_extreme(Lock& lock) {
     constexpr double budget_ms = 300;  // short, because a new request has to wait for it
     const ExtremeSetting extreme = extremes_.back();
     extremes_.pop_back();
     lock.unlock();
     Strings extreme_crashes;
     try {
-        engine_.try_extreme(extreme, budget_ms);
+        engine_.preflight_extreme(extreme, budget_ms);
     } catch (const std::exception& error) {
         extreme_crashes = {describe(error)};
     }

@@ -52,7 +52,7 @@ public:
     bool is_preparing() const;
 
     /// Returns how much of a video's range has been measured, or nothing unless the run is using an estimate.
-    std::optional<double> share_measured() const;
+    std::optional<double> fraction_measured() const;
 
     /// Returns whether any work is queued or running, or any result is waiting to be taken.
     bool is_busy() const;
@@ -64,7 +64,7 @@ private:
     void prepare(Lock& lock);
     std::shared_ptr<PreparedRun> with_last_good_code(Request request);
     void answer(Lock& lock);
-    void try_extreme(Lock& lock);
+    void preflight_extreme(Lock& lock);
     void measure_more(Lock& lock);
 
     std::shared_ptr<Preflight> preflight_;
@@ -81,7 +81,7 @@ private:
     std::optional<std::pair<InspectionQuery, FrameInputs>> query_;
     std::vector<ExtremeSetting> extremes_;
     BuildResults results_;
-    std::optional<double> share_measured_;
+    std::optional<double> fraction_measured_;
     std::stop_source measuring_;
     Stopwatch since_request_;
     bool preparing_ = false, working_ = false;

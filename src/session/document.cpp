@@ -22,7 +22,8 @@ constexpr std::size_t max_undos = 200;
 /// Returns the path by which a chain at `chain_path` refers to `file`. That is `written`, the path already in
 /// the chain, if it still leads to the file.
 std::string path_from(const std::string& chain_path, const std::string& file, const std::string& written) {
-    if (!written.empty() && identity(path_beside(chain_path, written)) == identity(file)) return written;
+    if (!written.empty() && canonical_path(path_beside(chain_path, written)) == canonical_path(file))
+        return written;
     const auto real_folder = [](const std::string& path) {
         std::error_code ignored;
         return fs::weakly_canonical(fs::absolute(path).parent_path(), ignored);
@@ -46,7 +47,8 @@ Document::Document(const Catalogue& catalogue, std::string pipeline, Strings set
     : catalogue_(catalogue.reading_with([watch = watch_, sources = sources_](const std::string& path) {
           watch->add(path);
           std::string text = read_user_text(path);
-          if (!is_chain_file(path) && !lower_case(path).ends_with(".cube")) (*sources)[identity(path)] = text;
+          if (!is_chain_file(path) && !lower_case(path).ends_with(".cube"))
+              (*sources)[canonical_path(path)] = text;
           return text;
       })),
       pipeline_(std::move(pipeline)),
@@ -59,7 +61,7 @@ Document::Document(const Catalogue& catalogue, std::string pipeline, Strings set
 }
 
 void Document::change_to(Version version) {
-    if (!version.overruled && !has_clash() && same_chain(version.chain, chain())) return;
+    if (!version.overruled && !has_conflict() && same_chain(version.chain, chain())) return;
     if (!std::exchange(in_gesture_, true)) undo_stack_.push_back(current_);
     if (undo_stack_.size() > max_undos) undo_stack_.erase(undo_stack_.begin());
     redo_stack_.clear();
@@ -80,7 +82,7 @@ void Document::edit(const Edit& edit) {
     change_to(std::move(version));
 }
 
-void Document::settle(MergeSide winner) {
+void Document::resolve_conflicts(MergeSide winner) {
     end_gesture();
     change_to({winner == MergeSide::Mine ? current_.overruled.value_or(chain()) : chain()});
     end_gesture();
@@ -95,7 +97,7 @@ void Document::move_in_history(std::vector<Version>& from, std::vector<Version>&
 }
 
 void Document::set_warnings(const Strings& stale) {
-    warnings_ = names_of(stale, [](const std::string& setting) {
+    warnings_ = strings_of(stale, [](const std::string& setting) {
         return fmt::format("The kernel no longer takes {}, so saving the chain leaves it out.", setting);
     });
     if (is_gone_) warnings_.push_back(fmt::format("{} is gone. Saving writes it again.", pipeline_));
@@ -195,10 +197,10 @@ void Document::restore(const UnsavedWork& work) {
     }
     reload();
     if (error_) throw Error(*error_);
-    if (has_clash()) throw Error("other edits to this chain clash, so choose between those first");
+    if (has_conflict()) throw Error("other edits to this chain clash, so choose between those first");
 
     const Catalogue with_kept_sources = catalogue_.reading_with([&](const std::string& path) {
-        const auto kept = work.sources.find(identity(path));
+        const auto kept = work.sources.find(canonical_path(path));
         std::error_code ignored;
         return kept == work.sources.end() || fs::exists(path, ignored) ? read_user_text(path) : kept->second;
     });
@@ -226,10 +228,10 @@ bool Document::save(const std::string& path) {
     if (!is_chain_file(path)) throw Error("cannot save {}: a chain's file ends in .toml", path);
     reload();  // the FileWatch may lag, because it waits until a file has stopped changing
     if (error_) throw Error("cannot save {} until this is mended: {}", path, error_->what());
-    if (has_clash()) return false;
+    if (has_conflict()) return false;
     // The kernels of a demo or a lesson are copied next to the saved chain, so that the chain does not depend
     // on this release.
-    std::string demo = catalogue_.companions_of(pipeline_).empty() ? "" : pipeline_;
+    std::string demo = catalogue_.companion_files_of(pipeline_).empty() ? "" : pipeline_;
     const std::string text =
         chain_text(chain(), text_, [&](const std::string& file, const std::string& written) {
             if (!file.starts_with(built_in_prefix)) return path_from(path, file, written);

@@ -66,17 +66,17 @@ public:
     bool files_have_changed() { return watch_->has_changed(); }
     void reload();
 
-    bool has_clash() const { return current_.overruled.has_value(); }
+    bool has_conflict() const { return current_.overruled.has_value(); }
     /// Returns a sentence for each conflict that the user has to resolve.
-    Strings clashes() const {
+    Strings conflicts() const {
         return current_.overruled ? differences(*current_.overruled, chain()) : Strings{};
     }
     /// Resolves every conflict in favour of one side. MergeSide::Mine is the user's edits. This can be
     /// undone.
-    void settle(MergeSide winner);
+    void resolve_conflicts(MergeSide winner);
 
     bool is_modified() const {
-        return is_gone_ || !stale_settings_.empty() || has_clash() || !same_chain(chain(), saved_);
+        return is_gone_ || !stale_settings_.empty() || has_conflict() || !same_chain(chain(), saved_);
     }
 
     /// Returns a number that increases whenever the document may have changed.

@@ -16,7 +16,7 @@ int depth_of(const Graph& graph, const Request& request) {
 
 }  // namespace
 
-void PixelInspector::turn_to(Request request, const PreparedRun& running) {
+void PixelInspector::set_request(Request request, const PreparedRun& running) {
     request.simulation = running.run.simulation();
     request.stop = {};
     request.sink = Sink::Native;

@@ -18,7 +18,7 @@ public:
         : catalogue_(catalogue), executor_(executor), engine_(engine) {}
 
     /// Makes later queries refer to this request, and to the current state of the simulation in `running`.
-    void turn_to(Request request, const PreparedRun& running);
+    void set_request(Request request, const PreparedRun& running);
 
     InspectionResult answer(const InspectionQuery& query, FrameInputs frame_inputs);
 

@@ -64,10 +64,10 @@ bool Session::collect_results() {
     if (results.extreme_crashes) messages_.set(MessageLog::Topic::ExtremeSetting, *results.extreme_crashes);
     if (results.inspection) {
         inspection_ = std::move(*results.inspection);
-        if (auto view = workspace_.request().look; view && inspection_.snapshot) {
+        if (auto view = workspace_.request().view_settings; view && inspection_.snapshot) {
             view->snapshot = inspection_.snapshot;
             view->against.clear();
-            workspace_.set_look(std::move(*view));
+            workspace_.set_view_settings(std::move(*view));
         }
     }
     return results.outcome || results.inspection || results.extreme_crashes;

@@ -49,12 +49,12 @@ public:
     const InspectionResult& inspection() const { return inspection_; }
 
     /// Returns the last request that was submitted, with the quality level applied.
-    const Request& governed() const { return governed_; }
+    const Request& governed_request() const { return governed_; }
     const std::shared_ptr<PreparedRun>& prepared() const { return prepared_; }
     bool is_loading() const { return !loading_.empty(); }
     bool is_preparing() const { return has_changes() || is_loading() || build_worker_.is_preparing(); }
     bool is_busy() const { return is_preparing() || build_worker_.is_busy(); }
-    std::optional<double> share_measured() const { return build_worker_.share_measured(); }
+    std::optional<double> fraction_measured() const { return build_worker_.fraction_measured(); }
 
 private:
     bool has_changes() const { return has_new_quality_ || workspace_.has_changes(); }

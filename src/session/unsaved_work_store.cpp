@@ -119,7 +119,7 @@ std::string UnsavedWorkStore::Offer::label() const {
                        path.has_parent_path() ? ", in " + path.parent_path().string() : "");
 }
 
-fs::path UnsavedWorkStore::usual_folder() {
+fs::path UnsavedWorkStore::default_folder() {
     return state_folder() / "unsaved";
 }
 
@@ -144,16 +144,16 @@ void UnsavedWorkStore::restore(Session& session, std::optional<std::size_t> only
             remaining.push_back(offer);
             continue;
         }
-        offer.trouble.clear();
+        offer.restore_error.clear();
         session.workspace().open_pipeline(offer.work.pipeline);
         session.workspace().with_document([&](Document& document) {
             try {
                 document.restore(offer.work);
             } catch (const std::exception& error) {
-                offer.trouble = describe(error);
+                offer.restore_error = describe(error);
             }
         });
-        if (!offer.trouble.empty()) {
+        if (!offer.restore_error.empty()) {
             remaining.push_back(offer);
             continue;
         }
@@ -198,7 +198,7 @@ void UnsavedWorkStore::write(const std::vector<const Document*>& documents, cons
     const JsonRecord record{
         {"format", recovery_format},
         {"process", own_process_id()},
-        {"inputs", names_of(inputs, [](const std::string& input) { return fs::absolute(input).string(); })},
+        {"inputs", strings_of(inputs, [](const std::string& input) { return fs::absolute(input).string(); })},
         {"chains", chains}};
     const std::string text =
         chains.empty() ? "" : record.dump(-1, ' ', false, JsonRecord::error_handler_t::replace);

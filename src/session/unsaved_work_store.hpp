@@ -20,7 +20,7 @@ public:
         Strings inputs;
         std::filesystem::path record;
         std::filesystem::file_time_type time;
-        std::string trouble;  ///< why it could not be restored
+        std::string restore_error;  ///< why it could not be restored
 
         /// Returns text such as "blur.toml, 5 minutes ago, in /home/ada".
         std::string label() const;
@@ -29,7 +29,7 @@ public:
     explicit UnsavedWorkStore(const std::filesystem::path& folder);
 
     /// Returns the default folder, which is under $XDG_STATE_HOME.
-    static std::filesystem::path usual_folder();
+    static std::filesystem::path default_folder();
 
     /// Returns an offer for each chain that was left by a run that has ended, the latest first.
     const std::vector<Offer>& offers() const { return offers_; }
@@ -43,7 +43,7 @@ public:
     /// are all safely on disk.
     bool keep(const std::vector<const Document*>& documents, const Strings& inputs);
     bool keep(const Session& session) {
-        return keep(session.workspace().documents(), names_of(session.workspace().inputs(), &Input::name));
+        return keep(session.workspace().documents(), strings_of(session.workspace().inputs(), &Input::name));
     }
 
 private:

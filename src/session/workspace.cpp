@@ -63,7 +63,7 @@ void Workspace::update_request() {
     std::string tuned = tunings_.offer_to(request_, catalogue_);
     if (chain.opens_untuned) tuned.clear();
     request_.variant =
-        find_name(names_of(request_.chain.variants, &Variant::name), open.variant) ? open.variant : tuned;
+        find_name(strings_of(request_.chain.variants, &Variant::name), open.variant) ? open.variant : tuned;
     changed_ = true;
 }
 
@@ -129,7 +129,7 @@ void Workspace::copy_from(const Workspace& other) {
     pipelines_ = other.pipelines_;
     open_ = std::list(other.open_);
     edited_items_ = std::list(other.edited_items_);
-    request_.look = other.request_.look;
+    request_.view_settings = other.request_.view_settings;
     request_.sizing = other.request_.sizing;
     messages_.set(MessageLog::Topic::Window, other.messages_.on(MessageLog::Topic::Window));
     messages_.set_error({});
@@ -142,7 +142,7 @@ void Workspace::resume(std::shared_ptr<const SavedSimulation> saved) {
 }
 
 void Workspace::on_new_input(const Input& input) {
-    auto& view = request_.look;
+    auto& view = request_.view_settings;
     if (view && view->contrast == ViewSettings::Contrast::Usual && is_dim(*input.image))
         view->contrast = ViewSettings::Contrast::Automatic;
     const std::string name = std::filesystem::path(input.name).filename().string();
@@ -200,9 +200,9 @@ void Workspace::choose_stage(const std::string& stage) {
     changed_ = true;
 }
 
-void Workspace::set_look(ViewSettings view) {
-    changed_ = changed_ || view != request_.look;
-    request_.look = std::move(view);
+void Workspace::set_view_settings(ViewSettings view) {
+    changed_ = changed_ || view != request_.view_settings;
+    request_.view_settings = std::move(view);
 }
 
 void Workspace::set_bounds(Size bounds) {
@@ -225,7 +225,7 @@ bool Workspace::commit(bool force) {
     }
     request_.stage.clear();
     const Graph graph = graph_of(request_, catalogue_);
-    stages_ = names_of(graph, &Node::name);
+    stages_ = strings_of(graph, &Node::name);
     if (find_name(stages_, open_.back().stage)) request_.stage = open_.back().stage;
 
     // Resizing the window matters only if that changes the size of some picture.

@@ -48,7 +48,7 @@ public:
     /// Makes what `cleave tune` has found the default, for the chains that it fits.
     void use_tunings(TuningStore tunings);
     void choose_stage(const std::string& stage);
-    void set_look(ViewSettings look);
+    void set_view_settings(ViewSettings view_settings);
     /// Sets the space that the window has for the picture.
     void set_bounds(Size bounds);
     /// Sets the states from which the next run's simulation continues.

@@ -24,7 +24,8 @@ PlaylistEntry read_entry(const toml::table& table, PlaylistEntry entry, const st
     entry.variant = fields.text("variant").value_or("");
     if (const toml::node* params = fields.find("params")) {
         for (const auto& setting : entries_of(*params, "params")) {
-            const std::string value = located(*setting.second, [&] { return value_text(*setting.second); });
+            const std::string value =
+                with_location(*setting.second, [&] { return value_text(*setting.second); });
             entry.settings.push_back(
                 setting.first + '=' +
                 (lower_case(value).ends_with(".cube") ? path_beside(path, value) : value));

@@ -47,7 +47,7 @@ bool Show::is_cache_warm(std::size_t index) {
     return true;
 }
 
-std::string Show::awaited() const {
+std::string Show::pending_item_name() const {
     return is_move_requested_ && failures_ < items_.size() ? items_[next_].document.chain().name : "";
 }
 

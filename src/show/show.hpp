@@ -34,13 +34,13 @@ public:
     }
 
     /// Returns whether no fade, preload or requested move is in progress.
-    bool is_at_rest() const {
+    bool is_static() const {
         return !is_changing() && !cache_warmer_ && (!is_move_requested_ || failures_ == items_.size());
     }
 
     /// Returns the name of the item that a key press asked for while it is loading, and otherwise an empty
     /// string.
-    std::string awaited() const;
+    std::string pending_item_name() const;
 
     const Strings& played() const { return played_; }
 

@@ -25,7 +25,8 @@ std::vector<int> threads_started_by(const std::function<void()>& start);
 
 /// Assigns all the cores to the workers round-robin, beginning with the core at index `first`. Returns an
 /// empty list if there are fewer cores than workers.
-std::vector<std::vector<int>> deal_cores(std::span<const int> cores, std::size_t workers, std::size_t first);
+std::vector<std::vector<int>> assign_cores(std::span<const int> cores, std::size_t workers,
+                                           std::size_t first);
 
 /// Pins each thread to its own subset of the cores that the caller may use, unless the user has set
 /// POCL_AFFINITY. A thread moves freely within its subset, so a few workers on a large machine can find idle

@@ -87,7 +87,7 @@ TEST_CASE("a random chain gives the same picture however it is cut") {
             Request other = cut;
             other.variant = variant;
             const Difference difference = compare_with(cut, draw(other), fixture.engine, draw);
-            CAPTURE(seed, variant, names_of(cut.chain.stages, &StageUse::name), difference.x, difference.y,
+            CAPTURE(seed, variant, strings_of(cut.chain.stages, &StageUse::name), difference.x, difference.y,
                     difference.actual, difference.expected);
             CHECK(difference.agrees());
         }

@@ -30,7 +30,7 @@ struct ProjectFixture {
 };
 
 Strings stage_names_of(const Document& document) {
-    return names_of(document.chain().stages, &StageUse::name);
+    return strings_of(document.chain().stages, &StageUse::name);
 }
 
 TEST_CASE("a value that was set survives a reload, and one that was not follows its default") {
@@ -48,7 +48,7 @@ TEST_CASE("a value that was set survives a reload, and one that was not follows 
     CHECK(values_after("= 1 [0, 5]", "= 4") == std::vector<Value>{5.0, 4.0});
     CHECK(!document.error());
     CHECK(values_after("= 2 [0, 5]", "= 4") == std::vector<Value>{2.0, 4.0});
-    CHECK(document.clashes() == Strings{"mine.a was 5 in your edits, and is now 2"});
+    CHECK(document.conflicts() == Strings{"mine.a was 5 in your edits, and is now 2"});
 }
 
 TEST_CASE("a chain outlives its file, in the window and as unsaved work") {
@@ -192,11 +192,11 @@ TEST_CASE("a clash holds up saving until it is settled, which can be undone") {
     const std::string path = project.write_chain("params = { a = 3, b = 4 }\n"), text = read_user_text(path);
     CHECK(!document.save(path));
     CHECK(read_user_text(path) == text);
-    CHECK(document.clashes() == Strings{"mine.a was 7 in your edits, and is now 3"});
-    document.settle(MergeSide::Theirs);
+    CHECK(document.conflicts() == Strings{"mine.a was 7 in your edits, and is now 3"});
+    document.resolve_conflicts(MergeSide::Theirs);
     CHECK(!document.is_modified());
     document.undo();
-    document.settle(MergeSide::Mine);
+    document.resolve_conflicts(MergeSide::Mine);
     CHECK(document.save(path));
     CHECK_THAT(read_user_text(path), says("{ a = 7, b = 4 }"));
 }

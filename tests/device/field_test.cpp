@@ -55,13 +55,13 @@ TEST_CASE("field is right on both sides of 7/4, where AVX2 changes its way of re
 TEST_CASE("field is right at seeded random sizes and settings") {
     EngineFixture fixture;
     std::mt19937 random(2026);
-    const auto up_to = [&](int most) { return static_cast<int>(random() % most) + 1; };
+    const auto graph_up_to = [&](int most) { return static_cast<int>(random() % most) + 1; };
     for (int i = 0; i < 25; ++i) {
-        const Case c{{up_to(200), up_to(60)},
-                     {up_to(600), up_to(90)},
-                     up_to(3) - 1,
+        const Case c{{graph_up_to(200), graph_up_to(60)},
+                     {graph_up_to(600), graph_up_to(90)},
+                     graph_up_to(3) - 1,
                      i % 2 == 0 ? "turbo" : "twilight",
-                     -up_to(8) / 4.0};
+                     -graph_up_to(8) / 4.0};
         const Image grid = reference::rough_grid(c.from);
         check_field(fixture, i % 3 == 0 ? with_holes(grid) : grid, c);
     }

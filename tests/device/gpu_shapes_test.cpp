@@ -41,7 +41,7 @@ TEST_CASE("a GPU's tuned kernels give the same pixels in slices as whole") {
         request.variant = variant;
         const auto sliced = fixture.engine.prepare(request), whole = fixture.engine.prepare(request);
         const Image picture = sliced->run.render({});  // A launch that has not been timed yet is sliced.
-        Timings timings = sliced->run.blank_timings(variant, 1);
+        Timings timings = sliced->run.empty_timings(variant, 1);
         sliced->run.record(timings);
         for (const KernelTimings& kernel : timings.kernels) CHECK(kernel.slices > 1);
 

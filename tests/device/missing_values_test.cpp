@@ -143,10 +143,10 @@ TEST_CASE("gaps: hidden colour is left out of a range and a histogram") {
     const Image picture = cutout({32, 32}, 9);
     const DeviceImage image = fixture.executor.allocate({picture.size, Format::Float4});
     fixture.executor.upload(picture, image);
-    const ValueRanges extremes = measure_extremes(fixture.executor, fixture.catalogue, image);
+    const ValueRanges extremes = measure_ranges(fixture.executor, fixture.catalogue, image);
     CHECK(extremes.of_luminance.high <= 0.75);
     CHECK(extremes.of_channels.high == Approx(0.75).margin(0.01));
-    CHECK(measure_histogram(fixture.executor, fixture.catalogue, image).left_out ==
+    CHECK(measure_histogram(fixture.executor, fixture.catalogue, image).excluded ==
           std::uint64_t{3} * pixels_with_alpha(picture, 0));
 }
 

@@ -54,7 +54,7 @@ TEST_CASE("kernels whose limit is known get that verdict") {
 TEST_CASE("a heat map shows where the work is") {
     EngineFixture fixture;
     const std::string stage = "costly_on_the_right";
-    const HeatMap heat = measure_heat(
+    const HeatMap heat = measure_heat_map(
         fixture.engine, fixture.request(known(stage), halves({128, 64}), std::nullopt), stage, {});
     REQUIRE(heat.tiles.width >= 2);
     REQUIRE(heat.ms.size() == heat.tiles.area());
@@ -83,7 +83,8 @@ TEST_CASE("a footprint is the pixels that were read") {
         Request request = fixture.request("field", grid, Size{400, 200}, {"radius=2"});
         request.variant = GENERATE("split", "fused");
         const auto footprints = FootprintTracer(fixture.engine, request, {}).trace(200, 100);
-        REQUIRE(names_of(footprints, &Footprint::stage) == Strings{"input", "cubic", "colormap", "average"});
+        REQUIRE(strings_of(footprints, &Footprint::stage) ==
+                Strings{"input", "cubic", "colormap", "average"});
         CHECK(footprints[0].bounds == Rect{18, 8, {4, 4}});
         CHECK(footprints[1].bounds == Rect{198, 98, {5, 5}});
         CHECK(footprints[2].count == 25);
@@ -105,7 +106,7 @@ TEST_CASE("a measurement worker still gives results after a cancel and after an 
 
     worker.begin({Instrument::Race, request});
     const auto race_results = std::get<RaceResults>(worker.take().value());
-    CHECK(names_of(race_results.entries, &RaceResults::Entry::variant) == Strings{"split", "fused"});
+    CHECK(strings_of(race_results.entries, &RaceResults::Entry::variant) == Strings{"split", "fused"});
     CHECK(race_results.entries[1].differences.size == Size{96, 48});
 }
 

@@ -20,7 +20,7 @@ void wait_until_idle(Session& session) {
 }
 
 Strings running(const Session& session) {
-    return names_of(session.prepared()->graph, &Node::name);
+    return strings_of(session.prepared()->graph, &Node::name);
 }
 
 TEST_CASE("a session follows the window, and each pipeline keeps its settings") {

@@ -134,7 +134,7 @@ TEST_CASE("a chain of users' stages gives one picture however it is cut") {
             expected.put(x, y) = 3 * (grey(once - 1, y + 2) - grey(x - 1, y + 1));
         }
     }
-    const Strings stage_names = names_of(request.chain.stages, &StageUse::name);
+    const Strings stage_names = strings_of(request.chain.stages, &StageUse::name);
     for (unsigned cuts = 0; cuts < 1U << (stage_names.size() - 1); ++cuts) {
         std::vector<Strings> runs(1);
         for (std::size_t i = 0; i < stage_names.size(); ++i) {

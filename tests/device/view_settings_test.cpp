@@ -19,7 +19,7 @@ struct ViewFixture : EngineFixture {
 
     /// Returns each displayed pixel as 0xRRGGBB.
     Bytes shown(const ViewSettings& settings) {
-        wanted.look = settings;
+        wanted.view_settings = settings;
         const Image picture = render(wanted);
         Bytes pixels(picture.size.area());
         for (std::size_t i = 0; i < picture.values.size(); ++i)
@@ -40,7 +40,7 @@ TEST_CASE("contrast stretches the view, and no more") {
     CHECK(v.shown({}) == greys({51, 61, 102}));
     CHECK(v.shown({ViewSettings::Contrast::Automatic}) == greys({0, 51, 255}));
     CHECK(v.shown({ViewSettings::Contrast::Manual, {0.4, 0.2}}) == greys({255, 204, 0}));
-    CHECK(v.engine.prepare(v.wanted)->run.blank_timings("", 1).kernels.size() == 1);
+    CHECK(v.engine.prepare(v.wanted)->run.empty_timings("", 1).kernels.size() == 1);
     v.wanted.sink = Sink::Native;
     CHECK(v.render(v.wanted).values == copy_of(*v.wanted.inputs[0].image).values);
     CHECK(ViewFixture({-100, 0, 400}).shown({}) == greys({0, 51, 255}));
@@ -75,7 +75,7 @@ TEST_CASE("the inspector reads true values, and counts them") {
                 grid.values.begin()] = NAN;
     PixelInspector inspector(fixture.catalogue, fixture.executor, fixture.engine);
     const Request request = fixture.request("copy", grid, std::nullopt);
-    inspector.turn_to(request, *fixture.engine.prepare(request));
+    inspector.set_request(request, *fixture.engine.prepare(request));
     const InspectionResult inspection = inspector.answer({Rect{68, 49, {9, 9}}, true, true}, {});
     CHECK(inspection.area == Rect{68, 49, {2, 1}});
     CHECK(inspection.values.values == std::vector{grid.at(68, 49), grid.at(69, 49)});
@@ -84,7 +84,7 @@ TEST_CASE("the inspector reads true values, and counts them") {
     std::erase_if(grid.values, [](float value) { return std::isnan(value); });
     const Histogram& histogram = inspection.histogram.value();
     CHECK(histogram.range == Range{least, most});
-    CHECK(histogram.left_out == 1);
+    CHECK(histogram.excluded == 1);
     CHECK(std::abs(histogram.mean - std::accumulate(grid.values.begin(), grid.values.end(), 0.0) / 3499) <
           1e-3);
     const auto& counts = histogram.counts.at(0);

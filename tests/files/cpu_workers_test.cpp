@@ -12,18 +12,18 @@ using Shares = std::vector<std::vector<int>>;
 
 TEST_CASE("workers get shares of the allowed cores that do not overlap") {
     const std::vector cores{2, 3, 8, 9, 12};
-    CHECK(deal_cores(cores, 5, 0) == Shares{{2}, {3}, {8}, {9}, {12}});
-    CHECK(deal_cores(cores, 2, 0) == Shares{{2, 8, 12}, {3, 9}});
-    CHECK(deal_cores(cores, 2, 6) == Shares{{3, 9, 2}, {8, 12}});
-    CHECK(deal_cores(cores, 1, 0) == Shares{cores});
-    CHECK(deal_cores(cores, 6, 0).empty());
-    CHECK(deal_cores(cores, 0, 0).empty());
+    CHECK(assign_cores(cores, 5, 0) == Shares{{2}, {3}, {8}, {9}, {12}});
+    CHECK(assign_cores(cores, 2, 0) == Shares{{2, 8, 12}, {3, 9}});
+    CHECK(assign_cores(cores, 2, 6) == Shares{{3, 9, 2}, {8, 12}});
+    CHECK(assign_cores(cores, 1, 0) == Shares{cores});
+    CHECK(assign_cores(cores, 6, 0).empty());
+    CHECK(assign_cores(cores, 0, 0).empty());
 }
 
 TEST_CASE("two workers on a large machine each have half of it") {
     std::vector<int> cores(128);
     std::iota(cores.begin(), cores.end(), 0);
-    const Shares shares = deal_cores(cores, 2, 77);
+    const Shares shares = assign_cores(cores, 2, 77);
     REQUIRE(shares.size() == 2);
     CHECK(shares[0].size() == 64);
     CHECK(shares[1].size() == 64);

@@ -22,7 +22,7 @@ void fuzz(std::string_view bytes) {
     });
     const cleave::Chain chain = cleave::with_inputs(catalogue.open(name), 1);
     const std::vector<cleave::InputShape> inputs(chain.inputs_needed(), {{64, 36}});
-    const cleave::Graph graph = cleave::up_to(cleave::make_graph(chain, inputs, {}, catalogue), "");
+    const cleave::Graph graph = cleave::graph_up_to(cleave::make_graph(chain, inputs, {}, catalogue), "");
     cleave::phase_of(graph, cleave::Phase::Step);
     require(cleave::phase_of(graph, cleave::Phase::Draw).back().size == graph.back().size);
 }

@@ -15,7 +15,7 @@ using Scale = Series::Scale;
 
 std::string labels_of(Range range, double least_step, Scale scale = Scale::Number) {
     const Ticks ticks = ticks_of(range, least_step, scale);
-    return fmt::format("{}", fmt::join(names_of(ticks.all, &Ticks::Tick::label), "|"));
+    return fmt::format("{}", fmt::join(strings_of(ticks.all, &Ticks::Tick::label), "|"));
 }
 
 }  // namespace

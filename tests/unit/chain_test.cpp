@@ -15,7 +15,7 @@ TEST_CASE("a chain's stages get names, inputs and values by default") {
     const Chain chain = with_lines(
         "[[stage]]\nname = 'soft'\nuse = 'average'\nparams = { radius = 2 }\n[[stage]]\nuse = "
         "'helpers.cl:difference'");
-    CHECK(names_of(chain.stages, &StageUse::name) == Strings{"average", "soft", "difference"});
+    CHECK(strings_of(chain.stages, &StageUse::name) == Strings{"average", "soft", "difference"});
     CHECK(chain.stages[0].inputs == Strings{"input"});
     CHECK(chain.stages[2].inputs == Strings{"soft", "input2"});
     CHECK(chain.stages[0].values == std::vector<Value>{1.0});
@@ -80,7 +80,8 @@ TEST_CASE("a chain past the limit is refused") {
 TEST_CASE("an input takes the place of its stand-in") {
     const Chain field = catalogue_with_chain().open("field");
     CHECK(with_inputs(field, 0).inputs_needed() == 0);
-    CHECK(names_of(with_inputs(field, 1).stages, &StageUse::name) == Strings{"cubic", "colormap", "average"});
+    CHECK(strings_of(with_inputs(field, 1).stages, &StageUse::name) ==
+          Strings{"cubic", "colormap", "average"});
     CHECK(with_inputs(field, 1).stages[0].inputs == Strings{"input"});
 }
 

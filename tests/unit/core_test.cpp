@@ -44,7 +44,7 @@ TEST_CASE("a picture is centred, and enlarged only by whole numbers") {
 
 TEST_CASE("zooming keeps what is under the pointer there, and ends back at the fit") {
     Viewport viewport;
-    viewport.aim_at({400, 300}, {100, 0, {800, 600}});
+    viewport.set_picture({400, 300}, {100, 0, {800, 600}});
     const Rect pointer{333, 444, {1, 1}};
     const auto before = viewport.pixels_in(pointer);
     CHECK(before == Rect{116, 222, {1, 1}});

@@ -28,11 +28,11 @@ struct EditFixture {
     }
     bool reopens() const { return same_chain(catalogue.parse(saved(), "chain.toml"), chain); }
     std::string wiring() const {
-        return fmt::format("{}", fmt::join(names_of(chain.stages,
-                                                    [](const StageUse& use) {
-                                                        return fmt::format("{}({})", use.name,
-                                                                           fmt::join(use.inputs, ","));
-                                                    }),
+        return fmt::format("{}", fmt::join(strings_of(chain.stages,
+                                                      [](const StageUse& use) {
+                                                          return fmt::format("{}({})", use.name,
+                                                                             fmt::join(use.inputs, ","));
+                                                      }),
                                            " "));
     }
 
@@ -80,8 +80,8 @@ TEST_CASE("edits keep the flow through the chain") {
 TEST_CASE("a bypassed stage passes its first input on") {
     EditFixture e("format = 1\n[[stage]]\nuse = 'average'\n[[stage]]\nuse = 'shift.cl'\n");
     const auto running = [&] {
-        return names_of(without_bypassed(e.chain, e.catalogue.stage("copy")).stages,
-                        [](const StageUse& use) { return use.stage->name + ":" + use.inputs[0]; });
+        return strings_of(without_bypassed(e.chain, e.catalogue.stage("copy")).stages,
+                          [](const StageUse& use) { return use.stage->name + ":" + use.inputs[0]; });
     };
     e << edit::Bypass{"average", true};
     CHECK(running() == Strings{"shift:input"});
@@ -226,7 +226,7 @@ TEST_CASE("a chain that the user has rearranged still takes its file's other key
     CHECK(both.stages.size() == 2);
     CHECK(both.about == "new");
     CHECK(both.input_kind == InputKind::Grid);
-    CHECK(teaching_of(both).answers == "cuts");
+    CHECK(lesson_info_of(both).answers == "cuts");
 }
 
 /// Returns a chain of `average` stages. Each word is a stage's name, optionally followed by a colon and its
@@ -279,7 +279,7 @@ TEST_CASE("cuts made in the panel are joined with a file's new variant and stage
                base.catalogue.stage_finder());
     EditFixture file(chain_of_averages("a b x c") + "[[variant]]\nname = 'theirs'\n");
     file.chain = merged(base.chain, mine, file.chain, MergeSide::Theirs, std::identity{});
-    CHECK(names_of(file.chain.variants, &Variant::name) == Strings{"theirs", "custom"});
+    CHECK(strings_of(file.chain.variants, &Variant::name) == Strings{"theirs", "custom"});
     CHECK(file.chain.variant("custom").fuse == std::vector<Strings>{Strings{"a", "b"}});
     CHECK(file.reopens());
 }

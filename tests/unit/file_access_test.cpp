@@ -87,8 +87,8 @@ TEST_CASE("other files: a chain cannot read a private file as a kernel, a table 
     for (const std::string text : {"key.txt", "key.md", "../../private/key.md"}) {
         const Chain chain =
             disk.open("a.toml", fmt::format("{}use = 'copy'\n[lesson]\ntext = '{}'", stage, text));
-        CHECK(teaching_of(chain).lesson->blocks.empty());
-        CHECK_THAT(teaching_of(chain).lesson->error.value().what(), says("cannot read"));
+        CHECK(lesson_info_of(chain).lesson->blocks.empty());
+        CHECK_THAT(lesson_info_of(chain).lesson->error.value().what(), says("cannot read"));
     }
 }
 

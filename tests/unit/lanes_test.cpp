@@ -15,7 +15,7 @@ Pass pass_with(const std::string& body, const std::string& before = {}) {
 }
 
 bool is_alike(const std::string& body, const std::string& before = {}, Format pixel = Format::Float) {
-    return treats_pixels_alike(pass_with(body, before), pixel);
+    return is_lane_safe(pass_with(body, before), pixel);
 }
 
 TEST_CASE("stages that treat all pixels alike run in lanes") {
@@ -89,8 +89,8 @@ TEST_CASE("the library's filters run in lanes") {
         const auto stage = catalogue.stage(name);
         for (const auto& pass : stage->passes) {
             CAPTURE(name, pass->name);
-            CHECK(treats_pixels_alike(*pass, Format::Float));
-            CHECK(treats_pixels_alike(*pass, Format::Float4));
+            CHECK(is_lane_safe(*pass, Format::Float));
+            CHECK(is_lane_safe(*pass, Format::Float4));
         }
     }
 }

@@ -13,7 +13,7 @@ TEST_CASE("a loop with a counter is not reported as open") {
                  "for (int i = 0; i < min(n, 9) && value_at(in, x, i) < 1; i++, j += k) {}",
                  "for (float t = 1; t > 0; t -= 0.25f) {} // while (true)", "do { swap(a, b); } while (0)");
     CAPTURE(source);
-    CHECK(!first_open_loop(source));
+    CHECK(!first_unbounded_loop(source));
 }
 
 TEST_CASE("a loop that may wait on a pixel is open, and its line is named") {
@@ -23,7 +23,7 @@ TEST_CASE("a loop that may wait on a pixel is open, and its line is named") {
                  "for (n = 0; n < 9 || !found; ++n) {}", "for (v = 0; v < 1; ++y) v = value_at(in, x, y);",
                  "for (t = 0; t < 9; t += distance) {}", "goto again;");
     CAPTURE(loop);
-    CHECK(first_open_loop("#line 7 \"mine.cl\"\nint n;\n" + loop) == SourceLocation{"mine.cl", 8});
+    CHECK(first_unbounded_loop("#line 7 \"mine.cl\"\nint n;\n" + loop) == SourceLocation{"mine.cl", 8});
 }
 
 }  // namespace

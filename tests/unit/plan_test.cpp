@@ -15,7 +15,7 @@ struct PlanFixture {
         : catalogue(catalogue_with_chain(text)), chain(with_inputs(catalogue.open(pipeline), 1)) {}
 
     Graph graph() const {
-        Graph result = up_to(make_graph(chain, std::array{input}, sizing, catalogue), stage);
+        Graph result = graph_up_to(make_graph(chain, std::array{input}, sizing, catalogue), stage);
         for (Node& node : result) std::ranges::replace_if(node.values(), follows_range, Value(0.0));
         return result;
     }
@@ -24,7 +24,7 @@ struct PlanFixture {
         return make_plan(graph(), chain.variant(variant), options, code);
     }
     Strings kernels(const std::string& variant = {}) const {
-        return names_of(plan(variant).launches, &Launch::name);
+        return strings_of(plan(variant).launches, &Launch::name);
     }
 
     Catalogue catalogue;
@@ -92,13 +92,13 @@ TEST_CASE("however much a GPU shrinks, no work-item adds up more than a few samp
         PlanFixture p("cubic");
         p.input = {from, Format::Float4};
         p.sizing.exact = to;
-        const Graph graph = with_shrinking_in_passes(p.graph(), p.catalogue);
+        const Graph graph = with_shrink_passes(p.graph(), p.catalogue);
         for (const Node& node : std::span(graph).subspan(1)) {
             CAPTURE(from.width, from.height, node.pass().name);
             const Size read = graph[node.inputs[0]].size;
             // Each sample is read this many times.
             const std::size_t uses = node.pass().name.ends_with("axis") ? 4 : 1;
-            CHECK(uses * read.area() <= most_shrinking_terms * node.size.area());
+            CHECK(uses * read.area() <= max_shrink_terms * node.size.area());
             CHECK(node.size.area() <= std::max(from.area(), to.area()));
         }
         CHECK(graph[graph.back().inputs[0]].size == to);
@@ -136,11 +136,11 @@ TEST_CASE("no size or parameter changes a kernel's source") {
         for (const std::string& shape : shape_names()) {
             PlanFixture p(pipeline);
             p.options.shape = shape_named(shape);
-            const Strings before = names_of(p.plan("fused").launches, source_of);
+            const Strings before = strings_of(p.plan("fused").launches, source_of);
             p.sizing.exact = {481, 300};  // This enlarges, as shrinking would add launches on a GPU.
             for (const std::string setting : {"radius=9", "map=twilight", "a=-1", "min=4"})
                 apply_setting(p.chain, setting);
-            CHECK((names_of(p.plan("fused").launches, source_of) == before));
+            CHECK((strings_of(p.plan("fused").launches, source_of) == before));
         }
     }
 }
@@ -177,7 +177,7 @@ TEST_CASE("filters keep their input's size, and other chains fit the bounds") {
     image.sizing.exact = {120, 91};
     CHECK(image.graph().size() == 2);
     image.sizing.exact = {60, 60};
-    CHECK(names_of(image.graph(), &Node::name) == Strings{"input", "resize", "copy"});
+    CHECK(strings_of(image.graph(), &Node::name) == Strings{"input", "resize", "copy"});
     CHECK(image.plan().size == Size{60, 60});
     image.sizing.exact = {20000, 20000};
     CHECK_THROWS_WITH(image.graph(), says("20000x20000"));

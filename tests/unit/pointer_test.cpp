@@ -33,7 +33,7 @@ TEST_CASE("a button that is first seen held has no motion, and is forgotten when
     track.follow({right_tap});
     CHECK(track.after(1) == right_tap);
     track.follow({right_tap, {left_tap}});
-    track.let_go();
+    track.release_buttons();
     CHECK(track.after(1) == Pointer{0.75, 0.5});
     CHECK(track.after(1) == Pointer{0.75, 0.5});
 }

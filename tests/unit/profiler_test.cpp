@@ -29,7 +29,7 @@ struct CutFixture {
         return make_plan(graph(), variant, options, code);
     }
     Strings launches(const Variant& variant) const {
-        return names_of(plan(variant).launches, [](const Launch& launch) {
+        return strings_of(plan(variant).launches, [](const Launch& launch) {
             return KernelTimings{launch.stages, launch.name()}.label();
         });
     }
@@ -44,18 +44,19 @@ constexpr const char* three_stages = "stage = [{use = 'sobel'}, {use = 'average'
 
 TEST_CASE("flipping a boundary moves that cut and no other") {
     const CutFixture c(three_stages);
-    const Variant second = flipped(c.boundaries(all_cut), 1, c.chain, all_cut);
+    const Variant second = with_boundary_toggled(c.boundaries(all_cut), 1, c.chain, all_cut);
     CHECK(c.launches(second) == Strings{"sobel", "average+threshold"});
-    const Variant both = flipped(c.boundaries(second), 0, c.chain, second);
+    const Variant both = with_boundary_toggled(c.boundaries(second), 0, c.chain, second);
     CHECK(c.launches(both) == Strings{"sobel+average+threshold"});
-    CHECK(c.launches(flipped(c.boundaries(both), 1, c.chain, both)) == Strings{"sobel+average", "threshold"});
+    CHECK(c.launches(with_boundary_toggled(c.boundaries(both), 1, c.chain, both)) ==
+          Strings{"sobel+average", "threshold"});
 }
 
 TEST_CASE("the planner's own cuts can be moved too") {
     const CutFixture c(three_stages);
     const auto boundaries = c.boundaries(automatic_variant());
     CHECK((!boundaries[0].is_fused && boundaries[1].is_fused));
-    CHECK(c.launches(flipped(boundaries, 1, c.chain, automatic_variant())).size() == 3);
+    CHECK(c.launches(with_boundary_toggled(boundaries, 1, c.chain, automatic_variant())).size() == 3);
 }
 
 TEST_CASE("a boundary that cannot be fused says why") {
@@ -100,7 +101,7 @@ TEST_CASE("a verdict follows from the figures") {
                             .copy_ms = 1,
                             .overhead_ms = 0.01,
                             .cached_speedup = cached_speedup};
-        give_verdict(diagnosis);
+        classify_bottleneck(diagnosis);
         return diagnosis.bound;
     };
     CHECK(bound(0.015) == "launches");
@@ -119,7 +120,7 @@ TEST_CASE("a gap within the noise is a tie") {
 
 TEST_CASE("a variant's name stays text in CSV") {
     const RaceResults race_results{
-        "a,b", "device", {4, 3}, {{.variant = "=1+\"x\"", .median = 2, .verdict = Verdict::Fastest}}};
+        "a,b", "device", {4, 3}, {{.variant = "=1+\"x\"", .median = 2, .verdict = RaceOutcome::Fastest}}};
     CHECK(split(race_csv(race_results), "\n").at(1).starts_with(R"("a,b","device",4,3,"'=1+""x""",device,)"));
 }
 

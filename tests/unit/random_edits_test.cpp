@@ -136,7 +136,7 @@ public:
         check();
     }
 
-    int clashes = 0, saves = 0, restores = 0;
+    int conflicts = 0, saves = 0, restores = 0;
 
 private:
     std::string fresh() { return std::to_string(++count_); }
@@ -223,7 +223,7 @@ private:
             document_->edit(edit::Set{name, key, std::stod(value)});
         }
         document_->end_gesture();
-        now_.order = names_of(chain().stages, &StageUse::name);
+        now_.order = strings_of(chain().stages, &StageUse::name);
     }
 
     void answer() {
@@ -235,8 +235,8 @@ private:
             if (!now_.shown.contains(name)) placed_by_panel_.insert(name);
         now_.shown = now_.mine = Stages(is_mine ? now_.mine : now_.shown);
         document_->settle(is_mine ? MergeSide::Mine : MergeSide::Theirs);
-        now_.order = names_of(chain().stages, &StageUse::name);
-        ++clashes;
+        now_.order = strings_of(chain().stages, &StageUse::name);
+        ++conflicts;
     }
 
     void go_back(std::vector<Expected>& from, std::vector<Expected>& to, void (Document::*go)(),
@@ -275,11 +275,11 @@ private:
         }
         const Document reopened(catalogue_, path_);
         REQUIRE(fields_of(reopened.chain()) == now_.shown);
-        REQUIRE(names_of(reopened.chain().stages, &StageUse::name) ==
-                names_of(chain().stages, &StageUse::name));
+        REQUIRE(strings_of(reopened.chain().stages, &StageUse::name) ==
+                strings_of(chain().stages, &StageUse::name));
         check();
         seen_ = file_ = now_.shown;
-        seen_order_ = file_order_ = names_of(chain().stages, &StageUse::name);
+        seen_order_ = file_order_ = strings_of(chain().stages, &StageUse::name);
         ++saves;
     }
 
@@ -299,7 +299,7 @@ private:
         Expected lost = now_;
         const Stages base = seen_;
         const bool has_work = lost.shown != base || lost.mine != base ||
-                              names_of(chain().stages, &StageUse::name) != seen_order_;
+                              strings_of(chain().stages, &StageUse::name) != seen_order_;
         if (below(2) == 0) edit_in_file();
         open();
         CAPTURE(log_);
@@ -323,12 +323,12 @@ private:
     }
 
     void check() const {
-        CAPTURE(log_, read_user_text(path_), document_->clashes());
+        CAPTURE(log_, read_user_text(path_), document_->conflicts());
         REQUIRE(!document_->error());
         REQUIRE(fields_of(chain()) == now_.shown);
-        REQUIRE(document_->has_clash() == (now_.shown != now_.mine));
-        REQUIRE(document_->has_clash() == !document_->clashes().empty());
-        const Strings order = names_of(chain().stages, &StageUse::name),
+        REQUIRE(document_->has_conflict() == (now_.shown != now_.mine));
+        REQUIRE(document_->has_conflict() == !document_->conflicts().empty());
+        const Strings order = strings_of(chain().stages, &StageUse::name),
                       &right = panel_moves_ ? now_.order : seen_order_;
         REQUIRE(comparable(order, right) == comparable(right, order));
         for (std::size_t i = 0; i < order.size(); ++i)
@@ -356,17 +356,17 @@ TEST_CASE("no sequence of edits, undos, saves and kills loses an edit") {
     const char* wanted = std::getenv("CLEAVE_SEQUENCES");
     const int sequences = wanted != nullptr ? std::stoi(wanted) : 40;
     const Catalogue catalogue = load_catalogue({lesson_extension()});
-    int clashes = 0, saves = 0, restores = 0;
+    int conflicts = 0, saves = 0, restores = 0;
     for (int seed = 0; seed < sequences; ++seed) {
         CAPTURE(seed);
         EditSequence sequence(catalogue, seed);
         for (int i = 0; i < 50; ++i) sequence.step();
-        clashes += sequence.clashes;
+        conflicts += sequence.conflicts;
         saves += sequence.saves;
         restores += sequence.restores;
     }
-    CAPTURE(clashes, saves, restores);
-    CHECK(std::min({clashes, saves, restores}) >= 10);
+    CAPTURE(conflicts, saves, restores);
+    CHECK(std::min({conflicts, saves, restores}) >= 10);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ TEST_CASE("a stage's file gives its inputs, parameters and properties") {
     const Catalogue catalogue = catalogue_with_chain();
     const auto plot = catalogue.stage("plot");
     CHECK(plot->inputs == Strings{"values", "colours"});
-    CHECK(names_of(plot->parameters, &Parameter::name) == Strings{"axes", "bottom", "top", "thickness"});
+    CHECK(strings_of(plot->parameters, &Parameter::name) == Strings{"axes", "bottom", "top", "thickness"});
     CHECK(plot->parameters[3].about == "Of the curve, in pixels; it grows with plots over 720 high");
     CHECK(plot->last().returns == Format::Rgba8);
     CHECK(plot->last().reach->text == "1");
@@ -42,13 +42,13 @@ TEST_CASE("a file that cannot be a stage says why") {
 
 TEST_CASE("a parameter's comment gives its default, range and meaning") {
     const Parameter full = parameter("float", "= 0.5f [-1, 2] How much");
-    CHECK(full.fallback == Value(0.5));
+    CHECK(full.default_value == Value(0.5));
     CHECK(full.bounds == Range{-1, 2});
     CHECK(full.about == "How much");
-    CHECK(parameter("int", "3 taps wide").fallback == Value(1.0));
+    CHECK(parameter("int", "3 taps wide").default_value == Value(1.0));
     CHECK(parameter("int", "3 taps wide").about == "3 taps wide");
-    CHECK(parameter("Table", "= Magma").fallback == Value("magma"));
-    CHECK(parameter("RangeMin", "").fallback == Value(AutomaticLimit{}));
+    CHECK(parameter("Table", "= Magma").default_value == Value("magma"));
+    CHECK(parameter("RangeMin", "").default_value == Value(AutomaticLimit{}));
     CHECK_THROWS_WITH(parameter("int", "= 5 [0, 3]"), says("mine.cl:3: 'p': p = 5 is out of range"));
     CHECK_THROWS_WITH(parameter("int", "= 1 [3]"), says("[least, most]"));
     CHECK_THROWS_WITH(parameter("flaot", ""), says("unknown parameter type 'flaot'"));

@@ -17,7 +17,7 @@ Variant tuning_left_for(const std::string& kernel, const std::string& rest_of_ch
     });
     const Chain chain = catalogue.open("chain.toml");
     const Variant tuned{.fuse = std::vector<Strings>{}, .shape = "gpu", .group_sizes = {{"k", {32, 8}}}};
-    return keeping_declarations(tuned, chain.variants[0], make_graph(chain, {}, {}, catalogue), true);
+    return with_safe_tuning(tuned, chain.variants[0], make_graph(chain, {}, {}, catalogue), true);
 }
 
 std::string kernel_doing(const std::string& body) {

@@ -24,7 +24,7 @@ struct UnsavedWorkFixture {
 
     Strings offered() const {
         const UnsavedWorkStore store(records);
-        return names_of(store.offers(), [](const UnsavedWorkStore::Offer& offer) {
+        return strings_of(store.offers(), [](const UnsavedWorkStore::Offer& offer) {
             return std::filesystem::path(offer.work.pipeline).filename().string();
         });
     }
@@ -87,8 +87,8 @@ TEST_CASE("work with no base opens, and is a clash if the file has changed since
     Document document(fixture.catalogue, path);
     document.restore(UnsavedWorkStore(fixture.records).offers().at(0).work);
     CHECK(document.chain().stages.size() == (is_changed ? 2 : 1));
-    CHECK(document.clashes().size() == (is_changed ? 2 : 0));
-    document.settle(MergeSide::Mine);
+    CHECK(document.conflicts().size() == (is_changed ? 2 : 0));
+    document.resolve_conflicts(MergeSide::Mine);
     CHECK(document.save(path));
     CHECK(read_user_text(path) == fmt::format("{}params = {{ radius = 7 }}\n", one_average));
 }

@@ -17,7 +17,7 @@ namespace {
 
 void read_param(StageUse& use, const toml::key& key, const toml::node& node) {
     const std::vector<Parameter>& parameters = use.stage->parameters;
-    const auto index = require_name(names_of(parameters, &Parameter::name), key.str(), "parameter");
+    const auto index = require_name(strings_of(parameters, &Parameter::name), key.str(), "parameter");
     use.values[index] = parameters[index].parse(value_text(node), *node.source().path);
 }
 
@@ -38,11 +38,12 @@ void read_inputs(StageUse& use, const toml::node& node, const Chain& chain) {
     if (use.inputs.size() != use.stage->inputs.size())
         fail_at(node, fmt::format("'{}' takes {} input(s), not {}", use.name, use.stage->inputs.size(),
                                   use.inputs.size()));
-    Strings earlier = names_of(chain.stages, &StageUse::name);
+    Strings earlier = strings_of(chain.stages, &StageUse::name);
     earlier.push_back(input_name(0));
     for (std::string& input : use.inputs)
         if (!input_index(input))
-            input = located(node, [&] { return earlier[require_name(earlier, input, "earlier stage")]; });
+            input =
+                with_location(node, [&] { return earlier[require_name(earlier, input, "earlier stage")]; });
 }
 
 SimulationRole read_simulation_role(const TomlFields& fields, const StageUse& use) {
@@ -65,7 +66,7 @@ std::string read_host(const TomlFields& fields, const StageUse& use) {
     if (!host) return {};
     const Pass& pass = use.stage->last();
     const auto is_floats = [](Pass::Form form) {
-        return form.storage == Storage::Packed && !is_count(form.format);
+        return form.storage == Storage::Packed && !is_integer_format(form.format);
     };
     if (use.stage->passes.size() > 1 || !pass.is_plain() || !is_floats(*pass.output) ||
         !std::ranges::all_of(pass.input_forms, is_floats))
@@ -80,8 +81,8 @@ std::string read_host(const TomlFields& fields, const StageUse& use) {
 void resolve_next(Chain& chain, std::size_t index, const toml::table& table) {
     std::string& next = chain.stages[index].role.next;
     if (next.empty()) return;
-    const Strings later = names_of(std::span(chain.stages).subspan(index), &StageUse::name);
-    next = located(table, [&] { return later[require_name(later, next, "later stage")]; });
+    const Strings later = strings_of(std::span(chain.stages).subspan(index), &StageUse::name);
+    next = with_location(table, [&] { return later[require_name(later, next, "later stage")]; });
 }
 
 std::optional<double> read_step_rate(const TomlFields& fields) {
@@ -98,7 +99,7 @@ StageUse read_stage_use(const toml::table& table, const Chain& chain, const Find
                                     "restart", "repeat", "work", "in_place", "host"});
     const toml::node& reference = fields.require("use");
     const std::string stage = *fields.text("use");
-    StageUse use = make_stage_use(located(reference, [&] { return find_stage(stage); }),
+    StageUse use = make_stage_use(with_location(reference, [&] { return find_stage(stage); }),
                                   chain.stages.empty() ? input_name(0) : chain.stages.back().name);
 
     use.name = fields.text("name").value_or(use.name);
@@ -133,7 +134,7 @@ std::optional<Size> read_sample(const TomlFields& fields) {
     const auto sides = fields.pair("sample");
     if (!sides) return std::nullopt;
     const Size size{(*sides)[0].evaluate({}), (*sides)[1].evaluate({})};
-    located(fields.require("sample"), [&] { require_within_limits(size, "the sample"); });
+    with_location(fields.require("sample"), [&] { require_within_limits(size, "the sample"); });
     return size;
 }
 

@@ -21,8 +21,8 @@ std::string toml_value(const Parameter& parameter, const Value& value) {
     if (std::holds_alternative<double>(value)) return to_text(value);
     if (!std::holds_alternative<NumberList>(value)) return toml_string(to_text(value));
     const std::string text = to_text(value);
-    const Strings rows = names_of(split(text, ";"), [](std::string_view row) {
-        return toml_list(names_of(split(row, " "), std::identity{}));
+    const Strings rows = strings_of(split(text, ";"), [](std::string_view row) {
+        return toml_list(strings_of(split(row, " "), std::identity{}));
     });
     return parameter.type == Parameter::Type::Weights || rows.size() > 1 ? toml_list(rows) : rows[0];
 }
@@ -44,7 +44,7 @@ void write_use(TableText& table, const Stage& stage, const PathInChain& path_in_
 const toml::node* written_value(const TableText& table, const Stage& stage, std::size_t index) {
     const toml::node* params = table.find("params");
     if (params == nullptr) return nullptr;
-    const Strings names = names_of(stage.parameters, &Parameter::name);
+    const Strings names = strings_of(stage.parameters, &Parameter::name);
     for (const auto& [key, node] : *params->as_table())
         if (find_name(names, key.str()) == index) return &node;
     return nullptr;
@@ -54,7 +54,7 @@ void write_values(TableText& table, const StageUse& use, const PathInChain& path
     for (std::size_t i = 0; i < use.values.size(); ++i) {
         const Parameter& parameter = use.stage->parameters[i];
         const toml::node* old = written_value(table, *use.stage, i);
-        if (old == nullptr && use.values[i] == parameter.fallback) continue;
+        if (old == nullptr && use.values[i] == parameter.default_value) continue;
         const std::string written = old != nullptr ? value_text(*old) : "";
         Value value = use.values[i];
         if (parameter.type == Parameter::Type::Cube && to_text(value) != "none") {
@@ -75,7 +75,7 @@ void write_values(TableText& table, const StageUse& use, const PathInChain& path
 void drop_stale_values(TableText& table, const Stage& stage) {
     const toml::node* params = table.find("params");
     if (params == nullptr) return;
-    const Strings names = names_of(stage.parameters, &Parameter::name);
+    const Strings names = strings_of(stage.parameters, &Parameter::name);
     for (const auto& [key, node] : *params->as_table()) {
         try {
             stage.parameters[require_name(names, key.str(), "parameter")].parse(value_text(node));
@@ -93,7 +93,7 @@ Strings written_inputs(const TableText& table, const StageUse& use, Strings earl
     if (inputs == nullptr)
         return make_stage_use(use.stage, earlier.empty() ? input_name(0) : earlier.back()).inputs;
     earlier.push_back(input_name(0));
-    return names_of(texts_of(*inputs, "inputs"), [&](const std::string& typed) {
+    return strings_of(texts_of(*inputs, "inputs"), [&](const std::string& typed) {
         const auto index = find_name(earlier, typed);
         return index ? earlier[*index] : typed;
     });
@@ -151,7 +151,7 @@ Chain with_texts(Chain chain, const std::string& original) {
 
 std::string chain_text(const Chain& chain, const std::string& original, const PathInChain& path_in_chain) {
     TomlText file(original.empty() ? "format = 1\n" : original);
-    arrange_tables(file, "stage", names_of(chain.stages, &StageUse::text));
+    arrange_tables(file, "stage", strings_of(chain.stages, &StageUse::text));
     Strings earlier;
     for (const StageUse& use : chain.stages) {
         write_stage_use({file, "stage", earlier.size()}, use, earlier, path_in_chain);

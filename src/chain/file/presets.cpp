@@ -73,7 +73,7 @@ QualityBounds read_quality_bounds(const toml::node& governor, const Chain& chain
     QualityBounds quality_bounds{fields.number("resolution", {0.1, 1}).value_or(1)};
     if (const toml::node* params = fields.find("params"))
         for (const auto& entry : entries_of(*params, "params"))
-            quality_bounds.parameters.push_back(located(
+            quality_bounds.parameters.push_back(with_location(
                 *entry.second, [&] { return read_governed_parameter(entry.first, *entry.second, chain); }));
     return quality_bounds;
 }

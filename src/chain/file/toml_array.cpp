@@ -38,7 +38,7 @@ public:
     ArrayStyle style() const { return style_; }
 
     Strings texts() const {
-        return names_of(tables_, [&](const toml::table* table) { return text_of(*table); });
+        return strings_of(tables_, [&](const toml::table* table) { return text_of(*table); });
     }
 
     /// Returns where a table's text is. There are several spans only if other tables lie between a [[table]]
@@ -133,7 +133,7 @@ private:
                 toml_key(std::string(key.str())) + " = " +
                 (is_value ? std::string(file_.at(span)) : in_braces(pairs_of(*node.as_table(), values)));
         }
-        return names_of(pairs, [](const auto& pair) { return pair.second; });
+        return strings_of(pairs, [](const auto& pair) { return pair.second; });
     }
 
     static std::string in_braces(const Strings& pairs) {
@@ -226,7 +226,7 @@ void arrange_tables(TomlText& file, const std::string& array, const Strings& tex
     const ArrayStyle style = before.style();
     if (texts.empty() && style != ArrayStyle::Headers) return file.erase(*find_key(file.root(), array));
 
-    const Strings wanted = names_of(texts, [&](const std::string& text) {
+    const Strings wanted = strings_of(texts, [&](const std::string& text) {
         return std::ranges::count(old, text) > 0 ? text : before.restyled(text);
     });
     const std::string& newline = file.newline();

@@ -29,7 +29,7 @@ std::string toml_list(const Strings& items) {
 }
 
 std::string toml_strings(const Strings& texts) {
-    return toml_list(names_of(texts, toml_string));
+    return toml_list(strings_of(texts, toml_string));
 }
 
 const toml::node* find_key(const toml::table& table, const std::string& key) {

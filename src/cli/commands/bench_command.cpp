@@ -42,7 +42,7 @@ std::array<RaceTimes, 2> race_devices(const BenchOptions& options, const Catalog
             PlanRunner& run = prepared.at(side)->run;
             const cl::CommandQueue& queue = executors.at(side).queue();
             Stopwatch stopwatch;
-            run.enqueue(timed_frame(run.plan(), frame));
+            run.enqueue(benchmark_frame(run.plan(), frame));
             queue.finish();
             // The first frame's time includes the build. The samples keep only the last `frames` values, so
             // they drop it.
@@ -78,7 +78,7 @@ void run_bench(const BenchOptions& options, const Catalogue& catalogue) {
         time_variants(engine, executor, request, variants_to_run(request), frames);
 
     Json header = report_header(request.chain.name, executor.device().name,
-                                up_to(graph_of(request, catalogue), request.stage).back().size);
+                                graph_up_to(graph_of(request, catalogue), request.stage).back().size);
     header["frames"] = frames;
     if (!options.race.empty()) header["race"] = race_report;
     std::vector<std::vector<Diagnosis>> diagnoses;

@@ -57,7 +57,7 @@ std::vector<CheckCase> cases_to_run(Request request, const CheckOptions& options
 
     // A single variant is compared with the chain cut at every stage, unless that would be the same thing.
     if (variants.size() == 1) {
-        const Graph graph = up_to(graph_of(request, catalogue), request.stage);
+        const Graph graph = graph_up_to(graph_of(request, catalogue), request.stage);
         const auto& fuse = request.chain.variant(variants[0]).fuse;
         if (std::ranges::count_if(graph, [](const Node& node) { return node.is_computed(); }) > 1 &&
             (!fuse || !fuse->empty())) {
@@ -138,9 +138,9 @@ void check_user_stages_on(const Device& cpu, Request request, const Graph& graph
 
 void check_extremes(const Request& request, Engine& engine) {
     constexpr double budget_ms = 2000;
-    const std::vector<ExtremeSetting> extremes = extremes_of(request);
+    const std::vector<ExtremeSetting> extremes = extreme_settings_of(request);
     for (const ExtremeSetting& extreme : extremes)
-        engine.try_extreme(extreme, budget_ms / static_cast<double>(extremes.size()));
+        engine.preflight_extreme(extreme, budget_ms / static_cast<double>(extremes.size()));
 }
 
 Json case_json(const CheckCase& tested, Size size, const Difference& difference) {
@@ -158,12 +158,12 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
     }
     Request request =
         load_checked_job(options, catalogue, options.spec.size.value_or(test_picture_size)).request;
-    const Teaching& teaching = teaching_of(request.chain);
-    if (!teaching.answers.empty()) {
+    const LessonInfo& lesson_info = lesson_info_of(request.chain);
+    if (!lesson_info.answers.empty()) {
         refuse_options_for_exercise(options);
         return mark_one(options, catalogue, request);
     }
-    if (teaching.lesson && teaching.lesson->error) throw Error(*teaching.lesson->error);
+    if (lesson_info.lesson && lesson_info.lesson->error) throw Error(*lesson_info.lesson->error);
 
     const std::vector<Device> devices = start_drivers();
     const auto gl = options.interop ? make_offscreen_context(options.egl) : nullptr;
@@ -211,7 +211,7 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
             throw Error("{} failed its check: {} picture(s) differ by more than 2/255", request.chain.name,
                         failures);
         check_extremes(cases[0].request, engine);
-        if (const Device* cpu = cpu_beside(connection.executor->device(), devices))
+        if (const Device* cpu = companion_cpu(connection.executor->device(), devices))
             check_user_stages_on(*cpu, request, first->graph, options, catalogue);
         else if (connection.executor->device().is_cpu())
             check_user_stages(request, first->graph, engine);

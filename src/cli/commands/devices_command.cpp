@@ -44,7 +44,7 @@ TestContext open_test_context(const std::vector<Device>& devices, bool egl) {
 }
 
 Sharing try_sharing(const Device& device, const TestContext& gl, const Catalogue& catalogue) {
-    if (const auto obstacle = obstacle_to_sharing(device)) return {false, *obstacle};
+    if (const auto obstacle = sharing_obstacle(device)) return {false, *obstacle};
     if (!gl.context) return {std::nullopt, gl.failure};
     try {
         const GlConnection connection = connect_to_gl(device, InteropMode::Auto, catalogue);
@@ -86,9 +86,9 @@ void print_device(const Device& device, const Sharing& sharing, bool is_default)
     row("version", device.version);
     row("driver", device.platform_name + " " + device.driver);
     row("compute units", device.compute_units);
-    row("memory", in_binary_units(device.memory));
-    row("largest allocation", in_binary_units(device.largest_allocation));
-    row("local memory", in_binary_units(device.local_memory));
+    row("memory", format_binary_bytes(device.memory));
+    row("largest allocation", format_binary_bytes(device.largest_allocation));
+    row("local memory", format_binary_bytes(device.local_memory));
     row("largest work-group", device.max_group_size);
     row("image support", image ? fmt::format("yes, up to {}x{}", image->width, image->height) : "no");
     row("GL sharing", fmt::format("{}: {}",

@@ -43,7 +43,7 @@ std::string times_of(const ExerciseResult& mark) {
 std::string first_reason(const ExerciseResult& mark) {
     return mark.error                      ? mark.error->what()
            : mark.first_wrong() != nullptr ? wrong_pixel(*mark.first_wrong())
-                                           : mark.faults.at(0);
+                                           : mark.violations.at(0);
 }
 
 Json mark_json(const std::string& file, const ExerciseResult& mark) {
@@ -51,7 +51,7 @@ Json mark_json(const std::string& file, const ExerciseResult& mark) {
     const auto count_or_null = [](int count) { return count > 0 ? Json(count) : Json(); };
     Json json{{"file", file},
               {"ok", mark.passes()},
-              {"faults", mark.faults},
+              {"faults", mark.violations},
               {"warnings", lines_of(mark.warnings)},
               {"launches", count_or_null(mark.launches)},
               {"answer_launches", count_or_null(mark.answer_launches)},
@@ -76,7 +76,7 @@ void print_mark(const ExerciseResult& mark) {
     if (mark.launches > 0)
         fmt::print("{:>9}  {} (model answer: {})\n", "launches", mark.launches, mark.answer_launches);
     if (mark.ms) fmt::print("{:>9}  {}\n", "time", times_of(mark));
-    for (const std::string& problem : mark.faults) fmt::print("{:>9}  {}\n", "to do", problem);
+    for (const std::string& problem : mark.violations) fmt::print("{:>9}  {}\n", "to do", problem);
 }
 
 /// Marks one answer. If the answer cannot be opened, the error goes into the result, so that the other
@@ -90,7 +90,7 @@ ExerciseResult mark_file(const std::string& file, const Chain& lesson, const Job
         return {.error = error};
     }
     ExerciseResult mark = mark_exercise(engine, lesson, chain, {}, options.spec.size);
-    if (const std::string meant = std::filesystem::path(teaching_of(chain).answers).stem().string();
+    if (const std::string meant = std::filesystem::path(lesson_info_of(chain).answers).stem().string();
         !mark.passes() && !meant.empty() && lower_case(meant) != lower_case(lesson.name))
         mark.error = Error("it answers '{}', and not '{}'", meant, lesson.name);
     return mark;
@@ -99,7 +99,7 @@ ExerciseResult mark_file(const std::string& file, const Chain& lesson, const Job
 }  // namespace
 
 void mark_one(const JobOptions& options, const Catalogue& catalogue, const Request& request) {
-    const Chain lesson = catalogue.open(teaching_of(request.chain).answers);
+    const Chain lesson = catalogue.open(lesson_info_of(request.chain).answers);
     // The result is unused. The call throws for any answer that `mark_each` would refuse.
     open_answer(options.spec.pipeline, lesson, catalogue);
     Executor executor(choose_device(start_drivers(), options.device));
@@ -120,11 +120,11 @@ void mark_one(const JobOptions& options, const Catalogue& catalogue, const Reque
 
 void mark_each(const JobOptions& options, const Strings& files_or_folders, const Catalogue& catalogue) {
     const Chain lesson = catalogue.open(options.spec.pipeline);
-    if (!teaching_of(lesson).exercise)
+    if (!lesson_info_of(lesson).exercise)
         throw Error(
             "'{}' has no [exercise] to mark; name the lesson, as in `cleave check cuts --each FOLDER`",
             lesson.name);
-    const Strings files = chains_among(files_or_folders);
+    const Strings files = find_chains(files_or_folders);
     Executor executor(choose_device(start_drivers(), options.device));
     Engine engine(catalogue, executor,
                   preflight_for(options.preflight_server(), executor.device(), Preflight::Purpose::Marking));

@@ -53,8 +53,8 @@ Json parameters_json(const StageUse& use) {
 Json pipeline_json(const Chain& chain) {
     Json json{{"name", chain.name},
               {"about", chain.about},
-              {"variants", names_of(chain.variants, &Variant::name)},
-              {"presets", names_of(chain.presets, &Preset::name)},
+              {"variants", strings_of(chain.variants, &Variant::name)},
+              {"presets", strings_of(chain.presets, &Preset::name)},
               {"inputs_needed", with_inputs(chain, 0).inputs_needed()}};
     for (const StageUse& use : chain.stages)
         json["stages"].push_back(
@@ -64,18 +64,18 @@ Json pipeline_json(const Chain& chain) {
 
 void print_presets(const Chain& chain) {
     if (!chain.presets.empty())
-        fmt::print("{:16}presets: {}\n", "", fmt::join(names_of(chain.presets, &Preset::name), ", "));
+        fmt::print("{:16}presets: {}\n", "", fmt::join(strings_of(chain.presets, &Preset::name), ", "));
 }
 
 void print_pipeline(const Chain& chain) {
-    const Strings stages = names_of(chain.stages, [](const StageUse& use) {
+    const Strings stages = strings_of(chain.stages, [](const StageUse& use) {
         const std::string name =
             use.name == use.stage->name ? use.name : fmt::format("{} ({})", use.name, use.stage->name);
         return use.stands_in_for.empty() ? name : fmt::format("{} or {}", use.stands_in_for, name);
     });
     fmt::print("  {:<14}{}\n{:16}{}\n", chain.name, chain.about, "", fmt::join(stages, " → "));
     if (chain.variants.size() > 1)
-        fmt::print("{:16}variants: {}\n", "", fmt::join(names_of(chain.variants, &Variant::name), ", "));
+        fmt::print("{:16}variants: {}\n", "", fmt::join(strings_of(chain.variants, &Variant::name), ", "));
     print_presets(chain);
 }
 

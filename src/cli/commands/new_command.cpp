@@ -74,7 +74,7 @@ std::string with_answers(const std::string& chain, const std::string& lesson) {
 /// Writes a copy of a lesson's starter chain and its kernels. The kernel files are named after the new chain,
 /// so that a whole class can keep its answers in one folder.
 void copy_exercise(const std::string& lesson, const fs::path& path, const Catalogue& catalogue) {
-    const auto exercise = teaching_of(catalogue.open(lesson)).exercise;
+    const auto exercise = lesson_info_of(catalogue.open(lesson)).exercise;
     if (!exercise) throw Error("{} has no [exercise] to copy out", lesson);
     require_chain(path);
     std::map<std::string, fs::path> copies;
@@ -102,7 +102,7 @@ void copy_lesson(const std::string& wanted, const fs::path& path, const Catalogu
         lesson_names(catalogue)[require_name(lesson_names(catalogue), wanted, "lesson")];
     require_chain(path);
     const std::string new_name = path.filename().string();
-    if (catalogue.companions_of(name).contains(new_name))
+    if (catalogue.companion_files_of(name).contains(new_name))
         throw Error("the lesson has a file called {} of its own; choose another name", new_name);
     Strings written = copy_companions(catalogue, name, path.string());
     // The copied exercise files must refer to the new lesson instead of the original.

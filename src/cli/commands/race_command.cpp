@@ -64,7 +64,7 @@ void print_race_results(const RaceResults& race_results) {
         fmt::print(
             "{:<{}} {:>9} {:>6} {} {:>8} {:>8}  {}\n", entry.variant, width, format_duration(entry.median),
             fmt::format("±{:.0f}%", 50 * (entry.high - entry.low) / entry.median), bar_of(entry, longest_ms),
-            race_results.placing(entry), entry.is_on_host ? "host" : std::to_string(entry.launches),
+            race_results.rank_text(entry), entry.is_on_host ? "host" : std::to_string(entry.launches),
             &entry == race_results.entries.data() ? "the reference" : in_words(entry.difference));
     fmt::print("\n{}\n", race_results.outcome());
     if (!race_results.note.empty()) fmt::print("{}\n", race_results.note);

@@ -38,7 +38,7 @@ public:
 
     void render(Request request, const RenderOptions& writing, const OnProgress& on_progress) {
         const bool is_first = !prepared_;
-        request = request_for(writing, std::move(request));
+        request = request_for_output(writing, std::move(request));
         request.on_measuring = [this](int done, int total) {
             progress.show(static_cast<double>(done) / total,
                           fmt::format("measuring the input, frame {} of {}", done, total));
@@ -57,7 +57,7 @@ public:
         frames_ += rendered.frames;
         if (!request.inputs.empty() && request.inputs[0].frame_source)
             input_frames_ += request.inputs[0].frame_source->frames;
-        ranges.add(request.chain, prepared_->present_graph());
+        ranges.add(request.chain, prepared_->displayed_graph());
     }
 
     void report(const std::string& pipeline, const Strings& failed) {
@@ -176,7 +176,7 @@ void add_writing_options(Command& command, RenderOptions& writing) {
         .whole_number(0, most_frames)
         .value_name("K");
     const auto check_depth = [](const std::string& text) {
-        return is_among(text, "8 10 12 16 32") && text.size() <= 2
+        return is_in_word_list(text, "8 10 12 16 32") && text.size() <= 2
                    ? ""
                    : fmt::format("must be 8 or 16, 10 or 12 for a video, or 32 for floats, not '{}'", text);
     };

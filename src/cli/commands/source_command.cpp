@@ -15,7 +15,7 @@ void run_source(const JobOptions& options, const Catalogue& catalogue) {
     Request request = load_checked_job(options, catalogue, options.spec.size.value_or(Size{64, 36})).request;
     const Device device = choose_device(start_drivers(), options.device);
     use_tuning(request, options, catalogue, device);
-    Graph graph = up_to(graph_of(request, catalogue), request.stage);
+    Graph graph = graph_up_to(graph_of(request, catalogue), request.stage);
     // No parameter value changes the source, so automatic limits can be 0 instead of measured. Nothing is
     // built or run.
     for (Node& node : graph) std::ranges::replace_if(node.values(), follows_range, Value(0.0));

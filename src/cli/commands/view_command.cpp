@@ -43,7 +43,7 @@ struct ViewOptions : JobOptions {
 /// command is parsed as a pipeline.
 void refuse_mistyped_command(const JobSpec& spec, const Strings& commands, const Catalogue& catalogue) {
     const std::string& word = spec.pipeline;
-    if (word.empty() || catalogue.knows(word) || names_an_input(spec, catalogue) ||
+    if (word.empty() || catalogue.knows(word) || pipeline_is_input_file(spec, catalogue) ||
         nearest_name(catalogue.all_names(), word))
         return;
     if (nearest_name(commands, word)) throw UsageError("{}", unknown_name("command", word, commands));
@@ -101,17 +101,17 @@ std::vector<Device> start_drivers_at_low_priority() {
 void add_running_state(Json& header, Viewer& viewer) {
     const SessionSet& sessions = viewer.sessions();
     const Player& player = sessions.active().player;
-    const DeviceLoad load = load_of(player);
+    const DeviceLoad load = device_load_of(player);
     header["busy"] = load.busy;
     header["waits_for"] = load.waits_for;
     header["paused"] = player.is_paused();
     header["seconds"] = player.frame_inputs().time;
-    if (const auto progress = progress_of(player)) header["steps"] = progress->steps;
+    if (const auto progress = simulation_progress_of(player)) header["steps"] = progress->steps;
     if (const auto governor_status = viewer.governors().describe(sessions))
         header["governor"] = {{"target_fps", governor_status->target_fps},
                               {"choice", governor_status->choice},
                               {"changes", viewer.governors().changes()}};
-    if (const auto race = race_in(sessions))
+    if (const auto race = device_race_of(sessions))
         header["race"] = race_json(
             {{{sessions.active().device().name, race->sides[0].kernels_ms, race->sides[0].transfer_ms},
               {sessions.second_device()->device().name, race->sides[1].kernels_ms,
@@ -165,7 +165,7 @@ void run_view(ViewOptions options, const Catalogue& catalogue) {
     if (options.json || options.frames) print_report(options, viewer);
     // OpenCL cannot stop a kernel, and the destructors would wait forever for one that never ends. So exit
     // without them.
-    if (viewer.sessions().is_stuck()) {
+    if (viewer.sessions().cancel_and_check_stuck()) {
         std::fflush(stdout);
         const auto no_more_files = TemporaryFile::remove_all();
         std::_Exit(0);

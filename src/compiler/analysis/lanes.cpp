@@ -64,16 +64,16 @@ public:
         constexpr std::size_t max_body_tokens = 8192;
         if (body.size() > max_body_tokens) return false;
         for (std::size_t i = 0; i < body.size();) {
-            if (is_among(body[i].text, "{ } ; else do")) {
+            if (is_in_word_list(body[i].text, "{ } ; else do")) {
                 ++i;
-            } else if (is_among(body[i].text, "if for while switch") && text_at(body, i + 1) == "(") {
+            } else if (is_in_word_list(body[i].text, "if for while switch") && text_at(body, i + 1) == "(") {
                 const Tokens head = within(body, i + 1);
                 if (varies(head)) return false;
                 declare(split_outside_brackets(head, ";")[0]);
                 i += head.size() + 3;
             } else {
                 std::size_t end = i;
-                while (end < body.size() && !is_among(body[end].text, "{ } ;")) ++end;
+                while (end < body.size() && !is_in_word_list(body[end].text, "{ } ;")) ++end;
                 if (!is_statement(body.subspan(i, end - i))) return false;
                 i = end;
             }
@@ -112,14 +112,14 @@ private:
     Tokens declare(Tokens statement) {
         const Tokens typed = statement.subspan(text_at(statement, 0) == "const" ? 1 : 0);
         const std::string_view type = text_at(typed, 0);
-        if (!is_pixel_type(type) && !is_among(type, scalar_types)) return statement;
+        if (!is_pixel_type(type) && !is_in_word_list(type, scalar_types)) return statement;
         for (const Tokens part : split_outside_brackets(typed.subspan(1), ",")) {
             const std::string_view name = text_at(part, text_at(part, 0) == "*" ? 1 : 0);
             // The checker does not track scopes, so a name must have one type throughout the function.
             const std::string kind =
                 std::string(type) + (text_at(part, 1) == "[" || text_at(part, 0) == "*" ? " *" : "");
             has_ambiguous_name_ = has_ambiguous_name_ || types_.emplace(name, kind).first->second != kind ||
-                                  is_among(name, "const volatile restrict private __private x");
+                                  is_in_word_list(name, "const volatile restrict private __private x");
             if (is_pixel_type(type)) pixels_.insert(name);
             if (text_at(part, 1) == "[") arrays_.insert(name);
             if (type == "int") ints_.insert(name);
@@ -162,8 +162,10 @@ private:
     bool may_have_effects(Tokens code) const {
         for (std::size_t i = 0; i + 1 < code.size(); ++i) {
             const std::string_view text = code[i].text, next = code[i + 1].text;
-            const bool assigns = next == "=" && !is_among(text, "< > = !") && text_at(code, i + 2) != "=";
-            if (assigns || (is_among(text, "+ -") && next == text) || helper(text) != nullptr) return true;
+            const bool assigns =
+                next == "=" && !is_in_word_list(text, "< > = !") && text_at(code, i + 2) != "=";
+            if (assigns || (is_in_word_list(text, "+ -") && next == text) || helper(text) != nullptr)
+                return true;
         }
         return false;
     }
@@ -197,7 +199,8 @@ private:
                 i = closing(code, i);
             } else if (token.text == ".") {
                 if (i == 0 || code[i - 1].kind != Token::Name || varies(code.subspan(i - 1, 1))) return false;
-            } else if (token.kind == Token::Name ? token.text == "x" : !is_among(token.text, "+ - * /")) {
+            } else if (token.kind == Token::Name ? token.text == "x"
+                                                 : !is_in_word_list(token.text, "+ - * /")) {
                 return false;
             }
         }
@@ -206,7 +209,7 @@ private:
 
     /// Returns whether the parenthesised tokens `inner` are valid in lanes. They may be a cast of `after`.
     bool is_parenthesised(Tokens inner, Tokens after) const {
-        if (is_among(text_at(inner, 0), scalar_types)) {
+        if (is_in_word_list(text_at(inner, 0), scalar_types)) {
             if (after.empty() || (after[0].kind == Token::Symbol && after[0].text != "(")) return false;
             const std::size_t end = closing(after, after[0].text != "(" && text_at(after, 1) == "(" ? 1 : 0);
             return !varies(after.first(std::min(end + 1, after.size())));
@@ -229,7 +232,7 @@ private:
         if (is_reader(name[0].text))
             return arguments.size() == 3 && !varies(arguments[0]) && is_column(arguments[1]) &&
                    !varies(arguments[2]);
-        return (!varies(list) || is_among(name[0].text, componentwise)) &&
+        return (!varies(list) || is_in_word_list(name[0].text, componentwise)) &&
                std::ranges::all_of(arguments, [&](Tokens argument) { return is_value(argument); });
     }
 
@@ -238,10 +241,10 @@ private:
         if (text_at(code, 0) != "x" || !takes_x(function_)) return false;
         if (code.size() == 1) return true;
         const auto is_integer = [&](const Token& token) {
-            return is_int_literal(token) || is_among(token.text, "+ - * / % ( )") ||
+            return is_int_literal(token) || is_in_word_list(token.text, "+ - * / % ( )") ||
                    ints_.contains(token.text);
         };
-        return is_among(code[1].text, "+ -") && !varies(code.subspan(1)) &&
+        return is_in_word_list(code[1].text, "+ -") && !varies(code.subspan(1)) &&
                std::ranges::all_of(code.subspan(1), is_integer);
     }
 
@@ -265,13 +268,14 @@ bool is_unsupported(Tokens all, std::size_t i, bool colour) {
     if (all[i].kind != Token::Name) return false;
     if (word == "float4" || word == "colour_at") return !colour;
     const std::string_view stem = word.substr(0, word.find_last_not_of("0123456789") + 1);
-    return (stem != word && is_among(stem, scalar_types)) || stem == "double" || word.starts_with("get_") ||
-           is_among(word, "value_at rgba8_at printf sizeof union") || (word == "typedef" && next != "struct");
+    return (stem != word && is_in_word_list(stem, scalar_types)) || stem == "double" ||
+           word.starts_with("get_") || is_in_word_list(word, "value_at rgba8_at printf sizeof union") ||
+           (word == "typedef" && next != "struct");
 }
 
 }  // namespace
 
-bool treats_pixels_alike(const Pass& pass, Format pixel) {
+bool is_lane_safe(const Pass& pass, Format pixel) {
     const bool colour = pixel == Format::Float4;
     const auto is_vector = [](const Parameter& parameter) { return parameter.components > 1; };
     if (pass.returns == Format::Float || std::ranges::any_of(pass.parameters, is_vector)) return false;
@@ -294,7 +298,7 @@ bool treats_pixels_alike(const Pass& pass, Format pixel) {
     };
     const auto has_pixels = [](auto first, auto last) {
         return std::any_of(first, last,
-                           [](const Token& token) { return is_among(token.text, "Pixel float4"); });
+                           [](const Token& token) { return is_in_word_list(token.text, "Pixel float4"); });
     };
     auto checked = code.begin();
     for (const Function& function : functions) {

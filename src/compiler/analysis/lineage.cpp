@@ -6,7 +6,7 @@
 
 namespace cleave {
 
-bool makes_tones(const Node& node) {
+bool has_unit_range(const Node& node) {
     if (node.format == Format::Rgba8) return true;
     const auto range = node.is_computed() ? node.pass().range : std::nullopt;
     return range && range->low >= 0 && range->high <= 1;
@@ -17,7 +17,7 @@ bool maps_colours(const Node& node) {
            std::ranges::count(node.pass().parameters, Parameter::Type::Table, &Parameter::type) > 0;
 }
 
-std::vector<const Node*> inputs_behind(const Graph& graph, const Node& node, bool (*stops)(const Node&)) {
+std::vector<const Node*> upstream_inputs(const Graph& graph, const Node& node, bool (*stops)(const Node&)) {
     std::vector<const Node*> inputs;
     std::set<const Node*> seen;
     for (std::vector<const Node*> pending{&node}; !pending.empty();) {

@@ -8,13 +8,13 @@
 namespace cleave {
 
 /// Returns whether the node's result lies between 0 (black) and 1 (white), whatever the range of its input.
-bool makes_tones(const Node& node);
+bool has_unit_range(const Node& node);
 
 /// Returns whether the node takes its colours from a colour table, which makes its result sRGB.
 bool maps_colours(const Node& node);
 
 /// Returns the chain's inputs that `node` is computed from, in this simulation step or an earlier one. The
 /// search does not pass through a node for which `stops` returns true.
-std::vector<const Node*> inputs_behind(const Graph& graph, const Node& node, bool (*stops)(const Node&));
+std::vector<const Node*> upstream_inputs(const Graph& graph, const Node& node, bool (*stops)(const Node&));
 
 }  // namespace cleave

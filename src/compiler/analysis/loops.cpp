@@ -29,7 +29,7 @@ bool is_counting_loop(const std::string& head) {
 
 }  // namespace
 
-std::optional<SourceLocation> first_open_loop(std::string_view source) {
+std::optional<SourceLocation> first_unbounded_loop(std::string_view source) {
     const std::vector<Token> tokens = tokenize(source);
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const std::string_view word = tokens[i].text;

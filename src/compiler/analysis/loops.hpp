@@ -9,6 +9,6 @@ namespace cleave {
 
 /// Returns the location of the first loop whose end may depend on the pixels that it reads. Only two kinds of
 /// loop are known to end: a `for` that counts towards a bound, and a macro's `while (0)`.
-std::optional<SourceLocation> first_open_loop(std::string_view source);
+std::optional<SourceLocation> first_unbounded_loop(std::string_view source);
 
 }  // namespace cleave

@@ -39,7 +39,7 @@ std::string reason_to_keep_groups(const Node& node) {
     const Pass& pass = node.pass();
     if (!pass.is_plain()) return asks_about_work_items(node) ? "its code may ask about its work-items" : "";
     if (node.call().launch_settings.group_size) return "it declares the size of its groups";
-    if (pass.knows_its_groups || may_use(pass, "get_enqueued_"))
+    if (pass.depends_on_work_groups || may_use(pass, "get_enqueued_"))
         return "its code may depend on how its work-items are grouped";
     if (node.call().launch_settings.work_size || node.call().launch_settings.in_place.value_or(false) ||
         !pass.scratch.empty() || may_use(pass, "local __local barrier atomic_ atom_ volatile mem_fence"))
@@ -47,7 +47,7 @@ std::string reason_to_keep_groups(const Node& node) {
     return {};
 }
 
-Variant keeping_declarations(Variant tuned, const Variant& usual, const Graph& graph, bool is_on_cpu) {
+Variant with_safe_tuning(Variant tuned, const Variant& usual, const Graph& graph, bool is_on_cpu) {
     for (const Node& node : graph) {
         if (!node.is_computed()) continue;
         if (asks_about_work_items(node)) {

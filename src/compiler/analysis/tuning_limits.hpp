@@ -13,6 +13,6 @@ std::string reason_to_keep_groups(const Node& node);
 
 /// Returns `tuned`, but with the work-group sizes, the shape and the cuts of `usual` wherever the graph's
 /// code may depend on them.
-Variant keeping_declarations(Variant tuned, const Variant& usual, const Graph& graph, bool is_on_cpu);
+Variant with_safe_tuning(Variant tuned, const Variant& usual, const Graph& graph, bool is_on_cpu);
 
 }  // namespace cleave

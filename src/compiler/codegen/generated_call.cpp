@@ -52,7 +52,7 @@ public:
         } else if (cpu) {
             call_.grouping = {.tile = Size{size.width, rows_per_cpu_band},
                               .fixed_because = "in a CPU's shape, one work-item takes a whole band of rows"};
-            call_.cover({1, parts_to_cover(pixels[1], rows_per_cpu_band)}, {1, 1});
+            call_.cover({1, ceil_div(pixels[1], rows_per_cpu_band)}, {1, 1});
         } else {
             call_.grouping.is_per_pixel = true;
             call_.cover(pixels, pixel_group(context_.options.max_group_size));
@@ -162,8 +162,8 @@ private:
 
         // A tiled run has no preflight at the real size, so a user's declared `reach` is not trusted.
         const bool lacks_preflight = context_.options.in_tiles && node.is_users_stage();
-        if (lacks_preflight && !call_.open_loop && !node.inputs.empty())
-            call_.open_loop = first_open_loop(pass.source);
+        if (lacks_preflight && !call_.unbounded_loop && !node.inputs.empty())
+            call_.unbounded_loop = first_unbounded_loop(pass.source);
         function.trusts_reach = pass.reach && !lacks_preflight;
         kernel_.functions.push_back(std::move(function));
         if (context_.slots.contains(index)) {
@@ -194,8 +194,8 @@ private:
             const Node& node = graph_[index];
             if (!node.pass().reach) continue;  // its reads are always clamped
             std::int64_t reach = 0;
-            for (const bool at_lesser_ends : {false, true}) {
-                Variables variables = node.call().variables(at_lesser_ends);
+            for (const bool use_minimums : {false, true}) {
+                Variables variables = node.call().variables(use_minimums);
                 variables.insert({{"width", node.size.width}, {"height", node.size.height}});
                 reach = std::max<std::int64_t>(reach, node.pass().reach->evaluate(variables));
             }

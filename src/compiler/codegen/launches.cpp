@@ -44,9 +44,10 @@ std::optional<argument::Live> live_argument(const Parameter& parameter, const Va
 int tile_side(const TunedKernel& tuned, std::size_t axis, Variables variables) {
     double& side = variables[axis == 0 ? "width" : "height"];
     const int whole = static_cast<int>(side), groups = std::max(1, tuned.groups.at(axis).evaluate(variables));
-    if (tuned.device_class == DeviceClass::Cpu) return parts_to_cover(whole, groups);
+    if (tuned.device_class == DeviceClass::Cpu) return ceil_div(whole, groups);
     side = max_side;
-    return std::min(whole, static_cast<int>(std::lround(side / tuned.groups.at(axis).amount(variables))));
+    return std::min(whole,
+                    static_cast<int>(std::lround(side / tuned.groups.at(axis).unrounded_value(variables))));
 }
 
 }  // namespace
@@ -151,7 +152,7 @@ KernelCall tuned_call(const TunedKernel& tuned, const LaunchContext& context) {
         if (found == known.end())
             throw Error(
                 argument.origin, "{}",
-                unknown_name("argument", argument.name, names_of(known, &Arguments::value_type::first)));
+                unknown_name("argument", argument.name, strings_of(known, &Arguments::value_type::first)));
         call.arguments.push_back(found->second);
         if (argument.name == "origin") call.slicing = KernelCall::Slicing::ByOrigin;
     }

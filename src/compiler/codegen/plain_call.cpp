@@ -96,8 +96,8 @@ KernelCall plain_call(const LaunchContext& context, const Node& node, std::span<
                              .has_barrier = node.pass().has_barrier},
                     .items = extent_of(node.size)};
     // The lessons' kernels omit the `slices` setting to stay short, but must not trigger a GPU's watchdog.
-    const bool slices_by_default =
-        node.call().stage->is_built_in() && shape.device_class == DeviceClass::Gpu && !pass.knows_its_groups;
+    const bool slices_by_default = node.call().stage->is_built_in() &&
+                                   shape.device_class == DeviceClass::Gpu && !pass.depends_on_work_groups;
     if (launch_settings.slices.value_or(slices_by_default)) call.slicing = KernelCall::Slicing::ByOffset;
     call.is_in_place = node.call().launch_settings.in_place.value_or(false);
     const bool clears = launch_settings.clear.value_or(node.call().launch_settings.clear.value_or(true));
@@ -110,9 +110,9 @@ KernelCall plain_call(const LaunchContext& context, const Node& node, std::span<
     }
     if (const auto& work = launch_settings.work_size) call.items = positive(*work, variables);
     call.grouping = {.wanted = call.items,
-                     .is_per_pixel = call.items == extent_of(node.size) && !pass.knows_its_groups,
+                     .is_per_pixel = call.items == extent_of(node.size) && !pass.depends_on_work_groups,
                      .tests_bounds = launch_settings.group_size.has_value()};
-    if (pass.knows_its_groups)
+    if (pass.depends_on_work_groups)
         call.grouping.fixed_because = "its code depends on how its work-items are grouped";
     if (const auto& group = launch_settings.group_size) {
         const Extent sides = positive(*group, variables);

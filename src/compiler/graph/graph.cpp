@@ -4,13 +4,13 @@
 
 namespace cleave {
 
-Variables PassCall::variables(bool at_lesser_ends) const {
-    return variables_of(pass->parameters, values, at_lesser_ends);
+Variables PassCall::variables(bool use_minimums) const {
+    return variables_of(pass->parameters, values, use_minimums);
 }
 
-Graph up_to(const Graph& graph, std::string_view name, bool keeps_state) {
+Graph graph_up_to(const Graph& graph, std::string_view name, bool keeps_state) {
     const std::size_t wanted =
-        name.empty() ? graph.size() - 1 : require_name(names_of(graph, &Node::name), name, "stage");
+        name.empty() ? graph.size() - 1 : require_name(strings_of(graph, &Node::name), name, "stage");
     std::vector<bool> needed(graph.size());
     std::vector<std::size_t> pending = keeps_state ? states_of(graph) : std::vector<std::size_t>{};
     for (pending.push_back(wanted); !pending.empty();) {

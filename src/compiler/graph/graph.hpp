@@ -55,9 +55,9 @@ struct PassCall {
     std::optional<std::string> added_for;  ///< set if the planner added this pass: the stage that needs it
 
     /// Returns the pass's numeric values by name, for use in expressions. Weights give NAME_width and
-    /// NAME_height. A value that changes over time gives its maximum, or its minimum if `at_lesser_ends` is
+    /// NAME_height. A value that changes over time gives its maximum, or its minimum if `use_minimums` is
     /// set.
-    Variables variables(bool at_lesser_ends = false) const;
+    Variables variables(bool use_minimums = false) const;
 };
 
 /// One picture that a chain reads or computes, with its size and format resolved.
@@ -97,7 +97,7 @@ using Graph = std::vector<Node>;
 /// Returns the part of the graph that the node called `name` depends on, in this frame or an earlier one. An
 /// empty name means the last node. `keeps_state` keeps the simulation even if that node does not depend on
 /// it.
-Graph up_to(const Graph& graph, std::string_view name, bool keeps_state = true);
+Graph graph_up_to(const Graph& graph, std::string_view name, bool keeps_state = true);
 
 /// Returns the indices of the nodes that are states.
 std::vector<std::size_t> states_of(const Graph& graph);

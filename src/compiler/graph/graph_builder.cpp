@@ -93,7 +93,7 @@ public:
         : catalogue_(catalogue),
           output_(output),
           size_parameters_(std::move(sizing)),
-          used_names_(names_of(chain.stages, &StageUse::name)) {}
+          used_names_(strings_of(chain.stages, &StageUse::name)) {}
 
     void add_input(std::size_t index, InputShape shape) {
         node_by_name_[input_name(index)] = graph.size();
@@ -256,7 +256,7 @@ private:
             for (Node& node : std::span(graph).last(use.stage->passes.size())) node.call().repeats = count;
         }
         for (const auto& [unit, amount] : use.role.work)
-            last.call().work[unit] = amount.amount(variables) * last.repeats().value_or(1);
+            last.call().work[unit] = amount.unrounded_value(variables) * last.repeats().value_or(1);
     }
 
     const Catalogue& catalogue_;
@@ -274,13 +274,13 @@ Graph make_graph(const Chain& given, std::span<const InputShape> inputs, const O
     check_input_count(given, inputs.size());
     const Size output = output_size(given, inputs, sizing);
     Chain chain = ending_at(with_links_followed(given), result);
-    require_steady_shapes(chain);
+    require_constant_sizes(chain);
     if (std::ranges::any_of(chain.stages, &StageUse::bypassed))
         chain = without_bypassed(chain, catalogue.stage(catalogue.defaults().bypass));
     if (sizing.exact && takes_any_size(chain.stages[0])) chain.stages[0].size = {{{"width"}, {"height"}}};
     const bool is_filter = std::ranges::none_of(chain.stages, follows_output);
 
-    GraphBuilder builder(chain, output, parameters_that_size(given), catalogue);
+    GraphBuilder builder(chain, output, parameters_in_sizes(given), catalogue);
     // A filter takes its size from its input, so an exact size is reached by resizing the input. A lesson's
     // variants must all start from the same picture, even if some of them set their stages' sizes.
     const bool sizes_inputs = chain.sample || std::ranges::none_of(chain.stages, [](const StageUse& use) {

@@ -65,9 +65,9 @@ private:
         const auto side = is_vertical ? &Size::height : &Size::width;
         Size size = graph_[last_].size;
         const int outputs = resize_.size.*side;
-        int terms = parts_to_cover(filter_width * std::max(size.*side, outputs), outputs);
+        int terms = ceil_div(filter_width * std::max(size.*side, outputs), outputs);
         for (; terms > 1; function = "add_parts") {
-            const int parts = parts_to_cover(terms, most_shrinking_terms);
+            const int parts = ceil_div(terms, max_shrink_terms);
             size.*side = outputs * parts;
             add(function, size, {{"vertical", is_vertical ? 1 : 0}, {"outputs", outputs}, {"parts", parts}});
             terms = parts;
@@ -90,7 +90,7 @@ private:
                   .format = stage->last().returns.value_or(resize_.format)};
         for (const std::string& input : node.pass().inputs)
             node.inputs.push_back(input == "source" ? source_ : input == "columns" ? columns_ : last_);
-        const Strings own = names_of(resize_.pass().parameters, &Parameter::name);
+        const Strings own = strings_of(resize_.pass().parameters, &Parameter::name);
         for (const Parameter& parameter : node.pass().parameters) {
             const auto index = find_name(own, parameter.name);
             node.call().values.push_back(index ? resize_.values()[*index]
@@ -108,7 +108,7 @@ private:
 
 }  // namespace
 
-Graph with_shrinking_in_passes(const Graph& phase, const Catalogue& catalogue) {
+Graph with_shrink_passes(const Graph& phase, const Catalogue& catalogue) {
     Graph graph;
     std::vector<std::size_t> new_indices;
     for (Node node : phase) {

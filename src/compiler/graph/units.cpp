@@ -21,9 +21,9 @@ Units units_after(const Stage& stage, const Units& first) {
 }
 
 Value stored_level(Value value, const Units& units) {
-    if (double* number = std::get_if<double>(&value)) *number = units.held_value(*number);
+    if (double* number = std::get_if<double>(&value)) *number = units.stored_value(*number);
     if (Swing* swing = std::get_if<Swing>(&value))
-        for (double* end : {swing->from.data(), swing->to.data()}) *end = units.held_value(*end);
+        for (double* end : {swing->from.data(), swing->to.data()}) *end = units.stored_value(*end);
     return value;
 }
 

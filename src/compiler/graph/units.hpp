@@ -18,7 +18,7 @@ struct Units {
     bool is_shifted() const { return offset != 0 || scale != 1; }
     double true_value(double held) const { return offset + scale * held; }
     Range true_range(Range held) const { return {true_value(held.low), true_value(held.high)}; }
-    double held_value(double number) const { return (number - offset) / scale; }
+    double stored_value(double number) const { return (number - offset) / scale; }
 };
 
 /// Returns whether the stage gives the right result when its first input has those units.

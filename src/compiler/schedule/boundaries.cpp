@@ -59,7 +59,7 @@ std::vector<StageBoundary> boundaries_of(const Chain& chain, const Graph& graph,
             continue;
         }
         try {
-            if (!fused_pairs_of(phases, flipped(boundaries, i, chain, variant), options, code)
+            if (!fused_pairs_of(phases, with_boundary_toggled(boundaries, i, chain, variant), options, code)
                      .contains({boundary.before, boundary.after}))
                 refuse("they run at different times: at the start, in a step, or to draw");
         } catch (const FusionError& error) {
@@ -72,8 +72,8 @@ std::vector<StageBoundary> boundaries_of(const Chain& chain, const Graph& graph,
 }
 
 // A fused run also includes the inactive stages between its ends, such as bypassed ones.
-Variant cut_at(std::span<const StageBoundary> boundaries, const Chain& chain, Variant variant) {
-    const Strings stages = names_of(ending_at(chain, variant.result).stages, &StageUse::name);
+Variant with_cuts(std::span<const StageBoundary> boundaries, const Chain& chain, Variant variant) {
+    const Strings stages = strings_of(ending_at(chain, variant.result).stages, &StageUse::name);
     std::vector<Strings>& runs = variant.fuse.emplace();
     for (const StageBoundary& boundary : boundaries) {
         const auto before = std::ranges::find(stages, boundary.before),
@@ -85,11 +85,11 @@ Variant cut_at(std::span<const StageBoundary> boundaries, const Chain& chain, Va
     return variant;
 }
 
-Variant flipped(std::vector<StageBoundary> boundaries, std::size_t index, const Chain& chain,
-                Variant variant) {
+Variant with_boundary_toggled(std::vector<StageBoundary> boundaries, std::size_t index, const Chain& chain,
+                              Variant variant) {
     boundaries[index].is_fused = !boundaries[index].is_fused;
     variant.group_sizes.clear();  // those sizes were chosen for other kernels
-    return cut_at(boundaries, chain, std::move(variant));
+    return with_cuts(boundaries, chain, std::move(variant));
 }
 
 }  // namespace cleave

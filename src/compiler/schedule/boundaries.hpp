@@ -21,10 +21,10 @@ std::vector<StageBoundary> boundaries_of(const Chain& chain, const Graph& graph,
                                          const PlanOptions& options, const Catalogue& catalogue);
 
 /// Returns the variant with its cuts replaced by those in `boundaries`.
-Variant cut_at(std::span<const StageBoundary> boundaries, const Chain& chain, Variant variant);
+Variant with_cuts(std::span<const StageBoundary> boundaries, const Chain& chain, Variant variant);
 
-/// Returns the variant that `cut_at` gives after the boundary at `index` is toggled between fused and cut.
-Variant flipped(std::vector<StageBoundary> boundaries, std::size_t index, const Chain& chain,
-                Variant variant);
+/// Returns the variant that `with_cuts` gives after the boundary at `index` is toggled between fused and cut.
+Variant with_boundary_toggled(std::vector<StageBoundary> boundaries, std::size_t index, const Chain& chain,
+                              Variant variant);
 
 }  // namespace cleave

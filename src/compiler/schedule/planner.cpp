@@ -30,7 +30,7 @@ BufferLayout own_layout(const Node& node) {
 
 Graph graph_to_plan(const Graph& whole, Phase phase, Shape shape, const Catalogue& catalogue) {
     const Graph part = phase_of(whole, phase);
-    return shape.device_class == DeviceClass::Gpu ? with_shrinking_in_passes(part, catalogue) : part;
+    return shape.device_class == DeviceClass::Gpu ? with_shrink_passes(part, catalogue) : part;
 }
 
 /// Adds the buffers and launches of one phase to a plan.
@@ -119,7 +119,7 @@ private:
         std::vector<BufferSlot>& slots = stored_[node];
         if (const auto slot = std::ranges::find(slots, layout, &BufferSlot::layout); slot != slots.end())
             return *slot;
-        if (graph_[node].is_input() && !is_count(layout.format))
+        if (graph_[node].is_input() && !is_integer_format(layout.format))
             return slots.emplace_back(input_buffer(graph_[node].input_index(), layout));
         const BufferSlot from = slots.empty() ? readable(node) : slots[0];
         return slots.emplace_back(convert(from, new_buffer(layout)));
@@ -183,7 +183,7 @@ private:
     /// Returns the buffer of the result. A state is copied, because its two buffers swap at each step.
     BufferSlot native_result() {
         const BufferSlot slot = readable(graph_.size() - 1);
-        return plan_.buffers[slot.index].is_lasting ? convert(slot, new_buffer(slot.layout)) : slot;
+        return plan_.buffers[slot.index].is_persistent ? convert(slot, new_buffer(slot.layout)) : slot;
     }
 
     /// Adds a launch that converts the result to RGBA8, for when the last stage's launch could not do that.
@@ -285,7 +285,7 @@ void add_state(const Graph& graph, std::size_t state, Plan& plan) {
     const std::size_t next = *graph[state].next(), now = plan.buffers.size();
     BufferLayout layout = own_layout(graph[next]);
     if (layout.storage == Storage::Image) layout.storage = Storage::Packed;
-    plan.buffers.insert(plan.buffers.end(), next == state ? 1 : 2, {.layout = layout, .is_lasting = true});
+    plan.buffers.insert(plan.buffers.end(), next == state ? 1 : 2, {.layout = layout, .is_persistent = true});
     plan.states.push_back({graph[state].name, now, plan.buffers.size() - 1});
 }
 
@@ -296,7 +296,7 @@ Plan make_plan(const Graph& graph, const Variant& variant, const PlanOptions& op
     for (const std::size_t state : states_of(graph)) add_state(graph, state, plan);
     for (const Phase phase : {Phase::Start, Phase::Step, Phase::Draw})
         PhasePlanner(graph, phase, options, code, plan).plan(variant);
-    regroup(plan, variant, options.max_group_size);
+    apply_group_sizes(plan, variant, options.max_group_size);
     return plan;
 }
 

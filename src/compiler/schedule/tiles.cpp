@@ -31,13 +31,13 @@ std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_mo
         if (!is_tiled(launch) && !launch.stages.empty())
             claim(launch, fmt::format("'{}' is no pixel stage", fmt::join(launch.stages, "+")));
     for (const Launch& launch : plan.launches) {
-        if (!is_tiled(launch) || !launch.kernel().open_loop) continue;
+        if (!is_tiled(launch) || !launch.kernel().unbounded_loop) continue;
         for (const Argument& argument : launch.kernel().arguments)
             if (const auto* read = std::get_if<argument::RowsRead>(&argument))
                 reasons.emplace(read->buffer,
                                 fmt::format("the loop at {} might not end without all of its input; a `for` "
                                             "that counts to a bound would",
-                                            launch.kernel().open_loop->text()));
+                                            launch.kernel().unbounded_loop->text()));
     }
     for (const Launch& launch : plan.launches) {
         if (is_tiled(launch) || !launch.stages.empty()) continue;

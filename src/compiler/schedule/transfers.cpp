@@ -94,7 +94,7 @@ private:
         add(launch);
         on_host_.insert(output);
         only_on_host_.insert(output);
-        if (plan_.buffers[output].is_lasting) to_device(output, launch.phase);
+        if (plan_.buffers[output].is_persistent) to_device(output, launch.phase);
     }
 
     /// Adds a loop's launches. All the transfers that they need come before the loop.

@@ -38,7 +38,7 @@ void for_each_buffer(Launch& launch, const std::function<void(std::size_t&)>& vi
 std::size_t append(Plan& plan, const Plan& other) {
     // States come first among a plan's buffers.
     const auto lasting =
-        static_cast<std::size_t>(std::ranges::count(other.buffers, true, &PlannedBuffer::is_lasting));
+        static_cast<std::size_t>(std::ranges::count(other.buffers, true, &PlannedBuffer::is_persistent));
     const auto move = [lasting, shift = plan.buffers.size() - lasting](std::size_t& buffer) {
         buffer += buffer < lasting ? 0 : shift;
     };

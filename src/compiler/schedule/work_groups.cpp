@@ -31,7 +31,7 @@ std::vector<Extent> group_sizes_for(const Launch& launch, std::size_t max_group_
     return sizes;
 }
 
-void regroup(Plan& plan, const Variant& variant, std::size_t max_group_size) {
+void apply_group_sizes(Plan& plan, const Variant& variant, std::size_t max_group_size) {
     for (Launch& launch : plan.launches) {
         for (const auto& [stage, size] : variant.group_sizes) {
             if (std::ranges::count(launch.stages, stage) == 0) continue;

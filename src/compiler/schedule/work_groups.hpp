@@ -17,7 +17,7 @@ std::string group_size_obstacle(const Launch& launch, Extent group, std::size_t 
 std::vector<Extent> group_sizes_for(const Launch& launch, std::size_t max_group_size);
 
 /// Applies the variant's work-group sizes to the plan's launches. A size that cannot be used adds a warning.
-void regroup(Plan& plan, const Variant& variant, std::size_t max_group_size);
+void apply_group_sizes(Plan& plan, const Variant& variant, std::size_t max_group_size);
 
 /// Returns the variant with that work-group size for the launch. An empty `group` restores the default size.
 Variant with_group_size(Variant variant, const Launch& launch, std::optional<Extent> group);

@@ -75,7 +75,7 @@ Rect Viewport::fitted() const {
     return fills_ ? fill_with_picture(picture_, area_) : place_picture(picture_, area_);
 }
 
-void Viewport::aim_at(Size picture, Rect area, bool fills) {
+void Viewport::set_picture(Size picture, Rect area, bool fills) {
     fills_ = fills;
     picture_ = picture;
     area_ = area;

@@ -29,7 +29,7 @@ class Viewport {
 public:
     /// Sets the picture's size and the area that shows it. If `fills` is true, the picture is fitted by any
     /// ratio, not only by a whole number.
-    void aim_at(Size picture, Rect area, bool fills = false);
+    void set_picture(Size picture, Rect area, bool fills = false);
 
     Rect area() const { return area_; }
 

@@ -55,7 +55,7 @@ std::string format_bytes(double bytes) {
     return fmt::format("{:.3g} GB", bytes);
 }
 
-std::string in_binary_units(std::uint64_t bytes) {
+std::string format_binary_bytes(std::uint64_t bytes) {
     const int shift = bytes >= 1U << 30 ? 30 : bytes >= 1U << 20 ? 20 : 10;
     return fmt::format("{:.4g} {}iB", static_cast<double>(bytes) / static_cast<double>(1U << shift),
                        "KMG"[shift / 10 - 1]);

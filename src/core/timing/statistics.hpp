@@ -43,7 +43,7 @@ bool is_tie(std::span<const double> faster, std::span<const double> slower);
 std::string format_bytes(double bytes);
 
 /// Formats a size to four significant figures in KiB, MiB or GiB, which are the usual units of device memory.
-std::string in_binary_units(std::uint64_t bytes);
+std::string format_binary_bytes(std::uint64_t bytes);
 
 /// Formats a time to three significant figures in µs, ms or s.
 std::string format_duration(double ms);

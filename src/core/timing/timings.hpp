@@ -45,7 +45,7 @@ struct Timings {
     std::string variant;
     RecentSamples frame_ms;  ///< wall time
     std::vector<KernelTimings> kernels;
-    std::vector<HostTimings> steps;
+    std::vector<HostTimings> host_operations;
     std::vector<StageWork> work;  ///< filled only if every frame does the same work
 };
 

@@ -26,7 +26,7 @@ fs::path folder() {
 /// Returns the variant adapted to the chain, under a name that is free. The variant may have been tuned with
 /// a stage that an input now replaces.
 Variant fitted_to(const Chain& chain, Variant variant) {
-    const Strings stages = names_of(chain.stages, &StageUse::name);
+    const Strings stages = strings_of(chain.stages, &StageUse::name);
     if (variant.fuse) {
         for (Strings& run : *variant.fuse)
             std::erase_if(run, [&](const std::string& stage) { return !find_name(stages, stage); });
@@ -34,7 +34,7 @@ Variant fitted_to(const Chain& chain, Variant variant) {
     }
     variant.result = chain.variants[0].result;
     variant.transfers = chain.variants[0].transfers;
-    for (variant.name = "tuned"; find_name(names_of(chain.variants, &Variant::name), variant.name);)
+    for (variant.name = "tuned"; find_name(strings_of(chain.variants, &Variant::name), variant.name);)
         variant.name += '+';
     return variant;
 }
@@ -69,7 +69,7 @@ std::string TuningStore::offer_to(Request& request, const Catalogue& catalogue) 
         const Graph graph = graph_of(tuned, catalogue);
         // The code's declarations override the record. They may be newer than it, and earlier releases
         // ignored them when tuning.
-        variant = keeping_declarations(variant, request.chain.variants[0], graph, device_.is_cpu());
+        variant = with_safe_tuning(variant, request.chain.variants[0], graph, device_.is_cpu());
         variant.about = fmt::format("What `cleave tune` found for this device: {}", in_words(variant));
         boundaries_of(tuned.chain, graph, variant, plan_options(tuned, device_, tuned.sink), catalogue);
         request.chain = tuned.chain;

@@ -38,7 +38,7 @@ std::span<const Launch> without_display_launches(const Plan& plan) {
 std::string work_key(const PanelContent& content) {
     std::string work = fmt::format("{}x{}", content.plan->size.width, content.plan->size.height);
     for (const StageUse& use : content.chain.stages)
-        work += fmt::format(" {} {} {}", use.name, use.bypassed, names_of(use.values, to_text));
+        work += fmt::format(" {} {} {}", use.name, use.bypassed, strings_of(use.values, to_text));
     return work;
 }
 
@@ -48,8 +48,8 @@ FrameCost frame_cost_of(const PanelContent& content, std::span<const Launch> lau
     for (std::size_t i = 0; i < launches.size(); ++i) {
         const Launch& launch = launches[i];
         if (!launch.is_timed()) continue;
-        if (launch.is_kernel()) cost.launches += plan.turns_of(i);
-        cost.moved_bytes += static_cast<double>(plan.bytes_moved_by(launch) * plan.turns_of(i));
+        if (launch.is_kernel()) cost.launches += plan.repeats_of(i);
+        cost.moved_bytes += static_cast<double>(plan.bytes_moved_by(launch) * plan.repeats_of(i));
         cost.ms += median_ms(content, launch);
         if (i + 1 == launches.size()) break;
         cost.buffers += static_cast<int>(launch.written.size());

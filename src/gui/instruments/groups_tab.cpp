@@ -192,7 +192,7 @@ void groups_tab(const PanelContent& content, DrawerState& drawer, Actions& actio
     row_label("Kernel", "Whose work-groups are drawn");
     ImGui::SetNextItemWidth(std::min(px(220), ImGui::GetContentRegionAvail().x));
     const Strings labels =
-        names_of(kernels, [](const Launch* kernel) { return KernelTimings{kernel->stages}.label(); });
+        strings_of(kernels, [](const Launch* kernel) { return KernelTimings{kernel->stages}.label(); });
     if (const auto picked = drop_down(labels, chosen_index(kernels, drawer))) drawer.launch = picked;
     if (const double ms = median_ms(content, launch); ms > 0) {
         ImGui::SameLine();

@@ -106,14 +106,14 @@ private:
         if (!is_pressed || !boundary.obstacle.empty()) return;
         const auto& boundaries = content_.instrument_results.boundaries;
         actions_.emplace_back(
-            UseCustomVariant{flipped(boundaries, &boundary - boundaries.data(), content_.chain,
-                                     content_.chain.variant(content_.variant))});
+            UseCustomVariant{with_boundary_toggled(boundaries, &boundary - boundaries.data(), content_.chain,
+                                                   content_.chain.variant(content_.variant))});
     }
 
     std::string title_of(const Launch& launch, std::size_t index) {
         if (!launch.is_kernel()) return name_of(launch.command_kind());
         if (launch.phase == Phase::Start) return is_brief_ ? "0" : "at the start";
-        const int turns = content_.plan->turns_of(index);
+        const int turns = content_.plan->repeats_of(index);
         return fmt::format("{}{}{}", is_brief_ ? "" : "launch ", ++kernels_,
                            turns > 1 ? fmt::format(" ×{}", turns) : "");
     }
@@ -141,7 +141,7 @@ private:
         const double ms = median_ms(content_, launch);
         const std::string moved =
             "~" + format_bytes(static_cast<double>(content_.plan->bytes_moved_by(launch) *
-                                                   content_.plan->turns_of(index)));
+                                                   content_.plan->repeats_of(index)));
         draw_text({left, last_line}, ms > 0 ? format_duration(ms) : "–");
         if (!is_brief_) draw_text({right - text_width(moved), last_line}, moved, colour::dim);
         ImGui::SetCursorScreenPos(low);

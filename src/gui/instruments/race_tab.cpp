@@ -40,10 +40,10 @@ void draw_bar(const Entry& entry, ImVec2 low, ImVec2 size, double longest_ms) {
     };
     const float middle = low.y + std::round(size.y / 2);
     canvas->AddRectFilled({low.x, low.y + px(2)}, {at(entry.median), low.y + size.y - px(2)},
-                          entry.verdict == Verdict::Wrong    ? colour::faint
-                          : entry.verdict != Verdict::Slower ? colour::good
-                          : entry.is_on_host                 ? colour::host
-                                                             : colour::accent,
+                          entry.verdict == RaceOutcome::Wrong    ? colour::faint
+                          : entry.verdict != RaceOutcome::Slower ? colour::good
+                          : entry.is_on_host                     ? colour::host
+                                                                 : colour::accent,
                           px(2));
     canvas->AddRectFilled({at(entry.low), middle}, {at(entry.high), middle + px(1)}, colour::text);
     for (const double ms : {entry.low, entry.high})
@@ -68,8 +68,8 @@ void bars(const PanelContent& content, const RaceResults& race_results, float wi
                  {std::max(1.0f, figures - low.x - names - px(4)), ImGui::GetTextLineHeight()}, longest_ms);
         const std::string time = format_duration(entry.median);
         draw_text({figures + px(time_width - 8) - text_width(time), low.y}, time);
-        draw_text({figures + px(time_width), low.y}, race_results.placing(entry),
-                  entry.verdict == Verdict::Slower ? colour::dim : colour::text);
+        draw_text({figures + px(time_width), low.y}, race_results.rank_text(entry),
+                  entry.verdict == RaceOutcome::Slower ? colour::dim : colour::text);
         draw_text({figures + px(time_width + placing_width), low.y},
                   is_first ? "reference"
                   : agrees ? "agrees"

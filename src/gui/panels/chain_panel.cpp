@@ -72,10 +72,11 @@ void wiring_rows(const PanelContent& content, std::size_t index, Actions& action
 Strings stages_in_use(const PanelContent& content) {
     const Chain& chain = content.chain;
     const auto has_result = [](const Variant& variant) { return !variant.result.empty(); };
-    if (std::ranges::none_of(chain.variants, has_result)) return names_of(chain.stages, &StageUse::name);
+    if (std::ranges::none_of(chain.variants, has_result)) return strings_of(chain.stages, &StageUse::name);
     const Variant& variant = chain.variant(content.variant);
-    return names_of(ending_at(chain, has_result(variant) ? variant.result : chain.stages.back().name).stages,
-                    &StageUse::name);
+    return strings_of(
+        ending_at(chain, has_result(variant) ? variant.result : chain.stages.back().name).stages,
+        &StageUse::name);
 }
 
 }  // namespace

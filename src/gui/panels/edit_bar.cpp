@@ -43,7 +43,7 @@ void stage_menu(const PanelContent& content, const LayoutState& layout, Actions&
     if (!layout.user_kernels.empty()) ImGui::Separator();
 
     const Strings& names = content.catalogue.stage_names();
-    const std::size_t columns = parts_to_cover(names.size(), rows);
+    const std::size_t columns = ceil_div(names.size(), rows);
     if (ImGui::BeginTable("built in", static_cast<int>(columns), ImGuiTableFlags_SizingFixedSame)) {
         for (std::size_t cell = 0; cell < columns * std::min(rows, names.size()); ++cell) {
             ImGui::TableNextColumn();

@@ -111,7 +111,7 @@ void histogram_section(const std::optional<Histogram>& histogram) {
     row("min", number_text(known.range.low, span));
     row("mean", number_text(known.mean, span));
     row("max", number_text(known.range.high, span));
-    row("left out", std::to_string(known.left_out));
+    row("left out", std::to_string(known.excluded));
 }
 
 void comparison_section(const PanelContent& content, ViewSettings& view_settings, Actions& actions) {

@@ -18,7 +18,7 @@ namespace {
 constexpr std::string_view no_winner = "a tie";
 
 void prediction_row(const PanelContent& content, std::string& prediction) {
-    Strings choices = names_of(content.chain.variants, &Variant::name);
+    Strings choices = strings_of(content.chain.variants, &Variant::name);
     choices.emplace_back(no_winner);
     ImGui::AlignTextToFramePadding();
     text("I expect", colour::dim);
@@ -34,13 +34,13 @@ std::string result_of(const std::string& prediction, const RaceResults& race_res
     const auto chosen = std::ranges::find(entries, prediction, &RaceResults::Entry::variant);
     if (chosen == entries.end())
         return fmt::format("You expected {}. The result: {}.", prediction, race_results.outcome());
-    if (chosen->verdict == Verdict::Wrong)
+    if (chosen->verdict == RaceOutcome::Wrong)
         return fmt::format("You expected {}, but its picture is wrong.", prediction);
-    if (chosen->verdict == Verdict::Slower)
+    if (chosen->verdict == RaceOutcome::Slower)
         return fmt::format("You expected {}, which took {} as long as the fastest.", prediction,
-                           race_results.placing(*chosen));
+                           race_results.rank_text(*chosen));
     return fmt::format("You expected {}, and it {}.", prediction,
-                       chosen->verdict == Verdict::Tie ? "shares the lead" : "is the fastest");
+                       chosen->verdict == RaceOutcome::Tie ? "shares the lead" : "is the fastest");
 }
 
 /// Draws the widgets that follow a lesson's "Predict" or "Race" section. Other sections have none.
@@ -57,7 +57,7 @@ void section_widgets(const std::string& title, const PanelContent& content, Layo
 }
 
 void lesson_text(const PanelContent& content, LayoutState& layout, Actions& actions) {
-    const Lesson& lesson = *teaching_of(content.chain).lesson;
+    const Lesson& lesson = *lesson_info_of(content.chain).lesson;
     if (lesson.error) return wrapped_text(lesson.error->what(), colour::error);
     std::string section;
     for (std::size_t i = 0; i < lesson.blocks.size(); ++i) {
@@ -104,7 +104,7 @@ void lesson_menu(const PanelContent& content, LayoutState& layout, float width, 
     const Strings& lessons = lesson_names(content.catalogue);
     for (std::size_t i = layout.lesson_labels.size(); i < lessons.size(); ++i)
         layout.lesson_labels.push_back(
-            fmt::format("{}. {}", i + 1, teaching_of(content.catalogue.open(lessons[i])).lesson->title()));
+            fmt::format("{}. {}", i + 1, lesson_info_of(content.catalogue.open(lessons[i])).lesson->title()));
     for (std::size_t i = 0; i < lessons.size(); ++i) {
         if (!menu_item(layout.lesson_labels[i], lessons[i] == content.pipeline, px(280))) continue;
         actions.emplace_back(OpenPipeline{lessons[i]});

@@ -83,7 +83,7 @@ PictureHover picture_panel(const PanelContent& content, LayoutState& layout, Vie
                            Rect area) {
     if (content.plan == nullptr) return {};
     Viewport& viewport = layout.viewport;
-    viewport.aim_at(content.plan->size, area, content.fills);
+    viewport.set_picture(content.plan->size, area, content.fills);
     const bool hovered = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem);
     const ImVec2 pointer{ImGui::GetMousePos().x * density(), ImGui::GetMousePos().y * density()};
 

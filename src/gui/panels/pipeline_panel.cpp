@@ -56,7 +56,7 @@ void pipeline_panel(const PanelContent& content, LayoutState& layout, Actions& a
     {
         const ScopedId id("pipeline");
         row_label("Pipeline", content.chain.about + "\n" + hint(KeyCommand::NextPipeline));
-        const Strings labels = names_of(content.pipelines, [](const std::string& path) {
+        const Strings labels = strings_of(content.pipelines, [](const std::string& path) {
             return std::filesystem::path(path).filename().string();
         });
         if (const auto picked = switcher(labels, find_name(content.pipelines, content.pipeline).value_or(0)))
@@ -72,7 +72,7 @@ void pipeline_panel(const PanelContent& content, LayoutState& layout, Actions& a
 void variant_row(const PanelContent& content, Actions& actions) {
     const ScopedId id("variant");
     row_label("Variant", content.chain.variant(content.variant).about + "\n" + hint(KeyCommand::NextVariant));
-    const Strings variants = names_of(content.chain.variants, &Variant::name);
+    const Strings variants = strings_of(content.chain.variants, &Variant::name);
     if (const auto picked = switcher(variants, find_name(variants, content.variant).value_or(0)))
         actions.emplace_back(ChooseVariant{variants[*picked]});
 }

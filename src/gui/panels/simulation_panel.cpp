@@ -13,7 +13,7 @@ namespace {
 
 void preset_row(const Chain& chain, Actions& actions) {
     const ScopedId id("preset");
-    const Strings names = names_of(chain.presets, &Preset::name);
+    const Strings names = strings_of(chain.presets, &Preset::name);
     const std::size_t current = find_name(names, chain.current_preset()).value_or(names.size());
     row_label("Preset", (current < names.size() ? chain.presets[current].about + "\n" : "") +
                             hint(KeyCommand::NextPreset));
@@ -47,7 +47,7 @@ void governor_rows(const GovernorStatus& governor_status, Actions& actions) {
     if (std::ranges::count(targets, governor_status.target_fps) == 0)
         targets.back() = governor_status.target_fps;
     const Strings labels =
-        names_of(targets, [](double fps) { return fps > 0 ? fmt::format("{:.0f} fps", fps) : "off"; });
+        strings_of(targets, [](double fps) { return fps > 0 ? fmt::format("{:.0f} fps", fps) : "off"; });
     if (const auto picked =
             switcher(labels, std::ranges::find(targets, governor_status.target_fps) - targets.begin()))
         actions.emplace_back(SetTargetFps{targets[*picked]});

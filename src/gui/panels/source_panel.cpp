@@ -34,7 +34,7 @@ void source_panel(const PanelContent& content, LayoutState& layout) {
     ImGui::BeginChild("kernels", {-2 * button - px(12), ImGui::GetFrameHeight()}, false,
                       ImGuiWindowFlags_NoScrollbar);
     ImGui::SetNextItemWidth(-1);
-    const auto picked = switcher(names_of(kernels, [&](std::size_t i) { return launches[i].name(); }),
+    const auto picked = switcher(strings_of(kernels, [&](std::size_t i) { return launches[i].name(); }),
                                  shown - kernels.begin());
     ImGui::EndChild();
     align_right(2 * button + px(4));

@@ -154,7 +154,7 @@ float kernel_rows_height(const PanelContent& content) {
 
 float timings_panel_height(const PanelContent& content) {
     const float gap = ImGui::GetStyle().ItemSpacing.y;
-    const auto lines = static_cast<float>(4 + content.timings.steps.size());
+    const auto lines = static_cast<float>(4 + content.timings.host_operations.size());
     return lines * ImGui::GetTextLineHeightWithSpacing() + kernel_rows_height(content) + px(bar_height) +
            px(history_height) + 3 * gap;
 }
@@ -180,7 +180,7 @@ void timings_panel(const PanelContent& content) {
         timing_row(kernel_colour(content, kernel->stages), short_label(*kernel), kernel_help(*kernel),
                    kernel->ms);
     ImGui::EndChild();
-    for (const HostTimings& task : timings.steps)
+    for (const HostTimings& task : timings.host_operations)
         timing_row(colour::host, "host " + task.name, "On the host's clock", task.ms);
 
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ImGui::GetStyle().ItemSpacing.y);

@@ -23,7 +23,7 @@ using Type = Parameter::Type;
 std::string help_for(const Parameter& parameter) {
     return fmt::format(
         "{}: {}\nDouble-click here for the default, {}.{}{}", parameter.name,
-        parameter.about.empty() ? parameter.allowed() : parameter.about, to_text(parameter.fallback),
+        parameter.about.empty() ? parameter.allowed() : parameter.about, to_text(parameter.default_value),
         parameter.type == Type::Number || parameter.type == Type::Vector ? " Ctrl+click a value to type one."
                                                                          : "",
         parameter.can_swing() ? " Right-click here to make it swing, or stop." : "");
@@ -215,7 +215,7 @@ std::optional<Value> level_widget(const PanelContent& content, const StageUse& u
     if (chip("%", percentage != nullptr, switch_width)) {
         const Value* running =
             content.graph != nullptr ? find_value(*content.graph, use.name, parameter.name) : nullptr;
-        changed = percentage == nullptr ? parameter.fallback
+        changed = percentage == nullptr ? parameter.default_value
                   : running != nullptr  ? *running
                                         : Value(percentage->number / 100);
     }
@@ -233,7 +233,8 @@ void parameter_rows(const PanelContent& content, const StageUse& use, Actions& a
         const Parameter& parameter = parameters[i];
         const ScopedId id(parameter.name);
         const Value& value = use.values[i];
-        if (std::holds_alternative<ParameterLink>(value) || (is_wired(value) && value == parameter.fallback))
+        if (std::holds_alternative<ParameterLink>(value) ||
+            (is_wired(value) && value == parameter.default_value))
             continue;
         if (parameter.is_limit() && !can_move(value)) {
             const bool paired = i + 1 < parameters.size() && parameters[i + 1].type == Type::RangeMax &&
@@ -243,9 +244,9 @@ void parameter_rows(const PanelContent& content, const StageUse& use, Actions& a
             continue;
         }
         if (row_label(parameter.name, help_for(parameter)))
-            actions.emplace_back(edit::Set{use.name, parameter.name, parameter.fallback});
+            actions.emplace_back(edit::Set{use.name, parameter.name, parameter.default_value});
         if (ImGui::IsItemClicked(ImGuiMouseButton_Right) && parameter.can_swing() && !is_wired(value) &&
-            !shapes_the_work(use, parameter.name))
+            !sets_size_or_launch(use, parameter.name))
             actions.emplace_back(edit::Set{use.name, parameter.name, swing_toggled(parameter, value)});
         if (const auto changed = can_move(value)        ? confirmed_text_field(parameter, value)
                                  : parameter.is_level() ? level_widget(content, use, parameter, value)

@@ -124,7 +124,7 @@ std::string suffix_of(const std::string& path) {
 }
 
 bool is_source_file(const std::string& path) {
-    return is_among(suffix_of(path), source_suffixes);
+    return is_in_word_list(suffix_of(path), source_suffixes);
 }
 
 std::string expand_includes(const std::string& path, const ReadText& read) {

@@ -111,9 +111,9 @@ void require_kernel_within_limits(std::string_view source) {
         if (directive == "endif") --conditions;
         for (const Token& token : part) {
             if (token.kind != Token::Symbol || token.in_directive) continue;
-            if (is_among(token.text, "( [ {") && ++brackets > max_bracket_depth)
+            if (is_in_word_list(token.text, "( [ {") && ++brackets > max_bracket_depth)
                 throw CodeError(token.where(), "brackets may be nested at most {} deep", max_bracket_depth);
-            if (is_among(token.text, ") ] }")) brackets = std::max(0, brackets - 1);
+            if (is_in_word_list(token.text, ") ] }")) brackets = std::max(0, brackets - 1);
         }
         if (directive == "define" && part.size() > 2)
             macros.define(Tokens(part).subspan(2));

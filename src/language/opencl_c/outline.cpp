@@ -54,7 +54,7 @@ std::vector<Token> without_attributes(Tokens code) {
 }
 
 Strings words_of(Tokens tokens) {
-    return names_of(
+    return strings_of(
         tokens, [](const Token& token) { return token.text.substr(token.text.starts_with("__") ? 2 : 0); });
 }
 
@@ -106,7 +106,7 @@ Strings required_group(Tokens declaration, const Preprocessor& preprocessor) {
     const Strings words = words_of(
         preprocessor.expanded(declaration.subspan(open + 1, checked_closing(declaration, open) - open - 1)));
     const std::string list = fmt::format("{}", fmt::join(words, ""));
-    Strings sides = names_of(split(list, ","), std::identity{});
+    Strings sides = strings_of(split(list, ","), std::identity{});
     sides.resize(2, "1");
     return sides;
 }
@@ -132,7 +132,7 @@ bool FunctionArgument::points_to_const() const {
 std::string FunctionArgument::plain_type() const {
     Strings words = type;
     std::erase_if(words, [](const std::string& word) {
-        return is_among(word, "const private global local constant restrict volatile signed unsigned");
+        return is_in_word_list(word, "const private global local constant restrict volatile signed unsigned");
     });
     if (words.size() == 2 && words[1] == "int") words.pop_back();
     if (words.empty() || words[0] == "*") words.insert(words.begin(), "int");

@@ -75,14 +75,14 @@ Strings texts_of(const toml::node& node, std::string_view key) {
     const toml::array* array = node.as_array();
     if (array == nullptr || !(array->empty() || array->is_homogeneous<std::string>()))
         fail_at(node, fmt::format(R"('{}' takes a list of names, as ["a", "b"])", key));
-    return names_of(*array, [](const toml::node& item) { return item.as_string()->get(); });
+    return strings_of(*array, [](const toml::node& item) { return item.as_string()->get(); });
 }
 
 std::string value_text(const toml::node& node) {
     if (const auto text = node.value_exact<std::string>()) return *text;
     if (const auto flag = node.value_exact<bool>()) return *flag ? "true" : "false";
     if (const toml::array* array = node.as_array())
-        return fmt::format("[{}]", fmt::join(names_of(*array, value_text), ", "));
+        return fmt::format("[{}]", fmt::join(strings_of(*array, value_text), ", "));
     if (!node.is_number())
         throw Error("a parameter takes a number, a list, true or false, or a word in quotes");
     return fmt::format("{}", node.value_or(0.0));

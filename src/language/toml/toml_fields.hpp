@@ -40,7 +40,7 @@ std::vector<std::pair<std::string, const toml::node*>> entries_of(const toml::no
 
 /// Calls `read`, and adds the node's location to any Error that it throws.
 template <typename Read>
-auto located(const toml::node& node, Read read) {
+auto with_location(const toml::node& node, Read read) {
     try {
         return read();
     } catch (const Error& error) {

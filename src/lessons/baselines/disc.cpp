@@ -107,7 +107,7 @@ void disc_tuned(const Call& call) {
     const int radius = whole_number(call, "radius", 0, max_radius);
     const auto cores = static_cast<int>(std::thread::hardware_concurrency());
     const int bands = std::max(1, std::min(cores, out.height / least_rows_a_thread));
-    const int rows = parts_to_cover(out.height, bands);
+    const int rows = ceil_div(out.height, bands);
     const auto run_band = [&](int band) {
         tuned_rows(in, out, radius, band * rows, std::min(out.height, (band + 1) * rows));
     };

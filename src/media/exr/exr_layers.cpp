@@ -20,7 +20,7 @@ struct ChannelGroup {
     /// Returns the first channel that has one of the endings, or an empty string.
     std::string channel(std::string_view endings) const {
         for (const auto& [ending, whole] : channels)
-            if (is_among(ending, endings)) return whole;
+            if (is_in_word_list(ending, endings)) return whole;
         return {};
     }
 
@@ -32,7 +32,7 @@ struct ChannelGroup {
         return {takes_part_name ? name + '.' + whole : whole,
                 part,
                 {whole},
-                is_among(ending, "r g b red green blue y l") && !is_vector()};
+                is_in_word_list(ending, "r g b red green blue y l") && !is_vector()};
     }
 
     std::optional<ExrLayer> picture() const {
@@ -67,7 +67,7 @@ std::vector<ChannelGroup> channel_groups(const std::vector<ExrPart>& parts) {
 std::optional<ExrLayer> main_layer(const std::vector<ExrLayer>& layers, std::size_t parts) {
     const auto is_finished = [](const ExrLayer& layer) {
         const std::string ending = lower_case(layer.name.substr(layer.name.rfind('.') + 1));
-        return layer.is_light && (ending.empty() || is_among(ending, "combined beauty rgba rgb"));
+        return layer.is_light && (ending.empty() || is_in_word_list(ending, "combined beauty rgba rgb"));
     };
     if (const auto found = std::ranges::find_if(layers, is_finished); found != layers.end()) return *found;
     if (std::ranges::count_if(layers, &ExrLayer::is_light) == 1)
@@ -108,7 +108,7 @@ ExrLayer choose_exr_layer(const std::vector<ExrPart>& parts, std::string_view ch
     choices.insert(choices.end(), channels.begin(), channels.end());
     if (choices.empty()) throw Error("it has no channels");
 
-    const Strings names = names_of(choices, &ExrLayer::name);
+    const Strings names = strings_of(choices, &ExrLayer::name);
     if (!choice.empty()) return choices[index_of_choice(names, choice, "layer or channel")];
     std::string list = names[0];
     for (std::size_t i = 1; i < std::min<std::size_t>(names.size(), 12); ++i) list += ", " + names[i];

@@ -163,7 +163,7 @@ DecodedImage decode_through_ffmpeg(const InputFile& file) {
 void refuse_unlisted_still(std::string_view demuxer) {
     const bool is_pipe = demuxer.ends_with("_pipe");
     if (!is_pipe &&
-        !is_among(demuxer, "image2 ico fits alias_pix brender_pix iff msp txd tty bin xbin adf idf"))
+        !is_in_word_list(demuxer, "image2 ico fits alias_pix brender_pix iff msp txd tty bin xbin adf idf"))
         return;
     throw Error(
         "FFmpeg takes it for a picture of the format '{}', which it is not known to return faithfully; save "

@@ -22,7 +22,7 @@ bool has_brand(std::string_view head, std::string_view brands) {
     if (head.size() < 12 || head.substr(4, 4) != "ftyp") return false;
     const std::string_view box = head.substr(0, load<std::uint32_t>(head.data(), std::endian::big));
     for (std::size_t at = 8; at + 4 <= box.size(); at += 4)
-        if (is_among(box.substr(at, 4), brands)) return true;
+        if (is_in_word_list(box.substr(at, 4), brands)) return true;
     return false;
 }
 

@@ -129,7 +129,7 @@ Attachments png_attachments(std::string_view file) {
         const std::string_view name = file.substr(at + 4, 4),
                                data = file.substr(at + 8, number_at<std::uint32_t>(file, at));
         chunks.emplace(name, data);
-        if (is_among(name, "tEXt zTXt iTXt") && keywords.insert(lower_case(until_zero(data))).second)
+        if (is_in_word_list(name, "tEXt zTXt iTXt") && keywords.insert(lower_case(until_zero(data))).second)
             take_png_text(name, data, found.metadata);
         at += 12 + data.size();
     }

@@ -31,7 +31,8 @@ PnmLayout take_pnm_layout(std::string_view& rest) {
     if (kind == "P7") return take_pam_layout(rest);
     const std::uint64_t width = take_pnm_number(rest);
     const Size size = checked_size(width, take_pnm_number(rest));
-    return {size, is_among(kind, "P3 P6") ? 3U : 1U, is_among(kind, "P1 P4") ? 1 : take_pnm_number(rest)};
+    return {size, is_in_word_list(kind, "P3 P6") ? 3U : 1U,
+            is_in_word_list(kind, "P1 P4") ? 1 : take_pnm_number(rest)};
 }
 
 /// In a PBM, 1 is black. Each row starts a new byte.

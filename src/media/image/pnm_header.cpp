@@ -30,7 +30,7 @@ std::optional<char> pnm_kind(std::string_view head) {
     // Pixel data can look like text, and a table's column can be called P1 or PF.
     std::string_view rest = head.substr(2);
     const std::string_view width = take_pnm_word(rest), height = take_pnm_word(rest);
-    if (kind == '7') return is_among(width, "WIDTH HEIGHT DEPTH") ? std::optional(kind) : std::nullopt;
+    if (kind == '7') return is_in_word_list(width, "WIDTH HEIGHT DEPTH") ? std::optional(kind) : std::nullopt;
     if (kind == '5' || kind == '6') return width.starts_with('P') ? std::nullopt : std::optional(kind);
     if (!is_all_digits(width) || !is_all_digits(height)) return std::nullopt;
     const bool is_one_line =

@@ -128,16 +128,16 @@ KeptMetadata kept_metadata(const Encoding& encoding, Size size) {
 std::string utf8_or_latin1(std::string_view text) {
     std::string widened;
     bool is_utf8 = true;
-    int awaited = 0;  // The current character still needs this many continuation bytes.
+    int pending_item_name = 0;  // The current character still needs this many continuation bytes.
     for (const char letter : text) {
         const auto byte = static_cast<std::uint8_t>(letter);
         const int leading_ones = std::countl_one(byte);
-        is_utf8 = is_utf8 && (leading_ones == 1) == (awaited > 0) && leading_ones <= 4;
-        awaited = leading_ones == 1 ? awaited - 1 : std::max(leading_ones - 1, 0);
+        is_utf8 = is_utf8 && (leading_ones == 1) == (pending_item_name > 0) && leading_ones <= 4;
+        pending_item_name = leading_ones == 1 ? pending_item_name - 1 : std::max(leading_ones - 1, 0);
         if (leading_ones > 0) widened += static_cast<char>(0xc0 | byte >> 6);
         widened += static_cast<char>(leading_ones > 0 ? byte & 0xbf : byte);
     }
-    return is_utf8 && awaited == 0 ? std::string(text) : widened;
+    return is_utf8 && pending_item_name == 0 ? std::string(text) : widened;
 }
 
 }  // namespace cleave

@@ -43,9 +43,9 @@ constexpr std::array<XmpSchema, 15> xmp_schemas{{
 }};
 
 bool keeps_property(const XmpSchema& schema, std::string_view name, bool keeps_location) {
-    if (name.starts_with("GPS") || schema.kept_if_asked == "*" || is_among(name, schema.kept_if_asked))
+    if (name.starts_with("GPS") || schema.kept_if_asked == "*" || is_in_word_list(name, schema.kept_if_asked))
         return keeps_location;
-    return schema.kept == "*" ? !is_among(name, schema.stale) : is_among(name, schema.kept);
+    return schema.kept == "*" ? !is_in_word_list(name, schema.stale) : is_in_word_list(name, schema.kept);
 }
 
 /// Collects a packet's namespaces and its top-level descriptions.

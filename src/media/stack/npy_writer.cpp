@@ -8,7 +8,7 @@ namespace {
 
 std::string npy_header(const std::vector<Axis>& axes, const FromFloatConverter& type) {
     constexpr std::size_t alignment = 64, dictionary_at = npy_signature.size() + 4;
-    const Strings lengths = names_of(axes, [](const Axis& axis) { return std::to_string(axis.length); });
+    const Strings lengths = strings_of(axes, [](const Axis& axis) { return std::to_string(axis.length); });
     const std::string dictionary =
         fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
                     std::endian::native == std::endian::little ? '<' : '>', type.kind(), type.bytes(),

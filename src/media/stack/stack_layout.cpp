@@ -43,7 +43,7 @@ std::string letters_of(std::span<const Axis> axes) {
 }
 
 std::string shape_of(std::span<const Axis> axes) {
-    const Strings lengths = names_of(axes, [](const Axis& axis) { return std::to_string(axis.length); });
+    const Strings lengths = strings_of(axes, [](const Axis& axis) { return std::to_string(axis.length); });
     return fmt::format("{}", fmt::join(lengths, "x"));
 }
 

@@ -105,7 +105,8 @@ bool is_nearly_a_number(std::string_view text) {
     if (first == std::string_view::npos) return false;
     const std::string before = lower_case(text.substr(0, first));
     for (const std::string_view word : split(before, " <>=~*?'(+-.,"))
-        if (!is_among(word, "about approx around ca circa under over \u2248 \u2264 \u2265")) return false;
+        if (!is_in_word_list(word, "about approx around ca circa under over \u2248 \u2264 \u2265"))
+            return false;
     const std::string_view after =
         text.substr(std::min(text.find_first_not_of("0123456789., ", first), text.size()));
     return after.size() <= 3 && after.find_first_of("/^") != 0;  // "1/s" and "10^3" are units.

@@ -100,7 +100,7 @@ Columns read_columns(std::string_view text, Dialect dialect, const Heading& head
 bool is_called(const std::string& name, std::string_view words) {
     const std::string lower = lower_case(name);
     const std::string_view word = trimmed(std::string_view(lower).substr(0, lower.find_first_of("([:.")));
-    return word.find(' ') == std::string_view::npos && is_among(word, words);
+    return word.find(' ') == std::string_view::npos && is_in_word_list(word, words);
 }
 
 bool is_date_name(const std::string& name) {

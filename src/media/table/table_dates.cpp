@@ -90,7 +90,7 @@ void take_zone(std::string_view& text, WrittenDate& date) {
     std::string_view rest = trimmed(text);
     const std::string_view word = take_run(rest, is_in_word);
     for (const auto& [words, hours] : zone_words)
-        if (!word.empty() && is_among(word, words)) date.zone = 3600 * hours;
+        if (!word.empty() && is_in_word_list(word, words)) date.zone = 3600 * hours;
     if (!word.empty() && !date.zone) return;
     if (const int sign = rest.starts_with('-') ? -1 : 1; take_mark(rest, "+-")) {
         std::string digits(take_run(rest, is_numeral));
@@ -144,8 +144,8 @@ std::optional<DateParts> date_parts(std::string_view text) {
         }
         const std::string_view word = take_run(text, is_in_word);
         if (word.empty()) return std::nullopt;
-        const auto month =
-            std::ranges::find_if(month_words, [&](std::string_view words) { return is_among(word, words); });
+        const auto month = std::ranges::find_if(
+            month_words, [&](std::string_view words) { return is_in_word_list(word, words); });
         if (month != month_words.end()) {
             parts.month = static_cast<int>(month - month_words.begin()) + 1;
         } else if (word == "q" || word == "w") {
@@ -153,7 +153,7 @@ std::optional<DateParts> date_parts(std::string_view text) {
             if (number < 1 || number > (word == "q" ? 4 : 53)) return std::nullopt;
             if (word == "q") parts.month = 3 * number - 2;
             if (word == "w") parts.week = number;
-        } else if (!is_among(word, ignored_words)) {
+        } else if (!is_in_word_list(word, ignored_words)) {
             return std::nullopt;
         }
     }
@@ -283,7 +283,7 @@ Strings likely_orders(std::span<const WrittenDate> dates) {
     // A two-digit year rarely comes first, so that order counts only if it brings the dates closer together.
     const auto is_longer = [&](const DateOrderCandidate& other) { return other.length() > ymd.length(); };
     if (ymd.valid_count == most && std::ranges::all_of(likely, is_longer)) likely.push_back(ymd);
-    return names_of(likely, &DateOrderCandidate::name);
+    return strings_of(likely, &DateOrderCandidate::name);
 }
 
 }  // namespace cleave

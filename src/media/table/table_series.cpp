@@ -97,7 +97,7 @@ private:
         const auto differs = std::ranges::find_if(dates_, [&](const WrittenDate& date) {
             return midnight_of(date, orders[0]) != midnight_of(date, orders[1]);
         });
-        const Strings firsts = names_of(orders, [](const std::string& order) {
+        const Strings firsts = strings_of(orders, [](const std::string& order) {
             return order[0] == 'd' ? "day" : order[0] == 'm' ? "month" : "year";
         });
         throw Error("{} may begin with the {}, and no other row settles it; say which with --dates {}",

@@ -72,8 +72,8 @@ void read_ome_details(pugi::xml_node pixels, TiffStack& stack) {
     layout.interval_unit = pixels.attribute("TimeIncrementUnit").as_string();
     const auto channels = ome_children(pixels, "Channel");
     if (channels.size() == layout.channels())
-        layout.channel_names =
-            names_of(channels, [](pugi::xml_node channel) { return channel.attribute("Name").as_string(); });
+        layout.channel_names = strings_of(
+            channels, [](pugi::xml_node channel) { return channel.attribute("Name").as_string(); });
 }
 
 void add_ome_measure(pugi::xml_node pixels, const std::string& name, double value, const std::string& unit) {

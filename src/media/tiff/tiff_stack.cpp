@@ -64,7 +64,7 @@ void write_stack(const TiffHandle& tiff, const WrittenStack& stack) {
 
     // ImageJ and OME cannot distinguish an axis of length 1 from no axis.
     const bool are_all_long = std::ranges::count(axes, 1U, &Axis::length) == 0;
-    const bool suits_imagej = (is_plain || is_among(letters, "T Z C TZ TC ZC TZC")) && are_all_long &&
+    const bool suits_imagej = (is_plain || is_in_word_list(letters, "T Z C TZ TC ZC TZC")) && are_all_long &&
                               !layout.has_bands && !stack.form.is_planar;
     const bool suits_ome = letters.find_first_not_of("TZC") == std::string::npos && are_all_long &&
                            (stack.kind == 'f' || stack.bytes < 8);

@@ -53,7 +53,7 @@ ClipPart clip_part(const Clip& clip, const VideoExtras& extras, OutputFormat con
     const FrameTiming& timing = clip.timing;
     ClipPart part{.start_s = timing.seconds_at(clip.first),
                   .container = container,
-                  .is_for_editing = is_among(clip.format.codec, "prores ffv1"),
+                  .is_for_editing = is_in_word_list(clip.format.codec, "prores ffv1"),
                   .keeps_location = clip.keeps_location};
     if (clip.frames) part.seconds = timing.seconds_at(clip.first + *clip.frames) - part.start_s;
     part.timecode = timecode_after(extras.timecode, std::llround(part.start_s * timing.rate.value()),

@@ -33,7 +33,7 @@ public:
     FfmpegDecoder(const FfmpegSource& source, const FrameSource& frame_source, int first);
 
     std::optional<Frame> next() override;
-    void cancel() override { ffmpeg_.channel().shut(); }
+    void cancel() override { ffmpeg_.channel().close_reading(); }
     std::string damage() const override { return ffmpeg_.error_message(); }
 
 private:

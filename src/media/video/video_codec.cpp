@@ -46,7 +46,7 @@ std::string unmet_choice(const VideoCodec& codec, const VideoChoices& choices) {
         return fmt::format("{} has {} {} bits a sample, not {}", codec.name,
                            codec.least_bits == codec.most_bits ? "only" : "at most", codec.most_bits,
                            *choices.depth);
-    if (!choices.chroma.empty() && !is_among(choices.chroma, codec.chromas))
+    if (!choices.chroma.empty() && !is_in_word_list(choices.chroma, codec.chromas))
         return fmt::format("{} has no --chroma {}", codec.name, choices.chroma);
     if (choices.quality && codec.name == "ffv1") return "ffv1 is lossless, and so has no --quality";
     return "";
@@ -58,13 +58,13 @@ std::vector<VideoCodec> possible_codecs(OutputFormat container, const VideoChoic
     const std::string_view extension = container_extension(container);
     std::vector<VideoCodec> codecs(video_codecs.begin(), video_codecs.end());
     if (!choices.codec.empty())
-        codecs = {
-            video_codecs.at(require_name(names_of(video_codecs, &VideoCodec::name), choices.codec, "codec"))};
+        codecs = {video_codecs.at(
+            require_name(strings_of(video_codecs, &VideoCodec::name), choices.codec, "codec"))};
     Strings reasons;
     std::vector<VideoCodec> possible;
     for (const VideoCodec& codec : codecs) {
         const std::string why_not = unmet_choice(codec, choices);
-        const bool fits = is_among(extension, codec.containers);
+        const bool fits = is_in_word_list(extension, codec.containers);
         if (fits && why_not.empty()) possible.push_back(codec);
         if (fits && !why_not.empty()) reasons.push_back(why_not);
         if (!fits && (why_not.empty() || !choices.codec.empty()))
@@ -78,12 +78,13 @@ std::vector<VideoCodec> possible_codecs(OutputFormat container, const VideoChoic
 VideoCodec best_codec(const std::vector<VideoCodec>& codecs, const VideoFormat& wanted, int bits, Size size) {
     const Planes& planes = wanted.planes;
     // cleave does not encode these high-depth editing codecs, so it uses ProRes, which also suits editing.
-    const std::string own = bits > 8 && is_among(wanted.codec, "dnxhd cfhd v210") ? "prores" : wanted.codec;
+    const std::string own =
+        bits > 8 && is_in_word_list(wanted.codec, "dnxhd cfhd v210") ? "prores" : wanted.codec;
     return std::ranges::max(codecs, {}, [&](const VideoCodec& codec) {
         const bool is_hevc = codec.name == "hevc";
         // This is x265's minimum size.
         return std::tuple(!is_hevc || std::min(size.width, size.height) >= 16,
-                          codec.name == own && is_among(own, "prores ffv1"),
+                          codec.name == own && is_in_word_list(own, "prores ffv1"),
                           planes.has_alpha && codec.has_alpha, planes.is_interlaced && codec.has_fields,
                           std::min(bits, codec.most_bits),
                           // Little hardware can play H.264 above 8 bits.
@@ -127,7 +128,7 @@ Planes planes_for(const VideoCodec& codec, VideoFormat wanted, const OutputFrame
     if (codec.name == "prores" && choices.chroma == "422") planes.has_alpha = false;
     if (codec.name == "vp9") {  // VP9 supports alpha only with 8-bit 4:2:0.
         const bool must_be_richer = choices.depth.value_or(is_hdr_space(result.colour) ? 10 : 8) > 8 ||
-                                    is_among(choices.chroma, "422 444");
+                                    is_in_word_list(choices.chroma, "422 444");
         if (must_be_richer) planes.has_alpha = false;
         if (planes.has_alpha) planes.bits = 8;
     }
@@ -220,7 +221,7 @@ VideoFormat nearest_format(VideoFormat wanted, const OutputFrameTraits& result, 
 
 Size encodable_size(const VideoFormat& format, Size size) {
     const Planes& planes = format.planes;
-    const bool needs_whole_chroma = is_among(format.codec, "h264 hevc");
+    const bool needs_whole_chroma = is_in_word_list(format.codec, "h264 hevc");
     const auto rounded_up = [](int side, int step) { return (side + step - 1) / step * step; };
     const int across = needs_whole_chroma && planes.has_half_width() ? 2 : 1;
     const int down = planes.is_interlaced && planes.has_half_height()                           ? 4

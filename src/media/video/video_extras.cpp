@@ -29,7 +29,7 @@ bool note_tags(const ProbeOutput& section, VideoExtras& extras) {
         if (tag == "timecode" && extras.timecode.empty()) extras.timecode = value;
         if (tag.ends_with("location.iso6709")) extras.location = value;
         if (may_hold_location(tag)) extras.location_tags.push_back(key.substr(4));
-        has_any = has_any || !is_among(tag, container_tags);
+        has_any = has_any || !is_in_word_list(tag, container_tags);
     }
     return has_any;
 }
@@ -40,23 +40,24 @@ std::string_view sound_encoder(const std::string& codec, const ClipPart& part) {
     const auto copy_or = [&](bool fits, std::string_view encoder) {
         return fits && part.is_whole() ? "copy" : encoder;
     };
-    if (part.container == OutputFormat::Webm) return copy_or(is_among(codec, "opus vorbis"), "libopus");
-    const bool is_common = is_among(codec, "aac mp3 ac3 eac3 alac");
+    if (part.container == OutputFormat::Webm)
+        return copy_or(is_in_word_list(codec, "opus vorbis"), "libopus");
+    const bool is_common = is_in_word_list(codec, "aac mp3 ac3 eac3 alac");
     if (part.container == OutputFormat::Mp4) return copy_or(is_common, "aac");
     const bool is_pcm =
-        is_among(codec, "pcm_s16le pcm_s16be pcm_s24le pcm_s24be pcm_s32le pcm_s32be pcm_f32le");
+        is_in_word_list(codec, "pcm_s16le pcm_s16be pcm_s24le pcm_s24be pcm_s32le pcm_s32be pcm_f32le");
     if (is_pcm) return codec;  // Re-encoding PCM is lossless, and cuts at the exact sample.
     const bool suits_matroska =
-        part.container == OutputFormat::Mkv && is_among(codec, "flac opus vorbis dts truehd");
+        part.container == OutputFormat::Mkv && is_in_word_list(codec, "flac opus vorbis dts truehd");
     return copy_or(is_common || suits_matroska, part.is_for_editing ? "pcm_s24le" : "aac");
 }
 
 /// Returns the subtitle encoder to use, or an empty string if the container cannot store these subtitles.
 std::string_view subtitle_encoder(const std::string& codec, OutputFormat container) {
-    const bool is_text = is_among(codec, "subrip ass ssa webvtt mov_text text");
+    const bool is_text = is_in_word_list(codec, "subrip ass ssa webvtt mov_text text");
     if (container == OutputFormat::Mkv) {
         if (codec == "mov_text") return "subrip";
-        return is_text || is_among(codec, "hdmv_pgs_subtitle dvd_subtitle dvb_subtitle") ? "copy" : "";
+        return is_text || is_in_word_list(codec, "hdmv_pgs_subtitle dvd_subtitle dvb_subtitle") ? "copy" : "";
     }
     const std::string_view own = container == OutputFormat::Webm ? "webvtt" : "mov_text";
     return codec == own ? "copy" : is_text ? own : "";
@@ -168,7 +169,8 @@ VideoExtras read_extras(std::shared_ptr<const InputFile> file, std::string_view 
     for (const ProbeOutput& stream : sections(listing, "STREAM")) {
         const std::string type = stream.text("codec_type"), codec = stream.text("codec_name");
         // An iPhone stores its spatial audio (APAC) alongside an ordinary track.
-        const bool is_decodable = stream.number("channels") > 0 && !is_among(codec, "unknown apple_apac");
+        const bool is_decodable =
+            stream.number("channels") > 0 && !is_in_word_list(codec, "unknown apple_apac");
         const auto index = static_cast<int>(std::clamp(stream.number("index"), 0.0, 1e6));
         if (type == "audio") extras.sound[index] = is_decodable ? codec : "";
         if (type == "subtitle") extras.subtitles[index] = codec;

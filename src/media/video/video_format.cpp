@@ -24,7 +24,7 @@ constexpr std::array<YuvMatrix, 7> yuv_matrices{{{"", 0.299f, 0.114f},
 
 std::string known_tag(const ProbeOutput& facts, const std::string& key) {
     const std::string tag = facts.text(key);
-    return is_among(tag, "unknown reserved unspecified") ? "" : tag;
+    return is_in_word_list(tag, "unknown reserved unspecified") ? "" : tag;
 }
 
 /// Returns the smallest colour model and bit depth that hold the stream without loss.
@@ -52,7 +52,7 @@ Planes planes_of(const ProbeOutput& facts) {
 std::string field_order_of(const ProbeOutput& facts) {
     if (std::fmod(facts.number("rotation"), 180) != 0) return "";  // After rotation, the fields are columns.
     const std::string stated = facts.text("field_order");
-    std::string order = is_among(stated, "tt tb bb bt") ? stated : "";
+    std::string order = is_in_word_list(stated, "tt tb bb bt") ? stated : "";
     if (facts.text("interlaced_frame") != "1") return order;
     const char first = facts.text("top_field_first") == "1" ? 't' : 'b';
     return order.starts_with(first) ? order : std::string(2, first);
@@ -80,7 +80,7 @@ ColourSpace VideoFormat::colour() const {
     if (transfer == "linear") space.transfer = ColourSpace::Transfer::Linear;
     if (primaries == "bt2020" || (primaries.empty() && implies_bt2020))
         space.primaries = ColourSpace::Primaries::Bt2020;
-    if (is_among(primaries, "smpte431 smpte432")) space.primaries = ColourSpace::Primaries::P3;
+    if (is_in_word_list(primaries, "smpte431 smpte432")) space.primaries = ColourSpace::Primaries::P3;
     return space;
 }
 
@@ -121,7 +121,7 @@ VideoFormat video_format(const ProbeOutput& facts, const std::string& matrix) {
                                               : matrix);
     if (!facts.text("max_content").empty())
         format.light_levels = fmt::format("{},{}", facts.number("max_content"), facts.number("max_average"));
-    if (is_among(format.codec, "gif apng")) {
+    if (is_in_word_list(format.codec, "gif apng")) {
         format.codec.clear();
         // These formats always decode with alpha, even if they do not use it.
         format.planes.has_alpha = false;
@@ -130,7 +130,7 @@ VideoFormat video_format(const ProbeOutput& facts, const std::string& matrix) {
 }
 
 bool has_separate_alpha(const ProbeOutput& facts) {
-    return is_among(facts.text("codec_name"), "vp8 vp9") &&
+    return is_in_word_list(facts.text("codec_name"), "vp8 vp9") &&
            (facts.text("TAG:alpha_mode") == "1" || facts.text("TAG:ALPHA_MODE") == "1");
 }
 

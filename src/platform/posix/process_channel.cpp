@@ -24,7 +24,7 @@ void ProcessChannel::end_writing() {
     ::shutdown(out_.get(), SHUT_WR);
 }
 
-void ProcessChannel::shut() {
+void ProcessChannel::close_reading() {
     is_closed_ = true;
     ::shutdown(in_.get(), SHUT_RDWR);
 }

@@ -17,7 +17,7 @@ void ProcessChannel::end_writing() {
     out_ = Descriptor();
 }
 
-void ProcessChannel::shut() {
+void ProcessChannel::close_reading() {
     is_closed_ = true;
     ::CancelIoEx(handle_of(in_), nullptr);
 }

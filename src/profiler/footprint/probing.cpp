@@ -47,8 +47,7 @@ std::array<Rect, 2> halves_of(Rect part) {
 LaunchPacer::Piece piece_covering(const Launch& launch, Rect part) {
     const Extent group = launch.kernel().group_size.value_or(Extent{1, 1});
     const Extent from{part.x / group[0], part.y / group[1]},
-        to{parts_to_cover(part.x + part.size.width, group[0]),
-           parts_to_cover(part.y + part.size.height, group[1])};
+        to{ceil_div(part.x + part.size.width, group[0]), ceil_div(part.y + part.size.height, group[1])};
     return {{from[0] * group[0], from[1] * group[1]},
             {(to[0] - from[0]) * group[0], (to[1] - from[1]) * group[1]}};
 }

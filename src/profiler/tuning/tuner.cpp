@@ -62,7 +62,7 @@ public:
                 std::vector<StageBoundary> chosen = all_cut;
                 for (std::size_t i = 0; i < free.size(); ++i)
                     chosen[free[i]].is_fused = (fused >> i & 1) != 0;
-                tune_group_sizes(cut_at(chosen, chain_, unfused(shape)));
+                tune_group_sizes(with_cuts(chosen, chain_, unfused(shape)));
             }
         }
     }
@@ -75,8 +75,7 @@ public:
 
 private:
     Variant allowed(const Variant& variant) const {
-        return keeping_declarations(variant, chain_.variants[0], graph_,
-                                    engine_.executor().device().is_cpu());
+        return with_safe_tuning(variant, chain_.variants[0], graph_, engine_.executor().device().is_cpu());
     }
 
     double try_variant(const Variant& variant) {
@@ -106,7 +105,7 @@ private:
             start = judge_.best();
             for (std::size_t i = 0; i < boundaries(*start).size(); ++i)
                 if (const auto now = boundaries(judge_.best()); now[i].obstacle.empty())
-                    try_variant(flipped(now, i, chain_, judge_.best()));
+                    try_variant(with_boundary_toggled(now, i, chain_, judge_.best()));
         }
     }
 

@@ -44,8 +44,8 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle) {
         device.largest_image = Size{static_cast<int>(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>()),
                                     static_cast<int>(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>())};
     const std::string extensions = handle.getInfo<CL_DEVICE_EXTENSIONS>();
-    device.offers_gl_sharing =
-        is_among("cl_khr_gl_sharing", extensions) || is_among("cl_APPLE_gl_sharing", extensions);
+    device.offers_gl_sharing = is_in_word_list("cl_khr_gl_sharing", extensions) ||
+                               is_in_word_list("cl_APPLE_gl_sharing", extensions);
     return device;
 }
 
@@ -163,14 +163,14 @@ Device choose_device(const std::vector<Device>& devices, const std::string& want
         if ((text.empty() || matches(device, text)) && (best == nullptr || rank(device) > rank(*best)))
             best = &device;
     if (best != nullptr) return *best;
-    const Strings all = names_of(
+    const Strings all = strings_of(
         devices, [](const Device& d) { return fmt::format("{} ({}, {})", d.index, d.type_name(), d.name); });
     throw Error(
         "{}", with_notes(fmt::format("no device matches '{}'; choose from {}", wanted, fmt::join(all, ", ")),
                          devices));
 }
 
-const Device* cpu_beside(const Device& device, const std::vector<Device>& devices) {
+const Device* companion_cpu(const Device& device, const std::vector<Device>& devices) {
     const auto cpu =
         std::ranges::find_if(devices, [](const Device& d) { return d.is_cpu() && d.has_opencl_1_2(); });
     return device.is_cpu() || cpu == devices.end() ? nullptr : &*cpu;
@@ -181,7 +181,7 @@ Strings unused_gpu_notes([[maybe_unused]] const std::vector<Device>& devices) {
     std::vector<std::uint32_t> vendors;
     for (const Device& device : devices)
         if (device.type == Device::Type::Gpu && device.has_opencl_1_2()) vendors.push_back(device.vendor_id);
-    return names_of(unused_gpus(vendors), [](const UnusedGpu& unused) {
+    return strings_of(unused_gpus(vendors), [](const UnusedGpu& unused) {
         return fmt::format("{} is unused: {}. Remedy: {}.", unused.gpu, unused.reason, unused.remedy);
     });
 #else

@@ -62,7 +62,7 @@ Device choose_device(const std::vector<Device>& devices, const std::string& want
                      const cl::Device& preferred = {});
 
 /// Returns a CPU device to use alongside `device`. Returns null if `device` is itself a CPU or there is none.
-const Device* cpu_beside(const Device& device, const std::vector<Device>& devices);
+const Device* companion_cpu(const Device& device, const std::vector<Device>& devices);
 
 /// Returns a note for each GPU in the machine that OpenCL does not list, with the reason and the fix.
 Strings unused_gpu_notes(const std::vector<Device>& devices);

@@ -18,7 +18,7 @@ constexpr std::size_t not_found = std::string_view::npos;
 /// Breaks up the trigraphs that could spell a directive, because only some compilers translate trigraphs.
 std::string without_trigraphs(std::string text) {
     for (std::size_t at = text.find("??"); at != not_found; at = text.find("??", at + 1))
-        if (is_among(std::string_view(text).substr(at + 2, 1), "= / < >")) text[at + 1] = ' ';
+        if (is_in_word_list(std::string_view(text).substr(at + 2, 1), "= / < >")) text[at + 1] = ' ';
     return text;
 }
 
@@ -27,7 +27,7 @@ std::string without_trigraphs(std::string text) {
 std::size_t splice_length(std::string_view text) {
     const std::size_t end = text[0] == '\\' ? text.find_first_not_of(" \t\f\v", 1) : not_found;
     if (end == not_found || (text[end] != '\n' && text[end] != '\r')) return 0;
-    return end + (is_among(text.substr(end, 2), "\r\n \n\r") ? 2 : 1);
+    return end + (is_in_word_list(text.substr(end, 2), "\r\n \n\r") ? 2 : 1);
 }
 
 /// Text with its continued lines joined, and the original offset of each character.
@@ -73,10 +73,11 @@ std::size_t space_length(std::string_view text) {
 /// Returns the text that must replace the word, or an empty string if the word may stay. The end of a comment
 /// counts as any previous word, because the comment may hide the real one.
 std::string_view replacement_for(std::string_view word, std::string_view before) {
-    if (is_among(before, "# %: */") && is_among(word, "include include_next import embed"))
+    if (is_in_word_list(before, "# %: */") && is_in_word_list(word, "include include_next import embed"))
         return "error only a plain include of a quoted name may read a file:";
     // sealed.h disables these keywords with macros, which the source must not redefine.
-    if (is_among(before, "define undef */") && is_among(word, "asm __asm __asm__")) return "no_assembly";
+    if (is_in_word_list(before, "define undef */") && is_in_word_list(word, "asm __asm __asm__"))
+        return "no_assembly";
     // Clang compiles the text before this word as a module map, which can name files.
     return word == "endbuild" ? "no_module" : "";
 }

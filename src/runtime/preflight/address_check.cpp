@@ -40,7 +40,7 @@ std::optional<KernelCrash> AddressCheck::wait() {
 }
 
 void AddressCheck::work(const std::stop_token& stop) {
-    preflight_.give_up_when([this, stop] {
+    preflight_.cancel_when([this, stop] {
         const std::scoped_lock lock(mutex_);
         return stop.stop_requested() || is_outdated_;
     });

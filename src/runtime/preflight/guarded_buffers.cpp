@@ -14,7 +14,7 @@ constexpr cl_uint margin_pattern = 0x3dc1ea5e;
 
 }  // namespace
 
-GuardedBuffers::GuardedBuffers(const Executor& executor, FencedMemory::Flush flush)
+GuardedBuffers::GuardedBuffers(const Executor& executor, GuardedMemory::GuardedEnd flush)
     : executor_(executor), flush_(flush) {}
 
 GuardedBuffers::~GuardedBuffers() {
@@ -31,7 +31,7 @@ DeviceImage GuardedBuffers::allocate(BufferLayout layout) {
 
     // A discrete GPU would access the host's memory too slowly to show how long a kernel really takes.
     void* host_memory = !device.is_discrete ? memory_.emplace_back(bytes, flush_).data() : nullptr;
-    const bool margin_leads = flush_ == FencedMemory::Flush::End;
+    const bool margin_leads = flush_ == GuardedMemory::GuardedEnd::End;
     Margin& margin = margins_.emplace_back(
         Margin{{executor_.context(),
                 CL_MEM_READ_WRITE | (host_memory != nullptr ? CL_MEM_USE_HOST_PTR : cl_mem_flags{}), bytes,

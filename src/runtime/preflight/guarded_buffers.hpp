@@ -3,7 +3,7 @@
 #include <list>
 #include <vector>
 
-#include "platform/fenced_memory.hpp"
+#include "platform/guarded_memory.hpp"
 #include "runtime/device/executor.hpp"
 
 namespace cleave {
@@ -14,7 +14,7 @@ namespace cleave {
 /// guard both ends, run a plan once with each value of `flush`.
 class GuardedBuffers {
 public:
-    GuardedBuffers(const Executor& executor, FencedMemory::Flush flush);
+    GuardedBuffers(const Executor& executor, GuardedMemory::GuardedEnd flush);
     ~GuardedBuffers();
     GuardedBuffers(const GuardedBuffers&) = delete;
     GuardedBuffers& operator=(const GuardedBuffers&) = delete;
@@ -33,8 +33,8 @@ private:
     };
 
     const Executor& executor_;
-    FencedMemory::Flush flush_;
-    std::list<FencedMemory> memory_;
+    GuardedMemory::GuardedEnd flush_;
+    std::list<GuardedMemory> memory_;
     std::vector<Margin> margins_;
 };
 

@@ -42,13 +42,13 @@ Preflight::Preflight(const Strings& server, const Device& device, Purpose purpos
       process_(server, device, {.is_background = purpose == Purpose::Addresses}) {
     if (is_on_cpu_ || purpose == Purpose::Background) return;
     const std::vector<Device> devices = list_devices();
-    if (const Device* cpu = cpu_beside(device, devices))
+    if (const Device* cpu = companion_cpu(device, devices))
         address_check_ = std::make_unique<AddressCheck>(server, *cpu);
 }
 
 Preflight::~Preflight() = default;
 
-void Preflight::give_up_when(std::function<bool()> give_up) {
+void Preflight::cancel_when(std::function<bool()> give_up) {
     const double min_ms = purpose_ == Purpose::Addresses ? 0 : long_preflight_ms;
     give_up_ = [min_ms, give_up = std::move(give_up)](double ms) { return ms >= min_ms && give_up(); };
 }
@@ -72,7 +72,7 @@ void Preflight::approve(const Task& task, const std::function<Plans()>& per_pixe
     passed_on_cpu_.insert(small_plan_key());
 }
 
-std::optional<KernelCrash> Preflight::take_late_finding() {
+std::optional<KernelCrash> Preflight::take_late_crash() {
     return address_check_ ? address_check_->take() : std::nullopt;
 }
 
@@ -179,7 +179,7 @@ PreflightResult Preflight::result_of(PreflightRequest request) {
     const auto key = key_of<AttemptKey>(request.plan, request.in_small_parts, request.stop_after.stages);
     if (const auto known = results_.find(key); known != results_.end()) return known->second;
     const CodeKey code = request.plan.users_code().value();
-    if (const auto refusal = resets_.objection_to(code)) throw KernelCrash(*refusal, {});
+    if (const auto refusal = resets_.reason_to_delay(code)) throw KernelCrash(*refusal, {});
     request.expects_edits = purpose_ == Purpose::Editing;
     request.inputs = inputs_;
     PreflightResult result = process_.run(request, give_up_);

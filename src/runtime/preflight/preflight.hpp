@@ -73,7 +73,7 @@ public:
 
     /// Sets a function that is polled while a preflight is taking long. If it returns true, `approve` throws
     /// Cancelled.
-    void give_up_when(std::function<bool()> give_up);
+    void cancel_when(std::function<bool()> give_up);
 
     /// Returns if the task is safe. Otherwise it throws the build errors, or a KernelCrash that names the
     /// task's setting if there is one. `per_pixel` must return the same plans with a work-item for each
@@ -82,7 +82,7 @@ public:
 
     /// Returns an out-of-bounds access that the CPU has found in a GPU's code after `approve` returned. This
     /// happens only for Purpose::Editing. The function is thread-safe.
-    std::optional<KernelCrash> take_late_finding();
+    std::optional<KernelCrash> take_late_crash();
 
 private:
     /// A task at one of its two sizes.

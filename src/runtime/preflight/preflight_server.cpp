@@ -46,11 +46,11 @@ public:
                 if (request.in_small_parts && launch.is_users_kernel())
                     allow_small_parts(launch.kernel(), executor_.device(), catalogue_);
             try {
-                PreflightReport report = run(request, FencedMemory::Flush::End, {});
+                PreflightReport report = run(request, GuardedMemory::GuardedEnd::End, {});
                 if (report.kind == PreflightReport::Passed) {
                     // The first run's time may include compiling, so the shorter time is reported.
                     const double first_ms = report.ms;
-                    report = run(request, FencedMemory::Flush::Start, {1.5f, 90});
+                    report = run(request, GuardedMemory::GuardedEnd::Start, {1.5f, 90});
                     if (report.kind == PreflightReport::Passed) report.ms = std::min(report.ms, first_ms);
                 }
                 send(parent_, report);
@@ -93,7 +93,7 @@ private:
 
     std::vector<DeviceImage> buffers_for(const Plan& plan, GuardedBuffers& guarded) {
         std::vector<DeviceImage> buffers;
-        for (const auto& [layout, input, is_lasting, is_spilled] : plan.buffers) {
+        for (const auto& [layout, input, is_persistent, is_spilled] : plan.buffers) {
             buffers.push_back(guarded.allocate(layout));
             if (!input) continue;
             const ImageView& whole = *inputs_.at(*input);
@@ -106,7 +106,7 @@ private:
     }
 
     /// Runs the plan once. The report is Passed or Slow, because any other outcome ends the process.
-    PreflightReport run(const PreflightRequest& request, FencedMemory::Flush flush,
+    PreflightReport run(const PreflightRequest& request, GuardedMemory::GuardedEnd flush,
                         const FrameInputs& frame_inputs) {
         running_ = request.plan.launches.size() - 1;
         for (const Launch& launch : request.plan.launches)

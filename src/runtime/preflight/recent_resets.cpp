@@ -15,7 +15,7 @@ void RecentResets::add(CodeKey code, Diagnostic diagnostic, Clock::time_point no
     if (latest_.size() > max_resets_per_minute) latest_.pop_front();
 }
 
-std::optional<Diagnostic> RecentResets::objection_to(CodeKey code, Clock::time_point now) const {
+std::optional<Diagnostic> RecentResets::reason_to_delay(CodeKey code, Clock::time_point now) const {
     for (const Reset& reset : latest_)
         if (reset.code == code && now - reset.time < delay_for_same_code)
             return Diagnostic{.location = reset.diagnostic.location,

@@ -20,7 +20,7 @@ public:
     void add(CodeKey code, Diagnostic diagnostic, Clock::time_point now = Clock::now());
 
     /// Returns why the code must not run yet, or nothing if it may run.
-    std::optional<Diagnostic> objection_to(CodeKey code, Clock::time_point now = Clock::now()) const;
+    std::optional<Diagnostic> reason_to_delay(CodeKey code, Clock::time_point now = Clock::now()) const;
 
 private:
     /// One reset of the GPU.

@@ -37,7 +37,7 @@ std::string blow_up_text(const std::string& state, std::int64_t last_good, std::
 SimulationMonitor::SimulationMonitor(Executor& executor, const Catalogue& catalogue, const Plan& plan,
                                      std::vector<RangeProbe> probes)
     : executor_(executor),
-      states_(names_of(plan.states, &PlannedState::name)),
+      states_(strings_of(plan.states, &PlannedState::name)),
       probes_(std::move(probes)),
       steps_per_range_(steps_in(1.0 / 60, plan.step_rate)),
       steps_per_check_(steps_in(1.0 / 8, plan.step_rate)),

@@ -105,7 +105,8 @@ std::vector<int> threads_started_by(const std::function<void()>& start) {
     return threads;
 }
 
-std::vector<std::vector<int>> deal_cores(std::span<const int> cores, std::size_t workers, std::size_t first) {
+std::vector<std::vector<int>> assign_cores(std::span<const int> cores, std::size_t workers,
+                                           std::size_t first) {
     if (workers == 0 || workers > cores.size()) return {};
     std::vector<std::vector<int>> shares(workers);
     for (std::size_t i = 0; i < cores.size(); ++i)
@@ -117,7 +118,7 @@ void pin_cpu_workers(std::span<const int> threads) {
     if (std::getenv("POCL_AFFINITY") != nullptr) return;
     // The subsets may differ in size. A random start keeps several running copies of cleave from all putting
     // their smaller subsets on the same cores.
-    const auto shares = deal_cores(allowed_cores(), threads.size(), std::random_device{}());
+    const auto shares = assign_cores(allowed_cores(), threads.size(), std::random_device{}());
     for (std::size_t i = 0; i < shares.size(); ++i) {
         cpu_set_t mask{};
         for (const int core : shares[i]) CPU_SET(core, &mask);

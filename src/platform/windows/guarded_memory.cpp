@@ -1,4 +1,4 @@
-#include "platform/fenced_memory.hpp"
+#include "platform/guarded_memory.hpp"
 
 #include <windows.h>
 
@@ -11,15 +11,15 @@ namespace {
 
 std::size_t whole_pages(std::size_t bytes) {
     constexpr std::size_t page = 4096;
-    return up_to_multiple(bytes, page);
+    return round_up_to_multiple(bytes, page);
 }
 
 }  // namespace
 
-FencedMemory::FencedMemory(std::size_t bytes, Flush flush)
+GuardedMemory::GuardedMemory(std::size_t bytes, GuardedEnd flush)
     : mapped_bytes_(whole_pages(bytes) + 2 * fence_bytes),
       mapping_(static_cast<std::byte*>(::VirtualAlloc(nullptr, mapped_bytes_, MEM_RESERVE, PAGE_NOACCESS))),
-      data_(mapping_ + fence_bytes + (flush == Flush::End ? whole_pages(bytes) - bytes : 0)) {
+      data_(mapping_ + fence_bytes + (flush == GuardedEnd::End ? whole_pages(bytes) - bytes : 0)) {
     if (mapping_ != nullptr &&
         ::VirtualAlloc(mapping_ + fence_bytes, whole_pages(bytes), MEM_COMMIT, PAGE_READWRITE) != nullptr)
         return;
@@ -27,7 +27,7 @@ FencedMemory::FencedMemory(std::size_t bytes, Flush flush)
     throw std::bad_alloc();
 }
 
-FencedMemory::~FencedMemory() {
+GuardedMemory::~GuardedMemory() {
     ::VirtualFree(mapping_, 0, MEM_RELEASE);
 }
 

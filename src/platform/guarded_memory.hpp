@@ -6,15 +6,15 @@ namespace cleave {
 
 /// Zeroed memory between two large guard regions, so that an access out of bounds crashes the process. Memory
 /// is protected in whole pages, so only one end of the data can touch its guard region.
-class FencedMemory {
+class GuardedMemory {
 public:
     /// Says which end of the data touches its guard region.
-    enum class Flush { Start, End };
+    enum class GuardedEnd { Start, End };
 
-    FencedMemory(std::size_t bytes, Flush flush);
-    ~FencedMemory();
-    FencedMemory(const FencedMemory&) = delete;
-    FencedMemory& operator=(const FencedMemory&) = delete;
+    GuardedMemory(std::size_t bytes, GuardedEnd flush);
+    ~GuardedMemory();
+    GuardedMemory(const GuardedMemory&) = delete;
+    GuardedMemory& operator=(const GuardedMemory&) = delete;
 
     void* data() const { return data_; }
 
