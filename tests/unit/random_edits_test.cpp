@@ -234,7 +234,7 @@ private:
         for (const auto& [name, fields] : now_.mine)
             if (!now_.shown.contains(name)) placed_by_panel_.insert(name);
         now_.shown = now_.mine = Stages(is_mine ? now_.mine : now_.shown);
-        document_->settle(is_mine ? MergeSide::Mine : MergeSide::Theirs);
+        document_->resolve_conflicts(is_mine ? MergeSide::Mine : MergeSide::Theirs);
         now_.order = strings_of(chain().stages, &StageUse::name);
         ++conflicts;
     }
