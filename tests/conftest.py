@@ -15,6 +15,36 @@ from support import desktop, program, window  # noqa: E402
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def has_parameters(case, wanted):
+    given = case.callspec.params
+    return all(
+        given[name] in value if isinstance(value, set) else given[name] == value
+        for name, value in wanted.items()
+    )
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_pycollect_makeitem(name):
+    """Marks a function's cases as `slow_except` asks. It is an error if that leaves none for every day."""
+    cases = (yield).get_result()
+    if not isinstance(cases, list) or not (marker := cases[0].get_closest_marker("slow_except")):
+        return
+    others = [case for case in cases if not has_parameters(case, marker.kwargs)]
+    if len(others) == len(cases):
+        raise pytest.Collector.CollectError(f"{name}: slow_except({marker.kwargs}) matches no case")
+    for case in others:
+        case.add_marker("slow")
+
+
+@pytest.fixture
+def tmp_path(tmp_path, request):
+    """Only a failed test leaves its files. Otherwise a later run would spend many seconds deleting them."""
+    failures = request.session.testsfailed
+    yield tmp_path
+    if request.session.testsfailed == failures:
+        shutil.rmtree(tmp_path, ignore_errors=True)
+
+
 @pytest.fixture
 def cleave(tmp_path, monkeypatch):
     """The program, with no display. It and the test work in a scratch folder that holds the test stages."""
