@@ -54,21 +54,27 @@ SETTINGS = {
 # Those that use the `sine` helper, or divide by a small slope, are less exact. A level is 4e-3.
 TOLERANCES = {"warp": 2e-3, "hue": 2e-4, "hillshade": 1e-4, "contours": 1e-4}
 
-CHANNELS = pytest.mark.parametrize("channels", [1, 4])
+
+@pytest.fixture(scope="module", params=[1, 4])
+def channels(request):
+    return request.param
 
 
-@pytest.fixture(scope="module", autouse=True)
-def compiled(tmp_path_factory):
-    """A process's first build costs PoCL three times the rest, so a few long chains fill its cache."""
+@pytest.fixture(scope="module", params=["cpu", "gpu"])
+def shape(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def compiled(tmp_path_factory, channels, shape):
+    """A process's first build costs PoCL three times the rest, so one long chain fills its cache."""
     folder = tmp_path_factory.mktemp("compiled")
     stages = sorted(SETTINGS, key=lambda stage: stage == "luminance")  # colour ends there
     steps = "".join(f'[[stage]]\nuse = "{stage}"\n' for stage in stages)
     (folder / "all.toml").write_text(f'format = 1\n{steps}[[variant]]\nname = "cut"\n')
-    for channels in (1, 4):
-        picture = save(folder / "in.npy", picture_of((101, 37), channels))
-        for shape in ("cpu", "gpu"):
-            arguments = [folder / "all.toml", "-i", picture, "-i", picture, "--shape", shape]
-            program.Cleave(program.plain_environment()).render(*arguments, to=folder / "out.npy")
+    picture = save(folder / "in.npy", picture_of((101, 37), channels))
+    arguments = [folder / "all.toml", "-i", picture, "-i", picture, "--shape", shape]
+    program.Cleave(program.plain_environment()).render(*arguments, to=folder / "out.npy")
 
 
 def keep_off_bin_edges(picture, min=None, max=None, bins=256):
@@ -88,22 +94,28 @@ def check(cleave, stage, size, channels, shape, settings=None, use=None):
     assert_close(actual, expected, TOLERANCES.get(stage, 2e-5))
 
 
-@CHANNELS
+@pytest.mark.slow_except(channels=4, shape="cpu", size=(101, 37))
+@pytest.mark.parametrize("size", [(1, 1), (3, 19), (101, 37)], ids=str)
 @pytest.mark.parametrize("stage", SETTINGS)
-def test_a_stage_meets_its_definition(cleave, stage, channels):
-    for shape in ("cpu", "gpu"):
-        for size in ((1, 1), (3, 19), (101, 37)):
-            check(cleave, stage, size, channels, shape)
-        for settings in SETTINGS[stage]:
-            check(cleave, stage, (101, 37), channels, shape, settings)
+def test_a_stage_meets_its_definition(cleave, compiled, stage, size, channels, shape):
+    check(cleave, stage, size, channels, shape)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("stage", [stage for stage in SETTINGS if SETTINGS[stage]])
+def test_a_stage_meets_its_definition_with_other_settings(cleave, compiled, stage, channels, shape):
+    for settings in SETTINGS[stage]:
+        check(cleave, stage, (101, 37), channels, shape, settings)
+
+
+@pytest.mark.slow_except(stage="gaussian")
 @pytest.mark.parametrize("stage", SETTINGS)
 def test_a_stage_works_when_copied_out(cleave, stage):
     cleave.run("new", "mine.cl", "--from", stage)
     check(cleave, stage, (45, 23), 4, "cpu", use="mine.cl")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "channels"), [((1999, 71), 1), ((997, 139), 4)])
 def test_tuned_filters_have_no_seams_between_tiles(cleave, size, channels):
     for sigma in (1, 64):
@@ -119,6 +131,7 @@ def test_extremes_of_negative_and_infinite_values(cleave, stage):
     assert_close(render(cleave, stage, values), getattr(definitions, stage)(values))
 
 
+@pytest.mark.slow_except(radius=1)
 @pytest.mark.parametrize("radius", [1, 2, 3])
 def test_a_gpus_median_orders_negative_and_infinite_values_and_keeps_gaps(cleave, radius):
     values = picture_of((45, 23), 1) - 0.5
@@ -129,6 +142,7 @@ def test_a_gpus_median_orders_negative_and_infinite_values_and_keeps_gaps(cleave
     assert_close(render(cleave, "median", values, shape="gpu", radius=radius), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(301, 270), (20000, 1), (1, 3000)])
 def test_equalize_counts_alike_on_a_cpu_and_a_gpu(cleave, size):
     values = picture_of(size, 1) ** 2
@@ -137,6 +151,7 @@ def test_equalize_counts_alike_on_a_cpu_and_a_gpu(cleave, size):
     assert_close(render(cleave, "equalize", values, shape="gpu", bins=4096), on_cpu, 1e-6)
 
 
+@pytest.mark.slow_except(size=(131, 1100))
 @pytest.mark.parametrize("size", [(131, 1100), (300_000, 1), (1, 70_000)])
 def test_reduce_takes_each_pixel_once(cleave, size):
     counts = np.floor(picture_of(size, 1) * 3) + 1  # small whole numbers, so the sum is exact

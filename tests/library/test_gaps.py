@@ -24,6 +24,7 @@ SPREADS = {
 }
 
 
+@pytest.mark.slow_except(stage="gaussian")
 @pytest.mark.parametrize("stage", SPREADS)
 def test_a_missing_value_spreads_as_far_as_the_stage_reaches(cleave, stage):
     values = np.where(SQUARE == 0, np.float32("nan"), picture_of(X.shape[::-1], 1))
@@ -31,6 +32,7 @@ def test_a_missing_value_spreads_as_far_as_the_stage_reaches(cleave, stage):
         assert np.array_equal(np.isnan(render(cleave, stage, values, shape=shape)), SPREADS[stage])
 
 
+@pytest.mark.slow_except(stage="gaussian")
 @pytest.mark.parametrize(
     ("stage", "settings"),
     [
@@ -66,6 +68,7 @@ def test_one_channel_shows_through_a_transparent_picture(cleave):
         assert_close(render(cleave, "blend", grey, top, mode=mode, amount=1), expected, 1e-6)
 
 
+@pytest.mark.slow
 def test_reduce_leaves_hidden_colour_out_unless_all_is_hidden(cleave):
     picture = picture_of((131, 70), 4)
     picture[picture[..., 3] == 0, :3] = 5, -5, 5
