@@ -21,6 +21,7 @@ def write_stage(body, directive="", name="mine"):
     return "mine.cl"
 
 
+@pytest.mark.slow_except(kernel="one_past_the_end", command=["check"])
 @pytest.mark.parametrize("kernel", ["one_past_the_end", "one_before_the_start", "only_when_large"])
 @pytest.mark.parametrize("command", [["check"], ["render", "-o", "out.npy"], ["bench"]], ids=lambda c: c[0])
 def test_a_stray_access(cleave, grid, kernel, command):
@@ -29,6 +30,7 @@ def test_a_stray_access(cleave, grid, kernel, command):
     assert not Path("out.npy").exists()
 
 
+@pytest.mark.slow
 def test_an_endless_loop(cleave, grid):
     assert re.match(
         "accidents.cl:13: error: 'endless' was still running",
@@ -43,11 +45,13 @@ def test_check_tries_the_extremes_and_render_the_values_given(cleave, grid):
     assert "crashed" in cleave.error("render", kernel, *grid, "--set", "skip=9", "-o", "out.npy")
 
 
+@pytest.mark.slow
 def test_a_kernel_for_one_size_runs_at_that_size(cleave):
     values = noise(80, 100)
     assert_close(cleave.render("accidents.cl:one_size", "-i", save("grid.npy", values)), 1 - values)
 
 
+@pytest.mark.slow
 def test_a_loop_that_ends_only_on_wide_pictures(cleave, grid):
     stage = write_stage(
         "volatile int n = 0; for (int i = 0; i < in.width; i += in.width / 100) ++n; return n;"
@@ -55,6 +59,7 @@ def test_a_loop_that_ends_only_on_wide_pictures(cleave, grid):
     assert (cleave.render(stage, *grid) == 100).all()
 
 
+@pytest.mark.slow
 def test_a_kernel_is_tried_before_its_range_is_measured(cleave, grid):
     Path("chain.toml").write_text(
         'format = 1\n[[stage]]\nuse = "accidents.cl:one_past_the_end"\n[[stage]]\nuse = "colormap"\n'
@@ -62,12 +67,14 @@ def test_a_kernel_is_tried_before_its_range_is_measured(cleave, grid):
     assert "'one_past_the_end' crashed" in cleave.error("render", "chain.toml", *grid, "-o", "out.npy")
 
 
+@pytest.mark.slow_except(row="y")
 @pytest.mark.parametrize("row", ["y", "clamp(y, 1, 5)"])
 def test_reading_beyond_the_declared_reach(cleave, grid, row):
     stage = write_stage(f"return value_at(in, x - 4, {row});", "//@ reach = 1")
     assert re.match(r"mine.cl:\d: error: 'mine' .*`reach`", cleave.error("check", stage, *grid))
 
 
+@pytest.mark.slow_except(words={"expected ';'", "never closed"})
 @pytest.mark.parametrize(
     ("body", "line", "words"),
     [
@@ -85,11 +92,13 @@ def test_a_build_error(cleave, grid, body, line, words):
     assert not re.search(r"generated|cleave:kernels|__\d", message)
 
 
+@pytest.mark.slow
 def test_an_error_in_an_included_file(cleave, grid):
     Path("parts/offset.h").write_text("\n#define OFFSET 0\nint broken = ;\n")
     assert cleave.run("check", "gain.cl", *grid, status=1).stderr.startswith("parts/offset.h:3:")
 
 
+@pytest.mark.slow
 def test_warnings_show_on_every_run(cleave, grid):
     stage = write_stage("if (x = 3) return 1.0f; return 0.0f;")
     for command in (
@@ -102,11 +111,13 @@ def test_warnings_show_on_every_run(cleave, grid):
         assert re.match(r"mine.cl:4:\d+: warning: .*assignment", line)
 
 
+@pytest.mark.slow
 def test_a_stage_may_have_the_name_of_a_function_that_it_calls(cleave, grid):
     stage = write_stage("return mix(value_at(in, x, y), 1.0f, 0.5f);", name="mix")
     assert_close(cleave.render(stage, *grid), noise(250, 300) / 2 + 0.5, 1e-6)
 
 
+@pytest.mark.slow_except(advice="`int width`")
 @pytest.mark.parametrize(
     ("arguments", "body", "advice"),
     [
@@ -134,16 +145,19 @@ def test_printing_leaves_the_json_whole(cleave, grid):
     assert json.loads(result.stdout)["files"] == ["out.npy"] and "hello" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_variable_may_be_called_at(cleave, grid):
     stage = write_stage("const int at = x; return value_at(in, at, y);")
     assert_close(cleave.render(stage, *grid), noise(250, 300))
 
 
+@pytest.mark.slow
 def test_errors_name_the_types_that_were_written(cleave, grid):
     Path("mine.cl").write_text("stage Pixel mine(Image in, int x, int y) { Pixel p = in; return p; }")
     assert "float16" not in cleave.run("check", "mine.cl", *grid, status=1).stderr
 
 
+@pytest.mark.slow_except(body="return sin(at(in, x, y) * M_PI);")
 @pytest.mark.parametrize(
     ("channels", "body"),
     [
@@ -163,16 +177,19 @@ def test_code_that_cannot_run_in_lanes_runs_without_them(cleave, channels, body)
     assert_close(cleave.render(*command), cleave.render(*command, "--shape", "gpu-generated"), 1e-5)
 
 
+@pytest.mark.slow
 def test_an_endless_loop_at_the_last_pixel_of_the_real_size(cleave):
     message = cleave.error("render", "heavy.cl:endless_in_a_corner", "--size", "300x200", "-o", "out.npy")
     assert re.search("still running after 4 s at 300x200: look for a loop that cannot end", message)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kernel", "value"), [("slow_when_narrow", 0.5), ("in_groups", 10)])
 def test_slow_code_is_not_called_endless(cleave, kernel, value):
-    assert (cleave.render(f"heavy.cl:{kernel}", "--size", "80x40") == value).all()
+    assert (cleave.on_one_thread().render(f"heavy.cl:{kernel}", "--size", "80x40") == value).all()
 
 
+@pytest.mark.slow
 def test_code_that_is_slow_at_the_real_size_runs_to_its_end(cleave):
     """It must outlast the trial's limit on any processor, so its rounds come from a measurement."""
     work = ["slow.cl:whole", "--size", "60x30"]
@@ -181,6 +198,7 @@ def test_code_that_is_slow_at_the_real_size_runs_to_its_end(cleave):
     assert cleave.render(*work, "--set", f"rounds={rounds}").std() > 0.2
 
 
+@pytest.mark.slow
 def test_code_that_is_slow_only_in_its_last_rows_runs_to_its_end(cleave):
     work = ["heavy.cl:slow_at_the_bottom", "--size", "256x256"]
     [result] = cleave.json("bench", *work, "--set", "rounds=30000", "--frames", 1, "--no-trial")["results"]
@@ -189,11 +207,13 @@ def test_code_that_is_slow_only_in_its_last_rows_runs_to_its_end(cleave):
     assert (picture[:-8] == 0.5).all() and picture[-8:].std() > 0.2
 
 
+@pytest.mark.slow
 def test_slow_code_is_tried_to_its_end(cleave):
     message = cleave.error("render", "heavy.cl:slow_then_astray", "--size", "80x40", "-o", "out.npy")
     assert re.search("'slow_then_astray' crashed .* outside a buffer", message)
 
 
+@pytest.mark.slow
 def test_a_large_private_array_is_no_stray_access(cleave):
     y, x = np.mgrid[:256, :256]
     assert (cleave.render("large_array.cl", "--size", "256x256") == (31 * x + 17 * y) % 1024 + x).all()

@@ -20,6 +20,7 @@ def edit_on(open_window):
     return lambda program: open_window("gain.cl", "-i", "photo.png", "--paused", program=program)
 
 
+@pytest.mark.slow
 def test_saves_and_sliders_do_not_wait_for_the_cpu(cleave, edit_on):
     window = edit_on(gpu_beside_cpu(cleave, f"slow-cpu-ms={A_DAY_MS}"))
     window.expect(PHOTO)
@@ -30,11 +31,13 @@ def test_saves_and_sliders_do_not_wait_for_the_cpu(cleave, edit_on):
     assert window.quit()["frames"] > 0
 
 
+@pytest.mark.slow
 def test_a_command_gives_up_on_a_cpu_that_does_not_answer(cleave):
     program = gpu_beside_cpu(cleave, f"slow-cpu-ms={A_DAY_MS}")
     assert_close(program.render("ramp.cl", "--size", "9x2"), cleave.render("ramp.cl", "--size", "9x2"), 1e-6)
 
 
+@pytest.mark.slow
 def test_after_a_reset_the_mended_kernel_runs(cleave, edit_on):
     window = edit_on(gpu_beside_cpu(cleave, "watchdog-ms=700"))
     window.expect(PHOTO)
@@ -48,6 +51,7 @@ def test_after_a_reset_the_mended_kernel_runs(cleave, edit_on):
     assert "was lost" not in window.messages
 
 
+@pytest.mark.slow_except(kernel="one_past_the_end")
 @pytest.mark.parametrize("kernel", ["one_past_the_end", "one_before_the_start", "only_when_large"])
 def test_a_stray_access_is_a_message_with_no_cpu_device(cleave, kernel):
     grid = save("grid.png", noise_bytes(250, 300, 3))
@@ -57,11 +61,13 @@ def test_a_stray_access_is_a_message_with_no_cpu_device(cleave, kernel):
     assert re.match(rf"accidents.cl:\d+: error: '{kernel}' crashed .* outside a buffer", message)
 
 
+@pytest.mark.slow
 def test_slow_code_is_not_called_endless(cleave):
-    program = gpu_beside_cpu(cleave)
+    program = gpu_beside_cpu(cleave.on_one_thread())
     assert (program.render("heavy.cl:slow_when_narrow", "--size", "80x40") == 0.5).all()
 
 
+@pytest.mark.slow
 def test_check_on_a_gpu_still_finds_a_reach_that_would_fail_on_a_cpu(cleave):
     Path("mine.cl").write_text(
         "//@ format = 1\n//@ reach = 1\n"
@@ -70,6 +76,7 @@ def test_check_on_a_gpu_still_finds_a_reach_that_would_fail_on_a_cpu(cleave):
     assert "`reach`" in gpu_beside_cpu(cleave).run("check", "mine.cl", status=1).stderr
 
 
+@pytest.mark.slow
 def test_an_endless_loop_is_left_to_a_late_watchdog_and_not_launched_again(cleave):
     """Had the trial given up first, it would tell of its own limit."""
     program = under_layer(cleave, "gpu,watchdog-ms=7000")

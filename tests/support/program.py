@@ -37,6 +37,10 @@ class Cleave:
     def with_env(self, **variables):
         return Cleave(self.environment | variables)
 
+    def on_one_thread(self):
+        """A kernel then takes as long with many cores as with few, and leaves the others to other tests."""
+        return self.with_env(POCL_MAX_PTHREAD_COUNT="1", POCL_CPU_MAX_CU_COUNT="1")
+
     def command(self, *arguments):
         return [str(word) for word in (BUILD / "cleave", *arguments)]
 

@@ -9,15 +9,16 @@ float churned(uint index, int rounds) {
 }
 
 // Only a picture as narrow as a trial's miniature is slow, so the real one is soon done.
+// Its rounds outlast the trial's limits when one thread does all the work.
 stage float slow_when_narrow(int x, int y, int width) {
-    return width > 64 ? 0.5f : churned(y * width + x, 1500000);
+    return width > 64 ? 0.5f : churned(y * width + x, 750000);
 }
 
 // The same, for a kernel that cannot be sliced.
 kernel void in_groups(global float* out, int width, int height) {
     const int x = get_group_id(0) * get_local_size(0) + get_local_id(0), y = get_global_id(1);
     if (x >= width || y >= height) return;
-    out[y * width + x] = width > 64 ? (float)get_num_groups(0) : churned(y * width + x, 1500000);
+    out[y * width + x] = width > 64 ? (float)get_num_groups(0) : churned(y * width + x, 750000);
 }
 
 // The miniature is quick, and the real size would take hours.
