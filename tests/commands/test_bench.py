@@ -3,6 +3,7 @@
 import re
 import time
 
+import pytest
 from support.pictures import noise, save
 from support.timings import FIELD_FUSED, FIELD_SPLIT, assert_sane, cuts
 
@@ -39,6 +40,7 @@ def test_a_stage_ends_the_chain(cleave):
     assert cuts(split) == FIELD_SPLIT[:-1]
 
 
+@pytest.mark.slow
 def test_series_is_split_and_fused_too(cleave):
     split, fused = cleave.json("bench", "series", *BRIEF)["results"]
     assert cuts(split)[1:4] == [["cubic"], ["colormap"], ["average"]]

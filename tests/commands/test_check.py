@@ -27,6 +27,7 @@ def pair(first, second):
     return "pair.toml"
 
 
+@pytest.mark.slow_except(pipeline="field")
 @pytest.mark.parametrize("pipeline", ["field", "series"])
 def test_the_built_in_variants_agree(cleave, pipeline):
     report = cleave.json("check", pipeline)
@@ -55,6 +56,7 @@ def test_variants_that_differ_fail(cleave):
     assert "failed" in text.stderr
 
 
+@pytest.mark.slow
 def test_a_lone_stage_is_still_built_and_run(cleave):
     assert cleave.json("check", "flip.cl", *SMALL)["ok"] is True
     assert "broken.cl:6:" in cleave.run("check", "broken.cl", *SMALL, status=1).stderr

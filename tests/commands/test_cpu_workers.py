@@ -72,18 +72,21 @@ def test_workers_share_no_core_and_nothing_else_is_confined(cleave):
     assert others and all(mask == CORES for mask in others)
 
 
+@pytest.mark.slow
 def test_taskset_limits_the_workers_and_their_cores(cleave):
     last = {max(CORES)}
     with recording(cleave, last) as (program, _):
         assert masks_of(program)[0] == [last]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [1, len(CORES) + 1])
 def test_the_users_count_of_workers_stands(cleave, count):
     with recording(cleave.with_env(POCL_MAX_PTHREAD_COUNT=str(count))) as (program, _):
         assert masks_of(program)[0] == [CORES] * count
 
 
+@pytest.mark.slow
 def test_the_users_affinity_stands(cleave):
     with recording(cleave.with_env(POCL_AFFINITY="0")) as (program, _):
         workers, _ = masks_of(program)

@@ -142,6 +142,7 @@ def test_a_chain_from_the_future(cleave):
     assert re.match("chain.toml:1:.*format", cleave.error("check", "chain.toml"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pipeline", ["broken.cl", "chain.toml"])
 def test_a_build_error_begins_with_the_users_file_and_line(cleave, pipeline):
     Path("chain.toml").write_text('format = 1\n[[stage]]\nuse = "flip.cl"\n[[stage]]\nuse = "broken.cl"\n')

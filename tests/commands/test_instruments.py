@@ -28,6 +28,7 @@ def launches(cleave, *arguments):
     return ["+".join(kernel["stages"]) for kernel in cleave.json("source", *arguments)["kernels"]]
 
 
+@pytest.mark.slow_except(fuse="cubic+colormap")
 @pytest.mark.parametrize(
     ("fuse", "expected"),
     [
@@ -119,6 +120,7 @@ def test_a_race_marks_the_variant_that_disagrees_and_exports_csv(cleave):
     assert "DIFFERS at" in cleave.run("race", "rivals.toml", *SMALL).stdout
 
 
+@pytest.mark.slow
 def test_a_wrong_picture_cannot_win_a_race(cleave):
     Path("a.toml").write_text(
         'format = 1\nstage = [{ use = "groups.cl:costly" }, { use = "groups.cl:telltale" }]\n'

@@ -29,6 +29,7 @@ def test_a_range_widens_with_the_simulation(cleave):
     assert_close(cleave.render(simulation("grow", stage("=levels")), "--start", 600), RAMP, 1e-4)
 
 
+@pytest.mark.slow
 def test_a_range_never_narrows_and_depends_only_on_the_step(cleave):
     flaring = simulation("flare", stage("=levels"))
     cleave.run("render", flaring, "--start", 99, "--frames", 3, "-o", "%d.npy")
@@ -37,6 +38,7 @@ def test_a_range_never_narrows_and_depends_only_on_the_step(cleave):
     assert_close(cleave.render(flaring, "--fps", 0.5, "--start", 1), RAMP / 50, 1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "step, start, size",
     [
@@ -60,6 +62,7 @@ def test_the_frames_before_a_blow_up_are_written(cleave):
     assert np.isfinite(load("217.npy")).all() and not Path("230.npy").exists()
 
 
+@pytest.mark.slow
 def test_gaps_in_a_state_are_no_blow_up(cleave):
     assert np.isnan(cleave.render(simulation("patchy"), "--start", 30)).mean() == 24 / 64
 
@@ -79,6 +82,7 @@ def test_an_input_is_the_first_value_of_a_state(cleave):
     assert_close(cleave.render(resumable(), "--start", 2, "-i", save("grid.npy", grid)), grid + 3, 1e-6)
 
 
+@pytest.mark.slow
 def test_it_takes_the_states_format_and_beside_other_states_its_size(cleave):
     grey = np.repeat(noise_bytes(4, 4, 1), 3, axis=2)
     assert_close(cleave.render(resumable(), "-i", save("grey.png", grey)), grey[..., 0] / 255 + 1, 1e-5)
@@ -90,5 +94,6 @@ def test_it_takes_the_states_format_and_beside_other_states_its_size(cleave):
     )
 
 
+@pytest.mark.slow
 def test_a_state_is_written_to_a_tiff_as_floats(cleave):
     assert_close(cleave.render(counter(), "--start", 9, to="o.tif"), np.full((4, 4), 10))

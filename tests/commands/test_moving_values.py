@@ -17,12 +17,14 @@ params = { add.amount = 7 }
 """
 
 
+@pytest.mark.slow_except(frame=40)
 @pytest.mark.parametrize(("frame", "value"), [(0, 2), (40, 3), (60, 4), (120, 6), (240, 2), (864_120, 6)])
 def test_a_swing_goes_there_and_back(cleave, frame, value):
     result = cleave.render(chain(LEVEL), "--set", "value=2..6/4s", "--start", frame)
     assert result.item() == pytest.approx(value, abs=1e-5)
 
 
+@pytest.mark.slow_except(pipeline="gaussian", shape="cpu")
 @pytest.mark.parametrize("shape", ["cpu", "cpu-generated", "gpu"])
 @pytest.mark.parametrize(
     ("pipeline", "name", "ends"),
@@ -35,6 +37,7 @@ def test_a_swing_that_sets_a_reach_gives_each_values_own_picture(cleave, pipelin
         assert_close(swung, cleave.render(*options, "--set", f"{name}={end}"), 1e-6)
 
 
+@pytest.mark.slow
 def test_colours_and_limits_swing(cleave):
     colour = cleave.render("solid.cl", "--size", "1x1", "--set", "colour=#ff0000..#0000ff/4s", "--start", 60)
     assert_close(colour[0, 0], np.array([0.5, 0, 0.5, 1]), 1e-6)

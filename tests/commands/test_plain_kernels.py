@@ -24,6 +24,7 @@ def ffmpeg(cleave, inputs, graph):
     return [load(f"ffmpeg{frame:04}.png") for frame in range(FRAMES)]
 
 
+@pytest.mark.slow_except(kernel="fade")
 @pytest.mark.parametrize(
     ("kernel", "shapes", "size"),
     [
@@ -74,6 +75,7 @@ def test_pixels_that_a_kernel_skips_are_zero(cleave):
     assert_close(picture, np.vstack([grid[:1], np.zeros((4, 7))]))
 
 
+@pytest.mark.slow
 def test_plain_kernels_and_pixel_stages_share_a_chain(cleave):
     uses = ["flip.cl", "textbook.cl:scale", "ffmpeg.cl:fade", "flip.cl"]
     stages = "".join(f'[[stage]]\nname = "s{i}"\nuse = "{use}"\n' for i, use in enumerate(uses))

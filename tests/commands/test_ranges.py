@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 from support.oracles import assert_coloured, box_mean
 from support.pictures import load, noise, save
 
@@ -45,6 +46,7 @@ def test_cubics_overshoot_does_not_widen_it(cleave):
     assert_coloured(cleave.render(*command, "--stage", "colormap"), values, 0, 1)
 
 
+@pytest.mark.slow
 def test_it_is_measured_after_average(cleave):
     grid = noise(30, 40)
     means = box_mean(grid, 1)
@@ -53,6 +55,7 @@ def test_it_is_measured_after_average(cleave):
     assert_coloured(picture, means, means.min(), means.max())
 
 
+@pytest.mark.slow
 def test_an_animation_holds_one_range_even_if_it_starts_flat(cleave):
     command = [chain("swell.cl", "colormap"), "--size", "300x2", "--fps", 4]
     cleave.run("render", *command, "--frames", 3, "-o", "%04d.npy")

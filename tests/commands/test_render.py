@@ -10,6 +10,7 @@ from support.pictures import assert_close, difference, load, noise, noise_bytes,
 SMALL = ["--size", "64x36"]
 
 
+@pytest.mark.slow_except(input_shape=(10, 40))
 @pytest.mark.parametrize(
     ("pipeline", "input_shape", "size"),
     [
@@ -29,6 +30,7 @@ def test_default_size(cleave, pipeline, input_shape, size):
     assert list(load("out.npy").shape[1::-1]) == size
 
 
+@pytest.mark.slow_except(pipeline="field")
 @pytest.mark.parametrize("pipeline", ["field", "series", "image", "average"])
 @pytest.mark.parametrize(("width", "height"), [(1, 1), (37, 101)])
 def test_size_is_exact(cleave, pipeline, width, height):
@@ -58,6 +60,7 @@ def test_settings_repeat_with_or_without_the_stage(cleave):
     assert_close(short[..., 0], short[..., 2])
 
 
+@pytest.mark.slow_except(frame=23)
 @pytest.mark.parametrize(
     ("options", "seconds", "frame"),
     [
@@ -81,6 +84,7 @@ def test_a_numbered_name_takes_every_frame(cleave):
     assert [load(name)[0, 0, :2].tolist() for name in names] == [[2.25, 9], [2.5, 10], [2.75, 11]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pipeline", ["field", "series"])
 def test_the_default_animations_move_and_repeat(cleave, pipeline):
     later = cleave.render(pipeline, *SMALL, "--start", 120)

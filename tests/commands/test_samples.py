@@ -6,6 +6,7 @@ from support import oracles
 from support.pictures import assert_close, load
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["grids/topobathy.topo.npy", "photos/chelsea.png"])
 def test_field_stage_by_stage(cleave, sample, name):
     source = load(sample(name))

@@ -65,6 +65,7 @@ def test_a_chain_that_plots_need_not_ask_for_a_series(cleave):
     assert drawn.bend() < 1 and drawn.rows[0] > drawn.rows[-1] + 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", ["cpu", "gpu"])
 def test_one_spike_in_a_million_samples_reaches_its_full_height(cleave, shape):
     samples = np.zeros(1_000_000, np.float32)
@@ -84,6 +85,7 @@ def test_a_gap_breaks_the_line_and_a_lone_sample_shows(cleave):
     assert ends == pytest.approx(np.array([[0, 0.2], [0.5, 0.5], [0.8, 1]]), abs=0.03)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", [100, 5000])
 def test_plot_fits_a_row_of_any_length_to_its_own_size(cleave, length):
     table("stage float ramp(int x) { return x; }", "ramp.cl")
@@ -96,6 +98,7 @@ def test_plot_fits_a_row_of_any_length_to_its_own_size(cleave, length):
     assert len(drawn.columns) > 0.95 * drawn.area.shape[1]
 
 
+@pytest.mark.slow
 def test_labels_follow_the_limits_the_names_and_the_files_units(cleave):
     whole = plot(cleave, table("x,y\n0,0\n1,30\n2,100\n"))
     limited = plot(cleave, table("x,µg\n0,7\n1,8\n5,9\n"), "--set", "bottom=0", "--set", "top=100")
@@ -111,6 +114,7 @@ def test_labels_follow_the_limits_the_names_and_the_files_units(cleave):
     assert shifted.rows == pytest.approx(plain.rows, abs=1)
 
 
+@pytest.mark.slow
 def test_labels_grow_with_the_picture_and_step_aside(cleave):
     def margin(size, *options):
         picture = cleave.render("series", "-i", table("1\n5\n3\n"), "--size", size, *WHITE, *options)

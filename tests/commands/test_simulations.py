@@ -22,6 +22,7 @@ def spread(values, times):
     return values
 
 
+@pytest.mark.slow_except(function="spread", shape="cpu")
 @pytest.mark.parametrize("shape", ["cpu", "gpu"])
 @pytest.mark.parametrize("function", ["spread", "spread_plain", "spread_twofold"])
 def test_a_repeated_step_takes_each_result_on(cleave, function, shape):
@@ -30,6 +31,7 @@ def test_a_repeated_step_takes_each_result_on(cleave, function, shape):
         assert_close(cleave.render(path, "--frames", 3, "--shape", shape), spread(SEED, 3 * repeat), 1e-5)
 
 
+@pytest.mark.slow
 def test_a_repeat_carries_only_its_first_input_and_spoils_no_other_reader(cleave):
     path = chain(
         START,
@@ -39,6 +41,7 @@ def test_a_repeat_carries_only_its_first_input_and_spoils_no_other_reader(cleave
     assert_close(cleave.render(path), 6 * SEED)
 
 
+@pytest.mark.slow
 def test_a_kernel_on_images_can_repeat_and_be_a_state(cleave):
     picture = save("in.npy", noise(5, 7, 4))
     path = chain(stage("=copy", next="flip"), stage("flip.cl", "flip", repeat=3))
@@ -52,6 +55,7 @@ def test_turns_are_counted_from_zero(cleave):
     assert (cleave.render(path) == 0 + 1 + 2 + 3 + 4).all()
 
 
+@pytest.mark.slow_except(options=["--fps", 24, "--start", 24])
 @pytest.mark.parametrize(
     ("rate", "options", "steps"),
     [
@@ -69,6 +73,7 @@ def test_steps_follow_time_and_not_frames(cleave, rate, options, steps):
     assert (cleave.render(counter(rate=rate), *options) == steps).all()
 
 
+@pytest.mark.slow
 def test_a_step_has_its_own_time_and_number(cleave):
     path = chain(
         stage("solid.cl", "solid", size=[1, 1], next="clocks"),
@@ -83,6 +88,7 @@ def test_a_step_has_its_own_time_and_number(cleave):
     assert_close(cleave.render(path, *options)[0, 0], np.array([1.125, 9, 0.05, 23]), 1e-6)
 
 
+@pytest.mark.slow
 def test_states_change_at_once(cleave):
     path = chain(
         stage("level", "older", size=[1, 1], next="newer"),
@@ -101,6 +107,7 @@ def test_a_state_that_is_its_own_next_keeps_its_first_value(cleave):
     assert cleave.render(path, "--start", 30).item() == 3
 
 
+@pytest.mark.slow
 def test_the_middle_of_a_step_can_be_shown_or_bypassed(cleave):
     stages = [
         stage("level", size=[1, 1], next="last"),
@@ -112,6 +119,7 @@ def test_the_middle_of_a_step_can_be_shown_or_bypassed(cleave):
     assert cleave.render(chain(*stages), "--frames", 3).item() == 30
 
 
+@pytest.mark.slow
 def test_every_frame_of_a_clip_takes_one_step(cleave):
     path = counter(stage("=levels", params={"min": 0, "max": 5}), size=(64, 48))
     cleave.run("render", path, "--frames", 4, "-o", "clip.mkv")
@@ -137,6 +145,7 @@ def test_an_automatic_range_is_measured_over_the_first_second(cleave):
     assert_close(cleave.render(path, "--frames", 11), np.full((4, 4), (11 - 1) / (54 - 1)), 1e-6)
 
 
+@pytest.mark.slow_except(shape="cpu")
 @pytest.mark.parametrize("shape", ["cpu", "gpu"])
 def test_atomics_count_into_a_picture(cleave, shape):
     stages = [START, stage("tally", size=[5, 1], work_size=["input_width", "input_height"])]
@@ -145,6 +154,7 @@ def test_atomics_count_into_a_picture(cleave, shape):
     assert_close(cleave.render(chain(*stages, stage("negated"), stage("add")), "--shape", shape), 1 - counts)
 
 
+@pytest.mark.slow_except(shape=(131, 70))
 @pytest.mark.parametrize("shape", [(1, 1), (131, 70), (3, 4500), (65, 129, 4)])
 def test_reductions(cleave, shape):
     values = noise(*shape, low=-1, high=2)
@@ -203,6 +213,7 @@ def test_mistakes_are_named(cleave, stages, keys, words):
     assert words in cleave.error("render", path, "-o", "out.npy")
 
 
+@pytest.mark.slow
 def test_the_manuals_example_spreads_heat(cleave):
     manual = (ROOT / "docs" / "simulations.md").read_text()
     Path("heat.toml").write_text(re.search(r"```toml\n(.*?)```", manual, re.S)[1])

@@ -12,6 +12,7 @@ def slices(cleave, function):
     return result["kernels"][0]["slices"]
 
 
+@pytest.mark.slow_except(shape="cpu")
 @pytest.mark.parametrize("shape", ["cpu", "gpu"])
 def test_slices_change_no_pixel(cleave, shape):
     quick = ["--size", "100x521", "--set", "rounds=300", "--shape", shape]
@@ -21,6 +22,7 @@ def test_slices_change_no_pixel(cleave, shape):
         assert_close(cleave.render(f"slow.cl:{function}", *quick), whole)
 
 
+@pytest.mark.slow
 def test_only_what_allows_it_is_sliced(cleave):
     assert slices(cleave, "whole") == 1
     assert min(slices(cleave, function) for function in ("pixels", "sliced", "in_a_row")) > 1

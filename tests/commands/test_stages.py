@@ -9,6 +9,7 @@ from support.pictures import assert_close, noise, noise_bytes, save
 VARIANTS = ["split", "fused"]
 
 
+@pytest.mark.slow_except(width={150, 17})
 @pytest.mark.parametrize(
     ("width", "height"), [(244, 188), (150, 111), (61, 47), (40, 31), (17, 13), (25, 99)]
 )
@@ -74,6 +75,7 @@ def test_field_takes_a_pictures_luminance(cleave):
     assert_close(actual, oracles.luminance(picture), 1e-5)
 
 
+@pytest.mark.slow_except(variant="split")
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_series_colours_blends_and_draws(cleave, variant):
     series = noise(23, low=10, high=30)

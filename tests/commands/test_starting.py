@@ -9,6 +9,7 @@ from support.pictures import assert_close, difference, load, noise_bytes, save
 from support.program import ROOT
 
 
+@pytest.mark.slow_except(arguments=["my filter.cl"])
 @pytest.mark.parametrize(
     "arguments",
     [

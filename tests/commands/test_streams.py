@@ -33,6 +33,7 @@ def no_messages(request):
         }[request.param]
 
 
+@pytest.mark.slow
 def test_results_and_statuses_are_as_ever(cleave, no_messages):
     Path("noisy.cl").write_text(NOISY)
     cleave.run("render", "noisy.cl", "--size", "1x1", "-o", "out.npy", **no_messages)

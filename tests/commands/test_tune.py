@@ -40,6 +40,7 @@ def released(cleave):
     return path
 
 
+@pytest.mark.slow
 def test_the_winner_is_used_later_until_the_code_changes(cleave):
     Path("chain.toml").write_text(WASTEFUL)
     report = cleave.json("tune", "chain.toml", "--seconds", 10, *SMALL)
@@ -53,6 +54,7 @@ def test_the_winner_is_used_later_until_the_code_changes(cleave):
     assert cuts(cleave, "chain.toml") == ("wasteful", ["costly+average"])
 
 
+@pytest.mark.slow
 def test_what_changes_the_picture_is_rejected(cleave):
     """A CPU's shape trusts the false reach, and so reads past the end of each row."""
     Path("next.cl").write_text(
@@ -64,6 +66,7 @@ def test_what_changes_the_picture_is_rejected(cleave):
     assert (cleave.render(*job) == cleave.render(*job, "--untuned")).all()
 
 
+@pytest.mark.slow
 def test_a_declared_group_is_kept_by_the_tuner_and_from_a_released_result(cleave):
     Path("count.cl").write_text(COUNT)
     report = cleave.json(
@@ -92,6 +95,7 @@ def test_later_runs_say_so_and_a_named_variant_keeps_its_cuts(cleave, released):
     assert "has no tuned variant" in cleave.error("source", "field", "--variant", "tuned")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [
@@ -109,6 +113,7 @@ def test_a_result_that_does_not_fit_is_passed_over(cleave, released, change):
     assert cuts(cleave, "field")[0] == "split"
 
 
+@pytest.mark.slow
 def test_a_result_that_is_cut_short_is_passed_over(cleave, released):
     released.write_text(released.read_text()[:50])
     assert cuts(cleave, "field")[0] == "split"

@@ -39,6 +39,7 @@ def test_an_array_of_colours_from_0_to_255_is_stretched_too(cleave):
     assert_close(picture[..., :3], 255 * stretched(colours), 0.51)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "grid, stages", [(noise(16, 16), ["=unsharp"]), (HEIGHTS, ["=threshold", "=unsharp"])]
 )
@@ -49,6 +50,7 @@ def test_tones_that_overshoot_are_clamped(cleave, grid, stages):
     assert_close(cleave.render(*command, to="o.png"), to_bytes(values))
 
 
+@pytest.mark.slow
 def test_threshold_dither_and_bloom_follow_a_grids_range(cleave):
     heights = save("heights.npy", HEIGHTS - 2000)
     tones = save("tones.npy", stretched(HEIGHTS))
@@ -96,6 +98,7 @@ def test_frames_that_need_no_range_are_not_read(cleave, flash):
     cleave.run(*command, "--set", "min=0", "--set", "max=1")
 
 
+@pytest.mark.slow_except(offset=1e9)
 @pytest.mark.parametrize("offset, scale", [(1e9, 1), (0, 6e38), (0, 1e200), (0, 1e-60)])
 def test_numbers_that_floats_cannot_hold_give_the_right_picture(cleave, offset, scale):
     plain = np.round(noise(16, 16, low=-0.5, high=0.5).astype(float), 3)

@@ -14,6 +14,7 @@ def layers(cleave, shape="cpu", size="160x90", frames=1, **values):
     return np.split(cleave.render(*demo("attractor"), *options, *settings).astype(float), 2)
 
 
+@pytest.mark.slow_except(shape="cpu", size="33x7")
 @both_shapes
 @pytest.mark.parametrize(("size", "count"), [("640x360", 3_000_017), ("33x7", 100_003)])
 def test_every_particle_is_counted_once(cleave, shape, size, count):
@@ -24,12 +25,14 @@ def test_every_particle_is_counted_once(cleave, shape, size, count):
     assert counts.round().sum() == count
 
 
+@pytest.mark.slow
 @both_shapes
 def test_the_picture_keeps_its_particles_while_the_shape_is_bent(cleave, shape):
     density, _ = layers(cleave, shape, frames=200, count=5000, speed=10, button=1, motion="0.3,-0.2")
     assert density.mean() == pytest.approx(1, abs=1e-5)
 
 
+@pytest.mark.slow
 @both_shapes
 def test_the_density_is_that_of_the_map_in_double_precision(cleave, shape):
     (a, b, c, d), (e, f), hops, count = (1.5, -1.9, 2.2, 1.7), (1.3, -0.8), 8, 1_000_000
@@ -52,6 +55,7 @@ def test_the_density_is_that_of_the_map_in_double_precision(cleave, shape):
     assert misplaced < 0.025  # most of that is chance
 
 
+@pytest.mark.slow
 def test_dragging_bends_the_shape(cleave):
     alone, hovering, dragged = (
         layers(cleave, frames=30, count=20_000, motion="0.5,0", button=button)[0] for button in (0, 0, 1)

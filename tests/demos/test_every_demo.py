@@ -11,6 +11,7 @@ SMALL = ["--size", "160x90"]
 pytestmark = pytest.mark.parametrize("name", NAMES)
 
 
+@pytest.mark.slow_except(name="attractor")
 def test_presets_are_opaque_and_differ(cleave, name):
     presets = cleave.json("list", demo(name)[0])["presets"]
     pictures = [cleave.render(*demo(name), *SMALL, "--preset", preset, "--frames", 20) for preset in presets]
@@ -22,12 +23,14 @@ def test_presets_are_opaque_and_differ(cleave, name):
         assert all(difference(picture, other) > 0.05 for other in pictures[:index])
 
 
+@pytest.mark.slow_except(name="attractor")
 def test_a_render_repeats_exactly_at_any_frame_rate(cleave, name):
     once = cleave.render(*demo(name), *SMALL, "--frames", 13)
     assert_close(cleave.render(*demo(name), *SMALL, "--fps", 10, "--start", 2), once)
     assert difference(cleave.render(*demo(name), *SMALL), once) > 0
 
 
+@pytest.mark.slow_except(name="reaction")
 def test_a_copy_is_a_users_own_chain_and_passes_its_trial(cleave, name):
     cleave.run("new", "mine.toml", "--from", name)
     result = cleave.run("render", "mine.toml", "--size", "33x7", "--frames", 2, "-o", "mine.npy")
@@ -40,6 +43,7 @@ def test_a_copy_is_a_users_own_chain_and_passes_its_trial(cleave, name):
     assert (kernel.read_text(), Path("other.toml").exists()) == ("// mine", False)
 
 
+@pytest.mark.slow_except(name="nbody")
 def test_bench_gives_its_own_unit(cleave, name):
     [work] = cleave.json("bench", *demo(name), *SMALL, "--frames", 2)["results"][0]["work"]
     assert work["unit"] in {"cells", "pairs", "particles", "samples"}

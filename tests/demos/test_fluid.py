@@ -30,6 +30,7 @@ def taylor_green(u, speed):
     return speed * np.sin(kx * x) * np.cos(ky * y), kx**2 + ky**2
 
 
+@pytest.mark.slow_except(field="cpu")
 def test_taylor_green_vortices_decay_at_the_exact_rate(field):
     u = field("u", 60, **BARE, vortices=0.1, viscosity=0.0005)
     assert u.shape == (ROWS, 257)
@@ -39,6 +40,7 @@ def test_taylor_green_vortices_decay_at_the_exact_rate(field):
     assert np.abs(u - left * start).max() < 0.001 * 0.1
 
 
+@pytest.mark.slow
 def test_without_viscosity_fast_vortices_keep_their_speed_and_their_dye(field):
     values = BARE | {"vortices": 0.5, "rows": 64, "detail": 4}
     u = field("u", 60, **values)
@@ -49,6 +51,7 @@ def test_without_viscosity_fast_vortices_keep_their_speed_and_their_dye(field):
     assert np.linalg.norm(last - first) < 0.02 * np.linalg.norm(first)
 
 
+@pytest.mark.slow
 def test_projection_leaves_no_divergence(field):
     """With jets, discs and wind, on a grid that the solver's tiles do not fit."""
     before, u, v = (field(stage, 12, rows=150, detail=2, wind=0.2) for stage in ("divergence", "u", "v"))
@@ -56,6 +59,7 @@ def test_projection_leaves_no_divergence(field):
     assert np.abs(np.diff(u, axis=1) + np.diff(v, axis=0)).max() < 1e-5
 
 
+@pytest.mark.slow
 def test_the_wind_goes_round_a_disc(field):
     u = field("u", 40, "--preset", "tunnel", discs=1, radius=0.1, wind=0.4, rows=64)
     x, y = np.arange(u.shape[1]) / 64, (np.arange(64)[:, None] + 0.5) / 64
@@ -65,12 +69,14 @@ def test_the_wind_goes_round_a_disc(field):
     assert u.mean(axis=0) == pytest.approx(0.4, abs=1e-4)
 
 
+@pytest.mark.slow
 @one_shape
 def test_hot_dye_rises(field):
     heat = field("dye", 120, **BARE | {"layout": "plumes"}, force=0, vortices=0, buoyancy=2, rows=64)[..., 3]
     assert heat[: heat.shape[0] * 3 // 4].max() > 0.1
 
 
+@pytest.mark.slow
 @one_shape
 def test_the_pointer_stirs_and_pours(field):
     values = BARE | {"vortices": 0, "rows": 64, "pointer": "0.25,0.5", "motion": "0.3,0", "button": 1}

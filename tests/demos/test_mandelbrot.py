@@ -50,6 +50,7 @@ def errors_in_pixels(actual, expected):
     return abs(actual - expected)[smooth] / steepness[smooth]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("c", "inside"),
     [
@@ -68,22 +69,26 @@ def test_known_points(cleave, shape, c, inside):
     assert (time.item() == -1) == inside
 
 
+@pytest.mark.slow
 def test_the_neck_gives_pi(cleave, shape):
     """Boll's observation: -3/4 + εi takes π/ε iterations to escape."""
     time = still(cleave, shape, -0.75 + 0.001j, 1e-6, "1x1", iterations=4000)
     assert time.item() * 0.001 == pytest.approx(np.pi, abs=0.006)
 
 
+@pytest.mark.slow
 def test_area(cleave, shape):
     times = still(cleave, shape, -0.75 + 0.003j, 2.6, "601x601", iterations=20000)
     assert (times == -1).mean() * 2.6**2 == pytest.approx(AREA, abs=0.003)
 
 
+@pytest.mark.slow
 def test_the_bulb_test_changes_nothing(cleave, shape):
     with_it, without = (still(cleave, shape, -0.65 + 0j, 2.6, "203x151", shortcuts=s) for s in ("on", "off"))
     assert ((with_it == -1) != (without == -1)).sum() <= 10  # of 30,653, all on the edge
 
 
+@pytest.mark.slow
 def test_smooth_times_of_the_whole_set(cleave, shape):
     expected = escape_times(0, -0.5 + 0.25j + 2.5 * places(131, 75), 300)
     times = still(cleave, shape, -0.5 + 0.25j, 2.5, "131x75")
@@ -112,15 +117,18 @@ def deepest(cleave, shape, place, depth, **values):
     return errors_in_pixels(render(cleave, shape, "escape", "128x72", values), expected)
 
 
+@pytest.mark.slow_except(shape="cpu", place="seahorses")
 @pytest.mark.parametrize(("place", "depth"), [("needle", 5), *((place, 10) for place in PLACES)])
 def test_deep_views_match_double_precision(cleave, shape, place, depth):
     assert np.percentile(deepest(cleave, shape, place, depth), 95) < 0.02
 
 
+@pytest.mark.slow
 def test_plain_floats_would_not(cleave, shape):
     assert np.median(deepest(cleave, shape, "seahorses", 7, shortcuts="off")) > 1
 
 
+@pytest.mark.slow
 def test_a_button_shows_a_julia_set(cleave, shape):
     values = {"series.button": 1, "pointer": "0.45,0.4"}
     expected = escape_times(2.4 * places(128, 72), -0.79 + 0.22j, 300)
@@ -128,6 +136,7 @@ def test_a_button_shows_a_julia_set(cleave, shape):
     assert np.percentile(errors_in_pixels(times, expected), 95) < 0.02
 
 
+@pytest.mark.slow
 def test_trips_follow_one_another(cleave, shape):
     arguments = ("--shape", shape, "--stage", "clock", "--set", "seconds=8", "--set", "phase=0.5")
     clock = cleave.render(*demo("mandelbrot"), *arguments, "--fps", 1, "--start", 14)

@@ -34,6 +34,7 @@ def energy(place, mass, velocity):
     return potential + 0.5 * mass @ (velocity**2).sum(-1)
 
 
+@pytest.mark.slow_except(shape="cpu", count=333)
 @both_shapes
 @pytest.mark.parametrize("count", [3, 333])
 def test_every_body_pulls_on_every_other(cleave, shape, count):
@@ -46,6 +47,7 @@ def test_every_body_pulls_on_every_other(cleave, shape, count):
     assert error < 1e-4
 
 
+@pytest.mark.slow
 @both_shapes
 def test_two_bodies_follow_keplers_ellipse(cleave, shape):
     miss, ratio = 2.0, 0.5
@@ -63,6 +65,7 @@ def test_two_bodies_follow_keplers_ellipse(cleave, shape):
     assert error < 5e-4
 
 
+@pytest.mark.slow
 @both_shapes
 def test_a_collision_keeps_energy_and_momentum(cleave, shape):
     place, mass, velocity, _ = history(cleave, 28, shape, count=300)
@@ -75,6 +78,7 @@ def test_a_collision_keeps_energy_and_momentum(cleave, shape):
     assert np.abs(spin - spin[0]).max() < 5e-5 * np.linalg.norm(spin[0])
 
 
+@pytest.mark.slow
 def test_a_galaxy_starts_in_balance(cleave):
     place = history(cleave, 3, count=2048, miss=APART)[0]
     radii = np.linalg.norm(place[:, 2::2] - place[:, :1], axis=-1)
@@ -82,6 +86,7 @@ def test_a_galaxy_starts_in_balance(cleave):
     assert np.abs(quartiles / quartiles[:, :1] - 1).max() < 0.15
 
 
+@pytest.mark.slow
 def test_new_galaxies_follow_the_old(cleave):
     place, _, _, age = history(cleave, 6, count=64, lifetime=11.9, speed=4)
     apart = np.linalg.norm(place[:, 1] - place[:, 0], axis=-1)
@@ -91,6 +96,7 @@ def test_new_galaxies_follow_the_old(cleave):
     assert np.abs(place[6] - place[3]).max() > 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("button", "sign"), [(1, 1), (2, -1)])
 def test_the_pointer_pulls_and_pushes(cleave, button, sign):
     alone = history(cleave, 1, count=2, elevation=90)[2]

@@ -35,6 +35,7 @@ def patches(picture, side):
     return picture.reshape(height // side, side, width // side, side, 3).mean((1, 3))
 
 
+@pytest.mark.slow_except(shape="cpu", scene="room")
 @pytest.mark.parametrize("scene", ["sunset", "room", "night", "studio"])
 def test_white_furnace(cleave, shape, scene):
     """Where everything gives off as much as it absorbs, the light is 1, whatever its colour or finish."""
@@ -43,6 +44,7 @@ def test_white_furnace(cleave, shape, scene):
     assert abs(patches(picture, 6) - 1).max() < 0.02
 
 
+@pytest.mark.slow
 def test_the_furnace_shows_lost_light(cleave, shape):
     assert light(cleave, shape, "48x24", furnace="on", bounces=2, paths=BLOCK * 16).mean() < 0.97
 
@@ -56,6 +58,7 @@ def noise(cleave, shape, samples, even):
     return np.sqrt(np.mean((a - b) ** 2) / 2)
 
 
+@pytest.mark.slow
 def test_error_falls_as_the_root_of_the_samples(cleave, shape):
     samples = [64, 256, 1024]
     errors = [noise(cleave, shape, count, "off") for count in samples]
@@ -138,6 +141,7 @@ def plain_paths(table, width, height, samples):
     return total.reshape(height, width, samples, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["room", "night"])
 def test_light_matches_a_plain_tracer(cleave, shape, scene):
     """The furnace cannot see light that is sent the wrong way. This can."""
@@ -149,10 +153,12 @@ def test_light_matches_a_plain_tracer(cleave, shape, scene):
     assert (abs(patches(picture, 2) - expected) < 4.5 * spread + 0.002).all()
 
 
+@pytest.mark.slow
 def test_the_first_step_leaves_no_holes(cleave, shape):
     assert render(cleave, shape, "sum", "50x7", paths=1)[..., 3].min() > 0.5
 
 
+@pytest.mark.slow
 def test_every_pixel_gets_an_equal_share(cleave, shape):
     def weight(steps):
         return render(cleave, shape, "sum", "50x7", steps=steps, hold=0)[..., 3]
@@ -160,6 +166,7 @@ def test_every_pixel_gets_an_equal_share(cleave, shape):
     assert weight(90) - weight(45) == pytest.approx(10, abs=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("button", [1, 2])
 def test_a_drag_moves_the_camera_or_the_lamp_and_forgets_old_light(cleave, shape, button):
     drag = {"steps": 60, "button": button, "motion": "0.1,0"}
@@ -169,12 +176,14 @@ def test_a_drag_moves_the_camera_or_the_lamp_and_forgets_old_light(cleave, shape
     assert render(cleave, shape, "sum", "48x24", **drag)[..., 3].max() < 5
 
 
+@pytest.mark.slow
 def test_the_camera_moves_on_and_comes_to_rest(cleave, shape):
     first, second = (render(cleave, shape, "scene", "48x24", steps=steps, hold=1) for steps in (20, 100))
     assert abs(first[CAMERA, :3] - second[CAMERA, :3]).max() > 1
     assert 15 < second[MEMORY, 0] < 30
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", ["sunset", "room", "night", "studio"])
 def test_no_spheres_overlap(cleave, shape, scene):
     """The search for the nearest relies on it."""

@@ -39,6 +39,7 @@ def reference(u, v, feed, kill, duration):
     return u, v
 
 
+@pytest.mark.slow_except(dish="cpu", feed=0.03)
 @pytest.mark.parametrize(("feed", "kill"), [(0.0545, 0.062), (0.03, 0.06)])
 def test_the_pattern_follows_the_reference(dish, feed, kill):
     values = {"feed": feed, "kill": kill, "tide": 0, "strays": 0, "density": 1, "pace": 10}
@@ -51,11 +52,13 @@ def test_the_pattern_follows_the_reference(dish, feed, kill):
     assert np.abs(np.subtract(last, expected)).max() < 1e-4
 
 
+@pytest.mark.slow
 def test_stray_seeds_bring_an_empty_dish_to_life(dish):
     assert dish(60, density=0, strays=0)[1].max() < 1e-6
     assert (dish(60, density=0, strays=600)[1] > 0.2).mean() > 0.01
 
 
+@pytest.mark.slow
 def test_the_pointer_sows_and_wipes(dish):
     _, v = dish(3, density=0, strays=0, pointer="0.25,0.75", button=1)
     centre = (np.indices(v.shape) + 0.5).reshape(2, -1) @ v.ravel() / v.sum() / v.shape

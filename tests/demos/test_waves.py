@@ -27,6 +27,7 @@ def rising_zeros(x, h):
     return x[i] - h[i] * (x[i + 1] - x[i]) / (h[i + 1] - h[i])
 
 
+@pytest.mark.slow
 def test_crests_travel_at_the_speed_that_is_set(field):
     speed = 0.22
     steps, later = round(60 * 0.7 / speed), round(60 * 0.25 / speed)
@@ -42,6 +43,7 @@ def test_crests_travel_at_the_speed_that_is_set(field):
     assert travelled * 60 / later == pytest.approx(speed, rel=0.015)
 
 
+@pytest.mark.slow_except(field="cpu")
 def test_two_slits_make_youngs_fringes(field):
     wavelength, spacing = 0.08, 0.3
     values = {"wavelength": wavelength, "spacing": spacing, "slit_width": 0.03, "speed": 0.26}
@@ -63,6 +65,7 @@ def test_two_slits_make_youngs_fringes(field):
     assert np.mean(np.divide(measured, expected), axis=0) == pytest.approx(1, abs=0.03)
 
 
+@pytest.mark.slow
 def test_the_beach_takes_waves_in(field):
     """A reflection would stand against the dipper's waves, and ripple their smooth 1 / sqrt(r)."""
     values = {"obstacle": "none", "maker": "none", "button": 1, "speed": 0.26, "wavelength": 0.08}
@@ -72,6 +75,7 @@ def test_the_beach_takes_waves_in(field):
     assert level.std() < 0.03 * level.mean()
 
 
+@pytest.mark.slow
 def test_waves_are_shorter_over_the_lens(field):
     h, x, _ = field("heights", 260, obstacle="lens", speed=0.26, wavelength=0.1)
     over = np.abs(x - 0.4 * x[0]) < 0.13

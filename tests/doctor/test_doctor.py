@@ -22,6 +22,7 @@ def named(checks, outcome):
     return {name for name, check in checks.items() if check["outcome"] == outcome}
 
 
+@pytest.mark.slow
 def test_every_check_passes_on_a_gpu_that_shares(cleave, display):
     checks = checks_of(gpu_beside_cpu(cleave).with_env(**display))
     assert named(checks, "passed") == set(checks) > {f"speed of {demo}" for demo in DEMOS}
@@ -42,6 +43,7 @@ def test_what_is_not_offered_is_skipped_and_the_report_names_nobody(cleave):
 
 
 # They run on the imitated GPU, whose kernels the first test has built.
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mode", "failures"),
     [
@@ -56,6 +58,7 @@ def test_a_spoilt_way_back_fails_its_own_checks(cleave, mode, failures):
     assert named(checks_of(under_layer(cleave, f"gpu,{mode}"), "--quick", status=1), "failed") == failures
 
 
+@pytest.mark.slow
 def test_spoilt_launches_fail_every_check_of_kernels(cleave):
     failed = named(checks_of(under_layer(cleave, "gpu,spoil-launches"), "--quick", status=1), "failed")
     assert failed >= {
@@ -67,6 +70,7 @@ def test_spoilt_launches_fail_every_check_of_kernels(cleave):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mode", "words"), [("crash", "it crashed: Aborted\ndriver: cannot open <path>"), ("hang", "it hung")]
 )
@@ -76,6 +80,7 @@ def test_a_driver_that_dies_fails_one_check_and_the_rest_go_on(cleave, mode, wor
     assert checks["ranges and histograms"]["outcome"] == "passed"
 
 
+@pytest.mark.slow
 def test_a_cpu_device_that_hangs_costs_the_gpu_no_check(cleave):
     checks = checks_of(gpu_beside_cpu(cleave, "slow-cpu-ms=86400000"), "--quick", status=1)
     assert named(checks, "failed") == {"the CPU device beside it"}

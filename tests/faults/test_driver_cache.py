@@ -50,6 +50,7 @@ def held_open(own):
     return process
 
 
+@pytest.mark.slow_except(damage="emptied")
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_cache_is_built_again(own, damage):
     own.render(*JOB)
@@ -60,6 +61,7 @@ def test_a_damaged_cache_is_built_again(own, damage):
     assert_close(own.render(*JOB), PICTURE)
 
 
+@pytest.mark.slow
 def test_so_it_is_while_another_process_has_it_open(own):
     own.run("list")
     with held_open(own) as process:
@@ -69,6 +71,7 @@ def test_so_it_is_while_another_process_has_it_open(own):
             process.terminate()
 
 
+@pytest.mark.slow
 def test_a_reader_that_stops_early_costs_no_kernels(own):
     own.render(*JOB)
     built = kernels()
@@ -81,6 +84,7 @@ def test_a_reader_that_stops_early_costs_no_kernels(own):
     assert kernels() == built != {}
 
 
+@pytest.mark.slow
 def test_a_link_in_its_place_is_not_swept(own):
     Path("cache/cleave").mkdir(parents=True)
     Path("papers").mkdir()
@@ -92,6 +96,7 @@ def test_a_link_in_its_place_is_not_swept(own):
     assert os.listdir("papers") == ["thesis.txt"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder away")
 def test_root_leaves_a_users_cache_alone(own):
     own.run("list")
@@ -100,6 +105,7 @@ def test_root_leaves_a_users_cache_alone(own):
     assert kernels("tmp") and not kernels()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ending", "is_kept"), [(signal.SIGINT, True), (signal.SIGKILL, False)])
 def test_a_whole_cache_is_kept_unless_a_run_ends_badly(own, ending, is_kept):
     own.render(*JOB)
@@ -111,6 +117,7 @@ def test_a_whole_cache_is_kept_unless_a_run_ends_badly(own, ending, is_kept):
     assert built and not tokens()
 
 
+@pytest.mark.slow
 def test_nothing_is_swept_from_under_a_running_process(own):
     own.run("list")
     with held_open(own) as process:
@@ -121,6 +128,7 @@ def test_nothing_is_swept_from_under_a_running_process(own):
     assert kernels() == built != {}
 
 
+@pytest.mark.slow
 def test_old_kernels_are_dropped(own):
     own.render(*JOB)
     old, *others = kernels()
@@ -129,6 +137,7 @@ def test_old_kernels_are_dropped(own):
     assert set(kernels()) == set(others) != set()
 
 
+@pytest.mark.slow
 def test_many_may_fill_it_at_once(own):
     runs = [
         subprocess.Popen(own.command("render", *JOB, "-o", f"{n}.npy"), env=own.environment) for n in range(3)
@@ -138,6 +147,7 @@ def test_many_may_fill_it_at_once(own):
         assert_close(load(f"{n}.npy"), PICTURE)
 
 
+@pytest.mark.slow
 def test_a_temporary_folder_stands_in_unless_others_may_write_to_it(own):
     Path("cache").write_text("a file in the folder's place stops root too")
     assert_close(own.render(*JOB), PICTURE)

@@ -10,6 +10,7 @@ from support.live import expect_count, gauged_counter
 from support.window import rendered
 
 
+@pytest.mark.slow_except(interop="shared", call="clEnqueueNDRangeKernel:30")
 @pytest.mark.parametrize("interop", ["auto", "shared", "copy"])
 @pytest.mark.parametrize("call", ["clEnqueueNDRangeKernel:30", "clWaitForEvents:9", "clCreateKernel:3"])
 def test_a_lost_device_is_opened_again(cleave, display, interop, call):
@@ -20,6 +21,7 @@ def test_a_lost_device_is_opened_again(cleave, display, interop, call):
     assert ('"interop": "copy"' in result.stdout) == (interop == "copy")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("losses", "status"), [(3, 0), (4, 1)])
 def test_a_fourth_loss_stays_an_error(cleave, display, losses, status):
     calls = ",".join(f"clEnqueueAcquireGLObjects:{5 * (n + 1)}" for n in range(losses))
@@ -27,6 +29,7 @@ def test_a_fourth_loss_stays_an_error(cleave, display, losses, status):
     assert "was lost" in program.run("view", "--size", "64x36", "--frames", 40, status=status).stderr
 
 
+@pytest.mark.slow
 def test_the_instruments_outlive_the_device(cleave, open_window):
     program = failing(cleave, "clEnqueueAcquireGLObjects:6", "lose-device")
     window = open_window("--size", "320x180", "--paused", "--instrument", "why", program=program)
@@ -41,6 +44,7 @@ def test_the_instruments_outlive_the_device(cleave, open_window):
     window.wait(lambda: window.drawer_has(AVERAGE_COLOUR) and not window.drawer_has(YELLOW), "average's bar")
 
 
+@pytest.mark.slow
 def test_a_show_tells_of_a_loss_once(cleave, display):
     Path("list.toml").write_text("format = 1\nfade = 0\n" + '[[play]]\npipeline = "field"\nseconds = 1\n' * 2)
     program = failing(cleave, "clEnqueueAcquireGLObjects:9", "lose-device").with_env(**display)
@@ -48,6 +52,7 @@ def test_a_show_tells_of_a_loss_once(cleave, display):
     assert result.stderr.count("was lost") == 1
 
 
+@pytest.mark.slow
 def test_the_users_work_outlives_the_device(cleave, open_window):
     # Two acquires test the sharing, and the third is for the first picture.
     window = open_window("--paused", program=failing(cleave, "clEnqueueAcquireGLObjects:4", "lose-device"))
@@ -59,6 +64,7 @@ def test_the_users_work_outlives_the_device(cleave, open_window):
     assert window.quit()["interop"] == "shared"
 
 
+@pytest.mark.slow_except(call="clEnqueueAcquireGLObjects:5")
 @pytest.mark.parametrize("call", ["clEnqueueAcquireGLObjects:5", "clEnqueueReleaseGLObjects:5"])
 def test_failed_sharing_turns_to_copying_and_a_simulation_goes_on(cleave, open_window, call):
     window = open_window(gauged_counter(), "--paused", "--no-trial", program=failing(cleave, call))

@@ -8,6 +8,7 @@ import random
 from pathlib import Path
 
 import numpy as np
+import pytest
 from support.desktop import tool
 from support.layer import under_layer
 from support.live import gauged_counter, write_gauge
@@ -39,6 +40,7 @@ def stir(window, chance):
     tool("xdotool", "sleep", 0.05)
 
 
+@pytest.mark.slow
 def test_memory_and_objects_stay_flat(cleave, open_window):
     Path("census").touch()
     # The address sanitizer holds on to freed memory, by default so much that it swings by hundreds of MiB.

@@ -30,6 +30,7 @@ def test_damaged_files_cost_nothing(cleave, open_window):
     assert window.quit()["results"][0]["variant"] == "split"
 
 
+@pytest.mark.slow
 def test_with_nowhere_to_store_only_tuning_fails(cleave, open_window):
     Path("state").write_text("a file in the folder's place stops root too")
     window = open_window("--paused")
@@ -39,6 +40,7 @@ def test_with_nowhere_to_store_only_tuning_fails(cleave, open_window):
     assert "cannot write" in cleave.run(*TUNE, status=1).stderr
 
 
+@pytest.mark.slow
 def test_tunings_at_once_leave_one_whole_result(cleave):
     runs = [subprocess.Popen(cleave.command(*TUNE), env=cleave.environment) for _ in range(4)]
     assert [run.wait() for run in runs] == [0] * 4
@@ -47,6 +49,7 @@ def test_tunings_at_once_leave_one_whole_result(cleave):
     assert cleave.json("source", "field")["variant"] == "tuned"
 
 
+@pytest.mark.slow_except(call="rename", name="out.png")
 @pytest.mark.parametrize("call", ["write", "fsync", "rename"])
 @pytest.mark.parametrize("name", ["out.png", "out.tif", "tuning"])
 def test_a_kill_in_any_step_of_a_save_leaves_the_old_file(cleave, call, name):

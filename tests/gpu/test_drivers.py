@@ -18,6 +18,7 @@ def kernels_of(report):
     return [kernel for result in report["results"] for kernel in result["kernels"]]
 
 
+@pytest.mark.slow
 def test_no_shape_for_a_cpu_goes_to_a_gpu_unasked(cleave):
     gpu = under_layer(cleave, "gpu")
     shapes = {entry["shape"] for entry in gpu.json("check", *FIELD, "--all-shapes")["results"]}
@@ -31,6 +32,7 @@ def test_no_shape_for_a_cpu_goes_to_a_gpu_unasked(cleave):
     assert source() == source("--shape", "gpu-generated") != source("--shape", "cpu-generated")
 
 
+@pytest.mark.slow_except(variant="fused")
 @pytest.mark.parametrize("variant", ["split", "fused"])
 def test_a_kernels_own_limit_on_its_groups_is_obeyed(cleave, variant):
     arguments = [*FIELD, "-i", save("grid.npy", noise(19, 31)), "--variant", variant]
@@ -39,6 +41,7 @@ def test_a_kernels_own_limit_on_its_groups_is_obeyed(cleave, variant):
     )
 
 
+@pytest.mark.slow
 def test_a_users_group_is_made_smaller_if_it_can_be_and_else_refused(cleave):
     limited = under_layer(cleave, "gpu,kernel-group=8")
     arguments = ["slow.cl:sliced", "--size", "50x9"]
@@ -53,6 +56,7 @@ def rounds_that_take(cleave, ms):
     return round(200 * ms / kernels_of(report)[0]["ms"]["median"])
 
 
+@pytest.mark.slow_except(clock="")
 @pytest.mark.parametrize("clock", ["", ",slow-clock", ",no-clock"])
 def test_slices_keep_long_work_from_the_watchdog_whatever_the_clock(cleave, clock):
     rounds = ["--set", f"rounds={rounds_that_take(cleave, 2000)}"]
@@ -62,6 +66,7 @@ def test_slices_keep_long_work_from_the_watchdog_whatever_the_clock(cleave, cloc
     assert counts["resets"] == 0 and counts["launches"] > 20
 
 
+@pytest.mark.slow
 def test_the_watchdog_stops_what_is_not_sliced(cleave):
     rounds = f"rounds={rounds_that_take(cleave, 1000)}"
     result = under_layer(cleave, "gpu,watchdog-ms=20").run(
@@ -70,6 +75,7 @@ def test_the_watchdog_stops_what_is_not_sliced(cleave):
     assert "CL_OUT_OF_RESOURCES" in result.stderr and not Path("out.npy").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clock", ["slow-clock", "no-clock"])
 def test_times_are_right_whatever_the_clock(cleave, clock):
     arguments = [*CHURN, "--set", "rounds=1000", "--frames", 3, "--trace", "trace.json"]
@@ -88,6 +94,7 @@ def test_on_mesa_most_short_launches_go_untimed_with_the_same_result(cleave):
     assert [np.load(f"{frame:02}.npy")[0, 0] for frame in range(64)] == list(range(31, 95))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kernel", ["ffmpeg.cl:swirl", "slow.cl:whole"])
 def test_on_mesa_nothing_is_filled_or_copied_on_the_host(cleave, kernel):
     inputs = ["-i", save("in.npy", noise(32, 64, 4))] if "swirl" in kernel else ["--size", "64x32"]
@@ -109,5 +116,6 @@ def test_the_lessons_kernels_are_sliced_and_a_lone_work_item_gets_no_large_pictu
     cleave.run("render", *lesson, "one-item")
 
 
+@pytest.mark.slow
 def test_a_lone_work_item_with_a_small_job_may_be_given_a_large_picture(cleave):
     assert under_layer(cleave, "gpu").render("pathtrace", "--size", "1920x1080").std() > 0.01

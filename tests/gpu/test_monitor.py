@@ -24,6 +24,7 @@ def governed(cleave, display, mode, *arguments):
     return json.loads(result.stdout)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mode", "arguments"),
     [

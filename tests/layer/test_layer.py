@@ -38,6 +38,7 @@ def summary_of_frames(api, count, hooks):
     )
 
 
+@pytest.mark.slow_except(kind="glx")
 @pytest.mark.parametrize(("kind", "api"), [("glx", "glx"), ("glfw-egl", "egl"), ("egl", "egl")])
 def test_frames_reach_the_texture(kind, api):
     assert summary(run("frames", kind)) == summary_of_frames(api, 20, "on")
@@ -53,6 +54,7 @@ def test_a_process_without_gl():
     assert result.stdout == "images=1\n"
 
 
+@pytest.mark.slow_except(scenario="frames")
 @pytest.mark.parametrize(
     ("scenario", "mode"),
     [
@@ -123,11 +125,13 @@ def assert_violation(result, pattern):
     assert re.match(f"VIOLATION: .*{pattern}", line), line
 
 
+@pytest.mark.slow_except(scenario="draw-acquired")
 @pytest.mark.parametrize("scenario", MISUSES)
 def test_misuse_is_a_violation(scenario):
     assert_violation(run(scenario, "egl"), MISUSES[scenario])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", ["draw-acquired", "gl-dies-before-image", "acquire-on-worker"])
 def test_misuse_is_a_violation_under_glx(scenario):
     assert_violation(run(scenario, "glx"), MISUSES[scenario])
@@ -176,6 +180,7 @@ WITHOUT_QUIRKS = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mode", "changes"),
     [

@@ -46,6 +46,7 @@ def reasons(mark):
     return mark["faults"] + [f"pixels of {r['stage'] or r['set'] or 'the picture'}" for r in wrong[:1]]
 
 
+@pytest.mark.slow_except(name="cuts")
 @pytest.mark.parametrize("name", NAMES)
 def test_the_model_answer_passes(cleave, name):
     mark = cleave.json("check", hand_in(name))
@@ -59,6 +60,7 @@ def test_the_model_answer_passes(cleave, name):
     assert {r["set"] for r in mark["results"] if r["set"]} == set(exercise.get("sets", []))
 
 
+@pytest.mark.slow_except(name="cuts")
 @pytest.mark.parametrize("name", NAMES)
 def test_the_starter_fails(cleave, name):
     assert "cleave check mine.toml" in cleave.run("new", "mine.toml", "--from", name).stderr
@@ -66,6 +68,7 @@ def test_the_starter_fails(cleave, name):
     assert (reasons(mark), mark["warnings"]) == (STARTERS[name], [])
 
 
+@pytest.mark.slow_except(name="cuts")
 @pytest.mark.parametrize("name", NAMES)
 def test_a_typical_wrong_answer_fails(cleave, name):
     kernel, chain, expected = MISTAKES[name]
@@ -73,6 +76,7 @@ def test_a_typical_wrong_answer_fails(cleave, name):
     assert reasons(cleave.json("check", answer, *SMALL, status=1)) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "change", "fault"),
     [
@@ -91,6 +95,7 @@ def test_right_pixels_from_the_wrong_launches_fail(cleave, name, change, fault):
     assert mark["error"].startswith(fault)
 
 
+@pytest.mark.slow
 def test_the_first_wrong_pixel_comes_with_both_values(cleave):
     spoil = "if (x >= 5 && y >= 3) out[y * width + x].y = x + y;"  # the first is not the worst
     answer = hand_in("loop", kernel=[("from];", f"from];\n{spoil}")])
@@ -106,6 +111,7 @@ def test_the_first_wrong_pixel_comes_with_both_values(cleave):
     assert "a frame" not in said
 
 
+@pytest.mark.slow
 def test_an_answer_that_is_right_only_at_round_sizes_fails(cleave):
     answer = hand_in("transpose", kernel=[("y + i < h && x + j < w", "x + i < w && y + j < h")])
     mark = cleave.json("check", answer, status=1)
@@ -113,6 +119,7 @@ def test_an_answer_that_is_right_only_at_round_sizes_fails(cleave):
     assert "'turn' crashed when it was tried at 301x517" in mark["error"]
 
 
+@pytest.mark.slow
 def test_an_answer_that_takes_hours_is_stopped_and_told_why(cleave):
     cleave.run("new", "mine.toml", "--from", "loop")
     edit("mine.toml", ("work_size = [1, 1]", ""))  # so every work-item runs both loops
@@ -120,6 +127,7 @@ def test_an_answer_that_takes_hours_is_stopped_and_told_why(cleave):
     assert "was still running" in mark["error"] and mark["faults"] == STARTERS["loop"]
 
 
+@pytest.mark.slow
 def test_words_count_in_code_alone_and_in_either_spelling(cleave):
     commented = hand_in("loop", kernel=[("kernel void", "// No for, no while.\nkernel void")])
     said = cleave.run("check", commented, *SMALL).stdout

@@ -65,6 +65,7 @@ def test_a_lesson_from_nothing_races_and_is_marked(cleave, lesson):
     assert cleave.json("check", lesson, "--each", "class", *SMALL)["passed"] == 1
 
 
+@pytest.mark.slow
 def test_a_copied_lesson_is_its_own(cleave):
     Path("course").mkdir()
     cleave.run("new", "course/ours.toml", "--lesson", "cuts")
@@ -100,6 +101,7 @@ def test_a_mistake_in_the_lesson_is_located(cleave, lesson, old, new, message):
     assert message in cleave.error("check", lesson, *SMALL)
 
 
+@pytest.mark.slow_except(new="launches = 2")
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -159,6 +161,7 @@ transfers = true
 """
 
 
+@pytest.mark.slow
 def test_host_functions_work_between_kernels_and_loops(cleave):
     cleave.run("new", "ours.toml", "--lesson", "transfers")
     Path("mixed.toml").write_text(HOST_IN_THE_MIDDLE)

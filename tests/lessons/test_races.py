@@ -30,6 +30,7 @@ def test_there_are_eleven_in_order(cleave):
     assert [lesson["name"] for lesson in cleave.json("list")["lessons"]] == NAMES == list(LAUNCHES)
 
 
+@pytest.mark.slow_except(name="cuts")
 @pytest.mark.parametrize("name", NAMES)
 def test_its_variants_agree(cleave, name):
     report = cleave.json("check", name)
@@ -46,6 +47,7 @@ def test_it_races(cleave, name):
     assert race.get("note") == chain_of(name)["lesson"].get("on_cpu")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "setting"),
     [
@@ -64,6 +66,7 @@ def test_they_still_agree_at_the_settings_that_the_text_suggests(cleave, name, s
     assert cleave.json("check", name, "--set", setting, *SMALL)["ok"]
 
 
+@pytest.mark.slow
 def test_a_size_is_the_inputs_so_that_all_variants_start_alike(cleave):
     picture = np.random.default_rng(1).random((37, 53, 4), dtype=np.float32)
     np.save("in.npy", picture)
@@ -71,10 +74,12 @@ def test_a_size_is_the_inputs_so_that_all_variants_start_alike(cleave):
     assert cleave.json("race", "transpose", *SMALL)["size"] == [7, 33]
 
 
+@pytest.mark.slow
 def test_a_constant_does_not_follow_the_slider(cleave):
     assert agreeing(cleave.json("race", "unrolling", "--set", "terms=7", *SMALL)) == ["argument", "by-fours"]
 
 
+@pytest.mark.slow
 def test_the_hasty_kernel_loses_its_data_race(cleave):
     assert agreeing(cleave.json("race", "three", "--set", "hasty=on")) == ["three"]
 

@@ -17,6 +17,7 @@ def wait_for_its_middle(window):
     )
 
 
+@pytest.mark.slow_except(axis=1)
 @pytest.mark.parametrize("axis", [0, 1])
 def test_the_seam_shows_pixel_for_pixel(open_window, axis):
     picture = noise_bytes(*np.roll([LONG, 40], axis), 3)
@@ -26,6 +27,7 @@ def test_the_seam_shows_pixel_for_pixel(open_window, axis):
     window.expect(picture.take(range(LONG // 2 - 200, LONG // 2 + 200), axis))
 
 
+@pytest.mark.slow
 def test_a_zoomed_seam_has_no_gap(open_window):
     picture = np.full((300, LONG, 3), 200, np.uint8)
     picture[:, LONG // 2 :, 0] = 90
@@ -39,6 +41,7 @@ def test_a_zoomed_seam_has_no_gap(open_window):
     window.wait(lambda: difference(window.picture()[height // 8], row) == 0, "two colours, side by side")
 
 
+@pytest.mark.slow
 def test_a_window_that_shares_copies_such_a_picture(cleave, open_window):
     picture = noise_bytes(40, LONG, 3)
     window = open_window(save("long.png", picture), program=under_layer(cleave))

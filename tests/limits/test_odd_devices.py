@@ -14,6 +14,7 @@ LEAST = "gpu,no-images,no-doubles,small-local,small-groups"
 PROBE = "kernel void probe(global float* out, int width) {{ {} }}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mode", "body", "cause"),
     [
@@ -37,6 +38,7 @@ def test_the_imitation_refuses_what_such_a_device_would(cleave, mode, body, caus
     assert cause in under_layer(cleave, mode).run(*command, status=1).stderr
 
 
+@pytest.mark.slow_except(name="field")
 @pytest.mark.parametrize("name", ["field", "series", "image", *NAMES])
 def test_a_pipeline_makes_the_usual_picture(cleave, name):
     inputs = ["-i", save("in.npy", noise(19, 31, 4))] if name == "image" else []
@@ -49,6 +51,7 @@ def test_a_pipeline_makes_the_usual_picture(cleave, name):
     assert np.mean(np.abs(limited - usual) > 2 * LEVEL) < 0.01
 
 
+@pytest.mark.slow_except(name="loop")
 @pytest.mark.parametrize("name", sorted(set(LESSONS) - {"transpose"}))
 def test_a_lessons_variants_agree(cleave, name):
     assert under_layer(cleave, LEAST).json("check", name, "--size", "67x41")["ok"]

@@ -30,6 +30,7 @@ def assert_same_in_tiles(cleave, small, *arguments):
     assert_close(in_tiles(small, *arguments), cleave.render(*arguments, "--fuse", "auto"), 1e-6)
 
 
+@pytest.mark.slow
 @SHAPES
 def test_field(cleave, small, shape):
     assert_same_in_tiles(cleave, small, "field", *SIZE, "--shape", shape, "--set", "radius=5", "--start", 40)
@@ -41,6 +42,7 @@ def test_tiles_agree_with_the_tuned_kernels(cleave, small):
     assert not cleave.json("render", *arguments, "-o", "whole.npy")["tiled"]
 
 
+@pytest.mark.slow_except(shape="cpu-generated", line="gaussian --set sigma=9")
 @SHAPES
 @pytest.mark.parametrize(
     "line",
@@ -58,20 +60,24 @@ def test_overlaps_are_found(cleave, small, shape, line):
     )
 
 
+@pytest.mark.slow
 @SHAPES
 def test_a_reduction(cleave, small, shape):
     assert_same_in_tiles(cleave, small, "reduce", "-i", save("in.npy", noise(4000, 31, 4)), "--shape", shape)
 
 
+@pytest.mark.slow
 def test_rows_that_depend_on_the_pixels(cleave, small):
     assert_same_in_tiles(cleave, small, "far.cl:displaced", "-i", save("in.npy", noise(4000, WIDTH)))
 
 
+@pytest.mark.slow
 def test_a_false_reach_does_no_harm(small):
     grid = noise(HEIGHT, WIDTH)
     assert (in_tiles(small, "boast.cl", "-i", save("in.npy", grid)) == grid[:, -1:]).all()
 
 
+@pytest.mark.slow
 def test_a_failed_launch_names_its_kernel(cleave):
     program = failing(cleave, "clEnqueueNDRangeKernel:1", "small-memory")
     grid = save("in.npy", noise(HEIGHT, WIDTH))
@@ -81,12 +87,14 @@ def test_a_failed_launch_names_its_kernel(cleave):
     )
 
 
+@pytest.mark.slow
 def test_one_range_holds_for_all_tiles(cleave, small):
     grid = noise(HEIGHT, WIDTH) + np.linspace(-3, 7, HEIGHT, dtype=np.float32)[:, None]
     arguments = ["colormap", "-i", save("in.npy", grid), "--shape", "cpu-generated"]
     assert_same_in_tiles(cleave, small, *arguments)
 
 
+@pytest.mark.slow
 def test_repeats(cleave, small):
     path = chain(stage("=average", repeat=3))
     assert_same_in_tiles(
@@ -94,10 +102,12 @@ def test_repeats(cleave, small):
     )
 
 
+@pytest.mark.slow
 def test_a_small_simulation_may_draw_a_large_picture(cleave, small):
     assert (in_tiles(small, counter(stage("=cubic")), *SIZE, "--frames", 3) == 3).all()
 
 
+@pytest.mark.slow_except(cause="'scale' is no pixel stage")
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -122,6 +132,7 @@ def test_a_video_and_a_benchmark_say_what_to_do(small):
     assert "only `cleave render` and Export work in tiles" in small.error("bench", "field", *SIZE)
 
 
+@pytest.mark.slow
 @not_under_sanitizers("this takes many minutes")
 def test_field_at_the_largest_size_in_a_gigabyte(cleave, monkeypatch):
     """Bilinear heights, so that every pixel's colour is known without a second rendering."""

@@ -23,6 +23,7 @@ exec {program} "${{others[@]}}"
 """
 
 
+@pytest.mark.slow_except(expected="blue")
 @pytest.mark.parametrize(
     ("raw_rate", "mjpeg", "expected"),
     [

@@ -21,6 +21,7 @@ def frames_of(program, *arguments):
     return np.array([load(name) for name in program.json("render", *arguments, "-o", "frame%d.npy")["files"]])
 
 
+@pytest.mark.slow_except(pipeline="image", name="yuv.mp4")
 @pytest.mark.parametrize("pipeline", ["image", "luminance", "ffmpeg.cl:swirl"])
 @pytest.mark.parametrize(("name", "size"), [("yuv.mp4", "70x38"), ("odd.webm", "63x47")])
 def test_frames_are_unpacked_alike_to_buffers_and_images(cleave, gpu, pipeline, name, size):
@@ -28,6 +29,7 @@ def test_frames_are_unpacked_alike_to_buffers_and_images(cleave, gpu, pipeline, 
     assert_close(frames_of(gpu, *arguments), frames_of(cleave, *arguments), 1e-5)
 
 
+@pytest.mark.slow_except(shape=(47, 63, 4))
 @pytest.mark.parametrize("shape", [(38, 70, 4), (47, 63, 4), (1, 1, 4), (38, 70)])
 def test_frames_are_packed_alike(cleave, gpu, shape):
     picture = noise(*shape, low=-0.2, high=1.2)
@@ -50,6 +52,7 @@ def test_frames_are_packed_alike(cleave, gpu, shape):
     assert np.mean(actual != expected) < 0.01
 
 
+@pytest.mark.slow
 def test_deep_interlaced_frames_pass_alike(cleave, gpu):
     video.make(
         "in.mp4", "-pix_fmt", "yuv420p10le", "-vf", "setfield=tff", "-flags", "+ildct", size="70x36", frames=2
@@ -61,6 +64,7 @@ def test_deep_interlaced_frames_pass_alike(cleave, gpu):
     assert np.abs(planes[0] - planes[1]).mean() < 1
 
 
+@pytest.mark.slow_except(shape=(207, 331))
 @pytest.mark.parametrize("shape", [(1, 2), (2, 3001), (207, 331), (207, 331, 4)])
 def test_ranges_are_measured_alike(cleave, gpu, shape):
     picture = noise(*shape, low=-3, high=5)

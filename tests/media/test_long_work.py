@@ -140,6 +140,7 @@ def test_a_dead_encoder_leaves_no_trace(cleave, old_file, tmp_path_factory):
     assert "cannot write old.mp4: ffmpeg stopped" in broken.error(*ENDLESS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("output", ["old.mp4", "new.tif", "new.jpg"])
 def test_a_full_disk_leaves_no_trace(cleave, old_file, tmp_path_factory, output):
     source = tmp_path_factory.mktemp("source")

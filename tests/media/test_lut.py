@@ -81,6 +81,7 @@ def test_a_chain_names_its_table_from_its_own_folder(cleave):
     assert cleave.render(*command).tolist() == [[[1, 0, 1, 1]]]
 
 
+@pytest.mark.slow
 def test_published_tables(cleave, sample):
     picture = noise(8, 8, 3)
     for path in sorted(sample("cube").glob("*.cube")):

@@ -45,6 +45,7 @@ def test_as_stored_leaves_the_profile_out(cleave, wide):
     assert "icc_profile" not in Image.open("o.png").info
 
 
+@pytest.mark.slow
 def test_a_second_video_is_converted_too(cleave):
     tags = ["-vf", "setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=arib-std-b67"]
     plain, hlg = video.make("plain.mp4", frames=3), video.make("hlg.mp4", *tags, frames=3)

@@ -156,6 +156,7 @@ def write_photographs():
     exiftool("-ThumbnailImage<=thumbnail.jpg", "-XMP:ThumbnailImage<=thumbnail.jpg", "in/jpg.jpg")
 
 
+@pytest.mark.slow_except(output="jpg")
 @pytest.mark.parametrize("output", FORMATS)
 def test_credits_are_kept_and_places_and_previews_are_not(cleave, output):
     write_photographs()
@@ -173,6 +174,7 @@ def test_credits_are_kept_and_places_and_previews_are_not(cleave, output):
         assert b"Secretville" not in Path(f"out/{name}.{output}").read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("output", FORMATS)
 def test_places_and_previews_are_kept_when_asked_for(cleave, output):
     write_photographs()
@@ -191,6 +193,7 @@ def test_places_and_previews_are_kept_when_asked_for(cleave, output):
         )
 
 
+@pytest.mark.slow
 def test_credits_reach_the_exif_from_xmp_iptc_and_png_text(cleave):
     date = "2021:03:04 05:06:07"
     ORANGE.save("in/xmp.jpg")

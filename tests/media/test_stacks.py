@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 import tifffile
 from scipy.ndimage import maximum_filter
 from support.pictures import assert_close, load, noise, noise_bytes, save
@@ -127,6 +128,7 @@ def test_one_range_covers_every_channel(cleave):
     assert_close(cleave.render("levels", "-i", save("bands.npy", bands)), expected, 1e-6)
 
 
+@pytest.mark.slow
 def test_a_part_keeps_axes_that_are_true(cleave):
     cells = write_cells(Labels=[str(i) for i in range(24)])
     parts = [

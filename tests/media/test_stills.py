@@ -59,6 +59,7 @@ def test_every_kind_of_picture_reads_as_pillow_reads_it(cleave):
         assert np.abs(actual.astype(int) - expected).max() <= (3 if path.suffix == ".jpg" else 1), path
 
 
+@pytest.mark.slow
 def test_published_photographs_are_upright(cleave, sample):
     for orientation in (3, 5, 8):
         path = sample(f"exif/Landscape_{orientation}.jpg")
@@ -82,6 +83,7 @@ def test_arrays_and_tables_as_numpy_writes_them(cleave):
         assert np.array_equal(load(f"out/{path.stem}.npy"), grid), path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name, options, part, said",
     [
@@ -122,6 +124,7 @@ def test_jpeg_and_hdr_output(cleave):
     assert_close(cleave.render("image", "-i", "out.hdr")[..., :3], 50 * ramp, 0.13)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["split", "fused"])
 def test_a_missing_value_is_a_gap_of_its_own_size(cleave, variant):
     grid = noise(24, 24)

@@ -80,6 +80,7 @@ def test_channels_go_by_name_and_bands_by_number(cleave):
         assert_close(cleave.render("image", "-i", "b.tif", "--channel", 4), bands[3])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extras", [["unspecified"], ["unassalpha", "unspecified"]])
 def test_bands_beyond_the_colours(cleave, extras):
     bands = noise_bytes(6, 7, 3 + len(extras))

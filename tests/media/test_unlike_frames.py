@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 from support import video
 from support.pictures import assert_close, load, noise_bytes, save
@@ -35,6 +36,7 @@ def test_tables_with_different_x_are_copied_but_not_plotted(cleave):
     cleave.run("render", "copy", "-i", "%d.csv", "-o", "%d.npy")
 
 
+@pytest.mark.slow
 def test_an_animated_png_keeps_its_profile(cleave):
     ORANGE.save("in.png", save_all=True, append_images=[ORANGE.rotate(45)], icc_profile=wide_profile())
     cleave.run("render", "copy", "-i", "in.png", "-o", "%d.png")
@@ -49,6 +51,7 @@ def test_frames_that_fade_out_keep_their_alpha(cleave):
     assert_close(load("back3.png"), load("2.png"))
 
 
+@pytest.mark.slow
 def test_one_transparent_frame_among_many_keeps_its_alpha(cleave):
     for number in range(40):
         Image.new("RGBA", (16, 16), (200, 60, 40, 100 if number == 2 else 255)).save(f"{number}.png")
@@ -57,6 +60,7 @@ def test_one_transparent_frame_among_many_keeps_its_alpha(cleave):
     assert_close(load("back3.png"), load("2.png"))
 
 
+@pytest.mark.slow
 def test_a_copy_to_ffv1_keeps_levels_beyond_rgb(cleave):
     video.ffmpeg("-f", "lavfi", "-i", "testsrc2=s=64x48:d=0.1", "-pix_fmt", "yuv420p", "in.mp4")
     cleave.run("render", "copy", "-i", "in.mp4", "--codec", "ffv1", "-o", "o.mkv")

@@ -26,6 +26,7 @@ def mean_error(actual, expected):
     return np.abs(actual.astype(float) - expected).mean(axis=(1, 2)).max()
 
 
+@pytest.mark.slow_except(name="animated.gif")
 @pytest.mark.parametrize(
     "name, options, size",
     [
@@ -44,6 +45,7 @@ def test_frames_have_the_colours_that_ffmpeg_gives_them(cleave, name, options, s
     assert mean_error(frames, video.frames(name, *size)) < 0.5
 
 
+@pytest.mark.slow
 def test_deep_grey_video_keeps_every_level(cleave):
     levels = noise(3, 8, 8, high=65535).astype("<u2")
     source = ["-f", "rawvideo", "-pix_fmt", "gray16le", "-s", "8x8", "-i", "-"]
@@ -51,6 +53,7 @@ def test_deep_grey_video_keeps_every_level(cleave):
     assert_close(rendered_frames(cleave, "image", "-i", "deep.mkv") * 65535, levels, 0.01)
 
 
+@pytest.mark.slow
 def test_a_phone_video_is_upright(cleave):
     data = Path(video.make("flat.mp4", frames=3)).read_bytes()
     at = data.index(b"tkhd") + 44
@@ -62,6 +65,7 @@ def test_a_phone_video_is_upright(cleave):
     )  # chroma moves by half a pixel
 
 
+@pytest.mark.slow_except(output="out.mp4")
 @pytest.mark.parametrize("output", ["out.mp4", "out.webm", "out.mkv"])
 def test_a_filtered_video_keeps_its_frames_rate_colours_and_sound(cleave, output):
     video.make("in.mp4", rate="30000/1001", frames=15, sound=0.5)
@@ -80,6 +84,7 @@ def test_a_filtered_video_keeps_its_frames_rate_colours_and_sound(cleave, output
     assert sound["codec_name"] == ("opus" if output == "out.webm" else "aac")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("output, codecs", [("out.mp4", ["aac", "ac3"]), ("out.webm", ["opus", "opus"])])
 @pytest.mark.parametrize("name", ["in.mkv", "in.ts"])
 def test_every_sound_track_is_kept(cleave, name, output, codecs):
@@ -92,6 +97,7 @@ def test_every_sound_track_is_kept(cleave, name, output, codecs):
     assert [(s["codec_name"], s["channels"]) for s in sounds] == list(zip(codecs, [1, 6], strict=True))
 
 
+@pytest.mark.slow
 def test_sound_before_the_first_frame_is_kept(cleave):
     video.make("in.mp4", "-vf", "setpts=PTS+13", "-fps_mode", "passthrough", sound=1)
     cleave.run("render", "image", "-i", "in.mp4", "-o", "out.mp4")
@@ -100,6 +106,7 @@ def test_sound_before_the_first_frame_is_kept(cleave):
     assert video.sound("out.mp4") == video.sound("in.mp4")
 
 
+@pytest.mark.slow
 def test_a_recording_cut_short_gives_the_frames_and_sound_that_it_has(cleave):
     whole = Path(video.make("in.mkv", "-c:a", "aac", "-bf", 0, frames=50, sound=2)).read_bytes()
     Path("cut.mkv").write_bytes(whole[: len(whole) * 3 // 4])
@@ -108,6 +115,7 @@ def test_a_recording_cut_short_gives_the_frames_and_sound_that_it_has(cleave):
     assert len(video.sound("out.mp4")) == pytest.approx(len(video.sound("cut.mkv")), rel=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pixels", ["yuv420p", "yuv444p"])
 def test_the_matrix_overrules_a_videos_tags(cleave, pixels):
     video.make("tagged.mkv", *BT709, "-pix_fmt", pixels, frames=3)
@@ -118,6 +126,7 @@ def test_the_matrix_overrules_a_videos_tags(cleave, pixels):
     assert_close(rendered_frames(cleave, "tagged.mkv", "--matrix", "bt601"), untagged)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size, matrix", [("1280x16", "bt709"), ("64x48", "bt601")])
 def test_untagged_video_is_read_as_players_read_it(cleave, size, matrix):
     green = f"color=0x00bd00:s={size}:d=0.08,format=rgb24,scale=out_color_matrix={matrix},format=yuv420p"
@@ -133,11 +142,13 @@ def test_an_animated_png_is_a_video(cleave):
     assert_close(rendered_frames(cleave, "moving.png")[..., :3] * 255, np.array(frames), 0.01)
 
 
+@pytest.mark.slow
 def test_an_animated_avif_is_a_video(cleave):
     video.make("moving.avif", "-cpu-used", 8, frames=3)
     assert len(rendered_frames(cleave, "moving.avif")) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("codec", ["libvpx", "libvpx-vp9"])
 def test_a_transparent_webm(cleave, codec):
     source = ["-f", "lavfi", "-i", "color=red@0.5:s=32x32:r=5:d=0.6,format=rgba"]
@@ -145,6 +156,7 @@ def test_a_transparent_webm(cleave, codec):
     assert_close(rendered_frames(cleave, "clear.webm")[..., 3] * 255, np.full((3, 32, 32), 127), 1.5)
 
 
+@pytest.mark.slow
 def test_a_gif_keeps_its_closing_pause(cleave):
     video.make("in.gif", "-pix_fmt", "rgb8", "-final_delay", 300, rate=5, frames=3)
     cleave.run("render", "in.gif", "-o", "out.gif")
@@ -152,6 +164,7 @@ def test_a_gif_keeps_its_closing_pause(cleave):
     assert "pause of 3 s" in cleave.run("render", "in.gif", "-o", "out.mp4").stderr
 
 
+@pytest.mark.slow
 def test_one_frame_with_sound_is_a_video(cleave):
     video.make("in.mp4", rate="30000/1001", frames=1, sound=0.5)
     cleave.run("render", "in.mp4", "-o", "out.mp4")
@@ -159,6 +172,7 @@ def test_one_frame_with_sound_is_a_video(cleave):
     assert video.sound("out.mp4") == video.sound("in.mp4")
 
 
+@pytest.mark.slow
 def test_unequal_rates_are_a_warning(cleave):
     video.make("a.mp4")
     video.make("b.mp4", rate=30)
@@ -166,6 +180,7 @@ def test_unequal_rates_are_a_warning(cleave):
     assert "a.mp4 has 25 a second and b.mp4 30" in said
 
 
+@pytest.mark.slow_except(given="in.mp4")
 @pytest.mark.parametrize(
     "given, output", [("%d.npy", "./%01d.npy"), ("%d.npy", "2.npy"), ("in.mp4", "./in.mp4")]
 )
@@ -177,6 +192,7 @@ def test_a_result_never_replaces_the_frames_it_is_made_from(cleave, given, outpu
     assert [Path(name).read_bytes() for name in names] == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "output, mark",
     [
@@ -195,6 +211,7 @@ def test_no_frame_shows_what_a_kernel_wrote_in_an_earlier_one(cleave, output, ma
     assert_close(frames.reshape(4, 4, -1)[..., 0], np.eye(4))
 
 
+@pytest.mark.slow
 def test_a_plain_kernel_on_images_sees_every_frame(cleave):
     Path("invert.cl").write_text(
         "kernel void invert(write_only image2d_t out, unsigned int n, read_only image2d_t in) {\n"
@@ -206,6 +223,7 @@ def test_a_plain_kernel_on_images_sees_every_frame(cleave):
     assert mean_error(video.frames("out.mp4"), 255 - video.frames("in.mp4")) < 2.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("output", ["out.mp4", "out.webm"])
 def test_a_varying_rate_keeps_every_frames_time(cleave, output):
     video.make("in.mkv", *VARYING)
@@ -213,6 +231,7 @@ def test_a_varying_rate_keeps_every_frames_time(cleave, output):
     assert_close(video.times(output), video.times("in.mkv"), 1e-3)
 
 
+@pytest.mark.slow
 def test_a_part_has_its_own_part_of_the_sound(cleave):
     video.make("in.mp4", frames=50, sound=2)
     cleave.run("render", "image", "-i", "in.mp4", "--start", 10, "--frames", 25, "-o", "out.mp4")
@@ -224,6 +243,7 @@ def test_a_part_has_its_own_part_of_the_sound(cleave):
     assert [stream["r_frame_rate"] for stream in video.probe("out.mp4")["streams"]] == ["30000/1001"]
 
 
+@pytest.mark.slow_except(output="o.gif")
 @pytest.mark.parametrize("output, size", [("o.mp4", (34, 22)), ("o.webm", (33, 21)), ("o.gif", (33, 21))])
 def test_an_animation_of_an_odd_size(cleave, output, size):
     command = ["field", "--size", "33x21", "--frames", 5, "--fps", 10, "--set", "map=gray"]
@@ -234,6 +254,7 @@ def test_an_animation_of_an_odd_size(cleave, output, size):
     assert_close(video.times(output), np.arange(5) / 10, 1e-3)
 
 
+@pytest.mark.slow_except(name="open.mp4")
 @pytest.mark.parametrize(
     "name, options",
     [
@@ -253,6 +274,7 @@ def test_a_range_renders_exactly_the_frames_of_the_whole(cleave, name, options):
         )
 
 
+@pytest.mark.slow
 def test_gnu_parallel_spreads_a_film_that_holds_one_range(cleave):
     # It fades in from black, so no one frame has the range of all.
     video.make("in.mp4", "-vf", "fade=in:0:24", "-g", 5, frames=25)
@@ -278,6 +300,7 @@ def test_gnu_parallel_spreads_a_film_that_holds_one_range(cleave):
     assert_close(np.array([load(path) for path in sorted(Path().glob("part*.npy"))]), whole)
 
 
+@pytest.mark.slow
 def test_a_still_file_takes_the_last_frame(cleave):
     video.make("in.mp4")
     assert_close(cleave.render("in.mp4"), rendered_frames(cleave, "in.mp4")[-1])
@@ -299,6 +322,7 @@ def test_numbered_files_are_frames(cleave):
     assert not Path("o.mp4").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["-a: 100%03d $(b)'", "concat:x|y"])
 def test_a_name_is_only_ever_a_file(cleave, name):
     os.rename(video.make("in.mp4", frames=3, sound=0.1), name)
@@ -316,6 +340,7 @@ def test_a_camera_records_as_many_frames_as_asked(cleave):
     assert "no camera at flip.cl" in cleave.error("render", "image", "--camera", "flip.cl", "-o", "o.png")
 
 
+@pytest.mark.slow
 def test_damaged_files_are_named(cleave):
     whole = Path(video.make("in.mp4", "-movflags", "+faststart", frames=40)).read_bytes()
     Path("cut.mp4").write_bytes(whole[: len(whole) * 3 // 4])
@@ -343,6 +368,7 @@ def test_without_ffmpeg_it_says_how_to_get_it(cleave):
     assert "took only the first frame" in bare.run("render", "in.gif", "-o", "o.png").stderr
 
 
+@pytest.mark.slow
 def test_saturated_colours_survive_a_round_trip(cleave):
     corners = np.array([[r, g, b] for r in (0, 1) for g in (0, 1) for b in (0, 1)], np.float32)
     save("bars.npy", np.tile(corners.repeat(8, axis=0), (48, 1, 1)))

@@ -56,6 +56,7 @@ def mild(path, pixels, *options):
     return path
 
 
+@pytest.mark.slow_except(name="upper.mov")
 @pytest.mark.parametrize(
     "name, options",
     [
@@ -77,6 +78,7 @@ def test_depth_chroma_tags_and_fields_are_kept(cleave, name, options):
     assert np.abs(after - before).mean() < 0.006 * before.max()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pixels, options",
     [
@@ -112,6 +114,7 @@ def test_a_webm_keeps_alpha_and_shows_no_hidden_colour(cleave):
     assert_close(frame[:, :7, :3], picture[:, :7, :3] * 255, 6)
 
 
+@pytest.mark.slow
 def test_each_field_keeps_its_own_colour(cleave):
     fields = "geq=lum=128:cb='if(mod(Y,2),100,156)':cr=128,setfield=tff"
     source = ["-f", "lavfi", "-i", f"color=s=32x32:d=0.08,format=yuv420p,{fields}"]
@@ -124,6 +127,7 @@ def test_each_field_keeps_its_own_colour(cleave):
     assert form(copy(cleave, "in.mp4", "small.mp4", "--size", "16x16"))["field_order"] == "progressive"
 
 
+@pytest.mark.slow
 def test_hdr10_keeps_its_metadata(cleave):
     def metadata(path):
         command = ["ffprobe", "-v", "error", "-show_frames", "-of", "json", path]
@@ -141,6 +145,7 @@ def test_hdr10_keeps_its_metadata(cleave):
     assert display.encode() in Path(copy(cleave, "in.mp4", "h264.mkv", "--codec", "h264")).read_bytes()
 
 
+@pytest.mark.slow_except(output="out.mp4")
 @pytest.mark.parametrize("output, options", [("out.mp4", ["--depth", 8]), ("out.gif", [])])
 def test_hdr_is_tone_mapped_for_a_video_that_cannot_hold_it(cleave, output, options):
     # Half of PQ's range is 92 cd/m², which beside a white of 203 is 180 in sRGB.
@@ -150,6 +155,7 @@ def test_hdr_is_tone_mapped_for_a_video_that_cannot_hold_it(cleave, output, opti
     assert_close(video.frames(output), np.full((2, 48, 64, 3), 180), 5)
 
 
+@pytest.mark.slow
 def test_prores_keeps_its_profile_its_sound_and_a_timecode_that_start_advances(cleave):
     prores = ["-c:v", "prores_ks", "-profile:v", 1, "-pix_fmt", "yuv422p10le", "-c:a", "pcm_s16le"]
     video.make("in.mov", *prores, "-timecode", "01:00:59;28", rate="30000/1001", frames=6, sound=0.2)
@@ -161,6 +167,7 @@ def test_prores_keeps_its_profile_its_sound_and_a_timecode_that_start_advances(c
     assert (picture["pix_fmt"], picture["tags"]["timecode"]) == ("yuv420p", "01:01:00;03")
 
 
+@pytest.mark.slow
 def test_a_timecode_at_a_varying_rate_needs_matroska(cleave):
     video.make("in.mkv", *VARYING, "-timecode", "02:00:00:00")
     assert tags(copy(cleave, "in.mkv", "out.mkv"))["timecode"] == "02:00:00:00"
@@ -195,6 +202,7 @@ def chapters_of(path):
     return [(c["tags"]["title"], float(c["start_time"])) for c in video.probe(path, "chapter")["chapters"]]
 
 
+@pytest.mark.slow_except(output="out.mkv")
 @pytest.mark.parametrize("output", ["out.mkv", "out.mp4", "out.webm"])
 def test_title_chapters_and_subtitles_are_kept_but_no_location(cleave, film, output):
     copy(cleave, film, output)
@@ -205,6 +213,7 @@ def test_title_chapters_and_subtitles_are_kept_but_no_location(cleave, film, out
     assert not any("location" in key for key in tags(output))
 
 
+@pytest.mark.slow
 def test_a_part_has_its_own_chapters_and_subtitles_and_the_location_if_asked(cleave, film):
     copy(cleave, film, "out.mkv", "--start", 25, "--frames", 25, "--keep-location")
     assert len(video.times("out.mkv")) == 25 and video.times("out.mkv")[0] == 0
@@ -215,6 +224,7 @@ def test_a_part_has_its_own_chapters_and_subtitles_and_the_location_if_asked(cle
     assert cues_of("out.mp4") == ["0,600 --> 1,600 Cue 3", "1,700 --> 1,900 Cue 4"]
 
 
+@pytest.mark.slow
 def test_quality_trades_size_for_detail(cleave):
     video.make("in.mp4", "-vf", HD, "-crf", 1)
     low, high = (copy(cleave, "in.mp4", f"{quality}.mp4", "--quality", quality) for quality in (20, 100))
@@ -222,6 +232,7 @@ def test_quality_trades_size_for_detail(cleave):
     assert errors[0] > 2 * errors[1] and Path(low).stat().st_size < Path(high).stat().st_size
 
 
+@pytest.mark.slow
 def test_a_depth_is_given_or_refused(cleave):
     video.make("in.mp4", "-pix_fmt", "yuv420p10le", "-vf", HLG, frames=2)
     deep = form(copy(cleave, "in.mp4", "out.mkv", "--depth", 16))

@@ -68,6 +68,7 @@ def test_it_finds_each_kind_of_fault(findings, body, finding):
     assert finding in findings("gpu", "faulty.cl", "--size", "2x1")
 
 
+@pytest.mark.slow
 @SHAPES
 @pytest.mark.parametrize("channels", [(), (4,)], ids=["grey", "colour"])
 @pytest.mark.parametrize("name", STAGES)
@@ -77,17 +78,20 @@ def test_a_stage(findings, name, channels, shape):
     assert findings(shape, name, *inputs, *size) == ""
 
 
+@pytest.mark.slow_except(cuts="cubic+colormap+average")
 @SHAPES
 @pytest.mark.parametrize("cuts", ["none", "cubic+colormap", "cubic+colormap+average"])
 def test_field(findings, cuts, shape):
     assert findings(shape, "field", "--fuse", cuts, "--size", "19x5") == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("channels", [(), (4,)], ids=["grey", "colour"])
 def test_shrinking_in_passes(findings, channels):
     assert findings("gpu", "cubic", "-i", save("in.npy", noise(20, 35, *channels)), "--size", "3x2") == ""
 
 
+@pytest.mark.slow
 @SHAPES
 def test_field_with_a_gap(findings, shape):
     grid = noise(3, 4)
@@ -95,17 +99,20 @@ def test_field_with_a_gap(findings, shape):
     assert findings(shape, "field", "--variant", "fused", "-i", save("in.npy", grid), "--size", "19x5") == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("radius", [2, 7])
 def test_a_wider_median(findings, radius):
     assert findings("gpu", "median", "-i", save("in.npy", noise(2, 3)), "--set", f"radius={radius}") == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson(cleave, findings, name):
     for variant in cleave.json("list", name)["variants"]:
         assert findings("gpu", name, "--variant", variant, "--size", "19x5") == "", variant
 
 
+@pytest.mark.slow
 @SHAPES
 @pytest.mark.parametrize("name", NAMES)
 def test_a_demo(findings, name, shape):

@@ -55,6 +55,7 @@ def names_in(folder):
     return {path.name for path in folder.glob("*.so*")}
 
 
+@pytest.mark.slow
 def test_it_leaves_room_for_a_compilers_front_end(folder):
     assert ARCHIVE.stat().st_size < 51e6
     assert not [
@@ -62,11 +63,13 @@ def test_it_leaves_room_for_a_compilers_front_end(folder):
     ]
 
 
+@pytest.mark.slow
 def test_it_renders_a_users_stage_as_the_usual_program_does(cleave, bundled):
     arguments = ["invert.cl", "-i", save("photo.jpg", noise_bytes(36, 64, 3))]
     assert_close(bundled.render(*arguments), cleave.render(*arguments))
 
 
+@pytest.mark.slow
 def test_it_reads_heic_and_avif_with_its_own_decoders(bundled, folder):
     if "libde265" not in (folder / "lib/load-order").read_text():
         pytest.skip("this system's libheif has its decoders in plugins")
@@ -81,6 +84,7 @@ def test_it_reads_heic_and_avif_with_its_own_decoders(bundled, folder):
         assert_close(load(name)[..., :3], grey, 2)
 
 
+@pytest.mark.slow
 def test_the_systems_libraries_win_over_the_fallbacks(bundled, folder):
     loaded = libraries_loaded(bundled, "devices")
     fallbacks = names_in(folder / "lib/fallback")
@@ -89,6 +93,7 @@ def test_the_systems_libraries_win_over_the_fallbacks(bundled, folder):
     assert {name for name, path in loaded.items() if folder in path.parents} == names_in(folder / "lib")
 
 
+@pytest.mark.slow
 def test_it_holds_every_library_but_glibcs(bundled, folder):
     loaded = libraries_loaded(bundled, "--version").keys()
     others = loaded - names_in(folder / "lib") - names_in(folder / "lib/fallback")
@@ -96,6 +101,7 @@ def test_it_holds_every_library_but_glibcs(bundled, folder):
     assert all(re.match(r"ld-linux|lib(c|m|dl|pthread|rt)\.", name) for name in others), others
 
 
+@pytest.mark.slow
 def test_it_needs_no_gl_or_x_without_a_window(cleave, bundled, folder):
     source = Path(__file__).with_name("hide_libraries.c")
     subprocess.run(["cc", "-shared", "-fPIC", source, "-o", "hide.so"], check=True)
@@ -105,6 +111,7 @@ def test_it_needs_no_gl_or_x_without_a_window(cleave, bundled, folder):
     assert {loaded[name].parent for name in ("libGL.so.1", "libX11.so.6")} == {folder / "lib/fallback"}
 
 
+@pytest.mark.slow
 def test_children_get_no_library_path(bundled):
     Path("bin").mkdir()
     Path("bin/ffmpeg").write_text(f'#!/bin/sh\nenv >environment\nexec {shutil.which("ffmpeg")} "$@"\n')
@@ -117,6 +124,7 @@ def test_children_get_no_library_path(bundled):
     assert settings == {f"{n}={v}" for n, v in program.environment.items() if n.startswith(("LD_", "OCL_"))}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("api", "options"), [("glx", []), ("egl", ["--egl"])])
 def test_the_window_shares_under_the_layer(bundled, display, api, options):
     program = under_layer(bundled).with_env(**display)
@@ -125,6 +133,7 @@ def test_the_window_shares_under_the_layer(bundled, display, api, options):
     assert_shared(result.stderr, api, 3)
 
 
+@pytest.mark.slow
 def test_drivers_find_gl_in_the_global_scope(bundled):
     source = Path(__file__).with_name("find_gl.c")
     subprocess.run(["cc", "-shared", "-fPIC", source, "-o", "find_gl.so"], check=True)
@@ -132,6 +141,7 @@ def test_drivers_find_gl_in_the_global_scope(bundled):
     assert "GLX found, EGL found" in program.run("devices", status=1).stderr
 
 
+@pytest.mark.slow
 def test_every_library_has_its_licence(folder):
     licences = folder / "doc/licences"
     packages = dict(line.split()[:2] for line in (licences / "SOURCES").read_text().splitlines())
@@ -140,6 +150,7 @@ def test_every_library_has_its_licence(folder):
         assert "copyright" in (licences / name).read_text().lower(), name
 
 
+@pytest.mark.slow
 def test_a_program_copied_out_of_its_folder_says_so(cleave, folder):
     alone = Bundled(cleave.environment, Path(shutil.copy(folder / "cleave", "alone")).absolute())
     assert "beside its folder `lib`" in alone.error("devices")

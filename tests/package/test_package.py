@@ -24,6 +24,7 @@ def prefix(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_package_holds_what_is_installed_and_works_from_any_folder(cleave, prefix):
     output("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", Path.cwd())
     [package] = Path().glob("cleave_*.deb")

@@ -35,6 +35,7 @@ def test_it_is_the_default_and_runs_the_tuned_kernels(gpu):
     assert result["kernels"][-1]["kernel"] == "field_gpu" and result["kernels"][-1]["ms"]["median"] > 1e-3
 
 
+@pytest.mark.slow_except(name="field")
 @pytest.mark.parametrize("name", ["field", "series"])
 def test_every_variant_and_shape_reaches_the_texture(connected, interop, name):
     report = connected.json("check", name, "--all-shapes", "--interop", interop, "--size", "259x71")
@@ -42,6 +43,7 @@ def test_every_variant_and_shape_reaches_the_texture(connected, interop, name):
     assert all(entry["shape"].startswith("gpu") for entry in report["results"])
 
 
+@pytest.mark.slow
 def test_kernels_for_a_cpu_need_more_private_memory_than_a_gpu_has(gpu):
     limited = under_layer(gpu, "private-bytes=4096")
     assert limited.json("check", "field", "--all-shapes", *SMALL)["ok"]
@@ -60,6 +62,7 @@ def test_kernels_for_a_cpu_need_more_private_memory_than_a_gpu_has(gpu):
     assert "CL_OUT_OF_RESOURCES" in limited.error(*asked)
 
 
+@pytest.mark.slow_except(name="gaussian", channels=4)
 @pytest.mark.parametrize("channels", [1, 4])
 @pytest.mark.parametrize("name", FILTERS)
 def test_a_filter_agrees_with_pocl(cleave, gpu, name, channels):
@@ -69,6 +72,7 @@ def test_a_filter_agrees_with_pocl(cleave, gpu, name, channels):
     assert share_that_differs(gpu.render(name, *inputs), cleave.render(name, *inputs), 2e-3) < 0.003
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DEMOS)
 def test_a_demo_agrees_with_pocl_and_shares_the_same_picture(cleave, gpu, name):
     arguments = [name, *SMALL, "--frames", 2]
@@ -79,12 +83,14 @@ def test_a_demo_agrees_with_pocl_and_shares_the_same_picture(cleave, gpu, name):
     assert under_layer(gpu).json("check", name, *SMALL, "--interop", "shared")["ok"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lessons_variants_agree_with_each_other_and_with_pocl(cleave, gpu, name):
     assert share_that_differs(gpu.render(name, *SMALL), cleave.render(name, *SMALL), 2 * LEVEL) < 0.01
     assert under_layer(gpu).json("check", name, *SMALL, "--interop", "shared")["ok"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pipeline", ["gaussian", "ffmpeg.cl:swirl"])
 def test_video_is_filtered_as_on_pocl(cleave, gpu, pipeline):
     video.make("in.mp4", frames=3)
@@ -93,6 +99,7 @@ def test_video_is_filtered_as_on_pocl(cleave, gpu, pipeline):
     assert np.abs(video.frames("gpu.mkv").astype(float) - video.frames("cpu.mkv")).mean() < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opened", ["grid.npy", "photo.png", "clip.mp4"])
 def test_the_window_shows_what_pocl_does(cleave, connected, interop, display, opened):
     save("grid.npy", np.add.outer(np.arange(19.0), np.arange(31.0)))
@@ -114,6 +121,7 @@ def test_the_reference_tests_of_field_pass(gpu):
     assert "All tests passed" in result.stdout, result.stdout
 
 
+@pytest.mark.slow
 def test_the_doctor_passes(connected, interop):
     checks = {check["name"]: check["outcome"] for check in connected.json("doctor", "--quick")["checks"]}
     assert checks["pixels of field"] == "passed"

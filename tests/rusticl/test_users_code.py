@@ -9,6 +9,7 @@ from lessons.rig import edit
 from support.pictures import assert_close, noise, save
 
 
+@pytest.mark.slow
 def test_code_that_only_the_gpu_builds_runs(cleave, gpu):
     Path("mine.cl").write_text(
         "#ifdef __x86_64__\n#error not for a CPU\n#endif\nstage float mine(int x) { return x; }"
@@ -21,6 +22,7 @@ def test_a_build_error_names_the_users_line(gpu):
     assert re.search(r"\nbroken.cl:6:", gpu.run("check", "broken.cl", status=1).stderr)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kernel", ["one_past_the_end", "one_before_the_start"])
 def test_a_stray_access_is_a_message(gpu, kernel):
     message = gpu.error(
@@ -29,6 +31,7 @@ def test_a_stray_access_is_a_message(gpu, kernel):
     assert re.match(rf"accidents.cl:\d+: error: '{kernel}' crashed .* outside a buffer", message)
 
 
+@pytest.mark.slow
 def test_a_stray_write_is_found_with_no_cpu_device(gpu):
     alone = gpu.with_env(OCL_ICD_VENDORS="rusticl.icd")
     grid = save("grid.npy", noise(50, 70))
@@ -38,6 +41,7 @@ def test_a_stray_write_is_found_with_no_cpu_device(gpu):
     assert_close(alone.render("accidents.cl:only_at_an_extreme", "-i", grid), noise(50, 70))
 
 
+@pytest.mark.slow
 def test_the_window_tells_of_a_stray_read(gpu, open_window):
     window = open_window(
         "accidents.cl:one_before_the_start", "-i", save("grid.npy", noise(50, 70)), program=gpu
@@ -45,6 +49,7 @@ def test_the_window_tells_of_a_stray_read(gpu, open_window):
     window.wait(lambda: "'one_before_the_start' crashed" in window.messages, "the message")
 
 
+@pytest.mark.slow
 def test_an_array_that_overflows_only_the_cpus_stack_is_no_stray_access(gpu):
     edit("large_array.cl", ("1024", "8192"))
     y, x = np.mgrid[:64, :64]

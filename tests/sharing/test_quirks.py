@@ -16,6 +16,7 @@ REASONS = {
 }
 
 
+@pytest.mark.slow_except(mode="wrong-pixels")
 @pytest.mark.parametrize("mode", REASONS)
 def test_the_window_falls_back_to_copying(cleave, open_window, mode):
     window = open_window("--paused", program=under_layer(cleave, mode))
@@ -26,6 +27,7 @@ def test_the_window_falls_back_to_copying(cleave, open_window, mode):
     assert counts["acquires"] == counts["releases"]
 
 
+@pytest.mark.slow_except(mode="wrong-pixels")
 @pytest.mark.parametrize("mode", REASONS)
 def test_demanding_sharing_fails_with_the_reason(cleave, display, mode):
     program = under_layer(cleave, mode)
@@ -40,6 +42,7 @@ def test_devices_gives_the_reason(cleave, mode):
     assert REASONS[mode] in device["gl_sharing_reason"]
 
 
+@pytest.mark.slow_except(mode="gpu,small-groups", variant="fused")
 @pytest.mark.parametrize("mode", ["small-groups", "gpu,small-groups", "gpu,no-images"])
 @pytest.mark.parametrize("variant", ["split", "fused"])
 def test_a_limited_device_makes_the_right_picture(cleave, mode, variant):
@@ -49,6 +52,7 @@ def test_a_limited_device_makes_the_right_picture(cleave, mode, variant):
     assert_close(under_layer(cleave, mode).render(*command), cleave.render(*command), 2 * LEVEL)
 
 
+@pytest.mark.slow
 def test_small_groups_can_share(cleave):
     check = ["check", "field", "--interop", "shared", "--size", "131x67"]
     report = under_layer(cleave, "gpu,small-groups").json(*check)
@@ -70,12 +74,14 @@ def test_memory_that_fails_at_first_use_is_a_clear_error(cleave, display, line):
     assert "out of memory; try a smaller --size" in program.error(*line.split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("interop", ["shared", "copy"])
 def test_a_smaller_size_then_works(cleave, display, interop):
     program = under_layer(cleave, "late-alloc-failure").with_env(**display)
     assert program.json("view", "--frames", 3, "--size", "64x48", "--interop", interop)["frames"] == 3
 
 
+@pytest.mark.slow
 def test_the_window_outlives_a_lack_of_memory(cleave, open_window):
     window = open_window("--paused", program=under_layer(cleave, "late-alloc-failure"))
     window.wait(lambda: "out of memory" in window.messages, "the error")

@@ -16,17 +16,20 @@ def assert_checked_through(api, result):
     assert counts["acquires"] == counts["releases"] >= len(report["results"])
 
 
+@pytest.mark.slow_except(pipeline="field", mode={"", "gpu"})
 @pytest.mark.parametrize("pipeline", ["field", "series"])
 @pytest.mark.parametrize("mode", ["", "gpu", "bgra", "null-gl-sync", "no-arg-info"])
 def test_check_without_a_display(cleave, pipeline, mode):
     assert_checked_through("egl", under_layer(cleave, mode).run(*CHECK, pipeline))
 
 
+@pytest.mark.slow_except(api="glx")
 @pytest.mark.parametrize(("api", "options"), [("glx", []), ("egl", ["--egl"])])
 def test_check_with_a_display(cleave, display, api, options):
     assert_checked_through(api, under_layer(cleave).with_env(**display).run(*CHECK, "field", *options))
 
 
+@pytest.mark.slow
 def test_every_shape_of_kernel_writes_the_texture(cleave):
     result = under_layer(cleave, "bgra").run(*CHECK, "field", "--all-shapes")
     assert_checked_through("egl", result)
@@ -48,6 +51,7 @@ def test_devices_says_why_sharing_is_unknown(cleave):
     assert "unknown" in without_egl.run("devices").stdout
 
 
+@pytest.mark.slow
 def test_a_gpu_is_given_kernels_shaped_for_it(cleave):
     bench = ["bench", "field", "--size", "131x67", "--frames", 1]
 

@@ -12,6 +12,7 @@ from support.window import rendered
 APIS = {"glx": [], "egl": ["--egl"]}
 
 
+@pytest.mark.slow_except(api="glx")
 @pytest.mark.parametrize("api", APIS)
 def test_frames_are_shared_and_no_pixel_visits_the_host(cleave, display, api):
     result = under_layer(cleave).with_env(**display).run("view", "--frames", 10, "--json", *APIS[api])
@@ -32,6 +33,7 @@ def test_the_layer_sees_a_copy(cleave, display):
     assert counts["host_reads"] >= 10 * 200 * 100 * 4
 
 
+@pytest.mark.slow
 def test_an_inputs_range_is_measured_once_and_on_the_device(cleave, display):
     grid = noise(300, 400)
     view = ["view", save("grid.npy", grid), "--size", "400x300", "--interop", "shared", "--frames"]
@@ -40,6 +42,7 @@ def test_an_inputs_range_is_measured_once_and_on_the_device(cleave, display):
     assert few == many < grid.nbytes / 4
 
 
+@pytest.mark.slow_except(mode="", arguments=["field"])
 @pytest.mark.parametrize(
     ("api", "mode", "arguments"),
     [
@@ -64,6 +67,7 @@ def test_shared_pixels_equal_copied_ones(cleave, display, api, mode, arguments):
     assert_close(shared, copied)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("api", APIS)
 def test_resizing_and_switching_while_shared(cleave, open_window, api):
     window = open_window("--paused", *APIS[api], program=under_layer(cleave))
@@ -89,6 +93,7 @@ def test_resizing_and_switching_while_shared(cleave, open_window, api):
     assert_shared(window.messages, api, report["frames"])
 
 
+@pytest.mark.slow_except(mode="drop-acquire")
 @pytest.mark.parametrize(
     ("mode", "complaint"),
     [

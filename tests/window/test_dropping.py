@@ -29,12 +29,14 @@ def test_a_kernel_takes_the_picture_and_a_picture_keeps_the_kernel(window):
     assert "100% é.png" in window.title()
 
 
+@pytest.mark.slow
 def test_a_colour_table_joins_the_chain(window):
     Path("half.cube").write_text("LUT_1D_SIZE 2\n0 0 0\n0.5 0.5 0.5\n")
     window.drop("half.cube")
     window.expect(PHOTO / 2, tolerance=0.51)
 
 
+@pytest.mark.slow
 def test_the_window_answers_while_a_file_is_read(window):
     os.mkfifo("slow")
     window.drop("slow")
@@ -44,6 +46,7 @@ def test_the_window_answers_while_a_file_is_read(window):
     window.expect(np.full_like(PHOTO, 255))
 
 
+@pytest.mark.slow
 def test_a_bad_file_is_a_message_and_the_picture_stays(window):
     Path("cut.png").write_bytes(Path("photo.png").read_bytes()[:100])
     window.drop("cut.png")

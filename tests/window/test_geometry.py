@@ -15,6 +15,7 @@ def test_the_picture_follows_the_window(cleave, open_window):
     assert window.quit()["size"] == list(layout.picture_size(size))
 
 
+@pytest.mark.slow
 def test_the_smallest_window_still_animates(open_window):
     window = open_window()
     window.resize(320, 240)
@@ -23,6 +24,7 @@ def test_the_smallest_window_still_animates(open_window):
     assert max(window.quit()["size"]) < 240
 
 
+@pytest.mark.slow
 def test_an_exact_size_ignores_the_window(cleave, open_window):
     expected = rendered(cleave, "field", size=(600, 400))
     window = open_window("--paused", "--size", "600x400")
@@ -32,6 +34,7 @@ def test_an_exact_size_ignores_the_window(cleave, open_window):
     assert window.quit()["size"] == [600, 400]
 
 
+@pytest.mark.slow
 def test_a_filter_keeps_its_inputs_size(cleave, open_window):
     name = save("in.png", noise_bytes(400, 600, 3))
     window = open_window("average", "-i", name)
@@ -39,6 +42,7 @@ def test_a_filter_keeps_its_inputs_size(cleave, open_window):
     assert window.quit()["size"] == [600, 400]
 
 
+@pytest.mark.slow
 def test_a_paused_picture_is_back_after_minimising(cleave, open_window):
     expected = rendered(cleave, "field")
     window = open_window("--paused")
@@ -49,6 +53,7 @@ def test_a_paused_picture_is_back_after_minimising(cleave, open_window):
     assert window.quit()["size"] == list(layout.picture_size())
 
 
+@pytest.mark.slow
 def test_an_animation_goes_on_after_minimising(cleave, open_window):
     first = rendered(cleave, "field")
     window = open_window("--paused")
@@ -73,6 +78,7 @@ def test_hidpi_doubles_the_panels_and_computes_every_pixel(cleave, open_window):
     assert window.quit()["size"] == list(size)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("variant", ["split", "fused"])
 def test_field_on_a_real_grid(cleave, sample, open_window, variant):
     grid = sample("grids/topobathy.topo.npy")
@@ -84,6 +90,7 @@ def test_field_on_a_real_grid(cleave, sample, open_window, variant):
     assert window.quit()["size"] == list(size)
 
 
+@pytest.mark.slow
 def test_field_on_a_photograph(cleave, sample, open_window):
     photograph = sample("photos/astronaut.png")
     side = min(layout.picture_size())

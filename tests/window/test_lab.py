@@ -63,6 +63,7 @@ def test_each_save_shows_and_keeps_the_slider_and_the_zoom(lab):
     window.expect(zoomed(2 * PHOTO[..., ::-1] + 51))
 
 
+@pytest.mark.slow
 def test_time_goes_on_through_a_reload(open_window):
     window = open_window("counter.cl")
     window.wait(lambda: 20 < window.picture()[-1, -1, 0] < 200, "the first frames")
@@ -73,6 +74,7 @@ def test_time_goes_on_through_a_reload(open_window):
     assert window.picture()[-1, -1, :2].tolist() in ([red, green], [(red + 1) % 256, green + (red == 255)])
 
 
+@pytest.mark.slow_except(message="gain.cl:8:")
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -95,6 +97,7 @@ def test_a_bad_save_leaves_the_last_good_picture_up(lab, old, new, message):
     window.expect(2 * PHOTO + 51)
 
 
+@pytest.mark.slow
 def test_sliders_work_while_the_kernel_is_broken(lab):
     window = lab("gain.cl")
     window.expect(PHOTO)
@@ -105,6 +108,7 @@ def test_sliders_work_while_the_kernel_is_broken(lab):
     assert window.has_banner()
 
 
+@pytest.mark.slow
 def test_a_picture_that_is_all_transparent_is_explained(lab):
     window = lab("invert.cl")
     window.expect(255 - PHOTO)
@@ -112,6 +116,7 @@ def test_a_picture_that_is_all_transparent_is_explained(lab):
     window.wait(window.has_banner, "the banner")
 
 
+@pytest.mark.slow
 def test_a_picture_that_shows_only_in_its_last_row_is_not_called_transparent(lab):
     window = lab("invert.cl")
     window.expect(255 - PHOTO)
@@ -121,6 +126,7 @@ def test_a_picture_that_shows_only_in_its_last_row_is_not_called_transparent(lab
     window.wait(lambda: not window.has_banner(), "the banner to go")
 
 
+@pytest.mark.slow
 def test_the_window_closes_during_a_kernel_that_never_ends(lab):
     edit("gain.cl", "    return", "    for (volatile int i = 0; i < 9;) {}\n    return")
     window = lab("gain.cl", "--no-trial")
@@ -128,6 +134,7 @@ def test_the_window_closes_during_a_kernel_that_never_ends(lab):
     assert window.quit()["frames"] == 0
 
 
+@pytest.mark.slow
 def test_a_file_that_is_broken_from_the_start_opens_and_can_be_mended(lab):
     edit("gain.cl", "\n}", "\n// end")
     window = lab("gain.cl", "--set", "amount=2")
@@ -136,6 +143,7 @@ def test_a_file_that_is_broken_from_the_start_opens_and_can_be_mended(lab):
     window.expect(2 * PHOTO)
 
 
+@pytest.mark.slow
 def test_a_crash_at_a_sliders_end_is_a_warning_until_the_slider_gets_there(lab):
     edit("gain.cl", "    return", "    if (amount > 1.5f) *(global volatile int*)(size_t)y = 1;\n    return")
     window = lab("gain.cl")
@@ -145,6 +153,7 @@ def test_a_crash_at_a_sliders_end_is_a_warning_until_the_slider_gets_there(lab):
     assert_close(window.picture()[200:], PHOTO[200:])
 
 
+@pytest.mark.slow
 def test_a_saved_chain_reloads(lab):
     window = lab("chain.toml")
     window.expect(255 - 2 * PHOTO)
@@ -194,6 +203,7 @@ def test_a_stage_is_added_and_the_chain_saved_under_a_name(cleave, lab):
     assert Path("twice.toml").read_text().count('use = "own/invert.cl"') == 2
 
 
+@pytest.mark.slow
 def test_the_drivers_cache_may_be_deleted_under_the_window(cleave, lab):
     window = lab("invert.cl", program=cleave.with_env(POCL_CACHE_DIR=str(Path("cache/pocl").resolve())))
     window.expect(255 - PHOTO)
@@ -210,6 +220,7 @@ def test_the_drivers_workers_give_way_to_the_panel(lab):
     assert min(own + 5, 19) in {os.getpriority(os.PRIO_PROCESS, worker) for worker in workers}
 
 
+@pytest.mark.slow
 def test_a_deleted_chain_is_kept_at_once(lab):
     window = lab("chain.toml")
     window.expect(255 - 2 * PHOTO)
@@ -237,6 +248,7 @@ def test_unsaved_work_is_offered_back_after_a_crash(lab, open_window):
     assert not records()
 
 
+@pytest.mark.slow
 def test_restoring_keeps_what_an_editor_has_changed_since(lab):
     window = lab("chain.toml")
     window.expect(255 - 2 * PHOTO)
@@ -255,6 +267,7 @@ def test_restoring_keeps_what_an_editor_has_changed_since(lab):
     assert Path("chain.toml").read_text() == edited.replace("amount = 2", "amount = 1")
 
 
+@pytest.mark.slow
 def test_a_value_that_is_changed_in_both_places_is_asked_about(lab):
     window = lab("chain.toml")
     window.expect(255 - 2 * PHOTO)
@@ -271,6 +284,7 @@ def test_a_value_that_is_changed_in_both_places_is_asked_about(lab):
     window.wait(lambda: "amount = 1 " in Path("chain.toml").read_text(), "the save")
 
 
+@pytest.mark.slow
 def test_the_work_of_two_killed_windows_is_all_offered(lab):
     shutil.copy("chain.toml", "newer.toml")
     for count, (name, amount) in enumerate([("chain.toml", "1"), ("newer.toml", "0")], 1):
@@ -305,6 +319,7 @@ def test_the_view_changes_no_timing_rows(lab):
     assert [kernel["stages"] for kernel in window.quit()["results"][0]["kernels"]] == [["invert"]]
 
 
+@pytest.mark.slow
 def test_twelve_bit_data_is_not_black(open_window):
     levels = np.linspace(0, 4095, WIDTH).round().astype(np.uint16)
     window = open_window(save("dim.png", np.tile(levels, (HEIGHT, 1))))
@@ -315,6 +330,7 @@ def test_a_paused_window_still_runs_the_frames_asked_for(cleave, display):
     assert cleave.with_env(**display).json("--paused", "--frames", 3)["frames"] == 3
 
 
+@pytest.mark.slow
 def test_a_launch_that_would_hold_the_device_for_hours_is_refused_as_slow(open_window):
     window = open_window("heavy.cl:slow_when_wide", "--size", "400x300")
     window.wait(lambda: "It is not stuck, but would take about" in window.messages, "the message")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 from support import layout
 from support.chains import chain, stage
 from support.desktop import tool
@@ -32,6 +33,7 @@ def test_step_play_and_reset(open_window):
     assert window.quit()["steps"] == 1
 
 
+@pytest.mark.slow
 def test_resizing_and_recolouring_keep_the_state_and_a_new_start_does_not(open_window):
     window = stepped_to_three(open_window, gauged_counter())
     window.resize(1400, 800)
@@ -45,12 +47,14 @@ def test_resizing_and_recolouring_keep_the_state_and_a_new_start_does_not(open_w
     assert window.quit()["size"] == list(layout.picture_size((1400, 800)))
 
 
+@pytest.mark.slow
 def test_a_state_that_cannot_be_resampled_starts_again(open_window):
     window = stepped_to_three(open_window, gauged_counter(restart="resize"))
     window.resize(1400, 800)
     expect_count(window, 1)
 
 
+@pytest.mark.slow
 def test_an_export_goes_on_from_the_state_in_view(open_window):
     window = stepped_to_three(open_window, gauged_counter())
     window.press("ctrl+e")
@@ -78,6 +82,7 @@ def test_the_pointer_paints_where_it_is_pressed(open_window):
     assert cells == [[0, 0, 1, 0], [2, 0, 0, 0]]
 
 
+@pytest.mark.slow
 def test_two_quick_taps_paint_two_dots_however_many_steps_a_frame_has(open_window):
     write_gauge(200)
     stages = stage("level", size=[8, 4], next="paint"), stage("paint"), stage("gauge.cl", "gauge")
@@ -95,6 +100,7 @@ def test_two_quick_taps_paint_two_dots_however_many_steps_a_frame_has(open_windo
     assert [reading(window, at=place) for place in places] == [0, 1, 0, 0, 0, 0, 1, 0]
 
 
+@pytest.mark.slow
 def test_the_panel_answers_during_an_endless_frame_and_escape_ends_it(open_window):
     window = open_window(
         "slow.cl:pixels", "--size", "16x16000", "--set", "rounds=500000", "--no-trial", closes_banner=False
@@ -112,6 +118,7 @@ def test_the_panel_answers_during_an_endless_frame_and_escape_ends_it(open_windo
     assert (report["pipeline"], report["frames"]) == ("field", 1)
 
 
+@pytest.mark.slow
 def test_escape_ends_the_measuring_of_a_slow_kernels_range(open_window):
     window = open_window("slow.cl:sliced", "--size", "16x16000", "--set", "rounds=500000", "--no-trial")
     window.wait(lambda: window.press("Escape") or "was cancelled" in window.messages, "the measuring to end")
@@ -123,6 +130,7 @@ def governed_chain():
     return chain(stage("slow.cl:pixels", params={"rounds": 60}), tail=bounds)
 
 
+@pytest.mark.slow
 def test_the_governor_goes_to_either_bound_and_an_exact_size_turns_it_off(cleave, display):
     view = [governed_chain(), "--no-trial", "--no-vsync", "--frames"]
     screen = cleave.with_env(**display)
@@ -145,6 +153,7 @@ def test_the_governor_never_rescales_a_filter(cleave, display):
     assert report["size"] == [900, 600]
 
 
+@pytest.mark.slow
 def test_another_device_takes_over_the_state(cleave, open_window):
     two = cleave.with_env(**TWO_DEVICES)
     window = stepped_to_three(open_window, gauged_counter(), "--device", 1, program=two)
@@ -180,6 +189,7 @@ def test_a_race_shows_the_same_picture_twice(cleave, open_window):
     assert race["ratio"] > 0 < race["ratio_without_transfers"]
 
 
+@pytest.mark.slow
 def test_a_saved_demo_takes_its_kernels_along(cleave, open_window):
     preset = cleave.json("list", "reaction")["presets"][1]
     window = open_window("reaction", "--paused", "--size", "64x36", "--preset", preset)

@@ -1,6 +1,7 @@
 """The panel's controls, by mouse and key, judged by the live window's pixels."""
 
 import numpy as np
+import pytest
 from matplotlib import colormaps
 from support import layout
 from support.desktop import tool
@@ -36,6 +37,7 @@ def test_switching_pipeline(cleave, open_window):
     assert cuts(report["results"][0])[-1] == ["plot"]
 
 
+@pytest.mark.slow
 def test_an_input_follows_from_pipeline_to_pipeline(cleave, open_window):
     width, height = layout.picture_size()
     picture = noise_bytes(height, width, 3)
@@ -47,6 +49,7 @@ def test_an_input_follows_from_pipeline_to_pipeline(cleave, open_window):
     window.expect(picture)
 
 
+@pytest.mark.slow
 def test_image_without_an_input_is_empty_and_no_dead_end(cleave, open_window):
     field = rendered(cleave, "field")
     window = open_window("--paused")
@@ -57,6 +60,7 @@ def test_image_without_an_input_is_empty_and_no_dead_end(cleave, open_window):
     window.expect(field)
 
 
+@pytest.mark.slow
 def test_switching_variant_changes_the_kernels_and_keeps_the_picture(cleave, open_window):
     window = open_window("--paused", "--stage", "cubic")
     window.click("fused")
@@ -81,6 +85,7 @@ def test_sliders_act_while_they_are_dragged(cleave, open_window):
         window.expect(rendered(cleave, "field", "--set", f"radius={radius}"))
 
 
+@pytest.mark.slow
 def test_a_setting_survives_a_visit_to_another_pipeline(cleave, open_window):
     zoomed = rendered(cleave, "field", "--set", "zoom=4", "--set", "map=magma")
     window = open_window("--paused", "--set", "map=magma")
@@ -130,6 +135,7 @@ def test_the_colour_bar_shows_the_map_from_end_to_end(open_window):
     window.wait(lambda: difference(bar(), expected) <= 4, "the bar")
 
 
+@pytest.mark.slow
 def test_pause_holds_the_frame_and_play_goes_on_from_it(open_window):
     window = open_window("counter.cl")
 
@@ -147,6 +153,7 @@ def test_pause_holds_the_frame_and_play_goes_on_from_it(open_window):
     window.wait(lambda: frame() > held + 2, "more frames")
 
 
+@pytest.mark.slow
 def test_hiding_the_panels_gives_the_picture_the_whole_window(cleave, open_window):
     expected = rendered(cleave, "field", size=layout.WINDOW)
     window = open_window("--paused")
@@ -154,6 +161,7 @@ def test_hiding_the_panels_gives_the_picture_the_whole_window(cleave, open_windo
     window.wait(lambda: difference(window.pixels(), expected) == 0, "the picture alone")
 
 
+@pytest.mark.slow
 def test_a_stage_that_does_not_build_leaves_the_window_usable(cleave, open_window):
     width, height = layout.picture_size()
     picture = noise_bytes(height, width, 3)

@@ -38,6 +38,7 @@ def export(window, name):
     window.enter(name)
 
 
+@pytest.mark.slow
 def test_a_video_plays_and_loops(open_window, clip):
     window = open_window(clip)
     window.wait(lambda: level(window) >= 120, "the second half")
@@ -57,6 +58,7 @@ def test_seeking_while_paused_and_exporting_that_frame(open_window, clip):
     assert_close(load("still.png")[..., :3], np.full((48, 64, 3), 185))
 
 
+@pytest.mark.slow
 def test_a_clip_has_every_frame(open_window, clip):
     window = open_window("invert.cl", "-i", clip, "--paused")
     window.wait(lambda: level(window) == 255, "frame 0")
@@ -79,6 +81,7 @@ def export_and_quit(window, name, quit_):
         quit_()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", ["key", "title bar"])
 def test_quitting_finishes_an_export(open_window, clip, route):
     window = open_window(clip, "--paused")
@@ -89,6 +92,7 @@ def test_quitting_finishes_an_export(open_window, clip, route):
     assert video.probe("out.mp4")["streams"][0]["nb_read_frames"] == str(FRAMES)
 
 
+@pytest.mark.slow
 def test_an_export_that_fails_keeps_the_window_open(open_window, clip):
     window = open_window(clip, "--paused")
     export_and_quit(window, "nowhere/out.mp4", lambda: window.press("ctrl+q"))
@@ -98,6 +102,7 @@ def test_an_export_that_fails_keeps_the_window_open(open_window, clip):
     window.quit()
 
 
+@pytest.mark.slow
 def test_enter_does_not_replace_numbered_files(open_window, clip):
     save("07.png", noise_bytes(4, 4, 3))
     window = open_window(clip, "--paused")
@@ -109,6 +114,7 @@ def test_enter_does_not_replace_numbered_files(open_window, clip):
     assert not Path("00.png").exists()
 
 
+@pytest.mark.slow
 def test_a_failed_export_is_a_message_and_can_be_tried_again(open_window):
     window = open_window(save("photo.png", noise_bytes(48, 64, 3)), "--paused")
     window.wait(lambda: probe(window).std() > 20, "the picture")
@@ -119,6 +125,7 @@ def test_a_failed_export_is_a_message_and_can_be_tried_again(open_window):
     window.wait(Path("nowhere/x.png").exists, "the second try")
 
 
+@pytest.mark.slow
 def test_a_tilde_in_an_exports_name_is_the_home_folder(cleave, open_window):
     home = Path("home").resolve()
     home.mkdir()

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 import tifffile
 from PIL import Image
 from support import layout
@@ -22,6 +23,7 @@ def test_a_profile_is_converted_for_the_screen(open_window):
     window.expect(expected, 3)
 
 
+@pytest.mark.slow
 def test_linear_light_is_encoded_for_the_screen(open_window):
     light = noise(HEIGHT, WIDTH, 3, low=0.01, high=1.2)
     Path("light.pfm").write_bytes(
@@ -31,6 +33,7 @@ def test_linear_light_is_encoded_for_the_screen(open_window):
     window.expect(255 * (1.055 * np.minimum(light, 1) ** (1 / 2.4) - 0.055), 1)
 
 
+@pytest.mark.slow
 def test_a_long_stacks_range_comes_to_cover_every_frame(open_window):
     frames = np.full((600, 16, 16), 10, np.float32)
     frames[:, 0, 0] = 0
@@ -40,6 +43,7 @@ def test_a_long_stacks_range_comes_to_cover_every_frame(open_window):
     window.wait(lambda: window.picture()[HEIGHT // 2, WIDTH // 2, 0] == 64, "a quarter of the flash")
 
 
+@pytest.mark.slow
 def test_a_blow_up_is_told_in_a_banner(open_window):
     Path("unstable.cl").write_text(
         "stage float unstable(Image s, int x, int y) { return value_at(s, x, y) * 1e10f; }"

@@ -45,6 +45,7 @@ def open_show(open_window):
     return lambda *arguments: Projector(open_window(*arguments, "--panel", waits_for_drawing=False))
 
 
+@pytest.mark.slow
 def test_keys_go_round_the_list_and_black_it_out(open_show):
     show = open_show("--playlist", playlist(RED, GREEN, BLUE, seconds=9999, fade=0))
     show.expect(RED)
@@ -63,6 +64,7 @@ def test_keys_go_round_the_list_and_black_it_out(open_show):
     assert show.window.quit()["played"] == ["solid"] * 5
 
 
+@pytest.mark.slow
 def test_a_list_loops_through_cross_fades_and_passes_over_what_fails(open_show):
     Path("bad.cl").write_text("stage float bad(int x) { return nonsense; }")
     show = open_show("--playlist", playlist(RED, 'pipeline = "bad.cl"', BLUE, seconds=0.5, fade=4))
@@ -91,6 +93,7 @@ def test_an_error_goes_to_the_panel_and_not_the_projector(open_show):
     show.window.wait(show.window.has_banner, "the banner")
 
 
+@pytest.mark.slow
 def test_an_item_comes_round_afresh_with_its_edits_and_back_passes_over_a_failure(open_show):
     Path("bad.cl").write_text("stage float bad(int x) { return nonsense; }")
     entries = f'pipeline = "{gauged_counter()}"', 'pipeline = "bad.cl"', BLUE
@@ -104,6 +107,7 @@ def test_an_item_comes_round_afresh_with_its_edits_and_back_passes_over_a_failur
         show.expect(colour)
 
 
+@pytest.mark.slow
 def test_a_button_that_is_held_as_an_item_goes_is_not_pressed_when_it_comes_back(open_show):
     write_gauge(200)
     path = chain(stage("level", size=[1, 1], next="paint"), stage("paint"), stage("gauge.cl", "gauge"))
@@ -126,6 +130,7 @@ def test_a_button_that_is_held_as_an_item_goes_is_not_pressed_when_it_comes_back
     expect_middle((0, 0, 200))
 
 
+@pytest.mark.slow
 def test_a_key_starts_a_show_of_what_is_open_and_escape_ends_it(open_window):
     window = open_window("solid.cl", "--set", "colour=#00ff00")
     window.press("F11")
@@ -136,6 +141,7 @@ def test_a_key_starts_a_show_of_what_is_open_and_escape_ends_it(open_window):
     assert "played" not in window.quit()
 
 
+@pytest.mark.slow
 def test_a_shows_screenshot_is_the_projectors(cleave, display):
     screen = cleave.with_env(**display)
     screen.run(

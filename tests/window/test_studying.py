@@ -136,6 +136,7 @@ def test_a_lesson_takes_the_sidebars_place_and_its_text_grows(open_window):
     assert window.quit()["pipeline"] == "loop"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("percent", [75, 200])
 @pytest.mark.parametrize("instrument", ["cuts", "groups", "race"])
 def test_the_least_and_the_largest_text_can_be_drawn(cleave, display, percent, instrument):
@@ -143,6 +144,7 @@ def test_the_least_and_the_largest_text_can_be_drawn(cleave, display, percent, i
     assert cleave.with_env(**display).json(*view)["frames"] == 3
 
 
+@pytest.mark.slow
 def test_a_clicker_scrolls_a_lesson_and_the_arrows_change_it(open_window):
     window = open_window("loop", "--paused")
 
@@ -157,6 +159,7 @@ def test_a_clicker_scrolls_a_lesson_and_the_arrows_change_it(open_window):
     assert window.quit()["pipeline"] == "three"
 
 
+@pytest.mark.slow
 def test_the_window_runs_what_tune_found_and_says_so(cleave, open_window):
     cleave.run("tune", "field", "--seconds", 0, "--size", "96x54")
     window = open_window("field", "--paused")

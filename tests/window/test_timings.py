@@ -5,6 +5,7 @@ from support import layout
 from support.timings import FIELD_FUSED, FIELD_SPLIT, assert_sane, cuts, host_steps
 
 
+@pytest.mark.slow_except(variant="split")
 @pytest.mark.parametrize(
     ("options", "variant", "kernels"),
     [([], "split", FIELD_SPLIT), (["--variant", "fused", "--no-vsync"], "fused", FIELD_FUSED)],
@@ -27,6 +28,7 @@ def test_the_panel_keeps_measuring(open_window):
     assert_sane(window.quit()["results"][0])
 
 
+@pytest.mark.slow
 def test_redrawing_an_old_picture_is_not_a_frame(open_window):
     window = open_window("counter.cl", "--paused", "--size", "100x100")
     window.wait(lambda: (window.picture() == 0).all(axis=-1).any(), "frame 0, which is black")
@@ -35,6 +37,7 @@ def test_redrawing_an_old_picture_is_not_a_frame(open_window):
     assert window.quit()["frames"] == 1
 
 
+@pytest.mark.slow
 def test_waiting_for_frames_that_cannot_come_is_an_error(cleave, display):
     cleave.render("fill", "--size", "8x8", to="in.png")
     result = cleave.with_env(**display).run("view", "broken.cl", "-i", "in.png", "--frames", 3, status=1)

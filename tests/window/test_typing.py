@@ -7,6 +7,7 @@ from support.desktop import tool
 from support.window import rendered
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("closing_key", "kept"),
     [("Return", ["--set", "radius=3"]), ("KP_Enter", ["--set", "radius=3"]), ("Escape", [])],
