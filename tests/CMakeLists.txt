@@ -8,13 +8,20 @@ if(CLEAVE_PEERS)
     add_subdirectory(bench)
 endif()
 
+option(CLEAVE_SLOW_TESTS "Have ctest run the cases that are marked as slow too" ON)
+if(NOT CLEAVE_SLOW_TESTS)
+    # Given any filter, Catch2 2 would run the hidden cases as well.
+    set(catch_selection "~[slow]~[.]")
+    set(pytest_selection -m "not slow")
+endif()
+
 # One test program a folder, from every source file in it.
 function(cleave_tests folder)
     file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${folder}/*.cpp)
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_main ${ARGN})
     target_compile_definitions(${folder}_tests PRIVATE CLEAVE_FIXTURES="${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fixtures")
-    add_test(NAME ${folder} COMMAND ${folder}_tests)
+    add_test(NAME ${folder} COMMAND ${folder}_tests ${catch_selection})
 endfunction()
 
 cleave_tests(unit doctor study embedded platform)
@@ -52,24 +59,13 @@ endif()
 function(cleave_pytest folder)
     add_test(NAME ${folder}
              COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 2600x1500x24 -noreset"
-                     /usr/bin/python3 -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+                     /usr/bin/python3 -m pytest -q -rs -p no:cacheprovider ${pytest_selection}
+                     ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
     set_tests_properties(${folder} PROPERTIES ENVIRONMENT "CLEAVE_BUILD=${PROJECT_BINARY_DIR};PYTHONDONTWRITEBYTECODE=1")
 endfunction()
 
-cleave_pytest(dev)
-cleave_pytest(layer)
-cleave_pytest(commands)
-cleave_pytest(library)
-cleave_pytest(demos)
-cleave_pytest(lessons)
-cleave_pytest(media)
-cleave_pytest(window)
-cleave_pytest(sharing)
-cleave_pytest(gpu)
-cleave_pytest(rusticl)
-cleave_pytest(doctor)
-cleave_pytest(limits)
-cleave_pytest(faults)
-cleave_pytest(oclgrind)
-cleave_pytest(package)
-cleave_pytest(docs)
+# Until ctest has timed them, it starts them in this order. The longest come first, so that no core idles at the end.
+foreach(folder commands window demos faults limits media rusticl oclgrind library gpu lessons sharing doctor docs
+               package released layer dev)
+    cleave_pytest(${folder})
+endforeach()

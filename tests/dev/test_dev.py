@@ -187,12 +187,49 @@ def test_testing_needs_no_peers_and_shows_skips(bare):
     assert not [name for name in bare.installed() if "halide" in name or "libopencv" in name]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "slow", "for_ctest"),
+    [
+        ([], "OFF", []),
+        (["-R", "a b"], "OFF", ["-R", "a b"]),
+        (["--all"], "ON", []),
+        (["--all", "-R", "window"], "ON", ["-R", "window"]),
+        (["-R", "window", "--all"], "ON", ["-R", "window"]),
+    ],
+    ids=str,
+)
+def test_all_adds_the_slow_tests_and_other_arguments_go_to_ctest(bare, arguments, slow, for_ctest):
+    write_program(bare.folder / "bin/ctest", 'printf "%s\\n" "$@"')
+    result = bare.dev("test", *arguments)
+    assert f"-DCLEAVE_SLOW_TESTS={slow} " in result.stderr
+    assert result.stdout.partition("--no-tests=error\n")[2].splitlines() == for_ctest
+
+
 @pytest.mark.parametrize("release", [["oclgrind"], []], ids=str)
 def test_oclgrind_is_asked_for_only_where_there_is_one(bare, release):
     bare.set("available")
     bare.set("online", "catch2", *release)
     bare.dev("test")
     assert [name for name in bare.installed() if name == "oclgrind"] == release
+
+
+def test_setup_leaves_nothing_for_the_tests_to_install_and_builds_nothing(bare):
+    offered = {"libheif-plugin-x265", "oclgrind", "clang-tidy-22"}
+    bare.set_release("catch2", "libhalide19-dev", "clang-tidy", *offered)
+    assert "[cmake" not in bare.dev("setup").stderr
+    assert offered | {"xvfb", "shellcheck"} <= set(bare.installed())
+    assert "apt-get" not in bare.dev("test", "--all").stderr
+
+
+@pytest.mark.parametrize("failing", ["nothing", "setup", "test", "lint", "sanitize"])
+def test_ci_runs_every_job_and_fails_with_any_of_them(tmp_path, failing):
+    write_program(tmp_path / "dev", f'echo "[$*]"; [[ $1 != {failing} ]]')
+    (tmp_path / ".ci").mkdir()
+    script = shutil.copy(SCRIPT.parent / ".ci/run", tmp_path / ".ci")
+    result = subprocess.run([script], capture_output=True, text=True, timeout=30)
+    assert result.returncode == (0 if failing == "nothing" else 1)
+    jobs = ["[setup]", "[test --all]", "[sanitize -R ", "[lint]"]
+    assert all(job in result.stdout for job in jobs if failing == "nothing" or failing in job)
 
 
 def test_failed_tests_fail_the_command(bare):
