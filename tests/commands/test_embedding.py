@@ -18,13 +18,17 @@ def run_example(cleave, *arguments):
 
 
 def forbidden_calls(library):
-    listing = subprocess.check_output(["nm", "--undefined-only", BUILD / "src" / f"lib{library}.a"], text=True)
+    listing = subprocess.check_output(
+        ["nm", "--undefined-only", BUILD / "src" / f"lib{library}.a"], text=True
+    )
     return set(listing.split()) & (PRINTING | CHANGING_THE_PROCESS)
 
 
 @pytest.mark.parametrize("pipeline", ["gaussian", "blur.toml"])
 def test_the_example_gives_the_programs_result(cleave, tmp_path, pipeline):
-    (tmp_path / "blur.toml").write_text('format = 1\n[[stage]]\nuse = "gaussian"\n[[stage]]\nuse = "invert.cl"\n')
+    (tmp_path / "blur.toml").write_text(
+        'format = 1\n[[stage]]\nuse = "gaussian"\n[[stage]]\nuse = "invert.cl"\n'
+    )
     impulse = np.zeros((9, 9), np.float32)
     impulse[4, 4] = 1
     expected = cleave.render(pipeline, "-i", save("in.npy", impulse), "--set", "sigma=2")

@@ -52,7 +52,7 @@ TEST_CASE("field is right on both sides of 7/4, where AVX2 changes its way of re
     for (const int width : {330, 349, 350, 351}) check_field(fixture, {{200, 9}, {width, 20}}, {"cpu"});
 }
 
-TEST_CASE("field is right at seeded random sizes and settings") {
+TEST_CASE("field is right at seeded random sizes and settings", "[slow]") {
     EngineFixture fixture;
     std::mt19937 random(2026);
     const auto graph_up_to = [&](int most) { return static_cast<int>(random() % most) + 1; };
@@ -67,7 +67,7 @@ TEST_CASE("field is right at seeded random sizes and settings") {
     }
 }
 
-TEST_CASE("field is right at every radius") {
+TEST_CASE("field is right at every radius", "[slow]") {
     EngineFixture fixture;
     const auto most = static_cast<int>(fixture.catalogue.stage("average")->parameters[0].bounds->high);
     for (int radius = 0; radius <= most; ++radius) {
@@ -78,7 +78,7 @@ TEST_CASE("field is right at every radius") {
     }
 }
 
-TEST_CASE("field is right with every map") {
+TEST_CASE("field is right with every map", "[slow]") {
     EngineFixture fixture;
     const auto stage = fixture.catalogue.stage("colormap");
     for (const std::string& map : stage->parameters[0].choices)
@@ -140,7 +140,7 @@ TEST_CASE("an infinite or huge value changes only the pixels that it has weight 
     }
 }
 
-TEST_CASE("shrinking the longest row or column to a few samples stays accurate") {
+TEST_CASE("shrinking the longest row or column to a few samples stays accurate", "[slow]") {
     EngineFixture fixture;
     constexpr int samples = 1 << 24;
     for (const auto& [from, to] :

@@ -12,7 +12,7 @@ Image translucent_noise(Size size) {
     return picture;
 }
 
-TEST_CASE("a GPU shrinks to the reference's pixels with one part for each output, and with many") {
+TEST_CASE("a GPU shrinks to the reference's pixels with one part for each output, and with many", "[slow]") {
     EngineFixture fixture;
     const std::vector<std::pair<Size, Size>> sizes{
         {{80, 80}, {10, 10}}, {{81, 83}, {10, 10}}, {{700, 523}, {1, 1}},  {{523, 700}, {2, 3}},

@@ -87,7 +87,7 @@ TEST_CASE("gaps: cubic leaves them out at every kind of ratio") {
     }
 }
 
-TEST_CASE("gaps: a line of values keeps its size through the whole of field") {
+TEST_CASE("gaps: a line of values keeps its size through the whole of field", "[slow]") {
     EngineFixture fixture;
     const Image line = with_gaps(reference::rough_grid({12, 12}), [](int, int y) { return y != 5; });
     for (const int radius : {0, 1, 4}) {
@@ -100,7 +100,8 @@ TEST_CASE("gaps: a line of values keeps its size through the whole of field") {
     }
 }
 
-TEST_CASE("gaps: shrinking keeps a hole's size, a thin line and sparse samples, and passes over specks") {
+TEST_CASE("gaps: shrinking keeps a hole's size, a thin line and sparse samples, and passes over specks",
+          "[slow]") {
     EngineFixture fixture;
     const auto shown = [&](auto is_missing) {
         const Image grid = with_gaps(reference::rough_grid({64, 64}), is_missing);
@@ -150,7 +151,7 @@ TEST_CASE("gaps: hidden colour is left out of a range and a histogram") {
           std::uint64_t{3} * pixels_with_alpha(picture, 0));
 }
 
-TEST_CASE("gaps: no built-in stage shows hidden colour, or makes a hidden corner visible") {
+TEST_CASE("gaps: no built-in stage shows hidden colour, or makes a hidden corner visible", "[slow]") {
     EngineFixture fixture;
     const Size size{40, 36};
     for (const std::string& name : fixture.catalogue.stage_names()) {

@@ -28,7 +28,7 @@ std::vector<std::pair<int, int>> used_in(const Footprint& footprint) {
     return used;
 }
 
-TEST_CASE("kernels whose limit is known get that verdict") {
+TEST_CASE("kernels whose limit is known get that verdict", "[slow]") {
     struct KnownKernel {
         std::string kernel;
         Size size;

@@ -1,5 +1,6 @@
 """Runs the commands in the README and the manual as a shell would, and checks their options and links."""
 
+import functools
 import re
 import shutil
 import subprocess
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support.pictures import noise_bytes, save
-from support.program import BUILD, DEADLINE_S, ROOT
+from support.program import BUILD, DEADLINE_S, ROOT, Cleave, plain_environment
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 REFUSED = "cleave check mine.toml 2>&1 | grep 'does not pass the exercise'"
@@ -37,7 +38,8 @@ def scripts():
     for page in PAGES:
         for number, block in enumerate(blocks_of(page, "sh")):
             if page.stem != "tutorial" and not re.search(r"^(\./dev|brew) ", block, re.MULTILINE):
-                yield pytest.param(page, block, id=f"{page.stem}-{number}")
+                marks = [] if page.stem == "README" else [pytest.mark.slow]
+                yield pytest.param(page, block, id=f"{page.stem}-{number}", marks=marks)
 
 
 def lay_out_files(page, script):
@@ -82,7 +84,9 @@ def test_the_commands_work(cleave, display, page, script):
     assert result.returncode == 0, result.stderr
 
 
-def options_of_the_program(cleave):
+@functools.cache
+def options_of_the_program():
+    cleave = Cleave(plain_environment())
     usage = cleave.run("--help").stdout
     commands = re.findall(r"^  (\w+) ", usage.lower().partition("commands:")[2], re.MULTILINE)
     texts = [usage, *(cleave.run(name, "--help").stdout for name in commands)]
@@ -95,9 +99,9 @@ def options_named_on(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_each_option_that_a_page_names_exists(cleave, page):
-    assert options_named_on(page) - options_of_the_program(cleave) == set()
+def test_each_option_that_a_page_names_exists(page):
+    assert options_named_on(page) - options_of_the_program() == set()
 
 
-def test_the_page_of_commands_names_every_option(cleave):
-    assert options_of_the_program(cleave) - options_named_on(ROOT / "docs/commands.md") == set()
+def test_the_page_of_commands_names_every_option():
+    assert options_of_the_program() - options_named_on(ROOT / "docs/commands.md") == set()
