@@ -7,8 +7,8 @@
 
 namespace cleave {
 
-/// Reads a user's chain or kernel, or a file that one of those names. If the path is a link, its target must
-/// be the same kind of file as its own name suggests.
+/// Reads a user's chain or kernel, or a file that one of those names. It refuses a link such as a.h ->
+/// secret.txt, whose target has another kind of extension.
 std::string read_user_text(const std::string& path);
 
 /// Returns whether the file is in the folder that contains `neighbour`, or below it, after following links.

@@ -84,7 +84,7 @@ std::vector<Strings> runs_within(const Chain& chain, const std::vector<Strings>&
 }
 
 /// Adds or replaces a variant. If the chain had only the automatic variant, the new one becomes the default.
-void recut(Chain& chain, const Variant& variant) {
+void use_custom_variant(Chain& chain, const Variant& variant) {
     auto& variants = chain.variants;
     if (const auto old = std::ranges::find(variants, variant.name, &Variant::name); old != variants.end())
         *old = variant;
@@ -113,7 +113,7 @@ Chain edited(Chain chain, const Edit& edit, const FindStage& find_stage) {
                 use.bypassed = bypass.bypassed;
             },
             [&](const edit::UsePreset& preset) { apply_preset(chain, preset.name); },
-            [&](const edit::Recut& cuts) { recut(chain, cuts.variant); },
+            [&](const edit::SetVariant& cuts) { use_custom_variant(chain, cuts.variant); },
             [&](const edit::Rewire& wire) { rewire(chain, wire); }},
         edit);
     if (std::holds_alternative<edit::Remove>(edit) || std::holds_alternative<edit::MoveUp>(edit) ||

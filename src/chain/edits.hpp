@@ -42,13 +42,13 @@ struct UsePreset {
     std::string name;
 };
 /// Adds the variant, or replaces the variant that has the same name.
-struct Recut {
+struct SetVariant {
     Variant variant;
 };
 }  // namespace edit
 
 using Edit = std::variant<edit::Set, edit::Add, edit::Remove, edit::MoveUp, edit::Bypass, edit::Rewire,
-                          edit::UsePreset, edit::Recut>;
+                          edit::UsePreset, edit::SetVariant>;
 
 /// Returns the edited chain, or throws an Error that says why the edit is impossible. Variants keep as much
 /// of their fused runs as they can.

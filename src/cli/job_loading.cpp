@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "engine/tuning/tuning_store.hpp"
 #include "render/replaced_input.hpp"
+#include "startup/drivers.hpp"
 
 namespace cleave {
 namespace {
@@ -43,6 +44,15 @@ std::string add_tuned_variant(Request& request, const JobOptions& options, const
 }
 
 }  // namespace
+
+CommandEngine::CommandEngine(const JobOptions& options, const Catalogue& catalogue,
+                             Preflight::Purpose purpose)
+    : CommandEngine(options, catalogue, choose_device(start_drivers(), options.device), purpose) {}
+
+CommandEngine::CommandEngine(const JobOptions& options, const Catalogue& catalogue, const Device& device,
+                             Preflight::Purpose purpose)
+    : executor(device),
+      engine(catalogue, executor, preflight_for(options.preflight_server(), device, purpose)) {}
 
 Job load_checked_job(const JobOptions& options, const Catalogue& catalogue, std::optional<Size> test_size) {
     JobSpec spec = options.spec;

@@ -11,6 +11,18 @@
 // that would have no effect.
 namespace cleave {
 
+/// An engine on the device that the options name, which preflights users' code unless they say --no-trial.
+struct CommandEngine {
+    CommandEngine(const JobOptions& options, const Catalogue& catalogue,
+                  Preflight::Purpose purpose = Preflight::Purpose::Command);
+    /// For a command that has chosen the device already.
+    CommandEngine(const JobOptions& options, const Catalogue& catalogue, const Device& device,
+                  Preflight::Purpose purpose = Preflight::Purpose::Command);
+
+    Executor executor;
+    Engine engine;
+};
+
 /// Loads the job, checks it as far as possible without a device, and prints the notes from reading its
 /// inputs. If `test_size` is given, missing inputs become test pictures of that size.
 Job load_checked_job(const JobOptions& options, const Catalogue& catalogue,

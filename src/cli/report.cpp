@@ -70,7 +70,7 @@ void print_table(const Timings& timings, std::size_t width) {
     }
 }
 
-Json diagnosis_json(const Diagnosis& d) {
+Json diagnosis_json(const LaunchAnalysis& d) {
     return {{"bound", d.bound},
             {"reason", d.reason},
             {"launch_ms", d.ms},
@@ -82,7 +82,7 @@ Json diagnosis_json(const Diagnosis& d) {
             {"local_bytes", d.local_bytes}};
 }
 
-void print_diagnosis(const Diagnosis& d) {
+void print_diagnosis(const LaunchAnalysis& d) {
     fmt::print("\n  {}: {}\n    {}\n", d.label, d.headline(), d.reason);
     fmt::print("    {} moved (an estimate), so {:.3g} GB/s; this device copies at {:.3g} GB/s\n",
                format_bytes(d.bytes), d.gigabytes_per_second(), d.copy_gigabytes_per_second());
@@ -142,14 +142,15 @@ void print_header(const Json& header) {
 }
 
 void print_timings(bool as_json, Json header, std::span<const Timings> results,
-                   std::span<const std::vector<Diagnosis>> diagnoses) {
+                   std::span<const std::vector<LaunchAnalysis>> analyses) {
     const auto diagnoses_of = [&](std::size_t i) {
-        return diagnoses.empty() ? std::vector<Diagnosis>{} : diagnoses[i];
+        return analyses.empty() ? std::vector<LaunchAnalysis>{} : analyses[i];
     };
     if (as_json) {
         for (std::size_t i = 0; i < results.size(); ++i) {
             auto kernel = header["results"].emplace_back(timings_json(results[i]))["kernels"].begin();
-            for (const Diagnosis& diagnosis : diagnoses_of(i)) (*kernel++)["why"] = diagnosis_json(diagnosis);
+            for (const LaunchAnalysis& analysis : diagnoses_of(i))
+                (*kernel++)["why"] = diagnosis_json(analysis);
         }
         return print_json(header);
     }
@@ -159,7 +160,7 @@ void print_timings(bool as_json, Json header, std::span<const Timings> results,
         for (const KernelTimings& kernel : timings.kernels) width = std::max(width, kernel.label().size());
     for (std::size_t i = 0; i < results.size(); ++i) {
         print_table(results[i], width);
-        for (const Diagnosis& diagnosis : diagnoses_of(i)) print_diagnosis(diagnosis);
+        for (const LaunchAnalysis& analysis : diagnoses_of(i)) print_diagnosis(analysis);
     }
     if (header.contains("race")) print_race(header["race"]);
 }

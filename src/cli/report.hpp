@@ -42,9 +42,9 @@ Json difference_json(const Difference& difference);
 Json report_header(const std::string& pipeline, const std::string& device, Size size);
 void print_header(const Json& header);
 
-/// Prints the header and the timings, as JSON or as a table. `diagnoses` is empty, or has one list for each
+/// Prints the header and the timings, as JSON or as a table. `analyses` is empty, or has one list for each
 /// result.
 void print_timings(bool as_json, Json header, std::span<const Timings> results,
-                   std::span<const std::vector<Diagnosis>> diagnoses = {});
+                   std::span<const std::vector<LaunchAnalysis>> analyses = {});
 
 }  // namespace cleave

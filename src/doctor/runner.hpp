@@ -11,7 +11,7 @@
 namespace cleave::doctor {
 
 /// The options for a run of the checks.
-struct Choices {
+struct DoctorSettings {
     std::string program;  ///< the executable that runs each check, as `PROGRAM doctor --check NAME`
     std::string device;   ///< as --device takes it
     bool is_quick = false;
@@ -20,12 +20,12 @@ struct Choices {
 
 /// Runs the checks, and calls `on_result` as each one ends. No detail names the user, the host or a path.
 /// Only the child processes call a driver.
-void run_checks(const Catalogue& catalogue, Choices choices,
+void run_checks(const Catalogue& catalogue, DoctorSettings settings,
                 const std::function<void(const std::string& name, const Result&)>& on_result);
 
 /// Runs one check in the child process, for `cleave doctor --check NAME`, and sends the result to `parent`.
 /// `find_devices` is called as a part of the check, so that its failure is reported too.
-void serve_check(const ProcessChannel& parent, const Catalogue& catalogue, const Choices& choices,
+void serve_check(const ProcessChannel& parent, const Catalogue& catalogue, const DoctorSettings& settings,
                  const std::string& name, const std::function<std::vector<Device>()>& find_devices);
 
 }  // namespace cleave::doctor

@@ -67,7 +67,7 @@ void InstrumentController::reset_all() {
 // raced variants one by one.
 void InstrumentController::discard_stale_results() {
     if (results_.busy != Instrument::Race) worker_->cancel();
-    results_.diagnoses.clear();
+    results_.analyses.clear();
     results_.timeline.clear();
     results_.heat.reset();
     results_.errors.clear();
@@ -145,7 +145,7 @@ void InstrumentController::begin(MeasurementRequest measurement) {
 }
 
 void InstrumentController::store_result(MeasurementWorker::Result result) {
-    std::visit(Overloaded{[&](std::vector<Diagnosis>& found) { results_.diagnoses = std::move(found); },
+    std::visit(Overloaded{[&](std::vector<LaunchAnalysis>& found) { results_.analyses = std::move(found); },
                           [&](CommandTimeline& found) { results_.timeline = std::move(found); },
                           [&](HeatMap& found) { results_.heat = std::move(found); },
                           [&](std::vector<Footprint>& found) { results_.footprints = std::move(found); },

@@ -14,7 +14,7 @@ namespace cleave::ui {
 /// InstrumentResults holds what the instruments have measured for the open chain.
 struct InstrumentResults {
     std::vector<StageBoundary> boundaries;
-    std::vector<Diagnosis> diagnoses;
+    std::vector<LaunchAnalysis> analyses;
     CommandTimeline timeline;
     std::optional<HeatMap> heat;
     std::vector<Footprint> footprints;

@@ -245,7 +245,9 @@ void PanelController::perform(const ui::Action& action) {
             [&](const ui::OpenPipeline& open) { session().workspace().open_pipeline(open.name); },
             [&](const ui::ChooseVariant& variant) { session().workspace().choose_variant(variant.name); },
             [&](const ui::ChooseStage& stage) { session().workspace().choose_stage(stage.name); },
-            [&](const ui::UseCustomVariant& wanted) { session().workspace().recut(wanted.variant); },
+            [&](const ui::UseCustomVariant& wanted) {
+                session().workspace().use_custom_variant(wanted.variant);
+            },
             [&](const ui::Measure& wanted) { instruments_.measure(wanted); },
             [&](const ui::SaveMeasurements& wanted) {
                 instruments_.save(wanted);

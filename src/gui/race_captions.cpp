@@ -52,7 +52,7 @@ void draw_caption(const std::vector<CaptionLine>& lines, Rect half) {
     canvas->PushClipRect(low, {low.x + width - margin, low.y + height});
     ImVec2 at{low.x + margin, low.y + margin};
     for (const auto& [words, size, colour] : lines) {
-        const Face face = size * line * density() > 20 ? Face::Poster : Face::Sans;
+        const FontFace face = size * line * density() > 20 ? FontFace::Poster : FontFace::Sans;
         canvas->AddText(ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)], size * line, at, colour,
                         words.c_str());
         at.y += size * line;

@@ -222,7 +222,7 @@ void help_panel(int columns) {
         ImGui::SetCursorPos(
             {left, corner.y + static_cast<float>(i % rows) * ImGui::GetTextLineHeightWithSpacing()});
         {
-            const ScopedFont mono(Face::Mono);
+            const ScopedFont mono(FontFace::Mono);
             text(shortcut.shown);
         }
         ImGui::SameLine(left + px(112));

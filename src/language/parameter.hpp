@@ -96,7 +96,7 @@ struct Parameter {
     Type type = Type::Number;
     Scalar scalar{};
     std::size_t components = 1;
-    Value default_value;  ///< the default value
+    Value default_value;
     std::optional<Range> bounds;
     Strings choices;  ///< for a toggle or a choice, the kernel receives the index in this list
     std::string about;

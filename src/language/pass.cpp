@@ -102,7 +102,7 @@ Format format_of(const FunctionArgument& argument) {
 /// the output only if the kernel writes no floats.
 Binding add_memory(Pass& pass, const FunctionArgument& argument, bool writes_floats, const Strings& tables) {
     const bool is_image = argument.has("image2d_t"), writes = is_written(argument);
-    const Pass::Form form{format_of(argument), is_image ? Storage::Image : Storage::Packed};
+    const Pass::PictureForm form{format_of(argument), is_image ? Storage::Image : Storage::Packed};
     const bool holds_pixels =
         holds_floats(argument) || (is_integer_format(form.format) && !(writes && writes_floats));
     if (!is_image && !writes &&

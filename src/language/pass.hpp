@@ -79,11 +79,11 @@ struct Pass {
     };
 
     /// The format and storage in which a plain kernel takes a picture.
-    struct Form {
+    struct PictureForm {
         Format format;
         Storage storage;
 
-        bool operator==(const Form&) const = default;
+        bool operator==(const PictureForm&) const = default;
     };
 
     /// Memory that only the kernel uses.
@@ -103,8 +103,8 @@ struct Pass {
     std::vector<Parameter> parameters;
     std::vector<Binding> bindings;
 
-    std::optional<Form> output;  ///< only a plain kernel has one
-    std::vector<Form> input_forms;
+    std::optional<PictureForm> output;  ///< only a plain kernel has one
+    std::vector<PictureForm> input_forms;
     std::vector<Scratch> scratch;
     LaunchSettings launch_settings;
     std::shared_ptr<const Pass> on_cpu;  ///< a plain kernel that replaces this one on a CPU

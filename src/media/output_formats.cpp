@@ -26,7 +26,12 @@ struct OutputFormatInfo {
     OutputKind kind;
     /// Null for stacks and videos, which StackWriter and ClipWriter write a frame at a time.
     std::string (*encode)(const Image& image, const Encoding& encoding) = nullptr;
+    std::string_view depths = "8 16 32";  ///< The bits a channel that may be asked of a still.
+    std::string_view depth_rule;          ///< What the user is told of any other depth.
 };
+
+constexpr std::string_view only_floats =
+    "it holds floats, so its depth is 32 bits; .png and .tif hold 8 or 16";
 
 /// Adapts an encoder that has no options.
 template <std::string (*encode)(const Image&)>
@@ -36,13 +41,17 @@ std::string without_options(const Image& image, const Encoding& /*encoding*/) {
 
 /// Every format that cleave writes, in the order that messages list them.
 constexpr auto output_formats = std::to_array<OutputFormatInfo>({
-    {OutputFormat::Png, ".png", OutputKind::Picture, encode_png},
+    {OutputFormat::Png, ".png", OutputKind::Picture, encode_png, "8 16",
+     "a PNG has a depth of 8 or 16 bits; .tif and .npy hold floats"},
     {OutputFormat::Tiff, ".tif .tiff", OutputKind::Stack},
-    {OutputFormat::Jpeg, ".jpg .jpeg", OutputKind::Picture, encode_jpeg},
-    {OutputFormat::Exr, ".exr", OutputKind::LinearLight, encode_exr},
-    {OutputFormat::Pfm, ".pfm", OutputKind::LinearLight, without_options<encode_pfm>},
-    {OutputFormat::Hdr, ".hdr", OutputKind::LinearLight, without_options<encode_radiance>},
-    {OutputFormat::Npy, ".npy", OutputKind::Stack},
+    {OutputFormat::Jpeg, ".jpg .jpeg", OutputKind::Picture, encode_jpeg, "8",
+     "a JPEG has a depth of 8 bits; .png and .tif hold more"},
+    {OutputFormat::Exr, ".exr", OutputKind::LinearLight, encode_exr, "16 32",
+     "an EXR has a depth of 16 or 32 bits"},
+    {OutputFormat::Pfm, ".pfm", OutputKind::LinearLight, without_options<encode_pfm>, "32", only_floats},
+    {OutputFormat::Hdr, ".hdr", OutputKind::LinearLight, without_options<encode_radiance>, "",
+     "a Radiance file has no choice of depth"},
+    {OutputFormat::Npy, ".npy", OutputKind::Stack, nullptr, "32", only_floats},
     {OutputFormat::Mp4, ".mp4", OutputKind::Video},
     {OutputFormat::Mov, ".mov", OutputKind::Video},
     {OutputFormat::Webm, ".webm", OutputKind::Video},
@@ -92,6 +101,12 @@ bool holds_stacks(OutputFormat format) {
 
 bool is_video(OutputFormat format) {
     return info_of(format).kind == OutputKind::Video;
+}
+
+std::optional<std::string_view> reason_against_depth(OutputFormat format, int depth) {
+    const OutputFormatInfo& info = info_of(format);
+    return is_in_word_list(std::to_string(depth), info.depths) ? std::nullopt
+                                                               : std::optional(info.depth_rule);
 }
 
 std::string encode_picture(OutputFormat format, const Image& image, const Encoding& encoding) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 
 // The file formats that cleave writes.
@@ -27,6 +28,9 @@ bool is_linear_light(OutputFormat format);
 bool holds_stacks(OutputFormat format);
 
 bool is_video(OutputFormat format);
+
+/// Returns why a still of that format cannot have 8, 16 or 32 bits a channel, or nothing if it can.
+std::optional<std::string_view> reason_against_depth(OutputFormat format, int depth);
 
 /// Returns the bytes of a file, without converting colours. The format must not be a stack or a video format.
 std::string encode_picture(OutputFormat format, const Image& image, const Encoding& encoding);

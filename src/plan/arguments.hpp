@@ -17,7 +17,7 @@ using RangeKey = HashKey<struct RangeTag>;
 struct RangeLimit {
     static constexpr int member_count = 3;
     RangeKey range;
-    double place = 0;          ///< if false, the number follows the range of the luminance
+    double place = 0;          ///< 0 for the range's low end, and 1 for its high end
     bool of_channels = false;  ///< otherwise the range is that of the luminance
 };
 

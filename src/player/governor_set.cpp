@@ -12,7 +12,7 @@ namespace {
 constexpr double target_on_cpu = 30;
 
 Governor::Sample sample_of(const Player& player, double target_fps) {
-    const FrameCosts& costs = player.costs();
+    const RecentFrameTimes& costs = player.costs();
     const double rate = player.shown()->run.plan().step_rate;
     return {costs.picture + costs.step * (rate > 0 ? rate / target_fps : 1),
             costs.transfer.values().back() + costs.drawing.summary().value_or(SampleSummary{}).median,

@@ -17,7 +17,7 @@
 namespace cleave {
 
 /// What the latest frames took, in milliseconds.
-struct FrameCosts {
+struct RecentFrameTimes {
     static constexpr std::size_t kept = 15;
 
     RecentSamples kernels{kept};    ///< on the device's clock
@@ -110,7 +110,7 @@ public:
     int frames() const { return frames_; }
     const Timings& timings() const { return timings_; }
 
-    const FrameCosts& costs() const { return costs_; }
+    const RecentFrameTimes& costs() const { return costs_; }
 
     /// Returns the latency of each recent change, counted in frames up to and including the first that showed
     /// it.
@@ -144,7 +144,7 @@ private:
     PointerTrack pointer_;
     std::uint64_t first_serial_ = 0;  // requests with a lower serial number are not shown
     std::weak_ptr<PreparedRun> cancelled_;
-    FrameCosts costs_;
+    RecentFrameTimes costs_;
     int frames_ = 0;
     double seconds_ = 0;
     std::uint32_t frame_number_ = 0;

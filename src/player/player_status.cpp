@@ -16,7 +16,7 @@ double mean(const RecentSamples& samples) {
 }
 
 DeviceRace::Side side_of(const DeviceSession& device_session) {
-    const FrameCosts& costs = device_session.player.costs();
+    const RecentFrameTimes& costs = device_session.player.costs();
     if (device_session.picture() == nullptr) return {label_of(device_session.device())};
     return {label_of(device_session.device()), costs.computing.summary()->median,
             costs.transfer.summary()->median, 1000 / mean(costs.interval)};
@@ -33,7 +33,7 @@ DeviceLoad device_load_of(const Player& player) {
     if (player.running_ms() > long_frame_ms) return {1, "nothing"};
     if (player.shown() == nullptr) return {0, "a pipeline"};
     if (player.is_paused()) return {0, "you"};
-    const FrameCosts& costs = player.costs();
+    const RecentFrameTimes& costs = player.costs();
     const double frame = mean(costs.interval), kernels = mean(costs.kernels),
                  busy = std::min(1.0, kernels / frame);
     const double computing = mean(costs.computing), transfer = mean(costs.transfer),

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "profiler/diagnosis.hpp"
 #include "profiler/heat_map.hpp"
+#include "profiler/launch_analysis.hpp"
 #include "profiler/race.hpp"
 #include "profiler/timeline.hpp"
 
@@ -81,7 +81,7 @@ MeasurementWorker::Result MeasurementWorker::measure(const MeasurementRequest& m
         case Instrument::Footprint:
             return (tracer_ ? *tracer_ : tracer_.emplace(engine, request, frame_inputs))
                 .trace(pixel.x, pixel.y, request.stop);
-        default: return diagnose(engine, request);
+        default: return analyse_launches(engine, request);
     }
 }
 

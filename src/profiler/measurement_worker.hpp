@@ -28,8 +28,8 @@ struct MeasurementRequest {
 /// never waits for a measurement, and its buffers are not touched.
 class MeasurementWorker {
 public:
-    using Result =
-        std::variant<std::vector<Diagnosis>, CommandTimeline, HeatMap, std::vector<Footprint>, RaceResults>;
+    using Result = std::variant<std::vector<LaunchAnalysis>, CommandTimeline, HeatMap, std::vector<Footprint>,
+                                RaceResults>;
 
     MeasurementWorker(ThreadPool& pool, const Catalogue& catalogue, Device device,
                       std::shared_ptr<Preflight> preflight);

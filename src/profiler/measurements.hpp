@@ -13,7 +13,7 @@
 namespace cleave {
 
 /// What one launch of a plan costs, and why.
-struct Diagnosis {
+struct LaunchAnalysis {
     std::string label, kernel;  ///< as in KernelTimings
     CommandKind kind = CommandKind::Kernel;
     Strings stages;

@@ -109,12 +109,7 @@ void require_options_suit_format(const RenderOptions& options) {
     if (!options.depth) return;
     const int depth = *options.depth;
     if (depth == 10 || depth == 12) refuse("a --depth of 10 or 12 is for video");
-    if (format == Png && depth == 32) refuse("a PNG has a depth of 8 or 16 bits; .tif and .npy hold floats");
-    if (format == Jpeg && depth != 8) refuse("a JPEG has a depth of 8 bits; .png and .tif hold more");
-    if (format == Exr && depth == 8) refuse("an EXR has a depth of 16 or 32 bits");
-    if ((format == Npy || format == Pfm) && depth != 32)
-        refuse("it holds floats, so its depth is 32 bits; .png and .tif hold 8 or 16");
-    if (format == Hdr) refuse("a Radiance file has no choice of depth");
+    if (const auto reason = reason_against_depth(format, depth)) refuse(*reason);
 }
 
 /// Runs the frame's simulation steps. Returns a message if a state has blown up, and otherwise an empty

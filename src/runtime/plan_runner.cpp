@@ -12,7 +12,7 @@
 #include "core/overloaded.hpp"
 #include "core/timing/stopwatch.hpp"
 #include "runtime/simulation/simulation_monitor.hpp"
-#include "runtime/tiler.hpp"
+#include "runtime/tile_runner.hpp"
 
 namespace cleave {
 namespace {
@@ -236,16 +236,16 @@ void PlanRunner::run_launch(std::size_t index, const LaunchInputs& launch_inputs
 }
 
 void PlanRunner::run_in_tiles(std::size_t index, const LaunchInputs& launch_inputs) try {
-    Tiler tiler(executor_, plan_, plan_.launches[index], [&](std::size_t wanted) -> const DeviceImage& {
-        return buffer(wanted, index, launch_inputs.turn);
-    });
+    TileRunner tile_runner(
+        executor_, plan_, plan_.launches[index],
+        [&](std::size_t wanted) -> const DeviceImage& { return buffer(wanted, index, launch_inputs.turn); });
     Launch tile = plan_.launches[index];
-    tiler.run([&](std::size_t first, std::size_t count) {
+    tile_runner.run([&](std::size_t first, std::size_t count) {
         tile.kernel().items[1] = count;
         pacer_.launch(index, tile, [&](LaunchPacer::Piece piece, const cl::CommandQueue& queue) {
             piece.offset[1] += first;
             bind(index, launch_inputs, piece);
-            tiler.bind(kernels_[index]);
+            tile_runner.bind(kernels_[index]);
             return enqueue_kernel(index, cl::NullRange, piece.items, queue);
         });
         pacer_.finish();

@@ -45,7 +45,7 @@ Workspace::Workspace(const Catalogue& catalogue, MessageLog& messages, Document 
         return find_name(catalogue.demo_names(), name).has_value();
     });
     if (request_.variant == as_custom({}).name && !request_.chain.variants.empty())
-        document.add_setting(edit::Recut{request_.chain.variant(request_.variant)});
+        document.add_setting(edit::SetVariant{request_.chain.variant(request_.variant)});
     open_.push_back({std::move(document), request_.variant, request_.stage});
     for (const Input& input : inputs_) on_new_input(input);
     update_request();
@@ -83,12 +83,12 @@ void Workspace::use_tunings(TuningStore tunings) {
     update_request();
 }
 
-void Workspace::recut(const Variant& variant) {
+void Workspace::use_custom_variant(const Variant& variant) {
     for (const Variant& known : request_.chain.variants)
         if (known.runs_like(variant)) return choose_variant(std::string(known.name));
     const Variant custom = as_custom(variant);
     open_.back().variant = custom.name;
-    with_document([&](Document& document) { document.edit(edit::Recut{custom}); });
+    with_document([&](Document& document) { document.edit(edit::SetVariant{custom}); });
 }
 
 void Workspace::open_pipeline(const std::string& pipeline) {

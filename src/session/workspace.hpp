@@ -44,7 +44,7 @@ public:
     void choose_variant(const std::string& variant);
     /// Runs the chain with these cuts. If the chain has an equivalent variant, that one is chosen, and
     /// otherwise the cuts become its custom variant.
-    void recut(const Variant& variant);
+    void use_custom_variant(const Variant& variant);
     /// Makes what `cleave tune` has found the default, for the chains that it fits.
     void use_tunings(TuningStore tunings);
     void choose_stage(const std::string& stage);

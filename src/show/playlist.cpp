@@ -10,12 +10,12 @@ namespace {
 
 constexpr std::size_t max_entries = 256;
 
-void read_times(const TomlFields& fields, PlaylistEntry& entry) {
+void read_times(const TomlFields& fields, PlaylistItemSpec& entry) {
     entry.seconds = fields.number("seconds", {0.1, 86400}).value_or(entry.seconds);
     entry.fade_s = fields.number("fade", {0, 60}).value_or(entry.fade_s);
 }
 
-PlaylistEntry read_entry(const toml::table& table, PlaylistEntry entry, const std::string& path) {
+PlaylistItemSpec read_entry(const toml::table& table, PlaylistItemSpec entry, const std::string& path) {
     const TomlFields fields(table, {"pipeline", "preset", "variant", "params", "inputs", "seconds", "fade"});
     entry.origin = origin_of(fields.require("pipeline"));
     entry.pipeline = *fields.text("pipeline");
@@ -40,16 +40,16 @@ PlaylistEntry read_entry(const toml::table& table, PlaylistEntry entry, const st
 
 }  // namespace
 
-std::vector<PlaylistEntry> parse_playlist(std::string_view text, const std::string& path) {
+std::vector<PlaylistItemSpec> parse_playlist(std::string_view text, const std::string& path) {
     const toml::table root = parse_toml(text, path);
     check_format(root, true);
     const TomlFields fields(root, {"format", "seconds", "fade", "play"});
-    PlaylistEntry defaults;
+    PlaylistItemSpec defaults;
     read_times(fields, defaults);
     const auto tables = fields.tables("play");
     if (tables.empty() || tables.size() > max_entries)
         fail_at(root, fmt::format("a playlist needs from 1 to {} of [[play]]", max_entries));
-    std::vector<PlaylistEntry> entries(tables.size());
+    std::vector<PlaylistItemSpec> entries(tables.size());
     for (std::size_t i = 0; i < tables.size(); ++i) entries[i] = read_entry(*tables[i], defaults, path);
     return entries;
 }

@@ -11,7 +11,7 @@
 namespace cleave {
 
 /// One [[play]] table of a playlist. Its paths have been adjusted to work from the current directory.
-struct PlaylistEntry {
+struct PlaylistItemSpec {
     SourceLocation origin;
     std::string pipeline, preset, variant;
     Strings settings;  ///< as for --set
@@ -21,6 +21,6 @@ struct PlaylistEntry {
 };
 
 /// Returns the playlist's entries. Any Error that it throws begins with the file and the line.
-std::vector<PlaylistEntry> parse_playlist(std::string_view text, const std::string& path);
+std::vector<PlaylistItemSpec> parse_playlist(std::string_view text, const std::string& path);
 
 }  // namespace cleave

@@ -25,7 +25,7 @@ Input read_listed_input(const std::string& path) {
     }
 }
 
-PlaylistItem load_item(const PlaylistEntry& entry, const Catalogue& catalogue) {
+PlaylistItem load_item(const PlaylistItemSpec& entry, const Catalogue& catalogue) {
     PlaylistItem item{Document(catalogue, entry.pipeline, entry.settings, entry.preset),
                       entry.variant,
                       {},
@@ -43,7 +43,7 @@ PlaylistItem load_item(const PlaylistEntry& entry, const Catalogue& catalogue) {
 
 std::vector<PlaylistItem> load_playlist(const std::string& path, const Catalogue& catalogue) {
     std::vector<PlaylistItem> items;
-    for (const PlaylistEntry& entry : parse_playlist(read_user_text(path), path)) {
+    for (const PlaylistItemSpec& entry : parse_playlist(read_user_text(path), path)) {
         try {
             items.push_back(load_item(entry, catalogue));
         } catch (const Error& error) {

@@ -204,7 +204,7 @@ TEST_CASE("a clash holds up saving until it is settled, which can be undone") {
 TEST_CASE("cuts from the command line do not count as unsaved work, and survive a reload") {
     const ProjectFixture project;
     Document document(project.catalogue, project.write_chain(""));
-    document.add_setting(edit::Recut{{"custom", "", std::vector<Strings>{}}});
+    document.add_setting(edit::SetVariant{{"custom", "", std::vector<Strings>{}}});
     project.write_chain("[[stage]]\nuse = 'sobel'\n");
     document.reload();
     CHECK(document.chain().variants.at(0).name == "custom");

@@ -1,5 +1,7 @@
 // These tests cover the engine as another program would call it.
 
+#include <numbers>
+
 #include "device/engine_fixture.hpp"
 #include "engine/job.hpp"
 #include "support/scratch_folder.hpp"
@@ -98,6 +100,58 @@ TEST_CASE("a live value can drive a radius, but not a size") {
         folder.write("c.toml", "format = 1\n[[stage]]\nuse = 'median'\nsize = ['radius + 1', 4]\n");
     CHECK_THROWS_WITH(fixture.render(fixture.request(chain, grid, std::nullopt, {"radius=@button"})),
                       says("median.radius cannot follow @button"));
+}
+
+TEST_CASE("a reach may follow a live value that has no bounds") {
+    EngineFixture fixture;
+    const ScratchFolder folder;
+    const Image grid = reference::rough_grid({67, 9});
+    const std::string kernel = folder.write("shift.cl",
+                                            "//@ reach = '2 * r'\n"
+                                            "stage Pixel shift(Image in, int x, int y, int r) {\n"
+                                            "    return at(in, x + 2 * r, y);\n}\n");
+    const Image shifted =
+        fixture.engine.render(request_for_array(fixture, kernel, grid, {"r=@frame"}), {.frame = 20});
+    for (const int x : {0, 26, 27, 66}) CHECK(shifted.at(x, 4) == grid.at(std::min(x + 40, 66), 4));
+}
+
+TEST_CASE("a stage that fails to build in lanes runs without them, and warns") {
+    EngineFixture fixture;
+    if (fixture.supported_shapes({"cpu"}).empty()) return;
+    const ScratchFolder folder;
+    const Image grid = reference::rough_grid({40, 8});
+    // M_PI is a double, which OpenCL multiplies with a float but not with a vector of floats.
+    const std::string kernel = folder.write(
+        "turn.cl", "stage Pixel turn(Image in, int x, int y) {\n    return at(in, x, y) * M_PI;\n}\n");
+    const auto prepared = fixture.engine.prepare(request_for_array(fixture, kernel, grid));
+    REQUIRE(prepared->warnings.size() == 1);
+    CHECK(prepared->warnings[0].location.value_or(SourceLocation{}).line == 2);
+    CHECK_THAT(prepared->warnings[0].message, says("runs one pixel at a time"));
+    CHECK(prepared->run.render({}).at(5, 3) == Approx(grid.at(5, 3) * std::numbers::pi));
+}
+
+TEST_CASE("a feed changes an input while the simulation that reads it goes on") {
+    EngineFixture fixture;
+    const ScratchFolder folder;
+    folder.write("zero.cl", "stage float zero(int x, int y) { return 0; }\n");
+    folder.write("sum.cl",
+                 "stage float sum(Image a, Image b, int x, int y) { return at(a, x, y) + at(b, x, y); }\n");
+    const std::string chain =
+        folder.write("total.toml",
+                     "format = 1\n"
+                     "[[stage]]\nname = 'total'\nuse = 'zero.cl'\ninputs = []\nsize = [2, 1]\nnext = 'sum'\n"
+                     "[[stage]]\nuse = 'sum.cl'\ninputs = ['total', 'input']\n");
+    Image image = reference::rough_grid({2, 1});
+    image.values = {1, 2};
+    const auto prepared = fixture.engine.prepare(request_for_array(fixture, chain, image));
+    CHECK(prepared->run.render({}).values == std::vector<float>{1, 2});
+
+    Image next = copy_of(image);
+    next.values = {10, 20};
+    const Frame frame = Frame::of(std::move(next));
+    FrameFeed feed(fixture.executor, fixture.catalogue, prepared->run, 0, frame);
+    feed.put(frame);
+    CHECK(prepared->run.render({.frame = 1}).values == std::vector<float>{11, 22});
 }
 
 }  // namespace

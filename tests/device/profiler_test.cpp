@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "device/engine_fixture.hpp"
-#include "profiler/diagnosis.hpp"
 #include "profiler/heat_map.hpp"
+#include "profiler/launch_analysis.hpp"
 #include "profiler/measurement_worker.hpp"
 
 namespace cleave {
@@ -42,8 +42,8 @@ TEST_CASE("kernels whose limit is known get that verdict", "[slow]") {
     // A verdict depends on noisy times, so it only has to be right in three of five runs.
     Strings verdicts;
     while (verdicts.size() < 5 && std::ranges::count(verdicts, bound) < 3) {
-        const auto diagnoses = diagnose(fixture.engine, request);
-        const Diagnosis& own = *std::ranges::find(diagnoses, Strings{kernel}, &Diagnosis::stages);
+        const auto analyses = analyse_launches(fixture.engine, request);
+        const LaunchAnalysis& own = *std::ranges::find(analyses, Strings{kernel}, &LaunchAnalysis::stages);
         CHECK(own.bytes == 2.0 * sizeof(float) * static_cast<double>(size.area()));
         verdicts.push_back(own.bound);
     }

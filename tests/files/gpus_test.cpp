@@ -35,7 +35,7 @@ struct Machine {
 
     void install(const std::string& icd) const { root.write("etc/OpenCL/vendors/" + icd, ""); }
 
-    UnusedGpu diagnosis() const {
+    UnusedGpu analysis() const {
         const auto unused = unused_gpus({}, root.path());
         REQUIRE(unused.size() == 1);
         return unused.front();
@@ -88,8 +88,8 @@ TEST_CASE("a missing driver is named with its package") {
     machine.add({vendor, driver});
     machine.install("pocl.icd");
     machine.install("intel64.icd");
-    CHECK_THAT(machine.diagnosis().reason, says(reason));
-    CHECK_THAT(machine.diagnosis().remedy, says(remedy));
+    CHECK_THAT(machine.analysis().reason, says(reason));
+    CHECK_THAT(machine.analysis().remedy, says(remedy));
 }
 
 TEST_CASE("with a driver installed, the device file is blamed before the model") {
@@ -104,12 +104,12 @@ TEST_CASE("with a driver installed, the device file is blamed before the model")
     const Machine machine;
     machine.add({vendor, "its_own"});
     machine.install(icd);
-    CHECK(machine.diagnosis().reason == "/" + node + " does not exist");
+    CHECK(machine.analysis().reason == "/" + node + " does not exist");
 
     fs::permissions(machine.root.write(node, ""), fs::perms::none);
-    CHECK(machine.diagnosis().reason == "you may not open /" + node);
-    CHECK_THAT(machine.diagnosis().remedy, says("usermod -aG " + group));
+    CHECK(machine.analysis().reason == "you may not open /" + node);
+    CHECK_THAT(machine.analysis().remedy, says("usermod -aG " + group));
 
     fs::permissions(machine.root / node, fs::perms{0660});
-    CHECK_THAT(machine.diagnosis().reason, says("does not support this model"));
+    CHECK_THAT(machine.analysis().reason, says("does not support this model"));
 }

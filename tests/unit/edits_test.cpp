@@ -164,10 +164,10 @@ TEST_CASE("a variant's work-groups change one by one") {
     EditFixture e{std::string(scattered)};
     Variant variant = e.chain.variants[0];
     variant.group_sizes["average"] = {8, 8};
-    CHECK_THAT((e << edit::Recut{variant}).saved(),
+    CHECK_THAT((e << edit::SetVariant{variant}).saved(),
                says("group_sizes.Colormap = '16x4'\n  group_sizes.average = [8, 8]\n"));
     variant.group_sizes.clear();
-    CHECK_THAT((e << edit::Recut{variant}).saved(), !says("group_sizes"));
+    CHECK_THAT((e << edit::SetVariant{variant}).saved(), !says("group_sizes"));
 }
 
 TEST_CASE("a stage's comments move with it") {
@@ -275,7 +275,7 @@ TEST_CASE("cuts made in the panel are joined with a file's new variant and stage
     const std::string stages = chain_of_averages("a b c");
     const EditFixture base(stages);
     const Chain mine =
-        edited(base.chain, edit::Recut{{"custom", "", std::vector<Strings>{Strings{"a", "b", "c"}}}},
+        edited(base.chain, edit::SetVariant{{"custom", "", std::vector<Strings>{Strings{"a", "b", "c"}}}},
                base.catalogue.stage_finder());
     EditFixture file(chain_of_averages("a b x c") + "[[variant]]\nname = 'theirs'\n");
     file.chain = merged(base.chain, mine, file.chain, MergeSide::Theirs, std::identity{});

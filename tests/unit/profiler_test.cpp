@@ -5,7 +5,7 @@
 #include "compiler/schedule/boundaries.hpp"
 #include "compiler/schedule/planner.hpp"
 #include "compiler/schedule/work_groups.hpp"
-#include "profiler/diagnosis.hpp"
+#include "profiler/launch_analysis.hpp"
 #include "profiler/race.hpp"
 #include "unit/memory_catalogue.hpp"
 
@@ -96,13 +96,13 @@ TEST_CASE("every size of work-group on offer covers the picture") {
 
 TEST_CASE("a verdict follows from the figures") {
     const auto bound = [](double ms, std::optional<double> cached_speedup = {}) {
-        Diagnosis diagnosis{.kind = CommandKind::Kernel,
-                            .ms = ms,
-                            .copy_ms = 1,
-                            .overhead_ms = 0.01,
-                            .cached_speedup = cached_speedup};
-        classify_bottleneck(diagnosis);
-        return diagnosis.bound;
+        LaunchAnalysis analysis{.kind = CommandKind::Kernel,
+                                .ms = ms,
+                                .copy_ms = 1,
+                                .overhead_ms = 0.01,
+                                .cached_speedup = cached_speedup};
+        classify_bottleneck(analysis);
+        return analysis.bound;
     };
     CHECK(bound(0.015) == "launches");
     CHECK(bound(1.5) == "memory");

@@ -65,7 +65,7 @@ std::string read_host(const TomlFields& fields, const StageUse& use) {
     const auto host = fields.text("host");
     if (!host) return {};
     const Pass& pass = use.stage->last();
-    const auto is_floats = [](Pass::Form form) {
+    const auto is_floats = [](Pass::PictureForm form) {
         return form.storage == Storage::Packed && !is_integer_format(form.format);
     };
     if (use.stage->passes.size() > 1 || !pass.is_plain() || !is_floats(*pass.output) ||

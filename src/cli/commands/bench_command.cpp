@@ -10,7 +10,7 @@
 #include "core/timing/stopwatch.hpp"
 #include "platform/files.hpp"
 #include "profiler/benchmark.hpp"
-#include "profiler/diagnosis.hpp"
+#include "profiler/launch_analysis.hpp"
 #include "profiler/timeline.hpp"
 #include "startup/drivers.hpp"
 
@@ -64,10 +64,10 @@ void run_bench(const BenchOptions& options, const Catalogue& catalogue) {
     Request& request = job.request;
     request.sink = Sink::Rgba8Buffer;
     const std::vector<Device> devices = start_drivers();
-    Executor executor(choose_device(devices, options.device));
+    auto [executor, engine] = CommandEngine(options, catalogue, choose_device(devices, options.device));
     if (!options.trace.empty()) require_writable(options.trace);
     include_tuning(request, options, catalogue, executor.device());
-    Engine engine(catalogue, executor, preflight_for(options.preflight_server(), executor.device()));
+
     print_warnings(engine.prepare(request)->warnings);
     const int frames = options.frames.value_or(200);
     Json race_report;
@@ -81,14 +81,14 @@ void run_bench(const BenchOptions& options, const Catalogue& catalogue) {
                                 graph_up_to(graph_of(request, catalogue), request.stage).back().size);
     header["frames"] = frames;
     if (!options.race.empty()) header["race"] = race_report;
-    std::vector<std::vector<Diagnosis>> diagnoses;
+    std::vector<std::vector<LaunchAnalysis>> analyses;
     std::vector<NamedTimeline> timelines;
     for (const Timings& result : results) {
         request.variant = result.variant;
-        if (options.why) diagnoses.push_back(diagnose(engine, request));
+        if (options.why) analyses.push_back(analyse_launches(engine, request));
         if (!options.trace.empty()) timelines.push_back({result.variant, record_timeline(engine, request)});
     }
-    print_timings(options.json, header, results, diagnoses);
+    print_timings(options.json, header, results, analyses);
     if (!options.trace.empty()) write_file(options.trace, chrome_trace(timelines, executor.device().name));
 }
 

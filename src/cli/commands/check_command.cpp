@@ -125,8 +125,7 @@ void check_user_stages(const Request& request, const Graph& graph, Engine& engin
 void check_user_stages_on(const Device& cpu, Request request, const Graph& graph, const CheckOptions& options,
                           const Catalogue& catalogue) {
     if (!has_users_code(graph)) return;
-    Executor executor(cpu);
-    Engine engine(catalogue, executor, preflight_for(options.preflight_server(), cpu));
+    auto [executor, engine] = CommandEngine(options, catalogue, cpu);
     request.shape = shape_named("gpu-generated");
     try {
         engine.prepare(request);

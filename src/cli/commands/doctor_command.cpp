@@ -39,15 +39,15 @@ void print_check(const std::string& name, const doctor::Result& result) {
 }
 
 void run_doctor(const DoctorOptions& options, const Catalogue& catalogue) {
-    const doctor::Choices choices{this_program(), options.device, options.quick, options.without_cpu};
+    const doctor::DoctorSettings settings{this_program(), options.device, options.quick, options.without_cpu};
     if (!options.check.empty())
-        return doctor::serve_check(take_over_standard_streams(), catalogue, choices, options.check,
+        return doctor::serve_check(take_over_standard_streams(), catalogue, settings, options.check,
                                    start_drivers);
 
     if (!options.json) fmt::print("cleave {} doctor{}\n\n", CLEAVE_VERSION, options.quick ? " --quick" : "");
     Json checks = Json::array();
     std::array<int, outcome_names.size()> counts{};
-    doctor::run_checks(catalogue, choices, [&](const std::string& name, const doctor::Result& result) {
+    doctor::run_checks(catalogue, settings, [&](const std::string& name, const doctor::Result& result) {
         const auto outcome = static_cast<std::size_t>(result.outcome);
         ++counts.at(outcome);
         checks.push_back({{"name", name}, {"outcome", outcome_names.at(outcome)}, {"detail", result.detail}});

@@ -7,13 +7,13 @@
 #include <optional>
 #include <string>
 
+#include "cli/job_loading.hpp"
 #include "cli/report.hpp"
 #include "core/error.hpp"
 #include "lessons/answer.hpp"
 #include "lessons/lesson.hpp"
 #include "lessons/marking.hpp"
 #include "render/batch.hpp"
-#include "startup/drivers.hpp"
 
 namespace cleave {
 namespace {
@@ -102,9 +102,7 @@ void mark_one(const JobOptions& options, const Catalogue& catalogue, const Reque
     const Chain lesson = catalogue.open(lesson_info_of(request.chain).answers);
     // The result is unused. The call throws for any answer that `mark_each` would refuse.
     open_answer(options.spec.pipeline, lesson, catalogue);
-    Executor executor(choose_device(start_drivers(), options.device));
-    Engine engine(catalogue, executor,
-                  preflight_for(options.preflight_server(), executor.device(), Preflight::Purpose::Marking));
+    auto [executor, engine] = CommandEngine(options, catalogue, Preflight::Purpose::Marking);
     const ExerciseResult mark =
         mark_exercise(engine, lesson, request.chain, request.variant, options.spec.size);
     print_warnings(mark.warnings);
@@ -125,9 +123,7 @@ void mark_each(const JobOptions& options, const Strings& files_or_folders, const
             "'{}' has no [exercise] to mark; name the lesson, as in `cleave check cuts --each FOLDER`",
             lesson.name);
     const Strings files = find_chains(files_or_folders);
-    Executor executor(choose_device(start_drivers(), options.device));
-    Engine engine(catalogue, executor,
-                  preflight_for(options.preflight_server(), executor.device(), Preflight::Purpose::Marking));
+    auto [executor, engine] = CommandEngine(options, catalogue, Preflight::Purpose::Marking);
     Json report{{"lesson", lesson.name}, {"device", executor.device().name}};
     std::size_t passed = 0;
     for (const std::string& file : files) {

@@ -10,7 +10,6 @@
 #include "lessons/lesson.hpp"
 #include "platform/files.hpp"
 #include "profiler/race.hpp"
-#include "startup/drivers.hpp"
 
 namespace cleave {
 namespace {
@@ -75,9 +74,9 @@ void run_race(const RaceOptions& options, const Catalogue& catalogue) {
     refuse_to_replace(options.csv, job);
     Request& request = job.request;
     if (!options.csv.empty()) require_writable(options.csv);
-    Executor executor(choose_device(start_drivers(), options.device));
+    auto [executor, engine] = CommandEngine(options, catalogue);
     include_tuning(request, options, catalogue, executor.device());
-    Engine engine(catalogue, executor, preflight_for(options.preflight_server(), executor.device()));
+
     print_warnings(engine.prepare(request)->warnings);
 
     // A race needs two variants. The variant that the user names races the default one. If the user names the

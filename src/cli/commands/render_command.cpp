@@ -15,7 +15,6 @@
 #include "core/error.hpp"
 #include "core/thread_pool.hpp"
 #include "render/batch.hpp"
-#include "startup/drivers.hpp"
 
 namespace cleave {
 namespace {
@@ -31,10 +30,7 @@ struct RenderCommandOptions : JobOptions {
 class Renderer {
 public:
     Renderer(const RenderCommandOptions& options, const Catalogue& catalogue)
-        : options_(options),
-          catalogue_(catalogue),
-          executor_(choose_device(start_drivers(), options.device)),
-          engine_(catalogue, executor_, preflight_for(options.preflight_server(), executor_.device())) {}
+        : options_(options), catalogue_(catalogue), on_device_(options, catalogue) {}
 
     void render(Request request, const RenderOptions& writing, const OnProgress& on_progress) {
         const bool is_first = !prepared_;
@@ -44,12 +40,12 @@ public:
                           fmt::format("measuring the input, frame {} of {}", done, total));
             if (done == total && options_.each.empty()) progress.restart_estimate();
         };
-        prepared_ = engine_.prepare(request);
+        prepared_ = on_device_.engine.prepare(request);
         if (is_first) print_warnings(prepared_->warnings);
         if (prepared_->run.plan().is_tiled() && !std::exchange(has_tiled_, true))
             print_message("{} cannot hold these pictures whole, so it works in tiles.\n", device().name);
         const RenderResult rendered =
-            render_frames(catalogue_, executor_, request, *prepared_, writing, on_progress);
+            render_frames(catalogue_, on_device_.executor, request, *prepared_, writing, on_progress);
         if (!rendered.warnings.empty()) progress.clear();
         for (const std::string& warning : rendered.warnings)
             print_message("{}: warning: {}\n", writing.output.with(writing.start), warning);
@@ -63,8 +59,8 @@ public:
     void report(const std::string& pipeline, const Strings& failed) {
         progress.clear();
         if (!options_.json) return;
-        Json report =
-            report_header(pipeline, executor_.device().name, prepared_ ? prepared_->run.plan().size : Size{});
+        Json report = report_header(pipeline, on_device_.executor.device().name,
+                                    prepared_ ? prepared_->run.plan().size : Size{});
         report["variant"] = prepared_ ? prepared_->variant : options_.spec.variant;
         report["tiled"] = has_tiled_;
         report["frames"] = frames_;
@@ -74,7 +70,7 @@ public:
         print_json(report);
     }
 
-    const Device& device() const { return executor_.device(); }
+    const Device& device() const { return on_device_.executor.device(); }
 
     ProgressLine progress;
     AutomaticLimitSpread ranges;
@@ -82,8 +78,7 @@ public:
 private:
     const RenderCommandOptions& options_;
     const Catalogue& catalogue_;
-    Executor executor_;
-    Engine engine_;
+    CommandEngine on_device_;
     std::shared_ptr<PreparedRun> prepared_;
     Strings files_;
     int frames_ = 0, input_frames_ = 0;

@@ -37,7 +37,7 @@ Json tuning_json(const Tuning& tuning) {
               {"finished", tuning.is_finished}};
     for (const TuningAttempt& attempt : tuning.attempts) {
         Json& entry = json["tried"].emplace_back(variant_json(attempt.variant));
-        entry.update({{"outcome", attempt.outcome},
+        entry.update({{"outcome", name_of(attempt.outcome)},
                       {"ms", attempt.ms ? Json(*attempt.ms) : Json()},
                       {"remark", attempt.remark}});
     }
@@ -45,8 +45,9 @@ Json tuning_json(const Tuning& tuning) {
 }
 
 void print_attempt(const TuningAttempt& attempt) {
-    print_message("{:>9}  {:<11}  {}{}{}\n", attempt.ms ? format_duration(*attempt.ms) : "-", attempt.outcome,
-                  in_words(attempt.variant), attempt.remark.empty() ? "" : ": ", attempt.remark);
+    print_message("{:>9}  {:<11}  {}{}{}\n", attempt.ms ? format_duration(*attempt.ms) : "-",
+                  name_of(attempt.outcome), in_words(attempt.variant), attempt.remark.empty() ? "" : ": ",
+                  attempt.remark);
 }
 
 void print_tuning(const Tuning& tuning, const Json& report) {
@@ -78,8 +79,7 @@ void run_tune(const TuneOptions& options, const Catalogue& catalogue) {
     if (options.forget) return forget(options, request.chain, device);
 
     const Stopwatch spent;
-    Executor executor(device);
-    Engine engine(catalogue, executor, preflight_for(options.preflight_server(), device));
+    auto [executor, engine] = CommandEngine(options, catalogue, device);
     const Tuning tuning = tune(
         engine, request, options.exhaustive ? std::nullopt : std::optional(options.seconds), print_attempt);
     Json report = report_header(request.chain.name, device.name, tuning.size);

@@ -26,7 +26,7 @@ namespace cleave {
 
 namespace {
 
-struct ViewOptions : JobOptions {
+struct ViewCommandOptions : JobOptions {
     std::optional<int> frames;
     std::optional<InteropMode> interop;
     bool egl = false, no_vsync = false, always_open = false, paused = false;
@@ -51,7 +51,7 @@ void refuse_mistyped_command(const JobSpec& spec, const Strings& commands, const
 
 /// Returns the job to open. The user can fix their own kernel or chain while the window is open, so a mistake
 /// in it throws only with --frames, when a script is waiting.
-Job job_to_view(const ViewOptions& options, const Catalogue& catalogue) {
+Job job_to_view(const ViewCommandOptions& options, const Catalogue& catalogue) {
     const JobSpec& spec = options.spec;
     std::error_code ignored;
     const bool is_own_file =
@@ -64,7 +64,7 @@ Job job_to_view(const ViewOptions& options, const Catalogue& catalogue) {
     return job;
 }
 
-ViewerOptions viewer_options(const ViewOptions& options) {
+ViewerOptions viewer_options(const ViewCommandOptions& options) {
     const auto if_given = [](const std::string& text) {
         return text.empty() ? std::nullopt : std::optional(text);
     };
@@ -119,7 +119,7 @@ void add_running_state(Json& header, Viewer& viewer) {
     if (const Show* show = viewer.show()) header["played"] = show->played();
 }
 
-void print_report(const ViewOptions& options, Viewer& viewer) {
+void print_report(const ViewCommandOptions& options, Viewer& viewer) {
     const auto& [connection, session, player] = viewer.sessions().active();
     Json header = report_header(session.workspace().request().chain.name, connection.executor->device().name,
                                 player.shown() != nullptr ? player.shown()->run.plan().size : Size{});
@@ -133,7 +133,7 @@ void print_report(const ViewOptions& options, Viewer& viewer) {
     print_timings(options.json, header, {&player.timings(), 1});
 }
 
-void run_view(ViewOptions options, const Catalogue& catalogue) {
+void run_view(ViewCommandOptions options, const Catalogue& catalogue) {
     ViewerOptions window = viewer_options(options);
     JobSpec& spec = options.spec;
     if (window.starts_show && spec.pipeline.empty() && spec.input_files.empty() && options.camera.empty())
@@ -175,7 +175,7 @@ void run_view(ViewOptions options, const Catalogue& catalogue) {
 }  // namespace
 
 void add_view_command(CommandLine& line) {
-    const auto options = std::make_shared<ViewOptions>();
+    const auto options = std::make_shared<ViewCommandOptions>();
     const auto run = [options](const Catalogue& catalogue) { run_view(*options, catalogue); };
     Command& command = line.add("view", "Open the window (the default command)", options->json, run);
     add_job_options(command, *options);

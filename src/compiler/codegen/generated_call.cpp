@@ -197,7 +197,12 @@ private:
             for (const bool use_minimums : {false, true}) {
                 Variables variables = node.call().variables(use_minimums);
                 variables.insert({{"width", node.size.width}, {"height", node.size.height}});
-                reach = std::max<std::int64_t>(reach, node.pass().reach->evaluate(variables));
+                // A live value with no bounds can reach any distance, and a reach past the width is the same
+                // as the width.
+                const Expression& declared = *node.pass().reach;
+                reach = std::max<std::int64_t>(reach, declared.unrounded_value(variables) > width
+                                                          ? width
+                                                          : declared.evaluate(variables));
             }
             for (const std::size_t input : node.inputs) {
                 const std::int64_t needed = graph_[input].size.width < width ? width : reach + margins[input];

@@ -95,7 +95,7 @@ KernelCall plain_call(const LaunchContext& context, const Node& node, std::span<
                              .source = context.code.source(node.pass().key(), [&] { return text; }),
                              .has_barrier = node.pass().has_barrier},
                     .items = extent_of(node.size)};
-    // The lessons' kernels omit the `slices` setting to stay short, but must not trigger a GPU's watchdog.
+    // A built-in kernel is known to be safe to slice, and must not trigger a GPU's watchdog.
     const bool slices_by_default = node.call().stage->is_built_in() &&
                                    shape.device_class == DeviceClass::Gpu && !pass.depends_on_work_groups;
     if (launch_settings.slices.value_or(slices_by_default)) call.slicing = KernelCall::Slicing::ByOffset;

@@ -42,7 +42,7 @@ Format result_format(const Pass& pass, const Node* first) {
 bool takes_any_size(const StageUse& use) {
     const Pass& pass = use.stage->last();
     return pass.is_plain() && !use.size &&
-           std::ranges::count(pass.input_forms, Storage::Packed, &Pass::Form::storage) == 0;
+           std::ranges::count(pass.input_forms, Storage::Packed, &Pass::PictureForm::storage) == 0;
 }
 
 LaunchSettings overlaid(LaunchSettings upper, LaunchSettings lower) {
@@ -281,8 +281,9 @@ Graph make_graph(const Chain& given, std::span<const InputShape> inputs, const O
     const bool is_filter = std::ranges::none_of(chain.stages, follows_output);
 
     GraphBuilder builder(chain, output, parameters_in_sizes(given), catalogue);
-    // A filter takes its size from its input, so an exact size is reached by resizing the input. A lesson's
-    // variants must all start from the same picture, even if some of them set their stages' sizes.
+    // A filter takes its size from its input, so an exact size is reached by resizing the input. A chain with
+    // a `sample` is always treated so, because its variants must start from one picture even if some of them
+    // size their own stages.
     const bool sizes_inputs = chain.sample || std::ranges::none_of(chain.stages, [](const StageUse& use) {
                                   return use.size.has_value();
                               });

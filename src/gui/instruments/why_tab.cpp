@@ -13,8 +13,8 @@ namespace cleave::ui {
 namespace {
 
 /// Draws a kernel's speed and the speed of a plain copy, on the same scale.
-void speed_bars(const Diagnosis& diagnosis, ImU32 launch_colour) {
-    const double speed = diagnosis.gigabytes_per_second(), copy = diagnosis.copy_gigabytes_per_second();
+void speed_bars(const LaunchAnalysis& analysis, ImU32 launch_colour) {
+    const double speed = analysis.gigabytes_per_second(), copy = analysis.copy_gigabytes_per_second();
     const auto bar = [&](double value, ImU32 colour, std::string_view label) {
         const ImVec2 low = ImGui::GetCursorScreenPos();
         const float width = px(64) * static_cast<float>(value / std::max(speed, copy));
@@ -32,24 +32,24 @@ void speed_bars(const Diagnosis& diagnosis, ImU32 launch_colour) {
         "was measured to reach by copying as many.");
 }
 
-void verdict_rows(const Diagnosis& diagnosis, ImU32 launch_colour) {
+void verdict_rows(const LaunchAnalysis& analysis, ImU32 launch_colour) {
     swatch(launch_colour);
-    bold(diagnosis.label);
-    same_line_if_fits(text_width(diagnosis.headline()), px(8));
-    bold(diagnosis.headline(), colour::warning);
+    bold(analysis.label);
+    same_line_if_fits(text_width(analysis.headline()), px(8));
+    bold(analysis.headline(), colour::warning);
     const std::string cost =
-        fmt::format("{} for ~{}", format_duration(diagnosis.ms), format_bytes(diagnosis.bytes));
+        fmt::format("{} for ~{}", format_duration(analysis.ms), format_bytes(analysis.bytes));
     same_line_if_fits(text_width(cost), px(8));
     text(cost, colour::dim);
-    wrapped_text(diagnosis.reason);
+    wrapped_text(analysis.reason);
 }
 
-void resource_row(const Diagnosis& diagnosis) {
-    if (diagnosis.kind != CommandKind::Kernel) return;
+void resource_row(const LaunchAnalysis& analysis) {
+    if (analysis.kind != CommandKind::Kernel) return;
     wrapped_text(fmt::format("Launch overhead {}  ·  private memory {}  ·  local memory {}",
-                             format_duration(diagnosis.overhead_ms),
-                             format_bytes(static_cast<double>(diagnosis.private_bytes)),
-                             format_bytes(static_cast<double>(diagnosis.local_bytes))),
+                             format_duration(analysis.overhead_ms),
+                             format_bytes(static_cast<double>(analysis.private_bytes)),
+                             format_bytes(static_cast<double>(analysis.local_bytes))),
                  colour::dim);
 }
 
@@ -57,7 +57,7 @@ void resource_row(const Diagnosis& diagnosis) {
 
 void why_tab(const PanelContent& content) {
     if (show_instrument_error(content, Instrument::Why)) return;
-    if (content.instrument_results.diagnoses.empty())
+    if (content.instrument_results.analyses.empty())
         return text(content.instrument_results.busy ? "Measuring…" : "No launch has been measured.",
                     colour::dim);
     if (!ImGui::BeginTable("verdicts", ImGui::GetContentRegionAvail().x > px(640) ? 2 : 1,
@@ -67,16 +67,16 @@ void why_tab(const PanelContent& content) {
     if (ImGui::TableGetColumnCount() > 1)
         ImGui::TableSetupColumn("speed", ImGuiTableColumnFlags_WidthFixed, px(216));
     // If the rows need scrolling, the costliest come first.
-    std::vector<Diagnosis> diagnoses = content.instrument_results.diagnoses;
-    if (diagnoses.size() > 4)
-        std::ranges::sort(diagnoses, std::greater{},
-                          [](const Diagnosis& diagnosis) { return diagnosis.ms * diagnosis.launches; });
-    for (const Diagnosis& diagnosis : diagnoses) {
+    std::vector<LaunchAnalysis> analyses = content.instrument_results.analyses;
+    if (analyses.size() > 4)
+        std::ranges::sort(analyses, std::greater{},
+                          [](const LaunchAnalysis& analysis) { return analysis.ms * analysis.launches; });
+    for (const LaunchAnalysis& analysis : analyses) {
         ImGui::TableNextColumn();
-        verdict_rows(diagnosis, kernel_colour(content, diagnosis.stages));
-        resource_row(diagnosis);
+        verdict_rows(analysis, kernel_colour(content, analysis.stages));
+        resource_row(analysis);
         if (ImGui::TableGetColumnCount() > 1) ImGui::TableNextColumn();
-        speed_bars(diagnosis, kernel_colour(content, diagnosis.stages));
+        speed_bars(analysis, kernel_colour(content, analysis.stages));
     }
     ImGui::EndTable();
 }

@@ -24,7 +24,7 @@ void stage_heading(const PanelContent& content, std::size_t index, LayoutState& 
     const float button = px(20), toggle = px(28), buttons = 4 * button + toggle;
     swatch(stage_colour(content, use.name));
     {
-        const ScopedFont face(Face::Bold);
+        const ScopedFont face(FontFace::Bold);
         text(shortened(use.name, ImGui::GetContentRegionAvail().x - buttons),
              use.bypassed ? colour::dim : colour::text);
     }

@@ -34,7 +34,7 @@ void zoom_section(Viewport& viewport) {
     bold("Zoom");
     tooltip("The wheel zooms, and a drag pans");
     {
-        const ScopedFont mono(Face::Mono);
+        const ScopedFont mono(FontFace::Mono);
         text_at_right(fmt::format("{:.0f}%", 100 * viewport.zoom()), 0);
     }
     const float width = half_width();
@@ -104,7 +104,7 @@ void histogram_section(const std::optional<Histogram>& histogram) {
     const Histogram known = histogram.value_or(Histogram{});
     const auto row = [&](std::string_view name, const std::string& value) {
         text(name, colour::dim);
-        const ScopedFont mono(Face::Mono);
+        const ScopedFont mono(FontFace::Mono);
         text_at_right(histogram ? value : "–", 0);
     };
     const double span = known.range.high - known.range.low;

@@ -16,7 +16,7 @@ namespace {
 constexpr float min_labelled_pixel_width = 60;
 
 void draw_values(const InspectionResult& inspection, Rect place, Size picture, ImDrawList* canvas) {
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     const double across = static_cast<double>(place.size.width) / picture.width,
                  down = static_cast<double>(place.size.height) / picture.height;
     const Image& values = inspection.values;

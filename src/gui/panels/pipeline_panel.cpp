@@ -25,7 +25,7 @@ void title_row(const PanelContent& content, LayoutState& layout, Actions& action
     const float top = ImGui::GetCursorPosY(), pause_width = px(64), help_width = px(28);
     const float buttons = 3 * pause_width + help_width + px(12);
     {
-        const ScopedFont title(Face::Title);
+        const ScopedFont title(FontFace::Title);
         text(text_width("cleave") + px(6) + buttons < ImGui::GetContentRegionAvail().x ? "cleave" : "");
     }
     align_right(buttons);

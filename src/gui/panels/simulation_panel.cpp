@@ -24,7 +24,7 @@ void step_row(SimulationProgress progress, Actions& actions) {
     row_label("Steps", "Those taken so far, and the simulation's speed if the device cannot keep up");
     const float button = px(56);
     {
-        const ScopedFont mono(Face::Mono);
+        const ScopedFont mono(FontFace::Mono);
         text(std::to_string(progress.steps));
         if (progress.speed < 0.95) {
             ImGui::SameLine(0, px(4));

@@ -42,7 +42,7 @@ void source_panel(const PanelContent& content, LayoutState& layout) {
     ImGui::SameLine(0, px(4));
     if (chip("Close", false, button)) layout.source_shown = false;
 
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     const ScopedId id(launches[layout.source_launch].name());
     ImGui::BeginChild("code", {0, 0}, false, ImGuiWindowFlags_HorizontalScrollbar);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(1)});

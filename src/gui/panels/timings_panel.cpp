@@ -24,17 +24,17 @@ double median(const RecentSamples& samples) {
 }
 
 float column_width() {
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     return text_width("00.0 ms") + px(12);
 }
 
 void timings_heading(std::string_view title, std::string_view value, std::string_view help) {
     {
-        const ScopedFont bold(Face::Bold);
+        const ScopedFont bold(FontFace::Bold);
         text(title);
     }
     tooltip(help);
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     text_at_right(value, 0);
 }
 
@@ -43,7 +43,7 @@ void timing_row(ImU32 colour, const std::string& name, std::string_view help, co
     swatch(colour);
     text(shortened(name, ImGui::GetContentRegionAvail().x - 2 * column + px(8)));
     tooltip(help);
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     const auto summary = samples.summary();
     text_at_right(summary ? format_duration(summary->median) : unmeasured, column);
     text_at_right(summary ? format_duration(summary->p99) : unmeasured, 0, colour::dim);

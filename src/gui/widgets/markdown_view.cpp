@@ -21,10 +21,10 @@ struct Piece {
     float width;
 };
 
-Face face_for(MarkdownBlock::Style style) {
-    return style == MarkdownBlock::Style::Code   ? Face::Mono
-           : style == MarkdownBlock::Style::Bold ? Face::Bold
-                                                 : Face::Sans;
+FontFace face_for(MarkdownBlock::Style style) {
+    return style == MarkdownBlock::Style::Code   ? FontFace::Mono
+           : style == MarkdownBlock::Style::Bold ? FontFace::Bold
+                                                 : FontFace::Sans;
 }
 
 std::vector<Piece> pieces_of(const MarkdownBlock& block) {
@@ -65,12 +65,12 @@ void draw_paragraph(const MarkdownBlock& block, float left) {
 
 void draw_heading(const MarkdownBlock& block) {
     if (block.level > 1) ImGui::Dummy({0, px(4)});
-    const ScopedFont face(block.level > 2 ? Face::Bold : Face::Title);
+    const ScopedFont face(block.level > 2 ? FontFace::Bold : FontFace::Title);
     wrapped_text(block.text(), block.level == 1 ? colour::warning : colour::text);
 }
 
 void draw_code(const std::string& source) {
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     Strings lines;
     float widest = 0;
     for (std::string_view rest = source; !rest.empty();
@@ -100,7 +100,7 @@ void draw_code(const std::string& source) {
 /// Draws one row of a model's cells. Cells with the same letter have the same colour, a dot is an idle cell,
 /// and an x is a wasted one. `letters` collects the letters seen so far.
 void draw_model_row(std::string_view cells, ImVec2 corner, float side, std::string& letters) {
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     for (const char& letter : cells) {
         const bool is_idle = letter == '.' || letter == ' ';
         if (!is_idle && letter != 'x' && letters.find(letter) == std::string::npos) letters += letter;

@@ -44,7 +44,7 @@ std::optional<double> slider(double value, Range bounds, bool whole) {
     canvas->AddRectFilled(low, high, colour::accent_faint, rounding);
     canvas->PopClipRect();
 
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
     for (const ImGuiCol lit : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
         ImGui::PushStyleColor(lit, IM_COL32(255, 255, 255, 16));
@@ -61,7 +61,7 @@ std::optional<double> slider(double value, Range bounds, bool whole) {
 }
 
 std::optional<double> drag(double value, double span, Range limits, bool whole) {
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     const std::string format = whole ? "%.0f" : fmt::format("%.{}g", digits_for(value, span));
     take_comma_as_point();
     if (!ImGui::DragScalar("##value", ImGuiDataType_Double, &value, static_cast<float>(span / 300), nullptr,

@@ -57,7 +57,7 @@ std::optional<Value> vector_widget(const Parameter& parameter, NumberList number
 std::optional<Value> colour_picker(NumberList numbers) {
     std::array<float, 4> rgba{0, 0, 0, 1};
     std::ranges::transform(numbers.values, rgba.begin(), [](double v) { return static_cast<float>(v); });
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     const ImGuiColorEditFlags alpha =
         numbers.values.size() == 4 ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha;
     if (!ImGui::ColorEdit4("##colour", rgba.data(),
@@ -74,7 +74,7 @@ std::optional<Value> parse_typed(const std::string& input, const Parameter& para
     try {
         return parameter.parse(input);
     } catch (const Error& error) {
-        const ScopedFont sans(Face::Sans);
+        const ScopedFont sans(FontFace::Sans);
         wrapped_text(error.what(), colour::warning);
         return std::nullopt;
     }
@@ -82,7 +82,7 @@ std::optional<Value> parse_typed(const std::string& input, const Parameter& para
 
 std::optional<Value> live_text_field(const Parameter& parameter, const Value& value) {
     std::string input = to_text(value);
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     text_field(input);
     const auto typed = ImGui::IsItemActive() ? parse_typed(input, parameter) : std::nullopt;
     return typed != value ? typed : std::nullopt;
@@ -92,7 +92,7 @@ std::optional<Value> live_text_field(const Parameter& parameter, const Value& va
 /// applying it would replace this widget with another.
 std::optional<Value> confirmed_text_field(const Parameter& parameter, const Value& value) {
     std::string input = to_text(value);
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     const bool is_entered = text_field(input), is_typing = ImGui::IsItemActive();
     tooltip("FROM..TO/SECONDS swings for ever. Type another, or one value, and press Enter.");
     const auto typed = is_entered || is_typing ? parse_typed(input, parameter) : std::nullopt;

@@ -21,7 +21,7 @@ std::string clock_text(double seconds) {
 void seek_bar(const PlaybackPosition& position, Actions& actions) {
     ImGui::AlignTextToFramePadding();
     {
-        const ScopedFont mono(Face::Mono);
+        const ScopedFont mono(FontFace::Mono);
         text(clock_text(position.second) + " / " + clock_text(position.seconds), colour::dim);
     }
     ImGui::SameLine();

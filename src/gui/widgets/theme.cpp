@@ -77,8 +77,8 @@ ImU32 stage_colour(const PanelContent& content, const std::string& stage) {
 void apply_theme(float content_scale, float pixels_per_unit) {
     ImGuiIO& io = ImGui::GetIO();
     io.Fonts->Clear();
-    // The fonts must be added in the order of Face. ImGui's font size is the line height, and Inter's letters
-    // take 0.83 of it.
+    // The fonts must be added in the order of FontFace. ImGui's font size is the line height, and Inter's
+    // letters take 0.83 of it.
     add_font("fonts/sans", 17 * content_scale);
     add_font("fonts/bold", 17 * content_scale);
     add_font("fonts/bold", 24 * content_scale);

@@ -53,13 +53,15 @@ float density();
 /// Converts a position in the framebuffer to ImGui's units.
 ImVec2 in_units(double x, double y);
 
-/// A Face names one of the loaded fonts. Poster is the large one, for a race's captions.
-enum class Face { Sans, Bold, Title, Mono, Poster };
+/// A FontFace names one of the loaded fonts. Poster is the large one, for a race's captions.
+enum class FontFace { Sans, Bold, Title, Mono, Poster };
 
 /// A ScopedFont makes a face the current font until the end of the scope.
 class ScopedFont {
 public:
-    explicit ScopedFont(Face face) { ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)]); }
+    explicit ScopedFont(FontFace face) {
+        ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)]);
+    }
     ~ScopedFont() { ImGui::PopFont(); }
     ScopedFont(const ScopedFont&) = delete;
     ScopedFont& operator=(const ScopedFont&) = delete;

@@ -60,7 +60,7 @@ void text_at_right(std::string_view words, float inset, ImU32 colour) {
 }
 
 void bold(std::string_view words, ImU32 colour) {
-    const ScopedFont face(Face::Bold);
+    const ScopedFont face(FontFace::Bold);
     text(words, colour);
 }
 
@@ -92,7 +92,7 @@ bool text_field(std::string& words) {
 
 void tooltip(std::string_view words) {
     if (words.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyItemActive()) return;
-    const ScopedFont sans(Face::Sans);
+    const ScopedFont sans(FontFace::Sans);
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(px(360));
     text(words);

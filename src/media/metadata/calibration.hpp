@@ -20,8 +20,8 @@ struct Calibration {
     std::string unit;                           ///< "inch", "cm", a microscope's own unit, or empty.
     std::map<std::uint32_t, Tag> georeference;  ///< The GeoTIFF tags, by number.
 
-    /// The value that GDAL's no-data tag gives for missing pixels. For a picture it is a fraction of white,
-    /// and for a grid it is NaN.
+    /// The value that GDAL's no-data tag gives for missing pixels. For a picture it is a fraction of white.
+    /// For a grid it is NaN, because the reader has turned those pixels into NaN.
     std::optional<double> no_data;
 
     /// Returns whether TIFF's resolution tag cannot express the unit, so that it must go in the image

@@ -74,7 +74,7 @@ bool is_console_chip(const Gpu& gpu) {
     return gpu.vendor_id == amd && (gpu.model_id == es1000 || gpu.model_id == rage_xl);
 }
 
-UnusedGpu diagnose(const Gpu& gpu, const Vendor& vendor, const fs::path& root) {
+UnusedGpu analyse_launches(const Gpu& gpu, const Vendor& vendor, const fs::path& root) {
     const auto unused = [&](std::string reason, std::string remedy) {
         return UnusedGpu{
             fmt::format("{} GPU {:04x}:{:04x} at {}", gpu.vendor, gpu.vendor_id, gpu.model_id, gpu.address),
@@ -139,7 +139,7 @@ std::vector<UnusedGpu> unused_gpus(std::span<const std::uint32_t> vendor_ids_of_
     std::vector<UnusedGpu> unused;
     for (const Gpu& gpu : installed_gpus(root)) {
         if (std::ranges::count(vendor_ids_of_opencl_gpus, gpu.vendor_id) > 0) continue;
-        unused.push_back(diagnose(gpu, *find_vendor(gpu.vendor_id), root));
+        unused.push_back(analyse_launches(gpu, *find_vendor(gpu.vendor_id), root));
     }
     return unused;
 }

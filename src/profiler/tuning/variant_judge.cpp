@@ -42,7 +42,8 @@ VariantJudge::VariantJudge(Engine& engine, Request request,
     default_timer_ = best_timer_ = frame_timer(prepared, engine.executor());
     best_ms_ = ms_by_kernels_[key_of_kernels(prepared->run.plan())] =
         quantile(time_interleaved({&best_timer_, 1}, 0)[0], 0.5);
-    on_attempt_(attempts_.emplace_back(TuningAttempt{best_, "best so far", best_ms_, "the default"}));
+    on_attempt_(
+        attempts_.emplace_back(TuningAttempt{best_, AttemptOutcome::BestSoFar, best_ms_, "the default"}));
 }
 
 Request VariantJudge::with(const Variant& variant) const {
@@ -61,7 +62,7 @@ double VariantJudge::try_variant(const Variant& variant) {
         attempt = judge(variant, prepared);
         known->second = attempt.ms.value_or(HUGE_VAL);
     } catch (const Error& error) {
-        attempt = {.variant = variant, .outcome = "failed", .remark = error.what()};
+        attempt = {.variant = variant, .outcome = AttemptOutcome::Failed, .remark = error.what()};
     }
     on_attempt_(attempts_.emplace_back(attempt));
     return attempt.ms.value_or(HUGE_VAL);
@@ -89,22 +90,26 @@ std::optional<Image> VariantJudge::render_with_timeout(PlanRunner& run) const {
 
 TuningAttempt VariantJudge::judge(const Variant& variant, const std::shared_ptr<PreparedRun>& prepared) {
     const auto rejected = [&](const Difference& difference) {
-        return TuningAttempt{
-            .variant = variant, .outcome = "rejected", .remark = "its picture " + in_words(difference)};
+        return TuningAttempt{.variant = variant,
+                             .outcome = AttemptOutcome::Rejected,
+                             .remark = "its picture " + in_words(difference)};
     };
     const auto picture = render_with_timeout(prepared->run);
-    if (!picture) return {.variant = variant, .outcome = "slower", .remark = "given up in its first frame"};
+    if (!picture)
+        return {
+            .variant = variant, .outcome = AttemptOutcome::Slower, .remark = "given up in its first frame"};
     if (const Difference shown = compare_with(request_, expected_, *picture, engine_); !shown.agrees())
         return rejected(shown);
 
     const std::array timers{best_timer_, frame_timer(prepared, engine_.executor())};
     const auto best_of_three = [&](const Timer& timer) { return std::min({timer(), timer(), timer()}); };
     if (const double ratio = best_of_three(timers[1]) / best_of_three(timers[0]); ratio > max_slowdown)
-        return {variant, "slower", ratio * best_ms_};
+        return {variant, AttemptOutcome::Slower, ratio * best_ms_};
 
     const auto rounds = time_interleaved(timers, comparison_budget_ms);
     const double ms = best_ms_ * quantile(rounds[1], 0.5) / quantile(rounds[0], 0.5);
-    if (is_tie(rounds[1], rounds[0])) return {variant, is_tie(rounds[0], rounds[1]) ? "tie" : "slower", ms};
+    if (is_tie(rounds[1], rounds[0]))
+        return {variant, is_tie(rounds[0], rounds[1]) ? AttemptOutcome::Tie : AttemptOutcome::Slower, ms};
 
     // The native results are compared too, because `cleave render` keeps values that the window would clip.
     Request native = with(variant), reference = request_;
@@ -116,7 +121,7 @@ TuningAttempt VariantJudge::judge(const Variant& variant, const std::shared_ptr<
     best_ = variant;
     best_timer_ = timers[1];
     best_ms_ = ms;
-    return {variant, "best so far", ms};
+    return {variant, AttemptOutcome::BestSoFar, ms};
 }
 
 Tuning VariantJudge::result() {

@@ -12,10 +12,19 @@
 
 namespace cleave {
 
+/// How a variant did beside the best so far. It is rejected if its picture differs, and has failed if it
+/// cannot run.
+enum class AttemptOutcome { BestSoFar, Tie, Slower, Rejected, Failed };
+
+inline const char* name_of(AttemptOutcome outcome) {
+    return std::array{"best so far", "tie", "slower", "rejected", "failed"}.at(
+        static_cast<std::size_t>(outcome));
+}
+
 /// One variant that the tuner tried, and how it did.
 struct TuningAttempt {
     Variant variant;
-    std::string outcome;       ///< "best so far", "tie", "slower", "rejected" or "failed"
+    AttemptOutcome outcome = AttemptOutcome::Failed;
     std::optional<double> ms;  ///< the frame time, estimated from its ratio to the best so far
     std::string remark;
 };

@@ -51,7 +51,7 @@ void banner(const BannerMessage& message, Actions& actions) {
     const bool is_plain = message.kind == BannerMessage::RestoreOffer ||
                           message.kind == BannerMessage::FileNote || message.kind == BannerMessage::Quitting;
     {
-        const ScopedFont bold(Face::Bold);
+        const ScopedFont bold(FontFace::Bold);
         ImGui::AlignTextToFramePadding();
         text(titles.at(message.kind), message.kind == BannerMessage::Error ? colour::error
                                       : is_plain                           ? colour::text

@@ -8,9 +8,9 @@
 namespace cleave {
 
 /// Returns what limits the speed of each launch of the request, when it runs as in `cleave bench`.
-std::vector<Diagnosis> diagnose(Engine& engine, Request request);
+std::vector<LaunchAnalysis> analyse_launches(Engine& engine, Request request);
 
 /// Sets the diagnosis's `bound` and `reason` from its measurements.
-void classify_bottleneck(Diagnosis& diagnosis);
+void classify_bottleneck(LaunchAnalysis& analysis);
 
 }  // namespace cleave

@@ -50,7 +50,7 @@ bool has_colour_bar(const PanelContent& content) {
 void colour_bar(const PanelContent& content) {
     const auto mapping = mapping_of(content);
     if (!mapping) return;
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     const ImVec2 corner = ImGui::GetWindowPos(), window_size = ImGui::GetWindowSize();
     const float width = std::min(px(480), window_size.x - px(48));
     const ImVec2 low{std::round(corner.x + (window_size.x - width) / 2), corner.y + window_size.y - px(60)},

@@ -13,7 +13,7 @@ namespace cleave {
 /// Stages do not declare how far tiles must overlap. The kernel reports the rows that it tried to read, and a
 /// tile that lacked any of them is run again with those rows. A pixel stage therefore gives the same pixels
 /// with tiles as without.
-class Tiler {
+class TileRunner {
 public:
     using Pictures = std::function<const DeviceImage&(std::size_t buffer)>;
 
@@ -21,7 +21,7 @@ public:
     /// has set the other arguments.
     using RunItems = std::function<void(std::size_t first, std::size_t count)>;
 
-    Tiler(const Executor& executor, const Plan& plan, const Launch& launch, const Pictures& pictures);
+    TileRunner(const Executor& executor, const Plan& plan, const Launch& launch, const Pictures& pictures);
 
     /// Runs all the tiles. Throws if even the smallest tile needs more rows than the device can hold.
     void run(const RunItems& run_items);

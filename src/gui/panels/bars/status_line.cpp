@@ -12,7 +12,7 @@ namespace cleave::ui {
 namespace {
 
 void pixel_values(const InspectionResult& inspection, Rect pixel) {
-    const ScopedFont mono(Face::Mono);
+    const ScopedFont mono(FontFace::Mono);
     text(fmt::format("{:>4},{:<5}", pixel.x, pixel.y), colour::dim);
     if (!overlap(pixel, inspection.area)) return;
     const Image& values = inspection.values;

@@ -1,4 +1,4 @@
-#include "runtime/tiler.hpp"
+#include "runtime/tile_runner.hpp"
 
 #include <fmt/ranges.h>
 
@@ -13,7 +13,8 @@
 
 namespace cleave {
 
-Tiler::Tiler(const Executor& executor, const Plan& plan, const Launch& launch, const Pictures& pictures)
+TileRunner::TileRunner(const Executor& executor, const Plan& plan, const Launch& launch,
+                       const Pictures& pictures)
     : executor_(executor),
       launch_(launch),
       resident_(resident_layouts(plan)),
@@ -28,7 +29,7 @@ Tiler::Tiler(const Executor& executor, const Plan& plan, const Launch& launch, c
     }
 }
 
-void Tiler::run(const RunItems& run_items) {
+void TileRunner::run(const RunItems& run_items) {
     const int min_rows = rows_per_item_ * static_cast<int>(launch_.kernel().group_size.value()[1]);
     int rows = round_up_to_multiple(height_, min_rows);
     for (int top = 0; top < height_;) {
@@ -45,7 +46,7 @@ void Tiler::run(const RunItems& run_items) {
 }
 
 /// Runs one tile, or returns false if the tile is too large for the device.
-bool Tiler::run_tile(Rows tile, bool is_smallest, const RunItems& run_items) {
+bool TileRunner::run_tile(Rows tile, bool is_smallest, const RunItems& run_items) {
     const int items = round_up_to_multiple(ceil_div(tile.count(), rows_per_item_),
                                            static_cast<int>(launch_.kernel().group_size.value()[1]));
     guess_rows(tile);
@@ -67,7 +68,7 @@ bool Tiler::run_tile(Rows tile, bool is_smallest, const RunItems& run_items) {
 
 /// Guesses the rows that a tile needs. Most stages read the part of an input that corresponds to their
 /// output, and a little more on each side.
-void Tiler::guess_rows(Rows tile) {
+void TileRunner::guess_rows(Rows tile) {
     for (auto& [buffer, part] : parts_) {
         const int whole = part.whole->layout.size.height;
         const auto scaled = [&](int row) { return static_cast<int>(std::int64_t{row} * whole / height_); };
@@ -80,14 +81,14 @@ void Tiler::guess_rows(Rows tile) {
 }
 
 /// Returns the layouts of all the buffers that are on the device during the current tile.
-std::vector<BufferLayout> Tiler::layouts() const {
+std::vector<BufferLayout> TileRunner::layouts() const {
     std::vector<BufferLayout> layouts = resident_;
     for (const auto& [buffer, part] : parts_)
         if (part.whole->spilled) layouts.emplace_back(part.whole->layout).size.height = part.held.count();
     return layouts;
 }
 
-void Tiler::fetch() {
+void TileRunner::fetch() {
     for (auto& [buffer, part] : parts_) part.on_device = {};  // frees the previous tile's memory first
     for (auto& [buffer, part] : parts_) {
         part.on_device = part.whole->spilled
@@ -101,7 +102,7 @@ void Tiler::fetch() {
 /// Updates each input's rows to those that the kernel read, and returns whether any were missing.
 /// `keeps_held` only ever adds rows, which makes sure that the retries end even if the rows depend on the
 /// pixels.
-bool Tiler::widen_to_rows_read(bool keeps_held) {
+bool TileRunner::widen_to_rows_read(bool keeps_held) {
     bool lacked_any = false;
     for (auto& [buffer, part] : parts_) {
         if (part.is_result()) continue;
@@ -116,7 +117,7 @@ bool Tiler::widen_to_rows_read(bool keeps_held) {
     return lacked_any;
 }
 
-void Tiler::bind(cl::Kernel& kernel) const {
+void TileRunner::bind(cl::Kernel& kernel) const {
     for (cl_uint i = 0; i < launch_.kernel().arguments.size(); ++i)
         std::visit(
             Overloaded{

@@ -1,4 +1,4 @@
-#include "profiler/diagnosis.hpp"
+#include "profiler/launch_analysis.hpp"
 
 #include <fmt/format.h>
 
@@ -30,21 +30,21 @@ struct TimedRun {
     std::shared_ptr<PreparedRun> prepared;
     Timings timings = prepared->run.empty_timings({}, max_samples);
 
-    std::vector<Diagnosis> measurements(const Device& device) const {
+    std::vector<LaunchAnalysis> measurements(const Device& device) const {
         const PlanRunner& run = prepared->run;
-        std::vector<Diagnosis> all;
+        std::vector<LaunchAnalysis> all;
         for (std::size_t i = 0; i < run.plan().launches.size(); ++i) {
             const Launch& launch = run.plan().launches[i];
             if (!launch.is_timed()) continue;
             const KernelTimings& row = timings.kernels[all.size()];
-            Diagnosis& diagnosis =
-                all.emplace_back(Diagnosis{row.label(), row.kernel, row.kind, row.stages, row.launches});
-            diagnosis.ms = row.ms.summary().value_or(SampleSummary{}).median / row.launches;
-            diagnosis.bytes = static_cast<double>(run.plan().bytes_moved_by(launch));
+            LaunchAnalysis& analysis =
+                all.emplace_back(LaunchAnalysis{row.label(), row.kernel, row.kind, row.stages, row.launches});
+            analysis.ms = row.ms.summary().value_or(SampleSummary{}).median / row.launches;
+            analysis.bytes = static_cast<double>(run.plan().bytes_moved_by(launch));
             if (!launch.is_kernel()) continue;
-            diagnosis.private_bytes =
+            analysis.private_bytes =
                 run.kernel(i).getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle);
-            diagnosis.local_bytes = run.kernel(i).getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle);
+            analysis.local_bytes = run.kernel(i).getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle);
         }
         return all;
     }
@@ -67,44 +67,44 @@ std::optional<TimedRun> cache_sized_run(Engine& engine, Request request) {
     }
 }
 
-std::optional<double> speedup_of(const Diagnosis& full, const std::vector<Diagnosis>& cached) {
-    const auto small = std::ranges::find(cached, full.label, &Diagnosis::label);
+std::optional<double> speedup_of(const LaunchAnalysis& full, const std::vector<LaunchAnalysis>& cached) {
+    const auto small = std::ranges::find(cached, full.label, &LaunchAnalysis::label);
     if (full.stages.empty() || small == cached.end() || small->bytes * 8 > full.bytes) return std::nullopt;
     return small->gigabytes_per_second() / full.gigabytes_per_second();
 }
 
 }  // namespace
 
-void classify_bottleneck(Diagnosis& diagnosis) {
+void classify_bottleneck(LaunchAnalysis& analysis) {
     const auto conclude = [&](const char* bound, std::string reason) {
-        diagnosis.bound = bound;
-        diagnosis.reason = std::move(reason);
+        analysis.bound = bound;
+        analysis.reason = std::move(reason);
     };
-    if (diagnosis.kind == CommandKind::Host)
+    if (analysis.kind == CommandKind::Host)
         return conclude("host", "This is C++ on the host, and no kernel.");
-    if (diagnosis.kind == CommandKind::Transfer)
+    if (analysis.kind == CommandKind::Transfer)
         return conclude(
             "transfer",
             "It crosses between the host's memory and the device's. Keep pictures on the device.");
-    if (diagnosis.ms < near_factor * diagnosis.overhead_ms)
+    if (analysis.ms < near_factor * analysis.overhead_ms)
         return conclude("launches", fmt::format("An empty launch costs {}, so most of its cost is in being "
                                                 "launched. Fuse it, or give it more work.",
-                                                format_duration(diagnosis.overhead_ms)));
-    if (diagnosis.ms <= near_factor * diagnosis.copy_ms)
+                                                format_duration(analysis.overhead_ms)));
+    if (analysis.ms <= near_factor * analysis.copy_ms)
         return conclude("memory", fmt::format("Only copying its bytes takes {}. Fuse it, or store less.",
-                                              format_duration(diagnosis.copy_ms)));
-    if (diagnosis.cached_speedup.value_or(0) >= near_factor)
+                                              format_duration(analysis.copy_ms)));
+    if (analysis.cached_speedup.value_or(0) >= near_factor)
         return conclude("memory",
                         fmt::format("Each pixel is {:.1f}× cheaper when the picture fits the cache, so it "
                                     "waits for memory. Look at the order of its reads and writes.",
-                                    *diagnosis.cached_speedup));
+                                    *analysis.cached_speedup));
     conclude("arithmetic",
              fmt::format("It takes {:.{}f}× as long as copying its bytes. The rest is "
                          "arithmetic, or repeated or scattered reads.",
-                         diagnosis.ms / diagnosis.copy_ms, diagnosis.ms < 10 * diagnosis.copy_ms ? 1 : 0));
+                         analysis.ms / analysis.copy_ms, analysis.ms < 10 * analysis.copy_ms ? 1 : 0));
 }
 
-std::vector<Diagnosis> diagnose(Engine& engine, Request request) {
+std::vector<LaunchAnalysis> analyse_launches(Engine& engine, Request request) {
     const Executor& executor = engine.executor();
     request.sink = Sink::Rgba8Buffer;
     TimedRun full{engine.prepare(request)};
@@ -116,23 +116,23 @@ std::vector<Diagnosis> diagnose(Engine& engine, Request request) {
                               frame_timer(full.prepared, executor, request.stop, &full.timings)};
     if (cached) timers.push_back(frame_timer(cached->prepared, executor, request.stop, &cached->timings));
     std::map<double, std::size_t> copy_timer_by_bytes;
-    for (const Diagnosis& launch : full.measurements(executor.device()))
+    for (const LaunchAnalysis& launch : full.measurements(executor.device()))
         if (copy_timer_by_bytes.try_emplace(launch.bytes, timers.size()).second)
             timers.push_back(copy_timer(engine, static_cast<std::size_t>(launch.bytes)));
     const auto rounds = time_interleaved(timers, diagnosis_budget_ms, request.stop);
 
-    std::vector<Diagnosis> diagnoses = full.measurements(executor.device());
-    const auto small = cached ? cached->measurements(executor.device()) : std::vector<Diagnosis>{};
-    for (Diagnosis& diagnosis : diagnoses) {
-        diagnosis.overhead_ms = quantile(rounds[0], 0.5);
-        diagnosis.copy_ms = quantile(rounds[copy_timer_by_bytes.at(diagnosis.bytes)], 0.5);
-        diagnosis.cached_speedup = speedup_of(diagnosis, small);
-        classify_bottleneck(diagnosis);
-        if (diagnosis.kind == CommandKind::Kernel && diagnosis.stages.empty())
-            diagnosis.reason =
+    std::vector<LaunchAnalysis> analyses = full.measurements(executor.device());
+    const auto small = cached ? cached->measurements(executor.device()) : std::vector<LaunchAnalysis>{};
+    for (LaunchAnalysis& analysis : analyses) {
+        analysis.overhead_ms = quantile(rounds[0], 0.5);
+        analysis.copy_ms = quantile(rounds[copy_timer_by_bytes.at(analysis.bytes)], 0.5);
+        analysis.cached_speedup = speedup_of(analysis, small);
+        classify_bottleneck(analysis);
+        if (analysis.kind == CommandKind::Kernel && analysis.stages.empty())
+            analysis.reason =
                 "The engine adds it, to convert or shrink a picture for the screen or for another kernel.";
     }
-    return diagnoses;
+    return analyses;
 }
 
 }  // namespace cleave
