@@ -32,6 +32,8 @@ public:
     /// Returns the message without its location.
     const std::string& message() const { return diagnostics().front().message; }
 
+    bool operator==(const Error& other) const { return diagnostics() == other.diagnostics(); }
+
 private:
     explicit Error(const Diagnostic& diagnostic);
 

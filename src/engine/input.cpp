@@ -84,7 +84,7 @@ InputShape shape_as(const Input& input, InputKind kind) {
         throw Error("{}: this pipeline takes a series, which is one row or one column, and this is {}x{}",
                     input.name, size.width, size.height);
     const auto& series = input.description.series;
-    if (series && !series->error.empty()) throw Error("{}: {}", input.name, series->error);
+    if (series && series->error) throw Error("{}: {}", input.name, series->error->what());
     if (!series || series->rows.empty())
         return {{series ? size.height : size.width * size.height, 1}, Format::Float, input.units, series};
     const auto length = static_cast<int>(series->rows.size());

@@ -176,7 +176,7 @@ void require_one_x(DecodedImage& first, const Strings& paths, const ReadOptions&
         if (other && other->x == series->x && other->rows == series->rows) continue;
         Series with_error = *series;
         with_error.error =
-            fmt::format("{} has another x than the first file; plot each by itself with --each", path);
+            Error("{} has another x than the first file; plot each by itself with --each", path);
         first.description.series = std::make_shared<const Series>(std::move(with_error));
         return;
     }

@@ -84,9 +84,8 @@ void SessionSet::finish_switch() {
 
 /// Replaces the active session if its latest error came from a lost device or from failed sharing.
 void SessionSet::recover() {
-    const auto& reported = active_->session.messages().error();
-    const std::string error = reported ? reported->what() : "";
-    if (std::exchange(handled_error_, error) == error || error.empty()) return;
+    const std::optional<Error> error = active_->session.messages().error();
+    if (std::exchange(handled_error_, error) == error || !error) return;
     const Device device = active_->device();
     const std::string sharing_error = active_->connection.presenter->sharing_error();
     std::erase_if(since_losses_, [](const Stopwatch& since) { return since.ms() > loss_window_ms; });
@@ -99,7 +98,7 @@ void SessionSet::recover() {
                                : copy_of_active(device));
             active_->session.messages().set(
                 MessageLog::Topic::Window,
-                {fmt::format("{} was lost, and has been opened again: {}", device.name, error)});
+                {fmt::format("{} was lost, and has been opened again: {}", device.name, error->what())});
         } else if (!sharing_error.empty() && options_.interop != InteropMode::Shared) {
             sharing_errors_[device.index] = "sharing failed: " + sharing_error;
             std::unique_ptr<DeviceSession> copying = copy_of_active(device);
@@ -111,8 +110,8 @@ void SessionSet::recover() {
         }
     } catch (const std::exception& failure) {
         handled_error_ =
-            fmt::format("{}; and {} could not be opened again: {}", error, device.name, describe(failure));
-        active_->session.fail(Error("{}", handled_error_));
+            Error("{}; and {} could not be opened again: {}", error->what(), device.name, describe(failure));
+        active_->session.fail(*handled_error_);
     }
 }
 
@@ -121,7 +120,7 @@ void SessionSet::replace_active(std::unique_ptr<DeviceSession> replacement) {
     replacement->player.take_frame_count_of(active_->player);
     replacement->player.set_paused(active_->player.is_paused());
     active_ = std::move(replacement);
-    handled_error_.clear();
+    handled_error_.reset();
     stop_preloading();
 }
 

@@ -85,7 +85,7 @@ private:
     bool has_next_item_ = false, is_switching_ = false, has_sent_state_ = false;
     std::optional<std::uint64_t> serial_in_race_;  // of the request last copied to the second device
     std::optional<Size> bounds_;
-    std::string handled_error_;
+    std::optional<Error> handled_error_;
     std::map<std::size_t, std::string> sharing_errors_;  // by device index
     std::vector<Stopwatch> since_losses_;
 };

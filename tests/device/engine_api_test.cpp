@@ -105,14 +105,13 @@ TEST_CASE("a live value can drive a radius, but not a size") {
 TEST_CASE("a reach may follow a live value that has no bounds") {
     EngineFixture fixture;
     const ScratchFolder folder;
-    const Image grid = reference::rough_grid({67, 9});
+    const Image grid = reference::rough_grid({80, 4});
     const std::string kernel = folder.write("shift.cl",
                                             "//@ reach = '2 * r'\n"
-                                            "stage Pixel shift(Image in, int x, int y, int r) {\n"
-                                            "    return at(in, x + 2 * r, y);\n}\n");
-    const Image shifted =
-        fixture.engine.render(request_for_array(fixture, kernel, grid, {"r=@frame"}), {.frame = 20});
-    for (const int x : {0, 26, 27, 66}) CHECK(shifted.at(x, 4) == grid.at(std::min(x + 40, 66), 4));
+                                            "stage Pixel shift(Image in, int x, int y, float r) {\n"
+                                            "    return at(in, x + (int)(2 * r), y);\n}\n");
+    const Image shifted = fixture.render(request_for_array(fixture, kernel, grid, {"r=@aspect"}));
+    for (const int x : {0, 39, 40, 79}) CHECK(shifted.at(x, 2) == grid.at(std::min(x + 40, 79), 2));
 }
 
 TEST_CASE("a stage that fails to build in lanes runs without them, and warns") {

@@ -21,9 +21,13 @@ std::string table_of_dates(std::string_view dates) {
     return text;
 }
 
+std::string error_in(const Series& series) {
+    return series.error ? series.error->what() : "";
+}
+
 /// Returns each x value's distance from the first, in multiples of `unit`.
 std::string steps_of(const Series& series, double unit = 86400) {
-    REQUIRE(series.error.empty());
+    REQUIRE(!series.error);
     std::vector<double> steps;
     steps.reserve(series.x.size());
     for (const double x : series.x) steps.push_back((x - series.x[0]) / unit);
@@ -107,12 +111,12 @@ TEST_CASE("months with no year run through the new year, or else are sorted") {
 TEST_CASE("dates that could be read two ways are an error only for a plot") {
     const std::string text = table_of_dates("01/01/2024|01/02/2024|01/03/2024");
     CHECK(read_bytes(text).size == Size{1, 3});
-    CHECK_THAT(series_in(text).error,
+    CHECK_THAT(error_in(series_in(text)),
                says("line 3, column 1 (when): '01/02/2024' may begin with the day or the month"));
     CHECK(steps_of(series_in(text, {.dates = "dmy"})) == "0 31 60");
     CHECK(steps_of(series_in(text, {.dates = "mdy"})) == "0 1 2");
-    CHECK(series_in(text, {.index = "none"}).error.empty());
-    CHECK_THAT(series_in(table_of_dates("24-01-05|24-01-06|24-01-07")).error, says("--dates ymd"));
+    CHECK(!series_in(text, {.index = "none"}).error);
+    CHECK_THAT(error_in(series_in(table_of_dates("24-01-05|24-01-06|24-01-07"))), says("--dates ymd"));
 
     CHECK(steps_of(series_in(table_of_dates("11/01/2023|12/01/2023|01/01/2024"))) == "0 30 61");
     CHECK(steps_of(series_in(table_of_dates("01/11/2023|01/12/2023|01/01/2024"))) == "0 30 61");
@@ -120,10 +124,11 @@ TEST_CASE("dates that could be read two ways are an error only for a plot") {
 }
 
 TEST_CASE("a flawed date is named, and a row with none is left out") {
-    CHECK_THAT(series_in(table_of_dates("2024-02-28|2024-02-30|2024-03-01")).error,
+    CHECK_THAT(error_in(series_in(table_of_dates("2024-02-28|2024-02-30|2024-03-01"))),
                says("line 3, column 1 (when): '2024-02-30' is not a date"));
-    CHECK_THAT(series_in(table_of_dates("2024-02-28|soon|2024-03-01")).error, says("'soon' is not a date"));
-    CHECK_THAT(series_in(table_of_dates("13/01/2024|14/01/2024|01/15/2024")).error, says("line 4"));
+    CHECK_THAT(error_in(series_in(table_of_dates("2024-02-28|soon|2024-03-01"))),
+               says("'soon' is not a date"));
+    CHECK_THAT(error_in(series_in(table_of_dates("13/01/2024|14/01/2024|01/15/2024"))), says("line 4"));
     const DecodedImage decoded = decode_bytes("d,v\n2024-01-02,1\n,2\n2024-01-01,3\n");
     CHECK(decoded.description.series->rows == std::vector<std::uint32_t>{2, 0});
     CHECK_THAT(notes_of(decoded), says("1 row(s) have no date"));

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "core/error.hpp"
 
 namespace cleave {
 
@@ -25,7 +28,7 @@ struct Series {
     std::vector<double> x;
 
     /// Says why the x column could not be read. The error matters only if the series is drawn.
-    std::string error;
+    std::optional<Error> error;
 };
 
 }  // namespace cleave

@@ -295,7 +295,7 @@ std::shared_ptr<const Series> find_series(const Table& table, const std::vector<
     try {
         if (const auto positions = finder.find()) put_in_order(*positions, *series, decoded);
     } catch (const Error& error) {
-        series->error = error.what();
+        series->error = error;
     }
     return series;
 }
