@@ -76,8 +76,8 @@ Option& Option::one_of_any_case(const Strings& words) {
     return *this;
 }
 
-Option& Option::rewritten(std::function<std::string(std::string)> rewrite) {
-    option_->transform(std::move(rewrite));
+Option& Option::rewritten(const std::function<std::string(std::string)>& rewrite) {
+    option_->transform(rewrite);
     return *this;
 }
 
@@ -172,7 +172,7 @@ Command& CommandLine::add(const std::string& name, const std::string& about, Com
     CLI::App& app = *app_->add_subcommand(name, about);
     app.footer("");
     if (about.empty()) app.group("");
-    return commands_.try_emplace(name, app, std::move(action)).first->second;
+    return commands_.emplace(name, Command(app, std::move(action))).first->second;
 }
 
 Strings CommandLine::names() const {

@@ -32,7 +32,7 @@ public:
     /// Accepts only the given words, in any letter case.
     Option& one_of_any_case(const Strings& words);
     /// Passes the value through `rewrite` before it is checked.
-    Option& rewritten(std::function<std::string(std::string)> rewrite);
+    Option& rewritten(const std::function<std::string(std::string)>& rewrite);
     /// Adds a check. `validate` returns what is wrong with a value, or an empty string if the value is valid.
     Option& checked(std::function<std::string(const std::string&)> validate);
     /// Refuses this option together with any of `others`, which must have been added already.

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/image/viewport.hpp"
 #include "gui/widgets/theme.hpp"
 
 namespace cleave::ui {

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "core/image/viewport.hpp"
 #include "gui/race_captions.hpp"
 
 namespace cleave {

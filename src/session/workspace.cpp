@@ -20,7 +20,8 @@ bool suits(const Input& input, InputKind kind) {
 /// Returns whether a 16-bit picture uses only the bottom of its range. Cameras and microscopes store 10 to 14
 /// bits in 16, which looks nearly black unless it is stretched.
 bool is_dim(const ImageView& image) {
-    return image.depth == 16 && !image.any_row([&](std::span<const float> row) {
+    if (image.depth != 16) return false;
+    return !image.any_row([&](std::span<const float> row) {
         for (std::size_t i = 0; i < row.size(); ++i)
             if (row[i] > 0.25f && (image.channels == 1 || i % 4 != 3)) return true;
         return false;

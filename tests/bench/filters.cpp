@@ -56,7 +56,7 @@ public:
         : executor_(choose_device(start_drivers(), "cpu")), shape_(shape), rounds_(rounds) {}
 
     void run(int channels) {
-        picture_ = ImageHandle(rough_picture(channels));
+        picture_ = rough_picture(channels);
         kind_ = channels == 1 ? "one channel" : "colour";
         race_library();
         race_textbook();
@@ -86,7 +86,8 @@ public:
 
 private:
     Contender cleave(const std::string& pipeline, Sink sink, const Strings& settings = {}) {
-        Request request{with_inputs(catalogue_.open(pipeline), 1), {{"picture", picture_}}};
+        Request request{with_inputs(catalogue_.open(pipeline), 1),
+                        {{"picture", ImageHandle::borrowing(picture_)}}};
         request.shape = shape_;
         request.sink = sink;
         for (const std::string& setting : settings) apply_setting(request.chain, setting);
@@ -114,7 +115,7 @@ private:
     }
 
     void race_library() {
-        auto peers = opencv_filters(*picture_, static_cast<int>(executor_.device().compute_units));
+        auto peers = opencv_filters(picture_, static_cast<int>(executor_.device().compute_units));
         for (FilterPeer& peer : peers) {
             const Contender ours = cleave(peer.stage, Sink::Native, peer.settings);
             const std::string name = peer.settings.empty() ? peer.stage : peer.stage + ' ' + peer.settings[0];
@@ -125,8 +126,8 @@ private:
     }
 
     void race_textbook() {
-        const reference::Picture in(*picture_);
-        const reference::Picture right = shown(*picture_, [&](int x, int y, int c) {
+        const reference::Picture in(picture_);
+        const reference::Picture right = shown(picture_, [&](int x, int y, int c) {
             const auto pair = [&](int dx, int dy) {
                 return in.at(x + dx, y + dy, c) + in.at(x - dx, y - dy, c);
             };
@@ -144,20 +145,20 @@ private:
     void race_pointwise() {
         const Contender five = users("tones.toml"), one = users("tones.cl:gain");
         pointwise_.push_back(race("five pointwise stages / one", five, one));
-        const auto gained = [&](int x, int y, int c) { return 1.1 * picture_->at(x, y, c); };
+        const auto gained = [&](int x, int y, int c) { return 1.1 * picture_.at(x, y, c); };
         const auto toned = [&](int x, int y, int c) {
             const double v = std::clamp((gained(x, y, c) - 0.5) * 1.2 + 0.5, 0.0, 1.0);
             return 1 - v * v * (3 - 2 * v);
         };
-        check(one, shown(*picture_, gained), half_a_level);
-        check(five, shown(*picture_, toned), half_a_level);
+        check(one, shown(picture_, gained), half_a_level);
+        check(five, shown(picture_, toned), half_a_level);
     }
 
     Catalogue catalogue_ = load_catalogue();
     Executor executor_;
     Shape shape_;
     int rounds_;
-    std::shared_ptr<Image> picture_;
+    Image picture_;
     std::string kind_;
     std::vector<Match> library_, textbook_, pointwise_;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/contender.hpp"
-#include "plan/plan.hpp"
+#include "chain/shape.hpp"
 
 namespace cleave::bench {
 

@@ -7,7 +7,19 @@ import pytest
 from support.pictures import assert_close, save
 from support.program import BUILD
 
-ENGINE = "core platform embedded media language chain catalogue plan compiler runtime engine".split()
+ENGINE = [
+    "core",
+    "platform",
+    "embedded",
+    "media",
+    "language",
+    "chain",
+    "catalogue",
+    "plan",
+    "compiler",
+    "runtime",
+    "engine",
+]
 PRINTING = {"printf", "puts", "fputs", "fprintf", "stdout", "stderr", "_ZSt4cout", "_ZSt4cerr"}
 CHANGING_THE_PROCESS = {"exit", "_Exit", "_exit", "dup2", "setenv", "putenv", "signal", "sigaction"}
 

@@ -4,6 +4,7 @@
 #include <csetjmp>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 // These includes must stay in order: jpeglib.h needs FILE, and jerror.h needs the library's version.
 // clang-format off
