@@ -15,8 +15,8 @@ JsonRecord parse_record(const std::string& text) {
     constexpr int max_depth = 16, max_values = 16384;
     int values = 0;
     return JsonRecord::parse(text, [&](int depth, JsonRecord::parse_event_t event, const JsonRecord&) {
-        using enum JsonRecord::parse_event_t;
-        if (event == value || event == object_start || event == array_start) ++values;
+        using Event = JsonRecord::parse_event_t;
+        if (event == Event::value || event == Event::object_start || event == Event::array_start) ++values;
         if (depth > max_depth || values > max_values) throw Error("the record is past the limits");
         return true;
     });
