@@ -46,6 +46,9 @@ def test_memory_and_objects_stay_flat(cleave, open_window):
     # The address sanitizer holds on to freed memory, by default so much that it swings by hundreds of MiB.
     sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=4"
     program = under_layer(cleave).with_env(CLEAVE_LAYER_CENSUS="census", ASAN_OPTIONS=sanitizer)
+    # The first real build loads the driver's compiler, which takes over 100 MiB. With an empty cache, that
+    # happens at the start, and not whenever the window first needs a kernel that no other test has built.
+    program = program.with_env(POCL_CACHE_DIR=str(Path("kernels").resolve()))
     window = open_window(gauged_counter(), "--no-vsync", program=program)
     window.resize(560, 420)
     chance, samples = random.Random(7), []
