@@ -70,26 +70,28 @@ void print_table(const Timings& timings, std::size_t width) {
     }
 }
 
-Json diagnosis_json(const LaunchAnalysis& d) {
-    return {{"bound", d.bound},
-            {"reason", d.reason},
-            {"launch_ms", d.ms},
-            {"estimated_bytes", d.bytes},
-            {"estimated_gb_per_s", d.gigabytes_per_second()},
-            {"copy_gb_per_s", d.copy_gigabytes_per_second()},
-            {"overhead_ms", d.overhead_ms},
-            {"private_bytes", d.private_bytes},
-            {"local_bytes", d.local_bytes}};
+Json analysis_json(const LaunchAnalysis& analysis) {
+    return {{"bound", analysis.bound},
+            {"reason", analysis.reason},
+            {"launch_ms", analysis.ms},
+            {"estimated_bytes", analysis.bytes},
+            {"estimated_gb_per_s", analysis.gigabytes_per_second()},
+            {"copy_gb_per_s", analysis.copy_gigabytes_per_second()},
+            {"overhead_ms", analysis.overhead_ms},
+            {"private_bytes", analysis.private_bytes},
+            {"local_bytes", analysis.local_bytes}};
 }
 
-void print_diagnosis(const LaunchAnalysis& d) {
-    fmt::print("\n  {}: {}\n    {}\n", d.label, d.headline(), d.reason);
+void print_analysis(const LaunchAnalysis& analysis) {
+    fmt::print("\n  {}: {}\n    {}\n", analysis.label, analysis.headline(), analysis.reason);
     fmt::print("    {} moved (an estimate), so {:.3g} GB/s; this device copies at {:.3g} GB/s\n",
-               format_bytes(d.bytes), d.gigabytes_per_second(), d.copy_gigabytes_per_second());
-    if (d.kind != CommandKind::Kernel) return;
-    fmt::print("    {} a launch, and {} of overhead; {} private and {} local memory\n", format_duration(d.ms),
-               format_duration(d.overhead_ms), format_bytes(static_cast<double>(d.private_bytes)),
-               format_bytes(static_cast<double>(d.local_bytes)));
+               format_bytes(analysis.bytes), analysis.gigabytes_per_second(),
+               analysis.copy_gigabytes_per_second());
+    if (analysis.kind != CommandKind::Kernel) return;
+    fmt::print("    {} a launch, and {} of overhead; {} private and {} local memory\n",
+               format_duration(analysis.ms), format_duration(analysis.overhead_ms),
+               format_bytes(static_cast<double>(analysis.private_bytes)),
+               format_bytes(static_cast<double>(analysis.local_bytes)));
 }
 
 void print_race(const Json& race) {
@@ -143,14 +145,14 @@ void print_header(const Json& header) {
 
 void print_timings(bool as_json, Json header, std::span<const Timings> results,
                    std::span<const std::vector<LaunchAnalysis>> analyses) {
-    const auto diagnoses_of = [&](std::size_t i) {
+    const auto analyses_of = [&](std::size_t i) {
         return analyses.empty() ? std::vector<LaunchAnalysis>{} : analyses[i];
     };
     if (as_json) {
         for (std::size_t i = 0; i < results.size(); ++i) {
             auto kernel = header["results"].emplace_back(timings_json(results[i]))["kernels"].begin();
-            for (const LaunchAnalysis& analysis : diagnoses_of(i))
-                (*kernel++)["why"] = diagnosis_json(analysis);
+            for (const LaunchAnalysis& analysis : analyses_of(i))
+                (*kernel++)["why"] = analysis_json(analysis);
         }
         return print_json(header);
     }
@@ -160,7 +162,7 @@ void print_timings(bool as_json, Json header, std::span<const Timings> results,
         for (const KernelTimings& kernel : timings.kernels) width = std::max(width, kernel.label().size());
     for (std::size_t i = 0; i < results.size(); ++i) {
         print_table(results[i], width);
-        for (const LaunchAnalysis& analysis : diagnoses_of(i)) print_diagnosis(analysis);
+        for (const LaunchAnalysis& analysis : analyses_of(i)) print_analysis(analysis);
     }
     if (header.contains("race")) print_race(header["race"]);
 }

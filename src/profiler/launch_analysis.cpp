@@ -16,7 +16,7 @@
 namespace cleave {
 namespace {
 
-constexpr double diagnosis_budget_ms = 800;
+constexpr double analysis_budget_ms = 800;
 constexpr std::size_t max_samples = 4096;
 
 /// A kernel whose time is within this factor of a baseline has the same bottleneck as the baseline.
@@ -119,7 +119,7 @@ std::vector<LaunchAnalysis> analyse_launches(Engine& engine, Request request) {
     for (const LaunchAnalysis& launch : full.measurements(executor.device()))
         if (copy_timer_by_bytes.try_emplace(launch.bytes, timers.size()).second)
             timers.push_back(copy_timer(engine, static_cast<std::size_t>(launch.bytes)));
-    const auto rounds = time_interleaved(timers, diagnosis_budget_ms, request.stop);
+    const auto rounds = time_interleaved(timers, analysis_budget_ms, request.stop);
 
     std::vector<LaunchAnalysis> analyses = full.measurements(executor.device());
     const auto small = cached ? cached->measurements(executor.device()) : std::vector<LaunchAnalysis>{};

@@ -10,7 +10,7 @@ namespace cleave {
 /// Returns what limits the speed of each launch of the request, when it runs as in `cleave bench`.
 std::vector<LaunchAnalysis> analyse_launches(Engine& engine, Request request);
 
-/// Sets the diagnosis's `bound` and `reason` from its measurements.
+/// Sets the analysis's `bound` and `reason` from its measurements.
 void classify_bottleneck(LaunchAnalysis& analysis);
 
 }  // namespace cleave
