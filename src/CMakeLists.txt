@@ -19,7 +19,7 @@ target_precompile_headers(precompiled PRIVATE <fmt/format.h> <fmt/ranges.h> <alg
 function(cleave_library name)
     cmake_parse_arguments(PARSE_ARGV 1 library "" "" "PUBLIC;PRIVATE")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${name}/*.cpp)
-    list(FILTER sources EXCLUDE REGEX "/(${other_systems})/")
+    list(FILTER sources EXCLUDE REGEX "/(${other_systems}|clang)/")
     add_library(${name} STATIC ${sources})
     target_precompile_headers(${name} REUSE_FROM precompiled)
 
@@ -47,7 +47,8 @@ include(embedded/embed.cmake)
 
 # The engine. These libraries leave the process alone, so any program may link them.
 cleave_library(media PUBLIC platform PRIVATE codecs nlohmann_json::nlohmann_json)
-cleave_library(language PUBLIC core PkgConfig::toml)
+include(language/clang/clang.cmake)
+cleave_library(language PUBLIC platform PkgConfig::toml PRIVATE clang_front_end nlohmann_json::nlohmann_json)
 cleave_library(chain PUBLIC language)
 cleave_library(catalogue PUBLIC chain PRIVATE embedded platform)
 cleave_library(plan PUBLIC language)

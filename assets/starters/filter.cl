@@ -4,9 +4,6 @@
 //@ format = 1
 //@ about = "Sharpens, then tints"
 
-// `reach` is how far from x this stage reads. Raise it if you read further, or delete it to read anywhere.
-//@ reach = 1
-
 // Colours are (red, green, blue, alpha), from 0 to 1. The comment beside a parameter gives its
 // default, range and meaning. You may also ask for `float time`, `int width`, `int height`, or a
 // second Image.

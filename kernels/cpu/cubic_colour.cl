@@ -8,7 +8,7 @@
 //@ groups = ["ceil(width / 480)", "ceil(height / 72)"]
 //@ group_size = [1, 1]
 #define LANES_OF_COLOUR
-#include "../engine/lanes.h"
+#include "interleaved.h"
 #include "mend.h"
 #include "simd.h"
 #include "tile.h"

@@ -7,7 +7,7 @@
 // - `fold(sum, terms, weight)`, which adds one tap to a sum;
 // - NOTHING, which is the value that a sum starts from.
 #pragma once
-#include "../engine/lanes.h"
+#include "interleaved.h"
 #include "simd.h"
 
 #define BATCH 4                   // This many rows are computed at a time.

@@ -2,7 +2,11 @@
 // own types, so its inputs and output may need converting.
 //
 // The engine defines the pixel types FROM_TYPE and TO_TYPE. It defines FROM_IMAGE and TO_IMAGE as 1 for an image
-// and 0 for a buffer.
+// and 0 for a buffer. If a side holds other numbers than its type's own, such as bytes, it also has these:
+//
+//   NUMBER      the type of each number, which IS_WHOLE and IS_SIGNED describe
+//   CHANNELS    a letter for each number of a pixel: r, g, b or a; y for grey; or x for one that is unused
+//   WHITE       the number that stands for 1
 #include "pixels.h"
 
 #define JOIN(to, from) to##_from_##from
@@ -21,29 +25,78 @@ COUNTS(uint)
 INLINE int int_from_uint(uint count) { return convert_int_sat(count); }
 INLINE uint uint_from_int(int count) { return convert_uint_sat(count); }
 
-kernel void convert(
+#define NAME(a, b, c) a##b##c
+#define SATURATING(type) NAME(convert_, type, _sat_rte)
+
 #if FROM_IMAGE
-    read_only image2d_t in,
+#define Source read_only image2d_t
+#elif defined(FROM_NUMBER)
+#define Source global const FROM_NUMBER* restrict
 #else
-    global const FROM_TYPE* restrict in,
+#define Source global const FROM_TYPE* restrict
 #endif
-    int in_pitch,
+
 #if TO_IMAGE
-    write_only image2d_t out,
+#define Destination write_only image2d_t
+#elif defined(TO_NUMBER)
+#define Destination global TO_NUMBER* restrict
 #else
-    global TO_TYPE* restrict out,
+#define Destination global TO_TYPE* restrict
 #endif
-    int out_pitch, int width, int height) {
-    const int x = get_global_id(0), y = get_global_id(1);
-    if (x >= width || y >= height) return;
-#if FROM_IMAGE
-    const TO_TYPE pixel = CONVERT(TO_TYPE, float4)(read_imagef(in, (int2)(x, y)));
+
+INLINE TO_TYPE load(Source in, int x, int y, int pitch) {
+#if FROM_IMAGE && FROM_IS_WHOLE && FROM_IS_SIGNED
+    return CONVERT(TO_TYPE, float4)(convert_float4(read_imagei(in, (int2)(x, y))) / FROM_WHITE);
+#elif FROM_IMAGE && FROM_IS_WHOLE
+    return CONVERT(TO_TYPE, float4)(convert_float4(read_imageui(in, (int2)(x, y))) / FROM_WHITE);
+#elif FROM_IMAGE && defined(FROM_NUMBER)
+    return CONVERT(TO_TYPE, float4)(read_imagef(in, (int2)(x, y)) / FROM_WHITE);
+#elif FROM_IMAGE
+    return CONVERT(TO_TYPE, float4)(read_imagef(in, (int2)(x, y)));
+#elif defined(FROM_NUMBER)
+    const int count = sizeof(FROM_CHANNELS) - 1;
+    float4 colour = (float4)(0.0f, 0.0f, 0.0f, 1.0f);
+#pragma unroll
+    for (int i = 0; i < count; ++i) {
+        const float value = (float)in[((size_t)y * pitch + x) * count + i] / FROM_WHITE;
+        const char letter = FROM_CHANNELS[i];
+        if (letter == 'y') return CONVERT(TO_TYPE, float)(value);
+        colour = (int4)('r', 'g', 'b', 'a') == (int)letter ? value : colour;
+    }
+    return CONVERT(TO_TYPE, float4)(colour);
 #else
-    const TO_TYPE pixel = CONVERT(TO_TYPE, FROM_TYPE)(in[y * in_pitch + x]);
+    return CONVERT(TO_TYPE, FROM_TYPE)(in[y * pitch + x]);
 #endif
-#if TO_IMAGE
+}
+
+INLINE void store(Destination out, int x, int y, int pitch, TO_TYPE pixel) {
+#if TO_IMAGE && TO_IS_WHOLE && TO_IS_SIGNED
+    write_imagei(out, (int2)(x, y), convert_int4_sat_rte(pixel * TO_WHITE));
+#elif TO_IMAGE && TO_IS_WHOLE
+    write_imageui(out, (int2)(x, y), convert_uint4_sat_rte(pixel * TO_WHITE));
+#elif TO_IMAGE && defined(TO_NUMBER)
+    write_imagef(out, (int2)(x, y), pixel * TO_WHITE);
+#elif TO_IMAGE
     write_imagef(out, (int2)(x, y), CONVERT(float4, TO_TYPE)(pixel));
+#elif defined(TO_NUMBER)
+    const int count = sizeof(TO_CHANNELS) - 1;
+    const float4 levels = CONVERT(float4, TO_TYPE)(pixel) * TO_WHITE;
+#pragma unroll
+    for (int i = 0; i < count; ++i) {
+        const char letter = TO_CHANNELS[i];
+        const float level = letter == 'g' ? levels.y : letter == 'b' ? levels.z : letter == 'a' ? levels.w : levels.x;
+#if TO_IS_WHOLE
+        out[((size_t)y * pitch + x) * count + i] = SATURATING(TO_NUMBER)(level);
 #else
-    out[y * out_pitch + x] = pixel;
+        out[((size_t)y * pitch + x) * count + i] = level;
 #endif
+    }
+#else
+    out[y * pitch + x] = pixel;
+#endif
+}
+
+kernel void convert(Source in, int in_pitch, Destination out, int out_pitch, int width, int height) {
+    const int x = get_global_id(0), y = get_global_id(1);
+    if (x < width && y < height) store(out, x, y, out_pitch, load(in, x, y, in_pitch));
 }

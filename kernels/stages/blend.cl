@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Combines two pictures: fades from one to the other, or lays the second over the first"
-//@ reach = 0
 
 // `mode` is an index into the list of choices in the declaration of `blend`.
 Pixel combine(int mode, Pixel a, Pixel b) {

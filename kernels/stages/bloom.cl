@@ -4,7 +4,6 @@
 
 //@ format = 1
 //@ about = "Makes bright parts glow"
-//@ bright.reach = 0
 //@ across.reach = "4 * sigma"
 //@ reach = "4 * sigma"
 //@ units = "input"

@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Gives each value a colour from a table; NaN becomes transparent"
-//@ reach = 0
 //@ units = "none"
 #include <table.h>
 

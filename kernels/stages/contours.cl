@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Draws lines of equal value, black on white"
-//@ reach = 1
 //@ range = [0, 1]
 //@ units = "none"
 //@ needs_true_values = "interval"

@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "The input, unchanged"
-//@ reach = 0
 //@ range = "input"
 //@ depth = "input"
 //@ units = "input"

@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Rounds to a few levels, in Bayer's 8x8 pattern so that areas keep their tone"
-//@ reach = 0
 //@ range = [0, 1]
 //@ units = "none"
 

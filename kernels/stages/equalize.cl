@@ -4,7 +4,6 @@
 
 //@ format = 1
 //@ about = "Spreads the luminance evenly from 0 to 1, by its histogram"
-//@ bin.reach = 0
 //@ strips.size = ["bins", "min(input_height, 256)"]
 //@ strips.work_size = ["input_width", "ceil(input_height / 8)"]
 //@ strips.group_size = [64, 1]

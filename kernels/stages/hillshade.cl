@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Lights the values as a landscape, with north at the top"
-//@ reach = 1
 //@ range = [0, 1]
 //@ units = "none"
 //@ needs_true_values = "spacing"

@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Turns colours around the colour wheel, and makes them stronger or weaker"
-//@ reach = 0
 
 stage Pixel hue(Image in, int x, int y,
                 float angle,      // = 60 [-180, 180] In degrees; 120 turns red to green

@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Finds ridges and spots: the four neighbours less four times the pixel"
-//@ reach = 1
 //@ units = "difference"
 //@ needs_true_values = "offset"
 

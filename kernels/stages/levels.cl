@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Stretches a range of values from black to white, and bends the tones between"
-//@ reach = 0
 //@ range = [0, 1]
 //@ units = "none"
 

@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "One channel from colour: 0.299 R + 0.587 G + 0.114 B"
-//@ reach = 0
 //@ units = "input"
 
 stage float luminance(Image in, int x, int y) {

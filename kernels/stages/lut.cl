@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Grades colour with a .cube file: curves, a 3-D lattice, or a shaper and a lattice"
-//@ reach = 0
 
 // Returns a colour's position on each axis of a table with `size` entries. `domain` holds the least input colour
 // and then the greatest.

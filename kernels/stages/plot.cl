@@ -13,7 +13,6 @@
 //@ envelope.size = ["width", 2]
 //@ outline.size = ["width", 8]
 //@ size = ["width", "height"]
-//@ reach = 1
 //@ units = "none"
 
 // This y coordinate is below every picture. It marks a sliver that the curve does not touch.

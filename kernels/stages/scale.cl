@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Multiplies the values by a gain, and adds an offset"
-//@ reach = 0
 
 stage Pixel scale(Image in, int x, int y,
                   float gain,   // = 1 What each value is multiplied by

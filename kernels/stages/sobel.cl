@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Finds edges: the gradient by Sobel's 3x3 weights, channel by channel"
-//@ reach = 1
 //@ units = "difference"
 
 // Returns the difference between two opposite neighbours. A fully transparent neighbour counts as equal to this

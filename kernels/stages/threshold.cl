@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "White where the value is over a level, and black elsewhere"
-//@ reach = 0
 //@ range = [0, 1]
 //@ units = "none"
 

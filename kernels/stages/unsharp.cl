@@ -4,7 +4,6 @@
 //@ about = "Sharpens, by adding what a Gaussian blur would take away"
 //@ across.reach = "4 * sigma"
 //@ gaussian.reach = "4 * sigma"
-//@ reach = 0
 //@ units = "input"
 
 // Including the Gaussian's file adds its passes `across` and `gaussian`, and their parameter `sigma`.

@@ -24,17 +24,17 @@ ColourTable parse_table(const std::string& text) {
     return table;
 }
 
-struct StageFile {
+struct StageReference {
     std::string path, function;
 };
 
 /// Splits "mine.cl" or "mine.cl:name" into a path and a function. Returns nothing for any other reference.
-std::optional<StageFile> as_stage_file(const std::string& reference) {
+std::optional<StageReference> as_stage_file(const std::string& reference) {
     const std::string lower = lower_case(reference);
-    if (lower.ends_with(".cl")) return StageFile{reference, ""};
+    if (lower.ends_with(".cl")) return StageReference{reference, ""};
     const auto colon = lower.rfind(".cl:");
     if (colon == std::string::npos) return std::nullopt;
-    return StageFile{reference.substr(0, colon + 3), reference.substr(colon + 4)};
+    return StageReference{reference.substr(0, colon + 3), reference.substr(colon + 4)};
 }
 
 }  // namespace
@@ -44,13 +44,16 @@ bool is_chain_file(const std::string& name) {
 }
 
 Catalogue::Catalogue(Files built_in, ReadText read_user_file, RequireRelated require_related,
-                     std::vector<CatalogueExtension> extensions)
+                     std::vector<CatalogueExtension> extensions, std::optional<Strings> parse_server)
     : built_in_(std::move(built_in)),
       read_user_file_(std::move(read_user_file)),
       require_related_(std::move(require_related)),
       extensions_(std::move(extensions)),
       stage_names_(stems_in("kernels/stages/", ".cl")),
       table_names_(stems_in("assets/tables/", ".txt")) {
+    parser_ = std::make_shared<Parser>(Preludes{read(built_in_path("clang", "opencl-c-base", ".h")),
+                                                engine_source("sealed.h"), engine_source("stage.h")},
+                                       std::move(parse_server));
     pipeline_names_ = add_chains_in("assets/pipelines");
     demo_names_ = add_chains_in("assets/demos");
     for (const CatalogueExtension& extension : extensions_)
@@ -113,14 +116,20 @@ bool Catalogue::knows(const std::string& pipeline) const {
 }
 
 std::shared_ptr<const Stage> Catalogue::stage(const std::string& reference, const std::string& from) const {
-    std::optional<StageFile> file = as_stage_file(reference);
+    std::optional<StageReference> file = as_stage_file(reference);
     if (file)
         file->path = path_beside(from, file->path);
     else
         file = {built_in_path("kernels/stages", stage_names_[require_name(stage_names_, reference, "stage")],
                               ".cl")};
-    return std::make_shared<const Stage>(
-        load_stage(file->path, file->function, reader_for(file->path), table_names_));
+    return std::make_shared<const Stage>(load_stage(read_stage_file(file->path, reader_for(file->path)),
+                                                    file->function, *parser_, table_names_));
+}
+
+std::shared_ptr<const Stage> Catalogue::stage_with(const Stage& stage, DriverMacros macros) const {
+    StageFile file = *stage.file;
+    file.request.macros = std::move(macros);
+    return std::make_shared<const Stage>(load_stage(std::move(file), stage.function, *parser_, table_names_));
 }
 
 std::string Catalogue::starter(const std::string& name, const std::string& extension) const {
@@ -156,6 +165,14 @@ Catalogue Catalogue::reading_with(ReadText read_user_file) const {
 
 std::string Catalogue::engine_source(std::string_view name) const {
     return expand_includes(built_in_path("kernels/engine", name, ""), reader());
+}
+
+std::string Catalogue::engine_sources(const Strings& names) const {
+    const std::string list = built_in_path("kernels/engine", "headers", "");
+    std::string includes;
+    for (const std::string& name : names) includes += fmt::format("#include \"{}\"\n", name);
+    return expand_includes(list,
+                           [&](const std::string& path) { return path == list ? includes : read(path); });
 }
 
 std::string Catalogue::source_of(const TunedKernel& tuned) const {

@@ -50,8 +50,9 @@ public:
     using RequireRelated = std::function<void(const std::string& path, const std::string& owner)>;
 
     /// `built_in` maps paths such as "kernels/stages/cubic.cl" to text that outlives the catalogue.
+    /// `parse_server` is the command that parses users' stages in a child process, as Parser describes.
     Catalogue(Files built_in, ReadText read_user_file, RequireRelated require_related = {},
-              std::vector<CatalogueExtension> extensions = {});
+              std::vector<CatalogueExtension> extensions = {}, std::optional<Strings> parse_server = {});
 
     /// Opens a built-in pipeline or stage by name, a .toml chain, or a .cl file with an optional ":stage".
     Chain open(const std::string& pipeline) const;
@@ -67,6 +68,11 @@ public:
 
     /// Loads a built-in stage by name, or a .cl file whose path is relative to the file `from`.
     std::shared_ptr<const Stage> stage(const std::string& reference, const std::string& from = {}) const;
+
+    /// Returns the stage as it is on a driver that has those macros.
+    std::shared_ptr<const Stage> stage_with(const Stage& stage, DriverMacros macros) const;
+
+    Parser& parser() const { return *parser_; }
 
     /// Returns `stage` as a function, for edits that add a stage. It borrows the catalogue.
     FindStage stage_finder() const {
@@ -88,7 +94,12 @@ public:
 
     /// Returns a file from kernels/engine, with its includes expanded.
     std::string engine_source(std::string_view name) const;
+    /// Returns several such files as one text, which has each header only once.
+    std::string engine_sources(const Strings& names) const;
     std::string source_of(const TunedKernel& tuned) const;
+    TunedSignature signature_of(const TunedKernel& tuned) const {
+        return read_signature(tuned, reader(), *parser_);
+    }
 
     /// Returns the current contents of a .cube file, parsing it again only if it has changed. The path "none"
     /// gives an empty table.
@@ -125,6 +136,7 @@ private:
     std::map<std::string, ColourTable> tables_;
     std::vector<TunedKernel> tuned_kernels_;
     Defaults defaults_;
+    std::shared_ptr<Parser> parser_;  // copies of the catalogue share it
 
     /// A cache of parsed .cube files, keyed by a hash of their text. Copies of the catalogue share it.
     struct ParsedCubes {

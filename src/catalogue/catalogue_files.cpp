@@ -55,8 +55,9 @@ bool is_beside_or_below(const std::string& file, const std::string& neighbour) {
     return is_within(file, real_folder_of(neighbour));
 }
 
-Catalogue load_catalogue(std::vector<CatalogueExtension> extensions) {
-    return {embedded_files(), read_user_text, require_in_project, std::move(extensions)};
+Catalogue load_catalogue(std::vector<CatalogueExtension> extensions, std::optional<Strings> parse_server) {
+    return {embedded_files(), read_user_text, require_in_project, std::move(extensions),
+            std::move(parse_server)};
 }
 
 Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain) {

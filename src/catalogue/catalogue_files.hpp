@@ -15,7 +15,8 @@ std::string read_user_text(const std::string& path);
 bool is_beside_or_below(const std::string& file, const std::string& neighbour);
 
 /// Returns the catalogue of the program's built-in files, set up to read users' files from disk.
-Catalogue load_catalogue(std::vector<CatalogueExtension> extensions = {});
+Catalogue load_catalogue(std::vector<CatalogueExtension> extensions = {},
+                         std::optional<Strings> parse_server = {});
 
 /// Writes a demo's kernels beside the file `chain`, and returns their paths. If a different file already has
 /// one of their names, it throws and writes nothing.

@@ -20,7 +20,8 @@ bool sets_a_size(const StageUse& use, const std::string& parameter) {
            });
 }
 
-/// Returns the range that a swing or a live value can reach, if the parameter is a single number.
+}  // namespace
+
 std::optional<Range> range_of_moving(const Parameter& parameter, const Value& value) {
     if (parameter.components != 1) return std::nullopt;
     if (const auto* swing = std::get_if<Swing>(&value))
@@ -31,8 +32,6 @@ std::optional<Range> range_of_moving(const Parameter& parameter, const Value& va
     return Range{std::clamp(bounds.low, limits.low, limits.high),
                  std::clamp(bounds.high, limits.low, limits.high)};
 }
-
-}  // namespace
 
 Variables variables_of(std::span<const Parameter> parameters, std::span<const Value> values,
                        bool use_minimums) {

@@ -9,6 +9,9 @@
 // How a chain's values affect each other, its sizes and its launches.
 namespace cleave {
 
+/// Returns the range that a swing or a live value can reach, if the parameter is a single number.
+std::optional<Range> range_of_moving(const Parameter& parameter, const Value& value);
+
 /// Returns the parameters' numbers by name, for use in expressions. A list of numbers gives NAME_width and
 /// NAME_height. A value that moves gives the greatest number that it can reach, or the least if
 /// `use_minimums` is true.

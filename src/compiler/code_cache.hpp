@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "chain/shape.hpp"
+#include "compiler/analysis/stage_analyses.hpp"
+#include "compiler/codegen/kernel_writer.hpp"
 #include "compiler/graph/graph.hpp"
 #include "plan/launch.hpp"
 
@@ -17,7 +18,12 @@ namespace cleave {
 /// arguments. Use the cache from one thread at a time.
 class CodeCache {
 public:
-    explicit CodeCache(const Catalogue& catalogue) : catalogue_(catalogue) {}
+    /// Returns how the driver defines those macros.
+    using QueryMacros = std::function<DriverMacros(const std::set<std::string>& names)>;
+
+    /// Without `query_macros`, stages are taken as they were loaded.
+    explicit CodeCache(const Catalogue& catalogue, QueryMacros query_macros = {})
+        : catalogue_(catalogue), query_macros_(std::move(query_macros)), analyses_(catalogue) {}
 
     const Catalogue& catalogue() const { return catalogue_; }
 
@@ -27,20 +33,27 @@ public:
     /// Returns the text of a file in kernels/engine, with `defines` in front of it.
     KernelSource engine_kernel(const std::string& defines, std::string_view file);
 
-    /// Returns whether the launch that computes `nodes` runs in lanes, that is, on vectors of sixteen floats.
-    /// CPU drivers cannot vectorise a stage themselves if it has loops or works on colour. An empty `nodes`
-    /// means a launch that only converts the graph's result for display.
-    bool runs_in_lanes(const Graph& graph, const std::vector<std::size_t>& nodes, Shape shape);
+    const GeneratedKernel& generated_kernel(const KernelDescription& description);
+    const TunedSignature& signature_of(const TunedKernel& tuned);
 
-    /// Returns the number of cache misses in `source`.
+    /// Returns the graph with each stage as the driver's own macros make it.
+    Graph for_driver(Graph graph);
+
+    StageAnalyses& analyses() { return analyses_; }
+
+    /// Returns the number of sources that have been written.
     std::size_t sources_written() const { return sources_written_; }
 
 private:
-    bool can_run_in_lanes(const Pass& pass, Format pixel);
+    std::shared_ptr<const Stage> stage_for_driver(const Stage& stage);
 
     const Catalogue& catalogue_;
+    QueryMacros query_macros_;
+    StageAnalyses analyses_;
     std::map<CodeKey, KernelSource> sources_;
-    std::map<std::pair<CodeKey, Format>, bool> lanes_;
+    std::map<CodeKey, GeneratedKernel> generated_;
+    std::map<CodeKey, std::shared_ptr<const Stage>> stages_;
+    std::map<std::string, TunedSignature> signatures_;  // by path
     std::size_t sources_written_ = 0;
 };
 

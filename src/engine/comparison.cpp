@@ -35,12 +35,15 @@ double distance(std::span<const Image> expected, std::size_t i, float actual) {
 
 /// Returns the request with its range limits, and the real parameters of its pointwise stages, moved slightly
 /// in `direction`. `graph` is the request's graph, with its automatic limits resolved to numbers.
-Request nudged(Request request, const Graph& graph, double direction) {
+Request nudged(Request request, const Graph& graph, double direction, StageAnalyses& analyses) {
     for (StageUse& use : request.chain.stages) {
         const std::vector<Parameter>& parameters = use.stage->parameters;
         const auto number_of = [&](const Parameter& p) {
             return std::get_if<double>(find_value(graph, use.name, p.name));
         };
+        const auto node = std::ranges::find(graph, use.name, &Node::name);
+        const bool is_pointwise = node != graph.end() && node->is_computed() && !node->inputs.empty() &&
+                                  analyses.is_pointwise(graph, *node);
         double limits_magnitude = 0;  // their magnitude decides the rounding error of the values between them
         for (const Parameter& parameter : parameters)
             if (parameter.is_limit() && number_of(parameter) != nullptr)
@@ -48,9 +51,7 @@ Request nudged(Request request, const Graph& graph, double direction) {
         for (std::size_t i = 0; i < parameters.size(); ++i) {
             const double* value = number_of(parameters[i]);
             const bool is_limit = parameters[i].is_limit();
-            if (value == nullptr || parameters[i].scalar.whole ||
-                !(is_limit || use.stage->last().is_pointwise()))
-                continue;
+            if (value == nullptr || parameters[i].scalar.whole || !(is_limit || is_pointwise)) continue;
             use.values[i] = *value + direction * 4e-6 * (is_limit ? limits_magnitude : std::abs(*value) + 1);
         }
     }
@@ -108,7 +109,8 @@ std::vector<Image> acceptable_pictures(const Request& reference, const Image& ac
     std::vector<Image> expected{draw(reference)};
     if (first_difference(expected, actual).agrees()) return expected;
     const Graph graph = engine.prepare(reference)->graph;
-    for (const double direction : {-1, 1}) expected.push_back(draw(nudged(reference, graph, direction)));
+    for (const double direction : {-1, 1})
+        expected.push_back(draw(nudged(reference, graph, direction, engine.code().analyses())));
     return expected;
 }
 

@@ -20,24 +20,18 @@ Image Engine::render(const Request& request, const FrameInputs& frame) {
     return prepare(request)->run.render(frame, request.stop);
 }
 
-// When a stage is vectorised across lanes, Pixel is not the type that its author wrote for. So a failed build
-// is repeated without lanes, which reports any error in the author's own terms. If that build succeeds, the
-// compiler was wrong to use lanes, and the user gets a warning.
+// The front end has accepted the code by the time that a driver sees it. So if a driver refuses a kernel that
+// runs in lanes, or crashes on it, the fault is the driver's or cleave's, and the plain form may still work.
 std::shared_ptr<PreparedRun> Engine::prepare(const Request& request, const PreparedRun* previous) {
     try {
         return prepare_as_requested(request, previous);
-    } catch (const BuildError& lanes_error) {
-        Request without_lanes = request;
-        without_lanes.shape = plan_options(request, executor_.device(), request.sink).shape;
-        const bool had_lanes = std::exchange(without_lanes.shape->lanes, false) &&
-                               without_lanes.shape->device_class == DeviceClass::Cpu;
-        if (!had_lanes || !has_users_code(graph_of(request, catalogue_))) throw;
-        auto prepared = prepare_as_requested(without_lanes, previous);
-        prepared->warnings.push_back(
-            warning_at(lanes_error.location(),
-                       fmt::format("cleave could not make this work on several pixels at once "
-                                   "({}), so the chain runs one pixel at a time, which is slower",
-                                   lanes_error.message())));
+    } catch (const LanesFailure& failure) {
+        auto prepared = prepare_as_requested(without_lanes(request, executor_.device()), previous);
+        prepared->warnings.push_back(warning_at(
+            failure.location(),
+            fmt::format("the driver could not build the vector form of this code ({}), so the chain "
+                        "runs one pixel at a time, which is slower. The code itself is not at fault",
+                        failure.message())));
         return prepared;
     }
 }
@@ -70,7 +64,7 @@ std::shared_ptr<PreparedRun> Engine::prepare_as_requested(const Request& request
             executor_, catalogue_, run.plan(),
             ranges_.probes(request, graph, widening.has_value(), run.simulation())));
 
-    const Diagnostics warnings = warnings_about(run.plan(), graph);
+    const Diagnostics warnings = run.plan().warnings;
     auto prepared = std::make_shared<PreparedRun>(PreparedRun{
         std::move(run), std::move(graph), variant.name, warnings,
         contrast ? std::optional(contrast->range) : std::nullopt, request.serial, colour, widening});
@@ -157,19 +151,6 @@ std::optional<ViewedPlan> Engine::compared_picture(const Request& request, const
     return ViewedPlan{builder_.plan(request, graph, automatic_variant(), Sink::Native),
                       has_same_format ? shown.contrast : contrast_of(request, graph).value_or(Contrast{}),
                       screen_colours_of(request, whole, graph)};
-}
-
-Diagnostics Engine::warnings_about(const Plan& plan, const Graph& graph) {
-    Diagnostics warnings = plan.warnings;
-    const auto add = [&](const Diagnostics& more) {
-        for (const Diagnostic& warning : more)
-            if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
-    };
-    for (const Launch& launch : plan.launches)
-        if (launch.is_kernel()) add(executor_.programs().warnings(launch.kernel().code));
-    for (const Node& node : graph)
-        if (node.is_users_stage()) add(likely_mistakes(node.pass(), node.call().launch_settings));
-    return warnings;
 }
 
 }  // namespace cleave

@@ -48,7 +48,6 @@ private:
     ScreenColours screen_colours_of(const Request& request, const Graph& whole, const Graph& graph);
     std::optional<ViewedPlan> compared_picture(const Request& request, const Graph& whole,
                                                const ViewedPlan& shown);
-    Diagnostics warnings_about(const Plan& plan, const Graph& graph);
 
     const Catalogue& catalogue_;
     Executor& executor_;

@@ -121,4 +121,10 @@ std::vector<ExtremeSetting> extreme_settings_of(const Request& request) {
     return extremes;
 }
 
+Request without_lanes(Request request, const Device& device) {
+    request.shape = plan_options(request, device, request.sink).shape;
+    request.shape->lanes = false;
+    return request;
+}
+
 }  // namespace cleave

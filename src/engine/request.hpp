@@ -84,4 +84,7 @@ struct ExtremeSetting {
 /// Returns a request for each end of each parameter of the user's stages, and for each option of a choice.
 std::vector<ExtremeSetting> extreme_settings_of(const Request& request);
 
+/// Returns the request in the shape that it has on the device, but with no stage in vector lanes.
+Request without_lanes(Request request, const Device& device);
+
 }  // namespace cleave

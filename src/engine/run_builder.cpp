@@ -1,10 +1,12 @@
 #include "engine/run_builder.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "compiler/schedule/tiles.hpp"
 #include "core/error.hpp"
+#include "runtime/device/driver_macros.hpp"
 
 namespace cleave {
 namespace {
@@ -38,7 +40,7 @@ RunBuilder::RunBuilder(const Catalogue& catalogue, Executor& executor, std::shar
     : catalogue_(catalogue),
       executor_(executor),
       preflight_(std::move(preflight)),
-      code_(catalogue),
+      code_(catalogue, std::bind_front(query_driver_macros, std::ref(executor))),
       uploads_(executor) {}
 
 bool RunBuilder::set_inputs(const Request& request, const Graph& whole) {
@@ -53,7 +55,13 @@ Plan RunBuilder::plan(const Request& request, const Graph& graph, const Variant&
         options.shape.tuned = false;
         plan = make_plan(graph, variant, options, code_);
     }
-    preflight(request, graph, variant, options, &plan, interactive_budget, std::nullopt);
+    try {
+        preflight(request, graph, variant, options, &plan, interactive_budget, std::nullopt);
+    } catch (const KernelCrash& crash) {
+        Diagnostics with_likely_causes = crash.diagnostics();
+        with_likely_causes.insert(with_likely_causes.end(), plan.warnings.begin(), plan.warnings.end());
+        throw KernelCrash(with_likely_causes);
+    }
     if (!device.is_cpu()) require_short_work_items(graph, plan, device);
     if (!request.may_tile || device.memory_limits().holds(resident_layouts(plan))) return plan;
     return make_tiled_plan(graph, options, code_, device.memory_limits());

@@ -25,7 +25,7 @@ constexpr double settling_ms = 300;
 bool is_same_race(const Request& a, const Request& b) {
     const auto same_stage = [](const StageUse& first, const StageUse& second) {
         return first.values == second.values && first.inputs == second.inputs &&
-               first.bypassed == second.bypassed && first.stage->last().source == second.stage->last().source;
+               first.bypassed == second.bypassed && first.stage->last().key() == second.stage->last().key();
     };
     return std::ranges::equal(a.chain.stages, b.chain.stages, same_stage) &&
            std::ranges::equal(a.chain.variants, b.chain.variants, &Variant::runs_like) &&

@@ -1,12 +1,14 @@
 #include "language/expression.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <climits>
 #include <cmath>
+#include <regex>
+#include <vector>
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
-#include "language/opencl_c/tokens.hpp"
 #include "language/parameter.hpp"
 
 namespace cleave {
@@ -15,21 +17,30 @@ namespace {
 /// Limiting the length also limits the parser's recursion depth.
 constexpr std::size_t max_length = 200;
 
+/// Splits an expression into numbers, names and single signs.
+std::vector<std::string_view> words_of(std::string_view text) {
+    static const std::regex word(R"([0-9.]+[eE][-+]\w+|[\w.]+|\S)");
+    std::vector<std::string_view> words;
+    for (std::cregex_iterator match(text.data(), text.data() + text.size(), word), end; match != end; ++match)
+        words.push_back(text.substr(match->position(), match->length()));
+    return words;
+}
+
 /// A recursive-descent parser that evaluates an expression as it reads it.
 class ExpressionEvaluator {
 public:
     ExpressionEvaluator(std::string_view text, const Variables& variables)
-        : tokens_(tokenize(text)), variables_(variables) {}
+        : tokens_(words_of(text)), variables_(variables) {}
 
     double evaluate() {
         const double value = sum();
-        if (next_ < tokens_.size()) throw Error("unexpected '{}'", tokens_[next_].text);
+        if (next_ < tokens_.size()) throw Error("unexpected '{}'", tokens_[next_]);
         return value;
     }
 
 private:
     bool accept(std::string_view text) {
-        if (next_ == tokens_.size() || tokens_[next_].text != text) return false;
+        if (next_ == tokens_.size() || tokens_[next_] != text) return false;
         ++next_;
         return true;
     }
@@ -66,15 +77,14 @@ private:
         if (accept("-")) return -factor();
         if (accept("(")) return sum_until(")");
         if (next_ == tokens_.size()) throw Error("it ends too soon");
-        const Token& token = tokens_[next_++];
-        if (token.kind != Token::Name) {
-            if (const auto number = parse_number(token.text)) return *number;
-            throw Error("unexpected '{}'", token.text);
+        const std::string_view token = tokens_[next_++];
+        if (std::isalpha(static_cast<unsigned char>(token[0])) == 0 && token[0] != '_') {
+            if (const auto number = parse_number(token)) return *number;
+            throw Error("unexpected '{}'", token);
         }
-        if (accept("(")) return call(token.text);
-        if (const auto found = variables_.find(token.text); found != variables_.end()) return found->second;
-        throw Error("{}",
-                    unknown_name("name", token.text, strings_of(variables_, &Variables::value_type::first)));
+        if (accept("(")) return call(token);
+        if (const auto found = variables_.find(token); found != variables_.end()) return found->second;
+        throw Error("{}", unknown_name("name", token, strings_of(variables_, &Variables::value_type::first)));
     }
 
     double call(std::string_view name) {
@@ -86,7 +96,7 @@ private:
         return name == "min" ? std::min(first, second) : std::max(first, second);
     }
 
-    std::vector<Token> tokens_;
+    std::vector<std::string_view> tokens_;
     const Variables& variables_;
     std::size_t next_ = 0;
 };
@@ -111,8 +121,7 @@ int Expression::evaluate(const Variables& variables) const {
 }
 
 bool Expression::mentions(std::string_view name) const {
-    return text.size() <= max_length &&
-           std::ranges::any_of(tokenize(text), [&](const Token& token) { return token.text == name; });
+    return text.size() <= max_length && std::ranges::count(words_of(text), name) > 0;
 }
 
 }  // namespace cleave

@@ -13,7 +13,7 @@ namespace cleave {
 /// The values of the names that an expression may use.
 using Variables = std::map<std::string, double, std::less<>>;
 
-/// An arithmetic expression for a size or a reach. It may use numbers, names, + - * /, brackets, ceil, floor,
+/// An arithmetic expression for a size or a count. It may use numbers, names, + - * /, brackets, ceil, floor,
 /// min and max.
 struct Expression {
     std::string text;

@@ -16,6 +16,11 @@ void read_launch_settings(const TomlFields& fields, const Pass& pass, LaunchSett
     if (const auto clear = fields.flag("clear")) launch_settings.clear = clear;
     if (const auto slices = fields.flag("slices")) launch_settings.slices = slices;
     if (const auto in_place = fields.flag("in_place")) launch_settings.in_place = in_place;
+    if (const toml::node* planes = fields.find("planes"); planes != nullptr && !planes->is_table()) {
+        if (!pass.is_plain()) fail_at(*planes, "'planes' is for plain kernels");
+        constexpr std::array<Extent, 3> chroma_sizes{{{2, 2}, {2, 1}, {1, 1}}};
+        launch_settings.planes = chroma_sizes.at(*fields.choice("planes", {"yuv420p", "yuv422p", "yuv444p"}));
+    }
     const toml::node* buffers = fields.find("buffers");
     if (buffers == nullptr) return;
     if (!buffers->is_table())

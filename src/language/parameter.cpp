@@ -11,7 +11,7 @@
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
-#include "language/opencl_c/includes.hpp"
+#include "language/includes.hpp"
 
 namespace cleave {
 namespace {

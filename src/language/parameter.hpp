@@ -7,7 +7,7 @@
 #include "core/range.hpp"
 #include "core/strings.hpp"
 #include "language/live_values.hpp"
-#include "language/opencl_c/outline.hpp"
+#include "language/typed/module.hpp"
 
 namespace cleave {
 
@@ -122,7 +122,7 @@ struct Parameter {
 
 /// Returns the parameter that an argument and its comment declare, as in `int radius  // = 1 [0, 32] Pixels
 /// to each side`.
-Parameter parameter_of(const FunctionArgument& argument, const Strings& tables);
+Parameter parameter_of(const typed::Argument& argument, const Strings& tables);
 
 /// Returns the value as text that Parameter::parse can read back.
 std::string to_text(const Value& value);

@@ -39,13 +39,6 @@ constexpr std::array<SpecialType, 7> special_types{{{"bool", Type::Toggle, scala
                                                     {"RangeMax", Type::RangeMax, scalars[0]}}};
 
 void read_type(Parameter& parameter, const std::string& type) {
-    if (type.ends_with(" *")) {
-        read_type(parameter, type.substr(0, type.size() - 2));
-        if (parameter.type != Type::Number)
-            throw Error("a list of numbers takes a scalar type, not {}", type);
-        parameter.type = Type::List;
-        return;
-    }
     if (const auto* special = std::ranges::find(special_types, type, &SpecialType::name);
         special != special_types.end()) {
         parameter.type = special->type;
@@ -65,8 +58,6 @@ void read_type(Parameter& parameter, const std::string& type) {
     }
     Strings known = strings_of(scalars, &Scalar::name);
     for (const SpecialType& special : special_types) known.emplace_back(special.name);
-    if (const auto words = split(type, " "); words.size() == 3)
-        throw Error("expected ',' after '{}'", words[1]);
     throw Error("{}", unknown_name("parameter type", type, known));
 }
 
@@ -119,10 +110,15 @@ std::string implicit_default(const Parameter& parameter) {
 }  // namespace
 
 // The comment has the form "= DEFAULT [LIST] description", and any of the three parts may be left out.
-Parameter parameter_of(const FunctionArgument& argument, const Strings& tables) {
+Parameter parameter_of(const typed::Argument& argument, const Strings& tables) {
     try {
         Parameter parameter{argument.name};
-        read_type(parameter, argument.plain_type());
+        read_type(parameter, argument.type);
+        if (argument.points_into) {
+            if (parameter.type != Type::Number)
+                throw Error("a list of numbers takes a scalar type, not {}", argument.type);
+            parameter.type = Type::List;
+        }
 
         std::string_view comment = argument.comment, default_value;
         if (comment.starts_with('=')) {
@@ -141,7 +137,7 @@ Parameter parameter_of(const FunctionArgument& argument, const Strings& tables) 
         if (parameter.type == Type::Toggle) parameter.choices = {"off", "on"};
         if (parameter.type == Type::Table) parameter.choices = tables;
         if (is_colour(parameter, default_value)) parameter.type = Type::Colour;
-        if (default_value.ends_with('%') && argument.plain_type() == "float" && !parameter.bounds)
+        if (default_value.ends_with('%') && argument.is("float") && !parameter.bounds)
             parameter.default_value = Percentage{};
         parameter.default_value =
             parameter.parse(default_value.empty() ? implicit_default(parameter) : std::string(default_value));

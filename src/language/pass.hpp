@@ -4,36 +4,19 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/diagnostic.hpp"
 #include "core/hash.hpp"
+#include "language/clang/parse.hpp"
 #include "language/expression.hpp"
 #include "language/parameter.hpp"
+#include "language/picture_form.hpp"
+#include "language/signature/kernel_usage.hpp"
 
 namespace cleave {
-
-/// The type of one pixel. Only plain kernels see Int and Uint; the rest of a chain sees those as floats.
-enum class Format { Float, Float4, Rgba8, Int, Uint };
-
-inline bool is_integer_format(Format format) {
-    return format == Format::Int || format == Format::Uint;
-}
-
-/// Returns the format's type name in OpenCL C.
-std::string type_name(Format format);
-/// Returns the format that has that type name, unless it is an integer format.
-std::optional<Format> format_named(std::string_view type);
-std::size_t pixel_bytes(Format format);
-
-/// How pixels are laid out on the device.
-enum class Storage {
-    Padded,  ///< a buffer with padded rows, so that vector code needs no special case at a row's end
-    Packed,  ///< a buffer with no padding, which is what plain kernels expect
-    Image,
-};
 
 /// Identifies a text of OpenCL C.
 using CodeKey = HashKey<struct CodeTag>;
@@ -48,6 +31,8 @@ struct LaunchSettings {
     /// The number of elements in each scratch buffer, by argument name.
     std::map<std::string, Expression> buffers;
     std::optional<bool> clear, slices, in_place;
+    /// If set, the kernel runs once for each plane of YUV. A chroma sample covers this many pixels each way.
+    std::optional<Extent> planes;
     /// If set, a launch of a single work-item is assumed to loop over all its pictures, which could freeze a
     /// GPU.
     bool single_item_reads_all = false;
@@ -62,6 +47,7 @@ struct Pass {
             InputWidth,
             InputHeight,
             Parameter,
+            Computed,
             Output,
             X,
             Y,
@@ -73,17 +59,10 @@ struct Pass {
             Sampler
         };
         Role role;
-        std::size_t index = 0;  ///< among the inputs, the parameters or the scratch buffers
+        std::size_t index =
+            0;  ///< among the inputs, the parameters, the computed values or the scratch buffers
 
         bool operator==(const Binding&) const = default;
-    };
-
-    /// The format and storage in which a plain kernel takes a picture.
-    struct PictureForm {
-        Format format;
-        Storage storage;
-
-        bool operator==(const PictureForm&) const = default;
     };
 
     /// Memory that only the kernel uses.
@@ -91,43 +70,56 @@ struct Pass {
         std::string name;
         std::size_t element_bytes;
         bool is_local;
+        std::optional<PictureForm> form;  ///< set if this is another of the kernel's outputs
     };
 
-    std::string name;
+    std::string name;  ///< this is the function's name, unless the pass gives another of a kernel's outputs
     SourceLocation origin;
-    std::string source;    ///< with includes expanded, and the file's other pixel functions blanked
+    std::shared_ptr<const ParseRequest> file;     ///< the source, with includes expanded
+    std::shared_ptr<const typed::Module> module;  ///< its typed form, for either type of `Pixel`
+    std::size_t function_index = 0;
     CodeKey source_key;    ///< a hash of the name and the whole source
     CodeKey function_key;  ///< a hash of this function's text alone
 
     Strings inputs;
     std::vector<Parameter> parameters;
     std::vector<Binding> bindings;
-
-    std::optional<PictureForm> output;  ///< only a plain kernel has one
-    std::vector<PictureForm> input_forms;
-    std::vector<Scratch> scratch;
-    LaunchSettings launch_settings;
-    std::shared_ptr<const Pass> on_cpu;  ///< a plain kernel that replaces this one on a CPU
     Diagnostics warnings;
 
-    bool has_barrier = false;             ///< whether its file mentions a barrier anywhere
-    bool depends_on_work_groups = false;  ///< a plain kernel whose result may depend on its work-group size
-    std::optional<Format> returns;        ///< empty for `Pixel`, which has the first input's format
-    std::optional<ExpressionPair> size;   ///< empty to keep the first input's size
-    std::optional<Expression> reach;      ///< how far from x it reads; empty if it may read anywhere
-    std::optional<Range> range;           ///< the range of its result, if it declares one
-    bool keeps_range = false;             ///< its result has the first input's range
-    bool keeps_depth = false;             ///< its result is rounded to 8 bits if the first input has 8 bits
+    // Only a plain kernel has these.
+    std::optional<PictureForm> output;
+    std::vector<PictureForm> input_forms;
+    std::vector<Scratch> scratch;
+    std::vector<std::vector<Expression>> computed;  ///< the components of each value in `arguments`
+    LaunchSettings launch_settings;
+    std::shared_ptr<const Pass> on_cpu;  ///< a plain kernel that replaces this one on a CPU
+    KernelUsage usage;
+    bool depends_on_work_groups = false;  ///< its result may depend on its work-group size
+
+    std::optional<Format> returns;       ///< empty for `Pixel`, which has the first input's format
+    std::optional<ExpressionPair> size;  ///< empty to keep the first input's size
+    std::optional<Expression> reach;  ///< a tuning is kept for each value of the parameters that this names
+    std::optional<Range> range;       ///< the range of its result, if it declares one
+    bool keeps_range = false;         ///< its result has the first input's range
+    bool keeps_depth = false;         ///< its result is rounded to 8 bits if the first input has 8 bits
 
     CodeKey key() const { return source_key; }
     bool is_plain() const { return output.has_value(); }
-    bool is_pointwise() const { return !is_plain() && reach && reach->text == "0"; }
+    const typed::Function& function() const { return module->functions[function_index]; }
+
+    /// Returns whether the pass can call a function of OpenCL whose name starts with one of the
+    /// space-separated `prefixes`.
+    bool may_call(std::string_view prefixes) const;
+
+    /// Returns the index of the argument that has that binding, if there is one.
+    std::optional<std::size_t> argument_with(Binding binding) const;
+
+    /// Returns the source without the file's other stages. For a plain kernel, a driver can build that as it
+    /// is. Lines and columns do not change.
+    std::string own_source() const;
 };
 
-/// Returns a pass with the inputs, parameters and bindings that a `stage` or `kernel` function declares.
-Pass pass_of(const Function& function, const Strings& tables);
-
-/// Returns warnings about code that builds and runs, but probably does not do what its author meant.
-Diagnostics likely_mistakes(const Pass& pass, const LaunchSettings& launch_settings);
+/// Replaces all the characters in a span with spaces, except its line endings.
+void blank_out(std::string& source, typed::Span span);
 
 }  // namespace cleave

@@ -1,105 +1,15 @@
 #include "language/stage.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <array>
-#include <iterator>
+#include <utility>
 
 #include "core/error.hpp"
 #include "language/launch_settings.hpp"
-#include "language/opencl_c/tokens.hpp"
-#include "language/toml/toml_fields.hpp"
+#include "language/signature/entry_choice.hpp"
+#include "language/signature/signature.hpp"
 
 namespace cleave {
 namespace {
-
-using Functions = std::vector<Function>;
-
-/// Returns whether `reader` uses the result of `earlier`, which it does by naming an input picture after it.
-bool reads(const Function& reader, const Function& earlier) {
-    const auto argument = std::ranges::find(reader.arguments, earlier.name, &FunctionArgument::name);
-    return earlier.offset < reader.offset && argument != reader.arguments.end() &&
-           (argument->has("Image") || argument->points_to_const() ||
-            (argument->has("image2d_t") && !argument->has("write_only")));
-}
-
-/// Returns the kernels that an `on_cpu` key names. They replace other kernels, and are not stages themselves.
-Strings cpu_kernel_names(const toml::table& directives) {
-    Strings cpu_kernels;
-    for (const auto& [key, node] : directives) {
-        if (node.is_table())
-            std::ranges::copy(cpu_kernel_names(*node.as_table()), std::back_inserter(cpu_kernels));
-        if (lower_case(key.str()) == "on_cpu") cpu_kernels.push_back(node.value_or(std::string()));
-    }
-    return cpu_kernels;
-}
-
-/// Returns the index of the function called `wanted`. If that is empty, it picks the one function whose
-/// result no other function reads.
-std::size_t find_entry(const Functions& functions, std::string_view wanted, const Strings& cpu_kernels,
-                       const std::string& path) {
-    if (functions.empty())
-        throw Error(SourceLocation{path, 1},
-                    "there is no `kernel` or `stage` function here; `cleave new` writes one to start from");
-    const Strings names = strings_of(functions, &Function::name);
-    if (!wanted.empty()) {
-        if (const auto index = find_name(names, wanted)) return *index;
-        throw Error("{}: {}", path, unknown_name("stage", wanted, names));
-    }
-    Strings unread;
-    for (const Function& function : functions)
-        if (!find_name(cpu_kernels, function.name) &&
-            std::ranges::none_of(functions, [&](const Function& other) { return reads(other, function); }))
-            unread.push_back(function.name);
-    if (unread.size() > 1)
-        throw Error("{0} holds {1}; name one, as {0}:{2}", path, fmt::join(unread, ", "), unread[0]);
-    return unread.empty() ? functions.size() - 1 : *find_name(names, unread[0]);
-}
-
-/// Returns the entry function and every function whose result it needs, in the file's order.
-Functions needed_by(const Functions& functions, std::size_t entry) {
-    constexpr std::size_t max_passes = 64;
-    Functions needed{functions[entry]};
-    for (std::size_t i = entry; i-- > 0 && needed.size() <= max_passes;)
-        if (std::ranges::any_of(needed, [&](const Function& reader) { return reads(reader, functions[i]); }))
-            needed.insert(needed.begin(), functions[i]);
-    if (needed.size() > max_passes)
-        throw Error(functions[entry].origin, "a stage may have at most {} passes", max_passes);
-    return needed;
-}
-
-/// Returns the source with the other stage functions blanked out. Another pixel function may not build with
-/// this one's types, and cannot build at all beside a plain kernel.
-std::string source_for(const Function& kept, const Functions& functions, std::string source) {
-    for (const Function& other : functions) {
-        if (other.offset == kept.offset || (other.has("kernel") && kept.has("kernel"))) continue;
-        for (std::size_t i = other.offset; i < other.end; ++i)
-            if (source[i] != '\n') source[i] = ' ';
-    }
-    return source;
-}
-
-/// Returns whether a plain kernel may depend on its work-groups. The kernel could use any helper or macro in
-/// the file, so the search skips only the other kernels and stage functions.
-bool depends_on_work_groups(const Function& kernel, const Functions& functions, std::string_view source) {
-    if (!kernel.has("kernel")) return false;
-    const auto is_in_other = [&](const Token& token) {
-        const auto offset = static_cast<std::size_t>(token.text.data() - source.data());
-        return std::ranges::any_of(functions, [&](const Function& other) {
-            return other.offset != kernel.offset && other.offset <= offset && offset < other.end;
-        });
-    };
-    const auto queries_groups = [&](const Token& token) {
-        constexpr std::array words{"get_local_",        "get_group_id", "get_num_groups", "get_global_size",
-                                   "get_global_offset", "sub_group_",   "work_group_"};
-        return token.kind == Token::Name &&
-               std::ranges::any_of(
-                   words, [&](const char* word) { return token.text.find(word) != std::string::npos; }) &&
-               !is_in_other(token);
-    };
-    return !kernel.group_size.empty() || std::ranges::any_of(tokenize(source), queries_groups);
-}
 
 void read_range(Pass& pass, const toml::node& node) {
     const toml::array* ends = node.as_array();
@@ -112,8 +22,8 @@ void read_range(Pass& pass, const toml::node& node) {
 }
 
 Strings pass_keys() {
-    return {"size",    "reach", "range",  "depth",  "work_size", "group_size",
-            "buffers", "clear", "slices", "on_cpu", "in_place"};
+    return {"size",   "reach",  "range",    "depth",  "work_size", "group_size", "buffers",  "clear",
+            "slices", "on_cpu", "in_place", "planes", "layout",    "white",      "arguments"};
 }
 
 void read_directives(Pass& pass, const TomlFields& fields) {
@@ -122,26 +32,6 @@ void read_directives(Pass& pass, const TomlFields& fields) {
     if (fields.choice("depth", {"input"})) pass.keeps_depth = !pass.inputs.empty() && !pass.is_plain();
     read_launch_settings(fields, pass, pass.launch_settings);
     if (const toml::node* range = fields.find("range")) read_range(pass, *range);
-}
-
-/// Reads the kernel that `on_cpu` names. That kernel's keys are in a table with its own name, and it inherits
-/// only `clear` and the sizes of `buffers` from the kernel that it replaces.
-void read_cpu_kernel(Pass& pass, const TomlFields& own, const TomlFields& file, const Functions& functions,
-                     const Strings& tables) {
-    const auto index = own.choice("on_cpu", strings_of(functions, &Function::name));
-    if (!index) return;
-    Pass cpu_kernel = pass_of(functions[*index], tables);
-    const auto type_of = [](const Parameter& p) { return std::pair(p.scalar.name, p.components); };
-    if (!pass.is_plain() || cpu_kernel.output != pass.output || cpu_kernel.input_forms != pass.input_forms ||
-        cpu_kernel.bindings != pass.bindings ||
-        !std::ranges::equal(cpu_kernel.parameters, pass.parameters, {}, type_of, type_of))
-        fail_at(own.require("on_cpu"),
-                fmt::format("'{}' and '{}' must be plain kernels with the same arguments", pass.name,
-                            cpu_kernel.name));
-    cpu_kernel.depends_on_work_groups = true;  // it is written for one particular work-group size
-    if (const toml::node* keys = file.find(cpu_kernel.name); keys != nullptr && keys->is_table())
-        read_directives(cpu_kernel, TomlFields(*keys->as_table(), pass_keys()));
-    pass.on_cpu = std::make_shared<const Pass>(std::move(cpu_kernel));
 }
 
 /// Passes share any parameter that has the same name. Only the first declaration's comment counts.
@@ -178,48 +68,180 @@ void read_units(Stage& stage, const TomlFields& fields) {
     if (const auto index = fields.choice("needs_true_values", known)) stage.needs_true_values = known[*index];
 }
 
+/// Returns the typed form to read the file's signatures from. What lies outside its functions may be valid
+/// for only one type of `Pixel`, so the other is tried if the first fails.
+std::shared_ptr<const typed::Module> module_for_signatures(const ParseRequest& request, Parser& parser) {
+    const auto module = parser.parse(request);
+    if (!typed::has_errors(module->diagnostics) || module->source_map.stage_keywords.empty()) return module;
+    ParseRequest one_channel = request;
+    one_channel.has_colour_pixels = false;
+    const auto other = parser.parse(one_channel);
+    return typed::has_errors(other->diagnostics) ? module : other;
+}
+
+/// Builds a stage from the typed form and the `//@` lines of its file.
+class StageLoader {
+public:
+    StageLoader(std::shared_ptr<const StageFile> file, const toml::table& directives,
+                std::shared_ptr<const typed::Module> module, const Strings& tables)
+        : file_(std::move(file)), module_(std::move(module)), tables_(tables), directives_(directives) {}
+
+    Stage load(std::string_view wanted) {
+        const EntryChoice entry = choose_entry(*module_, wanted, directives_, file_->request.path);
+        Strings keys = pass_keys();
+        keys.insert(keys.end(), {"format", "about", "units", "needs_true_values"});
+        for (const typed::Function& each : module_->functions)
+            if (each.role != typed::Function::Role::Helper) keys.push_back(each.name);
+        fields_.emplace(directives_, keys);
+
+        stage_ = {module_->functions[entry.passes.back()].name, file_->request.path,
+                  fields_->text("about").value_or("")};
+        stage_.file = file_;
+        stage_.function = wanted;
+        for (const std::size_t function : entry.passes) {
+            const bool is_last = function == entry.passes.back();
+            Pass pass = read_pass(function, is_last, is_last ? entry.output : "");
+            if (is_last && entry.output.empty()) add_other_outputs(pass);
+            add(std::move(pass));
+        }
+        read_units(stage_, *fields_);
+        return std::move(stage_);
+    }
+
+private:
+    /// Returns the tables of keys that apply to a function. A later one overrides an earlier one.
+    std::vector<TomlFields> keys_of(std::size_t function, bool is_last) const {
+        std::vector<TomlFields> tables;
+        if (is_last) tables.push_back(*fields_);
+        if (const toml::node* own = fields_->find(module_->functions[function].name);
+            own != nullptr && own->is_table())
+            tables.emplace_back(*own->as_table(), pass_keys());
+        return tables;
+    }
+
+    SignatureKeys signature_keys(const std::vector<TomlFields>& tables) const {
+        SignatureKeys keys;
+        for (const TomlFields& table : tables) {
+            for (const auto& [name, node] : {std::pair{"layout", &keys.layout},
+                                             {"white", &keys.white},
+                                             {"arguments", &keys.arguments},
+                                             {"buffers", &keys.buffers}})
+                if (table.find(name) != nullptr && !is_function_table(table, name)) *node = table.find(name);
+            keys.in_place = table.flag("in_place").value_or(keys.in_place);
+            keys.has_work_size = keys.has_work_size || table.find("work_size") != nullptr;
+        }
+        return keys;
+    }
+
+    bool is_function_table(const TomlFields& table, std::string_view key) const {
+        return module_->find_entry(key) && table.find(key) == fields_->find(key) &&
+               table.find(key)->is_table();
+    }
+
+    Pass bound_pass(std::size_t function, const SignatureKeys& keys, std::string_view output) const {
+        const typed::Function& declared = module_->functions[function];
+        const ParseRequest& request = file_->request;
+        Pass pass{declared.name, declared.origin, {file_, &request}, module_, function};
+        pass.source_key = key_of<CodeKey>(pass.name, request);
+        pass.function_key = key_of<CodeKey>(
+            declared.span.size() > 0 ? request.source.substr(declared.span.begin, declared.span.size())
+                                     : request.source);
+        if (declared.role == typed::Function::Role::Kernel) {
+            if (module_->driver_macros.empty()) typed::require_no_errors(module_->diagnostics_for(function));
+            bind_kernel(pass, keys, output, tables_);
+            return pass;
+        }
+        for (const toml::node* key : {keys.layout, keys.white, keys.arguments})
+            if (key != nullptr) fail_at(*key, "this key is for plain kernels, and not for a pixel stage");
+        bind_pixel_function(pass, tables_);
+        return pass;
+    }
+
+    Pass read_pass(std::size_t function, bool is_last, std::string_view output) const {
+        const std::vector<TomlFields> tables = keys_of(function, is_last);
+        const SignatureKeys keys = signature_keys(tables);
+        Pass pass = bound_pass(function, keys, output);
+        for (const TomlFields& table : tables) {
+            read_directives(pass, table);
+            read_cpu_kernel(pass, table, keys, output);
+        }
+        return pass;
+    }
+
+    /// Reads the kernel that `on_cpu` names. That kernel's keys are in a table with its own name, and it
+    /// inherits only `clear` and the sizes of `buffers` from the kernel that it replaces.
+    void read_cpu_kernel(Pass& pass, const TomlFields& own, const SignatureKeys& keys,
+                         std::string_view output) const {
+        const Strings names = entry_names(*module_);
+        const auto index = own.choice("on_cpu", names);
+        if (!index) return;
+        const std::size_t function = *module_->find_entry(names[*index]);
+        Pass cpu_kernel = bound_pass(function, keys, output);
+        const auto type_of = [](const Parameter& p) { return std::pair(p.scalar.name, p.components); };
+        if (!pass.is_plain() || cpu_kernel.output != pass.output ||
+            cpu_kernel.input_forms != pass.input_forms || cpu_kernel.bindings != pass.bindings ||
+            !std::ranges::equal(cpu_kernel.parameters, pass.parameters, {}, type_of, type_of))
+            fail_at(own.require("on_cpu"),
+                    fmt::format("'{}' and '{}' must be plain kernels with the same arguments", pass.name,
+                                cpu_kernel.name));
+        cpu_kernel.depends_on_work_groups = true;  // it is written for one particular work-group size
+        for (const TomlFields& table : keys_of(function, false)) read_directives(cpu_kernel, table);
+        pass.on_cpu = std::make_shared<const Pass>(std::move(cpu_kernel));
+    }
+
+    /// Each further output of a kernel becomes a pass that runs the same kernel, and keeps that output.
+    void add_other_outputs(Pass& last) {
+        for (const Pass::Scratch& other : last.scratch) {
+            if (!other.form) continue;
+            Pass pass = read_pass(last.function_index, true, other.name);
+            pass.name = other.name;
+            add(std::move(pass));
+            last.warnings.push_back(warning_at(
+                last.origin,
+                fmt::format("the result is '{}'; for the output '{}', use {}:{}",
+                            last.function().arguments[*last.argument_with({Pass::Binding::Output})].name,
+                            other.name, stage_.path, other.name)));
+        }
+    }
+
+    void add(Pass pass) {
+        share_parameters(pass, stage_);
+        add_inputs(pass, stage_);
+        if (std::ranges::any_of(pass.parameters, &Parameter::is_axes) &&
+            (pass.is_plain() || stage_.inputs.empty()))
+            throw Error(pass.origin, "Axes is for a pixel stage that takes an Image to plot");
+        stage_.passes.push_back(std::make_shared<const Pass>(std::move(pass)));
+    }
+
+    std::shared_ptr<const StageFile> file_;
+    std::shared_ptr<const typed::Module> module_;
+    const Strings& tables_;
+    const toml::table& directives_;
+    std::optional<TomlFields> fields_;
+    Stage stage_;
+};
+
 }  // namespace
 
-Stage load_stage(const std::string& path, std::string_view function, const ReadText& read,
-                 const Strings& tables) {
-    const toml::table directives = parse_directives(read(path), path);
+StageFile read_stage_file(const std::string& path, const ReadText& read) {
+    return {read(path), {path, expand_includes(path, read)}};
+}
+
+Stage load_stage(StageFile file, std::string_view function, Parser& parser, const Strings& tables) {
+    const toml::table directives = parse_directives(file.text, file.request.path);
     check_format(directives, false);
-    const std::string source = expand_includes(path, read);
-    Functions functions = outline_of(source).functions;
-    std::erase_if(functions, [](const Function& f) { return !f.has("stage") && !f.has("kernel"); });
-    const Functions needed =
-        needed_by(functions, find_entry(functions, function, cpu_kernel_names(directives), path));
-
-    Strings keys = pass_keys();
-    keys.insert(keys.end(), {"format", "about", "units", "needs_true_values"});
-    for (const Function& each : functions) keys.push_back(each.name);
-    const TomlFields fields(directives, keys);
-
-    Stage stage{needed.back().name, path, fields.text("about").value_or("")};
-    stage.function = function;
-    for (const Function& each : needed) {
-        Pass pass = pass_of(each, tables);
-        pass.source = source_for(each, functions, source);
-        pass.source_key = key_of<CodeKey>(pass.name, pass.source);
-        pass.function_key = key_of<CodeKey>(source.substr(each.offset, each.end - each.offset));
-        pass.has_barrier = pass.source.find("barrier") != std::string::npos;
-        pass.depends_on_work_groups = depends_on_work_groups(each, functions, source);
-        share_parameters(pass, stage);
-        add_inputs(pass, stage);
-        const auto read_keys = [&](const TomlFields& own) {
-            read_directives(pass, own);
-            read_cpu_kernel(pass, own, fields, functions, tables);
-        };
-        if (&each == &needed.back()) read_keys(fields);
-        if (const toml::node* own = fields.find(each.name); own != nullptr && own->is_table())
-            read_keys(TomlFields(*own->as_table(), pass_keys()));
-        if (std::ranges::any_of(pass.parameters, &Parameter::is_axes) &&
-            (pass.is_plain() || stage.inputs.empty()))
-            throw Error(pass.origin, "Axes is for a pixel stage that takes an Image to plot");
-        stage.passes.push_back(std::make_shared<const Pass>(std::move(pass)));
+    const auto module = module_for_signatures(file.request, parser);
+    file.driver_macros = module->driver_macros;
+    // Errors that may come from guessing a driver's macros wait until the driver is known.
+    if (module->driver_macros.empty() || !file.request.macros.empty())
+        typed::require_no_errors(module->diagnostics);
+    try {
+        return StageLoader(std::make_shared<const StageFile>(std::move(file)), directives, module, tables)
+            .load(function);
+    } catch (const Error&) {
+        typed::require_no_errors(module->diagnostics);  // these would be the real cause
+        throw;
     }
-    read_units(stage, fields);
-    return stage;
 }
 
 }  // namespace cleave

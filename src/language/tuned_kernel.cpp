@@ -3,19 +3,15 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "language/opencl_c/tokens.hpp"
 #include "language/toml/toml_fields.hpp"
 
 namespace cleave {
 namespace {
 
-Format format_of(const Function& entry, std::string_view name) {
-    const auto argument = std::ranges::find(entry.arguments, name, &FunctionArgument::name);
-    if (argument != entry.arguments.end()) {
-        if (argument->has("Rgba8Target")) return Format::Rgba8;
-        for (const std::string& word : argument->type)
-            if (const auto format = format_named(word)) return *format;
-    }
+Format format_of(const typed::Function& entry, std::string_view name) {
+    const auto argument = std::ranges::find(entry.arguments, name, &typed::Argument::name);
+    if (const auto format = argument != entry.arguments.end() ? format_named(argument->type) : std::nullopt)
+        return *format;
     throw Error(entry.origin, "a tuned kernel needs a buffer of pixels called '{}'", name);
 }
 
@@ -32,17 +28,23 @@ TunedKernel load_tuned_kernel(const std::string& path, const ReadText& read) {
 
     TunedKernel tuned;
     tuned.path = path;
-    for (const Function& function : outline_of(line_directive(1, path) + text).functions)
-        if (function.has("kernel")) tuned.entry = function;
     tuned.device_class = static_cast<DeviceClass>(*fields.choice("shape", {"cpu", "gpu"}));
     tuned.replaces = texts_of(fields.require("replaces"), "replaces");
     tuned.rows = fields.expression("rows");
     tuned.groups = *fields.pair("groups");
     tuned.group_size = *fields.pair("group_size");
-    tuned.input = format_of(tuned.entry, "in");
-    tuned.output = format_of(tuned.entry, "out");
-    tuned.resamples = std::ranges::count(tuned.entry.arguments, "in_width", &FunctionArgument::name) > 0;
     return tuned;
+}
+
+TunedSignature read_signature(const TunedKernel& tuned, const ReadText& read, Parser& parser) {
+    const auto module = parser.parse(
+        {.path = tuned.path, .source = expand_includes(tuned.path, read), .wants_bodies = false});
+    typed::require_no_errors(module->diagnostics);
+    const auto entry =
+        std::ranges::find(module->functions, typed::Function::Role::Kernel, &typed::Function::role);
+    if (entry == module->functions.end()) throw Error("{} holds no kernel", tuned.path);
+    return {entry->name, entry->arguments, format_of(*entry, "in"), format_of(*entry, "out"),
+            std::ranges::count(entry->arguments, "in_width", &typed::Argument::name) > 0};
 }
 
 }  // namespace cleave

@@ -19,18 +19,25 @@ enum class DeviceClass { Cpu, Gpu };
 /// A `//@ rows` line computes the height of its tiles from the shape's `rows`. The `groups` expression can
 /// use that height, and an argument called `rows` receives it.
 struct TunedKernel {
-    Function entry;
     std::string path;  ///< its includes are expanded only when it is used, to keep startup fast
     DeviceClass device_class = DeviceClass::Cpu;
     Strings replaces;
     std::optional<Expression> rows;
     ExpressionPair groups;
     ExpressionPair group_size;
+};
+
+/// What a tuned kernel's own code says. Finding it takes a parse, so that waits until the kernel may be used.
+struct TunedSignature {
+    std::string entry;
+    std::vector<typed::Argument> arguments;
     Format input = Format::Float;
     Format output = Format::Float;
     bool resamples = false;
 };
 
 TunedKernel load_tuned_kernel(const std::string& path, const ReadText& read);
+
+TunedSignature read_signature(const TunedKernel& tuned, const ReadText& read, Parser& parser);
 
 }  // namespace cleave

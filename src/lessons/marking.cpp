@@ -12,7 +12,6 @@
 
 #include "engine/comparison.hpp"
 #include "engine/test_card.hpp"
-#include "language/opencl_c/tokens.hpp"
 #include "lessons/lesson.hpp"
 #include "profiler/interleaved_timing.hpp"
 
@@ -37,22 +36,28 @@ void apply_to_all(Chain& chain, const std::string& setting) {
     for (const std::string& owner : owners) apply_setting(chain, fmt::format("{}.{}", owner, setting));
 }
 
-/// Returns the tokens in a chain's own code, each with the place where it first appears. `__local` also
-/// counts as `local`.
-std::map<std::string, std::string> tokens_of(const Chain& chain) {
+/// Returns the words and signs that the compiler sees in a chain's own code, each with the place where it
+/// first appears. `__local` also counts as `local`, and `+=` as `+`.
+std::map<std::string, std::string> words_of(const Chain& chain, const Catalogue& catalogue) {
     const std::string library = std::string(built_in_prefix) + "kernels/";
-    std::map<std::string, std::string> tokens;
+    std::map<std::string, std::string> places;
     for (const StageUse& use : chain.stages) {
         for (const auto& pass : use.stage->passes) {
-            std::string_view before;
-            for (const Token& token : tokenize(pass->source)) {
-                if (std::exchange(before, token.text) == "#" || token.file.starts_with(library)) continue;
-                tokens.emplace(token.text, token.where().text());
-                if (token.text.starts_with("__")) tokens.emplace(token.text.substr(2), token.where().text());
+            ParseRequest request = *pass->file;
+            request.wants_words = true;
+            const auto module = catalogue.parser().parse(request);
+            const std::string own = pass->own_source();
+            for (const typed::Word& word : module->words) {
+                const SourceLocation place{module->files[word.position.file], word.position.line};
+                if (own[word.offset] == ' ' || place.file.starts_with(library)) continue;
+                places.emplace(word.text, place.text());
+                if (word.text.starts_with("__")) places.emplace(word.text.substr(2), place.text());
+                if (word.text.find_first_not_of("+-*/%<>=!&|^") == std::string::npos)
+                    for (const char sign : word.text) places.emplace(std::string(1, sign), place.text());
             }
         }
     }
-    return tokens;
+    return places;
 }
 
 /// Returns the number of launches, without those that the engine adds to convert a picture.
@@ -103,13 +108,13 @@ void add_launch_violations(Strings& violations, const Plan& plan, const Exercise
     }
 }
 
-Strings token_violations(const Chain& chain, const Exercise& exercise) {
+Strings word_violations(const Chain& chain, const Exercise& exercise, const Catalogue& catalogue) {
     Strings violations;
-    const auto tokens = tokens_of(chain);
+    const auto words = words_of(chain, catalogue);
     for (const std::string& word : exercise.needs)
-        if (!tokens.contains(word)) violations.push_back(fmt::format("it should use `{}`", word));
+        if (!words.contains(word)) violations.push_back(fmt::format("it should use `{}`", word));
     for (const std::string& word : exercise.avoids)
-        if (const auto found = tokens.find(word); found != tokens.end())
+        if (const auto found = words.find(word); found != words.end())
             violations.push_back(fmt::format("remove the `{}` at {}", word, found->second));
     return violations;
 }
@@ -133,7 +138,7 @@ public:
     ExerciseResult mark(std::span<const Size> sizes) {
         const Plan model = model_plan(sizes[0]);
         result_.answer_launches = own_launches(model);
-        result_.violations = token_violations(submission_, exercise_);
+        result_.violations = word_violations(submission_, exercise_, engine_.catalogue());
         try {
             require_no_more_inputs(submission_, answer_.inputs_needed());
             const auto prepared = engine_.prepare(requests(sizes[0]).second);
@@ -173,7 +178,7 @@ private:
     Plan model_plan(Size size) const {
         Plan plan = engine_.prepare(requests(size).first)->run.plan();
         try {
-            Strings violations = token_violations(answer_, exercise_);
+            Strings violations = word_violations(answer_, exercise_, engine_.catalogue());
             add_launch_violations(violations, plan, exercise_, plan);
             if (!violations.empty()) throw Error("{}", violations[0]);
             Chain scratch = answer_;

@@ -1,16 +1,23 @@
 #pragma once
 
 #include "core/image/image.hpp"
-#include "language/pass.hpp"
+#include "language/picture_form.hpp"
 
 namespace cleave {
 
 /// The size, format and storage of a picture in device memory.
 struct BufferLayout {
-    static constexpr int member_count = 3;
+    static constexpr int member_count = 4;
     Size size;
     Format format = Format::Float;
     Storage storage = Storage::Padded;
+    std::optional<PackedPixel> packing;  ///< set if only a plain kernel and a conversion can use the pixels
+
+    static BufferLayout of(Size size, const PictureForm& form) {
+        return {size, form.format, form.storage, form.packing};
+    }
+
+    std::size_t bytes_per_pixel() const { return packing ? packing->bytes() : pixel_bytes(format); }
 
     /// Returns the number of pixels from the start of one row to the start of the next.
     int pitch() const { return storage == Storage::Padded ? (size.width + 31) / 32 * 32 : size.width; }
@@ -18,8 +25,9 @@ struct BufferLayout {
     /// Returns the size of the allocation. A padded buffer also has spare pixels after its last row, so that
     /// a vector load may run past the end.
     std::size_t bytes() const {
-        return (static_cast<std::size_t>(pitch()) * size.height + (storage == Storage::Padded ? 64 : 0)) *
-               pixel_bytes(format);
+        const std::size_t pixels =
+            static_cast<std::size_t>(pitch()) * size.height + (storage == Storage::Padded ? 64 : 0);
+        return (pixels * bytes_per_pixel() + 3) / 4 * 4;  // buffers are cleared a word at a time
     }
 
     bool operator==(const BufferLayout&) const = default;

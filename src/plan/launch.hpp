@@ -38,18 +38,22 @@ private:
 /// The part of a launch that changes only when the code does.
 struct KernelCode {
     enum class Kind {
-        Plain,      ///< a kernel that runs as it is written in its file
-        Generated,  ///< a kernel that the compiler wrote around pixel functions
+        Plain,     ///< a kernel that runs as it is written in its file
+        PerPixel,  ///< a kernel that the compiler wrote around pixel functions
+        InLanes,   ///< the same, with the functions rewritten to compute sixteen pixels at once
     };
 
-    static constexpr int member_count = 5;
+    static constexpr int member_count = 6;
     std::string entry;  ///< the kernel's name
     KernelSource source;
     Kind kind = Kind::Plain;
     /// Where the user's code in this kernel comes from. It is empty if all the code is built in.
     std::optional<SourceLocation> origin;
-    bool has_barrier = false;  ///< whether a plain kernel's file mentions a barrier
+    bool has_barrier = false;                  ///< whether a plain kernel calls a barrier
+    std::optional<Diagnostic> lanes_obstacle;  ///< the line that keeps a CPU's kernel from running in lanes
 
+    /// The last argument of such a kernel is the height of its picture.
+    bool is_generated() const { return kind != Kind::Plain; }
     bool is_users() const { return origin.has_value(); }
 };
 
@@ -113,7 +117,7 @@ struct HostCall {
 struct Launch {
     using Work = std::variant<KernelCall, BufferTransfer, HostCall>;
 
-    static constexpr int member_count = 5;
+    static constexpr int member_count = 6;
     Work work;
     /// The stages that the launch computes. It is empty if the engine added the launch to convert or shrink a
     /// picture.
@@ -123,12 +127,15 @@ struct Launch {
     /// The launch serves only the view and is not part of the chain. Such launches come last and are not
     /// timed.
     bool for_view = false;
+    /// If set, the launch may correct the picture in its first buffer. It then sets the flag in its last
+    /// buffer, and the user is told this. Such a launch is not timed.
+    std::optional<Diagnostic> note;
 
     bool is_kernel() const { return std::holds_alternative<KernelCall>(work); }
     bool is_host_call() const { return std::holds_alternative<HostCall>(work); }
     bool is_users_kernel() const { return is_kernel() && kernel().code.is_users(); }
     bool can_be_sliced() const { return is_kernel() && kernel().slicing != KernelCall::Slicing::None; }
-    bool is_timed() const { return !for_view && phase != Phase::Start; }
+    bool is_timed() const { return !for_view && !note && phase != Phase::Start; }
 
     /// Returns the kernel call. `is_kernel()` must be true.
     const KernelCall& kernel() const { return std::get<KernelCall>(work); }

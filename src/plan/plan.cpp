@@ -40,7 +40,7 @@ std::size_t Plan::bytes_moved_by(const Launch& launch) const {
         // A kernel that works in place usually touches only part of its picture, so count its work-items.
         const std::size_t most =
             call != nullptr && call->is_in_place ? call->items[0] * call->items[1] : layout.size.area();
-        bytes += std::min(most, layout.size.area()) * pixel_bytes(layout.format);
+        bytes += std::min(most, layout.size.area()) * layout.bytes_per_pixel();
     }
     const auto is_texture = [](const Argument& argument) {
         return std::holds_alternative<argument::SharedImage>(argument);
@@ -54,7 +54,7 @@ std::size_t Plan::bytes_written_by(const Launch& launch) const {
     std::size_t bytes = 0;
     for (const std::size_t buffer : launch.written) {
         const BufferLayout& layout = buffers[buffer].layout;
-        bytes += layout.size.area() * pixel_bytes(layout.format);
+        bytes += layout.size.area() * layout.bytes_per_pixel();
     }
     return bytes;
 }

@@ -63,4 +63,7 @@ bool is_on_path(const std::string& program);
 
 int own_process_id();
 
+/// Makes this process's allocations fail once it has grown by that many bytes.
+void limit_memory_growth(std::size_t bytes);
+
 }  // namespace cleave

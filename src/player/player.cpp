@@ -126,6 +126,8 @@ bool Player::finish_frame(std::chrono::microseconds timeout) {
         const std::vector<double> host_ms = presenter_.finish();
         if (!shown_ || !same_launches(*shown_, *finished)) reset_timings(*finished);
         record(finished->run, host_ms);
+        if (shown_ != finished)
+            session_.messages().set(MessageLog::Topic::Result, lines_of(finished->run.notes()));
     } catch (const Cancelled&) {
         discard_elapsed_time();
         return false;

@@ -42,6 +42,7 @@ struct TimedRun {
             analysis.ms = row.ms.summary().value_or(SampleSummary{}).median / row.launches;
             analysis.bytes = static_cast<double>(run.plan().bytes_moved_by(launch));
             if (!launch.is_kernel()) continue;
+            analysis.lanes_obstacle = row.lanes_obstacle;
             analysis.private_bytes =
                 run.kernel(i).getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle);
             analysis.local_bytes = run.kernel(i).getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle);
@@ -128,6 +129,8 @@ std::vector<LaunchAnalysis> analyse_launches(Engine& engine, Request request) {
         analysis.copy_ms = quantile(rounds[copy_timer_by_bytes.at(analysis.bytes)], 0.5);
         analysis.cached_speedup = speedup_of(analysis, small);
         classify_bottleneck(analysis);
+        if (const auto& obstacle = analysis.lanes_obstacle)
+            analysis.reason += fmt::format(" At {}, {}.", obstacle->location->text(), obstacle->message);
         if (analysis.kind == CommandKind::Kernel && analysis.stages.empty())
             analysis.reason =
                 "The engine adds it, to convert or shrink a picture for the screen or for another kernel.";

@@ -23,7 +23,8 @@ struct LaunchAnalysis {
     double copy_ms = 0;      ///< the time that this device takes to copy that many bytes
     double overhead_ms = 0;  ///< the time of a launch that does nothing
     std::size_t private_bytes = 0, local_bytes = 0;
-    std::optional<double> cached_speedup;  ///< how much faster a pixel is when the picture fits the cache
+    std::optional<double> cached_speedup;      ///< how much faster a pixel is when the picture fits the cache
+    std::optional<Diagnostic> lanes_obstacle;  ///< as in KernelTimings
 
     std::string bound;  ///< "memory", "arithmetic", "launches", "transfer" or "host"
     std::string reason;

@@ -1,6 +1,6 @@
 #include "runtime/plan_runner.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -38,6 +38,13 @@ Error failure_in(const Launch& launch, const cl::Error& error) {
     return failure_in(launch, describe(error));
 }
 
+std::string crash_message(const Launch& launch, std::uint32_t frame) {
+    return Diagnostic{Diagnostic::Severity::Error, launch.kernel().code.origin,
+                      fmt::format("'{}' crashed at frame {}: it read or wrote outside a buffer or an array",
+                                  fmt::join(launch.stages, "+"), frame)}
+        .text();
+}
+
 }  // namespace
 
 PlanRunner::PlanRunner(Executor& executor, Plan plan, std::vector<DeviceImage> buffers,
@@ -57,10 +64,11 @@ PlanRunner::PlanRunner(Executor& executor, Plan plan, std::vector<DeviceImage> b
         cl::Kernel& kernel = kernels_.emplace_back(executor.programs().kernel(call.code));
         if (kernel.getInfo<CL_KERNEL_NUM_ARGS>() != call.arguments.size())
             throw CodeError(call.code.origin,
-                            "cannot tell which arguments '{}' has; take them out of macros and #if",
+                            "the driver finds other arguments in '{}' than cleave does; take them out of #if",
                             call.code.entry);
         set_constant_arguments(call, kernel);
         limit_group(launch, kernel);
+        if (launch.note) executor.clear(buffers_[launch.buffers().back()]);
     }
 }
 
@@ -264,6 +272,15 @@ void PlanRunner::run_alone(std::size_t index, const FrameInputs& frame_inputs) {
     finish();
 }
 
+void PlanRunner::launch_on_no_rows(std::size_t index) {
+    const std::vector<Argument>& arguments = plan_.launches[index].kernel().arguments;
+    const auto height = static_cast<cl_uint>(arguments.size() - 1);
+    kernels_[index].setArg(height, 0);
+    const cl::Event event = launch(index, {});
+    kernels_[index].setArg(height, std::get<int>(arguments.back()));
+    event.wait();
+}
+
 cl::Event PlanRunner::launch_part(std::size_t index, const FrameInputs& frame_inputs,
                                   const LaunchPacer::Piece& part) try {
     bind(index, inputs_of_lone_launch(frame_inputs), {{0, 0}, part.items});
@@ -292,6 +309,8 @@ cl::Event PlanRunner::enqueue_kernel(std::size_t index, const cl::NDRange& offse
         throw failure_in(launch, fmt::format("{} allows it {} work-items in a group at most, not {}x{}",
                                              executor_.device().name, limit, (*group)[0], (*group)[1]));
     }
+    if (launch.is_users_kernel() && executor_.device().is_cpu())
+        executor_.device().hooks->after_users_launch(event, crash_message(launch, frame_));
     return event;
 }
 
@@ -303,6 +322,7 @@ cl::Event PlanRunner::enqueue_piece(std::size_t index, const LaunchInputs& launc
             return host_.transfer(*transfer, buffer(transfer->buffer, index, launch_inputs.turn));
         if (const auto copy = as_copy(index, launch_inputs.turn)) return executor_.copy(copy->from, copy->to);
         if (piece.offset == Extent{0, 0}) clear_for(index, launch_inputs.turn, queue);
+        if (launch.note) return correct_picture(index, launch_inputs, piece, queue);
         bind(index, launch_inputs, piece);
         return enqueue_kernel(
             index,
@@ -313,9 +333,35 @@ cl::Event PlanRunner::enqueue_piece(std::size_t index, const LaunchInputs& launc
     }
 }
 
+cl::Event PlanRunner::correct_picture(std::size_t index, const LaunchInputs& launch_inputs,
+                                      const LaunchPacer::Piece& piece, const cl::CommandQueue& queue) {
+    const std::vector<std::size_t> used = plan_.launches[index].buffers();
+    const DeviceImage& picture = buffer(used.front(), index, launch_inputs.turn);
+    cl::Event event;
+    const auto correct = [&](const cl::Buffer& pixels, int pitch) {
+        set_arguments(kernels_[index], 0, pixels, pitch, picture.layout.size.width,
+                      picture.layout.size.height, buffers_[used.back()].buffer);
+        event = enqueue_kernel(index, cl::NullRange, piece.items, queue);
+    };
+    if (picture.layout.storage == Storage::Image)
+        executor_.use_as_buffer(picture, Executor::Access::ReadAndWrite, correct);
+    else
+        correct(picture.buffer, picture.layout.pitch());
+    return event;
+}
+
+Diagnostics PlanRunner::notes() const {
+    Diagnostics notes;
+    for (const Launch& launch : plan_.launches)
+        if (launch.note && executor_.download(buffers_[launch.buffers().back()]).values[0] != 0)
+            notes.push_back(*launch.note);
+    return notes;
+}
+
 void PlanRunner::bind(std::size_t index, const LaunchInputs& launch_inputs, const LaunchPacer::Piece& piece) {
     const std::vector<Argument>& arguments = plan_.launches[index].kernel().arguments;
     cl::Kernel& kernel = kernels_[index];
+    frame_ = launch_inputs.frame;
     for (cl_uint i = 0; i < arguments.size(); ++i)
         std::visit(
             Overloaded{[&](argument::Buffer wanted) {
@@ -405,10 +451,12 @@ Timings PlanRunner::empty_timings(const std::string& variant, std::size_t capaci
     Timings timings{variant, RecentSamples(capacity)};
     for (const Launch& launch : plan_.launches)
         if (launch.is_timed())
-            timings.kernels.push_back({.stages = launch.stages,
-                                       .kernel = launch.name(),
-                                       .ms = RecentSamples(capacity),
-                                       .kind = launch.command_kind()});
+            timings.kernels.push_back(
+                {.stages = launch.stages,
+                 .kernel = launch.name(),
+                 .ms = RecentSamples(capacity),
+                 .kind = launch.command_kind(),
+                 .lanes_obstacle = launch.is_kernel() ? launch.kernel().code.lanes_obstacle : std::nullopt});
     return timings;
 }
 

@@ -68,6 +68,9 @@ public:
     /// Runs one kernel, in slices if it is long, and waits for it.
     void run_alone(std::size_t index, const FrameInputs& frame_inputs);
 
+    /// Launches a generated kernel so that it computes no pixel, and waits for it.
+    void launch_on_no_rows(std::size_t index);
+
     /// Enqueues the clearing of the buffers in which a launch expects zeros. `launch_part` does not do this.
     void clear_for(std::size_t index) { clear_for(index, 0, executor_.queue()); }
 
@@ -89,6 +92,9 @@ public:
     double device_ms(Phase phase) const;
     /// Adds each launch's time in this frame to `timings`. Call `finish` first.
     void record(Timings& timings) const;
+
+    /// Returns what the user should be told about the frames so far. This may wait for the device.
+    Diagnostics notes() const;
 
     /// Runs one frame and returns its result. The plan's sink must be a buffer.
     Image render(const FrameInputs& frame_inputs, std::stop_token stop = {});
@@ -134,6 +140,8 @@ private:
     void bind(std::size_t index, const LaunchInputs& launch_inputs, const LaunchPacer::Piece& piece);
     cl::Event enqueue_piece(std::size_t index, const LaunchInputs& launch_inputs,
                             const LaunchPacer::Piece& piece, const cl::CommandQueue& queue);
+    cl::Event correct_picture(std::size_t index, const LaunchInputs& launch_inputs,
+                              const LaunchPacer::Piece& piece, const cl::CommandQueue& queue);
     const DeviceImage& buffer(std::size_t index, std::size_t launch, int turn) const;
     const Loop* loop_around(std::size_t launch) const;
     std::size_t first_of(Phase phase) const;
@@ -151,6 +159,7 @@ private:
     Observer observer_;
     FrameConversions frame_conversions_;
     const cl::Memory* shared_image_ = nullptr;  // valid only during a frame
+    std::uint32_t frame_ = 0;                   // of the latest launch
 };
 
 }  // namespace cleave

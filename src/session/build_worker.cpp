@@ -137,7 +137,7 @@ void BuildWorker::prepare(Lock& lock) {
 /// working while a kernel is broken. Returns null if that is not possible.
 std::shared_ptr<PreparedRun> BuildWorker::with_last_good_code(Request request) {
     if (!last_good_chain_ || !same_arrangement(*last_good_chain_, request.chain)) return nullptr;
-    const auto code_of = [](const StageUse& use) { return use.stage->last().source; };
+    const auto code_of = [](const StageUse& use) { return use.stage->last().key(); };
     if (std::ranges::equal(last_good_chain_->stages, request.chain.stages, {}, code_of, code_of))
         return nullptr;
     try {

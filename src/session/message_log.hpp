@@ -19,6 +19,7 @@ public:
         ExtremeSetting,  ///< a warning that the code crashes at one end of a parameter's range
         Simulation,      ///< a warning that a state has blown up
         Build,           ///< warnings about the code that is running
+        Result,          ///< notes on the picture that it gave
         Document,        ///< warnings from the last reload
         File,            ///< notes from the readers and writers of files
     };

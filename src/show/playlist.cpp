@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "language/opencl_c/includes.hpp"
+#include "language/includes.hpp"
 #include "language/toml/toml_fields.hpp"
 
 namespace cleave {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "startup/cpu_workers.hpp"
+#include "startup/crash_watch.hpp"
 #include "startup/driver_cache.hpp"
 #include "startup/driver_search.hpp"
 #include "startup/own_process.hpp"
@@ -15,6 +16,8 @@ namespace {
 /// The changes that the cleave program makes to its own process around calls to the drivers.
 class ProgramHooks : public DriverHooks {
 public:
+    explicit ProgramHooks(Crashes crashes) : crashes_(crashes) {}
+
 #ifdef __linux__
     void load_platforms(const std::function<void()>& load) const override {
         limit_cpu_workers();
@@ -46,14 +49,22 @@ public:
         const QuietStandardError quiet;
         build();
     }
+
+    void after_users_launch(const cl::Event& launch, const std::string& if_it_crashes) const override {
+        if (crashes_ == Crashes::AreExplained) crash_watch_.watch(launch, if_it_crashes);
+    }
+
+private:
+    Crashes crashes_;
+    mutable CrashWatch crash_watch_;
 };
 
 }  // namespace
 
-std::vector<Device> start_drivers() {
+std::vector<Device> start_drivers(Crashes crashes) {
     // Mesa's driver shows no GPU unless it is asked to.
     set_env_default("RUSTICL_ENABLE", "radeonsi,iris");
-    return list_devices(std::make_shared<ProgramHooks>());
+    return list_devices(std::make_shared<ProgramHooks>(crashes));
 }
 
 }  // namespace cleave

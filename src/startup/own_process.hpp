@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 
 // Functions that inspect or change the program's own process.
@@ -10,6 +12,11 @@ namespace cleave {
 /// other broken pipe, or reaching the file size limit, only makes the write fail. Call this before any other
 /// thread starts.
 void handle_signals();
+
+/// From now on, if a thread makes an invalid memory access, `explain` is called on a healthy thread. If it
+/// gives a message, the process prints that, removes every TemporaryFile and exits with status 1. Otherwise
+/// it crashes.
+void explain_crashes(std::function<std::optional<std::string>()> explain);
 
 /// Sets an environment variable, unless it is already set.
 void set_env_default(const char* name, const char* value);

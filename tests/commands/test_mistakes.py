@@ -67,11 +67,18 @@ def test_a_kernel_is_tried_before_its_range_is_measured(cleave, grid):
     assert "'one_past_the_end' crashed" in cleave.error("render", "chain.toml", *grid, "-o", "out.npy")
 
 
-@pytest.mark.slow_except(row="y")
-@pytest.mark.parametrize("row", ["y", "clamp(y, 1, 5)"])
-def test_reading_beyond_the_declared_reach(cleave, grid, row):
-    stage = write_stage(f"return value_at(in, x - 4, {row});", "//@ reach = 1")
-    assert re.match(r"mine.cl:\d: error: 'mine' .*`reach`", cleave.error("check", stage, *grid))
+@pytest.mark.slow
+def test_a_picture_that_hangs_on_rounding_passes_with_a_warning(cleave, grid):
+    [warning] = cleave.run("check", "last_bit.cl", *grid, "--all-shapes").stderr.splitlines()
+    assert re.match(r"last_bit.cl:2: warning: 'last_bit' .* how numbers are rounded", warning)
+
+
+def test_a_variable_that_is_not_set_is_pointed_out(cleave, grid):
+    stage = write_stage("float sum; sum += value_at(in, x, y); return sum;")
+    assert re.match(
+        r"mine.cl:4:\d+: warning: .*'sum' is uninitialized",
+        cleave.run("render", stage, *grid, "-o", "o.npy").stderr,
+    )
 
 
 @pytest.mark.slow_except(words={"expected ';'", "never closed"})
@@ -83,7 +90,7 @@ def test_reading_beyond_the_declared_reach(cleave, grid, row):
         ("return value_at(in, x);", 4, "too few arguments"),
         ("if (x) { return 1.0f;", 3, "never closed"),
         ("return helper(x);", 4, "helper"),
-        ("return (1.0f));", 4, "closes nothing"),
+        ("return (1.0f));", 4, "extraneous ')'"),
     ],
 )
 def test_a_build_error(cleave, grid, body, line, words):
@@ -123,7 +130,7 @@ def test_a_stage_may_have_the_name_of_a_function_that_it_calls(cleave, grid):
     [
         ("int w", "out[get_global_id(1) * w] = 1;", "`int width`"),
         ("uint w", "out[get_global_id(1) * w] = 1;", "the frame's number"),
-        ("int width", "out[get_global_id(0)] = 1;", "work_size"),
+        ("int width", "out[get_global_id(0) / 2] = 1;", "work_size"),
         ("int width", "barrier(CLK_LOCAL_MEM_FENCE);", "group_size"),
         ("float k /* = 1/sigma */", "out[0] = k;", "ignoring the comment on 'k'"),
     ],
@@ -136,7 +143,7 @@ def test_code_that_runs_but_not_as_meant(cleave, arguments, body, advice):
 
 def test_a_missing_comma_between_parameters(cleave):
     Path("gain.cl").write_text(Path("gain.cl").read_text().replace("\n) {", "\n float more) {"))
-    assert "expected ',' after 'amount'" in cleave.error("check", "gain.cl")
+    assert re.match(r"gain.cl:\d+:2: error: expected '\)'", cleave.run("check", "gain.cl", status=1).stderr)
 
 
 def test_printing_leaves_the_json_whole(cleave, grid):
@@ -155,26 +162,6 @@ def test_a_variable_may_be_called_at(cleave, grid):
 def test_errors_name_the_types_that_were_written(cleave, grid):
     Path("mine.cl").write_text("stage Pixel mine(Image in, int x, int y) { Pixel p = in; return p; }")
     assert "float16" not in cleave.run("check", "mine.cl", *grid, status=1).stderr
-
-
-@pytest.mark.slow_except(body="return sin(at(in, x, y) * M_PI);")
-@pytest.mark.parametrize(
-    ("channels", "body"),
-    [
-        (4, "float4 const c = colour_at(in, x, y); return c * c.w;"),
-        (4, "{ float c[2] = {1, 2}; k = c[0]; } float4 c = colour_at(in, x, y); return c * c[3];"),
-        (
-            1,
-            "Pixel s = 0.0f; for (int k = 0; k < 1; k++) s += at(in, x + k, y); return s + at(in, x - k, y);",
-        ),
-        (1, "return sin(at(in, x, y) * M_PI);"),
-        (1, "return power(2.0f, at(in, x, y));"),
-    ],
-)
-def test_code_that_cannot_run_in_lanes_runs_without_them(cleave, channels, body):
-    Path("mine.cl").write_text(f"stage Pixel mine(Image in, int x, int y, float k /* = 0.5 */) {{ {body} }}")
-    command = ["mine.cl", "-i", save("in.npy", noise(5, 70, channels))]
-    assert_close(cleave.render(*command), cleave.render(*command, "--shape", "gpu-generated"), 1e-5)
 
 
 @pytest.mark.slow

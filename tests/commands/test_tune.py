@@ -56,11 +56,7 @@ def test_the_winner_is_used_later_until_the_code_changes(cleave):
 
 @pytest.mark.slow
 def test_what_changes_the_picture_is_rejected(cleave):
-    """A CPU's shape trusts the false reach, and so reads past the end of each row."""
-    Path("next.cl").write_text(
-        "//@ reach = 0\nstage float next(Image in, int x, int y) { return value_at(in, x + 1, y); }"
-    )
-    job = ("next.cl", "-i", save("ramp.npy", np.arange(256, dtype="f4").reshape(8, 32) % 32 / 32))
+    job = ("last_bit.cl", "-i", save("ramp.npy", np.arange(256, dtype="f4").reshape(8, 32) / 256))
     report = cleave.json("tune", *job, "--exhaustive")
     assert {a["outcome"] for a in report["tried"] if a["shape"].startswith("gpu")} == {"rejected"}
     assert (cleave.render(*job) == cleave.render(*job, "--untuned")).all()

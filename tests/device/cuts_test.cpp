@@ -61,7 +61,10 @@ Variant random_cuts(RandomPicker& picker, const Chain& chain) {
     int gathers = 0;
     for (std::size_t i = 0; i < chain.stages.size(); ++i) {
         const StageUse& use = chain.stages[i];
-        const int own = use.stage->last().is_pointwise() && use.stage->passes.size() == 1 ? 0 : 1;
+        const int own = is_in_word_list(use.stage->name,
+                                        "blend colormap copy dither hue levels luminance lut scale threshold")
+                            ? 0
+                            : 1;
         gathers += own;
         if (i == 0 || is_plain(use) || is_plain(chain.stages[i - 1]) || gathers > 2 || picker.below(4) == 0) {
             runs.emplace_back();

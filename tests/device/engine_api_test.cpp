@@ -1,7 +1,5 @@
 // These tests cover the engine as another program would call it.
 
-#include <numbers>
-
 #include "device/engine_fixture.hpp"
 #include "engine/job.hpp"
 #include "support/scratch_folder.hpp"
@@ -102,31 +100,15 @@ TEST_CASE("a live value can drive a radius, but not a size") {
                       says("median.radius cannot follow @button"));
 }
 
-TEST_CASE("a reach may follow a live value that has no bounds") {
+TEST_CASE("a footprint may follow a live value that has no bounds") {
     EngineFixture fixture;
     const ScratchFolder folder;
     const Image grid = reference::rough_grid({80, 4});
     const std::string kernel = folder.write("shift.cl",
-                                            "//@ reach = '2 * r'\n"
                                             "stage Pixel shift(Image in, int x, int y, float r) {\n"
                                             "    return at(in, x + (int)(2 * r), y);\n}\n");
     const Image shifted = fixture.render(request_for_array(fixture, kernel, grid, {"r=@aspect"}));
     for (const int x : {0, 39, 40, 79}) CHECK(shifted.at(x, 2) == grid.at(std::min(x + 40, 79), 2));
-}
-
-TEST_CASE("a stage that fails to build in lanes runs without them, and warns") {
-    EngineFixture fixture;
-    if (fixture.supported_shapes({"cpu"}).empty()) return;
-    const ScratchFolder folder;
-    const Image grid = reference::rough_grid({40, 8});
-    // M_PI is a double, which OpenCL multiplies with a float but not with a vector of floats.
-    const std::string kernel = folder.write(
-        "turn.cl", "stage Pixel turn(Image in, int x, int y) {\n    return at(in, x, y) * M_PI;\n}\n");
-    const auto prepared = fixture.engine.prepare(request_for_array(fixture, kernel, grid));
-    REQUIRE(prepared->warnings.size() == 1);
-    CHECK(prepared->warnings[0].location.value_or(SourceLocation{}).line == 2);
-    CHECK_THAT(prepared->warnings[0].message, says("runs one pixel at a time"));
-    CHECK(prepared->run.render({}).at(5, 3) == Approx(grid.at(5, 3) * std::numbers::pi));
 }
 
 TEST_CASE("a feed changes an input while the simulation that reads it goes on") {

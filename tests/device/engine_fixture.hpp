@@ -29,7 +29,13 @@ struct EngineFixture {
         return result;
     }
 
-    Image render(const Request& wanted) { return engine.render(wanted); }
+    /// A fallback from lanes would give the right picture, and so hide a fault of the compiler.
+    Image render(const Request& wanted) {
+        const auto prepared = engine.prepare(wanted);
+        for (const Diagnostic& warning : prepared->warnings)
+            REQUIRE_THAT(warning.message, !says("vector form"));
+        return prepared->run.render({}, wanted.stop);
+    }
 
     /// Returns the shapes among `shapes` that the device can run. The CPU shapes need more private memory
     /// than a GPU has.

@@ -1,12 +1,13 @@
 #include "compiler/graph/graph_builder.hpp"
 #include "compiler/graph/phases.hpp"
+#include "compiler/schedule/planner.hpp"
 #include "embedded/embedded.hpp"
 #include "fuzz/fuzzing.hpp"
 #include "lessons/lesson.hpp"
 #include "show/playlist.hpp"
 
 // This fuzzes lessons, playlists, chains and kernel files, with their declarations, parameters, includes and
-// expressions.
+// expressions, and the compiler that plans them.
 void fuzz(std::string_view bytes) {
     static const cleave::Catalogue built_in(cleave::embedded_files(), {}, {}, {cleave::lesson_extension()});
     if (bytes.find("[[play]]") != std::string_view::npos)
@@ -25,4 +26,6 @@ void fuzz(std::string_view bytes) {
     const cleave::Graph graph = cleave::graph_up_to(cleave::make_graph(chain, inputs, {}, catalogue), "");
     cleave::phase_of(graph, cleave::Phase::Step);
     require(cleave::phase_of(graph, cleave::Phase::Draw).back().size == graph.back().size);
+    cleave::CodeCache code(catalogue);
+    require(cleave::make_plan(graph, cleave::automatic_variant(), {}, code).size == graph.back().size);
 }

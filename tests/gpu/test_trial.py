@@ -68,12 +68,8 @@ def test_slow_code_is_not_called_endless(cleave):
 
 
 @pytest.mark.slow
-def test_check_on_a_gpu_still_finds_a_reach_that_would_fail_on_a_cpu(cleave):
-    Path("mine.cl").write_text(
-        "//@ format = 1\n//@ reach = 1\n"
-        "stage float mine(Image in, int x, int y) { return value_at(in, x - 4, clamp(y, 1, 5)); }"
-    )
-    assert "`reach`" in gpu_beside_cpu(cleave).run("check", "mine.cl", status=1).stderr
+def test_check_on_a_gpu_still_compares_a_stage_with_its_form_in_lanes(cleave):
+    assert "in vector lanes" in gpu_beside_cpu(cleave).run("check", "last_bit.cl").stderr
 
 
 @pytest.mark.slow

@@ -11,6 +11,7 @@ from support.pictures import load
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLEAVE_BUILD", ROOT / "build")).resolve()
+FALLBACK = "could not build the vector form"
 DEADLINE_S = 180  # only a hang reaches it, even with no kernel cached
 
 
@@ -33,9 +34,12 @@ def plain_environment():
 @dataclass(frozen=True)
 class Cleave:
     environment: dict = field(repr=False)  # kept out of failure reports
+    may_fall_back: bool = (
+        False  # otherwise a fallback fails the test, since it could hide a fault of the compiler
+    )
 
     def with_env(self, **variables):
-        return Cleave(self.environment | variables)
+        return Cleave(self.environment | variables, self.may_fall_back)
 
     def on_one_thread(self):
         """A kernel then takes as long with many cores as with few, and leaves the others to other tests."""
@@ -45,13 +49,16 @@ class Cleave:
         return [str(word) for word in (BUILD / "cleave", *arguments)]
 
     def run_to_any_end(self, *arguments, **options):
-        return subprocess.run(
+        result = subprocess.run(
             self.command(*arguments),
             env=self.environment,
             text=True,
             timeout=DEADLINE_S,
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options,
         )
+        if not self.may_fall_back:
+            assert FALLBACK not in (result.stderr or ""), f"a kernel in lanes did not build: {result.stderr}"
+        return result
 
     def run(self, *arguments, status=0, **options):
         """Runs to the end, and requires that exit status."""

@@ -36,7 +36,7 @@ struct ProjectOnDisk {
     }
 
     std::string including(const std::string& name) const {
-        return open("k.cl", "#include \"" + name + '"' + a_stage).stages[0].stage->last().source;
+        return open("k.cl", "#include \"" + name + '"' + a_stage).stages[0].stage->last().file->source;
     }
 
     ScratchFolder folder;
@@ -51,7 +51,7 @@ TEST_CASE("other files: a kernel includes the headers of its project") {
     CHECK_THAT(disk.open("k.cl", std::string("# /* a */ include \"x.h\" /* b\n c */") + a_stage)
                    .stages[0]
                    .stage->last()
-                   .source,
+                   .file->source,
                says("FOUND") && says("/* b\n c */"));
 }
 
@@ -68,11 +68,8 @@ TEST_CASE("other files: a kernel includes nothing else") {
     CHECK_THROWS_WITH(disk.including("key.txt"), says("its name must end in one of .h"));
     CHECK_THROWS_WITH(disk.including("disguised.h"), says("a link to a file of another kind"));
     CHECK_THROWS(disk.including(std::string("key.txt") + '\0' + ".h"));
-    CHECK_THAT(disk.open("k.cl", std::string("#if 1\n#include \"far.h\"\n#endif") + a_stage)
-                   .stages[0]
-                   .stage->last()
-                   .source,
-               says("#error cannot read") && !says("swordfish"));
+    CHECK_THROWS_WITH(disk.open("k.cl", std::string("#if 1\n#include \"far.h\"\n#endif") + a_stage),
+                      says("error: cannot read") && !says("swordfish"));
 }
 
 TEST_CASE("other files: a chain cannot read a private file as a kernel, a table of colours or a lesson") {

@@ -1,111 +1,81 @@
-// These tests cover which stages may run in vector lanes, and which loops are unrolled.
+// These tests cover the shape of the code that runs in lanes. tests/compiler checks its pixels.
 
-#include "compiler/analysis/lanes.hpp"
-
-#include "compiler/codegen/instantiation.hpp"
-#include "unit/memory_catalogue.hpp"
+#include "unit/typed_stage.hpp"
 
 namespace cleave {
 namespace {
 
-Pass pass_with(const std::string& body, const std::string& before = {}) {
-    std::string text =
-        before + "\nstage Pixel mine(Image in, int x, int y, int n, float f) {\n" + body + "\n}\n";
-    return load_stage("mine.cl", "", [&](const std::string& /*path*/) { return text; }, {}).last();
+KernelCode code_of(const std::string& body, const std::string& before = {}) {
+    return OneStage(stage_doing(body, before)).plan().launches.at(0).kernel().code;
 }
 
-bool is_alike(const std::string& body, const std::string& before = {}, Format pixel = Format::Float) {
-    return is_lane_safe(pass_with(body, before), pixel);
+/// Returns the kernel's text from the stage's first function on, which leaves out the engine's headers.
+std::string own_code(const std::string& body, const std::string& before = {}) {
+    const std::string source(code_of(body, before).source.text());
+    return source.substr(source.find("// mine.cl:"));
 }
 
-TEST_CASE("stages that treat all pixels alike run in lanes") {
-    for (const std::string body :
-         {"return at(in, x, y);", "return sqrt(fabs(at(in, x - 2 * n, y / 2))) * (float)n + cos(f);",
-          "Pixel s = 0; for (int d = -n; d <= n; ++d) s += at(in, x + d, y); return s / (2 * n + 1);",
-          "const Pixel p = at(in, x, y); return (p > f) ? 1.0f : 0.0f;",
-          "if (n > y) return 0.5; else return n < 2 && f > 0 ? at(in, x, y) : -at(in, x, y);"}) {
-        CAPTURE(body);
-        CHECK(is_alike(body));
-    }
-    CHECK(is_alike("return w[1][n] * left(in, x + N, y);",
-                   "#define N 2\nconstant float w[2][2] = {{1, 2}, {3, 4}};\n"
-                   "Pixel left(Image in, int x, int y) { return at(in, x - 1, y); }"));
-    CHECK(is_alike("float4 s = (float4)(0.0f); return s + colour_at(in, x, y);", "", Format::Float4));
+TEST_CASE("only what differs between pixels becomes a vector") {
+    const std::string code =
+        own_code("const float gain = f * y; const int left = x - n; return gain * at(in, left, y) + x;");
+    CHECK_THAT(code,
+               says("float gain = f * (float)y;") && says("int left = x - n;") && says("value_at_lanes"));
+    CHECK_THAT(code, !says("gather") && !says("Mask"));
+    CHECK_THAT(own_code("return at(in, x / 2, y);"), says("value_at_gather"));
+    CHECK_THAT(own_code("return at(in, n, y);"), says("value_at_pixel"));
 }
 
-TEST_CASE("stages that tell pixels apart, or would not build on vectors, do not") {
-    for (const std::string body : {"return x * at(in, x, y);",
-                                   "return at(in, 2 * x, y);",
-                                   "return at(in, x / 2, y);",
-                                   "return at(in, x + 1 & 7, y);",
-                                   "return at(in, x + f, y);",
-                                   "return at(in, x - 1.5f, y);",
-                                   "return at(in, x, x);",
-                                   "return at(in, n, y);",
-                                   "return at(in, x + x, y);",
-                                   "int i = x; return at(in, i, y);",
-                                   "if (x < n) return 0; return at(in, x, y);",
-                                   "x += 1; return at(in, x, y);",
-                                   "float v = at(in, x, y); return v;",
-                                   "float v; v = at(in, x, y); return v;",
-                                   "float v; Pixel p = v = at(in, x, y); return p;",
-                                   "Pixel p = at(in, x, y); if (p > f) p = 0; return p;",
-                                   "return at(in, x, y) > f;",
-                                   "return (at(in, x, y) > f) * 2;",
-                                   "return at(in, x, y) > f ? 1 : 0;",
-                                   "return 0.5 * at(in, x, y);",
-                                   "return (int)at(in, x, y);",
-                                   "return (int)(at(in, x, y) * 4);",
-                                   "return (int)-at(in, x, y);",
-                                   "return isnan(at(in, x, y));",
-                                   "return length(at(in, x, y));",
-                                   "return value_at(in, 0, 0);",
-                                   "return at(in, x, y) + get_global_id(0);",
-                                   "float t[2] = {at(in, x, y), 0}; return t[n];",
-                                   "Pixel p = at(in, x, y), q = 0; return p > f ? (q = 1.0f) : q;",
-                                   "Pixel p = at(in, x, y); return p > f ? p * ++n : p;",
-                                   "Pixel p = at(in, x, y); return at(in, x, y + p);"}) {
-        CAPTURE(body);
-        CHECK(!is_alike(body));
-    }
-    CHECK(!is_alike("return twice(at(in, x, y));", "float twice(float v) { return 2 * v; }"));
-    CHECK(!is_alike("return read(in, x, y);", "Pixel read(Image in, int i, int y) { return at(in, i, y); }"));
-    CHECK(!is_alike("return HERE;", "#define HERE x"));
-    for (const std::string body :
-         {"return at(in, x, y).wzyx;", "Pixel p = at(in, x, y); return p * p.w;",
-          "Pixel p = at(in, x, y); return p[0];", "return at(in, x, y)[0];",
-          "return (float4)(1, 0, 0, 1) * at(in, x, y);", "return (Pixel)(1, 0, 0, 1);",
-          "Pixel p = {1, 0, 0, 1}; return p;", "return normalize(at(in, x, y));"}) {
-        CAPTURE(body);
-        CHECK(!is_alike(body, "", Format::Float4));
-    }
+TEST_CASE("a loop's counter stays a scalar inside a branch that differs between pixels") {
+    CHECK_THAT(own_code("Pixel s = 0; if (x % 2) for (int i = 0; i < n; ++i) { s += at(in, x + i, y); if (s "
+                        "> f) break; } return s;"),
+               says("for (int i = 0; i < n; ++i)") && !says("gather"));
 }
 
-TEST_CASE("the library's filters run in lanes") {
-    const Catalogue catalogue = catalogue_with_chain();
-    for (const std::string name :
-         {"gaussian", "median", "sobel", "laplacian", "unsharp", "bilateral", "erode", "dilate", "convolve",
-          "threshold", "levels", "hue", "blend", "bloom", "average"}) {
-        const auto stage = catalogue.stage(name);
-        for (const auto& pass : stage->passes) {
-            CAPTURE(name, pass->name);
-            CHECK(is_lane_safe(*pass, Format::Float));
-            CHECK(is_lane_safe(*pass, Format::Float4));
-        }
-    }
-}
-
-TEST_CASE("only short loops with constant bounds, and no pragma of their own, are unrolled") {
-    const auto is_unrolled = [](const std::string& loop) {
-        const Pass pass = pass_with("const int r = 2;\n" + loop + " f += i;\nreturn f;", "#define MANY 100");
-        return instantiate(pass, "_1", Format::Float, false).find("_Pragma") != std::string::npos;
+TEST_CASE("short loops are unrolled, within a budget") {
+    const auto is_unrolled = [](const std::string& loop, const std::string& body = "s += at(in, x + i, y);") {
+        return own_code("const int r = 2; Pixel s = 0;\n" + loop + body + " return s;", "#define MANY 100\n")
+                   .find("unroll(full)") != std::string::npos;
     };
     CHECK(is_unrolled("for (int i = -1; i <= 1; ++i)"));
     CHECK(is_unrolled("for (int i = -r; i <= r; i++)"));
     CHECK(!is_unrolled("for (int i = 0; i < n; ++i)"));
-    CHECK(!is_unrolled("for (int i = 0; i < 2 * n; ++i)"));
     CHECK(!is_unrolled("for (int i = 0; i < MANY; ++i)"));
     CHECK(!is_unrolled("#pragma unroll 1\nfor (int i = 0; i < 3; ++i)"));
+    CHECK(!is_unrolled("for (int i = 0; i < 9; ++i)", "s = sin(cos(exp(s + x)));"));
+}
+
+TEST_CASE("a large helper that is called from many places stays a function") {
+    const std::string helper = "float heavy(float v) { return sin(cos(exp(log(tan(v))))); }\n";
+    CHECK_THAT(own_code("return heavy(x);", helper),
+               says("INLINE float16 heavy") && !says("NOT_INLINED float16 heavy"));
+    CHECK_THAT(own_code("return heavy(heavy(heavy(heavy(heavy(heavy(x))))));", helper),
+               says("NOT_INLINED float16 heavy"));
+}
+
+TEST_CASE("what cannot run in lanes is named, with its line") {
+    const auto [body, words] = GENERATE(table<std::string, std::string>({
+        {"return get_global_id(0);", "`get_global_id`"},
+        {"volatile int v = x; return v;", "`volatile`"},
+        {"float a = 0, b = 1; return *(x % 2 ? &a : &b);", "a choice of pointer"},
+        {"float big[9000]; big[x] = f; return big[0];", "more than 8192 numbers"},
+    }));
+    const KernelCode code = code_of(body);
+    CHECK(code.kind == KernelCode::Kind::PerPixel);
+    REQUIRE(code.lanes_obstacle);
+    CHECK_THAT(code.lanes_obstacle->text(), says("mine.cl:2:") && says(words));
+}
+
+TEST_CASE("a cheap pass in colour is computed again for each read, and a costly one is stored") {
+    const auto launches = [](const std::string& value) {
+        return OneStage("stage float4 first(Image in, int x, int y) { return " + value +
+                        "; }\n"
+                        "stage float second(Image first, int x, int y) { return at(first, x - 1, y - 1).x + "
+                        "at(first, x + 1, y + 1).y; }")
+            .plan()
+            .launches.size();
+    };
+    CHECK(launches("at(in, x, y) * 2") == 1);
+    CHECK(launches("exp(at(in, x, y))") == 2);
 }
 
 }  // namespace

@@ -21,9 +21,10 @@ std::string numbered(std::string_view pattern, int count) {
     return all;
 }
 
-Stage stage_after(const std::string& text) {
-    const ReadText read = [&](const std::string&) { return text + "\nstage float k(int x) { return x; }"; };
-    return load_stage("k.cl", "k", read, {});
+std::shared_ptr<const Stage> stage_after(const std::string& text, const std::string& name = "k.cl:k") {
+    return Catalogue(embedded_files(),
+                     [&](const std::string&) { return text + "\nstage float k(int x) { return x; }"; })
+        .stage(name);
 }
 
 constexpr const char* copying_chain = "format = 1\n[[stage]]\nuse = 'copy'\n";
@@ -63,34 +64,19 @@ TEST_CASE("limits: a chain has at most 256 variants and presets") {
     }
 }
 
-TEST_CASE("limits: a kernel's brackets, conditions and functions") {
+TEST_CASE("limits: a kernel's brackets and functions") {
     const auto brackets = [](int n) {
         return "constant int a = " + repeated("(", n) + "1" + repeated(")", n) + ";";
     };
-    const auto conditions = [](int n) { return repeated("#if 1\n", n) + repeated("#endif\n", n); };
-    CHECK_NOTHROW(stage_after(brackets(256) + "\n" + conditions(64) + conditions(64)));
-    CHECK_THROWS_WITH(stage_after(brackets(257)), says("k.cl:1: error: brackets may be nested at most 256"));
-    CHECK_THROWS_WITH(stage_after(conditions(65)), says("k.cl:65: error: #if may be nested at most 64"));
+    CHECK_NOTHROW(stage_after(brackets(256)));
+    CHECK_THROWS_WITH(stage_after(brackets(257)),
+                      says("k.cl:1:274: error: brackets may be nested at most 256"));
     CHECK_THROWS_WITH(stage_after(numbered("void f{0}() {{}}\n", 1024)), says("at most 1024 functions"));
     CHECK_THROWS_WITH(stage_after("void f(" + numbered("int a{0},", 256) + "int b) {}"),
                       says("at most 256 arguments"));
     const std::string passes =
         "stage float p0() { return 0; }\n" + numbered("stage float p{1}(Image p{0}) {{ return 0; }}\n", 64);
-    CHECK_THROWS_WITH(
-        load_stage("k.cl", "", [&](const std::string&) -> const std::string& { return passes; }, {}),
-        says("at most 64 passes"));
-}
-
-TEST_CASE("limits: macros that double are refused, and ordinary ones are not") {
-    const auto doubled = [](int n) {
-        return "#define D(x) x + x\nconstant int a = " + repeated("D(", n) + "1" + repeated(")", n) + ";";
-    };
-    CHECK_NOTHROW(stage_after(doubled(10) + "\n#define A B\n#define B A\nconstant int A = 1;"));
-    CHECK_THROWS_WITH(stage_after(doubled(40)), says("k.cl:2: error: macros may expand to at most 1000000"));
-    CHECK_THROWS_WITH(stage_after(numbered("#define M{0} M{1} M{1}\n", 40) + "#define M40\nM0"),
-                      says("macros may expand to at most"));
-    CHECK_THROWS_WITH(stage_after(numbered("#define M{0} M{1}\n", 5000) + "M0"),
-                      says("macros may be nested at most 64"));
+    CHECK_THROWS_WITH(stage_after(passes, "k.cl:p64"), says("at most 64 passes"));
 }
 
 TEST_CASE("limits: includes that double are refused") {

@@ -46,13 +46,11 @@ std::string chain_of(const Strings& stages) {
     return text;
 }
 
-TEST_CASE("a stage is not fused where that would keep a loop from running in lanes") {
-    CHECK(PlanFixture("chain.toml", chain_of({"median", "hue"})).kernels() ==
-          Strings{"median_to_hue_generated"});
+TEST_CASE("a stage is not fused where that would keep another from running in lanes") {
     CHECK(PlanFixture("chain.toml", chain_of({"median", "dither"})).kernels() ==
-          Strings{"median_generated", "dither_generated"});
-    CHECK(PlanFixture("chain.toml", chain_of({"sobel", "dither"})).kernels() ==
-          Strings{"sobel_to_dither_generated"});
+          Strings{"median_to_dither_generated"});
+    CHECK(PlanFixture("chain.toml", chain_of({"median", "jumps.cl"})).kernels() ==
+          Strings{"median_generated", "jumps_generated"});
 }
 
 TEST_CASE("field is three launches or one, in the shape asked for") {

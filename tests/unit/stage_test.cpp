@@ -7,7 +7,8 @@ namespace cleave {
 namespace {
 
 Parameter parameter(const std::string& type, const std::string& comment) {
-    return parameter_of({{type}, "p", comment, {"mine.cl", 3}}, {"gray", "magma"});
+    return parameter_of({.name = "p", .type = type, .comment = comment, .origin = {"mine.cl", 3}},
+                        {"gray", "magma"});
 }
 
 int evaluate(const std::string& text) {
@@ -21,15 +22,8 @@ TEST_CASE("a stage's file gives its inputs, parameters and properties") {
     CHECK(strings_of(plot->parameters, &Parameter::name) == Strings{"axes", "bottom", "top", "thickness"});
     CHECK(plot->parameters[3].about == "Of the curve, in pixels; it grows with plots over 720 high");
     CHECK(plot->last().returns == Format::Rgba8);
-    CHECK(plot->last().reach->text == "1");
     CHECK(catalogue.stage("cubic")->last().keeps_range);
     CHECK(catalogue.stage("currents")->last().range == Range{-1, 1});
-}
-
-TEST_CASE("the outline finds every name that a file declares") {
-    CHECK(outline_of(read_file(CLEAVE_FIXTURES "/helpers.cl", 1 << 20)).names ==
-          std::set<std::string, std::less<>>{"ONE", "Holder", "weights", "Side", "Near", "Far", "scaled",
-                                             "grey", "sine_of", "rounded", "difference"});
 }
 
 TEST_CASE("a file that cannot be a stage says why") {
@@ -68,10 +62,9 @@ TEST_CASE("expressions follow the usual rules, and round up") {
 }
 
 TEST_CASE("build errors begin with file and line, whichever driver wrote them") {
-    CHECK(
-        lines_of(read_build_log("error: my file.cl:4:9 <Spelling=x.h:1:2>: oops\nDevice failed to build", {})
-                     .errors) == Strings{"my file.cl:4:9: error: oops"});
-    CHECK(lines_of(read_build_log("mine.cl:4:9: error: oops\n    x = ;\n        ^\n", {}).errors) ==
+    CHECK(lines_of(errors_in_log("error: my file.cl:4:9 <Spelling=x.h:1:2>: oops\nDevice failed to build",
+                                 {})) == Strings{"my file.cl:4:9: error: oops"});
+    CHECK(lines_of(errors_in_log("mine.cl:4:9: error: oops\n    x = ;\n        ^\n", {})) ==
           Strings{"mine.cl:4:9: error: oops"});
 }
 
@@ -85,12 +78,10 @@ TEST_CASE("a log that ignores #line is given the files' own lines") {
 TEST_CASE("messages about a user's code never name generated code") {
     const std::string generated =
         "error: <generated>:90:1: no 'mine__2'\nwarning: cleave:kernels/a.h:1:1: hm\n";
-    CHECK(lines_of(read_build_log(generated, SourceLocation{"mine.cl", 3}).errors) ==
+    CHECK(lines_of(errors_in_log(generated, SourceLocation{"mine.cl", 3})) ==
           Strings{"mine.cl:3: error: no 'mine'"});
-    const BuildLog both = read_build_log(generated + "error: mine.cl:4:9: oops\nwarning: mine.cl:5:1: hm",
-                                         SourceLocation{"mine.cl", 3});
-    CHECK(lines_of(both.errors) == Strings{"mine.cl:4:9: error: oops"});
-    CHECK(lines_of(both.warnings) == Strings{"mine.cl:5:1: warning: hm"});
+    CHECK(lines_of(errors_in_log(generated + "error: mine.cl:4:9: oops", SourceLocation{"mine.cl", 3})) ==
+          Strings{"mine.cl:4:9: error: oops"});
 }
 
 }  // namespace

@@ -25,14 +25,14 @@ std::string kernel_doing(const std::string& body) {
 }
 
 TEST_CASE("tuning regroups only a kernel that no size of group can affect") {
-    const std::string plain = kernel_doing("out[get_global_id(0)] = 1;");
+    const std::string plain = kernel_doing("out[get_global_id(1)] = 1;");
     CHECK(tuning_left_for(plain).group_sizes.at("k") == Extent{32, 8});
     for (const std::string& kernel :
          {"//@ group_size = [64, 1]\n" + plain, "//@ work_size = [100, 1]\n" + plain,
           "__attribute__((reqd_work_group_size(8, 8, 1))) " + plain,
-          kernel_doing("out[get_local_id(0)] = 1;"), kernel_doing("__local float shared;"),
+          kernel_doing("out[get_local_id(0)] = 1;"), kernel_doing("__local float shared; shared = 1;"),
           kernel_doing("barrier(CLK_GLOBAL_MEM_FENCE);"), kernel_doing("atomic_xchg(out, 1.0f);"),
-          "#define ID(of) get_##of##_id(0)\n" + plain}) {
+          "#define ID(of) get_##of##_id(0)\n" + kernel_doing("out[ID(local)] = 1;")}) {
         INFO(kernel);
         CHECK(tuning_left_for(kernel).group_sizes.empty());
         CHECK(tuning_left_for(kernel).shape == "gpu");

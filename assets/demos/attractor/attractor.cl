@@ -7,7 +7,6 @@
 // each of the four waves makes the sheets move.
 
 //@ format = 1
-//@ develop.reach = 1
 
 #define ROUND_SECONDS 600.0f  // At a speed of 1, the shapes repeat after this time.
 

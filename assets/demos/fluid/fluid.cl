@@ -8,10 +8,6 @@
 
 //@ format = 1
 //@ about = "One step of the Navier-Stokes equations on a staggered grid"
-//@ push_v.reach = 1
-//@ divergence.reach = 1
-//@ project_v.reach = 1
-//@ new_pressure.reach = 1
 #include "fluid.h"
 
 // `pressure` is the impulse that is applied at the end of a step. This multiple of it is also applied at the start,

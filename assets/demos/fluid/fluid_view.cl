@@ -5,11 +5,9 @@
 
 //@ format = 1
 //@ about = "Lights the dye, adds its glow and the discs, and enlarges the picture"
-//@ packed.reach = 0
 //@ coarse.size = ["ceil(36 * input_width / input_height)", 36]
 //@ across.size = ["width", "input_height"]
 //@ size = ["width", "height"]
-//@ reach = 1
 #include <keys.h>
 #include "fluid.h"
 

@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Colours escape times, and lights them as a landscape"
-//@ reach = 1
 
 // Colour is computed one channel at a time, because a CPU driver vectorises a stage only if it uses scalars.
 stage Rgba8 paint(Image escape, int x, int y, int height,

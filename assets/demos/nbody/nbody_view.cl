@@ -14,8 +14,6 @@
 //@ mist.work_size = ["count", 1]
 //@ mist.group_size = [64, 1]
 //@ mist.slices = true
-//@ haze.reach = 0
-//@ sky.reach = 1
 
 #include "nbody.h"
 

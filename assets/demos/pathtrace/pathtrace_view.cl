@@ -11,7 +11,6 @@ stage float4 dark(void) {
     return 0.0f;
 }
 
-//@ develop.reach = 0
 // Applies Hejl and Burgess-Dawson's film curve, which includes the display's gamma. The mean light v becomes v (6.2
 // v + 0.5) / (v (6.2 v + 1.7) + 0.06). Substituting v = sum / weight merges the two divisions into one.
 stage Pixel develop(Image sum, int x, int y,

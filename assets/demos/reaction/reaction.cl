@@ -9,7 +9,6 @@
 
 //@ format = 1
 //@ about = "The Gray-Scott reaction"
-//@ react.reach = 1
 #include <random.h>
 
 #define TRACE 1e-9f  // Neither plane falls below this value, because denormals are slow.

@@ -2,8 +2,6 @@
 
 //@ format = 1
 //@ about = "Shows the catalyst as a glossy relief"
-//@ remember.reach = 1
-//@ view.reach = 1
 
 // Extracts the catalyst, which is the lower plane of the dish.
 stage float catalyst(Image dish, int x, int y, int height) {

@@ -9,7 +9,6 @@
 
 //@ format = 1
 //@ about = "The wave equation for shallow water of any depth"
-//@ ripple.reach = 1
 #include "waves.h"
 
 // A wave that crosses the beach and comes back is reduced by a factor of exp(-2/3 * BEACH_LOSS).

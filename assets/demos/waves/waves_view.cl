@@ -2,7 +2,6 @@
 
 //@ format = 1
 //@ about = "Lights the ripple tank"
-//@ view.reach = 2
 #include "waves.h"
 
 // Crops a plane to its visible part.

@@ -1,6 +1,5 @@
 //@ format = 1
 
-//@ ripple.reach = 0
 stage float ripple(Image in, int x, int y) {
     const float v = value_at(in, x, y);
     float sum = 0.0f;
@@ -9,7 +8,6 @@ stage float ripple(Image in, int x, int y) {
     return sum;
 }
 
-//@ relief.reach = 1
 stage float relief(Image in, int x, int y) {
     const float left = value_at(in, x - 1, y);
     const float right = value_at(in, x + 1, y);
@@ -18,7 +16,6 @@ stage float relief(Image in, int x, int y) {
     return 0.5f + (right - left) + (below - above);
 }
 
-//@ copper.reach = 0
 stage Rgba8 copper(Image in, int x, int y) {
     const float v = value_at(in, x, y);
     return rgba8(1.4f * v, 0.9f * v, 0.6f * v, 1.0f);

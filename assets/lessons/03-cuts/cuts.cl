@@ -5,7 +5,6 @@
 
 // Flattens each channel into bands: a staircase, built
 // from sines. Much arithmetic, and one read.
-//@ bands.reach = 0
 stage Pixel bands(Image in, int x, int y,
     int terms  // = 4 [0, 16] Sines for each channel
 ) {
@@ -17,7 +16,6 @@ stage Pixel bands(Image in, int x, int y,
 }
 
 // Little arithmetic, and nine reads.
-//@ soften.reach = 1
 stage Pixel soften(Image in, int x, int y) {
     Pixel sum = 0.0f;
     for (int dy = -1; dy <= 1; ++dy)
@@ -27,7 +25,6 @@ stage Pixel soften(Image in, int x, int y) {
 }
 
 // Little arithmetic, and one read.
-//@ tint.reach = 0
 stage Pixel tint(Image in, int x, int y) {
     const Pixel p = at(in, x, y);
     return 0.75f * p + 0.25f * next_channel(p);

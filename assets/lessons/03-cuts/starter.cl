@@ -8,7 +8,6 @@ float ripple_of(float v) {
     return sum;
 }
 
-//@ everything.reach = 1
 stage Rgba8 everything(Image in, int x, int y) {
     // Ripple, at four neighbours.
     float left = ripple_of(value_at(in, x - 1, y));

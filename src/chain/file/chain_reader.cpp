@@ -65,11 +65,8 @@ std::string read_host(const TomlFields& fields, const StageUse& use) {
     const auto host = fields.text("host");
     if (!host) return {};
     const Pass& pass = use.stage->last();
-    const auto is_floats = [](Pass::PictureForm form) {
-        return form.storage == Storage::Packed && !is_integer_format(form.format);
-    };
-    if (use.stage->passes.size() > 1 || !pass.is_plain() || !is_floats(*pass.output) ||
-        !std::ranges::all_of(pass.input_forms, is_floats))
+    if (use.stage->passes.size() > 1 || !pass.is_plain() || !pass.output->is_float_buffer() ||
+        !std::ranges::all_of(pass.input_forms, &PictureForm::is_float_buffer))
         fail_at(fields.require("host"), "'host' is for a single plain kernel on buffers of float or float4");
     if (use.role.repeat ||
         use.launch_settings.in_place.value_or(pass.launch_settings.in_place.value_or(false)))
@@ -96,7 +93,7 @@ StageUse read_stage_use(const toml::table& table, const Chain& chain, const Find
                         Strings* stale) {
     const TomlFields fields(table, {"name", "use", "params", "inputs", "size", "stands_in_for", "bypass",
                                     "work_size", "group_size", "buffers", "clear", "slices", "next",
-                                    "restart", "repeat", "work", "in_place", "host"});
+                                    "restart", "repeat", "work", "in_place", "host", "planes"});
     const toml::node& reference = fields.require("use");
     const std::string stage = *fields.text("use");
     StageUse use = make_stage_use(with_location(reference, [&] { return find_stage(stage); }),

@@ -100,39 +100,51 @@ Request at_size(Request request, std::optional<Size> size) {
     return request;
 }
 
-/// Throws if one of the user's pixel stages gives different pictures in the CPU and GPU shapes. The CPU shape
-/// trusts a stage's `reach` and may compute several pixels at once. The GPU shape does neither.
-void check_user_stages(const Request& request, const Graph& graph, Engine& engine) {
+/// Compares each of the user's pixel stages in the CPU and GPU shapes. It throws if they differ even when
+/// both run the function as it was written. If only the form in lanes differs, the cause is rounding, and it
+/// returns a warning.
+Diagnostics check_user_stages(const Request& request, const Graph& graph, Engine& engine) {
     const auto draw = [&](const Request& wanted) { return checked_picture(wanted, engine); };
+    Diagnostics warnings;
     for (const Node& node : graph) {
-        if (!node.is_users_stage() || node.pass().is_plain() || node.inputs.empty()) continue;
-        Request trusting = request, clamping = request;
-        trusting.stage = clamping.stage = node.name;
-        trusting.shape = shape_named("cpu-generated");
-        clamping.shape = shape_named("gpu-generated");
-        const Difference difference = compare_with(clamping, draw(trusting), engine, draw);
-        if (difference.agrees()) continue;
-        throw CodeError(node.pass().origin,
-                        "'{}' gives another pixel at ({}, {}) in a GPU's shape; look for a variable that is "
-                        "not set{}",
-                        node.name, difference.x, difference.y,
-                        node.pass().reach ? ", or a read further than its `reach`" : "");
+        if (!node.is_users_stage() || node.pass().is_plain()) continue;
+        Request on_cpu = request, on_gpu = request;
+        on_cpu.stage = on_gpu.stage = node.name;
+        on_cpu.shape = shape_named("cpu-generated");
+        on_gpu.shape = shape_named("gpu-generated");
+        const Difference in_lanes = compare_with(on_gpu, draw(on_cpu), engine, draw);
+        if (in_lanes.agrees()) continue;
+        on_cpu.shape->lanes = false;
+        if (const Difference as_written = compare_with(on_gpu, draw(on_cpu), engine, draw);
+            !as_written.agrees())
+            throw CodeError(
+                node.pass().origin,
+                "'{}' gives another pixel at ({}, {}) in a GPU's shape; look for a variable that is not set",
+                node.name, as_written.x, as_written.y);
+        if (warnings.empty())
+            warnings.push_back(
+                warning_at(node.pass().origin, fmt::format("'{}' gives another pixel at ({}, {}) in vector "
+                                                           "lanes, as it may on another device; it hangs "
+                                                           "on how numbers are rounded, as a hash made with "
+                                                           "`sin` does, or on a variable that is not set",
+                                                           node.name, in_lanes.x, in_lanes.y)));
     }
+    return warnings;
 }
 
 /// Runs `check_user_stages` on the CPU device, because a GPU cannot run the CPU shape. Code that builds only
 /// on the GPU passes unchecked.
-void check_user_stages_on(const Device& cpu, Request request, const Graph& graph, const CheckOptions& options,
-                          const Catalogue& catalogue) {
-    if (!has_users_code(graph)) return;
+Diagnostics check_user_stages_on(const Device& cpu, Request request, const Graph& graph,
+                                 const CheckOptions& options, const Catalogue& catalogue) {
+    if (!has_users_code(graph)) return {};
     auto [executor, engine] = CommandEngine(options, catalogue, cpu);
     request.shape = shape_named("gpu-generated");
     try {
         engine.prepare(request);
     } catch (const Error&) {
-        return;
+        return {};
     }
-    check_user_stages(request, graph, engine);
+    return check_user_stages(request, graph, engine);
 }
 
 void check_extremes(const Request& request, Engine& engine) {
@@ -196,7 +208,13 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
         for (const CheckCase& tested : std::span(cases).subspan(1)) {
             const Request sized = at_size(tested.request, size);
             const Image picture = tested.through_gl ? draw_in_texture(sized) : draw(sized);
-            const Difference difference = compare_with(reference, picture, engine, draw);
+            Difference difference = compare_with(reference, picture, engine, draw);
+            // A difference that only lanes make in a user's stage gets a warning from check_user_stages.
+            if (!difference.agrees() && !tested.through_gl && has_users_code(first->graph)) {
+                const Device& device = connection.executor->device();
+                difference = compare_with(without_lanes(reference, device),
+                                          draw(without_lanes(sized, device)), engine, draw);
+            }
             failures += difference.agrees() ? 0 : 1;
             report["results"].push_back(case_json(tested, picture.size, difference));
             if (!options.json)
@@ -210,10 +228,13 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
             throw Error("{} failed its check: {} picture(s) differ by more than 2/255", request.chain.name,
                         failures);
         check_extremes(cases[0].request, engine);
-        if (const Device* cpu = companion_cpu(connection.executor->device(), devices))
-            check_user_stages_on(*cpu, request, first->graph, options, catalogue);
-        else if (connection.executor->device().is_cpu())
-            check_user_stages(request, first->graph, engine);
+        const Device* cpu = companion_cpu(connection.executor->device(), devices);
+        const Diagnostics warnings =
+            cpu != nullptr ? check_user_stages_on(*cpu, request, first->graph, options, catalogue)
+            : connection.executor->device().is_cpu() ? check_user_stages(request, first->graph, engine)
+                                                     : Diagnostics{};
+        print_warnings(warnings);
+        for (const Diagnostic& warning : warnings) report["warnings"].push_back(warning.text());
     } catch (const Error& error) {
         report.update({{"ok", false}, {"error", error.what()}});
         if (options.json) print_json(report);

@@ -18,12 +18,14 @@ void add_list_command(CommandLine& line);
 void add_new_command(CommandLine& line);
 void add_source_command(CommandLine& line);
 void add_preflight_command(CommandLine& line);
+void add_parse_command(CommandLine& line);
 
 /// Adds every command, in the order that the help lists them.
 inline void add_commands(CommandLine& line) {
-    for (const auto add : {add_view_command, add_render_command, add_bench_command, add_race_command,
-                           add_tune_command, add_check_command, add_devices_command, add_doctor_command,
-                           add_list_command, add_new_command, add_source_command, add_preflight_command})
+    for (const auto add :
+         {add_view_command, add_render_command, add_bench_command, add_race_command, add_tune_command,
+          add_check_command, add_devices_command, add_doctor_command, add_list_command, add_new_command,
+          add_source_command, add_preflight_command, add_parse_command})
         add(line);
 }
 

@@ -42,7 +42,7 @@ void run_doctor(const DoctorOptions& options, const Catalogue& catalogue) {
     const doctor::DoctorSettings settings{this_program(), options.device, options.quick, options.without_cpu};
     if (!options.check.empty())
         return doctor::serve_check(take_over_standard_streams(), catalogue, settings, options.check,
-                                   start_drivers);
+                                   [] { return start_drivers(); });
 
     if (!options.json) fmt::print("cleave {} doctor{}\n\n", CLEAVE_VERSION, options.quick ? " --quick" : "");
     Json checks = Json::array();

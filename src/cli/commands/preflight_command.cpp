@@ -13,7 +13,7 @@ namespace cleave {
 void add_preflight_command(CommandLine& line) {
     const auto wanted = std::make_shared<std::string>();
     const auto serve = [wanted](const Catalogue& catalogue) {
-        const Device device = choose_device(start_drivers(), *wanted);
+        const Device device = choose_device(start_drivers(Crashes::AreLeftAlone), *wanted);
         serve_preflights(take_over_standard_streams(), device, catalogue, [] { std::_Exit(0); });
     };
     line.add("trial", "", serve).option("--device", *wanted, "");

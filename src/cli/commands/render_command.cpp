@@ -46,7 +46,9 @@ public:
             print_message("{} cannot hold these pictures whole, so it works in tiles.\n", device().name);
         const RenderResult rendered =
             render_frames(catalogue_, on_device_.executor, request, *prepared_, writing, on_progress);
-        if (!rendered.warnings.empty()) progress.clear();
+        const Diagnostics notes = prepared_->run.notes();
+        if (!rendered.warnings.empty() || !notes.empty()) progress.clear();
+        print_warnings(notes);
         for (const std::string& warning : rendered.warnings)
             print_message("{}: warning: {}\n", writing.output.with(writing.start), warning);
         files_.insert(files_.end(), rendered.files.begin(), rendered.files.end());

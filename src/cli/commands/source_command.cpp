@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 
 #include "cli/commands/commands.hpp"
 #include "cli/job_loading.hpp"
 #include "cli/report.hpp"
+#include "runtime/device/driver_macros.hpp"
 #include "startup/drivers.hpp"
 
 namespace cleave {
@@ -16,11 +18,11 @@ void run_source(const JobOptions& options, const Catalogue& catalogue) {
     const Device device = choose_device(start_drivers(), options.device);
     use_tuning(request, options, catalogue, device);
     Graph graph = graph_up_to(graph_of(request, catalogue), request.stage);
-    // No parameter value changes the source, so automatic limits can be 0 instead of measured. Nothing is
-    // built or run.
+    // No parameter value changes the source, so automatic limits can be 0 instead of measured.
     for (Node& node : graph) std::ranges::replace_if(node.values(), follows_range, Value(0.0));
     const Variant& variant = request.chain.variant(request.variant);
-    CodeCache code(catalogue);
+    Executor executor(device);
+    CodeCache code(catalogue, std::bind_front(query_driver_macros, std::ref(executor)));
     const Plan plan = make_plan(graph, variant, plan_options(request, device, Sink::Rgba8Buffer), code);
 
     Json report = report_header(request.chain.name, device.name, plan.size);
@@ -35,6 +37,7 @@ void run_source(const JobOptions& options, const Catalogue& catalogue) {
                                      {"size", {picture.width, picture.height}},
                                      {"work_size", call.items},
                                      {"group_size", call.group_size ? Json(*call.group_size) : Json()},
+                                     {"in_lanes", call.code.kind == KernelCode::Kind::InLanes},
                                      {"source", call.code.source.text()}});
         if (!options.json)
             fmt::print("// ==== {}: kernel {}\n{}\n", KernelTimings{launch.stages, launch.name()}.label(),

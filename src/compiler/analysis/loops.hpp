@@ -1,14 +1,17 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
 
-#include "core/diagnostic.hpp"
+#include "language/typed/module.hpp"
 
 namespace cleave {
 
-/// Returns the location of the first loop whose end may depend on the pixels that it reads. Only two kinds of
-/// loop are known to end: a `for` that counts towards a bound, and a macro's `while (0)`.
-std::optional<SourceLocation> first_unbounded_loop(std::string_view source);
+/// Returns how many times a `for` runs, if it counts from one constant to another.
+std::optional<std::size_t> iteration_count(const typed::Statement& loop);
+
+/// Returns the location of the first loop that a function can reach and whose end may depend on the pixels
+/// that it reads. Only two kinds of loop are known to end: a `for` that counts towards a bound, and `while
+/// (0)`.
+std::optional<SourceLocation> first_unbounded_loop(const typed::Module& module, std::size_t function);
 
 }  // namespace cleave

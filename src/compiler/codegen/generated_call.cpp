@@ -1,13 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdint>
+#include <cmath>
 #include <set>
 #include <stdexcept>
+#include <utility>
 
 #include "compiler/analysis/loops.hpp"
 #include "compiler/codegen/kernel_writer.hpp"
 #include "compiler/codegen/launches.hpp"
+#include "compiler/lanes/values.hpp"
 #include "core/rounding.hpp"
 
 namespace cleave {
@@ -27,21 +29,23 @@ public:
         kernel_ = {.entry = kernel_name(),
                    .defines = shape_and_target_defines(context_.options.shape, context_.target),
                    .is_for_cpu = cpu,
-                   .in_lanes = context_.code.runs_in_lanes(graph_, context_.nodes, context_.options.shape),
+                   .wants_lanes = cpu && context_.options.shape.lanes && fills_lanes(),
                    .in_tiles = context_.options.in_tiles,
-                   .result_format = graph_[context_.last()].format,
                    .band_rows = rows_per_cpu_band};
         if (context_.nodes.empty()) add_load(context_.last());
         for (const std::size_t node : context_.nodes) add_stage(node);
         if (context_.target) add_target();
         if (context_.tracing) add_tracing();
 
-        const auto write = [&] { return write_kernel(kernel_, context_.code.catalogue()); };
-        call_.code = {kernel_.entry, context_.code.source(key_of<CodeKey>(kernel_), write),
-                      KernelCode::Kind::Generated};
+        if (kernel_.wants_lanes) add_field("int", "rows_ahead", rows_ahead_);
+
+        const GeneratedKernel& generated = context_.code.generated_kernel(kernel_);
+        call_.code = {.entry = kernel_.entry,
+                      .source = generated.source,
+                      .kind = generated.is_in_lanes ? KernelCode::Kind::InLanes : KernelCode::Kind::PerPixel,
+                      .lanes_obstacle = generated.lanes_obstacle};
         if (context_.target) call_.arguments.push_back(*context_.target);
-        call_.arguments.insert(call_.arguments.end(),
-                               {size.width, size.height, margin(size.width), argument::Origin{}});
+        call_.arguments.insert(call_.arguments.end(), {margin_, argument::Origin{}, size.width, size.height});
         call_.slicing = KernelCall::Slicing::ByOrigin;
         call_.in_tiles = context_.options.in_tiles;
         const Extent pixels = extent_of(size);
@@ -61,10 +65,18 @@ public:
     }
 
 private:
+    /// Returns whether every row that the kernel computes has a pixel for each lane.
+    bool fills_lanes() const {
+        const auto is_wide = [&](std::size_t node) {
+            return std::cmp_greater_equal(graph_[node].size.width, lanes::lane_count);
+        };
+        return is_wide(context_.last()) && std::ranges::all_of(context_.nodes, is_wide);
+    }
+
     std::string kernel_name() const {
         if (context_.nodes.empty()) return "to_rgba8";
-        const std::string &first = graph_[context_.nodes.front()].pass().name,
-                          &last = graph_[context_.last()].pass().name;
+        const std::string &first = graph_[context_.nodes.front()].pass().function().name,
+                          &last = graph_[context_.last()].pass().function().name;
         if (graph_[context_.last()].call().added_for) return "shrink_" + last;
         return context_.nodes.size() == 1 ? first + "_generated"
                                           : fmt::format("{}_to_{}_generated", first, last);
@@ -160,11 +172,11 @@ private:
         for (const Pass::Binding binding : pass.bindings)
             function.arguments.push_back(argument_expression(index, binding, function.structs));
 
-        // A tiled run has no preflight at the real size, so a user's declared `reach` is not trusted.
-        const bool lacks_preflight = context_.options.in_tiles && node.is_users_stage();
-        if (lacks_preflight && !call_.unbounded_loop && !node.inputs.empty())
-            call_.unbounded_loop = first_unbounded_loop(pass.source);
-        function.trusts_reach = pass.reach && !lacks_preflight;
+        // A tile's kernel runs at first on rows that may be the wrong ones.
+        if (context_.options.in_tiles && node.is_users_stage() && !call_.unbounded_loop &&
+            !node.inputs.empty())
+            call_.unbounded_loop = first_unbounded_loop(*pass.module, pass.function_index);
+        if (kernel_.wants_lanes) add_margins(index, function);
         kernel_.functions.push_back(std::move(function));
         if (context_.slots.contains(index)) {
             add_buffer(index);
@@ -185,32 +197,30 @@ private:
         kernel_.traced_id = id(context_.last());
     }
 
-    /// Returns how far from the left and right edges a pixel must be, so that none of the reads that it
-    /// depends on has to be clamped in x.
-    int margin(int width) const {
-        std::map<std::size_t, std::int64_t> margins;
-        std::int64_t widest = 0;
-        for (const std::size_t index : context_.nodes) {
-            const Node& node = graph_[index];
-            if (!node.pass().reach) continue;  // its reads are always clamped
-            std::int64_t reach = 0;
-            for (const bool use_minimums : {false, true}) {
-                Variables variables = node.call().variables(use_minimums);
-                variables.insert({{"width", node.size.width}, {"height", node.size.height}});
-                // A live value with no bounds can reach any distance, and a reach past the width is the same
-                // as the width.
-                const Expression& declared = *node.pass().reach;
-                reach = std::max<std::int64_t>(reach, declared.unrounded_value(variables) > width
-                                                          ? width
-                                                          : declared.evaluate(variables));
-            }
-            for (const std::size_t input : node.inputs) {
-                const std::int64_t needed = graph_[input].size.width < width ? width : reach + margins[input];
-                margins[index] = std::max(margins[index], needed);
-            }
-            widest = std::max(widest, margins[index]);
+    /// Works out how far from the left and right edges a pixel must be, so that none of the reads that it
+    /// depends on has to be clamped in x. The kernel's text must not change with a value, so the default
+    /// values decide which inputs rely on that margin, and the current values decide how wide it is.
+    void add_margins(std::size_t index, KernelDescription::Function& function) {
+        using Values = StageAnalyses::Values;
+        const Node& node = graph_[index];
+        const int width = graph_[context_.last()].size.width;
+        const auto usual = context_.code.analyses().footprints(graph_, node, Values::Default);
+        if (std::ranges::none_of(usual,
+                                 [](const InputFootprint& each) { return std::isfinite(each.reach()); }))
+            return;
+        const auto current = context_.code.analyses().footprints(graph_, node, Values::Current);
+        for (std::size_t i = 0; i < node.inputs.size(); ++i) {
+            function.inputs[i].is_bounded = std::isfinite(usual[i].reach());
+            if (!function.inputs[i].is_bounded) continue;
+            kernel_.has_margin |= usual[i].reach() > 0;
+            const double needed = graph_[node.inputs[i]].size.width < width
+                                      ? width
+                                      : current[i].reach() + margins_[node.inputs[i]];
+            margins_[index] = std::max(margins_[index], static_cast<int>(std::min<double>(needed, width)));
+            if (current[i].down.high < rows_per_cpu_band)
+                rows_ahead_ = std::max(rows_ahead_, static_cast<int>(std::max(0.0, current[i].down.high)));
         }
-        return static_cast<int>(std::min<std::int64_t>(widest, width));
+        margin_ = std::max(margin_, margins_[index]);
     }
 
     const LaunchContext& context_;
@@ -219,6 +229,9 @@ private:
     KernelCall call_;
     std::set<std::string> field_names_;
     std::map<std::size_t, std::size_t> numbers_;
+    std::map<std::size_t, int> margins_;  // by node
+    int margin_ = 0;
+    int rows_ahead_ = 0;  // the lowest row that is read, which is the one that is not yet in the cache
 };
 
 }  // namespace

@@ -2,13 +2,14 @@
 
 #include <string>
 
-#include "language/pass.hpp"
+#include "language/typed/module.hpp"
 
 namespace cleave {
 
-/// Returns a pixel function's source, rewritten so that it can share a program with other functions. The
-/// names that it declares and the readers that it calls get `suffix`. `Pixel` becomes the type of `pixel`, or
-/// float16 if `in_lanes` is set. Line numbers do not change.
-std::string instantiate(const Pass& pass, const std::string& suffix, Format pixel, bool in_lanes);
+/// Returns the source of a pixel function as its author wrote it, changed just enough to share a program with
+/// other stages. The names that it declares get `suffix`, its macros end with it, and what only the file's
+/// other stages need is left out. Line numbers do not change.
+std::string instantiate(std::string source, const typed::Module& module, std::size_t function,
+                        const std::string& suffix, bool has_colour_pixels);
 
 }  // namespace cleave

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "catalogue/catalogue.hpp"
+#include "plan/launch.hpp"
 
 namespace cleave {
 
@@ -18,9 +19,10 @@ struct KernelDescription {
     };
     /// A picture that the kernel loads or computes.
     struct Picture {
-        static constexpr int member_count = 2;
+        static constexpr int member_count = 3;
         std::string id;
         Format format = Format::Float;
+        bool is_bounded = false;  ///< as an input: the kernel's margin covers every read of it
     };
     /// A parameter, such as a colour table, whose several fields are passed to the pixel function in one
     /// struct.
@@ -31,21 +33,22 @@ struct KernelDescription {
     };
     /// One pixel function, and how the kernel calls it.
     struct Function {
-        static constexpr int member_count = 7;
+        static constexpr int member_count = 6;
         const Pass* pass = nullptr;
         std::string suffix;  ///< makes the names in its source unique within the kernel
         Picture result;
         std::vector<Picture> inputs;
         std::vector<StructArgument> structs;
         Strings arguments;
-        bool trusts_reach = false;
+
+        bool has_colour_pixels() const { return inputs.empty() || inputs[0].format != Format::Float; }
     };
 
     static constexpr int member_count = 13;
     std::string entry;
     std::string defines;
-    bool is_for_cpu = false, in_lanes = false, in_tiles = false;
-    Format result_format = Format::Float;
+    bool is_for_cpu = false, wants_lanes = false, in_tiles = false;
+    bool has_margin = false;  ///< some function reads its neighbours to the left or the right
     std::vector<Field> fields;
     std::vector<Picture> loads;
     std::vector<Function> functions;
@@ -57,7 +60,14 @@ struct KernelDescription {
     int band_rows = 0;  ///< the number of rows that one work-item computes on a CPU
 };
 
-/// Returns the kernel's source, which is generated from kernels/engine/launch.cl.mustache.
-std::string write_kernel(const KernelDescription& kernel, const Catalogue& catalogue);
+struct GeneratedKernel {
+    KernelSource source;
+    bool is_in_lanes = false;
+    std::optional<Diagnostic> lanes_obstacle;  ///< why it is not, if that was wanted
+};
+
+/// Writes a kernel from the templates in kernels/engine. Throws the errors in its functions, if they have
+/// any.
+GeneratedKernel write_kernel(const KernelDescription& kernel, const Catalogue& catalogue);
 
 }  // namespace cleave

@@ -144,10 +144,11 @@ KernelCall tuned_call(const TunedKernel& tuned, const LaunchContext& context) {
     }
 
     const std::string defines = shape_and_target_defines(context.options.shape, context.target);
-    KernelCall call{{tuned.entry.name, context.code.source(key_of<CodeKey>(defines, tuned.path), [&] {
+    const TunedSignature& signature = context.code.signature_of(tuned);
+    KernelCall call{{signature.entry, context.code.source(key_of<CodeKey>(defines, tuned.path), [&] {
                          return defines + context.code.catalogue().source_of(tuned);
                      })}};
-    for (const FunctionArgument& argument : tuned.entry.arguments) {
+    for (const typed::Argument& argument : signature.arguments) {
         const auto found = known.find(argument.name);
         if (found == known.end())
             throw Error(
@@ -179,20 +180,45 @@ HostCall host_call(const LaunchContext& context, const Node& node, std::span<con
     return call;
 }
 
+Launch opaque_launch(const LaunchContext& context, const Node& node, const BufferSlot& result, Plan& plan) {
+    plan.buffers.push_back({{{1, 1}, Format::Float, Storage::Packed}});
+    KernelCall call{{"make_opaque", context.code.engine_kernel("", "opaque.cl")},
+                    {argument::Buffer{result.index}, result.layout.pitch(), node.size.width, node.size.height,
+                     argument::Buffer{plan.buffers.size() - 1}}};
+    const bool is_for_cpu = context.options.shape.device_class == DeviceClass::Cpu;
+    const Extent group{is_for_cpu ? 1 : std::min<std::size_t>(256, context.options.max_group_size), 1};
+    call.cover(group, group);
+    call.grouping.fixed_because = "it runs as one work-group";
+    return {
+        .work = std::move(call),
+        .written = {result.index},
+        .note = warning_at(
+            node.pass().origin,
+            fmt::format("the alpha of '{}' is 0 everywhere, so its result is taken as opaque", node.name))};
+}
+
 Launch conversion_launch(const LaunchContext& context, const BufferSlot& from, const BufferLayout& to,
                          const Argument& destination) {
     const auto describe = [](std::string_view side, const BufferLayout& layout) {
-        return fmt::format("#define {0}_TYPE {1}\n#define {0}_IMAGE {2:d}\n", side, type_name(layout.format),
-                           layout.storage == Storage::Image);
+        std::string text = fmt::format("#define {0}_TYPE {1}\n#define {0}_IMAGE {2:d}\n", side,
+                                       type_name(layout.format), layout.storage == Storage::Image);
+        if (const auto& packing = layout.packing)
+            text += fmt::format(
+                "#define {0}_NUMBER {1}\n#define {0}_CHANNELS \"{2}\"\n#define {0}_WHITE {3:e}f\n"
+                "#define {0}_IS_WHOLE {4:d}\n#define {0}_IS_SIGNED {5:d}\n",
+                side, name_of(packing->scalar), packing->channels, packing->white,
+                !is_floating(packing->scalar), !is_unsigned(packing->scalar));
+        return text;
     };
     const bool to_shared = std::holds_alternative<argument::SharedImage>(destination);
-    const std::string defines = describe("FROM", from.layout) +
-                                describe("TO", {to.size, to.format, to_shared ? Storage::Image : to.storage});
+    const std::string defines =
+        describe("FROM", from.layout) +
+        describe("TO", {to.size, to.format, to_shared ? Storage::Image : to.storage, to.packing});
     KernelCall call{{"convert", context.code.engine_kernel(defines, "convert.cl")},
                     {argument::Buffer{from.index}, from.layout.pitch(), destination, to.pitch(),
                      to.size.width, to.size.height}};
     const auto is_unpadded_colour = [](const BufferLayout& layout) {
-        return layout.format == Format::Float4 && layout.pitch() == layout.size.width;
+        return layout.format == Format::Float4 && !layout.packing && layout.pitch() == layout.size.width;
     };
     call.is_copy = !to_shared && is_unpadded_colour(from.layout) && is_unpadded_colour(to) &&
                    (from.layout.storage == Storage::Image) != (to.storage == Storage::Image);

@@ -70,6 +70,9 @@ KernelCall plain_call(const LaunchContext& context, const Node& node, std::span<
 HostCall host_call(const LaunchContext& context, const Node& node, std::span<const BufferSlot> inputs,
                    const BufferSlot& output);
 
+/// Returns a launch that makes a plain kernel's result opaque if its alpha is 0 everywhere.
+Launch opaque_launch(const LaunchContext& context, const Node& node, const BufferSlot& result, Plan& plan);
+
 /// Returns a launch that copies a picture into another layout.
 Launch conversion_launch(const LaunchContext& context, const BufferSlot& from, const BufferLayout& to,
                          const Argument& destination);

@@ -36,7 +36,7 @@ using SignatureKey = HashKey<struct SignatureTag>;
 /// A node that runs one pass of a stage.
 struct PassCall {
     std::shared_ptr<const Stage> stage;
-    const Pass* pass = nullptr;  ///< points into `stage`
+    const Pass* pass = nullptr;  ///< points into `stage`, or into `driver_stage` if there is one
     std::vector<Value> values;   ///< one for each of the pass's parameters
     bool sets_size = false;      ///< otherwise the node has the size of its first input
     /// These are the values that follow one of a simulation's ranges, by parameter index. `values` holds
@@ -53,6 +53,7 @@ struct PassCall {
     std::map<std::string, double> work;  ///< the amount of work by unit, including all repeats
     SignatureKey signature;
     std::optional<std::string> added_for;  ///< set if the planner added this pass: the stage that needs it
+    std::shared_ptr<const Stage> driver_stage;  ///< set if one driver's macros change the stage
 
     /// Returns the pass's numeric values by name, for use in expressions. Weights give NAME_width and
     /// NAME_height. A value that changes over time gives its maximum, or its minimum if `use_minimums` is

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "chain/values.hpp"
+#include "compiler/graph/planes.hpp"
 #include "core/error.hpp"
 
 namespace cleave {
@@ -27,6 +29,12 @@ void check_input_count(const Chain& chain, std::size_t given) {
     if (given < needed && needed == 1) throw Error("'{}' needs an input; give one with -i FILE", chain.name);
     if (given < needed)
         throw Error("'{}' needs {} inputs, and has {}; give each with -i FILE", chain.name, needed, given);
+    const Pass& first = chain.stages[0].stage->last();
+    if (given > needed && needed == 0 && first.is_plain() &&
+        first.usage.arguments[*first.argument_with({Pass::Binding::Output})].is_read)
+        throw Error(first.origin,
+                    "'{}' takes no input; to start its output with the picture, add //@ in_place = true",
+                    first.name);
     if (given > needed) throw Error("'{}' takes {} input(s), not {}", chain.name, needed, given);
 }
 
@@ -42,7 +50,7 @@ Format result_format(const Pass& pass, const Node* first) {
 bool takes_any_size(const StageUse& use) {
     const Pass& pass = use.stage->last();
     return pass.is_plain() && !use.size &&
-           std::ranges::count(pass.input_forms, Storage::Packed, &Pass::PictureForm::storage) == 0;
+           std::ranges::count(pass.input_forms, Storage::Packed, &PictureForm::storage) == 0;
 }
 
 LaunchSettings overlaid(LaunchSettings upper, LaunchSettings lower) {
@@ -51,6 +59,7 @@ LaunchSettings overlaid(LaunchSettings upper, LaunchSettings lower) {
     if (!upper.clear) upper.clear = lower.clear;
     if (!upper.slices) upper.slices = lower.slices;
     if (!upper.in_place) upper.in_place = lower.in_place;
+    if (!upper.planes) upper.planes = lower.planes;
     upper.buffers.merge(lower.buffers);
     return upper;
 }
@@ -278,6 +287,12 @@ Graph make_graph(const Chain& given, std::span<const InputShape> inputs, const O
     if (std::ranges::any_of(chain.stages, &StageUse::bypassed))
         chain = without_bypassed(chain, catalogue.stage(catalogue.defaults().bypass));
     if (sizing.exact && takes_any_size(chain.stages[0])) chain.stages[0].size = {{{"width"}, {"height"}}};
+    for (StageUse& use : chain.stages) {
+        const LaunchSettings settings = overlaid(use.launch_settings, use.stage->last().launch_settings);
+        if (!settings.planes) continue;
+        use.stage = stage_in_planes(*use.stage, settings, std::exchange(use.size, std::nullopt), catalogue);
+        use.launch_settings = {};
+    }
     const bool is_filter = std::ranges::none_of(chain.stages, follows_output);
 
     GraphBuilder builder(chain, output, parameters_in_sizes(given), catalogue);

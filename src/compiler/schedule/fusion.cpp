@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "language/opencl_c/tokens.hpp"
-
 namespace cleave {
 namespace {
 
@@ -20,13 +18,14 @@ bool straddles_loop(const Node& a, const Node& b) {
 /// Returns whether `run` consists of exactly the stages that the tuned kernel replaces, with each stage
 /// reading only the previous one.
 bool can_replace(const TunedKernel& tuned, const Graph& graph, const NodeList& run,
-                 const PlanOptions& options) {
+                 const PlanOptions& options, CodeCache& code) {
     if (!options.shape.tuned || tuned.device_class != options.shape.device_class ||
         graph[run[0]].inputs.empty())
         return false;
     const std::size_t input = graph[run[0]].inputs[0];
     Strings stages;
     std::size_t previous = input;
+    bool resamples = false;
     for (const std::size_t index : run) {
         const Node& node = graph[index];
         const auto is_own = [&](std::size_t read) {
@@ -36,14 +35,18 @@ bool can_replace(const TunedKernel& tuned, const Graph& graph, const NodeList& r
         if (!node.call().stage->is_in_library() || !std::ranges::all_of(node.inputs, is_own)) return false;
         if (index != run.back() && is_read_outside(graph, run, index)) return false;
         if (node.name != node.stage_name) continue;
-        if (node.call().sets_size && !(stages.empty() && tuned.resamples)) return false;
+        if (node.call().sets_size && !stages.empty()) return false;
+        resamples = resamples || node.call().sets_size;
         stages.push_back(node.call().stage->name);
         previous = index;
     }
     const auto group_size =
         static_cast<std::size_t>(tuned.group_size[0].evaluate({})) * tuned.group_size[1].evaluate({});
-    return stages == tuned.replaces && previous == run.back() && graph[input].format == tuned.input &&
-           graph[run.back()].format == tuned.output && group_size <= options.max_group_size;
+    if (stages != tuned.replaces || previous != run.back() || group_size > options.max_group_size)
+        return false;
+    const TunedSignature& signature = code.signature_of(tuned);
+    return graph[input].format == signature.input && graph[run.back()].format == signature.output &&
+           (signature.resamples || !resamples);
 }
 
 /// Decides which nodes share a launch, and which launches use a hand-tuned kernel.
@@ -100,7 +103,8 @@ public:
             std::size_t end = std::min(stages_.size(), first + max_automatic_run);
             while (end > first && tuned_for(nodes_of(first, end)) == nullptr) --end;
             const NodeList run = nodes_of(first, end);
-            if (run.size() > 1 || (run.size() == 1 && !graph_[run[0]].pass().is_pointwise())) {
+            if (run.size() > 1 ||
+                (run.size() == 1 && !code_.analyses().is_pointwise(graph_, graph_[run[0]]))) {
                 runs_.push_back({run, tuned_for(run)});
                 first = end;
             } else {
@@ -130,7 +134,7 @@ private:
 
     const TunedKernel* tuned_for(const NodeList& run) const {
         for (const TunedKernel& tuned : code_.catalogue().tuned_kernels())
-            if (can_replace(tuned, graph_, run, options_)) return &tuned;
+            if (can_replace(tuned, graph_, run, options_, code_)) return &tuned;
         return nullptr;
     }
 
@@ -138,24 +142,43 @@ private:
         if (runs_.empty()) return false;
         const FusedRun& fused = runs_.back();
         const Node& node = graph_[index];
-        return fused.tuned == nullptr && fused.nodes.size() < max_automatic_run &&
-               node.pass().is_pointwise() && !node.call().sets_size && node.inputs[0] == fused.nodes.back() &&
-               !graph_[fused.nodes.back()].pass().is_plain() &&
-               !straddles_loop(graph_[fused.nodes.back()], node) && !would_lose_lanes(fused.nodes, index);
+        const Node& last = graph_[fused.nodes.back()];
+        if (fused.tuned != nullptr || fused.nodes.size() >= max_automatic_run || node.call().sets_size ||
+            node.pass().is_plain() || last.pass().is_plain() || node.inputs[0] != fused.nodes.back() ||
+            straddles_loop(last, node))
+            return false;
+        return (code_.analyses().is_pointwise(graph_, node) || is_cheaper_to_repeat(fused.nodes, index)) &&
+               !would_lose_lanes(fused.nodes, index);
     }
 
-    /// Returns whether adding a node would stop a run with loops from running in lanes. A loop over a
-    /// neighbourhood is vectorised only in lanes, and losing that costs more than an extra launch.
-    bool would_lose_lanes(NodeList run, std::size_t joining) const {
-        const auto loops = [&](std::size_t node) {
-            const Pass& pass = graph_[node].pass();
-            return !(pass.reach && parse_number(pass.reach->text)) &&
-                   std::ranges::count(tokenize(pass.source), "for", &Token::text) > 0;
-        };
-        if (std::ranges::none_of(run, loops) || !code_.runs_in_lanes(graph_, run, options_.shape))
+    bool uses_lanes() const {
+        return options_.shape.device_class == DeviceClass::Cpu && options_.shape.lanes;
+    }
+
+    /// Returns whether computing an earlier pass again for each read of it costs a CPU less than storing its
+    /// colours and loading them back.
+    bool is_cheaper_to_repeat(const NodeList& run, std::size_t reader) const {
+        constexpr double operations_per_stored_colour = 160;
+        const Node &producer = graph_[run[0]], &node = graph_[reader];
+        if (!uses_lanes() || run.size() > 1 || producer.stage_name != node.stage_name ||
+            producer.format != Format::Float4 || has_loops(producer.pass()) ||
+            is_read_outside(graph_, {run[0], reader}, run[0]))
             return false;
-        run.push_back(joining);
-        return !code_.runs_in_lanes(graph_, run, options_.shape);
+        double reads = 0;
+        const auto footprints = code_.analyses().footprints(graph_, node, StageAnalyses::Values::Any);
+        for (std::size_t i = 0; i < footprints.size(); ++i)
+            reads += node.inputs[i] == run[0] ? footprints[i].area() : 0;
+        const auto weight = code_.analyses().weight_in_lanes(graph_, producer);
+        return weight && reads * static_cast<double>(*weight) <= operations_per_stored_colour;
+    }
+
+    /// A kernel runs in lanes only if all its stages can, and losing that costs more than an extra launch.
+    bool would_lose_lanes(const NodeList& run, std::size_t joining) const {
+        const auto can_run_in_lanes = [&](std::size_t node) {
+            return graph_[node].call().stage->is_built_in() ||
+                   code_.analyses().weight_in_lanes(graph_, graph_[node]).has_value();
+        };
+        return uses_lanes() && std::ranges::all_of(run, can_run_in_lanes) != can_run_in_lanes(joining);
     }
 
     void add(std::size_t node, bool to_last_run) {

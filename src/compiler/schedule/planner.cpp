@@ -14,6 +14,7 @@
 #include "compiler/schedule/transfers.hpp"
 #include "compiler/schedule/work_groups.hpp"
 #include "core/error.hpp"
+#include "language/signature/likely_mistakes.hpp"
 
 namespace cleave {
 namespace {
@@ -25,7 +26,7 @@ BufferLayout usual_layout(const Node& node) {
 /// Returns the layout in which the node's own launch writes it.
 BufferLayout own_layout(const Node& node) {
     if (!node.is_computed() || !node.pass().is_plain()) return usual_layout(node);
-    return {node.size, node.pass().output->format, node.pass().output->storage};
+    return BufferLayout::of(node.size, *node.pass().output);
 }
 
 Graph graph_to_plan(const Graph& whole, Phase phase, Shape shape, const Catalogue& catalogue) {
@@ -53,12 +54,14 @@ public:
         for (const FusedRun& run : plan_fusion(graph_, variant, options_, code_)) {
             const Node& last = graph_[run.nodes.back()];
             const bool can_present =
-                run.tuned != nullptr ? run.tuned->output == Format::Rgba8 : !last.pass().is_plain();
+                run.tuned != nullptr ? last.format == Format::Rgba8 : !last.pass().is_plain();
             const bool presents = !presented && is_result(run.nodes.back()) && can_present &&
                                   !last.repeats() && !variant.transfers;
             if (last.repeats() && !loop_) begin_loop(run.nodes[0] - 1);
             add_launch(run, presents);
             if (loop_ && last.name == last.stage_name) end_loop(run.nodes.back());
+            if (!loop_ && may_lack_alpha(run.nodes.back()) && !variant.transfers)
+                add_opaque_launch(run.nodes.back());
             if (!loop_) retire_buffers(run.nodes.back());
             presented = presented || presents;
         }
@@ -119,7 +122,7 @@ private:
         std::vector<BufferSlot>& slots = stored_[node];
         if (const auto slot = std::ranges::find(slots, layout, &BufferSlot::layout); slot != slots.end())
             return *slot;
-        if (graph_[node].is_input() && !is_integer_format(layout.format))
+        if (graph_[node].is_input() && !is_integer_format(layout.format) && !layout.packing)
             return slots.emplace_back(input_buffer(graph_[node].input_index(), layout));
         const BufferSlot from = slots.empty() ? readable(node) : slots[0];
         return slots.emplace_back(convert(from, new_buffer(layout)));
@@ -128,7 +131,8 @@ private:
     /// Returns any buffer, but not an image, that has the node's pixels in the node's format.
     BufferSlot readable(std::size_t node) {
         for (const BufferSlot& slot : stored_[node])
-            if (slot.layout.storage != Storage::Image && slot.layout.format == graph_[node].format)
+            if (slot.layout.storage != Storage::Image && !slot.layout.packing &&
+                slot.layout.format == graph_[node].format)
                 return slot;
         return in_layout(node, usual_layout(graph_[node]));
     }
@@ -171,6 +175,30 @@ private:
         plan_.loops.push_back(*std::exchange(loop_, std::nullopt));
     }
 
+    /// Returns whether the node is a user's kernel whose result counts as a picture. What a user's own later
+    /// stage reads may be any four numbers, so that is left alone.
+    bool may_lack_alpha(std::size_t index) const {
+        const Node& node = graph_[index];
+        if (phase_ != Phase::Draw || !node.is_users_stage() || !node.pass().is_plain() ||
+            node.format != Format::Float4 || !node.call().host.empty())
+            return false;
+        const auto& packing = node.pass().output->packing;
+        const auto reads_as_numbers = [&](const Node& reader) {
+            return std::ranges::count(reader.inputs, index) > 0 &&
+                   !(reader.is_computed() && reader.call().stage->is_in_library());
+        };
+        return (!packing || packing->channels.find('a') != std::string::npos) &&
+               std::ranges::none_of(graph_, reads_as_numbers);
+    }
+
+    void add_opaque_launch(std::size_t node) {
+        // A CPU can change an image where it is, which saves video a copy of every frame.
+        const BufferSlot own = stored_[node][0];
+        const bool stays = !own.layout.packing && options_.shape.device_class == DeviceClass::Cpu;
+        stored_[node] = {stays ? own : readable(node)};
+        plan_.launches.push_back(opaque_launch(context(), graph_[node], stored_[node][0], plan_));
+    }
+
     void write_states() {
         for (std::size_t node = 0; node < graph_.size(); ++node) {
             for (const std::size_t state : graph_[node].written_states) {
@@ -201,8 +229,8 @@ private:
     }
 
     BufferSlot plain_input(const Node& node, std::size_t slot) {
-        const auto [format, storage] = node.pass().input_forms[slot];
-        return in_layout(node.inputs[slot], {graph_[node.inputs[slot]].size, format, storage});
+        return in_layout(node.inputs[slot],
+                         BufferLayout::of(graph_[node.inputs[slot]].size, node.pass().input_forms[slot]));
     }
 
     Launch::Work add_plain(std::size_t index) {
@@ -280,22 +308,36 @@ private:
     std::optional<Loop> loop_;
 };
 
+void add_warnings(const Graph& graph, const Node& node, const Catalogue& catalogue, Diagnostics& warnings) {
+    PassUse use{node.call().launch_settings, node.values()};
+    for (const std::size_t input : node.inputs)
+        use.reads_picture.push_back(graph[input].format != Format::Float);
+    for (const Diagnostics& more :
+         {typed_pass(graph, node, catalogue).diagnostics(), likely_mistakes(node.pass(), use)})
+        for (const Diagnostic& warning : more)
+            if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+}
+
 /// Adds a state's buffers. They have the layout that its `next` stage writes, so a step needs no copy.
 void add_state(const Graph& graph, std::size_t state, Plan& plan) {
     const std::size_t next = *graph[state].next(), now = plan.buffers.size();
     BufferLayout layout = own_layout(graph[next]);
     if (layout.storage == Storage::Image) layout.storage = Storage::Packed;
+    layout.packing.reset();
     plan.buffers.insert(plan.buffers.end(), next == state ? 1 : 2, {.layout = layout, .is_persistent = true});
     plan.states.push_back({graph[state].name, now, plan.buffers.size() - 1});
 }
 
 }  // namespace
 
-Plan make_plan(const Graph& graph, const Variant& variant, const PlanOptions& options, CodeCache& code) {
+Plan make_plan(const Graph& given, const Variant& variant, const PlanOptions& options, CodeCache& code) {
+    const Graph graph = code.for_driver(given);
     Plan plan{.size = graph.back().size, .simulation = simulation_key(graph), .step_rate = options.step_rate};
     for (const std::size_t state : states_of(graph)) add_state(graph, state, plan);
     for (const Phase phase : {Phase::Start, Phase::Step, Phase::Draw})
         PhasePlanner(graph, phase, options, code, plan).plan(variant);
+    for (const Node& node : graph)
+        if (node.is_users_stage()) add_warnings(graph, node, code.catalogue(), plan.warnings);
     apply_group_sizes(plan, variant, options.max_group_size);
     return plan;
 }

@@ -2,9 +2,11 @@
 
 #include <fmt/ranges.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/diagnostic.hpp"
 #include "core/strings.hpp"
 #include "core/timing/command_kind.hpp"
 #include "core/timing/statistics.hpp"
@@ -20,6 +22,7 @@ struct KernelTimings {
     int slices = 1;            ///< how many slices the latest launch had
     bool is_too_long = false;  ///< the launch is long enough to need slicing, but cannot be sliced
     CommandKind kind = CommandKind::Kernel;
+    std::optional<Diagnostic> lanes_obstacle;  ///< the line that keeps it to one pixel at a time, on a CPU
 
     std::string label() const {
         if (stages.empty()) return kernel == "to_rgba8" ? "to RGBA8" : kernel;

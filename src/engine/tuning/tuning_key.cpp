@@ -4,13 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdint>
 #include <string_view>
 #include <utility>
 
 #include "chain/values.hpp"
 #include "embedded/embedded.hpp"
-#include "language/opencl_c/tokens.hpp"
 
 namespace cleave {
 namespace {
@@ -48,13 +48,44 @@ std::string stable_code(std::string_view source) {
     return code;
 }
 
+/// Returns the length of the comment, string, number, name or single sign at the start of the text. Stored
+/// keys depend on exactly where this cuts, so it must not follow a compiler's lexer.
+std::size_t piece_length(std::string_view text) {
+    const auto is_digit = [&](std::size_t at) {
+        return at < text.size() && std::isdigit(static_cast<unsigned char>(text[at])) != 0;
+    };
+    const auto is_word = [&](std::size_t at) {
+        return text[at] == '_' || std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+    };
+    if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
+    if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
+    std::size_t n = 1;
+    if (text[0] == '"' || text[0] == '\'') {
+        while (n < text.size() && text[n] != text[0] && text[n] != '\n') n += text[n] == '\\' ? 2 : 1;
+        return std::min(n < text.size() && text[n] == text[0] ? n + 1 : n, text.size());
+    }
+    const bool is_number = is_digit(0) || (text[0] == '.' && is_digit(1));
+    const auto continues_number = [&] {
+        return text[n] == '.' ||
+               ((text[n] == '+' || text[n] == '-') && (text[n - 1] == 'e' || text[n - 1] == 'E'));
+    };
+    while ((is_number || is_word(0)) && n < text.size() && (is_word(n) || (is_number && continues_number())))
+        ++n;
+    return n;
+}
+
 /// Returns a hash of the stage's code that ignores comments, spacing and the file's path.
 std::uint64_t hash_of_code(const Stage& stage) {
     std::uint64_t hash = stable_hash("");
     for (const auto& pass : stage.passes) {
-        const std::string code = stable_code(pass->source);
-        for (const Token& token : tokenize(code))
-            if (token.kind != Token::Comment) hash = stable_hash(" ", stable_hash(token.text, hash));
+        const std::string code = stable_code(pass->own_source());
+        for (std::string_view rest = code; !rest.empty();) {
+            const std::string_view piece = rest.substr(0, piece_length(rest));
+            rest.remove_prefix(piece.size());
+            if (std::isspace(static_cast<unsigned char>(piece[0])) == 0 && !piece.starts_with("//") &&
+                !piece.starts_with("/*"))
+                hash = stable_hash(" ", stable_hash(piece, hash));
+        }
     }
     return hash;
 }

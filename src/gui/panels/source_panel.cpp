@@ -12,9 +12,8 @@ namespace {
 /// Returns the text to scroll to when the source opens. This is the name of a generated kernel's first stage,
 /// or else the kernel's declaration.
 std::string scroll_target(const PanelContent& content, const Launch& launch) {
-    if (launch.kernel().code.kind != KernelCode::Kind::Generated || launch.stages.empty())
-        return "void " + launch.name() + "(";
-    return std::ranges::find(*content.graph, launch.stages.at(0), &Node::name)->pass().name + "__";
+    if (!launch.kernel().code.is_generated() || launch.stages.empty()) return "void " + launch.name() + "(";
+    return std::ranges::find(*content.graph, launch.stages.at(0), &Node::name)->pass().function().name + "__";
 }
 
 }  // namespace

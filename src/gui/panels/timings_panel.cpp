@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -130,6 +131,15 @@ std::vector<const KernelTimings*> in_order_shown(const std::vector<KernelTimings
 void load_line(const PanelContent& content) {
     const float available = ImGui::GetContentRegionAvail().x;
     const auto& kernels = content.timings.kernels;
+    const auto has_obstacle = [](const KernelTimings& kernel) { return kernel.lanes_obstacle.has_value(); };
+    if (const auto slow = std::ranges::find_if(kernels, has_obstacle); slow != kernels.end()) {
+        const SourceLocation& place = *slow->lanes_obstacle->location;
+        text(shortened(fmt::format("Not in lanes: {}:{}",
+                                   std::filesystem::path(place.file).filename().string(), place.line),
+                       available),
+             colour::warning);
+        return tooltip(fmt::format("At {}, {}.", place.text(), slow->lanes_obstacle->message));
+    }
     if (const auto whole = std::ranges::find(kernels, true, &KernelTimings::is_too_long);
         whole != kernels.end()) {
         text(shortened(fmt::format("Cannot be sliced: {}", whole->label()), available), colour::warning);

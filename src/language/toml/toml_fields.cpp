@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "core/error.hpp"
-#include "language/opencl_c/tokens.hpp"
+#include "language/clang/tokens.hpp"
 #include "language/toml/toml_limits.hpp"
 
 namespace cleave {

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <string_view>
 #include <system_error>
 #include <vector>
@@ -95,6 +96,14 @@ bool is_on_path(const std::string& program) {
                                [&](std::string_view folder) {
                                    return ::access(fmt::format("{}/{}", folder, program).c_str(), X_OK) == 0;
                                });
+}
+
+void limit_memory_growth(std::size_t bytes) {
+    std::size_t pages = 0;  // This stays 0 on a system without /proc, where the limit is then on the total.
+    std::ifstream("/proc/self/statm") >> pages;
+    const rlim_t most = pages * ::sysconf(_SC_PAGESIZE) + bytes;
+    const rlimit limit{most, most};
+    ::setrlimit(RLIMIT_AS, &limit);
 }
 
 int own_process_id() {

@@ -119,6 +119,16 @@ bool is_on_path(const std::string& program) {
     return !find_program(program).empty();
 }
 
+void limit_memory_growth(std::size_t bytes) {
+    // The job lasts as long as a process is in it, so its handle can be closed.
+    const Handle job(CreateJobObjectW(nullptr, nullptr));
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_PROCESS_MEMORY;
+    limits.ProcessMemoryLimit = bytes;
+    SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
+    AssignProcessToJobObject(job.get(), GetCurrentProcess());
+}
+
 int own_process_id() {
     return static_cast<int>(::GetCurrentProcessId());
 }

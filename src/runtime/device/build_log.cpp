@@ -8,7 +8,7 @@
 #include <sstream>
 #include <string_view>
 
-#include "language/opencl_c/includes.hpp"
+#include "language/includes.hpp"
 
 namespace cleave {
 
@@ -38,14 +38,13 @@ std::string follow_line_directives(const std::string& log, const std::string& so
     return followed;
 }
 
-BuildLog read_build_log(const std::string& log, const std::optional<SourceLocation>& origin) {
+Diagnostics errors_in_log(const std::string& log, const std::optional<SourceLocation>& origin) {
     constexpr std::size_t max_line_length = 1000;  // std::regex recurses for each character
     // PoCL puts "error:" first, and may add where a macro was spelled. Other drivers use Clang's format.
-    const std::regex pocl(R"((error|warning): (.+?):(\d{1,9}):(\d{1,9})(?: <Spelling=.*?>)?: (.*))");
-    const std::regex clang(R"((.+?):(\d{1,9}):(\d{1,9}): (?:fatal )?(error|warning): (.*))");
+    const std::regex pocl(R"((error): (.+?):(\d{1,9}):(\d{1,9})(?: <Spelling=.*?>)?: (.*))");
+    const std::regex clang(R"((.+?):(\d{1,9}):(\d{1,9}): (?:fatal )?(error): (.*))");
     const std::regex renaming(R"(__\d+\b)");
-    BuildLog result;
-    Diagnostics engine_errors;
+    Diagnostics errors, engine_errors;
     const auto add = [](Diagnostics& list, const Diagnostic& diagnostic) {
         if (std::ranges::count(list, diagnostic) == 0) list.push_back(diagnostic);
     };
@@ -55,21 +54,16 @@ BuildLog read_build_log(const std::string& log, const std::optional<SourceLocati
         std::smatch parts;
         const bool kind_first = std::regex_match(line, parts, pocl);
         if (!kind_first && !std::regex_match(line, parts, clang)) continue;
-        const bool is_error = parts.str(kind_first ? 1 : 4) == "error";
-        const auto severity = is_error ? Diagnostic::Severity::Error : Diagnostic::Severity::Warning;
         const int first = kind_first ? 2 : 1;
         const SourceLocation place{parts.str(first), std::stoi(parts.str(first + 1)),
                                    std::stoi(parts.str(first + 2))};
         const std::string text = std::regex_replace(parts.str(5), renaming, "");
-        // On a CPU with narrower vectors, the engine's float16 lanes cause this warning.
-        if (text.ends_with("changes the ABI")) continue;
         if (!origin || !(place.file.starts_with(built_in_prefix) || place.file == "<generated>"))
-            add(is_error ? result.errors : result.warnings, {severity, place, text});
-        else if (is_error)
-            add(engine_errors, {severity, origin, text});
+            add(errors, {Diagnostic::Severity::Error, place, text});
+        else
+            add(engine_errors, {Diagnostic::Severity::Error, origin, text});
     }
-    if (result.errors.empty()) result.errors = engine_errors;
-    return result;
+    return errors.empty() ? engine_errors : errors;
 }
 
 }  // namespace cleave

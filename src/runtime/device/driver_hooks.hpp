@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "runtime/device/opencl.hpp"
@@ -22,6 +23,11 @@ public:
     /// This hook is called before every request for a kernel, even if the kernel has already been built.
     virtual void before_kernel() const {}
     virtual void build_users_code(const std::function<void()>& build) const { build(); }
+    /// This hook is called when a user's kernel has been enqueued on a CPU, where it runs inside this
+    /// process. `if_it_crashes` is what the user should be told if the process crashes before the launch has
+    /// finished.
+    virtual void after_users_launch(const cl::Event& /*launch*/, const std::string& /*if_it_crashes*/) const {
+    }
 };
 
 }  // namespace cleave

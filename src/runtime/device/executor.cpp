@@ -25,13 +25,22 @@ bool is_mesa(const Device& device) {
     return device.platform_name == "rusticl";
 }
 
+cl_channel_type channel_type_of(const BufferLayout& image) {
+    switch (image.packing ? image.packing->scalar : typed::Scalar::Float) {
+        case typed::Scalar::Uchar: return CL_UNSIGNED_INT8;
+        case typed::Scalar::Ushort: return CL_UNSIGNED_INT16;
+        case typed::Scalar::Int: return CL_SIGNED_INT32;
+        default: return CL_FLOAT;
+    }
+}
+
 using Triple = std::array<cl::size_type, 3>;
 constexpr Triple corner{0, 0, 0};
 
 /// Returns an origin or a region for OpenCL's rectangle calls. They measure x in bytes for a buffer, and in
 /// pixels for an image.
 Triple triple(const BufferLayout& layout, int x, int y, cl::size_type depth) {
-    return {x * (layout.storage == Storage::Image ? 1 : pixel_bytes(layout.format)),
+    return {x * (layout.storage == Storage::Image ? 1 : layout.bytes_per_pixel()),
             static_cast<cl::size_type>(y), depth};
 }
 
@@ -83,7 +92,9 @@ DeviceImage Executor::allocate(BufferLayout layout, void* host_memory) const {
         throw Error("an image2d_t on {} may be {}x{} at most, not {}x{}", device_.name,
                     device_.largest_image->width, device_.largest_image->height, width, height);
     DeviceImage image{
-        {}, layout, cl::Image2D(context_, flags, {CL_RGBA, CL_FLOAT}, width, height, 0, host_memory)};
+        {},
+        layout,
+        cl::Image2D(context_, flags, {CL_RGBA, channel_type_of(layout)}, width, height, 0, host_memory)};
     clear(image);
     return image;
 }
@@ -165,7 +176,7 @@ void Executor::launch(const cl::Kernel& kernel, Extent items, Extent group,
 
 void Executor::clear(const DeviceImage& image, const cl::CommandQueue& queue) const {
     if (image.layout.storage != Storage::Image) return clear(image.buffer, queue);
-    if (maps_images_in_place())  // PoCL fills an image a pixel at a time
+    if (maps_images_in_place() && !image.layout.packing)  // PoCL fills an image a pixel at a time
         return use_as_buffer(image, Access::Write,
                              [&](const cl::Buffer& pixels, int) { clear(pixels, queue); });
     queue.enqueueFillImage(image.image, cl_float4{}, corner, pixels_of(image.layout.size));
@@ -244,7 +255,7 @@ void Executor::copy_part(const DeviceImage& from, const DeviceImage& to, Rect pa
     const BufferLayout& layout = to.layout;
     const Triple origin = triple(layout, part.x, part.y, 0),
                  region = triple(layout, part.size.width, part.size.height, 1);
-    const std::size_t row_bytes = layout.pitch() * pixel_bytes(layout.format);
+    const std::size_t row_bytes = layout.pitch() * layout.bytes_per_pixel();
     if (layout.storage == Storage::Image)
         queue_.enqueueCopyImage(from.image, to.image, origin, origin, region);
     else
@@ -254,18 +265,19 @@ void Executor::copy_part(const DeviceImage& from, const DeviceImage& to, Rect pa
 
 void Executor::use_as_buffer(const DeviceImage& image, Access access,
                              const std::function<void(const cl::Buffer&, int)>& use) const {
-    const bool reads = access == Access::Read;
+    const bool reads = access != Access::Write, writes = access != Access::Read;
+    const cl_map_flags mapping =
+        !reads ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ | (writes ? CL_MAP_WRITE : 0);
+    const cl_mem_flags kernels = !reads ? CL_MEM_WRITE_ONLY : writes ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
     const Size size = image.layout.size;
     cl::size_type row_bytes = 0;
-    void* mapped = queue_.enqueueMapImage(image.image, reads ? CL_TRUE : CL_FALSE,
-                                          reads ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION, corner,
+    void* mapped = queue_.enqueueMapImage(image.image, reads ? CL_TRUE : CL_FALSE, mapping, corner,
                                           pixels_of(size), &row_bytes, nullptr);
     const cl::size_type bytes = row_bytes * size.height;
-    const cl::Buffer pixels(context_, CL_MEM_USE_HOST_PTR | (reads ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY),
-                            bytes, mapped);
+    const cl::Buffer pixels(context_, CL_MEM_USE_HOST_PTR | kernels, bytes, mapped);
     use(pixels, static_cast<int>(row_bytes / sizeof(cl_float4)));
     // Only mapping the buffer guarantees that the kernels' writes have reached the host's memory.
-    if (!reads)
+    if (writes)
         queue_.enqueueUnmapMemObject(pixels,
                                      queue_.enqueueMapBuffer(pixels, CL_FALSE, CL_MAP_READ, 0, bytes));
     queue_.enqueueUnmapMemObject(image.image, mapped);

@@ -105,9 +105,9 @@ public:
     /// host's memory, and a copy on the device costs less.
     bool maps_images_in_place() const { return device_.is_cpu(); }
 
-    enum class Access : std::uint8_t { Read, Write };
-    /// Maps an image, and passes its pixels to `use` as a buffer. `use` may enqueue kernels that only read or
-    /// only write the buffer, as `access` says. On a CPU nothing is copied. Read access waits for the queue.
+    enum class Access : std::uint8_t { Read, Write, ReadAndWrite };
+    /// Maps an image, and passes its pixels to `use` as a buffer. `use` may enqueue kernels that use the
+    /// buffer as `access` says. On a CPU nothing is copied. Any access that reads waits for the queue.
     void use_as_buffer(const DeviceImage& image, Access access,
                        const std::function<void(const cl::Buffer& pixels, int pitch)>& use) const;
 

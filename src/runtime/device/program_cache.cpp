@@ -18,36 +18,31 @@ const ProgramCache::Build& ProgramCache::build(const KernelCode& code) {
     const std::string given = sealed(code.source.text());
     const cl::Program program(context_, given);
     cl_int status = CL_SUCCESS;
-    const auto compile = [&] {
-        status = clBuildProgram(program(), 1, &device_(), code.is_users() ? "" : "-w", nullptr, nullptr);
-    };
+    const auto compile = [&] { status = clBuildProgram(program(), 1, &device_(), "-w", nullptr, nullptr); };
     code.is_users() ? hooks_->build_users_code(compile) : compile();
     // Any other failure is unrelated to the source, so it is not cached.
     if (status != CL_SUCCESS && status != CL_BUILD_PROGRAM_FAILURE) throw cl::Error(status, "clBuildProgram");
 
     const std::string text = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_);
-    BuildLog log = read_build_log(follow_line_directives(text, given), code.origin);
-    if (status != CL_SUCCESS && log.errors.empty()) {
+    Diagnostics errors = errors_in_log(follow_line_directives(text, given), code.origin);
+    if (status != CL_SUCCESS && errors.empty()) {
         const std::string_view reason = trimmed(text);
-        log.errors.push_back(
+        errors.push_back(
             {Diagnostic::Severity::Error, code.origin,
              std::string(reason.empty() ? "the kernel did not build, and the driver gives no reason"
                                         : reason)});
     }
     if (builds_.size() == max_builds) builds_.pop_back();
-    builds_.push_front({code.source.key(), program, std::move(log)});
+    builds_.push_front({code.source.key(), program, std::move(errors)});
     return builds_.front();
 }
 
 cl::Kernel ProgramCache::kernel(const KernelCode& code) {
     hooks_->before_kernel();
     const Build& built = build(code);
-    if (!built.log.errors.empty()) throw BuildError(built.log.errors);
+    if (!built.errors.empty() && code.kind == KernelCode::Kind::InLanes) throw LanesFailure(built.errors);
+    if (!built.errors.empty()) throw BuildError(built.errors);
     return {built.program, code.entry.c_str()};
-}
-
-Diagnostics ProgramCache::warnings(const KernelCode& code) {
-    return code.is_users() ? build(code).log.warnings : Diagnostics{};
 }
 
 }  // namespace cleave

@@ -17,6 +17,12 @@ public:
     using CodeError::CodeError;
 };
 
+/// This error says that the driver's compiler has rejected a kernel that runs in lanes, or has crashed on it.
+class LanesFailure : public BuildError {
+public:
+    using BuildError::BuildError;
+};
+
 /// Builds each source once for a device, and keeps the most recently used programs. Use the cache from one
 /// thread at a time.
 class ProgramCache {
@@ -30,15 +36,12 @@ public:
         return kernel({std::move(name), KernelSource(std::move(source))});
     }
 
-    /// Returns the compiler's warnings about a user's code.
-    Diagnostics warnings(const KernelCode& code);
-
 private:
     /// The outcome of building one source.
     struct Build {
         CodeKey key;
         cl::Program program;
-        BuildLog log;
+        Diagnostics errors;
     };
 
     const Build& build(const KernelCode& code);

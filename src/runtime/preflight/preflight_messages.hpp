@@ -40,6 +40,7 @@ struct PreflightRequest {
 /// attributed to that launch, and one at the end.
 struct PreflightReport {
     enum Kind {
+        Building,  ///< the driver is about to compile a kernel, so a crash is the driver's own
         Starting,
         Passed,
         Slow,
@@ -47,6 +48,7 @@ struct PreflightReport {
         OutOfBounds,  ///< a kernel wrote outside a buffer without crashing, as happens on a GPU
         Lost,         ///< the device was lost during the launch
         BuildFailed,
+        LanesFailed,
         Failed,  ///< any other error, after which the child can continue
     };
 

@@ -36,6 +36,16 @@ PreflightResult result_blaming(const Launch& launch, PreflightResult::Kind kind,
                            fmt::format("'{}' {}", fmt::join(launch.stages, "+"), what)}};
 }
 
+/// A kernel in lanes has a plainer form to fall back on, so its failure is thrown for the engine to catch.
+PreflightResult compiler_failure(const Plan& plan, std::size_t building, std::string_view what) {
+    const Launch& launch = plan.launches[building];
+    PreflightResult result = result_blaming(launch.is_kernel() ? launch : responsible_launch(plan, building),
+                                            PreflightResult::Kind::Crashed, what);
+    if (launch.is_kernel() && launch.kernel().code.kind == KernelCode::Kind::InLanes)
+        throw LanesFailure({result.diagnostic});
+    return result;
+}
+
 PreflightResult crash_result(const Launch& launch, Size size, PreflightResult::Kind kind,
                              std::string_view cause) {
     return result_blaming(
@@ -45,8 +55,7 @@ PreflightResult crash_result(const Launch& launch, Size size, PreflightResult::K
 PreflightResult out_of_bounds_result(const Launch& launch, Size size) {
     const KernelCode& code = launch.kernel().code;
     const std::string_view cause =
-        code.kind == KernelCode::Kind::Generated
-            ? "it went outside an array, called itself, or read further than a `reach` that it declares"
+        code.is_generated() ? "it went outside an array, or called itself"
         : code.has_barrier
             ? "it read or wrote outside a buffer or an array, or some work-items missed a barrier"
             : "it read or wrote outside a buffer or an array";
@@ -100,22 +109,24 @@ PreflightResult PreflightProcess::run(PreflightRequest request, const GiveUp& gi
     send(child_->channel(), request);
 
     const Stopwatch stopwatch;
-    std::optional<std::size_t> running;
-    for (PreflightReport report;; running = report.launch) {
+    Stopwatch since_report;
+    for (PreflightReport report{PreflightReport::Building, request.plan.launches.size() - 1};;
+         since_report = {}) {
+        const PreflightReport last = report;
         while (!child_->channel().is_readable(std::chrono::milliseconds(50))) {
-            if (!running && stopwatch.ms() > 1000 * build_timeout_s) {
+            if (last.kind == PreflightReport::Building && since_report.ms() > 1000 * build_timeout_s) {
                 child_.reset();
-                return result_blaming(
-                    responsible_launch(request.plan, request.plan.launches.size() - 1),
-                    PreflightResult::Kind::Crashed,
+                return compiler_failure(
+                    request.plan, last.launch,
                     fmt::format("kept the OpenCL compiler busy for over {} s", build_timeout_s));
             }
             if (!give_up || !give_up(stopwatch.ms())) continue;
             child_.reset();
             throw Cancelled{};
         }
-        if (!receive(child_->channel(), report)) return result_of_exit(request.plan, running);
-        if (report.kind == PreflightReport::Starting) continue;
+        if (!receive(child_->channel(), report)) return result_of_exit(request.plan, last);
+        if (report.kind == PreflightReport::Building || report.kind == PreflightReport::Starting) continue;
+        if (report.kind == PreflightReport::LanesFailed) throw LanesFailure(report.diagnostics);
         if (report.kind == PreflightReport::BuildFailed) throw BuildError(report.diagnostics);
         if (report.kind == PreflightReport::Failed) throw Error(report.diagnostics, report.error);
         if (report.kind == PreflightReport::Passed) return {.ms = report.ms};
@@ -124,16 +135,17 @@ PreflightResult PreflightProcess::run(PreflightRequest request, const GiveUp& gi
     }
 }
 
-PreflightResult PreflightProcess::result_of_exit(const Plan& plan, std::optional<std::size_t> running) {
+PreflightResult PreflightProcess::result_of_exit(const Plan& plan, const PreflightReport& last) {
     const ExitStatus::Kind ending = child_->wait().kind;
     child_.reset();
     if (ending != ExitStatus::Kind::OutOfBounds && ending != ExitStatus::Kind::Crashed)
         throw Error(
             "the process that tries new kernels ended early, perhaps for lack of memory; --no-trial does "
             "without it");
-    const Launch& launch = responsible_launch(plan, running.value_or(plan.launches.size() - 1));
-    if (!running)
-        return result_blaming(launch, PreflightResult::Kind::Crashed, "crashed the OpenCL compiler");
+    if (last.kind == PreflightReport::Building)
+        return compiler_failure(plan, last.launch,
+                                "crashed the OpenCL compiler, which is a fault of the driver");
+    const Launch& launch = responsible_launch(plan, last.launch);
     if (ending == ExitStatus::Kind::OutOfBounds) return out_of_bounds_result(launch, plan.size);
     return crash_result(launch, plan.size, PreflightResult::Kind::Crashed,
                         "look for an index outside an array, or a loop that cannot end");

@@ -45,7 +45,7 @@ public:
     PreflightResult run(PreflightRequest request, const GiveUp& give_up);
 
 private:
-    PreflightResult result_of_exit(const Plan& plan, std::optional<std::size_t> running);
+    PreflightResult result_of_exit(const Plan& plan, const PreflightReport& last);
 
     Strings command_;
     ProcessOptions options_;

@@ -55,6 +55,8 @@ public:
                 }
                 send(parent_, report);
                 if (request.expects_edits) warm_up_if_idle(request.plan.launches.back().kernel().code);
+            } catch (const LanesFailure& error) {
+                send(parent_, {.kind = PreflightReport::LanesFailed, .diagnostics = error.diagnostics()});
             } catch (const BuildError& error) {
                 send(parent_, {.kind = PreflightReport::BuildFailed, .diagnostics = error.diagnostics()});
             } catch (const std::exception& error) {
@@ -109,14 +111,22 @@ private:
     PreflightReport run(const PreflightRequest& request, GuardedMemory::GuardedEnd flush,
                         const FrameInputs& frame_inputs) {
         running_ = request.plan.launches.size() - 1;
-        for (const Launch& launch : request.plan.launches)
-            if (launch.is_kernel()) executor_.programs().kernel(launch.kernel().code);
+        for (std::size_t i = 0; i < request.plan.launches.size(); ++i) {
+            if (!request.plan.launches[i].is_kernel()) continue;
+            send(parent_, {PreflightReport::Building, i});
+            executor_.programs().kernel(request.plan.launches[i].kernel().code);
+        }
         GuardedBuffers guarded(executor_, flush);
         PlanRunner runner(executor_, request.plan, buffers_for(request.plan, guarded));
         PreflightReport slowest{PreflightReport::Passed};
         for (std::size_t i = 0; i < request.plan.launches.size() && slowest.kind == PreflightReport::Passed;
              ++i) {
             if (!request.plan.launches[i].is_kernel()) continue;  // only kernels can hold a user's code
+            // PoCL does most of its compiling at a kernel's first launch.
+            if (request.plan.launches[i].kernel().code.is_generated() && executor_.device().is_cpu()) {
+                send(parent_, {PreflightReport::Building, i});
+                runner.launch_on_no_rows(i);
+            }
             send(parent_, {PreflightReport::Starting, running_ = i});
             if (!request.plan.launches[i].is_users_kernel()) {
                 runner.run_alone(i, frame_inputs);

@@ -27,6 +27,17 @@ void forward_broken_pipe(int) {
     while (true) ::pause();
 }
 
+/// A thread that has crashed can safely do almost nothing, so it wakes another thread with this signal.
+constexpr int crash_signal = SIGUSR1;
+
+void forward_crash(int signal) {
+    constexpr unsigned int wait_s = 3;
+    ::kill(::getpid(), crash_signal);
+    ::sleep(wait_s);  // If the other thread finds an explanation, it ends the process meanwhile.
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
+
 bool is_ignored(int signal) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
@@ -54,7 +65,27 @@ void handle_signals() {
     sigaddset(&signals, broken_pipe_signal);
     if (!is_ignored(SIGPIPE)) std::signal(SIGPIPE, forward_broken_pipe);
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    sigset_t crashes;
+    sigemptyset(&crashes);
+    sigaddset(&crashes, crash_signal);
+    pthread_sigmask(SIG_BLOCK, &crashes, nullptr);
     std::thread(wait_and_clean_up, signals).detach();
+}
+
+void explain_crashes(std::function<std::optional<std::string>()> explain) {
+    std::thread([explain = std::move(explain)] {
+        sigset_t crashes;
+        sigemptyset(&crashes);
+        sigaddset(&crashes, crash_signal);
+        int signal = 0;
+        sigwait(&crashes, &signal);
+        const std::optional<std::string> message = explain();
+        if (!message) return;
+        const auto no_more_files = TemporaryFile::remove_all();
+        ::dprintf(STDERR_FILENO, "%s\n", message->c_str());
+        std::_Exit(1);
+    }).detach();
+    for (const int signal : {SIGSEGV, SIGBUS, SIGILL}) std::signal(signal, forward_crash);
 }
 
 void set_env_default(const char* name, const char* value) {

@@ -1,7 +1,9 @@
 #include "startup/own_process.hpp"
 
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <thread>
 
 #include "platform/temporary_file.hpp"
 #include "platform/windows/handle.hpp"
@@ -19,6 +21,19 @@ BOOL WINAPI clean_up(DWORD /*event*/) {
 
 void handle_signals() {
     ::SetConsoleCtrlHandler(clean_up, TRUE);
+}
+
+void explain_crashes(std::function<std::optional<std::string>()> explain) {
+    // Windows passes nothing to the filter, so the function has to be static.
+    static const auto explanation = std::move(explain);
+    ::SetUnhandledExceptionFilter([](EXCEPTION_POINTERS* /*exception*/) -> LONG {
+        std::optional<std::string> message;
+        std::thread([&] { message = explanation(); }).join();
+        if (!message) return EXCEPTION_CONTINUE_SEARCH;
+        const auto no_more_files = TemporaryFile::remove_all();
+        std::fprintf(stderr, "%s\n", message->c_str());
+        return ::TerminateProcess(::GetCurrentProcess(), 1);
+    });
 }
 
 void set_env_default(const char* name, const char* value) {

@@ -1,7 +1,5 @@
 // One 3x3 filter, three ways.
 //@ format = 1
-//@ any_pixel.reach = 1
-//@ in_colour.reach = 1
 
 constant float weights[3][3] = {{-0.05f, -0.2f, -0.05f}, {-0.2f, 2.0f, -0.2f}, {-0.05f, -0.2f, -0.05f}};
 

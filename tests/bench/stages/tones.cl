@@ -1,10 +1,5 @@
 // Five pointwise stages, as a user would write them.
 //@ format = 1
-//@ gain.reach = 0
-//@ contrast.reach = 0
-//@ clip.reach = 0
-//@ curve.reach = 0
-//@ invert.reach = 0
 
 stage Pixel gain(Image in, int x, int y,
                  float factor  // = 1.1

@@ -1,0 +1,123 @@
+#include "compiler/analysis/stage_analyses.hpp"
+
+#include <algorithm>
+
+#include "chain/values.hpp"
+#include "compiler/lanes/entry.hpp"
+
+namespace cleave {
+namespace {
+
+/// Every move of a slider may add an answer, so the answers are forgotten when there are this many.
+constexpr std::size_t max_answers = 1024;
+
+bool has_colour_pixels(const Graph& graph, const Node& node) {
+    return node.inputs.empty() || graph[node.inputs[0]].format != Format::Float;
+}
+
+/// Returns what is known of each number that a parameter gives its function.
+std::vector<Interval> intervals_of(const Parameter& parameter, const Value* value) {
+    const typed::Scalar scalar = parameter.scalar.whole ? typed::Scalar::Long : typed::Scalar::Float;
+    const auto rounded = [&](Range range) {
+        if (parameter.scalar.whole) range = {std::floor(range.low), std::ceil(range.high)};
+        return converted({range}, scalar, scalar);
+    };
+    const auto* list = std::get_if<NumberList>(value);
+    if (parameter.type == Parameter::Type::Weights && list != nullptr)
+        return {
+            {},
+            Interval::exactly(static_cast<double>(list->columns)),
+            Interval::exactly(static_cast<double>(list->values.size()) / static_cast<double>(list->columns))};
+    if (!parameter.can_swing() || parameter.is_level()) return {};
+    std::vector<Interval> components(parameter.components, rounded(parameter.limits()));
+    for (std::size_t i = 0; i < components.size() && value != nullptr; ++i) {
+        if (const auto* number = std::get_if<double>(value)) components[i] = rounded({*number, *number});
+        if (list != nullptr && i < list->values.size())
+            components[i] = rounded({list->values[i], list->values[i]});
+        if (const auto range = range_of_moving(parameter, *value)) components[i] = rounded(*range);
+    }
+    return components;
+}
+
+KnownArgument known_argument(const Graph& graph, const Node& node, Pass::Binding binding,
+                             StageAnalyses::Values values) {
+    using enum StageAnalyses::Values;
+    const auto side = [&](int actual) {
+        constexpr int usual_side = 1024;
+        return values == Any ? Interval{{1, max_side}}
+                             : Interval::exactly(values == Default ? usual_side : actual);
+    };
+    switch (binding.role) {
+        case Pass::Binding::X: return {{Interval{{0, 0}, Interval::Axis::X}}};
+        case Pass::Binding::Y: return {{Interval{{0, 0}, Interval::Axis::Y}}};
+        case Pass::Binding::Width: return {{side(node.size.width)}};
+        case Pass::Binding::Height: return {{side(node.size.height)}};
+        case Pass::Binding::Input: {
+            const Size size = graph[node.inputs[binding.index]].size;
+            return {{side(size.width), side(size.height)}, true};
+        }
+        case Pass::Binding::Parameter: {
+            const Parameter& parameter = node.pass().parameters[binding.index];
+            return {intervals_of(parameter, values == Any       ? nullptr
+                                            : values == Default ? &parameter.default_value
+                                                                : &node.values()[binding.index])};
+        }
+        default: return {};
+    }
+}
+
+}  // namespace
+
+TypedPass typed_pass(const Pass& pass, bool has_colour_pixels, const Catalogue& catalogue) {
+    ParseRequest request = *pass.file;
+    request.has_colour_pixels = has_colour_pixels;
+    const auto module = pass.is_plain() ? pass.module : catalogue.parser().parse(request);
+    return {module, module->find_entry(pass.function().name)};
+}
+
+TypedPass typed_pass(const Graph& graph, const Node& node, const Catalogue& catalogue) {
+    return typed_pass(node.pass(), has_colour_pixels(graph, node), catalogue);
+}
+
+std::vector<InputFootprint> StageAnalyses::footprints(const Graph& graph, const Node& node, Values values) {
+    if (node.inputs.empty()) return {};
+    std::vector<KnownArgument> arguments;
+    for (const Pass::Binding binding : node.pass().bindings)
+        arguments.push_back(known_argument(graph, node, binding, values));
+    const auto key = key_of<Key>(node.pass(), has_colour_pixels(graph, node), arguments);
+    if (const auto known = footprints_.find(key); known != footprints_.end()) return known->second;
+    if (footprints_.size() == max_answers) footprints_.clear();
+    const TypedPass typed = typed_pass(graph, node, catalogue_);
+    return footprints_[key] = typed.is_valid() ? infer_footprints(*typed.module, *typed.function, arguments)
+                                               : std::vector(node.inputs.size(), InputFootprint::anywhere());
+}
+
+bool StageAnalyses::is_pointwise(const Graph& graph, const Node& node) {
+    return !node.pass().is_plain() &&
+           std::ranges::all_of(footprints(graph, node, Values::Any), &InputFootprint::is_pointwise);
+}
+
+std::optional<std::size_t> StageAnalyses::weight_in_lanes(const Graph& graph, const Node& node) {
+    const auto key = key_of<Key>(node.pass(), has_colour_pixels(graph, node));
+    if (const auto known = weights_.find(key); known != weights_.end()) return known->second;
+    if (weights_.size() == max_answers) weights_.clear();
+    const TypedPass typed = typed_pass(graph, node, catalogue_);
+    if (!typed.is_valid()) return weights_[key] = std::nullopt;
+    try {
+        lanes::Program program(*typed.module, {});
+        return weights_[key] = lanes::entry_for(program, node.pass(), lanes::Access::Lanes).weight;
+    } catch (const lanes::Obstacle&) {
+        return weights_[key] = std::nullopt;
+    }
+}
+
+bool has_loops(const Pass& pass) {
+    bool found = false;
+    for (const std::size_t function : pass.module->reachable_from(pass.function_index))
+        for_each_statement(pass.module->functions[function].body, [&](const typed::Statement& each) {
+            found = found || each.kind == typed::Statement::Kind::Loop;
+        });
+    return found;
+}
+
+}  // namespace cleave

@@ -1,0 +1,115 @@
+#include "compiler/codegen/lanes_kernel.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <set>
+
+#include "compiler/codegen/kernel_template.hpp"
+#include "compiler/lanes/entry.hpp"
+
+namespace cleave {
+namespace {
+
+/// A fused stage is called instead of inlined if its further copies would add more than this many operations.
+constexpr std::size_t max_copied_weight = 800;
+
+/// A larger kernel has no second copy of its code for the middle of a row. Its checks cost little beside the
+/// rest.
+constexpr std::size_t max_doubled_weight = 700;
+
+/// Writes the stages of one kernel, each in the forms that its readers need.
+class LanesKernelWriter {
+public:
+    LanesKernelWriter(const KernelDescription& kernel, const std::vector<TypedPass>& passes)
+        : kernel_(kernel) {
+        for (const KernelDescription::Function& function : kernel.functions) {
+            lanes::Program::Options options{.suffix = function.suffix, .reports_rows_read = kernel.in_tiles};
+            for (const KernelDescription::Picture& input : function.inputs)
+                options.read_weight = std::max(options.read_weight, weights_[input.id]);
+            lanes::Program& program = programs_.emplace_back(*passes[programs_.size()].module, options);
+            weights_[function.result.id] = entry_for(program, *function.pass, lanes::Access::Lanes).weight;
+        }
+    }
+
+    std::string write(const Catalogue& catalogue) {
+        std::size_t weight = 0;
+        std::vector<KernelDescription::Picture> results = kernel_.stores;
+        if (kernel_.target) results.push_back(*kernel_.target);
+        for (const KernelDescription::Picture& result : results) {
+            ++reads_[result.id][lanes::Access::Lanes];
+            weight += weights_[result.id];
+        }
+        // A stage's readers come after it, and they decide its forms.
+        TemplateList stages(kernel_.functions.size());
+        for (std::size_t i = stages.size(); i-- > 0;)
+            stages[i] = stage_data(kernel_.functions[i], programs_[i]);
+
+        const auto load = [&](const KernelDescription::Picture& picture) {
+            TemplateObject values = picture_data(picture, lanes::Access::Lanes);
+            values.insert({{"is_read_in_lanes", reads_[picture.id].contains(lanes::Access::Lanes)},
+                           {"is_gathered", reads_[picture.id].contains(lanes::Access::Gather)}});
+            return values;
+        };
+        const Strings headers = strings_of(headers_, [](const std::string& name) { return "lanes/" + name; });
+        return fill_templates(kernel_, catalogue.engine_sources(headers), "lanes",
+                              {{"lanes", true},
+                               {"stages", stages},
+                               {"loads", list_of(kernel_.loads, load)},
+                               {"has_interior", kernel_.has_margin && weight <= max_doubled_weight}},
+                              catalogue);
+    }
+
+private:
+    TemplateObject stage_data(const KernelDescription::Function& function, lanes::Program& program) {
+        std::vector<const lanes::Specialisation*> entries;
+        TemplateList forms;
+        for (const auto& [access, count] : reads_[function.result.id]) {
+            entries.push_back(&entry_for(program, *function.pass, access));
+            forms.emplace_back(form_data(function, access, *entries.back(), count));
+        }
+        std::set<std::pair<std::string, lanes::Access>> readers;
+        for (const lanes::Specialisation* each : lanes::Program::with_callees(entries)) {
+            headers_.insert(each->headers.begin(), each->headers.end());
+            readers.insert(each->reads.begin(), each->reads.end());
+            for (const auto& read : each->reads)
+                for (const KernelDescription::Picture& input : function.inputs)
+                    ++reads_[input.id][read.second];
+        }
+        const auto reader = [&](const auto& read) { return reader_data(function, read.first, read.second); };
+        return {{"readers", list_of(readers, reader)}, {"source", program.source(entries)}, {"forms", forms}};
+    }
+
+    static TemplateObject form_data(const KernelDescription::Function& function, lanes::Access access,
+                                    const lanes::Specialisation& entry, std::size_t reads) {
+        Strings arguments = function.arguments;
+        for (std::size_t i = 0; i < arguments.size() && access == lanes::Access::Gather; ++i)
+            if (is_in_word_list(arguments[i], "x y") && function.pass->function().arguments[i].is("uint"))
+                arguments[i] = fmt::format("as_uint16({})", arguments[i]);
+        TemplateObject values = function_data(function, access);
+        values.insert(
+            {{"inlining", (reads - 1) * entry.weight <= max_copied_weight ? "INLINE" : "NOT_INLINED"},
+             {"in_row", access == lanes::Access::Lanes},
+             {"limit", access == lanes::Access::Gather ? "lanes_within" : "nearest"},
+             {"call", fmt::format("{}({})", entry.name, fmt::join(arguments, ", "))}});
+        return values;
+    }
+
+    const KernelDescription& kernel_;
+    std::deque<lanes::Program> programs_;
+    std::map<std::string, std::size_t> weights_;  // by picture
+    std::map<std::string, std::map<lanes::Access, std::size_t>>
+        reads_;  // how many places read it in each way
+    std::set<std::string> headers_{"lanes.h"};
+};
+
+}  // namespace
+
+std::string write_in_lanes(const KernelDescription& kernel, const std::vector<TypedPass>& passes,
+                           const Catalogue& catalogue) {
+    return LanesKernelWriter(kernel, passes).write(catalogue);
+}
+
+}  // namespace cleave

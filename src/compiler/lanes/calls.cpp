@@ -1,0 +1,89 @@
+#include "compiler/lanes/calls.hpp"
+
+#include <fmt/ranges.h>
+
+#include "compiler/lanes/expressions.hpp"
+#include "compiler/lanes/operators.hpp"
+#include "compiler/lanes/places.hpp"
+
+namespace cleave::lanes {
+namespace {
+
+/// Returns a call's result. A vector that varies is stored, so that its components can be used one by one.
+Value result_of_call(FunctionWriter& writer, typed::TypeId type, Code call, bool has_effects) {
+    call.scalar = writer.type(type).scalar;
+    if (writer.type(type).kind == typed::Type::Kind::Void) {
+        writer.add(call.text + ';');
+        return {type, {call}};
+    }
+    if (!has_effects && !(call.is_varying() && writer.type(type).is_vector())) return {type, {call}};
+    return load(writer, place_holding(writer, {type, {call}}), type);
+}
+
+}  // namespace
+
+Value call_function(FunctionWriter& writer, const typed::Expression& call) {
+    if (writer.type(call.type).is_pointer()) writer.refuse("a function that returns a pointer");
+    std::vector<Value> arguments;
+    for (const typed::Expression& operand : call.operands) arguments.push_back(evaluate(writer, operand));
+    if (arguments.size() != writer.program.module().functions[call.index].arguments.size())
+        writer.refuse("a call with another number of arguments than its function has");
+
+    Specialisation::Key key{.function = call.index, .is_masked = writer.innermost_masked().has_value()};
+    Strings texts;
+    bool has_pointers = false;
+    for (const Value& argument : arguments) {
+        const bool is_pointer = writer.type(argument.type).is_pointer();
+        has_pointers |= is_pointer;
+        key.arguments.push_back(
+            {argument.variation(), is_pointer && argument.target.variation == Variation::Varying});
+        texts.push_back(
+            whole_value(writer, argument, !is_pointer && argument.variation() == Variation::Varying));
+        if (argument.target.offsets) texts.push_back(argument.target.offsets->text);
+    }
+    const Specialisation& callee = writer.program.specialise(key, call.position);
+    for (const std::size_t pointer : callee.needs_varying_targets)
+        make_varying(writer, arguments[pointer].target);
+    if (callee.takes_mask) texts.push_back(writer.mask_or_all().text);
+    writer.written.calls.push_back(&callee);
+    writer.written.weight += callee.weight;
+    return result_of_call(writer, call.type,
+                          {fmt::format("{}({})", callee.name, fmt::join(texts, ", ")), {}, callee.result},
+                          has_pointers);
+}
+
+Value read_picture(FunctionWriter& writer, const typed::Expression& read) {
+    const Value image = evaluate(writer, read.operands[0]);
+    Code x = evaluate(writer, read.operands[1]).code(), y = evaluate(writer, read.operands[2]).code();
+    const Access access = !y.is_uniform() || x.is_varying() ? Access::Gather
+                          : x.is_uniform()                  ? Access::Pixel
+                                                            : Access::Lanes;
+    if (image.variation() != Variation::Uniform)
+        writer.refuse("a choice of `Image` that differs between pixels");
+    if (access == Access::Gather) {
+        x = widened(x);
+        y = widened(y);
+        if (writer.program.options().reports_rows_read && writer.innermost_masked())
+            y = call_in_lanes("lanes_from_those_on", {y, *writer.mask()}, typed::Scalar::Int);
+        writer.written.headers.insert("scattered.h");
+    }
+    const std::string helper = read.name != "at"                    ? read.name
+                               : writer.type(read.type).is_scalar() ? "value_at"
+                                                                    : "colour_at";
+    writer.written.reads.emplace_back(helper, access);
+    constexpr std::size_t gather_weight = 24;
+    writer.written.weight += writer.program.options().read_weight * writer.type(read.type).count +
+                             (access == Access::Gather ? gather_weight : 0);
+    const Code call{
+        fmt::format("{}({}, {}, {})", reader_name(helper, access, writer.program.options().suffix),
+                    whole_value(writer, image, false), x.text, y.text),
+        {},
+        access == Access::Pixel ? Variation::Uniform : Variation::Varying};
+    return result_of_call(writer, read.type, call, false);
+}
+
+std::string reader_name(std::string_view helper, Access access, const std::string& suffix) {
+    return fmt::format("{}_{}{}", helper, name_of(access), suffix);
+}
+
+}  // namespace cleave::lanes

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+
+#include "compiler/lanes/function_writer.hpp"
+
+namespace cleave::lanes {
+
+/// Writes the statements for an expression's side effects, and returns its value.
+Value evaluate(FunctionWriter& writer, const typed::Expression& expression);
+
+/// Does the same for an expression whose value is not needed.
+void execute(FunctionWriter& writer, const typed::Expression& expression);
+
+/// Returns the number of operations in an expression that can safely be computed in lanes that would skip it.
+/// Returns nothing if it has a side effect, reads memory, or could trap or fail to end.
+std::optional<std::size_t> harmless_operations(const typed::Module& module,
+                                               const typed::Expression& expression);
+
+/// Writes code for the lanes that are on and meet a condition. With `is_guarded`, the code is skipped if
+/// there is no such lane.
+void write_branch(FunctionWriter& writer, const Code& condition, bool is_guarded,
+                  const std::function<void()>& write);
+
+}  // namespace cleave::lanes

@@ -1,0 +1,57 @@
+#include "language/parser/parser.hpp"
+
+#include <chrono>
+
+#include "core/error.hpp"
+#include "language/includes.hpp"
+#include "platform/json_messages.hpp"
+
+namespace cleave {
+namespace {
+
+constexpr std::chrono::seconds max_parse_time{8};
+constexpr std::size_t max_parse_mib = 768;
+
+/// Every save of a file adds a module, so the cache is cleared when it has this many.
+constexpr std::size_t max_modules = 128;
+
+}  // namespace
+
+std::shared_ptr<const typed::Module> Parser::parse(const ParseRequest& request) {
+    const auto key = key_of<Key>(request);
+    {
+        const std::scoped_lock lock(mutex_);
+        if (const auto known = modules_.find(key); known != modules_.end()) return known->second;
+    }
+    const bool is_trusted = !server_ || request.path.starts_with(built_in_prefix);
+    const auto module = std::make_shared<const typed::Module>(
+        is_trusted ? parse_with_clang(request, preludes_) : parse_in_child(request));
+    const std::scoped_lock lock(mutex_);
+    if (modules_.size() == max_modules) modules_.clear();
+    return modules_[key] = module;
+}
+
+typed::Module Parser::parse_in_child(const ParseRequest& request) {
+    const std::scoped_lock lock(child_mutex_);
+    // An idle child has nothing to say, so one whose channel is readable has ended.
+    if (!child_ || child_->channel().is_readable({}))
+        child_.emplace(*server_, ProcessOptions{.is_helper = true});
+    send_json(child_->channel(), request);
+    const bool is_in_time = child_->channel().is_readable(max_parse_time);
+    if (nlohmann::json answer; is_in_time && receive_json(child_->channel(), answer))
+        return answer.get<typed::Module>();
+    child_.reset();
+    throw CodeError(
+        SourceLocation{request.path, 1},
+        "this file is too much to parse in {} s and {} MiB; look for macros that expand without end, or "
+        "for code that is nested or chained thousands deep",
+        max_parse_time.count(), max_parse_mib);
+}
+
+void Parser::serve(const ProcessChannel& parent) const {
+    limit_memory_growth(max_parse_mib << 20);
+    for (nlohmann::json request; receive_json(parent, request);)
+        send_json(parent, parse_with_clang(request.get<ParseRequest>(), preludes_));
+}
+
+}  // namespace cleave

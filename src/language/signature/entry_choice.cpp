@@ -1,0 +1,102 @@
+#include "language/signature/entry_choice.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "core/error.hpp"
+#include "language/signature/kernel_usage.hpp"
+
+namespace cleave {
+namespace {
+
+/// Returns whether `reader` uses the result of `earlier`, which it does by naming an input picture after it.
+bool reads(const typed::Module& module, std::size_t reader, std::size_t earlier) {
+    const typed::Function& function = module.functions[reader];
+    const auto argument =
+        std::ranges::find(function.arguments, module.functions[earlier].name, &typed::Argument::name);
+    if (earlier >= reader || argument == function.arguments.end()) return false;
+    if (argument->is("Image") || argument->is_read_only) return true;
+    if (argument->points_into != typed::AddressSpace::Global) return false;
+    const KernelUsage::Argument use =
+        usage_of(module, reader).arguments[argument - function.arguments.begin()];
+    return use.is_read && !use.is_written;
+}
+
+/// Returns the kernels that an `on_cpu` key names. They replace other kernels, and are not stages themselves.
+Strings cpu_kernel_names(const toml::table& directives) {
+    Strings cpu_kernels;
+    for (const auto& [key, node] : directives) {
+        if (node.is_table())
+            std::ranges::copy(cpu_kernel_names(*node.as_table()), std::back_inserter(cpu_kernels));
+        if (lower_case(key.str()) == "on_cpu") cpu_kernels.push_back(node.value_or(std::string()));
+    }
+    return cpu_kernels;
+}
+
+std::vector<std::size_t> entries_in(const typed::Module& module) {
+    std::vector<std::size_t> entries;
+    for (std::size_t i = 0; i < module.functions.size(); ++i)
+        if (module.functions[i].role != typed::Function::Role::Helper) entries.push_back(i);
+    return entries;
+}
+
+std::size_t only_unread(const typed::Module& module, const Strings& cpu_kernels, const std::string& path) {
+    const std::vector<std::size_t> entries = entries_in(module);
+    Strings unread;
+    for (const std::size_t entry : entries)
+        if (!find_name(cpu_kernels, module.functions[entry].name) &&
+            std::ranges::none_of(entries, [&](std::size_t other) { return reads(module, other, entry); }))
+            unread.push_back(module.functions[entry].name);
+    if (unread.size() > 1)
+        throw Error("{0} holds {1}; name one, as {0}:{2}", path, fmt::join(unread, ", "), unread[0]);
+    return unread.empty() ? entries.back() : *module.find_entry(unread[0]);
+}
+
+EntryChoice named_entry(const typed::Module& module, std::string_view wanted, const std::string& path) {
+    const std::vector<std::size_t> entries = entries_in(module);
+    const Strings names = entry_names(module);
+    if (const auto index = find_name(names, wanted)) return {{entries[*index]}};
+    std::vector<std::size_t> writers;
+    const auto is_wanted_output = [&](const typed::Argument& argument) {
+        return argument.name == wanted &&
+               (argument.is_write_only ||
+                (argument.points_into == typed::AddressSpace::Global && !argument.is_read_only));
+    };
+    for (const std::size_t entry : entries)
+        if (std::ranges::any_of(module.functions[entry].arguments, is_wanted_output))
+            writers.push_back(entry);
+    if (writers.size() > 1)
+        throw Error("{}: several kernels have an output called '{}'; give it a name of its own", path,
+                    wanted);
+    if (writers.empty()) throw Error("{}: {}", path, unknown_name("stage", wanted, names));
+    return {writers, std::string(wanted)};
+}
+
+}  // namespace
+
+Strings entry_names(const typed::Module& module) {
+    return strings_of(entries_in(module), [&](std::size_t entry) { return module.functions[entry].name; });
+}
+
+EntryChoice choose_entry(const typed::Module& module, std::string_view wanted, const toml::table& directives,
+                         const std::string& path) {
+    constexpr std::size_t max_passes = 64;
+    const std::vector<std::size_t> entries = entries_in(module);
+    if (entries.empty())
+        throw Error(SourceLocation{path, 1},
+                    "there is no `kernel` or `stage` function here; `cleave new` writes one to start from");
+    EntryChoice choice = wanted.empty()
+                             ? EntryChoice{{only_unread(module, cpu_kernel_names(directives), path)}}
+                             : named_entry(module, wanted, path);
+    std::vector<std::size_t>& passes = choice.passes;
+    for (auto entry = entries.rbegin(); entry != entries.rend() && passes.size() <= max_passes; ++entry)
+        if (std::ranges::any_of(passes, [&](std::size_t reader) { return reads(module, reader, *entry); }))
+            passes.insert(passes.begin(), *entry);
+    if (passes.size() > max_passes)
+        throw Error(module.functions[passes.back()].origin, "a stage may have at most {} passes", max_passes);
+    return choice;
+}
+
+}  // namespace cleave

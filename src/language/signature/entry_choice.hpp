@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "language/toml/toml_fields.hpp"
+#include "language/typed/module.hpp"
+
+namespace cleave {
+
+/// The functions of a file that make up one stage.
+struct EntryChoice {
+    std::vector<std::size_t> passes;  ///< in the file's order; the last gives the result
+    std::string output;               ///< the last one's argument that holds the result, if one was named
+};
+
+/// Returns the names of a file's stages and kernels.
+Strings entry_names(const typed::Module& module);
+
+/// Finds the function or the kernel's output called `wanted`, and every function whose result it needs. If
+/// `wanted` is empty, this picks the one function whose result no other function reads.
+EntryChoice choose_entry(const typed::Module& module, std::string_view wanted, const toml::table& directives,
+                         const std::string& path);
+
+}  // namespace cleave
