@@ -95,6 +95,7 @@ std::vector<ParameterAddress> parameters_in_sizes(const Chain& chain) {
 bool sets_size_or_launch(const StageUse& use, const std::string& parameter) {
     const auto uses_parameter = [&](const LaunchSettings& launch_settings) {
         return mentions(launch_settings.work_size, parameter) ||
+               mentions(launch_settings.work_offset, parameter) ||
                mentions(launch_settings.group_size, parameter);
     };
     return sets_a_size(use, parameter) || uses_parameter(use.launch_settings) ||

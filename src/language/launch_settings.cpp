@@ -7,11 +7,13 @@
 namespace cleave {
 
 void read_launch_settings(const TomlFields& fields, const Pass& pass, LaunchSettings& launch_settings) {
-    for (const std::string_view key : {"work_size", "group_size", "buffers", "clear", "slices", "in_place"})
+    for (const std::string_view key :
+         {"work_size", "work_offset", "group_size", "buffers", "clear", "slices", "in_place"})
         if (fields.find(key) != nullptr && !pass.is_plain())
             fail_at(fields.require(key),
                     fmt::format("'{}' is for plain kernels; the engine launches a pixel stage", key));
     if (auto size = fields.pair("work_size")) launch_settings.work_size = std::move(size);
+    if (auto offset = fields.pair("work_offset")) launch_settings.work_offset = std::move(offset);
     if (auto size = fields.pair("group_size")) launch_settings.group_size = std::move(size);
     if (const auto clear = fields.flag("clear")) launch_settings.clear = clear;
     if (const auto slices = fields.flag("slices")) launch_settings.slices = slices;

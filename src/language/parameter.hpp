@@ -97,6 +97,7 @@ struct Parameter {
     Scalar scalar{};
     std::size_t components = 1;
     Value default_value;
+    bool has_stated_default = false;
     std::optional<Range> bounds;
     Strings choices;  ///< for a toggle or a choice, the kernel receives the index in this list
     std::string about;

@@ -130,6 +130,7 @@ Parameter parameter_of(const typed::Argument& argument, const Strings& tables) {
             (!default_value.empty() || comment.find_first_of("0123456789") < comment.find(']')))
             read_list(parameter, take_word(comment));
         parameter.about = comment;
+        parameter.has_stated_default = !default_value.empty();
 
         if (parameter.type == Type::Number && parameter.scalar.whole &&
             find_name({"on", "off", "true", "false"}, default_value))

@@ -28,6 +28,16 @@ std::string Pass::own_source() const {
     return source;
 }
 
+std::string Pass::source_for_driver() const {
+    std::string source = own_source();
+    for (const typed::Span type : module->source_map.size_arguments)
+        source.replace(type.begin, type.size(), "ulong ");
+    const std::set<std::size_t>& constants = module->source_map.unmarked_constants;
+    for (auto begin = constants.rbegin(); begin != constants.rend(); ++begin)
+        if (source[*begin] != ' ') source.insert(*begin, "constant ");
+    return source;
+}
+
 void blank_out(std::string& source, typed::Span span) {
     for (std::size_t i = span.begin; i < span.end; ++i)
         if (source[i] != '\n') source[i] = ' ';

@@ -27,7 +27,7 @@ using Extent = std::array<std::size_t, 2>;
 /// Settings for a plain kernel that needs more than the default launch, which has one work-item for each
 /// pixel and no scratch buffers.
 struct LaunchSettings {
-    std::optional<ExpressionPair> work_size, group_size;
+    std::optional<ExpressionPair> work_size, work_offset, group_size;
     /// The number of elements in each scratch buffer, by argument name.
     std::map<std::string, Expression> buffers;
     std::optional<bool> clear, slices, in_place;
@@ -36,6 +36,16 @@ struct LaunchSettings {
     /// If set, a launch of a single work-item is assumed to loop over all its pictures, which could freeze a
     /// GPU.
     bool single_item_reads_all = false;
+};
+
+/// How a kernel's `sampler_t` argument reads an image.
+struct SamplerSettings {
+    enum class Edge { Repeated, Border, Wrapped, Mirrored };
+
+    static constexpr int member_count = 3;
+    bool is_normalised = false;  ///< coordinates run from 0 to 1, instead of counting pixels
+    bool is_linear = false;
+    Edge edge = Edge::Repeated;
 };
 
 /// One function of a stage: a pixel function that the engine writes a kernel around, or a plain kernel.
@@ -90,7 +100,8 @@ struct Pass {
     std::optional<PictureForm> output;
     std::vector<PictureForm> input_forms;
     std::vector<Scratch> scratch;
-    std::vector<std::vector<Expression>> computed;  ///< the components of each value in `arguments`
+    std::vector<std::vector<Expression>> computed;    ///< the components of each value in `arguments`
+    std::map<std::size_t, SamplerSettings> samplers;  ///< those that `arguments` describes, by argument
     LaunchSettings launch_settings;
     std::shared_ptr<const Pass> on_cpu;  ///< a plain kernel that replaces this one on a CPU
     KernelUsage usage;
@@ -114,9 +125,11 @@ struct Pass {
     /// Returns the index of the argument that has that binding, if there is one.
     std::optional<std::size_t> argument_with(Binding binding) const;
 
-    /// Returns the source without the file's other stages. For a plain kernel, a driver can build that as it
-    /// is. Lines and columns do not change.
+    /// Returns the source without the file's other stages. Lines and columns do not change.
     std::string own_source() const;
+
+    /// Returns a plain kernel's source in a form that every driver accepts. Lines do not change.
+    std::string source_for_driver() const;
 };
 
 /// Replaces all the characters in a span with spaces, except its line endings.

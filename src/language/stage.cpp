@@ -22,8 +22,8 @@ void read_range(Pass& pass, const toml::node& node) {
 }
 
 Strings pass_keys() {
-    return {"size",   "reach",  "range",    "depth",  "work_size", "group_size", "buffers",  "clear",
-            "slices", "on_cpu", "in_place", "planes", "layout",    "white",      "arguments"};
+    return {"size",  "reach",  "range",  "depth",    "work_size", "work_offset", "group_size", "buffers",
+            "clear", "slices", "on_cpu", "in_place", "planes",    "layout",      "white",      "arguments"};
 }
 
 void read_directives(Pass& pass, const TomlFields& fields) {
@@ -190,17 +190,12 @@ private:
     }
 
     /// Each further output of a kernel becomes a pass that runs the same kernel, and keeps that output.
-    void add_other_outputs(Pass& last) {
+    void add_other_outputs(const Pass& last) {
         for (const Pass::Scratch& other : last.scratch) {
             if (!other.form) continue;
             Pass pass = read_pass(last.function_index, true, other.name);
             pass.name = other.name;
             add(std::move(pass));
-            last.warnings.push_back(warning_at(
-                last.origin,
-                fmt::format("the result is '{}'; for the output '{}', use {}:{}",
-                            last.function().arguments[*last.argument_with({Pass::Binding::Output})].name,
-                            other.name, stage_.path, other.name)));
         }
     }
 

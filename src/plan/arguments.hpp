@@ -6,7 +6,7 @@
 
 #include "core/frame_inputs.hpp"
 #include "core/hash.hpp"
-#include "language/parameter.hpp"
+#include "language/pass.hpp"
 
 namespace cleave {
 
@@ -43,8 +43,7 @@ struct Local {
     static constexpr int member_count = 1;
     std::size_t bytes;
 };
-/// A sampler that takes integer coordinates, returns the nearest pixel, and clamps to the edge.
-struct Sampler {};
+using Sampler = SamplerSettings;
 /// The texture that is shared with OpenGL.
 struct SharedImage {};
 /// The frame's time, in seconds.

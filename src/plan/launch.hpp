@@ -73,7 +73,7 @@ struct KernelCall {
     /// How the kernel is told where a slice of it begins.
     enum class Slicing { None, ByOffset, ByOrigin };
 
-    static constexpr int member_count = 11;
+    static constexpr int member_count = 12;
     KernelCode code;
     std::vector<Argument> arguments;
     Extent items{1, 1};
@@ -89,6 +89,7 @@ struct KernelCall {
     bool in_tiles = false;
     /// For a tiled plan: the location of a user's loop whose end may depend on the pixels that it reads.
     std::optional<SourceLocation> unbounded_loop;
+    Extent first_item{0, 0};  ///< the global offset of the whole launch
 
     /// Sets the group size, and rounds the number of work-items up from `wanted` to whole groups.
     void cover(Extent wanted, Extent group);

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <mutex>
 #include <utility>
@@ -106,9 +107,14 @@ void PlanRunner::set_constant_arguments(const KernelCall& call, cl::Kernel& kern
                     kernel.setArg(i, value.bytes.size(), value.bytes.data());
                 },
                 [&](argument::Local local) { kernel.setArg(i, cl::Local(local.bytes)); },
-                [&](argument::Sampler) {
-                    kernel.setArg(i, samplers_.emplace_back(context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE,
-                                                            CL_FILTER_NEAREST));
+                [&](const argument::Sampler& sampler) {
+                    constexpr std::array<cl_addressing_mode, 4> edges{CL_ADDRESS_CLAMP_TO_EDGE,
+                                                                      CL_ADDRESS_CLAMP, CL_ADDRESS_REPEAT,
+                                                                      CL_ADDRESS_MIRRORED_REPEAT};
+                    kernel.setArg(
+                        i, samplers_.emplace_back(context, sampler.is_normalised,
+                                                  edges.at(static_cast<std::size_t>(sampler.edge)),
+                                                  sampler.is_linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST));
                 },
                 [&](const argument::Data& data) {
                     kernel.setArg(i, constants_.emplace_back(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
@@ -254,7 +260,7 @@ void PlanRunner::run_in_tiles(std::size_t index, const LaunchInputs& launch_inpu
             piece.offset[1] += first;
             bind(index, launch_inputs, piece);
             tile_runner.bind(kernels_[index]);
-            return enqueue_kernel(index, cl::NullRange, piece.items, queue);
+            return enqueue_kernel(index, {}, piece.items, queue);
         });
         pacer_.finish();
     });
@@ -284,7 +290,7 @@ void PlanRunner::launch_on_no_rows(std::size_t index) {
 cl::Event PlanRunner::launch_part(std::size_t index, const FrameInputs& frame_inputs,
                                   const LaunchPacer::Piece& part) try {
     bind(index, inputs_of_lone_launch(frame_inputs), {{0, 0}, part.items});
-    return enqueue_kernel(index, range_of(part.offset), part.items, executor_.queue());
+    return enqueue_kernel(index, part.offset, part.items, executor_.queue());
 } catch (const cl::Error& error) {
     throw failure_in(plan_.launches[index], error);
 }
@@ -294,14 +300,16 @@ void PlanRunner::clear_for(std::size_t index, int turn, const cl::CommandQueue& 
         executor_.clear(buffer(cleared, index, turn), queue);
 }
 
-cl::Event PlanRunner::enqueue_kernel(std::size_t index, const cl::NDRange& offset, Extent items,
+cl::Event PlanRunner::enqueue_kernel(std::size_t index, Extent offset, Extent items,
                                      const cl::CommandQueue& queue) {
     const Launch& launch = plan_.launches[index];
     const auto& group = launch.kernel().group_size;
+    for (const std::size_t axis : {0, 1}) offset.at(axis) += launch.kernel().first_item.at(axis);
     cl::Event event;
     try {
-        queue.enqueueNDRangeKernel(kernels_[index], offset, range_of(items),
-                                   group ? range_of(*group) : cl::NullRange, nullptr, &event);
+        queue.enqueueNDRangeKernel(kernels_[index], offset == Extent{} ? cl::NullRange : range_of(offset),
+                                   range_of(items), group ? range_of(*group) : cl::NullRange, nullptr,
+                                   &event);
     } catch (const cl::Error& error) {
         if (error.err() != CL_INVALID_WORK_GROUP_SIZE || !group) throw;
         const std::size_t limit = executor_.group_limit(kernels_[index]);
@@ -325,8 +333,7 @@ cl::Event PlanRunner::enqueue_piece(std::size_t index, const LaunchInputs& launc
         if (launch.note) return correct_picture(index, launch_inputs, piece, queue);
         bind(index, launch_inputs, piece);
         return enqueue_kernel(
-            index,
-            launch.kernel().slicing == KernelCall::Slicing::ByOffset ? range_of(piece.offset) : cl::NullRange,
+            index, launch.kernel().slicing == KernelCall::Slicing::ByOffset ? piece.offset : Extent{},
             piece.items, queue);
     } catch (const cl::Error& error) {
         throw failure_in(launch, error);
@@ -341,7 +348,7 @@ cl::Event PlanRunner::correct_picture(std::size_t index, const LaunchInputs& lau
     const auto correct = [&](const cl::Buffer& pixels, int pitch) {
         set_arguments(kernels_[index], 0, pixels, pitch, picture.layout.size.width,
                       picture.layout.size.height, buffers_[used.back()].buffer);
-        event = enqueue_kernel(index, cl::NullRange, piece.items, queue);
+        event = enqueue_kernel(index, {}, piece.items, queue);
     };
     if (picture.layout.storage == Storage::Image)
         executor_.use_as_buffer(picture, Executor::Access::ReadAndWrite, correct);

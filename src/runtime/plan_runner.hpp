@@ -135,8 +135,7 @@ private:
     void run_launch(std::size_t index, const LaunchInputs& launch_inputs);
     void run_in_tiles(std::size_t index, const LaunchInputs& launch_inputs);
     void clear_for(std::size_t index, int turn, const cl::CommandQueue& queue);
-    cl::Event enqueue_kernel(std::size_t index, const cl::NDRange& offset, Extent items,
-                             const cl::CommandQueue& queue);
+    cl::Event enqueue_kernel(std::size_t index, Extent offset, Extent items, const cl::CommandQueue& queue);
     void bind(std::size_t index, const LaunchInputs& launch_inputs, const LaunchPacer::Piece& piece);
     cl::Event enqueue_piece(std::size_t index, const LaunchInputs& launch_inputs,
                             const LaunchPacer::Piece& piece, const cl::CommandQueue& queue);

@@ -69,7 +69,9 @@ def test_a_kernel_is_tried_before_its_range_is_measured(cleave, grid):
 
 @pytest.mark.slow
 def test_a_picture_that_hangs_on_rounding_passes_with_a_warning(cleave, grid):
-    [warning] = cleave.run("check", "last_bit.cl", *grid, "--all-shapes").stderr.splitlines()
+    [warning] = cleave.run(
+        "check", "last_bit.cl", *grid, "--size", "300x250", "--all-shapes"
+    ).stderr.splitlines()
     assert re.match(r"last_bit.cl:2: warning: 'last_bit' .* how numbers are rounded", warning)
 
 
@@ -81,7 +83,7 @@ def test_a_variable_that_is_not_set_is_pointed_out(cleave, grid):
     )
 
 
-@pytest.mark.slow_except(words={"expected ';'", "never closed"})
+@pytest.mark.slow_except(body={"return value_at(in, x, y)", "if (x) { return 1.0f;"})
 @pytest.mark.parametrize(
     ("body", "line", "words"),
     [
@@ -90,7 +92,7 @@ def test_a_variable_that_is_not_set_is_pointed_out(cleave, grid):
         ("return value_at(in, x);", 4, "too few arguments"),
         ("if (x) { return 1.0f;", 3, "never closed"),
         ("return helper(x);", 4, "helper"),
-        ("return (1.0f));", 4, "extraneous ')'"),
+        ("return (1.0f));", 4, "expected ';'"),
     ],
 )
 def test_a_build_error(cleave, grid, body, line, words):

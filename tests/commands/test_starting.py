@@ -43,10 +43,11 @@ def test_new_overwrites_nothing_and_says_what_it_cannot_do(cleave):
     assert not Path("other.cl").exists()
 
 
-def test_source_shows_what_is_built_even_if_it_will_not_build(cleave):
-    [kernel] = cleave.json("source", "broken.cl")["kernels"]
+def test_source_shows_what_is_built(cleave):
+    [kernel] = cleave.json("source", "gain.cl")["kernels"]
     assert f"kernel void {kernel['kernel']}(" in kernel["source"]
-    assert kernel["source"] in cleave.run("source", "broken.cl").stdout
+    assert kernel["source"] in cleave.run("source", "gain.cl").stdout
+    assert cleave.run("source", "broken.cl", status=1).stderr.startswith("broken.cl:6:")
     [plain] = [k for k in cleave.json("source", "textbook.cl:scale")["kernels"] if k["stages"]]
     assert plain["source"].split("\n", 1)[1].strip() == Path("textbook.cl").read_text().strip()
 

@@ -47,6 +47,25 @@ RIGHT_PICTURES = {
         GREY / 2,
     ),
     "one buffer in place": ("//@ in_place = true\nkernel void k(global float4* a) { a[get_global_id(0)].xyz *= 0.5f; }", RGB / 2),
+    "a table without `constant`, and size_t arguments": (
+        f"const float w[2] = {{0, 0.5f}}, none = 0;\nkernel void k(global float* a, global float* b, size_t width) {{ {INDEX} b[i] = a[i] * w[1] + none; }}",
+        GREY / 2,
+    ),
+    "a sampler of its own": (
+        '//@ arguments = { s = "CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT" }\n'
+        f"{IMAGES}, sampler_t s) {{ {AT} write_imagef(b, p, read_imagef(a, s, (convert_float2(p) + 3.5f) / (float2)(21, 9))); }}",
+        np.roll(RGB, (-3, -3), (0, 1)),
+    ),
+    "a launch that keeps off the edges": (
+        '//@ work_offset = [1, 1]\n//@ work_size = ["width - 2", "height - 2"]\n'
+        f"kernel void k(global float* a, global float* b, int width) {{ {INDEX} b[i] = a[i - width - 1]; }}",
+        np.pad(GREY[:-2, :-2], 1),
+    ),
+    "a padded input": (
+        '//@ size = ["input_width - 2", "input_height - 2"]\n//@ arguments = { row = "input_width" }\n'
+        f"kernel void k(global float* a, global float* b, int width, int row) {{ {AT} b[p.y * width + p.x] = a[(p.y + 2) * row + p.x + 2]; }}",
+        GREY[2:, 2:],
+    ),
     "long sizes": (f"{IMAGES}, long width, ulong height) {{ {AT} if (p.x < width && p.y < height) write_imagef(b, p, read_imagef(a, p)); }}", RGB),
     "a kernel that a macro makes": (
         f"#define MAKE(n) kernel void by##n(read_only image2d_t a, write_only image2d_t b) {{ {AT} \\\n"
@@ -115,13 +134,13 @@ def test_each_of_several_outputs(cleave, source):
         assert_close(levels(cleave.render(*second)), RGB[..., ::-1], 1e-3)
 
 
-@pytest.mark.slow_except(line='//@ layout = { a = "grey" }')
+@pytest.mark.slow_except(line='//@ layout = "grey"')
 @pytest.mark.parametrize(
     ("source", "line"),
     [
         (
             f"kernel void k(global uchar* a, global float* b, int width, int n /* = 1 */) {{ {INDEX} b[i] = a[i * n]; }}",
-            '//@ layout = { a = "grey" }',
+            '//@ layout = "grey"',
         ),
         (
             f"kernel void k(global uint* a, global uint* b, int width) {{ {INDEX} b[i] = a[i]; }}",
@@ -134,6 +153,14 @@ def test_each_of_several_outputs(cleave, source):
         (
             f"kernel void k(global float* a, global float* b, constant float* w, int width) {{ {INDEX} b[i] = a[i] * w[4]; }}",
             "//@ arguments = { w = [",
+        ),
+        (
+            f"kernel void k(global float* a, global float* b) {{ {AT} if (p.x < 16) b[p.y * 16 + p.x] = a[0]; }}",
+            "//@ size = [16, ",
+        ),
+        (
+            f"{IMAGES}, sampler_t s) {{ {AT} write_imagef(b, p, read_imagef(a, s, (float2)(0.5f))); }}",
+            '//@ arguments = { s = "CLK_',
         ),
         ("kernel void k(global float* a) { a[get_global_id(0)] *= 2; }", "//@ in_place = true"),
         (

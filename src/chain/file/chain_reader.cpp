@@ -91,9 +91,10 @@ std::optional<double> read_step_rate(const TomlFields& fields) {
 
 StageUse read_stage_use(const toml::table& table, const Chain& chain, const FindStage& find_stage,
                         Strings* stale) {
-    const TomlFields fields(table, {"name", "use", "params", "inputs", "size", "stands_in_for", "bypass",
-                                    "work_size", "group_size", "buffers", "clear", "slices", "next",
-                                    "restart", "repeat", "work", "in_place", "host", "planes"});
+    const TomlFields fields(
+        table, {"name",      "use",        "params",   "inputs", "size",   "stands_in_for", "bypass",
+                "work_size", "group_size", "buffers",  "clear",  "slices", "next",          "restart",
+                "repeat",    "work",       "in_place", "host",   "planes", "work_offset"});
     const toml::node& reference = fields.require("use");
     const std::string stage = *fields.text("use");
     StageUse use = make_stage_use(with_location(reference, [&] { return find_stage(stage); }),

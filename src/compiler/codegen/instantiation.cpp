@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <map>
-#include <vector>
+#include <set>
 
 #include "compiler/lanes/calls.hpp"
 #include "language/pass.hpp"
@@ -31,6 +31,8 @@ std::multimap<std::size_t, std::string> insertions_for(const typed::Module& modu
                                                        const std::string& suffix) {
     std::multimap<std::size_t, std::string> insertions;
     for (const std::size_t end : module.source_map.name_ends) insertions.emplace(end, suffix);
+    for (const std::size_t begin : module.source_map.unmarked_constants)
+        insertions.emplace(begin, "constant ");
     // A helper takes an Image by value, which costs nothing only once the helper is inlined.
     for (const typed::Function& function : module.functions)
         if (function.span.size() > 0 && !function.is_static && function.role != typed::Function::Role::Kernel)
@@ -43,9 +45,12 @@ std::multimap<std::size_t, std::string> insertions_for(const typed::Module& modu
 std::string instantiate(std::string source, const typed::Module& module, std::size_t function,
                         const std::string& suffix, bool has_colour_pixels) {
     std::multimap<std::size_t, std::string> insertions = insertions_for(module, suffix);
-    const std::vector<bool> is_foreign = module.foreign_to(function);
+    // A function that a macro makes has no text to leave out, so what it calls must stay too.
+    std::set<std::size_t> kept = module.reachable_from(function);
+    for (std::size_t i = 0; i < module.functions.size(); ++i)
+        if (module.functions[i].span.size() == 0) kept.merge(module.reachable_from(i));
     for (std::size_t i = 0; i < module.functions.size(); ++i) {
-        if (!is_foreign[i]) continue;
+        if (kept.contains(i)) continue;
         const typed::Span span = module.functions[i].span;
         blank_out(source, span);
         insertions.erase(insertions.lower_bound(span.begin), insertions.lower_bound(span.end));

@@ -129,14 +129,15 @@ KernelCall plain_call(const LaunchContext& context, const Node& node, std::span<
             case Pass::Binding::Frame: return argument::Frame{};
             case Pass::Binding::Scratch:
                 return scratch(node, launch_settings, pass.scratch[binding.index], variables, plan);
-            case Pass::Binding::Sampler: return argument::Sampler{};
+            case Pass::Binding::Sampler:
+                return pass.samplers.contains(index) ? pass.samplers.at(index) : argument::Sampler{};
             default: throw std::logic_error("a binding that only pixel functions have");
         }
     };
     typed::require_no_errors(pass.module->diagnostics_for(pass.function_index));
     KernelCall call{
         .code = {.entry = pass.function().name,
-                 .source = context.code.source(node.pass().key(), [&] { return pass.own_source(); }),
+                 .source = context.code.source(node.pass().key(), [&] { return pass.source_for_driver(); }),
                  .has_barrier = pass.may_call("barrier work_group_barrier")},
         .items = extent_of(node.size)};
     // A built-in kernel is known to be safe to slice, and must not trigger a GPU's watchdog.
@@ -153,8 +154,15 @@ KernelCall plain_call(const LaunchContext& context, const Node& node, std::span<
             call.cleared.push_back(buffer->index);
     }
     if (const auto& work = launch_settings.work_size) call.items = positive(*work, variables);
+    for (std::size_t axis = 0; axis < 2 && launch_settings.work_offset; ++axis) {
+        const Expression& offset = launch_settings.work_offset->at(axis);
+        if (offset.evaluate(variables) < 0)
+            throw Error(offset.origin, "an offset cannot be negative, as \"{}\" is", offset.text);
+        call.first_item.at(axis) = offset.evaluate(variables);
+    }
     call.grouping = {.wanted = call.items,
-                     .is_per_pixel = call.items == extent_of(node.size) && !pass.depends_on_work_groups,
+                     .is_per_pixel = call.items == extent_of(node.size) && !pass.depends_on_work_groups &&
+                                     !launch_settings.work_offset,
                      .tests_bounds = launch_settings.group_size.has_value()};
     if (pass.depends_on_work_groups)
         call.grouping.fixed_because = "its code depends on how its work-items are grouped";

@@ -1,6 +1,6 @@
 #include "compiler/graph/graph_builder.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -27,6 +27,12 @@ bool follows_output(const StageUse& use) {
 void check_input_count(const Chain& chain, std::size_t given) {
     const std::size_t needed = chain.inputs_needed();
     if (given < needed && needed == 1) throw Error("'{}' needs an input; give one with -i FILE", chain.name);
+    if (const Stage& only = *chain.stages[0].stage;
+        given < needed && chain.stages.size() == 1 && only.last().is_plain())
+        throw Error(
+            "'{}' needs {} inputs, and has {}; give each of {} with -i FILE, or give a list of numbers as "
+            "//@ arguments = {{ {} = [1, 2, 1] }}",
+            chain.name, needed, given, fmt::join(only.inputs, ", "), only.inputs.back());
     if (given < needed)
         throw Error("'{}' needs {} inputs, and has {}; give each with -i FILE", chain.name, needed, given);
     const Pass& first = chain.stages[0].stage->last();
@@ -55,6 +61,7 @@ bool takes_any_size(const StageUse& use) {
 
 LaunchSettings overlaid(LaunchSettings upper, LaunchSettings lower) {
     if (!upper.work_size) upper.work_size = lower.work_size;
+    if (!upper.work_offset) upper.work_offset = lower.work_offset;
     if (!upper.group_size) upper.group_size = lower.group_size;
     if (!upper.clear) upper.clear = lower.clear;
     if (!upper.slices) upper.slices = lower.slices;

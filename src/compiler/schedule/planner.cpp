@@ -309,7 +309,8 @@ private:
 };
 
 void add_warnings(const Graph& graph, const Node& node, const Catalogue& catalogue, Diagnostics& warnings) {
-    PassUse use{node.call().launch_settings, node.values()};
+    PassUse use{node.call().launch_settings, node.values(), node.size.width,
+                node.name == node.stage_name && node.call().stage->function.empty()};
     for (const std::size_t input : node.inputs)
         use.reads_picture.push_back(graph[input].format != Format::Float);
     for (const Diagnostics& more :

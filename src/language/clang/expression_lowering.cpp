@@ -134,9 +134,9 @@ Node ExpressionLowering::reference(const clang::DeclRefExpr& reference) {
     const auto* variable = llvm::dyn_cast<clang::VarDecl>(reference.getDecl());
     if (variable == nullptr) return unsupported(reference, "a function as a value");
     const auto local = variables_.find(variable);
-    if (local == variables_.end() &&
-        (variable->getType().getAddressSpace() != clang::LangAS::opencl_constant ||
-         variable->getAnyInitializer() == nullptr))
+    const bool is_constant = variable->getType().getAddressSpace() == clang::LangAS::opencl_constant ||
+                             is_unmarked_constant(*variable);
+    if (local == variables_.end() && (!is_constant || variable->getAnyInitializer() == nullptr))
         return unsupported(reference, "a variable that pixels share");
     Node result = node(local != variables_.end() ? NodeKind::Variable : NodeKind::Constant,
                        variable->getType(), reference);

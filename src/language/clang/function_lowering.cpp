@@ -8,7 +8,6 @@
 
 #include "language/clang/expression_lowering.hpp"
 #include "language/clang/source_text.hpp"
-#include "language/includes.hpp"
 
 namespace cleave {
 namespace {
@@ -215,9 +214,7 @@ std::string engine_name_of(clang::QualType type, ModuleBuilder& builder) {
     for (const auto* alias = type->getAs<clang::TypedefType>(); alias != nullptr;
          alias = alias->desugar()->getAs<clang::TypedefType>())
         if (const llvm::StringRef name = alias->getDecl()->getName();
-            is_in_word_list(name, "Pixel Rgba8 RangeMin RangeMax") &&
-            source_location(builder.context().getSourceManager(), alias->getDecl()->getLocation())
-                .file.starts_with(built_in_prefix))
+            is_in_word_list(name, "Pixel Rgba8 RangeMin RangeMax") && is_stage_helper(*alias->getDecl()))
             return name.str();
     if (type->isOCLImage2dROType() || type->isOCLImage2dWOType() || type->isOCLImage2dRWType())
         return "image2d_t";

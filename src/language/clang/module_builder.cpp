@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "language/clang/expression_lowering.hpp"
+#include "language/includes.hpp"
 
 namespace cleave {
 namespace {
@@ -50,6 +51,19 @@ bool is_from_source(const clang::Decl& declaration) {
     const clang::SourceManager& sources = declaration.getASTContext().getSourceManager();
     return !declaration.isImplicit() &&
            offset_in_source(sources, sources.getExpansionLoc(declaration.getLocation()));
+}
+
+bool is_stage_helper(const clang::Decl& declaration) {
+    const clang::SourceManager& sources = declaration.getASTContext().getSourceManager();
+    const clang::SourceLocation place = sources.getExpansionLoc(declaration.getLocation());
+    return !offset_in_source(sources, place) &&
+           source_location(sources, place).file.starts_with(built_in_prefix);
+}
+
+bool is_unmarked_constant(const clang::VarDecl& variable) {
+    return variable.isFileVarDecl() && variable.hasInit() && !variable.getType()->isSamplerT() &&
+           variable.getType().getAddressSpace() == clang::LangAS::opencl_global &&
+           variable.getTypeSourceInfo()->getType().getAddressSpace() != clang::LangAS::opencl_global;
 }
 
 SourceLocation source_location(const clang::SourceManager& sources, clang::SourceLocation location) {

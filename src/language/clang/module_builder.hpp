@@ -18,6 +18,13 @@ std::optional<std::size_t> offset_in_source(const clang::SourceManager& sources,
 /// Returns whether a declaration is the source's own, rather than part of a prelude or of OpenCL.
 bool is_from_source(const clang::Decl& declaration);
 
+/// Returns whether a declaration is one of the types and helpers that the engine gives a pixel stage.
+bool is_stage_helper(const clang::Decl& declaration);
+
+/// Returns whether a variable outside any function has a value but no address space. It is taken as
+/// `constant`.
+bool is_unmarked_constant(const clang::VarDecl& variable);
+
 /// Returns the user's file, line and column. A place in a macro's definition becomes that of the macro's use.
 SourceLocation source_location(const clang::SourceManager& sources, clang::SourceLocation location);
 

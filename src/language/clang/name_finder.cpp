@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "language/clang/function_lowering.hpp"
-#include "language/includes.hpp"
 
 namespace cleave {
 namespace {
@@ -19,6 +18,9 @@ public:
         const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
         needs_helpers_ = function != nullptr && is_stage(*function);
         TraverseDecl(&declaration);
+        if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(&declaration);
+            variable != nullptr && is_unmarked_constant(*variable))
+            map_.unmarked_constants.insert(span_of(declaration).begin);
         if (needs_helpers_) map_.needing_helpers.push_back(span_of(declaration));
     }
 
@@ -39,8 +41,7 @@ private:
             !named.getDeclContext()->getRedeclContext()->isTranslationUnit())
             return true;
         if (!is_from_source(named)) {
-            needs_helpers_ |=
-                source_location(sources_, named.getLocation()).file.starts_with(built_in_prefix);
+            needs_helpers_ |= is_stage_helper(named);
             return true;
         }
         const std::size_t declared_at = sources_.getFileOffset(sources_.getExpansionLoc(named.getLocation()));

@@ -152,10 +152,7 @@ public:
     bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
         for (clang::Decl* declaration : group) {
             auto* named = llvm::dyn_cast<clang::NamedDecl>(declaration);
-            if (named == nullptr || llvm::isa<clang::TagDecl>(named) || is_from_source(*named) ||
-                !source_location(sema_->getSourceManager(), named->getLocation())
-                     .file.starts_with(built_in_prefix))
-                continue;
+            if (named == nullptr || llvm::isa<clang::TagDecl>(named) || !is_stage_helper(*named)) continue;
             helpers_->add(*named);
             take_out_of_scope(*named);
         }
@@ -301,7 +298,10 @@ typed::Module parse_with_clang(const ParseRequest& request, const Preludes& prel
     const std::vector<Token> tokens = tokenize(request.source);
     typed::Module module{.driver_macros = driver_macros_tested(tokens)};
     module.source_map.stage_keywords = stage_keywords(tokens);
+    module.source_map.size_arguments = size_arguments(tokens);
     std::string source = request.source;
+    for (const typed::Span type : module.source_map.size_arguments)
+        source.replace(type.begin, type.size(), "ulong ");
     for (const typed::Span keyword : module.source_map.stage_keywords)
         source.replace(keyword.begin, keyword.size(), stage_macro);
 

@@ -48,6 +48,18 @@ std::vector<typed::Span> stage_keywords(std::span<const Token> tokens) {
     return keywords;
 }
 
+std::vector<typed::Span> size_arguments(std::span<const Token> tokens) {
+    std::vector<typed::Span> found;
+    bool is_in_signature = false;
+    for (const Token& token : tokens) {
+        is_in_signature = is_in_word_list(token.text, "kernel __kernel") ||
+                          (is_in_signature && !is_in_word_list(token.text, "{ ;"));
+        if (is_in_signature && token.text == "size_t")
+            found.push_back({token.offset, token.offset + token.text.size()});
+    }
+    return found;
+}
+
 std::set<std::string> driver_macros_tested(std::span<const Token> tokens) {
     std::set<std::string> tested;
     for (const Token& token : tokens)

@@ -7,6 +7,26 @@
 namespace cleave {
 namespace {
 
+/// Reads a sampler as a kernel would declare it, such as "CLK_NORMALIZED_COORDS_TRUE | CLK_FILTER_LINEAR".
+SamplerSettings sampler_of(const toml::node& value) {
+    const Strings flags{"CLK_ADDRESS_CLAMP_TO_EDGE",   "CLK_ADDRESS_CLAMP", "CLK_ADDRESS_REPEAT",
+                        "CLK_ADDRESS_MIRRORED_REPEAT", "CLK_ADDRESS_NONE",  "CLK_NORMALIZED_COORDS_TRUE",
+                        "CLK_NORMALIZED_COORDS_FALSE", "CLK_FILTER_LINEAR", "CLK_FILTER_NEAREST"};
+    SamplerSettings sampler;
+    const std::string text = with_location(value, [&] { return value_text(value); });
+    for (const std::string_view word : split(text, "| ")) {
+        const std::size_t flag =
+            with_location(value, [&] { return require_name(flags, word, "sampler flag"); });
+        if (flag <= static_cast<std::size_t>(SamplerSettings::Edge::Mirrored))
+            sampler.edge = static_cast<SamplerSettings::Edge>(flag);
+        sampler.is_normalised |= flags[flag] == "CLK_NORMALIZED_COORDS_TRUE";
+        sampler.is_linear |= flags[flag] == "CLK_FILTER_LINEAR";
+    }
+    if (sampler.edge >= SamplerSettings::Edge::Wrapped && !sampler.is_normalised)
+        fail_at(value, "a sampler that repeats needs CLK_NORMALIZED_COORDS_TRUE");
+    return sampler;
+}
+
 /// Decides what a plain kernel's arguments are, from their types, from what the kernel does with them, and
 /// from its `//@` keys.
 class KernelBinder {
@@ -90,6 +110,10 @@ private:
     /// expression.
     Binding add_stated(std::size_t i, const toml::node& value) {
         typed::Argument argument = arguments_[i];
+        if (argument.is("sampler_t")) {
+            pass_.samplers[i] = sampler_of(value);
+            return {Binding::Sampler};
+        }
         if (argument.points_into) {
             argument.comment = fmt::format("= ({})", value_text(value));
             pass_.parameters.push_back(parameter_of(argument, tables_));

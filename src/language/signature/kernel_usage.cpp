@@ -1,6 +1,7 @@
 #include "language/signature/kernel_usage.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 #include <map>
 #include <utility>
@@ -10,6 +11,8 @@ namespace {
 
 using Node = typed::Expression;
 using NodeKind = typed::Expression::Kind;
+using Stride = std::optional<std::int64_t>;
+using Strides = std::array<Stride, 4>;
 using ArgumentSet = std::bitset<256>;
 
 /// What is known of a value, over all the places where it is computed.
@@ -17,16 +20,48 @@ struct Origin {
     ArgumentSet memory;   ///< the pointers and images that it may refer to
     ArgumentSet numbers;  ///< the scalar arguments that it is computed from
     bool follows_work_item = false;
-    /// How much it grows from one work-item to the next along the first axis, if that is always the same.
-    std::optional<std::int64_t> stride = 0;
+    /// How much it grows from one work-item to the next, where that is always the same. The first two are
+    /// along each axis of the launch. The last two are the same for a vector's second component, as in an
+    /// int2 position.
+    Strides strides{0, 0, 0, 0};
     bool is_pending = false;  ///< it depends on a variable that has no value yet, so its stride means nothing
 
     bool operator==(const Origin&) const = default;
 };
 
+template <typename Combine>
+Origin combined(const Origin& a, const Origin& b, Combine combine) {
+    Origin both{a.memory | b.memory,
+                a.numbers | b.numbers,
+                a.follows_work_item || b.follows_work_item,
+                {},
+                a.is_pending || b.is_pending};
+    for (std::size_t i = 0; i < both.strides.size(); ++i)
+        if (a.strides[i] && b.strides[i]) both.strides[i] = combine(*a.strides[i], *b.strides[i]);
+    return both;
+}
+
+/// Returns what is known of a value that may be either.
 Origin joined(const Origin& a, const Origin& b) {
-    return {a.memory | b.memory, a.numbers | b.numbers, a.follows_work_item || b.follows_work_item,
-            a.stride == b.stride ? a.stride : std::nullopt, a.is_pending || b.is_pending};
+    return combined(a, b, [](std::int64_t p, std::int64_t q) { return p == q ? Stride(p) : Stride(); });
+}
+
+/// Returns what is known of any function of the two.
+Origin mixed(const Origin& a, const Origin& b) {
+    return combined(a, b,
+                    [](std::int64_t p, std::int64_t q) { return p == 0 && q == 0 ? Stride(0) : Stride(); });
+}
+
+Origin sum(const Origin& a, const Origin& b, int sign) {
+    return combined(a, b, [&](std::int64_t p, std::int64_t q) { return p + sign * q; });
+}
+
+Origin times(const Origin& origin, std::int64_t factor) {
+    constexpr std::int64_t largest = 1 << 24;
+    return combined(origin, {}, [&](std::int64_t stride, std::int64_t /*zero*/) {
+        return std::abs(stride) < largest && factor > -largest && factor < largest ? Stride(stride * factor)
+                                                                                   : Stride();
+    });
 }
 
 /// Follows values through a kernel and its helpers, ignoring the order of statements, until nothing changes.
@@ -71,7 +106,7 @@ private:
         const auto [known, is_new] = variables_.try_emplace(variable, origin);
         Origin both = joined(known->second, origin);
         if (known->second.is_pending || origin.is_pending)
-            both.stride = (origin.is_pending ? known->second : origin).stride;
+            both.strides = (origin.is_pending ? known->second : origin).strides;
         both.is_pending = known->second.is_pending && origin.is_pending;
         const Origin before = std::exchange(known->second, both);
         has_changed_ = has_changed_ || is_new || before != known->second;
@@ -87,9 +122,10 @@ private:
             if (!address.memory[i]) continue;
             KernelUsage::Argument& argument = usage_.arguments[i];
             const bool is_first = !argument.is_read && !argument.is_written;
-            argument.stride = !address.is_pending && (is_first || argument.stride == address.stride)
-                                  ? address.stride
-                                  : std::nullopt;
+            for (const auto& [stride, axis] : {std::pair{&argument.stride, 0}, {&argument.row_stride, 1}})
+                *stride = !address.is_pending && (is_first || *stride == address.strides[axis])
+                              ? address.strides[axis]
+                              : Stride();
             argument.follows_work_item |= address.follows_work_item;
             argument.*kind = true;
         }
@@ -102,26 +138,6 @@ private:
         if (place.kind != NodeKind::Element) return std::nullopt;
         if (!module_.type_of(place.operands[0]).is_pointer()) return address_of(place.operands[0]);
         return sum(visit(place.operands[0]), visit(place.operands[1]), 1);
-    }
-
-    static Origin sum(const Origin& a, const Origin& b, int sign) {
-        Origin result = joined(a, b);
-        result.stride = a.stride && b.stride ? std::optional(*a.stride + sign * *b.stride) : std::nullopt;
-        return result;
-    }
-
-    static Origin times(Origin origin, std::int64_t factor) {
-        constexpr std::int64_t largest = 1 << 20;
-        const bool fits =
-            origin.stride && std::abs(*origin.stride) < largest && factor > -largest && factor < largest;
-        origin.stride = fits ? std::optional(*origin.stride * factor) : std::nullopt;
-        return origin;
-    }
-
-    static Origin mixed(const Origin& a, const Origin& b) {
-        Origin result = joined(a, b);
-        if (result.stride != 0) result.stride.reset();
-        return result;
     }
 
     void note_size(const Origin& position, const Origin& size) {
@@ -161,8 +177,10 @@ private:
         const auto axis =
             call.operands.empty() ? std::nullopt : without_conversions(call.operands[0]).integer;
         (axis == 0 ? usage_.uses_first_axis : usage_.uses_other_axes) = true;
-        const bool steps = axis == 0 && call.name != "get_group_id";
-        return {.follows_work_item = true, .stride = steps ? 1 : 0};
+        usage_.uses_third_axis |= axis == 2;
+        const int across = axis == 0 && call.name != "get_group_id",
+                  down = axis == 1 && call.name != "get_group_id";
+        return {.follows_work_item = true, .strides = {across, down, across, down}};
     }
 
     Origin built_in(const Node& call) {
@@ -182,6 +200,10 @@ private:
         }
         Origin all;
         for (const Origin& operand : operands) all = mixed(all, operand);
+        if (name.starts_with("read_image") && operands.size() == 3 &&
+            is_floating(module_.type_of(call.operands[2]).scalar))
+            for (std::size_t i = 0; i < usage_.arguments.size(); ++i)
+                usage_.arguments[i].samples_between_pixels |= operands[1].numbers[i];
         if (name.starts_with("read_image") || name.starts_with("write_image")) return image_access(name, all);
         if (name.starts_with("get_image_")) return {};
 
@@ -234,14 +256,25 @@ private:
             access(*address, &KernelUsage::Argument::is_read);
             return {};  // a pixel's value is not a position, however it was found
         }
+        std::vector<Origin> parts;
         Origin all;
-        for (const Node& operand : node.operands) all = mixed(all, visit(operand));
+        for (const Node& operand : node.operands) all = mixed(all, parts.emplace_back(visit(operand)));
+        const auto set_component = [&](std::size_t to, const Origin& from, std::size_t component) {
+            std::copy_n(from.strides.begin() + 2 * component, 2, all.strides.begin() + 2 * to);
+        };
+        for (const std::size_t component : {0, 1}) {
+            if (node.kind == NodeKind::Construct && module_.type_of(node).is_vector() &&
+                module_.type_of(node).count == 2 && parts.size() == 2)
+                set_component(component, parts[component], 0);
+            if (node.kind == NodeKind::Swizzle && node.components.size() == 1 &&
+                module_.type_of(node.operands[0]).count == 2)
+                set_component(component, parts[0], node.components[0]);
+        }
         return all;
     }
 
     void assume_any_access() {
-        const Origin anywhere{
-            .memory = ArgumentSet().set(), .follows_work_item = true, .stride = std::nullopt};
+        const Origin anywhere{.memory = ArgumentSet().set(), .follows_work_item = true, .strides = {}};
         access(anywhere, &KernelUsage::Argument::is_read);
         access(anywhere, &KernelUsage::Argument::is_written);
     }

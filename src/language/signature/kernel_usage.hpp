@@ -17,6 +17,9 @@ struct KernelUsage {
         /// How far apart, in elements, the accesses of neighbouring work-items are, if that is always the
         /// same.
         std::optional<std::int64_t> stride;
+        std::optional<std::int64_t>
+            row_stride;  ///< the same along the second axis, where it is rarely a constant
+        bool samples_between_pixels = false;  ///< a sampler that is used with coordinates that are floats
         /// The numbers that an image is read or written as: Float, Int or Uint.
         typed::Scalar image_numbers = typed::Scalar::Float;
         /// This integer multiplies, divides or bounds a work-item's position, as a width or a count would.
@@ -24,7 +27,7 @@ struct KernelUsage {
     };
 
     std::vector<Argument> arguments;
-    bool uses_first_axis = false, uses_other_axes = false;  ///< of the launch
+    bool uses_first_axis = false, uses_other_axes = false, uses_third_axis = false;  ///< of the launch
     bool reads_only_red =
         false;  ///< it takes just the first channel of every pixel that it reads from an image
 

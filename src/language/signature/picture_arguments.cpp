@@ -131,11 +131,10 @@ PictureForm form_of(const Pass& pass, std::size_t argument, const SignatureKeys&
     const typed::Type numbers = *numbers_in(pass, argument);
     auto channels = layout != nullptr ? stated_channels(layout) : evident_channels(pass, argument, keys);
     if (!channels)
-        throw Error(
-            declared.origin,
-            R"('{0}' could hold grey or colour pixels; say which with //@ layout = {{ {0} = "grey" }}, or )"
-            R"("rgb", "rgba", "bgr" or "bgra")",
-            declared.name);
+        throw Error(declared.origin,
+                    R"('{0}' could hold grey or colour pixels; say which with //@ layout = "grey", or )"
+                    R"("rgb", "rgba", "bgr" or "bgra")",
+                    declared.name);
     if (layout != nullptr && numbers.count > 1 && channels->size() != numbers.count)
         fail_at(*layout, fmt::format("'{}' points to {} numbers for each pixel, and this layout has {}",
                                      declared.name, numbers.count, channels->size()));

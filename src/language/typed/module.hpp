@@ -79,12 +79,15 @@ struct Constant {
 
 /// What is needed to give the source's own text to a driver, beside other sources.
 struct SourceMap {
-    static constexpr int member_count = 5;
+    static constexpr int member_count = 7;
     /// The offset just past each mention of a name that the source declares outside its functions.
     std::set<std::size_t> name_ends;
     std::set<std::string> macro_made_names;  ///< such names that a macro declares or pastes together
     std::set<std::string> macros;            ///< the macros that the source defines
     std::vector<Span> stage_keywords;
+    // Only some drivers accept these two, and published kernels have them.
+    std::set<std::size_t> unmarked_constants;  ///< where a variable outside any function lacks `constant`
+    std::vector<Span> size_arguments;          ///< each `size_t` that is the type of a kernel's argument
     std::vector<Span>
         needing_helpers;  ///< the declarations that use `Image` or another part of a pixel stage
 };

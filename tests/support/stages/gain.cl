@@ -1,4 +1,5 @@
 //@ format = 1
+//@ reach = 0
 #include "parts/offset.h"
 
 stage float4 gain(Image in, int x, int y,

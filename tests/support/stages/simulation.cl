@@ -1,4 +1,6 @@
 //@ format = 1
+//@ spread.reach = 1
+//@ sum.reach = 0
 
 stage float seed(int x, int y,
                  float level  // = 1 [0, 9]
