@@ -29,18 +29,15 @@ std::string Pass::own_source() const {
 }
 
 std::string Pass::source_for_driver() const {
-    std::string source = own_source();
+    std::string source = file->source;
+    for (const typed::Span span : module->source_map.needing_helpers)
+        module->source_map.blank_out_code(source, span);
     for (const typed::Span type : module->source_map.size_arguments)
         source.replace(type.begin, type.size(), "ulong ");
     const std::set<std::size_t>& constants = module->source_map.unmarked_constants;
     for (auto begin = constants.rbegin(); begin != constants.rend(); ++begin)
         if (source[*begin] != ' ') source.insert(*begin, "constant ");
     return source;
-}
-
-void blank_out(std::string& source, typed::Span span) {
-    for (std::size_t i = span.begin; i < span.end; ++i)
-        if (source[i] != '\n') source[i] = ' ';
 }
 
 }  // namespace cleave

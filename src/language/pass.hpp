@@ -132,7 +132,4 @@ struct Pass {
     std::string source_for_driver() const;
 };
 
-/// Replaces all the characters in a span with spaces, except its line endings.
-void blank_out(std::string& source, typed::Span span);
-
 }  // namespace cleave

@@ -29,6 +29,21 @@ RIGHT_PICTURES = {
         "typedef struct { uchar blue, green, red; } P;\nkernel void k(global P* a, global uchar* b) { b[get_global_id(0)] = a[get_global_id(0)].red; }",
         RGB[..., 0],
     ),
+    "a struct with padding": (
+        "typedef struct __attribute__((aligned(4))) { uchar r, g, b; } P;\nkernel void k(global P* a, global uchar* b) { b[get_global_id(0)] = a[get_global_id(0)].b; }",
+        RGB[..., 2],
+    ),
+    "bytes cast to vectors": (
+        f"kernel void k(global uchar* a, global uchar* b, int width) {{ {INDEX} ((global uchar4*)b)[i] = ((global uchar4*)a + i)->zyxw; }}",
+        RGB[..., ::-1],
+    ),
+    "vectors cast to bytes": (
+        "kernel void k(global uchar4* a, global uchar4* b) { int i = get_global_id(0); ((global uchar*)b)[i] = ((global uchar*)a)[i]; }", RGB,
+    ),
+    "an unsigned parameter after the output": (
+        f"kernel void k(global uchar4* a, global uchar4* b, uint less /* = 9 */, int width) {{ {INDEX} b[i] = sub_sat(a[i], (uchar)less); }}",
+        np.maximum(RGB - 9.0, 0),
+    ),
     "a colour in each word": (
         f'//@ layout = "bgra"\nkernel void k(global uint* a, global uint* b, int width) {{ {INDEX} b[i] = a[i] & 0xff0000ff; }}', RGB * [0, 0, 1],
     ),
@@ -161,6 +176,22 @@ def test_each_of_several_outputs(cleave, source):
         (
             f"{IMAGES}, sampler_t s) {{ {AT} write_imagef(b, p, read_imagef(a, s, (float2)(0.5f))); }}",
             '//@ arguments = { s = "CLK_',
+        ),
+        (
+            f"kernel void k(global float* a, global float* b, int width) {{ {AT} if (p.x < 9) b[p.x * width + p.y] = a[0]; }}",
+            '//@ work_size = ["height", "width"]',
+        ),
+        (
+            f"kernel void k(global uchar* a, global uchar* b, int width) {{ {AT} if (p.x < 5) b[p.y * width + 4 * p.x] = a[p.y * width]; }}",
+            '//@ work_size = ["width * 1 / 4", "height"]',
+        ),
+        (
+            "kernel void k(global float* a, global float* b) { int i = get_group_id(0) * get_local_size(0) + get_local_id(0); b[i % 21] = a[0]; }",
+            '//@ work_size = ["width * height", 1]',
+        ),
+        (
+            "kernel void k(global float* a, global float* b, uint level) { b[get_global_id(0)] = level * a[0]; }",
+            "// = 1",
         ),
         ("kernel void k(global float* a) { a[get_global_id(0)] *= 2; }", "//@ in_place = true"),
         (

@@ -60,6 +60,45 @@ RIGHT_PICTURES = {
         "    return max(fract(saturate(value_at(t))), 9) * ((float3)z).z + stage * on + Mask * result;\n}",
         4 * GRID + 2,
     ),
+    "a macro whose word means two things": (
+        "constant float gain = 2;\n#define AMPLIFIED(v) ((v) * gain)\nfloat own(float v, float gain) { return AMPLIFIED(v); }\n"
+        + HEAD + ") { return AMPLIFIED(at(in, x, y)) + own(1, 10); }",
+        2 * GRID + 10,
+    ),
+    "names that macros paste, or that are members too": (
+        "constant float red = 1, red_bias = 2, scale = 4;\n#define BOTH(n) (n + n##_bias)\n#define SET(p, n) p.n = n\n"
+        "#define CONSTANT(n) constant float n = 301;\nCONSTANT(width)\n"
+        + HEAD + ") { struct { float scale; } p; SET(p, scale); return at(in, x, y) * BOTH(red) + p.scale + (width - in.width); }",
+        3 * GRID + 4,
+    ),
+    "constants in a pragma and an attribute": (
+        "enum { N = 4 };\ntypedef float Four __attribute__((ext_vector_type(N)));\n"
+        + HEAD + ") { Four v = 0;\n#pragma unroll N\nfor (int i = 0; i < N; ++i) v += at(in, x, y); return v.w; }",
+        4 * GRID,
+    ),
+    "a prototype, and a macro from an unused function": (
+        "float scaled(float v);\nvoid unused() {\n#define GAIN \\\n 2\n}\n"
+        + HEAD + ") { return scaled(at(in, x, y)); }\nfloat scaled(float v) { return GAIN * v; }",
+        2 * GRID,
+    ),
+    "a variable named like a built-in that is called later": (
+        HEAD + ") { float v = at(in, x, y); { const float step = 2; v *= step; } return v * step(0.0f, (float)y); }", 2 * GRID,
+    ),
+    "effects among operands": (
+        "int next(int* n) { return ++*n; }\n" + HEAD + ") { int n = x & 1, a[4] = {0}; const int2 p = (int2)(n, next(&n));\n"
+        "a[next(&n) & 3] = next(&n); n += next(&n); return p.y - p.x + 10 * a[(x & 1) + 3 & 3] + 100 * n; }",
+        np.broadcast_to(1 + 10 * (X % 2 + 2) + 200 * (X % 2 + 4), GRID.shape),
+    ),
+    "an Image in a struct": (
+        "typedef struct { Image from; int x, y; } Here;\nPixel tap(const Here* h, int by) { return at(h->from, h->x + by, h->y); }\n"
+        + HEAD + ") { const Here first = {in, 0, y}; Here h = first; h.x = x; if (x & 1) h.x += 2; return tap(&h, -1); }",
+        moved(X - 1 + 2 * (X % 2)),
+    ),
+    "text, and a pointer that may be null": (
+        'constant char digits[] = "37";\nfloat f(float v, float* also) { if (also) *also = v; return also == 0; }\n'
+        + HEAD + ") { float v; const float nulls = f(at(in, x, y), &v) + f(x, 0); return v + nulls + (digits[x & 1] - '0'); }",
+        GRID + 4 + 4 * (X % 2),
+    ),
     "a lane that is off divides by zero and reads far away": (
         "constant int table[2] = {4, 8};\n"
         + HEAD + ") { const int n = x % 2; return n ? 8 / n + table[n] : 0 + (x > 999 ? table[x << 20] / (y - y) : 0); }",
@@ -133,6 +172,16 @@ def test_fused_stages_at_narrow_sizes(each_cpu, width, channels):
     [
         ("if (v > 0.5f) goto done; v = 0; done:;", "`goto`"),
         ('if (x < 0) printf("no"); v *= v > 0.5f;', "`printf`"),
+        ("float none = 0; v = *(v > 0.5f ? &v : &none);", "differs between pixels"),
+        (
+            "struct { Image of; float v; } a = {in, v}, b = {in, 0}; if (v <= 0.5f) a = b; v = a.v;",
+            "differs between pixels",
+        ),
+        (
+            "struct __attribute__((aligned(8))) { float v; } p[2] = {0, v}; v = ((float*)p)[v > 0.5f ? 2 : 0];",
+            "packed or aligned",
+        ),
+        ("float a[9000], b[9000]; a[x] = v; b[x] = v > 0.5f; v = a[x] * b[x];", "more than 16384 numbers"),
     ],
 )
 def test_what_cannot_run_in_lanes_is_right_and_named(cleave, line, words):
@@ -162,6 +211,14 @@ def test_invalid_code_is_refused_in_every_shape(cleave, shape):
         cleave.error("render", *job, "--shape", shape, "-o", "out.npy")
         == "mine.cl:2:12: error: call to 'max' is ambiguous"
     )
+
+
+def test_recursion_is_pointed_out(cleave):
+    job = write(
+        f"int gcd(int a, int b) {{ return b == 0 ? a : gcd(b, a % b); }}\n{HEAD}) {{ return gcd(x, 6); }}"
+    )
+    said = cleave.run_to_any_end("render", *job, "-o", "out.npy").stderr
+    assert said.startswith("mine.cl:1: warning: 'gcd' calls itself")
 
 
 def test_a_fractional_place_is_pointed_out(cleave):

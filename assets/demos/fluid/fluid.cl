@@ -44,7 +44,7 @@ stage float lift(Image grid, Image dye, int x, int y,
                  float buoyancy  // = 0 [-3, 3] How fast hot dye rises
 ) {
     const float detail = (float)dye.height / grid.height;
-    return buoyancy == 0.0f ? 0.0f : buoyancy * colour_at(dye, (x + 0.5f) * detail, (y + 0.5f) * detail).w;
+    return buoyancy == 0.0f ? 0.0f : buoyancy * colour_at(dye, (int)((x + 0.5f) * detail), (int)((y + 0.5f) * detail)).w;
 }
 
 stage Pixel push_v(Image v, Image spin, Image pressure, Image hot, int x, int y, float viscosity, float swirl,

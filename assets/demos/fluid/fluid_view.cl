@@ -24,7 +24,7 @@ stage float4 coarse(Image packed, int x, int y, int width, int height) {
     float4 sum = 0.0f;
     for (int j = 0; j < 4; ++j)
         for (int i = 0; i < 4; ++i) {
-            const float4 root = colour_at(packed, (4 * x + i + 0.5f) * across, (4 * y + j + 0.5f) * down);
+            const float4 root = colour_at(packed, (int)((4 * x + i + 0.5f) * across), (int)((4 * y + j + 0.5f) * down));
             sum += root * root;
         }
     return sum / 16;

@@ -7,12 +7,11 @@
 #include <set>
 
 #include "compiler/lanes/calls.hpp"
-#include "language/pass.hpp"
 
 namespace cleave {
 namespace {
 
-/// Returns the macros that give a stage its helpers, and that rename what the source's own macros declare.
+/// Returns the macros that give a stage its helpers, and that rename some of what the source declares.
 std::map<std::string, std::string> definitions_for(const typed::SourceMap& map, const std::string& suffix,
                                                    bool has_colour_pixels) {
     const std::string pixel = has_colour_pixels ? "float4" : "float";
@@ -22,39 +21,41 @@ std::map<std::string, std::string> definitions_for(const typed::SourceMap& map, 
     for (const char* helper : {"value_at", "colour_at", "rgba8_at", "alpha_at"})
         definitions[helper] = lanes::reader_name(helper, lanes::Access::Pixel, suffix);
     definitions["at"] = definitions[has_colour_pixels ? "colour_at" : "value_at"];
-    for (const std::string& name : map.macro_made_names) definitions[name] = name + suffix;
+    for (const std::string& name : map.names_to_redefine) definitions[name] = name + suffix;
     return definitions;
 }
 
-/// Returns the text to insert at each offset of the source.
-std::multimap<std::size_t, std::string> insertions_for(const typed::Module& module,
+/// Returns the text to insert at each offset of the source, apart from where that has been blanked out.
+std::multimap<std::size_t, std::string> insertions_for(const std::string& source, const typed::Module& module,
                                                        const std::string& suffix) {
     std::multimap<std::size_t, std::string> insertions;
-    for (const std::size_t end : module.source_map.name_ends) insertions.emplace(end, suffix);
+    for (const std::size_t end : module.source_map.name_ends)
+        if (source[end - 1] != ' ') insertions.emplace(end, suffix);
     for (const std::size_t begin : module.source_map.unmarked_constants)
         insertions.emplace(begin, "constant ");
     // A helper takes an Image by value, which costs nothing only once the helper is inlined.
     for (const typed::Function& function : module.functions)
-        if (function.span.size() > 0 && !function.is_static && function.role != typed::Function::Role::Kernel)
+        if (function.span.size() > 0 && source[function.span.begin] != ' ' && function.can_become_static &&
+            function.role != typed::Function::Role::Kernel)
             insertions.emplace(function.span.begin, "INLINE ");
     return insertions;
+}
+
+void blank_out_unused(std::string& source, const typed::Module& module, std::size_t function) {
+    // A function that a macro makes has no text to leave out, so what it calls must stay too.
+    std::set<std::size_t> kept = module.reachable_from(function);
+    for (std::size_t i = 0; i < module.functions.size(); ++i)
+        if (module.functions[i].span.size() == 0) kept.merge(module.reachable_from(i));
+    for (std::size_t i = 0; i < module.functions.size(); ++i)
+        if (!kept.contains(i)) module.source_map.blank_out_code(source, module.functions[i].span);
 }
 
 }  // namespace
 
 std::string instantiate(std::string source, const typed::Module& module, std::size_t function,
                         const std::string& suffix, bool has_colour_pixels) {
-    std::multimap<std::size_t, std::string> insertions = insertions_for(module, suffix);
-    // A function that a macro makes has no text to leave out, so what it calls must stay too.
-    std::set<std::size_t> kept = module.reachable_from(function);
-    for (std::size_t i = 0; i < module.functions.size(); ++i)
-        if (module.functions[i].span.size() == 0) kept.merge(module.reachable_from(i));
-    for (std::size_t i = 0; i < module.functions.size(); ++i) {
-        if (kept.contains(i)) continue;
-        const typed::Span span = module.functions[i].span;
-        blank_out(source, span);
-        insertions.erase(insertions.lower_bound(span.begin), insertions.lower_bound(span.end));
-    }
+    blank_out_unused(source, module, function);
+    const std::multimap<std::size_t, std::string> insertions = insertions_for(source, module, suffix);
     for (const typed::Span keyword : module.source_map.stage_keywords) blank_out(source, keyword);
 
     std::string before, body, after;
@@ -64,15 +65,16 @@ std::string instantiate(std::string source, const typed::Module& module, std::si
         copied = offset;
     }
     body.append(source, copied);
+    // These macros may replace the driver's or the engine's, which later code needs back.
+    std::set<std::string> replaced = module.source_map.macros;
+    replaced.insert(module.source_map.names_to_redefine.begin(), module.source_map.names_to_redefine.end());
+    for (const std::string& name : replaced) before += fmt::format("#pragma push_macro(\"{}\")\n", name);
     for (const auto& [name, value] : definitions_for(module.source_map, suffix, has_colour_pixels)) {
+        if (replaced.contains(name)) before += fmt::format("#undef {}\n", name);
         before += fmt::format("#define {} {}\n", name, value);
         after += fmt::format("#undef {}\n", name);
     }
-    // A macro may replace one of the driver's or the engine's, which later code needs back.
-    for (const std::string& name : module.source_map.macros) {
-        before += fmt::format("#pragma push_macro(\"{}\")\n", name);
-        after.insert(0, fmt::format("#pragma pop_macro(\"{}\")\n", name));
-    }
+    for (const std::string& name : replaced) after += fmt::format("#pragma pop_macro(\"{}\")\n", name);
     return before + body + "\n#line @\n" + after;
 }
 

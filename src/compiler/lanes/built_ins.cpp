@@ -57,8 +57,7 @@ public:
                               is_in_word_list(name_, "select any all shuffle shuffle2 __builtin_expect") ||
                               name_.starts_with("convert_") || is_vector_access();
         if (!is_known) writer.refuse(fmt::format("`{}`", call.name));
-        for (const typed::Expression& operand : call.operands)
-            arguments_.push_back(evaluate(writer, operand));
+        arguments_ = evaluate_operands(writer, call);
         writer.position = call.position;
     }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "compiler/lanes/expressions.hpp"
 #include "compiler/lanes/operators.hpp"
 #include "compiler/lanes/places.hpp"
@@ -24,8 +26,7 @@ Value result_of_call(FunctionWriter& writer, typed::TypeId type, Code call, bool
 
 Value call_function(FunctionWriter& writer, const typed::Expression& call) {
     if (writer.type(call.type).is_pointer()) writer.refuse("a function that returns a pointer");
-    std::vector<Value> arguments;
-    for (const typed::Expression& operand : call.operands) arguments.push_back(evaluate(writer, operand));
+    const std::vector<Value> arguments = evaluate_operands(writer, call);
     if (arguments.size() != writer.program.module().functions[call.index].arguments.size())
         writer.refuse("a call with another number of arguments than its function has");
 
@@ -47,14 +48,18 @@ Value call_function(FunctionWriter& writer, const typed::Expression& call) {
     if (callee.takes_mask) texts.push_back(writer.mask_or_all().text);
     writer.written.calls.push_back(&callee);
     writer.written.weight += callee.weight;
+    writer.written.callees_scalars =
+        std::max(writer.written.callees_scalars, callee.own_scalars + callee.callees_scalars);
+    writer.require_room_on_stack();
     return result_of_call(writer, call.type,
                           {fmt::format("{}({})", callee.name, fmt::join(texts, ", ")), {}, callee.result},
                           has_pointers);
 }
 
 Value read_picture(FunctionWriter& writer, const typed::Expression& read) {
-    const Value image = evaluate(writer, read.operands[0]);
-    Code x = evaluate(writer, read.operands[1]).code(), y = evaluate(writer, read.operands[2]).code();
+    const std::vector<Value> arguments = evaluate_operands(writer, read);
+    const Value& image = arguments[0];
+    Code x = arguments[1].code(), y = arguments[2].code();
     const Access access = !y.is_uniform() || x.is_varying() ? Access::Gather
                           : x.is_uniform()                  ? Access::Pixel
                                                             : Access::Lanes;

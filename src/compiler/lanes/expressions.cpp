@@ -89,7 +89,8 @@ Value pointer_arithmetic(FunctionWriter& writer, const Node& node, const Value& 
 }
 
 Value arithmetic(FunctionWriter& writer, const Node& node) {
-    const Value left = evaluate(writer, node.operands[0]), right = evaluate(writer, node.operands[1]);
+    const std::vector<Value> operands = evaluate_operands(writer, node);
+    const Value &left = operands[0], &right = operands[1];
     if (writer.type(left.type).is_pointer() || writer.type(right.type).is_pointer())
         return pointer_arithmetic(writer, node, left, right);
     const typed::Type& type = writer.type(node.type);
@@ -125,6 +126,8 @@ Value negation(FunctionWriter& writer, const Node& node) {
 
 Value pointer_conversion(FunctionWriter& writer, const Node& node, Value pointer) {
     const typed::Type &from = writer.type(pointer.type), &to = writer.type(node.type);
+    if (from.is_pointer() && to.is_scalar() && to.scalar == typed::Scalar::Bool)
+        return {node.type, {binary("!=", pointer.code(), integer_literal(0))}};
     if (!from.is_pointer() || !to.is_pointer()) writer.refuse("a conversion between a pointer and a number");
     const bool varies = pointer.target.variation == Variation::Varying;
     const auto bytes = writer.program.common_scalar_bytes(from.element);
@@ -142,7 +145,18 @@ Value pointer_conversion(FunctionWriter& writer, const Node& node, Value pointer
     return pointer;
 }
 
+/// A null pointer has no object that could be made to vary later, so it is taken to point to one that does.
+Value null_pointer(const FunctionWriter& writer, typed::TypeId pointer) {
+    const typed::Type& type = writer.type(pointer);
+    const bool varies = type.space == typed::AddressSpace::Private && writer.program.can_vary(type.element);
+    return {.type = pointer,
+            .parts = {integer_literal(0)},
+            .target = {varies ? Variation::Varying : Variation::Uniform}};
+}
+
 Value conversion(FunctionWriter& writer, const Node& node) {
+    if (writer.type(node.type).is_pointer() && without_conversions(node).integer == 0)
+        return null_pointer(writer, node.type);
     const Value operand = evaluate(writer, node.operands[0]);
     const typed::Type &from = writer.type(operand.type), &to = writer.type(node.type);
     if (from.is_pointer() || to.is_pointer()) return pointer_conversion(writer, node, operand);
@@ -160,8 +174,7 @@ Value conversion(FunctionWriter& writer, const Node& node) {
 }
 
 Value construction(FunctionWriter& writer, const Node& node) {
-    Value list{.type = node.type, .union_field = node.index};
-    for (const Node& operand : node.operands) list.members.push_back(evaluate(writer, operand));
+    Value list{.type = node.type, .members = evaluate_operands(writer, node), .union_field = node.index};
     const typed::Type& type = writer.type(node.type);
     if (!type.is_vector()) return list;
     Value vector{node.type};
@@ -183,6 +196,8 @@ Value construction(FunctionWriter& writer, const Node& node) {
 
 /// Returns a copy of the value that later stores cannot change.
 Value snapshot(FunctionWriter& writer, Value value) {
+    for (Value& member : value.members) member = snapshot(writer, std::move(member));
+    if (value.is_list()) return value;
     if (!writer.type(value.type).is_pointer()) {
         const Place copy = temporary(writer, value.type, value.variation());
         store(writer, copy, value, std::nullopt);
@@ -196,13 +211,36 @@ Value snapshot(FunctionWriter& writer, Value value) {
     return value;
 }
 
+/// Returns whether evaluating the expression can change a variable.
+bool has_effects(const FunctionWriter& writer, const Node& expression) {
+    const auto is_pointer = [&](const Node& operand) { return writer.type(operand.type).is_pointer(); };
+    const bool is_call = expression.kind == NodeKind::Call || expression.kind == NodeKind::BuiltIn;
+    return expression.kind == NodeKind::Assign ||
+           std::ranges::any_of(expression.operands, [&](const Node& operand) {
+               return (is_call && is_pointer(operand)) || has_effects(writer, operand);
+           });
+}
+
+bool is_update(const Node& value) {
+    const Node& operation = without_conversions(value);
+    return operation.kind == NodeKind::Binary &&
+           without_conversions(operation.operands[0]).kind == NodeKind::OldValue;
+}
+
 Value assignment(FunctionWriter& writer, const Node& node, bool is_value_needed) {
-    const Place place = place_of(writer, node.operands[0]);
+    const Node &target = node.operands[0], &source = node.operands[1];
+    if (!is_update(source)) {
+        Value value = evaluate(writer, source);
+        if (is_value_needed || has_effects(writer, target)) value = snapshot(writer, std::move(value));
+        assign(writer, place_of(writer, target), value);
+        return value;
+    }
+    const Place place = place_of(writer, target);
     const bool gives_old_value = node.index == 1;
     Value result =
         is_value_needed && gives_old_value ? snapshot(writer, load(writer, place, node.type)) : Value{};
     writer.assigned_places.push_back(place);
-    Value value = evaluate(writer, node.operands[1]);
+    Value value = evaluate(writer, source);
     writer.assigned_places.pop_back();
     if (is_value_needed && !gives_old_value) result = value = snapshot(writer, value);
     assign(writer, place, value);
@@ -315,7 +353,7 @@ Value evaluate(FunctionWriter& writer, const Node& node) {
     if (is_place(node)) return load(writer, place_of(writer, node), node.type);
     switch (node.kind) {
         case NodeKind::Literal:
-            if (!type.is_number()) writer.refuse("a null pointer");
+            if (!type.is_number()) writer.refuse("this constant");
             return {node.type,
                     {node.integer ? integer_literal(*node.integer, type.scalar)
                                   : real_literal(node.real, type.scalar)}};
@@ -335,6 +373,24 @@ Value evaluate(FunctionWriter& writer, const Node& node) {
         case NodeKind::Read: return read_picture(writer, node);
         default: writer.refuse(node.name);
     }
+}
+
+std::vector<Value> evaluate_operands(FunctionWriter& writer, const Node& node) {
+    std::size_t last_with_effects = 0;
+    for (std::size_t i = 1; i < node.operands.size(); ++i)
+        if (has_effects(writer, node.operands[i])) last_with_effects = i;
+    // In `a += f(&a)`, Clang reads `a` after the call.
+    if (last_with_effects > 0 && node.kind == NodeKind::Binary && is_update(node)) {
+        Value change = evaluate(writer, node.operands[1]);
+        return {evaluate(writer, node.operands[0]), std::move(change)};
+    }
+    std::vector<Value> values;
+    for (const Node& operand : node.operands) {
+        Value value = evaluate(writer, operand);
+        values.push_back(values.size() < last_with_effects ? snapshot(writer, std::move(value))
+                                                           : std::move(value));
+    }
+    return values;
 }
 
 void execute(FunctionWriter& writer, const Node& node) {

@@ -11,13 +11,13 @@ namespace cleave::lanes {
 namespace {
 
 /// Returns whether a user's variable of that name would hide something that the generated code uses.
-bool is_taken_by_engine(std::string_view name) {
-    return name.empty() || name.starts_with("lanes_") || name.ends_with("x16") ||
-           name.find("__") != std::string_view::npos ||
+bool would_hide(const std::string& name, const typed::Function& function) {
+    return name.empty() || function.built_ins.contains(name) || name.starts_with("lanes_") ||
+           name.starts_with("LANES_") || name.ends_with("x16") || name.find("__") != std::string_view::npos ||
            is_in_word_list(
                name,
                "Mask any_lane EACH_LANE ALL_LANES INLINE NOT_INLINED CONVERTED SHUFFLED Image Table "
-               "Weights Cube Axes");
+               "Weights Cube Axes select");
 }
 
 bool is_cheap(const Code& code) {
@@ -33,7 +33,8 @@ FunctionWriter::FunctionWriter(Program& owner, const typed::Function& source, Fu
     // Every variable gets a name of its own, because a statement may move out of the scope that it was in.
     std::set<std::string> seen;
     for (const typed::Variable& variable : function.variables)
-        variable_names_.push_back(is_taken_by_engine(variable.name) ? fresh_name("own_" + variable.name + '_')
+        variable_names_.push_back(would_hide(variable.name, function)
+                                      ? fresh_name("own_" + variable.name + '_')
                                   : seen.insert(variable.name).second ? variable.name
                                                                       : fresh_name(variable.name + '_'));
 }
@@ -75,6 +76,13 @@ Code FunctionWriter::copied(const Code& number, const std::string& stem) {
     add(fmt::format("{} {} = {};", number.is_varying() ? lanes_type(number.scalar) : name_of(number.scalar),
                     name, number.text));
     return {name, number.scalar, number.variation};
+}
+
+void FunctionWriter::require_room_on_stack() const {
+    // Sixteen copies of more than this could overflow the stack of a driver's thread.
+    constexpr std::size_t max_scalars = 16384;
+    if (written.own_scalars + written.callees_scalars > max_scalars)
+        refuse(fmt::format("variables that hold more than {} numbers", max_scalars));
 }
 
 std::optional<std::size_t> FunctionWriter::innermost_masked() const {

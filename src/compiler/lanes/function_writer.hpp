@@ -65,6 +65,8 @@ public:
     /// Stores the number in a new variable, so that later statements cannot change it.
     Code copied(const Code& number, const std::string& stem = "t");
 
+    void require_room_on_stack() const;
+
     /// Records that the variable's scope begins here.
     void begin_scope(std::size_t variable) { scope_depths_[variable] = regions.size(); }
     /// Returns the mask of the lanes that are on, or nothing if all are.

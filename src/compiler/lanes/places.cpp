@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <utility>
 
 #include "compiler/lanes/operators.hpp"
 
 namespace cleave::lanes {
 namespace {
 
-/// Sixteen copies of a larger variable could overflow the stack of a driver's thread.
-constexpr std::size_t max_varying_scalars = 8192;
+constexpr std::string_view varying_image = "a choice of `Image` that differs between pixels";
 
 std::size_t scalar_count(const FunctionWriter& writer, typed::TypeId id) {
     const typed::Type& type = writer.type(id);
@@ -113,7 +113,7 @@ void copy_parts(FunctionWriter& writer, const Place& to, const Place& from, cons
                              copy_parts(writer, element_place(writer, to, index, type.element),
                                         element_place(writer, from, index, type.element), mask);
                          }));
-    } else if (type.is_record()) {
+    } else if (type.is_record() && !type.is_built_in) {
         const auto largest = std::ranges::max_element(
             type.fields, {}, [&](const typed::Field& field) { return scalar_count(writer, field.type); });
         for (std::size_t i = 0; i < type.fields.size(); ++i)
@@ -222,6 +222,10 @@ Place member_place(FunctionWriter& writer, Place record, std::size_t field) {
     record.object = {has_arrow ? object.substr(0, object.size() - 3) + "->" + member.name
                                : object + '.' + member.name};
     record.type = member.type;
+    if (!writer.program.can_vary(member.type)) {
+        if (record.target.offsets) writer.refuse(varying_image);
+        record.target.variation = Variation::Uniform;
+    }
     return record;
 }
 
@@ -318,6 +322,7 @@ void store(FunctionWriter& writer, const Place& place, const Value& value, const
     const typed::Type& type = writer.type(place.type);
     const bool varies = place.target.variation == Variation::Varying;
     if (type.is_pointer()) return assign_pointer(writer, place, value);
+    if (type.is_built_in && mask) writer.refuse(varying_image);
     if (type.is_number() && varies) return store_components(writer, place, value, mask);
     if (type.is_array() || mask || place.target.offsets ||
         (varies && !value.is_list() && value.variation() != Variation::Varying))
@@ -348,8 +353,8 @@ void declare(FunctionWriter& writer, std::size_t variable, const std::optional<V
     Layout& layout = writer.facts.variables.try_emplace(variable, first).first->second;
     layout.variation = join(layout.variation, needed);
     const bool varies = layout.variation == Variation::Varying;
-    if (varies && !is_pointer && scalar_count(writer, type) > max_varying_scalars)
-        writer.refuse(fmt::format("a variable that holds more than {} numbers", max_varying_scalars));
+    if (varies && !is_pointer) writer.written.own_scalars += scalar_count(writer, type);
+    writer.require_room_on_stack();
     if (is_pointer && value) unify_targets(writer, variable, value->target);
 
     const std::string text = value ? " = " + initialiser(writer, *value, varies && !is_pointer) : "";
@@ -368,9 +373,11 @@ void make_varying(FunctionWriter& writer, const Target& target) {
     if (target.variation == Variation::Varying) return;
     if (!target.variable) writer.refuse("a store to an object that has no name");
     if (!writer.type(writer.function.variables[*target.variable].type).is_pointer())
-        return widen_variable(writer, *target.variable, Variation::Varying);
-    writer.facts.variables[*target.variable].points_to_varying = true;
-    writer.facts.have_changed = true;
+        widen_variable(writer, *target.variable, Variation::Varying);
+    else if (!std::exchange(writer.facts.variables[*target.variable].points_to_varying, true))
+        writer.facts.have_changed = true;
+    // The variable varied already, so the target is a part of it that cannot.
+    if (!writer.facts.have_changed) writer.refuse(varying_image);
 }
 
 std::vector<Code> components_of(FunctionWriter& writer, const Value& number, std::size_t count) {
@@ -392,7 +399,9 @@ std::string initialiser(FunctionWriter& writer, const Value& value, bool varies)
             if (writer.type(member.type).is_pointer() &&
                 (varies || writer.type(member.type).space == typed::AddressSpace::Private))
                 writer.refuse("a pointer in a struct or an array");
-            return initialiser(writer, member, varies);
+            const bool can_vary = writer.program.can_vary(member.type);
+            if (!can_vary && member.variation() != Variation::Uniform) writer.refuse(varying_image);
+            return initialiser(writer, member, varies && can_vary);
         });
         if (type.kind == typed::Type::Kind::Union && !items.empty())
             items[0] = fmt::format(".{} = {}", type.fields[value.union_field].name, items[0]);

@@ -107,6 +107,7 @@ std::string Program::record_name(typed::TypeId id, bool varies, typed::Position 
     if (type.is_built_in) return type.name;
     if (const auto known = records_.find({id, varies}); known != records_.end()) return known->second;
     const bool is_union = type.kind == typed::Type::Kind::Union;
+    if (type.has_own_layout) refuse(use, "a struct that is packed or aligned");
     if (is_union && varies && !common_scalar_bytes(id)) refuse(use, "a union of numbers that differ in size");
     std::string fields;
     for (const typed::Field& field : type.fields) {
@@ -115,9 +116,10 @@ std::string Program::record_name(typed::TypeId id, bool varies, typed::Position 
         if (inner->is_pointer() && (varies || inner->space == typed::AddressSpace::Private ||
                                     module_.types[inner->element].is_record()))
             refuse(use, "a pointer in a struct");
-        fields += fmt::format(
-            "    {};\n",
-            declaration(field.type, {varies ? Variation::Varying : Variation::Uniform}, field.name, use));
+        fields += fmt::format("    {};\n", declaration(field.type,
+                                                       {varies && can_vary(field.type) ? Variation::Varying
+                                                                                       : Variation::Uniform},
+                                                       field.name, use));
     }
     const std::string name =
         unique_name((type.name.empty() ? "Unnamed" : type.name) + (varies ? "_x16" : ""));
@@ -151,13 +153,18 @@ std::string Program::scatter(typed::Scalar scalar) {
     return define_once(name, fmt::format("DEFINE_SCATTER({}, {})", name, name_of(scalar)));
 }
 
+bool Program::can_vary(typed::TypeId id) const {
+    const typed::Type& type = module_.types[id];
+    return type.is_array() ? can_vary(type.element) : !type.is_built_in;
+}
+
 std::optional<std::size_t> Program::common_scalar_bytes(typed::TypeId id) const {
     const typed::Type& type = module_.types[id];
     if (type.is_array()) return common_scalar_bytes(type.element);
     if (type.is_number())
         return type.count == 3 || type.scalar == typed::Scalar::Bool ? std::nullopt
                                                                      : std::optional(bytes_of(type.scalar));
-    if (type.fields.empty()) return std::nullopt;
+    if (type.fields.empty() || type.is_built_in || type.has_own_layout) return std::nullopt;
     const auto first = common_scalar_bytes(type.fields[0].type);
     const auto fits = [&](const typed::Field& field) {
         const bool may_be_padded =

@@ -59,8 +59,10 @@ struct Specialisation {
 
     /// Roughly how many vector operations it has, with its helpers inlined and its short loops unrolled.
     std::size_t weight = 0;
-    bool needs_inlining =
-        false;  ///< it asks for a loop to be unrolled, which may need its caller's constants
+    /// It asks for a loop to be unrolled, which may need its caller's constants.
+    bool needs_inlining = false;
+    /// How many numbers that vary its variables hold, and the most that a helper adds while it runs.
+    std::size_t own_scalars = 0, callees_scalars = 0;
     std::vector<const Specialisation*> calls;
     std::vector<std::pair<std::string, Access>> reads;  ///< each read's helper, such as "colour_at"
     std::set<std::string> headers;                      ///< the files of kernels/engine/lanes that it needs
@@ -98,6 +100,10 @@ public:
     std::string constant(std::size_t index);
     std::string gather(typed::Scalar scalar, typed::AddressSpace space);
     std::string scatter(typed::Scalar scalar);
+
+    /// Returns false for the engine's structs, such as `Image`. They stay uniform even in a struct that
+    /// varies.
+    bool can_vary(typed::TypeId type) const;
 
     /// Returns the size of the scalars in a type, if they all have one size and no padding lies between them.
     /// Such an object can be read as another such type in lanes, just as it can for one pixel.

@@ -309,7 +309,7 @@ private:
 };
 
 void add_warnings(const Graph& graph, const Node& node, const Catalogue& catalogue, Diagnostics& warnings) {
-    PassUse use{node.call().launch_settings, node.values(), node.size.width,
+    PassUse use{node.call().launch_settings, node.values(), node.size.width, node.size.height,
                 node.name == node.stage_name && node.call().stage->function.empty()};
     for (const std::size_t input : node.inputs)
         use.reads_picture.push_back(graph[input].format != Format::Float);

@@ -105,7 +105,17 @@ Node ExpressionLowering::lower_by_kind(const clang::Expr& e) {
     if (const auto* each = llvm::dyn_cast<clang::AsTypeExpr>(&e))
         return node(NodeKind::Reinterpret, e.getType(), e, nodes(lower(*each->getSrcExpr())));
     if (llvm::isa<clang::ImplicitValueInitExpr>(e)) return zero(e.getType(), e);
-    return unsupported(e, llvm::isa<clang::StringLiteral>(e) ? "text" : "an extension to OpenCL C");
+    if (const auto* each = llvm::dyn_cast<clang::StringLiteral>(&e)) return characters(*each);
+    return unsupported(e, "an extension to OpenCL C");
+}
+
+Node ExpressionLowering::characters(const clang::StringLiteral& text) {
+    const clang::ConstantArrayType* array = context_.getAsConstantArrayType(text.getType());
+    if (array == nullptr || text.getCharByteWidth() != 1) return unsupported(text, "text");
+    Node result = node(NodeKind::Construct, text.getType(), text);
+    for (const char each : text.getString().take_front(array->getZExtSize()))
+        result.operands.push_back(integer(each, array->getElementType(), text));
+    return result;
 }
 
 /// Returns the value of anything that is a plain number to its reader, such as `'a'`, `sizeof(int)`, an
@@ -150,6 +160,8 @@ Node ExpressionLowering::cast(const clang::CastExpr& cast) {
         case clang::CK_LValueToRValue:
         case clang::CK_ToVoid: return lower(operand);
         case clang::CK_ArrayToPointerDecay: {
+            if (llvm::isa<clang::StringLiteral>(operand.IgnoreParens()))
+                return unsupported(*operand.IgnoreParens(), "a pointer to text");
             Node first = node(NodeKind::Element, cast.getType()->getPointeeType(), cast,
                               nodes(lower(operand), integer(0, context_.IntTy, cast)));
             return node(NodeKind::Address, cast.getType(), cast, nodes(std::move(first)));

@@ -36,6 +36,7 @@ public:
 private:
     typed::Expression lower_by_kind(const clang::Expr& expression);
     std::optional<typed::Expression> literal(const clang::Expr& expression);
+    typed::Expression characters(const clang::StringLiteral& text);
     typed::Expression reference(const clang::DeclRefExpr& reference);
     typed::Expression cast(const clang::CastExpr& cast);
     typed::Expression unary(const clang::UnaryOperator& unary);

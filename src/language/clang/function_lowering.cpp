@@ -293,7 +293,7 @@ typed::Function lower_function(const clang::FunctionDecl& definition, ModuleBuil
                                                                 : Role::Helper,
         .origin = source_location(builder.context().getSourceManager(), definition.getLocation()),
         .span = definition.getEndLoc().isMacroID() ? typed::Span{} : span_of(definition),
-        .is_static = definition.isStatic(),
+        .can_become_static = !definition.isStatic() && definition.isFirstDecl(),
         .is_built_in = !is_own,
         .result = builder.type(definition.getReturnType()),
         .result_name = engine_name_of(definition.getReturnType(), builder)};

@@ -33,6 +33,13 @@ typed::AddressSpace space_of(clang::QualType type) {
     }
 }
 
+bool has_own_layout(const clang::RecordDecl& record) {
+    return record.hasAttrs() || llvm::any_of(record.fields(), [&](const clang::FieldDecl* field) {
+               return field->isInvalidDecl() || field->hasAttrs() ||
+                      record.getASTContext().isAlignmentRequired(field->getType());
+           });
+}
+
 }  // namespace
 
 std::optional<std::size_t> offset_in_source(const clang::SourceManager& sources,
@@ -88,6 +95,9 @@ typed::TypeId ModuleBuilder::type(clang::QualType type) {
     if (is_new) {
         module_.types.emplace_back();  // a struct may point to itself, so it needs its index first
         typed::Type described = lowered(*plain);
+        if (described.kind != typed::Type::Kind::Other && !plain->isIncompleteType() &&
+            !plain->containsErrors())
+            described.bytes = static_cast<std::size_t>(context_.getTypeSizeInChars(plain).getQuantity());
         module_.types[known->second] = std::move(described);
     }
     return known->second;
@@ -114,7 +124,8 @@ typed::Type ModuleBuilder::lowered(const clang::Type& given) {
     const clang::TypedefNameDecl* alias = record->getTypedefNameForAnonDecl();
     typed::Type result{.kind = record->isUnion() ? Kind::Union : Kind::Struct,
                        .name = alias != nullptr ? alias->getNameAsString() : record->getNameAsString(),
-                       .is_built_in = !is_from_source(*record)};
+                       .is_built_in = !is_from_source(*record),
+                       .has_own_layout = has_own_layout(*record)};
     for (const clang::FieldDecl* field : record->fields())
         result.fields.push_back({field->getName().empty() ? fmt::format("unnamed_{}", field->getFieldIndex())
                                                           : field->getNameAsString(),

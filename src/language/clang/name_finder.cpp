@@ -10,6 +10,15 @@
 namespace cleave {
 namespace {
 
+/// The places where the source mentions one of its own names.
+struct Mentions {
+    std::set<std::size_t> ends;
+    bool is_pasted = false;  ///< a macro puts the name together, so it is not written anywhere
+    /// Editing `ends` may not be enough. A word in a macro can mean something else at each use of the macro,
+    /// and Clang's tree leaves out the constants in pragmas and attributes.
+    bool may_be_incomplete = false;
+};
+
 class NameFinder : public clang::RecursiveASTVisitor<NameFinder> {
 public:
     NameFinder(const clang::SourceManager& sources, typed::SourceMap& map) : sources_(sources), map_(map) {}
@@ -24,6 +33,16 @@ public:
         if (needs_helpers_) map_.needing_helpers.push_back(span_of(declaration));
     }
 
+    void choose_renaming() {
+        for (auto& [name, mentions] : own_names_) {
+            const bool has_other_meaning = other_names_.contains(name) || map_.macros.contains(name);
+            if (mentions.is_pasted || (mentions.may_be_incomplete && !has_other_meaning))
+                map_.names_to_redefine.insert(name);
+            else
+                map_.name_ends.merge(mentions.ends);
+        }
+    }
+
     // NOLINTBEGIN(readability-identifier-naming): Clang's visitor looks for these names.
     bool VisitNamedDecl(const clang::NamedDecl* named) { return record(*named, named->getLocation()); }
     bool VisitDeclRefExpr(const clang::DeclRefExpr* use) {
@@ -33,11 +52,20 @@ public:
         return record(*use.getTypedefNameDecl(), use.getNameLoc());
     }
     bool VisitTagTypeLoc(clang::TagTypeLoc use) { return record(*use.getDecl(), use.getNameLoc()); }
+    bool VisitMemberExpr(const clang::MemberExpr* use) {
+        return record(*use->getMemberDecl(), use->getMemberLoc());
+    }
+    bool VisitExtVectorElementExpr(const clang::ExtVectorElementExpr* swizzle) {
+        other_names_.emplace(swizzle->getAccessor().getName());
+        return true;
+    }
     // NOLINTEND(readability-identifier-naming)
 
 private:
     bool record(const clang::NamedDecl& named, clang::SourceLocation use) {
-        if (named.getIdentifier() == nullptr || named.isImplicit() || llvm::isa<clang::ParmVarDecl>(named) ||
+        if (named.getIdentifier() == nullptr) return true;
+        if (!is_from_source(named)) other_names_.emplace(named.getName());
+        if (named.isImplicit() || llvm::isa<clang::ParmVarDecl>(named) ||
             !named.getDeclContext()->getRedeclContext()->isTranslationUnit())
             return true;
         if (!is_from_source(named)) {
@@ -47,16 +75,20 @@ private:
         const std::size_t declared_at = sources_.getFileOffset(sources_.getExpansionLoc(named.getLocation()));
         needs_helpers_ |= std::ranges::any_of(map_.needing_helpers,
                                               [&](typed::Span span) { return span.contains(declared_at); });
+        Mentions& mentions = own_names_[named.getNameAsString()];
         const auto offset = offset_in_source(sources_, sources_.getSpellingLoc(use));
-        if (offset && !named.getLocation().isMacroID())
-            map_.name_ends.insert(*offset + named.getName().size());
-        else
-            map_.macro_made_names.insert(named.getNameAsString());
+        if (offset) mentions.ends.insert(*offset + named.getName().size());
+        mentions.is_pasted |= !offset;
+        mentions.may_be_incomplete |=
+            use.isMacroID() || llvm::isa<clang::EnumConstantDecl, clang::VarDecl>(named);
         return true;
     }
 
     const clang::SourceManager& sources_;
     typed::SourceMap& map_;
+    std::map<std::string, Mentions> own_names_;
+    std::set<std::string> other_names_{"aligned", "packed", "unroll",
+                                       "full"};  // words of attributes and pragmas
     bool needs_helpers_ = false;
 };
 
@@ -66,6 +98,7 @@ void find_names(clang::ASTContext& context, typed::SourceMap& map) {
     NameFinder finder(context.getSourceManager(), map);
     for (clang::Decl* declaration : context.getTranslationUnitDecl()->decls())
         if (is_from_source(*declaration)) finder.search(*declaration);
+    finder.choose_renaming();
 }
 
 }  // namespace cleave

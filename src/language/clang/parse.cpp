@@ -188,6 +188,7 @@ public:
                                   : module_.diagnostics)
                 .push_back(placed.diagnostic);
         }
+        warn_of_recursion();
         find_names(context, module_.source_map);
         const clang::SourceManager& sources = context.getSourceManager();
         for (const auto& [text, location] : words)
@@ -203,6 +204,17 @@ private:
         if (!sema_->TUScope->isDeclScope(&named)) return;
         sema_->TUScope->RemoveDecl(&named);
         sema_->IdResolver.RemoveDecl(&named);
+    }
+
+    /// This is no error, because a driver can turn some recursion into a loop.
+    void warn_of_recursion() {
+        for (std::size_t i = 0; i < module_.functions.size(); ++i)
+            if (typed::Function& function = module_.functions[i]; module_.is_recursive(i))
+                function.diagnostics.push_back(warning_at(
+                    function.origin,
+                    fmt::format(
+                        "'{}' calls itself, which OpenCL C forbids and a driver may crash on; use a loop",
+                        function.name)));
     }
 
     /// Returns the text of the body. It is empty if a macro makes the function, and perhaps others with it.
@@ -299,6 +311,7 @@ typed::Module parse_with_clang(const ParseRequest& request, const Preludes& prel
     typed::Module module{.driver_macros = driver_macros_tested(tokens)};
     module.source_map.stage_keywords = stage_keywords(tokens);
     module.source_map.size_arguments = size_arguments(tokens);
+    module.source_map.directives = directives(tokens);
     std::string source = request.source;
     for (const typed::Span type : module.source_map.size_arguments)
         source.replace(type.begin, type.size(), "ulong ");

@@ -60,6 +60,16 @@ std::vector<typed::Span> size_arguments(std::span<const Token> tokens) {
     return found;
 }
 
+std::vector<typed::Span> directives(std::span<const Token> tokens) {
+    std::vector<typed::Span> found;
+    for (const Token& token : tokens) {
+        if (token.directive.empty() || token.directive == "pragma") continue;
+        if (token.starts_line || found.empty()) found.push_back({token.offset});
+        found.back().end = token.offset + token.text.size();
+    }
+    return found;
+}
+
 std::set<std::string> driver_macros_tested(std::span<const Token> tokens) {
     std::set<std::string> tested;
     for (const Token& token : tokens)

@@ -17,6 +17,9 @@ std::vector<typed::Span> stage_keywords(std::span<const Token> tokens);
 /// Returns each `size_t` that is the type of a kernel's argument.
 std::vector<typed::Span> size_arguments(std::span<const Token> tokens);
 
+/// Returns the preprocessor's lines, apart from pragmas.
+std::vector<typed::Span> directives(std::span<const Token> tokens);
+
 /// Returns the names that the source's conditions test, that are reserved for drivers, and that the source
 /// does not define itself.
 std::set<std::string> driver_macros_tested(std::span<const Token> tokens);

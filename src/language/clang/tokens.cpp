@@ -35,7 +35,9 @@ std::vector<Token> tokenize(std::string_view source) {
             tokens.push_back({Token::Comment, spelling, offset, line, false, directive});
             continue;
         }
-        if (directive == "#") tokens[line_start].directive = directive = spelling;
+        if (directive == "#")
+            for (std::size_t i = line_start; i < tokens.size(); ++i)
+                tokens[i].directive = directive = spelling;
         if (is_new_line && raw.is(clang::tok::hash)) {
             directive = "#";
             line_start = tokens.size();

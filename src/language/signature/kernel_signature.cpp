@@ -101,7 +101,7 @@ private:
             if (argument.name == pass_.inputs[input] + "_height") return {Binding::InputHeight, input};
         }
         // FFmpeg's example kernels call the frame number `index`, and FFmpeg also passes it to a signed int.
-        const bool is_frame = (argument.is("uint") && !argument.comment.starts_with("= @")) ||
+        const bool is_frame = (argument.is("uint") && !argument.comment.starts_with('=')) ||
                               (argument.is("int") && argument.name == "index" && argument.comment.empty());
         return follows_output && is_frame ? Binding{Binding::Frame} : add_parameter(pass_, argument, tables_);
     }
@@ -171,10 +171,10 @@ std::optional<ExpressionPair> evident_work_size(const Pass& pass) {
     if (!pass.usage.is_one_dimensional() || pass.output->storage == Storage::Image) return std::nullopt;
     const std::size_t output = *pass.argument_with({Pass::Binding::Output});
     const auto stride = pass.usage.arguments[output].stride;
-    const auto elements = static_cast<std::int64_t>(elements_per_pixel(pass, output, *pass.output));
-    if (stride != 1 && stride != elements) return std::nullopt;
+    const std::int64_t pixel = bytes_per_pixel(*pass.output);
+    if (!(stride > 0) || pixel % *stride != 0) return std::nullopt;
     return ExpressionPair{
-        {{fmt::format("width * height * {}", elements / *stride), pass.origin}, {"1", pass.origin}}};
+        {{fmt::format("width * height * {}", pixel / *stride), pass.origin}, {"1", pass.origin}}};
 }
 
 }  // namespace

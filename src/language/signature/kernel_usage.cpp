@@ -15,6 +15,9 @@ using Stride = std::optional<std::int64_t>;
 using Strides = std::array<Stride, 4>;
 using ArgumentSet = std::bitset<256>;
 
+/// This prime stands for the argument `width`, so that a stride which is a multiple of that can be told.
+constexpr std::int64_t width_value = 1'000'003;
+
 /// What is known of a value, over all the places where it is computed.
 struct Origin {
     ArgumentSet memory;   ///< the pointers and images that it may refer to
@@ -25,6 +28,7 @@ struct Origin {
     /// int2 position.
     Strides strides{0, 0, 0, 0};
     bool is_pending = false;  ///< it depends on a variable that has no value yet, so its stride means nothing
+    Stride value;             ///< of an integer that is a constant, or is computed from constants and `width`
 
     bool operator==(const Origin&) const = default;
 };
@@ -38,6 +42,7 @@ Origin combined(const Origin& a, const Origin& b, Combine combine) {
                 a.is_pending || b.is_pending};
     for (std::size_t i = 0; i < both.strides.size(); ++i)
         if (a.strides[i] && b.strides[i]) both.strides[i] = combine(*a.strides[i], *b.strides[i]);
+    if (a.value && b.value) both.value = combine(*a.value, *b.value);
     return both;
 }
 
@@ -48,19 +53,26 @@ Origin joined(const Origin& a, const Origin& b) {
 
 /// Returns what is known of any function of the two.
 Origin mixed(const Origin& a, const Origin& b) {
-    return combined(a, b,
-                    [](std::int64_t p, std::int64_t q) { return p == 0 && q == 0 ? Stride(0) : Stride(); });
+    Origin both = combined(
+        a, b, [](std::int64_t p, std::int64_t q) { return p == 0 && q == 0 ? Stride(0) : Stride(); });
+    both.value.reset();
+    return both;
+}
+
+bool is_small(std::int64_t number) {
+    constexpr std::int64_t largest = 1 << 30;
+    return number > -largest && number < largest;
 }
 
 Origin sum(const Origin& a, const Origin& b, int sign) {
-    return combined(a, b, [&](std::int64_t p, std::int64_t q) { return p + sign * q; });
+    return combined(a, b, [&](std::int64_t p, std::int64_t q) {
+        return is_small(p) && is_small(q) ? Stride(p + sign * q) : Stride();
+    });
 }
 
 Origin times(const Origin& origin, std::int64_t factor) {
-    constexpr std::int64_t largest = 1 << 24;
-    return combined(origin, {}, [&](std::int64_t stride, std::int64_t /*zero*/) {
-        return std::abs(stride) < largest && factor > -largest && factor < largest ? Stride(stride * factor)
-                                                                                   : Stride();
+    return combined(origin, {.value = 0}, [&](std::int64_t number, std::int64_t /*zero*/) {
+        return is_small(number) && is_small(factor) ? Stride(number * factor) : Stride();
     });
 }
 
@@ -72,6 +84,7 @@ public:
         for (std::size_t i = 0; i < arguments.size(); ++i) {
             Origin& origin = variables_[{kernel, i}];
             (arguments[i].points_into || arguments[i].is_image() ? origin.memory : origin.numbers).set(i);
+            if (arguments[i].name == "width") origin.value = width_value;
         }
     }
 
@@ -105,8 +118,11 @@ private:
     void merge(VariableId variable, const Origin& origin) {
         const auto [known, is_new] = variables_.try_emplace(variable, origin);
         Origin both = joined(known->second, origin);
-        if (known->second.is_pending || origin.is_pending)
-            both.strides = (origin.is_pending ? known->second : origin).strides;
+        if (known->second.is_pending || origin.is_pending) {
+            const Origin& settled = origin.is_pending ? known->second : origin;
+            both.strides = settled.strides;
+            both.value = settled.value;
+        }
         both.is_pending = known->second.is_pending && origin.is_pending;
         const Origin before = std::exchange(known->second, both);
         has_changed_ = has_changed_ || is_new || before != known->second;
@@ -122,10 +138,17 @@ private:
             if (!address.memory[i]) continue;
             KernelUsage::Argument& argument = usage_.arguments[i];
             const bool is_first = !argument.is_read && !argument.is_written;
-            for (const auto& [stride, axis] : {std::pair{&argument.stride, 0}, {&argument.row_stride, 1}})
-                *stride = !address.is_pending && (is_first || *stride == address.strides[axis])
-                              ? address.strides[axis]
-                              : Stride();
+            const auto agree = [&](Stride& stride, Stride here) {
+                stride = !address.is_pending && (is_first || stride == here) ? here : Stride();
+            };
+            const auto constant = [](Stride stride) {
+                return stride > -width_value / 2 && stride < width_value / 2 ? stride : Stride();
+            };
+            const Stride row = address.strides[1];
+            agree(argument.stride, constant(address.strides[0]));
+            agree(argument.row_stride, constant(row));
+            agree(argument.row_stride_per_width,
+                  row > 0 && *row % width_value == 0 ? Stride(*row / width_value) : Stride());
             argument.follows_work_item |= address.follows_work_item;
             argument.*kind = true;
         }
@@ -137,7 +160,15 @@ private:
             return address_of(place.operands[0]);
         if (place.kind != NodeKind::Element) return std::nullopt;
         if (!module_.type_of(place.operands[0]).is_pointer()) return address_of(place.operands[0]);
-        return sum(visit(place.operands[0]), visit(place.operands[1]), 1);
+        return sum(visit(place.operands[0]), in_bytes(visit(place.operands[1]), place.operands[0]), 1);
+    }
+
+    /// Scales a number that is added to a pointer.
+    Origin in_bytes(const Origin& elements, const Node& pointer) const {
+        const typed::Type& type = module_.type_of(pointer);
+        return type.is_pointer()
+                   ? times(elements, static_cast<std::int64_t>(module_.types[type.element].bytes))
+                   : elements;
     }
 
     void note_size(const Origin& position, const Origin& size) {
@@ -148,14 +179,14 @@ private:
 
     Origin arithmetic(const Node& node, std::string_view operation) {
         const Origin a = visit(node.operands[0]), b = visit(node.operands[1]);
-        if (operation == "+" || operation == "-") return sum(a, b, operation == "+" ? 1 : -1);
+        if (operation == "+" || operation == "-")
+            return sum(in_bytes(a, node.operands[1]), in_bytes(b, node.operands[0]),
+                       operation == "+" ? 1 : -1);
         note_size(a, b);
         note_size(b, a);
-        const auto left = without_conversions(node.operands[0]).integer,
-                   right = without_conversions(node.operands[1]).integer;
-        if (operation == "*" && (left || right)) return times(right ? a : b, right ? *right : *left);
-        if (operation == "<<" && right && *right >= 0 && *right < 16)
-            return times(a, std::int64_t{1} << *right);
+        if (operation == "*" && b.value) return sum(times(a, *b.value), times(b, 0), 1);
+        if (operation == "*" && a.value) return sum(times(b, *a.value), times(a, 0), 1);
+        if (operation == "<<" && b.value >= 0 && b.value < 16) return times(a, std::int64_t{1} << *b.value);
         return mixed(a, b);
     }
 
@@ -210,8 +241,8 @@ private:
         const bool loads = name.starts_with("vload"), stores = name.starts_with("vstore");
         if (loads || stores) {
             const std::size_t count = module_.type_of(loads ? call : call.operands[0]).count;
-            all = sum(operands.back(), times(operands[operands.size() - 2], static_cast<std::int64_t>(count)),
-                      1);
+            const Origin elements = times(operands[operands.size() - 2], static_cast<std::int64_t>(count));
+            all = sum(operands.back(), in_bytes(elements, call.operands.back()), 1);
         }
         const bool copies = name.starts_with("async_work_group");
         if (!stores) access(copies ? operands[1] : all, &KernelUsage::Argument::is_read);
@@ -232,6 +263,7 @@ private:
     }
 
     Origin visit(const Node& node) {
+        if (node.integer) return {.value = node.integer};
         switch (node.kind) {
             case NodeKind::Variable: return known({function_, node.index});
             case NodeKind::Assign: return assign(node);

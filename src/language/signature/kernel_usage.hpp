@@ -14,11 +14,9 @@ struct KernelUsage {
         bool is_read = false, is_written = false;
         /// The elements that are accessed depend on the work-item. Those of a mask or a table do not.
         bool follows_work_item = false;
-        /// How far apart, in elements, the accesses of neighbouring work-items are, if that is always the
-        /// same.
-        std::optional<std::int64_t> stride;
-        std::optional<std::int64_t>
-            row_stride;  ///< the same along the second axis, where it is rarely a constant
+        /// How many bytes apart the accesses of neighbouring work-items are, if that is always the same. The
+        /// second is along the second axis, and the third is that too, as a multiple of the argument `width`.
+        std::optional<std::int64_t> stride, row_stride, row_stride_per_width;
         bool samples_between_pixels = false;  ///< a sampler that is used with coordinates that are floats
         /// The numbers that an image is read or written as: Float, Int or Uint.
         typed::Scalar image_numbers = typed::Scalar::Float;
@@ -28,8 +26,8 @@ struct KernelUsage {
 
     std::vector<Argument> arguments;
     bool uses_first_axis = false, uses_other_axes = false, uses_third_axis = false;  ///< of the launch
-    bool reads_only_red =
-        false;  ///< it takes just the first channel of every pixel that it reads from an image
+    /// It takes just the first channel of every pixel that it reads from an image.
+    bool reads_only_red = false;
 
     bool is_one_dimensional() const { return uses_first_axis && !uses_other_axes; }
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "language/signature/picture_arguments.hpp"
 #include "language/signature/signature.hpp"
 
 namespace cleave {
@@ -69,6 +70,10 @@ std::optional<std::string> doubt_about(const Pass& pass, std::size_t index, cons
         return fmt::format(
             "'{}' is {}, but the kernel uses it like a size; if it is one, add a line such as {}",
             argument.name, is_frame ? role : "a parameter with no default", line);
+    if (is_frame && !pass.function().arguments[index - 1].is_image())
+        return fmt::format(
+            "'{}' is {}, because it follows the output; for a parameter, give it a default, as // = 1",
+            argument.name, role);
     return std::nullopt;
 }
 
@@ -83,26 +88,36 @@ std::optional<std::string> doubt_about_pixels(const Pass& pass, std::size_t inde
             R"('{}' takes counts, so the picture is rounded to 0 and 1; add //@ layout = "rgba" for )"
             R"(a colour in each number, or "grey" for levels up to 255)",
             argument.name);
-    const auto stride = pass.usage.arguments[index].stride, row = pass.usage.arguments[index].row_stride;
-    if (form.storage != Storage::Image && stride > 0 && row > 8 * *stride && !use.launch_settings.work_size &&
-        !is_input && *row / *stride != use.width)
+    if (form.storage == Storage::Image || use.launch_settings.work_size) return std::nullopt;
+    const KernelUsage::Argument& usage = pass.usage.arguments[index];
+    const std::int64_t pixel = bytes_per_pixel(form), stride = usage.stride.value_or(0),
+                       row = usage.row_stride.value_or(0);
+    if (!is_input && !usage.stride && row == pixel && use.width != use.height)
+        return R"(the second axis of the launch runs along a row of the output; if the first counts its rows, )"
+               R"(add //@ work_size = ["height", "width"], and for a transpose, //@ size = ["input_height", "input_width"] too)";
+    if (!is_input && stride > 0 && row > 8 * stride && row / stride != use.width)
         return fmt::format(
             R"(the kernel writes rows of {0} pixels, and the picture is {1} wide; add a line such as //@ size = [{0}, {0}])",
-            *row / *stride, use.width);
-    if (form.is_float_buffer() && form.format == Format::Float && (stride == 3 || stride == 4) &&
-        !use.launch_settings.work_size && !pass.size &&
-        !(is_input && pass.argument_with({Pass::Binding::InputWidth, binding.index})))
+            row / stride, use.width);
+    if (pass.size || (is_input && pass.argument_with({Pass::Binding::InputWidth, binding.index})))
+        return std::nullopt;
+    if (form.is_float_buffer() && form.format == Format::Float &&
+        (stride == 3 * pixel || stride == 4 * pixel))
         return fmt::format(
             R"('{0}' has one float for each pixel, and the kernel steps by {1}; for colour, add )"
             R"(//@ layout = {{ {0} = "{2}" }}, or for {1} pixels at a time, //@ work_size = ["width / {1}", "height"])",
-            argument.name, *stride, stride == 3 ? "rgb" : "rgba");
-    return std::nullopt;
+            argument.name, stride / pixel, stride == 3 * pixel ? "rgb" : "rgba");
+    if (is_input || stride <= 0 || stride == pixel || usage.row_stride_per_width != pixel)
+        return std::nullopt;
+    return fmt::format(R"(each work-item moves on by {} bytes, and a pixel of '{}' has {}; add )"
+                       R"(//@ work_size = ["width * {} / {}", "height"])",
+                       stride, argument.name, pixel, pixel, stride);
 }
 
 Strings doubts_about_launch(const Pass& pass, const PassUse& use) {
     const LaunchSettings& settings = use.launch_settings;
     Strings doubts;
-    if (!settings.work_size && pass.usage.is_one_dimensional() && !pass.may_call("get_group_id"))
+    if (!settings.work_size && pass.usage.is_one_dimensional())
         doubts.emplace_back(
             R"(the launch is 2-D, and this reads only get_global_id(0); for a 1-D one add //@ work_size = ["width * height", 1])");
     if (pass.usage.uses_third_axis)

@@ -10,7 +10,7 @@ namespace cleave {
 struct PassUse {
     const LaunchSettings& launch_settings;
     std::span<const Value> values;
-    int width = 0;                    ///< of its result
+    int width = 0, height = 0;        ///< of its result
     bool is_first_output = false;     ///< the user has not chosen among the outputs
     std::vector<bool> reads_picture;  ///< for each input, whether it is in colour
 };

@@ -1,7 +1,6 @@
 #include "language/signature/picture_arguments.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "core/error.hpp"
 
@@ -11,30 +10,6 @@ namespace {
 const typed::Type& pointee_of(const Pass& pass, std::size_t argument) {
     const std::vector<typed::Type>& types = pass.module->types;
     return types[types[pass.function().variables[argument].type].element];
-}
-
-struct SizeAndAlignment {
-    std::size_t bytes = 0, alignment = 1;
-};
-
-SizeAndAlignment size_of(const typed::Module& module, const typed::Type& type) {
-    if (type.is_number()) {
-        const std::size_t bytes = bytes_of(type.scalar) * std::bit_ceil(type.count);
-        return {bytes, bytes};
-    }
-    if (type.is_array()) {
-        const SizeAndAlignment element = size_of(module, module.types[type.element]);
-        return {element.bytes * type.count, element.alignment};
-    }
-    if (!type.is_record()) return {8, 8};
-    SizeAndAlignment whole;
-    const auto aligned = [](std::size_t bytes, std::size_t to) { return (bytes + to - 1) / to * to; };
-    for (const typed::Field& field : type.fields) {
-        const SizeAndAlignment part = size_of(module, module.types[field.type]);
-        whole = {aligned(whole.bytes, part.alignment) + part.bytes,
-                 std::max(whole.alignment, part.alignment)};
-    }
-    return {aligned(whole.bytes, whole.alignment), whole.alignment};
 }
 
 /// Returns the number or the vector that a pixel is made of. A struct of three or four equal numbers counts
@@ -48,7 +23,9 @@ std::optional<typed::Type> numbers_in(const Pass& pass, std::size_t argument) {
                                                    &typed::Field::type) != std::ssize(pointee.fields))
         return std::nullopt;
     numbers.count = pointee.fields.size();
-    return numbers;
+    const std::size_t slots = pointee.bytes / numbers.bytes;
+    return slots == numbers.count || (numbers.count == 3 && slots == 4) ? std::optional(numbers)
+                                                                        : std::nullopt;
 }
 
 std::optional<std::string> stated_channels(const toml::node* layout) {
@@ -75,10 +52,14 @@ std::optional<std::string> evident_channels(const Pass& pass, std::size_t argume
     if (is_floating(pointee.scalar) || bytes_of(pointee.scalar) == 4) return "y";
     // With a work size of its own, a kernel may step over several pixels instead of over one pixel's
     // channels.
-    const auto stride = pass.usage.arguments[argument].stride;
-    if (stride == 1) return "y";
-    if (keys.has_work_size || !(stride == 3 || stride == 4)) return std::nullopt;
-    return stride == 3 ? "rgb" : "rgba";
+    const KernelUsage::Argument& use = pass.usage.arguments[argument];
+    const auto bytes = static_cast<std::int64_t>(pointee.bytes);
+    if (keys.has_work_size) return use.stride == bytes ? std::optional("y") : std::nullopt;
+    const auto pixel = use.row_stride_per_width ? use.row_stride_per_width : use.stride;
+    if (pixel == bytes) return "y";
+    if (pixel == 3 * bytes) return "rgb";
+    if (pixel == 4 * bytes) return "rgba";
+    return std::nullopt;
 }
 
 double white_of(const toml::node* stated, typed::Scalar scalar) {
@@ -138,10 +119,10 @@ PictureForm form_of(const Pass& pass, std::size_t argument, const SignatureKeys&
     if (layout != nullptr && numbers.count > 1 && channels->size() != numbers.count)
         fail_at(*layout, fmt::format("'{}' points to {} numbers for each pixel, and this layout has {}",
                                      declared.name, numbers.count, channels->size()));
-    if (pointee_of(pass, argument).is_vector() && numbers.count == 3) *channels += 'x';
+    if (numbers.count == 3 && element_bytes(pass, argument) == 4 * bytes_of(numbers.scalar)) *channels += 'x';
     const bool is_word_of_bytes = numbers.count == 1 && channels->size() == 4 &&
                                   !is_floating(numbers.scalar) && bytes_of(numbers.scalar) == 4 &&
-                                  pass.usage.arguments[argument].stride != 4;
+                                  pass.usage.arguments[argument].stride != 16;
     const bool has_bytes = is_word_of_bytes || numbers.scalar == typed::Scalar::Char;
     const PackedPixel packing{has_bytes ? typed::Scalar::Uchar : numbers.scalar, *channels,
                               white_of(white, numbers.scalar)};
@@ -151,12 +132,12 @@ PictureForm form_of(const Pass& pass, std::size_t argument, const SignatureKeys&
     return form;
 }
 
-std::size_t elements_per_pixel(const Pass& pass, std::size_t argument, const PictureForm& form) {
-    return (form.packing ? form.packing->bytes() : pixel_bytes(form.format)) / element_bytes(pass, argument);
+std::int64_t bytes_per_pixel(const PictureForm& form) {
+    return static_cast<std::int64_t>(form.packing ? form.packing->bytes() : pixel_bytes(form.format));
 }
 
 std::size_t element_bytes(const Pass& pass, std::size_t argument) {
-    return std::max<std::size_t>(1, size_of(*pass.module, pointee_of(pass, argument)).bytes);
+    return std::max<std::size_t>(1, pointee_of(pass, argument).bytes);
 }
 
 }  // namespace cleave

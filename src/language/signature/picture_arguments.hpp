@@ -15,8 +15,7 @@ bool can_hold_pixels(const Pass& pass, std::size_t argument);
 /// throws an error that shows the line to add.
 PictureForm form_of(const Pass& pass, std::size_t argument, const SignatureKeys& keys);
 
-/// Returns how many of the elements that an argument points to make one pixel.
-std::size_t elements_per_pixel(const Pass& pass, std::size_t argument, const PictureForm& form);
+std::int64_t bytes_per_pixel(const PictureForm& form);
 
 /// Returns the size of what an argument points to.
 std::size_t element_bytes(const Pass& pass, std::size_t argument);

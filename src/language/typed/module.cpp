@@ -6,6 +6,20 @@
 
 namespace cleave::typed {
 
+void blank_out(std::string& source, Span span) {
+    for (std::size_t i = span.begin; i < span.end; ++i)
+        if (source[i] != '\n') source[i] = ' ';
+}
+
+void SourceMap::blank_out_code(std::string& source, Span span) const {
+    for (const Span directive : directives) {
+        if (!span.contains(directive.begin)) continue;
+        blank_out(source, {span.begin, directive.begin});
+        span.begin = directive.end;
+    }
+    blank_out(source, span);
+}
+
 std::optional<std::size_t> Module::find_entry(std::string_view name) const {
     for (std::size_t i = 0; i < functions.size(); ++i)
         if (functions[i].role != Function::Role::Helper && functions[i].name == name) return i;
@@ -21,6 +35,12 @@ std::set<std::size_t> Module::reachable_from(std::size_t function) const {
             if (reached.insert(callee).second) pending.push_back(callee);
     }
     return reached;
+}
+
+bool Module::is_recursive(std::size_t function) const {
+    return std::ranges::any_of(reachable_from(function), [&](std::size_t reached) {
+        return functions[reached].callees.contains(function);
+    });
 }
 
 std::set<std::string> Module::built_ins_of(std::size_t function) const {

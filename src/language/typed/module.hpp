@@ -22,6 +22,9 @@ struct Span {
     std::size_t size() const { return end - begin; }
 };
 
+/// Replaces all the characters in a span with spaces, except its line endings.
+void blank_out(std::string& source, Span span);
+
 struct Variable {
     static constexpr int member_count = 2;
     std::string name;
@@ -55,9 +58,9 @@ struct Function {
     /// Where it is in the source. This is empty for the engine's helpers, and for a function that a macro
     /// makes, which has no text of its own.
     Span span;
-    bool is_static = false;
-    bool is_built_in = false;    ///< one of the engine's helpers, such as `keep_alpha`
-    bool shares_memory = false;  ///< it has a local variable in OpenCL's sense, or uses a volatile one
+    bool can_become_static = false;  ///< it is not static yet, and no earlier declaration says otherwise
+    bool is_built_in = false;        ///< one of the engine's helpers, such as `keep_alpha`
+    bool shares_memory = false;      ///< it has a local variable in OpenCL's sense, or uses a volatile one
     TypeId result = 0;
     std::string result_name;  ///< the result's type in the engine's terms, such as "Pixel"
     std::vector<Argument> arguments;
@@ -79,17 +82,22 @@ struct Constant {
 
 /// What is needed to give the source's own text to a driver, beside other sources.
 struct SourceMap {
-    static constexpr int member_count = 7;
-    /// The offset just past each mention of a name that the source declares outside its functions.
-    std::set<std::size_t> name_ends;
-    std::set<std::string> macro_made_names;  ///< such names that a macro declares or pastes together
-    std::set<std::string> macros;            ///< the macros that the source defines
+    static constexpr int member_count = 8;
+    // A name that the source declares outside its functions is renamed in one of these two ways.
+    std::set<std::size_t> name_ends;          ///< the offset just past each mention of the name
+    std::set<std::string> names_to_redefine;  ///< with a macro, where its mentions cannot all be edited
+    std::set<std::string> macros;             ///< the macros that the source defines
+    std::vector<Span> directives;             ///< the preprocessor's lines, apart from pragmas
     std::vector<Span> stage_keywords;
     // Only some drivers accept these two, and published kernels have them.
     std::set<std::size_t> unmarked_constants;  ///< where a variable outside any function lacks `constant`
     std::vector<Span> size_arguments;          ///< each `size_t` that is the type of a kernel's argument
-    std::vector<Span>
-        needing_helpers;  ///< the declarations that use `Image` or another part of a pixel stage
+    /// The declarations that use `Image` or another part of a pixel stage.
+    std::vector<Span> needing_helpers;
+
+    /// Replaces the code in a span of the source with spaces. Its directives stay, since they affect what
+    /// follows.
+    void blank_out_code(std::string& source, Span span) const;
 };
 
 /// A word or a sign of the code that the compiler sees.
@@ -123,6 +131,9 @@ struct Module {
 
     /// Returns the function and all that it calls, directly or not.
     std::set<std::size_t> reachable_from(std::size_t function) const;
+
+    /// Returns whether a function calls itself, directly or not.
+    bool is_recursive(std::size_t function) const;
 
     /// Returns the functions of OpenCL that a function calls, directly or not.
     std::set<std::string> built_ins_of(std::size_t function) const;

@@ -34,7 +34,7 @@ struct Type {
         Other,  ///< an image, a sampler, or anything else that has only a name here
     };
 
-    static constexpr int member_count = 8;
+    static constexpr int member_count = 10;
     Kind kind = Kind::Void;
     Scalar scalar = Scalar::Int;
     std::size_t count = 1;                       ///< a number's components, or an array's elements
@@ -42,7 +42,9 @@ struct Type {
     AddressSpace space = AddressSpace::Private;  ///< where a pointer points
     std::string name;                            ///< of a struct, a union or another type
     std::vector<Field> fields;
-    bool is_built_in = false;  ///< the engine declares this struct, as it does `Image`
+    bool is_built_in = false;     ///< the engine declares this struct, as it does `Image`
+    bool has_own_layout = false;  ///< an attribute or a pragma packs or aligns this struct's fields
+    std::size_t bytes = 0;        ///< 0 if the type has no size
 
     bool is_number() const { return kind == Kind::Number; }
     bool is_scalar() const { return is_number() && count == 1; }
