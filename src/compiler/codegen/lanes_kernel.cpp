@@ -20,6 +20,9 @@ constexpr std::size_t max_copied_weight = 800;
 /// rest.
 constexpr std::size_t max_doubled_weight = 700;
 
+/// A kernel that reads no neighbours has few checks, so only a very small one gains from that copy.
+constexpr std::size_t max_doubled_pointwise_weight = 60;
+
 /// Writes the stages of one kernel, each in the forms that its readers need.
 class LanesKernelWriter {
 public:
@@ -54,12 +57,14 @@ public:
             return values;
         };
         const Strings headers = strings_of(headers_, [](const std::string& name) { return "lanes/" + name; });
-        return fill_templates(kernel_, catalogue.engine_sources(headers), "lanes",
-                              {{"lanes", true},
-                               {"stages", stages},
-                               {"loads", list_of(kernel_.loads, load)},
-                               {"has_interior", kernel_.has_margin && weight <= max_doubled_weight}},
-                              catalogue);
+        return fill_templates(
+            kernel_, catalogue.engine_sources(headers), "lanes",
+            {{"lanes", true},
+             {"stages", stages},
+             {"loads", list_of(kernel_.loads, load)},
+             {"has_interior",
+              weight <= (kernel_.has_margin ? max_doubled_weight : max_doubled_pointwise_weight)}},
+            catalogue);
     }
 
 private:

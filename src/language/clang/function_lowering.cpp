@@ -214,7 +214,7 @@ std::string engine_name_of(clang::QualType type, ModuleBuilder& builder) {
     for (const auto* alias = type->getAs<clang::TypedefType>(); alias != nullptr;
          alias = alias->desugar()->getAs<clang::TypedefType>())
         if (const llvm::StringRef name = alias->getDecl()->getName();
-            is_in_word_list(name, "Pixel Rgba8 RangeMin RangeMax") && is_stage_helper(*alias->getDecl()))
+            is_in_word_list(name, "Pixel Rgba8 RangeMin RangeMax") && is_in_engine_file(*alias->getDecl()))
             return name.str();
     if (type->isOCLImage2dROType() || type->isOCLImage2dWOType() || type->isOCLImage2dRWType())
         return "image2d_t";

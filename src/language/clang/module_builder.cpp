@@ -60,11 +60,16 @@ bool is_from_source(const clang::Decl& declaration) {
            offset_in_source(sources, sources.getExpansionLoc(declaration.getLocation()));
 }
 
+bool is_in_engine_file(const clang::Decl& declaration) {
+    const clang::SourceManager& sources = declaration.getASTContext().getSourceManager();
+    return source_location(sources, sources.getExpansionLoc(declaration.getLocation()))
+        .file.starts_with(built_in_prefix);
+}
+
 bool is_stage_helper(const clang::Decl& declaration) {
     const clang::SourceManager& sources = declaration.getASTContext().getSourceManager();
-    const clang::SourceLocation place = sources.getExpansionLoc(declaration.getLocation());
-    return !offset_in_source(sources, place) &&
-           source_location(sources, place).file.starts_with(built_in_prefix);
+    return !offset_in_source(sources, sources.getExpansionLoc(declaration.getLocation())) &&
+           is_in_engine_file(declaration);
 }
 
 bool is_unmarked_constant(const clang::VarDecl& variable) {

@@ -18,6 +18,9 @@ std::optional<std::size_t> offset_in_source(const clang::SourceManager& sources,
 /// Returns whether a declaration is the source's own, rather than part of a prelude or of OpenCL.
 bool is_from_source(const clang::Decl& declaration);
 
+/// Returns whether a declaration is in a built-in file, which a prelude or the source itself may include.
+bool is_in_engine_file(const clang::Decl& declaration);
+
 /// Returns whether a declaration is one of the types and helpers that the engine gives a pixel stage.
 bool is_stage_helper(const clang::Decl& declaration);
 
