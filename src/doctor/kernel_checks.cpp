@@ -99,7 +99,9 @@ Result check_own_kernels(const CheckContext& context) {
                                               Preflight::Purpose::Background));
     const auto require_inverse = [&](const std::string& kernel, const Image& input) {
         reference::Picture expected(input);
-        for (double& value : expected.values) value = 1 - value;
+        // Inverting leaves alpha at 0 everywhere, which the engine must then make opaque.
+        for (std::size_t i = 0; i < expected.values.size(); ++i)
+            expected.values[i] = input.channels == 4 && i % 4 == 3 ? 1 : 1 - expected.values[i];
         context.require_correct(kernel,
                                 engine.prepare(user.request("inverse.cl:" + kernel, &input))->run.render({}),
                                 expected, 1e-6);

@@ -124,6 +124,16 @@ std::string shape_of(const Image& image) {
                        image.channels == 1 ? "one channel" : "colour");
 }
 
+/// The engine does this for a learner's kernel but not for a built-in answer, and both must be compared
+/// alike.
+Image opaque_if_no_alpha(Image image) {
+    if (image.channels != 4) return image;
+    for (std::size_t alpha = 3; alpha < image.values.size(); alpha += 4)
+        if (image.values[alpha] != 0) return image;
+    for (std::size_t alpha = 3; alpha < image.values.size(); alpha += 4) image.values[alpha] = 1;
+    return image;
+}
+
 /// Marks one submission against an exercise's rules and its model answer.
 class ExerciseMarker {
 public:
@@ -203,7 +213,9 @@ private:
             if (!setting.empty()) apply_to_all(request->chain, setting);
         }
         preflight_at_full_size(submitted, setting);
-        const auto draw = [&](const Request& request) { return checked_picture(request, engine_); };
+        const auto draw = [&](const Request& request) {
+            return opaque_if_no_alpha(checked_picture(request, engine_));
+        };
         const Image expected = draw(model), actual = draw(submitted);
         if (shape_of(actual) != shape_of(expected))
             throw Error("{} is {}, and should be {}",

@@ -228,6 +228,7 @@ RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const
             rendered.warnings.push_back(
                 fmt::format("{} has damaged frames; ffmpeg says: {}", decoded.input.name, damage));
     }
+    rendered.notes = prepared.run.notes();
     rendered.files = writer->finish();
     return rendered;
 }

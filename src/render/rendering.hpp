@@ -35,6 +35,7 @@ struct RenderResult {
     Strings files;
     int frames = 0;  ///< the number written
     Strings warnings;
+    Diagnostics notes;  ///< about what the kernels gave
 };
 
 /// Throws if the output could not be written with these options. Call it before starting long work.

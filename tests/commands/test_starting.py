@@ -47,7 +47,7 @@ def test_source_shows_what_is_built(cleave):
     [kernel] = cleave.json("source", "gain.cl")["kernels"]
     assert f"kernel void {kernel['kernel']}(" in kernel["source"]
     assert kernel["source"] in cleave.run("source", "gain.cl").stdout
-    assert cleave.run("source", "broken.cl", status=1).stderr.startswith("broken.cl:6:")
+    assert cleave.run("source", "broken.cl", status=1).stderr.splitlines()[-1].startswith("broken.cl:6:")
     [plain] = [k for k in cleave.json("source", "textbook.cl:scale")["kernels"] if k["stages"]]
     assert plain["source"].split("\n", 1)[1].strip() == Path("textbook.cl").read_text().strip()
 

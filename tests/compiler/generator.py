@@ -76,6 +76,7 @@ class StageWriter(Expressions):
 
     def statement(self, depth):
         forms = [self.declaration, self.assignment, self.assignment, self.special_assignment, self.jump]
+        forms += [self.rare_form] * (self.random.random() < 0.5)
         if depth > 0:
             forms += [self.branch, self.branch, self.loop, self.loop, self.switch]
         return self.pick(*forms)(depth)
@@ -122,6 +123,21 @@ class StageWriter(Expressions):
             for v in self.variables(helper.pointer, writable=True):
                 forms += [lambda v=v, helper=helper: f"NOTE({self.call_of(helper, 1, f'&{v.text}')});"] * 3
         return self.pick(*forms)()
+
+    def rare_form(self, _depth):
+        """Parts of the language that few stages use."""
+        test, a, b = self.condition(1), self.stored("int", 1), self.stored("int", 0)
+        i, j, value = self.index(2), self.index(3), self.stored("float", 1)
+        body = self.pick(
+            f"Word w = {{.whole = {a}}}; if ({test}) w.real = {value} + 100.0f; NOTE(w.bits[0] >> 9);",
+            f"int grid[2][3] = {{{{1, {a}}}, {{[2] = {b}}}}}; if ({test}) grid[{i}][{j}] += FIVE; NOTE(grid[1][{j}]);",
+            f"Tap tap = {{in, {self.place(1)}}}; if ({test}) tap.x += 3; NOTE((int)(16 * tapped(&tap)));",
+            f"int rest = 1; NOTE(halved({a}, 0)); if ({test}) NOTE(halved({b}, &rest)); NOTE(rest);",
+            f"short8 wide = (short8)((short){a}); if ({test}) wide.odd = (short4)((short){b}); NOTE(wide.hi.s1 - wide.s2);",
+            f"Item two[2] = {{ITEMS[1], {self.stored('Item', 1)}}}; if ({test}) two[{i}] = ITEMS[0]; NOTE(two[1].count);",
+            f"NOTE(DIGITS[{j}] + sizeof(Item));",
+        )
+        return f"{{ {body} }}"
 
     def walk(self, array):
         kind, pointer = array.type[:-2], self.name("p")

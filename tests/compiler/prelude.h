@@ -17,3 +17,23 @@ typedef struct {
 constant float LEVELS[8] = {0.25f, -1.5f, 3.0f, 0.75f, -8.0f, 2.25f, 0.0f, 5.5f};
 constant int STEPS[8] = {3, -1, 4, 1, -5, 9, 2, -6};
 constant Item ITEMS[2] = {{3, (float3)(0.5f, 1.0f, -2.0f), {1.0f, 2.0f}}, {-4, (float3)(7.0f), {0.25f, 0.0f, 3.0f, 9.0f}}};
+constant char DIGITS[] = "907";
+enum { FOUR = 4, FIVE };
+
+typedef union {
+    float real;
+    int whole;
+    uint bits[1];
+} Word;
+
+typedef struct {
+    Image from;
+    int x, y;
+} Tap;
+
+float tapped(const Tap* tap) { return colour_at(tap->from, tap->x, tap->y).y; }
+
+int halved(int n, int* rest) {
+    if (rest) *rest = n % 2;
+    return n / 2;
+}

@@ -18,7 +18,9 @@ PROBE = "kernel void probe(global float* out, int width) {{ {} }}"
 @pytest.mark.parametrize(
     ("mode", "body", "cause"),
     [
-        ("no-doubles", "double d = width; out[0] = d;", "poisoned"),
+        ("no-doubles", "double d = width; out[0] = d;", "requires cl_khr_fp64"),
+        # Only PoCL makes `sin` a macro, so this gets past cleave's own parser to the driver.
+        ("no-doubles", "\n#ifdef sin\ndouble d = width; out[0] = d;\n#endif\n", "poisoned"),
         (
             "small-local",
             "local float t[5000]; t[width] = 1; barrier(CLK_LOCAL_MEM_FENCE); out[0] = t[width];",

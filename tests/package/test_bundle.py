@@ -6,7 +6,7 @@ import platform
 import re
 import shutil
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -20,10 +20,10 @@ ARCHIVE = BUILD / f"cleave-linux-{platform.machine()}.tar.xz"
 
 @dataclass(frozen=True)
 class Bundled(Cleave):
-    program: Path
+    program: Path = field(kw_only=True)
 
     def with_env(self, **variables):
-        return Bundled(self.environment | variables, self.program)
+        return Bundled(self.environment | variables, program=self.program)
 
     def command(self, *arguments):
         return [str(word) for word in (self.program, *arguments)]
@@ -42,7 +42,7 @@ def folder(tmp_path_factory):
 def bundled(cleave, folder):
     """Started through a link, as from a folder on the PATH."""
     Path("link").symlink_to(folder / "cleave")
-    return Bundled(cleave.environment, Path("link").absolute())
+    return Bundled(cleave.environment, program=Path("link").absolute())
 
 
 def libraries_loaded(program, *arguments):
@@ -152,5 +152,5 @@ def test_every_library_has_its_licence(folder):
 
 @pytest.mark.slow
 def test_a_program_copied_out_of_its_folder_says_so(cleave, folder):
-    alone = Bundled(cleave.environment, Path(shutil.copy(folder / "cleave", "alone")).absolute())
+    alone = Bundled(cleave.environment, program=Path(shutil.copy(folder / "cleave", "alone")).absolute())
     assert "beside its folder `lib`" in alone.error("devices")

@@ -82,7 +82,8 @@ def test_a_tunings_shape_and_work_groups_are_used(cleave, tunings):
     groups = ("--group-size", "emboss=8x8", "--group-size", "blur=4x4")
     by_hand = cleave.json("source", *chain, "--fuse", "gain+emboss", "--shape", "gpu-generated", *groups)
     kernels = cleave.json("source", *chain)["kernels"]
-    assert [kernel["group_size"] for kernel in kernels] == [[8, 8], [4, 4]]
+    sizes = {kernel["stages"][-1]: kernel["group_size"] for kernel in kernels}
+    assert (sizes["emboss"], sizes["blur"]) == ([8, 8], [4, 4])
     assert kernels == by_hand["kernels"]
 
 

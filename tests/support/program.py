@@ -34,9 +34,8 @@ def plain_environment():
 @dataclass(frozen=True)
 class Cleave:
     environment: dict = field(repr=False)  # kept out of failure reports
-    may_fall_back: bool = (
-        False  # otherwise a fallback fails the test, since it could hide a fault of the compiler
-    )
+    # A fallback usually fails the test, since it could hide a fault of the compiler.
+    may_fall_back: bool = False
 
     def with_env(self, **variables):
         return Cleave(self.environment | variables, self.may_fall_back)

@@ -57,7 +57,7 @@ TEST_CASE("what cannot run in lanes is named, with its line") {
         {"return get_global_id(0);", "`get_global_id`"},
         {"volatile int v = x; return v;", "`volatile`"},
         {"float a = 0, b = 1; return *(x % 2 ? &a : &b);", "a choice of pointer"},
-        {"float big[9000]; big[x] = f; return big[0];", "more than 8192 numbers"},
+        {"float big[17000]; big[x] = f; return big[0];", "more than 16384 numbers"},
     }));
     const KernelCode code = code_of(body);
     CHECK(code.kind == KernelCode::Kind::PerPixel);

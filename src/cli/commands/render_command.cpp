@@ -46,9 +46,8 @@ public:
             print_message("{} cannot hold these pictures whole, so it works in tiles.\n", device().name);
         const RenderResult rendered =
             render_frames(catalogue_, on_device_.executor, request, *prepared_, writing, on_progress);
-        const Diagnostics notes = prepared_->run.notes();
-        if (!rendered.warnings.empty() || !notes.empty()) progress.clear();
-        print_warnings(notes);
+        if (!rendered.warnings.empty() || !rendered.notes.empty()) progress.clear();
+        print_warnings(rendered.notes);
         for (const std::string& warning : rendered.warnings)
             print_message("{}: warning: {}\n", writing.output.with(writing.start), warning);
         files_.insert(files_.end(), rendered.files.begin(), rendered.files.end());
