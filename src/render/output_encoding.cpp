@@ -108,6 +108,7 @@ Encoding encoding_of(const OutputContext& context) {
 
 Image render_checking_range(const OutputContext& context, FrameInputs frame_inputs, Strings& warnings) {
     Image image = context.prepared.run.render(frame_inputs, context.request.stop);
+    if (context.notes.empty()) context.notes = context.prepared.run.notes();
     image.depth = context.prepared.colour ? 8 : 0;
     const OutputFormat format = context.options.format();
     if (const Units& units = context.prepared.graph.back().units;

@@ -28,6 +28,7 @@ struct OutputContext {
     const RenderOptions& options;
     const FrameSource* frame_source;  ///< of the first input that has one, or null
     int first, count;
+    Diagnostics& notes;  ///< a writer fetches these before it stores a file, so that a failure leaves none
 };
 
 /// Returns whether the output holds all the frames, and not just the last.

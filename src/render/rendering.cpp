@@ -184,8 +184,8 @@ RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const
 
     if (frame_source != nullptr) warn_of_other_rates(*first_video, request.inputs, rendered.warnings);
     if (!options.frames) warn_of_longer_inputs(request.inputs, end, rendered.warnings);
-    const OutputContext context{catalogue, executor,     request, prepared,
-                                options,   frame_source, first,   end - first};
+    const OutputContext context{catalogue,    executor, request,     prepared,      options,
+                                frame_source, first,    end - first, rendered.notes};
     // Frames that are not written are skipped, unless a simulation needs them to reach the ones that are.
     const Plan& plan = prepared.run.plan();
     const bool is_resumed = prepared.run.simulation() && prepared.run.simulation()->steps() > 0;
@@ -228,7 +228,6 @@ RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const
             rendered.warnings.push_back(
                 fmt::format("{} has damaged frames; ffmpeg says: {}", decoded.input.name, damage));
     }
-    rendered.notes = prepared.run.notes();
     rendered.files = writer->finish();
     return rendered;
 }

@@ -228,6 +228,7 @@ public:
 
     Strings finish() override {
         if (!encoder_) return {};
+        if (context_.notes.empty()) context_.notes = context_.prepared.run.notes();
         encoder_->finish();
         return {name_};
     }
