@@ -53,7 +53,7 @@ std::vector<ImageHandle> InputUploads::on_host() const {
     return images;
 }
 
-DeviceImage InputUploads::on_device(std::size_t index, BufferLayout layout, bool is_spilled) {
+DeviceImage InputUploads::on_device(std::size_t index, const BufferLayout& layout, bool is_spilled) {
     Entry& entry = entries_.at(index);
     for (const DeviceImage& copy : entry.copies)
         if (copy.layout == layout && (copy.spilled != nullptr) == is_spilled) return copy;

@@ -21,7 +21,7 @@ public:
 
     /// Returns an input in that layout, and uploads it on first use. A spilled image stays in the host's
     /// memory.
-    DeviceImage on_device(std::size_t index, BufferLayout layout, bool is_spilled);
+    DeviceImage on_device(std::size_t index, const BufferLayout& layout, bool is_spilled);
 
 private:
     /// One input as it was given, as its chain reads it, and as it has been uploaded.

@@ -34,9 +34,13 @@ std::string Pass::source_for_driver() const {
         module->source_map.blank_out_code(source, span);
     for (const typed::Span type : module->source_map.size_arguments)
         source.replace(type.begin, type.size(), "ulong ");
-    const std::set<std::size_t>& constants = module->source_map.unmarked_constants;
-    for (auto begin = constants.rbegin(); begin != constants.rend(); ++begin)
-        if (source[*begin] != ' ') source.insert(*begin, "constant ");
+    std::size_t inserted = 0;
+    for (const std::size_t begin : module->source_map.unmarked_constants) {
+        constexpr std::string_view keyword = "constant ";
+        if (source[begin + inserted] == ' ') continue;
+        source.insert(begin + inserted, keyword);
+        inserted += keyword.size();
+    }
     return source;
 }
 

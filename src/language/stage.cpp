@@ -71,7 +71,7 @@ void read_units(Stage& stage, const TomlFields& fields) {
 /// Returns the typed form to read the file's signatures from. What lies outside its functions may be valid
 /// for only one type of `Pixel`, so the other is tried if the first fails.
 std::shared_ptr<const typed::Module> module_for_signatures(const ParseRequest& request, Parser& parser) {
-    const auto module = parser.parse(request);
+    auto module = parser.parse(request);
     if (!typed::has_errors(module->diagnostics) || module->source_map.stage_keywords.empty()) return module;
     ParseRequest one_channel = request;
     one_channel.has_colour_pixels = false;

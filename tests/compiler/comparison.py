@@ -39,11 +39,13 @@ def seeds_that_differ(cleave, folder, seeds, write=general_stage):
     np.save(folder / "in.npy", random.integers(0, 17, (ROWS * len(seeds), width, 4)).astype(np.float32) / 16)
     source = source_of(seeds, write)
     (folder / "lanes.cl").write_text(
-        f"{source}stage float4 tested(Image in, int x, int y, int r /* = 1 */) {{ return chosen(in, x, y, r); }}\n"
+        f"{source}stage float4 tested(Image in, int x, int y, int r /* = 1 */) {{ "
+        "return chosen(in, x, y, r); }\n"
     )
     (folder / "reference.cl").write_text(
         f"//@ group_size = [1, 1]\n{(HERE / 'reference.h').read_text()}{source}"
-        "kernel void tested(global const float4* in, global float4* out, int width, int height, int r /* = 1 */) {\n"
+        "kernel void tested(global const float4* in, global float4* out, int width, int height, "
+        "int r /* = 1 */) {\n"
         "    const int x = get_global_id(0), y = get_global_id(1);\n"
         "    out[y * width + x] = chosen((Image){in, width, height}, x, y, r) + (float4)(0, 0, 0, 100);\n}\n"
     )

@@ -1,6 +1,6 @@
 """Writes random expressions of OpenCL C that have exactly one right value.
 
-Every number is a small multiple of a power of two, so no float is ever rounded and no signed integer overflows.
+Every number is a small multiple of a power of two, so no float is rounded and no signed integer overflows.
 A driver may then fuse or reorder operations, and still has to give the same bits and take the same branches.
 """
 
@@ -41,7 +41,7 @@ def vector_of(scalar, count):
 
 
 class Expressions:
-    """`scope` lists the variables that may be read, and `helpers` the functions without effects that may be called."""
+    """`scope` lists the variables that may be read, and `helpers` the functions without effects."""
 
     def __init__(self, random, reads_anywhere):
         self.random = random

@@ -130,11 +130,14 @@ class StageWriter(Expressions):
         i, j, value = self.index(2), self.index(3), self.stored("float", 1)
         body = self.pick(
             f"Word w = {{.whole = {a}}}; if ({test}) w.real = {value} + 100.0f; NOTE(w.bits[0] >> 9);",
-            f"int grid[2][3] = {{{{1, {a}}}, {{[2] = {b}}}}}; if ({test}) grid[{i}][{j}] += FIVE; NOTE(grid[1][{j}]);",
+            f"int grid[2][3] = {{{{1, {a}}}, {{[2] = {b}}}}}; if ({test}) grid[{i}][{j}] += FIVE; "
+            f"NOTE(grid[1][{j}]);",
             f"Tap tap = {{in, {self.place(1)}}}; if ({test}) tap.x += 3; NOTE((int)(16 * tapped(&tap)));",
             f"int rest = 1; NOTE(halved({a}, 0)); if ({test}) NOTE(halved({b}, &rest)); NOTE(rest);",
-            f"short8 wide = (short8)((short){a}); if ({test}) wide.odd = (short4)((short){b}); NOTE(wide.hi.s1 - wide.s2);",
-            f"Item two[2] = {{ITEMS[1], {self.stored('Item', 1)}}}; if ({test}) two[{i}] = ITEMS[0]; NOTE(two[1].count);",
+            f"short8 wide = (short8)((short){a}); if ({test}) wide.odd = (short4)((short){b}); "
+            "NOTE(wide.hi.s1 - wide.s2);",
+            f"Item two[2] = {{ITEMS[1], {self.stored('Item', 1)}}}; if ({test}) two[{i}] = ITEMS[0]; "
+            "NOTE(two[1].count);",
             f"NOTE(DIGITS[{j}] + sizeof(Item));",
         )
         return f"{{ {body} }}"
@@ -142,7 +145,10 @@ class StageWriter(Expressions):
     def walk(self, array):
         kind, pointer = array.type[:-2], self.name("p")
         step = f"if ({self.condition(1)}) ++{pointer};"
-        return f"{{ {kind}* {pointer} = {array.text} + {self.index(3)}; {step} *{pointer} = {self.stored(kind, 1)}; }}"
+        return (
+            f"{{ {kind}* {pointer} = {array.text} + {self.index(3)}; {step} *{pointer} "
+            f"= {self.stored(kind, 1)}; }}"
+        )
 
     def jump(self, _depth):
         jump = self.pick(*self.exits, *self.exits, self.returning())
@@ -174,10 +180,12 @@ class StageWriter(Expressions):
             f"{{ const int {limit} = {bound};\n"
             + self.pick(
                 f"for (int {counter} = -1; {counter} < {limit}; {counter}++) {{\n{body}\n}}",
-                f"for (int {counter} = {limit}; {counter} > 0 && {also}; {counter} -= 2, NOTE(2)) {{\n{body}\n}}",
+                f"for (int {counter} = {limit}; {counter} > 0 && {also}; {counter} -= 2, NOTE(2)) {{\n"
+                f"{body}\n}}",
                 f"REPEAT({counter}, 3) {{\n{body}\n}}",
                 f"int {counter} = 0; while ({counter}++ < {limit}) {{\n{body}\n}} NOTE({counter});",
-                f"int {counter} = 0; do {{\n{body}\n}} while (++{counter} < {limit} && {also}); NOTE({counter});",
+                f"int {counter} = 0; do {{\n{body}\n"
+                f"}} while (++{counter} < {limit} && {also}); NOTE({counter});",
             )
             + "\n}"
         )
@@ -225,7 +233,7 @@ class StageWriter(Expressions):
         return f"{helper.result} {helper.name}({', '.join(declared)}) {{\n{body}\n}}\n"
 
     def write(self, name):
-        """The helpers and a function `name`. Its first three channels must match exactly, and the last nearly."""
+        """The helpers and a function `name`. Three channels must match exactly, and the last nearly."""
         text = "\n".join(self.helper() for _ in range(self.random.randint(0, 2)))
         self.scope = self.context()
         start = [f"float4 here = colour_at(in, {self.place(0)});"]
@@ -285,7 +293,10 @@ def footprint_stage(seed, name):
         if form == "declare":
             return f"{{ const int {new} = {value}; {inner} }}"
         if form == "branch":
-            return f"{{ int {new} = {value}; if ({new} {random.choice(['<', '>=', '=='])} {bound}) {new} += 3; else {{ {inner} }} }}"
+            return (
+                f"{{ int {new} = {value}; if ({new} {random.choice(['<', '>=', '=='])} "
+                f"{bound}) {new} += 3; else {{ {inner} }} }}"
+            )
         head = random.choice([f"{new} <= min({bound}, 6); ++{new}", f"{new} > max({bound}, -5); {new} -= 2"])
         return f"for (int {new} = clamp({value}, -6, 6); {head}) {{ {inner} }}"
 
@@ -293,6 +304,7 @@ def footprint_stage(seed, name):
     body = "\n".join(statement(1) for _ in range(2))
     return (
         f"void moved{seed}(int* n) {{ *n = 7 - *n; }}\n"
-        f"float4 {name}({CONTEXT}) {{\nfloat4 sum = 0.0f; Item item = {{r}}; int kept[2] = {{1, -2}};\n{body}\n"
+        f"float4 {name}({CONTEXT}) {{\nfloat4 sum = 0.0f; Item item = {{r}}; int kept[2] = {{1, -2}};\n"
+        f"{body}\n"
         f"return sum + colour_at(in, x + {offset(1)}, y);\n}}\n"
     )

@@ -48,20 +48,48 @@ def fract(x):
 
 # Each call has its exact value, and the most units in the last place that OpenCL 1.2 allows it to be off by.
 FUNCTIONS = {
-    "exp(a)": (np.exp, 3), "exp2(a)": (np.exp2, 3), "exp10(a)": (lambda x: 10**x, 3), "expm1(a)": (np.expm1, 3),
-    "log(a)": (np.log, 3), "log2(a)": (np.log2, 3), "log10(a)": (np.log10, 3), "log1p(a)": (np.log1p, 2),
-    "pow(a, b)": (np.power, 16), "powr(a, b)": (powr, 16), "pown(a, -3)": (lambda x: x**-3, 16),
-    "cbrt(a)": (np.cbrt, 2), "sqrt(a)": (np.sqrt, 3), "rsqrt(a)": (lambda x: 1 / np.sqrt(x), 2),
-    "sinh(a)": (np.sinh, 4), "cosh(a)": (np.cosh, 4), "tanh(a)": (np.tanh, 5),
-    "asinh(a)": (np.arcsinh, 4), "acosh(a)": (np.arccosh, 4), "atanh(a)": (np.arctanh, 5),
-    "sin(a)": (np.sin, 4), "cos(a)": (np.cos, 4), "tan(a)": (np.tan, 5), "sinpi(a)": (sinpi, 4), "cospi(a)": (cospi, 4),
-    "asin(a)": (np.arcsin, 4), "acos(a)": (np.arccos, 4), "atan(a)": (np.arctan, 5), "atan2(a, b)": (np.arctan2, 6),
-    "asinpi(a)": (lambda x: np.arcsin(x) / np.pi, 5), "acospi(a)": (lambda x: np.arccos(x) / np.pi, 5),
-    "atanpi(a)": (lambda x: np.arctan(x) / np.pi, 5), "atan2pi(a, b)": (lambda x, y: np.arctan2(x, y) / np.pi, 6),
-    "hypot(a, b)": (np.hypot, 4), "fmod(a, b)": (np.fmod, 0), "fract(a, &whole)": (fract, 0.5),
-    "round(a)": (lambda x: np.copysign(np.floor(np.abs(x) + 0.5), x), 0), "rint(a)": (np.rint, 0),
-    "floor(a)": (np.floor, 0), "ceil(a)": (np.ceil, 0), "trunc(a)": (np.trunc, 0),
-}  # fmt: skip
+    "exp(a)": (np.exp, 3),
+    "exp2(a)": (np.exp2, 3),
+    "exp10(a)": (lambda x: 10**x, 3),
+    "expm1(a)": (np.expm1, 3),
+    "log(a)": (np.log, 3),
+    "log2(a)": (np.log2, 3),
+    "log10(a)": (np.log10, 3),
+    "log1p(a)": (np.log1p, 2),
+    "pow(a, b)": (np.power, 16),
+    "powr(a, b)": (powr, 16),
+    "pown(a, -3)": (lambda x: x**-3, 16),
+    "cbrt(a)": (np.cbrt, 2),
+    "sqrt(a)": (np.sqrt, 3),
+    "rsqrt(a)": (lambda x: 1 / np.sqrt(x), 2),
+    "sinh(a)": (np.sinh, 4),
+    "cosh(a)": (np.cosh, 4),
+    "tanh(a)": (np.tanh, 5),
+    "asinh(a)": (np.arcsinh, 4),
+    "acosh(a)": (np.arccosh, 4),
+    "atanh(a)": (np.arctanh, 5),
+    "sin(a)": (np.sin, 4),
+    "cos(a)": (np.cos, 4),
+    "tan(a)": (np.tan, 5),
+    "sinpi(a)": (sinpi, 4),
+    "cospi(a)": (cospi, 4),
+    "asin(a)": (np.arcsin, 4),
+    "acos(a)": (np.arccos, 4),
+    "atan(a)": (np.arctan, 5),
+    "atan2(a, b)": (np.arctan2, 6),
+    "asinpi(a)": (lambda x: np.arcsin(x) / np.pi, 5),
+    "acospi(a)": (lambda x: np.arccos(x) / np.pi, 5),
+    "atanpi(a)": (lambda x: np.arctan(x) / np.pi, 5),
+    "atan2pi(a, b)": (lambda x, y: np.arctan2(x, y) / np.pi, 6),
+    "hypot(a, b)": (np.hypot, 4),
+    "fmod(a, b)": (np.fmod, 0),
+    "fract(a, &whole)": (fract, 0.5),
+    "round(a)": (lambda x: np.copysign(np.floor(np.abs(x) + 0.5), x), 0),
+    "rint(a)": (np.rint, 0),
+    "floor(a)": (np.floor, 0),
+    "ceil(a)": (np.ceil, 0),
+    "trunc(a)": (np.trunc, 0),
+}
 
 # Each float travels as two halves of its bits, so that nothing on the way can change it.
 STAGE = """
@@ -76,7 +104,7 @@ stage float4 maths(Image in, int x, int y) {
 
 
 def arguments(count):
-    """Every pair of special values, and then floats of every size, of usual sizes, and near awkward points."""
+    """Every pair of special values, then floats of every size, of usual sizes, and near awkward points."""
     random = np.random.default_rng(1)
     any_float = lambda: random.integers(0, 2**32, count, np.uint32).view(np.float32)  # noqa: E731
     usual = lambda: random.normal(0, 1, count) * 10 ** random.uniform(-2, 2, count)  # noqa: E731

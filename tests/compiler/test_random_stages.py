@@ -1,4 +1,4 @@
-"""Random stages give the same pixels in lanes as the driver's own build of them. `./dev random-stages` tries more."""
+"""Random stages give the same pixels in lanes as the driver's own build of them."""
 
 import pytest
 from compiler.comparison import STAGES_PER_FILE, seeds_that_differ

@@ -17,32 +17,51 @@ def moved(columns):
 
 
 RIGHT_PICTURES = {
-    "a bool as a Pixel": (HEAD + ", bool on /* = on */) { const Pixel one = on; return fabs(one - at(in, x, y)); }", 1 - GRID),
+    "a bool as a Pixel": (
+        HEAD + ", bool on /* = on */) { const Pixel one = on; return fabs(one - at(in, x, y)); }",
+        1 - GRID,
+    ),
     "a result through a pointer": (
         "void get(Image in, int x, int y, Pixel* to) { *to = at(in, x, y); }\n"
-        + HEAD + ") { float v = 0; get(in, x, y, &v); if (v > 0.5f) return 1; return 0; }",
+        + HEAD
+        + ") { float v = 0; get(in, x, y, &v); if (v > 0.5f) return 1; return 0; }",
         GRID > 0.5,
     ),
     "a constant that a loop hides": (
-        "constant int r = 2;\n" + HEAD + ") { Pixel s = 0; for (int r = 0; r < 2; ++r) s += r; return s * at(in, x - r, y); }",
+        "constant int r = 2;\n"
+        + HEAD
+        + ") { Pixel s = 0; for (int r = 0; r < 2; ++r) s += r; return s * at(in, x - r, y); }",
         moved(X - 2),
     ),
     "a narrow x": (
-        "Pixel get(Image in, uchar x, int y) { return at(in, x, y); }\n" + HEAD + ") { return get(in, x + 5, y); }",
+        "Pixel get(Image in, uchar x, int y) { return at(in, x, y); }\n"
+        + HEAD
+        + ") { return get(in, x + 5, y); }",
         moved((X + 5) % 256),
     ),
-    "an unsigned x": ("stage Pixel mine(Image in, uint x, uint y) { return at(in, x - 3, y); }", moved(X - 3)),
+    "an unsigned x": (
+        "stage Pixel mine(Image in, uint x, uint y) { return at(in, x - 3, y); }",
+        moved(X - 3),
+    ),
     "a built-in with an effect in one arm": (
-        HEAD + ") { float c = 0; const float p = at(in, x, y); return (p > 0.5f ? sincos(0.0f, &c) : p), c; }",
+        HEAD
+        + ") { float c = 0; const float p = at(in, x, y); return (p > 0.5f ? sincos(0.0f, &c) : p), c; }",
         GRID > 0.5,
     ),
     "a reach that is too short": ("//@ reach = 0\n" + HEAD + ") { return at(in, x + 5, y); }", moved(X + 5)),
     "a reach that is negative": (
-        '//@ reach = "by"\n' + HEAD + ", int by /* = -25 [-40, 40] */) { return at(in, x - by, y); }", moved(X + 25),
+        '//@ reach = "by"\n' + HEAD + ", int by /* = -25 [-40, 40] */) { return at(in, x - by, y); }",
+        moved(X + 25),
     ),
-    "a read far outside": (HEAD + ") { return at(in, x + 2000000000, y) - at(in, x - 2000000000, y); }", moved(X + 999) - moved(X - 999)),
+    "a read far outside": (
+        HEAD + ") { return at(in, x + 2000000000, y) - at(in, x - 2000000000, y); }",
+        moved(X + 999) - moved(X - 999),
+    ),
     "a condition that the preprocessor computes": (
-        "#define V 1\n" + HEAD + ",\n#if V > 1\nfloat a, // = 2\nfloat b // = 0.25\n#else\nfloat b, // = 0.25\nfloat a // = 2\n#endif\n"
+        "#define V 1\n"
+        + HEAD
+        + ",\n#if V > 1\nfloat a, // = 2\nfloat b // = 0.25\n#else\nfloat b, // = 0.25\nfloat a // = 2\n"
+        "#endif\n"
         ") { return at(in, x, y) * a + b; }",
         2 * GRID + 0.25,
     ),
@@ -61,47 +80,64 @@ RIGHT_PICTURES = {
         4 * GRID + 2,
     ),
     "a macro whose word means two things": (
-        "constant float gain = 2;\n#define AMPLIFIED(v) ((v) * gain)\nfloat own(float v, float gain) { return AMPLIFIED(v); }\n"
-        + HEAD + ") { return AMPLIFIED(at(in, x, y)) + own(1, 10); }",
+        "constant float gain = 2;\n#define AMPLIFIED(v) ((v) * gain)\n"
+        "float own(float v, float gain) { return AMPLIFIED(v); }\n"
+        + HEAD
+        + ") { return AMPLIFIED(at(in, x, y)) + own(1, 10); }",
         2 * GRID + 10,
     ),
     "names that macros paste, or that are members too": (
-        "constant float red = 1, red_bias = 2, scale = 4;\n#define BOTH(n) (n + n##_bias)\n#define SET(p, n) p.n = n\n"
+        "constant float red = 1, red_bias = 2, scale = 4;\n#define BOTH(n) (n + n##_bias)\n"
+        "#define SET(p, n) p.n = n\n"
         "#define CONSTANT(n) constant float n = 301;\nCONSTANT(width)\n"
-        + HEAD + ") { struct { float scale; } p; SET(p, scale); return at(in, x, y) * BOTH(red) + p.scale + (width - in.width); }",
+        + HEAD
+        + ") { struct { float scale; } p; SET(p, scale); "
+        "return at(in, x, y) * BOTH(red) + p.scale + (width - in.width); }",
         3 * GRID + 4,
     ),
     "constants in a pragma and an attribute": (
         "enum { N = 4 };\ntypedef float Four __attribute__((ext_vector_type(N)));\n"
-        + HEAD + ") { Four v = 0;\n#pragma unroll N\nfor (int i = 0; i < N; ++i) v += at(in, x, y); return v.w; }",
+        + HEAD
+        + ") { Four v = 0;\n#pragma unroll N\nfor (int i = 0; i < N; ++i) v += at(in, x, y); return v.w; }",
         4 * GRID,
     ),
     "a prototype, and a macro from an unused function": (
         "float scaled(float v);\nvoid unused() {\n#define GAIN \\\n 2\n}\n"
-        + HEAD + ") { return scaled(at(in, x, y)); }\nfloat scaled(float v) { return GAIN * v; }",
+        + HEAD
+        + ") { return scaled(at(in, x, y)); }\nfloat scaled(float v) { return GAIN * v; }",
         2 * GRID,
     ),
     "a variable named like a built-in that is called later": (
-        HEAD + ") { float v = at(in, x, y); { const float step = 2; v *= step; } return v * step(0.0f, (float)y); }", 2 * GRID,
+        HEAD + ") { float v = at(in, x, y); { const float step = 2; v *= step; } "
+        "return v * step(0.0f, (float)y); }",
+        2 * GRID,
     ),
     "effects among operands": (
-        "int next(int* n) { return ++*n; }\n" + HEAD + ") { int n = x & 1, a[4] = {0}; const int2 p = (int2)(n, next(&n));\n"
+        "int next(int* n) { return ++*n; }\n"
+        + HEAD
+        + ") { int n = x & 1, a[4] = {0}; const int2 p = (int2)(n, next(&n));\n"
         "a[next(&n) & 3] = next(&n); n += next(&n); return p.y - p.x + 10 * a[(x & 1) + 3 & 3] + 100 * n; }",
         np.broadcast_to(1 + 10 * (X % 2 + 2) + 200 * (X % 2 + 4), GRID.shape),
     ),
     "an Image in a struct": (
-        "typedef struct { Image from; int x, y; } Here;\nPixel tap(const Here* h, int by) { return at(h->from, h->x + by, h->y); }\n"
-        + HEAD + ") { const Here first = {in, 0, y}; Here h = first; h.x = x; if (x & 1) h.x += 2; return tap(&h, -1); }",
+        "typedef struct { Image from; int x, y; } Here;\n"
+        "Pixel tap(const Here* h, int by) { return at(h->from, h->x + by, h->y); }\n"
+        + HEAD
+        + ") { const Here first = {in, 0, y}; Here h = first; h.x = x; if (x & 1) h.x += 2; "
+        "return tap(&h, -1); }",
         moved(X - 1 + 2 * (X % 2)),
     ),
     "text, and a pointer that may be null": (
-        'constant char digits[] = "37";\nfloat f(float v, float* also) { if (also) *also = v; return also == 0; }\n'
-        + HEAD + ") { float v; const float nulls = f(at(in, x, y), &v) + f(x, 0); return v + nulls + (digits[x & 1] - '0'); }",
+        'constant char digits[] = "37";\nfloat f(float v, float* also) { if (also) *also = v; '
+        "return also == 0; }\n" + HEAD + ") { float v; const float nulls = f(at(in, x, y), &v) + f(x, 0); "
+        "return v + nulls + (digits[x & 1] - '0'); }",
         GRID + 4 + 4 * (X % 2),
     ),
     "a lane that is off divides by zero and reads far away": (
         "constant int table[2] = {4, 8};\n"
-        + HEAD + ") { const int n = x % 2; return n ? 8 / n + table[n] : 0 + (x > 999 ? table[x << 20] / (y - y) : 0); }",
+        + HEAD
+        + ") { const int n = x % 2; return n ? 8 / n + table[n] : 0 + (x > 999 ? table[x << 20] / (y - "
+        "y) : 0); }",
         np.broadcast_to(X % 2 * 16, GRID.shape),
     ),
     "a loop that would never end past the edge": (
@@ -114,7 +150,7 @@ RIGHT_PICTURES = {
         "((float*)&v)[x & 3] = b.f; return v.x + v.y + v.z + v.w; }",
         2 * GRID,
     ),
-}  # fmt: skip
+}
 
 
 def write(source):
@@ -152,7 +188,8 @@ def test_every_built_in_pixel_stage_runs_in_lanes(cleave):
 def test_fused_stages_at_narrow_sizes(each_cpu, width, channels):
     Path("two.cl").write_text(
         "stage Pixel left(Image in, int x, int y) { return at(in, x - 2, y) + (float)x; }\n"
-        "stage Pixel both(Image in, int x, int y) { return at(in, x + 3, y + 1) - at(in, x / 2, y) + at(in, 0, y); }"
+        "stage Pixel both(Image in, int x, int y) { "
+        "return at(in, x + 3, y + 1) - at(in, x / 2, y) + at(in, 0, y); }"
     )
     Path("chain.toml").write_text(
         'format = 1\n[[stage]]\nuse = "two.cl:left"\n[[stage]]\nuse = "two.cl:both"\n'
@@ -178,7 +215,8 @@ def test_fused_stages_at_narrow_sizes(each_cpu, width, channels):
             "differs between pixels",
         ),
         (
-            "struct __attribute__((aligned(8))) { float v; } p[2] = {0, v}; v = ((float*)p)[v > 0.5f ? 2 : 0];",
+            "struct __attribute__((aligned(8))) { float v; } p[2] = {0, v}; "
+            "v = ((float*)p)[v > 0.5f ? 2 : 0];",
             "packed or aligned",
         ),
         ("float a[9000], b[9000]; a[x] = v; b[x] = v > 0.5f; v = a[x] * b[x];", "more than 16384 numbers"),
@@ -192,7 +230,8 @@ def test_what_cannot_run_in_lanes_is_right_and_named(cleave, line, words):
 
 
 def test_the_source_keeps_the_users_names(cleave):
-    job = write(f"float softened(float tone) {{ return tone / (1 + tone); }}\n{HEAD}) {{ float3 sky = at(in, x, y);\n"
+    job = write("float softened(float tone) { return tone / (1 + tone); }\n"
+                f"{HEAD}) {{ float3 sky = at(in, x, y);\n"
                 "for (int tap = 0; tap < 3; ++tap) sky.x += softened(sky.z); return sky.x; }")  # fmt: skip
     source = cleave.run("source", *job).stdout
     for line in [
@@ -232,7 +271,8 @@ def test_a_fractional_place_is_pointed_out(cleave):
 @pytest.mark.slow
 def test_a_stage_sees_its_drivers_own_macros(cleave):
     job = write(
-        f"{HEAD},\n#if defined(POCL_DEVICE_ADDRESS_BITS) && POCL_DEVICE_ADDRESS_BITS > 16 && !defined(cl_amd_media_ops)\n"
+        f"{HEAD},\n#if defined(POCL_DEVICE_ADDRESS_BITS) && POCL_DEVICE_ADDRESS_BITS > 16 && "
+        "!defined(cl_amd_media_ops)\n"
         "float gain, // = 3\n#endif\nfloat bias // = 1\n) {\n"
         "#ifdef __AVX512F__\nreturn 0;\n#else\nreturn gain * at(in, x, y) + bias;\n#endif\n}"
     )
@@ -258,7 +298,7 @@ def test_short_loops_with_exp_do_not_crash_the_drivers_compiler(each_cpu):
     ("fault", "words"), [("error", "function"), ("crash", "crashed the OpenCL compiler")]
 )
 def test_a_driver_that_fails_on_lanes_gets_the_plain_form(cleave, fault, words):
-    """Only code in lanes calls `lanes_exp`, so a macro that breaks that name makes the driver fail on it alone."""
+    """Only code in lanes calls `lanes_exp`, so a macro that breaks that name breaks only that code."""
     planted = {"error": "planted()", "crash": "PRAGMA(clang/**/__debug/**/crash)"}[fault]
     flags = f"-DPRAGMA(text)=_Pragma(#text) -Dlanes_exp={planted}"
     faulty = Cleave(cleave.environment | {"POCL_EXTRA_BUILD_FLAGS": flags}, may_fall_back=True)
@@ -273,7 +313,8 @@ def test_a_crash_at_a_later_frame_names_the_stage(cleave):
     Path("late.cl").write_text(
         "kernel void fine(global float* out) { out[get_global_id(0)] = 1; }\n"
         "stage float late(Image fine, int x, int y, uint frame) {\n"
-        "    float table[4] = {0}; table[x & 3] = value_at(fine, x, y); return table[frame == 5 ? 400000000 + x : y & 3];\n}"
+        "    float table[4] = {0}; table[x & 3] = value_at(fine, x, y); "
+        "return table[frame == 5 ? 400000000 + x : y & 3];\n}"
     )
     message = cleave.error("render", "late.cl", "--size", "64x40", "--start", 5, "-o", "out.png")
     assert message.startswith("late.cl:2: error: 'late' crashed at frame 5")

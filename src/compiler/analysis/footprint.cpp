@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "core/mapped.hpp"
+
 namespace cleave {
 namespace {
 
@@ -261,13 +263,7 @@ private:
     /// Returns the items that belong to a member or a swizzle, given those of the whole object.
     template <typename Item>
     std::vector<Item> part_of(const std::vector<Item>& whole, const Code& code) const {
-        std::vector<Item> part;
-        for (const std::size_t component : code.components) part.push_back(whole[component]);
-        if (code.kind != Code::Kind::Member) return part;
-        auto first = whole.begin();
-        for (std::size_t i = 0; i < code.index; ++i)
-            first += std::ssize(unknown(module_.type_of(code.operands[0]).fields[i].type));
-        return {first, first + std::ssize(unknown(code.type))};
+        return mapped(code.components, [&](std::size_t component) { return whole[component]; });
     }
 
     Cells load(const Location& location, typed::TypeId type) const {
@@ -332,8 +328,7 @@ private:
     }
 
     Cells arithmetic(const Code& code) {
-        std::vector<Cells> operands;
-        for (const Code& operand : code.operands) operands.push_back(value_of(operand));
+        const auto operands = mapped(code.operands, [&](const Code& operand) { return value_of(operand); });
         const typed::Type& type = module_.type_of(code);
         if (code.kind == Code::Kind::Call && !module_.functions[code.index].is_built_in)
             return call(code.index, operands);
@@ -347,9 +342,9 @@ private:
         }
         if (!type.is_number() || is_comparison(code) || code.kind == Code::Kind::Reinterpret) return result;
         for (std::size_t i = 0; i < type.count; ++i) {
-            std::vector<Interval> numbers;
-            for (const Cells& operand : operands)
-                numbers.push_back(operand[std::min(i, operand.size() - 1)].number);
+            const auto numbers = mapped(operands, [&](const Cells& operand) {
+                return operand[std::min(i, operand.size() - 1)].number;
+            });
             result[i].number =
                 code.kind == Code::Kind::Convert
                     ? converted(numbers[0], module_.type_of(code.operands[0]).scalar, type.scalar)

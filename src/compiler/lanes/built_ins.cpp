@@ -8,6 +8,7 @@
 #include "compiler/lanes/expressions.hpp"
 #include "compiler/lanes/operators.hpp"
 #include "compiler/lanes/places.hpp"
+#include "core/mapped.hpp"
 
 namespace cleave::lanes {
 namespace {
@@ -117,17 +118,19 @@ private:
         return is_own ? "lanes_" + name_ : name_;
     }
 
-    std::vector<Code> each_component(std::size_t count) {
-        std::vector<std::vector<Code>> by_argument;
-        for (const Value& argument : arguments_)
-            by_argument.push_back(components_of(writer_, argument, count));
-        std::vector<Code> results;
-        for (std::size_t i = 0; i < count; ++i) {
-            std::vector<Code> operands;
-            for (const std::vector<Code>& components : by_argument) operands.push_back(components[i]);
-            results.push_back(one_component(operands));
+    /// Returns, for each component, that component of every argument.
+    std::vector<std::vector<Code>> operands_by_component(std::size_t count) {
+        std::vector<std::vector<Code>> operands(count);
+        for (const Value& argument : arguments_) {
+            const std::vector<Code> components = components_of(writer_, argument, count);
+            for (std::size_t i = 0; i < count; ++i) operands[i].push_back(components[i]);
         }
-        return results;
+        return operands;
+    }
+
+    std::vector<Code> each_component(std::size_t count) {
+        return mapped(operands_by_component(count),
+                      [&](const std::vector<Code>& operands) { return one_component(operands); });
     }
 
     Code one_component(const std::vector<Code>& operands) {
@@ -170,16 +173,11 @@ private:
             const Code call{fmt::format("{}({})", call_.name, fmt::join(texts, ", ")), type_.scalar};
             result = load(writer_, place_holding(writer_, {call_.type, {call}}), call_.type);
         } else {
-            std::vector<std::vector<Code>> by_argument;
-            for (const Value& argument : arguments_)
-                by_argument.push_back(components_of(writer_, argument, type_.count));
-            by_argument.push_back(load(writer_, second, second_type).parts);
-            for (std::size_t i = 0; i < type_.count; ++i) {
-                by_argument.back()[i].text.insert(0, "&");
-                std::vector<Code> operands;
-                for (const std::vector<Code>& components : by_argument) operands.push_back(components[i]);
-                result.parts.push_back(writer_.copied(one_component(operands)));
-            }
+            arguments_.push_back(load(writer_, second, second_type));
+            result.parts = mapped(operands_by_component(type_.count), [&](std::vector<Code> operands) {
+                operands.back().text.insert(0, "&");
+                return writer_.copied(one_component(operands));
+            });
         }
         assign(writer_, pointed_place(writer_, pointer, integer_literal(0)),
                load(writer_, second, second_type));
@@ -255,6 +253,7 @@ private:
             moved_pointer(writer_, arguments_.back(),
                           binary("*", offset, integer_literal(static_cast<std::int64_t>(count))));
         std::vector<Place> places;
+        places.reserve(count);
         for (std::size_t i = 0; i < count; ++i)
             places.push_back(pointed_place(writer_, first, integer_literal(static_cast<std::int64_t>(i))));
         return places;

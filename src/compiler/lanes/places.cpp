@@ -386,8 +386,8 @@ std::vector<Code> components_of(FunctionWriter& writer, const Value& number, std
     if (number.parts.size() > 1) return number.parts;
     if (number.filling) return {type.count, writer.named(*number.filling)};
     const Place whole = place_holding(writer, number);
-    std::vector<Code> components;
-    for (std::size_t i = 0; i < type.count; ++i) components.push_back(components_text(writer, whole, {i}));
+    std::vector<Code> components(type.count);
+    for (std::size_t i = 0; i < type.count; ++i) components[i] = components_text(writer, whole, {i});
     return components;
 }
 
@@ -419,7 +419,7 @@ std::string initialiser(FunctionWriter& writer, const Value& value, bool varies)
 }
 
 std::string whole_value(FunctionWriter& writer, const Value& value, bool varies) {
-    const std::string text = initialiser(writer, value, varies);
+    std::string text = initialiser(writer, value, varies);
     if (!text.starts_with('{')) return text;
     return fmt::format("({}){}",
                        writer.declaration(value.type, {varies ? Variation::Varying : Variation::Uniform}, ""),

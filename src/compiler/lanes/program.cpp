@@ -77,7 +77,7 @@ std::string Program::declaration(typed::TypeId id, Layout layout, const std::str
     if (type.is_pointer()) {
         const Layout target{layout.points_to_varying ? Variation::Varying : Variation::Uniform};
         if (module_.types[type.element].is_pointer()) refuse(use, "a pointer to a pointer");
-        const std::string pointer = declaration(type.element, target, '*' + name, use);
+        std::string pointer = declaration(type.element, target, '*' + name, use);
         if (type.space == typed::AddressSpace::Private) return pointer;
         return fmt::format("{} const {}", name_of(type.space), pointer);
     }

@@ -81,10 +81,10 @@ private:
     BufferSlot slot_of(std::size_t buffer) const { return {buffer, plan_.buffers[buffer].layout}; }
     LaunchContext context() const { return {graph_, code_, options_}; }
 
-    BufferSlot new_buffer(BufferLayout layout) {
+    BufferSlot new_buffer(const BufferLayout& layout) {
         if (const auto spare = std::ranges::find(spare_, layout, &BufferSlot::layout);
             spare != spare_.end()) {
-            const BufferSlot slot = *spare;
+            BufferSlot slot = std::move(*spare);
             spare_.erase(spare);
             return slot;
         }
@@ -92,7 +92,7 @@ private:
         return slot_of(plan_.buffers.size() - 1);
     }
 
-    BufferSlot input_buffer(std::size_t input, BufferLayout layout) {
+    BufferSlot input_buffer(std::size_t input, const BufferLayout& layout) {
         for (std::size_t i = 0; i < plan_.buffers.size(); ++i)
             if (plan_.buffers[i].input == input && plan_.buffers[i].layout == layout) return slot_of(i);
         plan_.buffers.push_back({layout, input});
@@ -105,20 +105,20 @@ private:
 
     /// Returns the buffer that a launch should write a node's result to. This is a state's buffer if
     /// possible.
-    BufferSlot store(std::size_t node, BufferLayout layout) {
+    BufferSlot store(std::size_t node, const BufferLayout& layout) {
         const auto& states = graph_[node].written_states;
         const bool is_direct = !states.empty() && state_buffer(states[0]).layout == layout;
         return stored_[node].emplace_back(is_direct ? state_buffer(states[0]) : new_buffer(layout));
     }
 
-    BufferSlot convert(BufferSlot from, BufferSlot to) {
+    BufferSlot convert(const BufferSlot& from, BufferSlot to) {
         plan_.launches.push_back(conversion_launch(context(), from, to.layout, argument::Buffer{to.index}));
         return to;
     }
 
     /// Returns a buffer with the node's pixels in exactly that layout. An input is uploaded in that layout if
     /// it can be, and anything else is converted by a launch.
-    BufferSlot in_layout(std::size_t node, BufferLayout layout) {
+    BufferSlot in_layout(std::size_t node, const BufferLayout& layout) {
         std::vector<BufferSlot>& slots = stored_[node];
         if (const auto slot = std::ranges::find(slots, layout, &BufferSlot::layout); slot != slots.end())
             return *slot;

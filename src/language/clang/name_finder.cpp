@@ -43,7 +43,8 @@ public:
         }
     }
 
-    // NOLINTBEGIN(readability-identifier-naming): Clang's visitor looks for these names.
+    // Clang's visitor looks for these names.
+    // NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
     bool VisitNamedDecl(const clang::NamedDecl* named) { return record(*named, named->getLocation()); }
     bool VisitDeclRefExpr(const clang::DeclRefExpr* use) {
         return record(*use->getDecl(), use->getLocation());
@@ -59,7 +60,7 @@ public:
         other_names_.emplace(swizzle->getAccessor().getName());
         return true;
     }
-    // NOLINTEND(readability-identifier-naming)
+    // NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
 private:
     bool record(const clang::NamedDecl& named, clang::SourceLocation use) {

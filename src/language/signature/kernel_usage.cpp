@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "core/mapped.hpp"
+
 namespace cleave {
 namespace {
 
@@ -220,8 +222,7 @@ private:
             return work_item_query(call);
         if (name == "mul24") return arithmetic(call, "*");
         if (name == "mad24") return sum(arithmetic(call, "*"), visit(call.operands[2]), 1);
-        std::vector<Origin> operands;
-        for (const Node& operand : call.operands) operands.push_back(visit(operand));
+        const auto operands = mapped(call.operands, [&](const Node& operand) { return visit(operand); });
         // A position that is clamped to the picture still moves as before, away from the edges.
         if (is_in_word_list(name, "clamp min max") &&
             std::ranges::count(operands, true, &Origin::follows_work_item) == 1) {

@@ -50,7 +50,7 @@ Triple pixels_of(Size size) {
 
 }  // namespace
 
-DeviceImage DeviceImage::on_host(BufferLayout layout) {
+DeviceImage DeviceImage::on_host(const BufferLayout& layout) {
     return {.layout = layout, .spilled = std::make_shared<std::vector<std::uint8_t>>(layout.bytes())};
 }
 

@@ -21,7 +21,7 @@ struct DeviceImage {
     std::shared_ptr<std::vector<std::uint8_t>> spilled;  ///< replaces both if the pixels stay on the host
 
     /// Returns a spilled picture, which is kept in the host's memory. Its pixels are zero.
-    static DeviceImage on_host(BufferLayout layout);
+    static DeviceImage on_host(const BufferLayout& layout);
 
     std::uint8_t* spilled_at(int x, int y) const;
 

@@ -21,7 +21,7 @@ GuardedBuffers::~GuardedBuffers() {
     clFinish(executor_.queue()());
 }
 
-DeviceImage GuardedBuffers::allocate(BufferLayout layout) {
+DeviceImage GuardedBuffers::allocate(const BufferLayout& layout) {
     const Device& device = executor_.device();
     if (device.is_cpu())
         return executor_.allocate(layout, memory_.emplace_back(layout.bytes(), flush_).data());

@@ -20,7 +20,7 @@ public:
     GuardedBuffers& operator=(const GuardedBuffers&) = delete;
 
     /// Returns a picture that is cleared to zero. It must not outlive this object.
-    DeviceImage allocate(BufferLayout layout);
+    DeviceImage allocate(const BufferLayout& layout);
 
     /// Returns whether every margin still holds its pattern. This waits for the queue.
     bool are_margins_intact() const;
