@@ -322,9 +322,9 @@ void add_warnings(const Graph& graph, const Node& node, const Catalogue& catalog
 /// Adds a state's buffers. They have the layout that its `next` stage writes, so a step needs no copy.
 void add_state(const Graph& graph, std::size_t state, Plan& plan) {
     const std::size_t next = *graph[state].next(), now = plan.buffers.size();
-    BufferLayout layout = own_layout(graph[next]);
-    if (layout.storage == Storage::Image) layout.storage = Storage::Packed;
-    layout.packing.reset();
+    const BufferLayout own = own_layout(graph[next]);
+    const BufferLayout layout{own.size, own.format,
+                              own.storage == Storage::Image ? Storage::Packed : own.storage};
     plan.buffers.insert(plan.buffers.end(), next == state ? 1 : 2, {.layout = layout, .is_persistent = true});
     plan.states.push_back({graph[state].name, now, plan.buffers.size() - 1});
 }
