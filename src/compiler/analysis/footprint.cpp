@@ -263,7 +263,12 @@ private:
     /// Returns the items that belong to a member or a swizzle, given those of the whole object.
     template <typename Item>
     std::vector<Item> part_of(const std::vector<Item>& whole, const Code& code) const {
-        return mapped(code.components, [&](std::size_t component) { return whole[component]; });
+        if (code.kind != Code::Kind::Member)
+            return mapped(code.components, [&](std::size_t component) { return whole[component]; });
+        auto first = whole.begin();
+        for (std::size_t i = 0; i < code.index; ++i)
+            first += std::ssize(unknown(module_.type_of(code.operands[0]).fields[i].type));
+        return {first, first + std::ssize(unknown(code.type))};
     }
 
     Cells load(const Location& location, typed::TypeId type) const {
