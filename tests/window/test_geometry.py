@@ -3,7 +3,7 @@
 import pytest
 from support import layout
 from support.desktop import dots_per_inch
-from support.pictures import load, noise_bytes, save
+from support.pictures import difference, load, noise_bytes, save
 from support.window import rendered
 
 
@@ -16,12 +16,19 @@ def test_the_picture_follows_the_window(cleave, open_window):
 
 
 @pytest.mark.slow
-def test_the_smallest_window_still_animates(open_window):
-    window = open_window()
+def test_the_smallest_window_still_animates(cleave, open_window):
+    width, height = 320 - layout.NARROWEST_SIDEBAR, 240 - layout.FOOTER_HEIGHT
+    first = rendered(cleave, "field", size=(width, height))
+    window = open_window("--paused")
     window.resize(320, 240)
-    corner = window.pixels()[:100, -20:]
-    window.wait(lambda: (window.pixels()[:100, -20:] != corner).any(), "another frame")
-    assert max(window.quit()["size"]) < 240
+
+    def change():
+        return difference(window.pixels()[:height, -width:, :3], first)
+
+    window.wait(lambda: change() == 0, "the small picture")
+    window.press("space")
+    window.wait(lambda: change() > 2, "another frame")
+    assert window.quit()["size"] == [width, height]
 
 
 @pytest.mark.slow
