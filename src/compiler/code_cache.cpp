@@ -74,15 +74,11 @@ const TunedSignature& CodeCache::signature_of(const TunedKernel& tuned) {
                                       : signatures_[tuned.path] = catalogue_.signature_of(tuned);
 }
 
-// Whether there are doubles decides the type of `0.5`, so that macro matters even to code that never tests
-// it.
 std::shared_ptr<const Stage> CodeCache::stage_for_driver(const Stage& stage) {
     const auto key = key_of<CodeKey>(stage.file->text, stage.file->request, stage.function);
     if (const auto known = stages_.find(key); known != stages_.end()) return known->second;
     if (stages_.size() == max_entries) stages_.clear();
-    std::set<std::string> names = stage.file->driver_macros;
-    names.insert("cl_khr_fp64");
-    const DriverMacros macros = query_macros_(names);
+    const DriverMacros macros = query_macros_(stage.file->driver_macros);
     const bool is_as_loaded = stage.file->driver_macros.empty() && macros.at("cl_khr_fp64");
     return stages_[key] = is_as_loaded ? nullptr : catalogue_.stage_with(stage, macros);
 }

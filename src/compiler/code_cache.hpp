@@ -18,7 +18,7 @@ namespace cleave {
 /// arguments. Use the cache from one thread at a time.
 class CodeCache {
 public:
-    /// Returns how the driver defines those macros.
+    /// Returns how the driver defines those macros and `cl_khr_fp64`.
     using QueryMacros = std::function<DriverMacros(const std::set<std::string>& names)>;
 
     /// Without `query_macros`, stages are taken as they were loaded.

@@ -15,7 +15,8 @@ cl_int extensions_with_sharing(Query query, Handle handle, cl_uint name, InfoRep
     std::string extensions(size, '\0');
     if (const cl_int status = query(handle, name, size, extensions.data(), nullptr)) return status;
     constexpr std::string_view doubles = "cl_khr_fp64";
-    if (const auto at = extensions.find(doubles); layer().modes.no_doubles && at != std::string::npos)
+    const bool hides_doubles = layer().modes.no_doubles || layer().modes.unlisted_doubles;
+    if (const auto at = extensions.find(doubles); hides_doubles && at != std::string::npos)
         extensions.erase(at, doubles.size());
     extensions.insert(
         0, layer().modes.null_gl_sync ? "cl_khr_gl_sharing cl_khr_gl_event " : "cl_khr_gl_sharing ");

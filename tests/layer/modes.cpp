@@ -26,6 +26,7 @@ Modes modes_from_environment() {
         {"small-groups", &modes.small_groups},
         {"no-images", &modes.no_images},
         {"no-doubles", &modes.no_doubles},
+        {"unlisted-doubles", &modes.unlisted_doubles},
         {"small-local", &modes.small_local},
         {"small-memory", &modes.small_memory},
         {"lose-device", &modes.lose_device},

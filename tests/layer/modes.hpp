@@ -33,6 +33,7 @@ struct Modes {
     bool small_groups = false;
     bool no_images = false;
     bool no_doubles = false;
+    bool unlisted_doubles = false;  ///< As under Wine, doubles work, but the list of extensions lacks them.
     bool small_local = false;
     bool small_memory = false;
     bool lose_device = false;  ///< After the call in CLEAVE_LAYER_FAIL fails, no existing queue works.

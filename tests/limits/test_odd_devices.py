@@ -40,6 +40,16 @@ def test_the_imitation_refuses_what_such_a_device_would(cleave, mode, body, caus
     assert cause in under_layer(cleave, mode).run(*command, status=1).stderr
 
 
+@pytest.mark.parametrize("mode", ["no-doubles", "unlisted-doubles"])
+def test_a_parameter_has_the_type_that_the_drivers_compiler_chooses(cleave, mode):
+    Path("half.cl").write_text(
+        "#ifdef cl_khr_fp64\ntypedef double Real;\n#else\ntypedef float Real;\n#endif\n"
+        "kernel void k(global float* out, int width, constant Real* values /* = (0.5, 1) */) {\n"
+        "    out[get_global_id(0)] = values[0];\n}"
+    )
+    assert (under_layer(cleave, mode).render("half.cl", "--size", "4x1") == 0.5).all()
+
+
 @pytest.mark.slow_except(name="field")
 @pytest.mark.parametrize("name", ["field", "series", "image", *NAMES])
 def test_a_pipeline_makes_the_usual_picture(cleave, name):

@@ -8,13 +8,15 @@
 
 namespace cleave {
 
-DriverMacros query_driver_macros(Executor& executor, const std::set<std::string>& names) {
-    // Every stage needs this one, and the list of extensions answers for it without a build.
-    if (const std::string doubles = "cl_khr_fp64"; names == std::set{doubles}) {
-        const bool has_doubles =
-            is_in_word_list(doubles, executor.device().handle.getInfo<CL_DEVICE_EXTENSIONS>());
+DriverMacros query_driver_macros(Executor& executor, std::set<std::string> names) {
+    const std::string doubles = "cl_khr_fp64";
+    // Most code tests no macro, and needs no build here. The list of extensions would not do, since Wine
+    // leaves doubles out of it.
+    if (names.empty()) {
+        const bool has_doubles = executor.device().handle.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0;
         return {{doubles, has_doubles ? std::optional<std::string>("1") : std::nullopt}};
     }
+    names.insert(doubles);
     constexpr std::size_t bytes_per_macro = 512;
     std::string lines(names.size() * bytes_per_macro, '\0');
     cl::Kernel kernel =

@@ -9,6 +9,8 @@
 namespace cleave {
 
 /// Returns how a device's compiler defines those macros. No query gives that, so this runs a small kernel.
-DriverMacros query_driver_macros(Executor& executor, const std::set<std::string>& names);
+/// The result always includes `cl_khr_fp64`, which decides the type of `0.5` even in code that never tests
+/// it.
+DriverMacros query_driver_macros(Executor& executor, std::set<std::string> names);
 
 }  // namespace cleave
