@@ -36,6 +36,8 @@ def general_stage(seed, name):
 def seeds_that_differ(cleave, folder, seeds, write=general_stage):
     random = np.random.default_rng(seeds[0])
     width, radius = 2 * random.integers(17, 60) + 1, random.integers(1, 5)
+    if write is footprint_stage:
+        width += 2000
     np.save(folder / "in.npy", random.integers(0, 17, (ROWS * len(seeds), width, 4)).astype(np.float32) / 16)
     source = source_of(seeds, write)
     (folder / "lanes.cl").write_text(

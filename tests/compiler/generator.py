@@ -247,7 +247,10 @@ class StageWriter(Expressions):
 
 
 def footprint_stage(seed, name):
-    """A small function whose reads are at offsets that take some analysis to bound."""
+    """A small function whose reads are at offsets that take some analysis to bound.
+
+    Offsets count whole vectors of 16 pixels. A footprint that is a few pixels short seldom shows.
+    """
     random = Random(seed)
     names = ["r"]
 
@@ -281,14 +284,14 @@ def footprint_stage(seed, name):
         new = f"n{len(names)}"
         form = random.choice(["read", "declare", "change"] + ["loop", "loop", "branch"] * (depth > 0))
         if form == "read":
-            return f"sum += colour_at(in, x {random.choice('+-')} {offset()}, y + {offset(0)});"
+            return f"sum += colour_at(in, x {random.choice('+-')} 16 * {offset()}, y + {offset(0)});"
         if form == "change":
             return random.choice(
                 [f"item.count = {offset(1)};", f"moved{seed}(&item.count);", f"kept[r & 1] = {offset(1)};"]
             )
         value, bound = offset(1), offset(1)
         names.append(new)
-        inner = statement(depth - 1) + f" sum += colour_at(in, x + {offset(1)}, y);"
+        inner = statement(depth - 1) + f" sum += colour_at(in, x + 16 * {offset(1)}, y);"
         names.pop()
         if form == "declare":
             return f"{{ const int {new} = {value}; {inner} }}"
@@ -306,5 +309,5 @@ def footprint_stage(seed, name):
         f"void moved{seed}(int* n) {{ *n = 7 - *n; }}\n"
         f"float4 {name}({CONTEXT}) {{\nfloat4 sum = 0.0f; Item item = {{r}}; int kept[2] = {{1, -2}};\n"
         f"{body}\n"
-        f"return sum + colour_at(in, x + {offset(1)}, y);\n}}\n"
+        f"return sum + colour_at(in, x + 16 * {offset(1)}, y);\n}}\n"
     )

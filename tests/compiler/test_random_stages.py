@@ -14,6 +14,6 @@ def test_the_whole_language(each_cpu, tmp_path, file):
 
 
 @pytest.mark.slow_except(seed=0)
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(32))
 def test_reads_at_computed_offsets(cleave, tmp_path, seed):
     assert seeds_that_differ(cleave, tmp_path, [seed], footprint_stage) == []
