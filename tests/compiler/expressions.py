@@ -200,7 +200,8 @@ class Expressions:
         if form == "parts":
             first = self.random.randint(1, count - 1)
             parts = [self.number(vector_of(scalar, n), depth - 1) for n in (first, count - first)]
-            return self.either(f"(({kind})({parts[0].text}, {parts[1].text}))", *parts)
+            # Without the inner brackets, Clang 15 crashes on some swizzles, and there is no reference.
+            return self.either(f"(({kind})(({parts[0].text}), ({parts[1].text})))", *parts)
         if form == "read" and scalar == "float":
             return Number(f"colour_at(in, {self.place(depth)}).{self.swizzle(4, count)}", 1, 4)
         if form == "special" and kind == "float3":
