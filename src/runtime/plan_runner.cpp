@@ -39,11 +39,14 @@ Error failure_in(const Launch& launch, const cl::Error& error) {
     return failure_in(launch, describe(error));
 }
 
-std::string crash_message(const Launch& launch, std::uint32_t frame) {
-    return Diagnostic{Diagnostic::Severity::Error, launch.kernel().code.origin,
-                      fmt::format("'{}' crashed at frame {}: it read or wrote outside a buffer or an array",
-                                  fmt::join(launch.stages, "+"), frame)}
-        .text();
+CrashMessages crash_messages(const Launch& launch, std::uint32_t frame) {
+    const auto message = [&](std::string_view what) {
+        return Diagnostic{Diagnostic::Severity::Error, launch.kernel().code.origin,
+                          fmt::format("'{}' {}", fmt::join(launch.stages, "+"), what)}
+            .text();
+    };
+    return {message(fmt::format("crashed at frame {}: it read or wrote outside a buffer or an array", frame)),
+            message(compiler_crash_text)};
 }
 
 }  // namespace
@@ -318,7 +321,7 @@ cl::Event PlanRunner::enqueue_kernel(std::size_t index, Extent offset, Extent it
                                              executor_.device().name, limit, (*group)[0], (*group)[1]));
     }
     if (launch.is_users_kernel() && executor_.device().is_cpu())
-        executor_.device().hooks->after_users_launch(event, crash_message(launch, frame_));
+        executor_.device().hooks->after_users_launch(event, crash_messages(launch, frame_));
     return event;
 }
 

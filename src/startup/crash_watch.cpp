@@ -1,37 +1,43 @@
 #include "startup/crash_watch.hpp"
 
 #include <list>
-#include <optional>
 
 #include "startup/own_process.hpp"
 
 namespace cleave {
 
 struct CrashWatch::Launches {
+    struct Launch {
+        cl_event event;  // The driver keeps it until the launch has finished.
+        Explain explain;
+    };
+
     std::mutex mutex;
-    std::list<std::string> messages;  // of the unfinished launches, oldest first
+    std::list<Launch> unfinished;  // oldest first
 };
 
-void CrashWatch::watch(cl::Event launch, std::string message) {
+void CrashWatch::watch(cl::Event launch, Explain explain) {
     std::call_once(started_, [this] {
         launches_ = std::make_shared<Launches>();
         explain_crashes([launches = launches_]() -> std::optional<std::string> {
             const std::scoped_lock lock(launches->mutex);
-            return launches->messages.empty() ? std::nullopt : std::optional(launches->messages.front());
+            if (launches->unfinished.empty()) return std::nullopt;
+            const Launches::Launch& oldest = launches->unfinished.front();
+            return oldest.explain(cl::Event(oldest.event, true));
         });
     });
     struct Entry {
         std::shared_ptr<Launches> launches;
-        std::list<std::string>::iterator message;
+        std::list<Launches::Launch>::iterator launch;
     };
     const auto forget = [](cl_event /*event*/, cl_int /*status*/, void* data) {
         const std::unique_ptr<Entry> entry(static_cast<Entry*>(data));
         const std::scoped_lock lock(entry->launches->mutex);
-        entry->launches->messages.erase(entry->message);
+        entry->launches->unfinished.erase(entry->launch);
     };
     std::unique_lock lock(launches_->mutex);
-    auto* entry =
-        new Entry{launches_, launches_->messages.insert(launches_->messages.end(), std::move(message))};
+    auto& unfinished = launches_->unfinished;
+    auto* entry = new Entry{launches_, unfinished.insert(unfinished.end(), {launch(), std::move(explain)})};
     lock.unlock();
     if (clSetEventCallback(launch(), CL_COMPLETE, forget, entry) != CL_SUCCESS) forget(nullptr, 0, entry);
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "runtime/device/opencl.hpp"
@@ -12,9 +14,12 @@ namespace cleave {
 /// message that names the kernel, and status 1. Any thread may use it.
 class CrashWatch {
 public:
-    /// Prints `message` if the process crashes while this is the oldest unfinished launch that is being
+    /// Returns the message. Without one, the process crashes as it would have.
+    using Explain = std::function<std::optional<std::string>(const cl::Event& launch)>;
+
+    /// Calls `explain` if the process crashes while this is the oldest unfinished launch that is being
     /// watched.
-    void watch(cl::Event launch, std::string message);
+    void watch(cl::Event launch, Explain explain);
 
 private:
     struct Launches;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "startup/cpu_workers.hpp"
 #include "startup/crash_watch.hpp"
@@ -13,10 +14,23 @@
 namespace cleave {
 namespace {
 
+bool is_pocl(const cl::Platform& platform) {
+    return platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language";
+}
+
+/// PoCL does most of its compiling between submitting a launch and running it. Other drivers may run a kernel
+/// while they still report it as submitted.
+bool is_being_compiled(const cl::Event& launch) {
+    const cl::Device device = launch.getInfo<CL_EVENT_COMMAND_QUEUE>().getInfo<CL_QUEUE_DEVICE>();
+    return is_pocl(cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>())) &&
+           launch.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() == CL_SUBMITTED;
+}
+
 /// The changes that the cleave program makes to its own process around calls to the drivers.
 class ProgramHooks : public DriverHooks {
 public:
-    explicit ProgramHooks(Crashes crashes) : crashes_(crashes) {}
+    explicit ProgramHooks(std::function<void()> report_compiler_crash)
+        : report_compiler_crash_(std::move(report_compiler_crash)) {}
 
 #ifdef __linux__
     void load_platforms(const std::function<void()>& load) const override {
@@ -28,7 +42,7 @@ public:
     // PoCL starts a worker for each compute unit when it is first asked for its devices.
     std::vector<cl::Device> list_devices(
         const cl::Platform& platform, const std::function<std::vector<cl::Device>()>& list) const override {
-        if (platform.getInfo<CL_PLATFORM_NAME>() != "Portable Computing Language") return list();
+        if (!is_pocl(platform)) return list();
         std::vector<cl::Device> devices;
         const std::vector<int> threads = threads_started_by([&] { devices = list(); });
         // If the counts differ, some of the new threads are not PoCL's workers, so none is pinned.
@@ -50,21 +64,27 @@ public:
         build();
     }
 
-    void after_users_launch(const cl::Event& launch, const std::string& if_it_crashes) const override {
-        if (crashes_ == Crashes::AreExplained) crash_watch_.watch(launch, if_it_crashes);
+    void after_users_launch(const cl::Event& launch, const CrashMessages& messages) const override {
+        const auto explain = [messages, report = report_compiler_crash_](
+                                 const cl::Event& crashed) -> std::optional<std::string> {
+            if (!report) return is_being_compiled(crashed) ? messages.in_compiler : messages.in_kernel;
+            if (is_being_compiled(crashed)) report();
+            return std::nullopt;
+        };
+        crash_watch_.watch(launch, explain);
     }
 
 private:
-    Crashes crashes_;
+    std::function<void()> report_compiler_crash_;
     mutable CrashWatch crash_watch_;
 };
 
 }  // namespace
 
-std::vector<Device> start_drivers(Crashes crashes) {
+std::vector<Device> start_drivers(std::function<void()> report_compiler_crash) {
     // Mesa's driver shows no GPU unless it is asked to.
     set_env_default("RUSTICL_ENABLE", "radeonsi,iris");
-    return list_devices(std::make_shared<ProgramHooks>(crashes));
+    return list_devices(std::make_shared<ProgramHooks>(std::move(report_compiler_crash)));
 }
 
 }  // namespace cleave

@@ -13,7 +13,7 @@ namespace cleave {
 /// thread starts.
 void handle_signals();
 
-/// From now on, if a thread makes an invalid memory access, `explain` is called on a healthy thread. If it
+/// From now on, if a thread crashes, `explain` is called on a healthy thread. If it
 /// gives a message, the process prints that, removes every TemporaryFile and exits with status 1. Otherwise
 /// it crashes.
 void explain_crashes(std::function<std::optional<std::string>()> explain);

@@ -309,6 +309,19 @@ def test_a_driver_that_fails_on_lanes_gets_the_plain_form(cleave, fault, words):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("options", [[], ["--no-trial"]])
+def test_a_crash_before_a_plain_kernel_begins_is_the_drivers(cleave, options):
+    """PoCL compiles and loads a kernel at its first launch, so a crash on loading stands for one in LLVM."""
+    Path("k.cl").write_text(
+        "kernel void k(global float* out) { out[get_global_id(0)] = 1; }\n"
+        "__attribute__((constructor)) void on_load(void) { __builtin_trap(); }"
+    )
+    uncached = cleave.with_env(POCL_CACHE_DIR=str(Path("cache").resolve()))
+    result = uncached.run("render", "k.cl", "--size", "8x1", *options, "-o", "out.png", status=1)
+    assert "k.cl:1: error: 'k' crashed the OpenCL compiler" in result.stderr
+
+
+@pytest.mark.slow
 def test_a_crash_at_a_later_frame_names_the_stage(cleave):
     Path("late.cl").write_text(
         "kernel void fine(global float* out) { out[get_global_id(0)] = 1; }\n"

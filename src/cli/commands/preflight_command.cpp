@@ -3,6 +3,7 @@
 #include <string>
 
 #include "cli/commands/commands.hpp"
+#include "runtime/preflight/preflight_messages.hpp"
 #include "runtime/preflight/preflight_server.hpp"
 #include "startup/drivers.hpp"
 #include "startup/standard_streams.hpp"
@@ -13,8 +14,10 @@ namespace cleave {
 void add_preflight_command(CommandLine& line) {
     const auto wanted = std::make_shared<std::string>();
     const auto serve = [wanted](const Catalogue& catalogue) {
-        const Device device = choose_device(start_drivers(Crashes::AreLeftAlone), *wanted);
-        serve_preflights(take_over_standard_streams(), device, catalogue, [] { std::_Exit(0); });
+        const ProcessChannel parent = take_over_standard_streams();
+        const auto report_compiler_crash = [&] { send(parent, {PreflightReport::CompilerCrashed}); };
+        const Device device = choose_device(start_drivers(report_compiler_crash), *wanted);
+        serve_preflights(parent, device, catalogue, [] { std::_Exit(0); });
     };
     line.add("trial", "", serve).option("--device", *wanted, "");
 }

@@ -2,11 +2,21 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/device/opencl.hpp"
 
 namespace cleave {
+
+inline constexpr std::string_view compiler_crash_text =
+    "crashed the OpenCL compiler, which is a fault of the driver";
+
+/// What the user should be told if the process crashes before a launch has finished.
+struct CrashMessages {
+    std::string in_kernel;
+    std::string in_compiler;  ///< for a driver that compiles a kernel when it is launched
+};
 
 /// Lets the program wrap the library's calls to OpenCL drivers. Drivers read the environment, start threads
 /// and print, and only the program may decide how to handle that. A hook that is given a function must call
@@ -24,10 +34,8 @@ public:
     virtual void before_kernel() const {}
     virtual void build_users_code(const std::function<void()>& build) const { build(); }
     /// This hook is called when a user's kernel has been enqueued on a CPU, where it runs inside this
-    /// process. `if_it_crashes` is what the user should be told if the process crashes before the launch has
-    /// finished.
-    virtual void after_users_launch(const cl::Event& /*launch*/, const std::string& /*if_it_crashes*/) const {
-    }
+    /// process.
+    virtual void after_users_launch(const cl::Event& /*launch*/, const CrashMessages& /*messages*/) const {}
 };
 
 }  // namespace cleave

@@ -42,6 +42,7 @@ struct PreflightReport {
     enum Kind {
         Building,  ///< the driver is about to compile a kernel, so a crash is the driver's own
         Starting,
+        CompilerCrashed,  ///< the launch that was starting has crashed, before its kernel began
         Passed,
         Slow,
         Hung,

@@ -126,6 +126,10 @@ PreflightResult PreflightProcess::run(PreflightRequest request, const GiveUp& gi
         }
         if (!receive(child_->channel(), report)) return result_of_exit(request.plan, last);
         if (report.kind == PreflightReport::Building || report.kind == PreflightReport::Starting) continue;
+        if (report.kind == PreflightReport::CompilerCrashed) {
+            child_.reset();
+            return compiler_failure(request.plan, last.launch, compiler_crash_text);
+        }
         if (report.kind == PreflightReport::LanesFailed) throw LanesFailure(report.diagnostics);
         if (report.kind == PreflightReport::BuildFailed) throw BuildError(report.diagnostics);
         if (report.kind == PreflightReport::Failed) throw Error(report.diagnostics, report.error);
@@ -143,8 +147,7 @@ PreflightResult PreflightProcess::result_of_exit(const Plan& plan, const Preflig
             "the process that tries new kernels ended early, perhaps for lack of memory; --no-trial does "
             "without it");
     if (last.kind == PreflightReport::Building)
-        return compiler_failure(plan, last.launch,
-                                "crashed the OpenCL compiler, which is a fault of the driver");
+        return compiler_failure(plan, last.launch, compiler_crash_text);
     const Launch& launch = responsible_launch(plan, last.launch);
     if (ending == ExitStatus::Kind::OutOfBounds) return out_of_bounds_result(launch, plan.size);
     return crash_result(launch, plan.size, PreflightResult::Kind::Crashed,

@@ -30,10 +30,24 @@ void forward_broken_pipe(int) {
 /// A thread that has crashed can safely do almost nothing, so it wakes another thread with this signal.
 constexpr int crash_signal = SIGUSR1;
 
+sigset_t only(int signal) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, signal);
+    return signals;
+}
+
+void wait_for(int signal) {
+    const sigset_t signals = only(signal);
+    sigwait(&signals, &signal);
+}
+
+/// The other thread ends the process if it finds an explanation, and otherwise sounds the alarm early.
 void forward_crash(int signal) {
     constexpr unsigned int wait_s = 3;
+    ::alarm(wait_s);
     ::kill(::getpid(), crash_signal);
-    ::sleep(wait_s);  // If the other thread finds an explanation, it ends the process meanwhile.
+    wait_for(SIGALRM);
     std::signal(signal, SIG_DFL);
     std::raise(signal);
 }
@@ -65,27 +79,25 @@ void handle_signals() {
     sigaddset(&signals, broken_pipe_signal);
     if (!is_ignored(SIGPIPE)) std::signal(SIGPIPE, forward_broken_pipe);
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-    sigset_t crashes;
-    sigemptyset(&crashes);
-    sigaddset(&crashes, crash_signal);
+    sigset_t crashes = only(crash_signal);
+    sigaddset(&crashes, SIGALRM);
     pthread_sigmask(SIG_BLOCK, &crashes, nullptr);
     std::thread(wait_and_clean_up, signals).detach();
 }
 
 void explain_crashes(std::function<std::optional<std::string>()> explain) {
     std::thread([explain = std::move(explain)] {
-        sigset_t crashes;
-        sigemptyset(&crashes);
-        sigaddset(&crashes, crash_signal);
-        int signal = 0;
-        sigwait(&crashes, &signal);
+        wait_for(crash_signal);
         const std::optional<std::string> message = explain();
-        if (!message) return;
+        if (!message) {
+            ::kill(::getpid(), SIGALRM);
+            return;
+        }
         const auto no_more_files = TemporaryFile::remove_all();
         ::dprintf(STDERR_FILENO, "%s\n", message->c_str());
         std::_Exit(1);
     }).detach();
-    for (const int signal : {SIGSEGV, SIGBUS, SIGILL}) std::signal(signal, forward_crash);
+    for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGABRT}) std::signal(signal, forward_crash);
 }
 
 void set_env_default(const char* name, const char* value) {
