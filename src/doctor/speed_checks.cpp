@@ -113,7 +113,7 @@ SpeedComparison::TimerFactory frame_timer_factory(const CheckContext& context, R
             PlanRunner& run = prepared->run;
             const Stopwatch stopwatch;
             run.enqueue(benchmark_frame(run.plan(), frame++));
-            executor.queue().finish();
+            executor.finish();
             const double frame_ms = stopwatch.ms();
             run.finish();
             return span == TimedSpan::Frame ? frame_ms : run.device_ms(Phase::Draw);

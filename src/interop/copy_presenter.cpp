@@ -158,7 +158,7 @@ CopyMethod fastest_copy_method(Executor& executor) {
         for (cl_uint attempt = 0; attempt < 5; ++attempt) {
             // The buffer is rewritten each time, or a driver could reuse its copy on the host.
             executor.queue().enqueueFillBuffer(image.buffer, attempt, 0, image.layout.bytes());
-            executor.queue().finish();
+            executor.finish();
             const Stopwatch stopwatch;
             const auto transfer = make_transfer(method, executor, image, pixel_buffer);
             transfer->enqueue();

@@ -29,7 +29,7 @@ Timer launch_timer(Engine& engine) {
                 kernel.setArg(0, out);
                 executor.queue().enqueueNDRangeKernel(kernel, cl::NullRange, 1, 1, nullptr, &event);
             }
-            executor.queue().finish();
+            executor.finish();
             return stopwatch.ms() / batch_size;
         };
 }

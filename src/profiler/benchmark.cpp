@@ -43,11 +43,11 @@ std::vector<Timings> time_variants(Engine& engine, const Executor& executor, Req
             // variant's data is still in the caches.
             PlanRunner& run = prepared[v]->run;
             run.enqueue(benchmark_frame(run.plan(), first));
-            executor.queue().finish();
+            executor.finish();
             for (int frame = first; frame < std::min(frames, first + frames_per_round); ++frame) {
                 const Stopwatch stopwatch;
                 run.enqueue(benchmark_frame(run.plan(), frame));
-                executor.queue().finish();
+                executor.finish();
                 timings[v].frame_ms.add(stopwatch.ms());
                 run.finish();
                 run.record(timings[v]);

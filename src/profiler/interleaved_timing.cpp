@@ -46,7 +46,7 @@ Timer frame_timer(std::shared_ptr<PreparedRun> prepared, const Executor& executo
         PlanRunner& run = prepared->run;
         const Stopwatch stopwatch;
         run.enqueue_without_view(benchmark_frame(run.plan(), 90), stop);
-        executor.queue().finish();
+        executor.finish();
         const double ms = stopwatch.ms();
         run.finish();
         if (timings != nullptr) run.record(*timings);

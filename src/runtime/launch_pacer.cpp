@@ -68,7 +68,7 @@ bool LaunchPacer::may_go_untimed(std::size_t index, const Launch& launch) const 
 void LaunchPacer::launch_untimed(std::size_t index, const Launch& launch, const Enqueue& enqueue) {
     if (untimed_ms_ > queued_ms) finish_untimed();
     if (stop_.stop_requested()) throw Cancelled{};
-    if (!untimed_ms_) executor_.queue().finish();
+    if (!untimed_ms_) executor_.finish();
     Cost& cost = records_[index].cost;
     untimed_ms_ = untimed_ms_.value_or(0) + *cost.launch_ms;
     cost.frame_ms += *cost.launch_ms;
@@ -77,7 +77,7 @@ void LaunchPacer::launch_untimed(std::size_t index, const Launch& launch, const 
 }
 
 void LaunchPacer::finish_untimed() {
-    if (std::exchange(untimed_ms_, std::nullopt)) executor_.untimed_queue()->finish();
+    if (std::exchange(untimed_ms_, std::nullopt)) executor_.finish(*executor_.untimed_queue());
 }
 
 void LaunchPacer::launch_timed(Pending pending, const Piece& piece, const Enqueue& enqueue) {

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import video
 from support.chains import chain, counter, stage
 from support.layer import summary, under_layer
 from support.oracles import LEVEL
@@ -119,3 +120,11 @@ def test_the_lessons_kernels_are_sliced_and_a_lone_work_item_gets_no_large_pictu
 @pytest.mark.slow
 def test_a_lone_work_item_with_a_small_job_may_be_given_a_large_picture(cleave):
     assert under_layer(cleave, "gpu").render("pathtrace", "--size", "1920x1080").std() > 0.01
+
+
+def test_no_frame_is_stale_if_the_driver_finishes_early(cleave):
+    video.make("in.mp4", frames=100)
+    for name, mode in (("early", "gpu,mesa,early-finish"), ("usual", "gpu")):
+        job = ["render", "gaussian", "-i", "in.mp4", "--codec", "ffv1", "-o", f"{name}.mkv"]
+        under_layer(cleave, mode).run(*job)
+    assert np.array_equal(video.samples("early.mkv"), video.samples("usual.mkv"))

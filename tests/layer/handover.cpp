@@ -65,6 +65,7 @@ cl_int wait_for_events(cl_uint count, const cl_event* events) {
 }
 
 cl_int finish(cl_command_queue queue) {
+    if (layer().modes.early_finish) return driver().clFlush(queue);
     if (const cl_int status = driver().clFinish(queue)) return status;
     locked([&](Layer& state) {
         state.shared_images.for_each([&](const auto& shared) { shared->finished(queue); });

@@ -38,6 +38,7 @@ Modes modes_from_environment() {
         {"slow-clock", &modes.slow_clock},
         {"no-clock", &modes.no_clock},
         {"mesa", &modes.mesa},
+        {"early-finish", &modes.early_finish},
         {"spoil-reads", &modes.spoil_reads},
         {"spoil-rectangles", &modes.spoil_rectangles},
         {"spoil-maps", &modes.spoil_maps},

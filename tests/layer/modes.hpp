@@ -55,6 +55,7 @@ struct Modes {
     bool no_clock = false;        ///< All time stamps are 0.
     /// The platform has Mesa's name, and calls that Mesa runs on the host are violations.
     bool mesa = false;
+    bool early_finish = false;  ///< clFinish does not wait, as with Mesa 22 once the queue has been flushed.
 
     // In these modes, calls succeed but give wrong results.
     bool spoil_reads = false;

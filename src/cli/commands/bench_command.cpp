@@ -40,14 +40,14 @@ std::array<RaceTimes, 2> race_devices(const BenchOptions& options, const Catalog
     for (int frame = 0; frame <= frames; ++frame) {
         for (const std::size_t side : {0, 1}) {
             PlanRunner& run = prepared.at(side)->run;
-            const cl::CommandQueue& queue = executors.at(side).queue();
             Stopwatch stopwatch;
             run.enqueue(benchmark_frame(run.plan(), frame));
-            queue.finish();
+            executors.at(side).finish();
             // The first frame's time includes the build. The samples keep only the last `frames` values, so
             // they drop it.
             kernels.at(side).add(stopwatch.lap_ms());
-            queue.enqueueReadBuffer(run.result().buffer, CL_TRUE, 0, picture.size(), picture.data());
+            executors.at(side).queue().enqueueReadBuffer(run.result().buffer, CL_TRUE, 0, picture.size(),
+                                                         picture.data());
             transfers.at(side).add(stopwatch.ms());
         }
     }

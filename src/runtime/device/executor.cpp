@@ -72,7 +72,19 @@ Executor::Executor(Device device, const std::vector<cl_context_properties>& gl_p
 }
 
 Executor::~Executor() {
-    clFinish(queue_());
+    try_to_finish(queue_);
+}
+
+// Mesa 22's clFinish does not wait for commands that have already been flushed, by any thread. A marker does.
+cl_int Executor::try_to_finish(const cl::CommandQueue& queue) const {
+    if (!is_mesa(device_)) return clFinish(queue());
+    cl::Event marker;
+    const cl_int status = clEnqueueMarkerWithWaitList(queue(), 0, nullptr, &marker());
+    return status != CL_SUCCESS ? status : clWaitForEvents(1, &marker());
+}
+
+void Executor::finish(const cl::CommandQueue& queue) const {
+    if (const cl_int status = try_to_finish(queue)) throw cl::Error(status, "clFinish");
 }
 
 DeviceImage Executor::allocate(BufferLayout layout, void* host_memory) const {
@@ -139,7 +151,7 @@ void Executor::wait(const cl::Event& event) const {
 }
 
 double Executor::time_of(const std::function<cl::Event()>& enqueue) const {
-    if (!clock_.is_running()) queue_.finish();
+    if (!clock_.is_running()) finish();
     const Stopwatch stopwatch;
     const cl::Event event = enqueue();
     event.wait();

@@ -66,6 +66,12 @@ public:
     /// Returns whether the driver has stopped accepting commands, as it does after a reset of the GPU.
     bool is_lost() const;
 
+    /// Waits for every command in a queue. Use these in place of the queue's own `finish`.
+    void finish() const { finish(queue_); }
+    void finish(const cl::CommandQueue& queue) const;
+    /// This form returns the status instead of throwing, for destructors.
+    cl_int try_to_finish(const cl::CommandQueue& queue) const;
+
     /// Sleeps until the command has finished. Throws if it failed.
     void wait(const cl::Event& event) const;
 

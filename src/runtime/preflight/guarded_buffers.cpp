@@ -18,7 +18,7 @@ GuardedBuffers::GuardedBuffers(const Executor& executor, GuardedMemory::GuardedE
     : executor_(executor), flush_(flush) {}
 
 GuardedBuffers::~GuardedBuffers() {
-    clFinish(executor_.queue()());
+    executor_.try_to_finish(executor_.queue());
 }
 
 DeviceImage GuardedBuffers::allocate(const BufferLayout& layout) {
