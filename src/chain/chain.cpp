@@ -106,6 +106,14 @@ std::optional<std::size_t> input_index(std::string_view name) {
     return std::nullopt;
 }
 
+std::string result_named(const Chain& chain, std::string_view name) {
+    Strings names;
+    for (const StageUse& use : chain.stages)
+        for (const auto& pass : use.stage->passes)
+            names.push_back(pass == use.stage->passes.back() ? use.name : use.name + '/' + pass->name);
+    return names[require_name(names, name, "stage")];
+}
+
 StageUse make_stage_use(std::shared_ptr<const Stage> stage, const std::string& previous) {
     StageUse use{stage->name};
     for (const Parameter& parameter : stage->parameters) use.values.push_back(parameter.default_value);

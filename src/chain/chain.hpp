@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "chain/probe.hpp"
 #include "core/image/image.hpp"
 #include "core/strings.hpp"
 #include "language/stage.hpp"
@@ -110,6 +111,7 @@ struct Chain {
     /// The window opens the chain's own first variant, even if `cleave tune` has found a faster one.
     bool opens_untuned = false;
     std::vector<std::shared_ptr<const ChainAttachment>> attachments;
+    std::vector<Probe> probes;
 
     /// Returns the parameter's value, or null if there is no such parameter.
     const Value* value_at(const ParameterAddress& address) const;
@@ -144,6 +146,10 @@ using FindStage = std::function<std::shared_ptr<const Stage>(const std::string& 
 /// These functions convert between an input's index and its name: 0 is "input", 1 is "input2", and so on.
 std::string input_name(std::size_t index);
 std::optional<std::size_t> input_index(std::string_view name);
+
+/// Returns the proper spelling of a picture that the chain computes: "STAGE", or "STAGE/RESULT" for another
+/// of a stage's results. That is also the name of its node in a graph. Throws if there is no such picture.
+std::string result_named(const Chain& chain, std::string_view name);
 
 /// Returns a use of the stage with default values. It reads `previous`, and then "input2", "input3" and so
 /// on.

@@ -141,6 +141,9 @@ std::string removal_blocker(const Chain& chain, const std::string& name) {
     for (const Preset& preset : chain.presets)
         for (const auto& setting : preset.values)
             if (setting.first.stage_name == name) return "a preset";
+    for (const Probe& probe : chain.probes)
+        if (probe.stage == name || probe.stage.starts_with(name + '/'))
+            return fmt::format("the probe '{}'", probe.name);
     for (const Variant& variant : chain.variants)
         if (variant.result == name) return fmt::format("the variant '{}'", variant.name);
     const QualityBounds quality_bounds = chain.quality_bounds.value_or(QualityBounds{});

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "chain/file/presets.hpp"
+#include "chain/file/probes.hpp"
 #include "chain/variants.hpp"
 #include "core/error.hpp"
 #include "language/launch_settings.hpp"
@@ -144,14 +145,15 @@ Chain parse_chain(std::string_view text, const std::string& path, const FindStag
     check_format(root, true);
     if (const toml::node* play = root.get("play"))
         fail_at(*play, "this is a playlist; show it with --playlist");
-    Strings keys{"format", "about", "input", "stage", "variant", "rate", "preset", "governor", "sample"};
+    Strings keys{"format", "about",  "input",    "stage",  "variant",
+                 "rate",   "preset", "governor", "sample", "probe"};
     keys.insert(keys.end(), extra_keys.names.begin(), extra_keys.names.end());
     const TomlFields fields(root, keys);
 
     Chain chain{std::filesystem::path(path).stem().string(), fields.text("about").value_or("")};
     chain.input_kind = static_cast<InputKind>(fields.choice("input", {"any", "grid", "series"}).value_or(0));
 
-    for (const std::string_view key : {"stage", "variant", "preset"})
+    for (const std::string_view key : {"stage", "variant", "preset", "probe"})
         if (const auto tables = fields.tables(key); tables.size() > max_chain_length)
             fail_at(*tables[max_chain_length],
                     fmt::format("a chain may have at most {} {}s", max_chain_length, key));
@@ -167,6 +169,7 @@ Chain parse_chain(std::string_view text, const std::string& path, const FindStag
     if (const toml::node* governor = fields.find("governor"))
         chain.quality_bounds = read_quality_bounds(*governor, chain);
     chain.sample = read_sample(fields);
+    chain.probes = read_probes(fields.tables("probe"), chain);
     extra_keys.read(fields, chain);
 
     for (const toml::table* table : fields.tables("variant"))

@@ -51,8 +51,9 @@ struct Packing {
         Planar,  ///< described by `planes`
     };
     Samples samples = Samples::Float;
-    int channels = 4;  ///< 1, or 4 for colour
+    int channels = 4;  ///< 1, or 4 for colour; data has 2, 3 or 4
     Planes planes;
+    bool is_data = false;  ///< see Image::is_data
 
     std::size_t bytes(Size size) const {
         if (samples == Samples::Planar) return planes.bytes(size);
@@ -75,7 +76,9 @@ struct Frame {
     /// Returns a frame of floats that takes over the image's pixels.
     static Frame of(Image image) {
         const auto owner = std::make_shared<Image>(std::move(image));
-        return {owner->size, {Packing::Samples::Float, owner->channels}, {owner, owner->values.data()}};
+        return {owner->size,
+                {Packing::Samples::Float, owner->channels, {}, owner->is_data},
+                {owner, owner->values.data()}};
     }
 
     std::span<std::byte> bytes() const {

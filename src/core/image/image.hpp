@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -36,13 +37,27 @@ void require_within_limits(Size size, std::string_view what);
 /// Returns the largest size that has the aspect ratio of `shape` and fits in `bounds`. It is at least 1x1.
 Size fit_within(Size shape, Size bounds);
 
+/// The pixels of a picture of labels or counts, row after row.
+struct ExactIntegers {
+    std::vector<std::uint32_t> bits;
+    bool is_signed = true;
+
+    std::int64_t at(std::size_t index) const {
+        return is_signed ? std::int64_t{static_cast<std::int32_t>(bits[index])} : std::int64_t{bits[index]};
+    }
+};
+
 /// An image in host memory. Row 0 comes first, rows have no padding, channels are interleaved, and alpha is
 /// not premultiplied.
 struct Image {
     Size size;
-    int channels = 1;  ///< 1, or 4 for RGBA
+    int channels = 1;  ///< 1, or 4 for RGBA; data has 2, 3 or 4
     int depth = 0;     ///< bits per channel in the source picture file (8 or 16); 0 for floats and grids
     std::vector<float> values;
+    bool is_data = false;  ///< it has several channels of plain numbers, so none of them is alpha
+    /// If this is set, the picture has one channel of 32-bit integers, and `values` is only the nearest that
+    /// floats can come to them.
+    std::shared_ptr<const ExactIntegers> integers;
 
     float at(int x, int y, int channel = 0) const {
         return values[(static_cast<std::size_t>(y) * size.width + x) * channels + channel];

@@ -43,10 +43,10 @@ ImageView::ImageView(const void* first, SampleType sample_type, Size image_size,
       depth(type == SampleType::UInt8    ? 8
             : type == SampleType::UInt16 ? 16
                                          : 0),
-      strides(byte_strides) {
+      strides(byte_strides),
+      is_data(channel_count == 2) {
     if (first == nullptr) throw Error("the array is a null pointer");
-    if (channels != 1 && channels != 3 && channels != 4)
-        throw Error("an array must have 1, 3 or 4 channels, not {}", channels);
+    if (channels < 1 || channels > 4) throw Error("an array must have 1 to 4 channels, not {}", channels);
     require_within_limits(size, "the array");
 }
 
@@ -59,11 +59,13 @@ ImageView::ImageView(const Image& image)
       size(image.size),
       channels(image.channels),
       depth(image.depth),
-      strides(packed_strides(type, size, channels)) {}
+      strides(packed_strides(type, size, channels)),
+      is_data(image.is_data),
+      integers(image.integers) {}
 
 bool ImageView::has_float_rows() const {
     constexpr std::ptrdiff_t bytes = sizeof(float);
-    return type == SampleType::Float32 && channels != 3 && strides.pixel == channels * bytes &&
+    return type == SampleType::Float32 && channels == float_channels() && strides.pixel == channels * bytes &&
            (channels == 1 || strides.channel == bytes) && strides.row % bytes == 0 &&
            reinterpret_cast<std::uintptr_t>(data) % bytes == 0;
 }
@@ -94,11 +96,12 @@ ImageView ImageView::part(Rect area) const {
     ImageView view = *this;
     view.data += area.y * strides.row + area.x * strides.pixel;
     view.size = area.size;
+    view.integers.reset();
     return view;
 }
 
 Image copy_of(const ImageView& view) {
-    Image image{view.size, view.float_channels(), view.depth};
+    Image image{view.size, view.float_channels(), view.depth, {}, view.is_data, view.integers};
     image.values.reserve(view.size.area() * image.channels);
     std::vector<float> scratch;
     for (int y = 0; y < view.size.height; ++y) {

@@ -23,7 +23,7 @@ struct ImageView {
     };
 
     ImageView() = default;
-    /// `first` is the first channel of the top left pixel. Throws unless there are 1, 3 or 4 channels, and
+    /// `first` is the first channel of the top left pixel. Throws unless there are 1 to 4 channels, and
     /// the size is within the limits.
     ImageView(const void* first, SampleType sample_type, Size image_size, int channel_count,
               Strides byte_strides);
@@ -34,12 +34,14 @@ struct ImageView {
     const std::byte* data = nullptr;
     SampleType type = SampleType::Float32;
     Size size;
-    int channels = 1;  ///< 1, 3 for RGB, or 4 for RGBA
+    int channels = 1;  ///< 1, 3 for RGB, or 4 for RGBA; data has 2, 3 or 4
     int depth = 0;     ///< see Image::depth
     Strides strides;
+    bool is_data = false;                           ///< see Image::is_data; two channels are always data
+    std::shared_ptr<const ExactIntegers> integers;  ///< see Image::integers; a part of a view has none
 
-    /// Returns how many channels a pixel has once converted to floats: 1 or 4. RGB gets an alpha of 1.
-    int float_channels() const { return channels == 1 ? 1 : 4; }
+    /// Returns how many channels a pixel has once converted to floats. RGB gets an alpha of 1.
+    int float_channels() const { return channels == 3 && !is_data ? 4 : channels; }
     /// Returns whether each row is already an array of floats with `float_channels()` per pixel.
     bool has_float_rows() const;
 
