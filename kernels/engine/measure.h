@@ -1,7 +1,9 @@
-// The kernels that measure a buffer's range and histogram share these helpers. `channels` is 1 or 4 for a buffer of
-// floats, and 0 for RGBA8.
-#pragma once
-#include "pixels.h"
+// The kernels that measure a buffer's range and histogram share these helpers. The engine defines the buffer's layout
+// as DEFINE_PICTURE, and describes its pixels with AS_FLOAT4, IS_COLOUR and CHANNELS, which does not count alpha.
+#include "storage.h"
+
+DEFINE_PICTURE
+typedef global const picture_element* Picture;
 
 // A Share walks through the pixels that one work-item reads: every `stride`th pixel, in reading order.
 typedef struct {
@@ -15,29 +17,30 @@ INLINE Share share_of(int first, int count, int stride, int width) {
 }
 
 // Reads the next pixel. A fully transparent pixel is returned as NaN, so it is skipped like a missing value.
-INLINE float4 next_pixel(Share* share, global const float* in, int channels, int pitch, int width) {
-    const int at = share->y * pitch + share->x;
+INLINE float4 next_pixel(Share* share, Picture in, int pitch, int width) {
+    const float4 pixel = AS_FLOAT4(picture_load(PIXEL_IN(picture, in, pitch, share->x, share->y), pitch));
     --share->left;
     share->x += share->across;
     share->y += share->down;
     if (share->x >= width) share->x -= width, ++share->y;
-    if (channels == 1) return in[at];
-    const float4 colour = channels == 4 ? ((global const float4*)in)[at] : float4_from_Rgba8(((global const Rgba8*)in)[at]);
-    return visible_or(colour, (float4)(NAN));
+    if (IS_COLOUR) return visible_or(pixel, (float4)(NAN));
+    return (int4)(0, 1, 2, 3) < CHANNELS ? pixel : NAN;
 }
 
 // Returns the least and the greatest finite luminance in x and y, and the least and the greatest finite value of
-// any colour channel in z and w.
-INLINE float4 extremes_of(Share share, global const float* in, int channels, int pitch, int width) {
+// any colour channel in z and w. Plain numbers have no luminance, so both pairs cover all their channels.
+INLINE float4 extremes_of(Share share, Picture in, int pitch, int width) {
     float4 low = INFINITY, high = -INFINITY;
     while (share.left > 0) {
-        float4 v = next_pixel(&share, in, channels, pitch, width);
-        if (channels != 1) v.w = luminance_from_float4(v);
+        float4 v = next_pixel(&share, in, pitch, width);
+        if (IS_COLOUR) v.w = luminance_from_float4(v);
         const int4 finite = fabs(v) < INFINITY;
         low = finite && v < low ? v : low;
         high = finite && v > high ? v : high;
     }
-    return (float4)(low.w, high.w, min(low.x, min(low.y, low.z)), max(high.x, max(high.y, high.z)));
+    const float2 of_colour = (float2)(min(low.x, min(low.y, low.z)), max(high.x, max(high.y, high.z)));
+    if (IS_COLOUR) return (float4)(low.w, high.w, of_colour);
+    return (float2)(min(of_colour.x, low.w), max(of_colour.y, high.w)).xyxy;
 }
 
 // Adds a term by Kahan's summation. sum.x is the total so far, and sum.y is the rounding error in that total.

@@ -11,10 +11,10 @@ INLINE Share my_pixels(int width, int height) {
     return share_of(first, (width * height - first + count - 1) / count, count, width);
 }
 
-kernel void range(global const float* in, int channels, int pitch, int width, int height, global float4* groups) {
+kernel void range(Picture in, int pitch, int width, int height, global float4* groups) {
     local float4 found[MOST_ITEMS];
     const int me = get_local_id(0);
-    found[me] = extremes_of(my_pixels(width, height), in, channels, pitch, width);
+    found[me] = extremes_of(my_pixels(width, height), in, pitch, width);
     for (int left = get_local_size(0) / 2; left > 0; left /= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
         if (me < left) {
@@ -27,20 +27,20 @@ kernel void range(global const float* in, int channels, int pitch, int width, in
 
 // Counts the finite values of each colour channel in `bins` bins that start at `low`, and adds up their positions
 // in the range. All work-groups add to one set of counts, which must start at zero.
-kernel void histogram(global const float* in, int channels, int pitch, int width, int height, float low, float scale,
+kernel void histogram(Picture in, int pitch, int width, int height, float low, float scale,
                       int bins, global uint* counts, global float* sums) {
-    local uint tally[3 * MOST_BINS];
+    local uint tally[CHANNELS * MOST_BINS];
     local float places[MOST_ITEMS];
-    const int me = get_local_id(0), items = get_local_size(0), tallies = (channels == 1 ? 1 : 3) * bins;
+    const int me = get_local_id(0), items = get_local_size(0), tallies = CHANNELS * bins;
     for (int i = me; i < tallies; i += items) tally[i] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     float2 sum = 0.0f;
     for (Share share = my_pixels(width, height); share.left > 0;) {
-        const float4 pixel = next_pixel(&share, in, channels, pitch, width);
+        const float4 pixel = next_pixel(&share, in, pitch, width);
         COUNT(pixel.x, atomic_inc, tally, sum)
-        if (channels == 1) continue;
-        COUNT(pixel.y, atomic_inc, tally + bins, sum)
-        COUNT(pixel.z, atomic_inc, tally + 2 * bins, sum)
+        if (CHANNELS > 1) COUNT(pixel.y, atomic_inc, tally + bins, sum)
+        if (CHANNELS > 2) COUNT(pixel.z, atomic_inc, tally + 2 * bins, sum)
+        if (CHANNELS > 3) COUNT(pixel.w, atomic_inc, tally + 3 * bins, sum)
     }
     places[me] = sum.x;
     barrier(CLK_LOCAL_MEM_FENCE);

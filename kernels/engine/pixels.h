@@ -7,6 +7,9 @@
 // An Rgba8 is a colour with 8 bits a channel. Red is in the low byte, and straight alpha is in the high byte.
 typedef uint Rgba8;
 
+// A Data4 is four plain numbers, none of which is alpha.
+typedef float4 Data4;
+
 // A Table is a colour table that the user chooses by name. Its entries are opaque.
 typedef struct {
     global const Rgba8* entries;
@@ -60,6 +63,11 @@ typedef float RangeMax;
 #define Real float
 #define AS_BITS as_int
 #define AS_REAL as_float
+#include "maths.h"
+
+#define Real float2
+#define AS_BITS as_int2
+#define AS_REAL as_float2
 #include "maths.h"
 
 #define Real float3
@@ -116,21 +124,30 @@ INLINE Rgba8 Rgba8_from_float4(float4 c) {
     return as_uint(CONVERTED(c != c, uchar4)) ? 0 : as_uint(bytes);
 }
 
-// Returns `result` with the alpha of `original`. Use it after arithmetic on a colour, which changes alpha too.
-OVERLOADED float keep_alpha(float result, float original) { return result; }
-OVERLOADED float4 keep_alpha(float4 result, float4 original) { return (float4)(result.xyz, original.w); }
+// These take a Pixel and return a Pixel, so that the same stage works on one channel, on data and on colour. Plain
+// numbers have no alpha, and each of their channels stands alone.
+#define DEFINE_PLAIN_HELPERS(prefix, Type)                                             \
+    OVERLOADED Type prefix##keep_alpha(Type result, Type original) { return result; }  \
+    OVERLOADED Type prefix##alpha_of(Type v) { return 1.0f; }                          \
+    OVERLOADED Type prefix##grey_of(Type v) { return v; }                              \
+    OVERLOADED Type prefix##channel_mean(Type v) { return v; }                         \
+    OVERLOADED Type prefix##next_channel(Type v) { return v; }                         \
+    OVERLOADED Type prefix##visible_or(Type v, Type otherwise) { return v; }
+DEFINE_PLAIN_HELPERS(, float)
+DEFINE_PLAIN_HELPERS(, float2)
+DEFINE_PLAIN_HELPERS(, float3)
 
-// These take a Pixel and return a Pixel, so that the same stage works on one channel and on colour.
-OVERLOADED float alpha_of(float v) { return 1.0f; }
+#ifdef PIXELS_ARE_Data4
+DEFINE_PLAIN_HELPERS(, Data4)
+#else
+// Returns `result` with the alpha of `original`. Use it after arithmetic on a colour, which changes alpha too.
+OVERLOADED float4 keep_alpha(float4 result, float4 original) { return (float4)(result.xyz, original.w); }
 OVERLOADED float4 alpha_of(float4 c) { return c.wwww; }
-OVERLOADED float grey_of(float v) { return v; }
 OVERLOADED float4 grey_of(float4 c) { return keep_alpha(0.299f * c.xxxx + 0.587f * c.yyyy + 0.114f * c.zzzz, c); }
-OVERLOADED float channel_mean(float v) { return v; }
 OVERLOADED float4 channel_mean(float4 c) { return (c.xxxx + c.yyyy + c.zzzz) * (1.0f / 3); }
-OVERLOADED float next_channel(float v) { return v; }
 OVERLOADED float4 next_channel(float4 c) { return c.yzxw; }
-OVERLOADED float visible_or(float v, float otherwise) { return v; }
 OVERLOADED float4 visible_or(float4 c, float4 otherwise) { return c.wwww <= 0.0f ? otherwise : c; }
+#endif
 
 // An average must weight colour by alpha. To do that, premultiply each pixel, take the mean, and unpremultiply it.
 INLINE float premultiply_float(float v) { return v; }

@@ -1,13 +1,13 @@
 // These kernels convert a frame from a video decoder into the floats that a chain reads.
 //
 // The engine defines TO_TYPE as float or float4, TO_IMAGE as 1 or 0, and SAMPLE as the type of a stored sample. For
-// interleaved pixels it also defines WHITE and CHANNELS. For YUV it defines PLANES, or PLANES_BY_VECTORS for the
+// interleaved pixels it also defines WHITE, CHANNELS and IS_DATA. For YUV it defines PLANES, or PLANES_BY_VECTORS for the
 // common formats on a CPU, and describes the format with BITS, HALF_WIDTH, HALF_HEIGHT, FIELDS, ALPHA and CLAMPS.
 //
 // In YUV, the width or height must be even if chroma is subsampled in that direction. `luma` holds the scale and
 // the offset of Y. `blue` and `red` are the colours that one step of each chroma plane adds. A subsampled chroma
 // sample lies at the left pixel of a pair, halfway between two rows of the same field.
-#include "pixels.h"
+#include "storage.h"
 
 #define JOIN(to, from) to##_from_##from
 #define CONVERT(to, from) JOIN(to, from)
@@ -103,7 +103,10 @@ kernel void unpack(global const SAMPLE* restrict in, Destination out, int pitch,
     const int x = get_global_id(0), y = get_global_id(1);
     if (x >= width || y >= height) return;
     global const SAMPLE* pixel = in + (y * width + x) * CHANNELS;
-#if CHANNELS == 1
+#if IS_DATA
+    for (int channel = 0; channel < CHANNELS; ++channel)
+        ((global float*)out)[((size_t)y * CHANNELS + channel) * pitch + x] = pixel[channel] / WHITE;
+#elif CHANNELS == 1
     PUT(x, y, CONVERT(TO_TYPE, float)(pixel[0] / WHITE));
 #else
     PUT(x, y, CONVERT(TO_TYPE, float4)((float4)(pixel[0], pixel[1], pixel[2], pixel[3]) / WHITE));

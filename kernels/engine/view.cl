@@ -2,12 +2,16 @@
 // can also show a second picture behind a wipe, show the difference of the two, and mark values that are missing or
 // out of range.
 //
-// The engine defines SHOWN_TYPE and SHOWN_IS_SRGB for the result, and OTHER_TYPE and OTHER_IS_SRGB for the second
-// picture.
+// The engine describes the result with DEFINE_SHOWN, SHOWN_AS_COLOUR, SHOWN_DATA_CHANNELS and SHOWN_IS_SRGB, and the
+// second picture with the same names for OTHER.
+#include "storage.h"
 #include "target.h"
+#include "../stages/vector_field.h"
 
-#define JOIN(from) float4_from_##from
-#define AS_FLOAT4(from) JOIN(from)
+DEFINE_SHOWN
+DEFINE_OTHER
+#define SHOWN_AT(x, y) SHOWN_AS_COLOUR(shown_load(PIXEL_IN(shown, shown, shown_pitch, x, y), shown_pitch))
+#define OTHER_AT(x, y) OTHER_AS_COLOUR(other_load(PIXEL_IN(other, other, other_pitch, x, y), other_pitch))
 
 // These are the colours of the marks. The legend in the panel must use the same colours.
 #define MISSING 0xffff00ffu
@@ -21,6 +25,26 @@ INLINE float scale_of(float low, float high) {
 
 INLINE float4 stretched(float4 c, float low, float high) {
     return (float4)((c.xyz - low) * scale_of(low, high), c.w);
+}
+
+// Data has no alpha. One of its channels is shown in grey, or else its first three as red, green and blue.
+INLINE float4 selected(float4 v, int data_channels, int channel) {
+    if (data_channels == 0) return v;
+    if (channel < 0 || channel >= data_channels) return as_opaque(v);
+    return float4_from_float(channel == 0 ? v.x : channel == 1 ? v.y : channel == 2 ? v.z : v.w);
+}
+
+INLINE bool shows_vectors(int data_channels, int channel) {
+    return data_channels == 2 && (channel < 0 || channel >= 2);
+}
+
+INLINE float vector_scale(float low, float high) {
+    const float longest = fmax(fabs(low), fabs(high));
+    return longest > 0.0f ? 1.0f / longest : 0.0f;
+}
+
+INLINE float4 on_wheel(float2 v, float ink) {
+    return isnan(v.x + v.y) ? (float4)(0.0f) : (float4)(wheel_colour(v) * (1.0f - 0.85f * ink), 1.0f);
 }
 
 // Converts a colour to sRGB. It interpolates tetrahedrally in a lattice of linear sRGB values, and then applies the
@@ -49,21 +73,27 @@ INLINE Rgba8 marked(float4 raw, float4 shown, Rgba8 otherwise) {
     return most > 1 + hair ? TOO_HIGH : least < -hair ? TOO_LOW : otherwise;
 }
 
-kernel void view(global const SHOWN_TYPE* restrict shown, int shown_pitch, int width, int height, float shown_low,
+kernel void view(global const shown_element* restrict shown, int shown_pitch, int width, int height, float shown_low,
                  float shown_high, global const float4* shown_lattice, int shown_side,
-                 global const OTHER_TYPE* restrict other, int other_pitch, int other_width, int other_height,
+                 global const other_element* restrict other, int other_pitch, int other_width, int other_height,
                  float other_low, float other_high, global const float4* other_lattice, int other_side,
-                 Rgba8Target out, int out_pitch, float wipe, float gain, int marks) {
+                 Rgba8Target out, int out_pitch, float wipe, float gain, int marks, int channel) {
     const int x = get_global_id(0), y = get_global_id(1);
     if (x >= width || y >= height) return;
-    float4 raw = AS_FLOAT4(SHOWN_TYPE)(shown[y * shown_pitch + x]);
+    float4 raw = selected(SHOWN_AT(x, y), SHOWN_DATA_CHANNELS, channel);
     float4 colour = stretched(raw, shown_low, shown_high);
+    if (shows_vectors(SHOWN_DATA_CHANNELS, channel)) {
+        const float scale = vector_scale(shown_low, shown_high);
+        const int spacing = arrow_spacing(width, height), column = arrow_centre(x, spacing), row = arrow_centre(y, spacing);
+        const float2 arrow = SHOWN_AT(min(column, width - 1), min(row, height - 1)).xy * scale;
+        colour = on_wheel(raw.xy * scale, arrow_cover(arrow, (float2)(x - column, y - row), spacing));
+    }
     float4 seen = SHOWN_IS_SRGB ? colour : on_screen(colour, shown_lattice, shown_side);
 
     if (gain > 0 || x + 0.5f < wipe) {
         const int column = min((int)((x + 0.5f) * ((float)other_width / width)), other_width - 1);
         const int row = min((int)((y + 0.5f) * ((float)other_height / height)), other_height - 1);
-        const float4 second = AS_FLOAT4(OTHER_TYPE)(other[row * other_pitch + column]);
+        const float4 second = selected(OTHER_AT(column, row), OTHER_DATA_CHANNELS, channel);
         if (gain > 0) {
             // A difference in alpha alone shows as grey.
             const float4 apart = fabs(raw - second) * gain;
@@ -71,6 +101,7 @@ kernel void view(global const SHOWN_TYPE* restrict shown, int shown_pitch, int w
         } else {
             raw = second;
             colour = stretched(second, other_low, other_high);
+            if (shows_vectors(OTHER_DATA_CHANNELS, channel)) colour = on_wheel(second.xy * vector_scale(other_low, other_high), 0.0f);
             seen = OTHER_IS_SRGB ? colour : on_screen(colour, other_lattice, other_side);
         }
     }

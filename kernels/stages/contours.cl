@@ -5,6 +5,7 @@
 //@ range = [0, 1]
 //@ units = "none"
 //@ needs_true_values = "interval"
+//@ split = "data"
 #include <heights.h>
 
 stage Pixel contours(Image in, int x, int y,

@@ -6,6 +6,7 @@
 //@ size = ["width", "height"]
 //@ range = "input"
 //@ units = "input"
+//@ split = "data"
 #include <cubic_gaps.h>
 #include <keys.h>
 

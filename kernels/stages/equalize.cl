@@ -14,6 +14,7 @@
 //@ strips_cpu.group_size = [1, 1]
 //@ histogram.size = ["input_width", 1]
 //@ units = "none"
+//@ split = "data"
 
 // Finds the bin of each pixel. A missing or fully transparent pixel gets -1, and is not counted.
 stage float bin(Image in, int x, int y,

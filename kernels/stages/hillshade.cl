@@ -5,6 +5,7 @@
 //@ range = [0, 1]
 //@ units = "none"
 //@ needs_true_values = "spacing"
+//@ split = "data"
 #include <heights.h>
 
 stage Pixel hillshade(Image in, int x, int y,

@@ -18,6 +18,7 @@
 //@ blocks.size = ["min(ceil(input_width / 64), 4096)", "ceil(input_height / 64)"]
 //@ hidden.size = ["min(ceil(input_width / 64), 4096)", "ceil(input_height / 64)"]
 //@ size = [1, 1]
+//@ split = "data"
 
 #define SIDE 64
 #define STRIP 8

@@ -4,16 +4,7 @@
 //@ about = "Swirls, turns, zooms and shifts the picture about its middle"
 //@ range = "input"
 //@ units = "input"
-#include <bilinear.h>
-
-// Interpolates between the four pixels around (u, v). A pixel whose weight is 0 is not read.
-Pixel bilinear(Image in, float u, float v) {
-    u = clamp(u, 0.0f, in.width - 1.0f);
-    v = clamp(v, 0.0f, in.height - 1.0f);
-    const int left = (int)u, top = (int)v, right = left + (u > left), bottom = top + (v > top);
-    return unpremultiply(between(premultiply(at(in, left, top)), premultiply(at(in, right, top)),
-                                 premultiply(at(in, left, bottom)), premultiply(at(in, right, bottom)), u - left, v - top));
-}
+#include <sampling.h>
 
 // A warp works backwards: for each pixel of the result, it computes the position in the input to read from.
 stage Pixel warp(Image in, int x, int y,
@@ -29,5 +20,5 @@ stage Pixel warp(Image in, int x, int y,
 
     // sine() is approximate. Normalising (c, s) makes rotations by multiples of 90 degrees exact.
     const float s = sine(turns), c = sine(turns + 0.25f), size = sqrt(s * s + c * c);
-    return bilinear(in, middle_x + c / size * u - s / size * v, middle_y + s / size * u + c / size * v);
+    return bilinear_at(in, middle_x + c / size * u - s / size * v, middle_y + s / size * u + c / size * v);
 }

@@ -1,11 +1,16 @@
 #include "catalogue/catalogue.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
 #include <sstream>
 
 #include "chain/file/chain_reader.hpp"
+#include "chain/nested_chain.hpp"
 #include "core/error.hpp"
+#include "language/stage_loader.hpp"
 #include "language/toml/toml_fields.hpp"
 
 namespace cleave {
@@ -70,9 +75,10 @@ Catalogue::Catalogue(Files built_in, ReadText read_user_file, RequireRelated req
     const auto text = [&](std::string_view key) {
         return defaults.at_path(key).value<std::string>().value();
     };
-    defaults_ = {text("pipeline"),   text("resize"),       text("bypass"),    text("stretch"),
-                 text("restore"),    text("starter"),      text("heat"),      text("opens.picture"),
-                 text("opens.grid"), text("opens.series"), text("opens.cube")};
+    defaults_ = {text("pipeline"),   text("resize"),       text("bypass"),     text("stretch"),
+                 text("restore"),    text("starter"),      text("heat"),       text("opens.picture"),
+                 text("opens.grid"), text("opens.series"), text("opens.cube"), text("luminance"),
+                 text("vectors")};
 }
 
 // Registers the chains in a built-in folder, and returns their names. In a subfolder, only the chain that is
@@ -116,6 +122,27 @@ bool Catalogue::knows(const std::string& pipeline) const {
 }
 
 std::shared_ptr<const Stage> Catalogue::stage(const std::string& reference, const std::string& from) const {
+    return stage_within(reference, from.empty() ? Strings{} : Strings{from});
+}
+
+std::shared_ptr<const Stage> Catalogue::chain_within(const std::string& path, Strings users) const {
+    constexpr std::size_t max_depth = 16;
+    const auto is_same_file = [&](const std::string& user) {
+        return std::filesystem::absolute(user).lexically_normal() ==
+               std::filesystem::absolute(path).lexically_normal();
+    };
+    const bool uses_itself = std::ranges::any_of(users, is_same_file);
+    users.push_back(path);
+    if (uses_itself) throw Error("a chain cannot use itself: {}", fmt::join(users, " → "));
+    if (users.size() > max_depth) throw Error("chains may use each other at most {} deep", max_depth);
+    return stage_of_chain(parse_within(read(path), users, nullptr), path);
+}
+
+std::shared_ptr<const Stage> Catalogue::stage_within(const std::string& reference,
+                                                     const Strings& users) const {
+    const std::string from = users.empty() ? "" : users.back();
+    if (is_chain_file(reference)) return chain_within(path_beside(from, reference), users);
+    if (find_name(pipeline_names_, reference)) return chain_within(*chain_path(reference), users);
     std::optional<StageReference> file = as_stage_file(reference);
     if (file)
         file->path = path_beside(from, file->path);
@@ -216,6 +243,11 @@ std::string Catalogue::text_of(const std::string& pipeline) const {
 }
 
 Chain Catalogue::parse(std::string_view text, const std::string& path, Strings* stale) const {
+    return parse_within(text, {path}, stale);
+}
+
+Chain Catalogue::parse_within(std::string_view text, const Strings& paths, Strings* stale) const {
+    const std::string& path = paths.back();
     ExtraKeys extra_keys{.read = [&](const TomlFields& fields, Chain& chain) {
         for (const CatalogueExtension& extension : extensions_)
             if (extension.read_chain_keys) extension.read_chain_keys(fields, path, reader_for(path), chain);
@@ -223,7 +255,8 @@ Chain Catalogue::parse(std::string_view text, const std::string& path, Strings* 
     for (const CatalogueExtension& extension : extensions_)
         std::ranges::copy(extension.chain_keys, std::back_inserter(extra_keys.names));
     Chain chain = parse_chain(
-        text, path, [&](const std::string& reference) { return stage(reference, path); }, extra_keys, stale);
+        text, path, [&](const std::string& reference) { return stage_within(reference, paths); }, extra_keys,
+        stale);
     // Read the .cube files now, so that a caller who records the chain's files in order to watch them sees
     // these too.
     for (const StageUse& use : chain.stages)

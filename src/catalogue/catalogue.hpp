@@ -41,7 +41,7 @@ public:
     /// assets/defaults.toml.
     struct Defaults {
         std::string pipeline, resize, bypass, stretch, restore, starter, heat, for_picture, for_grid,
-            for_series, for_cube;
+            for_series, for_cube, luminance, vectors;
     };
     using Files = std::map<std::string_view, std::string_view>;
 
@@ -66,7 +66,8 @@ public:
     /// Returns whether the name is one that open() accepts, rather than a picture or a typing mistake.
     bool knows(const std::string& pipeline) const;
 
-    /// Loads a built-in stage by name, or a .cl file whose path is relative to the file `from`.
+    /// Loads a built-in stage by name, or a .cl file whose path is relative to the file `from`. A built-in
+    /// pipeline or a .toml file gives a stage that runs that chain.
     std::shared_ptr<const Stage> stage(const std::string& reference, const std::string& from = {}) const;
 
     /// Returns the stage as it is on a driver that has those macros.
@@ -120,6 +121,10 @@ public:
     const Defaults& defaults() const { return defaults_; }
 
 private:
+    // In these, `users` and `paths` list the chains that are being read, from the outermost inwards.
+    std::shared_ptr<const Stage> stage_within(const std::string& reference, const Strings& users) const;
+    std::shared_ptr<const Stage> chain_within(const std::string& path, Strings users) const;
+    Chain parse_within(std::string_view text, const Strings& paths, Strings* stale) const;
     ReadText reader() const;
     ReadText reader_for(const std::string& owner) const;
     Strings add_chains_in(const std::string& folder);

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -26,7 +27,18 @@ struct SimulationRole {
     std::string next;  ///< for a state, the stage whose result becomes its next value; otherwise empty
     Restart restart = Restart::Never;
     std::optional<Expression> repeat;
+    std::string until;        ///< the stage's own result that ends the repeats once none of its pixels is 0
+    std::string next_result;  ///< which of the results of `next` is meant; empty for its main one
     std::map<std::string, Expression> work;  ///< how much work one run does, keyed by unit
+};
+
+/// Says exactly which picture an input reads. It is written "STAGE/RESULT[-FRAMES]".
+struct PictureSource {
+    std::string stage;   ///< an earlier stage, or "input", "input2", …
+    std::string result;  ///< empty for the stage's main result
+    int frames_back = 0;
+
+    std::string text() const;
 };
 
 /// One use of a stage in a chain.
@@ -41,7 +53,19 @@ struct StageUse {
     LaunchSettings launch_settings;  ///< settings that the chain adds to those of the last pass
     std::string text;                ///< its table in the chain's file, kept if the file may be saved again
     SimulationRole role;
-    std::string host;  ///< the name of a C++ function that runs instead of its kernel
+    std::string host;          ///< the name of a C++ function that runs instead of its kernel
+    PictureSettings pictures;  ///< these override the stage's own
+    /// More about some of `inputs`, by slot. An entry counts only while that input is still its stage.
+    std::map<std::size_t, PictureSource> exact_inputs;
+
+    PictureSource source_of(std::size_t slot) const;
+    void connect(std::size_t slot, const PictureSource& source);
+    /// Makes every input that reads the stage `from` read `to` instead, and as many frames earlier as before.
+    void redirect(const std::string& from, const PictureSource& to);
+    /// Returns the inputs as a chain's file writes them.
+    Strings input_texts() const;
+    /// Returns what can follow the stage's name and a slash, to name one of its other results.
+    Strings other_results() const;
 
     /// Returns the parameter's value, or null if the stage has no such parameter.
     const Value* value_of(std::string_view parameter) const;
@@ -134,6 +158,7 @@ struct Chain {
     /// Returns whether the governor may change the chain to hold a frame rate.
     bool has_adaptive_quality() const { return quality_bounds.has_value(); }
 
+    bool is_simulation() const;
     bool has_axes() const {
         return std::ranges::any_of(
             stages, [](const StageUse& use) { return use.stage->has_axes() && !use.bypassed; });
@@ -146,6 +171,13 @@ using FindStage = std::function<std::shared_ptr<const Stage>(const std::string& 
 /// These functions convert between an input's index and its name: 0 is "input", 1 is "input2", and so on.
 std::string input_name(std::size_t index);
 std::optional<std::size_t> input_index(std::string_view name);
+
+/// Finds a result that is written "STAGE" or "STAGE/RESULT" among the stages. Throws if there is none, and
+/// calls what was sought `what`.
+PictureSource find_result(std::span<const StageUse> stages, std::string_view text, std::string_view what);
+
+/// Does the same for an input of a stage, which may also be one of the chain's inputs, or an earlier frame.
+PictureSource find_source(std::span<const StageUse> earlier, std::string_view text);
 
 /// Returns the proper spelling of a picture that the chain computes: "STAGE", or "STAGE/RESULT" for another
 /// of a stage's results. That is also the name of its node in a graph. Throws if there is no such picture.
@@ -161,7 +193,8 @@ Variant automatic_variant();
 Chain chain_of_one(std::shared_ptr<const Stage> stage);
 
 /// Returns the chain as it runs with `count` inputs. Stages that stand in for those inputs are removed. If
-/// such a stage is a state, it stays, and takes its first value from the input.
+/// such a stage is a state, it stays, and takes its first value from the input. Inputs that no stage reads go
+/// to the stages' optional inputs.
 Chain with_inputs(Chain chain, std::size_t count);
 
 /// Returns a chain with only the stage called `result` and the stages that it depends on. An empty name keeps

@@ -63,12 +63,13 @@ bool same_kernel(const StageUse& a, const StageUse& b) {
 
 bool same_setup(const StageUse& a, const StageUse& b) {
     return same_kernel(a, b) && size_text(a) == size_text(b) && a.host == b.host &&
-           a.stands_in_for == b.stands_in_for && a.role.next == b.role.next;
+           a.stands_in_for == b.stands_in_for && a.role.next == b.role.next &&
+           a.role.next_result == b.role.next_result;
 }
 
 bool same_arrangement(const Chain& a, const Chain& b) {
     const auto same_stage = [](const StageUse& x, const StageUse& y) {
-        return x.name == y.name && x.stage->name == y.stage->name && x.inputs == y.inputs &&
+        return x.name == y.name && x.stage->name == y.stage->name && x.input_texts() == y.input_texts() &&
                x.bypassed == y.bypassed && size_text(x) == size_text(y) && x.host == y.host;
     };
     return std::ranges::equal(a.stages, b.stages, same_stage) && same_variants(a, b);

@@ -14,8 +14,8 @@ std::size_t stage_index(const Chain& chain, const std::string& name) {
     return require_name(strings_of(chain.stages, &StageUse::name), name, "stage");
 }
 
-void redirect(std::span<StageUse> readers, const std::string& from, const std::string& to) {
-    for (StageUse& reader : readers) std::ranges::replace(reader.inputs, from, to);
+void redirect(std::span<StageUse> readers, const std::string& from, const PictureSource& to) {
+    for (StageUse& reader : readers) reader.redirect(from, to);
 }
 
 void add(Chain& chain, std::shared_ptr<const Stage> stage) {
@@ -45,7 +45,8 @@ void remove(Chain& chain, std::size_t index) {
     if (chain.stages.empty() || !chain.stages.back().stands_in_for.empty())
         throw Error("a chain needs a stage; add another before you remove '{}'", removed.name);
     const std::string before = index > 0 ? chain.stages[index - 1].name : input_name(0);
-    redirect(chain.stages, removed.name, removed.inputs.empty() ? before : removed.inputs[0]);
+    redirect(chain.stages, removed.name,
+             removed.inputs.empty() ? PictureSource{before} : removed.source_of(0));
 }
 
 void move_up(Chain& chain, std::size_t index) {
@@ -53,18 +54,26 @@ void move_up(Chain& chain, std::size_t index) {
         throw Error("'{}' cannot go before a stage that it needs", chain.stages[index].name);
     StageUse &upper = chain.stages[index - 1], &lower = chain.stages[index];
     if (!lower.inputs.empty() && lower.inputs[0] == upper.name) {
-        std::ranges::replace(lower.inputs, upper.name, upper.inputs[0]);
-        upper.inputs[0] = lower.name;
-        redirect(std::span(chain.stages).subspan(index + 1), lower.name, upper.name);
+        lower.redirect(upper.name, upper.source_of(0));
+        upper.connect(0, {lower.name});
+        for (StageUse& reader : std::span(chain.stages).subspan(index + 1))
+            for (std::size_t slot = 0; slot < reader.inputs.size(); ++slot)
+                if (const PictureSource source = reader.source_of(slot);
+                    source.stage == lower.name && source.result.empty())
+                    reader.connect(slot, {upper.name, "", source.frames_back});
     }
     std::swap(upper, lower);
 }
 
 void rewire(Chain& chain, const edit::Rewire& wire) {
     const std::size_t index = stage_index(chain, wire.stage_name);
-    if (!input_index(wire.source) && stage_index(chain, wire.source) >= index)
+    StageUse& use = chain.stages[index];
+    const PictureSource source = find_source(chain.stages, wire.source);
+    if (!input_index(source.stage) && stage_index(chain, source.stage) >= index)
         throw Error("'{}' can only read earlier stages", wire.stage_name);
-    chain.stages[index].inputs.at(wire.slot) = wire.source;
+    if (wire.slot > use.inputs.size() || wire.slot >= use.stage->inputs.size())
+        throw Error("connect the earlier inputs of '{}' first", wire.stage_name);
+    use.connect(wire.slot, source);
 }
 
 /// Returns what remains of the fused runs, splitting a run wherever its stages are no longer neighbours.
@@ -127,7 +136,7 @@ bool can_move_up(const Chain& chain, std::size_t index) {
     const StageUse &upper = chain.stages[index - 1], &lower = chain.stages[index];
     if (!upper.stands_in_for.empty() || !upper.role.next.empty() || !lower.role.next.empty()) return false;
     return std::ranges::count(lower.inputs, upper.name) == 0 ||
-           (lower.inputs[0] == upper.name && !upper.inputs.empty());
+           (lower.source_of(0).text() == upper.name && !upper.inputs.empty());
 }
 
 std::string removal_blocker(const Chain& chain, const std::string& name) {

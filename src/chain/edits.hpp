@@ -31,7 +31,7 @@ struct Bypass {
     std::string stage_name;
     bool bypassed;
 };
-/// Connects one input of a stage to an earlier stage or to one of the chain's inputs.
+/// Connects one input of a stage to a picture, which is written as in a chain's file.
 struct Rewire {
     std::string stage_name;
     std::size_t slot;

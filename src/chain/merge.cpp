@@ -81,6 +81,8 @@ void rename_stage(Chain& chain, const std::string& from, const std::string& to) 
     for (StageUse& use : chain.stages) {
         if (use.name == from) use.name = to;
         std::ranges::replace(use.inputs, from, to);
+        for (auto& [slot, source] : use.exact_inputs)
+            if (source.stage == from) source.stage = to;
     }
     for (Variant& variant : chain.variants) {
         if (variant.result == from) variant.result = to;
@@ -137,6 +139,8 @@ StageUse with_stage(const StageUse& use, std::shared_ptr<const Stage> stage) {
     fresh.stage = std::move(defaults.stage);
     fresh.values = std::move(defaults.values);
     fresh.inputs = std::move(defaults.inputs);
+    while (fresh.inputs.size() < std::min(use.inputs.size(), fresh.stage->inputs.size()))
+        fresh.inputs.push_back(input_name(fresh.inputs.size()));
     return fresh;
 }
 
@@ -151,6 +155,16 @@ bool is_in_main_flow(const Chain& chain, const std::string& name) {
     while (use != nullptr && use->name != name)
         use = use->inputs.empty() ? nullptr : stage_named(chain, use->inputs[0]);
     return use != nullptr;
+}
+
+/// Gives `use` the results and the earlier frames that `mine` has chosen to read, and its optional inputs.
+void merge_exact_inputs(const StageUse& base, const StageUse& mine, StageUse& use) {
+    for (std::size_t slot = 0; slot < std::min(mine.inputs.size(), use.stage->inputs.size()); ++slot) {
+        const bool is_new = slot >= base.inputs.size();
+        if (is_new && slot == use.inputs.size()) use.inputs.push_back(mine.inputs[slot]);
+        if (is_new || mine.source_of(slot).text() != base.source_of(slot).text())
+            use.exact_inputs[slot] = mine.source_of(slot);
+    }
 }
 
 /// Merges two chains that have a common base, after their renames have been applied.
@@ -252,6 +266,7 @@ private:
         StageUse use = theirs != nullptr ? *theirs : with_stage(*mine, reload_(mine->stage));
         use.bypassed = !use.inputs.empty() && three_way(base != nullptr && base->bypassed, mine->bypassed,
                                                         theirs != nullptr && theirs->bypassed, winner_);
+        if (base != nullptr) merge_exact_inputs(*base, *mine, use);
         for (std::size_t i = 0; i < use.values.size(); ++i) {
             const Parameter& parameter = use.stage->parameters[i];
             const Value* chosen = mine->value_of(parameter.name);

@@ -14,10 +14,21 @@ bool mentions(const std::optional<ExpressionPair>& pair, const std::string& name
     return pair && ((*pair)[0].mentions(name) || (*pair)[1].mentions(name));
 }
 
+/// Asks a question about a parameter of a chain that is used as a stage, of the inner stage that has it.
+bool holds_within(const StageUse& use, const std::string& parameter,
+                  bool (*test)(const StageUse&, const std::string&)) {
+    return std::ranges::any_of(use.stage->chain->stages, [&](const StageUse& inner) {
+        return parameter.starts_with(inner.name + '.') &&
+               test(inner, parameter.substr(inner.name.size() + 1));
+    });
+}
+
 bool sets_a_size(const StageUse& use, const std::string& parameter) {
-    return mentions(use.size, parameter) || std::ranges::any_of(use.stage->passes, [&](const auto& pass) {
-               return mentions(pass->size, parameter);
-           });
+    if (mentions(use.size, parameter)) return true;
+    if (use.stage->chain) return holds_within(use, parameter, sets_a_size);
+    return (use.stage->levels && use.stage->levels->mentions(parameter)) ||
+           std::ranges::any_of(use.stage->passes,
+                               [&](const auto& pass) { return mentions(pass->size, parameter); });
 }
 
 }  // namespace
@@ -59,8 +70,7 @@ Chain with_links_followed(Chain chain) {
                     throw Error("that is a link too, and comes no earlier");
                 const Parameter& parameter = use.stage->parameters[i];
                 const auto* percentage = std::get_if<Percentage>(&value);
-                const bool needs_fraction =
-                    percentage != nullptr && !std::holds_alternative<Percentage>(parameter.default_value);
+                const bool needs_fraction = percentage != nullptr && !parameter.takes_percentages;
                 use.values[i] =
                     parameter.parse(to_text(needs_fraction ? Value(percentage->number / 100) : value));
             } catch (const Error& error) {
@@ -100,8 +110,10 @@ bool sets_size_or_launch(const StageUse& use, const std::string& parameter) {
     };
     return sets_a_size(use, parameter) || uses_parameter(use.launch_settings) ||
            (use.role.repeat && use.role.repeat->mentions(parameter)) ||
+           (use.stage->chain && holds_within(use, parameter, sets_size_or_launch)) ||
            std::ranges::any_of(use.stage->passes, [&](const auto& pass) {
                return uses_parameter(pass->launch_settings) ||
+                      (pass->repeat && pass->repeat->mentions(parameter)) ||
                       (pass->on_cpu && uses_parameter(pass->on_cpu->launch_settings));
            });
 }

@@ -48,9 +48,10 @@ std::optional<std::vector<Strings>> read_runs(const toml::node& node, const Stri
 /// Sets the work-group size for a stage, or for one of its passes if `stage` is "STAGE/PASS".
 void add_group_size(Variant& variant, const Chain& chain, std::string_view stage, std::string_view size) {
     Strings launched;
-    for (const StageUse& use : ending_at(chain, variant.result).stages)
-        for (const auto& pass : use.stage->passes)
-            launched.push_back(pass == use.stage->passes.back() ? use.name : use.name + '/' + pass->name);
+    for (const StageUse& use : ending_at(chain, variant.result).stages) {
+        for (const std::string& result : use.other_results()) launched.push_back(use.name + '/' + result);
+        launched.push_back(use.name);
+    }
     Extent& sides = variant.group_sizes[launched[require_name(launched, trimmed(stage), "stage")]];
     const auto numbers = split(size, "xX, []");
     for (const std::size_t axis : {0, 1}) {

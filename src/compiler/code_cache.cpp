@@ -18,7 +18,7 @@ void use_version(PassCall& call, const std::shared_ptr<const Stage>& stage) {
                pass->inputs.size() == loaded.inputs.size() &&
                pass->argument_with({Pass::Binding::Output}) ==
                    loaded.argument_with({Pass::Binding::Output}) &&
-               pass->returns == loaded.returns;
+               pass->returns == loaded.returns && pass->member == loaded.member;
     });
     if (same == stage->passes.end())
         throw Error(loaded.origin,

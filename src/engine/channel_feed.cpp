@@ -10,7 +10,7 @@ ChannelFeed::Source::Source(Executor& executor, const Catalogue& catalogue, cons
                             std::size_t index, const Input& given)
     : input(given),
       feed(executor, catalogue, run, index,
-           {given.image->size, {Packing::Samples::Float, given.image->channels}}) {}
+           {given.image->size, {Packing::Samples::Float, given.image->channels, {}, given.image->is_data}}) {}
 
 ChannelFeed::ChannelFeed(Executor& executor, const Catalogue& catalogue, const PlanRunner& run,
                          std::span<const Input> inputs) {

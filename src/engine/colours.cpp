@@ -103,6 +103,7 @@ Request InputColourConverter::converted(Request request, const Graph& whole) {
 }
 
 std::optional<ColourSpace> colour_of(const Request& request, const Graph& whole, const Graph& graph) {
+    if (is_data(graph.back().format) || is_integer_format(graph.back().format)) return std::nullopt;
     const std::vector<std::size_t> pictures = pictures_behind(request, graph, graph.back());
     if (!pictures.empty())
         return input_conversions(request, whole)[pictures[0]].value_or(

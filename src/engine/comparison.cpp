@@ -13,7 +13,7 @@ namespace {
 
 double span_of(const Image& image) {
     Range range = finite_range(image.values);
-    if (image.channels != 1) range.include({0, 1});
+    if (image.channels != 1 && !image.is_data) range.include({0, 1});
     if (range.is_empty()) return 1;
     // A flat picture has no range, but still has rounding errors in proportion to its level.
     return std::max({range.high - range.low, 1e-3 * std::abs(range.high), 1e-30});

@@ -26,7 +26,7 @@ Units units_of(const DecodedImage& decoded) {
 }
 
 bool is_translucent(const ImageView& image) {
-    return image.channels == 4 && image.any_row([](std::span<const float> row) {
+    return image.channels == 4 && !image.is_data && image.any_row([](std::span<const float> row) {
         for (std::size_t i = 3; i < row.size(); i += 4)
             if (row[i] > 0 && row[i] < 1) return true;
         return false;
@@ -77,8 +77,14 @@ const std::string& pipeline_for(const Input& input, const Catalogue& catalogue) 
 
 InputShape shape_as(const Input& input, InputKind kind) {
     const Size size = input.image->size;
-    if (kind == InputKind::Any)
-        return {size, input.image->channels == 1 ? Format::Float : Format::Float4, input.units};
+    const Format format = float_format(input.image->channels, input.image->is_data);
+    if (const auto& integers = input.image->integers;
+        kind == InputKind::Any && integers && !input.frame_source)
+        return {size, format, input.units, nullptr, integers->is_signed ? Format::Int : Format::Uint};
+    if (kind == InputKind::Any) return {size, format, input.units};
+    if (is_data(format))
+        throw Error("{} has {}, and this pipeline takes one channel; `channel` or `magnitude` gives that",
+                    input.name, in_words(format));
     if (kind == InputKind::Grid) return {size, Format::Float, input.units};
     if (!input.is_series())
         throw Error("{}: this pipeline takes a series, which is one row or one column, and this is {}x{}",

@@ -29,10 +29,12 @@ constexpr std::size_t measured_frames_of_simulation = 4;
 ResultKey result_key(const Graph& graph) {
     Hasher hasher;
     for (const Node& node : graph) {
-        hasher.add(node.source.index(), node.inputs, node.size, node.format);
+        hasher.add(node.source.index(), node.inputs, node.size, node.format, node.precision);
+        if (const auto* earlier = std::get_if<EarlierFrame>(&node.source)) hasher.add(earlier->frames_back);
+        if (const auto* loop = std::get_if<LoopStart>(&node.source)) hasher.add(loop->turns, loop->until);
         if (node.is_input()) hasher.add(node.input_index());
         if (node.is_computed())
-            hasher.add(node.pass(), node.call().host, node.call().values, node.next(), node.repeats());
+            hasher.add(node.pass(), node.call().host, node.call().values, node.next(), node.call().edges);
     }
     return hasher.finish<ResultKey>();
 }
@@ -119,6 +121,12 @@ Contrast RangeCache::contrast_at(const Request& request, const Graph& graph, con
 }
 
 std::optional<Contrast> RangeCache::stretch_at(const Request& request, const Graph& graph, const Node& node) {
+    if (is_data(node.format) || is_integer_format(node.format)) {
+        const Contrast contrast = contrast_at(request, graph, node);
+        return is_within_unit_range(node.units.true_range(contrast.range)) && !node.units.is_shifted()
+                   ? std::nullopt
+                   : std::optional(contrast);
+    }
     const std::vector<const Node*> sources = upstream_inputs(graph, node, has_unit_range);
     const auto is_picture = [&](const Node* input) {
         return request.inputs[input->input_index()].is_picture();
@@ -128,7 +136,7 @@ std::optional<Contrast> RangeCache::stretch_at(const Request& request, const Gra
     };
     // A colour picture stays a picture when a grid only controls it, as a displacement map does.
     if (node.format != Format::Float && std::ranges::any_of(sources, is_picture)) return std::nullopt;
-    if (std::ranges::none_of(sources, is_outside)) return std::nullopt;
+    if (std::ranges::none_of(sources, is_outside) && !comes_from_data(graph, node)) return std::nullopt;
     const Contrast contrast = contrast_at(request, graph, node);
     if (is_within_unit_range(node.units.true_range(contrast.range)) && !node.units.is_shifted())
         return std::nullopt;
@@ -139,7 +147,7 @@ bool RangeCache::is_outside_unit_range(const Request& request, const Graph& grap
     const Input& given = request.inputs[input.input_index()];
     if (given.units.is_shifted()) return true;
     const auto [first, is_new] = first_frame_is_outside_.try_emplace(input.input_index());
-    const int channels = given.image->channels;
+    const int channels = given.image->is_data ? 1 : given.image->channels;
     if (is_new) first->second = is_outside_tones(finite_range(*given.image), channels);
     if (first->second || (!given.frame_source && given.channels() == 1)) return first->second;
     return is_outside_tones(extremes_at(request, graph, input).of_channels, channels);
@@ -205,10 +213,15 @@ ValueRanges RangeCache::over_time(const Request& request, PlanRunner& run) {
                               : run.plan().is_animated() ? measured_frames.size()
                                                          : 1;
     ValueRanges extremes;
+    std::uint32_t next = 0;
     for (const std::uint32_t frame : std::span(measured_frames).first(count)) {
-        const double time = frame / 60.0;
-        run.enqueue({time, frame, simulation ? run.plan().steps_by(time, frame) - simulation->steps() : 0},
-                    nullptr, request.stop);
+        // Frames that the measured one looks back on are run first, unless they have been already.
+        const auto earlier = static_cast<std::uint32_t>(run.plan().earlier_frames);
+        for (next = std::max(next, frame - std::min(frame, earlier)); next <= frame; ++next) {
+            const double time = next / 60.0;
+            run.enqueue({time, next, simulation ? run.plan().steps_by(time, next) - simulation->steps() : 0},
+                        nullptr, request.stop);
+        }
         extremes.include(measure_ranges(executor_, catalogue_, run.result()));
     }
     return extremes;

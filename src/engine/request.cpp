@@ -19,7 +19,7 @@ std::vector<InputShape> input_shapes(const Request& request) {
 
 bool only_resamples_before_colour_map(const Chain& chain) {
     for (const StageUse& use : chain.stages) {
-        if (!use.stage->is_built_in()) return false;
+        if (!use.stage->is_built_in() || use.stage->chain) return false;
         if (std::ranges::count(use.stage->parameters, Parameter::Type::Table, &Parameter::type) > 0)
             return true;
         if (!use.stage->last().keeps_range) return false;

@@ -144,7 +144,8 @@ std::vector<DeviceImage> RunBuilder::buffers_for(const Plan& plan, const PlanRun
     };
     std::vector<DeviceImage> spare, buffers;
     for (std::size_t i = 0; previous != nullptr && i < previous->buffers().size(); ++i)
-        if (is_temporary(previous->plan().buffers[i])) spare.push_back(previous->buffers()[i]);
+        if (is_temporary(previous->plan().buffers[i]) && !previous->plan().keeps_earlier_frame_in(i))
+            spare.push_back(previous->buffers()[i]);
     for (const PlannedBuffer& buffer : plan.buffers) {
         if (buffer.input) {
             buffers.push_back(uploads_.on_device(*buffer.input, buffer.layout, buffer.is_spilled));

@@ -13,7 +13,7 @@ std::vector<double> as_doubles(Number... numbers) {
 
 constexpr Range any_number{-HUGE_VAL, HUGE_VAL}, not_negative{0, HUGE_VAL};
 
-constexpr std::array<LiveSource, 7> sources{{
+constexpr std::array<LiveSource, 8> sources{{
     {"@pointer", 2, false, any_number, true,
      [](const LaunchInputs& inputs) { return as_doubles(inputs.pointer.x, inputs.pointer.y); }},
     {"@motion", 2, false, any_number, true,
@@ -31,6 +31,8 @@ constexpr std::array<LiveSource, 7> sources{{
      [](const LaunchInputs& inputs) { return as_doubles(inputs.step); }},
     {"@turn", 1, true, not_negative, false,
      [](const LaunchInputs& inputs) { return as_doubles(inputs.turn); }},
+    // Within a pyramid, the graph replaces this one with a number.
+    {pyramid_level_name, 1, true, not_negative, false, [](const LaunchInputs&) { return as_doubles(0); }},
 }};
 
 }  // namespace

@@ -21,6 +21,8 @@ struct LiveSource {
     std::vector<double> (*read)(const LaunchInputs&);
 };
 
+inline constexpr std::string_view pyramid_level_name = "@pyramid_level";
+
 /// Returns all the sources. To add one, give LaunchInputs its value and add a row to this table.
 std::span<const LiveSource> live_sources();
 

@@ -148,7 +148,7 @@ Value Parameter::parse(std::string_view text, const std::string& from) const {
     }
     if (components > 1) return parse_vector(*this, text);
     if (is_limit() && lower_case(text) == "auto") return AutomaticLimit{};
-    if (std::holds_alternative<Percentage>(default_value) && text.ends_with('%'))
+    if (takes_percentages && text.ends_with('%'))
         return Percentage{checked_number(*this, trimmed(text.substr(0, text.size() - 1)))};
     return checked_number(*this, text);
 }

@@ -103,12 +103,13 @@ struct Parameter {
     std::string about;
     /// A toggle for a plot's labels. The kernel receives an `Axes` instead of the toggle's value.
     bool is_axes = false;
+    bool takes_percentages = false;  ///< it is declared with a percentage as its default
 
     /// Returns the least and the greatest number that the parameter accepts.
     Range limits() const { return bounds.value_or(scalar.limits); }
     bool is_limit() const { return type == Type::RangeMin || type == Type::RangeMax; }
     /// Returns whether the parameter is compared with the stage's first input, and so has that input's units.
-    bool is_level() const { return is_limit() || std::holds_alternative<Percentage>(default_value); }
+    bool is_level() const { return is_limit() || takes_percentages; }
     bool can_swing() const {
         return type == Type::Number || type == Type::Vector || type == Type::Colour || is_limit();
     }

@@ -90,7 +90,7 @@ void read_list(Parameter& parameter, std::string_view list) {
     }
 }
 
-bool is_colour(const Parameter& parameter, std::string_view default_value) {
+bool is_colour_parameter(const Parameter& parameter, std::string_view default_value) {
     const std::string name = lower_case(parameter.name);
     const bool has_colour_name =
         name.ends_with("colour") || name.ends_with("color") || name.ends_with("tint");
@@ -137,9 +137,9 @@ Parameter parameter_of(const typed::Argument& argument, const Strings& tables) {
             parameter.type = Type::Toggle;
         if (parameter.type == Type::Toggle) parameter.choices = {"off", "on"};
         if (parameter.type == Type::Table) parameter.choices = tables;
-        if (is_colour(parameter, default_value)) parameter.type = Type::Colour;
-        if (default_value.ends_with('%') && argument.is("float") && !parameter.bounds)
-            parameter.default_value = Percentage{};
+        if (is_colour_parameter(parameter, default_value)) parameter.type = Type::Colour;
+        parameter.takes_percentages =
+            default_value.ends_with('%') && argument.is("float") && !parameter.bounds;
         parameter.default_value =
             parameter.parse(default_value.empty() ? implicit_default(parameter) : std::string(default_value));
         // Someone who writes 0..1 in a comment means a range, not a swing.

@@ -16,6 +16,11 @@ std::optional<std::size_t> Pass::argument_with(Binding binding) const {
     return found == bindings.end() ? std::nullopt : std::optional<std::size_t>(found - bindings.begin());
 }
 
+bool Pass::has_other_output(std::string_view output_name) const {
+    return std::ranges::any_of(scratch,
+                               [&](const Scratch& each) { return each.form && each.name == output_name; });
+}
+
 std::string Pass::own_source() const {
     std::string source = file->source;
     if (is_plain()) {

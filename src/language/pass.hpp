@@ -14,6 +14,7 @@
 #include "language/expression.hpp"
 #include "language/parameter.hpp"
 #include "language/picture_form.hpp"
+#include "language/picture_settings.hpp"
 #include "language/signature/kernel_usage.hpp"
 
 namespace cleave {
@@ -83,7 +84,8 @@ struct Pass {
         std::optional<PictureForm> form;  ///< set if this is another of the kernel's outputs
     };
 
-    std::string name;  ///< this is the function's name, unless the pass gives another of a kernel's outputs
+    /// This is the function's name, unless the pass gives the function's second or later result.
+    std::string name;
     SourceLocation origin;
     std::shared_ptr<const ParseRequest> file;     ///< the source, with includes expanded
     std::shared_ptr<const typed::Module> module;  ///< its typed form, for either type of `Pixel`
@@ -95,6 +97,11 @@ struct Pass {
     std::vector<Parameter> parameters;
     std::vector<Binding> bindings;
     Diagnostics warnings;
+    std::string member;  ///< if a pixel function returns a struct, this is the member that the pass gives
+    PictureSettings pictures;
+    bool makes_pyramid = false;  ///< it makes each level from the one before, and level 0 is its first input
+    std::optional<Expression> repeat;
+    std::string until;  ///< the pass that ends the repeats once none of its pixels is 0
 
     // Only a plain kernel has these.
     std::optional<PictureForm> output;
@@ -116,6 +123,14 @@ struct Pass {
 
     CodeKey key() const { return source_key; }
     bool is_plain() const { return output.has_value(); }
+    bool is_called(std::string_view wanted) const { return name == wanted || member == wanted; }
+    /// Returns whether the two passes give different results of one function.
+    bool shares_call_with(const Pass& other) const {
+        return module == other.module && function_index == other.function_index && name != other.name &&
+               inputs == other.inputs &&
+               (!member.empty() || has_other_output(other.name) || other.has_other_output(name));
+    }
+    bool has_other_output(std::string_view output_name) const;
     const typed::Function& function() const { return module->functions[function_index]; }
 
     /// Returns whether the pass can call a function of OpenCL whose name starts with one of the

@@ -1,220 +1,20 @@
 #include "language/stage.hpp"
 
-#include <algorithm>
-#include <utility>
+#include <fmt/ranges.h>
 
 #include "core/error.hpp"
-#include "language/launch_settings.hpp"
-#include "language/signature/entry_choice.hpp"
-#include "language/signature/signature.hpp"
 
 namespace cleave {
 namespace {
 
-void read_range(Pass& pass, const toml::node& node) {
-    const toml::array* ends = node.as_array();
-    if (node.value<std::string>() == "input" && !pass.inputs.empty())
-        pass.keeps_range = true;
-    else if (ends != nullptr && ends->size() == 2 && (*ends)[0].is_number() && (*ends)[1].is_number())
-        pass.range = Range{(*ends)[0].value_or(0.0), (*ends)[1].value_or(0.0)};
-    else
-        fail_at(node, R"('range' takes [least, most], or "input" in a stage that has one)");
+/// Returns the parameters whose names end in a dot and `wanted`.
+Strings qualified_names(const Stage& stage, std::string_view wanted) {
+    Strings names = strings_of(stage.parameters, &Parameter::name);
+    std::erase_if(names, [&](const std::string& name) {
+        return !lower_case(name).ends_with('.' + lower_case(wanted));
+    });
+    return names;
 }
-
-Strings pass_keys() {
-    return {"size",  "reach",  "range",  "depth",    "work_size", "work_offset", "group_size", "buffers",
-            "clear", "slices", "on_cpu", "in_place", "planes",    "layout",      "white",      "arguments"};
-}
-
-void read_directives(Pass& pass, const TomlFields& fields) {
-    if (auto size = fields.pair("size")) pass.size = std::move(size);
-    if (auto reach = fields.expression("reach")) pass.reach = std::move(reach);
-    if (fields.choice("depth", {"input"})) pass.keeps_depth = !pass.inputs.empty() && !pass.is_plain();
-    read_launch_settings(fields, pass, pass.launch_settings);
-    if (const toml::node* range = fields.find("range")) read_range(pass, *range);
-}
-
-/// Passes share any parameter that has the same name. Only the first declaration's comment counts.
-void share_parameters(Pass& pass, Stage& stage) {
-    for (Parameter& parameter : pass.parameters) {
-        const auto first = std::ranges::find(stage.parameters, parameter.name, &Parameter::name);
-        if (first == stage.parameters.end())
-            stage.parameters.push_back(parameter);
-        else if (first->scalar.name == parameter.scalar.name && first->components == parameter.components)
-            parameter = *first;
-        else
-            throw Error(pass.origin, "'{}' has another type in an earlier pass", parameter.name);
-    }
-}
-
-void add_inputs(const Pass& pass, Stage& stage) {
-    for (const std::string& input : pass.inputs)
-        if (std::ranges::count(stage.passes, input, &Pass::name) + std::ranges::count(stage.inputs, input) ==
-            0)
-            stage.inputs.push_back(input);
-}
-
-void read_units(Stage& stage, const TomlFields& fields) {
-    // If the file has a function named like one of these keys, a table under that key belongs to the
-    // function.
-    const auto has = [&](std::string_view key) {
-        return fields.find(key) != nullptr && !fields.find(key)->is_table();
-    };
-    if (const auto index =
-            has("units") ? fields.choice("units", {"input", "difference", "none"}) : std::nullopt)
-        stage.result_units = static_cast<Stage::ResultUnits>(*index + 1);
-    if (!has("needs_true_values")) return;
-    const Strings known = strings_of(stage.parameters, &Parameter::name);
-    if (const auto index = fields.choice("needs_true_values", known)) stage.needs_true_values = known[*index];
-}
-
-/// Returns the typed form to read the file's signatures from. What lies outside its functions may be valid
-/// for only one type of `Pixel`, so the other is tried if the first fails.
-std::shared_ptr<const typed::Module> module_for_signatures(const ParseRequest& request, Parser& parser) {
-    auto module = parser.parse(request);
-    if (!typed::has_errors(module->diagnostics) || module->source_map.stage_keywords.empty()) return module;
-    ParseRequest one_channel = request;
-    one_channel.has_colour_pixels = false;
-    const auto other = parser.parse(one_channel);
-    return typed::has_errors(other->diagnostics) ? module : other;
-}
-
-/// Builds a stage from the typed form and the `//@` lines of its file.
-class StageLoader {
-public:
-    StageLoader(std::shared_ptr<const StageFile> file, const toml::table& directives,
-                std::shared_ptr<const typed::Module> module, const Strings& tables)
-        : file_(std::move(file)), module_(std::move(module)), tables_(tables), directives_(directives) {}
-
-    Stage load(std::string_view wanted) {
-        const EntryChoice entry = choose_entry(*module_, wanted, directives_, file_->request.path);
-        Strings keys = pass_keys();
-        keys.insert(keys.end(), {"format", "about", "units", "needs_true_values"});
-        for (const typed::Function& each : module_->functions)
-            if (each.role != typed::Function::Role::Helper) keys.push_back(each.name);
-        fields_.emplace(directives_, keys);
-
-        stage_ = {module_->functions[entry.passes.back()].name, file_->request.path,
-                  fields_->text("about").value_or("")};
-        stage_.file = file_;
-        stage_.function = wanted;
-        for (const std::size_t function : entry.passes) {
-            const bool is_last = function == entry.passes.back();
-            Pass pass = read_pass(function, is_last, is_last ? entry.output : "");
-            if (is_last && entry.output.empty()) add_other_outputs(pass);
-            add(std::move(pass));
-        }
-        read_units(stage_, *fields_);
-        return std::move(stage_);
-    }
-
-private:
-    /// Returns the tables of keys that apply to a function. A later one overrides an earlier one.
-    std::vector<TomlFields> keys_of(std::size_t function, bool is_last) const {
-        std::vector<TomlFields> tables;
-        if (is_last) tables.push_back(*fields_);
-        if (const toml::node* own = fields_->find(module_->functions[function].name);
-            own != nullptr && own->is_table())
-            tables.emplace_back(*own->as_table(), pass_keys());
-        return tables;
-    }
-
-    SignatureKeys signature_keys(const std::vector<TomlFields>& tables) const {
-        SignatureKeys keys;
-        for (const TomlFields& table : tables) {
-            for (const auto& [name, node] : {std::pair{"layout", &keys.layout},
-                                             {"white", &keys.white},
-                                             {"arguments", &keys.arguments},
-                                             {"buffers", &keys.buffers}})
-                if (table.find(name) != nullptr && !is_function_table(table, name)) *node = table.find(name);
-            keys.in_place = table.flag("in_place").value_or(keys.in_place);
-            keys.has_work_size = keys.has_work_size || table.find("work_size") != nullptr;
-        }
-        return keys;
-    }
-
-    bool is_function_table(const TomlFields& table, std::string_view key) const {
-        return module_->find_entry(key) && table.find(key) == fields_->find(key) &&
-               table.find(key)->is_table();
-    }
-
-    Pass bound_pass(std::size_t function, const SignatureKeys& keys, std::string_view output) const {
-        const typed::Function& declared = module_->functions[function];
-        const ParseRequest& request = file_->request;
-        Pass pass{declared.name, declared.origin, {file_, &request}, module_, function};
-        pass.source_key = key_of<CodeKey>(pass.name, request);
-        pass.function_key = key_of<CodeKey>(
-            declared.span.size() > 0 ? request.source.substr(declared.span.begin, declared.span.size())
-                                     : request.source);
-        if (declared.role == typed::Function::Role::Kernel) {
-            if (module_->driver_macros.empty()) typed::require_no_errors(module_->diagnostics_for(function));
-            bind_kernel(pass, keys, output, tables_);
-            return pass;
-        }
-        for (const toml::node* key : {keys.layout, keys.white, keys.arguments})
-            if (key != nullptr) fail_at(*key, "this key is for plain kernels, and not for a pixel stage");
-        bind_pixel_function(pass, tables_);
-        return pass;
-    }
-
-    Pass read_pass(std::size_t function, bool is_last, std::string_view output) const {
-        const std::vector<TomlFields> tables = keys_of(function, is_last);
-        const SignatureKeys keys = signature_keys(tables);
-        Pass pass = bound_pass(function, keys, output);
-        for (const TomlFields& table : tables) {
-            read_directives(pass, table);
-            read_cpu_kernel(pass, table, keys, output);
-        }
-        return pass;
-    }
-
-    /// Reads the kernel that `on_cpu` names. That kernel's keys are in a table with its own name, and it
-    /// inherits only `clear` and the sizes of `buffers` from the kernel that it replaces.
-    void read_cpu_kernel(Pass& pass, const TomlFields& own, const SignatureKeys& keys,
-                         std::string_view output) const {
-        const Strings names = entry_names(*module_);
-        const auto index = own.choice("on_cpu", names);
-        if (!index) return;
-        const std::size_t function = *module_->find_entry(names[*index]);
-        Pass cpu_kernel = bound_pass(function, keys, output);
-        const auto type_of = [](const Parameter& p) { return std::pair(p.scalar.name, p.components); };
-        if (!pass.is_plain() || cpu_kernel.output != pass.output ||
-            cpu_kernel.input_forms != pass.input_forms || cpu_kernel.bindings != pass.bindings ||
-            !std::ranges::equal(cpu_kernel.parameters, pass.parameters, {}, type_of, type_of))
-            fail_at(own.require("on_cpu"),
-                    fmt::format("'{}' and '{}' must be plain kernels with the same arguments", pass.name,
-                                cpu_kernel.name));
-        cpu_kernel.depends_on_work_groups = true;  // it is written for one particular work-group size
-        for (const TomlFields& table : keys_of(function, false)) read_directives(cpu_kernel, table);
-        pass.on_cpu = std::make_shared<const Pass>(std::move(cpu_kernel));
-    }
-
-    /// Each further output of a kernel becomes a pass that runs the same kernel, and keeps that output.
-    void add_other_outputs(const Pass& last) {
-        for (const Pass::Scratch& other : last.scratch) {
-            if (!other.form) continue;
-            Pass pass = read_pass(last.function_index, true, other.name);
-            pass.name = other.name;
-            add(std::move(pass));
-        }
-    }
-
-    void add(Pass pass) {
-        share_parameters(pass, stage_);
-        add_inputs(pass, stage_);
-        if (std::ranges::any_of(pass.parameters, &Parameter::is_axes) &&
-            (pass.is_plain() || stage_.inputs.empty()))
-            throw Error(pass.origin, "Axes is for a pixel stage that takes an Image to plot");
-        stage_.passes.push_back(std::make_shared<const Pass>(std::move(pass)));
-    }
-
-    std::shared_ptr<const StageFile> file_;
-    std::shared_ptr<const typed::Module> module_;
-    const Strings& tables_;
-    const toml::table& directives_;
-    std::optional<TomlFields> fields_;
-    Stage stage_;
-};
 
 }  // namespace
 
@@ -222,21 +22,29 @@ StageFile read_stage_file(const std::string& path, const ReadText& read) {
     return {read(path), {path, expand_includes(path, read)}};
 }
 
-Stage load_stage(StageFile file, std::string_view function, Parser& parser, const Strings& tables) {
-    const toml::table directives = parse_directives(file.text, file.request.path);
-    check_format(directives, false);
-    const auto module = module_for_signatures(file.request, parser);
-    file.driver_macros = module->driver_macros;
-    // Errors that may come from guessing a driver's macros wait until the driver is known.
-    if (module->driver_macros.empty() || !file.request.macros.empty())
-        typed::require_no_errors(module->diagnostics);
-    try {
-        return StageLoader(std::make_shared<const StageFile>(std::move(file)), directives, module, tables)
-            .load(function);
-    } catch (const Error&) {
-        typed::require_no_errors(module->diagnostics);  // these would be the real cause
-        throw;
-    }
+std::optional<std::size_t> Stage::find_pass(std::string_view result) const {
+    for (std::size_t i = 0; i < passes.size(); ++i)
+        if (passes[i]->is_called(result)) return i;
+    return std::nullopt;
+}
+
+std::optional<std::size_t> Stage::coarser_pass(std::string_view input) const {
+    if (!levels || !input.ends_with(coarser_suffix)) return std::nullopt;
+    return find_pass(input.substr(0, input.size() - coarser_suffix.size()));
+}
+
+std::optional<std::size_t> Stage::find_parameter(std::string_view wanted) const {
+    const Strings names = strings_of(parameters, &Parameter::name);
+    if (const auto index = find_name(names, wanted)) return index;
+    const Strings qualified = qualified_names(*this, wanted);
+    return qualified.size() == 1 ? find_name(names, qualified[0]) : std::nullopt;
+}
+
+std::size_t Stage::parameter_index(std::string_view wanted) const {
+    if (const auto index = find_parameter(wanted)) return *index;
+    if (const Strings qualified = qualified_names(*this, wanted); !qualified.empty())
+        throw Error("'{}' could mean {}; say which", wanted, fmt::join(qualified, " or "));
+    throw Error("{}", unknown_name("parameter", wanted, strings_of(parameters, &Parameter::name)));
 }
 
 }  // namespace cleave

@@ -50,6 +50,9 @@ struct SharedImage {};
 struct Time {};
 /// The frame's number.
 struct Frame {};
+/// The number of turns that a loop has finished.
+struct Turn {};
+
 /// The row of work-items at which a slice begins.
 struct Origin {};
 /// For a tiled plan: the first of a buffer's rows that are on the device, and the row after the last.
@@ -82,7 +85,7 @@ struct Live {
 using Argument =
     std::variant<int, float, argument::Bytes, argument::Data, argument::Buffer, argument::SharedImage,
                  argument::Time, argument::Frame, argument::Local, argument::Sampler, argument::Origin,
-                 argument::Limit, argument::Live, argument::RowsHeld, argument::RowsRead>;
+                 argument::Limit, argument::Live, argument::RowsHeld, argument::RowsRead, argument::Turn>;
 
 /// Lays numbers out as a kernel takes a scalar or a vector. Three components take the space of four.
 argument::Bytes pack(std::vector<double> numbers, std::size_t scalar_bytes, bool whole);

@@ -7,18 +7,27 @@ namespace cleave {
 
 /// The size, format and storage of a picture in device memory.
 struct BufferLayout {
-    static constexpr int member_count = 4;
+    static constexpr int member_count = 5;
     Size size;
     Format format = Format::Float;
     Storage storage = Storage::Padded;
     std::optional<PackedPixel> packing;  ///< set if only a plain kernel and a conversion can use the pixels
+    Precision precision = Precision::Full;
 
     static BufferLayout of(Size size, const PictureForm& form) {
         return {size, form.format, form.storage, form.packing};
     }
 
-    std::size_t bytes_per_pixel() const { return packing ? packing->bytes() : pixel_bytes(format); }
-
+    /// Returns whether each row holds all of its first channel, then all of its second, and so on. Vector
+    /// code then loads a channel of sixteen pixels in one step.
+    bool is_planar() const {
+        return storage == Storage::Padded && (is_data(format) || precision != Precision::Full);
+    }
+    std::size_t bytes_per_pixel() const {
+        if (!is_planar()) return packing ? packing->bytes() : pixel_bytes(format);
+        const std::size_t each = precision == Precision::Full ? 4 : precision == Precision::Uint8 ? 1 : 2;
+        return each * channels_of(format);
+    }
     /// Returns the number of pixels from the start of one row to the start of the next.
     int pitch() const { return storage == Storage::Padded ? (size.width + 31) / 32 * 32 : size.width; }
 

@@ -106,6 +106,11 @@ bool Plan::has_same_code_as(const Plan& other) const {
     });
 }
 
+bool Plan::keeps_earlier_frame_in(std::size_t buffer) const {
+    return std::ranges::any_of(
+        histories, [&](const PlannedHistory& each) { return std::ranges::count(each.frames, buffer) > 0; });
+}
+
 bool Plan::has_host_calls() const {
     return std::ranges::any_of(launches, &Launch::is_host_call);
 }

@@ -30,14 +30,26 @@ struct PlannedState {
 /// `result`. When they run, the first iteration reads `source`, and each later one reads what the previous
 /// one wrote.
 struct Loop {
-    static constexpr int member_count = 6;
+    static constexpr int member_count = 7;
     std::size_t first = 0, end = 0;  ///< indices of launches; `end` is one past the last
     int turns = 1;
     std::size_t source = 0, carried = 0, result = 0;
+    /// If the loop may end early, this buffer counts the turns, from the first on, that did not ask it to
+    /// stop. Once it has fallen behind, later turns change nothing that is read after the loop.
+    std::optional<std::size_t> unfinished_turns;
 
     /// Returns the buffer that stands for `buffer` in that iteration. The last iteration writes `result`
     /// itself.
     std::size_t buffer_at(int turn, std::size_t buffer) const;
+};
+
+/// The buffers that keep the recent frames of one picture. A launch writes the current frame to the first of
+/// them, and the others stand for ever earlier frames.
+struct PlannedHistory {
+    static constexpr int member_count = 2;
+
+    std::string name;
+    std::vector<std::size_t> frames;
 };
 
 /// Identifies a simulation. Plans with equal keys can continue from each other's states, even at another
@@ -47,7 +59,7 @@ using SimulationKey = HashKey<struct SimulationTag>;
 /// All the buffers and launches of one frame. A plan is made when something changes, and is replayed for
 /// every frame.
 struct Plan {
-    static constexpr int member_count = 9;
+    static constexpr int member_count = 11;
     std::vector<PlannedBuffer> buffers;
     std::vector<Launch> launches;
     Size size;
@@ -58,6 +70,9 @@ struct Plan {
     SimulationKey simulation;
     double step_rate = 60;  ///< steps per second; 0 means one step per frame
     Diagnostics warnings;
+    std::vector<PlannedHistory> histories;
+    int earlier_frames =
+        0;  ///< how many frames before its own a frame depends on, apart from through a state
 
     /// Returns how many times a launch runs each time that its phase runs.
     int repeats_of(std::size_t launch) const;
@@ -89,6 +104,7 @@ struct Plan {
     /// Returns whether both plans have the same kernels for the same stages, regardless of their arguments.
     bool has_same_code_as(const Plan& other) const;
     bool has_host_calls() const;
+    bool keeps_earlier_frame_in(std::size_t buffer) const;
 };
 
 /// Where a frame's result is written.

@@ -35,8 +35,8 @@ std::string defines_for(const Device& device, const Packing& packing) {
     const auto [type, white] = packing.samples == Byte   ? std::pair{"uchar", 255}
                                : packing.samples == Word ? std::pair{"ushort", 65535}
                                                          : std::pair{"float", 1};
-    return fmt::format("#define SAMPLE {}\n#define WHITE {}.0f\n#define CHANNELS {}\n", type, white,
-                       packing.channels);
+    return fmt::format("#define SAMPLE {}\n#define WHITE {}.0f\n#define CHANNELS {}\n#define IS_DATA {:d}\n",
+                       type, white, packing.channels, packing.is_data);
 }
 
 /// The sample values that stand for black and for neutral chroma, and the spans of the luma and chroma

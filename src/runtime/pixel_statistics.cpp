@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/rounding.hpp"
+#include "plan/pixel_access.hpp"
 
 namespace cleave {
 namespace {
@@ -31,6 +32,20 @@ private:
     cl::Buffer buffer_;
 };
 
+/// Returns the number of channels without alpha.
+int counted_channels(Format format) {
+    return is_colour(format) ? 3 : channels_of(format);
+}
+
+std::string defines_for(const BufferLayout& layout) {
+    const Format format = layout.format;
+    return fmt::format(
+        "#define DEFINE_PICTURE {}#define AS_FLOAT4(pixel) {}\n#define CHANNELS {}\n#define IS_COLOUR {:d}\n",
+        access_definition("picture", layout),
+        converted_pixel("pixel", format, is_colour(format) ? Format::Float4 : Format::Data4),
+        counted_channels(format), is_colour(format));
+}
+
 /// One of the measuring kernels, and the division of a picture among its work-items.
 class StatisticsKernel {
 public:
@@ -40,7 +55,8 @@ public:
         constexpr std::size_t pixels_per_item = 8, max_groups = 16384;
         const bool is_cpu = executor.device().is_cpu();
         kernel_ = executor.programs().kernel(
-            catalogue.engine_source(is_cpu ? "measure_cpu.cl" : "measure_gpu.cl"), name);
+            defines_for(image.layout) + catalogue.engine_source(is_cpu ? "measure_cpu.cl" : "measure_gpu.cl"),
+            name);
         group_ = executor.allowed_group(kernel_, is_cpu ? Extent{16, 1} : Extent{128, 1})[0];
         results_ = is_cpu
                        ? bands_on_cpu
@@ -55,9 +71,8 @@ public:
     template <typename... Extra>
     void run(const Extra&... extra) {
         const BufferLayout& layout = image_.layout;
-        const int channels = layout.format == Format::Float ? 1 : layout.format == Format::Float4 ? 4 : 0;
-        set_arguments(kernel_, 0, image_.buffer, channels, layout.pitch(), layout.size.width,
-                      layout.size.height, extra...);
+        set_arguments(kernel_, 0, image_.buffer, layout.pitch(), layout.size.width, layout.size.height,
+                      extra...);
         executor_.queue().enqueueNDRangeKernel(kernel_, cl::NullRange, items_, group_);
     }
 
@@ -102,7 +117,7 @@ ValueRanges measure_ranges(Executor& executor, const Catalogue& catalogue, const
 Histogram measure_histogram(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
     constexpr std::size_t bins = 128;
     StatisticsKernel kernel(executor, catalogue, "histogram", image, 512);
-    const std::size_t channels = image.layout.format == Format::Float ? 1 : 3;
+    const std::size_t channels = counted_channels(image.layout.format);
     Histogram histogram{or_zero(measure_ranges(executor, catalogue, image).of_channels)};
     const double span = histogram.range.high - histogram.range.low;
     ResultBuffer<cl_uint> counts(executor,

@@ -21,6 +21,7 @@ typedef int16 Mask;
 typedef struct { float16 x, y; } float2x16;
 typedef struct { float16 x, y, z; } float3x16;
 typedef struct { float16 x, y, z, w; } float4x16;
+typedef float4x16 Data4x16;
 typedef uint16 Rgba8x16;
 
 // These types load a vector from an unaligned address. PoCL sometimes turns vload16 into eight small loads.
@@ -77,6 +78,8 @@ INLINE float4x16 transposed(float16 a, float16 b, float16 c, float16 d) {
 // each channel in a vector of its own.
 OVERLOADED float16 load_lanes(global const float* from) { return *(global const LooseFloats*)from; }
 OVERLOADED Rgba8x16 load_lanes(global const Rgba8* from) { return *(global const LooseColours*)from; }
+OVERLOADED int16 load_lanes(global const int* from) { return as_int16(load_lanes((global const Rgba8*)from)); }
+OVERLOADED void store_lanes(global int* to, int16 values) { *(global LooseColours*)to = as_uint16(values); }
 OVERLOADED void store_lanes(global float* to, float16 values) { *(global LooseFloats*)to = values; }
 OVERLOADED void store_lanes(global Rgba8* to, Rgba8x16 colours) { *(global LooseColours*)to = colours; }
 
@@ -127,6 +130,11 @@ OVERLOADED float16 reordered(float16 values, int16 order) {
 #endif
 }
 OVERLOADED Rgba8x16 reordered(Rgba8x16 colours, int16 order) { return as_uint16(reordered(as_float16(colours), order)); }
+OVERLOADED int16 reordered(int16 values, int16 order) { return as_int16(reordered(as_float16(values), order)); }
+OVERLOADED float2x16 reordered(float2x16 v, int16 order) { return (float2x16){reordered(v.x, order), reordered(v.y, order)}; }
+OVERLOADED float3x16 reordered(float3x16 v, int16 order) {
+    return (float3x16){reordered(v.x, order), reordered(v.y, order), reordered(v.z, order)};
+}
 OVERLOADED float4x16 reordered(float4x16 c, int16 order) {
     return (float4x16){reordered(c.x, order), reordered(c.y, order), reordered(c.z, order), reordered(c.w, order)};
 }
@@ -153,9 +161,6 @@ INLINE uint16 byte_lanes(float16 v) {
     v = v > 0.0f ? v : 0.0f;
     return as_uint16(CONVERTED((v < 1.0f ? v : 1.0f) * 255.0f + 0.5f, int16));
 }
-INLINE float16 float16_from_float16(float16 v) { return v; }
-INLINE float4x16 float4x16_from_float4x16(float4x16 c) { return c; }
-INLINE Rgba8x16 Rgba8x16_from_Rgba8x16(Rgba8x16 c) { return c; }
 INLINE float4x16 float4x16_from_float16(float16 v) { return (float4x16){v, v, v, (float16)(1.0f)}; }
 INLINE float4x16 float4x16_from_Rgba8x16(Rgba8x16 c) {
     return (float4x16){channel_lanes(c, 0), channel_lanes(c, 1), channel_lanes(c, 2), channel_lanes(c, 3)};

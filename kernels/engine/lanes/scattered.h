@@ -61,6 +61,10 @@ OVERLOADED float16 gather_lanes(global const float* pixels, int16 index, int cou
 OVERLOADED Rgba8x16 gather_lanes(global const Rgba8* pixels, int16 index, int count) {
     return as_uint16(gather_words((global const float*)pixels, index, count));
 }
+OVERLOADED int16 gather_lanes(global const int* pixels, int16 index, int count) {
+    return as_int16(gather_words((global const float*)pixels, index, count));
+}
+
 OVERLOADED float4x16 gather_lanes(global const float4* pixels, int16 index, int count) {
     if (!any_lane(index != index.s0 + EACH_LANE)) return load_lanes(pixels + index.s0);
     return transposed((float16)(AT_INDEX(0), AT_INDEX(4), AT_INDEX(8), AT_INDEX(c)), (float16)(AT_INDEX(1), AT_INDEX(5), AT_INDEX(9), AT_INDEX(d)),

@@ -8,6 +8,7 @@
 
 #include "chain/file/presets.hpp"
 #include "chain/file/probes.hpp"
+#include "chain/nested_chain.hpp"
 #include "chain/variants.hpp"
 #include "core/error.hpp"
 #include "language/launch_settings.hpp"
@@ -16,35 +17,56 @@
 namespace cleave {
 namespace {
 
-void read_param(StageUse& use, const toml::key& key, const toml::node& node) {
-    const std::vector<Parameter>& parameters = use.stage->parameters;
-    const auto index = require_name(strings_of(parameters, &Parameter::name), key.str(), "parameter");
-    use.values[index] = parameters[index].parse(value_text(node), *node.source().path);
-}
-
 void read_params(StageUse& use, const toml::node& params, Strings* stale) {
     if (!params.is_table()) fail_at(params, "'params' takes a table, as { radius = 2 }");
-    for (const auto& [key, node] : *params.as_table()) {
+    for (const auto& [key, node] : entries_of(params, "params")) {
         try {
-            read_param(use, key, node);
+            const std::size_t index = use.stage->parameter_index(key);
+            use.values[index] = use.stage->parameters[index].parse(value_text(*node), *node->source().path);
         } catch (const Error& error) {
-            if (stale == nullptr || use.stage->is_built_in()) fail_at(node, error.what());
-            stale->push_back(fmt::format("{}.{} = {}", use.name, key.str(), value_text(node)));
+            if (stale == nullptr || use.stage->is_built_in()) fail_at(*node, error.what());
+            stale->push_back(fmt::format("{}.{} = {}", use.name, key, value_text(*node)));
         }
     }
 }
 
 void read_inputs(StageUse& use, const toml::node& node, const Chain& chain) {
-    use.inputs = texts_of(node, "inputs");
-    if (use.inputs.size() != use.stage->inputs.size())
-        fail_at(node, fmt::format("'{}' takes {} input(s), not {}", use.name, use.stage->inputs.size(),
-                                  use.inputs.size()));
-    Strings earlier = strings_of(chain.stages, &StageUse::name);
-    earlier.push_back(input_name(0));
-    for (std::string& input : use.inputs)
-        if (!input_index(input))
-            input =
-                with_location(node, [&] { return earlier[require_name(earlier, input, "earlier stage")]; });
+    const Strings texts = texts_of(node, "inputs");
+    const std::size_t least = use.stage->required_inputs(), most = use.stage->inputs.size();
+    if (texts.size() < least || texts.size() > most)
+        fail_at(node, fmt::format("'{}' takes {}{} input(s), not {}", use.name, least,
+                                  least == most ? "" : fmt::format(" to {}", most), texts.size()));
+    use.inputs.clear();
+    for (const std::string& text : texts) {
+        if (text.starts_with(use.name + "[-"))
+            fail_at(
+                node,
+                fmt::format("'{}' cannot read its own earlier frames; for that, make it a state with 'next'",
+                            use.name));
+        use.connect(use.inputs.size(), with_location(node, [&] { return find_source(chain.stages, text); }));
+    }
+}
+
+void read_picture_settings(const TomlFields& fields, StageUse& use) {
+    if (const toml::node* storage = fields.find("storage")) use.pictures.storage = read_storage(*storage);
+    const toml::node* edges = fields.find("edges");
+    if (edges == nullptr) return;
+    if (std::ranges::all_of(use.stage->passes, &Pass::is_plain))
+        fail_at(*edges, "'edges' is for pixel stages; a plain kernel minds its own edges");
+    if (use.stage->chain && edges->is_table()) fail_at(*edges, "a chain takes one rule for all its edges");
+    read_edges(*edges, use.stage->inputs, use.pictures);
+}
+
+/// Throws if a chain that is used as a stage has a key that only a single kernel can follow.
+void refuse_kernel_keys(const TomlFields& fields) {
+    for (const std::string_view key : {"work_size", "work_offset", "group_size", "buffers", "clear", "slices",
+                                       "in_place", "planes", "host"})
+        if (const toml::node* value = fields.find(key))
+            fail_at(
+                *value,
+                fmt::format("'{}' is for a kernel, so it belongs in the chain that this stage uses", key));
+    if (fields.find("next") != nullptr && fields.find("stands_in_for") != nullptr)
+        fail_at(fields.require("stands_in_for"), "a chain cannot both be a state and stand in for an input");
 }
 
 SimulationRole read_simulation_role(const TomlFields& fields, const StageUse& use) {
@@ -56,6 +78,15 @@ SimulationRole read_simulation_role(const TomlFields& fields, const StageUse& us
     role.repeat = fields.expression("repeat");
     if (role.repeat && use.inputs.empty())
         fail_at(fields.require("repeat"), "'repeat' is for a stage that has an input");
+    if (const auto until = fields.text("until")) {
+        if (!role.repeat)
+            fail_at(fields.require("until"), "'until' needs 'repeat', which gives the most turns to take");
+        role.until = with_location(fields.require("until"), [&] {
+            return find_result({&use, 1}, use.name + '/' + *until, "result").result;
+        });
+        if (role.until.empty())
+            fail_at(fields.require("until"), "'until' takes another result than the one that is repeated");
+    }
     if (const toml::node* work = fields.find("work"))
         for (const auto& [unit, amount] : entries_of(*work, "work"))
             role.work[unit] = expression_of(*amount, unit);
@@ -79,8 +110,10 @@ std::string read_host(const TomlFields& fields, const StageUse& use) {
 void resolve_next(Chain& chain, std::size_t index, const toml::table& table) {
     std::string& next = chain.stages[index].role.next;
     if (next.empty()) return;
-    const Strings later = strings_of(std::span(chain.stages).subspan(index), &StageUse::name);
-    next = with_location(table, [&] { return later[require_name(later, next, "later stage")]; });
+    const PictureSource source = with_location(
+        table, [&] { return find_result(std::span(chain.stages).subspan(index), next, "later stage"); });
+    next = source.stage;
+    chain.stages[index].role.next_result = source.result;
 }
 
 std::optional<double> read_step_rate(const TomlFields& fields) {
@@ -93,9 +126,10 @@ std::optional<double> read_step_rate(const TomlFields& fields) {
 StageUse read_stage_use(const toml::table& table, const Chain& chain, const FindStage& find_stage,
                         Strings* stale) {
     const TomlFields fields(
-        table, {"name",      "use",        "params",   "inputs", "size",   "stands_in_for", "bypass",
-                "work_size", "group_size", "buffers",  "clear",  "slices", "next",          "restart",
-                "repeat",    "work",       "in_place", "host",   "planes", "work_offset"});
+        table,
+        {"name",       "use",     "params", "inputs",      "size",  "stands_in_for", "bypass", "work_size",
+         "group_size", "buffers", "clear",  "slices",      "next",  "restart",       "repeat", "work",
+         "in_place",   "host",    "planes", "work_offset", "edges", "storage",       "until"});
     const toml::node& reference = fields.require("use");
     const std::string stage = *fields.text("use");
     StageUse use = make_stage_use(with_location(reference, [&] { return find_stage(stage); }),
@@ -111,6 +145,8 @@ StageUse read_stage_use(const toml::table& table, const Chain& chain, const Find
     if (const toml::node* params = fields.find("params")) read_params(use, *params, stale);
     if (const toml::node* inputs = fields.find("inputs")) read_inputs(use, *inputs, chain);
     if (auto size = fields.pair("size")) use.size = std::move(size);
+    if (use.stage->chain) refuse_kernel_keys(fields);
+    read_picture_settings(fields, use);
     read_launch_settings(fields, use.stage->last(), use.launch_settings);
     use.role = read_simulation_role(fields, use);
     use.host = read_host(fields, use);
@@ -127,6 +163,19 @@ StageUse read_stage_use(const toml::table& table, const Chain& chain, const Find
         use.stands_in_for = *input;
     }
     return use;
+}
+
+/// Takes the rate and the kind of input from the chains that this one uses, unless it states its own.
+void inherit_settings(Chain& chain, const TomlFields& fields) {
+    for (const StageUse& use : chain.stages) {
+        if (!use.stage->chain) continue;
+        if (!chain.step_rate) chain.step_rate = use.stage->chain->step_rate;
+        const bool reads_input =
+            use.inputs.empty() ? &use == chain.stages.data() : use.inputs[0] == input_name(0);
+        if (fields.find("input") == nullptr && reads_input &&
+            use.stage->chain->input_kind == InputKind::Series)
+            chain.input_kind = InputKind::Series;
+    }
 }
 
 std::optional<Size> read_sample(const TomlFields& fields) {
@@ -159,12 +208,19 @@ Chain parse_chain(std::string_view text, const std::string& path, const FindStag
                     fmt::format("a chain may have at most {} {}s", max_chain_length, key));
     const auto stages = fields.tables("stage");
     if (stages.empty()) fail_at(root, "a chain needs at least one [[stage]]");
-    for (const toml::table* table : stages)
-        chain.stages.push_back(read_stage_use(*table, chain, find_stage, stale));
+    std::size_t length = 0;
+    for (const toml::table* table : stages) {
+        length += stage_count(chain.stages.emplace_back(read_stage_use(*table, chain, find_stage, stale)));
+        if (length > max_chain_length)
+            fail_at(*table,
+                    fmt::format("a chain may have at most {} stages, with those of the chains that it uses",
+                                max_chain_length));
+    }
     if (!chain.stages.back().stands_in_for.empty())
         fail_at(*stages.back(), "the last stage cannot stand in for an input");
     for (std::size_t i = 0; i < stages.size(); ++i) resolve_next(chain, i, *stages[i]);
     chain.step_rate = read_step_rate(fields);
+    inherit_settings(chain, fields);
     chain.presets = read_presets(fields.tables("preset"), chain, stale != nullptr);
     if (const toml::node* governor = fields.find("governor"))
         chain.quality_bounds = read_quality_bounds(*governor, chain);

@@ -35,8 +35,8 @@ void write_use(TableText& table, const Stage& stage, const PathInChain& path_in_
     const std::string old = text_under(table, "use");
     const std::string file = stage.function.empty() ? old : old.substr(0, old.rfind(':'));
     const std::string reference =
-        stage.reference(stage.is_in_library() ? "" : path_in_chain(stage.path, file));
-    if (reference != (stage.is_in_library() ? lower_case(old) : old))
+        stage.reference(stage.is_used_by_name() ? "" : path_in_chain(stage.path, file));
+    if (reference != (stage.is_used_by_name() ? lower_case(old) : old))
         table.set("use", toml_string(reference));
 }
 
@@ -44,9 +44,8 @@ void write_use(TableText& table, const Stage& stage, const PathInChain& path_in_
 const toml::node* written_value(const TableText& table, const Stage& stage, std::size_t index) {
     const toml::node* params = table.find("params");
     if (params == nullptr) return nullptr;
-    const Strings names = strings_of(stage.parameters, &Parameter::name);
-    for (const auto& [key, node] : *params->as_table())
-        if (find_name(names, key.str()) == index) return &node;
+    for (const auto& [key, node] : entries_of(*params, "params"))
+        if (stage.find_parameter(key) == index) return node;
     return nullptr;
 }
 
@@ -75,12 +74,11 @@ void write_values(TableText& table, const StageUse& use, const PathInChain& path
 void drop_stale_values(TableText& table, const Stage& stage) {
     const toml::node* params = table.find("params");
     if (params == nullptr) return;
-    const Strings names = strings_of(stage.parameters, &Parameter::name);
-    for (const auto& [key, node] : *params->as_table()) {
+    for (const auto& [key, node] : entries_of(*params, "params")) {
         try {
-            stage.parameters[require_name(names, key.str(), "parameter")].parse(value_text(node));
+            stage.parameters[stage.parameter_index(key)].parse(value_text(*node));
         } catch (const Error&) {
-            table.file().erase(node);
+            table.file().erase(*node);
             return drop_stale_values(table, stage);
         }
     }
@@ -88,25 +86,28 @@ void drop_stale_values(TableText& table, const Stage& stage) {
 
 /// Returns the inputs that the stage would have if the table were read as it is now, after the `earlier`
 /// stages.
-Strings written_inputs(const TableText& table, const StageUse& use, Strings earlier) {
+Strings written_inputs(const TableText& table, const StageUse& use, std::span<const StageUse> earlier) {
     const toml::node* inputs = table.find("inputs");
     if (inputs == nullptr)
-        return make_stage_use(use.stage, earlier.empty() ? input_name(0) : earlier.back()).inputs;
-    earlier.push_back(input_name(0));
+        return make_stage_use(use.stage, earlier.empty() ? input_name(0) : earlier.back().name).inputs;
     return strings_of(texts_of(*inputs, "inputs"), [&](const std::string& typed) {
-        const auto index = find_name(earlier, typed);
-        return index ? earlier[*index] : typed;
+        try {
+            return find_source(earlier, typed).text();
+        } catch (const Error&) {
+            return typed;  // what it named has been removed or moved
+        }
     });
 }
 
-void write_stage_use(TableText table, const StageUse& use, const Strings& earlier,
+void write_stage_use(TableText table, const StageUse& use, std::span<const StageUse> earlier,
                      const PathInChain& path_in_chain) {
     if (use.name != (table.find("name") != nullptr ? text_under(table, "name") : use.stage->name))
         table.set("name", toml_string(use.name));
     drop_stale_values(table, *use.stage);
     write_use(table, *use.stage, path_in_chain);
     write_values(table, use, path_in_chain);
-    if (written_inputs(table, use, earlier) != use.inputs) table.set("inputs", toml_strings(use.inputs));
+    if (written_inputs(table, use, earlier) != use.input_texts())
+        table.set("inputs", toml_strings(use.input_texts()));
     if (use.bypassed != (table.find("bypass") != nullptr && table.find("bypass")->value_or(false)))
         use.bypassed ? table.set("bypass", "true") : table.erase("bypass");
 }
@@ -152,11 +153,8 @@ Chain with_texts(Chain chain, const std::string& original) {
 std::string chain_text(const Chain& chain, const std::string& original, const PathInChain& path_in_chain) {
     TomlText file(original.empty() ? "format = 1\n" : original);
     arrange_tables(file, "stage", strings_of(chain.stages, &StageUse::text));
-    Strings earlier;
-    for (const StageUse& use : chain.stages) {
-        write_stage_use({file, "stage", earlier.size()}, use, earlier, path_in_chain);
-        earlier.push_back(use.name);
-    }
+    for (std::size_t i = 0; i < chain.stages.size(); ++i)
+        write_stage_use({file, "stage", i}, chain.stages[i], std::span(chain.stages).first(i), path_in_chain);
     write_variants(file, chain.variants);
     const std::size_t presets = table_texts(file, "preset").size();
     for (std::size_t i = 0; i < presets; ++i) write_preset({file, "preset", i}, chain);

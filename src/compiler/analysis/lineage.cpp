@@ -12,6 +12,16 @@ bool has_unit_range(const Node& node) {
     return range && range->low >= 0 && range->high <= 1;
 }
 
+bool comes_from_data(const Graph& graph, const Node& node) {
+    if (channels_of(node.format) != 1 || has_unit_range(node) || node.stage_name.empty()) return false;
+    // What a stage does within itself does not count, so this follows the first input out of the stage.
+    const Node* source = &node;
+    while (!source->inputs.empty() && source->outer_stage == node.outer_stage)
+        source = &graph[source->inputs[0]];
+    if (source->outer_stage == node.outer_stage) return false;
+    return is_data(source->format) || is_integer_format(source->format) || comes_from_data(graph, *source);
+}
+
 bool maps_colours(const Node& node) {
     return node.is_computed() &&
            std::ranges::count(node.pass().parameters, Parameter::Type::Table, &Parameter::type) > 0;

@@ -10,6 +10,10 @@ namespace cleave {
 /// Returns whether the node's result lies between 0 (black) and 1 (white), whatever the range of its input.
 bool has_unit_range(const Node& node);
 
+/// Returns whether the node is one channel that another stage has made of data or of integers, and so has no
+/// reason to lie between 0 and 1.
+bool comes_from_data(const Graph& graph, const Node& node);
+
 /// Returns whether the node takes its colours from a colour table, which makes its result sRGB.
 bool maps_colours(const Node& node);
 

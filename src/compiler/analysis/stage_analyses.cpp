@@ -11,8 +11,8 @@ namespace {
 /// Every move of a slider may add an answer, so the answers are forgotten when there are this many.
 constexpr std::size_t max_answers = 1024;
 
-bool has_colour_pixels(const Graph& graph, const Node& node) {
-    return node.inputs.empty() || graph[node.inputs[0]].format != Format::Float;
+Format pixel_format_of(const Graph& graph, const Node& node) {
+    return node.inputs.empty() ? Format::Float4 : pixel_format(graph[node.inputs[0]].format);
 }
 
 /// Returns what is known of each number that a parameter gives its function.
@@ -68,15 +68,15 @@ KnownArgument known_argument(const Graph& graph, const Node& node, Pass::Binding
 
 }  // namespace
 
-TypedPass typed_pass(const Pass& pass, bool has_colour_pixels, const Catalogue& catalogue) {
+TypedPass typed_pass(const Pass& pass, Format pixel, const Catalogue& catalogue) {
     ParseRequest request = *pass.file;
-    request.has_colour_pixels = has_colour_pixels;
+    request.pixel = type_name(pixel);
     const auto module = pass.is_plain() ? pass.module : catalogue.parser().parse(request);
     return {module, module->find_entry(pass.function().name)};
 }
 
 TypedPass typed_pass(const Graph& graph, const Node& node, const Catalogue& catalogue) {
-    return typed_pass(node.pass(), has_colour_pixels(graph, node), catalogue);
+    return typed_pass(node.pass(), pixel_format_of(graph, node), catalogue);
 }
 
 std::vector<InputFootprint> StageAnalyses::footprints(const Graph& graph, const Node& node, Values values) {
@@ -84,7 +84,7 @@ std::vector<InputFootprint> StageAnalyses::footprints(const Graph& graph, const 
     std::vector<KnownArgument> arguments;
     for (const Pass::Binding binding : node.pass().bindings)
         arguments.push_back(known_argument(graph, node, binding, values));
-    const auto key = key_of<Key>(node.pass(), has_colour_pixels(graph, node), arguments);
+    const auto key = key_of<Key>(node.pass(), pixel_format_of(graph, node), arguments);
     if (const auto known = footprints_.find(key); known != footprints_.end()) return known->second;
     if (footprints_.size() == max_answers) footprints_.clear();
     const TypedPass typed = typed_pass(graph, node, catalogue_);
@@ -98,7 +98,7 @@ bool StageAnalyses::is_pointwise(const Graph& graph, const Node& node) {
 }
 
 std::optional<std::size_t> StageAnalyses::weight_in_lanes(const Graph& graph, const Node& node) {
-    const auto key = key_of<Key>(node.pass(), has_colour_pixels(graph, node));
+    const auto key = key_of<Key>(node.pass(), pixel_format_of(graph, node));
     if (const auto known = weights_.find(key); known != weights_.end()) return known->second;
     if (weights_.size() == max_answers) weights_.clear();
     const TypedPass typed = typed_pass(graph, node, catalogue_);

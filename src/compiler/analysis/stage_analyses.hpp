@@ -21,7 +21,7 @@ struct TypedPass {
     bool is_valid() const { return function && !typed::has_errors(diagnostics()); }
 };
 
-TypedPass typed_pass(const Pass& pass, bool has_colour_pixels, const Catalogue& catalogue);
+TypedPass typed_pass(const Pass& pass, Format pixel, const Catalogue& catalogue);
 TypedPass typed_pass(const Graph& graph, const Node& node, const Catalogue& catalogue);
 
 bool has_loops(const Pass& pass);

@@ -11,6 +11,7 @@
 #include "compiler/codegen/launches.hpp"
 #include "compiler/lanes/values.hpp"
 #include "core/rounding.hpp"
+#include "plan/pixel_access.hpp"
 
 namespace cleave {
 namespace {
@@ -78,8 +79,10 @@ private:
         const std::string &first = graph_[context_.nodes.front()].pass().function().name,
                           &last = graph_[context_.last()].pass().function().name;
         if (graph_[context_.last()].call().added_for) return "shrink_" + last;
-        return context_.nodes.size() == 1 ? first + "_generated"
-                                          : fmt::format("{}_to_{}_generated", first, last);
+        return context_.nodes.size() == 1 ||
+                       are_one_call(graph_[context_.nodes.front()], graph_[context_.last()])
+                   ? first + "_generated"
+                   : fmt::format("{}_to_{}_generated", first, last);
     }
 
     /// Returns the node's number in this launch. Nodes are numbered in order of first use, so that equal
@@ -106,13 +109,19 @@ private:
     KernelDescription::Picture describe(std::size_t node) {
         add_field("int", id(node) + "_width", graph_[node].size.width);
         add_field("int", id(node) + "_height", graph_[node].size.height);
-        return {id(node), graph_[node].format};
+        const Node& own = graph_[node];
+        // The format of a buffer may differ from its node's, as it does for a plain kernel's counts.
+        BufferLayout layout = computes(node) ? BufferLayout{.format = own.format, .precision = own.precision}
+                                             : context_.slots.at(node).layout;
+        layout.size = {};
+        layout.storage = Storage::Padded;
+        return {id(node), layout};
     }
 
     void add_buffer(std::size_t node) {
-        const auto type =
-            fmt::format("global {}{}*", computes(node) ? "" : "const ", type_name(graph_[node].format));
         const BufferSlot& slot = context_.slots.at(node);
+        const auto type =
+            fmt::format("global {}{}*", computes(node) ? "" : "const ", element_type(slot.layout));
         add_field(type, id(node) + "_buffer", argument::Buffer{slot.index});
         add_field("int", id(node) + "_pitch", slot.layout.pitch());
         if (!context_.options.in_tiles) return;
@@ -159,15 +168,44 @@ private:
         }
     }
 
+    KernelDescription::Input describe_input(std::size_t node, std::size_t slot) {
+        const std::size_t input = graph_[node].inputs[slot];
+        KernelDescription::Input described{describe(input)};
+        if (graph_[node].call().edges.empty()) return described;
+        const EdgeRule& rule = graph_[node].call().edges[slot];
+        described.edge = rule.kind;
+        if (rule.kind != EdgeRule::Kind::Constant) return described;
+        std::vector<double> numbers = rule.constant;
+        const bool has_alpha = is_colour(graph_[input].format);
+        if (numbers.size() == 1) numbers.resize(has_alpha ? 3 : 4, numbers[0]);
+        numbers.resize(std::max<std::size_t>(numbers.size(), 3));
+        numbers.resize(4, has_alpha ? 1 : 0);
+        described.constant = add_field("float4", fmt::format("{}_beyond{}", id(node), slot),
+                                       pack(numbers, sizeof(float), false));
+        return described;
+    }
+
+    void add_result(std::size_t index, KernelDescription::Function& function) {
+        const Pass& pass = graph_[index].pass();
+        function.results.push_back({describe(index), pass.member, pass.returns.value_or(function.pixel()),
+                                    context_.slots.contains(index),
+                                    context_.target && index == context_.last()});
+        if (context_.slots.contains(index)) add_buffer(index);
+    }
+
     void add_stage(std::size_t index) {
         const Node& node = graph_[index];
         const Pass& pass = node.pass();
-        KernelDescription::Function function{&pass};
-        for (const std::size_t input : node.inputs) {
-            add_load(input);
-            function.inputs.push_back({id(input), graph_[input].format});
+        if (previous_ && are_one_call(graph_[*previous_], node)) {
+            margins_[index] = margins_[*previous_];
+            return add_result(index, kernel_.functions.back());
         }
-        function.result = describe(index);
+        previous_ = index;
+        KernelDescription::Function function{&pass};
+        for (const std::size_t input : node.inputs) add_load(input);
+        while (function.inputs.size() < node.inputs.size())
+            function.inputs.push_back(describe_input(index, function.inputs.size()));
+        add_result(index, function);
         function.suffix = fmt::format("__{}", number(index));
         for (const Pass::Binding binding : pass.bindings)
             function.arguments.push_back(argument_expression(index, binding, function.structs));
@@ -178,10 +216,6 @@ private:
             call_.unbounded_loop = first_unbounded_loop(*pass.module, pass.function_index);
         if (kernel_.wants_lanes) add_margins(index, function);
         kernel_.functions.push_back(std::move(function));
-        if (context_.slots.contains(index)) {
-            add_buffer(index);
-            kernel_.stores.push_back(describe(index));
-        }
     }
 
     void add_target() {
@@ -229,7 +263,8 @@ private:
     KernelCall call_;
     std::set<std::string> field_names_;
     std::map<std::size_t, std::size_t> numbers_;
-    std::map<std::size_t, int> margins_;  // by node
+    std::optional<std::size_t> previous_;  // the node of the latest function
+    std::map<std::size_t, int> margins_;   // by node
     int margin_ = 0;
     int rows_ahead_ = 0;  // the lowest row that is read, which is the one that is not yet in the cache
 };

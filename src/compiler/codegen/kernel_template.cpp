@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "compiler/lanes/calls.hpp"
+#include "plan/pixel_access.hpp"
 
 namespace cleave {
 namespace {
@@ -36,64 +37,161 @@ std::string number_generated_lines(const std::string& source) {
     return numbered;
 }
 
+/// Returns the format that a helper gives. It is a float for `alpha_at`, and a Data4 for `numbers_at`.
+Format format_read_by(const std::string& helper, Format pixel) {
+    if (helper == "at") return pixel;
+    if (helper == "colour_at") return Format::Float4;
+    if (helper == "rgba8_at") return Format::Rgba8;
+    if (helper == "data4_at" || helper == "numbers_at") return Format::Data4;
+    return format_named(helper.substr(0, helper.find('_'))).value_or(Format::Float);
+}
+
+/// Returns the expression that turns a pixel of an input into what a helper gives.
+std::string read_as(const std::string& helper, const std::string& pixel, Format from,
+                    const KernelDescription::Function& function, bool in_lanes) {
+    const Format to = format_read_by(helper, function.pixel());
+    const Format plain = is_colour(from) ? from : Format::Float;
+    const auto through = [&](std::string_view conversion) {
+        return fmt::format("{}_from_{}({})", conversion, pixel_type(plain, in_lanes),
+                           converted_pixel(pixel, from, plain, in_lanes));
+    };
+    if (helper == "alpha_at") return through("alpha");
+    if (helper == "numbers_at" && channels_of(from) == 1) return through(pixel_type(Format::Data4, in_lanes));
+    // A lone result with one channel can mark a hidden pixel only with NaN, whereas colour has alpha for
+    // that.
+    const KernelDescription::Result& result = function.results[0];
+    const bool ignores_alpha = !result.member.empty() || channels_of(result.picture.layout.format) != 1;
+    return to == Format::Float && ignores_alpha ? through("luminance")
+                                                : converted_pixel(pixel, from, to, in_lanes);
+}
+
+/// Returns the name of the function that reads an input of a stage, by the stage's rule for its edges.
+std::string source_name(const KernelDescription::Function& function, std::size_t slot, lanes::Access access) {
+    const KernelDescription::Input& input = function.inputs[slot];
+    if (input.edge == EdgeRule::Kind::Repeat) return fmt::format("{}_{}", input.picture.id, name_of(access));
+    return fmt::format("{}_input{}_{}", function.id(), slot, name_of(access));
+}
+
+TemplateObject edge_data(const KernelDescription::Function& function, std::size_t slot,
+                         lanes::Access access) {
+    using enum EdgeRule::Kind;
+    const KernelDescription::Input& input = function.inputs[slot];
+    const bool in_lanes = access != lanes::Access::Pixel;
+    TemplateObject values = picture_data(input.picture, access);
+    values.insert(
+        {{"reader", source_name(function, slot, access)},
+         {"moved", input.edge == Constant ? TemplateData(false)
+                                          : TemplateData(input.edge == Mirror ? "mirrored" : "wrapped")},
+         {"wraps", input.edge == Wrap},
+         {"constant",
+          converted_pixel(in_lanes ? fmt::format("in_all_lanes({})", input.constant) : input.constant,
+                          Format::Data4, input.picture.layout.format, in_lanes)}});
+    return values;
+}
+
 }  // namespace
 
-std::string pixel_type(Format format, lanes::Access access) {
-    if (access == lanes::Access::Pixel) return type_name(format);
-    return format == Format::Float ? "float16" : type_name(format) + "x16";
-}
-
 TemplateObject picture_data(const KernelDescription::Picture& picture, lanes::Access access) {
+    const BufferLayout& layout = picture.layout;
     return {{"id", picture.id},
-            {"type", pixel_type(picture.format, access)},
-            {"stored", type_name(picture.format)}};
+            {"type", pixel_type(layout.format, access != lanes::Access::Pixel)},
+            {"one_pixel", type_name(layout.format)},
+            {"element", element_type(layout)},
+            {"elements", std::to_string(elements_per_pixel(layout))},
+            {"words", std::to_string(layout.format == Format::Rgba8 ? 1 : channels_of(layout.format))},
+            {"access", name_of(access)},
+            {"in_row", access == lanes::Access::Lanes},
+            {"is_one_pixel", access == lanes::Access::Pixel},
+            {"place", access == lanes::Access::Gather ? "int16" : "int"},
+            {"limit", access == lanes::Access::Gather ? "lanes_within" : "nearest"}};
 }
 
-TemplateObject function_data(const KernelDescription::Function& function, lanes::Access access) {
+TemplateObject function_data(const KernelDescription::Function& function, lanes::Access access,
+                             const std::string& returns) {
+    const bool in_lanes = access != lanes::Access::Pixel;
     TemplateList inputs;
-    for (const KernelDescription::Picture& input : function.inputs)
-        inputs.emplace_back(TemplateObject{{"slot", std::to_string(inputs.size())},
-                                           {"last", inputs.size() + 1 == function.inputs.size()},
-                                           {"input", input.id},
-                                           {"depth", input.format == Format::Rgba8 ? "8" : "32"},
-                                           {"bounded", input.is_bounded && access == lanes::Access::Lanes},
-                                           {"input_type", pixel_type(input.format, access)}});
+    for (const KernelDescription::Input& input : function.inputs)
+        inputs.emplace_back(
+            TemplateObject{{"slot", std::to_string(inputs.size())},
+                           {"input", input.picture.id},
+                           {"depth", input.picture.layout.format == Format::Rgba8 ? "8" : "32"},
+                           {"channels", std::to_string(channels_of(input.picture.layout.format))},
+                           {"bounded", input.is_bounded && access == lanes::Access::Lanes}});
     const auto struct_data = [](const KernelDescription::StructArgument& each) {
         return TemplateObject{{"struct", each.type},
                               {"variable", each.variable},
                               {"members", fmt::format("{}", fmt::join(each.members, ", "))}};
     };
-    const Format pixel = function.has_colour_pixels() ? Format::Float4 : Format::Float;
-    TemplateObject values = picture_data(function.result, access);
-    values.insert({{"inputs", inputs},
-                   {"structs", list_of(function.structs, struct_data)},
-                   {"access", name_of(access)},
-                   {"place", access == lanes::Access::Gather ? "int16" : "int"},
-                   {"returns", pixel_type(function.pass->returns.value_or(pixel), access)}});
-    return values;
-}
-
-TemplateObject reader_data(const KernelDescription::Function& function, const std::string& helper,
-                           lanes::Access access) {
-    const Format format = helper == "colour_at"  ? Format::Float4
-                          : helper == "rgba8_at" ? Format::Rgba8
-                                                 : Format::Float;
-    // A result with one channel can mark a hidden pixel only with NaN, whereas colour has alpha for that.
-    const bool ignores_alpha = helper == "value_at" && function.result.format != Format::Float;
-    TemplateObject values = function_data(function, access);
-    values.insert({{"reader", lanes::reader_name(helper, access, function.suffix)},
-                   {"reader_type", pixel_type(format, access)},
-                   {"reads", helper == "alpha_at" ? "alpha"
-                             : ignores_alpha      ? "luminance"
-                                                  : pixel_type(format, access)}});
-    return values;
-}
-
-std::string fill_templates(const KernelDescription& kernel, const std::string& headers, std::string_view body,
-                           TemplateObject values, const Catalogue& catalogue) {
-    const auto picture = [](const KernelDescription::Picture& each) {
-        return picture_data(each, lanes::Access::Lanes);
+    const auto result_data = [&](const KernelDescription::Result& result) {
+        const Format format = result.picture.layout.format;
+        std::string value = function.id() + "_value" + (result.member.empty() ? "" : '.' + result.member);
+        value = converted_pixel(value, result.returned, format, in_lanes);
+        if (result.picture.layout.precision != Precision::Full)
+            value = fmt::format("{}_rounded{}({})", result.picture.id, in_lanes ? "_lanes" : "", value);
+        TemplateObject values = picture_data(result.picture, access);
+        values.insert({{"value", value},
+                       {"is_stored", result.is_stored},
+                       {"is_target", result.is_target},
+                       {"as_rgba8", converted_pixel(value, format, Format::Rgba8, in_lanes)}});
+        return values;
     };
+    TemplateObject values = picture_data(function.results[0].picture, access);
+    values.insert(
+        {{"function", function.id()},
+         {"inputs", inputs},
+         {"structs", list_of(function.structs, struct_data)},
+         {"results", list_of(function.results, result_data)},
+         {"returns",
+          function.pass->member.empty() ? pixel_type(function.results[0].returned, in_lanes) : returns}});
+    return values;
+}
+
+TemplateObject readers_data(const KernelDescription::Function& function, const std::set<Read>& reads) {
+    TemplateList readers, edges;
+    std::set<lanes::Access> accesses;
+    for (const auto& [helper, access] : reads) {
+        const bool in_lanes = access != lanes::Access::Pixel, is_new_access = accesses.insert(access).second;
+        TemplateList choices;
+        for (std::size_t slot = 0; slot < function.inputs.size(); ++slot) {
+            const std::string pixel =
+                fmt::format("{}(in.arguments, x, y, in.inside)", source_name(function, slot, access));
+            choices.emplace_back(TemplateObject{
+                {"slot", std::to_string(slot)},
+                {"last", slot + 1 == function.inputs.size()},
+                {"read",
+                 read_as(helper, pixel, function.inputs[slot].picture.layout.format, function, in_lanes)}});
+            if (is_new_access && function.inputs[slot].edge != EdgeRule::Kind::Repeat)
+                edges.emplace_back(edge_data(function, slot, access));
+        }
+        readers.emplace_back(
+            TemplateObject{{"reader", lanes::reader_name(helper, access, function.suffix)},
+                           {"reader_type", pixel_type(format_read_by(helper, function.pixel()), in_lanes)},
+                           {"place", access == lanes::Access::Gather ? "int16" : "int"},
+                           {"choices", choices}});
+    }
+    return {{"readers", readers}, {"edges", edges}};
+}
+
+std::string fill_templates(const KernelDescription& kernel, const std::string& headers, TemplateObject values,
+                           const Catalogue& catalogue) {
+    const bool in_lanes = values.contains("lanes");
+    const lanes::Access access = in_lanes ? lanes::Access::Lanes : lanes::Access::Pixel;
+    const auto picture = [&](const KernelDescription::Picture& each) { return picture_data(each, access); };
+    std::string accessors;
+    const auto add_accessors = [&](const KernelDescription::Picture& each) {
+        accessors += access_definition(each.id, each.layout) +
+                     (in_lanes ? access_definition(each.id, each.layout, true) : "");
+    };
+    std::ranges::for_each(kernel.loads, add_accessors);
+    for (const KernelDescription::Function& function : kernel.functions)
+        for (const KernelDescription::Result& result : function.results)
+            if (result.is_stored || result.picture.layout.precision != Precision::Full)
+                add_accessors(result.picture);
+    TemplateData shown_load(false);
+    if (kernel.functions.empty())
+        shown_load =
+            converted_pixel(fmt::format("{}_{}(k, x, y, inside)", kernel.target->id, name_of(access)),
+                            kernel.target->layout.format, Format::Rgba8, in_lanes);
     const auto field = [](const KernelDescription::Field& each) {
         return TemplateObject{
             {"type", each.type}, {"name", each.name}, {"pointer", each.type.ends_with('*')}};
@@ -101,15 +199,17 @@ std::string fill_templates(const KernelDescription& kernel, const std::string& h
     values.insert({{"kernel", kernel.entry},
                    {"cpu", kernel.is_for_cpu},
                    {"tiled", kernel.in_tiles},
-                   {"target", kernel.target ? picture(*kernel.target) : TemplateData(false)},
+                   {"target", kernel.target.has_value()},
                    {"traces", kernel.traced_id ? TemplateObject{{"traced_id", *kernel.traced_id}}
                                                : TemplateData(false)},
                    {"loads", list_of(kernel.loads, picture)},
-                   {"stores", list_of(kernel.stores, picture)},
+                   {"accessors", accessors},
+                   {"shown_load", shown_load},
+                   {"in_lanes", in_lanes ? "_lanes" : ""},
                    {"fields", list_of(kernel.fields, field)},
                    {"band_rows", std::to_string(kernel.band_rows)}});
     std::string text;
-    for (const std::string_view part : {std::string_view("arguments"), body, std::string_view("kernel")})
+    for (const std::string_view part : {"arguments", "lanes", "stages", "kernel"})
         text +=
             catalogue.read(fmt::format("{}kernels/engine/templates/{}.cl.mustache", built_in_prefix, part));
     return number_generated_lines(kernel.defines + headers + render(text, values));

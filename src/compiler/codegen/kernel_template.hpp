@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <set>
+
 #include "compiler/codegen/kernel_writer.hpp"
 #include "compiler/lanes/program.hpp"
 
@@ -22,21 +24,21 @@ TemplateList list_of(const Items& items, Convert convert) {
     return list;
 }
 
-/// Returns the type in which a kernel has the pixels of one read.
-std::string pixel_type(Format format, lanes::Access access);
-
 TemplateObject picture_data(const KernelDescription::Picture& picture, lanes::Access access);
 
-/// Describes a function's result and inputs, and the structs that it takes.
-TemplateObject function_data(const KernelDescription::Function& function, lanes::Access access);
+/// Describes a function's results and inputs, and the structs that it takes. `returns` is the type of its
+/// call.
+TemplateObject function_data(const KernelDescription::Function& function, lanes::Access access,
+                             const std::string& returns);
 
-/// Describes the function through which a stage's helper, such as "value_at", reads the stage's inputs.
-TemplateObject reader_data(const KernelDescription::Function& function, const std::string& helper,
-                           lanes::Access access);
+/// One way in which a stage reads: a helper, such as "value_at", and how its lanes' places differ.
+using Read = std::pair<std::string, lanes::Access>;
 
-/// Returns a kernel's whole source. `body` names the template that defines its `compute`, and `values` has
-/// what that template needs. They replace any of the usual values that have the same names.
-std::string fill_templates(const KernelDescription& kernel, const std::string& headers, std::string_view body,
-                           TemplateObject values, const Catalogue& catalogue);
+/// Describes the functions through which a stage's helpers read its inputs, within their edges and beyond.
+TemplateObject readers_data(const KernelDescription::Function& function, const std::set<Read>& reads);
+
+/// Returns a kernel's whole source. `values` describes its stages, and may replace any of the usual values.
+std::string fill_templates(const KernelDescription& kernel, const std::string& headers, TemplateObject values,
+                           const Catalogue& catalogue);
 
 }  // namespace cleave

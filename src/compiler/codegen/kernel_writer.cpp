@@ -13,23 +13,27 @@ namespace {
 /// Returns a kernel that calls each function as its author wrote it, for one pixel at a time.
 std::string write_per_pixel(const KernelDescription& kernel, const std::vector<TypedPass>& passes,
                             const Catalogue& catalogue) {
-    TemplateList stages;
+    TemplateList stages, computed;
     for (const KernelDescription::Function& function : kernel.functions) {
         const TypedPass& typed = passes[stages.size()];
-        const auto reader = [&](const char* helper) {
-            return reader_data(function, helper, lanes::Access::Pixel);
-        };
-        TemplateObject values = function_data(function, lanes::Access::Pixel);
-        values.insert(
-            {{"readers", list_of(std::array{"value_at", "colour_at", "rgba8_at", "alpha_at"}, reader)},
-             {"source", instantiate(function.pass->file->source, *typed.module, *typed.function,
-                                    function.suffix, function.has_colour_pixels())},
-             {"call", fmt::format("{}{}({})", function.pass->function().name, function.suffix,
-                                  fmt::join(function.arguments, ", "))}});
+        std::set<Read> reads;
+        for (const std::string& helper : readers_used(*typed.module, *typed.function))
+            reads.emplace(helper, lanes::Access::Pixel);
+        const typed::Function& own = typed.module->functions[*typed.function];
+        TemplateObject form =
+            function_data(function, lanes::Access::Pixel, own.result_name + function.suffix);
+        form.insert({{"inlining", "INLINE"},
+                     {"call", fmt::format("{}{}({})", own.name, function.suffix,
+                                          fmt::join(function.arguments, ", "))}});
+        TemplateObject values = readers_data(function, reads);
+        values.insert({{"forms", TemplateList{form}},
+                       {"source", instantiate(function.pass->file->source, *typed.module, *typed.function,
+                                              function.suffix, function.pixel())}});
         stages.emplace_back(values);
+        if (function.is_written()) computed.emplace_back(form);
     }
-    return fill_templates(kernel, catalogue.engine_source("target.h"), "pixels", {{"stages", stages}},
-                          catalogue);
+    return fill_templates(kernel, catalogue.engine_sources({"target.h", "storage.h", "edges.h"}),
+                          {{"stages", stages}, {"computed", computed}}, catalogue);
 }
 
 }  // namespace
@@ -37,7 +41,7 @@ std::string write_per_pixel(const KernelDescription& kernel, const std::vector<T
 GeneratedKernel write_kernel(const KernelDescription& kernel, const Catalogue& catalogue) {
     std::vector<TypedPass> passes;
     for (const KernelDescription::Function& function : kernel.functions) {
-        passes.push_back(typed_pass(*function.pass, function.has_colour_pixels(), catalogue));
+        passes.push_back(typed_pass(*function.pass, function.pixel(), catalogue));
         typed::require_no_errors(passes.back().diagnostics());
     }
     GeneratedKernel result;

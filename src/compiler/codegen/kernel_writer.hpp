@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "catalogue/catalogue.hpp"
+#include "plan/buffer_layout.hpp"
 #include "plan/launch.hpp"
 
 namespace cleave {
@@ -19,11 +20,33 @@ struct KernelDescription {
     };
     /// A picture that the kernel loads or computes.
     struct Picture {
-        static constexpr int member_count = 3;
+        static constexpr int member_count = 2;
+
         std::string id;
-        Format format = Format::Float;
-        bool is_bounded = false;  ///< as an input: the kernel's margin covers every read of it
+        BufferLayout layout;  ///< without a size
     };
+
+    /// One input of a function.
+    struct Input {
+        static constexpr int member_count = 4;
+
+        Picture picture;
+        EdgeRule::Kind edge = EdgeRule::Kind::Repeat;
+        std::string constant;     ///< the expression for what lies beyond the edge, if that is a constant
+        bool is_bounded = false;  ///< the kernel's margin covers every read of it
+    };
+
+    /// One result of a function.
+    struct Result {
+        static constexpr int member_count = 5;
+
+        Picture picture;
+        std::string member;  ///< of the struct that the function returns, if it returns one
+        Format returned = Format::Float;
+        bool is_stored = false;
+        bool is_target = false;  ///< it is written for display, as RGBA8
+    };
+
     /// A parameter, such as a colour table, whose several fields are passed to the pixel function in one
     /// struct.
     struct StructArgument {
@@ -36,15 +59,23 @@ struct KernelDescription {
         static constexpr int member_count = 6;
         const Pass* pass = nullptr;
         std::string suffix;  ///< makes the names in its source unique within the kernel
-        Picture result;
-        std::vector<Picture> inputs;
+        std::vector<Result> results;
+        std::vector<Input> inputs;
         std::vector<StructArgument> structs;
         Strings arguments;
 
-        bool has_colour_pixels() const { return inputs.empty() || inputs[0].format != Format::Float; }
+        const std::string& id() const { return results[0].picture.id; }
+        /// Returns whether the kernel writes any of the results to memory.
+        bool is_written() const {
+            return std::ranges::any_of(results,
+                                       [](const Result& each) { return each.is_stored || each.is_target; });
+        }
+        Format pixel() const {
+            return inputs.empty() ? Format::Float4 : pixel_format(inputs[0].picture.layout.format);
+        }
     };
 
-    static constexpr int member_count = 13;
+    static constexpr int member_count = 12;
     std::string entry;
     std::string defines;
     bool is_for_cpu = false, wants_lanes = false, in_tiles = false;
@@ -52,7 +83,6 @@ struct KernelDescription {
     std::vector<Field> fields;
     std::vector<Picture> loads;
     std::vector<Function> functions;
-    std::vector<Picture> stores;
     std::optional<Picture> target;  ///< the picture that is also written for display, as RGBA8
     /// If this is set, the kernel stores no result. It marks the pixels that are read to compute this
     /// picture.

@@ -30,26 +30,26 @@ public:
         : kernel_(kernel) {
         for (const KernelDescription::Function& function : kernel.functions) {
             lanes::Program::Options options{.suffix = function.suffix, .reports_rows_read = kernel.in_tiles};
-            for (const KernelDescription::Picture& input : function.inputs)
-                options.read_weight = std::max(options.read_weight, weights_[input.id]);
+            for (const KernelDescription::Input& input : function.inputs)
+                options.read_weight = std::max(options.read_weight, weights_[input.picture.id]);
             lanes::Program& program = programs_.emplace_back(*passes[programs_.size()].module, options);
-            weights_[function.result.id] = entry_for(program, *function.pass, lanes::Access::Lanes).weight;
+            for (const KernelDescription::Result& result : function.results)
+                weights_[result.picture.id] = entry_for(program, *function.pass, lanes::Access::Lanes).weight;
         }
     }
 
     std::string write(const Catalogue& catalogue) {
         std::size_t weight = 0;
-        std::vector<KernelDescription::Picture> results = kernel_.stores;
-        if (kernel_.target) results.push_back(*kernel_.target);
-        for (const KernelDescription::Picture& result : results) {
-            ++reads_[result.id][lanes::Access::Lanes];
-            weight += weights_[result.id];
+        if (kernel_.functions.empty()) ++reads_[kernel_.target->id][lanes::Access::Lanes];
+        for (const KernelDescription::Function& function : kernel_.functions) {
+            if (!function.is_written()) continue;
+            ++reads_[function.id()][lanes::Access::Lanes];
+            weight += weights_[function.id()];
         }
         // A stage's readers come after it, and they decide its forms.
         TemplateList stages(kernel_.functions.size());
         for (std::size_t i = stages.size(); i-- > 0;)
             stages[i] = stage_data(kernel_.functions[i], programs_[i]);
-
         const auto load = [&](const KernelDescription::Picture& picture) {
             TemplateObject values = picture_data(picture, lanes::Access::Lanes);
             values.insert({{"is_read_in_lanes", reads_[picture.id].contains(lanes::Access::Lanes)},
@@ -58,9 +58,10 @@ public:
         };
         const Strings headers = strings_of(headers_, [](const std::string& name) { return "lanes/" + name; });
         return fill_templates(
-            kernel_, catalogue.engine_sources(headers), "lanes",
+            kernel_, catalogue.engine_sources(headers),
             {{"lanes", true},
              {"stages", stages},
+             {"computed", computed_},
              {"loads", list_of(kernel_.loads, load)},
              {"has_interior",
               weight <= (kernel_.has_margin ? max_doubled_weight : max_doubled_pointwise_weight)}},
@@ -71,33 +72,42 @@ private:
     TemplateObject stage_data(const KernelDescription::Function& function, lanes::Program& program) {
         std::vector<const lanes::Specialisation*> entries;
         TemplateList forms;
-        for (const auto& [access, count] : reads_[function.result.id]) {
+        std::map<lanes::Access, std::size_t> counts;
+        for (const KernelDescription::Result& result : function.results)
+            for (const auto& [access, count] : reads_[result.picture.id]) counts[access] += count;
+        for (const auto& [access, count] : counts) {
             entries.push_back(&entry_for(program, *function.pass, access));
-            forms.emplace_back(form_data(function, access, *entries.back(), count));
+            forms.emplace_back(form_data(function, program, access, *entries.back(), count));
+            if (access == lanes::Access::Lanes && function.is_written())
+                computed_.insert(computed_.begin(), forms.back());
         }
-        std::set<std::pair<std::string, lanes::Access>> readers;
+        std::set<Read> reads;
         for (const lanes::Specialisation* each : lanes::Program::with_callees(entries)) {
             headers_.insert(each->headers.begin(), each->headers.end());
-            readers.insert(each->reads.begin(), each->reads.end());
-            for (const auto& read : each->reads)
-                for (const KernelDescription::Picture& input : function.inputs)
-                    ++reads_[input.id][read.second];
+            reads.insert(each->reads.begin(), each->reads.end());
+            for (const Read& read : each->reads)
+                for (const KernelDescription::Input& input : function.inputs)
+                    ++reads_[input.picture.id][read.second];
         }
-        const auto reader = [&](const auto& read) { return reader_data(function, read.first, read.second); };
-        return {{"readers", list_of(readers, reader)}, {"source", program.source(entries)}, {"forms", forms}};
+        TemplateObject values = readers_data(function, reads);
+        values.insert({{"source", program.source(entries)}, {"forms", forms}});
+        return values;
     }
 
-    static TemplateObject form_data(const KernelDescription::Function& function, lanes::Access access,
-                                    const lanes::Specialisation& entry, std::size_t reads) {
+    static TemplateObject form_data(const KernelDescription::Function& function, lanes::Program& program,
+                                    lanes::Access access, const lanes::Specialisation& entry,
+                                    std::size_t reads) {
         Strings arguments = function.arguments;
         for (std::size_t i = 0; i < arguments.size() && access == lanes::Access::Gather; ++i)
             if (is_in_word_list(arguments[i], "x y") && function.pass->function().arguments[i].is("uint"))
                 arguments[i] = fmt::format("as_uint16({})", arguments[i]);
-        TemplateObject values = function_data(function, access);
+        const typed::Module& module = program.module();
+        const typed::Function& own =
+            module.functions[module.find_entry(function.pass->function().name).value()];
+        TemplateObject values = function_data(
+            function, access, program.declaration(own.result, {entry.result}, "", own.body.position));
         values.insert(
             {{"inlining", (reads - 1) * entry.weight <= max_copied_weight ? "INLINE" : "NOT_INLINED"},
-             {"in_row", access == lanes::Access::Lanes},
-             {"limit", access == lanes::Access::Gather ? "lanes_within" : "nearest"},
              {"call", fmt::format("{}({})", entry.name, fmt::join(arguments, ", "))}});
         return values;
     }
@@ -107,7 +117,8 @@ private:
     std::map<std::string, std::size_t> weights_;  // by picture
     std::map<std::string, std::map<lanes::Access, std::size_t>>
         reads_;  // how many places read it in each way
-    std::set<std::string> headers_{"lanes.h"};
+    std::set<std::string> headers_{"edges.h", "storage.h"};
+    TemplateList computed_;  // the functions whose results the kernel writes
 };
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include "core/error.hpp"
 #include "core/rounding.hpp"
 #include "plan/arguments.hpp"
+#include "plan/pixel_access.hpp"
 
 namespace cleave {
 namespace {
@@ -200,8 +201,10 @@ Launch opaque_launch(const LaunchContext& context, const Node& node, const Buffe
 Launch conversion_launch(const LaunchContext& context, const BufferSlot& from, const BufferLayout& to,
                          const Argument& destination) {
     const auto describe = [](std::string_view side, const BufferLayout& layout) {
-        std::string text = fmt::format("#define {0}_TYPE {1}\n#define {0}_IMAGE {2:d}\n", side,
-                                       type_name(layout.format), layout.storage == Storage::Image);
+        std::string text =
+            fmt::format("#define {0}_TYPE {1}\n#define {0}_IMAGE {2:d}\n#define DEFINE_{0} {3}", side,
+                        type_name(layout.format), layout.storage == Storage::Image,
+                        access_definition(lower_case(side), layout));
         if (const auto& packing = layout.packing)
             text += fmt::format(
                 "#define {0}_NUMBER {1}\n#define {0}_CHANNELS \"{2}\"\n#define {0}_WHITE {3:e}f\n"
@@ -211,14 +214,22 @@ Launch conversion_launch(const LaunchContext& context, const BufferSlot& from, c
         return text;
     };
     const bool to_shared = std::holds_alternative<argument::SharedImage>(destination);
+    // An image always holds four floats, and packed numbers are read and written as floats too.
+    const Format read = from.layout.storage == Storage::Image ? Format::Float4 : from.layout.format;
+    const Format written =
+        to_shared || to.storage == Storage::Image || to.packing ? Format::Float4 : to.format;
     const std::string defines =
         describe("FROM", from.layout) +
-        describe("TO", {to.size, to.format, to_shared ? Storage::Image : to.storage, to.packing});
+        describe("TO",
+                 {to.size, to.format, to_shared ? Storage::Image : to.storage, to.packing, to.precision}) +
+        fmt::format("#define CONVERTED_PIXEL(pixel) {}\n",
+                    converted_pixel(converted_pixel("pixel", read, to.format), to.format, written));
     KernelCall call{{"convert", context.code.engine_kernel(defines, "convert.cl")},
                     {argument::Buffer{from.index}, from.layout.pitch(), destination, to.pitch(),
                      to.size.width, to.size.height}};
     const auto is_unpadded_colour = [](const BufferLayout& layout) {
-        return layout.format == Format::Float4 && !layout.packing && layout.pitch() == layout.size.width;
+        return layout.format == Format::Float4 && !layout.packing && !layout.is_planar() &&
+               layout.pitch() == layout.size.width;
     };
     call.is_copy = !to_shared && is_unpadded_colour(from.layout) && is_unpadded_colour(to) &&
                    (from.layout.storage == Storage::Image) != (to.storage == Storage::Image);

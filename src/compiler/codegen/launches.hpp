@@ -43,7 +43,7 @@ struct LaunchContext {
     std::optional<Tracing> tracing;
 
     /// Returns the last node, which sets the size of the launch.
-    std::size_t last() const { return nodes.empty() ? graph.size() - 1 : nodes.back(); }
+    std::size_t last() const { return nodes.empty() ? result_index(graph) : nodes.back(); }
     int result_pitch() const { return BufferLayout{graph[last()].size}.pitch(); }
 
     /// Returns the kernel arguments for the node's parameter at that index.
@@ -62,7 +62,8 @@ KernelCall tuned_call(const TunedKernel& tuned, const LaunchContext& context);
 /// Returns the call of a kernel that is generated around the pixel functions of the context's nodes.
 KernelCall generated_call(const LaunchContext& context);
 
-/// Returns the call of a plain kernel, and adds any scratch buffers that it needs to the plan.
+/// Returns the call of a plain kernel, and adds any scratch buffers that it needs to the plan. The context's
+/// slots are the buffers of the nodes that are the kernel's further outputs.
 KernelCall plain_call(const LaunchContext& context, const Node& node, std::span<const BufferSlot> inputs,
                       const BufferSlot& output, Plan& plan);
 

@@ -128,6 +128,9 @@ KernelCall plain_call(const LaunchContext& context, const Node& node, std::span<
             case Pass::Binding::Time: return argument::Time{};
             case Pass::Binding::Frame: return argument::Frame{};
             case Pass::Binding::Scratch:
+                for (const auto& [other, slot] : context.slots)
+                    if (context.graph[other].pass().argument_with({Pass::Binding::Output}) == index)
+                        return argument::Buffer{slot.index};
                 return scratch(node, launch_settings, pass.scratch[binding.index], variables, plan);
             case Pass::Binding::Sampler:
                 return pass.samplers.contains(index) ? pass.samplers.at(index) : argument::Sampler{};

@@ -1,5 +1,10 @@
 #include "compiler/graph/graph.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
 #include "chain/values.hpp"
 
 namespace cleave {
@@ -18,7 +23,7 @@ Graph graph_up_to(const Graph& graph, std::string_view name, bool keeps_state) {
         pending.pop_back();
         if (needed[i]) continue;
         needed[i] = true;
-        pending.insert(pending.end(), graph[i].inputs.begin(), graph[i].inputs.end());
+        std::ranges::copy(needs_of(graph, i), std::back_inserter(pending));
         if (graph[i].next()) pending.push_back(*graph[i].next());
     }
 
@@ -32,15 +37,55 @@ Graph graph_up_to(const Graph& graph, std::string_view name, bool keeps_state) {
         for (std::size_t& input : node.inputs) input = new_index[input];
         if (const auto next = node.next()) node.call().next = new_index[*next];
     }
-    // Nodes of the simulation may follow the result, but the result must be last, so an alias is appended.
-    if (const Node& result = graph[wanted]; new_index[wanted] + 1 != kept.size())
-        kept.push_back({.name = result.name,
-                        .source = Alias{},
-                        .inputs = {new_index[wanted]},
-                        .size = result.size,
-                        .format = result.format,
-                        .units = result.units});
+    end_with(kept, new_index[wanted]);
     return kept;
+}
+
+std::size_t node_named(const Graph& graph, std::string_view name) {
+    return std::ranges::find(graph, name, &Node::name) - graph.begin();
+}
+
+std::vector<std::size_t> needs_of(const Graph& graph, std::size_t node) {
+    std::vector<std::size_t> needs = graph[node].inputs;
+    const LoopStart* loop = graph[node].loop();
+    if (loop == nullptr) return needs;
+    needs.push_back(node_named(graph, loop->result));
+    if (!loop->until.empty()) needs.push_back(node_named(graph, loop->until));
+    // A pass may be in a loop without depending on the turn before, and the loop must start all the same.
+    while (!graph[node].is_loop_start()) --node;
+    needs.push_back(node);
+    return needs;
+}
+
+void end_with(Graph& graph, std::size_t result) {
+    if (result + 1 == graph.size()) return;
+    const Node& node = graph[result];
+    graph.push_back({.name = node.name,
+                     .source = Alias{},
+                     .inputs = {result},
+                     .size = node.size,
+                     .format = node.format,
+                     .units = node.units});
+}
+
+bool are_one_call(const Node& a, const Node& b) {
+    return a.is_computed() && b.is_computed() && a.stage_name == b.stage_name && a.inputs == b.inputs &&
+           a.size == b.size && a.call().values == b.call().values && a.call().host.empty() &&
+           a.pass().shares_call_with(b.pass());
+}
+
+int earlier_frames_of(const Graph& graph) {
+    std::vector<int> frames(graph.size());
+    for (std::size_t i = 0; i < graph.size(); ++i) {
+        for (const std::size_t input : graph[i].inputs) frames[i] = std::max(frames[i], frames[input]);
+        if (const auto* earlier = std::get_if<EarlierFrame>(&graph[i].source))
+            frames[i] += earlier->frames_back;
+        // Each turn of a loop reads the turn before it, and so whatever that has read.
+        if (const LoopStart* loop = graph[i].loop(); loop != nullptr && graph[i].name == loop->result)
+            for (std::size_t inner = i; !graph[inner].is_loop_start(); --inner)
+                frames[inner] = std::max(frames[inner], frames[i]);
+    }
+    return std::ranges::max(frames);
 }
 
 std::vector<std::size_t> states_of(const Graph& graph) {
@@ -55,12 +100,19 @@ const Value* find_value(const Graph& graph, std::string_view stage_name, std::st
         for (std::size_t i = 0; i < node.values().size(); ++i)
             if (node.stage_name == stage_name && node.pass().parameters[i].name == parameter)
                 return &node.values()[i];
-    return nullptr;
+    // The parameter of a chain within a chain names the inner stage, the last of which has the outer one's
+    // name.
+    const auto dot = parameter.find('.');
+    if (dot == std::string_view::npos) return nullptr;
+    const Value* inner = find_value(graph, fmt::format("{}/{}", stage_name, parameter.substr(0, dot)),
+                                    parameter.substr(dot + 1));
+    return inner != nullptr ? inner : find_value(graph, stage_name, parameter.substr(dot + 1));
 }
 
 const Node& range_origin(const Graph& graph, const Node& node) {
-    const bool passes_on =
-        node.is_computed() ? node.pass().keeps_range && !node.next() : !node.inputs.empty();
+    const bool passes_on = node.is_computed()
+                               ? node.pass().keeps_range && !node.next() && node.precision == Precision::Full
+                               : !node.inputs.empty();
     return passes_on ? range_origin(graph, graph[node.inputs[0]]) : node;
 }
 

@@ -30,6 +30,19 @@ struct StateRead {
 /// A node that passes on its only input unchanged.
 struct Alias {};
 
+/// A node that is its only input as that was some frames ago. Before the first frame, it is the first frame.
+struct EarlierFrame {
+    int frames_back = 1;
+};
+
+/// A node that begins a loop. It is its only input in the first turn, and then the result of the turn before.
+/// The loop consists of the nodes that follow, up to its result.
+struct LoopStart {
+    int turns = 1;
+    std::string result;
+    std::string until;  ///< the node that ends the loop once none of its pixels is 0; may be empty
+};
+
 /// Identifies a pass by its name, its function and its values, except for values that affect a size.
 using SignatureKey = HashKey<struct SignatureTag>;
 
@@ -49,11 +62,12 @@ struct PassCall {
     /// If this node computes a state's first value, `next` is the node that computes each later value.
     std::optional<std::size_t> next;
     Restart restart = Restart::Never;
-    std::optional<int> repeats;          ///< set in each pass of a repeated stage
+    std::optional<LoopStart> loop;       ///< set if the pass is in a loop
     std::map<std::string, double> work;  ///< the amount of work by unit, including all repeats
     SignatureKey signature;
     std::optional<std::string> added_for;  ///< set if the planner added this pass: the stage that needs it
     std::shared_ptr<const Stage> driver_stage;  ///< set if one driver's macros change the stage
+    std::vector<EdgeRule> edges;                ///< for each input; empty if they all repeat their edges
 
     /// Returns the pass's numeric values by name, for use in expressions. Weights give NAME_width and
     /// NAME_height. A value that changes over time gives its maximum, or its minimum if `use_minimums` is
@@ -65,16 +79,22 @@ struct PassCall {
 struct Node {
     std::string name;        ///< the stage's name in the chain, or "stage/pass" for all but its last pass
     std::string stage_name;  ///< empty if it belongs to no stage
-    std::variant<InputRead, StateRead, Alias, PassCall> source;
+    std::variant<InputRead, StateRead, Alias, PassCall, EarlierFrame, LoopStart> source;
     std::vector<std::size_t> inputs;  ///< the indices of earlier nodes
     Size size;
     Format format = Format::Float;
     Units units;
     std::vector<std::size_t> written_states;  ///< in a phase's graph: the states that receive this result
+    Precision precision = Precision::Full;
+    /// The stage that the user's own chain has for it. This differs from `stage_name` if that stage is a
+    /// chain, or runs once for each channel.
+    std::string outer_stage;
 
     bool is_input() const { return std::holds_alternative<InputRead>(source); }
     bool is_state_read() const { return std::holds_alternative<StateRead>(source); }
     bool is_alias() const { return std::holds_alternative<Alias>(source); }
+    bool is_earlier_frame() const { return std::holds_alternative<EarlierFrame>(source); }
+    bool is_loop_start() const { return std::holds_alternative<LoopStart>(source); }
     bool is_computed() const { return std::holds_alternative<PassCall>(source); }
     bool is_users_stage() const { return is_computed() && !call().stage->is_built_in(); }
 
@@ -89,7 +109,7 @@ struct Node {
     std::span<const Value> values() const { return is_computed() ? call().values : std::span<const Value>(); }
     std::span<Value> values() { return is_computed() ? call().values : std::span<Value>(); }
     std::optional<std::size_t> next() const { return is_computed() ? call().next : std::nullopt; }
-    std::optional<int> repeats() const { return is_computed() ? call().repeats : std::nullopt; }
+    const LoopStart* loop() const { return is_computed() && call().loop ? &*call().loop : nullptr; }
 };
 
 /// The nodes of a chain at one size, in the order in which they run. The last node is the result.
@@ -99,6 +119,22 @@ using Graph = std::vector<Node>;
 /// empty name means the last node. `keeps_state` keeps the simulation even if that node does not depend on
 /// it.
 Graph graph_up_to(const Graph& graph, std::string_view name, bool keeps_state = true);
+
+/// Returns the index of the node with that name, which must exist.
+std::size_t node_named(const Graph& graph, std::string_view name);
+
+/// Returns the nodes that must be computed for that one to have its value: its inputs, and what ends its
+/// loop.
+std::vector<std::size_t> needs_of(const Graph& graph, std::size_t node);
+
+/// Appends an alias of a node, unless that node is the last already.
+void end_with(Graph& graph, std::size_t result);
+
+/// Returns whether two nodes are results of one call of a function.
+bool are_one_call(const Node& a, const Node& b);
+
+/// Returns how many frames before its own a frame of the graph depends on, apart from through a state.
+int earlier_frames_of(const Graph& graph);
 
 /// Returns the indices of the nodes that are states.
 std::vector<std::size_t> states_of(const Graph& graph);

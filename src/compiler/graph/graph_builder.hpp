@@ -15,6 +15,7 @@ struct InputShape {
     Format format = Format::Float;
     Units units;
     std::shared_ptr<const Series> series;  ///< set if the input is an ordered series from a table
+    std::optional<Format> integers;  ///< set if the input has exact integers, which floats could not hold
 };
 
 /// Says how large a chain's result should be.

@@ -26,19 +26,28 @@ public:
     }
 
     Graph build() {
-        std::vector<bool> needed(graph_.size());
-        if (phase_ == Phase::Draw) needed[substitutes_[result_index(graph_)]] = true;
+        const std::size_t result = substitutes_[result_index(graph_)];
+        std::vector<std::size_t> pending;
         for (const std::size_t state : states_)
-            if (const auto source = source_of(state)) needed[*source] = true;
-        for (std::size_t i = graph_.size(); i-- > 0;)
-            if (needed[i] && !is_read_from_state(i))
-                for (const std::size_t input : graph_[i].inputs) needed[substitutes_[input]] = true;
-
-        for (std::size_t i = 0; i < graph_.size(); ++i) {
-            if (!needed[i]) continue;
-            const std::size_t last = last_pass_of(i);
-            add(i, graph_[i].repeats() && needed[last] && !is_read_from_state(last));
+            if (const auto source = source_of(state)) pending.push_back(*source);
+        if (phase_ == Phase::Draw) pending.push_back(result);
+        // A picture's history must get every frame, even one in which the step that reads it does not run.
+        for (std::size_t i = 0; i < graph_.size() && phase_ == Phase::Draw; ++i)
+            if (graph_[i].is_earlier_frame()) pending.push_back(i);
+        std::vector<bool> needed(graph_.size());
+        while (!pending.empty()) {
+            const std::size_t i = pending.back();
+            pending.pop_back();
+            if (needed[i]) continue;
+            needed[i] = true;
+            if (is_read_from_state(i)) continue;
+            const std::vector<std::size_t> needs = needs_of(graph_, i);
+            for (std::size_t n = 0; n < needs.size(); ++n)
+                pending.push_back(n < graph_[i].inputs.size() ? read_in_place_of(needs[n], i) : needs[n]);
         }
+        for (std::size_t i = 0; i < graph_.size(); ++i)
+            if (needed[i]) add(i);
+        if (phase_ == Phase::Draw) end_with(part_, new_indices_[result]);
         for (std::size_t k = 0; k < states_.size(); ++k)
             if (const auto source = source_of(states_[k]))
                 part_[new_indices_[*source]].written_states.push_back(k);
@@ -54,52 +63,22 @@ private:
         return phase_ == Phase::Step && graph_[state].next() != state ? graph_[state].next() : std::nullopt;
     }
 
-    std::size_t last_pass_of(std::size_t i) const {
-        while (i + 1 < graph_.size() && graph_[i].is_computed() &&
-               graph_[i + 1].stage_name == graph_[i].stage_name)
-            ++i;
-        return i;
+    /// A loop that the drawing computes again must still read its own passes.
+    std::size_t read_in_place_of(std::size_t input, std::size_t reader) const {
+        const LoopStart *own = graph_[reader].loop(), *other = graph_[input].loop();
+        return own != nullptr && other != nullptr && own->result == other->result ? input
+                                                                                  : substitutes_[input];
     }
 
-    void add(std::size_t i, bool is_repeated) {
+    void add(std::size_t i) {
         Node node = graph_[i];
         if (is_read_from_state(i)) {
             const auto index = static_cast<std::size_t>(std::ranges::find(states_, i) - states_.begin());
             node = {.name = node.name, .source = StateRead{index}, .size = node.size, .format = node.format};
         }
-        for (std::size_t& input : node.inputs) input = new_indices_[substitutes_[input]];
-        if (is_repeated) {
-            if (part_.empty() || part_.back().stage_name != node.stage_name) add_carried(i);
-            for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
-                if (is_carried(node, slot)) node.inputs[slot] = carried_;
-        } else if (node.is_computed()) {
-            node.call().repeats.reset();
-        }
+        for (std::size_t& input : node.inputs) input = new_indices_[read_in_place_of(input, i)];
         new_indices_[i] = part_.size();
         part_.push_back(std::move(node));
-    }
-
-    /// Returns whether that input of a repeated pass receives the result of the previous repeat.
-    static bool is_carried(const Node& node, std::size_t slot) {
-        return node.pass().inputs[slot] == node.call().stage->inputs[0];
-    }
-
-    void add_carried(std::size_t first_pass) {
-        for (std::size_t i = first_pass;; ++i) {
-            const Node& pass = graph_[i];
-            for (std::size_t slot = 0; slot < pass.inputs.size(); ++slot) {
-                if (!is_carried(pass, slot)) continue;
-                const Node& source = graph_[pass.inputs[slot]];
-                carried_ = part_.size();
-                part_.push_back({.name = source.name,
-                                 .stage_name = pass.stage_name,
-                                 .source = Alias{},
-                                 .inputs = {new_indices_[substitutes_[pass.inputs[slot]]]},
-                                 .size = source.size,
-                                 .format = source.format});
-                return;
-            }
-        }
     }
 
     const Graph& graph_;
@@ -107,7 +86,6 @@ private:
     // For each node of `graph_`, `substitutes_` has the node to read in its place, and `new_indices_` has its
     // index in `part_`.
     std::vector<std::size_t> states_, substitutes_, new_indices_;
-    std::size_t carried_ = 0;
     Graph part_;
 };
 
@@ -132,7 +110,7 @@ SimulationKey simulation_key(const Graph& graph) {
     };
     if (std::ranges::any_of(graph, restarts_on_change))
         for (const Node& node : phase_of(graph, Phase::Step))
-            if (node.is_computed()) hasher.add(node.call().signature, node.pass());
+            if (node.is_computed()) hasher.add(node.call().signature, node.pass(), node.call().edges);
     return hasher.finish<SimulationKey>();
 }
 

@@ -6,7 +6,7 @@
 namespace cleave {
 
 /// Returns what one phase computes, as a graph without cycles. After the start phase, each state is a
-/// StateRead. The first input of a repeated stage is an Alias, placed directly before that stage.
+/// StateRead.
 Graph phase_of(const Graph& graph, Phase phase);
 
 /// Returns a key that is equal for graphs whose simulations can continue from each other's states.

@@ -15,7 +15,8 @@ namespace {
 
 bool shrinks(const Graph& graph, const Node& node, const Catalogue& catalogue) {
     if (!node.is_computed() || !node.call().stage->is_in_library() ||
-        node.call().stage->name != catalogue.defaults().resize || !node.call().host.empty())
+        node.call().stage->name != catalogue.defaults().resize || !node.call().host.empty() ||
+        !node.call().edges.empty())
         return false;
     const Size from = graph[node.inputs[0]].size;
     return node.size.width < from.width || node.size.height < from.height;
@@ -55,7 +56,7 @@ private:
     void add_column_pass() {
         const std::size_t plain = last_;
         Size size = graph_[plain].size;
-        size.height *= resize_.format == Format::Float ? 1 : 4;
+        size.height *= channels_of(resize_.format);
         add("mend_columns", size, {});
         columns_ = std::exchange(last_, plain);
     }
@@ -85,9 +86,11 @@ private:
                   .source = PassCall{.stage = stage,
                                      .pass = &stage->last(),
                                      .sets_size = true,
+                                     .loop = resize_.call().loop,
                                      .added_for = resize_.stage_name},
                   .size = size,
-                  .format = stage->last().returns.value_or(resize_.format)};
+                  .format = stage->last().returns.value_or(pixel_format(resize_.format)),
+                  .outer_stage = name};
         for (const std::string& input : node.pass().inputs)
             node.inputs.push_back(input == "source" ? source_ : input == "columns" ? columns_ : last_);
         const Strings own = strings_of(resize_.pass().parameters, &Parameter::name);

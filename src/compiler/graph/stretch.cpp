@@ -16,7 +16,13 @@ void add_stretch(Graph& graph, const Contrast& contrast, const Catalogue& catalo
     const Node& result = graph.back();
     // Only passes have a slash in their names, so this name cannot clash with a stage of the chain.
     const std::string name = result.name + "/stretch";
-    Node node{name, name, std::move(call), {result_index(graph)}, result.size, result.format};
+    Node node{name,
+              name,
+              std::move(call),
+              {result_index(graph)},
+              result.size,
+              pixel_format(result.format) == Format::Float ? Format::Float : result.format};
+    node.outer_stage = name;
     if (result.is_alias()) graph.pop_back();
     graph.push_back(std::move(node));
 }

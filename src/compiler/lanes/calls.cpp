@@ -72,9 +72,7 @@ Value read_picture(FunctionWriter& writer, const typed::Expression& read) {
             y = call_in_lanes("lanes_from_those_on", {y, *writer.mask()}, typed::Scalar::Int);
         writer.written.headers.insert("scattered.h");
     }
-    const std::string helper = read.name != "at"                    ? read.name
-                               : writer.type(read.type).is_scalar() ? "value_at"
-                                                                    : "colour_at";
+    const std::string& helper = read.name;
     writer.written.reads.emplace_back(helper, access);
     constexpr std::size_t gather_weight = 24;
     writer.written.weight += writer.program.options().read_weight * writer.type(read.type).count +

@@ -21,7 +21,7 @@ FusedPairs fused_pairs_of(std::span<const Graph> phases, const Variant& variant,
     for (const Graph& phase : phases)
         for (const FusedRun& run : plan_fusion(phase, variant, options, code))
             for (std::size_t i = 1; i < run.nodes.size(); ++i)
-                fused_pairs.emplace(phase[run.nodes[i - 1]].stage_name, phase[run.nodes[i]].stage_name);
+                fused_pairs.emplace(phase[run.nodes[i - 1]].outer_stage, phase[run.nodes[i]].outer_stage);
     return fused_pairs;
 }
 
@@ -41,9 +41,9 @@ std::vector<StageBoundary> boundaries_of(const Chain& chain, const Graph& graph,
     const Node* before = nullptr;
     for (const Node& node : graph) {
         if (!node.is_computed()) continue;
-        if (before != nullptr && before->stage_name != node.stage_name)
-            boundaries.push_back({before->stage_name, node.stage_name,
-                                  fused_pairs.contains({before->stage_name, node.stage_name})});
+        if (before != nullptr && before->outer_stage != node.outer_stage)
+            boundaries.push_back({before->outer_stage, node.outer_stage,
+                                  fused_pairs.contains({before->outer_stage, node.outer_stage})});
         before = &node;
     }
 

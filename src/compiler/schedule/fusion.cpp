@@ -12,7 +12,16 @@ using NodeList = std::vector<std::size_t>;
 
 /// Returns whether fusing two nodes would join a repeated stage with another stage, which is not allowed.
 bool straddles_loop(const Node& a, const Node& b) {
-    return a.stage_name != b.stage_name && (a.repeats() || b.repeats());
+    const auto loop_name = [](const Node& node) { return node.loop() != nullptr ? node.loop()->result : ""; };
+    return loop_name(a) != loop_name(b);
+}
+
+/// Returns whether a node reads an earlier frame of something that the run computes. In the first frame, that
+/// is the run's own result.
+bool reads_history_of(const Graph& graph, const NodeList& run, const Node& node) {
+    return std::ranges::any_of(node.inputs, [&](std::size_t input) {
+        return graph[input].is_earlier_frame() && std::ranges::count(run, graph[input].inputs[0]) > 0;
+    });
 }
 
 /// Returns whether `run` consists of exactly the stages that the tuned kernel replaces, with each stage
@@ -31,7 +40,9 @@ bool can_replace(const TunedKernel& tuned, const Graph& graph, const NodeList& r
         const auto is_own = [&](std::size_t read) {
             return read == previous || graph[read].stage_name == node.stage_name;
         };
-        if (straddles_loop(node, graph[run[0]])) return false;
+        if (straddles_loop(node, graph[run[0]]) || !node.call().edges.empty() ||
+            node.precision != Precision::Full)
+            return false;
         if (!node.call().stage->is_in_library() || !std::ranges::all_of(node.inputs, is_own)) return false;
         if (index != run.back() && is_read_outside(graph, run, index)) return false;
         if (node.name != node.stage_name) continue;
@@ -66,7 +77,7 @@ public:
     std::vector<FusedRun> as_listed(const std::vector<Strings>& fuse) {
         const auto run_of = [&](std::size_t stage) {
             return std::ranges::find_if(fuse, [&](const Strings& run) {
-                return std::ranges::count(run, graph_[stages_[stage][0]].stage_name) > 0;
+                return std::ranges::count(run, graph_[stages_[stage][0]].outer_stage) > 0;
             });
         };
         for (std::size_t first = 0, end = 1; first < stages_.size(); first = end++) {
@@ -79,14 +90,17 @@ public:
             for (const std::size_t node : run) {
                 const Node &here = graph_[node],
                            &before = node == run[0] ? here : graph_[runs_.back().nodes.back()];
-                const bool across_stages = here.stage_name != before.stage_name;
+                const bool across_stages = here.outer_stage != before.outer_stage;
+                if (across_stages && reads_history_of(graph_, runs_.back().nodes, here))
+                    throw FusionError(before.stage_name, here.stage_name,
+                                      "an earlier frame has to be stored");
                 if (across_stages && !(here.call().host.empty() && before.call().host.empty()))
                     throw FusionError(before.stage_name, here.stage_name,
                                       "C++ on the host cannot be part of a kernel");
                 if (across_stages && (here.pass().is_plain() || before.pass().is_plain()))
                     throw FusionError(before.stage_name, here.stage_name,
                                       "a plain kernel needs a launch of its own");
-                if (straddles_loop(before, here))
+                if (across_stages && straddles_loop(before, here))
                     throw FusionError(before.stage_name, here.stage_name,
                                       "a repeated stage needs launches of its own");
                 add(node, across_stages || (node != run[0] && should_join_last_run(node)));
@@ -143,6 +157,11 @@ private:
         const FusedRun& fused = runs_.back();
         const Node& node = graph_[index];
         const Node& last = graph_[fused.nodes.back()];
+        if (fused.tuned == nullptr && are_one_call(last, node) && !straddles_loop(last, node)) return true;
+        // Fusing a reader would compute all the results of a call a second time.
+        const bool has_other_results =
+            fused.nodes.size() > 1 && are_one_call(graph_[fused.nodes.end()[-2]], last);
+        if (has_other_results || reads_history_of(graph_, fused.nodes, node)) return false;
         if (fused.tuned != nullptr || fused.nodes.size() >= max_automatic_run || node.call().sets_size ||
             node.pass().is_plain() || last.pass().is_plain() || node.inputs[0] != fused.nodes.back() ||
             straddles_loop(last, node))
@@ -160,9 +179,9 @@ private:
     bool is_cheaper_to_repeat(const NodeList& run, std::size_t reader) const {
         constexpr double operations_per_stored_colour = 160;
         const Node &producer = graph_[run[0]], &node = graph_[reader];
-        if (!uses_lanes() || run.size() > 1 || producer.stage_name != node.stage_name ||
-            producer.format != Format::Float4 || has_loops(producer.pass()) ||
-            is_read_outside(graph_, {run[0], reader}, run[0]))
+        if (!uses_lanes() || run.size() > 1 || !node.call().edges.empty() ||
+            producer.stage_name != node.stage_name || producer.format != Format::Float4 ||
+            has_loops(producer.pass()) || is_read_outside(graph_, {run[0], reader}, run[0]))
             return false;
         double reads = 0;
         const auto footprints = code_.analyses().footprints(graph_, node, StageAnalyses::Values::Any);
@@ -214,7 +233,10 @@ bool is_read_outside(const Graph& graph, const std::vector<std::size_t>& run, st
     for (std::size_t reader = node + 1; reader < graph.size(); ++reader)
         if (std::ranges::count(graph[reader].inputs, node) > 0 && std::ranges::count(run, reader) == 0)
             return true;
-    return !graph[node].written_states.empty();
+    const LoopStart* loop = graph[node].loop();
+    const bool steers_loop =
+        loop != nullptr && (loop->result == graph[node].name || loop->until == graph[node].name);
+    return steers_loop || !graph[node].written_states.empty();
 }
 
 }  // namespace cleave

@@ -26,7 +26,8 @@ struct FusedRun {
 std::vector<FusedRun> plan_fusion(const Graph& graph, const Variant& variant, const PlanOptions& options,
                                   CodeCache& code);
 
-/// Returns whether a state, or a node outside `run`, reads `node`. Such a node must be stored in a buffer.
+/// Returns whether a state, a loop, or a node outside `run`, reads `node`. Such a node must be stored in a
+/// buffer.
 bool is_read_outside(const Graph& graph, const std::vector<std::size_t>& run, std::size_t node);
 
 }  // namespace cleave

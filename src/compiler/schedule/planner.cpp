@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compiler/codegen/launches.hpp"
+#include "compiler/codegen/loop_launches.hpp"
 #include "compiler/graph/phases.hpp"
 #include "compiler/graph/shrinking.hpp"
 #include "compiler/schedule/transfers.hpp"
@@ -20,13 +21,34 @@ namespace cleave {
 namespace {
 
 BufferLayout usual_layout(const Node& node) {
-    return {node.size, node.format};
+    return {.size = node.size, .format = node.format, .precision = node.precision};
+}
+
+/// Returns whether a plain kernel's output must be converted at once, because the node is stored in another
+/// way.
+bool is_stored_otherwise(const Node& node) {
+    return node.is_computed() && node.pass().is_plain() &&
+           (node.precision != Precision::Full ||
+            (is_integer_format(node.format) && node.format != node.pass().output->format));
 }
 
 /// Returns the layout in which the node's own launch writes it.
 BufferLayout own_layout(const Node& node) {
     if (!node.is_computed() || !node.pass().is_plain()) return usual_layout(node);
     return BufferLayout::of(node.size, *node.pass().output);
+}
+
+/// Returns the layout in which a node's result passes to the next turn of a loop, or to a state.
+BufferLayout lasting_layout(const Node& node) {
+    return is_stored_otherwise(node) ? usual_layout(node) : own_layout(node);
+}
+
+/// Returns whether the host can put an input into a buffer of that layout by itself.
+bool can_upload(const Node& input, const BufferLayout& layout) {
+    if (layout == usual_layout(input)) return true;
+    const auto is_usual = [](Format format) { return format == Format::Float || format == Format::Float4; };
+    return is_usual(input.format) && is_usual(layout.format) && !layout.packing &&
+           layout.precision == Precision::Full;
 }
 
 Graph graph_to_plan(const Graph& whole, Phase phase, Shape shape, const Catalogue& catalogue) {
@@ -56,28 +78,32 @@ public:
             const bool can_present =
                 run.tuned != nullptr ? last.format == Format::Rgba8 : !last.pass().is_plain();
             const bool presents = !presented && is_result(run.nodes.back()) && can_present &&
-                                  !last.repeats() && !variant.transfers;
-            if (last.repeats() && !loop_) begin_loop(run.nodes[0] - 1);
+                                  last.loop() == nullptr && !variant.transfers;
+            if (last.loop() != nullptr && !loop_) begin_loop(run.nodes[0]);
             add_launch(run, presents);
-            if (loop_ && last.name == last.stage_name) end_loop(run.nodes.back());
-            if (!loop_ && may_lack_alpha(run.nodes.back()) && !variant.transfers)
-                add_opaque_launch(run.nodes.back());
+            for (const std::size_t node : run.nodes)
+                if (is_stored_otherwise(graph_[node]))
+                    stored_[node] = {convert(stored_[node][0], store(node, usual_layout(graph_[node])))};
+            if (loop_ && last.name == last.loop()->result) end_loop(run.nodes.back());
+            for (const std::size_t node : run.nodes)
+                if (!loop_ && may_lack_alpha(node) && !variant.transfers) add_opaque_launch(node);
             if (!loop_) retire_buffers(run.nodes.back());
             presented = presented || presents;
         }
+        for (std::size_t node = 0; node < graph_.size(); ++node) fetch_earlier_frame(node);
         write_states();
         const std::size_t presenting = plan_.launches.size();
         if (!presented) present();
         if (phase_ == Phase::Draw && options_.sink == Sink::Native) plan_.result = native_result().index;
         for (Launch& launch : std::span(plan_.launches).subspan(first_launch)) launch.phase = phase_;
         if (phase_ != Phase::Draw) return;
-        const std::vector<BufferSlot>& result = stored_[graph_.size() - 1];
+        const std::vector<BufferSlot>& result = stored_[result_index(graph_)];
         add_transfers(plan_, variant, options_,
                       result.empty() ? std::nullopt : std::optional(result[0].index), presenting);
     }
 
 private:
-    bool is_result(std::size_t node) const { return phase_ == Phase::Draw && node + 1 == graph_.size(); }
+    bool is_result(std::size_t node) const { return phase_ == Phase::Draw && node == result_index(graph_); }
     BufferSlot slot_of(std::size_t buffer) const { return {buffer, plan_.buffers[buffer].layout}; }
     LaunchContext context() const { return {graph_, code_, options_}; }
 
@@ -107,7 +133,8 @@ private:
     /// possible.
     BufferSlot store(std::size_t node, const BufferLayout& layout) {
         const auto& states = graph_[node].written_states;
-        const bool is_direct = !states.empty() && state_buffer(states[0]).layout == layout;
+        const bool is_direct = !states.empty() && state_buffer(states[0]).layout == layout &&
+                               !(loop_ && loop_->unfinished_turns);
         return stored_[node].emplace_back(is_direct ? state_buffer(states[0]) : new_buffer(layout));
     }
 
@@ -119,60 +146,111 @@ private:
     /// Returns a buffer with the node's pixels in exactly that layout. An input is uploaded in that layout if
     /// it can be, and anything else is converted by a launch.
     BufferSlot in_layout(std::size_t node, const BufferLayout& layout) {
+        fetch_earlier_frame(node);
         std::vector<BufferSlot>& slots = stored_[node];
         if (const auto slot = std::ranges::find(slots, layout, &BufferSlot::layout); slot != slots.end())
             return *slot;
-        if (graph_[node].is_input() && !is_integer_format(layout.format) && !layout.packing)
+        if (graph_[node].is_input() && can_upload(graph_[node], layout))
             return slots.emplace_back(input_buffer(graph_[node].input_index(), layout));
         const BufferSlot from = slots.empty() ? readable(node) : slots[0];
         return slots.emplace_back(convert(from, new_buffer(layout)));
     }
 
-    /// Returns any buffer, but not an image, that has the node's pixels in the node's format.
+    /// Returns a buffer from which a generated kernel can read the node. A plain kernel's counts stay
+    /// integers.
     BufferSlot readable(std::size_t node) {
-        for (const BufferSlot& slot : stored_[node])
-            if (slot.layout.storage != Storage::Image && !slot.layout.packing &&
-                slot.layout.format == graph_[node].format)
+        fetch_earlier_frame(node);
+        for (const BufferSlot& slot : stored_[node]) {
+            const BufferLayout& layout = slot.layout;
+            const bool has_format =
+                layout.format == graph_[node].format ||
+                (is_integer_format(layout.format) && graph_[node].format == Format::Float);
+            if (layout.storage != Storage::Image && !layout.packing && has_format &&
+                (!is_data(layout.format) || layout.is_planar()))
                 return slot;
+        }
         return in_layout(node, usual_layout(graph_[node]));
+    }
+
+    /// If the node is an earlier frame, this finds the buffer for it in its picture's history. Before that,
+    /// it adds the launch that puts the current frame there.
+    void fetch_earlier_frame(std::size_t node) {
+        const auto* earlier = std::get_if<EarlierFrame>(&graph_[node].source);
+        if (earlier == nullptr || !fetched_.insert(node).second) return;
+        const std::size_t source = graph_[node].inputs[0];
+        const BufferSlot now = readable(source);
+        const auto known = std::ranges::find(plan_.histories, graph_[source].name, &PlannedHistory::name);
+        const std::size_t history = known - plan_.histories.begin();
+        if (known == plan_.histories.end()) plan_.histories.push_back({graph_[source].name});
+        std::vector<std::size_t>& frames = plan_.histories[history].frames;
+        const BufferLayout layout = frames.empty() ? now.layout : plan_.buffers[frames[0]].layout;
+        while (std::cmp_less_equal(frames.size(), earlier->frames_back)) {
+            frames.push_back(plan_.buffers.size());
+            plan_.buffers.push_back({layout});
+        }
+        if (remembered_.insert(source).second) convert(now, slot_of(frames[0]));
+        stored_[node] = {slot_of(frames[earlier->frames_back])};
     }
 
     bool is_needed_after(std::size_t index, std::size_t done) const {
         const Node& node = graph_[index];
-        const auto reads = [&](const Node& later) { return std::ranges::count(later.inputs, index) > 0; };
-        return node.is_input() || node.is_state_read() || !node.written_states.empty() || is_result(index) ||
-               std::ranges::any_of(std::span(graph_).subspan(done + 1), reads);
+        for (std::size_t later = index + 1; later < graph_.size(); ++later) {
+            const bool is_pending =
+                graph_[later].is_earlier_frame() ? !fetched_.contains(later) : later > done;
+            if (is_pending && std::ranges::count(graph_[later].inputs, index) > 0) return true;
+        }
+        return node.is_input() || node.is_state_read() || node.is_earlier_frame() ||
+               !node.written_states.empty() || is_result(index);
     }
 
     /// Makes the buffers that no node after `done` reads available for reuse.
     void retire_buffers(std::size_t done) {
         for (auto& entry : stored_) {
-            if (is_needed_after(entry.first, done)) continue;
+            if (entry.second.empty() || is_needed_after(entry.first, done)) continue;
             spare_.insert(spare_.end(), entry.second.begin(), entry.second.end());
             entry.second.clear();
         }
     }
 
-    void begin_loop(std::size_t carried) {
-        std::size_t last = carried + 1;
-        while (graph_[last].name != graph_[last].stage_name) ++last;
+    void begin_loop(std::size_t first) {
+        const LoopStart& loop = *graph_[first].loop();
+        std::size_t start = first;
+        while (!graph_[start].is_loop_start()) --start;
+        const std::size_t last = node_named(graph_, loop.result);
         // Inputs that are the same in every turn are converted once, before the loop.
-        for (const Node& node : std::span(graph_).subspan(carried + 1, last - carried))
-            for (std::size_t slot = 0; slot < node.inputs.size(); ++slot)
-                if (node.inputs[slot] < carried)
+        for (const Node& node : std::span(graph_).subspan(start + 1, last - start))
+            for (std::size_t slot = 0; slot < node.inputs.size() && node.is_computed(); ++slot)
+                if (node.inputs[slot] < start)
                     node.pass().is_plain() ? plain_input(node, slot) : readable(node.inputs[slot]);
-        const BufferLayout layout = own_layout(graph_[last]);
-        const BufferSlot source = in_layout(graph_[carried].inputs[0], layout);
-        loop_ = {.first = plan_.launches.size(),
-                 .turns = *graph_[last].repeats(),
-                 .source = source.index,
-                 .carried = store(carried, layout).index};
+        const BufferLayout layout = lasting_layout(graph_[last]);
+        const BufferSlot source = in_layout(graph_[start].inputs[0], layout);
+        loop_ = {.turns = loop.turns, .source = source.index, .carried = store(start, layout).index};
+        if (!loop.until.empty()) {
+            loop_->unfinished_turns = plan_.buffers.size();
+            plan_.buffers.push_back({{{1, 1}, Format::Int, Storage::Packed}});
+        }
+        loop_->first = plan_.launches.size();
     }
 
     void end_loop(std::size_t last) {
-        loop_->end = plan_.launches.size();
         loop_->result = stored_[last][0].index;
+        if (loop_->unfinished_turns) add_stopping_launches(last);
+        loop_->end = plan_.launches.size();
         plan_.loops.push_back(*std::exchange(loop_, std::nullopt));
+    }
+
+    /// The host learns only some turns later that a loop should stop. So the device tests that itself, and
+    /// keeps a copy of what the deciding turn computed.
+    void add_stopping_launches(std::size_t last) {
+        const BufferSlot test = readable(node_named(graph_, graph_[last].loop()->until));
+        plan_.launches.push_back(stop_test_launch(context(), test, *loop_));
+        for (std::size_t node = last; !graph_[node].is_loop_start(); --node) {
+            if (!graph_[node].is_computed() || stored_[node].empty() || !is_needed_after(node, last))
+                continue;
+            const BufferSlot from = readable(node), kept = new_buffer(from.layout);
+            plan_.launches.push_back(keeping_launch(context(), from, kept, *loop_));
+            stored_[node] = {kept};
+        }
     }
 
     /// Returns whether the node is a user's kernel whose result counts as a picture. What a user's own later
@@ -180,7 +258,7 @@ private:
     bool may_lack_alpha(std::size_t index) const {
         const Node& node = graph_[index];
         if (phase_ != Phase::Draw || !node.is_users_stage() || !node.pass().is_plain() ||
-            node.format != Format::Float4 || !node.call().host.empty())
+            node.format != Format::Float4 || node.precision != Precision::Full || !node.call().host.empty())
             return false;
         const auto& packing = node.pass().output->packing;
         const auto reads_as_numbers = [&](const Node& reader) {
@@ -210,13 +288,18 @@ private:
 
     /// Returns the buffer of the result. A state is copied, because its two buffers swap at each step.
     BufferSlot native_result() {
-        const BufferSlot slot = readable(graph_.size() - 1);
-        return plan_.buffers[slot.index].is_persistent ? convert(slot, new_buffer(slot.layout)) : slot;
+        const Node& result = graph_[result_index(graph_)];
+        BufferSlot slot = readable(result_index(graph_));
+        if (slot.layout.format != result.format || slot.layout.precision != Precision::Full)
+            return in_layout(result_index(graph_), {result.size, result.format});
+        return plan_.buffers[slot.index].is_persistent || result.is_earlier_frame()
+                   ? convert(slot, new_buffer(slot.layout))
+                   : slot;
     }
 
     /// Adds a launch that converts the result to RGBA8, for when the last stage's launch could not do that.
     void present() {
-        const std::size_t result = graph_.size() - 1;
+        const std::size_t result = result_index(graph_);
         LaunchContext presenting = context();
         presenting.target = add_target(plan_, options_.sink);
         if (!graph_[result].is_computed() || stored_[result][0].layout.storage != Storage::Image) {
@@ -233,20 +316,25 @@ private:
                          BufferLayout::of(graph_[node.inputs[slot]].size, node.pass().input_forms[slot]));
     }
 
-    Launch::Work add_plain(std::size_t index) {
+    /// The last of the nodes runs the kernel, and any others are its further outputs.
+    Launch::Work add_plain(std::span<const std::size_t> nodes) {
+        const std::size_t index = nodes.back();
         const Node& node = graph_[index];
         std::vector<BufferSlot> inputs;
         while (inputs.size() < node.inputs.size()) inputs.push_back(plain_input(node, inputs.size()));
         if (!node.call().host.empty())
             return host_call(context(), node, inputs, store(index, own_layout(node)));
+        LaunchContext launch_context = context();
+        for (const std::size_t other : nodes.first(nodes.size() - 1))
+            launch_context.slots[other] = store(other, own_layout(graph_[other]));
         if (!node.call().launch_settings.in_place.value_or(false))
-            return plain_call(context(), node, inputs, store(index, own_layout(node)), plan_);
+            return plain_call(launch_context, node, inputs, store(index, own_layout(node)), plan_);
         if (inputs.empty() || inputs[0].layout != own_layout(node) ||
             inputs[0].layout.storage != Storage::Packed)
             throw Error(node.pass().origin,
                         "to work in place, its first input must be a buffer of its output's type and size");
         inputs[0] = in_place_buffer(index, inputs[0]);
-        return plain_call(context(), node, inputs, inputs[0], plan_);
+        return plain_call(launch_context, node, inputs, inputs[0], plan_);
     }
 
     /// Returns the buffer in which a node works in place. This is its first input's buffer, or a copy if
@@ -261,25 +349,42 @@ private:
         return stored_[index].emplace_back(input);
     }
 
+    /// Returns the layout in which a generated kernel should store a node. If a plain kernel reads it, rows
+    /// without padding save a conversion.
+    BufferLayout handiest_layout(std::size_t index) const {
+        const Node& node = graph_[index];
+        const BufferLayout packed{node.size, node.format, Storage::Packed};
+        if (usual_layout(node).is_planar() || loop_ || !node.written_states.empty() || is_result(index))
+            return usual_layout(node);
+        for (const Node& reader : graph_) {
+            for (std::size_t slot = 0; slot < reader.inputs.size(); ++slot)
+                if (reader.inputs[slot] == index && reader.is_computed() && reader.pass().is_plain() &&
+                    BufferLayout::of(node.size, reader.pass().input_forms[slot]) == packed)
+                    return packed;
+        }
+        return usual_layout(node);
+    }
+
     KernelCall add_pixel_passes(const FusedRun& run, bool presents) {
         LaunchContext launch_context = context();
         launch_context.nodes = run.nodes;
         for (const std::size_t node : run.nodes)
             for (const std::size_t input : graph_[node].inputs)
                 if (std::ranges::count(run.nodes, input) == 0)
-                    launch_context.slots[input] = run.tuned != nullptr
-                                                      ? in_layout(input, usual_layout(graph_[input]))
-                                                      : readable(input);
+                    launch_context.slots[input] =
+                        run.tuned != nullptr ? in_layout(input, {graph_[input].size, graph_[input].format})
+                                             : readable(input);
         for (const std::size_t node : run.nodes)
-            if (is_result(node) ? !presents : is_read_outside(graph_, run.nodes, node))
-                launch_context.slots[node] = store(node, usual_layout(graph_[node]));
+            if ((is_result(node) && !presents) || is_read_outside(graph_, run.nodes, node))
+                launch_context.slots[node] =
+                    store(node, run.tuned != nullptr ? usual_layout(graph_[node]) : handiest_layout(node));
         if (presents) launch_context.target = add_target(plan_, options_.sink);
         return run.tuned != nullptr ? tuned_call(*run.tuned, launch_context) : generated_call(launch_context);
     }
 
     void add_launch(const FusedRun& run, bool presents) {
         const bool is_plain = run.tuned == nullptr && graph_[run.nodes[0]].pass().is_plain();
-        Launch launch{is_plain ? add_plain(run.nodes[0]) : add_pixel_passes(run, presents)};
+        Launch launch{is_plain ? add_plain(run.nodes) : add_pixel_passes(run, presents)};
         for (const std::size_t index : run.nodes) {
             const Node& node = graph_[index];
             // A pass that the planner added is not a stage of the chain. Only messages about tiles need its
@@ -306,13 +411,14 @@ private:
     std::map<std::size_t, std::vector<BufferSlot>> stored_;
     std::vector<BufferSlot> spare_;
     std::optional<Loop> loop_;
+    std::set<std::size_t> fetched_;     // the earlier frames that have their buffers
+    std::set<std::size_t> remembered_;  // the nodes that a launch copies to their histories
 };
 
 void add_warnings(const Graph& graph, const Node& node, const Catalogue& catalogue, Diagnostics& warnings) {
     PassUse use{node.call().launch_settings, node.values(), node.size.width, node.size.height,
                 node.name == node.stage_name && node.call().stage->function.empty()};
-    for (const std::size_t input : node.inputs)
-        use.reads_picture.push_back(graph[input].format != Format::Float);
+    for (const std::size_t input : node.inputs) use.reads_picture.push_back(is_colour(graph[input].format));
     for (const Diagnostics& more :
          {typed_pass(graph, node, catalogue).diagnostics(), likely_mistakes(node.pass(), use)})
         for (const Diagnostic& warning : more)
@@ -322,9 +428,9 @@ void add_warnings(const Graph& graph, const Node& node, const Catalogue& catalog
 /// Adds a state's buffers. They have the layout that its `next` stage writes, so a step needs no copy.
 void add_state(const Graph& graph, std::size_t state, Plan& plan) {
     const std::size_t next = *graph[state].next(), now = plan.buffers.size();
-    const BufferLayout own = own_layout(graph[next]);
-    const BufferLayout layout{own.size, own.format,
-                              own.storage == Storage::Image ? Storage::Packed : own.storage};
+    BufferLayout layout = lasting_layout(graph[next]);
+    if (layout.storage == Storage::Image) layout.storage = Storage::Packed;
+    layout.packing.reset();
     plan.buffers.insert(plan.buffers.end(), next == state ? 1 : 2, {.layout = layout, .is_persistent = true});
     plan.states.push_back({graph[state].name, now, plan.buffers.size() - 1});
 }
@@ -334,6 +440,7 @@ void add_state(const Graph& graph, std::size_t state, Plan& plan) {
 Plan make_plan(const Graph& given, const Variant& variant, const PlanOptions& options, CodeCache& code) {
     const Graph graph = code.for_driver(given);
     Plan plan{.size = graph.back().size, .simulation = simulation_key(graph), .step_rate = options.step_rate};
+    plan.earlier_frames = earlier_frames_of(graph);
     for (const std::size_t state : states_of(graph)) add_state(graph, state, plan);
     for (const Phase phase : {Phase::Start, Phase::Step, Phase::Draw})
         PhasePlanner(graph, phase, options, code, plan).plan(variant);

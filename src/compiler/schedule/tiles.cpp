@@ -27,6 +27,12 @@ std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_mo
     for (const PlannedState& state : plan.states)
         for (const std::size_t buffer : {state.now, state.next})
             reasons.emplace(buffer, fmt::format("'{}' is a simulation's state", state.name));
+    for (const PlannedHistory& history : plan.histories)
+        for (const std::size_t buffer : history.frames)
+            reasons.emplace(buffer, fmt::format("earlier frames of '{}' are kept", history.name));
+    for (const Loop& loop : plan.loops)
+        for (std::size_t i = loop.first; i < loop.end && loop.unfinished_turns; ++i)
+            if (!is_tiled(plan.launches[i])) claim(plan.launches[i], "'until' tests a whole picture");
     for (const Launch& launch : plan.launches)
         if (!is_tiled(launch) && !launch.stages.empty())
             claim(launch, fmt::format("'{}' is no pixel stage", fmt::join(launch.stages, "+")));

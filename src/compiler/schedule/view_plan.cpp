@@ -12,6 +12,7 @@
 
 #include "compiler/codegen/launches.hpp"
 #include "core/overloaded.hpp"
+#include "plan/pixel_access.hpp"
 
 namespace cleave {
 namespace {
@@ -49,6 +50,7 @@ std::size_t append(Plan& plan, const Plan& other) {
         if (loop.first < first_draw) continue;
         for (std::size_t* launch : {&loop.first, &loop.end}) *launch += plan.launches.size() - first_draw;
         for (std::size_t* buffer : {&loop.source, &loop.carried, &loop.result}) move(*buffer);
+        if (loop.unfinished_turns) move(*loop.unfinished_turns);
         plan.loops.push_back(loop);
     }
     for (Launch launch : std::span(other.launches).subspan(first_draw)) {
@@ -56,6 +58,12 @@ std::size_t append(Plan& plan, const Plan& other) {
         launch.for_view = true;
         plan.launches.push_back(std::move(launch));
     }
+    for (PlannedHistory history : other.histories) {
+        std::ranges::for_each(history.frames, move);
+        history.name += "/compared";
+        plan.histories.push_back(std::move(history));
+    }
+    plan.earlier_frames = std::max(plan.earlier_frames, other.earlier_frames);
     std::size_t result = other.result.value();
     move(result);
     return result;
@@ -77,8 +85,13 @@ std::string add_picture(KernelCall& call, std::string_view side, const BufferSlo
                           {argument::Buffer{slot.index}, slot.layout.pitch(), slot.layout.size.width,
                            slot.layout.size.height, end(viewed.contrast.range.low, 0),
                            end(viewed.contrast.range.high, 1), std::move(lattice), viewed.colours.side});
-    return fmt::format("#define {0}_TYPE {1}\n#define {0}_IS_SRGB {2:d}\n", side,
-                       type_name(slot.layout.format), viewed.colours.side == 0);
+    const Format format = slot.layout.format;
+    return fmt::format(
+        "#define DEFINE_{0} {1}#define {0}_AS_COLOUR(pixel) {2}\n#define {0}_DATA_CHANNELS {3}\n#define "
+        "{0}_IS_SRGB {4:d}\n",
+        side, access_definition(lower_case(side), slot.layout),
+        converted_pixel("pixel", format, is_data(format) ? Format::Data4 : Format::Float4),
+        is_data(format) ? channels_of(format) : 0, viewed.colours.side == 0);
 }
 
 }  // namespace
@@ -97,10 +110,10 @@ Plan with_view(ViewedPlan shown, const std::optional<ViewedPlan>& other, const V
     const auto comparison = other ? view.comparison : ViewSettings::Comparison::None;
     const float wipe =
         comparison == ViewSettings::Comparison::Wipe ? view.wipe * static_cast<float>(plan.size.width) : 0;
-    call.arguments.insert(
-        call.arguments.end(),
-        {target, BufferLayout{plan.size}.pitch(), wipe,
-         comparison == ViewSettings::Comparison::Difference ? view.gain : 0.0f, view.marks ? 1 : 0});
+    call.arguments.insert(call.arguments.end(),
+                          {target, BufferLayout{plan.size}.pitch(), wipe,
+                           comparison == ViewSettings::Comparison::Difference ? view.gain : 0.0f,
+                           view.marks ? 1 : 0, view.channel.value_or(-1)});
     call.cover(extent_of(plan.size), pixel_group(options.max_group_size));
     plan.launches.push_back({.work = std::move(call), .for_view = true});
     return plan;

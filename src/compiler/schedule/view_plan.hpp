@@ -24,6 +24,9 @@ struct ViewSettings {
     float wipe = 0.5f;  ///< the share of the width, from the left, that shows the other picture
     float gain = 8;     ///< multiplies the difference
     bool marks = false;
+    /// The one channel of data to show. Otherwise two channels are shown as vectors, and more as red, green
+    /// and blue.
+    std::optional<int> channel;
 
     bool operator==(const ViewSettings&) const = default;
 };

@@ -318,7 +318,7 @@ Node ExpressionLowering::call(const clang::CallExpr& call) {
         function_.diagnostics.push_back({Diagnostic::Severity::Error,
                                          builder_.module().location_of(result.position),
                                          fmt::format("'{}' is declared, but never defined", result.name)});
-    } else if (is_in_word_list(result.name, "at value_at colour_at rgba8_at alpha_at")) {
+    } else if (is_in_word_list(result.name, typed::read_helpers)) {
         result.kind = NodeKind::Read;
         warn_of_fractional_place(call);
     }
@@ -337,7 +337,7 @@ void ExpressionLowering::warn_of_fractional_place(const clang::CallExpr& read) {
             source_location(context_.getSourceManager(), place->getBeginLoc()),
             fmt::format(
                 "`{}` reads whole pixels, so this place is truncated and its fraction is lost; if you "
-                "mean that, write (int) before it",
+                "mean that, write (int) before it, and otherwise see <sampling.h>",
                 read.getDirectCallee()->getNameAsString())));
         return;
     }

@@ -209,21 +209,6 @@ private:
     int depth_ = 0;
 };
 
-/// Returns the name of a type after following the user's own typedefs, but not the engine's.
-std::string engine_name_of(clang::QualType type, ModuleBuilder& builder) {
-    for (const auto* alias = type->getAs<clang::TypedefType>(); alias != nullptr;
-         alias = alias->desugar()->getAs<clang::TypedefType>())
-        if (const llvm::StringRef name = alias->getDecl()->getName();
-            is_in_word_list(name, "Pixel Rgba8 RangeMin RangeMax") && is_in_engine_file(*alias->getDecl()))
-            return name.str();
-    if (type->isOCLImage2dROType() || type->isOCLImage2dWOType() || type->isOCLImage2dRWType())
-        return "image2d_t";
-    const typed::Type& plain = builder.module().types[builder.type(type)];
-    if (plain.is_number()) return name_of(plain.scalar, plain.count);
-    if (plain.is_built_in || plain.kind == typed::Type::Kind::Other) return plain.name;
-    return plain.is_record() ? "struct " + plain.name : type.getUnqualifiedType().getAsString();
-}
-
 typed::Argument argument_of(const clang::ParmVarDecl& declared, ModuleBuilder& builder,
                             std::span<const Token> tokens) {
     const clang::SourceManager& sources = builder.context().getSourceManager();
@@ -296,7 +281,9 @@ typed::Function lower_function(const clang::FunctionDecl& definition, ModuleBuil
         .can_become_static = !definition.isStatic() && definition.isFirstDecl(),
         .is_built_in = !is_own,
         .result = builder.type(definition.getReturnType()),
-        .result_name = engine_name_of(definition.getReturnType(), builder)};
+        .result_name = definition.getReturnType()->isRecordType()
+                           ? definition.getReturnType().getUnqualifiedType().getAsString()
+                           : engine_name_of(definition.getReturnType(), builder)};
     function.origin.column = 0;
     if (const auto* group = definition.getAttr<clang::ReqdWorkGroupSizeAttr>())
         function.group_size = {group->getXDim(), group->getYDim()};

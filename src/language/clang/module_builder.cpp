@@ -94,6 +94,21 @@ typed::Span span_of(const clang::Decl& declaration) {
     return {*begin, *last + clang::Lexer::MeasureTokenLength(range.getEnd(), sources, context.getLangOpts())};
 }
 
+std::string engine_name_of(clang::QualType type, ModuleBuilder& builder) {
+    for (const auto* alias = type->getAs<clang::TypedefType>(); alias != nullptr;
+         alias = alias->desugar()->getAs<clang::TypedefType>())
+        if (const llvm::StringRef name = alias->getDecl()->getName();
+            is_in_word_list(name, "Pixel Rgba8 Data4 RangeMin RangeMax") &&
+            is_in_engine_file(*alias->getDecl()))
+            return name.str();
+    if (type->isOCLImage2dROType() || type->isOCLImage2dWOType() || type->isOCLImage2dRWType())
+        return "image2d_t";
+    const typed::Type& plain = builder.module().types[builder.type(type)];
+    if (plain.is_number()) return name_of(plain.scalar, plain.count);
+    if (plain.is_built_in || plain.kind == typed::Type::Kind::Other) return plain.name;
+    return plain.is_record() ? "struct " + plain.name : type.getUnqualifiedType().getAsString();
+}
+
 typed::TypeId ModuleBuilder::type(clang::QualType type) {
     const clang::Type* plain = type.getCanonicalType().getTypePtr();
     const auto [known, is_new] = types_.try_emplace(plain, module_.types.size());
@@ -134,7 +149,7 @@ typed::Type ModuleBuilder::lowered(const clang::Type& given) {
     for (const clang::FieldDecl* field : record->fields())
         result.fields.push_back({field->getName().empty() ? fmt::format("unnamed_{}", field->getFieldIndex())
                                                           : field->getNameAsString(),
-                                 type(field->getType())});
+                                 type(field->getType()), engine_name_of(field->getType(), *this)});
     return result;
 }
 

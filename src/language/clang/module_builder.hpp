@@ -61,4 +61,7 @@ private:
     std::vector<const clang::FunctionDecl*> functions_;
 };
 
+/// Returns the name of a type after following the user's own typedefs, but not the engine's.
+std::string engine_name_of(clang::QualType type, ModuleBuilder& builder);
+
 }  // namespace cleave

@@ -266,8 +266,8 @@ private:
 std::string prelude_for(const ParseRequest& request, const Preludes& preludes, bool has_stages) {
     std::string text = preludes.common;
     if (has_stages)
-        text += fmt::format("#define {} __attribute__((annotate(\"stage\")))\n#define COLOUR_PIXELS {:d}\n{}",
-                            stage_macro, request.has_colour_pixels, preludes.stage);
+        text += fmt::format("#define {} __attribute__((annotate(\"stage\")))\n#define PIXELS_ARE_{}\n{}",
+                            stage_macro, request.pixel, preludes.stage);
     for (const auto& [name, value] : request.macros)
         text +=
             fmt::format("#undef {}\n", name) + (value ? fmt::format("#define {} {}\n", name, *value) : "");

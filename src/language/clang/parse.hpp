@@ -14,9 +14,9 @@ using DriverMacros = std::map<std::string, std::optional<std::string>>;
 /// Everything that the typed form of a source depends on.
 struct ParseRequest {
     static constexpr int member_count = 6;
-    std::string path;               ///< named in an error that has no better place
-    std::string source;             ///< with its includes expanded
-    bool has_colour_pixels = true;  ///< `Pixel` is float4 rather than float
+    std::string path;              ///< named in an error that has no better place
+    std::string source;            ///< with its includes expanded
+    std::string pixel = "float4";  ///< the type that `Pixel` stands for
     DriverMacros macros;
     bool wants_bodies = true;
     bool wants_words = false;

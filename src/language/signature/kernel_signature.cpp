@@ -79,15 +79,21 @@ private:
     }
 
     /// Floats are preferred to counts, and counts to anything else, since a kernel often keeps those beside
-    /// its result.
+    /// its result. Pairs of floats come last, since they are more often points than pixels.
     std::optional<std::size_t> choose_output(std::string_view wanted) const {
-        for (const std::string_view types : {"image2d_t float float4", "int uint", ""})
-            for (std::size_t i = 0; i < arguments_.size(); ++i)
-                if (is_writable(i) && can_hold_pixels(pass_, i) &&
-                    (wanted.empty() || arguments_[i].name == wanted) &&
-                    (types.empty() || is_in_word_list(arguments_[i].type, types)))
-                    return i;
-        return std::nullopt;
+        const auto rank = [&](std::size_t i) {
+            const std::string& type = arguments_[i].type;
+            return is_in_word_list(type, "image2d_t float float4") ? 0
+                   : is_in_word_list(type, "int uint")             ? 1
+                   : type == "float2"                              ? 3
+                                                                   : 2;
+        };
+        std::optional<std::size_t> best;
+        for (std::size_t i = 0; i < arguments_.size(); ++i)
+            if (is_writable(i) && can_hold_pixels(pass_, i) &&
+                (wanted.empty() || arguments_[i].name == wanted) && (!best || rank(i) < rank(*best)))
+                best = i;
+        return best;
     }
 
     Binding binding_of(std::size_t i, bool follows_output) {

@@ -30,7 +30,7 @@ std::optional<typed::Type> numbers_in(const Pass& pass, std::size_t argument) {
 
 std::optional<std::string> stated_channels(const toml::node* layout) {
     if (layout == nullptr) return std::nullopt;
-    const Strings names{"grey", "gray", "rgb", "bgr", "rgba", "bgra", "argb", "abgr"};
+    const Strings names{"grey", "gray", "rgb", "bgr", "rgba", "bgra", "argb", "abgr", "data"};
     const std::string& name = with_location(
         *layout, [&] { return names[require_name(names, layout->value_or(std::string()), "layout")]; });
     return name.starts_with("gr") ? "y" : name;
@@ -91,7 +91,8 @@ const toml::node* value_for(const toml::node* key, std::string_view argument) {
 bool can_hold_pixels(const Pass& pass, std::size_t argument) {
     if (pass.function().arguments[argument].is_image()) return true;
     const auto numbers = numbers_in(pass, argument);
-    return numbers && numbers->count != 2 && numbers->count <= 4 && numbers->scalar != typed::Scalar::Bool &&
+    return numbers && (numbers->count != 2 || pointee_of(pass, argument).scalar == typed::Scalar::Float) &&
+           numbers->count <= 4 && numbers->scalar != typed::Scalar::Bool &&
            numbers->scalar != typed::Scalar::Half;
 }
 
@@ -110,6 +111,13 @@ PictureForm form_of(const Pass& pass, std::size_t argument, const SignatureKeys&
         return {declared.type == "int" ? Format::Int : Format::Uint};
 
     const typed::Type numbers = *numbers_in(pass, argument);
+    if (numbers.count == 2) return {Format::Float2};
+    if (stated_channels(layout) == "data") {
+        if (declared.type != "float3" && declared.type != "float4" && declared.type != "float")
+            fail_at(*layout, fmt::format("data is made of floats, and '{}' points to {}", declared.name,
+                                         declared.type));
+        return {float_format(static_cast<int>(numbers.count), true)};
+    }
     auto channels = layout != nullptr ? stated_channels(layout) : evident_channels(pass, argument, keys);
     if (!channels)
         throw Error(declared.origin,

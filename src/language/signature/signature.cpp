@@ -58,7 +58,7 @@ Pass::Binding add_parameter(Pass& pass, const typed::Argument& argument, const S
     return {Pass::Binding::Parameter, pass.parameters.size() - 1};
 }
 
-void bind_pixel_function(Pass& pass, const Strings& tables) {
+void bind_pixel_function(Pass& pass, std::string_view member, const Strings& tables) {
     const typed::Function& function = pass.function();
     for (const typed::Argument& argument : function.arguments) {
         if (argument.points_into)
@@ -68,10 +68,20 @@ void bind_pixel_function(Pass& pass, const Strings& tables) {
             argument.is("Image") ? add_input(pass, argument) : supplied_binding(argument, false);
         pass.bindings.push_back(binding ? *binding : add_parameter(pass, argument, tables));
     }
-    pass.returns = format_named(function.result_name);
-    if (!pass.returns && function.result_name != "Pixel")
-        throw Error(function.origin, "a stage returns Pixel, float, float4 or Rgba8, not {}",
-                    function.result_name);
+    const typed::Type& result = pass.module->types[function.result];
+    const bool has_members =
+        result.kind == typed::Type::Kind::Struct && !result.is_built_in && !result.fields.empty();
+    for (const typed::Field& each :
+         has_members ? result.fields : std::vector<typed::Field>{{.type_name = function.result_name}}) {
+        if (!format_named(each.type_name) && each.type_name != "Pixel")
+            throw Error(function.origin,
+                        "a stage returns Pixel, float, float2, float3, float4, Data4, Rgba8, int or uint, or "
+                        "a struct of those, not {}",
+                        each.type_name);
+        if (!pass.member.empty() || (!member.empty() && each.name != member)) continue;
+        pass.member = each.name;
+        pass.returns = format_named(each.type_name);
+    }
     if (pass.inputs.empty() && (!pass.returns || std::ranges::any_of(pass.parameters, &Parameter::is_limit)))
         throw Error(function.origin, "Pixel, RangeMin and RangeMax follow an Image, and '{}' takes none",
                     pass.name);

@@ -15,8 +15,9 @@ struct SignatureKeys {
     bool in_place = false, has_work_size = false;
 };
 
-/// Gives a pass the inputs, parameters and bindings of its pixel function.
-void bind_pixel_function(Pass& pass, const Strings& tables);
+/// Gives a pass the inputs, parameters and bindings of its pixel function. If that returns a struct, `member`
+/// names the pass's result, and is empty for the first.
+void bind_pixel_function(Pass& pass, std::string_view member, const Strings& tables);
 
 /// Does the same for a plain kernel. `output` names the argument that gives the result, and may be empty.
 void bind_kernel(Pass& pass, const SignatureKeys& keys, std::string_view output, const Strings& tables);

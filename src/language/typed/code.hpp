@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "language/typed/types.hpp"
@@ -18,6 +19,10 @@ struct Position {
     std::size_t file = 0;
     int line = 0, column = 0;
 };
+
+/// The helpers with which a pixel stage reads an Image.
+inline constexpr std::string_view read_helpers =
+    "at value_at colour_at rgba8_at alpha_at float2_at float3_at data4_at numbers_at int_at uint_at";
 
 struct Expression {
     enum class Kind {

@@ -62,7 +62,8 @@ struct Function {
     bool is_built_in = false;        ///< one of the engine's helpers, such as `keep_alpha`
     bool shares_memory = false;      ///< it has a local variable in OpenCL's sense, or uses a volatile one
     TypeId result = 0;
-    std::string result_name;  ///< the result's type in the engine's terms, such as "Pixel"
+    std::string result_name;  ///< the result's type in the engine's terms, such as "Pixel", or a struct as it
+                              ///< is written
     std::vector<Argument> arguments;
     std::vector<Variable> variables;  ///< the arguments come first
     Statement body;

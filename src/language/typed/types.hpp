@@ -17,9 +17,10 @@ enum class AddressSpace { Private, Global, Constant, Local };
 using TypeId = std::size_t;
 
 struct Field {
-    static constexpr int member_count = 2;
+    static constexpr int member_count = 3;
     std::string name;
     TypeId type = 0;
+    std::string type_name;  ///< in the engine's terms, such as "Data4"
 };
 
 /// A type of OpenCL C, without its typedefs and qualifiers.

@@ -28,15 +28,19 @@ Rect window_for(const Pixels& pixels, Rect bounds, Size picture) {
     return {x, y, {width, height}};
 }
 
-/// Returns the image in colour. A one-channel image is stretched, so that neighbouring values can be told
-/// apart.
+/// Returns the image in colour. Plain numbers are stretched, so that neighbouring values can be told apart.
 Image colours_of(Image part) {
-    if (part.channels != 1) return part;
+    if (part.channels != 1 && !part.is_data) return part;
     const Range range = finite_range(part.values);
     for (float& value : part.values)
         value = static_cast<float>(
             range.low < range.high ? 0.25 + 0.7 * (value - range.low) / (range.high - range.low) : 0.6);
-    return in_colour(part);
+    if (!part.is_data) return in_colour(part);
+    Image colours{part.size, 4};
+    for (std::size_t first = 0; first < part.values.size(); first += part.channels)
+        colours.values.insert(colours.values.end(), {part.values[first], part.values[first + 1],
+                                                     part.channels > 2 ? part.values[first + 2] : 0.5f, 1});
+    return colours;
 }
 
 Footprint footprint_of(const std::string& stage, const Image& picture, const Pixels& pixels,
@@ -75,7 +79,7 @@ std::vector<Footprint> FootprintTracer::trace(int x, int y, const std::stop_toke
         const auto& [pixels, method] = reached[i];
         if (pixels.empty()) continue;
         footprints.insert(footprints.begin(), footprint_of(graph_[i].name, *picture_of(i), pixels, method));
-        if (graph_[i].inputs.empty() || graph_[i].next()) continue;
+        if (graph_[i].inputs.empty() || graph_[i].next() || !graph_[i].is_computed()) continue;
         const Dependencies& dependencies = dependencies_of(i);
         const SourcePixels found = dependencies.find(pixels, stop);
         for (std::size_t k = 0; k < dependencies.sources.size(); ++k) {
@@ -102,7 +106,7 @@ const FootprintTracer::Dependencies& FootprintTracer::dependencies_of(std::size_
     const Node& node = graph_[index];
     const Subgraph subgraph =
         subgraph_of(graph_, index, [&](std::size_t source) { return picture_of(source); });
-    const bool is_opaque = node.pass().is_plain() || node.repeats();
+    const bool is_opaque = node.pass().is_plain() || node.loop() != nullptr;
     return dependencies_[index] = {subgraph.sources, is_opaque
                                                          ? probing_finder(engine_, subgraph, frame_inputs_)
                                                          : tracing_finder(engine_, subgraph, frame_inputs_)};

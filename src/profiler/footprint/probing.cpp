@@ -26,6 +26,7 @@ constexpr double probing_budget_ms = 3000;
 Image noise_like(Image picture, bool is_high) {
     Range range = finite_range(picture.values);
     if (!(range.low < range.high)) range = {0, 1};
+    picture.integers.reset();
     std::minstd_rand random(std::random_device{}());
     std::uniform_real_distribution share(0.0, 0.1);
     for (float& value : picture.values)

@@ -18,7 +18,10 @@ Rect bounds_of(const Pixels& pixels, Size picture) {
 Subgraph subgraph_of(const Graph& graph, std::size_t last,
                      const std::function<std::shared_ptr<const Image>(std::size_t)>& picture_of) {
     std::size_t first = last;
-    while (graph[last].repeats() && graph[first - 1].stage_name == graph[last].stage_name) --first;
+    const LoopStart* loop = graph[last].loop();
+    while (loop != nullptr && !graph[first].is_loop_start()) --first;
+    const std::size_t wanted = last;
+    if (loop != nullptr) last = node_named(graph, loop->result);
     const auto nodes = std::span(graph).subspan(first, last + 1 - first);
     Subgraph subgraph;
     for (const Node& node : nodes) {
@@ -28,7 +31,9 @@ Subgraph subgraph_of(const Graph& graph, std::size_t last,
             subgraph.graph.push_back({.name = graph[source].name,
                                       .source = InputRead{subgraph.sources.size()},
                                       .size = picture.size,
-                                      .format = picture.channels == 1 ? Format::Float : Format::Float4});
+                                      .format = picture.integers
+                                                    ? graph[source].format
+                                                    : float_format(picture.channels, picture.is_data)});
             subgraph.sources.push_back(source);
         }
     }
@@ -39,6 +44,7 @@ Subgraph subgraph_of(const Graph& graph, std::size_t last,
         if (node.format == Format::Rgba8) node.format = Format::Float4;
         subgraph.graph.push_back(std::move(node));
     }
+    end_with(subgraph.graph, subgraph.sources.size() + wanted - first);
     return subgraph;
 }
 

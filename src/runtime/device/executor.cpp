@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/timing/stopwatch.hpp"
 #include "embedded/embedded.hpp"
+#include "runtime/device/device_rows.hpp"
 
 namespace cleave {
 namespace {
@@ -55,7 +56,7 @@ DeviceImage DeviceImage::on_host(const BufferLayout& layout) {
 }
 
 std::uint8_t* DeviceImage::spilled_at(int x, int y) const {
-    return spilled->data() + (static_cast<std::size_t>(y) * layout.pitch() + x) * pixel_bytes(layout.format);
+    return spilled->data() + (static_cast<std::size_t>(y) * layout.pitch() + x) * layout.bytes_per_pixel();
 }
 
 Executor::Executor(Device device, const std::vector<cl_context_properties>& gl_properties)
@@ -210,6 +211,7 @@ void Executor::clear(const cl::Buffer& buffer, const cl::CommandQueue& queue) co
 
 void Executor::upload(const ImageView& image, const DeviceImage& to) const {
     const BufferLayout& layout = to.layout;
+    if (layout.is_planar() || is_integer_format(layout.format)) return upload_rows(image, to);
     if ((image.channels == 1) != (layout.format == Format::Float))
         return upload(image.channels == 1 ? in_colour(copy_of(image)) : luminance(image), to);
     const Triple region = triple(layout, layout.size.width, layout.size.height, 1);
@@ -223,13 +225,46 @@ void Executor::upload(const ImageView& image, const DeviceImage& to) const {
         queue_.enqueueWriteImage(to.image, CL_TRUE, corner, region, image.strides.row, 0, image.data);
     else
         queue_.enqueueWriteBufferRect(to.buffer, CL_TRUE, corner, corner, region,
-                                      layout.pitch() * pixel_bytes(layout.format), 0, image.strides.row, 0,
+                                      layout.pitch() * layout.bytes_per_pixel(), 0, image.strides.row, 0,
                                       image.data);
+}
+
+// The rows go a band at a time, so that no second copy of the whole picture is needed.
+void Executor::upload_rows(const ImageView& image, const DeviceImage& to) const {
+    constexpr int band_rows = 64;
+    const std::size_t row_bytes = to.layout.pitch() * to.layout.bytes_per_pixel();
+    for (int top = 0; top < image.size.height; top += band_rows) {
+        const auto words =
+            rows_for_device(image, to.layout, top, std::min(band_rows, image.size.height - top));
+        const std::size_t bytes = words.size() * sizeof words[0];
+        if (to.spilled)
+            std::memcpy(to.spilled_at(0, top), words.data(), bytes);
+        else
+            queue_.enqueueWriteBuffer(to.buffer, CL_TRUE, top * row_bytes, bytes, words.data());
+    }
+}
+
+Image Executor::download_rows(const DeviceImage& image, Rect area) const {
+    constexpr int band_rows = 64;
+    const std::size_t row_bytes = image.layout.pitch() * image.layout.bytes_per_pixel();
+    ImageFromRows result(image.layout, area);
+    for (int top = area.y; top < area.y + area.size.height; top += band_rows) {
+        std::vector<std::uint32_t> words(std::min(band_rows, area.y + area.size.height - top) * row_bytes /
+                                         sizeof(std::uint32_t));
+        const std::size_t bytes = words.size() * sizeof words[0];
+        if (image.spilled)
+            std::memcpy(words.data(), image.spilled_at(0, top), bytes);
+        else
+            queue_.enqueueReadBuffer(image.buffer, CL_TRUE, top * row_bytes, bytes, words.data());
+        result.add(words);
+    }
+    return result.take();
 }
 
 Image Executor::download(const DeviceImage& image, std::optional<Rect> part) const {
     const BufferLayout& layout = image.layout;
     const Rect area = part.value_or(Rect{0, 0, layout.size});
+    if (layout.is_planar() || is_integer_format(layout.format)) return download_rows(image, area);
     const Triple region = triple(layout, area.size.width, area.size.height, 1);
     const auto read_into = [&](void* packed) {
         if (image.spilled)
@@ -238,8 +273,7 @@ Image Executor::download(const DeviceImage& image, std::optional<Rect> part) con
                             image.spilled_at(area.x, area.y + y), region[0]);
         else
             queue_.enqueueReadBufferRect(image.buffer, CL_TRUE, triple(layout, area.x, area.y, 0), corner,
-                                         region, layout.pitch() * pixel_bytes(layout.format), 0, 0, 0,
-                                         packed);
+                                         region, layout.pitch() * layout.bytes_per_pixel(), 0, 0, 0, packed);
     };
     if (layout.format == Format::Rgba8) {
         if (image.spilled) return from_rgba8(image.spilled_at(area.x, area.y), area.size, layout.pitch());
@@ -264,7 +298,12 @@ cl::Event Executor::copy(const DeviceImage& from, const DeviceImage& to) const {
 }
 
 void Executor::copy_part(const DeviceImage& from, const DeviceImage& to, Rect part) const {
-    const BufferLayout& layout = to.layout;
+    BufferLayout layout = to.layout;
+    if (layout.is_planar()) {  // each channel of a row is copied as a row of its own
+        part.y *= channels_of(layout.format);
+        part.size.height *= channels_of(layout.format);
+        layout.format = Format::Float;
+    }
     const Triple origin = triple(layout, part.x, part.y, 0),
                  region = triple(layout, part.size.width, part.size.height, 1);
     const std::size_t row_bytes = layout.pitch() * layout.bytes_per_pixel();

@@ -93,11 +93,12 @@ public:
     void clear(const DeviceImage& image) const { clear(image, queue_); }
     void clear(const DeviceImage& image, const cl::CommandQueue& queue) const;
 
-    /// Uploads a picture to float pixels of the same size. Colour is converted to luminance if the
-    /// destination has one channel, and one channel is converted to grey if the destination has colour.
+    /// Uploads a picture to a buffer of the same size and of full precision. Colour is converted to luminance
+    /// if the destination has one channel, and one channel is converted to grey if the destination has
+    /// colour.
     void upload(const ImageView& image, const DeviceImage& to) const;
 
-    /// Returns a part of a buffer, or all of it. This waits for the queue.
+    /// Returns a part of a buffer of full precision, or all of it. This waits for the queue.
     Image download(const DeviceImage& image, std::optional<Rect> part = std::nullopt) const;
 
     /// Enqueues a copy in either direction between an image and a buffer. The buffer must have the same
@@ -119,6 +120,8 @@ public:
 
 private:
     void launch(const cl::Kernel& kernel, Extent items, Extent group, const cl::CommandQueue& queue) const;
+    void upload_rows(const ImageView& image, const DeviceImage& to) const;
+    Image download_rows(const DeviceImage& image, Rect area) const;
     void clear(const cl::Buffer& buffer, const cl::CommandQueue& queue) const;
 
     Device device_;

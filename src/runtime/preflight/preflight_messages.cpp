@@ -36,7 +36,9 @@ bool send(const ProcessChannel& channel, const PreflightRequest& request) {
               {"expects_edits", request.expects_edits},
               {"inputs", Json::array()}};
     for (const auto& input : request.inputs)
-        json["inputs"].push_back(input ? Json{{"size", input->size}, {"channels", input->float_channels()}}
+        json["inputs"].push_back(input ? Json{{"size", input->size},
+                                              {"channels", input->float_channels()},
+                                              {"is_data", input->is_data}}
                                        : Json());
     const auto send_pixels = [&](const ImageHandle& input) {
         return !input || !input->any_row(
@@ -55,6 +57,7 @@ bool receive(const ProcessChannel& channel, PreflightRequest& request) {
         ImageHandle& input = request.inputs.emplace_back();
         if (header.is_null()) continue;
         Image image{header.at("size").get<Size>(), header.at("channels").get<int>()};
+        image.is_data = header.at("is_data").get<bool>();
         image.values.resize(image.size.area() * image.channels);
         if (!channel.read(std::as_writable_bytes(std::span(image.values)))) return false;
         input = ImageHandle(std::move(image));

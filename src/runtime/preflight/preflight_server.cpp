@@ -19,7 +19,7 @@ Image sampled(const ImageView& image, Size size) {
     const auto spread = [](int i, int count, int whole) {
         return static_cast<int>((2LL * i + 1) * whole / (2LL * count));
     };
-    Image sample{size, image.channels};
+    Image sample{.size = size, .channels = image.channels, .is_data = image.is_data};
     for (int y = 0; y < size.height; ++y)
         for (int x = 0; x < size.width; ++x)
             for (int channel = 0; channel < image.channels; ++channel)
