@@ -52,7 +52,7 @@ void add_reading_options(Command& command, JobSpec& spec) {
     command.option("--page", reading.page, "Take only this page of a TIFF, from 1")
         .whole_number(1, most_frames)
         .value_name("N");
-    command.option("--axes", reading.axes, "What an array's dimensions are, as in TYX or YXC")
+    command.option("--axes", reading.axes, "What an array's dimensions are, as in TYX, YXC, or YXD for data")
         .value_name("LETTERS");
     command.option("--matrix", reading.matrix, "A video's colour matrix, whatever its tags say")
         .one_of({"bt601", "bt709", "bt2020"});

@@ -5,6 +5,7 @@
 #include "media/colour/stored_space.hpp"
 #include "media/decoding.hpp"
 #include "media/output_formats.hpp"
+#include "media/pixels/plain_numbers.hpp"
 #include "media/stack/stack_writer.hpp"
 #include "media/still_reader.hpp"
 
@@ -12,6 +13,11 @@ namespace cleave {
 namespace {
 
 std::string convert_and_encode(OutputFormat format, const Image& given, Encoding encoding) {
+    if (given.is_data && format != OutputFormat::Exr)
+        throw Error("the format cannot hold {} channels of data; .npy, .tif and .exr can", given.channels);
+    if (format == OutputFormat::Pfm)
+        if (const auto rounded = first_rounded_integer(given))
+            throw Error("its floats would round the integer {}; .npy and .tif hold integers", *rounded);
     const std::optional<Image> converted = converted_for(format, given, encoding);
     const Image& image = converted ? *converted : given;
     encoding.description.colour = stored_space(format, encoding);
@@ -26,7 +32,8 @@ DecodedImage read_still(const std::filesystem::path& path, const ReadOptions& op
 }
 
 void write_image(const std::filesystem::path& path, const Image& image, const Encoding& encoding) {
-    assert(image.channels == 1 || image.channels == 4);
+    assert(image.is_data ? image.channels >= 2 && image.channels <= 4
+                         : image.channels == 1 || image.channels == 4);
     assert(image.values.size() == image.size.area() * image.channels);
     const OutputFormat format = still_output_format(path);
     if (!holds_stacks(format))

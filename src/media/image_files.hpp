@@ -11,16 +11,16 @@ namespace cleave {
 
 /// Reads a picture, an array or a table. The file's content decides the format, not its name.
 ///
-/// Pictures of up to 16 bits are scaled to 0..1 and turned upright, with no colour conversion. Other data
-/// keeps its values. Grey without alpha has one channel, and colour has four. A TIFF gives its first page,
-/// unless the options choose another.
+/// Pictures of up to 16 bits are scaled to 0..1 and turned upright, with no colour conversion. Other numbers
+/// keep their values. Grey without alpha has one channel, colour has four, and data two to four. A TIFF gives
+/// its first page, unless the options choose another.
 DecodedImage read_still(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// Replaces the file atomically, in the format that its extension names (in any letter case).
 ///
 /// `.png` and `.tif` are clamped and rounded to 8 or 16 bits, and NaN becomes transparent. `.npy`, and `.tif`
 /// at depth 32, hold unclamped floats. Colours are converted only if the format cannot store their colour
-/// space.
+/// space. Data and exact integers are written whole to `.npy`, `.tif` and `.exr`; other formats refuse data.
 void write_image(const std::filesystem::path& path, const Image& image, const Encoding& encoding = {});
 
 /// Throws if `write_image` would reject the extension or could not write to the path. Call it before long

@@ -23,7 +23,7 @@ public:
         : stack_(std::move(stack)) {
         files = std::move(paths);
         size = first.size;
-        packing = {Packing::Samples::Float, first.channels};
+        packing = {Packing::Samples::Float, first.channels, {}, first.is_data};
         frames = static_cast<int>(stack_->layout.frames());
     }
 
@@ -53,12 +53,19 @@ struct FirstFrame {
         : size(first.image.size),
           channels(first.image.channels),
           depth(first.image.depth),
+          is_data(first.image.is_data),
           colour(first.description.colour) {}
 
     Size size;
     int channels, depth;
+    bool is_data;
     ColourSpace colour;
 };
+
+std::string kind_of_pixels(int channels, bool is_data) {
+    if (is_data) return fmt::format("{} channels of data", channels);
+    return channels == 1 ? "one channel" : "colour";
+}
 
 /// Converts a frame to the first frame's colour space and channel count. Counts can differ because a frame
 /// with missing values is saved with alpha, while its neighbours are not.
@@ -66,6 +73,9 @@ Image match_first_frame(DecodedImage frame, const FirstFrame& first) {
     Image image = std::move(frame.image);
     const Size size = first.size;
     const int channels = first.channels;
+    if (image.is_data != first.is_data || (image.is_data && image.channels != channels))
+        throw Error("it has {}, and the first frame {}", kind_of_pixels(image.channels, image.is_data),
+                    kind_of_pixels(channels, first.is_data));
     // The first frame decides the output's depth, and whether the values are a picture or a grid.
     const auto kind = [](int depth) {
         return depth == 0 ? std::string("floats or wide integers") : fmt::format("{}-bit samples", depth);
@@ -237,6 +247,8 @@ OpenedMedia open_numbered(const std::string& pattern, const ReadOptions& options
         return NumberedFile(paths[plane / channels], options)
             .read(plane % channels, channels, numbers, plane == 0);
     })};
+    // Frames travel as floats, so the first file's integers would stay on while later frames are shown.
+    opened.first.image.integers.reset();
     if (count > 1) mark_notes_as_first_frame(opened.first, 0);
     require_one_x(opened.first, paths, options);
     opened.first.note(fmt::format("took {} file(s) as frames, numbered {} to {}", count, lowest, highest));

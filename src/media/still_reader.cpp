@@ -55,9 +55,14 @@ DecodedImage decode_jpeg_or_stb(std::string_view bytes) {
 void mark_missing(DecodedImage& decoded, const ReadOptions& options) {
     if (!options.missing) return;
     Image& image = decoded.image;
-    if (image.channels > 1) return decoded.note_unused_option("--missing");
+    if (image.channels > 1 && !image.is_data) return decoded.note_unused_option("--missing");
     const float white = image.depth == 0 ? 1.0f : static_cast<float>((1 << image.depth) - 1);
     std::ranges::replace(image.values, static_cast<float>(*options.missing) / white, NAN);
+    if (!image.integers) return;
+    ExactIntegers integers = *image.integers;
+    for (std::size_t i = 0; i < image.values.size(); ++i)
+        if (std::isnan(image.values[i])) integers.bits[i] = 0;
+    image.integers = std::make_shared<const ExactIntegers>(std::move(integers));
 }
 
 /// Applies --channel and --missing to a picture.
@@ -79,7 +84,7 @@ DecodedImage read_with_ffmpeg(const InputFile& file, const ReadOptions& options)
 
 /// The OpenEXR decoder applies --channel itself, because the option can also name a layer.
 DecodedImage read_exr_picture(const InputFile& file, const ReadOptions& options) {
-    DecodedImage decoded = decode_exr(file, options.channel);
+    DecodedImage decoded = decode_exr(file, options.channel, names_data(options.axes));
     mark_missing(decoded, options);
     return decoded;
 }
@@ -142,7 +147,8 @@ DecodedImage decode_still(const InputFile& file, const ReadOptions& options) {
 }
 
 void add_final_notes(std::optional<StillFormat> format, const ReadOptions& options, DecodedImage& decoded) {
-    if (decoded.image.channels == 1 && decoded.image.depth == 0) note_grid_problems(decoded);
+    const Image& image = decoded.image;
+    if ((image.channels == 1 && image.depth == 0) || image.is_data) note_grid_problems(decoded);
     const auto unused_if = [&](bool is_unused, const char* option) {
         if (is_unused) decoded.note_unused_option(option);
     };
@@ -155,7 +161,7 @@ void add_final_notes(std::optional<StillFormat> format, const ReadOptions& optio
     unused_if(!options.channel.empty() && (is_table || !format), "--channel");
     const bool has_axes = holds_stacks(format);
     unused_if(options.page && !has_axes, "--page");
-    unused_if(!options.axes.empty() && !has_axes, "--axes");
+    unused_if(!options.axes.empty() && !has_axes && !(image.is_data && names_data(options.axes)), "--axes");
     unused_if(options.missing && !format, "--missing");
     unused_if(!options.matrix.empty() && format, "--matrix");
 }

@@ -96,6 +96,28 @@ TEST_CASE("--channel picks an EXR's layer or channel") {
                       says("--channel, such as rain, wind"));
 }
 
+TEST_CASE("an EXR's U and V are data, and so is any layer if --axes says so") {
+    const auto [channels, options, expected] = GENERATE(table<ExrChannels, ReadOptions, std::string>({
+        {{{"U", {1}}, {"V", {2}}}, {}, "1 2"},
+        {{{"wind.u", {1}}, {"wind.v", {2}}, {"wind.w", {3}}}, {}, "1 2 3"},
+        {{{"Y", {9}}, {"flow.u", {1}}, {"flow.v", {2}}}, {.channel = "flow"}, "1 2"},
+        {{{"X", {1}}, {"Y", {2}}, {"Z", {3}}, {"W", {4}}}, {.axes = "YXD"}, "1 2 3 4"},
+        {{{"R", {1}}, {"G", {2}}, {"B", {3}}, {"A", {0.5f}}}, {.axes = "YXD"}, "1 2 3 0.5"},
+    }));
+    const DecodedImage decoded = decode_bytes(exr_with(channels), options);
+    CHECK(decoded.image.is_data);
+    CHECK(as_text(decoded.image) == expected);
+    CHECK(decoded.description.colour == ColourSpace{});
+    CHECK(notes_of(decoded).empty());
+}
+
+TEST_CASE("an EXR holds data as the floats X, Y, Z and W") {
+    Imf::StdISStream stream;
+    stream.str(encode_exr({{1, 1}, 4, 0, {1, 2, 3, 0}, true}, {}));
+    const Imf::RgbaInputFile file(stream);
+    for (const char* name : {"X", "Y", "Z", "W"}) CHECK(file.header().channels()[name].type == Imf::FLOAT);
+}
+
 TEST_CASE("an EXR's parts are layers") {
     std::vector<Imf::Header> headers(2, {1, 1});
     headers[0].setName("left");

@@ -2,6 +2,7 @@
 
 #include "media/colour/conversion.hpp"
 #include "media/colour/profile.hpp"
+#include "media/pixels/plain_numbers.hpp"
 
 namespace cleave {
 
@@ -21,7 +22,7 @@ ColourSpace stored_space(OutputFormat format, const Encoding& encoding) {
 
 std::optional<Image> converted_for(OutputFormat format, const Image& image, const Encoding& encoding) {
     const ColourSpace &from = encoding.description.colour, to = stored_space(format, encoding);
-    if (from == to || (image.depth == 0 && from.is_srgb())) return std::nullopt;
+    if (from == to || is_plain_numbers(image) || (image.depth == 0 && from.is_srgb())) return std::nullopt;
     std::optional converted = image;
     convert_colour(*converted, from, to);
     return converted;

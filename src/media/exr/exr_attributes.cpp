@@ -1,5 +1,6 @@
 #include "media/exr/exr_attributes.hpp"
 
+#include <ImfIntAttribute.h>
 #include <ImfStandardAttributes.h>
 
 #include "media/colour/chromaticities.hpp"
@@ -26,6 +27,8 @@ constexpr auto exr_exif_mappings = std::to_array<ExrExifMapping>({
     {"cameraModel", &Exif::main, exif_tag::model},
     {"lensModel", &Exif::photo, exif_tag::lens_model},
 });
+
+constexpr const char* numbers_attribute = "cleave:plainNumbers";
 
 }  // namespace
 
@@ -58,6 +61,15 @@ void write_exr_attributes(const Encoding& encoding, Size size, Imf::Header& head
     // pixels.
     if (kept.dpi && std::abs((*kept.dpi)[0] / (*kept.dpi)[1] - 1) < 0.01)
         Imf::addXDensity(header, static_cast<float>((*kept.dpi)[0]));
+}
+
+void mark_exr_as_numbers(Imf::Header& header) {
+    header.insert(numbers_attribute, Imf::IntAttribute(1));
+}
+
+bool is_exr_marked_as_numbers(const Imf::Header& header) {
+    const auto* mark = header.findTypedAttribute<Imf::IntAttribute>(numbers_attribute);
+    return mark != nullptr && mark->value() != 0;
 }
 
 }  // namespace cleave

@@ -35,7 +35,22 @@ struct ChannelGroup {
                 is_in_word_list(ending, "r g b red green blue y l") && !is_vector()};
     }
 
-    std::optional<ExrLayer> picture() const {
+    /// Returns the channels with these endings as data, if the group has at least the first two.
+    std::optional<ExrLayer> data(std::initializer_list<std::string_view> endings) const {
+        Strings found;
+        for (const std::string_view ending : endings) found.push_back(channel(ending));
+        if (found[0].empty() || found[1].empty()) return std::nullopt;
+        std::erase(found, "");
+        return ExrLayer{name, part, found, false, true};
+    }
+
+    std::optional<ExrLayer> picture(bool is_marked_as_numbers, bool as_data) const {
+        if (const auto colours = data({"r red", "g green", "b blue", "a alpha"}); colours && as_data)
+            return colours;
+        if (is_vector() && (is_marked_as_numbers || as_data)) return data({"x", "y", "z", "w"});
+        if (const auto grey = data({"y", "a alpha"}); grey && as_data) return grey;
+        if (is_marked_as_numbers && channels.size() == 1)
+            return ExrLayer{name, part, {channels.begin()->second}, false};
         const std::string red = channel("r red"), green = channel("g green"), alpha = channel("a alpha");
         if (!red.empty() && !green.empty())
             return ExrLayer{name, part, {red, green, channel("b blue"), alpha}};
@@ -78,14 +93,19 @@ std::optional<ExrLayer> main_layer(const std::vector<ExrLayer>& layers, std::siz
 
 }  // namespace
 
-ExrLayer choose_exr_layer(const std::vector<ExrPart>& parts, std::string_view choice) {
-    std::vector<ExrLayer> layers, channels;
+ExrLayer choose_exr_layer(const std::vector<ExrPart>& parts, std::string_view choice, bool as_data) {
+    std::vector<ExrLayer> layers, channels, uv_layers;
     for (const ChannelGroup& group : channel_groups(parts)) {
-        if (auto picture = group.picture()) layers.push_back(std::move(*picture));
+        if (auto picture = group.picture(parts[group.part].is_marked_as_numbers, as_data)) {
+            layers.push_back(std::move(*picture));
+        } else if (auto uv = group.data({"u", "v", "w"})) {
+            uv_layers.push_back(std::move(*uv));
+        }
         for (const auto& entry : group.channels) channels.push_back(group.alone(entry.first));
     }
     const std::optional<ExrLayer> usual = main_layer(layers, parts.size());
     if (choice.empty() && usual) return *usual;
+    if (choice.empty() && layers.empty() && uv_layers.size() == 1) return uv_layers[0];
 
     // As in other formats, the main picture's channels are numbered first, and can be chosen as "red" and so
     // on.
@@ -96,9 +116,9 @@ ExrLayer choose_exr_layer(const std::vector<ExrPart>& parts, std::string_view ch
             return channel.part == usual->part && channel.channels[0] == usual->channels[i];
         });
         if (found == channels.end()) continue;
-        if (lower_case(choice) == (usual->channels.size() == 4 ? colour_names.at(i)
-                                   : i == 0                    ? "grey"
-                                                               : "alpha"))
+        if (!usual->is_data && lower_case(choice) == (usual->channels.size() == 4 ? colour_names.at(i)
+                                                      : i == 0                    ? "grey"
+                                                                                  : "alpha"))
             return *found;
         choices.push_back(*found);
         channels.erase(found);
@@ -106,6 +126,9 @@ ExrLayer choose_exr_layer(const std::vector<ExrPart>& parts, std::string_view ch
     std::erase_if(layers, [](const ExrLayer& layer) { return layer.name.empty(); });
     choices.insert(choices.end(), layers.begin(), layers.end());
     choices.insert(choices.end(), channels.begin(), channels.end());
+    // Layers of U and V come last, so that they never change the number of a picture or a channel.
+    std::ranges::copy_if(uv_layers, std::back_inserter(choices),
+                         [](const ExrLayer& layer) { return !layer.name.empty(); });
     if (choices.empty()) throw Error("it has no channels");
 
     const Strings names = strings_of(choices, &ExrLayer::name);

@@ -61,23 +61,28 @@ std::vector<ExrPart> parts_of(const Imf::MultiPartInputFile& exr) {
     for (int i = 0; i < exr.parts(); ++i) {
         const Imf::Header& header = exr.header(i);
         if (exr.parts() > 1) parts[i].name = header.name();
+        parts[i].is_marked_as_numbers = is_exr_marked_as_numbers(header);
         for (auto channel = header.channels().begin(); channel != header.channels().end(); ++channel)
             parts[i].channels.emplace_back(channel.name());
     }
     return parts;
 }
 
-Image read_exr_layer(Imf::MultiPartInputFile& exr, const ExrLayer& layer) {
+/// If `type` is UINT, each of the image's values holds the bits of an integer.
+Image read_exr_layer(Imf::MultiPartInputFile& exr, const ExrLayer& layer, Imf::PixelType type = Imf::FLOAT) {
     const Imath::Box2i window = exr.header(layer.part).dataWindow();
-    Image image{window_size(window), layer.channels.size() == 1 ? 1 : 4};
+    const int stored = static_cast<int>(layer.channels.size());
+    Image image{.size = window_size(window),
+                .channels = stored == 1 || layer.is_data ? stored : 4,
+                .is_data = layer.is_data};
     image.values.resize(image.size.area() * image.channels);
-    const bool is_grey_with_alpha = layer.channels.size() == 2;
+    const bool is_grey_with_alpha = stored == 2 && !layer.is_data;
     const std::size_t pixel_bytes = image.channels * sizeof(float);
     Imf::FrameBuffer slices;
     for (std::size_t c = 0; c < layer.channels.size(); ++c) {
         if (layer.channels[c].empty()) continue;
         slices.insert(layer.channels[c],
-                      Imf::Slice::Make(Imf::FLOAT, &image.values[is_grey_with_alpha ? 3 * c : c], window,
+                      Imf::Slice::Make(type, &image.values[is_grey_with_alpha ? 3 * c : c], window,
                                        pixel_bytes, pixel_bytes * image.size.width));
     }
     Imf::InputPart part(exr, layer.part);
@@ -110,7 +115,7 @@ void fit_display_window(DecodedImage& decoded, const Imf::Header& header) {
     const Imath::Box2i &data = header.dataWindow(), &display = header.displayWindow();
     if (data == display) return;
     const Image& stored = decoded.image;
-    Image shown{window_size(display), stored.channels};
+    Image shown{.size = window_size(display), .channels = stored.channels, .is_data = stored.is_data};
     shown.values.resize(shown.size.area() * shown.channels);
     const Imath::Box2i both({std::max(data.min.x, display.min.x), std::max(data.min.y, display.min.y)},
                             {std::min(data.max.x, display.max.x), std::min(data.max.y, display.max.y)});
@@ -136,32 +141,48 @@ void straighten_exr_alpha(DecodedImage& decoded, bool has_alpha) {
 
 bool has_rounded_ids(const Image& image, const Imf::Header& header, const ExrLayer& layer) {
     constexpr float first_doubtful = 1 << 24;
-    return header.channels()[layer.channels[0]].type == Imf::UINT &&
-           std::ranges::max(image.values) >= first_doubtful;
+    const auto is_whole = [&](const std::string& name) {
+        return !name.empty() && header.channels()[name].type == Imf::UINT;
+    };
+    const bool has_ids =
+        layer.is_data ? std::ranges::any_of(layer.channels, is_whole) : is_whole(layer.channels[0]);
+    return has_ids && std::ranges::max(image.values) >= first_doubtful;
 }
 
-DecodedImage read_exr(const InputFile& file, std::string_view choice) {
+/// Reads a layer of one UINT channel without rounding it.
+std::shared_ptr<const ExactIntegers> read_exr_ids(Imf::MultiPartInputFile& exr, const ExrLayer& layer) {
+    DecodedImage stored{read_exr_layer(exr, layer, Imf::UINT)};
+    fit_display_window(stored, exr.header(layer.part));
+    const std::vector<float>& words = stored.image.values;
+    ExactIntegers ids{std::vector<std::uint32_t>(words.size()), false};
+    std::memcpy(ids.bits.data(), words.data(), words.size() * sizeof(float));
+    return std::make_shared<const ExactIntegers>(std::move(ids));
+}
+
+DecodedImage read_exr(const InputFile& file, std::string_view choice, bool as_data) {
     check_first_exr_header(file);
     ExrStream stream(file);
     Imf::MultiPartInputFile exr(stream);
     const std::vector<ExrPart> parts = parts_of(exr);
-    const ExrLayer layer = choose_exr_layer(parts, choice);
+    const ExrLayer layer = choose_exr_layer(parts, choice, as_data);
     const Imf::Header& header = exr.header(layer.part);
     if (header.hasType() && Imf::isDeepData(header.type()))
         throw Error(
             "it is a deep OpenEXR file, with many samples a pixel; flatten it with oiiotool --flatten");
     window_size(header.displayWindow());
 
-    const bool has_chroma = choice.empty() && layer.part == 0 && layer.channels[0] == "Y" &&
+    const bool has_chroma = choice.empty() && !layer.is_data && layer.part == 0 && layer.channels[0] == "Y" &&
                             header.channels().findChannel("RY") != nullptr;
     DecodedImage decoded{has_chroma ? read_exr_chroma(file) : read_exr_layer(exr, layer)};
     fit_display_window(decoded, header);
-    if (decoded.image.channels == 4)
+    if (decoded.image.channels == 4 && !layer.is_data)
         straighten_exr_alpha(decoded, layer.channels.size() > 1 && !layer.channels.back().empty());
 
     read_exr_attributes(header, decoded);
     if (!layer.is_light) decoded.description.colour = {};
     decoded.description.numbers.has_rounded_integers = has_rounded_ids(decoded.image, header, layer);
+    if (decoded.description.numbers.has_rounded_integers && decoded.image.channels == 1)
+        decoded.image.integers = read_exr_ids(exr, layer);
     const auto taken = std::ssize(layer.channels) - std::ranges::count(layer.channels, "");
     if (choice.empty() && !has_chroma && (parts.size() > 1 || taken < std::ssize(parts[0].channels))) {
         decoded.note(fmt::format("took {}; --channel picks another layer or channel",
@@ -176,9 +197,9 @@ bool is_exr(std::string_view head) {
     return head.starts_with("\x76\x2f\x31\x01");
 }
 
-DecodedImage decode_exr(const InputFile& file, std::string_view choice) {
+DecodedImage decode_exr(const InputFile& file, std::string_view choice, bool as_data) {
     try {
-        return read_exr(file, choice);
+        return read_exr(file, choice, as_data);
     } catch (const Iex::BaseExc& failure) {
         // OpenEXR's messages start by quoting the stream's name, which is empty here.
         std::string_view cause = failure.what();

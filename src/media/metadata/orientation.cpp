@@ -18,7 +18,7 @@ Image upright(Image image, int orientation) {
     const bool flips_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
     const auto [width, height] = image.size;
     Image turned{transposes ? Size{height, width} : image.size, image.channels, image.depth,
-                 std::vector<float>(image.values.size())};
+                 std::vector<float>(image.values.size()), image.is_data};
     const float* in = image.values.data();
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width; ++x, in += image.channels) {

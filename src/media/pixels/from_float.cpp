@@ -28,7 +28,12 @@ void store_nearest(long double number, void* place) {
 
 }  // namespace
 
-FromFloatConverter::FromFloatConverter(const StoredNumbers& numbers) : numbers_(numbers) {
+FromFloatConverter::FromFloatConverter(const StoredNumbers& numbers, const Image& example)
+    : numbers_(example.integers ? StoredNumbers{} : numbers), has_alpha_(!example.is_data) {
+    if (example.integers) {
+        kind_ = example.integers->is_signed ? 'i' : 'u';
+        return;
+    }
     const NumberStatistics& seen = numbers.seen;
     const double largest = std::max(-seen.low, seen.high);
     if (numbers.has_underflowed)
@@ -40,8 +45,14 @@ FromFloatConverter::FromFloatConverter(const StoredNumbers& numbers) : numbers_(
         kind_ = seen.high >= 0x1p63 ? 'u' : 'i';
 }
 
-void FromFloatConverter::store(float value, bool is_alpha, void* place) const {
-    if (!numbers_.is_shifted()) return store_number(value, place);
+void FromFloatConverter::store(const void* sample, std::size_t channel, void* place) const {
+    if (!numbers_.is_shifted()) {
+        std::memcpy(place, sample, sizeof(float));
+        return;
+    }
+    float value = 0;
+    std::memcpy(&value, sample, sizeof value);
+    const bool is_alpha = has_alpha_ && channel == 3;
     if (kind_ == 'f') return store_number(is_alpha ? value : numbers_.stored(value), place);
     const long double whole = static_cast<long double>(is_alpha ? 0 : numbers_.offset) + std::round(value);
     if (kind_ == 'u') return store_nearest<std::uint64_t>(whole, place);

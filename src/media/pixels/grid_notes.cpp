@@ -30,6 +30,8 @@ void note_grid_problems(DecodedImage& decoded) {
     const std::size_t missing = std::ranges::count_if(values, [](float value) { return std::isnan(value); });
     if (missing == values.size()) return decoded.warn("every value is missing, so there is nothing to draw");
     if (missing > 0) decoded.note(fmt::format("{} of {} values are missing", missing, values.size()));
+    // The channels of data may have unrelated ranges, so one says nothing about outliers in another.
+    if (decoded.image.is_data) return;
     const StoredNumbers& numbers = decoded.description.numbers;
     const auto in_file = [&](double value) {
         return fmt::format("{:.{}g}", numbers.stored(value), numbers.offset != 0 ? 16 : 6);

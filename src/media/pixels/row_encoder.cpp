@@ -5,6 +5,8 @@
 #include <cstring>
 #include <limits>
 
+#include "media/pixels/plain_numbers.hpp"
+
 namespace cleave {
 
 std::array<float, 4> visible_pixel(const Image& image, std::size_t index) {
@@ -52,9 +54,10 @@ std::uint8_t* RowEncoder::row(int y) {
     if (depth_ == 8) fill_levels<std::uint8_t>(first);
     if (depth_ == 16) fill_levels<std::uint16_t>(first);
     if (depth_ == 32) {
-        const std::size_t pixel_bytes = channels_ * sizeof(float);
+        const std::size_t pixel_bytes = channels_ * sizeof(float), stride = image_.channels * sizeof(float);
+        const std::string_view samples = sample_bytes(image_);
         for (std::size_t x = 0; x < width; ++x)
-            std::memcpy(&row_[x * pixel_bytes], &image_.values[(first + x) * image_.channels], pixel_bytes);
+            std::memcpy(&row_[x * pixel_bytes], &samples[(first + x) * stride], pixel_bytes);
     }
     return row_.data();
 }

@@ -18,9 +18,9 @@ std::array<float, 4> visible_pixel(const Image& image, std::size_t index);
 /// Converts an image to the samples that files store, one row at a time, in this machine's byte order.
 class RowEncoder {
 public:
-    /// At depth 8 or 16, values are clamped and rounded to nearest. At depth 32, the floats are copied
-    /// unchanged. `channels` is 1 to 4: grey, grey and alpha, RGB or RGBA. Integer rows without alpha are
-    /// composited over black.
+    /// At depth 8 or 16, values are clamped and rounded to nearest. At depth 32, the floats or integers are
+    /// copied unchanged. `channels` is 1 to 4: grey, grey and alpha, RGB or RGBA. Integer rows without alpha
+    /// are composited over black.
     RowEncoder(const Image& image, int depth, int channels);
 
     int channels() const { return channels_; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 // Kernels work in float32, but files can hold wider numbers. Readers then apply an offset and a scale so that
@@ -18,8 +19,18 @@ struct NumberStatistics {
     bool has_narrow_bulk = false;
 };
 
+inline NumberStatistics together(const NumberStatistics& a, const NumberStatistics& b) {
+    return {.low = std::min(a.low, b.low),
+            .high = std::max(a.high, b.high),
+            .least = std::min(a.least, b.least),
+            .is_wide = a.is_wide || b.is_wide,
+            .has_rounded = a.has_rounded || b.has_rounded,
+            .has_fractions = a.has_fractions || b.has_fractions,
+            .has_narrow_bulk = a.has_narrow_bulk || b.has_narrow_bulk};
+}
+
 /// Relates the floats that kernels receive to the numbers in a file: stored = offset + scale * float. Alpha
-/// never gets the offset or the scale.
+/// never gets the offset or the scale, and every channel of data does.
 struct StoredNumbers {
     double offset = 0;  ///< Subtracted when float32 would round away the variation.
     double scale = 1;   ///< A power of two, used when sums of the values would overflow or underflow.
@@ -27,6 +38,9 @@ struct StoredNumbers {
     bool has_underflowed = false;       ///< The scale that the largest values need makes the smallest zero.
     bool outliers_hide_variation = false;  ///< A few outliers prevent the offset that the other values need.
     NumberStatistics seen;  ///< Covers every frame if the values are wide or shifted, and otherwise a few.
+    /// If this is not 0, a reader gives only each number's remainder after division by it. That recovers the
+    /// low bits of integers, which floats round away.
+    double modulus = 0;
 
     bool is_shifted() const { return offset != 0 || scale != 1; }
     double stored(double value) const { return offset + scale * value; }

@@ -8,16 +8,6 @@
 namespace cleave {
 namespace {
 
-NumberStatistics together(const NumberStatistics& a, const NumberStatistics& b) {
-    return {.low = std::min(a.low, b.low),
-            .high = std::max(a.high, b.high),
-            .least = std::min(a.least, b.least),
-            .is_wide = a.is_wide || b.is_wide,
-            .has_rounded = a.has_rounded || b.has_rounded,
-            .has_fractions = a.has_fractions || b.has_fractions,
-            .has_narrow_bulk = a.has_narrow_bulk || b.has_narrow_bulk};
-}
-
 /// Returns whether float32 has too few steps across `span`. A picture needs a few steps for each entry of a
 /// colour table.
 bool is_too_narrow_for_float(double span, double magnitude) {
@@ -80,6 +70,33 @@ StoredNumbers numbers_for(const NumberStatistics& seen) {
     return numbers;
 }
 
+/// Returns the file's own numbers if they are whole, fit 32 bits, and differ from the floats that were read.
+/// Otherwise it returns null. A missing value becomes 0.
+std::shared_ptr<const ExactIntegers> exact_integers(const DecodedImage& decoded, const ReadPlane& read) {
+    const StoredNumbers& numbers = decoded.description.numbers;
+    const NumberStatistics& seen = numbers.seen;
+    const std::vector<float>& values = decoded.image.values;
+    const bool fits_signed = seen.low >= -0x1p31 && seen.high < 0x1p31;
+    const bool fits_unsigned = seen.low >= 0 && seen.high < 0x1p32;
+    if (decoded.image.channels != 1 || !seen.has_rounded || seen.has_fractions ||
+        !(fits_signed || fits_unsigned) ||
+        std::ranges::any_of(values, [](float value) { return std::isinf(value); }))
+        return nullptr;
+
+    // A float is within 128 of such a number, so the number's remainder says which one it stands for.
+    constexpr double modulus = 1024;
+    const std::vector<float> remainders =
+        numbers.has_rounded_integers ? read(0, {.modulus = modulus}).image.values : std::vector<float>{};
+    ExactIntegers integers{std::vector<std::uint32_t>(values.size()), fits_signed};
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (std::isnan(values[i])) continue;
+        double number = numbers.stored(values[i]);
+        if (i < remainders.size()) number -= std::remainder(number - remainders[i], modulus);
+        integers.bits[i] = static_cast<std::uint32_t>(static_cast<std::int64_t>(number));
+    }
+    return std::make_shared<const ExactIntegers>(std::move(integers));
+}
+
 }  // namespace
 
 void ToFloatConverter::take_sample(double value) {
@@ -138,6 +155,7 @@ DecodedImage read_first_of(std::size_t count, const ReadPlane& read) {
     const StoredNumbers numbers = numbers_for(seen);
     if (numbers.is_shifted()) first = read(0, numbers);
     first.description.numbers = numbers;
+    if (count == 1 && !first.image.integers) first.image.integers = exact_integers(first, read);
     return first;
 }
 

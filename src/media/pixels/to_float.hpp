@@ -31,6 +31,8 @@ public:
                 include(value, std::is_integral_v<Number>);
                 if (is_wide && static_cast<float>(stored) != exact) seen_.has_rounded = true;
                 if (is_wide && --until_sample_ == 0) take_sample(value);
+                if (is_wide && numbers_.modulus != 0)
+                    return static_cast<float>(std::fmod(value, numbers_.modulus));
             }
         }
         return static_cast<float>((exact - numbers_.offset) * inverse_scale_);
@@ -68,7 +70,7 @@ void read_numbers(DecodedImage& decoded, const ReadOptions& options,
 using ReadPlane = std::function<DecodedImage(std::size_t plane, const StoredNumbers&)>;
 
 /// Returns the first of `count` planes, with an offset and scale that suit all of them. Choosing those may
-/// require reading every plane.
+/// require reading every plane. A lone plane also gets its `integers`, if its floats do not equal them.
 DecodedImage read_first_of(std::size_t count, const ReadPlane& read);
 
 }  // namespace cleave

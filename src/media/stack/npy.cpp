@@ -94,7 +94,9 @@ NpyHeader parse_array(std::string_view bytes) {
 std::string usual_letters(const std::vector<std::uint64_t>& shape) {
     if (shape.size() <= 2) return shape.size() == 1 ? "X" : "YX";
     const bool ends_in_channels = shape.back() <= 4 || shape.size() == 4;
-    const std::string end = !ends_in_channels ? "YX" : shape.back() == 3 || shape.back() == 4 ? "YXS" : "YXC";
+    std::string end = "YX";
+    if (ends_in_channels)
+        end += shape.back() == 2 ? data_axis : shape.back() == 3 || shape.back() == 4 ? 'S' : 'C';
     return std::string(shape.size() - end.size(), 'Q') + end;
 }
 

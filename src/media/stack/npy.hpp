@@ -57,10 +57,11 @@ private:
     std::string block_;
 };
 
-/// Writes a .npy file. Colour images add a last dimension of length 4.
+/// Writes a .npy file. Images of colour or data add a last dimension for their channels.
 class NpyWriter : public PlaneWriter {
 public:
-    NpyWriter(const AtomicFile& output_file, StackLayout layout, bool is_colour,
+    /// `example` has the kind of pixels that every plane will have.
+    NpyWriter(const AtomicFile& output_file, StackLayout layout, const Image& example,
               const StoredNumbers& numbers);
 
     void add_frame(std::span<const Image> channels) override;

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "core/error.hpp"
+#include "media/pixels/plain_numbers.hpp"
 #include "media/stack/npy.hpp"
 
 namespace cleave {
@@ -23,13 +24,13 @@ std::string npy_header(const std::vector<Axis>& axes, const FromFloatConverter& 
 
 }  // namespace
 
-NpyWriter::NpyWriter(const AtomicFile& output_file, StackLayout layout, bool is_colour,
+NpyWriter::NpyWriter(const AtomicFile& output_file, StackLayout layout, const Image& example,
                      const StoredNumbers& numbers)
-    : output_file_(output_file), layout_(std::move(layout)), from_float_(numbers) {
+    : output_file_(output_file), layout_(std::move(layout)), from_float_(numbers, example) {
     std::vector<Axis> axes = layout_.axes;
-    if (is_colour) {
+    if (example.channels > 1) {
         if (axes.back().letter == 'C' && axes.back().length == 1) axes.pop_back();
-        axes.push_back({'S', 4});
+        axes.push_back({'S', static_cast<std::size_t>(example.channels)});
     }
     strides_ = ArrayStrides(axes, false, from_float_.bytes());
     const std::string header = npy_header(axes, from_float_);
@@ -47,18 +48,17 @@ void NpyWriter::add_plane(std::size_t plane, const Image& image) {
                       number = start / strides_.block, block_bytes = strides_.block * bytes;
     const bool is_as_stored = bytes == sizeof(float) && strides_.block == image.values.size() &&
                               std::cmp_equal(strides_.x, image.channels);
-    if (is_as_stored)
-        return write_at(values_at_ + start * bytes,
-                        {reinterpret_cast<const char*>(image.values.data()), block_bytes});
+    const std::string_view samples = sample_bytes(image);
+    if (is_as_stored) return write_at(values_at_ + start * bytes, samples);
 
     Block& block = unfinished_[number];
     block.bytes.resize(block_bytes);
-    const float* value = image.values.data();
+    std::size_t given = 0;
     for (int y = 0; y < image.size.height; ++y) {
         for (int x = 0; x < image.size.width; ++x) {
             const std::size_t pixel = start % strides_.block + y * strides_.y + x * strides_.x;
-            for (int c = 0; c < image.channels; ++c)
-                from_float_.store(*value++, c == 3, &block.bytes[(pixel + c) * bytes]);
+            for (int c = 0; c < image.channels; ++c, given += sizeof(float))
+                from_float_.store(&samples[given], c, &block.bytes[(pixel + c) * bytes]);
         }
     }
     block.filled += image.values.size();

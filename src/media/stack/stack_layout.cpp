@@ -59,11 +59,20 @@ void name_axes(std::span<Axis> axes, std::string_view letters) {
         if (axis.letter < 'A' || axis.letter > 'Z' || (axis.letter != 'Q' && count(axis.letter) > 1))
             throw Error("--axes {} must give each dimension a letter of its own", letters);
         if (axis.letter == 'S' && axis.length != 3 && axis.length != 4)
-            throw Error("in --axes {}, S is for 3 or 4 colours, and there are {}; C is for channels of data",
+            throw Error("in --axes {}, S is for 3 or 4 colours, and there are {}; C is for separate channels",
                         letters, axis.length);
+        if (axis.letter == 'D' && (axis.length < 2 || axis.length > 4))
+            throw Error(
+                "in --axes {}, D is for 2, 3 or 4 numbers a pixel, and there are {}; C is for separate "
+                "channels, and Z for depth",
+                letters, axis.length);
     }
+    if (count('D') > 0 && count('S') > 0)
+        throw Error("--axes {} says that a pixel holds both data (D) and colours (S)", letters);
     if (count('X') == 0 || (count('Y') == 0 && axes.size() > 1))
         throw Error("--axes {} must say which dimensions are Y and X", letters);
+    for (Axis& axis : axes)
+        if (axis.letter == 'D') axis.letter = data_axis;
 }
 
 std::size_t StackLayout::length_of(char letter) const {

@@ -21,22 +21,33 @@ struct Axis {
     bool counts_frames() const { return !is_in_picture() && letter != 'C'; }
 };
 
+/// Marks the axis whose 2 to 4 planes StackReader joins into one image of data. The user writes it as D. It
+/// is not a capital here, because a TIFF's description may use any capital to count frames.
+inline constexpr char data_axis = 'd';
+
 /// Returns the axes' letters, such as "TYX".
 std::string letters_of(std::span<const Axis> axes);
 
 /// Returns the axes' lengths, such as "3x16x16".
 std::string shape_of(std::span<const Axis> axes);
 
-/// Sets the axes' letters from the --axes option. N, H and W are accepted for Q, Y and X.
+/// Sets the axes' letters from the --axes option. N, H and W are accepted for Q, Y and X, and D becomes
+/// `data_axis`.
 void name_axes(std::span<Axis> axes, std::string_view letters);
 
+/// Returns whether the letters of the --axes option say that a file holds data.
+inline bool names_data(std::string_view letters) {
+    return letters.find_first_of("Dd") != std::string_view::npos;
+}
+
 /// Describes how a file's planes are arranged and labelled. A plane is one channel of one frame, and is
-/// either grey or a colour picture. Planes and frames are numbered in the order of the axes.
+/// grey, a colour picture or an image of data. Planes and frames are numbered in the order of the axes.
 struct StackLayout {
     /// The way that a TIFF records the layout.
     enum class Convention : std::uint8_t { Pages, Shaped, ImageJ, Ome };
 
-    /// The slowest-varying axis is first. A picture's colours are not an axis.
+    /// The slowest-varying axis is first. A picture's colours are not an axis, nor are the numbers in a pixel
+    /// of data.
     std::vector<Axis> axes{{'Y'}, {'X'}};
     bool has_named_axes = false;       ///< If false, the letters are only guesses.
     Strings channel_names;             ///< Empty, or one name per channel.

@@ -3,6 +3,7 @@
 #include "core/image/image_view.hpp"
 #include "media/colour/stored_space.hpp"
 #include "media/decoding.hpp"
+#include "media/pixels/plain_numbers.hpp"
 #include "media/selection.hpp"
 #include "media/stack/npy.hpp"
 #include "media/tiff/tiff.hpp"
@@ -29,19 +30,25 @@ StackWriter::StackWriter(const std::filesystem::path& path, StackLayout layout, 
     : output_file_(path), layout_(std::move(layout)), encoding_(std::move(encoding)) {}
 
 void StackWriter::open(const Image& first) {
-    if (first.channels == 1) layout_.picture_bands.clear();
+    if (first.channels == 1 || first.is_data) layout_.picture_bands.clear();
+    if (is_plain_numbers(first)) {
+        encoding_.depth = 32;
+        encoding_.description.colour = {};
+    }
+    // Integers have no NaN for the no-data tag to name.
+    if (first.integers) encoding_.description.calibration.no_data.reset();
     for (Axis& axis : layout_.axes) {
         if (axis.letter == 'Y') axis.length = first.size.height;
         if (axis.letter == 'X') axis.length = first.size.width;
         if (axis.letter == 'C' && !layout_.picture_bands.empty())
             axis.length += layout_.picture_bands.size() - 1;
     }
-    const bool is_colour = first.channels > 1 && layout_.picture_bands.empty();
+    const Image band;
+    const Image& example = layout_.picture_bands.empty() ? first : band;
     if (output_format(output_file_.path()) == OutputFormat::Tiff) {
-        planes_ = std::make_unique<TiffWriter>(output_file_, layout_, is_colour, encoding_);
+        planes_ = std::make_unique<TiffWriter>(output_file_, layout_, example, encoding_);
     } else {
-        planes_ =
-            std::make_unique<NpyWriter>(output_file_, layout_, is_colour, encoding_.description.numbers);
+        planes_ = std::make_unique<NpyWriter>(output_file_, layout_, example, encoding_.description.numbers);
     }
 }
 

@@ -23,7 +23,8 @@ public:
 /// file.
 class StackWriter {
 public:
-    /// The lengths of the layout's Y and X axes are replaced by the size of the images.
+    /// The lengths of the layout's Y and X axes are replaced by the size of the images. Data and integers
+    /// are written whole, whatever the encoding's depth and colour space.
     StackWriter(const std::filesystem::path& path, StackLayout layout, Encoding encoding);
 
     void add_frame(std::span<const Image> channels);

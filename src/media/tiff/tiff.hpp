@@ -49,7 +49,8 @@ private:
 /// Writes the planes of a TIFF with Deflate compression. A file that could exceed 4 GB is written as BigTIFF.
 class TiffWriter : public PlaneWriter {
 public:
-    TiffWriter(const AtomicFile& output_file, StackLayout layout, bool is_colour, Encoding encoding);
+    /// `example` has the kind of pixels that every plane will have.
+    TiffWriter(const AtomicFile& output_file, StackLayout layout, const Image& example, Encoding encoding);
     ~TiffWriter() override;
 
     void add_frame(std::span<const Image> channels) override;
@@ -68,6 +69,7 @@ private:
     Encoding encoding_;
     FromFloatConverter from_float_;
     std::optional<double> gap_level_;  // The integer level that marks missing values.
+    std::size_t data_channels_;        // This is 0 unless the planes are data.
     bool is_colour_, has_alpha_ = false;
     const char* mode_ = "w";
     std::unique_ptr<TiffHandle> tiff_;

@@ -145,7 +145,9 @@ std::string ome_description(const WrittenStack& stack) {
     const std::string float_type = stack.bytes == sizeof(double) ? "double" : "float";
     set(pixels, "ID", "Pixels:0");
     set(pixels, "DimensionOrder", order);
-    set(pixels, "Type", stack.kind == 'f' ? float_type : fmt::format("uint{}", 8 * stack.bytes));
+    set(pixels, "Type",
+        stack.kind == 'f' ? float_type
+                          : fmt::format("{}{}", stack.kind == 'i' ? "int" : "uint", 8 * stack.bytes));
     set(pixels, "BigEndian", std::endian::native == std::endian::big);
     set(pixels, "Interleaved", form.samples > 1 && !form.is_planar);
     set(pixels, "SizeX", form.size.width);

@@ -74,7 +74,7 @@ std::optional<double> no_data_value(const TiffHandle& tiff, double stored) {
     return share >= 0 && share <= 1 ? std::optional(share) : std::nullopt;
 }
 
-/// Returns whether a page's samples are separate data channels rather than colours. By default tifffile
+/// Returns whether a page's samples are plain numbers rather than colours. By default tifffile
 /// stores any 3 or 4 planes as colours, so the axis letter is a better guide than the TIFF tags.
 bool samples_are_data(const TiffHandle& tiff, char letter, const PageFormat& form, bool is_users) {
     if (letter == 'S' || tiff.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC) > PHOTOMETRIC_RGB) return false;
@@ -85,6 +85,10 @@ bool samples_are_data(const TiffHandle& tiff, char letter, const PageFormat& for
 /// Replaces the file's axis letters with those from --axes.
 void rename_axes(TiffStack& stack, std::string_view letters) {
     StackLayout& layout = stack.layout;
+    // Unless it is told otherwise, tifffile stores an array of H×W×2 as H pages that are 2 pixels wide.
+    if (!stack.sample_axis && stack.order.empty() && layout.axes.size() >= 3 &&
+        names_data(letters.substr(letters.size() - 1)))
+        stack.take_pages_as_rows();
     const std::string before = letters_of(layout.axes);
     name_axes(layout.axes, letters);
     const std::string after = letters_of(layout.axes);
@@ -124,6 +128,8 @@ TiffReader::TiffReader(const InputFile& file, const ReadOptions& options)
         if (axis.length > max_planes) throw Error("it is over the limit of {} planes", max_planes);
         const bool is_data =
             form.samples == 1 || samples_are_data(tiff, axis.letter, form, !options.axes.empty());
+        if (axis.letter == data_axis && !is_data)
+            throw Error("its samples are colours of another kind than RGB, so they cannot be read as data");
         divide_samples(*stack.sample_axis, is_data ? Strings(axis.length) : bands_in_page(tiff),
                        !options.channel.empty());
     }

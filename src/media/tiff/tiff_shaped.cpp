@@ -11,6 +11,9 @@ namespace {
 
 using ShapedJson = nlohmann::json;
 
+/// TIFF's own tags cannot tell data from a satellite's bands, so cleave adds this entry to its files of data.
+constexpr const char* data_entry = "samples_are_data";
+
 bool is_within_depth(const ShapedJson& value, int levels) {
     if (!value.is_structured()) return true;
     return levels > 0 && std::all_of(value.begin(), value.end(), [&](const ShapedJson& inner) {
@@ -106,12 +109,13 @@ std::optional<TiffStack> read_shaped(std::string_view description, const TiffPag
     const std::string letters = named.is_string() ? named.get<std::string>() : "";
     std::vector<Axis>& all = stack.layout.axes;
     if (letters.size() == all.size()) {
-        if (!stack.sample_axis && all.size() >= 3 && letters.find("YX") == all.size() - 3) {
-            for (std::size_t i = 0; i < 3; ++i) all[all.size() - 3 + i].letter = "YXS"[i];
-            stack.sample_axis = all.size() - 1;
-            stack.has_rows_as_pages = true;
-        }
+        if (!stack.sample_axis && all.size() >= 3 && letters.find("YX") == all.size() - 3)
+            stack.take_pages_as_rows();
         name_shaped_axes(letters, stack);
+    }
+    if (take_entry(entries, data_entry) == true && stack.sample_axis) {
+        Axis& samples = all[*stack.sample_axis];
+        if (samples.length >= 2 && samples.length <= 4) samples.letter = data_axis;
     }
     take_shaped_entries(entries, stack.layout);
     return stack;
@@ -135,6 +139,7 @@ std::string shaped_description(const WrittenStack& stack) {
     ShapedJson entries = keeps_entries ? ShapedJson::parse(layout.other_entries) : ShapedJson::object();
     for (const Axis& axis : axes) entries["shape"].push_back(axis.length);
     if (layout.has_named_axes || layout.length_of('I') > 1) entries["axes"] = letters_of(axes);
+    if (stack.is_data) entries[data_entry] = true;
     if (stack.calibration.has_unusual_unit()) entries["unit"] = stack.calibration.unit;
     if (!layout.spacing_unit.empty()) entries["unit"] = layout.spacing_unit;
     if (layout.spacing != 0) entries["spacing"] = layout.spacing;

@@ -37,6 +37,13 @@ TiffStack TiffStack::plain(const TiffPages& pages, std::optional<std::size_t> de
     return stack;
 }
 
+void TiffStack::take_pages_as_rows() {
+    std::vector<Axis>& axes = layout.axes;
+    for (std::size_t i = 0; i < 3; ++i) axes[axes.size() - 3 + i].letter = "YXS"[i];
+    sample_axis = axes.size() - 1;
+    has_rows_as_pages = true;
+}
+
 TiffStack read_stack(const TiffHandle& tiff, const TiffPages& pages) {
     const std::string description = tiff.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
     if (description.starts_with("ImageJ=")) return read_imagej(tiff, description, pages);

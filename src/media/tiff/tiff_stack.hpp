@@ -35,6 +35,9 @@ struct TiffStack {
     /// the description stated that many planes instead.
     static TiffStack plain(const TiffPages& pages, std::optional<std::size_t> described = {});
 
+    /// Takes the last three axes as Y, X and a pixel's samples. Each page must have one sample a pixel.
+    void take_pages_as_rows();
+
     StackLayout layout;                      ///< Includes an axis for a page's samples, if there are several.
     std::optional<std::size_t> sample_axis;  ///< The index of that axis.
     std::vector<std::size_t> order;  ///< The page numbers in axis order. Empty if the file has that order.
@@ -59,6 +62,7 @@ struct WrittenStack {
     const Calibration& calibration;  ///< The input's calibration, which may be for a different size.
     char kind;                       ///< The sample type, as in ElementType::kind.
     std::size_t bytes;
+    bool is_data = false;  ///< A page's samples are the numbers of an image of data.
 
     /// Returns the layout's axes that run across pages rather than within one.
     std::vector<Axis> over_pages() const;

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "core/error.hpp"
+#include "media/pixels/plain_numbers.hpp"
 #include "media/pixels/row_encoder.hpp"
 #include "media/tiff/tiff.hpp"
 #include "media/tiff/tiff_calibration.hpp"
@@ -52,21 +53,19 @@ public:
         for (std::size_t s = first; s < first + count; ++s) {
             const std::uint8_t* given = rows_[s / each_].row(y);
             for (std::size_t x = 0; x < width_; ++x)
-                copy(given + (x * each_ + s % each_) * given_bytes_, each_ == 4 && s == 3,
+                copy(given + (x * each_ + s % each_) * given_bytes_, s % each_,
                      &line_[(x * count + s - first) * bytes_]);
         }
         return line_.data();
     }
 
 private:
-    void copy(const std::uint8_t* from, bool is_alpha, std::uint8_t* to) const {
+    void copy(const std::uint8_t* from, std::size_t channel, std::uint8_t* to) const {
         if (bytes_ == given_bytes_) {
             std::memcpy(to, from, bytes_);
             return;
         }
-        float value = 0;
-        std::memcpy(&value, from, sizeof value);
-        from_float_.store(value, is_alpha, to);
+        from_float_.store(from, channel, to);
     }
 
     std::size_t width_, each_, given_bytes_, bytes_;
@@ -75,18 +74,37 @@ private:
     std::vector<std::uint8_t> line_;
 };
 
+/// Returns an image of the same size and kind as `image`, with the given `sample_bytes`.
+Image with_samples(Image image, std::string_view bytes) {
+    if (!image.integers) {
+        std::memcpy(image.values.data(), bytes.data(), bytes.size());
+        return image;
+    }
+    ExactIntegers integers = *image.integers;
+    std::memcpy(integers.bits.data(), bytes.data(), bytes.size());
+    image.integers = std::make_shared<const ExactIntegers>(std::move(integers));
+    return image;
+}
+
 }  // namespace
 
-TiffWriter::TiffWriter(const AtomicFile& output_file, StackLayout layout, bool is_colour, Encoding encoding)
+TiffWriter::TiffWriter(const AtomicFile& output_file, StackLayout layout, const Image& example,
+                       Encoding encoding)
     : output_file_(output_file),
       layout_(std::move(layout)),
       encoding_(std::move(encoding)),
-      from_float_(encoding_.depth == 32 ? encoding_.description.numbers : StoredNumbers{}),
-      is_colour_(is_colour) {
-    if (is_colour_ && layout_.has_bands) {
-        // Each band has become a colour picture, which needs its own page.
+      from_float_(encoding_.depth == 32 ? encoding_.description.numbers : StoredNumbers{}, example),
+      data_channels_(example.is_data ? example.channels : 0),
+      is_colour_(example.channels > 1 && !example.is_data) {
+    if (example.is_data || (is_colour_ && layout_.has_bands)) {
+        // Each band has become an image of several channels, which needs its own page.
         layout_.has_bands = layout_.is_planar = false;
         layout_.sample_letter = 0;
+    }
+    if (example.is_data && layout_.convention != StackLayout::Convention::Shaped) {
+        // Only this convention can mark the samples as data.
+        layout_.convention = StackLayout::Convention::Shaped;
+        layout_.other_entries.clear();
     }
     if (layout_.has_bands && layout_.channels() > UINT16_MAX)
         throw Error("a TIFF has {} bands at most, and there are {}", UINT16_MAX, layout_.channels());
@@ -96,7 +114,7 @@ TiffWriter::TiffWriter(const AtomicFile& output_file, StackLayout layout, bool i
 
     // The estimate includes an alpha channel, because a later frame may need one.
     std::size_t most_bytes = (encoding_.depth == 32 ? from_float_.bytes() : encoding_.depth / 8) *
-                             (is_colour_                                   ? 4
+                             (example.channels > 1                         ? example.channels
                               : encoding_.depth == 32 || layout_.has_bands ? 1
                                                                            : 2);
     for (const Axis& axis : layout_.axes) most_bytes *= axis.length;
@@ -130,8 +148,7 @@ void TiffWriter::add_in_order(std::size_t page, const Image& image) {
     const std::size_t bytes = image.values.size() * sizeof(float);
     if (page != pages_) {
         if (!spill_file_) spill_file_.emplace(output_file_.path());
-        if (!spill_file_->descriptor().write_at(page * bytes,
-                                                {reinterpret_cast<const char*>(image.values.data()), bytes}))
+        if (!spill_file_->descriptor().write_at(page * bytes, sample_bytes(image)))
             throw Error("{}", last_system_error());
         spilled_pages_.insert(page);
         return;
@@ -139,11 +156,8 @@ void TiffWriter::add_in_order(std::size_t page, const Image& image) {
     add_picture(image);
     if (!spill_file_ || !spilled_pages_.contains(pages_)) return;
     const InputFile spilled(spill_file_->descriptor().alias(), 0);
-    Image waiting = image;
-    while (spilled_pages_.erase(pages_) > 0) {
-        spilled.read(pages_ * bytes, bytes).copy(reinterpret_cast<char*>(waiting.values.data()), bytes);
-        add_picture(waiting);
-    }
+    while (spilled_pages_.erase(pages_) > 0)
+        add_picture(with_samples(image, spilled.read(pages_ * bytes, bytes)));
 }
 
 void TiffWriter::add_picture(const Image& image) {
@@ -174,6 +188,7 @@ void TiffWriter::add_alpha() {
 }
 
 std::size_t TiffWriter::samples() const {
+    if (data_channels_ > 0) return data_channels_;
     if (layout_.has_bands && layout_.channels() > 1) return layout_.channels();
     return (is_colour_ ? 3 : 1) + (has_alpha_ ? 1 : 0);
 }
@@ -208,7 +223,7 @@ void TiffWriter::set_tags(Size size) const {
     const Calibration& calibration = encoding_.description.calibration;
     write_calibration(*tiff_, calibration, size);
     if (gap_level_ || (is_deep && calibration.no_data)) write_no_data(*tiff_, gap_level_.value_or(NAN));
-    if (pages_ == 0) write_stack(*tiff_, {layout_, form, calibration, kind, bytes});
+    if (pages_ == 0) write_stack(*tiff_, {layout_, form, calibration, kind, bytes, data_channels_ > 0});
     write_colour_and_metadata(*tiff_, encoding_, pages_ == 0);
 }
 
