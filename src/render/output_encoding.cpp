@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "media/pixels/plain_numbers.hpp"
 
 namespace cleave {
 namespace {
@@ -42,7 +43,8 @@ StoredNumbers numbers_of(const OutputContext& context) {
     const auto refuse = [&](std::string_view why) {
         throw Error("cannot write {}: {}", options.output.with(options.start), why);
     };
-    if (context.request.file != FileKind::Values) return {};
+    if (context.request.file != FileKind::Values || is_integer_format(context.prepared.graph.back().format))
+        return {};
     StoredNumbers numbers{.offset = units.offset, .scale = units.scale};
     if (units.input) numbers = context.request.inputs[*units.input].description.numbers;
     if (units.input && numbers.has_rounded_integers && options.depth != 32)
@@ -95,6 +97,11 @@ FileKind file_kind(const RenderOptions& options, const Request& request) {
     return holds_floats ? FileKind::Values : FileKind::Picture;
 }
 
+bool keeps_plain_numbers(const RenderOptions& options) {
+    if (options.format() == OutputFormat::Tiff) return options.depth.value_or(32) == 32;
+    return holds_only_floats(options.format());
+}
+
 Encoding encoding_of(const OutputContext& context) {
     Encoding encoding{depth_of(context), context.options.quality};
     ImageDescription& description = encoding.description;
@@ -109,17 +116,19 @@ Encoding encoding_of(const OutputContext& context) {
 Image render_checking_range(const OutputContext& context, FrameInputs frame_inputs, Strings& warnings) {
     Image image = context.prepared.run.render(frame_inputs, context.request.stop);
     if (context.notes.empty()) context.notes = context.prepared.run.notes();
-    image.depth = context.prepared.colour ? 8 : 0;
+    if (!keeps_plain_numbers(context.options)) image.integers.reset();
+    image.depth = context.prepared.colour && !is_plain_numbers(image) ? 8 : 0;
     const OutputFormat format = context.options.format();
     if (const Units& units = context.prepared.graph.back().units;
-        units.is_shifted() && is_linear_light(format))
+        units.is_shifted() && is_linear_light(format) && !image.integers)
         for (std::size_t i = 0; i < image.values.size(); ++i)
-            if (image.channels == 1 || i % 4 != 3)
+            if (image.channels == 1 || image.is_data || i % 4 != 3)
                 image.values[i] = static_cast<float>(units.true_value(image.values[i]));
-    if (format == OutputFormat::Hdr && !context.prepared.colour && finite_range(image.values).low < 0)
+    if (format == OutputFormat::Hdr && image.depth == 0 && !image.is_data &&
+        finite_range(image.values).low < 0)
         throw Error("cannot write {}: a Radiance file holds no negative values; .exr, .tif and .npy do",
                     context.options.output.with(static_cast<int>(frame_inputs.frame)));
-    const bool clamps = !holds_only_floats(format) && depth_of(context) != 32;
+    const bool clamps = !holds_only_floats(format) && !is_plain_numbers(image) && depth_of(context) != 32;
     if (std::cmp_equal(frame_inputs.frame, context.first) && clamps && is_mostly_clamped(image))
         warnings.push_back(fmt::format(
             "most values in {} are outside 0..1, and so clamped; end the chain with levels or colormap, or "

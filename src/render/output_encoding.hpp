@@ -8,6 +8,10 @@ namespace cleave {
 /// Returns which values the output files can hold.
 FileKind file_kind(const RenderOptions& options, const Request& request);
 
+/// Returns whether a result of data or integers goes to the file as numbers rather than as a picture. Unlike
+/// `file_kind`, this holds for a TIFF that is made from pictures, unless its depth is set to 8 or 16.
+bool keeps_plain_numbers(const RenderOptions& options);
+
 /// Returns how the output's pictures are stored, which depends on the options, the first input and the
 /// result. Throws if the values could not be read back unchanged.
 Encoding encoding_of(const OutputContext& context);

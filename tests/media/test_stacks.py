@@ -122,10 +122,11 @@ def test_each_plane_is_filtered_alone(cleave):
     assert_close(dilated, maximum_filter(cells, (1, 1, 1, 3, 3)), 1e-6)
 
 
-def test_one_range_covers_every_channel(cleave):
+@pytest.mark.parametrize("axes", ["YXC", "YXD"])
+def test_one_range_covers_every_channel(cleave, axes):
     bands = noise(5, 6, 2) * [10, 1000]
     expected = (bands - bands.min()) / np.ptp(bands)
-    assert_close(cleave.render("levels", "-i", save("bands.npy", bands)), expected, 1e-6)
+    assert_close(cleave.render("levels", "-i", save("bands.npy", bands), "--axes", axes), expected, 1e-6)
 
 
 @pytest.mark.slow
