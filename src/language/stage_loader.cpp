@@ -61,7 +61,11 @@ void find_inputs(Stage& stage) {
             if (is_made(input) || is_input(input) || stage.coarser_pass(input)) continue;
             const auto declared = std::ranges::find(pass.function().arguments, input, &typed::Argument::name);
             const std::string stated = stated_default(*declared), source = stated.substr(0, stated.find('['));
-            if (!is_made(source) && !is_input(source)) {
+            const bool is_other_argument =
+                source != input && std::ranges::count(pass.inputs, source) > 0 &&
+                stated_default(*std::ranges::find(pass.function().arguments, source, &typed::Argument::name))
+                    .empty();
+            if (!is_made(source) && !is_input(source) && !is_other_argument) {
                 stage.inputs.push_back(input);
                 continue;
             }

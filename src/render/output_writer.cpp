@@ -15,8 +15,7 @@ namespace cleave {
 namespace {
 
 bool is_simulation(const Request& request) {
-    return std::ranges::any_of(request.chain.stages,
-                               [](const StageUse& use) { return !use.role.next.empty(); });
+    return request.chain.is_simulation();
 }
 
 /// Returns the input whose axes the output takes, which is the one with the most frames, and then the most

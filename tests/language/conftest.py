@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(params=["cpu", "gpu"])
+def shape(request):
+    return request.param
