@@ -123,7 +123,7 @@ struct Pass {
 
     CodeKey key() const { return source_key; }
     bool is_plain() const { return output.has_value(); }
-    bool is_called(std::string_view wanted) const { return name == wanted || member == wanted; }
+    bool is_called(std::string_view wanted) const { return name == wanted || (!member.empty() && member == wanted); }
     /// Returns whether the two passes give different results of one function.
     bool shares_call_with(const Pass& other) const {
         return module == other.module && function_index == other.function_index && name != other.name &&
