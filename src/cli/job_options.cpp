@@ -110,6 +110,18 @@ void add_variant_options(Command& command, JobOptions& options) {
     command.option("--stage", spec.stage, "Use this stage's result in place of the last").value_name("NAME");
 }
 
+void add_resume_options(Command& command, JobOptions& options, const Strings& excluded) {
+    command.option("--resume", options.spec.resume, "Continue a simulation from this checkpoint")
+        .excludes(excluded)
+        .value_name("FILE");
+    command
+        .option("--reset", options.spec.reset, "With --resume, give this state its first value; repeatable")
+        .value_name("STATE");
+    command.check([&options](const Strings& given) {
+        if (options.spec.resume.empty()) refuse_unused(given, {"--reset"}, "without --resume FILE");
+    });
+}
+
 void require_pipeline(Command& command, const std::string& name, const JobOptions& options) {
     command.check([name, &options](const Strings&) {
         if (options.spec.pipeline.empty())

@@ -30,6 +30,8 @@ struct JobOptions {
 void add_job_options(Command& command, JobOptions& options);
 /// Adds the options that say how to cut the pipeline into kernels, and which stage to end at.
 void add_variant_options(Command& command, JobOptions& options);
+/// Adds --resume and --reset. `excluded` lists the options that cannot be given with them.
+void add_resume_options(Command& command, JobOptions& options, const Strings& excluded);
 /// Makes the command refuse to run without a PIPELINE. `name` is the command's name, for the message.
 void require_pipeline(Command& command, const std::string& name, const JobOptions& options);
 

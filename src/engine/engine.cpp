@@ -7,8 +7,23 @@
 
 #include "compiler/analysis/cost_growth.hpp"
 #include "core/error.hpp"
+#include "engine/checkpoint/fitting.hpp"
+#include "engine/checkpoint/transfer.hpp"
+#include "engine/probe_builder.hpp"
 
 namespace cleave {
+namespace {
+
+/// Adds the ranges that the graph's parameters follow, each under the name of the stage that is measured.
+void name_widening_ranges(const Graph& graph, std::map<std::string, RangeKey>& names) {
+    for (const Node& node : graph) {
+        if (!node.is_computed()) continue;
+        for (const auto& [parameter, limit] : node.call().widening)
+            names[range_origin(graph, graph[node.inputs[0]]).name] = limit.range;
+    }
+}
+
+}  // namespace
 
 Engine::Engine(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight)
     : catalogue_(catalogue),
@@ -39,6 +54,8 @@ std::shared_ptr<PreparedRun> Engine::prepare(const Request& request, const Prepa
 std::shared_ptr<PreparedRun> Engine::prepare_as_requested(const Request& request,
                                                           const PreparedRun* previous) {
     const Graph whole = graph_of(request, catalogue_);
+    const bool resumes = request.resumption && !request.simulation;
+    if (resumes) require_checkpoint_fits(request, whole);
     Graph graph = resolved_graph(request, whole, request.stage);
     const auto colour = colour_of(request, whole, graph);
     if (request.file == FileKind::Picture)
@@ -52,6 +69,7 @@ std::shared_ptr<PreparedRun> Engine::prepare_as_requested(const Request& request
                               : builder_.plan(request, graph, variant, request.sink);
 
     const auto earlier = request.simulation    ? request.simulation
+                         : resumes             ? nullptr
                          : request.saved       ? std::make_shared<Simulation>(executor_, *request.saved)
                          : previous != nullptr ? previous->run.simulation()
                                                : nullptr;
@@ -59,20 +77,43 @@ std::shared_ptr<PreparedRun> Engine::prepare_as_requested(const Request& request
         builder_.start(std::move(plan), request, previous != nullptr ? &previous->run : nullptr, earlier);
     if (previous != nullptr) run.expect_times_of(previous->run, cost_growth(previous->graph, graph));
     const auto widening = contrast ? contrast->widening : std::nullopt;
-    if (run.simulation())
-        run.set_monitor(std::make_shared<SimulationMonitor>(
-            executor_, catalogue_, run.plan(),
-            ranges_.probes(request, graph, widening.has_value(), run.simulation())));
+    const PreparedProbes probes =
+        prepare_probes(request, whole, run.simulation(), catalogue_, executor_, builder_, ranges_);
+    run.set_probes(probes.recorder);
 
-    const Diagnostics warnings = run.plan().warnings;
+    Diagnostics warnings = run.plan().warnings;
+    warnings.insert(warnings.end(), probes.warnings.begin(), probes.warnings.end());
     auto prepared = std::make_shared<PreparedRun>(PreparedRun{
         std::move(run), std::move(graph), variant.name, warnings,
         contrast ? std::optional(contrast->range) : std::nullopt, request.serial, colour, widening});
+    if (prepared->run.simulation()) monitor_simulation(request, probes.graphs, is_for_window, *prepared);
+    if (resumes) load_checkpoint(executor_, *request.resumption, *prepared);
     for (std::size_t i = 0; i < request.inputs.size() && request.view_settings; ++i)
         if (const auto& source = request.inputs[i].frame_source)
-            prepared->feeds[i] = {source, std::make_unique<FrameFeed>(executor_, catalogue_, prepared->run, i,
+            prepared->feeds[i] = {source, std::make_unique<InputFeed>(executor_, catalogue_, prepared->run, i,
                                                                       source->example())};
     return prepared;
+}
+
+/// Gives the run a monitor for the ranges of its picture and of the `probed` graphs, and notes what a
+/// checkpoint needs to know about it.
+void Engine::monitor_simulation(const Request& request, const std::vector<Graph>& probed, bool keeps_copies,
+                                PreparedRun& prepared) {
+    const Graph& graph = prepared.graph;
+    const auto& simulation = prepared.run.simulation();
+    auto ranges = ranges_.probes(request, graph, prepared.contrast_widening.has_value(), simulation);
+    name_widening_ranges(graph, prepared.widening_ranges);
+    if (prepared.contrast_widening)
+        prepared.widening_ranges[range_origin(graph, graph.back()).name] = *prepared.contrast_widening;
+    for (const Graph& part : probed) {
+        name_widening_ranges(part, prepared.widening_ranges);
+        for (SimulationMonitor::RangeProbe& range : ranges_.probes(request, part, false, simulation))
+            if (std::ranges::count(ranges, range.range, &SimulationMonitor::RangeProbe::range) == 0)
+                ranges.push_back(std::move(range));
+    }
+    prepared.run.set_monitor(std::make_shared<SimulationMonitor>(executor_, catalogue_, prepared.run.plan(),
+                                                                 std::move(ranges), keeps_copies));
+    prepared.setup = setup_of(request);
 }
 
 void Engine::preflight_extreme(const ExtremeSetting& extreme, double budget_ms) {

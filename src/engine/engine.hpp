@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/colours.hpp"
 #include "engine/prepared_run.hpp"
@@ -41,6 +42,8 @@ public:
 
 private:
     std::shared_ptr<PreparedRun> prepare_as_requested(const Request& request, const PreparedRun* previous);
+    void monitor_simulation(const Request& request, const std::vector<Graph>& probed, bool keeps_copies,
+                            PreparedRun& prepared);
     Graph resolved_graph(const Request& request, const Graph& whole, const std::string& stage);
     Plan plan_for_window(const Request& request, const Graph& whole, const Graph& graph,
                          const std::optional<Contrast>& contrast);

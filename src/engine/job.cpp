@@ -3,6 +3,8 @@
 #include <filesystem>
 
 #include "chain/variants.hpp"
+#include "engine/checkpoint/checkpoint_file.hpp"
+#include "engine/checkpoint/fitting.hpp"
 
 namespace cleave {
 namespace {
@@ -17,6 +19,14 @@ std::string choose_variant(Chain& chain, const JobSpec& spec) {
     const Variant custom = custom_variant(chain, named, spec.fuse, spec.group_sizes);
     std::erase_if(chain.variants, [&](const Variant& variant) { return variant.name == custom.name; });
     return chain.variants.emplace_back(custom).name;
+}
+
+void resume_from_checkpoint(Request& request, const JobSpec& spec, const Catalogue& catalogue) {
+    request.resumption = {std::make_shared<const Checkpoint>(read_checkpoint(spec.resume)), spec.reset};
+    adopt_checkpoint_sizes(request, catalogue);
+    // What the user has set is never overruled. If it changes a state's size, that is an error.
+    for (const std::string& setting : spec.settings) apply_setting(request.chain, setting);
+    require_checkpoint_fits(request, graph_of(request, catalogue));
 }
 
 }  // namespace
@@ -58,6 +68,7 @@ Job load_job(const JobSpec& spec, const Catalogue& catalogue) {
     // The files are read last, so that other mistakes are reported without waiting for them.
     for (const std::string& path : spec.input_files) request.inputs.push_back(read_job_input(path, spec));
     add_samples(request);
+    if (!spec.resume.empty()) resume_from_checkpoint(request, spec, catalogue);
     return job;
 }
 

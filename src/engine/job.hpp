@@ -27,6 +27,9 @@ struct JobSpec {
 
     std::string variant, fuse, shape;
     Strings group_sizes;
+
+    std::string resume;  ///< the path of a checkpoint
+    Strings reset;       ///< the states that do not take their values from the checkpoint
 };
 
 /// A request, and the pipeline that it was made from.

@@ -1,17 +1,32 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "compiler/graph/graph.hpp"
+#include "engine/checkpoint/checkpoint.hpp"
 #include "media/frame_source.hpp"
 #include "runtime/frame_packing.hpp"
 #include "runtime/plan_runner.hpp"
 
 namespace cleave {
+
+/// Writes video frames into one input of a run, and of the runs that compute its probes.
+class InputFeed {
+public:
+    /// The arguments are those of a FrameFeed.
+    InputFeed(Executor& executor, const Catalogue& catalogue, const PlanRunner& run, std::size_t input,
+              const Frame& example);
+
+    void put(const Frame& frame);
+
+private:
+    std::list<FrameFeed> feeds_;
+};
 
 /// A request that is ready to run, frame after frame.
 struct PreparedRun {
@@ -27,9 +42,14 @@ struct PreparedRun {
     /// A video input, and the feed that uploads its frames to the run.
     struct VideoFeed {
         std::shared_ptr<const FrameSource> frame_source;
-        std::unique_ptr<FrameFeed> feed;
+        std::unique_ptr<InputFeed> feed;
     };
     std::map<std::size_t, VideoFeed> feeds;  ///< by input index; only a run for the window has any
+
+    // These are set only for a simulation. A checkpoint cannot store a range's key, so it uses the name of
+    // the stage whose range it is.
+    SimulationSetup setup;
+    std::map<std::string, RangeKey> widening_ranges;
 
     bool is_animated() const { return run.plan().is_animated() || !feeds.empty(); }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compiler/schedule/view_plan.hpp"
+#include "engine/checkpoint/checkpoint.hpp"
 #include "engine/input.hpp"
 #include "runtime/simulation/simulation.hpp"
 
@@ -19,6 +20,13 @@ using OnProgress = std::function<void(int done, int total)>;
 
 /// What a file can hold: any values, or only those from 0 to 1.
 enum class FileKind : std::uint8_t { Values, Picture };
+
+/// Which of a chain's probes a run reads.
+enum class Probing : std::uint8_t {
+    None,
+    Possible,  ///< a probe that cannot be read is left out, with a warning
+    All,       ///< a probe that cannot be read is an error
+};
 
 /// Everything that decides a picture, except for the FrameInputs, which change from frame to frame.
 struct Request {
@@ -46,6 +54,11 @@ struct Request {
     /// before the first one is rendered.
     std::optional<FileKind> file;
     OnProgress on_measuring;
+
+    Probing probing = Probing::None;
+    /// A checkpoint to continue from. It takes the place of `saved`, but not of `simulation`.
+    std::optional<Resumption> resumption;
+    bool keeps_sizing = false;  ///< `sizing` is a checkpoint's, so the governor must leave the run alone
 
     bool has_video() const;
 

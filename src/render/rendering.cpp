@@ -13,10 +13,14 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "engine/checkpoint/checkpoint_file.hpp"
+#include "engine/checkpoint/transfer.hpp"
 #include "media/image_files.hpp"
 #include "media/video/clip_writer.hpp"
 #include "media/video/frame_reader.hpp"
+#include "render/frame_times.hpp"
 #include "render/output_encoding.hpp"
+#include "render/probe_file.hpp"
 #include "render/replaced_input.hpp"
 #include "runtime/frame_packing.hpp"
 
@@ -46,7 +50,7 @@ struct DecodedInput {
 
     const Input& input;
     FrameReader reader;
-    FrameFeed feed;
+    InputFeed feed;
 };
 
 /// Returns the number of frames to render, which is limited by the shortest video.
@@ -121,6 +125,53 @@ std::string step_and_check(PlanRunner& run, const FrameInputs& frame_inputs, boo
     return run.simulation()->history().blow_up;
 }
 
+/// The first frame to run, and the number of steps that count as taken before it.
+struct StartingPoint {
+    int frame;
+    std::int64_t steps;
+};
+
+// Frames that are not written are skipped, unless a simulation needs them to reach the ones that are, or
+// their probes are wanted.
+StartingPoint starting_point(const OutputContext& context) {
+    const PlanRunner& run = context.prepared.run;
+    const Request& request = context.request;
+    if (request.resumption)
+        return {std::min(context.first, frame_after_checkpoint(context.options, request)),
+                run.simulation()->steps()};
+    // An export from the window shows the state as it is in its first frame.
+    const bool is_continued = run.simulation() && run.simulation()->steps() > 0;
+    const bool is_live = context.frame_source != nullptr && context.frame_source->is_live();
+    const int frame = run.simulation() && !is_continued && !is_live ? 0
+                      : context.options.probes.empty()              ? context.first
+                                                                    : context.options.start;
+    return {frame, run.plan().steps_by(frame / frame_rate(context.options, request), frame) -
+                       (is_continued ? 0 : 1)};
+}
+
+void require_probes_to_write(const Request& request) {
+    if (request.chain.probes.empty())
+        throw Error("--probes has nothing to write, because '{}' has no [[probe]]", request.chain.name);
+    for (const Input& input : request.inputs)
+        if (input.channels() > 1)
+            throw Error("{} has {} channels, and --probes follows one; pick it with --channel", input.name,
+                        input.channels());
+}
+
+/// Opens the file for the probes, if there is to be one, and tells the run which rows are wanted.
+std::unique_ptr<ProbeFile> begin_probes(const RenderOptions& options, double rate, PlanRunner& run) {
+    if (options.probes.empty()) {
+        run.set_probes(nullptr);
+        return nullptr;
+    }
+    // A frame's rows are those of the steps since the frame before, so consecutive parts join up.
+    const int before = options.start - 1;
+    run.probes()->begin_at(run.simulation() && before >= 0 ? run.plan().steps_by(before / rate, before)
+                                                           : options.start);
+    return std::make_unique<ProbeFile>(options.probes, run.simulation() ? "step" : "frame",
+                                       run.probes()->columns());
+}
+
 void warn_of_longer_inputs(std::span<const Input> inputs, int end, Strings& warnings) {
     for (const Input& input : inputs)
         if (input.frame_source && input.frame_source->frames > end)
@@ -145,6 +196,8 @@ void warn_of_other_rates(const Input& lead, std::span<const Input> inputs, Strin
 void require_writable(const RenderOptions& options) {
     const std::string first = options.output.with(options.start);
     require_options_suit_format(options);
+    for (const std::string& file : {options.probes, options.checkpoint})
+        if (!file.empty()) require_writable(std::filesystem::path(file));
     if (is_video(output_format(first)))
         return require_writable_clip(first, {options.codec, options.chroma, options.depth, options.quality});
     require_writable_image(first);
@@ -153,6 +206,13 @@ void require_writable(const RenderOptions& options) {
 Request request_for_output(const RenderOptions& options, Request request) {
     refuse_to_replace_inputs(options, request);
     require_output_holds_stacks(options, request);
+    if (request.resumption) require_start_after_checkpoint(options, request);
+    if (!options.probes.empty()) require_probes_to_write(request);
+    // A checkpoint needs the automatic ranges that probes follow, since the run that resumes it may read
+    // them.
+    request.probing = !options.probes.empty()      ? Probing::All
+                      : options.checkpoint.empty() ? Probing::None
+                                                   : Probing::Possible;
     request.sink = Sink::Native;
     request.may_tile = true;
     request.view_settings.reset();
@@ -163,6 +223,7 @@ Request request_for_output(const RenderOptions& options, Request request) {
 RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const Request& request,
                            PreparedRun& prepared, const RenderOptions& options,
                            const OnProgress& on_progress) {
+    if (!options.checkpoint.empty()) require_checkpoint_possible(prepared);
     const auto first_video = std::ranges::find_if(
         request.inputs, [](const Input& input) { return input.frame_source != nullptr; });
     const FrameSource* frame_source =
@@ -186,34 +247,39 @@ RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const
     if (!options.frames) warn_of_longer_inputs(request.inputs, end, rendered.warnings);
     const OutputContext context{catalogue,    executor, request,     prepared,      options,
                                 frame_source, first,    end - first, rendered.notes};
-    // Frames that are not written are skipped, unless a simulation needs them to reach the ones that are.
     const Plan& plan = prepared.run.plan();
-    const bool is_resumed = prepared.run.simulation() && prepared.run.simulation()->steps() > 0;
-    const int from = prepared.run.simulation() && !is_resumed && !is_live ? 0 : first;
+    const double rate = frame_rate(options, request);
+    const auto probe_file = begin_probes(options, rate, prepared.run);
+    const auto [from, steps_before] = starting_point(context);
     std::list<DecodedInput> decoded_inputs;
     for (std::size_t i = 0; i < request.inputs.size(); ++i)
         if (request.inputs[i].frame_source) decoded_inputs.emplace_back(context, i, from);
     const auto writer = open_output(context, rendered.warnings);
-    const double rate =
-        options.fps.value_or(frame_source != nullptr ? frame_source->timing.rate.value() : 60);
-    std::int64_t steps = plan.steps_by(from / rate, from) - (is_resumed ? 0 : 1);
+    std::int64_t steps = steps_before;
+    double seconds = 0;
     std::string blow_up;
     for (int frame = from; frame < end && std::ranges::all_of(decoded_inputs, &DecodedInput::advance);
          ++frame) {
         const std::int64_t before = std::exchange(steps, plan.steps_by(frame / rate, frame));
         FrameInputs frame_inputs{frame / rate, static_cast<std::uint32_t>(frame), steps - before};
+        seconds = frame_inputs.time;
         if (prepared.run.simulation()) {
             blow_up = step_and_check(prepared.run, frame_inputs, frame + 1 == end, request.stop);
             if (!blow_up.empty()) break;
             frame_inputs.steps = 0;
+        } else if (probe_file) {
+            prepared.run.step(frame_inputs, request.stop);
         }
+        if (probe_file) probe_file->add(prepared.run.probes()->take_arrived());
         if (frame >= first && is_wanted(frame)) {
             writer->write_frame(frame_inputs);
             ++rendered.frames;
         }
         on_progress(frame + 1 - from, end - from);
     }
+    if (probe_file) probe_file->add(prepared.run.probes()->take_all());
     if (!blow_up.empty()) {
+        if (probe_file) probe_file->finish();
         const bool is_one_stack = !is_clip && !options.output.is_numbered();
         if (rendered.frames == 0 || is_one_stack || options.overwrites_input) throw Error("{}", blow_up);
         writer->finish();
@@ -229,6 +295,15 @@ RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const
                 fmt::format("{} has damaged frames; ffmpeg says: {}", decoded.input.name, damage));
     }
     rendered.files = writer->finish();
+    if (probe_file) {
+        probe_file->finish();
+        rendered.files.push_back(options.probes);
+    }
+    // The checkpoint comes last, so that it never moves past frames whose files could not be written.
+    if (!options.checkpoint.empty()) {
+        write_checkpoint(options.checkpoint, checkpoint_of(executor, prepared, seconds));
+        rendered.files.push_back(options.checkpoint);
+    }
     return rendered;
 }
 

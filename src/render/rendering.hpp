@@ -26,6 +26,8 @@ struct RenderOptions {
     std::string chroma;          ///< for a video: "420", "422", "444" or "rgb"; by default the input's
     bool keeps_location = false;
     bool overwrites_input = false;
+    std::string probes;      ///< a CSV file for the probes' values, from the frame `start` on
+    std::string checkpoint;  ///< a file for the simulation as it is after the last frame
 
     OutputFormat format() const { return output_format(output.with(0)); }
 };
@@ -47,7 +49,7 @@ Request request_for_output(const RenderOptions& options, Request request);
 
 /// Renders the frames and writes them. `prepared` must come from a request that `request_for_output`
 /// returned. Afterwards its video inputs no longer hold their first frames. If a simulation blows up, the
-/// frames before that are written where the output allows, and then an Error is thrown.
+/// frames before that are written where the output allows, and so are the probes. Then an Error is thrown.
 RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const Request& request,
                            PreparedRun& prepared, const RenderOptions& options,
                            const OnProgress& on_progress);

@@ -5,14 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <mutex>
 #include <utility>
 #include <variant>
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
-#include "core/timing/stopwatch.hpp"
-#include "runtime/simulation/simulation_monitor.hpp"
 #include "runtime/tile_runner.hpp"
 
 namespace cleave {
@@ -126,105 +123,6 @@ void PlanRunner::set_constant_arguments(const KernelCall& call, cl::Kernel& kern
                 },
                 [](const auto& /*set for each launch*/) {}},
             call.arguments[i]);
-}
-
-void PlanRunner::enqueue(const FrameInputs& frame_inputs, const cl::Memory* shared_image,
-                         std::stop_token stop) {
-    shared_image_ = shared_image;
-    run_frame(frame_inputs, plan_.launches.size(), std::move(stop));
-}
-
-double PlanRunner::run_and_wait(const FrameInputs& frame_inputs, const cl::Memory* shared_image,
-                                std::stop_token stop) {
-    const Stopwatch stopwatch;
-    try {
-        enqueue(frame_inputs, shared_image, std::move(stop));
-    } catch (const Cancelled&) {
-        finish();
-        throw;
-    }
-    finish();
-    return stopwatch.ms();
-}
-
-void PlanRunner::step(const FrameInputs& frame_inputs, std::stop_token stop) {
-    run_frame(frame_inputs, first_of(Phase::Draw), std::move(stop));
-}
-
-void PlanRunner::enqueue_all_but_last(const FrameInputs& frame_inputs) {
-    run_frame(frame_inputs, plan_.launches.size() - 1, {});
-}
-
-void PlanRunner::enqueue_without_view(const FrameInputs& frame_inputs, std::stop_token stop) {
-    run_frame(frame_inputs, std::ranges::find_if(plan_.launches, &Launch::for_view) - plan_.launches.begin(),
-              std::move(stop));
-}
-
-void PlanRunner::run_frame(const FrameInputs& frame_inputs, std::size_t end, std::stop_token stop) {
-    pacer_.begin_frame(std::move(stop), observer_ != nullptr);
-    LaunchInputs launch_inputs{
-        .time = frame_inputs.time, .frame = frame_inputs.frame, .pointer = frame_inputs.pointer};
-    if (plan_.step_rate > 0) launch_inputs.dt = 1 / plan_.step_rate;
-    launch_inputs.aspect = static_cast<double>(plan_.size.width) / plan_.size.height;
-    const auto lock = simulation_ ? simulation_->lock() : std::unique_lock<std::mutex>();
-    try {
-        if (simulation_) {
-            take_steps(frame_inputs, launch_inputs);
-            launch_inputs.step = static_cast<std::uint32_t>(simulation_->steps());
-        }
-        run_launches(first_of(Phase::Draw), end, launch_inputs);
-    } catch (...) {
-        pacer_.end_frame();
-        throw;
-    }
-    pacer_.end_frame();
-}
-
-void PlanRunner::take_steps(const FrameInputs& frame_inputs, const LaunchInputs& drawn) {
-    if (frame_inputs.restarts) simulation_->forget();
-    if (!simulation_->inherit_values()) {
-        run_launches(0, first_of(Phase::Step), {.dt = drawn.dt, .aspect = drawn.aspect});
-        simulation_->start();
-    }
-    run_monitor(drawn);
-    for (std::int64_t left = frame_inputs.steps; left-- > 0;) {
-        LaunchInputs launch_inputs = drawn;
-        launch_inputs.frame = launch_inputs.step = static_cast<std::uint32_t>(simulation_->steps());
-        if (plan_.step_rate > 0)
-            launch_inputs.time = static_cast<double>(simulation_->steps()) / plan_.step_rate;
-        // The pointer is sampled once a frame, so earlier steps get positions along its path.
-        launch_inputs.pointer.x -=
-            static_cast<double>(left) * launch_inputs.dt * launch_inputs.pointer.motion_x;
-        launch_inputs.pointer.y -=
-            static_cast<double>(left) * launch_inputs.dt * launch_inputs.pointer.motion_y;
-        run_launches(first_of(Phase::Step), first_of(Phase::Draw), launch_inputs);
-        simulation_->finish_step();
-        run_monitor(drawn);
-    }
-}
-
-// The monitor gets the time and number of the first frame that would be drawn after this step.
-void PlanRunner::run_monitor(LaunchInputs launch_inputs) {
-    if (!monitor_ || !monitor_->is_due(*simulation_)) return;
-    launch_inputs.step = static_cast<std::uint32_t>(simulation_->steps());
-    const double step = std::max(0.0, launch_inputs.step - 1.0);
-    if (plan_.step_rate > 0) launch_inputs.time = step / plan_.step_rate;
-    launch_inputs.frame =
-        static_cast<std::uint32_t>(plan_.step_rate > 0 ? 60 * launch_inputs.time + 1e-6 : step);
-    pacer_.end_frame();
-    monitor_->update(*simulation_, launch_inputs);
-}
-
-void PlanRunner::draw_while_locked(const LaunchInputs& launch_inputs) {
-    pacer_.begin_frame({}, false);
-    run_launches(first_of(Phase::Draw), plan_.launches.size(), launch_inputs);
-    pacer_.end_frame();
-}
-
-void PlanRunner::check_states() {
-    if (!monitor_) return;
-    const auto lock = simulation_->lock();
-    monitor_->check_states(*simulation_);
 }
 
 void PlanRunner::run_launches(std::size_t first, std::size_t end, LaunchInputs launch_inputs) {

@@ -17,6 +17,7 @@
 
 namespace cleave {
 
+class ProbeRecorder;
 class SimulationMonitor;
 
 /// Runs a plan on a device. It owns the plan's kernels and buffers, and sets the kernels' arguments. Use a
@@ -32,10 +33,10 @@ public:
     /// be running. Call this before the first frame. Without it, each launch starts with small slices.
     void expect_times_of(const PlanRunner& earlier, double growth);
 
-    /// Enqueues a frame: first its simulation steps, and then its drawing. This allocates nothing on the
-    /// device, and returns when about two slices of work are left in the queue. `shared_image` is the
-    /// acquired texture, if that is the plan's sink. If `stop` is requested, this throws Cancelled and leaves
-    /// the simulation at a whole step.
+    /// Enqueues a frame: first its simulation steps, and then its drawing. This allocates on the device
+    /// only to copy or reset a simulation's states. It returns when about two slices of work are left in the
+    /// queue. `shared_image` is the acquired texture, if that is the plan's sink. If `stop` is requested,
+    /// this throws Cancelled and leaves the simulation at a whole step.
     void enqueue(const FrameInputs& frame_inputs, const cl::Memory* shared_image = nullptr,
                  std::stop_token stop = {});
 
@@ -44,16 +45,21 @@ public:
     double run_and_wait(const FrameInputs& frame_inputs, const cl::Memory* shared_image,
                         std::stop_token stop);
 
-    /// Enqueues only a frame's simulation steps.
+    /// Enqueues only a frame's simulation steps and probes.
     void step(const FrameInputs& frame_inputs, std::stop_token stop = {});
     /// Enqueues a frame without its last launch.
     void enqueue_all_but_last(const FrameInputs& frame_inputs);
 
     /// Enqueues only the drawing. The caller must already hold the simulation's lock.
-    void draw_while_locked(const LaunchInputs& launch_inputs);
+    void draw_while_locked(const LaunchInputs& launch_inputs, std::stop_token stop = {});
 
     /// Sets the monitor that examines the simulation between steps.
     void set_monitor(std::shared_ptr<SimulationMonitor> monitor) { monitor_ = std::move(monitor); }
+
+    /// Sets the recorder that gets a row after each step or, without a simulation, in each frame.
+    void set_probes(std::shared_ptr<ProbeRecorder> probes) { probes_ = std::move(probes); }
+    /// Returns the recorder, or null if there is none.
+    ProbeRecorder* probes() const { return probes_.get(); }
 
     /// Checks the states for a blow-up now, without waiting until the monitor is due. This waits for the
     /// device.
@@ -130,7 +136,9 @@ private:
     void limit_group(Launch& launch, const cl::Kernel& kernel);
     void run_frame(const FrameInputs& frame_inputs, std::size_t end, std::stop_token stop);
     void take_steps(const FrameInputs& frame_inputs, const LaunchInputs& drawn);
-    void run_monitor(LaunchInputs launch_inputs);
+    LaunchInputs inputs_after_step(LaunchInputs launch_inputs) const;
+    void run_monitor(const LaunchInputs& drawn);
+    void record_probes(std::int64_t number, const LaunchInputs& launch_inputs);
     void run_launches(std::size_t first, std::size_t end, LaunchInputs launch_inputs);
     void run_launch(std::size_t index, const LaunchInputs& launch_inputs);
     void run_in_tiles(std::size_t index, const LaunchInputs& launch_inputs);
@@ -153,6 +161,8 @@ private:
     std::vector<cl::Sampler> samplers_;
     std::shared_ptr<Simulation> simulation_;
     std::shared_ptr<SimulationMonitor> monitor_;
+    std::shared_ptr<ProbeRecorder> probes_;
+    std::stop_token stop_;  // of the latest frame
     LaunchPacer pacer_;
     HostBuffers host_;
     Observer observer_;

@@ -1,6 +1,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -14,7 +15,9 @@
 #include "cli/report.hpp"
 #include "core/error.hpp"
 #include "core/thread_pool.hpp"
+#include "platform/files.hpp"
 #include "render/batch.hpp"
+#include "render/frame_times.hpp"
 
 namespace cleave {
 namespace {
@@ -24,6 +27,7 @@ struct RenderCommandOptions : JobOptions {
     Strings each;
     /// The `output` member of these options is unused, because it differs for each file.
     RenderOptions writing;
+    bool has_start = false;  ///< This is true if the user gave --start.
 };
 
 /// A Renderer renders one request after another on one device, so that kernels are built only once.
@@ -92,10 +96,25 @@ RenderOptions writing_to(NumberedName output, const RenderCommandOptions& option
     return writing;
 }
 
+/// Throws if one of the files to write would replace another, or something that the job reads. A new
+/// checkpoint may replace the one that is resumed.
+void require_separate_files(const RenderOptions& writing, const Job& job, const std::string& resumed) {
+    Strings files{writing.output.with(writing.start)};
+    refuse_to_replace(files[0], {job.pipeline}, resumed);
+    if (!writing.probes.empty()) refuse_to_replace(files.emplace_back(writing.probes), job, resumed);
+    if (!writing.checkpoint.empty()) refuse_to_replace(files.emplace_back(writing.checkpoint), job);
+    for (std::size_t i = 1; i < files.size(); ++i)
+        for (std::size_t earlier = 0; earlier < i; ++earlier)
+            if (canonical_path(files[i]) == canonical_path(files[earlier]))
+                throw Error("{} would be written twice; give each output a name of its own", files[i]);
+}
+
 void render_one(const RenderCommandOptions& options, const Catalogue& catalogue) {
-    const RenderOptions writing = writing_to(NumberedName(options.output), options);
-    auto [pipeline, request, given_inputs] = load_checked_job(options, catalogue);
-    refuse_to_replace(writing.output.with(writing.start), {pipeline});
+    RenderOptions writing = writing_to(NumberedName(options.output), options);
+    Job job = load_checked_job(options, catalogue);
+    Request& request = job.request;
+    if (request.resumption && !options.has_start) writing.start = frame_after_checkpoint(writing, request);
+    require_separate_files(writing, job, options.spec.resume);
     require_writable(writing);
     Renderer renderer(options, catalogue);
     use_tuning(request, options, catalogue, renderer.device());
@@ -168,7 +187,8 @@ void add_writing_options(Command& command, RenderOptions& writing) {
     command.option("--fps", writing.fps, "Frame k is at k/R seconds (default 60, or a video's rate)")
         .number(0.001, 1e6)
         .value_name("R");
-    command.option("--start", writing.start, "The first frame's number (default 0)")
+    command
+        .option("--start", writing.start, "The first frame's number (default 0, or the next after --resume)")
         .whole_number(0, most_frames)
         .value_name("K");
     const auto check_depth = [](const std::string& text) {
@@ -217,7 +237,16 @@ void add_render_command(CommandLine& line) {
         .excludes({"--camera"})
         .value_name("FILE_OR_FOLDER");
     add_writing_options(command, options->writing);
-    command.check([options](const Strings&) {
+    command.option("--probes", options->writing.probes, "Also write the chain's probes, as CSV")
+        .excludes({"--each", "--skip-existing"})
+        .value_name("FILE");
+    command
+        .option("--checkpoint", options->writing.checkpoint, "Also save the simulation after the last frame")
+        .excludes({"--each", "--skip-existing"})
+        .value_name("FILE");
+    add_resume_options(command, *options, {"--each"});
+    command.check([options](const Strings& given) {
+        options->has_start = std::ranges::count(given, "--start") > 0;
         if (options->output.empty()) throw UsageError("render needs a file to write: -o FILE");
     });
     require_pipeline(command, "render", *options);

@@ -19,6 +19,11 @@ struct SimulationHistory {
     std::int64_t checked_step = -1;  ///< the last step at which the states were checked
     std::string blow_up;  ///< a message that names the state and the step; empty unless a state has blown up
 
+    /// The step at which a checkpoint was loaded. Its ranges already include that step.
+    std::int64_t resumed_step = -1;
+    /// The step counts that the simulation can go back to, oldest first.
+    std::vector<std::int64_t> copied_steps;
+
     /// Returns the current value of a limit, or `otherwise` if its range has not been measured.
     double value_of(const RangeLimit& limit, double otherwise) const;
 };

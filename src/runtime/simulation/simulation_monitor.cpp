@@ -35,19 +35,22 @@ std::string blow_up_text(const std::string& state, std::int64_t last_good, std::
 }  // namespace
 
 SimulationMonitor::SimulationMonitor(Executor& executor, const Catalogue& catalogue, const Plan& plan,
-                                     std::vector<RangeProbe> probes)
+                                     std::vector<RangeProbe> probes, bool keeps_copies)
     : executor_(executor),
       states_(strings_of(plan.states, &PlannedState::name)),
       probes_(std::move(probes)),
       steps_per_range_(steps_in(1.0 / 60, plan.step_rate)),
       steps_per_check_(steps_in(1.0 / 8, plan.step_rate)),
+      steps_per_copy_(keeps_copies ? std::optional(steps_in(2, plan.step_rate)) : std::nullopt),
       count_finite_(executor.programs().kernel(
           fmt::format("#define SAMPLES {}\n{}", samples_per_item, catalogue.engine_source("count_finite.cl")),
           "count_finite")),
       counts_(executor.context(), CL_MEM_WRITE_ONLY, states_.size() * counting_items * sizeof(cl_uint4)) {}
 
 bool SimulationMonitor::is_range_due(const Simulation& simulation, const RangeProbe& probe) const {
-    if (!simulation.history().ranges.contains(probe.range)) return true;
+    const SimulationHistory history = simulation.history();
+    if (!history.ranges.contains(probe.range)) return true;
+    if (history.resumed_step == simulation.steps()) return false;
     const auto last = measured_at_.find(probe.range);
     return simulation.steps() % steps_per_range_ == 0 &&
            (last == measured_at_.end() || last->second != simulation.steps());
@@ -98,6 +101,8 @@ void SimulationMonitor::check_states(Simulation& simulation) {
     executor_.queue().enqueueReadBuffer(counts_, CL_TRUE, 0, counts.size() * sizeof(cl_uint4), counts.data());
 
     history.max_finite_share.resize(states_.size());
+    // NaN may take many seconds to spread over half of a state, and a copy from that time would be of no use.
+    bool is_sound = true;
     for (std::size_t i = 0; i < states_.size(); ++i) {
         const std::size_t area = simulation.now(i).layout.size.area(),
                           samples = std::min(area, counting_items * samples_per_item);
@@ -107,13 +112,18 @@ void SimulationMonitor::check_states(Simulation& simulation) {
                 share += count.s[channel] / static_cast<double>(samples);
             double& max_share = history.max_finite_share[i][channel];
             max_share = std::max(max_share, share);
+            is_sound = is_sound && share >= max_share;
             const bool is_sure =
                 samples == area || max_share * static_cast<double>(samples) >= min_finite_samples;
             if (is_sure && share < max_share / 2 && history.blow_up.empty())
                 history.blow_up = blow_up_text(states_[i], last_good, history.checked_step);
         }
     }
+    const bool is_copy_due = steps_per_copy_ && is_sound && history.blow_up.empty() &&
+                             (history.copied_steps.empty() ||
+                              simulation.steps() >= history.copied_steps.back() + *steps_per_copy_);
     simulation.set_history(std::move(history));
+    if (is_copy_due) simulation.keep_copy();
 }
 
 }  // namespace cleave

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "runtime/plan_runner.hpp"
@@ -22,9 +23,11 @@ public:
         std::function<ValueRanges()> measure;
     };
 
-    /// This may build a kernel, so call it on the thread that creates the plan's runner.
+    /// This may build a kernel, so call it on the thread that creates the plan's runner. If
+    /// `keeps_copies` is set, the states are copied every two simulated seconds for as long as they are
+    /// sound.
     SimulationMonitor(Executor& executor, const Catalogue& catalogue, const Plan& plan,
-                      std::vector<RangeProbe> probes);
+                      std::vector<RangeProbe> probes, bool keeps_copies = false);
 
     // The caller must hold the simulation's lock for these three functions.
     bool is_due(const Simulation& simulation) const;
@@ -41,6 +44,7 @@ private:
     Strings states_;
     std::vector<RangeProbe> probes_;
     std::int64_t steps_per_range_, steps_per_check_;
+    std::optional<std::int64_t> steps_per_copy_;
     std::map<RangeKey, std::int64_t> measured_at_;
     cl::Kernel count_finite_;
     cl::Buffer counts_;
