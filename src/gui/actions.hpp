@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -65,6 +66,21 @@ struct SaveChain {
     std::string path;
 };
 
+/// SaveCheckpoint writes the simulation to a file.
+struct SaveCheckpoint {
+    std::string path;
+};
+
+/// ResetState gives one of a simulation's states its first value.
+struct ResetState {
+    std::string name;
+};
+
+/// GoBack returns the simulation to its copy of an earlier step, and pauses.
+struct GoBack {
+    std::int64_t steps;
+};
+
 /// AnswerRestoreOffer restores or discards unsaved work from an earlier run.
 struct AnswerRestoreOffer {
     bool restores;                    ///< If this is false, the work is discarded.
@@ -95,6 +111,7 @@ enum class SimpleAction {
     NextDemo,
     PreviousDemo,
     Blackout,
+    ToggleShowCharts,
     TogglePanelWindow,
     Undo,
     Redo,
@@ -109,7 +126,7 @@ enum class SimpleAction {
 
 using Action = std::variant<OpenPipeline, ChooseVariant, ChooseStage, ChooseDevice, RaceWith, SetTargetFps,
                             Edit, UseCustomVariant, Measure, SaveMeasurements, SaveChain, AnswerRestoreOffer,
-                            Seek, Export, SimpleAction>;
+                            Seek, Export, SaveCheckpoint, ResetState, GoBack, SimpleAction>;
 using Actions = std::vector<Action>;
 
 }  // namespace cleave::ui

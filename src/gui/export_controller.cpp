@@ -18,6 +18,7 @@ void ExportController::begin(const ui::Export& wanted) {
         if (export_) throw Error("{} is still being written", path_);
         Request request =
             player.shown() != nullptr ? session.governed_request() : session.workspace().request();
+        request.resumption.reset();  // An export continues from what the window shows.
         if (player.shown() == nullptr || wanted.size != player.shown()->run.plan().size)
             request.sizing.exact = wanted.size;
         require_within_limits(wanted.size, "the picture to export");

@@ -63,12 +63,13 @@ struct LayoutState {
 
     // Each of these holds what the user has entered in a dialog, and is empty while that dialog is closed.
     std::optional<std::string> save_path;
+    std::optional<std::string> checkpoint_path;
     std::optional<Export> export_form;
     std::optional<SaveMeasurements> measurements_form;
 
     Export suggested_export, last_export;  ///< These are the last suggestion, and the user's edit of it.
 
-    bool has_open_dialog() const { return save_path || export_form || measurements_form; }
+    bool has_open_dialog() const { return save_path || checkpoint_path || export_form || measurements_form; }
 };
 
 }  // namespace cleave::ui

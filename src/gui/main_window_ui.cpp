@@ -9,6 +9,7 @@
 #include "gui/panels/panels.hpp"
 #include "gui/race_captions.hpp"
 #include "gui/shortcuts.hpp"
+#include "gui/widgets/probe_chart.hpp"
 #include "gui/widgets/widgets.hpp"
 #include "lessons/lesson.hpp"
 
@@ -34,6 +35,7 @@ void sidebar(const PanelContent& content, LayoutState& layout, ImVec2 size, Acti
     const float below = timings_panel_height(content) + ImGui::GetFrameHeightWithSpacing() +
                         3 * ImGui::GetStyle().ItemSpacing.y + px(2);
     ImGui::BeginChild("parameters", {0, std::max(px(120), ImGui::GetContentRegionAvail().y - below)});
+    probe_charts(content.probe_history);
     chain_panel(content, layout, actions);
     ImGui::EndChild();
     edit_bar(content, layout, actions);
@@ -115,12 +117,15 @@ void overlays(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVe
         top += ImGui::GetWindowHeight() + px(8);
     }
     if (layout.has_open_dialog()) {
-        const Pane pane(layout.save_path     ? "save"
-                        : layout.export_form ? "export"
-                                             : "figures",
+        const Pane pane(layout.save_path         ? "save"
+                        : layout.checkpoint_path ? "checkpoint"
+                        : layout.export_form     ? "export"
+                                                 : "figures",
                         {centre.x - dialog / 2, std::max(top, centre.y - px(60))}, {dialog, 0});
         if (layout.save_path)
             save_panel(layout, actions);
+        else if (layout.checkpoint_path)
+            checkpoint_panel(layout, actions);
         else
             layout.export_form ? export_panel(content, layout, actions)
                                : save_measurements_panel(layout, actions);

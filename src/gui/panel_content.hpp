@@ -29,6 +29,8 @@ struct BannerMessage {
     std::string text;
     bool has_stopped = false;  ///< This is true if an error has left nothing running.
     Strings offers;            ///< A RestoreOffer has an entry here for each unsaved chain.
+    std::optional<std::int64_t>
+        before_blow_up;  ///< A Warning about a blow-up offers to go back to this step.
 };
 
 /// A PlaybackPosition gives the current frame and time of an input video, and the video's length.
@@ -60,6 +62,7 @@ struct PanelContent {
     const InstrumentResults& instrument_results;
     const Timings& timings;              ///< These change only a few times a second, to stay readable.
     const RecentSamples& frame_history;  ///< This includes the latest frame.
+    const ProbeHistory& probe_history;
     double budget_ms = 1000.0 / 60;
 
     std::string device;

@@ -10,7 +10,9 @@
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
+#include "engine/checkpoint/checkpoint_file.hpp"
 #include "player/player_status.hpp"
+#include "render/replaced_input.hpp"
 
 namespace cleave {
 namespace {
@@ -103,6 +105,7 @@ ui::PanelContent PanelController::content(double budget_ms) const {
         .instrument_results = instruments_.instrument_results(),
         .timings = readable_timings_,
         .frame_history = player().timings().frame_ms,
+        .probe_history = player().probe_history(),
         .budget_ms = budget_ms,
         .device = label_of(device),
         .interop = fmt::format("{}: {}", connection.shared ? "Shared texture" : "Copied to the texture",
@@ -163,8 +166,12 @@ std::optional<ui::BannerMessage> PanelController::message() const {
                      return offer.label() +
                             (offer.restore_error.empty() ? "" : "\nNot restored: " + offer.restore_error);
                  })}};
-    if (!session().messages().warnings().empty())
-        return {{ui::BannerMessage::Warning, joined_lines(session().messages().warnings())}};
+    if (!session().messages().warnings().empty()) {
+        const auto progress = simulation_progress_of(player());
+        return {{.kind = ui::BannerMessage::Warning,
+                 .text = joined_lines(session().messages().warnings()),
+                 .before_blow_up = progress ? progress->before_blow_up : std::nullopt}};
+    }
     if (is_blank_)
         return {{ui::BannerMessage::Warning,
                  "Every pixel is transparent or NaN. Arithmetic on a colour changes its alpha too; "
@@ -262,6 +269,9 @@ void PanelController::perform(const ui::Action& action) {
             [&](const ui::Seek& seek) { player().seek(seek.frame); },
             [&](const ui::Export& wanted) { exporter_.begin(wanted); },
             [&](const ui::SaveChain& wanted) { save(wanted.path); },
+            [&](const ui::SaveCheckpoint& wanted) { save_checkpoint(wanted.path); },
+            [&](const ui::ResetState& reset) { sessions_.reset_state(reset.name); },
+            [&](ui::GoBack back) { sessions_.go_back(back.steps); },
             [&](const ui::AnswerRestoreOffer& answer) {
                 answer.restores ? unsaved_work_.restore(session(), answer.only)
                                 : unsaved_work_.discard(answer.only);
@@ -298,6 +308,9 @@ void PanelController::perform_simple(ui::SimpleAction action) {
         case ui::SimpleAction::Blackout:
             if (ShowWindow* show_window = show_controller_.show_window()) show_window->toggle_blackout();
             return;
+        case ui::SimpleAction::ToggleShowCharts:
+            if (ShowWindow* show_window = show_controller_.show_window()) show_window->toggle_charts();
+            return;
         case ui::SimpleAction::TogglePanelWindow: return show_controller_.toggle_main_window();
         case ui::SimpleAction::Undo: return session().workspace().with_document(&Document::undo);
         case ui::SimpleAction::Redo: return session().workspace().with_document(&Document::redo);
@@ -319,6 +332,14 @@ void PanelController::save(const std::string& path) {
     session().workspace().with_document([&](Document& document) {
         show_status(document.save(path) ? "Saved " + path : "Not saved: choose which edits to keep first");
     });
+}
+
+void PanelController::save_checkpoint(const std::string& path) {
+    if (const auto replaced = replaced_input({path}, session().workspace().request()))
+        throw Error("the checkpoint would replace the input {}; give it another name", *replaced);
+    const Checkpoint checkpoint = player().checkpoint(*sessions_.active().connection.executor);
+    write_checkpoint(path, checkpoint);
+    show_status(fmt::format("Saved {} at step {}", path, checkpoint.steps));
 }
 
 void PanelController::report_messages() {

@@ -65,6 +65,7 @@ private:
     void perform_simple(ui::SimpleAction action);
     void resolve_clash(MergeSide winner);
     void save(const std::string& path);
+    void save_checkpoint(const std::string& path);
     void collect_export();
     /// Closes the banner's message. If there is none, cancels whatever is taking long, or ends the show.
     void close_message();

@@ -36,6 +36,7 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {KeyCommand::Save, "Ctrl+S", "Ctrl+S", "save the chain"},
     {KeyCommand::SaveAs, "Ctrl+Shift+S", "Ctrl+Shift+S", "save it under another name"},
     {KeyCommand::Export, "Ctrl+E", "Ctrl+E", "export a still or a clip"},
+    {KeyCommand::Checkpoint, "Ctrl+K", "Ctrl+K", "save a checkpoint of the simulation"},
     {KeyCommand::Reload, "F5", "F5", "read its files again"},
     {KeyCommand::ZoomIn, "+|=", "+", "zoom in, as the wheel does"},
     {KeyCommand::ZoomOut, "-", "-", "zoom out"},
@@ -58,6 +59,7 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {KeyCommand::NextDemo, "Right|PageDown", "→", "next demo or lesson"},
     {KeyCommand::PreviousDemo, "Left|PageUp", "←", "previous demo or lesson"},
     {KeyCommand::Blackout, "b", "B", "black out the show"},
+    {KeyCommand::ShowCharts, "h", "H", "hide or show the show's charts"},
     {KeyCommand::PanelWindow, "Tab", "Tab", "this window, during a show"},
     {KeyCommand::NextDevice, "g", "G", "next device"},
     {KeyCommand::Race, "x", "X", "race the next device"},
@@ -75,6 +77,7 @@ void toggle(Choice& choice, Choice on) {
 void close_topmost(LayoutState& layout, Actions& actions) {
     if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return ImGui::ClosePopupToLevel(0, true);
     if (std::exchange(layout.save_path, std::nullopt) || std::exchange(layout.export_form, std::nullopt) ||
+        std::exchange(layout.checkpoint_path, std::nullopt) ||
         std::exchange(layout.measurements_form, std::nullopt) || std::exchange(layout.help_shown, false) ||
         std::exchange(layout.source_shown, false))
         return;
@@ -125,6 +128,7 @@ void perform_without_panels(KeyCommand command, const std::string& key, const Pa
         case KeyCommand::NextDemo: actions.emplace_back(SimpleAction::NextDemo); break;
         case KeyCommand::PreviousDemo: actions.emplace_back(SimpleAction::PreviousDemo); break;
         case KeyCommand::Blackout: actions.emplace_back(SimpleAction::Blackout); break;
+        case KeyCommand::ShowCharts: actions.emplace_back(SimpleAction::ToggleShowCharts); break;
         case KeyCommand::PanelWindow: actions.emplace_back(SimpleAction::TogglePanelWindow); break;
         case KeyCommand::NextDevice: actions.emplace_back(ChooseDevice{next_device}); break;
         case KeyCommand::Race:
@@ -177,6 +181,7 @@ void handle_key(const std::string& key, const PanelContent& content, LayoutState
         case KeyCommand::Save:
         case KeyCommand::SaveAs: save_chain(content, layout, actions, command == KeyCommand::SaveAs); break;
         case KeyCommand::Export: begin_export(content, layout); break;
+        case KeyCommand::Checkpoint: begin_checkpoint(content, layout); break;
         case KeyCommand::Reload: actions.emplace_back(SimpleAction::Reload); break;
         case KeyCommand::ZoomIn: zoom(layout.viewport, 1); break;
         case KeyCommand::ZoomOut: zoom(layout.viewport, -1); break;

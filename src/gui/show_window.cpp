@@ -6,6 +6,7 @@
 
 #include "core/image/viewport.hpp"
 #include "gui/race_captions.hpp"
+#include "gui/widgets/probe_chart.hpp"
 
 namespace cleave {
 namespace {
@@ -81,7 +82,13 @@ std::optional<Image> ShowWindow::draw(const SessionSet& sessions, float fade,
                               placed_to_fill(sessions.preloading(), region, light * (1 - fade)),
                               placed_to_fill(sessions.second_device(), half_of(whole, true), light)};
     view_->draw(pictures, whole, whole.size, {});
-    if (race && !is_black_) overlay.draw_elsewhere(whole.size, [&] { ui::race_captions(*race, whole); });
+    const ProbeHistory& probes = sessions.active().player.probe_history();
+    const bool has_charts = shows_charts_ && !probes.columns().empty();
+    if ((race || has_charts) && !is_black_)
+        overlay.draw_elsewhere(whole.size, [&] {
+            if (race) ui::race_captions(*race, whole);
+            if (has_charts) ui::probe_charts_in_show(probes, region.size);
+        });
     auto screenshot = takes_screenshot ? std::optional(read_back_buffer(whole.size)) : std::nullopt;
     glFinish();
     main_.make_current();

@@ -10,8 +10,9 @@
 
 namespace cleave {
 
-/// A ShowWindow fills a monitor during a show. It draws only the pictures and a race's captions, so that the
-/// audience never sees a message. Every member function leaves the main window's GL context current.
+/// A ShowWindow fills a monitor during a show. It draws only the pictures, the probes' charts and a race's
+/// captions, so that the audience never sees a message. Every member function leaves the main window's GL
+/// context current.
 class ShowWindow {
 public:
     ShowWindow(const Window& main, const WindowOptions& options, std::optional<int> monitor);
@@ -21,6 +22,7 @@ public:
 
     Window& window() { return window_; }
     void toggle_blackout();
+    void toggle_charts() { shows_charts_ = !shows_charts_; }
     bool is_black() const { return is_black_; }
 
     /// Returns the area for one picture, which is half of the window during a race.
@@ -45,7 +47,7 @@ private:
     const Window& main_;
     Window window_;
     std::optional<PictureView> view_;
-    bool is_black_ = false;
+    bool is_black_ = false, shows_charts_ = true;
     std::optional<Stopwatch> since_blackout_, since_mouse_use_;
     Pointer last_pointer_;
 };

@@ -41,7 +41,7 @@ double GovernorSet::target_for(const SessionSet& sessions) const {
 
 GovernorSet::GovernorState* GovernorSet::state_of(const DeviceSession& device_session) {
     const Request& request = device_session.session.workspace().request();
-    if (!request.is_governed()) return nullptr;
+    if (!request.is_governed() || request.keeps_sizing) return nullptr;
     std::string key =
         fmt::format("{} {} {}", device_session.session.workspace().document().pipeline(),
                     device_session.device().index, request.chain.quality_bounds->least_resolution);
@@ -79,6 +79,7 @@ std::optional<GovernorStatus> GovernorSet::describe(const SessionSet& sessions) 
     const Session& session = sessions.active().session;
     const Request& request = session.workspace().request();
     if (!request.chain.quality_bounds) return std::nullopt;
+    if (request.keeps_sizing) return {{0, "Off until Reset, to keep the checkpoint's size"}};
     if (request.sizing.exact) return {{0, "Off, as --size was given"}};
     if (sessions.second_device() != nullptr) return {{0, "Off, so that both devices do the same work"}};
     return {{target_for(sessions), describe_choice(session.governed_request(), request)}};

@@ -1,12 +1,14 @@
 #include "player/player.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <span>
 #include <string>
 #include <utility>
 
 #include "core/error.hpp"
+#include "engine/checkpoint/transfer.hpp"
 
 namespace cleave {
 namespace {
@@ -28,7 +30,7 @@ Player::Player(Session& session, Presenter& presenter, bool paused)
 bool Player::wants_frame() const {
     const auto& prepared = session_.prepared();
     if (!prepared || is_done() || prepared->serial < first_serial_) return false;
-    return !paused_ || frame_limit_ || steps_once_ || restarts_ ||
+    return !paused_ || frame_limit_ || steps_once_ || restarts_ || redraws_ ||
            (prepared != cancelled_.lock() && (prepared != shown_ || videos_.is_ahead_of(*shown_)));
 }
 
@@ -77,6 +79,11 @@ void Player::begin_frame() {
     if (!continuous_) since_finish_ = {};
     try {
         PlanRunner& run = session_.prepared()->run;
+        if (run.simulation() && run.simulation()->take_resumed()) {
+            set_clock_to_step(run.plan(), run.simulation()->steps());
+            probe_history_ = {};
+        }
+        redraws_ = false;
         last_inputs_ = next_frame_inputs(run, elapsed_s);
         videos_.feed(session_.prepared());
         presenter_.begin(run, last_inputs_);
@@ -126,6 +133,9 @@ bool Player::finish_frame(std::chrono::microseconds timeout) {
         const std::vector<double> host_ms = presenter_.finish();
         if (!shown_ || !same_launches(*shown_, *finished)) reset_timings(*finished);
         record(finished->run, host_ms);
+        probe_history_.follow(finished->run.probes());
+        if (const auto& simulation = finished->run.simulation())
+            probe_history_.drop_from(simulation->steps());
         if (shown_ != finished)
             session_.messages().set(MessageLog::Topic::Result, lines_of(finished->run.notes()));
     } catch (const Cancelled&) {
@@ -190,6 +200,37 @@ void Player::restart() {
     if (running_ms() > outdated_after_ms) presenter_.cancel();
 }
 
+void Player::reset_state(const std::string& name) {
+    const auto& prepared = session_.prepared();
+    if (!prepared) return;
+    const auto state = find_name(strings_of(prepared->run.plan().states, &PlannedState::name), name);
+    if (!state) return;
+    prepared->run.simulation()->ask_to_reset(*state);
+    redraws_ = true;
+}
+
+void Player::go_back(std::int64_t steps) {
+    const auto& prepared = session_.prepared();
+    if (!prepared || !prepared->run.simulation()) return;
+    set_paused(true);
+    prepared->run.simulation()->ask_to_go_back(steps);
+    set_clock_to_step(prepared->run.plan(), steps);
+    redraws_ = true;
+}
+
+void Player::set_clock_to_step(const Plan& plan, std::int64_t steps) {
+    seconds_ = time_after_steps(plan, steps);
+    last_inputs_.frame = frame_number_ = static_cast<std::uint32_t>(std::llround(60 * seconds_));
+    if (plan.step_rate == 0) seek(static_cast<int>(frame_number_));
+    discard_elapsed_time();
+}
+
+Checkpoint Player::checkpoint(const Executor& executor) {
+    if (!shown_) throw Error("there is no simulation to save, because no frame has finished yet");
+    if (!presenter_.wait_for(std::chrono::milliseconds(100))) presenter_.cancel();
+    return checkpoint_of(executor, *shown_);
+}
+
 void Player::cancel() {
     presenter_.cancel();
     cancelled_ = in_flight_;
@@ -201,6 +242,7 @@ void Player::clear() {
     in_flight_ = shown_ = nullptr;
     first_serial_ = session_.workspace().request().serial + 1;
     unshown_.clear();
+    probe_history_ = {};
     pointer_ = {};
 }
 

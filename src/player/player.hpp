@@ -10,6 +10,7 @@
 #include "core/timing/stopwatch.hpp"
 #include "interop/presenter.hpp"
 #include "player/pointer_track.hpp"
+#include "player/probe_history.hpp"
 #include "player/step_clock.hpp"
 #include "player/video_inputs.hpp"
 #include "session/session.hpp"
@@ -59,6 +60,16 @@ public:
 
     /// Returns to time 0, and restarts any simulation.
     void restart();
+
+    /// Gives one of the simulation's states its first value. The other states and the step stay as they are.
+    void reset_state(const std::string& name);
+
+    /// Pauses, and returns the simulation to one of its history's `copied_steps`.
+    void go_back(std::int64_t steps);
+
+    /// Returns the simulation that is shown, as a checkpoint. A slow frame in flight is cancelled. Throws if
+    /// there is no simulation.
+    Checkpoint checkpoint(const Executor& executor);
 
     /// Cancels the frame in flight at its next slice, and pauses.
     void cancel();
@@ -110,6 +121,7 @@ public:
     int frames() const { return frames_; }
     const Timings& timings() const { return timings_; }
 
+    const ProbeHistory& probe_history() const { return probe_history_; }
     const RecentFrameTimes& costs() const { return costs_; }
 
     /// Returns the latency of each recent change, counted in frames up to and including the first that showed
@@ -124,6 +136,7 @@ public:
 
 private:
     bool wants_frame() const;
+    void set_clock_to_step(const Plan& plan, std::int64_t steps);
     void load_videos();
     void advance_videos();
     FrameInputs next_frame_inputs(const PlanRunner& run, double elapsed_s);
@@ -139,6 +152,8 @@ private:
     bool holds_camera_ = true;
     bool continuous_ = false;  // whether this frame follows straight on from the last
     bool is_racing_ = false, steps_once_ = false, restarts_ = false;
+    bool redraws_ = false;  // whether the simulation has a change to make, even while paused
+    ProbeHistory probe_history_;
     StepClock step_clock_;
     FrameInputs last_inputs_;  // the inputs of the last frame that was started
     PointerTrack pointer_;

@@ -49,8 +49,15 @@ std::optional<SimulationProgress> simulation_progress_of(const Player& player) {
     if (player.shown() == nullptr || !player.shown()->run.simulation()) return std::nullopt;
     const PlanRunner& run = player.shown()->run;
     const bool may_lag = !player.is_paused() && run.plan().step_rate > 0;
-    return {{run.simulation()->steps(),
-             may_lag ? std::min(1.0, 1000 * StepClock::longest_frame_s / mean(player.costs().interval)) : 1}};
+    const SimulationHistory history = run.simulation()->history();
+    SimulationProgress progress{
+        run.simulation()->steps(),
+        may_lag ? std::min(1.0, 1000 * StepClock::longest_frame_s / mean(player.costs().interval)) : 1,
+        history.copied_steps};
+    // Values grow for a while before they overflow, so the newest copy may already be beyond saving.
+    if (const auto& copies = history.copied_steps; !history.blow_up.empty() && !copies.empty())
+        progress.before_blow_up = copies[copies.size() > 1 ? copies.size() - 2 : 0];
+    return progress;
 }
 
 std::optional<DeviceRace> device_race_of(const SessionSet& sessions) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "player/session_set.hpp"
 
@@ -19,7 +20,10 @@ struct DeviceLoad {
 /// How many steps a simulation has taken, and how fast it is running.
 struct SimulationProgress {
     std::int64_t steps;
-    double speed;  ///< relative to real time; below 1 if the device cannot keep up
+    double speed;                            ///< relative to real time; below 1 if the device cannot keep up
+    std::vector<std::int64_t> copied_steps;  ///< those that it can go back to, oldest first
+    /// If a state has blown up, this is the copied step that is best to go back to.
+    std::optional<std::int64_t> before_blow_up;
 };
 
 /// The timings of one pipeline on two devices. Times are per frame, and are 0 until a frame has finished.

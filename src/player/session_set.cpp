@@ -185,7 +185,18 @@ void SessionSet::step() {
     if (second_device_) second_device_->player.step();
 }
 
+void SessionSet::reset_state(const std::string& name) {
+    active_->player.reset_state(name);
+    if (second_device_) second_device_->player.reset_state(name);
+}
+
+void SessionSet::go_back(std::int64_t steps) {
+    set_paused(true);
+    active_->player.go_back(steps);
+}
+
 void SessionSet::restart() {
+    active_->session.workspace().release_size();
     active_->player.restart();
     if (second_device_) second_device_->player.restart();
 }

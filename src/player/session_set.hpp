@@ -61,6 +61,9 @@ public:
     void set_paused(bool paused);
     void step();
     void restart();
+    void reset_state(const std::string& name);
+    /// Pauses, and takes the active session's simulation back to one of its copies.
+    void go_back(std::int64_t steps);
 
     /// Calls Session::update on every session, and returns whether there is anything new to show. If the
     /// active session's device is lost, or its sharing fails, a new session replaces it.

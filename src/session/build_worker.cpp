@@ -117,6 +117,8 @@ void BuildWorker::prepare(Lock& lock) {
         if (engine_.ranges().end_request()) estimated_ = request;
         inspector_.set_request(request, *last_run_);
         last_good_chain_ = request.chain;
+    } catch (const CheckpointMismatch& error) {
+        outcome = {nullptr, error, true};
     } catch (const std::exception& error) {
         outcome = {with_last_good_code(request), as_error(error)};
     }
@@ -176,7 +178,9 @@ void BuildWorker::measure_more(Lock& lock) {
     lock.lock();
     if (!is_complete || request_) return;
     request_ = std::exchange(estimated_, std::nullopt);
-    if (request_) request_->saved = nullptr;
+    if (!request_) return;
+    request_->saved = nullptr;
+    request_->resumption.reset();
 }
 
 void BuildWorker::preflight_extreme(Lock& lock) {

@@ -25,6 +25,7 @@ public:
     struct BuildOutcome {
         std::shared_ptr<PreparedRun> prepared;  ///< after an error, null or a run of the last good code
         std::optional<Error> error;
+        bool refuses_checkpoint = false;  ///< the error is that the request's checkpoint does not fit
     };
 
     /// The work that has finished since the last call of `take`.

@@ -18,6 +18,8 @@ int depth_of(const Graph& graph, const Request& request) {
 
 void PixelInspector::set_request(Request request, const PreparedRun& running) {
     request.simulation = running.run.simulation();
+    request.probing = Probing::None;
+    request.resumption.reset();
     request.stop = {};
     request.sink = Sink::Native;
     request_ = std::move(request);
@@ -28,7 +30,11 @@ InspectionResult PixelInspector::answer(const InspectionQuery& query, FrameInput
     if (!request_) return {};
     if (is_stale_) native_ = engine_.prepare(*request_, native_.get());
     PlanRunner& run = native_->run;
-    if (std::exchange(is_stale_, false) || (native_->is_animated() && frame_inputs.frame != frame_)) {
+    bool is_stale = std::exchange(is_stale_, false);
+    if (const auto& simulation = run.simulation())
+        if (const int changes = simulation->changes(); std::exchange(state_changes_, changes) != changes)
+            is_stale = true;
+    if (is_stale || (native_->is_animated() && frame_inputs.frame != frame_)) {
         frame_inputs.steps = 0;
         frame_inputs.restarts = false;
         run.enqueue(frame_inputs);

@@ -31,6 +31,7 @@ private:
     bool is_stale_ = true;
     std::uint32_t frame_ = 0;
     std::optional<Histogram> histogram_;
+    int state_changes_ = 0;  // of the simulation, when the picture was computed
 };
 
 }  // namespace cleave

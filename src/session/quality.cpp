@@ -22,7 +22,7 @@ void set_parameter(Chain& chain, const QualityBounds::GovernedParameter& paramet
 }  // namespace
 
 Request at_quality(Request request, QualityLevel quality, const Catalogue& catalogue) {
-    if (!request.is_governed() || quality == QualityLevel{}) return request;
+    if (!request.is_governed() || request.keeps_sizing || quality == QualityLevel{}) return request;
     const QualityBounds& quality_bounds = *request.chain.quality_bounds;
     const double scale = std::pow(quality_bounds.least_resolution, std::max(0.0, -quality.now));
     for (int* side : {&request.sizing.bounds.width, &request.sizing.bounds.height})

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "engine/checkpoint/checkpoint_file.hpp"
+
 namespace cleave {
 
 Session::Session(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight,
@@ -14,6 +16,8 @@ Session::Session(const Catalogue& catalogue, Executor& executor, std::shared_ptr
 void Session::open_file(const std::string& path) {
     if (catalogue_.knows(path)) return workspace_.open_pipeline(path);
     if (lower_case(path).ends_with(".cube")) return workspace_.use_cube(path);
+    if (is_checkpoint_file(path))
+        return checkpoints_.push_back(pool_.submit([path] { return read_checkpoint(path); }));
     loading_.push_back(pool_.submit([path] { return read_input(path); }));
 }
 
@@ -28,18 +32,35 @@ void Session::set_quality(QualityLevel quality) {
     if (std::exchange(quality_, quality) != quality) has_new_quality_ = true;
 }
 
-bool Session::update() {
-    bool has_loaded = false;
+/// Passes the next file that has been read to the workspace. Returns whether there was one.
+bool Session::collect_files() {
+    const auto take_first = [](auto& tasks) {
+        auto task = std::move(tasks.front());
+        tasks.pop_front();
+        return task.take();
+    };
     try {
-        if (is_loading() && loading_.front().is_ready()) {
-            Task<Input> loaded = std::move(loading_.front());
-            loading_.pop_front();
-            has_loaded = true;
-            workspace_.add_input(loaded.take());
-        }
+        if (!loading_.empty() && loading_.front().is_ready())
+            workspace_.add_input(take_first(loading_));
+        else if (!checkpoints_.empty() && checkpoints_.front().is_ready())
+            workspace_.resume(Resumption{std::make_shared<const Checkpoint>(take_first(checkpoints_))});
+        else
+            return false;
+    } catch (const std::exception& error) {
+        messages_.set_error(as_error(error));
+    }
+    return true;
+}
+
+bool Session::update() {
+    const bool has_loaded = collect_files();
+    try {
         if (workspace_.commit(std::exchange(has_new_quality_, false))) {
             governed_ = at_quality(workspace_.request(), quality_, catalogue_);
-            build_worker_.submit(governed_);
+            // Only the window's own run reads the probes. Exports and instruments start from `governed_`.
+            Request watched = governed_;
+            watched.probing = Probing::Possible;
+            build_worker_.submit(std::move(watched));
         }
     } catch (const std::exception& error) {
         messages_.set_error(as_error(error));
@@ -54,10 +75,13 @@ bool Session::collect_results() {
     if (results.outcome) {
         messages_.set_error(results.outcome->error ? results.outcome->error : workspace_.document().error());
         if (results.outcome->prepared) prepared_ = results.outcome->prepared;
-        if (prepared_ && prepared_->serial == workspace_.request().serial && !has_changes()) {
+        if (results.outcome->refuses_checkpoint ||
+            (prepared_ && prepared_->serial == workspace_.request().serial && !has_changes())) {
             workspace_.forget_saved_states();
             governed_.saved = nullptr;
+            governed_.resumption.reset();
         }
+        if (results.outcome->refuses_checkpoint) refuse_checkpoint(*results.outcome->error);
         asked_.reset();
     }
     if (workspace_.lacks_input()) prepared_.reset();
@@ -71,6 +95,15 @@ bool Session::collect_results() {
         }
     }
     return results.outcome || results.inspection || results.extreme_crashes;
+}
+
+// The last good run goes on at the window's size. Preparing it again would clear an error before the user had
+// read it, so the reason becomes a warning.
+void Session::refuse_checkpoint(const Error& error) {
+    if (!prepared_) return;
+    workspace_.release_size();
+    messages_.set_error(workspace_.document().error());
+    messages_.add(MessageLog::Topic::Window, error.what());
 }
 
 void Session::refresh_warnings() {
@@ -90,6 +123,11 @@ void Session::inspect(InspectionQuery query, FrameInputs frame_inputs, bool is_p
     constexpr double period_while_playing_ms = 200;
     query.snapshot = std::exchange(wants_snapshot_, false);
     if (!prepared_ || !query.asks_anything()) return;
+    // Resetting a state changes the picture without starting a new frame.
+    if (const auto& simulation = prepared_->run.simulation())
+        if (const int changes = simulation->changes();
+            std::exchange(asked_state_changes_, changes) != changes)
+            asked_.reset();
     const bool is_new_frame = prepared_->is_animated() && frame_inputs.frame != asked_frame_.frame &&
                               (!is_playing || query.snapshot || since_query_.ms() > period_while_playing_ms);
     if (is_new_frame) {

@@ -28,7 +28,7 @@ public:
     const MessageLog& messages() const { return messages_; }
 
     /// Opens a chain or a kernel as the pipeline, or adds a .cube file to the chain. Any other file is read
-    /// in the background, and becomes the input.
+    /// in the background. A checkpoint is then resumed, and anything else becomes the input.
     void open_file(const std::string& path);
     /// Reloads files that have changed, and returns whether there were any. The files are checked at most
     /// every 50 ms.
@@ -51,14 +51,16 @@ public:
     /// Returns the last request that was submitted, with the quality level applied.
     const Request& governed_request() const { return governed_; }
     const std::shared_ptr<PreparedRun>& prepared() const { return prepared_; }
-    bool is_loading() const { return !loading_.empty(); }
+    bool is_loading() const { return !loading_.empty() || !checkpoints_.empty(); }
     bool is_preparing() const { return has_changes() || is_loading() || build_worker_.is_preparing(); }
     bool is_busy() const { return is_preparing() || build_worker_.is_busy(); }
     std::optional<double> fraction_measured() const { return build_worker_.fraction_measured(); }
 
 private:
     bool has_changes() const { return has_new_quality_ || workspace_.has_changes(); }
+    bool collect_files();
     bool collect_results();
+    void refuse_checkpoint(const Error& error);
     void refresh_warnings();
 
     const Catalogue& catalogue_;
@@ -66,6 +68,7 @@ private:
     MessageLog messages_;
     Workspace workspace_;
     std::list<Task<Input>> loading_;
+    std::list<Task<Checkpoint>> checkpoints_;
     Request governed_;
     QualityLevel quality_;
     bool has_new_quality_ = false, wants_snapshot_ = false;
@@ -73,6 +76,7 @@ private:
     std::shared_ptr<PreparedRun> prepared_;
     std::optional<InspectionQuery> asked_;
     FrameInputs asked_frame_;
+    int asked_state_changes_ = 0;
     InspectionResult inspection_;
     BuildWorker build_worker_;
 };

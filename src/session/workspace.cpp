@@ -9,6 +9,7 @@
 
 #include "chain/variants.hpp"
 #include "core/error.hpp"
+#include "engine/checkpoint/fitting.hpp"
 
 namespace cleave {
 namespace {
@@ -40,7 +41,8 @@ Workspace::Workspace(const Catalogue& catalogue, MessageLog& messages, Document 
       messages_(messages),
       inputs_(start.inputs),
       pipelines_(catalogue.pipeline_names()),
-      request_(std::move(start)) {
+      request_(std::move(start)),
+      window_sizing_(request_.sizing) {
     messages_.set_error(document.error());
     std::erase_if(pipelines_, [&](const std::string& name) {
         return find_name(catalogue.demo_names(), name).has_value();
@@ -50,12 +52,15 @@ Workspace::Workspace(const Catalogue& catalogue, MessageLog& messages, Document 
     open_.push_back({std::move(document), request_.variant, request_.stage});
     for (const Input& input : inputs_) on_new_input(input);
     update_request();
+    if (const auto resumption = std::exchange(request_.resumption, std::nullopt)) resume(*resumption);
 }
 
 void Workspace::update_request() {
     const OpenPipeline& open = open_.back();
     const Chain& chain = open.document.chain();
     if (!find_name(pipelines_, open.document.pipeline())) pipelines_.push_back(open.document.pipeline());
+    request_.sizing = open.resumed_sizing.value_or(window_sizing_);
+    request_.keeps_sizing = open.resumed_sizing.has_value();
     request_.inputs = open.takes_inputs ? inputs_ : std::vector<Input>{};
     request_.inputs.resize(
         std::min(request_.inputs.size(), with_inputs(chain, request_.inputs.size()).inputs_needed()));
@@ -131,7 +136,7 @@ void Workspace::copy_from(const Workspace& other) {
     open_ = std::list(other.open_);
     edited_items_ = std::list(other.edited_items_);
     request_.view_settings = other.request_.view_settings;
-    request_.sizing = other.request_.sizing;
+    window_sizing_ = other.window_sizing_;
     messages_.set(MessageLog::Topic::Window, other.messages_.on(MessageLog::Topic::Window));
     messages_.set_error({});
     update_request();
@@ -140,6 +145,24 @@ void Workspace::copy_from(const Workspace& other) {
 void Workspace::resume(std::shared_ptr<const SavedSimulation> saved) {
     request_.saved = std::move(saved);
     changed_ = true;
+}
+
+void Workspace::resume(const Resumption& resumption) {
+    Request fitted = request_;
+    fitted.resumption = resumption;
+    fitted.sizing = window_sizing_;
+    const std::vector<ParameterAddress> changed = adopt_checkpoint_sizes(fitted, catalogue_);
+    require_checkpoint_fits(fitted, graph_of(fitted, catalogue_));
+    for (const ParameterAddress& address : changed)
+        open_.back().document.add_setting(
+            edit::Set{address.stage_name, address.parameter, *fitted.chain.value_at(address)});
+    open_.back().resumed_sizing = fitted.sizing;
+    request_.resumption = resumption;
+    update_request();
+}
+
+void Workspace::release_size() {
+    if (std::exchange(open_.back().resumed_sizing, std::nullopt)) update_request();
 }
 
 void Workspace::on_new_input(const Input& input) {
@@ -207,6 +230,8 @@ void Workspace::set_view_settings(ViewSettings view) {
 }
 
 void Workspace::set_bounds(Size bounds) {
+    window_sizing_.bounds = bounds;
+    if (request_.keeps_sizing) return;
     resized_ = resized_ || bounds != request_.sizing.bounds;
     request_.sizing.bounds = bounds;
 }

@@ -53,13 +53,22 @@ public:
     void set_bounds(Size bounds);
     /// Sets the states from which the next run's simulation continues.
     void resume(std::shared_ptr<const SavedSimulation> saved);
+    /// Makes the next run continue from a checkpoint. The open pipeline then keeps the checkpoint's size, and
+    /// any parameters that set its states' sizes. Throws, and changes nothing, if the checkpoint does not
+    /// fit.
+    void resume(const Resumption& resumption);
+    /// Makes the open pipeline follow the window's size again, after a checkpoint has fixed its size.
+    void release_size();
 
     /// Returns whether the request must be prepared again, and if so gives it a new serial number. `force`
     /// counts as a change. Throws for a mistake that can be found without a device.
     bool commit(bool force);
     bool has_changes() const { return changed_; }
     /// Call it once a run has loaded the states that were given to `resume`.
-    void forget_saved_states() { request_.saved = nullptr; }
+    void forget_saved_states() {
+        request_.saved = nullptr;
+        request_.resumption.reset();
+    }
 
     const Request& request() const { return request_; }
     const Document& document() const { return open_.back().document; }
@@ -76,6 +85,7 @@ private:
         std::string variant, stage;
         bool takes_inputs = true;
         bool is_from_playlist = false;
+        std::optional<OutputSizing> resumed_sizing;
     };
 
     void update_request();
@@ -91,6 +101,7 @@ private:
     std::list<OpenPipeline> open_;      // the current one comes last
     std::list<Document> edited_items_;  // earlier playlist items that have unsaved edits
     Request request_;
+    OutputSizing window_sizing_;
     Strings stages_;
     std::vector<Size> sizes_;  // of each node in the graph that was last committed
     bool changed_ = true, resized_ = false;

@@ -56,8 +56,13 @@ Job job_to_view(const ViewCommandOptions& options, const Catalogue& catalogue) {
     std::error_code ignored;
     const bool is_own_file =
         catalogue.knows(spec.pipeline) && std::filesystem::is_regular_file(spec.pipeline, ignored);
-    if (options.frames || !is_own_file || Document(catalogue, spec.pipeline).has_opened())
-        return load_checked_job(options, catalogue);
+    if (options.frames || !is_own_file || !spec.resume.empty() ||
+        Document(catalogue, spec.pipeline).has_opened()) {
+        Job job = load_checked_job(options, catalogue);
+        // The window takes a checkpoint's size by itself, and only until the simulation starts again.
+        job.request.sizing = {spec.size};
+        return job;
+    }
     Job job{spec.pipeline, {.variant = spec.variant, .stage = spec.stage, .sizing = {spec.size}}};
     if (!options.camera.empty()) job.request.inputs.push_back(camera_input(options.camera));
     for (const std::string& path : spec.input_files) job.request.inputs.push_back(read_job_input(path, spec));
@@ -107,6 +112,9 @@ void add_running_state(Json& header, Viewer& viewer) {
     header["paused"] = player.is_paused();
     header["seconds"] = player.frame_inputs().time;
     if (const auto progress = simulation_progress_of(player)) header["steps"] = progress->steps;
+    if (const ProbeHistory& probes = player.probe_history(); !probes.rows().empty())
+        for (std::size_t i = 0; i < probes.columns().size(); ++i)
+            header["probes"][probes.columns()[i].name] = probes.rows().back().values[i];
     if (const auto governor_status = viewer.governors().describe(sessions))
         header["governor"] = {{"target_fps", governor_status->target_fps},
                               {"choice", governor_status->choice},
@@ -152,7 +160,7 @@ void run_view(ViewCommandOptions options, const Catalogue& catalogue) {
     }
     if (window.screenshot) {
         require_writable_image(*window.screenshot);
-        refuse_to_replace(*window.screenshot, job, options.playlist);
+        refuse_to_replace(*window.screenshot, job, spec.resume.empty() ? options.playlist : spec.resume);
     }
     Viewer viewer(window, catalogue, start_drivers_at_low_priority(),
                   Document(catalogue, job.pipeline, spec.settings, spec.preset), job.request);
@@ -212,6 +220,7 @@ void add_view_command(CommandLine& line) {
         .value_name("N");
     command.flag("--panel", options->panel, "Keep the panel's window open during a show");
     add_race_option(command, options->race).excludes({"--playlist"});
+    add_resume_options(command, *options, {"--playlist", "--race"});
     command.check([options, &line](const Strings&) { options->commands = line.names(); });
 }
 

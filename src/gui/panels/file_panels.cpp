@@ -81,6 +81,20 @@ void save_panel(LayoutState& layout, Actions& actions) {
     if (answer != DialogAnswer::None) layout.save_path.reset();
 }
 
+void begin_checkpoint(const PanelContent& content, LayoutState& layout) {
+    if (content.simulation) layout.checkpoint_path = content.chain.name + ".checkpoint";
+}
+
+void checkpoint_panel(LayoutState& layout, Actions& actions) {
+    std::string& typed = *layout.checkpoint_path;
+    const bool entered = name_field("Save a checkpoint of the simulation", typed);
+    wrapped_text("To resume it, drop it on the window, or pass it to --resume.", colour::dim);
+    const std::string path = expand_home(typed.ends_with(".checkpoint") ? typed : typed + ".checkpoint");
+    const DialogAnswer answer = dialog_buttons(path, entered && !typed.empty());
+    if (answer == DialogAnswer::Write) actions.emplace_back(SaveCheckpoint{path});
+    if (answer != DialogAnswer::None) layout.checkpoint_path.reset();
+}
+
 void begin_export(const PanelContent& content, LayoutState& layout) {
     if (content.plan == nullptr) return;
     const Export suggestion{content.chain.name + (content.position ? ".mp4" : ".png"), content.plan->size};

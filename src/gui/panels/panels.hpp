@@ -25,7 +25,7 @@ void lesson_menu(const PanelContent& content, LayoutState& layout, float width, 
 void variant_row(const PanelContent& content, Actions& actions);
 
 /// Draws the controls for presets, simulation steps and the governor, if the chain has them.
-void simulation_panel(const PanelContent& content, Actions& actions);
+void simulation_panel(const PanelContent& content, LayoutState& layout, Actions& actions);
 
 /// Draws the device's name. Clicking it opens a list of the devices to switch to or race.
 void device_menu(const PanelContent& content, float available, Actions& actions);
@@ -43,6 +43,10 @@ void edit_bar(const PanelContent& content, LayoutState& layout, Actions& actions
 /// true.
 void save_chain(const PanelContent& content, LayoutState& layout, Actions& actions, bool under_new_name);
 void save_panel(LayoutState& layout, Actions& actions);
+
+/// Opens the dialog that asks for the name of a checkpoint, if there is a simulation.
+void begin_checkpoint(const PanelContent& content, LayoutState& layout);
+void checkpoint_panel(LayoutState& layout, Actions& actions);
 
 /// Opens the dialog that asks for the name and size of a still or a clip.
 void begin_export(const PanelContent& content, LayoutState& layout);

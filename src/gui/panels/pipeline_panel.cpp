@@ -62,7 +62,7 @@ void pipeline_panel(const PanelContent& content, LayoutState& layout, Actions& a
         if (const auto picked = switcher(labels, find_name(content.pipelines, content.pipeline).value_or(0)))
             actions.emplace_back(OpenPipeline{content.pipelines[*picked]});
     }
-    simulation_panel(content, actions);
+    simulation_panel(content, layout, actions);
     // A demo with one variant leaves this row out, because its other controls need the space.
     if (content.chain.variants.size() == 1 && (content.simulation || content.chain.has_adaptive_quality()))
         return;

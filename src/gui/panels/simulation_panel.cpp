@@ -20,23 +20,51 @@ void preset_row(const Chain& chain, Actions& actions) {
     if (const auto picked = switcher(names, current)) actions.emplace_back(edit::UsePreset{names[*picked]});
 }
 
-void step_row(SimulationProgress progress, Actions& actions) {
+void state_menu(const PanelContent& content, LayoutState& layout, Actions& actions) {
+    if (!ImGui::BeginPopup("states")) return;
+    const float width = px(200);
+    const auto item = [&](const std::string& label) {
+        return menu_item(shortened(label, width), false, width);
+    };
+    if (item("Save a checkpoint…  (Ctrl+K)")) begin_checkpoint(content, layout);
+    const auto& copies = content.simulation->copied_steps;
+    if (!copies.empty()) ImGui::Separator();
+    for (std::size_t i = copies.size(); i-- > 0;)
+        if (item(fmt::format("Go back to step {}", copies[i]))) actions.emplace_back(GoBack{copies[i]});
+    if (content.plan != nullptr) {
+        ImGui::Separator();
+        for (const PlannedState& state : content.plan->states) {
+            const ScopedId id(state.name);
+            if (item("Reset only " + state.name)) actions.emplace_back(ResetState{state.name});
+        }
+    }
+    ImGui::EndPopup();
+}
+
+void step_row(const PanelContent& content, LayoutState& layout, Actions& actions) {
+    const SimulationProgress& progress = *content.simulation;
     row_label("Steps", "Those taken so far, and the simulation's speed if the device cannot keep up");
-    const float button = px(56);
+    const float button = px(48), menu = px(24), buttons = 2 * button + menu + px(8);
     {
         const ScopedFont mono(FontFace::Mono);
-        text(std::to_string(progress.steps));
-        if (progress.speed < 0.95) {
+        const std::string steps = std::to_string(progress.steps);
+        const float available = ImGui::GetContentRegionAvail().x - buttons - px(4);
+        text(shortened(steps, available));
+        if (progress.speed < 0.95 && text_width(steps + "00%") + px(4) <= available) {
             ImGui::SameLine(0, px(4));
             text(fmt::format("{:.0f}%", 100 * progress.speed), colour::warning);
         }
     }
-    align_right(2 * button + px(4));
+    align_right(buttons);
     if (chip("Step", false, button)) actions.emplace_back(SimpleAction::Step);
     tooltip(hint(KeyCommand::Step));
     ImGui::SameLine(0, px(4));
     if (chip("Reset", false, button)) actions.emplace_back(SimpleAction::Restart);
     tooltip(hint(KeyCommand::Restart));
+    ImGui::SameLine(0, px(4));
+    if (chip("…", false, menu)) ImGui::OpenPopup("states");
+    tooltip("Save a checkpoint, go back a few seconds, or reset one state");
+    state_menu(content, layout, actions);
 }
 
 void governor_rows(const GovernorStatus& governor_status, Actions& actions) {
@@ -57,9 +85,9 @@ void governor_rows(const GovernorStatus& governor_status, Actions& actions) {
 
 }  // namespace
 
-void simulation_panel(const PanelContent& content, Actions& actions) {
+void simulation_panel(const PanelContent& content, LayoutState& layout, Actions& actions) {
     if (!content.chain.presets.empty()) preset_row(content.chain, actions);
-    if (content.simulation) step_row(*content.simulation, actions);
+    if (content.simulation) step_row(content, layout, actions);
     if (content.governor_status) governor_rows(*content.governor_status, actions);
 }
 

@@ -24,7 +24,7 @@ constexpr std::array<ImWchar, 13> glyphs{0x20,   0x17f,  0x370,  0x45f,  0x2010,
 
 /// The poster face has only ASCII, the multiplication sign and the ellipsis, because large letters fill the
 /// atlas quickly.
-constexpr std::array<ImWchar, 7> poster_glyphs{0x20, 0x7e, 0xd7, 0xd7, 0x2026, 0x2026, 0};
+constexpr std::array<ImWchar, 7> poster_glyphs{0x20, 0xff, 0x2013, 0x2013, 0x2026, 0x2026, 0};
 
 void add_font(std::string_view name, float pixels, const ImWchar* ranges = glyphs.data()) {
     const std::string_view bytes = embedded_files().at(name);

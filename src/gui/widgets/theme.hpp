@@ -53,7 +53,8 @@ float density();
 /// Converts a position in the framebuffer to ImGui's units.
 ImVec2 in_units(double x, double y);
 
-/// A FontFace names one of the loaded fonts. Poster is the large one, for a race's captions.
+/// A FontFace names one of the loaded fonts. Poster is the large one, for a race's captions and a show's
+/// charts.
 enum class FontFace { Sans, Bold, Title, Mono, Poster };
 
 /// A ScopedFont makes a face the current font until the end of the scope.

@@ -75,6 +75,8 @@ void banner(const BannerMessage& message, Actions& actions) {
             actions.emplace_back(SimpleAction::CloseMessage);
     }
     wrapped_text(message.text);
+    if (message.before_blow_up && chip("Go back to step " + std::to_string(*message.before_blow_up), true))
+        actions.emplace_back(GoBack{*message.before_blow_up});
 }
 
 }  // namespace cleave::ui
