@@ -10,10 +10,6 @@
 //@ about = "One step of the Navier-Stokes equations on a staggered grid"
 #include "fluid.h"
 
-// `pressure` is the impulse that is applied at the end of a step. This multiple of it is also applied at the start,
-// before the fluid is carried along. Without that, a vortex would lose speed on every turn.
-#define EARLY_IMPULSE 0.8f
-
 stage Pixel curl(Image u, Image v, int x, int y) {
     return at(v, x, y) - at(v, x - 1, y) - at(u, x, y) + at(u, x, y - 1);
 }

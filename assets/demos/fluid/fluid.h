@@ -10,6 +10,10 @@
 #define MOTION 1  // This row holds (x velocity, y velocity, the fraction of dye that a step replaces, 0).
 #define DYE 2     // This row holds (red, green, blue, heat).
 
+// `pressure` is the impulse that is applied at the end of a step. This multiple of it is also applied at the start,
+// before the fluid is carried along. Without that, a vortex would lose speed on every turn.
+#define EARLY_IMPULSE 0.8f
+
 // Gives the weights of samples -1, 0, 1 and 2 in Lagrange's cubic interpolation at t, which runs from 0 to 1.
 // Unlike Catmull-Rom, this cubic damps the ripples that a thousand small shifts would leave behind an edge.
 #define CUBIC(t)                                                                                     \
