@@ -142,6 +142,11 @@ def test_a_mistake_is_named_and_writes_nothing(cleave, tail, message):
     assert not any(Path(name).exists() for name in ("probes.csv", "out.npy"))
 
 
+def test_check_warns_of_a_probe_that_cannot_be_read(cleave):
+    [warning] = cleave.json("check", counter(tail=probe("count")))["warnings"]
+    assert "`reduce`" in warning
+
+
 def test_the_table_replaces_no_other_file(cleave):
     text = Path(spreading()).read_text()
     assert "would replace" in cleave.error("render", "chain.toml", "--probes", "chain.toml", "-o", "a.npy")

@@ -192,7 +192,9 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
         return connection.presenter->render(engine.prepare(wanted)->run, checked_frame);
     };
 
-    const auto first = engine.prepare(cases[0].request);
+    Request with_probes = cases[0].request;
+    with_probes.probing = Probing::Possible;
+    const auto first = engine.prepare(with_probes);
     print_warnings(first->warnings);
 
     Json report =
