@@ -1,4 +1,4 @@
-// The engine adds these passes to a graph, to run a stage on each channel alone and to end a pyramid.
+// The engine adds these passes to a graph, to run a stage on each channel alone, to draw data and to end a pyramid.
 //@ format = 1
 //@ units = "input"
 
@@ -24,6 +24,12 @@ stage float4 join_colour(Image red, Image green, Image blue, Image original, int
     const float alpha = alpha_at(original, x, y);
     const float3 colour = (float3)(value_at(red, x, y), value_at(green, x, y), value_at(blue, x, y));
     return (float4)(alpha > 0.0f ? colour / alpha : 0.0f, alpha);
+}
+
+stage float4 as_colour(Image in, int x, int y, RangeMin min, RangeMax max) {
+    const float3 numbers = numbers_at(in, x, y).xyz;
+    const float3 tones = saturate((numbers - min) * (max == min ? 0.0f : 1.0f / (max - min)));
+    return isnan(numbers.x) || isnan(numbers.y) || isnan(numbers.z) ? (float4)(0.0f) : (float4)(tones, 1.0f);
 }
 
 // This stands for the level after the last.

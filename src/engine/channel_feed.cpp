@@ -13,7 +13,7 @@ ChannelFeed::Source::Source(Executor& executor, const Catalogue& catalogue, cons
            {given.image->size, {Packing::Samples::Float, given.image->channels, {}, given.image->is_data}}) {}
 
 ChannelFeed::ChannelFeed(Executor& executor, const Catalogue& catalogue, const PlanRunner& run,
-                         std::span<const Input> inputs) {
+                         std::span<const Input> inputs) : frame_history_(run.frame_history()) {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         if (inputs[i].channels() == 1) continue;
         sources_.emplace_back(executor, catalogue, run, i, inputs[i]);
@@ -22,6 +22,7 @@ ChannelFeed::ChannelFeed(Executor& executor, const Catalogue& catalogue, const P
 }
 
 void ChannelFeed::put(std::size_t frame, std::size_t channel) {
+    frame_history_->select_channel(channel);
     for (auto& [input, feed] : sources_) {
         if (channel == 0 && input.frame_source) continue;
         const StackLayout& layout = input.stack->layout;

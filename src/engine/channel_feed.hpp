@@ -34,6 +34,7 @@ private:
 
     std::list<Source> sources_;
     std::size_t channels_ = 1;
+    std::shared_ptr<FrameHistory> frame_history_;
 };
 
 }  // namespace cleave

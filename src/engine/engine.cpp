@@ -23,6 +23,23 @@ void name_widening_ranges(const Graph& graph, std::map<std::string, RangeKey>& n
     }
 }
 
+/// Returns a key that is equal for runs that would keep the same earlier frames.
+ResultKey history_key(const Request& request, const Graph& graph, const Plan& plan) {
+    Hasher hasher;
+    for (const Input& input : request.inputs) hasher.add(input.image);
+    for (const PlannedHistory& history : plan.histories)
+        if (node_named(graph, history.name) < graph.size())
+            hasher.add(result_key(graph_up_to(graph, history.name, false)));
+    return hasher.finish<ResultKey>();
+}
+
+void name_frame_histories(const PreparedProbes& probes, PreparedRun& prepared) {
+    prepared.frame_histories[""] = prepared.run.frame_history();
+    for (std::size_t i = 0; i < probes.graphs.size(); ++i)
+        if (const auto& run = probes.recorder->sources()[i].run)
+            prepared.frame_histories[" for the probe of " + probes.graphs[i].back().name] = run->frame_history();
+}
+
 }  // namespace
 
 Engine::Engine(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight)
@@ -57,11 +74,11 @@ std::shared_ptr<PreparedRun> Engine::prepare_as_requested(const Request& request
     const bool resumes = request.resumption && !request.simulation;
     if (resumes) require_checkpoint_fits(request, whole);
     Graph graph = resolved_graph(request, whole, request.stage);
-    const auto colour = colour_of(request, whole, graph);
-    if (request.file == FileKind::Picture)
-        if (const auto stretch = ranges_.stretch_at(request, graph, graph.back()))
-            add_stretch(graph, *stretch, catalogue_);
-
+    auto colour = colour_of(request, whole, graph);
+    if (const auto stretch = stretch_for_file(request, graph)) {
+        if (is_data(graph.back().format)) colour = ColourSpace{};
+        add_stretch(graph, *stretch, catalogue_);
+    }
     const Variant& variant = request.chain.variant(request.variant);
     const bool is_for_window = request.view_settings && request.sink != Sink::Native;
     const auto contrast = is_for_window ? contrast_of(request, graph) : std::nullopt;
@@ -86,6 +103,11 @@ std::shared_ptr<PreparedRun> Engine::prepare_as_requested(const Request& request
     auto prepared = std::make_shared<PreparedRun>(PreparedRun{
         std::move(run), std::move(graph), variant.name, warnings,
         contrast ? std::optional(contrast->range) : std::nullopt, request.serial, colour, widening});
+    prepared->history_key = history_key(request, prepared->graph, prepared->run.plan());
+    if (is_for_window && previous != nullptr && (prepared->is_animated() || request.has_video()) && !resumes)
+        prepared->run.frame_history()->continue_from(*previous->run.frame_history(),
+                                                     prepared->history_key == previous->history_key);
+    name_frame_histories(probes, *prepared);
     if (prepared->run.simulation()) monitor_simulation(request, probes.graphs, is_for_window, *prepared);
     if (resumes) load_checkpoint(executor_, *request.resumption, *prepared);
     for (std::size_t i = 0; i < request.inputs.size() && request.view_settings; ++i)
@@ -111,6 +133,9 @@ void Engine::monitor_simulation(const Request& request, const std::vector<Graph>
             if (std::ranges::count(ranges, range.range, &SimulationMonitor::RangeProbe::range) == 0)
                 ranges.push_back(std::move(range));
     }
+    for (const auto& [stage, key] : prepared.widening_ranges)
+        for (const SimulationMonitor::RangeProbe& range : ranges)
+            if (range.range == key) prepared.frame_histories[" for the range of " + stage] = range.run->frame_history();
     prepared.run.set_monitor(std::make_shared<SimulationMonitor>(executor_, catalogue_, prepared.run.plan(),
                                                                  std::move(ranges), keeps_copies));
     prepared.setup = setup_of(request);
@@ -150,6 +175,15 @@ Plan Engine::plan_for_window(const Request& request, const Graph& whole, const G
                      plan_options(request, executor_.device(), request.sink), code());
 }
 
+/// Returns the range that a picture file maps from black to white, or nothing if it takes the result as it is.
+std::optional<Contrast> Engine::stretch_for_file(const Request& request, const Graph& graph) {
+    const Format format = graph.back().format;
+    const bool is_plain_numbers = is_data(format) || is_integer_format(format);
+    if (request.file != FileKind::Picture || (is_plain_numbers && request.keeps_plain_numbers))
+        return std::nullopt;
+    return ranges_.stretch_at(request, graph, graph.back());
+}
+
 /// Returns the range that the window maps from black to white, or nothing if it shows the values as they are.
 std::optional<Contrast> Engine::contrast_of(const Request& request, const Graph& graph) {
     const ViewSettings& view = request.view_settings.value();
@@ -157,6 +191,12 @@ std::optional<Contrast> Engine::contrast_of(const Request& request, const Graph&
     if (view.contrast == ViewSettings::Contrast::Manual)
         return Contrast{
             {result.units.stored_value(view.manual.low), result.units.stored_value(view.manual.high)}};
+    // A simulation's ranges are followed for all channels together.
+    if (is_data(result.format) && view.channel && *view.channel < channels_of(result.format) &&
+        states_of(graph).empty()) {
+        const Graph picked = with_channel_picked(graph, *view.channel, catalogue_);
+        return ranges_.contrast_at(request, picked, picked.back());
+    }
     if (view.contrast == ViewSettings::Contrast::Automatic)
         return ranges_.contrast_at(request, graph, result);
     if (result.format != Format::Float || result.units.is_shifted() ||
@@ -181,7 +221,7 @@ std::optional<ViewedPlan> Engine::compared_picture(const Request& request, const
         if (!view.snapshot) return std::nullopt;
         const Graph snapshot{{.source = InputRead{request.inputs.size()},
                               .size = view.snapshot->size,
-                              .format = view.snapshot->channels == 1 ? Format::Float : Format::Float4}};
+                              .format = float_format(view.snapshot->channels, view.snapshot->is_data)}};
         return ViewedPlan{make_plan(snapshot, automatic_variant(), {}, code()), shown.contrast,
                           shown.colours};
     }

@@ -47,6 +47,7 @@ private:
     Graph resolved_graph(const Request& request, const Graph& whole, const std::string& stage);
     Plan plan_for_window(const Request& request, const Graph& whole, const Graph& graph,
                          const std::optional<Contrast>& contrast);
+    std::optional<Contrast> stretch_for_file(const Request& request, const Graph& graph);
     std::optional<Contrast> contrast_of(const Request& request, const Graph& graph);
     ScreenColours screen_colours_of(const Request& request, const Graph& whole, const Graph& graph);
     std::optional<ViewedPlan> compared_picture(const Request& request, const Graph& whole,

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "compiler/graph/graph.hpp"
+#include "compiler/analysis/lineage.hpp"
 #include "engine/checkpoint/checkpoint.hpp"
 #include "media/frame_source.hpp"
 #include "runtime/frame_packing.hpp"
@@ -45,6 +45,10 @@ struct PreparedRun {
         std::unique_ptr<InputFeed> feed;
     };
     std::map<std::size_t, VideoFeed> feeds;  ///< by input index; only a run for the window has any
+
+    ResultKey history_key;  ///< equal for runs that would keep the same earlier frames
+    /// The earlier frames of the run and of its measurements, by the words that a checkpoint adds to their names.
+    std::map<std::string, std::shared_ptr<FrameHistory>> frame_histories;
 
     // These are set only for a simulation. A checkpoint cannot store a range's key, so it uses the name of
     // the stage whose range it is.

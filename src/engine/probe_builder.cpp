@@ -12,16 +12,6 @@
 namespace cleave {
 namespace {
 
-/// Describes the channels of a picture, as far as a probe needs to know them.
-struct ProbedChannels {
-    int count = 1;
-    bool ends_in_alpha = false;
-};
-
-ProbedChannels probed_channels(Format format) {
-    return format == Format::Float4 || format == Format::Rgba8 ? ProbedChannels{4, true} : ProbedChannels{};
-}
-
 /// Returns the graph of every stage, including those that the request's variant leaves out.
 Graph graph_of_all_stages(const Request& request, const Graph& whole, const Catalogue& catalogue) {
     if (request.chain.variant(request.variant).result.empty()) return whole;
@@ -77,17 +67,17 @@ ProbeRecorder::Place place_of(const Probe& probe, const Node& node) {
         throw Error(probe.origin, "the probe '{}' reads the pixel ({}, {}), and '{}' is only {}x{}",
                     probe.name, x, y, probe.stage, size.width, size.height);
 
-    const ProbedChannels channels = probed_channels(node.format);
+    const int channels = channels_of(node.format);
     const int channel = probe.channel.value_or(0);
-    if (!probe.channel && channels.count > 1)
+    if (!probe.channel && channels > 1)
         throw Error(
             probe.origin,
             "the probe '{}' needs one number, and '{}' has {} channels; choose one with channel = 0 to {}",
-            probe.name, probe.stage, channels.count, channels.count - 1);
-    if (channel >= channels.count)
+            probe.name, probe.stage, channels, channels - 1);
+    if (channel >= channels)
         throw Error(probe.origin, "the probe '{}' reads channel {}, and the last channel of '{}' is {}",
-                    probe.name, channel, probe.stage, channels.count - 1);
-    const Units units = channels.ends_in_alpha && channel == channels.count - 1 ? Units{} : node.units;
+                    probe.name, channel, probe.stage, channels - 1);
+    const Units units = is_colour(node.format) && channel == 3 ? Units{} : node.units;
     return {.name = probe.name,
             .unit = probe.unit,
             .x = static_cast<int>(x),
@@ -105,7 +95,7 @@ ProbeRecorder::Source source_of(const Request& request, const Graph& part,
                     part.back().name);
     // A state is read where it is, because its plan would copy all of it at every step.
     const Graph drawing = phase_of(part, Phase::Draw);
-    if (const auto* state = std::get_if<StateRead>(&drawing.back().source);
+    if (const auto* state = std::get_if<StateRead>(&drawing[result_index(drawing)].source);
         state != nullptr && simulation->layout(state->index) == run->result().layout)
         return {nullptr, state->index};
     return {std::move(run)};

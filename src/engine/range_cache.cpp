@@ -8,7 +8,6 @@
 #include <utility>
 #include <variant>
 
-#include "compiler/analysis/lineage.hpp"
 #include "core/error.hpp"
 #include "core/timing/stopwatch.hpp"
 #include "runtime/pixel_statistics.hpp"
@@ -24,20 +23,6 @@ constexpr std::array<std::uint32_t, 8> measured_frames{0, 7, 23, 53, 109, 233, 4
 
 /// A simulation cannot skip steps, so its range starts from only the frames in its first second.
 constexpr std::size_t measured_frames_of_simulation = 4;
-
-/// Returns a key that is equal for graphs that compute the same values from the same inputs.
-ResultKey result_key(const Graph& graph) {
-    Hasher hasher;
-    for (const Node& node : graph) {
-        hasher.add(node.source.index(), node.inputs, node.size, node.format, node.precision);
-        if (const auto* earlier = std::get_if<EarlierFrame>(&node.source)) hasher.add(earlier->frames_back);
-        if (const auto* loop = std::get_if<LoopStart>(&node.source)) hasher.add(loop->turns, loop->until);
-        if (node.is_input()) hasher.add(node.input_index());
-        if (node.is_computed())
-            hasher.add(node.pass(), node.call().host, node.call().values, node.next(), node.call().edges);
-    }
-    return hasher.finish<ResultKey>();
-}
 
 bool is_unresolved(const Node& node) {
     return std::ranges::any_of(node.values(), follows_range);
@@ -123,9 +108,9 @@ Contrast RangeCache::contrast_at(const Request& request, const Graph& graph, con
 std::optional<Contrast> RangeCache::stretch_at(const Request& request, const Graph& graph, const Node& node) {
     if (is_data(node.format) || is_integer_format(node.format)) {
         const Contrast contrast = contrast_at(request, graph, node);
-        return is_within_unit_range(node.units.true_range(contrast.range)) && !node.units.is_shifted()
-                   ? std::nullopt
-                   : std::optional(contrast);
+        const bool keeps_tones = node.format != Format::Float2 && !contrast.widening &&
+                                 is_within_unit_range(contrast.range) && !node.units.is_shifted();
+        return keeps_tones ? Contrast{} : contrast;
     }
     const std::vector<const Node*> sources = upstream_inputs(graph, node, has_unit_range);
     const auto is_picture = [&](const Node* input) {

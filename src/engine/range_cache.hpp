@@ -5,15 +5,13 @@
 #include <optional>
 #include <vector>
 
+#include "compiler/analysis/lineage.hpp"
 #include "engine/request.hpp"
 #include "engine/run_builder.hpp"
 #include "engine/video_range.hpp"
 #include "runtime/simulation/simulation_monitor.hpp"
 
 namespace cleave {
-
-/// Identifies the values that a graph computes from given inputs.
-using ResultKey = HashKey<struct ResultTag>;
 
 /// Measures and caches the ranges that automatic limits, percentages and contrast depend on.
 ///
@@ -34,7 +32,7 @@ public:
     Contrast contrast_at(const Request& request, const Graph& graph, const Node& node);
 
     /// Returns the range of a node's channels if they need stretching, which is when they come from a grid
-    /// and both the grid and the node have values outside 0..1.
+    /// and both the grid and the node have values outside 0..1. Data and integers always get a range.
     std::optional<Contrast> stretch_at(const Request& request, const Graph& graph, const Node& node);
 
     /// Returns a probe for each range that widens as the simulation runs. These are the ranges of the graph's

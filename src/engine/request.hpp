@@ -53,6 +53,8 @@ struct Request {
     /// The kind of file that the result is for, if any. For a file, ranges are measured over all the frames
     /// before the first one is rendered.
     std::optional<FileKind> file;
+    /// The file takes data and integers as numbers, even though it takes anything else as a picture.
+    bool keeps_plain_numbers = false;
     OnProgress on_measuring;
 
     Probing probing = Probing::None;

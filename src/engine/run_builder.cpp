@@ -34,6 +34,23 @@ void require_short_work_items(const Graph& graph, const Plan& plan, const Device
     }
 }
 
+using BuffersByIndex = std::map<std::size_t, DeviceImage>;
+
+/// Returns the buffers of `previous` that hold earlier frames of the pictures that the plan keeps too.
+BuffersByIndex earlier_frames_to_keep(const Plan& plan, const PlanRunner& previous) {
+    BuffersByIndex kept;
+    for (const PlannedHistory& history : plan.histories) {
+        const auto& known = previous.plan().histories;
+        const auto same = std::ranges::find(known, history.name, &PlannedHistory::name);
+        if (same == known.end() || same->frames.size() != history.frames.size() ||
+            previous.buffers()[same->frames[0]].layout != plan.buffers[history.frames[0]].layout)
+            continue;
+        for (std::size_t i = 0; i < history.frames.size(); ++i)
+            kept[history.frames[i]] = previous.buffers()[same->frames[i]];
+    }
+    return kept;
+}
+
 }  // namespace
 
 RunBuilder::RunBuilder(const Catalogue& catalogue, Executor& executor, std::shared_ptr<Preflight> preflight)
@@ -146,8 +163,11 @@ std::vector<DeviceImage> RunBuilder::buffers_for(const Plan& plan, const PlanRun
     for (std::size_t i = 0; previous != nullptr && i < previous->buffers().size(); ++i)
         if (is_temporary(previous->plan().buffers[i]) && !previous->plan().keeps_earlier_frame_in(i))
             spare.push_back(previous->buffers()[i]);
+    const auto kept = previous != nullptr ? earlier_frames_to_keep(plan, *previous) : BuffersByIndex{};
     for (const PlannedBuffer& buffer : plan.buffers) {
-        if (buffer.input) {
+        if (kept.contains(buffers.size())) {
+            buffers.push_back(kept.at(buffers.size()));
+        } else if (buffer.input) {
             buffers.push_back(uploads_.on_device(*buffer.input, buffer.layout, buffer.is_spilled));
         } else if (buffer.is_spilled) {
             buffers.push_back(DeviceImage::on_host(buffer.layout));

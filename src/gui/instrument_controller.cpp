@@ -24,7 +24,7 @@ constexpr double settling_ms = 300;
 /// matter.
 bool is_same_race(const Request& a, const Request& b) {
     const auto same_stage = [](const StageUse& first, const StageUse& second) {
-        return first.values == second.values && first.inputs == second.inputs &&
+        return first.values == second.values && first.input_texts() == second.input_texts() &&
                first.bypassed == second.bypassed && first.stage->last().key() == second.stage->last().key();
     };
     return std::ranges::equal(a.chain.stages, b.chain.stages, same_stage) &&

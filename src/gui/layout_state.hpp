@@ -59,6 +59,7 @@ struct LayoutState {
     std::size_t source_launch = 0;
     std::size_t stage_count = 0;         ///< This is last frame's count, for scrolling to a new stage.
     std::set<std::string> wiring_shown;  ///< The user has opened the input rows of these stages.
+    std::set<std::string> unfolded;      ///< These stages are chains, whose inner stages are listed.
     Strings user_kernels;                ///< The "Add stage" menu lists these .cl files.
 
     // Each of these holds what the user has entered in a dialog, and is empty while that dialog is closed.

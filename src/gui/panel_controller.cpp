@@ -138,7 +138,7 @@ std::string PanelController::why_no_picture() const {
 std::optional<ui::PlaybackPosition> PanelController::position() const {
     const Playback* video = player().playback();
     if (video == nullptr || video->frame_source().is_live()) return std::nullopt;
-    const int frame = static_cast<int>(player().frame_inputs().frame);
+    const int frame = static_cast<int>(player().position());
     return ui::PlaybackPosition{frame, video->frame_source().frames,
                                 video->frame_source().timing.seconds_at(frame), video->seconds()};
 }

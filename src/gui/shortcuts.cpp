@@ -36,13 +36,14 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {KeyCommand::Save, "Ctrl+S", "Ctrl+S", "save the chain"},
     {KeyCommand::SaveAs, "Ctrl+Shift+S", "Ctrl+Shift+S", "save it under another name"},
     {KeyCommand::Export, "Ctrl+E", "Ctrl+E", "export a still or a clip"},
-    {KeyCommand::Checkpoint, "Ctrl+K", "Ctrl+K", "save a checkpoint of the simulation"},
+    {KeyCommand::Checkpoint, "Ctrl+Shift+K", "Ctrl+Shift+K", "save a checkpoint of the simulation"},
     {KeyCommand::Reload, "F5", "F5", "read its files again"},
     {KeyCommand::ZoomIn, "+|=", "+", "zoom in, as the wheel does"},
     {KeyCommand::ZoomOut, "-", "-", "zoom out"},
     {KeyCommand::Fit, "f", "F", "fit the picture to the window"},
     {KeyCommand::ActualSize, "Ctrl+0", "Ctrl+0", "show it at its own size"},
     {KeyCommand::Inspect, "i", "I", "histogram, contrast and comparison"},
+    {KeyCommand::Channel, "k", "K", "next channel of data"},
     {KeyCommand::Wipe, "w", "W", "wipe against another picture"},
     {KeyCommand::Difference, "d", "D", "show the difference from it"},
     {KeyCommand::Snapshot, "n", "N", "pin this picture, to compare with"},
@@ -93,6 +94,17 @@ const std::string& next_name(const Strings& names, const std::string& name) {
     return names[(find_name(names, name).value_or(0) + 1) % names.size()];
 }
 
+void choose_stage(const std::string& digit, const Strings& stages, Actions& actions) {
+    if (const std::size_t index = digit[0] - '1'; index < stages.size())
+        actions.emplace_back(ChooseStage{stages[index]});
+}
+
+void show_next_channel(const PanelContent& content, ViewSettings& view_settings) {
+    if (content.graph == nullptr || !is_data(content.graph->back().format)) return;
+    const int next = view_settings.channel.value_or(-1) + 1;
+    view_settings.channel = next < channels_of(content.graph->back().format) ? std::optional(next) : std::nullopt;
+}
+
 std::optional<KeyCommand> command_for(const std::string& key) {
     for (const Shortcut& shortcut : shortcuts)
         if (std::ranges::count(split(shortcut.keys, "|"), key) > 0) return shortcut.command;
@@ -111,10 +123,7 @@ void perform_without_panels(KeyCommand command, const std::string& key, const Pa
             if (!content.position && key == ".") actions.emplace_back(SimpleAction::Step);
             break;
         case KeyCommand::Restart: actions.emplace_back(SimpleAction::Restart); break;
-        case KeyCommand::Stage:
-            if (const std::size_t index = key[0] - '1'; index < content.stages.size())
-                actions.emplace_back(ChooseStage{content.stages[index]});
-            break;
+        case KeyCommand::Stage: choose_stage(key, listed_stages(content, {}), actions); break;
         case KeyCommand::NextVariant:
             actions.emplace_back(ChooseVariant{
                 next_name(strings_of(content.chain.variants, &Variant::name), content.variant)});
@@ -176,6 +185,8 @@ void handle_key(const std::string& key, const PanelContent& content, LayoutState
         case KeyCommand::NextPipeline:
             actions.emplace_back(OpenPipeline{next_name(content.pipelines, content.pipeline)});
             break;
+        case KeyCommand::Stage: choose_stage(key, listed_stages(content, layout), actions); break;
+        case KeyCommand::Channel: show_next_channel(content, view_settings); break;
         case KeyCommand::Undo: actions.emplace_back(SimpleAction::Undo); break;
         case KeyCommand::Redo: actions.emplace_back(SimpleAction::Redo); break;
         case KeyCommand::Save:

@@ -30,6 +30,7 @@ enum class KeyCommand {
     Fit,
     ActualSize,
     Inspect,
+    Channel,
     Wipe,
     Difference,
     Snapshot,

@@ -121,13 +121,13 @@ Strings word_violations(const Chain& chain, const Exercise& exercise, const Cata
 
 std::string shape_of(const Image& image) {
     return fmt::format("{}x{} in {}", image.size.width, image.size.height,
-                       image.channels == 1 ? "one channel" : "colour");
+                       image.channels == 1 ? "one channel" : image.is_data ? fmt::format("{} channels of data", image.channels) : "colour");
 }
 
 /// The engine does this for a learner's kernel but not for a built-in answer, and both must be compared
 /// alike.
 Image opaque_if_no_alpha(Image image) {
-    if (image.channels != 4) return image;
+    if (image.channels != 4 || image.is_data) return image;
     for (std::size_t alpha = 3; alpha < image.values.size(); alpha += 4)
         if (image.values[alpha] != 0) return image;
     for (std::size_t alpha = 3; alpha < image.values.size(); alpha += 4) image.values[alpha] = 1;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/image/image.hpp"
 #include "language/picture_form.hpp"
 
@@ -30,6 +32,12 @@ struct BufferLayout {
     }
     /// Returns the number of pixels from the start of one row to the start of the next.
     int pitch() const { return storage == Storage::Padded ? (size.width + 31) / 32 * 32 : size.width; }
+
+    /// Returns how many numbers lie between neighbouring rows, pixels and channels.
+    std::array<int, 3> steps() const {
+        const int channels = channels_of(format);
+        return {pitch() * channels, is_planar() ? 1 : channels, is_planar() ? pitch() : 1};
+    }
 
     /// Returns the size of the allocation. A padded buffer also has spare pixels after its last row, so that
     /// a vector load may run past the end.

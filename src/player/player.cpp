@@ -60,9 +60,44 @@ void Player::seek(int frame) {
     const Playback* video = videos_.lead();
     if (video == nullptr || video->frame_source().is_live()) return;
     const FrameSource& frame_source = video->frame_source();
-    frame = (frame % frame_source.frames + frame_source.frames) % frame_source.frames;
-    seconds_ = (frame_source.timing.seconds_at(frame) + frame_source.timing.seconds_at(frame + 1)) / 2;
+    replay_end_.reset();
+    replayed_.reset();
+    move_to((frame % frame_source.frames + frame_source.frames) % frame_source.frames);
+}
+
+void Player::move_to(std::uint32_t frame) {
+    if (const Playback* video = videos_.lead()) {
+        const auto& timing = video->frame_source().timing;
+        const auto number = static_cast<int>(frame);
+        seconds_ = (timing.seconds_at(number) + timing.seconds_at(number + 1)) / 2;
+    } else {
+        seconds_ = std::max(0.0, seconds_ + (static_cast<double>(frame) - frame_number_) / 60);
+        frame_number_ = frame;
+        redraws_ = true;
+    }
     discard_elapsed_time();
+}
+
+// A simulation and a camera cannot go back.
+bool Player::lacks_earlier_frames() const {
+    const Playback* video = videos_.lead();
+    return paused_ && shown_ && shown_ != replayed_.lock() && shown_->is_animated() && !shown_->run.simulation() &&
+           (video == nullptr || !video->frame_source().is_live()) && !shown_->run.frame_history()->is_complete();
+}
+
+// After a seek, a dropped frame or an edit, the earlier frames that a run has kept are not the right ones. A
+// paused picture must be exact, so the player goes back and draws each frame that the picture looks back on.
+void Player::replay_earlier_frames() {
+    if (wants_frame() || videos_.is_behind()) return;
+    const std::uint32_t frame = frame_inputs().frame;
+    if (replay_end_) {
+        if (frame < *replay_end_) return move_to(frame + 1);
+        replay_end_.reset();
+    } else if (lacks_earlier_frames()) {
+        replayed_ = shown_;
+        replay_end_ = frame;
+        move_to(frame - std::min<std::uint32_t>(frame, shown_->run.plan().earlier_frames));
+    }
 }
 
 void Player::begin_frame() {
@@ -74,6 +109,7 @@ void Player::begin_frame() {
     if (session_.workspace().lacks_input() && std::exchange(shown_, nullptr)) timings_ = {};
     load_videos();
     if (paused_) advance_videos();
+    if (paused_) replay_earlier_frames();
     if (!wants_frame()) return discard_elapsed_time();
     const double elapsed_s = since_begin_.lap_ms() / 1000;
     if (!continuous_) since_finish_ = {};
@@ -186,7 +222,9 @@ void Player::add_draw_time(double ms) {
 
 void Player::set_paused(bool paused) {
     paused_ = paused;
-    if (paused_) seek(static_cast<int>(frame_inputs().frame));  // the clock may be ahead of the decoder
+    if (paused_) seek(static_cast<int>(position()));  // the clock may be ahead of the decoder
+    replay_end_.reset();
+    replayed_.reset();
     discard_elapsed_time();
 }
 
@@ -197,6 +235,7 @@ void Player::step() {
 
 void Player::restart() {
     restarts_ = true;
+    replay_end_.reset();
     if (running_ms() > outdated_after_ms) presenter_.cancel();
 }
 

@@ -115,9 +115,11 @@ public:
 
     bool is_cancelling() const { return in_flight_ && in_flight_ == cancelled_.lock(); }
     bool is_paused() const { return paused_; }
-    bool is_idle() const { return !in_flight_ && !wants_frame() && !videos_.is_behind(); }
+    bool is_idle() const { return !in_flight_ && !wants_frame() && !videos_.is_behind() && !replay_end_ && !lacks_earlier_frames(); }
     bool is_done() const { return frames_ == frame_limit_; }
     FrameInputs frame_inputs() const;
+    /// Returns the frame that the user has moved to. The player may be replaying the frames before it.
+    std::uint32_t position() const { return replay_end_.value_or(frame_inputs().frame); }
     int frames() const { return frames_; }
     const Timings& timings() const { return timings_; }
 
@@ -136,6 +138,9 @@ public:
 
 private:
     bool wants_frame() const;
+    bool lacks_earlier_frames() const;
+    void replay_earlier_frames();
+    void move_to(std::uint32_t frame);
     void set_clock_to_step(const Plan& plan, std::int64_t steps);
     void load_videos();
     void advance_videos();
@@ -159,6 +164,8 @@ private:
     PointerTrack pointer_;
     std::uint64_t first_serial_ = 0;  // requests with a lower serial number are not shown
     std::weak_ptr<PreparedRun> cancelled_;
+    std::optional<std::uint32_t> replay_end_;
+    std::weak_ptr<PreparedRun> replayed_;  // the run that has had its replay since the position last changed
     RecentFrameTimes costs_;
     int frames_ = 0;
     double seconds_ = 0;

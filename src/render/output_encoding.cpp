@@ -69,7 +69,7 @@ Calibration calibration_of(const OutputContext& context) {
     const Graph& graph = context.prepared.graph;
     const auto reframes = [&](const Node& node) {
         return !node.inputs.empty() && node.size != graph[node.inputs[0]].size &&
-               node.call().stage->name != context.catalogue.defaults().resize;
+               !(node.is_computed() && node.call().stage->name == context.catalogue.defaults().resize);
     };
     if (context.request.inputs.empty()) return {};
     const Calibration& given = context.request.inputs[0].description.calibration;

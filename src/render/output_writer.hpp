@@ -15,6 +15,11 @@ public:
     /// Renders that frame from the inputs as they have been fed, and queues it for writing.
     virtual void write_frame(FrameInputs frame_inputs) = 0;
 
+    /// Renders a frame that is not written, because later frames look back on it.
+    virtual void draw_unwritten(PlanRunner& run, const FrameInputs& frame_inputs, const std::stop_token& stop) {
+        run.enqueue(frame_inputs, nullptr, stop);
+    }
+
     /// Waits until every frame is written, and returns the files' names.
     virtual Strings finish() = 0;
 };

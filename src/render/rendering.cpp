@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <list>
 #include <span>
 #include <stop_token>
@@ -131,8 +132,8 @@ struct StartingPoint {
     std::int64_t steps;
 };
 
-// Frames that are not written are skipped, unless a simulation needs them to reach the ones that are, or
-// their probes are wanted.
+// Frames that are not written are skipped, unless a simulation needs them to reach the ones that are, a later
+// frame looks back on them, or their probes are wanted.
 StartingPoint starting_point(const OutputContext& context) {
     const PlanRunner& run = context.prepared.run;
     const Request& request = context.request;
@@ -142,9 +143,10 @@ StartingPoint starting_point(const OutputContext& context) {
     // An export from the window shows the state as it is in its first frame.
     const bool is_continued = run.simulation() && run.simulation()->steps() > 0;
     const bool is_live = context.frame_source != nullptr && context.frame_source->is_live();
-    const int frame = run.simulation() && !is_continued && !is_live ? 0
-                      : context.options.probes.empty()              ? context.first
-                                                                    : context.options.start;
+    const int first = context.options.probes.empty() ? context.first : context.options.start;
+    const int earlier =
+        std::max(run.plan().earlier_frames, run.probes() != nullptr ? run.probes()->earlier_frames() : 0);
+    const int frame = is_continued || is_live ? first : run.simulation() ? 0 : std::max(0, first - earlier);
     return {frame, run.plan().steps_by(frame / frame_rate(context.options, request), frame) -
                        (is_continued ? 0 : 1)};
 }
@@ -161,7 +163,8 @@ void require_probes_to_write(const Request& request) {
 /// Opens the file for the probes, if there is to be one, and tells the run which rows are wanted.
 std::unique_ptr<ProbeFile> begin_probes(const RenderOptions& options, double rate, PlanRunner& run) {
     if (options.probes.empty()) {
-        run.set_probes(nullptr);
+        // A checkpoint holds the earlier frames that probes read, so those probes must still be computed.
+        if (run.probes() != nullptr) run.probes()->begin_at(std::numeric_limits<std::int64_t>::max());
         return nullptr;
     }
     // A frame's rows are those of the steps since the frame before, so consecutive parts join up.
@@ -217,6 +220,7 @@ Request request_for_output(const RenderOptions& options, Request request) {
     request.may_tile = true;
     request.view_settings.reset();
     request.file = file_kind(options, request);
+    request.keeps_plain_numbers = keeps_plain_numbers(options);
     return request;
 }
 
@@ -274,6 +278,8 @@ RenderResult render_frames(const Catalogue& catalogue, Executor& executor, const
         if (frame >= first && is_wanted(frame)) {
             writer->write_frame(frame_inputs);
             ++rendered.frames;
+        } else if (!plan.histories.empty()) {
+            writer->draw_unwritten(prepared.run, frame_inputs, request.stop);
         }
         on_progress(frame + 1 - from, end - from);
     }

@@ -35,6 +35,13 @@ public:
         });
     }
 
+    void draw_unwritten(PlanRunner& run, const FrameInputs& frame_inputs, const std::stop_token& stop) override {
+        for (std::size_t channel = 0; channel < feed_.channels(); ++channel) {
+            feed_.put(frame_inputs.frame, channel);
+            run.enqueue(frame_inputs, nullptr, stop);
+        }
+    }
+
     Strings finish() override {
         work_queue_.finish();
         if (frames_per_file_ > 1) writer_->finish();

@@ -246,8 +246,8 @@ bool is_lossless_copy(const OutputContext& context) {
     const SourceVideo* original = source_video_of(context.frame_source);
     if (original == nullptr || context.options.format() != OutputFormat::Mkv) return false;
     const auto copies = [&](const Node& node) {
-        return !node.is_computed() || (node.call().stage->is_in_library() &&
-                                       node.call().stage->name == context.catalogue.defaults().bypass);
+        if (!node.is_computed()) return !node.is_earlier_frame();
+        return node.call().stage->is_in_library() && node.call().stage->name == context.catalogue.defaults().bypass;
     };
     return (context.options.codec.empty() ? original->format.codec : context.options.codec) == "ffv1" &&
            std::ranges::all_of(context.prepared.graph, copies);

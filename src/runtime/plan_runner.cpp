@@ -54,6 +54,7 @@ PlanRunner::PlanRunner(Executor& executor, Plan plan, std::vector<DeviceImage> b
       plan_(std::move(plan)),
       buffers_(std::move(buffers)),
       simulation_(std::move(simulation)),
+      frame_history_(std::make_shared<FrameHistory>(executor, plan_, buffers_)),
       pacer_(executor, plan_.launches.size()),
       host_(executor, plan_, buffers_) {
     for (Launch& launch : plan_.launches) {
@@ -125,17 +126,8 @@ void PlanRunner::set_constant_arguments(const KernelCall& call, cl::Kernel& kern
             call.arguments[i]);
 }
 
-void PlanRunner::run_launches(std::size_t first, std::size_t end, LaunchInputs launch_inputs) {
-    for (std::size_t next = first; next < end;) {
-        const Loop* loop = loop_around(next);
-        const std::size_t begin = std::exchange(next, loop != nullptr ? loop->end : next + 1);
-        for (launch_inputs.turn = 0; launch_inputs.turn < (loop != nullptr ? loop->turns : 1);
-             ++launch_inputs.turn)
-            for (std::size_t i = begin; i < next; ++i) run_launch(i, launch_inputs);
-    }
-}
-
 void PlanRunner::run_launch(std::size_t index, const LaunchInputs& launch_inputs) {
+    if (!frame_history_->prepare_for(index)) return;
     const Launch& launch = plan_.launches[index];
     if (launch.is_host_call()) {
         const double ms = host_.call(launch);
@@ -277,6 +269,7 @@ void PlanRunner::bind(std::size_t index, const LaunchInputs& launch_inputs, cons
                        },
                        [&](argument::Time) { kernel.setArg(i, static_cast<float>(launch_inputs.time)); },
                        [&](argument::Frame) { kernel.setArg(i, launch_inputs.frame); },
+                       [&](argument::Turn) { kernel.setArg(i, launch_inputs.turn); },
                        [&](argument::Origin) { kernel.setArg(i, static_cast<int>(piece.offset[1])); },
                        [&](argument::SharedImage) { kernel.setArg(i, *shared_image_); },
                        [&](const argument::Limit& limit) {
@@ -300,7 +293,8 @@ const DeviceImage& PlanRunner::buffer(std::size_t index, std::size_t launch, int
         if (index == plan_.states[i].now) return simulation_->now(i);
         if (index == plan_.states[i].next) return simulation_->next(i);
     }
-    return buffers_[index];
+    const DeviceImage* earlier = frame_history_->find(index);
+    return earlier != nullptr ? *earlier : buffers_[index];
 }
 
 const Loop* PlanRunner::loop_around(std::size_t launch) const {

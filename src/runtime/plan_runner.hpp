@@ -11,6 +11,7 @@
 #include "catalogue/catalogue.hpp"
 #include "core/timing/timings.hpp"
 #include "plan/arguments.hpp"
+#include "runtime/frame_history.hpp"
 #include "runtime/host_buffers.hpp"
 #include "runtime/launch_pacer.hpp"
 #include "runtime/simulation/simulation.hpp"
@@ -113,6 +114,7 @@ public:
 
     const Plan& plan() const { return plan_; }
     const std::shared_ptr<Simulation>& simulation() const { return simulation_; }
+    const std::shared_ptr<FrameHistory>& frame_history() const { return frame_history_; }
     const std::vector<DeviceImage>& buffers() const { return buffers_; }
     const DeviceImage& result() const { return buffers_.at(plan_.result.value()); }
 
@@ -139,7 +141,8 @@ private:
     LaunchInputs inputs_after_step(LaunchInputs launch_inputs) const;
     void run_monitor(const LaunchInputs& drawn);
     void record_probes(std::int64_t number, const LaunchInputs& launch_inputs);
-    void run_launches(std::size_t first, std::size_t end, LaunchInputs launch_inputs);
+    void run_launches(std::size_t first, std::size_t end, const LaunchInputs& launch_inputs);
+    void run_loop(const Loop& loop, LaunchInputs launch_inputs);
     void run_launch(std::size_t index, const LaunchInputs& launch_inputs);
     void run_in_tiles(std::size_t index, const LaunchInputs& launch_inputs);
     void clear_for(std::size_t index, int turn, const cl::CommandQueue& queue);
@@ -160,6 +163,7 @@ private:
     std::vector<cl::Buffer> constants_;
     std::vector<cl::Sampler> samplers_;
     std::shared_ptr<Simulation> simulation_;
+    std::shared_ptr<FrameHistory> frame_history_;
     std::shared_ptr<SimulationMonitor> monitor_;
     std::shared_ptr<ProbeRecorder> probes_;
     std::stop_token stop_;  // of the latest frame

@@ -1,4 +1,4 @@
-// This file has the part of PlanRunner that puts a frame's steps, measurements and drawing in order.
+// This file has the part of PlanRunner that puts a frame's steps, loops, measurements and drawing in order.
 // plan_runner.cpp has the part that enqueues each launch.
 
 #include <algorithm>
@@ -49,6 +49,7 @@ void PlanRunner::enqueue_without_view(const FrameInputs& frame_inputs, std::stop
 void PlanRunner::run_frame(const FrameInputs& frame_inputs, std::size_t end, std::stop_token stop) {
     stop_ = std::move(stop);
     pacer_.begin_frame(stop_, observer_ != nullptr);
+    frame_history_->begin_frame(frame_inputs.frame);
     LaunchInputs launch_inputs{
         .time = frame_inputs.time, .frame = frame_inputs.frame, .pointer = frame_inputs.pointer};
     if (plan_.step_rate > 0) launch_inputs.dt = 1 / plan_.step_rate;
@@ -69,6 +70,39 @@ void PlanRunner::run_frame(const FrameInputs& frame_inputs, std::size_t end, std
         throw;
     }
     pacer_.end_frame();
+}
+
+void PlanRunner::run_launches(std::size_t first, std::size_t end, const LaunchInputs& launch_inputs) {
+    for (std::size_t next = first; next < end;) {
+        if (const Loop* loop = loop_around(next)) {
+            run_loop(*loop, launch_inputs);
+            next = loop->end;
+        } else {
+            run_launch(next++, launch_inputs);
+        }
+    }
+}
+
+// The device decides which turn is the last, so the host need only ask now and then whether that has come.
+// In a long loop, at most a fifth of the turns are run in vain.
+void PlanRunner::run_loop(const Loop& loop, LaunchInputs launch_inputs) {
+    constexpr int least_turns_between_waits = 4;
+    if (loop.unfinished_turns) {
+        pacer_.end_frame();
+        executor_.clear(buffers_[*loop.unfinished_turns]);
+    }
+    int& turn = launch_inputs.turn;
+    for (int next_wait = least_turns_between_waits; turn < loop.turns; ++turn) {
+        if (loop.unfinished_turns && turn == next_wait) {
+            pacer_.end_frame();
+            cl_int unfinished = 0;
+            executor_.queue().enqueueReadBuffer(buffers_[*loop.unfinished_turns].buffer, CL_TRUE, 0,
+                                                sizeof unfinished, &unfinished);
+            if (unfinished < turn) return;
+            next_wait += std::max(least_turns_between_waits, turn / 4);
+        }
+        for (std::size_t i = loop.first; i < loop.end; ++i) run_launch(i, launch_inputs);
+    }
 }
 
 void PlanRunner::take_steps(const FrameInputs& frame_inputs, const LaunchInputs& drawn) {
@@ -118,13 +152,14 @@ void PlanRunner::run_monitor(const LaunchInputs& drawn) {
 }
 
 void PlanRunner::record_probes(std::int64_t number, const LaunchInputs& launch_inputs) {
-    if (!probes_ || !probes_->wants(number)) return;
+    if (!probes_ || !probes_->has_work_at(number)) return;
     pacer_.end_frame();
     probes_->record(number, launch_inputs, stop_);
 }
 
 void PlanRunner::draw_while_locked(const LaunchInputs& launch_inputs, std::stop_token stop) {
     pacer_.begin_frame(std::move(stop), false);
+    frame_history_->begin_frame(launch_inputs.frame);
     try {
         run_launches(first_of(Phase::Draw), plan_.launches.size(), launch_inputs);
     } catch (...) {

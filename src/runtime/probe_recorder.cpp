@@ -1,6 +1,8 @@
 #include "runtime/probe_recorder.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 namespace cleave {
@@ -8,21 +10,42 @@ namespace {
 
 constexpr std::size_t max_rows_in_batch = 1024;
 
+std::uint16_t first_word(const std::array<std::byte, 4>& bytes) {
+    return std::bit_cast<std::array<std::uint16_t, 2>>(bytes)[0];
+}
+
+double half_value(std::uint16_t bits) {
+    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    const double size = exponent == 31  ? (fraction == 0 ? HUGE_VAL : std::nan(""))
+                        : exponent == 0 ? std::ldexp(fraction, -24)
+                                        : std::ldexp(1024 + fraction, exponent - 25);
+    return bits >> 15 != 0 ? -size : size;
+}
+
 }  // namespace
 
 // This is the only function that knows how a picture's numbers are laid out and encoded.
 ProbeRecorder::StoredNumber ProbeRecorder::locate(const BufferLayout& layout, int x, int y, int channel) {
-    const std::size_t pixel = (static_cast<std::size_t>(y) * layout.pitch() + x) * layout.bytes_per_pixel();
-    if (layout.format == Format::Rgba8)
-        return {pixel + channel, 1,
+    const std::size_t bytes = layout.bytes_per_pixel() / channels_of(layout.format);
+    const auto [row_step, pixel_step, channel_step] = layout.steps();
+    const std::size_t offset = bytes * (static_cast<std::size_t>(y) * row_step + x * pixel_step + channel * channel_step);
+    const bool is_whole = is_integer_format(layout.format);
+    if (bytes == 1 && is_whole)
+        return {offset, 1, [](const Slot& slot) -> double { return std::to_integer<int>(slot[0]); }};
+    if (bytes == 1)
+        return {offset, 1,
                 [](const Slot& slot) -> double { return std::to_integer<std::uint8_t>(slot[0]) / 255.0f; }};
+    if (layout.precision == Precision::Half)
+        return {offset, 2, [](const Slot& slot) { return half_value(first_word(slot)); }};
+    if (bytes == 2 && is_whole) return {offset, 2, [](const Slot& slot) -> double { return first_word(slot); }};
+    if (bytes == 2) return {offset, 2, [](const Slot& slot) -> double { return first_word(slot) / 65535.0f; }};
     if (layout.format == Format::Int)
-        return {pixel, 4, [](const Slot& slot) -> double { return std::bit_cast<std::int32_t>(slot); },
+        return {offset, 4, [](const Slot& slot) -> double { return std::bit_cast<std::int32_t>(slot); },
                 false};
     if (layout.format == Format::Uint)
-        return {pixel, 4, [](const Slot& slot) -> double { return std::bit_cast<std::uint32_t>(slot); },
+        return {offset, 4, [](const Slot& slot) -> double { return std::bit_cast<std::uint32_t>(slot); },
                 false};
-    return {pixel + channel * sizeof(float), 4,
+    return {offset, 4,
             [](const Slot& slot) -> double { return std::bit_cast<float>(slot); }};
 }
 
@@ -48,8 +71,15 @@ ProbeRecorder::~ProbeRecorder() {
     for (const Batch& batch : sent_) clWaitForEvents(1, &batch.read());
 }
 
-bool ProbeRecorder::wants(std::int64_t number) const {
-    return number >= first_number_ && (simulation_ || number != last_number_);
+int ProbeRecorder::earlier_frames() const {
+    int most = 0;
+    for (const Source& source : sources_)
+        if (source.run) most = std::max(most, source.run->plan().earlier_frames);
+    return most;
+}
+
+bool ProbeRecorder::has_work_at(std::int64_t number) const {
+    return (number >= first_number_ || earlier_frames() > 0) && (simulation_ || number != last_number_);
 }
 
 const DeviceImage& ProbeRecorder::picture_of(const Place& place) const {
@@ -61,6 +91,7 @@ void ProbeRecorder::record(std::int64_t number, const LaunchInputs& launch_input
                            const std::stop_token& stop) {
     for (const Source& source : sources_)
         if (source.run) source.run->draw_while_locked(launch_inputs, stop);
+    if (number < first_number_) return;
     for (std::size_t i = 0; i < places_.size(); ++i) {
         const DeviceImage& picture = picture_of(places_[i]);
         const StoredNumber& stored = numbers_[i];

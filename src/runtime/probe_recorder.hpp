@@ -58,8 +58,12 @@ public:
 
     /// Makes the recorder skip the steps or frames before this one.
     void begin_at(std::int64_t number) { first_number_ = number; }
-    /// Returns whether that step or frame needs a row. A frame that is drawn twice needs only one.
-    bool wants(std::int64_t number) const;
+    /// Returns how many frames before its own a row depends on, apart from through a state.
+    int earlier_frames() const;
+
+    /// Returns whether that step or frame needs a row, or later rows may look back on it. A frame that is
+    /// drawn twice needs only one row.
+    bool has_work_at(std::int64_t number) const;
 
     /// Enqueues the work for one row. The caller must hold the simulation's lock, if there is a simulation.
     void record(std::int64_t number, const LaunchInputs& launch_inputs, const std::stop_token& stop);

@@ -28,10 +28,15 @@ struct InspectionResult {
     ImageHandle snapshot;
     Units units;  ///< of the values
 
+    /// Requires `values.integers`.
+    std::int64_t integer_at(int x, int y) const {
+        return values.integers->at(static_cast<std::size_t>(y) * values.size.width + x);
+    }
+
     /// Returns a value in the units of the input's file.
     double true_value(int x, int y, int channel) const {
         const float held = values.at(x, y, channel);
-        return channel == 3 ? held : units.true_value(held);
+        return channel == 3 && !values.is_data ? held : units.true_value(held);
     }
 };
 

@@ -10,6 +10,7 @@ namespace {
 int depth_of(const Graph& graph, const Request& request) {
     const Node& result = graph[result_index(graph)];
     if (result.format == Format::Rgba8) return 8;
+    if (is_data(result.format) || is_integer_format(result.format) || comes_from_data(graph, result)) return 0;
     return request.inputs.empty() ? 0
                                   : request.inputs[result.is_input() ? result.input_index() : 0].image->depth;
 }
@@ -23,12 +24,16 @@ void PixelInspector::set_request(Request request, const PreparedRun& running) {
     request.stop = {};
     request.sink = Sink::Native;
     request_ = std::move(request);
+    frame_history_ = running.run.frame_history();
     is_stale_ = true;
 }
 
 InspectionResult PixelInspector::answer(const InspectionQuery& query, FrameInputs frame_inputs) {
     if (!request_) return {};
-    if (is_stale_) native_ = engine_.prepare(*request_, native_.get());
+    if (is_stale_) {
+        native_ = engine_.prepare(*request_, native_.get());
+        native_->run.frame_history()->follow(*frame_history_);
+    }
     PlanRunner& run = native_->run;
     bool is_stale = std::exchange(is_stale_, false);
     if (const auto& simulation = run.simulation())

@@ -17,7 +17,7 @@ public:
     PixelInspector(const Catalogue& catalogue, Executor& executor, Engine& engine)
         : catalogue_(catalogue), executor_(executor), engine_(engine) {}
 
-    /// Makes later queries refer to this request, and to the current state of the simulation in `running`.
+    /// Makes later queries refer to this request, and to the simulation and the earlier frames of `running`.
     void set_request(Request request, const PreparedRun& running);
 
     InspectionResult answer(const InspectionQuery& query, FrameInputs frame_inputs);
@@ -28,6 +28,7 @@ private:
     Engine& engine_;
     std::optional<Request> request_;
     std::shared_ptr<PreparedRun> native_;
+    std::shared_ptr<FrameHistory> frame_history_;  // of the window's run
     bool is_stale_ = true;
     std::uint32_t frame_ = 0;
     std::optional<Histogram> histogram_;

@@ -24,7 +24,7 @@ bool is_dim(const ImageView& image) {
     if (image.depth != 16) return false;
     return !image.any_row([&](std::span<const float> row) {
         for (std::size_t i = 0; i < row.size(); ++i)
-            if (row[i] > 0.25f && (image.channels == 1 || i % 4 != 3)) return true;
+            if (row[i] > 0.25f && (image.channels == 1 || image.is_data || i % 4 != 3)) return true;
         return false;
     });
 }

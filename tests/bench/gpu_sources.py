@@ -117,24 +117,36 @@ def engine_kernels() -> Iterator[Kernel]:
         source = defines + expanded(ROOT / "kernels" / "engine" / file)
         return Kernel("engine", Path(file).stem, name, form, source, items, items // group, True)
 
-    yield kernel("measure_gpu.cl", "range", "", 8, 128)
-    yield kernel("measure_gpu.cl", "histogram", "", 8, 128)
+    def layout(name: str, pixel: str) -> str:
+        return f"DEFINE_INTERLEAVED({name}, {pixel}, {pixel})"
+
+    colour = {"DEFINE_PICTURE": layout("picture", "float4"), "AS_FLOAT4(p)": "p", "CHANNELS": 3, "IS_COLOUR": 1}
+    yield kernel("measure_gpu.cl", "range", "", 8, 128, **colour)
+    yield kernel("measure_gpu.cl", "histogram", "", 8, 128, **colour)
+    yield kernel("until.cl", "test_for_stop", "", 16, 128, DEFINE_TEST=layout("test", "float"))
+    yield kernel("until.cl", "keep_if_last", "", 16, 128, DEFINE_TEST=layout("test", "float"))
     yield kernel("yardsticks.cl", "copy", "", 1, 256)
     yield replace(kernel("self_test.cl", "self_test", "", 1, 128), groups=None, is_4k=False)
     for form, pixel in (("grey", "float"), ("colour", "float4"), ("8-bit", "Rgba8")):
-        yield kernel("resample.cl", "resample", form, 1, 128, TYPE=pixel, BLENDS=int(pixel != "Rgba8"))
+        yield kernel("resample.cl", "resample", form, 1, 128, TYPE=pixel, BLENDS=int(pixel != "Rgba8"), DEFINE_STATE=layout("state", pixel))
         yield kernel("pack.cl", "pack", f"{form} to YUV", 4, 64, FROM_TYPE=pixel, YUV=1)
         yield kernel("pack.cl", "pack", form, 1, 64, FROM_TYPE=pixel)
-        view = kernel("view.cl", "view", form, 1, 128, SHOWN_TYPE=pixel, OTHER_TYPE=pixel)
+        pictures: dict[str, object] = {}
+        for side in ("SHOWN", "OTHER"):
+            pictures[f"DEFINE_{side}"] = layout(side.lower(), pixel)
+            pictures[f"{side}_AS_COLOUR(p)"] = "p" if pixel == "float4" else f"float4_from_{pixel}(p)"
+            pictures |= {f"{side}_DATA_CHANNELS": 0, f"{side}_IS_SRGB": 0}
+        view = kernel("view.cl", "view", form, 1, 128, **pictures)
         yield from (view, replace(view, form=f"{form} to image", source=TO_IMAGE + view.source))
     for form, pixel, image in (("grey", "float", 0), ("colour", "float4", 0), ("image", "float4", 1)):
         target = {"TO_TYPE": pixel, "TO_IMAGE": image}
         yield kernel("unpack.cl", "unpack", f"YUV to {form}", 1, 64, YUV=1, **target)
         yield kernel(
-            "unpack.cl", "unpack", f"to {form}", 1, 64, SAMPLE="uchar", WHITE="255.0f", CHANNELS=4, **target
+            "unpack.cl", "unpack", f"to {form}", 1, 64, SAMPLE="uchar", WHITE="255.0f", CHANNELS=4, IS_DATA=0, **target
         )
     for form, image in (("from image", 0), ("to image", 1)):
         sides = {"FROM_TYPE": "float4", "TO_TYPE": "float4", "FROM_IMAGE": 1 - image, "TO_IMAGE": image}
+        sides |= {"DEFINE_FROM": layout("from", "float4"), "DEFINE_TO": layout("to", "float4"), "CONVERTED_PIXEL(p)": "p"}
         yield kernel("convert.cl", "convert", form, 1, 128, **sides)
 
 

@@ -71,7 +71,7 @@ def test_a_checkpoint_goes_from_the_window_to_render_and_back(cleave, open_windo
         expect_count(window, count)
         window.press("period")
     expect_count(window, 3)
-    window.press("ctrl+k")
+    window.press("ctrl+shift+k")
     window.enter("three")
     window.wait(Path("three.checkpoint").exists, "the checkpoint")
 

@@ -42,4 +42,17 @@ std::vector<const Node*> upstream_inputs(const Graph& graph, const Node& node, b
     return inputs;
 }
 
+ResultKey result_key(const Graph& graph) {
+    Hasher hasher;
+    for (const Node& node : graph) {
+        hasher.add(node.source.index(), node.inputs, node.size, node.format, node.precision);
+        if (const auto* earlier = std::get_if<EarlierFrame>(&node.source)) hasher.add(earlier->frames_back);
+        if (const auto* loop = std::get_if<LoopStart>(&node.source)) hasher.add(loop->turns, loop->until);
+        if (node.is_input()) hasher.add(node.input_index());
+        if (node.is_computed())
+            hasher.add(node.pass(), node.call().host, node.call().values, node.next(), node.call().edges);
+    }
+    return hasher.finish<ResultKey>();
+}
+
 }  // namespace cleave

@@ -21,4 +21,10 @@ bool maps_colours(const Node& node);
 /// search does not pass through a node for which `stops` returns true.
 std::vector<const Node*> upstream_inputs(const Graph& graph, const Node& node, bool (*stops)(const Node&));
 
+/// Identifies the values that a graph computes from given inputs.
+using ResultKey = HashKey<struct ResultTag>;
+
+/// Returns a key that is equal for graphs that compute the same values from the same inputs.
+ResultKey result_key(const Graph& graph);
+
 }  // namespace cleave

@@ -32,12 +32,12 @@ bool is_state(const StageUse& use) {
     return !use.role.next.empty();
 }
 
+}  // namespace
+
 StageUse engine_stage(std::string_view function, const Catalogue& catalogue) {
     return make_stage_use(
         catalogue.stage(fmt::format("{}kernels/engine/channels.cl:{}", built_in_prefix, function)), {});
 }
-
-}  // namespace
 
 Chain runnable(const Chain& chain, const std::string& result, const Catalogue& catalogue) {
     Chain ready = ending_at(with_links_followed(chain), result);

@@ -7,6 +7,9 @@
 
 namespace cleave {
 
+/// Returns a use of one of the passes that the engine itself adds to graphs.
+StageUse engine_stage(std::string_view function, const Catalogue& catalogue);
+
 /// Returns the chain as it runs: it ends at `result` if that is not empty, and has no links and no bypassed
 /// stages.
 Chain runnable(const Chain& chain, const std::string& result, const Catalogue& catalogue);

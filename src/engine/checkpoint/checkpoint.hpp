@@ -14,13 +14,14 @@ namespace cleave {
 
 /// A buffer that keeps its contents from one step to the next. Its pixels are never interpreted.
 struct CheckpointBuffer {
-    std::string kind;  ///< "state" for a simulation's state; names are unique within a kind
+    std::string kind;  ///< "state" or "earlier frame"; names are unique within a kind
     std::string name;
     Size size;
     std::string type, storage;
     std::size_t bytes_per_pixel = 0;
     int pitch = 0;                             ///< the pixels from the start of one row to the next
     std::array<double, 4> max_finite_share{};  ///< as in SimulationHistory
+    std::uint32_t frame = 0;  ///< for an earlier frame: the number of the picture's newest frame
     std::string rows;
 
     std::uint64_t bytes() const { return std::uint64_t{bytes_per_pixel} * pitch * size.height; }

@@ -60,6 +60,7 @@ Header to_header(const CheckpointBuffer& buffer) {
             {"bytes_per_pixel", buffer.bytes_per_pixel},
             {"pitch", buffer.pitch},
             {"max_finite_share", buffer.max_finite_share},
+            {"frame", buffer.frame},
             {"crc32", checksum_of(buffer.rows)}};
 }
 
@@ -109,7 +110,8 @@ CheckpointBuffer buffer_from(const Header& header) {
             .storage = header.at("storage").get<std::string>(),
             .bytes_per_pixel = number_within<std::size_t>(header.at("bytes_per_pixel"), 1, 256, "pixel size"),
             .pitch = number_within(header.at("pitch"), size.width, 2 * max_side, "pitch"),
-            .max_finite_share = header.at("max_finite_share").get<std::array<double, 4>>()};
+            .max_finite_share = header.at("max_finite_share").get<std::array<double, 4>>(),
+            .frame = number_within<std::uint32_t>(header.at("frame"), 0, UINT32_MAX, "frame")};
 }
 
 Checkpoint checkpoint_from(const Header& header) {

@@ -28,6 +28,7 @@ std::optional<std::string> mismatch_of(const Request& request, const Graph& grap
         const auto is_that_state = [&](const StageUse& use) {
             return use.name == buffer.name && !use.role.next.empty();
         };
+        if (buffer.kind == "earlier frame") continue;
         if (buffer.kind != "state")
             return fmt::format("it holds a buffer of the unknown kind '{}'; use a newer release",
                                buffer.kind);

@@ -11,12 +11,17 @@
 namespace cleave {
 namespace {
 
+std::string stored_type(const BufferLayout& layout) {
+    constexpr std::array<std::string_view, 4> storage{"", " as half", " as uint8", " as uint16"};
+    return type_name(layout.format) + std::string(storage.at(static_cast<std::size_t>(layout.precision)));
+}
+
 /// Returns a checkpoint's entry for a buffer with that layout, without its rows.
 CheckpointBuffer entry_for(std::string kind, std::string name, const BufferLayout& layout) {
     return {.kind = std::move(kind),
             .name = std::move(name),
             .size = layout.size,
-            .type = type_name(layout.format),
+            .type = stored_type(layout),
             .storage = layout.storage == Storage::Padded ? "padded" : "packed",
             .bytes_per_pixel = layout.bytes_per_pixel(),
             .pitch = layout.pitch()};
@@ -49,6 +54,40 @@ void write_buffer(const Executor& executor, const Checkpoint& checkpoint, const 
     executor.queue().enqueueWriteBuffer(to.buffer, CL_TRUE, 0, saved.rows.size(), saved.rows.data());
 }
 
+std::string earlier_frame_name(const std::string& picture, std::size_t frames_back, const std::string& purpose) {
+    return fmt::format("{}[-{}]{}", picture, frames_back, purpose);
+}
+
+void save_earlier_frames(const Executor& executor, const PreparedRun& prepared, Checkpoint& checkpoint) {
+    for (const auto& [purpose, history] : prepared.frame_histories)
+        for (const FrameHistory::Kept& kept : history->kept())
+            for (std::size_t back = 0; back < kept.pictures.size(); ++back) {
+                checkpoint.buffers.push_back(read_buffer(
+                    executor, "earlier frame", earlier_frame_name(kept.name, back, purpose), kept.pictures[back]));
+                checkpoint.buffers.back().frame = kept.frame;
+            }
+}
+
+void load_earlier_frames(const Executor& executor, const Checkpoint& checkpoint, PreparedRun& prepared) {
+    for (const auto& [purpose, history] : prepared.frame_histories)
+        for (const FrameHistory::Kept& kept : history->kept()) {
+            std::vector<const CheckpointBuffer*> saved;
+            for (const CheckpointBuffer& buffer : checkpoint.buffers)
+                if (buffer.kind == "earlier frame" &&
+                    buffer.name == earlier_frame_name(kept.name, saved.size(), purpose))
+                    saved.push_back(&buffer);
+            if (saved.empty()) {
+                prepared.warnings.push_back(warning_at(
+                    std::nullopt, fmt::format("{} has no earlier frames of '{}'{}, so they start afresh",
+                                              checkpoint.file, kept.name, purpose)));
+                continue;
+            }
+            const auto pictures = history->restore(kept.name, saved[0]->frame, saved.size());
+            for (std::size_t i = 0; i < pictures.size(); ++i)
+                write_buffer(executor, checkpoint, *saved[i], pictures[i]);
+        }
+}
+
 }  // namespace
 
 void require_checkpoint_possible(const PreparedRun& prepared) {
@@ -57,6 +96,8 @@ void require_checkpoint_possible(const PreparedRun& prepared) {
         throw Error("only a simulation has checkpoints, and no stage of this chain has a `next`");
     std::uint64_t bytes = 0;
     for (const PlannedState& state : plan.states) bytes += plan.buffers[state.now].layout.bytes();
+    for (const PlannedHistory& history : plan.histories)
+        bytes += history.frames.size() * plan.buffers[history.frames[0]].layout.bytes();
     require_checkpoint_holds(bytes);
 }
 
@@ -81,6 +122,7 @@ Checkpoint checkpoint_of(const Executor& executor, const PreparedRun& prepared,
     }
     for (const auto& [stage, key] : prepared.widening_ranges)
         if (history.ranges.contains(key)) checkpoint.ranges[stage] = history.ranges.at(key);
+    save_earlier_frames(executor, prepared, checkpoint);
     return checkpoint;
 }
 
@@ -109,6 +151,7 @@ void load_checkpoint(const Executor& executor, const Resumption& resumption, Pre
                 std::nullopt, fmt::format("{} has no automatic range for '{}', so that range starts afresh",
                                           checkpoint.file, stage)));
     }
+    load_earlier_frames(executor, checkpoint, prepared);
     simulation.resume(checkpoint.steps, std::move(history));
     std::ranges::copy(differences_from(checkpoint, prepared.setup), std::back_inserter(prepared.warnings));
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "gui/panels/panels.hpp"
+#include "gui/widgets/numbers.hpp"
 #include "gui/widgets/widgets.hpp"
 
 namespace cleave::ui {
@@ -13,7 +14,7 @@ namespace {
 
 /// Returns whether a stage reads anything other than the stage before it, which is the default.
 bool has_custom_wiring(const Chain& chain, std::size_t index) {
-    const Strings& inputs = chain.stages[index].inputs;
+    const Strings inputs = chain.stages[index].input_texts();
     return inputs.size() > 1 ||
            (inputs.size() == 1 && inputs[0] != (index == 0 ? input_name(0) : chain.stages[index - 1].name));
 }
@@ -50,20 +51,63 @@ void stage_heading(const PanelContent& content, std::size_t index, LayoutState& 
         actions.emplace_back(edit::Remove{use.name});
 }
 
-void wiring_rows(const PanelContent& content, std::size_t index, Actions& actions) {
-    const StageUse& use = content.chain.stages[index];
+/// Returns every picture of this frame that a stage could read.
+Strings sources_for(const PanelContent& content, std::size_t index) {
     Strings sources;
     for (std::size_t i = 0; i < std::max(content.input_count, content.chain.inputs_needed()); ++i)
         sources.push_back(input_name(i));
-    for (const StageUse& earlier : std::span(content.chain.stages).first(index))
+    for (const StageUse& earlier : std::span(content.chain.stages).first(index)) {
         sources.push_back(earlier.name);
-    for (std::size_t slot = 0; slot < use.inputs.size(); ++slot) {
+        for (const std::string& result : earlier.other_results())
+            sources.push_back(PictureSource{earlier.name, result}.text());
+    }
+    return sources;
+}
+
+void wiring_rows(const PanelContent& content, std::size_t index, bool is_opened, Actions& actions) {
+    const StageUse& use = content.chain.stages[index];
+    const Strings sources = sources_for(content, index);
+    // An input with a default can be connected once those before it are.
+    const std::size_t slots = std::min(use.inputs.size() + (is_opened ? 1 : 0), use.stage->inputs.size());
+    for (std::size_t slot = 0; slot < slots; ++slot) {
         const ScopedId id("input " + std::to_string(slot));
+        const bool is_connected = slot < use.inputs.size();
+        PictureSource source = is_connected ? use.source_of(slot) : PictureSource{};
+        const auto rewire = [&](const std::string& picture, int frames_back) {
+            actions.emplace_back(edit::Rewire{use.name, slot, PictureSource{picture, "", frames_back}.text()});
+        };
+        const int frames_back = std::exchange(source.frames_back, 0);
         row_label("← " + use.stage->inputs[slot],
                   "The picture that it reads as '" + use.stage->inputs[slot] + "'");
-        if (const auto picked =
-                switcher(sources, find_name(sources, use.inputs[slot]).value_or(sources.size())))
-            actions.emplace_back(edit::Rewire{use.name, slot, sources[*picked]});
+        Strings choices = sources;
+        if (!is_connected) choices.emplace_back("its default");
+        if (const auto picked = switcher(choices, find_name(sources, source.text()).value_or(sources.size()));
+            picked && *picked < sources.size())
+            rewire(sources[*picked], frames_back);
+        if (!is_connected || (!is_opened && frames_back == 0)) continue;
+        const ScopedId frame_id("frame");
+        row_label("frames ago", "0 reads this frame, and 1 the frame before");
+        if (const auto picked = drag(frames_back, 8, {0, max_frames_back}, true))
+            rewire(source.text(), static_cast<int>(*picked));
+    }
+}
+
+/// Draws the row that folds a stage which is itself a chain, and the inner stages if it is unfolded.
+void inner_chain_rows(const PanelContent& content, const StageUse& use, LayoutState& layout, Actions& actions) {
+    const std::vector<StageUse>& inner = use.stage->chain->stages;
+    const bool is_unfolded = layout.unfolded.contains(use.name);
+    const std::string label = fmt::format("{} a chain of {}", is_unfolded ? "–" : "+", inner.size());
+    if (quiet_button(label, text_width(label) + px(8), "List the stages within it, or fold them away") &&
+        layout.unfolded.erase(use.name) == 0)
+        layout.unfolded.insert(use.name);
+    for (std::size_t i = 0; i < inner.size() && is_unfolded; ++i) {
+        const std::string name = i + 1 < inner.size() ? use.name + "/" + inner[i].name : use.name;
+        if (!find_name(content.stages, name)) continue;
+        const ScopedId id(name);
+        if (i > 0) same_line_if_fits(text_width(inner[i].name) + px(24), px(4));
+        if (chip(inner[i].name, name == content.stage, text_width(inner[i].name) + px(24), stage_colour(content, name)))
+            actions.emplace_back(ChooseStage{name});
+        tooltip("Show its result");
     }
 }
 
@@ -92,8 +136,10 @@ void chain_panel(const PanelContent& content, LayoutState& layout, Actions& acti
             continue;
         const ScopedId id(use.name);
         stage_heading(content, i, layout, actions);
-        if ((has_custom_wiring(content.chain, i) && !is_folded) || layout.wiring_shown.contains(use.name))
-            wiring_rows(content, i, actions);
+        const bool is_opened = layout.wiring_shown.contains(use.name);
+        if (is_opened || (has_custom_wiring(content.chain, i) && !is_folded))
+            wiring_rows(content, i, is_opened, actions);
+        if (!use.bypassed && use.stage->chain) inner_chain_rows(content, use, layout, actions);
         if (!use.bypassed) parameter_rows(content, use, actions);
         ImGui::SetCursorPosY(ImGui::GetCursorPosY() + px(4));
     }

@@ -45,6 +45,19 @@ void zoom_section(Viewport& viewport) {
     tooltip(hint(KeyCommand::ActualSize));
 }
 
+void channel_section(const PanelContent& content, ViewSettings& view_settings) {
+    if (content.graph == nullptr || !is_data(content.graph->back().format)) return;
+    const ScopedId id("channel");
+    section("Channel");
+    tooltip(hint(KeyCommand::Channel));
+    const int channels = channels_of(content.graph->back().format);
+    Strings labels{channels == 2 ? "vectors" : "colour", "x", "y", "z", "w"};
+    labels.resize(1 + channels);
+    const int shown = view_settings.channel.value_or(channels);
+    if (const auto picked = switcher(labels, (std::min(shown, channels) + 1) % labels.size()))
+        view_settings.channel = *picked > 0 ? std::optional(static_cast<int>(*picked) - 1) : std::nullopt;
+}
+
 void contrast_section(const PanelContent& content, ViewSettings& view_settings) {
     const ScopedId id("contrast");
     section("Contrast");
@@ -68,7 +81,7 @@ void contrast_section(const PanelContent& content, ViewSettings& view_settings) 
     if (view_settings.contrast == ViewSettings::Contrast::Manual) view_settings.manual = range;
 }
 
-/// Draws the histogram's bars. Where channels overlap, their colours add up.
+/// Draws the histogram's bars. Where channels overlap, their colours add up. A fourth is grey.
 void draw_counts(const Histogram& histogram, ImVec2 low, ImVec2 size) {
     std::uint64_t most = 1;
     for (const auto& counts : histogram.counts) most = std::max(most, std::ranges::max(counts));
@@ -76,19 +89,25 @@ void draw_counts(const Histogram& histogram, ImVec2 low, ImVec2 size) {
     const auto x_of = [&](std::size_t bin) {
         return low.x + std::round(size.x * static_cast<float>(bin) / static_cast<float>(bins));
     };
+    const auto draw_bar = [&](std::size_t bin, std::uint64_t count, ImU32 colour) {
+        const auto height =
+            static_cast<float>(std::sqrt(static_cast<double>(count) / static_cast<double>(most))) * size.y;
+        if (count > 0)
+            ImGui::GetWindowDrawList()->AddRectFilled({x_of(bin), low.y + size.y - std::ceil(height)},
+                                                      {x_of(bin + 1), low.y + size.y}, colour);
+    };
     for (std::size_t bin = 0; bin < bins; ++bin) {
         std::array<std::pair<std::uint64_t, int>, 3> bars;
-        for (int c = 0; c < 3; ++c) bars.at(c) = {histogram.counts[c % histogram.counts.size()][bin], c};
+        for (int c = 0; c < 3; ++c) {
+            const std::size_t channel = histogram.counts.size() == 1 ? 0 : c;
+            bars.at(c) = {channel < histogram.counts.size() ? histogram.counts[channel][bin] : 0, c};
+        }
         std::ranges::sort(bars, std::greater{});
         ImU32 colour = IM_COL32(70, 70, 70, 255);
+        if (histogram.counts.size() == 4) draw_bar(bin, histogram.counts[3][bin], colour);
         for (const auto& [count, channel] : bars) {
             colour += 130U << 8 * channel;
-            const auto height =
-                static_cast<float>(std::sqrt(static_cast<double>(count) / static_cast<double>(most))) *
-                size.y;
-            if (count > 0)
-                ImGui::GetWindowDrawList()->AddRectFilled({x_of(bin), low.y + size.y - std::ceil(height)},
-                                                          {x_of(bin + 1), low.y + size.y}, colour);
+            draw_bar(bin, count, colour);
         }
     }
 }
@@ -165,6 +184,7 @@ void marks_section(const PanelContent& content, LayoutState& layout, ViewSetting
 void inspector_panel(const PanelContent& content, LayoutState& layout, ViewSettings& view_settings,
                      Actions& actions) {
     zoom_section(layout.viewport);
+    channel_section(content, view_settings);
     contrast_section(content, view_settings);
     histogram_section(content.inspection.histogram);
     comparison_section(content, view_settings, actions);

@@ -94,4 +94,7 @@ bool has_colour_bar(const PanelContent& content);
 /// Draws a message above the picture, with the buttons that answer it.
 void banner(const BannerMessage& message, Actions& actions);
 
+/// Returns the pictures that the user can choose to show. Those within a folded chain are left out.
+Strings listed_stages(const PanelContent& content, const LayoutState& layout);
+
 }  // namespace cleave::ui

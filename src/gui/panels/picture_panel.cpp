@@ -21,13 +21,13 @@ void draw_values(const InspectionResult& inspection, Rect place, Size picture, I
                  down = static_cast<double>(place.size.height) / picture.height;
     const Image& values = inspection.values;
     const float line = ImGui::GetTextLineHeight();
-    const int lines = values.channels == 1 ? 1 : down / density() > 4.5 * line ? 4 : 3;
+    const int lines = std::min(values.channels, down / density() > 4.5 * line ? 4 : 3);
     for (int y = 0; y < inspection.area.size.height; ++y) {
         for (int x = 0; x < inspection.area.size.width; ++x) {
             const ImVec2 centre = in_units(place.x + (inspection.area.x + x + 0.5) * across,
                                            place.y + (inspection.area.y + y + 0.5) * down);
             for (int channel = 0; channel < lines; ++channel) {
-                const std::string label = fmt::format("{:.4g}", inspection.true_value(x, y, channel));
+                const std::string label = values.integers ? std::to_string(inspection.integer_at(x, y)) : fmt::format("{:.4g}", inspection.true_value(x, y, channel));
                 const ImVec2 at{
                     std::round(centre.x - text_width(label) / 2),
                     std::round(centre.y +

@@ -26,7 +26,7 @@ void state_menu(const PanelContent& content, LayoutState& layout, Actions& actio
     const auto item = [&](const std::string& label) {
         return menu_item(shortened(label, width), false, width);
     };
-    if (item("Save a checkpoint…  (Ctrl+K)")) begin_checkpoint(content, layout);
+    if (item("Save a checkpoint…  (Ctrl+Shift+K)")) begin_checkpoint(content, layout);
     const auto& copies = content.simulation->copied_steps;
     if (!copies.empty()) ImGui::Separator();
     for (std::size_t i = copies.size(); i-- > 0;)

@@ -71,6 +71,10 @@ ImU32 kernel_colour(const PanelContent& content, const Strings& stages) {
 ImU32 stage_colour(const PanelContent& content, const std::string& stage) {
     for (const KernelTimings& kernel : content.timings.kernels)
         if (std::ranges::count(kernel.stages, stage) > 0) return kernel_colour(content, kernel.stages);
+    // A result that shares its kernel, or that a loop or a pyramid makes, is timed under a longer name.
+    for (const KernelTimings& kernel : content.timings.kernels)
+        if (!kernel.stages.empty() && kernel.stages[0].starts_with(stage + "/"))
+            return kernel_colour(content, kernel.stages);
     return colour::hovered;  // The stage is not running.
 }
 

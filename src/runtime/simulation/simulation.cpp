@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
+
+#include "plan/pixel_access.hpp"
 
 namespace cleave {
 namespace {
@@ -40,9 +43,10 @@ Simulation::Simulation(Executor& executor, const Catalogue& catalogue, const Pla
         State& state = states_.emplace_back(State{executor.allocate(layout)});
         state.next = planned.next == planned.now ? state.now : executor.allocate(layout);
         if (!earlier_) continue;
-        const bool blends = layout.format == Format::Float || layout.format == Format::Float4;
+        const bool blends = layout.format != Format::Rgba8 && !is_integer_format(layout.format);
         state.resample = executor.programs().kernel(
-            fmt::format("#define TYPE {}\n#define BLENDS {:d}\n{}", type_name(layout.format), blends,
+            fmt::format("#define TYPE {}\n#define BLENDS {:d}\n#define DEFINE_STATE {}{}",
+                        type_name(layout.format), blends, access_definition("state", layout),
                         catalogue.engine_source("resample.cl")),
             "resample");
     }
@@ -64,8 +68,10 @@ Simulation::Simulation(Executor& executor, const SavedSimulation& saved)
 }
 
 bool Simulation::is_continued_by(const Plan& plan) const {
-    return plan.simulation == key_ &&
-           std::ranges::equal(layouts_, layouts_of(plan), {}, &BufferLayout::format, &BufferLayout::format);
+    const auto kind_of = [](const BufferLayout& layout) {
+        return std::tuple(layout.format, layout.precision, layout.is_planar());
+    };
+    return plan.simulation == key_ && std::ranges::equal(layouts_, layouts_of(plan), {}, kind_of, kind_of);
 }
 
 bool Simulation::fits(const Plan& plan) const {

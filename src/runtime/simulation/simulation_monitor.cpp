@@ -21,8 +21,11 @@ std::int64_t steps_in(double seconds, double step_rate) {
     return std::max<std::int64_t>(1, std::llround(seconds * (step_rate > 0 ? step_rate : 60)));
 }
 
-int float_channels(Format format) {
-    return format == Format::Float ? 1 : format == Format::Float4 ? 4 : 0;
+/// Returns the number of channels that can be infinite or NaN.
+int float_channels(const BufferLayout& layout) {
+    const bool has_floats = layout.format != Format::Rgba8 && !is_integer_format(layout.format) &&
+                            (layout.precision == Precision::Full || layout.precision == Precision::Half);
+    return has_floats ? channels_of(layout.format) : 0;
 }
 
 std::string blow_up_text(const std::string& state, std::int64_t last_good, std::int64_t step) {
@@ -92,8 +95,9 @@ void SimulationMonitor::check_states(Simulation& simulation) {
     if (last_good == history.checked_step) return;
     for (std::size_t i = 0; i < states_.size(); ++i) {
         const BufferLayout& layout = simulation.now(i).layout;
-        set_arguments(count_finite_, 0, simulation.now(i).buffer, float_channels(layout.format),
-                      layout.pitch(), layout.size.width, layout.size.height, counts_,
+        const auto [row_step, pixel_step, channel_step] = layout.steps();
+        set_arguments(count_finite_, 0, simulation.now(i).buffer, layout.precision == Precision::Half ? 1 : 0,
+                      float_channels(layout), row_step, pixel_step, channel_step, layout.size.width, layout.size.height, counts_,
                       static_cast<int>(i * counting_items));
         executor_.launch(count_finite_, {counting_items, 1}, {32, 1});
     }

@@ -6,8 +6,18 @@
 
 namespace cleave::ui {
 
+Strings listed_stages(const PanelContent& content, const LayoutState& layout) {
+    Strings stages = content.stages;
+    for (const StageUse& use : content.chain.stages)
+        if (use.stage->chain && !layout.unfolded.contains(use.name))
+            std::erase_if(stages, [&](const std::string& name) {
+                return name.starts_with(use.name + "/") && name != content.stage;
+            });
+    return stages;
+}
+
 void stage_strip(const PanelContent& content, LayoutState& layout, Actions& actions) {
-    const Strings& stages = content.stages;
+    const Strings stages = listed_stages(content, layout);
     const auto label = [&](std::size_t i) { return fmt::format("{}  {}", i + 1, stages[i]); };
     const float gap = px(4), button = px(68), wide_button = px(96), left = ImGui::GetCursorPosX();
     float needed = 0;

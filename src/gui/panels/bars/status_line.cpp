@@ -21,7 +21,7 @@ void pixel_values(const InspectionResult& inspection, Rect pixel) {
         const float value = values.at(x, y, channel);
         const bool has_integer = values.depth != 0 && value >= 0 && value <= 1;
         ImGui::SameLine(0, px(12));
-        text(has_integer                     ? fmt::format("{:.{}f}", value, values.depth == 8 ? 4 : 6)
+        text(values.integers ? std::to_string(inspection.integer_at(x, y)) : has_integer                     ? fmt::format("{:.{}f}", value, values.depth == 8 ? 4 : 6)
              : inspection.units.is_shifted() ? fmt::format("{:.15g}", inspection.true_value(x, y, channel))
                                              : fmt::format("{}", value),
              values.channels == 1 ? colour::text : colour::channels.at(channel));
@@ -37,6 +37,9 @@ std::string picture_text(const PanelContent& content, const Viewport& viewport) 
     if (!content.activity.empty() || content.plan == nullptr) return content.activity;
     std::string words = fmt::format("{} × {}", content.plan->size.width, content.plan->size.height);
     if (!viewport.fits()) words += fmt::format(" at {:.0f}%", 100 * viewport.zoom());
+    const int channel = content.view_settings.channel.value_or(4);
+    if (const Format format = content.graph->back().format; is_data(format) && channel < channels_of(format))
+        words = fmt::format("channel {}  ·  {}", "xyzw"[channel], words);
     if (!content.contrast) return words;
     const auto [low, high] = *content.contrast;
     return fmt::format("{} to {}  ·  {}", number_text(low, high - low), number_text(high, high - low), words);
