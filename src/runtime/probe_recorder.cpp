@@ -14,8 +14,9 @@ constexpr std::size_t max_rows_in_batch = 1024;
 ProbeRecorder::StoredNumber ProbeRecorder::locate(const BufferLayout& layout, int x, int y, int channel) {
     const std::size_t pixel = (static_cast<std::size_t>(y) * layout.pitch() + x) * layout.bytes_per_pixel();
     if (layout.format == Format::Rgba8)
-        return {pixel + channel, 1,
-                [](const Slot& slot) -> double { return std::to_integer<std::uint8_t>(slot[0]) / 255.0f; }};
+        return {pixel + channel, 1, [](const Slot& slot) -> double {
+                    return static_cast<float>(std::to_integer<int>(slot[0])) / 255;
+                }};
     if (layout.format == Format::Int)
         return {pixel, 4, [](const Slot& slot) -> double { return std::bit_cast<std::int32_t>(slot); },
                 false};
