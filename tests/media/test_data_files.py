@@ -118,7 +118,7 @@ def test_a_stages_integers_are_exact(cleave, result):
         cleave.run("render", stage(result, expression), *SIZE, "-o", name)
         assert_same(read(name), expected)
     cleave.run("render", stage(result, expression), *SIZE, "-o", "o.exr")
-    assert_same(cleave.render(stage(result, "int_at(in, x, y)", "Image in, "), "-i", "o.exr"), expected)
+    assert_same(cleave.render(stage(result, f"{result}_at(in, x, y)", "Image in, "), "-i", "o.exr"), expected)
 
 
 def test_a_stack_of_integers_keeps_its_axes(cleave):
