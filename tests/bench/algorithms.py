@@ -73,7 +73,7 @@ def cleaves_cost(cleave: str, name: str, case: Case, frames: int) -> Cost:
     command = [cleave, "bench", name, *case.arguments.split(), "--json", "--frames", str(frames)]
     # GNU time measures the peak, because a child of this process would start with all of its memory.
     done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], capture_output=True, text=True, check=True)
-    frame = json.loads(done.stdout)["variants"][0]["frame_ms"]
+    frame = json.loads(done.stdout)["results"][0]["frame_ms"]
     return Cost(frame["median"], int(done.stderr.split()[-1]) / 1000)
 
 

@@ -34,10 +34,10 @@ def files_shown_on(page):
 
 
 def scripts():
-    """Leaves out the blocks that build the program, and the tutorial, which has a test of its own."""
+    """Leaves out the blocks that build the program, and the tutorials, which have tests of their own."""
     for page in PAGES:
         for number, block in enumerate(blocks_of(page, "sh")):
-            if page.stem != "tutorial" and not re.search(r"^(\./dev|brew) ", block, re.MULTILINE):
+            if not page.stem.startswith("tutorial") and not re.search(r"^(\./dev|brew) ", block, re.MULTILINE):
                 marks = [] if page.stem == "README" else [pytest.mark.slow]
                 yield pytest.param(page, block, id=f"{page.stem}-{number}", marks=marks)
 
