@@ -64,8 +64,13 @@ Catalogue::Catalogue(Files built_in, ReadText read_user_file, RequireRelated req
     for (const CatalogueExtension& extension : extensions_)
         if (!extension.folder.empty()) extension_chains_[extension.folder] = add_chains_in(extension.folder);
     pipeline_names_.insert(pipeline_names_.end(), demo_names_.begin(), demo_names_.end());
-    for (const std::string& name : table_names_)
-        tables_[name] = parse_table(read(built_in_path("assets/tables", name, ".txt")));
+    std::ranges::sort(table_names_, {}, [](const std::string& name) { return lower_case(name); });
+    for (const std::string& name : Strings(table_names_)) {
+        const ColourTable& table = tables_[name] =
+            parse_table(read(built_in_path("assets/tables", name, ".txt")));
+        table_names_.push_back(name + std::string(reversed_suffix));
+        tables_[table_names_.back()].assign(table.rbegin(), table.rend());
+    }
     for (const std::string folder : {"kernels/cpu", "kernels/gpu"})
         for (const std::string& name : stems_in(folder + '/', ".cl"))
             tuned_kernels_.push_back(load_tuned_kernel(built_in_path(folder, name, ".cl"), reader()));

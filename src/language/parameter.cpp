@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <filesystem>
@@ -91,6 +92,27 @@ std::string parse_cube_path(const Parameter& p, std::string_view text, const std
     return std::filesystem::absolute(path_beside(from, text)).lexically_normal().generic_string();
 }
 
+bool is_well_formed_utf8(std::string_view text) {
+    while (!text.empty()) {
+        const auto lead = static_cast<unsigned char>(text[0]);
+        const auto length = static_cast<std::size_t>(std::max(1, std::countl_one(lead)));
+        if ((lead >= 0x80 && lead < 0xc2) || lead > 0xf4 || length > text.size()) return false;
+        for (const char next : text.substr(1, length - 1))
+            if ((next & 0xc0) != 0x80) return false;
+        text.remove_prefix(length);
+    }
+    return true;
+}
+
+/// A text is saved in a chain, and TOML can hold only UTF-8.
+std::string checked_text(const Parameter& p, std::string_view text) {
+    constexpr std::size_t max_bytes = 400;
+    if (!is_well_formed_utf8(text)) throw Error("{} must be text in UTF-8", p.name);
+    if (text.size() > max_bytes)
+        throw Error("{} may have at most {} bytes, and has {}", p.name, max_bytes, text.size());
+    return std::string(text);
+}
+
 Value parse_link_or_live_value(const Parameter& p, std::string_view text) {
     if (const auto dot = text.rfind('.'); dot != std::string_view::npos)
         return ParameterLink{std::string(text.substr(1, dot - 1)), std::string(text.substr(dot + 1))};
@@ -134,6 +156,7 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 Value Parameter::parse(std::string_view text, const std::string& from) const {
+    if (type == Type::Text) return checked_text(*this, text);
     text = trimmed(text);
     if (type == Type::Cube) return parse_cube_path(*this, text, from);
     if (text.starts_with('@')) return parse_link_or_live_value(*this, text);
@@ -154,6 +177,12 @@ Value Parameter::parse(std::string_view text, const std::string& from) const {
 }
 
 std::string Parameter::allowed() const {
+    if (type == Type::Table) {
+        Strings names = choices;
+        std::erase_if(names, [](const std::string& table) { return table.ends_with(reversed_suffix); });
+        return fmt::format("{}; add {} to reverse one", fmt::join(names, ", "), reversed_suffix);
+    }
+    if (type == Type::Text) return "any text";
     if (!choices.empty()) return fmt::format("{}", fmt::join(choices, ", "));
     if (type == Type::Weights) return "rows of numbers";
     if (type == Type::List) return "a list of numbers";

@@ -47,7 +47,7 @@ struct ParameterLink {
     bool operator==(const ParameterLink&) const = default;
 };
 
-/// The value of a parameter. A string is the name of a choice, a file's absolute path, or "none".
+/// The value of a parameter. A string is a text, the name of a choice, a file's absolute path, or "none".
 using Value = std::variant<double, std::string, NumberList, AutomaticLimit, Swing, LiveValue, ParameterLink,
                            Percentage>;
 
@@ -76,6 +76,9 @@ struct Scalar {
 
 inline constexpr std::size_t longest_list = 4096;
 
+/// A colour table's name with this ending stands for the same colours in the opposite order.
+inline constexpr std::string_view reversed_suffix = "_r";
+
 /// One setting of a stage. Its widget, its `--set` option and its help are all derived from this.
 struct Parameter {
     enum class Type {
@@ -88,6 +91,7 @@ struct Parameter {
         Table,
         Weights,
         Cube,
+        Text,
         RangeMin,
         RangeMax
     };
@@ -103,6 +107,8 @@ struct Parameter {
     std::string about;
     /// A toggle for a plot's labels. The kernel receives an `Axes` instead of the toggle's value.
     bool is_axes = false;
+    /// A toggle for a figure's colour bar. The kernel receives a `Figure` instead of the toggle's value.
+    bool is_figure = false;
     bool takes_percentages = false;  ///< it is declared with a percentage as its default
 
     /// Returns the least and the greatest number that the parameter accepts.

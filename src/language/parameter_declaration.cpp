@@ -30,8 +30,10 @@ struct SpecialType {
     Type type;
     const Scalar& scalar;
 };
-constexpr std::array<SpecialType, 7> special_types{{{"bool", Type::Toggle, scalars[1]},
+constexpr std::array<SpecialType, 9> special_types{{{"bool", Type::Toggle, scalars[1]},
                                                     {"Axes", Type::Toggle, scalars[1]},
+                                                    {"Figure", Type::Toggle, scalars[1]},
+                                                    {"Text", Type::Text, scalars[1]},
                                                     {"Table", Type::Table, scalars[1]},
                                                     {"Weights", Type::Weights, scalars[0]},
                                                     {"Cube", Type::Cube, scalars[0]},
@@ -44,6 +46,7 @@ void read_type(Parameter& parameter, const std::string& type) {
         parameter.type = special->type;
         parameter.scalar = special->scalar;
         parameter.is_axes = type == "Axes";
+        parameter.is_figure = type == "Figure";
         return;
     }
     for (const Scalar& scalar : scalars) {
@@ -69,6 +72,25 @@ std::string_view take_word(std::string_view& text) {
     const std::string_view word = text.substr(0, close != '\0' ? end + 1 : end);
     text = trimmed(text.substr(word.size()));
     return word;
+}
+
+/// Reads the comment of a text, whose default is in double quotes or is one word.
+void read_text_comment(Parameter& parameter, std::string_view comment) {
+    std::string_view stated;
+    parameter.has_stated_default = comment.starts_with('=');
+    if (parameter.has_stated_default) {
+        comment = trimmed(comment.substr(1));
+        if (comment.starts_with('"')) {
+            const auto end = comment.find('"', 1);
+            if (end == std::string_view::npos) throw Error("its comment lacks a closing quote");
+            stated = comment.substr(1, end - 1);
+            comment = trimmed(comment.substr(end + 1));
+        } else {
+            stated = take_word(comment);
+        }
+    }
+    parameter.default_value = parameter.parse(stated);
+    parameter.about = comment;
 }
 
 /// Reads a range such as "[0, 32]", or a list of choices such as "[mix, add, multiply]".
@@ -102,7 +124,7 @@ bool is_colour_parameter(const Parameter& parameter, std::string_view default_va
 std::string implicit_default(const Parameter& parameter) {
     if (parameter.is_limit()) return "auto";
     if (parameter.type == Type::Cube) return "none";
-    if (parameter.is_axes) return "on";
+    if (parameter.is_axes || parameter.is_figure) return "on";
     if (!parameter.choices.empty()) return parameter.choices.front();
     return to_text(parameter.bounds ? std::clamp(1.0, parameter.bounds->low, parameter.bounds->high) : 1.0);
 }
@@ -118,6 +140,10 @@ Parameter parameter_of(const typed::Argument& argument, const Strings& tables) {
             if (parameter.type != Type::Number)
                 throw Error("a list of numbers takes a scalar type, not {}", argument.type);
             parameter.type = Type::List;
+        }
+        if (parameter.type == Type::Text) {
+            read_text_comment(parameter, argument.comment);
+            return parameter;
         }
 
         std::string_view comment = argument.comment, default_value;

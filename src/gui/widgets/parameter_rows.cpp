@@ -23,7 +23,8 @@ using Type = Parameter::Type;
 std::string help_for(const Parameter& parameter) {
     return fmt::format(
         "{}: {}\nDouble-click here for the default, {}.{}{}", parameter.name,
-        parameter.about.empty() ? parameter.allowed() : parameter.about, to_text(parameter.default_value),
+        parameter.about.empty() ? parameter.allowed() : parameter.about,
+        parameter.default_value == Value("") ? "which is empty" : to_text(parameter.default_value),
         parameter.type == Type::Number || parameter.type == Type::Vector ? " Ctrl+click a value to type one."
                                                                          : "",
         parameter.can_swing() ? " Right-click here to make it swing, or stop." : "");
@@ -82,7 +83,7 @@ std::optional<Value> parse_typed(const std::string& input, const Parameter& para
 
 std::optional<Value> live_text_field(const Parameter& parameter, const Value& value) {
     std::string input = to_text(value);
-    const ScopedFont mono(FontFace::Mono);
+    const ScopedFont font(parameter.type == Type::Text ? FontFace::Sans : FontFace::Mono);
     text_field(input);
     const auto typed = ImGui::IsItemActive() ? parse_typed(input, parameter) : std::nullopt;
     return typed != value ? typed : std::nullopt;
@@ -121,25 +122,37 @@ Value swing_toggled(const Parameter& parameter, const Value& value) {
 
 void table_row(const PanelContent& content, const std::string& name, ImVec2 corner, float width) {
     ImGui::GetWindowDrawList()->AddText(corner, colour::text, name.c_str());
-    draw_gradient(content.catalogue.table(name), {corner.x + px(76), corner.y + px(3)},
-                  {corner.x + width, corner.y + px(14)});
+    const float name_width = std::max(px(76), ImGui::CalcTextSize(name.c_str()).x + px(8));
+    if (name_width < width)
+        draw_gradient(content.catalogue.table(name), {corner.x + name_width, corner.y + px(3)},
+                      {corner.x + width, corner.y + px(14)});
 }
 
+/// Draws a menu of the tables in one direction, and a switch that reverses them.
 std::optional<Value> table_picker(const PanelContent& content, const Parameter& parameter,
                                   const std::string& chosen) {
     std::optional<Value> picked;
     const ImVec2 corner = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
-    const float width = ImGui::GetContentRegionAvail().x - 2 * padding.x;
+    const float switch_width = px(28), menu_width = ImGui::GetContentRegionAvail().x - switch_width - px(4);
+    const bool is_reversed = chosen.ends_with(reversed_suffix);
+    ImGui::SetNextItemWidth(menu_width);
     if (ImGui::BeginCombo("##table", nullptr, ImGuiComboFlags_HeightLarge | ImGuiComboFlags_NoArrowButton)) {
         for (const std::string& name : parameter.choices) {
+            if (name.ends_with(reversed_suffix) != is_reversed) continue;
             const ScopedId id(name);
             const ImVec2 row = ImGui::GetCursorScreenPos();
-            if (ImGui::Selectable("##table", name == chosen)) picked = name;
+            const float width = std::max(px(200), menu_width - 2 * padding.x);
+            if (ImGui::Selectable("##table", name == chosen, 0, {width, 0})) picked = name;
             table_row(content, name, row, width);
         }
         ImGui::EndCombo();
     }
-    table_row(content, chosen, {corner.x + padding.x, corner.y + padding.y}, width);
+    table_row(content, chosen, {corner.x + padding.x, corner.y + padding.y}, menu_width - 2 * padding.x);
+    ImGui::SameLine(0, px(4));
+    if (chip(std::string(reversed_suffix), is_reversed, switch_width))
+        picked = is_reversed ? chosen.substr(0, chosen.size() - reversed_suffix.size())
+                             : chosen + std::string(reversed_suffix);
+    tooltip("Reverse the colours");
     return picked;
 }
 
