@@ -53,6 +53,27 @@ typedef struct {
     global const float* ink;
 } Axes;
 
+// A Text is a line that the user types. Each letter is a Unicode code point.
+typedef struct {
+    global const int* letters;
+    int length;
+} Text;
+
+// A Figure holds the layout of a figure, in pixels, and all that is drawn in black. The engine computes both from
+// the stage's inputs, its RangeMin and RangeMax, and the parameters that have the names used in stages/figure.cl.
+typedef struct {
+    // The picture fills this area.
+    int left, right, top, bottom;
+    // The colour bar fills this area, which is empty if there is no bar.
+    int bar_left, bar_right, bar_top, bar_bottom;
+    // This is the thickness of a line.
+    int line;
+    // For each row, this holds the row's offset in `ink` and its length. A row leaves out the picture's pixels.
+    global const int* ink_rows;
+    // This says how much of each pixel the text and the lines cover.
+    global const float* ink;
+} Figure;
+
 // A parameter of one of these types defaults to the lower or the upper end of the first input's range.
 typedef float RangeMin;
 typedef float RangeMax;

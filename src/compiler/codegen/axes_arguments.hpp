@@ -11,4 +11,8 @@ namespace cleave {
 std::vector<LaunchContext::Part> axes_arguments(const LaunchContext& context, const Node& node,
                                                 bool is_labelled);
 
+/// Does the same for a `Figure` parameter.
+std::vector<LaunchContext::Part> figure_arguments(const LaunchContext& context, const Node& node,
+                                                  bool wants_bar);
+
 }  // namespace cleave

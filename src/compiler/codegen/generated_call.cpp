@@ -146,6 +146,8 @@ private:
         if (fields.size() == 1) return fields[0];
         using enum Parameter::Type;
         structs.push_back({parameter.is_axes         ? "Axes"
+                           : parameter.is_figure     ? "Figure"
+                           : parameter.type == Text  ? "Text"
                            : parameter.type == Table ? "Table"
                            : parameter.type == Cube  ? "Cube"
                                                      : "Weights",

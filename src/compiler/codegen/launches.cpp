@@ -11,6 +11,7 @@
 #include <variant>
 
 #include "compiler/codegen/axes_arguments.hpp"
+#include "compiler/plot/font.hpp"
 #include "core/error.hpp"
 #include "core/rounding.hpp"
 #include "plan/arguments.hpp"
@@ -65,6 +66,14 @@ std::vector<LaunchContext::Part> LaunchContext::arguments_for(const Node& node, 
     const Parameter& parameter = node.pass().parameters[index];
     const Value& value = node.values()[index];
     if (parameter.is_axes) return axes_arguments(*this, node, value == Value("on"));
+    if (parameter.is_figure) return figure_arguments(*this, node, value == Value("on"));
+    if (parameter.type == Parameter::Type::Text) {
+        const std::u32string letters = letters_of(std::get<std::string>(value));
+        argument::Data data{{letters.begin(), letters.end()}};
+        data.words.push_back(0);  // OpenCL does not allow an empty buffer.
+        return {{"", "global const int*", std::move(data)},
+                {"_length", "int", static_cast<int>(letters.size())}};
+    }
     if (parameter.type == Parameter::Type::Table) {
         const ColourTable& table = code.catalogue().table(std::get<std::string>(value));
         return {{"", "global const Rgba8*", argument::Data{table}},

@@ -7,6 +7,7 @@
 
 #include "chain/nested_chain.hpp"
 #include "chain/values.hpp"
+#include "compiler/graph/figure_source.hpp"
 #include "compiler/graph/loop_nodes.hpp"
 #include "compiler/graph/picture_kinds.hpp"
 #include "compiler/graph/planes.hpp"
@@ -73,7 +74,14 @@ void ChainExpander::add_stages(bool has_exact_size) {
         } else {
             std::vector<std::size_t> inputs;
             while (inputs.size() < use.inputs.size()) inputs.push_back(input_for(use, inputs.size()));
-            add_stage(use, inputs);
+            if (is_figure(use)) {
+                StageUse figure = use;
+                prepare_figure(graph_, figure, inputs);
+                if (!has_exact_size && place_.name.empty()) choose_paper(figure, place_.output);
+                add_stage(figure, inputs);
+            } else {
+                add_stage(use, inputs);
+            }
         }
         name_picture(use.name, graph_.size() - 1);
     }
@@ -146,6 +154,15 @@ PlacedStage ChainExpander::placed(const StageUse& use, std::vector<std::size_t> 
     if (use.stage->has_axes() && !use.stage->chain)
         stage.plot_data = std::make_shared<const PlotData>(plot_data_from(
             graph_, stage.inputs[0], inputs_, declared_size(use, place_.output, &graph_[stage.inputs[0]])));
+    if (is_figure(use)) {
+        const Node &values = graph_[stage.inputs[0]],
+                   &grid = grid_behind(graph_, stage.inputs.back(), catalogue_);
+        stage.plot_data = std::make_shared<const PlotData>(
+            PlotData{.picture = declared_size(use, place_.output, &values),
+                     .units = values.units,
+                     .grid = grid.size,
+                     .has_values = stage.inputs.size() > 1 || channels_of(values.format) == 1});
+    }
     return stage;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "compiler/graph/units.hpp"
 #include "core/image/image.hpp"
@@ -8,7 +9,13 @@
 
 namespace cleave {
 
-/// Describes what a stage with axes plots, as far as that is known before any pixel is computed.
+/// The physical size of a picture's pixels. Its sides are 0 if it is not known.
+struct PixelSize {
+    double width = 0, height = 0;
+    std::string unit;
+};
+
+/// Describes what a plot or a figure shows, as far as that is known before any pixel is computed.
 struct PlotData {
     Size picture;
     int length = 1;   ///< the length of the row that the stage reads
@@ -16,6 +23,11 @@ struct PlotData {
 
     std::shared_ptr<const Series> series;  ///< set if the samples come from a table
     Units units;
+
+    // Only a figure has these.
+    Size grid;                ///< the size of the framed picture before any resampling
+    PixelSize pixel_size;     ///< of that grid
+    bool has_values = false;  ///< the picture's colours stand for values, so a colour bar can explain them
 };
 
 }  // namespace cleave

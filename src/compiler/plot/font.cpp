@@ -7,9 +7,7 @@
 #include "core/error.hpp"
 
 namespace cleave {
-namespace {
 
-/// Decodes UTF-8, up to more characters than a picture can show. Control characters become spaces.
 std::u32string letters_of(std::string_view text) {
     constexpr std::size_t max_letters = 400;
     std::u32string letters;
@@ -26,8 +24,6 @@ std::u32string letters_of(std::string_view text) {
     }
     return letters;
 }
-
-}  // namespace
 
 void TextMask::add(int x, int y, float coverage) {
     if (coverage <= 0 || x < 0 || y < 0 || x >= size.width || y >= size.height) return;

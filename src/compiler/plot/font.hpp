@@ -21,6 +21,9 @@ struct TextMask {
     void add(int x, int y, float coverage);
 };
 
+/// Decodes UTF-8, up to more characters than a picture can show. Control characters become spaces.
+std::u32string letters_of(std::string_view text);
+
 /// A typeface at one size. Text is UTF-8, and a byte that is not valid UTF-8 is read as Latin-1.
 class Font {
 public:

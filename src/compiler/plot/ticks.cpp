@@ -62,8 +62,9 @@ Ticks number_ticks(Range range, double min_step) {
     }
     const double step = round_up(std::max(min_step, 1e-15 * largest));
     Ticks ticks;
+    // A tick may lie just outside the range, and so in the next decade.
     for (const double value : multiples_within(range, step))
-        ticks.all.push_back({value, number_label(value, step, largest)});
+        ticks.all.push_back({value, number_label(value, step, largest + 1e-4 * step)});
     return ticks;
 }
 
