@@ -13,7 +13,8 @@ ChannelFeed::Source::Source(Executor& executor, const Catalogue& catalogue, cons
            {given.image->size, {Packing::Samples::Float, given.image->channels, {}, given.image->is_data}}) {}
 
 ChannelFeed::ChannelFeed(Executor& executor, const Catalogue& catalogue, const PlanRunner& run,
-                         std::span<const Input> inputs) : frame_history_(run.frame_history()) {
+                         std::span<const Input> inputs)
+    : frame_history_(run.frame_history()) {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         if (inputs[i].channels() == 1) continue;
         sources_.emplace_back(executor, catalogue, run, i, inputs[i]);

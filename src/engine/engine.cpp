@@ -37,7 +37,8 @@ void name_frame_histories(const PreparedProbes& probes, PreparedRun& prepared) {
     prepared.frame_histories[""] = prepared.run.frame_history();
     for (std::size_t i = 0; i < probes.graphs.size(); ++i)
         if (const auto& run = probes.recorder->sources()[i].run)
-            prepared.frame_histories[" for the probe of " + probes.graphs[i].back().name] = run->frame_history();
+            prepared.frame_histories[" for the probe of " + probes.graphs[i].back().name] =
+                run->frame_history();
 }
 
 }  // namespace
@@ -135,7 +136,8 @@ void Engine::monitor_simulation(const Request& request, const std::vector<Graph>
     }
     for (const auto& [stage, key] : prepared.widening_ranges)
         for (const SimulationMonitor::RangeProbe& range : ranges)
-            if (range.range == key) prepared.frame_histories[" for the range of " + stage] = range.run->frame_history();
+            if (range.range == key)
+                prepared.frame_histories[" for the range of " + stage] = range.run->frame_history();
     prepared.run.set_monitor(std::make_shared<SimulationMonitor>(executor_, catalogue_, prepared.run.plan(),
                                                                  std::move(ranges), keeps_copies));
     prepared.setup = setup_of(request);
@@ -175,7 +177,8 @@ Plan Engine::plan_for_window(const Request& request, const Graph& whole, const G
                      plan_options(request, executor_.device(), request.sink), code());
 }
 
-/// Returns the range that a picture file maps from black to white, or nothing if it takes the result as it is.
+/// Returns the range that a picture file maps from black to white, or nothing if it takes the result as it
+/// is.
 std::optional<Contrast> Engine::stretch_for_file(const Request& request, const Graph& graph) {
     const Format format = graph.back().format;
     const bool is_plain_numbers = is_data(format) || is_integer_format(format);

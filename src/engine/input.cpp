@@ -33,6 +33,15 @@ bool is_translucent(const ImageView& image) {
     });
 }
 
+/// Dots per inch are a setting for printing, not a measurement, and neither is a resolution without a unit.
+PixelSize pixel_size_of(const Calibration& calibration) {
+    const std::string& unit = calibration.unit;
+    if (unit.empty() || unit == "inch" || calibration.pixel_width <= 0 || calibration.pixel_height <= 0)
+        return {};
+    return {calibration.pixel_width, calibration.pixel_height,
+            is_in_word_list(unit, "micron um \\u00B5m") ? "µm" : unit};
+}
+
 Input input_of(const std::string& name, OpenedMedia opened) {
     DecodedImage& first = opened.first;
     const Units units = units_of(first);
@@ -78,14 +87,16 @@ const std::string& pipeline_for(const Input& input, const Catalogue& catalogue) 
 InputShape shape_as(const Input& input, InputKind kind) {
     const Size size = input.image->size;
     const Format format = float_format(input.image->channels, input.image->is_data);
+    const PixelSize pixel_size = pixel_size_of(input.description.calibration);
     if (const auto& integers = input.image->integers;
         kind == InputKind::Any && integers && !input.frame_source)
-        return {size, format, input.units, nullptr, integers->is_signed ? Format::Int : Format::Uint};
-    if (kind == InputKind::Any) return {size, format, input.units};
+        return {size,      format, input.units, nullptr, integers->is_signed ? Format::Int : Format::Uint,
+                pixel_size};
+    if (kind == InputKind::Any) return {size, format, input.units, nullptr, {}, pixel_size};
     if (is_data(format))
         throw Error("{} has {}, and this pipeline takes one channel; `channel` or `magnitude` gives that",
                     input.name, in_words(format));
-    if (kind == InputKind::Grid) return {size, Format::Float, input.units};
+    if (kind == InputKind::Grid) return {size, Format::Float, input.units, nullptr, {}, pixel_size};
     if (!input.is_series())
         throw Error("{}: this pipeline takes a series, which is one row or one column, and this is {}x{}",
                     input.name, size.width, size.height);

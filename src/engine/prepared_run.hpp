@@ -47,7 +47,8 @@ struct PreparedRun {
     std::map<std::size_t, VideoFeed> feeds;  ///< by input index; only a run for the window has any
 
     ResultKey history_key;  ///< equal for runs that would keep the same earlier frames
-    /// The earlier frames of the run and of its measurements, by the words that a checkpoint adds to their names.
+    /// The earlier frames of the run and of its measurements, by the words that a checkpoint adds to their
+    /// names.
     std::map<std::string, std::shared_ptr<FrameHistory>> frame_histories;
 
     // These are set only for a simulation. A checkpoint cannot store a range's key, so it uses the name of

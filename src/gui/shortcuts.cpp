@@ -102,7 +102,8 @@ void choose_stage(const std::string& digit, const Strings& stages, Actions& acti
 void show_next_channel(const PanelContent& content, ViewSettings& view_settings) {
     if (content.graph == nullptr || !is_data(content.graph->back().format)) return;
     const int next = view_settings.channel.value_or(-1) + 1;
-    view_settings.channel = next < channels_of(content.graph->back().format) ? std::optional(next) : std::nullopt;
+    view_settings.channel =
+        next < channels_of(content.graph->back().format) ? std::optional(next) : std::nullopt;
 }
 
 std::optional<KeyCommand> command_for(const std::string& key) {

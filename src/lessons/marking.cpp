@@ -121,7 +121,9 @@ Strings word_violations(const Chain& chain, const Exercise& exercise, const Cata
 
 std::string shape_of(const Image& image) {
     return fmt::format("{}x{} in {}", image.size.width, image.size.height,
-                       image.channels == 1 ? "one channel" : image.is_data ? fmt::format("{} channels of data", image.channels) : "colour");
+                       image.channels == 1 ? "one channel"
+                       : image.is_data     ? fmt::format("{} channels of data", image.channels)
+                                           : "colour");
 }
 
 /// The engine does this for a learner's kernel but not for a built-in answer, and both must be compared

@@ -81,8 +81,9 @@ void Player::move_to(std::uint32_t frame) {
 // A simulation and a camera cannot go back.
 bool Player::lacks_earlier_frames() const {
     const Playback* video = videos_.lead();
-    return paused_ && shown_ && shown_ != replayed_.lock() && shown_->is_animated() && !shown_->run.simulation() &&
-           (video == nullptr || !video->frame_source().is_live()) && !shown_->run.frame_history()->is_complete();
+    return paused_ && shown_ && shown_ != replayed_.lock() && shown_->is_animated() &&
+           !shown_->run.simulation() && (video == nullptr || !video->frame_source().is_live()) &&
+           !shown_->run.frame_history()->is_complete();
 }
 
 // After a seek, a dropped frame or an edit, the earlier frames that a run has kept are not the right ones. A

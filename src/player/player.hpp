@@ -115,7 +115,10 @@ public:
 
     bool is_cancelling() const { return in_flight_ && in_flight_ == cancelled_.lock(); }
     bool is_paused() const { return paused_; }
-    bool is_idle() const { return !in_flight_ && !wants_frame() && !videos_.is_behind() && !replay_end_ && !lacks_earlier_frames(); }
+    bool is_idle() const {
+        return !in_flight_ && !wants_frame() && !videos_.is_behind() && !replay_end_ &&
+               !lacks_earlier_frames();
+    }
     bool is_done() const { return frames_ == frame_limit_; }
     FrameInputs frame_inputs() const;
     /// Returns the frame that the user has moved to. The player may be replaying the frames before it.

@@ -16,7 +16,8 @@ public:
     virtual void write_frame(FrameInputs frame_inputs) = 0;
 
     /// Renders a frame that is not written, because later frames look back on it.
-    virtual void draw_unwritten(PlanRunner& run, const FrameInputs& frame_inputs, const std::stop_token& stop) {
+    virtual void draw_unwritten(PlanRunner& run, const FrameInputs& frame_inputs,
+                                const std::stop_token& stop) {
         run.enqueue(frame_inputs, nullptr, stop);
     }
 

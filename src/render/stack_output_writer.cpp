@@ -35,7 +35,8 @@ public:
         });
     }
 
-    void draw_unwritten(PlanRunner& run, const FrameInputs& frame_inputs, const std::stop_token& stop) override {
+    void draw_unwritten(PlanRunner& run, const FrameInputs& frame_inputs,
+                        const std::stop_token& stop) override {
         for (std::size_t channel = 0; channel < feed_.channels(); ++channel) {
             feed_.put(frame_inputs.frame, channel);
             run.enqueue(frame_inputs, nullptr, stop);

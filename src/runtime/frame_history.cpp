@@ -10,7 +10,8 @@ const DeviceImage& FrameHistory::Ring::at(std::size_t frames_back) const {
     return pictures[(newest + std::min(frames_back, oldest)) % pictures.size()];
 }
 
-FrameHistory::FrameHistory(const Executor& executor, const Plan& plan, const std::vector<DeviceImage>& buffers)
+FrameHistory::FrameHistory(const Executor& executor, const Plan& plan,
+                           const std::vector<DeviceImage>& buffers)
     : executor_(executor), frames_needed_(static_cast<std::uint32_t>(plan.earlier_frames)) {
     for (const PlannedHistory& planned : plan.histories) {
         Track& track = tracks_.emplace_back(Track{planned});

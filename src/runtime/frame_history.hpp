@@ -41,7 +41,8 @@ public:
     /// Call this before each launch. Returns false if the launch must be left out.
     bool prepare_for(std::size_t launch);
 
-    /// Returns the picture that now stands for one of the plan's buffers, or null if that is no earlier frame.
+    /// Returns the picture that now stands for one of the plan's buffers, or null if that is no earlier
+    /// frame.
     const DeviceImage* find(std::size_t buffer) const;
 
     /// Returns whether the latest frame had all the frames that it looks back on. This is thread-safe.
@@ -67,7 +68,7 @@ private:
     /// One picture of the plan that has earlier frames.
     struct Track {
         PlannedHistory planned;
-        std::vector<std::size_t> writers;  ///< the launches that store its current frame
+        std::vector<std::size_t> writers;                    ///< the launches that store its current frame
         std::map<std::size_t, std::shared_ptr<Ring>> rings;  ///< by channel
         bool is_followed = false;
     };

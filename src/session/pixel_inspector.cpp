@@ -10,7 +10,8 @@ namespace {
 int depth_of(const Graph& graph, const Request& request) {
     const Node& result = graph[result_index(graph)];
     if (result.format == Format::Rgba8) return 8;
-    if (is_data(result.format) || is_integer_format(result.format) || comes_from_data(graph, result)) return 0;
+    if (is_data(result.format) || is_integer_format(result.format) || comes_from_data(graph, result))
+        return 0;
     return request.inputs.empty() ? 0
                                   : request.inputs[result.is_input() ? result.input_index() : 0].image->depth;
 }

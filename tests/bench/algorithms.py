@@ -109,7 +109,9 @@ def main() -> None:
     cleave = str(Path(sys.argv[1]).resolve())
     picture = scene()
     if sys.argv[2:]:
-        picture = cv2.resize(cv2.imread(sys.argv[2], cv2.IMREAD_GRAYSCALE), SIZE, interpolation=cv2.INTER_CUBIC)
+        picture = cv2.resize(
+            cv2.imread(sys.argv[2], cv2.IMREAD_GRAYSCALE), SIZE, interpolation=cv2.INTER_CUBIC
+        )
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         usual, large = cases(picture, SIZE), cases(picture, TEN_TIMES)

@@ -120,7 +120,12 @@ def engine_kernels() -> Iterator[Kernel]:
     def layout(name: str, pixel: str) -> str:
         return f"DEFINE_INTERLEAVED({name}, {pixel}, {pixel})"
 
-    colour = {"DEFINE_PICTURE": layout("picture", "float4"), "AS_FLOAT4(p)": "p", "CHANNELS": 3, "IS_COLOUR": 1}
+    colour = {
+        "DEFINE_PICTURE": layout("picture", "float4"),
+        "AS_FLOAT4(p)": "p",
+        "CHANNELS": 3,
+        "IS_COLOUR": 1,
+    }
     yield kernel("measure_gpu.cl", "range", "", 8, 128, **colour)
     yield kernel("measure_gpu.cl", "histogram", "", 8, 128, **colour)
     yield kernel("until.cl", "test_for_stop", "", 16, 128, DEFINE_TEST=layout("test", "float"))
@@ -128,7 +133,16 @@ def engine_kernels() -> Iterator[Kernel]:
     yield kernel("yardsticks.cl", "copy", "", 1, 256)
     yield replace(kernel("self_test.cl", "self_test", "", 1, 128), groups=None, is_4k=False)
     for form, pixel in (("grey", "float"), ("colour", "float4"), ("8-bit", "Rgba8")):
-        yield kernel("resample.cl", "resample", form, 1, 128, TYPE=pixel, BLENDS=int(pixel != "Rgba8"), DEFINE_STATE=layout("state", pixel))
+        yield kernel(
+            "resample.cl",
+            "resample",
+            form,
+            1,
+            128,
+            TYPE=pixel,
+            BLENDS=int(pixel != "Rgba8"),
+            DEFINE_STATE=layout("state", pixel),
+        )
         yield kernel("pack.cl", "pack", f"{form} to YUV", 4, 64, FROM_TYPE=pixel, YUV=1)
         yield kernel("pack.cl", "pack", form, 1, 64, FROM_TYPE=pixel)
         pictures: dict[str, object] = {}
@@ -142,11 +156,24 @@ def engine_kernels() -> Iterator[Kernel]:
         target = {"TO_TYPE": pixel, "TO_IMAGE": image}
         yield kernel("unpack.cl", "unpack", f"YUV to {form}", 1, 64, YUV=1, **target)
         yield kernel(
-            "unpack.cl", "unpack", f"to {form}", 1, 64, SAMPLE="uchar", WHITE="255.0f", CHANNELS=4, IS_DATA=0, **target
+            "unpack.cl",
+            "unpack",
+            f"to {form}",
+            1,
+            64,
+            SAMPLE="uchar",
+            WHITE="255.0f",
+            CHANNELS=4,
+            IS_DATA=0,
+            **target,
         )
     for form, image in (("from image", 0), ("to image", 1)):
         sides = {"FROM_TYPE": "float4", "TO_TYPE": "float4", "FROM_IMAGE": 1 - image, "TO_IMAGE": image}
-        sides |= {"DEFINE_FROM": layout("from", "float4"), "DEFINE_TO": layout("to", "float4"), "CONVERTED_PIXEL(p)": "p"}
+        sides |= {
+            "DEFINE_FROM": layout("from", "float4"),
+            "DEFINE_TO": layout("to", "float4"),
+            "CONVERTED_PIXEL(p)": "p",
+        }
         yield kernel("convert.cl", "convert", form, 1, 128, **sides)
 
 

@@ -56,6 +56,24 @@ def assert_parts_equal_whole(cleave, arguments, first, second, resumed_with=()):
     assert header_of("a.checkpoint")["ranges"] == header_of("end")["ranges"]
 
 
+@pytest.mark.parametrize("storage", ["float", "half", "uint16"])
+def test_data_and_earlier_frames_resume_exactly(cleave, storage):
+    Path("turn.cl").write_text("""
+    stage float2 start(int x, int y) { return (float2)(x, y) / 40; }
+    stage Pixel turn(Image in, int x, int y) { return 0.1f + 0.8f * at(in, x + 1, y).yx; }
+    stage float less(Image a, Image b, int x, int y) { return at(a, x, y).x - at(b, x, y).y; }""")
+    path = chain(
+        stage("turn.cl:start", size=(37, 3), next="turn", storage=storage),
+        stage("turn.cl:turn", storage=storage),
+        stage("turn.cl:less", inputs=["turn", "turn[-3]"]),
+        stage("=levels"),
+        tail=probe("less", pixel=[30, 1]),
+    )
+    assert_parts_equal_whole(cleave, [path], 5, 4)
+    cleave.run("render", path, "--frames", 5, *SAVE, "-o", "out.npy")
+    assert (probed(cleave, path, *RESUME, "--frames", 4) == probed(cleave, path, "--frames", 9)[5:]).all()
+
+
 def header_of(path):
     return json.loads(Path(path).read_bytes().split(b"\n")[1])
 

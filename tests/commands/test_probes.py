@@ -166,3 +166,25 @@ def test_the_fluids_drag_equals_the_momentum_that_the_wind_loses(cleave, wind):
     u, impulse = (np.array([load(f"{name}{frame}.npy") for frame in range(300, 600)]) for name in "up")
     flux = (1.8 * 60 * impulse + ((u[..., 1:] + u[..., :-1]) / 2) ** 2).mean(axis=(0, 1))
     assert drag.mean() == pytest.approx(flux[8] - flux[60], rel=0.1)
+
+
+@pytest.mark.parametrize("storage", ["float", "half", "uint8", "uint16"])
+def test_a_probe_reads_one_channel_of_data_in_any_storage(cleave, storage):
+    path = chain(stage("=copy", storage=storage), tail=probe("copy", pixel=[35, 2], channel=1))
+    save("in.npy", noise(4, 37, 2))
+    assert (
+        np.float32(probed(cleave, path, "-i", "in.npy")[0, 2])
+        == cleave.render(path, "-i", "in.npy")[2, 35, 1]
+    )
+
+
+def test_a_probe_looks_further_back_than_the_picture(cleave):
+    frames = load(save("clip.npy", noise(9, 5, 20)))
+    path = chain(
+        stage("=copy", "late", inputs=["input[-3]"]),
+        stage("=copy", inputs=["input"]),
+        tail=probe("late", **CORNER),
+    )
+    rows = probed(cleave, path, "-i", "clip.npy", "--start", 5)
+    assert rows[:, 0].tolist() == [5, 6, 7, 8]
+    assert (np.float32(rows[:, 2]) == frames[2:6, 0, 0]).all()

@@ -157,6 +157,7 @@ TEST_CASE("gaps: no built-in stage shows hidden colour, or makes a hidden corner
     for (const std::string& name : fixture.catalogue.stage_names()) {
         const std::size_t inputs = fixture.catalogue.stage(name)->inputs.size();
         if (inputs == 0 || name == "plot") continue;  // `plot` draws one channel on an opaque background.
+        if (name == "prefix_sum") continue;           // A hidden pixel adds 0, and still has a sum.
         const auto result_of = [&](float hidden, const std::string& shape) {
             Request request{with_inputs(fixture.catalogue.open(name), inputs)};
             request.inputs.assign(inputs, {"input", ImageHandle(cutout(size, hidden))});

@@ -37,7 +37,9 @@ def scripts():
     """Leaves out the blocks that build the program, and the tutorials, which have tests of their own."""
     for page in PAGES:
         for number, block in enumerate(blocks_of(page, "sh")):
-            if not page.stem.startswith("tutorial") and not re.search(r"^(\./dev|brew) ", block, re.MULTILINE):
+            if not page.stem.startswith("tutorial") and not re.search(
+                r"^(\./dev|brew) ", block, re.MULTILINE
+            ):
                 marks = [] if page.stem == "README" else [pytest.mark.slow]
                 yield pytest.param(page, block, id=f"{page.stem}-{number}", marks=marks)
 

@@ -1,5 +1,7 @@
 """Results of plain numbers, several results, and storage."""
 
+import re
+
 import numpy as np
 import pytest
 from language.rig import fused, run, source
@@ -231,3 +233,13 @@ def test_a_state_may_be_data_and_its_next_a_named_result(cleave, storage, shape)
     state = stage("mine.cl:start", size=[20, 3], next="step/turned")
     path = chain(state, stage("mine.cl:step"), stage("mine.cl:same", inputs=["step/turned"], storage=storage))
     assert_close(cleave.render(path, "--start", 2, "--shape", shape), np.full((3, 20, 2), [3, 4]))
+
+
+@pytest.mark.parametrize(("storage", "steps"), [("float", "1[23]\\d"), ("half", "[12]\\d")])
+def test_one_channel_of_a_state_can_blow_up(cleave, storage, steps):
+    source("""stage float3 start() { return 1.0f; }
+    stage Pixel grow(Image in, int x, int y) { return at(in, x, y) * (float3)(1, 1, 2); }""")
+    state = stage("mine.cl:start", size=[20, 3], next="grow", storage=storage)
+    path = chain(state, stage("mine.cl:grow", storage=storage))
+    message = cleave.error("render", path, "--start", 200, "-o", "out.npy")
+    assert re.search(rf"'start' blew up at about step {steps}:", message)

@@ -51,7 +51,7 @@ std::string label_font(const LaunchContext& context) {
 
 /// Reads a figure's settings from the parameters that have their names. A stage may leave any of them out.
 FigureSettings figure_settings_of(const Graph& graph, const Node& node) {
-    const auto read = [&]<class T>(std::string_view name, T otherwise) {
+    const auto read = [&]<class T>(std::string_view name, const T& otherwise) {
         const T* value = std::get_if<T>(find_value(graph, node.stage_name, name));
         return value != nullptr ? *value : otherwise;
     };

@@ -161,6 +161,7 @@ PlacedStage ChainExpander::placed(const StageUse& use, std::vector<std::size_t> 
             PlotData{.picture = declared_size(use, place_.output, &values),
                      .units = values.units,
                      .grid = grid.size,
+                     .pixel_size = grid.is_input() ? inputs_[grid.input_index()].pixel_size : PixelSize{},
                      .has_values = stage.inputs.size() > 1 || channels_of(values.format) == 1});
     }
     return stage;

@@ -54,7 +54,8 @@ void write_buffer(const Executor& executor, const Checkpoint& checkpoint, const 
     executor.queue().enqueueWriteBuffer(to.buffer, CL_TRUE, 0, saved.rows.size(), saved.rows.data());
 }
 
-std::string earlier_frame_name(const std::string& picture, std::size_t frames_back, const std::string& purpose) {
+std::string earlier_frame_name(const std::string& picture, std::size_t frames_back,
+                               const std::string& purpose) {
     return fmt::format("{}[-{}]{}", picture, frames_back, purpose);
 }
 
@@ -62,8 +63,9 @@ void save_earlier_frames(const Executor& executor, const PreparedRun& prepared, 
     for (const auto& [purpose, history] : prepared.frame_histories)
         for (const FrameHistory::Kept& kept : history->kept())
             for (std::size_t back = 0; back < kept.pictures.size(); ++back) {
-                checkpoint.buffers.push_back(read_buffer(
-                    executor, "earlier frame", earlier_frame_name(kept.name, back, purpose), kept.pictures[back]));
+                checkpoint.buffers.push_back(read_buffer(executor, "earlier frame",
+                                                         earlier_frame_name(kept.name, back, purpose),
+                                                         kept.pictures[back]));
                 checkpoint.buffers.back().frame = kept.frame;
             }
 }

@@ -74,7 +74,8 @@ void wiring_rows(const PanelContent& content, std::size_t index, bool is_opened,
         const bool is_connected = slot < use.inputs.size();
         PictureSource source = is_connected ? use.source_of(slot) : PictureSource{};
         const auto rewire = [&](const std::string& picture, int frames_back) {
-            actions.emplace_back(edit::Rewire{use.name, slot, PictureSource{picture, "", frames_back}.text()});
+            actions.emplace_back(
+                edit::Rewire{use.name, slot, PictureSource{picture, "", frames_back}.text()});
         };
         const int frames_back = std::exchange(source.frames_back, 0);
         row_label("← " + use.stage->inputs[slot],
@@ -93,7 +94,8 @@ void wiring_rows(const PanelContent& content, std::size_t index, bool is_opened,
 }
 
 /// Draws the row that folds a stage which is itself a chain, and the inner stages if it is unfolded.
-void inner_chain_rows(const PanelContent& content, const StageUse& use, LayoutState& layout, Actions& actions) {
+void inner_chain_rows(const PanelContent& content, const StageUse& use, LayoutState& layout,
+                      Actions& actions) {
     const std::vector<StageUse>& inner = use.stage->chain->stages;
     const bool is_unfolded = layout.unfolded.contains(use.name);
     const std::string label = fmt::format("{} a chain of {}", is_unfolded ? "–" : "+", inner.size());
@@ -105,7 +107,8 @@ void inner_chain_rows(const PanelContent& content, const StageUse& use, LayoutSt
         if (!find_name(content.stages, name)) continue;
         const ScopedId id(name);
         if (i > 0) same_line_if_fits(text_width(inner[i].name) + px(24), px(4));
-        if (chip(inner[i].name, name == content.stage, text_width(inner[i].name) + px(24), stage_colour(content, name)))
+        if (chip(inner[i].name, name == content.stage, text_width(inner[i].name) + px(24),
+                 stage_colour(content, name)))
             actions.emplace_back(ChooseStage{name});
         tooltip("Show its result");
     }

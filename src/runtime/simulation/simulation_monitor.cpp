@@ -97,8 +97,8 @@ void SimulationMonitor::check_states(Simulation& simulation) {
         const BufferLayout& layout = simulation.now(i).layout;
         const auto [row_step, pixel_step, channel_step] = layout.steps();
         set_arguments(count_finite_, 0, simulation.now(i).buffer, layout.precision == Precision::Half ? 1 : 0,
-                      float_channels(layout), row_step, pixel_step, channel_step, layout.size.width, layout.size.height, counts_,
-                      static_cast<int>(i * counting_items));
+                      float_channels(layout), row_step, pixel_step, channel_step, layout.size.width,
+                      layout.size.height, counts_, static_cast<int>(i * counting_items));
         executor_.launch(count_finite_, {counting_items, 1}, {32, 1});
     }
     std::vector<cl_uint4> counts(states_.size() * counting_items);

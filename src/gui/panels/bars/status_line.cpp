@@ -21,7 +21,8 @@ void pixel_values(const InspectionResult& inspection, Rect pixel) {
         const float value = values.at(x, y, channel);
         const bool has_integer = values.depth != 0 && value >= 0 && value <= 1;
         ImGui::SameLine(0, px(12));
-        text(values.integers ? std::to_string(inspection.integer_at(x, y)) : has_integer                     ? fmt::format("{:.{}f}", value, values.depth == 8 ? 4 : 6)
+        text(values.integers                 ? std::to_string(inspection.integer_at(x, y))
+             : has_integer                   ? fmt::format("{:.{}f}", value, values.depth == 8 ? 4 : 6)
              : inspection.units.is_shifted() ? fmt::format("{:.15g}", inspection.true_value(x, y, channel))
                                              : fmt::format("{}", value),
              values.channels == 1 ? colour::text : colour::channels.at(channel));
