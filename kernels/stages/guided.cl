@@ -1,11 +1,11 @@
 // This stage is the guided filter of He, Sun and Tang (2010). In each window, it fits the input as a linear function
 // of the guide, and then averages the fits that cover a pixel. It smooths, but keeps the edges that the guide has.
 //
-//   in, guide -> row_sums -> fit -> row_fits -> guided
+//   in, guide -> column_sums -> fit -> row_fits -> guided
 //@ format = 1
 //@ about = "Smooths but keeps the edges of a guide, which is the picture itself unless you give another"
 //@ split = "all"
-//@ row_sums.edges = "mirror"
+//@ column_sums.edges = "mirror"
 //@ fit.edges = "mirror"
 //@ row_fits.edges = "mirror"
 //@ edges = "mirror"
@@ -30,15 +30,16 @@ Pixel centred(Image guide, int x, int y) { return premultiply(at(guide, x, y)) -
 
 float sum_of_channels(Pixel p) { return dot(keep_alpha(p, (Pixel)0.0f), (Pixel)1.0f); }
 
+// Columns are summed first, while there are few pictures to keep in the cache.
 // Each pass names the guide first, so that a Pixel has the guide's channels.
-stage Sums row_sums(Image guide,  // = in
+stage Sums column_sums(Image guide,  // = in
                     Image in, int x, int y,
                     int radius  // = 8 [1, 64] Of the windows, in pixels
 ) {
     Sums sums = {0.0f};
     for (int d = -radius; d <= radius; ++d) {
-        const Pixel g = centred(guide, x + d, y);
-        const float value = value_at(in, x + d, y) - 0.5f;
+        const Pixel g = centred(guide, x, y + d);
+        const float value = value_at(in, x, y + d) - 0.5f;
         sums = (Sums){sums.guides + g, sums.squares + g * g, sums.crossed + g * next_channel(g),
                       sums.products + g * value, sums.values + value};
     }
@@ -60,9 +61,9 @@ stage Fit fit(Image guides, Image squares, Image crossed, Image products, Image 
               float epsilon  // = 0.01 [0.000001, 1] Detail whose variance is less than this is smoothed away
 ) {
     Sums s = {0.0f};
-    for (int v = y - radius; v <= y + radius; ++v)
-        s = (Sums){s.guides + at(guides, x, v), s.squares + at(squares, x, v), s.crossed + at(crossed, x, v),
-                   s.products + at(products, x, v), s.values + value_at(values, x, v)};
+    for (int u = x - radius; u <= x + radius; ++u)
+        s = (Sums){s.guides + at(guides, u, y), s.squares + at(squares, u, y), s.crossed + at(crossed, u, y),
+                   s.products + at(products, u, y), s.values + value_at(values, u, y)};
     const float share = 1.0f / ((2 * radius + 1) * (2 * radius + 1)), value = s.values * share;
     const Pixel mean = s.guides * share;
     const Pixel slope = slopes_for(s.squares * share - mean * mean + epsilon,
