@@ -38,9 +38,9 @@ INLINE float4 extremes_of(Share share, Picture in, int pitch, int width) {
         low = finite && v < low ? v : low;
         high = finite && v > high ? v : high;
     }
-    const float2 of_colour = (float2)(min(low.x, min(low.y, low.z)), max(high.x, max(high.y, high.z)));
-    if (IS_COLOUR) return (float4)(low.w, high.w, of_colour);
-    return (float2)(min(of_colour.x, low.w), max(of_colour.y, high.w)).xyxy;
+    const float least = min(low.x, min(low.y, low.z)), most = max(high.x, max(high.y, high.z));
+    if (IS_COLOUR) return (float4)(low.w, high.w, least, most);
+    return (float4)(min(least, low.w), max(most, high.w), min(least, low.w), max(most, high.w));
 }
 
 // Adds a term by Kahan's summation. sum.x is the total so far, and sum.y is the rounding error in that total.

@@ -13,10 +13,12 @@
 
 stage float2 pair(Image first, Image second, int x, int y,
                   int levels,     // = 6 [1, 10] Each doubles the greatest motion that can be found
-                  int iterations  // = 3 [1, 10] At each level
+                  int iterations, // = 3 [1, 10] At each level
+                  float black,    // = 0% The darkest value
+                  float white     // = 100% The lightest value
 ) {
     const float2 both = (float2)(value_at(first, x, y) * alpha_at(first, x, y), value_at(second, x, y) * alpha_at(second, x, y));
-    return fabs(both) < INFINITY ? both : 0.0f;
+    return fabs(both) < INFINITY && white != black ? (both - black) / (white - black) : 0.0f;
 }
 
 stage float2 pairs(Image pair, int x, int y) {
@@ -58,12 +60,15 @@ stage Sums row_terms(Image tensor, Image pull, int x, int y,
 }
 
 // Finds the motion that suits the whole window best. Where the window has too little detail, the guess remains.
-stage float2 flow(Image guess, Image tensors, Image pulls, int x, int y, int radius) {
+stage float2 flow(Image guess, Image tensors, Image pulls, int x, int y, int radius,
+                  float noise  // = 0.002 [0.0001, 0.1] A smaller slope is not trusted, as a share of white
+) {
     Sums sums = {0.0f};
     for (int v = y - radius; v <= y + radius; ++v)
         sums = (Sums){sums.tensors + float3_at(tensors, x, v), sums.pulls + float2_at(pulls, x, v)};
-    const float doubt = 0.002f * (sums.tensors.x + sums.tensors.z) + 1e-20f;
-    const float3 t = (sums.tensors + doubt * (float3)(1.0f, 0.0f, 1.0f)) / doubt;
-    const float2 pull = sums.pulls / doubt + at(guess, x, y);
-    return (t.zx * pull - t.y * pull.yx) / (t.x * t.z - t.y * t.y);
+    const float least = noise * (2 * radius + 1), doubt = 0.002f * (sums.tensors.x + sums.tensors.z) + least * least;
+    const float3 t = sums.tensors + doubt * (float3)(1.0f, 0.0f, 1.0f);
+    const float2 motion = at(guess, x, y), pull = sums.pulls + doubt * motion;
+    // A slope says nothing about a change of more than a pixel or two.
+    return clamp((t.zx * pull - t.y * pull.yx) / (t.x * t.z - t.y * t.y), motion - 2.0f, motion + 2.0f);
 }

@@ -15,7 +15,7 @@
 #include <pyramid.h>
 
 typedef struct {
-    float tone;
+    float2 tone;        // This is the tone and 1, or two zeros for a pixel that is missing or transparent.
     Data4 dark, light;  // These are remapped around the tones 0/7 to 3/7, and 4/7 to 7/7.
 } Remapped;
 
@@ -33,12 +33,15 @@ stage Remapped remap(Image in, int x, int y,
                      float sigma,   // = 0.15 [0.1, 1] The contrast between the two, as a share of the range
                      int levels     // = 8 [1, 12] Each doubles the size of what counts as detail
 ) {
-    const float tone = alpha_at(in, x, y) > 0.0f && max != min ? saturate((value_at(in, x, y) - min) / (max - min)) : 0.0f;
+    const float value = value_at(in, x, y), tone = max != min ? saturate((value - min) / (max - min)) : 0.0f;
     const Data4 around = (Data4)(0.0f, 1.0f, 2.0f, 3.0f) / 7;
-    return (Remapped){tone, remapped(tone, around, detail, edges, sigma), remapped(tone, around + 4.0f / 7, detail, edges, sigma)};
+    // A missing pixel has no contrast with any tone, so that it casts no halo.
+    if (isnan(value) || alpha_at(in, x, y) <= 0.0f) return (Remapped){(float2)(0.0f), around, around + 4.0f / 7};
+    return (Remapped){(float2)(tone, 1.0f), remapped(tone, around, detail, edges, sigma),
+                      remapped(tone, around + 4.0f / 7, detail, edges, sigma)};
 }
 
-stage float tones(Image tone, int x, int y) { return reduced_at(tone, x, y); }
+stage float2 tones(Image tone, int x, int y) { return reduced_at(tone, x, y); }
 stage Data4 darks(Image dark, int x, int y) { return reduced_at(dark, x, y); }
 stage Data4 lights(Image light, int x, int y) { return reduced_at(light, x, y); }
 
@@ -47,7 +50,7 @@ stage float collapsed(Image darks, Image lights, Image tones, Image darks_coarse
                       Image collapsed_coarser, int x, int y, int levels,
                       int level  // = @pyramid_level
 ) {
-    const float tone = value_at(tones, x, y);
+    const float tone = float2_at(tones, x, y).x / fmax(float2_at(tones, x, y).y, 1e-30f);
     if (level == levels - 1) return tone;
     const Data4 distance = 7.0f * tone - (Data4)(0.0f, 1.0f, 2.0f, 3.0f);
     return expanded_value_at(collapsed_coarser, x, y) +
@@ -58,5 +61,5 @@ stage float collapsed(Image darks, Image lights, Image tones, Image darks_coarse
 // Each channel changes as much as the luminance does, which keeps the tint.
 stage Pixel tonemap(Image in, Image tone, Image collapsed, int x, int y, RangeMin min, RangeMax max) {
     const Pixel here = at(in, x, y);
-    return keep_alpha(here + (value_at(collapsed, x, y) - value_at(tone, x, y)) * (max - min), here);
+    return keep_alpha(here + (value_at(collapsed, x, y) - float2_at(tone, x, y).x) * (max - min), here);
 }

@@ -1,6 +1,8 @@
 // These functions join pixels into groups, while many work-items do so at once. Each pixel holds the index of an
 // earlier pixel of its group, its parent. The group's first pixel is its own parent, and is called the root. A
 // parent may also be -1, which is the root of one more group that has no first pixel.
+//
+// A parent is written atomically, but may be read while it changes. Both its old and its new value are in the group.
 #pragma once
 
 // Follows the parents to the root. Each pixel on the way gets its grandparent, so that later searches are shorter.

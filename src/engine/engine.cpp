@@ -184,7 +184,16 @@ std::optional<Contrast> Engine::stretch_for_file(const Request& request, const G
     const bool is_plain_numbers = is_data(format) || is_integer_format(format);
     if (request.file != FileKind::Picture || (is_plain_numbers && request.keeps_plain_numbers))
         return std::nullopt;
-    return ranges_.stretch_at(request, graph, graph.back());
+    if (!is_integer_format(format) || !request.greatest_integer)
+        return ranges_.stretch_at(request, graph, graph.back());
+    const Range held{0, static_cast<double>(*request.greatest_integer)},
+        range = ranges_.contrast_at(request, graph, graph.back()).range;
+    if (range.low < held.low || range.high > held.high)
+        throw Error(
+            "'{}' has integers from {} to {}, and that --depth holds only 0 to {}; .npy and .tif hold "
+            "them all without --depth",
+            graph.back().name, range.low, range.high, held.high);
+    return Contrast{held};
 }
 
 /// Returns the range that the window maps from black to white, or nothing if it shows the values as they are.

@@ -92,7 +92,10 @@ InputShape shape_as(const Input& input, InputKind kind) {
         kind == InputKind::Any && integers && !input.frame_source)
         return {size,      format, input.units, nullptr, integers->is_signed ? Format::Int : Format::Uint,
                 pixel_size};
-    if (kind == InputKind::Any) return {size, format, input.units, nullptr, {}, pixel_size};
+    const StoredNumbers& numbers = input.description.numbers;
+    const bool rounds_integers = input.image->integers || numbers.has_rounded_integers;
+    if (kind == InputKind::Any)
+        return {size, format, input.units, nullptr, {}, pixel_size, rounds_integers && input.frame_source};
     if (is_data(format))
         throw Error("{} has {}, and this pipeline takes one channel; `channel` or `magnitude` gives that",
                     input.name, in_words(format));

@@ -80,7 +80,7 @@ PlanOptions plan_options(const Request& request, const Device& device, Sink sink
 Graph graph_of(const Request& request, const Catalogue& catalogue) {
     Graph graph = make_graph(request.chain, input_shapes(request), request.sizing, catalogue,
                              request.chain.variant(request.variant).result);
-    if (!request.stage.empty()) require_name(strings_of(graph, &Node::name), request.stage, "stage");
+    if (!request.stage.empty()) require_name(picture_names(graph), request.stage, "stage");
     return graph;
 }
 

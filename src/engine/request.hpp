@@ -55,6 +55,8 @@ struct Request {
     std::optional<FileKind> file;
     /// The file takes data and integers as numbers, even though it takes anything else as a picture.
     bool keeps_plain_numbers = false;
+    /// If the user has chosen 8 or 16 bits for a still, this is the greatest integer that it holds.
+    std::optional<int> greatest_integer;
     OnProgress on_measuring;
 
     Probing probing = Probing::None;

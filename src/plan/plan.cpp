@@ -23,14 +23,6 @@ int Plan::repeats_of(std::size_t launch) const {
     return 1;
 }
 
-int Plan::kernel_launches(std::int64_t steps) const {
-    std::int64_t count = 0;
-    for (std::size_t i = 0; i < launches.size(); ++i)
-        if (launches[i].is_timed() && launches[i].is_kernel())
-            count += repeats_of(i) * (launches[i].phase == Phase::Step ? steps : 1);
-    return static_cast<int>(count);
-}
-
 std::size_t Plan::bytes_moved_by(const Launch& launch) const {
     const std::vector<std::size_t> used = launch.buffers();
     const KernelCall* call = std::get_if<KernelCall>(&launch.work);

@@ -74,11 +74,8 @@ struct Plan {
     int earlier_frames =
         0;  ///< how many frames before its own a frame depends on, apart from through a state
 
-    /// Returns how many times a launch runs each time that its phase runs.
+    /// Returns how many times a launch runs, at most, each time that its phase runs.
     int repeats_of(std::size_t launch) const;
-
-    /// Returns how many kernels are launched in a frame that has that many simulation steps.
-    int kernel_launches(std::int64_t steps = 1) const;
 
     /// Estimates the memory traffic of one launch, assuming that it reads or writes each of its pictures
     /// once.

@@ -60,8 +60,7 @@ void Player::seek(int frame) {
     const Playback* video = videos_.lead();
     if (video == nullptr || video->frame_source().is_live()) return;
     const FrameSource& frame_source = video->frame_source();
-    replay_end_.reset();
-    replayed_.reset();
+    forget_replay();
     move_to((frame % frame_source.frames + frame_source.frames) % frame_source.frames);
 }
 
@@ -76,6 +75,11 @@ void Player::move_to(std::uint32_t frame) {
         redraws_ = true;
     }
     discard_elapsed_time();
+}
+
+void Player::forget_replay() {
+    replay_end_.reset();
+    replayed_.reset();
 }
 
 // A simulation and a camera cannot go back.
@@ -224,8 +228,7 @@ void Player::add_draw_time(double ms) {
 void Player::set_paused(bool paused) {
     paused_ = paused;
     if (paused_) seek(static_cast<int>(position()));  // the clock may be ahead of the decoder
-    replay_end_.reset();
-    replayed_.reset();
+    forget_replay();
     discard_elapsed_time();
 }
 
@@ -236,7 +239,7 @@ void Player::step() {
 
 void Player::restart() {
     restarts_ = true;
-    replay_end_.reset();
+    forget_replay();
     if (running_ms() > outdated_after_ms) presenter_.cancel();
 }
 

@@ -143,6 +143,7 @@ private:
     bool wants_frame() const;
     bool lacks_earlier_frames() const;
     void replay_earlier_frames();
+    void forget_replay();
     void move_to(std::uint32_t frame);
     void set_clock_to_step(const Plan& plan, std::int64_t steps);
     void load_videos();

@@ -65,7 +65,7 @@ RaceResults race_variants(Engine& engine, Request request, const Strings& varian
         if (!expected) expected = picture;
         results.size = picture.size;
         RaceResults::Entry& entry = results.entries.emplace_back(RaceResults::Entry{prepared->variant});
-        entry.launches = plan.kernel_launches(benchmark_frame(plan, 0).steps);
+        entry.launches = prepared->run.kernel_launches(benchmark_frame(plan, 0).steps);
         entry.is_on_host = entry.launches == 0 && plan.has_host_calls();
         entry.difference = compare_with(first, *expected, picture, engine);
         entry.differences = differences(*expected, picture);

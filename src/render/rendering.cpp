@@ -220,6 +220,8 @@ Request request_for_output(const RenderOptions& options, Request request) {
     request.may_tile = true;
     request.view_settings.reset();
     request.file = file_kind(options, request);
+    if (options.depth.value_or(32) < 32 && !is_video(options.format()))
+        request.greatest_integer = (1 << *options.depth) - 1;
     request.keeps_plain_numbers = keeps_plain_numbers(options);
     return request;
 }

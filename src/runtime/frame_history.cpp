@@ -70,8 +70,8 @@ void FrameHistory::begin_frame(std::uint32_t frame) {
     frame_ = frame;
 }
 
-// A ring turns only when its picture is stored, because a frame may be cancelled, or may take no step.
-bool FrameHistory::prepare_for(std::size_t launch) {
+// A ring turns only when its picture is stored, because a frame may be cancelled before that.
+bool FrameHistory::begin_launch(std::size_t launch) {
     for (const Track& track : tracks_) {
         if (std::ranges::count(track.writers, launch) == 0) continue;
         if (track.is_followed) return false;

@@ -38,8 +38,9 @@ public:
 
     void begin_frame(std::uint32_t frame);
 
-    /// Call this before each launch. Returns false if the launch must be left out.
-    bool prepare_for(std::size_t launch);
+    /// Makes room for the current frame, if that launch stores it. Returns false if the launch must be left
+    /// out.
+    bool begin_launch(std::size_t launch);
 
     /// Returns the picture that now stands for one of the plan's buffers, or null if that is no earlier
     /// frame.

@@ -127,7 +127,7 @@ void PlanRunner::set_constant_arguments(const KernelCall& call, cl::Kernel& kern
 }
 
 void PlanRunner::run_launch(std::size_t index, const LaunchInputs& launch_inputs) {
-    if (!frame_history_->prepare_for(index)) return;
+    if (!frame_history_->begin_launch(index)) return;
     const Launch& launch = plan_.launches[index];
     if (launch.is_host_call()) {
         const double ms = host_.call(launch);
@@ -198,11 +198,16 @@ cl::Event PlanRunner::enqueue_kernel(std::size_t index, Extent offset, Extent it
     const Launch& launch = plan_.launches[index];
     const auto& group = launch.kernel().group_size;
     for (const std::size_t axis : {0, 1}) offset.at(axis) += launch.kernel().first_item.at(axis);
-    cl::Event event;
-    try {
+    const auto enqueue = [&] {
+        cl::Event event;
         queue.enqueueNDRangeKernel(kernels_[index], offset == Extent{} ? cl::NullRange : range_of(offset),
                                    range_of(items), group ? range_of(*group) : cl::NullRange, nullptr,
                                    &event);
+        return event;
+    };
+    try {
+        if (!launch.is_users_kernel() || !executor_.device().is_cpu()) return enqueue();
+        return executor_.device().hooks->launch_users_kernel(enqueue, crash_messages(launch, frame_));
     } catch (const cl::Error& error) {
         if (error.err() != CL_INVALID_WORK_GROUP_SIZE || !group) throw;
         const std::size_t limit = executor_.group_limit(kernels_[index]);
@@ -210,9 +215,6 @@ cl::Event PlanRunner::enqueue_kernel(std::size_t index, Extent offset, Extent it
         throw failure_in(launch, fmt::format("{} allows it {} work-items in a group at most, not {}x{}",
                                              executor_.device().name, limit, (*group)[0], (*group)[1]));
     }
-    if (launch.is_users_kernel() && executor_.device().is_cpu())
-        executor_.device().hooks->after_users_launch(event, crash_messages(launch, frame_));
-    return event;
 }
 
 cl::Event PlanRunner::enqueue_piece(std::size_t index, const LaunchInputs& launch_inputs,

@@ -97,6 +97,9 @@ public:
 
     /// Returns the device's time for one phase of the frame. Call `finish` first.
     double device_ms(Phase phase) const;
+    /// Returns how many kernels are launched in a frame that has that many simulation steps, if each loop
+    /// takes as many turns as it last did.
+    int kernel_launches(std::int64_t steps) const;
     /// Adds each launch's time in this frame to `timings`. Call `finish` first.
     void record(Timings& timings) const;
 
@@ -166,7 +169,8 @@ private:
     std::shared_ptr<FrameHistory> frame_history_;
     std::shared_ptr<SimulationMonitor> monitor_;
     std::shared_ptr<ProbeRecorder> probes_;
-    std::stop_token stop_;  // of the latest frame
+    std::map<std::size_t, int> turns_taken_;  // by the loop's first launch
+    std::stop_token stop_;                    // of the latest frame
     LaunchPacer pacer_;
     HostBuffers host_;
     Observer observer_;

@@ -98,11 +98,25 @@ void PlanRunner::run_loop(const Loop& loop, LaunchInputs launch_inputs) {
             cl_int unfinished = 0;
             executor_.queue().enqueueReadBuffer(buffers_[*loop.unfinished_turns].buffer, CL_TRUE, 0,
                                                 sizeof unfinished, &unfinished);
-            if (unfinished < turn) return;
+            if (unfinished < turn) break;  // some turn has asked to stop
             next_wait += std::max(least_turns_between_waits, turn / 4);
         }
         for (std::size_t i = loop.first; i < loop.end; ++i) run_launch(i, launch_inputs);
     }
+    turns_taken_[loop.first] = turn;
+}
+
+int PlanRunner::kernel_launches(std::int64_t steps) const {
+    std::int64_t count = 0;
+    for (std::size_t i = 0; i < plan_.launches.size(); ++i) {
+        const Launch& launch = plan_.launches[i];
+        if (!launch.is_timed() || !launch.is_kernel()) continue;
+        const Loop* loop = loop_around(i);
+        const int turns = loop != nullptr && turns_taken_.contains(loop->first) ? turns_taken_.at(loop->first)
+                                                                                : plan_.repeats_of(i);
+        count += turns * (launch.phase == Phase::Step ? steps : 1);
+    }
+    return static_cast<int>(count);
 }
 
 void PlanRunner::take_steps(const FrameInputs& frame_inputs, const LaunchInputs& drawn) {

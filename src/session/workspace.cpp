@@ -251,7 +251,7 @@ bool Workspace::commit(bool force) {
     }
     request_.stage.clear();
     const Graph graph = graph_of(request_, catalogue_);
-    stages_ = strings_of(graph, &Node::name);
+    stages_ = picture_names(graph);
     if (find_name(stages_, open_.back().stage)) request_.stage = open_.back().stage;
 
     // Resizing the window matters only if that changes the size of some picture.

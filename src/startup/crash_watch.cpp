@@ -1,5 +1,6 @@
 #include "startup/crash_watch.hpp"
 
+#include <chrono>
 #include <list>
 
 #include "startup/own_process.hpp"
@@ -12,14 +13,17 @@ struct CrashWatch::Launches {
         Explain explain;
     };
 
+    // A kernel can crash before the call that enqueues it has returned, so a crash first waits for this lock.
+    std::recursive_timed_mutex enqueueing;
     std::mutex mutex;
     std::list<Launch> unfinished;  // oldest first
 };
 
-void CrashWatch::watch(cl::Event launch, Explain explain) {
+cl::Event CrashWatch::watch(const std::function<cl::Event()>& enqueue, Explain explain) {
     std::call_once(started_, [this] {
         launches_ = std::make_shared<Launches>();
         explain_crashes([launches = launches_]() -> std::optional<std::string> {
+            const std::unique_lock enqueued(launches->enqueueing, std::chrono::seconds(5));
             const std::scoped_lock lock(launches->mutex);
             if (launches->unfinished.empty()) return std::nullopt;
             const Launches::Launch& oldest = launches->unfinished.front();
@@ -35,11 +39,14 @@ void CrashWatch::watch(cl::Event launch, Explain explain) {
         const std::scoped_lock lock(entry->launches->mutex);
         entry->launches->unfinished.erase(entry->launch);
     };
+    const std::scoped_lock enqueueing(launches_->enqueueing);
+    cl::Event launch = enqueue();
     std::unique_lock lock(launches_->mutex);
     auto& unfinished = launches_->unfinished;
     auto* entry = new Entry{launches_, unfinished.insert(unfinished.end(), {launch(), std::move(explain)})};
     lock.unlock();
     if (clSetEventCallback(launch(), CL_COMPLETE, forget, entry) != CL_SUCCESS) forget(nullptr, 0, entry);
+    return launch;
 }
 
 }  // namespace cleave

@@ -17,9 +17,9 @@ public:
     /// Returns the message. Without one, the process crashes as it would have.
     using Explain = std::function<std::optional<std::string>(const cl::Event& launch)>;
 
-    /// Calls `explain` if the process crashes while this is the oldest unfinished launch that is being
-    /// watched.
-    void watch(cl::Event launch, Explain explain);
+    /// Enqueues a launch, and calls `explain` if the process crashes while that is the oldest unfinished
+    /// launch that is being watched.
+    cl::Event watch(const std::function<cl::Event()>& enqueue, Explain explain);
 
 private:
     struct Launches;

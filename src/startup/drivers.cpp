@@ -64,14 +64,15 @@ public:
         build();
     }
 
-    void after_users_launch(const cl::Event& launch, const CrashMessages& messages) const override {
+    cl::Event launch_users_kernel(const std::function<cl::Event()>& enqueue,
+                                  const CrashMessages& messages) const override {
         const auto explain = [messages, report = report_compiler_crash_](
                                  const cl::Event& crashed) -> std::optional<std::string> {
             if (!report) return is_being_compiled(crashed) ? messages.in_compiler : messages.in_kernel;
             if (is_being_compiled(crashed)) report();
             return std::nullopt;
         };
-        crash_watch_.watch(launch, explain);
+        return crash_watch_.watch(enqueue, explain);
     }
 
 private:

@@ -174,7 +174,8 @@ def test_every_built_in_pixel_stage_runs_in_lanes(cleave):
     colour, grey = save("colour.npy", noise(40, 70, 4)), save("grey.npy", noise(40, 70))
     jobs = [[name] for name in ("field", "fluid", "reaction", "waves", "nbody", "attractor", "pathtrace")]
     for stage in listed["stages"]:
-        jobs += [[stage["name"], *["-i", picture] * len(stage["inputs"])] for picture in (colour, grey)]
+        pictures = [save("data.npy", noise(40, 70, 2))] if stage["name"] == "vectors" else [colour, grey]
+        jobs += [[stage["name"], *["-i", picture] * len(stage["inputs"])] for picture in pictures]
     for job in jobs:
         for kernel in cleave.json("source", *job, "--shape", "cpu-generated", "--size", "640x360")["kernels"]:
             assert (

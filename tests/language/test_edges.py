@@ -1,5 +1,7 @@
 """Reads beyond the edge, and between pixels."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from language.rig import fused, run, source
@@ -95,3 +97,10 @@ def test_sampling_between_pixels(cleave, helper, shape):
         [ndimage.map_coordinates(values, [v, u], order=1, mode="grid-wrap"), keys_cubic(values, v, u)]
     )
     assert_close(run(cleave, text, values, shape=shape), expected, 1e-5)
+
+
+def test_an_inputs_rule_holds_in_every_pass(cleave):
+    values = noise(9, 20)
+    wrapped = render(cleave, chain(stage("=gaussian", edges="wrap")), values)
+    Path("named.toml").write_text('format = 1\n[[stage]]\nuse = "gaussian"\nedges = { in = "wrap" }')
+    assert np.array_equal(render(cleave, "named.toml", values), wrapped)

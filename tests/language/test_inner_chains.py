@@ -103,3 +103,11 @@ def test_a_bypassed_chain_passes_on_the_result_that_it_reads(cleave, inner):
     first = stage(inner, "first", inputs=["input", "input"])
     path = chain(first, stage(inner, "off", inputs=["first/twice", "input"], bypass=True))
     assert np.array_equal(render(cleave, path, values), 2 * values)
+
+
+def test_a_stage_and_a_pass_cannot_share_a_name(cleave):
+    chain(stage("=copy", "ridges"), stage("=canny"), path="inner.toml")
+    path = chain(stage("inner.toml", "outer"))
+    assert "rename that stage" in cleave.error(
+        "render", path, "-i", save("in.npy", noise(3, 3)), "-o", "o.npy"
+    )

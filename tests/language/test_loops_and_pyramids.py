@@ -113,3 +113,31 @@ def test_a_pyramid_that_cannot_be_built_is_an_error(cleave, old, new, cause):
     assert cause in cleave.error(
         "render", source(PYRAMID.replace(old, new)), "-i", save("in.npy", noise(9, 9)), "-o", "o.npy"
     )
+
+
+@pytest.mark.parametrize("storage", ["uint8", "half"])
+def test_the_first_turn_gets_its_input_whole(cleave, storage, shape):
+    values = noise(4, 30, high=1e5)
+    shrink = stage("=scale", params={"gain": 1e-5 if storage == "uint8" else 0.1}, storage=storage)
+    once = render(cleave, chain(shrink), values, shape=shape)
+    assert np.array_equal(render(cleave, chain(shrink | {"repeat": 1}), values, shape=shape), once)
+    twice = render(cleave, chain(shrink, shrink | {"name": "again"}), values, shape=shape)
+    assert np.array_equal(render(cleave, chain(shrink | {"repeat": 2}), values, shape=shape), twice)
+
+
+def test_a_loop_neither_rounds_its_input_nor_mixes_up_frames(cleave):
+    command = ["-i", save("in.npy", noise(3, 3)), "-o", "out.npy"]
+    assert "makes 3x3 of int from 3x3 of float" in cleave.error(
+        "render", chain(stage("=label", repeat=1)), *command
+    )
+    source("stage float f(Image in, int x, int y, Image before  // = in[-1]\n) { return at(before, x, y); }")
+    assert "which changes at each turn" in cleave.error("render", chain(stage("mine.cl", repeat=2)), *command)
+    assert "unknown stage" in cleave.error(
+        "render", "deconvolve", "--stage", "deconvolve/last turn", *command
+    )
+
+
+def test_a_race_counts_the_turns_that_were_taken(cleave):
+    path = chain(stage(source(HALVING), "halve", repeat=4000, until="small"))
+    report = cleave.json("race", path, "-i", save("in.npy", np.full((20, 20), 2.0**9, np.float32)))
+    assert 10 <= report["results"][0]["launches"] <= 14

@@ -6,7 +6,7 @@ import pytest
 from library.rig import render
 from scipy import ndimage, signal
 from skimage import restoration
-from support.pictures import assert_close, save
+from support.pictures import assert_close, noise, save
 
 SHAPES = pytest.mark.parametrize("shape", ["cpu", "gpu"])
 
@@ -121,6 +121,15 @@ def test_flow_tells_two_motions_apart_and_finds_none_in_a_blank(cleave):
     assert not render(cleave, "flow", *[np.full((30, 40), 0.5, np.float32)] * 2).any()
 
 
+def test_flow_makes_no_motion_out_of_faint_noise(cleave):
+    first = floats(scene(400, 200))
+    first[:, :200] = 0
+    second = np.roll(first, 2, axis=0)
+    second[:, :200] = 1 / 255
+    first[:, :200] = noise(200, 200, high=1e-4)
+    assert np.abs(render(cleave, "flow", first, second)[20:-20]).max() < 10
+
+
 def bell(sigma):
     line = np.exp(-0.5 * (np.arange(-np.ceil(3 * sigma), np.ceil(3 * sigma) + 1) / sigma) ** 2)
     return np.outer(line, line) / line.sum() ** 2
@@ -194,4 +203,18 @@ def test_it_works_when_copied_out_and_passes_the_check(cleave, name):
         "check",
         "mine.cl",
         *[word for i, each in enumerate(inputs) for word in ("-i", save(f"{i}.npy", each))],
+    )
+
+
+def test_a_hole_casts_no_halo_in_tonemap(cleave):
+    values = np.full((60, 80), 0.7, np.float32)
+    whole = render(cleave, "tonemap", values, min=0, max=1)
+    values[20:35, 30:45] = whole[20:35, 30:45] = np.nan
+    assert_close(render(cleave, "tonemap", values, min=0, max=1), whole, 0.005)
+
+
+def test_a_point_spread_function_keeps_its_size(cleave):
+    inputs = ["-i", save("in.npy", noise(20, 30)), "-i", save("psf.npy", noise(5, 5))]
+    assert_close(
+        cleave.render("deconvolve", *inputs, "--size", "30x20"), cleave.render("deconvolve", *inputs)
     )

@@ -141,3 +141,19 @@ def test_int_at_reads_a_files_own_integers(cleave, ids):
 def test_floats_still_refuse_to_round_integers(cleave):
     message = cleave.run("render", "copy", "-i", save("in.npy", IDS), "-o", "o.npy", status=1).stderr
     assert "--depth 32 writes them rounded" in message
+
+
+def test_integers_are_never_rounded_silently(cleave):
+    same = stage("int", "int_at(in, x, y)", "Image in, ")
+    ids = np.int32([[1, 2**24 + 1, 2**28 + 7]])
+    Path("early.toml").write_text(f'format = 1\n[[stage]]\nuse = "{same}"\ninputs = ["input[-1]"]')
+    assert_same(cleave.render("early.toml", "-i", save("in.npy", ids)), ids)
+    stack = save("stack.npy", np.tile(ids, (5, 5, 2)))
+    assert "choose one plane" in cleave.error("render", same, "-i", stack, "-o", "o.npy")
+
+
+def test_labels_keep_their_numbers_at_a_chosen_depth(cleave):
+    mask = save("mask.npy", np.float32(np.indices((1, 600))[1] % 2))
+    cleave.run("render", "label", "-i", mask, "--depth", 16, "-o", "o.tif")
+    assert read("o.tif")[0, 1::2].tolist() == list(range(1, 301))
+    assert "from 0 to 300" in cleave.error("render", "label", "-i", mask, "--depth", 8, "-o", "o.png")

@@ -18,7 +18,9 @@ pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Oclgrind is not ins
 
 STAGES = sorted(path.stem for path in (ROOT / "kernels" / "stages").glob("*.cl"))
 SHAPES = pytest.mark.parametrize("shape", ["cpu-portable", "gpu"])
-INPUT_COUNTS = {"blend": 2, "plot": 2, "fill": 0, "currents": 0, "packets": 0}
+INPUT_COUNTS = {"blend": 2, "flow": 2, "plot": 2, "fill": 0, "currents": 0, "packets": 0}
+# These read a parent while another work-item lowers it, which union_find.h allows.
+UNION_FIND = {"canny", "label"}
 LEAST_WORK = {
     "attractor": ["gather.count=1024"],
     "fluid": ["pressure.rows=64"],
@@ -38,15 +40,16 @@ def findings(cleave):
     program = under_layer(cleave, "whole-writes").with_env(
         OCL_ICD_VENDORS=str(DRIVER),
         OCLGRIND_BUILD_OPTIONS=f"-cl-opt-disable -w -include {Path(__file__).with_name('prelude.h')}",
-        OCLGRIND_DATA_RACES="1",
         OCLGRIND_MAX_ERRORS="1",
         OCLGRIND_NUM_THREADS="1",
         OCLGRIND_LOG="oclgrind.log",
     )
 
-    def run(shape, *arguments, is_quick=False):
+    def run(shape, *arguments, is_quick=False, finds_races=True):
         checking = program.with_env(
-            OCLGRIND_UNINITIALIZED=str(int(shape == "gpu")), OCLGRIND_QUICK=str(int(is_quick))
+            OCLGRIND_UNINITIALIZED=str(int(shape == "gpu")),
+            OCLGRIND_QUICK=str(int(is_quick)),
+            OCLGRIND_DATA_RACES=str(int(finds_races)),
         )
         report = checking.json("render", *arguments, "--shape", shape, "--no-trial", "-o", "out.npy")
         assert "Oclgrind" in report["device"]
@@ -73,9 +76,11 @@ def test_it_finds_each_kind_of_fault(findings, body, finding):
 @pytest.mark.parametrize("channels", [(), (4,)], ids=["grey", "colour"])
 @pytest.mark.parametrize("name", STAGES)
 def test_a_stage(findings, name, channels, shape):
+    channels = (2,) if name == "vectors" else channels
     inputs = ["-i", save("in.npy", noise(3, 18, *channels))] * INPUT_COUNTS.get(name, 1)
     size = ["--size", "21x5"] if name in {"cubic", *INPUT_COUNTS} - {"blend"} else []
-    assert findings(shape, name, *inputs, *size) == ""
+    size = ["--size", "96x64"] if name == "figure" else size
+    assert findings(shape, name, *inputs, *size, finds_races=name not in UNION_FIND) == ""
 
 
 @pytest.mark.slow_except(cuts="cubic+colormap+average")

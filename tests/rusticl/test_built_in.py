@@ -66,7 +66,12 @@ def test_kernels_for_a_cpu_need_more_private_memory_than_a_gpu_has(gpu):
 @pytest.mark.parametrize("channels", [1, 4])
 @pytest.mark.parametrize("name", FILTERS)
 def test_a_filter_agrees_with_pocl(cleave, gpu, name, channels):
-    inputs = ["-i", save("a.npy", picture_of((101, 37), channels))]
+    inputs = [
+        "-i",
+        save("a.npy", noise(37, 101, 2) if name == "vectors" else picture_of((101, 37), channels)),
+    ]
+    if name == "flow":
+        inputs += ["-i", save("b.npy", np.roll(load("a.npy"), 1, axis=1))]
     if name == "blend":
         inputs += ["-i", save("b.npy", picture_of((101, 37), channels, 1))]
     assert share_that_differs(gpu.render(name, *inputs), cleave.render(name, *inputs), 2e-3) < 0.003

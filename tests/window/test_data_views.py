@@ -4,18 +4,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import layout
 from support.chains import chain, stage
 from support.pictures import save
 
 
 def test_two_channels_show_as_vectors_and_then_one_by_one(cleave, open_window):
-    y, x = np.indices((120, 160), dtype=np.float32)
+    y, x = np.indices(layout.picture_size()[::-1], dtype=np.float32)
     field = save("field.npy", np.dstack([x - 80, 100 + y / 10]))
-    window = open_window("copy", "-i", field, "--size", "160x120")
-    window.press("ctrl+0")
+    window = open_window("copy", "-i", field)
     drawn = cleave.render("copy", "-i", field, to="out.png")[..., :3]
     window.expect(drawn, 1)
-    for channel in (x / 159, y / 119):
+    for channel in (x / x.max(), y / y.max()):
         window.press("k")
         window.expect(np.dstack([np.round(255 * channel)] * 3), 1)
     window.press("k")

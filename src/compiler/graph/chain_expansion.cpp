@@ -112,17 +112,27 @@ std::size_t ChainExpander::node_of(const PictureSource& source) {
 /// Returns the node for one of a stage's inputs. If the input is shifted and the stage needs the file's
 /// original numbers, this adds a node that restores them.
 std::size_t ChainExpander::input_for(const StageUse& use, std::size_t slot) {
-    const std::size_t node = node_of(use.source_of(slot));
-    if (use.stage->chain) return node;
-    if (const Node& input = graph_[node];
-        input.is_input() && inputs_[input.input_index()].integers &&
-        reads_only_integers(*use.stage, use.stage->inputs[slot], catalogue_)) {
-        graph_.push_back({.name = input.name + "/integers",
-                          .source = input.source,
-                          .size = input.size,
-                          .format = *inputs_[input.input_index()].integers});
-        return graph_.size() - 1;
+    PictureSource source = use.source_of(slot);
+    const int frames_back = std::exchange(source.frames_back, 0);
+    const std::size_t now = node_of(source);
+    if (use.stage->chain) return add_earlier_frame(graph_, now, frames_back);
+    if (const Node& input = graph_[now]; input.is_input()) {
+        const InputShape& shape = inputs_[input.input_index()];
+        if ((shape.integers || shape.rounds_integers) &&
+            reads_only_integers(*use.stage, use.stage->inputs[slot], catalogue_)) {
+            if (!shape.integers)
+                throw Error(
+                    "'{}' reads integers, and those of '{}' are too large to stay exact in a stack; "
+                    "choose one plane with --page",
+                    use.name, input.name);
+            graph_.push_back({.name = input.name + "/integers",
+                              .source = input.source,
+                              .size = input.size,
+                              .format = *shape.integers});
+            return add_earlier_frame(graph_, graph_.size() - 1, frames_back);
+        }
     }
+    const std::size_t node = add_earlier_frame(graph_, now, frames_back);
     const Units units = graph_[node].units;
     if (slot == 0 ? accepts_units(use, units) : !units.is_shifted()) return node;
     if (!units.fits_float)
@@ -197,14 +207,18 @@ void ChainExpander::add_stage(const StageUse& use, std::vector<std::size_t> inpu
     const Format first = stage.inputs.empty() ? Format::Float : graph_[stage.inputs[0]].format;
     const bool splits = (use.stage->split != Stage::Split::Never && is_data(first)) ||
                         (use.stage->split == Stage::Split::DataAndColour && is_colour(first));
-    splits ? add_channel_by_channel(stage) : add_repeated(stage);
+    if (splits) return add_channel_by_channel(stage);
+    add_repeated(stage);
 }
 
 void ChainExpander::add_repeated(PlacedStage stage) {
     const StageUse& use = stage.use;
     const bool repeats = use.role.repeat && !stage.inputs.empty();
     if (repeats) stage.inputs[0] = open_loop(graph_, stage.inputs[0], stage.name);
-    use.stage->chain ? add_chain(stage) : add_passes(graph_, stage, catalogue_);
+    if (use.stage->chain)
+        add_chain(stage);
+    else
+        add_passes(graph_, stage, catalogue_);
     const Variables variables =
         stage_variables(use, graph_.back().size, stage.inputs.empty() ? nullptr : &graph_[stage.inputs[0]]);
     for (const auto& [unit, amount] : use.role.work)

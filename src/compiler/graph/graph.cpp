@@ -14,8 +14,10 @@ Variables PassCall::variables(bool use_minimums) const {
 }
 
 Graph graph_up_to(const Graph& graph, std::string_view name, bool keeps_state) {
-    const std::size_t wanted =
+    std::size_t wanted =
         name.empty() ? graph.size() - 1 : require_name(strings_of(graph, &Node::name), name, "stage");
+    // A loop's start has a picture only while the loop runs, so the picture that it starts from stands in.
+    if (graph[wanted].is_loop_start()) wanted = graph[wanted].inputs[0];
     std::vector<bool> needed(graph.size());
     std::vector<std::size_t> pending = keeps_state ? states_of(graph) : std::vector<std::size_t>{};
     for (pending.push_back(wanted); !pending.empty();) {
@@ -39,6 +41,13 @@ Graph graph_up_to(const Graph& graph, std::string_view name, bool keeps_state) {
     }
     end_with(kept, new_index[wanted]);
     return kept;
+}
+
+Strings picture_names(const Graph& graph) {
+    Strings names;
+    for (const Node& node : graph)
+        if (!node.is_loop_start()) names.push_back(node.name);
+    return names;
 }
 
 std::size_t node_named(const Graph& graph, std::string_view name) {

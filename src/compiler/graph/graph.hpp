@@ -120,7 +120,10 @@ using Graph = std::vector<Node>;
 /// it.
 Graph graph_up_to(const Graph& graph, std::string_view name, bool keeps_state = true);
 
-/// Returns the index of the node with that name, which must exist.
+/// Returns the names of the nodes that a user can ask to see.
+Strings picture_names(const Graph& graph);
+
+/// Returns the index of the node with that name, or the graph's size if there is none.
 std::size_t node_named(const Graph& graph, std::string_view name);
 
 /// Returns the nodes that must be computed for that one to have its value: its inputs, and what ends its

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -64,6 +65,32 @@ void require_no_earlier_frames_in_steps(const Graph& graph) {
                 node.name);
 }
 
+/// Nodes are found by name. Within an inner chain, the passes of the last stage get the same prefix as the
+/// other stages.
+void require_distinct_names(const Graph& graph) {
+    std::set<std::string_view> names;
+    for (const Node& node : graph)
+        if (node.is_computed() && !names.insert(node.name).second)
+            throw Error(
+                "'{}' would name both a stage of an inner chain and a pass of its last stage; rename that "
+                "stage",
+                node.name);
+}
+
+/// Returns whether an input takes the place of a pass that has a size of its own, such as a blur's weights.
+bool keeps_own_size(const Chain& chain, const std::string& input) {
+    const auto replaces_sized_pass = [&](const StageUse& use) {
+        const auto slot = static_cast<std::size_t>(std::ranges::find(use.inputs, input) - use.inputs.begin());
+        if (slot == use.inputs.size() || use.stage->chain) return false;
+        const auto stated = use.stage->input_defaults.find(use.stage->inputs[slot]);
+        const auto pass = stated != use.stage->input_defaults.end()
+                              ? use.stage->find_pass(stated->second.name)
+                              : std::nullopt;
+        return pass && use.stage->passes[*pass]->size;
+    };
+    return std::ranges::any_of(chain.stages, replaces_sized_pass);
+}
+
 Size output_size(const Chain& chain, std::span<const InputShape> inputs, const OutputSizing& sizing) {
     if (sizing.exact) return *sizing.exact;
     for (const StageUse& use : chain.stages) {
@@ -104,12 +131,14 @@ Graph make_graph(const Chain& given, std::span<const InputShape> inputs, const O
                          .format = inputs[i].format,
                          .units = units});
         expander.name_picture(input_name(i), graph.size() - 1);
-        if (is_filter && sizes_inputs && sizing.exact && inputs[i].size != output)
+        if (is_filter && sizes_inputs && sizing.exact && inputs[i].size != output &&
+            !keeps_own_size(chain, input_name(i)))
             expander.resize(input_name(i));
     }
     expander.add_stages(sizing.exact.has_value());
     if (is_filter && (!chain.sample || inputs.empty()) && sizing.exact && graph.back().size != output)
         expander.resize(chain.stages.back().name);
+    require_distinct_names(graph);
     require_no_earlier_frames_in_steps(graph);
     return graph;
 }

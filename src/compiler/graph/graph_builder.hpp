@@ -17,6 +17,7 @@ struct InputShape {
     std::shared_ptr<const Series> series;  ///< set if the input is an ordered series from a table
     std::optional<Format> integers;  ///< set if the input has exact integers, which floats could not hold
     PixelSize pixel_size;
+    bool rounds_integers = false;  ///< it has such integers, but its frames arrive as floats
 };
 
 /// Says how large a chain's result should be.

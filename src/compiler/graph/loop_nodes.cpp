@@ -35,7 +35,8 @@ void close_loop(Graph& graph, std::size_t start, const Expression& turns, const 
     if (loop.turns < 1 || loop.turns > max_turns)
         throw Error(turns.origin, "'repeat' is {}, and must be from 1 to {}", loop.turns, max_turns);
     Node& first = graph[start];
-    if (channels_of(first.format) == 1 && channels_of(result.format) == 1) first.format = result.format;
+    // A stage that gives floats reads integers as floats anyway. Floats must not be rounded the other way.
+    if (is_integer_format(first.format) && result.format == Format::Float) first.format = result.format;
     if (size_and_format(first) != size_and_format(result))
         refuse(fmt::format("it makes {} from {}", size_and_format(result), size_and_format(first)));
     if (!until.empty()) {
@@ -49,6 +50,9 @@ void close_loop(Graph& graph, std::size_t start, const Expression& turns, const 
     for (Node& node : std::span(graph).subspan(start + 1)) {
         if (node.is_loop_start())
             refuse(fmt::format("'{}' within it repeats too", std::get<LoopStart>(node.source).result));
+        if (node.is_earlier_frame() && node.inputs[0] >= start)
+            refuse(fmt::format("it reads an earlier frame of '{}', which changes at each turn",
+                               graph[node.inputs[0] == start ? first.inputs[0] : node.inputs[0]].name));
         if (!node.is_computed()) continue;
         if (node.next()) refuse(fmt::format("'{}' within it is a simulation's state", node.name));
         if (!node.call().host.empty()) refuse(fmt::format("'{}' within it runs on the host", node.name));

@@ -246,11 +246,18 @@ private:
         call.signature = signature.finish<SignatureKey>();
     }
 
-    void assign_edges(Node& node) const {
+    /// Returns the stage's input that a pass's input is made from, by way of each pass's first input.
+    std::string origin_of(const std::string& input, std::size_t reader) const {
+        const auto maker = maker_of(input, reader);
+        return maker && !pass_at(*maker).inputs.empty() ? origin_of(pass_at(*maker).inputs[0], *maker)
+                                                        : input;
+    }
+
+    void assign_edges(Node& node, std::size_t index) const {
         const Pass& pass = node.pass();
         if (pass.is_plain() || !(use_.pictures.has_edges() || pass.pictures.has_edges())) return;
         for (std::size_t slot = 0; slot < pass.inputs.size(); ++slot) {
-            const auto chosen = use_.pictures.edges_of(pass.inputs[slot]);
+            const auto chosen = use_.pictures.edges_of(origin_of(pass.inputs[slot], index));
             EdgeRule& rule = node.call().edges.emplace_back(
                 chosen.value_or(pass.pictures.edges_of(pass.inputs[slot]).value_or(EdgeRule{})));
             for (std::size_t c = 0; c < std::min<std::size_t>(3, rule.constant.size()); ++c)
@@ -274,7 +281,7 @@ private:
                   .outer_stage = placed_.outer_stage};
         require_within_limits(node.size, fmt::format("the result of '{}'", node.name));
         assign_values(node, level);
-        assign_edges(node);
+        assign_edges(node, index);
         PassCall& call = node.call();
         const bool has_uses_settings = is_last(index) || pass.shares_call_with(stage_.last());
         call.launch_settings =

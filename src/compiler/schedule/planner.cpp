@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <utility>
 #include <variant>
@@ -212,6 +213,10 @@ private:
         }
     }
 
+    BufferSlot prepare_input(const Node& node, std::size_t slot) {
+        return node.pass().is_plain() ? plain_input(node, slot) : readable(node.inputs[slot]);
+    }
+
     void begin_loop(std::size_t first) {
         const LoopStart& loop = *graph_[first].loop();
         std::size_t start = first;
@@ -220,9 +225,10 @@ private:
         // Inputs that are the same in every turn are converted once, before the loop.
         for (const Node& node : std::span(graph_).subspan(start + 1, last - start))
             for (std::size_t slot = 0; slot < node.inputs.size() && node.is_computed(); ++slot)
-                if (node.inputs[slot] < start)
-                    node.pass().is_plain() ? plain_input(node, slot) : readable(node.inputs[slot]);
-        const BufferLayout layout = lasting_layout(graph_[last]);
+                if (node.inputs[slot] < start) prepare_input(node, slot);
+        BufferLayout layout = lasting_layout(graph_[last]);
+        // The first turn must get its input whole, even if each result is stored in fewer bits.
+        if (layout.precision != graph_[graph_[start].inputs[0]].precision) layout.precision = Precision::Full;
         const BufferSlot source = in_layout(graph_[start].inputs[0], layout);
         loop_ = {.turns = loop.turns, .source = source.index, .carried = store(start, layout).index};
         if (!loop.until.empty()) {
@@ -233,7 +239,9 @@ private:
     }
 
     void end_loop(std::size_t last) {
-        loop_->result = stored_[last][0].index;
+        const BufferSlot result = stored_[last][0];
+        const BufferLayout carried = plan_.buffers[loop_->carried].layout;
+        loop_->result = result.layout == carried ? result.index : convert(result, new_buffer(carried)).index;
         if (loop_->unfinished_turns) add_stopping_launches(last);
         loop_->end = plan_.launches.size();
         plan_.loops.push_back(*std::exchange(loop_, std::nullopt));

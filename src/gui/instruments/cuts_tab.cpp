@@ -48,8 +48,8 @@ FrameCost frame_cost_of(const PanelContent& content, std::span<const Launch> lau
     for (std::size_t i = 0; i < launches.size(); ++i) {
         const Launch& launch = launches[i];
         if (!launch.is_timed()) continue;
-        if (launch.is_kernel()) cost.launches += plan.repeats_of(i);
-        cost.moved_bytes += static_cast<double>(plan.bytes_moved_by(launch) * plan.repeats_of(i));
+        if (launch.is_kernel()) cost.launches += turns_of(content, i);
+        cost.moved_bytes += static_cast<double>(plan.bytes_moved_by(launch) * turns_of(content, i));
         cost.ms += median_ms(content, launch);
         if (i + 1 == launches.size()) break;
         cost.buffers += static_cast<int>(launch.written.size());

@@ -93,13 +93,28 @@ ImVec2 Projection::operator()(double x, double y) const {
                     place.y + y * place.size.height / picture.height);
 }
 
-double median_ms(const PanelContent& content, const Launch& launch) {
+namespace {
+
+const KernelTimings* timings_of(const PanelContent& content, const Launch& launch) {
     const auto place = static_cast<std::size_t>(
         std::count_if(content.plan->launches.data(), &launch, std::mem_fn(&Launch::is_timed)));
     const auto& kernels = content.timings.kernels;
     const bool is_known =
         launch.is_timed() && place < kernels.size() && kernels[place].stages == launch.stages;
-    return is_known ? kernels[place].ms.summary().value_or(SampleSummary{}).median : 0;
+    return is_known ? &kernels[place] : nullptr;
+}
+
+}  // namespace
+
+double median_ms(const PanelContent& content, const Launch& launch) {
+    const KernelTimings* timings = timings_of(content, launch);
+    return timings != nullptr ? timings->ms.summary().value_or(SampleSummary{}).median : 0;
+}
+
+int turns_of(const PanelContent& content, std::size_t launch) {
+    const KernelTimings* timings = timings_of(content, content.plan->launches[launch]);
+    const int most = content.plan->repeats_of(launch);
+    return timings != nullptr && timings->launches > 0 ? std::min(most, timings->launches) : most;
 }
 
 bool show_instrument_error(const PanelContent& content, Instrument instrument) {

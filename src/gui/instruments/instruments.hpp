@@ -50,6 +50,9 @@ void draw_footprints(const PanelContent& content, const LayoutState& layout);
 /// yet.
 double median_ms(const PanelContent& content, const Launch& launch);
 
+/// Returns how many times a launch repeats. A loop that can stop early counts the turns that it last took.
+int turns_of(const PanelContent& content, std::size_t launch);
+
 /// Shows the instrument's error message, if it has one. Returns whether it has one.
 bool show_instrument_error(const PanelContent& content, Instrument instrument);
 

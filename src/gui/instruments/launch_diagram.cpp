@@ -113,7 +113,7 @@ private:
     std::string title_of(const Launch& launch, std::size_t index) {
         if (!launch.is_kernel()) return name_of(launch.command_kind());
         if (launch.phase == Phase::Start) return is_brief_ ? "0" : "at the start";
-        const int turns = content_.plan->repeats_of(index);
+        const int turns = turns_of(content_, index);
         return fmt::format("{}{}{}", is_brief_ ? "" : "launch ", ++kernels_,
                            turns > 1 ? fmt::format(" ×{}", turns) : "");
     }
@@ -140,8 +140,8 @@ private:
         const float last_line = low.y + px(box_padding + 8) + 2 * line;
         const double ms = median_ms(content_, launch);
         const std::string moved =
-            "~" + format_bytes(static_cast<double>(content_.plan->bytes_moved_by(launch) *
-                                                   content_.plan->repeats_of(index)));
+            "~" + format_bytes(
+                      static_cast<double>(content_.plan->bytes_moved_by(launch) * turns_of(content_, index)));
         draw_text({left, last_line}, ms > 0 ? format_duration(ms) : "–");
         if (!is_brief_) draw_text({right - text_width(moved), last_line}, moved, colour::dim);
         ImGui::SetCursorScreenPos(low);

@@ -33,9 +33,11 @@ public:
     /// This hook is called before every request for a kernel, even if the kernel has already been built.
     virtual void before_kernel() const {}
     virtual void build_users_code(const std::function<void()>& build) const { build(); }
-    /// This hook is called when a user's kernel has been enqueued on a CPU, where it runs inside this
-    /// process.
-    virtual void after_users_launch(const cl::Event& /*launch*/, const CrashMessages& /*messages*/) const {}
+    /// This hook enqueues a user's kernel on a CPU, where it runs inside this process.
+    virtual cl::Event launch_users_kernel(const std::function<cl::Event()>& enqueue,
+                                          const CrashMessages& /*messages*/) const {
+        return enqueue();
+    }
 };
 
 }  // namespace cleave
