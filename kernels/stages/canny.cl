@@ -65,11 +65,11 @@ kernel void linked(global const int* ridges, global int* parents, int width, int
     }
 }
 
-stage float canny(Image linked, int x, int y, int width) {
+stage float canny(Image linked, Image in, int x, int y, int width) {
     int pixel = y * width + x, parent = int_at(linked, x, y);
     while (parent >= 0 && parent != pixel) {
         pixel = parent;
         parent = int_at(linked, pixel % width, pixel / width);
     }
-    return parent == STRONG;
+    return isnan(value_at(in, x, y)) ? NAN : parent == STRONG;
 }

@@ -30,7 +30,8 @@ Strings filters_of(const Catalogue& catalogue) {
     Strings filters = catalogue.stage_names();
     std::erase_if(filters, [&](const std::string& name) {
         const auto stage = catalogue.stage(name);
-        return stage->inputs.empty() || stage->last().size;
+        // `flow` gives data and `vectors` needs it, so most chains with either would be errors.
+        return stage->inputs.empty() || stage->last().size || name == "flow" || name == "vectors";
     });
     filters.insert(filters.end(), {CLEAVE_FIXTURES "/shift.cl", CLEAVE_FIXTURES "/helpers.cl:difference",
                                    CLEAVE_FIXTURES "/parameters.cl"});

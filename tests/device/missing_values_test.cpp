@@ -155,9 +155,11 @@ TEST_CASE("gaps: no built-in stage shows hidden colour, or makes a hidden corner
     EngineFixture fixture;
     const Size size{40, 36};
     for (const std::string& name : fixture.catalogue.stage_names()) {
-        const std::size_t inputs = fixture.catalogue.stage(name)->inputs.size();
+        const auto stage = fixture.catalogue.stage(name);
+        const std::size_t inputs = stage->inputs.size() - stage->input_defaults.size();
         if (inputs == 0 || name == "plot") continue;  // `plot` draws one channel on an opaque background.
         if (name == "prefix_sum") continue;           // A hidden pixel adds 0, and still has a sum.
+        if (name == "vectors") continue;              // It reads only data, which has no alpha.
         const auto result_of = [&](float hidden, const std::string& shape) {
             Request request{with_inputs(fixture.catalogue.open(name), inputs)};
             request.inputs.assign(inputs, {"input", ImageHandle(cutout(size, hidden))});
@@ -173,7 +175,8 @@ TEST_CASE("gaps: no built-in stage shows hidden colour, or makes a hidden corner
             };
             for (std::size_t i = 0; i < dark.values.size(); ++i)
                 REQUIRE((is_hidden(i) || dark.values[i] == bright.values[i]));
-            CHECK((dark.size != size || is_hidden(0)));
+            // A hidden pixel is background to `label`, and moves with its neighbours in `flow`.
+            CHECK((dark.size != size || is_hidden(0) || name == "label" || name == "flow"));
             CHECK(!is_hidden(static_cast<std::size_t>(dark.channels) *
                              (dark.size.height / 2 * dark.size.width + dark.size.width / 2)));
         }

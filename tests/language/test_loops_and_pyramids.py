@@ -140,4 +140,4 @@ def test_a_loop_neither_rounds_its_input_nor_mixes_up_frames(cleave):
 def test_a_race_counts_the_turns_that_were_taken(cleave):
     path = chain(stage(source(HALVING), "halve", repeat=4000, until="small"))
     report = cleave.json("race", path, "-i", save("in.npy", np.full((20, 20), 2.0**9, np.float32)))
-    assert 10 <= report["results"][0]["launches"] <= 14
+    assert 30 <= report["results"][0]["launches"] <= 42  # a turn also has a test and a copy

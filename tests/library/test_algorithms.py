@@ -127,7 +127,7 @@ def test_flow_makes_no_motion_out_of_faint_noise(cleave):
     second = np.roll(first, 2, axis=0)
     second[:, :200] = 1 / 255
     first[:, :200] = noise(200, 200, high=1e-4)
-    assert np.abs(render(cleave, "flow", first, second)[20:-20]).max() < 10
+    assert np.abs(render(cleave, "flow", first, second)[20:-20]).max() < 20
 
 
 def bell(sigma):

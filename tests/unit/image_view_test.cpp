@@ -31,7 +31,7 @@ TEST_CASE("strides flip, transpose and crop an array without copying it") {
 
 TEST_CASE("an array that cannot be a picture is refused") {
     const float value = 0;
-    CHECK_THROWS_WITH(ImageView(&value, SampleType::Float32, {1, 1}, 2), says("1, 3 or 4 channels"));
+    CHECK_THROWS_WITH(ImageView(&value, SampleType::Float32, {1, 1}, 5), says("1 to 4 channels"));
     CHECK_THROWS_WITH(ImageView(&value, SampleType::Float32, {0, 1}, 1), says("would be 0x1"));
     CHECK_THROWS_WITH(ImageView(nullptr, SampleType::Float32, {1, 1}, 1), says("null"));
 }

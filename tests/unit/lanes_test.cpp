@@ -18,11 +18,10 @@ std::string own_code(const std::string& body, const std::string& before = {}) {
 TEST_CASE("only what differs between pixels becomes a vector") {
     const std::string code =
         own_code("const float gain = f * y; const int left = x - n; return gain * at(in, left, y) + x;");
-    CHECK_THAT(code,
-               says("float gain = f * (float)y;") && says("int left = x - n;") && says("value_at_lanes"));
+    CHECK_THAT(code, says("float gain = f * (float)y;") && says("int left = x - n;") && says("at_lanes"));
     CHECK_THAT(code, !says("gather") && !says("Mask"));
-    CHECK_THAT(own_code("return at(in, x / 2, y);"), says("value_at_gather"));
-    CHECK_THAT(own_code("return at(in, n, y);"), says("value_at_pixel"));
+    CHECK_THAT(own_code("return at(in, x / 2, y);"), says("at_gather"));
+    CHECK_THAT(own_code("return at(in, n, y);"), says("at_pixel"));
 }
 
 TEST_CASE("a loop's counter stays a scalar inside a branch that differs between pixels") {
