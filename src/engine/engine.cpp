@@ -184,6 +184,8 @@ std::optional<Contrast> Engine::stretch_for_file(const Request& request, const G
     const bool is_plain_numbers = is_data(format) || is_integer_format(format);
     if (request.file != FileKind::Picture || (is_plain_numbers && request.keeps_plain_numbers))
         return std::nullopt;
+    // Vectors have no black or white, so even short ones are scaled to their range.
+    if (format == Format::Float2) return ranges_.contrast_at(request, graph, graph.back());
     if (!is_integer_format(format) || !request.greatest_integer)
         return ranges_.stretch_at(request, graph, graph.back());
     const Range held{0, static_cast<double>(*request.greatest_integer)},
@@ -209,7 +211,7 @@ std::optional<Contrast> Engine::contrast_of(const Request& request, const Graph&
         const Graph picked = with_channel_picked(graph, *view.channel, catalogue_);
         return ranges_.contrast_at(request, picked, picked.back());
     }
-    if (view.contrast == ViewSettings::Contrast::Automatic)
+    if (view.contrast == ViewSettings::Contrast::Automatic || result.format == Format::Float2)
         return ranges_.contrast_at(request, graph, result);
     if (result.format != Format::Float || result.units.is_shifted() ||
         std::ranges::any_of(request.inputs, &Input::is_picture))

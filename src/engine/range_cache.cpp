@@ -108,8 +108,8 @@ Contrast RangeCache::contrast_at(const Request& request, const Graph& graph, con
 std::optional<Contrast> RangeCache::stretch_at(const Request& request, const Graph& graph, const Node& node) {
     if (is_data(node.format) || is_integer_format(node.format)) {
         const Contrast contrast = contrast_at(request, graph, node);
-        const bool keeps_tones = node.format != Format::Float2 && !contrast.widening &&
-                                 is_within_unit_range(contrast.range) && !node.units.is_shifted();
+        const bool keeps_tones =
+            !contrast.widening && is_within_unit_range(contrast.range) && !node.units.is_shifted();
         return keeps_tones ? Contrast{} : contrast;
     }
     const std::vector<const Node*> sources = upstream_inputs(graph, node, has_unit_range);

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from skimage import restoration
 
 SIZE = (1920, 1080)
@@ -38,7 +39,7 @@ class Cost:
     megabytes: float
 
 
-def scene() -> np.ndarray:
+def scene() -> NDArray[np.uint8]:
     random = np.random.default_rng(0)
     picture = np.full(SIZE[::-1], 128, np.float32)
     for x, y, radius, tone in random.integers(0, (*SIZE, 120, 200), (600, 4)).tolist():
@@ -46,10 +47,10 @@ def scene() -> np.ndarray:
     for scale in (2, 8, 32):
         noise = random.normal(0, 6, (SIZE[1] // scale, SIZE[0] // scale)).astype(np.float32)
         picture += cv2.resize(noise, SIZE, interpolation=cv2.INTER_CUBIC)
-    return np.clip(cv2.GaussianBlur(picture, (0, 0), 0.7), 0, 255).astype(np.uint8)
+    return np.array(np.clip(cv2.GaussianBlur(picture, (0, 0), 0.7), 0, 255), np.uint8)
 
 
-def cases(picture: np.ndarray, size: tuple[int, int]) -> dict[str, Case]:
+def cases(picture: NDArray[np.uint8], size: tuple[int, int]) -> dict[str, Case]:
     """Writes the inputs. A larger size repeats the picture, so that it has the same density of detail."""
     grey = np.ascontiguousarray(np.tile(picture, (4, 4))[: size[1], : size[0]])
     moved, mask = np.roll(grey, (4, -7), (0, 1)), (grey > np.median(grey)).astype(np.uint8) * 255
@@ -86,11 +87,9 @@ def peers_ms(peer: Callable[[], object]) -> float:
     return statistics.median(times[1:])
 
 
-def race(cleave: str, name: str, case: Case) -> float | None:
+def race(cleave: str, name: str, case: Case, peer: Callable[[], object]) -> float:
     """Prints the two times, and returns the median of their ratio."""
-    if case.peer is None:
-        return None
-    rounds = [(cleaves_cost(cleave, name, case, 15).milliseconds, peers_ms(case.peer)) for _ in range(ROUNDS)]
+    rounds = [(cleaves_cost(cleave, name, case, 15).milliseconds, peers_ms(peer)) for _ in range(ROUNDS)]
     ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
     ratio = statistics.median(mine / other for mine, other in rounds)
     print(f"{name:<11} {ours:7.2f} ms, and its peer {theirs:7.2f} ms: {ratio:.2f}", flush=True)
@@ -115,7 +114,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         usual, large = cases(picture, SIZE), cases(picture, TEN_TIMES)
-        ratios = {name: race(cleave, name, case) for name, case in usual.items()}
+        ratios = {name: race(cleave, name, case, case.peer) for name, case in usual.items() if case.peer}
         mean = statistics.geometric_mean(ratios[name] for name in ("canny", "guided", "label", "flow"))
         print(f"Over OpenCV {cv2.__version__}, as a geometric mean: {mean:.2f}")
         worst = max([growth(cleave, name, usual[name], large[name]) for name in usual])

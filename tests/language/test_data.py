@@ -10,8 +10,11 @@ from support.chains import chain, stage
 from support.pictures import assert_close, noise, save
 
 TYPES = {2: "float2", 3: "float3", 4: "Data4"}
-PER_CHANNEL = """average average_next bilateral bloom contours convolve copy cubic deconvolve dilate dither equalize erode
-gaussian guided hillshade hue laplacian levels median reduce scale sobel threshold tonemap unsharp warp""".split()
+PER_CHANNEL = [
+    "average", "average_next", "bilateral", "bloom", "contours", "convolve", "copy", "cubic", "deconvolve",
+    "dilate", "dither", "equalize", "erode", "gaussian", "guided", "hillshade", "hue", "laplacian", "levels",
+    "median", "reduce", "scale", "sobel", "threshold", "tonemap", "unsharp", "warp",
+]  # fmt: skip
 
 
 def as_data(cleave, use, values, *options, to="out.npy"):
@@ -199,7 +202,9 @@ def test_integers_are_exact(cleave, kind, first, shape):
 
 
 def test_a_plain_kernels_counts_are_read_exactly(cleave, shape):
-    text = """kernel void big(global uint* out, int width) { out[get_global_id(1) * width + get_global_id(0)] = 0x7000001; }
+    text = """kernel void big(global uint* out, int width) {
+        out[get_global_id(1) * width + get_global_id(0)] = 0x7000001;
+    }
     stage uint same(Image big, int x, int y) { return uint_at(big, x, y); }"""
     assert (cleave.render(source(text), "--size", "20x2", "--shape", shape) == 0x7000001).all()
     assert cleave.render("mine.cl:big", "--size", "20x2").dtype == np.float32

@@ -12,7 +12,8 @@ from support.pictures import assert_close, noise
 
 MODES = {"repeat": "edge", "mirror": "symmetric", "wrap": "wrap", 0.25: "constant"}
 READS = """stage Pixel reads(Image in, int x, int y, int far  // = 3
-) { return at(in, x + far, y - 1) + 2 * at(in, x - far, y + far) + 4 * at(in, y - far, x) + 8 * at(in, -far, y); }"""
+) { return at(in, x + far, y - 1) + 2 * at(in, x - far, y + far) +
+           4 * at(in, y - far, x) + 8 * at(in, -far, y); }"""
 
 
 def beyond(values, rule, y, x):
@@ -40,7 +41,9 @@ def test_each_rule_gives_what_numpy_pads_with(cleave, rule, size, shape):
 
 def test_each_input_has_its_own_rule_and_a_chain_overrides_the_file(cleave, shape):
     text = """//@ edges = { a = "wrap", b = [1, 2, 3, 0.5] }
-    stage float4 both(Image a, Image b, int x, int y) { return colour_at(a, x - 1, y) + colour_at(b, x + 1, y); }"""
+    stage float4 both(Image a, Image b, int x, int y) {
+        return colour_at(a, x - 1, y) + colour_at(b, x + 1, y);
+    }"""
     a, b = noise(3, 20, 4), noise(3, 20, 4)[::-1]
     expected = np.roll(a, 1, axis=1) + np.hstack([b[:, 1:], np.full((3, 1, 4), [1, 2, 3, 0.5])])
     assert_close(run(cleave, text, a, b, shape=shape), expected, 1e-6)
@@ -58,7 +61,9 @@ def test_a_library_filter_follows_the_chains_rule(cleave, rule, mode, shape):
 
 
 def test_a_function_may_be_called_edges(cleave):
-    text = "//@ edges.size = [2, 1]\nstage float edges(int x) { return x; }\nstage float f(Image edges, int x) { return at(edges, 1, 0); }"
+    text = """//@ edges.size = [2, 1]
+    stage float edges(int x) { return x; }
+    stage float f(Image edges, int x) { return at(edges, 1, 0); }"""
     assert cleave.render(source(text)).tolist() == [[1, 1]]
 
 

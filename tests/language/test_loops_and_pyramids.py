@@ -60,8 +60,12 @@ def test_passes_repeat_within_a_file(cleave, shape):
     stage float guess(Image in, int turns  // = 3
     ) { return 1.0f; }
     stage float quotient(Image in, Image guess, int x, int y) { return at(in, x, y) / at(guess, x, y); }
-    stage float better(Image guess, Image quotient, int x, int y) { return (at(guess, x, y) + at(quotient, x, y)) / 2; }
-    stage float2 root(Image better, Image guess, int x, int y) { return (float2)(at(better, x, y), at(guess, x, y)); }"""
+    stage float better(Image guess, Image quotient, int x, int y) {
+        return (at(guess, x, y) + at(quotient, x, y)) / 2;
+    }
+    stage float2 root(Image better, Image guess, int x, int y) {
+        return (float2)(at(better, x, y), at(guess, x, y));
+    }"""
     values = noise(4, 30, low=1, high=9)
     assert_close(
         run(cleave, text, values, shape=shape, turns=1), np.dstack([(1 + values) / 2, 1 + 0 * values]), 1e-6
