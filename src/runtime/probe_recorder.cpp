@@ -28,20 +28,22 @@ double half_value(std::uint16_t bits) {
 ProbeRecorder::StoredNumber ProbeRecorder::locate(const BufferLayout& layout, int x, int y, int channel) {
     const std::size_t bytes = layout.bytes_per_pixel() / channels_of(layout.format);
     const auto [row_step, pixel_step, channel_step] = layout.steps();
-    const std::size_t offset =
-        bytes * (static_cast<std::size_t>(y) * row_step + x * pixel_step + channel * channel_step);
+    const int in_row = x * pixel_step + channel * channel_step;
+    const std::size_t offset = bytes * (static_cast<std::size_t>(y) * row_step + in_row);
     const bool is_whole = is_integer_format(layout.format);
     if (bytes == 1 && is_whole)
         return {offset, 1, [](const Slot& slot) -> double { return std::to_integer<int>(slot[0]); }};
     if (bytes == 1)
-        return {offset, 1,
-                [](const Slot& slot) -> double { return std::to_integer<std::uint8_t>(slot[0]) / 255.0f; }};
+        return {offset, 1, [](const Slot& slot) -> double {
+                    return static_cast<float>(std::to_integer<int>(slot[0])) / 255;
+                }};
     if (layout.precision == Precision::Half)
         return {offset, 2, [](const Slot& slot) { return half_value(first_word(slot)); }};
     if (bytes == 2 && is_whole)
         return {offset, 2, [](const Slot& slot) -> double { return first_word(slot); }};
     if (bytes == 2)
-        return {offset, 2, [](const Slot& slot) -> double { return first_word(slot) / 65535.0f; }};
+        return {offset, 2,
+                [](const Slot& slot) -> double { return static_cast<float>(first_word(slot)) / 65535; }};
     if (layout.format == Format::Int)
         return {offset, 4, [](const Slot& slot) -> double { return std::bit_cast<std::int32_t>(slot); },
                 false};

@@ -361,7 +361,7 @@ private:
     /// without padding save a conversion.
     BufferLayout handiest_layout(std::size_t index) const {
         const Node& node = graph_[index];
-        const BufferLayout packed{node.size, node.format, Storage::Packed};
+        BufferLayout packed{node.size, node.format, Storage::Packed};
         if (usual_layout(node).is_planar() || loop_ || !node.written_states.empty() || is_result(index))
             return usual_layout(node);
         for (const Node& reader : graph_) {
