@@ -55,7 +55,7 @@ cleave_library(plan PUBLIC language)
 cleave_library(compiler PUBLIC catalogue plan PRIVATE stb)
 target_include_directories(compiler SYSTEM PRIVATE ${MUSTACHE_HEADERS})
 cleave_library(runtime PUBLIC catalogue plan platform opencl PRIVATE embedded nlohmann_json::nlohmann_json)
-cleave_library(engine PUBLIC compiler runtime media PRIVATE embedded nlohmann_json::nlohmann_json)
+cleave_library(engine PUBLIC compiler runtime media PRIVATE embedded codecs nlohmann_json::nlohmann_json)
 target_compile_features(engine PUBLIC cxx_std_20)
 add_library(cleave::engine ALIAS engine)
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "chain/values.hpp"
+#include "compiler/graph/chain_expansion.hpp"
 #include "compiler/graph/loop_nodes.hpp"
 #include "compiler/graph/picture_kinds.hpp"
 #include "core/error.hpp"
@@ -178,8 +179,7 @@ private:
     /// Returns one pixel of zeros, in the format that the pass gives.
     std::size_t beyond_last_level(std::size_t pass) {
         if (const auto known = nodes_.find({pass, levels_}); known != nodes_.end()) return known->second;
-        const auto zero =
-            catalogue_.stage(fmt::format("{}kernels/engine/channels.cl:zeros", built_in_prefix));
+        const auto zero = engine_stage("zeros", catalogue_).stage;
         graph_.push_back({.name = name_of(pass, levels_),
                           .stage_name = placed_.name,
                           .source = PassCall{.stage = zero, .pass = &zero->last(), .sets_size = true},

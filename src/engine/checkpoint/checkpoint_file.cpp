@@ -1,5 +1,7 @@
 #include "engine/checkpoint/checkpoint_file.hpp"
 
+#include <zlib.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -25,21 +27,8 @@ constexpr std::size_t max_header_bytes = std::size_t{16} << 20;
 constexpr std::uint64_t max_buffer_bytes = std::uint64_t{16} << 30;
 constexpr std::int64_t max_steps = std::int64_t{1} << 50;
 
-/// Returns the CRC-32 that zlib and PNG use.
 std::uint32_t checksum_of(std::string_view bytes) {
-    static constexpr auto table = [] {
-        std::array<std::uint32_t, 256> remainders{};
-        for (std::uint32_t byte = 0; byte < remainders.size(); ++byte) {
-            std::uint32_t remainder = byte;
-            for (int bit = 0; bit < 8; ++bit) remainder = (remainder >> 1) ^ ((remainder & 1) * 0xedb88320);
-            remainders[byte] = remainder;
-        }
-        return remainders;
-    }();
-    std::uint32_t remainder = 0xffffffff;
-    for (const char byte : bytes)
-        remainder = table[(remainder ^ static_cast<std::uint8_t>(byte)) & 0xff] ^ (remainder >> 8);
-    return ~remainder;
+    return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
 Header to_header(Size size) {
