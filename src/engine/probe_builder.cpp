@@ -28,7 +28,8 @@ std::string probed_node(const Probe& probe, const Chain& chain, const Graph& gra
     std::string name =
         is_node(probe.stage) || probe.stands_in_for.empty() ? probe.stage : probe.stands_in_for;
     for (std::size_t i = chain.stages.size(); i-- > 0;)
-        if (chain.stages[i].bypassed && chain.stages[i].name == name) name = chain.stages[i].inputs.at(0);
+        if (chain.stages[i].bypassed && chain.stages[i].name == name)
+            name = chain.stages[i].source_of(0).text();
     if (!is_node(name))
         throw Error(probe.origin, "the probe '{}' reads '{}', which is not computed", probe.name,
                     probe.stage);

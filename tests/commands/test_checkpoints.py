@@ -74,6 +74,11 @@ def test_data_and_earlier_frames_resume_exactly(cleave, storage):
     assert (probed(cleave, path, *RESUME, "--frames", 4) == probed(cleave, path, "--frames", 9)[5:]).all()
 
 
+def test_a_simulation_within_a_chain_resumes(cleave):
+    counter(path="count.toml")
+    assert_parts_equal_whole(cleave, [chain(stage("count.toml", "inner"), stage("=scale"))], 3, 2)
+
+
 def header_of(path):
     return json.loads(Path(path).read_bytes().split(b"\n")[1])
 

@@ -188,3 +188,10 @@ def test_a_probe_looks_further_back_than_the_picture(cleave):
     rows = probed(cleave, path, "-i", "clip.npy", "--start", 5)
     assert rows[:, 0].tolist() == [5, 6, 7, 8]
     assert (np.float32(rows[:, 2]) == frames[2:6, 0, 0]).all()
+
+
+def test_a_probe_of_a_bypassed_stage_reads_exactly_what_that_stage_reads(cleave):
+    frames = load(save("clip.npy", noise(9, 5, 20)))
+    skipped = stage("=scale", "skipped", inputs=["input[-1]"], bypass=True)
+    rows = probed(cleave, chain(skipped, stage("=copy"), tail=probe("skipped", **CORNER)), "-i", "clip.npy")
+    assert (np.float32(rows[1:, 2]) == frames[:-1, 0, 0]).all()

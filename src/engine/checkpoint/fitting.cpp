@@ -23,7 +23,7 @@ std::optional<std::string> mismatch_of(const Request& request, const Graph& grap
     const Checkpoint& checkpoint = *request.resumption->checkpoint;
     const auto states = states_of(graph);
     if (states.empty()) return fmt::format("'{}' is not a simulation", request.chain.name);
-    // The chain is searched here, because a variant may run only some of the states.
+    // The chain is searched too, because a variant may run only some of the states.
     for (const CheckpointBuffer& buffer : checkpoint.buffers) {
         const auto is_that_state = [&](const StageUse& use) {
             return use.name == buffer.name && !use.role.next.empty();
@@ -32,7 +32,9 @@ std::optional<std::string> mismatch_of(const Request& request, const Graph& grap
         if (buffer.kind != "state")
             return fmt::format("it holds a buffer of the unknown kind '{}'; use a newer release",
                                buffer.kind);
-        if (std::ranges::none_of(request.chain.stages, is_that_state))
+        const bool is_run =
+            std::ranges::any_of(states, [&](std::size_t i) { return graph[i].name == buffer.name; });
+        if (!is_run && std::ranges::none_of(request.chain.stages, is_that_state))
             return fmt::format("it is from '{}' and holds the state '{}', which '{}' does not have",
                                checkpoint.setup.chain, buffer.name, request.chain.name);
     }
