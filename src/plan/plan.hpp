@@ -30,13 +30,14 @@ struct PlannedState {
 /// `result`. When they run, the first iteration reads `source`, and each later one reads what the previous
 /// one wrote.
 struct Loop {
-    static constexpr int member_count = 7;
+    static constexpr int member_count = 8;
     std::size_t first = 0, end = 0;  ///< indices of launches; `end` is one past the last
     int turns = 1;
     std::size_t source = 0, carried = 0, result = 0;
     /// If the loop may end early, this buffer counts the turns, from the first on, that did not ask it to
     /// stop. Once it has fallen behind, later turns change nothing that is read after the loop.
     std::optional<std::size_t> unfinished_turns;
+    Diagnostic never_stopped;  ///< what the user is told if no turn asks to stop
 
     /// Returns the buffer that stands for `buffer` in that iteration. The last iteration writes `result`
     /// itself.

@@ -257,6 +257,9 @@ Diagnostics PlanRunner::notes() const {
     for (const Launch& launch : plan_.launches)
         if (launch.note && executor_.download(buffers_[launch.buffers().back()]).values[0] != 0)
             notes.push_back(*launch.note);
+    for (const Loop& loop : plan_.loops)
+        if (loop.unfinished_turns && unfinished_turns_of(loop) == loop.turns)
+            notes.push_back(loop.never_stopped);
     return notes;
 }
 

@@ -146,6 +146,8 @@ private:
     void record_probes(std::int64_t number, const LaunchInputs& launch_inputs);
     void run_launches(std::size_t first, std::size_t end, const LaunchInputs& launch_inputs);
     void run_loop(const Loop& loop, LaunchInputs launch_inputs);
+    /// Waits for the device, and returns how many turns of the loop's latest run did not ask to stop.
+    int unfinished_turns_of(const Loop& loop) const;
     void run_launch(std::size_t index, const LaunchInputs& launch_inputs);
     void run_in_tiles(std::size_t index, const LaunchInputs& launch_inputs);
     void clear_for(std::size_t index, int turn, const cl::CommandQueue& queue);

@@ -95,15 +95,19 @@ void PlanRunner::run_loop(const Loop& loop, LaunchInputs launch_inputs) {
     for (int next_wait = least_turns_between_waits; turn < loop.turns; ++turn) {
         if (loop.unfinished_turns && turn == next_wait) {
             pacer_.end_frame();
-            cl_int unfinished = 0;
-            executor_.queue().enqueueReadBuffer(buffers_[*loop.unfinished_turns].buffer, CL_TRUE, 0,
-                                                sizeof unfinished, &unfinished);
-            if (unfinished < turn) break;  // some turn has asked to stop
+            if (unfinished_turns_of(loop) < turn) break;  // some turn has asked to stop
             next_wait += std::max(least_turns_between_waits, turn / 4);
         }
         for (std::size_t i = loop.first; i < loop.end; ++i) run_launch(i, launch_inputs);
     }
     turns_taken_[loop.first] = turn;
+}
+
+int PlanRunner::unfinished_turns_of(const Loop& loop) const {
+    cl_int turns = 0;
+    executor_.queue().enqueueReadBuffer(buffers_[loop.unfinished_turns.value()].buffer, CL_TRUE, 0,
+                                        sizeof turns, &turns);
+    return turns;
 }
 
 int PlanRunner::kernel_launches(std::int64_t steps) const {

@@ -1,8 +1,9 @@
 #include "runtime/probe_recorder.hpp"
 
+#include <half.h>
+
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <utility>
 
 namespace cleave {
@@ -12,14 +13,6 @@ constexpr std::size_t max_rows_in_batch = 1024;
 
 std::uint16_t first_word(const std::array<std::byte, 4>& bytes) {
     return std::bit_cast<std::array<std::uint16_t, 2>>(bytes)[0];
-}
-
-double half_value(std::uint16_t bits) {
-    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    const double size = exponent == 31  ? (fraction == 0 ? HUGE_VAL : std::nan(""))
-                        : exponent == 0 ? std::ldexp(fraction, -24)
-                                        : std::ldexp(1024 + fraction, exponent - 25);
-    return bits >> 15 != 0 ? -size : size;
 }
 
 }  // namespace
@@ -38,7 +31,7 @@ ProbeRecorder::StoredNumber ProbeRecorder::locate(const BufferLayout& layout, in
                     return static_cast<float>(std::to_integer<int>(slot[0])) / 255;
                 }};
     if (layout.precision == Precision::Half)
-        return {offset, 2, [](const Slot& slot) { return half_value(first_word(slot)); }};
+        return {offset, 2, [](const Slot& slot) -> double { return imath_half_to_float(first_word(slot)); }};
     if (bytes == 2 && is_whole)
         return {offset, 2, [](const Slot& slot) -> double { return first_word(slot); }};
     if (bytes == 2)

@@ -25,6 +25,14 @@ def test_a_loop_ends_with_the_first_turn_in_which_every_pixel_says_so(cleave, tu
     ).all()
 
 
+@pytest.mark.parametrize(("most", "warns"), [(6, True), (7, False), (8, False)])
+def test_a_loop_that_runs_out_of_turns_says_so(cleave, most, warns):
+    path = chain(stage(source(HALVING), "halve", repeat=most, until="small"))
+    needs_seven = save("in.npy", np.full((20, 20), 96, np.float32))
+    said = cleave.run("render", path, "-i", needs_seven, "-o", "out.npy").stderr
+    assert (f"'halve/small' was still 0 somewhere after turn {most}" in said) == warns, said
+
+
 def test_a_loop_that_stops_launches_few_more_turns_than_it_needs(cleave):
     path = chain(stage(source(HALVING), "halve", repeat=4000, until="small"))
     report = cleave.json(

@@ -54,6 +54,11 @@ std::size_t node_named(const Graph& graph, std::string_view name) {
     return std::ranges::find(graph, name, &Node::name) - graph.begin();
 }
 
+std::size_t loop_start_of(const Graph& graph, std::size_t node) {
+    while (!graph[node].is_loop_start()) --node;
+    return node;
+}
+
 std::vector<std::size_t> needs_of(const Graph& graph, std::size_t node) {
     std::vector<std::size_t> needs = graph[node].inputs;
     const LoopStart* loop = graph[node].loop();
@@ -61,8 +66,7 @@ std::vector<std::size_t> needs_of(const Graph& graph, std::size_t node) {
     needs.push_back(node_named(graph, loop->result));
     if (!loop->until.empty()) needs.push_back(node_named(graph, loop->until));
     // A pass may be in a loop without depending on the turn before, and the loop must start all the same.
-    while (!graph[node].is_loop_start()) --node;
-    needs.push_back(node);
+    needs.push_back(loop_start_of(graph, node));
     return needs;
 }
 
@@ -91,7 +95,7 @@ int earlier_frames_of(const Graph& graph) {
             frames[i] += earlier->frames_back;
         // Each turn of a loop reads the turn before it, and so whatever that has read.
         if (const LoopStart* loop = graph[i].loop(); loop != nullptr && graph[i].name == loop->result)
-            for (std::size_t inner = i; !graph[inner].is_loop_start(); --inner)
+            for (std::size_t inner = loop_start_of(graph, i) + 1; inner < i; ++inner)
                 frames[inner] = std::max(frames[inner], frames[i]);
     }
     return std::ranges::max(frames);

@@ -126,6 +126,9 @@ Strings picture_names(const Graph& graph);
 /// Returns the index of the node with that name, or the graph's size if there is none.
 std::size_t node_named(const Graph& graph, std::string_view name);
 
+/// Returns the node that begins the loop that `node` is in.
+std::size_t loop_start_of(const Graph& graph, std::size_t node);
+
 /// Returns the nodes that must be computed for that one to have its value: its inputs, and what ends its
 /// loop.
 std::vector<std::size_t> needs_of(const Graph& graph, std::size_t node);

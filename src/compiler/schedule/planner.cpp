@@ -1,18 +1,18 @@
 #include "compiler/schedule/planner.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include "compiler/codegen/launches.hpp"
 #include "compiler/codegen/loop_launches.hpp"
 #include "compiler/graph/phases.hpp"
 #include "compiler/graph/shrinking.hpp"
+#include "compiler/schedule/phase_buffers.hpp"
 #include "compiler/schedule/transfers.hpp"
 #include "compiler/schedule/work_groups.hpp"
 #include "core/error.hpp"
@@ -20,10 +20,6 @@
 
 namespace cleave {
 namespace {
-
-BufferLayout usual_layout(const Node& node) {
-    return {.size = node.size, .format = node.format, .precision = node.precision};
-}
 
 /// Returns whether a plain kernel's output must be converted at once, because the node is stored in another
 /// way.
@@ -44,14 +40,6 @@ BufferLayout lasting_layout(const Node& node) {
     return is_stored_otherwise(node) ? usual_layout(node) : own_layout(node);
 }
 
-/// Returns whether the host can put an input into a buffer of that layout by itself.
-bool can_upload(const Node& input, const BufferLayout& layout) {
-    if (layout == usual_layout(input)) return true;
-    const auto is_usual = [](Format format) { return format == Format::Float || format == Format::Float4; };
-    return is_usual(input.format) && is_usual(layout.format) && !layout.packing &&
-           layout.precision == Precision::Full;
-}
-
 Graph graph_to_plan(const Graph& whole, Phase phase, Shape shape, const Catalogue& catalogue) {
     const Graph part = phase_of(whole, phase);
     return shape.device_class == DeviceClass::Gpu ? with_shrink_passes(part, catalogue) : part;
@@ -65,11 +53,8 @@ public:
           phase_(phase),
           options_(options),
           code_(code),
-          plan_(plan) {
-        for (std::size_t i = 0; i < graph_.size(); ++i)
-            if (const auto* state = std::get_if<StateRead>(&graph_[i].source))
-                stored_[i].push_back(slot_of(plan.states[state->index].now));
-    }
+          plan_(plan),
+          buffers_(context(), phase, plan) {}
 
     void plan(const Variant& variant) {
         const std::size_t first_launch = plan_.launches.size();
@@ -78,150 +63,48 @@ public:
             const Node& last = graph_[run.nodes.back()];
             const bool can_present =
                 run.tuned != nullptr ? last.format == Format::Rgba8 : !last.pass().is_plain();
-            const bool presents = !presented && is_result(run.nodes.back()) && can_present &&
+            const bool presents = !presented && buffers_.is_result(run.nodes.back()) && can_present &&
                                   last.loop() == nullptr && !variant.transfers;
             if (last.loop() != nullptr && !loop_) begin_loop(run.nodes[0]);
             add_launch(run, presents);
             for (const std::size_t node : run.nodes)
                 if (is_stored_otherwise(graph_[node]))
-                    stored_[node] = {convert(stored_[node][0], store(node, usual_layout(graph_[node])))};
+                    buffers_.holding(node) = {
+                        buffers_.convert(buffers_.holding(node)[0], store(node, usual_layout(graph_[node])))};
             if (loop_ && last.name == last.loop()->result) end_loop(run.nodes.back());
             for (const std::size_t node : run.nodes)
                 if (!loop_ && may_lack_alpha(node) && !variant.transfers) add_opaque_launch(node);
-            if (!loop_) retire_buffers(run.nodes.back());
+            if (!loop_) buffers_.retire(run.nodes.back());
             presented = presented || presents;
         }
-        for (std::size_t node = 0; node < graph_.size(); ++node) fetch_earlier_frame(node);
-        write_states();
+        for (std::size_t node = 0; node < graph_.size(); ++node) buffers_.fetch_earlier_frame(node);
+        buffers_.write_states();
         const std::size_t presenting = plan_.launches.size();
         if (!presented) present();
-        if (phase_ == Phase::Draw && options_.sink == Sink::Native) plan_.result = native_result().index;
+        if (phase_ == Phase::Draw && options_.sink == Sink::Native)
+            plan_.result = buffers_.native_result().index;
         for (Launch& launch : std::span(plan_.launches).subspan(first_launch)) launch.phase = phase_;
         if (phase_ != Phase::Draw) return;
-        const std::vector<BufferSlot>& result = stored_[result_index(graph_)];
+        const std::vector<BufferSlot>& result = buffers_.holding(result_index(graph_));
         add_transfers(plan_, variant, options_,
                       result.empty() ? std::nullopt : std::optional(result[0].index), presenting);
     }
 
 private:
-    bool is_result(std::size_t node) const { return phase_ == Phase::Draw && node == result_index(graph_); }
-    BufferSlot slot_of(std::size_t buffer) const { return {buffer, plan_.buffers[buffer].layout}; }
     LaunchContext context() const { return {graph_, code_, options_}; }
 
-    BufferSlot new_buffer(const BufferLayout& layout) {
-        if (const auto spare = std::ranges::find(spare_, layout, &BufferSlot::layout);
-            spare != spare_.end()) {
-            BufferSlot slot = std::move(*spare);
-            spare_.erase(spare);
-            return slot;
-        }
-        plan_.buffers.push_back({layout});
-        return slot_of(plan_.buffers.size() - 1);
-    }
-
-    BufferSlot input_buffer(std::size_t input, const BufferLayout& layout) {
-        for (std::size_t i = 0; i < plan_.buffers.size(); ++i)
-            if (plan_.buffers[i].input == input && plan_.buffers[i].layout == layout) return slot_of(i);
-        plan_.buffers.push_back({layout, input});
-        return slot_of(plan_.buffers.size() - 1);
-    }
-
-    BufferSlot state_buffer(std::size_t state) const {
-        return slot_of(phase_ == Phase::Start ? plan_.states[state].now : plan_.states[state].next);
-    }
-
-    /// Returns the buffer that a launch should write a node's result to. This is a state's buffer if
-    /// possible.
+    /// A loop that may stop early runs a few turns too many, so it cannot write straight into a state.
     BufferSlot store(std::size_t node, const BufferLayout& layout) {
-        const auto& states = graph_[node].written_states;
-        const bool is_direct = !states.empty() && state_buffer(states[0]).layout == layout &&
-                               !(loop_ && loop_->unfinished_turns);
-        return stored_[node].emplace_back(is_direct ? state_buffer(states[0]) : new_buffer(layout));
-    }
-
-    BufferSlot convert(const BufferSlot& from, BufferSlot to) {
-        plan_.launches.push_back(conversion_launch(context(), from, to.layout, argument::Buffer{to.index}));
-        return to;
-    }
-
-    /// Returns a buffer with the node's pixels in exactly that layout. An input is uploaded in that layout if
-    /// it can be, and anything else is converted by a launch.
-    BufferSlot in_layout(std::size_t node, const BufferLayout& layout) {
-        fetch_earlier_frame(node);
-        std::vector<BufferSlot>& slots = stored_[node];
-        if (const auto slot = std::ranges::find(slots, layout, &BufferSlot::layout); slot != slots.end())
-            return *slot;
-        if (graph_[node].is_input() && can_upload(graph_[node], layout))
-            return slots.emplace_back(input_buffer(graph_[node].input_index(), layout));
-        const BufferSlot from = slots.empty() ? readable(node) : slots[0];
-        return slots.emplace_back(convert(from, new_buffer(layout)));
-    }
-
-    /// Returns a buffer from which a generated kernel can read the node. A plain kernel's counts stay
-    /// integers.
-    BufferSlot readable(std::size_t node) {
-        fetch_earlier_frame(node);
-        for (const BufferSlot& slot : stored_[node]) {
-            const BufferLayout& layout = slot.layout;
-            const bool has_format =
-                layout.format == graph_[node].format ||
-                (is_integer_format(layout.format) && graph_[node].format == Format::Float);
-            if (layout.storage != Storage::Image && !layout.packing && has_format &&
-                (!is_data(layout.format) || layout.is_planar()))
-                return slot;
-        }
-        return in_layout(node, usual_layout(graph_[node]));
-    }
-
-    /// If the node is an earlier frame, this finds the buffer for it in its picture's history. Before that,
-    /// it adds the launch that puts the current frame there.
-    void fetch_earlier_frame(std::size_t node) {
-        const auto* earlier = std::get_if<EarlierFrame>(&graph_[node].source);
-        if (earlier == nullptr || !fetched_.insert(node).second) return;
-        const std::size_t source = graph_[node].inputs[0];
-        const BufferSlot now = readable(source);
-        const auto known = std::ranges::find(plan_.histories, graph_[source].name, &PlannedHistory::name);
-        const std::size_t history = known - plan_.histories.begin();
-        if (known == plan_.histories.end()) plan_.histories.push_back({graph_[source].name});
-        std::vector<std::size_t>& frames = plan_.histories[history].frames;
-        const BufferLayout layout = frames.empty() ? now.layout : plan_.buffers[frames[0]].layout;
-        while (std::cmp_less_equal(frames.size(), earlier->frames_back)) {
-            frames.push_back(plan_.buffers.size());
-            plan_.buffers.push_back({layout});
-        }
-        if (remembered_.insert(source).second) convert(now, slot_of(frames[0]));
-        stored_[node] = {slot_of(frames[earlier->frames_back])};
-    }
-
-    bool is_needed_after(std::size_t index, std::size_t done) const {
-        const Node& node = graph_[index];
-        for (std::size_t later = index + 1; later < graph_.size(); ++later) {
-            const bool is_pending =
-                graph_[later].is_earlier_frame() ? !fetched_.contains(later) : later > done;
-            if (is_pending && std::ranges::count(graph_[later].inputs, index) > 0) return true;
-        }
-        return node.is_input() || node.is_state_read() || node.is_earlier_frame() ||
-               !node.written_states.empty() || is_result(index);
-    }
-
-    /// Makes the buffers that no node after `done` reads available for reuse.
-    void retire_buffers(std::size_t done) {
-        for (auto& entry : stored_) {
-            if (entry.second.empty() || is_needed_after(entry.first, done)) continue;
-            spare_.insert(spare_.end(), entry.second.begin(), entry.second.end());
-            entry.second.clear();
-        }
+        return buffers_.store(node, layout, !(loop_ && loop_->unfinished_turns));
     }
 
     BufferSlot prepare_input(const Node& node, std::size_t slot) {
-        return node.pass().is_plain() ? plain_input(node, slot) : readable(node.inputs[slot]);
+        return node.pass().is_plain() ? plain_input(node, slot) : buffers_.readable(node.inputs[slot]);
     }
 
     void begin_loop(std::size_t first) {
         const LoopStart& loop = *graph_[first].loop();
-        std::size_t start = first;
-        while (!graph_[start].is_loop_start()) --start;
-        const std::size_t last = node_named(graph_, loop.result);
+        const std::size_t start = loop_start_of(graph_, first), last = node_named(graph_, loop.result);
         // Inputs that are the same in every turn are converted once, before the loop.
         for (const Node& node : std::span(graph_).subspan(start + 1, last - start))
             for (std::size_t slot = 0; slot < node.inputs.size() && node.is_computed(); ++slot)
@@ -229,19 +112,25 @@ private:
         BufferLayout layout = lasting_layout(graph_[last]);
         // The first turn must get its input whole, even if each result is stored in fewer bits.
         if (layout.precision != graph_[graph_[start].inputs[0]].precision) layout.precision = Precision::Full;
-        const BufferSlot source = in_layout(graph_[start].inputs[0], layout);
+        const BufferSlot source = buffers_.in_layout(graph_[start].inputs[0], layout);
         loop_ = {.turns = loop.turns, .source = source.index, .carried = store(start, layout).index};
         if (!loop.until.empty()) {
             loop_->unfinished_turns = plan_.buffers.size();
             plan_.buffers.push_back({{{1, 1}, Format::Int, Storage::Packed}});
+            loop_->never_stopped = warning_at(graph_[last].pass().origin,
+                                              fmt::format("'{}' was still 0 somewhere after turn {}, the "
+                                                          "last that 'repeat' allows, so '{}' is unfinished",
+                                                          loop.until, loop.turns, loop.result));
         }
         loop_->first = plan_.launches.size();
     }
 
     void end_loop(std::size_t last) {
-        const BufferSlot result = stored_[last][0];
+        const BufferSlot result = buffers_.holding(last)[0];
         const BufferLayout carried = plan_.buffers[loop_->carried].layout;
-        loop_->result = result.layout == carried ? result.index : convert(result, new_buffer(carried)).index;
+        loop_->result = result.layout == carried
+                            ? result.index
+                            : buffers_.convert(result, buffers_.new_buffer(carried)).index;
         if (loop_->unfinished_turns) add_stopping_launches(last);
         loop_->end = plan_.launches.size();
         plan_.loops.push_back(*std::exchange(loop_, std::nullopt));
@@ -250,14 +139,15 @@ private:
     /// The host learns only some turns later that a loop should stop. So the device tests that itself, and
     /// keeps a copy of what the deciding turn computed.
     void add_stopping_launches(std::size_t last) {
-        const BufferSlot test = readable(node_named(graph_, graph_[last].loop()->until));
+        const BufferSlot test = buffers_.readable(node_named(graph_, graph_[last].loop()->until));
         plan_.launches.push_back(stop_test_launch(context(), test, *loop_));
-        for (std::size_t node = last; !graph_[node].is_loop_start(); --node) {
-            if (!graph_[node].is_computed() || stored_[node].empty() || !is_needed_after(node, last))
+        for (std::size_t node = last, start = loop_start_of(graph_, last); node > start; --node) {
+            if (!graph_[node].is_computed() || buffers_.holding(node).empty() ||
+                !buffers_.is_needed_after(node, last))
                 continue;
-            const BufferSlot from = readable(node), kept = new_buffer(from.layout);
+            const BufferSlot from = buffers_.readable(node), kept = buffers_.new_buffer(from.layout);
             plan_.launches.push_back(keeping_launch(context(), from, kept, *loop_));
-            stored_[node] = {kept};
+            buffers_.holding(node) = {kept};
         }
     }
 
@@ -279,30 +169,10 @@ private:
 
     void add_opaque_launch(std::size_t node) {
         // A CPU can change an image where it is, which saves video a copy of every frame.
-        const BufferSlot own = stored_[node][0];
+        const BufferSlot own = buffers_.holding(node)[0];
         const bool stays = !own.layout.packing && options_.shape.device_class == DeviceClass::Cpu;
-        stored_[node] = {stays ? own : readable(node)};
-        plan_.launches.push_back(opaque_launch(context(), graph_[node], stored_[node][0], plan_));
-    }
-
-    void write_states() {
-        for (std::size_t node = 0; node < graph_.size(); ++node) {
-            for (const std::size_t state : graph_[node].written_states) {
-                const BufferSlot from = stored_[node].empty() ? readable(node) : stored_[node][0];
-                if (from.index != state_buffer(state).index) convert(from, state_buffer(state));
-            }
-        }
-    }
-
-    /// Returns the buffer of the result. A state is copied, because its two buffers swap at each step.
-    BufferSlot native_result() {
-        const Node& result = graph_[result_index(graph_)];
-        BufferSlot slot = readable(result_index(graph_));
-        if (slot.layout.format != result.format || slot.layout.precision != Precision::Full)
-            return in_layout(result_index(graph_), {result.size, result.format});
-        return plan_.buffers[slot.index].is_persistent || result.is_earlier_frame()
-                   ? convert(slot, new_buffer(slot.layout))
-                   : slot;
+        buffers_.holding(node) = {stays ? own : buffers_.readable(node)};
+        plan_.launches.push_back(opaque_launch(context(), graph_[node], buffers_.holding(node)[0], plan_));
     }
 
     /// Adds a launch that converts the result to RGBA8, for when the last stage's launch could not do that.
@@ -310,18 +180,18 @@ private:
         const std::size_t result = result_index(graph_);
         LaunchContext presenting = context();
         presenting.target = add_target(plan_, options_.sink);
-        if (!graph_[result].is_computed() || stored_[result][0].layout.storage != Storage::Image) {
-            presenting.slots[result] = readable(result);
+        if (!graph_[result].is_computed() || buffers_.holding(result)[0].layout.storage != Storage::Image) {
+            presenting.slots[result] = buffers_.readable(result);
             plan_.launches.push_back({generated_call(presenting)});
         } else {
-            plan_.launches.push_back(conversion_launch(presenting, stored_[result][0],
+            plan_.launches.push_back(conversion_launch(presenting, buffers_.holding(result)[0],
                                                        {plan_.size, Format::Rgba8}, *presenting.target));
         }
     }
 
     BufferSlot plain_input(const Node& node, std::size_t slot) {
-        return in_layout(node.inputs[slot],
-                         BufferLayout::of(graph_[node.inputs[slot]].size, node.pass().input_forms[slot]));
+        return buffers_.in_layout(node.inputs[slot], BufferLayout::of(graph_[node.inputs[slot]].size,
+                                                                      node.pass().input_forms[slot]));
     }
 
     /// The last of the nodes runs the kernel, and any others are its further outputs.
@@ -350,11 +220,12 @@ private:
     BufferSlot in_place_buffer(std::size_t index, BufferSlot input) {
         const Node& node = graph_[index];
         const std::size_t source = node.inputs[0];
-        if (loop_ || !node.written_states.empty() || is_needed_after(source, index) ||
+        if (loop_ || !node.written_states.empty() || buffers_.is_needed_after(source, index) ||
             std::ranges::count(node.inputs, source) > 1)
-            return convert(input, store(index, input.layout));
-        std::erase_if(stored_[source], [&](const BufferSlot& slot) { return slot.index == input.index; });
-        return stored_[index].emplace_back(input);
+            return buffers_.convert(input, store(index, input.layout));
+        std::erase_if(buffers_.holding(source),
+                      [&](const BufferSlot& slot) { return slot.index == input.index; });
+        return buffers_.holding(index).emplace_back(input);
     }
 
     /// Returns the layout in which a generated kernel should store a node. If a plain kernel reads it, rows
@@ -362,7 +233,8 @@ private:
     BufferLayout handiest_layout(std::size_t index) const {
         const Node& node = graph_[index];
         BufferLayout packed{node.size, node.format, Storage::Packed};
-        if (usual_layout(node).is_planar() || loop_ || !node.written_states.empty() || is_result(index))
+        if (usual_layout(node).is_planar() || loop_ || !node.written_states.empty() ||
+            buffers_.is_result(index))
             return usual_layout(node);
         for (const Node& reader : graph_) {
             for (std::size_t slot = 0; slot < reader.inputs.size(); ++slot)
@@ -380,10 +252,11 @@ private:
             for (const std::size_t input : graph_[node].inputs)
                 if (std::ranges::count(run.nodes, input) == 0)
                     launch_context.slots[input] =
-                        run.tuned != nullptr ? in_layout(input, {graph_[input].size, graph_[input].format})
-                                             : readable(input);
+                        run.tuned != nullptr
+                            ? buffers_.in_layout(input, {graph_[input].size, graph_[input].format})
+                            : buffers_.readable(input);
         for (const std::size_t node : run.nodes)
-            if ((is_result(node) && !presents) || is_read_outside(graph_, run.nodes, node))
+            if ((buffers_.is_result(node) && !presents) || is_read_outside(graph_, run.nodes, node))
                 launch_context.slots[node] =
                     store(node, run.tuned != nullptr ? usual_layout(graph_[node]) : handiest_layout(node));
         if (presents) launch_context.target = add_target(plan_, options_.sink);
@@ -404,7 +277,7 @@ private:
             }
             if (node.is_users_stage() && launch.is_kernel() && !launch.is_users_kernel())
                 launch.kernel().code.origin = node.pass().origin;
-            if (!stored_[index].empty()) launch.written.push_back(stored_[index][0].index);
+            if (!buffers_.holding(index).empty()) launch.written.push_back(buffers_.holding(index)[0].index);
         }
         if (launch.is_kernel()) launch.kernel().grouping.picture = graph_[run.nodes.back()].size;
         plan_.launches.push_back(std::move(launch));
@@ -415,12 +288,8 @@ private:
     const PlanOptions& options_;
     CodeCache& code_;
     Plan& plan_;
-    // These are the buffers that hold each node. The first has the layout in which the node was computed.
-    std::map<std::size_t, std::vector<BufferSlot>> stored_;
-    std::vector<BufferSlot> spare_;
+    PhaseBuffers buffers_;
     std::optional<Loop> loop_;
-    std::set<std::size_t> fetched_;     // the earlier frames that have their buffers
-    std::set<std::size_t> remembered_;  // the nodes that a launch copies to their histories
 };
 
 void add_warnings(const Graph& graph, const Node& node, const Catalogue& catalogue, Diagnostics& warnings) {

@@ -17,10 +17,8 @@ Rect bounds_of(const Pixels& pixels, Size picture) {
 // Pictures are uploaded from the host as floats, so no node of a subgraph is stored as RGBA8.
 Subgraph subgraph_of(const Graph& graph, std::size_t last,
                      const std::function<std::shared_ptr<const Image>(std::size_t)>& picture_of) {
-    std::size_t first = last;
     const LoopStart* loop = graph[last].loop();
-    while (loop != nullptr && !graph[first].is_loop_start()) --first;
-    const std::size_t wanted = last;
+    const std::size_t first = loop != nullptr ? loop_start_of(graph, last) : last, wanted = last;
     if (loop != nullptr) last = node_named(graph, loop->result);
     const auto nodes = std::span(graph).subspan(first, last + 1 - first);
     Subgraph subgraph;
