@@ -19,7 +19,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 if(NOT CMAKE_UNITY_BUILD)
-    # Each file then has to include all that it uses, and clang-tidy can read it.
+    # Each file then has to include all that it uses.
     set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

@@ -1,7 +1,9 @@
 """The decisions of the script `dev`, on a made-up machine whose tools only print how they were called."""
 
+import json
 import os
 import pty
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,7 +11,20 @@ from pathlib import Path
 import pytest
 
 SCRIPT = Path(__file__).resolve().parents[2] / "dev"
-REAL_TOOLS = ["bash", "cat", "dirname", "env", "grep", "mkdir", "readlink", "sed", "sort", "tail", "touch"]
+REAL_TOOLS = [
+    "bash",
+    "cat",
+    "dirname",
+    "env",
+    "grep",
+    "mkdir",
+    "readlink",
+    "rm",
+    "sed",
+    "sort",
+    "tail",
+    "touch",
+]
 INTEL, AMD, NVIDIA = "0x8086", "0x1002", "0x10de"
 
 # Each fake is a bash script; $STATE holds its lists of packages.
@@ -198,11 +213,41 @@ def test_testing_needs_no_peers_and_shows_skips(bare):
     ],
     ids=str,
 )
-def test_all_adds_the_slow_tests_and_other_arguments_go_to_ctest(bare, arguments, slow, for_ctest):
+@pytest.mark.parametrize("job", ["test", "sanitize"])
+def test_all_adds_the_slow_tests_and_other_arguments_go_to_ctest(bare, job, arguments, slow, for_ctest):
     write_program(bare.folder / "bin/ctest", 'printf "%s\\n" "$@"')
-    result = bare.dev("test", *arguments)
+    result = bare.dev(job, *arguments)
     assert f"-DCLEAVE_SLOW_TESTS={slow} " in result.stderr
-    assert result.stdout.partition("--no-tests=error\n")[2].splitlines() == for_ctest
+    given = result.stdout.partition("--no-tests=error\n")[2].splitlines()
+    assert (given[2:] if job == "sanitize" else given) == for_ctest  # it leaves some folders out, with -E
+
+
+@pytest.mark.parametrize("job", ["test", "sanitize"])
+def test_no_test_runs_after_a_failed_build(bare, job):
+    write_program(bare.folder / "bin/cmake", "[[ $1 != --build ]]")
+    assert "[ctest" not in bare.dev(job, status=1).stdout
+
+
+@pytest.mark.parametrize("has_unit", [True, False])
+def test_clang_tidy_reads_each_source_once(bare, has_unit):
+    for name in ["comm", "find", "jq", "realpath", "xargs"]:
+        (bare.folder / "bin" / name).symlink_to(shutil.which(name))
+    for name in ["clang-format", "shellcheck"]:
+        write_program(bare.folder / "bin" / name, "true")
+    write_program(bare.folder / "bin/clang-tidy-22", 'echo "${@: -1}"')
+    version = re.search("ruff_version=(.*)", SCRIPT.read_text())[1]
+    write_program(bare.project / f"build/ruff-{version}/bin/ruff", "true")
+    joined, alone = ["src/a.cpp", "tests/b.cpp"], ["examples/c.cpp", "packaging/d.cpp"]
+    for name in [*joined, *alone, "src/windows/e.cpp"]:
+        write(bare.project / name, "")
+    unit = bare.project / "build/lint/Unity/unity_0_cxx.cxx"
+    write(unit, "".join(f'#include "{bare.project / name}"\n' for name in joined))
+    units = [str(unit)] if has_unit else []
+    write(bare.project / "build/lint/compile_commands.json", json.dumps([{"file": name} for name in units]))
+
+    result = bare.dev("lint", *([] if has_unit else ["--all"]))
+    assert f"-DCMAKE_UNITY_BUILD={'ON' if has_unit else 'OFF'} " in result.stderr
+    assert sorted(result.stdout.splitlines()) == sorted(alone + (units or joined))
 
 
 @pytest.mark.parametrize("release", [["oclgrind"], []], ids=str)
@@ -221,12 +266,24 @@ def test_setup_leaves_nothing_for_the_tests_to_install_and_builds_nothing(bare):
     assert "apt-get" not in bare.dev("test", "--all").stderr
 
 
+def run_ci(folder, fake_dev):
+    write_program(folder / "dev", fake_dev)
+    (folder / ".ci").mkdir()
+    script = shutil.copy(SCRIPT.parent / ".ci/run", folder / ".ci")
+    environment = os.environ | {"XDG_CACHE_HOME": str(folder)}
+    return subprocess.run([script], env=environment, capture_output=True, text=True, timeout=30)
+
+
+def test_ci_keeps_the_kernels_that_it_has_used_lately(tmp_path):
+    for name in ["old", "new"]:
+        write(tmp_path / "cleave-ci/AB" / name / "last_accessed", "")
+    os.utime(tmp_path / "cleave-ci/AB/old/last_accessed", (0, 0))
+    assert run_ci(tmp_path, '[[ $1 != test ]] || ls "$POCL_CACHE_DIR/AB"').stdout == "new\n"
+
+
 @pytest.mark.parametrize("failing", ["nothing", "setup", "test", "lint", "sanitize"])
 def test_ci_runs_every_job_and_fails_with_any_of_them(tmp_path, failing):
-    write_program(tmp_path / "dev", f'echo "[$*]"; [[ $1 != {failing} ]]')
-    (tmp_path / ".ci").mkdir()
-    script = shutil.copy(SCRIPT.parent / ".ci/run", tmp_path / ".ci")
-    result = subprocess.run([script], capture_output=True, text=True, timeout=30)
+    result = run_ci(tmp_path, f'echo "[$*]"; [[ $1 != {failing} ]]')
     assert result.returncode == (0 if failing == "nothing" else 1)
     jobs = ["[setup]", "[test --all]", "[sanitize -R ", "[lint]"]
     assert all(job in result.stdout for job in jobs if failing == "nothing" or failing in job)

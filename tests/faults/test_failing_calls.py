@@ -36,7 +36,7 @@ def picture_in(path, job):
     return layout.picture_area(load(path))[200:] if job == "shared" else load(path)
 
 
-@pytest.mark.slow
+@pytest.mark.slow_except(job="render")
 @pytest.mark.parametrize("job", JOBS)
 def test_each_call_in_turn(cleave, display, job):
     save("grid.npy", noise(19, 31))

@@ -76,7 +76,6 @@ void count_host_read(std::size_t bytes) {
 }
 
 void override_host_reads(Table& table) {
-    using Sizes = const std::size_t*;
     table.clEnqueueReadBuffer = [](auto queue, cl_mem buffer, cl_bool block, std::size_t offset,
                                    std::size_t size, auto... rest) {
         count_host_read(size);

@@ -26,6 +26,7 @@
 namespace sharing_layer {
 
 using Table = cl_icd_dispatch;
+using Sizes = const std::size_t*;
 
 /// A WatchedArgument is a kernel argument that the layer must check again when the kernel is launched.
 struct WatchedArgument {

@@ -7,8 +7,6 @@
 namespace sharing_layer {
 namespace {
 
-using Sizes = const std::size_t*;
-
 /// Flips one bit of the word in the middle of the data. The bit is high enough to make a large change to a
 /// float, a count or a colour.
 cl_int spoil(cl_int status, void* bytes, std::size_t count) {

@@ -23,7 +23,6 @@ cl_int rewrite(cl_command_queue queue, cl_mem buffer, cl_event* event, Change ch
 }  // namespace
 
 void write_only_whole_buffers(Table& table) {
-    using Sizes = const std::size_t*;
     table.clEnqueueFillBuffer = [](cl_command_queue queue, cl_mem buffer, const void* pattern,
                                    std::size_t length, std::size_t offset, std::size_t size, cl_uint,
                                    const cl_event*, cl_event* event) {

@@ -23,6 +23,7 @@ INPUT_COUNTS = {"blend": 2, "flow": 2, "plot": 2, "fill": 0, "currents": 0, "pac
 UNION_FIND = {"canny", "label"}
 LEAST_WORK = {
     "attractor": ["gather.count=1024"],
+    "deconvolve": ["iterations=2"],
     "fluid": ["pressure.rows=64"],
     "mandelbrot": ["escape.iterations=20"],
     "nbody": ["bodies.count=40"],
@@ -32,6 +33,10 @@ LEAST_WORK = {
 
 # Even their least grids take minutes, so only the first and the last work-group of each launch run.
 LARGE_GRIDS = {"fluid", "nbody", "reaction", "waves"}
+
+
+def least_work(name):
+    return [word for setting in LEAST_WORK.get(name, []) for word in ("--set", setting)]
 
 
 @pytest.fixture
@@ -80,7 +85,7 @@ def test_a_stage(findings, name, channels, shape):
     inputs = ["-i", save("in.npy", noise(3, 18, *channels))] * INPUT_COUNTS.get(name, 1)
     size = ["--size", "21x5"] if name in {"cubic", *INPUT_COUNTS} - {"blend"} else []
     size = ["--size", "96x64"] if name == "figure" else size
-    assert findings(shape, name, *inputs, *size, finds_races=name not in UNION_FIND) == ""
+    assert findings(shape, name, *inputs, *size, *least_work(name), finds_races=name not in UNION_FIND) == ""
 
 
 @pytest.mark.slow_except(cuts="cubic+colormap+average")
@@ -121,5 +126,4 @@ def test_a_lesson(cleave, findings, name):
 @SHAPES
 @pytest.mark.parametrize("name", NAMES)
 def test_a_demo(findings, name, shape):
-    settings = [word for setting in LEAST_WORK.get(name, []) for word in ("--set", setting)]
-    assert findings(shape, name, "--size", "1x80", *settings, is_quick=name in LARGE_GRIDS) == ""
+    assert findings(shape, name, "--size", "1x80", *least_work(name), is_quick=name in LARGE_GRIDS) == ""
