@@ -22,7 +22,7 @@ void reserve_standard_output();
 /// child prints goes to its standard error, and a crash produces no core dump or dialog.
 ProcessChannel take_over_standard_streams();
 
-/// Discards everything that the process writes to standard error until the end of the scope.
+/// Discards what a compiler writes to the descriptor of standard error until the end of the scope.
 class QuietStandardError {
 public:
     QuietStandardError();

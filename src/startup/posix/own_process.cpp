@@ -22,7 +22,7 @@ constexpr int broken_pipe_signal = SIGUSR2;
 /// Ends the process if standard output has lost its reader. The signal does not say which pipe broke, so if
 /// it could have been standard error, the write just fails.
 void forward_broken_pipe(int) {
-    if (!has_no_reader(::fileno(stdout)) || has_no_reader(STDERR_FILENO)) return;
+    if (!has_no_reader(::fileno(stdout)) || has_no_reader(::fileno(stderr))) return;
     ::kill(::getpid(), broken_pipe_signal);
     while (true) ::pause();
 }
@@ -94,7 +94,7 @@ void explain_crashes(std::function<std::optional<std::string>()> explain) {
             return;
         }
         const auto no_more_files = TemporaryFile::remove_all();
-        ::dprintf(STDERR_FILENO, "%s\n", message->c_str());
+        ::dprintf(::fileno(stderr), "%s\n", message->c_str());
         std::_Exit(1);
     }).detach();
     for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGABRT}) std::signal(signal, forward_crash);

@@ -22,14 +22,20 @@ void secure_standard_streams() {
         if (::fcntl(stream, F_GETFD) < 0) ::open("/", O_RDONLY);
     if (has_standard_error_failed())
         ::dup2(Descriptor::open("/dev/null", Descriptor::Opening::Write).get(), STDERR_FILENO);
+    // With a descriptor of its own, `stderr` keeps working while another thread has a QuietStandardError.
+    if (std::FILE* own = ::fdopen(::fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w")) {
+        std::setvbuf(own, nullptr, _IONBF, 0);
+        stderr = own;
+    }
 }
 
 bool is_standard_error_a_terminal() {
-    return ::isatty(STDERR_FILENO) != 0;
+    return ::isatty(::fileno(stderr)) != 0;
 }
 
 bool has_standard_error_failed() {
-    return std::ferror(stderr) != 0 || has_no_reader(STDERR_FILENO) || ::write(STDERR_FILENO, "", 0) < 0;
+    const int descriptor = ::fileno(stderr);
+    return std::ferror(stderr) != 0 || has_no_reader(descriptor) || ::write(descriptor, "", 0) < 0;
 }
 
 void reserve_standard_output() {
@@ -46,7 +52,7 @@ ProcessChannel take_over_standard_streams() {
     return {Descriptor(STDIN_FILENO), std::move(out)};
 }
 
-QuietStandardError::QuietStandardError() : saved_(::fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)) {
+QuietStandardError::QuietStandardError() : saved_(::fcntl(::fileno(stderr), F_DUPFD_CLOEXEC, 0)) {
     ::dup2(Descriptor::open("/dev/null", Descriptor::Opening::Write).get(), STDERR_FILENO);
 }
 
