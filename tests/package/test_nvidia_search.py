@@ -31,6 +31,11 @@ def test_it_is_listed_once_and_before_the_cpu(cleave, with_mock):
     assert not list(Path("temporary").iterdir())
 
 
+def test_a_list_for_another_loader_does_not_hide_it(with_mock):
+    listed = with_mock.with_env(OCL_ICD_FILENAMES="libpocl.so.2:libnvidia-opencl.so.1")
+    assert names(listed).count("Mock GPU") == 1
+
+
 def test_the_trial_numbers_the_devices_alike(cleave, with_mock):
     arguments = ["invert.cl", "-i", save("photo.png", noise_bytes(18, 32, 3)), "--device", "cpu"]
     assert (with_mock.render(*arguments) == cleave.render(*arguments)).all()

@@ -58,12 +58,12 @@ bool loads_nvidia_driver(const fs::path& vendor_file) {
     return library.find("libnvidia-opencl") != std::string::npos && load_permanently(library);
 }
 
+/// OCL_ICD_FILENAMES does not count. It adds to the vendor files, and only Khronos's loader reads it.
 bool has_user_chosen_drivers() {
-    return std::ranges::any_of(std::array{"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH", "OCL_ICD_FILENAMES"},
-                               [](const char* name) {
-                                   const char* value = std::getenv(name);
-                                   return value != nullptr && value[0] != '\0';
-                               });
+    return std::ranges::any_of(std::array{"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"}, [](const char* name) {
+        const char* value = std::getenv(name);
+        return value != nullptr && value[0] != '\0';
+    });
 }
 
 }  // namespace
