@@ -7,7 +7,9 @@ namespace {
 
 TEST_CASE("a small change of value keeps a launch's measured time, and a large one does not") {
     EngineFixture fixture;
-    const Image grid = reference::rough_grid({32, 512});
+    // A slice has at least enough work-groups to fill the device.
+    const auto rows = static_cast<int>(256 * groups_to_fill(fixture.executor.device()));
+    const Image grid = reference::rough_grid({32, rows});
     Request request = fixture.request("levels", grid, std::nullopt, {"min=0", "max=1"});
     request.shape = shape_named("gpu-generated");
     std::shared_ptr<PreparedRun> prepared;

@@ -20,7 +20,10 @@ def values_of(size):
 
 
 def counts_of(values, bins, limits=None):
-    return np.histogram(values[np.isfinite(values)], bins, limits)[0]
+    """The bins' limits are given, since NumPy 2 would round each step of computing them to a float32."""
+    finite = values[np.isfinite(values)]
+    limits = np.histogram_bin_edges(finite.astype(np.float64), bins, limits).astype(np.float32)
+    return np.histogram(finite, limits)[0]
 
 
 def assert_sums(actual, values, axes):
