@@ -84,9 +84,9 @@ Json analysis_json(const LaunchAnalysis& analysis) {
 
 void print_analysis(const LaunchAnalysis& analysis) {
     fmt::print("\n  {}: {}\n    {}\n", analysis.label, analysis.headline(), analysis.reason);
-    fmt::print("    {} moved (an estimate), so {:.3g} GB/s; this device copies at {:.3g} GB/s\n",
-               format_bytes(analysis.bytes), analysis.gigabytes_per_second(),
-               analysis.copy_gigabytes_per_second());
+    fmt::print("    {} moved (an estimate), so {} GB/s; this device copies at {} GB/s\n",
+               format_bytes(analysis.bytes), format_figure(analysis.gigabytes_per_second()),
+               format_figure(analysis.copy_gigabytes_per_second()));
     if (analysis.kind != CommandKind::Kernel) return;
     fmt::print("    {} a launch, and {} of overhead; {} private and {} local memory\n",
                format_duration(analysis.ms), format_duration(analysis.overhead_ms),

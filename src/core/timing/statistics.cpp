@@ -47,12 +47,16 @@ bool is_tie(std::span<const double> faster, std::span<const double> slower) {
     return losses < (rounds + deviations * std::sqrt(rounds)) / 2 || quantile(ratios, 0.5) < min_ratio;
 }
 
+std::string format_figure(double value) {
+    return value < 999.5 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value);
+}
+
 std::string format_bytes(double bytes) {
-    for (const char* unit : {"B", "kB", "MB"}) {
+    for (const char* unit : {"B", "kB", "MB", "GB"}) {
         if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
         bytes /= 1000;
     }
-    return fmt::format("{:.3g} GB", bytes);
+    return fmt::format("{} TB", format_figure(bytes));
 }
 
 std::string format_binary_bytes(std::uint64_t bytes) {

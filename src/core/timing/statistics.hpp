@@ -39,7 +39,10 @@ double quantile(std::vector<double> values, double share);
 /// each round in which the two took turns.
 bool is_tie(std::span<const double> faster, std::span<const double> slower);
 
-/// Formats a size to three significant figures in B, kB, MB or GB.
+/// Formats a positive number to three significant figures, or to a whole number from 1000 on.
+std::string format_figure(double value);
+
+/// Formats a size to three significant figures in B, kB, MB, GB or TB.
 std::string format_bytes(double bytes);
 
 /// Formats a size to four significant figures in KiB, MiB or GiB, which are the usual units of device memory.
