@@ -71,7 +71,9 @@ Result check_copying(const CheckContext& context, const std::string& api) {
                            "a mapped copy");
     require_correct_frames(context, executor, *make_copy_presenter(executor, CopyMethod::PixelBuffer),
                            "a copy through a pixel buffer");
-    return passed("both ways of copying bring the right pixels to " + gl_renderer());
+    require_correct_frames(context, executor, *make_copy_presenter(executor, CopyMethod::Pinned),
+                           "a copy through pinned memory");
+    return passed("all three ways of copying bring the right pixels to " + gl_renderer());
 }
 
 }  // namespace

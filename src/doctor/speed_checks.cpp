@@ -44,8 +44,9 @@ public:
         }
         std::vector<double> medians = time_interleaved(timers);
         if (medians.size() > factories.size())
-            cpu_note_ = fmt::format("\nThe CPU device takes {}, so this device is {} times as fast",
-                                    format_duration(medians.back()), format_figure(medians.back() / medians[0]));
+            cpu_note_ =
+                fmt::format("\nThe CPU device takes {}, so this device is {} times as fast",
+                            format_duration(medians.back()), format_figure(medians.back() / medians[0]));
         medians.resize(factories.size());
         return medians;
     }
@@ -196,8 +197,9 @@ Result time_demo(const CheckContext& context, const std::string& demo) {
     SpeedComparison comparison(context);
     const double ms = comparison.run(
         {frame_timer_factory(context, context.request(demo, nullptr, size_4k), TimedSpan::Frame)})[0];
-    return passed(fmt::format("{} a frame at 4K, or {} a second{}{}", format_duration(ms), format_figure(1000 / ms),
-                              against_target(context, "60", 1000 / ms >= 60), comparison.cpu_note()));
+    return passed(fmt::format("{} a frame at 4K, or {} a second{}{}", format_duration(ms),
+                              format_figure(1000 / ms), against_target(context, "60", 1000 / ms >= 60),
+                              comparison.cpu_note()));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <optional>
 
 #include "core/error.hpp"
@@ -92,11 +93,67 @@ private:
     void* pixels_ = nullptr;
 };
 
-std::unique_ptr<FrameTransfer> make_transfer(CopyMethod method, const Executor& executor,
-                                             const DeviceImage& image, const GlObject& pixel_buffer) {
-    if (method == CopyMethod::Map) return std::make_unique<MappedTransfer>(executor.queue(), image);
-    return std::make_unique<PixelBufferTransfer>(executor.queue(), image, pixel_buffer);
-}
+/// Host memory that the driver has allocated. A discrete GPU copies to such memory several times as fast.
+class PinnedMemory {
+public:
+    PinnedMemory(const Executor& executor, std::size_t bytes)
+        : queue_(executor.queue()),
+          buffer_(executor.context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes),
+          bytes_(bytes),
+          data_(queue_.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes)) {}
+    PinnedMemory(const PinnedMemory&) = delete;
+    PinnedMemory& operator=(const PinnedMemory&) = delete;
+    ~PinnedMemory() { clEnqueueUnmapMemObject(queue_(), buffer_(), data_, 0, nullptr, nullptr); }
+
+    std::size_t bytes() const { return bytes_; }
+    void* data() const { return data_; }
+
+private:
+    cl::CommandQueue queue_;
+    cl::Buffer buffer_;
+    std::size_t bytes_;
+    void* data_;
+};
+
+/// Implements CopyMethod::Pinned.
+class PinnedTransfer : public FrameTransfer {
+public:
+    PinnedTransfer(cl::CommandQueue queue, DeviceImage image, const PinnedMemory& memory)
+        : queue_(std::move(queue)), image_(std::move(image)), pixels_(memory.data()) {}
+
+    void enqueue() override {
+        queue_.enqueueReadBuffer(image_.buffer, CL_FALSE, 0, image_.layout.bytes(), pixels_, nullptr,
+                                 &arrival);
+    }
+
+    void upload_to(Texture& texture) override { texture.upload(pixels_, image_.layout.pitch()); }
+
+private:
+    cl::CommandQueue queue_;
+    DeviceImage image_;
+    void* pixels_;
+};
+
+/// Makes transfers, and owns the memory that they use again in every frame.
+class TransferMaker {
+public:
+    explicit TransferMaker(const Executor& executor) : executor_(executor) {}
+
+    /// The previous transfer must have been destroyed.
+    std::unique_ptr<FrameTransfer> make(CopyMethod method, const DeviceImage& image) {
+        if (method == CopyMethod::Map) return std::make_unique<MappedTransfer>(executor_.queue(), image);
+        if (method == CopyMethod::PixelBuffer)
+            return std::make_unique<PixelBufferTransfer>(executor_.queue(), image, pixel_buffer_);
+        if (!pinned_ || pinned_->bytes() < image.layout.bytes())
+            pinned_.emplace(executor_, image.layout.bytes());
+        return std::make_unique<PinnedTransfer>(executor_.queue(), image, *pinned_);
+    }
+
+private:
+    const Executor& executor_;
+    GlObject pixel_buffer_ = make_gl_buffer();
+    std::optional<PinnedMemory> pinned_;
+};
 
 /// Presents frames by copying them through the host, for devices that cannot share a texture.
 class CopyPresenter : public Presenter {
@@ -111,7 +168,7 @@ public:
     void begin(PlanRunner& runner, const FrameInputs& frame_inputs) override {
         transfer_.reset();  // a frame that failed may have left one
         size_ = runner.plan().size;
-        transfer_ = make_transfer(method_, executor_, runner.result(), pixel_buffer_);
+        transfer_ = transfers_.make(method_, runner.result());
         start_in_background([this, &runner, frame_inputs](std::stop_token stop) {
             const double ms = runner.run_and_wait(frame_inputs, nullptr, std::move(stop));
             const Stopwatch reading;
@@ -134,7 +191,7 @@ public:
 private:
     Executor& executor_;
     CopyMethod method_;
-    GlObject pixel_buffer_ = make_gl_buffer();
+    TransferMaker transfers_{executor_};
     std::optional<Texture> texture_;
     std::unique_ptr<FrameTransfer> transfer_;
     Size size_;
@@ -151,7 +208,7 @@ CopyMethod fastest_copy_method(Executor& executor) {
     // With software OpenGL, a pixel buffer is only another copy in the host's memory.
     if (is_software_gl()) return CopyMethod::Map;
     Texture texture({960, 540});
-    const GlObject pixel_buffer = make_gl_buffer();
+    TransferMaker transfers(executor);
     const auto best_ms = [&](CopyMethod method) {
         const DeviceImage image = executor.allocate({texture.size(), Format::Rgba8});
         double best = HUGE_VAL;
@@ -160,7 +217,7 @@ CopyMethod fastest_copy_method(Executor& executor) {
             executor.queue().enqueueFillBuffer(image.buffer, attempt, 0, image.layout.bytes());
             executor.finish();
             const Stopwatch stopwatch;
-            const auto transfer = make_transfer(method, executor, image, pixel_buffer);
+            const auto transfer = transfers.make(method, image);
             transfer->enqueue();
             transfer->arrival.wait();
             transfer->upload_to(texture);
@@ -170,8 +227,10 @@ CopyMethod fastest_copy_method(Executor& executor) {
         return best;
     };
     try {
-        return best_ms(CopyMethod::Map) <= best_ms(CopyMethod::PixelBuffer) ? CopyMethod::Map
-                                                                            : CopyMethod::PixelBuffer;
+        std::map<double, CopyMethod> by_time;
+        for (const CopyMethod method : {CopyMethod::Map, CopyMethod::PixelBuffer, CopyMethod::Pinned})
+            by_time.emplace(best_ms(method), method);
+        return by_time.begin()->second;
     } catch (const std::exception&) {
         // A device without memory for this test may still have enough for the picture.
         return CopyMethod::Map;

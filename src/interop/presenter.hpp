@@ -86,12 +86,13 @@ std::unique_ptr<Presenter> make_shared_presenter(Executor& executor);
 enum class CopyMethod {
     Map,          ///< map the result and upload from the mapping; only one copy if memory is unified
     PixelBuffer,  ///< read the result into a GL buffer, which the driver then uploads by itself
+    Pinned,  ///< read the result into host memory that the device can reach directly, and upload from there
 };
 
 /// Returns a presenter that copies each frame through the host.
 std::unique_ptr<Presenter> make_copy_presenter(Executor& executor, CopyMethod method);
 
-/// Times both methods, and returns the faster.
+/// Times each method, and returns the fastest.
 CopyMethod fastest_copy_method(Executor& executor);
 
 }  // namespace cleave

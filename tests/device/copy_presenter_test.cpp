@@ -7,10 +7,10 @@
 namespace cleave {
 namespace {
 
-TEST_CASE("both ways of copying put the same pixels in the texture, at changing sizes") {
+TEST_CASE("all the ways of copying put the same pixels in the texture, at changing sizes") {
     EngineFixture fixture;
     const auto gl = make_offscreen_context(false);
-    for (const CopyMethod method : {CopyMethod::Map, CopyMethod::PixelBuffer}) {
+    for (const CopyMethod method : {CopyMethod::Map, CopyMethod::PixelBuffer, CopyMethod::Pinned}) {
         const auto presenter = make_copy_presenter(fixture.executor, method);
         CHECK(presenter->front() == nullptr);
         for (const Size size : {Size{101, 57}, Size{101, 57}, Size{1, 1}, Size{640, 33}}) {
