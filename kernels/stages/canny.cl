@@ -7,7 +7,8 @@
 //@ range = [0, 1]
 //@ heading.storage = "uint8"
 //@ ridges.edges = { steepness = 0 }
-//@ linked = { work_size = [1, "height"], group_size = [1, 8], in_place = true }
+//@ linked = { in_place = true, on_cpu = "linked_cpu" }
+//@ linked_cpu = { work_size = [1, "height"], group_size = [1, 8] }
 //@ split = "data"
 #include <union_find.h>
 
@@ -54,15 +55,22 @@ stage int ridges(Image steepness, Image heading, int x, int y, int width,
     return !is_ridge ? NO_EDGE : less > fmax(low, high) ? STRONG : y * width + x;
 }
 
-// Joins each weak pixel with its neighbours. A group that meets a strong pixel gets STRONG as its root.
+// Joins a weak pixel with its neighbours. A group that meets a strong pixel gets STRONG as its root.
+static inline void link_pixel(global int* parents, int x, int y, int width, int height) {
+    if (parents[y * width + x] < 0) return;
+    for (int row = max(y - 1, 0); row <= min(y + 1, height - 1); ++row)
+        for (int i = row * width + max(x - 1, 0); i <= row * width + min(x + 1, width - 1); ++i)
+            if (parents[i] != NO_EDGE) join_groups(parents, y * width + x, i);
+}
+
 kernel void linked(global const int* ridges, global int* parents, int width, int height) {
+    const int x = get_global_id(0), y = get_global_id(1);
+    if (x < width && y < height) link_pixel(parents, x, y, width, height);
+}
+
+kernel void linked_cpu(global const int* ridges, global int* parents, int width, int height) {
     const int y = get_global_id(1);
-    for (int x = 0; x < width && y < height; ++x) {
-        if (parents[y * width + x] < 0) continue;
-        for (int row = max(y - 1, 0); row <= min(y + 1, height - 1); ++row)
-            for (int i = row * width + max(x - 1, 0); i <= row * width + min(x + 1, width - 1); ++i)
-                if (parents[i] != NO_EDGE) join_groups(parents, y * width + x, i);
-    }
+    for (int x = 0; x < width && y < height; ++x) link_pixel(parents, x, y, width, height);
 }
 
 stage float canny(Image linked, Image in, int x, int y, int width) {

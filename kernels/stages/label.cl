@@ -5,7 +5,8 @@
 //@ format = 1
 //@ about = "Numbers the connected groups of non-zero pixels, from 1"
 //@ runs = { work_size = [1, "height"], group_size = [1, 8], in_place = true }
-//@ joined = { work_size = [1, "height"], group_size = [1, 8], in_place = true }
+//@ joined = { in_place = true, on_cpu = "joined_cpu" }
+//@ joined_cpu = { work_size = [1, "height"], group_size = [1, 8] }
 //@ starts = { size = [1, "input_height"], group_size = [1, 8] }
 //@ earlier = { work_size = [1, 1] }
 //@ numbered = { work_size = [1, "height"], group_size = [1, 8], in_place = true }
@@ -24,18 +25,31 @@ kernel void runs(global const int* mask, global int* parents, int width, int hei
     for (int x = 0, first = -1; x < width; ++x) row[x] = first = row[x] < 0 || first < 0 ? row[x] : first;
 }
 
-// Joins each run with the runs above it, once where each overlap begins.
+// Joins a run with a run above it, if their overlap begins at pixel i. The flags say whether that pixel and the one
+// above it are in groups, and whether those to their left are.
+static inline void join_runs(global int* parents, int i, int width, int diagonals, bool has_pixel, bool has_above,
+                             bool had_pixel, bool had_above) {
+    if (has_pixel & has_above & !(had_pixel & had_above)) join_groups(parents, i, i - width);
+    if (diagonals && has_pixel & had_above & !has_above & !had_pixel) join_groups(parents, i, i - width - 1);
+    if (diagonals && had_pixel & has_above & !has_pixel & !had_above) join_groups(parents, i - 1, i - width);
+}
+
 kernel void joined(global const int* runs, global int* parents, int width, int height,
                    int diagonals  // = off Pixels that share only a corner belong together too
 ) {
+    const int x = get_global_id(0), y = get_global_id(1), i = y * width + x;
+    if (x >= width || y == 0 || y >= height) return;
+    join_runs(parents, i, width, diagonals, parents[i] >= 0, parents[i - width] >= 0, x > 0 && parents[i - 1] >= 0,
+              x > 0 && parents[i - width - 1] >= 0);
+}
+
+kernel void joined_cpu(global const int* runs, global int* parents, int width, int height, int diagonals) {
     const int y = get_global_id(1);
     if (y == 0 || y >= height) return;
     bool had_pixel = false, had_above = false;
     for (int i = y * width; i < (y + 1) * width; ++i) {
         const bool has_pixel = parents[i] >= 0, has_above = parents[i - width] >= 0;
-        if (has_pixel & has_above & !(had_pixel & had_above)) join_groups(parents, i, i - width);
-        if (diagonals && has_pixel & had_above & !has_above & !had_pixel) join_groups(parents, i, i - width - 1);
-        if (diagonals && had_pixel & has_above & !has_pixel & !had_above) join_groups(parents, i - 1, i - width);
+        join_runs(parents, i, width, diagonals, has_pixel, has_above, had_pixel, had_above);
         had_pixel = has_pixel;
         had_above = has_above;
     }
