@@ -31,9 +31,22 @@ INLINE float16 scaled_exp(float16 r, float16 n) {
 
 INLINE float16 reduced_by_ln2(float16 v, float16 n) { return lanes_fma(n, -LN2_LOW, lanes_fma(n, -LN2_HIGH, v)); }
 
+// This is the most used of these functions, so it has a short form of its own. The low bits of `rounded` are the sum
+// of the biased exponents of two powers of two, which together scale the result.
 INLINE float16 lanes_exp(float16 v) {
-    const float16 n = lanes_rint(v * M_LOG2E_F);
-    return scaled_exp(reduced_by_ln2(v, n), n);
+    const Mask vanishes = v < -104.0f;
+    v = as_float16(as_int16(v > 89.0f ? 89.0f : v) & ~vanishes);
+    const float16 rounded = lanes_fma(v, M_LOG2E_F, ROUNDER + 254), n = rounded - (ROUNDER + 254);
+    const float16 r = reduced_by_ln2(v, n), square = r * r;
+    const float16 tail = (0.49999997f + r * 0.16666542f) + square * ((0.041667204f + r * 0.008366647f) + square * 0.0013882497f);
+    const float16 near_one = 1.0f + (r + square * tail);
+#ifdef LANES_AVX512
+    const float16 result = times_power_of_two(near_one, n);
+#else
+    const uint16 first = as_uint16(rounded) >> 1 << 23;
+    const float16 result = near_one * as_float16(first) * as_float16((as_uint16(rounded) << 23) - first);
+#endif
+    return as_float16(as_int16(result) & ~vanishes);
 }
 
 INLINE float16 lanes_exp2(float16 v) {
@@ -98,8 +111,8 @@ INLINE float16 positive_power(float16 x, float16 y) {
     return scaled_exp((lanes_fma(y, high, -whole) + y * low) * M_LN2_F, whole);
 }
 
-NOT_INLINED float16 power_of_any(float16 x, float16 y, float16 of_size) {
-    const float16 size = lanes_fabs(x);
+INLINE float16 power_of_any(float16 x, float16 y) {
+    const float16 size = lanes_fabs(x), of_size = positive_power(size, y);
     const Mask is_whole = lanes_trunc(y) == y, is_odd = is_whole & (lanes_trunc(0.5f * y) != 0.5f * y);
     const Mask is_extreme = (size == 0.0f) | (size == INFINITY) | lanes_isinf(y);
     float16 result = is_extreme ? (size < 1.0f) ^ (y < 0.0f) ? 0.0f : INFINITY : of_size;
@@ -108,9 +121,27 @@ NOT_INLINED float16 power_of_any(float16 x, float16 y, float16 of_size) {
     return (x == 1.0f) | (y == 0.0f) | ((size == 1.0f) & lanes_isinf(y)) ? 1.0f : result;
 }
 
+// Most powers have a small exponent, and neither x nor the result is extreme. A logarithm in one part is then enough.
+INLINE Mask is_usual_power(float16 x, float16 y, float16 exponent_of_result) {
+    const Mask is_normal = (x >= FLT_MIN) & (x < INFINITY) & (lanes_fabs(exponent_of_result) < 126.0f);
+    return (is_normal & (lanes_fabs(y) <= 6.0f)) | ((as_int16(x) == 0) & (y > 0.0f));
+}
+
+// The usual lanes keep their results, so that a pixel never depends on its neighbours.
+NOT_INLINED float16 with_unusual_powers(float16 usual, float16 x, float16 y, float16 exponent_of_result) {
+    return is_usual_power(x, y, exponent_of_result) ? usual : power_of_any(x, y);
+}
+
 INLINE float16 lanes_pow(float16 x, float16 y) {
-    const float16 of_size = positive_power(lanes_fabs(x), y);
-    return any_lane(~((x > 0.0f) & (x < INFINITY) & lanes_isfinite(y))) ? power_of_any(x, y, of_size) : of_size;
+    const int16 exponent = (as_int16(x) - as_int(M_SQRT1_2_F)) >> 23;
+    const float16 n = CONVERTED(exponent, float16), f = as_float16(as_int16(x) - (exponent << 23)) - 1.0f, u = f * f;
+    const float16 tail = (-0.72134715f + f * 0.48092252f) + u * ((-0.3607212f + f * 0.28765666f) + u * ((-0.23851945f + f * 0.21737939f) + u * (-0.21030334f + f * 0.12541242f)));
+    const float16 logarithm = lanes_fma(f, 1.4426949f, u * tail);
+    const float16 rounded = lanes_fma(y, n + logarithm, ROUNDER), whole = rounded - ROUNDER;
+    const float16 r = lanes_fma(y, logarithm, lanes_fma(y, n, -whole)), square = r * r;
+    const float16 near_one = (1.0f + r * 0.693147f) + square * ((0.2402224f + r * 0.055507362f) + square * (0.009671725f + r * 0.0013264454f));
+    const float16 result = as_int16(x) == 0 ? 0.0f : as_float16(as_int16(near_one) + (as_int16(rounded) << 23));
+    return __builtin_expect(any_lane(~is_usual_power(x, y, whole)), 0) ? with_unusual_powers(result, x, y, whole) : result;
 }
 
 INLINE float16 lanes_powr(float16 x, float16 y) {
