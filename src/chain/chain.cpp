@@ -95,9 +95,15 @@ bool Chain::is_simulation() const {
     });
 }
 
+std::map<std::string, std::string> Variant::schedule_in_words() const {
+    std::map<std::string, std::string> words;
+    for (const auto& [picture, placement] : schedule) words[picture] = name_of(placement);
+    return words;
+}
+
 bool Variant::runs_like(const Variant& other) const {
     return fuse == other.fuse && result == other.result && shape == other.shape &&
-           group_sizes == other.group_sizes && transfers == other.transfers;
+           group_sizes == other.group_sizes && transfers == other.transfers && schedule == other.schedule;
 }
 
 const Value* Chain::value_at(const ParameterAddress& address) const {

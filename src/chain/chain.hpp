@@ -13,6 +13,7 @@
 #include "chain/probe.hpp"
 #include "core/image/image.hpp"
 #include "core/strings.hpp"
+#include "language/placement.hpp"
 #include "language/stage.hpp"
 
 namespace cleave {
@@ -107,9 +108,13 @@ struct Variant {
     std::string shape;                          ///< the name of a Shape; empty for the device's default
     std::map<std::string, Extent> group_sizes;  ///< keyed by the name of a stage in the launch
     bool transfers = false;  ///< each frame uploads its inputs from the host and downloads its result
+    /// Overrides the planner for some pictures, by their names. Between stages, `fuse` decides what is
+    /// stored.
+    std::map<std::string, Placement> schedule;
 
     /// Returns whether the two variants are equal apart from their names and descriptions.
     bool runs_like(const Variant& other) const;
+    std::map<std::string, std::string> schedule_in_words() const;
 };
 
 /// How a chain interprets its first input.

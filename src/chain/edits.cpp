@@ -164,11 +164,13 @@ std::string removal_blocker(const Chain& chain, const std::string& name) {
 void fit_variant_to_chain(Variant& variant, const Chain& chain) {
     const Chain own = ending_at(chain, variant.result);
     if (variant.fuse) variant.fuse = runs_within(own, *variant.fuse);
-    std::erase_if(variant.group_sizes, [&](const auto& entry) {
+    const auto is_gone = [&](const auto& entry) {
         return std::ranges::none_of(own.stages, [&](const StageUse& use) {
             return entry.first == use.name || entry.first.starts_with(use.name + '/');
         });
-    });
+    };
+    std::erase_if(variant.group_sizes, is_gone);
+    std::erase_if(variant.schedule, is_gone);
 }
 
 }  // namespace cleave

@@ -77,6 +77,14 @@ Strings merged_order(const Strings& base, const Strings& mine, const Strings& th
     return order;
 }
 
+template <typename Setting>
+void rename_pictures(std::map<std::string, Setting>& settings, const std::string& from,
+                     const std::string& to) {
+    for (const auto& [name, setting] : std::exchange(settings, {}))
+        settings[name == from || name.starts_with(from + '/') ? to + name.substr(from.size()) : name] =
+            setting;
+}
+
 void rename_stage(Chain& chain, const std::string& from, const std::string& to) {
     for (StageUse& use : chain.stages) {
         if (use.name == from) use.name = to;
@@ -88,11 +96,8 @@ void rename_stage(Chain& chain, const std::string& from, const std::string& to) 
         if (variant.result == from) variant.result = to;
         if (variant.fuse)
             for (Strings& run : *variant.fuse) std::ranges::replace(run, from, to);
-        std::map<std::string, Extent> sizes;
-        for (const auto& [launch, size] : variant.group_sizes)
-            sizes[launch == from || launch.starts_with(from + '/') ? to + launch.substr(from.size())
-                                                                   : launch] = size;
-        variant.group_sizes = std::move(sizes);
+        rename_pictures(variant.group_sizes, from, to);
+        rename_pictures(variant.schedule, from, to);
     }
 }
 
@@ -383,6 +388,7 @@ private:
             variant.result = three_way(old->result, own->result, other->result, winner_);
             variant.shape = three_way(old->shape, own->shape, other->shape, winner_);
             variant.group_sizes = three_way(old->group_sizes, own->group_sizes, other->group_sizes, winner_);
+            variant.schedule = three_way(old->schedule, own->schedule, other->schedule, winner_);
             variant.transfers = three_way(old->transfers, own->transfers, other->transfers, winner_);
         }
         if (variants.empty()) variants.push_back(automatic_variant());

@@ -45,14 +45,23 @@ std::optional<std::vector<Strings>> read_runs(const toml::node& node, const Stri
     return runs;
 }
 
-/// Sets the work-group size for a stage, or for one of its passes if `stage` is "STAGE/PASS".
-void add_group_size(Variant& variant, const Chain& chain, std::string_view stage, std::string_view size) {
-    Strings launched;
+/// Returns the usual spelling of a stage's name, or of "STAGE/PASS".
+std::string picture_named(const Chain& chain, const Variant& variant, std::string_view typed) {
+    Strings names;
     for (const StageUse& use : ending_at(chain, variant.result).stages) {
-        for (const std::string& result : use.other_results()) launched.push_back(use.name + '/' + result);
-        launched.push_back(use.name);
+        for (const std::string& result : use.other_results()) names.push_back(use.name + '/' + result);
+        names.push_back(use.name);
     }
-    Extent& sides = variant.group_sizes[launched[require_name(launched, trimmed(stage), "stage")]];
+    return names[require_name(names, trimmed(typed), "stage")];
+}
+
+void add_placement(Variant& variant, const Chain& chain, std::string_view picture,
+                   std::string_view placement) {
+    variant.schedule[picture_named(chain, variant, picture)] = placement_named(trimmed(placement));
+}
+
+void add_group_size(Variant& variant, const Chain& chain, std::string_view stage, std::string_view size) {
+    Extent& sides = variant.group_sizes[picture_named(chain, variant, stage)];
     const auto numbers = split(size, "xX, []");
     for (const std::size_t axis : {0, 1}) {
         const double side = numbers.size() == 2 ? parse_number(numbers[axis]).value_or(0) : 0;
@@ -76,34 +85,50 @@ void write_fuse(TableText& table, const Variant& variant) {
         table.set("fuse", fuse_text(variant.fuse));
 }
 
-void write_group_sizes(TableText& table, const Variant& variant) {
+/// Updates the table under `key`, which has a setting for each of some pictures. Spellings of a value that
+/// differ only in letter case or in their separators count as equal.
+template <typename Setting, typename Spell>
+void write_settings(TableText& table, const std::string& key, const std::map<std::string, Setting>& settings,
+                    Spell spell) {
     const auto written = [&] {
-        const toml::node* sizes = table.find("group_sizes");
-        return sizes != nullptr ? entries_of(*sizes, "group_sizes")
-                                : std::vector<std::pair<std::string, const toml::node*>>();
+        const toml::node* old = table.find(key);
+        return old != nullptr ? entries_of(*old, key)
+                              : std::vector<std::pair<std::string, const toml::node*>>();
     };
-    const Strings launches = strings_of(variant.group_sizes, [](const auto& entry) { return entry.first; });
+    const auto words_of = [](const std::string& text) {
+        return strings_of(split(lower_case(text), "x, []\""), trimmed);
+    };
+    const Strings pictures = strings_of(settings, [](const auto& entry) { return entry.first; });
     for (std::size_t i = written().size(); i-- > 0;)
-        if (const auto entry = written()[i]; !find_name(launches, trimmed(entry.first))) {
+        if (const auto entry = written()[i]; !find_name(pictures, trimmed(entry.first))) {
             table.file().erase(*entry.second);
-            if (written().empty()) table.erase("group_sizes");
+            if (written().empty()) table.erase(key);
         }
-    for (const auto& [launch, size] : variant.group_sizes) {
+    for (const auto& [picture, setting] : settings) {
         const auto entries = written();
         const auto index =
-            find_name(strings_of(entries, [](const auto& entry) { return trimmed(entry.first); }), launch);
-        const std::string text = fmt::format("{}", size);
+            find_name(strings_of(entries, [](const auto& entry) { return trimmed(entry.first); }), picture);
+        const std::string text = spell(setting);
         if (!index)
-            table.add("group_sizes", launch, text);
-        else if (split(value_text(*entries[*index].second), "xX, []") != split(text, ", []"))
+            table.add(key, picture, text);
+        else if (words_of(value_text(*entries[*index].second)) != words_of(text))
             table.file().replace(*entries[*index].second, text);
     }
+}
+
+/// Splits an option's value, such as "blur=32x4", at its equals sign.
+std::pair<std::string_view, std::string_view> name_and_value(std::string_view setting,
+                                                             std::string_view usage) {
+    const auto equals = setting.find('=');
+    if (equals == std::string_view::npos) throw UsageError("{}, not '{}'", usage, setting);
+    return {setting.substr(0, equals), setting.substr(equals + 1)};
 }
 
 }  // namespace
 
 Variant read_variant(const toml::table& table, const Chain& chain) {
-    const TomlFields fields(table, {"name", "about", "fuse", "result", "shape", "group_sizes", "transfers"});
+    const TomlFields fields(
+        table, {"name", "about", "fuse", "result", "shape", "group_sizes", "transfers", "schedule"});
     const toml::node& name = fields.require("name");
     Variant variant{*fields.text("name"), fields.text("about").value_or(""), std::vector<Strings>{}};
     if (variant.name.empty() || std::ranges::count(chain.variants, variant.name, &Variant::name) > 0)
@@ -119,6 +144,11 @@ Variant read_variant(const toml::table& table, const Chain& chain) {
             with_location(*entry.second,
                           [&] { add_group_size(variant, chain, entry.first, value_text(*entry.second)); });
     }
+    if (const toml::node* schedule = fields.find("schedule")) {
+        for (const auto& entry : entries_of(*schedule, "schedule"))
+            with_location(*entry.second,
+                          [&] { add_placement(variant, chain, entry.first, value_text(*entry.second)); });
+    }
     variant.transfers = fields.flag("transfers").value_or(false);
     return variant;
 }
@@ -133,7 +163,10 @@ void write_variant(TableText table, const Variant& variant) {
     write("result", variant.result);
     write_fuse(table, variant);
     write("shape", variant.shape);
-    write_group_sizes(table, variant);
+    write_settings(table, "group_sizes", variant.group_sizes,
+                   [](Extent size) { return fmt::format("{}", size); });
+    write_settings(table, "schedule", variant.schedule,
+                   [](Placement placement) { return toml_string(name_of(placement)); });
     if (const toml::node* old = table.find("transfers");
         (old != nullptr && old->value_or(false)) != variant.transfers)
         table.set("transfers", variant.transfers ? "true" : "false");
@@ -145,8 +178,8 @@ Variant as_custom(Variant variant) {
     return variant;
 }
 
-Variant custom_variant(const Chain& chain, Variant base, const std::string& fuse,
-                       const Strings& group_sizes) {
+Variant custom_variant(const Chain& chain, Variant base, const std::string& fuse, const Strings& group_sizes,
+                       const Strings& schedule) {
     if (lower_case(fuse) == "auto") {
         base.fuse.reset();
     } else if (!fuse.empty()) {
@@ -162,10 +195,13 @@ Variant custom_variant(const Chain& chain, Variant base, const std::string& fuse
         }
     }
     for (const std::string_view setting : group_sizes) {
-        const auto equals = setting.find('=');
-        if (equals == std::string_view::npos)
-            throw UsageError("--group-size takes STAGE=WxH, not '{}'", setting);
-        add_group_size(base, chain, setting.substr(0, equals), setting.substr(equals + 1));
+        const auto [stage, size] = name_and_value(setting, "--group-size takes STAGE=WxH");
+        add_group_size(base, chain, stage, size);
+    }
+    for (const std::string_view setting : schedule) {
+        const auto [picture, placement] =
+            name_and_value(setting, "--schedule takes STAGE=inline|local|stored");
+        add_placement(base, chain, picture, placement);
     }
     return as_custom(std::move(base));
 }
@@ -176,6 +212,8 @@ std::string in_words(const Variant& variant) {
                         : variant.fuse->empty()
                             ? "nothing fused"
                             : fmt::format("fuse {}", fmt::join(strings_of(*variant.fuse, joined), ","));
+    for (const auto& [picture, placement] : variant.schedule)
+        words += fmt::format("; {} {}", picture, name_of(placement));
     if (!variant.shape.empty()) words += fmt::format("; {} shape", variant.shape);
     for (const auto& [stage, size] : variant.group_sizes)
         words += fmt::format("; {} in groups of {}x{}", stage, size[0], size[1]);

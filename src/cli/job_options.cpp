@@ -99,6 +99,9 @@ void add_variant_options(Command& command, JobOptions& options) {
     command.option("--fuse", spec.fuse, "Your own cuts: + joins stages, and a comma parts the runs")
         .value_name("A+B,C+D|none|auto");
     command
+        .option("--schedule", spec.schedule, "Where a result waits for the passes that read it; repeatable")
+        .value_name("STAGE=inline|local|stored");
+    command
         .option("--group-size", spec.group_sizes,
                 "The work-group of the launch that holds a stage; repeatable")
         .value_name("STAGE=WxH");

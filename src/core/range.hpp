@@ -20,6 +20,10 @@ struct Range {
     bool operator==(const Range&) const = default;
 };
 
+inline Range intersection(Range a, Range b) {
+    return {std::max(a.low, b.low), std::min(a.high, b.high)};
+}
+
 /// Returns the range, or 0 to 0 if it is empty.
 inline Range or_zero(Range range) {
     return range.is_empty() ? Range{} : range;

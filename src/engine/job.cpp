@@ -12,11 +12,11 @@ namespace {
 /// Returns the chosen variant's name, or an empty string for the default. If the spec gives cuts or
 /// work-group sizes, they are added to the chain as a custom variant.
 std::string choose_variant(Chain& chain, const JobSpec& spec) {
-    const bool is_custom = !spec.fuse.empty() || !spec.group_sizes.empty();
+    const bool is_custom = !spec.fuse.empty() || !spec.group_sizes.empty() || !spec.schedule.empty();
     if (!is_custom && asks_for_tuned(spec, chain)) return {};
     const Variant& named = chain.variant(spec.variant);
     if (!is_custom) return spec.variant.empty() ? "" : named.name;
-    const Variant custom = custom_variant(chain, named, spec.fuse, spec.group_sizes);
+    const Variant custom = custom_variant(chain, named, spec.fuse, spec.group_sizes, spec.schedule);
     std::erase_if(chain.variants, [&](const Variant& variant) { return variant.name == custom.name; });
     return chain.variants.emplace_back(custom).name;
 }

@@ -27,6 +27,7 @@ struct JobSpec {
 
     std::string variant, fuse, shape;
     Strings group_sizes;
+    Strings schedule;
 
     std::string resume;  ///< the path of a checkpoint
     Strings reset;       ///< the states that do not take their values from the checkpoint

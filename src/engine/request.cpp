@@ -73,8 +73,13 @@ PlanOptions plan_options(const Request& request, const Device& device, Sink sink
     if (!device.is_cpu() && shape.device_class == DeviceClass::Cpu) shape = {DeviceClass::Gpu, shape.tuned};
     const bool has_channels =
         std::ranges::any_of(request.inputs, [](const Input& input) { return input.channels() > 1; });
-    return {request.shape.value_or(shape), sink, device.max_group_size, request.step_rate(),
-            request.has_video() || has_channels};
+    return {.shape = request.shape.value_or(shape),
+            .sink = sink,
+            .max_group_size = device.max_group_size,
+            .step_rate = request.step_rate(),
+            .inputs_move = request.has_video() || has_channels,
+            .local_memory = device.local_memory,
+            .compute_units = static_cast<int>(device.compute_units)};
 }
 
 Graph graph_of(const Request& request, const Catalogue& catalogue) {

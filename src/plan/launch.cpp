@@ -10,7 +10,9 @@ namespace cleave {
 void KernelCall::cover(Extent wanted, Extent group) {
     group_size = group;
     grouping.wanted = wanted;
-    if (grouping.is_per_pixel) grouping.tile = Size{static_cast<int>(group[0]), static_cast<int>(group[1])};
+    if (grouping.is_per_pixel || grouping.column_rows)
+        grouping.tile =
+            Size{static_cast<int>(group[0]), static_cast<int>(group[1]) * grouping.column_rows.value_or(1)};
     for (const std::size_t axis : {0, 1})
         items.at(axis) = round_up_to_multiple(wanted.at(axis), group.at(axis));
 }

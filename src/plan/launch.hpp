@@ -11,6 +11,7 @@
 #include "core/image/image.hpp"
 #include "core/timing/command_kind.hpp"
 #include "language/pass.hpp"
+#include "language/placement.hpp"
 #include "plan/arguments.hpp"
 
 namespace cleave {
@@ -59,13 +60,24 @@ struct KernelCode {
 
 /// Describes how a kernel's work-items map to its picture, and whether they may be grouped differently.
 struct WorkGroupLayout {
-    static constexpr int member_count = 6;
+    static constexpr int member_count = 7;
     Size picture;
     Extent wanted{1, 1};        ///< work-items, before rounding up to whole groups
     std::optional<Size> tile;   ///< the pixels that one group covers, if known
     bool is_per_pixel = false;  ///< a work-item finds its pixel by get_global_id alone
     bool tests_bounds = true;   ///< if false, the group size must divide the number of work-items
     std::optional<std::string> fixed_because;  ///< the reason, if the kernel cannot use another group size
+    /// If each work-item computes this many pixels of one column, `tile` follows from the group size.
+    std::optional<int> column_rows;
+};
+
+/// A picture that one pass of a kernel computes or loads, and another pass of that kernel reads.
+struct InnerPicture {
+    static constexpr int member_count = 4;
+    std::string name;
+    Placement placement = Placement::Inline;
+    std::size_t local_bytes = 0;  ///< in each work-group
+    double repeats = 1;           ///< about how often each of its pixels is computed; infinite if unknown
 };
 
 /// A kernel, with its arguments and its work-items.
@@ -73,7 +85,7 @@ struct KernelCall {
     /// How the kernel is told where a slice of it begins.
     enum class Slicing { None, ByOffset, ByOrigin };
 
-    static constexpr int member_count = 12;
+    static constexpr int member_count = 13;
     KernelCode code;
     std::vector<Argument> arguments;
     Extent items{1, 1};
@@ -90,6 +102,7 @@ struct KernelCall {
     /// For a tiled plan: the location of a user's loop whose end may depend on the pixels that it reads.
     std::optional<SourceLocation> unbounded_loop;
     Extent first_item{0, 0};  ///< the global offset of the whole launch
+    std::vector<InnerPicture> inner_pictures;
 
     /// Sets the group size, and rounds the number of work-items up from `wanted` to whole groups.
     void cover(Extent wanted, Extent group);

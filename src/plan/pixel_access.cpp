@@ -29,6 +29,10 @@ int elements_per_pixel(const BufferLayout& layout) {
     return layout.is_planar() ? channels_of(layout.format) : 1;
 }
 
+int words_per_pixel(Format format) {
+    return format == Format::Rgba8 ? 1 : channels_of(format);
+}
+
 std::string access_definition(std::string_view name, const BufferLayout& layout, bool in_lanes) {
     const std::string_view suffix = in_lanes ? "_IN_LANES" : "";
     const std::string type = pixel_type(layout.format, in_lanes);

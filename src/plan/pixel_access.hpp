@@ -14,6 +14,9 @@ std::string element_type(const BufferLayout& layout);
 /// Returns the number of elements that a buffer has for each pixel.
 int elements_per_pixel(const BufferLayout& layout);
 
+/// Returns how many 32-bit numbers a kernel needs to hold one pixel.
+int words_per_pixel(Format format);
+
 /// Returns the line that defines NAME_load, NAME_store and NAME_rounded for that layout, whatever its size.
 /// With `in_lanes`, they get the suffix _lanes, and there is also NAME_gather_lanes.
 std::string access_definition(std::string_view name, const BufferLayout& layout, bool in_lanes = false);

@@ -78,8 +78,12 @@ PlanRunner::PlanRunner(Executor& executor, Plan plan, std::vector<DeviceImage> b
 // keeps that size, because NVIDIA allows more than it reports.
 void PlanRunner::limit_group(Launch& launch, const cl::Kernel& kernel) {
     KernelCall& call = launch.kernel();
-    if (!call.group_size || call.grouping.fixed_because) return;
+    if (!call.group_size || (call.grouping.fixed_because && !call.code.is_generated())) return;
     const Extent wanted = *call.group_size, items = call.items;
+    if (call.grouping.fixed_because) {  // a group of any size can compute a generated kernel's tile
+        const Extent group = executor_.allowed_group(kernel, wanted);
+        return call.cover({items[0] / wanted[0] * group[0], items[1] / wanted[1] * group[1]}, group);
+    }
     call.cover(call.grouping.wanted, executor_.allowed_group(kernel, wanted));
     call.items = items;
     if (call.group_size != wanted && call.code.is_users())

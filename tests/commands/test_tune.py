@@ -9,10 +9,10 @@ from support.pictures import save
 from support.program import ROOT
 
 SMALL = ("--size", "96x54")
-# Fusing computes `costly` 49 times for each pixel, which no noise can hide.
+# Inlining computes `costly` 49 times for each pixel, which no noise can hide.
 WASTEFUL = """format = 1
 stage = [{ use = "groups.cl:costly" }, { use = "average", params = { radius = 3 } }]
-variant = [{ name = "wasteful", fuse = [["costly", "average"]] }]
+variant = [{ name = "wasteful", fuse = [["costly", "average"]], schedule = { costly = "inline" } }]
 """
 # Its groups are one row high, so it has no test of y.
 COUNT = """//@ group_size = [64, 1]
@@ -45,7 +45,9 @@ def test_the_winner_is_used_later_until_the_code_changes(cleave):
     Path("chain.toml").write_text(WASTEFUL)
     report = cleave.json("tune", "chain.toml", "--seconds", 10, *SMALL)
     assert report["beats_default"]
-    assert cuts(cleave, "chain.toml") == ("tuned", ["costly", "average"])
+    tuned = cleave.json("source", "chain.toml")
+    assert tuned["variant"] == "tuned"
+    assert all(each["repeats"] < 2 for kernel in tuned["kernels"] for each in kernel["schedule"])
 
     source = Path("groups.cl").read_text()
     Path("groups.cl").write_text("// Only a comment\n" + source)

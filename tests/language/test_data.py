@@ -140,10 +140,9 @@ def test_one_launch_gives_several_named_results(cleave, shape):
     path = chain(parts, stage("add.cl", "add", inputs=["parts/twice", "parts/place", "parts/COUNT"]))
     expected = 2 * moved + y + 300 * np.maximum(x - 1, 0)
     assert_close(render(cleave, path, values, shape=shape), expected, 2e-3)
-    assert len(cleave.json("bench", path, "-i", "in0.npy", "--frames", 2)["results"][0]["kernels"]) == 2
-    assert_close(
-        cleave.render(path, "-i", "in0.npy", "--shape", shape, "--fuse", "parts+add"), expected, 2e-3
-    )
+    assert len(cleave.json("source", path, "-i", "in0.npy", "--fuse", "none")["kernels"]) == 2
+    for cuts in (["--fuse", "none"], ["--fuse", "parts+add", "--schedule", "parts/place=inline"]):
+        assert_close(cleave.render(path, "-i", "in0.npy", "--shape", shape, *cuts), expected, 2e-3)
     assert_close(cleave.render(path, "-i", "in0.npy", "--stage", "parts/place"), np.dstack([x, y]))
     assert_close(render(cleave, "mine.cl:tint", values, shape=shape)[..., 0], np.where(moved > 0.5, moved, 0))
     message = cleave.error("render", chain(parts, stage("=copy", inputs=["parts/plaice"])), "-o", "out.npy")

@@ -10,7 +10,7 @@ SMALL = ["--size", "33x7"]  # the last of check's sizes, so the driver has built
 LAUNCHES = {
     "loop": [0, 1, 1, 1],
     "three": [5, 3],
-    "cuts": [3, 2, 2, 1],
+    "cuts": [3, 2, 2, 1, 1],
     "borders": [1, 1, 2, 2, 2],
     "divergence": [1, 1, 3, 1],
     "unrolling": [1, 1, 1, 1, 1],

@@ -22,7 +22,7 @@ def values_of(size):
 def counts_of(values, bins, limits=None):
     """The bins' limits are given, since NumPy 2 would round each step of computing them to a float32."""
     finite = values[np.isfinite(values)]
-    limits = np.histogram_bin_edges(finite.astype(np.float64), bins, limits).astype(np.float32)
+    limits = np.histogram_bin_edges(finite.astype(np.float64), bins, limits).astype(values.dtype)
     return np.histogram(finite, limits)[0]
 
 

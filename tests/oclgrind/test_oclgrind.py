@@ -95,6 +95,19 @@ def test_field(findings, cuts, shape):
     assert findings(shape, "field", "--fuse", cuts, "--size", "19x5") == ""
 
 
+@pytest.mark.slow_except(shape="gpu")
+@SHAPES
+def test_stages_that_share_local_memory(cleave, findings, shape):
+    """The third tile reuses the memory of the first."""
+    Path("steps.toml").write_text(
+        "format = 1\n" + "".join(f'[[stage]]\nname = "s{i}"\nuse = "sobel"\n' for i in range(4))
+    )
+    job = ["steps.toml", "-i", save("in.npy", noise(5, 35)), "--fuse", "s0+s1+s2+s3"]
+    [kernel] = cleave.json("source", *job, "--shape", shape)["kernels"]
+    assert [each["placement"] for each in kernel["schedule"]] == ["local"] * 3
+    assert findings(shape, *job) == ""
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("channels", [(), (4,)], ids=["grey", "colour"])
 def test_shrinking_in_passes(findings, channels):

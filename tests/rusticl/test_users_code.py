@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from compiler.random_chains import RandomChain
 from lessons.rig import edit
 from support.pictures import assert_close, noise, save
 
@@ -16,6 +17,20 @@ def test_code_that_only_the_gpu_builds_runs(cleave, gpu):
     )
     assert gpu.render("mine.cl", "--size", "3x1").tolist() == [[0, 1, 2]]
     assert "not for a CPU" in cleave.run("render", "mine.cl", "-o", "out.npy", status=1).stderr
+
+
+@pytest.mark.slow_except(seed=1)
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_local_tiles_give_the_picture_that_buffers_do(gpu, seed):
+    chain = RandomChain(seed, changes_scale=False)
+    Path("mine.cl").write_text(chain.source)
+    stage = chain.pictures[-1].name
+    job = ["mine.cl", "-i", save("in.npy", np.floor(251 * noise(75, 101))), "--no-trial"]
+    job += ["--set", "W=101", "--set", "H=75"]
+    local, stored = (job + chain.schedule(stage, [placement]) for placement in ("local", "stored"))
+    [kernel] = gpu.json("source", *local)["kernels"]
+    assert "local" in [each["placement"] for each in kernel["schedule"]]
+    assert np.array_equal(gpu.render(*local), gpu.render(*stored))
 
 
 def test_a_build_error_names_the_users_line(gpu):

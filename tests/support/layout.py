@@ -32,6 +32,7 @@ WIDGETS = {
     "groups tab": (583, 435),
     "save trace": (935, 435),
     "second boundary": (758, 541),
+    "first placement": (400, 597),
     "race": (388, 464),
     "save CSV": (478, 464),
     "per pixel": (516, 537),

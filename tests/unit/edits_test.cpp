@@ -170,6 +170,16 @@ TEST_CASE("a variant's work-groups change one by one") {
     CHECK_THAT((e << edit::SetVariant{variant}).saved(), !says("group_sizes"));
 }
 
+TEST_CASE("a variant's schedule is saved, and forgets a stage that is removed") {
+    EditFixture e{std::string(scattered)};
+    Variant variant = e.chain.variants[0];
+    variant.schedule["average"] = Placement::Local;
+    CHECK_THAT((e << edit::SetVariant{variant}).saved(), says("average = \"local\""));
+    CHECK(e.reopens());
+    CHECK(EditFixture(e.saved()).chain.variants[0].schedule == variant.schedule);
+    CHECK_THAT((e << edit::Remove{"average"}).saved(), !says("schedule"));
+}
+
 TEST_CASE("a stage's comments move with it") {
     EditFixture e(commented());
     const std::string saved = (e << edit::MoveUp{"colormap"}).saved();

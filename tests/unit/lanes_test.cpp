@@ -64,17 +64,13 @@ TEST_CASE("what cannot run in lanes is named, with its line") {
     CHECK_THAT(code.lanes_obstacle->text(), says("mine.cl:2:") && says(words));
 }
 
-TEST_CASE("a cheap pass in colour is computed again for each read, and a costly one is stored") {
-    const auto launches = [](const std::string& value) {
-        return OneStage("stage float4 first(Image in, int x, int y) { return " + value +
-                        "; }\n"
-                        "stage float second(Image first, int x, int y) { return at(first, x - 1, y - 1).x + "
-                        "at(first, x + 1, y + 1).y; }")
-            .plan()
-            .launches.size();
-    };
-    CHECK(launches("at(in, x, y) * 2") == 1);
-    CHECK(launches("exp(at(in, x, y))") == 2);
+TEST_CASE("a read at a multiple or a fraction of x is a shuffle, and not a gather") {
+    const std::string place = GENERATE("2 * x + 1", "x / 2 + x % 2", "(x + 3) >> 2", "x + (x & 1)");
+    CAPTURE(place);
+    const OneStage stage("stage float mine(Image in, int x, int y) { return value_at(in, " + place +
+                         ", y); }");
+    const std::string source(stage.plan().launches[0].kernel().code.source.text());
+    CHECK_THAT(source.substr(source.find("// mine.cl:1")), says("SHUFFLED(t"));
 }
 
 }  // namespace

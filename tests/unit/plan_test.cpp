@@ -143,11 +143,11 @@ TEST_CASE("no size or parameter changes a kernel's source") {
     }
 }
 
-TEST_CASE("the planner takes tuned runs, and fuses only what repeats no work") {
+TEST_CASE("the planner takes tuned runs, and fuses what lies between them") {
     CHECK(PlanFixture("chain.toml", chain_of({"cubic", "colormap", "average"})).kernels() ==
           Strings{"field_cpu"});
     CHECK(PlanFixture("chain.toml", chain_of({"shift.cl", "copy", "colormap", "shift.cl", "shift.cl"}))
-              .kernels() == Strings{"shift_to_colormap_generated", "shift_generated", "shift_generated"});
+              .kernels() == Strings{"shift_to_shift_generated"});
 }
 
 TEST_CASE("a long chain needs only the buffers that are in use at once") {

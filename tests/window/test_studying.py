@@ -62,6 +62,22 @@ def test_a_click_fuses_two_stages_and_the_picture_stays(study):
     assert [k["stages"] for k in result["kernels"]] == [["currents"], ["cubic", "colormap"], ["average"]]
 
 
+def test_a_click_stores_a_pass_that_was_local(cleave, open_window):
+    Path("two.cl").write_text(
+        "stage float first(int x, int y) { return (x ^ y) / 1024.0f; }\n"
+        "stage float4 two(Image first, int x, int y) {\n"
+        "    return (float4)(at(first, x, y - 1), at(first, x, y + 1), 0.5f, 1.0f);\n}\n"
+    )
+    expected = rendered(cleave, "two.cl", size=(WIDTH, ABOVE))
+    window = open_window("two.cl", "--paused", "--instrument", "cuts")
+    window.wait(lambda: difference(above(window), expected) <= 2, "the picture")
+    window.let_draw(3)
+    window.tap("first placement")
+    window.wait(lambda: np.ptp(window.pixels()[505:575, 600:700, 0]) > 50, "a box for a second launch")
+    assert difference(above(window), expected) <= 2
+    assert [k["stages"] for k in window.quit()["results"][0]["kernels"]] == [["two/first"], ["two"]]
+
+
 def test_verdicts_come_unasked_and_the_timeline_is_saved(study):
     window, _ = study("why")
     window.wait(lambda: window.drawer_has(YELLOW), "a verdict")

@@ -146,12 +146,12 @@ INLINE int16 edge_order(int x, int width) {
     return lanes_within((x < -16 ? -16 : x > width ? width : x) + EACH_LANE, width) - first_inside(x, width);
 }
 
-// Prefetches the memory 2 KB after `place`. In a loop with a lot of arithmetic, the processor does not look far
-// enough ahead by itself. Any address is safe.
-INLINE void read_ahead(global const void* place, int bytes) {
+// Prefetches the memory at a distance after `place`. In a loop with a lot of arithmetic, the processor does not look
+// far enough ahead by itself. Any address is safe.
+INLINE void read_ahead(global const void* place, int distance, int bytes) {
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))  // NVIDIA's Clang rejects the builtin.
 #pragma unroll
-    for (int line = 0; line < bytes; line += 64) __builtin_prefetch((const void*)((size_t)place + 2048 + line));
+    for (int line = 0; line < bytes; line += 64) __builtin_prefetch((const void*)((size_t)place + distance + line));
 #endif
 }
 
@@ -173,7 +173,19 @@ INLINE float16 alpha_from_float4x16(float4x16 c) { return c.w; }
 INLINE float16 alpha_from_Rgba8x16(Rgba8x16 c) { return channel_lanes(c, 3); }
 INLINE float16 float16_from_float4x16(float4x16 c) { return c.w <= 0.0f ? NAN : luminance_from_float4x16(c); }
 INLINE float16 float16_from_Rgba8x16(Rgba8x16 c) { return c >> 24 == 0u ? NAN : luminance_from_Rgba8x16(c); }
-INLINE Rgba8x16 Rgba8x16_from_float16(float16 v) { return v == v ? byte_lanes(v) * 0x010101u | 0xff000000u : 0u; }
+INLINE Rgba8x16 Rgba8x16_from_float16(float16 v) {
+#ifdef LANES_AVX2
+    // A multiplication of integers is slow here, so a shuffle of bytes copies the level instead.
+    typedef char Bytes __attribute__((vector_size(32)));
+    const Bytes order = __builtin_astype((uint8)(0, 4, 8, 12, 0, 4, 8, 12) * 0x010101u, Bytes);
+#define COPIED(levels) __builtin_astype(__builtin_ia32_pshufb256(__builtin_astype(levels, Bytes), order), uint8)
+    const uint16 levels = byte_lanes(v), grey = (uint16)(COPIED(levels.lo), COPIED(levels.hi));
+#undef COPIED
+#else
+    const uint16 grey = byte_lanes(v) * 0x010101u;
+#endif
+    return v == v ? grey | 0xff000000u : 0u;
+}
 INLINE Rgba8x16 Rgba8x16_from_float4x16(float4x16 c) {
     const Mask is_missing = (c.x != c.x) | (c.y != c.y) | (c.z != c.z) | (c.w != c.w);
     return is_missing ? 0u : byte_lanes(c.x) | byte_lanes(c.y) << 8 | byte_lanes(c.z) << 16 | byte_lanes(c.w) << 24;

@@ -271,7 +271,8 @@ void add_check_command(CommandLine& line) {
         if (!options->interop) refuse_unused(given, {"--egl"}, "without --interop");
         if (options->each.empty()) return;
         const std::string_view why = "with --each, which marks each answer as it stands";
-        refuse_unused(given, {"--variant", "--fuse", "--group-size", "--preset", "--camera"}, why);
+        refuse_unused(given, {"--variant", "--fuse", "--schedule", "--group-size", "--preset", "--camera"},
+                      why);
         refuse_unused(given, options->reading_options, why);
     });
 }

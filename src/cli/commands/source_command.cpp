@@ -32,12 +32,19 @@ void run_source(const JobOptions& options, const Catalogue& catalogue) {
         if (!launch.is_kernel()) continue;
         const KernelCall& call = launch.kernel();
         const Size picture = call.grouping.picture;
+        Json schedule = Json::array();
+        for (const InnerPicture& inner : call.inner_pictures)
+            schedule.push_back({{"picture", inner.name},
+                                {"placement", name_of(inner.placement)},
+                                {"local_bytes", inner.local_bytes},
+                                {"repeats", inner.repeats}});
         report["kernels"].push_back({{"stages", launch.stages},
                                      {"kernel", call.code.entry},
                                      {"size", {picture.width, picture.height}},
                                      {"work_size", call.items},
                                      {"group_size", call.group_size ? Json(*call.group_size) : Json()},
                                      {"in_lanes", call.code.kind == KernelCode::Kind::InLanes},
+                                     {"schedule", schedule},
                                      {"source", call.code.source.text()}});
         if (!options.json)
             fmt::print("// ==== {}: kernel {}\n{}\n", KernelTimings{launch.stages, launch.name()}.label(),

@@ -26,7 +26,8 @@ Json variant_json(const Variant& variant) {
     return {{"description", in_words(variant)},
             {"fuse", variant.fuse ? Json(*variant.fuse) : Json("auto")},
             {"shape", variant.shape},
-            {"group_sizes", variant.group_sizes}};
+            {"group_sizes", variant.group_sizes},
+            {"schedule", variant.schedule_in_words()}};
 }
 
 Json tuning_json(const Tuning& tuning) {

@@ -214,7 +214,7 @@ void add_view_command(CommandLine& line) {
     command.option("--playlist", options->playlist, "Show this list of pipelines, in a loop")
         .value_name("FILE")
         .excludes({"PIPELINE", "--set", "--preset", "--input", "--camera", "--variant", "--stage", "--fuse",
-                   "--group-size"});
+                   "--schedule", "--group-size"});
     command.option("--monitor", options->monitor, "The monitor for a show, from 1 (default: the last)")
         .whole_number(1, 64)
         .value_name("N");

@@ -63,6 +63,12 @@ std::string mirrored(std::string_view comparison) {
     return other;
 }
 
+Reach reach_along(Interval::Axis axis, const Interval& place) {
+    if (place.axis != axis || !place.is_finite()) return Reach::anywhere();
+    if (place.scale != std::floor(place.scale)) return {place.offsets, place.scale};
+    return {{std::ceil(place.offsets.low), std::floor(place.offsets.high)}, place.scale};
+}
+
 class FootprintFinder {
 public:
     explicit FootprintFinder(const typed::Module& module) : module_(module) {}
@@ -383,12 +389,10 @@ private:
         for (std::size_t i = 0; i < footprints_.size(); ++i) {
             if (static_cast<double>(i) < image.offsets.low || static_cast<double>(i) > image.offsets.high)
                 continue;
-            footprints_[i].across.include(x.axis == Interval::Axis::X ? x.offsets : Interval{}.offsets);
-            footprints_[i].down.include(y.axis == Interval::Axis::Y ? y.offsets : Interval{}.offsets);
+            footprints_[i].include({reach_along(Interval::Axis::X, x), reach_along(Interval::Axis::Y, y)});
         }
-        if (std::ranges::all_of(footprints_, [](const InputFootprint& each) {
-                return std::isinf(each.reach()) && each.down == Interval{}.offsets;
-            }))
+        if (std::ranges::all_of(
+                footprints_, [](const InputFootprint& each) { return each == InputFootprint::anywhere(); }))
             throw Unprovable{};
     }
 

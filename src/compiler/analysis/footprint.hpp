@@ -1,28 +1,12 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include "compiler/analysis/intervals.hpp"
+#include "compiler/analysis/reach.hpp"
 #include "language/typed/module.hpp"
 
 namespace cleave {
-
-/// The offsets from its own pixel at which a stage may read one input. A range is empty if the stage never
-/// reads the input, and infinite if nothing could be proved.
-struct InputFootprint {
-    Range across = Range::none(), down = Range::none();
-
-    static InputFootprint anywhere() { return {{-HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, HUGE_VAL}}; }
-
-    /// Returns how far to the left or the right a read can be.
-    double reach() const { return std::max({0.0, -across.low, across.high}); }
-    bool is_pointwise() const { return reach() == 0 && down.low >= 0 && down.high <= 0; }
-    double area() const {
-        return across.is_empty() ? 0 : (across.high - across.low + 1) * (down.high - down.low + 1);
-    }
-};
 
 /// What is known of one of a stage's arguments.
 struct KnownArgument {

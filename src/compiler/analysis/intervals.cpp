@@ -1,6 +1,7 @@
 #include "compiler/analysis/intervals.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "core/image/image.hpp"
 #include "core/strings.hpp"
@@ -34,16 +35,35 @@ Interval of_corners(Range a, Range b, Operation operation) {
 }
 
 Interval sum(const Interval& a, const Interval& b) {
-    if (a.axis != Interval::Axis::None && b.axis != Interval::Axis::None)
-        return sum({a.values()}, {b.values()});
-    return {{a.offsets.low + b.offsets.low, a.offsets.high + b.offsets.high}, std::max(a.axis, b.axis)};
+    const Range offsets{a.offsets.low + b.offsets.low, a.offsets.high + b.offsets.high};
+    if (a.axis == Interval::Axis::None) return {offsets, b.axis, b.scale};
+    if (b.axis == Interval::Axis::None) return {offsets, a.axis, a.scale};
+    return a.axis == b.axis ? Interval{offsets, a.axis, a.scale + b.scale} : sum({a.values()}, {b.values()});
 }
 
 Interval difference(const Interval& a, const Interval& b) {
-    const bool cancels = a.axis == b.axis;
+    const bool cancels = a.moves_with(b);
     const Range subtracted = cancels ? b.offsets : b.values();
-    return {{a.offsets.low - subtracted.high, a.offsets.high - subtracted.low},
-            cancels ? Interval::Axis::None : a.axis};
+    const Range offsets{a.offsets.low - subtracted.high, a.offsets.high - subtracted.low};
+    return cancels ? Interval{offsets} : Interval{offsets, a.axis, a.scale};
+}
+
+/// Multiplies or divides an integer that follows an axis by a constant, if the result can follow it too. Only
+/// powers of two may divide, so that scales and offsets stay exact.
+std::optional<Interval> rescaled(std::string_view operation, const Interval& a, const Interval& b) {
+    constexpr double max_scale = 256;
+    const double constant = b.offsets.low;
+    if (a.axis == Interval::Axis::None || b != Interval::exactly(constant)) return std::nullopt;
+    const double factor = operation == "<<" || operation == ">>" ? std::exp2(constant) : constant;
+    if (factor < 1) return std::nullopt;
+    if ((operation == "*" || operation == "<<") && a.scale * factor <= max_scale)
+        return Interval{{a.offsets.low * factor, a.offsets.high * factor}, a.axis, a.scale * factor};
+    const bool divides = (operation == "/" || operation == ">>") && std::exp2(std::ilogb(factor)) == factor;
+    if (!divides || a.scale * max_scale < factor) return std::nullopt;
+    const double rounded_up = operation == "/" && a.offsets.low < 0 ? factor - 1 : 0;
+    return Interval{{(a.offsets.low - (factor - 1)) / factor, (a.offsets.high + rounded_up) / factor},
+                    a.axis,
+                    a.scale / factor};
 }
 
 Interval exact_result(std::string_view operation, const Interval& a, const Interval& b,
@@ -57,6 +77,9 @@ Interval exact_result(std::string_view operation, const Interval& a, const Inter
     if (!a.is_finite() || !b.is_finite()) return {};
     if (operation == "+") return sum(a, b);
     if (operation == "-") return difference(a, b);
+    if (const auto scaled = is_whole ? rescaled(operation, a, b) : std::nullopt) return *scaled;
+    if (const auto scaled = is_whole && operation == "*" ? rescaled(operation, b, a) : std::nullopt)
+        return *scaled;
     if (operation == "*") return of_corners(left, right, [](double p, double q) { return p * q; });
     if (operation == "/" && (right.low > 0 || right.high < 0))
         return of_corners(left, right,
@@ -70,19 +93,19 @@ Interval exact_result(std::string_view operation, const Interval& a, const Inter
 }
 
 Interval extreme(const Interval& a, const Interval& b, bool is_greater) {
-    if (a.axis != b.axis) return extreme({a.values()}, {b.values()}, is_greater);
+    if (!a.moves_with(b)) return extreme({a.values()}, {b.values()}, is_greater);
     const auto pick = [&](double p, double q) { return is_greater ? std::max(p, q) : std::min(p, q); };
-    return {{pick(a.offsets.low, b.offsets.low), pick(a.offsets.high, b.offsets.high)}, a.axis};
+    return {{pick(a.offsets.low, b.offsets.low), pick(a.offsets.high, b.offsets.high)}, a.axis, a.scale};
 }
 
 }  // namespace
 
 Range Interval::values() const {
-    return {offsets.low, offsets.high + (axis == Axis::None ? 0 : max_side)};
+    return {offsets.low, offsets.high + (axis == Axis::None ? 0 : scale * max_side)};
 }
 
 Interval hull(const Interval& a, const Interval& b) {
-    if (a.axis != b.axis) return hull({a.values()}, {b.values()});
+    if (!a.moves_with(b)) return hull({a.values()}, {b.values()});
     Interval both = a;
     both.offsets.include(b.offsets);
     return both;
@@ -90,7 +113,7 @@ Interval hull(const Interval& a, const Interval& b) {
 
 Interval widened(const Interval& before, const Interval& next) {
     Interval both = hull(before, next);
-    if (both.axis != before.axis) return {};
+    if (!both.moves_with(before)) return {};
     if (both.offsets.low < before.offsets.low) both.offsets.low = -HUGE_VAL;
     if (both.offsets.high > before.offsets.high) both.offsets.high = HUGE_VAL;
     return both;
@@ -131,10 +154,10 @@ Interval apply_function(std::string_view name, std::span<const Interval> argumen
 }
 
 Interval restricted(Interval value, std::string_view comparison, const Interval& bound) {
-    if (value.axis != bound.axis && value.axis != Interval::Axis::None) return value;
-    const Range limit = value.axis == bound.axis ? bound.offsets : bound.values();
+    if (!value.moves_with(bound) && value.axis != Interval::Axis::None) return value;
+    const Range limit = value.moves_with(bound) ? bound.offsets : bound.values();
     const double gap = comparison.size() == 1 && limit.low > -0x1p53 && limit.high < 0x1p53 ? 1 : 0;
-    if (comparison == "!=" && value.axis == bound.axis && limit.low == limit.high &&
+    if (comparison == "!=" && value.moves_with(bound) && limit.low == limit.high &&
         std::abs(limit.low) < 0x1p53) {
         value.offsets.low += value.offsets.low == limit.low ? 1 : 0;
         value.offsets.high -= value.offsets.high == limit.low ? 1 : 0;

@@ -11,20 +11,22 @@
 // compute.
 namespace cleave {
 
-/// The numbers `axis + n` for every n in a range, where `axis` is the pixel's x, its y, or 0. A float whose
-/// range is infinite may also be NaN.
+/// The numbers `scale * axis + n` for every n in a range, where `axis` is the pixel's x, its y, or 0. A float
+/// whose range is infinite may also be NaN.
 struct Interval {
     enum class Axis { None, X, Y };
 
-    static constexpr int member_count = 2;
+    static constexpr int member_count = 3;
     Range offsets{-HUGE_VAL, HUGE_VAL};
     Axis axis = Axis::None;
+    double scale = 1;
 
     static Interval exactly(double value) { return {{value, value}}; }
     static Interval any(typed::Scalar scalar) { return {limits_of(scalar)}; }
 
     /// Returns the range of the values over all the pixels of any picture.
     Range values() const;
+    bool moves_with(const Interval& other) const { return axis == other.axis && scale == other.scale; }
     bool is_finite() const { return std::isfinite(offsets.low) && std::isfinite(offsets.high); }
     bool operator==(const Interval&) const = default;
 };

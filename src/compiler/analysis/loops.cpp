@@ -83,4 +83,15 @@ std::optional<SourceLocation> first_unbounded_loop(const typed::Module& module, 
     return found;
 }
 
+bool has_only_short_loops(const typed::Module& module, std::size_t function) {
+    constexpr double most_iterations = 49;
+    double iterations = 1;  // as if each loop were inside the others
+    for (const std::size_t reached : module.reachable_from(function))
+        for_each_statement(module.functions[reached].body, [&](const typed::Statement& statement) {
+            if (statement.kind != typed::Statement::Kind::Loop) return;
+            iterations *= std::max(1.0, static_cast<double>(iteration_count(statement).value_or(SIZE_MAX)));
+        });
+    return iterations <= most_iterations;
+}
+
 }  // namespace cleave

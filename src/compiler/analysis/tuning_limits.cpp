@@ -7,15 +7,6 @@
 namespace cleave {
 namespace {
 
-/// Returns whether a user's pixel stage may call OpenCL's work-item functions. Their results change with the
-/// cuts and the shape, which decide how work-items map to pixels.
-bool asks_about_work_items(const Node& node) {
-    return !node.pass().is_plain() && !node.call().stage->is_built_in() &&
-           node.pass().may_call(
-               "get_global_ get_local_ get_group_id get_num_ get_enqueued_ get_sub_group get_max_sub_group "
-               "sub_group_ work_group_");
-}
-
 bool shares_memory(const Pass& pass) {
     return std::ranges::any_of(pass.module->reachable_from(pass.function_index), [&](std::size_t function) {
         return pass.module->functions[function].shares_memory;
@@ -23,6 +14,13 @@ bool shares_memory(const Pass& pass) {
 }
 
 }  // namespace
+
+bool asks_about_work_items(const Node& node) {
+    return !node.pass().is_plain() && !node.call().stage->is_built_in() &&
+           node.pass().may_call(
+               "get_global_ get_local_ get_group_id get_num_ get_enqueued_ get_sub_group get_max_sub_group "
+               "sub_group_ work_group_");
+}
 
 std::string reason_to_keep_groups(const Node& node) {
     const Pass& pass = node.pass();
@@ -41,6 +39,7 @@ Variant with_safe_tuning(Variant tuned, const Variant& usual, const Graph& graph
         if (!node.is_computed()) continue;
         if (asks_about_work_items(node)) {
             tuned.fuse = usual.fuse;
+            tuned.schedule = usual.schedule;
             tuned.shape = usual.shape;
             tuned.group_sizes = usual.group_sizes;
             break;

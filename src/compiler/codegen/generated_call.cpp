@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <functional>
 #include <set>
 #include <stdexcept>
 #include <utility>
@@ -9,71 +9,56 @@
 #include "compiler/analysis/loops.hpp"
 #include "compiler/codegen/kernel_writer.hpp"
 #include "compiler/codegen/launches.hpp"
+#include "compiler/codegen/loop_shapes.hpp"
 #include "compiler/lanes/values.hpp"
-#include "core/rounding.hpp"
 #include "plan/pixel_access.hpp"
 
 namespace cleave {
 namespace {
 
-constexpr int rows_per_cpu_band = 16;
+/// Returns whether the shape has lanes, and every row that the kernel computes has a pixel for each.
+bool wants_lanes(const LaunchContext& context) {
+    const auto is_wide = [&](std::size_t node) {
+        return std::cmp_greater_equal(context.graph[node].size.width, lanes::lane_count);
+    };
+    return context.options.shape.device_class == DeviceClass::Cpu && context.options.shape.lanes &&
+           is_wide(context.last()) && std::ranges::all_of(context.nodes, is_wide);
+}
 
 /// Builds the call of a generated kernel: its arguments, and the description from which its source is
 /// written.
 class GeneratedCallBuilder {
 public:
-    explicit GeneratedCallBuilder(const LaunchContext& context) : context_(context), graph_(context.graph) {}
+    explicit GeneratedCallBuilder(const LaunchContext& context)
+        : context_(context), graph_(context.graph), shaper_(context, wants_lanes(context)) {}
 
     KernelCall build() {
-        const bool cpu = context_.options.shape.device_class == DeviceClass::Cpu;
-        const Size size = graph_[context_.last()].size;
         kernel_ = {.entry = kernel_name(),
                    .defines = shape_and_target_defines(context_.options.shape, context_.target),
-                   .is_for_cpu = cpu,
-                   .wants_lanes = cpu && context_.options.shape.lanes && fills_lanes(),
-                   .in_tiles = context_.options.in_tiles,
-                   .band_rows = rows_per_cpu_band};
+                   .is_for_cpu = context_.options.shape.device_class == DeviceClass::Cpu,
+                   .wants_lanes = wants_lanes(context_),
+                   .in_tiles = context_.options.in_tiles};
         if (context_.nodes.empty()) add_load(context_.last());
         for (const std::size_t node : context_.nodes) add_stage(node);
         if (context_.target) add_target();
         if (context_.tracing) add_tracing();
-
-        if (kernel_.wants_lanes) add_field("int", "rows_ahead", rows_ahead_);
+        shaper_.shape(kernel_, call_,
+                      {std::bind_front(&GeneratedCallBuilder::describe, this),
+                       std::bind_front(&GeneratedCallBuilder::add_field, this)});
 
         const GeneratedKernel& generated = context_.code.generated_kernel(kernel_);
         call_.code = {.entry = kernel_.entry,
                       .source = generated.source,
                       .kind = generated.is_in_lanes ? KernelCode::Kind::InLanes : KernelCode::Kind::PerPixel,
                       .lanes_obstacle = generated.lanes_obstacle};
+        const Size size = graph_[context_.last()].size;
         if (context_.target) call_.arguments.push_back(*context_.target);
-        call_.arguments.insert(call_.arguments.end(), {margin_, argument::Origin{}, size.width, size.height});
-        call_.slicing = KernelCall::Slicing::ByOrigin;
+        call_.arguments.insert(call_.arguments.end(), {argument::Origin{}, size.width, size.height});
         call_.in_tiles = context_.options.in_tiles;
-        const Extent pixels = extent_of(size);
-        if (context_.tracing) {
-            call_.slicing = KernelCall::Slicing::None;
-            call_.cover({context_.tracing->pixels.words.size() / 2, 1},
-                        {pixel_group(context_.options.max_group_size)[0], 1});
-        } else if (cpu) {
-            call_.grouping = {.tile = Size{size.width, rows_per_cpu_band},
-                              .fixed_because = "in a CPU's shape, one work-item takes a whole band of rows"};
-            call_.cover({1, ceil_div(pixels[1], rows_per_cpu_band)}, {1, 1});
-        } else {
-            call_.grouping.is_per_pixel = true;
-            call_.cover(pixels, pixel_group(context_.options.max_group_size));
-        }
         return std::move(call_);
     }
 
 private:
-    /// Returns whether every row that the kernel computes has a pixel for each lane.
-    bool fills_lanes() const {
-        const auto is_wide = [&](std::size_t node) {
-            return std::cmp_greater_equal(graph_[node].size.width, lanes::lane_count);
-        };
-        return is_wide(context_.last()) && std::ranges::all_of(context_.nodes, is_wide);
-    }
-
     std::string kernel_name() const {
         if (context_.nodes.empty()) return "to_rgba8";
         const std::string &first = graph_[context_.nodes.front()].pass().function().name,
@@ -172,7 +157,8 @@ private:
 
     KernelDescription::Input describe_input(std::size_t node, std::size_t slot) {
         const std::size_t input = graph_[node].inputs[slot];
-        KernelDescription::Input described{describe(input)};
+        KernelDescription::Input described{.picture = describe(input),
+                                           .is_bounded = shaper_.relies_on_interior(node, slot)};
         if (graph_[node].call().edges.empty()) return described;
         const EdgeRule& rule = graph_[node].call().edges[slot];
         described.edge = rule.kind;
@@ -198,10 +184,8 @@ private:
     void add_stage(std::size_t index) {
         const Node& node = graph_[index];
         const Pass& pass = node.pass();
-        if (previous_ && are_one_call(graph_[*previous_], node)) {
-            margins_[index] = margins_[*previous_];
+        if (previous_ && are_one_call(graph_[*previous_], node))
             return add_result(index, kernel_.functions.back());
-        }
         previous_ = index;
         KernelDescription::Function function{&pass};
         for (const std::size_t input : node.inputs) add_load(input);
@@ -216,7 +200,6 @@ private:
         if (context_.options.in_tiles && node.is_users_stage() && !call_.unbounded_loop &&
             !node.inputs.empty())
             call_.unbounded_loop = first_unbounded_loop(*pass.module, pass.function_index);
-        if (kernel_.wants_lanes) add_margins(index, function);
         kernel_.functions.push_back(std::move(function));
     }
 
@@ -233,42 +216,14 @@ private:
         kernel_.traced_id = id(context_.last());
     }
 
-    /// Works out how far from the left and right edges a pixel must be, so that none of the reads that it
-    /// depends on has to be clamped in x. The kernel's text must not change with a value, so the default
-    /// values decide which inputs rely on that margin, and the current values decide how wide it is.
-    void add_margins(std::size_t index, KernelDescription::Function& function) {
-        using Values = StageAnalyses::Values;
-        const Node& node = graph_[index];
-        const int width = graph_[context_.last()].size.width;
-        const auto usual = context_.code.analyses().footprints(graph_, node, Values::Default);
-        if (std::ranges::none_of(usual,
-                                 [](const InputFootprint& each) { return std::isfinite(each.reach()); }))
-            return;
-        const auto current = context_.code.analyses().footprints(graph_, node, Values::Current);
-        for (std::size_t i = 0; i < node.inputs.size(); ++i) {
-            function.inputs[i].is_bounded = std::isfinite(usual[i].reach());
-            if (!function.inputs[i].is_bounded) continue;
-            kernel_.has_margin |= usual[i].reach() > 0;
-            const double needed = graph_[node.inputs[i]].size.width < width
-                                      ? width
-                                      : current[i].reach() + margins_[node.inputs[i]];
-            margins_[index] = std::max(margins_[index], static_cast<int>(std::min<double>(needed, width)));
-            if (current[i].down.high < rows_per_cpu_band)
-                rows_ahead_ = std::max(rows_ahead_, static_cast<int>(std::max(0.0, current[i].down.high)));
-        }
-        margin_ = std::max(margin_, margins_[index]);
-    }
-
     const LaunchContext& context_;
     const Graph& graph_;
+    LoopShaper shaper_;
     KernelDescription kernel_;
     KernelCall call_;
     std::set<std::string> field_names_;
     std::map<std::size_t, std::size_t> numbers_;
     std::optional<std::size_t> previous_;  // the node of the latest function
-    std::map<std::size_t, int> margins_;   // by node
-    int margin_ = 0;
-    int rows_ahead_ = 0;  // the lowest row that is read, which is the one that is not yet in the cache
 };
 
 }  // namespace

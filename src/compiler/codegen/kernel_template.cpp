@@ -89,6 +89,79 @@ TemplateObject edge_data(const KernelDescription::Function& function, std::size_
     return values;
 }
 
+/// Returns the expression for one result of a function that has just been called.
+std::string value_of(const KernelDescription::Function& function, const KernelDescription::Result& result,
+                     bool in_lanes) {
+    const std::string returned =
+        function.id() + "_value" + (result.member.empty() ? "" : '.' + result.member);
+    std::string value = converted_pixel(returned, result.returned, result.picture.layout.format, in_lanes);
+    if (result.picture.layout.precision == Precision::Full) return value;
+    return fmt::format("{}_rounded{}({})", result.picture.id, in_lanes ? "_lanes" : "", value);
+}
+
+/// Describes what the last loop writes.
+TemplateList writes_data(const KernelDescription& kernel, lanes::Access access) {
+    const bool in_lanes = access != lanes::Access::Pixel;
+    TemplateList writes;
+    const auto add = [&](const KernelDescription::Picture& picture, const std::string& value, bool is_stored,
+                         bool is_target) {
+        TemplateObject values = picture_data(picture, access);
+        values.insert({{"value", value},
+                       {"is_stored", is_stored},
+                       {"is_target", is_target},
+                       {"as_rgba8", converted_pixel(value, picture.layout.format, Format::Rgba8, in_lanes)}});
+        writes.emplace_back(values);
+    };
+    const auto read = [&](const KernelDescription::Picture& picture) {
+        return fmt::format("{}_{}(k, x, y, inside)", picture.id, name_of(access));
+    };
+    if (kernel.functions.empty()) add(*kernel.target, read(*kernel.target), false, true);
+    for (const KernelDescription::Function& function : kernel.functions)
+        for (const KernelDescription::Result& result : function.results)
+            add(result.picture,
+                kernel.is_kept(function) ? read(result.picture) : value_of(function, result, in_lanes),
+                result.is_stored, result.is_target);
+    return writes;
+}
+
+TemplateObject loop_data(const KernelDescription& kernel, std::size_t index, const FilledParts& parts,
+                         lanes::Access access) {
+    using enum KernelDescription::Loop::Checks;
+    const KernelDescription::Loop& loop = kernel.loops[index];
+    TemplateList calls, read_ahead;
+    for (std::size_t i = 0; i < kernel.functions.size(); ++i)
+        if (kernel.calls(loop, kernel.functions[i])) calls.emplace_back(parts.calls[i]);
+    for (const KernelDescription::Picture& load : kernel.loads)
+        if (access == lanes::Access::Lanes && std::ranges::count(loop.read_ahead, load.id) > 0)
+            read_ahead.emplace_back(picture_data(load, access));
+    int channels = 0;
+    const auto kept_data = [&](const KernelDescription::KeptPicture& kept) {
+        TemplateObject values = picture_data(kept.picture, access);
+        values.insert({"first_channel", std::to_string(kept.first_channel)});
+        channels += words_per_pixel(kept.picture.layout.format);
+        return values;
+    };
+    const TemplateList kept = list_of(loop.kept, kept_data);
+    const bool is_last = loop.kept.empty();
+    return {{"loop", loop.id},
+            {"index", std::to_string(index)},
+            {"is_last", is_last},
+            {"has_target", is_last && kernel.target.has_value()},
+            {"calls", calls},
+            {"copies", !is_last && calls.empty()},
+            {"kept", kept},
+            {"channels", std::to_string(channels)},
+            {"read_ahead", read_ahead},
+            {"writes", is_last ? writes_data(kernel, access) : TemplateList()},
+            {"has_interior", parts.checks[index] == OutsideInterior},
+            {"always_inside", parts.checks[index] == Nowhere ? "true" : "false"},
+            {"left", std::to_string(loop.left)},
+            {"top", std::to_string(loop.top)},
+            {"tile_width", std::to_string(loop.tile.width)},
+            {"tile_height", std::to_string(loop.tile.height)},
+            {"offset", std::to_string(loop.offset)}};
+}
+
 }  // namespace
 
 TemplateObject picture_data(const KernelDescription::Picture& picture, lanes::Access access) {
@@ -98,7 +171,7 @@ TemplateObject picture_data(const KernelDescription::Picture& picture, lanes::Ac
             {"one_pixel", type_name(layout.format)},
             {"element", element_type(layout)},
             {"elements", std::to_string(elements_per_pixel(layout))},
-            {"words", std::to_string(layout.format == Format::Rgba8 ? 1 : channels_of(layout.format))},
+            {"words", std::to_string(words_per_pixel(layout.format))},
             {"access", name_of(access)},
             {"in_row", access == lanes::Access::Lanes},
             {"is_one_pixel", access == lanes::Access::Pixel},
@@ -106,8 +179,8 @@ TemplateObject picture_data(const KernelDescription::Picture& picture, lanes::Ac
             {"limit", access == lanes::Access::Gather ? "lanes_within" : "nearest"}};
 }
 
-TemplateObject function_data(const KernelDescription::Function& function, lanes::Access access,
-                             const std::string& returns) {
+TemplateObject function_data(const KernelDescription& kernel, const KernelDescription::Function& function,
+                             lanes::Access access, const std::string& returns) {
     const bool in_lanes = access != lanes::Access::Pixel;
     TemplateList inputs;
     for (const KernelDescription::Input& input : function.inputs)
@@ -116,23 +189,16 @@ TemplateObject function_data(const KernelDescription::Function& function, lanes:
                            {"input", input.picture.id},
                            {"depth", input.picture.layout.format == Format::Rgba8 ? "8" : "32"},
                            {"channels", std::to_string(channels_of(input.picture.layout.format))},
-                           {"bounded", input.is_bounded && access == lanes::Access::Lanes}});
+                           {"bounded", input.is_bounded && access != lanes::Access::Gather}});
     const auto struct_data = [](const KernelDescription::StructArgument& each) {
         return TemplateObject{{"struct", each.type},
                               {"variable", each.variable},
                               {"members", fmt::format("{}", fmt::join(each.members, ", "))}};
     };
     const auto result_data = [&](const KernelDescription::Result& result) {
-        const Format format = result.picture.layout.format;
-        std::string value = function.id() + "_value" + (result.member.empty() ? "" : '.' + result.member);
-        value = converted_pixel(value, result.returned, format, in_lanes);
-        if (result.picture.layout.precision != Precision::Full)
-            value = fmt::format("{}_rounded{}({})", result.picture.id, in_lanes ? "_lanes" : "", value);
         TemplateObject values = picture_data(result.picture, access);
-        values.insert({{"value", value},
-                       {"is_stored", result.is_stored},
-                       {"is_target", result.is_target},
-                       {"as_rgba8", converted_pixel(value, format, Format::Rgba8, in_lanes)}});
+        values.insert({{"value", value_of(function, result, in_lanes)},
+                       {"is_kept", kernel.is_kept(result.picture.id)}});
         return values;
     };
     TemplateObject values = picture_data(function.results[0].picture, access);
@@ -172,11 +238,15 @@ TemplateObject readers_data(const KernelDescription::Function& function, const s
     return {{"readers", readers}, {"edges", edges}};
 }
 
-std::string fill_templates(const KernelDescription& kernel, const std::string& headers, TemplateObject values,
-                           const Catalogue& catalogue) {
+std::string fill_templates(const KernelDescription& kernel, FilledParts parts, const Catalogue& catalogue) {
+    TemplateObject& values = parts.values;
     const bool in_lanes = values.contains("lanes");
     const lanes::Access access = in_lanes ? lanes::Access::Lanes : lanes::Access::Pixel;
-    const auto picture = [&](const KernelDescription::Picture& each) { return picture_data(each, access); };
+    const auto load = [&](const KernelDescription::Picture& each) {
+        TemplateObject described = picture_data(each, access);
+        described.insert({"is_kept", kernel.is_kept(each.id)});
+        return described;
+    };
     std::string accessors;
     const auto add_accessors = [&](const KernelDescription::Picture& each) {
         accessors += access_definition(each.id, each.layout) +
@@ -187,32 +257,49 @@ std::string fill_templates(const KernelDescription& kernel, const std::string& h
         for (const KernelDescription::Result& result : function.results)
             if (result.is_stored || result.picture.layout.precision != Precision::Full)
                 add_accessors(result.picture);
-    TemplateData shown_load(false);
-    if (kernel.functions.empty())
-        shown_load =
-            converted_pixel(fmt::format("{}_{}(k, x, y, inside)", kernel.target->id, name_of(access)),
-                            kernel.target->layout.format, Format::Rgba8, in_lanes);
+    TemplateList loops;
+    while (loops.size() < kernel.loops.size())
+        loops.emplace_back(loop_data(kernel, loops.size(), parts, access));
+    const bool has_windows = loops.size() > 1 && kernel.is_for_cpu,
+               has_tiles = loops.size() > 1 && !kernel.is_for_cpu;
+    if (has_windows) parts.headers.emplace_back(in_lanes ? "lanes/windows.h" : "windows.h");
+    if (has_tiles) parts.headers.emplace_back("tiles.h");
     const auto field = [](const KernelDescription::Field& each) {
         return TemplateObject{
             {"type", each.type}, {"name", each.name}, {"pointer", each.type.ends_with('*')}};
     };
-    values.insert({{"kernel", kernel.entry},
-                   {"cpu", kernel.is_for_cpu},
-                   {"tiled", kernel.in_tiles},
-                   {"target", kernel.target.has_value()},
-                   {"traces", kernel.traced_id ? TemplateObject{{"traced_id", *kernel.traced_id}}
-                                               : TemplateData(false)},
-                   {"loads", list_of(kernel.loads, picture)},
-                   {"accessors", accessors},
-                   {"shown_load", shown_load},
-                   {"in_lanes", in_lanes ? "_lanes" : ""},
-                   {"fields", list_of(kernel.fields, field)},
-                   {"band_rows", std::to_string(kernel.band_rows)}});
+    values.insert(
+        {{"kernel", kernel.entry},
+         {"cpu", kernel.is_for_cpu},
+         {"tiled", kernel.in_tiles},
+         {"target", kernel.target.has_value()},
+         {"traces",
+          kernel.traced_id ? TemplateObject{{"traced_id", *kernel.traced_id}} : TemplateData(false)},
+         {"loads", list_of(kernel.loads, load)},
+         {"accessors", accessors},
+         {"loops", loops},
+         {"loop_count", std::to_string(loops.size())},
+         {"has_windows", has_windows},
+         // Separate functions are quicker to build, but PoCL loses what they print. Lanes never print.
+         {"row_inlining", has_windows && in_lanes ? "NOT_INLINED" : "INLINE"},
+         {"has_rows", kernel.item_rows > 1},
+         {"has_tiles", has_tiles},
+         {"group_items", std::to_string(kernel.group_items)},
+         {"local_words", std::to_string(kernel.local_words)},
+         {"in_lanes", in_lanes ? "_lanes" : ""},
+         {"fields", list_of(kernel.fields, field)},
+         {"item_rows", std::to_string(kernel.item_rows)}});
     std::string text;
-    for (const std::string_view part : {"arguments", "lanes", "stages", "kernel"})
+    for (const std::string_view part : {"arguments", "lanes", "stages", "loops", "kernel",
+                                        has_windows         ? "windows"
+                                        : has_tiles         ? "tiles"
+                                        : kernel.is_for_cpu ? "bands"
+                                                            : "columns",
+                                        "end"})
         text +=
             catalogue.read(fmt::format("{}kernels/engine/templates/{}.cl.mustache", built_in_prefix, part));
-    return number_generated_lines(kernel.defines + headers + render(text, values));
+    return number_generated_lines(kernel.defines + catalogue.engine_sources(parts.headers) +
+                                  render(text, values));
 }
 
 }  // namespace cleave

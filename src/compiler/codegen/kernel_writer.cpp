@@ -13,7 +13,8 @@ namespace {
 /// Returns a kernel that calls each function as its author wrote it, for one pixel at a time.
 std::string write_per_pixel(const KernelDescription& kernel, const std::vector<TypedPass>& passes,
                             const Catalogue& catalogue) {
-    TemplateList stages, computed;
+    TemplateList stages;
+    FilledParts parts;
     for (const KernelDescription::Function& function : kernel.functions) {
         const TypedPass& typed = passes[stages.size()];
         std::set<Read> reads;
@@ -21,19 +22,22 @@ std::string write_per_pixel(const KernelDescription& kernel, const std::vector<T
             reads.emplace(helper, lanes::Access::Pixel);
         const typed::Function& own = typed.module->functions[*typed.function];
         TemplateObject form =
-            function_data(function, lanes::Access::Pixel, own.result_name + function.suffix);
+            function_data(kernel, function, lanes::Access::Pixel, own.result_name + function.suffix);
         form.insert({{"inlining", "INLINE"},
-                     {"call", fmt::format("{}{}({})", own.name, function.suffix,
-                                          fmt::join(function.arguments, ", "))}});
+                     {"entry", own.name + function.suffix},
+                     {"arguments", fmt::format("{}", fmt::join(function.arguments, ", "))}});
         TemplateObject values = readers_data(function, reads);
         values.insert({{"forms", TemplateList{form}},
                        {"source", instantiate(function.pass->file->source, *typed.module, *typed.function,
                                               function.suffix, function.pixel())}});
         stages.emplace_back(values);
-        if (function.is_written()) computed.emplace_back(form);
+        parts.calls.push_back(form);
     }
-    return fill_templates(kernel, catalogue.engine_sources({"target.h", "storage.h", "edges.h"}),
-                          {{"stages", stages}, {"computed", computed}}, catalogue);
+    parts.headers = {"target.h", "storage.h", "edges.h"};
+    parts.values = {{"stages", stages}};
+    for (const KernelDescription::Loop& loop : kernel.loops)
+        parts.checks.push_back(kernel.is_for_cpu ? KernelDescription::Loop::Checks::Everywhere : loop.checks);
+    return fill_templates(kernel, std::move(parts), catalogue);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,7 +34,7 @@ struct KernelDescription {
         Picture picture;
         EdgeRule::Kind edge = EdgeRule::Kind::Repeat;
         std::string constant;     ///< the expression for what lies beyond the edge, if that is a constant
-        bool is_bounded = false;  ///< the kernel's margin covers every read of it
+        bool is_bounded = false;  ///< in the interior of a loop, no read of it passes an edge
     };
 
     /// One result of a function.
@@ -75,11 +76,32 @@ struct KernelDescription {
         }
     };
 
-    static constexpr int member_count = 12;
+    /// A picture in local memory.
+    struct KeptPicture {
+        static constexpr int member_count = 2;
+        Picture picture;
+        int first_channel = 0;  ///< among those of its loop
+    };
+    /// Describes a KernelLoop.
+    struct Loop {
+        /// Where a loop has to check its reads against the edges of their pictures.
+        enum class Checks { Nowhere, OutsideInterior, Everywhere };
+
+        static constexpr int member_count = 8;
+        std::string id;  ///< that of its first kept picture, or "result" for the last loop
+        std::vector<KeptPicture> kept;
+        Checks checks = Checks::Everywhere;
+        Strings read_ahead;  ///< the loads that it prefetches on a CPU
+        // On a GPU, these place its tile relative to the result's, and in local memory.
+        int left = 0, top = 0;
+        Size tile;
+        int offset = 0;
+    };
+
+    static constexpr int member_count = 14;
     std::string entry;
     std::string defines;
     bool is_for_cpu = false, wants_lanes = false, in_tiles = false;
-    bool has_margin = false;  ///< some function reads its neighbours to the left or the right
     std::vector<Field> fields;
     std::vector<Picture> loads;
     std::vector<Function> functions;
@@ -87,7 +109,27 @@ struct KernelDescription {
     /// If this is set, the kernel stores no result. It marks the pixels that are read to compute this
     /// picture.
     std::optional<std::string> traced_id;
-    int band_rows = 0;  ///< the number of rows that one work-item computes on a CPU
+    std::vector<Loop> loops;
+    int item_rows = 1;    ///< how many rows one work-item computes, if the kernel has only one loop
+    int group_items = 0;  ///< in a GPU's work-group, if it has more loops
+    int local_words = 0;  ///< of that work-group
+
+    bool is_kept(const std::string& picture) const {
+        return std::ranges::any_of(loops, [&](const Loop& loop) {
+            return std::ranges::any_of(loop.kept,
+                                       [&](const KeptPicture& each) { return each.picture.id == picture; });
+        });
+    }
+    bool is_kept(const Function& function) const {
+        return std::ranges::any_of(function.results,
+                                   [&](const Result& each) { return is_kept(each.picture.id); });
+    }
+    /// Returns whether the loop calls the function itself, and not only through a read.
+    bool calls(const Loop& loop, const Function& function) const {
+        if (loop.kept.empty()) return function.is_written() && !is_kept(function);
+        return std::ranges::any_of(function.results,
+                                   [&](const Result& each) { return each.picture.id == loop.id; });
+    }
 };
 
 struct GeneratedKernel {

@@ -16,12 +16,9 @@ namespace {
 /// A fused stage is called instead of inlined if its further copies would add more than this many operations.
 constexpr std::size_t max_copied_weight = 800;
 
-/// A larger kernel has no second copy of its code for the middle of a row. Its checks cost little beside the
+/// A larger loop has no second copy of its code for the middle of a row. Its checks cost little beside the
 /// rest.
 constexpr std::size_t max_doubled_weight = 700;
-
-/// A kernel that reads no neighbours has few checks, so only a very small one gains from that copy.
-constexpr std::size_t max_doubled_pointwise_weight = 60;
 
 /// Writes the stages of one kernel, each in the forms that its readers need.
 class LanesKernelWriter {
@@ -31,7 +28,8 @@ public:
         for (const KernelDescription::Function& function : kernel.functions) {
             lanes::Program::Options options{.suffix = function.suffix, .reports_rows_read = kernel.in_tiles};
             for (const KernelDescription::Input& input : function.inputs)
-                options.read_weight = std::max(options.read_weight, weights_[input.picture.id]);
+                if (!kernel.is_kept(input.picture.id))
+                    options.read_weight = std::max(options.read_weight, weights_[input.picture.id]);
             lanes::Program& program = programs_.emplace_back(*passes[programs_.size()].module, options);
             for (const KernelDescription::Result& result : function.results)
                 weights_[result.picture.id] = entry_for(program, *function.pass, lanes::Access::Lanes).weight;
@@ -39,47 +37,57 @@ public:
     }
 
     std::string write(const Catalogue& catalogue) {
-        std::size_t weight = 0;
         if (kernel_.functions.empty()) ++reads_[kernel_.target->id][lanes::Access::Lanes];
-        for (const KernelDescription::Function& function : kernel_.functions) {
-            if (!function.is_written()) continue;
-            ++reads_[function.id()][lanes::Access::Lanes];
-            weight += weights_[function.id()];
-        }
+        FilledParts parts{.calls = std::vector<TemplateObject>(kernel_.functions.size())};
         // A stage's readers come after it, and they decide its forms.
         TemplateList stages(kernel_.functions.size());
         for (std::size_t i = stages.size(); i-- > 0;)
-            stages[i] = stage_data(kernel_.functions[i], programs_[i]);
+            stages[i] = stage_data(kernel_.functions[i], programs_[i], parts.calls[i]);
+        for (const KernelDescription::Loop& loop : kernel_.loops) parts.checks.push_back(checks_in(loop));
         const auto load = [&](const KernelDescription::Picture& picture) {
             TemplateObject values = picture_data(picture, lanes::Access::Lanes);
-            values.insert({{"is_read_in_lanes", reads_[picture.id].contains(lanes::Access::Lanes)},
-                           {"is_gathered", reads_[picture.id].contains(lanes::Access::Gather)}});
+            const bool is_kept = kernel_.is_kept(picture.id);
+            values.insert(
+                {{"is_kept", is_kept},
+                 {"is_read_in_lanes", !is_kept && reads_[picture.id].contains(lanes::Access::Lanes)},
+                 {"is_gathered", !is_kept && reads_[picture.id].contains(lanes::Access::Gather)}});
             return values;
         };
-        const Strings headers = strings_of(headers_, [](const std::string& name) { return "lanes/" + name; });
-        return fill_templates(
-            kernel_, catalogue.engine_sources(headers),
-            {{"lanes", true},
-             {"stages", stages},
-             {"computed", computed_},
-             {"loads", list_of(kernel_.loads, load)},
-             {"has_interior",
-              weight <= (kernel_.has_margin ? max_doubled_weight : max_doubled_pointwise_weight)}},
-            catalogue);
+        parts.headers = strings_of(headers_, [](const std::string& name) { return "lanes/" + name; });
+        parts.values = {{"lanes", true}, {"stages", stages}, {"loads", list_of(kernel_.loads, load)}};
+        return fill_templates(kernel_, std::move(parts), catalogue);
     }
 
 private:
-    TemplateObject stage_data(const KernelDescription::Function& function, lanes::Program& program) {
+    KernelDescription::Loop::Checks checks_in(const KernelDescription::Loop& loop) {
+        using enum KernelDescription::Loop::Checks;
+        std::size_t weight = 0;
+        for (const KernelDescription::Function& function : kernel_.functions)
+            if (kernel_.calls(loop, function)) weight += weights_[function.id()];
+        return loop.checks == OutsideInterior && weight > max_doubled_weight ? Everywhere : loop.checks;
+    }
+
+    /// Sets `call` to the form that a loop calls.
+    TemplateObject stage_data(const KernelDescription::Function& function, lanes::Program& program,
+                              TemplateObject& call) {
         std::vector<const lanes::Specialisation*> entries;
         TemplateList forms;
         std::map<lanes::Access, std::size_t> counts;
+        if (kernel_.is_kept(function) || function.is_written()) ++counts[lanes::Access::Lanes];
         for (const KernelDescription::Result& result : function.results)
-            for (const auto& [access, count] : reads_[result.picture.id]) counts[access] += count;
+            for (const auto& [access, count] : reads_[result.picture.id])
+                if (!kernel_.is_kept(result.picture.id)) counts[access] += count;
         for (const auto& [access, count] : counts) {
             entries.push_back(&entry_for(program, *function.pass, access));
-            forms.emplace_back(form_data(function, program, access, *entries.back(), count));
-            if (access == lanes::Access::Lanes && function.is_written())
-                computed_.insert(computed_.begin(), forms.back());
+            TemplateObject form = form_data(function, program, access, *entries.back(), count);
+            if (access == lanes::Access::Lanes) {
+                const lanes::Specialisation& aligned = entry_for(program, *function.pass, access, true);
+                const bool gains = gathers_in(aligned) < gathers_in(*entries.back());
+                if (gains) entries.push_back(&aligned);
+                form.insert({{"aligned", gains}, {"aligned_entry", aligned.name}});
+                call = form;
+            }
+            forms.emplace_back(form);
         }
         std::set<Read> reads;
         for (const lanes::Specialisation* each : lanes::Program::with_callees(entries)) {
@@ -94,9 +102,16 @@ private:
         return values;
     }
 
-    static TemplateObject form_data(const KernelDescription::Function& function, lanes::Program& program,
-                                    lanes::Access access, const lanes::Specialisation& entry,
-                                    std::size_t reads) {
+    static std::size_t gathers_in(const lanes::Specialisation& entry) {
+        std::size_t gathers = 0;
+        for (const lanes::Specialisation* each : lanes::Program::with_callees({&entry}))
+            gathers += std::ranges::count(each->reads, lanes::Access::Gather, &Read::second);
+        return gathers;
+    }
+
+    TemplateObject form_data(const KernelDescription::Function& function, lanes::Program& program,
+                             lanes::Access access, const lanes::Specialisation& entry,
+                             std::size_t reads) const {
         Strings arguments = function.arguments;
         for (std::size_t i = 0; i < arguments.size() && access == lanes::Access::Gather; ++i)
             if (is_in_word_list(arguments[i], "x y") && function.pass->function().arguments[i].is("uint"))
@@ -104,11 +119,13 @@ private:
         const typed::Module& module = program.module();
         const typed::Function& own =
             module.functions[module.find_entry(function.pass->function().name).value()];
-        TemplateObject values = function_data(
-            function, access, program.declaration(own.result, {entry.result}, "", own.body.position));
+        TemplateObject values =
+            function_data(kernel_, function, access,
+                          program.declaration(own.result, {entry.result}, "", own.body.position));
         values.insert(
             {{"inlining", (reads - 1) * entry.weight <= max_copied_weight ? "INLINE" : "NOT_INLINED"},
-             {"call", fmt::format("{}({})", entry.name, fmt::join(arguments, ", "))}});
+             {"entry", entry.name},
+             {"arguments", fmt::format("{}", fmt::join(arguments, ", "))}});
         return values;
     }
 
@@ -118,7 +135,6 @@ private:
     std::map<std::string, std::map<lanes::Access, std::size_t>>
         reads_;  // how many places read it in each way
     std::set<std::string> headers_{"edges.h", "storage.h"};
-    TemplateList computed_;  // the functions whose results the kernel writes
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -41,6 +42,7 @@ struct LaunchContext {
         std::map<std::size_t, std::size_t> marks;
     };
     std::optional<Tracing> tracing;
+    std::set<std::size_t> local;  ///< the nodes, computed or loaded, that the kernel keeps in local memory
 
     /// Returns the last node, which sets the size of the launch.
     std::size_t last() const { return nodes.empty() ? result_index(graph) : nodes.back(); }

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/lanes/expressions.hpp"
 #include "compiler/lanes/operators.hpp"
@@ -20,6 +21,53 @@ Value result_of_call(FunctionWriter& writer, typed::TypeId type, Code call, bool
     }
     if (!has_effects && !(call.is_varying() && writer.type(type).is_vector())) return {type, {call}};
     return load(writer, place_holding(writer, {type, {call}}), type);
+}
+
+Value read_as(FunctionWriter& writer, const typed::Expression& read, Access access, const Value& image,
+              Code x, Code y) {
+    if (access == Access::Gather) {
+        x = widened(x);
+        y = widened(y);
+        if (writer.program.options().reports_rows_read && writer.innermost_masked())
+            y = call_in_lanes("lanes_from_those_on", {y, *writer.mask()}, typed::Scalar::Int);
+        writer.written.headers.insert("scattered.h");
+    }
+    const std::string& helper = read.name;
+    writer.written.reads.emplace_back(helper, access);
+    constexpr std::size_t gather_weight = 24;
+    writer.written.weight += writer.program.options().read_weight * writer.type(read.type).count +
+                             (access == Access::Gather ? gather_weight : 0);
+    const Code call{
+        fmt::format("{}({}, {}, {})", reader_name(helper, access, writer.program.options().suffix),
+                    whole_value(writer, image, false), x.text, y.text),
+        {},
+        access == Access::Pixel ? Variation::Uniform : Variation::Varying};
+    return result_of_call(writer, read.type, call, false);
+}
+
+/// Reads the one or two vectors that hold all the lanes' places, and puts their pixels in order.
+Value read_and_shuffle(FunctionWriter& writer, const typed::Expression& read, const Value& image,
+                       const Code& x, const Code& y) {
+    constexpr int lanes = lane_count;
+    const auto [least, greatest] = std::ranges::minmax(x.variation.steps);
+    const int second = std::max(least, greatest - (lanes - 1));
+    const auto vector_at = [&](int step) {
+        const Code first = step == 0 ? x : binary("+", x, integer_literal(step));
+        std::vector<Code> parts =
+            components_of(writer, read_as(writer, read, Access::Lanes, image, first, y));
+        for (Code& part : parts) part = writer.named(part);
+        return parts;
+    };
+    const std::vector<Code> low = vector_at(least), high = second > least ? vector_at(second) : low;
+    Variation::Steps order = x.variation.steps;
+    for (int& step : order) step = step - least < lanes ? step - least : lanes + step - second;
+    Value result{read.type};
+    for (std::size_t i = 0; i < low.size(); ++i)
+        result.parts.push_back(
+            {fmt::format("SHUFFLED({}, {}, {})", low[i].text, high[i].text, fmt::join(order, ", ")),
+             low[i].scalar, Variation::Varying});
+    writer.written.weight += low.size();
+    return result;
 }
 
 }  // namespace
@@ -59,30 +107,19 @@ Value call_function(FunctionWriter& writer, const typed::Expression& call) {
 Value read_picture(FunctionWriter& writer, const typed::Expression& read) {
     const std::vector<Value> arguments = evaluate_operands(writer, read);
     const Value& image = arguments[0];
-    Code x = arguments[1].code(), y = arguments[2].code();
-    const Access access = !y.is_uniform() || x.is_varying() ? Access::Gather
-                          : x.is_uniform()                  ? Access::Pixel
-                                                            : Access::Lanes;
+    const Code &x = arguments[1].code(), &y = arguments[2].code();
     if (image.variation() != Variation::Uniform)
         writer.refuse("a choice of `Image` that differs between pixels");
-    if (access == Access::Gather) {
-        x = widened(x);
-        y = widened(y);
-        if (writer.program.options().reports_rows_read && writer.innermost_masked())
-            y = call_in_lanes("lanes_from_those_on", {y, *writer.mask()}, typed::Scalar::Int);
-        writer.written.headers.insert("scattered.h");
-    }
-    const std::string& helper = read.name;
-    writer.written.reads.emplace_back(helper, access);
-    constexpr std::size_t gather_weight = 24;
-    writer.written.weight += writer.program.options().read_weight * writer.type(read.type).count +
-                             (access == Access::Gather ? gather_weight : 0);
-    const Code call{
-        fmt::format("{}({}, {}, {})", reader_name(helper, access, writer.program.options().suffix),
-                    whole_value(writer, image, false), x.text, y.text),
-        {},
-        access == Access::Pixel ? Variation::Uniform : Variation::Varying};
-    return result_of_call(writer, read.type, call, false);
+    if (y.is_uniform() && x.is_uniform()) return read_as(writer, read, Access::Pixel, image, x, y);
+    if (y.is_uniform() && x.variation.has_pattern_of(Variation::Consecutive))
+        return read_as(writer, read, Access::Lanes, image, x, y);
+    // Footprints say nothing of the lanes that are off, so under a mask their places are not known to be
+    // safe.
+    const auto [least, greatest] = std::ranges::minmax(x.variation.steps);
+    const bool is_shuffled = y.is_uniform() && x.variation.is_patterned() && !writer.innermost_masked() &&
+                             std::cmp_less(greatest - least, 2 * lane_count);
+    return is_shuffled ? read_and_shuffle(writer, read, image, x, y)
+                       : read_as(writer, read, Access::Gather, image, x, y);
 }
 
 std::string reader_name(std::string_view helper, Access access, const std::string& suffix) {

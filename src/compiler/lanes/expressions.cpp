@@ -88,6 +88,14 @@ Value pointer_arithmetic(FunctionWriter& writer, const Node& node, const Value& 
     return {node.type, {result}};
 }
 
+/// Returns the value of a small integer constant, which no conversion can have changed.
+std::optional<std::int64_t> constant_in(const Node& operand) {
+    if (operand.integer) return operand.integer;
+    const bool is_converted = operand.kind == NodeKind::Convert;
+    const auto inner = is_converted ? operand.operands[0].integer : std::nullopt;
+    return inner >= 0 && inner <= INT8_MAX ? inner : std::nullopt;
+}
+
 Value arithmetic(FunctionWriter& writer, const Node& node) {
     const std::vector<Value> operands = evaluate_operands(writer, node);
     const Value &left = operands[0], &right = operands[1];
@@ -100,6 +108,10 @@ Value arithmetic(FunctionWriter& writer, const Node& node) {
         result.parts[0].scalar = type.scalar;
         return result;
     }
+    if (type.is_scalar())
+        if (const auto code = patterned(node.name, left.code(), right.code(), constant_in(node.operands[0]),
+                                        constant_in(node.operands[1])))
+            return {node.type, {*code}};
     const std::vector<Code> lefts = components_of(writer, left, type.count),
                             rights = components_of(writer, right, type.count);
     for (std::size_t i = 0; i < type.count; ++i) {

@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "compiler/lanes/patterns.hpp"
 #include "core/strings.hpp"
 
 namespace cleave::lanes {
@@ -42,11 +43,14 @@ Code beside_vector(const Code& number) {
     return number.is_uniform() && bytes_of(number.scalar) >= 4 ? number : widened(number);
 }
 
-bool stays_consecutive(std::string_view operation, const Code& left, const Code& right) {
-    const bool is_left_consecutive = left.variation == Variation::Consecutive && right.is_uniform();
-    const bool is_right_consecutive = right.variation == Variation::Consecutive && left.is_uniform();
-    return operation == "+" ? is_left_consecutive || is_right_consecutive
-                            : operation == "-" && is_left_consecutive;
+Variation variation_of(std::string_view operation, bool compares, const Code& left, const Code& right) {
+    if (left.is_uniform() && right.is_uniform()) return Variation::Uniform;
+    if (operation == "+" || operation == "-")
+        return variation_of_sum(left.variation, right.variation, operation == "+" ? 1 : -1);
+    // Two numbers that grow alike differ by the same amount in every lane.
+    return compares && left.scalar == Scalar::Int && left.variation.has_pattern_of(right.variation)
+               ? Variation::Uniform
+               : Variation::Varying;
 }
 
 }  // namespace
@@ -81,10 +85,14 @@ Code real_literal(double value, Scalar scalar) {
 Code widened(const Code& number) {
     if (number.is_varying()) return number;
     const std::string type = lanes_type(number.scalar);
-    if (number.variation == Variation::Consecutive)
+    if (number.variation.is_patterned()) {
+        const std::string steps = number.variation.has_pattern_of(Variation::Consecutive)
+                                      ? "EACH_LANE"
+                                      : fmt::format("(int16)({})", fmt::join(number.variation.steps, ", "));
         return {fmt::format("{} + {}", number.at(Sum),
-                            number.scalar == Scalar::Int ? "EACH_LANE" : "as_uint16(EACH_LANE)"),
+                            number.scalar == Scalar::Int ? steps : "as_uint16(" + steps + ')'),
                 number.scalar, Variation::Varying, Sum};
+    }
     const std::string value = number.scalar != Scalar::Bool ? number.text
                               : number.text == "true"       ? "-1"
                               : number.text == "false"      ? "0"
@@ -97,8 +105,7 @@ Code converted(const Code& number, Scalar to) {
     if (to == Scalar::Bool) return binary("!=", number, converted(integer_literal(0), number.scalar));
     const bool keeps_bits = number.scalar != Scalar::Bool && !is_floating(number.scalar) &&
                             !is_floating(to) && bytes_of(number.scalar) == bytes_of(to);
-    if (number.is_uniform() || (number.variation == Variation::Consecutive && keeps_bits))
-        return cast(number, to);
+    if (number.is_uniform() || (number.variation.is_patterned() && keeps_bits)) return cast(number, to);
     if (number.scalar == Scalar::Bool)
         return converted(unary("-", {number.text, Scalar::Int, Variation::Varying, number.precedence}), to);
     return keeps_bits ? call_in_lanes("as_" + lanes_type(to), {number}, to)
@@ -108,13 +115,7 @@ Code converted(const Code& number, Scalar to) {
 Code binary(std::string_view operation, Code left, Code right) {
     const Precedence precedence = precedence_of(operation);
     const bool compares = precedence == Order || precedence == Equality;
-    // Two numbers that grow alike differ by the same amount in every lane.
-    const bool cancel = left.variation == Variation::Consecutive &&
-                        right.variation == Variation::Consecutive &&
-                        (operation == "-" || (compares && left.scalar == Scalar::Int));
-    const Variation variation = (left.is_uniform() && right.is_uniform()) || cancel ? Variation::Uniform
-                                : stays_consecutive(operation, left, right)         ? Variation::Consecutive
-                                                                                    : Variation::Varying;
+    const Variation variation = variation_of(operation, compares, left, right);
     if (variation == Variation::Varying) {
         if (precedence == Shift) right = converted(right, left.scalar);
         left = precedence == Shift ? widened(left) : beside_vector(left);
@@ -130,6 +131,21 @@ Code binary(std::string_view operation, Code left, Code right) {
     if (result.is_varying() && left.scalar != Scalar::Bool && bytes_of(left.scalar) != 4)
         result = convert_lanes(result, Scalar::Int);
     result.scalar = Scalar::Bool;
+    return result;
+}
+
+std::optional<Code> patterned(std::string_view operation, Code left, Code right,
+                              std::optional<std::int64_t> left_constant,
+                              std::optional<std::int64_t> right_constant) {
+    const bool is_swapped = left_constant && is_in_word_list(operation, "+ * &");
+    const std::optional<std::int64_t> constant = is_swapped ? left_constant : right_constant;
+    const auto variation =
+        constant ? variation_with_constant((is_swapped ? right : left).variation, operation, *constant)
+                 : std::nullopt;
+    if (!variation) return std::nullopt;
+    left.variation = right.variation = Variation::Uniform;  // the text is that of the first lane
+    Code result = binary(operation, left, right);
+    result.variation = *variation;
     return result;
 }
 

@@ -20,6 +20,10 @@ Code converted(const Code& number, typed::Scalar to);
 
 /// Applies an operator to operands of the same type, apart from a shift's. A comparison gives a bool.
 Code binary(std::string_view operation, Code left, Code right);
+/// Applies an operator to a patterned integer and a constant, if the result has a pattern too.
+std::optional<Code> patterned(std::string_view operation, Code left, Code right,
+                              std::optional<std::int64_t> left_constant,
+                              std::optional<std::int64_t> right_constant);
 Code unary(std::string_view operation, const Code& operand);
 
 /// Returns `chosen` in the lanes where the mask is on, and `other` in the rest.

@@ -269,7 +269,7 @@ Place place_holding(FunctionWriter& writer, const Value& value) {
 
 Value address_of(FunctionWriter& writer, const Place& place, typed::TypeId pointer) {
     if (writer.type(place.type).is_pointer()) writer.refuse("a pointer to a pointer");
-    if (place.target.variation == Variation::Consecutive) make_varying(writer, place.target);
+    if (place.target.variation.is_patterned()) make_varying(writer, place.target);
     const std::string& object = place.object.text;
     return {.type = pointer,
             .parts = {object.ends_with("[0]") ? Code{object.substr(0, object.size() - 3)}
@@ -337,7 +337,9 @@ void assign(FunctionWriter& writer, const Place& place, const Value& value) {
     if (place.space != typed::AddressSpace::Private) writer.refuse("a store to memory that pixels share");
     if (writer.type(place.type).is_pointer()) return assign_pointer(writer, place, value);
     const bool spares_lanes = writer.must_spare_lanes(place);
-    if (spares_lanes || place.target.offsets || value.variation() != place.target.variation) {
+    if (!spares_lanes && place.target.variable && value.variation().has_pattern_of(place.target.variation)) {
+        widen_variable(writer, *place.target.variable, value.variation());
+    } else if (spares_lanes || place.target.offsets || value.variation() != place.target.variation) {
         make_varying(writer, place.target);
         if (place.target.variation != Variation::Varying) return;  // the function will be written again
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,16 +16,37 @@ using typed::name_of;
 
 inline constexpr std::size_t lane_count = 16;
 
+/// A stage can be written for vectors whose first x is a multiple of this. Dividing x is then cheap.
+inline constexpr int first_lane_multiple = 4;
+
 /// Says how a value differs between the lanes.
-enum class Variation {
-    Uniform,      ///< it is the same in every lane, so it is computed once, as a scalar
-    Consecutive,  ///< it is an integer that grows by 1 from lane to lane, so only the first lane's is
-                  ///< computed
-    Varying,
+struct Variation {
+    enum class Kind {
+        Uniform,    ///< it is the same in every lane, so it is computed once, as a scalar
+        Patterned,  ///< it is an integer that differs by known steps, so only the first lane's is computed
+        Varying,
+    };
+    using Steps = std::array<int, lane_count>;
+
+    Kind kind = Kind::Uniform;
+    Steps steps{};  ///< of each lane from the first
+    /// The first lane's value modulo `first_lane_multiple`. It is known only if no lane is negative.
+    std::optional<int> phase;
+
+    static const Variation Uniform, Consecutive, Varying;  // NOLINT(readability-identifier-naming)
+
+    bool is_patterned() const { return kind == Kind::Patterned; }
+    bool has_pattern_of(const Variation& other) const {
+        return is_patterned() && other.is_patterned() && steps == other.steps;
+    }
+    auto operator<=>(const Variation&) const = default;
 };
 
-inline Variation join(Variation a, Variation b) {
-    return a == b ? a : Variation::Varying;
+inline constexpr Variation Variation::Uniform{}, Variation::Varying{Kind::Varying},
+    Variation::Consecutive{Kind::Patterned, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}};
+
+inline Variation join(const Variation& a, const Variation& b) {
+    return a == b ? a : a.has_pattern_of(b) ? Variation{a.kind, a.steps} : Variation::Varying;
 }
 
 /// How tightly an expression binds, so that it gets brackets only where it needs them.

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "compiler/graph/phases.hpp"
+#include "compiler/schedule/cost_model.hpp"
 #include "compiler/schedule/fusion.hpp"
 #include "core/error.hpp"
 
@@ -89,7 +90,25 @@ Variant with_boundary_toggled(std::vector<StageBoundary> boundaries, std::size_t
                               Variant variant) {
     boundaries[index].is_fused = !boundaries[index].is_fused;
     variant.group_sizes.clear();  // those sizes were chosen for other kernels
+    variant.schedule.erase(boundaries[index].before);
     return with_cuts(boundaries, chain, std::move(variant));
+}
+
+Variant with_placement(const std::vector<StageBoundary>& boundaries, const Chain& chain, Variant variant,
+                       const std::string& picture, Placement placement) {
+    const auto after = std::ranges::find(boundaries, picture, &StageBoundary::before);
+    if (placement == Placement::Stored && after != boundaries.end() && after->is_fused)
+        return with_boundary_toggled(boundaries, after - boundaries.begin(), chain, std::move(variant));
+    variant.group_sizes.clear();
+    variant.schedule[picture] = placement;
+    return with_cuts(boundaries, chain, std::move(variant));
+}
+
+bool is_hopeless(const Graph& graph, const Variant& variant, const PlanOptions& options, CodeCache& code) {
+    return std::ranges::any_of(std::array{Phase::Step, Phase::Draw}, [&](Phase phase) {
+        return std::ranges::any_of(plan_fusion(phase_of(graph, phase), variant, options, code),
+                                   [](const FusedRun& run) { return run.cost >= CostModel::hopeless; });
+    });
 }
 
 }  // namespace cleave

@@ -27,4 +27,12 @@ Variant with_cuts(std::span<const StageBoundary> boundaries, const Chain& chain,
 Variant with_boundary_toggled(std::vector<StageBoundary> boundaries, std::size_t index, const Chain& chain,
                               Variant variant);
 
+/// Returns the variant with the cuts in `boundaries`, and with one picture placed otherwise.
+Variant with_placement(const std::vector<StageBoundary>& boundaries, const Chain& chain, Variant variant,
+                       const std::string& picture, Placement placement);
+
+/// Returns whether the cost model expects one of the variant's launches to be far slower than it need be, or
+/// to take very long to build.
+bool is_hopeless(const Graph& graph, const Variant& variant, const PlanOptions& options, CodeCache& code);
+
 }  // namespace cleave

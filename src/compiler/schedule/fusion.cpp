@@ -1,14 +1,17 @@
 #include "compiler/schedule/fusion.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "compiler/schedule/cost_model.hpp"
 
 namespace cleave {
 namespace {
 
-/// Inlining repeats a stage's code for each read of it, so automatic fusion joins at most this many passes.
-constexpr std::size_t max_automatic_run = 8;
-
-using NodeList = std::vector<std::size_t>;
+/// Automatic fusion joins at most this many passes, which bounds the time to build a kernel.
+constexpr std::size_t max_automatic_run = 12;
 
 /// Returns whether fusing two nodes would join a repeated stage with another stage, which is not allowed.
 bool straddles_loop(const Node& a, const Node& b) {
@@ -63,8 +66,12 @@ bool can_replace(const TunedKernel& tuned, const Graph& graph, const NodeList& r
 /// Decides which nodes share a launch, and which launches use a hand-tuned kernel.
 class FusionPlanner {
 public:
-    FusionPlanner(const Graph& graph, const PlanOptions& options, CodeCache& code)
-        : graph_(graph), options_(options), code_(code) {
+    FusionPlanner(const Graph& graph, const Variant& variant, const PlanOptions& options, CodeCache& code)
+        : graph_(graph),
+          variant_(variant),
+          options_(options),
+          code_(code),
+          model_(graph, variant, options, code) {
         for (std::size_t i = 0; i < graph.size(); ++i) {
             if (!graph[i].is_computed()) continue;
             if (stages_.empty() || graph[stages_.back()[0]].stage_name != graph[i].stage_name)
@@ -83,52 +90,35 @@ public:
         for (std::size_t first = 0, end = 1; first < stages_.size(); first = end++) {
             while (end < stages_.size() && run_of(first) != fuse.end() && run_of(end) == run_of(first)) ++end;
             const NodeList run = nodes_of(first, end);
-            if (tuned_for(run) != nullptr) {
-                runs_.push_back({run});
-                continue;
-            }
-            for (const std::size_t node : run) {
-                const Node &here = graph_[node],
-                           &before = node == run[0] ? here : graph_[runs_.back().nodes.back()];
-                const bool across_stages = here.outer_stage != before.outer_stage;
-                if (across_stages && reads_history_of(graph_, runs_.back().nodes, here))
-                    throw FusionError(before.stage_name, here.stage_name,
-                                      "an earlier frame has to be stored");
-                if (across_stages && !(here.call().host.empty() && before.call().host.empty()))
-                    throw FusionError(before.stage_name, here.stage_name,
-                                      "C++ on the host cannot be part of a kernel");
-                if (across_stages && (here.pass().is_plain() || before.pass().is_plain()))
-                    throw FusionError(before.stage_name, here.stage_name,
-                                      "a plain kernel needs a launch of its own");
-                if (across_stages && straddles_loop(before, here))
-                    throw FusionError(before.stage_name, here.stage_name,
-                                      "a repeated stage needs launches of its own");
-                add(node, across_stages || (node != run[0] && should_join_last_run(node)));
-            }
+            tuned_for(run) != nullptr ? runs_.push_back({run}) : add_cheapest_runs(run);
         }
-        for (const FusedRun& fused : runs_) require_one_size(fused.nodes);
-        return with_tuned_kernels();
+        return finished();
     }
 
-    /// Uses the longest runs that have a hand-tuned kernel. Elsewhere, a pass that reads only its own pixel
-    /// is fused into the previous pass.
+    /// Uses the longest runs that have a hand-tuned kernel, and the cost model between them.
     std::vector<FusedRun> automatically() {
+        NodeList waiting;
         for (std::size_t first = 0; first < stages_.size();) {
             std::size_t end = std::min(stages_.size(), first + max_automatic_run);
             while (end > first && tuned_for(nodes_of(first, end)) == nullptr) --end;
             const NodeList run = nodes_of(first, end);
             if (run.size() > 1 ||
                 (run.size() == 1 && !code_.analyses().is_pointwise(graph_, graph_[run[0]]))) {
-                runs_.push_back({run, tuned_for(run)});
+                add_cheapest_runs(std::exchange(waiting, {}));
+                runs_.push_back({run});
                 first = end;
             } else {
-                for (const std::size_t node : stages_[first++]) add(node, should_join_last_run(node));
+                waiting.insert(waiting.end(), stages_[first].begin(), stages_[first].end());
+                ++first;
             }
         }
-        return with_tuned_kernels();
+        add_cheapest_runs(waiting);
+        return finished();
     }
 
 private:
+    enum class Joint { Cut, Free, Fused };
+
     NodeList nodes_of(std::size_t first, std::size_t end) const {
         NodeList run;
         for (std::size_t stage = first; stage < end; ++stage)
@@ -146,77 +136,114 @@ private:
                                   "a later stage reads it, and their sizes differ");
     }
 
+    std::optional<Placement> asked_for(std::size_t node) const {
+        const auto asked = variant_.schedule.find(graph_[node].name);
+        return asked != variant_.schedule.end() ? std::optional(asked->second) : std::nullopt;
+    }
+
+    /// A hand-tuned kernel has a schedule of its own, so a variant's schedule rules it out.
     const TunedKernel* tuned_for(const NodeList& run) const {
+        if (std::any_of(run.begin(), run.end() - 1,
+                        [&](std::size_t node) { return asked_for(node).has_value(); }))
+            return nullptr;
         for (const TunedKernel& tuned : code_.catalogue().tuned_kernels())
             if (can_replace(tuned, graph_, run, options_, code_)) return &tuned;
         return nullptr;
     }
 
-    bool should_join_last_run(std::size_t index) const {
-        if (runs_.empty()) return false;
-        const FusedRun& fused = runs_.back();
-        const Node& node = graph_[index];
-        const Node& last = graph_[fused.nodes.back()];
-        if (fused.tuned == nullptr && are_one_call(last, node) && !straddles_loop(last, node)) return true;
-        // Fusing a reader would compute all the results of a call a second time.
-        const bool has_other_results =
-            fused.nodes.size() > 1 && are_one_call(graph_[fused.nodes.end()[-2]], last);
-        if (has_other_results || reads_history_of(graph_, fused.nodes, node)) return false;
-        if (fused.tuned != nullptr || fused.nodes.size() >= max_automatic_run || node.call().sets_size ||
-            node.pass().is_plain() || last.pass().is_plain() || node.inputs[0] != fused.nodes.back() ||
-            straddles_loop(last, node))
-            return false;
-        return (code_.analyses().is_pointwise(graph_, node) || is_cheaper_to_repeat(fused.nodes, index)) &&
-               !would_lose_lanes(fused.nodes, index);
+    /// Returns why a node cannot join the run before it, or an empty string if it can.
+    std::string_view obstacle_to(const NodeList& run, const Node& node) const {
+        const Node& before = graph_[run.back()];
+        if (reads_history_of(graph_, run, node)) return "an earlier frame has to be stored";
+        if (!node.call().host.empty() || !before.call().host.empty())
+            return "C++ on the host cannot be part of a kernel";
+        if (node.pass().is_plain() || before.pass().is_plain())
+            return "a plain kernel needs a launch of its own";
+        return straddles_loop(before, node) ? "a repeated stage needs launches of its own" : "";
     }
 
-    bool uses_lanes() const {
-        return options_.shape.device_class == DeviceClass::Cpu && options_.shape.lanes;
+    /// Returns what the variant says about the place before each call, and after the last.
+    std::vector<Joint> joints_of(std::span<const NodeList> calls) const {
+        std::vector<Joint> joints(calls.size() + 1, Joint::Free);
+        for (std::size_t i = 0; i + 1 < calls.size(); ++i) {
+            for (const std::size_t node : calls[i]) {
+                const auto reads_it = [&](const NodeList& call) {
+                    return std::ranges::count(graph_[call[0]].inputs, node) > 0;
+                };
+                const auto reader = std::ranges::find_if(calls, reads_it);
+                if (asked_for(node) == Placement::Stored)
+                    joints[i + 1] = Joint::Cut;
+                else if (asked_for(node) && reader != calls.end())
+                    std::fill_n(&joints[i + 1], reader - calls.begin() - i, Joint::Fused);
+            }
+            // The passes that the planner adds are meant to keep each work-item short.
+            if (graph_[calls[i][0]].call().added_for) joints[i + 1] = Joint::Cut;
+            if (variant_.fuse && graph_[calls[i][0]].outer_stage != graph_[calls[i + 1][0]].outer_stage)
+                joints[i + 1] = Joint::Fused;
+        }
+        return joints;
     }
 
-    /// Returns whether computing an earlier pass again for each read of it costs a CPU less than storing its
-    /// colours and loading them back.
-    bool is_cheaper_to_repeat(const NodeList& run, std::size_t reader) const {
-        constexpr double operations_per_stored_colour = 160;
-        const Node &producer = graph_[run[0]], &node = graph_[reader];
-        if (!uses_lanes() || run.size() > 1 || !node.call().edges.empty() ||
-            producer.stage_name != node.stage_name || producer.format != Format::Float4 ||
-            has_loops(producer.pass()) || is_read_outside(graph_, {run[0], reader}, run[0]))
-            return false;
-        double reads = 0;
-        const auto footprints = code_.analyses().footprints(graph_, node, StageAnalyses::Values::Any);
-        for (std::size_t i = 0; i < footprints.size(); ++i)
-            reads += node.inputs[i] == run[0] ? footprints[i].area() : 0;
-        const auto weight = code_.analyses().weight_in_lanes(graph_, producer);
-        return weight && reads * static_cast<double>(*weight) <= operations_per_stored_colour;
-    }
-
-    /// A kernel runs in lanes only if all its stages can, and losing that costs more than an extra launch.
-    bool would_lose_lanes(const NodeList& run, std::size_t joining) const {
-        const auto can_run_in_lanes = [&](std::size_t node) {
-            return graph_[node].call().stage->is_built_in() ||
-                   code_.analyses().weight_in_lanes(graph_, graph_[node]).has_value();
+    /// Divides the nodes into the launches that cost least in all, by dynamic programming over the cuts.
+    void add_cheapest_runs(const NodeList& nodes) {
+        /// The cheapest way to compute the first few calls.
+        struct Way {
+            double cost = HUGE_VAL;
+            std::size_t last_cut = 0;
+            FusedRun last_run;
         };
-        return uses_lanes() && std::ranges::all_of(run, can_run_in_lanes) != can_run_in_lanes(joining);
+        const std::vector<NodeList> calls = calls_in(graph_, nodes);
+        const std::vector<Joint> joints = joints_of(calls);
+        std::vector<Way> ways(calls.size() + 1);
+        ways[0].cost = 0;
+        for (std::size_t first = 0; first < calls.size(); ++first) {
+            if (joints[first] == Joint::Fused) continue;
+            NodeList run;
+            bool is_asked_for = true;
+            for (std::size_t end = first + 1; end <= calls.size(); ++end) {
+                run.insert(run.end(), calls[end - 1].begin(), calls[end - 1].end());
+                if (joints[end] != Joint::Fused) {
+                    FusedRun fused = estimated(run);
+                    if (const double cost = ways[first].cost + fused.cost; cost < ways[end].cost)
+                        ways[end] = {cost, first, std::move(fused)};
+                    is_asked_for = false;
+                    if (joints[end] == Joint::Cut || end - first >= max_automatic_run) break;
+                }
+                if (end == calls.size()) break;
+                const Node& next = graph_[calls[end][0]];
+                const std::string_view obstacle = obstacle_to(run, next);
+                if (obstacle.empty()) continue;
+                if (is_asked_for) throw FusionError(graph_[run.back()].stage_name, next.stage_name, obstacle);
+                break;
+            }
+        }
+        const auto position = std::ssize(runs_);
+        for (std::size_t end = calls.size(); end > 0; end = ways[end].last_cut)
+            runs_.insert(runs_.begin() + position, std::move(ways[end].last_run));
     }
 
-    void add(std::size_t node, bool to_last_run) {
-        if (!to_last_run) runs_.emplace_back();
-        runs_.back().nodes.push_back(node);
+    FusedRun estimated(const NodeList& run) {
+        if (graph_[run[0]].pass().is_plain()) return {run};
+        auto [cost, local] = model_.estimate(run);
+        return {run, nullptr, std::move(local), cost};
     }
 
-    std::vector<FusedRun> with_tuned_kernels() {
+    std::vector<FusedRun> finished() {
         for (FusedRun& fused : runs_) {
-            const bool starts_stage = std::ranges::count(stages_, fused.nodes[0],
-                                                         [](const NodeList& stage) { return stage[0]; }) > 0;
-            if (starts_stage) fused.tuned = tuned_for(fused.nodes);
+            require_one_size(fused.nodes);
+            const auto starts_run = [&](const NodeList& stage) { return stage[0] == fused.nodes[0]; };
+            if (const TunedKernel* tuned =
+                    std::ranges::any_of(stages_, starts_run) ? tuned_for(fused.nodes) : nullptr)
+                fused = {fused.nodes, tuned};
         }
         return std::move(runs_);
     }
 
     const Graph& graph_;
+    const Variant& variant_;
     const PlanOptions& options_;
     CodeCache& code_;
+    CostModel model_;
     std::vector<NodeList> stages_;  // the nodes of each stage
     std::vector<FusedRun> runs_;
 };
@@ -225,7 +252,7 @@ private:
 
 std::vector<FusedRun> plan_fusion(const Graph& graph, const Variant& variant, const PlanOptions& options,
                                   CodeCache& code) {
-    FusionPlanner planner(graph, options, code);
+    FusionPlanner planner(graph, variant, options, code);
     return variant.fuse ? planner.as_listed(*variant.fuse) : planner.automatically();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +21,9 @@ public:
 struct FusedRun {
     std::vector<std::size_t> nodes;      ///< in running order
     const TunedKernel* tuned = nullptr;  ///< null unless a hand-tuned kernel replaces the nodes
+    /// The nodes and the inputs that the launch keeps in local memory. Its other nodes are inlined.
+    std::set<std::size_t> local;
+    double cost = 0;  ///< as the CostModel estimates it; 0 for a hand-tuned or a plain kernel
 };
 
 /// Divides the graph's computed nodes into launches, and returns them in running order.

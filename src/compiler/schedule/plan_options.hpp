@@ -13,6 +13,9 @@ struct PlanOptions {
     double step_rate = 60;
     bool inputs_move = false;  ///< the inputs are video, so the host has no unpacked copy of them
     bool in_tiles = false;     ///< requires a native sink and no hand-tuned kernels
+    std::size_t local_memory = std::size_t{32}
+                               << 10;  ///< in bytes; the default is the least that OpenCL allows
+    int compute_units = 1;
 };
 
 }  // namespace cleave

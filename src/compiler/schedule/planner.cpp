@@ -248,6 +248,7 @@ private:
     KernelCall add_pixel_passes(const FusedRun& run, bool presents) {
         LaunchContext launch_context = context();
         launch_context.nodes = run.nodes;
+        launch_context.local = run.local;
         for (const std::size_t node : run.nodes)
             for (const std::size_t input : graph_[node].inputs)
                 if (std::ranges::count(run.nodes, input) == 0)
@@ -302,6 +303,21 @@ void add_warnings(const Graph& graph, const Node& node, const Catalogue& catalog
             if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
 }
 
+void warn_of_unmet_schedule(const Variant& variant, Plan& plan) {
+    for (const Launch& launch : plan.launches) {
+        if (!launch.is_kernel()) continue;
+        for (const InnerPicture& picture : launch.kernel().inner_pictures)
+            if (const auto asked = variant.schedule.find(picture.name); asked != variant.schedule.end() &&
+                                                                        asked->second == Placement::Local &&
+                                                                        picture.placement != Placement::Local)
+                plan.warnings.push_back(warning_at(
+                    {}, fmt::format(
+                            "'{}' is inlined, since the part of it that its readers may need does not fit "
+                            "in local memory",
+                            picture.name)));
+    }
+}
+
 /// Adds a state's buffers. They have the layout that its `next` stage writes, so a step needs no copy.
 void add_state(const Graph& graph, std::size_t state, Plan& plan) {
     const std::size_t next = *graph[state].next(), now = plan.buffers.size();
@@ -323,6 +339,7 @@ Plan make_plan(const Graph& given, const Variant& variant, const PlanOptions& op
         PhasePlanner(graph, phase, options, code, plan).plan(variant);
     for (const Node& node : graph)
         if (node.is_users_stage()) add_warnings(graph, node, code.catalogue(), plan.warnings);
+    warn_of_unmet_schedule(variant, plan);
     apply_group_sizes(plan, variant, options.max_group_size);
     return plan;
 }

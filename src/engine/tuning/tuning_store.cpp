@@ -47,6 +47,9 @@ TuningStore::TuningStore(const Device& device) : device_(device) {
             if (record.at("device") != device.name || record.at("driver") != device.driver) continue;
             Variant variant{.shape = record.at("shape"), .group_sizes = record.at("group_sizes")};
             if (!record.at("fuse").is_null()) variant.fuse = record["fuse"].get<std::vector<Strings>>();
+            for (const auto& [picture, placement] :
+                 record.value("schedule", std::map<std::string, std::string>()))
+                variant.schedule[picture] = placement_named(placement);
             if (std::ranges::all_of(variant.group_sizes, [](const auto& size) {
                     return std::ranges::min(size.second) > 0 && std::ranges::max(size.second) <= max_side;
                 }))
@@ -90,7 +93,8 @@ fs::path TuningStore::remember(const Chain& chain, const Variant& variant, Size 
                             {"ms", ms},
                             {"fuse", variant.fuse ? JsonRecord(*variant.fuse) : JsonRecord()},
                             {"shape", variant.shape},
-                            {"group_sizes", variant.group_sizes}};
+                            {"group_sizes", variant.group_sizes},
+                            {"schedule", variant.schedule_in_words()}};
     const fs::path file = folder() / tuning_file_name(device_.name, device_.driver, key);
     write_record(file, record);
     return file;

@@ -85,7 +85,11 @@ void cuts_tab(const PanelContent& content, LayoutState& layout, Actions& actions
 
     DrawerState& drawer = layout.drawer;
     std::string cuts;
-    for (const Launch& launch : launches) cuts += fmt::format("{};", fmt::join(launch.stages, "+"));
+    for (const Launch& launch : launches) {
+        cuts += fmt::format("{};", fmt::join(launch.stages, "+"));
+        if (!launch.is_kernel()) continue;
+        for (const InnerPicture& picture : launch.kernel().inner_pictures) cuts += name_of(picture.placement);
+    }
     if (std::exchange(drawer.cuts, cuts) != cuts && drawer.cost.ms > 0) drawer.earlier = drawer.cost;
     if (const std::string work = work_key(content); std::exchange(drawer.work, work) != work)
         drawer.earlier.reset();

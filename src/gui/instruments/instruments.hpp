@@ -31,6 +31,9 @@ void footprint_tab(const PanelContent& content, const DrawerState& drawer);
 void launch_diagram(const PanelContent& content, std::span<const Launch> launches, LayoutState& layout,
                     Actions& actions);
 
+/// Draws a button for each picture that could be placed otherwise, with its bytes and its repeated work.
+void placement_row(const PanelContent& content, std::span<const Launch> launches, Actions& actions);
+
 /// Draws the race button, the time bars and a difference picture. Lessons also show this tab.
 void race_tab(const PanelContent& content, LayoutState& layout, Actions& actions);
 

@@ -236,6 +236,8 @@ void launch_diagram(const PanelContent& content, std::span<const Launch> launche
     diagram.draw(launches.subspan(starting), wraps);
     diagram.draw(launches.first(starting), wraps);
     ImGui::PopStyleVar();
+    ImGui::Spacing();
+    placement_row(content, launches, actions);
     ImGui::EndChild();
     if (!show_instrument_error(content, Instrument::Cuts)) diagram.explain();
 }

@@ -18,7 +18,8 @@ constexpr float time_width = 68, placing_width = 60, agreement_width = 76, pictu
 std::string ratio_to_shown(const Entry& entry, const RaceResults& race_results, const std::string& variant) {
     const auto shown = std::ranges::find(race_results.entries, variant, &Entry::variant);
     if (shown == race_results.entries.end() || &*shown == &entry) return "";
-    return fmt::format("\nIts time over that of {}: {}", variant, format_figure(entry.median / shown->median));
+    return fmt::format("\nIts time over that of {}: {}", variant,
+                       format_figure(entry.median / shown->median));
 }
 
 std::string help_for(const Entry& entry, bool is_first) {

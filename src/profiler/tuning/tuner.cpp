@@ -43,9 +43,10 @@ public:
         for (const std::string& shape : engine_.executor().device().shapes()) {
             Variant reshaped = unfused(shape);
             reshaped.fuse = cuts.fuse;
-            try_variant(reshaped);
+            try_unless_hopeless(reshaped);
         }
         tune_cuts();
+        tune_placements();
         tune_group_sizes(judge_.best());
     }
 
@@ -83,6 +84,18 @@ private:
         return is_out_of_time_ ? HUGE_VAL : judge_.try_variant(allowed(variant));
     }
 
+    void try_unless_hopeless(const Variant& variant) {
+        const Request request = judge_.with(variant);
+        try {
+            if (is_hopeless(graph_, variant, plan_options(request, engine_.executor().device(), request.sink),
+                            engine_.code()))
+                return;
+        } catch (const Error&) {
+            return;  // these cuts are impossible in this shape
+        }
+        try_variant(variant);
+    }
+
     /// Returns a variant that computes the same as the default, in that shape and with nothing fused.
     Variant unfused(const std::string& shape) const {
         const Variant& default_variant = chain_.variants[0];
@@ -105,7 +118,23 @@ private:
             start = judge_.best();
             for (std::size_t i = 0; i < boundaries(*start).size(); ++i)
                 if (const auto now = boundaries(judge_.best()); now[i].obstacle.empty())
-                    try_variant(with_boundary_toggled(now, i, chain_, judge_.best()));
+                    try_unless_hopeless(with_boundary_toggled(now, i, chain_, judge_.best()));
+        }
+    }
+
+    /// Tries the other places for each picture that is read more than once within a launch.
+    void tune_placements() {
+        if (is_out_of_time_) return;
+        const Plan plan = engine_.prepare(judge_.with(judge_.best()))->run.plan();
+        for (const Launch& launch : plan.launches) {
+            if (!launch.is_kernel() || !launch.is_timed()) continue;
+            for (const InnerPicture& picture : launch.kernel().inner_pictures) {
+                if (picture.placement == Placement::Inline && picture.repeats <= 1) continue;
+                for (const Placement other : {Placement::Inline, Placement::Local, Placement::Stored})
+                    if (other != picture.placement)
+                        try_unless_hopeless(with_placement(boundaries(judge_.best()), chain_, judge_.best(),
+                                                           picture.name, other));
+            }
         }
     }
 

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "compiler/code_cache.hpp"
+#include "compiler/schedule/kernel_loops.hpp"
+#include "compiler/schedule/plan_options.hpp"
+
+namespace cleave {
+
+/// Estimates what a launch costs, and chooses the pictures that it keeps in local memory. Its answers hold
+/// for all the values that the parameters may take, so moving a slider never changes a kernel.
+class CostModel {
+public:
+    struct Estimate {
+        /// Counts arithmetic operations, for each pixel of the graph's largest picture.
+        double cost = 0;
+        std::set<std::size_t> local;  ///< nodes that the launch computes or loads
+    };
+
+    /// A launch that costs this much or more is made only if a variant asks for it.
+    static constexpr double hopeless = 1e7;
+
+    CostModel(const Graph& graph, const Variant& variant, const PlanOptions& options, CodeCache& code);
+
+    /// Estimates one launch of these pixel passes.
+    Estimate estimate(const NodeList& run);
+
+private:
+    struct NodeFacts {
+        std::vector<InputFootprint> footprints;
+        double operations = 0;  ///< for one pixel
+        bool runs_in_lanes = false;
+    };
+    struct LocalLoop {
+        KernelLoop loop;
+        double overlap = 1;  ///< how often it computes each pixel
+    };
+
+    const NodeFacts& facts_of(std::size_t node);
+    double share_of(std::size_t node) const;
+    double traffic_of(std::size_t node) const;
+    std::optional<Placement> asked_for(const NodeList& nodes) const;
+    std::optional<LocalLoop> fitting_loop(const LoopBuilder& builder, const NodeList& nodes,
+                                          bool is_computed) const;
+    double place_call(LoopBuilder& builder, const NodeList& call, bool is_last, Estimate& estimate);
+    void place_input(LoopBuilder& builder, std::size_t input, Estimate& estimate) const;
+
+    const Graph& graph_;
+    const Variant& variant_;
+    const PlanOptions& options_;
+    CodeCache& code_;
+    bool is_for_cpu_;
+    bool wants_pixel_items_;  // each work-item is to compute one pixel
+    double largest_area_ = 1;
+    std::map<std::size_t, NodeFacts> facts_;
+};
+
+}  // namespace cleave

@@ -1,0 +1,131 @@
+#include "compiler/schedule/kernel_loops.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "plan/pixel_access.hpp"
+
+namespace cleave {
+namespace {
+
+/// Returns whether a side of a picture is that of the launch at the reach's scale, apart from rounding.
+bool is_in_proportion(int side, int launch_side, const Reach& reach) {
+    constexpr double max_scale = 16;
+    const double fixed = reach.scale * KernelLoop::fixed_point_one;
+    return reach.scale <= max_scale && reach.scale >= 1 / max_scale && fixed == std::floor(fixed) &&
+           std::abs(side - reach.scale * launch_side) < 1 + reach.scale;
+}
+
+double total_for(const std::map<std::size_t, double>& counts, const NodeList& nodes) {
+    double total = 0;
+    for (const std::size_t node : nodes)
+        if (const auto known = counts.find(node); known != counts.end()) total += known->second;
+    return total;
+}
+
+}  // namespace
+
+std::vector<NodeList> calls_in(const Graph& graph, std::span<const std::size_t> nodes) {
+    std::vector<NodeList> calls;
+    for (const std::size_t node : nodes) {
+        if (calls.empty() || !are_one_call(graph[calls.back().back()], graph[node]) ||
+            (graph[calls.back().back()].loop() == nullptr) != (graph[node].loop() == nullptr))
+            calls.emplace_back();
+        calls.back().push_back(node);
+    }
+    return calls;
+}
+
+InputFootprint KernelLoop::reads_of(const KernelLoop& other) const {
+    InputFootprint all;
+    for (const std::size_t node : other.kept)
+        if (const auto read = reads.find(node); read != reads.end()) all.include(read->second);
+    return all.clamped();
+}
+
+LoopBuilder::LoopBuilder(const Graph& graph, Footprints footprints, const NodeList& written, Size size)
+    : graph_(graph),
+      footprints_(std::move(footprints)),
+      loops_{{.size = size, .needed = InputFootprint::own_pixel()}} {
+    for (const std::size_t node : written) {
+        loops_[0].reads[node] = InputFootprint::own_pixel();
+        // One call gives all its written results.
+        const auto is_counted = [&](const auto& other) {
+            return are_one_call(graph[other.first], graph[node]);
+        };
+        if (std::ranges::none_of(requests_, is_counted)) requests_[node] = copies_[node] = 1;
+    }
+}
+
+std::optional<KernelLoop> LoopBuilder::loop_for(const NodeList& nodes, bool is_computed) const {
+    KernelLoop loop{.is_computed = is_computed, .size = graph_[nodes[0]].size};
+    for (const std::size_t node : nodes) {
+        const auto reads_it = [&](const KernelLoop& reader) { return reader.reads.contains(node); };
+        if (std::ranges::none_of(loops_, reads_it)) continue;
+        loop.kept.push_back(node);
+        loop.channels += words_per_pixel(graph_[node].format);
+    }
+    for (const KernelLoop& reader : loops_) loop.needed.include(reader.needed.then(reader.reads_of(loop)));
+    const Size launch = loops_.back().size;
+    if (loop.needed.is_empty() || !loop.needed.is_bounded() ||
+        !is_in_proportion(loop.size.width, launch.width, loop.needed.across) ||
+        !is_in_proportion(loop.size.height, launch.height, loop.needed.down))
+        return std::nullopt;
+    double& lead = loop.needed.down.offsets.high;
+    lead = std::ceil(lead * KernelLoop::fixed_point_one) / KernelLoop::fixed_point_one;
+    return loop;
+}
+
+void LoopBuilder::keep(KernelLoop loop) {
+    const std::size_t node = loop.kept[0];
+    if (loop.is_computed) {
+        const std::vector<InputFootprint> reads = reads_by(node);
+        for (std::size_t slot = 0; slot < reads.size(); ++slot)
+            loop.reads[graph_[node].inputs[slot]].include(reads[slot]);
+        add_requests(node, 1, 1);
+    }
+    loops_.insert(loops_.begin(), std::move(loop));
+}
+
+void LoopBuilder::inline_call(const NodeList& call) {
+    const Node& node = graph_[call[0]];
+    const std::vector<InputFootprint> reads = reads_by(call[0]);
+    for (KernelLoop& loop : loops_) {
+        InputFootprint places = loop.reads_of({.kept = call});
+        if (places.is_empty()) continue;
+        if (places.is_scaled() || node.size != loop.size) places = InputFootprint::anywhere();
+        for (std::size_t slot = 0; slot < reads.size(); ++slot)
+            loop.reads[node.inputs[slot]].include(places.then(reads[slot]));
+    }
+    add_requests(call[0], requests_for(call), copies_of(call));
+}
+
+double LoopBuilder::requests_for(const NodeList& nodes) const {
+    return total_for(requests_, nodes);
+}
+
+double LoopBuilder::copies_of(const NodeList& nodes) const {
+    return total_for(copies_, nodes);
+}
+
+std::vector<InputFootprint> LoopBuilder::reads_by(std::size_t node) const {
+    std::vector<InputFootprint> reads = footprints_(node);
+    const std::vector<EdgeRule>& edges = graph_[node].call().edges;
+    for (std::size_t slot = 0; slot < edges.size(); ++slot)
+        if (edges[slot].kind == EdgeRule::Kind::Mirror || edges[slot].kind == EdgeRule::Kind::Wrap)
+            reads[slot] = InputFootprint::anywhere();
+    return reads;
+}
+
+void LoopBuilder::add_requests(std::size_t reader, double times, double copies) {
+    const std::vector<InputFootprint> reads = footprints_(reader);
+    for (std::size_t slot = 0; slot < reads.size() && times > 0; ++slot) {
+        const std::size_t input = graph_[reader].inputs[slot];
+        if (reads[slot].is_empty()) continue;
+        requests_[input] += times * reads[slot].area() / (reads[slot].across.scale * reads[slot].down.scale);
+        copies_[input] += copies * reads[slot].area();
+    }
+}
+
+}  // namespace cleave
