@@ -34,7 +34,7 @@ class RandomChain:
         self.source = "\n".join(passes)
 
     def place(self, axis, shrinks):
-        """Where a read is along one axis, in a picture that is 2 ** shrinks times as large as the reader's."""
+        """A place along one axis, in a picture 2 ** shrinks times as large as the reader."""
         offset = self.random.choice([0, 0, 1, -1, 2, -3, "r", "-r"])
         if shrinks > 0:
             return f"{2**shrinks} * {axis} + {offset}"
@@ -63,7 +63,8 @@ class RandomChain:
             f"//@ {name}.size = {SIZES[level]}\n"
             + (f"//@ {name}.edges = {edges}\n" if edges else "")
             + f"stage {own.kind} {name}({''.join(f'Image {each.name}, ' for each in inputs)}int x, int y,\n"
-            + "    int r,  // = 1 [0, 4]\n    int W,  // = 1\n    int H  // = 1\n) {\n    int n = x + 5 * y;\n"
+            + "    int r,  // = 1 [0, 4]\n    int W,  // = 1\n    int H  // = 1\n) {\n"
+            + "    int n = x + 5 * y;\n"
             + "".join(reads)
             + f"    return {TYPES[own.kind][0]};\n}}\n"
         )

@@ -1,4 +1,4 @@
-"""Inlining, sliding windows, local tiles and buffers all give the same picture, for the work that they promise."""
+"""Every schedule gives the same picture, for the work that it promises."""
 
 import os
 from pathlib import Path
