@@ -8,6 +8,8 @@
 // The arguments `luma`, `blue` and `red` each describe one plane: xyz are the weights of red, green and blue, and w
 // is an offset. A subsampled chroma sample lies at the left pixel of a pair, halfway between two rows of the same
 // field.
+//
+// `in` holds the rows from `in_top` on, and the first row of work-items is `origin`.
 #include "pixels.h"
 
 #define JOIN(to, from) to##_from_##from
@@ -49,9 +51,9 @@ INLINE float4 visible(FROM_TYPE pixel) {
 INLINE SAMPLE stored(float4 plane, float3 c) { return (int)clamp(LEVEL(plane, c.x, c.y, c.z), 0.0f, TOP); }
 
 // Each work-item packs the pixels that share one chroma sample.
-kernel void pack(global const FROM_TYPE* restrict in, int pitch, int in_width, int in_height,
+kernel void pack(global const FROM_TYPE* restrict in, int pitch, int in_width, int in_height, int in_top, int origin,
                  global SAMPLE* restrict out, int width, int height, float4 luma, float4 blue, float4 red) {
-    const int column = get_global_id(0), row = get_global_id(1);
+    const int column = get_global_id(0), row = origin + get_global_id(1);
     const int across = (width + HALF_WIDTH) >> HALF_WIDTH, down = (height + HALF_HEIGHT) >> HALF_HEIGHT;
     if (column >= across || row >= down) return;
     global SAMPLE *blues = out + width * height, *reds = blues + across * down, *alphas = reds + across * down;
@@ -60,7 +62,7 @@ kernel void pack(global const FROM_TYPE* restrict in, int pitch, int in_width, i
     for (int j = -REACH_DOWN; j <= HALF_HEIGHT + REACH_DOWN; ++j) {
         const int y = FIRST_ROW(row) + j * FIELDS;
         const int inside = y < 0 ? y + FIELDS : y >= height ? y - FIELDS : y;
-        global const FROM_TYPE* line = in + clamp(inside, 0, in_height - 1) * pitch;
+        global const FROM_TYPE* line = in + (clamp(inside, 0, in_height - 1) - in_top) * pitch;
 #pragma unroll
         for (int i = -REACH_ACROSS; i <= REACH_ACROSS; ++i) {
             const int x = (column << HALF_WIDTH) + i;
@@ -126,16 +128,16 @@ INLINE float8 below_top(float8 levels) { return levels < TOP ? levels : (float8)
     } while (0)
 
 // Each work-item uses vectors to pack 16 pixels from each of the rows that share one row of chroma.
-kernel void pack(global const FROM_TYPE* restrict in, int pitch, int in_width, int in_height,
+kernel void pack(global const FROM_TYPE* restrict in, int pitch, int in_width, int in_height, int in_top, int origin,
                  global SAMPLE* restrict out, int width, int height, float4 luma, float4 blue, float4 red) {
-    const int x = 16 * get_global_id(0), row = get_global_id(1);
+    const int x = 16 * get_global_id(0), row = origin + get_global_id(1);
     const int across = (width + 1) / 2, down = (height + HALF_HEIGHT) >> HALF_HEIGHT;
     if (x >= width || row >= down) return;
     float8 r = 0.0f, g = 0.0f, b = 0.0f;
 #pragma unroll
     for (int j = 0; j <= HALF_HEIGHT; ++j) {
         const int y = FIRST_ROW(row) + j * FIELDS;
-        global const FROM_TYPE* line = in + at_most(y, in_height - 1) * pitch;
+        global const FROM_TYPE* line = in + (at_most(y, in_height - 1) - in_top) * pitch;
         const Colours own = visible(line, x, in_width - 1), before = visible(line + (x > 0 ? x - 1 : 0), 0, 0);
         r += halved(own.r, before.r.s0);
         g += halved(own.g, before.g.s0);
@@ -150,11 +152,11 @@ kernel void pack(global const FROM_TYPE* restrict in, int pitch, int in_width, i
 
 #else
 
-kernel void pack(global const FROM_TYPE* restrict in, int pitch, int in_width, int in_height,
+kernel void pack(global const FROM_TYPE* restrict in, int pitch, int in_width, int in_height, int in_top, int origin,
                  global Rgba8* restrict out, int width, int height) {
-    const int x = get_global_id(0), y = get_global_id(1);
+    const int x = get_global_id(0), y = origin + get_global_id(1);
     if (x >= width || y >= height) return;
-    out[y * width + x] = CONVERT(Rgba8, FROM_TYPE)(in[min(y, in_height - 1) * pitch + min(x, in_width - 1)]);
+    out[y * width + x] = CONVERT(Rgba8, FROM_TYPE)(in[(min(y, in_height - 1) - in_top) * pitch + min(x, in_width - 1)]);
 }
 
 #endif

@@ -36,6 +36,9 @@ INLINE float4 float4_from_Data4(Data4 v) { return v; }
 OVERLOADED Data4 in_all_channels(float v) { return v; }
 OVERLOADED float4 as_opaque(Data4 v) { return (float4)(v.xyz, 1.0f); }
 
+// Gives element / white. Two products are quicker than a division, and are rounded correctly on every device.
+#define OVER_WHITE(fma, element, white) fma(element, 1.0f / white, element * (white == 255.0f ? -0x1.fdfdfep-33f : white == 65535.0f ? 0x1.0001p-48f : 0.0f))
+
 // Each precision packs a float into its element, and unpacks it again. `white` is the element that stands for 1.
 OVERLOADED float pack_full(float v, float white) { return v; }
 OVERLOADED float unpack_full(float element, float white) { return element; }
@@ -46,9 +49,9 @@ OVERLOADED ushort pack_halves(float v, float white) {
 }
 OVERLOADED float unpack_halves(ushort bits, float white) { return vload_half(0, (const half*)&bits); }
 OVERLOADED uchar pack_bytes(float v, float white) { return v > 0.0f ? (int)(fmin(v * white, 255.0f) + 0.5f) : 0; }
-OVERLOADED float unpack_bytes(uchar element, float white) { return element / white; }
+OVERLOADED float unpack_bytes(uchar element, float white) { return OVER_WHITE(fma, (float)element, white); }
 OVERLOADED ushort pack_words(float v, float white) { return v > 0.0f ? (int)(fmin(v * white, 65535.0f) + 0.5f) : 0; }
-OVERLOADED float unpack_words(ushort element, float white) { return element / white; }
+OVERLOADED float unpack_words(ushort element, float white) { return OVER_WHITE(fma, (float)element, white); }
 
 // These define NAME_load and NAME_store, which take the address of a pixel's first channel, and the pitch in pixels.
 #define DEFINE_INTERLEAVED(name, Type, Element)                                     \
@@ -57,8 +60,8 @@ OVERLOADED float unpack_words(ushort element, float white) { return element / wh
     INLINE Type name##_load(global const Element* at, int pitch) { return *at; }    \
     INLINE void name##_store(global Element* at, int pitch, Type v) { *at = v; }
 
-// In a planar buffer, each row holds one channel after another. NAME_rounded gives a pixel as it would be loaded
-// again, so that a stage has the same result whether it is stored or fused.
+// In a planar buffer, each row holds one channel after another. If it has no alpha, that is 1. NAME_rounded gives a
+// pixel as it would be loaded again, so that a stage has the same result whether it is stored or fused.
 #define DEFINE_PLANAR(name, Type, Element, channels, precision, white)                               \
     typedef Element name##_element;                                                                  \
     enum { name##_elements = channels };                                                             \
@@ -66,7 +69,7 @@ OVERLOADED float unpack_words(ushort element, float white) { return element / wh
         return Type##_from_Data4((Data4)(unpack_##precision(at[0], white),                           \
                                          channels > 1 ? unpack_##precision(at[pitch], white) : 0,    \
                                          channels > 2 ? unpack_##precision(at[2 * pitch], white) : 0,  \
-                                         channels > 3 ? unpack_##precision(at[3 * pitch], white) : 0)); \
+                                         channels > 3 ? unpack_##precision(at[3 * pitch], white) : 1)); \
     }                                                                                                \
     INLINE void name##_store(global Element* at, int pitch, Type pixel) {                            \
         const Data4 v = Data4_from_##Type(pixel);                                                    \

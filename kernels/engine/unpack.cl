@@ -7,6 +7,8 @@
 // In YUV, the width or height must be even if chroma is subsampled in that direction. `luma` holds the scale and
 // the offset of Y. `blue` and `red` are the colours that one step of each chroma plane adds. A subsampled chroma
 // sample lies at the left pixel of a pair, halfway between two rows of the same field.
+//
+// `out` holds the rows from `top` on.
 #include "storage.h"
 
 #define JOIN(to, from) to##_from_##from
@@ -17,7 +19,7 @@
 #define PUT(x, y, pixel) write_imagef(out, (int2)(x, y), pixel)
 #else
 #define Destination global TO_TYPE* restrict
-#define PUT(x, y, pixel) out[(y) * pitch + (x)] = (pixel)
+#define PUT(x, y, pixel) out[((y) - top) * pitch + (x)] = (pixel)
 #endif
 
 #ifdef BITS
@@ -43,9 +45,9 @@ INLINE float chroma(global const SAMPLE* near, global const SAMPLE* far, int lef
     return 0.375f * (near[left] + near[right]) + 0.125f * (far[left] + far[right]) - NEUTRAL;
 }
 
-kernel void unpack(global const SAMPLE* restrict in, Destination out, int pitch, int width, int height, float2 luma,
-                   float4 blue, float4 red) {
-    const int x = get_global_id(0), y = get_global_id(1), across = width >> HALF_WIDTH, down = height >> HALF_HEIGHT;
+kernel void unpack(global const SAMPLE* restrict in, Destination out, int pitch, int width, int height, int top,
+                   float2 luma, float4 blue, float4 red) {
+    const int x = get_global_id(0), y = top + get_global_id(1), across = width >> HALF_WIDTH, down = height >> HALF_HEIGHT;
     if (x >= width || y >= height) return;
     const int2 rows = chroma_rows(y, down) * across;
     const int left = x >> HALF_WIDTH, right = min((x + HALF_WIDTH) >> HALF_WIDTH, across - 1);
@@ -81,8 +83,8 @@ INLINE Lanes saturated(float16 v) {
 
 // Each work-item uses vectors to unpack 16 pixels of a row. It may read past the end of the row.
 kernel void unpack(global const SAMPLE* restrict in, global TO_TYPE* restrict out, int pitch, int width,
-                   int height, float2 luma, float4 blue, float4 red) {
-    const int x = 16 * get_global_id(0), y = get_global_id(1), across = width / 2, down = height >> HALF_HEIGHT;
+                   int height, int top, float2 luma, float4 blue, float4 red) {
+    const int x = 16 * get_global_id(0), y = top + get_global_id(1), across = width / 2, down = height >> HALF_HEIGHT;
     if (x >= width || y >= height) return;
     const int2 rows = chroma_rows(y, down) * across;
     global const SAMPLE* blues = in + width * height + x / 2;
@@ -94,18 +96,18 @@ kernel void unpack(global const SAMPLE* restrict in, global TO_TYPE* restrict ou
     const Lanes b = saturated(grey + u * blue.z);
 #pragma unroll
     for (int i = 0; i < 16; ++i)
-        if (x + i < width) out[y * pitch + x + i] = CONVERT(TO_TYPE, float4)((float4)(r.at[i], g.at[i], b.at[i], 1.0f));
+        if (x + i < width) PUT(x + i, y, CONVERT(TO_TYPE, float4)((float4)(r.at[i], g.at[i], b.at[i], 1.0f)));
 }
 
 #else
 
-kernel void unpack(global const SAMPLE* restrict in, Destination out, int pitch, int width, int height) {
-    const int x = get_global_id(0), y = get_global_id(1);
+kernel void unpack(global const SAMPLE* restrict in, Destination out, int pitch, int width, int height, int top) {
+    const int x = get_global_id(0), y = top + get_global_id(1);
     if (x >= width || y >= height) return;
     global const SAMPLE* pixel = in + (y * width + x) * CHANNELS;
 #if IS_DATA
     for (int channel = 0; channel < CHANNELS; ++channel)
-        ((global float*)out)[((size_t)y * CHANNELS + channel) * pitch + x] = pixel[channel] / WHITE;
+        ((global float*)out)[((size_t)(y - top) * CHANNELS + channel) * pitch + x] = pixel[channel] / WHITE;
 #elif CHANNELS == 1
     PUT(x, y, CONVERT(TO_TYPE, float)(pixel[0] / WHITE));
 #else

@@ -3,15 +3,31 @@
 // out of range.
 //
 // The engine describes the result with DEFINE_SHOWN, SHOWN_AS_COLOUR, SHOWN_DATA_CHANNELS and SHOWN_IS_SRGB, and the
-// second picture with the same names for OTHER.
+// second picture with the same names for OTHER. It defines IN_TILES if the device holds only some of their rows.
 #include "storage.h"
 #include "target.h"
 #include "../stages/vector_field.h"
 
 DEFINE_SHOWN
 DEFINE_OTHER
-#define SHOWN_AT(x, y) SHOWN_AS_COLOUR(shown_load(PIXEL_IN(shown, shown, shown_pitch, x, y), shown_pitch))
-#define OTHER_AT(x, y) OTHER_AS_COLOUR(other_load(PIXEL_IN(other, other, other_pitch, x, y), other_pitch))
+#define SHOWN_AT(x, y) SHOWN_AS_COLOUR(shown_load(PIXEL_IN(shown, shown, shown_pitch, x, HELD_ROW(shown, y)), shown_pitch))
+#define OTHER_AT(x, y) OTHER_AS_COLOUR(other_load(PIXEL_IN(other, other, other_pitch, x, HELD_ROW(other, y)), other_pitch))
+
+#ifdef IN_TILES
+// The engine runs a tile again if it lacked a row. Every column reads the same rows, so only the first reports them.
+INLINE int held_row(int y, int2 held, global int* rows_read) {
+    if (get_global_id(0) == 0) {
+        atomic_min(rows_read, y);
+        atomic_max(rows_read + 1, y);
+    }
+    return clamp(y, held.x, held.y - 1) - held.x;
+}
+#define HELD_ROW(name, y) held_row(y, name##_held, name##_rows_read)
+#define TILE_ARGUMENTS(name) int2 name##_held, global int* name##_rows_read,
+#else
+#define HELD_ROW(name, y) (y)
+#define TILE_ARGUMENTS(name)
+#endif
 
 // These are the colours of the marks. The legend in the panel must use the same colours.
 #define MISSING 0xffff00ffu
@@ -74,11 +90,11 @@ INLINE Rgba8 marked(float4 raw, float4 shown, Rgba8 otherwise) {
 }
 
 kernel void view(global const shown_element* restrict shown, int shown_pitch, int width, int height, float shown_low,
-                 float shown_high, global const float4* shown_lattice, int shown_side,
+                 float shown_high, global const float4* shown_lattice, int shown_side, TILE_ARGUMENTS(shown)
                  global const other_element* restrict other, int other_pitch, int other_width, int other_height,
-                 float other_low, float other_high, global const float4* other_lattice, int other_side,
-                 Rgba8Target out, int out_pitch, float wipe, float gain, int marks, int channel) {
-    const int x = get_global_id(0), y = get_global_id(1);
+                 float other_low, float other_high, global const float4* other_lattice, int other_side, TILE_ARGUMENTS(other)
+                 Rgba8Target out, int out_pitch, float wipe, float gain, int marks, int channel, int origin) {
+    const int x = get_global_id(0), y = origin + get_global_id(1);
     if (x >= width || y >= height) return;
     float4 raw = selected(SHOWN_AT(x, y), SHOWN_DATA_CHANNELS, channel);
     float4 colour = stretched(raw, shown_low, shown_high);

@@ -14,14 +14,19 @@ stage Pixel across(Image in, int x, int y,
 ) {
     Bell bell = begin_bell(sigma);
     Pixel sum = premultiply(at(in, x, y));
-    for (int d = 1; d <= bell.radius; ++d)
-        sum += next_weight(&bell) * (premultiply(at(in, x - d, y)) + premultiply(at(in, x + d, y)));
+    for (int d = 1; d <= bell.radius; ++d) {
+        const float weight = next_weight(&bell);
+        sum += weight * (premultiply(at(in, x - d, y)) + premultiply(at(in, x + d, y)));
+    }
     return sum * (1.0f / bell.total);
 }
 
 stage Pixel gaussian(Image across, int x, int y, float sigma) {
     Bell bell = begin_bell(sigma);
     Pixel sum = at(across, x, y);
-    for (int d = 1; d <= bell.radius; ++d) sum += next_weight(&bell) * (at(across, x, y - d) + at(across, x, y + d));
+    for (int d = 1; d <= bell.radius; ++d) {
+        const float weight = next_weight(&bell);
+        sum += weight * (at(across, x, y - d) + at(across, x, y + d));
+    }
     return unpremultiply(sum * (1.0f / bell.total));
 }

@@ -101,6 +101,11 @@ std::map<std::string, std::string> Variant::schedule_in_words() const {
     return words;
 }
 
+std::optional<Placement> Variant::placement_of(const std::string& picture) const {
+    const auto asked = schedule.find(picture);
+    return asked != schedule.end() ? std::optional(asked->second) : std::nullopt;
+}
+
 bool Variant::runs_like(const Variant& other) const {
     return fuse == other.fuse && result == other.result && shape == other.shape &&
            group_sizes == other.group_sizes && transfers == other.transfers && schedule == other.schedule;

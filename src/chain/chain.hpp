@@ -114,6 +114,8 @@ struct Variant {
 
     /// Returns whether the two variants are equal apart from their names and descriptions.
     bool runs_like(const Variant& other) const;
+    /// Returns what `schedule` says of a picture, if anything.
+    std::optional<Placement> placement_of(const std::string& picture) const;
     std::map<std::string, std::string> schedule_in_words() const;
 };
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "compiler/analysis/cost_growth.hpp"
+#include "compiler/schedule/result_bands.hpp"
 #include "core/error.hpp"
 #include "engine/checkpoint/fitting.hpp"
 #include "engine/checkpoint/transfer.hpp"
@@ -88,6 +89,8 @@ std::shared_ptr<PreparedRun> Engine::prepare_as_requested(const Request& request
     const auto contrast = is_for_window ? contrast_of(request, graph) : std::nullopt;
     Plan plan = is_for_window ? plan_for_window(request, whole, graph, contrast)
                               : builder_.plan(request, graph, variant, request.sink);
+    if (request.reads_bands && is_read_in_bands(graph.back()))
+        plan_result_in_bands(plan, static_cast<int>(executor_.device().compute_units));
 
     const auto earlier = request.simulation    ? request.simulation
                          : resumes             ? nullptr

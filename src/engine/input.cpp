@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/image/narrowing.hpp"
 #include "media/stack/stack.hpp"
 
 namespace cleave {
@@ -26,7 +27,7 @@ Units units_of(const DecodedImage& decoded) {
 }
 
 bool is_translucent(const ImageView& image) {
-    return image.channels == 4 && !image.is_data && image.any_row([](std::span<const float> row) {
+    return image.channels == 4 && !image.is_data && !image.is_opaque && image.any_row([](std::span<const float> row) {
         for (std::size_t i = 3; i < row.size(); i += 4)
             if (row[i] > 0 && row[i] < 1) return true;
         return false;
@@ -45,15 +46,10 @@ PixelSize pixel_size_of(const Calibration& calibration) {
 Input input_of(const std::string& name, OpenedMedia opened) {
     DecodedImage& first = opened.first;
     const Units units = units_of(first);
-    const bool has_partial_alpha = is_translucent(first.image);
-    return {name,
-            ImageHandle(std::move(first.image)),
-            opened.frame_source,
-            first.notes,
-            first.description,
-            units,
-            opened.stack,
-            has_partial_alpha};
+    // Later frames and channels arrive as floats with alpha, so the first one keeps that form too.
+    const ImageHandle image = opened.frame_source || opened.stack ? ImageHandle(std::move(first.image))
+                              : with_opacity_known(first.samples ? first.samples : narrowed(std::move(first.image)));
+    return {name, image, opened.frame_source, first.notes, first.description, units, opened.stack, is_translucent(*image)};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/mapped.hpp"
 #include "engine/test_card.hpp"
 
 namespace cleave {
@@ -65,6 +66,14 @@ void add_samples(Request& request) {
     request.inputs.resize(request.chain.inputs_needed(), test_card(size));
 }
 
+InputSamples samples_in(const ImageHandle& input) {
+    return {input->is_data                      ? Precision::Full
+            : input->type == SampleType::UInt8  ? Precision::Uint8
+            : input->type == SampleType::UInt16 ? Precision::Uint16
+                                                : Precision::Full,
+            input->is_opaque ? 3 : input->channels};
+}
+
 PlanOptions plan_options(const Request& request, const Device& device, Sink sink) {
     const std::string& named = request.chain.variant(request.variant).shape;
     Shape shape = named.empty() ? device.shape() : shape_named(named);
@@ -79,7 +88,9 @@ PlanOptions plan_options(const Request& request, const Device& device, Sink sink
             .step_rate = request.step_rate(),
             .inputs_move = request.has_video() || has_channels,
             .local_memory = device.local_memory,
-            .compute_units = static_cast<int>(device.compute_units)};
+            .compute_units = static_cast<int>(device.compute_units),
+            .cache_bytes = device.cache,
+            .inputs = mapped(request.inputs, [](const Input& input) { return samples_in(input.image); })};
 }
 
 Graph graph_of(const Request& request, const Catalogue& catalogue) {

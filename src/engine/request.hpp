@@ -37,7 +37,8 @@ struct Request {
     OutputSizing sizing;
     std::optional<Shape> shape;  ///< if unset, the device's usual shape
     Sink sink = Sink::Native;
-    bool may_tile = false;  ///< allows tiling of a native result that is too large for the device
+    bool may_tile = false;  ///< allows tiling of pictures that are too large for the device; so do view settings
+    bool reads_bands = false;  ///< the result will be read only through ResultBands, if it is large and in colour
     std::optional<ViewSettings>
         view_settings;  ///< how the window shows the result; a native result ignores it
 
@@ -79,6 +80,8 @@ struct Request {
 
 /// If the chain has a `sample`, adds a test card for each input that is missing.
 void add_samples(Request& request);
+
+InputSamples samples_in(const ImageHandle& input);
 
 /// Returns the options for planning the request on that device.
 PlanOptions plan_options(const Request& request, const Device& device, Sink sink);

@@ -6,6 +6,7 @@
 
 #include "compiler/schedule/tiles.hpp"
 #include "core/error.hpp"
+#include "core/mapped.hpp"
 #include "runtime/device/driver_macros.hpp"
 
 namespace cleave {
@@ -64,9 +65,16 @@ bool RunBuilder::set_inputs(const Request& request, const Graph& whole) {
     return uploads_.update(colour_converter_.converted(request, whole));
 }
 
+// A change of colour space or of channels leaves an input with other values than its file had.
+PlanOptions RunBuilder::options_for(const Request& request, Sink sink) const {
+    PlanOptions options = plan_options(request, executor_.device(), sink);
+    options.inputs = mapped(uploads_.on_host(), samples_in);
+    return options;
+}
+
 Plan RunBuilder::plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink) {
     const Device& device = executor_.device();
-    PlanOptions options = plan_options(request, device, sink);
+    PlanOptions options = options_for(request, sink);
     Plan plan = make_plan(graph, variant, options, code_);
     if (!device.is_cpu() && options.shape.tuned && !allows_tuned_groups(plan)) {
         options.shape.tuned = false;
@@ -80,14 +88,14 @@ Plan RunBuilder::plan(const Request& request, const Graph& graph, const Variant&
         throw KernelCrash(with_likely_causes);
     }
     if (!device.is_cpu()) require_short_work_items(graph, plan, device);
-    if (!request.may_tile || device.memory_limits().holds(resident_layouts(plan))) return plan;
+    if (!(request.may_tile || request.view_settings) || device.memory_limits().holds(resident_layouts(plan))) return plan;
     return make_tiled_plan(graph, options, code_, device.memory_limits());
 }
 
 void RunBuilder::preflight_setting(const ExtremeSetting& extreme, const Graph& graph, double budget_ms) {
     const Request& request = extreme.request;
     preflight(request, graph, request.chain.variant(request.variant),
-              plan_options(request, executor_.device(), request.sink), nullptr, {budget_ms, budget_ms},
+              options_for(request, request.sink), nullptr, {budget_ms, budget_ms},
               extreme.setting);
 }
 

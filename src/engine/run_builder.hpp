@@ -41,6 +41,7 @@ public:
     CodeCache& code() { return code_; }
 
 private:
+    PlanOptions options_for(const Request& request, Sink sink) const;
     bool allows_tuned_groups(const Plan& plan);
     std::optional<Preflight::Plans> plans_to_try(const Request& request, const Graph& graph,
                                                  const Variant& variant, const PlanOptions& options,

@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "core/image/image.hpp"
+#include "core/image/image_view.hpp"
 #include "media/description.hpp"
 
 namespace cleave {
@@ -42,6 +43,15 @@ struct DecodedImage {
     Image image;
     std::vector<ReadNote> notes;
     ImageDescription description;
+    /// If this is set, the pixels are still in the file's own type, and `image` has no values.
+    ImageHandle samples;
+
+    static DecodedImage of(const ImageHandle& given) {
+        return {.image = {given->size, given->float_channels(), given->depth}, .samples = given};
+    }
+    void convert_to_floats() {
+        if (samples) image = copy_of(*std::exchange(samples, {}));
+    }
 
     void note(std::string text) { notes.push_back({ReadNote::Kind::Note, std::move(text)}); }
     /// Records that an option, such as "--page", does not apply to this file.

@@ -57,7 +57,7 @@ OpenedMedia open_file(const std::shared_ptr<const InputFile>& file, const ReadOp
         add_final_notes(std::nullopt, options, video.first);
         return video;
     }
-    DecodedImage still = decode_still(*file, options);
+    DecodedImage still = decode_still_samples(*file, options);
     if (is_animation) still.warn(fmt::format("took only the first frame, as {}", ffmpeg_is_missing));
     return {std::move(still)};
 }

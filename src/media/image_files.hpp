@@ -4,6 +4,7 @@
 
 #include "media/decoded_image.hpp"
 #include "media/encoding.hpp"
+#include "media/pixels/image_bands.hpp"
 
 // Reads and writes still images. Failures throw an Error that names the file and the cause. Any thread may
 // call these functions.
@@ -22,6 +23,9 @@ DecodedImage read_still(const std::filesystem::path& path, const ReadOptions& op
 /// at depth 32, hold unclamped floats. Colours are converted only if the format cannot store their colour
 /// space. Data and exact integers are written whole to `.npy`, `.tif` and `.exr`; other formats refuse data.
 void write_image(const std::filesystem::path& path, const Image& image, const Encoding& encoding = {});
+
+/// Does the same for a picture that may come in several bands, if `takes_bands` holds for the format.
+void write_image_in_bands(const std::filesystem::path& path, const ImageBands& image, const Encoding& encoding);
 
 /// Throws if `write_image` would reject the extension or could not write to the path. Call it before long
 /// work.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <type_traits>
 
 #include "core/error.hpp"
 #include "core/strings.hpp"
@@ -25,7 +26,7 @@ struct OutputFormatInfo {
     std::string_view extensions;  ///< Separated by spaces. Messages list only the first.
     OutputKind kind;
     /// Null for stacks and videos, which StackWriter and ClipWriter write a frame at a time.
-    std::string (*encode)(const Image& image, const Encoding& encoding) = nullptr;
+    std::string (*encode)(const ImageBands& image, const Encoding& encoding) = nullptr;
     std::string_view depths = "8 16 32";  ///< The bits a channel that may be asked of a still.
     std::string_view depth_rule;          ///< What the user is told of any other depth.
 };
@@ -33,10 +34,14 @@ struct OutputFormatInfo {
 constexpr std::string_view only_floats =
     "it holds floats, so its depth is 32 bits; .png and .tif hold 8 or 16";
 
-/// Adapts an encoder that has no options.
-template <std::string (*encode)(const Image&)>
-std::string without_options(const Image& image, const Encoding& /*encoding*/) {
-    return encode(image);
+/// Adapts an encoder that needs the whole picture at once, and may have no options.
+template <auto encode>
+std::string whole(const ImageBands& image, const Encoding& encoding) {
+    assert(image.first.size == image.size);
+    if constexpr (std::is_invocable_v<decltype(encode), Image>)
+        return encode(image.first);
+    else
+        return encode(image.first, encoding);
 }
 
 /// Every format that cleave writes, in the order that messages list them.
@@ -46,10 +51,10 @@ constexpr auto output_formats = std::to_array<OutputFormatInfo>({
     {OutputFormat::Tiff, ".tif .tiff", OutputKind::Stack},
     {OutputFormat::Jpeg, ".jpg .jpeg", OutputKind::Picture, encode_jpeg, "8",
      "a JPEG has a depth of 8 bits; .png and .tif hold more"},
-    {OutputFormat::Exr, ".exr", OutputKind::LinearLight, encode_exr, "16 32",
+    {OutputFormat::Exr, ".exr", OutputKind::LinearLight, whole<encode_exr>, "16 32",
      "an EXR has a depth of 16 or 32 bits"},
-    {OutputFormat::Pfm, ".pfm", OutputKind::LinearLight, without_options<encode_pfm>, "32", only_floats},
-    {OutputFormat::Hdr, ".hdr", OutputKind::LinearLight, without_options<encode_radiance>, "",
+    {OutputFormat::Pfm, ".pfm", OutputKind::LinearLight, whole<encode_pfm>, "32", only_floats},
+    {OutputFormat::Hdr, ".hdr", OutputKind::LinearLight, whole<encode_radiance>, "",
      "a Radiance file has no choice of depth"},
     {OutputFormat::Npy, ".npy", OutputKind::Stack, nullptr, "32", only_floats},
     {OutputFormat::Mp4, ".mp4", OutputKind::Video},
@@ -95,6 +100,10 @@ bool is_linear_light(OutputFormat format) {
     return info_of(format).kind == OutputKind::LinearLight;
 }
 
+bool takes_bands(OutputFormat format) {
+    return info_of(format).kind == OutputKind::Picture;
+}
+
 bool holds_stacks(OutputFormat format) {
     return info_of(format).kind == OutputKind::Stack;
 }
@@ -109,7 +118,7 @@ std::optional<std::string_view> reason_against_depth(OutputFormat format, int de
                                                                : std::optional(info.depth_rule);
 }
 
-std::string encode_picture(OutputFormat format, const Image& image, const Encoding& encoding) {
+std::string encode_picture(OutputFormat format, const ImageBands& image, const Encoding& encoding) {
     const auto encode = info_of(format).encode;
     assert(encode != nullptr);
     return encode(image, encoding);

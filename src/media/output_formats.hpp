@@ -9,7 +9,7 @@
 namespace cleave {
 
 struct Encoding;
-struct Image;
+struct ImageBands;
 
 /// Each format has one row in the table in output_formats.cpp.
 enum class OutputFormat : std::uint8_t { Png, Tiff, Jpeg, Exr, Pfm, Hdr, Npy, Gif, Mp4, Mov, Webm, Mkv };
@@ -28,11 +28,13 @@ bool is_linear_light(OutputFormat format);
 bool holds_stacks(OutputFormat format);
 
 bool is_video(OutputFormat format);
+/// Returns whether the format can be written from a picture that comes in several bands.
+bool takes_bands(OutputFormat format);
 
 /// Returns why a still of that format cannot have 8, 16 or 32 bits a channel, or nothing if it can.
 std::optional<std::string_view> reason_against_depth(OutputFormat format, int depth);
 
 /// Returns the bytes of a file, without converting colours. The format must not be a stack or a video format.
-std::string encode_picture(OutputFormat format, const Image& image, const Encoding& encoding);
+std::string encode_picture(OutputFormat format, const ImageBands& image, const Encoding& encoding);
 
 }  // namespace cleave

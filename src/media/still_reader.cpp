@@ -44,7 +44,7 @@ std::string read_whole(const InputFile& file, HeaderCheck check_header = nullptr
 
 DecodedImage decode_jpeg_or_stb(std::string_view bytes) {
     if (is_jpeg(bytes)) return decode_jpeg(bytes);
-    DecodedImage decoded{decode_picture(bytes)};
+    DecodedImage decoded = DecodedImage::of(decode_picture(bytes));
     if (bytes.starts_with("\x89PNG")) attach(decoded, png_attachments(bytes));
     if (bytes.starts_with("8BPS")) attach(decoded, psd_attachments(bytes));
     if (bytes.starts_with("BM")) attach(decoded, bmp_attachments(bytes));
@@ -67,6 +67,7 @@ void mark_missing(DecodedImage& decoded, const ReadOptions& options) {
 
 /// Applies --channel and --missing to a picture.
 DecodedImage with_picture_options(DecodedImage decoded, const ReadOptions& options) {
+    if (!options.channel.empty() || options.missing) decoded.convert_to_floats();
     if (!options.channel.empty()) decoded.image = channel_of(decoded.image, options.channel);
     mark_missing(decoded, options);
     return decoded;
@@ -139,6 +140,12 @@ std::optional<StillFormat> still_format(const InputFile& file) {
 }
 
 DecodedImage decode_still(const InputFile& file, const ReadOptions& options) {
+    DecodedImage decoded = decode_still_samples(file, options);
+    decoded.convert_to_floats();
+    return decoded;
+}
+
+DecodedImage decode_still_samples(const InputFile& file, const ReadOptions& options) {
     const StillReader* reader = find_still_reader(file);
     if (reader == nullptr) throw Error("{}", unknown_format);
     DecodedImage decoded = reader->read(file, options);

@@ -24,6 +24,8 @@ std::optional<StillFormat> still_format(const InputFile& file);
 
 /// Decodes a still file of any format. A stack gives its first selected plane.
 DecodedImage decode_still(const InputFile& file, const ReadOptions& options);
+/// Does the same, but may leave the pixels in `samples`.
+DecodedImage decode_still_samples(const InputFile& file, const ReadOptions& options);
 
 /// Adds notes about a grid's values, and about each option that does not apply to this kind of file. Pass no
 /// `format` for a video.

@@ -55,7 +55,8 @@ struct Turn {};
 
 /// The row of work-items at which a slice begins.
 struct Origin {};
-/// For a tiled plan: the first of a buffer's rows that are on the device, and the row after the last.
+/// The first of a picture's rows that its buffer holds, and the row after the last. It holds them all, except
+/// in tiles and in a band of the result.
 struct RowsHeld {
     static constexpr int member_count = 1;
     std::size_t buffer;

@@ -52,8 +52,8 @@ Extent extent_of(Size size) {
     return {static_cast<std::size_t>(size.width), static_cast<std::size_t>(size.height)};
 }
 
-Extent pixel_group(std::size_t max_group_size) {
-    const std::size_t items = std::min<std::size_t>(128, max_group_size),
+Extent pixel_group(std::size_t max_group_size, std::size_t wanted_items) {
+    const std::size_t items = std::min(wanted_items, max_group_size),
                       across = std::min<std::size_t>(32, items);
     return {across, items / across};
 }

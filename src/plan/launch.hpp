@@ -165,6 +165,6 @@ struct Launch {
 Extent extent_of(Size size);
 
 /// Returns the work-group size for a kernel that has one work-item for each pixel.
-Extent pixel_group(std::size_t max_group_size);
+Extent pixel_group(std::size_t max_group_size, std::size_t wanted_items = 128);
 
 }  // namespace cleave

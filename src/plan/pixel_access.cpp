@@ -26,7 +26,7 @@ std::string element_type(const BufferLayout& layout) {
 }
 
 int elements_per_pixel(const BufferLayout& layout) {
-    return layout.is_planar() ? channels_of(layout.format) : 1;
+    return layout.is_planar() ? layout.held_channels() : 1;
 }
 
 int words_per_pixel(Format format) {
@@ -40,7 +40,7 @@ std::string access_definition(std::string_view name, const BufferLayout& layout,
         return fmt::format("DEFINE_INTERLEAVED{}({}, {}, {})\n", suffix, name, type, element_type(layout));
     const PrecisionFacts& facts = facts_of(layout.precision);
     return fmt::format("DEFINE_PLANAR{}({}, {}, {}, {}, {}, {}.0f)\n", suffix, name, type, facts.element,
-                       channels_of(layout.format), facts.name,
+                       layout.held_channels(), facts.name,
                        is_integer_format(layout.format) ? 1 : facts.white);
 }
 

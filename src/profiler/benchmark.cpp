@@ -27,7 +27,6 @@ std::vector<StageWork> work_of(const Graph& graph, std::int64_t steps) {
 std::vector<Timings> time_variants(Engine& engine, const Executor& executor, Request request,
                                    const Strings& variants, int frames) {
     constexpr int frames_per_round = 25;
-    request.sink = Sink::Rgba8Buffer;
     std::vector<std::shared_ptr<PreparedRun>> prepared;
     std::vector<Timings> timings;
     for (const std::string& variant : variants) {

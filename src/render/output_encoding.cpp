@@ -80,11 +80,6 @@ Calibration calibration_of(const OutputContext& context) {
                : Calibration{};
 }
 
-bool is_mostly_clamped(const Image& image) {
-    const auto outside = std::ranges::count_if(image.values, [](float v) { return v < 0 || v > 1; });
-    return 2 * static_cast<std::size_t>(outside) > image.size.area() * std::min(image.channels, 3);
-}
-
 }  // namespace
 
 FileKind file_kind(const RenderOptions& options, const Request& request) {
@@ -113,9 +108,7 @@ Encoding encoding_of(const OutputContext& context) {
     return encoding;
 }
 
-Image render_checking_range(const OutputContext& context, FrameInputs frame_inputs, Strings& warnings) {
-    Image image = context.prepared.run.render(frame_inputs, context.request.stop);
-    if (context.notes.empty()) context.notes = context.prepared.run.notes();
+Image for_file(const OutputContext& context, Image image, const FrameInputs& frame_inputs) {
     if (!keeps_plain_numbers(context.options)) image.integers.reset();
     image.depth = context.prepared.colour && !is_plain_numbers(image) ? 8 : 0;
     const OutputFormat format = context.options.format();
@@ -128,12 +121,29 @@ Image render_checking_range(const OutputContext& context, FrameInputs frame_inpu
         finite_range(image.values).low < 0)
         throw Error("cannot write {}: a Radiance file holds no negative values; .exr, .tif and .npy do",
                     context.options.output.with(static_cast<int>(frame_inputs.frame)));
-    const bool clamps = !holds_only_floats(format) && !is_plain_numbers(image) && depth_of(context) != 32;
-    if (std::cmp_equal(frame_inputs.frame, context.first) && clamps && is_mostly_clamped(image))
+    return image;
+}
+
+void ClampCounter::add(const Image& image) {
+    if (holds_only_floats(context_.options.format()) || is_plain_numbers(image) || depth_of(context_) == 32) return;
+    outside_ += std::ranges::count_if(image.values, [](float v) { return v < 0 || v > 1; });
+    total_ += image.size.area() * std::min(image.channels, 3);
+}
+
+void ClampCounter::warn(Strings& warnings) const {
+    if (2 * outside_ > total_)
         warnings.push_back(fmt::format(
             "most values in {} are outside 0..1, and so clamped; end the chain with levels or colormap, or "
             "write .npy",
-            context.options.output.with(context.first)));
+            context_.options.output.with(context_.first)));
+}
+
+Image render_checking_range(const OutputContext& context, FrameInputs frame_inputs, Strings& warnings) {
+    Image image = for_file(context, context.prepared.run.render(frame_inputs, context.request.stop), frame_inputs);
+    if (context.notes.empty()) context.notes = context.prepared.run.notes();
+    ClampCounter clamped(context);
+    if (std::cmp_equal(frame_inputs.frame, context.first)) clamped.add(image);
+    clamped.warn(warnings);
     return image;
 }
 

@@ -218,6 +218,7 @@ Request request_for_output(const RenderOptions& options, Request request) {
                                                    : Probing::Possible;
     request.sink = Sink::Native;
     request.may_tile = true;
+    request.reads_bands = takes_bands(options.format());
     request.view_settings.reset();
     request.file = file_kind(options, request);
     if (options.depth.value_or(32) < 32 && !is_video(options.format()))

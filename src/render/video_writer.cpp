@@ -255,11 +255,6 @@ bool is_lossless_copy(const OutputContext& context) {
 }
 
 std::unique_ptr<OutputWriter> open_video_file(const OutputContext& context, Strings& warnings) {
-    if (context.prepared.run.result().spilled)
-        throw Error(
-            "{} can make frames this large only in tiles, which a video cannot take; write numbered "
-            "pictures, as -o frame%04d.png",
-            context.executor.device().name);
     return std::make_unique<VideoWriter>(context, warnings);
 }
 

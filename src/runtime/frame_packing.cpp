@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "core/error.hpp"
 #include "core/rounding.hpp"
 
 namespace cleave {
@@ -89,14 +90,21 @@ void launch(const Executor& executor, const cl::Kernel& kernel, Size size, const
 
 constexpr std::size_t vector_load_padding = 64;
 
+cl::Buffer packed_buffer(const Executor& executor, cl_mem_flags flags, const Packing& packing, Size size) {
+    const std::size_t bytes = packing.bytes(size) + vector_load_padding;
+    if (bytes > executor.device().largest_allocation)
+        throw Error("a packed {}x{} frame needs {} MiB in one piece, and {} allows {} MiB", size.width, size.height,
+                    ceil_div(bytes, 1U << 20), executor.device().name, executor.device().largest_allocation >> 20);
+    return {executor.context(), flags, bytes};
+}
+
 }  // namespace
 
 FrameFeed::FrameFeed(Executor& executor, const Catalogue& catalogue, const PlanRunner& runner,
                      std::size_t input, const Frame& example)
     : executor_(executor),
       packing_(example.packing),
-      packed_(executor.context(), CL_MEM_READ_ONLY,
-              example.packing.bytes(example.size) + vector_load_padding) {
+      packed_(packed_buffer(executor, CL_MEM_READ_ONLY, example.packing, example.size)) {
     std::vector<DeviceImage> images;
     for (std::size_t i = 0; i < runner.buffers().size(); ++i)
         if (runner.plan().buffers[i].input == input) images.push_back(runner.buffers()[i]);
@@ -104,7 +112,7 @@ FrameFeed::FrameFeed(Executor& executor, const Catalogue& catalogue, const PlanR
         conversions.contains(input) && !images.empty()) {
         convert_ = conversions.at(input);
         const Format format = example.packing.channels == 1 ? Format::Float : Format::Float4;
-        converted_ = std::exchange(images, {executor.allocate({example.size, format})});
+        converted_ = std::exchange(images, {executor.allocate_or_spill({example.size, format})});
     }
     for (const DeviceImage& image : images) {
         const BufferLayout& layout = image.layout;
@@ -114,7 +122,7 @@ FrameFeed::FrameFeed(Executor& executor, const Catalogue& catalogue, const PlanR
                         defines_for(executor.device(), example.packing), type_name(layout.format),
                         writes_image, catalogue.engine_source("unpack.cl")),
             "unpack");
-        if (example.packing.samples == Planar) set_matrix_from_yuv(kernel, 5, example.packing.planes);
+        if (example.packing.samples == Planar) set_matrix_from_yuv(kernel, 6, example.packing.planes);
         targets_.push_back({image, kernel});
     }
 }
@@ -132,21 +140,30 @@ void FrameFeed::put(const Frame& frame) {
     cl::Event sent;
     queue.enqueueWriteBuffer(packed_, CL_FALSE, 0, frame.bytes().size(), frame.pixels.get(), nullptr, &sent);
     in_flight_.emplace_back(sent, frame);
-    for (Target& target : targets_) {
-        const BufferLayout& layout = target.image.layout;
-        const auto unpack = [&](const cl::Memory& pixels, int pitch) {
-            set_arguments(target.kernel, 0, packed_, pixels, pitch, layout.size.width, layout.size.height);
-            launch(executor_, target.kernel, layout.size, packing_, {1, 1});
-        };
-        if (layout.storage == Storage::Image && executor_.maps_images_in_place())
-            executor_.use_as_buffer(target.image, Executor::Access::Write, unpack);
-        else
-            unpack(target.image.memory(), layout.pitch());
-    }
+    for (Target& target : targets_) unpack(target);
     if (!convert_) return;
     Image image = executor_.download(targets_[0].image);
     convert_(image);
     for (const DeviceImage& own : converted_) executor_.upload(image, own);
+}
+
+void FrameFeed::unpack(Target& target) {
+    const BufferLayout& layout = target.image.layout;
+    const int height = layout.size.height;
+    const auto unpack_rows = [&](const cl::Memory& pixels, int pitch, int top, int rows) {
+        set_arguments(target.kernel, 0, packed_, pixels, pitch, layout.size.width, layout.size.height, top);
+        launch(executor_, target.kernel, {layout.size.width, rows}, packing_, {1, 1});
+    };
+    if (layout.storage == Storage::Image && executor_.maps_images_in_place())
+        return executor_.use_as_buffer(target.image, Executor::Access::Write, [&](const cl::Buffer& pixels, int pitch) {
+            unpack_rows(pixels, pitch, 0, layout.size.height);
+        });
+    if (!target.image.spilled) return unpack_rows(target.image.memory(), layout.pitch(), 0, height);
+    for (int top = 0, rows = executor_.rows_per_tile(target.image); top < height; top += rows) {
+        const DeviceImage tile = executor_.fetch_rows(target.image, top, std::min(rows, height - top));
+        unpack_rows(tile.buffer, layout.pitch(), top, tile.layout.size.height);
+        executor_.store_rows(tile, target.image, top);
+    }
 }
 
 FramePacker::FramePacker(Executor& executor, const Catalogue& catalogue, Format from, Size size,
@@ -154,12 +171,12 @@ FramePacker::FramePacker(Executor& executor, const Catalogue& catalogue, Format 
     : executor_(executor),
       size_(size),
       packing_(packing),
-      packed_(executor.context(), CL_MEM_WRITE_ONLY, packing.bytes(size)),
+      packed_(packed_buffer(executor, CL_MEM_WRITE_ONLY, packing, size)),
       kernel_(executor.programs().kernel(
           fmt::format("{}#define FROM_TYPE {}\n{}", defines_for(executor.device(), packing), type_name(from),
                       catalogue.engine_source("pack.cl")),
           "pack")) {
-    if (packing.samples == Planar) set_matrix_to_planes(kernel_, 7, packing.planes);
+    if (packing.samples == Planar) set_matrix_to_planes(kernel_, 9, packing.planes);
 }
 
 std::shared_ptr<FramePacker::PendingFrame> FramePacker::take(PlanRunner& runner, FrameInputs frame_inputs) {
@@ -168,29 +185,43 @@ std::shared_ptr<FramePacker::PendingFrame> FramePacker::take(PlanRunner& runner,
         image != nullptr && executor_.maps_images_in_place()) {
         runner.enqueue_all_but_last(frame_inputs);
         executor_.use_as_buffer(*image, Executor::Access::Read, [&](const cl::Buffer& pixels, int pitch) {
-            pack(pixels, pitch, layout.size);
+            pack_rows(pixels, pitch, layout.size, 0, 0, size_.height);
         });
     } else {
         runner.enqueue(frame_inputs);
-        pack(runner.result().buffer, layout.pitch(), layout.size);
+        pack(runner.result());
     }
     return read();
 }
 
 std::shared_ptr<FramePacker::PendingFrame> FramePacker::take(const Image& image) {
-    const std::size_t bytes = image.values.size() * sizeof(float);
-    if (uploaded_() == nullptr) uploaded_ = cl::Buffer(executor_.context(), CL_MEM_READ_ONLY, bytes);
-    executor_.queue().enqueueWriteBuffer(uploaded_, CL_TRUE, 0, bytes, image.values.data());
-    pack(uploaded_, image.size.width, image.size);
+    if (!uploaded_) uploaded_ = executor_.allocate_or_spill({image.size, float_format(image.channels, false)});
+    executor_.upload(image, *uploaded_);
+    pack(*uploaded_);
     return read();
 }
 
-void FramePacker::pack(const cl::Buffer& pixels, int pitch, Size size) {
-    set_arguments(kernel_, 0, pixels, pitch, size.width, size.height, packed_, size_.width, size_.height);
+void FramePacker::pack(const DeviceImage& picture) {
+    const Size size = picture.layout.size;
+    if (!picture.spilled) return pack_rows(picture.buffer, picture.layout.pitch(), size, 0, 0, size_.height);
+    // Two fields of chroma at half the height repeat every four rows, and their filter reaches no further.
+    constexpr int margin = 4;
+    const int rows = round_up_to_multiple(executor_.rows_per_tile(picture), margin);
+    for (int top = 0; top < size_.height; top += rows) {
+        const int first = std::clamp(top - margin, 0, size.height - 1), end = std::min(top + rows + margin, size.height);
+        pack_rows(executor_.fetch_rows(picture, first, end - first).buffer, picture.layout.pitch(), size, first, top,
+                  std::min(rows, size_.height - top));
+        executor_.finish();
+    }
+}
+
+void FramePacker::pack_rows(const cl::Buffer& pixels, int pitch, Size size, int first_held, int top, int rows) {
     const bool is_planar = packing_.samples == Planar;
-    launch(executor_, kernel_, size_, packing_,
-           {is_planar && packing_.planes.has_half_width() ? 2u : 1u,
-            is_planar && packing_.planes.has_half_height() ? 2u : 1u});
+    const Extent block{is_planar && packing_.planes.has_half_width() ? 2u : 1u,
+                       is_planar && packing_.planes.has_half_height() ? 2u : 1u};
+    set_arguments(kernel_, 0, pixels, pitch, size.width, size.height, first_held, top / static_cast<int>(block[1]),
+                  packed_, size_.width, size_.height);
+    launch(executor_, kernel_, {size_.width, rows}, packing_, block);
 }
 
 std::shared_ptr<FramePacker::PendingFrame> FramePacker::read() {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/image/frame.hpp"
@@ -33,6 +34,8 @@ private:
         DeviceImage image;
         cl::Kernel kernel;
     };
+
+    void unpack(Target& target);
 
     const Executor& executor_;
     Packing packing_;
@@ -67,13 +70,16 @@ public:
     std::shared_ptr<PendingFrame> take(const Image& image);
 
 private:
-    void pack(const cl::Buffer& pixels, int pitch, Size size);
+    void pack(const DeviceImage& picture);
+    /// Packs some rows of the frame. `pixels` holds the rows of a picture of that size from `first_held` on.
+    void pack_rows(const cl::Buffer& pixels, int pitch, Size size, int first_held, int top, int rows);
     std::shared_ptr<PendingFrame> read();
 
     const Executor& executor_;
     Size size_;
     Packing packing_;
-    cl::Buffer packed_, uploaded_;
+    cl::Buffer packed_;
+    std::optional<DeviceImage> uploaded_;
     cl::Kernel kernel_;
 };
 

@@ -83,16 +83,11 @@ private:
     std::size_t group_ = 0, items_ = 0, results_ = 0;
 };
 
-ValueRanges extremes_in_tiles(Executor& executor, const Catalogue& catalogue, const DeviceImage& spilled) {
-    const int height = spilled.layout.size.height;
-    const auto tiles =
-        static_cast<int>(2 * spilled.layout.bytes() / executor.device().largest_allocation + 1);
-    const int rows = std::max(1, height / tiles);
-    ValueRanges whole;
-    for (int top = 0; top < height; top += rows)
-        whole.include(measure_ranges(executor, catalogue,
-                                     executor.fetch_rows(spilled, top, std::min(rows, height - top))));
-    return whole;
+/// Calls `visit` with the picture or, if it is spilled, with each of its tiles.
+void for_each_tile(const Executor& executor, const DeviceImage& image, const std::function<void(const DeviceImage&)>& visit) {
+    if (!image.spilled) return visit(image);
+    const int height = image.layout.size.height, rows = executor.rows_per_tile(image);
+    for (int top = 0; top < height; top += rows) visit(executor.fetch_rows(image, top, std::min(rows, height - top)));
 }
 
 }  // namespace
@@ -110,35 +105,36 @@ std::function<ValueRanges()> make_range_measurer(Executor& executor, const Catal
 }
 
 ValueRanges measure_ranges(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
-    return image.spilled ? extremes_in_tiles(executor, catalogue, image)
-                         : make_range_measurer(executor, catalogue, image)();
+    ValueRanges whole;
+    for_each_tile(executor, image, [&](const DeviceImage& tile) { whole.include(make_range_measurer(executor, catalogue, tile)()); });
+    return whole;
 }
 
 Histogram measure_histogram(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
     constexpr std::size_t bins = 128;
-    StatisticsKernel kernel(executor, catalogue, "histogram", image, 512);
     const std::size_t channels = counted_channels(image.layout.format);
     Histogram histogram{or_zero(measure_ranges(executor, catalogue, image).of_channels)};
     const double span = histogram.range.high - histogram.range.low;
-    ResultBuffer<cl_uint> counts(executor,
-                                 (executor.device().is_cpu() ? kernel.results() : 1) * channels * bins);
-    ResultBuffer<float> sums(executor, kernel.results());
-    kernel.run(static_cast<float>(histogram.range.low), static_cast<float>(span > 0 ? 1 / span : 0),
-               static_cast<int>(bins), counts.buffer(), sums.buffer());
-
     histogram.counts.assign(channels, std::vector<std::uint64_t>(bins));
     std::uint64_t total = 0;
-    std::size_t index = 0;
-    for (const cl_uint count : counts.read()) {
-        histogram.counts[index / bins % channels][index % bins] += count;
-        total += count;
-        ++index;
-    }
-    const std::vector<float>& partial_sums = sums.read();
+    double sum = 0;
+    for_each_tile(executor, image, [&](const DeviceImage& tile) {
+        StatisticsKernel kernel(executor, catalogue, "histogram", tile, 512);
+        ResultBuffer<cl_uint> counts(executor, (executor.device().is_cpu() ? kernel.results() : 1) * channels * bins);
+        ResultBuffer<float> sums(executor, kernel.results());
+        kernel.run(static_cast<float>(histogram.range.low), static_cast<float>(span > 0 ? 1 / span : 0),
+                   static_cast<int>(bins), counts.buffer(), sums.buffer());
+        std::size_t index = 0;
+        for (const cl_uint count : counts.read()) {
+            histogram.counts[index / bins % channels][index % bins] += count;
+            total += count;
+            ++index;
+        }
+        const std::vector<float>& partial_sums = sums.read();
+        sum = std::accumulate(partial_sums.begin(), partial_sums.end(), sum);
+    });
     histogram.excluded = channels * image.layout.size.area() - total;
-    histogram.mean =
-        histogram.range.low + span * std::accumulate(partial_sums.begin(), partial_sums.end(), 0.0) /
-                                  std::max(1.0, static_cast<double>(total));
+    histogram.mean = histogram.range.low + span * sum / std::max(1.0, static_cast<double>(total));
     return histogram;
 }
 

@@ -10,7 +10,6 @@
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
-#include "runtime/tile_runner.hpp"
 
 namespace cleave {
 namespace {
@@ -111,6 +110,9 @@ void PlanRunner::set_constant_arguments(const KernelCall& call, cl::Kernel& kern
                 [&](const argument::Bytes& value) {
                     kernel.setArg(i, value.bytes.size(), value.bytes.data());
                 },
+                [&](argument::RowsHeld held) {
+                    kernel.setArg(i, cl_int2{{0, plan_.buffers[held.buffer].layout.size.height}});
+                },
                 [&](argument::Local local) { kernel.setArg(i, cl::Local(local.bytes)); },
                 [&](const argument::Sampler& sampler) {
                     constexpr std::array<cl_addressing_mode, 4> edges{CL_ADDRESS_CLAMP_TO_EDGE,
@@ -138,7 +140,11 @@ void PlanRunner::run_launch(std::size_t index, const LaunchInputs& launch_inputs
         if (observer_) observer_(index, {}, ms);
         return pacer_.add_host_time(index, ms);
     }
-    if (launch.is_kernel() && launch.kernel().in_tiles) return run_in_tiles(index, launch_inputs);
+    try {
+        if (launch.is_kernel() && launch.kernel().in_tiles) return run_in_tiles(index, launch_inputs);
+    } catch (const cl::Error& error) {
+        throw failure_in(launch, error);
+    }
     pacer_.launch(index, launch, [&](const LaunchPacer::Piece& piece, const cl::CommandQueue& queue) {
         cl::Event event = enqueue_piece(index, launch_inputs, piece, queue);
         if (observer_) observer_(index, event, 0);
@@ -146,26 +152,8 @@ void PlanRunner::run_launch(std::size_t index, const LaunchInputs& launch_inputs
     });
 }
 
-void PlanRunner::run_in_tiles(std::size_t index, const LaunchInputs& launch_inputs) try {
-    TileRunner tile_runner(
-        executor_, plan_, plan_.launches[index],
-        [&](std::size_t wanted) -> const DeviceImage& { return buffer(wanted, index, launch_inputs.turn); });
-    Launch tile = plan_.launches[index];
-    tile_runner.run([&](std::size_t first, std::size_t count) {
-        tile.kernel().items[1] = count;
-        pacer_.launch(index, tile, [&](LaunchPacer::Piece piece, const cl::CommandQueue& queue) {
-            piece.offset[1] += first;
-            bind(index, launch_inputs, piece);
-            tile_runner.bind(kernels_[index]);
-            return enqueue_kernel(index, {}, piece.items, queue);
-        });
-        pacer_.finish();
-    });
-} catch (const cl::Error& error) {
-    throw failure_in(plan_.launches[index], error);
-}
-
 cl::Event PlanRunner::launch(std::size_t index, const FrameInputs& frame_inputs) {
+    require_whole_pictures(index);
     return enqueue_piece(index, inputs_of_lone_launch(frame_inputs),
                          LaunchPacer::whole_of(plan_.launches[index]), executor_.queue());
 }
@@ -186,6 +174,7 @@ void PlanRunner::launch_on_no_rows(std::size_t index) {
 
 cl::Event PlanRunner::launch_part(std::size_t index, const FrameInputs& frame_inputs,
                                   const LaunchPacer::Piece& part) try {
+    require_whole_pictures(index);
     bind(index, inputs_of_lone_launch(frame_inputs), {{0, 0}, part.items});
     return enqueue_kernel(index, part.offset, part.items, executor_.queue());
 } catch (const cl::Error& error) {

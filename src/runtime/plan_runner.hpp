@@ -49,7 +49,9 @@ public:
     /// Enqueues only a frame's simulation steps and probes.
     void step(const FrameInputs& frame_inputs, std::stop_token stop = {});
     /// Enqueues a frame without its last launch.
-    void enqueue_all_but_last(const FrameInputs& frame_inputs);
+    void enqueue_all_but_last(const FrameInputs& frame_inputs, std::stop_token stop = {});
+    /// Then runs that launch for some rows, which go to the top of the result's buffer, and waits for it.
+    void run_last_on_rows(const FrameInputs& frame_inputs, int top, int bottom);
 
     /// Enqueues only the drawing. The caller must already hold the simulation's lock.
     void draw_while_locked(const LaunchInputs& launch_inputs, std::stop_token stop = {});
@@ -139,6 +141,7 @@ private:
 
     void set_constant_arguments(const KernelCall& call, cl::Kernel& kernel);
     void limit_group(Launch& launch, const cl::Kernel& kernel);
+    LaunchInputs inputs_of(const FrameInputs& frame_inputs) const;
     void run_frame(const FrameInputs& frame_inputs, std::size_t end, std::stop_token stop);
     void take_steps(const FrameInputs& frame_inputs, const LaunchInputs& drawn);
     LaunchInputs inputs_after_step(LaunchInputs launch_inputs) const;
@@ -150,6 +153,10 @@ private:
     int unfinished_turns_of(const Loop& loop) const;
     void run_launch(std::size_t index, const LaunchInputs& launch_inputs);
     void run_in_tiles(std::size_t index, const LaunchInputs& launch_inputs);
+    /// Runs some rows of a launch's work-items, and waits. `bind_rows` sets the arguments that depend on them.
+    void run_item_rows(std::size_t index, const LaunchInputs& launch_inputs, std::size_t first, std::size_t count,
+                       const std::function<void(cl::Kernel&)>& bind_rows);
+    void require_whole_pictures(std::size_t index) const;
     void clear_for(std::size_t index, int turn, const cl::CommandQueue& queue);
     cl::Event enqueue_kernel(std::size_t index, Extent offset, Extent items, const cl::CommandQueue& queue);
     void bind(std::size_t index, const LaunchInputs& launch_inputs, const LaunchPacer::Piece& piece);

@@ -37,8 +37,8 @@ void PlanRunner::step(const FrameInputs& frame_inputs, std::stop_token stop) {
     run_frame(frame_inputs, first_of(Phase::Draw), std::move(stop));
 }
 
-void PlanRunner::enqueue_all_but_last(const FrameInputs& frame_inputs) {
-    run_frame(frame_inputs, plan_.launches.size() - 1, {});
+void PlanRunner::enqueue_all_but_last(const FrameInputs& frame_inputs, std::stop_token stop) {
+    run_frame(frame_inputs, plan_.launches.size() - 1, std::move(stop));
 }
 
 void PlanRunner::enqueue_without_view(const FrameInputs& frame_inputs, std::stop_token stop) {
@@ -46,14 +46,18 @@ void PlanRunner::enqueue_without_view(const FrameInputs& frame_inputs, std::stop
               std::move(stop));
 }
 
+LaunchInputs PlanRunner::inputs_of(const FrameInputs& frame_inputs) const {
+    LaunchInputs launch_inputs{.time = frame_inputs.time, .frame = frame_inputs.frame, .pointer = frame_inputs.pointer};
+    if (plan_.step_rate > 0) launch_inputs.dt = 1 / plan_.step_rate;
+    launch_inputs.aspect = static_cast<double>(plan_.size.width) / plan_.size.height;
+    return launch_inputs;
+}
+
 void PlanRunner::run_frame(const FrameInputs& frame_inputs, std::size_t end, std::stop_token stop) {
     stop_ = std::move(stop);
     pacer_.begin_frame(stop_, observer_ != nullptr);
     frame_history_->begin_frame(frame_inputs.frame);
-    LaunchInputs launch_inputs{
-        .time = frame_inputs.time, .frame = frame_inputs.frame, .pointer = frame_inputs.pointer};
-    if (plan_.step_rate > 0) launch_inputs.dt = 1 / plan_.step_rate;
-    launch_inputs.aspect = static_cast<double>(plan_.size.width) / plan_.size.height;
+    LaunchInputs launch_inputs = inputs_of(frame_inputs);
     const auto lock = simulation_ ? simulation_->lock() : std::unique_lock<std::mutex>();
     try {
         if (simulation_) {

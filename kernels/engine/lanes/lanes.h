@@ -74,14 +74,26 @@ INLINE float4x16 transposed(float16 a, float16 b, float16 c, float16 d) {
 #undef IN_EACH_FOUR
 }
 
+// A store that streams goes past the caches, so the processor need not first read what it overwrites. That is quicker
+// if the picture would leave the caches anyway.
+INLINE void store_words(global void* to, float16 words, bool streams) {
+#if defined(LANES_AVX512) || defined(LANES_AVX2)
+    if (streams && (size_t)to % sizeof words == 0) {
+        __builtin_nontemporal_store(words, (global float16*)to);
+        return;
+    }
+#endif
+    *(global LooseFloats*)to = words;
+}
+
 // These load and store sixteen neighbouring pixels. A buffer keeps the channels of each pixel together, and lanes keep
 // each channel in a vector of its own.
 OVERLOADED float16 load_lanes(global const float* from) { return *(global const LooseFloats*)from; }
 OVERLOADED Rgba8x16 load_lanes(global const Rgba8* from) { return *(global const LooseColours*)from; }
 OVERLOADED int16 load_lanes(global const int* from) { return as_int16(load_lanes((global const Rgba8*)from)); }
-OVERLOADED void store_lanes(global int* to, int16 values) { *(global LooseColours*)to = as_uint16(values); }
-OVERLOADED void store_lanes(global float* to, float16 values) { *(global LooseFloats*)to = values; }
-OVERLOADED void store_lanes(global Rgba8* to, Rgba8x16 colours) { *(global LooseColours*)to = colours; }
+OVERLOADED void store_lanes(global int* to, int16 values, bool streams) { store_words(to, as_float16(values), streams); }
+OVERLOADED void store_lanes(global float* to, float16 values, bool streams) { store_words(to, values, streams); }
+OVERLOADED void store_lanes(global Rgba8* to, Rgba8x16 colours, bool streams) { store_words(to, as_float16(colours), streams); }
 
 #ifdef LANES_AVX512
 #define EVERY_OTHER(n) n, n + 2, n + 4, n + 6, n + 8, n + 10, n + 12, n + 14, n + 16, n + 18, n + 20, n + 22, n + 24, n + 26, n + 28, n + 30
@@ -93,27 +105,25 @@ OVERLOADED float4x16 load_lanes(global const float4* from) {
     return (float4x16){SHUFFLED(xz0, xz1, EVERY_OTHER(0)), SHUFFLED(yw0, yw1, EVERY_OTHER(0)),
                        SHUFFLED(xz0, xz1, EVERY_OTHER(1)), SHUFFLED(yw0, yw1, EVERY_OTHER(1))};
 }
-OVERLOADED void store_lanes(global float4* to, float4x16 c) {
-    global LooseFloats* p = (global LooseFloats*)to;
+OVERLOADED void store_lanes(global float4* to, float4x16 c, bool streams) {
     const float16 xz0 = SHUFFLED(c.x, c.z, ALTERNATING(0)), xz1 = SHUFFLED(c.x, c.z, ALTERNATING(8));
     const float16 yw0 = SHUFFLED(c.y, c.w, ALTERNATING(0)), yw1 = SHUFFLED(c.y, c.w, ALTERNATING(8));
-    p[0] = SHUFFLED(xz0, yw0, ALTERNATING(0));
-    p[1] = SHUFFLED(xz0, yw0, ALTERNATING(8));
-    p[2] = SHUFFLED(xz1, yw1, ALTERNATING(0));
-    p[3] = SHUFFLED(xz1, yw1, ALTERNATING(8));
+    store_words(to, SHUFFLED(xz0, yw0, ALTERNATING(0)), streams);
+    store_words(to + 4, SHUFFLED(xz0, yw0, ALTERNATING(8)), streams);
+    store_words(to + 8, SHUFFLED(xz1, yw1, ALTERNATING(0)), streams);
+    store_words(to + 12, SHUFFLED(xz1, yw1, ALTERNATING(8)), streams);
 }
 #else
 OVERLOADED float4x16 load_lanes(global const float4* p) {
     return transposed((float16)(p[0], p[4], p[8], p[12]), (float16)(p[1], p[5], p[9], p[13]),
                       (float16)(p[2], p[6], p[10], p[14]), (float16)(p[3], p[7], p[11], p[15]));
 }
-OVERLOADED void store_lanes(global float4* to, float4x16 c) {
-    global LooseFloats* p = (global LooseFloats*)to;
+OVERLOADED void store_lanes(global float4* to, float4x16 c, bool streams) {
     const float4x16 t = transposed(c.x, c.y, c.z, c.w);
-    p[0] = (float16)(t.x.s0123, t.y.s0123, t.z.s0123, t.w.s0123);
-    p[1] = (float16)(t.x.s4567, t.y.s4567, t.z.s4567, t.w.s4567);
-    p[2] = (float16)(t.x.s89ab, t.y.s89ab, t.z.s89ab, t.w.s89ab);
-    p[3] = (float16)(t.x.scdef, t.y.scdef, t.z.scdef, t.w.scdef);
+    store_words(to, (float16)(t.x.s0123, t.y.s0123, t.z.s0123, t.w.s0123), streams);
+    store_words(to + 4, (float16)(t.x.s4567, t.y.s4567, t.z.s4567, t.w.s4567), streams);
+    store_words(to + 8, (float16)(t.x.s89ab, t.y.s89ab, t.z.s89ab, t.w.s89ab), streams);
+    store_words(to + 12, (float16)(t.x.scdef, t.y.scdef, t.z.scdef, t.w.scdef), streams);
 }
 #endif
 
@@ -191,10 +201,10 @@ INLINE Rgba8x16 Rgba8x16_from_float4x16(float4x16 c) {
     return is_missing ? 0u : byte_lanes(c.x) | byte_lanes(c.y) << 8 | byte_lanes(c.z) << 16 | byte_lanes(c.w) << 24;
 }
 
-INLINE void put_lanes(Rgba8Target out, int pitch, int x, int y, Rgba8x16 colours) {
+INLINE void put_lanes(Rgba8Target out, int pitch, int x, int y, Rgba8x16 colours, bool streams) {
 #ifdef TARGET_IS_IMAGE
     for (int i = 0; i < 16; ++i) put(out, pitch, x + i, y, ((const Rgba8*)&colours)[i]);
 #else
-    store_lanes(out + (ptrdiff_t)y * pitch + x, colours);
+    store_lanes(out + (ptrdiff_t)y * pitch + x, colours, streams);
 #endif
 }

@@ -1,6 +1,7 @@
 // These are the conversions and the layouts of ../storage.h, for sixteen pixels at once.
 #pragma once
 #include "../storage.h"
+#include "common.h"
 #include "scattered.h"
 
 #define ZEROS ((float16)(0.0f))
@@ -64,13 +65,13 @@ INLINE int16 level_lanes(float16 v, float white, float top) {
 }
 OVERLOADED uchar16 pack_bytes(float16 v, float white) { return CONVERTED(level_lanes(v, white, 255.0f), uchar16); }
 OVERLOADED ushort16 pack_words(float16 v, float white) { return CONVERTED(level_lanes(v, white, 65535.0f), ushort16); }
-OVERLOADED float16 unpack_bytes(uchar16 elements, float white) { return CONVERTED(CONVERTED(elements, int16), float16) / white; }
-OVERLOADED float16 unpack_words(ushort16 elements, float white) { return CONVERTED(CONVERTED(elements, int16), float16) / white; }
+OVERLOADED float16 unpack_bytes(uchar16 elements, float white) { return OVER_WHITE(lanes_fma, CONVERTED(CONVERTED(elements, int16), float16), white); }
+OVERLOADED float16 unpack_words(ushort16 elements, float white) { return OVER_WHITE(lanes_fma, CONVERTED(CONVERTED(elements, int16), float16), white); }
 
 #define DEFINE_NARROW_ELEMENTS(Element)                                                                                  \
     typedef Element##16 Loose_##Element __attribute__((aligned(sizeof(Element))));                                       \
     OVERLOADED Element##16 load_lanes(global const Element* from) { return *(global const Loose_##Element*)from; }       \
-    OVERLOADED void store_lanes(global Element* to, Element##16 v) { *(global Loose_##Element*)to = v; }                 \
+    OVERLOADED void store_lanes(global Element* to, Element##16 v, bool streams) { *(global Loose_##Element*)to = v; }   \
     OVERLOADED Element##16 gather_lanes(global const Element* pixels, int16 index, int count) {                          \
         return (Element##16)(SIXTEEN(AT_INDEX));                                                                         \
     }
@@ -79,7 +80,7 @@ DEFINE_NARROW_ELEMENTS(ushort)
 
 #define DEFINE_INTERLEAVED_IN_LANES(name, Type, Element)                                            \
     INLINE Type name##_load_lanes(global const Element* at, int pitch) { return load_lanes(at); }   \
-    INLINE void name##_store_lanes(global Element* at, int pitch, Type v) { store_lanes(at, v); }   \
+    INLINE void name##_store_lanes(global Element* at, int pitch, Type v, bool streams) { store_lanes(at, v, streams); } \
     INLINE Type name##_gather_lanes(global const Element* all, int16 index, int count, int pitch) { \
         return gather_lanes(all, index, count);                                                     \
     }
@@ -88,7 +89,7 @@ DEFINE_NARROW_ELEMENTS(ushort)
     Type##_from_Data4x16((Data4x16){unpack_##precision(plane(0), white),                            \
                                     channels > 1 ? unpack_##precision(plane(1), white) : ZEROS,     \
                                     channels > 2 ? unpack_##precision(plane(2), white) : ZEROS,     \
-                                    channels > 3 ? unpack_##precision(plane(3), white) : ZEROS})
+                                    channels > 3 ? unpack_##precision(plane(3), white) : (float16)(1.0f)})
 #define LOADED_PLANE(n) load_lanes(at + n * pitch)
 #define GATHERED_PLANE(n) gather_lanes(all + n * pitch, index, count - 3 * pitch)
 
@@ -99,12 +100,12 @@ DEFINE_NARROW_ELEMENTS(ushort)
     INLINE Type name##_gather_lanes(global const Element* all, int16 index, int count, int pitch) { \
         return FROM_PLANES(Type, channels, precision, white, GATHERED_PLANE);                       \
     }                                                                                               \
-    INLINE void name##_store_lanes(global Element* at, int pitch, Type pixels) {                    \
+    INLINE void name##_store_lanes(global Element* at, int pitch, Type pixels, bool streams) {      \
         const Data4x16 v = Data4x16_from_##Type(pixels);                                            \
-        store_lanes(at, pack_##precision(v.x, white));                                              \
-        if (channels > 1) store_lanes(at + pitch, pack_##precision(v.y, white));                    \
-        if (channels > 2) store_lanes(at + 2 * pitch, pack_##precision(v.z, white));                \
-        if (channels > 3) store_lanes(at + 3 * pitch, pack_##precision(v.w, white));                \
+        store_lanes(at, pack_##precision(v.x, white), streams);                                     \
+        if (channels > 1) store_lanes(at + pitch, pack_##precision(v.y, white), streams);           \
+        if (channels > 2) store_lanes(at + 2 * pitch, pack_##precision(v.z, white), streams);       \
+        if (channels > 3) store_lanes(at + 3 * pitch, pack_##precision(v.w, white), streams);       \
     }                                                                                               \
     INLINE Type name##_rounded_lanes(Type pixels) {                                                 \
         const Data4x16 v = Data4x16_from_##Type(pixels);                                            \

@@ -20,7 +20,7 @@ namespace {
 struct BenchOptions : JobOptions {
     std::optional<int> frames;
     std::string race, trace;
-    bool why = false;
+    bool why = false, native = false;
 };
 
 /// Times the request on two devices, which take turns frame by frame. The transfer time is that of
@@ -62,7 +62,8 @@ void run_bench(const BenchOptions& options, const Catalogue& catalogue) {
     Job job = load_checked_job(options, catalogue, options.spec.size.value_or(OutputSizing{}.bounds));
     refuse_to_replace(options.trace, job);
     Request& request = job.request;
-    request.sink = Sink::Rgba8Buffer;
+    request.sink = options.native ? Sink::Native : Sink::Rgba8Buffer;
+    request.may_tile = options.race.empty();
     const std::vector<Device> devices = start_drivers();
     auto [executor, engine] = CommandEngine(options, catalogue, choose_device(devices, options.device));
     if (!options.trace.empty()) require_writable(options.trace);
@@ -104,6 +105,7 @@ void add_bench_command(CommandLine& line) {
     add_frames_option(command, options->frames, "Frames to time (default 200)");
     add_race_option(command, options->race);
     command.flag("--why", options->why, "Say what limits each kernel: memory, arithmetic or launches");
+    command.flag("--native", options->native, "Leave the result in its own type, instead of the window's RGBA8");
     command.option("--trace", options->trace, "Write a frame of each variant as a Chrome trace")
         .value_name("FILE");
 }

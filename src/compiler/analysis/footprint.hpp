@@ -21,4 +21,8 @@ struct KnownArgument {
 std::vector<InputFootprint> infer_footprints(const typed::Module& module, std::size_t function,
                                              const std::vector<KnownArgument>& arguments);
 
+/// Returns whether a condition can rule out some of the places that its branches name. If not, the footprints
+/// hold for both branches, whichever a pixel takes.
+bool narrows_footprints(const typed::Module& module, const typed::Expression& condition);
+
 }  // namespace cleave

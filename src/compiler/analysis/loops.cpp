@@ -83,6 +83,15 @@ std::optional<SourceLocation> first_unbounded_loop(const typed::Module& module, 
     return found;
 }
 
+bool has_loops(const typed::Module& module, std::size_t function) {
+    bool found = false;
+    for (const std::size_t reached : module.reachable_from(function))
+        for_each_statement(module.functions[reached].body, [&](const typed::Statement& each) {
+            found = found || each.kind == typed::Statement::Kind::Loop;
+        });
+    return found;
+}
+
 bool has_only_short_loops(const typed::Module& module, std::size_t function) {
     constexpr double most_iterations = 49;
     double iterations = 1;  // as if each loop were inside the others

@@ -14,6 +14,9 @@ std::optional<std::size_t> iteration_count(const typed::Statement& loop);
 /// (0)`.
 std::optional<SourceLocation> first_unbounded_loop(const typed::Module& module, std::size_t function);
 
+/// Returns whether the function or a helper of it has a loop.
+bool has_loops(const typed::Module& module, std::size_t function);
+
 /// Returns whether the function's loops, and its helpers', are known to run a few dozen times at most in all.
 bool has_only_short_loops(const typed::Module& module, std::size_t function);
 

@@ -4,6 +4,8 @@
 
 #include "chain/values.hpp"
 #include "compiler/lanes/entry.hpp"
+#include "compiler/lanes/several_rows.hpp"
+#include "plan/pixel_access.hpp"
 
 namespace cleave {
 namespace {
@@ -66,6 +68,13 @@ KnownArgument known_argument(const Graph& graph, const Node& node, Pass::Binding
     }
 }
 
+std::optional<std::size_t> weight_in_lanes(const typed::Module& module, const Pass& pass) try {
+    lanes::Program program(module, {});
+    return lanes::entry_for(program, pass, lanes::Access::Lanes).weight;
+} catch (const lanes::Obstacle&) {
+    return std::nullopt;
+}
+
 }  // namespace
 
 TypedPass typed_pass(const Pass& pass, Format pixel, const Catalogue& catalogue) {
@@ -97,27 +106,38 @@ bool StageAnalyses::is_pointwise(const Graph& graph, const Node& node) {
            std::ranges::all_of(footprints(graph, node, Values::Any), &InputFootprint::is_pointwise);
 }
 
-std::optional<std::size_t> StageAnalyses::weight_in_lanes(const Graph& graph, const Node& node) {
+StageAnalyses::CodeFacts StageAnalyses::facts_of(const Graph& graph, const Node& node) {
     const auto key = key_of<Key>(node.pass(), pixel_format_of(graph, node));
-    if (const auto known = weights_.find(key); known != weights_.end()) return known->second;
-    if (weights_.size() == max_answers) weights_.clear();
+    if (const auto known = facts_.find(key); known != facts_.end()) return known->second;
+    if (facts_.size() == max_answers) facts_.clear();
+    const Pass& pass = node.pass();
     const TypedPass typed = typed_pass(graph, node, catalogue_);
-    if (!typed.is_valid()) return weights_[key] = std::nullopt;
-    try {
-        lanes::Program program(*typed.module, {});
-        return weights_[key] = lanes::entry_for(program, node.pass(), lanes::Access::Lanes).weight;
-    } catch (const lanes::Obstacle&) {
-        return weights_[key] = std::nullopt;
-    }
+    CodeFacts& facts = facts_[key] = {.channels_read = std::vector(node.inputs.size(), Channels().set())};
+    if (!typed.is_valid()) return facts;
+    const std::vector<Channels> by_argument = channels_read(*typed.module, *typed.function);
+    for (std::size_t i = 0; i < pass.bindings.size(); ++i)
+        if (pass.bindings[i].role == Pass::Binding::Input)
+            facts.channels_read[pass.bindings[i].index] = by_argument[i];
+    facts.weight_in_lanes = weight_in_lanes(*typed.module, pass);
+    if (!facts.weight_in_lanes) return facts;
+    const int rows = lanes::best_rows_at_once(*typed.module, pass, *facts.weight_in_lanes);
+    if (rows > 1 && weight_in_lanes(lanes::with_several_rows(*typed.module, pass, rows), pass))
+        facts.rows_at_once = rows;
+    return facts;
 }
 
-bool has_loops(const Pass& pass) {
-    bool found = false;
-    for (const std::size_t function : pass.module->reachable_from(pass.function_index))
-        for_each_statement(pass.module->functions[function].body, [&](const typed::Statement& each) {
-            found = found || each.kind == typed::Statement::Kind::Loop;
-        });
-    return found;
+Channels StageAnalyses::channels_used(const Graph& graph, std::size_t index) {
+    const Node& node = graph[index];
+    const Channels all((1U << words_per_pixel(node.format)) - 1);
+    if (all.count() == 1 || index == result_index(graph) || !node.written_states.empty() || node.next() ||
+        (node.loop() != nullptr && (node.loop()->result == node.name || node.loop()->until == node.name)))
+        return all;
+    Channels used;
+    for (const Node& reader : graph)
+        for (std::size_t slot = 0; slot < reader.inputs.size(); ++slot)
+            if (reader.inputs[slot] == index)
+                used |= reader.is_computed() && !reader.pass().is_plain() ? facts_of(graph, reader).channels_read[slot] : all;
+    return (used & all).any() ? used & all : all;
 }
 
 }  // namespace cleave

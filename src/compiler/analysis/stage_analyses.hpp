@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "compiler/analysis/channels_read.hpp"
 #include "compiler/analysis/footprint.hpp"
 #include "compiler/graph/graph.hpp"
 
@@ -23,8 +24,6 @@ struct TypedPass {
 
 TypedPass typed_pass(const Pass& pass, Format pixel, const Catalogue& catalogue);
 TypedPass typed_pass(const Graph& graph, const Node& node, const Catalogue& catalogue);
-
-bool has_loops(const Pass& pass);
 
 /// Answers questions about a graph's pixel functions, and remembers the answers. Use it from one thread at a
 /// time.
@@ -45,16 +44,24 @@ public:
     /// Returns whether the node is a pixel function that reads its inputs only at its own pixel.
     bool is_pointwise(const Graph& graph, const Node& node);
 
-    /// Returns roughly how many vector operations the node's function has, or nothing if it cannot run in
-    /// lanes.
-    std::optional<std::size_t> weight_in_lanes(const Graph& graph, const Node& node);
+    /// What is known of a pixel function whatever its values are.
+    struct CodeFacts {
+        /// Roughly how many vector operations it has. It is empty if the function cannot run in lanes.
+        std::optional<std::size_t> weight_in_lanes;
+        int rows_at_once = 1;                 ///< in lanes
+        std::vector<Channels> channels_read;  ///< of each input
+    };
+    CodeFacts facts_of(const Graph& graph, const Node& node);
+
+    /// Returns the channels of a node that anything may use.
+    Channels channels_used(const Graph& graph, std::size_t node);
 
 private:
     using Key = HashKey<StageAnalyses>;
 
     const Catalogue& catalogue_;
     std::map<Key, std::vector<InputFootprint>> footprints_;
-    std::map<Key, std::optional<std::size_t>> weights_;
+    std::map<Key, CodeFacts> facts_;
 };
 
 }  // namespace cleave

@@ -10,7 +10,7 @@
 #include "compiler/codegen/kernel_writer.hpp"
 #include "compiler/codegen/launches.hpp"
 #include "compiler/codegen/loop_shapes.hpp"
-#include "compiler/lanes/values.hpp"
+#include "compiler/schedule/layouts.hpp"
 #include "plan/pixel_access.hpp"
 
 namespace cleave {
@@ -18,11 +18,8 @@ namespace {
 
 /// Returns whether the shape has lanes, and every row that the kernel computes has a pixel for each.
 bool wants_lanes(const LaunchContext& context) {
-    const auto is_wide = [&](std::size_t node) {
-        return std::cmp_greater_equal(context.graph[node].size.width, lanes::lane_count);
-    };
-    return context.options.shape.device_class == DeviceClass::Cpu && context.options.shape.lanes &&
-           is_wide(context.last()) && std::ranges::all_of(context.nodes, is_wide);
+    const auto fills = [&](std::size_t node) { return fills_lanes(context.graph[node], context.options); };
+    return fills(context.last()) && std::ranges::all_of(context.nodes, fills);
 }
 
 /// Builds the call of a generated kernel: its arguments, and the description from which its source is
@@ -30,21 +27,21 @@ bool wants_lanes(const LaunchContext& context) {
 class GeneratedCallBuilder {
 public:
     explicit GeneratedCallBuilder(const LaunchContext& context)
-        : context_(context), graph_(context.graph), shaper_(context, wants_lanes(context)) {}
+        : context_(context), graph_(context.graph), loops_(context), shaper_(context, loops_, wants_lanes(context)) {}
 
     KernelCall build() {
         kernel_ = {.entry = kernel_name(),
                    .defines = shape_and_target_defines(context_.options.shape, context_.target),
-                   .is_for_cpu = context_.options.shape.device_class == DeviceClass::Cpu,
+                   .is_for_cpu = context_.options.is_for_cpu(),
                    .wants_lanes = wants_lanes(context_),
                    .in_tiles = context_.options.in_tiles};
         if (context_.nodes.empty()) add_load(context_.last());
         for (const std::size_t node : context_.nodes) add_stage(node);
         if (context_.target) add_target();
         if (context_.tracing) add_tracing();
-        shaper_.shape(kernel_, call_,
-                      {std::bind_front(&GeneratedCallBuilder::describe, this),
-                       std::bind_front(&GeneratedCallBuilder::add_field, this)});
+        const AddField adding = std::bind_front(&GeneratedCallBuilder::add_field, this);
+        shaper_.shape(kernel_, {std::bind_front(&GeneratedCallBuilder::describe, this), adding});
+        lay_out_work_items(context_, loops_, adding, kernel_, call_);
 
         const GeneratedKernel& generated = context_.code.generated_kernel(kernel_);
         call_.code = {.entry = kernel_.entry,
@@ -94,10 +91,8 @@ private:
     KernelDescription::Picture describe(std::size_t node) {
         add_field("int", id(node) + "_width", graph_[node].size.width);
         add_field("int", id(node) + "_height", graph_[node].size.height);
-        const Node& own = graph_[node];
         // The format of a buffer may differ from its node's, as it does for a plain kernel's counts.
-        BufferLayout layout = computes(node) ? BufferLayout{.format = own.format, .precision = own.precision}
-                                             : context_.slots.at(node).layout;
+        BufferLayout layout = context_.slots.contains(node) ? context_.slots.at(node).layout : usual_layout(graph_[node]);
         layout.size = {};
         layout.storage = Storage::Padded;
         return {id(node), layout};
@@ -109,9 +104,9 @@ private:
             fmt::format("global {}{}*", computes(node) ? "" : "const ", element_type(slot.layout));
         add_field(type, id(node) + "_buffer", argument::Buffer{slot.index});
         add_field("int", id(node) + "_pitch", slot.layout.pitch());
-        if (!context_.options.in_tiles) return;
-        add_field("int2", id(node) + "_held", argument::RowsHeld{slot.index});
-        if (!computes(node))
+        if (computes(node) || context_.options.in_tiles)
+            add_field("int2", id(node) + "_held", argument::RowsHeld{slot.index});
+        if (!computes(node) && context_.options.in_tiles)
             add_field("global int*", id(node) + "_rows_read", argument::RowsRead{slot.index});
     }
 
@@ -218,6 +213,7 @@ private:
 
     const LaunchContext& context_;
     const Graph& graph_;
+    LaunchLoops loops_;
     LoopShaper shaper_;
     KernelDescription kernel_;
     KernelCall call_;

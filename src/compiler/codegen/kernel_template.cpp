@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <bit>
 #include <cassert>
 #include <sstream>
 
@@ -137,13 +138,20 @@ TemplateObject loop_data(const KernelDescription& kernel, std::size_t index, con
     int channels = 0;
     const auto kept_data = [&](const KernelDescription::KeptPicture& kept) {
         TemplateObject values = picture_data(kept.picture, access);
-        values.insert({"first_channel", std::to_string(kept.first_channel)});
-        channels += words_per_pixel(kept.picture.layout.format);
+        values.insert({{"first_channel", std::to_string(kept.first_channel)},
+                       {"kept_channels", fmt::format("{:#x}", kept.channels)}});
+        channels += std::popcount(kept.channels);
         return values;
     };
     const TemplateList kept = list_of(loop.kept, kept_data);
     const bool is_last = loop.kept.empty();
+    TemplateList each_row;
+    for (int row = 0; row < loop.rows; ++row) each_row.emplace_back(TemplateObject{{"row", std::to_string(row)}});
     return {{"loop", loop.id},
+            {"rows", std::to_string(loop.rows)},
+            {"each_row", each_row},
+            {"several_rows", loop.rows > 1},
+            {"shares_rows", loop.rows > 1 && access == lanes::Access::Lanes},
             {"index", std::to_string(index)},
             {"is_last", is_last},
             {"has_target", is_last && kernel.target.has_value()},

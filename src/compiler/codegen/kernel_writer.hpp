@@ -78,16 +78,21 @@ struct KernelDescription {
 
     /// A picture in local memory.
     struct KeptPicture {
-        static constexpr int member_count = 2;
+        static constexpr int member_count = 3;
         Picture picture;
-        int first_channel = 0;  ///< among those of its loop
+        int first_channel = 0;       ///< among those of its loop
+        unsigned long channels = 0;  ///< a bit for each of its own that is kept
     };
     /// Describes a KernelLoop.
     struct Loop {
         /// Where a loop has to check its reads against the edges of their pictures.
         enum class Checks { Nowhere, OutsideInterior, Everywhere };
 
-        static constexpr int member_count = 8;
+        /// A loop with more operations has no second copy of its code for the interior. Its checks cost little
+        /// beside the rest.
+        static constexpr double max_doubled_weight = 700;
+
+        static constexpr int member_count = 9;
         std::string id;  ///< that of its first kept picture, or "result" for the last loop
         std::vector<KeptPicture> kept;
         Checks checks = Checks::Everywhere;
@@ -96,6 +101,7 @@ struct KernelDescription {
         int left = 0, top = 0;
         Size tile;
         int offset = 0;
+        int rows = 1;  ///< that a CPU computes at once; if more than 1, the loop calls only one function
     };
 
     static constexpr int member_count = 14;

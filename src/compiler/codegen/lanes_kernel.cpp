@@ -9,16 +9,13 @@
 
 #include "compiler/codegen/kernel_template.hpp"
 #include "compiler/lanes/entry.hpp"
+#include "compiler/lanes/several_rows.hpp"
 
 namespace cleave {
 namespace {
 
 /// A fused stage is called instead of inlined if its further copies would add more than this many operations.
 constexpr std::size_t max_copied_weight = 800;
-
-/// A larger loop has no second copy of its code for the middle of a row. Its checks cost little beside the
-/// rest.
-constexpr std::size_t max_doubled_weight = 700;
 
 /// Writes the stages of one kernel, each in the forms that its readers need.
 class LanesKernelWriter {
@@ -30,7 +27,10 @@ public:
             for (const KernelDescription::Input& input : function.inputs)
                 if (!kernel.is_kept(input.picture.id))
                     options.read_weight = std::max(options.read_weight, weights_[input.picture.id]);
-            lanes::Program& program = programs_.emplace_back(*passes[programs_.size()].module, options);
+            const typed::Module* module = passes[programs_.size()].module.get();
+            if (const int rows = rows_of(function); rows > 1)
+                module = &rewritten_.emplace_back(lanes::with_several_rows(*module, *function.pass, rows));
+            lanes::Program& program = programs_.emplace_back(*module, options);
             for (const KernelDescription::Result& result : function.results)
                 weights_[result.picture.id] = entry_for(program, *function.pass, lanes::Access::Lanes).weight;
         }
@@ -54,17 +54,23 @@ public:
             return values;
         };
         parts.headers = strings_of(headers_, [](const std::string& name) { return "lanes/" + name; });
-        parts.values = {{"lanes", true}, {"stages", stages}, {"loads", list_of(kernel_.loads, load)}};
+        parts.values = {{"lanes", true}, {"stages", stages}, {"remembers", headers_.contains("recent_results.h")}, {"loads", list_of(kernel_.loads, load)}};
         return fill_templates(kernel_, std::move(parts), catalogue);
     }
 
 private:
+    int rows_of(const KernelDescription::Function& function) const {
+        for (const KernelDescription::Loop& loop : kernel_.loops)
+            if (kernel_.calls(loop, function)) return loop.rows;
+        return 1;
+    }
+
     KernelDescription::Loop::Checks checks_in(const KernelDescription::Loop& loop) {
         using enum KernelDescription::Loop::Checks;
         std::size_t weight = 0;
         for (const KernelDescription::Function& function : kernel_.functions)
             if (kernel_.calls(loop, function)) weight += weights_[function.id()];
-        return loop.checks == OutsideInterior && weight > max_doubled_weight ? Everywhere : loop.checks;
+        return loop.checks == OutsideInterior && static_cast<double>(weight) > KernelDescription::Loop::max_doubled_weight ? Everywhere : loop.checks;
     }
 
     /// Sets `call` to the form that a loop calls.
@@ -81,8 +87,10 @@ private:
             entries.push_back(&entry_for(program, *function.pass, access));
             TemplateObject form = form_data(function, program, access, *entries.back(), count);
             if (access == lanes::Access::Lanes) {
-                const lanes::Specialisation& aligned = entry_for(program, *function.pass, access, true);
-                const bool gains = gathers_in(aligned) < gathers_in(*entries.back());
+                // Only a stage that gathers can gain from knowing that x is a multiple of four.
+                const std::size_t gathers = gathers_in(*entries.back());
+                const lanes::Specialisation& aligned = entry_for(program, *function.pass, access, gathers > 0);
+                const bool gains = gathers_in(aligned) < gathers;
                 if (gains) entries.push_back(&aligned);
                 form.insert({{"aligned", gains}, {"aligned_entry", aligned.name}});
                 call = form;
@@ -116,12 +124,19 @@ private:
         for (std::size_t i = 0; i < arguments.size() && access == lanes::Access::Gather; ++i)
             if (is_in_word_list(arguments[i], "x y") && function.pass->function().arguments[i].is("uint"))
                 arguments[i] = fmt::format("as_uint16({})", arguments[i]);
+        if (entry.remembers) arguments.emplace_back("k->recent");
         const typed::Module& module = program.module();
         const typed::Function& own =
             module.functions[module.find_entry(function.pass->function().name).value()];
-        TemplateObject values =
-            function_data(kernel_, function, access,
-                          program.declaration(own.result, {entry.result}, "", own.body.position));
+        const auto type_of = [&](typed::TypeId type) {
+            return program.declaration(type, {entry.result}, "", own.body.position);
+        };
+        TemplateObject values = function_data(kernel_, function, access, type_of(own.result));
+        if (rows_of(function) > 1) {
+            values["returns"] = type_of(own.result);
+            values["one_row"] = type_of(module.types[own.result].fields[0].type);
+            values["shares_rows"] = true;
+        }
         values.insert(
             {{"inlining", (reads - 1) * entry.weight <= max_copied_weight ? "INLINE" : "NOT_INLINED"},
              {"entry", entry.name},
@@ -130,6 +145,7 @@ private:
     }
 
     const KernelDescription& kernel_;
+    std::deque<typed::Module> rewritten_;  // for several rows at once
     std::deque<lanes::Program> programs_;
     std::map<std::string, std::size_t> weights_;  // by picture
     std::map<std::string, std::map<lanes::Access, std::size_t>>

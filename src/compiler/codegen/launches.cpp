@@ -195,7 +195,7 @@ Launch opaque_launch(const LaunchContext& context, const Node& node, const Buffe
     KernelCall call{{"make_opaque", context.code.engine_kernel("", "opaque.cl")},
                     {argument::Buffer{result.index}, result.layout.pitch(), node.size.width, node.size.height,
                      argument::Buffer{plan.buffers.size() - 1}}};
-    const bool is_for_cpu = context.options.shape.device_class == DeviceClass::Cpu;
+    const bool is_for_cpu = context.options.is_for_cpu();
     const Extent group{is_for_cpu ? 1 : std::min<std::size_t>(256, context.options.max_group_size), 1};
     call.cover(group, group);
     call.grouping.fixed_because = "it runs as one work-group";
@@ -230,7 +230,7 @@ Launch conversion_launch(const LaunchContext& context, const BufferSlot& from, c
     const std::string defines =
         describe("FROM", from.layout) +
         describe("TO",
-                 {to.size, to.format, to_shared ? Storage::Image : to.storage, to.packing, to.precision}) +
+                 {to.size, to.format, to_shared ? Storage::Image : to.storage, to.packing, to.precision, to.planes}) +
         fmt::format("#define CONVERTED_PIXEL(pixel) {}\n",
                     converted_pixel(converted_pixel("pixel", read, to.format), to.format, written));
     KernelCall call{{"convert", context.code.engine_kernel(defines, "convert.cl")},

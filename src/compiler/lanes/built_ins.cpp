@@ -45,14 +45,24 @@ constexpr std::string_view relational =
     "isordered isunordered";
 constexpr std::string_view geometric = "dot cross length distance normalize";
 
+/// The approximate functions get the accurate ones, which are fast enough in lanes.
+std::string accurate_name(std::string name) {
+    for (const std::string_view prefix : {"native_", "half_", "fast_"})
+        if (name.starts_with(prefix)) name.erase(0, prefix.size());
+    return name;
+}
+
+const MathsHeader* header_with(std::string_view function) {
+    const auto* found = std::ranges::find_if(
+        maths_headers, [&](const MathsHeader& each) { return is_in_word_list(function, each.functions); });
+    return found != maths_headers.end() ? found : nullptr;
+}
+
 /// Writes one call, whose arguments have been evaluated.
 class BuiltInWriter {
 public:
     BuiltInWriter(FunctionWriter& writer, const typed::Expression& call)
-        : writer_(writer), call_(call), type_(writer.type(call.type)), name_(call.name) {
-        // The approximate functions get the accurate ones, which are fast enough in lanes.
-        for (const std::string_view prefix : {"native_", "half_", "fast_"})
-            if (name_.starts_with(prefix)) name_.erase(0, prefix.size());
+        : writer_(writer), call_(call), type_(writer.type(call.type)), name_(accurate_name(call.name)) {
         const bool is_known = maths_header() != nullptr || is_in_word_list(name_, other_elementwise) ||
                               is_in_word_list(name_, relational) || is_in_word_list(name_, geometric) ||
                               is_in_word_list(name_, "select any all shuffle shuffle2 __builtin_expect") ||
@@ -78,11 +88,7 @@ public:
     }
 
 private:
-    const MathsHeader* maths_header() const {
-        const auto* found = std::ranges::find_if(
-            maths_headers, [&](const MathsHeader& each) { return is_in_word_list(name_, each.functions); });
-        return found != maths_headers.end() ? found : nullptr;
-    }
+    const MathsHeader* maths_header() const { return header_with(name_); }
 
     bool is_vector_access() const {
         return (name_.starts_with("vload") || name_.starts_with("vstore")) &&
@@ -90,11 +96,27 @@ private:
     }
 
     /// A driver's scalar `exp` or `sin` is slower than the vector form, so even one value goes through that.
+    Value remembered_call() {
+        const MathsHeader& header = *maths_header();
+        Strings given = strings_of(arguments_, [](const Value& each) { return each.code().text; });
+        const bool has_two = given.size() > 1;
+        given.resize(2, "0.0f");
+        const auto names = split(header.functions, " ");
+        const std::size_t number =
+            1 + (std::ranges::find(names, name_) - names.begin()) * maths_headers.size() + (&header - maths_headers.data());
+        const std::string function = writer_.program.remembered(
+            name_, number, fmt::format("lanes_{}((float16)(a){})", name_, has_two ? ", (float16)(b)" : ""));
+        writer_.written.headers.insert({std::string(header.file), "recent_results.h"});
+        writer_.written.remembers = true;
+        writer_.written.weight += 2;
+        return {call_.type, {{fmt::format("{}(recent, {})", function, fmt::join(given, ", ")), type_.scalar}}};
+    }
+
     Value uniform_call() {
-        const MathsHeader* header = maths_header();
-        if (header != nullptr && header != maths_headers.data() && type_.is_scalar() &&
-            type_.scalar == typed::Scalar::Float)
-            return {call_.type, {{each_component(1)[0].text + ".s0", type_.scalar}}};
+        const auto is_float = [&](const Value& each) {
+            return writer_.type(each.type).is_scalar() && each.code().scalar == typed::Scalar::Float;
+        };
+        if (is_costly_built_in(call_) && std::ranges::all_of(arguments_, is_float)) return remembered_call();
         const Strings texts = strings_of(arguments_, [&](const Value& each) {
             // Comparisons and small integers have another type in C than in the typed form, which would
             // change the overload.
@@ -291,6 +313,12 @@ Code same_bits(const Code& number, typed::Scalar as) {
 }
 
 }  // namespace
+
+bool is_costly_built_in(const typed::Expression& code) {
+    if (code.kind != typed::Expression::Kind::BuiltIn) return false;
+    const MathsHeader* header = header_with(accurate_name(code.name));
+    return header != nullptr && header != maths_headers.data();
+}
 
 Value call_built_in(FunctionWriter& writer, const typed::Expression& call) {
     return BuiltInWriter(writer, call).write();

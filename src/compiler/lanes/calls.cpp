@@ -94,6 +94,8 @@ Value call_function(FunctionWriter& writer, const typed::Expression& call) {
     for (const std::size_t pointer : callee.needs_varying_targets)
         make_varying(writer, arguments[pointer].target);
     if (callee.takes_mask) texts.push_back(writer.mask_or_all().text);
+    if (callee.remembers) texts.emplace_back("recent");
+    writer.written.remembers |= callee.remembers;
     writer.written.calls.push_back(&callee);
     writer.written.weight += callee.weight;
     writer.written.callees_scalars =

@@ -8,6 +8,7 @@
 
 #include "compiler/lanes/built_ins.hpp"
 #include "compiler/lanes/calls.hpp"
+#include "compiler/lanes/harmless.hpp"
 #include "compiler/lanes/operators.hpp"
 #include "compiler/lanes/places.hpp"
 
@@ -20,15 +21,6 @@ using NodeKind = typed::Expression::Kind;
 bool is_place(const Node& node) {
     return node.kind == NodeKind::Variable || node.kind == NodeKind::Constant ||
            node.kind == NodeKind::Member || node.kind == NodeKind::Swizzle || node.kind == NodeKind::Element;
-}
-
-bool is_integer_division(const typed::Module& module, const Node& node) {
-    return node.kind == NodeKind::Binary && (node.name == "/" || node.name == "%") &&
-           !is_floating(module.type_of(node).scalar);
-}
-
-bool has_safe_divisor(const Node& division) {
-    return without_conversions(division.operands[1]).integer > 0;
 }
 
 Place place_of(FunctionWriter& writer, const Node& node) {
@@ -266,7 +258,7 @@ Value logical(FunctionWriter& writer, const Node& node) {
         const bool is_uniform = first.is_uniform() && second.is_uniform();
         return binary(is_uniform ? node.name : node.name.substr(1), first, second);
     };
-    if (harmless_operations(writer.program.module(), node.operands[1]))
+    if (harmless_operations(writer, node.operands[1], node.operands[0]))
         return {node.type, {combined(left, evaluate(writer, node.operands[1]).code())}};
 
     Code right;
@@ -329,14 +321,13 @@ Value uniform_choice(FunctionWriter& writer, const Node& node, const Code& condi
 }
 
 Value choice(FunctionWriter& writer, const Node& node, bool is_value_needed) {
-    const typed::Module& module = writer.program.module();
     Code condition = evaluate(writer, node.operands[0]).code();
     if (condition.is_uniform() && is_value_needed) return uniform_choice(writer, node, condition);
     const typed::Type& type = writer.type(node.type);
     if (is_value_needed && type.is_pointer())
         writer.refuse("a choice of pointer that differs between pixels");
-    if (is_value_needed && type.is_number() && harmless_operations(module, node.operands[1]) &&
-        harmless_operations(module, node.operands[2])) {
+    if (is_value_needed && type.is_number() && harmless_operations(writer, node.operands[1], node.operands[0]) &&
+        harmless_operations(writer, node.operands[2], node.operands[0])) {
         if (type.is_vector()) condition = writer.named(condition);
         Value result{node.type, components_of(writer, evaluate(writer, node.operands[1]))};
         const std::vector<Code> others = components_of(writer, evaluate(writer, node.operands[2]));
@@ -415,29 +406,6 @@ void execute(FunctionWriter& writer, const Node& node) {
     } else {
         evaluate(writer, node);
     }
-}
-
-std::optional<std::size_t> harmless_operations(const typed::Module& module, const Node& expression) {
-    std::size_t operations = 0;
-    bool is_harmless = true;
-    for_each_expression(expression, [&](const Node& node) {
-        const auto is_pointer = [&](const Node& operand) { return module.type_of(operand).is_pointer(); };
-        const bool is_fixed_element =
-            node.kind == NodeKind::Element && node.operands[1].integer >= 0 &&
-            std::cmp_less(*node.operands[1].integer, module.type_of(node.operands[0]).count);
-        if (node.kind == NodeKind::Assign || node.kind == NodeKind::Read ||
-            node.kind == NodeKind::Unsupported ||
-            (node.kind == NodeKind::Call && !module.functions[node.index].is_built_in) ||
-            (node.kind == NodeKind::Element && !is_fixed_element) ||
-            std::ranges::any_of(node.operands, is_pointer) ||
-            (is_integer_division(module, node) && !has_safe_divisor(node)))
-            is_harmless = false;
-        constexpr std::size_t call_operations = 5;
-        operations += node.kind == NodeKind::Binary                                   ? 1
-                      : node.kind == NodeKind::Call || node.kind == NodeKind::BuiltIn ? call_operations
-                                                                                      : 0;
-    });
-    return is_harmless ? std::optional(operations) : std::nullopt;
 }
 
 void write_branch(FunctionWriter& writer, const Code& condition, bool is_guarded,

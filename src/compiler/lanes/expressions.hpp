@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "compiler/lanes/function_writer.hpp"
 
 namespace cleave::lanes {
@@ -15,11 +13,6 @@ void execute(FunctionWriter& writer, const typed::Expression& expression);
 /// Evaluates an expression's operands from left to right. C leaves that order open, but drivers use this one,
 /// and a stage should give the same picture in lanes as on a GPU.
 std::vector<Value> evaluate_operands(FunctionWriter& writer, const typed::Expression& expression);
-
-/// Returns the number of operations in an expression that can safely be computed in lanes that would skip it.
-/// Returns nothing if it has a side effect, reads memory, or could trap or fail to end.
-std::optional<std::size_t> harmless_operations(const typed::Module& module,
-                                               const typed::Expression& expression);
 
 /// Writes code for the lanes that are on and meet a condition. With `is_guarded`, the code is skipped if
 /// there is no such lane.

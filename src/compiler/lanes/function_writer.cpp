@@ -17,7 +17,7 @@ bool would_hide(const std::string& name, const typed::Function& function) {
            is_in_word_list(
                name,
                "Mask any_lane EACH_LANE ALL_LANES INLINE NOT_INLINED CONVERTED SHUFFLED Image Table "
-               "Weights Cube Axes Text Figure select");
+               "Weights Cube Axes Text Figure select recent RecentResult");
 }
 
 bool is_cheap(const Code& code) {

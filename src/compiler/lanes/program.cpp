@@ -153,6 +153,11 @@ std::string Program::scatter(typed::Scalar scalar) {
     return define_once(name, fmt::format("DEFINE_SCATTER({}, {})", name, name_of(scalar)));
 }
 
+std::string Program::remembered(const std::string& function, std::size_t number, const std::string& call) {
+    const std::string name = fmt::format("lanes_remembered_{}{}", function, options_.suffix);
+    return define_once(name, fmt::format("DEFINE_REMEMBERED({}, {}, {})", name, number, call));
+}
+
 bool Program::can_vary(typed::TypeId id) const {
     const typed::Type& type = module_.types[id];
     return type.is_array() ? can_vary(type.element) : !type.is_built_in;

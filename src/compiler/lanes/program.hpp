@@ -54,6 +54,7 @@ struct Specialisation {
     std::string definition;  ///< without a word about inlining
     Variation result = Variation::Uniform;
     bool takes_mask = false;
+    bool remembers = false;  ///< its last argument is the table of lanes/recent_results.h
     /// The pointers among its arguments through which it must be able to store a value for each lane.
     std::set<std::size_t> needs_varying_targets;
 
@@ -100,6 +101,8 @@ public:
     std::string constant(std::size_t index);
     std::string gather(typed::Scalar scalar, typed::AddressSpace space);
     std::string scatter(typed::Scalar scalar);
+    /// Defines a function that remembers the results of a call on `a` and perhaps `b`, and returns its name.
+    std::string remembered(const std::string& function, std::size_t number, const std::string& call);
 
     /// Returns false for the engine's structs, such as `Image`. They stay uniform even in a struct that
     /// varies.

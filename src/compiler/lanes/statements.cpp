@@ -8,6 +8,7 @@
 
 #include "compiler/analysis/loops.hpp"
 #include "compiler/lanes/expressions.hpp"
+#include "compiler/lanes/harmless.hpp"
 #include "compiler/lanes/operators.hpp"
 #include "compiler/lanes/places.hpp"
 
@@ -17,27 +18,14 @@ namespace {
 using typed::Statement;
 
 /// PoCL unrolls a loop only when asked to. These limits keep the result quick to build.
-constexpr std::size_t max_unrolled_iterations = 9, max_unrolled_weight = 400, max_asked_weight = 4000;
+constexpr std::size_t max_unrolled_weight = 400, max_asked_weight = 4000;
+
+/// Copies of a larger body need more registers than there are, and the driver then orders their operations so
+/// that each waits for the one before. Unrolling still pays if it lets an array live in registers.
+constexpr std::size_t max_unrolled_body = 56;
 
 /// A branch with at most this many operations is cheaper to compute for no lane than to test and skip.
-constexpr std::size_t max_unguarded_operations = 10;
-
-/// Returns the number of operations in a statement that does no harm when no lane is on, or else nothing.
-std::optional<std::size_t> unguarded_operations(const typed::Module& module, const Statement& outer) {
-    std::optional<std::size_t> total = 0;
-    for_each_statement(outer, [&](const Statement& statement) {
-        if (statement.kind == Statement::Kind::Loop) total.reset();
-        for (const typed::Expression& expression : statement.expressions) {
-            const bool assigns = expression.kind == typed::Expression::Kind::Assign;
-            for (const typed::Expression& part :
-                 assigns ? std::span(expression.operands) : std::span(&expression, 1)) {
-                const auto operations = harmless_operations(module, part);
-                total = total && operations ? std::optional(*total + *operations + 1) : std::nullopt;
-            }
-        }
-    });
-    return total;
-}
+constexpr std::size_t max_unguarded_operations = 24;
 
 /// Returns lines as the start or the step of a `for`, if they are simple enough for that.
 std::optional<std::string> as_loop_clause(const Strings& lines, bool may_declare) {
@@ -79,6 +67,7 @@ public:
         Specialisation& written = writer_.written;
         written.takes_mask = key.is_masked && (written.takes_mask || masks_returns);
         if (written.takes_mask) arguments.push_back("Mask " + mask);
+        if (written.remembers) arguments.emplace_back("RecentResult* recent");
         written.result = writer_.facts.result.value_or(Variation::Uniform);
         for (std::size_t i = 0; i < key.arguments.size(); ++i)
             if (writer_.facts.variables[i].points_to_varying && !key.arguments[i].points_to_varying)
@@ -166,7 +155,7 @@ private:
         with_exit_check([&] {
             for (const Statement* branch : {&then, &otherwise}) {
                 if (branch->statements.empty()) continue;
-                const auto operations = unguarded_operations(writer_.program.module(), *branch);
+                const auto operations = harmless_operations(writer_, *branch, statement.expressions[0]);
                 write_branch(writer_, branch == &then ? condition : unary("!", condition),
                              !operations || *operations > max_unguarded_operations,
                              [&] { write_block(*branch); });
@@ -256,6 +245,9 @@ private:
         const std::size_t weight = iterations.value_or(1) * body_weight;
         if (is_asked ? weight > max_asked_weight
                      : !iterations || *iterations > max_unrolled_iterations || weight > max_unrolled_weight)
+            return;
+        const auto is_array = [&](const typed::Variable& each) { return writer_.type(each.type).is_array(); };
+        if (!is_asked && body_weight > max_unrolled_body && std::ranges::none_of(writer_.function.variables, is_array))
             return;
         if (iterations && *iterations <= 1) return;
         writer_.add("#pragma clang loop unroll(full)");

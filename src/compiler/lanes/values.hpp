@@ -16,6 +16,9 @@ using typed::name_of;
 
 inline constexpr std::size_t lane_count = 16;
 
+/// A loop with more iterations is not unrolled unless it asks to be.
+inline constexpr std::size_t max_unrolled_iterations = 9;
+
 /// A stage can be written for vectors whose first x is a multiple of this. Dividing x is then cheap.
 inline constexpr int first_lane_multiple = 4;
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "compiler/analysis/loops.hpp"
 #include "compiler/analysis/tuning_limits.hpp"
 #include "compiler/lanes/values.hpp"
 #include "compiler/schedule/fusion.hpp"
@@ -24,8 +25,8 @@ constexpr Prices cpu_prices{12, 1.5, 2}, gpu_prices{30, 3, 10};
 constexpr Size usual_cpu_tile{512, 128};
 
 /// The length of a stage's own loops is a guess, so a picture is not computed more often than this for any
-/// gain.
-constexpr double max_overlap = 2;
+/// gain. The second number holds at the ends of the parameters' ranges.
+constexpr double max_overlap = 2, max_worst_overlap = 4;
 
 constexpr double launch_cost = 0.5;
 
@@ -40,10 +41,6 @@ double overlap_of(const KernelLoop& loop, Size tile) {
     return along(loop.needed.across, tile.width) * along(loop.needed.down, tile.height);
 }
 
-bool fills_lanes(const Node& node) {
-    return std::cmp_greater_equal(node.size.width, lanes::lane_count);
-}
-
 }  // namespace
 
 CostModel::CostModel(const Graph& graph, const Variant& variant, const PlanOptions& options, CodeCache& code)
@@ -51,8 +48,11 @@ CostModel::CostModel(const Graph& graph, const Variant& variant, const PlanOptio
       variant_(variant),
       options_(options),
       code_(code),
-      is_for_cpu_(options.shape.device_class == DeviceClass::Cpu),
-      wants_pixel_items_(!is_for_cpu_ && (!options.shape.tuned || !variant.group_sizes.empty())) {
+      is_for_cpu_(options.is_for_cpu()),
+      wants_pixel_items_(!is_for_cpu_ && (!options.shape.tuned || !variant.group_sizes.empty())),
+      any_(graph, options, code.analyses(), StageAnalyses::Values::Any),
+      // A GPU's tiles are always as large as any values need.
+      usual_(graph, options, code.analyses(), is_for_cpu_ ? StageAnalyses::Values::Default : StageAnalyses::Values::Any) {
     for (const Node& node : graph)
         largest_area_ = std::max(largest_area_, static_cast<double>(node.size.area()));
 }
@@ -82,16 +82,15 @@ CostModel::Estimate CostModel::estimate(const NodeList& run) {
         if (std::ranges::none_of(run, reads_call)) estimate.cost += hopeless;
     }
 
-    LoopBuilder builder(
-        graph_, [&](std::size_t node) { return facts_of(node).footprints; }, written, size);
+    Loops loops{{any_, written, size}, {usual_, written, size}};
     for (std::size_t i = calls.size(); i-- > 0;)
-        estimate.cost += place_call(builder, calls[i], i + 1 == calls.size(), estimate);
+        estimate.cost += place_call(loops, calls[i], i + 1 == calls.size(), estimate);
     const bool has_own_items =
         std::ranges::any_of(run, [&](std::size_t node) { return asks_about_work_items(graph_[node]); });
     if (has_own_items && !estimate.local.empty()) estimate.cost += hopeless;
     for (const std::size_t input : inputs) {
         estimate.cost += traffic_of(input);
-        if (!has_own_items && facts_of(run.back()).runs_in_lanes) place_input(builder, input, estimate);
+        if (!has_own_items && facts_of(run.back()).runs_in_lanes) place_input(loops, input, estimate);
     }
     return estimate;
 }
@@ -100,12 +99,11 @@ const CostModel::NodeFacts& CostModel::facts_of(std::size_t index) {
     if (const auto known = facts_.find(index); known != facts_.end()) return known->second;
     constexpr double unknown_operations = 200, usual_iterations = 4;
     const Node& node = graph_[index];
-    const auto weight = code_.analyses().weight_in_lanes(graph_, node);
-    NodeFacts facts{.footprints = code_.analyses().footprints(graph_, node, StageAnalyses::Values::Any),
-                    .operations = weight ? static_cast<double>(*weight + 1) : unknown_operations,
-                    .runs_in_lanes = weight && fills_lanes(node)};
-    if (has_loops(node.pass())) facts.operations *= usual_iterations;
-    return facts_[index] = std::move(facts);
+    const auto weight = code_.analyses().facts_of(graph_, node).weight_in_lanes;
+    NodeFacts facts{.operations = weight ? static_cast<double>(*weight + 1) : unknown_operations,
+                    .runs_in_lanes = weight && std::cmp_greater_equal(node.size.width, lanes::lane_count)};
+    if (has_loops(*node.pass().module, node.pass().function_index)) facts.operations *= usual_iterations;
+    return facts_[index] = facts;
 }
 
 // The share is rounded, so that a slightly different size gives the same kernels.
@@ -122,34 +120,39 @@ double CostModel::traffic_of(std::size_t node) const {
 
 std::optional<Placement> CostModel::asked_for(const NodeList& nodes) const {
     for (const std::size_t node : nodes)
-        if (const auto asked = variant_.schedule.find(graph_[node].name); asked != variant_.schedule.end())
-            return asked->second;
+        if (const auto asked = variant_.placement_of(graph_[node].name)) return asked;
     return std::nullopt;
 }
 
-std::optional<CostModel::LocalLoop> CostModel::fitting_loop(const LoopBuilder& builder, const NodeList& nodes,
+std::optional<CostModel::LocalLoop> CostModel::fitting_loop(const Loops& loops, const NodeList& nodes,
                                                             bool is_computed) const {
-    const std::optional<KernelLoop> loop = builder.loop_for(nodes, is_computed);
-    if (!loop || (options_.in_tiles && !is_for_cpu_)) return std::nullopt;
-    std::vector<KernelLoop> loops{*loop};
-    loops.insert(loops.end(), builder.loops().begin(), builder.loops().end());
+    const auto any = loops.any.loop_for(nodes, is_computed), usual = loops.usual.loop_for(nodes, is_computed);
+    if (!any || !usual || (options_.in_tiles && !is_for_cpu_)) return std::nullopt;
+    std::vector<KernelLoop> all{*any};
+    all.insert(all.end(), loops.any.loops().begin(), loops.any.loops().end());
     if (is_for_cpu_) {
-        if (!windows_fit(loops, options_)) return std::nullopt;
-        return LocalLoop{*loop, overlap_of(*loop, usual_cpu_tile)};
+        if (!windows_fit(all, options_)) return std::nullopt;
+        return LocalLoop{*any, *usual, overlap_of(*usual, usual_cpu_tile), overlap_of(*any, largest_tile(all, options_))};
     }
-    const auto tiles = lay_out_tiles(loops, options_);
+    const auto tiles = lay_out_tiles(all, options_);
     if (!tiles) return std::nullopt;
-    return LocalLoop{*loop, overlap_of(*loop, tiles->size)};
+    return LocalLoop{*any, *usual, overlap_of(*any, tiles->size)};
+}
+
+void CostModel::keep(Loops& loops, LocalLoop local, Estimate& estimate) {
+    estimate.local.insert(local.any.kept.begin(), local.any.kept.end());
+    loops.any.keep(std::move(local.any));
+    loops.usual.keep(std::move(local.usual));
 }
 
 /// Inlines a call or keeps its results, and returns what that costs.
-double CostModel::place_call(LoopBuilder& builder, const NodeList& call, bool is_last, Estimate& estimate) {
+double CostModel::place_call(Loops& loops, const NodeList& call, bool is_last, Estimate& estimate) {
     constexpr double most_requests = 1e4;
     const Prices& prices = is_for_cpu_ ? cpu_prices : gpu_prices;
     const double operations = facts_of(call[0]).operations, share = share_of(call[0]);
-    const double requests = std::min(builder.requests_for(call), most_requests);
+    const double requests = std::min(loops.any.requests_for(call), most_requests);
     const std::optional<Placement> asked = is_last ? std::nullopt : asked_for(call);
-    const double repeats = std::max(requests, std::min(builder.copies_of(call), most_requests));
+    const double repeats = std::max(requests, std::min(loops.any.copies_of(call), most_requests));
     // The driver inlines an input that is never read as well, before it finds that out.
     const bool is_too_often =
         (repeats - 1) * operations > max_copied_operations || (requests == 0 && !is_last);
@@ -157,34 +160,35 @@ double CostModel::place_call(LoopBuilder& builder, const NodeList& call, bool is
 
     if (!is_last && asked != Placement::Inline &&
         (requests > 1 || is_too_often || asked == Placement::Local)) {
-        if (auto local = fitting_loop(builder, call, true)) {
+        if (auto local = fitting_loop(loops, call, true)) {
             const double kept =
                 share * local->overlap *
-                (operations + prices.local_pixel + prices.local_number * local->loop.channels);
+                (operations + prices.local_pixel + prices.local_number * local->any.channels);
             constexpr double most_inlined_operations = 4000;
             const bool is_better =
                 wants_pixel_items_ ? repeats * operations > most_inlined_operations : kept < inlined;
             if (asked == Placement::Local || is_better) {
-                estimate.local.insert(local->loop.kept.begin(), local->loop.kept.end());
-                builder.keep(std::move(local->loop));
-                return kept + (wants_pixel_items_ || local->overlap > max_overlap ? hopeless : 0);
+                const bool is_wasteful = local->overlap > max_overlap || local->worst_overlap > max_worst_overlap;
+                keep(loops, std::move(*local), estimate);
+                return kept + (wants_pixel_items_ || is_wasteful ? hopeless : 0);
             }
         }
     }
-    builder.inline_call(call);
+    loops.any.inline_call(call);
+    loops.usual.inline_call(call);
     return inlined;
 }
 
-// A copy of an input has its edges filled in, and on a CPU its channels apart, so reads of it are cheaper.
-void CostModel::place_input(LoopBuilder& builder, std::size_t input, Estimate& estimate) const {
-    const bool is_rearranged = is_for_cpu_ && graph_[input].format == Format::Float4;
-    const double least_requests = is_rearranged ? 3 : is_for_cpu_ ? 12 : 20;
-    if (wants_pixel_items_ || builder.requests_for({input}) < least_requests || !fills_lanes(graph_[input]))
+// A copy of an input has its edges filled in, and on a CPU it is floats in planes, so reads of it are cheaper.
+void CostModel::place_input(Loops& loops, std::size_t input, Estimate& estimate) const {
+    const auto samples = samples_of(graph_[input], options_);
+    const bool is_converted = graph_[input].format == Format::Float4 || (samples && samples->precision != Precision::Full);
+    const double least_requests = !is_for_cpu_ ? 20 : is_converted ? 3 : 12;
+    if (wants_pixel_items_ || loops.any.requests_for({input}) < least_requests ||
+        std::cmp_less(graph_[input].size.width, lanes::lane_count))
         return;
-    auto local = fitting_loop(builder, {input}, false);
-    if (!local || local->overlap > max_overlap) return;
-    estimate.local.insert(input);
-    builder.keep(std::move(local->loop));
+    auto local = fitting_loop(loops, {input}, false);
+    if (local && local->overlap <= max_overlap) keep(loops, std::move(*local), estimate);
 }
 
 }  // namespace cleave

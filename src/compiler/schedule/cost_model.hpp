@@ -30,23 +30,27 @@ public:
 
 private:
     struct NodeFacts {
-        std::vector<InputFootprint> footprints;
         double operations = 0;  ///< for one pixel
         bool runs_in_lanes = false;
     };
+    /// The loops of a launch, for all the values that the parameters may take, and for their defaults.
+    struct Loops {
+        LoopBuilder any, usual;
+    };
     struct LocalLoop {
-        KernelLoop loop;
-        double overlap = 1;  ///< how often it computes each pixel
+        KernelLoop any, usual;
+        double overlap = 1, worst_overlap = 1;  ///< how often it computes each pixel
     };
 
     const NodeFacts& facts_of(std::size_t node);
     double share_of(std::size_t node) const;
     double traffic_of(std::size_t node) const;
     std::optional<Placement> asked_for(const NodeList& nodes) const;
-    std::optional<LocalLoop> fitting_loop(const LoopBuilder& builder, const NodeList& nodes,
+    std::optional<LocalLoop> fitting_loop(const Loops& loops, const NodeList& nodes,
                                           bool is_computed) const;
-    double place_call(LoopBuilder& builder, const NodeList& call, bool is_last, Estimate& estimate);
-    void place_input(LoopBuilder& builder, std::size_t input, Estimate& estimate) const;
+    static void keep(Loops& loops, LocalLoop local, Estimate& estimate);
+    double place_call(Loops& loops, const NodeList& call, bool is_last, Estimate& estimate);
+    void place_input(Loops& loops, std::size_t input, Estimate& estimate) const;
 
     const Graph& graph_;
     const Variant& variant_;
@@ -55,6 +59,7 @@ private:
     bool is_for_cpu_;
     bool wants_pixel_items_;  // each work-item is to compute one pixel
     double largest_area_ = 1;
+    LoopFacts any_, usual_;
     std::map<std::size_t, NodeFacts> facts_;
 };
 

@@ -13,12 +13,6 @@ namespace {
 /// Automatic fusion joins at most this many passes, which bounds the time to build a kernel.
 constexpr std::size_t max_automatic_run = 12;
 
-/// Returns whether fusing two nodes would join a repeated stage with another stage, which is not allowed.
-bool straddles_loop(const Node& a, const Node& b) {
-    const auto loop_name = [](const Node& node) { return node.loop() != nullptr ? node.loop()->result : ""; };
-    return loop_name(a) != loop_name(b);
-}
-
 /// Returns whether a node reads an earlier frame of something that the run computes. In the first frame, that
 /// is the run's own result.
 bool reads_history_of(const Graph& graph, const NodeList& run, const Node& node) {
@@ -137,8 +131,7 @@ private:
     }
 
     std::optional<Placement> asked_for(std::size_t node) const {
-        const auto asked = variant_.schedule.find(graph_[node].name);
-        return asked != variant_.schedule.end() ? std::optional(asked->second) : std::nullopt;
+        return variant_.placement_of(graph_[node].name);
     }
 
     /// A hand-tuned kernel has a schedule of its own, so a variant's schedule rules it out.

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "plan/pixel_access.hpp"
-
 namespace cleave {
 namespace {
 
@@ -26,47 +24,59 @@ double total_for(const std::map<std::size_t, double>& counts, const NodeList& no
 
 }  // namespace
 
+bool straddles_loop(const Node& a, const Node& b) {
+    const auto loop_name = [](const Node& node) { return node.loop() != nullptr ? node.loop()->result : ""; };
+    return loop_name(a) != loop_name(b);
+}
+
 std::vector<NodeList> calls_in(const Graph& graph, std::span<const std::size_t> nodes) {
     std::vector<NodeList> calls;
     for (const std::size_t node : nodes) {
         if (calls.empty() || !are_one_call(graph[calls.back().back()], graph[node]) ||
-            (graph[calls.back().back()].loop() == nullptr) != (graph[node].loop() == nullptr))
+            straddles_loop(graph[calls.back().back()], graph[node]))
             calls.emplace_back();
         calls.back().push_back(node);
     }
     return calls;
 }
 
-InputFootprint KernelLoop::reads_of(const KernelLoop& other) const {
+InputFootprint KernelLoop::reads_of(const NodeList& nodes) const {
     InputFootprint all;
-    for (const std::size_t node : other.kept)
+    for (const std::size_t node : nodes)
         if (const auto read = reads.find(node); read != reads.end()) all.include(read->second);
     return all.clamped();
 }
 
-LoopBuilder::LoopBuilder(const Graph& graph, Footprints footprints, const NodeList& written, Size size)
-    : graph_(graph),
-      footprints_(std::move(footprints)),
+InputFootprint KernelLoop::computed() const {
+    InputFootprint all = needed;
+    all.down.offsets.high += rows - 1;
+    return all;
+}
+
+LoopBuilder::LoopBuilder(LoopFacts& facts, const NodeList& written, Size size)
+    : graph_(facts.graph()),
+      facts_(facts),
       loops_{{.size = size, .needed = InputFootprint::own_pixel()}} {
     for (const std::size_t node : written) {
         loops_[0].reads[node] = InputFootprint::own_pixel();
         // One call gives all its written results.
         const auto is_counted = [&](const auto& other) {
-            return are_one_call(graph[other.first], graph[node]);
+            return are_one_call(graph_[other.first], graph_[node]);
         };
         if (std::ranges::none_of(requests_, is_counted)) requests_[node] = copies_[node] = 1;
     }
+    if (requests_.size() == 1) loops_[0].rows = facts.rows_at_once(written[0]);
 }
 
 std::optional<KernelLoop> LoopBuilder::loop_for(const NodeList& nodes, bool is_computed) const {
-    KernelLoop loop{.is_computed = is_computed, .size = graph_[nodes[0]].size};
+    KernelLoop loop{.is_computed = is_computed, .size = graph_[nodes[0]].size, .rows = is_computed ? facts_.rows_at_once(nodes[0]) : 1};
     for (const std::size_t node : nodes) {
         const auto reads_it = [&](const KernelLoop& reader) { return reader.reads.contains(node); };
         if (std::ranges::none_of(loops_, reads_it)) continue;
         loop.kept.push_back(node);
-        loop.channels += words_per_pixel(graph_[node].format);
+        loop.channels += static_cast<int>(loop.kept_channels.emplace_back(facts_.kept_channels(node)).count());
     }
-    for (const KernelLoop& reader : loops_) loop.needed.include(reader.needed.then(reader.reads_of(loop)));
+    for (const KernelLoop& reader : loops_) loop.needed.include(reader.computed().then(reader.reads_of(loop.kept)));
     const Size launch = loops_.back().size;
     if (loop.needed.is_empty() || !loop.needed.is_bounded() ||
         !is_in_proportion(loop.size.width, launch.width, loop.needed.across) ||
@@ -92,7 +102,7 @@ void LoopBuilder::inline_call(const NodeList& call) {
     const Node& node = graph_[call[0]];
     const std::vector<InputFootprint> reads = reads_by(call[0]);
     for (KernelLoop& loop : loops_) {
-        InputFootprint places = loop.reads_of({.kept = call});
+        InputFootprint places = loop.reads_of(call);
         if (places.is_empty()) continue;
         if (places.is_scaled() || node.size != loop.size) places = InputFootprint::anywhere();
         for (std::size_t slot = 0; slot < reads.size(); ++slot)
@@ -110,7 +120,7 @@ double LoopBuilder::copies_of(const NodeList& nodes) const {
 }
 
 std::vector<InputFootprint> LoopBuilder::reads_by(std::size_t node) const {
-    std::vector<InputFootprint> reads = footprints_(node);
+    std::vector<InputFootprint> reads = facts_.footprints(node);
     const std::vector<EdgeRule>& edges = graph_[node].call().edges;
     for (std::size_t slot = 0; slot < edges.size(); ++slot)
         if (edges[slot].kind == EdgeRule::Kind::Mirror || edges[slot].kind == EdgeRule::Kind::Wrap)
@@ -119,7 +129,7 @@ std::vector<InputFootprint> LoopBuilder::reads_by(std::size_t node) const {
 }
 
 void LoopBuilder::add_requests(std::size_t reader, double times, double copies) {
-    const std::vector<InputFootprint> reads = footprints_(reader);
+    const std::vector<InputFootprint>& reads = facts_.footprints(reader);
     for (std::size_t slot = 0; slot < reads.size() && times > 0; ++slot) {
         const std::size_t input = graph_[reader].inputs[slot];
         if (reads[slot].is_empty()) continue;

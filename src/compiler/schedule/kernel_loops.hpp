@@ -1,17 +1,18 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "compiler/analysis/reach.hpp"
-#include "compiler/graph/graph.hpp"
+#include "compiler/schedule/loop_facts.hpp"
 
 namespace cleave {
 
 using NodeList = std::vector<std::size_t>;
+
+/// Returns whether one node is repeated and the other is not, or they are in different loops.
+bool straddles_loop(const Node& a, const Node& b);
 
 /// Divides nodes into the calls that compute them. A call has several nodes if it returns a struct.
 std::vector<NodeList> calls_in(const Graph& graph, std::span<const std::size_t> nodes);
@@ -25,24 +26,25 @@ struct KernelLoop {
     NodeList kept;            ///< empty in the last loop
     bool is_computed = true;  ///< otherwise it copies an input
     Size size;
+    int rows = 1;  ///< how many it computes at once
+    std::vector<Channels> kept_channels;  ///< of each kept node
     int channels = 0;       ///< of all the kept nodes together
     InputFootprint needed;  ///< which of its pixels one pixel of the launch depends on
     /// What one of its pixels reads, by node, either directly or through inlined nodes.
     std::map<std::size_t, InputFootprint> reads;
 
-    /// Returns what this loop reads of the nodes that another keeps, allowing for reads beyond their edges.
-    InputFootprint reads_of(const KernelLoop& other) const;
+    /// Returns what this loop reads of those nodes, allowing for reads beyond their edges.
+    InputFootprint reads_of(const NodeList& nodes) const;
+    /// Returns what is needed, and the rows that are computed together with the last of that.
+    InputFootprint computed() const;
 };
 
 /// Builds the loops of one kernel. Give it the kernel's calls from the last to the first, and then any inputs
 /// that are to be kept.
 class LoopBuilder {
 public:
-    /// Returns a footprint for each input of a node.
-    using Footprints = std::function<std::vector<InputFootprint>(std::size_t node)>;
-
     /// The kernel writes the nodes in `written`, which all have the size of the launch.
-    LoopBuilder(const Graph& graph, Footprints footprints, const NodeList& written, Size size);
+    LoopBuilder(LoopFacts& facts, const NodeList& written, Size size);
 
     /// Returns the loop that would keep the nodes, or nothing if their readers' places cannot be bounded.
     std::optional<KernelLoop> loop_for(const NodeList& nodes, bool is_computed) const;
@@ -63,7 +65,7 @@ private:
     void add_requests(std::size_t reader, double times, double copies);
 
     const Graph& graph_;
-    Footprints footprints_;
+    LoopFacts& facts_;
     std::vector<KernelLoop> loops_;
     std::map<std::size_t, double> requests_, copies_;  // by node
 };

@@ -24,7 +24,7 @@ LocalTiles tiles_around(std::span<const KernelLoop> loops, Size size) {
         std::vector<std::pair<int, int>> taken;
         for (std::size_t earlier = 0; earlier < i; ++earlier) {
             const auto reads_it = [&](const KernelLoop& loop) {
-                return !loop.reads_of(loops[earlier]).is_empty();
+                return !loop.reads_of(loops[earlier].kept).is_empty();
             };
             const LocalTiles::Tile& other = layout.tiles[earlier];
             if (std::ranges::any_of(loops.subspan(i), reads_it))

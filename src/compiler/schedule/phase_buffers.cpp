@@ -17,10 +17,6 @@ bool can_upload(const Node& input, const BufferLayout& layout) {
 
 }  // namespace
 
-BufferLayout usual_layout(const Node& node) {
-    return {.size = node.size, .format = node.format, .precision = node.precision};
-}
-
 PhaseBuffers::PhaseBuffers(LaunchContext context, Phase phase, Plan& plan)
     : context_(std::move(context)), graph_(context_.graph), phase_(phase), plan_(plan) {
     for (std::size_t i = 0; i < graph_.size(); ++i)

@@ -5,11 +5,9 @@
 #include <vector>
 
 #include "compiler/codegen/launches.hpp"
+#include "compiler/schedule/layouts.hpp"
 
 namespace cleave {
-
-/// Returns the layout in which generated kernels store and read the node.
-BufferLayout usual_layout(const Node& node);
 
 /// Knows which buffers hold each node while one phase is planned. It adds buffers to the plan, reuses those
 /// that are no longer read, and adds the launches that convert between layouts.
@@ -22,6 +20,7 @@ public:
     std::vector<BufferSlot>& holding(std::size_t node) { return stored_[node]; }
 
     BufferSlot new_buffer(const BufferLayout& layout);
+    BufferSlot input_buffer(std::size_t input, const BufferLayout& layout);
 
     /// Returns the buffer that a launch should write a node's result to. This is a state's buffer if that is
     /// possible and allowed.
@@ -56,7 +55,6 @@ public:
 
 private:
     BufferSlot slot_of(std::size_t buffer) const { return {buffer, plan_.buffers[buffer].layout}; }
-    BufferSlot input_buffer(std::size_t input, const BufferLayout& layout);
     BufferSlot state_buffer(std::size_t state) const;
 
     LaunchContext context_;

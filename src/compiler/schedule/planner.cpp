@@ -59,7 +59,9 @@ public:
     void plan(const Variant& variant) {
         const std::size_t first_launch = plan_.launches.size();
         bool presented = phase_ != Phase::Draw || options_.sink == Sink::Native;
-        for (const FusedRun& run : plan_fusion(graph_, variant, options_, code_)) {
+        runs_ = plan_fusion(graph_, variant, options_, code_);
+        has_transfers_ = variant.transfers;
+        for (const FusedRun& run : runs_) {
             const Node& last = graph_[run.nodes.back()];
             const bool can_present =
                 run.tuned != nullptr ? last.format == Format::Rgba8 : !last.pass().is_plain();
@@ -99,7 +101,7 @@ private:
     }
 
     BufferSlot prepare_input(const Node& node, std::size_t slot) {
-        return node.pass().is_plain() ? plain_input(node, slot) : buffers_.readable(node.inputs[slot]);
+        return node.pass().is_plain() ? plain_input(node, slot) : generated_input(node.inputs[slot]);
     }
 
     void begin_loop(std::size_t first) {
@@ -170,7 +172,7 @@ private:
     void add_opaque_launch(std::size_t node) {
         // A CPU can change an image where it is, which saves video a copy of every frame.
         const BufferSlot own = buffers_.holding(node)[0];
-        const bool stays = !own.layout.packing && options_.shape.device_class == DeviceClass::Cpu;
+        const bool stays = !own.layout.packing && options_.is_for_cpu();
         buffers_.holding(node) = {stays ? own : buffers_.readable(node)};
         plan_.launches.push_back(opaque_launch(context(), graph_[node], buffers_.holding(node)[0], plan_));
     }
@@ -228,14 +230,24 @@ private:
         return buffers_.holding(index).emplace_back(input);
     }
 
+    /// A variant that shows the cost of transfers moves the same bytes on every device.
+    std::optional<BufferLayout> compact_layout_of(std::size_t node) const {
+        return has_transfers_ ? std::nullopt : compact_layout(graph_, node, runs_, options_, code_.analyses());
+    }
+
+    BufferSlot generated_input(std::size_t node) {
+        const auto compact = graph_[node].is_input() ? compact_layout_of(node) : std::nullopt;
+        return compact ? buffers_.input_buffer(graph_[node].input_index(), *compact) : buffers_.readable(node);
+    }
+
     /// Returns the layout in which a generated kernel should store a node. If a plain kernel reads it, rows
     /// without padding save a conversion.
     BufferLayout handiest_layout(std::size_t index) const {
         const Node& node = graph_[index];
         BufferLayout packed{node.size, node.format, Storage::Packed};
-        if (usual_layout(node).is_planar() || loop_ || !node.written_states.empty() ||
-            buffers_.is_result(index))
-            return usual_layout(node);
+        if (loop_ || !node.written_states.empty() || buffers_.is_result(index)) return usual_layout(node);
+        if (const auto compact = compact_layout_of(index)) return *compact;
+        if (usual_layout(node).is_planar()) return usual_layout(node);
         for (const Node& reader : graph_) {
             for (std::size_t slot = 0; slot < reader.inputs.size(); ++slot)
                 if (reader.inputs[slot] == index && reader.is_computed() && reader.pass().is_plain() &&
@@ -255,7 +267,7 @@ private:
                     launch_context.slots[input] =
                         run.tuned != nullptr
                             ? buffers_.in_layout(input, {graph_[input].size, graph_[input].format})
-                            : buffers_.readable(input);
+                            : generated_input(input);
         for (const std::size_t node : run.nodes)
             if ((buffers_.is_result(node) && !presents) || is_read_outside(graph_, run.nodes, node))
                 launch_context.slots[node] =
@@ -290,6 +302,8 @@ private:
     CodeCache& code_;
     Plan& plan_;
     PhaseBuffers buffers_;
+    std::vector<FusedRun> runs_;
+    bool has_transfers_ = false;
     std::optional<Loop> loop_;
 };
 
@@ -307,9 +321,7 @@ void warn_of_unmet_schedule(const Variant& variant, Plan& plan) {
     for (const Launch& launch : plan.launches) {
         if (!launch.is_kernel()) continue;
         for (const InnerPicture& picture : launch.kernel().inner_pictures)
-            if (const auto asked = variant.schedule.find(picture.name); asked != variant.schedule.end() &&
-                                                                        asked->second == Placement::Local &&
-                                                                        picture.placement != Placement::Local)
+            if (variant.placement_of(picture.name) == Placement::Local && picture.placement != Placement::Local)
                 plan.warnings.push_back(warning_at(
                     {}, fmt::format(
                             "'{}' is inlined, since the part of it that its readers may need does not fit "

@@ -18,7 +18,7 @@ namespace {
 constexpr std::uint64_t small_picture_divisor = 16;
 
 /// Returns the buffers that cannot be tiled, each with the reason.
-std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_move) {
+std::map<std::size_t, std::string> needed_whole(const Plan& plan, Sink sink) {
     std::map<std::size_t, std::string> reasons;
     const auto claim = [&](const Launch& launch, const std::string& reason) {
         for (const std::size_t buffer : launch.buffers()) reasons.emplace(buffer, reason);
@@ -52,8 +52,7 @@ std::map<std::size_t, std::string> needed_whole(const Plan& plan, bool inputs_mo
         const auto cause = std::ranges::find_if(buffers, [&](std::size_t b) { return reasons.contains(b); });
         claim(launch, cause != buffers.end() ? reasons.at(*cause) : "a picture has to be converted whole");
     }
-    for (std::size_t i = 0; i < plan.buffers.size() && inputs_move; ++i)
-        if (plan.buffers[i].input) reasons.emplace(i, "video is unpacked on the device");
+    if (sink != Sink::Native && plan.result) reasons.emplace(*plan.result, "the picture for the screen is in one piece");
 
     // A loop's buffers swap roles, so if one of them must be whole, all must be.
     for (const Loop& loop : plan.loops)
@@ -69,7 +68,7 @@ Plan make_tiled_plan(const Graph& graph, PlanOptions options, CodeCache& code, c
     options.in_tiles = true;
     options.shape.tuned = false;
     Plan plan = make_plan(graph, automatic_variant(), options, code);
-    const auto reasons = needed_whole(plan, options.inputs_move);
+    const auto reasons = needed_whole(plan, options.sink);
     for (std::size_t i = 0; i < plan.buffers.size(); ++i)
         plan.buffers[i].is_spilled =
             !reasons.contains(i) &&

@@ -21,9 +21,11 @@ namespace {
 void for_each_buffer(Launch& launch, const std::function<void(std::size_t&)>& visit) {
     std::ranges::for_each(launch.written, visit);
     std::visit(Overloaded{[&](KernelCall& call) {
-                              for (Argument& argument : call.arguments)
-                                  if (auto* buffer = std::get_if<argument::Buffer>(&argument))
-                                      visit(buffer->index);
+                              for (Argument& argument : call.arguments) {
+                                  if (auto* buffer = std::get_if<argument::Buffer>(&argument)) visit(buffer->index);
+                                  if (auto* held = std::get_if<argument::RowsHeld>(&argument)) visit(held->buffer);
+                                  if (auto* read = std::get_if<argument::RowsRead>(&argument)) visit(read->buffer);
+                              }
                               std::ranges::for_each(call.cleared, visit);
                           },
                           [&](HostCall& call) {
@@ -85,6 +87,8 @@ std::string add_picture(KernelCall& call, std::string_view side, const BufferSlo
                           {argument::Buffer{slot.index}, slot.layout.pitch(), slot.layout.size.width,
                            slot.layout.size.height, end(viewed.contrast.range.low, 0),
                            end(viewed.contrast.range.high, 1), std::move(lattice), viewed.colours.side});
+    if (call.in_tiles)
+        call.arguments.insert(call.arguments.end(), {argument::RowsHeld{slot.index}, argument::RowsRead{slot.index}});
     const Format format = slot.layout.format;
     return fmt::format(
         "#define DEFINE_{0} {1}#define {0}_AS_COLOUR(pixel) {2}\n#define {0}_DATA_CHANNELS {3}\n#define "
@@ -102,8 +106,11 @@ Plan with_view(ViewedPlan shown, const std::optional<ViewedPlan>& other, const V
     const std::size_t result = plan.result.value(), second = other ? append(plan, other->plan) : result;
     const Argument target = add_target(plan, options.sink);
 
-    KernelCall call;
+    KernelCall call{.grouping = {.picture = plan.size, .is_per_pixel = true},
+                    .slicing = KernelCall::Slicing::ByOrigin,
+                    .in_tiles = plan.buffers[result].is_spilled || plan.buffers[second].is_spilled};
     std::string defines = shape_and_target_defines(options.shape, target);
+    if (call.in_tiles) defines += "#define IN_TILES\n";
     defines += add_picture(call, "SHOWN", {result, plan.buffers[result].layout}, shown);
     defines += add_picture(call, "OTHER", {second, plan.buffers[second].layout}, other ? *other : shown);
     call.code = {"view", code.engine_kernel(defines, "view.cl")};
@@ -113,7 +120,7 @@ Plan with_view(ViewedPlan shown, const std::optional<ViewedPlan>& other, const V
     call.arguments.insert(call.arguments.end(),
                           {target, BufferLayout{plan.size}.pitch(), wipe,
                            comparison == ViewSettings::Comparison::Difference ? view.gain : 0.0f,
-                           view.marks ? 1 : 0, view.channel.value_or(-1)});
+                           view.marks ? 1 : 0, view.channel.value_or(-1), argument::Origin{}});
     call.cover(extent_of(plan.size), pixel_group(options.max_group_size));
     plan.launches.push_back({.work = std::move(call), .for_view = true});
     return plan;

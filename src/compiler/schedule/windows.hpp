@@ -22,6 +22,9 @@ struct Windows {
 /// Returns whether the loops' windows fit into local memory, for pictures of any size.
 bool windows_fit(std::span<const KernelLoop> loops, const PlanOptions& options);
 
+/// Returns the most that one work-item can take, in a picture that is large enough.
+Size largest_tile(std::span<const KernelLoop> loops, const PlanOptions& options);
+
 Windows lay_out_windows(std::span<const KernelLoop> loops, const PlanOptions& options);
 
 }  // namespace cleave

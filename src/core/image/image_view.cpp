@@ -1,8 +1,11 @@
 #include "core/image/image_view.hpp"
 
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <random>
+#include <type_traits>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -17,12 +20,24 @@ ImageView::Strides packed_strides(SampleType type, Size size, int channels) {
     return {bytes * channels * size.width, bytes * channels, bytes};
 }
 
-/// Reads one sample, which need not be aligned.
+/// Converts some pixels of a row to floats, `step` apart. The samples need not be aligned.
 template <typename Sample>
-float load_sample(const std::byte* bytes) {
-    Sample sample{};
-    std::memcpy(&sample, bytes, sizeof sample);
-    return static_cast<float>(sample);
+void convert_samples(const ImageView& view, const std::byte* first, int count, float* to, int step) {
+    constexpr auto white = std::is_integral_v<Sample> ? static_cast<float>(std::numeric_limits<Sample>::max()) : 1.0f;
+    for (int channel = 0; channel < view.channels; ++channel) {
+        for (std::ptrdiff_t x = 0; x < count; ++x) {
+            Sample sample{};
+            std::memcpy(&sample, first + x * view.strides.pixel + channel * view.strides.channel, sizeof sample);
+            to[x * step + channel] = static_cast<float>(sample) / white;
+        }
+    }
+}
+
+void convert_pixels(const ImageView& view, int x, int y, int count, float* to) {
+    constexpr std::array converters{convert_samples<std::uint8_t>, convert_samples<std::uint16_t>, convert_samples<float>,
+                                    convert_samples<double>};
+    converters.at(static_cast<std::size_t>(view.type))(
+        view, view.data + y * view.strides.row + x * view.strides.pixel, count, to, view.float_channels());
 }
 
 /// Keys are random because that needs no counter shared between threads and, unlike hashing the pixels, takes
@@ -71,24 +86,16 @@ bool ImageView::has_float_rows() const {
 }
 
 float ImageView::at(int x, int y, int channel) const {
-    if (channel >= channels) return 1;
-    const std::byte* sample = data + y * strides.row + x * strides.pixel + channel * strides.channel;
-    switch (type) {
-        case SampleType::UInt8: return load_sample<std::uint8_t>(sample) / 255;
-        case SampleType::UInt16: return load_sample<std::uint16_t>(sample) / 65535;
-        case SampleType::Float32: return load_sample<float>(sample);
-        case SampleType::Float64: break;
-    }
-    return load_sample<double>(sample);
+    std::array<float, 4> pixel{1, 1, 1, 1};
+    convert_pixels(*this, x, y, 1, pixel.data());
+    return pixel.at(channel);
 }
 
 std::span<const float> ImageView::row(int y, std::vector<float>& scratch) const {
     const std::size_t count = static_cast<std::size_t>(size.width) * float_channels();
     if (has_float_rows()) return {reinterpret_cast<const float*>(data + y * strides.row), count};
-    scratch.resize(count);
-    float* value = scratch.data();
-    for (int x = 0; x < size.width; ++x)
-        for (int channel = 0; channel < float_channels(); ++channel) *value++ = at(x, y, channel);
+    scratch.assign(count, 1);
+    convert_pixels(*this, 0, y, size.width, scratch.data());
     return scratch;
 }
 
@@ -132,14 +139,13 @@ Range finite_range(const ImageView& view) {
     return range;
 }
 
-ImageHandle::ImageHandle(Image image)
-    : owner_(std::make_shared<const Image>(std::move(image))), view_(*owner_), key_(new_pixels_key()) {}
-
-ImageHandle ImageHandle::borrowing(const ImageView& view) {
-    ImageHandle handle;
-    handle.view_ = view;
-    handle.key_ = new_pixels_key();
-    return handle;
+ImageHandle::ImageHandle(Image image) : key_(new_pixels_key()) {
+    const auto owner = std::make_shared<const Image>(std::move(image));
+    view_ = *owner;
+    owner_ = owner;
 }
+
+ImageHandle::ImageHandle(std::shared_ptr<const void> owner, const ImageView& view)
+    : owner_(std::move(owner)), view_(view), key_(new_pixels_key()) {}
 
 }  // namespace cleave

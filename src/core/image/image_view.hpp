@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <span>
 #include <vector>
@@ -14,6 +15,13 @@ namespace cleave {
 
 /// How one channel of one pixel is stored. Integers stand for 0 to 1, from 0 to their largest value.
 enum class SampleType : std::uint8_t { UInt8, UInt16, Float32, Float64 };
+
+/// Returns the integer sample that is nearest to a value from 0 to 1.
+template <typename Level>
+Level level_of(float value) {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is far slower
+    return static_cast<Level>(static_cast<double>(value) * std::numeric_limits<Level>::max() + 0.5);
+}
 
 /// A view of borrowed pixels, which may have any sample type and any order in memory.
 struct ImageView {
@@ -39,6 +47,7 @@ struct ImageView {
     Strides strides;
     bool is_data = false;                           ///< see Image::is_data; two channels are always data
     std::shared_ptr<const ExactIntegers> integers;  ///< see Image::integers; a part of a view has none
+    bool is_opaque = false;  ///< it is colour, and every alpha is known to be 1
 
     /// Returns how many channels a pixel has once converted to floats. RGB gets an alpha of 1.
     int float_channels() const { return channels == 3 && !is_data ? 4 : channels; }
@@ -84,8 +93,13 @@ public:
     /// Makes an empty handle.
     ImageHandle() = default;
     explicit ImageHandle(Image image);
+    /// Keeps `owner`, which holds the pixels of `view`.
+    ImageHandle(std::shared_ptr<const void> owner, const ImageView& view);
     /// Borrows the pixels. They must stay as they are for as long as the handle, or a copy of it, is used.
-    static ImageHandle borrowing(const ImageView& view);
+    static ImageHandle borrowing(const ImageView& view) { return {nullptr, view}; }
+
+    /// Returns a handle for another view of the same memory.
+    ImageHandle seen_as(const ImageView& view) const { return {owner_, view}; }
 
     const ImageView& operator*() const { return view_; }
     const ImageView* operator->() const { return &view_; }
@@ -95,7 +109,7 @@ public:
     bool operator==(const ImageHandle& other) const { return key_ == other.key_; }
 
 private:
-    std::shared_ptr<const Image> owner_;
+    std::shared_ptr<const void> owner_;
     ImageView view_;
     PixelsKey key_;
 };

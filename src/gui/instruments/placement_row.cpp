@@ -41,9 +41,8 @@ std::string_view explanation_of(Placement placement) {
         case Placement::Inline:
             return "Each read computes its pixel again. Click to keep it in local memory.";
         case Placement::Local:
-            return "Each work-group keeps a few rows or a tile of it in this much local memory, and repeats "
-                   "only "
-                   "the pixels that its neighbours need too. Click to store it.";
+            return "Each work-group keeps a few rows or a tile of it in this much local memory, and "
+                   "repeats only the pixels that its neighbours need too. Click to store it.";
         default: return "It is written to a buffer, for a later launch to read. Click to inline it.";
     }
 }
@@ -58,8 +57,7 @@ void placement_row(const PanelContent& content, std::span<const Launch> launches
         if (!std::exchange(is_first, false)) same_line_if_fits(text_width(label) + px(16), px(4));
         if (chip(label, false)) {
             // What was asked for counts, so that a click gets past a placement that is impossible.
-            const auto asked = variant.schedule.find(picture.name);
-            const Placement now = asked != variant.schedule.end() ? asked->second : picture.placement;
+            const Placement now = variant.placement_of(picture.name).value_or(picture.placement);
             const auto next =
                 static_cast<Placement>((static_cast<std::size_t>(now) + 1) % placement_names().size());
             actions.emplace_back(UseCustomVariant{with_placement(

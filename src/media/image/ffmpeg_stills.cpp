@@ -152,7 +152,7 @@ DecodedImage decode_through_ffmpeg(const InputFile& file) {
         throw Error("it is truncated, damaged, or an unsupported kind of {} ({})", format->name,
                     error_message.empty() ? "no reason given" : error_message);
     }
-    DecodedImage decoded{decode_picture(png)};
+    DecodedImage decoded{copy_of(*decode_picture(png))};
     // FFmpeg only guesses the colour space of the other formats.
     if (format->demuxer == "jpegxl_pipe"sv) attach(decoded, png_attachments(png));
     const std::string_view profile = format->demuxer == "j2k_pipe"sv ? jpeg_2000_profile(head) : "";

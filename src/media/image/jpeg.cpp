@@ -86,9 +86,10 @@ public:
             throw Error("it is a JPEG of {} channels, which are not grey, RGB or CMYK",
                         codec_.num_components);
         Attachments attachments = read_attachments();
-        DecodedImage decoded{read_pixels()};
+        DecodedImage decoded = DecodedImage::of(read_pixels());
         if (errors_.has_lost_pixels()) decoded.warn("it is damaged, so part of the picture is wrong");
         if (codec_.out_color_space == JCS_CMYK) {
+            decoded.convert_to_floats();
             // Every program follows Photoshop in storing the inks inverted.
             for (float& ink : decoded.image.values) ink = 1 - ink;
             cmyk_to_srgb(decoded.image, attachments.profile);
@@ -113,25 +114,22 @@ private:
         return attachments;
     }
 
-    Image read_pixels() {
-        Image image{checked_size(codec_.image_width, codec_.image_height), codec_.num_components == 1 ? 1 : 4,
-                    8};
-        if (codec_.out_color_space == JCS_RGB) codec_.out_color_space = JCS_EXT_RGBA;
-        std::vector<JSAMPLE> row(static_cast<std::size_t>(image.size.width) * image.channels);
+    ImageHandle read_pixels() {
+        const Size size = checked_size(codec_.image_width, codec_.image_height);
+        const std::size_t row_bytes = static_cast<std::size_t>(size.width) * codec_.num_components;
+        const auto samples = std::make_shared<std::vector<JSAMPLE>>();
         // Memory is touched only as rows arrive, so a header that states a huge size cannot use it up.
-        image.values.reserve(image.size.area() * image.channels);
+        samples->reserve(row_bytes * size.height);
         errors_.guard([&] {
             jpeg_start_decompress(&codec_);
-            for (JSAMPROW start = row.data(); codec_.output_scanline < codec_.output_height;) {
-                jpeg_read_scanlines(&codec_, &start, 1);
-                const std::size_t first = image.values.size();
-                image.values.resize(first + row.size());
-                std::ranges::transform(row, &image.values[first],
-                                       [](JSAMPLE level) { return static_cast<float>(level) / 255; });
+            while (codec_.output_scanline < codec_.output_height) {
+                samples->resize(samples->size() + row_bytes);
+                JSAMPROW row = &(*samples)[samples->size() - row_bytes];
+                jpeg_read_scanlines(&codec_, &row, 1);
             }
             jpeg_finish_decompress(&codec_);
         });
-        return image;
+        return {samples, ImageView(samples->data(), SampleType::UInt8, size, codec_.num_components)};
     }
 
     JpegErrors errors_{"it is damaged, or an unsupported kind of JPEG"};
@@ -150,9 +148,9 @@ public:
         std::free(buffer_);
     }
 
-    std::string encode(const Image& image, int quality, const KeptMetadata& metadata,
+    std::string encode(const ImageBands& image, int quality, const KeptMetadata& metadata,
                        std::string_view profile) {
-        RowEncoder rows(image, 8, image.channels == 1 ? 1 : 3);
+        RowEncoder rows(image, 8, image.first.channels == 1 ? 1 : 3);
         const std::vector<JpegSegment> segments = jpeg_segments(metadata);
         errors_.guard([&] {
             jpeg_create_compress(&codec_);
@@ -209,14 +207,14 @@ DecodedImage decode_jpeg(std::string_view bytes) {
     return JpegDecoder().decode(bytes);
 }
 
-std::string encode_jpeg(const Image& image, const Encoding& encoding) {
+std::string encode_jpeg(const ImageBands& image, const Encoding& encoding) {
     const auto [width, height] = image.size;
     if (std::max(width, height) > JPEG_MAX_DIMENSION)
         throw Error("a JPEG has at most {} pixels a side, and this is {}x{}", JPEG_MAX_DIMENSION, width,
                     height);
     const ColourSpace& space = encoding.description.colour;
     return JpegEncoder().encode(image, encoding.quality.value_or(95), kept_metadata(encoding, image.size),
-                                profile_for(space, image.channels == 1));
+                                profile_for(space, image.first.channels == 1));
 }
 
 }  // namespace cleave

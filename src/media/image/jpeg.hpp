@@ -2,6 +2,7 @@
 
 #include "media/decoded_image.hpp"
 #include "media/encoding.hpp"
+#include "media/pixels/image_bands.hpp"
 
 // Reads and writes JPEG with libjpeg-turbo. Errors give only the cause.
 namespace cleave {
@@ -13,6 +14,6 @@ DecodedImage decode_jpeg(std::string_view bytes);
 
 /// Encodes the picture composited over black. The default quality is 95. Below 90, chroma has half the
 /// resolution.
-std::string encode_jpeg(const Image& image, const Encoding& encoding);
+std::string encode_jpeg(const ImageBands& image, const Encoding& encoding);
 
 }  // namespace cleave

@@ -69,13 +69,13 @@ private:
 
 }  // namespace
 
-std::string encode_png(const Image& image, const Encoding& encoding) {
+std::string encode_png(const ImageBands& image, const Encoding& encoding) {
     const int depth = encoding.depth;
     if (depth != 8 && depth != 16) throw Error("a PNG has a depth of 8 or 16 bits, not {}", depth);
-    RowEncoder rows(image, depth, image.channels == 4 ? 4 : is_opaque(image) ? 1 : 2);
+    RowEncoder rows(image, depth, image.first.channels == 4 ? 4 : is_opaque(image.first) ? 1 : 2);
     const ColourSpace& space = encoding.description.colour;
     const auto chunks =
-        png_chunks(kept_metadata(encoding, image.size), profile_for(space, image.channels == 1));
+        png_chunks(kept_metadata(encoding, image.size), profile_for(space, image.first.channels == 1));
     std::string bytes;
     if (!PngEncoder().encode(image.size, depth, rows, chunks, bytes))
         throw Error("there is not enough memory");

@@ -52,7 +52,12 @@ void attach(DecodedImage& decoded, Attachments attachments) {
     apply_profile(decoded, attachments.profile, attachments.is_grey);
 
     const int orientation = attachments.is_upright ? 1 : orientation_in(description.metadata.exif);
-    decoded.image = upright(std::move(decoded.image), orientation);
+    if (decoded.samples) {
+        decoded.samples = decoded.samples.seen_as(upright(*decoded.samples, orientation));
+        decoded.image.size = decoded.samples->size;
+    } else {
+        decoded.image = upright(std::move(decoded.image), orientation);
+    }
     auto [across, down] = attachments.dpi[0] > 0 ? attachments.dpi : dpi_in(exif);
     if (across <= 0 || down <= 0) return;
     if (is_sideways(orientation)) std::swap(across, down);

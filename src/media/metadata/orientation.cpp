@@ -1,6 +1,6 @@
 #include "media/metadata/orientation.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "media/metadata/exif.hpp"
 
@@ -11,23 +11,26 @@ int orientation_in(std::string_view exif) {
     return tag >= 1 && tag <= 8 ? static_cast<int>(tag) : 1;
 }
 
+ImageView upright(ImageView view, int orientation) {
+    if (orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8) {
+        view.data += (view.size.width - 1) * view.strides.pixel;
+        view.strides.pixel = -view.strides.pixel;
+    }
+    if (orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7) {
+        view.data += (view.size.height - 1) * view.strides.row;
+        view.strides.row = -view.strides.row;
+    }
+    if (is_sideways(orientation)) {
+        std::swap(view.size.width, view.size.height);
+        std::swap(view.strides.row, view.strides.pixel);
+    }
+    view.integers.reset();
+    return view;
+}
+
 Image upright(Image image, int orientation) {
     if (orientation < 2 || orientation > 8) return image;
-    const bool transposes = is_sideways(orientation);
-    const bool flips_x = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
-    const bool flips_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
-    const auto [width, height] = image.size;
-    Image turned{transposes ? Size{height, width} : image.size, image.channels, image.depth,
-                 std::vector<float>(image.values.size()), image.is_data};
-    const float* in = image.values.data();
-    for (int y = 0; y < height; ++y) {
-        for (int x = 0; x < width; ++x, in += image.channels) {
-            const std::size_t across = flips_x ? width - 1 - x : x, down = flips_y ? height - 1 - y : y;
-            const std::size_t to = transposes ? across * height + down : down * width + across;
-            std::copy_n(in, image.channels, &turned.values[to * image.channels]);
-        }
-    }
-    return turned;
+    return copy_of(upright(ImageView(image), orientation));
 }
 
 }  // namespace cleave

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/image/image.hpp"
+#include "core/image/image_view.hpp"
 
 // Turns pictures upright. Cameras store pixels in the sensor's orientation, with an EXIF tag from 1 to 8 that
 // says which way is up.
@@ -16,7 +16,8 @@ inline bool is_sideways(int orientation) {
     return orientation >= 5 && orientation <= 8;
 }
 
-/// Returns the image rotated and flipped as the orientation says.
+/// These return the image rotated and flipped as the orientation says.
+ImageView upright(ImageView view, int orientation);
 Image upright(Image image, int orientation);
 
 }  // namespace cleave

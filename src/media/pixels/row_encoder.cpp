@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "media/pixels/plain_numbers.hpp"
 
@@ -23,14 +24,14 @@ bool is_opaque(const Image& image) {
     return true;
 }
 
-RowEncoder::RowEncoder(const Image& image, int depth, int channels)
-    : image_(image),
+RowEncoder::RowEncoder(ImageBands image, int depth, int channels)
+    : image_(std::move(image)),
       depth_(depth),
       channels_(channels),
-      row_(static_cast<std::size_t>(image.size.width) * channels * depth / 8) {}
+      row_(static_cast<std::size_t>(image_.size.width) * channels * depth / 8) {}
 
 template <typename Level>
-void RowEncoder::fill_levels(std::size_t first) {
+void RowEncoder::fill_levels(const Image& band, std::size_t first) {
     const bool has_alpha = channels_ % 2 == 0;
     const int colours = channels_ < 3 ? 1 : 3;
     std::uint8_t* out = row_.data();
@@ -42,7 +43,7 @@ void RowEncoder::fill_levels(std::size_t first) {
         out += sizeof level;
     };
     for (int x = 0; x < image_.size.width; ++x) {
-        const auto pixel = visible_pixel(image_, first + x);
+        const auto pixel = visible_pixel(band, first + x);
         const double alpha = std::clamp(pixel[3], 0.0f, 1.0f);
         for (int c = 0; c < colours; ++c) put(std::clamp(pixel[c], 0.0f, 1.0f) * (has_alpha ? 1 : alpha));
         if (has_alpha) put(alpha);
@@ -50,12 +51,18 @@ void RowEncoder::fill_levels(std::size_t first) {
 }
 
 std::uint8_t* RowEncoder::row(int y) {
-    const std::size_t width = image_.size.width, first = y * width;
-    if (depth_ == 8) fill_levels<std::uint8_t>(first);
-    if (depth_ == 16) fill_levels<std::uint16_t>(first);
+    const auto band = [this]() -> const Image& { return band_top_ == 0 ? image_.first : later_band_; };
+    while (y >= band_top_ + band().size.height) {
+        band_top_ += band().size.height;
+        later_band_ = {};  // frees its memory first
+        later_band_ = image_.next();
+    }
+    const std::size_t width = image_.size.width, first = (y - band_top_) * width;
+    if (depth_ == 8) fill_levels<std::uint8_t>(band(), first);
+    if (depth_ == 16) fill_levels<std::uint16_t>(band(), first);
     if (depth_ == 32) {
-        const std::size_t pixel_bytes = channels_ * sizeof(float), stride = image_.channels * sizeof(float);
-        const std::string_view samples = sample_bytes(image_);
+        const std::size_t pixel_bytes = channels_ * sizeof(float), stride = band().channels * sizeof(float);
+        const std::string_view samples = sample_bytes(band());
         for (std::size_t x = 0; x < width; ++x)
             std::memcpy(&row_[x * pixel_bytes], &samples[(first + x) * stride], pixel_bytes);
     }

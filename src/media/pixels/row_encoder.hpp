@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/image/image.hpp"
+#include "media/pixels/image_bands.hpp"
 
 // Helpers that encoders use to turn an Image's floats into rows of stored samples.
 namespace cleave {
@@ -21,18 +21,20 @@ public:
     /// At depth 8 or 16, values are clamped and rounded to nearest. At depth 32, the floats or integers are
     /// copied unchanged. `channels` is 1 to 4: grey, grey and alpha, RGB or RGBA. Integer rows without alpha
     /// are composited over black.
-    RowEncoder(const Image& image, int depth, int channels);
+    RowEncoder(ImageBands image, int depth, int channels);
 
     int channels() const { return channels_; }
 
-    /// Returns one row, which is valid until the next call.
+    /// Returns one row, which is valid until the next call. Rows in an earlier band cannot be asked for.
     std::uint8_t* row(int y);
 
 private:
     template <typename Level>
-    void fill_levels(std::size_t first);
+    void fill_levels(const Image& band, std::size_t first);
 
-    const Image& image_;
+    ImageBands image_;
+    Image later_band_;
+    int band_top_ = 0;
     int depth_, channels_;
     std::vector<std::uint8_t> row_;
 };

@@ -84,7 +84,7 @@ DecodedImage read_first_frame(const FfmpegSource& source, const ProbeOutput& fac
     ffmpeg.require_success();
     if (png.empty()) throw Error("it has no frame that ffmpeg can decode");
 
-    DecodedImage first{decode_picture(png)};
+    DecodedImage first{copy_of(*decode_picture(png))};
     const Image& image = first.image;
     frame_source.size = image.size;
     frame_source.packing = {uploads_as_yuv(format, image.size) ? Packing::Samples::Planar

@@ -39,6 +39,7 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle) {
     device.memory = handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
     device.largest_allocation = handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     device.local_memory = handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+    device.cache = handle.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
     device.max_group_size = handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
     if (handle.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE)
         device.largest_image = Size{static_cast<int>(handle.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>()),

@@ -3,34 +3,51 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <memory>
 #include <utility>
 
 namespace cleave {
+namespace {
 
-std::vector<std::uint32_t> rows_for_device(const ImageView& image, const BufferLayout& layout, int top,
-                                           int count) {
-    const std::size_t channels = channels_of(layout.format), pitch = layout.pitch(), width = image.size.width;
-    const std::size_t given = image.float_channels();
-    std::vector<std::uint32_t> words(count * channels * pitch);
-    std::vector<float> scratch;
-    const auto word_of = [&](float value) {
-        if (!is_integer_format(layout.format)) return std::bit_cast<std::uint32_t>(value);
-        return static_cast<std::uint32_t>(
-            std::llround(std::isnan(value) ? 0 : std::clamp(value, -0x1p31f, 0x1.fffffep31f)));
-    };
-    for (std::size_t y = 0; std::cmp_less(y, count); ++y) {
-        std::uint32_t* to = &words[y * channels * pitch];
-        if (image.integers && is_integer_format(layout.format)) {
-            std::copy_n(&image.integers->bits[(top + y) * width], width, to);
-            continue;
+std::uint32_t integer_of(float value) {
+    return static_cast<std::uint32_t>(std::llround(std::isnan(value) ? 0 : std::clamp(value, -0x1p31f, 0x1.fffffep31f)));
+}
+
+template <auto convert>
+void put_row(std::span<const float> row, const BufferLayout& layout, std::byte* to) {
+    const std::size_t width = layout.size.width, given = row.size() / width;
+    const auto [row_step, pixel_step, channel_step] = layout.steps();
+    for (std::size_t channel = 0; channel < std::min<std::size_t>(layout.held_channels(), given); ++channel) {
+        for (std::size_t x = 0; x < width; ++x) {
+            const auto element = convert(row[x * given + channel]);
+            std::memcpy(to + (channel * channel_step + x * pixel_step) * sizeof element, &element, sizeof element);
         }
-        const std::span<const float> row = image.row(top + static_cast<int>(y), scratch);
-        for (std::size_t channel = 0; channel < std::min(channels, given); ++channel)
-            for (std::size_t x = 0; x < width; ++x)
-                to[channel * pitch + x] = word_of(row[x * given + channel]);
     }
-    return words;
+}
+
+float unchanged(float value) {
+    return value;
+}
+
+}  // namespace
+
+std::vector<std::byte> rows_for_device(const ImageView& image, const BufferLayout& layout, int top, int count) {
+    const std::size_t row_bytes = layout.pitch() * layout.bytes_per_pixel(), width = image.size.width;
+    const auto put = is_integer_format(layout.format)        ? put_row<integer_of>
+                     : layout.precision == Precision::Uint8  ? put_row<level_of<std::uint8_t>>
+                     : layout.precision == Precision::Uint16 ? put_row<level_of<std::uint16_t>>
+                                                             : put_row<unchanged>;
+    std::vector<std::byte> bytes(count * row_bytes);
+    std::vector<float> scratch;
+    for (int y = 0; y < count; ++y) {
+        std::byte* to = &bytes[y * row_bytes];
+        if (image.integers && is_integer_format(layout.format))
+            std::memcpy(to, &image.integers->bits[(top + y) * width], width * sizeof(std::uint32_t));
+        else
+            put(image.row(top + y, scratch), layout, to);
+    }
+    return bytes;
 }
 
 ImageFromRows::ImageFromRows(const BufferLayout& layout, Rect area)

@@ -6,12 +6,11 @@
 #include "core/image/image_view.hpp"
 #include "plan/buffer_layout.hpp"
 
-// The host keeps a pixel's channels together as floats. These convert whole rows to and from the layouts that
-// differ from that, which are planes of data, and integers.
+// These convert whole rows between the host's pictures and the layouts that a driver cannot simply copy.
 
 namespace cleave {
 
-std::vector<std::uint32_t> rows_for_device(const ImageView& image, const BufferLayout& layout, int top,
+std::vector<std::byte> rows_for_device(const ImageView& image, const BufferLayout& layout, int top,
                                            int count);
 
 /// Collects one area of a buffer from the rows that it lies in.

@@ -91,7 +91,7 @@ void Executor::finish(const cl::CommandQueue& queue) const {
 DeviceImage Executor::allocate(BufferLayout layout, void* host_memory) const {
     const auto [width, height] = layout.size;
     if (layout.bytes() > device_.largest_allocation)
-        throw Error("a {}x{} picture needs {}; only `cleave render` and Export work in tiles", width, height,
+        throw Error("a {}x{} picture needs {}, and this job cannot be done in tiles", width, height,
                     device_.memory_limits().shortfall({&layout, 1}));
     const cl_mem_flags flags = CL_MEM_READ_WRITE | (host_memory != nullptr ? CL_MEM_USE_HOST_PTR : 0);
     if (layout.storage != Storage::Image) {
@@ -110,6 +110,15 @@ DeviceImage Executor::allocate(BufferLayout layout, void* host_memory) const {
         cl::Image2D(context_, flags, {CL_RGBA, channel_type_of(layout)}, width, height, 0, host_memory)};
     clear(image);
     return image;
+}
+
+DeviceImage Executor::allocate_or_spill(const BufferLayout& layout) const {
+    return layout.bytes() > device_.largest_allocation ? DeviceImage::on_host(layout) : allocate(layout);
+}
+
+int Executor::rows_per_tile(const DeviceImage& spilled) const {
+    const auto tiles = static_cast<int>(4 * spilled.layout.bytes() / device_.largest_allocation + 1);
+    return std::max(1, spilled.layout.size.height / tiles);
 }
 
 DeviceImage Executor::fetch_rows(const DeviceImage& spilled, int top, int count) const {
@@ -217,7 +226,7 @@ void Executor::upload(const ImageView& image, const DeviceImage& to) const {
     const Triple region = triple(layout, layout.size.width, layout.size.height, 1);
     const bool driver_can_read =
         image.has_float_rows() && std::cmp_greater_equal(image.strides.row, region[0]);
-    if (!driver_can_read) return upload(copy_of(image), to);
+    if (!driver_can_read) return layout.storage == Storage::Image ? upload(copy_of(image), to) : upload_rows(image, to);
     if (to.spilled)
         for (int y = 0; y < layout.size.height; ++y)
             std::memcpy(to.spilled_at(0, y), image.data + y * image.strides.row, region[0]);
@@ -234,13 +243,11 @@ void Executor::upload_rows(const ImageView& image, const DeviceImage& to) const 
     constexpr int band_rows = 64;
     const std::size_t row_bytes = to.layout.pitch() * to.layout.bytes_per_pixel();
     for (int top = 0; top < image.size.height; top += band_rows) {
-        const auto words =
-            rows_for_device(image, to.layout, top, std::min(band_rows, image.size.height - top));
-        const std::size_t bytes = words.size() * sizeof words[0];
+        const auto bytes = rows_for_device(image, to.layout, top, std::min(band_rows, image.size.height - top));
         if (to.spilled)
-            std::memcpy(to.spilled_at(0, top), words.data(), bytes);
+            std::memcpy(to.spilled_at(0, top), bytes.data(), bytes.size());
         else
-            queue_.enqueueWriteBuffer(to.buffer, CL_TRUE, top * row_bytes, bytes, words.data());
+            queue_.enqueueWriteBuffer(to.buffer, CL_TRUE, top * row_bytes, bytes.size(), bytes.data());
     }
 }
 

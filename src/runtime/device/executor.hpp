@@ -57,6 +57,12 @@ public:
     /// result.
     DeviceImage allocate(BufferLayout layout, void* host_memory = nullptr) const;
 
+    /// Does the same, but returns a spilled picture if it is too large.
+    DeviceImage allocate_or_spill(const BufferLayout& layout) const;
+
+    /// Returns how many rows of a spilled picture fit on the device with ease.
+    int rows_per_tile(const DeviceImage& spilled) const;
+
     /// Copies some rows of a spilled picture to the device, and returns the copy.
     DeviceImage fetch_rows(const DeviceImage& spilled, int top, int count) const;
 
@@ -93,7 +99,7 @@ public:
     void clear(const DeviceImage& image) const { clear(image, queue_); }
     void clear(const DeviceImage& image, const cl::CommandQueue& queue) const;
 
-    /// Uploads a picture to a buffer of the same size and of full precision. Colour is converted to luminance
+    /// Uploads a picture to a buffer of the same size, whose precision must hold it. Colour is converted to luminance
     /// if the destination has one channel, and one channel is converted to grey if the destination has
     /// colour.
     void upload(const ImageView& image, const DeviceImage& to) const;

@@ -1,0 +1,53 @@
+#include "compiler/schedule/loop_facts.hpp"
+
+#include <utility>
+
+#include "compiler/lanes/several_rows.hpp"
+#include "compiler/lanes/values.hpp"
+
+namespace cleave {
+
+const std::vector<InputFootprint>& LoopFacts::footprints(std::size_t node) {
+    using enum StageAnalyses::Values;
+    const auto [known, is_new] = footprints_.try_emplace(node);
+    std::vector<InputFootprint>& footprints = known->second;
+    if (!is_new) return footprints;
+    footprints = analyses_.footprints(graph_, graph_[node], Any);
+    if (values_ == Any) return footprints;
+    const std::vector<InputFootprint> narrow = analyses_.footprints(graph_, graph_[node], values_);
+    for (std::size_t slot = 0; slot < footprints.size(); ++slot) {
+        InputFootprint both = footprints[slot];
+        both.include(narrow[slot]);
+        if (!narrow[slot].is_empty() && narrow[slot].is_bounded() && both == footprints[slot])
+            footprints[slot] = narrow[slot];
+    }
+    return footprints;
+}
+
+Channels LoopFacts::kept_channels(std::size_t node) {
+    if (const auto known = channels_.find(node); known != channels_.end()) return known->second;
+    Channels kept = analyses_.channels_used(graph_, node);
+    const auto samples = samples_of(graph_[node], options_);
+    if (samples && samples->channels == 3 && kept != Channels(0b1000)) kept.reset(3);
+    return channels_[node] = kept;
+}
+
+int LoopFacts::rows_at_once(std::size_t node) {
+    if (!fills_lanes(graph_[node], options_) || graph_[node].size.height < lanes::max_rows_at_once) return 1;
+    if (const auto known = rows_.find(node); known != rows_.end()) return known->second;
+    return rows_[node] = analyses_.facts_of(graph_, graph_[node]).rows_at_once;
+}
+
+bool fills_lanes(const Node& node, const PlanOptions& options) {
+    return options.shape.device_class == DeviceClass::Cpu && options.shape.lanes &&
+           std::cmp_greater_equal(node.size.width, lanes::lane_count);
+}
+
+std::optional<InputSamples> samples_of(const Node& node, const PlanOptions& options) {
+    if (!node.is_input() || options.inputs_move || node.input_index() >= options.inputs.size()) return std::nullopt;
+    const InputSamples& samples = options.inputs[node.input_index()];
+    return node.format == (samples.channels == 1 ? Format::Float : Format::Float4) ? std::optional(samples)
+                                                                                   : std::nullopt;
+}
+
+}  // namespace cleave
