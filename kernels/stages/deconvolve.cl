@@ -28,14 +28,9 @@ float spread(Image picture, Image psf, int x, int y, int sign) {
     // If a side is even, these middles are those of SciPy's mode "same".
     const int left = sign < 0 ? (psf.width - 1) / 2 : psf.width / 2, top = sign < 0 ? (psf.height - 1) / 2 : psf.height / 2;
     float sum = 0.0f;
-    // Four rows are summed together, so that no addition waits for the one before it.
-    for (int j = 0; j < psf.height; j += 4) {
-        float rows[4] = {0.0f};
+    for (int j = 0; j < psf.height; ++j)
         for (int i = 0; i < psf.width; ++i)
-            for (int k = 0; k < 4; ++k)
-                rows[k] += value_at(psf, i, j + k) * value_at(picture, x + sign * (i - left), y + sign * (j + k - top));
-        for (int k = 0; k < 4; ++k) sum += j + k < psf.height ? rows[k] : 0.0f;
-    }
+            sum += value_at(psf, i, j) * value_at(picture, x + sign * (i - left), y + sign * (j - top));
     return sum;
 }
 

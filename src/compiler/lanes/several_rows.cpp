@@ -255,7 +255,6 @@ int best_rows_at_once(const typed::Module& module, const Pass& pass, std::size_t
     const Indices y = arguments_with_role(pass, Pass::Binding::Y);
     const Dependence rows(module, function, y);
     if (y.empty() || weight > max_weight || rows.includes_a_return()) return 1;
-    if (const char* asked = std::getenv("K_ROWS")) return std::atoi(asked);
     Gains gains{module};
     gains.visit(function.body, rows, {module, function, arguments_with_role(pass, Pass::Binding::X)});
     if (!gains.has_maths_of_column && !(gains.has_long_loop && weight <= max_loop_weight)) return 1;
