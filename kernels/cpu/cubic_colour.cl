@@ -7,12 +7,20 @@
 //@ replaces = ["cubic"]
 //@ groups = ["ceil(width / 480)", "ceil(height / 72)"]
 //@ group_size = [1, 1]
-#define LANES_OF_COLOUR
-#include "interleaved.h"
+#include "../engine/target.h"
 #include "mend.h"
 #include "simd.h"
 #include "tile.h"
 #include <keys.h>
+
+// A vector holds four pixels. This type loads one from an unaligned address, which vload16 does slowly on PoCL.
+typedef float16 LooseLanes __attribute__((aligned(4)));
+
+INLINE float16 premultiplied(float16 pixels) {
+    float16 result = pixels * pixels.s33337777bbbbffff;
+    result.s37bf = pixels.s37bf;
+    return result;
+}
 
 #define MAX_WEIGHTS 4096
 // At most this many taps are summed at a time in each direction. The limit also keeps long sums accurate.
@@ -55,7 +63,7 @@ INLINE float filter_down(global const float4* in, int in_pitch, int in_width, in
         const float weight = tap_weight(down, j, a);
         global const float4* row = in + (long)clamp(down.first + j, 0, in_height - 1) * in_pitch + start;
         for (int v = 0; v < vectors; ++v)
-            ((LooseLanes*)within)[v] += weight * premultiply_float16(lanes_from_float4(row + 4 * v));
+            ((LooseLanes*)within)[v] += weight * premultiplied(*(global const LooseLanes*)(row + 4 * v));
         total += weight;
     }
     for (float4* place = line; place < within; ++place) *place = within[0];

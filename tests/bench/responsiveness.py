@@ -1,7 +1,12 @@
-"""Times how quickly the window follows a slider, a save and a large input. It needs a display of its own."""
+"""Times how quickly the window follows a slider, a save and a large input. It needs a display of its own.
+
+Usage: responsiveness.py CLEAVE [FILTER...]. With filters, it only times saves of those. For a chain, give
+CHAIN.toml=STAGE.cl, which names the file to save.
+"""
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -65,17 +70,28 @@ def time_slider(cleave: str, pipeline: str, y: int) -> None:
     )
 
 
-def time_reload(cleave: str, path: Path, old: str, new: str) -> None:
+def time_reload(cleave: str, path: Path, old: str, new: str, pipeline: str = "") -> None:
     """`new` takes a number, which makes each save code that no cache holds."""
     text = path.read_text()
     times = []
-    with window(cleave, path.name):
+    with window(cleave, pipeline or path.name):
         for save in range(7):
             before = probed_pixel()
             path.write_text(text.replace(old, new.format(0.3 + 0.4 * (save % 2) + time.time() % 1e5 / 1e7)))
             times.append(seconds_until(lambda before=before: probed_pixel() != before))  # type: ignore[misc]
             time.sleep(1)
-    print(f"{path.name:<10} reloads in {statistics.median(times):.2f} s (at most {max(times):.2f})")
+    print(f"{pipeline or path.name:<10} reloads in {statistics.median(times):.2f} s (at most {max(times):.2f})")
+
+
+def time_filter(cleave: str, given: str) -> None:
+    """Each save changes the last value that the file returns. The file starts as one that is not dark."""
+    pipeline, _, saved = given.partition("=")
+    shutil.copytree(Path(pipeline).parent, ".", dirs_exist_ok=True)
+    path = Path(Path(saved or pipeline).name)
+    start, _, rest = path.read_text().rpartition("return ")
+    value, _, end = rest.partition(";")
+    path.write_text(f"{start}return ({value}) * 0.1f + 0.875f;{end}")
+    time_reload(cleave, path, "+ 0.875f", "+ {}f", Path(pipeline).name)
 
 
 def time_loading(cleave: str, pipeline: str, path: str) -> None:
@@ -92,6 +108,7 @@ def time_loading(cleave: str, pipeline: str, path: str) -> None:
 
 def main() -> None:
     cleave = str(Path(sys.argv[1]).resolve())
+    filters = [os.path.abspath(each) for each in sys.argv[2:]]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["XDG_STATE_HOME"] = folder
@@ -101,6 +118,10 @@ def main() -> None:
             "new plain.cl --from buffers",
         ):
             subprocess.run([cleave, *command.split()], check=True, stderr=subprocess.DEVNULL)
+        for each in filters:
+            time_filter(cleave, each)
+        if filters:
+            return
         for pipeline, y in SLIDERS:
             time_slider(cleave, pipeline, y)
         time_reload(cleave, Path("mine.cl"), "* tint", "* tint * {}f")

@@ -185,16 +185,17 @@ INLINE float16 float16_from_float4x16(float4x16 c) { return c.w <= 0.0f ? NAN : 
 INLINE float16 float16_from_Rgba8x16(Rgba8x16 c) { return c >> 24 == 0u ? NAN : luminance_from_Rgba8x16(c); }
 INLINE Rgba8x16 Rgba8x16_from_float16(float16 v) {
 #ifdef LANES_AVX2
-    // A multiplication of integers is slow here, so a shuffle of bytes copies the level instead.
+    // A multiplication of integers is slow here. So a shuffle of bytes copies the level, and takes alpha from a mask.
     typedef char Bytes __attribute__((vector_size(32)));
-    const Bytes order = __builtin_astype((uint8)(0, 4, 8, 12, 0, 4, 8, 12) * 0x010101u, Bytes);
-#define COPIED(levels) __builtin_astype(__builtin_ia32_pshufb256(__builtin_astype(levels, Bytes), order), uint8)
-    const uint16 levels = byte_lanes(v), grey = (uint16)(COPIED(levels.lo), COPIED(levels.hi));
-#undef COPIED
+    const Bytes order = __builtin_astype((uint8)(0, 4, 8, 12, 0, 4, 8, 12) * 0x01010101u + 0x03000000u, Bytes);
+    const uint16 levels = byte_lanes(v), present = as_uint16(v == v);
+#define PACKED(part) __builtin_astype(__builtin_ia32_pshufb256(__builtin_astype(__builtin_ia32_pblendw256( \
+        __builtin_astype(levels.part, short16), __builtin_astype(present.part, short16), 0xaa), Bytes), order), uint8)
+    return (uint16)(PACKED(lo), PACKED(hi));
+#undef PACKED
 #else
-    const uint16 grey = byte_lanes(v) * 0x010101u;
+    return v == v ? byte_lanes(v) * 0x010101u | 0xff000000u : 0u;
 #endif
-    return v == v ? grey | 0xff000000u : 0u;
 }
 INLINE Rgba8x16 Rgba8x16_from_float4x16(float4x16 c) {
     const Mask is_missing = (c.x != c.x) | (c.y != c.y) | (c.z != c.z) | (c.w != c.w);

@@ -280,6 +280,7 @@ std::string fill_templates(const KernelDescription& kernel, FilledParts parts, c
         {{"kernel", kernel.entry},
          {"cpu", kernel.is_for_cpu},
          {"tiled", kernel.in_tiles},
+         {"streams", kernel.may_stream ? "k->streams" : "false"},
          {"target", kernel.target.has_value()},
          {"traces",
           kernel.traced_id ? TemplateObject{{"traced_id", *kernel.traced_id}} : TemplateData(false)},

@@ -104,10 +104,11 @@ struct KernelDescription {
         int rows = 1;  ///< that a CPU computes at once; if more than 1, the loop calls only one function
     };
 
-    static constexpr int member_count = 14;
+    static constexpr int member_count = 15;
     std::string entry;
     std::string defines;
     bool is_for_cpu = false, wants_lanes = false, in_tiles = false;
+    bool may_stream = false;  ///< the field `streams` says whether its stores go past the caches
     std::vector<Field> fields;
     std::vector<Picture> loads;
     std::vector<Function> functions;

@@ -25,7 +25,12 @@ void LoopShaper::shape(KernelDescription& kernel, const Naming& naming) const {
     for (const KernelLoop& loop : loops_.all()) kernel.loops.push_back(describe(loop, naming));
     if (!wants_lanes_) return;
     add_reading_ahead(kernel, naming);
-    naming.add_field("int", "streams", outgrows_cache() ? 1 : 0);
+    // Only a light kernel waits for memory. In another, the choice of store would cost more than it saves.
+    constexpr double max_streaming_weight = 60;
+    double weight = 0;
+    for (const KernelLoop& loop : loops_.all()) weight += loops_.weight_of(loop);
+    kernel.may_stream = weight <= max_streaming_weight;
+    if (kernel.may_stream) naming.add_field("int", "streams", outgrows_cache() ? 1 : 0);
 }
 
 InteriorFinder LoopShaper::interior_finder() const {
