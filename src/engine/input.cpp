@@ -27,11 +27,12 @@ Units units_of(const DecodedImage& decoded) {
 }
 
 bool is_translucent(const ImageView& image) {
-    return image.channels == 4 && !image.is_data && !image.is_opaque && image.any_row([](std::span<const float> row) {
-        for (std::size_t i = 3; i < row.size(); i += 4)
-            if (row[i] > 0 && row[i] < 1) return true;
-        return false;
-    });
+    return image.channels == 4 && !image.is_data && !image.is_opaque &&
+           image.any_row([](std::span<const float> row) {
+               for (std::size_t i = 3; i < row.size(); i += 4)
+                   if (row[i] > 0 && row[i] < 1) return true;
+               return false;
+           });
 }
 
 /// Dots per inch are a setting for printing, not a measurement, and neither is a resolution without a unit.
@@ -47,9 +48,12 @@ Input input_of(const std::string& name, OpenedMedia opened) {
     DecodedImage& first = opened.first;
     const Units units = units_of(first);
     // Later frames and channels arrive as floats with alpha, so the first one keeps that form too.
-    const ImageHandle image = opened.frame_source || opened.stack ? ImageHandle(std::move(first.image))
-                              : with_opacity_known(first.samples ? first.samples : narrowed(std::move(first.image)));
-    return {name, image, opened.frame_source, first.notes, first.description, units, opened.stack, is_translucent(*image)};
+    const ImageHandle image =
+        opened.frame_source || opened.stack
+            ? ImageHandle(std::move(first.image))
+            : with_opacity_known(first.samples ? first.samples : narrowed(std::move(first.image)));
+    return {name,  image,        opened.frame_source,   first.notes, first.description,
+            units, opened.stack, is_translucent(*image)};
 }
 
 }  // namespace

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "compiler/lanes/values.hpp"
 #include "core/mapped.hpp"
+#include "core/rounding.hpp"
 #include "engine/test_card.hpp"
 
 namespace cleave {
@@ -36,6 +38,22 @@ std::vector<Value> extreme_values(const Parameter& parameter) {
         return {};
     return {parameter.parse(to_text(parameter.bounds->low)),
             parameter.parse(to_text(parameter.bounds->high))};
+}
+
+/// A chain that shrinks a picture gets a larger miniature, so that its small pictures still fill lanes. The
+/// miniature then has the real chain's kernels, and the driver builds no others.
+Size miniature_size(const Graph& graph) {
+    constexpr Size usual{64, 36};
+    constexpr int largest_factor = 4, least = lanes::lane_count;
+    const int widest =
+        std::ranges::max(graph, {}, [](const Node& node) { return node.size.width; }).size.width;
+    int factor = 1;
+    for (const Node& node : graph)
+        if (const int needed = ceil_div(least * widest, usual.width * node.size.width);
+            node.is_computed() && !node.pass().is_plain() && node.size.width >= least &&
+            needed <= largest_factor)
+            factor = std::max(factor, needed);
+    return {factor * usual.width, factor * usual.height};
 }
 
 }  // namespace
@@ -106,7 +124,10 @@ bool has_users_code(const Graph& graph) {
 }
 
 Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& catalogue) {
-    const auto shrunk = [](Size size) { return Size{std::min(size.width, 64), std::min(size.height, 36)}; };
+    const Size most = miniature_size(graph);
+    const auto shrunk = [&](Size size) {
+        return Size{std::min(size.width, most.width), std::min(size.height, most.height)};
+    };
     std::vector<InputShape> shapes = input_shapes(request);
     for (InputShape& shape : shapes) shape.size = shrunk(shape.size);
     OutputSizing sizing{request.sizing.exact, shrunk(request.sizing.bounds)};

@@ -37,8 +37,10 @@ struct Request {
     OutputSizing sizing;
     std::optional<Shape> shape;  ///< if unset, the device's usual shape
     Sink sink = Sink::Native;
-    bool may_tile = false;  ///< allows tiling of pictures that are too large for the device; so do view settings
-    bool reads_bands = false;  ///< the result will be read only through ResultBands, if it is large and in colour
+    bool may_tile =
+        false;  ///< allows tiling of pictures that are too large for the device; so do view settings
+    bool reads_bands =
+        false;  ///< the result will be read only through ResultBands, if it is large and in colour
     std::optional<ViewSettings>
         view_settings;  ///< how the window shows the result; a native result ignores it
 
@@ -92,7 +94,7 @@ Graph graph_of(const Request& request, const Catalogue& catalogue);
 
 bool has_users_code(const Graph& graph);
 
-/// Returns `graph`, which is a part of the request's graph, shrunk to a few thousand pixels at most.
+/// Returns `graph`, which is a part of the request's graph, shrunk to some thousands of pixels.
 Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& catalogue);
 
 /// A request with one parameter of a user's stage at an end of its range.

@@ -88,15 +88,15 @@ Plan RunBuilder::plan(const Request& request, const Graph& graph, const Variant&
         throw KernelCrash(with_likely_causes);
     }
     if (!device.is_cpu()) require_short_work_items(graph, plan, device);
-    if (!(request.may_tile || request.view_settings) || device.memory_limits().holds(resident_layouts(plan))) return plan;
+    if (!(request.may_tile || request.view_settings) || device.memory_limits().holds(resident_layouts(plan)))
+        return plan;
     return make_tiled_plan(graph, options, code_, device.memory_limits());
 }
 
 void RunBuilder::preflight_setting(const ExtremeSetting& extreme, const Graph& graph, double budget_ms) {
     const Request& request = extreme.request;
-    preflight(request, graph, request.chain.variant(request.variant),
-              options_for(request, request.sink), nullptr, {budget_ms, budget_ms},
-              extreme.setting);
+    preflight(request, graph, request.chain.variant(request.variant), options_for(request, request.sink),
+              nullptr, {budget_ms, budget_ms}, extreme.setting);
 }
 
 // A GPU limits a kernel's work-group size by the registers that it uses, so the limit is known only after the

@@ -90,7 +90,7 @@ struct Stack;
 
 /// An opened input: its first image, and access to any further frames and planes.
 struct OpenedMedia {
-    DecodedImage first;  ///< A still picture may be left in its `samples`.
+    DecodedImage first;                               ///< A still picture may be left in its `samples`.
     std::shared_ptr<const FrameSource> frame_source;  ///< Null for a still image.
     std::shared_ptr<const Stack> stack;  ///< Null for a video, and for a still image with one plane.
 };

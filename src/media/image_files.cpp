@@ -49,8 +49,11 @@ void write_image(const std::filesystem::path& path, const Image& image, const En
     writer.finish();
 }
 
-void write_image_in_bands(const std::filesystem::path& path, const ImageBands& image, const Encoding& encoding) {
-    write_file(path, with_file_context("write", path, [&] { return convert_and_encode(still_output_format(path), image, encoding); }));
+void write_image_in_bands(const std::filesystem::path& path, const ImageBands& image,
+                          const Encoding& encoding) {
+    write_file(path, with_file_context("write", path, [&] {
+                   return convert_and_encode(still_output_format(path), image, encoding);
+               }));
 }
 
 void require_writable_image(const std::filesystem::path& path) {

@@ -25,7 +25,8 @@ DecodedImage read_still(const std::filesystem::path& path, const ReadOptions& op
 void write_image(const std::filesystem::path& path, const Image& image, const Encoding& encoding = {});
 
 /// Does the same for a picture that may come in several bands, if `takes_bands` holds for the format.
-void write_image_in_bands(const std::filesystem::path& path, const ImageBands& image, const Encoding& encoding);
+void write_image_in_bands(const std::filesystem::path& path, const ImageBands& image,
+                          const Encoding& encoding);
 
 /// Throws if `write_image` would reject the extension or could not write to the path. Call it before long
 /// work.

@@ -125,7 +125,8 @@ Image for_file(const OutputContext& context, Image image, const FrameInputs& fra
 }
 
 void ClampCounter::add(const Image& image) {
-    if (holds_only_floats(context_.options.format()) || is_plain_numbers(image) || depth_of(context_) == 32) return;
+    if (holds_only_floats(context_.options.format()) || is_plain_numbers(image) || depth_of(context_) == 32)
+        return;
     outside_ += std::ranges::count_if(image.values, [](float v) { return v < 0 || v > 1; });
     total_ += image.size.area() * std::min(image.channels, 3);
 }
@@ -139,7 +140,8 @@ void ClampCounter::warn(Strings& warnings) const {
 }
 
 Image render_checking_range(const OutputContext& context, FrameInputs frame_inputs, Strings& warnings) {
-    Image image = for_file(context, context.prepared.run.render(frame_inputs, context.request.stop), frame_inputs);
+    Image image =
+        for_file(context, context.prepared.run.render(frame_inputs, context.request.stop), frame_inputs);
     if (context.notes.empty()) context.notes = context.prepared.run.notes();
     ClampCounter clamped(context);
     if (std::cmp_equal(frame_inputs.frame, context.first)) clamped.add(image);

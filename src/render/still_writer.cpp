@@ -23,9 +23,10 @@ public:
             files_.emplace_back(context_.options.output.with(static_cast<int>(frame_inputs.frame)));
         if (context_.request.reads_bands && is_read_in_bands(context_.prepared.graph.back()))
             return write_in_bands(name, frame_inputs);
-        work_queue_.add([this, name, frame_inputs, image = render_checking_range(context_, frame_inputs, warnings_)] {
-            write_image(name, image, encoding_for(frame_inputs));
-        });
+        work_queue_.add(
+            [this, name, frame_inputs, image = render_checking_range(context_, frame_inputs, warnings_)] {
+                write_image(name, image, encoding_for(frame_inputs));
+            });
     }
 
     Strings finish() override {

@@ -93,8 +93,9 @@ constexpr std::size_t vector_load_padding = 64;
 cl::Buffer packed_buffer(const Executor& executor, cl_mem_flags flags, const Packing& packing, Size size) {
     const std::size_t bytes = packing.bytes(size) + vector_load_padding;
     if (bytes > executor.device().largest_allocation)
-        throw Error("a packed {}x{} frame needs {} MiB in one piece, and {} allows {} MiB", size.width, size.height,
-                    ceil_div(bytes, 1U << 20), executor.device().name, executor.device().largest_allocation >> 20);
+        throw Error("a packed {}x{} frame needs {} MiB in one piece, and {} allows {} MiB", size.width,
+                    size.height, ceil_div(bytes, 1U << 20), executor.device().name,
+                    executor.device().largest_allocation >> 20);
     return {executor.context(), flags, bytes};
 }
 
@@ -155,9 +156,9 @@ void FrameFeed::unpack(Target& target) {
         launch(executor_, target.kernel, {layout.size.width, rows}, packing_, {1, 1});
     };
     if (layout.storage == Storage::Image && executor_.maps_images_in_place())
-        return executor_.use_as_buffer(target.image, Executor::Access::Write, [&](const cl::Buffer& pixels, int pitch) {
-            unpack_rows(pixels, pitch, 0, layout.size.height);
-        });
+        return executor_.use_as_buffer(
+            target.image, Executor::Access::Write,
+            [&](const cl::Buffer& pixels, int pitch) { unpack_rows(pixels, pitch, 0, layout.size.height); });
     if (!target.image.spilled) return unpack_rows(target.image.memory(), layout.pitch(), 0, height);
     for (int top = 0, rows = executor_.rows_per_tile(target.image); top < height; top += rows) {
         const DeviceImage tile = executor_.fetch_rows(target.image, top, std::min(rows, height - top));
@@ -195,7 +196,8 @@ std::shared_ptr<FramePacker::PendingFrame> FramePacker::take(PlanRunner& runner,
 }
 
 std::shared_ptr<FramePacker::PendingFrame> FramePacker::take(const Image& image) {
-    if (!uploaded_) uploaded_ = executor_.allocate_or_spill({image.size, float_format(image.channels, false)});
+    if (!uploaded_)
+        uploaded_ = executor_.allocate_or_spill({image.size, float_format(image.channels, false)});
     executor_.upload(image, *uploaded_);
     pack(*uploaded_);
     return read();
@@ -208,19 +210,21 @@ void FramePacker::pack(const DeviceImage& picture) {
     constexpr int margin = 4;
     const int rows = round_up_to_multiple(executor_.rows_per_tile(picture), margin);
     for (int top = 0; top < size_.height; top += rows) {
-        const int first = std::clamp(top - margin, 0, size.height - 1), end = std::min(top + rows + margin, size.height);
-        pack_rows(executor_.fetch_rows(picture, first, end - first).buffer, picture.layout.pitch(), size, first, top,
-                  std::min(rows, size_.height - top));
+        const int first = std::clamp(top - margin, 0, size.height - 1),
+                  end = std::min(top + rows + margin, size.height);
+        pack_rows(executor_.fetch_rows(picture, first, end - first).buffer, picture.layout.pitch(), size,
+                  first, top, std::min(rows, size_.height - top));
         executor_.finish();
     }
 }
 
-void FramePacker::pack_rows(const cl::Buffer& pixels, int pitch, Size size, int first_held, int top, int rows) {
+void FramePacker::pack_rows(const cl::Buffer& pixels, int pitch, Size size, int first_held, int top,
+                            int rows) {
     const bool is_planar = packing_.samples == Planar;
     const Extent block{is_planar && packing_.planes.has_half_width() ? 2u : 1u,
                        is_planar && packing_.planes.has_half_height() ? 2u : 1u};
-    set_arguments(kernel_, 0, pixels, pitch, size.width, size.height, first_held, top / static_cast<int>(block[1]),
-                  packed_, size_.width, size_.height);
+    set_arguments(kernel_, 0, pixels, pitch, size.width, size.height, first_held,
+                  top / static_cast<int>(block[1]), packed_, size_.width, size_.height);
     launch(executor_, kernel_, {size_.width, rows}, packing_, block);
 }
 

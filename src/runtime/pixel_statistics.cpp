@@ -84,10 +84,12 @@ private:
 };
 
 /// Calls `visit` with the picture or, if it is spilled, with each of its tiles.
-void for_each_tile(const Executor& executor, const DeviceImage& image, const std::function<void(const DeviceImage&)>& visit) {
+void for_each_tile(const Executor& executor, const DeviceImage& image,
+                   const std::function<void(const DeviceImage&)>& visit) {
     if (!image.spilled) return visit(image);
     const int height = image.layout.size.height, rows = executor.rows_per_tile(image);
-    for (int top = 0; top < height; top += rows) visit(executor.fetch_rows(image, top, std::min(rows, height - top)));
+    for (int top = 0; top < height; top += rows)
+        visit(executor.fetch_rows(image, top, std::min(rows, height - top)));
 }
 
 }  // namespace
@@ -106,7 +108,9 @@ std::function<ValueRanges()> make_range_measurer(Executor& executor, const Catal
 
 ValueRanges measure_ranges(Executor& executor, const Catalogue& catalogue, const DeviceImage& image) {
     ValueRanges whole;
-    for_each_tile(executor, image, [&](const DeviceImage& tile) { whole.include(make_range_measurer(executor, catalogue, tile)()); });
+    for_each_tile(executor, image, [&](const DeviceImage& tile) {
+        whole.include(make_range_measurer(executor, catalogue, tile)());
+    });
     return whole;
 }
 
@@ -120,7 +124,8 @@ Histogram measure_histogram(Executor& executor, const Catalogue& catalogue, cons
     double sum = 0;
     for_each_tile(executor, image, [&](const DeviceImage& tile) {
         StatisticsKernel kernel(executor, catalogue, "histogram", tile, 512);
-        ResultBuffer<cl_uint> counts(executor, (executor.device().is_cpu() ? kernel.results() : 1) * channels * bins);
+        ResultBuffer<cl_uint> counts(executor,
+                                     (executor.device().is_cpu() ? kernel.results() : 1) * channels * bins);
         ResultBuffer<float> sums(executor, kernel.results());
         kernel.run(static_cast<float>(histogram.range.low), static_cast<float>(span > 0 ? 1 / span : 0),
                    static_cast<int>(bins), counts.buffer(), sums.buffer());

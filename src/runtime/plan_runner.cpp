@@ -175,8 +175,11 @@ void PlanRunner::launch_on_no_rows(std::size_t index) {
 cl::Event PlanRunner::launch_part(std::size_t index, const FrameInputs& frame_inputs,
                                   const LaunchPacer::Piece& part) try {
     require_whole_pictures(index);
-    bind(index, inputs_of_lone_launch(frame_inputs), {{0, 0}, part.items});
-    return enqueue_kernel(index, part.offset, part.items, executor_.queue());
+    // PoCL compiles a kernel once more for launches that have an offset, so an origin is better.
+    const bool has_origin =
+        plan_.launches[index].kernel().slicing == KernelCall::Slicing::ByOrigin && part.offset[0] == 0;
+    bind(index, inputs_of_lone_launch(frame_inputs), {has_origin ? part.offset : Extent{}, part.items});
+    return enqueue_kernel(index, has_origin ? Extent{} : part.offset, part.items, executor_.queue());
 } catch (const cl::Error& error) {
     throw failure_in(plan_.launches[index], error);
 }

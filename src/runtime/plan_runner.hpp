@@ -153,9 +153,10 @@ private:
     int unfinished_turns_of(const Loop& loop) const;
     void run_launch(std::size_t index, const LaunchInputs& launch_inputs);
     void run_in_tiles(std::size_t index, const LaunchInputs& launch_inputs);
-    /// Runs some rows of a launch's work-items, and waits. `bind_rows` sets the arguments that depend on them.
-    void run_item_rows(std::size_t index, const LaunchInputs& launch_inputs, std::size_t first, std::size_t count,
-                       const std::function<void(cl::Kernel&)>& bind_rows);
+    /// Runs some rows of a launch's work-items, and waits. `bind_rows` sets the arguments that depend on
+    /// them.
+    void run_item_rows(std::size_t index, const LaunchInputs& launch_inputs, std::size_t first,
+                       std::size_t count, const std::function<void(cl::Kernel&)>& bind_rows);
     void require_whole_pictures(std::size_t index) const;
     void clear_for(std::size_t index, int turn, const cl::CommandQueue& queue);
     cl::Event enqueue_kernel(std::size_t index, Extent offset, Extent items, const cl::CommandQueue& queue);

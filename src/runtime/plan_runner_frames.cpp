@@ -47,7 +47,8 @@ void PlanRunner::enqueue_without_view(const FrameInputs& frame_inputs, std::stop
 }
 
 LaunchInputs PlanRunner::inputs_of(const FrameInputs& frame_inputs) const {
-    LaunchInputs launch_inputs{.time = frame_inputs.time, .frame = frame_inputs.frame, .pointer = frame_inputs.pointer};
+    LaunchInputs launch_inputs{
+        .time = frame_inputs.time, .frame = frame_inputs.frame, .pointer = frame_inputs.pointer};
     if (plan_.step_rate > 0) launch_inputs.dt = 1 / plan_.step_rate;
     launch_inputs.aspect = static_cast<double>(plan_.size.width) / plan_.size.height;
     return launch_inputs;

@@ -20,7 +20,8 @@ void PlanRunner::run_in_tiles(std::size_t index, const LaunchInputs& launch_inpu
 
 void PlanRunner::run_last_on_rows(const FrameInputs& frame_inputs, int top, int bottom) {
     const KernelCall& call = plan_.launches.back().kernel();
-    const std::size_t group_rows = call.grouping.tile.value().height, group_items = call.group_size.value()[1];
+    const std::size_t group_rows = call.grouping.tile.value().height,
+                      group_items = call.group_size.value()[1];
     run_item_rows(plan_.launches.size() - 1, inputs_of(frame_inputs), top / group_rows * group_items,
                   ceil_div(bottom - top, group_rows) * group_items, [&](cl::Kernel& kernel) {
                       for (cl_uint i = 0; i < call.arguments.size(); ++i)

@@ -10,7 +10,8 @@ namespace cleave {
 /// the result's buffer has room for only one band, each is computed when it is asked for.
 class ResultBands {
 public:
-    ResultBands(const Executor& executor, PlanRunner& run, const FrameInputs& frame_inputs, std::stop_token stop);
+    ResultBands(const Executor& executor, PlanRunner& run, const FrameInputs& frame_inputs,
+                std::stop_token stop);
 
     /// Returns the next band, from the top down.
     Image next();

@@ -120,14 +120,16 @@ bool TileRunner::widen_to_rows_read(bool keeps_held) {
 void TileRunner::bind(cl::Kernel& kernel) const {
     for (cl_uint i = 0; i < launch_.kernel().arguments.size(); ++i)
         std::visit(
-            Overloaded{
-                [&](argument::Buffer wanted) { if (parts_.contains(wanted.index)) kernel.setArg(i, parts_.at(wanted.index).on_device.buffer); },
-                [&](argument::RowsRead read) { kernel.setArg(i, parts_.at(read.buffer).rows_read); },
-                [&](argument::RowsHeld held) {
-                    const auto [top, bottom] = parts_.at(held.buffer).held;
-                    kernel.setArg(i, cl_int2{{top, bottom}});
-                },
-                [](const auto& /*the same in every tile*/) {}},
+            Overloaded{[&](argument::Buffer wanted) {
+                           if (parts_.contains(wanted.index))
+                               kernel.setArg(i, parts_.at(wanted.index).on_device.buffer);
+                       },
+                       [&](argument::RowsRead read) { kernel.setArg(i, parts_.at(read.buffer).rows_read); },
+                       [&](argument::RowsHeld held) {
+                           const auto [top, bottom] = parts_.at(held.buffer).held;
+                           kernel.setArg(i, cl_int2{{top, bottom}});
+                       },
+                       [](const auto& /*the same in every tile*/) {}},
             launch_.kernel().arguments[i]);
 }
 

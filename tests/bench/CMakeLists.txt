@@ -23,8 +23,7 @@ foreach(schedule "36;32" "120;32" "60;32" "60;64")
     list(APPEND halide_fields ${prefix}.a)
 endforeach()
 
-add_executable(peers peers.cpp halide_peer.cpp opencv_peer.cpp turns.cpp filters.cpp opencv_filters.cpp
-               ${halide_fields})
+add_executable(peers peers.cpp halide_peer.cpp opencv_peer.cpp turns.cpp pixel_stages.cpp ${halide_fields})
 target_compile_definitions(peers PRIVATE CLEAVE_BENCH_STAGES="${CMAKE_CURRENT_SOURCE_DIR}/stages")
 target_include_directories(peers SYSTEM PRIVATE ${HALIDE_INCLUDE} ${OPENCV_INCLUDE})
 target_link_libraries(peers PRIVATE engine reference startup CLI11::CLI11 ${halide_fields} ${OPENCV_IMGPROC} ${OPENCV_CORE})

@@ -22,7 +22,7 @@ from skimage import restoration
 SIZE = (1920, 1080)
 TEN_TIMES = (6072, 3415)
 ROUNDS = 5
-MOST_OVER_OPENCV = 2
+MOST_OVER_OPENCV = 1
 MOST_OVER_SCIKIT_IMAGE = 0.25
 GREATEST_GROWTH = 12
 
@@ -58,7 +58,7 @@ def cases(picture: NDArray[np.uint8], size: tuple[int, int]) -> dict[str, Case]:
         cv2.imwrite(f"{name}{size[0]}.png", image)
     floats = grey.astype(np.float32) / 255
     bell = cv2.getGaussianKernel(11, 1.5, cv2.CV_32F)
-    dis = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
+    dis = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     given = f"-i grey{size[0]}.png"
     return {
         "canny": Case(given, lambda: cv2.Canny(grey, 0.4 * 255, 0.8 * 255)),

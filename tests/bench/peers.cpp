@@ -1,10 +1,10 @@
 // This program times the field chain against Halide and OpenCV, in turns on the same cores, and checks every
-// picture. Then filters.cpp does the same for the built-in filters.
+// picture. Then pixel_stages.cpp compares ways to write a stage.
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
 #include "bench/contender.hpp"
-#include "bench/filters.hpp"
+#include "bench/pixel_stages.hpp"
 #include "bench/turns.hpp"
 #include "catalogue/catalogue_files.hpp"
 #include "core/error.hpp"
@@ -126,7 +126,7 @@ int main(int argc, char** argv) {
     try {
         int rounds = 40;
         std::string shape = "cpu", only;
-        CLI::App app("Times the field chain and the library beside Halide and OpenCV");
+        CLI::App app("Times the field chain beside Halide and OpenCV, and some pixel stages");
         app.add_option("--rounds", rounds, "Turns that each contender takes")->check(CLI::PositiveNumber);
         app.add_option("--shape", shape, "The shape of cleave's kernels");
         app.add_option("--only", only, "Run one part")->check(CLI::IsMember({"field", "filters"}));
@@ -137,8 +137,8 @@ int main(int argc, char** argv) {
             race.check_pictures();
             race.report();
         }
-        // The filters get fewer rounds, because their frames take up to a hundred times longer.
-        if (only != "field") cleave::bench::race_filters(cleave::shape_named(shape), (rounds + 3) / 4);
+        // The stages get fewer rounds, because their frames take up to a hundred times longer.
+        if (only != "field") cleave::bench::race_pixel_stages(cleave::shape_named(shape), (rounds + 3) / 4);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "peers: %s\n", cleave::describe(error).c_str());
         return 1;

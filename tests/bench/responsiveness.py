@@ -80,7 +80,9 @@ def time_reload(cleave: str, path: Path, old: str, new: str, pipeline: str = "")
             path.write_text(text.replace(old, new.format(0.3 + 0.4 * (save % 2) + time.time() % 1e5 / 1e7)))
             times.append(seconds_until(lambda before=before: probed_pixel() != before))  # type: ignore[misc]
             time.sleep(1)
-    print(f"{pipeline or path.name:<10} reloads in {statistics.median(times):.2f} s (at most {max(times):.2f})")
+    print(
+        f"{pipeline or path.name:<10} reloads in {statistics.median(times):.2f} s (at most {max(times):.2f})"
+    )
 
 
 def time_filter(cleave: str, given: str) -> None:

@@ -3,12 +3,15 @@
 import random
 from dataclasses import dataclass, field
 
-# How a stage of each type returns the whole number n, and how another reads a whole number from it.
+# How a stage of each type returns the whole number n, and the ways for another to read a whole number from it.
 TYPES = {
-    "float": ("n", "(int)value_at({})"),
-    "int": ("n", "int_at({})"),
-    "float2": ("(float2)(n, n % 7)", "(int)dot(float2_at({}), (float2)(1, 2))"),
-    "float4": ("(float4)(n, n % 5, n % 3, 1)", "(int)dot(colour_at({}), (float4)(1, 2, 3, 4))"),
+    "float": ("n", ["value_at({})"]),
+    "int": ("n", ["int_at({})"]),
+    "float2": ("(float2)(n, n % 7)", ["dot(float2_at({}), (float2)(1, 2))", "float2_at({}).y"]),
+    "float4": (
+        "(float4)(n, n % 5, n % 3, 1 + n % 2)",
+        ["dot(colour_at({}), (float4)(1, 2, 3, 4))", "colour_at({}).x", "colour_at({}).z", "colour_at({}).w"],
+    ),
 }
 EDGES = [""] * 10 + ['"mirror"', '"wrap"', "3", "3"]
 SIZES = {0: '["W", "H"]', 1: '["ceil(W / 2)", "ceil(H / 2)"]', 2: '["ceil(W / 4)", "ceil(H / 4)"]'}
@@ -45,11 +48,24 @@ class RandomChain:
         # The last two differ between neighbouring pixels, by a pattern and by the picture's values.
         return f"{axis} + " + self.random.choice([f"{offset}"] * 8 + [f"({axis} & 1)", "(n & 3) - 1"])
 
+    def value(self, picture, level, moves=("", "")):
+        places = (
+            self.place(axis, level - picture.level) + move for axis, move in zip("xy", moves, strict=True)
+        )
+        return self.random.choice(TYPES[picture.kind][1]).format(", ".join([picture.name, *places]))
+
     def read(self, picture, level):
-        places = (self.place(axis, level - picture.level) for axis in "xy")
-        value = TYPES[picture.kind][1].format(", ".join([picture.name, *places]))
-        condition = self.random.choice(["", "", "", "if (n % 3 == 0) "])
-        return f"    {condition}n = (3 * n + {value}) % 251;\n"
+        condition = self.random.choice(["", "", "", "if (n % 3 == 0) ", "if (0.5f * n > 60) "])
+        return f"    {condition}n = (3 * n + (int){self.value(picture, level)}) % 251;\n"
+
+    def summing_loop(self, picture, level):
+        """A CPU computes several rows of such a pass at once."""
+        moves = self.random.choice([(" + d", ""), ("", " + d"), (" - d", " + d")])
+        return (
+            "    float sum = 0;\n"
+            f"    for (int d = -r; d <= r; ++d) sum += (d + 5) * {self.value(picture, level, moves)};\n"
+            "    n = (n + (int)sum) % 251;\n"
+        )
 
     def write_pass(self, name, is_last):
         previous = self.pictures[-1]
@@ -57,6 +73,8 @@ class RandomChain:
         level = min(2, max(0, previous.level + self.changes_scale * self.random.choice([0, 0, 0, 0, 1, -1])))
         own = Picture(name, "float" if is_last else self.random.choice(list(TYPES)), level)
         reads = [self.read(each, level) for each in inputs for _ in range(self.random.randint(1, 3))]
+        if self.random.random() < 0.4:
+            reads = [self.summing_loop(previous, level), *reads[-1:] * (len(inputs) - 1)]
         edges = self.random.choice(EDGES)
         self.pictures.append(own)
         return (

@@ -190,7 +190,7 @@ def test_names_follow_the_release_even_before_the_first_update(ready, release):
     ready.set("online", "catch2", "libhalide14-doc", *release)
     assert ready.dev("bench", "--quick").stdout == "peers --quick\n"
     assert [name for name in ready.installed() if "catch" in name or "halide" in name] == release
-    assert "apt-get" not in ready.dev("bench").stderr
+    assert "apt-get" not in ready.dev("bench", "--quick").stderr
 
 
 def test_testing_needs_no_peers_and_shows_skips(bare):
@@ -236,7 +236,8 @@ def test_clang_tidy_reads_each_source_once(bare, has_unit):
         write_program(bare.folder / "bin" / name, "true")
     write_program(bare.folder / "bin/clang-tidy-22", 'echo "${@: -1}"')
     version = re.search("ruff_version=(.*)", SCRIPT.read_text())[1]
-    write_program(bare.project / f"build/ruff-{version}/bin/ruff", "true")
+    write_program(bare.project / "build/venv-ruff/bin/ruff", "true")
+    write(bare.project / "build/venv-ruff/packages", f"ruff=={version}")
     joined, alone = ["src/a.cpp", "tests/b.cpp"], ["examples/c.cpp", "packaging/d.cpp"]
     for name in [*joined, *alone, "src/windows/e.cpp"]:
         write(bare.project / name, "")

@@ -1,5 +1,6 @@
 """Pictures that the device cannot hold. Under `small-memory` it has 4 MiB, and 1 MiB in one piece."""
 
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -127,9 +128,44 @@ def test_what_cannot_be_tiled_is_refused_with_the_figures(small, arguments, caus
     assert not Path("out.npy").exists()
 
 
-def test_a_video_and_a_benchmark_say_what_to_do(small):
-    assert "frame%04d.png" in small.run("render", "field", *SIZE, "-o", "out.webm", status=1).stderr
-    assert "only `cleave render` and Export work in tiles" in small.error("bench", "field", *SIZE)
+def test_a_benchmark(small):
+    [result] = small.json("bench", "sobel", "-i", save("in.npy", noise(600, 301, 4)), "--frames", 2)[
+        "results"
+    ]
+    assert result["kernels"][0]["ms"]["median"] > 0
+    assert "the picture for the screen is in one piece" in small.error("bench", "field", *SIZE)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("pixels", "name"), [("yuv420p", "out.mkv"), ("rgb24", "out.mkv"), ("yuv420p", "%d.npy")]
+)
+def test_video(cleave, small, pixels, name):
+    source = ["-f", "lavfi", "-i", "testsrc2=size=302x600:rate=2:duration=1"]
+    subprocess.run(
+        ["ffmpeg", "-v", "error", *source, "-pix_fmt", pixels, "-c:v", "ffv1", "in.mkv"], check=True
+    )
+    results = []
+    for program in (small, cleave):
+        assert program.json("render", "sobel", "-i", "in.mkv", "-o", name)["tiled"] == (program is small)
+        decode = ["ffmpeg", "-v", "error", "-i", name, "-f", "rawvideo", "-"]
+        results.append(subprocess.check_output(decode) if name == "out.mkv" else Path("1.npy").read_bytes())
+    assert results[0] == results[1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gain", [1, 100])
+def test_the_window(cleave, small, open_window, gain):
+    """Values beyond 1 go through the kernel that stretches them."""
+    Path("mine.cl").write_text("stage float mine(Image in, int x, int y) { return value_at(in, x, y + 70); }")
+    values = gain * noise(300, 300, 4)
+    values[..., 3] = 1
+    job = ["mine.cl", "-i", save("in.npy", values)]
+    assert small.json("render", *job, "-o", "expected.png")["tiled"]
+    window = open_window(*job, program=small)
+    window.wait(lambda: window.picture().max() > 200, "the picture")
+    window.press("ctrl+0")
+    window.expect(np.asarray(Image.open("expected.png").convert("RGB")), 1)
 
 
 @pytest.mark.slow

@@ -105,7 +105,8 @@ void add_bench_command(CommandLine& line) {
     add_frames_option(command, options->frames, "Frames to time (default 200)");
     add_race_option(command, options->race);
     command.flag("--why", options->why, "Say what limits each kernel: memory, arithmetic or launches");
-    command.flag("--native", options->native, "Leave the result in its own type, instead of the window's RGBA8");
+    command.flag("--native", options->native,
+                 "Leave the result in its own type, instead of the window's RGBA8");
     command.option("--trace", options->trace, "Write a frame of each variant as a Chrome trace")
         .value_name("FILE");
 }

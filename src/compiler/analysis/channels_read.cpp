@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-
-
 namespace cleave {
 namespace {
 
@@ -32,7 +30,8 @@ private:
     void visit(const typed::Statement& statement, Uses& uses) {
         const bool declares = statement.kind == typed::Statement::Kind::Declare;
         for (const Code& code : statement.expressions)
-            visit(code, declares && module_.type_of(code).is_vector() ? uses[statement.variable] : every_channel,
+            visit(code,
+                  declares && module_.type_of(code).is_vector() ? uses[statement.variable] : every_channel,
                   uses);
         for (auto inner = statement.statements.rbegin(); inner != statement.statements.rend(); ++inner)
             visit(*inner, uses);

@@ -474,8 +474,9 @@ bool narrows_footprints(const typed::Module& module, const typed::Expression& co
     using enum typed::Expression::Kind;
     if (condition.integer) return true;
     if (condition.kind == Unary || condition.kind == Logical)
-        return std::ranges::any_of(condition.operands,
-                                   [&](const typed::Expression& each) { return narrows_footprints(module, each); });
+        return std::ranges::any_of(condition.operands, [&](const typed::Expression& each) {
+            return narrows_footprints(module, each);
+        });
     return is_comparison(condition) && !is_floating(module.type_of(condition.operands[0]).scalar);
 }
 

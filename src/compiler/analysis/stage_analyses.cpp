@@ -136,7 +136,9 @@ Channels StageAnalyses::channels_used(const Graph& graph, std::size_t index) {
     for (const Node& reader : graph)
         for (std::size_t slot = 0; slot < reader.inputs.size(); ++slot)
             if (reader.inputs[slot] == index)
-                used |= reader.is_computed() && !reader.pass().is_plain() ? facts_of(graph, reader).channels_read[slot] : all;
+                used |= reader.is_computed() && !reader.pass().is_plain()
+                            ? facts_of(graph, reader).channels_read[slot]
+                            : all;
     return (used & all).any() ? used & all : all;
 }
 

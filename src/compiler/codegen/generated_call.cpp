@@ -27,7 +27,10 @@ bool wants_lanes(const LaunchContext& context) {
 class GeneratedCallBuilder {
 public:
     explicit GeneratedCallBuilder(const LaunchContext& context)
-        : context_(context), graph_(context.graph), loops_(context), shaper_(context, loops_, wants_lanes(context)) {}
+        : context_(context),
+          graph_(context.graph),
+          loops_(context),
+          shaper_(context, loops_, wants_lanes(context)) {}
 
     KernelCall build() {
         kernel_ = {.entry = kernel_name(),
@@ -92,7 +95,8 @@ private:
         add_field("int", id(node) + "_width", graph_[node].size.width);
         add_field("int", id(node) + "_height", graph_[node].size.height);
         // The format of a buffer may differ from its node's, as it does for a plain kernel's counts.
-        BufferLayout layout = context_.slots.contains(node) ? context_.slots.at(node).layout : usual_layout(graph_[node]);
+        BufferLayout layout =
+            context_.slots.contains(node) ? context_.slots.at(node).layout : usual_layout(graph_[node]);
         layout.size = {};
         layout.storage = Storage::Padded;
         return {id(node), layout};

@@ -146,7 +146,8 @@ TemplateObject loop_data(const KernelDescription& kernel, std::size_t index, con
     const TemplateList kept = list_of(loop.kept, kept_data);
     const bool is_last = loop.kept.empty();
     TemplateList each_row;
-    for (int row = 0; row < loop.rows; ++row) each_row.emplace_back(TemplateObject{{"row", std::to_string(row)}});
+    for (int row = 0; row < loop.rows; ++row)
+        each_row.emplace_back(TemplateObject{{"row", std::to_string(row)}});
     return {{"loop", loop.id},
             {"rows", std::to_string(loop.rows)},
             {"each_row", each_row},

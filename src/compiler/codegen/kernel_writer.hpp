@@ -88,8 +88,8 @@ struct KernelDescription {
         /// Where a loop has to check its reads against the edges of their pictures.
         enum class Checks { Nowhere, OutsideInterior, Everywhere };
 
-        /// A loop with more operations has no second copy of its code for the interior. Its checks cost little
-        /// beside the rest.
+        /// A loop with more operations has no second copy of its code for the interior. Its checks cost
+        /// little beside the rest.
         static constexpr double max_doubled_weight = 700;
 
         static constexpr int member_count = 9;

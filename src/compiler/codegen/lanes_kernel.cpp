@@ -54,7 +54,10 @@ public:
             return values;
         };
         parts.headers = strings_of(headers_, [](const std::string& name) { return "lanes/" + name; });
-        parts.values = {{"lanes", true}, {"stages", stages}, {"remembers", headers_.contains("recent_results.h")}, {"loads", list_of(kernel_.loads, load)}};
+        parts.values = {{"lanes", true},
+                        {"stages", stages},
+                        {"remembers", headers_.contains("recent_results.h")},
+                        {"loads", list_of(kernel_.loads, load)}};
         return fill_templates(kernel_, std::move(parts), catalogue);
     }
 
@@ -70,7 +73,10 @@ private:
         std::size_t weight = 0;
         for (const KernelDescription::Function& function : kernel_.functions)
             if (kernel_.calls(loop, function)) weight += weights_[function.id()];
-        return loop.checks == OutsideInterior && static_cast<double>(weight) > KernelDescription::Loop::max_doubled_weight ? Everywhere : loop.checks;
+        return loop.checks == OutsideInterior &&
+                       static_cast<double>(weight) > KernelDescription::Loop::max_doubled_weight
+                   ? Everywhere
+                   : loop.checks;
     }
 
     /// Sets `call` to the form that a loop calls.
@@ -89,7 +95,8 @@ private:
             if (access == lanes::Access::Lanes) {
                 // Only a stage that gathers can gain from knowing that x is a multiple of four.
                 const std::size_t gathers = gathers_in(*entries.back());
-                const lanes::Specialisation& aligned = entry_for(program, *function.pass, access, gathers > 0);
+                const lanes::Specialisation& aligned =
+                    entry_for(program, *function.pass, access, gathers > 0);
                 const bool gains = gathers_in(aligned) < gathers;
                 if (gains) entries.push_back(&aligned);
                 form.insert({{"aligned", gains}, {"aligned_entry", aligned.name}});

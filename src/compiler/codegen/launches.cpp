@@ -229,8 +229,8 @@ Launch conversion_launch(const LaunchContext& context, const BufferSlot& from, c
         to_shared || to.storage == Storage::Image || to.packing ? Format::Float4 : to.format;
     const std::string defines =
         describe("FROM", from.layout) +
-        describe("TO",
-                 {to.size, to.format, to_shared ? Storage::Image : to.storage, to.packing, to.precision, to.planes}) +
+        describe("TO", {to.size, to.format, to_shared ? Storage::Image : to.storage, to.packing, to.precision,
+                        to.planes}) +
         fmt::format("#define CONVERTED_PIXEL(pixel) {}\n",
                     converted_pixel(converted_pixel("pixel", read, to.format), to.format, written));
     KernelCall call{{"convert", context.code.engine_kernel(defines, "convert.cl")},

@@ -66,7 +66,8 @@ KernelDescription::Loop LoopShaper::describe(const KernelLoop& loop, const Namin
         described.checks = Checks::Nowhere;
         return described;
     }
-    if (!is_for_cpu_ && (!context_.options.shape.tuned || loops_.weight_of(loop) > KernelDescription::Loop::max_doubled_weight))
+    if (!is_for_cpu_ && (!context_.options.shape.tuned ||
+                         loops_.weight_of(loop) > KernelDescription::Loop::max_doubled_weight))
         return described;
     described.checks = Checks::OutsideInterior;
     const auto add_bounds = [&](InteriorFinder::Axis axis, int side, const std::string& name) {
@@ -107,7 +108,8 @@ void LoopShaper::add_reading_ahead(KernelDescription& kernel, const Naming& nami
 
 /// Returns whether the launch's first results have left the caches by the time that it ends.
 bool LoopShaper::outgrows_cache() const {
-    std::size_t bytes = context_.target ? graph_[context_.last()].size.area() * pixel_bytes(Format::Rgba8) : 0;
+    std::size_t bytes =
+        context_.target ? graph_[context_.last()].size.area() * pixel_bytes(Format::Rgba8) : 0;
     for (const auto& [node, slot] : context_.slots) bytes += slot.layout.bytes();
     return context_.options.cache_bytes > 0 && bytes > context_.options.cache_bytes;
 }

@@ -102,14 +102,16 @@ private:
         const bool has_two = given.size() > 1;
         given.resize(2, "0.0f");
         const auto names = split(header.functions, " ");
-        const std::size_t number =
-            1 + (std::ranges::find(names, name_) - names.begin()) * maths_headers.size() + (&header - maths_headers.data());
+        const std::size_t number = 1 +
+                                   (std::ranges::find(names, name_) - names.begin()) * maths_headers.size() +
+                                   (&header - maths_headers.data());
         const std::string function = writer_.program.remembered(
             name_, number, fmt::format("lanes_{}((float16)(a){})", name_, has_two ? ", (float16)(b)" : ""));
         writer_.written.headers.insert({std::string(header.file), "recent_results.h"});
         writer_.written.remembers = true;
         writer_.written.weight += 2;
-        return {call_.type, {{fmt::format("{}(recent, {})", function, fmt::join(given, ", ")), type_.scalar}}};
+        return {call_.type,
+                {{fmt::format("{}(recent, {})", function, fmt::join(given, ", ")), type_.scalar}}};
     }
 
     Value uniform_call() {

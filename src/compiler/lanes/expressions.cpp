@@ -326,7 +326,8 @@ Value choice(FunctionWriter& writer, const Node& node, bool is_value_needed) {
     const typed::Type& type = writer.type(node.type);
     if (is_value_needed && type.is_pointer())
         writer.refuse("a choice of pointer that differs between pixels");
-    if (is_value_needed && type.is_number() && harmless_operations(writer, node.operands[1], node.operands[0]) &&
+    if (is_value_needed && type.is_number() &&
+        harmless_operations(writer, node.operands[1], node.operands[0]) &&
         harmless_operations(writer, node.operands[2], node.operands[0])) {
         if (type.is_vector()) condition = writer.named(condition);
         Value result{node.type, components_of(writer, evaluate(writer, node.operands[1]))};

@@ -40,8 +40,9 @@ Count harmless_operations(const FunctionWriter& writer, const Expression& code, 
     if (code.kind == Expression::Kind::Read)
         return !narrows_footprints(module, condition) && is_one_load(writer, code) ? Count(1) : std::nullopt;
     const auto is_pointer = [&](const Expression& operand) { return module.type_of(operand).is_pointer(); };
-    const bool is_fixed_element = code.kind == Expression::Kind::Element && code.operands[1].integer >= 0 &&
-                                  std::cmp_less(*code.operands[1].integer, module.type_of(code.operands[0]).count);
+    const bool is_fixed_element =
+        code.kind == Expression::Kind::Element && code.operands[1].integer >= 0 &&
+        std::cmp_less(*code.operands[1].integer, module.type_of(code.operands[0]).count);
     if (code.kind == Expression::Kind::Assign || code.kind == Expression::Kind::Unsupported ||
         (code.kind == Expression::Kind::Call && !module.functions[code.index].is_built_in) ||
         (code.kind == Expression::Kind::Element && !is_fixed_element) ||
@@ -49,7 +50,7 @@ Count harmless_operations(const FunctionWriter& writer, const Expression& code, 
         (is_integer_division(module, code) && !has_safe_divisor(code)))
         return std::nullopt;
     constexpr std::size_t call_operations = 10;
-    Count total = code.kind == Expression::Kind::Call || is_costly_built_in(code)                   ? call_operations
+    Count total = code.kind == Expression::Kind::Call || is_costly_built_in(code) ? call_operations
                   : code.kind == Expression::Kind::Binary || code.kind == Expression::Kind::BuiltIn ? 1
                                                                                                     : 0;
     for (const Expression& operand : code.operands)
@@ -57,7 +58,8 @@ Count harmless_operations(const FunctionWriter& writer, const Expression& code, 
     return total;
 }
 
-Count harmless_operations(const FunctionWriter& writer, const typed::Statement& code, const Expression& condition) {
+Count harmless_operations(const FunctionWriter& writer, const typed::Statement& code,
+                          const Expression& condition) {
     if (code.kind == typed::Statement::Kind::Loop) return std::nullopt;
     Count total = 0;
     for (const Expression& expression : code.expressions) {

@@ -44,7 +44,8 @@ void for_each_movable_part(const typed::Module& module, const Expression& whole,
 }
 
 /// Returns the arguments that differ between the rows, if the code calls a helper whose loops they can share.
-std::optional<Indices> shared_helper(const typed::Module& module, const Dependence& rows, const Expression& call) {
+std::optional<Indices> shared_helper(const typed::Module& module, const Dependence& rows,
+                                     const Expression& call) {
     if (call.kind != Expression::Kind::Call || module.type_of(call).kind == typed::Type::Kind::Void ||
         !has_loops(module, call.index))
         return std::nullopt;
@@ -102,7 +103,8 @@ struct Gains {
 class RowsWriter {
 public:
     /// `written` starts as a copy of `module`, and receives the new types and helpers.
-    RowsWriter(const typed::Module& module, typed::Module& written, std::size_t function, Indices differing, int rows)
+    RowsWriter(const typed::Module& module, typed::Module& written, std::size_t function, Indices differing,
+               int rows)
         : module_(module),
           written_(written),
           given_(module.functions[function]),
@@ -115,7 +117,8 @@ public:
     typed::Function write() {
         const bool is_stage = given_.role == typed::Function::Role::Stage;
         const auto is_passed = [&](std::size_t variable, int row) {
-            return variable < given_.arguments.size() && (row == 0 || (!is_stage && differing_.contains(variable)));
+            return variable < given_.arguments.size() &&
+                   (row == 0 || (!is_stage && differing_.contains(variable)));
         };
         function_.variables.clear();
         function_.arguments.clear();
@@ -151,13 +154,16 @@ private:
         typed::Type type{.kind = typed::Type::Kind::Struct,
                          .name = "Rows",
                          .bytes = rows_ * module_.types[given_.result].bytes};
-        for (int row = 0; row < rows_; ++row) type.fields.push_back({fmt::format("row{}", row), given_.result});
+        for (int row = 0; row < rows_; ++row)
+            type.fields.push_back({fmt::format("row{}", row), given_.result});
         written_.types.push_back(type);
         return written_.types.size() - 1;
     }
 
     Expression use_of(std::size_t variable) const {
-        return {.kind = Expression::Kind::Variable, .type = function_.variables[variable].type, .index = variable};
+        return {.kind = Expression::Kind::Variable,
+                .type = function_.variables[variable].type,
+                .index = variable};
     }
 
     std::size_t index_of(std::size_t variable, int row) const {
@@ -175,7 +181,8 @@ private:
         }
         Expression copy = code;
         if (code.kind == Expression::Kind::Variable) copy.index = index_of(code.index, row);
-        for (std::size_t i = 0; i < code.operands.size(); ++i) copy.operands[i] = for_row(code.operands[i], row);
+        for (std::size_t i = 0; i < code.operands.size(); ++i)
+            copy.operands[i] = for_row(code.operands[i], row);
         return copy;
     }
 
@@ -212,7 +219,8 @@ private:
             }
             const std::size_t variable = moved_[&call] = function_.variables.size();
             function_.variables.push_back({"shared", shared.type});
-            block.push_back({.kind = Statement::Kind::Declare, .expressions = {shared}, .variable = variable});
+            block.push_back(
+                {.kind = Statement::Kind::Declare, .expressions = {shared}, .variable = variable});
         });
     }
 

@@ -247,7 +247,8 @@ private:
                      : !iterations || *iterations > max_unrolled_iterations || weight > max_unrolled_weight)
             return;
         const auto is_array = [&](const typed::Variable& each) { return writer_.type(each.type).is_array(); };
-        if (!is_asked && body_weight > max_unrolled_body && std::ranges::none_of(writer_.function.variables, is_array))
+        if (!is_asked && body_weight > max_unrolled_body &&
+            std::ranges::none_of(writer_.function.variables, is_array))
             return;
         if (iterations && *iterations <= 1) return;
         writer_.add("#pragma clang loop unroll(full)");

@@ -52,7 +52,8 @@ CostModel::CostModel(const Graph& graph, const Variant& variant, const PlanOptio
       wants_pixel_items_(!is_for_cpu_ && (!options.shape.tuned || !variant.group_sizes.empty())),
       any_(graph, options, code.analyses(), StageAnalyses::Values::Any),
       // A GPU's tiles are always as large as any values need.
-      usual_(graph, options, code.analyses(), is_for_cpu_ ? StageAnalyses::Values::Default : StageAnalyses::Values::Any) {
+      usual_(graph, options, code.analyses(),
+             is_for_cpu_ ? StageAnalyses::Values::Default : StageAnalyses::Values::Any) {
     for (const Node& node : graph)
         largest_area_ = std::max(largest_area_, static_cast<double>(node.size.area()));
 }
@@ -132,7 +133,8 @@ std::optional<CostModel::LocalLoop> CostModel::fitting_loop(const Loops& loops, 
     all.insert(all.end(), loops.any.loops().begin(), loops.any.loops().end());
     if (is_for_cpu_) {
         if (!windows_fit(all, options_)) return std::nullopt;
-        return LocalLoop{*any, *usual, overlap_of(*usual, usual_cpu_tile), overlap_of(*any, largest_tile(all, options_))};
+        return LocalLoop{*any, *usual, overlap_of(*usual, usual_cpu_tile),
+                         overlap_of(*any, largest_tile(all, options_))};
     }
     const auto tiles = lay_out_tiles(all, options_);
     if (!tiles) return std::nullopt;
@@ -161,14 +163,14 @@ double CostModel::place_call(Loops& loops, const NodeList& call, bool is_last, E
     if (!is_last && asked != Placement::Inline &&
         (requests > 1 || is_too_often || asked == Placement::Local)) {
         if (auto local = fitting_loop(loops, call, true)) {
-            const double kept =
-                share * local->overlap *
-                (operations + prices.local_pixel + prices.local_number * local->any.channels);
+            const double kept = share * local->overlap *
+                                (operations + prices.local_pixel + prices.local_number * local->any.channels);
             constexpr double most_inlined_operations = 4000;
             const bool is_better =
                 wants_pixel_items_ ? repeats * operations > most_inlined_operations : kept < inlined;
             if (asked == Placement::Local || is_better) {
-                const bool is_wasteful = local->overlap > max_overlap || local->worst_overlap > max_worst_overlap;
+                const bool is_wasteful =
+                    local->overlap > max_overlap || local->worst_overlap > max_worst_overlap;
                 keep(loops, std::move(*local), estimate);
                 return kept + (wants_pixel_items_ || is_wasteful ? hopeless : 0);
             }
@@ -179,10 +181,12 @@ double CostModel::place_call(Loops& loops, const NodeList& call, bool is_last, E
     return inlined;
 }
 
-// A copy of an input has its edges filled in, and on a CPU it is floats in planes, so reads of it are cheaper.
+// A copy of an input has its edges filled in, and on a CPU it is floats in planes, so reads of it are
+// cheaper.
 void CostModel::place_input(Loops& loops, std::size_t input, Estimate& estimate) const {
     const auto samples = samples_of(graph_[input], options_);
-    const bool is_converted = graph_[input].format == Format::Float4 || (samples && samples->precision != Precision::Full);
+    const bool is_converted =
+        graph_[input].format == Format::Float4 || (samples && samples->precision != Precision::Full);
     const double least_requests = !is_for_cpu_ ? 20 : is_converted ? 3 : 12;
     if (wants_pixel_items_ || loops.any.requests_for({input}) < least_requests ||
         std::cmp_less(graph_[input].size.width, lanes::lane_count))

@@ -46,8 +46,7 @@ private:
     double share_of(std::size_t node) const;
     double traffic_of(std::size_t node) const;
     std::optional<Placement> asked_for(const NodeList& nodes) const;
-    std::optional<LocalLoop> fitting_loop(const Loops& loops, const NodeList& nodes,
-                                          bool is_computed) const;
+    std::optional<LocalLoop> fitting_loop(const Loops& loops, const NodeList& nodes, bool is_computed) const;
     static void keep(Loops& loops, LocalLoop local, Estimate& estimate);
     double place_call(Loops& loops, const NodeList& call, bool is_last, Estimate& estimate);
     void place_input(Loops& loops, std::size_t input, Estimate& estimate) const;

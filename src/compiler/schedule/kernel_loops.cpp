@@ -54,9 +54,7 @@ InputFootprint KernelLoop::computed() const {
 }
 
 LoopBuilder::LoopBuilder(LoopFacts& facts, const NodeList& written, Size size)
-    : graph_(facts.graph()),
-      facts_(facts),
-      loops_{{.size = size, .needed = InputFootprint::own_pixel()}} {
+    : graph_(facts.graph()), facts_(facts), loops_{{.size = size, .needed = InputFootprint::own_pixel()}} {
     for (const std::size_t node : written) {
         loops_[0].reads[node] = InputFootprint::own_pixel();
         // One call gives all its written results.
@@ -69,14 +67,18 @@ LoopBuilder::LoopBuilder(LoopFacts& facts, const NodeList& written, Size size)
 }
 
 std::optional<KernelLoop> LoopBuilder::loop_for(const NodeList& nodes, bool is_computed) const {
-    KernelLoop loop{.is_computed = is_computed, .size = graph_[nodes[0]].size, .rows = is_computed ? facts_.rows_at_once(nodes[0]) : 1};
+    KernelLoop loop{.is_computed = is_computed,
+                    .size = graph_[nodes[0]].size,
+                    .rows = is_computed ? facts_.rows_at_once(nodes[0]) : 1};
     for (const std::size_t node : nodes) {
         const auto reads_it = [&](const KernelLoop& reader) { return reader.reads.contains(node); };
         if (std::ranges::none_of(loops_, reads_it)) continue;
         loop.kept.push_back(node);
-        loop.channels += static_cast<int>(loop.kept_channels.emplace_back(facts_.kept_channels(node)).count());
+        loop.channels +=
+            static_cast<int>(loop.kept_channels.emplace_back(facts_.kept_channels(node)).count());
     }
-    for (const KernelLoop& reader : loops_) loop.needed.include(reader.computed().then(reader.reads_of(loop.kept)));
+    for (const KernelLoop& reader : loops_)
+        loop.needed.include(reader.computed().then(reader.reads_of(loop.kept)));
     const Size launch = loops_.back().size;
     if (loop.needed.is_empty() || !loop.needed.is_bounded() ||
         !is_in_proportion(loop.size.width, launch.width, loop.needed.across) ||

@@ -26,10 +26,10 @@ struct KernelLoop {
     NodeList kept;            ///< empty in the last loop
     bool is_computed = true;  ///< otherwise it copies an input
     Size size;
-    int rows = 1;  ///< how many it computes at once
+    int rows = 1;                         ///< how many it computes at once
     std::vector<Channels> kept_channels;  ///< of each kept node
-    int channels = 0;       ///< of all the kept nodes together
-    InputFootprint needed;  ///< which of its pixels one pixel of the launch depends on
+    int channels = 0;                     ///< of all the kept nodes together
+    InputFootprint needed;                ///< which of its pixels one pixel of the launch depends on
     /// What one of its pixels reads, by node, either directly or through inlined nodes.
     std::map<std::size_t, InputFootprint> reads;
 

@@ -32,13 +32,14 @@ BufferLayout usual_layout(const Node& node) {
     return {.size = node.size, .format = node.format, .precision = node.precision};
 }
 
-std::optional<BufferLayout> compact_layout(const Graph& graph, std::size_t index, std::span<const FusedRun> runs,
-                                           const PlanOptions& options, StageAnalyses& analyses) {
+std::optional<BufferLayout> compact_layout(const Graph& graph, std::size_t index,
+                                           std::span<const FusedRun> runs, const PlanOptions& options,
+                                           StageAnalyses& analyses) {
     const Node& node = graph[index];
     const auto samples = samples_of(node, options);
     // A GPU loads a whole pixel of floats at once, so it gains from planes only if they save much memory.
-    const bool gains = fills_lanes(node, options) ||
-                       (samples && samples->precision != Precision::Full && node.size.area() > large_picture_pixels);
+    const bool gains = fills_lanes(node, options) || (samples && samples->precision != Precision::Full &&
+                                                      node.size.area() > large_picture_pixels);
     LoopFacts facts(graph, options, analyses, StageAnalyses::Values::Any);
     if (!gains || !(samples || node.is_computed()) || node.precision != Precision::Full ||
         !is_read_nearby(facts, index, runs))
@@ -46,7 +47,8 @@ std::optional<BufferLayout> compact_layout(const Graph& graph, std::size_t index
     BufferLayout layout = usual_layout(node);
     if (samples) layout.precision = samples->precision;
     const auto planes = static_cast<int>(std::bit_width(facts.kept_channels(index).to_ulong()));
-    if (node.format == Format::Float4 || (is_data(node.format) && planes < channels_of(node.format))) layout.planes = planes;
+    if (node.format == Format::Float4 || (is_data(node.format) && planes < channels_of(node.format)))
+        layout.planes = planes;
     return layout != usual_layout(node) ? std::optional(layout) : std::nullopt;
 }
 

@@ -44,7 +44,8 @@ bool fills_lanes(const Node& node, const PlanOptions& options) {
 }
 
 std::optional<InputSamples> samples_of(const Node& node, const PlanOptions& options) {
-    if (!node.is_input() || options.inputs_move || node.input_index() >= options.inputs.size()) return std::nullopt;
+    if (!node.is_input() || options.inputs_move || node.input_index() >= options.inputs.size())
+        return std::nullopt;
     const InputSamples& samples = options.inputs[node.input_index()];
     return node.format == (samples.channels == 1 ? Format::Float : Format::Float4) ? std::optional(samples)
                                                                                    : std::nullopt;

@@ -7,7 +7,8 @@
 
 namespace cleave {
 
-/// Memory matters more than anything else for a picture with more pixels than this, which is a little over 4K.
+/// Memory matters more than anything else for a picture with more pixels than this, which is a little over
+/// 4K.
 inline constexpr std::size_t large_picture_pixels = 9'000'000;
 
 /// The narrowest form that holds an input's values exactly.

@@ -232,12 +232,14 @@ private:
 
     /// A variant that shows the cost of transfers moves the same bytes on every device.
     std::optional<BufferLayout> compact_layout_of(std::size_t node) const {
-        return has_transfers_ ? std::nullopt : compact_layout(graph_, node, runs_, options_, code_.analyses());
+        return has_transfers_ ? std::nullopt
+                              : compact_layout(graph_, node, runs_, options_, code_.analyses());
     }
 
     BufferSlot generated_input(std::size_t node) {
         const auto compact = graph_[node].is_input() ? compact_layout_of(node) : std::nullopt;
-        return compact ? buffers_.input_buffer(graph_[node].input_index(), *compact) : buffers_.readable(node);
+        return compact ? buffers_.input_buffer(graph_[node].input_index(), *compact)
+                       : buffers_.readable(node);
     }
 
     /// Returns the layout in which a generated kernel should store a node. If a plain kernel reads it, rows
@@ -321,7 +323,8 @@ void warn_of_unmet_schedule(const Variant& variant, Plan& plan) {
     for (const Launch& launch : plan.launches) {
         if (!launch.is_kernel()) continue;
         for (const InnerPicture& picture : launch.kernel().inner_pictures)
-            if (variant.placement_of(picture.name) == Placement::Local && picture.placement != Placement::Local)
+            if (variant.placement_of(picture.name) == Placement::Local &&
+                picture.placement != Placement::Local)
                 plan.warnings.push_back(warning_at(
                     {}, fmt::format(
                             "'{}' is inlined, since the part of it that its readers may need does not fit "

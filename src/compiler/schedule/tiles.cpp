@@ -52,7 +52,8 @@ std::map<std::size_t, std::string> needed_whole(const Plan& plan, Sink sink) {
         const auto cause = std::ranges::find_if(buffers, [&](std::size_t b) { return reasons.contains(b); });
         claim(launch, cause != buffers.end() ? reasons.at(*cause) : "a picture has to be converted whole");
     }
-    if (sink != Sink::Native && plan.result) reasons.emplace(*plan.result, "the picture for the screen is in one piece");
+    if (sink != Sink::Native && plan.result)
+        reasons.emplace(*plan.result, "the picture for the screen is in one piece");
 
     // A loop's buffers swap roles, so if one of them must be whole, all must be.
     for (const Loop& loop : plan.loops)

@@ -22,9 +22,12 @@ void for_each_buffer(Launch& launch, const std::function<void(std::size_t&)>& vi
     std::ranges::for_each(launch.written, visit);
     std::visit(Overloaded{[&](KernelCall& call) {
                               for (Argument& argument : call.arguments) {
-                                  if (auto* buffer = std::get_if<argument::Buffer>(&argument)) visit(buffer->index);
-                                  if (auto* held = std::get_if<argument::RowsHeld>(&argument)) visit(held->buffer);
-                                  if (auto* read = std::get_if<argument::RowsRead>(&argument)) visit(read->buffer);
+                                  if (auto* buffer = std::get_if<argument::Buffer>(&argument))
+                                      visit(buffer->index);
+                                  if (auto* held = std::get_if<argument::RowsHeld>(&argument))
+                                      visit(held->buffer);
+                                  if (auto* read = std::get_if<argument::RowsRead>(&argument))
+                                      visit(read->buffer);
                               }
                               std::ranges::for_each(call.cleared, visit);
                           },
@@ -88,7 +91,8 @@ std::string add_picture(KernelCall& call, std::string_view side, const BufferSlo
                            slot.layout.size.height, end(viewed.contrast.range.low, 0),
                            end(viewed.contrast.range.high, 1), std::move(lattice), viewed.colours.side});
     if (call.in_tiles)
-        call.arguments.insert(call.arguments.end(), {argument::RowsHeld{slot.index}, argument::RowsRead{slot.index}});
+        call.arguments.insert(call.arguments.end(),
+                              {argument::RowsHeld{slot.index}, argument::RowsRead{slot.index}});
     const Format format = slot.layout.format;
     return fmt::format(
         "#define DEFINE_{0} {1}#define {0}_AS_COLOUR(pixel) {2}\n#define {0}_DATA_CHANNELS {3}\n#define "

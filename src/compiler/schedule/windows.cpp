@@ -37,7 +37,8 @@ int rows_held(std::span<const KernelLoop> loops, std::size_t index) {
     // A reader's last rows may begin with some that it has computed already.
     for (const KernelLoop& reader : loops.subspan(index + 1))
         if (const Reach read = reader.reads_of(loops[index].kept).down; !read.is_empty())
-            oldest = std::min(oldest, read.scale * (reader.needed.down.offsets.high - (reader.rows - 1)) + read.offsets.low);
+            oldest = std::min(oldest, read.scale * (reader.needed.down.offsets.high - (reader.rows - 1)) +
+                                          read.offsets.low);
     return static_cast<int>(std::min<double>(max_side, std::ceil(own.scale + own.offsets.high - oldest)));
 }
 
@@ -56,8 +57,12 @@ double bytes_at(std::span<const KernelLoop> loops, int strip) {
         const auto later = static_cast<double>(loops.size() - i);
         double columns = across.scale * (strip + vector_width - 1) + spread_of(across);
         if (spread_of(across) > 0) columns += vector_width;
-        if (has_scales) columns += 3 * vector_width * std::max(1.0, across.scale) + 2 * lanes::first_lane_multiple * later;
-        const double row_offsets = std::max(1.0, down.scale) * (tallest_band + 2 * lanes::max_rows_at_once * later) + spread_of(down) + vector_width;
+        if (has_scales)
+            columns +=
+                3 * vector_width * std::max(1.0, across.scale) + 2 * lanes::first_lane_multiple * later;
+        const double row_offsets =
+            std::max(1.0, down.scale) * (tallest_band + 2 * lanes::max_rows_at_once * later) +
+            spread_of(down) + vector_width;
         words += pitch_for(columns) * rows_held(loops, i) * loops[i].channels + row_offsets;
     }
     return words * sizeof(float);
@@ -82,7 +87,8 @@ std::vector<Span> spans_for(std::span<const KernelLoop> loops, Axis axis, int fi
         Span& span = spans[i];
         for (std::size_t reader = i + 1; reader < loops.size(); ++reader) {
             const auto [from, to, wanted] = spans[reader];
-            const Reach places{{1.0 * (is_across ? from : std::min(from, to - loops[reader].rows)), to - 1.0}};
+            const Reach places{
+                {1.0 * (is_across ? from : std::min(from, to - loops[reader].rows)), to - 1.0}};
             span.wanted.include(places.then(loops[reader].reads_of(loops[i].kept).*axis).offsets);
         }
         span.wanted = {std::ceil(span.wanted.low), std::floor(span.wanted.high)};
@@ -109,8 +115,9 @@ int band_rows(std::span<const KernelLoop> loops, int strips, const PlanOptions& 
     // Beside a last loop that reads a wide area, the repeated rows count for little, and a band takes long.
     constexpr double usual_reads = 64;
     for (const KernelLoop& loop : loops)
-        wanted = std::max<double>(
-            lowest_band, wanted * usual_reads / std::max(usual_reads, loops.back().reads_of(loop.kept).area()));
+        wanted =
+            std::max<double>(lowest_band, wanted * usual_reads /
+                                              std::max(usual_reads, loops.back().reads_of(loop.kept).area()));
     const int height = loops.back().size.height, cores = options.compute_units;
     int bands = ceil_div(height, static_cast<int>(std::min(wanted, tallest)));
     while (bands * strips % cores != 0 && bands * strips < 8 * cores) ++bands;
@@ -125,7 +132,9 @@ void append(argument::Data& table, std::initializer_list<int> numbers) {
 std::vector<int> add_strips(Windows& windows, std::span<const KernelLoop> loops, int strips) {
     const int width = loops.back().size.width;
     const auto boundary = [&](int strip) {
-        return strip == strips ? width : static_cast<int>(std::int64_t{width / vector_width} * strip / strips) * vector_width;
+        return strip == strips
+                   ? width
+                   : static_cast<int>(std::int64_t{width / vector_width} * strip / strips) * vector_width;
     };
     std::vector<int> widths(loops.size());
     for (int strip = 0; strip < strips; ++strip) {
@@ -157,13 +166,15 @@ std::vector<int> add_bands(Windows& windows, std::span<const KernelLoop> loops) 
             const Reach& needed = loops[i].needed.down;
             first_step = std::min(first_step, std::floor((first - needed.offsets.high) / needed.scale));
             computed_rows[i] += end - first;
-            const auto first_read = static_cast<int>(i + 1 < loops.size() ? std::min<double>(first, wanted.low) : first_step);
+            const auto first_read =
+                static_cast<int>(i + 1 < loops.size() ? std::min<double>(first, wanted.low) : first_step);
             const auto end_read = static_cast<int>(std::max<double>(end, wanted.high + 1));
             append(windows.rows, {first, end, first_read, end_read});
             heights[i] = std::max(heights[i], end_read - first_read);
         }
     }
-    for (std::size_t i = 0; i < loops.size(); ++i) windows.repeats[i] *= computed_rows[i] / loops[i].size.height;
+    for (std::size_t i = 0; i < loops.size(); ++i)
+        windows.repeats[i] *= computed_rows[i] / loops[i].size.height;
     return heights;
 }
 
@@ -181,14 +192,16 @@ Size largest_tile(std::span<const KernelLoop> loops, const PlanOptions& options)
     const auto local_bytes = static_cast<double>(options.local_memory);
     const double cached_bytes = std::min<double>(local_bytes / 2, most_cached_bytes);
     int vectors = 1024;
-    while (vectors > 1 && bytes_at(loops, vectors * vector_width) > (vectors * vector_width > narrow_strip ? cached_bytes : local_bytes))
+    while (vectors > 1 && bytes_at(loops, vectors * vector_width) >
+                              (vectors * vector_width > narrow_strip ? cached_bytes : local_bytes))
         vectors = vectors * 7 / 8;
     return {vectors * vector_width, tallest_band};
 }
 
 Windows lay_out_windows(std::span<const KernelLoop> loops, const PlanOptions& options) {
     const Size size = loops.back().size;
-    const int strips = std::max(1, ceil_div(size.width - size.width % vector_width, largest_tile(loops, options).width));
+    const int strips =
+        std::max(1, ceil_div(size.width - size.width % vector_width, largest_tile(loops, options).width));
     Windows windows{.tile = {ceil_div(size.width, strips), band_rows(loops, strips, options)},
                     .repeats = std::vector<double>(loops.size())};
     windows.items = extent_of(Size{strips, ceil_div(size.height, windows.tile.height)});
@@ -196,12 +209,13 @@ Windows lay_out_windows(std::span<const KernelLoop> loops, const PlanOptions& op
     int offset = 0;
     for (std::size_t i = 0; i + 1 < loops.size(); ++i) {
         const auto pitch = static_cast<int>(pitch_for(widths[i]));
-        const int rows = std::min(rows_held(loops, i), loops[i].size.height), pixels = pitch * loops[i].channels * rows;
+        const int rows = std::min(rows_held(loops, i), loops[i].size.height),
+                  pixels = pitch * loops[i].channels * rows;
         const int words = pixels + round_up_to_multiple(heights[i], vector_width);
         const Reach& needed = loops[i].needed.down;
-        append(windows.shapes,
-               {offset, offset + pixels, pitch, rows, static_cast<int>(needed.scale * KernelLoop::fixed_point_one),
-                static_cast<int>(needed.offsets.high * KernelLoop::fixed_point_one)});
+        append(windows.shapes, {offset, offset + pixels, pitch, rows,
+                                static_cast<int>(needed.scale * KernelLoop::fixed_point_one),
+                                static_cast<int>(needed.offsets.high * KernelLoop::fixed_point_one)});
         windows.bytes.push_back(words * sizeof(float));
         offset += words;
     }

@@ -23,19 +23,21 @@ ImageView::Strides packed_strides(SampleType type, Size size, int channels) {
 /// Converts some pixels of a row to floats, `step` apart. The samples need not be aligned.
 template <typename Sample>
 void convert_samples(const ImageView& view, const std::byte* first, int count, float* to, int step) {
-    constexpr auto white = std::is_integral_v<Sample> ? static_cast<float>(std::numeric_limits<Sample>::max()) : 1.0f;
+    constexpr auto white =
+        std::is_integral_v<Sample> ? static_cast<float>(std::numeric_limits<Sample>::max()) : 1.0f;
     for (int channel = 0; channel < view.channels; ++channel) {
         for (std::ptrdiff_t x = 0; x < count; ++x) {
             Sample sample{};
-            std::memcpy(&sample, first + x * view.strides.pixel + channel * view.strides.channel, sizeof sample);
+            std::memcpy(&sample, first + x * view.strides.pixel + channel * view.strides.channel,
+                        sizeof sample);
             to[x * step + channel] = static_cast<float>(sample) / white;
         }
     }
 }
 
 void convert_pixels(const ImageView& view, int x, int y, int count, float* to) {
-    constexpr std::array converters{convert_samples<std::uint8_t>, convert_samples<std::uint16_t>, convert_samples<float>,
-                                    convert_samples<double>};
+    constexpr std::array converters{convert_samples<std::uint8_t>, convert_samples<std::uint16_t>,
+                                    convert_samples<float>, convert_samples<double>};
     converters.at(static_cast<std::size_t>(view.type))(
         view, view.data + y * view.strides.row + x * view.strides.pixel, count, to, view.float_channels());
 }

@@ -47,7 +47,7 @@ struct ImageView {
     Strides strides;
     bool is_data = false;                           ///< see Image::is_data; two channels are always data
     std::shared_ptr<const ExactIntegers> integers;  ///< see Image::integers; a part of a view has none
-    bool is_opaque = false;  ///< it is colour, and every alpha is known to be 1
+    bool is_opaque = false;                         ///< it is colour, and every alpha is known to be 1
 
     /// Returns how many channels a pixel has once converted to floats. RGB gets an alpha of 1.
     int float_channels() const { return channels == 3 && !is_data ? 4 : channels; }

@@ -23,7 +23,8 @@ ImageHandle as_levels(Image image, SampleType type) {
 }  // namespace
 
 ImageHandle narrowed(Image image) {
-    if (image.is_data || image.integers || (image.depth != 8 && image.depth != 16)) return ImageHandle(std::move(image));
+    if (image.is_data || image.integers || (image.depth != 8 && image.depth != 16))
+        return ImageHandle(std::move(image));
     return image.depth == 8 ? as_levels<std::uint8_t>(std::move(image), SampleType::UInt8)
                             : as_levels<std::uint16_t>(std::move(image), SampleType::UInt16);
 }

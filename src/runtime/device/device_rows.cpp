@@ -11,7 +11,8 @@ namespace cleave {
 namespace {
 
 std::uint32_t integer_of(float value) {
-    return static_cast<std::uint32_t>(std::llround(std::isnan(value) ? 0 : std::clamp(value, -0x1p31f, 0x1.fffffep31f)));
+    return static_cast<std::uint32_t>(
+        std::llround(std::isnan(value) ? 0 : std::clamp(value, -0x1p31f, 0x1.fffffep31f)));
 }
 
 template <auto convert>
@@ -21,7 +22,8 @@ void put_row(std::span<const float> row, const BufferLayout& layout, std::byte* 
     for (std::size_t channel = 0; channel < std::min<std::size_t>(layout.held_channels(), given); ++channel) {
         for (std::size_t x = 0; x < width; ++x) {
             const auto element = convert(row[x * given + channel]);
-            std::memcpy(to + (channel * channel_step + x * pixel_step) * sizeof element, &element, sizeof element);
+            std::memcpy(to + (channel * channel_step + x * pixel_step) * sizeof element, &element,
+                        sizeof element);
         }
     }
 }
@@ -32,7 +34,8 @@ float unchanged(float value) {
 
 }  // namespace
 
-std::vector<std::byte> rows_for_device(const ImageView& image, const BufferLayout& layout, int top, int count) {
+std::vector<std::byte> rows_for_device(const ImageView& image, const BufferLayout& layout, int top,
+                                       int count) {
     const std::size_t row_bytes = layout.pitch() * layout.bytes_per_pixel(), width = image.size.width;
     const auto put = is_integer_format(layout.format)        ? put_row<integer_of>
                      : layout.precision == Precision::Uint8  ? put_row<level_of<std::uint8_t>>

@@ -11,7 +11,7 @@
 namespace cleave {
 
 std::vector<std::byte> rows_for_device(const ImageView& image, const BufferLayout& layout, int top,
-                                           int count);
+                                       int count);
 
 /// Collects one area of a buffer from the rows that it lies in.
 class ImageFromRows {

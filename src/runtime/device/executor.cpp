@@ -226,7 +226,8 @@ void Executor::upload(const ImageView& image, const DeviceImage& to) const {
     const Triple region = triple(layout, layout.size.width, layout.size.height, 1);
     const bool driver_can_read =
         image.has_float_rows() && std::cmp_greater_equal(image.strides.row, region[0]);
-    if (!driver_can_read) return layout.storage == Storage::Image ? upload(copy_of(image), to) : upload_rows(image, to);
+    if (!driver_can_read)
+        return layout.storage == Storage::Image ? upload(copy_of(image), to) : upload_rows(image, to);
     if (to.spilled)
         for (int y = 0; y < layout.size.height; ++y)
             std::memcpy(to.spilled_at(0, y), image.data + y * image.strides.row, region[0]);
@@ -243,7 +244,8 @@ void Executor::upload_rows(const ImageView& image, const DeviceImage& to) const 
     constexpr int band_rows = 64;
     const std::size_t row_bytes = to.layout.pitch() * to.layout.bytes_per_pixel();
     for (int top = 0; top < image.size.height; top += band_rows) {
-        const auto bytes = rows_for_device(image, to.layout, top, std::min(band_rows, image.size.height - top));
+        const auto bytes =
+            rows_for_device(image, to.layout, top, std::min(band_rows, image.size.height - top));
         if (to.spilled)
             std::memcpy(to.spilled_at(0, top), bytes.data(), bytes.size());
         else

@@ -99,9 +99,9 @@ public:
     void clear(const DeviceImage& image) const { clear(image, queue_); }
     void clear(const DeviceImage& image, const cl::CommandQueue& queue) const;
 
-    /// Uploads a picture to a buffer of the same size, whose precision must hold it. Colour is converted to luminance
-    /// if the destination has one channel, and one channel is converted to grey if the destination has
-    /// colour.
+    /// Uploads a picture to a buffer of the same size, whose precision must hold it. Colour is converted to
+    /// luminance if the destination has one channel, and one channel is converted to grey if the destination
+    /// has colour.
     void upload(const ImageView& image, const DeviceImage& to) const;
 
     /// Returns a part of a buffer of full precision, or all of it. This waits for the queue.

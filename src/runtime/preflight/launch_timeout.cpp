@@ -68,7 +68,10 @@ std::pair<std::size_t, std::size_t> part_sizes(const KernelCall& call, std::size
     if (!in_small_parts &&
         (call.slicing == KernelCall::Slicing::None || (device.is_cpu() && !call.group_size)))
         return {total, total};
-    const std::size_t least = groups_to_fill(device) * (call.group_size ? 1 : 64);
+    std::size_t least = groups_to_fill(device) * (call.group_size ? 1 : 64);
+    // Whole rows of groups need no offset, for which PoCL would compile the kernel again.
+    if (!in_small_parts && device.is_cpu() && call.slicing == KernelCall::Slicing::ByOrigin)
+        least = std::max(least, call.items[0] / call.group_size.value()[0]);
     // A large part may reach a costly region after a cheap one, and be mistaken for a hang. With small parts,
     // there are as many as can be launched in about a second.
     return {least, std::max(least, total / (in_small_parts ? 8192 : 8))};

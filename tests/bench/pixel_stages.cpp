@@ -1,10 +1,11 @@
-#include "bench/filters.hpp"
+#include "bench/pixel_stages.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "bench/contender.hpp"
 #include "bench/turns.hpp"
 #include "catalogue/catalogue_files.hpp"
 #include "core/error.hpp"
@@ -50,59 +51,46 @@ struct Match {
     Rounds ratio() const { return ratios(first, second); }
 };
 
-class FilterRace {
+class StageRace {
 public:
-    FilterRace(Shape shape, int rounds)
+    StageRace(Shape shape, int rounds)
         : executor_(choose_device(start_drivers(), "cpu")), shape_(shape), rounds_(rounds) {}
 
     void run(int channels) {
         picture_ = rough_picture(channels);
         kind_ = channels == 1 ? "one channel" : "colour";
-        race_library();
         race_textbook();
         race_pointwise();
     }
 
     void report() const {
-        fmt::print("\n| filters at 1920×1080, with every picture checked | ms a frame | the other's |\n");
+        fmt::print("\n| stages at 1920×1080, with every picture checked | ms a frame | the other's |\n");
         fmt::print("|---|---|---|\n");
-        for (const auto* matches : {&library_, &textbook_, &pointwise_})
+        for (const auto* matches : {&textbook_, &pointwise_})
             for (const Match& match : *matches)
                 fmt::print("| {} | {:.2f} | {:.2f} |\n", match.name, median(match.first),
                            median(match.second));
 
         print_ratio_heading();
-        Rounds mean(rounds_, 1);
-        for (const Match& match : library_) {
-            const Rounds ratio = match.ratio();
-            print_ratio(match.name, ratio, 2);
-            for (std::size_t i = 0; i < mean.size(); ++i)
-                mean[i] *= std::pow(ratio[i], 1 / static_cast<double>(library_.size()));
-        }
-        print_ratio("geometric mean of those", mean, 1);
         for (const Match& match : textbook_) print_ratio(match.name, match.ratio(), 10, true);
         for (const Match& match : pointwise_) print_ratio(match.name, match.ratio(), 1.5);
     }
 
 private:
-    Contender cleave(const std::string& pipeline, Sink sink, const Strings& settings = {}) {
-        Request request{with_inputs(catalogue_.open(pipeline), 1),
-                        {{"picture", ImageHandle::borrowing(picture_)}}};
-        request.shape = shape_;
-        request.sink = sink;
-        for (const std::string& setting : settings) apply_setting(request.chain, setting);
-        const auto prepared = Engine(catalogue_, executor_).prepare(request);
-        const auto frame = [=, this] {
-            prepared->run.enqueue({});
-            executor_.queue().finish();
-        };
-        return {pipeline, frame, [=, this] { return executor_.download(prepared->run.result()); }};
-    }
-
     /// Returns a contender that runs a user's file. It writes RGBA8, as the window does, because the cost of
     /// writing floats would hide that of the arithmetic.
     Contender users(const std::string& file) {
-        return cleave(CLEAVE_BENCH_STAGES "/" + file, Sink::Rgba8Buffer);
+        const std::string pipeline = CLEAVE_BENCH_STAGES "/" + file;
+        Request request{with_inputs(catalogue_.open(pipeline), 1),
+                        {{"picture", ImageHandle::borrowing(picture_)}}};
+        request.shape = shape_;
+        request.sink = Sink::Rgba8Buffer;
+        const auto prepared = Engine(catalogue_, executor_).prepare(request);
+        const auto frame = [=, this] {
+            prepared->run.enqueue({});
+            executor_.finish();
+        };
+        return {pipeline, frame, [=, this] { return executor_.download(prepared->run.result()); }};
     }
 
     Match race(const std::string& name, const Contender& first, const Contender& second) const {
@@ -112,17 +100,6 @@ private:
             match.second.push_back(take_turn(second.frame, frames_per_round));
         }
         return match;
-    }
-
-    void race_library() {
-        auto peers = opencv_filters(picture_, static_cast<int>(executor_.device().compute_units));
-        for (FilterPeer& peer : peers) {
-            const Contender ours = cleave(peer.stage, Sink::Native, peer.settings);
-            const std::string name = peer.settings.empty() ? peer.stage : peer.stage + ' ' + peer.settings[0];
-            library_.push_back(race(name + " / OpenCV", ours, peer.opencv));
-            check(ours, reference::Picture(peer.opencv.picture()), 1e-5);
-            peer.opencv = {};  // This frees the peer's pictures.
-        }
     }
 
     void race_textbook() {
@@ -160,13 +137,13 @@ private:
     int rounds_;
     Image picture_;
     std::string kind_;
-    std::vector<Match> library_, textbook_, pointwise_;
+    std::vector<Match> textbook_, pointwise_;
 };
 
 }  // namespace
 
-void race_filters(Shape shape, int rounds) {
-    FilterRace race(shape, rounds);
+void race_pixel_stages(Shape shape, int rounds) {
+    StageRace race(shape, rounds);
     for (const int channels : {1, 4}) race.run(channels);
     race.report();
 }

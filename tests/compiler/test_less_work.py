@@ -1,0 +1,131 @@
+"""The ways in which a CPU does less work give the pixels of one work-item for each pixel."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from support.pictures import assert_close, noise, save
+
+HEAD = "stage float mine(Image in, int x, int y, int r /* = 3 [0, 9] */) {\n"
+LOOP = "for (int d = -r; d <= r; ++d)"
+HERE = "value_at(in, x + d, y - d)"
+
+# The number of rows that each computes at once, its helpers, and its body.
+SEVERAL_ROWS = {
+    "a sum": (4, "", f"float s = 0; {LOOP} s += d * {HERE}; return s + y;"),
+    "two sums": (2, "", f"float a = 0, b = 0; {LOOP} {{ a += {HERE}; b += a; }} return a - b;"),
+    "a helper's loop": (
+        4,
+        f"float sum(Image in, int x, int y, int r) {{ float s = 0; {LOOP} s += {HERE}; return s; }}",
+        "return sum(in, x, y + 1, r) - 2 * sum(in, x, 1, r);",
+    ),
+    "a shared continue": (4, "", f"float s = 0; {LOOP} {{ if (d == 1) continue; s += {HERE}; }} return s;"),
+    "a break of its own": (
+        4,
+        "",
+        f"float s = 0; {LOOP} for (int i = 0; i < r; ++i) {{ if (s > 20) break; s += {HERE}; }} return s;",
+    ),
+    "a counter behind a pointer": (
+        4,
+        "int next(int* n) { return ++*n; }",
+        f"int n = 0; int* p = &n; float s = 0; {LOOP} s += next(p) * {HERE}; return s + n;",
+    ),
+    "an argument that changes": (
+        4,
+        "",
+        f"float s = 0; {LOOP} {{ x += y & 1; s += d * y + x; }} return s + x;",
+    ),
+    "an effect in the result": (4, "", f"int n = 1; float s = 0; {LOOP} s += {HERE}; return s * n++;"),
+    "a function of the column": (4, "", "return rint(9 * sin(x * 0.3f)) + value_at(in, x, y + 1);"),
+    "a return of its own": (1, "", f"float s = 0; {LOOP} {{ s += {HERE}; if (s > 20) return d; }} return s;"),
+}
+
+
+def whole_numbers(*shape):
+    return save("in.npy", np.floor(10 * noise(*shape)))
+
+
+def only_kernel(cleave, *job):
+    [kernel] = cleave.json("source", *job)["kernels"]
+    return kernel
+
+
+def assert_same_as_per_pixel(cleave, *job, tolerance=0):
+    job = [*job, "--no-trial"]
+    assert_close(cleave.render(*job), cleave.render(*job, "--shape", "gpu-generated"), tolerance)
+
+
+@pytest.mark.slow_except(name="a sum")
+@pytest.mark.parametrize("name", SEVERAL_ROWS)
+def test_several_rows_at_once(cleave, name):
+    rows, helpers, body = SEVERAL_ROWS[name]
+    Path("mine.cl").write_text(f"{helpers}\n{HEAD}{body}\n}}\n")
+    # The last band is shorter than the rows of one call.
+    for height in (33, 5):
+        assert_same_as_per_pixel(cleave, "mine.cl", "-i", whole_numbers(height, 45))
+    source = only_kernel(cleave, "mine.cl", "-i", "in.npy")["source"]
+    assert max(1, source.count("rows.row")) == rows
+
+
+def test_a_weight_that_all_lanes_share_is_remembered(cleave):
+    """There are more weights than the table has entries, and two functions have the same arguments."""
+    Path("mine.cl").write_text(
+        f"{HEAD}float s = 0; for (int i = 0; i < 300; ++i) {{ const float t = i * 0.01f + y;\n"
+        "s += (exp(-t) + sin(-t) + pow(t, 0.5f) - pow(t, 0.25f)) * value_at(in, x + i % 3, y); }\n"
+        "return s / 3000; }"
+    )
+    job = ["mine.cl", "-i", whole_numbers(9, 50)]
+    assert only_kernel(cleave, *job)["source"].count("(recent, ") == 4
+    assert_same_as_per_pixel(cleave, *job, tolerance=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("condition", "is_tested"), [("value_at(in, x, y) > 4", False), ("(x & 3) + r > 50", True)]
+)
+def test_a_short_branch_reads_without_a_test_if_its_footprint_allows(cleave, condition, is_tested):
+    Path("mine.cl").write_text(
+        f"{HEAD}float v = 1; if ({condition}) v = value_at(in, x + 9, y); return v; }}"
+    )
+    job = ["mine.cl", "-i", whole_numbers(9, 50)]
+    assert ("if (any_lane(on))" in only_kernel(cleave, *job)["source"].split("// mine.cl")[1]) == is_tested
+    assert_same_as_per_pixel(cleave, *job)
+
+
+@pytest.mark.slow_except(placement="local", shape="cpu")
+@pytest.mark.parametrize("shape", ["cpu", "gpu"])
+@pytest.mark.parametrize("placement", ["local", "stored"])
+def test_unread_channels_are_not_kept(cleave, placement, shape):
+    source = (
+        "stage float4 all(Image in, int x, int y) { return value_at(in, x, y) * (float4)(1, 2, 3, 4); }\n"
+        "float third(Image from, int x, int y) { const float4 c = colour_at(from, x, y); return c.z; }\n"
+        "stage float mine(Image all, int x, int y) { return third(all, x, y - 1) + READ; }\n"
+    )
+    values = np.load(whole_numbers(40, 50))
+    job = ["mine.cl", "-i", "in.npy", "--shape", shape, "--schedule", f"mine/all={placement}"]
+    local_bytes = []
+    for read, times in [("colour_at(all, x, y).x", 1), ("dot(colour_at(all, x, y), (float4)(1))", 10)]:
+        Path("mine.cl").write_text(source.replace("READ", read))
+        assert np.array_equal(
+            cleave.render(*job), 3 * values[np.maximum(np.arange(40) - 1, 0)] + times * values
+        )
+        local_bytes += [each["local_bytes"] for each in cleave.json("source", *job)["kernels"][0]["schedule"]]
+    if placement == "local":
+        assert local_bytes[0] < 0.6 * local_bytes[1]
+
+
+@pytest.mark.slow_except(mode="RGB")
+@pytest.mark.parametrize(
+    ("mode", "layout"),
+    [("L", "uchar, 1"), ("RGB", "uchar, 3"), ("RGBA", "uchar, 4"), ("I;16", "ushort, 1")],
+)
+def test_a_picture_keeps_its_type_and_every_level(cleave, mode, layout):
+    white, channels = (65535, 1) if mode == "I;16" else (255, len(mode))
+    levels = (np.arange(65536 * channels) * 7 % (white + 1)).astype(f"u{1 + (white > 255)}")
+    levels = levels.reshape(256, 256, channels).squeeze()
+    Image.fromarray(levels).save("in.png")
+    Path("mine.cl").write_text("stage Pixel mine(Image in, int x, int y) { return at(in, x, y); }")
+    assert layout in only_kernel(cleave, "mine.cl", "-i", "in.png")["source"]
+    result = cleave.render("mine.cl", "-i", "in.png")
+    expected = levels.astype(np.float32) / np.float32(white)
+    assert np.array_equal(result, np.dstack([expected, np.ones((256, 256))]) if mode == "RGB" else expected)
