@@ -6,6 +6,12 @@
 //@ reach = "radius"
 //@ units = "input"
 
+// Returns NaN if any of the three is NaN. One test covers both new values, and a comparison keeps an earlier NaN.
+Pixel greatest_of(Pixel so_far, Pixel a, Pixel b) {
+    const Pixel pair = a > b ? a : b;
+    return a != a || b != b ? NAN : pair > so_far ? pair : so_far;
+}
+
 // The maximum of a square is the maximum of its rows' maxima, so two passes need 2n reads instead of n * n. Colour
 // is multiplied by alpha, so that the colour of a transparent pixel cannot spread.
 stage Pixel across(Image in, int x, int y,
@@ -13,12 +19,12 @@ stage Pixel across(Image in, int x, int y,
 ) {
     Pixel greatest = premultiply(at(in, x, y));
     for (int d = 1; d <= radius; ++d)
-        greatest = greater(greatest, greater(premultiply(at(in, x - d, y)), premultiply(at(in, x + d, y))));
+        greatest = greatest_of(greatest, premultiply(at(in, x - d, y)), premultiply(at(in, x + d, y)));
     return greatest;
 }
 
 stage Pixel dilate(Image across, int x, int y, int radius) {
     Pixel greatest = at(across, x, y);
-    for (int d = 1; d <= radius; ++d) greatest = greater(greatest, greater(at(across, x, y - d), at(across, x, y + d)));
+    for (int d = 1; d <= radius; ++d) greatest = greatest_of(greatest, at(across, x, y - d), at(across, x, y + d));
     return unpremultiply(greatest);
 }

@@ -14,6 +14,8 @@ public:
     /// `arguments` are the indices of those that differ.
     Dependence(const typed::Module& module, const typed::Function& function, std::set<std::size_t> arguments);
 
+    const typed::Function& function() const { return function_; }
+
     bool includes(std::size_t variable) const { return variables_.contains(variable); }
     bool includes(const typed::Expression& expression) const;
     /// Returns whether the statement differs as a whole. An `if` or a loop that does not may still hold

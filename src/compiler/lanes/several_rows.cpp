@@ -85,9 +85,11 @@ struct Gains {
     void visit_loop(const Statement& loop, const Dependence& rows) {
         std::map<std::size_t, std::size_t> sums;
         for_each_expression(loop, [&](const Expression& code) {
-            if (code.kind != Expression::Kind::Variable || !rows.includes(code.index)) return;
-            const typed::Type& type = module.type_of(code);
-            if (!type.is_number() || is_floating(type.scalar)) sums[code.index] = type.bytes / sizeof(float);
+            const auto changed =
+                code.kind == Expression::Kind::Assign ? variable_of(code.operands[0]) : std::nullopt;
+            if (!changed || !rows.includes(*changed)) return;
+            const typed::Type& type = module.types[rows.function().variables[*changed].type];
+            if (!type.is_number() || is_floating(type.scalar)) sums[*changed] = type.bytes / sizeof(float);
         });
         for_each_statement(loop, [&](const Statement& inner) {
             if (inner.kind == Statement::Kind::Declare) sums.erase(inner.variable);
@@ -258,7 +260,7 @@ private:
 
 int best_rows_at_once(const typed::Module& module, const Pass& pass, std::size_t weight) {
     // Larger code has enough independent work in one row, and several would take long to build.
-    constexpr std::size_t max_loop_weight = 40, max_weight = 150;
+    constexpr std::size_t max_loop_weight = 80, max_weight = 150;
     const typed::Function& function = module.functions[module.find_entry(pass.function().name).value()];
     const Indices y = arguments_with_role(pass, Pass::Binding::Y);
     const Dependence rows(module, function, y);
