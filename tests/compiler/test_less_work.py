@@ -1,5 +1,6 @@
 """The ways in which a CPU does less work give the pixels of one work-item for each pixel."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -76,7 +77,8 @@ def test_a_weight_that_all_lanes_share_is_remembered(cleave):
         "return s / 3000; }"
     )
     job = ["mine.cl", "-i", whole_numbers(9, 50)]
-    assert only_kernel(cleave, *job)["source"].count("(recent, ") == 4
+    remembered = re.findall(r"remembered_([a-z]+)__1\(recent", only_kernel(cleave, *job)["source"])
+    assert set(remembered) == {"exp", "sin", "pow"}
     assert_same_as_per_pixel(cleave, *job, tolerance=1e-5)
 
 
