@@ -77,7 +77,7 @@ def test_a_weight_that_all_lanes_share_is_remembered(cleave):
         "return s / 3000; }"
     )
     job = ["mine.cl", "-i", whole_numbers(9, 50)]
-    remembered = re.findall(r"remembered_([a-z]+)__1\(recent", only_kernel(cleave, *job)["source"])
+    remembered = re.findall(r"remembered_([a-z]+)__2\(recent", only_kernel(cleave, *job)["source"])
     assert set(remembered) == {"exp", "sin", "pow"}
     assert_same_as_per_pixel(cleave, *job, tolerance=1e-5)
 

@@ -89,15 +89,23 @@ def test_twelve_stencils_share_a_launch_without_inlining(cleave, shape):
     assert np.array_equal(cleave.render(*job, fused), cleave.render(*job, "none"))
 
 
-def test_a_picture_that_cannot_be_local_is_inlined_with_a_warning(cleave):
+@pytest.mark.parametrize(
+    ("head", "place", "cause"),
+    [
+        ("", "y, x", "no bound on where 'turn' reads it"),
+        ('//@ edges = "wrap"\n', "x, y - 1", "wraps its edges"),
+    ],
+)
+def test_a_picture_that_cannot_be_local_is_inlined_with_a_warning(cleave, head, place, cause):
     Path("turn.cl").write_text(
-        "stage float twice(Image in, int x, int y) { return 2 * value_at(in, x, y); }\n"
-        "stage float turn(Image twice, int x, int y) { return value_at(twice, y, x); }\n"
+        f"{head}stage float twice(Image in, int x, int y) {{ return 2 * value_at(in, x, y); }}\n"
+        f"stage float turn(Image twice, int x, int y) {{ return value_at(twice, {place}); }}\n"
     )
     values = noise(20, 20)
     job = ["turn.cl", "-i", save("in.npy", values), "--schedule", "turn/twice=local"]
-    assert "'turn/twice' is inlined" in cleave.run("render", *job, "-o", "out.npy").stderr
-    assert np.array_equal(np.load("out.npy"), 2 * values.T)
+    warning = cleave.run("render", *job, "-o", "out.npy").stderr
+    assert "'turn/twice' is inlined" in warning and cause in warning
+    assert np.array_equal(np.load("out.npy"), 2 * (np.roll(values, 1, 0) if head else values.T))
 
 
 @pytest.mark.parametrize(

@@ -109,3 +109,8 @@ TEST_CASE("a grid survives any mix of a table's punctuation and trimmings") {
     CAPTURE(seed, text.substr(0, 2000));
     CHECK(as_text(read_bytes(text)) == as_text(grid));
 }
+
+TEST_CASE("an alpha that is 1 but for rounding does not darken a file without alpha") {
+    const Image image{{1, 1}, 4, 8, {64.500004f / 255, 0, 0, 0.99999988f}};
+    CHECK(through("a.tif", image, 8).values[0] == 65.0f / 255);
+}

@@ -6,6 +6,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/job_loading.hpp"
+#include "cli/messages.hpp"
 #include "cli/report.hpp"
 #include "core/timing/stopwatch.hpp"
 #include "platform/files.hpp"
@@ -69,7 +70,11 @@ void run_bench(const BenchOptions& options, const Catalogue& catalogue) {
     if (!options.trace.empty()) require_writable(options.trace);
     include_tuning(request, options, catalogue, executor.device());
 
-    print_warnings(engine.prepare(request)->warnings);
+    {
+        const auto prepared = engine.prepare(request);
+        print_warnings(prepared->warnings);
+        if (prepared->run.plan().is_tiled()) print_tiling_note(executor.device().name);
+    }
     const int frames = options.frames.value_or(200);
     Json race_report;
     if (!options.race.empty())

@@ -47,7 +47,7 @@ public:
         prepared_ = on_device_.engine.prepare(request);
         if (is_first) print_warnings(prepared_->warnings);
         if (prepared_->run.plan().is_tiled() && !std::exchange(has_tiled_, true))
-            print_message("{} cannot hold these pictures whole, so it works in tiles.\n", device().name);
+            print_tiling_note(device().name);
         const RenderResult rendered =
             render_frames(catalogue_, on_device_.executor, request, *prepared_, writing, on_progress);
         if (!rendered.warnings.empty() || !rendered.notes.empty()) progress.clear();

@@ -95,7 +95,8 @@ private:
                name_.find("half") == std::string::npos;
     }
 
-    /// A driver's scalar `exp` or `sin` is slower than the vector form, so even one value goes through that.
+    /// Looks the call up among the recent results. A new one is computed in lanes, which is quicker than a
+    /// driver's scalar `exp` or `sin`.
     Value remembered_call() {
         const MathsHeader& header = *maths_header();
         Strings given = strings_of(arguments_, [](const Value& each) { return each.code().text; });
@@ -105,8 +106,11 @@ private:
         const std::size_t number = 1 +
                                    (std::ranges::find(names, name_) - names.begin()) * maths_headers.size() +
                                    (&header - maths_headers.data());
-        const std::string function = writer_.program.remembered(
-            name_, number, fmt::format("lanes_{}((float16)(a){})", name_, has_two ? ", (float16)(b)" : ""));
+        const std::string function =
+            fmt::format("lanes_remembered_{}{}", name_, writer_.program.options().suffix);
+        writer_.written.remembered.insert(fmt::format("DEFINE_REMEMBERED({}, {}, lanes_{}((float16)(a){}))",
+                                                      function, number, name_,
+                                                      has_two ? ", (float16)(b)" : ""));
         writer_.written.headers.insert({std::string(header.file), "recent_results.h"});
         writer_.written.remembers = true;
         writer_.written.weight += 2;

@@ -52,7 +52,11 @@ std::string Program::source(const std::vector<const Specialisation*>& entries) c
     std::map<std::string, std::size_t> call_counts;
     for (const Specialisation* caller : all)
         for (const Specialisation* callee : caller->calls) ++call_counts[callee->name];
+    std::set<std::string> remembered;
+    for (const Specialisation* function : all)
+        remembered.insert(function->remembered.begin(), function->remembered.end());
     std::string text = definitions_;
+    for (const std::string& definition : remembered) text += definition + '\n';
     for (const Specialisation* function : all) {
         const std::size_t copies = std::max<std::size_t>(call_counts[function->name], 1);
         const bool is_inlined =
@@ -151,11 +155,6 @@ std::string Program::gather(typed::Scalar scalar, typed::AddressSpace space) {
 std::string Program::scatter(typed::Scalar scalar) {
     const std::string name = fmt::format("scatter_{}{}", name_of(scalar), options_.suffix);
     return define_once(name, fmt::format("DEFINE_SCATTER({}, {})", name, name_of(scalar)));
-}
-
-std::string Program::remembered(const std::string& function, std::size_t number, const std::string& call) {
-    const std::string name = fmt::format("lanes_remembered_{}{}", function, options_.suffix);
-    return define_once(name, fmt::format("DEFINE_REMEMBERED({}, {}, {})", name, number, call));
 }
 
 bool Program::can_vary(typed::TypeId id) const {

@@ -66,6 +66,7 @@ struct Specialisation {
     std::size_t own_scalars = 0, callees_scalars = 0;
     std::vector<const Specialisation*> calls;
     std::vector<std::pair<std::string, Access>> reads;  ///< each read's helper, such as "colour_at"
+    std::set<std::string> remembered;                   ///< the definitions of the calls that it remembers
     std::set<std::string> headers;                      ///< the files of kernels/engine/lanes that it needs
 };
 
@@ -101,8 +102,6 @@ public:
     std::string constant(std::size_t index);
     std::string gather(typed::Scalar scalar, typed::AddressSpace space);
     std::string scatter(typed::Scalar scalar);
-    /// Defines a function that remembers the results of a call on `a` and perhaps `b`, and returns its name.
-    std::string remembered(const std::string& function, std::size_t number, const std::string& call);
 
     /// Returns false for the engine's structs, such as `Image`. They stay uniform even in a struct that
     /// varies.

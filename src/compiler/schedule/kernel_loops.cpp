@@ -29,6 +29,12 @@ bool straddles_loop(const Node& a, const Node& b) {
     return loop_name(a) != loop_name(b);
 }
 
+bool reads_far_edges(const Node& node, std::size_t slot) {
+    const std::vector<EdgeRule>& edges = node.call().edges;
+    return !edges.empty() &&
+           (edges[slot].kind == EdgeRule::Kind::Mirror || edges[slot].kind == EdgeRule::Kind::Wrap);
+}
+
 std::vector<NodeList> calls_in(const Graph& graph, std::span<const std::size_t> nodes) {
     std::vector<NodeList> calls;
     for (const std::size_t node : nodes) {
@@ -123,10 +129,8 @@ double LoopBuilder::copies_of(const NodeList& nodes) const {
 
 std::vector<InputFootprint> LoopBuilder::reads_by(std::size_t node) const {
     std::vector<InputFootprint> reads = facts_.footprints(node);
-    const std::vector<EdgeRule>& edges = graph_[node].call().edges;
-    for (std::size_t slot = 0; slot < edges.size(); ++slot)
-        if (edges[slot].kind == EdgeRule::Kind::Mirror || edges[slot].kind == EdgeRule::Kind::Wrap)
-            reads[slot] = InputFootprint::anywhere();
+    for (std::size_t slot = 0; slot < reads.size(); ++slot)
+        if (reads_far_edges(graph_[node], slot)) reads[slot] = InputFootprint::anywhere();
     return reads;
 }
 

@@ -14,6 +14,9 @@ using NodeList = std::vector<std::size_t>;
 /// Returns whether one node is repeated and the other is not, or they are in different loops.
 bool straddles_loop(const Node& a, const Node& b);
 
+/// Returns whether a pass's rule for the edges of that input can move a read far away.
+bool reads_far_edges(const Node& node, std::size_t slot);
+
 /// Divides nodes into the calls that compute them. A call has several nodes if it returns a struct.
 std::vector<NodeList> calls_in(const Graph& graph, std::span<const std::size_t> nodes);
 

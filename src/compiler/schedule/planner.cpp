@@ -12,6 +12,7 @@
 #include "compiler/codegen/loop_launches.hpp"
 #include "compiler/graph/phases.hpp"
 #include "compiler/graph/shrinking.hpp"
+#include "compiler/schedule/kernel_loops.hpp"
 #include "compiler/schedule/phase_buffers.hpp"
 #include "compiler/schedule/transfers.hpp"
 #include "compiler/schedule/work_groups.hpp"
@@ -319,17 +320,28 @@ void add_warnings(const Graph& graph, const Node& node, const Catalogue& catalog
             if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
 }
 
-void warn_of_unmet_schedule(const Variant& variant, Plan& plan) {
+std::string why_not_local(const Graph& graph, std::size_t node, StageAnalyses& analyses) {
+    for (const Node& reader : graph) {
+        for (std::size_t slot = 0; slot < reader.inputs.size(); ++slot) {
+            if (reader.inputs[slot] != node || !reader.is_computed() || reader.pass().is_plain()) continue;
+            if (reads_far_edges(reader, slot))
+                return fmt::format("'{}' mirrors or wraps its edges", reader.name);
+            if (!analyses.footprints(graph, reader, StageAnalyses::Values::Any)[slot].is_bounded())
+                return fmt::format("cleave finds no bound on where '{}' reads it", reader.name);
+        }
+    }
+    return "the part of it that its readers may need does not fit in local memory";
+}
+
+void warn_of_unmet_schedule(const Graph& graph, const Variant& variant, StageAnalyses& analyses, Plan& plan) {
     for (const Launch& launch : plan.launches) {
         if (!launch.is_kernel()) continue;
         for (const InnerPicture& picture : launch.kernel().inner_pictures)
             if (variant.placement_of(picture.name) == Placement::Local &&
                 picture.placement != Placement::Local)
                 plan.warnings.push_back(warning_at(
-                    {}, fmt::format(
-                            "'{}' is inlined, since the part of it that its readers may need does not fit "
-                            "in local memory",
-                            picture.name)));
+                    {}, fmt::format("'{}' is inlined, since {}", picture.name,
+                                    why_not_local(graph, node_named(graph, picture.name), analyses))));
     }
 }
 
@@ -354,7 +366,7 @@ Plan make_plan(const Graph& given, const Variant& variant, const PlanOptions& op
         PhasePlanner(graph, phase, options, code, plan).plan(variant);
     for (const Node& node : graph)
         if (node.is_users_stage()) add_warnings(graph, node, code.catalogue(), plan.warnings);
-    warn_of_unmet_schedule(variant, plan);
+    warn_of_unmet_schedule(graph, variant, code.analyses(), plan);
     apply_group_sizes(plan, variant, options.max_group_size);
     return plan;
 }

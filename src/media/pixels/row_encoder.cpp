@@ -9,6 +9,12 @@
 #include "media/pixels/plain_numbers.hpp"
 
 namespace cleave {
+namespace {
+
+/// A filter's weights can sum to slightly less than 1.
+constexpr float least_opaque_alpha = 0.999999f;
+
+}  // namespace
 
 std::array<float, 4> visible_pixel(const Image& image, std::size_t index) {
     const float* v = &image.values[index * image.channels];
@@ -19,8 +25,7 @@ std::array<float, 4> visible_pixel(const Image& image, std::size_t index) {
 
 bool is_opaque(const Image& image) {
     for (std::size_t i = 0; i < image.size.area(); ++i)
-        // A filter's weights can sum to slightly less than 1.
-        if (visible_pixel(image, i)[3] < 0.999999f) return false;
+        if (visible_pixel(image, i)[3] < least_opaque_alpha) return false;
     return true;
 }
 
@@ -44,7 +49,7 @@ void RowEncoder::fill_levels(const Image& band, std::size_t first) {
     };
     for (int x = 0; x < image_.size.width; ++x) {
         const auto pixel = visible_pixel(band, first + x);
-        const double alpha = std::clamp(pixel[3], 0.0f, 1.0f);
+        const double alpha = pixel[3] < least_opaque_alpha ? std::max(pixel[3], 0.0f) : 1.0f;
         for (int c = 0; c < colours; ++c) put(std::clamp(pixel[c], 0.0f, 1.0f) * (has_alpha ? 1 : alpha));
         if (has_alpha) put(alpha);
     }
