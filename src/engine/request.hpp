@@ -37,10 +37,10 @@ struct Request {
     OutputSizing sizing;
     std::optional<Shape> shape;  ///< if unset, the device's usual shape
     Sink sink = Sink::Native;
-    bool may_tile =
-        false;  ///< allows tiling of pictures that are too large for the device; so do view settings
-    bool reads_bands =
-        false;  ///< the result will be read only through ResultBands, if it is large and in colour
+    /// Allows tiles, if the pictures are too large for the device. A request for the window always does.
+    bool may_tile = false;
+    /// Promises that a large result in colour will be read only through ResultBands.
+    bool reads_bands = false;
     std::optional<ViewSettings>
         view_settings;  ///< how the window shows the result; a native result ignores it
 

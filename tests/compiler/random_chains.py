@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass, field
 
-# How a stage of each type returns the whole number n, and the ways for another to read a whole number from it.
+# How a stage of each type returns the whole number n, and the ways to read a whole number from it.
 TYPES = {
     "float": ("n", ["value_at({})"]),
     "int": ("n", ["int_at({})"]),

@@ -20,7 +20,7 @@ def test_code_that_only_the_gpu_builds_runs(cleave, gpu):
 
 
 @pytest.mark.slow_except(seed=1)
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2, 4])
 def test_local_tiles_give_the_picture_that_buffers_do(gpu, seed):
     chain = RandomChain(seed, changes_scale=False)
     Path("mine.cl").write_text(chain.source)
