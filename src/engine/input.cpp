@@ -48,10 +48,10 @@ Input input_of(const std::string& name, OpenedMedia opened) {
     DecodedImage& first = opened.first;
     const Units units = units_of(first);
     // Later frames and channels arrive as floats with alpha, so the first one keeps that form too.
-    const ImageHandle image =
-        opened.frame_source || opened.stack
-            ? ImageHandle(std::move(first.image))
-            : with_opacity_known(first.samples ? first.samples : narrowed(std::move(first.image)));
+    const bool has_more = opened.frame_source || opened.stack;
+    ImageHandle image = first.samples;
+    if (!image) image = has_more ? ImageHandle(std::move(first.image)) : narrowed(std::move(first.image));
+    if (!has_more) image = with_opacity_known(image);
     return {name,  image,        opened.frame_source,   first.notes, first.description,
             units, opened.stack, is_translucent(*image)};
 }

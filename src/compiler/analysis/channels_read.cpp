@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 namespace cleave {
 namespace {
@@ -33,8 +34,7 @@ private:
             visit(code,
                   declares && module_.type_of(code).is_vector() ? uses[statement.variable] : every_channel,
                   uses);
-        for (auto inner = statement.statements.rbegin(); inner != statement.statements.rend(); ++inner)
-            visit(*inner, uses);
+        for (const typed::Statement& inner : statement.statements | std::views::reverse) visit(inner, uses);
     }
 
     void visit(const Code& code, Channels used, Uses& uses) {

@@ -4,9 +4,12 @@
 #include <utility>
 
 namespace cleave {
+namespace {
 
 using Code = typed::Expression;
 using typed::Statement;
+
+}  // namespace
 
 Dependence::Dependence(const typed::Module& module, const typed::Function& function,
                        std::set<std::size_t> arguments)

@@ -174,7 +174,7 @@ private:
 
     Expression for_row(const Expression& code, int row) const {
         if (const auto moved = moved_.find(&code); moved != moved_.end()) {
-            const Expression variable = use_of(moved->second);
+            Expression variable = use_of(moved->second);
             if (variable.type == code.type) return variable;
             return {.kind = Expression::Kind::Member,
                     .type = code.type,
