@@ -30,7 +30,10 @@ void LoopShaper::shape(KernelDescription& kernel, const Naming& naming) const {
     double weight = 0;
     for (const KernelLoop& loop : loops_.all()) weight += loops_.weight_of(loop);
     kernel.may_stream = weight <= max_streaming_weight;
-    if (kernel.may_stream) naming.add_field("int", "streams", outgrows_cache() ? 1 : 0);
+    // Streaming to several pictures at once is slower than storing as usual.
+    const auto is_stored = [&](std::size_t node) { return context_.slots.contains(node); };
+    const bool writes_one = std::ranges::count_if(context_.nodes, is_stored) + (context_.target ? 1 : 0) == 1;
+    if (kernel.may_stream) naming.add_field("int", "streams", writes_one && outgrows_cache() ? 1 : 0);
 }
 
 InteriorFinder LoopShaper::interior_finder() const {

@@ -26,6 +26,21 @@ bool is_read_nearby(LoopFacts& facts, std::size_t node, std::span<const FusedRun
     return true;
 }
 
+/// Returns whether each launch converts the input's pixels once, by reading only its own or a copy in local
+/// memory.
+bool is_converted_once(LoopFacts& facts, std::size_t input, std::span<const FusedRun> runs) {
+    for (const FusedRun& run : runs) {
+        for (const std::size_t reader : run.nodes) {
+            const std::vector<std::size_t>& inputs = facts.graph()[reader].inputs;
+            for (std::size_t slot = 0; slot < inputs.size(); ++slot)
+                if (inputs[slot] == input && !run.local.contains(input) &&
+                    !facts.footprints(reader)[slot].is_pointwise())
+                    return false;
+        }
+    }
+    return true;
+}
+
 }  // namespace
 
 BufferLayout usual_layout(const Node& node) {
@@ -45,7 +60,8 @@ std::optional<BufferLayout> compact_layout(const Graph& graph, std::size_t index
         !is_read_nearby(facts, index, runs))
         return std::nullopt;
     BufferLayout layout = usual_layout(node);
-    if (samples) layout.precision = samples->precision;
+    if (samples && (node.size.area() > large_picture_pixels || is_converted_once(facts, index, runs)))
+        layout.precision = samples->precision;
     const auto planes = static_cast<int>(std::bit_width(facts.kept_channels(index).to_ulong()));
     if (node.format == Format::Float4 || (is_data(node.format) && planes < channels_of(node.format)))
         layout.planes = planes;
