@@ -4,16 +4,12 @@
 #include "edges.h"
 #include "kept_channels.h"
 
-// Shares the pixels (x, y) of a tile among a work-group, so that neighbouring work-items take neighbouring pixels.
-#define FOR_EACH_PIXEL_OF_TILE \
-    for (int n = item, x, y; x = left + (uint)n % WIDTH, y = top + (uint)n / WIDTH, n < WIDTH * HEIGHT; n += ITEMS)
-
 // These define NAME_pixel, which reads from a tile, and NAME_keep, which writes to it.
-#define DEFINE_TILE(name, Type, offset, first_channel, channels, kept, tile_left, tile_top, width, height)   \
+#define DEFINE_TILE(name, Type, array, first_channel, channels, kept, tile_left, tile_top, width, height)    \
     typedef union { Type pixel; uint words[channels]; } name##_Words;                                        \
     INLINE local uint* name##_place(const Arguments* k, int x, int y, int channel) {                         \
         const int row = (first_channel + KEPT_BEFORE(kept, channel)) * height + y - k->top - (tile_top);     \
-        return k->memory + (offset + row * width + x - k->left - (tile_left));                               \
+        return k->arrays[array] + (row * width + x - k->left - (tile_left));                                 \
     }                                                                                                        \
     INLINE Type name##_pixel(const Arguments* k, int x, int y, bool inside) {                                \
         name##_Words read;                                                                                   \

@@ -168,7 +168,7 @@ TemplateObject loop_data(const KernelDescription& kernel, std::size_t index, con
             {"top", std::to_string(loop.top)},
             {"tile_width", std::to_string(loop.tile.width)},
             {"tile_height", std::to_string(loop.tile.height)},
-            {"offset", std::to_string(loop.offset)}};
+            {"array", std::to_string(loop.array)}};
 }
 
 }  // namespace
@@ -273,6 +273,10 @@ std::string fill_templates(const KernelDescription& kernel, FilledParts parts, c
                has_tiles = loops.size() > 1 && !kernel.is_for_cpu;
     if (has_windows) parts.headers.emplace_back(in_lanes ? "lanes/windows.h" : "windows.h");
     if (has_tiles) parts.headers.emplace_back("tiles.h");
+    TemplateList arrays;
+    for (const int words : kernel.array_words)
+        arrays.emplace_back(
+            TemplateObject{{"array", std::to_string(arrays.size())}, {"words", std::to_string(words)}});
     const auto field = [](const KernelDescription::Field& each) {
         return TemplateObject{
             {"type", each.type}, {"name", each.name}, {"pointer", each.type.ends_with('*')}};
@@ -295,7 +299,8 @@ std::string fill_templates(const KernelDescription& kernel, FilledParts parts, c
          {"has_rows", kernel.item_rows > 1},
          {"has_tiles", has_tiles},
          {"group_items", std::to_string(kernel.group_items)},
-         {"local_words", std::to_string(kernel.local_words)},
+         {"arrays", arrays},
+         {"array_count", std::to_string(arrays.size())},
          {"in_lanes", in_lanes ? "_lanes" : ""},
          {"fields", list_of(kernel.fields, field)},
          {"item_rows", std::to_string(kernel.item_rows)}});

@@ -100,7 +100,7 @@ struct KernelDescription {
         // On a GPU, these place its tile relative to the result's, and in local memory.
         int left = 0, top = 0;
         Size tile;
-        int offset = 0;
+        int array = 0;
         int rows = 1;  ///< that a CPU computes at once; if more than 1, the loop calls only one function
     };
 
@@ -119,7 +119,7 @@ struct KernelDescription {
     std::vector<Loop> loops;
     int item_rows = 1;    ///< how many rows one work-item computes, if the kernel has only one loop
     int group_items = 0;  ///< in a GPU's work-group, if it has more loops
-    int local_words = 0;  ///< of that work-group
+    std::vector<int> array_words;  ///< the size of each local array of that work-group
 
     bool is_kept(const std::string& picture) const {
         return std::ranges::any_of(loops, [&](const Loop& loop) {

@@ -64,7 +64,9 @@ KernelDescription::Loop LoopShaper::describe(const KernelLoop& loop, const Namin
     const auto is_all_interior = [&](InteriorFinder::Axis axis, int side) {
         return interior(axis, side, Values::Any) == Range{0, side - 1.0};
     };
-    if (is_all_interior(&InputFootprint::across, loop.size.width) &&
+    // A tile can reach beyond the picture's edge, whatever its pixels read.
+    const bool has_tiles = !is_for_cpu_ && loops_.all().size() > 1;
+    if (!has_tiles && is_all_interior(&InputFootprint::across, loop.size.width) &&
         (is_for_cpu_ || is_all_interior(&InputFootprint::down, loop.size.height))) {
         described.checks = Checks::Nowhere;
         return described;

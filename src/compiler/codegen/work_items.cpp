@@ -39,12 +39,12 @@ LoopCosts use_tiles(const LaunchContext& context, const LaunchLoops& loops, Kern
     const LocalTiles layout = lay_out_tiles(loops.all(), context.options).value();
     LoopCosts costs;
     for (std::size_t i = 0; i < kernel.loops.size(); ++i) {
-        const auto& [area, offset] = layout.tiles[i];
+        const auto& [area, array] = layout.tiles[i];
         KernelDescription::Loop& loop = kernel.loops[i];
         loop.left = area.x;
         loop.top = area.y;
         loop.tile = area.size;
-        loop.offset = offset;
+        loop.array = array;
         costs.bytes.push_back(area.size.area() * loops.all()[i].channels * sizeof(float));
         costs.repeats.push_back(static_cast<double>(area.size.area()) /
                                 static_cast<double>(layout.size.area()));
@@ -53,7 +53,7 @@ LoopCosts use_tiles(const LaunchContext& context, const LaunchLoops& loops, Kern
     const Extent group =
         pixel_group(std::min(context.options.max_group_size, layout.size.area()), large_group_items);
     kernel.group_items = static_cast<int>(group[0] * group[1]);
-    kernel.local_words = layout.words;
+    kernel.array_words = layout.array_words;
     call.grouping.tile = layout.size;
     call.grouping.fixed_because = "its work-items share tiles in local memory";
     call.cover({ceil_div(size.width, layout.size.width) * group[0],

@@ -14,13 +14,15 @@ namespace cleave {
 struct LocalTiles {
     /// The tile of one loop.
     struct Tile {
-        Rect area;       ///< relative to the corner of the result's tile
-        int offset = 0;  ///< in local memory, in words
+        Rect area;      ///< relative to the corner of the result's tile
+        int array = 0;  ///< the index of the local array that holds it
     };
 
     Size size;                ///< of the result's tile
     std::vector<Tile> tiles;  ///< one for each loop
-    int words = 0;            ///< of local memory
+    /// The size of each local array. With one array for all, a driver could not tell that a loop's stores
+    /// leave what it has read unchanged, and would read that again for each row.
+    std::vector<int> array_words;
 };
 
 /// Returns the tiles of the loops, or nothing if they have other sizes than the result, or are too large.
