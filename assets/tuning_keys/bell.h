@@ -1,4 +1,5 @@
 // The code of <bell.h> as release 0.1.0 had it. Tunings are stored under a hash of it, so never change this file.
+#pragma once
 typedef struct {
     int radius;
     float weight;

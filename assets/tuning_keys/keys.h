@@ -1,4 +1,5 @@
 // The code of <keys.h> as release 0.1.0 had it. Tunings are stored under a hash of it, so never change this file.
+#pragma once
 #define KEYS_NEAR(d, a) ((((a) + 2) * (d) - ((a) + 3)) * (d) * (d) + 1)
 #define KEYS_FAR(d, a) ((a) * ((d) - 1) * ((d) - 2) * ((d) - 2))
 #define LEVEL_OF(sample) (fabs(sample) < 1e30f ? (sample) : 0.0f)

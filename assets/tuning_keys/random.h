@@ -1,4 +1,5 @@
 // The code of <random.h> as release 0.1.0 had it. Tunings are stored under a hash of it, so never change this file.
+#pragma once
 static inline __attribute__((always_inline)) uint scrambled(uint bits) {
     bits += 0x9e3779b9u;
     bits = (bits ^ bits >> 16) * 0x7feb352du;

@@ -1,4 +1,5 @@
 // The code of <table.h> as release 0.1.0 had it. Tunings are stored under a hash of it, so never change this file.
+#pragma once
 INLINE float table_scale(int size, float low, float high) {
     return low == high ? 0.0f : size / (high - low);
 }

@@ -164,6 +164,19 @@ std::shared_ptr<const Stage> Catalogue::stage_with(const Stage& stage, DriverMac
     return std::make_shared<const Stage>(load_stage(std::move(file), stage.function, *parser_, table_names_));
 }
 
+Stage Catalogue::stage_with_library(const Stage& stage, std::string_view folder) const {
+    const std::string library = built_in_path("kernels/stages", "", "");
+    const ReadText usual = reader_for(stage.path);
+    const auto read_text = [&](const std::string& path) {
+        if (path == stage.path) return stage.file->text;
+        const auto other = path.starts_with(library)
+                               ? built_in_.find(fmt::format("{}/{}", folder, path.substr(library.size())))
+                               : built_in_.end();
+        return other != built_in_.end() ? std::string(other->second) : usual(path);
+    };
+    return load_stage(read_stage_file(stage.path, read_text), stage.function, *parser_, table_names_);
+}
+
 std::string Catalogue::starter(const std::string& name, const std::string& extension) const {
     const bool is_chain = extension == ".toml";
     Strings names = stems_in("assets/starters/", extension);

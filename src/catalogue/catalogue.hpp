@@ -73,6 +73,10 @@ public:
     /// Returns the stage as it is on a driver that has those macros.
     std::shared_ptr<const Stage> stage_with(const Stage& stage, DriverMacros macros) const;
 
+    /// Loads a user's stage again, with the files of that built-in folder in place of the library's files of
+    /// the same names.
+    Stage stage_with_library(const Stage& stage, std::string_view folder) const;
+
     Parser& parser() const { return *parser_; }
 
     /// Returns `stage` as a function, for edits that add a stage. It borrows the catalogue.

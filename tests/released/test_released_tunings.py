@@ -77,6 +77,18 @@ def test_a_tuning_is_found_and_its_cuts_are_used(cleave, tunings, name, argument
         assert fused_runs(report["kernels"]) == RECORDS[name]["fuse"]
 
 
+def test_a_tuning_outlasts_changes_to_a_built_in_stage_that_its_file_includes(cleave):
+    folder = Path("state/cleave/tuning")
+    folder.mkdir(parents=True)
+    for name, key in json.loads(Path(__file__).with_name("included_keys.json").read_text()).items():
+        record = RECORDS["cubic"] | this_device() | {"work": [key]}
+        (folder / "own.json").write_text(json.dumps(record))
+        Path("own.cl").write_text(
+            f"#include <{name}>\nstage float own(Image in, int x, int y) {{ return value_at(in, x, y); }}\n"
+        )
+        assert cleave.json("source", "own.cl:own", "-i", "photo.png")["variant"] == "tuned", name
+
+
 def test_a_tunings_shape_and_work_groups_are_used(cleave, tunings):
     chain = ("regrouped.toml", "-i", "photo.png")
     groups = ("--group-size", "emboss=8x8", "--group-size", "blur=4x4")

@@ -65,8 +65,9 @@ void print_tuning(const Tuning& tuning, const Json& report) {
                report["file"].get<std::string>());
 }
 
-void forget(const TuneOptions& options, const Chain& chain, const Device& device) {
-    const bool was_known = TuningStore(device).forget(chain);
+void forget(const TuneOptions& options, const Chain& chain, const Catalogue& catalogue,
+            const Device& device) {
+    const bool was_known = TuningStore(device).forget(chain, catalogue);
     if (options.json)
         return print_json({{"pipeline", chain.name}, {"device", device.name}, {"forgotten", was_known}});
     fmt::print("{} for {} on {}.\n", was_known ? "Forgot what was found" : "Nothing had been found",
@@ -77,18 +78,18 @@ void run_tune(const TuneOptions& options, const Catalogue& catalogue) {
     const Request request =
         load_checked_job(options, catalogue, options.spec.size.value_or(OutputSizing{}.bounds)).request;
     const Device device = choose_device(start_drivers(), options.device);
-    if (options.forget) return forget(options, request.chain, device);
+    if (options.forget) return forget(options, request.chain, catalogue, device);
 
     const Stopwatch spent;
     auto [executor, engine] = CommandEngine(options, catalogue, device);
     const Tuning tuning = tune(
         engine, request, options.exhaustive ? std::nullopt : std::optional(options.seconds), print_attempt);
     Json report = report_header(request.chain.name, device.name, tuning.size);
-    report.update(
-        {{"driver", device.driver},
-         {"seconds", spent.ms() / 1000},
-         {"file",
-          TuningStore(device).remember(request.chain, tuning.winner, tuning.size, tuning.ms).string()}});
+    report.update({{"driver", device.driver},
+                   {"seconds", spent.ms() / 1000},
+                   {"file", TuningStore(device)
+                                .remember(request.chain, catalogue, tuning.winner, tuning.size, tuning.ms)
+                                .string()}});
     report.update(tuning_json(tuning));
     options.json ? print_json(report) : print_tuning(tuning, report);
 }

@@ -7,13 +7,15 @@
 #include <cctype>
 #include <cstdint>
 #include <string_view>
-#include <utility>
 
 #include "chain/values.hpp"
+#include "core/error.hpp"
 #include "embedded/embedded.hpp"
 
 namespace cleave {
 namespace {
+
+constexpr std::string_view released_library = "assets/tuning_keys";
 
 /// Returns the FNV-1a hash, which unlike std::hash is the same in every release.
 std::uint64_t stable_hash(std::string_view text, std::uint64_t hash = 0xcbf29ce484222325) {
@@ -21,29 +23,29 @@ std::uint64_t stable_hash(std::string_view text, std::uint64_t hash = 0xcbf29ce4
     return hash;
 }
 
-/// Returns the code of a pass without its #line directives. The built-in headers may change in any release,
-/// so their current text must not affect the key. A header that release 0.1.0 had is replaced by its text
-/// from that release, and a newer header is left out.
-std::string stable_code(std::string_view source) {
+std::string library_path() {
+    return fmt::format("\"{}kernels/stages/", built_in_prefix);
+}
+
+/// Returns the code of a pass without its #line directives. It has the text of a built-in file only if the
+/// pass was loaded with the library of release 0.1.0, and that release had the file.
+std::string stable_code(std::string_view source, bool is_as_released) {
     constexpr std::string_view directive = "#line ";
-    const std::string library = fmt::format("\"{}kernels/stages/", built_in_prefix);
+    const std::string library = library_path();
     std::string code;
-    bool is_in_header = false;
+    bool is_left_out = false;
     for (std::size_t at = 0; at < source.size();) {
         const std::size_t found = std::min(source.find(directive, at), source.size());
-        if (!is_in_header) code += source.substr(at, found - at);
+        if (!is_left_out) code += source.substr(at, found - at);
         at = std::min(source.find_first_of("\r\n", found), source.size());
 
         const std::string_view line = source.substr(found, at - found);
         const std::size_t folder = line.find(library);
-        const bool was_in_header =
-            std::exchange(is_in_header, folder != std::string_view::npos && line.ends_with(".h\""));
-        if (!is_in_header || was_in_header) continue;
+        is_left_out = folder != std::string_view::npos;
+        if (!is_left_out || !is_as_released) continue;
         const std::string_view name =
             line.substr(folder + library.size(), line.size() - folder - library.size() - 1);
-        const auto files = embedded_files();
-        if (const auto frozen = files.find(fmt::format("assets/tuning_keys/{}", name)); frozen != files.end())
-            code += fmt::format("\n{}", frozen->second);
+        is_left_out = !embedded_files().contains(fmt::format("{}/{}", released_library, name));
     }
     return code;
 }
@@ -75,10 +77,10 @@ std::size_t piece_length(std::string_view text) {
 }
 
 /// Returns a hash of the stage's code that ignores comments, spacing and the file's path.
-std::uint64_t hash_of_code(const Stage& stage) {
+std::uint64_t hash_of_code(const Stage& stage, bool is_as_released) {
     std::uint64_t hash = stable_hash("");
     for (const auto& pass : stage.passes) {
-        const std::string code = stable_code(pass->own_source());
+        const std::string code = stable_code(pass->own_source(), is_as_released);
         for (std::string_view rest = code; !rest.empty();) {
             const std::string_view piece = rest.substr(0, piece_length(rest));
             rest.remove_prefix(piece.size());
@@ -90,14 +92,23 @@ std::uint64_t hash_of_code(const Stage& stage) {
     return hash;
 }
 
+/// The built-in files may change in any release, so their current text must not affect the key.
+std::uint64_t stable_hash_of(const Stage& stage, const Catalogue& catalogue) try {
+    if (stage.chain || stage.file->request.source.find(library_path()) == std::string::npos)
+        return hash_of_code(stage, false);
+    return hash_of_code(catalogue.stage_with_library(stage, released_library), true);
+} catch (const Error&) {
+    return hash_of_code(stage, false);  // it needs something that the release lacked
+}
+
 }  // namespace
 
-Strings tuning_key(const Chain& chain) {
+Strings tuning_key(const Chain& chain, const Catalogue& catalogue) {
     Strings key;
     for (const StageUse& use : ending_at(with_links_followed(chain), chain.variants[0].result).stages) {
         if (!use.stands_in_for.empty() || use.bypassed) continue;
         std::string line = fmt::format("{}: {}", use.name, use.stage->name);
-        if (!use.stage->is_built_in()) line += fmt::format(" {:016x}", hash_of_code(*use.stage));
+        if (!use.stage->is_built_in()) line += fmt::format(" {:016x}", stable_hash_of(*use.stage, catalogue));
         for (const Parameter& parameter : use.stage->parameters)
             if (std::ranges::any_of(use.stage->passes, [&](const auto& pass) {
                     return pass->reach && pass->reach->mentions(parameter.name);

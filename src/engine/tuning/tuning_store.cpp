@@ -63,7 +63,7 @@ TuningStore::TuningStore(const Device& device) : device_(device) {
 std::string TuningStore::offer_to(Request& request, const Catalogue& catalogue) const {
     if (entries_.empty() || request.shape) return {};
     try {
-        const auto entry = std::ranges::find(entries_, tuning_key(request.chain), &Entry::key);
+        const auto entry = std::ranges::find(entries_, tuning_key(request.chain, catalogue), &Entry::key);
         if (entry == entries_.end()) return {};
         Request tuned = request;
         Variant& variant = tuned.chain.variants.emplace_back(fitted_to(request.chain, entry->variant));
@@ -82,8 +82,9 @@ std::string TuningStore::offer_to(Request& request, const Catalogue& catalogue) 
     }
 }
 
-fs::path TuningStore::remember(const Chain& chain, const Variant& variant, Size size, double ms) const {
-    const Strings key = tuning_key(chain);
+fs::path TuningStore::remember(const Chain& chain, const Catalogue& catalogue, const Variant& variant,
+                               Size size, double ms) const {
+    const Strings key = tuning_key(chain, catalogue);
     const JsonRecord record{{"format", tuning_format},
                             {"device", device_.name},
                             {"driver", device_.driver},
@@ -100,8 +101,8 @@ fs::path TuningStore::remember(const Chain& chain, const Variant& variant, Size 
     return file;
 }
 
-bool TuningStore::forget(const Chain& chain) const {
-    const auto entry = std::ranges::find(entries_, tuning_key(chain), &Entry::key);
+bool TuningStore::forget(const Chain& chain, const Catalogue& catalogue) const {
+    const auto entry = std::ranges::find(entries_, tuning_key(chain, catalogue), &Entry::key);
     return entry != entries_.end() && fs::remove(entry->file);
 }
 

@@ -21,10 +21,11 @@ public:
     std::string offer_to(Request& request, const Catalogue& catalogue) const;
 
     /// Saves the chain's tuning in place of any earlier one, and returns the file's path.
-    std::filesystem::path remember(const Chain& chain, const Variant& variant, Size size, double ms) const;
+    std::filesystem::path remember(const Chain& chain, const Catalogue& catalogue, const Variant& variant,
+                                   Size size, double ms) const;
 
     /// Deletes the chain's tuning, and returns whether there was one.
-    bool forget(const Chain& chain) const;
+    bool forget(const Chain& chain, const Catalogue& catalogue) const;
 
 private:
     /// One stored tuning.
