@@ -10,6 +10,7 @@
 
 #include "compiler/analysis/cost_growth.hpp"
 #include "compiler/schedule/result_bands.hpp"
+#include "compiler/schedule/unrolling.hpp"
 #include "core/error.hpp"
 #include "engine/checkpoint/fitting.hpp"
 #include "engine/checkpoint/transfer.hpp"
@@ -159,6 +160,21 @@ void Engine::preflight_extreme(const ExtremeSetting& extreme, double budget_ms) 
     } catch (const Error&) {
         return;  // an error such as a size over the limit is refused safely, so it is no crash
     }
+}
+
+void Engine::build_other_loop_kernels(const Request& request, const PreparedRun& prepared) {
+    Graph graph = prepared.graph;
+    if (!lengthen_for_every_kernel(graph)) return;
+    const Sink sink = request.sink == Sink::SharedImage ? Sink::Rgba8Buffer : request.sink;
+    Plan plan = builder_.plan(request, graph, request.chain.variant(request.variant), sink);
+    if (plan.is_tiled()) return;
+    PlanRunner run = builder_.start(std::move(plan), request, nullptr, nullptr);
+    // PoCL does most of its compiling at a kernel's first launch.
+    for (const Loop& loop : run.plan().loops)
+        for (std::size_t i = loop.first; i < loop.end; ++i)
+            if (const Launch& launch = run.plan().launches[i];
+                launch.is_kernel() && launch.kernel().code.is_generated())
+                run.launch_on_no_rows(i);
 }
 
 /// Returns the part of the graph that ends at `stage`, with its automatic limits resolved to numbers.

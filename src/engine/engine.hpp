@@ -35,6 +35,9 @@ public:
     /// Preflights one setting, and throws a KernelCrash that names the setting if it fails.
     void preflight_extreme(const ExtremeSetting& extreme, double budget_ms);
 
+    /// Builds the kernels that the run's loops would need for other numbers of turns.
+    void build_other_loop_kernels(const Request& request, const PreparedRun& prepared);
+
     RangeCache& ranges() { return ranges_; }
     CodeCache& code() { return builder_.code(); }
     const Catalogue& catalogue() const { return catalogue_; }

@@ -29,7 +29,7 @@ constexpr std::array<LiveSource, 8> sources{{
      [](const LaunchInputs& inputs) { return as_doubles(inputs.aspect); }},
     {"@step", 1, true, not_negative, false,
      [](const LaunchInputs& inputs) { return as_doubles(inputs.step); }},
-    {"@turn", 1, true, not_negative, false,
+    {turn_name, 1, true, not_negative, false,
      [](const LaunchInputs& inputs) { return as_doubles(inputs.turn); }},
     // Within a pyramid, the graph replaces this one with a number.
     {pyramid_level_name, 1, true, not_negative, false, [](const LaunchInputs&) { return as_doubles(0); }},

@@ -21,7 +21,7 @@ struct LiveSource {
     std::vector<double> (*read)(const LaunchInputs&);
 };
 
-inline constexpr std::string_view pyramid_level_name = "@pyramid_level";
+inline constexpr std::string_view pyramid_level_name = "@pyramid_level", turn_name = "@turn";
 
 /// Returns all the sources. To add one, give LaunchInputs its value and add a row to this table.
 std::span<const LiveSource> live_sources();

@@ -65,8 +65,11 @@ std::optional<double> BuildWorker::fraction_measured() const {
 
 bool BuildWorker::is_busy() const {
     const Lock lock(mutex_);
-    return working_ || request_ || query_ || !extremes_.empty() || results_.outcome || results_.inspection ||
-           results_.extreme_crashes || fraction_measured_;
+    return working_ || has_work() || results_.outcome || results_.inspection || results_.extreme_crashes;
+}
+
+bool BuildWorker::has_work() const {
+    return request_ || query_ || to_build_ahead_ || !extremes_.empty() || fraction_measured_;
 }
 
 void BuildWorker::work(const std::stop_token& stop) {
@@ -77,15 +80,15 @@ void BuildWorker::work(const std::stop_token& stop) {
         });
     const std::stop_callback on_stop(stop, [this] { cancel(); });
     Lock lock(mutex_);
-    while (wake_.wait(lock, stop, [&] {
-        return request_ || query_ || !extremes_.empty() || fraction_measured_;
-    }) && !stop.stop_requested()) {
+    while (wake_.wait(lock, stop, [&] { return has_work(); }) && !stop.stop_requested()) {
         working_ = true;
         try {
             if (request_)
                 prepare(lock);
             else if (query_)
                 answer(lock);
+            else if (to_build_ahead_)
+                build_ahead(lock);
             else if (!extremes_.empty())
                 preflight_extreme(lock);
             else
@@ -110,10 +113,13 @@ void BuildWorker::prepare(Lock& lock) {
     preparing_ = true;
     lock.unlock();
     BuildOutcome outcome;
+    bool has_new_kernels = false;
     estimated_.reset();
     try {
         engine_.ranges().begin_request();
-        outcome.prepared = last_run_ = engine_.prepare(request, last_run_.get());
+        outcome.prepared = engine_.prepare(request, last_run_.get());
+        has_new_kernels = !last_run_ || !last_run_->run.plan().has_same_code_as(outcome.prepared->run.plan());
+        last_run_ = outcome.prepared;
         if (engine_.ranges().end_request()) estimated_ = request;
         inspector_.set_request(request, *last_run_);
         last_good_chain_ = request.chain;
@@ -123,6 +129,10 @@ void BuildWorker::prepare(Lock& lock) {
         outcome = {with_last_good_code(request), as_error(error)};
     }
     lock.lock();
+    if (outcome.error)
+        to_build_ahead_.reset();
+    else if (has_new_kernels || to_build_ahead_)
+        to_build_ahead_ = request;
     if (!outcome.error && preflight_) {
         const CodeKey code = users_code_in(last_run_->graph);
         if (std::exchange(users_code_, code) != code) {
@@ -164,6 +174,16 @@ void BuildWorker::answer(Lock& lock) {
     lock.lock();
     if (!inspection.snapshot && results_.inspection) inspection.snapshot = results_.inspection->snapshot;
     results_.inspection = std::move(inspection);
+}
+
+void BuildWorker::build_ahead(Lock& lock) {
+    const Request request = *std::exchange(to_build_ahead_, std::nullopt);
+    lock.unlock();
+    try {
+        engine_.build_other_loop_kernels(request, *last_run_);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is reported if a slider gets there
+    }
+    lock.lock();
 }
 
 void BuildWorker::measure_more(Lock& lock) {

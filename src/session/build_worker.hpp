@@ -61,11 +61,13 @@ public:
 private:
     using Lock = std::unique_lock<std::mutex>;
 
+    bool has_work() const;
     void work(const std::stop_token& stop);
     void prepare(Lock& lock);
     std::shared_ptr<PreparedRun> with_last_good_code(Request request);
     void answer(Lock& lock);
     void preflight_extreme(Lock& lock);
+    void build_ahead(Lock& lock);
     void measure_more(Lock& lock);
 
     std::shared_ptr<Preflight> preflight_;
@@ -81,6 +83,7 @@ private:
     std::optional<Request> request_;
     std::optional<std::pair<InspectionQuery, FrameInputs>> query_;
     std::vector<ExtremeSetting> extremes_;
+    std::optional<Request> to_build_ahead_;  // the last run's request, if a slider may need more kernels
     BuildResults results_;
     std::optional<double> fraction_measured_;
     std::stop_source measuring_;

@@ -131,3 +131,53 @@ def test_a_picture_keeps_its_type_and_every_level(cleave, mode, layout):
     result = cleave.render("mine.cl", "-i", "in.png")
     expected = levels.astype(np.float32) / np.float32(white)
     assert np.array_equal(result, np.dstack([expected, np.ones((256, 256))]) if mode == "RGB" else expected)
+
+
+# What a pass gives, and the type in which it is then stored.
+NARROW = {
+    "a mask": ("float", "return v > 0.5f ? 1.0f : 0.0f;", "uchar"),
+    "a comparison": ("float", "return v > 0.3f && v < 0.6f;", "uchar"),
+    "a count": ("int", "return (v > 0.2f) + 254 * (v > 0.7f);", "uchar"),
+    "a wider count": ("int", "return (v > 0.2f) + 255 * (v > 0.7f);", "ushort"),
+    "a negative number": ("int", "return v > 0.5f ? -1 : 0;", "int"),
+    "a fraction": ("float", "return v > 0.5f ? 1.0f : 0.3f;", "float"),
+    "any fraction": ("float", "return saturate(v);", "float"),
+    "a missing value": ("float", "return v > 0.5f ? 1.0f : NAN;", "float"),
+    "a float above 1": ("float", "return v > 0.5f ? 2 : 0;", "float"),
+    "a parameter's range": ("int", "return v > 0.5f ? n : 0;", "ushort"),
+}
+
+
+def narrow_job(name):
+    kind, body, _ = NARROW[name]
+    Path("mine.cl").write_text(
+        f"stage {kind} first(Image in, int x, int y, int n /* = 3 [0, 300] */) {{\n"
+        f"    const float v = value_at(in, x, y); {body}\n}}\n"
+        "stage float mine(Image first, int x, int y) { return at(first, x - 1, y) - 2 * at(first, x, y + 1); }"
+    )
+    return ["mine.cl", "-i", save("in.npy", noise(21, 37)), "--set", "n=300", "--schedule"]
+
+
+@pytest.mark.parametrize("name", NARROW)
+def test_a_picture_is_stored_in_the_narrowest_type_that_is_exact(cleave, name):
+    first, _ = cleave.json("source", *narrow_job(name), "mine/first=stored")["kernels"]
+    assert re.search(r"global (\w+)\* restrict stage\d_buffer", first["source"])[1] == NARROW[name][2]
+
+
+@pytest.mark.slow_except(name="a mask", shape="cpu")
+@pytest.mark.parametrize("shape", ["cpu", "gpu"])
+@pytest.mark.parametrize("name", ["a mask", "a count", "a parameter's range"])
+def test_narrow_storage_changes_no_pixel(cleave, name, shape):
+    job = ["--shape", shape, "--no-trial", *narrow_job(name)]
+    assert np.array_equal(cleave.render(*job, "mine/first=stored"), cleave.render(*job, "mine/first=inline"))
+
+
+def test_each_member_of_a_struct_has_its_own_type(cleave):
+    Path("mine.cl").write_text(
+        "typedef struct { float2 both; int side; float level; } Parts;\n"
+        "stage Parts parts(Image in, int x, int y) {\n"
+        "    const float v = value_at(in, x, y); return (Parts){(float2)(1, 0), v > 0.5f, v};\n}\n"
+        "stage float mine(Image side, Image level, int x, int y) { return at(side, x, 0) + at(level, x, 0); }"
+    )
+    first, _ = cleave.json("source", "mine.cl", "-i", save("in.npy", noise(21, 37)))["kernels"]
+    assert re.findall(r"global (\w+)\* restrict stage\d_buffer", first["source"])[-2:] == ["uchar", "float"]

@@ -15,6 +15,7 @@ struct Cell {
     Interval number;
     std::optional<std::size_t> address;  ///< of a pointer to a known variable
     bool points_into_array = false;
+    bool is_whole = false;  ///< the float is a whole number, and not minus zero
 
     bool operator==(const Cell&) const = default;
 };
@@ -37,7 +38,7 @@ struct Unprovable {};
 Cell merged(const Cell& a, const Cell& b, Interval (*merge)(const Interval&, const Interval&) = hull) {
     const bool has_same_target = a.address == b.address && a.points_into_array == b.points_into_array;
     return {merge(a.number, b.number), has_same_target ? a.address : std::nullopt,
-            has_same_target && a.points_into_array};
+            has_same_target && a.points_into_array, a.is_whole && b.is_whole};
 }
 
 void include(Memory& into, const Memory& other, Interval (*merge)(const Interval&, const Interval&) = hull) {
@@ -69,26 +70,36 @@ Reach reach_along(Interval::Axis axis, const Interval& place) {
     return {{std::ceil(place.offsets.low), std::floor(place.offsets.high)}, place.scale};
 }
 
-class FootprintFinder {
+class IntervalInterpreter {
 public:
-    explicit FootprintFinder(const typed::Module& module) : module_(module) {}
+    explicit IntervalInterpreter(const typed::Module& module) : module_(module) {}
 
-    std::vector<InputFootprint> find(std::size_t function, const std::vector<KnownArgument>& known) {
-        std::vector<Cells> arguments;
-        for (std::size_t i = 0; i < known.size(); ++i) {
-            Cells& cells = arguments.emplace_back(unknown(module_.functions[function].variables[i].type));
-            for (std::size_t n = 0; n < std::min(cells.size(), known[i].numbers.size()); ++n)
-                cells[n].number = known[i].numbers[n];
-            if (!known[i].is_input) continue;
-            cells.back().number = Interval::exactly(static_cast<double>(footprints_.size()));
-            footprints_.emplace_back();
-        }
+    std::vector<InputFootprint> footprints_of(std::size_t function, const std::vector<KnownArgument>& known) {
+        const std::vector<Cells> arguments = cells_for(function, known);
         try {
             if (!footprints_.empty()) call(function, arguments);
         } catch (const Unprovable&) {
             std::ranges::fill(footprints_, InputFootprint::anywhere());
         }
         return footprints_;
+    }
+
+    std::optional<Range> whole_results_of(std::size_t function, std::string_view member,
+                                          const std::vector<KnownArgument>& known) try {
+        const Cells result = call(function, cells_for(function, known));
+        typed::TypeId type = module_.functions[function].result;
+        std::size_t first = 0;
+        for (const typed::Field& field : module_.types[type].fields) {
+            type = field.type;
+            if (field.name == member) break;
+            first += unknown(type).size();
+        }
+        const typed::Type& given = module_.types[type];
+        if (!given.is_scalar() || (is_floating(given.scalar) && !result.at(first).is_whole)) return {};
+        const Range values = result.at(first).number.values();
+        return Range{std::ceil(values.low), std::floor(values.high)};
+    } catch (const Unprovable&) {
+        return {};
     }
 
 private:
@@ -98,6 +109,24 @@ private:
         std::vector<std::size_t> addresses;  // of each variable
         Memory broken, continued, returned, result;
     };
+
+    std::vector<Cells> cells_for(std::size_t function, const std::vector<KnownArgument>& known) {
+        std::vector<Cells> arguments;
+        for (std::size_t i = 0; i < known.size(); ++i) {
+            Cells& cells = arguments.emplace_back(unknown(module_.functions[function].variables[i].type));
+            for (std::size_t n = 0; n < std::min(cells.size(), known[i].numbers.size()); ++n)
+                cells[n].number = known[i].numbers[n];
+            if (!known[i].is_input) continue;
+            cells.back().number = Interval::exactly(static_cast<double>(footprints_.size()));
+            footprints_.emplace_back();
+        }
+        return arguments;
+    }
+
+    /// Returns what a comparison or a logical operator gives. That of vectors is -1 where it holds.
+    Cells truth(const Code& code) const {
+        return module_.type_of(code).is_scalar() ? Cells{{Interval{{0, 1}}}} : unknown(code.type);
+    }
 
     /// Returns an object of which nothing is known. An Image has one more cell, which says which input it is.
     Cells unknown(typed::TypeId id) const {
@@ -351,7 +380,8 @@ private:
             if (given.is_pointer()) return through_pointer(code, given, operands[i][0]);
             if (!given.is_number()) return result;
         }
-        if (!type.is_number() || is_comparison(code) || code.kind == Code::Kind::Reinterpret) return result;
+        if (is_comparison(code)) return truth(code);
+        if (!type.is_number() || code.kind == Code::Kind::Reinterpret) return result;
         for (std::size_t i = 0; i < type.count; ++i) {
             const auto numbers = mapped(operands, [&](const Cells& operand) {
                 return operand[std::min(i, operand.size() - 1)].number;
@@ -364,6 +394,8 @@ private:
                 : code.kind == Code::Kind::Unary
                     ? apply_operator(code.name, Interval::exactly(0), numbers[0], type.scalar)
                     : apply_function(code.name, numbers, type.scalar);
+            result[i].is_whole =
+                code.kind == Code::Kind::Convert && !is_floating(module_.type_of(code.operands[0]).scalar);
         }
         return result;
     }
@@ -407,7 +439,7 @@ private:
         }
         include(memory_, other);
         if (!memory_) throw Unprovable{};
-        return value.value_or(unknown(code.type));
+        return value.value_or(code.kind == Code::Kind::Logical ? truth(code) : unknown(code.type));
     }
 
     Cells value_of(const Code& code) {
@@ -418,9 +450,11 @@ private:
             case Code::Kind::Literal:
                 if (!module_.type_of(code).is_number()) return unknown(code.type);
                 if (!code.integer)
-                    return {{std::isfinite(code.real) ? Interval::exactly(code.real) : Interval{}}};
-                return {{converted(Interval::exactly(static_cast<double>(*code.integer)), typed::Scalar::Long,
-                                   module_.type_of(code).scalar)}};
+                    return {{.number = std::isfinite(code.real) ? Interval::exactly(code.real) : Interval{},
+                             .is_whole = code.real == std::floor(code.real) && !std::signbit(code.real)}};
+                return {{.number = converted(Interval::exactly(static_cast<double>(*code.integer)),
+                                             typed::Scalar::Long, module_.type_of(code).scalar),
+                         .is_whole = true}};
             case Code::Kind::Constant:
                 if (!constants_.contains(code.index)) {
                     constants_[code.index] = unknown(code.type);  // its value may mention its own address
@@ -467,7 +501,13 @@ private:
 
 std::vector<InputFootprint> infer_footprints(const typed::Module& module, std::size_t function,
                                              const std::vector<KnownArgument>& arguments) {
-    return FootprintFinder(module).find(function, arguments);
+    return IntervalInterpreter(module).footprints_of(function, arguments);
+}
+
+std::optional<Range> infer_whole_results(const typed::Module& module, std::size_t function,
+                                         std::string_view member,
+                                         const std::vector<KnownArgument>& arguments) {
+    return IntervalInterpreter(module).whole_results_of(function, member, arguments);
 }
 
 bool narrows_footprints(const typed::Module& module, const typed::Expression& condition) {

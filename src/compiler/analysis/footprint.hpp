@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "compiler/analysis/intervals.hpp"
@@ -20,6 +22,12 @@ struct KnownArgument {
 /// of numbers, so the answer holds for every pixel and for all the arguments within those intervals.
 std::vector<InputFootprint> infer_footprints(const typed::Module& module, std::size_t function,
                                              const std::vector<KnownArgument>& arguments);
+
+/// Returns the range of a function's result, or of that member of it, if it is one number that is always
+/// whole.
+std::optional<Range> infer_whole_results(const typed::Module& module, std::size_t function,
+                                         std::string_view member,
+                                         const std::vector<KnownArgument>& arguments);
 
 /// Returns whether a condition can rule out some of the places that its branches name. If not, the footprints
 /// hold for both branches, whichever a pixel takes.

@@ -5,6 +5,7 @@
 #include "chain/values.hpp"
 #include "compiler/lanes/entry.hpp"
 #include "compiler/lanes/several_rows.hpp"
+#include "core/mapped.hpp"
 #include "plan/pixel_access.hpp"
 
 namespace cleave {
@@ -68,6 +69,12 @@ KnownArgument known_argument(const Graph& graph, const Node& node, Pass::Binding
     }
 }
 
+std::vector<KnownArgument> known_arguments(const Graph& graph, const Node& node,
+                                           StageAnalyses::Values values) {
+    return mapped(node.pass().bindings,
+                  [&](Pass::Binding binding) { return known_argument(graph, node, binding, values); });
+}
+
 std::optional<std::size_t> weight_in_lanes(const typed::Module& module, const Pass& pass) try {
     lanes::Program program(module, {});
     return lanes::entry_for(program, pass, lanes::Access::Lanes).weight;
@@ -90,9 +97,7 @@ TypedPass typed_pass(const Graph& graph, const Node& node, const Catalogue& cata
 
 std::vector<InputFootprint> StageAnalyses::footprints(const Graph& graph, const Node& node, Values values) {
     if (node.inputs.empty()) return {};
-    std::vector<KnownArgument> arguments;
-    for (const Pass::Binding binding : node.pass().bindings)
-        arguments.push_back(known_argument(graph, node, binding, values));
+    const std::vector<KnownArgument> arguments = known_arguments(graph, node, values);
     const auto key = key_of<Key>(node.pass(), pixel_format_of(graph, node), arguments);
     if (const auto known = footprints_.find(key); known != footprints_.end()) return known->second;
     if (footprints_.size() == max_answers) footprints_.clear();
@@ -118,6 +123,8 @@ StageAnalyses::CodeFacts StageAnalyses::facts_of(const Graph& graph, const Node&
     for (std::size_t i = 0; i < pass.bindings.size(); ++i)
         if (pass.bindings[i].role == Pass::Binding::Input)
             facts.channels_read[pass.bindings[i].index] = by_argument[i];
+    facts.whole_results = infer_whole_results(*typed.module, *typed.function, pass.member,
+                                              known_arguments(graph, node, Values::Any));
     facts.weight_in_lanes = weight_in_lanes(*typed.module, pass);
     if (!facts.weight_in_lanes) return facts;
     const int rows = lanes::best_rows_at_once(*typed.module, pass, *facts.weight_in_lanes);
@@ -130,15 +137,13 @@ Channels StageAnalyses::channels_used(const Graph& graph, std::size_t index) {
     const Node& node = graph[index];
     const Channels all((1U << words_per_pixel(node.format)) - 1);
     if (all.count() == 1 || index == result_index(graph) || !node.written_states.empty() || node.next() ||
-        (node.loop() != nullptr && (node.loop()->result == node.name || node.loop()->until == node.name)))
+        node.steers_loop())
         return all;
     Channels used;
-    for (const Node& reader : graph)
-        for (std::size_t slot = 0; slot < reader.inputs.size(); ++slot)
-            if (reader.inputs[slot] == index)
-                used |= reader.is_computed() && !reader.pass().is_plain()
-                            ? facts_of(graph, reader).channels_read[slot]
-                            : all;
+    for (const auto [reader, slot] : readers_of(graph, index))
+        used |= graph[reader].is_computed() && !graph[reader].pass().is_plain()
+                    ? facts_of(graph, graph[reader]).channels_read[slot]
+                    : all;
     return (used & all).any() ? used & all : all;
 }
 

@@ -50,6 +50,7 @@ public:
         std::optional<std::size_t> weight_in_lanes;
         int rows_at_once = 1;                 ///< in lanes
         std::vector<Channels> channels_read;  ///< of each input
+        std::optional<Range> whole_results;   ///< set if every result is a whole number in this range
     };
     CodeFacts facts_of(const Graph& graph, const Node& node);
 

@@ -117,8 +117,8 @@ struct KernelDescription {
     /// picture.
     std::optional<std::string> traced_id;
     std::vector<Loop> loops;
-    int item_rows = 1;    ///< how many rows one work-item computes, if the kernel has only one loop
-    int group_items = 0;  ///< in a GPU's work-group, if it has more loops
+    int item_rows = 1;             ///< how many rows one work-item computes, if the kernel has only one loop
+    int group_items = 0;           ///< in a GPU's work-group, if it has more loops
     std::vector<int> array_words;  ///< the size of each local array of that work-group
 
     bool is_kept(const std::string& picture) const {

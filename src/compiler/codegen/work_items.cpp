@@ -91,8 +91,8 @@ std::vector<InnerPicture> inner_pictures(const LaunchContext& context, const Lau
             return std::ranges::count(context.graph[reader].inputs, node) > 0;
         };
         if (std::ranges::none_of(context.nodes, reads_it)) continue;
-        InnerPicture& picture = pictures.emplace_back(
-            InnerPicture{.name = context.graph[node].name, .repeats = loops.builder().requests_for({node})});
+        InnerPicture picture{.name = context.graph[node].public_name(),
+                             .repeats = loops.builder().requests_for({node})};
         for (std::size_t i = 0; i < loops.all().size(); ++i) {
             const KernelLoop& loop = loops.all()[i];
             if (const auto kept = std::ranges::find(loop.kept, node); kept != loop.kept.end())
@@ -101,6 +101,12 @@ std::vector<InnerPicture> inner_pictures(const LaunchContext& context, const Lau
                     costs.bytes[i] * loop.kept_channels[kept - loop.kept.begin()].count() / loop.channels,
                     costs.repeats[i]};
         }
+        // The first turn of an unrolled loop stands for all its turns.
+        if (const auto first = std::ranges::find(pictures, picture.name, &InnerPicture::name);
+            first != pictures.end())
+            first->local_bytes += picture.local_bytes;
+        else
+            pictures.push_back(picture);
     }
     return pictures;
 }

@@ -54,6 +54,14 @@ std::size_t node_named(const Graph& graph, std::string_view name) {
     return std::ranges::find(graph, name, &Node::name) - graph.begin();
 }
 
+std::vector<Reader> readers_of(const Graph& graph, std::size_t node) {
+    std::vector<Reader> readers;
+    for (std::size_t reader = node + 1; reader < graph.size(); ++reader)
+        for (std::size_t slot = 0; slot < graph[reader].inputs.size(); ++slot)
+            if (graph[reader].inputs[slot] == node) readers.push_back({reader, slot});
+    return readers;
+}
+
 std::size_t loop_start_of(const Graph& graph, std::size_t node) {
     while (!graph[node].is_loop_start()) --node;
     return node;

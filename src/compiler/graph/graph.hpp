@@ -40,7 +40,8 @@ struct EarlierFrame {
 struct LoopStart {
     int turns = 1;
     std::string result;
-    std::string until;  ///< the node that ends the loop once none of its pixels is 0; may be empty
+    std::string until;     ///< the node that ends the loop once none of its pixels is 0; may be empty
+    bool is_fixed = true;  ///< no value or size can change the number of turns
 };
 
 /// Identifies a pass by its name, its function and its values, except for values that affect a size.
@@ -68,6 +69,7 @@ struct PassCall {
     std::optional<std::string> added_for;  ///< set if the planner added this pass: the stage that needs it
     std::shared_ptr<const Stage> driver_stage;  ///< set if one driver's macros change the stage
     std::vector<EdgeRule> edges;                ///< for each input; empty if they all repeat their edges
+    std::optional<std::string> turn_of;  ///< set if the planner unrolled its loop: the node that it copies
 
     /// Returns the pass's numeric values by name, for use in expressions. Weights give NAME_width and
     /// NAME_height. A value that changes over time gives its maximum, or its minimum if `use_minimums` is
@@ -110,6 +112,14 @@ struct Node {
     std::span<Value> values() { return is_computed() ? call().values : std::span<Value>(); }
     std::optional<std::size_t> next() const { return is_computed() ? call().next : std::nullopt; }
     const LoopStart* loop() const { return is_computed() && call().loop ? &*call().loop : nullptr; }
+    /// Returns whether its loop passes it on to the next turn, or tests it.
+    bool steers_loop() const {
+        return loop() != nullptr && (loop()->result == name || loop()->until == name);
+    }
+    /// Returns the name that users know it by. All the turns of an unrolled loop share that.
+    const std::string& public_name() const {
+        return is_computed() && call().turn_of ? *call().turn_of : name;
+    }
 };
 
 /// The nodes of a chain at one size, in the order in which they run. The last node is the result.
@@ -125,6 +135,14 @@ Strings picture_names(const Graph& graph);
 
 /// Returns the index of the node with that name, or the graph's size if there is none.
 std::size_t node_named(const Graph& graph, std::string_view name);
+
+/// One input of a node.
+struct Reader {
+    std::size_t node = 0, slot = 0;
+};
+
+/// Returns each input that the node is connected to.
+std::vector<Reader> readers_of(const Graph& graph, std::size_t node);
 
 /// Returns the node that begins the loop that `node` is in.
 std::size_t loop_start_of(const Graph& graph, std::size_t node);

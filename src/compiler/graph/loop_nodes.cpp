@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <span>
 
 #include "core/error.hpp"
@@ -28,7 +29,9 @@ void close_loop(Graph& graph, std::size_t start, const Expression& turns, const 
     // A loop that can stop by itself may be given far more turns than it is likely to take.
     const int max_turns = until.empty() ? 4096 : 1'000'000;
     const Node& result = graph.back();
-    const LoopStart loop{turns.evaluate(variables), result.name, until};
+    const bool is_fixed =
+        std::ranges::none_of(variables, [&](const auto& variable) { return turns.mentions(variable.first); });
+    const LoopStart loop{turns.evaluate(variables), result.name, until, is_fixed};
     const auto refuse = [&](const std::string& why) {
         throw Error(turns.origin, "'{}' cannot repeat, as {}", result.name, why);
     };

@@ -121,7 +121,7 @@ double CostModel::traffic_of(std::size_t node) const {
 
 std::optional<Placement> CostModel::asked_for(const NodeList& nodes) const {
     for (const std::size_t node : nodes)
-        if (const auto asked = variant_.placement_of(graph_[node].name)) return asked;
+        if (const auto asked = variant_.placement_of(graph_[node].public_name())) return asked;
     return std::nullopt;
 }
 

@@ -10,9 +10,6 @@
 namespace cleave {
 namespace {
 
-/// Automatic fusion joins at most this many passes, which bounds the time to build a kernel.
-constexpr std::size_t max_automatic_run = 12;
-
 /// Returns whether a node reads an earlier frame of something that the run computes. In the first frame, that
 /// is the run's own result.
 bool reads_history_of(const Graph& graph, const NodeList& run, const Node& node) {
@@ -38,7 +35,7 @@ bool can_replace(const TunedKernel& tuned, const Graph& graph, const NodeList& r
             return read == previous || graph[read].stage_name == node.stage_name;
         };
         if (straddles_loop(node, graph[run[0]]) || !node.call().edges.empty() ||
-            node.precision != Precision::Full)
+            node.precision != Precision::Full || node.call().turn_of)
             return false;
         if (!node.call().stage->is_in_library() || !std::ranges::all_of(node.inputs, is_own)) return false;
         if (index != run.back() && is_read_outside(graph, run, index)) return false;
@@ -131,7 +128,7 @@ private:
     }
 
     std::optional<Placement> asked_for(std::size_t node) const {
-        return variant_.placement_of(graph_[node].name);
+        return variant_.placement_of(graph_[node].public_name());
     }
 
     /// A hand-tuned kernel has a schedule of its own, so a variant's schedule rules it out.
@@ -164,6 +161,7 @@ private:
                     return std::ranges::count(graph_[call[0]].inputs, node) > 0;
                 };
                 const auto reader = std::ranges::find_if(calls, reads_it);
+                if (graph_[node].steers_loop()) continue;  // its placement is that between the turns
                 if (asked_for(node) == Placement::Stored)
                     joints[i + 1] = Joint::Cut;
                 else if (asked_for(node) && reader != calls.end())
@@ -250,13 +248,9 @@ std::vector<FusedRun> plan_fusion(const Graph& graph, const Variant& variant, co
 }
 
 bool is_read_outside(const Graph& graph, const std::vector<std::size_t>& run, std::size_t node) {
-    for (std::size_t reader = node + 1; reader < graph.size(); ++reader)
-        if (std::ranges::count(graph[reader].inputs, node) > 0 && std::ranges::count(run, reader) == 0)
-            return true;
-    const LoopStart* loop = graph[node].loop();
-    const bool steers_loop =
-        loop != nullptr && (loop->result == graph[node].name || loop->until == graph[node].name);
-    return steers_loop || !graph[node].written_states.empty();
+    const auto is_outside = [&](Reader reader) { return std::ranges::count(run, reader.node) == 0; };
+    return graph[node].steers_loop() || !graph[node].written_states.empty() ||
+           std::ranges::any_of(readers_of(graph, node), is_outside);
 }
 
 }  // namespace cleave

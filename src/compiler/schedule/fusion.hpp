@@ -10,6 +10,9 @@
 
 namespace cleave {
 
+/// Automatic fusion joins at most this many passes, which bounds the time to build a kernel.
+inline constexpr std::size_t max_automatic_run = 12;
+
 /// This error says that two stages cannot share a launch.
 class FusionError : public Error {
 public:

@@ -15,6 +15,7 @@
 #include "compiler/schedule/kernel_loops.hpp"
 #include "compiler/schedule/phase_buffers.hpp"
 #include "compiler/schedule/transfers.hpp"
+#include "compiler/schedule/unrolling.hpp"
 #include "compiler/schedule/work_groups.hpp"
 #include "core/error.hpp"
 #include "language/signature/likely_mistakes.hpp"
@@ -41,33 +42,35 @@ BufferLayout lasting_layout(const Node& node) {
     return is_stored_otherwise(node) ? usual_layout(node) : own_layout(node);
 }
 
-Graph graph_to_plan(const Graph& whole, Phase phase, Shape shape, const Catalogue& catalogue) {
-    const Graph part = phase_of(whole, phase);
-    return shape.device_class == DeviceClass::Gpu ? with_shrink_passes(part, catalogue) : part;
+Graph graph_to_plan(const Graph& whole, Phase phase, const Variant& variant, const PlanOptions& options,
+                    CodeCache& code) {
+    const Graph part = with_loops_unrolled(phase_of(whole, phase), variant, options, code);
+    return options.is_for_cpu() ? part : with_shrink_passes(part, code.catalogue());
 }
 
 /// Adds the buffers and launches of one phase to a plan.
 class PhasePlanner {
 public:
-    PhasePlanner(const Graph& whole, Phase phase, const PlanOptions& options, CodeCache& code, Plan& plan)
-        : graph_(graph_to_plan(whole, phase, options.shape, code.catalogue())),
+    PhasePlanner(const Graph& whole, Phase phase, const Variant& variant, const PlanOptions& options,
+                 CodeCache& code, Plan& plan)
+        : graph_(graph_to_plan(whole, phase, variant, options, code)),
           phase_(phase),
+          variant_(variant),
           options_(options),
           code_(code),
           plan_(plan),
           buffers_(context(), phase, plan) {}
 
-    void plan(const Variant& variant) {
+    void plan() {
         const std::size_t first_launch = plan_.launches.size();
         bool presented = phase_ != Phase::Draw || options_.sink == Sink::Native;
-        runs_ = plan_fusion(graph_, variant, options_, code_);
-        has_transfers_ = variant.transfers;
+        runs_ = plan_fusion(graph_, variant_, options_, code_);
         for (const FusedRun& run : runs_) {
             const Node& last = graph_[run.nodes.back()];
             const bool can_present =
                 run.tuned != nullptr ? last.format == Format::Rgba8 : !last.pass().is_plain();
             const bool presents = !presented && buffers_.is_result(run.nodes.back()) && can_present &&
-                                  last.loop() == nullptr && !variant.transfers;
+                                  last.loop() == nullptr && !variant_.transfers;
             if (last.loop() != nullptr && !loop_) begin_loop(run.nodes[0]);
             add_launch(run, presents);
             for (const std::size_t node : run.nodes)
@@ -76,7 +79,7 @@ public:
                         buffers_.convert(buffers_.holding(node)[0], store(node, usual_layout(graph_[node])))};
             if (loop_ && last.name == last.loop()->result) end_loop(run.nodes.back());
             for (const std::size_t node : run.nodes)
-                if (!loop_ && may_lack_alpha(node) && !variant.transfers) add_opaque_launch(node);
+                if (!loop_ && may_lack_alpha(node) && !variant_.transfers) add_opaque_launch(node);
             if (!loop_) buffers_.retire(run.nodes.back());
             presented = presented || presents;
         }
@@ -89,7 +92,7 @@ public:
         for (Launch& launch : std::span(plan_.launches).subspan(first_launch)) launch.phase = phase_;
         if (phase_ != Phase::Draw) return;
         const std::vector<BufferSlot>& result = buffers_.holding(result_index(graph_));
-        add_transfers(plan_, variant, options_,
+        add_transfers(plan_, variant_, options_,
                       result.empty() ? std::nullopt : std::optional(result[0].index), presenting);
     }
 
@@ -233,8 +236,8 @@ private:
 
     /// A variant that shows the cost of transfers moves the same bytes on every device.
     std::optional<BufferLayout> compact_layout_of(std::size_t node) const {
-        return has_transfers_ ? std::nullopt
-                              : compact_layout(graph_, node, runs_, options_, code_.analyses());
+        return variant_.transfers ? std::nullopt
+                                  : compact_layout(graph_, node, runs_, options_, code_.analyses());
     }
 
     BufferSlot generated_input(std::size_t node) {
@@ -251,12 +254,10 @@ private:
         if (loop_ || !node.written_states.empty() || buffers_.is_result(index)) return usual_layout(node);
         if (const auto compact = compact_layout_of(index)) return *compact;
         if (usual_layout(node).is_planar()) return usual_layout(node);
-        for (const Node& reader : graph_) {
-            for (std::size_t slot = 0; slot < reader.inputs.size(); ++slot)
-                if (reader.inputs[slot] == index && reader.is_computed() && reader.pass().is_plain() &&
-                    BufferLayout::of(node.size, reader.pass().input_forms[slot]) == packed)
-                    return packed;
-        }
+        for (const auto [reader, slot] : readers_of(graph_, index))
+            if (graph_[reader].is_computed() && graph_[reader].pass().is_plain() &&
+                BufferLayout::of(node.size, graph_[reader].pass().input_forms[slot]) == packed)
+                return packed;
         return usual_layout(node);
     }
 
@@ -288,8 +289,10 @@ private:
             // name.
             if (const auto& added_for = node.call().added_for) {
                 if (options_.in_tiles) launch.stages.push_back(*added_for);
-            } else if (node.name == node.stage_name || index == run.nodes.back()) {
-                launch.stages.push_back(node.name);
+            } else if (const std::string& name = node.public_name();
+                       (name == node.stage_name || index == run.nodes.back()) &&
+                       std::ranges::count(launch.stages, name) == 0) {
+                launch.stages.push_back(name);
             }
             if (node.is_users_stage() && launch.is_kernel() && !launch.is_users_kernel())
                 launch.kernel().code.origin = node.pass().origin;
@@ -301,12 +304,12 @@ private:
 
     const Graph graph_;
     Phase phase_;
+    const Variant& variant_;
     const PlanOptions& options_;
     CodeCache& code_;
     Plan& plan_;
     PhaseBuffers buffers_;
     std::vector<FusedRun> runs_;
-    bool has_transfers_ = false;
     std::optional<Loop> loop_;
 };
 
@@ -321,14 +324,12 @@ void add_warnings(const Graph& graph, const Node& node, const Catalogue& catalog
 }
 
 std::string why_not_local(const Graph& graph, std::size_t node, StageAnalyses& analyses) {
-    for (const Node& reader : graph) {
-        for (std::size_t slot = 0; slot < reader.inputs.size(); ++slot) {
-            if (reader.inputs[slot] != node || !reader.is_computed() || reader.pass().is_plain()) continue;
-            if (reads_far_edges(reader, slot))
-                return fmt::format("'{}' mirrors or wraps its edges", reader.name);
-            if (!analyses.footprints(graph, reader, StageAnalyses::Values::Any)[slot].is_bounded())
-                return fmt::format("cleave finds no bound on where '{}' reads it", reader.name);
-        }
+    for (const auto [index, slot] : readers_of(graph, node)) {
+        const Node& reader = graph[index];
+        if (!reader.is_computed() || reader.pass().is_plain()) continue;
+        if (reads_far_edges(reader, slot)) return fmt::format("'{}' mirrors or wraps its edges", reader.name);
+        if (!analyses.footprints(graph, reader, StageAnalyses::Values::Any)[slot].is_bounded())
+            return fmt::format("cleave finds no bound on where '{}' reads it", reader.name);
     }
     return "the part of it that its readers may need does not fit in local memory";
 }
@@ -363,7 +364,7 @@ Plan make_plan(const Graph& given, const Variant& variant, const PlanOptions& op
     plan.earlier_frames = earlier_frames_of(graph);
     for (const std::size_t state : states_of(graph)) add_state(graph, state, plan);
     for (const Phase phase : {Phase::Start, Phase::Step, Phase::Draw})
-        PhasePlanner(graph, phase, options, code, plan).plan(variant);
+        PhasePlanner(graph, phase, variant, options, code, plan).plan();
     for (const Node& node : graph)
         if (node.is_users_stage()) add_warnings(graph, node, code.catalogue(), plan.warnings);
     warn_of_unmet_schedule(graph, variant, code.analyses(), plan);
