@@ -1,22 +1,22 @@
 // This stage finds edges by Canny's method, as OpenCV does. It keeps the pixels at which the gradient is steepest
 // across an edge, and then drops the weak ones unless they are linked to a strong one.
 //
-//   in -> gradient -> ridges -> linked -> canny
+//   in -> gradient -> ridges -> packed -> runs -> linked -> kept -> canny
 //@ format = 1
 //@ about = "Finds thin, connected edges, white on black"
 //@ range = [0, 1]
-//@ heading.storage = "uint8"
 //@ ridges.edges = { steepness = 0 }
-//@ linked = { in_place = true, on_cpu = "linked_cpu" }
-//@ linked_cpu = { work_size = [1, "height"], group_size = [1, 8] }
+//@ packed.size = ["input_width", "ceil(input_height / 32)"]
+//@ runs = { size = ["input_width", "32 * input_height"], work_size = ["width", "height / 32"], clear = false }
+//@ linked = { work_size = ["width", "height / 32"], in_place = true }
+//@ kept.clear = false
 //@ split = "data"
-#include <union_find.h>
+#include <runs.h>
 
-enum { STRONG = -1, NO_EDGE = -2 };
+enum { NO_EDGE, WEAK, STRONG };
 
 typedef struct {
-    float steepness;
-    int heading;  // This is 0 along x, 1 along y, and 2 or 3 along a diagonal that falls or rises.
+    float steepness, along_x, along_y;
 } Gradient;
 
 // Takes Sobel's gradient. In colour, the channel that changes most decides.
@@ -27,57 +27,77 @@ stage Gradient gradient(Image in, int x, int y,
     const Pixel rising = premultiply(at(in, x + 1, y - 1)) - premultiply(at(in, x - 1, y + 1));
     Pixel dx = falling + rising + 2.0f * (premultiply(at(in, x + 1, y)) - premultiply(at(in, x - 1, y)));
     Pixel dy = falling - rising + 2.0f * (premultiply(at(in, x, y + 1)) - premultiply(at(in, x, y - 1)));
-    Gradient steepest = {-1.0f, 0};
+    Gradient steepest = {-1.0f, 0.0f, 0.0f};
     for (int channel = 0; channel < (sizeof(Pixel) > sizeof(float) ? 3 : 1); ++channel) {
         const float u = ((float4)dx).x, v = ((float4)dy).x;
         const float steepness = euclidean ? sqrt(u * u + v * v) : fabs(u) + fabs(v);
-        const int heading = fabs(v) < 0.41421356f * fabs(u) ? 0 : fabs(v) > 2.41421356f * fabs(u) ? 1 : u * v < 0.0f ? 3 : 2;
-        if (steepness > steepest.steepness * 1.00002f) steepest = (Gradient){steepness, heading};
+        if (steepness > steepest.steepness * 1.00002f) steepest = (Gradient){steepness, u, v};
         dx = next_channel(dx);
         dy = next_channel(dy);
     }
     return steepest;
 }
 
-// Gives each weak pixel of an edge its own index, as the root of a group.
-stage int ridges(Image steepness, Image heading, int x, int y, int width,
+// Keeps the pixels that are steeper than both their neighbours along the gradient.
+stage int ridges(Image steepness, Image along_x, Image along_y, int x, int y,
                  float low,  // = 0.4 An edge is nowhere less steep than this; a step from black to white is 4
                  float high  // = 0.8 An edge is somewhere steeper than this
 ) {
-    const int way = int_at(heading, x, y);
-    const float before = way == 0 ? at(steepness, x - 1, y) : way == 1 ? at(steepness, x, y - 1)
-                       : way == 2 ? at(steepness, x - 1, y - 1) : at(steepness, x + 1, y - 1);
-    const float after = way == 0 ? at(steepness, x + 1, y) : way == 1 ? at(steepness, x, y + 1)
-                      : way == 2 ? at(steepness, x + 1, y + 1) : at(steepness, x - 1, y + 1);
     // Equal steps in a picture differ by their rounding here, and must still count as equal.
     const float less = at(steepness, x, y) * 0.99998f, more = at(steepness, x, y) * 1.00002f;
-    const bool is_ridge = less > before && (way < 2 ? more : less) > after && less > fmin(low, high);
-    return !is_ridge ? NO_EDGE : less > fmax(low, high) ? STRONG : y * width + x;
+    if (!(less > fmin(low, high))) return NO_EDGE;
+    const float u = at(along_x, x, y), v = at(along_y, x, y);
+    const bool is_along_x = fabs(v) < 0.41421356f * fabs(u), is_along_y = fabs(v) > 2.41421356f * fabs(u);
+    const bool is_ridge = is_along_x     ? (less > at(steepness, x - 1, y)) & (more > at(steepness, x + 1, y))
+                          : is_along_y   ? (less > at(steepness, x, y - 1)) & (more > at(steepness, x, y + 1))
+                          : u * v < 0.0f ? (less > at(steepness, x + 1, y - 1)) & (less > at(steepness, x - 1, y + 1))
+                                         : (less > at(steepness, x - 1, y - 1)) & (less > at(steepness, x + 1, y + 1));
+    return !is_ridge ? NO_EDGE : less > fmax(low, high) ? STRONG : WEAK;
 }
 
-// Joins a weak pixel with its neighbours. A group that meets a strong pixel gets STRONG as its root.
-static inline void link_pixel(global int* parents, int x, int y, int width, int height) {
-    if (parents[y * width + x] < 0) return;
-    for (int row = max(y - 1, 0); row <= min(y + 1, height - 1); ++row)
-        for (int i = row * width + max(x - 1, 0); i <= row * width + min(x + 1, width - 1); ++i)
-            if (parents[i] != NO_EDGE) join_groups(parents, y * width + x, i);
-}
+typedef struct {
+    uint weak, strong;  // A strong pixel counts as weak too.
+} Packed;
 
-kernel void linked(global const int* ridges, global int* parents, int width, int height) {
-    const int x = get_global_id(0), y = get_global_id(1);
-    if (x < width && y < height) link_pixel(parents, x, y, width, height);
-}
-
-kernel void linked_cpu(global const int* ridges, global int* parents, int width, int height) {
-    const int y = get_global_id(1);
-    for (int x = 0; x < width && y < height; ++x) link_pixel(parents, x, y, width, height);
-}
-
-stage float canny(Image linked, Image in, int x, int y, int width) {
-    int pixel = y * width + x, parent = int_at(linked, x, y);
-    while (parent >= 0 && parent != pixel) {
-        pixel = parent;
-        parent = int_at(linked, pixel % width, pixel / width);
+stage Packed packed(Image ridges, int x, int y) {
+    Packed words = {0, 0};
+    for (int bit = 0; bit < min(BAND_ROWS, ridges.height - BAND_ROWS * y); ++bit) {
+        const int ridge = int_at(ridges, x, BAND_ROWS * y + bit);
+        words.weak |= ridge != NO_EDGE ? 1u << bit : 0;
+        words.strong |= ridge == STRONG ? 1u << bit : 0;
     }
-    return isnan(value_at(in, x, y)) ? NAN : parent == STRONG;
+    return words;
+}
+
+// A run that has a strong pixel starts with -1 as its parent.
+kernel void runs(global const uint* weak, int weak_width, int weak_height, global const uint* strong, int strong_width,
+                 int strong_height, global int* parents) {
+    const int x = get_global_id(0), band = get_global_id(1);
+    if (x >= weak_width || band >= weak_height) return;
+    const PackedMask mask = {weak, weak_width};
+    begin_runs(mask, parents, x, band);
+    for (uint tops = tops_in(strong[band * weak_width + x]); tops != 0;) parents[run_at(mask, x, band, take_bit(&tops))] = -1;
+}
+
+kernel void linked(global const int* runs, global const uint* weak, int weak_width, int weak_height, global int* parents) {
+    const int x = get_global_id(0), band = get_global_id(1);
+    if (x < weak_width && band < weak_height) join_runs((PackedMask){weak, weak_width}, parents, x, band, true);
+}
+
+// Keeps the runs whose group has a strong pixel.
+kernel void kept(global const uint* weak, global const int* linked, int linked_width, int linked_height, global uint* out,
+                 int width, int height) {
+    const int x = get_global_id(0), band = get_global_id(1);
+    if (x >= width || band >= height) return;
+    const uint word = weak[band * width + x];
+    uint strong_tops = 0;
+    for (uint tops = tops_in(word); tops != 0;) {
+        const int bit = take_bit(&tops);
+        strong_tops |= (uint)(last_parent(linked, (BAND_ROWS * band + bit) * width + x) < 0) << bit;
+    }
+    out[band * width + x] = word & ~(word + strong_tops);  // Adding a run's lowest bit clears the whole run.
+}
+
+stage float canny(Image in, Image kept, int x, int y) {
+    return isnan(value_at(in, x, y)) ? NAN : uint_at(kept, x, y / BAND_ROWS) >> y % BAND_ROWS & 1;
 }

@@ -1,83 +1,108 @@
 // This stage numbers the groups of non-zero pixels in the order of their first pixels, as SciPy's label does. It
-// links the runs of pixels in each row, joins the runs that touch, and counts the groups that start in each row.
+// packs the pixels into bits, joins the runs of bits that touch, and counts the groups that start in each row.
 //
-//   in -> mask -> runs -> joined -> starts -> earlier -> numbered -> label
+//   in -> mask -> runs -> joined -> roots -> starts -> earlier -> numbered -> filled -> label
 //@ format = 1
 //@ about = "Numbers the connected groups of non-zero pixels, from 1"
-//@ runs = { work_size = [1, "height"], group_size = [1, 8], in_place = true }
-//@ joined = { in_place = true, on_cpu = "joined_cpu" }
-//@ joined_cpu = { work_size = [1, "height"], group_size = [1, 8] }
-//@ starts = { size = [1, "input_height"], group_size = [1, 8] }
+//@ mask.size = ["input_width", "ceil(input_height / 32)"]
+//@ runs = { size = ["input_width", "32 * input_height"], work_size = ["width", "height / 32"], clear = false }
+//@ joined = { work_size = ["width", "height / 32"], in_place = true }
+//@ roots.clear = false
+//@ starts = { size = [1, "32 * input_height"], group_size = [1, 32] }
 //@ earlier = { work_size = [1, 1] }
-//@ numbered = { work_size = [1, "height"], group_size = [1, 8], in_place = true }
-#include <union_find.h>
+//@ numbered = { work_size = [1, "height"], group_size = [1, 32], in_place = true }
+//@ filled = { work_size = ["width", "height / 32"], clear = false, on_cpu = "filled_cpu" }
+//@ filled_cpu = { work_size = [1, "height / 32"], group_size = [1, 1] }
+#include <runs.h>
 
-// Makes each pixel of a group its own parent. The background is -1, and includes missing and transparent pixels.
-stage int mask(Image in, int x, int y, int width) {
-    const Pixel here = at(in, x, y), size = fabs(keep_alpha(here, (Pixel)0.0f));
-    return dot(size, (Pixel)1.0f) > 0.0f && alpha_at(in, x, y) > 0.0f ? y * width + x : -1;
+// The background includes missing and transparent pixels.
+stage uint mask(Image in, int x, int y) {
+    uint word = 0;
+    for (int bit = 0; bit < min(BAND_ROWS, in.height - BAND_ROWS * y); ++bit) {
+        const int row = BAND_ROWS * y + bit;
+        const Pixel size = fabs(keep_alpha(at(in, x, row), (Pixel)0.0f));
+        word |= dot(size, (Pixel)1.0f) > 0.0f && alpha_at(in, x, row) > 0.0f ? 1u << bit : 0;
+    }
+    return word;
 }
 
-// Makes the first pixel of each run the parent of the rest.
-kernel void runs(global const int* mask, global int* parents, int width, int height) {
-    if (get_global_id(1) >= height) return;
-    global int* row = parents + get_global_id(1) * width;
-    for (int x = 0, first = -1; x < width; ++x) row[x] = first = row[x] < 0 || first < 0 ? row[x] : first;
+kernel void runs(global const uint* mask, int mask_width, int mask_height, global int* parents) {
+    const int x = get_global_id(0), band = get_global_id(1);
+    if (x < mask_width && band < mask_height) begin_runs((PackedMask){mask, mask_width}, parents, x, band);
 }
 
-// Joins a run with a run above it, if their overlap begins at pixel i. The flags say whether that pixel and the one
-// above it are in groups, and whether those to their left are.
-static inline void join_runs(global int* parents, int i, int width, int diagonals, bool has_pixel, bool has_above,
-                             bool had_pixel, bool had_above) {
-    if (has_pixel & has_above & !(had_pixel & had_above)) join_groups(parents, i, i - width);
-    if (diagonals && has_pixel & had_above & !has_above & !had_pixel) join_groups(parents, i, i - width - 1);
-    if (diagonals && had_pixel & has_above & !has_pixel & !had_above) join_groups(parents, i - 1, i - width);
-}
-
-kernel void joined(global const int* runs, global int* parents, int width, int height,
+kernel void joined(global const int* runs, global const uint* mask, int mask_width, int mask_height,
+                   global int* parents,
                    int diagonals  // = off Pixels that share only a corner belong together too
 ) {
-    const int x = get_global_id(0), y = get_global_id(1), i = y * width + x;
-    if (x >= width || y == 0 || y >= height) return;
-    join_runs(parents, i, width, diagonals, parents[i] >= 0, parents[i - width] >= 0, x > 0 && parents[i - 1] >= 0,
-              x > 0 && parents[i - width - 1] >= 0);
+    const int x = get_global_id(0), band = get_global_id(1);
+    if (x < mask_width && band < mask_height) join_runs((PackedMask){mask, mask_width}, parents, x, band, diagonals);
 }
 
-kernel void joined_cpu(global const int* runs, global int* parents, int width, int height, int diagonals) {
-    const int y = get_global_id(1);
-    if (y == 0 || y >= height) return;
-    bool had_pixel = false, had_above = false;
-    for (int i = y * width; i < (y + 1) * width; ++i) {
-        const bool has_pixel = parents[i] >= 0, has_above = parents[i - width] >= 0;
-        join_runs(parents, i, width, diagonals, has_pixel, has_above, had_pixel, had_above);
-        had_pixel = has_pixel;
-        had_above = has_above;
+// Keeps the bit of each group's first pixel.
+kernel void roots(global const uint* mask, global const int* joined, int joined_width, int joined_height,
+                  global uint* firsts, int width, int height) {
+    const int x = get_global_id(0), band = get_global_id(1);
+    if (x >= width || band >= height) return;
+    uint word = 0;
+    for (uint tops = tops_in(mask[band * width + x]); tops != 0;) {
+        const int bit = take_bit(&tops), run = (BAND_ROWS * band + bit) * width + x;
+        word |= (uint)(joined[run] == run) << bit;
     }
+    firsts[band * width + x] = word;
 }
 
-kernel void starts(global const int* joined, int joined_width, global int* roots, int height) {
+kernel void starts(global const uint* roots, int roots_width, int roots_height, global int* counts, int height) {
     const int y = get_global_id(1);
     if (y >= height) return;
     int count = 0;
-    for (int i = y * joined_width; i < (y + 1) * joined_width; ++i) count += joined[i] == i;
-    roots[y] = count;
+    for (int x = 0; x < roots_width; ++x) count += roots[y / BAND_ROWS * roots_width + x] >> y % BAND_ROWS & 1;
+    counts[y] = count;
 }
 
 kernel void earlier(global const int* starts, global int* above, int height) {
     for (int y = 0, count = 0; y < height; count += starts[y++]) above[y] = count;
 }
 
-// Replaces each root by -1 less its group's number.
-kernel void numbered(global const int* joined, global const int* earlier, int earlier_width, global int* parents,
-                     int width, int height, global const int* starts, int starts_width) {
+// Replaces each root by minus its group's number.
+kernel void numbered(global const int* joined, global const uint* roots, int roots_width, int roots_height,
+                     global const int* starts, int starts_width, global const int* earlier, int earlier_width,
+                     global int* parents, int width, int height) {
     const int y = get_global_id(1);
     if (y >= height) return;
-    for (int i = y * width, number = earlier[y], last = number + starts[y]; number < last; ++i)
-        if (parents[i] == i) parents[i] = -1 - ++number;
+    for (int x = 0, number = earlier[y], last = number + starts[y]; number < last; ++x)
+        if (roots[y / BAND_ROWS * width + x] >> y % BAND_ROWS & 1) parents[y * width + x] = -++number;
 }
 
-stage int label(Image numbered, int x, int y, int width) {
-    int parent = int_at(numbered, x, y);
-    while (parent >= 0) parent = int_at(numbered, parent % width, parent / width);
-    return -1 - parent;
+// Gives each pixel the number of its group.
+kernel void filled(global const int* numbered, global const uint* mask, int mask_width, int mask_height, global int* out) {
+    const int x = get_global_id(0), band = get_global_id(1);
+    if (x >= mask_width || band >= mask_height) return;
+    const uint word = mask[band * mask_width + x];
+    for (int bit = 0, number = 0; bit < BAND_ROWS; ++bit) {
+        const int i = (BAND_ROWS * band + bit) * mask_width + x;
+        out[i] = number = !(word >> bit & 1) ? 0 : number != 0 ? number : -last_parent(numbered, i);
+    }
 }
+
+// A CPU numbers the tops of the runs first, so that it can then copy downwards in whole vectors.
+kernel void filled_cpu(global const int* numbered, global const uint* mask, int mask_width, int mask_height, global int* out) {
+    const int band = get_global_id(1), first = BAND_ROWS * band * mask_width;
+    global const uint* restrict words = mask + band * mask_width;
+    for (int x = 0; x < mask_width; ++x) {
+        for (uint tops = tops_in(words[x]); tops != 0;) {
+            const int run = first + take_bit(&tops) * mask_width + x;
+            out[run] = -last_parent(numbered, run);
+        }
+    }
+    for (int bit = 0; bit < BAND_ROWS; ++bit) {
+        global int *row = out + first + bit * mask_width, *above = bit > 0 ? row - mask_width : row;
+        for (int x = 0; x < mask_width; ++x) {
+            const int own = row[x], inherited = above[x];
+            row[x] = !(words[x] >> bit & 1) ? 0 : tops_in(words[x]) >> bit & 1 ? own : inherited;
+        }
+    }
+}
+
+// Leaves out the rows that only fill up the last band.
+stage int label(Image in, Image filled, int x, int y) { return int_at(filled, x, y); }
