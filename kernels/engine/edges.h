@@ -14,6 +14,7 @@ OVERLOADED int wrapped(int n, int size) {
 
 // The edge pixel appears twice, as in SciPy's mode "reflect".
 OVERLOADED int mirrored(int n, int size) {
+    if (is_within(n, size)) return n;
     const int place = wrapped(n, 2 * size);
     return place < size ? place : 2 * size - 1 - place;
 }

@@ -84,6 +84,14 @@ OVERLOADED float unpack_words(ushort element, float white) { return OVER_WHITE(f
                                          ROUND_TRIP(precision, v.z, white), ROUND_TRIP(precision, v.w, white))); \
     }
 
+// Integers in 8 or 16 bits are limited to 0..top.
+#define DEFINE_NARROW_INTEGERS(name, Type, Element, top)                                           \
+    typedef Element name##_element;                                                                \
+    enum { name##_elements = 1 };                                                                  \
+    INLINE Type name##_rounded(Type v) { return clamp(v, (Type)0, (Type)top); }                    \
+    INLINE Type name##_load(global const Element* at, int pitch) { return *at; }                   \
+    INLINE void name##_store(global Element* at, int pitch, Type v) { *at = name##_rounded(v); }
+
 #define ROUND_TRIP(precision, v, white) unpack_##precision(pack_##precision(v, white), white)
 
 // Gives the address of a pixel in a buffer for which one of the macros above has been used.

@@ -9,15 +9,32 @@
 #include "engine/engine.hpp"
 
 namespace cleave {
+namespace {
+
+/// Returns whether the result is computed from grids, so that the window must see its values to show them.
+bool is_grid_result(const Request& request, const Node& result) {
+    return result.format == Format::Float && !result.units.is_shifted() &&
+           std::ranges::none_of(request.inputs, &Input::is_picture);
+}
+
+/// Returns whether the user's last kernel has been built to store its result, so that it could be measured.
+bool was_built_for_measuring(const Request& request, const Graph& graph) {
+    const Node& result = graph.back();
+    return is_grid_result(request, result) && result.is_users_stage() && !result.pass().range &&
+           &range_origin(graph, result) == &result;
+}
+
+}  // namespace
 
 /// Returns the plan for the window. Its last kernel writes straight to the screen, unless the picture must
-/// first be stretched, converted, compared or marked.
+/// first be stretched, converted, compared or marked, or that would take a second build of the kernel.
 Plan Engine::plan_for_window(const Request& request, const Graph& whole, const Graph& graph,
                              const std::optional<Contrast>& contrast) {
     const Variant& variant = request.chain.variant(request.variant);
     ViewedPlan shown{{}, contrast.value_or(Contrast{}), screen_colours_of(request, whole, graph)};
     const auto other = compared_picture(request, whole, shown);
-    if (!contrast && !other && shown.colours.side == 0 && !request.view_settings->marks)
+    if (!contrast && !other && shown.colours.side == 0 && !request.view_settings->marks &&
+        !was_built_for_measuring(request, graph))
         return builder_.plan(request, graph, variant, request.sink);
     shown.plan = builder_.plan(request, graph, variant, Sink::Native);
     return with_view(std::move(shown), other, *request.view_settings,
@@ -60,9 +77,7 @@ std::optional<Contrast> Engine::contrast_of(const Request& request, const Graph&
     }
     if (view.contrast == ViewSettings::Contrast::Automatic || result.format == Format::Float2)
         return ranges_.contrast_at(request, graph, result);
-    if (result.format != Format::Float || result.units.is_shifted() ||
-        std::ranges::any_of(request.inputs, &Input::is_picture))
-        return ranges_.stretch_at(request, graph, result);
+    if (!is_grid_result(request, result)) return ranges_.stretch_at(request, graph, result);
     // Unlike a file, the window also stretches values that the chain itself has moved outside 0..1.
     const Contrast contrast = ranges_.contrast_at(request, graph, result);
     return contrast.range.low >= 0 && contrast.range.high <= 1 ? std::nullopt : std::optional(contrast);

@@ -39,9 +39,11 @@ std::string access_definition(std::string_view name, const BufferLayout& layout,
     if (!layout.is_planar())
         return fmt::format("DEFINE_INTERLEAVED{}({}, {}, {})\n", suffix, name, type, element_type(layout));
     const PrecisionFacts& facts = facts_of(layout.precision);
+    if (is_integer_format(layout.format) && facts.white > 1)
+        return fmt::format("DEFINE_NARROW_INTEGERS{}({}, {}, {}, {})\n", suffix, name, type, facts.element,
+                           facts.white);
     return fmt::format("DEFINE_PLANAR{}({}, {}, {}, {}, {}, {}.0f)\n", suffix, name, type, facts.element,
-                       layout.held_channels(), facts.name,
-                       is_integer_format(layout.format) ? 1 : facts.white);
+                       layout.held_channels(), facts.name, facts.white);
 }
 
 std::string pixel_type(Format format, bool in_lanes) {

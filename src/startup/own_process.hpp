@@ -18,6 +18,9 @@ void handle_signals();
 /// it crashes.
 void explain_crashes(std::function<std::optional<std::string>()> explain);
 
+/// Ends this process soon after the one that started it, whatever its threads are stuck in.
+void end_with_parent();
+
 /// Sets an environment variable, unless it is already set.
 void set_env_default(const char* name, const char* value);
 

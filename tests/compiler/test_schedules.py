@@ -89,6 +89,23 @@ def test_twelve_stencils_share_a_launch_without_inlining(cleave, shape):
     assert np.array_equal(cleave.render(*job, fused), cleave.render(*job, "none"))
 
 
+@pytest.mark.slow_except(shape="cpu")
+@pytest.mark.parametrize("shape", ["cpu", "gpu"])
+def test_a_local_picture_is_mirrored_at_its_edges(cleave, shape):
+    Path("far.cl").write_text(
+        '//@ edges = "mirror"\n'
+        "stage float twice(Image in, int x, int y) { return 2 * value_at(in, x, y); }\n"
+        "stage float far(Image twice, int x, int y) { return at(twice, x - 19, y + 5) + at(twice, x - 2, y); }\n"
+    )
+    for size in [(2, 3), (3, 17), (70, 37), (150, 4101)]:
+        values = noise(*size)
+        job = ["far.cl", "-i", save("in.npy", values), "--shape", shape, "--schedule", "far/twice=local"]
+        [kernel] = cleave.json("source", *job)["kernels"]
+        assert [each["placement"] for each in kernel["schedule"]] == ["local"]
+        padded = np.pad(2 * values, ((0, 5), (19, 0)), "symmetric")
+        assert np.array_equal(cleave.render(*job, "--no-trial"), padded[5:, :-19] + padded[:-5, 17:-2])
+
+
 @pytest.mark.parametrize(
     ("head", "place", "cause"),
     [

@@ -85,6 +85,16 @@ DEFINE_NARROW_ELEMENTS(ushort)
         return gather_lanes(all, index, count);                                                     \
     }
 
+#define DEFINE_NARROW_INTEGERS_IN_LANES(name, Type, Element, top)                                                \
+    INLINE Type name##_rounded_lanes(Type v) { return v > top ? top : v > 0 ? v : 0; }                           \
+    INLINE Type name##_load_lanes(global const Element* at, int pitch) { return CONVERTED(load_lanes(at), Type); } \
+    INLINE void name##_store_lanes(global Element* at, int pitch, Type v, bool streams) {                        \
+        store_lanes(at, CONVERTED(name##_rounded_lanes(v), Element##16), streams);                               \
+    }                                                                                                            \
+    INLINE Type name##_gather_lanes(global const Element* all, int16 index, int count, int pitch) {              \
+        return CONVERTED(gather_lanes(all, index, count), Type);                                                 \
+    }
+
 #define FROM_PLANES(Type, channels, precision, white, plane)                                        \
     Type##_from_Data4x16((Data4x16){unpack_##precision(plane(0), white),                            \
                                     channels > 1 ? unpack_##precision(plane(1), white) : ZEROS,     \

@@ -29,10 +29,22 @@ bool straddles_loop(const Node& a, const Node& b) {
     return loop_name(a) != loop_name(b);
 }
 
-bool reads_far_edges(const Node& node, std::size_t slot) {
+bool moves_reads_at_edges(const Node& node, std::size_t slot) {
     const std::vector<EdgeRule>& edges = node.call().edges;
     return !edges.empty() &&
            (edges[slot].kind == EdgeRule::Kind::Mirror || edges[slot].kind == EdgeRule::Kind::Wrap);
+}
+
+// A mirror never moves a read further from the reader's pixel, but may move it to the other side.
+InputFootprint with_moved_reads(const Graph& graph, Reader reader, InputFootprint footprint) {
+    const Node& node = graph[reader.node];
+    if (footprint.is_empty() || !moves_reads_at_edges(node, reader.slot)) return footprint;
+    if (node.call().edges[reader.slot].kind == EdgeRule::Kind::Wrap || footprint.is_scaled() ||
+        node.size != graph[node.inputs[reader.slot]].size)
+        return InputFootprint::anywhere();
+    for (Range* offsets : {&footprint.across.offsets, &footprint.down.offsets})
+        offsets->include(Range{-offsets->high, -offsets->low});
+    return footprint;
 }
 
 std::vector<NodeList> calls_in(const Graph& graph, std::span<const std::size_t> nodes) {
@@ -130,7 +142,7 @@ double LoopBuilder::copies_of(const NodeList& nodes) const {
 std::vector<InputFootprint> LoopBuilder::reads_by(std::size_t node) const {
     std::vector<InputFootprint> reads = facts_.footprints(node);
     for (std::size_t slot = 0; slot < reads.size(); ++slot)
-        if (reads_far_edges(graph_[node], slot)) reads[slot] = InputFootprint::anywhere();
+        reads[slot] = with_moved_reads(graph_, {node, slot}, reads[slot]);
     return reads;
 }
 

@@ -14,8 +14,11 @@ using NodeList = std::vector<std::size_t>;
 /// Returns whether one node is repeated and the other is not, or they are in different loops.
 bool straddles_loop(const Node& a, const Node& b);
 
-/// Returns whether a pass's rule for the edges of that input can move a read far away.
-bool reads_far_edges(const Node& node, std::size_t slot);
+/// Returns whether a pass mirrors or wraps the edges of that input.
+bool moves_reads_at_edges(const Node& node, std::size_t slot);
+
+/// Returns a footprint that also holds the places to which the input's rule for edges may move its reads.
+InputFootprint with_moved_reads(const Graph& graph, Reader reader, InputFootprint footprint);
 
 /// Divides nodes into the calls that compute them. A call has several nodes if it returns a struct.
 std::vector<NodeList> calls_in(const Graph& graph, std::span<const std::size_t> nodes);
@@ -63,7 +66,7 @@ public:
     const std::vector<KernelLoop>& loops() const { return loops_; }
 
 private:
-    /// Returns the node's footprints, each made unbounded if its rule for edges can move a read far away.
+    /// Returns the node's footprints, with the reads that its rules for edges move.
     std::vector<InputFootprint> reads_by(std::size_t node) const;
     void add_requests(std::size_t reader, double times, double copies);
 

@@ -26,12 +26,13 @@ bool is_read_nearby(LoopFacts& facts, std::size_t node, std::span<const FusedRun
     });
 }
 
-/// Returns whether each launch converts the input's pixels once, by reading only its own or a copy in local
-/// memory.
+/// Returns whether each launch converts the input's pixels once, by reading each for only one result, or from
+/// a copy in local memory.
 bool is_converted_once(LoopFacts& facts, std::size_t input, std::span<const FusedRun> runs) {
     return std::ranges::all_of(readers_of(facts.graph(), input), [&](Reader reader) {
+        const InputFootprint& reads = facts.footprints(reader.node)[reader.slot];
         return run_with(runs, reader.node)->local.contains(input) ||
-               facts.footprints(reader.node)[reader.slot].is_pointwise();
+               reads.area() <= reads.across.scale * reads.down.scale;
     });
 }
 

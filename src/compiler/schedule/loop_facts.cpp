@@ -37,7 +37,7 @@ int LoopFacts::rows_at_once(std::size_t node) {
     if (!fills_lanes(graph_[node], options_) || graph_[node].size.height < lanes::max_rows_at_once) return 1;
     // With such edges, each read is too long for the rows to gain from sharing a loop.
     for (std::size_t slot = 0; slot < graph_[node].inputs.size(); ++slot)
-        if (reads_far_edges(graph_[node], slot)) return 1;
+        if (moves_reads_at_edges(graph_[node], slot)) return 1;
     if (const auto known = rows_.find(node); known != rows_.end()) return known->second;
     return rows_[node] = analyses_.facts_of(graph_, graph_[node]).rows_at_once;
 }

@@ -327,9 +327,10 @@ std::string why_not_local(const Graph& graph, std::size_t node, StageAnalyses& a
     for (const auto [index, slot] : readers_of(graph, node)) {
         const Node& reader = graph[index];
         if (!reader.is_computed() || reader.pass().is_plain()) continue;
-        if (reads_far_edges(reader, slot)) return fmt::format("'{}' mirrors or wraps its edges", reader.name);
-        if (!analyses.footprints(graph, reader, StageAnalyses::Values::Any)[slot].is_bounded())
-            return fmt::format("cleave finds no bound on where '{}' reads it", reader.name);
+        const InputFootprint reads = analyses.footprints(graph, reader, StageAnalyses::Values::Any)[slot];
+        if (!reads.is_bounded()) return fmt::format("cleave finds no bound on where '{}' reads it", reader.name);
+        if (!with_moved_reads(graph, {index, slot}, reads).is_bounded())
+            return fmt::format("'{}' wraps its edges, or mirrors them at another size", reader.name);
     }
     return "the part of it that its readers may need does not fit in local memory";
 }

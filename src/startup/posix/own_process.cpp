@@ -100,6 +100,13 @@ void explain_crashes(std::function<std::optional<std::string>()> explain) {
     for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGABRT}) std::signal(signal, forward_crash);
 }
 
+void end_with_parent() {
+    std::thread([parent = ::getppid()] {
+        while (::getppid() == parent) ::sleep(1);
+        std::_Exit(1);
+    }).detach();
+}
+
 void set_env_default(const char* name, const char* value) {
     ::setenv(name, value, 0);
 }

@@ -36,6 +36,9 @@ void explain_crashes(std::function<std::optional<std::string>()> explain) {
     });
 }
 
+// The parent's job object sees to this.
+void end_with_parent() {}
+
 void set_env_default(const char* name, const char* value) {
     if (std::getenv(name) == nullptr) ::_putenv_s(name, value);
 }
