@@ -7,9 +7,10 @@
 //@ units = "input"
 
 // Returns NaN if any of the three is NaN. One test covers both new values, and a comparison keeps an earlier NaN.
+// A NaN that has all its bits set is the cheapest to select.
 Pixel least_of(Pixel so_far, Pixel a, Pixel b) {
     const Pixel pair = a < b ? a : b;
-    return a != a || b != b ? NAN : pair < so_far ? pair : so_far;
+    return a != a || b != b ? as_float(~0u) : pair < so_far ? pair : so_far;
 }
 
 // The minimum of a square is the minimum of its rows' minima, so two passes need 2n reads instead of n * n. Colour

@@ -43,6 +43,7 @@ struct TimedRun {
             analysis.bytes = static_cast<double>(run.plan().bytes_moved_by(launch));
             if (!launch.is_kernel()) continue;
             analysis.lanes_obstacle = row.lanes_obstacle;
+            analysis.is_tiled = run.plan().is_tiled();
             analysis.private_bytes =
                 run.kernel(i).getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle);
             analysis.local_bytes = run.kernel(i).getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle);
@@ -87,6 +88,11 @@ void classify_bottleneck(LaunchAnalysis& analysis) {
         return conclude(
             "transfer",
             "It crosses between the host's memory and the device's. Keep pictures on the device.");
+    if (analysis.is_tiled)
+        return conclude(
+            "transfer",
+            "Its pictures do not fit on the device, so it runs in tiles. Try a smaller size to see "
+            "what limits the kernel itself.");
     if (analysis.ms < near_factor * analysis.overhead_ms)
         return conclude("launches", fmt::format("An empty launch costs {}, so most of its cost is in being "
                                                 "launched. Fuse it, or give it more work.",
@@ -118,7 +124,7 @@ std::vector<LaunchAnalysis> analyse_launches(Engine& engine, Request request) {
     if (cached) timers.push_back(frame_timer(cached->prepared, executor, request.stop, &cached->timings));
     std::map<double, std::size_t> copy_timer_by_bytes;
     for (const LaunchAnalysis& launch : full.measurements(executor.device()))
-        if (copy_timer_by_bytes.try_emplace(launch.bytes, timers.size()).second)
+        if (!launch.is_tiled && copy_timer_by_bytes.try_emplace(launch.bytes, timers.size()).second)
             timers.push_back(copy_timer(engine, static_cast<std::size_t>(launch.bytes)));
     const auto rounds = time_interleaved(timers, analysis_budget_ms, request.stop);
 
@@ -126,7 +132,8 @@ std::vector<LaunchAnalysis> analyse_launches(Engine& engine, Request request) {
     const auto small = cached ? cached->measurements(executor.device()) : std::vector<LaunchAnalysis>{};
     for (LaunchAnalysis& analysis : analyses) {
         analysis.overhead_ms = quantile(rounds[0], 0.5);
-        analysis.copy_ms = quantile(rounds[copy_timer_by_bytes.at(analysis.bytes)], 0.5);
+        if (!analysis.is_tiled)
+            analysis.copy_ms = quantile(rounds[copy_timer_by_bytes.at(analysis.bytes)], 0.5);
         analysis.cached_speedup = speedup_of(analysis, small);
         classify_bottleneck(analysis);
         if (const auto& obstacle = analysis.lanes_obstacle)

@@ -25,6 +25,7 @@ struct LaunchAnalysis {
     std::size_t private_bytes = 0, local_bytes = 0;
     std::optional<double> cached_speedup;      ///< how much faster a pixel is when the picture fits the cache
     std::optional<Diagnostic> lanes_obstacle;  ///< as in KernelTimings
+    bool is_tiled = false;                     ///< its pictures do not fit on the device
 
     std::string bound;  ///< "memory", "arithmetic", "launches", "transfer" or "host"
     std::string reason;

@@ -1,7 +1,9 @@
 """Mistakes in users' kernels: each is a message that names their own file, and never a crash or a hang."""
 
 import json
+import os
 import re
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -206,3 +208,23 @@ def test_slow_code_is_tried_to_its_end(cleave):
 def test_a_large_private_array_is_no_stray_access(cleave):
     y, x = np.mgrid[:256, :256]
     assert (cleave.render("large_array.cl", "--size", "256x256") == (31 * x + 17 * y) % 1024 + x).all()
+
+
+@pytest.mark.slow
+def test_a_trial_ends_with_its_parent_even_if_it_never_notices_its_input_close(cleave):
+    kept_open, writer = os.pipe()
+    parent = [
+        "sh",
+        "-c",
+        'exec 3<&0; "$@" <&3 & sleep 3; kill -0 $!',
+        "sh",
+        *cleave.command("trial", "--device", 0),
+    ]
+    try:
+        # The output ends only once the trial has.
+        subprocess.run(
+            parent, stdin=kept_open, stdout=subprocess.PIPE, env=cleave.environment, timeout=60, check=True
+        )
+    finally:
+        os.close(kept_open)
+        os.close(writer)

@@ -80,6 +80,37 @@ TEST_CASE("a change of value or size writes no kernel again") {
     CHECK(fixture.engine.code().sources_written() == written);
 }
 
+TEST_CASE("once a loop's other kernels are built, no number of turns needs a new one") {
+    EngineFixture fixture;
+    const ScratchFolder folder;
+    const auto file = folder.write("mean.cl", R"(//@ repeat = "turns"
+        stage float mean(Image in, int x, int y, int turns /* = 1 [1, 20] */) {
+            return 0.5f * (value_at(in, x - 1, y) + value_at(in, x, y + 1));
+        })");
+    Request request = fixture.request(file, reference::rough_grid({45, 23}), std::nullopt);
+    const auto prepared = fixture.engine.prepare(request);
+    const std::size_t at_first = fixture.engine.code().sources_written();
+    fixture.engine.build_other_loop_kernels(request, *prepared);
+    const std::size_t written = fixture.engine.code().sources_written();
+    CHECK(written > at_first);
+    for (const int turns : {2, 4, 7, 20}) {
+        apply_setting(request.chain, fmt::format("turns={}", turns));
+        fixture.engine.prepare(request);
+    }
+    CHECK(fixture.engine.code().sources_written() == written);
+}
+
+TEST_CASE("the window shows a grid's filter with the kernel that measured its range") {
+    EngineFixture fixture;
+    const ScratchFolder folder;
+    const auto file = folder.write("half.cl", "stage float half_of(Image in) { return 0.5f; }");
+    Request request = fixture.request(file, reference::rough_grid({45, 23}), std::nullopt);
+    const auto native = fixture.engine.prepare(request)->run.plan().users_code();
+    request.sink = Sink::Rgba8Buffer;
+    request.view_settings.emplace();
+    CHECK(fixture.engine.prepare(request)->run.plan().users_code() == native);
+}
+
 TEST_CASE("a live value can drive a radius, but not a size") {
     EngineFixture fixture;
     const Image grid = reference::rough_grid({67, 31});

@@ -31,23 +31,32 @@ INLINE float16 scaled_exp(float16 r, float16 n) {
 
 INLINE float16 reduced_by_ln2(float16 v, float16 n) { return lanes_fma(n, -LN2_LOW, lanes_fma(n, -LN2_HIGH, v)); }
 
-// This is the most used of these functions, so it has a short form of its own. The low bits of `rounded` are the sum
-// of the biased exponents of two powers of two, which together scale the result.
-INLINE float16 lanes_exp(float16 v) {
+// Returns exp(v) / 2^n. The low bits of `rounded` hold n.
+INLINE float16 exp_near_one(float16 v, float16 rounded) {
+    const float16 r = reduced_by_ln2(v, rounded - ROUNDER), square = r * r;
+    const float16 tail = (0.49999997f + r * 0.16666542f) + square * ((0.041667204f + r * 0.008366647f) + square * 0.0013882497f);
+    return 1.0f + (r + square * tail);
+}
+
+INLINE float16 exp_of_any(float16 v) {
     const Mask vanishes = v < -104.0f;
     v = as_float16(as_int16(v > 89.0f ? 89.0f : v) & ~vanishes);
-    const float16 rounded = lanes_fma(v, M_LOG2E_F, ROUNDER + 254), n = rounded - (ROUNDER + 254);
-    const float16 r = reduced_by_ln2(v, n), square = r * r;
-    const float16 tail = (0.49999997f + r * 0.16666542f) + square * ((0.041667204f + r * 0.008366647f) + square * 0.0013882497f);
-    const float16 near_one = 1.0f + (r + square * tail);
-#ifdef LANES_AVX512
-    const float16 result = times_power_of_two(near_one, n);
-#else
-    const uint16 first = as_uint16(rounded) >> 1 << 23;
-    const float16 result = near_one * as_float16(first) * as_float16((as_uint16(rounded) << 23) - first);
-#endif
-    return as_float16(as_int16(result) & ~vanishes);
+    const float16 rounded = lanes_fma(v, M_LOG2E_F, ROUNDER);
+    return as_float16(as_int16(times_power_of_two(exp_near_one(v, rounded), rounded - ROUNDER)) & ~vanishes);
 }
+
+#ifdef LANES_AVX512
+INLINE float16 lanes_exp(float16 v) { return exp_of_any(v); }
+#else
+NOT_INLINED float16 exp_of_extremes(float16 v) { return exp_of_any(v); }
+
+// Unless a result is extreme, adding to its exponent scales it. Both ways give the same bits.
+INLINE float16 lanes_exp(float16 v) {
+    if (__builtin_expect(any_lane(~(lanes_fabs(v) < 86.0f)), 0)) return exp_of_extremes(v);
+    const float16 rounded = lanes_fma(v, M_LOG2E_F, ROUNDER);
+    return as_float16(as_uint16(exp_near_one(v, rounded)) + (as_uint16(rounded) << 23));
+}
+#endif
 
 INLINE float16 lanes_exp2(float16 v) {
     const float16 n = lanes_rint(v);

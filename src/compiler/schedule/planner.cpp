@@ -328,7 +328,8 @@ std::string why_not_local(const Graph& graph, std::size_t node, StageAnalyses& a
         const Node& reader = graph[index];
         if (!reader.is_computed() || reader.pass().is_plain()) continue;
         const InputFootprint reads = analyses.footprints(graph, reader, StageAnalyses::Values::Any)[slot];
-        if (!reads.is_bounded()) return fmt::format("cleave finds no bound on where '{}' reads it", reader.name);
+        if (!reads.is_bounded())
+            return fmt::format("cleave finds no bound on where '{}' reads it", reader.name);
         if (!with_moved_reads(graph, {index, slot}, reads).is_bounded())
             return fmt::format("'{}' wraps its edges, or mirrors them at another size", reader.name);
     }

@@ -18,9 +18,9 @@ enum class SampleType : std::uint8_t { UInt8, UInt16, Float32, Float64 };
 
 /// Returns the integer sample that is nearest to a value from 0 to 1.
 template <typename Level>
-Level level_of(float value) {
+Level level_of(double value) {
     // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is far slower
-    return static_cast<Level>(static_cast<double>(value) * std::numeric_limits<Level>::max() + 0.5);
+    return static_cast<Level>(value * std::numeric_limits<Level>::max() + 0.5);
 }
 
 /// A view of borrowed pixels, which may have any sample type and any order in memory.

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/image/image_view.hpp"
 #include "media/pixels/plain_numbers.hpp"
 
 namespace cleave {
@@ -41,9 +42,7 @@ void RowEncoder::fill_levels(const Image& band, std::size_t first) {
     const int colours = channels_ < 3 ? 1 : 3;
     std::uint8_t* out = row_.data();
     const auto put = [&](double value) {
-        // The product is exact in double precision, so no value rounds the wrong way.
-        // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative, and lround is far slower
-        const auto level = static_cast<Level>(value * std::numeric_limits<Level>::max() + 0.5);
+        const auto level = level_of<Level>(value);
         std::memcpy(out, &level, sizeof level);
         out += sizeof level;
     };
