@@ -56,48 +56,49 @@ stage int ridges(Image steepness, Image along_x, Image along_y, int x, int y,
 }
 
 typedef struct {
-    uint weak, strong;  // A strong pixel counts as weak too.
+    uint found, strong;  // Each has a bit for each pixel, as runs.h describes.
 } Packed;
 
 stage Packed packed(Image ridges, int x, int y) {
     Packed words = {0, 0};
     for (int bit = 0; bit < min(BAND_ROWS, ridges.height - BAND_ROWS * y); ++bit) {
         const int ridge = int_at(ridges, x, BAND_ROWS * y + bit);
-        words.weak |= ridge != NO_EDGE ? 1u << bit : 0;
+        words.found |= ridge != NO_EDGE ? 1u << bit : 0;
         words.strong |= ridge == STRONG ? 1u << bit : 0;
     }
     return words;
 }
 
 // A run that has a strong pixel starts with -1 as its parent.
-kernel void runs(global const uint* weak, int weak_width, int weak_height, global const uint* strong, int strong_width,
+kernel void runs(global const uint* found, int found_width, int found_height, global const uint* strong, int strong_width,
                  int strong_height, global int* parents) {
     const int x = get_global_id(0), band = get_global_id(1);
-    if (x >= weak_width || band >= weak_height) return;
-    const PackedMask mask = {weak, weak_width};
+    if (x >= found_width || band >= found_height) return;
+    const PackedMask mask = {found, found_width};
     begin_runs(mask, parents, x, band);
-    for (uint tops = tops_in(strong[band * weak_width + x]); tops != 0;) parents[run_at(mask, x, band, take_bit(&tops))] = -1;
+    for (uint tops = tops_in(strong[band * found_width + x]); tops != 0;) parents[run_at(mask, x, band, take_bit(&tops))] = -1;
 }
 
-kernel void linked(global const int* runs, global const uint* weak, int weak_width, int weak_height, global int* parents) {
+kernel void linked(global const int* runs, global const uint* found, int found_width, int found_height, global int* parents) {
     const int x = get_global_id(0), band = get_global_id(1);
-    if (x < weak_width && band < weak_height) join_runs((PackedMask){weak, weak_width}, parents, x, band, true);
+    if (x < found_width && band < found_height) join_runs((PackedMask){found, found_width}, parents, x, band, true);
 }
 
 // Keeps the runs whose group has a strong pixel.
-kernel void kept(global const uint* weak, global const int* linked, int linked_width, int linked_height, global uint* out,
+kernel void kept(global const uint* found, global const int* linked, int linked_width, int linked_height, global uint* out,
                  int width, int height) {
     const int x = get_global_id(0), band = get_global_id(1);
     if (x >= width || band >= height) return;
-    const uint word = weak[band * width + x];
+    const uint word = found[band * width + x];
     uint strong_tops = 0;
     for (uint tops = tops_in(word); tops != 0;) {
         const int bit = take_bit(&tops);
-        strong_tops |= (uint)(last_parent(linked, (BAND_ROWS * band + bit) * width + x) < 0) << bit;
+        strong_tops |= (uint)(last_parent(linked, pixel_index(width, x, band, bit)) < 0) << bit;
     }
     out[band * width + x] = word & ~(word + strong_tops);  // Adding a run's lowest bit clears the whole run.
 }
 
 stage float canny(Image in, Image kept, int x, int y) {
-    return isnan(value_at(in, x, y)) ? NAN : uint_at(kept, x, y / BAND_ROWS) >> y % BAND_ROWS & 1;
+    const int row = min(y, in.height - 1);
+    return isnan(value_at(in, x, y)) ? NAN : uint_at(kept, x, row / BAND_ROWS) >> row % BAND_ROWS & 1;
 }

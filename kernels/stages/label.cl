@@ -46,7 +46,7 @@ kernel void roots(global const uint* mask, global const int* joined, int joined_
     if (x >= width || band >= height) return;
     uint word = 0;
     for (uint tops = tops_in(mask[band * width + x]); tops != 0;) {
-        const int bit = take_bit(&tops), run = (BAND_ROWS * band + bit) * width + x;
+        const int bit = take_bit(&tops), run = pixel_index(width, x, band, bit);
         word |= (uint)(joined[run] == run) << bit;
     }
     firsts[band * width + x] = word;
@@ -80,23 +80,23 @@ kernel void filled(global const int* numbered, global const uint* mask, int mask
     if (x >= mask_width || band >= mask_height) return;
     const uint word = mask[band * mask_width + x];
     for (int bit = 0, number = 0; bit < BAND_ROWS; ++bit) {
-        const int i = (BAND_ROWS * band + bit) * mask_width + x;
+        const int i = pixel_index(mask_width, x, band, bit);
         out[i] = number = !(word >> bit & 1) ? 0 : number != 0 ? number : -last_parent(numbered, i);
     }
 }
 
 // A CPU numbers the tops of the runs first, so that it can then copy downwards in whole vectors.
 kernel void filled_cpu(global const int* numbered, global const uint* mask, int mask_width, int mask_height, global int* out) {
-    const int band = get_global_id(1), first = BAND_ROWS * band * mask_width;
+    const int band = get_global_id(1);
     global const uint* restrict words = mask + band * mask_width;
     for (int x = 0; x < mask_width; ++x) {
         for (uint tops = tops_in(words[x]); tops != 0;) {
-            const int run = first + take_bit(&tops) * mask_width + x;
+            const int run = pixel_index(mask_width, x, band, take_bit(&tops));
             out[run] = -last_parent(numbered, run);
         }
     }
     for (int bit = 0; bit < BAND_ROWS; ++bit) {
-        global int *row = out + first + bit * mask_width, *above = bit > 0 ? row - mask_width : row;
+        global int *row = out + pixel_index(mask_width, 0, band, bit), *above = bit > 0 ? row - mask_width : row;
         for (int x = 0; x < mask_width; ++x) {
             const int own = row[x], inherited = above[x];
             row[x] = !(words[x] >> bit & 1) ? 0 : tops_in(words[x]) >> bit & 1 ? own : inherited;

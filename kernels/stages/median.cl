@@ -7,7 +7,7 @@
 
 Pixel lesser(Pixel a, Pixel b) { return a < b ? a : b; }
 Pixel greater(Pixel a, Pixel b) { return a > b ? a : b; }
-Pixel middle_of(Pixel a, Pixel b, Pixel c) { return greater(lesser(a, b), lesser(greater(a, b), c)); }
+Pixel middle_of_three(Pixel a, Pixel b, Pixel c) { return greater(lesser(a, b), lesser(greater(a, b), c)); }
 
 void order(Pixel* low, Pixel* high) {
     const Pixel a = *low, b = *high;
@@ -15,9 +15,9 @@ void order(Pixel* low, Pixel* high) {
     *high = greater(a, b);
 }
 
-// Once each row is sorted, only three values can be the median: the greatest of the rows' least, the middle of their
-// middles, and the least of their greatest.
-Pixel middle_of_nine(Image in, int x, int y) {
+// Finds the median of 3x3 values. Once each row is sorted, only three can be the median: the greatest of the rows'
+// least, the middle of their middles, and the least of their greatest.
+Pixel median_by_rows(Image in, int x, int y) {
     Pixel low[3], centre[3], high[3], missing = 0.0f;
     for (int row = 0; row < 3; ++row) {
         Pixel a = premultiply(at(in, x - 1, y + row - 1)), b = premultiply(at(in, x, y + row - 1));
@@ -28,8 +28,9 @@ Pixel middle_of_nine(Image in, int x, int y) {
         order(&a, &b);
         low[row] = a, centre[row] = b, high[row] = c;
     }
-    const Pixel found = middle_of(greater(greater(low[0], low[1]), low[2]), middle_of(centre[0], centre[1], centre[2]),
-                                   lesser(lesser(high[0], high[1]), high[2]));
+    const Pixel found = middle_of_three(greater(greater(low[0], low[1]), low[2]),
+                                        middle_of_three(centre[0], centre[1], centre[2]),
+                                        lesser(lesser(high[0], high[1]), high[2]));
     return unpremultiply(missing != missing ? missing : found);
 }
 
@@ -62,7 +63,7 @@ stage Pixel median(Image in, int x, int y,
                    int radius  // = 1 [0, 7] Pixels to each side
 ) {
     if (radius == 0) return at(in, x, y);
-    if (radius == 1) return middle_of_nine(in, x, y);
+    if (radius == 1) return median_by_rows(in, x, y);
     // When the radius is a constant, the compiler unrolls the loops and keeps the values in registers.
     if (radius == 2) return middle(in, x, y, 2);
     return middle(in, x, y, radius);

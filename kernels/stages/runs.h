@@ -23,14 +23,16 @@ static inline int take_bit(uint* bits) {
 // Returns the bit at which the run that has this bit begins.
 static inline int top_of_run(uint word, int bit) { return 32 - (int)clz(~word & ((1u << bit) - 1)); }
 
+static inline int pixel_index(int width, int x, int band, int bit) { return (BAND_ROWS * band + bit) * width + x; }
+
 static inline int run_at(PackedMask mask, int x, int band, int bit) {
-    return (BAND_ROWS * band + top_of_run(mask.words[band * mask.width + x], bit)) * mask.width + x;
+    return pixel_index(mask.width, x, band, top_of_run(mask.words[band * mask.width + x], bit));
 }
 
 // Makes each run of a word its own parent.
 static inline void begin_runs(PackedMask mask, global int* parents, int x, int band) {
     for (uint tops = tops_in(mask.words[band * mask.width + x]); tops != 0;) {
-        const int run = (BAND_ROWS * band + take_bit(&tops)) * mask.width + x;
+        const int run = pixel_index(mask.width, x, band, take_bit(&tops));
         parents[run] = run;
     }
 }
@@ -50,13 +52,13 @@ static inline void join_runs(PackedMask mask, global int* parents, int x, int ba
     }
     if (band == 0 || !(own & 1)) return;
     global const uint* above = mask.words + (band - 1) * mask.width;
-    if (above[x] >> 31) {
-        // If the two pixels to the left are set too, they make this connection already.
-        if (!(left & 1 && above[x - 1] >> 31)) join_groups(parents, run_at(mask, x, band, 0), run_at(mask, x, band - 1, 31));
-        return;
-    }
-    for (int u = x - 1; diagonals && u <= min(x + 1, mask.width - 1); u += 2)
-        if (u >= 0 && above[u] >> 31) join_groups(parents, run_at(mask, x, band, 0), run_at(mask, u, band - 1, 31));
+    const bool has_above = above[x] >> 31, has_left_corner = x > 0 && above[x - 1] >> 31;
+    const int first = run_at(mask, x, band, 0);
+    // If the two pixels to the left are set too, they make this connection already.
+    if (has_above && !(has_left_corner && left & 1)) join_groups(parents, first, run_at(mask, x, band - 1, 31));
+    if (has_above || !diagonals) return;
+    if (has_left_corner) join_groups(parents, first, run_at(mask, x - 1, band - 1, 31));
+    if (x + 1 < mask.width && above[x + 1] >> 31) join_groups(parents, first, run_at(mask, x + 1, band - 1, 31));
 }
 
 // Follows a run's parents to its root, or to the first that is negative. No parent may change meanwhile.

@@ -78,6 +78,15 @@ def test_turns_stay_apart_if_they_differ_or_read_far(cleave, keys):
     assert [kernel["schedule"] for kernel in kernels if kernel["stages"]] == [[]]
 
 
+@pytest.mark.parametrize(
+    ("keys", "warning"),
+    [({"edges": "wrap"}, "'loop' wraps its edges"), ({"params": {"more": "@turn"}}, "cannot share a launch")],
+)
+def test_a_loop_that_cannot_be_local_says_why(cleave, keys, warning):
+    job = [*job_of(stencil(repeat=4, **keys)), "--schedule", "loop=local", "--no-trial"]
+    assert warning in cleave.run("render", *job, "-o", "out.npy").stderr
+
+
 def test_a_hand_tuned_kernel_takes_one_turn_at_a_time(cleave):
     job = job_of(stage("=colormap"), stage("=average", "loop", repeat=4))
     assert launches_of(cleave, *job) == [4]

@@ -6,6 +6,7 @@ import pytest
 from library.rig import render
 from scipy import ndimage, signal
 from skimage import restoration
+from support.chains import chain, stage
 from support.pictures import assert_close, noise, save
 
 SHAPES = pytest.mark.parametrize("shape", ["cpu", "gpu"])
@@ -49,6 +50,14 @@ def test_canny_marks_what_opencv_marks(cleave, shape, channels, euclidean):
     assert set(np.unique(ours)) == {0, 1}
     assert np.sum((ours > 0) & theirs) >= 0.999 * np.sum((ours > 0) | theirs)
     assert theirs.sum() > 1.05 * np.sum(cv2.Canny(picture, 200, 200, L2gradient=euclidean) > 0)
+
+
+def test_canny_at_a_larger_size_only_repeats_its_last_row(cleave):
+    picture = save("in.npy", floats(scene(70, 37)))
+    edges = cleave.render(
+        chain(stage("=canny", size=[70, 80], params={"low": 0.1, "high": 0.1})), "-i", picture
+    )
+    assert edges[32:36].any() and (edges[37:] == edges[36]).all()
 
 
 def test_canny_follows_a_long_weak_edge_only_from_a_strong_pixel(cleave):

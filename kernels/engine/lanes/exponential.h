@@ -48,7 +48,7 @@ INLINE float16 exp_of_any(float16 v) {
 #ifdef LANES_AVX512
 INLINE float16 lanes_exp(float16 v) { return exp_of_any(v); }
 #else
-NOT_INLINED float16 exp_of_extremes(float16 v) { return exp_of_any(v); }
+NOT_INLINED float16 exp_of_extremes(float16 v) { return exp_of_any(v); }  // A call keeps this rare code out of loops.
 
 // Unless a result is extreme, adding to its exponent scales it. Both ways give the same bits.
 INLINE float16 lanes_exp(float16 v) {

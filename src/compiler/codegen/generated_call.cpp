@@ -64,6 +64,10 @@ private:
         const std::string &first = graph_[context_.nodes.front()].pass().function().name,
                           &last = graph_[context_.last()].pass().function().name;
         if (graph_[context_.last()].call().added_for) return "shrink_" + last;
+        const auto turns = std::ranges::count_if(context_.nodes, [&](std::size_t node) {
+            return graph_[node].call().turn_of == graph_[context_.last()].public_name();
+        });
+        if (turns > 1) return fmt::format("{}_{}_turns_generated", last, turns);
         return context_.nodes.size() == 1 ||
                        are_one_call(graph_[context_.nodes.front()], graph_[context_.last()])
                    ? first + "_generated"

@@ -31,8 +31,9 @@ bool is_read_nearby(LoopFacts& facts, std::size_t node, std::span<const FusedRun
 bool is_converted_once(LoopFacts& facts, std::size_t input, std::span<const FusedRun> runs) {
     return std::ranges::all_of(readers_of(facts.graph(), input), [&](Reader reader) {
         const InputFootprint& reads = facts.footprints(reader.node)[reader.slot];
-        return run_with(runs, reader.node)->local.contains(input) ||
-               reads.area() <= reads.across.scale * reads.down.scale;
+        const bool are_disjoint = reads.area() <= reads.across.scale * reads.down.scale;
+        const FusedRun* run = run_with(runs, reader.node);
+        return are_disjoint || (run != nullptr && run->local.contains(input));
     });
 }
 

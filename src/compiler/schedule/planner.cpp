@@ -12,9 +12,9 @@
 #include "compiler/codegen/loop_launches.hpp"
 #include "compiler/graph/phases.hpp"
 #include "compiler/graph/shrinking.hpp"
-#include "compiler/schedule/kernel_loops.hpp"
 #include "compiler/schedule/phase_buffers.hpp"
 #include "compiler/schedule/transfers.hpp"
+#include "compiler/schedule/unmet_schedule.hpp"
 #include "compiler/schedule/unrolling.hpp"
 #include "compiler/schedule/work_groups.hpp"
 #include "core/error.hpp"
@@ -323,31 +323,6 @@ void add_warnings(const Graph& graph, const Node& node, const Catalogue& catalog
             if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
 }
 
-std::string why_not_local(const Graph& graph, std::size_t node, StageAnalyses& analyses) {
-    for (const auto [index, slot] : readers_of(graph, node)) {
-        const Node& reader = graph[index];
-        if (!reader.is_computed() || reader.pass().is_plain()) continue;
-        const InputFootprint reads = analyses.footprints(graph, reader, StageAnalyses::Values::Any)[slot];
-        if (!reads.is_bounded())
-            return fmt::format("cleave finds no bound on where '{}' reads it", reader.name);
-        if (!with_moved_reads(graph, {index, slot}, reads).is_bounded())
-            return fmt::format("'{}' wraps its edges, or mirrors them at another size", reader.name);
-    }
-    return "the part of it that its readers may need does not fit in local memory";
-}
-
-void warn_of_unmet_schedule(const Graph& graph, const Variant& variant, StageAnalyses& analyses, Plan& plan) {
-    for (const Launch& launch : plan.launches) {
-        if (!launch.is_kernel()) continue;
-        for (const InnerPicture& picture : launch.kernel().inner_pictures)
-            if (variant.placement_of(picture.name) == Placement::Local &&
-                picture.placement != Placement::Local)
-                plan.warnings.push_back(warning_at(
-                    {}, fmt::format("'{}' is inlined, since {}", picture.name,
-                                    why_not_local(graph, node_named(graph, picture.name), analyses))));
-    }
-}
-
 /// Adds a state's buffers. They have the layout that its `next` stage writes, so a step needs no copy.
 void add_state(const Graph& graph, std::size_t state, Plan& plan) {
     const std::size_t next = *graph[state].next(), now = plan.buffers.size();
@@ -369,7 +344,7 @@ Plan make_plan(const Graph& given, const Variant& variant, const PlanOptions& op
         PhasePlanner(graph, phase, variant, options, code, plan).plan();
     for (const Node& node : graph)
         if (node.is_users_stage()) add_warnings(graph, node, code.catalogue(), plan.warnings);
-    warn_of_unmet_schedule(graph, variant, code.analyses(), plan);
+    warn_of_unmet_schedule(graph, variant, options, code.analyses(), plan);
     apply_group_sizes(plan, variant, options.max_group_size);
     return plan;
 }

@@ -14,8 +14,6 @@
 namespace cleave {
 namespace {
 
-constexpr int max_turns_at_once = 4;
-
 NodeList nodes_between(std::size_t first, std::size_t last) {
     NodeList nodes(last + 1 - first);
     std::iota(nodes.begin(), nodes.end(), first);
@@ -48,20 +46,22 @@ public:
         constexpr double worthwhile_share = 0.85;
         int best = 1;
         double least = single->cost;
-        for (int turns = 2; turns <= max_turns_at_once && (!loop_.is_fixed || turns <= loop_.turns);
-             turns *= 2) {
-            if (turns * calls_in(graph_, body_).size() > max_automatic_run) break;
-            const Graph trial = unrolled(turns, turns);
-            const NodeList run = nodes_between(start_ + 1, start_ + turns * body_.size());
-            const double cost = CostModel(trial, variant, options, code).estimate(run).cost / turns;
+        for (int at_once = 2; at_once <= max_turns_at_once; at_once *= 2) {
+            if ((loop_.is_fixed && at_once > loop_.turns) ||
+                at_once * calls_in(graph_, body_).size() > max_automatic_run)
+                break;
+            const Graph trial = with_turns(at_once, at_once);
+            const NodeList run = nodes_between(start_ + 1, start_ + at_once * body_.size());
+            const double cost = CostModel(trial, variant, options, code).estimate(run).cost / at_once;
+            // A variant that asks for `local` or `inline` gets at least two turns, whatever they cost.
             if (cost < worthwhile_share * least || (asked && best == 1))
-                std::tie(best, least) = std::pair(turns, cost);
+                std::tie(best, least) = std::pair(at_once, cost);
         }
         return best;
     }
 
     Graph unrolled(int at_once) const {
-        return loop_.turns < at_once ? graph_ : unrolled(at_once, loop_.turns);
+        return loop_.turns < at_once ? graph_ : with_turns(loop_.turns, at_once);
     }
 
 private:
@@ -80,7 +80,7 @@ private:
                                    [&](Reader reader) { return reader.node <= body_.back(); });
     }
 
-    Graph unrolled(int at_once, int turns) const {
+    Graph with_turns(int turns, int at_once) const {
         Graph graph(graph_.begin(), graph_.begin() + static_cast<std::ptrdiff_t>(start_));
         const int left_over = turns % at_once;
         append_loop(graph, graph_[start_].inputs[0], turns / at_once, at_once, left_over == 0);
@@ -98,7 +98,8 @@ private:
         const auto name_in = [&](int turn, const std::string& name) {
             return is_last && turn == at_once ? name : fmt::format("{} (turn {})", name, turn);
         };
-        const LoopStart loop{length, name_in(at_once, loop_.result)};
+        const LoopStart loop{
+            .turns = length, .result = name_in(at_once, loop_.result), .is_fixed = loop_.is_fixed};
         Node& first = graph.emplace_back(graph_[start_]);
         first.source = loop;
         first.inputs = {source};

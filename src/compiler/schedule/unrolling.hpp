@@ -5,6 +5,8 @@
 
 namespace cleave {
 
+inline constexpr int max_turns_at_once = 4;
+
 /// Rewrites each loop of a phase whose turns cost less if several share a launch. It becomes a loop that
 /// takes those turns at once, and then a loop for the turns that are left over.
 Graph with_loops_unrolled(Graph phase, const Variant& variant, const PlanOptions& options, CodeCache& code);
