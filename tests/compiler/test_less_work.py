@@ -153,7 +153,8 @@ def narrow_job(name):
     Path("mine.cl").write_text(
         f"stage {kind} first(Image in, int x, int y, int n /* = 3 [0, 300] */) {{\n"
         f"    const float v = value_at(in, x, y); {body}\n}}\n"
-        "stage float mine(Image first, int x, int y) { return at(first, x - 1, y) - 2 * at(first, x, y + 1); }"
+        "stage float mine(Image first, int x, int y) {\n"
+        "    return at(first, x - 1, y) - 2 * at(first, x, y + 1);\n}"
     )
     return ["mine.cl", "-i", save("in.npy", noise(21, 37)), "--set", "n=300", "--schedule"]
 

@@ -95,7 +95,8 @@ def test_a_local_picture_is_mirrored_at_its_edges(cleave, shape):
     Path("far.cl").write_text(
         '//@ edges = "mirror"\n'
         "stage float twice(Image in, int x, int y) { return 2 * value_at(in, x, y); }\n"
-        "stage float far(Image twice, int x, int y) { return at(twice, x - 19, y + 5) + at(twice, x - 2, y); }\n"
+        "stage float far(Image twice, int x, int y) {\n"
+        "    return at(twice, x - 19, y + 5) + at(twice, x - 2, y);\n}\n"
     )
     for size in [(2, 3), (3, 17), (70, 37), (150, 4101)]:
         values = noise(*size)
