@@ -89,7 +89,7 @@ def test_times_are_right_whatever_the_clock(cleave, clock):
 
 def test_on_mesa_most_short_launches_go_untimed_with_the_same_result(cleave):
     path = counter(stage("add", "more", repeat=30))
-    arguments = ["render", path, "--frames", 64, "--no-trial", "-o"]
+    arguments = ["render", path, "--frames", 64, "--no-trial", "--schedule", "more=stored", "-o"]
     counts = summary(under_layer(cleave, "gpu,mesa").run(*arguments, "%02d.npy").stderr)
     assert counts["launches"] > 64 * 30 > 2 * counts["timed_launches"]
     assert [np.load(f"{frame:02}.npy")[0, 0] for frame in range(64)] == list(range(31, 95))
