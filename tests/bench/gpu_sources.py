@@ -81,6 +81,7 @@ def planned_kernels(cleave: Path, owners: list[str]) -> Iterator[Kernel]:
     with tempfile.TemporaryDirectory() as folder:
         grey = blank_picture(Path(folder, "grey.npy"), HEIGHT, WIDTH)
         colour = blank_picture(Path(folder, "colour.npy"), HEIGHT, WIDTH, 4)
+        vectors = blank_picture(Path(folder, "vectors.npy"), HEIGHT, WIDTH, 2)
         for entry in listing["pipelines"]:
             name = entry["name"]
             inputs = ["-i", str(colour)] * entry["inputs_needed"]
@@ -91,7 +92,8 @@ def planned_kernels(cleave: Path, owners: list[str]) -> Iterator[Kernel]:
             name, count = entry["name"], len(entry["inputs"])
             if count == 0:
                 yield from launches(cleave, "library", name, "", *size)
-            for form, picture in (("grey", grey), ("colour", colour)) if count else ():
+            forms = {"data": vectors} if name == "vectors" else {"grey": grey, "colour": colour}
+            for form, picture in forms.items() if count else ():
                 sized = size if name in ("cubic", "plot") else ()
                 inputs = ["-i", str(picture)] * count
                 yield from launches(cleave, "library", name, form, *inputs, *sized)

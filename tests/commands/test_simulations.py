@@ -169,7 +169,8 @@ def test_bench_counts_launches_and_work(cleave):
     )
     [result] = cleave.json("bench", path, "--frames", 3)["results"]
     assert [(kernel["stages"], kernel["launches"]) for kernel in result["kernels"]] == [
-        (["spread"], 10),
+        (["spread"], 2),  # in each of two steps, one launch takes four turns,
+        (["spread"], 2),  # and another takes the fifth
         ([], 1),
     ]
     [work] = result["work"]
