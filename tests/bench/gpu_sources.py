@@ -104,10 +104,16 @@ def planned_kernels(cleave: Path, owners: list[str]) -> Iterator[Kernel]:
                 yield from launches(cleave, "lessons", entry["name"], "", "--variant", variant)
 
 
-def expanded(path: Path) -> str:
-    """A file with its includes in place. `#pragma once` is ignored, as no engine file depends on it."""
-    text = path.read_text().replace("#pragma once", "")
-    return re.sub(r'#include "(.+)"', lambda found: expanded(path.parent / found[1]), text)
+def expanded(path: Path, included_once: set[Path] | None = None) -> str:
+    """A file with its includes in place."""
+    seen = set() if included_once is None else included_once
+    text = path.read_text()
+    if path.resolve() in seen:
+        return ""
+    if "#pragma once" in text:
+        seen.add(path.resolve())
+    text = text.replace("#pragma once", "")
+    return re.sub(r'#include "(.+)"', lambda found: expanded(path.parent / found[1], seen), text)
 
 
 def engine_kernels() -> Iterator[Kernel]:
@@ -122,6 +128,9 @@ def engine_kernels() -> Iterator[Kernel]:
     def layout(name: str, pixel: str) -> str:
         return f"DEFINE_INTERLEAVED({name}, {pixel}, {pixel})"
 
+    rgba = {"SAMPLE": "uchar", "WHITE": "255.0f", "CHANNELS": 4, "IS_DATA": 0}
+    yuv = {"PLANES": 1, "SAMPLE": "uchar", "BITS": 8, "HALF_WIDTH": 1, "HALF_HEIGHT": 1, "FIELDS": 1}
+    yuv |= {"CHROMA": 1, "ALPHA": 0, "REVERSIBLE": 0, "CLAMPS": 1}
     colour = {
         "DEFINE_PICTURE": layout("picture", "float4"),
         "AS_FLOAT4(p)": "p",
@@ -145,8 +154,8 @@ def engine_kernels() -> Iterator[Kernel]:
             BLENDS=int(pixel != "Rgba8"),
             DEFINE_STATE=layout("state", pixel),
         )
-        yield kernel("pack.cl", "pack", f"{form} to YUV", 4, 64, FROM_TYPE=pixel, YUV=1)
-        yield kernel("pack.cl", "pack", form, 1, 64, FROM_TYPE=pixel)
+        yield kernel("pack.cl", "pack", f"{form} to YUV", 4, 64, FROM_TYPE=pixel, **yuv)
+        yield kernel("pack.cl", "pack", form, 1, 64, FROM_TYPE=pixel, **rgba)
         pictures: dict[str, object] = {}
         for side in ("SHOWN", "OTHER"):
             pictures[f"DEFINE_{side}"] = layout(side.lower(), pixel)
@@ -156,19 +165,8 @@ def engine_kernels() -> Iterator[Kernel]:
         yield from (view, replace(view, form=f"{form} to image", source=TO_IMAGE + view.source))
     for form, pixel, image in (("grey", "float", 0), ("colour", "float4", 0), ("image", "float4", 1)):
         target = {"TO_TYPE": pixel, "TO_IMAGE": image}
-        yield kernel("unpack.cl", "unpack", f"YUV to {form}", 1, 64, YUV=1, **target)
-        yield kernel(
-            "unpack.cl",
-            "unpack",
-            f"to {form}",
-            1,
-            64,
-            SAMPLE="uchar",
-            WHITE="255.0f",
-            CHANNELS=4,
-            IS_DATA=0,
-            **target,
-        )
+        yield kernel("unpack.cl", "unpack", f"YUV to {form}", 1, 64, **yuv, **target)
+        yield kernel("unpack.cl", "unpack", f"to {form}", 1, 64, **rgba, **target)
     for form, image in (("from image", 0), ("to image", 1)):
         sides = {"FROM_TYPE": "float4", "TO_TYPE": "float4", "FROM_IMAGE": 1 - image, "TO_IMAGE": image}
         sides |= {
