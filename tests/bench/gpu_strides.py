@@ -44,7 +44,7 @@ def product(operands: list[str], strides: list[Stride]) -> Stride:
         return stride
     if re.fullmatch(r"-?\d+", factor):
         return stride * int(factor)
-    return 0 if abs(stride) <= 1 / LEAST_RUN else A_ROW
+    return A_ROW
 
 
 def stride_of(operation: str, operands: list[str], strides: list[Stride]) -> Stride:
@@ -66,7 +66,8 @@ def stride_of(operation: str, operands: list[str], strides: list[Stride]) -> Str
         case "mad" | "mad24":
             return total(product(operands, strides), strides[2])
         case "shl" | "shr" if first is not None and operands[1].isdigit():
-            return first * 2.0 ** (int(operands[1]) * (1 if name == "shl" else -1))
+            shifted = first * 2.0 ** (int(operands[1]) * (1 if name == "shl" else -1))
+            return 0 if abs(shifted) <= 1 / LEAST_RUN else shifted
     return None
 
 

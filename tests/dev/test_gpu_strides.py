@@ -29,6 +29,7 @@ KERNEL = """.entry k(
         ("bra.uni $L__BB0_2;\nmul.lo.s32 %r9, %r3, 3;\nadd.s32 %r3, %r2, 1;", 12),
         ("shr.s32 %r3, %r2, 1;\nmad.lo.s32 %r9, %r3, %r1, %r2;", A_ROW),
         ("shr.s32 %r3, %r2, 4;\nmad.lo.s32 %r9, %r3, %r1, %r2;", 4),
+        ("shr.s32 %r3, %r2, 5;\nmul.lo.s32 %r4, %r3, 5;\nmad.lo.s32 %r9, %r4, %r1, %r2;", 4),
         ("div.s32 %r9, %r2, %r1;", None),
         ("cvt.u64.u32 %rd4, %r2;\nld.shared.u32 %r9, [%rd4];", None),
     ],
