@@ -71,12 +71,13 @@ void print_table(const Timings& timings, std::size_t width) {
 }
 
 Json analysis_json(const LaunchAnalysis& analysis) {
+    const auto copy = analysis.copy_gigabytes_per_second();
     return {{"bound", analysis.bound},
             {"reason", analysis.reason},
             {"launch_ms", analysis.ms},
             {"estimated_bytes", analysis.bytes},
             {"estimated_gb_per_s", analysis.gigabytes_per_second()},
-            {"copy_gb_per_s", analysis.copy_gigabytes_per_second()},
+            {"copy_gb_per_s", copy ? Json(*copy) : Json()},
             {"overhead_ms", analysis.overhead_ms},
             {"private_bytes", analysis.private_bytes},
             {"local_bytes", analysis.local_bytes}};
@@ -84,9 +85,10 @@ Json analysis_json(const LaunchAnalysis& analysis) {
 
 void print_analysis(const LaunchAnalysis& analysis) {
     fmt::print("\n  {}: {}\n    {}\n", analysis.label, analysis.headline(), analysis.reason);
-    fmt::print("    {} moved (an estimate), so {} GB/s; this device copies at {} GB/s\n",
-               format_bytes(analysis.bytes), format_figure(analysis.gigabytes_per_second()),
-               format_figure(analysis.copy_gigabytes_per_second()));
+    const auto copy = analysis.copy_gigabytes_per_second();
+    fmt::print("    {} moved (an estimate), so {} GB/s{}\n", format_bytes(analysis.bytes),
+               format_figure(analysis.gigabytes_per_second()),
+               copy ? fmt::format("; this device copies at {} GB/s", format_figure(*copy)) : "");
     if (analysis.kind != CommandKind::Kernel) return;
     fmt::print("    {} a launch, and {} of overhead; {} private and {} local memory\n",
                format_duration(analysis.ms), format_duration(analysis.overhead_ms),

@@ -20,7 +20,7 @@ struct LaunchAnalysis {
     int launches = 1;  ///< per frame; the figures below are for one launch
     double ms = 0;
     double bytes = 0;        ///< an estimate of the bytes read and written
-    double copy_ms = 0;      ///< the time that this device takes to copy that many bytes
+    double copy_ms = 0;      ///< the time that this device takes to copy that many bytes, unless `is_tiled`
     double overhead_ms = 0;  ///< the time of a launch that does nothing
     std::size_t private_bytes = 0, local_bytes = 0;
     std::optional<double> cached_speedup;      ///< how much faster a pixel is when the picture fits the cache
@@ -36,7 +36,9 @@ struct LaunchAnalysis {
                                            : "a transfer";
     }
     double gigabytes_per_second() const { return bytes / ms / 1e6; }
-    double copy_gigabytes_per_second() const { return bytes / copy_ms / 1e6; }
+    std::optional<double> copy_gigabytes_per_second() const {
+        return is_tiled ? std::nullopt : std::optional(bytes / copy_ms / 1e6);
+    }
 };
 
 /// The times at which one command passed through the queue, measured from the start of the frame.

@@ -131,7 +131,8 @@ def test_what_cannot_be_tiled_is_refused_with_the_figures(small, arguments, caus
 def test_a_benchmark(small):
     result = small.run("bench", "sobel", "-i", save("in.npy", noise(600, 301, 4)), "--frames", 2)
     assert "sobel_generated" in result.stdout and "works in tiles" in result.stderr
-    assert "so it runs in tiles" in small.run("bench", "sobel", "-i", "in.npy", "--frames", 2, "--why").stdout
+    why = small.run("bench", "sobel", "-i", "in.npy", "--frames", 2, "--why").stdout
+    assert "so it runs in tiles" in why and "copies at" not in why
     assert "the picture for the screen is in one piece" in small.error("bench", "field", *SIZE)
 
 

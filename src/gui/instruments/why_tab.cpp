@@ -14,10 +14,11 @@ namespace {
 
 /// Draws a kernel's speed and the speed of a plain copy, on the same scale.
 void speed_bars(const LaunchAnalysis& analysis, ImU32 launch_colour) {
-    const double speed = analysis.gigabytes_per_second(), copy = analysis.copy_gigabytes_per_second();
+    const double speed = analysis.gigabytes_per_second();
+    const std::optional<double> copy = analysis.copy_gigabytes_per_second();
     const auto bar = [&](double value, ImU32 colour, std::string_view label) {
         const ImVec2 low = ImGui::GetCursorScreenPos();
-        const float width = px(64) * static_cast<float>(value / std::max(speed, copy));
+        const float width = px(64) * static_cast<float>(value / std::max(speed, copy.value_or(0)));
         ImGui::GetWindowDrawList()->AddRectFilled(
             {low.x, low.y + px(4)}, {low.x + std::max(px(1), width), low.y + px(14)}, colour, px(2));
         ImGui::SetCursorPosX(ImGui::GetCursorPosX() + px(72));
@@ -25,7 +26,7 @@ void speed_bars(const LaunchAnalysis& analysis, ImU32 launch_colour) {
     };
     ImGui::BeginGroup();
     bar(speed, launch_colour, "(estimate)");
-    bar(copy, colour::host, "(a copy)");
+    if (copy) bar(*copy, colour::host, "(a copy)");
     ImGui::EndGroup();
     tooltip(
         "Above, its bytes over its time, if it reads and writes each picture once. Below, what this device "
