@@ -19,7 +19,7 @@ stage Pixel bilateral(Image in, int x, int y,
             const int distance2 = dx * dx + dy * dy;
             if (distance2 > radius * radius) continue;
             const Pixel other = at(in, x + dx, y + dy), unlike = channel_mean(fabs(other - here));
-            const Pixel weight = alpha_of(other) * exponential(unlike * unlike * per_colour + distance2 * per_space);
+            const Pixel weight = alpha_of(other) * exp(unlike * unlike * per_colour + distance2 * per_space);
             sum += weight * (other - here);
             total += weight;
         }

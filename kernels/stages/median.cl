@@ -47,14 +47,17 @@ Pixel middle(Image in, int x, int y, int radius) {
         missing = value != value ? value : missing;
         kept[n < last ? n : last] = value;
         if (n < last) continue;
-        const int first = n - last;
+        // Once the values are ordered in pairs, the least is in the first half and the greatest is in the second.
+        const int first = n - last, sum = first + last;
 #pragma clang loop unroll(full)
         for (int i = 0; i < last; ++i)
-            if (i > first) order(&kept[first], &kept[i]);
-        order(&kept[first], &kept[last]);
+            if (i >= first && 2 * i < sum) order(&kept[i], &kept[sum - i]);
 #pragma clang loop unroll(full)
         for (int i = 0; i < last; ++i)
-            if (i > first) order(&kept[i], &kept[last]);
+            if (i > first && 2 * i <= sum) order(&kept[first], &kept[i]);
+#pragma clang loop unroll(full)
+        for (int i = 0; i < last; ++i)
+            if (2 * i >= sum) order(&kept[i], &kept[last]);
     }
     return unpremultiply(missing != missing ? missing : kept[last - 1]);
 }

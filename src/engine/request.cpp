@@ -107,6 +107,7 @@ PlanOptions plan_options(const Request& request, const Device& device, Sink sink
             .inputs_move = request.has_video() || has_channels,
             .local_memory = device.local_memory,
             .compute_units = static_cast<int>(device.compute_units),
+            .vector_width = static_cast<int>(device.vector_width),
             .cache_bytes = device.cache,
             .inputs = mapped(request.inputs, [](const Input& input) { return samples_in(input.image); })};
 }

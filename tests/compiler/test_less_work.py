@@ -12,10 +12,21 @@ HEAD = "stage float mine(Image in, int x, int y, int r /* = 3 [0, 9] */) {\n"
 LOOP = "for (int d = -r; d <= r; ++d)"
 HERE = "value_at(in, x + d, y - d)"
 
+HAS_AVX512 = "avx512f" in Path("/proc/cpuinfo").read_text()
+
 # The number of rows that each computes at once, its helpers, and its body.
 SEVERAL_ROWS = {
     "a sum": (4, "", f"float s = 0; {LOOP} s += d * {HERE}; return s + y;"),
-    "two sums": (2, "", f"float a = 0, b = 0; {LOOP} {{ a += {HERE}; b += a; }} return a - b;"),
+    "two sums": (
+        4 if HAS_AVX512 else 2,
+        "",
+        f"float a = 0, b = 0; {LOOP} {{ a += {HERE}; b += a; }} return a - b;",
+    ),
+    "four sums": (
+        2 if HAS_AVX512 else 1,
+        "",
+        f"float4 s = 0; {LOOP} s += {HERE} * (float4)(1, 2, d, 3); return s.x - s.y + s.z * s.w;",
+    ),
     "a helper's loop": (
         4,
         f"float sum(Image in, int x, int y, int r) {{ float s = 0; {LOOP} s += {HERE}; return s; }}",

@@ -1,4 +1,4 @@
-// These are exp and pow for processors without AVX-512. exponential.h includes this file.
+// These are exp, exp2 and pow for processors without AVX-512. exponential.h includes this file.
 #pragma once
 
 // Returns exp(v) / 2^n. The low bits of `rounded` hold n.
@@ -22,6 +22,11 @@ INLINE float16 lanes_exp(float16 v) {
     if (__builtin_expect(any_lane(~(lanes_fabs(v) < 86.0f)), 0)) return exp_of_extremes(v);
     const float16 rounded = lanes_fma(v, M_LOG2E_F, ROUNDER);
     return as_float16(as_uint16(exp_near_one(v, rounded)) + (as_uint16(rounded) << 23));
+}
+
+INLINE float16 lanes_exp2(float16 v) {
+    const float16 n = lanes_rint(v);
+    return scaled_exp((v - n) * M_LN2_F, n);
 }
 
 // Most powers have a small exponent, and neither x nor the result is extreme. A logarithm in one part is then enough.

@@ -1,4 +1,4 @@
-// These are exp and pow for AVX-512. A table of sixteen entries fits in one register, so a lookup costs one
+// These are exp, exp2 and pow for AVX-512. A table of sixteen entries fits in one register, so a lookup costs one
 // instruction, and leaves much less for a polynomial to do. exponential.h includes this file.
 #pragma once
 
@@ -23,6 +23,15 @@ INLINE float16 lanes_exp(float16 v) {
     return scaled_by_sixteenths(r + r * r * (0.5f + r * 0.16666667f), rounded, __builtin_ia32_cvtd2mask512(~(v < -104.0f)));
 }
 
+// Returns 2^r - 1 for r within 1 / 32 of 0.
+INLINE float16 small_exp2m1(float16 r) { return r * (0.6931472f + r * (0.24023435f + r * 0.05550596f)); }
+
+INLINE float16 lanes_exp2(float16 v) {
+    const float16 limited = v > 129.0f ? 129.0f : v, rounded = limited + SIXTEENTHS_ROUNDER;
+    const float16 r = limited - (rounded - SIXTEENTHS_ROUNDER);
+    return scaled_by_sixteenths(small_exp2m1(r), rounded, __builtin_ia32_cvtd2mask512(~(v < -151.0f)));
+}
+
 // The instructions themselves handle a zero, a denormal number and an extreme result.
 INLINE Mask is_usual_power(float16 x, float16 y) {
     return (as_uint16(x) < as_uint(INFINITY)) & (lanes_fabs(y) <= 6.0f) & (y != 0.0f);
@@ -45,6 +54,6 @@ INLINE float16 lanes_pow(float16 x, float16 y) {
     const float16 logarithm = looked_up(logarithms, step) + f * (1.4426948f + f * (-0.7213055f + f * (0.47883585f + f * -0.3202252f)));
     const float16 rounded = lanes_fma(y, n + logarithm, SIXTEENTHS_ROUNDER);
     const float16 r = lanes_fma(y, logarithm, lanes_fma(y, n, SIXTEENTHS_ROUNDER - rounded));
-    const float16 result = scaled_by_sixteenths(r * (0.6931472f + r * (0.24023435f + r * 0.05550596f)), rounded, 0xffff);
+    const float16 result = scaled_by_sixteenths(small_exp2m1(r), rounded, 0xffff);
     return __builtin_expect(any_lane(~is_usual_power(x, y)), 0) ? with_unusual_powers(result, x, y) : result;
 }

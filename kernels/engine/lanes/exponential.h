@@ -31,11 +31,6 @@ INLINE float16 scaled_exp(float16 r, float16 n) {
 
 INLINE float16 reduced_by_ln2(float16 v, float16 n) { return lanes_fma(n, -LN2_LOW, lanes_fma(n, -LN2_HIGH, v)); }
 
-INLINE float16 lanes_exp2(float16 v) {
-    const float16 n = lanes_rint(v);
-    return scaled_exp((v - n) * M_LN2_F, n);
-}
-
 INLINE float16 lanes_exp10(float16 v) {
     const float16 n = lanes_rint(v * 3.321928f);
     return scaled_exp(lanes_fma(n, -(-1.4320989e-08f), lanes_fma(n, -0.30103f, v)) * M_LN10_F, n);

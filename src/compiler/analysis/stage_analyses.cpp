@@ -127,9 +127,10 @@ StageAnalyses::CodeFacts StageAnalyses::facts_of(const Graph& graph, const Node&
                                               known_arguments(graph, node, Values::Any));
     facts.weight_in_lanes = weight_in_lanes(*typed.module, pass);
     if (!facts.weight_in_lanes) return facts;
-    const int rows = lanes::best_rows_at_once(*typed.module, pass, *facts.weight_in_lanes);
-    if (rows > 1 && weight_in_lanes(lanes::with_several_rows(*typed.module, pass, rows), pass))
-        facts.rows_at_once = rows;
+    const auto sums = lanes::sums_in_each_row(*typed.module, pass, *facts.weight_in_lanes);
+    const int most_rows = sums ? lanes::rows_that_fit(*sums, lanes::lane_count) : 1;
+    if (most_rows > 1 && weight_in_lanes(lanes::with_several_rows(*typed.module, pass, most_rows), pass))
+        facts.sums_in_each_row = sums;
     return facts;
 }
 

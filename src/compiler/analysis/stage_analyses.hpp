@@ -48,7 +48,8 @@ public:
     struct CodeFacts {
         /// Roughly how many vector operations it has. It is empty if the function cannot run in lanes.
         std::optional<std::size_t> weight_in_lanes;
-        int rows_at_once = 1;                 ///< in lanes
+        /// Set if the function gains from computing several rows in one call.
+        std::optional<std::size_t> sums_in_each_row;
         std::vector<Channels> channels_read;  ///< of each input
         std::optional<Range> whole_results;   ///< set if every result is a whole number in this range
     };

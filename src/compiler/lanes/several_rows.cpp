@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
 #include <set>
 #include <utility>
 
@@ -258,18 +257,26 @@ private:
 
 }  // namespace
 
-int best_rows_at_once(const typed::Module& module, const Pass& pass, std::size_t weight) {
+std::optional<std::size_t> sums_in_each_row(const typed::Module& module, const Pass& pass,
+                                            std::size_t weight) {
     // Larger code has enough independent work in one row, and several would take long to build.
     constexpr std::size_t max_loop_weight = 80, max_weight = 150;
     const typed::Function& function = module.functions[module.find_entry(pass.function().name).value()];
     const Indices y = arguments_with_role(pass, Pass::Binding::Y);
     const Dependence rows(module, function, y);
-    if (y.empty() || weight > max_weight || rows.includes_a_return()) return 1;
+    if (y.empty() || weight > max_weight || rows.includes_a_return()) return std::nullopt;
     Gains gains{module};
     gains.visit(function.body, rows, {module, function, arguments_with_role(pass, Pass::Binding::X)});
-    if (!gains.has_maths_of_column && !(gains.has_long_loop && weight <= max_loop_weight)) return 1;
-    // With AVX2, the registers hold eight values, and half of them are needed for the work between the sums.
-    return std::max(1, max_rows_at_once / static_cast<int>(std::max<std::size_t>(1, gains.most_sums)));
+    if (!gains.has_maths_of_column && !(gains.has_long_loop && weight <= max_loop_weight))
+        return std::nullopt;
+    return gains.most_sums;
+}
+
+int rows_that_fit(std::size_t sums, int vector_width) {
+    // AVX2's registers hold eight values in lanes, and the work between the sums needs half of them.
+    // AVX-512's hold 32, but more than eight sums are slower.
+    const std::size_t room = vector_width >= 16 ? 8 : 4;
+    return std::clamp(static_cast<int>(room / std::max<std::size_t>(1, sums)), 1, max_rows_at_once);
 }
 
 typed::Module with_several_rows(const typed::Module& module, const Pass& pass, int rows) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "language/pass.hpp"
 #include "language/typed/module.hpp"
 
@@ -10,11 +12,16 @@ namespace cleave::lanes {
 
 inline constexpr int max_rows_at_once = 4;
 
-/// Returns how many rows the pass is fastest with. It must be able to run in lanes, with that weight.
-int best_rows_at_once(const typed::Module& module, const Pass& pass, std::size_t weight);
+/// Returns how many numbers each row carries through a loop, or nothing if several rows would gain nothing.
+/// The pass must be able to run in lanes, with that weight.
+std::optional<std::size_t> sums_in_each_row(const typed::Module& module, const Pass& pass,
+                                            std::size_t weight);
+
+/// Returns how many such rows fit in the registers of a processor whose vectors hold that many floats.
+int rows_that_fit(std::size_t sums, int vector_width);
 
 /// Returns the module with the pass's function rewritten. It then returns a struct with the members `row0`,
-/// `row1` and so on, for the rows from y down. `best_rows_at_once` must be more than 1.
+/// `row1` and so on, for the rows from y down. `sums_in_each_row` must have an answer.
 typed::Module with_several_rows(const typed::Module& module, const Pass& pass, int rows);
 
 }  // namespace cleave::lanes

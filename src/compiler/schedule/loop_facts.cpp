@@ -39,7 +39,8 @@ int LoopFacts::rows_at_once(std::size_t node) {
     for (std::size_t slot = 0; slot < graph_[node].inputs.size(); ++slot)
         if (moves_reads_at_edges(graph_[node], slot)) return 1;
     if (const auto known = rows_.find(node); known != rows_.end()) return known->second;
-    return rows_[node] = analyses_.facts_of(graph_, graph_[node]).rows_at_once;
+    const auto sums = analyses_.facts_of(graph_, graph_[node]).sums_in_each_row;
+    return rows_[node] = sums ? lanes::rows_that_fit(*sums, options_.vector_width) : 1;
 }
 
 bool fills_lanes(const Node& node, const PlanOptions& options) {

@@ -28,6 +28,7 @@ struct PlanOptions {
     std::size_t local_memory = std::size_t{32}
                                << 10;  ///< in bytes; the default is the least that OpenCL allows
     int compute_units = 1;
+    int vector_width = 8;              ///< the floats in one of a CPU's registers
     std::size_t cache_bytes = 0;       ///< of the largest cache; 0 if that is unknown
     std::vector<InputSamples> inputs;  ///< may be empty, and then all are taken as floats with alpha
 

@@ -36,6 +36,7 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle) {
     device.is_discrete = device.type == Device::Type::Gpu && has_own_memory(handle);
     device.vendor_id = handle.getInfo<CL_DEVICE_VENDOR_ID>();
     device.compute_units = handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+    device.vector_width = handle.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>();
     device.memory = handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
     device.largest_allocation = handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     device.local_memory = handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();

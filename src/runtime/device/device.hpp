@@ -25,6 +25,7 @@ struct Device {
     std::string name, vendor, platform_name, version, driver;
     Type type = Type::Cpu;
     std::uint32_t vendor_id = 0, compute_units = 0;
+    std::uint32_t vector_width = 0;  ///< the floats in one of its registers
     std::uint64_t memory = 0, largest_allocation = 0, local_memory = 0, cache = 0;  ///< in bytes
     std::size_t max_group_size = 0;
     std::optional<Size> largest_image;  ///< empty if the device has no image support
