@@ -50,6 +50,8 @@ SEVERAL_ROWS = {
     ),
     "an effect in the result": (4, "", f"int n = 1; float s = 0; {LOOP} s += {HERE}; return s * n++;"),
     "a function of the column": (4, "", "return rint(9 * sin(x * 0.3f)) + value_at(in, x, y + 1);"),
+    "a short sum along the row": (1, "", f"float s = 0; {LOOP} s += value_at(in, x + d, y); return s;"),
+    "a long sum along the row": (4, "", f"float s = 0; {LOOP} s += value_at(in, x + 2 * d, y); return s;"),
     "a return of its own": (1, "", f"float s = 0; {LOOP} {{ s += {HERE}; if (s > 20) return d; }} return s;"),
 }
 

@@ -4,7 +4,6 @@
 
 #include "chain/values.hpp"
 #include "compiler/lanes/entry.hpp"
-#include "compiler/lanes/several_rows.hpp"
 #include "core/mapped.hpp"
 #include "plan/pixel_access.hpp"
 
@@ -127,10 +126,10 @@ StageAnalyses::CodeFacts StageAnalyses::facts_of(const Graph& graph, const Node&
                                               known_arguments(graph, node, Values::Any));
     facts.weight_in_lanes = weight_in_lanes(*typed.module, pass);
     if (!facts.weight_in_lanes) return facts;
-    const auto sums = lanes::sums_in_each_row(*typed.module, pass, *facts.weight_in_lanes);
-    const int most_rows = sums ? lanes::rows_that_fit(*sums, lanes::lane_count) : 1;
+    const auto sharing = lanes::row_sharing_of(*typed.module, pass, *facts.weight_in_lanes);
+    const int most_rows = sharing ? sharing->rows_that_fit(lanes::lane_count) : 1;
     if (most_rows > 1 && weight_in_lanes(lanes::with_several_rows(*typed.module, pass, most_rows), pass))
-        facts.sums_in_each_row = sums;
+        facts.row_sharing = sharing;
     return facts;
 }
 

@@ -8,6 +8,7 @@
 #include "compiler/analysis/channels_read.hpp"
 #include "compiler/analysis/footprint.hpp"
 #include "compiler/graph/graph.hpp"
+#include "compiler/lanes/several_rows.hpp"
 
 namespace cleave {
 
@@ -49,7 +50,7 @@ public:
         /// Roughly how many vector operations it has. It is empty if the function cannot run in lanes.
         std::optional<std::size_t> weight_in_lanes;
         /// Set if the function gains from computing several rows in one call.
-        std::optional<std::size_t> sums_in_each_row;
+        std::optional<lanes::RowSharing> row_sharing;
         std::vector<Channels> channels_read;  ///< of each input
         std::optional<Range> whole_results;   ///< set if every result is a whole number in this range
     };

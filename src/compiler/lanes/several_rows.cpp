@@ -257,8 +257,7 @@ private:
 
 }  // namespace
 
-std::optional<std::size_t> sums_in_each_row(const typed::Module& module, const Pass& pass,
-                                            std::size_t weight) {
+std::optional<RowSharing> row_sharing_of(const typed::Module& module, const Pass& pass, std::size_t weight) {
     // Larger code has enough independent work in one row, and several would take long to build.
     constexpr std::size_t max_loop_weight = 80, max_weight = 150;
     const typed::Function& function = module.functions[module.find_entry(pass.function().name).value()];
@@ -269,10 +268,10 @@ std::optional<std::size_t> sums_in_each_row(const typed::Module& module, const P
     gains.visit(function.body, rows, {module, function, arguments_with_role(pass, Pass::Binding::X)});
     if (!gains.has_maths_of_column && !(gains.has_long_loop && weight <= max_loop_weight))
         return std::nullopt;
-    return gains.most_sums;
+    return RowSharing{gains.has_maths_of_column, gains.most_sums};
 }
 
-int rows_that_fit(std::size_t sums, int vector_width) {
+int RowSharing::rows_that_fit(int vector_width) const {
     // AVX2's registers hold eight values in lanes, and the work between the sums needs half of them.
     // AVX-512's hold 32, but more than eight sums are slower.
     const std::size_t room = vector_width >= 16 ? 8 : 4;

@@ -7,6 +7,16 @@
 #include "compiler/schedule/kernel_loops.hpp"
 
 namespace cleave {
+namespace {
+
+bool is_short_run_in_own_row(const std::vector<InputFootprint>& footprints) {
+    InputFootprint all;
+    for (const InputFootprint& footprint : footprints) all.include(footprint);
+    return all.down == Reach::own_place() && all.across.count() > 1 &&
+           all.across.count() <= lanes::max_unrolled_iterations;
+}
+
+}  // namespace
 
 const std::vector<InputFootprint>& LoopFacts::footprints(std::size_t node) {
     using enum StageAnalyses::Values;
@@ -39,8 +49,13 @@ int LoopFacts::rows_at_once(std::size_t node) {
     for (std::size_t slot = 0; slot < graph_[node].inputs.size(); ++slot)
         if (moves_reads_at_edges(graph_[node], slot)) return 1;
     if (const auto known = rows_.find(node); known != rows_.end()) return known->second;
-    const auto sums = analyses_.facts_of(graph_, graph_[node]).sums_in_each_row;
-    return rows_[node] = sums ? lanes::rows_that_fit(*sums, options_.vector_width) : 1;
+    const auto sharing = analyses_.facts_of(graph_, graph_[node]).row_sharing;
+    if (!sharing) return rows_[node] = 1;
+    // A short loop along a row gains less than it loses when several rows crowd the first-level cache. The
+    // defaults decide, so that moving a slider needs no other kernel.
+    const auto usual = analyses_.footprints(graph_, graph_[node], StageAnalyses::Values::Default);
+    if (!sharing->has_maths_of_column && is_short_run_in_own_row(usual)) return rows_[node] = 1;
+    return rows_[node] = sharing->rows_that_fit(options_.vector_width);
 }
 
 bool fills_lanes(const Node& node, const PlanOptions& options) {
