@@ -8,18 +8,17 @@ INLINE float16 exp_near_one(float16 v, float16 rounded) {
     return 1.0f + (r + square * tail);
 }
 
-INLINE float16 exp_of_any(float16 v) {
+// A call keeps this rare code out of loops.
+NOT_INLINED float16 exp_of_any(float16 v) {
     const Mask vanishes = v < -104.0f;
     v = as_float16(as_int16(v > 89.0f ? 89.0f : v) & ~vanishes);
     const float16 rounded = lanes_fma(v, M_LOG2E_F, ROUNDER);
     return as_float16(as_int16(times_power_of_two(exp_near_one(v, rounded), rounded - ROUNDER)) & ~vanishes);
 }
 
-NOT_INLINED float16 exp_of_extremes(float16 v) { return exp_of_any(v); }  // A call keeps this rare code out of loops.
-
 // Unless a result is extreme, adding to its exponent scales it. That gives the same bits as exp_of_any.
 INLINE float16 lanes_exp(float16 v) {
-    if (__builtin_expect(any_lane(~(lanes_fabs(v) < 86.0f)), 0)) return exp_of_extremes(v);
+    if (__builtin_expect(any_lane(~(lanes_fabs(v) < 86.0f)), 0)) return exp_of_any(v);
     const float16 rounded = lanes_fma(v, M_LOG2E_F, ROUNDER);
     return as_float16(as_uint16(exp_near_one(v, rounded)) + (as_uint16(rounded) << 23));
 }

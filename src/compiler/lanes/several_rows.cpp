@@ -63,8 +63,8 @@ bool is_shared_maths(const Dependence& rows, const Expression& call) {
 /// Finds what the rows would gain from sharing a function, and what that would cost in registers.
 struct Gains {
     const typed::Module& module;
-    bool has_long_loop = false, has_maths_of_column = false;
-    std::size_t most_sums = 0;  ///< how many numbers each row carries through a loop
+    RowSharing sharing{};
+    bool has_long_loop = false;
 
     void visit(const Statement& statement, const Dependence& rows, const Dependence& columns) {
         const bool is_simple = statement.statements.empty();
@@ -73,7 +73,7 @@ struct Gains {
         for (const Statement& inner : statement.statements) visit(inner, rows, columns);
         if (!is_simple || statement.expressions.empty()) return;
         for_each_movable_part(module, statement.expressions[0], [&](const Expression& part) {
-            has_maths_of_column |= is_shared_maths(rows, part) && columns.includes(part);
+            sharing.has_maths_of_column |= is_shared_maths(rows, part) && columns.includes(part);
             if (const auto differing = shared_helper(module, rows, part)) {
                 const typed::Function& helper = module.functions[part.index];
                 visit(helper.body, {module, helper, *differing}, {module, helper, {}});
@@ -95,7 +95,7 @@ struct Gains {
         });
         std::size_t total = 0;
         for (const auto& [variable, numbers] : sums) total += numbers;
-        most_sums = std::max(most_sums, total);
+        sharing.sums = std::max(sharing.sums, total);
         has_long_loop |= total > 0 && iteration_count(loop).value_or(SIZE_MAX) > max_unrolled_iterations;
     }
 };
@@ -266,9 +266,9 @@ std::optional<RowSharing> row_sharing_of(const typed::Module& module, const Pass
     if (y.empty() || weight > max_weight || rows.includes_a_return()) return std::nullopt;
     Gains gains{module};
     gains.visit(function.body, rows, {module, function, arguments_with_role(pass, Pass::Binding::X)});
-    if (!gains.has_maths_of_column && !(gains.has_long_loop && weight <= max_loop_weight))
+    if (!gains.sharing.has_maths_of_column && !(gains.has_long_loop && weight <= max_loop_weight))
         return std::nullopt;
-    return RowSharing{gains.has_maths_of_column, gains.most_sums};
+    return gains.sharing;
 }
 
 int RowSharing::rows_that_fit(int vector_width) const {
