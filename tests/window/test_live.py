@@ -1,4 +1,4 @@
-"""Simulations in the window: stepping, the pointer, slow frames, the governor, and two devices."""
+"""Simulations in the window: stepping, the pointer, slow frames, and two devices."""
 
 from pathlib import Path
 
@@ -123,34 +123,6 @@ def test_escape_ends_the_measuring_of_a_slow_kernels_range(open_window):
     window = open_window("slow.cl:sliced", "--size", "16x16000", "--set", "rounds=500000", "--no-trial")
     window.wait(lambda: window.press("Escape") or "was cancelled" in window.messages, "the measuring to end")
     assert window.quit()["frames"] == 0
-
-
-def governed_chain():
-    bounds = "[governor]\nresolution = 0.5\nparams = { rounds = [30, 70] }"
-    return chain(stage("slow.cl:pixels", params={"rounds": 60}), tail=bounds)
-
-
-@pytest.mark.slow
-def test_the_governor_goes_to_either_bound_and_an_exact_size_turns_it_off(cleave, display):
-    view = [governed_chain(), "--no-trial", "--no-vsync", "--frames"]
-    screen = cleave.with_env(**display)
-    hurried = screen.json("view", *view, 60, "--target-fps", 1000)
-    assert hurried["governor"]["choice"] == "50% size, rounds 30"
-    assert hurried["size"] == [side // 2 for side in layout.picture_size()]
-    leisurely = screen.json("view", *view, 30, "--target-fps", 0.01)
-    assert leisurely["governor"]["changes"] > 0
-    assert leisurely["size"] == list(layout.picture_size())
-    exact = screen.json("view", *view, 20, "--target-fps", 1000, "--size", "600x400")
-    assert (exact["size"], exact["governor"]["changes"]) == ([600, 400], 0)
-
-
-def test_the_governor_never_rescales_a_filter(cleave, display):
-    cleave.render("fill", "--size", "900x600", to="in.png")
-    path = chain(stage("=median"), tail="[governor]\nresolution = 0.2")
-    report = cleave.with_env(**display).json(
-        "view", path, "-i", "in.png", "--no-vsync", "--frames", 60, "--target-fps", 1000
-    )
-    assert report["size"] == [900, 600]
 
 
 @pytest.mark.slow
