@@ -13,14 +13,13 @@ from support.live import expect_count
 
 # It works hard, and shows its rounds as a count once the governor has had time for several decisions.
 STAGE = """
-#include <random.h>
+#include "slow.cl"
 
 stage float4 busy(INPUT int x, int y, int width, float time,
                   int rounds  // = 600 [0, 1000]
 ) {
-    uint noise = y * width + x;
-    for (int i = 0; i < rounds; ++i) noise = scrambled(noise);
-    return (float4)(rounds & 255, rounds >> 8, time > 2 ? 200 : noise & 1, 255) / 255.0f;
+    const float noise = churned(y * width + x, rounds);
+    return (float4)(rounds & 255, rounds >> 8, time > 2 ? 200 : noise, 255) / 255.0f;
 }
 """
 BOUNDS = "[governor]\nresolution = 0.5\nparams = { rounds = [300, 700] }"
@@ -28,7 +27,7 @@ BOUNDS = "[governor]\nresolution = 0.5\nparams = { rounds = [300, 700] }"
 
 def report_at(rounds, open_window, *arguments):
     Path("busy.cl").write_text(STAGE.replace("INPUT", "Image picture," if "-i" in arguments else ""))
-    window = open_window(chain(stage("busy.cl"), tail=BOUNDS), "--no-trial", "--no-vsync", *arguments)
+    window = open_window(chain(stage("busy.cl:busy"), tail=BOUNDS), "--no-trial", "--no-vsync", *arguments)
     expect_count(window, rounds)
     return window.quit()
 
