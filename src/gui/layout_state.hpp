@@ -8,6 +8,7 @@
 #include "core/image/viewport.hpp"
 #include "core/strings.hpp"
 #include "gui/actions.hpp"
+#include "gui/explore/explore_state.hpp"
 #include "profiler/instrument.hpp"
 
 namespace cleave::ui {
@@ -51,6 +52,7 @@ struct LayoutState {
     int text_size = 100;    ///< This is a percentage.
 
     DrawerState drawer;
+    ExploreState explore;
     std::map<std::string, std::string> predictions;  ///< This maps a lesson to the predicted winner.
     Strings lesson_labels;                           ///< These are made when the lesson list first opens.
 

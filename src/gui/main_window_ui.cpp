@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "gui/explore/explore.hpp"
 #include "gui/instruments/instruments.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/race_captions.hpp"
@@ -62,17 +63,21 @@ std::optional<ImVec2> splitter(const char* name, ImVec2 low, ImVec2 size) {
     return is_dragged ? std::optional(ImGui::GetMousePos()) : std::nullopt;
 }
 
-/// Draws the instruments' drawer at the bottom of the area. Returns its height.
-float drawer(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec2 size, Actions& actions) {
+/// Draws the open drawer at the bottom of the area. Returns its height.
+float drawer(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec2 size, UiResult& result) {
+    float& wanted = layout.drawer.shown ? layout.drawer.height : layout.explore.height;
     const float bottom = low.y + size.y, width = std::max(px(8), size.x),
-                height = std::max(1.0f, std::min(px(layout.drawer.height), size.y - px(96)));
+                height = std::max(1.0f, std::min(px(wanted), size.y - px(96)));
     {
         const Pane pane("drawer", {low.x, bottom - height}, {width, height},
                         no_scrolling | ImGuiWindowFlags_NoBackground);
-        instruments_drawer(content, layout, actions);
+        if (layout.drawer.shown)
+            instruments_drawer(content, layout, result.actions);
+        else
+            explore_drawer(content, layout, result.view_settings, result.actions);
     }
     if (const auto mouse = splitter("drawer's edge", {low.x, bottom - height - px(6)}, {width, px(6)}))
-        layout.drawer.height = std::max(min_drawer_height, (bottom - mouse->y) * 100 / px(100));
+        wanted = std::max(min_drawer_height, (bottom - mouse->y) * 100 / px(100));
     return height;
 }
 
@@ -195,9 +200,11 @@ UiResult MainWindowUi::frame(const PanelContent& content, const Strings& keys) {
         size = {window.x - low.x, window.y - px(footer_height)};
     }
     const float footer_top = size.y;
-    if (layout_.panels_shown && layout_.drawer.shown) {
-        size.y -= drawer(content, layout_, low, size, result.actions);
-        result.open_instrument = {layout_.drawer.instrument, layout_.drawer.pixel};
+    if (layout_.drawer.shown) layout_.explore.shown = false;
+    if (layout_.panels_shown && (layout_.drawer.shown || layout_.explore.shown)) {
+        size.y -= drawer(content, layout_, low, size, result);
+        if (layout_.drawer.shown) result.open_instrument = {layout_.drawer.instrument, layout_.drawer.pixel};
+        if (layout_.explore.shown) result.explore = &layout_.explore;
     }
     result.query.histogram = layout_.panels_shown && layout_.inspector_shown;
     if (result.query.histogram) {

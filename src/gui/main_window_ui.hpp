@@ -21,6 +21,8 @@ struct UiResult {
     ViewSettings view_settings;
     InspectionQuery query;
     OpenInstrument open_instrument;
+    const ExploreState* explore = nullptr;  ///< This is null while that drawer is closed.
+    Strings gallery;                        ///< The thumbnails with these names are in view.
     bool is_dragging = false;  ///< A widget is active, so more edits of the same kind may follow.
 };
 

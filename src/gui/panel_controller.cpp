@@ -35,6 +35,7 @@ PanelController::PanelController(const ViewerOptions& options, const Catalogue& 
       show_controller_(show_controller),
       exporter_(catalogue, sessions),
       instruments_(catalogue, sessions),
+      explorer_(catalogue, sessions),
       gpu_notes_(unused_gpu_notes(sessions.devices())),
       shows_offers_(!options.sessions.frame_limit) {}
 
@@ -52,6 +53,7 @@ void PanelController::refresh() {
     if (!is_dragging_) unsaved_work_.keep(session());
     collect_export();
     instruments_.refresh();
+    explorer_.refresh();
     const Timings& timings = player().timings();
     if (since_timings_.ms() > timings_refresh_ms || timings.frame_ms.values().size() < 4 ||
         player().is_done() || player().is_paused()) {
@@ -103,6 +105,7 @@ ui::PanelContent PanelController::content(double budget_ms) const {
         .view_settings = request.view_settings.value(),
         .inspection = session().inspection(),
         .instrument_results = instruments_.instrument_results(),
+        .explore_results = explorer_.results(),
         .timings = readable_timings_,
         .frame_history = player().timings().frame_ms,
         .probe_history = player().probe_history(),
@@ -288,6 +291,7 @@ void PanelController::apply(const ui::UiResult& result) {
         session().inspect(result.query, player().frame_inputs(), !player().is_paused());
     instruments_.start_due_measurements(result.open_instrument,
                                         !result.is_dragging && show_controller_.show() == nullptr);
+    explorer_.want(result.explore, result.gallery, result.is_dragging);
 
     is_dragging_ = result.is_dragging;
     if (is_dragging_) return;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/timing/stopwatch.hpp"
+#include "gui/explore/explore_controller.hpp"
 #include "gui/export_controller.hpp"
 #include "gui/instrument_controller.hpp"
 #include "gui/main_window_ui.hpp"
@@ -43,7 +44,7 @@ public:
     /// Returns whether there is progress to show, in which case the window must redraw even while paused.
     bool is_working() const {
         return session().is_preparing() || sessions_.is_switching() || exporter_.is_busy() ||
-               instruments_.has_pending_update();
+               instruments_.has_pending_update() || explorer_.is_working();
     }
 
     /// Returns whether an instrument needs the device to itself, so that no frame may start.
@@ -80,6 +81,7 @@ private:
     ShowController& show_controller_;
     ExportController exporter_;
     InstrumentController instruments_;
+    ExploreController explorer_;
     UnsavedWorkStore unsaved_work_{UnsavedWorkStore::default_folder()};
     Strings gpu_notes_;
     bool shows_offers_;  // This is false with a frame limit, because a script is then running the window.

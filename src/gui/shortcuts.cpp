@@ -52,6 +52,7 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {KeyCommand::ColourBar, "c", "C", "show the colour map's scale"},
     {KeyCommand::Source, "s", "S", "the source that the engine wrote"},
     {KeyCommand::Instruments, "t", "T", "instruments: cuts, race and more"},
+    {KeyCommand::Explore, "e", "E", "graph, contact sheet and more"},
     {KeyCommand::Lesson, "l", "L", "a lesson's text, or the controls"},
     {KeyCommand::LargerText, "Ctrl+=|Ctrl+Shift+=|Ctrl++", "Ctrl+Plus", "larger text"},
     {KeyCommand::SmallerText, "Ctrl+-", "Ctrl+Minus", "smaller text"},
@@ -210,6 +211,10 @@ void handle_key(const std::string& key, const PanelContent& content, LayoutState
         case KeyCommand::ColourBar: toggle(layout.colour_bar_shown, true); break;
         case KeyCommand::Source: toggle(layout.source_shown, true); break;
         case KeyCommand::Instruments: toggle(layout.drawer.shown, true); break;
+        case KeyCommand::Explore:
+            layout.drawer.shown = false;
+            toggle(layout.explore.shown, true);
+            break;
         case KeyCommand::Lesson:
             layout.lesson_shown = !layout.lesson_shown || !lesson_info_of(content.chain).lesson;
             if (!lesson_info_of(content.chain).lesson)

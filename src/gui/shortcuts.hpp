@@ -39,6 +39,7 @@ enum class KeyCommand {
     ColourBar,
     Source,
     Instruments,
+    Explore,
     Lesson,
     LargerText,
     SmallerText,

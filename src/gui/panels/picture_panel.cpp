@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "gui/explore/explore.hpp"
 #include "gui/instruments/instruments.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/widgets/widgets.hpp"
@@ -116,16 +117,17 @@ PictureHover picture_panel(const PanelContent& content, LayoutState& layout, Vie
                                 : ImGui::IsMouseDown(ImGuiMouseButton_Right) ? 2
                                                                              : 0},
                                viewport.place());
-    pan_and_zoom(layout, pointer, hovered, follows_pointer);
     const auto pixel =
         hovered ? viewport.pixels_in({static_cast<int>(pointer.x), static_cast<int>(pointer.y), {1, 1}})
                 : std::nullopt;
-    if (layout.panels_shown && layout.drawer.shown) {
-        ImGui::PushClipRect(in_units(area.x, area.y),
-                            in_units(area.x + area.size.width, area.y + area.size.height), false);
-        draw_on_picture(content, layout, pixel);
-        ImGui::PopClipRect();
-    }
+    ImGui::PushClipRect(in_units(area.x, area.y),
+                        in_units(area.x + area.size.width, area.y + area.size.height), false);
+    if (layout.panels_shown && layout.drawer.shown) draw_on_picture(content, layout, pixel);
+    const bool is_exploring =
+        layout.panels_shown && layout.explore.shown && explore_on_picture(content, layout, pixel);
+    ImGui::PopClipRect();
+    if (is_exploring && hover.pointer) hover.pointer->button = 0;
+    pan_and_zoom(layout, pointer, hovered, follows_pointer || is_exploring);
     // Reading pixel values would compute each frame twice, so a running demo shows none.
     if (!content.paused && (follows_pointer || content.chain.has_adaptive_quality())) return hover;
     hover.pixel = pixel;
