@@ -60,8 +60,9 @@ target_compile_features(engine PUBLIC cxx_std_20)
 add_library(cleave::engine ALIAS engine)
 
 # The features, each built on the engine.
+cleave_library(editor PUBLIC language)
 cleave_library(render PUBLIC engine)
-cleave_library(session PUBLIC engine PRIVATE nlohmann_json::nlohmann_json)
+cleave_library(session PUBLIC engine editor PRIVATE nlohmann_json::nlohmann_json)
 cleave_library(profiler PUBLIC engine PRIVATE nlohmann_json::nlohmann_json)
 cleave_library(lessons PUBLIC profiler PRIVATE PkgConfig::md4c)
 cleave_library(display PUBLIC core glad PRIVATE embedded glfw opengl imgui)

@@ -1,6 +1,7 @@
 #include "catalogue/catalogue_files.hpp"
 
 #include <filesystem>
+#include <regex>
 
 #include "core/error.hpp"
 #include "embedded/embedded.hpp"
@@ -43,12 +44,24 @@ void require_matching_extension(const std::string& path) {
         throw Error("cannot read {}: it is a link to a file of another kind", path);
 }
 
+/// Returns a file's stem as an OpenCL C identifier, or "my_filter" if the stem would be invalid or reserved.
+std::string function_name(const std::string& stem) {
+    const std::regex usable("[A-Za-z][A-Za-z0-9_]*"),
+        taken(
+            "kernel|stage|global|local|constant|private|const|static|inline|struct|union|enum|if|else|for|do|"
+            "while|switch|case|default|"
+            "break|continue|return|goto|void|main|(u?(char|short|int|long)|float|double|half|bool)[0-9]*|in|"
+            "out|x|y|at|input[0-9]*");
+    const std::string name = std::regex_replace(stem, std::regex("[^A-Za-z0-9]+"), "_");
+    return std::regex_match(name, usable) && !std::regex_match(name, taken) ? name : "my_filter";
+}
+
 }  // namespace
 
 std::string read_user_text(const std::string& path) {
-    constexpr std::size_t max_text_bytes = std::size_t{1} << 20, max_cube_bytes = std::size_t{1} << 29;
+    constexpr std::size_t max_cube_bytes = std::size_t{1} << 29;
     require_matching_extension(path);
-    return read_file(path, lower_case(path).ends_with(".cube") ? max_cube_bytes : max_text_bytes);
+    return read_file(path, lower_case(path).ends_with(".cube") ? max_cube_bytes : max_source_bytes);
 }
 
 bool is_beside_or_below(const std::string& file, const std::string& neighbour) {
@@ -58,6 +71,19 @@ bool is_beside_or_below(const std::string& file, const std::string& neighbour) {
 Catalogue load_catalogue(std::vector<CatalogueExtension> extensions, std::optional<Strings> parse_server) {
     return {embedded_files(), read_user_text, require_in_project, std::move(extensions),
             std::move(parse_server)};
+}
+
+std::string starter_for(const Catalogue& catalogue, const std::string& starter, const fs::path& path) {
+    return std::regex_replace(catalogue.starter(starter, lower_case(path.extension().string())), std::regex("STARTER"),
+                              function_name(path.stem().string()));
+}
+
+std::string unused_path(const fs::path& wanted, const std::function<bool(const std::string&)>& is_taken) {
+    fs::path path = wanted;
+    std::error_code ignored;
+    for (int number = 2; fs::exists(fs::symlink_status(path, ignored)) || (is_taken && is_taken(path.string())); ++number)
+        path.replace_filename(fmt::format("{}_{}{}", wanted.stem().string(), number, wanted.extension().string()));
+    return path.string();
 }
 
 Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain) {

@@ -17,10 +17,10 @@ namespace {
 
 /// Removes and returns the keys up to and including the first Enter or Escape, which would close a text
 /// field.
-Strings take_until_closing(Strings& keys) {
-    auto end = std::ranges::find_if(keys, [](const auto& key) { return key == "Enter" || key == "Escape"; });
+Keys take_until_closing(Keys& keys) {
+    auto end = std::ranges::find_if(keys, [](const auto& key) { return key.name == "Enter" || key.name == "Escape"; });
     if (end != keys.end()) ++end;
-    Strings taken(keys.begin(), end);
+    Keys taken(keys.begin(), end);
     keys.erase(keys.begin(), end);
     return taken;
 }
@@ -52,11 +52,11 @@ void Overlay::reload_fonts() {
 #endif
 }
 
-void Overlay::declare(const WindowEvents& events, const std::function<void(const Strings& keys)>& widgets) {
+void Overlay::declare(const WindowEvents& events, const std::function<void(const Keys& keys)>& widgets) {
     // A text field closes only while its widget is being declared. Keys typed after the one that closes it
     // must therefore wait for a later call to `widgets`.
-    Strings later_keys = events.keys;
-    const Strings first_keys = take_until_closing(later_keys);
+    Keys later_keys = events.keys;
+    const Keys first_keys = take_until_closing(later_keys);
 #if IMGUI_VERSION_NUM < 18700
     // This version sees only which keys are down now, so it would miss a key that was pressed and released
     // within one frame.
@@ -66,14 +66,14 @@ void Overlay::declare(const WindowEvents& events, const std::function<void(const
     for (const int key : held_keys_) io.KeysDown[key] = true;
     io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
     // This version would also give a text field the characters that were typed after the field closed.
-    for (const std::string& key : later_keys)
-        if (key.size() == 1 && !io.InputQueueCharacters.empty()) io.InputQueueCharacters.pop_back();
+    for (const Key& key : later_keys)
+        if (!key.text.empty() && !io.InputQueueCharacters.empty()) io.InputQueueCharacters.pop_back();
 #endif
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();
     widgets(first_keys);
-    const auto declare_again = [&](const Strings& keys) {
+    const auto declare_again = [&](const Keys& keys) {
         ImGui::EndFrame();
         ImGui_ImplGlfw_NewFrame();
         ImGui::NewFrame();

@@ -21,7 +21,7 @@ public:
 
     /// Calls `widgets` to declare the user interface, as many times as it takes to consume all the input.
     /// Each key is passed to exactly one of the calls, in the order of typing.
-    void declare(const WindowEvents& events, const std::function<void(const Strings& keys)>& widgets);
+    void declare(const WindowEvents& events, const std::function<void(const Keys& keys)>& widgets);
 
     /// Draws the declared widgets over the framebuffer's contents.
     void draw();

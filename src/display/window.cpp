@@ -5,8 +5,10 @@
 #include <glad/gl.h>
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <span>
 #include <utility>
@@ -58,21 +60,53 @@ GLFWwindow* create_window(WindowOptions options, GLFWmonitor* monitor = nullptr,
     return window;
 }
 
-/// Returns the name of a key that types no character, or null if cleave does not use that key.
-const char* name_of_key(int key) {
+/// Returns the name of a key that types no character, or an empty name if cleave does not use that key.
+std::string name_of_key(int key) {
+    if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return fmt::format("F{}", key - GLFW_KEY_F1 + 1);
     switch (key) {
-        case GLFW_KEY_F5: return "F5";
-        case GLFW_KEY_F11: return "F11";
         case GLFW_KEY_ENTER:
         case GLFW_KEY_KP_ENTER: return "Enter";
         case GLFW_KEY_ESCAPE: return "Escape";
         case GLFW_KEY_TAB: return "Tab";
+        case GLFW_KEY_BACKSPACE: return "Backspace";
+        case GLFW_KEY_DELETE: return "Delete";
+        case GLFW_KEY_INSERT: return "Insert";
         case GLFW_KEY_LEFT: return "Left";
         case GLFW_KEY_RIGHT: return "Right";
+        case GLFW_KEY_UP: return "Up";
+        case GLFW_KEY_DOWN: return "Down";
+        case GLFW_KEY_HOME: return "Home";
+        case GLFW_KEY_END: return "End";
         case GLFW_KEY_PAGE_UP: return "PageUp";
         case GLFW_KEY_PAGE_DOWN: return "PageDown";
-        default: return nullptr;
+        default: return {};
     }
+}
+
+/// Returns the name that a character's key has in a shortcut. If the layout has another alphabet, the key is
+/// named as on an English one, so that Ctrl+C still copies.
+std::string name_in_shortcut(int key, int scancode) {
+    if (key == GLFW_KEY_SPACE) return "Space";
+    const char* typed = glfwGetKeyName(key, scancode);
+    if (typed == nullptr) return {};
+    const int code = static_cast<unsigned char>(typed[0]);
+    return {static_cast<char>(code < 128 ? std::toupper(code) : key)};
+}
+
+/// Returns a key's name with its modifiers, or an empty name if the key just types a character.
+std::string name_of_press(int key, int scancode, int modifiers) {
+    const bool ctrl = (modifiers & GLFW_MOD_CONTROL) != 0, alt = (modifiers & GLFW_MOD_ALT) != 0;
+    std::string name = name_of_key(key);
+    // Windows reports AltGr, which types brackets on many keyboards, as Ctrl and Alt.
+    if (name.empty() && ctrl && !alt) name = name_in_shortcut(key, scancode);
+    if (name.empty()) return {};
+    return fmt::format("{}{}{}{}", ctrl ? "Ctrl+" : "", alt ? "Alt+" : "", (modifiers & GLFW_MOD_SHIFT) != 0 ? "Shift+" : "", name);
+}
+
+Key key_that_types(unsigned code) {
+    std::array<char, 5> text{};
+    ImTextCharToUtf8(text.data(), code);
+    return {lower_case(text.data()), text.data()};
 }
 
 }  // namespace
@@ -111,19 +145,14 @@ void Window::install_callbacks() {
     };
     static constexpr auto events_of = [](GLFWwindow* window) { return &owner_of(window)->events_; };
     glfwSetCharCallback(handle(), [](GLFWwindow* window, unsigned code) {
-        if (code < 128)
-            events_of(window)->keys.emplace_back(1, static_cast<char>(std::tolower(static_cast<int>(code))));
+        events_of(window)->keys.push_back(key_that_types(code));
     });
     glfwSetKeyCallback(handle(), [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
         events_of(window)->had_input = true;
-        if (action != GLFW_PRESS) return;
-        if (key != GLFW_KEY_UNKNOWN) events_of(window)->pressed.push_back(key);
-        if (const char* name = name_of_key(key)) events_of(window)->keys.emplace_back(name);
-        const char* name = glfwGetKeyName(key, scancode);
-        if (name != nullptr && (modifiers & GLFW_MOD_CONTROL) != 0)
-            events_of(window)->keys.push_back(fmt::format("Ctrl+{}{:c}",
-                                                          (modifiers & GLFW_MOD_SHIFT) != 0 ? "Shift+" : "",
-                                                          std::toupper(static_cast<unsigned char>(name[0]))));
+        if (action == GLFW_RELEASE) return;
+        if (action == GLFW_PRESS && key != GLFW_KEY_UNKNOWN) events_of(window)->pressed.push_back(key);
+        if (std::string name = name_of_press(key, scancode, modifiers); !name.empty())
+            events_of(window)->keys.push_back({std::move(name), "", action == GLFW_REPEAT});
     });
     glfwSetCursorPosCallback(handle(), [](GLFWwindow* window, double x, double y) {
         events_of(window)->had_input = true;

@@ -23,12 +23,20 @@ struct WindowOptions {
     bool use_egl = false;  ///< This matters on X11, where the default is GLX.
 };
 
+/// A Key is one press of a key.
+struct Key {
+    /// This is the character that it types, in lower case ("v", "?", " "), or a name such as "Ctrl+B", "Enter",
+    /// "Ctrl+Shift+Left" or "F5".
+    std::string name;
+    std::string text;        ///< This is the character that it types, in UTF-8, if any.
+    bool is_repeat = false;  ///< A key that types nothing has been held down.
+};
+using Keys = std::vector<Key>;
+
 /// WindowEvents holds the user's input since the last poll, for the parts of cleave that do not get it from
 /// Dear ImGui.
 struct WindowEvents {
-    /// A key is listed as the character that it types ("v", "?", " "), or by a name such as "Ctrl+B",
-    /// "Ctrl+Shift+S", "Enter", "Right" or "F5".
-    Strings keys;
+    Keys keys;
     /// These are GLFW's codes for the keys that went down.
     std::vector<int> pressed;
     Strings dropped_files;

@@ -17,6 +17,7 @@ namespace cleave::ui {
 /// OpenPipeline opens a built-in pipeline or a file.
 struct OpenPipeline {
     std::string name;
+    bool uses_test_card = false;  ///< If there is no input, it gets a test card.
 };
 
 /// ChooseVariant runs another of the chain's variants.
@@ -101,6 +102,44 @@ struct Export {
     bool operator==(const Export&) const = default;
 };
 
+/// OpenFile opens any file: a chain or a kernel as the pipeline, and anything else as an input.
+struct OpenFile {
+    std::string path;
+};
+
+/// OpenCamera makes a camera the input. The name is as --camera takes it.
+struct OpenCamera {
+    std::string name;
+};
+
+/// NewFile starts a kernel or a chain from a starter. Nothing is written until it is saved.
+struct NewFile {
+    std::string starter, path;
+    bool adds_to_chain = false;  ///< Otherwise it opens as the pipeline.
+};
+
+/// SaveCode saves one of the editor's files. This action and the next ones name a file by its `source_key`.
+struct SaveCode {
+    std::string key;
+    std::string new_path;  ///< If this is given, the file is saved there, and the chain uses that file.
+};
+
+/// SaveAllCode saves the open chain's kernels and headers.
+struct SaveAllCode {};
+
+/// DiscardCode drops a file's unsaved text.
+struct DiscardCode {
+    std::string key;
+};
+
+/// ResolveCodeConflict chooses between a file's unsaved text and a newer version on disk.
+struct ResolveCodeConflict {
+    std::string key;
+    bool keeps_mine;
+};
+
+using CodeAction = std::variant<NewFile, SaveCode, SaveAllCode, DiscardCode, ResolveCodeConflict>;
+
 /// A SimpleAction is an action that needs no data.
 enum class SimpleAction {
     TogglePause,
@@ -126,7 +165,7 @@ enum class SimpleAction {
 
 using Action = std::variant<OpenPipeline, ChooseVariant, ChooseStage, ChooseDevice, RaceWith, SetTargetFps,
                             Edit, UseCustomVariant, Measure, SaveMeasurements, SaveChain, AnswerRestoreOffer,
-                            Seek, Export, SaveCheckpoint, ResetState, GoBack, SimpleAction>;
+                            Seek, Export, SaveCheckpoint, ResetState, GoBack, OpenFile, OpenCamera, CodeAction, SimpleAction>;
 using Actions = std::vector<Action>;
 
 }  // namespace cleave::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <set>
@@ -8,7 +9,9 @@
 #include "core/image/viewport.hpp"
 #include "core/strings.hpp"
 #include "gui/actions.hpp"
+#include "gui/code/code_state.hpp"
 #include "gui/explore/explore_state.hpp"
+#include "gui/start/start_state.hpp"
 #include "profiler/instrument.hpp"
 
 namespace cleave::ui {
@@ -36,6 +39,9 @@ struct DrawerState {
     bool is_pinned = false;             ///< If this is true, `pixel` does not follow the pointer.
 };
 
+/// Says which part of the window gets the keys.
+enum class Focus { Picture, Code, Panel };
+
 /// LayoutState is what the user interface remembers between frames: which panels are open, their sizes, the
 /// zoom, and the text in any dialog. The panels change it directly.
 struct LayoutState {
@@ -51,6 +57,8 @@ struct LayoutState {
     int pages_to_turn = 0;  ///< The lesson scrolls by this many pages when it is next drawn.
     int text_size = 100;    ///< This is a percentage.
 
+    Focus focus = Focus::Picture;
+    CodeState code;
     DrawerState drawer;
     ExploreState explore;
     std::map<std::string, std::string> predictions;  ///< This maps a lesson to the predicted winner.
@@ -69,10 +77,22 @@ struct LayoutState {
     std::optional<std::string> checkpoint_path;
     std::optional<Export> export_form;
     std::optional<SaveMeasurements> measurements_form;
+    std::optional<SaveCode> code_form;
+    std::optional<MenuState> menu;
+    std::optional<OpenDialog> open_dialog;
+    std::optional<NewDialog> new_dialog;
 
+    std::optional<std::filesystem::path> last_folder;  ///< The file browser starts here.
     Export suggested_export, last_export;  ///< These are the last suggestion, and the user's edit of it.
 
-    bool has_open_dialog() const { return save_path || checkpoint_path || export_form || measurements_form; }
+    /// The two drawers take the same place, so opening one closes the other.
+    void toggle_explore() {
+        drawer.shown = false;
+        explore.shown = !explore.shown;
+    }
+
+    /// Returns whether a dialog is asking for the name of a file to write.
+    bool has_open_dialog() const { return save_path || checkpoint_path || export_form || measurements_form || code_form; }
 };
 
 }  // namespace cleave::ui

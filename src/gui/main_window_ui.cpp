@@ -5,11 +5,14 @@
 #include <string>
 #include <utility>
 
+#include "gui/code/code.hpp"
 #include "gui/explore/explore.hpp"
 #include "gui/instruments/instruments.hpp"
+#include "gui/keyboard_focus.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/race_captions.hpp"
 #include "gui/shortcuts.hpp"
+#include "gui/start/start.hpp"
 #include "gui/widgets/probe_chart.hpp"
 #include "gui/widgets/widgets.hpp"
 #include "lessons/lesson.hpp"
@@ -18,7 +21,8 @@ namespace cleave::ui {
 namespace {
 
 constexpr float min_sidebar_width = 260, max_sidebar_width = 720, footer_height = 64, inspector_width = 256,
-                seek_bar_height = 32, min_drawer_height = 120;
+                seek_bar_height = 32, min_drawer_height = 120, min_code_width = 300,
+ min_picture_width = 200;
 constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 void separator() {
@@ -27,15 +31,15 @@ void separator() {
     ImGui::Spacing();
 }
 
-void sidebar(const PanelContent& content, LayoutState& layout, ImVec2 size, Actions& actions) {
-    const Pane pane("sidebar", {0, 0}, size, ImGuiWindowFlags_NoBackground);
+void sidebar(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec2 size, Actions& actions) {
+    const Pane pane("sidebar", low, size, ImGuiWindowFlags_NoBackground);
     pipeline_panel(content, layout, actions);
     separator();
     // The timings stay in view while the parameters scroll. In a very short window, the whole sidebar
     // scrolls.
     const float below = timings_panel_height(content) + ImGui::GetFrameHeightWithSpacing() +
                         3 * ImGui::GetStyle().ItemSpacing.y + px(2);
-    ImGui::BeginChild("parameters", {0, std::max(px(120), ImGui::GetContentRegionAvail().y - below)});
+    begin_scrolling_part("parameters", {0, std::max(px(120), ImGui::GetContentRegionAvail().y - below)});
     probe_charts(content.probe_history);
     chain_panel(content, layout, actions);
     ImGui::EndChild();
@@ -50,7 +54,7 @@ void sidebar(const PanelContent& content, LayoutState& layout, ImVec2 size, Acti
 std::optional<ImVec2> splitter(const char* name, ImVec2 low, ImVec2 size) {
     const bool is_vertical = size.y > size.x;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-    const Pane pane(name, low, size, no_scrolling | ImGuiWindowFlags_NoBackground);
+    const Pane pane(name, low, size, no_scrolling | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoNav);
     ImGui::PopStyleVar();
     ImGui::InvisibleButton("drag", size);
     const bool is_highlighted = ImGui::IsItemHovered() || ImGui::IsItemActive();
@@ -82,18 +86,31 @@ float drawer(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec
 }
 
 /// Draws the sidebar, or a lesson's text in its place. Returns the width that it takes.
-float left_pane(const PanelContent& content, LayoutState& layout, ImVec2 window, Actions& actions) {
+float left_pane(const PanelContent& content, LayoutState& layout, float top, ImVec2 window, Actions& actions) {
     const bool shows_lesson = layout.lesson_shown && lesson_info_of(content.chain).lesson;
     float& wanted = shows_lesson ? layout.lesson_width : layout.sidebar_width;
-    const float width = std::min(px(wanted), std::max(px(min_sidebar_width), std::round(window.x / 2)));
+    // Beside the editor, the sidebar gives up what the picture needs. A narrow window has no room for both.
+    if (layout.code.shown && window.x < px(min_sidebar_width + min_code_width + min_picture_width)) return 0;
+    const float most = layout.code.shown ? window.x - px(layout.code.width + 2 * min_picture_width) : std::round(window.x / 2);
+    const ImVec2 size{std::min(px(wanted), std::max(px(min_sidebar_width), most)), std::max(px(8), window.y - top)};
     if (shows_lesson) {
-        const Pane pane("lesson", {0, 0}, {width, window.y}, no_scrolling | ImGuiWindowFlags_NoBackground);
+        const Pane pane("lesson", {0, top}, size, no_scrolling | ImGuiWindowFlags_NoBackground);
         lesson_panel(content, layout, actions);
     } else {
-        sidebar(content, layout, {width, window.y}, actions);
+        sidebar(content, layout, {0, top}, size, actions);
     }
-    if (const auto mouse = splitter("edge", {width, 0}, {px(6), std::max(px(8), window.y)}))
+    if (const auto mouse = splitter("edge", {size.x, top}, {px(6), size.y}))
         wanted = std::clamp(mouse->x * 100 / px(100), min_sidebar_width, max_sidebar_width);
+    return size.x;
+}
+
+/// Draws the editor at the left of the area. Returns its width.
+float editor(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec2 size, Actions& actions) {
+    const float most = size.x - px(min_picture_width + (layout.inspector_shown ? inspector_width : 0)),
+                width = std::min({px(layout.code.width), std::max(px(min_code_width), most), size.x - 1});
+    code_panes(content, layout, low, {width - px(1), std::max(px(8), size.y)}, actions);
+    if (const auto mouse = splitter("editor's edge", {low.x + width, low.y}, {px(6), std::max(px(8), size.y)}))
+        layout.code.width = std::max(min_code_width, (mouse->x - low.x) * 100 / px(100));
     return width;
 }
 
@@ -109,9 +126,10 @@ void empty_state(const std::string& message, ImVec2 centre) {
 }
 
 void overlays(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec2 size, Actions& actions) {
-    const ImVec2 centre{low.x + size.x / 2, low.y + size.y / 2}, inner{low.x + px(12), low.y + px(12)};
-    const float width = std::max(px(40), size.x - px(24)), dialog = std::min(width, px(420));
-    if (!content.placeholder.empty()) empty_state(content.placeholder, centre);
+    const ImVec2 centre{low.x + size.x / 2, low.y + size.y / 2}, inner{low.x + px(12), low.y + px(12)},
+ window = ImGui::GetIO().DisplaySize;
+    const float width = std::max(px(40), size.x - px(24)), dialog = std::min(window.x - px(24), px(420));
+    if (!content.placeholder.empty()) empty_state(shortened(content.placeholder, width), centre);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, ImGui::GetStyle().PopupRounding);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
     float top = inner.y;
@@ -122,21 +140,20 @@ void overlays(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVe
         top += ImGui::GetWindowHeight() + px(8);
     }
     if (layout.has_open_dialog()) {
-        const Pane pane(layout.save_path         ? "save"
-                        : layout.checkpoint_path ? "checkpoint"
-                        : layout.export_form     ? "export"
-                                                 : "figures",
-                        {centre.x - dialog / 2, std::max(top, centre.y - px(60))}, {dialog, 0});
+        const float left = std::min(centre.x - dialog / 2, window.x - dialog - px(12));
+        const Pane pane("dialog", {left, std::max(top, centre.y - px(60))}, {dialog, 0});
         if (layout.save_path)
             save_panel(layout, actions);
+        else if (layout.code_form)
+            save_code_panel(layout, actions);
         else if (layout.checkpoint_path)
             checkpoint_panel(layout, actions);
+        else if (layout.export_form)
+            export_panel(content, layout, actions);
         else
-            layout.export_form ? export_panel(content, layout, actions)
-                               : save_measurements_panel(layout, actions);
+            save_measurements_panel(layout, actions);
     } else if (layout.help_shown) {
-        const ImVec2 window = ImGui::GetIO().DisplaySize;
-        const int columns = window.x >= px(2 * 420) ? 2 : 1;
+        const int columns = std::clamp(static_cast<int>(window.x / px(420)), 1, 3);
         const float all = std::min(window.x, px(420) * static_cast<float>(columns));
         ImGui::SetNextWindowSizeConstraints({0, 0}, {window.x, std::max(px(40), window.y - top - px(12))});
         const Pane pane("help", {std::max(0.0f, std::min(centre.x - all / 2, window.x - all - px(12))), top},
@@ -162,7 +179,7 @@ Rect active_picture_area(const PanelContent& content, Rect free_area) {
 PictureHover picture_pane(const PanelContent& content, LayoutState& layout, ViewSettings& view_settings,
                           ImVec2 low, ImVec2 size) {
     const Pane pane("picture", low, {std::max(1.0f, size.x), std::max(1.0f, size.y)},
-                    no_scrolling | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus);
+                    no_scrolling | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoNav);
     return picture_panel(content, layout, view_settings, active_picture_area(content, in_pixels(low, size)));
 }
 
@@ -184,52 +201,67 @@ bool MainWindowUi::set_scale(float content_scale, float pixels_per_unit) {
     return true;
 }
 
-UiResult MainWindowUi::frame(const PanelContent& content, const Strings& keys) {
+UiResult MainWindowUi::frame(const PanelContent& content, const Keys& keys) {
     UiResult result{.view_settings = content.view_settings};
     ViewSettings& view_settings = result.view_settings;
     if (const auto before = std::exchange(before_peek_, std::nullopt)) {
         view_settings.comparison = before->comparison;
         view_settings.wipe = before->wipe;
     }
-    for (const std::string& key : keys) handle_key(key, content, layout_, view_settings, result.actions);
+    follow_code_request(content, layout_);
+    if (const auto key = std::exchange(from_menu_, std::nullopt)) handle_key(*key, content, layout_, view_settings, result.actions);
+    for (const Key& key : keys) handle_key(key, content, layout_, view_settings, result.actions);
 
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ImVec2 low{0, 0}, size = window;
     if (layout_.panels_shown) {
-        low.x = left_pane(content, layout_, window, result.actions);
-        size = {window.x - low.x, window.y - px(footer_height)};
+        low.y = px(menu_bar_height);
+        low.x = left_pane(content, layout_, low.y, window, result.actions);
+        size = {window.x - low.x, window.y - low.y - px(footer_height)};
     }
-    const float footer_top = size.y;
+    const ImVec2 footer{low.x, low.y + size.y};
     if (layout_.drawer.shown) layout_.explore.shown = false;
     if (layout_.panels_shown && (layout_.drawer.shown || layout_.explore.shown)) {
         size.y -= drawer(content, layout_, low, size, result);
         if (layout_.drawer.shown) result.open_instrument = {layout_.drawer.instrument, layout_.drawer.pixel};
         if (layout_.explore.shown) result.explore = &layout_.explore;
     }
+    if (layout_.panels_shown && layout_.code.shown) {
+        const float width = editor(content, layout_, low, size, result.actions);
+        low.x += width;
+        size.x -= width;
+    }
+    layout_.code.pointed.reset();
     result.query.histogram = layout_.panels_shown && layout_.inspector_shown;
     if (result.query.histogram) {
         size.x = std::max(1.0f, size.x - px(inspector_width));
-        const Pane pane("inspector", {low.x + size.x, 0}, {px(inspector_width), size.y},
+        const Pane pane("inspector", {low.x + size.x, low.y}, {px(inspector_width), size.y},
                         ImGuiWindowFlags_NoBackground);
         inspector_panel(content, layout_, view_settings, result.actions);
     }
     if (layout_.panels_shown && content.position) {
         size.y -= px(seek_bar_height);
-        const Pane pane("timeline", {low.x, size.y}, {std::max(1.0f, size.x), px(seek_bar_height)},
+        const Pane pane("timeline", {low.x, low.y + size.y}, {std::max(1.0f, size.x), px(seek_bar_height)},
                         no_scrolling);
         seek_bar(*content.position, result.actions);
     }
     const PictureHover hover = picture_pane(content, layout_, view_settings, low, size);
     if (layout_.panels_shown) {
-        const Pane pane("footer", {low.x, footer_top}, {std::max(1.0f, window.x - low.x), px(footer_height)},
+        const Pane pane("footer", footer, {std::max(1.0f, window.x - footer.x), px(footer_height)},
                         no_scrolling | ImGuiWindowFlags_NoBackground);
         stage_strip(content, layout_, result.actions);
         ImGui::SetCursorPos({ImGui::GetStyle().WindowPadding.x, px(40)});
         status_line(content, layout_, hover.pixel, result.actions);
     }
     overlays(content, layout_, low, size, result.actions);
+    if (layout_.panels_shown) from_menu_ = menu_bar(content, layout_, result.actions);
+    if (layout_.open_dialog) open_dialog(content, layout_, result.actions);
+    if (layout_.new_dialog) result.gallery = new_dialog(content, layout_, result.actions);
+    update_focus(layout_);
+    result.code = code_query(content, layout_);
+    result.is_typing = layout_.focus == Focus::Code || layout_.open_dialog || layout_.new_dialog;
 
-    if (const ImGuiIO& io = ImGui::GetIO(); hover.pixel && io.KeyShift && !io.KeyCtrl && !io.WantTextInput) {
+    if (const ImGuiIO& io = ImGui::GetIO(); hover.pixel && io.KeyShift && !io.KeyCtrl && !io.WantTextInput && !result.is_typing) {
         before_peek_ = view_settings;
         view_settings.comparison = ViewSettings::Comparison::Wipe;
         view_settings.wipe = 1;

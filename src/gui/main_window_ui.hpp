@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/frame_inputs.hpp"
+#include "display/window.hpp"
 #include "gui/actions.hpp"
 #include "gui/layout_state.hpp"
 #include "gui/panel_content.hpp"
@@ -23,6 +24,8 @@ struct UiResult {
     OpenInstrument open_instrument;
     const ExploreState* explore = nullptr;  ///< This is null while that drawer is closed.
     Strings gallery;                        ///< The thumbnails with these names are in view.
+    CodeQuery code;
+    bool is_typing = false;  ///< The keys go to text, which must be drawn without delay.
     bool is_dragging = false;  ///< A widget is active, so more edits of the same kind may follow.
 };
 
@@ -37,7 +40,7 @@ public:
     bool set_scale(float content_scale, float pixels_per_unit);
 
     /// Handles the keys, and declares one frame's widgets.
-    UiResult frame(const PanelContent& content, const Strings& keys);
+    UiResult frame(const PanelContent& content, const Keys& keys);
 
     /// Returns where a picture of that size goes at the current zoom, in framebuffer pixels.
     Rect place(Size picture, Rect area, bool fills);
@@ -48,6 +51,7 @@ public:
 private:
     LayoutState layout_;
     std::optional<ViewSettings> before_peek_;  // These are restored after Shift has shown the other picture.
+    std::optional<Key> from_menu_;  // A click in a menu stands for this key, which the next frame handles.
     float content_scale_ = 0;
     float pixels_per_unit_ = 1;
 };

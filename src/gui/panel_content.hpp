@@ -6,6 +6,7 @@
 #include "catalogue/catalogue.hpp"
 #include "compiler/schedule/view_plan.hpp"
 #include "core/timing/timings.hpp"
+#include "gui/code/code_content.hpp"
 #include "gui/explore/explore_results.hpp"
 #include "gui/instrument_results.hpp"
 #include "player/governor_set.hpp"
@@ -62,6 +63,8 @@ struct PanelContent {
     const InspectionResult& inspection;
     const InstrumentResults& instrument_results;
     const ExploreResults& explore_results;
+    CodeContent code;
+    const Strings& recent_files;
     const Timings& timings;              ///< These change only a few times a second, to stay readable.
     const RecentSamples& frame_history;  ///< This includes the latest frame.
     const ProbeHistory& probe_history;

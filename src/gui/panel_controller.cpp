@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
 #include "engine/checkpoint/checkpoint_file.hpp"
+#include "platform/user_folders.hpp"
 #include "player/player_status.hpp"
 #include "render/replaced_input.hpp"
 
@@ -36,6 +37,8 @@ PanelController::PanelController(const ViewerOptions& options, const Catalogue& 
       exporter_(catalogue, sessions),
       instruments_(catalogue, sessions),
       explorer_(catalogue, sessions),
+      code_(catalogue, sessions),
+      recent_files_(state_folder() / "recent"),
       gpu_notes_(unused_gpu_notes(sessions.devices())),
       shows_offers_(!options.sessions.frame_limit) {}
 
@@ -49,8 +52,21 @@ void PanelController::collect_export() {
     }
 }
 
+// A script's run, and a show's items, are not files that the user has opened.
+void PanelController::note_recent_files() {
+    if (options_.sessions.frame_limit || show_controller_.show() != nullptr) return;
+    Strings open = strings_of(session().workspace().inputs(), &Input::name);
+    if (const Document& document = session().workspace().document(); !suffix_of(document.pipeline()).empty() && !document.is_modified())
+        open.push_back(document.pipeline());
+    for (const std::string& path : open)
+        if (std::ranges::count(noted_files_, path) == 0) recent_files_.add(path);
+    noted_files_ = open;
+}
+
 void PanelController::refresh() {
-    if (!is_dragging_) unsaved_work_.keep(session());
+    code_.refresh();
+    if (!is_dragging_) unsaved_work_.keep_while_editing(session());
+    note_recent_files();
     collect_export();
     instruments_.refresh();
     explorer_.refresh();
@@ -106,6 +122,8 @@ ui::PanelContent PanelController::content(double budget_ms) const {
         .inspection = session().inspection(),
         .instrument_results = instruments_.instrument_results(),
         .explore_results = explorer_.results(),
+        .code = code_.content(),
+        .recent_files = recent_files_.paths(),
         .timings = readable_timings_,
         .frame_history = player().timings().frame_ms,
         .probe_history = player().probe_history(),
@@ -130,8 +148,9 @@ ui::PanelContent PanelController::content(double budget_ms) const {
 }
 
 std::string PanelController::why_no_picture() const {
+    if (!awaited_.empty()) return fmt::format("Reading {}…", awaited_);
     if (session().workspace().lacks_input())
-        return fmt::format("Drop {} picture here, or start cleave with -i FILE",
+        return fmt::format("Drop {} picture here, or open one with Ctrl+O",
                            session().workspace().request().inputs.empty() ? "a" : "another");
     if (session().messages().error()) return "";  // The banner shows the reason.
     if (session().prepared()) return "No frame has finished yet";
@@ -159,6 +178,7 @@ std::string PanelController::title() const {
 
 std::optional<ui::BannerMessage> PanelController::message() const {
     if (is_quitting_ && exporter_.is_busy()) return {{ui::BannerMessage::Quitting, exporter_.progress()}};
+    if (code_.save_error()) return {{ui::BannerMessage::Error, code_.save_error()->what()}};
     if (session().messages().error())
         return {{ui::BannerMessage::Error, session().messages().error()->what(), !session().prepared()}};
     if (session().workspace().document().has_conflict())
@@ -210,7 +230,7 @@ void PanelController::close_message() {
     if (!shown) return exporter_.cancel();
     report_new_messages();  // The message may be newer than the last frame, and would then never be reported.
     switch (shown->kind) {
-        case ui::BannerMessage::Error: return session().messages().set_error({});
+        case ui::BannerMessage::Error: return code_.save_error() ? code_.dismiss_save_error() : session().messages().set_error({});
         case ui::BannerMessage::RestoreOffer: shows_offers_ = false; return;
         case ui::BannerMessage::Warning: is_blank_ = false; return session().messages().dismiss_warnings();
         case ui::BannerMessage::FileNote: return session().messages().set(MessageLog::Topic::File, {});
@@ -252,7 +272,19 @@ void PanelController::perform(const ui::Actions& actions) {
 void PanelController::perform(const ui::Action& action) {
     std::visit(
         Overloaded{
-            [&](const ui::OpenPipeline& open) { session().workspace().open_pipeline(open.name); },
+            [&](const ui::OpenPipeline& open) {
+                session().workspace().open_pipeline(open.name);
+                if (open.uses_test_card) session().workspace().use_test_card();
+            },
+            [&](const ui::OpenFile& open) {
+                if (!catalogue_.knows(open.path)) session().workspace().choose_pipeline_for_next_input();
+                session().open_file(open.path);
+            },
+            [&](const ui::OpenCamera& open) {
+                session().workspace().choose_pipeline_for_next_input();
+                session().open_input([name = open.name] { return camera_input(name); });
+            },
+            [&](const ui::CodeAction& wanted) { show_status(code_.perform(wanted)); },
             [&](const ui::ChooseVariant& variant) { session().workspace().choose_variant(variant.name); },
             [&](const ui::ChooseStage& stage) { session().workspace().choose_stage(stage.name); },
             [&](const ui::UseCustomVariant& wanted) {
@@ -278,6 +310,7 @@ void PanelController::perform(const ui::Action& action) {
             [&](const ui::AnswerRestoreOffer& answer) {
                 answer.restores ? unsaved_work_.restore(session(), answer.only)
                                 : unsaved_work_.discard(answer.only);
+                if (answer.restores) code_.show_unsaved_text();
             },
             [&](ui::SimpleAction simple) { perform_simple(simple); }},
         action);
@@ -286,6 +319,7 @@ void PanelController::perform(const ui::Action& action) {
 void PanelController::apply(const ui::UiResult& result) {
     session().workspace().set_view_settings(result.view_settings);
     perform(result.actions);
+    code_.apply(result.code);
     // While a slider moves, skip inspection so that the device is free to update the picture.
     if (!result.is_dragging || !session().is_preparing())
         session().inspect(result.query, player().frame_inputs(), !player().is_paused());
@@ -296,7 +330,7 @@ void PanelController::apply(const ui::UiResult& result) {
     is_dragging_ = result.is_dragging;
     if (is_dragging_) return;
     session().workspace().end_gesture();
-    unsaved_work_.keep(session());
+    unsaved_work_.keep_while_editing(session());
 }
 
 void PanelController::perform_simple(ui::SimpleAction action) {
@@ -333,6 +367,7 @@ void PanelController::resolve_clash(MergeSide winner) {
 }
 
 void PanelController::save(const std::string& path) {
+    if (!code_.save_all(path == session().workspace().document().pipeline())) return;
     session().workspace().with_document([&](Document& document) {
         show_status(document.save(path) ? "Saved " + path : "Not saved: choose which edits to keep first");
     });
@@ -358,6 +393,7 @@ void PanelController::report_new_messages() {
     Strings current = session().messages().warnings();
     std::ranges::copy(session().workspace().document().conflicts(), std::back_inserter(current));
     if (const auto& error = session().messages().error()) current.emplace_back(error->what());
+    if (code_.save_error()) current.emplace_back(code_.save_error()->what());
     for (const std::string& line : current)
         if (std::ranges::count(reported_, line) == 0) options_.on_message(line);
     reported_ = current;

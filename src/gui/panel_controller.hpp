@@ -4,12 +4,14 @@
 #include <string>
 
 #include "core/timing/stopwatch.hpp"
+#include "gui/code/code_controller.hpp"
 #include "gui/explore/explore_controller.hpp"
 #include "gui/export_controller.hpp"
 #include "gui/instrument_controller.hpp"
 #include "gui/main_window_ui.hpp"
 #include "gui/show_controller.hpp"
 #include "player/governor_set.hpp"
+#include "session/recent_files.hpp"
 #include "session/unsaved_work_store.hpp"
 
 namespace cleave {
@@ -38,13 +40,17 @@ public:
     /// error keeps frames from running, because a script would otherwise wait forever.
     void report_messages();
 
+    /// Says that the files on the command line are still being read. An empty name ends that.
+    void set_awaited(std::string name) { awaited_ = std::move(name); }
+
     /// Stores unsaved work, so that the next start can offer to restore it.
     void close();
 
     /// Returns whether there is progress to show, in which case the window must redraw even while paused.
     bool is_working() const {
         return session().is_preparing() || sessions_.is_switching() || exporter_.is_busy() ||
-               instruments_.has_pending_update() || explorer_.is_working();
+               instruments_.has_pending_update() || explorer_.is_working() || code_.is_working() ||
+ unsaved_work_.is_behind(session());
     }
 
     /// Returns whether an instrument needs the device to itself, so that no frame may start.
@@ -68,6 +74,7 @@ private:
     void save(const std::string& path);
     void save_checkpoint(const std::string& path);
     void collect_export();
+    void note_recent_files();
     /// Closes the banner's message. If there is none, cancels whatever is taking long, or ends the show.
     void close_message();
     bool cancel_slow_frame();
@@ -82,6 +89,10 @@ private:
     ExportController exporter_;
     InstrumentController instruments_;
     ExploreController explorer_;
+    CodeController code_;
+    RecentFiles recent_files_;
+    Strings noted_files_;  // These are the open files that `recent_files_` has been told of.
+    std::string awaited_;
     UnsavedWorkStore unsaved_work_{UnsavedWorkStore::default_folder()};
     Strings gpu_notes_;
     bool shows_offers_;  // This is false with a frame limit, because a script is then running the window.

@@ -10,7 +10,10 @@
 #include <utility>
 
 #include "core/rounding.hpp"
+#include "gui/code/code.hpp"
+#include "gui/keyboard_focus.hpp"
 #include "gui/panels/panels.hpp"
+#include "gui/start/start.hpp"
 #include "gui/widgets/widgets.hpp"
 #include "lessons/lesson.hpp"
 
@@ -24,6 +27,10 @@ struct Shortcut {
 };
 
 constexpr auto shortcuts = std::to_array<Shortcut>({
+    {KeyCommand::New, "Ctrl+N", "Ctrl+N", "start a filter, or browse the gallery"},
+    {KeyCommand::Open, "Ctrl+O", "Ctrl+O", "open a file"},
+    {KeyCommand::Menu, "F10", "F10", "the menus"},
+    {KeyCommand::NextPanel, "F6|Shift+F6", "F6", "move the keyboard to the next panel"},
     {KeyCommand::Pause, " ", "Space", "pause or play"},
     {KeyCommand::Step, ",|.", ", .", "a video's previous frame; one step on"},
     {KeyCommand::Restart, "r", "R", "start again"},
@@ -33,7 +40,7 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {KeyCommand::NextPipeline, "p", "P", "next pipeline"},
     {KeyCommand::Undo, "Ctrl+Z", "Ctrl+Z", "undo"},
     {KeyCommand::Redo, "Ctrl+Y|Ctrl+Shift+Z", "Ctrl+Y", "redo"},
-    {KeyCommand::Save, "Ctrl+S", "Ctrl+S", "save the chain"},
+    {KeyCommand::Save, "Ctrl+S", "Ctrl+S", "save the chain and its code"},
     {KeyCommand::SaveAs, "Ctrl+Shift+S", "Ctrl+Shift+S", "save it under another name"},
     {KeyCommand::Export, "Ctrl+E", "Ctrl+E", "export a still or a clip"},
     {KeyCommand::Checkpoint, "Ctrl+Shift+K", "Ctrl+Shift+K", "save a checkpoint of the simulation"},
@@ -68,6 +75,21 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {KeyCommand::Help, "?", "?", "list the shortcuts"},
     {KeyCommand::Close, "Escape", "Esc", "close a message; cancel a slow frame"},
     {KeyCommand::Quit, "Ctrl+Q", "Ctrl+Q", "quit"},
+    {KeyCommand::Code, "Ctrl+K", "Ctrl+K", "edit the code; Esc leaves it"},
+    {KeyCommand::CloseCode, "Ctrl+W", "Ctrl+W", "close the editor"},
+    {KeyCommand::NextFile, "Ctrl+PageDown|Ctrl+PageUp", "Ctrl+PageDown", "next file of the chain"},
+    {KeyCommand::Find, "Ctrl+F", "Ctrl+F", "find in the code"},
+    {KeyCommand::FindNext, "F3|Shift+F3", "F3", "next match"},
+    {KeyCommand::Replace, "Ctrl+H", "Ctrl+H", "replace"},
+    {KeyCommand::GoToLine, "Ctrl+G", "Ctrl+G", "go to a line"},
+    {KeyCommand::NextProblem, "F8", "F8", "next error or warning"},
+    {KeyCommand::Complete, "Ctrl+Space", "Ctrl+Space", "complete a name"},
+    {KeyCommand::Comment, "Ctrl+/|Ctrl+Shift+7", "Ctrl+/", "comment lines out, or back in"},
+    {KeyCommand::MakeSlider, "Ctrl+L", "Ctrl+L", "make a number a slider"},
+    {KeyCommand::Values, "Ctrl+I", "Ctrl+I", "hide or show the values"},
+    {KeyCommand::ShowVariable, "Ctrl+P", "Ctrl+P", "show a variable as the picture"},
+    {KeyCommand::MovePixel, "Alt+Left|Alt+Right|Alt+Up|Alt+Down|Alt+Shift+Left|Alt+Shift+Right|Alt+Shift+Up|Alt+Shift+Down", "Alt+arrows", "move to another pixel; Shift: by 16"},
+    {KeyCommand::DiscardCode, "Ctrl+Shift+D", "Ctrl+Shift+D", "discard a file's edits"},
 });
 
 template <typename Choice>
@@ -79,11 +101,14 @@ void toggle(Choice& choice, Choice on) {
 void close_topmost(LayoutState& layout, Actions& actions) {
     if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return ImGui::ClosePopupToLevel(0, true);
     if (std::exchange(layout.save_path, std::nullopt) || std::exchange(layout.export_form, std::nullopt) ||
-        std::exchange(layout.checkpoint_path, std::nullopt) ||
+        std::exchange(layout.checkpoint_path, std::nullopt) || std::exchange(layout.code_form, std::nullopt) ||
         std::exchange(layout.measurements_form, std::nullopt) || std::exchange(layout.help_shown, false) ||
         std::exchange(layout.source_shown, false))
         return;
-    actions.emplace_back(SimpleAction::CloseMessage);
+    if (layout.focus == Focus::Panel)
+        layout.focus = Focus::Picture;
+    else if (!std::exchange(layout.code.shown_variable, std::nullopt))
+        actions.emplace_back(SimpleAction::CloseMessage);
 }
 
 void zoom(Viewport& viewport, int steps) {
@@ -107,9 +132,11 @@ void show_next_channel(const PanelContent& content, ViewSettings& view_settings)
         next < channels_of(content.graph->back().format) ? std::optional(next) : std::nullopt;
 }
 
-std::optional<KeyCommand> command_for(const std::string& key) {
-    for (const Shortcut& shortcut : shortcuts)
-        if (std::ranges::count(split(shortcut.keys, "|"), key) > 0) return shortcut.command;
+std::optional<KeyCommand> command_for(const Key& key) {
+    for (const Shortcut& shortcut : shortcuts) {
+        const bool may_repeat = shortcut.command == KeyCommand::MovePixel || shortcut.command == KeyCommand::FindNext;
+        if (std::ranges::count(split(shortcut.keys, "|"), key.name) > 0 && (may_repeat || !key.is_repeat)) return shortcut.command;
+    }
     return std::nullopt;
 }
 
@@ -158,25 +185,9 @@ void move_in_lessons(const std::string& key, int places, const PanelContent& con
     if (std::exchange(layout.lesson_shown, true)) layout.pages_to_turn += places;
 }
 
-}  // namespace
-
-void handle_show_key(const std::string& key, const PanelContent& content, Actions& actions) {
-    const auto command = command_for(key);
-    if (command == KeyCommand::Close) actions.emplace_back(SimpleAction::CancelOrEndShow);
-    if (command) perform_without_panels(*command, key, content, actions);
-}
-
-void handle_key(const std::string& key, const PanelContent& content, LayoutState& layout,
-                ViewSettings& view_settings, Actions& actions) {
-    if (!command_for(key)) return;
-    // An active text field takes the keys, including Escape. WantTextInput lags by a frame or two, both when
-    // a field closes and when a dialog opens, so it is not enough by itself.
-    const bool is_typing = (ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive()) ||
-                           (layout.has_open_dialog() && key.size() == 1);
-    const KeyCommand command = *command_for(key);
-    if (is_typing && command != KeyCommand::Quit && command != KeyCommand::Save &&
-        !(command == KeyCommand::Close && layout.has_open_dialog()))
-        return;
+void perform_command(KeyCommand command, const std::string& key, const PanelContent& content, LayoutState& layout,
+                     ViewSettings& view_settings, Actions& actions) {
+    if (command >= KeyCommand::Code) return perform_code_command(command, key, content, layout, actions);
     if (lesson_info_of(content.chain).lesson && !content.is_showing &&
         (command == KeyCommand::NextDemo || command == KeyCommand::PreviousDemo))
         return move_in_lessons(key, command == KeyCommand::NextDemo ? 1 : -1, content, layout, actions);
@@ -211,10 +222,11 @@ void handle_key(const std::string& key, const PanelContent& content, LayoutState
         case KeyCommand::ColourBar: toggle(layout.colour_bar_shown, true); break;
         case KeyCommand::Source: toggle(layout.source_shown, true); break;
         case KeyCommand::Instruments: toggle(layout.drawer.shown, true); break;
-        case KeyCommand::Explore:
-            layout.drawer.shown = false;
-            toggle(layout.explore.shown, true);
-            break;
+        case KeyCommand::Explore: layout.toggle_explore(); break;
+        case KeyCommand::New: begin_new(content, layout); break;
+        case KeyCommand::Open: begin_open(content, layout); break;
+        case KeyCommand::Menu: open_menu_bar(layout); break;
+        case KeyCommand::NextPanel: move_focus(layout, key == "F6" ? 1 : -1); break;
         case KeyCommand::Lesson:
             layout.lesson_shown = !layout.lesson_shown || !lesson_info_of(content.chain).lesson;
             if (!lesson_info_of(content.chain).lesson)
@@ -229,6 +241,39 @@ void handle_key(const std::string& key, const PanelContent& content, LayoutState
     }
 }
 
+}  // namespace
+
+void handle_show_key(const Key& key, const PanelContent& content, Actions& actions) {
+    const auto command = command_for(key);
+    if (command == KeyCommand::Close) actions.emplace_back(SimpleAction::CancelOrEndShow);
+    if (command) perform_without_panels(*command, key.name, content, actions);
+}
+
+void handle_key(const Key& key, const PanelContent& content, LayoutState& layout, ViewSettings& view_settings,
+                Actions& actions) {
+    const auto command = command_for(key);
+    if (command != KeyCommand::Quit) {
+        if (layout.open_dialog) return handle_open_key(key, layout, actions);
+        if (layout.new_dialog) return handle_new_key(key, content, layout, actions);
+        if (layout.menu) {
+            const auto chosen = handle_menu_key(key, content, layout, actions);
+            return chosen ? handle_key(*chosen, content, layout, view_settings, actions) : void();
+        }
+    }
+    const bool is_covered = layout.has_open_dialog() || layout.help_shown || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    if (layout.focus == Focus::Code && !layout.has_open_dialog() && !(is_covered && command == KeyCommand::Close) &&
+        handle_code_key(key, content, layout, actions))
+        return;
+    if (!command || (layout.focus == Focus::Panel && is_navigation_key(key.name))) return;
+    // An active text field takes the keys, including Escape. WantTextInput lags by a frame or two, both when
+    // a field closes and when a dialog opens, so it is not enough by itself.
+    const bool is_typing = (ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive()) ||
+                           (layout.has_open_dialog() && !key.text.empty());
+    if (!is_typing || command == KeyCommand::Quit || command == KeyCommand::Save || command == KeyCommand::NextPanel ||
+        (command == KeyCommand::Close && layout.has_open_dialog()))
+        perform_command(*command, key.name, content, layout, view_settings, actions);
+}
+
 std::string hint(KeyCommand command) {
     const Shortcut& shortcut = *std::ranges::find(shortcuts, command, &Shortcut::command);
     return fmt::format("{}: {}", shortcut.shown, shortcut.meaning);
@@ -240,7 +285,8 @@ void help_panel(int columns) {
     const float width = ImGui::GetContentRegionAvail().x / static_cast<float>(columns);
     for (std::size_t i = 0; i < shortcuts.size(); ++i) {
         const Shortcut& shortcut = shortcuts.at(i);
-        const float left = corner.x + (i < rows ? 0 : width);
+        const std::size_t column = i / rows;
+        const float left = corner.x + width * static_cast<float>(column);
         ImGui::SetCursorPos(
             {left, corner.y + static_cast<float>(i % rows) * ImGui::GetTextLineHeightWithSpacing()});
         {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "display/window.hpp"
 #include "gui/actions.hpp"
 #include "gui/layout_state.hpp"
 #include "gui/panel_content.hpp"
@@ -54,15 +55,35 @@ enum class KeyCommand {
     Race,
     Help,
     Close,
-    Quit
+    Quit,
+    New,
+    Open,
+    Menu,
+    NextPanel,
+    // This command and all that follow are the editor's.
+    Code,
+    CloseCode,
+    NextFile,
+    Find,
+    FindNext,
+    Replace,
+    GoToLine,
+    NextProblem,
+    Complete,
+    Comment,
+    MakeSlider,
+    Values,
+    ShowVariable,
+    MovePixel,
+    DiscardCode
 };
 
-/// Handles a key that was pressed in the main window. `key` is spelled as in WindowEvents::keys.
-void handle_key(const std::string& key, const PanelContent& content, LayoutState& layout,
+/// Handles a key that was pressed in the main window. A menu, a dialog or the editor may take it first.
+void handle_key(const Key& key, const PanelContent& content, LayoutState& layout,
                 ViewSettings& view_settings, Actions& actions);
 
 /// Handles a key that was pressed in a show's window, where no panel or dialog may open.
-void handle_show_key(const std::string& key, const PanelContent& content, Actions& actions);
+void handle_show_key(const Key& key, const PanelContent& content, Actions& actions);
 
 /// Returns a tooltip for a command, such as "Space: pause or play".
 std::string hint(KeyCommand command);

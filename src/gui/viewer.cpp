@@ -42,6 +42,7 @@ void Viewer::run() {
         const auto events = asleep ? wait_for_events() : window_.poll(0);
         if (!events) continue;
 
+        open_awaited();
         const bool is_new_frame = finish_frames();
         update_ui(*events);
         update_show(*events);
@@ -75,6 +76,18 @@ void Viewer::run() {
         quiet_frames = is_idle_now && !asleep && !has_changed && !events->had_input ? quiet_frames + 1 : 0;
         if (options_.vsync || is_idle_now) limit_frame_rate();
     }
+}
+
+void Viewer::await(std::string name, std::function<bool()> try_to_open) {
+    panels_.set_awaited(std::move(name));
+    try_to_open_ = std::move(try_to_open);
+}
+
+/// Returns whether the awaited files have just been opened.
+bool Viewer::open_awaited() {
+    if (!try_to_open_ || !try_to_open_()) return false;
+    await({}, {});
+    return true;
 }
 
 bool Viewer::should_exit() {
@@ -111,9 +124,9 @@ bool Viewer::shares_processor() const {
 
 // Returns how long to wait for a frame before redrawing without it. Normally a slow kernel leaves half of the
 // frame's time to the panels. If redrawing would take cores from the kernel, the wait is longer, unless the
-// user is dragging a widget.
+// user is dragging a widget or typing.
 std::chrono::microseconds Viewer::frame_wait_limit() const {
-    const bool is_worth_waiting = shares_cores() && (!ui_result_.is_dragging || ui_result_.pointer) &&
+    const bool is_worth_waiting = shares_cores() && (!ui_result_.is_dragging || ui_result_.pointer) && !ui_result_.is_typing &&
                                   sessions_.second_device() == nullptr;
     return is_worth_waiting ? std::chrono::milliseconds(60)
                             : std::chrono::duration_cast<std::chrono::microseconds>(budget_ / 2);
@@ -128,7 +141,7 @@ std::optional<WindowEvents> Viewer::wait_for_events() {
     const bool was_woken = events.had_input || waiting.ms() < idle_wait_ms;
     const bool may_be_stale = has_transient_status_ || show_controller_.show_window() != nullptr;
     for (DeviceSession* each : sessions_.all()) each->player.discard_elapsed_time();
-    const bool needs_redraw = sessions_.update() || was_woken || panels_.is_working() ||
+    const bool needs_redraw = open_awaited() || sessions_.update() || was_woken || panels_.is_working() ||
                               (may_be_stale && since_drawn_.ms() > idle_redraw_ms);
     const bool is_visible = is_main_window_visible() || show_controller_.show_window() != nullptr;
     const bool is_closing = window_.should_close() || panels_.is_quitting();
@@ -158,7 +171,7 @@ void Viewer::update_ui(const WindowEvents& events) {
     if (panel_drawing_ == PanelDrawing::Hidden) ui_result_ = {};
     if (panel_drawing_ != PanelDrawing::Redrawn) return;
     since_panels_drawn_ = {};
-    overlay_.declare(events, [&](const Strings& keys) {
+    overlay_.declare(events, [&](const Keys& keys) {
         const ui::PanelContent content = panels_.content(budget_.count() * 1000);
         has_transient_status_ = !content.activity.empty();
         ui_result_ = ui_.frame(content, keys);
@@ -194,7 +207,7 @@ void Viewer::update_show(const WindowEvents& events) {
     if (ShowWindow* show_window = show_controller_.show_window()) {
         show_events = show_window->window().poll(0);
         ui::Actions actions;
-        for (const std::string& key : show_events.keys)
+        for (const Key& key : show_events.keys)
             ui::handle_show_key(key, panels_.content(budget_.count() * 1000), actions);
         if (show_window->window().should_close()) actions.emplace_back(ui::SimpleAction::ToggleShow);
         panels_.perform(actions);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,10 @@ public:
     /// saves the screenshot, if the options ask for one.
     void run();
 
+    /// Lets the window run while the files called `name` are read. `try_to_open` is called until it returns
+    /// true. If it throws, the window closes.
+    void await(std::string name, std::function<bool()> try_to_open);
+
     SessionSet& sessions() { return sessions_; }
     const GovernorSet& governors() const { return governors_; }
     const Show* show() { return show_controller_.show(); }
@@ -34,6 +39,7 @@ private:
     /// A redraw skips the panels, draws them again, or restores a copy of their last drawing.
     enum class PanelDrawing { Hidden, Redrawn, Cached };
 
+    bool open_awaited();
     bool is_main_window_visible();
     /// Returns whether OpenGL and the kernels both run on the CPU.
     bool shares_cores() const;
@@ -68,6 +74,7 @@ private:
     bool has_transient_status_ = false;  // The status line shows a message that will expire.
     Stopwatch since_input_, since_panels_drawn_;
 
+    std::function<bool()> try_to_open_;
     bool was_showing_ = false;
     bool is_software_gl_ = is_software_gl();
     std::chrono::duration<double> budget_;

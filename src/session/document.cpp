@@ -43,20 +43,66 @@ Document::Version Document::Version::rebased(const Chain& base, const Chain& now
     return version;
 }
 
-Document::Document(const Catalogue& catalogue, std::string pipeline, Strings settings, std::string preset)
-    : catalogue_(catalogue.reading_with([watch = watch_, sources = sources_](const std::string& path) {
-          watch->add(path);
-          std::string text = read_user_text(path);
-          if (!is_chain_file(path) && !lower_case(path).ends_with(".cube"))
-              (*sources)[canonical_path(path)] = text;
-          return text;
-      })),
+const std::string* Document::Reading::unsaved_text(const std::string& path) const {
+    if (const auto text = previewed.find(source_key(path)); text != previewed.end()) return &text->second;
+    const SourceFile* open = open_files->find(path);
+    return open != nullptr && open->running() ? &*open->running() : nullptr;
+}
+
+std::string Document::Reading::read(const std::string& path) {
+    watch.add(path);
+    if (lower_case(path).ends_with(".cube")) return read_user_text(path);
+    const std::string* unsaved = unsaved_text(path);
+    if (unsaved != nullptr && unsaved->size() > max_source_bytes)
+        throw Error("{} is over the limit of {} bytes", path, max_source_bytes);
+    std::string text = unsaved != nullptr ? *unsaved : read_user_text(path);
+    if (is_chain_file(path) || is_source_file(path)) paths[source_key(path)] = path;
+    if (!is_chain_file(path)) kernel_texts[source_key(path)] = text;
+    return text;
+}
+
+Document::Document(const Catalogue& catalogue, std::string pipeline, Strings settings, std::string preset,
+                   std::shared_ptr<SourceFiles> open_files)
+    : reading_(std::make_shared<Reading>(Reading{std::move(open_files)})),
+      catalogue_(catalogue.reading_with(std::bind_front(&Reading::read, reading_))),
       pipeline_(std::move(pipeline)),
       preset_(std::move(preset)),
       settings_(std::move(settings)),
       current_{chain_of_one(catalogue.stage(catalogue.defaults().bypass))} {
     current_.chain.name = fs::path(pipeline_).stem().string();
     saved_ = on_disk_ = chain();
+    reload();
+}
+
+Document Document::preview(SourceTexts texts) const {
+    Document copy = *this;
+    copy.undo_stack_.clear();
+    copy.redo_stack_.clear();
+    copy.reading_ = std::make_shared<Reading>(Reading{std::make_shared<SourceFiles>(), std::move(texts)});
+    copy.catalogue_ = catalogue_.reading_with(std::bind_front(&Reading::read, copy.reading_));
+    return copy;
+}
+
+std::vector<const SourceFile*> Document::files_with_edits() const {
+    std::vector<const SourceFile*> edited;
+    for (const auto& [key, file] : open_files()->by_key())
+        if (files().contains(key) && file.is_modified()) edited.push_back(&file);
+    return edited;
+}
+
+void Document::use_file(const std::string& from, const std::string& to) {
+    const auto uses_it = [&](const Chain& chain) {
+        return std::ranges::any_of(chain.stages, [&](const StageUse& use) { return use.stage->path == from; });
+    };
+    if (!pipeline_.starts_with(from) || (pipeline_ != from && pipeline_[from.size()] != ':'))
+        return uses_it(chain()) ? edit(edit::UseFile{from, to}) : void();
+    pipeline_.replace(0, from.size(), to);
+    const auto move = [&](Chain& chain) {
+        if (uses_it(chain)) chain = edited(chain, edit::UseFile{from, to}, catalogue_.stage_finder());
+    };
+    for (std::vector<Version>* history : {&undo_stack_, &redo_stack_})
+        for (Version& version : *history) move(version.chain);
+    for (Chain* chain : {&current_.chain, &saved_, &on_disk_}) move(*chain);
     reload();
 }
 
@@ -105,7 +151,7 @@ void Document::set_warnings(const Strings& stale) {
 
 bool Document::is_file_gone() const {
     std::error_code ignored;
-    return is_chain_file(pipeline_) && !fs::exists(pipeline_, ignored);
+    return is_chain_file(pipeline_) && !fs::exists(pipeline_, ignored) && reading_->unsaved_text(pipeline_) == nullptr;
 }
 
 // A kernel that is no longer in the chain may have been deleted. Its last good version is used then.
@@ -124,6 +170,7 @@ ReloadStage Document::stage_reloader() const {
 
 void Document::reload() {
     ++revision_;
+    running_revision_ = open_files()->running_revision();
     try {
         if (has_opened_)
             merge();
@@ -148,7 +195,7 @@ void Document::open() {
 
 void Document::merge() {
     is_gone_ = is_file_gone();
-    if (is_gone_) watch_->add(pipeline_);
+    if (is_gone_) reading_->watch.add(pipeline_);
     const std::string text = is_gone_ ? text_ : catalogue_.text_of(pipeline_);
     // If a kernel has changed and no longer accepts a value, the user has made no mistake. So the value is
     // reported as stale, and not as an error.
@@ -184,13 +231,17 @@ UnsavedWork Document::unsaved_work() const {
             return has_file ? path_from(pipeline_, file, written) : fs::absolute(file).generic_string();
         });
     };
-    UnsavedWork work{.pipeline = pipeline_, .text = text_of(chain()), .sources = *sources_};
+    UnsavedWork work{.pipeline = pipeline_, .text = text_of(chain()), .sources = reading_->kernel_texts, .has_chain_edits = has_chain_edits()};
+    for (const SourceFile* file : files_with_edits()) work.drafts.push_back(file->draft());
     if (has_file) work.base = text_;
     if (current_.overruled) work.overruled = text_of(*current_.overruled);
     return work;
 }
 
 void Document::restore(const UnsavedWork& work) {
+    // A draft stays this document's to keep, even if the chain no longer uses its file.
+    for (const Draft& draft : work.drafts) reading_->paths.emplace(source_key(draft.path), draft.path);
+    if (!work.has_chain_edits) return reload();
     if (!has_opened_ && is_file_gone()) {
         has_opened_ = true;
         text_ = work.base.value_or(work.text);
@@ -200,6 +251,7 @@ void Document::restore(const UnsavedWork& work) {
     if (has_conflict()) throw Error("other edits to this chain clash, so choose between those first");
 
     const Catalogue with_kept_sources = catalogue_.reading_with([&](const std::string& path) {
+        if (const std::string* unsaved = reading_->unsaved_text(path)) return *unsaved;
         const auto kept = work.sources.find(canonical_path(path));
         std::error_code ignored;
         return kept == work.sources.end() || fs::exists(path, ignored) ? read_user_text(path) : kept->second;
@@ -220,7 +272,7 @@ void Document::restore(const UnsavedWork& work) {
     end_gesture();
     change_to(restored.rebased(base, chain(), stage_reloader()));
     end_gesture();
-    sources_->insert(work.sources.begin(), work.sources.end());
+    reading_->kernel_texts.insert(work.sources.begin(), work.sources.end());
     set_warnings(stale);
 }
 
@@ -248,7 +300,8 @@ bool Document::save(const std::string& path) {
         !std::ranges::equal(reopened.stages, chain().stages, {}, &StageUse::values, &StageUse::values))
         throw Error("cannot save {}: it would not open as the same chain", path);
     write_file(path, text);
-    watch_->add(path);
+    reading_->watch.add(path);
+    reading_->paths[source_key(path)] = path;
     pipeline_ = path;
     is_gone_ = false;
     set_warnings(stale_settings_ = {});

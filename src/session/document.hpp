@@ -13,6 +13,7 @@
 #include "chain/merge.hpp"
 #include "core/error.hpp"
 #include "platform/file_watch.hpp"
+#include "session/code/source_files.hpp"
 
 namespace cleave {
 
@@ -25,6 +26,8 @@ struct UnsavedWork {
     /// The kernels' source code by absolute path. It is used if a kernel's file is gone when the work is
     /// restored.
     std::map<std::string, std::string> sources;
+    std::vector<Draft> drafts;    ///< the editor's unsaved texts of the chain's files
+    bool has_chain_edits = true;  ///< if this is false, the drafts are all the work
 };
 
 /// A chain that the user is editing. The document opens it from its files, records edits for undo, reloads it
@@ -37,7 +40,17 @@ public:
     /// `preset` and `settings` mean the same as --preset and --set. If the files have a mistake, `error`
     /// returns it, and the chain just copies its input until the files are fixed.
     Document(const Catalogue& catalogue, std::string pipeline, Strings settings = {},
-             std::string preset = {});
+             std::string preset = {}, std::shared_ptr<SourceFiles> open_files = std::make_shared<SourceFiles>());
+
+    /// Returns the editor's files. The document reads their running texts in place of the files on disk.
+    const std::shared_ptr<SourceFiles>& open_files() const { return reading_->open_files; }
+    void use_open_files(std::shared_ptr<SourceFiles> open_files) { reading_->open_files = std::move(open_files); }
+    /// Returns the paths of the user's kernels, headers and chains that it has read, by their `source_key`.
+    const std::map<std::string, std::string>& files() const { return reading_->paths; }
+
+    /// Returns a copy that reads `texts` in place of their files when it is reloaded. It has no undo history
+    /// and shares nothing with this document, so another thread may use it.
+    Document preview(SourceTexts texts) const;
 
     const std::string& pipeline() const { return pipeline_; }
     const Chain& chain() const { return current_.chain; }
@@ -63,7 +76,13 @@ public:
     bool can_undo() const { return !undo_stack_.empty(); }
     bool can_redo() const { return !redo_stack_.empty(); }
 
-    bool files_have_changed() { return watch_->has_changed(); }
+    /// Makes the stages that use the file `from` use `to` instead. If `from` is the pipeline itself, `to`
+    /// becomes the pipeline. Otherwise this is an edit.
+    void use_file(const std::string& from, const std::string& to);
+
+    bool files_have_changed() {
+        return reading_->watch.has_changed() || open_files()->running_revision() != running_revision_;
+    }
     void reload();
 
     bool has_conflict() const { return current_.overruled.has_value(); }
@@ -75,7 +94,9 @@ public:
     /// undone.
     void resolve_conflicts(MergeSide winner);
 
-    bool is_modified() const {
+    /// Returns whether anything is unsaved, in the chain or in the text of one of its files.
+    bool is_modified() const { return has_chain_edits() || !files_with_edits().empty(); }
+    bool has_chain_edits() const {
         return is_gone_ || !stale_settings_.empty() || has_conflict() || !same_chain(chain(), saved_);
     }
 
@@ -85,7 +106,7 @@ public:
     UnsavedWork unsaved_work() const;
 
     /// Merges the work into the chain as one edit. If the work has no base, every difference from the file is
-    /// a conflict.
+    /// a conflict. Restore its drafts to the open files first.
     void restore(const UnsavedWork& work);
 
     /// Saves the chain, and makes `path` the document's file. The files are reloaded first. If that leaves a
@@ -102,6 +123,19 @@ private:
         Version rebased(const Chain& base, const Chain& now, const ReloadStage& reload) const;
     };
 
+    /// Where the document gets its files, and what it has seen of them. Copies of a document share this.
+    struct Reading {
+        std::shared_ptr<SourceFiles> open_files;
+        SourceTexts previewed;
+        FileWatch watch;
+        std::map<std::string, std::string> paths, kernel_texts;  // by `source_key`
+
+        /// Returns the text that stands in for a file, or null if there is none.
+        const std::string* unsaved_text(const std::string& path) const;
+        std::string read(const std::string& path);
+    };
+
+    std::vector<const SourceFile*> files_with_edits() const;
     void change_to(Version version);
     void move_in_history(std::vector<Version>& from, std::vector<Version>& to);
     void open();
@@ -111,11 +145,8 @@ private:
     bool is_file_gone() const;
     ReloadStage stage_reloader() const;
 
-    std::shared_ptr<FileWatch> watch_ = std::make_shared<FileWatch>();
-    std::shared_ptr<std::map<std::string, std::string>> sources_ =
-        std::make_shared<std::map<std::string, std::string>>();
-    // This catalogue adds each file that it reads to `watch_`, and each kernel's text to `sources_`.
-    Catalogue catalogue_;
+    std::shared_ptr<Reading> reading_;
+    Catalogue catalogue_;  // it reads through `reading_`
     std::string pipeline_, preset_, text_;
     std::optional<Error> error_;
     Strings settings_, warnings_;
@@ -124,7 +155,7 @@ private:
     Chain on_disk_;  // the chain exactly as its files have it
     Chain saved_;    // the same with the command line's settings; edits are relative to this
     std::vector<Version> undo_stack_, redo_stack_;
-    std::uint64_t revision_ = 0;
+    std::uint64_t revision_ = 0, running_revision_ = 0;
     bool has_opened_ = false;
     bool is_gone_ = false;  // the chain's file was deleted, so its last text is used instead
     bool in_gesture_ = false;

@@ -1,6 +1,7 @@
 #include "session/unsaved_work_store.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>
@@ -18,7 +19,35 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int recovery_format = 1;
+// Format 2 adds the editor's drafts. A record without any keeps format 1, which every release can read.
+constexpr int chains_format = 1, drafts_format = 2;
+
+std::map<fs::path, JsonRecord> unsaved_records_in(const fs::path& folder) {
+    auto records = read_records(folder, chains_format);
+    records.merge(read_records(folder, drafts_format));
+    return records;
+}
+
+/// JSON holds only UTF-8, and a file may have a comment in another encoding. Such a text is stored as hex.
+JsonRecord exact_record_of(const std::optional<std::string>& text) {
+    if (!text) return nullptr;
+    try {
+        std::ignore = JsonRecord(*text).dump();
+        return *text;
+    } catch (const JsonRecord::type_error&) {
+        const std::vector<unsigned char> bytes(text->begin(), text->end());
+        return {{"hex", fmt::format("{:02x}", fmt::join(bytes, ""))}};
+    }
+}
+
+std::optional<std::string> exact_text_in(const JsonRecord& record) {
+    if (record.is_null()) return std::nullopt;
+    if (record.is_string()) return record.get<std::string>();
+    const auto hex = record.at("hex").get<std::string>();
+    std::string text;
+    for (std::size_t i = 0; i < hex.size(); i += 2) text += static_cast<char>(std::stoi(hex.substr(i, 2), nullptr, 16));
+    return text;
+}
 
 /// Returns the path of a record's lock file. The window that writes the record holds the lock, which shows
 /// that the record is in use. A process id could not show that, because ids are reused.
@@ -45,6 +74,12 @@ JsonRecord record_of(const UnsavedWork& work) {
                      {"base", work.base ? JsonRecord(*work.base) : JsonRecord()},
                      {"sources", work.sources}};
     if (work.overruled) chain["overruled"] = *work.overruled;
+    if (!work.has_chain_edits) chain["only_drafts"] = true;
+    for (const Draft& draft : work.drafts)
+        chain["drafts"].push_back({{"path", exact_record_of(fs::absolute(draft.path).string())},
+                                   {"text", exact_record_of(draft.text)},
+                                   {"base", exact_record_of(draft.base)},
+                                   {"running", exact_record_of(draft.running)}});
     return chain;
 }
 
@@ -53,8 +88,12 @@ UnsavedWork work_in(const JsonRecord& chain) {
         if (!chain.contains(key) || chain[key].is_null()) return std::nullopt;
         return chain[key].get<std::string>();
     };
+    std::vector<Draft> drafts;
+    for (const JsonRecord& draft : chain.value("drafts", JsonRecord::array()))
+        drafts.push_back({exact_text_in(draft.at("path")).value(), exact_text_in(draft.at("text")).value(),
+                          exact_text_in(draft.at("base")), exact_text_in(draft.at("running"))});
     return {chain.at("pipeline").get<std::string>(), chain.at("text").get<std::string>(), text("base"),
-            text("overruled"), chain.value("sources", std::map<std::string, std::string>())};
+            text("overruled"), chain.value("sources", std::map<std::string, std::string>()), drafts, !chain.value("only_drafts", false)};
 }
 
 /// Older releases did not store a base. The chain's file can serve as one if it has not changed since the
@@ -89,7 +128,7 @@ std::vector<UnsavedWorkStore::Offer> offers_in(const fs::path& file, const JsonR
 /// removed other chains from it.
 void withdraw(const UnsavedWorkStore::Offer& offer) {
     try {
-        JsonRecord record = read_records(offer.record.parent_path(), recovery_format).at(offer.record);
+        JsonRecord record = unsaved_records_in(offer.record.parent_path()).at(offer.record);
         JsonRecord others = JsonRecord::array();
         for (JsonRecord chain : record["chains"]) {
             if (chain["pipeline"] == offer.work.pipeline && chain["text"] == offer.work.text) continue;
@@ -106,6 +145,29 @@ void withdraw(const UnsavedWorkStore::Offer& offer) {
     }
 }
 
+/// Returns strings that change whenever there may be other work to keep.
+Strings state_of(const std::vector<const Document*>& documents, Strings inputs) {
+    for (const Document* document : documents)
+        inputs.push_back(fmt::format("{} {} {}", document->revision(), document->open_files()->revision(), document->pipeline()));
+    return inputs;
+}
+
+/// Returns why the work could not be restored, or an empty string if it was.
+std::string restore_to(Workspace& workspace, const UnsavedWork& work) {
+    std::string failure;
+    const auto attempt = [&](const auto& step) {
+        try {
+            if (failure.empty()) step();
+        } catch (const std::exception& error) {
+            failure = describe(error);
+        }
+    };
+    for (const Draft& draft : work.drafts) attempt([&] { workspace.open_files().restore(draft); });
+    workspace.open_pipeline(work.pipeline);
+    workspace.with_document([&](Document& document) { attempt([&] { document.restore(work); }); });
+    return failure;
+}
+
 }  // namespace
 
 std::string UnsavedWorkStore::Offer::label() const {
@@ -115,7 +177,10 @@ std::string UnsavedWorkStore::Offer::label() const {
                             : minutes / 60 < 48 ? fmt::format("{} hours ago", minutes / 60)
                                                 : fmt::format("{} days ago", minutes / 60 / 24);
     const fs::path path = work.pipeline;
-    return fmt::format("{}, {}{}", path.filename().string(), age,
+    Strings names{path.filename().string()};
+    for (const Draft& draft : work.drafts)
+        if (std::string name = fs::path(draft.path).filename().string(); name != names[0]) names.push_back(std::move(name));
+    return fmt::format("{}, {}{}", fmt::join(names, " and "), age,
                        path.has_parent_path() ? ", in " + path.parent_path().string() : "");
 }
 
@@ -126,7 +191,7 @@ fs::path UnsavedWorkStore::default_folder() {
 // File names begin with their time, and a record's last chain is the one that was open. So reversing the
 // offers puts the latest first.
 UnsavedWorkStore::UnsavedWorkStore(const fs::path& folder) {
-    for (const auto& [file, record] : read_records(folder, recovery_format))
+    for (const auto& [file, record] : unsaved_records_in(folder))
         if (!is_in_use(file)) std::ranges::move(offers_in(file, record), std::back_inserter(offers_));
     std::ranges::reverse(offers_);
     const auto now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
@@ -144,15 +209,7 @@ void UnsavedWorkStore::restore(Session& session, std::optional<std::size_t> only
             remaining.push_back(offer);
             continue;
         }
-        offer.restore_error.clear();
-        session.workspace().open_pipeline(offer.work.pipeline);
-        session.workspace().with_document([&](Document& document) {
-            try {
-                document.restore(offer.work);
-            } catch (const std::exception& error) {
-                offer.restore_error = describe(error);
-            }
-        });
+        offer.restore_error = restore_to(session.workspace(), offer.work);
         if (!offer.restore_error.empty()) {
             remaining.push_back(offer);
             continue;
@@ -178,25 +235,51 @@ void UnsavedWorkStore::discard(std::optional<std::size_t> only) {
 }
 
 bool UnsavedWorkStore::keep(const std::vector<const Document*>& documents, const Strings& inputs) {
-    Strings seen = inputs;
-    for (const Document* document : documents)
-        seen.push_back(fmt::format("{} {}", document->revision(), document->pipeline()));
-    if (std::exchange(last_seen_, seen) == seen) return is_kept_;
-    try {
-        write(documents, inputs);
-        return is_kept_ = true;
-    } catch (const std::exception&) {
-        return is_kept_ = false;
-    }
+    writing_.wait();
+    start_writing(documents, inputs);
+    writing_.wait();
+    return is_kept_;
 }
 
-void UnsavedWorkStore::write(const std::vector<const Document*>& documents, const Strings& inputs) {
+void UnsavedWorkStore::keep_while_editing(const Session& session) {
+    const auto documents = session.workspace().documents();
+    if (is_writing()) return;
+    start_writing(documents, strings_of(session.workspace().inputs(), &Input::name));
+    const auto& files = session.workspace().open_files().by_key();
+    if (std::ranges::none_of(files, [](const auto& file) { return file.second.is_modified(); })) writing_.wait();
+}
+
+bool UnsavedWorkStore::is_behind(const Session& session) const {
+    return state_of(session.workspace().documents(), strings_of(session.workspace().inputs(), &Input::name)) != last_seen_;
+}
+
+void UnsavedWorkStore::start_writing(const std::vector<const Document*>& documents, const Strings& inputs) {
+    if (const Strings seen = state_of(documents, inputs); std::exchange(last_seen_, seen) == seen) return;
+    std::vector<UnsavedWork> works;
+    try {
+        for (const Document* document : documents)
+            if (document->is_modified()) works.push_back(document->unsaved_work());
+    } catch (const std::exception&) {
+        is_kept_ = false;
+        return;
+    }
+    writing_ = pool_.submit([this, works = std::move(works), inputs] {
+        try {
+            write(works, inputs);
+            is_kept_ = true;
+        } catch (const std::exception&) {
+            is_kept_ = false;
+        }
+    });
+}
+
+void UnsavedWorkStore::write(const std::vector<UnsavedWork>& works, const Strings& inputs) {
     JsonRecord chains = JsonRecord::array();
-    for (const Document* document : documents)
-        if (document->is_modified()) chains.push_back(record_of(document->unsaved_work()));
+    for (const UnsavedWork& work : works) chains.push_back(record_of(work));
+    const bool has_drafts = std::ranges::any_of(works, [](const UnsavedWork& work) { return !work.drafts.empty(); });
     // Older releases skip a record that has no "process" key.
     const JsonRecord record{
-        {"format", recovery_format},
+        {"format", has_drafts ? drafts_format : chains_format},
         {"process", own_process_id()},
         {"inputs", strings_of(inputs, [](const std::string& input) { return fs::absolute(input).string(); })},
         {"chains", chains}};

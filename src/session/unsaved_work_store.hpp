@@ -10,7 +10,7 @@
 
 namespace cleave {
 
-/// Writes a session's unsaved chains to disk as they change, and finds those that earlier runs of the program
+/// Writes a session's unsaved chains and code to disk as they change, and finds those that earlier runs of the program
 /// left behind. If the folder cannot be used, recovery is unavailable, but nothing throws.
 class UnsavedWorkStore {
 public:
@@ -46,8 +46,15 @@ public:
         return keep(session.workspace().documents(), strings_of(session.workspace().inputs(), &Input::name));
     }
 
+    /// Does the same, but waits for the disk only if no code is being edited, since that would delay typing.
+    /// Call it again for as long as `is_behind` says so.
+    void keep_while_editing(const Session& session);
+    bool is_behind(const Session& session) const;
+
 private:
-    void write(const std::vector<const Document*>& documents, const Strings& inputs);
+    bool is_writing() const { return writing_.is_pending() && !writing_.is_ready(); }
+    void start_writing(const std::vector<const Document*>& documents, const Strings& inputs);
+    void write(const std::vector<UnsavedWork>& works, const Strings& inputs);
 
     std::filesystem::path own_record_;
     Descriptor lock_;  // held for as long as this run's record exists
@@ -55,6 +62,8 @@ private:
     Strings last_seen_;  // the documents' revisions, and the inputs
     std::string written_;
     bool is_kept_ = true;
+    ThreadPool pool_;
+    Task<void> writing_;  // while this runs, it owns `lock_`, `written_` and `is_kept_`
 };
 
 }  // namespace cleave

@@ -39,20 +39,51 @@ bool is_same_pipeline(const std::string& a, const std::string& b) {
 Workspace::Workspace(const Catalogue& catalogue, MessageLog& messages, Document document, Request start)
     : catalogue_(catalogue),
       messages_(messages),
-      inputs_(start.inputs),
       pipelines_(catalogue.pipeline_names()),
       request_(std::move(start)),
       window_sizing_(request_.sizing) {
-    messages_.set_error(document.error());
     std::erase_if(pipelines_, [&](const std::string& name) {
         return find_name(catalogue.demo_names(), name).has_value();
     });
-    if (request_.variant == as_custom({}).name && !request_.chain.variants.empty())
-        document.add_setting(edit::SetVariant{request_.chain.variant(request_.variant)});
-    open_.push_back({std::move(document), request_.variant, request_.stage});
+    add_job(std::move(document), request_);
+    if (const auto resumption = std::exchange(request_.resumption, std::nullopt)) resume(*resumption);
+}
+
+void Workspace::add_job(Document document, const Request& start) {
+    inputs_ = start.inputs;
+    messages_.set_error(document.error());
+    if (start.variant == as_custom({}).name && !start.chain.variants.empty())
+        document.add_setting(edit::SetVariant{start.chain.variant(start.variant)});
+    open_.push_back({std::move(document), start.variant, start.stage});
     for (const Input& input : inputs_) on_new_input(input);
     update_request();
-    if (const auto resumption = std::exchange(request_.resumption, std::nullopt)) resume(*resumption);
+}
+
+void Workspace::open_job(Document document, const Request& start) {
+    document.use_open_files(this->document().open_files());
+    std::erase_if(open_, [&](const OpenPipeline& open) {
+        return is_same_pipeline(open.document.pipeline(), document.pipeline()) && !open.document.is_modified();
+    });
+    add_job(std::move(document), start);
+}
+
+void Workspace::discard_new_file(const SourceFile& file) {
+    const std::string key = source_key(file.path());
+    const auto is_the_file = [&](const OpenPipeline& open) { return source_key(open.document.pipeline()) == key; };
+    for (const OpenPipeline& open : open_)
+        for (const StageUse& use : open.document.chain().stages)
+            if (!is_the_file(open) && source_key(use.stage->path) == key)
+                throw Error("{} uses {}, so remove that stage or undo its addition first", open.document.chain().name, file.name());
+    if (std::ranges::all_of(open_, is_the_file)) open_pipeline(catalogue_.defaults().pipeline);
+    open_files().close(file);
+    std::erase_if(open_, is_the_file);
+    std::erase_if(pipelines_, [&](const std::string& pipeline) { return source_key(pipeline) == key; });
+    update_request();
+}
+
+void Workspace::use_test_card() {
+    open_.back().uses_test_card = true;
+    update_request();
 }
 
 void Workspace::update_request() {
@@ -65,6 +96,7 @@ void Workspace::update_request() {
     request_.inputs.resize(
         std::min(request_.inputs.size(), with_inputs(chain, request_.inputs.size()).inputs_needed()));
     request_.chain = with_inputs(chain, request_.inputs.size());
+    if (open.uses_test_card && inputs_.empty() && !chain.sample) request_.chain.sample = Size{640, 400};
     add_test_cards();
     std::string tuned = tunings_.offer_to(request_, catalogue_);
     if (chain.opens_untuned) tuned.clear();
@@ -104,7 +136,7 @@ void Workspace::open_pipeline(const std::string& pipeline) {
     if (known != open_.end()) {
         open_.splice(open_.end(), open_, known);
     } else {
-        open_.push_back({Document(catalogue_, pipeline)});
+        open_.push_back({Document(catalogue_, pipeline, {}, {}, document().open_files())});
         open_.back().takes_inputs = inputs_.empty() || suits(inputs_[0], document().chain().input_kind);
     }
     messages_.set_error(document().error());
@@ -112,6 +144,7 @@ void Workspace::open_pipeline(const std::string& pipeline) {
 }
 
 void Workspace::play(const PlaylistItem& item) {
+    const std::shared_ptr<SourceFiles> files = document().open_files();
     for (const OpenPipeline& open : open_)
         if (open.is_from_playlist && open.document.is_modified()) edited_items_.push_back(open.document);
     std::erase_if(open_, [](const OpenPipeline& open) { return open.is_from_playlist; });
@@ -126,6 +159,7 @@ void Workspace::play(const PlaylistItem& item) {
         return open_pipeline(item.document.pipeline());
     if (!item.inputs.empty()) inputs_ = item.inputs;
     open_.push_back({item.document, item.variant, "", !item.inputs.empty(), item.seconds.has_value()});
+    open_.back().document.use_open_files(files);
     messages_.set_error({});
     update_request();
 }
@@ -198,7 +232,9 @@ void Workspace::add_input(const Input& input) {
     for (OpenPipeline& open : open_) open.takes_inputs = suits(inputs_[0], open.document.chain().input_kind);
     const bool was_waiting = lacks_input();
     update_request();
-    if (request_.inputs.empty() && !was_waiting) open_pipeline(pipeline_for(input, catalogue_));
+    const Catalogue::Defaults& defaults = catalogue_.defaults();
+    const bool is_viewer = !document().is_modified() && find_name({defaults.for_picture, defaults.for_grid, defaults.for_series}, document().pipeline());
+    if ((std::exchange(chooses_pipeline_, false) && is_viewer) || (request_.inputs.empty() && !was_waiting)) open_pipeline(pipeline_for(input, catalogue_));
 }
 
 void Workspace::with_document(const std::function<void(Document&)>& change) {
@@ -237,6 +273,7 @@ void Workspace::set_bounds(Size bounds) {
 }
 
 bool Workspace::reload_if_changed() {
+    open_files().follow_disk();
     const bool have_changed = open_.back().document.files_have_changed();
     if (have_changed) with_document(&Document::reload);
     return have_changed;

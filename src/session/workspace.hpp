@@ -22,6 +22,8 @@ public:
     /// custom variant, that variant is added to the document.
     Workspace(const Catalogue& catalogue, MessageLog& messages, Document document, Request start);
 
+    /// Starts on what the constructor takes, once that has been read. The open pipelines stay.
+    void open_job(Document document, const Request& start);
     /// Opens a pipeline, or returns to it. Each pipeline keeps its settings while another is open. An input
     /// that does not suit the pipeline is left out.
     void open_pipeline(const std::string& pipeline);
@@ -32,6 +34,12 @@ public:
     void use_cube(const std::string& path);
     /// Replaces the first input, unless the chain is waiting for a further one.
     void add_input(const Input& input);
+    /// Makes the next input open in the pipeline that shows it best, if the open one is only such a viewer.
+    void choose_pipeline_for_next_input() { chooses_pipeline_ = true; }
+    /// Gives the open pipeline a test card for as long as there is no input, so that new code shows a picture.
+    void use_test_card();
+    /// Closes a file that was never saved, with the pipeline that it is, if any. Throws if a stage uses it.
+    void discard_new_file(const SourceFile& file);
     /// Copies another workspace's pipelines, inputs and view, so that they can run on another device.
     void copy_from(const Workspace& other);
 
@@ -73,6 +81,7 @@ public:
     const Request& request() const { return request_; }
     const Document& document() const { return open_.back().document; }
     std::vector<const Document*> documents() const;  ///< the open one comes last
+    SourceFiles& open_files() const { return *document().open_files(); }
     const Strings& pipelines() const { return pipelines_; }
     const std::vector<Input>& inputs() const { return inputs_; }  ///< including any that the chain ignores
     const Strings& stages() const { return stages_; }  ///< all that can be shown, including the inputs
@@ -86,8 +95,10 @@ private:
         bool takes_inputs = true;
         bool is_from_playlist = false;
         std::optional<OutputSizing> resumed_sizing;
+        bool uses_test_card = false;
     };
 
+    void add_job(Document document, const Request& start);
     void update_request();
     void add_test_cards();
     void on_new_input(const Input& input);
@@ -104,7 +115,7 @@ private:
     OutputSizing window_sizing_;
     Strings stages_;
     std::vector<Size> sizes_;  // of each node in the graph that was last committed
-    bool changed_ = true, resized_ = false;
+    bool changed_ = true, resized_ = false, chooses_pipeline_ = false;
 };
 
 }  // namespace cleave

@@ -24,18 +24,6 @@ struct NewOptions {
 
 namespace fs = std::filesystem;
 
-/// Returns a file's stem as an OpenCL C identifier, or "my_filter" if the stem would be invalid or reserved.
-std::string function_name(const std::string& stem) {
-    const std::regex usable("[A-Za-z][A-Za-z0-9_]*"),
-        taken(
-            "kernel|stage|global|local|constant|private|const|static|inline|struct|union|enum|if|else|for|do|"
-            "while|switch|case|default|"
-            "break|continue|return|goto|void|main|(u?(char|short|int|long)|float|double|half|bool)[0-9]*|in|"
-            "out|x|y|at|input[0-9]*");
-    const std::string name = std::regex_replace(stem, std::regex("[^A-Za-z0-9]+"), "_");
-    return std::regex_match(name, usable) && !std::regex_match(name, taken) ? name : "my_filter";
-}
-
 void require_new(const fs::path& path) {
     if (std::error_code ignored; fs::exists(fs::symlink_status(path, ignored)))
         throw Error("{} exists already, and is left as it is", path.string());
@@ -133,9 +121,9 @@ void run_new(const NewOptions& options, const Catalogue& catalogue) {
     if (is_chain_file(options.from) || find_name(lesson_names(catalogue), options.from))
         return copy_exercise(options.from, path, catalogue);
 
-    const std::string text = catalogue.starter(options.from, extension);
+    const std::string text = starter_for(catalogue, options.from, path);
     Strings written = copy_companions(catalogue, extension == ".toml" ? options.from : "", path.string());
-    write_file(path, std::regex_replace(text, std::regex("STARTER"), function_name(path.stem().string())));
+    write_file(path, text);
     const bool is_demo = !written.empty();
     written.insert(written.begin(), path.string());
     print_message("Wrote {}. Open it with `cleave {}{}`; each save shows in the window.\n",

@@ -69,6 +69,21 @@ Job job_to_view(const ViewCommandOptions& options, const Catalogue& catalogue) {
     return job;
 }
 
+/// Files that take longer than this to read are read while the window is already open.
+constexpr std::chrono::milliseconds wait_for_reading{200};
+
+/// A script's frames, a show and a checkpoint all start from the finished job, and a screenshot must be known
+/// not to replace one of its files.
+bool may_read_behind_window(const ViewCommandOptions& options) {
+    return !options.frames && !options.show && options.playlist.empty() && options.spec.resume.empty() &&
+           options.screenshot.empty() && (!options.spec.pipeline.empty() || !options.spec.input_files.empty());
+}
+
+/// Returns a job that shows nothing, but has the settings that last for the whole run.
+Job placeholder_job(const JobSpec& spec, const Catalogue& catalogue) {
+    return load_job({.pipeline = catalogue.defaults().for_picture, .size = spec.size, .shape = spec.shape}, catalogue);
+}
+
 ViewerOptions viewer_options(const ViewCommandOptions& options) {
     const auto if_given = [](const std::string& text) {
         return text.empty() ? std::nullopt : std::optional(text);
@@ -146,34 +161,50 @@ void run_view(ViewCommandOptions options, const Catalogue& catalogue) {
     JobSpec& spec = options.spec;
     if (window.starts_show && spec.pipeline.empty() && spec.input_files.empty() && options.camera.empty())
         spec.pipeline = catalogue.demo_names().at(0);
-    Job job;
     std::optional<Error> open_error;
-    try {
-        if (!options.playlist.empty()) window.playlist = load_playlist(options.playlist, catalogue);
-        refuse_mistyped_command(spec, options.commands, catalogue);
-        job = job_to_view(options, catalogue);
-    } catch (const Error& error) {
-        if (!options.always_open) throw;
-        open_error = error;
-        window.starts_show = false;  // A show would hide the error message.
-        job = load_job({}, catalogue);
-    }
+    const auto read_job = [&] {
+        try {
+            if (!options.playlist.empty()) window.playlist = load_playlist(options.playlist, catalogue);
+            refuse_mistyped_command(spec, options.commands, catalogue);
+            return job_to_view(options, catalogue);
+        } catch (const Error& error) {
+            if (!options.always_open) throw;
+            open_error = error;
+            return load_job({}, catalogue);
+        }
+    };
+    ThreadPool pool;
+    Task<Job> reading = pool.submit(read_job);
+    const bool reads_behind = may_read_behind_window(options) && !reading.is_ready(wait_for_reading);
+    Job job = reads_behind ? placeholder_job(spec, catalogue) : reading.take();
+    if (!reads_behind && open_error) window.starts_show = false;  // A show would hide the error message.
     if (window.screenshot) {
         require_writable_image(*window.screenshot);
         refuse_to_replace(*window.screenshot, job, spec.resume.empty() ? options.playlist : spec.resume);
     }
-    Viewer viewer(window, catalogue, start_drivers_at_low_priority(),
-                  Document(catalogue, job.pipeline, spec.settings, spec.preset), job.request);
-    // The session has already applied any tuning, so this call only tells the user about it.
-    if (!job.request.chain.opens_untuned)
-        use_tuning(job.request, options, catalogue, viewer.sessions().active().device());
-    if (open_error)
-        viewer.sessions().active().session.messages().set(MessageLog::Topic::Window, {open_error->what()});
+    const auto document = [&] { return Document(catalogue, job.pipeline, spec.settings, spec.preset); };
+    Viewer viewer(window, catalogue, start_drivers_at_low_priority(), reads_behind ? Document(catalogue, job.pipeline) : document(), job.request);
+    const auto report_opening = [&] {
+        // The session has already applied any tuning, so this call only tells the user about it.
+        if (!job.request.chain.opens_untuned) use_tuning(job.request, options, catalogue, viewer.sessions().active().device());
+        if (open_error) viewer.sessions().active().session.messages().set(MessageLog::Topic::Window, {open_error->what()});
+    };
+    const auto try_to_open = [&] {
+        if (!reading.is_ready()) return false;
+        job = reading.take();
+        viewer.sessions().active().session.workspace().open_job(document(), job.request);
+        report_opening();
+        return true;
+    };
+    if (reads_behind)
+        viewer.await(std::filesystem::path(spec.input_files.empty() ? spec.pipeline : spec.input_files[0]).filename().string(), try_to_open);
+    else
+        report_opening();
     viewer.run();
     if (options.json || options.frames) print_report(options, viewer);
     // OpenCL cannot stop a kernel, and the destructors would wait forever for one that never ends. So exit
-    // without them.
-    if (viewer.sessions().cancel_and_check_stuck()) {
+    // without them. The same goes for a file that is still being read.
+    if (viewer.sessions().cancel_and_check_stuck() || reading.is_pending()) {
         std::fflush(stdout);
         const auto no_more_files = TemporaryFile::remove_all();
         std::_Exit(0);

@@ -60,7 +60,7 @@ void instruments_drawer(const PanelContent& content, LayoutState& layout, Action
     ImGui::Spacing();
 
     const ScopedId id(tabs.at(static_cast<std::size_t>(drawer.instrument)).label);
-    ImGui::BeginChild("tab");
+    begin_scrolling_part("tab", {0, 0});
     if (content.plan == nullptr) {
         text("Nothing is running.", colour::dim);
     } else {

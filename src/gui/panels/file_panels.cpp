@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -16,12 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 
 enum class DialogAnswer { None, Write, Cancel };
-
-/// Returns the path with a leading ~ expanded, as a shell would do.
-std::string expand_home(const std::string& typed) {
-    const char* home = std::getenv("HOME");
-    return typed.starts_with("~/") && home != nullptr ? home + typed.substr(1) : typed;
-}
 
 /// Draws a title and a text field for a file's name. Returns whether Enter was pressed.
 bool name_field(std::string_view title, std::string& typed) {
@@ -66,10 +59,24 @@ void size_row(Size& size) {
 }  // namespace
 
 void save_chain(const PanelContent& content, LayoutState& layout, Actions& actions, bool under_new_name) {
-    if (is_chain_file(content.pipeline) && !under_new_name)
+    if (is_chain_file(content.pipeline) && !under_new_name) {
         actions.emplace_back(SaveChain{content.pipeline});
-    else
-        layout.save_path = fs::path(content.pipeline).replace_extension(".toml").string();
+        return;
+    }
+    if (!under_new_name) actions.emplace_back(SaveAllCode{});
+    fs::path path = fs::path(content.pipeline).replace_extension(".toml");
+    if (!path.has_parent_path()) path = folder_for_new_files(content.pipeline) / path;
+    layout.save_path = path.string();
+}
+
+void save_code_panel(LayoutState& layout, Actions& actions) {
+    SaveCode& form = *layout.code_form;
+    const bool entered = name_field("Save this file as", form.new_path);
+    const std::string extension = suffix_of(form.key),
+                      path = expand_home(suffix_of(form.new_path) == extension ? form.new_path : form.new_path + extension);
+    const DialogAnswer answer = dialog_buttons(path, entered && !form.new_path.empty());
+    if (answer == DialogAnswer::Write) actions.emplace_back(SaveCode{form.key, path});
+    if (answer != DialogAnswer::None) layout.code_form.reset();
 }
 
 void save_panel(LayoutState& layout, Actions& actions) {

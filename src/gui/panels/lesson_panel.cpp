@@ -119,7 +119,7 @@ void lesson_panel(const PanelContent& content, LayoutState& layout, Actions& act
     ImGui::Spacing();
     ImGui::Separator();
     const ScopedId id(content.pipeline);
-    ImGui::BeginChild("text", {0, 0}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    begin_scrolling_part("text", {0, 0}, ImGuiWindowFlags_AlwaysVerticalScrollbar);
     if (const int pages = std::exchange(layout.pages_to_turn, 0))
         ImGui::SetScrollY(ImGui::GetScrollY() + 0.85f * static_cast<float>(pages) * ImGui::GetWindowHeight());
     ImGui::Spacing();

@@ -10,7 +10,10 @@
 // the LayoutState, and asks for any other change by adding to `actions`.
 namespace cleave::ui {
 
-/// Draws the title row, the pause button, and the switches for pipeline and variant.
+/// Draws the buttons at the right of the menu bar, as many as fit.
+void bar_buttons(const PanelContent& content, LayoutState& layout, Actions& actions);
+
+/// Draws the switches for pipeline and variant.
 void pipeline_panel(const PanelContent& content, LayoutState& layout, Actions& actions);
 
 /// Draws a lesson's text, with its prediction and its race.
@@ -39,10 +42,11 @@ void parameter_rows(const PanelContent& content, const StageUse& use, Actions& a
 /// Draws the buttons that add a stage, undo, redo and save.
 void edit_bar(const PanelContent& content, LayoutState& layout, Actions& actions);
 
-/// Saves the chain to its own file. Opens the dialog for a name if it has no file, or if `under_new_name` is
+/// Saves the code, and the chain to its own file. Opens the dialog for a name if it has no file, or if `under_new_name` is
 /// true.
 void save_chain(const PanelContent& content, LayoutState& layout, Actions& actions, bool under_new_name);
 void save_panel(LayoutState& layout, Actions& actions);
+void save_code_panel(LayoutState& layout, Actions& actions);
 
 /// Opens the dialog that asks for the name of a checkpoint, if there is a simulation.
 void begin_checkpoint(const PanelContent& content, LayoutState& layout);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "gui/code/code.hpp"
 #include "gui/explore/explore.hpp"
 #include "gui/instruments/instruments.hpp"
 #include "gui/panels/panels.hpp"
@@ -123,6 +124,7 @@ PictureHover picture_panel(const PanelContent& content, LayoutState& layout, Vie
     ImGui::PushClipRect(in_units(area.x, area.y),
                         in_units(area.x + area.size.width, area.y + area.size.height), false);
     if (layout.panels_shown && layout.drawer.shown) draw_on_picture(content, layout, pixel);
+    if (layout.panels_shown && layout.code.shown) code_on_picture(content, layout, pixel);
     const bool is_exploring =
         layout.panels_shown && layout.explore.shown && explore_on_picture(content, layout, pixel);
     ImGui::PopClipRect();

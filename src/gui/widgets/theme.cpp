@@ -22,6 +22,9 @@ constexpr std::array<ImU32, 7> kernel_colours{IM_COL32(204, 121, 167, 255), IM_C
 constexpr std::array<ImWchar, 13> glyphs{0x20,   0x17f,  0x370,  0x45f,  0x2010, 0x2026, 0x2190,
                                          0x2193, 0x2248, 0x2248, 0x2260, 0x2265, 0};
 
+/// Comments in code also have accents of every kind, indices, and the signs of mathematics.
+constexpr std::array<ImWchar, 11> code_glyphs{0x20, 0x24f, 0x370, 0x52f, 0x1e00, 0x1eff, 0x2010, 0x22ff, 0x2500, 0x257f, 0};
+
 /// The poster face has only ASCII, the multiplication sign and the ellipsis, because large letters fill the
 /// atlas quickly.
 constexpr std::array<ImWchar, 7> poster_glyphs{0x20, 0xff, 0x2013, 0x2013, 0x2026, 0x2026, 0};
@@ -49,7 +52,7 @@ void set_colours(ImGuiStyle& style) {
                           ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
     set(colour::accent_faint, {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive});
     set(colour::accent, {ImGuiCol_TextSelectedBg});
-    set(0, {ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+    set(0, {ImGuiCol_NavHighlight, ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
 }
 
 }  // namespace
@@ -88,6 +91,7 @@ void apply_theme(float content_scale, float pixels_per_unit) {
     add_font("fonts/bold", 24 * content_scale);
     add_font("fonts/mono", 17 * content_scale);
     add_font("fonts/bold", 48, poster_glyphs.data());
+    add_font("fonts/mono", 16 * content_scale, code_glyphs.data());
     io.FontGlobalScale = 1 / pixels_per_unit;
 
     const float scale = content_scale / pixels_per_unit;

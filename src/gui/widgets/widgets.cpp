@@ -1,5 +1,7 @@
 #include "gui/widgets/widgets.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -22,6 +24,22 @@ Pane::Pane(const char* name, ImVec2 position, ImVec2 size, ImGuiWindowFlags flag
     ImGui::Begin(name, nullptr,
                  flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoFocusOnAppearing);
+}
+
+FloatingPane::FloatingPane(const char* name, ImVec2 position, ImVec2 size, ImGuiWindowFlags flags) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, ImGui::GetStyle().PopupRounding);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
+    pane_.emplace(name, position, size, flags);
+    ImGui::PopStyleVar(2);
+    ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
+}
+
+void begin_scrolling_part(const char* name, ImVec2 size, ImGuiWindowFlags flags) {
+#if IMGUI_VERSION_NUM < 19090
+    ImGui::BeginChild(name, size, false, flags | ImGuiWindowFlags_NavFlattened);
+#else
+    ImGui::BeginChild(name, size, ImGuiChildFlags_NavFlattened, flags);
+#endif
 }
 
 float text_width(std::string_view text) {
@@ -91,7 +109,10 @@ bool text_field(std::string& words) {
 }
 
 void tooltip(std::string_view words) {
-    if (words.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyItemActive()) return;
+    if (!words.empty() && ImGui::IsItemHovered() && !ImGui::IsAnyItemActive()) show_tooltip(words);
+}
+
+void show_tooltip(std::string_view words) {
     const ScopedFont sans(FontFace::Sans);
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(px(360));

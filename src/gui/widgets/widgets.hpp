@@ -29,6 +29,22 @@ public:
     Pane& operator=(const Pane&) = delete;
 };
 
+/// These flags are for a pane that never scrolls, and that stays behind the dialogs.
+inline constexpr ImGuiWindowFlags fixed_pane =
+    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus;
+
+/// A FloatingPane is a Pane with a rounded border, in front of all that were declared before it.
+class FloatingPane {
+public:
+    FloatingPane(const char* name, ImVec2 position, ImVec2 size, ImGuiWindowFlags flags = 0);
+
+private:
+    std::optional<Pane> pane_;
+};
+
+/// Begins an ImGui child window that the arrow keys enter and leave as if it were part of its pane.
+void begin_scrolling_part(const char* name, ImVec2 size, ImGuiWindowFlags flags = 0);
+
 float text_width(std::string_view text);
 
 /// Returns the text, cut short with an ellipsis if it is wider than `width`.
@@ -45,6 +61,9 @@ void text_at_right(std::string_view text, float inset, ImU32 colour = colour::te
 
 /// Gives the last item a tooltip, unless the text is empty.
 void tooltip(std::string_view text);
+
+/// Shows a tooltip at the mouse.
+void show_tooltip(std::string_view text);
 
 /// Draws a small square of colour, and stays on the same line.
 void swatch(ImU32 colour);
