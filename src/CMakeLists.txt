@@ -61,7 +61,8 @@ add_library(cleave::engine ALIAS engine)
 
 # The features, each built on the engine.
 cleave_library(render PUBLIC engine)
-cleave_library(session PUBLIC engine PRIVATE nlohmann_json::nlohmann_json)
+cleave_library(debugger PUBLIC engine)
+cleave_library(session PUBLIC engine debugger PRIVATE nlohmann_json::nlohmann_json)
 cleave_library(profiler PUBLIC engine PRIVATE nlohmann_json::nlohmann_json)
 cleave_library(lessons PUBLIC profiler PRIVATE PkgConfig::md4c)
 cleave_library(display PUBLIC core glad PRIVATE embedded glfw opengl imgui)

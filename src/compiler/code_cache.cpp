@@ -85,7 +85,8 @@ std::shared_ptr<const Stage> CodeCache::stage_for_driver(const Stage& stage) {
 
 Graph CodeCache::for_driver(Graph graph) {
     for (Node& node : graph) {
-        if (!query_macros_ || !node.is_users_stage() || node.pass().file->path != node.call().stage->path)
+        if (!query_macros_ || !node.is_users_stage() || node.call().driver_stage ||
+            node.pass().file->path != node.call().stage->path)
             continue;
         if (const auto stage = stage_for_driver(*node.call().stage)) use_version(node.call(), stage);
     }

@@ -177,7 +177,6 @@ void Engine::build_other_loop_kernels(const Request& request, const PreparedRun&
                 run.launch_on_no_rows(i);
 }
 
-/// Returns the part of the graph that ends at `stage`, with its automatic limits resolved to numbers.
 Graph Engine::resolved_graph(const Request& request, const Graph& whole, const std::string& stage) {
     if (builder_.set_inputs(request, whole)) ranges_.clear();
     Graph graph = graph_up_to(whole, stage);

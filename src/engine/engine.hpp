@@ -38,6 +38,11 @@ public:
     /// Builds the kernels that the run's loops would need for other numbers of turns.
     void build_other_loop_kernels(const Request& request, const PreparedRun& prepared);
 
+    /// Returns the part of the request's `whole` graph that ends at `stage`, with its automatic limits
+    /// resolved to numbers. The builder then plans for this request's inputs.
+    Graph resolved_graph(const Request& request, const Graph& whole, const std::string& stage);
+
+    RunBuilder& builder() { return builder_; }
     RangeCache& ranges() { return ranges_; }
     CodeCache& code() { return builder_.code(); }
     const Catalogue& catalogue() const { return catalogue_; }
@@ -47,7 +52,6 @@ private:
     std::shared_ptr<PreparedRun> prepare_as_requested(const Request& request, const PreparedRun* previous);
     void monitor_simulation(const Request& request, const std::vector<Graph>& probed, bool keeps_copies,
                             PreparedRun& prepared);
-    Graph resolved_graph(const Request& request, const Graph& whole, const std::string& stage);
     Plan plan_for_window(const Request& request, const Graph& whole, const Graph& graph,
                          const std::optional<Contrast>& contrast);
     std::optional<Contrast> stretch_for_file(const Request& request, const Graph& graph);

@@ -56,6 +56,14 @@ Size miniature_size(const Graph& graph) {
     return {factor * usual.width, factor * usual.height};
 }
 
+Graph edited_graph(const Request& request, std::span<const InputShape> inputs, const OutputSizing& sizing,
+                   const Catalogue& catalogue) {
+    Graph graph =
+        make_graph(request.chain, inputs, sizing, catalogue, request.chain.variant(request.variant).result);
+    if (request.edit_graph) request.edit_graph(graph);
+    return graph;
+}
+
 }  // namespace
 
 bool Request::has_video() const {
@@ -113,8 +121,7 @@ PlanOptions plan_options(const Request& request, const Device& device, Sink sink
 }
 
 Graph graph_of(const Request& request, const Catalogue& catalogue) {
-    Graph graph = make_graph(request.chain, input_shapes(request), request.sizing, catalogue,
-                             request.chain.variant(request.variant).result);
+    Graph graph = edited_graph(request, input_shapes(request), request.sizing, catalogue);
     if (!request.stage.empty()) require_name(picture_names(graph), request.stage, "stage");
     return graph;
 }
@@ -134,9 +141,7 @@ Graph miniature_of(const Request& request, const Graph& graph, const Catalogue& 
     OutputSizing sizing{request.sizing.exact, shrunk(request.sizing.bounds)};
     if (sizing.exact) sizing.exact = shrunk(*sizing.exact);
 
-    Graph miniature = graph_up_to(
-        make_graph(request.chain, shapes, sizing, catalogue, request.chain.variant(request.variant).result),
-        graph.back().name);
+    Graph miniature = graph_up_to(edited_graph(request, shapes, sizing, catalogue), graph.back().name);
     for (Node& node : miniature)
         if (const auto real = std::ranges::find(graph, node.name, &Node::name);
             real != graph.end() && node.is_computed())

@@ -67,6 +67,10 @@ struct Request {
     std::optional<Resumption> resumption;
     bool keeps_sizing = false;  ///< `sizing` is a checkpoint's, so the governor must leave the run alone
 
+    /// If set, this changes each graph that is made of the chain, at any size. It must keep the chain's
+    /// result last, and it may throw an Error.
+    std::function<void(Graph&)> edit_graph;
+
     bool has_video() const;
 
     /// Returns whether the governor chooses the result's size. If so, the result is scaled to fit the window.

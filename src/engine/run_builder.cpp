@@ -93,6 +93,19 @@ Plan RunBuilder::plan(const Request& request, const Graph& graph, const Variant&
     return make_tiled_plan(graph, options, code_, device.memory_limits());
 }
 
+Plan RunBuilder::untried_plan(const Request& request, const Graph& graph, const Variant& variant) {
+    PlanOptions options = options_for(request, Sink::Native);
+    // Whether a GPU allows a tuned kernel's work-groups is known only once that kernel has been built.
+    if (!executor_.device().is_cpu()) options.shape.tuned = false;
+    return make_plan(graph, variant, options, code_);
+}
+
+void RunBuilder::preflight_plan(const Plan& plan) {
+    if (!preflight_ || !plan.users_code()) return;
+    preflight_->approve({{plan}, uploads_.on_host(), interactive_budget, std::nullopt},
+                        [&] { return Preflight::Plans{plan}; });
+}
+
 void RunBuilder::preflight_setting(const ExtremeSetting& extreme, const Graph& graph, double budget_ms) {
     const Request& request = extreme.request;
     preflight(request, graph, request.chain.variant(request.variant), options_for(request, request.sink),

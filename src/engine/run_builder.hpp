@@ -27,6 +27,10 @@ public:
     /// Returns a plan that is safe to run. If the plan is too large for the device, it is split into tiles
     /// where the request allows that.
     Plan plan(const Request& request, const Graph& graph, const Variant& variant, Sink sink);
+    /// These two are the halves of `plan`, for a caller that changes the plan in between. The plan has a
+    /// native sink and no tiles, and it is tried at its real size.
+    Plan untried_plan(const Request& request, const Graph& graph, const Variant& variant);
+    void preflight_plan(const Plan& plan);
     /// Preflights the graph and does nothing else. The real size is tried too if it should take less than
     /// `budget_ms`.
     void preflight_setting(const ExtremeSetting& extreme, const Graph& graph, double budget_ms);

@@ -1,9 +1,11 @@
 #include "session/build_worker.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "chain/differences.hpp"
 #include "chain/merge.hpp"
+#include "debugger/debugger.hpp"
 
 namespace cleave {
 namespace {
@@ -21,13 +23,18 @@ BuildWorker::BuildWorker(const Catalogue& catalogue, Executor& executor, std::sh
     : preflight_(std::move(preflight)),
       engine_(catalogue, executor, preflight_),
       inspector_(catalogue, executor, engine_),
+      debugger_(std::make_unique<Debugger>(engine_)),
       thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
-void BuildWorker::submit(Request request) {
+BuildWorker::~BuildWorker() = default;
+
+void BuildWorker::submit(Request request, std::optional<ShownVariable> variable) {
     constexpr double outdated_after_ms = 2000;
     const Lock lock(mutex_);
     if (preparing_ && since_request_.ms() > outdated_after_ms) measuring_.request_stop();
+    tracing_.request_stop();
     request_ = std::move(request);
+    variable_ = std::move(variable);
     wake_.notify_one();
 }
 
@@ -42,6 +49,20 @@ void BuildWorker::ask(const InspectionQuery& query, FrameInputs frame_inputs) {
     query_ = {query, frame_inputs};
     query_->first.snapshot = snapshot;
     wake_.notify_one();
+}
+
+void BuildWorker::trace(const TraceQuery& query, FrameInputs frame_inputs) {
+    const Lock lock(mutex_);
+    trace_ = {query, frame_inputs};
+    trace_needs_build_ = false;
+    wake_.notify_one();
+}
+
+void BuildWorker::stop_tracing() {
+    const Lock lock(mutex_);
+    trace_.reset();
+    results_.trace.reset();
+    tracing_.request_stop();
 }
 
 BuildWorker::BuildResults BuildWorker::take() {
@@ -65,11 +86,12 @@ std::optional<double> BuildWorker::fraction_measured() const {
 
 bool BuildWorker::is_busy() const {
     const Lock lock(mutex_);
-    return working_ || has_work() || results_.outcome || results_.inspection || results_.extreme_crashes;
+    return working_ || has_work() || results_.outcome || results_.inspection || results_.trace ||
+           results_.extreme_crashes;
 }
 
 bool BuildWorker::has_work() const {
-    return request_ || query_ || to_build_ahead_ || !extremes_.empty() || fraction_measured_;
+    return request_ || query_ || trace_ || to_build_ahead_ || !extremes_.empty() || fraction_measured_;
 }
 
 void BuildWorker::work(const std::stop_token& stop) {
@@ -78,7 +100,10 @@ void BuildWorker::work(const std::stop_token& stop) {
             const Lock lock(mutex_);
             return stop.stop_requested() || request_;
         });
-    const std::stop_callback on_stop(stop, [this] { cancel(); });
+    const std::stop_callback on_stop(stop, [this] {
+        cancel();
+        stop_tracing();
+    });
     Lock lock(mutex_);
     while (wake_.wait(lock, stop, [&] { return has_work(); }) && !stop.stop_requested()) {
         working_ = true;
@@ -87,10 +112,14 @@ void BuildWorker::work(const std::stop_token& stop) {
                 prepare(lock);
             else if (query_)
                 answer(lock);
+            else if (trace_ && !trace_needs_build_)
+                answer_trace(lock, false);
             else if (to_build_ahead_)
                 build_ahead(lock);
             else if (!extremes_.empty())
                 preflight_extreme(lock);
+            else if (trace_)
+                build_trace_when_still(lock, stop);
             else
                 measure_more(lock);
         } catch (const Cancelled&) {
@@ -108,6 +137,7 @@ void BuildWorker::work(const std::stop_token& stop) {
 
 void BuildWorker::prepare(Lock& lock) {
     Request request = *std::exchange(request_, std::nullopt);
+    const std::optional<ShownVariable> variable = variable_;
     request.stop = (measuring_ = {}).get_token();
     since_request_ = {};
     preparing_ = true;
@@ -117,18 +147,20 @@ void BuildWorker::prepare(Lock& lock) {
     estimated_.reset();
     try {
         engine_.ranges().begin_request();
-        outcome.prepared = engine_.prepare(request, last_run_.get());
-        has_new_kernels = !last_run_ || !last_run_->run.plan().has_same_code_as(outcome.prepared->run.plan());
-        last_run_ = outcome.prepared;
+        const auto before = last_run_;
+        Request running = prepare_run(request, variable, outcome);
+        has_new_kernels = !before || !before->run.plan().has_same_code_as(last_run_->run.plan());
         if (engine_.ranges().end_request()) estimated_ = request;
-        inspector_.set_request(request, *last_run_);
         last_good_chain_ = request.chain;
+        request = std::move(running);
     } catch (const CheckpointMismatch& error) {
         outcome = {nullptr, error, true};
     } catch (const std::exception& error) {
-        outcome = {with_last_good_code(request), as_error(error)};
+        outcome.error = as_error(error);
+        use_last_good_code(request, variable, outcome);
     }
     lock.lock();
+    since_outcome_ = {};
     if (outcome.error)
         to_build_ahead_.reset();
     else if (has_new_kernels || to_build_ahead_)
@@ -145,20 +177,37 @@ void BuildWorker::prepare(Lock& lock) {
     results_.outcome = std::move(outcome);
 }
 
-/// Returns a run of the last good code with the request's values, so that the sliders and the view keep
-/// working while a kernel is broken. Returns null if that is not possible.
-std::shared_ptr<PreparedRun> BuildWorker::with_last_good_code(Request request) {
-    if (!last_good_chain_ || !same_arrangement(*last_good_chain_, request.chain)) return nullptr;
+/// Gives the outcome a run of the variable if possible, and otherwise of the ordinary picture. Returns the
+/// request as it runs.
+Request BuildWorker::prepare_run(const Request& request, const std::optional<ShownVariable>& variable,
+                                 BuildOutcome& outcome) {
+    const auto run = [&](Request running) {
+        outcome.prepared = last_run_ = engine_.prepare(running, last_run_.get());
+        inspector_.set_request(running, *last_run_);
+        debugger_->follow(request, last_run_);
+        return running;
+    };
+    outcome.variable_problem.clear();
+    try {
+        if (variable) return run(debugger_->showing(request, *variable));
+    } catch (const std::exception& error) {
+        outcome.variable_problem = as_error(error).message();
+    }
+    return run(debugger_->without_printing(request));
+}
+
+/// Gives the outcome a run of the last good code with the request's values, if that is possible, so that the
+/// sliders and the view keep working while a kernel is broken.
+void BuildWorker::use_last_good_code(Request request, const std::optional<ShownVariable>& variable,
+                                     BuildOutcome& outcome) {
+    if (!last_good_chain_ || !same_arrangement(*last_good_chain_, request.chain)) return;
     const auto code_of = [](const StageUse& use) { return use.stage->last().key(); };
-    if (std::ranges::equal(last_good_chain_->stages, request.chain.stages, {}, code_of, code_of))
-        return nullptr;
+    if (std::ranges::equal(last_good_chain_->stages, request.chain.stages, {}, code_of, code_of)) return;
     try {
         request.chain = with_values_of(*last_good_chain_, request.chain);
-        last_run_ = engine_.prepare(request, last_run_.get());
-        inspector_.set_request(request, *last_run_);
-        return last_run_;
+        prepare_run(request, variable, outcome);
     } catch (const std::exception&) {
-        return nullptr;
+        outcome.prepared.reset();
     }
 }
 
@@ -174,6 +223,36 @@ void BuildWorker::answer(Lock& lock) {
     lock.lock();
     if (!inspection.snapshot && results_.inspection) inspection.snapshot = results_.inspection->snapshot;
     results_.inspection = std::move(inspection);
+}
+
+void BuildWorker::answer_trace(Lock& lock, bool may_build) {
+    const auto asked = *std::exchange(trace_, std::nullopt);
+    const std::stop_token stop = (tracing_ = {}).get_token();
+    lock.unlock();
+    std::optional<PixelTrace> trace;
+    try {
+        trace = debugger_->trace(asked.first, asked.second, may_build, stop);
+    } catch (const Cancelled&) {
+        trace.reset();
+    }
+    lock.lock();
+    // Nothing is owed after a stop, because the session asks again once a new request has been prepared.
+    if (stop.stop_requested()) return;
+    if (trace) {
+        results_.trace = std::move(trace);
+    } else if (!trace_) {
+        trace_ = asked;
+        trace_needs_build_ = true;
+    }
+}
+
+// A build cannot be interrupted, so it would delay the picture of someone who is still typing.
+void BuildWorker::build_trace_when_still(Lock& lock, const std::stop_token& stop) {
+    constexpr double still_ms = 300;
+    const std::chrono::duration<double, std::milli> left(std::max(0.0, still_ms - since_outcome_.ms()));
+    if (!wake_.wait_for(lock, stop, left, [&] { return request_ || query_ || !trace_; }) &&
+        !stop.stop_requested())
+        answer_trace(lock, true);
 }
 
 void BuildWorker::build_ahead(Lock& lock) {

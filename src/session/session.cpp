@@ -18,7 +18,11 @@ void Session::open_file(const std::string& path) {
     if (lower_case(path).ends_with(".cube")) return workspace_.use_cube(path);
     if (is_checkpoint_file(path))
         return checkpoints_.push_back(pool_.submit([path] { return read_checkpoint(path); }));
-    loading_.push_back(pool_.submit([path] { return read_input(path); }));
+    open_input([path] { return read_input(path); });
+}
+
+void Session::open_input(std::function<Input()> read) {
+    loading_.push_back(pool_.submit(std::move(read)));
 }
 
 bool Session::watch_files() {
@@ -52,16 +56,22 @@ bool Session::collect_files() {
     return true;
 }
 
+void Session::submit_changes() {
+    const bool has_new_variable = std::exchange(has_new_variable_, false);
+    if (workspace_.commit(std::exchange(has_new_quality_, false)))
+        governed_ = at_quality(workspace_.request(), quality_, catalogue_);
+    else if (!has_new_variable || governed_.chain.stages.empty() || workspace_.lacks_input())
+        return;
+    // Only the window's own run reads the probes. Exports and instruments start from `governed_`.
+    Request watched = governed_;
+    watched.probing = Probing::Possible;
+    build_worker_.submit(std::move(watched), shown_variable_);
+}
+
 bool Session::update() {
     const bool has_loaded = collect_files();
     try {
-        if (workspace_.commit(std::exchange(has_new_quality_, false))) {
-            governed_ = at_quality(workspace_.request(), quality_, catalogue_);
-            // Only the window's own run reads the probes. Exports and instruments start from `governed_`.
-            Request watched = governed_;
-            watched.probing = Probing::Possible;
-            build_worker_.submit(std::move(watched));
-        }
+        submit_changes();
     } catch (const std::exception& error) {
         messages_.set_error(as_error(error));
     }
@@ -83,7 +93,10 @@ bool Session::collect_results() {
         }
         if (results.outcome->refuses_checkpoint) refuse_checkpoint(*results.outcome->error);
         asked_.reset();
+        is_trace_stale_ = true;
+        if (shown_variable_) shown_variable_problem_ = results.outcome->variable_problem;
     }
+    if (results.trace && traced_) pixel_trace_ = results.trace;
     if (workspace_.lacks_input()) prepared_.reset();
     if (results.extreme_crashes) messages_.set(MessageLog::Topic::ExtremeSetting, *results.extreme_crashes);
     if (results.inspection) {
@@ -94,7 +107,7 @@ bool Session::collect_results() {
             workspace_.set_view_settings(std::move(*view));
         }
     }
-    return results.outcome || results.inspection || results.extreme_crashes;
+    return results.outcome || results.inspection || results.trace || results.extreme_crashes;
 }
 
 // The last good run goes on at the window's size. Preparing it again would clear an error before the user had
@@ -136,6 +149,38 @@ void Session::inspect(InspectionQuery query, FrameInputs frame_inputs, bool is_p
     }
     if (std::exchange(asked_, query) != query || is_new_frame || query.snapshot)
         build_worker_.ask(query, asked_frame_);
+}
+
+void Session::trace(const std::optional<TraceQuery>& query, FrameInputs frame_inputs, bool is_playing) {
+    constexpr double period_while_playing_ms = 200;
+    if (!query || !prepared_) {
+        if (std::exchange(traced_, std::nullopt)) build_worker_.stop_tracing();
+        pixel_trace_.reset();
+        if (query) pixel_trace_ = {.file = query->file, .note = "There is no picture to trace."};
+        return;
+    }
+    const auto& simulation = prepared_->run.simulation();
+    const Moment now{frame_inputs, simulation ? simulation->steps() : 0,
+                     simulation ? simulation->changes() : 0};
+    const FrameInputs& asked = traced_moment_.frame_inputs;
+    const bool has_moved = frame_inputs.frame != asked.frame || frame_inputs.time != asked.time ||
+                           frame_inputs.pointer != asked.pointer || now.steps != traced_moment_.steps ||
+                           now.state_changes != traced_moment_.state_changes;
+    const bool is_due = std::exchange(is_trace_stale_, false) || !traced_ ||
+                        (has_moved && prepared_->is_animated() &&
+                         (!is_playing || since_trace_.ms() > period_while_playing_ms));
+    if (is_due) {
+        traced_moment_ = now;
+        since_trace_ = {};
+    }
+    if (std::exchange(traced_, query) != query || is_due) build_worker_.trace(*query, asked);
+}
+
+void Session::show_variable(std::optional<ShownVariable> variable) {
+    if (variable == shown_variable_) return;
+    shown_variable_ = std::move(variable);
+    shown_variable_problem_.clear();
+    has_new_variable_ = true;
 }
 
 }  // namespace cleave

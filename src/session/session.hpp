@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <list>
 #include <memory>
 #include <optional>
@@ -30,6 +31,9 @@ public:
     /// Opens a chain or a kernel as the pipeline, or adds a .cube file to the chain. Any other file is read
     /// in the background. A checkpoint is then resumed, and anything else becomes the input.
     void open_file(const std::string& path);
+    /// Calls `read` in the background, and makes its result the input. Inputs arrive in the order of the
+    /// calls of this function and of `open_file`.
+    void open_input(std::function<Input()> read);
     /// Reloads files that have changed, and returns whether there were any. The files are checked at most
     /// every 50 ms.
     bool watch_files();
@@ -48,6 +52,17 @@ public:
     void take_snapshot() { wants_snapshot_ = true; }
     const InspectionResult& inspection() const { return inspection_; }
 
+    /// Traces the code at one pixel, again whenever the query, the code, the values or the frame have
+    /// changed. The answer appears in `pixel_trace` later. No query stops the tracing and clears the answer.
+    void trace(const std::optional<TraceQuery>& query, FrameInputs frame_inputs, bool is_playing);
+    const std::optional<PixelTrace>& pixel_trace() const { return pixel_trace_; }
+
+    /// Makes the picture that variable's value at each pixel, or the ordinary one again. Exports and a
+    /// running simulation are not affected.
+    void show_variable(std::optional<ShownVariable> variable);
+    /// Returns why the ordinary picture is running in place of the variable, or else nothing.
+    const std::string& shown_variable_problem() const { return shown_variable_problem_; }
+
     /// Returns the last request that was submitted, with the quality level applied.
     const Request& governed_request() const { return governed_; }
     const std::shared_ptr<PreparedRun>& prepared() const { return prepared_; }
@@ -57,7 +72,15 @@ public:
     std::optional<double> fraction_measured() const { return build_worker_.fraction_measured(); }
 
 private:
-    bool has_changes() const { return has_new_quality_ || workspace_.has_changes(); }
+    /// What decides the values at a pixel, besides the run and the query.
+    struct Moment {
+        FrameInputs frame_inputs;
+        std::int64_t steps = 0;
+        int state_changes = 0;
+    };
+
+    bool has_changes() const { return has_new_quality_ || has_new_variable_ || workspace_.has_changes(); }
+    void submit_changes();
     bool collect_files();
     bool collect_results();
     void refuse_checkpoint(const Error& error);
@@ -78,6 +101,13 @@ private:
     FrameInputs asked_frame_;
     int asked_state_changes_ = 0;
     InspectionResult inspection_;
+    std::optional<TraceQuery> traced_;
+    Moment traced_moment_;
+    bool is_trace_stale_ = false, has_new_variable_ = false;
+    Stopwatch since_trace_;
+    std::optional<PixelTrace> pixel_trace_;
+    std::optional<ShownVariable> shown_variable_;
+    std::string shown_variable_problem_;
     BuildWorker build_worker_;
 };
 

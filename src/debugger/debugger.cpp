@@ -1,0 +1,1 @@
+#include "debugger/debugger.hpp"
