@@ -108,14 +108,17 @@ ViewerOptions viewer_options(const ViewCommandOptions& options) {
             .show_monitor = options.monitor};
 }
 
-/// Starts the drivers from a low-priority thread. A CPU driver starts its workers when it is first asked for
-/// devices, and they inherit the caller's priority. At normal priority they would slow the panels.
-std::vector<Device> start_drivers_at_low_priority() {
-    const auto start = [] {
+/// Starts the drivers from a low-priority thread, and returns the finished task. A CPU driver starts its
+/// workers when it is first asked for devices, and they inherit the caller's priority. At normal priority they
+/// would slow the panels.
+Task<std::vector<Device>> start_drivers_at_low_priority() {
+    ThreadPool pool;
+    auto started = pool.submit([] {
         lower_thread_priority();
         return start_drivers();
-    };
-    return ThreadPool().submit(start).take();
+    });
+    started.wait();
+    return started;
 }
 
 void add_running_state(Json& header, Viewer& viewer) {
@@ -173,6 +176,9 @@ void run_view(ViewCommandOptions options, const Catalogue& catalogue) {
             return load_job({}, catalogue);
         }
     };
+    // Starting the drivers changes the environment, so no other thread may run meanwhile. If it fails, a mistake
+    // in the job is still reported first.
+    auto devices = start_drivers_at_low_priority();
     ThreadPool pool;
     Task<Job> reading = pool.submit(read_job);
     const bool reads_behind = may_read_behind_window(options) && !reading.is_ready(wait_for_reading);
@@ -183,7 +189,7 @@ void run_view(ViewCommandOptions options, const Catalogue& catalogue) {
         refuse_to_replace(*window.screenshot, job, spec.resume.empty() ? options.playlist : spec.resume);
     }
     const auto document = [&] { return Document(catalogue, job.pipeline, spec.settings, spec.preset); };
-    Viewer viewer(window, catalogue, start_drivers_at_low_priority(), reads_behind ? Document(catalogue, job.pipeline) : document(), job.request);
+    Viewer viewer(window, catalogue, devices.take(), reads_behind ? Document(catalogue, job.pipeline) : document(), job.request);
     const auto report_opening = [&] {
         // The session has already applied any tuning, so this call only tells the user about it.
         if (!job.request.chain.opens_untuned) use_tuning(job.request, options, catalogue, viewer.sessions().active().device());
