@@ -148,9 +148,14 @@ std::string Chain::current_preset() const {
         const Value* value = value_at(setting.first);
         return value == nullptr || *value == setting.second;
     };
+    // A preset that was added since the file was read may set more values than the others, and then says
+    // more.
+    const Preset* best = nullptr;
     for (const Preset& preset : presets)
-        if (std::ranges::all_of(preset.values, holds)) return preset.name;
-    return {};
+        if ((best == nullptr || preset.values.size() > best->values.size()) &&
+            std::ranges::all_of(preset.values, holds))
+            best = &preset;
+    return best != nullptr ? best->name : "";
 }
 
 const Variant& Chain::variant(std::string_view wanted) const {

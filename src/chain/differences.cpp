@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "chain/preset_edits.hpp"
+
 namespace cleave {
 namespace {
 
@@ -33,6 +35,20 @@ void add_differences(const StageUse& mine, const StageUse& now, Strings& lines) 
         if (const Value* value = now.value_of(name); value != nullptr && *value != mine.values[i])
             lines.push_back(was_and_is(mine.name + '.' + name, to_text(mine.values[i]), to_text(*value)));
     }
+}
+
+void add_preset_differences(const Chain& mine, const Chain& now, Strings& lines) {
+    for (const Preset& preset : mine.presets) {
+        const Preset* other = preset_named(now, preset.name);
+        if (other == nullptr)
+            lines.push_back(fmt::format("The preset {} was in your edits, and is now removed", preset.name));
+        else if (!same_preset(preset, *other))
+            lines.push_back(fmt::format("The preset {} had other values in your edits", preset.name));
+    }
+    for (const Preset& preset : now.presets)
+        if (preset_named(mine, preset.name) == nullptr)
+            lines.push_back(
+                fmt::format("The preset {} was left out of your edits, and is now there", preset.name));
 }
 
 /// Lists the stages of `chain` that `other` also has, in order, as text for a message.
@@ -77,7 +93,8 @@ bool same_arrangement(const Chain& a, const Chain& b) {
 
 bool same_chain(const Chain& a, const Chain& b) {
     return same_arrangement(a, b) && std::ranges::equal(a.stages, b.stages, same_setup) &&
-           std::ranges::equal(a.stages, b.stages, {}, &StageUse::values, &StageUse::values);
+           std::ranges::equal(a.stages, b.stages, {}, &StageUse::values, &StageUse::values) &&
+           std::ranges::equal(a.presets, b.presets, same_preset);
 }
 
 Strings differences(const Chain& mine, const Chain& now) {
@@ -100,6 +117,7 @@ Strings differences(const Chain& mine, const Chain& now) {
     if (const std::string was = order_of_shared(mine, now), is = order_of_shared(now, mine); was != is)
         lines.push_back(was_and_is("The order", was, is));
     if (!same_variants(mine, now)) lines.emplace_back("The variants were cut otherwise in your edits");
+    add_preset_differences(mine, now, lines);
     return lines;
 }
 

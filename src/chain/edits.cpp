@@ -4,6 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "chain/preset_edits.hpp"
+#include "chain/stage_change.hpp"
+#include "chain/wiring.hpp"
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
 
@@ -18,10 +21,12 @@ void redirect(std::span<StageUse> readers, const std::string& from, const Pictur
     for (StageUse& reader : readers) reader.redirect(from, to);
 }
 
-void add(Chain& chain, std::shared_ptr<const Stage> stage) {
+/// Returns a use of the stage that reads `source`, with a name that is new to the chain.
+StageUse new_use(const Chain& chain, std::shared_ptr<const Stage> stage, const PictureSource& source) {
     if (chain.stages.size() == max_chain_length)
         throw Error("a chain may have at most {} stages", max_chain_length);
-    StageUse use = make_stage_use(std::move(stage), chain.stages.back().name);
+    StageUse use = make_stage_use(std::move(stage), source.stage);
+    if (!use.inputs.empty()) use.connect(0, source);
     // Any further inputs start as the chain's first picture, which always exists.
     const StageUse& first = chain.stages[0];
     for (std::size_t i = 1; i < use.inputs.size(); ++i)
@@ -29,12 +34,43 @@ void add(Chain& chain, std::shared_ptr<const Stage> stage) {
     for (int number = 2;
          std::ranges::count(chain.stages, use.name, &StageUse::name) > 0 || input_index(use.name); ++number)
         use.name = fmt::format("{}_{}", use.stage->name, number);
+    return use;
+}
+
+void add(Chain& chain, std::shared_ptr<const Stage> stage, const std::string& source) {
+    StageUse use =
+        new_use(chain, std::move(stage),
+                source.empty() ? PictureSource{chain.stages.back().name} : find_source(chain.stages, source));
     // A variant that names its own result would never run the new stage.
     for (const Variant& variant : chain.variants)
         if (!variant.result.empty())
             throw Error("the variant '{}' ends at '{}', so add stages in the chain's file", variant.name,
                         variant.result);
     chain.stages.push_back(std::move(use));
+}
+
+void insert(Chain& chain, std::shared_ptr<const Stage> stage, std::string after) {
+    // An input and the stage that stands in for it are one picture, whichever of the two a reader names.
+    std::string input = after;
+    for (const StageUse& use : chain.stages) {
+        if (use.stands_in_for.empty() || !use.role.next.empty()) continue;
+        if (use.name != after && use.stands_in_for != after) continue;
+        after = use.name;
+        input = use.stands_in_for;
+    }
+    if (after == chain.stages.back().name) return add(chain, std::move(stage), after);
+    std::size_t index = input_index(after) ? 0 : stage_index(chain, after) + 1;
+    for (std::size_t i = index; i < chain.stages.size(); ++i)
+        if (!chain.stages[i].stands_in_for.empty() && input_index(after)) index = i + 1;
+    StageUse use = new_use(chain, std::move(stage), {after});
+    if (index == 0) std::ranges::fill(use.inputs, after);
+    for (StageUse& reader : std::span(chain.stages).subspan(index))
+        for (std::size_t slot = 0; slot < reader.inputs.size(); ++slot)
+            if (const PictureSource source = reader.source_of(slot);
+                (source.stage == after || source.stage == input) && source.result.empty())
+                reader.connect(slot, {use.name, "", source.frames_back});
+    chain.stages.insert(chain.stages.begin() + static_cast<std::ptrdiff_t>(index), std::move(use));
+    require_stand_ins_first(chain);
 }
 
 void remove(Chain& chain, std::size_t index) {
@@ -44,6 +80,9 @@ void remove(Chain& chain, std::size_t index) {
     chain.stages.erase(chain.stages.begin() + static_cast<std::ptrdiff_t>(index));
     if (chain.stages.empty() || !chain.stages.back().stands_in_for.empty())
         throw Error("a chain needs a stage; add another before you remove '{}'", removed.name);
+    for (Preset& preset : chain.presets)
+        std::erase_if(preset.values,
+                      [&](const auto& setting) { return setting.first.stage_name == removed.name; });
     const std::string before = index > 0 ? chain.stages[index - 1].name : input_name(0);
     redirect(chain.stages, removed.name,
              removed.inputs.empty() ? PictureSource{before} : removed.source_of(0));
@@ -63,17 +102,6 @@ void move_up(Chain& chain, std::size_t index) {
                     reader.connect(slot, {upper.name, "", source.frames_back});
     }
     std::swap(upper, lower);
-}
-
-void rewire(Chain& chain, const edit::Rewire& wire) {
-    const std::size_t index = stage_index(chain, wire.stage_name);
-    StageUse& use = chain.stages[index];
-    const PictureSource source = find_source(chain.stages, wire.source);
-    if (!input_index(source.stage) && stage_index(chain, source.stage) >= index)
-        throw Error("'{}' can only read earlier stages", wire.stage_name);
-    if (wire.slot > use.inputs.size() || wire.slot >= use.stage->inputs.size())
-        throw Error("connect the earlier inputs of '{}' first", wire.stage_name);
-    use.connect(wire.slot, source);
 }
 
 /// Returns what remains of the fused runs, splitting a run wherever its stages are no longer neighbours.
@@ -113,7 +141,14 @@ Chain edited(Chain chain, const Edit& edit, const FindStage& find_stage) {
                 use.values[require_name(strings_of(use.stage->parameters, &Parameter::name), set.parameter,
                                         "parameter")] = set.value;
             },
-            [&](const edit::Add& added) { add(chain, find_stage(added.reference)); },
+            [&](const edit::Add& added) { add(chain, find_stage(added.reference), added.source); },
+            [&](const edit::Insert& added) { insert(chain, find_stage(added.reference), added.after); },
+            [&](const edit::UseFile& file) { use_file(chain, file.from, file.to, find_stage); },
+            [&](const edit::AddPreset& preset) { add_preset(chain, preset.name); },
+            [&](const edit::RemovePreset& preset) { remove_preset(chain, preset.name); },
+            [&](const edit::Disconnect& wire) {
+                disconnect(chain.stages[stage_index(chain, wire.stage_name)]);
+            },
             [&](const edit::Remove& removed) { remove(chain, stage_index(chain, removed.stage_name)); },
             [&](const edit::MoveUp& moved) { move_up(chain, stage_index(chain, moved.stage_name)); },
             [&](const edit::Bypass& bypass) {
@@ -123,10 +158,13 @@ Chain edited(Chain chain, const Edit& edit, const FindStage& find_stage) {
             },
             [&](const edit::UsePreset& preset) { apply_preset(chain, preset.name); },
             [&](const edit::SetVariant& cuts) { use_custom_variant(chain, cuts.variant); },
-            [&](const edit::Rewire& wire) { rewire(chain, wire); }},
+            [&](const edit::Rewire& wire) {
+                rewire(chain, stage_index(chain, wire.stage_name), wire.slot, wire.source);
+            }},
         edit);
     if (std::holds_alternative<edit::Remove>(edit) || std::holds_alternative<edit::MoveUp>(edit) ||
-        std::holds_alternative<edit::Rewire>(edit))
+        std::holds_alternative<edit::Rewire>(edit) || std::holds_alternative<edit::Insert>(edit) ||
+        std::holds_alternative<edit::Disconnect>(edit))
         for (Variant& variant : chain.variants) fit_variant_to_chain(variant, chain);
     return chain;
 }
@@ -149,7 +187,7 @@ std::string removal_blocker(const Chain& chain, const std::string& name) {
             return fmt::format("'{}'", use.name);
     for (const Preset& preset : chain.presets)
         for (const auto& setting : preset.values)
-            if (setting.first.stage_name == name) return "a preset";
+            if (setting.first.stage_name != name && links_to_it(setting.second)) return "a preset";
     for (const Probe& probe : chain.probes)
         if (probe.stage == name || probe.stage.starts_with(name + '/'))
             return fmt::format("the probe '{}'", probe.name);

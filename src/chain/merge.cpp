@@ -7,16 +7,13 @@
 
 #include "chain/differences.hpp"
 #include "chain/edits.hpp"
+#include "chain/preset_edits.hpp"
 #include "chain/renames.hpp"
+#include "chain/stage_change.hpp"
 #include "core/error.hpp"
 
 namespace cleave {
 namespace {
-
-template <typename Thing>
-Thing three_way(const Thing& base, const Thing& mine, const Thing& theirs, MergeSide winner) {
-    return mine != base && (theirs == base || winner == MergeSide::Mine) ? mine : theirs;
-}
 
 /// Returns the index of the name, or the size of the list if the name is not in it.
 std::size_t index_in(const Strings& names, const std::string& name) {
@@ -78,35 +75,9 @@ Strings merged_order(const Strings& base, const Strings& mine, const Strings& th
     return order;
 }
 
-/// Returns the nearest value that the parameter allows, since the parameter may have changed. Returns nothing
-/// if the parameter now takes another kind of value.
-std::optional<Value> nearest_allowed(Value value, const Parameter& parameter) {
-    if (double* number = std::get_if<double>(&value); number != nullptr && parameter.bounds)
-        *number = std::clamp(*number, parameter.bounds->low, parameter.bounds->high);
-    try {
-        return parameter.parse(to_text(value));
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-}
-
 /// Returns the default of the parameter that `value` belongs to. `value` must be an element of `use.values`.
 const Value& default_for(const StageUse& use, const Value& value) {
     return use.stage->parameters[&value - use.values.data()].default_value;
-}
-
-/// Returns a copy of `use` that runs `stage`, with that stage's default values and inputs.
-StageUse with_stage(const StageUse& use, std::shared_ptr<const Stage> stage) {
-    StageUse fresh = use;
-    StageUse defaults = make_stage_use(std::move(stage), input_name(0));
-    const auto& old_rule = use.stage->last().size;
-    if (!use.size || (old_rule && (*use.size)[0].origin == (*old_rule)[0].origin)) fresh.size = defaults.size;
-    fresh.stage = std::move(defaults.stage);
-    fresh.values = std::move(defaults.values);
-    fresh.inputs = std::move(defaults.inputs);
-    while (fresh.inputs.size() < std::min(use.inputs.size(), fresh.stage->inputs.size()))
-        fresh.inputs.push_back(input_name(fresh.inputs.size()));
-    return fresh;
 }
 
 bool same_ignoring_space(const std::string& a, const std::string& b) {
@@ -122,8 +93,18 @@ bool is_in_main_flow(const Chain& chain, const std::string& name) {
     return use != nullptr;
 }
 
+/// Returns whether `use` runs the user's copy of a built-in stage, in the same role.
+bool is_copy_of(const StageUse& use, const StageUse& original) {
+    return original.stage->is_built_in() && !use.stage->is_built_in() &&
+           use.stage->name == original.stage->name && use.host == original.host &&
+           use.stands_in_for == original.stands_in_for && use.role.next == original.role.next &&
+           use.role.repeat.has_value() == original.role.repeat.has_value();
+}
+
 /// Gives `use` the results and the earlier frames that `mine` has chosen to read, and its optional inputs.
 void merge_exact_inputs(const StageUse& base, const StageUse& mine, StageUse& use) {
+    if (mine.inputs.size() < base.inputs.size() && use.input_texts() == base.input_texts())
+        use.inputs.resize(std::max(mine.inputs.size(), use.stage->required_inputs()));
     for (std::size_t slot = 0; slot < std::min(mine.inputs.size(), use.stage->inputs.size()); ++slot) {
         const bool is_new = slot >= base.inputs.size();
         if (is_new && slot == use.inputs.size()) use.inputs.push_back(mine.inputs[slot]);
@@ -155,6 +136,7 @@ public:
             }
         }
         chain.variants = variants_for(chain);
+        chain.presets = merged_presets(base_, mine_, theirs_, winner_, chain);
         return chain;
     }
 
@@ -192,7 +174,8 @@ private:
     /// Returns whether `theirs` has a new reference to the stage, such as a preset, that prevents its
     /// removal.
     bool is_newly_needed(const std::string& name) const {
-        return removal_blocker(base_, name).empty() && !removal_blocker(theirs_, name).empty();
+        return (removal_blocker(base_, name).empty() && !removal_blocker(theirs_, name).empty()) ||
+               (!is_in_a_preset(base_, name) && is_in_a_preset(theirs_, name));
     }
 
     /// Returns whether to keep a stage that only one side has.
@@ -226,9 +209,14 @@ private:
         if (is_replaced && winner_ == MergeSide::Theirs &&
             (base == nullptr || has_changed_stage(theirs_, mine->name)))
             return *theirs;
+        // Recovered work may come without its tables. A copy still needs the keys of the stage that it
+        // replaced.
+        const std::string& text =
+            is_replaced && mine->text.empty() && is_copy_of(*mine, *theirs) ? theirs->text : mine->text;
         if (is_replaced || theirs == nullptr) base = theirs = nullptr;
 
         StageUse use = theirs != nullptr ? *theirs : with_stage(*mine, reload_(mine->stage));
+        if (theirs == nullptr) use.text = text;
         use.bypassed = !use.inputs.empty() && three_way(base != nullptr && base->bypassed, mine->bypassed,
                                                         theirs != nullptr && theirs->bypassed, winner_);
         if (base != nullptr) merge_exact_inputs(*base, *mine, use);

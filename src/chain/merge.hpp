@@ -9,6 +9,12 @@ namespace cleave {
 
 enum class MergeSide { Mine, Theirs };
 
+/// Returns the side that has changed, or the winner if both have.
+template <typename Thing>
+Thing three_way(const Thing& base, const Thing& mine, const Thing& theirs, MergeSide winner) {
+    return mine != base && (theirs == base || winner == MergeSide::Mine) ? mine : theirs;
+}
+
 /// Returns the current version of a stage, whose file may have changed.
 using ReloadStage = std::function<std::shared_ptr<const Stage>(const std::shared_ptr<const Stage>&)>;
 

@@ -25,6 +25,9 @@ void rename_stage(Chain& chain, const std::string& from, const std::string& to) 
         for (auto& [slot, source] : use.exact_inputs)
             if (source.stage == from) source.stage = to;
     }
+    for (Preset& preset : chain.presets)
+        for (auto& [address, value] : preset.values)
+            if (address.stage_name == from) address.stage_name = to;
     for (Variant& variant : chain.variants) {
         if (variant.result == from) variant.result = to;
         if (variant.fuse)

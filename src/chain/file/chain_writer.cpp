@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "chain/file/toml_array.hpp"
+#include "chain/preset_edits.hpp"
 #include "chain/variants.hpp"
 #include "core/error.hpp"
 #include "language/toml/toml_fields.hpp"
@@ -125,21 +126,82 @@ void write_variants(TomlText& file, const std::vector<Variant>& variants) {
     for (std::size_t i = 0; i < texts.size(); ++i) write_variant({file, "variant", i}, variants[i]);
 }
 
+std::string key_in_preset(const ParameterAddress& address) {
+    return address.stage_name + '.' + address.parameter;
+}
+
+std::string preset_value(const Chain& chain, const ParameterAddress& address, const Value& value,
+                         const PathInChain& path_in_chain) {
+    const Parameter& parameter = chain.parameter_at(address);
+    const bool is_file = parameter.type == Parameter::Type::Cube && to_text(value) != "none";
+    return toml_value(parameter, is_file ? Value(path_in_chain(to_text(value), "")) : value);
+}
+
+/// Returns a new table for a preset, with a line for each value.
+std::string preset_text(const Preset& preset, const Chain& chain, const PathInChain& path_in_chain) {
+    std::string text = fmt::format("[[preset]]\nname = {}\n", toml_string(preset.name));
+    if (!preset.about.empty()) text += fmt::format("about = {}\n", toml_string(preset.about));
+    text += "[preset.params]\n";
+    for (const auto& [address, value] : preset.values)
+        if (chain.value_at(address) != nullptr)
+            text += fmt::format("{} = {}\n", toml_key(key_in_preset(address)),
+                                preset_value(chain, address, value, path_in_chain));
+    return text;
+}
+
 /// Updates a preset's table. A preset takes any value that it does not list from the chain, so when the
 /// chain's value changes, the old value must be added to the preset.
-void write_preset(TableText table, const Chain& chain) {
-    const auto preset = std::ranges::find(chain.presets, text_under(table, "name"), &Preset::name);
-    if (preset == chain.presets.end()) return;
-    Strings named;
-    if (const toml::node* params = table.find("params"))
-        for (const auto& entry : entries_of(*params, "params")) named.push_back(entry.first);
-    for (const auto& [address, value] : preset->values) {
-        const std::string name = address.stage_name + '.' + address.parameter;
-        const Value* own = chain.value_at(address);
-        if (own != nullptr && *own != value && !find_name(named, name) &&
-            !find_name(named, address.parameter))
-            table.add("params", name, toml_value(chain.parameter_at(address), value));
+void write_preset(TableText table, const Preset& preset, const Chain& chain,
+                  const PathInChain& path_in_chain) {
+    const auto entries = [&] {
+        const toml::node* params = table.find("params");
+        return params != nullptr ? entries_of(*params, "params") : decltype(entries_of(*params, "")){};
+    };
+    std::vector<ParameterAddress> listed;
+    Strings dropped;
+    bool is_retaken = false;
+    // Every edit invalidates the nodes, so the entries are fetched again after each.
+    for (auto all = entries(); listed.size() < all.size();) {
+        const auto [key, node] = all[listed.size()];
+        try {
+            const ParameterAddress address = chain.address_of(key);
+            const Parameter& parameter = chain.parameter_at(address);
+            const Value written = parameter.parse(value_text(*node));
+            const Value* value = value_in(preset, address);
+            if (value == nullptr) throw Error("the preset no longer sets {}", key);
+            const bool is_same =
+                *value == written || (parameter.type == Parameter::Type::Cube &&
+                                      path_in_chain(to_text(*value), value_text(*node)) == value_text(*node));
+            listed.push_back(address);
+            if (is_same) continue;
+            table.file().replace(*node, preset_value(chain, address, *value, path_in_chain));
+            is_retaken = true;
+        } catch (const Error&) {
+            // The stage or the parameter is gone, or a name without a stage now fits several stages.
+            dropped.push_back(key);
+            table.file().erase(*node);
+        }
+        all = entries();
     }
+    for (const auto& [address, value] : preset.values) {
+        const Value* own = chain.value_at(address);
+        if (own != nullptr && std::ranges::count(listed, address) == 0 &&
+            (*own != value || is_retaken || find_name(dropped, address.parameter)))
+            table.add("params", key_in_preset(address), preset_value(chain, address, value, path_in_chain));
+    }
+}
+
+void write_presets(TomlText& file, const Chain& chain, const PathInChain& path_in_chain) {
+    const Strings old = table_texts(file, "preset");
+    Strings names;
+    for (std::size_t i = 0; i < old.size(); ++i) names.push_back(text_under({file, "preset", i}, "name"));
+    arrange_tables(file, "preset", strings_of(chain.presets, [&](const Preset& preset) {
+                       const auto found = std::ranges::find(names, preset.name);
+                       return found != names.end() ? old[found - names.begin()]
+                                                   : preset_text(preset, chain, path_in_chain);
+                   }));
+    for (std::size_t i = 0; i < chain.presets.size(); ++i)
+        write_preset({file, "preset", i}, chain.presets[i], chain, path_in_chain);
 }
 
 }  // namespace
@@ -156,8 +218,7 @@ std::string chain_text(const Chain& chain, const std::string& original, const Pa
     for (std::size_t i = 0; i < chain.stages.size(); ++i)
         write_stage_use({file, "stage", i}, chain.stages[i], std::span(chain.stages).first(i), path_in_chain);
     write_variants(file, chain.variants);
-    const std::size_t presets = table_texts(file, "preset").size();
-    for (std::size_t i = 0; i < presets; ++i) write_preset({file, "preset", i}, chain);
+    write_presets(file, chain, path_in_chain);
     return file.text();
 }
 
