@@ -1,5 +1,6 @@
 #include "catalogue/catalogue_files.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "core/error.hpp"
@@ -60,8 +61,15 @@ Catalogue load_catalogue(std::vector<CatalogueExtension> extensions, std::option
             std::move(parse_server)};
 }
 
-Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain) {
-    const Catalogue::Files files = catalogue.companion_files_of(demo);
+Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain,
+                        const Strings& own) {
+    Catalogue::Files files = catalogue.companion_files_of(demo);
+    std::erase_if(files, [&](const auto& file) {
+        return std::ranges::any_of(own, [&](const std::string& copy) {
+            std::error_code ignored;
+            return fs::equivalent(copy, path_beside(chain, file.first), ignored);
+        });
+    });
     for (const auto& [name, text] : files) {
         const std::string path = path_beside(chain, name);
         if (std::error_code ignored; std::filesystem::exists(path, ignored) && read_user_text(path) != text)

@@ -19,7 +19,9 @@ Catalogue load_catalogue(std::vector<CatalogueExtension> extensions = {},
                          std::optional<Strings> parse_server = {});
 
 /// Writes a demo's kernels beside the file `chain`, and returns their paths. If a different file already has
-/// one of their names, it throws and writes nothing.
-Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain);
+/// one of their names, it throws and writes nothing. Files in `own` are the user's copies, which stay as they
+/// are.
+Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain,
+                        const Strings& own = {});
 
 }  // namespace cleave

@@ -162,9 +162,9 @@ void Document::merge() {
     const ReloadStage reload = stage_reloader();
     const Chain saved = merged(on_disk_, saved_, on_disk, MergeSide::Theirs, reload);
     Version current = current_.rebased(saved_, saved, reload);
-    // Stages that were added in the panel are loaded too, so that a mistake in their kernels is reported.
+    // Kernels that were chosen in the panel are loaded too, so that a mistake in them is reported.
     for (const StageUse& use : current.chain.stages)
-        if (stage_named(on_disk, use.name) == nullptr)
+        if (const StageUse* own = stage_named(on_disk, use.name); own == nullptr || !same_kernel(*own, use))
             catalogue_.stage(use.stage->reference(use.stage->path));
 
     for (std::vector<Version>* history : {&undo_stack_, &redo_stack_})
@@ -242,7 +242,8 @@ bool Document::save(const std::string& path) {
     if (std::error_code ignored; is_gone_ && path == pipeline_)
         fs::create_directories(fs::path(path).parent_path(), ignored);
     require_writable(path);
-    copy_companions(catalogue_, demo, path);
+    copy_companions(catalogue_, demo, path,
+                    strings_of(chain().stages, [](const StageUse& use) { return use.stage->path; }));
     const Chain reopened = with_texts(catalogue_.parse(text, path), text);
     if (!same_arrangement(reopened, chain()) ||
         !std::ranges::equal(reopened.stages, chain().stages, {}, &StageUse::values, &StageUse::values))
