@@ -1,5 +1,6 @@
 #include "catalogue/catalogue_files.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <regex>
 
@@ -86,8 +87,15 @@ std::string unused_path(const fs::path& wanted, const std::function<bool(const s
     return path.string();
 }
 
-Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain) {
-    const Catalogue::Files files = catalogue.companion_files_of(demo);
+Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain,
+                        const Strings& own) {
+    Catalogue::Files files = catalogue.companion_files_of(demo);
+    std::erase_if(files, [&](const auto& file) {
+        return std::ranges::any_of(own, [&](const std::string& copy) {
+            std::error_code ignored;
+            return fs::equivalent(copy, path_beside(chain, file.first), ignored);
+        });
+    });
     for (const auto& [name, text] : files) {
         const std::string path = path_beside(chain, name);
         if (std::error_code ignored; std::filesystem::exists(path, ignored) && read_user_text(path) != text)

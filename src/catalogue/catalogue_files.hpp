@@ -30,7 +30,9 @@ std::string starter_for(const Catalogue& catalogue, const std::string& starter, 
 std::string unused_path(const std::filesystem::path& wanted, const std::function<bool(const std::string&)>& is_taken = {});
 
 /// Writes a demo's kernels beside the file `chain`, and returns their paths. If a different file already has
-/// one of their names, it throws and writes nothing.
-Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain);
+/// one of their names, it throws and writes nothing. Files in `own` are the user's copies, which stay as they
+/// are.
+Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain,
+                        const Strings& own = {});
 
 }  // namespace cleave

@@ -16,18 +16,19 @@ public:
 
     std::vector<NameHelp> names(std::size_t caret) const {
         std::map<std::string_view, std::pair<std::size_t, std::size_t>> found;  // the type's span, and the name's
-        std::optional<std::size_t> list_type;  // the type that a further name after a comma would have
+        std::size_t list_type = 0;  // the type that a further name after a comma would have
+        bool is_in_list = false;
         int depth = 0, list_depth = 0;
         for (std::size_t i = 1; i < spans_.size(); ++i) {
             const std::string_view word = text_of(i);
             depth += word == "(" || word == "[" ? 1 : word == ")" || word == "]" ? -1 : 0;
-            if (word == ";" || word == "{" || depth < list_depth) list_type.reset();
+            if (word == ";" || word == "{" || depth < list_depth) is_in_list = false;
             if (spans_[i].kind != Kind::Name && spans_[i].kind != Kind::Function) continue;
             const auto own_type = type_before(i);
-            if (own_type) std::tie(list_type, list_depth) = std::pair(own_type, depth);
-            const bool is_declared = own_type || (list_type && depth == list_depth && text_of(i - 1) == ",");
+            if (own_type) std::tie(list_type, list_depth, is_in_list) = std::tuple(*own_type, depth, true);
+            const bool is_declared = own_type || (is_in_list && depth == list_depth && text_of(i - 1) == ",");
             if (!is_declared || spans_[i].range.end == caret) continue;
-            if (spans_[i].range.begin < caret || !found.contains(word)) found[word] = {*list_type, i};
+            if (spans_[i].range.begin < caret || !found.contains(word)) found[word] = {list_type, i};
         }
         std::vector<NameHelp> names;
         names.reserve(found.size());

@@ -27,7 +27,8 @@ bool is_word_byte(char byte);
 /// 0, and every offset that it returns lies between two characters.
 class TextBuffer {
 public:
-    explicit TextBuffer(std::string text = {});
+    TextBuffer() = default;
+    explicit TextBuffer(std::string text);
 
     const std::string& text() const { return text_; }
     std::string_view view(TextRange range) const { return std::string_view(text_).substr(range.begin, range.size()); }
@@ -65,7 +66,7 @@ private:
     void find_lines();
 
     std::string text_;
-    std::vector<std::size_t> line_starts_;
+    std::vector<std::size_t> line_starts_{0};
     bool has_carriage_returns_ = false;
 };
 

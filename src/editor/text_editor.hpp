@@ -15,7 +15,8 @@ namespace cleave {
 /// A TextEditor is a text with a caret, a selection and an undo history. It knows nothing of windows.
 class TextEditor {
 public:
-    explicit TextEditor(std::string text = {});
+    TextEditor() = default;
+    explicit TextEditor(std::string text);
 
     const TextBuffer& buffer() const { return buffer_; }
     const std::string& text() const { return buffer_.text(); }
