@@ -75,15 +75,17 @@ Catalogue load_catalogue(std::vector<CatalogueExtension> extensions, std::option
 }
 
 std::string starter_for(const Catalogue& catalogue, const std::string& starter, const fs::path& path) {
-    return std::regex_replace(catalogue.starter(starter, lower_case(path.extension().string())), std::regex("STARTER"),
-                              function_name(path.stem().string()));
+    return std::regex_replace(catalogue.starter(starter, lower_case(path.extension().string())),
+                              std::regex("STARTER"), function_name(path.stem().string()));
 }
 
 std::string unused_path(const fs::path& wanted, const std::function<bool(const std::string&)>& is_taken) {
     fs::path path = wanted;
     std::error_code ignored;
-    for (int number = 2; fs::exists(fs::symlink_status(path, ignored)) || (is_taken && is_taken(path.string())); ++number)
-        path.replace_filename(fmt::format("{}_{}{}", wanted.stem().string(), number, wanted.extension().string()));
+    for (int number = 2;
+         fs::exists(fs::symlink_status(path, ignored)) || (is_taken && is_taken(path.string())); ++number)
+        path.replace_filename(
+            fmt::format("{}_{}{}", wanted.stem().string(), number, wanted.extension().string()));
     return path.string();
 }
 

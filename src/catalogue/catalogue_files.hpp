@@ -22,12 +22,14 @@ bool is_beside_or_below(const std::string& file, const std::string& neighbour);
 Catalogue load_catalogue(std::vector<CatalogueExtension> extensions = {},
                          std::optional<Strings> parse_server = {});
 
-/// Returns the text for a new file at `path`, as Catalogue::starter gives it, with its function named after the
-/// file.
-std::string starter_for(const Catalogue& catalogue, const std::string& starter, const std::filesystem::path& path);
+/// Returns the text for a new file at `path`, as Catalogue::starter gives it, with its function named after
+/// the file.
+std::string starter_for(const Catalogue& catalogue, const std::string& starter,
+                        const std::filesystem::path& path);
 
 /// Returns `wanted`, with a number after its stem if that is needed for it to be neither on disk nor taken.
-std::string unused_path(const std::filesystem::path& wanted, const std::function<bool(const std::string&)>& is_taken = {});
+std::string unused_path(const std::filesystem::path& wanted,
+                        const std::function<bool(const std::string&)>& is_taken = {});
 
 /// Writes a demo's kernels beside the file `chain`, and returns their paths. If a different file already has
 /// one of their names, it throws and writes nothing. Files in `own` are the user's copies, which stay as they

@@ -18,7 +18,8 @@ namespace {
 /// Removes and returns the keys up to and including the first Enter or Escape, which would close a text
 /// field.
 Keys take_until_closing(Keys& keys) {
-    auto end = std::ranges::find_if(keys, [](const auto& key) { return key.name == "Enter" || key.name == "Escape"; });
+    auto end = std::ranges::find_if(
+        keys, [](const auto& key) { return key.name == "Enter" || key.name == "Escape"; });
     if (end != keys.end()) ++end;
     Keys taken(keys.begin(), end);
     keys.erase(keys.begin(), end);

@@ -100,7 +100,8 @@ std::string name_of_press(int key, int scancode, int modifiers) {
     // Windows reports AltGr, which types brackets on many keyboards, as Ctrl and Alt.
     if (name.empty() && ctrl && !alt) name = name_in_shortcut(key, scancode);
     if (name.empty()) return {};
-    return fmt::format("{}{}{}{}", ctrl ? "Ctrl+" : "", alt ? "Alt+" : "", (modifiers & GLFW_MOD_SHIFT) != 0 ? "Shift+" : "", name);
+    return fmt::format("{}{}{}{}", ctrl ? "Ctrl+" : "", alt ? "Alt+" : "",
+                       (modifiers & GLFW_MOD_SHIFT) != 0 ? "Shift+" : "", name);
 }
 
 Key key_that_types(unsigned code) {

@@ -25,8 +25,8 @@ struct WindowOptions {
 
 /// A Key is one press of a key.
 struct Key {
-    /// This is the character that it types, in lower case ("v", "?", " "), or a name such as "Ctrl+B", "Enter",
-    /// "Ctrl+Shift+Left" or "F5".
+    /// This is the character that it types, in lower case ("v", "?", " "), or a name such as "Ctrl+B",
+    /// "Enter", "Ctrl+Shift+Left" or "F5".
     std::string name;
     std::string text;        ///< This is the character that it types, in UTF-8, if any.
     bool is_repeat = false;  ///< A key that types nothing has been held down.

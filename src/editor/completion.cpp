@@ -12,10 +12,12 @@ namespace {
 /// Finds the declarations in one text.
 class DeclarationFinder {
 public:
-    DeclarationFinder(const TextBuffer& buffer, const std::vector<SyntaxSpan>& spans) : buffer_(buffer), spans_(spans) {}
+    DeclarationFinder(const TextBuffer& buffer, const std::vector<SyntaxSpan>& spans)
+        : buffer_(buffer), spans_(spans) {}
 
     std::vector<NameHelp> names(std::size_t caret) const {
-        std::map<std::string_view, std::pair<std::size_t, std::size_t>> found;  // the type's span, and the name's
+        std::map<std::string_view, std::pair<std::size_t, std::size_t>>
+            found;                  // the type's span, and the name's
         std::size_t list_type = 0;  // the type that a further name after a comma would have
         bool is_in_list = false;
         int depth = 0, list_depth = 0;
@@ -32,7 +34,8 @@ public:
         }
         std::vector<NameHelp> names;
         names.reserve(found.size());
-        for (const auto& [name, at] : found) names.push_back({std::string(name), declaration(at.first, at.second), comment_on(at.second)});
+        for (const auto& [name, at] : found)
+            names.push_back({std::string(name), declaration(at.first, at.second), comment_on(at.second)});
         return names;
     }
 
@@ -47,8 +50,10 @@ private:
         if (name > 1 && text_of(name - 1) == "*" && spans_[name - 2].kind == Kind::Type) return name - 2;
         const Kind kind = spans_[name - 1].kind;
         const bool is_type = kind == Kind::Type || (kind == Kind::Name && line_of(name - 1) == line_of(name));
-        const bool ends_typedef = text_of(name - 1) == "}" && name + 1 < spans_.size() && text_of(name + 1) == ";";
-        return is_type || ends_typedef || text_of(name - 1) == "define" ? std::optional(name - 1) : std::nullopt;
+        const bool ends_typedef =
+            text_of(name - 1) == "}" && name + 1 < spans_.size() && text_of(name + 1) == ";";
+        return is_type || ends_typedef || text_of(name - 1) == "define" ? std::optional(name - 1)
+                                                                        : std::nullopt;
     }
 
     std::string declaration(std::size_t type, std::size_t name) const {
@@ -56,7 +61,8 @@ private:
         if (text_of(type) == "define") return std::string(trimmed(buffer_.view(buffer_.line(line_of(name)))));
         std::string words = text_of(type) == "}" ? "struct" : std::string(text_of(type));
         words.append(text_of(name - 1) == "*" ? "* " : " ").append(text_of(name));
-        const std::size_t end = spans_[name].kind == Kind::Function ? std::min(spans_.size(), name + most_spans) : 0;
+        const std::size_t end =
+            spans_[name].kind == Kind::Function ? std::min(spans_.size(), name + most_spans) : 0;
         for (std::size_t i = name + 1; i < end && !words.ends_with(')'); ++i) {
             if (spans_[i].kind == Kind::Comment) continue;
             if (spans_[i].kind != Kind::Sign && !words.ends_with('(')) words += ' ';
@@ -72,7 +78,8 @@ private:
             return std::string(mark == std::string_view::npos ? "" : trimmed(line.substr(mark + 2)));
         };
         const int line = line_of(name);
-        std::string own = spans_[name].kind == Kind::Function ? "" : comment_in(buffer_.view(buffer_.line(line)));
+        std::string own =
+            spans_[name].kind == Kind::Function ? "" : comment_in(buffer_.view(buffer_.line(line)));
         const std::string_view above = trimmed(buffer_.view(buffer_.line(line - 1)));
         return own.empty() && above.starts_with("// ") ? comment_in(above) : own;
     }
@@ -95,7 +102,8 @@ std::vector<NameHelp> parse_name_list(std::string_view list) {
     return names;
 }
 
-std::vector<NameHelp> declared_names(const TextBuffer& buffer, const std::vector<SyntaxSpan>& spans, std::size_t caret) {
+std::vector<NameHelp> declared_names(const TextBuffer& buffer, const std::vector<SyntaxSpan>& spans,
+                                     std::size_t caret) {
     return DeclarationFinder(buffer, spans).names(caret);
 }
 
@@ -106,7 +114,8 @@ std::vector<NameHelp> completions_of(std::string_view typed, const std::vector<N
     std::set<std::string_view> seen;
     const auto offer = [&](const auto& fits) {
         for (const NameHelp& each : names)
-            if (offered.size() < most && fits(each.name) && seen.insert(each.name).second) offered.push_back(each);
+            if (offered.size() < most && fits(each.name) && seen.insert(each.name).second)
+                offered.push_back(each);
     };
     offer([&](const std::string& name) { return name == typed; });
     offer([&](const std::string& name) { return name.starts_with(typed); });

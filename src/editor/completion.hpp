@@ -21,7 +21,8 @@ std::vector<NameHelp> parse_name_list(std::string_view list);
 /// Returns the functions, variables, parameters, types and macros that OpenCL C declares, with their
 /// comments. It goes by the spans alone, so it works on code that is half typed. If a name is declared more
 /// than once, the nearest declaration before `caret` counts.
-std::vector<NameHelp> declared_names(const TextBuffer& buffer, const std::vector<SyntaxSpan>& spans, std::size_t caret);
+std::vector<NameHelp> declared_names(const TextBuffer& buffer, const std::vector<SyntaxSpan>& spans,
+                                     std::size_t caret);
 
 /// Returns the names that `typed` may be the start of, the likeliest first. Among equals, an earlier name in
 /// `names` wins.

@@ -22,11 +22,13 @@ struct Literal {
     Literal(std::string_view spelling, bool is_negative) {
         const std::string text = lower_case(spelling);
         const bool is_real = text.find_first_of(text.starts_with("0x") ? ".p" : ".e") != std::string::npos;
-        value = is_real ? std::strtod(text.c_str(), nullptr) : static_cast<double>(std::strtoull(text.c_str(), nullptr, 0));
+        value = is_real ? std::strtod(text.c_str(), nullptr)
+                        : static_cast<double>(std::strtoull(text.c_str(), nullptr, 0));
         if (!std::isfinite(static_cast<float>(value)) || (!is_real && value >= 0x1p30))
             throw Error("{} is too large for a slider", spelling);
         type = is_real ? "float" : text.ends_with('u') ? "uint" : "int";
-        high = is_real ? (value == 0 || value >= 0.1 ? std::max(1.0, 2 * value) : 4 * value) : std::max(8.0, 2 * value);
+        high = is_real ? (value == 0 || value >= 0.1 ? std::max(1.0, 2 * value) : 4 * value)
+                       : std::max(8.0, 2 * value);
         // A whole number is often a divisor or a count, which 0 would break.
         low = value == 0 && type != "uint" ? -high : is_real ? 0 : std::min(1.0, value);
         if (is_negative) std::tie(value, low) = std::pair(-value, -high);
@@ -43,7 +45,8 @@ struct FunctionTokens {
 class SliderMaker {
 public:
     explicit SliderMaker(const TextBuffer& buffer) : buffer_(buffer), tokens_(tokenize(buffer.text())) {
-        std::ranges::copy_if(tokens_, std::back_inserter(comments_), [](const Token& token) { return token.kind == Token::Comment; });
+        std::ranges::copy_if(tokens_, std::back_inserter(comments_),
+                             [](const Token& token) { return token.kind == Token::Comment; });
         std::erase_if(tokens_, [](const Token& token) { return token.kind == Token::Comment; });
         find_functions();
     }
@@ -53,10 +56,12 @@ public:
         const std::size_t number = number_at(caret);
         const FunctionTokens* owner = function_around(number);
         if (owner == nullptr || !tokens_[number].directive.empty())
-            throw Error("Only a number inside a function can become a slider. Move this one to where it is used.");
+            throw Error(
+                "Only a number inside a function can become a slider. Move this one to where it is used.");
         if (text(number - 1) == "case" || (text(number - 1) == "[" && is_type_name(text(number - 3))))
             throw Error("This number must be known when the code is compiled, so it cannot be a slider.");
-        const bool is_negative = text(number - 1) == "-" && text(number - 2) == "=" && text(number + 1) == ";";
+        const bool is_negative =
+            text(number - 1) == "-" && text(number - 2) == "=" && text(number + 1) == ";";
         literal_.emplace(text(number), is_negative);
         if (!take_over_variable(is_negative ? number - 1 : number, number, *owner)) {
             name_ = unused_name(literal_->type == "float" ? "amount" : "count");
@@ -71,7 +76,8 @@ public:
         std::string changed;
         std::size_t copied = 0;
         for (const Change& change : changes_) {
-            changed.append(buffer_.view({copied, change.range.begin})).append(buffer_.with_own_endings(change.text));
+            changed.append(buffer_.view({copied, change.range.begin}))
+                .append(buffer_.with_own_endings(change.text));
             copied = change.range.end;
         }
         return changed.append(buffer_.text(), copied);
@@ -83,7 +89,9 @@ private:
         std::string text;
     };
 
-    std::string_view text(std::size_t token) const { return token < tokens_.size() ? tokens_[token].text : ""; }
+    std::string_view text(std::size_t token) const {
+        return token < tokens_.size() ? tokens_[token].text : "";
+    }
     std::size_t end_of(std::size_t token) const { return tokens_[token].offset + text(token).size(); }
 
     /// Returns the token that closes a bracket, or the last token if none does.
@@ -114,7 +122,8 @@ private:
     }
 
     const FunctionTokens* function_around(std::size_t token) const {
-        const auto found = std::ranges::find_if(functions_, [&](const FunctionTokens& each) { return each.close < token && token < each.end; });
+        const auto found = std::ranges::find_if(
+            functions_, [&](const FunctionTokens& each) { return each.close < token && token < each.end; });
         return found != functions_.end() ? &*found : nullptr;
     }
 
@@ -127,7 +136,8 @@ private:
 
     std::string unused_name(const std::string& stem) const {
         std::string name = stem;
-        for (int number = 2; std::ranges::count(tokens_, name, &Token::text) > 0; ++number) name = stem + std::to_string(number);
+        for (int number = 2; std::ranges::count(tokens_, name, &Token::text) > 0; ++number)
+            name = stem + std::to_string(number);
         return name;
     }
 
@@ -135,15 +145,18 @@ private:
     /// variable's place and its name. Returns whether it did.
     bool take_over_variable(std::size_t first, std::size_t number, const FunctionTokens& owner) {
         const std::size_t name = first - 2, start = name - 2;
-        if (text(first - 1) != "=" || text(number + 1) != ";" || text(start) != "const" || !tokens_[start].starts_line ||
-            !is_in_word_list(text(name - 1), "float int uint") || (literal_->type == "float" && text(name - 1) != "float") ||
+        if (text(first - 1) != "=" || text(number + 1) != ";" || text(start) != "const" ||
+            !tokens_[start].starts_line || !is_in_word_list(text(name - 1), "float int uint") ||
+            (literal_->type == "float" && text(name - 1) != "float") ||
             is_in_word_list(text(name), "x y width height time frame"))
             return false;
         for (std::size_t i = 0; i < tokens_.size(); ++i)
             if (text(i) == text(name) && (i < name || i > owner.end)) return false;
         const int line = buffer_.line_of(tokens_[start].offset);
-        const std::string_view rest = trimmed(buffer_.view({end_of(number + 1), std::max(end_of(number + 1), buffer_.line(line).end)}));
-        if (tokens_[number + 1].line != tokens_[start].line || (!rest.empty() && !rest.starts_with("//"))) return false;
+        const std::string_view rest =
+            trimmed(buffer_.view({end_of(number + 1), std::max(end_of(number + 1), buffer_.line(line).end)}));
+        if (tokens_[number + 1].line != tokens_[start].line || (!rest.empty() && !rest.starts_with("//")))
+            return false;
         name_ = text(name);
         about_ = rest.empty() ? "" : ' ' + std::string(trimmed(rest.substr(2)));
         literal_->type = text(name - 1);
@@ -158,18 +171,21 @@ private:
         for (const FunctionTokens& function : functions_) {
             if (text(function.name) != name) continue;
             is_entry = is_entry || function.is_entry;
-            function.is_entry ? declare_slider(function) : append_argument(function.close, literal_->type + ' ' + name_);
+            function.is_entry ? declare_slider(function)
+                              : append_argument(function.close, literal_->type + ' ' + name_);
         }
         for (std::size_t i = 0; i < tokens_.size() && !is_entry; ++i) {
             if (text(i) != name || text(i + 1) != "(") continue;
-            if (!tokens_[i].directive.empty()) throw Error("A macro calls {}, so a slider cannot be passed to it.", name);
+            if (!tokens_[i].directive.empty())
+                throw Error("A macro calls {}, so a slider cannot be passed to it.", name);
             const FunctionTokens* caller = function_around(i);
             if (caller == nullptr) continue;
             is_called = true;
             append_argument(closing(i + 1), name_);
             pass_to(text(caller->name));
         }
-        if (!is_entry && !is_called) throw Error("No stage in this file calls {}, so there is nowhere to put the slider.", name);
+        if (!is_entry && !is_called)
+            throw Error("No stage in this file calls {}, so there is nowhere to put the slider.", name);
     }
 
     void append_argument(std::size_t close, const std::string& argument) {
@@ -183,12 +199,16 @@ private:
         const std::size_t last = function.close - 1, close = tokens_[function.close].offset;
         std::string added = text(last) == "(" ? "" : ",";
         for (const Token& comment : comments_) {
-            if (comment.offset < end_of(last) || (comment.offset > close && comment.line != tokens_[last].line)) continue;
+            if (comment.offset < end_of(last) ||
+                (comment.offset > close && comment.line != tokens_[last].line))
+                continue;
             added.append(comment.line == tokens_[last].line ? "  " : "\n").append(comment.text);
-            if (comment.offset > close) changes_.push_back({{comment.offset, comment.offset + comment.text.size()}, ""});
+            if (comment.offset > close)
+                changes_.push_back({{comment.offset, comment.offset + comment.text.size()}, ""});
         }
-        added += fmt::format("\n{}{} {}  // = {} [{:g}, {:g}]{}\n", std::string(buffer_.column_of(end_of(function.name + 1)), ' '),
-                             literal_->type, name_, literal_->value, literal_->low, literal_->high, about_);
+        added += fmt::format("\n{}{} {}  // = {} [{:g}, {:g}]{}\n",
+                             std::string(buffer_.column_of(end_of(function.name + 1)), ' '), literal_->type,
+                             name_, literal_->value, literal_->low, literal_->high, about_);
         changes_.push_back({{end_of(last), close}, added});
     }
 
@@ -207,7 +227,8 @@ std::string turn_number_into_slider(TextEditor& editor) {
     SliderMaker maker(editor.buffer());
     std::string name = maker.replace_number(editor.caret());
     const std::string changed = maker.changed_text();
-    const int lines_below = editor.buffer().line_count() - editor.buffer().line_of(editor.caret()), column = editor.buffer().column_of(editor.caret());
+    const int lines_below = editor.buffer().line_count() - editor.buffer().line_of(editor.caret()),
+              column = editor.buffer().column_of(editor.caret());
     editor.set_text(changed);
     editor.move_to(editor.buffer().offset_at(editor.buffer().line_count() - lines_below, column));
     return name;

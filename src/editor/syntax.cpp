@@ -12,19 +12,20 @@ namespace {
 using Kind = SyntaxSpan::Kind;
 using namespace std::string_view_literals;
 
-constexpr std::array keywords{"break"sv,    "case"sv,       "const"sv,   "constant"sv, "continue"sv, "default"sv,
-    "do"sv,       "else"sv,       "enum"sv,    "false"sv,    "for"sv,      "global"sv,
-    "goto"sv,     "if"sv,         "inline"sv,  "kernel"sv,   "local"sv,    "private"sv,
-    "read_only"sv, "read_write"sv, "restrict"sv, "return"sv,  "sizeof"sv,   "stage"sv,
-    "static"sv,   "struct"sv,     "switch"sv,  "true"sv,     "typedef"sv,  "union"sv,
-    "volatile"sv, "while"sv,      "write_only"sv};
+constexpr std::array keywords{
+    "break"sv,   "case"sv,   "const"sv,    "constant"sv, "continue"sv,  "default"sv,    "do"sv,
+    "else"sv,    "enum"sv,   "false"sv,    "for"sv,      "global"sv,    "goto"sv,       "if"sv,
+    "inline"sv,  "kernel"sv, "local"sv,    "private"sv,  "read_only"sv, "read_write"sv, "restrict"sv,
+    "return"sv,  "sizeof"sv, "stage"sv,    "static"sv,   "struct"sv,    "switch"sv,     "true"sv,
+    "typedef"sv, "union"sv,  "volatile"sv, "while"sv,    "write_only"sv};
 
-constexpr std::array number_types{"char"sv, "double"sv, "float"sv, "half"sv,  "int"sv,   "long"sv,
+constexpr std::array number_types{"char"sv,  "double"sv, "float"sv, "half"sv,  "int"sv,   "long"sv,
                                   "short"sv, "uchar"sv,  "uint"sv,  "ulong"sv, "ushort"sv};
 
-constexpr std::array other_types{"Axes"sv,  "Cube"sv,     "Data4"sv,    "Figure"sv,   "Image"sv,   "Pixel"sv,
-    "RangeMax"sv, "RangeMin"sv, "Rgba8"sv,  "Table"sv,    "Text"sv,    "Weights"sv,
-    "bool"sv,  "image2d_t"sv, "sampler_t"sv, "size_t"sv, "unsigned"sv, "void"sv};
+constexpr std::array other_types{"Axes"sv,   "Cube"sv,     "Data4"sv,    "Figure"sv,    "Image"sv,
+                                 "Pixel"sv,  "RangeMax"sv, "RangeMin"sv, "Rgba8"sv,     "Table"sv,
+                                 "Text"sv,   "Weights"sv,  "bool"sv,     "image2d_t"sv, "sampler_t"sv,
+                                 "size_t"sv, "unsigned"sv, "void"sv};
 
 static_assert(std::ranges::is_sorted(keywords) && std::ranges::is_sorted(number_types) &&
               std::ranges::is_sorted(other_types));
@@ -36,16 +37,22 @@ bool starts_number(std::string_view text) {
 
 Kind kind_of(const Token& token, bool is_called) {
     if (token.kind == Token::Comment) return token.text.starts_with("//@") ? Kind::Directive : Kind::Comment;
-    if (!token.directive.empty() && (token.starts_line || token.text == token.directive)) return Kind::Directive;
-    if (token.text.starts_with('"') || token.text.starts_with('\'') || token.directive == "include") return Kind::String;
+    if (!token.directive.empty() && (token.starts_line || token.text == token.directive))
+        return Kind::Directive;
+    if (token.text.starts_with('"') || token.text.starts_with('\'') || token.directive == "include")
+        return Kind::String;
     if (token.kind != Token::Name) return starts_number(token.text) ? Kind::Number : Kind::Sign;
-    return is_keyword(token.text) ? Kind::Keyword : is_type_name(token.text) ? Kind::Type : is_called ? Kind::Function : Kind::Name;
+    return is_keyword(token.text)     ? Kind::Keyword
+           : is_type_name(token.text) ? Kind::Type
+           : is_called                ? Kind::Function
+                                      : Kind::Name;
 }
 
 /// Returns the length of the TOML string that the text starts with. One that is never closed ends with its
 /// line.
 std::size_t toml_string_length(std::string_view text) {
-    const std::string_view quote = text.substr(0, text.starts_with(R"(""")") || text.starts_with("'''") ? 3 : 1);
+    const std::string_view quote =
+        text.substr(0, text.starts_with(R"(""")") || text.starts_with("'''") ? 3 : 1);
     for (std::size_t i = quote.size(); i < text.size(); ++i) {
         if (text.substr(i).starts_with(quote)) return i + quote.size();
         if (text[i] == '\n' && quote.size() == 1) return i;
@@ -56,13 +63,16 @@ std::size_t toml_string_length(std::string_view text) {
 
 /// Returns the kind and the length of the TOML that the text starts with.
 std::pair<Kind, std::size_t> next_in_toml(std::string_view text, bool starts_line) {
-    const auto length_until = [&](std::string_view ends) { return std::min(text.find_first_of(ends, 1), text.size()); };
+    const auto length_until = [&](std::string_view ends) {
+        return std::min(text.find_first_of(ends, 1), text.size());
+    };
     if (text[0] == '#') return {Kind::Comment, length_until("\r\n")};
     if (text[0] == '"' || text[0] == '\'') return {Kind::String, toml_string_length(text)};
     if (text[0] == '[' && starts_line) return {Kind::Keyword, length_until("#\r\n")};
     if (!is_word_byte(text[0])) return {Kind::Sign, 1};
     const std::string_view word = text.substr(0, length_until(" \t\r\n=,[]{}#"));
-    return {starts_number(word) || word == "true" || word == "false" ? Kind::Number : Kind::Type, word.size()};
+    return {starts_number(word) || word == "true" || word == "false" ? Kind::Number : Kind::Type,
+            word.size()};
 }
 
 /// Returns 1 for a span that is an opening bracket, -1 for a closing one, and otherwise 0.
@@ -115,7 +125,8 @@ std::optional<std::pair<std::size_t, std::size_t>> matching_brackets(std::string
         if (bracket == spans.end() || bracket->range.begin != offset) continue;
         const int direction = nesting_of(text, *bracket);
         int depth = 0;
-        for (auto i = bracket - spans.begin(); direction != 0 && i >= 0 && i < std::ssize(spans); i += direction) {
+        for (auto i = bracket - spans.begin(); direction != 0 && i >= 0 && i < std::ssize(spans);
+             i += direction) {
             depth += nesting_of(text, spans[i]);
             if (depth == 0) return std::pair(offset, spans[i].range.begin);
         }
@@ -123,13 +134,16 @@ std::optional<std::pair<std::size_t, std::size_t>> matching_brackets(std::string
     return std::nullopt;
 }
 
-std::string_view enclosing_call(std::string_view text, const std::vector<SyntaxSpan>& spans, std::size_t caret) {
+std::string_view enclosing_call(std::string_view text, const std::vector<SyntaxSpan>& spans,
+                                std::size_t caret) {
     int depth = 0;
     for (auto i = span_from(spans, caret) - spans.begin() - 1; i > 0; --i) {
-        if (spans[i].kind == Kind::Sign && ";{}"sv.find(text[spans[i].range.begin]) != std::string_view::npos) break;
+        if (spans[i].kind == Kind::Sign && ";{}"sv.find(text[spans[i].range.begin]) != std::string_view::npos)
+            break;
         depth += nesting_of(text, spans[i]);
         if (depth <= 0) continue;
-        if (spans[i - 1].kind == Kind::Function) return text.substr(spans[i - 1].range.begin, spans[i - 1].range.size());
+        if (spans[i - 1].kind == Kind::Function)
+            return text.substr(spans[i - 1].range.begin, spans[i - 1].range.size());
         depth = 0;
     }
     return {};

@@ -12,7 +12,17 @@ namespace cleave {
 
 /// A piece of a text, and the part that it plays. The editor gives each kind a colour.
 struct SyntaxSpan {
-    enum class Kind : std::uint8_t { Name, Sign, Keyword, Type, Function, Number, String, Comment, Directive };
+    enum class Kind : std::uint8_t {
+        Name,
+        Sign,
+        Keyword,
+        Type,
+        Function,
+        Number,
+        String,
+        Comment,
+        Directive
+    };
 
     TextRange range;
     Kind kind = Kind::Name;
@@ -36,6 +46,7 @@ std::optional<std::pair<std::size_t, std::size_t>> matching_brackets(std::string
                                                                      std::size_t caret);
 
 /// Returns the name of the function among whose arguments the caret is, or an empty name.
-std::string_view enclosing_call(std::string_view text, const std::vector<SyntaxSpan>& spans, std::size_t caret);
+std::string_view enclosing_call(std::string_view text, const std::vector<SyntaxSpan>& spans,
+                                std::size_t caret);
 
 }  // namespace cleave

@@ -54,7 +54,8 @@ void TextBuffer::find_lines() {
 }
 
 int TextBuffer::line_of(std::size_t offset) const {
-    return std::max(0, static_cast<int>(std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin()) - 1);
+    return std::max(
+        0, static_cast<int>(std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin()) - 1);
 }
 
 TextRange TextBuffer::line(int number) const {
@@ -128,13 +129,15 @@ int TextBuffer::column_of(std::size_t offset) const {
 std::size_t TextBuffer::offset_at(int line_number, int column) const {
     const TextRange range = line(line_number);
     std::size_t at = range.begin;
-    for (int reached = 0; at < range.end && reached < column; at = after(at)) reached = next_column(at, reached);
+    for (int reached = 0; at < range.end && reached < column; at = after(at))
+        reached = next_column(at, reached);
     return at;
 }
 
 std::pair<TextRange, TextRange> changed_ranges(std::string_view before, std::string_view after) {
     const auto splits_character = [](std::string_view text, std::size_t at) {
-        return at > 0 && at < text.size() && (continues_character(text[at]) || text.substr(at - 1, 2) == "\r\n");
+        return at > 0 && at < text.size() &&
+               (continues_character(text[at]) || text.substr(at - 1, 2) == "\r\n");
     };
     std::size_t start = std::ranges::mismatch(before, after).in1 - before.begin();
     while (splits_character(before, start) || splits_character(after, start)) --start;
@@ -142,14 +145,17 @@ std::pair<TextRange, TextRange> changed_ranges(std::string_view before, std::str
                                      after.rbegin(), after.rend() - static_cast<std::ptrdiff_t>(start))
                            .first -
                        before.rbegin();
-    while (splits_character(before, before.size() - tail) || splits_character(after, after.size() - tail)) --tail;
+    while (splits_character(before, before.size() - tail) || splits_character(after, after.size() - tail))
+        --tail;
     return {{start, before.size() - tail}, {start, after.size() - tail}};
 }
 
 LineMap::LineMap(std::string_view before, std::string_view after) {
     if (before == after) return;
     const auto [removed, added] = changed_ranges(before, after);
-    const auto starts_line = [](std::string_view text, std::size_t at) { return at == 0 || text[at - 1] == '\n'; };
+    const auto starts_line = [](std::string_view text, std::size_t at) {
+        return at == 0 || text[at - 1] == '\n';
+    };
     const bool spares_last = starts_line(before, removed.end) && starts_line(after, added.end);
     first_changed_ = 1 + newlines_in(before.substr(0, removed.begin));
     last_changed_ = newlines_in(before.substr(0, removed.end)) + (spares_last ? 0 : 1);

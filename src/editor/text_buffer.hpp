@@ -31,7 +31,9 @@ public:
     explicit TextBuffer(std::string text);
 
     const std::string& text() const { return text_; }
-    std::string_view view(TextRange range) const { return std::string_view(text_).substr(range.begin, range.size()); }
+    std::string_view view(TextRange range) const {
+        return std::string_view(text_).substr(range.begin, range.size());
+    }
     void replace(TextRange range, std::string_view text);
 
     int line_count() const { return static_cast<int>(line_starts_.size()); }

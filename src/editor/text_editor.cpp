@@ -28,8 +28,12 @@ void TextEditor::move_to(std::size_t offset, bool extends) {
 }
 
 void TextEditor::move_by_lines(int lines, bool extends) {
-    const int column = wanted_column_.value_or(buffer_.column_of(caret())), line = buffer_.line_of(caret()) + lines;
-    move_to(line < 0 ? 0 : line >= buffer_.line_count() ? text().size() : buffer_.offset_at(line, column), extends);
+    const int column = wanted_column_.value_or(buffer_.column_of(caret())),
+              line = buffer_.line_of(caret()) + lines;
+    move_to(line < 0                       ? 0
+            : line >= buffer_.line_count() ? text().size()
+                                           : buffer_.offset_at(line, column),
+            extends);
     wanted_column_ = column;
 }
 
@@ -62,7 +66,9 @@ void TextEditor::move_in_history(std::vector<Step>& from, std::vector<Step>& to)
     if (from.empty()) return;
     const Step step = std::move(from.back());
     from.pop_back();
-    to.push_back({{step.range.begin, step.range.begin + step.text.size()}, std::string(buffer_.view(step.range)), cursor_});
+    to.push_back({{step.range.begin, step.range.begin + step.text.size()},
+                  std::string(buffer_.view(step.range)),
+                  cursor_});
     buffer_.replace(step.range, step.text);
     ++revision_;
     move_to(step.cursor.anchor);
@@ -108,7 +114,8 @@ void TextEditor::break_line() {
         break;
     }
     const TextRange own = buffer_.indentation(line);
-    const std::string start = std::string(buffer_.line_ending()).append(buffer_.view({own.begin, std::min(own.end, range.begin)}));
+    const std::string start =
+        std::string(buffer_.line_ending()).append(buffer_.view({own.begin, std::min(own.end, range.begin)}));
     const std::string inside = opens_block ? start + indent_unit() : start;
     if (code.empty()) range.begin = own.begin;  // A blank line keeps no spaces.
     replace(range, opens_block && text()[range.end] == '}' ? inside + start : inside);
@@ -130,7 +137,8 @@ void TextEditor::change_lines(const std::function<void(std::string& line)>& chan
         std::string line(buffer_.view(buffer_.line(number)));
         if (!line.empty()) change(line);
         changed += line;
-        if (number < last) changed += buffer_.view({buffer_.line(number).end, buffer_.line(number + 1).begin});
+        if (number < last)
+            changed += buffer_.view({buffer_.line(number).end, buffer_.line(number + 1).begin});
     }
     if (changed == buffer_.view(whole)) return;
     replace(whole, changed);

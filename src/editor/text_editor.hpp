@@ -24,7 +24,9 @@ public:
     std::uint64_t revision() const { return revision_; }
 
     std::size_t caret() const { return cursor_.caret; }
-    TextRange selection() const { return {std::min(cursor_.anchor, caret()), std::max(cursor_.anchor, caret())}; }
+    TextRange selection() const {
+        return {std::min(cursor_.anchor, caret()), std::max(cursor_.anchor, caret())};
+    }
     std::string_view selected_text() const { return buffer_.view(selection()); }
 
     /// Moves the caret. If `extends` is true, the selection follows it, and otherwise nothing is selected.

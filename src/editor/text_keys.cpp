@@ -17,7 +17,8 @@ std::optional<std::size_t> destination_of(const TextEditor& editor, std::string_
     if (key == "Right") return drops_selection ? editor.selection().end : buffer.after(caret);
     if (key == "Ctrl+Left") return buffer.before_word(caret);
     if (key == "Ctrl+Right") return buffer.after_word(caret);
-    if (const TextRange start = buffer.indentation(line); key == "Home") return caret == start.end ? start.begin : start.end;
+    if (const TextRange start = buffer.indentation(line); key == "Home")
+        return caret == start.end ? start.begin : start.end;
     if (key == "End") return buffer.line(line).end;
     if (key == "Ctrl+Home") return 0;
     if (key == "Ctrl+End") return buffer.text().size();
@@ -34,7 +35,8 @@ bool apply_movement(TextEditor& editor, std::string key, const TextKeyContext& c
         return true;
     }
     if (context.is_one_line || !is_in_word_list(key, "Up Down PageUp PageDown")) return false;
-    editor.move_by_lines((key.ends_with("Up") ? -1 : 1) * (key.starts_with("Page") ? context.page_lines : 1), extends);
+    editor.move_by_lines((key.ends_with("Up") ? -1 : 1) * (key.starts_with("Page") ? context.page_lines : 1),
+                         extends);
     return true;
 }
 
@@ -48,14 +50,17 @@ TextRange range_to_copy(const TextEditor& editor) {
 /// Returns where Backspace erases to. Within an indentation of spaces, that is the tab stop before.
 std::size_t backspace_target(const TextEditor& editor) {
     const TextBuffer& buffer = editor.buffer();
-    const std::string_view start = buffer.view({buffer.line(buffer.line_of(editor.caret())).begin, editor.caret()});
-    if (start.empty() || start.find_first_not_of(' ') != std::string_view::npos) return buffer.before(editor.caret());
+    const std::string_view start =
+        buffer.view({buffer.line(buffer.line_of(editor.caret())).begin, editor.caret()});
+    if (start.empty() || start.find_first_not_of(' ') != std::string_view::npos)
+        return buffer.before(editor.caret());
     return editor.caret() - 1 - (start.size() - 1) % tab_width;
 }
 
 void paste_clipboard(TextEditor& editor, const TextKeyContext& context) {
     const std::string pasted = context.read_clipboard();
-    if (!pasted.empty()) editor.paste(context.is_one_line ? pasted.substr(0, pasted.find_first_of("\r\n")) : pasted);
+    if (!pasted.empty())
+        editor.paste(context.is_one_line ? pasted.substr(0, pasted.find_first_of("\r\n")) : pasted);
 }
 
 void cut_to_clipboard(TextEditor& editor, const TextKeyContext& context) {

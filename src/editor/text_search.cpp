@@ -13,7 +13,8 @@ std::vector<TextRange> find_all(std::string_view text, const TextSearch& search)
     std::vector<TextRange> matches;
     for (std::size_t at = all.find(sought); at != std::string::npos;) {
         const std::size_t end = at + sought.size();
-        const bool is_match = !search.whole_words || ((at == 0 || !is_word_byte(all[at - 1])) && !is_word_byte(all[end]));
+        const bool is_match =
+            !search.whole_words || ((at == 0 || !is_word_byte(all[at - 1])) && !is_word_byte(all[end]));
         if (is_match) matches.push_back({at, end});
         at = all.find(sought, is_match ? end : at + 1);
     }
@@ -28,7 +29,8 @@ void select_match(TextEditor& editor, const TextSearch& search, std::size_t from
 }
 
 void replace_match(TextEditor& editor, const TextSearch& search, std::string_view replacement) {
-    if (std::ranges::count(find_all(editor.text(), search), editor.selection()) > 0) editor.paste(replacement);
+    if (std::ranges::count(find_all(editor.text(), search), editor.selection()) > 0)
+        editor.paste(replacement);
     select_match(editor, search, editor.selection().begin);
 }
 

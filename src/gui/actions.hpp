@@ -163,9 +163,10 @@ enum class SimpleAction {
     QuitNow
 };
 
-using Action = std::variant<OpenPipeline, ChooseVariant, ChooseStage, ChooseDevice, RaceWith, SetTargetFps,
-                            Edit, UseCustomVariant, Measure, SaveMeasurements, SaveChain, AnswerRestoreOffer,
-                            Seek, Export, SaveCheckpoint, ResetState, GoBack, OpenFile, OpenCamera, CodeAction, SimpleAction>;
+using Action =
+    std::variant<OpenPipeline, ChooseVariant, ChooseStage, ChooseDevice, RaceWith, SetTargetFps, Edit,
+                 UseCustomVariant, Measure, SaveMeasurements, SaveChain, AnswerRestoreOffer, Seek, Export,
+                 SaveCheckpoint, ResetState, GoBack, OpenFile, OpenCamera, CodeAction, SimpleAction>;
 using Actions = std::vector<Action>;
 
 }  // namespace cleave::ui

@@ -92,7 +92,9 @@ struct LayoutState {
     }
 
     /// Returns whether a dialog is asking for the name of a file to write.
-    bool has_open_dialog() const { return save_path || checkpoint_path || export_form || measurements_form || code_form; }
+    bool has_open_dialog() const {
+        return save_path || checkpoint_path || export_form || measurements_form || code_form;
+    }
 };
 
 }  // namespace cleave::ui

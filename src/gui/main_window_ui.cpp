@@ -21,8 +21,7 @@ namespace cleave::ui {
 namespace {
 
 constexpr float min_sidebar_width = 260, max_sidebar_width = 720, footer_height = 64, inspector_width = 256,
-                seek_bar_height = 32, min_drawer_height = 120, min_code_width = 300,
- min_picture_width = 200;
+                seek_bar_height = 32, min_drawer_height = 120, min_code_width = 300, min_picture_width = 200;
 constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 void separator() {
@@ -86,13 +85,16 @@ float drawer(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec
 }
 
 /// Draws the sidebar, or a lesson's text in its place. Returns the width that it takes.
-float left_pane(const PanelContent& content, LayoutState& layout, float top, ImVec2 window, Actions& actions) {
+float left_pane(const PanelContent& content, LayoutState& layout, float top, ImVec2 window,
+                Actions& actions) {
     const bool shows_lesson = layout.lesson_shown && lesson_info_of(content.chain).lesson;
     float& wanted = shows_lesson ? layout.lesson_width : layout.sidebar_width;
     // Beside the editor, the sidebar gives up what the picture needs. A narrow window has no room for both.
     if (layout.code.shown && window.x < px(min_sidebar_width + min_code_width + min_picture_width)) return 0;
-    const float most = layout.code.shown ? window.x - px(layout.code.width + 2 * min_picture_width) : std::round(window.x / 2);
-    const ImVec2 size{std::min(px(wanted), std::max(px(min_sidebar_width), most)), std::max(px(8), window.y - top)};
+    const float most = layout.code.shown ? window.x - px(layout.code.width + 2 * min_picture_width)
+                                         : std::round(window.x / 2);
+    const ImVec2 size{std::min(px(wanted), std::max(px(min_sidebar_width), most)),
+                      std::max(px(8), window.y - top)};
     if (shows_lesson) {
         const Pane pane("lesson", {0, top}, size, no_scrolling | ImGuiWindowFlags_NoBackground);
         lesson_panel(content, layout, actions);
@@ -109,7 +111,8 @@ float editor(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec
     const float most = size.x - px(min_picture_width + (layout.inspector_shown ? inspector_width : 0)),
                 width = std::min({px(layout.code.width), std::max(px(min_code_width), most), size.x - 1});
     code_panes(content, layout, low, {width - px(1), std::max(px(8), size.y)}, actions);
-    if (const auto mouse = splitter("editor's edge", {low.x + width, low.y}, {px(6), std::max(px(8), size.y)}))
+    if (const auto mouse =
+            splitter("editor's edge", {low.x + width, low.y}, {px(6), std::max(px(8), size.y)}))
         layout.code.width = std::max(min_code_width, (mouse->x - low.x) * 100 / px(100));
     return width;
 }
@@ -127,7 +130,7 @@ void empty_state(const std::string& message, ImVec2 centre) {
 
 void overlays(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec2 size, Actions& actions) {
     const ImVec2 centre{low.x + size.x / 2, low.y + size.y / 2}, inner{low.x + px(12), low.y + px(12)},
- window = ImGui::GetIO().DisplaySize;
+        window = ImGui::GetIO().DisplaySize;
     const float width = std::max(px(40), size.x - px(24)), dialog = std::min(window.x - px(24), px(420));
     if (!content.placeholder.empty()) empty_state(shortened(content.placeholder, width), centre);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, ImGui::GetStyle().PopupRounding);
@@ -179,7 +182,8 @@ Rect active_picture_area(const PanelContent& content, Rect free_area) {
 PictureHover picture_pane(const PanelContent& content, LayoutState& layout, ViewSettings& view_settings,
                           ImVec2 low, ImVec2 size) {
     const Pane pane("picture", low, {std::max(1.0f, size.x), std::max(1.0f, size.y)},
-                    no_scrolling | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoNav);
+                    no_scrolling | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                        ImGuiWindowFlags_NoNav);
     return picture_panel(content, layout, view_settings, active_picture_area(content, in_pixels(low, size)));
 }
 
@@ -209,7 +213,8 @@ UiResult MainWindowUi::frame(const PanelContent& content, const Keys& keys) {
         view_settings.wipe = before->wipe;
     }
     follow_code_request(content, layout_);
-    if (const auto key = std::exchange(from_menu_, std::nullopt)) handle_key(*key, content, layout_, view_settings, result.actions);
+    if (const auto key = std::exchange(from_menu_, std::nullopt))
+        handle_key(*key, content, layout_, view_settings, result.actions);
     for (const Key& key : keys) handle_key(key, content, layout_, view_settings, result.actions);
 
     const ImVec2 window = ImGui::GetIO().DisplaySize;
@@ -261,7 +266,8 @@ UiResult MainWindowUi::frame(const PanelContent& content, const Keys& keys) {
     result.code = code_query(content, layout_);
     result.is_typing = layout_.focus == Focus::Code || layout_.open_dialog || layout_.new_dialog;
 
-    if (const ImGuiIO& io = ImGui::GetIO(); hover.pixel && io.KeyShift && !io.KeyCtrl && !io.WantTextInput && !result.is_typing) {
+    if (const ImGuiIO& io = ImGui::GetIO();
+        hover.pixel && io.KeyShift && !io.KeyCtrl && !io.WantTextInput && !result.is_typing) {
         before_peek_ = view_settings;
         view_settings.comparison = ViewSettings::Comparison::Wipe;
         view_settings.wipe = 1;

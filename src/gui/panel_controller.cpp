@@ -56,7 +56,8 @@ void PanelController::collect_export() {
 void PanelController::note_recent_files() {
     if (options_.sessions.frame_limit || show_controller_.show() != nullptr) return;
     Strings open = strings_of(session().workspace().inputs(), &Input::name);
-    if (const Document& document = session().workspace().document(); !suffix_of(document.pipeline()).empty() && !document.is_modified())
+    if (const Document& document = session().workspace().document();
+        !suffix_of(document.pipeline()).empty() && !document.is_modified())
         open.push_back(document.pipeline());
     for (const std::string& path : open)
         if (std::ranges::count(noted_files_, path) == 0) recent_files_.add(path);
@@ -230,7 +231,8 @@ void PanelController::close_message() {
     if (!shown) return exporter_.cancel();
     report_new_messages();  // The message may be newer than the last frame, and would then never be reported.
     switch (shown->kind) {
-        case ui::BannerMessage::Error: return code_.save_error() ? code_.dismiss_save_error() : session().messages().set_error({});
+        case ui::BannerMessage::Error:
+            return code_.save_error() ? code_.dismiss_save_error() : session().messages().set_error({});
         case ui::BannerMessage::RestoreOffer: shows_offers_ = false; return;
         case ui::BannerMessage::Warning: is_blank_ = false; return session().messages().dismiss_warnings();
         case ui::BannerMessage::FileNote: return session().messages().set(MessageLog::Topic::File, {});

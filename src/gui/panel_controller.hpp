@@ -50,7 +50,7 @@ public:
     bool is_working() const {
         return session().is_preparing() || sessions_.is_switching() || exporter_.is_busy() ||
                instruments_.has_pending_update() || explorer_.is_working() || code_.is_working() ||
- unsaved_work_.is_behind(session());
+               unsaved_work_.is_behind(session());
     }
 
     /// Returns whether an instrument needs the device to itself, so that no frame may start.

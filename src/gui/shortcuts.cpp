@@ -88,7 +88,9 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {KeyCommand::MakeSlider, "Ctrl+L", "Ctrl+L", "make a number a slider"},
     {KeyCommand::Values, "Ctrl+I", "Ctrl+I", "hide or show the values"},
     {KeyCommand::ShowVariable, "Ctrl+P", "Ctrl+P", "show a variable as the picture"},
-    {KeyCommand::MovePixel, "Alt+Left|Alt+Right|Alt+Up|Alt+Down|Alt+Shift+Left|Alt+Shift+Right|Alt+Shift+Up|Alt+Shift+Down", "Alt+arrows", "move to another pixel; Shift: by 16"},
+    {KeyCommand::MovePixel,
+     "Alt+Left|Alt+Right|Alt+Up|Alt+Down|Alt+Shift+Left|Alt+Shift+Right|Alt+Shift+Up|Alt+Shift+Down",
+     "Alt+arrows", "move to another pixel; Shift: by 16"},
     {KeyCommand::DiscardCode, "Ctrl+Shift+D", "Ctrl+Shift+D", "discard a file's edits"},
 });
 
@@ -101,7 +103,8 @@ void toggle(Choice& choice, Choice on) {
 void close_topmost(LayoutState& layout, Actions& actions) {
     if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return ImGui::ClosePopupToLevel(0, true);
     if (std::exchange(layout.save_path, std::nullopt) || std::exchange(layout.export_form, std::nullopt) ||
-        std::exchange(layout.checkpoint_path, std::nullopt) || std::exchange(layout.code_form, std::nullopt) ||
+        std::exchange(layout.checkpoint_path, std::nullopt) ||
+        std::exchange(layout.code_form, std::nullopt) ||
         std::exchange(layout.measurements_form, std::nullopt) || std::exchange(layout.help_shown, false) ||
         std::exchange(layout.source_shown, false))
         return;
@@ -134,8 +137,10 @@ void show_next_channel(const PanelContent& content, ViewSettings& view_settings)
 
 std::optional<KeyCommand> command_for(const Key& key) {
     for (const Shortcut& shortcut : shortcuts) {
-        const bool may_repeat = shortcut.command == KeyCommand::MovePixel || shortcut.command == KeyCommand::FindNext;
-        if (std::ranges::count(split(shortcut.keys, "|"), key.name) > 0 && (may_repeat || !key.is_repeat)) return shortcut.command;
+        const bool may_repeat =
+            shortcut.command == KeyCommand::MovePixel || shortcut.command == KeyCommand::FindNext;
+        if (std::ranges::count(split(shortcut.keys, "|"), key.name) > 0 && (may_repeat || !key.is_repeat))
+            return shortcut.command;
     }
     return std::nullopt;
 }
@@ -185,8 +190,8 @@ void move_in_lessons(const std::string& key, int places, const PanelContent& con
     if (std::exchange(layout.lesson_shown, true)) layout.pages_to_turn += places;
 }
 
-void perform_command(KeyCommand command, const std::string& key, const PanelContent& content, LayoutState& layout,
-                     ViewSettings& view_settings, Actions& actions) {
+void perform_command(KeyCommand command, const std::string& key, const PanelContent& content,
+                     LayoutState& layout, ViewSettings& view_settings, Actions& actions) {
     if (command >= KeyCommand::Code) return perform_code_command(command, key, content, layout, actions);
     if (lesson_info_of(content.chain).lesson && !content.is_showing &&
         (command == KeyCommand::NextDemo || command == KeyCommand::PreviousDemo))
@@ -260,17 +265,18 @@ void handle_key(const Key& key, const PanelContent& content, LayoutState& layout
             return chosen ? handle_key(*chosen, content, layout, view_settings, actions) : void();
         }
     }
-    const bool is_covered = layout.has_open_dialog() || layout.help_shown || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-    if (layout.focus == Focus::Code && !layout.has_open_dialog() && !(is_covered && command == KeyCommand::Close) &&
-        handle_code_key(key, content, layout, actions))
+    const bool is_covered =
+        layout.has_open_dialog() || layout.help_shown || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    if (layout.focus == Focus::Code && !layout.has_open_dialog() &&
+        !(is_covered && command == KeyCommand::Close) && handle_code_key(key, content, layout, actions))
         return;
     if (!command || (layout.focus == Focus::Panel && is_navigation_key(key.name))) return;
     // An active text field takes the keys, including Escape. WantTextInput lags by a frame or two, both when
     // a field closes and when a dialog opens, so it is not enough by itself.
     const bool is_typing = (ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive()) ||
                            (layout.has_open_dialog() && !key.text.empty());
-    if (!is_typing || command == KeyCommand::Quit || command == KeyCommand::Save || command == KeyCommand::NextPanel ||
-        (command == KeyCommand::Close && layout.has_open_dialog()))
+    if (!is_typing || command == KeyCommand::Quit || command == KeyCommand::Save ||
+        command == KeyCommand::NextPanel || (command == KeyCommand::Close && layout.has_open_dialog()))
         perform_command(*command, key.name, content, layout, view_settings, actions);
 }
 

@@ -79,8 +79,8 @@ enum class KeyCommand {
 };
 
 /// Handles a key that was pressed in the main window. A menu, a dialog or the editor may take it first.
-void handle_key(const Key& key, const PanelContent& content, LayoutState& layout,
-                ViewSettings& view_settings, Actions& actions);
+void handle_key(const Key& key, const PanelContent& content, LayoutState& layout, ViewSettings& view_settings,
+                Actions& actions);
 
 /// Handles a key that was pressed in a show's window, where no panel or dialog may open.
 void handle_show_key(const Key& key, const PanelContent& content, Actions& actions);

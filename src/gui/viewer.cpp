@@ -126,8 +126,8 @@ bool Viewer::shares_processor() const {
 // frame's time to the panels. If redrawing would take cores from the kernel, the wait is longer, unless the
 // user is dragging a widget or typing.
 std::chrono::microseconds Viewer::frame_wait_limit() const {
-    const bool is_worth_waiting = shares_cores() && (!ui_result_.is_dragging || ui_result_.pointer) && !ui_result_.is_typing &&
-                                  sessions_.second_device() == nullptr;
+    const bool is_worth_waiting = shares_cores() && (!ui_result_.is_dragging || ui_result_.pointer) &&
+                                  !ui_result_.is_typing && sessions_.second_device() == nullptr;
     return is_worth_waiting ? std::chrono::milliseconds(60)
                             : std::chrono::duration_cast<std::chrono::microseconds>(budget_ / 2);
 }

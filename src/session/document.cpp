@@ -92,7 +92,8 @@ std::vector<const SourceFile*> Document::files_with_edits() const {
 
 void Document::use_file(const std::string& from, const std::string& to) {
     const auto uses_it = [&](const Chain& chain) {
-        return std::ranges::any_of(chain.stages, [&](const StageUse& use) { return use.stage->path == from; });
+        return std::ranges::any_of(chain.stages,
+                                   [&](const StageUse& use) { return use.stage->path == from; });
     };
     if (!pipeline_.starts_with(from) || (pipeline_ != from && pipeline_[from.size()] != ':'))
         return uses_it(chain()) ? edit(edit::UseFile{from, to}) : void();
@@ -151,7 +152,8 @@ void Document::set_warnings(const Strings& stale) {
 
 bool Document::is_file_gone() const {
     std::error_code ignored;
-    return is_chain_file(pipeline_) && !fs::exists(pipeline_, ignored) && reading_->unsaved_text(pipeline_) == nullptr;
+    return is_chain_file(pipeline_) && !fs::exists(pipeline_, ignored) &&
+           reading_->unsaved_text(pipeline_) == nullptr;
 }
 
 // A kernel that is no longer in the chain may have been deleted. Its last good version is used then.
@@ -231,7 +233,10 @@ UnsavedWork Document::unsaved_work() const {
             return has_file ? path_from(pipeline_, file, written) : fs::absolute(file).generic_string();
         });
     };
-    UnsavedWork work{.pipeline = pipeline_, .text = text_of(chain()), .sources = reading_->kernel_texts, .has_chain_edits = has_chain_edits()};
+    UnsavedWork work{.pipeline = pipeline_,
+                     .text = text_of(chain()),
+                     .sources = reading_->kernel_texts,
+                     .has_chain_edits = has_chain_edits()};
     for (const SourceFile* file : files_with_edits()) work.drafts.push_back(file->draft());
     if (has_file) work.base = text_;
     if (current_.overruled) work.overruled = text_of(*current_.overruled);

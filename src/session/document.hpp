@@ -39,12 +39,14 @@ class Document {
 public:
     /// `preset` and `settings` mean the same as --preset and --set. If the files have a mistake, `error`
     /// returns it, and the chain just copies its input until the files are fixed.
-    Document(const Catalogue& catalogue, std::string pipeline, Strings settings = {},
-             std::string preset = {}, std::shared_ptr<SourceFiles> open_files = std::make_shared<SourceFiles>());
+    Document(const Catalogue& catalogue, std::string pipeline, Strings settings = {}, std::string preset = {},
+             std::shared_ptr<SourceFiles> open_files = std::make_shared<SourceFiles>());
 
     /// Returns the editor's files. The document reads their running texts in place of the files on disk.
     const std::shared_ptr<SourceFiles>& open_files() const { return reading_->open_files; }
-    void use_open_files(std::shared_ptr<SourceFiles> open_files) { reading_->open_files = std::move(open_files); }
+    void use_open_files(std::shared_ptr<SourceFiles> open_files) {
+        reading_->open_files = std::move(open_files);
+    }
     /// Returns the paths of the user's kernels, headers and chains that it has read, by their `source_key`.
     const std::map<std::string, std::string>& files() const { return reading_->paths; }
 

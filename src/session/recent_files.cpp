@@ -23,7 +23,8 @@ RecentFiles::RecentFiles(const std::filesystem::path& folder) : record_(folder /
 
 void RecentFiles::read() {
     try {
-        paths_ = read_records(record_.parent_path(), recent_files_format).at(record_).at("files").get<Strings>();
+        paths_ =
+            read_records(record_.parent_path(), recent_files_format).at(record_).at("files").get<Strings>();
     } catch (const std::exception&) {
         return;
     }

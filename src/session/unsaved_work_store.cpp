@@ -45,7 +45,8 @@ std::optional<std::string> exact_text_in(const JsonRecord& record) {
     if (record.is_string()) return record.get<std::string>();
     const auto hex = record.at("hex").get<std::string>();
     std::string text;
-    for (std::size_t i = 0; i < hex.size(); i += 2) text += static_cast<char>(std::stoi(hex.substr(i, 2), nullptr, 16));
+    for (std::size_t i = 0; i < hex.size(); i += 2)
+        text += static_cast<char>(std::stoi(hex.substr(i, 2), nullptr, 16));
     return text;
 }
 
@@ -92,8 +93,13 @@ UnsavedWork work_in(const JsonRecord& chain) {
     for (const JsonRecord& draft : chain.value("drafts", JsonRecord::array()))
         drafts.push_back({exact_text_in(draft.at("path")).value(), exact_text_in(draft.at("text")).value(),
                           exact_text_in(draft.at("base")), exact_text_in(draft.at("running"))});
-    return {chain.at("pipeline").get<std::string>(), chain.at("text").get<std::string>(), text("base"),
-            text("overruled"), chain.value("sources", std::map<std::string, std::string>()), drafts, !chain.value("only_drafts", false)};
+    return {chain.at("pipeline").get<std::string>(),
+            chain.at("text").get<std::string>(),
+            text("base"),
+            text("overruled"),
+            chain.value("sources", std::map<std::string, std::string>()),
+            drafts,
+            !chain.value("only_drafts", false)};
 }
 
 /// Older releases did not store a base. The chain's file can serve as one if it has not changed since the
@@ -148,7 +154,8 @@ void withdraw(const UnsavedWorkStore::Offer& offer) {
 /// Returns strings that change whenever there may be other work to keep.
 Strings state_of(const std::vector<const Document*>& documents, Strings inputs) {
     for (const Document* document : documents)
-        inputs.push_back(fmt::format("{} {} {}", document->revision(), document->open_files()->revision(), document->pipeline()));
+        inputs.push_back(fmt::format("{} {} {}", document->revision(), document->open_files()->revision(),
+                                     document->pipeline()));
     return inputs;
 }
 
@@ -179,7 +186,8 @@ std::string UnsavedWorkStore::Offer::label() const {
     const fs::path path = work.pipeline;
     Strings names{path.filename().string()};
     for (const Draft& draft : work.drafts)
-        if (std::string name = fs::path(draft.path).filename().string(); name != names[0]) names.push_back(std::move(name));
+        if (std::string name = fs::path(draft.path).filename().string(); name != names[0])
+            names.push_back(std::move(name));
     return fmt::format("{}, {}{}", fmt::join(names, " and "), age,
                        path.has_parent_path() ? ", in " + path.parent_path().string() : "");
 }
@@ -246,11 +254,13 @@ void UnsavedWorkStore::keep_while_editing(const Session& session) {
     if (is_writing()) return;
     start_writing(documents, strings_of(session.workspace().inputs(), &Input::name));
     const auto& files = session.workspace().open_files().by_key();
-    if (std::ranges::none_of(files, [](const auto& file) { return file.second.is_modified(); })) writing_.wait();
+    if (std::ranges::none_of(files, [](const auto& file) { return file.second.is_modified(); }))
+        writing_.wait();
 }
 
 bool UnsavedWorkStore::is_behind(const Session& session) const {
-    return state_of(session.workspace().documents(), strings_of(session.workspace().inputs(), &Input::name)) != last_seen_;
+    return state_of(session.workspace().documents(),
+                    strings_of(session.workspace().inputs(), &Input::name)) != last_seen_;
 }
 
 void UnsavedWorkStore::start_writing(const std::vector<const Document*>& documents, const Strings& inputs) {
@@ -276,7 +286,8 @@ void UnsavedWorkStore::start_writing(const std::vector<const Document*>& documen
 void UnsavedWorkStore::write(const std::vector<UnsavedWork>& works, const Strings& inputs) {
     JsonRecord chains = JsonRecord::array();
     for (const UnsavedWork& work : works) chains.push_back(record_of(work));
-    const bool has_drafts = std::ranges::any_of(works, [](const UnsavedWork& work) { return !work.drafts.empty(); });
+    const bool has_drafts =
+        std::ranges::any_of(works, [](const UnsavedWork& work) { return !work.drafts.empty(); });
     // Older releases skip a record that has no "process" key.
     const JsonRecord record{
         {"format", has_drafts ? drafts_format : chains_format},

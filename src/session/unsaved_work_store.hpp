@@ -10,8 +10,8 @@
 
 namespace cleave {
 
-/// Writes a session's unsaved chains and code to disk as they change, and finds those that earlier runs of the program
-/// left behind. If the folder cannot be used, recovery is unavailable, but nothing throws.
+/// Writes a session's unsaved chains and code to disk as they change, and finds those that earlier runs of
+/// the program left behind. If the folder cannot be used, recovery is unavailable, but nothing throws.
 class UnsavedWorkStore {
 public:
     /// An unsaved chain from an earlier run, which the user may restore.

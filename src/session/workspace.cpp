@@ -62,18 +62,22 @@ void Workspace::add_job(Document document, const Request& start) {
 void Workspace::open_job(Document document, const Request& start) {
     document.use_open_files(this->document().open_files());
     std::erase_if(open_, [&](const OpenPipeline& open) {
-        return is_same_pipeline(open.document.pipeline(), document.pipeline()) && !open.document.is_modified();
+        return is_same_pipeline(open.document.pipeline(), document.pipeline()) &&
+               !open.document.is_modified();
     });
     add_job(std::move(document), start);
 }
 
 void Workspace::discard_new_file(const SourceFile& file) {
     const std::string key = source_key(file.path());
-    const auto is_the_file = [&](const OpenPipeline& open) { return source_key(open.document.pipeline()) == key; };
+    const auto is_the_file = [&](const OpenPipeline& open) {
+        return source_key(open.document.pipeline()) == key;
+    };
     for (const OpenPipeline& open : open_)
         for (const StageUse& use : open.document.chain().stages)
             if (!is_the_file(open) && source_key(use.stage->path) == key)
-                throw Error("{} uses {}, so remove that stage or undo its addition first", open.document.chain().name, file.name());
+                throw Error("{} uses {}, so remove that stage or undo its addition first",
+                            open.document.chain().name, file.name());
     if (std::ranges::all_of(open_, is_the_file)) open_pipeline(catalogue_.defaults().pipeline);
     open_files().close(file);
     std::erase_if(open_, is_the_file);
@@ -233,8 +237,11 @@ void Workspace::add_input(const Input& input) {
     const bool was_waiting = lacks_input();
     update_request();
     const Catalogue::Defaults& defaults = catalogue_.defaults();
-    const bool is_viewer = !document().is_modified() && find_name({defaults.for_picture, defaults.for_grid, defaults.for_series}, document().pipeline());
-    if ((std::exchange(chooses_pipeline_, false) && is_viewer) || (request_.inputs.empty() && !was_waiting)) open_pipeline(pipeline_for(input, catalogue_));
+    const bool is_viewer =
+        !document().is_modified() &&
+        find_name({defaults.for_picture, defaults.for_grid, defaults.for_series}, document().pipeline());
+    if ((std::exchange(chooses_pipeline_, false) && is_viewer) || (request_.inputs.empty() && !was_waiting))
+        open_pipeline(pipeline_for(input, catalogue_));
 }
 
 void Workspace::with_document(const std::function<void(Document&)>& change) {

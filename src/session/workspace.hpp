@@ -36,7 +36,8 @@ public:
     void add_input(const Input& input);
     /// Makes the next input open in the pipeline that shows it best, if the open one is only such a viewer.
     void choose_pipeline_for_next_input() { chooses_pipeline_ = true; }
-    /// Gives the open pipeline a test card for as long as there is no input, so that new code shows a picture.
+    /// Gives the open pipeline a test card for as long as there is no input, so that new code shows a
+    /// picture.
     void use_test_card();
     /// Closes a file that was never saved, with the pipeline that it is, if any. Throws if a stage uses it.
     void discard_new_file(const SourceFile& file);

@@ -1,4 +1,5 @@
-// These tests cover code that is edited in the window: when it runs, how it is saved, and that it is never lost.
+// These tests cover code that is edited in the window: when it runs, how it is saved, and that it is never
+// lost.
 
 #include "session/code/live_code.hpp"
 
@@ -15,12 +16,14 @@
 namespace cleave {
 namespace {
 
-constexpr std::string_view gain_code = "stage Pixel gain(Image in, int x, int y) { return at(in, x, y); }\n",
-                           more_code = "stage Pixel gain(Image in, int x, int y, float more) { return more * at(in, x, y); }\n";
+constexpr std::string_view
+    gain_code = "stage Pixel gain(Image in, int x, int y) { return at(in, x, y); }\n",
+    more_code = "stage Pixel gain(Image in, int x, int y, float more) { return more * at(in, x, y); }\n";
 
 struct EditingFixture {
     explicit EditingFixture(const std::string& pipeline)
-        : workspace(catalogue, messages, Document(catalogue, pipeline), {.inputs = {test_picture({32, 16})}}) {}
+        : workspace(catalogue, messages, Document(catalogue, pipeline),
+                    {.inputs = {test_picture({32, 16})}}) {}
 
     SourceFile& open(const std::string& path) const { return workspace.open_files().open(path, catalogue); }
     void type(const std::string& path, std::string_view text) {
@@ -28,11 +31,16 @@ struct EditingFixture {
         settle();
     }
     void settle() {
-        for (live.update(workspace, true); live.is_working(); live.update(workspace, true)) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        for (live.update(workspace, true); live.is_working(); live.update(workspace, true))
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
     }
-    Strings parameters() const { return strings_of(workspace.document().chain().stages.back().stage->parameters, &Parameter::name); }
+    Strings parameters() const {
+        return strings_of(workspace.document().chain().stages.back().stage->parameters, &Parameter::name);
+    }
     Strings tabs() const {
-        return strings_of(files_of(workspace, catalogue), [](const ChainFile& file) { return std::filesystem::path(file.path).filename().string(); });
+        return strings_of(files_of(workspace, catalogue), [](const ChainFile& file) {
+            return std::filesystem::path(file.path).filename().string();
+        });
     }
 
     Catalogue catalogue = load_catalogue();
@@ -65,8 +73,10 @@ TEST_CASE("typed code runs without being saved, unless it has a mistake") {
 TEST_CASE("a chain's kernels, headers and own text can all be edited") {
     const ScratchFolder folder;
     const std::string header = folder.write("more.h", "#define MORE\n"),
-                      chain = folder.write("chain.toml", "format = 1\n[[stage]]\nuse = 'sobel'\n[[stage]]\nuse = 'gain.cl'\n");
-    folder.write("gain.cl", "#include \"more.h\"\nstage Pixel gain(Image in MORE) { return at(in, 0, 0); }\n");
+                      chain = folder.write(
+                          "chain.toml", "format = 1\n[[stage]]\nuse = 'sobel'\n[[stage]]\nuse = 'gain.cl'\n");
+    folder.write("gain.cl",
+                 "#include \"more.h\"\nstage Pixel gain(Image in MORE) { return at(in, 0, 0); }\n");
     EditingFixture fixture(chain);
     CHECK(fixture.tabs() == Strings{"sobel.cl", "gain.cl", "chain.toml", "more.h"});
     fixture.type(header, "#define MORE , float more\n");
@@ -135,7 +145,9 @@ TEST_CASE("half-typed code is restored byte for byte, with the last text that ra
     {
         EditingFixture killed(path);
         killed.type(path, more_code);
-        killed.workspace.with_document([](Document& document) { document.edit(edit::Set{"gain", "more", 3.0}); });
+        killed.workspace.with_document([](Document& document) {
+            document.edit(edit::Set{"gain", "more", 3.0});
+        });
         killed.type(path, typed);
         REQUIRE(UnsavedWorkStore(folder / "unsaved").keep(killed.workspace.documents(), {}));
     }
@@ -154,7 +166,8 @@ TEST_CASE("half-typed code is restored byte for byte, with the last text that ra
 
 TEST_CASE("recent files are shared between windows, and those that are gone drop out") {
     const ScratchFolder folder;
-    const std::string a = folder.write("a.png", ""), b = folder.write("b.cl", ""), c = folder.write("c.csv", "");
+    const std::string a = folder.write("a.png", ""), b = folder.write("b.cl", ""),
+                      c = folder.write("c.csv", "");
     RecentFiles one(folder / "recent"), other(folder / "recent");
     one.add(a);
     other.add(b);

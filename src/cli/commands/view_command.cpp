@@ -76,12 +76,14 @@ constexpr std::chrono::milliseconds wait_for_reading{200};
 /// not to replace one of its files.
 bool may_read_behind_window(const ViewCommandOptions& options) {
     return !options.frames && !options.show && options.playlist.empty() && options.spec.resume.empty() &&
-           options.screenshot.empty() && (!options.spec.pipeline.empty() || !options.spec.input_files.empty());
+           options.screenshot.empty() &&
+           (!options.spec.pipeline.empty() || !options.spec.input_files.empty());
 }
 
 /// Returns a job that shows nothing, but has the settings that last for the whole run.
 Job placeholder_job(const JobSpec& spec, const Catalogue& catalogue) {
-    return load_job({.pipeline = catalogue.defaults().for_picture, .size = spec.size, .shape = spec.shape}, catalogue);
+    return load_job({.pipeline = catalogue.defaults().for_picture, .size = spec.size, .shape = spec.shape},
+                    catalogue);
 }
 
 ViewerOptions viewer_options(const ViewCommandOptions& options) {
@@ -109,8 +111,8 @@ ViewerOptions viewer_options(const ViewCommandOptions& options) {
 }
 
 /// Starts the drivers from a low-priority thread, and returns the finished task. A CPU driver starts its
-/// workers when it is first asked for devices, and they inherit the caller's priority. At normal priority they
-/// would slow the panels.
+/// workers when it is first asked for devices, and they inherit the caller's priority. At normal priority
+/// they would slow the panels.
 Task<std::vector<Device>> start_drivers_at_low_priority() {
     ThreadPool pool;
     auto started = pool.submit([] {
@@ -176,8 +178,8 @@ void run_view(ViewCommandOptions options, const Catalogue& catalogue) {
             return load_job({}, catalogue);
         }
     };
-    // Starting the drivers changes the environment, so no other thread may run meanwhile. If it fails, a mistake
-    // in the job is still reported first.
+    // Starting the drivers changes the environment, so no other thread may run meanwhile. If it fails, a
+    // mistake in the job is still reported first.
     auto devices = start_drivers_at_low_priority();
     ThreadPool pool;
     Task<Job> reading = pool.submit(read_job);
@@ -189,11 +191,15 @@ void run_view(ViewCommandOptions options, const Catalogue& catalogue) {
         refuse_to_replace(*window.screenshot, job, spec.resume.empty() ? options.playlist : spec.resume);
     }
     const auto document = [&] { return Document(catalogue, job.pipeline, spec.settings, spec.preset); };
-    Viewer viewer(window, catalogue, devices.take(), reads_behind ? Document(catalogue, job.pipeline) : document(), job.request);
+    Viewer viewer(window, catalogue, devices.take(),
+                  reads_behind ? Document(catalogue, job.pipeline) : document(), job.request);
     const auto report_opening = [&] {
         // The session has already applied any tuning, so this call only tells the user about it.
-        if (!job.request.chain.opens_untuned) use_tuning(job.request, options, catalogue, viewer.sessions().active().device());
-        if (open_error) viewer.sessions().active().session.messages().set(MessageLog::Topic::Window, {open_error->what()});
+        if (!job.request.chain.opens_untuned)
+            use_tuning(job.request, options, catalogue, viewer.sessions().active().device());
+        if (open_error)
+            viewer.sessions().active().session.messages().set(MessageLog::Topic::Window,
+                                                              {open_error->what()});
     };
     const auto try_to_open = [&] {
         if (!reading.is_ready()) return false;
@@ -203,7 +209,10 @@ void run_view(ViewCommandOptions options, const Catalogue& catalogue) {
         return true;
     };
     if (reads_behind)
-        viewer.await(std::filesystem::path(spec.input_files.empty() ? spec.pipeline : spec.input_files[0]).filename().string(), try_to_open);
+        viewer.await(std::filesystem::path(spec.input_files.empty() ? spec.pipeline : spec.input_files[0])
+                         .filename()
+                         .string(),
+                     try_to_open);
     else
         report_opening();
     viewer.run();

@@ -15,7 +15,8 @@ std::optional<NameHelp> help_at_caret(const OpenTab& open) {
     if (const std::vector<NameHelp> names = completions(open); !names.empty())
         return names[open.state.completion->selected % names.size()];
     const std::size_t caret = open.editor.caret();
-    if (open.kind_at_caret() == SyntaxSpan::Kind::Comment || !open.editor.selection().empty()) return std::nullopt;
+    if (open.kind_at_caret() == SyntaxSpan::Kind::Comment || !open.editor.selection().empty())
+        return std::nullopt;
     const NameHelp* help = open.help_for(open.buffer().view(open.buffer().word_at(caret)));
     if (help == nullptr) help = open.help_for(enclosing_call(open.editor.text(), open.spans(), caret));
     return help != nullptr ? std::optional(*help) : std::nullopt;
@@ -23,7 +24,8 @@ std::optional<NameHelp> help_at_caret(const OpenTab& open) {
 
 void help_line(const OpenTab& open, Actions& actions) {
     ImGui::AlignTextToFramePadding();
-    const std::string& note = open.state.note.empty() ? open.content.code.shown_variable_problem : open.state.note;
+    const std::string& note =
+        open.state.note.empty() ? open.content.code.shown_variable_problem : open.state.note;
     if (!note.empty()) return wrapped_text(note, colour::warning);
     if (!open.is_chain() && !open.tab.is_read_only && open.kind_at_caret() == SyntaxSpan::Kind::Number) {
         if (chip("Make this number a slider  (Ctrl+L)", false))
@@ -32,7 +34,8 @@ void help_line(const OpenTab& open, Actions& actions) {
     }
     const auto help = help_at_caret(open);
     if (!help) {
-        const std::string place = fmt::format("Line {}, column {}", open.caret_line() + 1, open.buffer().column_of(open.editor.caret()) + 1);
+        const std::string place = fmt::format("Line {}, column {}", open.caret_line() + 1,
+                                              open.buffer().column_of(open.editor.caret()) + 1);
         return text(open.layout.focus == Focus::Code ? place : hint(KeyCommand::Code), colour::dim);
     }
     {
@@ -46,7 +49,9 @@ void help_line(const OpenTab& open, Actions& actions) {
 
 void problem_row(const OpenTab& open, const Problem& problem) {
     const auto& place = problem.diagnostic.location;
-    const std::string file = place && place->file != open.tab.key ? std::filesystem::path(place->file).filename().string() + ", " : "";
+    const std::string file = place && place->file != open.tab.key
+                                 ? std::filesystem::path(place->file).filename().string() + ", "
+                                 : "";
     const ImVec2 corner = ImGui::GetCursorPos();
     wrapped_text((place ? fmt::format("{}line {}: ", file, place->line) : "") + problem.diagnostic.message,
                  problem.is_error() ? colour::error : colour::warning);
@@ -60,14 +65,19 @@ void trace_rows(const OpenTab& open, const PixelTrace& trace) {
     if (trace.lines.empty() && trace.printed.empty()) return;
     const auto lines = open.traced_lines();
     const auto own = lines.find(open.caret_line());
-    text(shortened(fmt::format("Pixel {}, {} of {}.  {}", trace.x, trace.y, trace.stage, own != lines.end() ? cost_of(*own->second) : ""),
-                   ImGui::GetContentRegionAvail().x), colour::dim);
-    tooltip("Point at the picture to see another pixel's values, and click to keep it.\n" + hint(KeyCommand::MovePixel));
+    text(shortened(fmt::format("Pixel {}, {} of {}.  {}", trace.x, trace.y, trace.stage,
+                               own != lines.end() ? cost_of(*own->second) : ""),
+                   ImGui::GetContentRegionAvail().x),
+         colour::dim);
+    tooltip("Point at the picture to see another pixel's values, and click to keep it.\n" +
+            hint(KeyCommand::MovePixel));
     const ScopedFont face(FontFace::Code);
     for (const std::string& printed : trace.printed) wrapped_text("> " + printed, colour::good);
     if (own == lines.end()) return;
     for (const TracedVariable& variable : own->second->variables)
-        wrapped_text(fmt::format("{} = {}{}{}", variable.name, variable.value, variable.earlier.empty() ? "" : "   first: ", fmt::join(variable.earlier, ", ")));
+        wrapped_text(
+            fmt::format("{} = {}{}{}", variable.name, variable.value,
+                        variable.earlier.empty() ? "" : "   first: ", fmt::join(variable.earlier, ", ")));
 }
 
 }  // namespace

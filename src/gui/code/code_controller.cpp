@@ -19,8 +19,8 @@ void CodeController::refresh() {
 void CodeController::list_files() {
     const Document& document = workspace().document();
     Strings state = strings_of(document.chain().stages, [](const StageUse& use) { return use.stage->path; });
-    state.push_back(fmt::format("{} {} {} {}", document.pipeline(), document.files().size(), document.error().has_value(),
-                                workspace().open_files().running_revision()));
+    state.push_back(fmt::format("{} {} {} {}", document.pipeline(), document.files().size(),
+                                document.error().has_value(), workspace().open_files().running_revision()));
     if (std::exchange(listed_for_, state) != state) tabs_ = files_of(workspace(), catalogue_);
 }
 
@@ -33,8 +33,9 @@ void CodeController::find_running_problems() {
         running_problems_ = run->warnings;
         for (const KernelTimings& kernel : sessions_.active().player.timings().kernels)
             if (kernel.lanes_obstacle)
-                running_problems_.push_back(warning_at(kernel.lanes_obstacle->location,
-                                                       "slow, since it runs one pixel at a time: " + kernel.lanes_obstacle->message));
+                running_problems_.push_back(
+                    warning_at(kernel.lanes_obstacle->location,
+                               "slow, since it runs one pixel at a time: " + kernel.lanes_obstacle->message));
     }
     std::erase_if(running_problems_, [](const Diagnostic& problem) { return !problem.location; });
     for (Diagnostic& problem : running_problems_) problem.location->file = source_key(problem.location->file);
@@ -45,7 +46,8 @@ ui::CodeContent CodeController::content() const {
     const auto open = [this](const ChainFile& tab) -> SourceFile* {
         try {
             auto& files = workspace().open_files().by_key();
-            return files.contains(tab.key) ? &files.at(tab.key) : &workspace().open_files().open(tab.path, catalogue_);
+            return files.contains(tab.key) ? &files.at(tab.key)
+                                           : &workspace().open_files().open(tab.path, catalogue_);
         } catch (const Error&) {
             return nullptr;  // The chain's own error says why.
         }
@@ -63,7 +65,9 @@ ui::CodeContent CodeController::content() const {
 
 void CodeController::apply(const ui::CodeQuery& query) {
     auto& files = workspace().open_files().by_key();
-    const auto is_edited_built_in = [](const auto& entry) { return entry.second.is_built_in() && entry.second.is_modified(); };
+    const auto is_edited_built_in = [](const auto& entry) {
+        return entry.second.is_built_in() && entry.second.is_modified();
+    };
     if (const auto edited = std::ranges::find_if(files, is_edited_built_in); edited != files.end()) {
         SourceFile& file = edited->second;
         make_own_copy(file, workspace(), catalogue_);
@@ -113,7 +117,9 @@ bool CodeController::save(SourceFile& file) {
         file.save();
         save_error_.reset();
     } catch (const std::exception& error) {
-        save_error_ = Error("{}. Your text is still in the editor, and Ctrl+Shift+S there saves it elsewhere.", describe(error));
+        save_error_ =
+            Error("{}. Your text is still in the editor, and Ctrl+Shift+S there saves it elsewhere.",
+                  describe(error));
     }
     return !save_error_;
 }
@@ -122,8 +128,8 @@ bool CodeController::save_all(bool with_chains) {
     bool is_saved = true, has_edits = false;
     for (const ChainFile& tab : tabs_) {
         SourceFile* file = workspace().open_files().find(tab.path);
-        if (file == nullptr || !file->is_modified() || file->is_built_in() || (is_chain_file(tab.path) && !with_chains) ||
-            !workspace().document().files().contains(tab.key))
+        if (file == nullptr || !file->is_modified() || file->is_built_in() ||
+            (is_chain_file(tab.path) && !with_chains) || !workspace().document().files().contains(tab.key))
             continue;
         has_edits = true;
         is_saved = is_saved && save(*file);
@@ -134,8 +140,10 @@ bool CodeController::save_all(bool with_chains) {
 
 std::string CodeController::save(const ui::SaveCode& wanted) {
     SourceFile& file = file_with_key(wanted.key);
-    if (!wanted.new_path.empty() && source_key(wanted.new_path) != wanted.key) move_to_new_path(file, wanted.new_path);
-    if (file.is_built_in() && !file.is_modified()) return "A built-in stage has nothing to save until you edit it";
+    if (!wanted.new_path.empty() && source_key(wanted.new_path) != wanted.key)
+        move_to_new_path(file, wanted.new_path);
+    if (file.is_built_in() && !file.is_modified())
+        return "A built-in stage has nothing to save until you edit it";
     if (file.is_built_in()) {
         make_own_copy(file, workspace(), catalogue_);
         show(file);
@@ -143,7 +151,8 @@ std::string CodeController::save(const ui::SaveCode& wanted) {
     bool is_saved = save(file);
     // The file may include others that exist only in the editor so far, and it would not open without them.
     for (auto& [key, other] : workspace().open_files().by_key())
-        if (!other.is_on_disk() && workspace().document().files().contains(key)) is_saved = is_saved && save(other);
+        if (!other.is_on_disk() && workspace().document().files().contains(key))
+            is_saved = is_saved && save(other);
     reload();
     return is_saved ? "Saved " + canonical_path(file.path()) : "Not saved";
 }
@@ -152,7 +161,8 @@ std::string CodeController::save(const ui::SaveCode& wanted) {
 void CodeController::move_to_new_path(SourceFile& file, const std::string& path) {
     const auto tab = std::ranges::find(tabs_, source_key(file.path()), &ChainFile::key);
     const std::string old_path = tab != tabs_.end() ? tab->path : file.path();
-    if (const SourceFile* other = workspace().open_files().find(path); other != nullptr && other->is_modified())
+    if (const SourceFile* other = workspace().open_files().find(path);
+        other != nullptr && other->is_modified())
         throw Error("{} is open, and has unsaved edits", path);
     write_file(path, file.editor().text());
     workspace().open_files().move(file, path);

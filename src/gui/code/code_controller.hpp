@@ -39,7 +39,9 @@ public:
 
 private:
     Workspace& workspace() const { return sessions_.active().session.workspace(); }
-    SourceFile& file_with_key(const std::string& key) const { return workspace().open_files().by_key().at(key); }
+    SourceFile& file_with_key(const std::string& key) const {
+        return workspace().open_files().by_key().at(key);
+    }
     void show(const SourceFile& file);
     void reload();
     void list_files();

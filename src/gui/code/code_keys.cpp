@@ -17,7 +17,9 @@ void switch_tab(const OpenTab& open, int places) {
 
 void go_to_next_problem(const OpenTab& open) {
     const std::vector<Problem> problems = open.problems();
-    const auto is_later = [&](const Problem& problem) { return problem.range && problem.range->begin > open.editor.caret(); };
+    const auto is_later = [&](const Problem& problem) {
+        return problem.range && problem.range->begin > open.editor.caret();
+    };
     const auto next = std::ranges::find_if(problems, is_later);
     if (problems.empty())
         open.state.note = "The code has no problems.";
@@ -28,7 +30,8 @@ void go_to_next_problem(const OpenTab& open) {
 void make_slider(const OpenTab& open) {
     try {
         if (open.is_chain()) throw Error("A chain's values have sliders already.");
-        open.state.note = fmt::format("{} is a slider now. Its comment gives its range.", turn_number_into_slider(open.editor));
+        open.state.note = fmt::format("{} is a slider now. Its comment gives its range.",
+                                      turn_number_into_slider(open.editor));
     } catch (const Error& error) {
         open.state.note = error.what();
     }
@@ -39,12 +42,14 @@ void make_slider(const OpenTab& open) {
 void show_variable_at_caret(const OpenTab& open) {
     const std::string_view word = open.buffer().view(open.buffer().word_at(open.editor.caret()));
     const auto lines = open.traced_lines();
-    for (auto line = std::reverse_iterator(lines.upper_bound(open.caret_line())); line != lines.rend(); ++line)
+    for (auto line = std::reverse_iterator(lines.upper_bound(open.caret_line())); line != lines.rend();
+         ++line)
         for (const TracedVariable& variable : line->second->variables)
             if (variable.name == word) return open.toggle_picture_of(*line->second, variable);
     if (const auto own = lines.find(open.caret_line()); own != lines.end() && !own->second->variables.empty())
         return open.toggle_picture_of(*own->second, own->second->variables[0]);
-    if (!std::exchange(open.state.shown_variable, std::nullopt)) open.state.note = "Put the caret on a variable that has a value beside it.";
+    if (!std::exchange(open.state.shown_variable, std::nullopt))
+        open.state.note = "Put the caret on a variable that has a value beside it.";
 }
 
 void move_pixel(const OpenTab& open, std::string_view key) {
@@ -52,7 +57,9 @@ void move_pixel(const OpenTab& open, std::string_view key) {
     const Size size = open.content.plan->size;
     const double step = key.find("Shift") != std::string_view::npos ? 16 : 1;
     const auto move = [&](double& place, int pixels, std::string_view back, std::string_view on) {
-        const double pixel = std::floor(place * pixels) + (key.ends_with(on) ? step : key.ends_with(back) ? -step : 0);
+        const double pixel = std::floor(place * pixels) + (key.ends_with(on)     ? step
+                                                           : key.ends_with(back) ? -step
+                                                                                 : 0);
         place = (std::clamp(pixel, 0.0, pixels - 1.0) + 0.5) / pixels;
     };
     open.state.has_chosen_pixel = true;
@@ -61,9 +68,10 @@ void move_pixel(const OpenTab& open, std::string_view key) {
 }
 
 void save_under_new_name(const OpenTab& open) {
-    const std::string path = open.file.is_built_in()
-                                 ? (folder_for_new_files(open.content.pipeline) / ("my_" + open.file.name())).string()
-                                 : open.tab.path;
+    const std::string path =
+        open.file.is_built_in()
+            ? (folder_for_new_files(open.content.pipeline) / ("my_" + open.file.name())).string()
+            : open.tab.path;
     open.layout.code_form = {open.tab.key, path};
 }
 
@@ -103,7 +111,8 @@ void focus_code(LayoutState& layout) {
 }
 
 void follow_code_request(const PanelContent& content, LayoutState& layout) {
-    if (std::exchange(layout.code.last_request, content.code.request.number) == content.code.request.number) return;
+    if (std::exchange(layout.code.last_request, content.code.request.number) == content.code.request.number)
+        return;
     layout.code.current = content.code.request.key;
     layout.code.follows_caret = true;
     if (layout.focus != Focus::Code) focus_code(layout);
@@ -113,12 +122,15 @@ bool handle_code_key(const Key& key, const PanelContent& content, LayoutState& l
     const auto open = OpenTab::of(content, layout);
     if (!open) return !key.text.empty();
     layout.code.note.clear();
-    if (layout.code.find.focus != FindBar::Field::None ? handle_find_key(*open, key)
-                                                       : handle_completion_key(*open, key) || edit_text(*open, key))
+    if (layout.code.find.focus != FindBar::Field::None
+            ? handle_find_key(*open, key)
+            : handle_completion_key(*open, key) || edit_text(*open, key))
         return true;
     if (key.name == "Escape") {
         // A banner's message is closed first, as it is anywhere else.
-        if (content.message && content.message->kind != BannerMessage::Clash && layout.code.find.mode == FindBar::Mode::Closed) return false;
+        if (content.message && content.message->kind != BannerMessage::Clash &&
+            layout.code.find.mode == FindBar::Mode::Closed)
+            return false;
         step_back(*open);
     } else if (key.name == "Ctrl+S") {
         actions.emplace_back(SaveCode{open->tab.key});
@@ -145,16 +157,19 @@ void perform_code_command(KeyCommand command, const std::string& key, const Pane
     const bool may_edit = !open->tab.is_read_only;
     switch (command) {
         case KeyCommand::Find: return open_find_bar(*open, FindBar::Mode::Find);
-        case KeyCommand::Replace: return open_find_bar(*open, may_edit ? FindBar::Mode::Replace : FindBar::Mode::Find);
+        case KeyCommand::Replace:
+            return open_find_bar(*open, may_edit ? FindBar::Mode::Replace : FindBar::Mode::Find);
         case KeyCommand::GoToLine: return open_find_bar(*open, FindBar::Mode::Line);
         case KeyCommand::FindNext: {
             const TextRange found = open->editor.selection();
-            return select_match(open->editor, state.find.search(), key == "F3" ? found.end : found.begin, key != "F3");
+            return select_match(open->editor, state.find.search(), key == "F3" ? found.end : found.begin,
+                                key != "F3");
         }
         case KeyCommand::NextProblem: return go_to_next_problem(*open);
         case KeyCommand::NextFile: return switch_tab(*open, key.ends_with("Up") ? -1 : 1);
         case KeyCommand::Complete: return may_edit ? offer_completions(*open, true) : void();
-        case KeyCommand::Comment: return may_edit ? open->editor.toggle_comment(open->is_chain() ? "#" : "//") : void();
+        case KeyCommand::Comment:
+            return may_edit ? open->editor.toggle_comment(open->is_chain() ? "#" : "//") : void();
         case KeyCommand::MakeSlider: return may_edit ? make_slider(*open) : void();
         case KeyCommand::ShowVariable: return show_variable_at_caret(*open);
         case KeyCommand::MovePixel: return move_pixel(*open, key);

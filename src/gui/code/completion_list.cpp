@@ -22,8 +22,9 @@ void take_completion(const OpenTab& open, const std::string& name) {
 void offer_completions(const OpenTab& open, bool is_asked_for) {
     const TextRange word = open.buffer().word_at(open.editor.caret());
     const bool goes_on = open.state.completion && open.state.completion->word_start == word.begin;
-    open.state.completion = {.word_start = word.begin,
-                             .was_asked_for = is_asked_for || (goes_on && open.state.completion->was_asked_for)};
+    open.state.completion = {
+        .word_start = word.begin,
+        .was_asked_for = is_asked_for || (goes_on && open.state.completion->was_asked_for)};
 }
 
 std::vector<NameHelp> completions(const OpenTab& open) {
@@ -35,8 +36,8 @@ std::vector<NameHelp> completions(const OpenTab& open) {
     if (list->was_asked_for) return completions_of(typed, open.names());
     const auto kind = open.kind_at_caret();
     const bool is_member = list->word_start > 0 && open.editor.text()[list->word_start - 1] == '.';
-    if (typed.size() < 2 || is_member || kind == Kind::Comment || kind == Kind::Directive || kind == Kind::String ||
-        kind == Kind::Number || open.help_for(typed) != nullptr || is_keyword(typed))
+    if (typed.size() < 2 || is_member || kind == Kind::Comment || kind == Kind::Directive ||
+        kind == Kind::String || kind == Kind::Number || open.help_for(typed) != nullptr || is_keyword(typed))
         return {};
     return completions_of(typed, open.names());
 }
@@ -65,11 +66,15 @@ void completion_list(const OpenTab& open, ImVec2 word_start, float line_height) 
                       first = selected - std::min(selected, visible_completions - 1),
                       end = std::min(names.size(), first + visible_completions);
     float width = px(120);
-    for (std::size_t i = first; i < end; ++i) width = std::clamp(text_width(names[i].declaration), width, px(360));
-    const ImVec2 padding{px(6), px(4)}, window = ImGui::GetIO().DisplaySize,
+    for (std::size_t i = first; i < end; ++i)
+        width = std::clamp(text_width(names[i].declaration), width, px(360));
+    const ImVec2 padding{px(6), px(4)},
+        window = ImGui::GetIO().DisplaySize,
         size{width + 2 * padding.x, line_height * static_cast<float>(end - first) + 2 * padding.y};
-    const bool fits_below = word_start.y + line_height + size.y < ImGui::GetWindowPos().y + ImGui::GetWindowHeight();
-    const ImVec2 low{std::min(word_start.x - padding.x, window.x - size.x), word_start.y + (fits_below ? line_height : -size.y)};
+    const bool fits_below =
+        word_start.y + line_height + size.y < ImGui::GetWindowPos().y + ImGui::GetWindowHeight();
+    const ImVec2 low{std::min(word_start.x - padding.x, window.x - size.x),
+                     word_start.y + (fits_below ? line_height : -size.y)};
 
     const FloatingPane pane("completions", low, size, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoNav);
     for (std::size_t i = first; i < end; ++i) {
@@ -78,7 +83,8 @@ void completion_list(const OpenTab& open, ImVec2 word_start, float line_height) 
         ImGui::SetCursorScreenPos(row);
         const bool is_clicked = ImGui::InvisibleButton("name", {size.x - px(4), line_height});
         if (i == selected || ImGui::IsItemHovered())
-            ImGui::GetWindowDrawList()->AddRectFilled(row, ImGui::GetItemRectMax(), i == selected ? colour::accent_faint : colour::hovered, px(3));
+            ImGui::GetWindowDrawList()->AddRectFilled(
+                row, ImGui::GetItemRectMax(), i == selected ? colour::accent_faint : colour::hovered, px(3));
         const std::string& declaration = names[i].declaration;
         draw_text({low.x + padding.x, row.y + px(1)}, shortened(declaration, width));
         if (is_clicked) return take_completion(open, names[i].name);

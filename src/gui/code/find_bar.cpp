@@ -26,7 +26,8 @@ void replace_found(const OpenTab& open, bool all) {
     const FindBar& bar = open.state.find;
     if (open.tab.is_read_only) return;
     if (all)
-        open.state.note = fmt::format("Replaced {}.", replace_all(open.editor, bar.search(), bar.replacement.text()));
+        open.state.note =
+            fmt::format("Replaced {}.", replace_all(open.editor, bar.search(), bar.replacement.text()));
     else
         replace_match(open.editor, bar.search(), bar.replacement.text());
     open.state.follows_caret = true;
@@ -34,7 +35,11 @@ void replace_found(const OpenTab& open, bool all) {
 
 void go_to_typed_line(const OpenTab& open) {
     const long line = std::strtol(open.state.find.line.text().c_str(), nullptr, 10);
-    if (line > 0) open.editor.move_to(open.buffer().indentation(static_cast<int>(std::min<long>(line, open.buffer().line_count())) - 1).end);
+    if (line > 0)
+        open.editor.move_to(
+            open.buffer()
+                .indentation(static_cast<int>(std::min<long>(line, open.buffer().line_count())) - 1)
+                .end);
     open.state.follows_caret = true;
     close_find_bar(open.state.find);
 }
@@ -66,7 +71,8 @@ std::string match_count(const OpenTab& open) {
 void open_find_bar(const OpenTab& open, Mode mode) {
     FindBar& bar = open.state.find;
     const std::string_view selected = open.editor.selected_text();
-    if (mode != Mode::Line && !selected.empty() && selected.find('\n') == std::string_view::npos) bar.sought.set_text(selected);
+    if (mode != Mode::Line && !selected.empty() && selected.find('\n') == std::string_view::npos)
+        bar.sought.set_text(selected);
     bar.mode = mode;
     bar.focus = Field::Sought;
     for (TextEditor* field : {&bar.sought, &bar.replacement, &bar.line}) field->select_all();
@@ -91,7 +97,8 @@ bool handle_find_key(const OpenTab& open, const Key& key) {
     } else {
         const std::uint64_t before = bar.sought.revision();
         if (!edit_line(bar.sought, key)) return false;
-        if (bar.sought.revision() != before) select_match(open.editor, bar.search(), open.editor.selection().begin);
+        if (bar.sought.revision() != before)
+            select_match(open.editor, bar.search(), open.editor.selection().begin);
         open.state.follows_caret = true;
     }
     return true;
@@ -100,12 +107,15 @@ bool handle_find_key(const OpenTab& open, const Key& key) {
 void find_bar(const OpenTab& open) {
     FindBar& bar = open.state.find;
     if (bar.mode == Mode::Closed) return;
-    const float small = px(28), count = px(76), width = std::max(px(60), ImGui::GetContentRegionAvail().x - 5 * (small + px(4)) - count);
+    const float small = px(28), count = px(76),
+                width = std::max(px(60), ImGui::GetContentRegionAvail().x - 5 * (small + px(4)) - count);
     if (bar.mode == Mode::Line)
-        return find_field(open, bar.line, Field::Sought, fmt::format("Go to a line from 1 to {}", open.buffer().line_count()), width);
+        return find_field(open, bar.line, Field::Sought,
+                          fmt::format("Go to a line from 1 to {}", open.buffer().line_count()), width);
 
     find_field(open, bar.sought, Field::Sought, "Find", width);
-    if (find_button("Aa", bar.matches_case, small, "Match the case of letters")) bar.matches_case = !bar.matches_case;
+    if (find_button("Aa", bar.matches_case, small, "Match the case of letters"))
+        bar.matches_case = !bar.matches_case;
     if (find_button("W", bar.whole_words, small, "Match whole words")) bar.whole_words = !bar.whole_words;
     if (find_button("↑", false, small, "Shift+Enter: the match before")) find_next(open, true);
     if (find_button("↓", false, small, "Enter: the next match")) find_next(open, false);

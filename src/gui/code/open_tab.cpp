@@ -30,7 +30,8 @@ void find_included_names(const OpenTab& open) {
     std::string includes;
     for (const SyntaxSpan& span : open.spans())
         if (span.kind == SyntaxSpan::Kind::Directive && open.buffer().view(span.range) == "include")
-            includes.append(open.buffer().view(open.buffer().line(open.buffer().line_of(span.range.begin)))).append("\n");
+            includes.append(open.buffer().view(open.buffer().line(open.buffer().line_of(span.range.begin))))
+                .append("\n");
     if (std::exchange(open.state.includes, includes) == includes) return;
     try {
         const TextBuffer headers(expand_includes(open.tab.path, [&](const std::string& path) {
@@ -41,7 +42,8 @@ void find_included_names(const OpenTab& open) {
         return;  // The check of the file reports the include.
     }
     std::erase_if(open.state.included_names, [](const NameHelp& each) {
-        return !each.declaration.ends_with(')') && !each.declaration.starts_with('#') && !each.declaration.starts_with("struct");
+        return !each.declaration.ends_with(')') && !each.declaration.starts_with('#') &&
+               !each.declaration.starts_with("struct");
     });
 }
 
@@ -51,7 +53,8 @@ TextRange range_at(const OpenTab& open, int line_number, int column) {
     if (column <= 0) return {open.buffer().indentation(line_number - 1).end, line.end};
     const std::size_t at = std::min(line.begin + column - 1, line.end);
     const auto span = span_from(open.spans(), at);
-    return {at, span != open.spans().end() && span->range.begin <= at ? std::min(span->range.end, line.end) : at};
+    return {at,
+            span != open.spans().end() && span->range.begin <= at ? std::min(span->range.end, line.end) : at};
 }
 
 }  // namespace
@@ -73,7 +76,8 @@ const std::vector<SyntaxSpan>& OpenTab::spans() const {
 
 const std::vector<TextRange>& OpenTab::matches() const {
     CodeAnalysis& analysis = analysis_of(*this);
-    const bool is_finding = state.find.mode == FindBar::Mode::Find || state.find.mode == FindBar::Mode::Replace;
+    const bool is_finding =
+        state.find.mode == FindBar::Mode::Find || state.find.mode == FindBar::Mode::Replace;
     const TextSearch search = is_finding ? state.find.search() : TextSearch{};
     if (std::exchange(analysis.search, search) != search) analysis.matches = find_all(editor.text(), search);
     return analysis.matches;
@@ -81,9 +85,11 @@ const std::vector<TextRange>& OpenTab::matches() const {
 
 const std::vector<NameHelp>& OpenTab::names() const {
     CodeAnalysis& analysis = analysis_of(*this);
-    if (is_chain() || std::exchange(analysis.names_at, editor.caret()) == editor.caret()) return analysis.names;
+    if (is_chain() || std::exchange(analysis.names_at, editor.caret()) == editor.caret())
+        return analysis.names;
     if (state.language_names.empty())
-        state.language_names = parse_name_list(content.catalogue.read(fmt::format("{}assets/editor/names.txt", built_in_prefix)));
+        state.language_names = parse_name_list(
+            content.catalogue.read(fmt::format("{}assets/editor/names.txt", built_in_prefix)));
     find_included_names(*this);
     analysis.names = declared_names(buffer(), analysis.spans, editor.caret());
     for (const auto* more : {&state.included_names, &state.language_names})
@@ -111,14 +117,18 @@ std::vector<Problem> OpenTab::problems() const {
         if (diagnostics.empty()) return;
         const LineMap lines(their_text, editor.text());
         for (const Diagnostic& diagnostic : diagnostics) {
-            if (std::ranges::any_of(all, [&](const Problem& known) { return known.diagnostic == diagnostic; })) continue;
+            if (std::ranges::any_of(all,
+                                    [&](const Problem& known) { return known.diagnostic == diagnostic; }))
+                continue;
             const auto& place = diagnostic.location;
             const auto line = place && place->file == tab.key ? lines(place->line) : std::nullopt;
-            all.push_back({diagnostic, line ? std::optional(range_at(*this, *line, place->column)) : std::nullopt});
+            all.push_back(
+                {diagnostic, line ? std::optional(range_at(*this, *line, place->column)) : std::nullopt});
         }
     };
     const auto checked = content.code.checked_texts.find(tab.key);
-    add(content.code.typed_problems, checked != content.code.checked_texts.end() ? checked->second : editor.text());
+    add(content.code.typed_problems,
+        checked != content.code.checked_texts.end() ? checked->second : editor.text());
     if (!typed::has_errors(content.code.typed_problems) && file.text_in_use() == editor.text())
         add(content.code.running_problems, editor.text());
     return all;

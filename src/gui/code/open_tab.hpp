@@ -14,7 +14,8 @@ namespace cleave::ui {
 /// An error or a warning, with its place in the text as that is now.
 struct Problem {
     const Diagnostic& diagnostic;
-    std::optional<TextRange> range;  ///< This is empty if it is about another file, or a line that has changed.
+    std::optional<TextRange>
+        range;  ///< This is empty if it is about another file, or a line that has changed.
 
     bool is_error() const { return diagnostic.severity == Diagnostic::Severity::Error; }
 };

@@ -11,10 +11,14 @@ namespace cleave::ui {
 namespace {
 
 /// These are in the order of SyntaxSpan::Kind.
-constexpr std::array<ImU32, 9> syntax_colours{colour::text,                 IM_COL32(180, 186, 198, 255),
-                                              IM_COL32(204, 153, 235, 255), IM_COL32(110, 196, 220, 255),
-                                              IM_COL32(232, 208, 140, 255), IM_COL32(240, 160, 110, 255),
-                                              IM_COL32(160, 210, 140, 255), IM_COL32(134, 146, 140, 255),
+constexpr std::array<ImU32, 9> syntax_colours{colour::text,
+                                              IM_COL32(180, 186, 198, 255),
+                                              IM_COL32(204, 153, 235, 255),
+                                              IM_COL32(110, 196, 220, 255),
+                                              IM_COL32(232, 208, 140, 255),
+                                              IM_COL32(240, 160, 110, 255),
+                                              IM_COL32(160, 210, 140, 255),
+                                              IM_COL32(134, 146, 140, 255),
                                               IM_COL32(140, 170, 240, 255)};
 
 /// Draws the visible part of a text on a grid of characters, in the current ImGui window.
@@ -29,18 +33,22 @@ public:
           cell_{std::round(text_width("0000000000") / 10), ImGui::GetTextLineHeight() + px(2)},
           low_(ImGui::GetWindowPos()),
           high_{low_.x + ImGui::GetWindowWidth() - px(10), low_.y + ImGui::GetWindowHeight()},
-          left_(low_.x + px(20) + cell_.x * static_cast<float>(std::max<std::size_t>(2, std::to_string(buffer_.line_count()).size()))) {}
+          left_(low_.x + px(20) +
+                cell_.x * static_cast<float>(
+                              std::max<std::size_t>(2, std::to_string(buffer_.line_count()).size()))) {}
 
     void draw() {
         scroll();
-        const int first = static_cast<int>(scroll_.lines), end = std::min(buffer_.line_count(), first + static_cast<int>(rows()) + 2);
+        const int first = static_cast<int>(scroll_.lines),
+                  end = std::min(buffer_.line_count(), first + static_cast<int>(rows()) + 2);
         for (int line = first; line < end; ++line) draw_gutter(line);
         ImGui::PushClipRect({left_ - px(2), low_.y}, high_, true);
         // The first item under the mouse takes it, so the values are declared before the text behind them.
         ImDrawListSplitter layers;
         layers.Split(canvas_, 2);
         layers.SetCurrentChannel(canvas_, 1);
-        for (auto traced = traced_.lower_bound(first); traced != traced_.end() && traced->first < end; ++traced) {
+        for (auto traced = traced_.lower_bound(first); traced != traced_.end() && traced->first < end;
+             ++traced) {
             const ImVec2 line_end = place_of(buffer_.line(traced->first).end);
             values_beside(open_, *traced->second, {line_end.x + 2 * cell_.x, line_end.y}, left_, high_.x);
         }
@@ -54,16 +62,25 @@ public:
         layers.Merge(canvas_);
         ImGui::PopClipRect();
         scroll_bar();
-        if (open_.state.completion) completion_list(open_, place_of(open_.state.completion->word_start), cell_.y);
+        if (open_.state.completion)
+            completion_list(open_, place_of(open_.state.completion->word_start), cell_.y);
     }
 
 private:
     float rows() const { return (high_.y - low_.y) / cell_.y; }
     float columns() const { return (high_.x - left_) / cell_.x; }
-    float most_scroll() const { return std::max(0.0f, static_cast<float>(buffer_.line_count()) + 1 - rows()); }
-    float x_of(int column) const { return left_ + std::round((static_cast<float>(column) - scroll_.columns) * cell_.x); }
-    float y_of(int line) const { return low_.y + px(2) + std::round((static_cast<float>(line) - scroll_.lines) * cell_.y); }
-    ImVec2 place_of(std::size_t offset) const { return {x_of(buffer_.column_of(offset)), y_of(buffer_.line_of(offset))}; }
+    float most_scroll() const {
+        return std::max(0.0f, static_cast<float>(buffer_.line_count()) + 1 - rows());
+    }
+    float x_of(int column) const {
+        return left_ + std::round((static_cast<float>(column) - scroll_.columns) * cell_.x);
+    }
+    float y_of(int line) const {
+        return low_.y + px(2) + std::round((static_cast<float>(line) - scroll_.lines) * cell_.y);
+    }
+    ImVec2 place_of(std::size_t offset) const {
+        return {x_of(buffer_.column_of(offset)), y_of(buffer_.line_of(offset))};
+    }
 
     void scroll() {
         const ImGuiIO& io = ImGui::GetIO();
@@ -75,7 +92,8 @@ private:
         if (std::exchange(open_.state.follows_caret, false)) {
             const auto bring_into_view = [](float& start, int place, float length, float margin) {
                 margin = std::min(margin, std::floor(length / 3));
-                start = std::max(std::min(start, static_cast<float>(place) - margin), std::ceil(static_cast<float>(place) + 1 + margin - length));
+                start = std::max(std::min(start, static_cast<float>(place) - margin),
+                                 std::ceil(static_cast<float>(place) + 1 + margin - length));
             };
             const int column = buffer_.column_of(open_.editor.caret());
             if (static_cast<float>(column) + 4 < columns()) scroll_.columns = 0;
@@ -86,9 +104,11 @@ private:
         std::size_t widest = 0;
         for (int row = 0; static_cast<float>(row) <= rows(); ++row) {
             const std::string_view line = buffer_.view(buffer_.line(static_cast<int>(scroll_.lines) + row));
-            widest = std::max(widest, line.size() + (tab_width - 1) * static_cast<std::size_t>(std::ranges::count(line, '\t')));
+            widest = std::max(widest, line.size() + (tab_width - 1) * static_cast<std::size_t>(
+                                                                          std::ranges::count(line, '\t')));
         }
-        scroll_.columns = std::clamp(scroll_.columns, 0.0f, std::max(0.0f, static_cast<float>(widest) + 5 - columns()));
+        scroll_.columns =
+            std::clamp(scroll_.columns, 0.0f, std::max(0.0f, static_cast<float>(widest) + 5 - columns()));
     }
 
     void follow_mouse() {
@@ -96,24 +116,30 @@ private:
         ImGui::InvisibleButton("text", {std::max(1.0f, high_.x - left_), high_.y - low_.y});
         const ImVec2 mouse = ImGui::GetMousePos();
         const int line = static_cast<int>(std::floor((mouse.y - y_of(0)) / cell_.y));
-        const std::size_t offset = line >= buffer_.line_count() ? buffer_.text().size()
-                                   : buffer_.offset_at(line, static_cast<int>(std::lround((mouse.x - x_of(0)) / cell_.x)));
+        const std::size_t offset =
+            line >= buffer_.line_count()
+                ? buffer_.text().size()
+                : buffer_.offset_at(line, static_cast<int>(std::lround((mouse.x - x_of(0)) / cell_.x)));
         if (ImGui::IsItemHovered()) {
             ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
             for (const Problem& problem : problems_)
-                if (problem.range && problem.range->begin <= offset && offset <= problem.range->end) tooltip(problem.diagnostic.message);
+                if (problem.range && problem.range->begin <= offset && offset <= problem.range->end)
+                    tooltip(problem.diagnostic.message);
         }
         TextEditor& editor = open_.editor;
         if (ImGui::IsItemActivated()) {
             const int clicks = ImGui::GetMouseClickedCount(ImGuiMouseButton_Left);
             const TextRange whole = buffer_.line(line);
             editor.move_to(offset, ImGui::GetIO().KeyShift);
-            if (clicks > 1) editor.select(clicks == 2 ? buffer_.word_at(offset) : TextRange{whole.begin, buffer_.after(whole.end)});
+            if (clicks > 1)
+                editor.select(clicks == 2 ? buffer_.word_at(offset)
+                                          : TextRange{whole.begin, buffer_.after(whole.end)});
             open_.state.is_selecting = clicks == 1;
             open_.state.completion.reset();
             open_.state.note.clear();
             focus_code(open_.layout);
-        } else if (ImGui::IsItemActive() && open_.state.is_selecting && ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
+        } else if (ImGui::IsItemActive() && open_.state.is_selecting &&
+                   ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(2))) {
             editor.move_to(offset, true);
             open_.state.follows_caret = !ImGui::IsMouseHoveringRect({left_, low_.y}, high_);
         }
@@ -122,29 +148,41 @@ private:
     /// Draws a line's number, a dot if it has a problem, and a bar for its share of the pixel's work.
     void draw_gutter(int line) const {
         const float y = y_of(line);
-        const auto work_of = [](const auto& entry) { return static_cast<float>(entry.second->operations + entry.second->reads); };
+        const auto work_of = [](const auto& entry) {
+            return static_cast<float>(entry.second->operations + entry.second->reads);
+        };
         const auto traced = traced_.find(line);
         if (traced != traced_.end() && work_of(*traced) > 0) {
             const float share = work_of(*traced) / work_of(*std::ranges::max_element(traced_, {}, work_of));
-            canvas_->AddRectFilled({low_.x, y + px(1)}, {low_.x + std::max(px(2), share * (left_ - low_.x - px(6))), y + cell_.y - px(1)},
-                                   with_alpha(colour::accent, 0.35f));
+            canvas_->AddRectFilled(
+                {low_.x, y + px(1)},
+                {low_.x + std::max(px(2), share * (left_ - low_.x - px(6))), y + cell_.y - px(1)},
+                with_alpha(colour::accent, 0.35f));
         }
-        if (traced != traced_.end() && ImGui::IsWindowHovered() && ImGui::IsMouseHoveringRect({low_.x, y}, {left_, y + cell_.y}))
+        if (traced != traced_.end() && ImGui::IsWindowHovered() &&
+            ImGui::IsMouseHoveringRect({low_.x, y}, {left_, y + cell_.y}))
             show_tooltip(cost_of(*traced->second));
         const std::string number = std::to_string(line + 1);
-        draw_text({left_ - px(10) - text_width(number), y + px(1)}, number, line == open_.caret_line() ? colour::text : syntax_colours[7]);
-        const auto problem = std::ranges::find_if(problems_, [&](const Problem& each) { return each.range && buffer_.line_of(each.range->begin) == line; });
+        draw_text({left_ - px(10) - text_width(number), y + px(1)}, number,
+                  line == open_.caret_line() ? colour::text : syntax_colours[7]);
+        const auto problem = std::ranges::find_if(problems_, [&](const Problem& each) {
+            return each.range && buffer_.line_of(each.range->begin) == line;
+        });
         if (problem != problems_.end())
-            canvas_->AddCircleFilled({low_.x + px(5), y + cell_.y / 2}, px(3), problem->is_error() ? colour::error : colour::warning);
+            canvas_->AddCircleFilled({low_.x + px(5), y + cell_.y / 2}, px(3),
+                                     problem->is_error() ? colour::error : colour::warning);
     }
 
     /// Fills the part of a range that is among the visible lines.
     void fill(TextRange range, TextRange visible, ImU32 colour) const {
         range = {std::max(range.begin, visible.begin), std::min(range.end, buffer_.after(visible.end))};
-        for (int line = buffer_.line_of(range.begin); range.begin < range.end && line <= buffer_.line_of(range.end - 1); ++line) {
+        for (int line = buffer_.line_of(range.begin);
+             range.begin < range.end && line <= buffer_.line_of(range.end - 1); ++line) {
             const TextRange whole = buffer_.line(line);
-            const ImVec2 from = place_of(std::max(range.begin, whole.begin)), to = place_of(std::min(range.end, whole.end));
-            canvas_->AddRectFilled(from, {to.x + (range.end > whole.end ? cell_.x : 0), from.y + cell_.y}, colour);
+            const ImVec2 from = place_of(std::max(range.begin, whole.begin)),
+                         to = place_of(std::min(range.end, whole.end));
+            canvas_->AddRectFilled(from, {to.x + (range.end > whole.end ? cell_.x : 0), from.y + cell_.y},
+                                   colour);
         }
     }
 
@@ -155,11 +193,15 @@ private:
             canvas_->AddRectFilled({low_.x, y}, {high_.x, y + cell_.y}, colour::panel);
         const std::vector<TextRange>& matches = open_.matches();
         auto match = std::ranges::upper_bound(matches, visible.begin, {}, &TextRange::end);
-        for (int i = 0; i < most_matches && match != matches.end() && match->begin < visible.end; ++i, ++match)
+        for (int i = 0; i < most_matches && match != matches.end() && match->begin < visible.end;
+             ++i, ++match)
             fill(*match, visible, with_alpha(colour::warning, 0.25f));
-        fill(editor.selection(), visible, open_.layout.focus == Focus::Code ? colour::accent_faint : colour::hovered);
-        if (const auto brackets = matching_brackets(editor.text(), open_.spans(), editor.caret()); brackets && open_.has_caret())
-            for (const std::size_t bracket : {brackets->first, brackets->second}) fill({bracket, bracket + 1}, visible, colour::faint);
+        fill(editor.selection(), visible,
+             open_.layout.focus == Focus::Code ? colour::accent_faint : colour::hovered);
+        if (const auto brackets = matching_brackets(editor.text(), open_.spans(), editor.caret());
+            brackets && open_.has_caret())
+            for (const std::size_t bracket : {brackets->first, brackets->second})
+                fill({bracket, bracket + 1}, visible, colour::faint);
     }
 
     void draw_line(int number) const {
@@ -167,13 +209,16 @@ private:
         const std::vector<SyntaxSpan>& spans = open_.spans();
         auto span = span_from(spans, line.begin);
         int column = 0;
-        for (std::size_t at = line.begin; at < line.end && x_of(column) < high_.x; column = buffer_.next_column(at, column), at = buffer_.after(at)) {
+        for (std::size_t at = line.begin; at < line.end && x_of(column) < high_.x;
+             column = buffer_.next_column(at, column), at = buffer_.after(at)) {
             while (span != spans.end() && span->range.end <= at) ++span;
             const std::string_view character = buffer_.view({at, buffer_.after(at)});
             if (x_of(column + 1) < left_ || character == " " || character == "\t") continue;
             const bool is_printable = character.size() > 1 || (character[0] > ' ' && character[0] <= '~');
             draw_text({x_of(column), y_of(number) + px(1)}, is_printable ? character : "?",
-                      !is_printable ? colour::error : span == spans.end() ? colour::text : syntax_colours.at(static_cast<std::size_t>(span->kind)));
+                      !is_printable         ? colour::error
+                      : span == spans.end() ? colour::text
+                                            : syntax_colours.at(static_cast<std::size_t>(span->kind)));
         }
     }
 
@@ -181,27 +226,37 @@ private:
         if (!problem.range) return;
         const ImVec2 from = place_of(problem.range->begin);
         if (from.y + cell_.y < low_.y || from.y > high_.y) return;
-        const float start = std::max(from.x, low_.x), end = std::min(high_.x, std::max(from.x + cell_.x, place_of(problem.range->end).x)), step = px(2);
+        const float start = std::max(from.x, low_.x),
+                    end = std::min(high_.x, std::max(from.x + cell_.x, place_of(problem.range->end).x)),
+                    step = px(2);
         for (int i = 0; start + static_cast<float>(i) * step < end; ++i) {
-            const ImVec2 dash{start + static_cast<float>(i) * step, from.y + cell_.y - px(i % 2 == 0 ? 2 : 3)};
-            canvas_->AddRectFilled(dash, {dash.x + step, dash.y + px(2)}, problem.is_error() ? colour::error : colour::warning);
+            const ImVec2 dash{start + static_cast<float>(i) * step,
+                              from.y + cell_.y - px(i % 2 == 0 ? 2 : 3)};
+            canvas_->AddRectFilled(dash, {dash.x + step, dash.y + px(2)},
+                                   problem.is_error() ? colour::error : colour::warning);
         }
     }
 
     /// Draws a scroll bar that also marks where the problems are.
     void scroll_bar() {
         if (most_scroll() == 0) return;
-        const float height = high_.y - low_.y, thumb = std::max(px(24), height * rows() / (rows() + most_scroll()));
+        const float height = high_.y - low_.y,
+                    thumb = std::max(px(24), height * rows() / (rows() + most_scroll()));
         ImGui::SetCursorScreenPos({high_.x, low_.y});
         ImGui::InvisibleButton("scroll", {px(10), height});
         if (ImGui::IsItemActive() && height > thumb)
-            scroll_.lines = most_scroll() * std::clamp((ImGui::GetMousePos().y - low_.y - thumb / 2) / (height - thumb), 0.0f, 1.0f);
+            scroll_.lines =
+                most_scroll() *
+                std::clamp((ImGui::GetMousePos().y - low_.y - thumb / 2) / (height - thumb), 0.0f, 1.0f);
         const float top = low_.y + (height - thumb) * scroll_.lines / most_scroll();
-        canvas_->AddRectFilled({high_.x + px(2), top}, {high_.x + px(8), top + thumb}, ImGui::IsItemHovered() ? colour::faint : colour::hovered, px(3));
+        canvas_->AddRectFilled({high_.x + px(2), top}, {high_.x + px(8), top + thumb},
+                               ImGui::IsItemHovered() ? colour::faint : colour::hovered, px(3));
         for (const Problem& problem : problems_) {
             if (!problem.range) continue;
-            const float y = low_.y + height * static_cast<float>(buffer_.line_of(problem.range->begin)) / (rows() + most_scroll());
-            canvas_->AddRectFilled({high_.x + px(2), y}, {high_.x + px(8), y + px(3)}, problem.is_error() ? colour::error : colour::warning);
+            const float y = low_.y + height * static_cast<float>(buffer_.line_of(problem.range->begin)) /
+                                         (rows() + most_scroll());
+            canvas_->AddRectFilled({high_.x + px(2), y}, {high_.x + px(8), y + px(3)},
+                                   problem.is_error() ? colour::error : colour::warning);
         }
     }
 

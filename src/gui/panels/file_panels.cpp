@@ -73,7 +73,8 @@ void save_code_panel(LayoutState& layout, Actions& actions) {
     SaveCode& form = *layout.code_form;
     const bool entered = name_field("Save this file as", form.new_path);
     const std::string extension = suffix_of(form.key),
-                      path = expand_home(suffix_of(form.new_path) == extension ? form.new_path : form.new_path + extension);
+                      path = expand_home(suffix_of(form.new_path) == extension ? form.new_path
+                                                                               : form.new_path + extension);
     const DialogAnswer answer = dialog_buttons(path, entered && !form.new_path.empty());
     if (answer == DialogAnswer::Write) actions.emplace_back(SaveCode{form.key, path});
     if (answer != DialogAnswer::None) layout.code_form.reset();

@@ -42,8 +42,8 @@ void parameter_rows(const PanelContent& content, const StageUse& use, Actions& a
 /// Draws the buttons that add a stage, undo, redo and save.
 void edit_bar(const PanelContent& content, LayoutState& layout, Actions& actions);
 
-/// Saves the code, and the chain to its own file. Opens the dialog for a name if it has no file, or if `under_new_name` is
-/// true.
+/// Saves the code, and the chain to its own file. Opens the dialog for a name if it has no file, or if
+/// `under_new_name` is true.
 void save_chain(const PanelContent& content, LayoutState& layout, Actions& actions, bool under_new_name);
 void save_panel(LayoutState& layout, Actions& actions);
 void save_code_panel(LayoutState& layout, Actions& actions);

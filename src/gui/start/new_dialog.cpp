@@ -34,16 +34,19 @@ std::vector<Item*> matching_items(NewDialog& dialog) {
     const std::string sought = lower_case(trimmed(dialog.search.text()));
     std::vector<Item*> matching;
     for (Item& item : dialog.items)
-        if (lower_case(item.section + ' ' + item.label + ' ' + item.name).find(sought) != std::string::npos) matching.push_back(&item);
+        if (lower_case(item.section + ' ' + item.label + ' ' + item.name).find(sought) != std::string::npos)
+            matching.push_back(&item);
     dialog.selected = std::min(dialog.selected, std::max<std::size_t>(1, matching.size()) - 1);
     return matching;
 }
 
 /// Returns each item's row and column. A section starts a new row.
-std::vector<std::pair<std::size_t, std::size_t>> grid_places(const std::vector<Item*>& items, std::size_t columns) {
+std::vector<std::pair<std::size_t, std::size_t>> grid_places(const std::vector<Item*>& items,
+                                                             std::size_t columns) {
     std::vector<std::pair<std::size_t, std::size_t>> places;
     for (std::size_t i = 0, row = 0, column = 0; i < items.size(); ++i, ++column) {
-        if (i > 0 && (column == columns || items[i]->section != items[i - 1]->section)) std::tie(row, column) = std::pair(row + 1, 0);
+        if (i > 0 && (column == columns || items[i]->section != items[i - 1]->section))
+            std::tie(row, column) = std::pair(row + 1, 0);
         places.emplace_back(row, column);
     }
     return places;
@@ -56,26 +59,33 @@ void move_selection(NewDialog& dialog, const std::string& key) {
     if (key == "Left" && dialog.selected > 0) --dialog.selected;
     if (key == "Right") ++dialog.selected;
     if ((key == "Up" && row > 0) || (key == "Down" && row < places.back().first))
-        dialog.selected = std::ranges::upper_bound(places, std::pair(key == "Up" ? row - 1 : row + 1, column)) - places.begin() - 1;
+        dialog.selected =
+            std::ranges::upper_bound(places, std::pair(key == "Up" ? row - 1 : row + 1, column)) -
+            places.begin() - 1;
 }
 
 /// Returns where a starter's file will go. Without a typed name, it gets one that is free.
 std::string new_file_path(const PanelContent& content, const NewDialog& dialog, const Item& starter) {
     const std::filesystem::path folder = folder_for_new_files(content.pipeline);
-    const std::string typed = expand_home(std::string(trimmed(dialog.file_name.text()))), extension = suffix_of(starter.name);
-    if (!typed.empty()) return (folder / (suffix_of(typed) == extension ? typed : typed + extension)).generic_string();
-    return unused_path(folder / (extension == ".cl" ? "my_" + starter.name : "my_chain.toml"),
-                       [&](const std::string& path) { return content.code.files.by_key().contains(source_key(path)); });
+    const std::string typed = expand_home(std::string(trimmed(dialog.file_name.text()))),
+                      extension = suffix_of(starter.name);
+    if (!typed.empty())
+        return (folder / (suffix_of(typed) == extension ? typed : typed + extension)).generic_string();
+    return unused_path(
+        folder / (extension == ".cl" ? "my_" + starter.name : "my_chain.toml"),
+        [&](const std::string& path) { return content.code.files.by_key().contains(source_key(path)); });
 }
 
 bool can_add(const Item& item) {
     return item.is_starter ? suffix_of(item.name) == ".cl" : item.section == "Library";
 }
 
-void begin_with(const Item& item, bool adds, const PanelContent& content, LayoutState& layout, Actions& actions) {
+void begin_with(const Item& item, bool adds, const PanelContent& content, LayoutState& layout,
+                Actions& actions) {
     if (item.is_starter) {
         const std::string path = new_file_path(content, *layout.new_dialog, item);
-        if (std::error_code ignored; std::filesystem::exists(path, ignored) || content.code.files.by_key().contains(source_key(path))) {
+        if (std::error_code ignored; std::filesystem::exists(path, ignored) ||
+                                     content.code.files.by_key().contains(source_key(path))) {
             layout.new_dialog->problem = path + " exists already. Choose another name.";
             layout.new_dialog->is_naming = true;
             return;
@@ -97,18 +107,22 @@ std::string thumbnail_name(const Item& item) {
 
 void gallery_tile(const PanelContent& content, const Item& item, bool is_selected) {
     const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax(),
-                 picture_low{low.x + px(4), low.y + px(4)}, picture_high{high.x - px(4), high.y - ImGui::GetTextLineHeight() - px(8)};
+                 picture_low{low.x + px(4), low.y + px(4)},
+                 picture_high{high.x - px(4), high.y - ImGui::GetTextLineHeight() - px(8)};
     ImDrawList* canvas = ImGui::GetWindowDrawList();
-    if (is_selected || ImGui::IsItemHovered()) canvas->AddRectFilled(low, high, is_selected ? colour::accent : colour::hovered, px(5));
+    if (is_selected || ImGui::IsItemHovered())
+        canvas->AddRectFilled(low, high, is_selected ? colour::accent : colour::hovered, px(5));
     canvas->AddRectFilled(picture_low, picture_high, colour::well);
     const auto& thumbnails = content.explore_results.gallery;
-    if (const auto found = thumbnails.find(thumbnail_name(item)); found != thumbnails.end()) draw_thumbnail(found->second, picture_low, picture_high);
+    if (const auto found = thumbnails.find(thumbnail_name(item)); found != thumbnails.end())
+        draw_thumbnail(found->second, picture_low, picture_high);
     const std::string label = shortened(item.label, picture_high.x - picture_low.x);
     draw_text({(low.x + high.x - text_width(label)) / 2, picture_high.y + px(4)}, label);
 }
 
 /// Draws the tiles, and adds those in view to `visible`. Returns whether one was double-clicked.
-bool gallery_grid(const PanelContent& content, NewDialog& dialog, const std::vector<Item*>& items, Strings& visible) {
+bool gallery_grid(const PanelContent& content, NewDialog& dialog, const std::vector<Item*>& items,
+                  Strings& visible) {
     const float available = ImGui::GetContentRegionAvail().x;
     dialog.columns = std::max<std::size_t>(1, static_cast<std::size_t>(available / px(120)));
     const float width = std::floor(available / static_cast<float>(dialog.columns));
@@ -119,7 +133,8 @@ bool gallery_grid(const PanelContent& content, NewDialog& dialog, const std::vec
         if (i == 0 || items[i]->section != items[i - 1]->section) bold(items[i]->section);
         if (places[i].second > 0) ImGui::SameLine(0, 0);
         const ScopedId id(items[i]->section + items[i]->name);
-        ImGui::InvisibleButton("tile", {width, std::round(width * 0.6f) + ImGui::GetTextLineHeight() + px(8)});
+        ImGui::InvisibleButton("tile",
+                               {width, std::round(width * 0.6f) + ImGui::GetTextLineHeight() + px(8)});
         if (ImGui::IsItemActivated()) {
             opens = dialog.selected == i && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
             dialog.selected = i;
@@ -171,24 +186,32 @@ Strings new_dialog(const PanelContent& content, LayoutState& layout, Actions& ac
     ImGui::AlignTextToFramePadding();
     bold("New");
     ImGui::SameLine(0, px(16));
-    if (line_field(dialog.search, "Search", ImGui::GetContentRegionAvail().x, !dialog.is_naming)) dialog.is_naming = false;
+    if (line_field(dialog.search, "Search", ImGui::GetContentRegionAvail().x, !dialog.is_naming))
+        dialog.is_naming = false;
     ImGui::Separator();
     const std::vector<Item*> items = matching_items(dialog);
     Strings visible;
-    ImGui::BeginChild("gallery", {0, -2 * ImGui::GetFrameHeightWithSpacing() - px(4)}, false, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    ImGui::BeginChild("gallery", {0, -2 * ImGui::GetFrameHeightWithSpacing() - px(4)}, false,
+                      ImGuiWindowFlags_AlwaysVerticalScrollbar);
     bool opens = gallery_grid(content, dialog, items, visible), adds = false;
     ImGui::EndChild();
     ImGui::Separator();
 
     Item* item = items.empty() ? nullptr : items[dialog.selected];
-    const std::string words = item == nullptr || !dialog.problem.empty() ? dialog.problem : about(*item, content.catalogue);
-    text(shortened(words, ImGui::GetContentRegionAvail().x), dialog.problem.empty() ? colour::text : colour::warning);
+    const std::string words =
+        item == nullptr || !dialog.problem.empty() ? dialog.problem : about(*item, content.catalogue);
+    text(shortened(words, ImGui::GetContentRegionAvail().x),
+         dialog.problem.empty() ? colour::text : colour::warning);
     tooltip(words);
     const float button = px(72), wide_button = px(104), buttons = 2 * button + wide_button + px(8);
     dialog.is_naming = dialog.is_naming && item != nullptr && item->is_starter;
     if (item != nullptr && item->is_starter) {
-        const std::string hint = std::filesystem::path(new_file_path(content, dialog, *item)).filename().string() + "  (Tab, to name it)";
-        if (line_field(dialog.file_name, hint, ImGui::GetContentRegionAvail().x - buttons - px(12), dialog.is_naming)) dialog.is_naming = true;
+        const std::string hint =
+            std::filesystem::path(new_file_path(content, dialog, *item)).filename().string() +
+            "  (Tab, to name it)";
+        if (line_field(dialog.file_name, hint, ImGui::GetContentRegionAvail().x - buttons - px(12),
+                       dialog.is_naming))
+            dialog.is_naming = true;
     } else {
         ImGui::Dummy({});
     }

@@ -35,7 +35,8 @@ void enter_folder(OpenDialog& dialog, const fs::path& folder) {
 }
 
 void open_path(const fs::path& path, LayoutState& layout, Actions& actions) {
-    if (std::error_code ignored; fs::is_directory(path, ignored)) return enter_folder(*layout.open_dialog, path);
+    if (std::error_code ignored; fs::is_directory(path, ignored))
+        return enter_folder(*layout.open_dialog, path);
     actions.emplace_back(OpenFile{path.string()});
     layout.last_folder = path.parent_path();
     layout.open_dialog.reset();
@@ -67,10 +68,13 @@ void complete_name(OpenDialog& dialog) {
 void place_buttons(const PanelContent& content, OpenDialog& dialog) {
     bold("Open");
     std::error_code ignored;
-    std::vector<std::pair<std::string, fs::path>> places{{"Up", dialog.listing.folder / ".."}, {"Home", expand_home("~/")}};
-    if (fs::is_directory(expand_home("~/Pictures"), ignored)) places.emplace_back("Pictures", expand_home("~/Pictures"));
+    std::vector<std::pair<std::string, fs::path>> places{{"Up", dialog.listing.folder / ".."},
+                                                         {"Home", expand_home("~/")}};
+    if (fs::is_directory(expand_home("~/Pictures"), ignored))
+        places.emplace_back("Pictures", expand_home("~/Pictures"));
     places.emplace_back("Working folder", fs::current_path(ignored));
-    if (!content.recent_files.empty()) places.emplace_back("Last used", fs::path(content.recent_files[0]).parent_path());
+    if (!content.recent_files.empty())
+        places.emplace_back("Last used", fs::path(content.recent_files[0]).parent_path());
     for (const auto& [label, folder] : places) {
         ImGui::SameLine(0, px(label == "Up" ? 16 : 4));
         if (chip(label, false) && !folder.empty()) enter_folder(dialog, folder);
@@ -79,14 +83,19 @@ void place_buttons(const PanelContent& content, OpenDialog& dialog) {
 
 /// Draws the rows that are in view. Returns whether one was double-clicked.
 bool entry_rows(OpenDialog& dialog, const Rows& rows) {
-    const float height = ImGui::GetFrameHeightWithSpacing(), selected = height * static_cast<float>(dialog.selected.value_or(0));
+    const float height = ImGui::GetFrameHeightWithSpacing(),
+                selected = height * static_cast<float>(dialog.selected.value_or(0));
     if (std::exchange(dialog.follows_selection, false))
-        ImGui::SetScrollY(std::min(selected, std::max(ImGui::GetScrollY(), selected + height - ImGui::GetWindowHeight())));
-    if (rows.empty()) text(dialog.typed.text().empty() ? "This folder is empty." : "No name here has that in it.", colour::dim);
+        ImGui::SetScrollY(
+            std::min(selected, std::max(ImGui::GetScrollY(), selected + height - ImGui::GetWindowHeight())));
+    if (rows.empty())
+        text(dialog.typed.text().empty() ? "This folder is empty." : "No name here has that in it.",
+             colour::dim);
     bool opens = false;
     ImGuiListClipper clipper;
     for (clipper.Begin(static_cast<int>(rows.size()), height); clipper.Step();) {
-        for (auto i = static_cast<std::size_t>(clipper.DisplayStart); i < static_cast<std::size_t>(clipper.DisplayEnd); ++i) {
+        for (auto i = static_cast<std::size_t>(clipper.DisplayStart);
+             i < static_cast<std::size_t>(clipper.DisplayEnd); ++i) {
             const ScopedId id(rows[i]->name);
             ImGui::InvisibleButton("entry", {ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight()});
             if (ImGui::IsItemActivated()) {
@@ -94,10 +103,13 @@ bool entry_rows(OpenDialog& dialog, const Rows& rows) {
                 dialog.selected = i;
             }
             const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
-            if (const bool is_selected = i == dialog.selected.value_or(0); is_selected || ImGui::IsItemHovered())
-                ImGui::GetWindowDrawList()->AddRectFilled(low, high, is_selected ? colour::accent_faint : colour::field, px(4));
+            if (const bool is_selected = i == dialog.selected.value_or(0);
+                is_selected || ImGui::IsItemHovered())
+                ImGui::GetWindowDrawList()->AddRectFilled(
+                    low, high, is_selected ? colour::accent_faint : colour::field, px(4));
             const ScopedFont face(rows[i]->is_folder ? FontFace::Bold : FontFace::Sans);
-            draw_text({low.x + px(8), low.y + px(2)}, shortened(rows[i]->name + (rows[i]->is_folder ? "/" : ""), high.x - low.x - px(16)));
+            draw_text({low.x + px(8), low.y + px(2)},
+                      shortened(rows[i]->name + (rows[i]->is_folder ? "/" : ""), high.x - low.x - px(16)));
         }
     }
     return opens;
@@ -135,7 +147,8 @@ void open_dialog(const PanelContent& content, LayoutState& layout, Actions& acti
     place_buttons(content, dialog);
     line_field(dialog.typed, "Type a path, or a part of a name", ImGui::GetContentRegionAvail().x, true);
     const Rows rows = rows_of(dialog);
-    text(shortened(dialog.listing.folder.lexically_normal().string(), ImGui::GetContentRegionAvail().x), colour::dim);
+    text(shortened(dialog.listing.folder.lexically_normal().string(), ImGui::GetContentRegionAvail().x),
+         colour::dim);
     ImGui::Separator();
     ImGui::BeginChild("entries", {0, -ImGui::GetFrameHeightWithSpacing() - px(6)});
     bool opens = entry_rows(dialog, rows);
@@ -145,7 +158,8 @@ void open_dialog(const PanelContent& content, LayoutState& layout, Actions& acti
     const float button = px(72);
     const std::string& problem = dialog.problem.empty() ? dialog.listing.problem : dialog.problem;
     ImGui::AlignTextToFramePadding();
-    text(shortened(problem.empty() ? "A picture, a table, a video, a kernel or a chain" : problem, ImGui::GetContentRegionAvail().x - 2 * button - px(12)),
+    text(shortened(problem.empty() ? "A picture, a table, a video, a kernel or a chain" : problem,
+                   ImGui::GetContentRegionAvail().x - 2 * button - px(12)),
          problem.empty() ? colour::dim : colour::warning);
     tooltip(problem);
     align_right(2 * button + px(4));

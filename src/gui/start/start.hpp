@@ -16,7 +16,8 @@ inline constexpr float menu_bar_height = 32;
 /// Opens the first menu, for choosing by keyboard.
 void open_menu_bar(LayoutState& layout);
 /// These return the key that a chosen entry stands for, which the caller must then handle.
-std::optional<Key> handle_menu_key(const Key& key, const PanelContent& content, LayoutState& layout, Actions& actions);
+std::optional<Key> handle_menu_key(const Key& key, const PanelContent& content, LayoutState& layout,
+                                   Actions& actions);
 std::optional<Key> menu_bar(const PanelContent& content, LayoutState& layout, Actions& actions);
 
 void begin_open(const PanelContent& content, LayoutState& layout);

@@ -20,8 +20,8 @@ struct MenuState {
 /// OpenDialog is what the file browser remembers while it is open.
 struct OpenDialog {
     std::filesystem::path folder;
-    TextEditor typed;  ///< This is a path, or a part of a name to look for.
-    FolderListing listing;  ///< This is of `folder`, or of the folder that has been typed.
+    TextEditor typed;                     ///< This is a path, or a part of a name to look for.
+    FolderListing listing;                ///< This is of `folder`, or of the folder that has been typed.
     std::optional<std::size_t> selected;  ///< It is empty until the user moves in the list.
     bool follows_selection = true;
     std::string problem;
@@ -32,8 +32,8 @@ struct NewDialog {
     /// One starter, or one built-in thing to open.
     struct Item {
         std::string section, label;
-        std::string name;     ///< This is a pipeline's name, or a starter's file.
-        std::string about;    ///< This is read when the item is first selected.
+        std::string name;   ///< This is a pipeline's name, or a starter's file.
+        std::string about;  ///< This is read when the item is first selected.
         bool is_starter = false;
     };
 

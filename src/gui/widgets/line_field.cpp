@@ -25,14 +25,19 @@ bool edit_line(TextEditor& field, const Key& key) {
 bool line_field(TextEditor& field, std::string_view hint, float width, bool has_focus) {
     const ScopedId id(hint);
     ImGui::InvisibleButton("field", {std::max(1.0f, width), ImGui::GetFrameHeight()});
-    const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax(), padding = ImGui::GetStyle().FramePadding;
-    const auto width_to = [&](std::size_t offset) { return offset == 0 ? 0 : text_width(field.buffer().view({0, offset})); };
+    const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax(),
+                 padding = ImGui::GetStyle().FramePadding;
+    const auto width_to = [&](std::size_t offset) {
+        return offset == 0 ? 0 : text_width(field.buffer().view({0, offset}));
+    };
     const float left = low.x + padding.x - std::max(0.0f, width_to(field.caret()) + 2 * padding.x - width);
     if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
     if (ImGui::IsItemActive()) {
         std::size_t offset = 0;
-        while (offset < field.text().size() && left + width_to(offset) + px(3) < ImGui::GetMousePos().x) offset = field.buffer().after(offset);
-        if (ImGui::IsItemActivated() || ImGui::IsMouseDragging(ImGuiMouseButton_Left)) field.move_to(offset, !ImGui::IsItemActivated());
+        while (offset < field.text().size() && left + width_to(offset) + px(3) < ImGui::GetMousePos().x)
+            offset = field.buffer().after(offset);
+        if (ImGui::IsItemActivated() || ImGui::IsMouseDragging(ImGuiMouseButton_Left))
+            field.move_to(offset, !ImGui::IsItemActivated());
         if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) field.select_all();
     }
 
@@ -43,8 +48,10 @@ bool line_field(TextEditor& field, std::string_view hint, float width, bool has_
     const auto fill = [&](float from, float to, ImU32 colour) {
         canvas->AddRectFilled({left + from, low.y + padding.y}, {left + to, high.y - padding.y}, colour);
     };
-    if (has_focus) fill(width_to(field.selection().begin), width_to(field.selection().end), colour::accent_faint);
-    draw_text({left, low.y + padding.y}, field.text().empty() ? hint : field.text(), field.text().empty() ? colour::dim : colour::text);
+    if (has_focus)
+        fill(width_to(field.selection().begin), width_to(field.selection().end), colour::accent_faint);
+    draw_text({left, low.y + padding.y}, field.text().empty() ? hint : field.text(),
+              field.text().empty() ? colour::dim : colour::text);
     if (has_focus) fill(width_to(field.caret()), width_to(field.caret()) + px(1), colour::text);
     canvas->PopClipRect();
     return ImGui::IsItemActivated();

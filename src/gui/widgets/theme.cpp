@@ -23,7 +23,8 @@ constexpr std::array<ImWchar, 13> glyphs{0x20,   0x17f,  0x370,  0x45f,  0x2010,
                                          0x2193, 0x2248, 0x2248, 0x2260, 0x2265, 0};
 
 /// Comments in code also have accents of every kind, indices, and the signs of mathematics.
-constexpr std::array<ImWchar, 11> code_glyphs{0x20, 0x24f, 0x370, 0x52f, 0x1e00, 0x1eff, 0x2010, 0x22ff, 0x2500, 0x257f, 0};
+constexpr std::array<ImWchar, 11> code_glyphs{0x20,   0x24f,  0x370,  0x52f,  0x1e00, 0x1eff,
+                                              0x2010, 0x22ff, 0x2500, 0x257f, 0};
 
 /// The poster face has only ASCII, the multiplication sign and the ellipsis, because large letters fill the
 /// atlas quickly.
@@ -52,7 +53,8 @@ void set_colours(ImGuiStyle& style) {
                           ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});
     set(colour::accent_faint, {ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_ButtonActive});
     set(colour::accent, {ImGuiCol_TextSelectedBg});
-    set(0, {ImGuiCol_NavHighlight, ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+    set(0, {ImGuiCol_NavHighlight, ImGuiCol_ScrollbarBg, ImGuiCol_ChildBg, ImGuiCol_SliderGrab,
+            ImGuiCol_SliderGrabActive});
 }
 
 }  // namespace

@@ -53,8 +53,8 @@ float density();
 /// Converts a position in the framebuffer to ImGui's units.
 ImVec2 in_units(double x, double y);
 
-/// A FontFace names one of the loaded fonts. Code is the editor's. Poster is the large one, for a race's captions and a show's
-/// charts.
+/// A FontFace names one of the loaded fonts. Code is the editor's. Poster is the large one, for a race's
+/// captions and a show's charts.
 enum class FontFace { Sans, Bold, Title, Mono, Poster, Code };
 
 /// A ScopedFont makes a face the current font until the end of the scope.

@@ -30,8 +30,9 @@ public:
 };
 
 /// These flags are for a pane that never scrolls, and that stays behind the dialogs.
-inline constexpr ImGuiWindowFlags fixed_pane =
-    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBringToFrontOnFocus;
+inline constexpr ImGuiWindowFlags fixed_pane = ImGuiWindowFlags_NoScrollbar |
+                                               ImGuiWindowFlags_NoScrollWithMouse |
+                                               ImGuiWindowFlags_NoBringToFrontOnFocus;
 
 /// A FloatingPane is a Pane with a rounded border, in front of all that were declared before it.
 class FloatingPane {

@@ -53,8 +53,10 @@ std::vector<ChainFile> files_of(const Workspace& workspace, const Catalogue& cat
     add_built_in_headers(files, catalogue);
     // A kernel that is not in the chain was removed from it, unless a mistake keeps it out.
     for (const auto& [key, path] : document.files())
-        if (suffix_of(path) != ".cl" || document.error() || std::ranges::any_of(document.chain().stages, [&](const StageUse& use) {
-                return use.stage->file && use.stage->file->request.source.find(line_directive(1, path)) != std::string::npos;
+        if (suffix_of(path) != ".cl" || document.error() ||
+            std::ranges::any_of(document.chain().stages, [&](const StageUse& use) {
+                return use.stage->file &&
+                       use.stage->file->request.source.find(line_directive(1, path)) != std::string::npos;
             }))
             add_once(files, path);
     for (const auto& [key, file] : workspace.open_files().by_key())
@@ -78,7 +80,8 @@ void make_own_copy(SourceFile& built_in, Workspace& workspace, const Catalogue& 
     if (is_in_library(original)) {
         copies[original] = files.unused_path((folder / ("my_" + built_in.name())).generic_string());
     } else {
-        const fs::path own_folder = files.unused_path((folder / ("my_" + document.chain().name)).generic_string());
+        const fs::path own_folder =
+            files.unused_path((folder / ("my_" + document.chain().name)).generic_string());
         for (const ChainFile& file : files_of(workspace, catalogue))
             if (const fs::path path = file.path; path.parent_path() == fs::path(original).parent_path())
                 copies[file.path] = (own_folder / path.filename()).generic_string();

@@ -23,7 +23,8 @@ void check_without_inputs(const Chain& chain, const Catalogue& catalogue, Diagno
     for (const StageUse& use : chain.stages) {
         for (const auto& pass : use.stage->passes) {
             const TypedPass colour = typed_pass(*pass, Format::Float4, catalogue);
-            if (colour.is_valid() || !typed_pass(*pass, Format::Float, catalogue).is_valid()) add_diagnostics(*pass, colour, all);
+            if (colour.is_valid() || !typed_pass(*pass, Format::Float, catalogue).is_valid())
+                add_diagnostics(*pass, colour, all);
         }
     }
 }

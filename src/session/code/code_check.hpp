@@ -15,7 +15,8 @@ struct CodeCheck {
 };
 
 /// Reads a preview of a document, and checks it as it would run in place of the request's chain. It needs no
-/// device, and any thread may call it. The parser remembers the code, so running it afterwards parses nothing.
+/// device, and any thread may call it. The parser remembers the code, so running it afterwards parses
+/// nothing.
 CodeCheck check_code(Document preview, Request request, const Catalogue& catalogue);
 
 }  // namespace cleave

@@ -19,10 +19,12 @@ bool has_text_to_run(const SourceFiles& files) {
 }  // namespace
 
 void LiveCode::update(Workspace& workspace, bool is_watched) {
-    const Version now{workspace.open_files().revision(), workspace.document().revision(), workspace.document().pipeline()};
+    const Version now{workspace.open_files().revision(), workspace.document().revision(),
+                      workspace.document().pipeline()};
     if (std::exchange(current_, now).texts != now.texts) since_typed_ = {};
     if (task_.is_ready()) collect_check();
-    if (!checked_ || checked_->texts != now.texts || checked_->pipeline != now.pipeline) is_ready_to_run_ = false;
+    if (!checked_ || checked_->texts != now.texts || checked_->pipeline != now.pipeline)
+        is_ready_to_run_ = false;
     if (is_ready_to_run_ && since_typed_.ms() > pause_to_run_ms) {
         is_ready_to_run_ = false;
         run_checked_texts(workspace);
@@ -35,7 +37,8 @@ void LiveCode::update(Workspace& workspace, bool is_watched) {
 void LiveCode::start_check(const Workspace& workspace) {
     checking_ = current_;
     checking_texts_.clear();
-    for (const auto& [key, file] : workspace.open_files().by_key()) checking_texts_[key] = file.editor().text();
+    for (const auto& [key, file] : workspace.open_files().by_key())
+        checking_texts_[key] = file.editor().text();
     task_ = pool_.submit([&catalogue = catalogue_, preview = workspace.document().preview(checking_texts_),
                           request = workspace.request()]() mutable {
         return check_code(std::move(preview), std::move(request), catalogue);

@@ -21,7 +21,10 @@ SourceFile::SourceFile(std::string path, std::string text, std::optional<std::st
 
 // The draft is one step of undo on top of what it was made from.
 SourceFile::SourceFile(const Draft& draft)
-    : path_(draft.path), editor_(draft.base.value_or(draft.text)), saved_(draft.base), running_(draft.running) {
+    : path_(draft.path),
+      editor_(draft.base.value_or(draft.text)),
+      saved_(draft.base),
+      running_(draft.running) {
     editor_.set_text(draft.text);
     watch_.add(path_);
     read_disk();
@@ -79,7 +82,9 @@ std::string SourceFile::resolve_conflict(bool keeps_mine) {
     read_disk();
     if (!has_conflict()) return {};
     const fs::path path = path_;
-    std::string copy = unused_path(path.parent_path() / (path.stem().string() + (keeps_mine ? "-theirs" : "-mine") + path.extension().string()));
+    std::string copy =
+        unused_path(path.parent_path() /
+                    (path.stem().string() + (keeps_mine ? "-theirs" : "-mine") + path.extension().string()));
     write_file(copy, keeps_mine ? *newer_on_disk_ : editor_.text());
     saved_ = std::exchange(newer_on_disk_, std::nullopt);
     if (!keeps_mine) revert();

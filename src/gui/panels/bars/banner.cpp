@@ -15,7 +15,8 @@ namespace {
 std::optional<bool> two_buttons(std::string_view first, std::string_view second, bool suggests_first) {
     const float width = std::max({px(72), text_width(first) + px(20), text_width(second) + px(20)});
     // In a narrow banner, the buttons get a line of their own.
-    if (ImGui::GetItemRectSize().x + 2 * width + px(12) < ImGui::GetContentRegionAvail().x) align_right(2 * width + px(4));
+    if (ImGui::GetItemRectSize().x + 2 * width + px(12) < ImGui::GetContentRegionAvail().x)
+        align_right(2 * width + px(4));
     const bool is_first = chip(first, suggests_first, width);
     ImGui::SameLine(0, px(4));
     return chip(second, false, width) || is_first ? std::optional(is_first) : std::nullopt;

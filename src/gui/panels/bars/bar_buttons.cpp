@@ -27,11 +27,14 @@ void bar_buttons(const PanelContent& content, LayoutState& layout, Actions& acti
     const float button = px(64), gap = px(4), help = px(28), last_two = button + gap + help + px(8);
     ImGui::SameLine();
     const float available = ImGui::GetContentRegionAvail().x;
-    const int optional_buttons = available > last_two + 4 * (button + gap) ? 4 : available > last_two + 2 * (button + gap) ? 2 : 0;
+    const int optional_buttons = available > last_two + 4 * (button + gap)   ? 4
+                                 : available > last_two + 2 * (button + gap) ? 2
+                                                                             : 0;
     if (available < last_two) return ImGui::NewLine();
     align_right(last_two + static_cast<float>(optional_buttons) * (button + gap));
     if (optional_buttons == 4) {
-        if (chip("Code", layout.code.shown, button) && !std::exchange(layout.code.shown, false)) focus_code(layout);
+        if (chip("Code", layout.code.shown, button) && !std::exchange(layout.code.shown, false))
+            focus_code(layout);
         tooltip(hint(KeyCommand::Code));
         ImGui::SameLine(0, gap);
         if (chip("Explore", layout.explore.shown, button)) layout.toggle_explore();
@@ -46,7 +49,8 @@ void bar_buttons(const PanelContent& content, LayoutState& layout, Actions& acti
         demo_menu(content, actions);
         ImGui::SameLine(0, gap);
     }
-    if (chip(content.paused ? "Play" : "Pause", content.paused, button)) actions.emplace_back(SimpleAction::TogglePause);
+    if (chip(content.paused ? "Play" : "Pause", content.paused, button))
+        actions.emplace_back(SimpleAction::TogglePause);
     tooltip(hint(KeyCommand::Pause));
     ImGui::SameLine(0, gap);
     if (chip("?", layout.help_shown, help)) layout.help_shown = !layout.help_shown;
