@@ -196,7 +196,7 @@ private:
 
     /// Adds the parameter on a line of its own. The comment of the one before it stays beside that one.
     void declare_slider(const FunctionTokens& function) {
-        const std::size_t last = function.close - 1, close = tokens_[function.close].offset;
+        const std::size_t last = function.close - (text(function.close - 1) == "void" ? 2 : 1), close = tokens_[function.close].offset;
         std::string added = text(last) == "(" ? "" : ",";
         for (const Token& comment : comments_) {
             if (comment.offset < end_of(last) ||

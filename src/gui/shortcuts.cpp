@@ -91,6 +91,7 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {KeyCommand::MovePixel,
      "Alt+Left|Alt+Right|Alt+Up|Alt+Down|Alt+Shift+Left|Alt+Shift+Right|Alt+Shift+Up|Alt+Shift+Down",
      "Alt+arrows", "move to another pixel; Shift: by 16"},
+    {KeyCommand::CopyConsole, "Ctrl+Shift+C", "Ctrl+Shift+C", "copy the problems and values"},
     {KeyCommand::DiscardCode, "Ctrl+Shift+D", "Ctrl+Shift+D", "discard a file's edits"},
 });
 

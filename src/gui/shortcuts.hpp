@@ -75,6 +75,7 @@ enum class KeyCommand {
     Values,
     ShowVariable,
     MovePixel,
+    CopyConsole,
     DiscardCode
 };
 

@@ -58,6 +58,19 @@ def ask_to_close(window_id):
         display.sync()
 
 
+def clipboard():
+    """The text that another program would paste."""
+    with contextlib.closing(Display()) as display:
+        names = ("CLIPBOARD", "UTF8_STRING", "PASTED")
+        selection, kind, target = (display.intern_atom(name) for name in names)
+        window = display.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+        window.convert_selection(selection, kind, target, X.CurrentTime)
+        display.sync()
+        wait_for(display.pending_events, "the clipboard")
+        pasted = window.get_full_property(target, X.AnyPropertyType)
+        return pasted.value.decode() if pasted else ""
+
+
 def park_pointer():
     """Far from any window, as over a picture it has that pixel read back."""
     tool("xdotool", "mousemove", 9999, 9999)

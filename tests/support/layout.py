@@ -2,16 +2,18 @@
 
 WINDOW = (1280, 720)
 SIDEBAR_WIDTH, FOOTER_HEIGHT, DRAWER_HEIGHT, LESSON_WIDTH = 328, 64, 240, 520
-NARROWEST_SIDEBAR = 260
+MENU_HEIGHT, NARROWEST_SIDEBAR, EDITOR_WIDTH = 32, 260, 600
+SIDEBAR_BESIDE_EDITOR = 280
 PANEL_COLOUR, BORDER_COLOUR = (27, 28, 31), (52, 54, 60)
+SLIDER_COLOUR = (46, 72, 120)
 YELLOW, AVERAGE_COLOUR = (232, 190, 84), (38, 190, 145)
 
 # The parameters and stages are those of `field` with no input.
 WIDGETS = {
-    "nothing": (40, 20),
-    "pause": (252, 21),
-    "demos": (184, 21),
-    "help": (302, 21),
+    "nothing": (600, 16),
+    "pause": (1204, 16),
+    "demos": (1136, 16),
+    "help": (1254, 16),
     "field": (124, 51),
     "image": (201, 51),
     "series": (278, 51),
@@ -24,9 +26,12 @@ WIDGETS = {
     "average": (720, 675),
     "add stage": (60, 476),
     "timeline": (900, 642),
-    "restore": (1144, 30),
-    "restore all": (1120, 30),
-    "keep mine": (1120, 30),
+    "restore": (1144, 62),
+    "restore all": (1120, 62),
+    "keep mine": (1120, 62),
+    "file menu": (20, 16),
+    "second recent file": (60, 146),
+    "keep my code": (330, 100),
     # With the instruments open.
     "timeline tab": (510, 435),
     "groups tab": (583, 435),
@@ -48,8 +53,8 @@ TIMINGS_PANEL = (slice(429, 720), slice(0, SIDEBAR_WIDTH))
 
 
 def picture_size(window=WINDOW, scale=1):
-    return window[0] - SIDEBAR_WIDTH * scale, window[1] - FOOTER_HEIGHT * scale
+    return window[0] - SIDEBAR_WIDTH * scale, window[1] - (MENU_HEIGHT + FOOTER_HEIGHT) * scale
 
 
 def picture_area(pixels, scale=1):
-    return pixels[: -FOOTER_HEIGHT * scale, SIDEBAR_WIDTH * scale :, :3]
+    return pixels[MENU_HEIGHT * scale : -FOOTER_HEIGHT * scale, SIDEBAR_WIDTH * scale :, :3]

@@ -161,8 +161,12 @@ class Window:
         rows = [y for y in np.flatnonzero(is_line) if y > 100]
         return rows[0] if rows else None
 
-    def press(self, key):
-        tool("xdotool", "key", key)
+    def press(self, *keys):
+        tool("xdotool", "key", *keys)
+
+    def type(self, text):
+        """Types at full speed. A line feed is Enter."""
+        tool("xdotool", "type", "--delay", 1, "--", text.replace("\n", "\r"))
 
     def resize(self, width, height):
         park_pointer()

@@ -17,7 +17,7 @@ def test_the_picture_follows_the_window(cleave, open_window):
 
 @pytest.mark.slow
 def test_the_smallest_window_still_animates(cleave, open_window):
-    width, height = 320 - layout.NARROWEST_SIDEBAR, 240 - layout.FOOTER_HEIGHT
+    width, height = 320 - layout.NARROWEST_SIDEBAR, 240 - layout.MENU_HEIGHT - layout.FOOTER_HEIGHT
     first = rendered(cleave, "field", size=(width, height))
     window = open_window("--paused")
     window.resize(320, 240)

@@ -41,7 +41,7 @@ def edit(path, old, new):
 
 
 def records():
-    return list(Path("state").rglob("*.json"))
+    return list(Path("state").rglob("unsaved/*.json"))
 
 
 def test_each_save_shows_and_keeps_the_slider_and_the_zoom(lab):

@@ -71,7 +71,7 @@ def test_the_pointer_paints_where_it_is_pressed(open_window):
     # Each place is clear of the values that are lettered in a pixel's middle.
     for button, number, (x, y) in [(1, 1, (0.55, 0.3)), (3, 2, (0.05, 0.7))]:
         width, height = layout.picture_size()
-        place = layout.SIDEBAR_WIDTH + int(x * width), int(y * height)
+        place = layout.SIDEBAR_WIDTH + int(x * width), layout.MENU_HEIGHT + int(y * height)
         tool("xdotool", "mousemove", "--window", window.id, *place)
         window.let_draw()
         tool("xdotool", "mousedown", button)
@@ -94,7 +94,7 @@ def test_two_quick_taps_paint_two_dots_however_many_steps_a_frame_has(open_windo
     width, height = layout.picture_size()
     with window.stalled():
         for x, y in places[1], places[6]:
-            place = layout.SIDEBAR_WIDTH + int(x * width), int(y * height)
+            place = layout.SIDEBAR_WIDTH + int(x * width), layout.MENU_HEIGHT + int(y * height)
             tool("xdotool", "mousemove", "--window", window.id, *place, "click", 1)
     expect_count(window, 1, at=places[6])
     assert [reading(window, at=place) for place in places] == [0, 1, 0, 0, 0, 0, 1, 0]

@@ -131,7 +131,7 @@ def test_the_banner_of_a_blow_up_goes_back_to_before_it(open_window):
     window = open_window(chain(*stages, tail=COUNT))
     window.wait(lambda: "blew up" in window.messages, "the blow-up")
     window.let_draw(3)
-    click_at(window, layout.SIDEBAR_WIDTH + 70, 92)
+    click_at(window, layout.SIDEBAR_WIDTH + 70, layout.MENU_HEIGHT + 92)
     expect_count(window, 120)
     window.wait(lambda: not window.has_banner(), "the banner to close")
     window.press("period")

@@ -127,7 +127,7 @@ def test_a_footprint_is_marked_around_the_pointer(study):
     window.wait(lambda: window.drawer_has((204, 121, 167)), "the first stage's pixels")
     window.wait(lambda: difference(above(window), expected) > 8, "the marks")
     marked = np.argwhere(np.abs(above(window).astype(int) - expected).max(axis=2) > 8)
-    assert np.abs(marked - (y, x - layout.SIDEBAR_WIDTH)).max() < 20
+    assert np.abs(marked - (y - layout.MENU_HEIGHT, x - layout.SIDEBAR_WIDTH)).max() < 20
 
 
 def edge_of_sidebar(window):

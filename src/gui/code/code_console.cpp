@@ -47,52 +47,73 @@ void help_line(const OpenTab& open, Actions& actions) {
     tooltip(help->about);
 }
 
-void problem_row(const OpenTab& open, const Problem& problem) {
-    const auto& place = problem.diagnostic.location;
-    const std::string file = place && place->file != open.tab.key
-                                 ? std::filesystem::path(place->file).filename().string() + ", "
-                                 : "";
-    const ImVec2 corner = ImGui::GetCursorPos();
-    wrapped_text((place ? fmt::format("{}line {}: ", file, place->line) : "") + problem.diagnostic.message,
-                 problem.is_error() ? colour::error : colour::warning);
-    const ImVec2 size = ImGui::GetItemRectSize();
-    ImGui::SetCursorPos(corner);
-    if (ImGui::InvisibleButton("problem", {std::max(1.0f, size.x), size.y})) open.go_to(problem);
-}
+/// One paragraph of the console.
+struct ConsoleRow {
+    std::string text;
+    ImU32 colour = colour::text;
+    FontFace face = FontFace::Sans;
+    std::optional<Problem> problem;  ///< A click goes to this.
+};
 
-void trace_rows(const OpenTab& open, const PixelTrace& trace) {
-    if (!trace.note.empty()) wrapped_text(trace.note, colour::dim);
+void add_trace_rows(const OpenTab& open, const PixelTrace& trace, std::vector<ConsoleRow>& rows) {
+    if (!trace.note.empty()) rows.push_back({trace.note, colour::dim});
     if (trace.lines.empty() && trace.printed.empty()) return;
     const auto lines = open.traced_lines();
     const auto own = lines.find(open.caret_line());
-    text(shortened(fmt::format("Pixel {}, {} of {}.  {}", trace.x, trace.y, trace.stage,
-                               own != lines.end() ? cost_of(*own->second) : ""),
-                   ImGui::GetContentRegionAvail().x),
-         colour::dim);
-    tooltip("Point at the picture to see another pixel's values, and click to keep it.\n" +
-            hint(KeyCommand::MovePixel));
-    const ScopedFont face(FontFace::Code);
-    for (const std::string& printed : trace.printed) wrapped_text("> " + printed, colour::good);
+    rows.push_back({fmt::format("Pixel {}, {} of {}. {}", trace.x, trace.y, trace.stage,
+                                own != lines.end() ? cost_of(*own->second) : ""),
+                    colour::dim});
+    for (const std::string& printed : trace.printed)
+        rows.push_back({"> " + printed, colour::good, FontFace::Code});
     if (own == lines.end()) return;
     for (const TracedVariable& variable : own->second->variables)
-        wrapped_text(
-            fmt::format("{} = {}{}{}", variable.name, variable.value,
-                        variable.earlier.empty() ? "" : "   first: ", fmt::join(variable.earlier, ", ")));
+        rows.push_back(
+            {fmt::format("{} = {}{}{}", variable.name, variable.value,
+                         variable.earlier.empty() ? "" : "   first: ", fmt::join(variable.earlier, ", ")),
+             colour::text, FontFace::Code});
+}
+
+std::vector<ConsoleRow> console_rows(const OpenTab& open) {
+    constexpr std::size_t most_problems = 20;
+    std::vector<ConsoleRow> rows;
+    for (const Problem& problem : open.problems()) {
+        if (rows.size() == most_problems) break;
+        const auto& place = problem.diagnostic.location;
+        const std::string file = place && place->file != open.tab.key
+                                     ? std::filesystem::path(place->file).filename().string() + ", "
+                                     : "";
+        rows.push_back(
+            {(place ? fmt::format("{}line {}: ", file, place->line) : "") + problem.diagnostic.message,
+             problem.is_error() ? colour::error : colour::warning, FontFace::Sans, problem});
+    }
+    const auto& trace = open.content.code.trace;
+    if (trace && trace->file == open.tab.path) add_trace_rows(open, *trace, rows);
+    return rows;
+}
+
+void console_row(const OpenTab& open, const ConsoleRow& row) {
+    const ScopedFont face(row.face);
+    const ImVec2 corner = ImGui::GetCursorPos();
+    wrapped_text(row.text, row.colour);
+    if (!row.problem) return;
+    const ImVec2 size = ImGui::GetItemRectSize();
+    ImGui::SetCursorPos(corner);
+    const ScopedId id(row.text);
+    if (ImGui::InvisibleButton("problem", {std::max(1.0f, size.x), size.y})) open.go_to(*row.problem);
 }
 
 }  // namespace
 
+std::string console_text(const OpenTab& open) {
+    std::string all;
+    for (const ConsoleRow& row : console_rows(open)) all.append(trimmed(row.text)).append("\n");
+    return all;
+}
+
 void code_console(const OpenTab& open, Actions& actions) {
-    constexpr std::size_t most_problems = 20;
     help_line(open, actions);
     begin_scrolling_part("console", {0, 0});
-    const std::vector<Problem> problems = open.problems();
-    for (std::size_t i = 0; i < std::min(problems.size(), most_problems); ++i) {
-        const ScopedId id(std::to_string(i));
-        problem_row(open, problems[i]);
-    }
-    const auto& trace = open.content.code.trace;
-    if (trace && trace->file == open.tab.path) trace_rows(open, *trace);
+    for (const ConsoleRow& row : console_rows(open)) console_row(open, row);
     ImGui::EndChild();
 }
 

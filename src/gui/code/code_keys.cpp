@@ -173,6 +173,7 @@ void perform_code_command(KeyCommand command, const std::string& key, const Pane
         case KeyCommand::MakeSlider: return may_edit ? make_slider(*open) : void();
         case KeyCommand::ShowVariable: return show_variable_at_caret(*open);
         case KeyCommand::MovePixel: return move_pixel(*open, key);
+        case KeyCommand::CopyConsole: return ImGui::SetClipboardText(console_text(*open).c_str());
         case KeyCommand::Values: state.values_shown = !state.values_shown; return;
         case KeyCommand::DiscardCode:
             // Nothing can bring back a file that was never saved, so that takes a second answer.

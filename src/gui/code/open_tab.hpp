@@ -67,6 +67,7 @@ void values_beside(const OpenTab& open, const TracedLine& line, ImVec2 at, float
 std::string cost_of(const TracedLine& line);
 /// Draws the line of help, the problems, the values of the caret's line, and what printf printed.
 void code_console(const OpenTab& open, Actions& actions);
+std::string console_text(const OpenTab& open);
 
 void open_find_bar(const OpenTab& open, FindBar::Mode mode);
 bool handle_find_key(const OpenTab& open, const Key& key);

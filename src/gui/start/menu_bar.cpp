@@ -77,6 +77,7 @@ Menu entries_of(const PanelContent& content, const MenuState& state) {
                     {},
                     {"Values beside the lines", "Ctrl+I"},
                     {"Show the variable as a picture", "Ctrl+P"},
+                    {"Copy the console", "Ctrl+Shift+C"},
                     {},
                     {"Save this file", "Ctrl+S", Code},
                     {"Save this file as…", "Ctrl+Shift+S", Code},
