@@ -14,9 +14,9 @@ from pathlib import Path
 
 import scaling
 from responsiveness import DEADLINE_S, window, xdotool
-from Xlib import XK, X  # type: ignore[import-untyped]
-from Xlib.display import Display  # type: ignore[import-untyped]
-from Xlib.ext.xtest import fake_input  # type: ignore[import-untyped]
+from Xlib import XK, X
+from Xlib.display import Display
+from Xlib.ext.xtest import fake_input
 
 # These areas of the screen are x, y, width and height.
 FIRST_LINES, MARGIN, PICTURE = (314, 76, 500, 36), (282, 76, 8, 36), (1100, 340, 8, 8)

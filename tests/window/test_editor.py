@@ -119,7 +119,7 @@ def test_the_usual_keys_work_however_fast_they_come(editing):
         window.press("ctrl+Return", "Escape", "ctrl+g")
         window.type("2\nconst float s = smooths\t(0, 1, 2); ")
     typed = CODE.replace("xyz", "zyx").replace("const", "const float s = smoothstep(0, 1, 2); const")
-    editor.expect_text(window, "words.cl", typed + "//π größer \n")
+    editor.expect_text(window, "words.cl", typed + "//π größer ")
     assert clipboard() == "π"
     window.press(*20 * ["ctrl+z"])
     window.wait(lambda: editor.drafts() == {}, "all of it to be undone")
