@@ -31,6 +31,16 @@ CodeKey code_in(const Plan& plan) {
     return hasher.finish<CodeKey>();
 }
 
+/// A run takes `@aspect` from its result, but a trace or a variable must not change what the chain computes.
+void keep_aspect_of(const std::string& shown, Graph& graph) {
+    const Size size = graph_up_to(graph, shown).back().size;
+    for (Node& node : graph)
+        for (Value& value : node.values())
+            if (const auto* live = std::get_if<LiveValue>(&value);
+                live != nullptr && live->source().name == "@aspect")
+                value = static_cast<double>(size.width) / size.height;
+}
+
 void throw_if_stopped(const std::stop_token& stop) {
     if (stop.stop_requested()) throw Cancelled{};
 }
@@ -49,9 +59,10 @@ Request Debugger::without_printing(Request request) {
 Request Debugger::showing(Request request, const ShownVariable& variable) {
     const Graph whole = graph_of(request, engine_.catalogue());
     const TracedNode found = find_traced_node(whole, request.stage, variable.file, variable.line);
-    request.stage = fmt::format("{} (line {})", variable.name, variable.line);
-    request.edit_graph = [this, found, variable, node = whole[found.index].name,
-                          name = request.stage](Graph& graph) {
+    const std::string name = fmt::format("{} (line {})", variable.name, variable.line);
+    request.edit_graph = [this, found, variable, name, node = whole[found.index].name,
+                          shown = std::exchange(request.stage, name)](Graph& graph) {
+        keep_aspect_of(shown, graph);
         const std::size_t result = result_index(graph);
         const std::size_t index = require_name(strings_of(graph, &Node::name), node, "stage");
         passes_.append_variable(graph, {index, found.uses_cpu_kernel}, variable, name);
@@ -97,6 +108,7 @@ bool Debugger::prepare_run(TracedNode node, const std::string& file, bool may_bu
     const bool is_running = computes(running_->graph, name) || computes(running_->graph, copy_name(name));
     if (!may_build && !(is_running && passes_.knows(whole_, node, file))) return false;
     Graph graph = whole_;
+    keep_aspect_of(request_.stage, graph);
     const std::size_t result = result_index(graph);
     const auto source = passes_.append_traced(graph, node, file);
     passes_.silence(graph);

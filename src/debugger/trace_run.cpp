@@ -118,7 +118,6 @@ TraceRun::TraceRun(Engine& engine, const Request& request, TracePlan plan, const
                    const TraceRun* previous)
     : executor_(engine.executor()),
       plan_(std::move(plan)),
-      aspect_(static_cast<double>(running.plan().size.width) / running.plan().size.height),
       has_video_(request.has_video()),
       upstream_(engine.builder().start(with_histories_of(up_to_last_launch(plan_.plan), running.plan()),
                                        request, previous != nullptr ? &previous->upstream_ : nullptr,
@@ -131,7 +130,7 @@ TraceRun::TraceRun(Engine& engine, const Request& request, TracePlan plan, const
 
 LaunchInputs TraceRun::launch_inputs_for(const FrameInputs& frame_inputs) const {
     const double rate = plan_.plan.step_rate;
-    LaunchInputs inputs{.aspect = aspect_};
+    LaunchInputs inputs;
     if (rate > 0) inputs.dt = 1 / rate;
     if (plan_.phase == Phase::Start) return inputs;
     inputs.pointer = frame_inputs.pointer;

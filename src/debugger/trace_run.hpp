@@ -47,7 +47,6 @@ private:
 
     Executor& executor_;
     TracePlan plan_;
-    double aspect_;
     bool has_video_;
     PlanRunner upstream_, traced_;
     std::optional<MomentKey> computed_;  // what the traced node's inputs now hold

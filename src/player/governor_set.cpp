@@ -66,6 +66,8 @@ void GovernorSet::govern(SessionSet& sessions, double monitor_fps, bool has_vali
     if (state == nullptr || target == 0 || !has_valid_sample || active.player.is_paused() ||
         active.session.is_preparing() || active.player.shown() != active.session.prepared().get())
         return;
+    // A variable's picture says nothing of what the chain costs, and a new size would disturb a simulation.
+    if (active.session.is_showing_variable()) return;
     const Size bounds = active.session.workspace().request().sizing.bounds;
     if (state->bounds != bounds || state->target_fps != target) state->governor.reset_history();
     state->bounds = bounds;

@@ -60,6 +60,7 @@ public:
     /// Makes the picture that variable's value at each pixel, or the ordinary one again. Exports and a
     /// running simulation are not affected.
     void show_variable(std::optional<ShownVariable> variable);
+    bool is_showing_variable() const { return shown_variable_ && shown_variable_problem_.empty(); }
     /// Returns why the ordinary picture is running in place of the variable, or else nothing.
     const std::string& shown_variable_problem() const { return shown_variable_problem_; }
 

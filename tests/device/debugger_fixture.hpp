@@ -31,9 +31,10 @@ struct DebuggerFixture : EngineFixture {
     std::string file;
     FrameInputs frame_inputs;
     bool uses_preflight = false;
+    std::optional<Shape> shape;
 
     void open(const std::string& pipeline, const Image& input, Size bounds = size) {
-        Request start{catalogue.open(pipeline)};
+        Request start{.chain = catalogue.open(pipeline), .shape = shape};
         start.inputs.resize(with_inputs(start.chain, 0).inputs_needed(), {"input", ImageHandle(input)});
         const auto preflight = uses_preflight ? preflight_for(Strings{CLEAVE_PROGRAM, "trial"},
                                                               executor.device(), Preflight::Purpose::Editing)

@@ -1,7 +1,9 @@
 // These tests cover the values that a Session finds in the code at one pixel, and its pictures of variables.
 
 #include <cmath>
+#include <set>
 
+#include "debugger/debugger.hpp"
 #include "device/debugger_fixture.hpp"
 #include "engine/test_card.hpp"
 
@@ -25,6 +27,7 @@ TEST_CASE_METHOD(DebuggerFixture, "a trace has each line's values, runs and cost
         "    const float far = x > 20 ? value_at(in, 0, 0) * 3 : y > 1 && value_at(in, 1, 0) > 0;\r\n"
         "    return(sum + far);\r\n"
         "}\r\n";
+    if (GENERATE(false, true)) shape = shape_named("gpu-generated");
     open_code(code);
     PixelTrace found = trace(4, 2);
     CHECK(found.note.empty());
@@ -197,6 +200,8 @@ TEST_CASE_METHOD(DebuggerFixture, "a variable becomes the picture until an edit 
     return at(in, x, y);
 })",
               4);
+    session->workspace().set_view_settings({});
+    settle();
     const std::uint64_t serial = session->governed_request().serial;
     const Image distance = show(3, "distance");
     CHECK(distance.channels == 1);
@@ -207,7 +212,6 @@ TEST_CASE_METHOD(DebuggerFixture, "a variable becomes the picture until an edit 
     CHECK(render(session->governed_request()).at(1, 1) == 101);
     CHECK(values_on(trace(5, 1), 5) == "return = (105, 105.2, 105.5, 1)");
 
-    session->workspace().set_view_settings({});
     CHECK(show(4, "place").at(5, 2, 1) == 2);
 
     folder.write("mine.cl", "stage Pixel mine(Image in, int x, int y) { return 2 * at(in, x, y); }");
@@ -267,6 +271,58 @@ use = "mine.cl:grow"
     CHECK(picture().at(4, 0) == 44);
 }
 
+TEST_CASE_METHOD(DebuggerFixture,
+                 "a trace reads the frame in view, and the earlier frames that the window has kept",
+                 "[debugger]") {
+    open_code(R"(stage float clock(int x, uint frame) { return frame * frame; }
+stage float mine(Image clock, int x, int y,
+                 Image before  // = clock[-1]
+) {
+    const float now = value_at(clock, x, y), then = value_at(before, x, y);
+    return now - then;
+})");
+    for (frame_inputs.frame = 0; frame_inputs.frame < 4; ++frame_inputs.frame) {
+        session->prepared()->run.render(frame_inputs);
+        const std::uint32_t frame = frame_inputs.frame;
+        if (frame < 2) continue;
+        CHECK(values_on(trace(0, 0, 5), 5) ==
+              fmt::format("now = {}; then = {}", frame * frame, (frame - 1) * (frame - 1)));
+    }
+}
+
+TEST_CASE_METHOD(DebuggerFixture, "another pixel, line or value is traced without a build", "[debugger]") {
+    file = folder.write("mine.cl",
+                        "stage float mine(Image in, int x, int y, float gain) {\n"
+                        "    return gain * value_at(in, x, y);\n"
+                        "}\n");
+    Request wanted = request(file, numbered_picture(size), std::nullopt);
+    Debugger debugger(engine);
+    debugger.follow(wanted, engine.prepare(debugger.without_printing(wanted)));
+    CHECK_FALSE(debugger.trace({file, 1, 0, 0}, {}, false, {}));
+    CHECK(values_on(debugger.trace({file, 1, 0, 0}, {}, true, {}).value(), 2) == "return = 0");
+    CHECK(values_on(debugger.trace({file, 3, 1, 1}, {}, false, {}).value(), 2) == "return = 731");
+    apply_setting(wanted.chain, "gain=2");
+    debugger.follow(wanted, engine.prepare(debugger.without_printing(wanted)));
+    CHECK(values_on(debugger.trace({file, 2, 1, 1}, {}, false, {}).value(), 2) == "return = 1462");
+}
+
+TEST_CASE_METHOD(DebuggerFixture, "a stage after the shown one is preflighted before it is traced",
+                 "[debugger]") {
+    uses_preflight = true;
+    open_code(
+        "stage float early(Image in, int x, int y) { return x; }\n"
+        "stage float mine(Image early, int x, int y, int address  // = 0\n"
+        ") { return address > 0 && x == 31 ? *(global int*)(size_t)address : 0; }\n");
+    session->workspace().choose_stage("mine/early");
+    CHECK(values_on(trace(3, 0, 3), 2) == "x = 3; y = 0; address = 0");
+    session->workspace().with_document([](Document& document) {
+        document.edit(edit::Set{"mine", "address", 8.0});
+    });
+    const PixelTrace found = trace(31, 0, 3);
+    CHECK(found.lines.empty());
+    CHECK_THAT(found.note, says("crashed"));
+}
+
 TEST_CASE_METHOD(DebuggerFixture, "code that a macro makes gets a note, and the rest is traced",
                  "[debugger]") {
     open_code(R"(#define MAKE(name) float name(float v) { return inner(v); }
@@ -291,6 +347,43 @@ TEST_CASE_METHOD(DebuggerFixture, "inputs that are opened with a reader arrive i
         });
     settle();
     CHECK(session->workspace().request().inputs.back().image->size == Size{5, 2});
+}
+
+// A driver takes half a second for each pass. So every pass is rewritten and checked by the front end, and
+// the device runs the last one of each pipeline, or the step of a simulation.
+TEST_CASE_METHOD(DebuggerFixture, "all the built-in stages, demos and starters can be traced",
+                 "[debugger][slow]") {
+    Strings pipelines = catalogue.stage_names();
+    pipelines.insert(pipelines.end(), catalogue.demo_names().begin(), catalogue.demo_names().end());
+    for (const std::string starter : {"buffers", "filter", "generator", "kernel"})
+        pipelines.push_back(folder.write(starter + ".cl", catalogue.starter(starter, ".cl")));
+    std::set<std::pair<std::string, int>> rewritten;
+    for (const std::string& pipeline : pipelines) {
+        Request wanted{with_inputs(catalogue.open(pipeline), 0)};
+        wanted.inputs.resize(wanted.chain.inputs_needed(), test_card({64, 48}));
+        wanted.sizing.bounds = {64, 48};
+        const Graph graph = graph_of(wanted, catalogue);
+        RewrittenPasses passes(engine.code(), 1);
+        for (std::size_t i = 0; i < graph.size(); ++i) {
+            const SourceLocation origin = graph[i].is_computed() ? graph[i].pass().origin : SourceLocation{};
+            if (origin.file.empty() || !rewritten.emplace(origin.file, origin.line).second) continue;
+            CAPTURE(pipeline, graph[i].name);
+            Graph copy = graph;
+            const auto source = passes.append_traced(copy, {i}, origin.file);
+            CHECK(source->notes == Strings{});
+            CHECK(source->layout.counts.size() > 1);
+        }
+        const std::vector<std::size_t> states = states_of(graph);
+        const SourceLocation origin =
+            graph[states.empty() ? result_index(graph) : *graph[states[0]].next()].pass().origin;
+        Debugger debugger(engine);
+        debugger.follow(wanted, engine.prepare(wanted));
+        const PixelTrace found = debugger.trace({origin.file, origin.line}, {}, true, {}).value();
+        CAPTURE(pipeline, found.note);
+        CHECK(line_of(found, origin.line).runs == 1);
+        CHECK(
+            std::ranges::any_of(found.lines, [](const TracedLine& line) { return !line.variables.empty(); }));
+    }
 }
 
 }  // namespace

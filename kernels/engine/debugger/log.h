@@ -39,7 +39,7 @@ CLEAVE_INLINE CleaveTrace cleave_begin_item(global uint* words, size_t output, i
     return t;
 }
 
-// Only the chosen work-item's group has to run. The answer is the same for a whole group, so barriers still work.
+// Only the chosen work-item's group has to run.
 CLEAVE_INLINE bool cleave_is_idle(global const uint* words) {
     global const CleaveHeader* header = (global const CleaveHeader*)words;
     return !header->is_searching && (header->item_x - (get_global_id(0) - get_local_id(0)) >= get_local_size(0) ||

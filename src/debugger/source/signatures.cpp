@@ -81,6 +81,8 @@ void extend_kernel(const FunctionText& entry, const Pass& pass, const std::strin
                    SourceEdits& edits) {
     const CodeTokens& tokens = entry.tokens;
     const typed::Argument& output = entry.function.arguments[*pass.argument_with({Pass::Binding::Output})];
+    // PoCL builds wrong code for a kernel that can return before a barrier, even if its whole group does.
+    const bool may_skip_groups = logs && !pass.may_call("barrier work_group_ async_work_group_ wait_group_");
     edits.insert(tokens[entry.arguments.end].offset,
                  fmt::format(", global {}* cleave_result, int cleave_width, int cleave_height",
                              logs ? "uint" : "float4"));
@@ -88,7 +90,7 @@ void extend_kernel(const FunctionText& entry, const Pass& pass, const std::strin
         tokens[entry.body.first - 1].offset + 1,
         fmt::format("{}CleaveTrace cleave_trace = cleave_begin_item(cleave_result, (size_t){}, cleave_width, "
                     "cleave_height, {}), *cleave_t = &cleave_trace; const int cleave_from = {};",
-                    logs ? "if (cleave_is_idle(cleave_result)) return; " : "",
+                    may_skip_groups ? "if (cleave_is_idle(cleave_result)) return; " : "",
                     output.is_image() ? "0" : output.name, bytes_per_pixel(*pass.output),
                     first_caller(entry, file)));
     if (logs) return;
