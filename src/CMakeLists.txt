@@ -70,6 +70,8 @@ cleave_library(player PUBLIC session interop)
 cleave_library(show PUBLIC player)
 cleave_library(reference PUBLIC catalogue)
 cleave_library(doctor PUBLIC engine reference PRIVATE profiler interop)
+cleave_library(preview PUBLIC engine PRIVATE embedded)
+target_compile_definitions(preview PRIVATE CLEAVE_VERSION="${PROJECT_VERSION}")
 
 # The lessons race kernels against these functions, so they get all that the compiler can do.
 file(GLOB baselines lessons/baselines/*.cpp)
@@ -80,6 +82,7 @@ cleave_library(startup PUBLIC runtime)
 cleave_library(gui PUBLIC show lessons render PRIVATE embedded imgui)
 cleave_library(cli PRIVATE gui doctor startup CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(cli PRIVATE CLEAVE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gui PUBLIC preview)
 
 add_executable(cleave main.cpp)
 target_link_libraries(cleave PRIVATE cli)

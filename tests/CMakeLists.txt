@@ -28,6 +28,8 @@ cleave_tests(unit doctor lessons show embedded)
 cleave_tests(device lessons player render reference startup)
 target_compile_definitions(device_tests PRIVATE CLEAVE_PROGRAM="$<TARGET_FILE:cleave>")
 add_dependencies(device_tests cleave)
+target_link_libraries(unit_tests PRIVATE preview)
+target_link_libraries(device_tests PRIVATE preview)
 cleave_tests(files media startup codecs)
 target_compile_definitions(files_tests PRIVATE CLEAVE_SAMPLES="${PROJECT_SOURCE_DIR}/../shared/samples")
 # The samples are not part of the project. As a test of their own, ctest can show them as skipped.

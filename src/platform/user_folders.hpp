@@ -8,7 +8,7 @@ namespace cleave {
 /// Returns the folder for the state that cleave keeps between runs. The folder may not exist yet.
 std::filesystem::path state_folder();
 
-/// Returns the folder for files that may be deleted at any time. This function does not exist on Windows.
+/// Returns the folder for files that may be deleted at any time. The folder may not exist yet.
 std::filesystem::path cache_folder();
 
 }  // namespace cleave

@@ -9,4 +9,8 @@ std::filesystem::path state_folder() {
     return (data != nullptr ? data : std::filesystem::temp_directory_path()) / "cleave";
 }
 
+std::filesystem::path cache_folder() {
+    return state_folder() / "cache";
+}
+
 }  // namespace cleave
