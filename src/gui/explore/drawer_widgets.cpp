@@ -106,7 +106,7 @@ void choice_border(ImVec2 low, ImVec2 high, bool is_chosen, bool is_hovered) {
 void steps_ahead_row(const PanelContent& content, ExploreState& state) {
     if (!content.chain.is_simulation()) return;
     const ScopedId id("ahead");
-    row_label("Steps on",
+    row_label("Run on by",
               "Each picture comes from a copy of the simulation, which runs on for this many steps");
     if (const auto steps = drag(static_cast<double>(state.steps_ahead), 300, {0, 10000}, true))
         state.steps_ahead = static_cast<std::int64_t>(*steps);

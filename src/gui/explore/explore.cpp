@@ -23,7 +23,8 @@ constexpr auto drawer_tabs = std::to_array<DrawerTab>({
 });
 
 void drawer_tab_row(const PanelContent& content, ExploreState& state) {
-    const float margins = px(ImGui::GetContentRegionAvail().x < px(420) ? 8 : 16);
+    const bool is_narrow = ImGui::GetContentRegionAvail().x < px(440);
+    const float margins = px(is_narrow ? 8 : 16);
     for (const DrawerTab& each : drawer_tabs) {
         const float width = text_width(each.label) + margins;
         if (&each != drawer_tabs.data()) same_line_if_fits(width, px(4));
@@ -37,9 +38,17 @@ void drawer_tab_row(const PanelContent& content, ExploreState& state) {
     if (state.tab == ExploreState::Tab::Graph) {
         if (button("+ Add")) begin_adding_after_shown_stage(content, state);
         tooltip("Search for a stage, and put it after the one that is shown");
+        if (!is_narrow) {
+            same_line_if_fits(px(76), px(4));
+            if (chip("Compact", !state.graph.shows_pictures, px(76))) {
+                state.graph.shows_pictures = !state.graph.shows_pictures;
+                state.graph.revealed.clear();
+            }
+            tooltip("Leave out the pictures, to see more of a large chain");
+        }
     } else if (state.tab != ExploreState::Tab::Profile && !content.paused && content.plan != nullptr &&
                (content.plan->is_animated() || content.position)) {
-        if (button("Now")) ++state.refreshes;
+        if (button("Update")) ++state.refreshes;
         tooltip("The pictures show one moment. This takes the current one.");
     }
     const std::string_view help = drawer_tabs.at(static_cast<std::size_t>(state.tab)).help;

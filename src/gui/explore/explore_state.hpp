@@ -47,6 +47,7 @@ struct GraphState {
     std::uint64_t layout_key = 0;  ///< This identifies the wiring and the scale that `layout` is for.
     std::string revealed;          ///< The graph has already scrolled to this shown stage.
 
+    bool shows_pictures = true;  ///< Without them, more of a large chain is in view.
     bool is_panning = false;
     std::optional<WireEnd> dragged;  ///< The user is dragging a wire from this end.
     WireEnd listed;                  ///< The list of sources is for this input.

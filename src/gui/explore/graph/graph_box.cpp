@@ -9,8 +9,6 @@
 namespace cleave::ui {
 namespace {
 
-constexpr float box_heading = 21, box_footing = 20;
-
 /// A StageTime is the time of all the launches that compute a stage.
 struct StageTime {
     std::optional<double> ms;
@@ -103,9 +101,9 @@ void graph_box(const PanelContent& content, ExploreState& state, const GraphView
     if (is_pressed && has_picture) actions.emplace_back(ChooseStage{name});
 
     std::string error;
-    if (has_picture) {
+    if (has_picture && state.graph.shows_pictures) {
         error = wished_thumbnail(content, state, {"stage " + name, name}, top, bottom);
-    } else {
+    } else if (state.graph.shows_pictures) {
         const std::string_view why = use != nullptr && use->bypassed ? "bypassed"
                                      : content.stages.empty()        ? "–"
                                                                      : "not in use";

@@ -12,16 +12,20 @@
 namespace cleave::ui {
 namespace {
 
+float height_of_box(const GraphState& state) {
+    return px(box_heading + (state.shows_pictures ? box_picture : 2) + box_footing);
+}
+
 void update_layout(const PanelContent& content, GraphState& state) {
     // An input that the chain does not read yet gets a box too, so that it can be wired.
     const auto& check = content.explore_results.edit_check;
     const std::size_t inputs = check ? check->request.inputs.size() : 0;
     Hasher hasher;
-    hasher.add(inputs, px(box_height));
+    hasher.add(inputs, height_of_box(state));
     for (const StageUse& use : content.chain.stages) hasher.add(use.name, use.inputs);
     const std::uint64_t key = hasher.finish<HashKey<GraphLayout>>().value;
     if (std::exchange(state.layout_key, key) != key)
-        state.layout = lay_out_graph(content.chain, inputs, px(box_height), px(box_gap));
+        state.layout = lay_out_graph(content.chain, inputs, height_of_box(state), px(box_gap));
 }
 
 /// Scrolls as little as it takes to bring a box into view.
@@ -62,7 +66,8 @@ std::optional<PortClick> graph_canvas(const PanelContent& content, ExploreState&
          margin.y + layout.height + px(2)});
     const Region canvas("graph", {}, ImGuiWindowFlags_HorizontalScrollbar);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const GraphView view{content.chain, layout, {corner.x + margin.x, corner.y + margin.y}};
+    const GraphView view{
+        content.chain, layout, {corner.x + margin.x, corner.y + margin.y}, height_of_box(graph)};
 
     const std::size_t shown = layout.index_of(box_of_picture(content.chain, content.stage));
     if (shown < layout.boxes.size() && std::exchange(graph.revealed, content.stage) != content.stage)

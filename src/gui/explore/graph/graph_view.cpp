@@ -28,17 +28,16 @@ ImVec2 GraphView::low_of(std::size_t box) const {
 }
 
 ImVec2 GraphView::high_of(std::size_t box) const {
-    return {low_of(box).x + px(box_width), low_of(box).y + px(box_height)};
+    return {low_of(box).x + px(box_width), low_of(box).y + box_height};
 }
 
 ImVec2 GraphView::output_of(std::size_t box) const {
-    return {high_of(box).x, low_of(box).y + px(box_height / 2)};
+    return {high_of(box).x, low_of(box).y + std::round(box_height / 2)};
 }
 
 float GraphView::port_spacing(std::size_t box) const {
-    return std::max(
-        1.0f,
-        std::min(px(20), px(box_height - 8) / static_cast<float>(std::max<std::size_t>(1, port_count(box)))));
+    return std::max(1.0f, std::min(px(20), (box_height - px(4)) / static_cast<float>(std::max<std::size_t>(
+                                                                      1, port_count(box)))));
 }
 
 ImVec2 GraphView::input_of(std::size_t box, std::size_t slot) const {

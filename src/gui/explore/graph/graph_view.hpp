@@ -14,13 +14,15 @@
 namespace cleave::ui {
 
 /// These lengths are in design pixels.
-inline constexpr float box_width = 128, box_height = 104, box_gap = 10, column_gap = 44, port_width = 14;
+inline constexpr float box_width = 128, box_heading = 21, box_picture = 63, box_footing = 20, box_gap = 10,
+                       column_gap = 44, port_width = 14;
 
 /// A GraphView says where the parts of the graph are on the screen in this frame.
 struct GraphView {
     const Chain& chain;
     const GraphLayout& layout;
     ImVec2 origin;
+    float box_height;
 
     /// Returns the box's stage, or null if the box is one of the chain's inputs.
     const StageUse* use_of(std::size_t box) const;

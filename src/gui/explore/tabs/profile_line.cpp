@@ -26,6 +26,7 @@ void profile_on_picture(const PanelContent& content, ProfileState& state, Rect p
         state.drag = grabs;
         state.pressed = pointed;
     }
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) state.drag = None;
     // A click leaves the line as it is.
     if (state.drag == Starting && !is_near(end_at(state.pressed))) {
         state.line.from = state.pressed;
@@ -33,7 +34,6 @@ void profile_on_picture(const PanelContent& content, ProfileState& state, Rect p
     }
     if (state.drag == From || state.drag == To)
         (state.drag == From ? state.line.from : state.line.to) = pointed;
-    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) state.drag = None;
 
     // Each shape has a dark rim, so that it shows on any picture.
     ImDrawList* canvas = ImGui::GetWindowDrawList();

@@ -46,7 +46,9 @@ void choose_parameters(const PanelContent& content, const std::vector<ParameterA
 
 void range_row(const Parameter& parameter, Sweep& sweep) {
     const float gap = px(4), count_width = px(36),
-                width = std::floor((ImGui::GetContentRegionAvail().x - count_width - 2 * gap) / 2);
+                width = std::floor((ImGui::GetContentRegionAvail().x - count_width - 4 * gap -
+                                    text_width("to") - text_width("in")) /
+                                   2);
     const double span = std::max(std::abs(sweep.to - sweep.from), parameter.scalar.whole ? 30.0 : 1e-6);
     for (double* end : {&sweep.from, &sweep.to}) {
         const ScopedId id(end == &sweep.from ? "from" : "to");
@@ -55,6 +57,8 @@ void range_row(const Parameter& parameter, Sweep& sweep) {
                    .value_or(*end);
         tooltip(fmt::format("The {} value{}. Drag, or Ctrl+click to type.",
                             end == &sweep.from ? "first" : "last", sweep.in_percent ? ", in percent" : ""));
+        ImGui::SameLine(0, gap);
+        text(end == &sweep.from ? "to" : "in", colour::dim);
         ImGui::SameLine(0, gap);
     }
     ImGui::SetNextItemWidth(count_width);
