@@ -44,8 +44,8 @@ void rewire(Chain& chain, std::size_t index, std::size_t slot, const std::string
         later != chain.stages.end()) {
         const auto needed = needed_from(chain, index, later - chain.stages.begin());
         if (needed.contains(use.name))
-            throw Error("that would make a loop: '{}' is computed from '{}', so it cannot come earlier",
-                        source.stage, use.name);
+            throw Error("'{}' is computed from '{}', so reading it earlier would make a loop", source.stage,
+                        use.name);
         std::stable_partition(reader, later + 1,
                               [&](const StageUse& each) { return needed.contains(each.name); });
     }

@@ -10,10 +10,14 @@
 namespace cleave::ui {
 
 Region::Region(const char* name, ImVec2 size, ImGuiWindowFlags flags) {
-#if IMGUI_VERSION_NUM < 19090
-    ImGui::BeginChild(name, size, false, flags | ImGuiWindowFlags_NavFlattened);
+    begin_scrolling_part(name, size, flags);
+}
+
+bool blank_button(const char* id, ImVec2 size) {
+#if IMGUI_VERSION_NUM < 19140
+    return ImGui::InvisibleButton(id, size);
 #else
-    ImGui::BeginChild(name, size, ImGuiChildFlags_NavFlattened, flags);
+    return ImGui::InvisibleButton(id, size, ImGuiButtonFlags_EnableNav);
 #endif
 }
 
@@ -112,21 +116,23 @@ void steps_ahead_row(const PanelContent& content, ExploreState& state) {
         state.steps_ahead = static_cast<std::int64_t>(*steps);
 }
 
-void settings_and_pictures(const std::function<void()>& settings, const std::function<void()>& pictures) {
-    const ImVec2 space = ImGui::GetContentRegionAvail();
-    if (space.x >= px(520)) {
-        {
-            const Region region("settings", {px(236), 0});
-            settings();
-        }
-        ImGui::SameLine(0, px(12));
-        const Region region("pictures");
-        return pictures();
+void settings_and_pictures(bool& shows_settings, const std::function<void()>& settings,
+                           const std::function<void()>& pictures) {
+    const bool fits_both = ImGui::GetContentRegionAvail().x >= px(480);
+    if (!fits_both) {
+        if (chip("…", shows_settings, px(24))) shows_settings = !shows_settings;
+        tooltip("Switch between the settings and what they show");
+        ImGui::SameLine(0, px(6));
     }
-    const Region both("both");
-    settings();
-    const Region region("pictures", {0, space.y});
-    pictures();
+    if (fits_both || shows_settings) {
+        const Region region("settings", {fits_both ? px(236) : 0, 0});
+        settings();
+    }
+    if (fits_both) ImGui::SameLine(0, px(12));
+    if (fits_both || !shows_settings) {
+        const Region region("pictures");
+        pictures();
+    }
 }
 
 }  // namespace cleave::ui

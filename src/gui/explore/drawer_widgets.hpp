@@ -22,6 +22,9 @@ public:
     Region& operator=(const Region&) = delete;
 };
 
+/// Adds a button that draws nothing, and that the keyboard can reach. Returns whether it was pressed.
+bool blank_button(const char* id, ImVec2 size);
+
 bool was_key_pressed(ImGuiKey key);
 
 /// Draws a text field with a hint. `callback` is ImGui's, and hears of the up and down keys if it is given.
@@ -47,8 +50,9 @@ void choice_border(ImVec2 low, ImVec2 high, bool is_chosen, bool is_hovered);
 /// Draws the row that sets how far a simulation runs on before its values are compared.
 void steps_ahead_row(const PanelContent& content, ExploreState& state);
 
-/// Draws a tab's settings with `settings`, and then its pictures with `pictures`. The settings are on the
-/// left, or above the pictures if the drawer is too narrow for that.
-void settings_and_pictures(const std::function<void()>& settings, const std::function<void()>& pictures);
+/// Draws a tab's settings on the left, and its pictures on the right. A drawer that is too narrow for both
+/// has a button that switches `shows_settings`.
+void settings_and_pictures(bool& shows_settings, const std::function<void()>& settings,
+                           const std::function<void()>& pictures);
 
 }  // namespace cleave::ui

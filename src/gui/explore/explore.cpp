@@ -28,7 +28,10 @@ void drawer_tab_row(const PanelContent& content, ExploreState& state) {
     for (const DrawerTab& each : drawer_tabs) {
         const float width = text_width(each.label) + margins;
         if (&each != drawer_tabs.data()) same_line_if_fits(width, px(4));
-        if (chip(each.label, state.tab == each.tab, width)) state.tab = each.tab;
+        if (chip(each.label, state.tab == each.tab, width)) {
+            state.tab = each.tab;
+            state.shows_settings = false;
+        }
         if (state.tab != each.tab) tooltip(each.help);
     }
     const auto button = [&](std::string_view label) {
@@ -77,7 +80,7 @@ void explore_drawer(const PanelContent& content, LayoutState& layout, ViewSettin
     if (content.plan == nullptr) return text("Nothing is running.", colour::dim);
     if (state.tab == ExploreState::Tab::Sheet) sheet_tab(content, state, layout.viewport, actions);
     if (state.tab == ExploreState::Tab::Snapshots) snapshots_tab(content, state, actions);
-    if (state.tab == ExploreState::Tab::Profile) profile_tab(content, state.profile);
+    if (state.tab == ExploreState::Tab::Profile) profile_tab(content, state);
 }
 
 bool explore_on_picture(const PanelContent& content, LayoutState& layout,

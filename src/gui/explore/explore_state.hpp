@@ -85,6 +85,7 @@ struct ExploreState {
     GraphState graph;
     SheetState sheet;
     ProfileState profile;
+    bool shows_settings = false;  ///< A narrow drawer shows either the settings or the pictures.
     std::string snapshot_name;
     std::int64_t steps_ahead = 30;  ///< A simulation runs on by this many steps with the values to compare.
     StageSearch search;

@@ -43,13 +43,11 @@ std::string box_help(const PanelContent& content, const StageUse& use, const Sta
     else if (!time.ms && content.plan != nullptr)
         lines.emplace_back(
             "It has no time, because the picture that is shown does not run it in each frame.");
-    else if (time.fused_with.size() > max_named)
-        lines.push_back(
-            fmt::format("It is fused with {} other stages, and the time is for all of them together.",
-                        time.fused_with.size()));
     else if (!time.fused_with.empty())
-        lines.push_back(fmt::format("It is fused with {}, and the time is for all of them together.",
-                                    fmt::join(time.fused_with, ", ")));
+        lines.push_back(fmt::format("Its time includes the whole of a kernel that it shares with {}.",
+                                    time.fused_with.size() > max_named
+                                        ? fmt::format("{} other stages", time.fused_with.size())
+                                        : fmt::format("{}", fmt::join(time.fused_with, ", "))));
     return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
@@ -94,7 +92,7 @@ void graph_box(const PanelContent& content, ExploreState& state, const GraphView
     // Boxes that are out of view are still items, so that the arrow keys can reach them.
     const ImVec2 top{low.x, low.y + px(box_heading)}, bottom{high.x, high.y - px(box_footing)};
     ImGui::SetCursorScreenPos(top);
-    const bool is_pressed = ImGui::InvisibleButton("show", {high.x - low.x, high.y - top.y});
+    const bool is_pressed = blank_button("show", {high.x - low.x, high.y - top.y});
     if (!is_in_view) return;
     const bool has_picture =
         std::ranges::count(content.stages, name) > 0 && (use == nullptr || !use->bypassed);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gui/explore/drawer_widgets.hpp"
 #include "gui/explore/graph/graph_view.hpp"
 #include "gui/widgets/widgets.hpp"
 
@@ -10,18 +11,27 @@ namespace cleave::ui {
 namespace {
 
 /// Draws a dot on the edge of a box, whose button lies just outside the box. Returns whether it was pressed.
-bool port_button(GraphState& state, const WireEnd& end, ImVec2 centre, float height, bool is_connected) {
+bool port_button(GraphState& state, const WireEnd& end, ImVec2 centre, float height, ImU32 colour,
+                 bool is_connected) {
     const ScopedId id(end.slot ? std::to_string(*end.slot) : "output");
     ImGui::SetCursorScreenPos({end.slot ? centre.x - px(port_width) : centre.x, centre.y - height / 2});
-    const bool is_pressed = ImGui::InvisibleButton("port", {px(port_width), height}) && !state.dragged;
+    const bool is_pressed = blank_button("port", {px(port_width), height}) && !state.dragged;
     if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) state.dragged = end;
     if (!ImGui::IsItemVisible()) return is_pressed;
     const bool is_lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
     const ImVec2 dot{centre.x + px(end.slot ? -4 : 4), centre.y};
     const float radius = std::min(px(is_lit ? 6 : 5), height / 2);
-    ImGui::GetWindowDrawList()->AddCircleFilled(dot, radius, is_lit ? colour::text : colour::dim);
+    ImGui::GetWindowDrawList()->AddCircleFilled(dot, radius, is_lit ? colour::text : colour);
     if (!is_connected) ImGui::GetWindowDrawList()->AddCircleFilled(dot, radius - px(2), colour::panel);
     return is_pressed;
+}
+
+void label_port(const std::string& words, ImVec2 port) {
+    const std::string label = first_line(words, px(box_width - 16));
+    const ImVec2 low{port.x + px(2), port.y - ImGui::GetTextLineHeight() / 2};
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        low, {low.x + text_width(label) + px(6), low.y + ImGui::GetTextLineHeight()}, colour::panel, px(3));
+    draw_text({low.x + px(3), low.y}, label, colour::warning);
 }
 
 std::size_t nearest_slot(const GraphView& view, std::size_t box, float y) {
@@ -59,14 +69,21 @@ std::optional<PortClick> box_ports(GraphState& state, const GraphView& view, std
     for (std::size_t slot = 0; slot < view.port_count(box); ++slot) {
         const StageUse& use = *view.use_of(box);
         const bool is_connected = slot < use.inputs.size();
-        if (port_button(state, {name, slot}, view.input_of(box, slot), view.port_spacing(box), is_connected))
+        // This is the result or the earlier frame that the input reads, if it is not simply a box's picture.
+        const std::string detail =
+            is_connected ? use.source_of(slot).text().substr(use.inputs[slot].size()) : "";
+        if (!detail.empty() && state.shows_pictures && view.port_spacing(box) >= ImGui::GetTextLineHeight())
+            label_port(detail, view.input_of(box, slot));
+        if (port_button(state, {name, slot}, view.input_of(box, slot), view.port_spacing(box),
+                        detail.empty() ? colour::dim : colour::warning, is_connected))
             click = {{name, slot}, view.input_of(box, slot)};
         if (ImGui::IsItemHovered() && slot < use.stage->inputs.size())
             tooltip(fmt::format("{} ← {}\nDrag to what it should read, or click for a list.",
                                 use.stage->inputs[slot],
                                 is_connected ? use.source_of(slot).text() : "its default"));
     }
-    if (port_button(state, {name}, view.output_of(box), px(20), true)) click = {{name}, view.output_of(box)};
+    if (port_button(state, {name}, view.output_of(box), px(20), colour::dim, true))
+        click = {{name}, view.output_of(box)};
     tooltip("Drag to a stage that should read this, or click to add one.");
     return click;
 }

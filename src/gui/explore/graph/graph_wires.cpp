@@ -1,9 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
-#include "gui/explore/drawer_widgets.hpp"
 #include "gui/explore/graph/graph_view.hpp"
 #include "gui/widgets/widgets.hpp"
 
@@ -22,17 +19,6 @@ void draw_route(const GraphView& view, std::size_t source, std::size_t reader, s
         draw_wire(lane, from, colour, thickness);
     }
     draw_wire(from, view.input_of(reader, slot), colour, thickness);
-}
-
-/// Names the result or the earlier frame that an input reads, if it is not simply the box's picture.
-void label_wire(const PictureSource& source, ImVec2 input) {
-    if (source.result.empty() && source.frames_back == 0) return;
-    const std::string frame = source.frames_back == 0 ? "" : fmt::format("–{}", source.frames_back);
-    const std::string label = frame.empty() ? first_line(source.result, px(column_gap - 6)) : frame;
-    const ImVec2 low{input.x - px(5) - text_width(label), input.y - ImGui::GetTextLineHeight() - px(2)};
-    ImGui::GetWindowDrawList()->AddRectFilled(low, {input.x - px(4), input.y - px(2)},
-                                              with_alpha(colour::panel, 0.8f));
-    draw_text(low, label, colour::warning);
 }
 
 /// Draws a dashed line back to a state from the stage that computes its next value.
@@ -79,7 +65,6 @@ void draw_wires(const GraphView& view, std::size_t lit) {
                 if (source < reader && draws_lit == (source == lit || reader == lit))
                     draw_route(view, source, reader, slot, draws_lit ? colour::text : colour::host,
                                px(draws_lit ? 2 : 1));
-                if (draws_lit) label_wire(use.source_of(slot), view.input_of(reader, slot));
             }
             if (!draws_lit || use.role.next.empty()) continue;
             if (const std::size_t next = view.layout.index_of(use.role.next);

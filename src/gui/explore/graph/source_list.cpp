@@ -26,12 +26,11 @@ Strings pictures_for(const Chain& chain, std::size_t input_count, const StageUse
     return pictures;
 }
 
-/// Draws a row that leaves the pop-up open when it is picked, because the wire may be refused.
 bool source_row(const std::string& label, bool is_chosen) {
     const ScopedId id(label);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float width = ImGui::GetContentRegionAvail().x - px(8);
-    const bool is_picked = ImGui::Selectable("##source", is_chosen, ImGuiSelectableFlags_DontClosePopups);
+    const bool is_picked = ImGui::Selectable("##source", is_chosen);
     if (ImGui::IsItemVisible()) draw_text({corner.x + px(4), corner.y}, first_line(label, width));
     return is_picked;
 }
@@ -94,8 +93,7 @@ void source_list(const PanelContent& content, GraphState& state, Actions& action
     if (!ImGui::BeginPopup(sources_pop_up, ImGuiWindowFlags_NoMove)) return;
     const StageUse* use = stage_named(content.chain, state.listed.box);
     const std::size_t slot = state.listed.slot.value_or(0);
-    if (use == nullptr || slot > use->inputs.size() || slot >= use->stage->inputs.size() ||
-        (was_key_pressed(ImGuiKey_Escape) && !ImGui::IsAnyItemActive())) {
+    if (use == nullptr || slot > use->inputs.size() || slot >= use->stage->inputs.size()) {
         ImGui::CloseCurrentPopup();
     } else {
         text(first_line(fmt::format("What {} reads as '{}'", use->name, use->stage->inputs[slot]),

@@ -166,14 +166,15 @@ void profile_chart(const LineProfile& profile, ProfileState& state) {
 
 }  // namespace
 
-void profile_tab(const PanelContent& content, ProfileState& state) {
+void profile_tab(const PanelContent& content, ExploreState& drawer) {
+    ProfileState& state = drawer.profile;
     const ExploreResults& results = content.explore_results;
     const auto settings = [&] {
         line_end_row("From", state.line.from, content.plan->size);
         line_end_row("To", state.line.to, content.plan->size);
         if (results.profile) readout_rows(*results.profile, state);
     };
-    settings_and_pictures(settings, [&] {
+    settings_and_pictures(drawer.shows_settings, settings, [&] {
         if (results.profile) return profile_chart(*results.profile, state);
         if (results.profile_error.empty()) return text("Reading the values…", colour::dim);
         wrapped_text(results.profile_error, colour::warning);

@@ -13,7 +13,7 @@ namespace {
 
 using CellValues = std::vector<std::pair<ParameterAddress, Value>>;
 
-constexpr int count_alone = 8, count_across = 5, count_down = 3;
+constexpr int count_alone = 9, count_across = 5, count_down = 3;
 constexpr float min_cell_width = 72;
 
 std::string parameter_label(const ParameterAddress& address) {
@@ -115,7 +115,7 @@ void sheet_cell(const PanelContent& content, ExploreState& state, ThumbnailWish 
     wish.values = values;
     const ScopedId id(help);
     ImGui::SetCursorScreenPos(low);
-    if (ImGui::InvisibleButton("cell", size))
+    if (blank_button("cell", size))
         for (const auto& [address, value] : values)
             actions.emplace_back(edit::Set{address.stage_name, address.parameter, value});
     const ImVec2 high = ImGui::GetItemRectMax();
@@ -211,7 +211,8 @@ void sheet_tab(const PanelContent& content, ExploreState& state, const Viewport&
             state.sheet.shows_detail = *picked == 1;
         steps_ahead_row(content, state);
     };
-    settings_and_pictures(settings, [&] { sheet_pictures(content, state, viewport, actions); });
+    settings_and_pictures(state.shows_settings, settings,
+                          [&] { sheet_pictures(content, state, viewport, actions); });
 }
 
 }  // namespace cleave::ui

@@ -34,6 +34,7 @@ void snapshot_form(const PanelContent& content, ExploreState& state, Actions& ac
     if ((chip("Keep", false, button) || is_entered) && why_not.empty()) {
         actions.emplace_back(edit::AddPreset{name});
         state.snapshot_name.clear();
+        state.shows_settings = false;
     }
     tooltip("Keep the current values of all the stages. Save writes them to the chain's file.");
     if (!why_not.empty()) wrapped_text("Cannot keep it: " + why_not + '.', colour::warning);
@@ -64,7 +65,7 @@ void snapshot_card(const PanelContent& content, ExploreState& state, const Prese
                    ImVec2 low, ImVec2 size, Actions& actions) {
     const ScopedId id(preset.name);
     ImGui::SetCursorScreenPos(low);
-    if (ImGui::InvisibleButton("apply", size)) actions.emplace_back(edit::UsePreset{preset.name});
+    if (blank_button("apply", size)) actions.emplace_back(edit::UsePreset{preset.name});
     const ImVec2 high = ImGui::GetItemRectMax();
     if (ImGui::IsItemVisible()) {
         const std::int64_t steps = content.chain.is_simulation() ? state.steps_ahead : 0;
@@ -104,8 +105,10 @@ void snapshot_cards(const PanelContent& content, ExploreState& state, Actions& a
 }  // namespace
 
 void snapshots_tab(const PanelContent& content, ExploreState& state, Actions& actions) {
-    settings_and_pictures([&] { snapshot_form(content, state, actions); },
-                          [&] { snapshot_cards(content, state, actions); });
+    if (content.chain.presets.empty()) state.shows_settings = true;
+    settings_and_pictures(
+        state.shows_settings, [&] { snapshot_form(content, state, actions); },
+        [&] { snapshot_cards(content, state, actions); });
 }
 
 }  // namespace cleave::ui

@@ -16,7 +16,7 @@ void sheet_tab(const PanelContent& content, ExploreState& state, const Viewport&
 void snapshots_tab(const PanelContent& content, ExploreState& state, Actions& actions);
 
 /// Draws the values along the line as a chart, with the line's ends and a readout.
-void profile_tab(const PanelContent& content, ProfileState& state);
+void profile_tab(const PanelContent& content, ExploreState& drawer);
 
 /// Draws the line on the picture, which is at `place` in the framebuffer, and lets the user drag it. The last
 /// ImGui item must be the picture.
