@@ -70,11 +70,13 @@ def test_the_tutorial(cleave, display):
     assert {language for language, _ in blocks} == {"sh", "c", "toml"}
     for language, text in blocks:
         if language != "sh":
-            Path("mine.cl" if language == "c" else "mine.toml").write_text(text)
+            # The reader makes the slider with a key.
+            with_slider = text.replace(") {\n    const int steps = 3;", ", int steps /* = 3 [1, 6] */) {")
+            Path("poster.cl" if language == "c" else "poster.toml").write_text(with_slider)
         for line in text.splitlines() if language == "sh" else []:
             program, *arguments = shlex.split(line, comments=True)
             assert program == "cleave"
-            opens_window = "." in arguments[0]
+            opens_window = not arguments or "." in arguments[0]
             cleave.with_env(**display).run(*arguments, *(["--frames", 2] if opens_window else []))
     assert difference(load("poster.png")[..., :3], load("photo.jpg")) > 50
     assert len(set(load("poster.png")[..., :3].flat)) <= 5
