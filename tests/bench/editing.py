@@ -58,7 +58,7 @@ def write_filter(path: Path, helpers: int) -> None:
     body = "".join(f"    v = v * 0.{i + 1}f + sin(v + {i}.0f);\n" for i in range(6))
     padding = "".join(f"// Helper {i}.\nfloat helper{i}(float v) {{\n{body}    return v;\n}}\n" for i in range(helpers))
     starter = Path("mine.cl").read_text().replace("* tint", "* tint * GAIN")
-    path.write_text(f"#define GAIN 1.{time.time_ns() % 9973:04}f * 0.9\n{padding}{starter}")
+    path.write_text(f"#define GAIN 0.10{time.time_ns() % 9973:04}f * 9\n{padding}{starter}")
 
 
 def idle_percent(pid: int) -> float:
