@@ -92,10 +92,18 @@ std::string unused_path(const fs::path& wanted, const std::function<bool(const s
 Strings copy_companions(const Catalogue& catalogue, const std::string& demo, const std::string& chain,
                         const Strings& own) {
     Catalogue::Files files = catalogue.companion_files_of(demo);
+    // If the editor has copied a demo's code into a folder, the chain needs none of it beside itself.
+    const bool uses_originals = std::ranges::any_of(files, [&](const auto& file) {
+        return std::ranges::any_of(own, [&](const std::string& kernel) {
+            return kernel.starts_with(built_in_prefix) && fs::path(kernel).filename() == file.first;
+        });
+    });
     std::erase_if(files, [&](const auto& file) {
         return std::ranges::any_of(own, [&](const std::string& copy) {
             std::error_code ignored;
-            return fs::equivalent(copy, path_beside(chain, file.first), ignored);
+            return fs::equivalent(copy, path_beside(chain, file.first), ignored) ||
+                   (!uses_originals && is_source_file(std::string(file.first)) &&
+                    fs::exists(path_beside(copy, file.first), ignored));
         });
     });
     for (const auto& [name, text] : files) {

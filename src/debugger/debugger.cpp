@@ -100,6 +100,21 @@ std::string Debugger::traced_text(const Node& node, const std::string& file) con
     return included_text(node.pass().file->source, file, current);
 }
 
+// The compiler drops a read whose value nothing uses, so the real kernel may pass its preflight with a wild
+// index. A trace does perform that read. So a copy that computes every value is tried on all the pixels
+// first.
+void Debugger::preflight_every_value(TracedNode node, const std::string& file) {
+    const std::string name = "every value";
+    Graph graph = whole_;
+    keep_aspect_of(request_.stage, graph);
+    const std::size_t result = result_index(graph);
+    passes_.append_variable(graph, node, {file}, name);
+    passes_.silence(graph);
+    end_with(graph, result);
+    engine_.builder().plan(request_, engine_.resolved_graph(request_, graph, name), automatic_variant(),
+                           Sink::Native);
+}
+
 /// Returns false if that would take a build that is not allowed.
 bool Debugger::prepare_run(TracedNode node, const std::string& file, bool may_build,
                            const std::stop_token& stop) {
@@ -131,6 +146,7 @@ bool Debugger::prepare_run(TracedNode node, const std::string& file, bool may_bu
         engine_.builder().preflight_plan(plan.plan);
         throw_if_stopped(stop);
     }
+    if (source->may_stray && whole_[node.index].is_users_stage()) preflight_every_value(node, file);
     run_ = std::make_unique<TraceRun>(engine_, request_, std::move(plan), running_->run, run_.get());
     if (built_.size() == max_built) built_.clear();
     built_.insert(code);

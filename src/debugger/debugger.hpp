@@ -38,6 +38,7 @@ private:
     using RunKey = HashKey<Debugger>;
 
     bool prepare_run(TracedNode node, const std::string& file, bool may_build, const std::stop_token& stop);
+    void preflight_every_value(TracedNode node, const std::string& file);
     Phase phase_of_node(const Node& node) const;
     std::string traced_text(const Node& node, const std::string& file) const;
 

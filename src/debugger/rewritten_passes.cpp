@@ -13,8 +13,9 @@ using PassBinding = Pass::Binding;
 template <typename Key>
 Key key_of_rewriting(const Pass& pass, const Rewriting& rewriting) {
     const ShownVariable variable = rewriting.variable.value_or(ShownVariable{});
-    return key_of<Key>(pass.key(), pass.function().name, rewriting.file, variable.line, variable.name,
-                       rewriting.pixel, rewriting.hides_transparent, rewriting.has_own_work_size);
+    return key_of<Key>(pass.key(), pass.function().name, rewriting.file, rewriting.variable.has_value(),
+                       variable.line, variable.name, rewriting.pixel, rewriting.hides_transparent,
+                       rewriting.has_own_work_size);
 }
 
 /// Makes a call run another pass. The planner leaves a call alone that has a driver's stage already.
@@ -157,9 +158,10 @@ void RewrittenPasses::append_variable(Graph& graph, TracedNode node, const Shown
     const std::size_t index = append_copy(graph, node.index);
     Node& copy = graph[index];
     PassCall& call = copy.call() = call_of(graph, {index, node.uses_cpu_kernel});
-    if (call.launch_settings.in_place.value_or(false))
+    if (call.launch_settings.in_place.value_or(false) && !variable.name.empty())
         throw Error("'{}' works in place, so its variables cannot be shown as pictures.",
                     graph[node.index].name);
+    call.launch_settings.in_place.reset();
     const auto source = source_for(*call.pass, rewriting);
     Pass pass = pass_with_source(*call.pass, source);
     if (pass.is_plain()) output_variable(pass);

@@ -58,7 +58,7 @@ public:
         if (owner == nullptr || !tokens_[number].directive.empty())
             throw Error(
                 "Only a number inside a function can become a slider. Move this one to where it is used.");
-        if (text(number - 1) == "case" || (text(number - 1) == "[" && is_type_name(text(number - 3))))
+        if (must_be_constant(number, *owner))
             throw Error("This number must be known when the code is compiled, so it cannot be a slider.");
         const bool is_negative =
             text(number - 1) == "-" && text(number - 2) == "=" && text(number + 1) == ";";
@@ -125,6 +125,28 @@ private:
         const auto found = std::ranges::find_if(
             functions_, [&](const FunctionTokens& each) { return each.close < token && token < each.end; });
         return found != functions_.end() ? &*found : nullptr;
+    }
+
+    /// Returns whether the token is part of an array's size or of a `case`, directly or through constants.
+    bool must_be_constant(std::size_t token, const FunctionTokens& owner) const {
+        std::size_t start = token;
+        while (!is_in_word_list(text(start - 1), "; { } :") && start > owner.close) --start;
+        const bool is_const = text(start) == "const";
+        if (text(start) == "case") return true;
+        while (is_in_word_list(text(start), "const local __local private __private volatile")) ++start;
+        if (!is_type_name(text(start))) return false;
+        // This finds the declarator that the token is in, and whether it is in that one's first value.
+        std::size_t name = start + 1;
+        bool is_in_value = false;
+        for (std::size_t i = name, depth = 0; i < token; ++i) {
+            depth += is_in_word_list(text(i), "( [") ? 1 : is_in_word_list(text(i), ") ]") ? -1 : 0;
+            if (depth == 0 && text(i) == ",") name = i + 1;
+            is_in_value = i >= name && (is_in_value || text(i) == "=");
+        }
+        if (!is_in_value) return token > name;
+        for (std::size_t use = token + 1; is_const && use < owner.end; ++use)
+            if (text(use) == text(name) && must_be_constant(use, owner)) return true;
+        return false;
     }
 
     std::size_t number_at(std::size_t caret) const {
@@ -196,7 +218,8 @@ private:
 
     /// Adds the parameter on a line of its own. The comment of the one before it stays beside that one.
     void declare_slider(const FunctionTokens& function) {
-        const std::size_t last = function.close - (text(function.close - 1) == "void" ? 2 : 1), close = tokens_[function.close].offset;
+        const std::size_t last = function.close - (text(function.close - 1) == "void" ? 2 : 1),
+                          close = tokens_[function.close].offset;
         std::string added = text(last) == "(" ? "" : ",";
         for (const Token& comment : comments_) {
             if (comment.offset < end_of(last) ||

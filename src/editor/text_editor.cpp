@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/strings.hpp"
+#include "editor/syntax.hpp"
 
 namespace cleave {
 namespace {
@@ -12,6 +13,18 @@ constexpr std::size_t max_undo_steps = 2000;
 /// Removes one tab, or up to a tab's width of spaces, from the start of the text.
 void remove_one_indent(std::string& line) {
     line.erase(0, line.starts_with('\t') ? 1 : std::min<std::size_t>(tab_width, line.find_first_not_of(' ')));
+}
+
+/// Returns the line on which a block's heading starts, given the offset of its brace. A function's arguments
+/// may take several lines.
+int heading_line(const TextBuffer& buffer, std::size_t brace) {
+    for (int open = 0, line = buffer.line_of(brace); line >= 0; --line) {
+        const std::string_view code =
+            buffer.view({buffer.line(line).begin, std::min(brace, buffer.line(line).end)});
+        open += static_cast<int>(std::ranges::count(code, '(') - std::ranges::count(code, ')'));
+        if (open >= 0) return line;
+    }
+    return buffer.line_of(brace);
 }
 
 }  // namespace
@@ -77,11 +90,13 @@ void TextEditor::move_in_history(std::vector<Step>& from, std::vector<Step>& to)
 
 void TextEditor::type(std::string_view characters) {
     const TextRange indentation = buffer_.indentation(buffer_.line_of(caret()));
-    // A closing brace that starts a line steps back out of the block.
-    if (characters == "}" && selection().empty() && caret() == indentation.end && !indentation.empty()) {
-        std::string line(buffer_.view(indentation));
-        remove_one_indent(line);
-        return replace(indentation, line + '}');
+    // A closing brace that starts a line is indented like the start of its block.
+    if (characters == "}" && selection().empty() && caret() == indentation.end) {
+        const std::string closed = text().substr(0, caret()) + '}';
+        if (const auto pair = matching_brackets(closed, opencl_syntax(closed), closed.size())) {
+            const int start = heading_line(buffer_, pair->second);
+            return replace(indentation, std::string(buffer_.view(buffer_.indentation(start))) + '}');
+        }
     }
     if (characters == " " && caret() > 0 && text()[caret() - 1] != ' ') run_ = Run::None;
     replace(selection(), characters, Run::Typing);
@@ -105,14 +120,7 @@ void TextEditor::break_line() {
     int line = buffer_.line_of(range.begin);
     const std::string_view code = trimmed(buffer_.view({buffer_.line(line).begin, range.begin}));
     const bool opens_block = code.ends_with('{');
-    // The body of a function whose arguments take several lines is indented from the first of them.
-    for (int open = 0, at = line; opens_block && at >= 0; --at) {
-        const std::string_view earlier = at == line ? code : buffer_.view(buffer_.line(at));
-        open += static_cast<int>(std::ranges::count(earlier, '(') - std::ranges::count(earlier, ')'));
-        if (open < 0) continue;
-        line = at;
-        break;
-    }
+    if (opens_block) line = heading_line(buffer_, range.begin);
     const TextRange own = buffer_.indentation(line);
     const std::string start =
         std::string(buffer_.line_ending()).append(buffer_.view({own.begin, std::min(own.end, range.begin)}));

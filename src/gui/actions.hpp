@@ -114,7 +114,7 @@ struct OpenCamera {
 
 /// NewFile starts a kernel or a chain from a starter. Nothing is written until it is saved.
 struct NewFile {
-    std::string starter, path;
+    std::string starter, path;   ///< Without a starter, the file is an empty header for the open chain.
     bool adds_to_chain = false;  ///< Otherwise it opens as the pipeline.
 };
 

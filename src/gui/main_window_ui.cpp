@@ -21,7 +21,8 @@ namespace cleave::ui {
 namespace {
 
 constexpr float min_sidebar_width = 260, max_sidebar_width = 720, footer_height = 64, inspector_width = 256,
-                seek_bar_height = 32, min_drawer_height = 120, min_code_width = 300, min_picture_width = 200;
+                seek_bar_height = 32, min_drawer_height = 120, min_code_width = 300, min_code_height = 220,
+                min_picture_width = 200;
 constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 void separator() {
@@ -70,7 +71,8 @@ std::optional<ImVec2> splitter(const char* name, ImVec2 low, ImVec2 size) {
 float drawer(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec2 size, UiResult& result) {
     float& wanted = layout.drawer.shown ? layout.drawer.height : layout.explore.height;
     const float bottom = low.y + size.y, width = std::max(px(8), size.x),
-                height = std::max(1.0f, std::min(px(wanted), size.y - px(96)));
+                height = std::max(
+                    1.0f, std::min(px(wanted), size.y - px(layout.code.shown ? min_code_height : 96)));
     {
         const Pane pane("drawer", {low.x, bottom - height}, {width, height},
                         no_scrolling | ImGuiWindowFlags_NoBackground);
@@ -205,6 +207,18 @@ bool MainWindowUi::set_scale(float content_scale, float pixels_per_unit) {
     return true;
 }
 
+/// A short window has no room for both the editor and a drawer, so the one that opens closes the other.
+void MainWindowUi::share_height(float height) {
+    const auto has_drawer = [this] { return layout_.drawer.shown || layout_.explore.shown; };
+    if (layout_.code.shown && has_drawer() && height < px(min_code_height + 1.5f * min_drawer_height)) {
+        if (had_drawer_)
+            layout_.drawer.shown = layout_.explore.shown = false;
+        else
+            layout_.code.shown = false;
+    }
+    had_drawer_ = has_drawer();
+}
+
 UiResult MainWindowUi::frame(const PanelContent& content, const Keys& keys) {
     UiResult result{.view_settings = content.view_settings};
     ViewSettings& view_settings = result.view_settings;
@@ -221,6 +235,7 @@ UiResult MainWindowUi::frame(const PanelContent& content, const Keys& keys) {
     ImVec2 low{0, 0}, size = window;
     if (layout_.panels_shown) {
         low.y = px(menu_bar_height);
+        share_height(window.y - low.y - px(footer_height));
         low.x = left_pane(content, layout_, low.y, window, result.actions);
         size = {window.x - low.x, window.y - low.y - px(footer_height)};
     }

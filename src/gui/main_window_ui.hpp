@@ -49,9 +49,12 @@ public:
     static std::uint32_t panel_colour();
 
 private:
+    void share_height(float height);
+
     LayoutState layout_;
     std::optional<ViewSettings> before_peek_;  // These are restored after Shift has shown the other picture.
     std::optional<Key> from_menu_;  // A click in a menu stands for this key, which the next frame handles.
+    bool had_drawer_ = false;
     float content_scale_ = 0;
     float pixels_per_unit_ = 1;
 };

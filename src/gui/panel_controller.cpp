@@ -369,7 +369,8 @@ void PanelController::resolve_clash(MergeSide winner) {
 }
 
 void PanelController::save(const std::string& path) {
-    if (!code_.save_all(path == session().workspace().document().pipeline())) return;
+    using enum CodeController::Saving;
+    if (!code_.save_all(path == session().workspace().document().pipeline() ? CodeAndChains : Code)) return;
     session().workspace().with_document([&](Document& document) {
         show_status(document.save(path) ? "Saved " + path : "Not saved: choose which edits to keep first");
     });

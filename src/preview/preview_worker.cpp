@@ -15,12 +15,10 @@ PreviewWorker::PreviewWorker(const Catalogue& catalogue, Device device,
 
 void PreviewWorker::set_jobs(std::vector<Job> jobs) {
     const std::scoped_lock lock(mutex_);
-    const auto drop = [&](const auto& known) {
-        return std::erase_if(jobs, [&](const Job& job) {
-            return job.name == known.name && job.generation == known.generation;
-        });
+    const auto drop = [&](const JobKey& known) {
+        return std::erase_if(jobs, [&](const Job& job) { return job.key == known; });
     };
-    for (const Finished& finished : finished_) drop(finished);
+    for (const Finished& finished : finished_) drop(finished.key);
     if (running_ && drop(*running_) == 0) {
         cancel_.request_stop();
         running_.reset();
@@ -53,7 +51,7 @@ void PreviewWorker::work(const std::stop_token& stop) {
         if (!wake_.wait(lock, stop, [&] { return !waiting_.empty(); }) || stop.stop_requested()) return;
         const Job job = std::move(waiting_.front());
         waiting_.pop_front();
-        running_ = Job{job.name, job.generation};
+        running_ = job.key;
         const std::stop_token cancelled = (cancel_ = {}).get_token();
         lock.unlock();
 
@@ -70,7 +68,7 @@ void PreviewWorker::work(const std::stop_token& stop) {
             outcome = as_error(error);
         }
         lock.lock();
-        if (outcome) finished_.push_back({job.name, job.generation, std::move(*outcome), stopwatch.ms()});
+        if (outcome) finished_.push_back({job.key, std::move(*outcome), stopwatch.ms()});
         running_.reset();
     }
 }

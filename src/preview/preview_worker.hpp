@@ -20,16 +20,23 @@ public:
     /// quick.
     using GetPreviewer = std::function<Previewer&()>;
 
-    /// One piece of work. Two jobs with the same name and generation are the same.
-    struct Job {
+    enum class JobKind { LoadsGallery, RendersGallery, RendersThumbnail, ReadsProfile };
+    /// Two jobs with the same key are the same.
+    struct JobKey {
+        JobKind kind = JobKind::LoadsGallery;
         std::string name;
         std::uint64_t generation = 0;
+
+        bool operator==(const JobKey&) const = default;
+    };
+    /// One piece of work.
+    struct Job {
+        JobKey key;
         std::function<Outcome(const GetPreviewer&, const std::stop_token&)> run;
     };
     /// What a job has made.
     struct Finished {
-        std::string name;
-        std::uint64_t generation = 0;
+        JobKey key;
         Outcome outcome;
         double ms = 0;
     };
@@ -55,7 +62,7 @@ private:
     mutable std::mutex mutex_;  // guards the members below
     std::condition_variable_any wake_;
     std::deque<Job> waiting_;
-    std::optional<Job> running_;  // has only the job's name and generation, and is empty once it is cancelled
+    std::optional<JobKey> running_;  // is empty once the job is cancelled
     std::stop_source cancel_;
     std::vector<Finished> finished_;
     std::jthread thread_;  // declared last, so that it is joined first

@@ -43,6 +43,21 @@ Document::Version Document::Version::rebased(const Chain& base, const Chain& now
     return version;
 }
 
+Document::Version Document::Version::reloaded(const Chain& base, const Chain& now, const ReloadStage& reload,
+                                              bool is_text_new, bool takes_file) const {
+    Version version = rebased(base, now, reload);
+    version.displaced = displaced;
+    if (is_text_new)
+        version.displaced.keep_only_missing();
+    else
+        version.displaced.note(chain, base, version.chain, takes_file);
+    version.displaced.put_into(version.chain);
+    if (version.overruled) version.displaced.put_into(*version.overruled);
+    if (version.overruled && same_chain(*version.overruled, version.chain)) version.overruled.reset();
+    version.displaced.settle(version.chain, takes_file);
+    return version;
+}
+
 const std::string* Document::Reading::unsaved_text(const std::string& path) const {
     if (const auto text = previewed.find(source_key(path)); text != previewed.end()) return &text->second;
     const SourceFile* open = open_files->find(path);
@@ -112,6 +127,7 @@ void Document::change_to(Version version) {
     if (!std::exchange(in_gesture_, true)) undo_stack_.push_back(current_);
     if (undo_stack_.size() > max_undos) undo_stack_.erase(undo_stack_.begin());
     redo_stack_.clear();
+    version.displaced = std::move(current_.displaced);
     current_ = std::move(version);
     ++revision_;
 }
@@ -210,14 +226,18 @@ void Document::merge() {
     // Settings from the command line are not edits, so the files override them without a conflict.
     const ReloadStage reload = stage_reloader();
     const Chain saved = merged(on_disk_, saved_, on_disk, MergeSide::Theirs, reload);
-    Version current = current_.rebased(saved_, saved, reload);
+    const auto reloaded = [&](const Version& version) {
+        return version.reloaded(saved_, saved, reload, is_chain_file(pipeline_) && text != text_,
+                                stale.empty());
+    };
+    Version current = reloaded(current_);
     // Kernels that were chosen in the panel are loaded too, so that a mistake in them is reported.
     for (const StageUse& use : current.chain.stages)
         if (const StageUse* own = stage_named(on_disk, use.name); own == nullptr || !same_kernel(*own, use))
             catalogue_.stage(use.stage->reference(use.stage->path));
 
     for (std::vector<Version>* history : {&undo_stack_, &redo_stack_})
-        for (Version& version : *history) version = version.rebased(saved_, saved, reload);
+        for (Version& version : *history) version = reloaded(version);
     current_ = std::move(current);
     saved_ = saved;
     on_disk_ = on_disk;
@@ -244,8 +264,7 @@ UnsavedWork Document::unsaved_work() const {
 }
 
 void Document::restore(const UnsavedWork& work) {
-    // A draft stays this document's to keep, even if the chain no longer uses its file.
-    for (const Draft& draft : work.drafts) reading_->paths.emplace(source_key(draft.path), draft.path);
+    for (const Draft& draft : work.drafts) add_file(draft.path);
     if (!work.has_chain_edits) return reload();
     if (!has_opened_ && is_file_gone()) {
         has_opened_ = true;
@@ -286,6 +305,8 @@ bool Document::save(const std::string& path) {
     reload();  // the FileWatch may lag, because it waits until a file has stopped changing
     if (error_) throw Error("cannot save {} until this is mended: {}", path, error_->what());
     if (has_conflict()) return false;
+    const bool is_new_file = source_key(path) != source_key(pipeline_);
+    if (is_new_file) require_text_can_move_to(path);
     // The kernels of a demo or a lesson are copied next to the saved chain, so that the chain does not depend
     // on this release.
     std::string demo = catalogue_.companion_files_of(pipeline_).empty() ? "" : pipeline_;
@@ -306,6 +327,7 @@ bool Document::save(const std::string& path) {
         !std::ranges::equal(reopened.stages, chain().stages, {}, &StageUse::values, &StageUse::values))
         throw Error("cannot save {}: it would not open as the same chain", path);
     write_file(path, text);
+    if (is_new_file && is_chain_file(pipeline_)) leave_file();
     reading_->watch.add(path);
     reading_->paths[source_key(path)] = path;
     pipeline_ = path;
@@ -314,6 +336,20 @@ bool Document::save(const std::string& path) {
     text_ = text;
     adopt_saved(reopened);
     return true;
+}
+
+void Document::require_text_can_move_to(const std::string& path) const {
+    if (const SourceFile* other = open_files()->find(path); other != nullptr && other->is_modified())
+        throw Error("cannot save {}: it is open in the editor, and has unsaved edits", path);
+    const SourceFile* own = is_chain_file(pipeline_) ? open_files()->find(pipeline_) : nullptr;
+    if (own != nullptr && own->editor().text() != own->text_in_use())
+        throw Error("cannot save {} until the text of {} is mended", path, own->name());
+}
+
+// What was typed into the old file is in the new one now, and a later save must not write it to the old one.
+void Document::leave_file() {
+    reading_->paths.erase(source_key(pipeline_));
+    if (const SourceFile* old = open_files()->find(pipeline_)) open_files()->close(*old);
 }
 
 // Updates the undo history to use the saved chain's name, and its paths for the kernels.

@@ -9,6 +9,7 @@
 
 #include "catalogue/catalogue.hpp"
 #include "chain/differences.hpp"
+#include "chain/displaced_values.hpp"
 #include "chain/edits.hpp"
 #include "chain/merge.hpp"
 #include "core/error.hpp"
@@ -47,8 +48,10 @@ public:
     void use_open_files(std::shared_ptr<SourceFiles> open_files) {
         reading_->open_files = std::move(open_files);
     }
-    /// Returns the paths of the user's kernels, headers and chains that it has read, by their `source_key`.
+    /// Returns the paths of the user's kernels, headers and chains that it has ever read, by their
+    /// `source_key`. Their unsaved texts are stored with its work, even if the chain no longer uses them.
     const std::map<std::string, std::string>& files() const { return reading_->paths; }
+    void add_file(const std::string& path) { reading_->paths.emplace(source_key(path), path); }
 
     /// Returns a copy that reads `texts` in place of their files when it is reloaded. It has no undo history
     /// and shares nothing with this document, so another thread may use it.
@@ -120,9 +123,13 @@ private:
     struct Version {
         Chain chain;
         std::optional<Chain> overruled;  // the chain as it would be if the user's edits won every conflict
+        DisplacedValues displaced;
 
         /// Returns this version with its changes since `base` applied to `now` instead.
         Version rebased(const Chain& base, const Chain& now, const ReloadStage& reload) const;
+        /// Does the same after a reload, and keeps the values that the new kernels do not take.
+        Version reloaded(const Chain& base, const Chain& now, const ReloadStage& reload, bool is_text_new,
+                         bool takes_file) const;
     };
 
     /// Where the document gets its files, and what it has seen of them. Copies of a document share this.
@@ -142,6 +149,8 @@ private:
     void move_in_history(std::vector<Version>& from, std::vector<Version>& to);
     void open();
     void merge();
+    void require_text_can_move_to(const std::string& path) const;
+    void leave_file();
     void adopt_saved(const Chain& saved);
     void set_warnings(const Strings& stale);
     bool is_file_gone() const;

@@ -175,6 +175,13 @@ std::string restore_to(Workspace& workspace, const UnsavedWork& work) {
     return failure;
 }
 
+bool are_open(const std::vector<Draft>& drafts, SourceFiles& files) {
+    return std::ranges::all_of(drafts, [&](const Draft& draft) {
+        const SourceFile* file = files.find(draft.path);
+        return file != nullptr && file->editor().text() == draft.text;
+    });
+}
+
 }  // namespace
 
 std::string UnsavedWorkStore::Offer::label() const {
@@ -218,15 +225,22 @@ void UnsavedWorkStore::restore(Session& session, std::optional<std::size_t> only
             continue;
         }
         offer.restore_error = restore_to(session.workspace(), offer.work);
-        if (!offer.restore_error.empty()) {
-            remaining.push_back(offer);
-            continue;
+        // A mistake in saved code keeps a chain from opening. Its drafts are open though, so the user can
+        // mend it, and then restore the rest.
+        const bool awaits_mending = !offer.restore_error.empty() && !offer.work.drafts.empty() &&
+                                    session.workspace().document().error() &&
+                                    are_open(offer.work.drafts, session.workspace().open_files());
+        if (awaits_mending) {
+            offer.work.drafts.clear();
+            offer.restore_error = "the chain's own edits had to wait until its code was mended.";
         }
+        if (!offer.restore_error.empty()) remaining.push_back(offer);
+        if (!offer.restore_error.empty() && !awaits_mending) continue;
         if (!inputs || &session.workspace().document() == was_open) {
             to_open = session.workspace().document().pipeline();
             inputs = offer.inputs;
         }
-        if (keep(session)) withdraw(offer);
+        if (!awaits_mending && keep(session)) withdraw(offer);
     }
     offers_ = std::move(remaining);
     session.workspace().open_pipeline(to_open);

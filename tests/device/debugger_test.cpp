@@ -323,6 +323,27 @@ TEST_CASE_METHOD(DebuggerFixture, "a stage after the shown one is preflighted be
     CHECK_THAT(found.note, says("crashed"));
 }
 
+TEST_CASE_METHOD(DebuggerFixture, "a wild read whose value is unused gets a note, and does not crash a trace",
+                 "[debugger]") {
+    uses_preflight = true;
+    const std::string stage =
+                          "stage float mine(Image in, int x, int y) {\nfloat w[4] = {x, 2, 3, 4};\n"
+                          "const float unused = w[INDEX];\nreturn 1; }",
+                      kernel =
+                          "kernel void mine(global const float* w, global float* out, int width) {\n"
+                          "const int x = get_global_id(0), y = get_global_id(1);\n"
+                          "const float unused = w[INDEX];\nout[y * width + x] = 1; }";
+    const std::string code = GENERATE_REF(stage, kernel);
+    const auto with_index = [&](std::string_view index) {
+        return std::string(code).replace(code.find("INDEX"), 5, index);
+    };
+    open_code(with_index("x % 4"));
+    CHECK(values_on(trace(3, 0), 3) == (code == stage ? "unused = 4" : "unused = 3"));
+    open_code(with_index("x * y * 9000000L"));
+    CHECK(picture().at(31, 7) == 1);
+    CHECK_THAT(trace(31, 7).note, says("crashed"));
+}
+
 TEST_CASE_METHOD(DebuggerFixture, "code that a macro makes gets a note, and the rest is traced",
                  "[debugger]") {
     open_code(R"(#define MAKE(name) float name(float v) { return inner(v); }
@@ -359,7 +380,11 @@ TEST_CASE_METHOD(DebuggerFixture, "all the built-in stages, demos and starters c
         pipelines.push_back(folder.write(starter + ".cl", catalogue.starter(starter, ".cl")));
     std::set<std::pair<std::string, int>> rewritten;
     for (const std::string& pipeline : pipelines) {
-        Request wanted{with_inputs(catalogue.open(pipeline), 0)};
+        // These two stages read vectors, which the test card lacks.
+        const bool reads_vectors = is_in_word_list(pipeline, "vectors magnitude");
+        Chain chain = catalogue.open(reads_vectors ? "flow" : pipeline);
+        if (reads_vectors) chain = edited(chain, edit::Add{pipeline}, catalogue.stage_finder());
+        Request wanted{with_inputs(chain, 0)};
         wanted.inputs.resize(wanted.chain.inputs_needed(), test_card({64, 48}));
         wanted.sizing.bounds = {64, 48};
         const Graph graph = graph_of(wanted, catalogue);

@@ -85,6 +85,6 @@ def test_a_smaller_size_then_works(cleave, display, interop):
 def test_the_window_outlives_a_lack_of_memory(cleave, open_window):
     window = open_window("--paused", program=under_layer(cleave, "late-alloc-failure"))
     window.wait(lambda: "out of memory" in window.messages, "the error")
-    window.resize(728, 364)
+    window.resize(728, 396)
     window.expect(rendered(cleave, "field", size=(400, 300)))
     assert window.quit()["interop"] == "shared"

@@ -80,7 +80,7 @@ def test_resizing_and_switching_while_shared(cleave, open_window, api):
     window.expect(rendered(cleave, "series", size=layout.picture_size(size)))
 
     # Now with frames in flight, up to the exit.
-    window.click("pause")
+    window.press("space")
     window.resize(*layout.WINDOW)
     window.click("image")
     window.click("field")

@@ -25,7 +25,7 @@ def expect_beside_editor(window, expected, tolerance=0):
 
 def underlined_columns(window):
     """The columns of the text, from 1, that have an error's underline."""
-    text = window.pixels()[90:530, TEXT_LEFT : LEFT - 16]
+    text = window.pixels()[80:530, TEXT_LEFT : LEFT - 16]
     marked = np.flatnonzero((text == ERROR_COLOUR).all(axis=-1).any(axis=0))
     counts = np.bincount(marked // CHARACTER_WIDTH)
     return (np.flatnonzero(counts > 3) + 1).tolist()

@@ -5,7 +5,7 @@ SIDEBAR_WIDTH, FOOTER_HEIGHT, DRAWER_HEIGHT, LESSON_WIDTH = 328, 64, 240, 520
 MENU_HEIGHT, NARROWEST_SIDEBAR, EDITOR_WIDTH = 32, 260, 600
 SIDEBAR_BESIDE_EDITOR = 280
 PANEL_COLOUR, BORDER_COLOUR = (27, 28, 31), (52, 54, 60)
-SLIDER_COLOUR = (46, 72, 120)
+SLIDER_COLOUR, ACCENT = (46, 72, 120), (47, 104, 205)
 YELLOW, AVERAGE_COLOUR = (232, 190, 84), (38, 190, 145)
 
 # The parameters and stages are those of `field` with no input.
@@ -31,7 +31,7 @@ WIDGETS = {
     "keep mine": (1120, 62),
     "file menu": (20, 16),
     "second recent file": (60, 146),
-    "keep my code": (330, 100),
+    "create header": (330, 556),
     # With the instruments open.
     "timeline tab": (510, 435),
     "groups tab": (583, 435),

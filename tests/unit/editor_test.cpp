@@ -59,6 +59,7 @@ TEST_CASE("new lines are indented, and Tab indents a selection") {
           "f() {\n    if (a) {\n        b;\n    }\n\n}");
     CHECK(Typist("f(int a,\n  int b) {").press("Ctrl+End").type("\nx").text() ==
           "f(int a,\n  int b) {\n    x");
+    CHECK(Typist().type("f(a,\n  b) {\n  c; // {\n  d;\n}").text().ends_with("d;\n}"));
     CHECK(Typist("{}").press("Right").type("\nx").text() == "{\n    x\n}");
     CHECK(Typist("{\n\ta {").press("Ctrl+End").type("\nb").text() == "{\n\ta {\n\t\tb");
     Typist lines("a\r\n\r\nb\r\nc");

@@ -70,6 +70,79 @@ TEST_CASE("typed code runs without being saved, unless it has a mistake") {
     CHECK_FALSE(fixture.workspace.document().is_modified());
 }
 
+TEST_CASE("unsaved values and snapshots outlast code that does not take them") {
+    const auto code = [](std::string_view steps) {
+        return fmt::format("stage float f(int x, int other,  // = 1 [0, 9]\n{}\n) {{ return x; }}\n", steps);
+    };
+    const ScratchFolder folder;
+    const std::string usual = code("int steps // = 3 [1, 40]"), path = folder.write("f.cl", usual);
+    EditingFixture fixture(
+        folder.write("chain.toml", "format = 1\n[[stage]]\nuse = 'f.cl'\nparams = { steps = 7 }\n"));
+    const Document& document = fixture.workspace.document();
+    const auto change = [&](const Edit& edit) {
+        fixture.workspace.with_document([&](Document& edited) {
+            edited.edit(edit);
+            edited.end_gesture();
+        });
+    };
+    const double chosen = GENERATE(25.0, 3.0);
+    change(edit::Set{"f", "steps", 35.0});
+    change(edit::AddPreset{"best"});
+    change(edit::Set{"f", "steps", chosen});
+
+    fixture.type(path, code(GENERATE("int renamed // = 3 [1, 40]", "int steps // = 3 [1, 4]")));
+    change(edit::Set{"f", "other", 2.0});
+    fixture.type(path, code("int steps // = 3 [1, 5]"));
+    fixture.type(path, usual);
+    CHECK_FALSE(document.has_conflict());
+    CHECK(document.chain().stages[0].values == std::vector<Value>{2.0, chosen});
+    change(edit::UsePreset{"best"});
+    CHECK(document.chain().stages[0].values == std::vector<Value>{1.0, 35.0});
+
+    // A value that the user has chosen meanwhile is the one that stays.
+    fixture.type(path, code("int steps // = 3 [1, 9]"));
+    change(edit::Set{"f", "steps", 8.0});
+    fixture.type(path, usual);
+    CHECK(document.chain().stages[0].values[1] == Value(8.0));
+}
+
+TEST_CASE("saving a chain under another name takes its typed text along, and leaves the old file") {
+    const ScratchFolder folder;
+    const std::string text = "format = 1\n[[stage]]\nuse = 'sobel'\n", old = folder.write("old.toml", text),
+                      copy = folder / "copy.toml";
+    EditingFixture fixture(old);
+    const auto save = [&] {
+        fixture.workspace.with_document([&](Document& document) { document.save(copy); });
+    };
+    fixture.type(old, "# mine\n" + text + '[');
+    save();
+    CHECK_FALSE(std::filesystem::exists(copy));
+    fixture.type(old, "# mine\n" + text);
+    save();
+    CHECK(read_user_text(copy) == "# mine\n" + text);
+    CHECK(read_user_text(old) == text);
+    CHECK(fixture.tabs() == Strings{"sobel.cl", "copy.toml"});
+    CHECK_FALSE(fixture.workspace.document().is_modified());
+}
+
+TEST_CASE("a chain that uses copies of a demo's code is saved without the originals") {
+    const ScratchFolder folder;
+    for (const auto& [name, text] : load_catalogue().companion_files_of("waves")) {
+        std::filesystem::create_directory(folder / "own");
+        folder.write("own/" + std::string(name), text);
+    }
+    EditingFixture fixture("waves");
+    fixture.workspace.with_document([&](Document& document) {
+        const Chain demo = document.chain();
+        for (const StageUse& use : demo.stages)
+            if (const std::filesystem::path path = use.stage->path; path.parent_path().filename() == "waves")
+                document.use_file(use.stage->path, folder / ("own/" + path.filename().string()));
+        document.save(folder / "waves.toml");
+    });
+    REQUIRE(std::filesystem::exists(folder / "waves.toml"));
+    CHECK(std::ranges::distance(std::filesystem::directory_iterator(folder / "")) == 2);
+}
+
 TEST_CASE("a chain's kernels, headers and own text can all be edited") {
     const ScratchFolder folder;
     const std::string header = folder.write("more.h", "#define MORE\n"),
@@ -79,6 +152,8 @@ TEST_CASE("a chain's kernels, headers and own text can all be edited") {
                  "#include \"more.h\"\nstage Pixel gain(Image in MORE) { return at(in, 0, 0); }\n");
     EditingFixture fixture(chain);
     CHECK(fixture.tabs() == Strings{"sobel.cl", "gain.cl", "chain.toml", "more.h"});
+    fixture.type(header, "#define MORE\n  oops\n");
+    CHECK(fixture.live.diagnostics().at(0).location == SourceLocation{source_key(header), 2, 3});
     fixture.type(header, "#define MORE , float more\n");
     CHECK(fixture.parameters() == Strings{"more"});
     fixture.type(chain, "format = 1\n[[stage]]\nuse = 'gain.cl'\nparams = { less = 2 }\n");
@@ -102,6 +177,10 @@ TEST_CASE("the user's copy of any built-in kernel takes its place") {
             CHECK(after.stages[0].stage->path == file.path());
             CHECK_FALSE(std::filesystem::exists(file.path()));
             CHECK(same_arrangement(before, after));
+            file.editor().type("// mine\n");
+            discard_own_copy(file, fixture.workspace, fixture.catalogue);
+            CHECK(fixture.workspace.open_files().by_key().empty());
+            CHECK_FALSE(fixture.workspace.document().is_modified());
         }
     }
 }

@@ -69,8 +69,13 @@ TEST_CASE("a number that cannot be a slider says why") {
     CHECK_THROWS_WITH(with_slider("stage float f(int $x) { return 1; }"), Contains("on a number"));
     CHECK_THROWS_WITH(with_slider("#define N $4\nstage float f(int x) { return N; }"),
                       Contains("inside a function"));
-    CHECK_THROWS_WITH(with_slider("stage float f(int x) { float a[$4]; return 1; }"),
-                      Contains("when the code is compiled"));
+    for (const std::string body :
+         {"float a[$4];", "float a[2][1 + $4];", "int b = 1, a[$4];", "switch (x) { case 1 + $4: break; }",
+          "const int r = $2; const int n = 2 * r + 1; local float w[n];"})
+        CHECK_THROWS_WITH(with_slider("stage float f(int x) { " + body + " return 1; }"),
+                          Contains("when the code is compiled"));
+    CHECK_THAT(with_slider("stage float f(int x) { const int i = $2; float w[4], v = w[i]; return w[i]; }"),
+               Contains("i = count;"));
     CHECK_THROWS_WITH(with_slider("float unused(void) { return $4; }"),
                       Contains("No stage in this file calls unused"));
 }

@@ -184,7 +184,9 @@ def test_a_change_on_disk_is_followed_or_kept_beside_the_edits(editing):
     window.press("ctrl+s")
     window.wait(lambda: "changed on disk" in window.messages, "the refusal")
     assert Path("mine.cl").read_text() == CODE
-    window.tap("keep my code")
+    for key in ("shift+F6", "Down", "space", "ctrl+k"):  # Keep mine
+        window.press(key)
+        window.let_draw(3)
     editor.expect_file(window, "mine-theirs.cl", CODE.encode())
     window.press("ctrl+s")
     editor.expect_file(window, "mine.cl", CODE.replace("1.0f", "3.0f").encode())
@@ -219,3 +221,62 @@ def test_the_mouse_selects_and_a_click_outside_gives_the_keys_back(editing):
     window.click_here()
     window.press("space")
     assert not window.quit()["paused"]
+
+
+def test_a_header_is_created_kept_and_copied(editing):
+    window = editing()
+    window.type('#include "gain.h"\n')
+    replace(window, "1.0f", "GAIN")
+    window.press("ctrl+Home")
+    window.wait(lambda: editor.underlined_columns(window), "the missing header")
+    window.tap("create header")
+    editor.expect_text(window, "gain.h", "")
+    window.type("#define GAIN 2")
+    editor.expect_beside_editor(window, 2 * PHOTO)
+    window.press("ctrl+shift+s")
+    window.enter("other.h")
+    editor.expect_file(window, "other.h", b"#define GAIN 2")
+    window.press("BackSpace", "3")
+    editor.expect_beside_editor(window, 3 * PHOTO)
+
+
+def test_code_that_was_saved_with_a_mistake_is_restored_before_the_chains_edits(editing):
+    Path("chain.toml").write_text('format = 1\n[[stage]]\nuse = "gain.cl"\n[[stage]]\nuse = "mine.cl"\n')
+    window = editing("chain.toml")
+    window.type_into("amount slider", "2")
+    editor.expect_beside_editor(window, 2 * PHOTO)
+    window.press("ctrl+k")
+    window.type("oops ")
+    window.wait(lambda: editor.underlined_columns(window)[:4] == [1, 2, 3, 4], "the mistake, in its own file")
+    window.press("ctrl+s", "x")
+    editor.expect_text(window, "mine.cl", "oops x" + CODE)
+    window.kill()
+
+    window = editing("field", closes_banner=False)
+    window.press("ctrl+w")
+    window.wait(window.has_banner, "the offer")
+    window.tap("restore")
+    window.wait(lambda: "chain" in window.title(), "the chain")
+    window.press("ctrl+Home", *6 * ["Delete"])
+    editor.expect_text(window, "mine.cl", CODE)
+    window.wait(lambda: np.array_equal(editor.picture_beside_editor(window)[-99:], PHOTO[-99:]), "the mended code")
+    window.press("ctrl+w")
+    window.tap("restore")
+    window.press("ctrl+k")
+    editor.expect_beside_editor(window, 2 * PHOTO)
+
+
+def test_a_short_window_shows_the_editor_or_a_drawer(editing):
+    window = editing()
+    window.resize(1280, 480)
+
+    def edges():
+        """The drawer's border crosses the picture's column, and the editor has a line when it has the caret."""
+        pixels = window.pixels()[layout.MENU_HEIGHT : -layout.FOOTER_HEIGHT - 2, :, :3]
+        return (pixels[:, -4] == layout.BORDER_COLOUR).all(axis=-1).any(), (pixels[:90, 500] == layout.ACCENT).all(axis=-1).any()
+
+    window.wait(lambda: edges() == (False, True), "the editor")
+    window.press("Escape", "e")
+    window.wait(lambda: edges() == (True, False), "the drawer")
+    window.press("ctrl+k")
+    window.wait(lambda: edges() == (False, True), "the editor again")

@@ -21,7 +21,7 @@ params = { amount = 2 }  # as far as it goes
 [[stage]]
 use = "invert.cl"
 """
-RED_CURVE, REFUSED, ACCEPTED = (255, 140, 130), (244, 118, 108), (98, 160, 128)
+REFUSED, ACCEPTED = (244, 118, 108), (98, 160, 128)
 
 # Everything is placed from the drawer's top left corner.
 LEFT, TOP = layout.SIDEBAR_WIDTH, layout.WINDOW[1] - layout.FOOTER_HEIGHT - 276
@@ -217,7 +217,8 @@ def test_the_profile_follows_a_line_on_the_picture(explore):
 
     def rise():
         """How much higher the red curve is on the right than on the left."""
-        is_red = (drawer(window) == RED_CURVE).all(axis=-1)
+        pixels = drawer(window).astype(int)
+        is_red = pixels[..., 0] - pixels[..., 2] > 40
         left, right = (np.flatnonzero(is_red[:, x]) for x in (450, 850))
         return left[0] - right[0] if len(left) and len(right) else 0
 
@@ -255,7 +256,7 @@ def test_exploring_leaves_a_simulation_as_it_is(explore):
 
 def test_the_gallery_keeps_its_thumbnails(cleave, open_window):
     program = cleave.with_env(XDG_CACHE_HOME=str(Path("cache").resolve()))
-    window = open_window("image", program=program)
+    window = open_window("--paused", program=program)
     press(window, "ctrl+n")
     window.wait(lambda: list(Path("cache").rglob("starter-filter-cl.png")), "the first thumbnail")
     window.quit()
@@ -263,6 +264,6 @@ def test_the_gallery_keeps_its_thumbnails(cleave, open_window):
     # The next window shows the file, and does not render the thumbnail again.
     (file,) = Path("cache").rglob("starter-filter-cl.png")
     save(file, np.full_like(load(file)[..., :3], (250, 0, 200)))
-    window = open_window("image", program=program)
+    window = open_window("--paused", program=program)
     press(window, "ctrl+n")
     window.wait(lambda: (window.pixels()[..., :3] == (250, 0, 200)).all(axis=-1).sum() > 3000, "the stored thumbnail")

@@ -23,7 +23,7 @@ def test_the_smallest_window_still_animates(cleave, open_window):
     window.resize(320, 240)
 
     def change():
-        return difference(window.pixels()[:height, -width:, :3], first)
+        return difference(window.pixels()[layout.MENU_HEIGHT :][:height, -width:, :3], first)
 
     window.wait(lambda: change() == 0, "the small picture")
     window.press("space")

@@ -226,7 +226,7 @@ def test_a_deleted_chain_is_kept_at_once(lab):
     window.expect(255 - 2 * PHOTO)
     Path("chain.toml").unlink()
     window.wait(records, "the record")
-    assert "Brighter first" in next(Path("state").rglob("*.json")).read_text()
+    assert "Brighter first" in next(Path("state").rglob("unsaved/*.json")).read_text()
 
 
 def test_unsaved_work_is_offered_back_after_a_crash(lab, open_window):

@@ -165,7 +165,7 @@ def test_a_clicker_scrolls_a_lesson_and_the_arrows_change_it(open_window):
     window = open_window("loop", "--paused")
 
     def has_title():
-        return count(window.pixels()[70:100, :500], YELLOW) > 0
+        return count(window.pixels()[102:132, :500], YELLOW) > 0
 
     window.wait(has_title, "the title")
     window.press("Next")

@@ -31,11 +31,19 @@ CLEAVE_INLINE void cleave_set(CleaveTrace* t, int follows_writes, float4 value) 
 #define CLEAVE_FROM_RGBA8(v) float4_from_Rgba8(v)
 
 // Defines a function that keeps a value and passes it on.
+#ifdef CLEAVE_COMPUTES_ALL
+#define CLEAVE_KEEPER(name, Type, WIDENED)                                    \
+    CLEAVE_INLINE Type name(CleaveTrace* t, int follows_writes, Type value) { \
+        volatile Type kept = value;                                           \
+        return value;                                                         \
+    }
+#else
 #define CLEAVE_KEEPER(name, Type, WIDENED)                                    \
     CLEAVE_INLINE Type name(CleaveTrace* t, int follows_writes, Type value) { \
         cleave_set(t, follows_writes, WIDENED(value));                        \
         return value;                                                         \
     }
+#endif
 
 #ifdef CLEAVE_IS_KERNEL
 CLEAVE_INLINE CleaveTrace cleave_begin_item(global float4* picture, size_t output, int width, int height, int pixel_bytes) {

@@ -21,6 +21,17 @@ struct Exclusions {
     bool printing = false;
 };
 
+bool may_stray(const typed::Module& module, const typed::Function& function) {
+    using enum typed::Expression::Kind;
+    bool found = false;
+    typed::for_each_expression(function.body, [&](const typed::Expression& each) {
+        found = found || (each.kind == BuiltIn && each.name.starts_with("vload")) ||
+                (each.kind == Element &&
+                 (!each.operands[1].integer || module.type_of(each.operands[0]).is_pointer()));
+    });
+    return found && !function.is_built_in;
+}
+
 /// Makes one attempt to rewrite a source.
 class SourceRewriter {
 public:
@@ -48,10 +59,12 @@ public:
             extend_helpers(std::span(functions_).subspan(1), rewriting_.file, source_, edits_);
         const std::string stage = add_entry();
         for (std::size_t i = 0; i < functions_.size(); ++i) add_sites(functions_[i], sites[i]);
-        if (!logs_ && !has_variable_)
+        if (!logs_ && !has_variable_ && !computes_all())
             throw Error("Line {} no longer gives '{}' a value that can be shown.", rewriting_.variable->line,
                         rewriting_.variable->name);
         note_untraced_functions();
+        result_.may_stray = std::ranges::any_of(
+            needed_, [&](std::size_t i) { return may_stray(module_, module_.functions[i]); });
         result_.request = *pass_.file;
         result_.request.pixel = type_name(rewriting_.pixel);
         result_.request.source = prelude(catalogue) + macros + edits_.applied_to(source_) + stage;
@@ -59,6 +72,7 @@ public:
     }
 
 private:
+    bool computes_all() const { return !logs_ && rewriting_.variable->name.empty(); }
     std::size_t index_of(const typed::Function& function) const {
         return &function - module_.functions.data();
     }
@@ -155,6 +169,7 @@ private:
 
     std::optional<std::size_t> place_in_picture(const ValueSite& site, const NamedValue& value,
                                                 bool follows_writes) {
+        if (computes_all()) return 0;
         if (site.line != rewriting_.variable->line || value.name != rewriting_.variable->name ||
             !value.can_be_shown())
             return std::nullopt;
@@ -207,6 +222,7 @@ private:
 
     std::string prelude(const Catalogue& catalogue) {
         std::string text = pass_.is_plain() ? "#define CLEAVE_IS_KERNEL\n" : "typedef Text CleaveLog;\n";
+        if (computes_all()) text += "#define CLEAVE_COMPUTES_ALL\n";
         if (!logs_)
             return text + catalogue.engine_source("debugger/picture.h") + code_.definitions() +
                    printing(catalogue);

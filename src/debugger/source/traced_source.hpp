@@ -14,6 +14,7 @@ namespace cleave {
 struct Rewriting {
     std::string file;  ///< the file whose lines are traced
     /// If set, the source makes a picture of this variable of the file. Otherwise it writes a log.
+    /// A variable with no name stands for all of them: each is computed, and the picture means nothing.
     std::optional<ShownVariable> variable;
     Format pixel = Format::Float4;
     bool hides_transparent = false;  ///< the original's `value_at` gives NaN for a transparent pixel
@@ -29,6 +30,7 @@ struct TracedSource {
     LogLayout layout;
     NumberType shown_type;     ///< of the variable, if the source makes a picture
     bool sees_writes = false;  ///< a plain kernel reports some of the pixels that it writes
+    bool may_stray = false;    ///< the code indexes an array or a pointer by a value that it computes
     Strings notes;             ///< sentences about what had to be left out
 };
 

@@ -6,6 +6,7 @@
 #include "gui/code/open_tab.hpp"
 #include "gui/shortcuts.hpp"
 #include "gui/widgets/widgets.hpp"
+#include "language/includes.hpp"
 
 namespace cleave::ui {
 namespace {
@@ -22,6 +23,19 @@ std::optional<NameHelp> help_at_caret(const OpenTab& open) {
     return help != nullptr ? std::optional(*help) : std::nullopt;
 }
 
+/// Returns the path of the header that the caret's line includes, if there is no such file yet.
+std::optional<std::string> missing_header(const OpenTab& open) {
+    const auto words = split(open.buffer().view(open.buffer().line(open.caret_line())), "\"");
+    if (words.size() < 2 || trimmed(words[0]) != "#include") return std::nullopt;
+    const std::string path = path_beside(open.tab.path, words[1]);
+    std::error_code ignored;
+    return is_source_file(path) && !path.starts_with(built_in_prefix) &&
+                   !std::filesystem::exists(path, ignored) &&
+                   !open.content.code.files.by_key().contains(source_key(path))
+               ? std::optional(path)
+               : std::nullopt;
+}
+
 void help_line(const OpenTab& open, Actions& actions) {
     ImGui::AlignTextToFramePadding();
     const std::string& note =
@@ -30,6 +44,12 @@ void help_line(const OpenTab& open, Actions& actions) {
     if (!open.is_chain() && !open.tab.is_read_only && open.kind_at_caret() == SyntaxSpan::Kind::Number) {
         if (chip("Make this number a slider  (Ctrl+L)", false))
             perform_code_command(KeyCommand::MakeSlider, "", open.content, open.layout, actions);
+        return;
+    }
+    if (const auto header = missing_header(open)) {
+        if (chip("Create " + std::filesystem::path(*header).filename().string(), false))
+            actions.emplace_back(NewFile{.path = *header});
+        tooltip("Or press Ctrl+N, Tab, and type its name");
         return;
     }
     const auto help = help_at_caret(open);

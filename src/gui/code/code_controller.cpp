@@ -96,23 +96,24 @@ void CodeController::reload() {
 
 std::string CodeController::perform(const ui::CodeAction& action) {
     return std::visit(
-        Overloaded{[&](const ui::SaveCode& wanted) { return save(wanted); },
-                   [&](ui::SaveAllCode) { return std::string(save_all(true) ? "" : "Not saved"); },
-                   [&](const ui::DiscardCode& wanted) { return discard(file_with_key(wanted.key)); },
-                   [&](const ui::ResolveCodeConflict& wanted) {
-                       const std::string copy = file_with_key(wanted.key).resolve_conflict(wanted.keeps_mine);
-                       save_error_.reset();
-                       reload();
-                       return copy.empty() ? "" : "The other version is in " + copy;
-                   },
-                   [&](const ui::NewFile& wanted) {
-                       create(wanted);
-                       return std::string();
-                   }},
+        Overloaded{
+            [&](const ui::SaveCode& wanted) { return save(wanted); },
+            [&](ui::SaveAllCode) { return std::string(save_all(Saving::CodeAndChains) ? "" : "Not saved"); },
+            [&](const ui::DiscardCode& wanted) { return discard(file_with_key(wanted.key)); },
+            [&](const ui::ResolveCodeConflict& wanted) {
+                const std::string copy = file_with_key(wanted.key).resolve_conflict(wanted.keeps_mine);
+                save_error_.reset();
+                reload();
+                return copy.empty() ? "" : "The other version is in " + copy;
+            },
+            [&](const ui::NewFile& wanted) {
+                create(wanted);
+                return std::string();
+            }},
         action);
 }
 
-bool CodeController::save(SourceFile& file) {
+bool CodeController::try_to_save(SourceFile& file) {
     try {
         file.save();
         save_error_.reset();
@@ -124,50 +125,63 @@ bool CodeController::save(SourceFile& file) {
     return !save_error_;
 }
 
-bool CodeController::save_all(bool with_chains) {
-    bool is_saved = true, has_edits = false;
+bool CodeController::save_all(Saving what) {
+    bool has_edits = false;
+    std::optional<Error> failure;
     for (const ChainFile& tab : tabs_) {
         SourceFile* file = workspace().open_files().find(tab.path);
         if (file == nullptr || !file->is_modified() || file->is_built_in() ||
-            (is_chain_file(tab.path) && !with_chains) || !workspace().document().files().contains(tab.key))
+            (is_chain_file(tab.path) && what == Saving::Code) ||
+            !workspace().document().files().contains(tab.key))
             continue;
         has_edits = true;
-        is_saved = is_saved && save(*file);
+        if (!try_to_save(*file)) failure = save_error_;
     }
-    if (has_edits) reload();
-    return is_saved;
+    if (!has_edits) return true;
+    save_error_ = failure;
+    reload();
+    return !failure;
 }
 
 std::string CodeController::save(const ui::SaveCode& wanted) {
     SourceFile& file = file_with_key(wanted.key);
     if (!wanted.new_path.empty() && source_key(wanted.new_path) != wanted.key)
-        move_to_new_path(file, wanted.new_path);
+        return save_as(file, wanted.new_path);
     if (file.is_built_in() && !file.is_modified())
         return "A built-in stage has nothing to save until you edit it";
     if (file.is_built_in()) {
         make_own_copy(file, workspace(), catalogue_);
         show(file);
     }
-    bool is_saved = save(file);
+    bool is_saved = try_to_save(file);
     // The file may include others that exist only in the editor so far, and it would not open without them.
     for (auto& [key, other] : workspace().open_files().by_key())
         if (!other.is_on_disk() && workspace().document().files().contains(key))
-            is_saved = is_saved && save(other);
+            is_saved = is_saved && try_to_save(other);
     reload();
     return is_saved ? "Saved " + canonical_path(file.path()) : "Not saved";
 }
 
 // The dialog has asked before replacing a file, so whatever is at the new path is no conflict.
-void CodeController::move_to_new_path(SourceFile& file, const std::string& path) {
+std::string CodeController::save_as(SourceFile& file, const std::string& path) {
     const auto tab = std::ranges::find(tabs_, source_key(file.path()), &ChainFile::key);
     const std::string old_path = tab != tabs_.end() ? tab->path : file.path();
     if (const SourceFile* other = workspace().open_files().find(path);
         other != nullptr && other->is_modified())
         throw Error("{} is open, and has unsaved edits", path);
     write_file(path, file.editor().text());
+    // Another file names a header or a nested chain's kernel, so the chain cannot follow those to a new name.
+    const Document& current = workspace().document();
+    if (source_key(current.pipeline()) != source_key(old_path) &&
+        std::ranges::none_of(current.chain().stages,
+                             [&](const StageUse& use) { return use.stage->path == old_path; })) {
+        save_error_.reset();
+        return fmt::format("Saved a copy as {}. The chain still uses {}", path, file.name());
+    }
     workspace().open_files().move(file, path);
     workspace().with_document([&](Document& document) { document.use_file(old_path, path); });
     show(file);
+    return save(ui::SaveCode{source_key(path)});
 }
 
 std::string CodeController::discard(SourceFile& file) {
@@ -178,14 +192,20 @@ std::string CodeController::discard(SourceFile& file) {
         reload();
         return fmt::format("{} is as it was saved. Ctrl+Z brings your edits back", name);
     }
-    workspace().discard_new_file(file);
+    if (file.original().empty())
+        workspace().discard_new_file(file);
+    else
+        discard_own_copy(file, workspace(), catalogue_);
     return "Discarded " + name;
 }
 
 void CodeController::create(const ui::NewFile& wanted) {
     SourceFiles& files = workspace().open_files();
-    const SourceFile& file = files.create(wanted.path, starter_for(catalogue_, wanted.starter, wanted.path));
-    show(file);
+    if (wanted.starter.empty()) {
+        show(files.create(wanted.path, ""));
+        return workspace().with_document([&](Document& document) { document.add_file(wanted.path); });
+    }
+    show(files.create(wanted.path, starter_for(catalogue_, wanted.starter, wanted.path)));
     if (wanted.adds_to_chain)
         return workspace().with_document([&](Document& document) { document.edit(edit::Add{wanted.path}); });
     workspace().open_pipeline(wanted.path);

@@ -26,9 +26,9 @@ public:
     bool is_working() const { return live_code_.is_working(); }
 
     std::string perform(const ui::CodeAction& action);
-    /// Saves the open chain's code, and its chain files too if `with_chains` is true. Returns whether all of
-    /// it was saved.
-    bool save_all(bool with_chains);
+    enum class Saving { Code, CodeAndChains };
+    /// Saves the edited files of the open chain. Returns whether all of them were saved.
+    bool save_all(Saving what);
     /// Opens the editor on a file that has unsaved text, if there is one.
     void show_unsaved_text();
 
@@ -46,9 +46,9 @@ private:
     void reload();
     void list_files();
     void find_running_problems();
-    bool save(SourceFile& file);
+    bool try_to_save(SourceFile& file);
     std::string save(const ui::SaveCode& wanted);
-    void move_to_new_path(SourceFile& file, const std::string& path);
+    std::string save_as(SourceFile& file, const std::string& path);
     std::string discard(SourceFile& file);
     void create(const ui::NewFile& wanted);
 

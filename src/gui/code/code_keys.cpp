@@ -84,6 +84,12 @@ void step_back(const OpenTab& open) {
     open.editor.move_to(open.editor.caret());
 }
 
+/// Returns whether a key that the text has not taken may go on to the window's shortcuts.
+bool works_while_typing(const Key& key) {
+    const bool is_function_key = key.name.starts_with('F') || key.name.starts_with("Shift+F");
+    return is_function_key || key.name.starts_with("Ctrl+") || key.name.starts_with("Alt+");
+}
+
 bool edit_text(const OpenTab& open, const Key& key) {
     TextKeyContext context = clipboard_context();
     context.page_lines = open.state.page_lines;
@@ -134,10 +140,12 @@ bool handle_code_key(const Key& key, const PanelContent& content, LayoutState& l
         step_back(*open);
     } else if (key.name == "Ctrl+S") {
         actions.emplace_back(SaveCode{open->tab.key});
-    } else if (key.name == "Ctrl+Shift+S" && !open->is_chain()) {
+    } else if (key.name == "Ctrl+Shift+S" &&
+               (!open->is_chain() || open->file.text_in_use() != open->editor.text())) {
+        // A chain that runs is saved as a chain instead, which adjusts the paths in it.
         save_under_new_name(*open);
     } else {
-        return !key.name.starts_with("Ctrl+") && !key.name.starts_with("Alt+") && !key.name.starts_with('F');
+        return !works_while_typing(key);
     }
     return true;
 }

@@ -72,13 +72,14 @@ std::optional<bool> question(const std::string& words, std::string_view first, s
 void file_notices(const OpenTab& open, Actions& actions) {
     const std::string name = open.file.name();
     if (open.file.has_conflict()) {
-        if (const auto keeps_mine =
-                question(name + " has changed on disk. The version that you do not keep is saved beside it.",
-                         "Keep mine", "Take the disk's"))
+        if (const auto keeps_mine = question(name + " has changed on disk. The version that you do not keep "
+                                                    "is saved beside it. Shift+F6 reaches these buttons.",
+                                             "Keep mine", "Take the disk's"))
             actions.emplace_back(ResolveCodeConflict{open.tab.key, *keeps_mine});
     } else if (open.state.asks_to_discard == open.tab.key) {
-        const auto discards =
-            question(name + " has never been saved, so its text would be gone.", "Discard it", "Keep it");
+        const auto discards = question(
+            name + " has never been saved, so its text would be gone. Shift+F6 reaches these buttons.",
+            "Discard it", "Keep it");
         if (discards) open.state.asks_to_discard.clear();
         if (discards == true) actions.emplace_back(DiscardCode{open.tab.key});
     } else if (open.tab.is_read_only) {

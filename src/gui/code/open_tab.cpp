@@ -12,9 +12,11 @@ namespace {
 const ChainFile& likeliest_tab(const PanelContent& content) {
     const StageUse* shown = stage_named(content.chain, content.stage.substr(0, content.stage.find('/')));
     const auto rank = [&](const ChainFile& tab) {
-        const bool is_own = !tab.path.starts_with(built_in_prefix) && suffix_of(tab.path) == ".cl";
-        return std::pair(is_own && &tab < content.code.tabs.data() + content.chain.stages.size(),
-                         shown != nullptr && shown->stage->path == tab.path);
+        const bool is_own_stage = !tab.path.starts_with(built_in_prefix) &&
+                                  std::ranges::any_of(content.chain.stages, [&](const StageUse& use) {
+                                      return use.stage->path == tab.path;
+                                  });
+        return std::pair(is_own_stage, shown != nullptr && shown->stage->path == tab.path);
     };
     return *std::ranges::max_element(content.code.tabs, {}, rank);
 }

@@ -9,9 +9,7 @@ namespace cleave {
 namespace {
 
 using ExploreTab = ui::ExploreState::Tab;
-
-// A job's name begins with one of these letters, which says where its outcome goes.
-constexpr char loads_gallery = 'L', renders_gallery = 'G', renders_wish = 'W', reads_profile = 'P';
+using JobKind = PreviewWorker::JobKind;
 
 Texture texture_of(const Thumbnail& thumbnail) {
     Texture texture(thumbnail.size);
@@ -107,33 +105,31 @@ void ExploreController::take_scene() {
 }
 
 void ExploreController::store(PreviewWorker::Finished finished) {
-    const char kind = finished.name.front();
-    const std::string name = finished.name.substr(1);
+    const auto& [kind, name, generation] = finished.key;
     const auto* held = std::get_if<std::shared_ptr<const Thumbnail>>(&finished.outcome);
     const Thumbnail* thumbnail = held != nullptr ? held->get() : nullptr;
-    if (kind == loads_gallery || kind == renders_gallery) {
+    if (kind == JobKind::LoadsGallery || kind == JobKind::RendersGallery) {
         if (thumbnail != nullptr)
             results_.gallery.insert_or_assign(name, texture_of(*thumbnail));
         else
-            (kind == loads_gallery ? not_cached_ : failed_).insert(name);
+            (kind == JobKind::LoadsGallery ? not_cached_ : failed_).insert(name);
         return;
     }
-    if (finished.generation < pipeline_generation_) return;
+    if (generation < pipeline_generation_) return;
     // The first pictures include the building of their kernels, which says nothing about the next ones.
     scene_cost_ms_ += std::min(finished.ms, 250.0 + sessions_.active().player.costs().picture);
     since_result_ = {};
     const Error* error = std::get_if<Error>(&finished.outcome);
     const std::string why = error != nullptr ? error->what() : "";
-    if (kind == renders_wish) {
+    if (kind == JobKind::RendersThumbnail) {
         results_.thumbnails[name] = {
-            thumbnail != nullptr ? std::optional(texture_of(*thumbnail)) : std::nullopt, why,
-            finished.generation};
+            thumbnail != nullptr ? std::optional(texture_of(*thumbnail)) : std::nullopt, why, generation};
         return;
     }
     results_.profile.reset();
     if (auto* profile = std::get_if<LineProfile>(&finished.outcome)) results_.profile = std::move(*profile);
     results_.profile_error = why;
-    profile_generation_ = finished.generation;
+    profile_generation_ = generation;
 }
 
 // Textures are replaced only here, because the frame that is being drawn refers to them by then in `want`.
@@ -189,9 +185,9 @@ void ExploreController::add_gallery_jobs(const Strings& names, bool may_render, 
             return thumbnail;
         };
         if (!not_cached_.contains(name))
-            jobs.push_back({loads_gallery + name, 0, load});
+            jobs.push_back({{JobKind::LoadsGallery, name}, load});
         else if (may_render)
-            renderings.push_back({renders_gallery + name, 0, render});
+            renderings.push_back({{JobKind::RendersGallery, name}, render});
     }
     std::ranges::move(renderings, std::back_inserter(jobs));
 }
@@ -201,10 +197,10 @@ void ExploreController::add_drawer_jobs(const ui::ExploreState& drawer, bool is_
     if (drawer.tab == ExploreTab::Profile &&
         (profile_generation_ != generation_ || (results_.profile && results_.profile->line != line))) {
         has_work_left_ = true;
-        jobs.push_back(
-            {{reads_profile}, generation_, [scene = scene_, line](const auto& previewer, const auto& stop) {
-                 return previewer().profile(*scene, line, stop);
-             }});
+        jobs.push_back({{JobKind::ReadsProfile, "", generation_},
+                        [scene = scene_, line](const auto& previewer, const auto& stop) {
+                            return previewer().profile(*scene, line, stop);
+                        }});
     }
     for (const ui::ThumbnailWish& wish : drawer.wishes) {
         const auto known = results_.thumbnails.find(wish.key);
@@ -212,7 +208,7 @@ void ExploreController::add_drawer_jobs(const ui::ExploreState& drawer, bool is_
         has_work_left_ = true;
         // A slider is about to change the chain again, and needs the device for the picture.
         if (is_dragging && known != results_.thumbnails.end()) continue;
-        jobs.push_back({renders_wish + wish.key, generation_,
+        jobs.push_back({{JobKind::RendersThumbnail, wish.key, generation_},
                         [scene = scene_, wish](const auto& previewer, const auto& stop) {
                             return previewer().thumbnail(scene_for(wish, *scene), wish.detail, stop);
                         }});

@@ -70,7 +70,9 @@ std::string new_file_path(const PanelContent& content, const NewDialog& dialog, 
     const std::string typed = expand_home(std::string(trimmed(dialog.file_name.text()))),
                       extension = suffix_of(starter.name);
     if (!typed.empty())
-        return (folder / (suffix_of(typed) == extension ? typed : typed + extension)).generic_string();
+        return (folder /
+                (suffix_of(typed) == extension || suffix_of(typed) == ".h" ? typed : typed + extension))
+            .generic_string();
     return unused_path(
         folder / (extension == ".cl" ? "my_" + starter.name : "my_chain.toml"),
         [&](const std::string& path) { return content.code.files.by_key().contains(source_key(path)); });
@@ -90,7 +92,8 @@ void begin_with(const Item& item, bool adds, const PanelContent& content, Layout
             layout.new_dialog->is_naming = true;
             return;
         }
-        actions.emplace_back(NewFile{std::filesystem::path(item.name).stem().string(), path, adds});
+        actions.emplace_back(NewFile{
+            suffix_of(path) == ".h" ? "" : std::filesystem::path(item.name).stem().string(), path, adds});
     } else if (adds) {
         actions.emplace_back(edit::Add{item.name});
     } else {

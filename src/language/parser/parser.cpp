@@ -31,16 +31,26 @@ std::shared_ptr<const typed::Module> Parser::parse(const ParseRequest& request) 
     return modules_[key] = module;
 }
 
+std::unique_ptr<Process> Parser::take_child() {
+    for (const std::scoped_lock lock(mutex_); !idle_children_.empty();) {
+        auto child = std::move(idle_children_.back());
+        idle_children_.pop_back();
+        // An idle child has nothing to say, so one whose channel is readable has ended.
+        if (!child->channel().is_readable({})) return child;
+    }
+    return std::make_unique<Process>(*server_, ProcessOptions{.is_helper = true});
+}
+
 typed::Module Parser::parse_in_child(const ParseRequest& request) {
-    const std::scoped_lock lock(child_mutex_);
-    // An idle child has nothing to say, so one whose channel is readable has ended.
-    if (!child_ || child_->channel().is_readable({}))
-        child_.emplace(*server_, ProcessOptions{.is_helper = true});
-    send_json(child_->channel(), request);
-    const bool is_in_time = child_->channel().is_readable(max_parse_time);
-    if (nlohmann::json answer; is_in_time && receive_json(child_->channel(), answer))
-        return answer.get<typed::Module>();
-    child_.reset();
+    auto child = take_child();
+    send_json(child->channel(), request);
+    if (nlohmann::json answer;
+        child->channel().is_readable(max_parse_time) && receive_json(child->channel(), answer)) {
+        auto module = answer.get<typed::Module>();
+        const std::scoped_lock lock(mutex_);
+        idle_children_.push_back(std::move(child));
+        return module;
+    }
     throw CodeError(
         SourceLocation{request.path, 1},
         "this file is too much to parse in {} s and {} MiB; look for macros that expand without end, or "

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "core/hash.hpp"
 #include "language/clang/parse.hpp"
@@ -29,13 +30,15 @@ public:
 private:
     using Key = HashKey<ParseRequest>;
 
+    std::unique_ptr<Process> take_child();
     typed::Module parse_in_child(const ParseRequest& request);
 
     const Preludes preludes_;
     const std::optional<Strings> server_;
-    std::mutex mutex_, child_mutex_;
+    std::mutex mutex_;
     std::map<Key, std::shared_ptr<const typed::Module>> modules_;
-    std::optional<Process> child_;
+    // Each thread that parses takes a child, so a check of typed code never waits for a longer parse.
+    std::vector<std::unique_ptr<Process>> idle_children_;
 };
 
 }  // namespace cleave

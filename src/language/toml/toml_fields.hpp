@@ -38,13 +38,15 @@ Expression expression_of(const toml::node& node, std::string_view key);
 std::vector<std::pair<std::string, const toml::node*>> entries_of(const toml::node& table,
                                                                   std::string_view key);
 
-/// Calls `read`, and adds the node's location to any Error that it throws.
+/// Calls `read`, and adds the node's location to any Error that it throws. An error that has a location
+/// already, such as a mistake in a kernel that the node names, keeps its diagnostics.
 template <typename Read>
 auto with_location(const toml::node& node, Read read) {
     try {
         return read();
     } catch (const Error& error) {
-        fail_at(node, error.what());
+        if (!error.location()) fail_at(node, error.what());
+        throw Error(error.diagnostics(), fmt::format("{}: {}", origin_of(node).text(), error.what()));
     }
 }
 

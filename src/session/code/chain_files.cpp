@@ -92,4 +92,20 @@ void make_own_copy(SourceFile& built_in, Workspace& workspace, const Catalogue& 
     });
 }
 
+void discard_own_copy(SourceFile& copy, Workspace& workspace, const Catalogue& catalogue) {
+    SourceFiles& files = workspace.open_files();
+    copy.editor().set_text(catalogue.read(copy.original()));
+    std::vector<const SourceFile*> copies;
+    for (const auto& [key, file] : files.by_key()) {
+        const bool is_beside = fs::path(file.path()).parent_path() == fs::path(copy.path()).parent_path();
+        if (&file != &copy && (is_in_library(copy.original()) || !is_beside)) continue;
+        if (file.original().empty() || file.editor().text() != catalogue.read(file.original())) return;
+        copies.push_back(&file);
+    }
+    workspace.with_document([&](Document& document) {
+        for (const SourceFile* file : copies) document.use_file(file->path(), file->original());
+        for (const SourceFile* file : copies) files.close(*file);
+    });
+}
+
 }  // namespace cleave

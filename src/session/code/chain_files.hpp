@@ -28,4 +28,8 @@ std::filesystem::path folder_for_new_files(const std::string& pipeline);
 /// files include each other, so they are copied together into a folder.
 void make_own_copy(SourceFile& built_in, Workspace& workspace, const Catalogue& catalogue);
 
+/// Undoes `make_own_copy` for a copy that was never saved. If another file of the same demo has edits, the
+/// copies stay, and this one only gets its first text back.
+void discard_own_copy(SourceFile& copy, Workspace& workspace, const Catalogue& catalogue);
+
 }  // namespace cleave

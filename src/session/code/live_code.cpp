@@ -57,7 +57,8 @@ void LiveCode::collect_check() {
 void LiveCode::run_checked_texts(Workspace& workspace) const {
     bool has_changed = false;
     for (auto& [key, file] : workspace.open_files().by_key())
-        if (check_.files.contains(key)) has_changed = file.run(file.editor().text()) || has_changed;
+        if (check_.files.contains(key) && checked_texts_.contains(key))
+            has_changed = file.run(checked_texts_.at(key)) || has_changed;
     if (!has_changed) return;
     workspace.open_files().note_running_change();
     workspace.with_document(&Document::reload);

@@ -100,10 +100,12 @@ void SourceFile::save() {
     if (is_modified()) write_file(path_, editor_.text());
     saved_ = editor_.text();
     running_ = deleted_ = std::nullopt;
+    original_.clear();
 }
 
 void SourceFile::move_to(std::string path) {
     running_ = text_in_use();
+    original_ = is_built_in() ? path_ : "";
     path_ = std::move(path);
     saved_ = newer_on_disk_ = deleted_ = std::nullopt;
     (watch_ = {}).add(path_);

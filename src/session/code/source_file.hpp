@@ -17,9 +17,9 @@ struct Draft {
     bool operator==(const Draft&) const = default;
 };
 
-/// A kernel, a header or a chain that is open in the editor. It has three texts: the one on disk, the one
-/// that is being typed, and the one that runs. The typed text starts to run only once it has been checked, so
-/// a half-typed line never stops the picture.
+/// A kernel, a header or a chain that is open in the editor. It has three main texts: the one on disk, the
+/// one that is being typed, and the one that runs. The typed text starts to run only once it has been
+/// checked, so a half-typed line never stops the picture.
 class SourceFile {
 public:
     /// `saved` is what the file holds, or nothing if there is no such file yet.
@@ -32,6 +32,8 @@ public:
     const TextEditor& editor() const { return editor_; }
 
     bool is_built_in() const;
+    /// Returns the path of the built-in file that this is a copy of, until it has been saved.
+    const std::string& original() const { return original_; }
     bool is_on_disk() const { return saved_.has_value(); }
     bool is_modified() const { return saved_ != editor_.text() || has_conflict(); }
     Draft draft() const { return {path_, editor_.text(), saved_, running_}; }
@@ -50,7 +52,7 @@ public:
     /// Ends a conflict. The version that loses is written beside the file, and its path is returned.
     std::string resolve_conflict(bool keeps_mine);
 
-    /// Writes the text. If that fails, or the file has changed on disk, it throws and changes nothing.
+    /// Writes the text. If that fails, or the file has changed on disk, it throws and keeps the text.
     void save();
     /// Makes this a file at another path that has not been saved yet. The undo history stays.
     void move_to(std::string path);
@@ -60,7 +62,7 @@ public:
 private:
     bool read_disk();
 
-    std::string path_;
+    std::string path_, original_;
     TextEditor editor_;
     std::optional<std::string> saved_, running_, newer_on_disk_;
     std::optional<std::string> deleted_;  // what the file held when it vanished; some editors save that way

@@ -26,7 +26,8 @@ public:
     SourceFile* find(const std::string& path);
     /// Opens a file that is not on disk. Chains can use it at once. Throws if the path is taken.
     SourceFile& create(const std::string& path, std::string text);
-    /// Gives an open file a new path, as SourceFile::move_to does. Throws if that path is open.
+    /// Gives an open file a new path, as SourceFile::move_to does. A file that is open at that path is
+    /// closed, but this throws if it has edits.
     void move(SourceFile& file, const std::string& path);
     void close(const SourceFile& file);
 
@@ -42,7 +43,7 @@ public:
     std::map<std::string, SourceFile>& by_key() { return files_; }
     const std::map<std::string, SourceFile>& by_key() const { return files_; }
 
-    /// Returns a number that changes with every edit and every save.
+    /// Returns a number that changes with every edit, and with `running_revision`.
     std::uint64_t revision() const;
     /// Returns a number that increases whenever chains must read their files again.
     std::uint64_t running_revision() const { return running_revision_; }
