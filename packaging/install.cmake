@@ -12,7 +12,7 @@ install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY assets/lessons DESTINATION ${CMAKE_INSTALL_DOCDIR}/assets)
 
 # What is compiled into the program brings its licence along, in its packager's words.
-foreach(package libimgui-dev libcli11-dev nlohmann-json3-dev libkainjow-mustache-dev libtomlplusplus-dev libfmt-dev
+foreach(package libimgui-dev libcereal-dev libcli11-dev nlohmann-json3-dev libkainjow-mustache-dev libtomlplusplus-dev libfmt-dev
                 libstb-dev opencl-clhpp-headers python3-glad fonts-inter fonts-jetbrains-mono python-matplotlib-data
                 libclang-19-dev llvm-19-dev)
     set(licence /usr/share/doc/${package}/copyright)

@@ -82,8 +82,9 @@ def time_editing(cleave: str, helpers: int) -> None:
             pictures.append(screen.ms_until_change(PICTURE, "BackSpace", digit))
             time.sleep(3)
         xdotool("key", "Return", "sleep", 3)
-        for _ in range(7):
-            errors.append(screen.ms_until_change(MARGIN, "q"))
+        # Each mistake is new, because the parser remembers the texts that it has seen.
+        for letter in "jkqvwyz":
+            errors.append(screen.ms_until_change(MARGIN, letter))
             xdotool("key", "BackSpace", "sleep", 1)
         # Each burst of typing starts just after the build that the burst before it has caused.
         xdotool("type", "//")

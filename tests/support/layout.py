@@ -27,6 +27,7 @@ WIDGETS = {
     "add stage": (60, 476),
     "timeline": (900, 642),
     "restore": (1144, 62),
+    "restore beside editor": (940, 87),
     "restore all": (1120, 62),
     "keep mine": (1120, 62),
     "file menu": (20, 16),

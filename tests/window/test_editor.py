@@ -260,9 +260,7 @@ def test_code_that_was_saved_with_a_mistake_is_restored_before_the_chains_edits(
     window.press("ctrl+Home", *6 * ["Delete"])
     editor.expect_text(window, "mine.cl", CODE)
     window.wait(lambda: np.array_equal(editor.picture_beside_editor(window)[-99:], PHOTO[-99:]), "the mended code")
-    window.press("ctrl+w")
-    window.tap("restore")
-    window.press("ctrl+k")
+    window.tap("restore beside editor")
     editor.expect_beside_editor(window, 2 * PHOTO)
 
 

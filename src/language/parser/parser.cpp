@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "language/includes.hpp"
-#include "platform/json_messages.hpp"
+#include "platform/messages.hpp"
 
 namespace cleave {
 namespace {
@@ -43,10 +43,9 @@ std::unique_ptr<Process> Parser::take_child() {
 
 typed::Module Parser::parse_in_child(const ParseRequest& request) {
     auto child = take_child();
-    send_json(child->channel(), request);
-    if (nlohmann::json answer;
-        child->channel().is_readable(max_parse_time) && receive_json(child->channel(), answer)) {
-        auto module = answer.get<typed::Module>();
+    send_message(child->channel(), request);
+    if (typed::Module module;
+        child->channel().is_readable(max_parse_time) && receive_message(child->channel(), module)) {
         const std::scoped_lock lock(mutex_);
         idle_children_.push_back(std::move(child));
         return module;
@@ -60,8 +59,8 @@ typed::Module Parser::parse_in_child(const ParseRequest& request) {
 
 void Parser::serve(const ProcessChannel& parent) const {
     limit_memory_growth(max_parse_mib << 20);
-    for (nlohmann::json request; receive_json(parent, request);)
-        send_json(parent, parse_with_clang(request.get<ParseRequest>(), preludes_));
+    for (ParseRequest request; receive_message(parent, request);)
+        send_message(parent, parse_with_clang(request, preludes_));
 }
 
 }  // namespace cleave

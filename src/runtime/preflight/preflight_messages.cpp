@@ -3,61 +3,70 @@
 #include <algorithm>
 #include <span>
 
-#include "platform/json_messages.hpp"
+#include "platform/messages.hpp"
 
-using Json = nlohmann::json;
+namespace cereal {
 
-namespace nlohmann {
+template <typename Archive>
+void save(Archive& archive, const cleave::KernelSource& source) {
+    archive(std::string(source.text()));
+}
 
-template <>
-struct adl_serializer<cleave::KernelSource> {
-    static void to_json(Json& json, const cleave::KernelSource& source) { json = source.text(); }
-    static void from_json(const Json& json, cleave::KernelSource& source) {
-        source = cleave::KernelSource(json.get<std::string>());
-    }
-};
+template <typename Archive>
+void load(Archive& archive, cleave::KernelSource& source) {
+    std::string text;
+    archive(text);
+    source = cleave::KernelSource(std::move(text));
+}
 
 /// The child runs only kernels, and a function's address would be meaningless there, so it is not sent.
-template <>
-struct adl_serializer<cleave::HostCall> {
-    static void to_json(Json& json, const cleave::HostCall& call) { json = call.output; }
-    static void from_json(const Json& json, cleave::HostCall& call) { json.get_to(call.output); }
-};
+template <typename Archive>
+void serialize(Archive& archive, cleave::HostCall& call) {
+    archive(call.output);
+}
 
-}  // namespace nlohmann
+}  // namespace cereal
 
 namespace cleave {
+namespace {
+
+/// Describes an input. Its pixels follow the message, so that they need not be copied into it.
+struct InputHeader {
+    static constexpr int member_count = 3;
+    Size size;
+    int channels = 0;
+    bool is_data = false;
+};
+using InputHeaders = std::vector<std::optional<InputHeader>>;
+
+}  // namespace
 
 bool send(const ProcessChannel& channel, const PreflightRequest& request) {
-    Json json{{"plan", request.plan},
-              {"limit_s", request.limit_s},
-              {"in_small_parts", request.in_small_parts},
-              {"stop_after", request.stop_after},
-              {"expects_edits", request.expects_edits},
-              {"inputs", Json::array()}};
-    for (const auto& input : request.inputs)
-        json["inputs"].push_back(input ? Json{{"size", input->size},
-                                              {"channels", input->float_channels()},
-                                              {"is_data", input->is_data}}
-                                       : Json());
+    InputHeaders headers;
+    for (const ImageHandle& input : request.inputs)
+        headers.push_back(
+            input ? std::optional(InputHeader{input->size, input->float_channels(), input->is_data})
+                  : std::nullopt);
     const auto send_pixels = [&](const ImageHandle& input) {
         return !input || !input->any_row(
                              [&](std::span<const float> row) { return !channel.write(std::as_bytes(row)); });
     };
-    return send_json(channel, json) && std::ranges::all_of(request.inputs, send_pixels);
+    return send_message(channel, request.plan, request.limit_s, request.in_small_parts, request.stop_after,
+                        request.expects_edits, headers) &&
+           std::ranges::all_of(request.inputs, send_pixels);
 }
 
 bool receive(const ProcessChannel& channel, PreflightRequest& request) {
-    Json json;
-    if (!receive_json(channel, json)) return false;
-    request = {json.at("plan").get<Plan>(), json.at("limit_s").get<double>(),
-               json.at("in_small_parts").get<bool>(), json.at("stop_after").get<PreflightProgress>(),
-               json.at("expects_edits").get<bool>()};
-    for (const Json& header : json.at("inputs")) {
+    request = {};
+    InputHeaders headers;
+    if (!receive_message(channel, request.plan, request.limit_s, request.in_small_parts, request.stop_after,
+                         request.expects_edits, headers))
+        return false;
+    for (const auto& header : headers) {
         ImageHandle& input = request.inputs.emplace_back();
-        if (header.is_null()) continue;
-        Image image{header.at("size").get<Size>(), header.at("channels").get<int>()};
-        image.is_data = header.at("is_data").get<bool>();
+        if (!header) continue;
+        Image image{header->size, header->channels};
+        image.is_data = header->is_data;
         image.values.resize(image.size.area() * image.channels);
         if (!channel.read(std::as_writable_bytes(std::span(image.values)))) return false;
         input = ImageHandle(std::move(image));
@@ -66,14 +75,11 @@ bool receive(const ProcessChannel& channel, PreflightRequest& request) {
 }
 
 bool send(const ProcessChannel& channel, const PreflightReport& report) {
-    return send_json(channel, report);
+    return send_message(channel, report);
 }
 
 bool receive(const ProcessChannel& channel, PreflightReport& report) {
-    Json json;
-    if (!receive_json(channel, json)) return false;
-    json.get_to(report);
-    return true;
+    return receive_message(channel, report);
 }
 
 }  // namespace cleave
