@@ -56,7 +56,9 @@ def spread(times: list[float]) -> str:
 def write_filter(path: Path, helpers: int) -> None:
     """Its first line ends with the gain, and each helper adds ten lines."""
     body = "".join(f"    v = v * 0.{i + 1}f + sin(v + {i}.0f);\n" for i in range(6))
-    padding = "".join(f"// Helper {i}.\nfloat helper{i}(float v) {{\n{body}    return v;\n}}\n" for i in range(helpers))
+    padding = "".join(
+        f"// Helper {i}.\nfloat helper{i}(float v) {{\n{body}    return v;\n}}\n" for i in range(helpers)
+    )
     starter = Path("mine.cl").read_text().replace("* tint", "* tint * GAIN")
     path.write_text(f"#define GAIN 0.10{time.time_ns() % 9973:04}f * 9\n{padding}{starter}")
 
@@ -108,7 +110,9 @@ def time_opening(cleave: str, path: str) -> None:
         times = []
         for title in ("cleave", path):
             search = ["xdotool", "search", "--onlyvisible", "--name", title]
-            while subprocess.run(search, stdout=subprocess.DEVNULL).returncode != 0 and process.poll() is None:
+            while (
+                subprocess.run(search, stdout=subprocess.DEVNULL).returncode != 0 and process.poll() is None
+            ):
                 time.sleep(0.02)
             times.append(time.monotonic() - start)
         process.terminate()

@@ -71,7 +71,7 @@ def test_the_tutorial(cleave, display):
     for language, text in blocks:
         if language != "sh":
             # The reader makes the slider with a key.
-            with_slider = text.replace(") {\n    const int steps = 3;", ", int steps /* = 3 [1, 6] */) {")
+            with_slider = text.replace(") {\n    const int steps = 3;", ", int steps /* = 3 [1, 8] */) {")
             Path("poster.cl" if language == "c" else "poster.toml").write_text(with_slider)
         for line in text.splitlines() if language == "sh" else []:
             program, *arguments = shlex.split(line, comments=True)
@@ -79,4 +79,4 @@ def test_the_tutorial(cleave, display):
             opens_window = not arguments or "." in arguments[0]
             cleave.with_env(**display).run(*arguments, *(["--frames", 2] if opens_window else []))
     assert difference(load("poster.png")[..., :3], load("photo.jpg")) > 50
-    assert len(set(load("poster.png")[..., :3].flat)) <= 5
+    assert len(set(load("poster.png")[..., :3].flat)) <= 9

@@ -20,7 +20,9 @@ def picture_beside_editor(window):
 
 def expect_beside_editor(window, expected, tolerance=0):
     """`expected` must be the size of the area."""
-    window.wait(lambda: difference(picture_beside_editor(window), expected) <= tolerance, "the expected picture")
+    window.wait(
+        lambda: difference(picture_beside_editor(window), expected) <= tolerance, "the expected picture"
+    )
 
 
 def underlined_columns(window):

@@ -76,7 +76,9 @@ def test_the_whole_job_is_done_with_mouse_and_keys(cleave, open_window):
     window.press("ctrl+n", "Tab")
     window.type("negative")
     window.press("shift+Return", "ctrl+a")
-    window.type("stage float4 negative(Image in, int x, int y) {\nreturn (float4)(1 - colour_at(in, x, y).xyz, 1);\n}\n")
+    window.type(
+        "stage float4 negative(Image in, int x, int y) {\nreturn (float4)(1 - colour_at(in, x, y).xyz, 1);\n}\n"
+    )
     editor.expect_beside_editor(window, 255 - 3 * PHOTO)
 
     window.press("Escape", "ctrl+s")
@@ -114,7 +116,9 @@ def test_the_usual_keys_work_however_fast_they_come(editing):
     Path("words.cl").write_text(CODE + "// größer π\n")
     window = editing("words.cl")
     with window.stalled():
-        window.press("ctrl+End", "BackSpace", "ctrl+shift+Left", "ctrl+x", "Home", "Right", "Right", "ctrl+v", "ctrl+h")
+        window.press(
+            "ctrl+End", "BackSpace", "ctrl+shift+Left", "ctrl+x", "Home", "Right", "Right", "ctrl+v", "ctrl+h"
+        )
         window.type("c.xyz\tc.zyx")
         window.press("ctrl+Return", "Escape", "ctrl+g")
         window.type("2\nconst float s = smooths\t(0, 1, 2); ")
@@ -138,7 +142,9 @@ def test_a_variable_shows_as_a_picture_and_printf_goes_to_the_console(editing):
     editor.expect_in_console(window, "> at 8, 9\n")
     window.press("ctrl+p")
     middle = slice(100, 500)  # the mark of the pixel and the variable's name are above and below
-    window.wait(lambda: (editor.picture_beside_editor(window)[middle] == PHOTO[middle, :, ::-1]).all(), "the variable")
+    window.wait(
+        lambda: (editor.picture_beside_editor(window)[middle] == PHOTO[middle, :, ::-1]).all(), "the variable"
+    )
     window.press("Escape")
     window.wait(lambda: (editor.picture_beside_editor(window)[middle] == PHOTO[middle]).all(), "the result")
     assert window.quit()["pipeline"] == "mine"  # so nothing else was printed
@@ -147,7 +153,9 @@ def test_a_variable_shows_as_a_picture_and_printf_goes_to_the_console(editing):
 def test_editing_a_built_in_stage_makes_a_copy(cleave, editing):
     window = editing("copy")
     window.press("ctrl+a")
-    window.type("stage Pixel copy(Image in, int x, int y) { return keep_alpha(2 * at(in, x, y), at(in, x, y)); }")
+    window.type(
+        "stage Pixel copy(Image in, int x, int y) { return keep_alpha(2 * at(in, x, y), at(in, x, y)); }"
+    )
     editor.expect_beside_editor(window, 2 * PHOTO)
     window.press("ctrl+s")
     window.wait(Path("my_copy.cl").exists, "the copy")
@@ -199,7 +207,9 @@ def test_a_failed_save_says_so_and_the_text_can_go_elsewhere(editing):
     window.press("ctrl+s")
     window.wait(lambda: "mine.cl: it is read-only" in window.messages, "the message")
     window.wait(lambda: (editor.picture_beside_editor(window)[-99:] == 2 * PHOTO[-99:]).all(), "the new code")
-    assert tuple(editor.picture_beside_editor(window)[16, 200]) == layout.PANEL_COLOUR  # the banner outlasts the build
+    assert (
+        tuple(editor.picture_beside_editor(window)[16, 200]) == layout.PANEL_COLOUR
+    )  # the banner outlasts the build
     window.press("ctrl+shift+s")
     window.enter("other")
     editor.expect_file(window, "other.cl", CODE.replace("1.0f", "2.0f").encode())
@@ -259,7 +269,9 @@ def test_code_that_was_saved_with_a_mistake_is_restored_before_the_chains_edits(
     window.wait(lambda: "chain" in window.title(), "the chain")
     window.press("ctrl+Home", *6 * ["Delete"])
     editor.expect_text(window, "mine.cl", CODE)
-    window.wait(lambda: np.array_equal(editor.picture_beside_editor(window)[-99:], PHOTO[-99:]), "the mended code")
+    window.wait(
+        lambda: np.array_equal(editor.picture_beside_editor(window)[-99:], PHOTO[-99:]), "the mended code"
+    )
     window.tap("restore beside editor")
     editor.expect_beside_editor(window, 2 * PHOTO)
 
@@ -271,7 +283,9 @@ def test_a_short_window_shows_the_editor_or_a_drawer(editing):
     def edges():
         """The drawer's border crosses the picture's column, and the editor has a line when it has the caret."""
         pixels = window.pixels()[layout.MENU_HEIGHT : -layout.FOOTER_HEIGHT - 2, :, :3]
-        return (pixels[:, -4] == layout.BORDER_COLOUR).all(axis=-1).any(), (pixels[:90, 500] == layout.ACCENT).all(axis=-1).any()
+        return (pixels[:, -4] == layout.BORDER_COLOUR).all(axis=-1).any(), (
+            pixels[:90, 500] == layout.ACCENT
+        ).all(axis=-1).any()
 
     window.wait(lambda: edges() == (False, True), "the editor")
     window.press("Escape", "e")

@@ -91,7 +91,9 @@ def wait_until_idle(window):
     """The window's own thread uses next to no time once it has stopped drawing."""
 
     def ticks():
-        fields = Path(f"/proc/{window.process.pid}/task/{window.process.pid}/stat").read_text().rsplit(")")[-1]
+        fields = (
+            Path(f"/proc/{window.process.pid}/task/{window.process.pid}/stat").read_text().rsplit(")")[-1]
+        )
         return sum(map(int, fields.split()[11:13]))
 
     def is_idle():
@@ -266,4 +268,6 @@ def test_the_gallery_keeps_its_thumbnails(cleave, open_window):
     save(file, np.full_like(load(file)[..., :3], (250, 0, 200)))
     window = open_window("--paused", program=program)
     press(window, "ctrl+n")
-    window.wait(lambda: (window.pixels()[..., :3] == (250, 0, 200)).all(axis=-1).sum() > 3000, "the stored thumbnail")
+    window.wait(
+        lambda: (window.pixels()[..., :3] == (250, 0, 200)).all(axis=-1).sum() > 3000, "the stored thumbnail"
+    )

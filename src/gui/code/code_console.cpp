@@ -38,6 +38,7 @@ std::optional<std::string> missing_header(const OpenTab& open) {
 
 void help_line(const OpenTab& open, Actions& actions) {
     ImGui::AlignTextToFramePadding();
+    if (open.layout.focus != Focus::Code) open.state.note.clear();
     const std::string& note =
         open.state.note.empty() ? open.content.code.shown_variable_problem : open.state.note;
     if (!note.empty()) return wrapped_text(note, colour::warning);

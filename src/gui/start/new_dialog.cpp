@@ -232,6 +232,10 @@ Strings new_dialog(const PanelContent& content, LayoutState& layout, Actions& ac
         layout.new_dialog.reset();
     else if (item != nullptr && (opens || adds))
         begin_with(Item(*item), adds, content, layout, actions);
+    // A demo's thumbnail takes seconds to render, and the others should not wait for it.
+    std::ranges::stable_partition(visible, [&](const std::string& name) {
+        return std::ranges::count(content.catalogue.demo_names(), name) == 0;
+    });
     return visible;
 }
 
