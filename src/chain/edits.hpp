@@ -17,7 +17,7 @@ struct Set {
 /// Appends a stage, which reads `source`. If that is empty, it reads the previous last stage.
 struct Add {
     std::string reference;
-    std::string source{};
+    std::string source;
 };
 /// Puts a new stage between a stage, or one of the chain's inputs, and all that read it.
 struct Insert {

@@ -116,8 +116,8 @@ void GalleryCache::store(const std::string& name, const Thumbnail& thumbnail) co
     try {
         if (fs::create_directories(folder_)) remove_old_versions();
         write_image(file_for(name), from_rgba8(thumbnail.rgba.data(), thumbnail.size, thumbnail.size.width));
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): the next run renders the thumbnail again
+    } catch (const std::exception&) {
+        return;  // The next run renders the thumbnail again.
     }
 }
 

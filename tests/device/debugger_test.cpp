@@ -395,7 +395,7 @@ TEST_CASE_METHOD(DebuggerFixture, "all the built-in stages, demos and starters c
             CAPTURE(pipeline, graph[i].name);
             Graph copy = graph;
             const auto source = passes.append_traced(copy, {i}, origin.file);
-            CHECK(source->notes == Strings{});
+            CHECK(source->notes.empty());
             CHECK(source->layout.counts.size() > 1);
         }
         const std::vector<std::size_t> states = states_of(graph);

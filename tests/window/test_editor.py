@@ -77,7 +77,8 @@ def test_the_whole_job_is_done_with_mouse_and_keys(cleave, open_window):
     window.type("negative")
     window.press("shift+Return", "ctrl+a")
     window.type(
-        "stage float4 negative(Image in, int x, int y) {\nreturn (float4)(1 - colour_at(in, x, y).xyz, 1);\n}\n"
+        "stage float4 negative(Image in, int x, int y) {\n"
+        "return (float4)(1 - colour_at(in, x, y).xyz, 1);\n}\n"
     )
     editor.expect_beside_editor(window, 255 - 3 * PHOTO)
 
@@ -281,7 +282,7 @@ def test_a_short_window_shows_the_editor_or_a_drawer(editing):
     window.resize(1280, 480)
 
     def edges():
-        """The drawer's border crosses the picture's column, and the editor has a line when it has the caret."""
+        """Says whether the drawer's border is there, and the line above the editor's text."""
         pixels = window.pixels()[layout.MENU_HEIGHT : -layout.FOOTER_HEIGHT - 2, :, :3]
         return (pixels[:, -4] == layout.BORDER_COLOUR).all(axis=-1).any(), (
             pixels[:90, 500] == layout.ACCENT

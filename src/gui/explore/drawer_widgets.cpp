@@ -64,8 +64,8 @@ void draw_thumbnail(const Texture& thumbnail, ImVec2 low, ImVec2 high) {
     const ImVec2 corner{std::round(low.x + (space.x - size.x) / 2),
                         std::round(low.y + (space.y - size.y) / 2)};
     // ImTextureID is a pointer in some versions and an integer in others, and only this cast suits both.
-    const auto id = (ImTextureID)std::uintptr_t{
-        thumbnail.pieces().front().object.name()};  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const auto id = (ImTextureID)std::uintptr_t{thumbnail.pieces().front().object.name()};
     ImGui::GetWindowDrawList()->AddImage(id, corner, {corner.x + size.x, corner.y + size.y});
 }
 

@@ -75,7 +75,7 @@ void make_own_copy(SourceFile& built_in, Workspace& workspace, const Catalogue& 
     SourceFiles& files = workspace.open_files();
     const Document& document = workspace.document();
     const fs::path folder = folder_for_new_files(document.pipeline());
-    const std::string original = built_in.path();
+    const std::string& original = built_in.path();
     std::map<std::string, std::string> copies;
     if (is_in_library(original)) {
         copies[original] = files.unused_path((folder / ("my_" + built_in.name())).generic_string());

@@ -51,8 +51,8 @@ CodeCheck check_code(Document preview, Request request, const Catalogue& catalog
     preview.reload();
     CodeCheck check;
     try {
-        check.diagnostics = preview.error() ? preview.error()->diagnostics()
-                                            : diagnostics_of(preview.chain(), std::move(request), catalogue);
+        if (preview.error()) throw Error(*preview.error());
+        check.diagnostics = diagnostics_of(preview.chain(), std::move(request), catalogue);
     } catch (const std::exception& error) {
         check.diagnostics = as_error(error).diagnostics();
     }

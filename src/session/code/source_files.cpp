@@ -23,10 +23,10 @@ SourceFile* SourceFiles::find(const std::string& path) {
     return found != files_.end() ? &found->second : nullptr;
 }
 
-SourceFile& SourceFiles::create(const std::string& path, std::string text) {
+SourceFile& SourceFiles::create(const std::string& path, const std::string& text) {
     if (unused_path(path) != path) throw Error("{} exists already; choose another name", path);
     note_running_change();
-    return files_.try_emplace(source_key(path), path, std::move(text), std::nullopt).first->second;
+    return files_.try_emplace(source_key(path), path, text, std::nullopt).first->second;
 }
 
 void SourceFiles::move(SourceFile& file, const std::string& path) {

@@ -25,7 +25,7 @@ public:
     /// Returns the file if it is open, and otherwise null.
     SourceFile* find(const std::string& path);
     /// Opens a file that is not on disk. Chains can use it at once. Throws if the path is taken.
-    SourceFile& create(const std::string& path, std::string text);
+    SourceFile& create(const std::string& path, const std::string& text);
     /// Gives an open file a new path, as SourceFile::move_to does. A file that is open at that path is
     /// closed, but this throws if it has edits.
     void move(SourceFile& file, const std::string& path);
