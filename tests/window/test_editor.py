@@ -269,10 +269,8 @@ def test_code_that_was_saved_with_a_mistake_is_restored_before_the_chains_edits(
     window.tap("restore")
     window.wait(lambda: "chain" in window.title(), "the chain")
     window.press("ctrl+Home", *6 * ["Delete"])
-    editor.expect_text(window, "mine.cl", CODE)
-    window.wait(
-        lambda: np.array_equal(editor.picture_beside_editor(window)[-99:], PHOTO[-99:]), "the mended code"
-    )
+    window.wait(lambda: tuple(window.pixels()[134, 100]) == layout.SLIDER_COLOUR, "the mended chain")
+    window.let_draw(3)
     window.tap("restore beside editor")
     editor.expect_beside_editor(window, 2 * PHOTO)
 

@@ -120,7 +120,7 @@ void console_row(const OpenTab& open, const ConsoleRow& row) {
     const ImVec2 size = ImGui::GetItemRectSize();
     ImGui::SetCursorPos(corner);
     const ScopedId id(row.text);
-    if (ImGui::InvisibleButton("problem", {std::max(1.0f, size.x), size.y})) open.go_to(*row.problem);
+    if (blank_button("problem", {std::max(1.0f, size.x), size.y})) open.go_to(*row.problem);
 }
 
 }  // namespace

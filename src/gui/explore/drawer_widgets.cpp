@@ -13,14 +13,6 @@ Region::Region(const char* name, ImVec2 size, ImGuiWindowFlags flags) {
     begin_scrolling_part(name, size, flags);
 }
 
-bool blank_button(const char* id, ImVec2 size) {
-#if IMGUI_VERSION_NUM < 19140
-    return ImGui::InvisibleButton(id, size);
-#else
-    return ImGui::InvisibleButton(id, size, ImGuiButtonFlags_EnableNav);
-#endif
-}
-
 bool was_key_pressed(ImGuiKey key) {
 #if IMGUI_VERSION_NUM < 18700
     return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key));

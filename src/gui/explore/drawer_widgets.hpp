@@ -22,9 +22,6 @@ public:
     Region& operator=(const Region&) = delete;
 };
 
-/// Adds a button that draws nothing, and that the keyboard can reach. Returns whether it was pressed.
-bool blank_button(const char* id, ImVec2 size);
-
 bool was_key_pressed(ImGuiKey key);
 
 /// Draws a text field with a hint. `callback` is ImGui's, and hears of the up and down keys if it is given.

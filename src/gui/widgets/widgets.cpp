@@ -85,7 +85,7 @@ void bold(std::string_view words, ImU32 colour) {
 bool quiet_button(std::string_view label, float width, std::string_view help, bool enabled,
                   bool highlighted) {
     const ScopedId id(help);
-    const bool pressed = ImGui::InvisibleButton("quiet", {width, ImGui::GetTextLineHeight()});
+    const bool pressed = blank_button("quiet", {width, ImGui::GetTextLineHeight()});
     const ImVec2 low = ImGui::GetItemRectMin();
     const bool hovered = enabled && ImGui::IsItemHovered();
     if (hovered || highlighted)
@@ -129,11 +129,19 @@ void swatch(ImU32 colour) {
     ImGui::SameLine();
 }
 
+bool blank_button(const char* id, ImVec2 size) {
+#if IMGUI_VERSION_NUM < 19140
+    return ImGui::InvisibleButton(id, size);
+#else
+    return ImGui::InvisibleButton(id, size, ImGuiButtonFlags_EnableNav);
+#endif
+}
+
 bool chip(std::string_view label, bool chosen, float width, ImU32 mark) {
     const ImGuiStyle& style = ImGui::GetStyle();
     if (width <= 0) width = text_width(label) + 2 * style.FramePadding.x;
     const ScopedId id(label);
-    const bool pressed = ImGui::InvisibleButton("chip", {width, ImGui::GetFrameHeight()});
+    const bool pressed = blank_button("chip", {width, ImGui::GetFrameHeight()});
     const ImVec2 low = ImGui::GetItemRectMin(), high = ImGui::GetItemRectMax();
     ImDrawList* canvas = ImGui::GetWindowDrawList();
     canvas->AddRectFilled(low, high,

@@ -69,6 +69,9 @@ void show_tooltip(std::string_view text);
 /// Draws a small square of colour, and stays on the same line.
 void swatch(ImU32 colour);
 
+/// Adds a button that draws nothing, and that the keyboard can reach. Returns whether it was pressed.
+bool blank_button(const char* id, ImVec2 size);
+
 /// Draws a button that shows whether it is chosen, and returns whether it was pressed. A `width` of 0 fits
 /// the label. A non-zero `mark` is the colour of a line under the button.
 bool chip(std::string_view label, bool chosen, float width = 0, ImU32 mark = 0);
