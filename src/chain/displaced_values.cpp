@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "chain/differences.hpp"
 #include "chain/preset_edits.hpp"
 #include "chain/stage_change.hpp"
 
@@ -24,15 +25,25 @@ std::optional<Value> DisplacedValues::Entry::value_in_chain(const Chain& chain) 
 }
 
 void DisplacedValues::note(const Chain& chain, const Chain& saved, const Chain& reloaded, bool takes_file) {
-    std::erase_if(entries_,
-                  [&](const Entry& entry) { return entry.value_in_chain(chain) != entry.substitute; });
+    // If a value has changed by more than its range demands, the code has a new default. That is a conflict
+    // for the user to resolve.
+    const auto has_new_default = [&](const Entry& entry, const Value& before) {
+        return takes_file && nearest_in(reloaded, entry.address, before) != entry.value_in_chain(reloaded);
+    };
+    std::erase_if(entries_, [&](const Entry& entry) {
+        return entry.value_in_chain(chain) != entry.substitute ||
+               (entry.substitute && has_new_default(entry, *entry.substitute));
+    });
     const auto consider = [&](const Entry& entry, const std::optional<Value>& usual) {
         const auto is_same = [&](const Entry& other) {
             return other.preset == entry.preset && other.address == entry.address;
         };
         const std::optional<Value> in_file = entry.value_in_chain(saved);
-        if ((in_file ? in_file : usual) != entry.wanted && std::ranges::none_of(entries_, is_same) &&
-            (!takes_file || nearest_in(reloaded, entry.address, entry.wanted) != entry.wanted))
+        const bool is_chosen = (in_file ? in_file : usual) != entry.wanted,
+                   is_displaced =
+                       !takes_file || nearest_in(reloaded, entry.address, entry.wanted) != entry.wanted;
+        if (is_chosen && is_displaced && !has_new_default(entry, entry.wanted) &&
+            std::ranges::none_of(entries_, is_same))
             entries_.push_back(entry);
     };
     for (const StageUse& use : chain.stages)

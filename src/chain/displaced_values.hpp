@@ -15,7 +15,7 @@ class DisplacedValues {
 public:
     /// Forgets the values that the user has replaced in `chain`, and notes those that `reloaded` cannot take.
     /// A value counts only if it differs from that in `saved`, because the file still has the others. If the
-    /// file itself has values that `reloaded` lacks, `takes_file` is false, and every value is noted.
+    /// file itself has values that either chain lacks, `takes_file` is false, and every value is noted.
     void note(const Chain& chain, const Chain& saved, const Chain& reloaded, bool takes_file);
 
     /// Gives a chain the values, as nearly as its kernels allow.

@@ -228,7 +228,7 @@ void Document::merge() {
     const Chain saved = merged(on_disk_, saved_, on_disk, MergeSide::Theirs, reload);
     const auto reloaded = [&](const Version& version) {
         return version.reloaded(saved_, saved, reload, is_chain_file(pipeline_) && text != text_,
-                                stale.empty());
+                                stale.empty() && stale_settings_.empty());
     };
     Version current = reloaded(current_);
     // Kernels that were chosen in the panel are loaded too, so that a mistake in them is reported.
