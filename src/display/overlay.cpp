@@ -19,7 +19,7 @@ namespace {
 /// field.
 Keys take_until_closing(Keys& keys) {
     auto end = std::ranges::find_if(
-        keys, [](const auto& key) { return key.name == "Enter" || key.name == "Escape"; });
+        keys, [](const auto& key) { return key.name.ends_with("Enter") || key.name == "Escape"; });
     if (end != keys.end()) ++end;
     Keys taken(keys.begin(), end);
     keys.erase(keys.begin(), end);

@@ -75,7 +75,8 @@ def test_the_whole_job_is_done_with_mouse_and_keys(cleave, open_window):
 
     window.press("ctrl+n", "Tab")
     window.type("negative")
-    window.press("shift+Return", "ctrl+a")
+    with window.stalled():  # Keys that come within one frame must still reach the new file.
+        window.press("shift+Return", "ctrl+a")
     window.type(
         "stage float4 negative(Image in, int x, int y) {\n"
         "return (float4)(1 - colour_at(in, x, y).xyz, 1);\n}\n"
@@ -83,9 +84,12 @@ def test_the_whole_job_is_done_with_mouse_and_keys(cleave, open_window):
     editor.expect_beside_editor(window, 255 - 3 * PHOTO)
 
     window.press("Escape", "ctrl+s")
-    window.enter("both")
+    window.let_draw(3)
+    window.type("both")
+    window.let_draw()
+    with window.stalled():  # The second question follows the first with no frame between them.
+        window.press("Return", "ctrl+e")
     window.wait(lambda: window.title().startswith("both"), "the save")
-    window.press("ctrl+e")
     window.enter("exported.png")
     window.wait(Path("exported.png").exists, "the export")
     assert_close(load("exported.png"), cleave.render("both.toml", "-i", "photo.png", to="rendered.png"), 0)

@@ -16,10 +16,16 @@ namespace fs = std::filesystem;
 
 enum class DialogAnswer { None, Write, Cancel };
 
+/// The dialogs share one ImGui window, which does not appear anew if one opens right after another has
+/// closed. So that window remembers whether its last question was answered.
+bool& was_answered() {
+    return *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("was answered"));
+}
+
 /// Draws a title and a text field for a file's name. Returns whether Enter was pressed.
 bool name_field(std::string_view title, std::string& typed) {
     bold(title);
-    if (ImGui::IsWindowAppearing()) {
+    if (std::exchange(was_answered(), false) || ImGui::IsWindowAppearing()) {
         ImGui::SetWindowFocus();
         ImGui::SetKeyboardFocusHere();
     }
@@ -40,9 +46,9 @@ DialogAnswer dialog_buttons(const fs::path& path, bool entered) {
     align_right(2 * button + px(4));
     const bool writes = chip(exists ? "Replace" : "Save", true, button) || (entered && !exists);
     ImGui::SameLine(0, px(4));
-    return chip("Cancel", false, button) ? DialogAnswer::Cancel
-           : writes                      ? DialogAnswer::Write
-                                         : DialogAnswer::None;
+    const bool cancels = chip("Cancel", false, button);
+    was_answered() = cancels || writes;
+    return cancels ? DialogAnswer::Cancel : writes ? DialogAnswer::Write : DialogAnswer::None;
 }
 
 void size_row(Size& size) {
