@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "catalogue/catalogue_files.hpp"
 #include "core/error.hpp"
 #include "platform/files.hpp"
 
