@@ -1,7 +1,19 @@
-"""Writes chains of the stages in simulation.cl."""
+"""Chains that tests share, and ways to write chains of the stages in simulation.cl."""
 
 import json
 from pathlib import Path
+
+# Two stages with comments, which an edit in the window must keep.
+COMMENTED_CHAIN = """format = 1
+
+# Brighter first
+[[stage]]
+use = "gain.cl"
+params = { amount = 2 }  # as far as it goes
+
+[[stage]]
+use = "invert.cl"
+"""
 
 
 def stage(function, name=None, **keys):

@@ -7,20 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support import chains, layout
+from support.chains import COMMENTED_CHAIN
 from support.desktop import tool
 from support.pictures import assert_close, load, save
 
 COLOUR = np.array([40, 80, 100])
-CHAIN = """format = 1
-
-# Brighter first
-[[stage]]
-use = "gain.cl"
-params = { amount = 2 }  # as far as it goes
-
-[[stage]]
-use = "invert.cl"
-"""
 REFUSED, ACCEPTED = (244, 118, 108), (98, 160, 128)
 
 # Everything is placed from the drawer's top left corner.
@@ -106,7 +97,7 @@ def wait_until_idle(window):
 
 @pytest.fixture
 def explore(open_window):
-    Path("chain.toml").write_text(CHAIN)
+    Path("chain.toml").write_text(COMMENTED_CHAIN)
     save("photo.png", np.full((180, 320, 3), COLOUR, np.uint8))
 
     def start(*arguments):
@@ -197,7 +188,7 @@ def test_a_snapshot_becomes_a_preset_of_the_chain(cleave, explore):
     expect_colour(window, FIRST_PICTURE, 255 - 2 * COLOUR)
     assert window.title().startswith("*")
 
-    Path("chain.toml").write_text(CHAIN.replace("amount = 2", "amount = 1"))
+    Path("chain.toml").write_text(COMMENTED_CHAIN.replace("amount = 2", "amount = 1"))
     expect_colour(window, IN_THE_PICTURE, 255 - COLOUR)
     assert saved(window)["preset"] == [{"name": 'my "best" ##1', "params": {"gain.amount": 2}}]
     assert "amount = 1 }  # as far as it goes" in Path("chain.toml").read_text()

@@ -8,26 +8,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support import layout
+from support.chains import COMMENTED_CHAIN
 from support.desktop import tool
 from support.pictures import assert_close, noise_bytes, save
 
 WIDTH, HEIGHT = layout.picture_size()
 PHOTO = noise_bytes(HEIGHT, WIDTH, 3) // 3
-CHAIN = """format = 1
-
-# Brighter first
-[[stage]]
-use = "gain.cl"
-params = { amount = 2 }  # as far as it goes
-
-[[stage]]
-use = "invert.cl"
-"""
 
 
 @pytest.fixture
 def lab(open_window):
-    Path("chain.toml").write_text(CHAIN)
+    Path("chain.toml").write_text(COMMENTED_CHAIN)
     save("photo.png", PHOTO)
     return lambda pipeline, *options, **how: open_window(
         pipeline, "-i", "photo.png", "--paused", *options, **how
@@ -241,7 +232,7 @@ def test_unsaved_work_is_offered_back_after_a_crash(lab, open_window):
     window.wait(window.has_banner, "the offer")
     window.tap("restore")
     window.expect(255 - PHOTO)
-    assert Path("chain.toml").read_text() == CHAIN
+    assert Path("chain.toml").read_text() == COMMENTED_CHAIN
     window.press("ctrl+s")
     window.wait(lambda: "gain" not in Path("chain.toml").read_text(), "the save")
     window.quit()
@@ -255,7 +246,7 @@ def test_restoring_keeps_what_an_editor_has_changed_since(lab):
     window.type_into("amount slider", "1")
     window.expect(255 - PHOTO)
     window.quit()
-    edited = CHAIN + '\n# And back\n[[stage]]\nname = "again"\nuse = "invert.cl"\n'
+    edited = COMMENTED_CHAIN + '\n# And back\n[[stage]]\nname = "again"\nuse = "invert.cl"\n'
     Path("chain.toml").write_text(edited)
 
     window = lab("chain.toml", closes_banner=False)

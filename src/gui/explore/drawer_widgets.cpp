@@ -13,14 +13,6 @@ Region::Region(const char* name, ImVec2 size, ImGuiWindowFlags flags) {
     begin_scrolling_part(name, size, flags);
 }
 
-bool was_key_pressed(ImGuiKey key) {
-#if IMGUI_VERSION_NUM < 18700
-    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key));
-#else
-    return ImGui::IsKeyPressed(key);
-#endif
-}
-
 bool hinted_field(std::string& words, const char* hint, ImGuiInputTextCallback callback, void* data) {
     constexpr std::size_t capacity = 160;
     std::string buffer = words;

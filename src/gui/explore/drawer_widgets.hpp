@@ -22,8 +22,6 @@ public:
     Region& operator=(const Region&) = delete;
 };
 
-bool was_key_pressed(ImGuiKey key);
-
 /// Draws a text field with a hint. `callback` is ImGui's, and hears of the up and down keys if it is given.
 /// Returns whether Enter was pressed in the field.
 bool hinted_field(std::string& words, const char* hint, ImGuiInputTextCallback callback = nullptr,

@@ -6,17 +6,14 @@
 #include <cmath>
 
 namespace cleave::ui {
-namespace {
 
-bool enter_was_pressed() {
+bool was_key_pressed(ImGuiKey key) {
 #if IMGUI_VERSION_NUM < 18700
-    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter));
+    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key));
 #else
-    return ImGui::IsKeyPressed(ImGuiKey_Enter);
+    return ImGui::IsKeyPressed(key);
 #endif
 }
-
-}  // namespace
 
 Pane::Pane(const char* name, ImVec2 position, ImVec2 size, ImGuiWindowFlags flags) {
     ImGui::SetNextWindowPos(position);
@@ -105,7 +102,7 @@ bool text_field(std::string& words) {
     buffer.resize(words.size() + spare_capacity);
     ImGui::InputText("##text", buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll);
     words = buffer.substr(0, buffer.find('\0'));
-    return ImGui::IsItemDeactivated() && enter_was_pressed();
+    return ImGui::IsItemDeactivated() && was_key_pressed(ImGuiKey_Enter);
 }
 
 void tooltip(std::string_view words) {

@@ -69,6 +69,8 @@ void show_tooltip(std::string_view text);
 /// Draws a small square of colour, and stays on the same line.
 void swatch(ImU32 colour);
 
+bool was_key_pressed(ImGuiKey key);
+
 /// Adds a button that draws nothing, and that the keyboard can reach. Returns whether it was pressed.
 bool blank_button(const char* id, ImVec2 size);
 
