@@ -18,36 +18,6 @@ const toml::table& table_at(const toml::node& node, std::string_view key) {
     return *node.as_table();
 }
 
-std::pair<int, int> read_launches(const toml::node& node) {
-    const toml::node_view ends(node);
-    const int least = node.value_or(ends[0].value_or(0)), most = node.value_or(ends[1].value_or(0));
-    if (least < 1 || most < least || ends[2])
-        fail_at(node, "'launches' takes a whole number from 1, or [least, most]");
-    return {least, most};
-}
-
-Exercise read_exercise(const toml::node& node, const std::string& path) {
-    const TomlFields fields(table_at(node, "exercise"),
-                            {"starter", "answer", "launches", "checkpoints", "sets", "needs", "avoids"});
-    const auto chain_file = [&](std::string_view key) {
-        const toml::node& name = fields.require(key);
-        if (!lower_case(*fields.text(key)).ends_with(".toml"))
-            fail_at(name, fmt::format("'{}' takes a .toml chain", key));
-        return path_beside(path, *fields.text(key));
-    };
-    const auto list = [&](std::string_view key) {
-        return fields.find(key) != nullptr ? texts_of(fields.require(key), key) : Strings{};
-    };
-    const toml::node* launches = fields.find("launches");
-    return {chain_file("starter"),
-            chain_file("answer"),
-            launches != nullptr ? std::optional(read_launches(*launches)) : std::nullopt,
-            list("checkpoints"),
-            list("sets"),
-            list("needs"),
-            list("avoids")};
-}
-
 Lesson read_lesson(const toml::node& node, const std::string& path, const ReadText& read) {
     const TomlFields fields(table_at(node, "lesson"), {"text", "on_cpu"});
     fields.require("text");
@@ -67,7 +37,7 @@ void read_lesson_info(const TomlFields& fields, const std::string& path, const R
     if (const toml::node* lesson = fields.find("lesson"))
         lesson_info->lesson = read_lesson(*lesson, path, read);
     if (const toml::node* exercise = fields.find("exercise"))
-        lesson_info->exercise = read_exercise(*exercise, path);
+        lesson_info->exercise = read_exercise(table_at(*exercise, "exercise"), path);
     lesson_info->answers = fields.text("answers").value_or("");
     if (is_chain_file(lesson_info->answers)) lesson_info->answers = path_beside(path, lesson_info->answers);
 

@@ -2,11 +2,11 @@
 
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "catalogue/catalogue.hpp"
 #include "core/error.hpp"
+#include "lessons/exercise.hpp"
 #include "lessons/markdown.hpp"
 
 namespace cleave {
@@ -20,13 +20,6 @@ struct Lesson {
 
     /// Returns the text's first heading.
     std::string title() const;
-};
-
-/// What a learner's chain is marked on.
-struct Exercise {
-    std::string starter, answer;                  ///< the paths of the starting chain and the model answer
-    std::optional<std::pair<int, int>> launches;  ///< the fewest and the most that are allowed
-    Strings checkpoints, sets, needs, avoids;
 };
 
 /// What a chain's file says about teaching, in its keys `lesson`, `exercise` and `answers`.
