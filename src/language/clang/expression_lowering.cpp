@@ -20,7 +20,8 @@ std::vector<Node> nodes(Nodes... each) {
 }  // namespace
 
 std::size_t ExpressionLowering::declare(const clang::VarDecl& variable) {
-    function_.variables.push_back({variable.getNameAsString(), builder_.type(variable.getType())});
+    function_.variables.push_back({variable.getNameAsString(), builder_.type(variable.getType()),
+                                   variable.getType().getAddressSpace() == clang::LangAS::opencl_local});
     return variables_[&variable] = function_.variables.size() - 1;
 }
 

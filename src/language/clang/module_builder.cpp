@@ -149,7 +149,8 @@ typed::Type ModuleBuilder::lowered(const clang::Type& given) {
     for (const clang::FieldDecl* field : record->fields())
         result.fields.push_back({field->getName().empty() ? fmt::format("unnamed_{}", field->getFieldIndex())
                                                           : field->getNameAsString(),
-                                 type(field->getType()), engine_name_of(field->getType(), *this)});
+                                 type(field->getType()), engine_name_of(field->getType(), *this),
+                                 record->isInvalidDecl() ? 0 : context_.getFieldOffset(field) / 8});
     return result;
 }
 

@@ -26,9 +26,10 @@ struct Span {
 void blank_out(std::string& source, Span span);
 
 struct Variable {
-    static constexpr int member_count = 2;
+    static constexpr int member_count = 3;
     std::string name;
     TypeId type = 0;
+    bool is_local = false;  ///< a work-group shares it
 };
 
 /// How one of a function's arguments is declared.

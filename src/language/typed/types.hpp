@@ -17,10 +17,11 @@ enum class AddressSpace { Private, Global, Constant, Local };
 using TypeId = std::size_t;
 
 struct Field {
-    static constexpr int member_count = 3;
+    static constexpr int member_count = 4;
     std::string name;
     TypeId type = 0;
-    std::string type_name;  ///< in the engine's terms, such as "Data4"
+    std::string type_name;   ///< in the engine's terms, such as "Data4"
+    std::size_t offset = 0;  ///< in bytes
 };
 
 /// A type of OpenCL C, without its typedefs and qualifiers.
