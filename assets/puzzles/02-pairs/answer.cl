@@ -1,0 +1,18 @@
+//@ format = 1
+
+kernel void opposite(global const int* a,
+    global const int* b, global int* out, int width
+) {
+    const int i = get_global_id(0);
+    out[i] = a[i] * b[width - 1 - i];
+}
+
+// This makes the puzzle's numbers. The test card only
+// sets how many there are.
+kernel void digits(global const float* card,
+    global int* out,
+    int seed  // = 15 [1, 100] Chooses the numbers
+) {
+    const int i = get_global_id(0);
+    out[i] = (i + 1) * (i + 2) * seed % 101 % 9 + 1;
+}

@@ -1,0 +1,19 @@
+//@ format = 1
+
+kernel void flip(global const int* a, global int* out,
+    int width, int height
+) {
+    // So far, this knows only of the first row.
+    const int x = get_global_id(0);
+    out[x] = a[x];
+}
+
+// This makes the puzzle's numbers. The test card only
+// sets how many there are.
+kernel void digits(global const float* card,
+    global int* out, int width
+) {
+    const int x = get_global_id(0), y = get_global_id(1);
+    out[y * width + x] =
+        (x + 5 * y + 1) * (x + 2) % 101 * 15 % 101 % 9 + 1;
+}

@@ -1,0 +1,18 @@
+//@ format = 1
+
+kernel void times(global const int* a, global int* out,
+    int width
+) {
+    const int x = get_global_id(0), y = get_global_id(1);
+    out[y * width + x] = a[y * width + x];
+}
+
+// This makes the puzzle's numbers. The test card only
+// sets how many there are.
+kernel void digits(global const float* card,
+    global int* out, int width
+) {
+    const int x = get_global_id(0), y = get_global_id(1);
+    out[y * width + x] =
+        (x + 5 * y + 1) * (x + 2) % 101 * 15 % 101 % 9 + 1;
+}

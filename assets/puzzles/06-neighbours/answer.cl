@@ -1,0 +1,19 @@
+//@ format = 1
+
+kernel void threes(global const int* a, global int* out,
+    int width
+) {
+    const int i = get_global_id(0);
+    const int before = i > 0 ? a[i - 1] : 0;
+    const int after = i + 1 < width ? a[i + 1] : 0;
+    out[i] = before + a[i] + after;
+}
+
+// This makes the puzzle's numbers. The test card only
+// sets how many there are.
+kernel void digits(global const float* card,
+    global int* out
+) {
+    const int i = get_global_id(0);
+    out[i] = (i + 1) * (i + 2) * 15 % 101 % 9 + 1;
+}

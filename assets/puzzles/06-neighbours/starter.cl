@@ -1,0 +1,17 @@
+//@ format = 1
+
+kernel void threes(global const int* a, global int* out,
+    int width
+) {
+    const int i = get_global_id(0);
+    out[i] = a[i];
+}
+
+// This makes the puzzle's numbers. The test card only
+// sets how many there are.
+kernel void digits(global const float* card,
+    global int* out
+) {
+    const int i = get_global_id(0);
+    out[i] = (i + 1) * (i + 2) * 15 % 101 % 9 + 1;
+}

@@ -1,0 +1,18 @@
+//@ format = 1
+
+kernel void rebase(global const int* a, global int* out,
+    int width,
+    int members  // = 4 [1, 64] Work-items in a group
+) {
+    const int i = get_global_id(0);
+    if (i < width) out[i] = a[i] - a[0];
+}
+
+// This makes the puzzle's numbers. The test card only
+// sets how many there are.
+kernel void digits(global const float* card,
+    global int* out
+) {
+    const int i = get_global_id(0);
+    out[i] = (i + 1) * (i + 2) * 15 % 101 % 9 + 1;
+}

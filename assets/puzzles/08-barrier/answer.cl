@@ -1,0 +1,22 @@
+//@ format = 1
+
+kernel void totals(global const int* a, global int* out,
+    int width
+) {
+    local int shared[4];
+    const int i = get_global_id(0), place = get_local_id(0);
+    shared[place] = i < width ? a[i] : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int sum = 0;
+    for (int k = 0; k < 4; ++k) sum += shared[k];
+    if (i < width) out[i] = sum;
+}
+
+// This makes the puzzle's numbers. The test card only
+// sets how many there are.
+kernel void digits(global const float* card,
+    global int* out
+) {
+    const int i = get_global_id(0);
+    out[i] = (i + 1) * (i + 2) * 15 % 101 % 9 + 1;
+}

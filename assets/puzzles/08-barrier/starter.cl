@@ -1,0 +1,21 @@
+//@ format = 1
+
+kernel void totals(global const int* a, global int* out,
+    int width
+) {
+    const int i = get_global_id(0), place = get_local_id(0);
+    const int first = i - place;
+    int sum = 0;
+    for (int k = 0; k < 4; ++k)
+        if (first + k < width) sum += a[first + k];
+    if (i < width) out[i] = sum;
+}
+
+// This makes the puzzle's numbers. The test card only
+// sets how many there are.
+kernel void digits(global const float* card,
+    global int* out
+) {
+    const int i = get_global_id(0);
+    out[i] = (i + 1) * (i + 2) * 15 % 101 % 9 + 1;
+}
