@@ -12,6 +12,7 @@ namespace cleave {
 namespace {
 
 constexpr const char* lessons_folder = "assets/lessons";
+constexpr const char* puzzles_folder = "assets/puzzles";
 
 const toml::table& table_at(const toml::node& node, std::string_view key) {
     if (!node.is_table()) fail_at(node, fmt::format("begin it with [{}]", key));
@@ -46,8 +47,9 @@ void read_lesson_info(const TomlFields& fields, const std::string& path, const R
     // In the built-in lessons, a launch of a single work-item always processes a whole picture, to show how
     // slow that is.
     for (StageUse& use : chain.stages)
-        if (use.stage->path.starts_with(std::string(built_in_prefix) + lessons_folder))
-            use.launch_settings.single_item_reads_all = true;
+        for (const char* folder : {lessons_folder, puzzles_folder})
+            if (use.stage->path.starts_with(std::string(built_in_prefix) + folder))
+                use.launch_settings.single_item_reads_all = true;
     chain.attachments.push_back(std::move(lesson_info));
 }
 
@@ -76,8 +78,22 @@ CatalogueExtension lesson_extension() {
                                {"vignette", host::vignette}}};
 }
 
+CatalogueExtension puzzle_extension() {
+    return {.folder = puzzles_folder};
+}
+
 const Strings& lesson_names(const Catalogue& catalogue) {
     return catalogue.chains_in(lessons_folder);
+}
+
+const Strings& puzzle_names(const Catalogue& catalogue) {
+    return catalogue.chains_in(puzzles_folder);
+}
+
+Strings course_names(const Catalogue& catalogue) {
+    Strings names = puzzle_names(catalogue);
+    names.insert(names.end(), lesson_names(catalogue).begin(), lesson_names(catalogue).end());
+    return names;
 }
 
 std::string race_note(const Chain& chain, bool is_on_cpu) {

@@ -36,8 +36,16 @@ const LessonInfo& lesson_info_of(const Chain& chain);
 /// baselines.
 CatalogueExtension lesson_extension();
 
-/// Returns the built-in lessons, in the order that they are taught.
+/// Returns the extension that gives a catalogue the built-in puzzles. A puzzle is a very short lesson, so the
+/// catalogue needs lesson_extension too.
+CatalogueExtension puzzle_extension();
+
+/// These return the built-in lessons and puzzles, in the order that they are taught.
 const Strings& lesson_names(const Catalogue& catalogue);
+const Strings& puzzle_names(const Catalogue& catalogue);
+
+/// Returns the puzzles, followed by the lessons.
+Strings course_names(const Catalogue& catalogue);
 
 /// Returns the note to show with the results of a race, which is empty unless a lesson has one for a CPU.
 std::string race_note(const Chain& chain, bool is_on_cpu);

@@ -89,6 +89,18 @@ void print_stage(const StageUse& use) {
     }
 }
 
+void print_numbered(std::string_view heading, const Strings& names, const Catalogue& catalogue) {
+    fmt::print("\n{}\n", heading);
+    for (int number = 1; const std::string& name : names)
+        fmt::print("  {:<13} {}. {}\n", name, number++, catalogue.open(name).about);
+}
+
+Json pipelines_json(const Strings& names, const Catalogue& catalogue) {
+    Json list = Json::array();
+    for (const std::string& name : names) list.push_back(pipeline_json(catalogue.open(name)));
+    return list;
+}
+
 void run_list(const ListOptions& options, const Catalogue& catalogue) {
     if (!options.pipeline.empty()) {
         const Chain chain = catalogue.open(options.pipeline);
@@ -99,19 +111,17 @@ void run_list(const ListOptions& options, const Catalogue& catalogue) {
     if (!options.json) {
         fmt::print("Pipelines\n");
         for (const std::string& name : catalogue.pipeline_names()) print_pipeline(catalogue.open(name));
-        fmt::print("\nLessons\n");
-        for (int number = 1; const std::string& name : lesson_names(catalogue))
-            fmt::print("  {:<14}{}. {}\n", name, number++, catalogue.open(name).about);
+        print_numbered("Puzzles", puzzle_names(catalogue), catalogue);
+        print_numbered("Lessons", lesson_names(catalogue), catalogue);
         fmt::print("\nStages\n");
         for (const std::string& name : catalogue.stage_names())
             print_stage(make_stage_use(catalogue.stage(name), ""));
         return;
     }
-    Json report{{"pipelines", Json::array()}, {"stages", Json::array()}, {"lessons", Json::array()}};
-    for (const std::string& name : catalogue.pipeline_names())
-        report["pipelines"].push_back(pipeline_json(catalogue.open(name)));
-    for (const std::string& name : lesson_names(catalogue))
-        report["lessons"].push_back(pipeline_json(catalogue.open(name)));
+    Json report{{"pipelines", pipelines_json(catalogue.pipeline_names(), catalogue)},
+                {"stages", Json::array()},
+                {"lessons", pipelines_json(lesson_names(catalogue), catalogue)},
+                {"puzzles", pipelines_json(puzzle_names(catalogue), catalogue)}};
     for (const std::string& name : catalogue.stage_names()) {
         const StageUse use = make_stage_use(catalogue.stage(name), "");
         report["stages"].push_back({{"name", name},
@@ -128,7 +138,7 @@ void add_list_command(CommandLine& line) {
     const auto options = std::make_shared<ListOptions>();
     const auto run = [options](const Catalogue& catalogue) { run_list(*options, catalogue); };
     Command& command =
-        line.add("list", "List the built-in pipelines, stages and lessons, or one pipeline's parameters",
+        line.add("list", "List the built-in pipelines, stages, puzzles and lessons, or one pipeline's parameters",
                  options->json, run);
     command.option("NAME", options->pipeline, "A built-in name, a .toml chain or a .cl file");
 }

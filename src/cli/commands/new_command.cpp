@@ -86,8 +86,8 @@ void copy_exercise(const std::string& lesson, const fs::path& path, const Catalo
 }
 
 void copy_lesson(const std::string& wanted, const fs::path& path, const Catalogue& catalogue) {
-    const std::string& name =
-        lesson_names(catalogue)[require_name(lesson_names(catalogue), wanted, "lesson")];
+    const Strings names = course_names(catalogue);
+    const std::string& name = names[require_name(names, wanted, "lesson")];
     require_chain(path);
     const std::string new_name = path.filename().string();
     if (catalogue.companion_files_of(name).contains(new_name))
@@ -118,7 +118,7 @@ void run_new(const NewOptions& options, const Catalogue& catalogue) {
     require_new(path);
 
     if (!options.lesson.empty()) return copy_lesson(options.lesson, path, catalogue);
-    if (is_chain_file(options.from) || find_name(lesson_names(catalogue), options.from))
+    if (is_chain_file(options.from) || find_name(course_names(catalogue), options.from))
         return copy_exercise(options.from, path, catalogue);
 
     const std::string text = starter_for(catalogue, options.from, path);

@@ -72,7 +72,8 @@ void lesson_text(const PanelContent& content, LayoutState& layout, Actions& acti
 }
 
 void top_row(const PanelContent& content, LayoutState& layout, Actions& actions) {
-    const Strings& lessons = lesson_names(content.catalogue);
+    const bool is_puzzle = find_name(puzzle_names(content.catalogue), content.pipeline).has_value();
+    const Strings& lessons = is_puzzle ? puzzle_names(content.catalogue) : lesson_names(content.catalogue);
     lesson_menu(content, layout, px(72), actions);
     if (const auto place = find_name(lessons, content.pipeline)) {
         ImGui::SameLine(0, px(4));
@@ -92,7 +93,7 @@ void top_row(const PanelContent& content, LayoutState& layout, Actions& actions)
 }  // namespace
 
 void turn_to_lesson(const PanelContent& content, int places, Actions& actions) {
-    const Strings& lessons = lesson_names(content.catalogue);
+    const Strings lessons = course_names(content.catalogue);
     if (const auto place = find_name(lessons, content.pipeline); place && *place + places < lessons.size())
         actions.emplace_back(OpenPipeline{lessons[*place + places]});
 }
@@ -101,10 +102,11 @@ void lesson_menu(const PanelContent& content, LayoutState& layout, float width, 
     if (chip("Lessons", false, width)) ImGui::OpenPopup("lessons");
     tooltip(hint(KeyCommand::Lesson));
     if (!ImGui::BeginPopup("lessons")) return;
-    const Strings& lessons = lesson_names(content.catalogue);
+    const Strings lessons = course_names(content.catalogue);
+    const std::size_t puzzles = puzzle_names(content.catalogue).size();
     for (std::size_t i = layout.lesson_labels.size(); i < lessons.size(); ++i)
         layout.lesson_labels.push_back(
-            fmt::format("{}. {}", i + 1, lesson_info_of(content.catalogue.open(lessons[i])).lesson->title()));
+            fmt::format("{}. {}", i < puzzles ? i + 1 : i + 1 - puzzles, lesson_info_of(content.catalogue.open(lessons[i])).lesson->title()));
     for (std::size_t i = 0; i < lessons.size(); ++i) {
         if (!menu_item(layout.lesson_labels[i], lessons[i] == content.pipeline, px(280))) continue;
         actions.emplace_back(OpenPipeline{lessons[i]});

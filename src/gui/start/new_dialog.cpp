@@ -26,6 +26,7 @@ std::vector<Item> gallery_items(const Catalogue& catalogue) {
     };
     add("Demos", catalogue.demo_names());
     add("Library", catalogue.stage_names());
+    add("Puzzles", puzzle_names(catalogue));
     add("Lessons", lesson_names(catalogue));
     return items;
 }
