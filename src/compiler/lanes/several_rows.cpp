@@ -135,7 +135,7 @@ public:
 
 private:
     void add_variable(std::size_t variable, int row, bool is_argument) {
-        auto [name, type] = given_.variables[variable];
+        auto [name, type, is_local] = given_.variables[variable];
         if (dependence_.includes(variable)) name += fmt::format("_row{}", row);
         const std::size_t index = indices_[{variable, row}] = function_.variables.size();
         function_.variables.push_back({name, type});
