@@ -19,6 +19,10 @@ LAUNCHES = {
     "separable": [3, 4, 4, 5],
     "transfers": [0, 1, 1, 4],
     "speedup": [0, 0, 1, 1],
+    "reduction": [2, 2, 2, 2, 2],
+    "scan": [2, 2, 2, 2],
+    "atomics": [2, 2, 2, 2],
+    "stencil": [1, 1, 1, 1],
 }
 
 
@@ -26,7 +30,7 @@ def agreeing(race):
     return [result["variant"] for result in race["results"] if result["agrees"]]
 
 
-def test_there_are_eleven_in_order(cleave):
+def test_there_are_fifteen_in_order(cleave):
     assert [lesson["name"] for lesson in cleave.json("list")["lessons"]] == NAMES == list(LAUNCHES)
 
 
@@ -60,6 +64,8 @@ def test_it_races(cleave, name):
         ("separable", "radius=16"),
         ("transfers", "steps=256"),
         ("speedup", "radius=12"),
+        ("stencil", "radius=1"),
+        ("stencil", "radius=6"),
     ],
 )
 def test_they_still_agree_at_the_settings_that_the_text_suggests(cleave, name, setting):
@@ -132,3 +138,27 @@ def test_the_host_computes_what_the_text_describes(cleave, name, variant, defini
     np.save("in.npy", picture)
     actual = cleave.render(name, "--variant", variant, "-i", "in.npy")
     np.testing.assert_allclose(actual[..., :3], definition(picture[..., :3]), atol=1e-5)
+
+
+def block_sums(grid):
+    padded = np.pad(grid, [(0, -side % 16) for side in grid.shape])
+    return padded.reshape(-1, 16, padded.shape[1] // 16, 16).sum(axis=(1, 3))
+
+
+@pytest.mark.slow_except(name="scan")
+@pytest.mark.parametrize(
+    ("name", "definition"),
+    [
+        ("reduction", block_sums),
+        ("scan", lambda grid: np.rint(255 * grid).cumsum(axis=1)),
+        ("atomics", lambda grid: np.histogram(grid, 256, (0, 1))[0][None]),
+    ],
+)
+def test_the_numbers_behind_the_picture_are_those_that_the_text_describes(cleave, name, definition):
+    """The last kernel only draws them, and could hide a small error. A row is over two groups long."""
+    grid = (np.random.default_rng(1).integers(0, 256, (37, 531)) / 255).astype(np.float32)
+    np.save("in.npy", grid)
+    stages = [stage["use"].split(":")[1] for stage in chain_of(name)["stage"] if "name" not in stage]
+    for variant, stage in zip(variants_of(name), stages, strict=True):
+        actual = cleave.render(name, "--variant", variant, "--stage", stage, "-i", "in.npy")
+        np.testing.assert_allclose(np.atleast_2d(actual), definition(grid), rtol=2e-6, err_msg=variant)

@@ -4,7 +4,7 @@ import re
 import textwrap
 
 import pytest
-from lessons.rig import FOLDERS, NAMES, blocks_of, chain_of, text_of, variants_of
+from lessons.rig import FOLDERS, NAMES, PUZZLES, blocks_of, chain_of, text_of, variants_of
 from support.program import ROOT
 
 WARP = range(32)
@@ -91,7 +91,7 @@ def test_it_asks_races_and_sets_an_exercise(name):
     assert f"cleave new my-{name}.toml --from {name}\n" in sections[-1]
 
 
-@every_lesson
+@pytest.mark.parametrize("name", PUZZLES + NAMES)
 def test_its_code_is_the_real_source_and_fits_the_pane(name):
     host = list((ROOT / "src" / "lessons" / "baselines").glob("*.cpp"))
     assert blocks_of(text_of(name), "c")
@@ -112,6 +112,7 @@ def test_it_says_what_a_cpu_cannot_show(name):
     assert "cannot show" in chain_of(name)["lesson"]["on_cpu"]
 
 
-def test_the_manual_links_to_every_lesson():
-    links = re.findall(r"\(\.\./assets/lessons/(.*?\.md)\)", (ROOT / "docs" / "lessons.md").read_text())
-    assert list(dict.fromkeys(links)) == [f"{folder.name}/{name}.md" for name, folder in FOLDERS.items()]
+@pytest.mark.parametrize(("course", "names"), [("lessons", NAMES), ("puzzles", PUZZLES)])
+def test_the_manual_links_to_each(course, names):
+    links = re.findall(rf"\(\.\./assets/{course}/(.*?\.md)\)", (ROOT / "docs" / "lessons.md").read_text())
+    assert list(dict.fromkeys(links)) == [f"{FOLDERS[name].name}/{name}.md" for name in names]

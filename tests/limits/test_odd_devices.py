@@ -11,6 +11,13 @@ from support.oracles import LEVEL
 from support.pictures import noise, save
 
 LEAST = "gpu,no-images,no-doubles,small-local,small-groups"
+LARGE_GROUPS = {
+    "transpose": "32x8",
+    "reduction": "16x16",
+    "scan": "256x1",
+    "atomics": "256x1",
+    "stencil": "16x16",
+}
 PROBE = "kernel void probe(global float* out, int width) {{ {} }}"
 
 
@@ -64,10 +71,14 @@ def test_a_pipeline_makes_the_usual_picture(cleave, name):
 
 
 @pytest.mark.slow_except(name="loop")
-@pytest.mark.parametrize("name", sorted(set(LESSONS) - {"transpose"}))
+@pytest.mark.parametrize("name", sorted(set(LESSONS) - set(LARGE_GROUPS)))
 def test_a_lessons_variants_agree(cleave, name):
     assert under_layer(cleave, LEAST).json("check", name, "--size", "67x41")["ok"]
 
 
-def test_the_lesson_on_local_memory_says_what_it_needs(cleave):
-    assert "64 work-items at most, not 32x8" in under_layer(cleave, LEAST).error("check", "transpose")
+@pytest.mark.slow_except(name="transpose")
+@pytest.mark.parametrize("name", LARGE_GROUPS)
+def test_a_lesson_on_local_memory_says_what_it_needs(cleave, name):
+    assert f"64 work-items at most, not {LARGE_GROUPS[name]}" in under_layer(cleave, LEAST).error(
+        "check", name
+    )

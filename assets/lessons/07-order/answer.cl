@@ -6,9 +6,10 @@ kernel void planes(global const float4* in,
     const int x = get_global_id(0), y = get_global_id(1);
     const int p = y * in_width + x;
     const int plane = in_width * in_height;
-    out[p] = in[p].x;
-    out[plane + p] = in[p].y;
-    out[2 * plane + p] = in[p].z;
+    const float4 c = in[p];
+    out[p] = c.x;
+    out[plane + p] = c.y;
+    out[2 * plane + p] = c.z;
 }
 
 kernel void rotate_hue(global const float* in, int in_width,

@@ -13,6 +13,6 @@ kernel void digits(global const float* card,
     global int* out,
     int seed  // = 15 [1, 100] Chooses the numbers
 ) {
-    const int i = get_global_id(0);
-    out[i] = (i + 1) * (i + 2) * seed % 101 % 9 + 1;
+    const int n = get_global_id(0);
+    out[n] = (n + 1) * (n + 2) * seed % 101 % 9 + 1;
 }

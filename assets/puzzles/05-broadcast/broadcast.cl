@@ -12,7 +12,7 @@ kernel void add_first(global const int* a, global int* out,
 kernel void digits(global const float* card,
     global int* out, int width
 ) {
-    const int x = get_global_id(0), y = get_global_id(1);
-    out[y * width + x] =
-        (x + 5 * y + 1) * (x + 2) % 101 * 15 % 101 % 9 + 1;
+    const int u = get_global_id(0), v = get_global_id(1);
+    out[v * width + u] =
+        (u + 5 * v + 1) * (u + 2) % 101 * 15 % 101 % 9 + 1;
 }

@@ -14,6 +14,6 @@ kernel void rebase(global const int* a, global int* out,
 kernel void digits(global const float* card,
     global int* out
 ) {
-    const int i = get_global_id(0);
-    out[i] = (i + 1) * (i + 2) * 15 % 101 % 9 + 1;
+    const int n = get_global_id(0);
+    out[n] = (n + 1) * (n + 2) * 15 % 101 % 9 + 1;
 }
