@@ -343,7 +343,7 @@ LESSONS = {
             ("picture[y * width + x] +", ""),
             before(
                 "kernel void bright",
-                "kernel void add(global const float4* a, global const float4* b, global float4* out, int width) {\n"
+                "kernel void add(global float4* a, global float4* b, global float4* out, int width) {\n"
                 "int p = get_global_id(1) * width + get_global_id(0); out[p] = a[p] + b[p]; }",
             ),
             chain=[
