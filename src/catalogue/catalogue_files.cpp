@@ -23,20 +23,6 @@ bool is_within(const fs::path& path, const fs::path& folder) {
     return !inner.empty() && *inner.begin() != "..";
 }
 
-/// Throws unless `path` is in the project of the file `owner`. The project is the owner's folder, the folder
-/// above that, or the working folder if it contains the owner. The root folder counts only if the owner is
-/// directly in it.
-void require_in_project(const std::string& path, const std::string& owner) {
-    const fs::path own = real_folder_of(owner);
-    for (const fs::path& project : {own, own.parent_path(), fs::path(canonical_path("."))})
-        if ((project == own || project.has_relative_path()) && is_within(own, project) &&
-            is_within(path, project))
-            return;
-    throw Error(
-        "cannot read {}: it is outside the project of {}; move it, or run cleave in a folder that holds both",
-        path, owner);
-}
-
 void require_matching_extension(const std::string& path) {
     if (path.find('\0') != std::string::npos) throw Error("a file's name cannot hold a null character");
     if (std::error_code ignored; suffix_of(path).empty() || !fs::exists(path, ignored)) return;
@@ -67,6 +53,17 @@ std::string read_user_text(const std::string& path) {
 
 bool is_beside_or_below(const std::string& file, const std::string& neighbour) {
     return is_within(file, real_folder_of(neighbour));
+}
+
+void require_in_project(const std::string& path, const std::string& owner) {
+    const fs::path own = real_folder_of(owner);
+    for (const fs::path& project : {own, own.parent_path(), fs::path(canonical_path("."))})
+        if ((project == own || project.has_relative_path()) && is_within(own, project) &&
+            is_within(path, project))
+            return;
+    throw Error(
+        "cannot read {}: it is outside the project of {}; move it, or run cleave in a folder that holds both",
+        path, owner);
 }
 
 Catalogue load_catalogue(std::vector<CatalogueExtension> extensions, std::optional<Strings> parse_server) {

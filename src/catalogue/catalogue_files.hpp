@@ -18,6 +18,11 @@ std::string read_user_text(const std::string& path);
 /// Returns whether the file is in the folder that contains `neighbour`, or below it, after following links.
 bool is_beside_or_below(const std::string& file, const std::string& neighbour);
 
+/// Throws unless `path` is in the project of the file `owner`. The project is the owner's folder, the folder
+/// above that, or the working folder if it contains the owner. The root folder counts only if the owner is
+/// directly in it.
+void require_in_project(const std::string& path, const std::string& owner);
+
 /// Returns the catalogue of the program's built-in files, set up to read users' files from disk.
 Catalogue load_catalogue(std::vector<CatalogueExtension> extensions = {},
                          std::optional<Strings> parse_server = {});

@@ -12,9 +12,14 @@ namespace cleave {
 namespace {
 
 /// Returns whether the result is computed from grids, so that the window must see its values to show them.
+/// A picture counts as a grid if the chain's own kernel makes numbers of it: that is, if the chain says that
+/// it reads numbers, or if the picture only stands in for them as a sample.
 bool is_grid_result(const Request& request, const Node& result) {
-    return result.format == Format::Float && !result.units.is_shifted() &&
-           std::ranges::none_of(request.inputs, &Input::is_picture);
+    if (result.format != Format::Float || result.units.is_shifted()) return false;
+    const Chain& chain = request.chain;
+    const bool makes_numbers = (chain.input_kind != InputKind::Any || chain.sample) && result.is_computed() &&
+                               !result.call().stage->is_in_library();
+    return makes_numbers || std::ranges::none_of(request.inputs, &Input::is_picture);
 }
 
 /// Returns whether the user's last kernel has been built to store its result, so that it could be measured.

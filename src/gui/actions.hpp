@@ -102,6 +102,16 @@ struct Export {
     bool operator==(const Export&) const = default;
 };
 
+/// Predict records which variant the learner expects to win a lesson's race.
+struct Predict {
+    std::string lesson, winner;
+};
+
+/// ResetProgress forgets the learner's progress in one lesson or, if none is given, in all of them.
+struct ResetProgress {
+    std::optional<std::string> lesson;
+};
+
 /// OpenFile opens any file: a chain or a kernel as the pipeline, and anything else as an input.
 struct OpenFile {
     std::string path;
@@ -163,10 +173,10 @@ enum class SimpleAction {
     QuitNow
 };
 
-using Action =
-    std::variant<OpenPipeline, ChooseVariant, ChooseStage, ChooseDevice, RaceWith, SetTargetFps, Edit,
-                 UseCustomVariant, Measure, SaveMeasurements, SaveChain, AnswerRestoreOffer, Seek, Export,
-                 SaveCheckpoint, ResetState, GoBack, OpenFile, OpenCamera, CodeAction, SimpleAction>;
+using Action = std::variant<OpenPipeline, ChooseVariant, ChooseStage, ChooseDevice, RaceWith, SetTargetFps,
+                            Edit, UseCustomVariant, Measure, SaveMeasurements, SaveChain, AnswerRestoreOffer,
+                            Seek, Export, SaveCheckpoint, ResetState, GoBack, OpenFile, OpenCamera, Predict,
+                            ResetProgress, CodeAction, SimpleAction>;
 using Actions = std::vector<Action>;
 
 }  // namespace cleave::ui

@@ -61,8 +61,9 @@ struct LayoutState {
     CodeState code;
     DrawerState drawer;
     ExploreState explore;
-    std::map<std::string, std::string> predictions;  ///< This maps a lesson to the predicted winner.
-    Strings lesson_labels;                           ///< These are made when the lesson list first opens.
+    /// This holds the pipelines for which the user has shown or hidden the numbers.
+    std::map<std::string, bool> numbers_shown;
+    Strings lesson_labels;  ///< These are made when the lesson list first opens.
 
     Viewport viewport;
     float wheel = 0;  ///< This is wheel motion that does not yet add up to a step of zoom.

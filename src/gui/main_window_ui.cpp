@@ -86,6 +86,18 @@ float drawer(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec
     return height;
 }
 
+/// Draws the numbers at the bottom of the area, and returns their height. A small array needs little room as
+/// a picture.
+float numbers_pane(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec2 size) {
+    const float share = content.plan->size.area() <= max_small_array ? 0.8f : 0.54f,
+                height = std::max(1.0f, std::round(share * size.y));
+    const Pane pane(
+        "numbers", {low.x, low.y + size.y - height}, {std::max(1.0f, size.x), height},
+        ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoNav);
+    numbers_panel(content, layout);
+    return height;
+}
+
 /// Draws the sidebar, or a lesson's text in its place. Returns the width that it takes.
 float left_pane(const PanelContent& content, LayoutState& layout, float top, ImVec2 window,
                 Actions& actions) {
@@ -265,6 +277,9 @@ UiResult MainWindowUi::frame(const PanelContent& content, const Keys& keys) {
                         no_scrolling);
         seek_bar(*content.position, result.actions);
     }
+    const ImVec2 overlay_size = size;
+    result.query.arrays = layout_.panels_shown && shows_numbers(content, layout_);
+    if (result.query.arrays) size.y -= numbers_pane(content, layout_, low, size);
     const PictureHover hover = picture_pane(content, layout_, view_settings, low, size);
     if (layout_.panels_shown) {
         const Pane pane("footer", footer, {std::max(1.0f, window.x - footer.x), px(footer_height)},
@@ -273,7 +288,7 @@ UiResult MainWindowUi::frame(const PanelContent& content, const Keys& keys) {
         ImGui::SetCursorPos({ImGui::GetStyle().WindowPadding.x, px(40)});
         status_line(content, layout_, hover.pixel, result.actions);
     }
-    overlays(content, layout_, low, size, result.actions);
+    overlays(content, layout_, low, overlay_size, result.actions);
     if (layout_.panels_shown) from_menu_ = menu_bar(content, layout_, result.actions);
     if (layout_.open_dialog) open_dialog(content, layout_, result.actions);
     if (layout_.new_dialog) result.gallery = new_dialog(content, layout_, result.actions);

@@ -9,6 +9,7 @@
 #include "gui/code/code_content.hpp"
 #include "gui/explore/explore_results.hpp"
 #include "gui/instrument_results.hpp"
+#include "gui/lesson/lesson_content.hpp"
 #include "player/governor_set.hpp"
 #include "player/player_status.hpp"
 #include "session/inspection.hpp"
@@ -64,6 +65,7 @@ struct PanelContent {
     const InstrumentResults& instrument_results;
     const ExploreResults& explore_results;
     CodeContent code;
+    const LessonContent& lessons;
     const Strings& recent_files;
     const Timings& timings;              ///< These change only a few times a second, to stay readable.
     const RecentSamples& frame_history;  ///< This includes the latest frame.

@@ -38,6 +38,7 @@ PanelController::PanelController(const ViewerOptions& options, const Catalogue& 
       instruments_(catalogue, sessions),
       explorer_(catalogue, sessions),
       code_(catalogue, sessions),
+      lessons_(catalogue, sessions.pool()),
       recent_files_(state_folder() / "recent"),
       gpu_notes_(unused_gpu_notes(sessions.devices())),
       shows_offers_(!options.sessions.frame_limit) {}
@@ -64,6 +65,15 @@ void PanelController::note_recent_files() {
     noted_files_ = open;
 }
 
+// A script's run, and a show's items, are not a learner's progress.
+void PanelController::refresh_lessons() {
+    const Document& document = session().workspace().document();
+    lessons_.refresh(session().workspace().request().chain);
+    if (options_.sessions.frame_limit || show_controller_.show() != nullptr) return;
+    lessons_.note_activity(document.pipeline(), document.chain(),
+                           instruments_.instrument_results().race_results.has_value());
+}
+
 void PanelController::refresh() {
     code_.refresh();
     if (!is_dragging_) unsaved_work_.keep_while_editing(session());
@@ -71,6 +81,7 @@ void PanelController::refresh() {
     collect_export();
     instruments_.refresh();
     explorer_.refresh();
+    refresh_lessons();
     const Timings& timings = player().timings();
     if (since_timings_.ms() > timings_refresh_ms || timings.frame_ms.values().size() < 4 ||
         player().is_done() || player().is_paused()) {
@@ -124,6 +135,7 @@ ui::PanelContent PanelController::content(double budget_ms) const {
         .instrument_results = instruments_.instrument_results(),
         .explore_results = explorer_.results(),
         .code = code_.content(),
+        .lessons = lessons_.content(),
         .recent_files = recent_files_.paths(),
         .timings = readable_timings_,
         .frame_history = player().timings().frame_ms,
@@ -287,6 +299,8 @@ void PanelController::perform(const ui::Action& action) {
                 session().open_input([name = open.name] { return camera_input(name); });
             },
             [&](const ui::CodeAction& wanted) { show_status(code_.perform(wanted)); },
+            [&](const ui::Predict& wanted) { lessons_.perform(wanted); },
+            [&](const ui::ResetProgress& wanted) { lessons_.perform(wanted); },
             [&](const ui::ChooseVariant& variant) { session().workspace().choose_variant(variant.name); },
             [&](const ui::ChooseStage& stage) { session().workspace().choose_stage(stage.name); },
             [&](const ui::UseCustomVariant& wanted) {

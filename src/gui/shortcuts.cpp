@@ -50,6 +50,7 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {KeyCommand::Fit, "f", "F", "fit the picture to the window"},
     {KeyCommand::ActualSize, "Ctrl+0", "Ctrl+0", "show it at its own size"},
     {KeyCommand::Inspect, "i", "I", "histogram, contrast and comparison"},
+    {KeyCommand::Numbers, "u", "U", "the result and its inputs as numbers"},
     {KeyCommand::Channel, "k", "K", "next channel of data"},
     {KeyCommand::Wipe, "w", "W", "wipe against another picture"},
     {KeyCommand::Difference, "d", "D", "show the difference from it"},
@@ -224,6 +225,9 @@ void perform_command(KeyCommand command, const std::string& key, const PanelCont
             break;
         case KeyCommand::Snapshot: actions.emplace_back(SimpleAction::TakeSnapshot); break;
         case KeyCommand::Contrast: toggle(view_settings.contrast, ViewSettings::Contrast::Automatic); break;
+        case KeyCommand::Numbers:
+            layout.numbers_shown.insert_or_assign(content.pipeline, !shows_numbers(content, layout));
+            break;
         case KeyCommand::Marks: toggle(view_settings.marks, true); break;
         case KeyCommand::ColourBar: toggle(layout.colour_bar_shown, true); break;
         case KeyCommand::Source: toggle(layout.source_shown, true); break;

@@ -31,6 +31,7 @@ enum class KeyCommand {
     Fit,
     ActualSize,
     Inspect,
+    Numbers,
     Channel,
     Wipe,
     Difference,

@@ -22,7 +22,7 @@ const toml::table& table_at(const toml::node& node, std::string_view key) {
 Lesson read_lesson(const toml::node& node, const std::string& path, const ReadText& read) {
     const TomlFields fields(table_at(node, "lesson"), {"text", "on_cpu"});
     fields.require("text");
-    Lesson lesson{path_beside(path, *fields.text("text")), fields.text("on_cpu").value_or("")};
+    Lesson lesson{path_beside(path, *fields.text("text")), path, fields.text("on_cpu").value_or("")};
     try {
         if (!is_in_word_list(suffix_of(lesson.path), ".md .markdown"))
             throw Error("cannot read {}: a lesson's text must end in .md", lesson.path);

@@ -13,7 +13,7 @@ namespace cleave {
 
 /// The text that the window shows beside a chain.
 struct Lesson {
-    std::string path;
+    std::string path, chain_path;
     std::string on_cpu;  ///< a note on what a CPU device cannot show
     std::vector<MarkdownBlock> blocks;
     std::optional<Error> error;  ///< why the text could not be read; the chain still runs

@@ -7,11 +7,13 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "lessons/maths.hpp"
 
 namespace cleave {
 namespace {
 
-constexpr std::size_t max_markdown_depth = 32;
+constexpr std::size_t max_markdown_depth = 32, max_table_columns = 16, max_table_rows = 256,
+                      max_pictures = 64;
 
 /// With some lists and links, md4c's time grows as the square of the length.
 constexpr std::size_t max_markdown_kib = 64;
@@ -27,10 +29,17 @@ std::string_view decoded(std::string_view entity) {
     return entity;
 }
 
+MarkdownTable::Alignment alignment_of(const MD_BLOCK_TD_DETAIL& cell) {
+    return cell.align == MD_ALIGN_RIGHT    ? MarkdownTable::Alignment::Right
+           : cell.align == MD_ALIGN_CENTER ? MarkdownTable::Alignment::Centre
+                                           : MarkdownTable::Alignment::Left;
+}
+
 /// Builds MarkdownBlocks from md4c's callbacks.
 class MarkdownCollector {
 public:
     void enter(MD_BLOCKTYPE type, const void* detail) {
+        if (is_in_table_) return enter_in_table(type, detail);
         is_open_ = false;
         if (type == MD_BLOCK_UL) lists_.emplace_back();
         if (type == MD_BLOCK_OL) lists_.emplace_back(static_cast<const MD_BLOCK_OL_DETAIL*>(detail)->start);
@@ -44,33 +53,55 @@ public:
             open(lower_case({language.text, language.size}) == "model" ? MarkdownBlock::Kind::Model
                                                                        : MarkdownBlock::Kind::Code);
         }
+        if (type == MD_BLOCK_TABLE) {
+            open(MarkdownBlock::Kind::Table);
+            is_in_table_ = true;
+        }
+        if (lists_.size() + quotes_ > max_markdown_depth)
+            throw Error("a lesson's lists and quotes may be nested at most {} deep", max_markdown_depth);
     }
 
     void leave(MD_BLOCKTYPE type) {
         is_open_ = false;
         if (type == MD_BLOCK_UL || type == MD_BLOCK_OL) lists_.pop_back();
         if (type == MD_BLOCK_QUOTE) --quotes_;
+        if (type == MD_BLOCK_TABLE) is_in_table_ = false;
     }
 
-    void count(MD_SPANTYPE type, int change) {
-        if (type == MD_SPAN_STRONG || type == MD_SPAN_EM) emphases_ += change;
+    void enter(MD_SPANTYPE type, const void* detail) {
+        if (type == MD_SPAN_STRONG || type == MD_SPAN_EM) ++emphases_;
+        // A picture in a heading, a table or another picture's text shows only its own text.
+        if (type != MD_SPAN_IMG || open_pictures_++ > 0 || is_in_table_ ||
+            is_in(MarkdownBlock::Kind::Heading))
+            return;
+        if (++pictures_ > max_pictures) throw Error("a lesson may have at most {} pictures", max_pictures);
+        const MD_ATTRIBUTE& source = static_cast<const MD_SPAN_IMG_DETAIL*>(detail)->src;
+        open(MarkdownBlock::Kind::Picture).source = std::string_view(source.text, source.size);
+    }
+
+    void leave(MD_SPANTYPE type) {
+        if (type == MD_SPAN_STRONG || type == MD_SPAN_EM) --emphases_;
+        if (type == MD_SPAN_IMG && --open_pictures_ == 0 && is_in(MarkdownBlock::Kind::Picture))
+            is_open_ = false;
+        if (type != MD_SPAN_LATEXMATH && type != MD_SPAN_LATEXMATH_DISPLAY) return;
+        const std::string tex = std::exchange(formula_, {});
+        // In "$5 or $6" the dollars are money, and the space before the second one shows that.
+        if (type == MD_SPAN_LATEXMATH && tex.ends_with(' ') && !tex.starts_with(' '))
+            return add({'$' + tex + '$', style()});
+        for (const TextRun& run : typeset_maths(tex)) add({run.text, style(), run.script});
     }
 
     void add(MD_TEXTTYPE type, std::string_view text) {
-        // The items of a tight list have no paragraphs.
-        if (!is_open_) open(quotes_ > 0 ? MarkdownBlock::Kind::Quote : MarkdownBlock::Kind::Paragraph);
-        const MarkdownBlock::Style style = type == MD_TEXT_CODE ? MarkdownBlock::Style::Code
-                                           : emphases_ > 0      ? MarkdownBlock::Style::Bold
-                                                                : MarkdownBlock::Style::Plain;
-        auto& words = blocks.back().words;
-        if (words.empty() || words.back().style != style) words.push_back({"", style});
         if (type == MD_TEXT_ENTITY) text = decoded(text);
-        words.back().text += type == MD_TEXT_SOFTBR || type == MD_TEXT_BR ? " " : text;
+        if (type == MD_TEXT_SOFTBR || type == MD_TEXT_BR) text = " ";
+        if (type == MD_TEXT_LATEXMATH)
+            formula_ += text;
+        else
+            add({std::string(text), type == MD_TEXT_CODE ? TextRun::Style::Code : style()});
     }
 
-    bool is_too_deep() const { return lists_.size() + quotes_ > max_markdown_depth; }
-
     std::vector<MarkdownBlock> blocks;
+    std::optional<Error> error;
 
 private:
     MarkdownBlock& open(MarkdownBlock::Kind kind) {
@@ -79,45 +110,74 @@ private:
             MarkdownBlock{kind, static_cast<int>(lists_.size()), std::exchange(marker_, {})});
     }
 
+    bool is_in(MarkdownBlock::Kind kind) const { return is_open_ && blocks.back().kind == kind; }
+    TextRun::Style style() const { return emphases_ > 0 ? TextRun::Style::Bold : TextRun::Style::Plain; }
+
+    void enter_in_table(MD_BLOCKTYPE type, const void* detail) {
+        MarkdownTable& table = blocks.back().table;
+        if (type == MD_BLOCK_TR) table.rows.emplace_back();
+        if (type == MD_BLOCK_TH || type == MD_BLOCK_TD) table.rows.back().emplace_back();
+        if (type == MD_BLOCK_TH)
+            table.columns.push_back(alignment_of(*static_cast<const MD_BLOCK_TD_DETAIL*>(detail)));
+        if (table.columns.size() > max_table_columns || table.rows.size() > max_table_rows)
+            throw Error("a lesson's table may have at most {} columns and {} rows", max_table_columns,
+                        max_table_rows);
+    }
+
+    void add(TextRun run) {
+        if (is_in_table_) return append_run(blocks.back().table.rows.back().back(), run);
+        // The items of a tight list have no paragraphs, and neither has the text that follows a picture.
+        if (!is_open_) {
+            run.text.erase(0, run.text.find_first_not_of(' '));
+            if (run.text.empty()) return;
+            open(quotes_ > 0 ? MarkdownBlock::Kind::Quote : MarkdownBlock::Kind::Paragraph);
+        }
+        append_run(blocks.back().words, run);
+    }
+
     std::vector<std::optional<unsigned>> lists_;  // the next number of each open list; unset for bullets
-    std::string marker_;
-    int quotes_ = 0, emphases_ = 0;
-    bool is_open_ = false;
+    std::string marker_, formula_;
+    std::size_t pictures_ = 0;
+    int quotes_ = 0, emphases_ = 0, open_pictures_ = 0;
+    bool is_open_ = false, is_in_table_ = false;
 };
 
-MarkdownCollector& collector(void* data) {
-    return *static_cast<MarkdownCollector*>(data);
+/// Takes one step for a callback of md4c. That is a C library, so an Error must not pass through it.
+template <typename Step>
+int collect(void* data, Step step) {
+    auto& collector = *static_cast<MarkdownCollector*>(data);
+    try {
+        if (!collector.error) step(collector);
+    } catch (const Error& error) {
+        collector.error = error;
+    }
+    return collector.error ? -1 : 0;
 }
 
 }  // namespace
-
-std::string MarkdownBlock::text() const {
-    std::string all;
-    for (const Words& run : words) all += run.text;
-    return all;
-}
 
 std::vector<MarkdownBlock> parse_markdown(std::string_view markdown) {
     if (markdown.size() > max_markdown_kib << 10)
         throw Error("a lesson's text may have at most {} KiB", max_markdown_kib);
     if (markdown.starts_with("\xEF\xBB\xBF")) markdown.remove_prefix(3);
-    MD_PARSER parser{.flags = MD_FLAG_NOHTML | MD_FLAG_PERMISSIVEATXHEADERS};
-    parser.enter_block = [](MD_BLOCKTYPE type, void* detail, void* data) {
-        collector(data).enter(type, detail);
-        return collector(data).is_too_deep() ? -1 : 0;
+    MD_PARSER parser{.flags = MD_FLAG_NOHTML | MD_FLAG_PERMISSIVEATXHEADERS | MD_FLAG_TABLES |
+                              MD_FLAG_LATEXMATHSPANS};
+    const auto enter = [](auto type, void* detail, void* data) -> int {
+        return collect(data, [&](MarkdownCollector& collector) { collector.enter(type, detail); });
     };
-    parser.leave_block = [](MD_BLOCKTYPE type, void*, void* data) { return collector(data).leave(type), 0; };
-    parser.enter_span = [](MD_SPANTYPE type, void*, void* data) { return collector(data).count(type, 1), 0; };
-    parser.leave_span = [](MD_SPANTYPE type, void*, void* data) {
-        return collector(data).count(type, -1), 0;
+    const auto leave = [](auto type, void*, void* data) -> int {
+        return collect(data, [&](MarkdownCollector& collector) { collector.leave(type); });
     };
+    parser.enter_block = enter;
+    parser.leave_block = leave;
+    parser.enter_span = enter;
+    parser.leave_span = leave;
     parser.text = [](MD_TEXTTYPE type, const MD_CHAR* text, MD_SIZE size, void* data) {
-        return collector(data).add(type, {text, size}), 0;
+        return collect(data, [&](MarkdownCollector& collector) { collector.add(type, {text, size}); });
     };
     MarkdownCollector collected;
     md_parse(markdown.data(), static_cast<MD_SIZE>(markdown.size()), &parser, &collected);
-    if (collected.is_too_deep())
-        throw Error("a lesson's lists and quotes may be nested at most {} deep", max_markdown_depth);
+    if (collected.error) throw Error(*collected.error);
     return std::move(collected.blocks);
 }
 

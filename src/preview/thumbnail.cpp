@@ -31,10 +31,10 @@ std::uint8_t byte_of(double value) {
 
 }  // namespace
 
-Thumbnail thumbnail_of(Size picture, const ReadRows& read_rows) {
+Thumbnail thumbnail_of(Size picture, const ReadRows& read_rows, Size bounds) {
     constexpr int pixels_at_once = 1 << 18;
-    const Size size = fit_within(picture, {std::min(picture.width, thumbnail_bounds.width),
-                                           std::min(picture.height, thumbnail_bounds.height)});
+    const Size size =
+        fit_within(picture, {std::min(picture.width, bounds.width), std::min(picture.height, bounds.height)});
     // The sums have a spare row and column, so that the last pixels need no special case.
     const std::size_t pitch = size.width + 1;
     std::vector<ColourSum> sums(pitch * (size.height + 1)), row(pitch);

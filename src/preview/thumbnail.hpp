@@ -8,7 +8,7 @@
 
 namespace cleave {
 
-/// No thumbnail is larger than this.
+/// No thumbnail of a result is larger than this.
 inline constexpr Size thumbnail_bounds{320, 200};
 
 /// A Thumbnail is a small picture, as the screen shows it.
@@ -22,6 +22,6 @@ using ReadRows = std::function<Image(int top, int count)>;
 
 /// Shrinks a picture to a thumbnail, in which each pixel is the mean of those that it covers. The picture is
 /// read a few rows at a time, so it may be of any size.
-Thumbnail thumbnail_of(Size picture, const ReadRows& read_rows);
+Thumbnail thumbnail_of(Size picture, const ReadRows& read_rows, Size bounds = thumbnail_bounds);
 
 }  // namespace cleave

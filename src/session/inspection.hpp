@@ -1,11 +1,13 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "compiler/graph/units.hpp"
 #include "core/image/image.hpp"
 #include "core/image/image_view.hpp"
 #include "runtime/pixel_statistics.hpp"
+#include "session/array_excerpt.hpp"
 
 namespace cleave {
 
@@ -14,8 +16,9 @@ struct InspectionQuery {
     std::optional<Rect> area;
     bool histogram = false;
     bool snapshot = false;
+    bool arrays = false;
 
-    bool asks_anything() const { return area || histogram || snapshot; }
+    bool asks_anything() const { return area || histogram || snapshot || arrays; }
     bool operator==(const InspectionQuery&) const = default;
 };
 
@@ -27,6 +30,8 @@ struct InspectionResult {
     std::optional<Histogram> histogram;
     ImageHandle snapshot;
     Units units;  ///< of the values
+    /// The inputs and the last few stages that lead to the picture, and then the picture itself.
+    std::vector<ArrayExcerpt> arrays;
 
     /// Requires `values.integers`.
     std::int64_t integer_at(int x, int y) const {

@@ -1,5 +1,6 @@
 #include "session/pixel_inspector.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/image/viewport.hpp"
@@ -16,6 +17,20 @@ int depth_of(const Graph& graph, const Request& request) {
                                   : request.inputs[result.is_input() ? result.input_index() : 0].image->depth;
 }
 
+/// Returns the inputs and the stages that the result comes from. Each costs a run, so there are only a few.
+Strings earlier_pictures(const Graph& graph) {
+    constexpr std::size_t max_inputs = 3, max_stages = 3;
+    Strings inputs, stages;
+    for (std::size_t i = 0; i + 1 < graph.size(); ++i) {
+        const Node& node = graph[i];
+        if (node.is_input() && inputs.size() < max_inputs) inputs.push_back(node.name);
+        if (node.is_computed() && i != result_index(graph)) stages.push_back(node.name);
+    }
+    inputs.insert(inputs.end(), stages.end() - std::min<std::ptrdiff_t>(std::ssize(stages), max_stages),
+                  stages.end());
+    return inputs;
+}
+
 }  // namespace
 
 void PixelInspector::set_request(Request request, const PreparedRun& running) {
@@ -29,6 +44,27 @@ void PixelInspector::set_request(Request request, const PreparedRun& running) {
     is_stale_ = true;
 }
 
+std::vector<ArrayExcerpt> PixelInspector::read_arrays(FrameInputs frame_inputs) {
+    std::vector<ArrayExcerpt> arrays;
+    const auto add = [&](PreparedRun& prepared) {
+        const Size whole = prepared.run.plan().size;
+        arrays.push_back({prepared.graph.back().name, whole,
+                          executor_.download(prepared.run.result(), Rect{0, 0, excerpt_size(whole)}),
+                          prepared.graph.back().units});
+    };
+    auto before = std::exchange(earlier_runs_, {});
+    for (const std::string& name : earlier_pictures(native_->graph)) {
+        Request request = *request_;
+        request.stage = name;
+        PreparedRun& prepared = *(earlier_runs_[name] = engine_.prepare(request, before[name].get()));
+        prepared.run.frame_history()->follow(*frame_history_);
+        prepared.run.enqueue(frame_inputs);
+        add(prepared);
+    }
+    add(*native_);
+    return arrays;
+}
+
 InspectionResult PixelInspector::answer(const InspectionQuery& query, FrameInputs frame_inputs) {
     if (!request_) return {};
     if (is_stale_) {
@@ -40,12 +76,13 @@ InspectionResult PixelInspector::answer(const InspectionQuery& query, FrameInput
     if (const auto& simulation = run.simulation())
         if (const int changes = simulation->changes(); std::exchange(state_changes_, changes) != changes)
             is_stale = true;
+    frame_inputs.steps = 0;
+    frame_inputs.restarts = false;
     if (is_stale || (native_->is_animated() && frame_inputs.frame != frame_)) {
-        frame_inputs.steps = 0;
-        frame_inputs.restarts = false;
         run.enqueue(frame_inputs);
         frame_ = frame_inputs.frame;
         histogram_.reset();
+        arrays_.reset();
     }
     InspectionResult inspection;
     if (const auto area = query.area ? overlap(*query.area, {0, 0, run.plan().size}) : std::nullopt) {
@@ -59,6 +96,11 @@ InspectionResult PixelInspector::answer(const InspectionQuery& query, FrameInput
         histogram.mean = units.true_value(histogram.mean);
     }
     inspection.histogram = histogram_;
+    if (query.arrays && !arrays_) arrays_ = read_arrays(frame_inputs);
+    if (query.arrays)
+        inspection.arrays = *arrays_;
+    else
+        earlier_runs_.clear();
     if (query.snapshot) inspection.snapshot = ImageHandle(executor_.download(run.result()));
     return inspection;
 }

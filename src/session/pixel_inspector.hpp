@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -23,6 +24,8 @@ public:
     InspectionResult answer(const InspectionQuery& query, FrameInputs frame_inputs);
 
 private:
+    std::vector<ArrayExcerpt> read_arrays(FrameInputs frame_inputs);
+
     const Catalogue& catalogue_;
     Executor& executor_;
     Engine& engine_;
@@ -32,6 +35,8 @@ private:
     bool is_stale_ = true;
     std::uint32_t frame_ = 0;
     std::optional<Histogram> histogram_;
+    std::optional<std::vector<ArrayExcerpt>> arrays_;
+    std::map<std::string, std::shared_ptr<PreparedRun>> earlier_runs_;  // of the stages in `arrays_`
     int state_changes_ = 0;  // of the simulation, when the picture was computed
 };
 

@@ -16,6 +16,7 @@
 #include "display/gl_context.hpp"
 #include "engine/comparison.hpp"
 #include "lessons/lesson.hpp"
+#include "lessons/lesson_picture.hpp"
 #include "startup/drivers.hpp"
 
 namespace cleave {
@@ -174,7 +175,7 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
         refuse_options_for_exercise(options);
         return mark_one(options, catalogue, request);
     }
-    if (lesson_info.lesson && lesson_info.lesson->error) throw Error(*lesson_info.lesson->error);
+    if (lesson_info.lesson) require_readable(*lesson_info.lesson, catalogue);
 
     const std::vector<Device> devices = start_drivers();
     const auto gl = options.interop ? make_offscreen_context(options.egl) : nullptr;

@@ -13,6 +13,7 @@
 #include "cli/messages.hpp"
 #include "core/error.hpp"
 #include "lessons/lesson.hpp"
+#include "lessons/lesson_copy.hpp"
 #include "platform/files.hpp"
 
 namespace cleave {
@@ -85,26 +86,53 @@ void copy_exercise(const std::string& lesson, const fs::path& path, const Catalo
                   fmt::join(written, ", "), path.string(), path.string());
 }
 
+/// Returns the files for a copy of a lesson, whose exercise and text refer to the copy instead of the
+/// original.
+std::map<std::string, std::string> renamed_lesson_files(const std::string& lesson,
+                                                        const std::string& new_name,
+                                                        const Catalogue& catalogue) {
+    std::map<std::string, std::string> files = files_of_lesson(lesson, catalogue);
+    if (files.contains(new_name))
+        throw Error("the lesson has a file called {} of its own; choose another name", new_name);
+    const std::string from = "--from ", old_name = fs::path(lesson).filename().string();
+    const auto exercise = lesson_info_of(catalogue.open(lesson)).exercise;
+    const auto is_answer = [&](const std::string& name) {
+        return exercise && (!is_chain_file(lesson) || path_beside(lesson, name) == exercise->starter ||
+                            path_beside(lesson, name) == exercise->answer);
+    };
+    for (auto& [name, text] : files) {
+        if (is_chain_file(name) && is_answer(name))
+            text = with_answers(
+                text, fs::path(new_name).lexically_relative(fs::path(name).parent_path()).generic_string());
+        else if (const auto at = text.find(from + old_name);
+                 at != std::string::npos && suffix_of(name) == ".md")
+            text.replace(at + from.size(), old_name.size(), new_name);
+    }
+    return files;
+}
+
 void copy_lesson(const std::string& wanted, const fs::path& path, const Catalogue& catalogue) {
     const Strings names = course_names(catalogue);
-    const std::string& name = names[require_name(names, wanted, "lesson")];
+    const std::string lesson = is_chain_file(wanted) ? wanted : names[require_name(names, wanted, "lesson")];
     require_chain(path);
-    const std::string new_name = path.filename().string();
-    if (catalogue.companion_files_of(name).contains(new_name))
-        throw Error("the lesson has a file called {} of its own; choose another name", new_name);
-    Strings written = copy_companions(catalogue, name, path.string());
-    // The copied exercise files must refer to the new lesson instead of the original.
-    for (const std::string& file : written) {
-        std::string text = read_user_text(file);
-        const std::string from = "--from ";
-        if (is_chain_file(file))
-            text = with_answers(text, new_name);
-        else if (const auto at = text.find(from + name); at != std::string::npos)
-            text.replace(at + from.size(), name.size(), new_name);
-        write_file(file, text);
+    const auto files = renamed_lesson_files(lesson, path.filename().string(), catalogue);
+    for (const auto& [name, bytes] : files) {
+        const std::string copy = path_beside(path.string(), name);
+        if (std::error_code ignored;
+            fs::exists(fs::symlink_status(copy, ignored)) &&
+            (fs::file_size(copy, ignored) != bytes.size() || read_file(copy, bytes.size()) != bytes))
+            throw Error("{} needs its own {}, and another file has that name; use another folder",
+                        path.string(), copy);
     }
-    write_file(path, catalogue.text_of(name));
-    written.insert(written.begin(), path.string());
+    require_writable(path);
+    Strings written{path.string()};
+    for (const auto& [name, bytes] : files) {
+        const fs::path copy = written.emplace_back(path_beside(path.string(), name));
+        std::error_code ignored;  // write_file reports a missing folder
+        fs::create_directories(copy.parent_path(), ignored);
+        write_file(copy, bytes);
+    }
+    write_file(path, catalogue.text_of(lesson));
     print_message("Wrote {}. Open it with `cleave {}`; each save shows in the window.\n",
                   fmt::join(written, ", "), path.string());
 }
@@ -142,7 +170,9 @@ void add_new_command(CommandLine& line) {
                 "Copy out a lesson's exercise, a built-in stage or pipeline, or another starter: kernel, "
                 "buffers or generator")
         .value_name("NAME");
-    command.option("--lesson", options->lesson, "Copy out a whole lesson, to make your own from")
+    command
+        .option("--lesson", options->lesson,
+                "Copy a whole lesson, built in or a .toml, to make your own from")
         .excludes({"--from"})
         .value_name("NAME");
 }

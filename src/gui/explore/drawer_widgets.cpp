@@ -5,6 +5,7 @@
 
 #include "gui/explore/explore.hpp"
 #include "gui/widgets/numbers.hpp"
+#include "gui/widgets/textures.hpp"
 #include "gui/widgets/widgets.hpp"
 
 namespace cleave::ui {
@@ -47,10 +48,7 @@ void draw_thumbnail(const Texture& thumbnail, ImVec2 low, ImVec2 high) {
                       std::round(std::max(scale * height, space.y / 4))};
     const ImVec2 corner{std::round(low.x + (space.x - size.x) / 2),
                         std::round(low.y + (space.y - size.y) / 2)};
-    // ImTextureID is a pointer in some versions and an integer in others, and only this cast suits both.
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    const auto id = (ImTextureID)std::uintptr_t{thumbnail.pieces().front().object.name()};
-    ImGui::GetWindowDrawList()->AddImage(id, corner, {corner.x + size.x, corner.y + size.y});
+    draw_texture(thumbnail, corner, {corner.x + size.x, corner.y + size.y});
 }
 
 std::string wished_thumbnail(const PanelContent& content, ExploreState& state, ThumbnailWish wish, ImVec2 low,

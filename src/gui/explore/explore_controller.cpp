@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gui/widgets/textures.hpp"
 #include "platform/user_folders.hpp"
 
 namespace cleave {
@@ -10,19 +11,6 @@ namespace {
 
 using ExploreTab = ui::ExploreState::Tab;
 using JobKind = PreviewWorker::JobKind;
-
-Texture texture_of(const Thumbnail& thumbnail) {
-    Texture texture(thumbnail.size);
-    texture.upload(thumbnail.rgba.data(), thumbnail.size.width);
-    // A thumbnail is mostly drawn smaller than it is, and would then lose thin lines without these levels.
-    glBindTexture(GL_TEXTURE_2D, texture.pieces().front().object.name());
-    glGenerateMipmap(GL_TEXTURE_2D);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, -0.5f);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER,
-                    thumbnail.size.width > 128 ? GL_LINEAR : GL_NEAREST);
-    return texture;
-}
 
 /// Gives automatic limits the numbers that they have in `shown`. The window measures a video's range over all
 /// its frames, which would take too long to do again.
@@ -110,7 +98,7 @@ void ExploreController::store(PreviewWorker::Finished finished) {
     const Thumbnail* thumbnail = held != nullptr ? held->get() : nullptr;
     if (kind == JobKind::LoadsGallery || kind == JobKind::RendersGallery) {
         if (thumbnail != nullptr)
-            results_.gallery.insert_or_assign(name, texture_of(*thumbnail));
+            results_.gallery.insert_or_assign(name, ui::texture_of(*thumbnail));
         else
             (kind == JobKind::LoadsGallery ? not_cached_ : failed_).insert(name);
         return;
@@ -123,7 +111,7 @@ void ExploreController::store(PreviewWorker::Finished finished) {
     const std::string why = error != nullptr ? error->what() : "";
     if (kind == JobKind::RendersThumbnail) {
         results_.thumbnails[name] = {
-            thumbnail != nullptr ? std::optional(texture_of(*thumbnail)) : std::nullopt, why, generation};
+            thumbnail != nullptr ? std::optional(ui::texture_of(*thumbnail)) : std::nullopt, why, generation};
         return;
     }
     results_.profile.reset();

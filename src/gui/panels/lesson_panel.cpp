@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "gui/instruments/instruments.hpp"
+#include "gui/lesson/progress_view.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/shortcuts.hpp"
 #include "gui/widgets/markdown_view.hpp"
@@ -17,7 +18,7 @@ namespace {
 
 constexpr std::string_view no_winner = "a tie";
 
-void prediction_row(const PanelContent& content, std::string& prediction) {
+void prediction_row(const PanelContent& content, const std::string& prediction, Actions& actions) {
     Strings choices = strings_of(content.chain.variants, &Variant::name);
     choices.emplace_back(no_winner);
     ImGui::AlignTextToFramePadding();
@@ -25,7 +26,7 @@ void prediction_row(const PanelContent& content, std::string& prediction) {
     tooltip("The variant that you expect to be fastest");
     for (const std::string& choice : choices) {
         same_line_if_fits(text_width(choice) + px(16), &choice == choices.data() ? px(8) : px(4));
-        if (chip(choice, choice == prediction)) prediction = choice;
+        if (chip(choice, choice == prediction)) actions.emplace_back(Predict{content.pipeline, choice});
     }
 }
 
@@ -46,10 +47,10 @@ std::string result_of(const std::string& prediction, const RaceResults& race_res
 /// Draws the widgets that follow a lesson's "Predict" or "Race" section. Other sections have none.
 void section_widgets(const std::string& title, const PanelContent& content, LayoutState& layout,
                      Actions& actions) {
-    std::string& prediction = layout.predictions[content.pipeline];
     if (title != "predict" && title != "race") return;
+    const std::string prediction = content.lessons.progress.of(content.pipeline)[Milestone::Predicted];
     ImGui::Spacing();
-    if (title == "predict") prediction_row(content, prediction);
+    if (title == "predict") prediction_row(content, prediction, actions);
     if (title == "race" && content.instrument_results.race_results && !prediction.empty())
         wrapped_text(result_of(prediction, *content.instrument_results.race_results), colour::warning);
     if (title == "race") race_tab(content, layout, actions);
@@ -66,7 +67,7 @@ void lesson_text(const PanelContent& content, LayoutState& layout, Actions& acti
         if (block.kind == MarkdownBlock::Kind::Heading && block.level <= 2)
             section_widgets(std::exchange(section, lower_case(block.text())), content, layout, actions);
         if (i > 0 && !lesson.blocks[i - 1].marker.empty() && block.marker.empty()) ImGui::Spacing();
-        draw_block(block);
+        draw_block(block, content.lessons.pictures);
     }
     section_widgets(section, content, layout, actions);
 }
@@ -80,10 +81,11 @@ void top_row(const PanelContent& content, LayoutState& layout, Actions& actions)
         if (chip("←", false, px(28))) turn_to_lesson(content, -1, actions);
         ImGui::SameLine(0, px(4));
         if (chip("→", false, px(28))) turn_to_lesson(content, 1, actions);
-        const std::string count = fmt::format("{} of {}", *place + 1, lessons.size());
+        const std::string count =
+            fmt::format("{}{} of {}", is_puzzle ? "puzzle " : "", *place + 1, lessons.size());
         ImGui::SameLine();
         ImGui::AlignTextToFramePadding();
-        text(ImGui::GetContentRegionAvail().x > px(140) ? count : "", colour::dim);
+        text(ImGui::GetContentRegionAvail().x > text_width(count) + px(84) ? count : "", colour::dim);
     }
     align_right(px(76));
     if (chip("Controls", false, px(76))) layout.lesson_shown = false;
@@ -106,9 +108,14 @@ void lesson_menu(const PanelContent& content, LayoutState& layout, float width, 
     const std::size_t puzzles = puzzle_names(content.catalogue).size();
     for (std::size_t i = layout.lesson_labels.size(); i < lessons.size(); ++i)
         layout.lesson_labels.push_back(
-            fmt::format("{}. {}", i < puzzles ? i + 1 : i + 1 - puzzles, lesson_info_of(content.catalogue.open(lessons[i])).lesson->title()));
+            fmt::format("{}. {}", i < puzzles ? i + 1 : i + 1 - puzzles,
+                        lesson_info_of(content.catalogue.open(lessons[i])).lesson->title()));
     for (std::size_t i = 0; i < lessons.size(); ++i) {
-        if (!menu_item(layout.lesson_labels[i], lessons[i] == content.pipeline, px(280))) continue;
+        if (i == 0 || i == puzzles) text(i < puzzles ? "Puzzles" : "Lessons", colour::dim);
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const bool is_picked = menu_item(layout.lesson_labels[i], lessons[i] == content.pipeline, px(340));
+        progress_badge(content, lessons[i], {corner.x + px(340), corner.y});
+        if (!is_picked) continue;
         actions.emplace_back(OpenPipeline{lessons[i]});
         layout.lesson_shown = true;
     }
@@ -121,12 +128,15 @@ void lesson_panel(const PanelContent& content, LayoutState& layout, Actions& act
     ImGui::Spacing();
     ImGui::Separator();
     const ScopedId id(content.pipeline);
-    begin_scrolling_part("text", {0, 0}, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+    begin_scrolling_part("text", {0, -ImGui::GetFrameHeightWithSpacing() - px(4)},
+                         ImGuiWindowFlags_AlwaysVerticalScrollbar);
     if (const int pages = std::exchange(layout.pages_to_turn, 0))
         ImGui::SetScrollY(ImGui::GetScrollY() + 0.85f * static_cast<float>(pages) * ImGui::GetWindowHeight());
     ImGui::Spacing();
     lesson_text(content, layout, actions);
     ImGui::EndChild();
+    ImGui::Separator();
+    progress_row(content, actions);
 }
 
 }  // namespace cleave::ui

@@ -78,6 +78,10 @@ void status_line(const PanelContent& content, const LayoutState& layout, std::op
 void inspector_panel(const PanelContent& content, LayoutState& layout, ViewSettings& view_settings,
                      Actions& actions);
 
+/// Draws the shown result, and the stages and inputs before it, as grids of numbers.
+void numbers_panel(const PanelContent& content, LayoutState& layout);
+bool shows_numbers(const PanelContent& content, const LayoutState& layout);
+
 /// Draws the source code of each launch.
 void source_panel(const PanelContent& content, LayoutState& layout);
 

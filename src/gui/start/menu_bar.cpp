@@ -88,6 +88,7 @@ Menu entries_of(const PanelContent& content, const MenuState& state) {
                     {"Instruments", "t"},
                     {"Inspector", "i"},
                     {"Generated source", "s"},
+                    {"Numbers", "u"},
                     {},
                     {"Fit the picture", "f"},
                     {"Actual size", "Ctrl+0"},

@@ -3,6 +3,7 @@
 
 #include "catalogue/catalogue_files.hpp"
 #include "gui/explore/explore.hpp"
+#include "gui/lesson/progress_view.hpp"
 #include "gui/start/dialog_frame.hpp"
 #include "gui/start/start.hpp"
 #include "gui/widgets/line_field.hpp"
@@ -120,6 +121,8 @@ void gallery_tile(const PanelContent& content, const Item& item, bool is_selecte
     const auto& thumbnails = content.explore_results.gallery;
     if (const auto found = thumbnails.find(thumbnail_name(item)); found != thumbnails.end())
         draw_thumbnail(found->second, picture_low, picture_high);
+    if (item.section == "Puzzles" || item.section == "Lessons")
+        progress_badge(content, item.name, {picture_high.x - px(2), picture_low.y + px(2)});
     const std::string label = shortened(item.label, picture_high.x - picture_low.x);
     draw_text({(low.x + high.x - text_width(label)) / 2, picture_high.y + px(4)}, label);
 }

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "gui/widgets/table_view.hpp"
+#include "gui/widgets/text_layout.hpp"
+#include "gui/widgets/textures.hpp"
 #include "gui/widgets/widgets.hpp"
 
 namespace cleave::ui {
@@ -14,59 +16,44 @@ namespace {
 
 constexpr float indent = 20, leading = 21;
 
-/// A Piece is a run of text in one style. It ends after a space, or where the style changes.
-struct Piece {
-    std::string_view text;
-    MarkdownBlock::Style style;
-    float width;
-};
-
-FontFace face_for(MarkdownBlock::Style style) {
-    return style == MarkdownBlock::Style::Code   ? FontFace::Mono
-           : style == MarkdownBlock::Style::Bold ? FontFace::Bold
-                                                 : FontFace::Sans;
-}
-
-std::vector<Piece> pieces_of(const MarkdownBlock& block) {
-    std::vector<Piece> pieces;
-    for (const auto& [words, style] : block.words) {
-        const ScopedFont face(face_for(style));
-        for (std::string_view rest = words; !rest.empty();) {
-            const std::string_view piece = rest.substr(0, std::min(rest.find(' '), rest.size() - 1) + 1);
-            pieces.push_back({piece, style, text_width(piece)});
-            rest.remove_prefix(piece.size());
-        }
-    }
-    return pieces;
-}
-
-/// Draws a paragraph. ImGui can wrap text of only one face, so this function does the wrapping itself.
-void draw_paragraph(const MarkdownBlock& block, float left) {
+void draw_wrapped(TextLayout layout, float left, ImU32 colour) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float available = ImGui::GetContentRegionAvail().x;
-    const std::vector<Piece> pieces = pieces_of(block);
-    ImVec2 pen{left, 0};
-    for (auto word = pieces.begin(); word != pieces.end();) {
-        auto end =
-            std::find_if(word, pieces.end(), [](const Piece& piece) { return piece.text.ends_with(' '); });
-        if (end != pieces.end()) ++end;
-        float width = 0;
-        for (const Piece& piece : std::span(word, end)) width += piece.width;
-        if (pen.x > left && pen.x + width > available) pen = {left, pen.y + px(leading)};
-        for (; word != end; pen.x += word++->width) {
-            const ScopedFont face(face_for(word->style));
-            draw_text({corner.x + pen.x, corner.y + pen.y}, word->text,
-                      word->style == MarkdownBlock::Style::Code ? colour::channels[2] : colour::text);
-        }
-    }
-    draw_text({corner.x + left - px(indent), corner.y}, block.marker, colour::dim);
-    ImGui::Dummy({available, pen.y + ImGui::GetTextLineHeight()});
+    ImGui::Dummy({available, layout.wrap(available - left)});
+    if (ImGui::IsItemVisible()) layout.draw({corner.x + left, corner.y}, colour);
+}
+
+void draw_paragraph(const MarkdownBlock& block, float left) {
+    draw_wrapped({block.words, FontFace::Sans, px(leading)}, left, colour::text);
 }
 
 void draw_heading(const MarkdownBlock& block) {
     if (block.level > 1) ImGui::Dummy({0, px(4)});
-    const ScopedFont face(block.level > 2 ? FontFace::Bold : FontFace::Title);
-    wrapped_text(block.text(), block.level == 1 ? colour::warning : colour::text);
+    const FontFace face = block.level > 2 ? FontFace::Bold : FontFace::Title;
+    const ScopedFont font(face);
+    draw_wrapped({block.words, face, ImGui::GetTextLineHeight()}, 0,
+                 block.level == 1 ? colour::warning : colour::text);
+}
+
+/// Draws a picture at its own size, or smaller if that does not fit. If there is no picture, draws its text
+/// and the reason.
+void draw_picture(const MarkdownBlock& block, const LessonPictures& pictures) {
+    const auto found = pictures.find(block.source);
+    if (found == pictures.end() || !found->second.texture) {
+        if (!block.words.empty()) draw_wrapped({block.words, FontFace::Sans, px(leading)}, 0, colour::dim);
+        if (found != pictures.end()) wrapped_text(found->second.error, colour::error);
+        return;
+    }
+    const auto width = static_cast<float>(found->second.size.width),
+               height = static_cast<float>(found->second.size.height);
+    const float scale = std::min(
+        {px(100) / 100, ImGui::GetContentRegionAvail().x / width, ImGui::GetWindowHeight() / height});
+    ImGui::Dummy({std::max(1.0f, std::round(scale * width)), std::max(1.0f, std::round(scale * height))});
+    // A diagram with a transparent background is nearly always drawn for white paper.
+    ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                                              IM_COL32_WHITE);
+    draw_texture(*found->second.texture, ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    tooltip(block.text());
 }
 
 void draw_code(const std::string& source) {
@@ -145,13 +132,25 @@ void draw_model(const std::string& source) {
 
 }  // namespace
 
-void draw_block(const MarkdownBlock& block) {
+void draw_block(const MarkdownBlock& block, const LessonPictures& pictures) {
     const float left = px(indent) * static_cast<float>(block.level);
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    if (block.kind == MarkdownBlock::Kind::Paragraph || block.kind == MarkdownBlock::Kind::Quote ||
+        block.kind == MarkdownBlock::Kind::Table || block.kind == MarkdownBlock::Kind::Picture)
+        draw_text({corner.x + left - px(indent), corner.y}, block.marker, colour::dim);
     switch (block.kind) {
         case MarkdownBlock::Kind::Heading: draw_heading(block); break;
         case MarkdownBlock::Kind::Paragraph: draw_paragraph(block, left); break;
         case MarkdownBlock::Kind::Code: draw_code(block.text()); break;
         case MarkdownBlock::Kind::Model: draw_model(block.text()); break;
+        case MarkdownBlock::Kind::Table:
+        case MarkdownBlock::Kind::Picture:
+            ImGui::SetCursorScreenPos({corner.x + left, corner.y});
+            ImGui::BeginGroup();
+            block.kind == MarkdownBlock::Kind::Table ? draw_table(block.table)
+                                                     : draw_picture(block, pictures);
+            ImGui::EndGroup();
+            break;
         case MarkdownBlock::Kind::Quote:
             draw_paragraph(block, left + px(14));
             ImGui::GetWindowDrawList()->AddRectFilled(

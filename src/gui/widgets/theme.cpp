@@ -18,9 +18,16 @@ constexpr std::array<ImU32, 7> kernel_colours{IM_COL32(204, 121, 167, 255), IM_C
                                               IM_COL32(240, 228, 66, 255),  IM_COL32(230, 110, 50, 255),
                                               IM_COL32(150, 140, 240, 255)};
 
-/// These ranges cover Latin, Greek, Cyrillic, punctuation, arrows and comparison signs.
-constexpr std::array<ImWchar, 13> glyphs{0x20,   0x17f,  0x370,  0x45f,  0x2010, 0x2026, 0x2190,
-                                         0x2193, 0x2248, 0x2248, 0x2260, 0x2265, 0};
+/// These ranges cover Latin, Greek, Cyrillic, punctuation, indices, arrows, the signs of mathematics, and the
+/// marks of a lesson's progress.
+constexpr auto glyphs =
+    std::to_array<ImWchar>({0x20,   0x17f,  0x370,  0x45f,  0x2010, 0x2033, 0x2070, 0x209c, 0x2113,
+                            0x2113, 0x2190, 0x2194, 0x21a6, 0x21a6, 0x21d0, 0x21d4, 0x2200, 0x22ef,
+                            0x2308, 0x230b, 0x25cb, 0x25cb, 0x2713, 0x2713, 0x27e8, 0x27e9, 0});
+
+/// Inter lacks most signs of mathematics, so it takes those in these ranges from the monospaced font.
+constexpr auto borrowed_glyphs =
+    std::to_array<ImWchar>({0x21a6, 0x21a6, 0x2200, 0x22ef, 0x2308, 0x230b, 0x27e8, 0x27e9, 0});
 
 /// Comments in code also have accents of every kind, indices, and the signs of mathematics.
 constexpr std::array<ImWchar, 11> code_glyphs{0x20,   0x24f,  0x370,  0x52f,  0x1e00, 0x1eff,
@@ -30,13 +37,20 @@ constexpr std::array<ImWchar, 11> code_glyphs{0x20,   0x24f,  0x370,  0x52f,  0x
 /// atlas quickly.
 constexpr std::array<ImWchar, 7> poster_glyphs{0x20, 0xff, 0x2013, 0x2013, 0x2026, 0x2026, 0};
 
-void add_font(std::string_view name, float pixels, const ImWchar* ranges = glyphs.data()) {
+void add_font(std::string_view name, float pixels, const ImWchar* ranges = glyphs.data(),
+              bool adds_to_last = false) {
     const std::string_view bytes = embedded_files().at(name);
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
     config.OversampleH = 2;
+    config.MergeMode = adds_to_last;
     ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
         const_cast<char*>(bytes.data()), static_cast<int>(bytes.size()), std::round(pixels), &config, ranges);
+}
+
+void add_text_font(std::string_view name, float pixels) {
+    add_font(name, pixels);
+    add_font("fonts/mono", 1.1f * pixels, borrowed_glyphs.data(), true);
 }
 
 void set_colours(ImGuiStyle& style) {
@@ -88,9 +102,9 @@ void apply_theme(float content_scale, float pixels_per_unit) {
     io.Fonts->Clear();
     // The fonts must be added in the order of FontFace. ImGui's font size is the line height, and Inter's
     // letters take 0.83 of it.
-    add_font("fonts/sans", 17 * content_scale);
-    add_font("fonts/bold", 17 * content_scale);
-    add_font("fonts/bold", 24 * content_scale);
+    add_text_font("fonts/sans", 17 * content_scale);
+    add_text_font("fonts/bold", 17 * content_scale);
+    add_text_font("fonts/bold", 24 * content_scale);
     add_font("fonts/mono", 17 * content_scale);
     add_font("fonts/bold", 48, poster_glyphs.data());
     add_font("fonts/mono", 16 * content_scale, code_glyphs.data());
