@@ -93,6 +93,28 @@ Difference first_difference(std::span<const Image> expected, const Image& actual
                            [](const Difference& difference) { return !difference.agrees(); });
 }
 
+Difference first_inexact_value(const Image& expected, const Image& actual) {
+    const Range range = finite_range(expected.values);
+    const double span = range.is_empty() ? 1 : std::max({span_of(expected), -range.low, range.high});
+    Difference worst{.tolerance = expected.integers ? 0 : 1e-5};
+    for (std::size_t i = 0; i < actual.values.size() && worst.agrees(); ++i) {
+        const double gap =
+            expected.integers && actual.integers
+                ? static_cast<double>(std::abs(expected.integers->at(i) - actual.integers->at(i)))
+                : distance({&expected, 1}, i, actual.values[i]);
+        const auto pixel = static_cast<int>(i / actual.channels);
+        if (gap / span > worst.share)
+            worst = {gap / span,
+                     pixel % actual.size.width,
+                     pixel / actual.size.width,
+                     static_cast<int>(i % actual.channels),
+                     expected.values[i],
+                     actual.values[i],
+                     worst.tolerance};
+    }
+    return worst;
+}
+
 Image differences(const Image& expected, const Image& actual) {
     const double span = span_of(expected);
     Image shares{actual.size, 1, 0, std::vector<float>(actual.size.area())};

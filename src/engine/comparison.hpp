@@ -18,8 +18,9 @@ struct Difference {
     double share = 0;
     int x = 0, y = 0, channel = 0;
     float expected = 0, actual = 0;
+    double tolerance = agreement_tolerance + 1e-6;
 
-    bool agrees() const { return share <= agreement_tolerance + 1e-6; }
+    bool agrees() const { return share <= tolerance; }
 };
 
 /// Returns text such as "identical" or "DIFFERS at (3, 4), channel 0: 0.5, not 0.25".
@@ -39,6 +40,11 @@ Image differences(const Image& expected, const Image& actual);
 
 /// Returns the first difference, in reading order, that is too large. If there is none, returns the largest.
 Difference first_difference(std::span<const Image> expected, const Image& actual);
+
+/// Does the same for pictures of one shape that should be equal. Integers must be. Floats may differ by as
+/// much as another order of adding would cause, which is taken as 1e-5 of their range or of their greatest
+/// size.
+Difference first_inexact_value(const Image& expected, const Image& actual);
 
 /// Returns the picture of `reference`. If that disagrees with `actual`, the two nudged pictures that
 /// compare_with describes follow it.

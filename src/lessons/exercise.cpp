@@ -21,17 +21,20 @@ std::pair<int, int> read_launches(const toml::node& node) {
 
 Exercise::Targets read_targets(const TomlFields& fields) {
     constexpr Range share{0, 1}, per_pixel{0, 1e6};
-    return {fields.number("active_lanes", share), fields.number("coalescing", share),
+    return {fields.number("active_lanes", share),
+            fields.number("coalescing", share),
             fields.number("bank_conflicts", {1, model::warp_size}),
-            fields.number("accesses_per_pixel", per_pixel), fields.number("items_per_pixel", per_pixel)};
+            fields.number("accesses_per_pixel", per_pixel),
+            fields.number("operations_per_pixel", per_pixel),
+            fields.number("items_per_pixel", per_pixel)};
 }
 
 }  // namespace
 
 Exercise read_exercise(const toml::table& table, const std::string& path) {
-    const TomlFields fields(
-        table, {"starter", "answer", "launches", "checkpoints", "sets", "needs", "avoids", "active_lanes",
-                "coalescing", "bank_conflicts", "accesses_per_pixel", "items_per_pixel", "exact"});
+    const TomlFields fields(table, {"starter", "answer", "launches", "checkpoints", "sets", "needs", "avoids",
+                                    "active_lanes", "coalescing", "bank_conflicts", "accesses_per_pixel",
+                                    "operations_per_pixel", "items_per_pixel", "exact"});
     const auto chain_file = [&](std::string_view key) {
         const toml::node& name = fields.require(key);
         if (!lower_case(*fields.text(key)).ends_with(".toml"))

@@ -13,7 +13,10 @@ struct Exercise {
     /// The bounds on what the modelled GPU counts. The first three apply to each kernel.
     struct Targets {
         std::optional<double> least_active_lanes, least_coalescing, most_bank_conflicts;
-        std::optional<double> most_accesses_per_pixel, least_items_per_pixel;
+        std::optional<double> most_accesses_per_pixel, most_operations_per_pixel, least_items_per_pixel;
+
+        bool has_any() const { return *this != Targets{}; }
+        bool operator==(const Targets&) const = default;
     };
 
     std::string starter, answer;                  ///< the paths of the starting chain and the model answer

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
-#include <span>
 #include <string_view>
-#include <utility>
 
 #include "engine/comparison.hpp"
 #include "engine/test_card.hpp"
 #include "lessons/lesson.hpp"
+#include "lessons/rules.hpp"
+#include "model/fault_search.hpp"
+#include "model/model.hpp"
 #include "profiler/interleaved_timing.hpp"
 
 namespace cleave {
@@ -20,6 +20,8 @@ namespace {
 
 /// Answers are marked at a round size, an odd size, one smaller than most work-groups, and a single pixel.
 constexpr std::array<Size, 4> marked_sizes{{{640, 360}, {517, 301}, {33, 7}, {1, 1}}};
+/// The counts are taken where whole work-groups fit, so that a test of the bounds costs nothing.
+constexpr Size counted_size = marked_sizes[0];
 constexpr Size timed_size{960, 540};
 // An answer that takes this long, and is far slower than the model answer, is timed only once.
 constexpr double slow_ms = 200;
@@ -36,38 +38,6 @@ void apply_to_all(Chain& chain, const std::string& setting) {
     for (const std::string& owner : owners) apply_setting(chain, fmt::format("{}.{}", owner, setting));
 }
 
-/// Returns the words and signs that the compiler sees in a chain's own code, each with the place where it
-/// first appears. `__local` also counts as `local`, and `+=` as `+`.
-std::map<std::string, std::string> words_of(const Chain& chain, const Catalogue& catalogue) {
-    const std::string library = std::string(built_in_prefix) + "kernels/";
-    std::map<std::string, std::string> places;
-    for (const StageUse& use : chain.stages) {
-        for (const auto& pass : use.stage->passes) {
-            ParseRequest request = *pass->file;
-            request.wants_words = true;
-            const auto module = catalogue.parser().parse(request);
-            const std::string own = pass->own_source();
-            for (const typed::Word& word : module->words) {
-                const SourceLocation place{module->files[word.position.file], word.position.line};
-                if (own[word.offset] == ' ' || place.file.starts_with(library)) continue;
-                places.emplace(word.text, place.text());
-                if (word.text.starts_with("__")) places.emplace(word.text.substr(2), place.text());
-                if (word.text.find_first_not_of("+-*/%<>=!&|^") == std::string::npos)
-                    for (const char sign : word.text) places.emplace(std::string(1, sign), place.text());
-            }
-        }
-    }
-    return places;
-}
-
-/// Returns the number of launches, without those that the engine adds to convert a picture.
-int own_launches(const Plan& plan) {
-    int count = 0;
-    for (std::size_t i = 0; i < plan.launches.size(); ++i)
-        count += plan.launches[i].stages.empty() ? 0 : plan.repeats_of(i);
-    return count;
-}
-
 /// Throws if the chain reads more than `count` inputs. This is easy to do by mistake, because a stage with
 /// two pictures and no `inputs` key reads "input2" as its second.
 void require_no_more_inputs(const Chain& chain, std::size_t count) {
@@ -77,46 +47,6 @@ void require_no_more_inputs(const Chain& chain, std::size_t count) {
                 throw Error(
                     "'{}' reads \"{}\", which the exercise does not have; list its pictures in `inputs`",
                     use.name, input);
-}
-
-bool has_stage(const Plan& plan, const std::string& stage) {
-    return std::ranges::any_of(
-        plan.launches, [&](const Launch& launch) { return std::ranges::count(launch.stages, stage) > 0; });
-}
-
-bool ends_a_launch(const Plan& plan, const std::string& stage) {
-    return std::ranges::any_of(plan.launches, [&](const Launch& launch) {
-        return !launch.stages.empty() && launch.stages.back() == stage;
-    });
-}
-
-void add_launch_violations(Strings& violations, const Plan& plan, const Exercise& exercise,
-                           const Plan& model) {
-    if (plan.has_host_calls())
-        violations.emplace_back("it uses a host function, and the exercise is to write kernels");
-    const int launches = own_launches(plan);
-    if (const auto [least, most] = exercise.launches.value_or(std::pair{launches, launches});
-        launches < least || launches > most)
-        violations.push_back(
-            fmt::format("it takes {} launch{}, and should take {}", launches, launches == 1 ? "" : "es",
-                        least == most ? std::to_string(least) : fmt::format("{} to {}", least, most)));
-    for (const std::string& stage : exercise.checkpoints) {
-        if (!has_stage(plan, stage))
-            violations.push_back(fmt::format("it should use a stage named '{}'", stage));
-        else if (ends_a_launch(model, stage) && !ends_a_launch(plan, stage))
-            violations.push_back(fmt::format("there should be a cut after '{}'", stage));
-    }
-}
-
-Strings word_violations(const Chain& chain, const Exercise& exercise, const Catalogue& catalogue) {
-    Strings violations;
-    const auto words = words_of(chain, catalogue);
-    for (const std::string& word : exercise.needs)
-        if (!words.contains(word)) violations.push_back(fmt::format("it should use `{}`", word));
-    for (const std::string& word : exercise.avoids)
-        if (const auto found = words.find(word); found != words.end())
-            violations.push_back(fmt::format("remove the `{}` at {}", word, found->second));
-    return violations;
 }
 
 std::string shape_of(const Image& image) {
@@ -136,123 +66,15 @@ Image opaque_if_no_alpha(Image image) {
     return image;
 }
 
-/// Marks one submission against an exercise's rules and its model answer.
-class ExerciseMarker {
-public:
-    ExerciseMarker(Engine& engine, const Exercise& exercise, const Chain& submission,
-                   const std::string& variant)
-        : engine_(engine),
-          exercise_(exercise),
-          answer_(engine.catalogue().open(exercise.answer)),
-          submission_(submission),
-          variant_(variant) {}
+const Exercise& exercise_of(const Chain& lesson) {
+    const auto& exercise = lesson_info_of(lesson).exercise;
+    if (!exercise) throw Error("'{}' has no [exercise] to mark", lesson.name);
+    return *exercise;
+}
 
-    ExerciseResult mark(std::span<const Size> sizes) {
-        const Plan model = model_plan(sizes[0]);
-        result_.answer_launches = own_launches(model);
-        result_.violations = word_violations(submission_, exercise_, engine_.catalogue());
-        try {
-            require_no_more_inputs(submission_, answer_.inputs_needed());
-            const auto prepared = engine_.prepare(requests(sizes[0]).second);
-            const Plan& plan = prepared->run.plan();
-            result_.warnings = prepared->warnings;
-            result_.launches = own_launches(plan);
-            add_launch_violations(result_.violations, plan, exercise_, model);
-            const auto odd_sizes = sizes.size() == 1 ? sizes : sizes.subspan(1, 2);
-            for (const std::string& stage : exercise_.checkpoints)
-                if (has_stage(plan, stage)) compare(odd_sizes[0], "", stage);
-            for (const Size size : sizes) compare(size, "", "");
-            for (const std::string& setting : exercise_.sets)
-                for (const Size size : odd_sizes) compare(size, setting, "");
-            if (result_.first_wrong() == nullptr)
-                time(sizes.size() == 1 ? sizes[0] : answer_.sample.value_or(timed_size));
-        } catch (const Error& error) {
-            result_.error = error;
-        }
-        return result_;
-    }
-
-private:
-    /// Returns the requests for the model answer and for the learner's chain.
-    std::pair<Request, Request> requests(Size size) const {
-        const std::size_t inputs = answer_.inputs_needed();
-        Request model{.chain = with_inputs(answer_, inputs), .sizing = {.bounds = size}};
-        if (answer_.input_kind == InputKind::Series) size.height = 1;
-        model.inputs.assign(inputs, test_card(size));
-        Request submitted = model;
-        submitted.chain = with_inputs(submission_, inputs);
-        submitted.variant = variant_;
-        return {model, submitted};
-    }
-
-    /// Returns the model answer's plan. Throws if it breaks the exercise's own rules, since that is the
-    /// teacher's mistake and must not count against a learner.
-    Plan model_plan(Size size) const {
-        Plan plan = engine_.prepare(requests(size).first)->run.plan();
-        try {
-            Strings violations = word_violations(answer_, exercise_, engine_.catalogue());
-            add_launch_violations(violations, plan, exercise_, plan);
-            if (!violations.empty()) throw Error("{}", violations[0]);
-            Chain scratch = answer_;
-            for (const std::string& setting : exercise_.sets) apply_to_all(scratch, setting);
-        } catch (const Error& error) {
-            throw Error("{}: the model answer does not fit its [exercise]: {}", exercise_.answer,
-                        error.what());
-        }
-        return plan;
-    }
-
-    /// Preflights the request at its real size. The usual preflight skips that size if it looks slow, and one
-    /// answer that then hung would hold up the marking of a whole class.
-    void preflight_at_full_size(const Request& submitted, const std::string& setting) {
-        engine_.preflight_extreme({submitted, setting.empty() ? "its usual values" : setting}, HUGE_VAL);
-    }
-
-    void compare(Size size, const std::string& setting, const std::string& stage) {
-        auto [model, submitted] = requests(size);
-        for (Request* request : {&model, &submitted}) {
-            request->stage = stage;
-            if (!setting.empty()) apply_to_all(request->chain, setting);
-        }
-        preflight_at_full_size(submitted, setting);
-        const auto draw = [&](const Request& request) {
-            return opaque_if_no_alpha(checked_picture(request, engine_));
-        };
-        const Image expected = draw(model), actual = draw(submitted);
-        if (shape_of(actual) != shape_of(expected))
-            throw Error("{} is {}, and should be {}",
-                        stage.empty() ? "its picture" : "the picture of '" + stage + "'", shape_of(actual),
-                        shape_of(expected));
-        Difference difference = first_difference({&expected, 1}, actual);
-        if (!difference.agrees())
-            difference = first_difference(acceptable_pictures(model, actual, engine_, draw), actual);
-        result_.results.push_back({size, setting, stage, difference});
-    }
-
-    void time(Size size) {
-        const auto [model, submitted] = requests(size);
-        preflight_at_full_size(submitted, "");
-        const auto timer = [&](const Request& request) {
-            return frame_timer(engine_.prepare(request), engine_.executor());
-        };
-        const std::array timers{timer(submitted), timer(model)};
-        for (const Timer& each : timers) each();  // the driver may compile at a first launch
-        result_.ms = timers[0]();
-        result_.answer_ms = timers[1]();
-        if (*result_.ms > slow_ms && *result_.ms > 3 * *result_.answer_ms) return;
-        const auto rounds = time_interleaved(timers, 0);
-        result_.ms = quantile(rounds[0], 0.5);
-        result_.answer_ms = quantile(rounds[1], 0.5);
-        result_.is_tie = is_tie(rounds[0], rounds[1]) && is_tie(rounds[1], rounds[0]);
-    }
-
-    Engine& engine_;
-    const Exercise& exercise_;
-    const Chain answer_;
-    const Chain& submission_;
-    const std::string& variant_;
-    ExerciseResult result_;
-};
+void append(Strings& all, const Strings& more) {
+    all.insert(all.end(), more.begin(), more.end());
+}
 
 }  // namespace
 
@@ -262,12 +84,139 @@ const ExerciseResult::Result* ExerciseResult::first_wrong() const {
     return wrong != results.end() ? &*wrong : nullptr;
 }
 
-ExerciseResult mark_exercise(Engine& engine, const Chain& lesson, const Chain& submission,
-                             const std::string& variant, std::optional<Size> size) {
-    const auto& exercise = lesson_info_of(lesson).exercise;
-    if (!exercise) throw Error("'{}' has no [exercise] to mark", lesson.name);
-    return ExerciseMarker(engine, *exercise, submission, variant)
-        .mark(size ? std::span<const Size>(&*size, 1) : marked_sizes);
+ExerciseMarker::ExerciseMarker(Engine& engine, const Chain& lesson, std::optional<Size> size)
+    : engine_(engine),
+      exercise_(exercise_of(lesson)),
+      answer_(engine.catalogue().open(exercise_.answer)),
+      size_(size) {
+    const std::vector<Size> sizes =
+        size ? std::vector{*size} : std::vector(marked_sizes.begin(), marked_sizes.end());
+    const auto odd_sizes = size ? std::span(sizes) : std::span(sizes).subspan(1, 2);
+    for (const std::string& stage : exercise_.checkpoints) cases_.push_back({odd_sizes[0], "", stage});
+    for (const Size each : sizes) cases_.push_back({each});
+    for (const std::string& setting : exercise_.sets)
+        for (const Size each : odd_sizes) cases_.push_back({each, setting});
+    answer_plan_ = engine_.prepare(request_for({answer_}, {sizes[0]}))->run.plan();
+    require_fitting_answer();
+}
+
+/// Throws if the model answer breaks the exercise's own rules, since that is the teacher's mistake and must
+/// not count against a learner.
+void ExerciseMarker::require_fitting_answer() const {
+    try {
+        ExerciseResult result{.violations = word_violations(answer_, exercise_, engine_.catalogue())};
+        append(result.violations, launch_violations(answer_plan_, exercise_, answer_plan_));
+        run_model({answer_}, result);
+        model::require_no_findings(result.findings);
+        if (!result.violations.empty()) throw Error("{}", result.violations[0]);
+    } catch (const Error& error) {
+        throw Error("{}: the model answer does not fit its [exercise]: {}", exercise_.answer, error.what());
+    }
+}
+
+Size ExerciseMarker::card_size(Size size) const {
+    return {size.width, answer_.input_kind == InputKind::Series ? 1 : size.height};
+}
+
+Request ExerciseMarker::request_for(const Submission& submission, const Case& tested) const {
+    const std::size_t inputs = answer_.inputs_needed();
+    Request request{.chain = with_inputs(submission.chain, inputs),
+                    .variant = submission.variant,
+                    .stage = tested.stage,
+                    .sizing = {.bounds = tested.size}};
+    if (inputs > 0) request.inputs.assign(inputs, test_card(card_size(tested.size)));
+    if (!tested.setting.empty()) apply_to_all(request.chain, tested.setting);
+    return request;
+}
+
+void ExerciseMarker::run_model(const Submission& submission, ExerciseResult& result) const {
+    model::FaultSearch search(engine_);
+    for (const Case& tested : cases_)
+        if (tested.stage.empty() && search.findings().empty())
+            search.search(request_for(submission, tested), tested.setting);
+    if (exercise_.targets.has_any() && search.findings().empty()) {
+        const model::Report report = model::explain(engine_, request_for(submission, {counted_size}));
+        const std::size_t pixels = card_size(counted_size).area();
+        search.add(report);
+        result.counts = counts_of_answer(report, pixels);
+        append(result.violations, missed_targets(exercise_.targets, report, pixels));
+    }
+    result.findings = search.findings();
+    result.not_checked = search.not_checked();
+}
+
+// What a driver makes of a fault may differ from run to run. So the model goes first, and an answer in which
+// it finds one is not run.
+ExerciseResult ExerciseMarker::mark(const Submission& submission, Timing timing) {
+    ExerciseResult result{.violations = word_violations(submission.chain, exercise_, engine_.catalogue()),
+                          .answer_launches = own_launches(answer_plan_)};
+    append(result.violations, measuring_violations(submission.chain, exercise_, answer_));
+    try {
+        require_no_more_inputs(submission.chain, answer_.inputs_needed());
+        run_model(submission, result);
+        if (!result.findings.empty()) return result;
+        const auto prepared = engine_.prepare(request_for(submission, {size_.value_or(marked_sizes[0])}));
+        const Plan& plan = prepared->run.plan();
+        result.warnings = prepared->warnings;
+        result.launches = own_launches(plan);
+        Strings violations = launch_violations(plan, exercise_, answer_plan_);
+        append(violations, result.violations);
+        result.violations = violations;
+        for (Case& tested : cases_)
+            if (tested.stage.empty() || has_stage(plan, tested.stage))
+                result.results.push_back(
+                    {card_size(tested.size), tested.setting, tested.stage, compare(submission, tested)});
+        if (result.first_wrong() == nullptr && timing == Timing::Measured) time(submission, result);
+    } catch (const Error& error) {
+        result.error = error;
+    }
+    return result;
+}
+
+/// Preflights the request at its real size. The usual preflight skips that size if it looks slow, and one
+/// answer that then hung would hold up the marking of a whole class.
+void ExerciseMarker::preflight_at_full_size(const Request& submitted, const std::string& setting) const {
+    engine_.preflight_extreme({submitted, setting.empty() ? "its usual values" : setting}, HUGE_VAL);
+}
+
+Difference ExerciseMarker::compare(const Submission& submission, Case& tested) const {
+    const Request submitted = request_for(submission, tested);
+    preflight_at_full_size(submitted, tested.setting);
+    const auto draw = [&](const Request& request) {
+        return opaque_if_no_alpha(checked_picture(request, engine_));
+    };
+    if (!tested.expected) tested.expected = draw(request_for({answer_}, tested));
+    const Image &expected = *tested.expected, actual = draw(submitted);
+    if (shape_of(actual) != shape_of(expected))
+        throw Error("{} is {}, and should be {}",
+                    tested.stage.empty() ? "its picture" : "the picture of '" + tested.stage + "'",
+                    shape_of(actual), shape_of(expected));
+    if (exercise_.is_exact) return first_inexact_value(expected, actual);
+    const Difference difference = first_difference({&expected, 1}, actual);
+    return difference.agrees()
+               ? difference
+               : first_difference(acceptable_pictures(request_for({answer_}, tested), actual, engine_, draw),
+                                  actual);
+}
+
+void ExerciseMarker::time(const Submission& submission, ExerciseResult& result) const {
+    const Case timed{size_.value_or(answer_.sample.value_or(timed_size))};
+    const Request submitted = request_for(submission, timed);
+    Request model = request_for({answer_}, timed);
+    model.inputs = submitted.inputs;
+    preflight_at_full_size(submitted, "");
+    const auto timer = [&](const Request& request) {
+        return frame_timer(engine_.prepare(request), engine_.executor());
+    };
+    const std::array timers{timer(submitted), timer(model)};
+    for (const Timer& each : timers) each();  // the driver may compile at a first launch
+    result.ms = timers[0]();
+    result.answer_ms = timers[1]();
+    if (*result.ms > slow_ms && *result.ms > 3 * *result.answer_ms) return;
+    const auto rounds = time_interleaved(timers, 0);
+    result.ms = quantile(rounds[0], 0.5);
+    result.answer_ms = quantile(rounds[1], 0.5);
+    result.is_tie = is_tie(rounds[0], rounds[1]) && is_tie(rounds[1], rounds[0]);
 }
 
 }  // namespace cleave

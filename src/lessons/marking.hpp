@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "engine/engine.hpp"
+#include "lessons/targets.hpp"
 #include "profiler/measurements.hpp"
 
 namespace cleave {
@@ -20,20 +21,60 @@ struct ExerciseResult {
     };
 
     std::vector<Result> results;
-    Strings violations;          ///< the exercise's rules that the answer breaks
-    Diagnostics warnings;        ///< about the answer's code; they do not affect the mark
-    std::optional<Error> error;  ///< why the marking stopped
+    Strings violations;                    ///< the exercise's rules that the answer breaks
+    std::vector<model::Finding> findings;  ///< if there are any, no picture was compared
+    Diagnostics not_checked;
+    std::optional<AnswerCounts> counts;  ///< taken only if the exercise has targets
+    Diagnostics warnings;                ///< about the answer's code; they do not affect the mark
+    std::optional<Error> error;          ///< why the marking stopped
     int launches = 0, answer_launches = 0;
     std::optional<double> ms, answer_ms;  ///< measured only if every picture is right
     bool is_tie = false;
 
     const Result* first_wrong() const;
-    bool passes() const { return !error && violations.empty() && first_wrong() == nullptr; }
+    bool passes() const {
+        return !error && findings.empty() && violations.empty() && first_wrong() == nullptr;
+    }
 };
 
-/// Marks one variant of `submission`, at several sizes or only at `size`. Throws only if the lesson itself
-/// has a mistake.
-ExerciseResult mark_exercise(Engine& engine, const Chain& lesson, const Chain& submission,
-                             const std::string& variant = {}, std::optional<Size> size = std::nullopt);
+/// Marks answers against an exercise's rules and its model answer.
+class ExerciseMarker {
+public:
+    struct Submission {
+        const Chain& chain;
+        std::string variant;  ///< empty for the first
+    };
+    enum class Timing { Measured, Skipped };
+
+    /// It marks at several sizes, or only at `size`. Throws if the lesson itself has a mistake. The engine
+    /// must outlive this.
+    ExerciseMarker(Engine& engine, const Chain& lesson, std::optional<Size> size);
+
+    /// A mistake in the answer goes into the result.
+    ExerciseResult mark(const Submission& submission, Timing timing);
+
+private:
+    /// One picture to compare.
+    struct Case {
+        Size size;
+        std::string setting, stage;
+        std::optional<Image> expected;  ///< kept for the next answer
+    };
+
+    void require_fitting_answer() const;
+    Size card_size(Size size) const;
+    Request request_for(const Submission& submission, const Case& tested) const;
+    void run_model(const Submission& submission, ExerciseResult& result) const;
+    void preflight_at_full_size(const Request& submitted, const std::string& setting) const;
+    Difference compare(const Submission& submission, Case& tested) const;
+    void time(const Submission& submission, ExerciseResult& result) const;
+
+    Engine& engine_;
+    const Exercise exercise_;
+    const Chain answer_;
+    std::optional<Size> size_;
+    std::vector<Case> cases_;
+    Plan answer_plan_;
+};
 
 }  // namespace cleave

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "engine/engine.hpp"
 #include "model/report.hpp"
 #include "model/warp_trace.hpp"
@@ -21,5 +23,8 @@ Report find_faults(Engine& engine, const Request& request);
 
 /// Records the steps of one warp. Throws if the request has no such launch.
 WarpTrace watch_warp(Engine& engine, const Request& request, const WarpChoice& choice);
+
+/// Runs every work-group, which may take a minute, and returns the model's picture too. Throws if it cannot.
+std::pair<Report, Image> compute_picture(Engine& engine, const Request& request, const FrameInputs& frame);
 
 }  // namespace cleave::model

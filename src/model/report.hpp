@@ -59,14 +59,17 @@ struct KernelReport {
     std::string kernel;
     Strings stages;  ///< empty if the engine added the launch
     Extent items{1, 1}, group_size{1, 1};
-    int repeats = 1;  ///< how often a loop of the chain may launch it
-    std::uint64_t groups = 0, groups_run = 0;
+    int repeats = 1;    ///< how often a loop of the chain may launch it
+    int times_run = 0;  ///< how often the model did, which counts a simulation's steps too
+    std::uint64_t groups = 0, groups_run = 0;  ///< in one launch
+    std::uint64_t total_groups_run = 0;        ///< in all those times, which is what the counts cover
     Counts counts;
     std::vector<LineReport> lines;  ///< those that ran, by file and line
     std::string advice;             ///< one sentence on what to change first, or that nothing needs to
     std::vector<Finding> findings;
     /// Why the model could not run the launch, or could not finish it. The rest covers what it did run.
     std::optional<Diagnostic> not_checked;
+    bool was_too_long = false;  ///< the reason is a bound on work, which a smaller picture may be within
 
     bool is_sampled() const { return groups_run < groups; }
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/report.hpp"
+#include "plan/launch.hpp"
 
 namespace cleave::model {
 
@@ -22,8 +23,9 @@ struct WarpAccess {
     std::string memory;                             ///< the name of the array or of the kernel's argument
     std::size_t bytes = 0;                          ///< for each lane
     std::array<std::int64_t, warp_size> offsets{};  ///< in bytes from the start of that memory
-    std::array<double, warp_size> values{};         ///< the first number that each lane reads or writes
-    Counts counts;                                  ///< of this access alone
+    std::array<double, warp_size>
+        values{};   ///< the first number that each lane reads or writes; NaN if unknown
+    Counts counts;  ///< of this access alone
 };
 
 /// The state of one of the group's warps when the watched warp is at a barrier.
@@ -61,6 +63,7 @@ struct WarpTrace {
 
     std::size_t launch = 0;
     std::string kernel;
+    KernelSource source;  ///< the lines of the file "<generated>" are those of this text
     Extent group{0, 0}, groups{1, 1}, group_size{1, 1};
     std::size_t warp = 0, warps = 1;
     WarpLanes lanes = 0;                         ///< those that have a work-item

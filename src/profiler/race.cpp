@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/csv.hpp"
 #include "engine/comparison.hpp"
 #include "profiler/interleaved_timing.hpp"
 
@@ -37,13 +38,6 @@ void set_verdicts(std::vector<RaceResults::Entry>& entries) {
     ranking.at(0)->verdict = RaceOutcome::Fastest;
     for (std::size_t i = 1; i < ranking.size() && is_tie(ranking[0]->rounds, ranking[i]->rounds); ++i)
         ranking[0]->verdict = ranking[i]->verdict = RaceOutcome::Tie;
-}
-
-/// Returns the text as a quoted CSV cell, escaped so that a spreadsheet never reads it as a formula.
-std::string csv_text(std::string_view text) {
-    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-    return cell + '"';
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <utility>
 #include <variant>
@@ -67,7 +66,10 @@ PlanRunner::PlanRunner(Executor& executor, Plan plan, std::vector<DeviceImage> b
             throw CodeError(call.code.origin,
                             "the driver finds other arguments in '{}' than cleave does; take them out of #if",
                             call.code.entry);
-        set_constant_arguments(call, kernel);
+        constants_.set(executor.context(), kernel, call.arguments);
+        for (cl_uint i = 0; i < call.arguments.size(); ++i)
+            if (const auto* held = std::get_if<argument::RowsHeld>(&call.arguments[i]))
+                kernel.setArg(i, cl_int2{{0, plan_.buffers[held->buffer].layout.size.height}});
         limit_group(launch, kernel);
         if (launch.note) executor.clear(buffers_[launch.buffers().back()]);
     }
@@ -99,37 +101,6 @@ void PlanRunner::expect_times_of(const PlanRunner& earlier, double growth) {
     if (growth > max_growth || !plan_.has_same_code_as(earlier.plan_)) return;
     for (std::size_t i = 0; i < plan_.launches.size(); ++i)
         pacer_.expect(i, growth * earlier.pacer_.expected_ms(i));
-}
-
-void PlanRunner::set_constant_arguments(const KernelCall& call, cl::Kernel& kernel) {
-    const cl::Context& context = executor_.context();
-    for (cl_uint i = 0; i < call.arguments.size(); ++i)
-        std::visit(
-            Overloaded{
-                [&](int value) { kernel.setArg(i, value); }, [&](float value) { kernel.setArg(i, value); },
-                [&](const argument::Bytes& value) {
-                    kernel.setArg(i, value.bytes.size(), value.bytes.data());
-                },
-                [&](argument::RowsHeld held) {
-                    kernel.setArg(i, cl_int2{{0, plan_.buffers[held.buffer].layout.size.height}});
-                },
-                [&](argument::Local local) { kernel.setArg(i, cl::Local(local.bytes)); },
-                [&](const argument::Sampler& sampler) {
-                    constexpr std::array<cl_addressing_mode, 4> edges{CL_ADDRESS_CLAMP_TO_EDGE,
-                                                                      CL_ADDRESS_CLAMP, CL_ADDRESS_REPEAT,
-                                                                      CL_ADDRESS_MIRRORED_REPEAT};
-                    kernel.setArg(
-                        i, samplers_.emplace_back(context, sampler.is_normalised,
-                                                  edges.at(static_cast<std::size_t>(sampler.edge)),
-                                                  sampler.is_linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST));
-                },
-                [&](const argument::Data& data) {
-                    kernel.setArg(i, constants_.emplace_back(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                                             data.words.size() * sizeof data.words[0],
-                                                             const_cast<std::uint32_t*>(data.words.data())));
-                },
-                [](const auto& /*set for each launch*/) {}},
-            call.arguments[i]);
 }
 
 void PlanRunner::run_launch(std::size_t index, const LaunchInputs& launch_inputs) {

@@ -13,6 +13,7 @@
 #include "plan/arguments.hpp"
 #include "runtime/frame_history.hpp"
 #include "runtime/host_buffers.hpp"
+#include "runtime/kernel_arguments.hpp"
 #include "runtime/launch_pacer.hpp"
 #include "runtime/simulation/simulation.hpp"
 
@@ -139,7 +140,6 @@ private:
     /// the driver does that faster.
     std::optional<Copy> as_copy(std::size_t index, int turn) const;
 
-    void set_constant_arguments(const KernelCall& call, cl::Kernel& kernel);
     void limit_group(Launch& launch, const cl::Kernel& kernel);
     LaunchInputs inputs_of(const FrameInputs& frame_inputs) const;
     void run_frame(const FrameInputs& frame_inputs, std::size_t end, std::stop_token stop);
@@ -173,8 +173,7 @@ private:
     Plan plan_;
     std::vector<DeviceImage> buffers_;
     std::vector<cl::Kernel> kernels_;
-    std::vector<cl::Buffer> constants_;
-    std::vector<cl::Sampler> samplers_;
+    ConstantArguments constants_;
     std::shared_ptr<Simulation> simulation_;
     std::shared_ptr<FrameHistory> frame_history_;
     std::shared_ptr<SimulationMonitor> monitor_;

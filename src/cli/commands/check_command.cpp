@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,18 +12,20 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/exercise_report.hpp"
 #include "cli/job_loading.hpp"
+#include "cli/model_report.hpp"
 #include "cli/report.hpp"
 #include "core/error.hpp"
 #include "display/gl_context.hpp"
 #include "engine/comparison.hpp"
 #include "lessons/lesson.hpp"
 #include "lessons/lesson_picture.hpp"
+#include "model/fault_search.hpp"
 #include "startup/drivers.hpp"
 
 namespace cleave {
 namespace {
 
-struct CheckOptions : JobOptions {
+struct CheckOptions : MarkOptions {
     bool all_shapes = false, egl = false;
     std::optional<InteropMode> interop;
     Strings each;
@@ -155,6 +158,29 @@ void check_extremes(const Request& request, Engine& engine) {
         engine.preflight_extreme(extreme, budget_ms / static_cast<double>(extremes.size()));
 }
 
+/// Looks for faults on the modelled GPU, in each variant and size. A lesson's parameters may be wrong on
+/// purpose, so only other chains are tried at the ends of theirs.
+model::FaultSearch search_for_faults(const std::vector<CheckCase>& cases, const CheckOptions& options,
+                                     Engine& engine) {
+    model::FaultSearch search(engine);
+    std::set<std::string> variants;
+    for (const CheckCase& tested : cases) {
+        if (!variants.insert(tested.request.variant).second) continue;
+        for (const std::optional<Size> size : sizes_to_run(options))
+            search.search(at_size(tested.request, size));
+    }
+    const Request& request = cases[0].request;
+    if (lesson_info_of(request.chain).lesson || !search.findings().empty()) return search;
+    for (const ExtremeSetting& extreme : extreme_settings_of(request)) {
+        try {
+            search.search(extreme.request, extreme.setting);
+        } catch (const Error&) {
+            continue;  // a setting that is refused, such as a size over the limit, runs no kernel
+        }
+    }
+    return search;
+}
+
 Json case_json(const CheckCase& tested, Size size, const Difference& difference) {
     Json json{
         {"variant", tested.request.variant}, {"label", tested.label()}, {"size", {size.width, size.height}}};
@@ -175,6 +201,8 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
         refuse_options_for_exercise(options);
         return mark_one(options, catalogue, request);
     }
+    if (options.csv)
+        throw UsageError("--csv gives marks, so it needs --each, or a chain that `answers` a lesson");
     if (lesson_info.lesson) require_readable(*lesson_info.lesson, catalogue);
 
     const std::vector<Device> devices = start_drivers();
@@ -193,6 +221,21 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
         return connection.presenter->render(engine.prepare(wanted)->run, checked_frame);
     };
 
+    // The model goes first, because it can name the line of a fault that would crash the driver.
+    const model::FaultSearch faults = search_for_faults(cases, options, engine);
+    print_warnings(faults.not_checked());
+    const Json modelled{{"findings", findings_json(faults.findings())},
+                        {"not_checked", lines_of(faults.not_checked())}};
+    if (options.json && !faults.findings().empty()) {
+        Json report = report_header(request.chain.name, connection.executor->device().name,
+                                    graph_of(request, catalogue).back().size);
+        report.update(modelled);
+        report.update(
+            {{"results", Json::array()}, {"ok", false}, {"error", faults.findings()[0].as_error().text()}});
+        print_json(report);
+    }
+    model::require_no_findings(faults.findings());
+
     Request with_probes = cases[0].request;
     with_probes.probing = Probing::Possible;
     const auto first = engine.prepare(with_probes);
@@ -201,6 +244,7 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
     Json report =
         report_header(request.chain.name, connection.executor->device().name, first->graph.back().size);
     report["warnings"] = lines_of(first->warnings);
+    report.update(modelled);
     if (gl) report["interop"] = connection.shared ? "shared" : "copy";
     report["reference"] = cases[0].label();
     report["results"] = Json::array();
@@ -256,8 +300,8 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
 void add_check_command(CommandLine& line) {
     const auto options = std::make_shared<CheckOptions>();
     const auto run = [options](const Catalogue& catalogue) { run_check(*options, catalogue); };
-    Command& command =
-        line.add("check", "Compare the variants' pictures, or mark an exercise", options->json, run);
+    Command& command = line.add("check", "Find races, compare the variants' pictures, or mark an exercise",
+                                options->json, run);
     add_job_options(command, *options);
     add_variant_options(command, *options);
     require_pipeline(command, "check", *options);
@@ -267,6 +311,7 @@ void add_check_command(CommandLine& line) {
     command.option("--each", options->each, "Mark these answers to the exercise of the lesson PIPELINE")
         .takes_many()
         .value_name("FILE_OR_FOLDER");
+    command.flag("--csv", options->csv, "Print the marks as CSV").excludes({"--json"});
     command.check([options](const Strings& given) {
         if (options->all_shapes) refuse_unused(given, {"--shape"}, "with --all-shapes");
         if (!options->interop) refuse_unused(given, {"--egl"}, "without --interop");

@@ -12,6 +12,7 @@ void add_bench_command(CommandLine& line);
 void add_race_command(CommandLine& line);
 void add_tune_command(CommandLine& line);
 void add_check_command(CommandLine& line);
+void add_explain_command(CommandLine& line);
 void add_devices_command(CommandLine& line);
 void add_doctor_command(CommandLine& line);
 void add_list_command(CommandLine& line);
@@ -24,8 +25,8 @@ void add_parse_command(CommandLine& line);
 inline void add_commands(CommandLine& line) {
     for (const auto add :
          {add_view_command, add_render_command, add_bench_command, add_race_command, add_tune_command,
-          add_check_command, add_devices_command, add_doctor_command, add_list_command, add_new_command,
-          add_source_command, add_preflight_command, add_parse_command})
+          add_check_command, add_explain_command, add_devices_command, add_doctor_command, add_list_command,
+          add_new_command, add_source_command, add_preflight_command, add_parse_command})
         add(line);
 }
 

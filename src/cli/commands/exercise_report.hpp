@@ -7,10 +7,14 @@
 // passes.
 namespace cleave {
 
+struct MarkOptions : JobOptions {
+    bool csv = false;
+};
+
 /// Marks the request's chain, whose `answers` key names the lesson, and prints the result.
-void mark_one(const JobOptions& options, const Catalogue& catalogue, const Request& request);
+void mark_one(const MarkOptions& options, const Catalogue& catalogue, const Request& request);
 
 /// Marks every chain given with --each against the exercise of the lesson PIPELINE, and prints the results.
-void mark_each(const JobOptions& options, const Strings& files_or_folders, const Catalogue& catalogue);
+void mark_each(const MarkOptions& options, const Strings& files_or_folders, const Catalogue& catalogue);
 
 }  // namespace cleave

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cleave {
+
+/// Returns the text as a quoted CSV cell, escaped so that a spreadsheet never reads it as a formula.
+inline std::string csv_text(std::string_view text) {
+    std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+    return cell + '"';
+}
+
+}  // namespace cleave

@@ -1,0 +1,134 @@
+#include "model/advice.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+namespace cleave::model {
+namespace {
+
+/// A smaller loss is not worth a learner's attention.
+constexpr double least_loss = 0.02;
+
+double share_of(std::uint64_t part, std::uint64_t whole) {
+    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+std::string_view verb_for(const AccessPattern& access) {
+    return access.is_write ? "write" : "read";
+}
+
+std::string cause_of_waste(const AccessPattern& access) {
+    const auto apart = static_cast<std::size_t>(std::abs(access.stride.value_or(0)));
+    const std::string action = fmt::format("{} `{}`", verb_for(access), access.memory);
+    if (access.lanes * access.bytes < sector_bytes)
+        return fmt::format("too few of a warp's lanes {} to fill a sector; let more of them do it at once",
+                           action);
+    if (!access.stride)
+        return fmt::format(
+            "the lanes {} at scattered places; order the data or the work so that neighbours use "
+            "neighbouring elements",
+            action);
+    if (apart <= access.bytes)
+        return fmt::format(
+            "the lanes {} in runs that begin or end within a sector; make the runs longer, or start them at "
+            "a multiple of {} bytes",
+            action, sector_bytes);
+    if (apart <= 2 * sector_bytes)
+        return fmt::format(
+            "neighbouring lanes {} {} bytes apart, and use {}; store each field or channel in a plane of its "
+            "own, or give neighbouring lanes neighbouring elements",
+            action, apart, access.bytes);
+    return fmt::format(
+        "neighbouring lanes {} {} bytes apart; let get_global_id(0) step along a row, or turn the data in a "
+        "tile of local memory",
+        action, apart);
+}
+
+}  // namespace
+
+Advisor::Advice Advisor::on_branch(const LineCounts& line) const {
+    const double loss = share_of(line.idled_lanes, kernel_.counts.operations * warp_size);
+    return {loss,
+            fmt::format(fmt::runtime(
+                            line.has_loop
+                                ? "A warp's lanes leave this loop at different times, which idles {:.0f}% of "
+                                  "the kernel's lanes; give neighbouring work-items equal amounts of work."
+                                : "A warp's lanes go different ways at this branch, which idles {:.0f}% of "
+                                  "the kernel's lanes; arrange the work so that neighbours agree, or compute "
+                                  "short ways together and `select` one."),
+                        100 * loss)};
+}
+
+// An access that only begins within a sector still uses four fifths of what it moves, and a cache hides the
+// rest.
+Advisor::Advice Advisor::on_global_access(const LineCounts& line) const {
+    constexpr double good_enough = 0.79;
+    const Counts& counts = line.counts;
+    if (counts.coalescing() >= good_enough) return {};
+    return {share_of(counts.bytes_moved - counts.bytes_asked, kernel_.counts.bytes_moved),
+            fmt::format("Only {:.0f}% of the bytes moved here are used, because {}.",
+                        100 * counts.coalescing(), cause_of_waste(line.worst_global))};
+}
+
+Advisor::Advice Advisor::on_local_access(const LineCounts& line) const {
+    const AccessPattern& access = line.worst_local;
+    if (access.cost == 0) return {};
+    const std::size_t words = std::abs(access.stride.value_or(0)) / bank_bytes;
+    const std::string_view remedy =
+        words >= 8 && words % 2 == 0 ? "pad each row with one unused element, so that the step is odd"
+        : words >= 2 && words % 2 == 0
+            ? "let neighbouring lanes use neighbouring elements"
+            : "change the length of its rows, or the index, so that a warp's lanes fall in different banks";
+    return {
+        share_of(line.counts.local_accesses, kernel_.counts.local_accesses) * (1 - share_of(1, access.cost)),
+        fmt::format("Lanes {} {} different words of `{}` in one bank, and so take turns; {}.",
+                    verb_for(access), access.cost, access.memory, remedy)};
+}
+
+Advisor::Advice Advisor::on_launch() const {
+    std::uint64_t idle = kernel_.counts.operations * warp_size - kernel_.counts.lane_operations;
+    for (const LineCounts& line : lines_) idle -= std::min(idle, line.idled_lanes);
+    const double loss = share_of(idle, kernel_.counts.operations * warp_size);
+    const auto [width, height] = kernel_.group_size;
+    if (const std::size_t items = kernel_.items[0] * kernel_.items[1]; items < warp_size)
+        return {
+            loss,
+            fmt::format(
+                "The launch has only {} work-item{}, and a warp has {} lanes; divide the work among more.",
+                items, items == 1 ? "" : "s", warp_size)};
+    if (width * height % warp_size != 0)
+        return {loss, fmt::format("Groups of {}x{} leave {:.0f}% of the lanes without a work-item; use a "
+                                  "`group_size` with a multiple of {}.",
+                                  width, height, 100 * loss, warp_size)};
+    return {loss, fmt::format("Rows of {} work-items leave {:.0f}% of the lanes without one; launch a "
+                              "multiple of {} across, or use one dimension.",
+                              kernel_.items[0], 100 * loss, warp_size)};
+}
+
+Advisor::Advice Advisor::worst_of(const LineCounts& line) const {
+    return std::ranges::max({on_global_access(line), on_local_access(line), on_branch(line)}, {},
+                            &Advice::loss);
+}
+
+std::string Advisor::for_line(std::size_t line) const {
+    const Advice advice = worst_of(lines_[line]);
+    return advice.loss >= least_loss ? advice.text : "";
+}
+
+std::string Advisor::for_kernel(std::span<const SourceLocation> locations) const {
+    if (kernel_.counts.operations == 0) return "The model ran none of this kernel.";
+    Advice worst = on_launch();
+    for (std::size_t i = 0; i < lines_.size(); ++i)
+        if (const Advice advice = worst_of(lines_[i]); advice.loss > worst.loss)
+            worst = {advice.loss,
+                     fmt::format("{}:{}: {}", std::filesystem::path(locations[i].file).filename().string(),
+                                 locations[i].line, advice.text)};
+    return worst.loss >= least_loss ? worst.text
+                                    : "Nothing here is worth a change: few lanes are idle, few bytes are "
+                                      "wasted, and the banks keep up.";
+}
+
+}  // namespace cleave::model

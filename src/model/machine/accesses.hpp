@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "model/machine/machine.hpp"
+
+// These are the active lanes' accesses to memory. Each is checked, counted and recorded. A lane that is out
+// of bounds reads 0, and writes nothing.
+namespace cleave::model {
+
+Value load(Machine& machine, Site site, const Column& address, std::span<const Part> parts);
+void store(Machine& machine, Site site, const Column& address, std::span<const Part> parts,
+           const Value& value);
+
+/// Replaces a scalar with `update(old, lane)` for one lane after another, and returns the old values.
+/// `operands` is the origin of what `update` uses.
+Column update_atomically(Machine& machine, Site site, const Column& address, Scalar scalar, AccessKind kind,
+                         const PerLane<Origin>& operands,
+                         const std::function<Bits(Bits old, std::size_t lane)>& update);
+
+/// Sets all of a private memory to zeros with that origin, for the active lanes.
+void reset_private(Machine& machine, Site site, Memory& memory, Origin origin);
+
+}  // namespace cleave::model

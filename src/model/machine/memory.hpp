@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/machine/numbers.hpp"
+#include "plan/buffer_layout.hpp"
+
+namespace cleave::model {
+
+using typed::AddressSpace;
+
+/// One scalar within a value in memory.
+struct Part {
+    std::size_t offset = 0;
+    Scalar scalar = Scalar::Uint;
+};
+
+/// Returns the parts of `count` scalars in a row.
+std::vector<Part> parts_in_a_row(Scalar scalar, std::size_t count);
+
+/// One buffer, image, array or variable that a pointer can point into.
+struct Memory {
+    std::string name;
+    AddressSpace space = AddressSpace::Private;
+    std::size_t bytes = 0;          ///< for each lane, if it is private
+    std::size_t element_bytes = 1;  ///< messages count in these
+    std::byte* data = nullptr;      ///< points into `own`, or to a buffer of the frame
+    std::vector<std::byte> own;
+    std::vector<Origin> origins;  ///< for each byte of local or private memory
+    std::optional<BufferLayout> image;
+    bool may_race = false;  ///< work-items share it, and the kernel can write it
+
+    // These are for global memory.
+    bool is_unfinished = false;  ///< all that is read from it has that origin
+    bool was_read = false, was_written = false;
+
+    /// Returns where a lane's view of the memory begins in `data` and `origins`.
+    std::size_t start_for(std::size_t lane) const {
+        return space == AddressSpace::Private ? lane * bytes : 0;
+    }
+};
+
+// A pointer holds the number of its memory above an offset, so an overrun never lands in another memory.
+namespace pointer {
+inline constexpr int offset_bits = 48;
+inline constexpr Bits zero_offset = Bits{1} << (offset_bits - 1);
+
+inline Bits to(std::size_t memory) {
+    return (memory + 1) << offset_bits | zero_offset;
+}
+inline std::size_t memory_of(Bits pointer) {
+    return (pointer >> offset_bits) - 1;
+}
+inline std::int64_t offset_of(Bits pointer) {
+    return from_bits<std::int64_t>((pointer & (2 * zero_offset - 1)) - zero_offset);
+}
+}  // namespace pointer
+
+/// Where one lane's access goes. The memory is null if the access is out of bounds.
+struct Target {
+    Memory* memory = nullptr;
+    std::size_t offset = 0;
+};
+
+}  // namespace cleave::model

@@ -1,0 +1,149 @@
+#include "model/machine/race_detector.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace cleave::model {
+namespace {
+
+bool is_atomic(AccessKind kind) {
+    return kind >= AccessKind::Atomic;
+}
+
+/// Returns the side that is a plain read, if the other is an atomic.
+const Race::Side* read_beside_atomic(const Race& race) {
+    if (race.earlier.kind == AccessKind::Read && is_atomic(race.later.kind)) return &race.earlier;
+    if (race.later.kind == AccessKind::Read && is_atomic(race.earlier.kind)) return &race.later;
+    return nullptr;
+}
+
+}  // namespace
+
+void RaceDetector::begin_group(Extent group) {
+    group_start_ = local_fence_ = global_fence_ = ++interval_;
+    groups_.emplace_back(interval_, group);
+    may_hold_lock_ = false;
+    repeated_writes_.clear();
+}
+
+void RaceDetector::pass_barrier(Line line, bool fences_local, bool fences_global) {
+    ++interval_;
+    if (fences_local) local_fence_ = interval_;
+    if (fences_global) global_fence_ = interval_;
+    last_barrier_ = line;
+    std::erase_if(repeated_writes_, [&](const auto& write) {
+        return fences_local && std::get<0>(write)->space == AddressSpace::Local;
+    });
+}
+
+RaceDetector::Shadow& RaceDetector::shadow_of(const Memory& memory) {
+    const auto known = std::ranges::find(shadows_, &memory, &Shadow::memory);
+    return known != shadows_.end() ? *known : shadows_.emplace_back(Shadow{&memory});
+}
+
+RaceDetector::Cell& RaceDetector::cell_at(Shadow& shadow, std::size_t index) {
+    constexpr std::size_t page_cells = std::tuple_size_v<Page>;
+    if (shadow.pages.empty()) {
+        shadow.pages.resize((shadow.memory->bytes >> shadow.cell_shift) / page_cells + 1);
+        bytes_used_ += shadow.pages.size() * sizeof(void*);
+    }
+    std::unique_ptr<Page>& page = shadow.pages[index / page_cells];
+    if (!page) {
+        page = std::make_unique<Page>();
+        bytes_used_ += sizeof(Page);
+    }
+    return (*page)[index % page_cells];
+}
+
+// Most kernels touch only whole words, and then a cell for each byte would cost four times as much.
+void RaceDetector::split_into_bytes(Shadow& shadow) {
+    const auto words = std::exchange(shadow.pages, {});
+    shadow.cell_shift = 0;
+    for (std::size_t page = 0; page < words.size(); ++page) {
+        if (!words[page]) continue;
+        const std::size_t page_bytes = 4 * words[page]->size(), first = page * page_bytes;
+        for (std::size_t byte = first; byte < std::min(first + page_bytes, shadow.memory->bytes); ++byte)
+            cell_at(shadow, byte) = (*words[page])[(byte - first) / 4];
+    }
+}
+
+void RaceDetector::access(Target target, std::size_t bytes, AccessKind kind, bool changes, std::size_t lane,
+                          Line line) {
+    Shadow& shadow = shadow_of(*target.memory);
+    if (shadow.cell_shift != 0 && (target.offset | bytes) % 4 != 0) split_into_bytes(shadow);
+    const Record now{interval_, static_cast<std::uint32_t>(lane) & 1023, static_cast<std::uint32_t>(kind) & 3,
+                     line & 0xfffff};
+    for (const std::size_t end = target.offset + bytes; target.offset < end;
+         target.offset += 1 << shadow.cell_shift)
+        access_cell(cell_at(shadow, target.offset >> shadow.cell_shift), target, now, changes);
+}
+
+bool RaceDetector::is_unordered(Record earlier, Record now, const Memory& memory) const {
+    const bool is_local = memory.space == AddressSpace::Local;
+    if (earlier.interval < group_start_) return earlier.interval != 0 && !is_local;
+    return earlier.lane != now.lane && earlier.interval >= (is_local ? local_fence_ : global_fence_);
+}
+
+void RaceDetector::remember(RecordPair& pair, Record now, const Memory& memory) const {
+    const bool keeps_other_group = pair[1].interval < group_start_ && is_unordered(pair[1], now, memory);
+    if (!keeps_other_group && is_unordered(pair[0], now, memory)) pair[1] = pair[0];
+    pair[0] = now;
+}
+
+void RaceDetector::access_cell(Cell& cell, Target target, Record now, bool changes) {
+    const Memory& memory = *target.memory;
+    const auto kind = static_cast<AccessKind>(now.kind);
+    if (is_unordered(cell.write, now, memory)) {
+        if (kind == AccessKind::Write && !changes)
+            repeated_writes_.insert({&memory, target.offset, std::size_t{now.lane}});
+        else if (kind != AccessKind::Read ||
+                 !repeated_writes_.contains({&memory, target.offset, std::size_t{now.lane}}))
+            add_race(target, cell.write, now);
+    }
+    if (!is_atomic(kind))
+        for (const Record atomic : cell.atomics)
+            if (is_unordered(atomic, now, memory)) add_race(target, atomic, now);
+    if (kind == AccessKind::CheckingAtomic)
+        for (const Record observer : cell.observers)
+            if (observer.interval == interval_ && static_cast<AccessKind>(observer.kind) == AccessKind::Read)
+                reads_checked_by_atomics_.insert({&memory, Line{observer.line}});
+    if (!changes) return remember(cell.observers, now, memory);
+
+    for (const Record observer : cell.observers)
+        if (is_unordered(observer, now, memory) &&
+            !(is_atomic(kind) && is_atomic(static_cast<AccessKind>(observer.kind))))
+            add_race(target, observer, now);
+    if (is_atomic(kind))
+        remember(cell.atomics, now, memory);
+    else
+        cell.write = now;
+}
+
+void RaceDetector::add_race(Target target, Record earlier, Record now) {
+    const auto side_of = [&](Record record) {
+        const auto group =
+            std::ranges::upper_bound(groups_, record.interval, {}, &std::pair<Interval, Extent>::first) - 1;
+        return Race::Side{static_cast<AccessKind>(record.kind), record.line, group->second, record.lane};
+    };
+    const bool has_barrier_between = earlier.interval >= group_start_ && earlier.interval < interval_;
+    const Race race{target.memory,
+                    target.offset,
+                    side_of(earlier),
+                    side_of(now),
+                    has_barrier_between ? last_barrier_ : no_line,
+                    may_hold_lock_};
+    const auto [first, last] = std::minmax(race.earlier.line, race.later.line);
+    if (known_.insert({target.memory, first, last, read_beside_atomic(race) != nullptr}).second)
+        races_.push_back(race);
+}
+
+std::vector<Race> RaceDetector::races() const {
+    std::vector<Race> races = races_;
+    std::erase_if(races, [&](const Race& race) {
+        const Race::Side* read = read_beside_atomic(race);
+        return read != nullptr && reads_checked_by_atomics_.contains({race.memory, read->line});
+    });
+    return races;
+}
+
+}  // namespace cleave::model

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "model/machine/launch_shape.hpp"
+#include "model/machine/memory.hpp"
+
+namespace cleave::model {
+
+enum class AccessKind : std::uint8_t {
+    Read,
+    Write,
+    Atomic,
+    /// An atomic, such as `atomic_cmpxchg` or `atomic_max`, that is right even after a stale plain read.
+    CheckingAtomic,
+};
+
+/// Two accesses to one place, by different work-items, that may happen in either order with different
+/// results.
+struct Race {
+    struct Side {
+        AccessKind kind = AccessKind::Read;
+        Line line = 0;
+        Extent group{0, 0};
+        std::size_t lane = 0;
+    };
+
+    const Memory* memory = nullptr;
+    std::size_t offset = 0;
+    Side earlier, later;
+    Line unfenced_barrier = no_line;  ///< a barrier between the two, whose flags leave this memory out
+    bool may_be_locked = false;       ///< the kernel may order the two with atomics of its own
+};
+
+/// Finds races from what OpenCL promises, and not from the order in which the model happens to run. Only a
+/// barrier with the right fence orders two work-items, and only within a group.
+class RaceDetector {
+public:
+    void begin_group(Extent group);
+    void pass_barrier(Line line, bool fences_local, bool fences_global);
+    /// A kernel can order its own accesses with a lock, or with a fence before a counter. The detector does
+    /// not follow such code, so it only notes that the group may have used it.
+    void note_fence() { has_fence_ = true; }
+    void note_atomic(bool may_be_lock) { may_hold_lock_ |= may_be_lock || has_fence_; }
+
+    /// Records one lane's access to a scalar. `changes` is whether it gives the memory another value.
+    void access(Target target, std::size_t bytes, AccessKind kind, bool changes, std::size_t lane, Line line);
+
+    /// Returns one race for each memory and pair of lines.
+    std::vector<Race> races() const;
+    std::size_t races_seen() const { return races_.size(); }
+    std::size_t bytes_used() const { return bytes_used_; }
+
+private:
+    /// An interval runs from one barrier to the next. They are numbered from 1, through all the groups.
+    using Interval = std::uint32_t;
+
+    struct Record {
+        Interval interval = 0;
+        std::uint32_t lane : 10 = 0, kind : 2 = 0, line : 20 = 0;
+    };
+    /// The latest access, and one by another work-item. At least one of them is not by whoever comes next.
+    using RecordPair = std::array<Record, 2>;
+    /// The accesses to one word or byte. Those that left its value as it was count as observers.
+    struct Cell {
+        Record write;
+        RecordPair atomics, observers;
+    };
+    using Page = std::array<Cell, 64>;
+    struct Shadow {
+        const Memory* memory = nullptr;
+        std::size_t cell_shift = 2;
+        std::vector<std::unique_ptr<Page>> pages;
+    };
+
+    Shadow& shadow_of(const Memory& memory);
+    Cell& cell_at(Shadow& shadow, std::size_t index);
+    void split_into_bytes(Shadow& shadow);
+    void access_cell(Cell& cell, Target target, Record now, bool changes);
+    bool is_unordered(Record earlier, Record now, const Memory& memory) const;
+    void remember(RecordPair& pair, Record now, const Memory& memory) const;
+    void add_race(Target target, Record earlier, Record now);
+
+    std::vector<Shadow> shadows_;
+    std::vector<std::pair<Interval, Extent>> groups_;  // each with its first interval
+    Interval interval_ = 0, group_start_ = 0, local_fence_ = 0, global_fence_ = 0;
+    Line last_barrier_ = no_line;
+    bool has_fence_ = false, may_hold_lock_ = false;
+    // These lanes wrote the value that another had just written, so it is what they read in any order.
+    std::set<std::tuple<const Memory*, std::size_t, std::size_t>> repeated_writes_;
+    std::set<std::pair<const Memory*, Line>> reads_checked_by_atomics_;
+    std::set<std::tuple<const Memory*, Line, Line, bool>> known_;
+    std::vector<Race> races_;
+    std::size_t bytes_used_ = 0;
+};
+
+}  // namespace cleave::model

@@ -1,0 +1,37 @@
+#include "model/model.hpp"
+
+#include "engine/comparison.hpp"
+#include "model/frame/frame_run.hpp"
+#include "model/limits.hpp"
+
+namespace cleave::model {
+
+Report explain(Engine& engine, const Request& request) {
+    return FrameRun(engine, request, checked_frame, {work_to_explain}).run();
+}
+
+Report find_faults(Engine& engine, const Request& request) try {
+    return FrameRun(engine, request, checked_frame, {work_to_find_faults, true}).run();
+} catch (const TooLargeForModel& error) {
+    return {.kernels = {{.not_checked =
+                             warning_at(std::nullopt, "the kernels are not checked: " + error.message())}}};
+}
+
+WarpTrace watch_warp(Engine& engine, const Request& request, const WarpChoice& choice) {
+    return FrameRun(engine, request, checked_frame, {work_to_find_faults}).watch(choice);
+}
+
+std::pair<Report, Image> compute_picture(Engine& engine, const Request& request, const FrameInputs& frame) {
+    FrameRun run(engine, request, frame, {work_for_whole_frame});
+    Report report = run.run();
+    if (const Diagnostics refusals = report.not_checked(); !refusals.empty())
+        throw CodeError(refusals[0].location, "{}", refusals[0].message);
+    if (!run.has_picture())
+        throw Error(
+            "the model cannot compute all of this picture within its bound of {} million steps, and runs no "
+            "host function; try a smaller --size",
+            work_for_whole_frame / 1'000'000);
+    return {std::move(report), run.picture()};
+}
+
+}  // namespace cleave::model
