@@ -1,6 +1,6 @@
 """Other answers to each exercise, written as changes to its model answer or to its starter.
 
-A wrong answer names a reason that its mark must give. The reasons are those of `rig.reasons`.
+A wrong answer names a reason that its mark must give. `rig.reasons` says what they can be.
 """
 
 from dataclasses import dataclass
@@ -38,14 +38,14 @@ XY = "const int x = get_global_id(0), y = get_global_id(1);"
 YX = "const int y = get_global_id(0), x = get_global_id(1);"
 ID = "const int i = get_global_id(0);"
 # This keeps every lane busy with work that changes nothing, to raise a kernel's mean of active lanes.
-PADDING = "float idle = 0; for (int k = 0; k < 40; ++k) idle += k;"
+PADDING = "float idle = 0; for (int k = 0; k < 400; ++k) idle += k;"
 
 PUZZLES = {
     "ids": {
         "counts_from_one": wrong(PIXELS, ("a[i] * i", "a[i] * (i + 1)")),
         "all_write_the_first": wrong("race", ("out[i] = a[i] * i", "out[0] = a[i] * i")),
         "one_item_loops": wrong(
-            "coalescing",
+            "lanes",
             (
                 "out[i] = a[i] * i",
                 "if (i == 0) for (int k = 0; k < get_global_size(0); ++k) out[k] = a[k] * k",
@@ -58,7 +58,7 @@ PUZZLES = {
     },
     "pairs": {
         "forwards": wrong(PIXELS, ("b[width - 1 - i]", "b[i]")),
-        "off_by_one": wrong("bounds", ("width - 1 - i", "width - i")),
+        "off_by_one": wrong("out_of_bounds", ("width - 1 - i", "width - i")),
         "reverses_the_other": wrong(PIXELS, ("a[i] * b[width - 1 - i]", "b[i] * a[width - 1 - i]")),
         "asks_the_launch": right(("width - 1", "get_global_size(0) - 1")),
         "writes_backwards": right(
@@ -66,8 +66,8 @@ PUZZLES = {
         ),
     },
     "guard": {
-        "one_too_many": wrong("bounds", ("i >= width", "i > width")),
-        "partner_unguarded": wrong("bounds", ("if (2 * i + 1 < a_width) ", "")),
+        "one_too_many": wrong("out_of_bounds", ("i >= width", "i > width")),
+        "partner_unguarded": wrong("out_of_bounds", ("if (2 * i + 1 < a_width) ", "")),
         "drops_the_last": wrong(PIXELS, ("i >= width", "2 * i + 1 >= a_width")),
         "counts_the_last_twice": wrong(
             PIXELS, ("if (2 * i + 1 < a_width) sum += a[2 * i + 1]", "sum += a[min(2 * i + 1, a_width - 1)]")
@@ -82,7 +82,7 @@ PUZZLES = {
         "guards_the_reads": right(("i >= width", "2 * i >= a_width")),
     },
     "grid": {
-        "off_by_one": wrong("bounds", ("height - 1 - y", "height - y")),
+        "off_by_one": wrong("out_of_bounds", ("height - 1 - y", "height - y")),
         "turns_half_round": wrong(PIXELS, ("width + x];", "width + width - 1 - x];")),
         "no_row": wrong("race", ("out[y * width + x]", "out[x]")),
         "writes_upside_down": right(
@@ -114,7 +114,7 @@ PUZZLES = {
         "in_two_steps": right(("a[x] * a[y * width]", "a[x]; out[y * width + x] *= a[y * width]")),
     },
     "neighbours": {
-        "right_end_unguarded": wrong("bounds", ("i + 1 < width", "i < width")),
+        "right_end_unguarded": wrong("out_of_bounds", ("i + 1 < width", "i < width")),
         "repeats_the_end": wrong(PIXELS, ("i > 0 ? a[i - 1] : 0", "a[max(i - 1, 0)]")),
         "adds_to_the_neighbours": wrong(
             "race",
@@ -132,7 +132,7 @@ PUZZLES = {
     "groups": {
         "always_four": wrong("pixels of members=3", ("get_group_id(0) * get_local_size(0)", "i / 4 * 4")),
         "group_as_index": wrong(PIXELS, (" * get_local_size(0)", "")),
-        "no_guard": wrong("bounds", ("if (i < width) ", "")),
+        "no_guard": wrong("out_of_bounds", ("if (i < width) ", "")),
         "steps_back": right(("get_group_id(0) * get_local_size(0)", "i - get_local_id(0)")),
         "rounds_down": right(("get_group_id(0) * get_local_size(0)", "i / members * members")),
     },
@@ -164,6 +164,20 @@ FOLD = """float f = 2.0f * v - 1.0f;
 LEFT_OVER = "for (; i < taps; ++i) sum += row[min(x + i, last)];"
 ADD_A_COPY = '\n[[stage]]\nuse = "copy"'
 HALVES = "if (i < n) part[i] += part[i + n];"
+DOUBLING = f"""for (int gap = 1; gap < 64; gap *= 2) {{
+            {BARRIER}
+            if (i >= gap) sum += part[i - gap];
+            {BARRIER}
+            part[i] = sum;
+        }}"""
+UP_AND_DOWN = f"""for (int gap = 1; gap < 64; gap *= 2) {{
+    {BARRIER} int k = 2 * gap * (i + 1) - 1; if (k < 64) part[k] += part[k - gap];
+}}
+for (int gap = 16; gap > 0; gap /= 2) {{
+    {BARRIER} int k = 2 * gap * (i + 1) - 1; if (k + gap < 64) part[k + gap] += part[k];
+}}
+{BARRIER} sum = part[i];"""
+ONE_STEP = ("n = 32; n > 0; n /= 2", "n = 0; n < 1; ++n")
 FILL = """for (int v = j; v < 20; v += 16)
         for (int u = i; u < 20; u += 16)"""
 
@@ -196,7 +210,7 @@ LESSONS = {
     },
     "three": {
         "averages_leftwards": wrong(PIXELS, ("min(x + 1, width - 1)", "max(x - 1, 0)")),
-        "no_clamp": wrong("bounds", ("min(x + 1, width - 1)", "x + 1")),
+        "no_clamp": wrong("out_of_bounds", ("min(x + 1, width - 1)", "x + 1")),
         "a_launch_too_many": wrong("launches", chain=[launch("average", ADD_A_COPY)]),
         "mixes": right(
             (
@@ -283,7 +297,7 @@ LESSONS = {
         ),
     },
     "transpose": {
-        "tile_not_turned": wrong(PIXELS, ("= tile[i][j]", "= tile[j][i]")),
+        "tile_not_turned": wrong("unwritten_read", ("= tile[i][j]", "= tile[j][i]")),
         "no_barrier": wrong("race", (BARRIER, "")),
         "global_fence": wrong("wrong_fence", GLOBAL_FENCE),
         "returns_early": wrong(
@@ -314,7 +328,7 @@ LESSONS = {
     },
     "separable": {
         "fixed_weights": wrong("pixels of radius=0", ("tent(dx, radius)", "tent(dx, 4)")),
-        "clamps_to_the_width": wrong("bounds", ("0, height - 1", "0, width - 1")),
+        "clamps_to_the_width": wrong("out_of_bounds", ("0, height - 1", "0, width - 1")),
         "a_box_across": wrong("pixels of across", ("tent(dx, radius)", "1.0f / (2 * radius + 1)")),
         "counts_down": right(("dy = -radius; dy <= radius; ++dy", "dy = radius; dy >= -radius; --dy")),
         "divides_once": right(
@@ -327,6 +341,15 @@ LESSONS = {
         "still_repeated": wrong("launches", chain=[launch("brighten", 'repeat = "steps"')]),
         "one_large_step": wrong(PIXELS, ("1.5f / steps", "1.5f"), ("i < steps", "i < 1")),
         "counts_down": right(("for (int i = 0; i < steps; ++i)", "while (steps--)")),
+        "each_step_through_memory": wrong(
+            "accesses",
+            (
+                "float4 v = in[y * width + x];",
+                "global float4* v = out + y * width + x; *v = in[y * width + x];",
+            ),
+            ("v += rate * v * (1.0f - v)", "*v += rate * *v * (1.0f - *v)"),
+            ("out[y * width + x] = v;", ""),
+        ),
         "multiplies": right(("v += rate * v * (1.0f - v)", "v *= 1.0f + rate - rate * v")),
     },
     "speedup": {
@@ -374,10 +397,30 @@ LESSONS = {
         ),
         "no_tree": wrong(
             "lanes",
-            ("n = 32; n > 0; n /= 2", "n = 0; n < 1; ++n"),
+            ONE_STEP,
             (HALVES, "if (i == 0) for (int k = 1; k < 64; ++k) part[0] += part[k];"),
         ),
         "one_warp": right(("64", "32"), ("n = 32", "n = 16"), chain=[("64", "32")]),
+        "every_lane_adds_all": wrong(
+            "operations",
+            ONE_STEP,
+            (HALVES, "sum = 0; for (int k = 0; k < 64; ++k) sum += part[k];"),
+            ("= part[0]", "= sum"),
+        ),
+        "no_tree_but_padded": wrong(
+            "operations",
+            ONE_STEP,
+            (HALVES, f"if (i == 0) for (int k = 1; k < 64; ++k) part[0] += part[k]; {PADDING}"),
+        ),
+        "busy_lanes_far_apart": wrong(
+            "lanes",
+            ("n = 32; n > 0; n /= 2", "n = 1; n < 64; n *= 2"),
+            (HALVES, "if (i % (2 * n) == 0) part[i] += part[i + n];"),
+        ),
+        "unrolled": right(
+            ONE_STEP,
+            (HALVES, BARRIER.join(f"if (i < {n}) part[i] += part[i + {n}];" for n in (32, 16, 8, 4, 2, 1))),
+        ),
         "a_group_of_256": right(
             ("part[64]", "part[256]"),
             ("x += 64", "x += get_local_size(0)"),
@@ -389,8 +432,8 @@ LESSONS = {
         ),
     },
     "scan": {
-        "counts_itself": wrong(PIXELS, ("kept + sum - 1", "min(kept + sum, width - 1)")),
-        "no_carry": wrong(PIXELS, ("kept += part[63];", "")),
+        "fixed_level": wrong("pixels of level=0.1", ("v > level", "x < width && v > 0.4f")),
+        "packs_each_piece_alone": wrong(PIXELS, ("kept + sum - 1", "start + sum - 1")),
         "one_barrier_a_step": wrong("race", (f"{BARRIER}\n            part[i] = sum", "part[i] = sum")),
         "no_barrier_between_pieces": wrong("race", (f"part[63];\n        {BARRIER}", "part[63];")),
         "leaves_the_loop_early": wrong("divergent_barrier", ("start < width", "start + i < width")),
@@ -401,6 +444,20 @@ LESSONS = {
             base="starter",
         ),
         "one_warp": right(("64", "32"), ("63", "31"), chain=[("64", "32")]),
+        "every_lane_counts_alone": wrong(
+            "operations",
+            (
+                DOUBLING,
+                f"{BARRIER} for (int k = 0; k < 64; ++k) sum += k < i ? part[k] : 0; {BARRIER} part[i] = sum;",
+            ),
+        ),
+        "each_adds_all_before_it": wrong(
+            "lanes",
+            (DOUBLING, f"{BARRIER} for (int k = 0; k < i; ++k) sum += part[k]; {BARRIER} part[i] = sum;"),
+        ),
+        "a_tree_of_256": right(
+            (DOUBLING, UP_AND_DOWN), ("64", "256"), ("63", "255"), ("= 16;", "= 64;"), chain=[("64", "256")]
+        ),
         "two_arrays": right(
             ("local int part[64];", "local int both[128]; local int* part = both;"),
             (
@@ -430,7 +487,7 @@ LESSONS = {
             "divergent_barrier", before("local float tile", "if (x >= w || y >= h) return;")
         ),
         "no_corner": wrong("unwritten_read", (FILL, f"{FILL} if (u < 16 || v < 16)")),
-        "tile_too_small": wrong("bounds", ("tile[20][20]", "tile[18][20]")),
+        "tile_too_small": wrong("out_of_bounds", ("tile[20][20]", "tile[18][20]")),
         "halo_on_one_side": wrong(PIXELS, ("x - i - 2", "x - i")),
         "tile_not_used": wrong(
             "accesses", ("value = tile[v][u]", "value = pixel(in, w, h, left + u, top + v)")

@@ -65,3 +65,27 @@ def hand_in(name, stem="mine", kernel=(), chain=(), base="answer"):
     edit(toml, *chain, (f"{base}.cl", cl.name))
     edit(cl, *kernel)
     return str(toml)
+
+
+# Each kind of fault, by words that only its message has.
+FAULTS = {
+    "launches": "launch(es)?, and should take",
+    "stage": "should use a stage named",
+    "cut": "there should be a cut",
+    "items": "work-items for each pixel, and",
+    "lanes": "active lanes, and",
+    "coalescing": "coalescing, and",
+    "conflicts": "has bank conflicts of",
+    "accesses": "global accesses for each pixel, and",
+    "operations": "operations for each pixel, and",
+}
+
+
+def reasons(mark):
+    """Why an answer fails: the kinds of its findings and faults, and its first wrong picture."""
+    wrong = [result for result in mark["results"] if not result["ok"]]
+    return (
+        {finding["kind"] for finding in mark["findings"]}
+        | {kind for kind, words in FAULTS.items() if any(re.search(words, fault) for fault in mark["faults"])}
+        | {f"pixels of {r['stage'] or r['set'] or 'the picture'}" for r in wrong[:1]}
+    )

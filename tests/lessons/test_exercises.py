@@ -1,53 +1,46 @@
-"""Each model answer passes. Each starter and a typical wrong answer fail, and for the right reason."""
+"""Right answers pass. Each starter and each wrong answer fails, and for the right reason."""
 
 import re
 from pathlib import Path
 
 import pytest
-from lessons.rig import NAMES, chain_of, edit, hand_in
+from lessons.answers import ANSWERS, PIXELS
+from lessons.rig import NAMES, PUZZLES, chain_of, edit, hand_in, reasons
 
 SMALL = ["--size", "33x7"]  # one of the marked sizes, so the driver has built the model's kernels
-LACKS = "it should use a stage named '{}'"
+ODD = ["--size", "99x35"]  # several work-groups each way, with the last of them partly outside
+EXERCISES = PUZZLES + NAMES
 
-# What each starter has still to do. A first wrong pixel is "pixels of" its stage or setting.
+# What each starter has still to do.
 STARTERS = {
-    "loop": ["remove the `for` at mine.cl:7"],
-    "three": ["it takes 1 launch, and should take 3", *map(LACKS.format, ["interpolate", "colour"])],
-    "cuts": ["it takes 1 launch, and should take 2", LACKS.format("ripple")],
-    "borders": ["it takes 1 launch, and should take 2", LACKS.format("pad")],
-    "divergence": ["it should use `select`", "remove the `if` at mine.cl:10"],
-    "unrolling": ["pixels of taps=1"],
-    "order": ["pixels of planes"],
-    "transpose": ["it should use `local`", "it should use `barrier`"],
-    "separable": ["it takes 1 launch, and should take 2", LACKS.format("across")],
-    "transfers": ["it takes 16 launches, and should take 1"],
-    "speedup": ["it takes 1 launch, and should take 3 to 4", *map(LACKS.format, ["bright", "across"])],
+    "ids": {PIXELS},
+    "pairs": {PIXELS},
+    "guard": {"out_of_bounds"},
+    "grid": {PIXELS},
+    "broadcast": {PIXELS},
+    "neighbours": {PIXELS},
+    "groups": {PIXELS},
+    "barrier": {"accesses"},
+    "loop": {"items", "coalescing"},
+    "three": {"launches", "stage"},
+    "cuts": {"launches", "stage"},
+    "borders": {"launches", "stage"},
+    "divergence": {"lanes"},
+    "unrolling": {"pixels of taps=1"},
+    "order": {"pixels of planes", "coalescing"},
+    "transpose": {"coalescing"},
+    "separable": {"launches", "stage", "accesses"},
+    "transfers": {"launches", "accesses"},
+    "speedup": {"launches", "stage", "accesses"},
+    "reduction": {"items", "coalescing"},
+    "scan": {"items", "coalescing"},
+    "atomics": {"race"},
+    "stencil": {"accesses"},
 }
-
-# Changes to the model answer's kernels and to its chain, and what they earn.
-MISTAKES = {
-    "loop": ([], [(':mirror"', ':mirror"\nwork_size = [1, 1]')], ["pixels of the picture"]),
-    "three": ([("min(x + 1, width - 1)", "max(x - 1, 0)")], [], ["pixels of the picture"]),
-    "cuts": ([], [('"relief", "copper"', '"ripple", "relief"')], ["there should be a cut after 'ripple'"]),
-    "borders": ([("d <= 2 * radius", "d < 2 * radius")], [], ["pixels of the picture"]),
-    "divergence": ([("f, 4.0f * v, v", "4.0f * v, f, v")], [], ["pixels of the picture"]),
-    "unrolling": ([("for (; i < taps; ++i)", "if (i < taps)")], [], ["pixels of taps=6"]),
-    "order": ([("in[2 * plane + p]", "in[3 * p + 2]")], [], ["pixels of the picture"]),
-    "transpose": ([("= tile[i][j]", "= tile[j][i]")], [], ["pixels of the picture"]),
-    "separable": ([("tent(dx, radius)", "tent(dx, 4)")], [], ["pixels of radius=0"]),
-    "transfers": ([("i < steps", "i < 16")], [], ["pixels of steps=1"]),
-    "speedup": ([], [('"across", "input"', '"across", "bright"')], ["pixels of the picture"]),
-}
-
-
-def reasons(mark):
-    wrong = [result for result in mark["results"] if not result["ok"]]
-    assert mark["results"], mark["error"]
-    return mark["faults"] + [f"pixels of {r['stage'] or r['set'] or 'the picture'}" for r in wrong[:1]]
 
 
 @pytest.mark.slow_except(name="cuts")
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", EXERCISES)
 def test_the_model_answer_passes(cleave, name):
     mark = cleave.json("check", hand_in(name))
     assert (mark["ok"], mark["lesson"], mark["warnings"]) == (True, name, [])
@@ -55,25 +48,40 @@ def test_the_model_answer_passes(cleave, name):
     assert mark["ms"] > 0 and mark["answer_ms"] > 0
     exercise = chain_of(name)["exercise"]
     plain = [r["size"] for r in mark["results"] if not r["stage"] and not r["set"]]
-    assert plain == [[640, 360], [517, 301], [33, 7], [1, 1]]
+    is_row = chain_of(name).get("input") == "series"
+    assert plain == [[w, 1 if is_row else h] for w, h in [(640, 360), (517, 301), (33, 7), (1, 1)]]
+    assert not {"needs", "avoids"} & set(exercise) and not mark["not_checked"]
     assert [r["stage"] for r in mark["results"] if r["stage"]] == exercise.get("checkpoints", [])
     assert {r["set"] for r in mark["results"] if r["set"]} == set(exercise.get("sets", []))
 
 
 @pytest.mark.slow_except(name="cuts")
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", EXERCISES)
 def test_the_starter_fails(cleave, name):
     assert "cleave check mine.toml" in cleave.run("new", "mine.toml", "--from", name).stderr
     mark = cleave.json("check", "mine.toml", *SMALL, status=1)
     assert (reasons(mark), mark["warnings"]) == (STARTERS[name], [])
 
 
-@pytest.mark.slow_except(name="cuts")
-@pytest.mark.parametrize("name", NAMES)
-def test_a_typical_wrong_answer_fails(cleave, name):
-    kernel, chain, expected = MISTAKES[name]
-    answer = hand_in(name, kernel=kernel, chain=chain)
-    assert reasons(cleave.json("check", answer, *SMALL, status=1)) == expected
+@pytest.mark.slow_except(name={"cuts", "transpose"})
+@pytest.mark.parametrize("name", EXERCISES)
+def test_wrong_answers_fail_for_their_reason_and_other_styles_pass(cleave, name):
+    answers = ANSWERS[name]
+    failing = [answer for answer in answers.values() if answer.reason]
+    assert len(failing) >= 3 and len(answers) - len(failing) >= 2
+    for title, answer in answers.items():
+        hand_in(name, f"class/{title}", answer.kernel, answer.chain, answer.base)
+
+    marks = cleave.json("check", name, "--each", "class", *ODD, status=1)["submissions"]
+    assert sorted(Path(mark["file"]).stem for mark in marks) == sorted(answers)
+    for mark in marks:
+        if reason := answers[Path(mark["file"]).stem].reason:
+            assert not mark["ok"] and reason in reasons(mark), (mark["file"], mark.get("error"))
+        else:
+            assert mark["ok"] and not mark["warnings"] + mark["not_checked"], (
+                mark["file"],
+                mark.get("error"),
+            )
 
 
 @pytest.mark.slow

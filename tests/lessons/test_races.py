@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from lessons.rig import NAMES, chain_of, variants_of
+from lessons.rig import NAMES, chain_of, tables_of, text_of, variants_of
 
 SMALL = ["--size", "33x7"]  # the last of check's sizes, so the driver has built its kernels
 
@@ -162,3 +162,25 @@ def test_the_numbers_behind_the_picture_are_those_that_the_text_describes(cleave
     for variant, stage in zip(variants_of(name), stages, strict=True):
         actual = cleave.render(name, "--variant", variant, "--stage", stage, "-i", "in.npy")
         np.testing.assert_allclose(np.atleast_2d(actual), definition(grid), rtol=2e-6, err_msg=variant)
+
+
+@pytest.mark.slow_except(name="atomics")
+@pytest.mark.parametrize("name", ["reduction", "scan", "atomics", "stencil"])
+def test_its_table_of_counts_is_what_the_model_gives(cleave, name):
+    _, *rows = tables_of(text_of(name))[-1]
+    assert [row[0] for row in rows] == variants_of(name)
+    for variant, *cells in rows:
+        lanes, coalescing, conflicts, accesses, operations = (float(cell.strip("%")) for cell in cells)
+        kernel = next(k for k in cleave.json("explain", name, "--variant", variant)["kernels"] if k["stages"])
+        per_pixel = kernel["groups"] / kernel["groups_run"] / np.prod(chain_of(name)["sample"])
+        shares = [100 * kernel["active_lanes"], 100 * kernel["coalescing"]]
+        assert shares == pytest.approx([lanes, coalescing], abs=1), variant
+        assert kernel["bank_conflicts"] == conflicts, variant
+        assert kernel["global_accesses"] * per_pixel == pytest.approx(accesses, abs=0.1), variant
+        assert 32 * kernel["operations"] * per_pixel == pytest.approx(operations, rel=0.02, abs=1), variant
+
+
+@pytest.mark.slow
+def test_the_careless_histogram_is_caught(cleave):
+    checked = cleave.run("check", "atomics", "--set", "careless=on", *SMALL, status=1)
+    assert "a data race in global memory" in checked.stderr

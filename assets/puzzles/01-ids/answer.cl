@@ -11,5 +11,5 @@ kernel void digits(global const float* card,
     global int* out
 ) {
     const int n = get_global_id(0);
-    out[n] = (n + 1) * (n + 2) * 15 % 101 % 9 + 1;
+    out[n] = ((n + 1) * (n + 2) * 15 % 101 + n / 8) % 9 + 1;
 }

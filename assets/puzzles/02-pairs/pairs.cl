@@ -14,5 +14,6 @@ kernel void digits(global const float* card,
     int seed  // = 15 [1, 100] Chooses the numbers
 ) {
     const int n = get_global_id(0);
-    out[n] = (n + 1) * (n + 2) * seed % 101 % 9 + 1;
+    const int mixed = (n + 1) * (n + 2) * seed % 101;
+    out[n] = (mixed + n / 8) % 9 + 1;
 }
