@@ -448,7 +448,7 @@ LESSONS = {
             "operations",
             (
                 DOUBLING,
-                f"{BARRIER} for (int k = 0; k < 64; ++k) sum += k < i ? part[k] : 0; {BARRIER} part[i] = sum;",
+                f"{BARRIER} for (int k = 0; k < 64; ++k) sum += (k < i) * part[k]; {BARRIER} part[i] = sum;",
             ),
         ),
         "each_adds_all_before_it": wrong(

@@ -122,9 +122,8 @@ def test_the_first_wrong_pixel_comes_with_both_values(cleave):
 @pytest.mark.slow
 def test_an_answer_that_is_right_only_at_round_sizes_fails(cleave):
     answer = hand_in("transpose", kernel=[("y + i < h && x + j < w", "x + i < w && y + j < h")])
-    mark = cleave.json("check", answer, status=1)
-    assert [(result["size"], result["ok"]) for result in mark["results"]] == [([640, 360], True)]
-    assert "'turn' crashed when it was tried at 301x517" in mark["error"]
+    assert cleave.json("check", answer, "--size", "64x32")["ok"]
+    assert "out_of_bounds" in reasons(cleave.json("check", answer, status=1))
 
 
 @pytest.mark.slow
@@ -132,15 +131,19 @@ def test_an_answer_that_takes_hours_is_stopped_and_told_why(cleave):
     cleave.run("new", "mine.toml", "--from", "loop")
     edit("mine.toml", ("work_size = [1, 1]", ""))  # so every work-item runs both loops
     mark = cleave.json("check", "mine.toml", "--size", "1920x1080", status=1)
-    assert "was still running" in mark["error"] and mark["faults"] == STARTERS["loop"]
+    assert "was still running" in mark["error"] and "accesses" in reasons(mark)
 
 
 @pytest.mark.slow
 def test_words_count_in_code_alone_and_in_either_spelling(cleave):
-    commented = hand_in("loop", kernel=[("kernel void", "// No for, no while.\nkernel void")])
-    said = cleave.run("check", commented, *SMALL).stdout
-    assert "a frame (model answer:" in said and said.endswith("passes the exercise of 'loop'.\n")
-    cleave.run("check", hand_in("transpose", kernel=[("local float", "__local float")]), *SMALL)
+    cleave.run("new", "own.toml", "--lesson", "transpose")
+    edit("own.toml", ("launches = 1", 'launches = 1\nneeds = ["local"]\navoids = ["for"]'))
+    own = [('"transpose"', '"own.toml"')]
+    spelt = hand_in("transpose", kernel=[("local float", "// No for.\n__local float")], chain=own)
+    said = cleave.run("check", spelt, *SMALL).stdout
+    assert "a frame (model answer:" in said and said.endswith("passes the exercise of 'own'.\n")
+    looped = hand_in("transpose", kernel=[("barrier(", "for (; false;) {}\nbarrier(")], chain=own)
+    assert "remove the `for` at mine.cl:15" in cleave.json("check", looped, *SMALL, status=1)["faults"]
 
 
 def test_a_buffer_of_the_wrong_size_is_named(cleave):
@@ -179,11 +182,11 @@ def test_a_folder_is_marked_whatever_is_in_it(cleave):
     expected = {
         "class/ada.toml": None,
         "class/build.toml": "class/build.cl:8",
-        "class/crash.toml": "'mirror' crashed",
+        "class/crash.toml": "class/crash.cl:8: error: out of bounds",
         "class/lost.toml": "class/lost.cl",
         "class/other.toml": "it answers 'divergence', and not 'loop'",
         "class/pixels.toml": "the first wrong pixel is (0, 0)",
-        "class/starter.toml": "remove the `for` at class/starter.cl:7",
+        "class/starter.toml": "work-items for each pixel, and should launch 1 or more",
         "class/toml.toml": "class/toml.toml:5",
         "class/zoe/mine.toml": None,
     }
