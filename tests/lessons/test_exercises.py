@@ -27,7 +27,7 @@ STARTERS = {
     "borders": {"launches", "stage"},
     "divergence": {"lanes"},
     "unrolling": {"pixels of taps=1"},
-    "order": {"pixels of planes", "coalescing"},
+    "order": {"pixels of planes"},
     "transpose": {"coalescing"},
     "separable": {"launches", "stage", "accesses"},
     "transfers": {"launches", "accesses"},

@@ -6,9 +6,10 @@ kernel void planes(global const float4* in,
 ) {
     const int x = get_global_id(0), y = get_global_id(1);
     const int p = y * in_width + x;
-    out[3 * p] = in[p].x;
-    out[3 * p + 1] = in[p].y;
-    out[3 * p + 2] = in[p].z;
+    const float4 c = in[p];
+    out[3 * p] = c.x;
+    out[3 * p + 1] = c.y;
+    out[3 * p + 2] = c.z;
 }
 
 // Shows green as red, blue as green and red as blue.
