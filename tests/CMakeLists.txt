@@ -69,7 +69,7 @@ function(cleave_pytest folder)
 endfunction()
 
 # Until ctest has timed them, it starts them in this order. The longest come first, so that no core idles at the end.
-foreach(folder commands language compiler window demos faults limits media rusticl oclgrind library gpu lessons sharing doctor docs
+foreach(folder commands language compiler window demos faults limits media rusticl oclgrind library gpu lessons model sharing doctor docs
                package released layer dev)
     cleave_pytest(${folder})
 endforeach()

@@ -26,7 +26,8 @@ int run_command(std::vector<std::string> arguments) {
         if (const Command* command = line.parse(std::move(arguments))) {
             if (find_name(command->given(), "--json")) reserve_standard_output();
             const DriverCache cache;
-            command->run(load_catalogue({puzzle_extension(), lesson_extension()}, Strings{this_program(), "parse"}));
+            command->run(
+                load_catalogue({puzzle_extension(), lesson_extension()}, Strings{this_program(), "parse"}));
         }
         if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
             throw Error("cannot write the results to standard output");

@@ -22,6 +22,7 @@ namespace {
 constexpr std::array<Size, 4> marked_sizes{{{640, 360}, {517, 301}, {33, 7}, {1, 1}}};
 /// The counts are taken where whole work-groups fit, so that a test of the bounds costs nothing.
 constexpr Size counted_size = marked_sizes[0];
+constexpr Size reordered_size{133, 21};
 constexpr Size timed_size{960, 540};
 // An answer that takes this long, and is far slower than the model answer, is timed only once.
 constexpr double slow_ms = 200;
@@ -70,6 +71,13 @@ const Exercise& exercise_of(const Chain& lesson) {
     const auto& exercise = lesson_info_of(lesson).exercise;
     if (!exercise) throw Error("'{}' has no [exercise] to mark", lesson.name);
     return *exercise;
+}
+
+bool uses_atomics(const Chain& chain) {
+    return std::ranges::any_of(chain.stages, [](const StageUse& use) {
+        return std::ranges::any_of(use.stage->passes,
+                                   [](const auto& pass) { return pass->may_call("atomic_ atom_"); });
+    });
 }
 
 void append(Strings& all, const Strings& more) {
@@ -141,8 +149,31 @@ void ExerciseMarker::run_model(const Submission& submission, ExerciseResult& res
         result.counts = counts_of_answer(report, pixels);
         append(result.violations, missed_targets(exercise_.targets, report, pixels));
     }
+    if (search.findings().empty() && uses_atomics(submission.chain)) try_other_order(submission, result);
     result.findings = search.findings();
     result.not_checked = search.not_checked();
+}
+
+// Atomics are no race, but a picture can still depend on their order. The model's order is fixed, and is not
+// a CPU's.
+void ExerciseMarker::try_other_order(const Submission& submission, ExerciseResult& result) const {
+    const auto modelled = [&](const Submission& each) -> std::optional<Image> {
+        try {
+            return opaque_if_no_alpha(model::compute_picture(engine_, request_for(each, {reordered_size}),
+                                                             checked_frame, model::work_to_explain)
+                                          .second);
+        } catch (const Error&) {
+            return std::nullopt;  // the reason is among those of the kernels that are not checked
+        }
+    };
+    const auto expected = modelled({answer_}), actual = modelled(submission);
+    if (!expected || !actual || shape_of(*expected) != shape_of(*actual)) return;
+    const Difference difference = exercise_.is_exact ? first_inexact_value(*expected, *actual)
+                                                     : first_difference({&*expected, 1}, *actual);
+    if (!difference.agrees())
+        result.violations.push_back(fmt::format(
+            "its pixel ({}, {}) is wrong at {}x{} on the modelled GPU, where atomics come in another order",
+            difference.x, difference.y, reordered_size.width, card_size(reordered_size).height));
 }
 
 // What a driver makes of a fault may differ from run to run. So the model goes first, and an answer in which

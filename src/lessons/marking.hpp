@@ -65,6 +65,7 @@ private:
     Size card_size(Size size) const;
     Request request_for(const Submission& submission, const Case& tested) const;
     void run_model(const Submission& submission, ExerciseResult& result) const;
+    void try_other_order(const Submission& submission, ExerciseResult& result) const;
     void preflight_at_full_size(const Request& submitted, const std::string& setting) const;
     Difference compare(const Submission& submission, Case& tested) const;
     void time(const Submission& submission, ExerciseResult& result) const;

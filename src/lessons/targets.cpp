@@ -25,12 +25,12 @@ std::string share_text(double share) {
 }
 
 /// Names the line for which `badness` is greatest, with the model's advice on it.
-std::string worst_line(const KernelReport& kernel,
-                       const std::function<double(const model::Counts&)>& badness) {
+std::string worst_line(const KernelReport& kernel, const std::function<double(const model::Counts&)>& badness,
+                       std::string_view cause) {
     const auto worst = std::ranges::max_element(kernel.lines, {},
                                                 [&](const LineReport& line) { return badness(line.counts); });
-    return fmt::format("; it is worst at {}{}{}", worst->location.text(), worst->advice.empty() ? "" : ". ",
-                       worst->advice);
+    const std::string advice = worst->advice.empty() ? std::string(cause) : worst->advice;
+    return fmt::format("; it is worst at {}. {}", worst->location.text(), advice);
 }
 
 void add_missed_by_kernel(Strings& missed, const Exercise::Targets& targets, const KernelReport& kernel) {
@@ -40,20 +40,26 @@ void add_missed_by_kernel(Strings& missed, const Exercise::Targets& targets, con
         missed.push_back(fmt::format(
             "'{}' has {} active lanes, and should have {}{}", kernel.kernel,
             share_text(counts.active_lanes()), share_text(*targets.least_active_lanes),
-            worst_line(kernel, [](const Counts& line) {
-                return static_cast<double>(line.operations * model::warp_size - line.lane_operations);
-            })));
+            worst_line(
+                kernel,
+                [](const Counts& line) {
+                    return static_cast<double>(line.operations * model::warp_size - line.lane_operations);
+                },
+                "Lanes are idle after an `if`, a loop or a `?:` on which they disagree.")));
     if (counts.coalescing() < targets.least_coalescing)
-        missed.push_back(fmt::format("'{}' has {} coalescing, and should have {}{}", kernel.kernel,
-                                     share_text(counts.coalescing()), share_text(*targets.least_coalescing),
-                                     worst_line(kernel, [](const Counts& line) {
-                                         return static_cast<double>(line.bytes_moved - line.bytes_asked);
-                                     })));
-    if (targets.most_bank_conflicts && counts.bank_conflicts > *targets.most_bank_conflicts)
-        missed.push_back(
-            fmt::format("'{}' has bank conflicts of {} words, and should have {} at most{}", kernel.kernel,
-                        counts.bank_conflicts, *targets.most_bank_conflicts,
-                        worst_line(kernel, [](const Counts& line) { return line.bank_conflicts; })));
+        missed.push_back(fmt::format(
+            "'{}' has {} coalescing, and should have {}{}", kernel.kernel, share_text(counts.coalescing()),
+            share_text(*targets.least_coalescing),
+            worst_line(
+                kernel,
+                [](const Counts& line) { return static_cast<double>(line.bytes_moved - line.bytes_asked); },
+                "Each warp should read and write whole sectors of 32 bytes.")));
+    if (targets.most_bank_conflicts && counts.avoidable_conflicts > *targets.most_bank_conflicts)
+        missed.push_back(fmt::format("'{}' has bank conflicts of {} words, and should have {} at most{}",
+                                     kernel.kernel, counts.avoidable_conflicts, *targets.most_bank_conflicts,
+                                     worst_line(
+                                         kernel, [](const Counts& line) { return line.avoidable_conflicts; },
+                                         "A warp's lanes should use different banks.")));
 }
 
 }  // namespace
@@ -94,7 +100,7 @@ Strings missed_targets(const Exercise::Targets& targets, const model::Report& re
         missed.push_back(fmt::format("it takes {:.4g} operations for each pixel, and should take {} at most",
                                      all.operations_per_pixel, *targets.most_operations_per_pixel));
     for (const KernelReport& kernel : own_kernels(report))
-        if (kernel.not_checked && targets.has_any())
+        if (kernel.not_checked && missed.empty())
             missed.push_back("it cannot be measured: " + kernel.not_checked->text());
     return missed;
 }

@@ -20,12 +20,17 @@ std::string_view verb_for(const AccessPattern& access) {
     return access.is_write ? "write" : "read";
 }
 
-std::string cause_of_waste(const AccessPattern& access) {
+std::string cause_of_waste(const AccessPattern& access, const KernelReport& kernel) {
     const auto apart = static_cast<std::size_t>(std::abs(access.stride.value_or(0)));
     const std::string action = fmt::format("{} `{}`", verb_for(access), access.memory);
     if (access.lanes * access.bytes < sector_bytes)
         return fmt::format("too few of a warp's lanes {} to fill a sector; let more of them do it at once",
                            action);
+    if (kernel.group_size[0] * access.bytes < sector_bytes && kernel.group_size[1] > 1 &&
+        kernel.items[0] >= warp_size)
+        return fmt::format(
+            "a warp spans many rows of a work-group that is only {} wide; use a `group_size` that is {} wide",
+            kernel.group_size[0], warp_size);
     if (!access.stride)
         return fmt::format(
             "the lanes {} at scattered places; order the data or the work so that neighbours use "
@@ -38,8 +43,8 @@ std::string cause_of_waste(const AccessPattern& access) {
             action, sector_bytes);
     if (apart <= 2 * sector_bytes)
         return fmt::format(
-            "neighbouring lanes {} {} bytes apart, and use {}; store each field or channel in a plane of its "
-            "own, or give neighbouring lanes neighbouring elements",
+            "neighbouring lanes {} {} bytes apart, and use {}; give neighbouring lanes neighbouring "
+            "elements, or if the rest is other fields, store each in a plane of its own",
             action, apart, access.bytes);
     return fmt::format(
         "neighbouring lanes {} {} bytes apart; let get_global_id(0) step along a row, or turn the data in a "
@@ -70,7 +75,7 @@ Advisor::Advice Advisor::on_global_access(const LineCounts& line) const {
     if (counts.coalescing() >= good_enough) return {};
     return {share_of(counts.bytes_moved - counts.bytes_asked, kernel_.counts.bytes_moved),
             fmt::format("Only {:.0f}% of the bytes moved here are used, because {}.",
-                        100 * counts.coalescing(), cause_of_waste(line.worst_global))};
+                        100 * counts.coalescing(), cause_of_waste(line.worst_global, kernel_))};
 }
 
 Advisor::Advice Advisor::on_local_access(const LineCounts& line) const {
@@ -78,14 +83,15 @@ Advisor::Advice Advisor::on_local_access(const LineCounts& line) const {
     if (access.cost == 0) return {};
     const std::size_t words = std::abs(access.stride.value_or(0)) / bank_bytes;
     const std::string_view remedy =
-        words >= 8 && words % 2 == 0 ? "pad each row with one unused element, so that the step is odd"
-        : words >= 2 && words % 2 == 0
-            ? "let neighbouring lanes use neighbouring elements"
-            : "change the length of its rows, or the index, so that a warp's lanes fall in different banks";
-    return {
-        share_of(line.counts.local_accesses, kernel_.counts.local_accesses) * (1 - share_of(1, access.cost)),
-        fmt::format("Lanes {} {} different words of `{}` in one bank, and so take turns; {}.",
-                    verb_for(access), access.cost, access.memory, remedy)};
+        words >= bank_count && access.lanes == warp_size
+            ? "pad each row with one unused element, so that the step is odd"
+        : words >= 2
+            ? "let neighbouring lanes use neighbouring elements, or pad the array so that their step is odd"
+            : "change the index, or pad the array, so that a warp's lanes fall in different banks";
+    return {std::max(least_loss, share_of(line.counts.local_accesses, kernel_.counts.local_accesses) *
+                                     (1 - share_of(1, access.cost))),
+            fmt::format("Lanes {} {} different words of `{}` in one bank, and so take turns; {}.",
+                        verb_for(access), access.cost, access.memory, remedy)};
 }
 
 Advisor::Advice Advisor::on_launch() const {
@@ -108,27 +114,33 @@ Advisor::Advice Advisor::on_launch() const {
                               kernel_.items[0], 100 * loss, warp_size)};
 }
 
-Advisor::Advice Advisor::worst_of(const LineCounts& line) const {
-    return std::ranges::max({on_global_access(line), on_local_access(line), on_branch(line)}, {},
+Advisor::Advice Advisor::worst_of(std::size_t line) const {
+    if (kernel_.stages.empty() || locations_[line].file.starts_with('<'))
+        return {};  // the user cannot change the code that cleave writes
+    const LineCounts& counts = lines_[line];
+    return std::ranges::max({on_global_access(counts), on_local_access(counts), on_branch(counts)}, {},
                             &Advice::loss);
 }
 
 std::string Advisor::for_line(std::size_t line) const {
-    const Advice advice = worst_of(lines_[line]);
+    const Advice advice = worst_of(line);
     return advice.loss >= least_loss ? advice.text : "";
 }
 
-std::string Advisor::for_kernel(std::span<const SourceLocation> locations) const {
+std::string Advisor::for_kernel() const {
     if (kernel_.counts.operations == 0) return "The model ran none of this kernel.";
+    if (kernel_.stages.empty()) return "cleave adds this launch, so there is nothing to change in it.";
     Advice worst = on_launch();
     for (std::size_t i = 0; i < lines_.size(); ++i)
-        if (const Advice advice = worst_of(lines_[i]); advice.loss > worst.loss)
+        if (const Advice advice = worst_of(i); advice.loss > worst.loss)
             worst = {advice.loss,
-                     fmt::format("{}:{}: {}", std::filesystem::path(locations[i].file).filename().string(),
-                                 locations[i].line, advice.text)};
-    return worst.loss >= least_loss ? worst.text
-                                    : "Nothing here is worth a change: few lanes are idle, few bytes are "
-                                      "wasted, and the banks keep up.";
+                     fmt::format("{}:{}: {}", std::filesystem::path(locations_[i].file).filename().string(),
+                                 locations_[i].line, advice.text)};
+    if (worst.loss < least_loss && kernel_.not_checked)
+        return "The model could not finish this kernel, and has no advice on the part that it ran.";
+    return worst.loss >= least_loss
+               ? worst.text
+               : "No line loses enough lanes, bytes or turns at the banks to be worth a change.";
 }
 
 }  // namespace cleave::model

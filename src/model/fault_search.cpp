@@ -25,6 +25,7 @@ void FaultSearch::add(const Report& report, const std::string& setting) {
         add_if_new(findings_, finding);
     }
     for (const KernelReport& kernel : report.kernels) {
+        has_sampled_ |= kernel.is_sampled();
         const std::pair key{kernel.kernel, kernel.stages};
         if (!kernel.not_checked)
             checked_.insert(key);

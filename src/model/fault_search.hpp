@@ -21,6 +21,9 @@ public:
     void search(const Request& request, const std::string& setting = {});
     void add(const Report& report, const std::string& setting = {});
 
+    /// Returns how many kernels the model has finished, whole or as a sample, at some size.
+    std::size_t kernels_checked() const { return checked_.size(); }
+    bool has_sampled() const { return has_sampled_; }
     const std::vector<Finding>& findings() const { return findings_; }
     /// Returns why kernels were not checked. It leaves out one that was too long at some size, but ended at
     /// another.
@@ -28,6 +31,7 @@ public:
 
 private:
     Engine& engine_;
+    bool has_sampled_ = false;
     std::vector<Finding> findings_;
     std::map<std::pair<std::string, Strings>, Diagnostic> unchecked_;  // by kernel and stages
     std::set<std::pair<std::string, Strings>> checked_, refused_;

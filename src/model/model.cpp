@@ -2,7 +2,6 @@
 
 #include "engine/comparison.hpp"
 #include "model/frame/frame_run.hpp"
-#include "model/limits.hpp"
 
 namespace cleave::model {
 
@@ -21,8 +20,9 @@ WarpTrace watch_warp(Engine& engine, const Request& request, const WarpChoice& c
     return FrameRun(engine, request, checked_frame, {work_to_find_faults}).watch(choice);
 }
 
-std::pair<Report, Image> compute_picture(Engine& engine, const Request& request, const FrameInputs& frame) {
-    FrameRun run(engine, request, frame, {work_for_whole_frame});
+std::pair<Report, Image> compute_picture(Engine& engine, const Request& request, const FrameInputs& frame,
+                                         std::uint64_t work) {
+    FrameRun run(engine, request, frame, {work});
     Report report = run.run();
     if (const Diagnostics refusals = report.not_checked(); !refusals.empty())
         throw CodeError(refusals[0].location, "{}", refusals[0].message);
@@ -30,7 +30,7 @@ std::pair<Report, Image> compute_picture(Engine& engine, const Request& request,
         throw Error(
             "the model cannot compute all of this picture within its bound of {} million steps, and runs no "
             "host function; try a smaller --size",
-            work_for_whole_frame / 1'000'000);
+            work / 1'000'000);
     return {std::move(report), run.picture()};
 }
 

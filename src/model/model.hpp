@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/engine.hpp"
+#include "model/limits.hpp"
 #include "model/report.hpp"
 #include "model/warp_trace.hpp"
 
@@ -24,7 +25,8 @@ Report find_faults(Engine& engine, const Request& request);
 /// Records the steps of one warp. Throws if the request has no such launch.
 WarpTrace watch_warp(Engine& engine, const Request& request, const WarpChoice& choice);
 
-/// Runs every work-group, which may take a minute, and returns the model's picture too. Throws if it cannot.
-std::pair<Report, Image> compute_picture(Engine& engine, const Request& request, const FrameInputs& frame);
+/// Runs every work-group, within that much work, and returns the model's picture too. Throws if it cannot.
+std::pair<Report, Image> compute_picture(Engine& engine, const Request& request, const FrameInputs& frame,
+                                         std::uint64_t work = work_for_whole_frame);
 
 }  // namespace cleave::model

@@ -23,6 +23,7 @@ Counts& Counts::operator+=(const Counts& other) {
     bytes_asked += other.bytes_asked;
     bytes_moved += other.bytes_moved;
     bank_conflicts = std::max(bank_conflicts, other.bank_conflicts);
+    avoidable_conflicts = std::max(avoidable_conflicts, other.avoidable_conflicts);
     return *this;
 }
 

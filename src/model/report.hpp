@@ -21,6 +21,8 @@ struct Counts {
     std::uint64_t global_accesses = 0, local_accesses = 0;  ///< one for each lane
     std::uint64_t bytes_asked = 0, bytes_moved = 0;         ///< of global memory
     int bank_conflicts = 1;
+    /// This leaves out each access that has so many words that no layout could spread them better.
+    int avoidable_conflicts = 1;
 
     /// These two run from 0 to 1, and are 1 if there was nothing to count.
     double active_lanes() const;

@@ -225,7 +225,8 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
     const model::FaultSearch faults = search_for_faults(cases, options, engine);
     print_warnings(faults.not_checked());
     const Json modelled{{"findings", findings_json(faults.findings())},
-                        {"not_checked", lines_of(faults.not_checked())}};
+                        {"not_checked", lines_of(faults.not_checked())},
+                        {"sampled", faults.has_sampled()}};
     if (options.json && !faults.findings().empty()) {
         Json report = report_header(request.chain.name, connection.executor->device().name,
                                     graph_of(request, catalogue).back().size);
@@ -288,11 +289,13 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
         throw;
     }
     report["ok"] = true;
-    if (options.json) print_json(report);
-    if (!options.json)
-        fmt::print("{}: {}\n", request.chain.name,
-                   cases.size() == 1 ? "builds and runs; there was nothing to compare it with"
-                                     : "all pictures agree");
+    if (options.json) return print_json(report);
+    if (const std::size_t count = faults.kernels_checked(); count > 0)
+        fmt::print("The modelled GPU found no fault in {} kernel{}{}.\n", count, count == 1 ? "" : "s",
+                   faults.has_sampled() ? ", with a sample of the work-groups where there were many" : "");
+    fmt::print(
+        "{}: {}\n", request.chain.name,
+        cases.size() == 1 ? "builds and runs; there was nothing to compare it with" : "all pictures agree");
 }
 
 }  // namespace

@@ -137,9 +137,9 @@ void run_list(const ListOptions& options, const Catalogue& catalogue) {
 void add_list_command(CommandLine& line) {
     const auto options = std::make_shared<ListOptions>();
     const auto run = [options](const Catalogue& catalogue) { run_list(*options, catalogue); };
-    Command& command =
-        line.add("list", "List the built-in pipelines, stages, puzzles and lessons, or one pipeline's parameters",
-                 options->json, run);
+    Command& command = line.add(
+        "list", "List the built-in pipelines, stages, puzzles and lessons, or one pipeline's parameters",
+        options->json, run);
     command.option("NAME", options->pipeline, "A built-in name, a .toml chain or a .cl file");
 }
 

@@ -28,6 +28,7 @@ Update update_named(std::string_view name, bool is_signed) {
         {"xchg", [](Bits, Bits a, Bits) { return a; }},
         {"exchange", [](Bits, Bits a, Bits) { return a; }},
         {"store", [](Bits, Bits a, Bits) { return a; }},
+        {"init", [](Bits, Bits a, Bits) { return a; }},
         {"load", [](Bits old, Bits, Bits) { return old; }},
         {"cmpxchg", [](Bits old, Bits expected, Bits wanted) { return old == expected ? wanted : old; }}};
     if (is_signed && name == "min")
@@ -38,30 +39,43 @@ Update update_named(std::string_view name, bool is_signed) {
     return found != updates.end() ? found->second : nullptr;
 }
 
-}  // namespace
-
-BuiltIn atomic_function(const BuiltInCall& call) {
-    std::string_view name = call.name();
+/// Returns "add" for `atomic_add`, `atom_add` or `atomic_fetch_add_explicit`, and nothing for what is no
+/// atomic.
+std::string_view operation_of(std::string_view name) {
     if (!name.starts_with("atomic_") && !name.starts_with("atom_")) return {};
     name.remove_prefix(name.find('_') + 1);
     if (name.starts_with("fetch_")) name.remove_prefix(name.find('_') + 1);
-    if (name.ends_with("_explicit")) name = name.substr(0, name.rfind('_'));
-    if (call.arity() == 0 || !call.pointee(0).is_scalar()) return {};
+    return name.ends_with("_explicit") ? name.substr(0, name.rfind('_')) : name;
+}
+
+}  // namespace
+
+bool is_checking_atomic(std::string_view name) {
+    return !operation_of(name).empty() && is_in_word_list(operation_of(name), "cmpxchg min max and or");
+}
+
+BuiltIn atomic_function(const BuiltInCall& call) {
+    const std::string_view name = operation_of(call.name());
+    if (name.empty() || call.arity() == 0 || !call.pointee(0).is_scalar()) return {};
     const Scalar scalar = scalar_of(call.pointee(0));
     const Update update = update_named(name, !is_unsigned(scalar));
-    if (update == nullptr || (is_floating(scalar) && !is_in_word_list(name, "xchg exchange store load")))
-        return {};
+    const bool overwrites = is_in_word_list(name, "xchg exchange store init");
+    if (update == nullptr || (is_floating(scalar) && !overwrites && name != "load")) return {};
 
-    const AccessKind kind =
-        is_in_word_list(name, "cmpxchg min max and or") ? AccessKind::CheckingAtomic : AccessKind::Atomic;
-    return [=, site = call.site, may_lock = is_in_word_list(name, "xchg exchange cmpxchg load")](
-               Machine& machine, const Arguments& given) {
+    const AccessKind kind = is_checking_atomic(call.name()) ? AccessKind::CheckingAtomic : AccessKind::Atomic;
+    return [=, site = call.site, compares = name == "cmpxchg",
+            may_lock = is_in_word_list(name, "xchg exchange cmpxchg load")](Machine& machine,
+                                                                            const Arguments& given) {
         const Column a = given.size() > 1 ? given[1][0] : Column(),
                      b = given.size() > 2 ? given[2][0] : Column();
-        Value old{update_atomically(
-            machine, site, given[0][0], scalar, kind, greater_origins(machine.mask, a.origins, b.origins),
-            [&](Bits held, std::size_t lane) { return update(held, a.bits[lane], b.bits[lane]); })};
-        machine.races.note_atomic(may_lock);
+        const Atomic atomic{
+            scalar, kind, overwrites, greater_origins(machine.mask, a.origins, b.origins),
+            [&](Bits held, std::size_t lane) { return update(held, a.bits[lane], b.bits[lane]); }};
+        Value old{update_atomically(machine, site, given[0][0], atomic)};
+        const std::size_t memory = pointer::memory_of(given[0][0].bits[machine.mask.first()]);
+        if (compares && memory < machine.memories.size())
+            machine.races.note_comparing_atomic(machine.memories[memory]);
+        machine.races.finish_atomic(may_lock);
         return old;
     };
 }

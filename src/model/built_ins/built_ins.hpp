@@ -39,6 +39,9 @@ BuiltIn converting_function(const BuiltInCall& call);
 BuiltIn vector_access_function(const BuiltInCall& call);
 BuiltIn image_function(const BuiltInCall& call);
 
+/// Returns whether a function is an AccessKind::CheckingAtomic.
+bool is_checking_atomic(std::string_view name);
+
 /// Returns a built-in that applies a function of three Bits to each component. A missing argument repeats the
 /// last.
 template <typename Function>

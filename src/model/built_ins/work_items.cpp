@@ -28,7 +28,8 @@ BuiltIn for_each_lane(Site site, Bits (*number)(const Machine&, std::size_t lane
     };
 }
 
-/// Copies between global and local memory. The lanes share the elements, as a GPU's would.
+/// Copies between global and local memory. Any lane may copy any element, so here none copies the one with
+/// its own number, which it would most likely have written itself.
 BuiltIn group_copy(const BuiltInCall& call) {
     const bool is_strided = call.arity() == 5, gathers = call.argument(0).space == AddressSpace::Local;
     return [=, site = call.site, parts = parts_of(call.module, call.argument(0).element),
@@ -38,10 +39,11 @@ BuiltIn group_copy(const BuiltInCall& call) {
         const Bits count = given[2][0].bits[all.first()],
                    stride = is_strided ? given[3][0].bits[all.first()] : 1;
         for (Bits first = 0; first < count; first += all.group_items()) {
-            machine.mask = all.where([&](std::size_t lane) { return first + lane < count; });
+            const auto element_of = [&](std::size_t lane) { return first + (lane + 1) % all.group_items(); };
+            machine.mask = all.where([&](std::size_t lane) { return element_of(lane) < count; });
             if (machine.mask.empty()) break;
             const Column index{
-                PerLane<Bits>::generate(machine.mask, [&](std::size_t lane) { return first + lane; })};
+                PerLane<Bits>::generate(machine.mask, [&](std::size_t lane) { return element_of(lane); })};
             const auto address = [&](const Value& start, Bits step) {
                 return compute(
                     machine.mask, [=](Bits a, Bits i) { return a + i * step * bytes; }, start[0], index);

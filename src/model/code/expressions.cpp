@@ -235,8 +235,13 @@ Evaluation Translator::built_in(const Code& code) {
     if (code.name == "printf") return fixed_value(0);
     BuiltIn apply = find_built_in({module_, code, site_of(code.position)});
     if (!apply) throw Unsupported{fmt::format("the function `{}`", code.name)};
-    return [apply = std::move(apply), all = operands(code)](Machine& machine) {
-        return apply(machine, all(machine));
+    // An atomic accesses the very element whose address it gets.
+    const auto translated = [&, is_atomic = code.name.starts_with("atom")](const Code& each) {
+        const Code& plain = without_conversions(each);
+        return is_atomic && plain.kind == Kind::Address ? address(plain, true) : expression(each);
+    };
+    return [apply = std::move(apply), all = mapped(code.operands, translated)](Machine& machine) {
+        return apply(machine, mapped(all, [&](const Evaluation& evaluate) { return evaluate(machine); }));
     };
 }
 

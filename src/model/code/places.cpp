@@ -31,8 +31,9 @@ void check_index(Machine& machine, Site site, const Column& index, std::size_t c
                  const std::string& name) {
     if (index.origins.is_always(origin::unfinished) || (index.bits.is_uniform() && index.bits[0] < count))
         return;
-    const Mask outside = machine.mask.where(
-        [&](std::size_t lane) { return index.bits[lane] >= count && index.origins[lane] == origin::known; });
+    const Mask outside = machine.mask.where([&](std::size_t lane) {
+        return index.bits[lane] >= count && index.origins[lane] <= origin::guessed;
+    });
     if (!outside.empty())
         machine.findings.add_bad_index(machine.line_of(site), outside.first(), name,
                                        from_bits<std::int64_t>(index.bits[outside.first()]), count);
@@ -149,7 +150,10 @@ Execution Translator::initialisation(Bits to, const Code& value) {
 }
 
 Translator::Accessors Translator::accessors(const Place& where, const Code& code) {
-    const Site site = site_of(code.position);
+    Site site = site_of(code.position);
+    site.is_rechecked = rechecked_reads_.contains(&code);
+    site.copies_record = module_.type_of(code).is_record();
+    site.is_volatile = function_->shares_memory;
     if (!where.address)
         return {[where, site](Machine& machine, const Column&) {
                     Value value = picked(machine.registers[where.register_index].value, where.columns);
@@ -187,8 +191,8 @@ Evaluation Translator::read(const Code& code) {
     };
 }
 
-Evaluation Translator::address(const Code& code) {
-    return [where = place(code.operands[0], false)](Machine& machine) {
+Evaluation Translator::address(const Code& code, bool is_accessed) {
+    return [where = place(code.operands[0], is_accessed)](Machine& machine) {
         return Value{compute(
             machine.mask, [offset = where.offset](Bits start) { return start + offset; },
             where.address(machine))};

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "language/includes.hpp"
+#include "model/code/rechecked_reads.hpp"
 #include "model/code/translator.hpp"
 #include "model/machine/accesses.hpp"
 
@@ -45,6 +46,7 @@ Evaluation Translator::stop_at(typed::Position position, const std::string& what
 // OpenCL C has no recursion, so each variable needs only one register or memory.
 Invocation Translator::function(const typed::Function& definition) {
     function_ = &definition;
+    rechecked_reads_ = rechecked_reads(module_, definition);
     storage_.clear();
     const std::vector<bool> in_memory = variables_in_memory(module_, definition);
     for (const typed::Variable& variable : definition.variables) {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include "model/code/layout.hpp"
 #include "model/code/program.hpp"
@@ -77,7 +78,7 @@ private:
     std::vector<std::size_t> columns_within_operand(const Code& code) const;
     Accessors accessors(const Place& where, const Code& code);
     Evaluation read(const Code& code);
-    Evaluation address(const Code& code);
+    Evaluation address(const Code& code, bool is_accessed = false);
     Evaluation assignment(const Code& code);
     Execution initialisation(Bits to, const Code& value);
 
@@ -86,6 +87,7 @@ private:
     std::map<std::pair<std::size_t, int>, Line> lines_;
     std::map<std::size_t, std::size_t> constant_memories_;
     const typed::Function* function_ = nullptr;
+    std::set<const Code*> rechecked_reads_;
     std::vector<Storage> storage_;        // of that function's variables
     std::vector<Accessors> assignments_;  // those whose values are being translated
 };

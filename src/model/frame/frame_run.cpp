@@ -20,8 +20,8 @@ PlanOptions model_options(const Request& request, const Device& device) {
                         .step_rate = real.step_rate,
                         .inputs_move = real.inputs_move};
     if (options.is_for_cpu())
-        options.shape =
-            request.shape ? Shape{.tuned = false, .lanes = false} : Shape{DeviceClass::Gpu, real.shape.tuned};
+        options.shape = request.shape ? Shape{.portable = true, .lanes = false}
+                                      : Shape{DeviceClass::Gpu, real.shape.tuned};
     return options;
 }
 

@@ -71,11 +71,11 @@ void LaunchTally::refuse(const std::optional<SourceLocation>& location, std::str
 
 KernelReport LaunchTally::report() const {
     KernelReport report = report_;
-    const Advisor advisor(report, lines_);
+    const Advisor advisor(report, lines_, locations_);
     for (std::size_t i = 0; i < lines_.size(); ++i)
         if (lines_[i].counts.operations > 0 || lines_[i].idled_lanes > 0)
             report.lines.push_back({locations_[i], lines_[i].counts, advisor.for_line(i)});
-    report.advice = advisor.for_kernel(locations_);
+    report.advice = advisor.for_kernel();
     std::ranges::sort(report.lines, {}, [](const LineReport& line) {
         return std::tie(line.location.file, line.location.line);
     });

@@ -42,6 +42,11 @@ public:
         result.origins =
             PerLane<Origin>::generate(mask, [&](std::size_t lane) { return origin_at(lane, part, bytes); });
         result.origins = machine_.origins_as_read(site_, result.origins, memory_->name);
+        if (may_race_ && site_.is_rechecked) machine_.races.note_rechecked_read(*memory_, line_);
+        const bool accepts_any_value = site_.is_volatile && memory_->space == AddressSpace::Global;
+        if (may_race_ && kind_ == AccessKind::Read && !accepts_any_value &&
+            machine_.races.is_rechecked(*memory_, line_))
+            result.origins = greater_origins(mask, result.origins, origin::guessed);
         if (has_one_address_) result.bits = result.bits.simplified(mask);
         if (may_race_ && kind_ == AccessKind::Read)
             mask.for_each([&](std::size_t lane) { record(lane, part, bytes, false); });
@@ -50,31 +55,35 @@ public:
 
     void write(const Part& part, const Column& column) {
         if (memory_ == nullptr) return;
-        if (memory_->space == AddressSpace::Global)
-            machine_.check_use(site_, column, "is written to global memory");
+        if (memory_->space == AddressSpace::Global && !site_.copies_record) check_stored(column.origins);
         const std::size_t bytes = bytes_of(part.scalar);
         machine_.mask.for_each([&](std::size_t lane) {
             write_lane(lane, part, bytes, column.bits[lane], column.origins[lane]);
         });
     }
 
-    Column update(const PerLane<Origin>& operands, const std::function<Bits(Bits, std::size_t)>& new_value) {
+    /// Any order of the lanes is allowed. This one is the opposite of a CPU's, so code that relies on either
+    /// shows.
+    Column update(const Atomic& atomic) {
         const Part& part = parts_[0];
+        const Mask& mask = machine_.mask;
         Column old = read(part);
         if (memory_ == nullptr) return old;
-        if (memory_->space == AddressSpace::Global)
-            machine_.check_use(site_, {{}, operands}, "is written to global memory");
+        if (memory_->space == AddressSpace::Global) check_stored(atomic.operands);
         const std::size_t bytes = bytes_of(part.scalar);
         const Wrap wrap(part.scalar);
-        old.origins = greater_origins(machine_.mask, old.origins, operands);
-        old.bits = PerLane<Bits>::generate(machine_.mask, [&](std::size_t lane) -> Bits {
-            if (targets_[lane].memory == nullptr) return 0;
-            const Bits before = wrap(read_bytes(targets_[lane].memory->data + position(lane, part), bytes));
-            const Origin since = origin_at(lane, part, bytes);  // an earlier lane may have changed it
-            write_lane(lane, part, bytes, new_value(before, lane),
-                       std::max(old.origins[lane], since == origin::unwritten ? origin::known : since));
-            return before;
-        });
+        old.origins = greater_origins(mask, old.origins, atomic.operands);
+        std::vector<Bits> held(mask.group_items());
+        for (std::size_t lane = mask.group_items(); lane-- > 0;) {
+            if (targets_[lane].memory == nullptr) continue;
+            held[lane] = wrap(read_bytes(targets_[lane].memory->data + position(lane, part), bytes));
+            const Origin since = origin_at(lane, part, bytes);  // another lane may have changed it
+            const Origin combined =
+                std::max(old.origins[lane], since == origin::unwritten ? origin::known : since);
+            write_lane(lane, part, bytes, atomic.update(held[lane], lane),
+                       atomic.overwrites ? atomic.operands[lane] : combined);
+        }
+        old.bits = PerLane<Bits>::generate(mask, [&](std::size_t lane) { return held[lane]; });
         return old;
     }
 
@@ -91,6 +100,14 @@ public:
     }
 
 private:
+    void check_stored(const PerLane<Origin>& origins) {
+        if (origins.is_always(origin::known)) return;
+        machine_.check_use(site_, {{}, origins}, "is written to global memory");
+        const Mask guessing =
+            machine_.mask.where([&](std::size_t lane) { return origins[lane] == origin::guessed; });
+        if (kind_ != AccessKind::CheckingAtomic && !guessing.empty()) machine_.races.note_stored_guess();
+    }
+
     void find_targets(const Column& address) {
         std::size_t end = 0;
         for (const Part& part : parts_) end = std::max(end, part.offset + bytes_of(part.scalar));
@@ -185,7 +202,7 @@ private:
             if (targets_[lane].memory == nullptr) return;
             lanes |= 1U << lane % warp_size;
             access.offsets[lane % warp_size] = static_cast<std::int64_t>(targets_[lane].offset + start);
-            access.values[lane % warp_size] = first.origins[lane] == origin::known
+            access.values[lane % warp_size] = first.origins[lane] <= origin::guessed
                                                   ? AsReal(parts_[0].scalar).read(first.bits[lane])
                                                   : std::nan("");
         });
@@ -222,12 +239,10 @@ void store(Machine& machine, Site site, const Column& address, std::span<const P
     access.finish(value[0]);
 }
 
-Column update_atomically(Machine& machine, Site site, const Column& address, Scalar scalar, AccessKind kind,
-                         const PerLane<Origin>& operands,
-                         const std::function<Bits(Bits, std::size_t)>& update) {
-    const Part part{0, scalar};
-    Access access(machine, site, address, {&part, 1}, kind);
-    Column old = access.update(operands, update);
+Column update_atomically(Machine& machine, Site site, const Column& address, const Atomic& atomic) {
+    const Part part{0, atomic.scalar};
+    Access access(machine, site, address, {&part, 1}, atomic.kind);
+    Column old = access.update(atomic);
     access.finish(old);
     return old;
 }

@@ -13,11 +13,16 @@ Value load(Machine& machine, Site site, const Column& address, std::span<const P
 void store(Machine& machine, Site site, const Column& address, std::span<const Part> parts,
            const Value& value);
 
-/// Replaces a scalar with `update(old, lane)` for one lane after another, and returns the old values.
-/// `operands` is the origin of what `update` uses.
-Column update_atomically(Machine& machine, Site site, const Column& address, Scalar scalar, AccessKind kind,
-                         const PerLane<Origin>& operands,
-                         const std::function<Bits(Bits old, std::size_t lane)>& update);
+struct Atomic {
+    Scalar scalar = Scalar::Int;
+    AccessKind kind = AccessKind::Atomic;
+    bool overwrites = false;  ///< the new value does not depend on the old
+    PerLane<Origin> operands;
+    std::function<Bits(Bits old, std::size_t lane)> update;
+};
+
+/// Updates a scalar for one lane after another, and returns the old values.
+Column update_atomically(Machine& machine, Site site, const Column& address, const Atomic& atomic);
 
 /// Sets all of a private memory to zeros with that origin, for the active lanes.
 void reset_private(Machine& machine, Site site, Memory& memory, Origin origin);

@@ -74,11 +74,14 @@ using Bits = std::uint64_t;
 using Origin = std::uint32_t;
 namespace origin {
 inline constexpr Origin known = 0;
+/// The value was read beside atomics that change it. That is right only while it is used to decide on an
+/// atomic.
+inline constexpr Origin guessed = 1;
 /// The value comes from a buffer that an earlier, sampled launch did not finish.
-inline constexpr Origin unfinished = 1;
+inline constexpr Origin unfinished = 2;
 /// The variable or the byte has not been written. Reading it gives an origin from `first_unwritten_read` on,
 /// which identifies that read. Only a later use of the value is a fault.
-inline constexpr Origin unwritten = 2;
+inline constexpr Origin unwritten = 3;
 inline constexpr Origin first_unwritten_read = max_group_items;
 }  // namespace origin
 

@@ -73,7 +73,7 @@ Counts Counter::count_access(Line line, std::span<const Target> lanes, std::span
         for (const std::uintptr_t word : units_) ++words[word % bank_count];
         counts = {.local_accesses = lanes.size(), .bank_conflicts = std::ranges::max(words)};
         if (std::cmp_greater(counts.bank_conflicts, ceil_div(units_.size(), bank_count)))
-            cost = counts.bank_conflicts;
+            cost = counts.avoidable_conflicts = counts.bank_conflicts;
     } else {
         // A broadcast asks for more than is moved, and must not make up for the waste of another access.
         const std::size_t moved = units_.size() * sector_bytes, asked = std::min(moved, bytes * lanes.size());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <utility>
 
 namespace cleave::model {
@@ -21,18 +22,25 @@ std::string element_text(const Memory& memory, std::int64_t offset) {
                        memory.name);
 }
 
+/// The message begins with its own file's path, so another place needs only a name.
+std::string short_text(const SourceLocation& location) {
+    return fmt::format("{}:{}", std::filesystem::path(location.file).filename().string(), location.line);
+}
+
 std::string_view fence_of(const Memory& memory) {
     return memory.space == AddressSpace::Local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
 }
 
-std::string remedy_for(const Race& race) {
-    const bool is_update = race.earlier.line == race.later.line;
-    if (race.earlier.kind == AccessKind::Write && race.later.kind == AccessKind::Write && is_update)
+std::string_view remedy_for(const Race& race) {
+    const bool is_local = race.memory->space == AddressSpace::Local;
+    if (race.earlier.kind == AccessKind::Write && race.later.kind == AccessKind::Write &&
+        (!is_local || race.earlier.line == race.later.line))
         return "give each work-item a place of its own, or use an atomic";
-    const std::string wait = race.earlier.group == race.later.group
-                                 ? fmt::format("put a barrier({}) between them", fence_of(*race.memory))
-                                 : "no barrier holds between work-groups, so use two launches";
-    return is_update ? "use an atomic or another buffer, or else split the line; " + wait : wait;
+    if (race.earlier.line == race.later.line)
+        return is_local ? "use an atomic, or put a barrier between all the reads and all the writes"
+                        : "use an atomic, or write to another buffer than is read";
+    if (is_local) return "put a barrier(CLK_LOCAL_MEM_FENCE) between them";
+    return "a barrier orders only one work-group, so cut the kernel in two, or compute the value again";
 }
 
 }  // namespace
@@ -65,7 +73,10 @@ void Findings::add_unwritten_use(Origin origin, Line line, std::string_view use)
          {item},
          fmt::format("{} reads `{}` where it was never written, and that value {}{}; it can be "
                      "anything on a GPU, so set it first",
-                     item_text(item), name, use, line == read_line ? "" : " at " + lines_[line].text())});
+                     item_text(item), name, use,
+                     line == read_line || lines_[line].file.starts_with('<')
+                         ? ""
+                         : " at " + short_text(lines_[line]))});
 }
 
 void Findings::add_overrun(Line line, std::size_t lane, const Memory* memory, std::int64_t offset,
@@ -102,9 +113,9 @@ void Findings::add_divergent_barrier(Line barrier, std::size_t waiting, std::siz
     const Extent absent = shape_.global_id(group_, missing), present = shape_.global_id(group_, waiting);
     const std::string what =
         has_returned ? fmt::format("{} leaves at this `return`, while {} waits for it at the barrier at {}",
-                                   item_text(absent), item_text(present), lines_[barrier].text())
+                                   item_text(absent), item_text(present), short_text(lines_[barrier]))
                      : fmt::format("{} waits at this barrier, but {} goes another way at {}",
-                                   item_text(present), item_text(absent), lines_[cause].text());
+                                   item_text(present), item_text(absent), short_text(lines_[cause]));
     findings_.push_back({Finding::Kind::DivergentBarrier,
                          lines_[line],
                          {absent, present},
@@ -116,7 +127,7 @@ void Findings::add_race(const Race& race) {
     const Extent first = shape_.global_id(race.earlier.group, race.earlier.lane),
                  second = shape_.global_id(race.later.group, race.later.lane);
     const auto where = [&](Line line, Line here) {
-        return line == here ? "here" : "at " + lines_[line].text();
+        return line == here ? "here" : "at " + short_text(lines_[line]);
     };
     const auto accesses = [&](Line here) {
         return fmt::format("{} {} {} {}, and {} {} it {}", item_text(first), verb_of(race.earlier.kind),
@@ -124,7 +135,10 @@ void Findings::add_race(const Race& race) {
                            where(race.earlier.line, here), item_text(second), verb_of(race.later.kind),
                            where(race.later.line, here));
     };
-    if (const Line barrier = race.unfenced_barrier; barrier != no_line)
+    // If two work-items write one place of the result, a fence would only hide the mistake.
+    const bool overwrites = memory.space == AddressSpace::Global && race.earlier.kind == AccessKind::Write &&
+                            race.later.kind == AccessKind::Write;
+    if (const Line barrier = race.unfenced_barrier; barrier != no_line && !overwrites)
         return add_if_new(
             findings_, {Finding::Kind::WrongFence,
                         lines_[barrier],

@@ -22,6 +22,9 @@ using Work = std::uint64_t;
 struct Site {
     Line line = 0;
     bool is_in_helper = false;
+    bool is_rechecked = false;   ///< it reads a value that an atomic may check later
+    bool copies_record = false;  ///< it writes a whole struct or union, whose unused parts may be unset
+    bool is_volatile = false;    ///< its function has volatile accesses, and so may expect any recent value
 };
 
 /// Thrown when the model cannot go on with a launch.

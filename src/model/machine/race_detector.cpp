@@ -10,30 +10,49 @@ bool is_atomic(AccessKind kind) {
     return kind >= AccessKind::Atomic;
 }
 
-/// Returns the side that is a plain read, if the other is an atomic.
+/// Returns the side that is a plain read, if the other is a checking atomic.
 const Race::Side* read_beside_atomic(const Race& race) {
-    if (race.earlier.kind == AccessKind::Read && is_atomic(race.later.kind)) return &race.earlier;
-    if (race.later.kind == AccessKind::Read && is_atomic(race.earlier.kind)) return &race.later;
+    if (race.earlier.kind == AccessKind::Read && race.later.kind == AccessKind::CheckingAtomic)
+        return &race.earlier;
+    if (race.later.kind == AccessKind::Read && race.earlier.kind == AccessKind::CheckingAtomic)
+        return &race.later;
     return nullptr;
 }
 
 }  // namespace
 
 void RaceDetector::begin_group(Extent group) {
-    group_start_ = local_fence_ = global_fence_ = ++interval_;
-    groups_.emplace_back(interval_, group);
-    may_hold_lock_ = false;
+    group_start_ = barrier_interval_ = local_fence_ = global_fence_ = ++interval_;
+    groups_.push_back({group, interval_});
     repeated_writes_.clear();
 }
 
 void RaceDetector::pass_barrier(Line line, bool fences_local, bool fences_global) {
-    ++interval_;
+    barrier_interval_ = ++interval_;
     if (fences_local) local_fence_ = interval_;
     if (fences_global) global_fence_ = interval_;
     last_barrier_ = line;
     std::erase_if(repeated_writes_, [&](const auto& write) {
         return fences_local && std::get<0>(write)->space == AddressSpace::Local;
     });
+}
+
+void RaceDetector::finish_atomic(bool may_be_lock) {
+    GroupTimes& group = groups_.back();
+    group.atomics = {++interval_, group.atomics[0]};
+    if (may_be_lock || has_fence_) group.lock = interval_;
+}
+
+const RaceDetector::GroupTimes& RaceDetector::group_at(Interval interval) const {
+    return *(std::ranges::upper_bound(groups_, interval, {}, &GroupTimes::start) - 1);
+}
+
+// It takes an atomic after the first access to release it, and another before the second to acquire it.
+bool RaceDetector::may_be_locked(Record earlier, Record now) const {
+    if (is_atomic(static_cast<AccessKind>(earlier.kind)) || is_atomic(static_cast<AccessKind>(now.kind)))
+        return false;
+    const Interval release = group_at(earlier.interval).atomics[earlier.interval >= group_start_ ? 1 : 0];
+    return release > earlier.interval && groups_.back().lock > earlier.interval;
 }
 
 RaceDetector::Shadow& RaceDetector::shadow_of(const Memory& memory) {
@@ -105,8 +124,9 @@ void RaceDetector::access_cell(Cell& cell, Target target, Record now, bool chang
             if (is_unordered(atomic, now, memory)) add_race(target, atomic, now);
     if (kind == AccessKind::CheckingAtomic)
         for (const Record observer : cell.observers)
-            if (observer.interval == interval_ && static_cast<AccessKind>(observer.kind) == AccessKind::Read)
-                reads_checked_by_atomics_.insert({&memory, Line{observer.line}});
+            if (observer.interval >= barrier_interval_ &&
+                static_cast<AccessKind>(observer.kind) == AccessKind::Read)
+                note_rechecked_read(memory, observer.line);
     if (!changes) return remember(cell.observers, now, memory);
 
     for (const Record observer : cell.observers)
@@ -121,19 +141,19 @@ void RaceDetector::access_cell(Cell& cell, Target target, Record now, bool chang
 
 void RaceDetector::add_race(Target target, Record earlier, Record now) {
     const auto side_of = [&](Record record) {
-        const auto group =
-            std::ranges::upper_bound(groups_, record.interval, {}, &std::pair<Interval, Extent>::first) - 1;
-        return Race::Side{static_cast<AccessKind>(record.kind), record.line, group->second, record.lane};
+        return Race::Side{static_cast<AccessKind>(record.kind), record.line, group_at(record.interval).id,
+                          record.lane};
     };
-    const bool has_barrier_between = earlier.interval >= group_start_ && earlier.interval < interval_;
+    const bool has_barrier_between = earlier.interval >= group_start_ && earlier.interval < barrier_interval_;
     const Race race{target.memory,
                     target.offset,
                     side_of(earlier),
                     side_of(now),
                     has_barrier_between ? last_barrier_ : no_line,
-                    may_hold_lock_};
+                    may_be_locked(earlier, now)};
     const auto [first, last] = std::minmax(race.earlier.line, race.later.line);
-    if (known_.insert({target.memory, first, last, read_beside_atomic(race) != nullptr}).second)
+    if (known_.insert({target.memory, first, last, read_beside_atomic(race) != nullptr || race.may_be_locked})
+            .second)
         races_.push_back(race);
 }
 
@@ -141,7 +161,8 @@ std::vector<Race> RaceDetector::races() const {
     std::vector<Race> races = races_;
     std::erase_if(races, [&](const Race& race) {
         const Race::Side* read = read_beside_atomic(race);
-        return read != nullptr && reads_checked_by_atomics_.contains({race.memory, read->line});
+        return read != nullptr && is_rechecked(*race.memory, read->line) &&
+               (!has_stored_guess_ || compared_.contains(race.memory));
     });
     return races;
 }

@@ -45,7 +45,18 @@ public:
     /// A kernel can order its own accesses with a lock, or with a fence before a counter. The detector does
     /// not follow such code, so it only notes that the group may have used it.
     void note_fence() { has_fence_ = true; }
-    void note_atomic(bool may_be_lock) { may_hold_lock_ |= may_be_lock || has_fence_; }
+    void finish_atomic(bool may_be_lock);
+
+    /// The line's plain reads of that memory are then no race with checking atomics.
+    void note_rechecked_read(const Memory& memory, Line line) { rechecked_reads_.emplace(&memory, line); }
+
+    bool is_rechecked(const Memory& memory, Line line) const {
+        return rechecked_reads_.contains({&memory, line});
+    }
+    /// Notes that such a read has reached a result. That makes it a race after all, unless `atomic_cmpxchg`
+    /// confirms it.
+    void note_stored_guess() { has_stored_guess_ = true; }
+    void note_comparing_atomic(const Memory& memory) { compared_.insert(&memory); }
 
     /// Records one lane's access to a scalar. `changes` is whether it gives the memory another value.
     void access(Target target, std::size_t bytes, AccessKind kind, bool changes, std::size_t lane, Line line);
@@ -56,7 +67,8 @@ public:
     std::size_t bytes_used() const { return bytes_used_; }
 
 private:
-    /// An interval runs from one barrier to the next. They are numbered from 1, through all the groups.
+    /// An interval runs from one barrier or atomic to the next. They are numbered from 1, through all the
+    /// groups.
     using Interval = std::uint32_t;
 
     struct Record {
@@ -77,6 +89,17 @@ private:
         std::vector<std::unique_ptr<Page>> pages;
     };
 
+    struct GroupTimes {
+        Extent id{0, 0};
+        Interval start = 0;
+        /// The intervals that began with its last two atomics, the latest first, and with its last possible
+        /// lock.
+        std::array<Interval, 2> atomics{};
+        Interval lock = 0;
+    };
+
+    const GroupTimes& group_at(Interval interval) const;
+    bool may_be_locked(Record earlier, Record now) const;
     Shadow& shadow_of(const Memory& memory);
     Cell& cell_at(Shadow& shadow, std::size_t index);
     void split_into_bytes(Shadow& shadow);
@@ -86,13 +109,14 @@ private:
     void add_race(Target target, Record earlier, Record now);
 
     std::vector<Shadow> shadows_;
-    std::vector<std::pair<Interval, Extent>> groups_;  // each with its first interval
-    Interval interval_ = 0, group_start_ = 0, local_fence_ = 0, global_fence_ = 0;
+    std::vector<GroupTimes> groups_;
+    Interval interval_ = 0, group_start_ = 0, barrier_interval_ = 0, local_fence_ = 0, global_fence_ = 0;
     Line last_barrier_ = no_line;
-    bool has_fence_ = false, may_hold_lock_ = false;
+    bool has_fence_ = false, has_stored_guess_ = false;
+    std::set<const Memory*> compared_;
     // These lanes wrote the value that another had just written, so it is what they read in any order.
     std::set<std::tuple<const Memory*, std::size_t, std::size_t>> repeated_writes_;
-    std::set<std::pair<const Memory*, Line>> reads_checked_by_atomics_;
+    std::set<std::pair<const Memory*, Line>> rechecked_reads_;
     std::set<std::tuple<const Memory*, Line, Line, bool>> known_;
     std::vector<Race> races_;
     std::size_t bytes_used_ = 0;

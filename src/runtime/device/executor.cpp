@@ -224,13 +224,14 @@ void Executor::upload(const ImageView& image, const DeviceImage& to) const {
     if ((image.channels == 1) != (layout.format == Format::Float))
         return upload(image.channels == 1 ? in_colour(copy_of(image)) : luminance(image), to);
     const Triple region = triple(layout, layout.size.width, layout.size.height, 1);
+    const std::size_t row_bytes = layout.size.width * layout.bytes_per_pixel();
     const bool driver_can_read =
-        image.has_float_rows() && std::cmp_greater_equal(image.strides.row, region[0]);
+        image.has_float_rows() && std::cmp_greater_equal(image.strides.row, row_bytes);
     if (!driver_can_read)
         return layout.storage == Storage::Image ? upload(copy_of(image), to) : upload_rows(image, to);
     if (to.spilled)
         for (int y = 0; y < layout.size.height; ++y)
-            std::memcpy(to.spilled_at(0, y), image.data + y * image.strides.row, region[0]);
+            std::memcpy(to.spilled_at(0, y), image.data + y * image.strides.row, row_bytes);
     else if (layout.storage == Storage::Image)
         queue_.enqueueWriteImage(to.image, CL_TRUE, corner, region, image.strides.row, 0, image.data);
     else

@@ -1,0 +1,41 @@
+#include "model/code/rechecked_reads.hpp"
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "model/built_ins/built_ins.hpp"
+
+namespace cleave::model {
+namespace {
+
+/// Returns the pointer or the array in which an address or an element lies, if that is a variable.
+std::optional<std::size_t> base_variable(const typed::Module& module, const typed::Expression& code) {
+    std::optional<std::size_t> base;
+    for_each_expression(code, [&](const typed::Expression& part) {
+        const typed::Type& type = module.type_of(part);
+        if (!base && part.kind == typed::Expression::Kind::Variable && (type.is_pointer() || type.is_array()))
+            base = part.index;
+    });
+    return base;
+}
+
+}  // namespace
+
+std::set<const typed::Expression*> rechecked_reads(const typed::Module& module,
+                                                   const typed::Function& function) {
+    using Kind = typed::Expression::Kind;
+    std::set<const typed::Expression*> rechecked;
+    std::map<std::optional<std::size_t>, std::vector<const typed::Expression*>> waiting;
+    for_each_expression(function.body, [&](const typed::Expression& code) {
+        if (code.kind == Kind::Element) waiting[base_variable(module, code)].push_back(&code);
+        if (code.kind != Kind::BuiltIn) return;
+        if (code.name.ends_with("barrier")) waiting.clear();
+        if (!is_checking_atomic(code.name)) return;
+        if (const auto base = base_variable(module, code.operands[0]))
+            rechecked.insert(waiting[base].begin(), waiting[base].end());
+    });
+    return rechecked;
+}
+
+}  // namespace cleave::model
