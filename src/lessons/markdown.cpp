@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <md4c.h>
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -27,6 +28,34 @@ std::string_view decoded(std::string_view entity) {
     if (entity == "&quot;") return "\"";
     if (entity == "&nbsp;") return "\xC2\xA0";
     return entity;
+}
+
+bool is_table_rule(std::string_view line) {
+    return line.find_first_not_of("|-: \t\r\n") == line.npos && line.find('|') != line.npos &&
+           line.find('-') != line.npos && !line.starts_with("    ") && !line.starts_with("- ");
+}
+
+/// GitHub accepts a table that has one hyphen in each cell of its rule, or that directly follows a paragraph.
+/// md4c needs three hyphens and a blank line, so this function adds those.
+std::string with_strict_tables(std::string_view markdown) {
+    std::string strict;
+    std::string_view fence;
+    std::size_t last_line = 0;
+    for (bool is_in_table = false; !markdown.empty();) {
+        const std::string_view line =
+                                   markdown.substr(0, std::min(markdown.find('\n'), markdown.size() - 1) + 1),
+                               start = trimmed(line).substr(0, 3);
+        markdown.remove_prefix(line.size());
+        if (fence.empty() ? start == "```" || start == "~~~" : start == fence)
+            fence = fence.empty() ? start : "";
+        const bool begins_table = fence.empty() && !is_in_table && is_table_rule(line) &&
+                                  strict.find('|', last_line) != std::string::npos;
+        is_in_table = begins_table || (is_in_table && line.find('|') != line.npos);
+        if (begins_table) strict.insert(last_line, "\n");
+        last_line = strict.size();
+        for (const char letter : line) strict.append(begins_table && letter == '-' ? 3 : 1, letter);
+    }
+    return strict;
 }
 
 MarkdownTable::Alignment alignment_of(const MD_BLOCK_TD_DETAIL& cell) {
@@ -176,7 +205,8 @@ std::vector<MarkdownBlock> parse_markdown(std::string_view markdown) {
         return collect(data, [&](MarkdownCollector& collector) { collector.add(type, {text, size}); });
     };
     MarkdownCollector collected;
-    md_parse(markdown.data(), static_cast<MD_SIZE>(markdown.size()), &parser, &collected);
+    const std::string strict = with_strict_tables(markdown);
+    md_parse(strict.data(), static_cast<MD_SIZE>(strict.size()), &parser, &collected);
     if (collected.error) throw Error(*collected.error);
     return std::move(collected.blocks);
 }

@@ -1,6 +1,7 @@
 #include "session/pixel_inspector.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/image/viewport.hpp"
@@ -15,6 +16,20 @@ int depth_of(const Graph& graph, const Request& request) {
         return 0;
     return request.inputs.empty() ? 0
                                   : request.inputs[result.is_input() ? result.input_index() : 0].image->depth;
+}
+
+/// Returns whether the picture is read only by stages that make whole numbers for the result to work on. If
+/// the picture is a test card, those numbers are the real input.
+bool only_seeds_whole_numbers(const Graph& graph, const std::string& name,
+                              const std::vector<ArrayExcerpt>& earlier) {
+    const std::size_t index = node_named(graph, name);
+    return graph[index].is_input() && std::ranges::all_of(graph, [&](const Node& node) {
+               const auto made = std::ranges::find(earlier, node.name, &ArrayExcerpt::name);
+               return std::ranges::count(node.inputs, index) == 0 ||
+                      (made != earlier.end() && std::ranges::all_of(made->values.values, [](float value) {
+                           return value == std::round(value);
+                       }));
+           });
 }
 
 /// Returns the inputs and the stages that the result comes from. Each costs a run, so there are only a few.
@@ -61,6 +76,9 @@ std::vector<ArrayExcerpt> PixelInspector::read_arrays(FrameInputs frame_inputs) 
         prepared.run.enqueue(frame_inputs);
         add(prepared);
     }
+    if (request_->chain.sample && !arrays.empty() &&
+        only_seeds_whole_numbers(native_->graph, arrays[0].name, arrays))
+        arrays.erase(arrays.begin());
     add(*native_);
     return arrays;
 }

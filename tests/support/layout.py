@@ -44,6 +44,10 @@ WIDGETS = {
     "per pixel": (516, 537),
     "heat": (464, 562),
     "in the picture": (700, 200),
+    # With a lesson of one variant that begins with its prediction.
+    "expect a tie": (146, 132),
+    "reset progress": (482, 700),
+    "forget all progress": (340, 669),
     # With gain.cl as the first stage, and one more.
     "amount slider": (202, 134),
     "first bypass": (222, 111),

@@ -33,6 +33,9 @@ std::vector<Milestone> milestones_in(const LessonInfo& info) {
 
 void reset_menu(const PanelContent& content, float width, Actions& actions) {
     if (quiet_button("Reset", width, "Forget your progress")) ImGui::OpenPopup("reset");
+    // The menu opens clear of the button, so that a double click forgets nothing.
+    ImGui::SetNextWindowPos({ImGui::GetItemRectMax().x, ImGui::GetItemRectMin().y - px(4)}, ImGuiCond_Always,
+                            {1, 1});
     if (!ImGui::BeginPopup("reset")) return;
     if (menu_item("Forget this lesson's progress", false, px(220)))
         actions.emplace_back(ResetProgress{content.pipeline});

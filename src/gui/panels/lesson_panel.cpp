@@ -124,7 +124,7 @@ void lesson_menu(const PanelContent& content, LayoutState& layout, float width, 
 
 void lesson_panel(const PanelContent& content, LayoutState& layout, Actions& actions) {
     top_row(content, layout, actions);
-    variant_row(content, actions);
+    if (content.chain.variants.size() > 1) variant_row(content, actions);
     ImGui::Spacing();
     ImGui::Separator();
     const ScopedId id(content.pipeline);
