@@ -40,7 +40,7 @@ def test_a_picture_is_found_beside_the_text(cleave, name):
 )
 def test_check_says_why_a_picture_cannot_be_shown(cleave, address, cause):
     write_lesson(address)
-    Path("course/text/link.png").symlink_to("../../../tree.png")
+    Path("course/text/link.png").symlink_to(__file__)
     os.mkfifo("course/text/pipe.png")
     save("course/text/wide.png", np.zeros((1, 4097), np.uint8))
     Path("course/text/heavy.png").touch()

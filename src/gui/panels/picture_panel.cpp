@@ -29,9 +29,10 @@ void draw_values(const InspectionResult& inspection, Rect place, Size picture, I
             const ImVec2 centre = in_units(place.x + (inspection.area.x + x + 0.5) * across,
                                            place.y + (inspection.area.y + y + 0.5) * down);
             for (int channel = 0; channel < lines; ++channel) {
-                const std::string label = values.integers
-                                              ? std::to_string(inspection.integer_at(x, y))
-                                              : fmt::format("{:.4g}", inspection.true_value(x, y, channel));
+                const double value = inspection.true_value(x, y, channel);
+                const std::string label =
+                    values.integers ? std::to_string(inspection.integer_at(x, y))
+                                    : fmt::format("{:.{}g}", value, value == std::round(value) ? 7 : 4);
                 const ImVec2 at{
                     std::round(centre.x - text_width(label) / 2),
                     std::round(centre.y +
