@@ -54,7 +54,9 @@ def test_a_copy_of_a_lesson_has_its_pictures(cleave):
     save("course/tree.png", noise_bytes(700, 700, 3))
     Path("ours").mkdir()
     Path("ours/tree.png").write_text("mine")
-    assert "needs its own ours/tree.png" in cleave.error("new", "ours/new.toml", "--lesson", "course/own.toml")
+    assert "needs its own ours/tree.png" in cleave.error(
+        "new", "ours/new.toml", "--lesson", "course/own.toml"
+    )
     assert os.listdir("ours") == ["tree.png"]
 
     Path("ours/tree.png").unlink()
