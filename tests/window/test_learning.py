@@ -1,12 +1,14 @@
 """A teacher's own lesson in the window: its pictures, its numbers and a learner's progress."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import layout
 from support.pictures import save
+from support.program import ROOT
 
 CHAIN = """format = 1
 sample = [{size}]
@@ -91,7 +93,7 @@ def test_progress_outlasts_the_window_until_it_is_reset(open_lesson):
     window.wait(lambda: not milestones() and not window.is_lit("expect a tie"), "no progress")
 
 
-def test_a_pass_in_the_terminal_shows_in_a_paused_window(open_window):
+def test_a_pass_in_the_terminal_shows_in_a_paused_window(cleave, open_window):
     window = open_window("ids", "--paused")
 
     def has_passed():
@@ -100,8 +102,11 @@ def test_a_pass_in_the_terminal_shows_in_a_paused_window(open_window):
 
     window.wait(lambda: milestones() == {("ids", "opened", None)}, "the record")
     assert not has_passed()
-    Path("pass.json").write_text('{"format": 1, "lesson": "ids", "milestone": "passed"}')
-    Path("pass.json").rename(PROGRESS / "ids-passed.json")
+    cleave.run("new", "mine.toml", "--from", "ids")
+    cleave.run("check", "mine.toml", status=1)
+    assert len(milestones()) == 1
+    shutil.copy(ROOT / "assets/puzzles/01-ids/answer.cl", "mine.cl")
+    cleave.run("check", "mine.toml")
     window.wait(has_passed, "the mark")
 
 
