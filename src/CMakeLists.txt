@@ -82,7 +82,7 @@ set_source_files_properties(${baselines} PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRE
 
 # The program. Only these libraries print, exit, or change the process.
 cleave_library(startup PUBLIC runtime)
-cleave_library(gui PUBLIC show lessons render PRIVATE embedded imgui)
+cleave_library(gui PUBLIC show lessons render PRIVATE embedded startup imgui)
 cleave_library(cli PRIVATE gui doctor startup CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(cli PRIVATE CLEAVE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gui PUBLIC preview)

@@ -12,6 +12,7 @@
 #include "gui/code/code_state.hpp"
 #include "gui/explore/explore_state.hpp"
 #include "gui/start/start_state.hpp"
+#include "gui/warps/warp_state.hpp"
 #include "profiler/instrument.hpp"
 
 namespace cleave::ui {
@@ -37,6 +38,8 @@ struct DrawerState {
     std::optional<std::size_t> launch;  ///< The Groups tab draws this launch, or by default the last one.
     std::optional<Rect> pixel;          ///< The Footprint tab traces this pixel.
     bool is_pinned = false;             ///< If this is true, `pixel` does not follow the pointer.
+
+    bool shows(Instrument wanted) const { return shown && instrument == wanted; }
 };
 
 /// Says which part of the window gets the keys.
@@ -61,6 +64,7 @@ struct LayoutState {
     CodeState code;
     DrawerState drawer;
     ExploreState explore;
+    WarpState warps;
     std::map<std::string, std::string> predictions;  ///< This maps a lesson to the predicted winner.
     Strings lesson_labels;                           ///< These are made when the lesson list first opens.
 

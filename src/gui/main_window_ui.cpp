@@ -69,7 +69,9 @@ std::optional<ImVec2> splitter(const char* name, ImVec2 low, ImVec2 size) {
 
 /// Draws the open drawer at the bottom of the area. Returns its height.
 float drawer(const PanelContent& content, LayoutState& layout, ImVec2 low, ImVec2 size, UiResult& result) {
-    float& wanted = layout.drawer.shown ? layout.drawer.height : layout.explore.height;
+    float& wanted = layout.drawer.shows(Instrument::Warp) ? layout.warps.drawer_height
+                    : layout.drawer.shown                 ? layout.drawer.height
+                                                          : layout.explore.height;
     const float bottom = low.y + size.y, width = std::max(px(8), size.x),
                 height = std::max(
                     1.0f, std::min(px(wanted), size.y - px(layout.code.shown ? min_code_height : 96)));
@@ -226,6 +228,7 @@ UiResult MainWindowUi::frame(const PanelContent& content, const Keys& keys) {
         view_settings.comparison = before->comparison;
         view_settings.wipe = before->wipe;
     }
+    layout_.warps.begin_frame(content.pipeline);
     follow_code_request(content, layout_);
     if (const auto key = std::exchange(from_menu_, std::nullopt))
         handle_key(*key, content, layout_, view_settings, result.actions);
@@ -279,6 +282,8 @@ UiResult MainWindowUi::frame(const PanelContent& content, const Keys& keys) {
     if (layout_.new_dialog) result.gallery = new_dialog(content, layout_, result.actions);
     update_focus(layout_);
     result.code = code_query(content, layout_);
+    result.model = layout_.warps.query;
+    result.model.wants_counts = result.model.wants_counts || result.code.is_shown;
     result.is_typing = layout_.focus == Focus::Code || layout_.open_dialog || layout_.new_dialog;
 
     if (const ImGuiIO& io = ImGui::GetIO();

@@ -25,6 +25,7 @@ struct UiResult {
     const ExploreState* explore = nullptr;  ///< This is null while that drawer is closed.
     Strings gallery;                        ///< The thumbnails with these names are in view.
     CodeQuery code;
+    ModelQuery model;
     bool is_typing = false;    ///< The keys go to text, which must be drawn without delay.
     bool is_dragging = false;  ///< A widget is active, so more edits of the same kind may follow.
 };

@@ -9,6 +9,7 @@
 #include "gui/code/code_content.hpp"
 #include "gui/explore/explore_results.hpp"
 #include "gui/instrument_results.hpp"
+#include "gui/warps/model_results.hpp"
 #include "player/governor_set.hpp"
 #include "player/player_status.hpp"
 #include "session/inspection.hpp"
@@ -20,6 +21,7 @@ struct BannerMessage {
     enum Kind {
         Error,
         Warning,
+        Fault,         ///< The modelled GPU has found what a driver may forgive.
         RestoreOffer,  ///< There is unsaved work from an earlier run.
         FileNote,      ///< There is a remark about a file that was read or written.
         UnusedGpu,     ///< The machine has a GPU that cleave cannot use.
@@ -63,6 +65,7 @@ struct PanelContent {
     const InspectionResult& inspection;
     const InstrumentResults& instrument_results;
     const ExploreResults& explore_results;
+    const ModelResults& model_results;
     CodeContent code;
     const Strings& recent_files;
     const Timings& timings;              ///< These change only a few times a second, to stay readable.

@@ -38,6 +38,7 @@ PanelController::PanelController(const ViewerOptions& options, const Catalogue& 
       instruments_(catalogue, sessions),
       explorer_(catalogue, sessions),
       code_(catalogue, sessions),
+      model_(catalogue, sessions),
       recent_files_(state_folder() / "recent"),
       gpu_notes_(unused_gpu_notes(sessions.devices())),
       shows_offers_(!options.sessions.frame_limit) {}
@@ -64,6 +65,13 @@ void PanelController::note_recent_files() {
     noted_files_ = open;
 }
 
+void PanelController::refresh_model() {
+    using enum ModelController::Load;
+    const bool is_presenting =
+        show_controller_.show() != nullptr || exporter_.is_busy() || sessions_.second_device() != nullptr;
+    model_.refresh(instruments_.is_timing() ? Timing : is_presenting ? Presenting : Usual);
+}
+
 void PanelController::refresh() {
     code_.refresh();
     if (!is_dragging_) unsaved_work_.keep_while_editing(session());
@@ -71,6 +79,7 @@ void PanelController::refresh() {
     collect_export();
     instruments_.refresh();
     explorer_.refresh();
+    refresh_model();
     const Timings& timings = player().timings();
     if (since_timings_.ms() > timings_refresh_ms || timings.frame_ms.values().size() < 4 ||
         player().is_done() || player().is_paused()) {
@@ -123,6 +132,7 @@ ui::PanelContent PanelController::content(double budget_ms) const {
         .inspection = session().inspection(),
         .instrument_results = instruments_.instrument_results(),
         .explore_results = explorer_.results(),
+        .model_results = model_.results(),
         .code = code_.content(),
         .recent_files = recent_files_.paths(),
         .timings = readable_timings_,
@@ -180,8 +190,12 @@ std::string PanelController::title() const {
 std::optional<ui::BannerMessage> PanelController::message() const {
     if (is_quitting_ && exporter_.is_busy()) return {{ui::BannerMessage::Quitting, exporter_.progress()}};
     if (code_.save_error()) return {{ui::BannerMessage::Error, code_.save_error()->what()}};
-    if (session().messages().error())
-        return {{ui::BannerMessage::Error, session().messages().error()->what(), !session().prepared()}};
+    if (const auto& error = session().messages().error()) {
+        // A trial knows only that a kernel crashed, while the model may know the line.
+        const Strings faults = model_.warnings();
+        const std::string more = faults.empty() ? "" : "\nOn a model of a GPU:\n" + joined_lines(faults);
+        return {{ui::BannerMessage::Error, error->what() + more, !session().prepared()}};
+    }
     if (session().workspace().document().has_conflict())
         return {{ui::BannerMessage::Clash, joined_lines(session().workspace().document().conflicts())}};
     if (shows_offers_ && !unsaved_work_.offers().empty())
@@ -190,6 +204,7 @@ std::optional<ui::BannerMessage> PanelController::message() const {
                      return offer.label() +
                             (offer.restore_error.empty() ? "" : "\nNot restored: " + offer.restore_error);
                  })}};
+    if (!model_.warnings().empty()) return {{ui::BannerMessage::Fault, joined_lines(model_.warnings())}};
     if (!session().messages().warnings().empty()) {
         const auto progress = simulation_progress_of(player());
         return {{.kind = ui::BannerMessage::Warning,
@@ -232,7 +247,10 @@ void PanelController::close_message() {
     report_new_messages();  // The message may be newer than the last frame, and would then never be reported.
     switch (shown->kind) {
         case ui::BannerMessage::Error:
-            return code_.save_error() ? code_.dismiss_save_error() : session().messages().set_error({});
+            if (code_.save_error()) return code_.dismiss_save_error();
+            session().messages().set_error({});
+            return model_.dismiss_warnings();
+        case ui::BannerMessage::Fault: return model_.dismiss_warnings();
         case ui::BannerMessage::RestoreOffer: shows_offers_ = false; return;
         case ui::BannerMessage::Warning: is_blank_ = false; return session().messages().dismiss_warnings();
         case ui::BannerMessage::FileNote: return session().messages().set(MessageLog::Topic::File, {});
@@ -328,6 +346,8 @@ void PanelController::apply(const ui::UiResult& result) {
     instruments_.start_due_measurements(result.open_instrument,
                                         !result.is_dragging && show_controller_.show() == nullptr);
     explorer_.want(result.explore, result.gallery, result.is_dragging);
+    model_.want(result.model);
+    refresh_model();
 
     is_dragging_ = result.is_dragging;
     if (is_dragging_) return;
@@ -395,6 +415,7 @@ void PanelController::report_messages() {
 void PanelController::report_new_messages() {
     Strings current = session().messages().warnings();
     std::ranges::copy(session().workspace().document().conflicts(), std::back_inserter(current));
+    std::ranges::copy(model_.warnings(), std::back_inserter(current));
     if (const auto& error = session().messages().error()) current.emplace_back(error->what());
     if (code_.save_error()) current.emplace_back(code_.save_error()->what());
     for (const std::string& line : current)

@@ -10,6 +10,7 @@
 #include "gui/instrument_controller.hpp"
 #include "gui/main_window_ui.hpp"
 #include "gui/show_controller.hpp"
+#include "gui/warps/model_controller.hpp"
 #include "player/governor_set.hpp"
 #include "session/recent_files.hpp"
 #include "session/unsaved_work_store.hpp"
@@ -50,7 +51,7 @@ public:
     bool is_working() const {
         return session().is_preparing() || sessions_.is_switching() || exporter_.is_busy() ||
                instruments_.has_pending_update() || explorer_.is_working() || code_.is_working() ||
-               unsaved_work_.is_behind(session());
+               model_.has_pending_update() || unsaved_work_.is_behind(session());
     }
 
     /// Returns whether an instrument needs the device to itself, so that no frame may start.
@@ -74,6 +75,7 @@ private:
     void save(const std::string& path);
     void save_checkpoint(const std::string& path);
     void collect_export();
+    void refresh_model();
     void note_recent_files();
     /// Closes the banner's message. If there is none, cancels whatever is taking long, or ends the show.
     void close_message();
@@ -90,6 +92,7 @@ private:
     InstrumentController instruments_;
     ExploreController explorer_;
     CodeController code_;
+    ModelController model_;
     RecentFiles recent_files_;
     Strings noted_files_;  // These are the open files that `recent_files_` has been told of.
     std::string awaited_;

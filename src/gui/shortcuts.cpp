@@ -14,6 +14,7 @@
 #include "gui/keyboard_focus.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/start/start.hpp"
+#include "gui/warps/warps.hpp"
 #include "gui/widgets/widgets.hpp"
 #include "lessons/lesson.hpp"
 
@@ -59,6 +60,10 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {KeyCommand::ColourBar, "c", "C", "show the colour map's scale"},
     {KeyCommand::Source, "s", "S", "the source that the engine wrote"},
     {KeyCommand::Instruments, "t", "T", "instruments: cuts, race and more"},
+    {KeyCommand::StepWarp, "[|]", "[ ]", "watch a warp: one step back; one on"},
+    {KeyCommand::NextBranch, "y", "Y", "the warp's next branch"},
+    {KeyCommand::NextAccess, "j", "J", "the warp's next access to memory"},
+    {KeyCommand::NextBarrier, "u", "U", "the warp's next barrier"},
     {KeyCommand::Explore, "e", "E", "graph, contact sheet and more"},
     {KeyCommand::Lesson, "l", "L", "a lesson's text, or the controls"},
     {KeyCommand::LargerText, "Ctrl+=|Ctrl+Shift+=|Ctrl++", "Ctrl+Plus", "larger text"},
@@ -228,6 +233,10 @@ void perform_command(KeyCommand command, const std::string& key, const PanelCont
         case KeyCommand::ColourBar: toggle(layout.colour_bar_shown, true); break;
         case KeyCommand::Source: toggle(layout.source_shown, true); break;
         case KeyCommand::Instruments: toggle(layout.drawer.shown, true); break;
+        case KeyCommand::StepWarp:
+        case KeyCommand::NextBranch:
+        case KeyCommand::NextAccess:
+        case KeyCommand::NextBarrier: handle_warp_key(key, content, layout); break;
         case KeyCommand::Explore: layout.toggle_explore(); break;
         case KeyCommand::New: begin_new(content, layout); break;
         case KeyCommand::Open: begin_open(content, layout); break;

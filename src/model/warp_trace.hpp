@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/report.hpp"
+#include "plan/launch.hpp"
 
 namespace cleave::model {
 
@@ -61,6 +62,7 @@ struct WarpTrace {
 
     std::size_t launch = 0;
     std::string kernel;
+    KernelSource source;  ///< the lines of the file "<generated>" are those of this text
     Extent group{0, 0}, groups{1, 1}, group_size{1, 1};
     std::size_t warp = 0, warps = 1;
     WarpLanes lanes = 0;                         ///< those that have a work-item

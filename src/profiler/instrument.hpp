@@ -8,11 +8,11 @@
 namespace cleave {
 
 /// The profiling tools that the window offers.
-enum class Instrument { Cuts, Why, Timeline, Groups, Footprint, Race };
+enum class Instrument { Cuts, Why, Timeline, Groups, Footprint, Race, Warp };
 
 /// Returns the instruments' names on the command line, in the order of the enum.
 inline Strings instrument_names() {
-    return {"cuts", "why", "timeline", "groups", "footprint", "race"};
+    return {"cuts", "why", "timeline", "groups", "footprint", "race", "warp"};
 }
 
 inline std::optional<Instrument> instrument_named(std::string_view name) {

@@ -94,19 +94,28 @@ void add_trace_rows(const OpenTab& open, const PixelTrace& trace, std::vector<Co
              colour::text, FontFace::Code});
 }
 
+/// Returns the start of a row, such as "line 3: ". It names the file only if that is another one.
+std::string place_in_words(const OpenTab& open, const Diagnostic& diagnostic) {
+    const auto& place = diagnostic.location;
+    if (!place) return {};
+    const std::string file =
+        place->file != open.tab.key ? std::filesystem::path(place->file).filename().string() + ", " : "";
+    return fmt::format("{}line {}: ", file, place->line);
+}
+
 std::vector<ConsoleRow> console_rows(const OpenTab& open) {
     constexpr std::size_t most_problems = 20;
     std::vector<ConsoleRow> rows;
     for (const Problem& problem : open.problems()) {
         if (rows.size() == most_problems) break;
-        const auto& place = problem.diagnostic.location;
-        const std::string file = place && place->file != open.tab.key
-                                     ? std::filesystem::path(place->file).filename().string() + ", "
-                                     : "";
-        rows.push_back(
-            {(place ? fmt::format("{}line {}: ", file, place->line) : "") + problem.diagnostic.message,
-             problem.is_error() ? colour::error : colour::warning, FontFace::Sans, problem});
+        rows.push_back({place_in_words(open, problem.diagnostic) + problem.diagnostic.message,
+                        problem.is_error() ? colour::error : colour::warning, FontFace::Sans, problem});
     }
+    if (open.file.text_in_use() == open.editor.text())
+        for (const Diagnostic& gap : open.content.model_results.faults.not_checked)
+            rows.push_back(
+                {fmt::format("Not checked by the model: {}{}", place_in_words(open, gap), gap.message),
+                 colour::dim});
     const auto& trace = open.content.code.trace;
     if (trace && trace->file == open.tab.path) add_trace_rows(open, *trace, rows);
     return rows;

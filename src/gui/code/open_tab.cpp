@@ -133,6 +133,7 @@ std::vector<Problem> OpenTab::problems() const {
         checked != content.code.checked_texts.end() ? checked->second : editor.text());
     if (!typed::has_errors(content.code.typed_problems) && file.text_in_use() == editor.text())
         add(content.code.running_problems, editor.text());
+    if (file.text_in_use() == editor.text()) add(content.model_results.faults.findings, editor.text());
     return all;
 }
 

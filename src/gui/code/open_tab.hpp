@@ -65,6 +65,12 @@ void text_area(const OpenTab& open);
 void values_beside(const OpenTab& open, const TracedLine& line, ImVec2 at, float left, float right);
 /// Returns what a line cost for the chosen pixel, in words.
 std::string cost_of(const TracedLine& line);
+/// Returns the model's counts by line, counted from 1. It returns null unless they are about this very text.
+const std::map<int, LineCounts>* counted_lines(const OpenTab& open);
+/// Draws a line's three counts as small bars in that part of the margin.
+void count_meters(const OpenTab& open, const LineCounts& line, ImVec2 low, ImVec2 high);
+/// Writes a line's poor counts to the left of `right`, if its text leaves room. Returns where they start.
+float poor_counts_beside(const LineCounts& line, ImVec2 line_end, float right);
 /// Draws the line of help, the problems, the values of the caret's line, and what printf printed.
 void code_console(const OpenTab& open, Actions& actions);
 std::string console_text(const OpenTab& open);

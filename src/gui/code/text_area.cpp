@@ -1,7 +1,6 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "gui/code/open_tab.hpp"
@@ -9,17 +8,6 @@
 
 namespace cleave::ui {
 namespace {
-
-/// These are in the order of SyntaxSpan::Kind.
-constexpr std::array<ImU32, 9> syntax_colours{colour::text,
-                                              IM_COL32(180, 186, 198, 255),
-                                              IM_COL32(204, 153, 235, 255),
-                                              IM_COL32(110, 196, 220, 255),
-                                              IM_COL32(232, 208, 140, 255),
-                                              IM_COL32(240, 160, 110, 255),
-                                              IM_COL32(160, 210, 140, 255),
-                                              IM_COL32(134, 146, 140, 255),
-                                              IM_COL32(140, 170, 240, 255)};
 
 /// Draws the visible part of a text on a grid of characters, in the current ImGui window.
 class TextArea {
@@ -30,9 +18,10 @@ public:
           scroll_(open.state.scrolls[&open.editor]),
           problems_(open.problems()),
           traced_(open.traced_lines()),
+          counted_(counted_lines(open)),
           cell_{std::round(text_width("0000000000") / 10), ImGui::GetTextLineHeight() + px(2)},
           low_(ImGui::GetWindowPos()),
-          high_{low_.x + ImGui::GetWindowWidth() - px(10), low_.y + ImGui::GetWindowHeight()},
+          high_{low_.x + ImGui::GetWindowWidth() - px(10) - margin(), low_.y + ImGui::GetWindowHeight()},
           left_(low_.x + px(20) +
                 cell_.x * static_cast<float>(
                               std::max<std::size_t>(2, std::to_string(buffer_.line_count()).size()))) {}
@@ -41,17 +30,18 @@ public:
         scroll();
         const int first = static_cast<int>(scroll_.lines),
                   end = std::min(buffer_.line_count(), first + static_cast<int>(rows()) + 2);
-        for (int line = first; line < end; ++line) draw_gutter(line);
+        for (int line = first; line < end; ++line) {
+            draw_gutter(line);
+            if (const LineCounts* counts = counts_of(line))
+                count_meters(open_, *counts, {high_.x, y_of(line)},
+                             {high_.x + margin(), y_of(line) + cell_.y});
+        }
         ImGui::PushClipRect({left_ - px(2), low_.y}, high_, true);
         // The first item under the mouse takes it, so the values are declared before the text behind them.
         ImDrawListSplitter layers;
         layers.Split(canvas_, 2);
         layers.SetCurrentChannel(canvas_, 1);
-        for (auto traced = traced_.lower_bound(first); traced != traced_.end() && traced->first < end;
-             ++traced) {
-            const ImVec2 line_end = place_of(buffer_.line(traced->first).end);
-            values_beside(open_, *traced->second, {line_end.x + 2 * cell_.x, line_end.y}, left_, high_.x);
-        }
+        for (int line = first; line < end; ++line) draw_notes(line);
         layers.SetCurrentChannel(canvas_, 0);
         follow_mouse();
         draw_highlights({buffer_.line(first).begin, buffer_.line(end - 1).end});
@@ -67,6 +57,11 @@ public:
     }
 
 private:
+    /// Returns the width of the right margin, which has the model's counts.
+    static float margin() { return px(20); }
+    const LineCounts* counts_of(int line) const {
+        return counted_ != nullptr && counted_->contains(line + 1) ? &counted_->at(line + 1) : nullptr;
+    }
     float rows() const { return (high_.y - low_.y) / cell_.y; }
     float columns() const { return (high_.x - left_) / cell_.x; }
     float most_scroll() const {
@@ -164,13 +159,22 @@ private:
             show_tooltip(cost_of(*traced->second));
         const std::string number = std::to_string(line + 1);
         draw_text({left_ - px(10) - text_width(number), y + px(1)}, number,
-                  line == open_.caret_line() ? colour::text : syntax_colours[7]);
+                  line == open_.caret_line() ? colour::text : syntax_colour(SyntaxSpan::Kind::Comment));
         const auto problem = std::ranges::find_if(problems_, [&](const Problem& each) {
             return each.range && buffer_.line_of(each.range->begin) == line;
         });
         if (problem != problems_.end())
             canvas_->AddCircleFilled({low_.x + px(5), y + cell_.y / 2}, px(3),
                                      problem->is_error() ? colour::error : colour::warning);
+    }
+
+    /// Draws what follows a line: its values, and any of its counts that are poor.
+    void draw_notes(int line) const {
+        const ImVec2 line_end = place_of(buffer_.line(line).end);
+        const LineCounts* counts = counts_of(line);
+        const float right = counts != nullptr ? poor_counts_beside(*counts, line_end, high_.x) : high_.x;
+        if (const auto traced = traced_.find(line); traced != traced_.end())
+            values_beside(open_, *traced->second, {line_end.x + 2 * cell_.x, line_end.y}, left_, right);
     }
 
     /// Fills the part of a range that is among the visible lines.
@@ -218,7 +222,7 @@ private:
             draw_text({x_of(column), y_of(number) + px(1)}, is_printable ? character : "?",
                       !is_printable         ? colour::error
                       : span == spans.end() ? colour::text
-                                            : syntax_colours.at(static_cast<std::size_t>(span->kind)));
+                                            : syntax_colour(span->kind));
         }
     }
 
@@ -240,22 +244,22 @@ private:
     /// Draws a scroll bar that also marks where the problems are.
     void scroll_bar() {
         if (most_scroll() == 0) return;
-        const float height = high_.y - low_.y,
+        const float height = high_.y - low_.y, x = high_.x + margin(),
                     thumb = std::max(px(24), height * rows() / (rows() + most_scroll()));
-        ImGui::SetCursorScreenPos({high_.x, low_.y});
+        ImGui::SetCursorScreenPos({x, low_.y});
         ImGui::InvisibleButton("scroll", {px(10), height});
         if (ImGui::IsItemActive() && height > thumb)
             scroll_.lines =
                 most_scroll() *
                 std::clamp((ImGui::GetMousePos().y - low_.y - thumb / 2) / (height - thumb), 0.0f, 1.0f);
         const float top = low_.y + (height - thumb) * scroll_.lines / most_scroll();
-        canvas_->AddRectFilled({high_.x + px(2), top}, {high_.x + px(8), top + thumb},
+        canvas_->AddRectFilled({x + px(2), top}, {x + px(8), top + thumb},
                                ImGui::IsItemHovered() ? colour::faint : colour::hovered, px(3));
         for (const Problem& problem : problems_) {
             if (!problem.range) continue;
             const float y = low_.y + height * static_cast<float>(buffer_.line_of(problem.range->begin)) /
                                          (rows() + most_scroll());
-            canvas_->AddRectFilled({high_.x + px(2), y}, {high_.x + px(8), y + px(3)},
+            canvas_->AddRectFilled({x + px(2), y}, {x + px(8), y + px(3)},
                                    problem.is_error() ? colour::error : colour::warning);
         }
     }
@@ -265,6 +269,7 @@ private:
     CodeState::Scroll& scroll_;
     const std::vector<Problem> problems_;
     const std::map<int, const TracedLine*> traced_;
+    const std::map<int, LineCounts>* const counted_;
     ImDrawList* const canvas_ = ImGui::GetWindowDrawList();
     const ImVec2 cell_, low_, high_;
     const float left_;  // The text starts here, after the line numbers.

@@ -5,6 +5,8 @@
 #include <functional>
 #include <string_view>
 
+#include "gui/warps/warp_words.hpp"
+#include "gui/warps/warps.hpp"
 #include "gui/widgets/widgets.hpp"
 
 namespace cleave::ui {
@@ -22,6 +24,7 @@ constexpr auto tabs = std::to_array<Tab>({
     {Instrument::Groups, "Groups", "A kernel's work-groups, and what each part of the picture costs"},
     {Instrument::Footprint, "Footprint", "The pixels that one pixel was made from"},
     {Instrument::Race, "Race", "The variants, timed in turn"},
+    {Instrument::Warp, "Warp", "Step through one warp on a model of a GPU: its lanes, sectors and banks"},
 });
 
 void tab_row(const PanelContent& content, LayoutState& layout, Actions& actions) {
@@ -32,6 +35,12 @@ void tab_row(const PanelContent& content, LayoutState& layout, Actions& actions)
         if (&tab != tabs.data()) same_line_if_fits(width, px(4));
         if (chip(tab.label, drawer.instrument == tab.instrument, width)) drawer.instrument = tab.instrument;
         if (drawer.instrument != tab.instrument) tooltip(tab.help);
+    }
+    if (drawer.instrument == Instrument::Warp) {
+        same_line_if_fits(text_width(model_label), px(24));
+        ImGui::AlignTextToFramePadding();
+        text(model_label, colour::warning);
+        tooltip("cleave runs the kernel as a GPU would, in warps of 32. It counts, and never gives a time.");
     }
     const bool is_timeline = drawer.instrument == Instrument::Timeline;
     if (drawer.instrument != Instrument::Why && !is_timeline) return;
@@ -61,7 +70,8 @@ void instruments_drawer(const PanelContent& content, LayoutState& layout, Action
 
     const ScopedId id(tabs.at(static_cast<std::size_t>(drawer.instrument)).label);
     begin_scrolling_part("tab", {0, 0});
-    if (content.plan == nullptr) {
+    // The model needs no picture, so it can show a kernel that has crashed.
+    if (content.plan == nullptr && drawer.instrument != Instrument::Warp) {
         text("Nothing is running.", colour::dim);
     } else {
         switch (drawer.instrument) {
@@ -71,6 +81,7 @@ void instruments_drawer(const PanelContent& content, LayoutState& layout, Action
             case Instrument::Groups: groups_tab(content, drawer, actions); break;
             case Instrument::Footprint: footprint_tab(content, drawer); break;
             case Instrument::Race: race_tab(content, layout, actions); break;
+            case Instrument::Warp: warp_tab(content, layout); break;
         }
     }
     ImGui::EndChild();

@@ -86,6 +86,7 @@ Menu entries_of(const PanelContent& content, const MenuState& state) {
         case 3:
             return {{"Graph and exploring", "e"},
                     {"Instruments", "t"},
+                    {"Watch a warp", "]"},
                     {"Inspector", "i"},
                     {"Generated source", "s"},
                     {},

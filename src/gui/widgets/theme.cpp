@@ -18,6 +18,17 @@ constexpr std::array<ImU32, 7> kernel_colours{IM_COL32(204, 121, 167, 255), IM_C
                                               IM_COL32(240, 228, 66, 255),  IM_COL32(230, 110, 50, 255),
                                               IM_COL32(150, 140, 240, 255)};
 
+/// These are in the order of SyntaxSpan::Kind.
+constexpr std::array<ImU32, 9> syntax_colours{colour::text,
+                                              IM_COL32(180, 186, 198, 255),
+                                              IM_COL32(204, 153, 235, 255),
+                                              IM_COL32(110, 196, 220, 255),
+                                              IM_COL32(232, 208, 140, 255),
+                                              IM_COL32(240, 160, 110, 255),
+                                              IM_COL32(160, 210, 140, 255),
+                                              IM_COL32(134, 146, 140, 255),
+                                              IM_COL32(140, 170, 240, 255)};
+
 /// These ranges cover Latin, Greek, Cyrillic, punctuation, arrows and comparison signs.
 constexpr std::array<ImWchar, 13> glyphs{0x20,   0x17f,  0x370,  0x45f,  0x2010, 0x2026, 0x2190,
                                          0x2193, 0x2248, 0x2248, 0x2260, 0x2265, 0};
@@ -61,6 +72,10 @@ void set_colours(ImGuiStyle& style) {
 
 ImU32 distinct_colour(std::size_t index) {
     return kernel_colours.at(index % kernel_colours.size());
+}
+
+ImU32 syntax_colour(SyntaxSpan::Kind kind) {
+    return syntax_colours.at(static_cast<std::size_t>(kind));
 }
 
 ImU32 with_alpha(ImU32 colour, float alpha) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <string>
 
+#include "editor/syntax.hpp"
 #include "gui/panel_content.hpp"
 
 namespace cleave::ui {
@@ -37,6 +38,8 @@ ImU32 kernel_colour(const PanelContent& content, const Strings& stages);
 
 /// Returns one of a few colours that are easy to tell apart. The colours repeat as `index` grows.
 ImU32 distinct_colour(std::size_t index);
+
+ImU32 syntax_colour(SyntaxSpan::Kind kind);
 
 ImU32 with_alpha(ImU32 colour, float alpha);
 

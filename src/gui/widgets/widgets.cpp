@@ -39,6 +39,15 @@ void begin_scrolling_part(const char* name, ImVec2 size, ImGuiWindowFlags flags)
 #endif
 }
 
+bool begin_framed_part(const char* name, ImVec2 size) {
+    constexpr ImGuiWindowFlags flags = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+#if IMGUI_VERSION_NUM < 19090
+    return ImGui::BeginChild(name, size, true, flags | ImGuiWindowFlags_NavFlattened);
+#else
+    return ImGui::BeginChild(name, size, ImGuiChildFlags_Borders | ImGuiChildFlags_NavFlattened, flags);
+#endif
+}
+
 float text_width(std::string_view text) {
     return ImGui::CalcTextSize(text.data(), text.data() + text.size()).x;
 }

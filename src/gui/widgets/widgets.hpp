@@ -46,6 +46,10 @@ private:
 /// Begins an ImGui child window that the arrow keys enter and leave as if it were part of its pane.
 void begin_scrolling_part(const char* name, ImVec2 size, ImGuiWindowFlags flags = 0);
 
+/// Begins such a child window with a border, which leaves the wheel to its pane. Returns whether any of it is
+/// in view.
+bool begin_framed_part(const char* name, ImVec2 size);
+
 float text_width(std::string_view text);
 
 /// Returns the text, cut short with an ellipsis if it is wider than `width`.

@@ -45,6 +45,7 @@ void banner(const BannerMessage& message, Actions& actions) {
     // The titles are in the order of BannerMessage::Kind.
     constexpr std::array titles{"That did not work",
                                 "It runs, but look at this",
+                                "It runs here, but a model of a GPU finds a fault",
                                 "There is unsaved work from last time",
                                 "About the file",
                                 "A GPU is not being used",
