@@ -55,7 +55,7 @@ WarpBlock parse_warp_block(std::string_view text, const Chain& chain) {
         const std::string& key = keys[require_name(keys, trimmed(line.substr(0, sign)), "key")];
         if (!given.insert(key).second) throw Error("'{}' is given twice", key);
         if (key == "variant") block.variants = variants_in_block(value, chain);
-        if (key == "kernel") block.kernel = value;
+        if (key == "kernel") block.kernels = strings_of(split(value, ","), trimmed);
         if (key == "show")
             block.topic = static_cast<StepTopic>(require_name(step_topic_names(), value, "step"));
         if (key == "nth") block.nth = whole_number_in_block(key, value, 1);
@@ -65,6 +65,10 @@ WarpBlock parse_warp_block(std::string_view text, const Chain& chain) {
     if (block.variants.empty())
         throw Error("it needs a line that names a variant, such as variant = {}", chain.variant("").name);
     if (block.nth && !block.topic) throw Error("'nth' needs 'show', which says what kind of step to count");
+    if (block.kernels.size() > 1 && block.kernels.size() != block.variants.size())
+        throw Error("'kernel' needs one name, or one for each variant");
+    const std::string common = block.kernels.empty() ? "" : block.kernels.front();
+    block.kernels.resize(block.variants.size(), common);
     return block;
 }
 

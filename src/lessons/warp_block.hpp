@@ -17,8 +17,9 @@ std::string name_of(StepTopic topic);
 
 /// What a lesson's `warp` block asks to be shown.
 struct WarpBlock {
-    Strings variants;    ///< at least one
-    std::string kernel;  ///< a kernel or a stage; if empty, the first that has a step on the topic
+    Strings variants;  ///< at least one
+    /// A kernel or a stage for each variant. An empty name means the first that has a step on the topic.
+    Strings kernels;
     std::optional<StepTopic> topic;
     std::optional<std::size_t> nth;  ///< which of the steps on the topic, from 1; if unset, the worst
     model::WarpChoice choice;

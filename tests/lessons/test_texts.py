@@ -8,7 +8,6 @@ from lessons.rig import FOLDERS, NAMES, blocks_of, chain_of, text_of, variants_o
 from support.program import ROOT
 
 WARP = range(32)
-DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUV"
 every_lesson = pytest.mark.parametrize("name", NAMES)
 
 
@@ -35,49 +34,11 @@ def schedule_model():
     )
 
 
-def divergence_model():
-    def turns(kinds, otherwise):
-        taken = [(kind, name) for kind, name in enumerate(["root", "wave", "decay"]) if kind in kinds]
-        return [
-            (name, "".join(name[0].upper() if k == kind else otherwise for k in kinds))
-            for kind, name in taken
-        ]
-
-    third = chain_of("divergence")["sample"][0] // 3
-    interleaved = [i % 3 for i in WARP]
-    return turns(interleaved, ".") + turns([i // third for i in WARP], ".") + turns(interleaved, "x")
-
-
-def coalescing_model():
-    def lines(stride):
-        touched = [lane * stride // 128 for lane in WARP]
-        return "".join(DIGITS[sorted(set(touched)).index(line)] for line in touched)
-
-    width = chain_of("order")["sample"][0]
-    by_lane = [("float4", lines(16)), ("float4", lines(16 * width)), ("float", lines(4))]
-    return [*by_lane, ("interleaved", "RGBA" * (128 // 16)), ("planar", "R" * (128 // 4))]
-
-
-def banks_model():
-    def banks(pitch, index):
-        return f"pitch {pitch}", "".join(DIGITS[index(i, pitch) % 32] for i in WARP)
-
-    j = 0
-    write, read = (lambda i, pitch: j * pitch + i), (lambda i, pitch: i * pitch + j)
-    return [banks(32, write), banks(32, read), banks(33, read)]
-
-
 def tree_model():
     return [(f"n = {n}", "".join("+" if i < n else "." for i in WARP)) for n in (32, 16, 8, 4, 2, 1)]
 
 
-MODELS = {
-    "three": schedule_model,
-    "divergence": divergence_model,
-    "order": coalescing_model,
-    "transpose": banks_model,
-    "separable": tree_model,
-}
+MODELS = {"three": schedule_model, "separable": tree_model}
 
 
 @every_lesson

@@ -11,8 +11,8 @@ namespace {
 
 constexpr float block_diagram_height = 204, full_view_width = 80;
 
-WarpWish wish_of(const WarpBlock& block, const std::string& variant) {
-    return {variant, block.choice, block.kernel, block.topic};
+WarpWish wish_of(const WarpBlock& block, std::size_t variant) {
+    return {block.variants.at(variant), block.choice, block.kernels.at(variant), block.topic};
 }
 
 /// Returns the step that the block opens on. Throws if the warp has no such step.
@@ -27,7 +27,7 @@ std::size_t opening_step(const WarpBlock& block, const model::WarpTrace& trace) 
 
 /// Keeps the cursor on the block's warp. It stays at the opening step, wherever that is now, until the reader
 /// steps away.
-void follow_block(const WarpBlock& block, const std::string& variant, WarpCursor& cursor,
+void follow_block(const WarpBlock& block, std::size_t variant, WarpCursor& cursor,
                   const ModelResults& results, ModelQuery& query) {
     const WarpCursor earlier = cursor;
     follow_wish(cursor, wish_of(block, variant), results, query);
@@ -92,11 +92,11 @@ void warp_block(const std::string& source, const PanelContent& content, LayoutSt
         WarpBlockState& state = layout.warps.blocks[source];
         variant_buttons(block, state);
         const std::string& variant = block.variants.at(state.variant);
-        WarpCursor& cursor = state.cursors[variant];
-        follow_block(block, variant, cursor, content.model_results, layout.warps.query);
+        WarpCursor& cursor = state.cursors[state.variant];
+        follow_block(block, state.variant, cursor, content.model_results, layout.warps.query);
         // The other variants are made ready, so that the reader can flip between them.
-        for (const std::string& other : block.variants)
-            if (other != variant) layout.warps.query.warps.push_back(wish_of(block, other));
+        for (std::size_t other = 0; other < block.variants.size(); ++other)
+            if (other != state.variant) layout.warps.query.warps.push_back(wish_of(block, other));
         if (cursor.has_steps())
             steps_of_block(variant, cursor, layout, actions);
         else

@@ -35,7 +35,7 @@ struct WarpSelection {
 /// A WarpBlockState is what one of a lesson's `warp` blocks remembers.
 struct WarpBlockState {
     std::size_t variant = 0;
-    std::map<std::string, WarpCursor> cursors;  ///< There is one for each of the block's variants.
+    std::map<std::size_t, WarpCursor> cursors;  ///< There is one for each of the block's variants.
 };
 
 /// WarpState is what the views of warps remember between frames.
