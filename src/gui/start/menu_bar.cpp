@@ -89,6 +89,7 @@ Menu entries_of(const PanelContent& content, const MenuState& state) {
                     {"Watch a warp", "]"},
                     {"Inspector", "i"},
                     {"Generated source", "s"},
+                    {"Numbers", "u"},
                     {},
                     {"Fit the picture", "f"},
                     {"Actual size", "Ctrl+0"},
