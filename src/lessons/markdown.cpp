@@ -50,8 +50,10 @@ public:
                 static_cast<int>(static_cast<const MD_BLOCK_H_DETAIL*>(detail)->level);
         if (type == MD_BLOCK_CODE) {
             const MD_ATTRIBUTE& language = static_cast<const MD_BLOCK_CODE_DETAIL*>(detail)->lang;
-            open(lower_case({language.text, language.size}) == "model" ? MarkdownBlock::Kind::Model
-                                                                       : MarkdownBlock::Kind::Code);
+            const std::string name = lower_case({language.text, language.size});
+            open(name == "model"  ? MarkdownBlock::Kind::Model
+                 : name == "warp" ? MarkdownBlock::Kind::Warp
+                                  : MarkdownBlock::Kind::Code);
         }
         if (type == MD_BLOCK_TABLE) {
             open(MarkdownBlock::Kind::Table);

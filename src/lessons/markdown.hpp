@@ -19,7 +19,7 @@ struct MarkdownTable {
 
 /// One block of Markdown, such as a heading, a paragraph or a piece of code.
 struct MarkdownBlock {
-    enum class Kind { Heading, Paragraph, Quote, Code, Model, Table, Picture };
+    enum class Kind { Heading, Paragraph, Quote, Code, Model, Warp, Table, Picture };
 
     Kind kind = Kind::Paragraph;
     int level = 0;       ///< a heading's level, from 1; for other blocks, the depth of list nesting

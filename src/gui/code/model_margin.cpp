@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "gui/code/open_tab.hpp"
@@ -10,9 +11,16 @@
 namespace cleave::ui {
 namespace {
 
-/// A count is pointed out only if the model has advice for its line, since some waste cannot be helped.
-bool needs_attention(const LineCounts& line, const CountInWords& count) {
-    return !line.advice.empty() && count.applies && count.is_poor();
+/// Returns the line's counts, with a brief text only for those to point out. Some waste cannot be helped, so
+/// that is done only where the model has advice.
+std::array<CountInWords, 3> margin_counts(const LineCounts& line) {
+    std::array<CountInWords, 3> counts = counts_in_words(line.counts);
+    const bool has_poor_count = std::ranges::any_of(counts, &CountInWords::is_poor);
+    for (CountInWords& count : counts)
+        if (line.advice.empty() || !count.is_poor()) count.brief.clear();
+    // Every lane takes part in a branch itself. The lanes that it idles are counted on the lines after it.
+    if (!line.advice.empty() && !has_poor_count) counts[0].brief = "lanes diverge";
+    return counts;
 }
 
 std::string margin_help(const LineCounts& line) {
@@ -38,8 +46,8 @@ void count_meters(const OpenTab& open, const LineCounts& line, ImVec2 low, ImVec
     if (ImGui::IsItemHovered()) tooltip(margin_help(line));
     const float top = low.y + px(3), bottom = high.y - px(3);
     float x = low.x + px(4);
-    for (const CountInWords& count : counts_in_words(line.counts)) {
-        const bool is_marked = needs_attention(line, count);
+    for (const CountInWords& count : margin_counts(line)) {
+        const bool is_marked = !count.brief.empty();
         const float level =
             bottom - std::max(px(1), std::round((bottom - top) * static_cast<float>(count.share)));
         if (count.applies) {
@@ -54,9 +62,9 @@ void count_meters(const OpenTab& open, const LineCounts& line, ImVec2 low, ImVec
 }
 
 float poor_counts_beside(const LineCounts& line, ImVec2 line_end, float right) {
-    for (const CountInWords& count : counts_in_words(line.counts)) {
+    for (const CountInWords& count : margin_counts(line)) {
         const float left = right - text_width(count.brief) - px(8);
-        if (!needs_attention(line, count) || left < line_end.x) continue;
+        if (count.brief.empty() || left < line_end.x) continue;
         ImGui::GetWindowDrawList()->AddRectFilled({left, line_end.y + px(1)},
                                                   {right, line_end.y + px(1) + ImGui::GetTextLineHeight()},
                                                   with_alpha(colour::warning, 0.12f), px(3));

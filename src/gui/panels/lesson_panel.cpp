@@ -9,6 +9,7 @@
 #include "gui/lesson/progress_view.hpp"
 #include "gui/panels/panels.hpp"
 #include "gui/shortcuts.hpp"
+#include "gui/warps/warps.hpp"
 #include "gui/widgets/markdown_view.hpp"
 #include "gui/widgets/widgets.hpp"
 #include "lessons/lesson.hpp"
@@ -67,6 +68,7 @@ void lesson_text(const PanelContent& content, LayoutState& layout, Actions& acti
         if (block.kind == MarkdownBlock::Kind::Heading && block.level <= 2)
             section_widgets(std::exchange(section, lower_case(block.text())), content, layout, actions);
         if (i > 0 && !lesson.blocks[i - 1].marker.empty() && block.marker.empty()) ImGui::Spacing();
+        if (block.kind == MarkdownBlock::Kind::Warp) warp_block(block.text(), content, layout, actions);
         draw_block(block, content.lessons.pictures);
     }
     section_widgets(section, content, layout, actions);

@@ -103,7 +103,6 @@ void warp_block(const std::string& source, const PanelContent& content, LayoutSt
             explain_missing_steps(cursor, content.model_results);
     }
     ImGui::EndChild();
-    ImGui::Spacing();
 }
 
 }  // namespace cleave::ui

@@ -143,6 +143,7 @@ void draw_block(const MarkdownBlock& block, const LessonPictures& pictures) {
         case MarkdownBlock::Kind::Paragraph: draw_paragraph(block, left); break;
         case MarkdownBlock::Kind::Code: draw_code(block.text()); break;
         case MarkdownBlock::Kind::Model: draw_model(block.text()); break;
+        case MarkdownBlock::Kind::Warp: break;
         case MarkdownBlock::Kind::Table:
         case MarkdownBlock::Kind::Picture:
             ImGui::SetCursorScreenPos({corner.x + left, corner.y});

@@ -5,7 +5,8 @@
 
 namespace cleave::ui {
 
-/// Draws one block of a lesson's Markdown, as wide as the current ImGui window.
+/// Draws one block of a lesson's Markdown, as wide as the current ImGui window. A `warp` block needs the
+/// running chain, so `warp_block` must draw it first, and this only adds the gap below.
 void draw_block(const MarkdownBlock& block, const LessonPictures& pictures);
 
 }  // namespace cleave::ui
