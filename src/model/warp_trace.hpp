@@ -23,8 +23,9 @@ struct WarpAccess {
     std::string memory;                             ///< the name of the array or of the kernel's argument
     std::size_t bytes = 0;                          ///< for each lane
     std::array<std::int64_t, warp_size> offsets{};  ///< in bytes from the start of that memory
-    std::array<double, warp_size> values{};         ///< the first number that each lane reads or writes
-    Counts counts;                                  ///< of this access alone
+    std::array<double, warp_size>
+        values{};   ///< the first number that each lane reads or writes; NaN if unknown
+    Counts counts;  ///< of this access alone
 };
 
 /// The state of one of the group's warps when the watched warp is at a barrier.
