@@ -64,7 +64,7 @@ constexpr auto shortcuts = std::to_array<Shortcut>({
     {KeyCommand::StepWarp, "[|]", "[ ]", "watch a warp: one step back; one on"},
     {KeyCommand::NextBranch, "y", "Y", "the warp's next branch"},
     {KeyCommand::NextAccess, "j", "J", "the warp's next access to memory"},
-    {KeyCommand::NextBarrier, "u", "U", "the warp's next barrier"},
+    {KeyCommand::NextBarrier, "z", "Z", "the warp's next barrier"},
     {KeyCommand::Explore, "e", "E", "graph, contact sheet and more"},
     {KeyCommand::Lesson, "l", "L", "a lesson's text, or the controls"},
     {KeyCommand::LargerText, "Ctrl+=|Ctrl+Shift+=|Ctrl++", "Ctrl+Plus", "larger text"},

@@ -36,7 +36,7 @@ WIDGETS = {
     # With the instruments open.
     "timeline tab": (510, 435),
     "groups tab": (583, 435),
-    "save trace": (935, 435),
+    "save trace": (990, 435),
     "second boundary": (758, 541),
     "first placement": (400, 597),
     "race": (388, 464),
@@ -44,6 +44,9 @@ WIDGETS = {
     "per pixel": (516, 537),
     "heat": (464, 562),
     "in the picture": (700, 200),
+    # With a lesson whose heading is followed by a warp block.
+    "block's second variant": (92, 150),
+    "block's full view": (448, 404),
     # With gain.cl as the first stage, and one more.
     "amount slider": (202, 134),
     "first bypass": (222, 111),

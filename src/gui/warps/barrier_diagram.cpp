@@ -11,7 +11,7 @@ namespace {
 void draw_arrivals(const model::WarpAtBarrier& warp, const LaneGrid& row) {
     for (std::size_t lane = 0; lane < model::warp_size; ++lane)
         ImGui::GetWindowDrawList()->AddRectFilled({row.x_of(lane), row.low.y},
-                                                  {row.x_of(lane) + row.cell_width(), row.high.y},
+                                                  {row.right_of(lane), row.high.y},
                                                   has_lane(warp.arrived, lane) ? colour::lane_on
                                                   : has_lane(warp.lanes, lane) ? colour::error
                                                                                : colour::field);

@@ -81,17 +81,17 @@ model::WarpLanes sector_diagram(const model::WarpStep& step, const LaneGrid& gri
     const std::vector<TouchedUnit> sectors = touched_units(step);
     const auto count = static_cast<float>(sectors.size());
     const float whole = grid.pitch * model::warp_size,
-                pitch = std::min(grid.pitch, whole / std::max(1.0f, count)),
-                width = pitch == grid.pitch ? grid.cell_width() : std::max(1.0f, pitch - 1);
-    float x = grid.low.x + std::round((whole - pitch * count) / 2);
+                pitch = std::min(grid.pitch, whole / std::max(1.0f, count));
+    const LaneGrid row{{grid.low.x + std::round((whole - pitch * count) / 2), band.top}, grid.high, pitch};
     std::vector<DrawnUnit> drawn;
-    for (const TouchedUnit& sector : sectors) {
-        draw_sector(drawn.emplace_back(DrawnUnit{sector, {x, band.top}, {x + width, band.bottom}}));
-        x += pitch;
+    for (std::size_t i = 0; i < sectors.size(); ++i) {
+        drawn.push_back(
+            {sectors[i], {row.x_of(i), band.top}, {std::max(row.x_of(i) + 1, row.right_of(i)), band.bottom}});
+        draw_sector(drawn.back());
     }
     if (const DrawnUnit* sector = unit_under_mouse(drawn)) {
         pointed = sector->unit.lanes;
-        show_tooltip(fmt::format("The sector at byte {} of '{}'\n{} of its 32 bytes are used, by {}",
+        show_tooltip(fmt::format("The sector at byte {} of `{}`\n{} of its 32 bytes are used, by {}",
                                  sector->unit.index * static_cast<std::int64_t>(model::sector_bytes),
                                  step.access->memory, std::popcount(sector->unit.used_bytes),
                                  lanes_in_words(pointed)));
@@ -112,8 +112,7 @@ model::WarpLanes bank_diagram(const model::WarpStep& step, const LaneGrid& grid,
 
     ImDrawList* canvas = ImGui::GetWindowDrawList();
     for (std::size_t bank = 0; bank < model::bank_count; ++bank)
-        canvas->AddRectFilled({grid.x_of(bank), band.top}, {grid.x_of(bank) + grid.cell_width(), band.bottom},
-                              colour::field);
+        canvas->AddRectFilled({grid.x_of(bank), band.top}, {grid.right_of(bank), band.bottom}, colour::field);
     std::vector<DrawnUnit> drawn;
     queues = {};
     for (const TouchedUnit& word : words) {
@@ -121,13 +120,13 @@ model::WarpLanes bank_diagram(const model::WarpStep& step, const LaneGrid& grid,
         const float x = grid.x_of(bank_of(word)), y = band.top + turn * static_cast<float>(ahead);
         drawn.push_back({word,
                          {x, std::round(y)},
-                         {x + grid.cell_width(), std::round(y + turn) - (turn < 2 ? 0.0f : 1.0f)}});
+                         {grid.right_of(bank_of(word)), std::round(y + turn) - (turn < 2 ? 0.0f : 1.0f)}});
         canvas->AddRectFilled(drawn.back().low, drawn.back().high,
                               ahead == 0 ? colour::lane_on : colour::wasted);
     }
     if (const DrawnUnit* word = unit_under_mouse(drawn)) {
         pointed = word->unit.lanes;
-        show_tooltip(fmt::format("Word {} of '{}', for {}\nBank {} must serve {}", word->unit.index,
+        show_tooltip(fmt::format("Word {} of `{}`, for {}\nBank {} must serve {}", word->unit.index,
                                  step.access->memory, lanes_in_words(pointed), bank_of(word->unit),
                                  counted(queues.at(bank_of(word->unit)), "word")));
     }

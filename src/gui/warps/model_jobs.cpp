@@ -87,10 +87,15 @@ Diagnostics with_source_keys(Diagnostics diagnostics) {
 }
 
 ui::FrameFaults faults_in(const model::Report& report) {
-    Diagnostics findings;
-    for (const model::Finding& finding : report.findings())
-        findings.push_back(warning_at(finding.location, finding.message));
-    return {with_source_keys(findings), with_source_keys(report.not_checked()), lines_of(findings)};
+    ui::FrameFaults faults{.not_checked = with_source_keys(report.not_checked())};
+    for (const model::Finding& finding : report.findings()) {
+        SourceLocation place = finding.location;
+        faults.findings.push_back(warning_at(place, finding.message));
+        if (place.file.starts_with(built_in_prefix)) place.file.erase(0, place.file.rfind('/') + 1);
+        faults.messages.push_back(warning_at(place, finding.message).text());
+    }
+    faults.findings = with_source_keys(std::move(faults.findings));
+    return faults;
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ struct FrameCounts {
 /// FrameFaults holds what the search for faults found in one frame.
 struct FrameFaults {
     Diagnostics findings, not_checked;  ///< Each location has the `source_key` of its file.
-    Strings messages;  ///< These are the findings, with their files as the chain spells them.
+    Strings messages;                   ///< These are the findings as the banner shows them.
 };
 
 /// ModelResults holds what the modelled GPU has found. All of it is about the code and the values that the

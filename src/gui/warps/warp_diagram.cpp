@@ -32,7 +32,7 @@ void lane_history(WarpCursor& cursor, const LaneGrid& grid) {
         while (to < bottom && steps[step_at(to + 0.5f)].active == active) ++to;
         for (std::size_t lane = 0; lane < model::warp_size; ++lane)
             canvas->AddRectFilled(
-                {grid.x_of(lane), from}, {grid.x_of(lane) + grid.cell_width(), to},
+                {grid.x_of(lane), from}, {grid.right_of(lane), to},
                 has_lane(active, lane) ? with_alpha(colour::lane_on, 0.55f) : colour::field);
         from = to;
     }
@@ -71,7 +71,7 @@ void lanes_and_memory(WarpCursor& cursor, const LaneGrid& grid) {
 
     ImDrawList* canvas = ImGui::GetWindowDrawList();
     for (std::size_t lane = 0; lane < model::warp_size; ++lane) {
-        const ImVec2 low{grid.x_of(lane), top}, high{low.x + grid.cell_width(), bottom};
+        const ImVec2 low{grid.x_of(lane), top}, high{grid.right_of(lane), bottom};
         if (has_lane(trace.lanes, lane))
             canvas->AddRectFilled(low, high, lane_colour(step, lane), px(2));
         else
@@ -104,7 +104,7 @@ void diagram_caption(const LaneGrid& grid, float y, std::string_view caption,
 void warp_diagram(WarpCursor& cursor, ImVec2 size) {
     const ImVec2 low = ImGui::GetCursorScreenPos(), high{low.x + size.x, low.y + size.y};
     ImGui::Dummy(size);
-    const float pitch = std::max(2.0f, std::floor(size.x / model::warp_size)),
+    const float pitch = std::max(2.0f, size.x / model::warp_size),
                 words_top = high.y - 2 * ImGui::GetTextLineHeight();
     const LaneGrid grid{low, {low.x + pitch * model::warp_size - px(2), words_top - px(6)}, pitch};
     const model::WarpStep& step = cursor.current();

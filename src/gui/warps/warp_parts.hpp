@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <cmath>
 #include <string_view>
 
 #include "gui/warps/warp_state.hpp"
@@ -43,9 +44,9 @@ struct LaneGrid {
     ImVec2 low, high;  ///< These bound the part of the diagram that is still free.
     float pitch;       ///< This is the distance from one column to the next.
 
-    float x_of(std::size_t column) const { return low.x + pitch * static_cast<float>(column); }
-    float cell_width() const { return pitch - (pitch > px(8) ? px(2) : 1); }
-    float middle_of(std::size_t column) const { return x_of(column) + cell_width() / 2; }
+    float x_of(std::size_t column) const { return low.x + std::round(pitch * static_cast<float>(column)); }
+    float right_of(std::size_t column) const { return x_of(column + 1) - (pitch > px(8) ? px(2) : 1); }
+    float middle_of(std::size_t column) const { return (x_of(column) + right_of(column)) / 2; }
 };
 
 /// Returns whether the mouse is in that rectangle of the current window, and nothing else has the mouse.

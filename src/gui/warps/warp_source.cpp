@@ -39,16 +39,35 @@ struct SourcePainter {
     }
 };
 
-/// Draws the current line, which takes up to three rows so that all of it can be read. Returns its height.
-float draw_marked_line(const SourcePainter& painter, TextRange line, ImVec2 low, float left, float right) {
+/// Breaks a line at its spaces into at most three rows. The rows after the first are `indent` shorter.
+std::vector<TextRange> wrapped_rows(const TextBuffer& buffer, TextRange line, int columns, int indent) {
+    constexpr std::size_t most_rows = 3;
+    std::vector<TextRange> rows{line};
+    for (auto room = static_cast<std::size_t>(columns); rows.size() < most_rows && rows.back().size() > room;
+         room = static_cast<std::size_t>(columns - indent)) {
+        const std::size_t space = buffer.view(rows.back()).rfind(' ', room);
+        if (space == std::string_view::npos) break;
+        rows.back().end = rows.back().begin + space;
+        rows.push_back({rows.back().end + 1, line.end});
+    }
+    return rows;
+}
+
+/// Draws the current line, wrapped so that all of it can be read. Returns its height.
+float draw_marked_line(const SourcePainter& painter, int number, ImVec2 low, float left, float right) {
+    const TextBuffer& buffer = painter.source.buffer;
     const int columns = std::max(2, static_cast<int>((right - left) / painter.cell.x)),
-              rows = std::clamp((static_cast<int>(line.size()) + columns - 1) / columns, 1, 3);
-    const float height = painter.cell.y * static_cast<float>(rows);
+              indent = std::min(static_cast<int>(buffer.indentation(number - 1).size()) + 4, columns / 2);
+    const std::vector<TextRange> rows = wrapped_rows(buffer, buffer.line(number - 1), columns, indent);
+    const float height = painter.cell.y * static_cast<float>(rows.size());
     ImGui::GetWindowDrawList()->AddRectFilled(low, {right, low.y + height}, with_alpha(colour::accent, 0.3f));
     ImGui::GetWindowDrawList()->AddRectFilled(low, {low.x + px(3), low.y + height}, colour::lane_on);
-    for (int row = 1; row < rows; ++row, low.y += painter.cell.y)
-        line.begin = painter.draw(line, {left, low.y}, columns, 1);
-    painter.draw_shortened(line, {left, low.y}, columns, 1);
+    for (int inset = 0; const TextRange row : rows) {
+        painter.draw_shortened(row, {left + painter.cell.x * static_cast<float>(inset), low.y},
+                               columns - inset, 1);
+        low.y += painter.cell.y;
+        inset = indent;
+    }
     return height;
 }
 
@@ -86,7 +105,7 @@ void source_listing(WarpCursor& cursor, ImVec2 size) {
     for (int number = first; number <= buffer.line_count() && at.y + painter.cell.y <= high.y; ++number) {
         float height = painter.cell.y;
         if (number == place.line)
-            height = draw_marked_line(painter, buffer.line(number - 1), at, left, high.x);
+            height = draw_marked_line(painter, number, at, left, high.x);
         else
             painter.draw_shortened(buffer.line(number - 1), {left, at.y},
                                    std::max(2, static_cast<int>((high.x - left) / painter.cell.x)), 0.8f);

@@ -40,7 +40,7 @@ struct WarpBlockState {
 
 /// WarpState is what the views of warps remember between frames.
 struct WarpState {
-    float drawer_height = 384;  ///< This replaces the instruments' height while the Warp tab is open.
+    float drawer_height = 400;  ///< This replaces the instruments' height while the Warp tab is open.
     std::string pipeline;       ///< The members below are about this pipeline, and are reset when it changes.
     std::map<std::string, WarpSelection> selections;  ///< The keys are the variants' names.
     std::map<std::string, WarpBlockState> blocks;     ///< The keys are the blocks' texts.

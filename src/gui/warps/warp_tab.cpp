@@ -25,7 +25,7 @@ struct Jump {
 constexpr auto jumps = std::to_array<Jump>({
     {model::WarpStep::Kind::Branch, "Branch", "y", KeyCommand::NextBranch},
     {model::WarpStep::Kind::Access, "Access", "j", KeyCommand::NextAccess},
-    {model::WarpStep::Kind::Barrier, "Barrier", "u", KeyCommand::NextBarrier},
+    {model::WarpStep::Kind::Barrier, "Barrier", "z", KeyCommand::NextBarrier},
 });
 
 constexpr float jump_width = 64;
@@ -97,8 +97,8 @@ void group_and_warp(WarpSelection& selection) {
                       .value_or(choice.warp);
 }
 
-/// Draws the kernel's three counts and its advice. They always take two lines, so that nothing moves when
-/// they come.
+/// Draws the kernel's three counts and its advice. Room is kept for them, so that nothing moves when they
+/// come.
 void kernel_counts(const model::KernelReport* report) {
     for (const CountInWords& count : counts_in_words(report != nullptr ? report->counts : model::Counts{})) {
         const bool is_known = report != nullptr && count.applies;
@@ -116,12 +116,13 @@ void kernel_counts(const model::KernelReport* report) {
                                           : "in the whole kernel",
                    ImGui::GetContentRegionAvail().x),
          colour::host);
-    if (report == nullptr) return text("");
-    const std::string advice =
-        report->not_checked ? "Not checked: " + report->not_checked->message : report->advice;
-    const std::string shown = shortened(advice, ImGui::GetContentRegionAvail().x);
-    text(shown, report->not_checked ? colour::dim : colour::text);
-    if (shown != advice) tooltip(advice);
+    const float below =
+        ImGui::GetCursorPosY() + 2 * ImGui::GetTextLineHeight() + ImGui::GetStyle().ItemSpacing.y;
+    if (report != nullptr && report->not_checked)
+        wrapped_text("Not checked: " + report->not_checked->message, colour::dim);
+    else if (report != nullptr)
+        wrapped_text(report->advice);
+    ImGui::SetCursorPosY(std::max(below, ImGui::GetCursorPosY()));
 }
 
 /// Draws the first few faults in the kernel. A click on one goes to its line.

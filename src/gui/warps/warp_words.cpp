@@ -39,7 +39,7 @@ std::string access_in_words(const model::WarpStep& step) {
     const int lanes = std::popcount(step.active);
     constexpr std::array verbs{"read", "write", "atomically update"};
     const std::string start =
-        fmt::format("{} {}{} '{}'.", counted(lanes, "lane"), verbs.at(static_cast<std::size_t>(access.kind)),
+        fmt::format("{} {}{} `{}`.", counted(lanes, "lane"), verbs.at(static_cast<std::size_t>(access.kind)),
                     lanes == 1 ? "s" : "", access.memory);
     const std::vector<TouchedUnit> units = touched_units(step);
     if (!access.is_local) {
@@ -106,7 +106,7 @@ std::string lane_in_words(const model::WarpTrace& trace, const model::WarpStep& 
     const std::int64_t offset = access.offsets.at(lane);
     const double value = access.values.at(lane);
     constexpr std::array verbs{"Reads", "Writes", "Updates"};
-    return who + fmt::format("{} {} at byte {} of '{}'\nValue: {:.{}g}",
+    return who + fmt::format("{} {} at byte {} of `{}`\nValue: {:.{}g}",
                              verbs.at(static_cast<std::size_t>(access.kind)), counted(access.bytes, "byte"),
                              offset, access.memory, value, value == std::round(value) ? 15 : 6);
 }
