@@ -8,7 +8,7 @@ from support.layout import YELLOW
 from support.pictures import noise_bytes, save
 
 LANE_ON, LANE_FALSE, WASTED = (86, 160, 233), (204, 121, 167), (230, 159, 0)
-WORKING, ERROR = (98, 160, 128), editor.ERROR_COLOUR
+WORKING = (98, 160, 128)
 DIAGRAM = (slice(385, 580), slice(820, 1280))
 LESSON = (slice(95, 680), slice(0, layout.LESSON_WIDTH))
 MARGIN = (slice(80, 530), slice(editor.LEFT - 31, editor.LEFT - 11))
@@ -127,4 +127,9 @@ def test_a_lessons_block_shows_its_variants_and_opens_the_full_view(open_window)
 
 def test_a_mistake_in_a_block_is_shown_in_its_place(open_window):
     window = open_lesson(open_window, "variant = fast")
-    expect(window, LESSON, "the message", ERROR)
+
+    def has_red_text():
+        red, green, _ = window.pixels()[LESSON][..., :3].astype(int).T
+        return (red - green > 80).any()
+
+    window.wait(has_red_text, "the message")

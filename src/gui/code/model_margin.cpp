@@ -42,7 +42,12 @@ const std::map<int, LineCounts>* counted_lines(const OpenTab& open) {
 void count_meters(const OpenTab& open, const LineCounts& line, ImVec2 low, ImVec2 high) {
     const ScopedId id(fmt::format("counts {}", line.location.line));
     ImGui::SetCursorScreenPos(low);
-    if (blank_button("meters", {high.x - low.x, high.y - low.y})) watch_line(open.content, open.layout, line);
+    if (blank_button("meters", {high.x - low.x, high.y - low.y})) {
+        watch_line(open.content, open.layout, line);
+        // The drawer takes height from the editor, which must keep the line in view.
+        open.editor.move_to(open.buffer().indentation(line.location.line - 1).end);
+        open.state.follows_caret = true;
+    }
     if (ImGui::IsItemHovered()) tooltip(margin_help(line));
     const float top = low.y + px(3), bottom = high.y - px(3);
     float x = low.x + px(4);

@@ -97,8 +97,6 @@ void group_and_warp(WarpSelection& selection) {
                       .value_or(choice.warp);
 }
 
-/// Draws the kernel's three counts and its advice. Room is kept for them, so that nothing moves when they
-/// come.
 void kernel_counts(const model::KernelReport* report) {
     for (const CountInWords& count : counts_in_words(report != nullptr ? report->counts : model::Counts{})) {
         const bool is_known = report != nullptr && count.applies;
@@ -116,17 +114,10 @@ void kernel_counts(const model::KernelReport* report) {
                                           : "in the whole kernel",
                    ImGui::GetContentRegionAvail().x),
          colour::host);
-    const float below =
-        ImGui::GetCursorPosY() + 2 * ImGui::GetTextLineHeight() + ImGui::GetStyle().ItemSpacing.y;
-    if (report != nullptr && report->not_checked)
-        wrapped_text("Not checked: " + report->not_checked->message, colour::dim);
-    else if (report != nullptr)
-        wrapped_text(report->advice);
-    ImGui::SetCursorPosY(std::max(below, ImGui::GetCursorPosY()));
 }
 
-/// Draws the first few faults in the kernel. A click on one goes to its line.
-void finding_rows(const model::KernelReport* report, WarpSelection& selection) {
+/// Draws the first few faults in the kernel, and returns whether it has any. A click on one goes to its line.
+bool finding_rows(const model::KernelReport* report, WarpSelection& selection) {
     constexpr std::size_t most_rows = 2;
     std::vector<model::Finding> findings = selection.cursor.trace().findings;
     if (report != nullptr)
@@ -142,6 +133,20 @@ void finding_rows(const model::KernelReport* report, WarpSelection& selection) {
         tooltip(words);
         draw_text(ImGui::GetItemRectMin(), shortened(words, size.x), colour::error);
     }
+    return !findings.empty();
+}
+
+/// Draws what to do about the kernel: mend its faults, or else follow the advice. Two lines are kept for
+/// this, so that nothing moves when it comes.
+void kernel_advice(const model::KernelReport* report, WarpSelection& selection) {
+    const float below =
+        ImGui::GetCursorPosY() + 2 * ImGui::GetTextLineHeight() + ImGui::GetStyle().ItemSpacing.y;
+    const bool has_faults = finding_rows(report, selection);
+    if (report != nullptr && report->not_checked)
+        wrapped_text("Not checked: " + report->not_checked->message, colour::dim);
+    else if (report != nullptr && !has_faults)
+        wrapped_text(report->advice);
+    ImGui::SetCursorPosY(std::max(below, ImGui::GetCursorPosY()));
 }
 
 void jump_buttons(WarpCursor& cursor) {
@@ -201,7 +206,7 @@ void warp_tab(const PanelContent& content, LayoutState& layout) {
         text_at_right("Updating…", 0, colour::dim);
     if (!cursor.has_steps()) return explain_missing_steps(cursor, results);
     kernel_counts(report);
-    finding_rows(report, selection);
+    kernel_advice(report, selection);
     if (const auto& stopped = cursor.trace().stopped;
         stopped && cursor.step + 1 == cursor.trace().steps.size())
         wrapped_text("The steps end here, before the kernel does: " + stopped->message, colour::warning);

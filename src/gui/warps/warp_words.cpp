@@ -74,7 +74,7 @@ std::string barrier_in_words(const model::WarpTrace& trace, const model::WarpSte
     const auto waiting = std::ranges::count_if(step.warps, [&](const model::WarpAtBarrier& warp) {
         return warp.operations < step.warps[last].operations;
     });
-    const std::string start = fmt::format("No warp goes on until all {} are here.", step.warps.size());
+    const std::string start = "No warp goes on until all are here.";
     if (waiting == 0) return start + " Each had as much to do as the others.";
     return step.warps.at(trace.warp).operations < step.warps[last].operations
                ? fmt::format("{} This one waits for warp {}, which has the most to do.", start, last)
