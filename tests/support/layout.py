@@ -47,6 +47,10 @@ WIDGETS = {
     # With a lesson whose heading is followed by a warp block.
     "block's second variant": (92, 150),
     "block's full view": (448, 404),
+    # With a lesson of one variant that begins with its prediction.
+    "expect a tie": (146, 132),
+    "reset progress": (482, 700),
+    "forget all progress": (340, 669),
     # With gain.cl as the first stage, and one more.
     "amount slider": (202, 134),
     "first bypass": (222, 111),
