@@ -24,7 +24,9 @@ kernel void mine(global const float4* in, global float4* out, int width) {
     out[at] = (float4)(tile[(63 - i) * 32], 0, 0, 1);
 }
 """
-TIDY_KERNEL = KERNEL.replace("i * 32]", "i]").replace("i) * 32]", "i)]").replace("if (i % 2 == 0) v = in[at].x;", "")
+TIDY_KERNEL = (
+    KERNEL.replace("i * 32]", "i]").replace("i) * 32]", "i)]").replace("if (i % 2 == 0) v = in[at].x;", "")
+)
 RACING_KERNEL = KERNEL.replace("barrier(CLK_LOCAL_MEM_FENCE);", "")
 
 
