@@ -42,7 +42,7 @@ TEST_CASE("a mistake in a warp block is named") {
 TEST_CASE("the warp blocks of the built-in lessons have no mistakes") {
     const Catalogue catalogue = catalogue_with_chain();
     int blocks = 0;
-    for (const std::string& name : course_names(catalogue)) {
+    for (const std::string& name : lesson_names(catalogue)) {
         const Chain chain = catalogue.open(name);
         for (const MarkdownBlock& block : lesson_info_of(chain).lesson->blocks) {
             if (block.kind != MarkdownBlock::Kind::Warp) continue;

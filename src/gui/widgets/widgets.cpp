@@ -41,7 +41,7 @@ void begin_scrolling_part(const char* name, ImVec2 size, ImGuiWindowFlags flags)
 
 bool begin_framed_part(const char* name, ImVec2 size) {
     constexpr ImGuiWindowFlags flags = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
-#if IMGUI_VERSION_NUM < 19090
+#if IMGUI_VERSION_NUM < 19110
     return ImGui::BeginChild(name, size, true, flags | ImGuiWindowFlags_NavFlattened);
 #else
     return ImGui::BeginChild(name, size, ImGuiChildFlags_Borders | ImGuiChildFlags_NavFlattened, flags);
