@@ -10,6 +10,7 @@
 #include "gui/explore/explore_results.hpp"
 #include "gui/instrument_results.hpp"
 #include "gui/lesson/lesson_content.hpp"
+#include "gui/warps/model_results.hpp"
 #include "player/governor_set.hpp"
 #include "player/player_status.hpp"
 #include "session/inspection.hpp"
@@ -21,6 +22,7 @@ struct BannerMessage {
     enum Kind {
         Error,
         Warning,
+        Fault,         ///< The modelled GPU has found what a driver may forgive.
         RestoreOffer,  ///< There is unsaved work from an earlier run.
         FileNote,      ///< There is a remark about a file that was read or written.
         UnusedGpu,     ///< The machine has a GPU that cleave cannot use.
@@ -64,6 +66,7 @@ struct PanelContent {
     const InspectionResult& inspection;
     const InstrumentResults& instrument_results;
     const ExploreResults& explore_results;
+    const ModelResults& model_results;
     CodeContent code;
     const LessonContent& lessons;
     const Strings& recent_files;
