@@ -1,7 +1,7 @@
 """The modelled GPU and Oclgrind agree on which random kernels have a data race.
 
-Each written value depends on its work-item and its statement, because both tools excuse equal writes. The
-differences that remain are listed in DISAGREEMENTS, and each has a test.
+Every write changes its place. The two tools differ on a write that does not, which is among the
+DISAGREEMENTS below.
 """
 
 import random
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Oclgrind is not ins
 COUNTS = HEAD.replace("global float* out", "global uint* out")
 BOTH = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
 START = f"local uint t[64]; t[l] = 0; uint sum = 0; {BOTH}"
-END = f"{BOTH} out[i] += sum;"
+END = f"{BOTH} out[i] += sum + 1;"
 
 
 def random_lines(seed):
