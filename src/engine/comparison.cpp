@@ -96,7 +96,10 @@ Difference first_difference(std::span<const Image> expected, const Image& actual
 Difference first_inexact_value(const Image& expected, const Image& actual) {
     const Range range = finite_range(expected.values);
     const double span = range.is_empty() ? 1 : std::max({span_of(expected), -range.low, range.high});
-    Difference worst{.tolerance = expected.integers ? 0 : 1e-5};
+    // A plain kernel's counts arrive as floats, and one that is off by 1 is wrong however large it is.
+    const bool is_whole =
+        std::ranges::all_of(expected.values, [](float value) { return value == std::floor(value); });
+    Difference worst{.tolerance = is_whole ? std::min(1e-5, 0.5 / span) : 1e-5};
     for (std::size_t i = 0; i < actual.values.size() && worst.agrees(); ++i) {
         const double gap =
             expected.integers && actual.integers

@@ -41,8 +41,8 @@ Image differences(const Image& expected, const Image& actual);
 /// Returns the first difference, in reading order, that is too large. If there is none, returns the largest.
 Difference first_difference(std::span<const Image> expected, const Image& actual);
 
-/// Does the same for pictures of one shape that should be equal. Integers must be. Floats may differ by as
-/// much as another order of adding would cause, which is taken as 1e-5 of their range or of their greatest
+/// Does the same for pictures of one shape that should be equal. Whole numbers must be. Floats may differ by
+/// as much as another order of adding would cause, which is taken as 1e-5 of their range or of their greatest
 /// size.
 Difference first_inexact_value(const Image& expected, const Image& actual);
 

@@ -28,7 +28,9 @@ def write_stage(body, directive="", name="mine"):
 @pytest.mark.parametrize("command", [["check"], ["render", "-o", "out.npy"], ["bench"]], ids=lambda c: c[0])
 def test_a_stray_access(cleave, grid, kernel, command):
     message = cleave.error(*command, f"accidents.cl:{kernel}", *grid)
-    assert re.match(rf"accidents.cl:\d+: error: '{kernel}' crashed .* outside a buffer", message)
+    # In `check`, the modelled GPU finds it before the trial does.
+    cause = "out of bounds: work-item" if command == ["check"] else f"'{kernel}' crashed .* outside a buffer"
+    assert re.match(rf"accidents.cl:\d+: error: {cause}", message)
     assert not Path("out.npy").exists()
 
 
@@ -36,13 +38,13 @@ def test_a_stray_access(cleave, grid, kernel, command):
 def test_an_endless_loop(cleave, grid):
     assert re.match(
         "accidents.cl:13: error: 'endless' was still running",
-        cleave.error("check", "accidents.cl:endless", *grid),
+        cleave.error("render", "accidents.cl:endless", *grid, "-o", "out.npy"),
     )
 
 
 def test_check_tries_the_extremes_and_render_the_values_given(cleave, grid):
     kernel = "accidents.cl:only_at_an_extreme"
-    assert re.search("crashed.*skip = 9", cleave.error("check", kernel, *grid))
+    assert re.search("out of bounds.*skip = 9", cleave.error("check", kernel, *grid))
     assert_close(cleave.render(kernel, *grid, "--set", "skip=8"), noise(250, 300))
     assert "crashed" in cleave.error("render", kernel, *grid, "--set", "skip=9", "-o", "out.npy")
 

@@ -66,7 +66,7 @@ def test_a_built_in_stage_is_no_answer(cleave):
 
 def test_a_model_answer_must_meet_its_own_targets(cleave):
     write_lesson("accesses_per_pixel = 1")
-    assert "does not fit its [exercise]: it makes 2 global" in cleave.error("check", "answer.toml")
+    assert "does not fit its [exercise]: it makes 2 global" in cleave.run("check", "answer.toml", status=1).stderr
 
 
 @pytest.mark.parametrize(("error", "status"), [("1e-7f", 0), ("1e-3f", 1)])
@@ -77,10 +77,10 @@ def test_an_exact_float_may_differ_only_by_rounding(cleave, error, status):
 
 def test_an_exact_count_may_not_lose_one(cleave):
     form = {"element": "uint", "launch": BINS}
-    almost = f"atomic_add({BIN}, i == 0 ? 999999 : 1000000);"
-    write_lesson("", f"atomic_add({BIN}, 1000000);", **form)
+    almost = f"atomic_add({BIN}, i == 0 ? 9999 : 10000);"
+    write_lesson("", f"atomic_add({BIN}, 10000);", **form)
     mark(cleave, almost, status=0, **form)
-    write_lesson("exact = true", f"atomic_add({BIN}, 1000000);", **form)
+    write_lesson("exact = true", f"atomic_add({BIN}, 10000);", **form)
     assert "wrong pixel" in mark(cleave, almost, status=1, **form)["error"]
 
 

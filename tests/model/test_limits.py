@@ -14,6 +14,13 @@ def test_an_endless_loop(cleave):
     assert kernel["not_checked"].startswith("tested.cl:2: ") and "800 million steps" in kernel["not_checked"]
 
 
+@pytest.mark.slow
+def test_an_endless_loop_fails_the_check(cleave):
+    file = write_kernel(["volatile global float* own = out + i;", "while (in[i] > -1) *own += 1;"])
+    messages = cleave.run("check", file, "--size", "64x1", status=1).stderr
+    assert "tested.cl:2: warning: 'tested' is not checked" in messages and "was still running" in messages.splitlines()[-1]
+
+
 def test_a_fault_before_an_endless_loop_is_still_found(cleave):
     kernel = explained(cleave, ["out[0] = i;", "for (;;) {}"])
     assert findings_of(kernel) == [("race", 1)] and kernel["not_checked"]
