@@ -51,6 +51,8 @@ WIDGETS = {
     "expect a tie": (146, 132),
     "reset progress": (482, 700),
     "forget all progress": (340, 669),
+    # With the controls of the lesson `three`, in its variant `one`.
+    "hasty": (98, 183),
     # With gain.cl as the first stage, and one more.
     "amount slider": (202, 134),
     "first bypass": (222, 111),

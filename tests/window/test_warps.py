@@ -93,10 +93,14 @@ def test_a_race_is_reported_until_it_is_mended(running):
     window.wait(lambda: not window.has_banner(), "the warning to go")
 
 
-def test_hasty_is_caught_in_the_variant_that_runs_it(open_window):
-    window = open_window("three", "--set", "hasty=on", "--paused")
-    window.press("v")
-    window.wait(lambda: "three.cl:65: warning" in window.messages, "the warning")
+def test_ticking_hasty_warns_until_the_banner_is_closed(open_window):
+    window = open_window("three", "--variant", "one", "--paused")
+    window.press("l")
+    window.wait(lambda: (window.pixels()[400, layout.SIDEBAR_WIDTH + 20, :3] > 60).any(), "the controls")
+    window.tap("hasty")
+    window.wait(lambda: "three.cl:65: warning" in window.messages and window.has_banner(), "the warning")
+    window.press("Escape")
+    window.wait(lambda: not window.has_banner(), "the banner to close")
 
 
 @pytest.mark.slow

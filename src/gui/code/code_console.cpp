@@ -113,9 +113,7 @@ std::vector<ConsoleRow> console_rows(const OpenTab& open) {
     }
     if (open.file.text_in_use() == open.editor.text())
         for (const Diagnostic& gap : open.content.model_results.faults.not_checked)
-            rows.push_back(
-                {fmt::format("Not checked by the model: {}{}", place_in_words(open, gap), gap.message),
-                 colour::dim});
+            rows.push_back({place_in_words(open, gap) + gap.message, colour::dim});
     const auto& trace = open.content.code.trace;
     if (trace && trace->file == open.tab.path) add_trace_rows(open, *trace, rows);
     return rows;

@@ -109,7 +109,9 @@ ModelAnswer answer_to(const ModelJob& job, Engine& engine, const Request& reques
 ModelAnswer failure_of(const ModelJob& job, const Error& error) {
     if (job.kind == ModelJob::Kind::Counts) return ui::FrameCounts{};
     if (job.kind == ModelJob::Kind::Faults)
-        return ui::FrameFaults{.not_checked = with_source_keys({error.diagnostics().front()})};
+        return ui::FrameFaults{
+            .not_checked = with_source_keys(
+                {warning_at(error.location(), "the model has not checked the kernels: " + error.message())})};
     return std::make_shared<const ui::WatchedWarp>(ui::WatchedWarp{.wish = job.wish, .error = error.what()});
 }
 

@@ -97,6 +97,12 @@ void group_and_warp(WarpSelection& selection) {
                       .value_or(choice.warp);
 }
 
+std::string counted_part(const model::KernelReport& report) {
+    if (report.not_checked) return "as far as the model got";
+    if (!report.is_sampled()) return "in the whole kernel";
+    return fmt::format("in {} of the kernel's {} work-groups", report.groups_run, report.groups);
+}
+
 void kernel_counts(const model::KernelReport* report) {
     for (const CountInWords& count : counts_in_words(report != nullptr ? report->counts : model::Counts{})) {
         const bool is_known = report != nullptr && count.applies;
@@ -108,12 +114,8 @@ void kernel_counts(const model::KernelReport* report) {
         tooltip(count.meaning);
         ImGui::SameLine(0, px(16));
     }
-    text(shortened(report == nullptr      ? ""
-                   : report->is_sampled() ? fmt::format("in {} of the kernel's {} work-groups",
-                                                        report->groups_run, report->groups)
-                                          : "in the whole kernel",
-                   ImGui::GetContentRegionAvail().x),
-         colour::host);
+    text(shortened(report != nullptr ? counted_part(*report) : "", ImGui::GetContentRegionAvail().x),
+         colour::dim);
 }
 
 /// Draws the first few faults in the kernel, and returns whether it has any. A click on one goes to its line.
@@ -143,7 +145,7 @@ void kernel_advice(const model::KernelReport* report, WarpSelection& selection) 
         ImGui::GetCursorPosY() + 2 * ImGui::GetTextLineHeight() + ImGui::GetStyle().ItemSpacing.y;
     const bool has_faults = finding_rows(report, selection);
     if (report != nullptr && report->not_checked)
-        wrapped_text("Not checked: " + report->not_checked->message, colour::dim);
+        wrapped_text(report->not_checked->message, colour::dim);
     else if (report != nullptr && !has_faults)
         wrapped_text(report->advice);
     ImGui::SetCursorPosY(std::max(below, ImGui::GetCursorPosY()));
