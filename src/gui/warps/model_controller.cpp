@@ -81,6 +81,7 @@ bool ModelController::looks_for_faults() const {
 std::optional<ModelJob> ModelController::next_job() const {
     if (load_ == Load::Timing || !results_.obstacle.empty()) return std::nullopt;
     std::vector<ModelJob> jobs;
+    jobs.reserve(query_.warps.size() + 2);
     for (const ui::WarpWish& wish : query_.warps) jobs.push_back({ModelJob::Kind::Warp, wish});
     if (query_.wants_counts) jobs.push_back({ModelJob::Kind::Counts, {variant_}});
     if (looks_for_faults()) jobs.push_back({ModelJob::Kind::Faults, {variant_}});
