@@ -39,11 +39,27 @@ def mark(cleave, body, status, **form):
 @pytest.mark.parametrize(
     ("rule", "body", "reason"),
     [
-        ("active_lanes = 1", "if (x >= in_width) return;\nif (x % 2) out[i] = in[i]; else out[i] = in[i];", "active lanes"),
-        ("coalescing = 0.9", "if (x < in_width) { const int p = x * in_height + y; out[p] = in[p]; }", "coalescing"),
+        (
+            "active_lanes = 1",
+            "if (x >= in_width) return;\nif (x % 2) out[i] = in[i]; else out[i] = in[i];",
+            "active lanes",
+        ),
+        (
+            "coalescing = 0.9",
+            "if (x < in_width) { const int p = x * in_height + y; out[p] = in[p]; }",
+            "coalescing",
+        ),
         ("bank_conflicts = 1", f"local float t[1024]; t[32 * l] = 0; {COPY}", "bank conflicts of 32"),
-        ("accesses_per_pixel = 2", "if (x < in_width) out[i] = min(in[i], in[i]);", "makes 3 global accesses"),
-        ("operations_per_pixel = 30", f"for (int n = 0; n < 9; ++n) {{}} {COPY}", "operations for each pixel"),
+        (
+            "accesses_per_pixel = 2",
+            "if (x < in_width) out[i] = min(in[i], in[i]);",
+            "makes 3 global accesses",
+        ),
+        (
+            "operations_per_pixel = 30",
+            f"for (int n = 0; n < 9; ++n) {{}} {COPY}",
+            "operations for each pixel",
+        ),
         ("active_lanes = 0.5", f"if (x < 0) goto end; goto end; end: {COPY}", "cannot be measured"),
     ],
 )
@@ -60,13 +76,18 @@ def test_wide_elements_are_no_conflict_to_mend(cleave):
 
 def test_a_built_in_stage_is_no_answer(cleave):
     write_lesson("coalescing = 0.9")
-    Path("mine.toml").write_text('format = 1\nanswers = "lesson.toml"\ninput = "grid"\n[[stage]]\nuse = "copy"\n')
+    Path("mine.toml").write_text(
+        'format = 1\nanswers = "lesson.toml"\ninput = "grid"\n[[stage]]\nuse = "copy"\n'
+    )
     assert "built-in stage" in cleave.json("check", "mine.toml", "--size", "70x9", status=1)["error"]
 
 
 def test_a_model_answer_must_meet_its_own_targets(cleave):
     write_lesson("accesses_per_pixel = 1")
-    assert "does not fit its [exercise]: it makes 2 global" in cleave.run("check", "answer.toml", status=1).stderr
+    assert (
+        "does not fit its [exercise]: it makes 2 global"
+        in cleave.run("check", "answer.toml", status=1).stderr
+    )
 
 
 @pytest.mark.parametrize(("error", "status"), [("1e-7f", 0), ("1e-3f", 1)])
@@ -101,9 +122,16 @@ def test_a_class_as_csv_is_the_same_every_time(cleave):
     write_lesson("active_lanes = 0.9", f"atomic_inc({BIN});", **form)
     write_answer("=class/ada, b.toml", f"atomic_add({BIN}, 1);", **form)
     write_answer("=class/racy.toml", f"*({BIN}) += 1;", **form)
-    first, second = (cleave.run("check", "lesson.toml", "--each", "=class", "--csv", status=1).stdout for _ in "12")
+    first, second = (
+        cleave.run("check", "lesson.toml", "--each", "=class", "--csv", status=1).stdout for _ in "12"
+    )
     assert first == second
     ada, racy = csv.DictReader(first.splitlines())
-    assert (ada["file"], ada["mark"], ada["reason"], ada["launches"]) == ("'=class/ada, b.toml", "pass", "", "1")
+    assert (ada["file"], ada["mark"], ada["reason"], ada["launches"]) == (
+        "'=class/ada, b.toml",
+        "pass",
+        "",
+        "1",
+    )
     assert float(ada["active_lanes"]) > 0.9
     assert racy["mark"] == "fail" and racy["reason"].startswith("'=class/racy.cl:3: error: a data race")

@@ -18,7 +18,10 @@ def test_an_endless_loop(cleave):
 def test_an_endless_loop_fails_the_check(cleave):
     file = write_kernel(["volatile global float* own = out + i;", "while (in[i] > -1) *own += 1;"])
     messages = cleave.run("check", file, "--size", "64x1", status=1).stderr
-    assert "tested.cl:2: warning: 'tested' is not checked" in messages and "was still running" in messages.splitlines()[-1]
+    assert (
+        "tested.cl:2: warning: 'tested' is not checked" in messages
+        and "was still running" in messages.splitlines()[-1]
+    )
 
 
 def test_a_fault_before_an_endless_loop_is_still_found(cleave):
