@@ -234,7 +234,8 @@ def test_the_hasty_lesson_is_caught(cleave):
 def test_a_fault_at_the_end_of_a_range(cleave):
     Path("window.cl").write_text(
         "stage float window(Image in, int x, int y, int n /* = 3 [1, 9] */) {\n"
-        "    float a[8];\n    for (int k = 0; k < n; ++k) a[k] = value_at(in, x + k, y);\n    return a[n / 2];\n}\n"
+        "    float a[8];\n    for (int k = 0; k < n; ++k) a[k] = value_at(in, x + k, y);\n"
+        "    return a[n / 2];\n}\n"
     )
     [finding] = cleave.json("check", "window.cl", status=1)["findings"]
     assert (finding["file"], finding["line"]) == ("window.cl", 3) and "(with n = 9)" in finding["message"]
@@ -243,7 +244,8 @@ def test_a_fault_at_the_end_of_a_range(cleave):
 def test_a_kernel_that_is_only_for_a_cpu(cleave):
     Path("two.cl").write_text(
         '//@ fill.on_cpu = "on_host"\n'
-        "kernel void fill(global float* out, int width) { out[get_global_id(1) * width + get_global_id(0)] = 1; }\n"
+        "kernel void fill(global float* out, int width) { "
+        "out[get_global_id(1) * width + get_global_id(0)] = 1; }\n"
         "kernel void on_host(global float* out, int width) { out[get_global_id(0)] += get_global_id(1); }\n"
     )
     assert findings_of(cleave.json("check", "two.cl:fill", "--size", "8x8", status=1)) == [("race", 3)]

@@ -50,11 +50,12 @@ def test_images_and_samplers(cleave, filtering):
         f"read_imagef(in, CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_{edge} | CLK_FILTER_{filtering}, place)"
         for edge in ("CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT")
     ]
+    weighted = " + ".join(f"{weight} * {read}" for weight, read in enumerate(reads, 1))
     Path("sampled.cl").write_text(
         "kernel void sampled(read_only image2d_t in, write_only image2d_t out) {\n"
         "    const int2 p = (int2)(get_global_id(0), get_global_id(1));\n"
         "    const float2 place = (convert_float2(p) * 2.5f - 10.3f) / convert_float2(get_image_dim(in));\n"
-        f"    write_imagef(out, p, ({' + '.join(f'{k} * {read}' for k, read in enumerate(reads, 1))}) / 10);\n}}\n"
+        f"    write_imagef(out, p, ({weighted}) / 10);\n}}\n"
     )
     modelled, real = both_pictures(cleave, "sampled.cl", "-i", save("in.npy", noise(13, 21, 4)))
     assert np.allclose(modelled, real, atol=1e-4)

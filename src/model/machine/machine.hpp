@@ -15,7 +15,7 @@
 namespace cleave::model {
 
 /// The model's measure of its own work, by which it ends in time. A unit is about what one lane's addition
-/// costs.
+/// costs. The amounts that each operation is charged are rough, since they decide only how much is sampled.
 using Work = std::uint64_t;
 
 /// A place in a kernel's code. What happens in one of cleave's own helpers counts for the line that calls it.
