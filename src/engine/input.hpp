@@ -21,6 +21,7 @@ struct Input {
     std::shared_ptr<const Stack> stack;  ///< null for a video, and for a still that has one plane
     bool is_translucent = false;         ///< its first frame has partly transparent pixels
     bool is_part = false;                ///< only one page, channel or column of the file was read
+    bool is_sample = false;              ///< it is a test card, which belongs to one chain
 
     /// Returns the number of channels in the input's stack, or 1. `image` and `frame_source` hold the first
     /// channel.

@@ -63,7 +63,7 @@ Input test_card(Size size) {
             image.values.push_back(1);
         }
     }
-    return {"test card", ImageHandle(std::move(image))};
+    return {.name = "test card", .image = ImageHandle(std::move(image)), .is_sample = true};
 }
 
 }  // namespace cleave

@@ -146,12 +146,22 @@ private:
         return is_number ? Atoms{{text}} : atoms;
     }
 
+    /// A factor after a fraction would look like a part of its denominator, so the fraction then gets
+    /// brackets.
+    Atoms fraction(int depth) {
+        const Atoms atoms{bracketed(operand(depth)), atom_of("/"), bracketed(operand(depth))};
+        const std::string_view next = trimmed(rest_);
+        const bool has_factor =
+            !next.empty() && (std::isalnum(static_cast<unsigned char>(next[0])) != 0 || next[0] == '(' ||
+                              next.starts_with("\\sqrt") || next.starts_with("\\pi"));
+        return has_factor ? Atoms{bracketed(atoms)} : atoms;
+    }
+
     Atoms atoms_for(std::string_view token, int depth) {
         if (depth > max_formula_depth)
             throw Error("a lesson's formulas may be nested at most {} deep", max_formula_depth);
         if (token == "{") return group(depth);
-        if (is_in_word_list(token, R"(\frac \dfrac \tfrac)"))
-            return {bracketed(operand(depth)), atom_of("/"), bracketed(operand(depth))};
+        if (is_in_word_list(token, R"(\frac \dfrac \tfrac)")) return fraction(depth);
         if (token == "\\binom")
             return {atom_of("C("),
                     {joined_atoms(argument(depth))},

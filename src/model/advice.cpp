@@ -47,7 +47,8 @@ std::string cause_of_waste(const AccessPattern& access, const KernelReport& kern
             "elements, or if the rest is other fields, store each in a plane of its own",
             action, apart, access.bytes);
     return fmt::format(
-        "neighbouring lanes {} {} bytes apart; let neighbours in x go along a row, or turn the data in a "
+        "neighbouring lanes {} {} bytes apart; let neighbours in x go along a row, or in a plain kernel turn "
+        "the data in a "
         "tile of local memory",
         action, apart);
 }

@@ -10,7 +10,19 @@ Report explain(Engine& engine, const Request& request) {
 }
 
 Report find_faults(Engine& engine, const Request& request) try {
-    return FrameRun(engine, request, checked_frame, {work_to_find_faults, true}).run();
+    std::optional<FrameRun> run(std::in_place, engine, request, checked_frame,
+                                FrameRun::Sampling{work_to_find_faults, true});
+    Report report = run->run();
+    if (const Plan& plan = run->plan(); !plan.users_code() || !plan.is_animated() || !plan.states.empty())
+        return report;
+    // An animation may take other branches later, and in odd frames.
+    run.emplace(engine, request, FrameInputs{.time = 10.25, .frame = 615},
+                FrameRun::Sampling{work_to_find_faults, true});
+    const Report later = run->run();
+    for (std::size_t i = 0; i < report.kernels.size(); ++i)
+        for (const Finding& finding : later.kernels.at(i).findings)
+            add_if_new(report.kernels[i].findings, finding);
+    return report;
 } catch (const TooLargeForModel& error) {
     return {.kernels = {{.not_checked =
                              warning_at(std::nullopt, "the kernels are not checked: " + error.message())}}};

@@ -51,6 +51,7 @@ Workspace::Workspace(const Catalogue& catalogue, MessageLog& messages, Document 
 
 void Workspace::add_job(Document document, const Request& start) {
     inputs_ = start.inputs;
+    for (; !inputs_.empty() && inputs_.back().is_sample; inputs_.pop_back()) sample_ = inputs_.back();
     messages_.set_error(document.error());
     if (start.variant == as_custom({}).name && !start.chain.variants.empty())
         document.add_setting(edit::SetVariant{start.chain.variant(start.variant)});

@@ -169,3 +169,22 @@ def test_host_functions_work_between_kernels_and_loops(cleave):
     expected = cleave.render("kernels.toml")
     for variant in ["resident", "round-trip"]:
         np.testing.assert_allclose(cleave.render("mixed.toml", "--variant", variant), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("variant = nope", "unknown variant 'nope'"),
+        ("variant = tiled\nkernel = tiles", "unknown kernel 'tiles'"),
+        ("variant = tiled\nshow = barrier\nnth = 2", "has 1 step(s)"),
+        ("variant = tiled\nwarp = 8", "has no warp 8; its last is 7"),
+    ],
+)
+@pytest.mark.slow_except(cause="unknown variant 'nope'")
+def test_a_mistake_in_a_warp_block_fails_the_check(cleave, lines, cause):
+    cleave.run("new", "turn.toml", "--lesson", "transpose")
+    chain = Path("turn.toml")
+    chain.write_text(chain.read_text().replace("[2048, 1024]", "[64, 32]"))
+    [text] = Path().glob("*.md")
+    text.write_text(f"# Turn\n\n```warp\n{lines}\n```\n")
+    assert cause in cleave.run("check", chain, status=1).stderr

@@ -126,6 +126,7 @@ def test_a_stages_reads_count_for_its_own_lines(cleave):
     )
     [kernel] = cleave.json("explain", "flip.cl", "--size", "64x64")["kernels"]
     own = {line["line"]: line["coalescing"] for line in kernel["lines"] if line["file"] == "flip.cl"}
+    assert "read `input`" in kernel["advice"]
     assert own[3] <= 1 / 2 <= own[2] and own[3] < own[2]
 
 

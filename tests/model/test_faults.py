@@ -241,6 +241,11 @@ def test_a_fault_at_the_end_of_a_range(cleave):
     assert (finding["file"], finding["line"]) == ("window.cl", 3) and "(with n = 9)" in finding["message"]
 
 
+def test_a_race_that_comes_later_in_an_animation(cleave):
+    file = write_kernel(["", "out[time > 3 ? 0 : i] = i;"], head=HEAD.replace("int height", "float time"))
+    assert findings_of(cleave.json("check", file, "--size", "64x1", status=1)) == [("race", 2)]
+
+
 def test_a_kernel_that_is_only_for_a_cpu(cleave):
     Path("two.cl").write_text(
         '//@ fill.on_cpu = "on_host"\n'

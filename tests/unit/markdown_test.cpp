@@ -79,6 +79,7 @@ TEST_CASE("money and code are not formulas, and an unfinished formula does no ha
     CHECK(text_of("$5 or $6") == "$5 or $6");
     CHECK(text_of("`$x_i$`") == "$x_i$");
     CHECK(text_of("$x^$") == "x");
+    CHECK(text_of(R"($\frac{a}{b}c$)") == "(a/b)c");
     CHECK(text_of(R"($\frac{a$)") == "a/");
 }
 

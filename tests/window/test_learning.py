@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from lessons.rig import chain_of
 from support import layout
 from support.pictures import save
 from support.program import ROOT
@@ -116,3 +117,12 @@ def test_the_arrows_lead_from_the_last_puzzle_to_the_first_lesson(cleave, open_w
     window.press("Right")
     window.wait(lambda: window.title().startswith("loop"), "the first lesson")
     window.wait(lambda: {name for name, *_ in milestones()} == {last, "loop"}, "both records")
+
+
+def test_the_next_lesson_gets_its_own_test_card(open_window):
+    window = open_window("barrier", "--paused")
+    shown = window.pixels()
+    window.press("Right")
+    window.wait(lambda: (window.pixels() != shown).any(axis=-1).mean() > 0.3, "the first lesson")
+    report = window.quit()
+    assert (report["pipeline"], report["size"]) == ("loop", chain_of("loop")["sample"])

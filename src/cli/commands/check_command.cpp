@@ -19,6 +19,7 @@
 #include "engine/comparison.hpp"
 #include "lessons/lesson.hpp"
 #include "lessons/lesson_picture.hpp"
+#include "lessons/warp_search.hpp"
 #include "model/fault_search.hpp"
 #include "startup/drivers.hpp"
 
@@ -276,6 +277,11 @@ void run_check(const CheckOptions& options, const Catalogue& catalogue) {
             throw Error("{} failed its check: {} picture(s) differ by more than 2/255", request.chain.name,
                         failures);
         check_extremes(cases[0].request, engine);
+        // The text is written for the lesson's own picture and values.
+        if (const JobSpec& spec = options.spec; !spec.size && spec.input_files.empty() &&
+                                                spec.settings.empty() && spec.preset.empty() &&
+                                                spec.stage.empty())
+            require_showable_warps(engine, request);
         const Device* cpu = companion_cpu(connection.executor->device(), devices);
         const Diagnostics warnings =
             cpu != nullptr ? check_user_stages_on(*cpu, request, first->graph, options, catalogue)

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "gui/warps/warp_parts.hpp"
-#include "gui/warps/warp_steps.hpp"
 #include "gui/warps/warp_words.hpp"
+#include "lessons/warp_steps.hpp"
 
 // This file draws the sectors of global memory, or the banks of local memory, that one access touches.
 namespace cleave::ui {

@@ -30,12 +30,11 @@ void ModelController::follow_changes() {
     Hasher hasher;
     hasher.add(workspace().document().pipeline(), workspace().document().revision(), request.sizing.exact);
     for (const Input& input : request.inputs) hasher.add(input.image);
-    const bool is_new_chain = std::exchange(chain_key_, hasher.finish<ChainKey>()) != chain_key_,
-               is_new_variant =
-                   std::exchange(variant_, request.chain.variant(request.variant).name) != variant_,
-               is_resized = std::exchange(bounds_, request.sizing.bounds) != bounds_,
-               is_typed =
-                   std::exchange(text_revision_, workspace().open_files().revision()) != text_revision_;
+    const auto update = [](auto& known, const auto& now) { return std::exchange(known, now) != now; };
+    const bool is_new_chain = update(chain_key_, hasher.finish<ChainKey>()),
+               is_new_variant = update(variant_, request.chain.variant(request.variant).name),
+               is_resized = update(bounds_, request.sizing.bounds),
+               is_typed = update(text_revision_, workspace().open_files().revision());
 
     // Results for another size stay until they are replaced, so that opening a pane does not hide a warning.
     if (is_new_chain || is_resized) done_.clear();
@@ -82,7 +81,7 @@ std::optional<ModelJob> ModelController::next_job() const {
     if (load_ == Load::Timing || !results_.obstacle.empty()) return std::nullopt;
     std::vector<ModelJob> jobs;
     jobs.reserve(query_.warps.size() + 2);
-    for (const ui::WarpWish& wish : query_.warps) jobs.push_back({ModelJob::Kind::Warp, wish});
+    for (const WarpWish& wish : query_.warps) jobs.push_back({ModelJob::Kind::Warp, wish});
     if (query_.wants_counts) jobs.push_back({ModelJob::Kind::Counts, {variant_}});
     if (looks_for_faults()) jobs.push_back({ModelJob::Kind::Faults, {variant_}});
     const auto next =

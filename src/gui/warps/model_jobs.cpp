@@ -1,45 +1,11 @@
 #include "gui/warps/model_jobs.hpp"
 
-#include <algorithm>
 #include <utility>
 
-#include "gui/warps/warp_steps.hpp"
 #include "model/model.hpp"
 
 namespace cleave {
 namespace {
-
-/// Returns false if the kernel's counts show that none of its warps has a step on the topic.
-bool may_have_step(const model::KernelReport& kernel, std::optional<StepTopic> topic) {
-    return (topic != StepTopic::LocalRead && topic != StepTopic::LocalWrite) ||
-           kernel.counts.local_accesses > 0;
-}
-
-model::WarpTrace find_warp(Engine& engine, const Request& request, const ui::WarpWish& wish) {
-    const auto has_topic = [&](const model::WarpTrace& trace) {
-        return !wish.topic || ui::worst_step(trace, *wish.topic);
-    };
-    // Listing the kernels takes a whole frame of the model, and the first kernel is often the right one.
-    model::WarpTrace trace = model::watch_warp(engine, request, wish.choice);
-    if (wish.choice.launch || (wish.kernel.empty() ? has_topic(trace) : trace.kernel == wish.kernel))
-        return trace;
-
-    model::WarpChoice choice = wish.choice;
-    Strings names;
-    for (const model::KernelReport& kernel : model::explain(engine, request).kernels) {
-        if (kernel.stages.empty()) continue;
-        if (!find_name(names, kernel.kernel)) names.push_back(kernel.kernel);
-        choice.launch = kernel.launch;
-        if (kernel.kernel == wish.kernel || std::ranges::count(kernel.stages, wish.kernel) > 0)
-            return model::watch_warp(engine, request, choice);
-        if (!wish.kernel.empty() || !may_have_step(kernel, wish.topic)) continue;
-        trace = model::watch_warp(engine, request, choice);
-        if (has_topic(trace)) return trace;
-    }
-    if (!wish.kernel.empty()) throw Error("{}", unknown_name("kernel", wish.kernel, names));
-    throw Error("warp {} has no {} in any kernel of '{}'", wish.choice.warp, name_of(*wish.topic),
-                wish.variant);
-}
 
 std::string text_of_file(const std::string& file, const model::WarpTrace& trace, const Catalogue& catalogue,
                          const SourceTexts& texts) {
@@ -52,7 +18,7 @@ std::string text_of_file(const std::string& file, const model::WarpTrace& trace,
     }
 }
 
-ui::WatchedWarp watched_warp(Engine& engine, const Request& request, const ui::WarpWish& wish,
+ui::WatchedWarp watched_warp(Engine& engine, const Request& request, const WarpWish& wish,
                              const SourceTexts& texts) {
     ui::WatchedWarp watched{wish, find_warp(engine, request, wish)};
     for (const model::WarpStep& step : watched.trace.steps) {

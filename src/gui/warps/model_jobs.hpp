@@ -14,7 +14,7 @@ struct ModelJob {
     enum class Kind { Warp, Counts, Faults };
 
     Kind kind = Kind::Warp;
-    ui::WarpWish wish;  ///< The other kinds use only its variant.
+    WarpWish wish;  ///< The other kinds use only its variant.
 
     bool operator==(const ModelJob&) const = default;
 };

@@ -7,21 +7,10 @@
 #include <vector>
 
 #include "editor/syntax.hpp"
-#include "lessons/warp_block.hpp"
+#include "lessons/warp_search.hpp"
 
 // These types pass between the panels and the ModelController.
 namespace cleave::ui {
-
-/// A WarpWish names a warp that a view wants to show.
-struct WarpWish {
-    std::string variant;
-    model::WarpChoice choice;
-    // If the choice has no launch, these two find one.
-    std::string kernel;              ///< This is the name of a kernel, or of one of its stages.
-    std::optional<StepTopic> topic;  ///< The warp must have such a step.
-
-    bool operator==(const WarpWish&) const = default;
-};
 
 /// A ModelQuery says what the panels want from the modelled GPU in one frame.
 struct ModelQuery {

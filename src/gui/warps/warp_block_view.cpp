@@ -1,29 +1,15 @@
 #include <algorithm>
 
 #include "gui/warps/warp_parts.hpp"
-#include "gui/warps/warp_steps.hpp"
 #include "gui/warps/warp_words.hpp"
 #include "gui/warps/warps.hpp"
+#include "lessons/warp_steps.hpp"
 
 // This file draws a lesson's `warp` block.
 namespace cleave::ui {
 namespace {
 
 constexpr float block_diagram_height = 204, full_view_width = 80;
-
-WarpWish wish_of(const WarpBlock& block, std::size_t variant) {
-    return {block.variants.at(variant), block.choice, block.kernels.at(variant), block.topic};
-}
-
-/// Returns the step that the block opens on. Throws if the warp has no such step.
-std::size_t opening_step(const WarpBlock& block, const model::WarpTrace& trace) {
-    if (!block.topic) return 0;
-    const std::vector<std::size_t> steps = steps_on(trace, *block.topic);
-    if (steps.size() < block.nth.value_or(1))
-        throw Error("warp {} of the kernel '{}' has {} of the kind '{}'", trace.warp, trace.kernel,
-                    counted(steps.size(), "step"), name_of(*block.topic));
-    return block.nth ? steps[*block.nth - 1] : *worst_step(trace, *block.topic);
-}
 
 /// Keeps the cursor on the block's warp. It stays at the opening step, wherever that is now, until the reader
 /// steps away.

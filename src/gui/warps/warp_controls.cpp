@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "gui/warps/warp_parts.hpp"
-#include "gui/warps/warp_steps.hpp"
 #include "gui/widgets/numbers.hpp"
+#include "lessons/warp_steps.hpp"
 
 // This file moves a cursor: from one trace to the next, and through a trace's steps.
 namespace cleave::ui {

@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "gui/warps/warp_parts.hpp"
-#include "gui/warps/warp_steps.hpp"
 #include "gui/warps/warp_words.hpp"
+#include "lessons/warp_steps.hpp"
 
 // This file draws a warp's lanes, and chooses the diagram that goes below them.
 namespace cleave::ui {

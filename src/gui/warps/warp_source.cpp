@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "gui/warps/warp_parts.hpp"
-#include "gui/warps/warp_steps.hpp"
+#include "lessons/warp_steps.hpp"
 
 // This file draws the source that a warp steps through.
 namespace cleave::ui {

@@ -7,10 +7,10 @@
 
 #include "gui/shortcuts.hpp"
 #include "gui/warps/warp_parts.hpp"
-#include "gui/warps/warp_steps.hpp"
 #include "gui/warps/warp_words.hpp"
 #include "gui/warps/warps.hpp"
 #include "gui/widgets/numbers.hpp"
+#include "lessons/warp_steps.hpp"
 
 namespace cleave::ui {
 namespace {
@@ -145,7 +145,11 @@ void kernel_advice(const model::KernelReport* report, WarpSelection& selection) 
         ImGui::GetCursorPosY() + 2 * ImGui::GetTextLineHeight() + ImGui::GetStyle().ItemSpacing.y;
     const bool has_faults = finding_rows(report, selection);
     if (report != nullptr && report->not_checked)
-        wrapped_text(report->not_checked->message, colour::dim);
+        wrapped_text(report->not_checked->location
+                         ? fmt::format("Line {}: {}", report->not_checked->location->line,
+                                       report->not_checked->message)
+                         : report->not_checked->message,
+                     colour::dim);
     else if (report != nullptr && !has_faults)
         wrapped_text(report->advice);
     ImGui::SetCursorPosY(std::max(below, ImGui::GetCursorPosY()));

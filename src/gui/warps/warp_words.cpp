@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "gui/warps/warp_steps.hpp"
+#include "lessons/warp_steps.hpp"
 
 namespace cleave::ui {
 namespace {
@@ -69,7 +69,9 @@ std::string barrier_in_words(const model::WarpTrace& trace, const model::WarpSte
         return fmt::format(
             "This barrier is missed by {} of the group. On a GPU, the others may wait for ever.",
             counted(missing, "work-item"));
-    if (step.warps.size() < 2) return "The group is a single warp, so there is nobody to wait for.";
+    if (step.warps.size() < 2)
+        return "The group is a single warp. It still needs the barrier, since OpenCL does not promise that "
+               "its lanes keep in step.";
     const std::size_t last = last_warp_at(step);
     const auto waiting = std::ranges::count_if(step.warps, [&](const model::WarpAtBarrier& warp) {
         return warp.operations < step.warps[last].operations;

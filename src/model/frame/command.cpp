@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "chain/chain.hpp"
 #include "core/mapped.hpp"
 #include "core/overloaded.hpp"
 
@@ -12,8 +13,11 @@ namespace {
 /// Lists commands in the order that a PlanRunner would enqueue them.
 class CommandLister {
 public:
-    explicit CommandLister(const Plan& plan) : plan_(plan), holder_(plan.buffers.size()) {
+    explicit CommandLister(const Plan& plan)
+        : plan_(plan), holder_(plan.buffers.size()), names_(plan.buffers.size()) {
         std::iota(holder_.begin(), holder_.end(), 0);
+        for (std::size_t i = 0; i < names_.size(); ++i)
+            if (const auto input = plan.buffers[i].input) names_[i] = input_name(*input);
         // In a run's first frame, every earlier frame is the present one.
         for (const PlannedHistory& history : plan.histories)
             for (const std::size_t frame : history.frames) holder_[frame] = history.frames[0];
@@ -51,7 +55,14 @@ private:
         };
         Command& command =
             commands.emplace_back(Command{.launch = index, .used = mapped(launch.buffers(), holder_of)});
+        const std::string result = !launch.stages.empty() ? launch.stages.back()
+                                   : command.used.empty() ? ""
+                                                          : names_[command.used[0]];
+        for (const std::size_t buffer : launch.written) names_[holder_of(buffer)] = result;
         if (!launch.is_kernel()) return;
+        for (const std::size_t buffer : command.used)
+            if (launch.kernel().code.is_generated() && !names_[buffer].empty())
+                command.picture_names[buffer] = names_[buffer];
         command.cleared = mapped(launch.kernel().cleared, holder_of);
         const auto whole = [](double number) -> Argument { return pack({number}, 4, true); };
         const auto real = [](double number) -> Argument { return pack({number}, 4, false); };
@@ -77,6 +88,7 @@ private:
 
     const Plan& plan_;
     std::vector<std::size_t> holder_;  // the buffer that holds each planned buffer's contents at present
+    Strings names_;                    // of the picture that each buffer holds
 };
 
 }  // namespace

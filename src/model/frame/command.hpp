@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <vector>
 
 #include "plan/plan.hpp"
@@ -20,6 +22,9 @@ struct Command {
     /// occurrence.
     std::vector<Argument> arguments;
     std::vector<std::size_t> cleared, used;  ///< buffers
+    /// For a generated kernel, whose arguments have names that the user never wrote: the picture in each
+    /// buffer.
+    std::map<std::size_t, std::string> picture_names;
 };
 
 /// Returns the commands of a simulation's start and first steps, and of the frame that `frame` describes.

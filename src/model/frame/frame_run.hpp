@@ -31,6 +31,8 @@ public:
     /// The engine must outlive this. Throws for a mistake in the request, or if its pictures are too large.
     FrameRun(Engine& engine, const Request& request, const FrameInputs& frame, Sampling sampling);
 
+    const Plan& plan() const { return plan_; }
+
     Report run();
     /// Runs the launches before the chosen one, and then one group of that.
     WarpTrace watch(const WarpChoice& choice);

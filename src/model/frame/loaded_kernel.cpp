@@ -78,6 +78,7 @@ Bits LoadedKernel::add_buffer(std::size_t buffer, Memory memory, bool is_writabl
     auto known = std::ranges::find(buffer_pointers_, buffer, &std::pair<std::size_t, Bits>::first);
     if (known == buffer_pointers_.end()) {
         const DeviceImage& picture = buffers_[buffer].picture;
+        if (command_.picture_names.contains(buffer)) memory.name = command_.picture_names.at(buffer);
         memory.data = reinterpret_cast<std::byte*>(picture.spilled->data());
         memory.bytes = picture.spilled->size();
         memory.is_unfinished = buffers_[buffer].is_unfinished;

@@ -1,11 +1,11 @@
-#include "gui/warps/warp_steps.hpp"
+#include "lessons/warp_steps.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <map>
 #include <span>
 
-namespace cleave::ui {
+namespace cleave {
 namespace {
 
 bool is_on_line(const model::WarpStep& step, const SourceLocation& line) {
@@ -110,4 +110,4 @@ std::vector<TouchedUnit> touched_units(const model::WarpStep& step) {
     return units;
 }
 
-}  // namespace cleave::ui
+}  // namespace cleave

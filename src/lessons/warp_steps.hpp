@@ -6,7 +6,7 @@
 #include "lessons/warp_block.hpp"
 
 // These functions find steps in a warp's trace, and work out which memory an access touches.
-namespace cleave::ui {
+namespace cleave {
 
 inline bool has_lane(model::WarpLanes lanes, std::size_t lane) {
     return (lanes >> lane & 1) != 0;
@@ -46,4 +46,4 @@ struct TouchedUnit {
 /// Returns the sectors or the words that the step's access touches, in the order of their addresses.
 std::vector<TouchedUnit> touched_units(const model::WarpStep& step);
 
-}  // namespace cleave::ui
+}  // namespace cleave
