@@ -90,6 +90,7 @@ void PanelController::refresh() {
     instruments_.refresh();
     explorer_.refresh();
     refresh_lessons();
+    model_.collect();
     refresh_model();
     const Timings& timings = player().timings();
     if (since_timings_.ms() > timings_refresh_ms || timings.frame_ms.values().size() < 4 ||

@@ -26,6 +26,7 @@ TEST_CASE("entities in code, and unknown ones, stay as they were written") {
 
 std::vector<Strings> cells_of(const MarkdownBlock& block) {
     std::vector<Strings> cells;
+    cells.reserve(block.table.rows.size());
     for (const auto& row : block.table.rows) cells.push_back(strings_of(row, plain_text));
     return cells;
 }

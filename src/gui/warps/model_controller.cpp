@@ -112,20 +112,24 @@ void ModelController::begin(const ModelJob& job) {
         std::move(texts));
 }
 
+void ModelController::collect() {
+    follow_changes();
+    has_new_result_ = running_ && worker_->has_ended();
+    if (!has_new_result_) return;
+    if (auto answer = worker_->take()) store(std::move(*answer));
+    running_.reset();
+}
+
 void ModelController::refresh(Load load) {
     load_ = load;
     follow_changes();
-    if (running_ && worker_->has_ended()) {
-        if (auto answer = worker_->take()) store(std::move(*answer));
-        running_.reset();
-    }
     const auto next = next_job();
     if (running_ && running_ != next) worker_->cancel();
     if (!running_ && next && may_start()) begin(*next);
 }
 
 bool ModelController::has_pending_update() const {
-    return running_ ? worker_->has_ended() : may_start() && next_job();
+    return has_new_result_ || (running_ ? worker_->has_ended() : may_start() && next_job());
 }
 
 }  // namespace cleave

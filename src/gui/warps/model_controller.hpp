@@ -25,8 +25,11 @@ public:
         Timing       ///< An instrument is timing the device, so nothing is done.
     };
 
-    /// Discards stale results, collects a finished job, and starts the next. Call this before reading the
-    /// results, and again after anything that may have changed the chain or the load.
+    /// Takes a finished job's result. Call this only before the panels are drawn, or a paused window could
+    /// sleep without showing it.
+    void collect();
+    /// Discards stale results, and starts the next job. Call this after anything that may have changed the
+    /// chain or the load.
     void refresh(Load load);
     /// Sets what the panels want, until the next call.
     void want(ui::ModelQuery query) { query_ = std::move(query); }
@@ -38,8 +41,8 @@ public:
     }
     void dismiss_warnings() { dismissed_ = results_.faults.messages; }
 
-    /// Returns whether `refresh` has something to do. This is false while a job runs, so that a paused window
-    /// sleeps and leaves the processor to the model.
+    /// Returns whether there is something to collect, start or show. This is false while a job runs, so that
+    /// a paused window sleeps and leaves the processor to the model.
     bool has_pending_update() const;
 
 private:
@@ -58,6 +61,7 @@ private:
     ui::ModelQuery query_;
     ui::ModelResults results_;
     Strings dismissed_;
+    bool has_new_result_ = false;
     Load load_ = Load::Usual;
 
     // The results are about these.

@@ -14,7 +14,7 @@
 namespace cleave::ui {
 namespace {
 
-constexpr float indent = 20, leading = 21;
+constexpr float indent = 20, line_pitch = 21;
 
 void draw_wrapped(TextLayout layout, float left, ImU32 colour) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -24,7 +24,7 @@ void draw_wrapped(TextLayout layout, float left, ImU32 colour) {
 }
 
 void draw_paragraph(const MarkdownBlock& block, float left) {
-    draw_wrapped({block.words, FontFace::Sans, px(leading)}, left, colour::text);
+    draw_wrapped({block.words, FontFace::Sans, px(line_pitch)}, left, colour::text);
 }
 
 void draw_heading(const MarkdownBlock& block) {
@@ -40,7 +40,7 @@ void draw_heading(const MarkdownBlock& block) {
 void draw_picture(const MarkdownBlock& block, const LessonPictures& pictures) {
     const auto found = pictures.find(block.source);
     if (found == pictures.end() || !found->second.texture) {
-        if (!block.words.empty()) draw_wrapped({block.words, FontFace::Sans, px(leading)}, 0, colour::dim);
+        if (!block.words.empty()) draw_wrapped({block.words, FontFace::Sans, px(line_pitch)}, 0, colour::dim);
         if (found != pictures.end()) wrapped_text(found->second.error, colour::error);
         return;
     }

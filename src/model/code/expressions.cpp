@@ -17,7 +17,7 @@ Evaluation fixed_value(Bits bits) {
 }
 
 /// Evaluates one of two expressions in each lane, as `?:` does.
-Evaluation either(Site site, Evaluation test, Evaluation yes, Evaluation no) {
+Evaluation either(Site site, const Evaluation& test, const Evaluation& yes, const Evaluation& no) {
     return [=](Machine& machine) {
         const Mask taken = machine.branch(site, test(machine)[0]);
         if (taken.empty()) return no(machine);
@@ -34,7 +34,7 @@ Evaluation either(Site site, Evaluation test, Evaluation yes, Evaluation no) {
 }
 
 /// Evaluates both expressions in every lane, and keeps one, as `select` does.
-Evaluation both(Site site, Evaluation test, Evaluation yes, Evaluation no) {
+Evaluation both(Site site, const Evaluation& test, const Evaluation& yes, const Evaluation& no) {
     return [=](Machine& machine) {
         const Column holds = test(machine)[0];
         const Value chosen = yes(machine);

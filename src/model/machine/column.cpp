@@ -10,7 +10,7 @@ PerLane<Origin> greater_origins(const Mask& mask, const PerLane<Origin>& a, cons
 }
 
 Column choose(const Mask& mask, const Column& test, const Column& yes, const Column& no) {
-    const auto pick = [](Bits holds, auto a, auto b) { return holds != 0 ? a : b; };
+    const auto pick = [](Bits holds, const auto& a, const auto& b) { return holds != 0 ? a : b; };
     const PerLane<Origin> origins = yes.origins.is_uniform() && no.origins.is_always(yes.origins[0])
                                         ? yes.origins
                                         : for_lanes<Origin>(mask, pick, test.bits, yes.origins, no.origins);

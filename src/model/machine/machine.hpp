@@ -92,7 +92,8 @@ public:
     /// Counts an operation that has computed `value`, and returns that.
     Value operated(Site site, Value value, Work work_per_lane = 1);
     void spend(Site site, Work work) {
-        if ((work_ += work) > next_check_) check_limits(site);
+        work_ += work;
+        if (work_ > next_check_) check_limits(site);
     }
     Work work() const { return work_; }
     /// Returns whether the records of accesses are so large that no further group should start.
