@@ -180,6 +180,13 @@ RIGHT_IN_COUNTS = {
     "a struct with a spare member": [
         "typedef struct { uint a, spare; } S; S s; s.a = i; if (i < 9) ((global S*)out)[i] = s;"
     ],
+    "a maximum that is read after a barrier": [
+        f"local uint m; m = 0; {FENCE} if (l > m) atomic_max(&m, l); {FENCE} out[i] = m;"
+    ],
+    "the atomics of OpenCL 2": [
+        f"local atomic_int n; if (l == 0) atomic_init(&n, 0); {FENCE}",
+        "out[64 * g + atomic_fetch_add_explicit(&n, 1, memory_order_relaxed, memory_scope_work_group)] = i;",
+    ],
     "tickets": ["const uint place = atomic_inc(out); if (place > 0) out[place] = i;"],
     "a test before an atomic": ["if (i * 7 % 200 > out[0]) atomic_max(out, i * 7 % 200);"],
     "a float added by exchanges": [

@@ -126,6 +126,7 @@ typed::TypeId ModuleBuilder::type(clang::QualType type) {
 typed::Type ModuleBuilder::lowered(const clang::Type& given) {
     using Kind = typed::Type::Kind;
     if (given.isVoidType()) return {};
+    if (const auto* atomic = given.getAs<clang::AtomicType>()) return lowered(*atomic->getValueType());
     if (const auto scalar = scalar_of(given, context_)) return {Kind::Number, *scalar};
     if (const auto* vector = given.getAs<clang::ExtVectorType>()) {
         const auto scalar = scalar_of(*vector->getElementType(), context_);

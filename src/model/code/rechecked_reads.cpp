@@ -9,12 +9,14 @@
 namespace cleave::model {
 namespace {
 
-/// Returns the pointer or the array in which an address or an element lies, if that is a variable.
-std::optional<std::size_t> base_variable(const typed::Module& module, const typed::Expression& code) {
+/// Returns the pointer, the array or the local variable in which an address or a place lies, if there is one.
+std::optional<std::size_t> base_variable(const typed::Module& module, const typed::Function& function,
+                                         const typed::Expression& code) {
     std::optional<std::size_t> base;
     for_each_expression(code, [&](const typed::Expression& part) {
         const typed::Type& type = module.type_of(part);
-        if (!base && part.kind == typed::Expression::Kind::Variable && (type.is_pointer() || type.is_array()))
+        if (!base && part.kind == typed::Expression::Kind::Variable &&
+            (type.is_pointer() || type.is_array() || function.variables[part.index].is_local))
             base = part.index;
     });
     return base;
@@ -28,11 +30,12 @@ std::set<const typed::Expression*> rechecked_reads(const typed::Module& module,
     std::set<const typed::Expression*> rechecked;
     std::map<std::optional<std::size_t>, std::vector<const typed::Expression*>> waiting;
     for_each_expression(function.body, [&](const typed::Expression& code) {
-        if (code.kind == Kind::Element) waiting[base_variable(module, code)].push_back(&code);
+        if (code.kind == Kind::Element || code.kind == Kind::Variable)
+            waiting[base_variable(module, function, code)].push_back(&code);
         if (code.kind != Kind::BuiltIn) return;
         if (code.name.ends_with("barrier")) waiting.clear();
         if (!is_checking_atomic(code.name)) return;
-        if (const auto base = base_variable(module, code.operands[0]))
+        if (const auto base = base_variable(module, function, code.operands[0]))
             rechecked.insert(waiting[base].begin(), waiting[base].end());
     });
     return rechecked;

@@ -6,9 +6,9 @@
 
 namespace cleave::model {
 
-/// Returns a function's elements that come before a checking atomic on the same variable, with no barrier
-/// between. Such a read only guesses, as in `if (v > *most) atomic_max(most, v)`, so it is right even if it
-/// is stale.
+/// Returns a function's elements and variables that come before a checking atomic on the same variable, with
+/// no barrier between. Such a read only guesses, as in `if (v > *most) atomic_max(most, v)`, so it is right
+/// even if it is stale.
 std::set<const typed::Expression*> rechecked_reads(const typed::Module& module,
                                                    const typed::Function& function);
 

@@ -45,7 +45,7 @@ public:
         if (may_race_ && site_.is_rechecked) machine_.races.note_rechecked_read(*memory_, line_);
         const bool accepts_any_value = site_.is_volatile && memory_->space == AddressSpace::Global;
         if (may_race_ && kind_ == AccessKind::Read && !accepts_any_value &&
-            machine_.races.is_rechecked(*memory_, line_))
+            (site_.is_rechecked || machine_.races.was_seen_rechecked(*memory_, line_)))
             result.origins = greater_origins(mask, result.origins, origin::guessed);
         if (has_one_address_) result.bits = result.bits.simplified(mask);
         if (may_race_ && kind_ == AccessKind::Read)

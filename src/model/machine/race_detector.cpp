@@ -126,7 +126,7 @@ void RaceDetector::access_cell(Cell& cell, Target target, Record now, bool chang
         for (const Record observer : cell.observers)
             if (observer.interval >= barrier_interval_ &&
                 static_cast<AccessKind>(observer.kind) == AccessKind::Read)
-                note_rechecked_read(memory, observer.line);
+                rechecked_reads_.try_emplace({&memory, Line{observer.line}}, Evidence::Run);
     if (!changes) return remember(cell.observers, now, memory);
 
     for (const Record observer : cell.observers)
@@ -161,7 +161,7 @@ std::vector<Race> RaceDetector::races() const {
     std::vector<Race> races = races_;
     std::erase_if(races, [&](const Race& race) {
         const Race::Side* read = read_beside_atomic(race);
-        return read != nullptr && is_rechecked(*race.memory, read->line) &&
+        return read != nullptr && rechecked_reads_.contains({race.memory, read->line}) &&
                (!has_stored_guess_ || compared_.contains(race.memory));
     });
     return races;

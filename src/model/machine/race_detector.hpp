@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <set>
 #include <tuple>
@@ -48,10 +49,14 @@ public:
     void finish_atomic(bool may_be_lock);
 
     /// The line's plain reads of that memory are then no race with checking atomics.
-    void note_rechecked_read(const Memory& memory, Line line) { rechecked_reads_.emplace(&memory, line); }
-
-    bool is_rechecked(const Memory& memory, Line line) const {
-        return rechecked_reads_.contains({&memory, line});
+    void note_rechecked_read(const Memory& memory, Line line) {
+        rechecked_reads_[{&memory, line}] = Evidence::Code;
+    }
+    /// Returns whether the same holds for a line whose code does not show it, since such an atomic came after
+    /// it.
+    bool was_seen_rechecked(const Memory& memory, Line line) const {
+        const auto known = rechecked_reads_.find({&memory, line});
+        return known != rechecked_reads_.end() && known->second == Evidence::Run;
     }
     /// Notes that such a read has reached a result. That makes it a race after all, unless `atomic_cmpxchg`
     /// confirms it.
@@ -70,6 +75,8 @@ private:
     /// An interval runs from one barrier or atomic to the next. They are numbered from 1, through all the
     /// groups.
     using Interval = std::uint32_t;
+
+    enum class Evidence { Code, Run };
 
     struct Record {
         Interval interval = 0;
@@ -116,7 +123,7 @@ private:
     std::set<const Memory*> compared_;
     // These lanes wrote the value that another had just written, so it is what they read in any order.
     std::set<std::tuple<const Memory*, std::size_t, std::size_t>> repeated_writes_;
-    std::set<std::pair<const Memory*, Line>> rechecked_reads_;
+    std::map<std::pair<const Memory*, Line>, Evidence> rechecked_reads_;
     std::set<std::tuple<const Memory*, Line, Line, bool>> known_;
     std::vector<Race> races_;
     std::size_t bytes_used_ = 0;
