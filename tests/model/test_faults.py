@@ -213,6 +213,12 @@ def test_right_code_is_not_accused(cleave, name):
     assert (kernel["findings"], kernel["not_checked"], kernel["sampled"]) == ([], None, False)
 
 
+def test_a_local_variable_that_one_work_item_sets_gets_no_warning(cleave):
+    lines = [f"local float n; if (l == 0) n = 1; {FENCE} out[i] = n;", "float own; if (l == 0) own = 1; const float copy = own;"]
+    [warning] = cleave.json("check", write_kernel(lines), "--size", "64x1")["warnings"]
+    assert "'own'" in warning
+
+
 def test_a_race_names_both_work_items_and_both_lines(cleave):
     [race] = explained(cleave, [TILE, "if (i == 70) t[3] = 1;", "if (i == 99) out[i] = t[3];"])["findings"]
     assert race["work_items"] == [[70, 0], [99, 0]]

@@ -1,6 +1,7 @@
 #include "language/clang/parse.hpp"
 
 #include <clang/Basic/DiagnosticParse.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
@@ -27,6 +28,7 @@ constexpr std::string_view stage_macro = "__stg";
 struct PlacedDiagnostic {
     Diagnostic diagnostic;
     std::optional<std::size_t> offset;
+    std::string unset_variable;  ///< the variable, if it says that one is used before it is set
 };
 
 class DiagnosticCollector : public clang::DiagnosticConsumer {
@@ -51,6 +53,11 @@ public:
         if (given.getID() == clang::diag::err_bracket_depth_exceeded)
             placed = {{Diagnostic::Severity::Error, placed.diagnostic.location,
                        "brackets may be nested at most 256 deep"}};
+        if ((given.getID() == clang::diag::warn_uninit_var ||
+             given.getID() == clang::diag::warn_sometimes_uninit_var) &&
+            given.getArgKind(0) == clang::DiagnosticsEngine::ak_declarationname)
+            placed.unset_variable =
+                clang::DeclarationName::getFromOpaqueInteger(given.getRawArg(0)).getAsString();
         if (level == clang::DiagnosticsEngine::Fatal) placed.offset.reset();
         const bool is_wanted = is_error || (level == clang::DiagnosticsEngine::Warning && placed.offset &&
                                             !placed.diagnostic.location->file.starts_with(built_in_prefix));
@@ -184,6 +191,13 @@ public:
         for (const PlacedDiagnostic& placed : diagnostics_.all) {
             const auto body = std::ranges::find_if(
                 bodies, [&](typed::Span span) { return placed.offset && span.contains(*placed.offset); });
+            // Clang does not know that another work-item may have set a local variable.
+            const auto is_shared = [&](const typed::Variable& variable) {
+                return variable.is_local && variable.name == placed.unset_variable;
+            };
+            if (body != bodies.end() &&
+                std::ranges::any_of(module_.functions[body - bodies.begin()].variables, is_shared))
+                continue;
             (body != bodies.end() ? module_.functions[body - bodies.begin()].diagnostics
                                   : module_.diagnostics)
                 .push_back(placed.diagnostic);
