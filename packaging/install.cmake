@@ -9,7 +9,7 @@ install(FILES ${CMAKE_CURRENT_LIST_DIR}/cleave.1 DESTINATION ${CMAKE_INSTALL_MAN
 # Laid out as in the source tree, so that the manual's links hold.
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md CREDITS.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-install(DIRECTORY assets/lessons DESTINATION ${CMAKE_INSTALL_DOCDIR}/assets)
+install(DIRECTORY assets/lessons assets/puzzles DESTINATION ${CMAKE_INSTALL_DOCDIR}/assets)
 
 # What is compiled into the program brings its licence along, in its packager's words.
 foreach(package libimgui-dev libcereal-dev libcli11-dev nlohmann-json3-dev libkainjow-mustache-dev libtomlplusplus-dev libfmt-dev

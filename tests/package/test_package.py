@@ -53,7 +53,8 @@ def test_the_manual_page_has_every_command(cleave, prefix):
 
 def test_the_manuals_links_hold(prefix):
     pages = list((prefix / "share/doc/cleave").rglob("*.md"))
-    links = [(page, link) for page in pages for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text())]
+    prose = {page: re.sub(r"`[^`\n]+`", "", page.read_text()) for page in pages}
+    links = [(page, link) for page in pages for link in re.findall(r"\]\(([\w./-]+)[#)]", prose[page])]
     assert len(links) > 50
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
 
