@@ -214,7 +214,10 @@ def test_right_code_is_not_accused(cleave, name):
 
 
 def test_a_local_variable_that_one_work_item_sets_gets_no_warning(cleave):
-    lines = [f"local float n; if (l == 0) n = 1; {FENCE} out[i] = n;", "float own; if (l == 0) own = 1; const float copy = own;"]
+    lines = [
+        f"local float n; if (l == 0) n = 1; {FENCE} out[i] = n;",
+        "float own; if (l == 0) own = 1; const float copy = own;",
+    ]
     [warning] = cleave.json("check", write_kernel(lines), "--size", "64x1")["warnings"]
     assert "'own'" in warning
 
