@@ -3,6 +3,7 @@
 from pathlib import Path
 
 HEAD = "kernel void tested(global const float* in, global float* out, int width, int height) {"
+COUNTS = HEAD.replace("global float* out", "global uint* out")
 IDS = "const int i = get_global_id(0), l = get_local_id(0), g = get_group_id(0);"
 FENCE = "barrier(CLK_LOCAL_MEM_FENCE);"
 

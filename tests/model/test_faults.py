@@ -3,11 +3,10 @@
 from pathlib import Path
 
 import pytest
-from model.rig import FENCE, HEAD, explained, findings_of, write_kernel
+from model.rig import COUNTS, FENCE, HEAD, explained, findings_of, write_kernel
 
 GLOBAL_FENCE = "barrier(CLK_GLOBAL_MEM_FENCE);"
 TILE = "local float t[64];"
-COUNTS = HEAD.replace("global float* out", "global uint* out")
 BIN = "const int bin = (int)(in[i] * 15) & 15;"
 
 # Each has its lines, and the kind and the line of its first finding.

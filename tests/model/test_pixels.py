@@ -7,11 +7,8 @@ import pytest
 from compiler.comparison import ROWS, STAGES_PER_FILE, general_stage, source_of
 from demos.rig import NAMES as DEMOS
 from lessons.rig import NAMES as LESSONS
+from support.library import INPUT_COUNTS, STAGES
 from support.pictures import load, noise, save
-from support.program import ROOT
-
-STAGES = sorted(path.stem for path in (ROOT / "kernels" / "stages").glob("*.cl"))
-INPUT_COUNTS = {"blend": 2, "flow": 2, "plot": 2, "fill": 0, "currents": 0, "packets": 0}
 
 
 def both_pictures(cleave, *job):

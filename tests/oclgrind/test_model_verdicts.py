@@ -8,12 +8,11 @@ import random
 from pathlib import Path
 
 import pytest
-from model.rig import HEAD, explained, write_kernel
+from model.rig import COUNTS, explained, write_kernel
+from oclgrind.rig import needs_oclgrind, on_oclgrind
 
-DRIVER = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
-pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Oclgrind is not installed; Debian 13 lacks it")
+pytestmark = needs_oclgrind
 
-COUNTS = HEAD.replace("global float* out", "global uint* out")
 BOTH = "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
 START = f"local uint t[64]; t[l] = 0; uint sum = 0; {BOTH}"
 END = f"{BOTH} out[i] += sum + 1;"
@@ -44,14 +43,7 @@ def verdicts(cleave, lines):
     kernel = explained(cleave, lines, width=128, head=COUNTS)
     assert kernel["not_checked"] is None
     assert {finding["kind"] for finding in kernel["findings"]} <= {"race", "wrong_fence"}
-    oclgrind = cleave.with_env(
-        OCL_ICD_VENDORS=str(DRIVER),
-        OCLGRIND_BUILD_OPTIONS=f"-cl-opt-disable -w -include {Path(__file__).with_name('prelude.h')}",
-        OCLGRIND_DATA_RACES="1",
-        OCLGRIND_MAX_ERRORS="1",
-        OCLGRIND_NUM_THREADS="1",
-        OCLGRIND_LOG="oclgrind.log",
-    )
+    oclgrind = on_oclgrind(cleave).with_env(OCLGRIND_DATA_RACES="1")
     job = [write_kernel(lines, head=COUNTS), "-i", "in.csv", "--shape", "gpu", "--no-trial", "-o", "out.npy"]
     Path("in.csv").write_text(",".join(["0"] * 128))
     assert "Oclgrind" in oclgrind.json("render", *job)["device"]

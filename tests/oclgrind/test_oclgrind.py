@@ -9,16 +9,14 @@ from pathlib import Path
 import pytest
 from demos.rig import NAMES
 from lessons.rig import NAMES as LESSONS
+from oclgrind.rig import needs_oclgrind, on_oclgrind
 from support.layer import under_layer
+from support.library import INPUT_COUNTS, STAGES
 from support.pictures import noise, save
-from support.program import ROOT
 
-DRIVER = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
-pytestmark = pytest.mark.skipif(not DRIVER.exists(), reason="Oclgrind is not installed; Debian 13 lacks it")
+pytestmark = needs_oclgrind
 
-STAGES = sorted(path.stem for path in (ROOT / "kernels" / "stages").glob("*.cl"))
 SHAPES = pytest.mark.parametrize("shape", ["cpu-portable", "gpu"])
-INPUT_COUNTS = {"blend": 2, "flow": 2, "plot": 2, "fill": 0, "currents": 0, "packets": 0}
 # These read a parent while another work-item lowers it, which union_find.h allows.
 UNION_FIND = {"canny", "label"}
 LEAST_WORK = {
@@ -42,13 +40,7 @@ def least_work(name):
 @pytest.fixture
 def findings(cleave):
     """Renders, and returns what Oclgrind has to say."""
-    program = under_layer(cleave, "whole-writes").with_env(
-        OCL_ICD_VENDORS=str(DRIVER),
-        OCLGRIND_BUILD_OPTIONS=f"-cl-opt-disable -w -include {Path(__file__).with_name('prelude.h')}",
-        OCLGRIND_MAX_ERRORS="1",
-        OCLGRIND_NUM_THREADS="1",
-        OCLGRIND_LOG="oclgrind.log",
-    )
+    program = on_oclgrind(under_layer(cleave, "whole-writes"))
 
     def run(shape, *arguments, is_quick=False, finds_races=True):
         checking = program.with_env(
