@@ -324,11 +324,12 @@ def test_a_crash_before_a_plain_kernel_begins_is_the_drivers(cleave, options):
 
 @pytest.mark.slow
 def test_a_crash_at_a_later_frame_names_the_stage(cleave):
+    """The first page is never mapped. A place far past an array is sometimes the process's own memory."""
     Path("late.cl").write_text(
         "kernel void fine(global float* out) { out[get_global_id(0)] = 1; }\n"
         "stage float late(Image fine, int x, int y, uint frame) {\n"
-        "    float table[4] = {0}; table[x & 3] = value_at(fine, x, y); "
-        "return table[frame == 5 ? 400000000 + x : y & 3];\n}"
+        "    if (frame == 5) *(global volatile int*)(size_t)x = 1;\n"
+        "    return value_at(fine, x, y);\n}"
     )
     message = cleave.error("render", "late.cl", "--size", "64x40", "--start", 5, "-o", "out.png")
     assert message.startswith("late.cl:2: error: 'late' crashed at frame 5")

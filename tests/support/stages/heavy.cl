@@ -37,7 +37,7 @@ stage float endless_in_a_corner(int x, int y, int width, int height) {
 kernel void slow_then_astray(global float* out, int width, int height) {
     const int i = get_global_id(1) * width + get_global_id(0);
     out[i] = churned(i, width > 64 ? 1 : 4000000);
-    if (i == width * (height - 2) + 9) out[i + 100000000] = 1;
+    if (i == width * (height - 2) + 9) out[i + 10000000] = 1;
 }
 
 // Nearly all of the work is in the last rows of a large picture.
