@@ -19,14 +19,10 @@ Json counts_json(const model::Counts& counts) {
 }
 
 /// Only a perfect count is shown as 100%.
-std::string percent_text(double share) {
-    return fmt::format("{:.0f}%", share < 1 ? std::min(99.0, 100 * share) : 100);
-}
-
 void print_counts(std::string_view label, const model::Counts& counts, std::string_view code) {
     const std::string row =
-        fmt::format("{:>6}  {:>5}  {:>10}  {:>9}  {}", label, percent_text(counts.active_lanes()),
-                    counts.global_accesses > 0 ? percent_text(counts.coalescing()) : "-",
+        fmt::format("{:>6}  {:>5}  {:>10}  {:>9}  {}", label, model::percentage(counts.active_lanes()),
+                    counts.global_accesses > 0 ? model::percentage(counts.coalescing()) : "-",
                     counts.local_accesses > 0 ? std::to_string(counts.bank_conflicts) : "-", code);
     fmt::print("{}\n", row.substr(0, row.find_last_not_of(' ') + 1));
 }

@@ -18,6 +18,8 @@ struct SourceLocation {
 
     /// Returns "file:line" or "file:line:column", which editors can follow.
     std::string text() const;
+    /// Returns "name:line", with the file's name and not its path.
+    std::string short_text() const;
     bool operator==(const SourceLocation&) const = default;
 };
 

@@ -58,39 +58,46 @@ Request nudged(Request request, const Graph& graph, double direction, StageAnaly
     return request;
 }
 
-/// Returns the largest difference, or the first one for which `stops_search` is true.
-Difference find_difference(std::span<const Image> expected, const Image& actual,
-                           bool (*stops_search)(const Difference&)) {
-    if (actual.size != expected[0].size || actual.channels != expected[0].channels)
+/// Returns the largest difference, or with `stops_early` the first that is too large. `share_at` gives the
+/// difference of the value at an index.
+template <typename ShareAt>
+Difference find_difference(const Image& expected, const Image& actual, bool stops_early, ShareAt share_at,
+                           double tolerance = Difference().tolerance) {
+    if (actual.size != expected.size || actual.channels != expected.channels)
         throw Error("a {}x{} picture of {} channel(s) cannot be compared with a {}x{} one of {}",
-                    actual.size.width, actual.size.height, actual.channels, expected[0].size.width,
-                    expected[0].size.height, expected[0].channels);
-    const double span = span_of(expected[0]);
-    Difference worst;
+                    actual.size.width, actual.size.height, actual.channels, expected.size.width,
+                    expected.size.height, expected.channels);
+    Difference worst{.tolerance = tolerance};
     for (std::size_t i = 0; i < actual.values.size(); ++i) {
-        const double share = distance(expected, i, actual.values[i]) / span;
+        const double share = share_at(i);
         if (share <= worst.share) continue;
         const auto pixel = static_cast<int>(i / actual.channels);
         worst = {share,
                  pixel % actual.size.width,
                  pixel / actual.size.width,
                  static_cast<int>(i % actual.channels),
-                 expected[0].values[i],
-                 actual.values[i]};
-        if (stops_search(worst)) break;
+                 expected.values[i],
+                 actual.values[i],
+                 tolerance};
+        if (stops_early && !worst.agrees()) break;
     }
     return worst;
+}
+
+Difference difference_from_any(std::span<const Image> expected, const Image& actual, bool stops_early) {
+    return find_difference(expected[0], actual, stops_early, [&, span = span_of(expected[0])](std::size_t i) {
+        return distance(expected, i, actual.values[i]) / span;
+    });
 }
 
 }  // namespace
 
 Difference worst_difference(std::span<const Image> expected, const Image& actual) {
-    return find_difference(expected, actual, [](const Difference&) { return false; });
+    return difference_from_any(expected, actual, false);
 }
 
 Difference first_difference(std::span<const Image> expected, const Image& actual) {
-    return find_difference(expected, actual,
-                           [](const Difference& difference) { return !difference.agrees(); });
+    return difference_from_any(expected, actual, true);
 }
 
 Difference first_inexact_value(const Image& expected, const Image& actual) {
@@ -99,23 +106,13 @@ Difference first_inexact_value(const Image& expected, const Image& actual) {
     // A plain kernel's counts arrive as floats, and one that is off by 1 is wrong however large it is.
     const bool is_whole =
         std::ranges::all_of(expected.values, [](float value) { return value == std::floor(value); });
-    Difference worst{.tolerance = is_whole ? std::min(1e-5, 0.5 / span) : 1e-5};
-    for (std::size_t i = 0; i < actual.values.size() && worst.agrees(); ++i) {
-        const double gap =
-            expected.integers && actual.integers
-                ? static_cast<double>(std::abs(expected.integers->at(i) - actual.integers->at(i)))
-                : distance({&expected, 1}, i, actual.values[i]);
-        const auto pixel = static_cast<int>(i / actual.channels);
-        if (gap / span > worst.share)
-            worst = {gap / span,
-                     pixel % actual.size.width,
-                     pixel / actual.size.width,
-                     static_cast<int>(i % actual.channels),
-                     expected.values[i],
-                     actual.values[i],
-                     worst.tolerance};
-    }
-    return worst;
+    const auto share_at = [&](std::size_t i) {
+        return (expected.integers && actual.integers
+                    ? static_cast<double>(std::abs(expected.integers->at(i) - actual.integers->at(i)))
+                    : distance({&expected, 1}, i, actual.values[i])) /
+               span;
+    };
+    return find_difference(expected, actual, true, share_at, is_whole ? std::min(1e-5, 0.5 / span) : 1e-5);
 }
 
 Image differences(const Image& expected, const Image& actual) {

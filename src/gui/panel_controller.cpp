@@ -1,10 +1,8 @@
 #include "gui/panel_controller.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 #include <variant>
 
@@ -19,10 +17,6 @@ namespace cleave {
 namespace {
 
 constexpr double timings_refresh_ms = 250, noticeable_ms = 150, status_timeout_ms = 3000, slow_frame_ms = 400;
-
-std::string joined_lines(const Strings& texts) {
-    return fmt::format("{}", fmt::join(texts, "\n"));
-}
 
 }  // namespace
 
@@ -41,8 +35,7 @@ PanelController::PanelController(const ViewerOptions& options, const Catalogue& 
       lessons_(catalogue, sessions.pool()),
       model_(catalogue, sessions),
       recent_files_(state_folder() / "recent"),
-      gpu_notes_(unused_gpu_notes(sessions.devices())),
-      shows_offers_(!options.sessions.frame_limit) {}
+      banner_(options, sessions, code_, model_, unsaved_work_) {}
 
 void PanelController::collect_export() {
     try {
@@ -103,15 +96,7 @@ void PanelController::refresh() {
     if (readable_race_.has_value() != (sessions_.second_device() != nullptr))
         readable_race_ = device_race_of(sessions_);
     if (!session().is_preparing()) since_ready_ = {};
-
-    // Check whether the user's new code drew only transparent pixels, because an empty checkerboard explains
-    // nothing. While it does, check again a few times a second.
-    if (player().shown() == nullptr) return;
-    const auto code = player().shown()->run.plan().users_code();
-    if (std::exchange(users_code_, code) == code && !(is_blank_ && since_blank_.ms() > timings_refresh_ms))
-        return;
-    is_blank_ = code && sessions_.active().connection.presenter->front()->is_transparent();
-    since_blank_ = {};
+    banner_.refresh();
 }
 
 ui::PanelContent PanelController::content(double budget_ms) const {
@@ -202,37 +187,7 @@ std::string PanelController::title() const {
 
 std::optional<ui::BannerMessage> PanelController::message() const {
     if (is_quitting_ && exporter_.is_busy()) return {{ui::BannerMessage::Quitting, exporter_.progress()}};
-    if (code_.save_error()) return {{ui::BannerMessage::Error, code_.save_error()->what()}};
-    if (const auto& error = session().messages().error()) {
-        // A trial knows only that a kernel crashed, while the model may know the line.
-        const Strings faults = model_.warnings();
-        const std::string more = faults.empty() ? "" : "\nOn a model of a GPU:\n" + joined_lines(faults);
-        return {{ui::BannerMessage::Error, error->what() + more, !session().prepared()}};
-    }
-    if (session().workspace().document().has_conflict())
-        return {{ui::BannerMessage::Clash, joined_lines(session().workspace().document().conflicts())}};
-    if (shows_offers_ && !unsaved_work_.offers().empty())
-        return {{.kind = ui::BannerMessage::RestoreOffer,
-                 .offers = strings_of(unsaved_work_.offers(), [](const UnsavedWorkStore::Offer& offer) {
-                     return offer.label() +
-                            (offer.restore_error.empty() ? "" : "\nNot restored: " + offer.restore_error);
-                 })}};
-    if (!model_.warnings().empty()) return {{ui::BannerMessage::Fault, joined_lines(model_.warnings())}};
-    if (!session().messages().warnings().empty()) {
-        const auto progress = simulation_progress_of(player());
-        return {{.kind = ui::BannerMessage::Warning,
-                 .text = joined_lines(session().messages().warnings()),
-                 .before_blow_up = progress ? progress->before_blow_up : std::nullopt}};
-    }
-    if (is_blank_)
-        return {{ui::BannerMessage::Warning,
-                 "Every pixel is transparent or NaN. Arithmetic on a colour changes its alpha too; "
-                 "keep_alpha() puts that back."}};
-    if (!session().messages().on(MessageLog::Topic::File).empty())
-        return {
-            {ui::BannerMessage::FileNote, joined_lines(session().messages().on(MessageLog::Topic::File))}};
-    if (!gpu_notes_.empty()) return {{ui::BannerMessage::UnusedGpu, joined_lines(gpu_notes_)}};
-    return std::nullopt;
+    return banner_.message();
 }
 
 bool PanelController::cancel_slow_frame() {
@@ -250,29 +205,18 @@ bool PanelController::cancel_slow_frame() {
 }
 
 void PanelController::close_message() {
-    auto shown = message();
-    // A clash stays on screen until the user answers it.
-    if (shown && shown->kind == ui::BannerMessage::Clash) shown.reset();
-    if (!shown && since_ready_.ms() > slow_frame_ms) session().cancel_measuring();
-    if (!shown && (instruments_.cancel() || cancel_slow_frame())) return;
-    if (!shown && !exporter_.is_busy() && show_controller_.show() != nullptr) return show_controller_.end();
-    if (!shown) return exporter_.cancel();
-    report_new_messages();  // The message may be newer than the last frame, and would then never be reported.
-    switch (shown->kind) {
-        case ui::BannerMessage::Error:
-            if (code_.save_error()) return code_.dismiss_save_error();
-            session().messages().set_error({});
-            return model_.dismiss_warnings();
-        case ui::BannerMessage::Fault: return model_.dismiss_warnings();
-        case ui::BannerMessage::RestoreOffer: shows_offers_ = false; return;
-        case ui::BannerMessage::Warning: is_blank_ = false; return session().messages().dismiss_warnings();
-        case ui::BannerMessage::FileNote: return session().messages().set(MessageLog::Topic::File, {});
-        case ui::BannerMessage::UnusedGpu: return gpu_notes_.clear();
-        case ui::BannerMessage::Clash: return;
-        case ui::BannerMessage::Quitting:
-            if (player().is_done()) player().set_frame_limit(std::nullopt);
-            is_quitting_ = false;
+    const auto shown = message();
+    if (shown && shown->kind == ui::BannerMessage::Quitting) {
+        if (player().is_done()) player().set_frame_limit(std::nullopt);
+        is_quitting_ = false;
+        return;
     }
+    // A clash stays on screen until the user answers it.
+    if (shown && shown->kind != ui::BannerMessage::Clash) return banner_.close(*shown);
+    if (since_ready_.ms() > slow_frame_ms) session().cancel_measuring();
+    if (instruments_.cancel() || cancel_slow_frame()) return;
+    if (!exporter_.is_busy() && show_controller_.show() != nullptr) return show_controller_.end();
+    exporter_.cancel();
 }
 
 std::string PanelController::activity() const {
@@ -424,18 +368,7 @@ void PanelController::report_messages() {
     if (error && options_.sessions.frame_limit && !session().prepared() && options_.playlist.empty() &&
         !exporter_.is_busy())
         throw Error(*error);
-    report_new_messages();
-}
-
-void PanelController::report_new_messages() {
-    Strings current = session().messages().warnings();
-    std::ranges::copy(session().workspace().document().conflicts(), std::back_inserter(current));
-    std::ranges::copy(model_.warnings(), std::back_inserter(current));
-    if (const auto& error = session().messages().error()) current.emplace_back(error->what());
-    if (code_.save_error()) current.emplace_back(code_.save_error()->what());
-    for (const std::string& line : current)
-        if (std::ranges::count(reported_, line) == 0) options_.on_message(line);
-    reported_ = current;
+    banner_.report_new_messages();
 }
 
 void PanelController::close() {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/timing/stopwatch.hpp"
+#include "gui/banner_controller.hpp"
 #include "gui/code/code_controller.hpp"
 #include "gui/explore/explore_controller.hpp"
 #include "gui/export_controller.hpp"
@@ -71,7 +72,6 @@ private:
     std::optional<ui::BannerMessage> message() const;
     std::string activity() const;
     std::string why_no_picture() const;
-    void report_new_messages();
     void perform_simple(ui::SimpleAction action);
     void resolve_clash(MergeSide winner);
     void save(const std::string& path);
@@ -101,16 +101,13 @@ private:
     Strings noted_files_;  // These are the open files that `recent_files_` has been told of.
     std::string awaited_;
     UnsavedWorkStore unsaved_work_{UnsavedWorkStore::default_folder()};
-    Strings gpu_notes_;
-    bool shows_offers_;  // This is false with a frame limit, because a script is then running the window.
-    Strings reported_;
+    BannerController banner_;
     std::string status_;
-    std::optional<CodeKey> users_code_;
     Timings readable_timings_;
     DeviceLoad readable_load_;
     std::optional<DeviceRace> readable_race_;
-    Stopwatch since_timings_, since_ready_, since_status_, since_blank_;
-    bool is_dragging_ = false, is_blank_ = false, is_quitting_ = false;
+    Stopwatch since_timings_, since_ready_, since_status_;
+    bool is_dragging_ = false, is_quitting_ = false;
 };
 
 }  // namespace cleave

@@ -110,7 +110,7 @@ ExerciseMarker::ExerciseMarker(Engine& engine, const Chain& lesson, std::optiona
 
 /// Throws if the model answer breaks the exercise's own rules, since that is the teacher's mistake and must
 /// not count against a learner.
-void ExerciseMarker::require_fitting_answer() const {
+void ExerciseMarker::require_fitting_answer() {
     try {
         ExerciseResult result{.violations = word_violations(answer_, exercise_, engine_.catalogue())};
         append(result.violations, launch_violations(answer_plan_, exercise_, answer_plan_));
@@ -137,17 +137,16 @@ Request ExerciseMarker::request_for(const Submission& submission, const Case& te
     return request;
 }
 
-void ExerciseMarker::run_model(const Submission& submission, ExerciseResult& result) const {
+void ExerciseMarker::run_model(const Submission& submission, ExerciseResult& result) {
     model::FaultSearch search(engine_);
     for (const Case& tested : cases_)
         if (tested.stage.empty() && search.findings().empty())
             search.search(request_for(submission, tested), tested.setting);
     if (exercise_.targets.has_any() && search.findings().empty()) {
         const model::Report report = model::explain(engine_, request_for(submission, {counted_size}));
-        const std::size_t pixels = card_size(counted_size).area();
         search.add(report);
-        result.counts = counts_of_answer(report, pixels);
-        append(result.violations, missed_targets(exercise_.targets, report, pixels));
+        result.counts = counts_of_answer(report, card_size(counted_size).area());
+        append(result.violations, missed_targets(exercise_.targets, report, *result.counts));
     }
     if (search.findings().empty() && uses_atomics(submission.chain)) try_other_order(submission, result);
     result.findings = search.findings();
@@ -156,7 +155,7 @@ void ExerciseMarker::run_model(const Submission& submission, ExerciseResult& res
 
 // Atomics are no race, but a picture can still depend on their order. The model's order is fixed, and is not
 // a CPU's.
-void ExerciseMarker::try_other_order(const Submission& submission, ExerciseResult& result) const {
+void ExerciseMarker::try_other_order(const Submission& submission, ExerciseResult& result) {
     const auto modelled = [&](const Submission& each) -> std::optional<Image> {
         try {
             return opaque_if_no_alpha(model::compute_picture(engine_, request_for(each, {reordered_size}),
@@ -166,7 +165,9 @@ void ExerciseMarker::try_other_order(const Submission& submission, ExerciseResul
             return std::nullopt;  // the reason is among those of the kernels that are not checked
         }
     };
-    const auto expected = modelled({answer_}), actual = modelled(submission);
+    if (!reordered_answer_) reordered_answer_ = modelled({answer_});
+    const std::optional<Image>&expected = reordered_answer_,
+          actual = expected ? modelled(submission) : std::nullopt;
     if (!expected || !actual || shape_of(*expected) != shape_of(*actual)) return;
     const Difference difference = exercise_.is_exact ? first_inexact_value(*expected, *actual)
                                                      : first_difference({&*expected, 1}, *actual);

@@ -61,11 +61,11 @@ private:
         std::optional<Image> expected;  ///< kept for the next answer
     };
 
-    void require_fitting_answer() const;
+    void require_fitting_answer();
     Size card_size(Size size) const;
     Request request_for(const Submission& submission, const Case& tested) const;
-    void run_model(const Submission& submission, ExerciseResult& result) const;
-    void try_other_order(const Submission& submission, ExerciseResult& result) const;
+    void run_model(const Submission& submission, ExerciseResult& result);
+    void try_other_order(const Submission& submission, ExerciseResult& result);
     void preflight_at_full_size(const Request& submitted, const std::string& setting) const;
     Difference compare(const Submission& submission, Case& tested) const;
     void time(const Submission& submission, ExerciseResult& result) const;
@@ -76,6 +76,7 @@ private:
     std::optional<Size> size_;
     std::vector<Case> cases_;
     Plan answer_plan_;
+    std::optional<Image> reordered_answer_;  // the model answer's picture on the modelled GPU
 };
 
 }  // namespace cleave

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <ranges>
 
@@ -17,11 +16,6 @@ using model::LineReport;
 auto own_kernels(const model::Report& report) {
     return report.kernels |
            std::views::filter([](const KernelReport& kernel) { return !kernel.stages.empty(); });
-}
-
-/// Rounds down, so that a share that misses a target never looks as if it met it.
-std::string share_text(double share) {
-    return fmt::format("{:g}%", std::floor(1000 * share + 1e-9) / 10);
 }
 
 /// Names the line for which `badness` is greatest, with the model's advice on it.
@@ -39,7 +33,7 @@ void add_missed_by_kernel(Strings& missed, const Exercise::Targets& targets, con
     if (counts.active_lanes() < targets.least_active_lanes)
         missed.push_back(fmt::format(
             "'{}' has {} active lanes, and should have {}{}", kernel.kernel,
-            share_text(counts.active_lanes()), share_text(*targets.least_active_lanes),
+            model::percentage(counts.active_lanes(), 1), model::percentage(*targets.least_active_lanes, 1),
             worst_line(
                 kernel,
                 [](const Counts& line) {
@@ -48,8 +42,8 @@ void add_missed_by_kernel(Strings& missed, const Exercise::Targets& targets, con
                 "Lanes are idle after an `if`, a loop or a `?:` on which they disagree.")));
     if (counts.coalescing() < targets.least_coalescing)
         missed.push_back(fmt::format(
-            "'{}' has {} coalescing, and should have {}{}", kernel.kernel, share_text(counts.coalescing()),
-            share_text(*targets.least_coalescing),
+            "'{}' has {} coalescing, and should have {}{}", kernel.kernel,
+            model::percentage(counts.coalescing(), 1), model::percentage(*targets.least_coalescing, 1),
             worst_line(
                 kernel,
                 [](const Counts& line) { return static_cast<double>(line.bytes_moved - line.bytes_asked); },
@@ -84,9 +78,9 @@ AnswerCounts counts_of_answer(const model::Report& report, std::size_t pixels) {
     return all;
 }
 
-Strings missed_targets(const Exercise::Targets& targets, const model::Report& report, std::size_t pixels) {
+Strings missed_targets(const Exercise::Targets& targets, const model::Report& report,
+                       const AnswerCounts& all) {
     Strings missed;
-    const AnswerCounts all = counts_of_answer(report, pixels);
     if (all.items_per_pixel < targets.least_items_per_pixel)
         missed.push_back(
             fmt::format("it launches {:.3g} work-items for each pixel, and should launch {} or more",

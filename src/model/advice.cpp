@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 namespace cleave::model {
 namespace {
@@ -75,8 +74,8 @@ Advisor::Advice Advisor::on_global_access(const LineCounts& line) const {
     const Counts& counts = line.counts;
     if (counts.coalescing() >= good_enough) return {};
     return {share_of(counts.bytes_moved - counts.bytes_asked, kernel_.counts.bytes_moved),
-            fmt::format("Only {:.0f}% of the bytes moved here are used, because {}.",
-                        100 * counts.coalescing(), cause_of_waste(line.worst_global, kernel_))};
+            fmt::format("Only {} of the bytes moved here are used, because {}.",
+                        percentage(counts.coalescing()), cause_of_waste(line.worst_global, kernel_))};
 }
 
 Advisor::Advice Advisor::on_local_access(const LineCounts& line) const {
@@ -110,6 +109,11 @@ Advisor::Advice Advisor::on_launch() const {
         return {loss, fmt::format("Groups of {}x{} leave {:.0f}% of the lanes without a work-item; use a "
                                   "`group_size` with a multiple of {}.",
                                   width, height, 100 * loss, warp_size)};
+    if (kernel_.wanted_items != kernel_.items)
+        return {loss,
+                fmt::format("{}x{} work-items do not fill whole groups of {}x{}, so {:.0f}% of the lanes are "
+                            "idle at the edges; that share falls as the picture grows.",
+                            kernel_.wanted_items[0], kernel_.wanted_items[1], width, height, 100 * loss)};
     return {loss, fmt::format("Rows of {} work-items leave {:.0f}% of the lanes without one; launch a "
                               "multiple of {} across, or use one dimension.",
                               kernel_.items[0], 100 * loss, warp_size)};
@@ -134,9 +138,7 @@ std::string Advisor::for_kernel() const {
     Advice worst = on_launch();
     for (std::size_t i = 0; i < lines_.size(); ++i)
         if (const Advice advice = worst_of(i); advice.loss > worst.loss)
-            worst = {advice.loss,
-                     fmt::format("{}:{}: {}", std::filesystem::path(locations_[i].file).filename().string(),
-                                 locations_[i].line, advice.text)};
+            worst = {advice.loss, fmt::format("{}: {}", locations_[i].short_text(), advice.text)};
     if (worst.loss < least_loss && kernel_.not_checked)
         return "The model could not finish this kernel, and has no advice on the part that it ran.";
     return worst.loss >= least_loss

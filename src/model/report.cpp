@@ -1,7 +1,10 @@
 #include "model/report.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace cleave::model {
 
@@ -25,6 +28,11 @@ Counts& Counts::operator+=(const Counts& other) {
     bank_conflicts = std::max(bank_conflicts, other.bank_conflicts);
     avoidable_conflicts = std::max(avoidable_conflicts, other.avoidable_conflicts);
     return *this;
+}
+
+std::string percentage(double share, int decimals) {
+    const double scale = std::pow(10, decimals);
+    return fmt::format("{:g}%", std::floor(100 * scale * share + 1e-9) / scale);
 }
 
 std::string_view name_of(Finding::Kind kind) {

@@ -37,6 +37,10 @@ struct LineReport {
     std::string advice;  ///< one sentence on what to change here; empty if nothing needs to
 };
 
+/// Returns a share from 0 to 1 as a percentage. It rounds down, so that a share that misses 100%, or a
+/// target, never looks as if it met it.
+std::string percentage(double share, int decimals = 0);
+
 /// A fault that a driver may forgive.
 struct Finding {
     enum class Kind { Race, WrongFence, DivergentBarrier, UnwrittenRead, OutOfBounds };
@@ -61,6 +65,8 @@ struct KernelReport {
     std::string kernel;
     Strings stages;  ///< empty if the engine added the launch
     Extent items{1, 1}, group_size{1, 1};
+    Extent wanted_items{1, 1};  ///< before they were rounded up to whole groups
+    Extent first_item{0, 0};
     int repeats = 1;    ///< how often a loop of the chain may launch it
     int times_run = 0;  ///< how often the model did, which counts a simulation's steps too
     std::uint64_t groups = 0, groups_run = 0;  ///< in one launch

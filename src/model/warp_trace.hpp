@@ -57,6 +57,14 @@ struct WarpChoice {
     bool operator==(const WarpChoice&) const = default;
 };
 
+/// Returns the warp of the last work-item that a finding names, which for a race is the one on its line.
+inline WarpChoice warp_of(const KernelReport& kernel, const Finding& finding) {
+    const Extent item = finding.work_items.back();
+    const std::size_t x = item[0] - kernel.first_item[0], y = item[1] - kernel.first_item[1];
+    const auto [width, height] = kernel.group_size;
+    return {kernel.launch, Extent{x / width, y / height}, (y % height * width + x % width) / warp_size};
+}
+
 /// All that one warp did.
 struct WarpTrace {
     static constexpr std::size_t max_steps = 20'000;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/csv.hpp"
 #include "core/error.hpp"
 
 namespace cleave {
@@ -12,13 +13,11 @@ namespace {
 
 /// Returns a column's title as a CSV cell that a spreadsheet never reads as a formula.
 std::string title_cell(const ProbeColumn& column) {
-    std::string title = column.unit.empty() ? column.name : fmt::format("{} ({})", column.name, column.unit);
-    if (trimmed(title).find_first_of("=+-@") == 0) title.insert(0, "'");
-    // Some spreadsheets also end a cell at a semicolon.
-    if (title.find_first_of(",;\"") == std::string::npos) return title;
-    std::string cell = "\"";
-    for (const char letter : title) cell.append(letter == '"' ? 2 : 1, letter);
-    return cell + '"';
+    const std::string title =
+        column.unit.empty() ? column.name : fmt::format("{} ({})", column.name, column.unit);
+    // A plain title needs no quotes. Some spreadsheets end a cell at a semicolon too.
+    const std::string cell = csv_text(title);
+    return cell == '"' + title + '"' && title.find_first_of(",;") == std::string::npos ? title : cell;
 }
 
 /// Returns the shortest text that reads back as the same number.

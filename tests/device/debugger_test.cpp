@@ -339,7 +339,7 @@ TEST_CASE_METHOD(DebuggerFixture, "a wild read whose value is unused gets a note
     };
     open_code(with_index("x % 4"));
     CHECK(values_on(trace(3, 0), 3) == (code == stage ? "unused = 4" : "unused = 3"));
-    open_code(with_index("x * y * 9000000L"));
+    open_code(with_index("x * y * (1L << 50)"));
     CHECK(picture().at(31, 7) == 1);
     CHECK_THAT(trace(31, 7).note, says("crashed"));
 }

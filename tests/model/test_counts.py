@@ -107,6 +107,14 @@ def test_branches_and_loops(cleave):
     assert kernel["advice"].startswith("tested.cl:8: ")
 
 
+def test_a_test_of_the_bounds_is_not_blamed_for_the_lanes_that_fill_up_a_group(cleave):
+    guarded = explained(cleave, ["if (i >= width) return;", "out[i] = in[i];"], width=72)
+    assert line_of(guarded, 2)["active_lanes"] == 72 / 96 and line_of(guarded, 1)["advice"] == ""
+    assert guarded["advice"].startswith("72x1 work-items do not fill whole groups of 64x1")
+    split = explained(cleave, ["if (i >= width || l % 2) return;", "out[i] = in[i];"], width=72)
+    assert "go different ways" in line_of(split, 1)["advice"]
+
+
 def test_a_warp_is_rows_of_a_narrow_group(cleave):
     Path("turn.cl").write_text(
         "//@ group_size = [8, 8]\nkernel void turn(global const float* in, global float* out, int width) {\n"

@@ -7,6 +7,7 @@ from model.rig import COUNTS, FENCE, HEAD, explained, findings_of, write_kernel
 
 GLOBAL_FENCE = "barrier(CLK_GLOBAL_MEM_FENCE);"
 TILE = "local float t[64];"
+BYTES = "union { uint word; uchar b[4]; } u;"
 BIN = "const int bin = (int)(in[i] * 15) & 15;"
 
 # Each has its lines, and the kind and the line of its first finding.
@@ -73,6 +74,38 @@ FAULTS = {
         "unwritten_read",
         2,
     ),
+    "an unset byte within a word": (
+        [f"{BYTES} u.b[0] = u.b[1] = u.b[3] = l;", "out[i] = u.word;"],
+        "unwritten_read",
+        2,
+    ),
+    "a mask that keeps an unset bit": (
+        [f"{BYTES} u.b[0] = l;", "out[i] = u.word & 0x1ff;"],
+        "unwritten_read",
+        2,
+    ),
+    "a shift that keeps one": ([f"{BYTES} u.b[3] = l;", "out[i] = u.word >> 23;"], "unwritten_read", 2),
+    "an unset sign that spreads": (
+        [f"{BYTES} u.b[2] = l;", "out[i] = (int)u.word >> 16 >> 16 & 1;"],
+        "unwritten_read",
+        2,
+    ),
+    "a carry from an unset bit": (
+        [f"{BYTES} u.b[1] = l;", "out[i] = (u.word + l) & 0xff00;"],
+        "unwritten_read",
+        2,
+    ),
+    "a quotient of unset bits": (
+        [f"{BYTES} u.b[0] = l;", "out[i] = u.word / 3 & 0xff;"],
+        "unwritten_read",
+        2,
+    ),
+    "a mask that is right in most lanes": (["uint w;", "out[i] = w & (l == 9);"], "unwritten_read", 2),
+    "a field beside the one that was set": (
+        ["uint w[2];", "w[l % 2] = w[l % 2] & ~7 | 5;", "out[i] = w[l % 2] & 8;"],
+        "unwritten_read",
+        2,
+    ),
     "past a tile": ([TILE, "t[l + 1] = 1;", "out[i] = 0;"], "out_of_bounds", 2),
     "before a tile, by a pointer": (
         [f"{TILE} local float* p = t - 1;", "p[l] = 1;", "out[i] = 0;"],
@@ -133,6 +166,16 @@ FAULTS_IN_COUNTS = {
         "out_of_bounds",
         2,
     ),
+    "zeroed in part": (
+        ["local uint t[64];", "atomic_and(t + l, 0x100);", f"{FENCE} out[i] = t[63 - l];"],
+        "unwritten_read",
+        2,
+    ),
+    "a sum that carries an unset bit": (
+        ["local uint t[64];", "atomic_and(t + l, 1); atomic_inc(t + l);", "out[i] = t[l] & 2;"],
+        "unwritten_read",
+        2,
+    ),
     "never zeroed": (
         [f"{BIN} local uint t[16];", "atomic_inc(t + bin);", f"{FENCE} out[i] = t[bin];"],
         "unwritten_read",
@@ -164,6 +207,20 @@ RIGHT = {
         "out[i] = select(0.0f, v, l < 9) + (l < 9 ? v : 0) + (l < 9 && v > 0);",
     ],
     "an unset member that is copied": ["struct { float a, b; } s, t; s.a = 1; t = s; out[i] = t.a;"],
+    "a union's unset bytes, masked off": [f"{BYTES} u.b[0] = l; out[i] = u.word & 0xff;"],
+    "the same, shifted out": [f"{BYTES} u.b[3] = l; out[i] = (u.word >> 24) + ((int)u.word >> 24);"],
+    "the same, cut off by a type": [
+        f"{BYTES} u.b[0] = l; out[i] = (uchar)(~u.word + l) + as_uchar4(u.word).x;"
+    ],
+    "the same, after a choice": [f"{BYTES} u.b[0] = l; out[i] = select(u.word, 7u, (uint)l % 2) & 0xff;"],
+    "a vector's unset component, masked off": ["uchar4 c; c.xyz = l; out[i] = as_uint(c) | 0xff000000;"],
+    "a word that is filled a bit at a time": [
+        "uint w; for (int k = 0; k < 32; ++k) w = w << 1 | (in[i] > k); out[i] = w;"
+    ],
+    "fields of a word in memory": [
+        "uint w[2]; w[l % 2] = w[l % 2] & ~7 | 5; w[l % 2] = bitselect(w[l % 2], (uint)l, 24u);",
+        "out[i] = w[l % 2] & 31;",
+    ],
     "a pointer past the end": ["float a[2] = {1, 2}; for (float* p = a; p != &a[2]; ++p) out[i] += *p;"],
     "a copy by the group": [
         f"{TILE} event_t e = async_work_group_copy(t, in + 64 * g, 64, 0);",
@@ -176,6 +233,14 @@ RIGHT_IN_COUNTS = {
         f"{BIN} local uint t[64]; t[l] = 0; {FENCE} atomic_inc(t + bin); {FENCE} atomic_add(out + l, t[l]);"
     ],
     "zeroed by an exchange": [f"local uint t[64]; atomic_xchg(t + l, 0); {FENCE} out[i] = t[63 - l];"],
+    "zeroed by a mask": [
+        f"{BIN} local uint t[16]; atomic_and(t + l % 16, 0); {FENCE} atomic_inc(t + bin); {FENCE} out[i] = t[bin];"
+    ],
+    "each lane sets or clears its own bit": [
+        "local uint votes[2]; const uint bit = 1u << l % 32;",
+        "if (in[i] > 0.5f) atomic_or(votes + l / 32, bit); else atomic_and(votes + l / 32, ~bit);",
+        f"{FENCE} out[i] = popcount(votes[l / 32]);",
+    ],
     "a struct with a spare member": [
         "typedef struct { uint a, spare; } S; S s; s.a = i; if (i < 9) ((global S*)out)[i] = s;"
     ],

@@ -67,6 +67,19 @@ def test_keys_step_a_warp_to_its_branch_its_accesses_and_its_barrier(running):
     expect(window, DIAGRAM, "the barrier again", WORKING)
 
 
+def test_the_warp_opens_on_the_work_item_that_has_a_fault(running):
+    """Only that work-item reads with a stride, so no other warp or line has wasted bytes to show."""
+    first = "kernel void first(global const float4* in, global float4* out) { out[get_global_id(0)] = 1; }\n"
+    fault = "if (at == 33) v = in[7].x + tile[5];"
+    code = TIDY_KERNEL.replace("    tile[i] = v;", f"{fault}\ntile[i] = v;").replace(
+        "float4* in", "float4* first"
+    )
+    window = running(first + code.replace("in[", "first["), "--instrument", "warp")
+    window.wait(window.has_banner, "the warning")
+    window.press("Escape")
+    expect(window, DIAGRAM, "that work-item's read", WASTED)
+
+
 def test_the_margin_marks_waste_and_never_outlasts_the_text(running):
     window = running(KERNEL)
     window.press("ctrl+k")
@@ -105,7 +118,7 @@ def test_ticking_hasty_warns_until_the_banner_is_closed(open_window):
 
 @pytest.mark.slow
 def test_the_model_names_the_line_of_a_crash(running):
-    window = running(KERNEL.replace("out[at] =", "out[at + (i == 7 ? 40000000 : 0)] ="))
+    window = running(KERNEL.replace("out[at] =", "out[at + (i == 7 ? 4000000 : 0)] ="))
     window.wait(lambda: "mine.cl:9: warning" in window.messages, "the line")
 
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/codegen/launches.hpp"
-#include "compiler/schedule/kernel_loops.hpp"
+#include "compiler/schedule/loops/kernel_loops.hpp"
 
 namespace cleave {
 

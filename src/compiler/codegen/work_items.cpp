@@ -5,8 +5,8 @@
 
 #include "compiler/analysis/loops.hpp"
 #include "compiler/analysis/tuning_limits.hpp"
-#include "compiler/schedule/local_tiles.hpp"
-#include "compiler/schedule/windows.hpp"
+#include "compiler/schedule/loops/local_tiles.hpp"
+#include "compiler/schedule/loops/windows.hpp"
 #include "core/rounding.hpp"
 
 namespace cleave {

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "compiler/analysis/loops.hpp"
@@ -83,10 +82,10 @@ public:
 private:
     /// Returns the function's file and line, in characters that cannot end or continue a comment.
     static std::string origin_of(const typed::Function& function) {
-        std::string name = std::filesystem::path(function.origin.file).filename().string();
+        std::string name = function.origin.short_text();
         std::ranges::replace_if(
             name, [](unsigned char c) { return c < ' ' || c == '\\' || c == '?'; }, '_');
-        return fmt::format("{}:{}", name, function.origin.line);
+        return name;
     }
 
     /// An argument that the function makes vary is passed as the caller has it, and copied to a variable.

@@ -8,8 +8,8 @@
 #include "compiler/analysis/tuning_limits.hpp"
 #include "compiler/lanes/values.hpp"
 #include "compiler/schedule/fusion.hpp"
-#include "compiler/schedule/local_tiles.hpp"
-#include "compiler/schedule/windows.hpp"
+#include "compiler/schedule/loops/local_tiles.hpp"
+#include "compiler/schedule/loops/windows.hpp"
 
 namespace cleave {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compiler/code_cache.hpp"
-#include "compiler/schedule/kernel_loops.hpp"
+#include "compiler/schedule/loops/kernel_loops.hpp"
 #include "compiler/schedule/plan_options.hpp"
 
 namespace cleave {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "compiler/schedule/loop_facts.hpp"
+#include "compiler/schedule/loops/loop_facts.hpp"
 
 namespace cleave {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "compiler/schedule/kernel_loops.hpp"
+#include "compiler/schedule/loops/kernel_loops.hpp"
 #include "compiler/schedule/unrolling.hpp"
 
 namespace cleave {

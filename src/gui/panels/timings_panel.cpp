@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -134,10 +133,7 @@ void load_line(const PanelContent& content) {
     const auto has_obstacle = [](const KernelTimings& kernel) { return kernel.lanes_obstacle.has_value(); };
     if (const auto slow = std::ranges::find_if(kernels, has_obstacle); slow != kernels.end()) {
         const SourceLocation& place = *slow->lanes_obstacle->location;
-        text(shortened(fmt::format("Not in lanes: {}:{}",
-                                   std::filesystem::path(place.file).filename().string(), place.line),
-                       available),
-             colour::warning);
+        text(shortened("Not in lanes: " + place.short_text(), available), colour::warning);
         return tooltip(fmt::format("At {}, {}.", place.text(), slow->lanes_obstacle->message));
     }
     if (const auto whole = std::ranges::find(kernels, true, &KernelTimings::is_too_long);

@@ -60,6 +60,9 @@ ui::FrameFaults faults_in(const model::Report& report) {
         if (place.file.starts_with(built_in_prefix)) place.file.erase(0, place.file.rfind('/') + 1);
         faults.messages.push_back(warning_at(place, finding.message).text());
     }
+    for (const model::KernelReport& kernel : report.kernels)
+        if (!faults.first && !kernel.findings.empty())
+            faults.first = {model::warp_of(kernel, kernel.findings[0]), kernel.findings[0].location};
     faults.findings = with_source_keys(std::move(faults.findings));
     return faults;
 }

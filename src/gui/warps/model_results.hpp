@@ -47,10 +47,17 @@ struct FrameCounts {
     std::map<std::string, std::map<int, LineCounts>> lines;  ///< The keys are a `source_key` and a line.
 };
 
+/// A FaultPlace is a warp that has a fault, and the line of that fault.
+struct FaultPlace {
+    model::WarpChoice warp;
+    SourceLocation location;
+};
+
 /// FrameFaults holds what the search for faults found in one frame.
 struct FrameFaults {
     Diagnostics findings, not_checked;  ///< Each location has the `source_key` of its file.
     Strings messages;                   ///< These are the findings as the banner shows them.
+    std::optional<FaultPlace> first;
 };
 
 /// ModelResults holds what the modelled GPU has found. All of it is about the code and the values that the

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <utility>
 
 #include "gui/shortcuts.hpp"
@@ -126,12 +125,13 @@ bool finding_rows(const model::KernelReport* report, WarpSelection& selection) {
         for (const model::Finding& finding : report->findings) model::add_if_new(findings, finding);
     findings.resize(std::min(findings.size(), most_rows));
     for (const model::Finding& finding : findings) {
-        const std::string words =
-            fmt::format("{}:{}: {}", std::filesystem::path(finding.location.file).filename().string(),
-                        finding.location.line, finding.message);
+        const std::string words = fmt::format("{}: {}", finding.location.short_text(), finding.message);
         const ScopedId id(words);
         const ImVec2 size{std::max(1.0f, ImGui::GetContentRegionAvail().x), ImGui::GetTextLineHeight()};
-        if (blank_button("finding", size)) selection.sought = finding.location;
+        if (blank_button("finding", size)) {
+            if (report != nullptr) selection.choice = model::warp_of(*report, finding);
+            selection.sought = finding.location;
+        }
         tooltip(words);
         draw_text(ImGui::GetItemRectMin(), shortened(words, size.x), colour::error);
     }
@@ -198,6 +198,12 @@ void warp_tab(const PanelContent& content, LayoutState& layout) {
     if (selection.choice.launch && !results.counts.kernels.empty() &&
         report_on(results, selection.choice.launch) == nullptr)
         selection.choice = {};
+    // Until the user chooses a warp or a step, a fault is the most useful thing to show.
+    if (results.faults.first && selection.choice == model::WarpChoice{} && cursor.step == 0 &&
+        !selection.sought) {
+        selection.choice = results.faults.first->warp;
+        selection.sought = results.faults.first->location;
+    }
     layout.warps.query.wants_counts = true;
     const bool is_current =
         follow_wish(cursor, {content.variant, selection.choice}, results, layout.warps.query);

@@ -11,10 +11,6 @@
 namespace cleave::ui {
 namespace {
 
-std::string percentage(double share) {
-    return fmt::format("{:.0f}%", 100 * share);
-}
-
 std::string statement_in_words(const model::WarpTrace& trace, const model::WarpStep& step) {
     const int on = std::popcount(step.active), idle = std::popcount(trace.lanes) - on;
     if (on == model::warp_size) return "All 32 lanes run this line together.";
@@ -137,8 +133,8 @@ std::string lanes_in_words(model::WarpLanes lanes) {
 }
 
 std::array<CountInWords, 3> counts_in_words(const model::Counts& counts) {
-    const std::string active = percentage(counts.active_lanes()),
-                      coalescing = percentage(counts.coalescing()),
+    const std::string active = model::percentage(counts.active_lanes()),
+                      coalescing = model::percentage(counts.coalescing()),
                       conflicts =
                           counts.bank_conflicts > 1 ? fmt::format("{}-way", counts.bank_conflicts) : "none";
     return {{{"Active lanes", "Of a warp's 32 lanes, the mean share that take part in an operation.", active,

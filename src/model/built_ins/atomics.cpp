@@ -62,6 +62,9 @@ BuiltIn atomic_function(const BuiltInCall& call) {
     const bool overwrites = is_in_word_list(name, "xchg exchange store init");
     if (update == nullptr || (is_floating(scalar) && !overwrites && name != "load")) return {};
 
+    const auto kept_by = [overwrites, is_and = name == "and", is_or = name == "or"](Bits operand) {
+        return overwrites ? 0 : is_and ? operand : is_or ? ~operand : all_bits;
+    };
     const AccessKind kind = is_checking_atomic(call.name()) ? AccessKind::CheckingAtomic : AccessKind::Atomic;
     return [=, site = call.site, compares = name == "cmpxchg",
             may_lock = is_in_word_list(name, "xchg exchange cmpxchg load")](Machine& machine,
@@ -69,7 +72,8 @@ BuiltIn atomic_function(const BuiltInCall& call) {
         const Column a = given.size() > 1 ? given[1][0] : Column(),
                      b = given.size() > 2 ? given[2][0] : Column();
         const Atomic atomic{
-            scalar, kind, overwrites, greater_origins(machine.mask, a.origins, b.origins),
+            scalar, kind, for_lanes<Bits>(machine.mask, kept_by, a.bits),
+            greater_origins(machine.mask, a.origins, b.origins),
             [&](Bits held, std::size_t lane) { return update(held, a.bits[lane], b.bits[lane]); }};
         Value old{update_atomically(machine, site, given[0][0], atomic)};
         const std::size_t memory = pointer::memory_of(given[0][0].bits[machine.mask.first()]);

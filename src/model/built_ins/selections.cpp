@@ -23,6 +23,19 @@ BuiltIn selection(const BuiltInCall& call) {
     };
 }
 
+BuiltIn bit_selection(const BuiltInCall& call) {
+    return [site = call.site, wrap = Wrap(call.result().scalar)](Machine& machine, const Arguments& given) {
+        const auto pick = [](Bits a, Bits b, Bits test) { return (a & ~test) | (b & test); };
+        const auto unset = [=](Operand a, Operand b, Operand test) {
+            return pick(a.unset, b.unset, test.bits) | test.unset;
+        };
+        Value value = given[0];
+        for (std::size_t i = 0; i < value.size(); ++i)
+            value[i] = compute_bits(machine.mask, wrap, pick, unset, value[i], given[1][i], given[2][i]);
+        return machine.operated(site, std::move(value));
+    };
+}
+
 BuiltIn any_or_all(const BuiltInCall& call) {
     return [site = call.site, scalar = call.argument(0).scalar, is_any = call.name() == "any"](
                Machine& machine, const Arguments& given) {
@@ -60,8 +73,7 @@ BuiltIn shuffle(const BuiltInCall& call) {
 
 BuiltIn selecting_function(const BuiltInCall& call) {
     if (call.name() == "select") return selection(call);
-    if (call.name() == "bitselect")
-        return for_components(call, 1, [](Bits a, Bits b, Bits c) { return (a & ~c) | (b & c); });
+    if (call.name() == "bitselect") return bit_selection(call);
     if (is_in_word_list(call.name(), "any all")) return any_or_all(call);
     if (is_in_word_list(call.name(), "shuffle shuffle2")) return shuffle(call);
     return {};

@@ -45,14 +45,15 @@ Extent group_size_for(Extent items, const std::set<std::string>& built_ins) {
 }  // namespace
 
 ModelKernel::ModelKernel(const KernelCall& call, Parser& parser)
-    : module(parser.parse({.path = call.code.origin ? call.code.origin->file : std::string(built_in_prefix),
-                           .source = std::string(call.code.source.text())})) {
+    : source(call.code.source),
+      module(parser.parse({.path = call.code.origin ? call.code.origin->file : std::string(built_in_prefix),
+                           .source = std::string(source.text())})) {
     const auto entry = module->find_entry(call.code.entry);
     typed::require_no_errors(entry ? module->diagnostics_for(*entry) : module->diagnostics);
     if (!entry || module->functions[*entry].arguments.size() != call.arguments.size())
         throw CodeError(call.code.origin, "its arguments depend on the driver's own macros");
     shape = {call.items, call.group_size.value_or(group_size_for(call.items, module->built_ins_of(*entry))),
-             call.first_item};
+             call.first_item, call.grouping.wanted};
     if (shape.group_items() > max_group_items)
         throw CodeError(module->functions[*entry].origin,
                         "its work-groups have {} work-items, and no GPU allows more than {}",

@@ -11,6 +11,7 @@ namespace cleave::model {
 
 /// A launch's kernel, parsed again as a driver would get it, and translated.
 struct ModelKernel {
+    KernelSource source;
     std::shared_ptr<const typed::Module> module;
     std::unique_ptr<const Program> program;
     LaunchShape shape;

@@ -42,6 +42,9 @@ public:
         result.origins =
             PerLane<Origin>::generate(mask, [&](std::size_t lane) { return origin_at(lane, part, bytes); });
         result.origins = machine_.origins_as_read(site_, result.origins, memory_->name);
+        if (!result.origins.is_uniform() || result.origins[0] >= origin::unwritten)
+            result.unset_bits = PerLane<Bits>::generate(
+                mask, [&](std::size_t lane) { return wrap(unset_at(lane, part, bytes)); });
         if (may_race_ && site_.is_rechecked) machine_.races.note_rechecked_read(*memory_, line_);
         const bool accepts_any_value = site_.is_volatile && memory_->space == AddressSpace::Global;
         if (may_race_ && kind_ == AccessKind::Read && !accepts_any_value &&
@@ -58,7 +61,7 @@ public:
         if (memory_->space == AddressSpace::Global && !site_.copies_record) check_stored(column.origins);
         const std::size_t bytes = bytes_of(part.scalar);
         machine_.mask.for_each([&](std::size_t lane) {
-            write_lane(lane, part, bytes, column.bits[lane], column.origins[lane]);
+            write_lane(lane, part, bytes, {column.bits[lane], column.unset_bits[lane]}, column.origins[lane]);
         });
     }
 
@@ -72,16 +75,24 @@ public:
         if (memory_->space == AddressSpace::Global) check_stored(atomic.operands);
         const std::size_t bytes = bytes_of(part.scalar);
         const Wrap wrap(part.scalar);
-        old.origins = greater_origins(mask, old.origins, atomic.operands);
+        const PerLane<Origin> before = old.origins;
+        old.origins = greater_origins(mask, before, atomic.operands);
         std::vector<Bits> held(mask.group_items());
         for (std::size_t lane = mask.group_items(); lane-- > 0;) {
             if (targets_[lane].memory == nullptr) continue;
             held[lane] = wrap(read_bytes(targets_[lane].memory->data + position(lane, part), bytes));
             const Origin since = origin_at(lane, part, bytes);  // another lane may have changed it
-            const Origin combined =
-                std::max(old.origins[lane], since == origin::unwritten ? origin::known : since);
-            write_lane(lane, part, bytes, atomic.update(held[lane], lane),
-                       atomic.overwrites ? atomic.operands[lane] : combined);
+            const Origin inherited =
+                std::max(before[lane], since == origin::unwritten ? origin::known : since);
+            const Bits kept = atomic.kept_bits[lane] & wrap.kept;
+            Bits unset = unset_at(lane, part, bytes) & kept;
+            if (atomic.operands[lane] >= origin::unwritten || (unset != 0 && kept == wrap.kept))
+                unset = all_bits;
+            const Origin from_old = kept == 0    ? origin::known
+                                    : unset == 0 ? origin::without_unwritten(inherited)
+                                                 : inherited;
+            write_lane(lane, part, bytes, {atomic.update(held[lane], lane), unset},
+                       std::max(from_old, atomic.operands[lane]));
         }
         old.bits = PerLane<Bits>::generate(mask, [&](std::size_t lane) { return held[lane]; });
         return old;
@@ -143,23 +154,22 @@ private:
 
     Origin origin_at(std::size_t lane, const Part& part, std::size_t bytes) const {
         const Memory* memory = targets_[lane].memory;
-        if (memory == nullptr) return origin::known;
-        if (memory->origins.empty()) return memory->is_unfinished ? origin::unfinished : origin::known;
-        const Origin* origins = &memory->origins[position(lane, part)];
-        return std::max(origins[0], origins[bytes - 1]);
+        return memory == nullptr ? origin::known : memory->origin_at(position(lane, part), bytes);
     }
 
-    void write_lane(std::size_t lane, const Part& part, std::size_t bytes, Bits bits, Origin given) {
+    Bits unset_at(std::size_t lane, const Part& part, std::size_t bytes) const {
+        const Memory* memory = targets_[lane].memory;
+        return memory == nullptr ? 0 : memory->unset_at(position(lane, part), bytes);
+    }
+
+    void write_lane(std::size_t lane, const Part& part, std::size_t bytes, Operand value, Origin given) {
         Memory* memory = targets_[lane].memory;
         if (memory == nullptr) return;
         std::byte* place = memory->data + position(lane, part);
         const Bits before = read_bytes(place, bytes);
         const Origin held = origin_at(lane, part, bytes);
-        write_bytes(place, bytes, bits);
-        if (!memory->origins.empty())
-            std::fill_n(&memory->origins[position(lane, part)], bytes, given);
-        else if (given == origin::unfinished)
-            memory->is_unfinished = true;
+        write_bytes(place, bytes, value.bits);
+        memory->set_origin(position(lane, part), bytes, given, value.unset);
         if (!memory->may_race) return;
         const std::size_t races_before = machine_.races.races_seen();
         const bool is_unfinished = given == origin::unfinished || held == origin::unfinished;

@@ -16,7 +16,9 @@ void store(Machine& machine, Site site, const Column& address, std::span<const P
 struct Atomic {
     Scalar scalar = Scalar::Int;
     AccessKind kind = AccessKind::Atomic;
-    bool overwrites = false;  ///< the new value does not depend on the old
+    /// The bits of the old value on which the new one depends. Unless that is all of them, each stays in its
+    /// place.
+    PerLane<Bits> kept_bits;
     PerLane<Origin> operands;
     std::function<Bits(Bits old, std::size_t lane)> update;
 };

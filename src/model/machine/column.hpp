@@ -69,6 +69,7 @@ private:
 
 /// A scalar or a pointer. An integer is extended to 64 bits as its sign says, and a float is in the low half.
 using Bits = std::uint64_t;
+inline constexpr Bits all_bits = ~Bits{0};
 
 /// Says whether a value can be trusted. A result has the greatest origin of its operands.
 using Origin = std::uint32_t;
@@ -83,16 +84,28 @@ inline constexpr Origin unfinished = 2;
 /// which identifies that read. Only a later use of the value is a fault.
 inline constexpr Origin unwritten = 3;
 inline constexpr Origin first_unwritten_read = max_group_items;
+
+/// Returns the origin of a value's other bits, if some of them may be unset.
+inline Origin without_unwritten(Origin given) {
+    return given < unwritten ? given : known;
+}
 }  // namespace origin
 
 /// One scalar, for every lane of a work-group.
 struct Column {
     PerLane<Bits> bits;
     PerLane<Origin> origins;
+    /// The bits that were never written. This counts only in a lane whose origin says that there are some.
+    PerLane<Bits> unset_bits = all_bits;
+
+    Bits unset_in(std::size_t lane) const {
+        return origins[lane] >= origin::unwritten ? unset_bits[lane] : 0;
+    }
 
     void assign(const Mask& mask, const Column& from) {
         bits.assign(mask, from.bits);
         origins.assign(mask, from.origins);
+        unset_bits.assign(mask, from.unset_bits);
     }
 };
 

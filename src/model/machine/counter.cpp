@@ -50,12 +50,11 @@ LineCounts& LineCounts::operator+=(const LineCounts& other) {
     return *this;
 }
 
-void Counter::count_idle_lanes(const Mask& mask, const Mask& group) {
+void Counter::count_idle_lanes(const Mask& mask, const Mask& wanted) {
     if (mask.narrowed_at == no_line || mask.count() == mask.active_warps() * warp_size) return;
-    std::size_t present = 0;
     for (std::size_t warp = 0; warp < mask.group_warps(); ++warp)
-        if (mask.of_warp(warp) != 0) present += std::popcount(group.of_warp(warp));
-    lines_[mask.narrowed_at].idled_lanes += present - mask.count();
+        if (mask.of_warp(warp) != 0)
+            lines_[mask.narrowed_at].idled_lanes += std::popcount(wanted.of_warp(warp) & ~mask.of_warp(warp));
 }
 
 Counts Counter::count_access(Line line, std::span<const Target> lanes, std::span<const Part> parts,

@@ -41,8 +41,9 @@ public:
         counts.operations += mask.active_warps();
         counts.lane_operations += mask.count();
     }
-    /// `group` has the lanes that have a work-item. No branch is the cause that the others are idle.
-    void count_idle_lanes(const Mask& mask, const Mask& group);
+    /// Only the `wanted` lanes count. The others have no work-item or only fill up the group, so the launch
+    /// is the cause that they are idle, and not the branch that turns them off.
+    void count_idle_lanes(const Mask& mask, const Mask& wanted);
     void note_loop(Line line) { lines_[line].has_loop = true; }
 
     /// Counts one warp's access to the `parts` at each lane's target, and returns the counts of that alone.

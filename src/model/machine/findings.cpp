@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <utility>
 
 namespace cleave::model {
@@ -20,11 +19,6 @@ std::string element_text(const Memory& memory, std::int64_t offset) {
     return fmt::format("element {:.0f} of `{}`",
                        std::floor(static_cast<double>(offset) / static_cast<double>(memory.element_bytes)),
                        memory.name);
-}
-
-/// The message begins with its own file's path, so another place needs only a name.
-std::string short_text(const SourceLocation& location) {
-    return fmt::format("{}:{}", std::filesystem::path(location.file).filename().string(), location.line);
 }
 
 std::string_view fence_of(const Memory& memory) {
@@ -76,7 +70,7 @@ void Findings::add_unwritten_use(Origin origin, Line line, std::string_view use)
                      item_text(item), name, use,
                      line == read_line || lines_[line].file.starts_with('<')
                          ? ""
-                         : " at " + short_text(lines_[line]))});
+                         : " at " + lines_[line].short_text())});
 }
 
 void Findings::add_overrun(Line line, std::size_t lane, const Memory* memory, std::int64_t offset,
@@ -113,9 +107,9 @@ void Findings::add_divergent_barrier(Line barrier, std::size_t waiting, std::siz
     const Extent absent = shape_.global_id(group_, missing), present = shape_.global_id(group_, waiting);
     const std::string what =
         has_returned ? fmt::format("{} leaves at this `return`, while {} waits for it at the barrier at {}",
-                                   item_text(absent), item_text(present), short_text(lines_[barrier]))
+                                   item_text(absent), item_text(present), lines_[barrier].short_text())
                      : fmt::format("{} waits at this barrier, but {} goes another way at {}",
-                                   item_text(present), item_text(absent), short_text(lines_[cause]));
+                                   item_text(present), item_text(absent), lines_[cause].short_text());
     findings_.push_back({Finding::Kind::DivergentBarrier,
                          lines_[line],
                          {absent, present},
@@ -127,7 +121,7 @@ void Findings::add_race(const Race& race) {
     const Extent first = shape_.global_id(race.earlier.group, race.earlier.lane),
                  second = shape_.global_id(race.later.group, race.later.lane);
     const auto where = [&](Line line, Line here) {
-        return line == here ? "here" : "at " + short_text(lines_[line]);
+        return line == here ? "here" : "at " + lines_[line].short_text();
     };
     const auto accesses = [&](Line here) {
         return fmt::format("{} {} {} {}, and {} {} it {}", item_text(first), verb_of(race.earlier.kind),

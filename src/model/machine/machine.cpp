@@ -22,12 +22,13 @@ Bits Machine::add_memory(Memory memory) {
         const std::size_t copies = memory.space == AddressSpace::Private ? shape.group_items() : 1;
         const std::size_t bytes = std::min(memory.bytes, max_working_bytes) * copies;
         const bool has_origins = memory.space == AddressSpace::Private || memory.space == AddressSpace::Local;
-        bytes_allocated_ += bytes * (1 + sizeof(Origin));
+        bytes_allocated_ += bytes * (2 + sizeof(Origin));
         constexpr std::size_t max_memories = (std::size_t{1} << (64 - pointer::offset_bits)) - 2;
         if (bytes_allocated_ > max_working_bytes || memories.size() >= max_memories)
             throw Stopped{Stopped::Reason::TooLarge, calling_line};
         memory.own.resize(bytes);
         memory.origins.resize(has_origins ? bytes : 0);
+        memory.unset_bits.resize(memory.origins.size());
         memory.data = memory.own.data();
     }
     memories.push_back(std::move(memory));
@@ -40,6 +41,7 @@ void Machine::begin_group(Extent id, Work limit) {
     next_check_ = 0;
     group_lanes = mask =
         Mask::whole(shape.group_items()).where([&](std::size_t lane) { return shape.has_item(id, lane); });
+    wanted_lanes_ = mask.where([&](std::size_t lane) { return shape.is_within(shape.wanted, id, lane); });
     races.begin_group(id);
     findings.begin_group(id);
     work_ += 8 * shape.group_items();
@@ -63,7 +65,7 @@ void Machine::run_uncounted(std::span<const std::function<void(Machine&)>> code)
 
 void Machine::operate(Site site, Work work) {
     counter.count_operation(line_of(site), mask);
-    counter.count_idle_lanes(mask, group_lanes);
+    counter.count_idle_lanes(mask, wanted_lanes_);
     if (recorder) recorder->add_operation(mask);
     spend(site, overhead + work);
 }

@@ -116,6 +116,7 @@ private:
     void check_limits(Site site);
 
     std::stop_token stop_;
+    Mask wanted_lanes_;  // those that the launch would have even if it were not rounded up to whole groups
     Work work_ = 0, limit_ = 0, next_check_ = 0;
     std::size_t bytes_allocated_ = 0;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,6 +31,8 @@ struct Memory {
     std::byte* data = nullptr;      ///< points into `own`, or to a buffer of the frame
     std::vector<std::byte> own;
     std::vector<Origin> origins;  ///< for each byte of local or private memory
+    /// For each of those bytes, its bits that are unset. This counts only where a read's origin was stored.
+    std::vector<std::uint8_t> unset_bits;
     std::optional<BufferLayout> image;
     bool may_race = false;  ///< work-items share it, and the kernel can write it
 
@@ -41,6 +44,19 @@ struct Memory {
     std::size_t start_for(std::size_t lane) const {
         return space == AddressSpace::Private ? lane * bytes : 0;
     }
+
+    /// These take the position of a scalar in `data`, and its size.
+    Origin origin_at(std::size_t position, std::size_t size) const {
+        if (origins.empty()) return is_unfinished ? origin::unfinished : origin::known;
+        const Origin greatest = *std::max_element(&origins[position], &origins[position] + size);
+        return greatest < origin::unwritten ? greatest : origin_with_unset_bits(position, size, greatest);
+    }
+    Bits unset_at(std::size_t position, std::size_t size) const;
+    /// `unset` counts only if the origin says that some bits are.
+    void set_origin(std::size_t position, std::size_t size, Origin given, Bits unset);
+
+private:
+    Origin origin_with_unset_bits(std::size_t position, std::size_t size, Origin greatest) const;
 };
 
 // A pointer holds the number of its memory above an offset, so an overrun never lands in another memory.

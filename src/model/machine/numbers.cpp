@@ -17,6 +17,37 @@ UnaryOperator on_column(Function function) {
     return [function](const Mask& mask, const Column& a) { return compute(mask, function, a); };
 }
 
+template <typename Function, typename UnsetBits>
+BinaryOperator on_bits(Wrap wrap, Function function, UnsetBits unset_bits) {
+    return [=](const Mask& mask, const Column& a, const Column& b) {
+        return compute_bits(
+            mask, wrap, [=](Bits x, Bits y) { return wrap(function(x, y)); }, unset_bits, a, b);
+    };
+}
+
+/// Makes an operator whose result has the unset bits of its operand, which is of the type `from`.
+template <typename Function>
+UnaryOperator keeping_unset_bits(Wrap from, Wrap to, Function function) {
+    return [=](const Mask& mask, const Column& column) {
+        return compute_bits(
+            mask, to, function, [=](Operand a) { return from(a.unset); }, column);
+    };
+}
+
+Bits unset_after_and(Operand a, Operand b) {
+    return (a.unset | b.unset) & (a.unset | a.bits) & (b.unset | b.bits);
+}
+
+Bits unset_after_or(Operand a, Operand b) {
+    return unset_after_and({~a.bits, a.unset}, {~b.bits, b.unset});
+}
+
+/// A carry can take an unset bit to any higher one.
+Bits unset_after_carries(Operand a, Operand b) {
+    const Bits either = a.unset | b.unset;
+    return either | -either;
+}
+
 /// Returns an empty function if the operator is no comparison.
 template <typename T>
 BinaryOperator comparison(std::string_view name, Bits truth) {
@@ -48,20 +79,27 @@ BinaryOperator real_operator(std::string_view name, Bits truth) {
 
 template <typename T>
 BinaryOperator integer_operator(std::string_view name, Scalar scalar, Bits truth) {
-    const auto with = [wrap = Wrap(scalar)](auto apply) {
+    const Wrap wrap(scalar);
+    const auto with = [wrap](auto apply) {
         return on_columns([=](Bits a, Bits b) { return wrap(apply(a, b)); });
     };
     // The least integer has no opposite, so dividing it by -1 would trap.
     constexpr auto negates = [](Bits b) { return std::is_signed_v<T> && b == ~Bits{0}; };
     const Bits shifts = 8 * bytes_of(scalar) - 1;
-    if (name == "+") return with(std::plus());
-    if (name == "-") return with(std::minus());
-    if (name == "*") return with(std::multiplies());
-    if (name == "&") return with(std::bit_and());
-    if (name == "|") return with(std::bit_or());
-    if (name == "^") return with(std::bit_xor());
-    if (name == "<<") return with([=](Bits a, Bits b) { return a << (b & shifts); });
-    if (name == ">>") return with([=](Bits a, Bits b) { return to_bits(from_bits<T>(a) >> (b & shifts)); });
+    const auto shift = [&](auto apply) {
+        return on_bits(wrap, apply, [=](Operand a, Operand b) {
+            return b.unset != 0 ? all_bits : apply(wrap(a.unset), b.bits);
+        });
+    };
+    if (name == "+") return on_bits(wrap, std::plus(), unset_after_carries);
+    if (name == "-") return on_bits(wrap, std::minus(), unset_after_carries);
+    if (name == "*") return on_bits(wrap, std::multiplies(), unset_after_carries);
+    if (name == "&") return on_bits(wrap, std::bit_and(), unset_after_and);
+    if (name == "|") return on_bits(wrap, std::bit_or(), unset_after_or);
+    if (name == "^")
+        return on_bits(wrap, std::bit_xor(), [](Operand a, Operand b) { return a.unset | b.unset; });
+    if (name == "<<") return shift([=](Bits a, Bits b) { return a << (b & shifts); });
+    if (name == ">>") return shift([=](Bits a, Bits b) { return to_bits(from_bits<T>(a) >> (b & shifts)); });
     if (name == "/")
         return with([=](Bits a, Bits b) {
             return b == 0 ? 0 : negates(b) ? -a : to_bits(from_bits<T>(a) / from_bits<T>(b));
@@ -99,7 +137,8 @@ BinaryOperator binary_operator(std::string_view name, Scalar scalar, Bits truth)
 UnaryOperator unary_operator(std::string_view name, Scalar scalar) {
     const Wrap wrap(scalar);
     if (name == "-" && !is_floating(scalar)) return on_column([=](Bits a) { return wrap(-a); });
-    const Bits flipped = name == "!" ? 1 : name == "~" ? wrap(wrap.kept) : wrap.kept / 2 + 1;
+    if (name == "~") return keeping_unset_bits(wrap, wrap, [=](Bits a) { return wrap(~a); });
+    const Bits flipped = name == "!" ? 1 : wrap.kept / 2 + 1;
     return on_column([=](Bits a) { return a ^ flipped; });
 }
 
@@ -108,7 +147,7 @@ UnaryOperator conversion(Scalar from, Scalar to) {
     if (from == to || (from == Scalar::Bool && !is_floating(to)))
         return [](const Mask&, const Column& a) { return a; };
     if (to == Scalar::Bool) return on_column([=](Bits a) { return Bits{source.read(a) != 0}; });
-    if (!is_floating(from) && !is_floating(to)) return on_column(Wrap(to));
+    if (!is_floating(from) && !is_floating(to)) return keeping_unset_bits(Wrap(from), Wrap(to), Wrap(to));
     return on_column([=](Bits a) { return target.make(source.read(a)); });
 }
 
@@ -122,9 +161,10 @@ Value reinterpreted(const Mask& mask, const Value& value, Scalar from, Scalar to
             if (bit / from_width >= value.size())
                 break;  // a vector of three has padding in place of a fourth
             const std::size_t down = bit % from_width, up = bit % to_width;
-            result[i] = compute(
-                mask, [=](Bits sum, Bits part) { return wrap(sum | (part & kept) >> down << up); }, result[i],
-                value[bit / from_width]);
+            const auto join = [=](Bits sum, Bits part) { return wrap(sum | (part & kept) >> down << up); };
+            result[i] = compute_bits(
+                mask, wrap, join, [=](Operand sum, Operand part) { return join(sum.unset, part.unset); },
+                result[i], value[bit / from_width]);
         }
     }
     return result;

@@ -28,6 +28,18 @@ Bits to_bits(T number) {
         return std::bit_cast<Bits>(number);
 }
 
+/// One lane's value, with the bits of it that were never written.
+struct Operand {
+    Bits bits, unset;
+};
+
+/// Returns the origin of a value that comes from parts whose `greatest` origin may be an unwritten one.
+/// `rest` is the greatest of the others. A value has room for only one origin, so a part that is unfinished
+/// outweighs one that is unset: the model would otherwise trust its bits once a mask had removed the others.
+inline Origin origin_of_mixture(Origin greatest, Origin rest, Bits unset, Bits whole) {
+    return unset == 0 || (rest == origin::unfinished && unset != whole) ? rest : greatest;
+}
+
 /// Keeps the bits that a type has, and extends its sign.
 struct Wrap {
     explicit Wrap(Scalar scalar);
@@ -35,6 +47,24 @@ struct Wrap {
 
     Bits kept, sign;
 };
+
+/// Like `compute`, for a function that can move unset bits or leave them out, as a mask does. `unset_bits`
+/// takes an `Operand` for each column, and returns the unset bits of the result, whose type `wrap` has.
+template <typename Function, typename UnsetBits, typename... Columns>
+Column compute_bits(const Mask& mask, Wrap wrap, Function function, UnsetBits unset_bits,
+                    const Columns&... columns) {
+    Column result = compute(mask, function, columns...);
+    if (result.origins.is_uniform() && result.origins[0] < origin::unwritten) return result;
+    result.unset_bits = PerLane<Bits>::generate(mask, [&](std::size_t lane) {
+        return wrap(unset_bits(Operand{columns.bits[lane], columns.unset_in(lane)}...));
+    });
+    result.origins = PerLane<Origin>::generate(mask, [&](std::size_t lane) {
+        return origin_of_mixture(result.origins[lane],
+                                 std::max({origin::without_unwritten(columns.origins[lane])...}),
+                                 result.unset_bits[lane], wrap(all_bits));
+    });
+    return result;
+}
 
 /// Reads and makes a scalar of any type as a double. Making an integer truncates and saturates.
 class AsReal {

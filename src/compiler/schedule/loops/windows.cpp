@@ -1,4 +1,4 @@
-#include "compiler/schedule/windows.hpp"
+#include "compiler/schedule/loops/windows.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "compiler/schedule/loop_facts.hpp"
+#include "compiler/schedule/loops/loop_facts.hpp"
 
 namespace cleave {
 

@@ -1,10 +1,10 @@
-#include "compiler/schedule/loop_facts.hpp"
+#include "compiler/schedule/loops/loop_facts.hpp"
 
 #include <utility>
 
 #include "compiler/lanes/several_rows.hpp"
 #include "compiler/lanes/values.hpp"
-#include "compiler/schedule/kernel_loops.hpp"
+#include "compiler/schedule/loops/kernel_loops.hpp"
 
 namespace cleave {
 namespace {

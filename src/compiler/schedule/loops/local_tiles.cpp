@@ -1,4 +1,4 @@
-#include "compiler/schedule/local_tiles.hpp"
+#include "compiler/schedule/loops/local_tiles.hpp"
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "compiler/schedule/kernel_loops.hpp"
+#include "compiler/schedule/loops/kernel_loops.hpp"
 #include "compiler/schedule/plan_options.hpp"
 
 // On a GPU, a work-group computes one tile of the result. Each earlier loop first fills a slightly larger

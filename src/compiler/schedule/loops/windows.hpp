@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "compiler/schedule/kernel_loops.hpp"
+#include "compiler/schedule/loops/kernel_loops.hpp"
 #include "compiler/schedule/plan_options.hpp"
 
 // On a CPU, a work-item computes one band of rows in one strip of columns. It moves down that band, and keeps

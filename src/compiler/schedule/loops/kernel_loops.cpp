@@ -1,4 +1,4 @@
-#include "compiler/schedule/kernel_loops.hpp"
+#include "compiler/schedule/loops/kernel_loops.hpp"
 
 #include <algorithm>
 #include <cmath>
