@@ -52,19 +52,31 @@ std::string cause_of_waste(const AccessPattern& access, const KernelReport& kern
         action, apart);
 }
 
+/// The text has a place for the percentage of idle lanes.
+std::string_view words_on(Split split) {
+    switch (split) {
+        case Split::AtEdge:
+            return "This test of the bounds idles {:.0f}% of the kernel's lanes, because the picture does "
+                   "not fill its last groups; keep it, as that share falls when the picture grows.";
+        case Split::InTwoRuns:
+            return "A group's first lanes go one way here and the rest another, which idles {:.0f}% of the "
+                   "kernel's lanes; split at a multiple of 32, or give each work-item more to do elsewhere, "
+                   "such as several elements to add before a tree.";
+        case Split::Loop:
+            return "A warp's lanes leave this loop at different times, which idles {:.0f}% of the kernel's "
+                   "lanes; give neighbouring work-items equal amounts of work.";
+        default:
+            return "A warp's lanes go different ways at this branch, which idles {:.0f}% of the kernel's "
+                   "lanes; arrange the work so that neighbours agree, or compute short ways together and "
+                   "`select` one.";
+    }
+}
+
 }  // namespace
 
 Advisor::Advice Advisor::on_branch(const LineCounts& line) const {
     const double loss = share_of(line.idled_lanes, kernel_.counts.operations * warp_size);
-    return {loss,
-            fmt::format(fmt::runtime(
-                            line.has_loop
-                                ? "A warp's lanes leave this loop at different times, which idles {:.0f}% of "
-                                  "the kernel's lanes; give neighbouring work-items equal amounts of work."
-                                : "A warp's lanes go different ways at this branch, which idles {:.0f}% of "
-                                  "the kernel's lanes; arrange the work so that neighbours agree, or compute "
-                                  "short ways together and `select` one."),
-                        100 * loss)};
+    return {loss, fmt::format(fmt::runtime(words_on(line.split)), 100 * loss)};
 }
 
 // An access that only begins within a sector still uses four fifths of what it moves, and a cache hides the
@@ -83,7 +95,10 @@ Advisor::Advice Advisor::on_local_access(const LineCounts& line) const {
     if (access.cost == 0) return {};
     const std::size_t words = std::abs(access.stride.value_or(0)) / bank_bytes;
     const std::string_view remedy =
-        words >= bank_count && access.lanes == warp_size
+        words % 2 == 1 && kernel_.group_size[0] < warp_size && kernel_.group_size[1] > 1
+            ? "a warp spans several rows of this narrow work-group, which meet in a bank, so use a "
+              "`group_size` that is 32 wide"
+        : words >= bank_count && access.lanes == warp_size
             ? "pad each row with one unused element, so that the step is odd"
         : words >= 2
             ? "let neighbouring lanes use neighbouring elements, or pad the array so that their step is odd"
@@ -109,11 +124,6 @@ Advisor::Advice Advisor::on_launch() const {
         return {loss, fmt::format("Groups of {}x{} leave {:.0f}% of the lanes without a work-item; use a "
                                   "`group_size` with a multiple of {}.",
                                   width, height, 100 * loss, warp_size)};
-    if (kernel_.wanted_items != kernel_.items)
-        return {loss,
-                fmt::format("{}x{} work-items do not fill whole groups of {}x{}, so {:.0f}% of the lanes are "
-                            "idle at the edges; that share falls as the picture grows.",
-                            kernel_.wanted_items[0], kernel_.wanted_items[1], width, height, 100 * loss)};
     return {loss, fmt::format("Rows of {} work-items leave {:.0f}% of the lanes without one; launch a "
                               "multiple of {} across, or use one dimension.",
                               kernel_.items[0], 100 * loss, warp_size)};

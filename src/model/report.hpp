@@ -65,7 +65,6 @@ struct KernelReport {
     std::string kernel;
     Strings stages;  ///< empty if the engine added the launch
     Extent items{1, 1}, group_size{1, 1};
-    Extent wanted_items{1, 1};  ///< before they were rounded up to whole groups
     Extent first_item{0, 0};
     int repeats = 1;    ///< how often a loop of the chain may launch it
     int times_run = 0;  ///< how often the model did, which counts a simulation's steps too

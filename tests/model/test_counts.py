@@ -107,12 +107,37 @@ def test_branches_and_loops(cleave):
     assert kernel["advice"].startswith("tested.cl:8: ")
 
 
-def test_a_test_of_the_bounds_is_not_blamed_for_the_lanes_that_fill_up_a_group(cleave):
-    guarded = explained(cleave, ["if (i >= width) return;", "out[i] = in[i];"], width=72)
-    assert line_of(guarded, 2)["active_lanes"] == 72 / 96 and line_of(guarded, 1)["advice"] == ""
-    assert guarded["advice"].startswith("72x1 work-items do not fill whole groups of 64x1")
-    split = explained(cleave, ["if (i >= width || l % 2) return;", "out[i] = in[i];"], width=72)
-    assert "go different ways" in line_of(split, 1)["advice"]
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("if (i >= width) return; out[i] = in[i];", "This test of the bounds"),
+        ("if (i < width) out[i] = in[i];", "This test of the bounds"),
+        ("if (i >= width || l % 2) return; float v = sin(1.0f * i) * l;", "neighbours agree"),
+        ("for (int s = 4; s > 0; s /= 2) if (l < s) height += l * s;", "first lanes go one way"),
+        ("for (int k = 0; k < l; ++k) out[i % 72] = 1;", "leave this loop"),
+    ],
+)
+def test_the_advice_on_a_branch_follows_how_it_splits(cleave, code, words):
+    assert words in line_of(explained(cleave, ["", code], width=72), 2)["advice"]
+
+
+def test_a_tile_that_is_padded_is_not_told_to_be(cleave):
+    Path("tile.cl").write_text(
+        "//@ group_size = [16, 16]\n"
+        "kernel void tile(global float* out, int width) {\n"
+        "    local float t[16][17]; const int x = get_local_id(0), y = get_local_id(1);\n"
+        f"    t[y][x] = x; {FENCE}\n"
+        "    out[get_global_id(1) * width + get_global_id(0)] = t[x][y];\n}\n"
+    )
+    kernel = cleave.json("explain", "tile.cl", "--size", "64x64")["kernels"][0]
+    assert kernel["bank_conflicts"] == 2
+    assert all("32 wide" in line_of(kernel, number)["advice"] for number in (4, 5))
+
+
+def test_a_copy_by_the_group_counts_as_a_plain_loop(cleave):
+    copy = "event_t e = async_work_group_copy(t, in + 64 * g, 64, 0);"
+    kernel = explained(cleave, ["local float t[64];", copy, "wait_group_events(1, &e); out[i] = t[l];"])
+    assert (kernel["coalescing"], kernel["bank_conflicts"]) == (1, 1)
 
 
 def test_a_warp_is_rows_of_a_narrow_group(cleave):

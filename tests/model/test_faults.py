@@ -8,6 +8,7 @@ from model.rig import COUNTS, FENCE, HEAD, explained, findings_of, write_kernel
 GLOBAL_FENCE = "barrier(CLK_GLOBAL_MEM_FENCE);"
 TILE = "local float t[64];"
 BYTES = "union { uint word; uchar b[4]; } u;"
+COPY = "event_t e = async_work_group_copy(t, in + 64 * g, 64, 0);"
 BIN = "const int bin = (int)(in[i] * 15) & 15;"
 
 # Each has its lines, and the kind and the line of its first finding.
@@ -106,6 +107,36 @@ FAULTS = {
         "unwritten_read",
         2,
     ),
+    "a least value that an unset one may be": (
+        [f"{TILE} if (l > 0) t[l] = 1; float least = 2;", "if (t[l] < least) least = 0;", "out[i] = least;"],
+        "unwritten_read",
+        2,
+    ),
+    "a way that an unset test did not take": (
+        ["float v, w = 0;", "if (v > 1) w = 1;", "out[i] = w;"],
+        "unwritten_read",
+        2,
+    ),
+    "a choice by an unset test": ([f"{TILE}", "out[i] = t[l] > 0 ? in[i] : 0;"], "unwritten_read", 2),
+    "a barrier in place of a wait": ([f"{TILE} {COPY} {FENCE}", "out[i] = t[l];"], "race", 2),
+    "a wait for another copy": (
+        [
+            f"{TILE} {COPY} local float u[64]; event_t f = async_work_group_copy(u, in, 64, 0);",
+            "wait_group_events(1, &f); out[i] = u[l] + t[l];",
+            "wait_group_events(1, &e);",
+        ],
+        "race",
+        2,
+    ),
+    "a write into a copy's source": (
+        [
+            f"{TILE} t[l] = 1; {FENCE} event_t e = async_work_group_copy(out + 64 * g, t, 64, 0); {FENCE}",
+            "t[l] = 2;",
+            "wait_group_events(1, &e);",
+        ],
+        "race",
+        2,
+    ),
     "past a tile": ([TILE, "t[l + 1] = 1;", "out[i] = 0;"], "out_of_bounds", 2),
     "before a tile, by a pointer": (
         [f"{TILE} local float* p = t - 1;", "p[l] = 1;", "out[i] = 0;"],
@@ -176,6 +207,29 @@ FAULTS_IN_COUNTS = {
         "unwritten_read",
         2,
     ),
+    "zeroed by an atomic, without a barrier": (
+        ["local uint n; if (l == 0) atomic_xchg(&n, 0);", "atomic_inc(&n);", f"{FENCE} out[i] = n;"],
+        "race",
+        2,
+    ),
+    "atomic_init without a barrier": (
+        [
+            "local atomic_uint n; if (l == 0) atomic_init(&n, 0);",
+            "out[i] = atomic_fetch_add_explicit(&n, 1, memory_order_relaxed, memory_scope_work_group);",
+        ],
+        "race",
+        2,
+    ),
+    "a limit that only a stale read keeps": (
+        ["if (out[0] < 100)", "out[1 + atomic_inc(out)] = 7;"],
+        "race",
+        2,
+    ),
+    "a tested atomic that adds a stale read": (
+        ["const uint n = out[0];", "if (atomic_add(out, n + 1) == 0) out[1] = 1;"],
+        "race",
+        2,
+    ),
     "never zeroed": (
         [f"{BIN} local uint t[16];", "atomic_inc(t + bin);", f"{FENCE} out[i] = t[bin];"],
         "unwritten_read",
@@ -221,6 +275,19 @@ RIGHT = {
         "uint w[2]; w[l % 2] = w[l % 2] & ~7 | 5; w[l % 2] = bitselect(w[l % 2], (uint)l, 24u);",
         "out[i] = w[l % 2] & 31;",
     ],
+    "other ways to remove unset bytes": [
+        f"{BYTES} u.b[0] = l; out[i] = convert_uchar(-u.word) + u.word % 256 + u.word * (l > 64);"
+    ],
+    "unset values that steer only the lanes that are dropped": [
+        f"{TILE} if (l < 9) t[l] = in[i]; float2 ends = 0.5f;",
+        "if (t[l] < ends.x) { const float v = t[l]; ends.x = v; } ends.y = t[l] > ends.y ? t[l] : ends.y;",
+        "if (t[l] >= 0 && l < 9) out[i] = ends.y - ends.x;",
+    ],
+    "two copies that share an event, and one that is still running": [
+        "local float t[3][64]; event_t e[2]; e[0] = async_work_group_copy(t[0], in, 64, 0);",
+        "async_work_group_copy(t[1], in, 64, e[0]); e[1] = async_work_group_copy(t[2], in, 64, 0);",
+        "wait_group_events(1, e); out[i] = t[0][l] + t[1][l]; wait_group_events(2, e); out[i] += t[2][l];",
+    ],
     "a pointer past the end": ["float a[2] = {1, 2}; for (float* p = a; p != &a[2]; ++p) out[i] += *p;"],
     "a copy by the group": [
         f"{TILE} event_t e = async_work_group_copy(t, in + 64 * g, 64, 0);",
@@ -240,6 +307,20 @@ RIGHT_IN_COUNTS = {
         "local uint votes[2]; const uint bit = 1u << l % 32;",
         "if (in[i] > 0.5f) atomic_or(votes + l / 32, bit); else atomic_and(votes + l / 32, ~bit);",
         f"{FENCE} out[i] = popcount(votes[l / 32]);",
+    ],
+    "the same, without a branch": [
+        "local uint votes[2]; const uint bit = 1u << l % 32, vote = l % 3 ? bit : 0;",
+        "atomic_or(votes + l / 32, vote); atomic_and(votes + l / 32, ~bit | vote);",
+        f"{FENCE} out[i] = votes[l / 32];",
+    ],
+    "any lane may set it first": [
+        f"local uint winner; atomic_xchg(&winner, l); {FENCE} out[i] = winner < 64;"
+    ],
+    "a test before an exchange": [
+        "if (out[l % 16] == 0 && atomic_xchg(out + l % 16, 1) == 0) out[32 + l % 16] = 1;"
+    ],
+    "a list with a limit": [
+        "if (out[0] < 100) { const uint n = atomic_inc(out); if (n < 100) out[1 + n] = 7; }"
     ],
     "a struct with a spare member": [
         "typedef struct { uint a, spare; } S; S s; s.a = i; if (i < 9) ((global S*)out)[i] = s;"
@@ -275,6 +356,17 @@ def test_a_fault_fails_the_check(cleave, name):
 def test_right_code_is_not_accused(cleave, name):
     kernel = explained(cleave, (RIGHT | RIGHT_IN_COUNTS)[name], head=head_for(name))
     assert (kernel["findings"], kernel["not_checked"], kernel["sampled"]) == ([], None, False)
+
+
+def test_a_pixel_that_is_a_struct_has_no_spare_member(cleave):
+    form = {
+        "before": "typedef struct { uchar r, g, b; } Rgb;",
+        "head": HEAD.replace("float* out", "Rgb* out"),
+    }
+    assert findings_of(explained(cleave, ["Rgb c; c.r = c.g = l;", "out[i] = c;"], **form)) == [
+        ("unwritten_read", 2)
+    ]
+    assert findings_of(explained(cleave, ["Rgb c; c.r = c.g = c.b = l;", "out[i] = c;"], **form)) == []
 
 
 def test_a_local_variable_that_one_work_item_sets_gets_no_warning(cleave):

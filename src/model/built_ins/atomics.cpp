@@ -9,6 +9,7 @@ namespace cleave::model {
 namespace {
 
 using Update = Bits (*)(Bits old, Bits operand, Bits other);
+using UnsetBits = Bits (*)(Operand old, Operand operand);
 
 std::int64_t with_sign(Bits bits) {
     return from_bits<std::int64_t>(bits);
@@ -39,6 +40,20 @@ Update update_named(std::string_view name, bool is_signed) {
     return found != updates.end() ? found->second : nullptr;
 }
 
+bool overwrites(std::string_view name) {
+    return is_in_word_list(name, "xchg exchange store init");
+}
+
+UnsetBits unset_bits_named(std::string_view name) {
+    if (overwrites(name)) return [](Operand, Operand given) { return given.unset; };
+    if (name == "load") return [](Operand old, Operand) { return old.unset; };
+    if (name == "and") return unset_after_and;
+    if (name == "or") return unset_after_or;
+    if (name == "xor") return unset_after_xor;
+    if (is_in_word_list(name, "add sub inc dec")) return unset_after_sum;
+    return [](Operand old, Operand given) { return (old.unset | given.unset) == 0 ? 0 : all_bits; };
+}
+
 /// Returns "add" for `atomic_add`, `atom_add` or `atomic_fetch_add_explicit`, and nothing for what is no
 /// atomic.
 std::string_view operation_of(std::string_view name) {
@@ -59,22 +74,24 @@ BuiltIn atomic_function(const BuiltInCall& call) {
     if (name.empty() || call.arity() == 0 || !call.pointee(0).is_scalar()) return {};
     const Scalar scalar = scalar_of(call.pointee(0));
     const Update update = update_named(name, !is_unsigned(scalar));
-    const bool overwrites = is_in_word_list(name, "xchg exchange store init");
-    if (update == nullptr || (is_floating(scalar) && !overwrites && name != "load")) return {};
+    if (update == nullptr || (is_floating(scalar) && !overwrites(name) && name != "load")) return {};
 
-    const auto kept_by = [overwrites, is_and = name == "and", is_or = name == "or"](Bits operand) {
-        return overwrites ? 0 : is_and ? operand : is_or ? ~operand : all_bits;
-    };
-    const AccessKind kind = is_checking_atomic(call.name()) ? AccessKind::CheckingAtomic : AccessKind::Atomic;
-    return [=, site = call.site, compares = name == "cmpxchg",
+    const bool is_checking = is_checking_atomic(call.name());
+    // Despite its name, `atomic_init` is a plain write.
+    const AccessKind kind = name == "init"                         ? AccessKind::Write
+                            : is_checking || call.is_result_tested ? AccessKind::CheckingAtomic
+                                                                   : AccessKind::Atomic;
+    return [=, site = call.site, unset_after = unset_bits_named(name), compares = name == "cmpxchg",
             may_lock = is_in_word_list(name, "xchg exchange cmpxchg load")](Machine& machine,
                                                                             const Arguments& given) {
         const Column a = given.size() > 1 ? given[1][0] : Column(),
                      b = given.size() > 2 ? given[2][0] : Column();
-        const Atomic atomic{
-            scalar, kind, for_lanes<Bits>(machine.mask, kept_by, a.bits),
-            greater_origins(machine.mask, a.origins, b.origins),
-            [&](Bits held, std::size_t lane) { return update(held, a.bits[lane], b.bits[lane]); }};
+        const auto in_lane = [&](Operand held, std::size_t lane) {
+            return Operand{update(held.bits, a.bits[lane], b.bits[lane]),
+                           unset_after(held, {a.bits[lane], a.unset_in(lane) | b.unset_in(lane)})};
+        };
+        const Atomic atomic{scalar, kind, is_checking, greater_origins(machine.mask, a.origins, b.origins),
+                            in_lane};
         Value old{update_atomically(machine, site, given[0][0], atomic)};
         const std::size_t memory = pointer::memory_of(given[0][0].bits[machine.mask.first()]);
         if (compares && memory < machine.memories.size())

@@ -14,6 +14,7 @@ struct BuiltInCall {
     const typed::Module& module;
     const typed::Expression& code;
     Site site;
+    bool is_result_tested = false;  ///< it is an atomic whose result decides a branch
 
     std::string_view name() const { return code.name; }
     std::size_t arity() const { return code.operands.size(); }
@@ -30,6 +31,7 @@ BuiltIn find_built_in(const BuiltInCall& call);
 
 BuiltIn work_item_function(const BuiltInCall& call);
 BuiltIn synchronising_function(const BuiltInCall& call);
+BuiltIn group_copy_function(const BuiltInCall& call);
 BuiltIn atomic_function(const BuiltInCall& call);
 BuiltIn integer_function(const BuiltInCall& call);
 BuiltIn real_function(const BuiltInCall& call);
@@ -39,7 +41,7 @@ BuiltIn converting_function(const BuiltInCall& call);
 BuiltIn vector_access_function(const BuiltInCall& call);
 BuiltIn image_function(const BuiltInCall& call);
 
-/// Returns whether a function is an AccessKind::CheckingAtomic.
+/// Returns whether a function is an AccessKind::CheckingAtomic, whatever is done with its result.
 bool is_checking_atomic(std::string_view name);
 
 /// Returns a built-in that applies a function of three Bits to each component. A missing argument repeats the

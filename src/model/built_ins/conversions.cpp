@@ -40,10 +40,14 @@ BuiltIn converting_function(const BuiltInCall& call) {
     if (!call.name().starts_with("convert_")) return {};
     const Scalar from = scalar_of(call.argument(0)), to = scalar_of(call.result());
     if (!is_floating(from) && !is_floating(to)) {
-        const bool saturates = call.name().find("_sat") != std::string_view::npos;
-        return for_components(call, 2, [=, wrap = Wrap(to)](Bits a, Bits, Bits) {
-            return saturates ? saturated(a, from, wrap) : wrap(a);
-        });
+        if (call.name().find("_sat") != std::string_view::npos)
+            return for_components(
+                call, 2, [=, wrap = Wrap(to)](Bits a, Bits, Bits) { return saturated(a, from, wrap); });
+        return [site = call.site, cast = conversion(from, to)](Machine& machine, const Arguments& given) {
+            Value value = given[0];
+            for (Column& column : value) column = cast(machine.mask, column);
+            return machine.operated(site, std::move(value), 2);
+        };
     }
     return for_components(
         call, 4,

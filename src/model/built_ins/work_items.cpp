@@ -1,10 +1,9 @@
-// These built-ins tell a work-item where it is, and let a work-group wait or copy together.
+// These built-ins tell a work-item where it is, and let a work-group wait.
 
 #include <map>
 #include <utility>
 
 #include "model/built_ins/built_ins.hpp"
-#include "model/machine/accesses.hpp"
 
 namespace cleave::model {
 namespace {
@@ -25,34 +24,6 @@ BuiltIn for_each_lane(Site site, Bits (*number)(const Machine&, std::size_t lane
         return machine.operated(site, {{PerLane<Bits>::generate(machine.mask, [&](std::size_t lane) {
                                     return number(machine, lane);
                                 })}});
-    };
-}
-
-/// Copies between global and local memory. Any lane may copy any element, so here none copies the one with
-/// its own number, which it would most likely have written itself.
-BuiltIn group_copy(const BuiltInCall& call) {
-    const bool is_strided = call.arity() == 5, gathers = call.argument(0).space == AddressSpace::Local;
-    return [=, site = call.site, parts = parts_of(call.module, call.argument(0).element),
-            bytes = call.pointee(0).bytes](Machine& machine, const Arguments& given) {
-        const Mask all = machine.mask;
-        machine.require_known(site, given[2][0], "decides a length");
-        const Bits count = given[2][0].bits[all.first()],
-                   stride = is_strided ? given[3][0].bits[all.first()] : 1;
-        for (Bits first = 0; first < count; first += all.group_items()) {
-            const auto element_of = [&](std::size_t lane) { return first + (lane + 1) % all.group_items(); };
-            machine.mask = all.where([&](std::size_t lane) { return element_of(lane) < count; });
-            if (machine.mask.empty()) break;
-            const Column index{
-                PerLane<Bits>::generate(machine.mask, [&](std::size_t lane) { return element_of(lane); })};
-            const auto address = [&](const Value& start, Bits step) {
-                return compute(
-                    machine.mask, [=](Bits a, Bits i) { return a + i * step * bytes; }, start[0], index);
-            };
-            store(machine, site, address(given[0], gathers ? 1 : stride), parts,
-                  load(machine, site, address(given[1], gathers ? stride : 1), parts));
-        }
-        machine.mask = all;
-        return Value(1);
     };
 }
 
@@ -101,13 +72,6 @@ BuiltIn synchronising_function(const BuiltInCall& call) {
             machine.barrier(site, (flags & local_fence) != 0, (flags & global_fence) != 0);
             return Value();
         };
-    if (call.name() == "wait_group_events")
-        return [site](Machine& machine, const Arguments&) {
-            machine.barrier(site, true, true);
-            return Value();
-        };
-    if (is_in_word_list(call.name(), "async_work_group_copy async_work_group_strided_copy"))
-        return group_copy(call);
     // A fence orders only one work-item's own accesses, so it makes no other work-item wait.
     if (is_in_word_list(call.name(), "mem_fence read_mem_fence write_mem_fence atomic_work_item_fence"))
         return [](Machine& machine, const Arguments&) {

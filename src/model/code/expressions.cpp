@@ -7,6 +7,7 @@
 
 #include "core/mapped.hpp"
 #include "model/built_ins/built_ins.hpp"
+#include "model/code/effects.hpp"
 #include "model/code/translator.hpp"
 
 namespace cleave::model {
@@ -17,18 +18,29 @@ Evaluation fixed_value(Bits bits) {
 }
 
 /// Evaluates one of two expressions in each lane, as `?:` does.
-Evaluation either(Site site, const Evaluation& test, const Evaluation& yes, const Evaluation& no) {
+Value in_either_way(Machine& machine, const Mask& taken, const Evaluation& yes, const Evaluation& no) {
+    if (taken.empty()) return no(machine);
+    if (taken.count() == machine.mask.count()) return yes(machine);
+    const Mask before = std::exchange(machine.mask, taken);
+    const Value chosen = yes(machine);
+    machine.mask = before.without(taken);
+    machine.mask.narrowed_at = taken.narrowed_at;
+    Value value = no(machine);
+    for (std::size_t i = 0; i < value.size(); ++i) value[i].assign(taken, chosen.at(i));
+    machine.mask = before;
+    return value;
+}
+
+/// Branches between two expressions. If neither has an effect, an unset test is no fault yet, and only makes
+/// the result unset.
+Evaluation either(Site site, const Evaluation& test, const Evaluation& yes, const Evaluation& no,
+                  bool has_effects) {
     return [=](Machine& machine) {
-        const Mask taken = machine.branch(site, test(machine)[0]);
-        if (taken.empty()) return no(machine);
-        if (taken.count() == machine.mask.count()) return yes(machine);
-        const Mask before = std::exchange(machine.mask, taken);
-        const Value chosen = yes(machine);
-        machine.mask = before.without(taken);
-        machine.mask.narrowed_at = taken.narrowed_at;
-        Value value = no(machine);
-        for (std::size_t i = 0; i < value.size(); ++i) value[i].assign(taken, chosen.at(i));
-        machine.mask = before;
+        const Column holds = test(machine)[0];
+        Value value = in_either_way(
+            machine, machine.branch(site, has_effects ? holds : as_if_set(machine.mask, holds)), yes, no);
+        if (!has_effects)
+            for (Column& column : value) column = chosen_by(machine.mask, holds, column);
         return value;
     };
 }
@@ -166,10 +178,13 @@ bool Translator::is_in_registers(const Code& code, bool may_compute) const {
 
 // No compiler branches round a second test that only compares variables.
 Evaluation Translator::logical(const Code& code) {
-    const auto combine = is_in_registers(code.operands[1], true) ? both : either;
-    const Evaluation first = expression(code.operands[0]), second = expression(code.operands[1]);
-    return code.name == "&&" ? combine(site_of(code.position), first, second, fixed_value(0))
-                             : combine(site_of(code.position), first, fixed_value(1), second);
+    const Site site = site_of(code.position);
+    const Evaluation test = expression(code.operands[0]), second = expression(code.operands[1]);
+    const Evaluation yes = code.name == "&&" ? second : fixed_value(1),
+                     no = code.name == "&&" ? fixed_value(0) : second;
+    return is_in_registers(code.operands[1], true)
+               ? both(site, test, yes, no)
+               : either(site, test, yes, no, has_effects(module_, code.operands[1]));
 }
 
 // In the user's code, an operation within an arm counts only for the lanes that take that arm. cleave's own
@@ -178,8 +193,12 @@ Evaluation Translator::conditional(const Code& code) {
     const Site site = site_of(code.position);
     const bool is_select = is_in_registers(code.operands[1], site.is_in_helper) &&
                            is_in_registers(code.operands[2], site.is_in_helper);
-    return (is_select ? both : either)(site, expression(code.operands[0]), expression(code.operands[1]),
-                                       expression(code.operands[2]));
+    const Evaluation test = expression(code.operands[0]), yes = expression(code.operands[1]),
+                     no = expression(code.operands[2]);
+    return is_select
+               ? both(site, test, yes, no)
+               : either(site, test, yes, no,
+                        has_effects(module_, code.operands[1]) || has_effects(module_, code.operands[2]));
 }
 
 Evaluation Translator::convert(const Code& code) {
@@ -233,7 +252,7 @@ Evaluation Translator::call(const Code& code) {
 
 Evaluation Translator::built_in(const Code& code) {
     if (code.name == "printf") return fixed_value(0);
-    BuiltIn apply = find_built_in({module_, code, site_of(code.position)});
+    BuiltIn apply = find_built_in({module_, code, site_of(code.position), tested_atomics_.contains(&code)});
     if (!apply) throw Unsupported{fmt::format("the function `{}`", code.name)};
     // An atomic accesses the very element whose address it gets.
     const auto translated = [&, is_atomic = code.name.starts_with("atom")](const Code& each) {

@@ -149,10 +149,19 @@ Execution Translator::initialisation(Bits to, const Code& value) {
     };
 }
 
+/// Returns whether one of the kernel's arguments points to that type.
+bool Translator::is_pixel_type(typed::TypeId type) const {
+    const typed::Function& kernel = module_.functions[program_.entry];
+    return std::ranges::any_of(
+        std::span(kernel.variables).first(kernel.arguments.size()), [&](const typed::Variable& argument) {
+            return module_.types[argument.type].is_pointer() && module_.types[argument.type].element == type;
+        });
+}
+
 Translator::Accessors Translator::accessors(const Place& where, const Code& code) {
     Site site = site_of(code.position);
     site.is_rechecked = rechecked_reads_.contains(&code);
-    site.copies_record = module_.type_of(code).is_record();
+    site.may_have_spare_parts = module_.type_of(code).is_record() && !is_pixel_type(code.type);
     site.is_volatile = function_->shares_memory;
     if (!where.address)
         return {[where, site](Machine& machine, const Column&) {

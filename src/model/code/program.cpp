@@ -47,6 +47,7 @@ Evaluation Translator::stop_at(typed::Position position, const std::string& what
 Invocation Translator::function(const typed::Function& definition) {
     function_ = &definition;
     rechecked_reads_ = rechecked_reads(module_, definition);
+    tested_atomics_ = tested_atomics(definition);
     storage_.clear();
     const std::vector<bool> in_memory = variables_in_memory(module_, definition);
     for (const typed::Variable& variable : definition.variables) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/mapped.hpp"
+#include "model/code/effects.hpp"
 #include "model/code/translator.hpp"
 #include "model/machine/accesses.hpp"
 
@@ -18,6 +19,18 @@ void join(Machine& machine, const Mask& others, const Mask& before, Site site) {
     machine.mask |= others;
     machine.mask.narrowed_at =
         machine.mask.count() == before.count() ? before.narrowed_at : machine.line_of(site);
+}
+
+void run_either_way(Machine& machine, Site site, const Mask& taken, const Execution& yes,
+                    const Execution& no) {
+    if (taken.empty()) return no(machine);
+    if (taken.count() == machine.mask.count()) return yes(machine);
+    const Mask before = std::exchange(machine.mask, taken);
+    yes(machine);
+    const Mask after_yes = std::exchange(machine.mask, before.without(taken));
+    machine.mask.narrowed_at = taken.narrowed_at;
+    no(machine);
+    join(machine, after_yes, before, site);
 }
 
 }  // namespace
@@ -75,18 +88,36 @@ Execution Translator::declaration(const Statement& code) {
     };
 }
 
+/// Returns the places that an `if` assigns to, if they are all in registers and it has no other effect.
+std::optional<std::vector<Place>> Translator::only_assigned_registers(const Statement& code) {
+    std::vector<Place> places;
+    for (const Statement& way : code.statements) {
+        const auto assigned = only_assignments(module_, way);
+        if (!assigned) return std::nullopt;
+        for (const Code* each : *assigned) {
+            const Code& whole = whole_of(*each);
+            if (whole.kind != Kind::Variable || storage_[whole.index].is_in_memory) return std::nullopt;
+            places.push_back(place(*each));
+        }
+    }
+    return places;
+}
+
+// An `if` that only sets variables is a `select` in other words. An unset test is then no fault yet, and only
+// makes those variables unset.
 Execution Translator::branch(const Statement& code) {
     return [site = site_of(code.position), test = expression(code.expressions[0]),
-            yes = statement(code.statements[0]), no = statement(code.statements[1])](Machine& machine) {
-        const Mask taken = machine.branch(site, test(machine)[0]);
-        if (taken.empty()) return no(machine);
-        if (taken.count() == machine.mask.count()) return yes(machine);
-        const Mask before = std::exchange(machine.mask, taken);
-        yes(machine);
-        const Mask after_yes = std::exchange(machine.mask, before.without(taken));
-        machine.mask.narrowed_at = taken.narrowed_at;
-        no(machine);
-        join(machine, after_yes, before, site);
+            yes = statement(code.statements[0]), no = statement(code.statements[1]),
+            chosen = only_assigned_registers(code)](Machine& machine) {
+        const Column holds = test(machine)[0];
+        if (!chosen || holds.origins.is_always(origin::known))
+            return run_either_way(machine, site, machine.branch(site, holds), yes, no);
+        run_either_way(machine, site, machine.branch(site, as_if_set(machine.mask, holds)), yes, no);
+        for (const Place& where : *chosen) {
+            Register& variable = machine.registers[where.register_index];
+            for (const std::size_t column : where.columns)
+                variable.assign(machine.mask, column, chosen_by(machine.mask, holds, variable.value[column]));
+        }
     };
 }
 
@@ -95,14 +126,16 @@ Execution Translator::loop(const Statement& code) {
             test = expression(code.expressions[0]),
             step = code.expressions.size() > 1 ? expression(code.expressions[1]) : Evaluation(),
             body = statement(code.statements[1]), tests_last = code.tests_last](Machine& machine) {
-        machine.counter.note_loop(machine.line_of(site));
         const Mask before = machine.mask, none(before.group_items());
         const Mask outer_broken = std::exchange(machine.broken, none), outer_continued = machine.continued;
         start(machine);
         for (bool is_first = true; !machine.mask.empty(); is_first = false) {
             if (!is_first || !tests_last) {
                 const Mask staying = machine.branch(site, test(machine)[0]);
-                if (staying.count() != machine.mask.count()) machine.broken |= machine.mask.without(staying);
+                if (staying.count() != machine.mask.count()) {
+                    machine.broken |= machine.mask.without(staying);
+                    if (!staying.empty()) machine.counter.note_split(machine.line_of(site), Split::Loop);
+                }
                 machine.mask = staying;
             }
             if (machine.mask.empty()) break;

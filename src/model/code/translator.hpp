@@ -52,6 +52,7 @@ private:
     Execution sequence(const std::vector<typed::Statement>& statements);
     Execution declaration(const typed::Statement& code);
     Execution branch(const typed::Statement& code);
+    std::optional<std::vector<Place>> only_assigned_registers(const typed::Statement& code);
     Execution loop(const typed::Statement& code);
     Execution choice(const typed::Statement& code);
     Execution jump(const typed::Statement& code);
@@ -75,6 +76,7 @@ private:
     Place temporary(const Code& code);
     Place constant(std::size_t index);
     bool is_place(const Code& code) const;
+    bool is_pixel_type(typed::TypeId type) const;
     std::vector<std::size_t> columns_within_operand(const Code& code) const;
     Accessors accessors(const Place& where, const Code& code);
     Evaluation read(const Code& code);
@@ -87,7 +89,7 @@ private:
     std::map<std::pair<std::size_t, int>, Line> lines_;
     std::map<std::size_t, std::size_t> constant_memories_;
     const typed::Function* function_ = nullptr;
-    std::set<const Code*> rechecked_reads_;
+    std::set<const Code*> rechecked_reads_, tested_atomics_;
     std::vector<Storage> storage_;        // of that function's variables
     std::vector<Accessors> assignments_;  // those whose values are being translated
 };

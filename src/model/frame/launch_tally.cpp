@@ -39,7 +39,6 @@ LaunchTally::LaunchTally(const Plan& plan, std::size_t launch) {
                .stages = planned.stages,
                .items = planned.kernel().items,
                .group_size = planned.kernel().group_size.value_or(Extent{1, 1}),
-               .wanted_items = planned.kernel().grouping.wanted,
                .first_item = planned.kernel().first_item,
                .repeats = plan.repeats_of(launch)};
 }

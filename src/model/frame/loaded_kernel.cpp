@@ -53,7 +53,7 @@ ModelKernel::ModelKernel(const KernelCall& call, Parser& parser)
     if (!entry || module->functions[*entry].arguments.size() != call.arguments.size())
         throw CodeError(call.code.origin, "its arguments depend on the driver's own macros");
     shape = {call.items, call.group_size.value_or(group_size_for(call.items, module->built_ins_of(*entry))),
-             call.first_item, call.grouping.wanted};
+             call.first_item, extent_of(call.grouping.picture)};
     if (shape.group_items() > max_group_items)
         throw CodeError(module->functions[*entry].origin,
                         "its work-groups have {} work-items, and no GPU allows more than {}",

@@ -26,6 +26,7 @@ public:
         : machine_(machine), site_(site), line_(machine.line_of(site)), parts_(parts), kind_(kind) {
         machine.require_known(site, address, "decides an address");
         find_targets(address);
+        if (!machine.group_copies.empty()) check_group_copies();
     }
 
     Column read(const Part& part) {
@@ -52,13 +53,14 @@ public:
             result.origins = greater_origins(mask, result.origins, origin::guessed);
         if (has_one_address_) result.bits = result.bits.simplified(mask);
         if (may_race_ && kind_ == AccessKind::Read)
-            mask.for_each([&](std::size_t lane) { record(lane, part, bytes, false); });
+            mask.for_each([&](std::size_t lane) { record(lane, part, bytes, {}); });
         return result;
     }
 
     void write(const Part& part, const Column& column) {
         if (memory_ == nullptr) return;
-        if (memory_->space == AddressSpace::Global && !site_.copies_record) check_stored(column.origins);
+        if (memory_->space == AddressSpace::Global && !site_.may_have_spare_parts)
+            check_stored(column.origins, false);
         const std::size_t bytes = bytes_of(part.scalar);
         machine_.mask.for_each([&](std::size_t lane) {
             write_lane(lane, part, bytes, {column.bits[lane], column.unset_bits[lane]}, column.origins[lane]);
@@ -72,7 +74,7 @@ public:
         const Mask& mask = machine_.mask;
         Column old = read(part);
         if (memory_ == nullptr) return old;
-        if (memory_->space == AddressSpace::Global) check_stored(atomic.operands);
+        if (memory_->space == AddressSpace::Global) check_stored(atomic.operands, atomic.accepts_guesses);
         const std::size_t bytes = bytes_of(part.scalar);
         const Wrap wrap(part.scalar);
         const PerLane<Origin> before = old.origins;
@@ -83,16 +85,15 @@ public:
             held[lane] = wrap(read_bytes(targets_[lane].memory->data + position(lane, part), bytes));
             const Origin since = origin_at(lane, part, bytes);  // another lane may have changed it
             const Origin inherited =
-                std::max(before[lane], since == origin::unwritten ? origin::known : since);
-            const Bits kept = atomic.kept_bits[lane] & wrap.kept;
-            Bits unset = unset_at(lane, part, bytes) & kept;
-            if (atomic.operands[lane] >= origin::unwritten || (unset != 0 && kept == wrap.kept))
-                unset = all_bits;
-            const Origin from_old = kept == 0    ? origin::known
-                                    : unset == 0 ? origin::without_unwritten(inherited)
-                                                 : inherited;
-            write_lane(lane, part, bytes, {atomic.update(held[lane], lane), unset},
-                       std::max(from_old, atomic.operands[lane]));
+                             std::max(before[lane], since == origin::unwritten ? origin::known : since),
+                         given = atomic.operands[lane];
+            const bool overwrites = wrap(atomic.update({held[lane], all_bits}, lane).unset) == 0;
+            const Operand now = atomic.update({held[lane], wrap(unset_at(lane, part, bytes))}, lane);
+            const Origin rest = std::max(origin::without_unwritten(given),
+                                         overwrites ? origin::known : origin::without_unwritten(inherited));
+            write_lane(lane, part, bytes, now,
+                       origin_of_mixture(std::max(inherited, given), rest, wrap(now.unset), wrap(all_bits)),
+                       overwrites);
         }
         old.bits = PerLane<Bits>::generate(mask, [&](std::size_t lane) { return held[lane]; });
         return old;
@@ -111,12 +112,12 @@ public:
     }
 
 private:
-    void check_stored(const PerLane<Origin>& origins) {
+    void check_stored(const PerLane<Origin>& origins, bool accepts_guesses) {
         if (origins.is_always(origin::known)) return;
         machine_.check_use(site_, {{}, origins}, "is written to global memory");
         const Mask guessing =
             machine_.mask.where([&](std::size_t lane) { return origins[lane] == origin::guessed; });
-        if (kind_ != AccessKind::CheckingAtomic && !guessing.empty()) machine_.races.note_stored_guess();
+        if (!accepts_guesses && !guessing.empty()) machine_.races.note_stored_guess();
     }
 
     void find_targets(const Column& address) {
@@ -141,6 +142,21 @@ private:
         });
     }
 
+    void check_group_copies() {
+        machine_.spend(site_, machine_.group_copies.size() * machine_.mask.count());
+        for (const GroupCopy& copy : machine_.group_copies) {
+            const bool is_write = kind_ != AccessKind::Read;
+            const Mask early = machine_.mask.where([&](std::size_t lane) {
+                const auto& [memory, offset] = targets_[lane];
+                return memory == copy.memory && offset >= copy.begin && offset < copy.end &&
+                       (is_write || copy.fills);
+            });
+            if (!early.empty())
+                machine_.findings.add_missing_wait(line_, early.first(), targets_[early.first()], is_write,
+                                                   copy.line);
+        }
+    }
+
     void note_use_of(Memory& memory) {
         memory_ = &memory;
         may_race_ |= memory.may_race;
@@ -162,7 +178,8 @@ private:
         return memory == nullptr ? 0 : memory->unset_at(position(lane, part), bytes);
     }
 
-    void write_lane(std::size_t lane, const Part& part, std::size_t bytes, Operand value, Origin given) {
+    void write_lane(std::size_t lane, const Part& part, std::size_t bytes, Operand value, Origin given,
+                    bool overwrites = true) {
         Memory* memory = targets_[lane].memory;
         if (memory == nullptr) return;
         std::byte* place = memory->data + position(lane, part);
@@ -174,15 +191,17 @@ private:
         const std::size_t races_before = machine_.races.races_seen();
         const bool is_unfinished = given == origin::unfinished || held == origin::unfinished;
         record(lane, part, bytes,
-               is_unfinished || held == origin::unwritten || read_bytes(place, bytes) != before);
+               {.changes = is_unfinished || held == origin::unwritten || read_bytes(place, bytes) != before,
+                .overwrites = overwrites,
+                .is_first = held == origin::unwritten});
         // Writing the same value is no race, so the verdict depends on values that the model does not have.
         if (is_unfinished && machine_.races.races_seen() != races_before)
             throw Stopped{Stopped::Reason::NeedsFinishedInput, line_};
     }
 
-    void record(std::size_t lane, const Part& part, std::size_t bytes, bool changes) {
+    void record(std::size_t lane, const Part& part, std::size_t bytes, Effect effect) {
         if (const Target& target = targets_[lane]; target.memory != nullptr && target.memory->may_race)
-            machine_.races.access({target.memory, target.offset + part.offset}, bytes, kind_, changes, lane,
+            machine_.races.access({target.memory, target.offset + part.offset}, bytes, kind_, effect, lane,
                                   line_);
     }
 

@@ -16,11 +16,9 @@ void store(Machine& machine, Site site, const Column& address, std::span<const P
 struct Atomic {
     Scalar scalar = Scalar::Int;
     AccessKind kind = AccessKind::Atomic;
-    /// The bits of the old value on which the new one depends. Unless that is all of them, each stays in its
-    /// place.
-    PerLane<Bits> kept_bits;
+    bool accepts_guesses = false;  ///< it is right even if an operand comes from a stale read
     PerLane<Origin> operands;
-    std::function<Bits(Bits old, std::size_t lane)> update;
+    std::function<Operand(Operand old, std::size_t lane)> update;
 };
 
 /// Updates a scalar for one lane after another, and returns the old values.

@@ -9,20 +9,38 @@ PerLane<Origin> greater_origins(const Mask& mask, const PerLane<Origin>& a, cons
         mask, [](Origin x, Origin y) { return std::max(x, y); }, a, b);
 }
 
+Column as_if_set(const Mask& mask, const Column& test) {
+    return {test.bits, for_lanes<Origin>(mask, origin::without_unwritten, test.origins)};
+}
+
+Column chosen_by(const Mask& mask, const Column& test, const Column& value) {
+    if (test.origins.is_uniform() && test.origins[0] < origin::unwritten) return value;
+    const auto is_unset = [&](std::size_t lane) { return test.origins[lane] >= origin::unwritten; };
+    return {value.bits,
+            PerLane<Origin>::generate(
+                mask,
+                [&](std::size_t lane) { return is_unset(lane) ? test.origins[lane] : value.origins[lane]; }),
+            PerLane<Bits>::generate(
+                mask, [&](std::size_t lane) { return is_unset(lane) ? all_bits : value.unset_bits[lane]; })};
+}
+
 Column choose(const Mask& mask, const Column& test, const Column& yes, const Column& no) {
-    const auto pick = [](Bits holds, const auto& a, const auto& b) { return holds != 0 ? a : b; };
-    const PerLane<Origin> origins = yes.origins.is_uniform() && no.origins.is_always(yes.origins[0])
-                                        ? yes.origins
-                                        : for_lanes<Origin>(mask, pick, test.bits, yes.origins, no.origins);
-    const auto unset = [&](std::size_t lane) {
-        return test.unset_in(lane) != 0 ? all_bits
-                                        : pick(test.bits[lane], yes.unset_bits, no.unset_bits)[lane];
+    const auto pick = [&]<typename T>(const PerLane<T>& a, const PerLane<T>& b) -> PerLane<T> {
+        if (test.bits.is_uniform()) return test.bits[0] != 0 ? a : b;
+        if (a.is_uniform() && b.is_always(a[0])) return a;
+        return for_lanes<T>(
+            mask, [](Bits holds, T x, T y) { return holds != 0 ? x : y; }, test.bits, a, b);
     };
-    const bool is_plain = yes.unset_bits.is_always(all_bits) && no.unset_bits.is_always(all_bits);
-    return {test.bits.is_uniform() ? pick(test.bits[0], yes.bits, no.bits)
-                                   : for_lanes<Bits>(mask, pick, test.bits, yes.bits, no.bits),
-            greater_origins(mask, origins, test.origins),
-            is_plain ? all_bits : PerLane<Bits>::generate(mask, unset)};
+    Column result{pick(yes.bits, no.bits), pick(yes.origins, no.origins),
+                  pick(yes.unset_bits, no.unset_bits)};
+    if (test.origins.is_always(origin::known)) return result;
+    result.origins = greater_origins(mask, result.origins, as_if_set(mask, test).origins);
+    const auto if_it_matters = [&](std::size_t lane) {
+        const bool are_equal =
+            yes.bits[lane] == no.bits[lane] && (yes.unset_in(lane) | no.unset_in(lane)) == 0;
+        return are_equal ? origin::known : test.origins[lane];
+    };
+    return chosen_by(mask, {{}, PerLane<Origin>::generate(mask, if_it_matters).simplified(mask)}, result);
 }
 
 }  // namespace cleave::model

@@ -131,8 +131,14 @@ Column compute(const Mask& mask, Function function, const Column& first, const M
     return result;
 }
 
-/// Returns `yes` where the test is not 0, and `no` elsewhere. The origin of the other value does not count.
+/// Returns `yes` where the test is not 0, and `no` elsewhere. The origin of the other value does not count,
+/// nor does that of an unset test between equal values.
 Column choose(const Mask& mask, const Column& test, const Column& yes, const Column& no);
+
+/// Returns the test without its unwritten origins, for a branch that passes them on to its results.
+Column as_if_set(const Mask& mask, const Column& test);
+/// Makes a value unset in each lane in which the test that chose it is.
+Column chosen_by(const Mask& mask, const Column& test, const Column& value);
 
 /// Returns a vector's component, or the value itself if it is a scalar that stands for every component.
 inline const Column& component(const Value& value, std::size_t index) {

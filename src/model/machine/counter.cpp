@@ -44,17 +44,18 @@ void find_units(std::vector<std::uintptr_t>& units, std::span<const Target> lane
 LineCounts& LineCounts::operator+=(const LineCounts& other) {
     counts += other.counts;
     idled_lanes += other.idled_lanes;
-    has_loop |= other.has_loop;
+    split = std::max(split, other.split);
     if (other.worst_global.cost > worst_global.cost) worst_global = other.worst_global;
     if (other.worst_local.cost > worst_local.cost) worst_local = other.worst_local;
     return *this;
 }
 
-void Counter::count_idle_lanes(const Mask& mask, const Mask& wanted) {
+void Counter::count_idle_lanes(const Mask& mask, const Mask& group) {
     if (mask.narrowed_at == no_line || mask.count() == mask.active_warps() * warp_size) return;
+    std::size_t present = 0;
     for (std::size_t warp = 0; warp < mask.group_warps(); ++warp)
-        if (mask.of_warp(warp) != 0)
-            lines_[mask.narrowed_at].idled_lanes += std::popcount(wanted.of_warp(warp) & ~mask.of_warp(warp));
+        if (mask.of_warp(warp) != 0) present += std::popcount(group.of_warp(warp));
+    lines_[mask.narrowed_at].idled_lanes += present - mask.count();
 }
 
 Counts Counter::count_access(Line line, std::span<const Target> lanes, std::span<const Part> parts,

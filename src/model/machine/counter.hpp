@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "model/machine/memory.hpp"
+#include "model/machine/split.hpp"
 
 namespace cleave::model {
 
@@ -24,7 +26,7 @@ struct LineCounts {
     Counts counts;
     std::uint64_t idled_lanes =
         0;  ///< the lanes that a branch on this line kept out of operations on any line
-    bool has_loop = false;
+    Split split = Split::None;
     /// The most wasteful access, and the worst conflict that another layout could avoid.
     AccessPattern worst_global, worst_local;
 
@@ -41,10 +43,9 @@ public:
         counts.operations += mask.active_warps();
         counts.lane_operations += mask.count();
     }
-    /// Only the `wanted` lanes count. The others have no work-item or only fill up the group, so the launch
-    /// is the cause that they are idle, and not the branch that turns them off.
-    void count_idle_lanes(const Mask& mask, const Mask& wanted);
-    void note_loop(Line line) { lines_[line].has_loop = true; }
+    /// `group` has the lanes that have a work-item. No branch is the cause that the others are idle.
+    void count_idle_lanes(const Mask& mask, const Mask& group);
+    void note_split(Line line, Split split) { lines_[line].split = std::max(lines_[line].split, split); }
 
     /// Counts one warp's access to the `parts` at each lane's target, and returns the counts of that alone.
     Counts count_access(Line line, std::span<const Target> lanes, std::span<const Part> parts, bool is_write);

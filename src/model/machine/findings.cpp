@@ -27,6 +27,8 @@ std::string_view fence_of(const Memory& memory) {
 
 std::string_view remedy_for(const Race& race) {
     const bool is_local = race.memory->space == AddressSpace::Local;
+    if (race.earlier.kind >= AccessKind::Atomic && race.later.kind >= AccessKind::Atomic)
+        return "the first gives it its starting value, so put a barrier(CLK_LOCAL_MEM_FENCE) between them";
     if (race.earlier.kind == AccessKind::Write && race.later.kind == AccessKind::Write &&
         (!is_local || race.earlier.line == race.later.line))
         return "give each work-item a place of its own, or use an atomic";
@@ -114,6 +116,20 @@ void Findings::add_divergent_barrier(Line barrier, std::size_t waiting, std::siz
                          lines_[line],
                          {absent, present},
                          what + "; the whole work-group must reach the same barrier, or a GPU may hang"});
+}
+
+void Findings::add_missing_wait(Line line, std::size_t lane, Target target, bool is_write, Line copy) {
+    if (has(Finding::Kind::Race, line)) return;
+    const Extent item = shape_.global_id(group_, lane);
+    findings_.push_back(
+        {Finding::Kind::Race,
+         lines_[line],
+         {item},
+         fmt::format("a data race in local memory: {} {} {} while the copy at {} may still be running; call "
+                     "wait_group_events with its event first",
+                     item_text(item), is_write ? "writes" : "reads",
+                     element_text(*target.memory, static_cast<std::int64_t>(target.offset)),
+                     lines_[copy].short_text())});
 }
 
 void Findings::add_race(const Race& race) {

@@ -30,6 +30,8 @@ public:
     /// `missing` is a lane that does not reach the barrier, because of the `return` or the branch at `cause`.
     void add_divergent_barrier(Line barrier, std::size_t waiting, std::size_t missing, Line cause,
                                bool has_returned);
+    /// The lane uses a place in the group's copy at the line `copy`, before the wait for that.
+    void add_missing_wait(Line line, std::size_t lane, Target target, bool is_write, Line copy);
     void add_race(const Race& race);
 
     const std::vector<Finding>& all() const { return findings_; }

@@ -8,7 +8,7 @@ namespace cleave::model {
 /// The work-items of a launch. The groups at its far edges may be incomplete.
 struct LaunchShape {
     Extent items{1, 1}, group_size{1, 1}, first_item{0, 0};
-    Extent wanted = items;  ///< before they were rounded up to whole groups
+    Extent picture{1, 1};  ///< the size of its result
 
     Extent groups() const { return {ceil_div(items[0], group_size[0]), ceil_div(items[1], group_size[1])}; }
     std::size_t group_items() const { return group_size[0] * group_size[1]; }
@@ -18,10 +18,9 @@ struct LaunchShape {
         return {first_item[0] + group[0] * group_size[0] + local[0],
                 first_item[1] + group[1] * group_size[1] + local[1]};
     }
-    bool has_item(Extent group, std::size_t lane) const { return is_within(items, group, lane); }
-    bool is_within(Extent bounds, Extent group, std::size_t lane) const {
+    bool has_item(Extent group, std::size_t lane) const {
         const Extent id = global_id(group, lane);
-        return id[0] < first_item[0] + bounds[0] && id[1] < first_item[1] + bounds[1];
+        return id[0] < first_item[0] + items[0] && id[1] < first_item[1] + items[1];
     }
 };
 

@@ -41,7 +41,7 @@ void Machine::begin_group(Extent id, Work limit) {
     next_check_ = 0;
     group_lanes = mask =
         Mask::whole(shape.group_items()).where([&](std::size_t lane) { return shape.has_item(id, lane); });
-    wanted_lanes_ = mask.where([&](std::size_t lane) { return shape.is_within(shape.wanted, id, lane); });
+    group_copies.clear();
     races.begin_group(id);
     findings.begin_group(id);
     work_ += 8 * shape.group_items();
@@ -65,7 +65,7 @@ void Machine::run_uncounted(std::span<const std::function<void(Machine&)>> code)
 
 void Machine::operate(Site site, Work work) {
     counter.count_operation(line_of(site), mask);
-    counter.count_idle_lanes(mask, wanted_lanes_);
+    counter.count_idle_lanes(mask, group_lanes);
     if (recorder) recorder->add_operation(mask);
     spend(site, overhead + work);
 }
@@ -103,6 +103,9 @@ Mask Machine::branch(Site site, const Column& test) {
                  : test.bits[0] != 0 ? mask
                                      : Mask(mask.group_items());
     if (taken.count() != mask.count()) taken.narrowed_at = line_of(site);
+    if (taken.count() != mask.count() && !taken.empty() &&
+        counter.lines()[line_of(site)].split < Split::Mixed)
+        counter.note_split(line_of(site), split_of(mask, taken, shape, group));
     if (recorder && !site.is_in_helper) recorder->add_branch(site.line, mask, taken);
     spend(site, overhead + (test.bits.is_uniform() ? 0 : 2 * mask.count()));
     return taken;

@@ -22,9 +22,9 @@ using Work = std::uint64_t;
 struct Site {
     Line line = 0;
     bool is_in_helper = false;
-    bool is_rechecked = false;   ///< it reads a value that an atomic may check later
-    bool copies_record = false;  ///< it writes a whole struct or union, whose unused parts may be unset
-    bool is_volatile = false;    ///< its function has volatile accesses, and so may expect any recent value
+    bool is_rechecked = false;          ///< it reads a value that an atomic may check later
+    bool may_have_spare_parts = false;  ///< it writes a struct or a union that is not a picture's pixel
+    bool is_volatile = false;  ///< its function has volatile accesses, and so may expect any recent value
 };
 
 /// Thrown when the model cannot go on with a launch.
@@ -50,6 +50,15 @@ struct Register {
     }
 };
 
+/// A copy between global and local memory that the group has not yet waited for.
+struct GroupCopy {
+    Bits event = 0;
+    Line line = 0;
+    const Memory* memory = nullptr;  ///< the local one
+    std::size_t begin = 0, end = 0;
+    bool fills = false;  ///< it writes those bytes, and does not only read them
+};
+
 /// The state of one launch. All the lanes of a work-group run together, under a mask, so a barrier needs no
 /// scheduling: it is right if every lane is in the mask. Groups run one after another.
 class Machine {
@@ -70,6 +79,9 @@ public:
     std::vector<std::pair<Mask, Line>> returns;
     std::vector<Column> assigned_addresses;  ///< of the assignments whose values are being computed
     Value old_value;                         ///< what the place of the latest `+=` or `++` held
+
+    std::vector<GroupCopy> group_copies;
+    Bits latest_event = 0;
 
     Counter counter;
     RaceDetector races;
@@ -116,7 +128,6 @@ private:
     void check_limits(Site site);
 
     std::stop_token stop_;
-    Mask wanted_lanes_;  // those that the launch would have even if it were not rounded up to whole groups
     Work work_ = 0, limit_ = 0, next_check_ = 0;
     std::size_t bytes_allocated_ = 0;
 };

@@ -20,7 +20,7 @@ Origin Memory::origin_with_unset_bits(std::size_t position, std::size_t size, Or
     Origin rest = origin::known;
     for (std::size_t i = 0; i < size; ++i)
         rest = std::max(rest, origin::without_unwritten(origins[position + i]));
-    return origin_of_mixture(greatest, rest, unset_at(position, size), all_bits);
+    return origin_of_mixture(greatest, rest, unset_at(position, size), all_bits >> (64 - 8 * size));
 }
 
 void Memory::set_origin(std::size_t position, std::size_t size, Origin given, Bits unset) {

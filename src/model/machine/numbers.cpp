@@ -34,18 +34,9 @@ UnaryOperator keeping_unset_bits(Wrap from, Wrap to, Function function) {
     };
 }
 
-Bits unset_after_and(Operand a, Operand b) {
-    return (a.unset | b.unset) & (a.unset | a.bits) & (b.unset | b.bits);
-}
-
-Bits unset_after_or(Operand a, Operand b) {
-    return unset_after_and({~a.bits, a.unset}, {~b.bits, b.unset});
-}
-
-/// A carry can take an unset bit to any higher one.
-Bits unset_after_carries(Operand a, Operand b) {
-    const Bits either = a.unset | b.unset;
-    return either | -either;
+Bits unset_after_product(Operand a, Operand b) {
+    const auto is_zero = [](Operand each) { return (each.bits | each.unset) == 0; };
+    return is_zero(a) || is_zero(b) ? 0 : unset_after_sum(a, b);
 }
 
 /// Returns an empty function if the operator is no comparison.
@@ -80,8 +71,13 @@ BinaryOperator real_operator(std::string_view name, Bits truth) {
 template <typename T>
 BinaryOperator integer_operator(std::string_view name, Scalar scalar, Bits truth) {
     const Wrap wrap(scalar);
-    const auto with = [wrap](auto apply) {
-        return on_columns([=](Bits a, Bits b) { return wrap(apply(a, b)); });
+    // Without a sign, dividing by a power of two is only a shift or a mask.
+    const auto divide = [&, has_sign = !is_unsigned(scalar)](auto apply) {
+        return on_bits(wrap, apply, [=](Operand a, Operand b) {
+            if ((a.unset | b.unset) == 0) return Bits{0};
+            return has_sign || b.unset != 0 || !std::has_single_bit(b.bits) ? all_bits
+                                                                            : apply(wrap(a.unset), b.bits);
+        });
     };
     // The least integer has no opposite, so dividing it by -1 would trap.
     constexpr auto negates = [](Bits b) { return std::is_signed_v<T> && b == ~Bits{0}; };
@@ -91,27 +87,44 @@ BinaryOperator integer_operator(std::string_view name, Scalar scalar, Bits truth
             return b.unset != 0 ? all_bits : apply(wrap(a.unset), b.bits);
         });
     };
-    if (name == "+") return on_bits(wrap, std::plus(), unset_after_carries);
-    if (name == "-") return on_bits(wrap, std::minus(), unset_after_carries);
-    if (name == "*") return on_bits(wrap, std::multiplies(), unset_after_carries);
+    if (name == "+") return on_bits(wrap, std::plus(), unset_after_sum);
+    if (name == "-") return on_bits(wrap, std::minus(), unset_after_sum);
+    if (name == "*") return on_bits(wrap, std::multiplies(), unset_after_product);
     if (name == "&") return on_bits(wrap, std::bit_and(), unset_after_and);
     if (name == "|") return on_bits(wrap, std::bit_or(), unset_after_or);
-    if (name == "^")
-        return on_bits(wrap, std::bit_xor(), [](Operand a, Operand b) { return a.unset | b.unset; });
+    if (name == "^") return on_bits(wrap, std::bit_xor(), unset_after_xor);
     if (name == "<<") return shift([=](Bits a, Bits b) { return a << (b & shifts); });
     if (name == ">>") return shift([=](Bits a, Bits b) { return to_bits(from_bits<T>(a) >> (b & shifts)); });
     if (name == "/")
-        return with([=](Bits a, Bits b) {
+        return divide([=](Bits a, Bits b) {
             return b == 0 ? 0 : negates(b) ? -a : to_bits(from_bits<T>(a) / from_bits<T>(b));
         });
     if (name == "%")
-        return with([=](Bits a, Bits b) {
+        return divide([=](Bits a, Bits b) {
             return b == 0 || negates(b) ? 0 : to_bits(from_bits<T>(a) % from_bits<T>(b));
         });
     return comparison<T>(name, truth);
 }
 
 }  // namespace
+
+Bits unset_after_and(Operand a, Operand b) {
+    return (a.unset | b.unset) & (a.unset | a.bits) & (b.unset | b.bits);
+}
+
+Bits unset_after_or(Operand a, Operand b) {
+    return unset_after_and({~a.bits, a.unset}, {~b.bits, b.unset});
+}
+
+Bits unset_after_xor(Operand a, Operand b) {
+    return a.unset | b.unset;
+}
+
+// A carry can take an unset bit to any higher one.
+Bits unset_after_sum(Operand a, Operand b) {
+    const Bits either = a.unset | b.unset;
+    return either | -either;
+}
 
 Wrap::Wrap(Scalar scalar)
     : kept(~Bits{0} >> (64 - 8 * bytes_of(scalar))),
@@ -136,7 +149,10 @@ BinaryOperator binary_operator(std::string_view name, Scalar scalar, Bits truth)
 
 UnaryOperator unary_operator(std::string_view name, Scalar scalar) {
     const Wrap wrap(scalar);
-    if (name == "-" && !is_floating(scalar)) return on_column([=](Bits a) { return wrap(-a); });
+    if (name == "-" && !is_floating(scalar))
+        return [subtract = binary_operator("-", scalar)](const Mask& mask, const Column& a) {
+            return subtract(mask, {}, a);
+        };
     if (name == "~") return keeping_unset_bits(wrap, wrap, [=](Bits a) { return wrap(~a); });
     const Bits flipped = name == "!" ? 1 : wrap.kept / 2 + 1;
     return on_column([=](Bits a) { return a ^ flipped; });

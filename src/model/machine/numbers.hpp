@@ -33,9 +33,16 @@ struct Operand {
     Bits bits, unset;
 };
 
-/// Returns the origin of a value that comes from parts whose `greatest` origin may be an unwritten one.
-/// `rest` is the greatest of the others. A value has room for only one origin, so a part that is unfinished
-/// outweighs one that is unset: the model would otherwise trust its bits once a mask had removed the others.
+/// These return the unset bits of an operator's result.
+Bits unset_after_and(Operand a, Operand b);
+Bits unset_after_or(Operand a, Operand b);
+Bits unset_after_xor(Operand a, Operand b);
+Bits unset_after_sum(Operand a, Operand b);
+
+/// Returns the origin of a value that has those `unset` bits, of the `whole` that its type has. `greatest` is
+/// the greatest origin of its parts, and `rest` that of the parts that are set. A value has only one origin,
+/// so an unfinished part outweighs an unset one: once a mask had removed the latter, the model would trust
+/// it.
 inline Origin origin_of_mixture(Origin greatest, Origin rest, Bits unset, Bits whole) {
     return unset == 0 || (rest == origin::unfinished && unset != whole) ? rest : greatest;
 }

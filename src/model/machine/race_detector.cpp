@@ -86,7 +86,7 @@ void RaceDetector::split_into_bytes(Shadow& shadow) {
     }
 }
 
-void RaceDetector::access(Target target, std::size_t bytes, AccessKind kind, bool changes, std::size_t lane,
+void RaceDetector::access(Target target, std::size_t bytes, AccessKind kind, Effect effect, std::size_t lane,
                           Line line) {
     Shadow& shadow = shadow_of(*target.memory);
     if (shadow.cell_shift != 0 && (target.offset | bytes) % 4 != 0) split_into_bytes(shadow);
@@ -94,7 +94,7 @@ void RaceDetector::access(Target target, std::size_t bytes, AccessKind kind, boo
                      line & 0xfffff};
     for (const std::size_t end = target.offset + bytes; target.offset < end;
          target.offset += 1 << shadow.cell_shift)
-        access_cell(cell_at(shadow, target.offset >> shadow.cell_shift), target, now, changes);
+        access_cell(cell_at(shadow, target.offset >> shadow.cell_shift), target, now, effect);
 }
 
 bool RaceDetector::is_unordered(Record earlier, Record now, const Memory& memory) const {
@@ -109,11 +109,13 @@ void RaceDetector::remember(RecordPair& pair, Record now, const Memory& memory) 
     pair[0] = now;
 }
 
-void RaceDetector::access_cell(Cell& cell, Target target, Record now, bool changes) {
+void RaceDetector::access_cell(Cell& cell, Target target, Record now, Effect effect) {
     const Memory& memory = *target.memory;
     const auto kind = static_cast<AccessKind>(now.kind);
-    if (is_unordered(cell.write, now, memory)) {
-        if (kind == AccessKind::Write && !changes)
+    const bool sets_atomically = is_atomic(kind) && effect.overwrites;
+    if (is_unordered(cell.write, now, memory) &&
+        !(sets_atomically && is_atomic(static_cast<AccessKind>(cell.write.kind)))) {
+        if (kind == AccessKind::Write && !effect.changes)
             repeated_writes_.insert({&memory, target.offset, std::size_t{now.lane}});
         else if (kind != AccessKind::Read ||
                  !repeated_writes_.contains({&memory, target.offset, std::size_t{now.lane}}))
@@ -127,13 +129,13 @@ void RaceDetector::access_cell(Cell& cell, Target target, Record now, bool chang
             if (observer.interval >= barrier_interval_ &&
                 static_cast<AccessKind>(observer.kind) == AccessKind::Read)
                 rechecked_reads_.try_emplace({&memory, Line{observer.line}}, Evidence::Run);
-    if (!changes) return remember(cell.observers, now, memory);
+    if (!effect.changes) return remember(cell.observers, now, memory);
 
     for (const Record observer : cell.observers)
         if (is_unordered(observer, now, memory) &&
             !(is_atomic(kind) && is_atomic(static_cast<AccessKind>(observer.kind))))
             add_race(target, observer, now);
-    if (is_atomic(kind))
+    if (is_atomic(kind) && !(sets_atomically && effect.is_first))
         remember(cell.atomics, now, memory);
     else
         cell.write = now;

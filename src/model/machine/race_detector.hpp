@@ -16,8 +16,16 @@ enum class AccessKind : std::uint8_t {
     Read,
     Write,
     Atomic,
-    /// An atomic, such as `atomic_cmpxchg` or `atomic_max`, that is right even after a stale plain read.
+    /// An atomic, such as `atomic_cmpxchg` or `atomic_max`, that is right even after a stale plain read. So
+    /// is any other whose result the kernel tests.
     CheckingAtomic,
+};
+
+/// What an access does to its place.
+struct Effect {
+    bool changes = false;     ///< it gives the place another value
+    bool overwrites = false;  ///< that value does not depend on the old one
+    bool is_first = false;    ///< the place had never been written
 };
 
 /// Two accesses to one place, by different work-items, that may happen in either order with different
@@ -63,8 +71,9 @@ public:
     void note_stored_guess() { has_stored_guess_ = true; }
     void note_comparing_atomic(const Memory& memory) { compared_.insert(&memory); }
 
-    /// Records one lane's access to a scalar. `changes` is whether it gives the memory another value.
-    void access(Target target, std::size_t bytes, AccessKind kind, bool changes, std::size_t lane, Line line);
+    /// Records one lane's access to a scalar.
+    void access(Target target, std::size_t bytes, AccessKind kind, Effect effect, std::size_t lane,
+                Line line);
 
     /// Returns one race for each memory and pair of lines.
     std::vector<Race> races() const;
@@ -84,7 +93,9 @@ private:
     };
     /// The latest access, and one by another work-item. At least one of them is not by whoever comes next.
     using RecordPair = std::array<Record, 2>;
-    /// The accesses to one word or byte. Those that left its value as it was count as observers.
+    /// The accesses to one word or byte. Those that left its value as it was count as observers. An atomic
+    /// that gives the place its first value counts as a write, since no other atomic can use the place before
+    /// it.
     struct Cell {
         Record write;
         RecordPair atomics, observers;
@@ -110,7 +121,7 @@ private:
     Shadow& shadow_of(const Memory& memory);
     Cell& cell_at(Shadow& shadow, std::size_t index);
     void split_into_bytes(Shadow& shadow);
-    void access_cell(Cell& cell, Target target, Record now, bool changes);
+    void access_cell(Cell& cell, Target target, Record now, Effect effect);
     bool is_unordered(Record earlier, Record now, const Memory& memory) const;
     void remember(RecordPair& pair, Record now, const Memory& memory) const;
     void add_race(Target target, Record earlier, Record now);
