@@ -301,7 +301,8 @@ RIGHT_IN_COUNTS = {
     ],
     "zeroed by an exchange": [f"local uint t[64]; atomic_xchg(t + l, 0); {FENCE} out[i] = t[63 - l];"],
     "zeroed by a mask": [
-        f"{BIN} local uint t[16]; atomic_and(t + l % 16, 0); {FENCE} atomic_inc(t + bin); {FENCE} out[i] = t[bin];"
+        f"{BIN} local uint t[16]; atomic_and(t + l % 16, 0); {FENCE}",
+        f"atomic_inc(t + bin); {FENCE} out[i] = t[bin];",
     ],
     "each lane sets or clears its own bit": [
         "local uint votes[2]; const uint bit = 1u << l % 32;",

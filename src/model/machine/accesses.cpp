@@ -184,7 +184,7 @@ private:
         if (memory == nullptr) return;
         std::byte* place = memory->data + position(lane, part);
         const Bits before = read_bytes(place, bytes);
-        const Origin held = origin_at(lane, part, bytes);
+        const Origin held = memory->may_race ? origin_at(lane, part, bytes) : origin::known;
         write_bytes(place, bytes, value.bits);
         memory->set_origin(position(lane, part), bytes, given, value.unset);
         if (!memory->may_race) return;

@@ -48,7 +48,10 @@ struct Memory {
     /// These take the position of a scalar in `data`, and its size.
     Origin origin_at(std::size_t position, std::size_t size) const {
         if (origins.empty()) return is_unfinished ? origin::unfinished : origin::known;
-        const Origin greatest = *std::max_element(&origins[position], &origins[position] + size);
+        const Origin* each = &origins[position];
+        // Nearly every access is of four bytes, and a loop for those would be much slower.
+        const Origin greatest = size == 4 ? std::max(std::max(each[0], each[1]), std::max(each[2], each[3]))
+                                          : *std::max_element(each, each + size);
         return greatest < origin::unwritten ? greatest : origin_with_unset_bits(position, size, greatest);
     }
     Bits unset_at(std::size_t position, std::size_t size) const;
