@@ -166,8 +166,8 @@ void ExerciseMarker::try_other_order(const Submission& submission, ExerciseResul
         }
     };
     if (!reordered_answer_) reordered_answer_ = modelled({answer_});
-    const std::optional<Image>&expected = reordered_answer_,
-          actual = expected ? modelled(submission) : std::nullopt;
+    const std::optional<Image>& expected = reordered_answer_;
+    const std::optional<Image> actual = expected ? modelled(submission) : std::nullopt;
     if (!expected || !actual || shape_of(*expected) != shape_of(*actual)) return;
     const Difference difference = exercise_.is_exact ? first_inexact_value(*expected, *actual)
                                                      : first_difference({&*expected, 1}, *actual);

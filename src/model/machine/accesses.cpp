@@ -85,8 +85,8 @@ public:
             held[lane] = wrap(read_bytes(targets_[lane].memory->data + position(lane, part), bytes));
             const Origin since = origin_at(lane, part, bytes);  // another lane may have changed it
             const Origin inherited =
-                             std::max(before[lane], since == origin::unwritten ? origin::known : since),
-                         given = atomic.operands[lane];
+                std::max(before[lane], since == origin::unwritten ? origin::known : since);
+            const Origin given = atomic.operands[lane];
             const bool overwrites = wrap(atomic.update({held[lane], all_bits}, lane).unset) == 0;
             const Operand now = atomic.update({held[lane], wrap(unset_at(lane, part, bytes))}, lane);
             const Origin rest = std::max(origin::without_unwritten(given),
