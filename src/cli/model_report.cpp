@@ -18,7 +18,6 @@ Json counts_json(const model::Counts& counts) {
             {"global_accesses", counts.global_accesses}, {"local_accesses", counts.local_accesses}};
 }
 
-/// Only a perfect count is shown as 100%.
 void print_counts(std::string_view label, const model::Counts& counts, std::string_view code) {
     const std::string row =
         fmt::format("{:>6}  {:>5}  {:>10}  {:>9}  {}", label, model::percentage(counts.active_lanes()),

@@ -179,9 +179,4 @@ bool is_in_global_memory(const typed::Module& module, const typed::Expression& e
     return base.is_pointer() && base.space == typed::AddressSpace::Global;
 }
 
-const typed::Expression& whole_of(const typed::Expression& place) {
-    using enum typed::Expression::Kind;
-    return place.kind == Member || place.kind == Swizzle ? whole_of(place.operands[0]) : place;
-}
-
 }  // namespace cleave

@@ -12,7 +12,4 @@ std::vector<CountSite> count_sites(const FunctionText& text, bool reads_buffers)
 /// Returns whether the expression is an element of an array in global memory.
 bool is_in_global_memory(const typed::Module& module, const typed::Expression& expression);
 
-/// Returns the variable or the element that a place is a member or a component of.
-const typed::Expression& whole_of(const typed::Expression& place);
-
 }  // namespace cleave

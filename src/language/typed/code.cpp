@@ -25,6 +25,11 @@ const Expression& without_conversions(const Expression& expression) {
                                                         : expression;
 }
 
+const Expression& whole_of(const Expression& place) {
+    using enum Expression::Kind;
+    return place.kind == Member || place.kind == Swizzle ? whole_of(place.operands[0]) : place;
+}
+
 bool is_comparison(const Expression& expression) {
     return expression.kind == Expression::Kind::Binary && is_in_word_list(expression.name, "< <= > >= == !=");
 }

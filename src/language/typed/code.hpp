@@ -98,6 +98,9 @@ void for_each_statement(const Statement& statement, const std::function<void(con
 /// Returns the expression inside any conversions.
 const Expression& without_conversions(const Expression& expression);
 
+/// Returns the variable or the element that a place is a member or a component of.
+const Expression& whole_of(const Expression& place);
+
 bool is_comparison(const Expression& expression);
 
 }  // namespace cleave::typed

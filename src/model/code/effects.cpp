@@ -48,9 +48,4 @@ std::optional<std::vector<const typed::Expression*>> only_assignments(const type
     return does_more ? std::nullopt : std::optional(places);
 }
 
-const typed::Expression& whole_of(const typed::Expression& code) {
-    using Kind = typed::Expression::Kind;
-    return code.kind == Kind::Member || code.kind == Kind::Swizzle ? whole_of(code.operands[0]) : code;
-}
-
 }  // namespace cleave::model

@@ -16,7 +16,4 @@ bool has_effects(const typed::Module& module, const typed::Expression& code);
 std::optional<std::vector<const typed::Expression*>> only_assignments(const typed::Module& module,
                                                                       const typed::Statement& code);
 
-/// Returns the code that a member or a swizzle is part of, or else the code itself.
-const typed::Expression& whole_of(const typed::Expression& code);
-
 }  // namespace cleave::model

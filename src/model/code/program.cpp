@@ -46,8 +46,8 @@ Evaluation Translator::stop_at(typed::Position position, const std::string& what
 // OpenCL C has no recursion, so each variable needs only one register or memory.
 Invocation Translator::function(const typed::Function& definition) {
     function_ = &definition;
-    rechecked_reads_ = rechecked_reads(module_, definition);
     tested_atomics_ = tested_atomics(definition);
+    rechecked_reads_ = rechecked_reads(module_, definition, tested_atomics_);
     storage_.clear();
     const std::vector<bool> in_memory = variables_in_memory(module_, definition);
     for (const typed::Variable& variable : definition.variables) {

@@ -55,9 +55,9 @@ std::set<const typed::Expression*> tested_atomics(const typed::Function& functio
 }
 
 std::set<const typed::Expression*> rechecked_reads(const typed::Module& module,
-                                                   const typed::Function& function) {
+                                                   const typed::Function& function,
+                                                   const std::set<const typed::Expression*>& tested) {
     using Kind = typed::Expression::Kind;
-    const std::set<const typed::Expression*> tested = tested_atomics(function);
     std::set<const typed::Expression*> rechecked;
     std::map<std::optional<std::size_t>, std::vector<const typed::Expression*>> waiting;
     for_each_expression(function.body, [&](const typed::Expression& code) {
